@@ -1,0 +1,130 @@
+"""The MCP wiring: the SDK's low-level server over a runtime."""
+
+import logging
+from typing import Any, TypeVar
+
+import mcp_types as types
+from mcp import MCPError
+from mcp.server.lowlevel import Server
+
+from manifest_server.errors import CallError, InputError
+from manifest_server.manifest.guidance import guidance_of
+from manifest_server.manifest.listing import list_tools
+from manifest_server.manifest.model import PLACEHOLDER
+from manifest_server.runtime import Runtime
+from manifest_server.words import listed, nearest, quoted
+
+_log = logging.getLogger(__name__)
+_Item = TypeVar("_Item")
+
+_UNREADABLE = (
+    "The server's data cannot be read at the moment. This does not mean that there is no such "
+    "figure. Try again later."
+)
+
+
+def create_server(runtime: Runtime) -> Server[Any]:
+    manifest, handlers = runtime.manifest, _Handlers(runtime)
+    guidance = guidance_of(manifest)
+    return Server(
+        manifest.server,
+        version=manifest.version,
+        description=manifest.description or None,
+        instructions=guidance.content if guidance else None,
+        get_tool_input_schema=handlers.input_schemas.get,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_resource_templates,
+        on_read_resource=handlers.read_resource,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+    )
+
+
+class _Handlers:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._tools = [types.Tool.model_validate(tool) for tool in list_tools(runtime.project)]
+        self._resources = {resource.uri: resource for resource in runtime.manifest.resources}
+        self._prompts = {prompt.name: prompt for prompt in runtime.manifest.prompts}
+        self.input_schemas = {tool.name: tool.input_schema for tool in self._tools}
+
+    async def list_tools(self, *_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=self._tools)
+
+    async def call_tool(
+        self, _: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        tool = _named("tool", params.name, self._runtime.tools)
+        try:
+            answer = await tool.call(params.arguments or {})
+        except CallError as error:
+            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+        except InputError as error:
+            # The cause may quote a cell that was never meant to be published.
+            _log.error("%s", error)
+            return types.CallToolResult(
+                content=[types.TextContent(text=_UNREADABLE)], is_error=True
+            )
+        content = types.TextContent(text=answer.text)
+        return types.CallToolResult(content=[content], structured_content=answer.structured)
+
+    async def list_resources(self, *_: object) -> types.ListResourcesResult:
+        resources = [
+            types.Resource(
+                uri=resource.uri,
+                name=resource.name,
+                title=resource.text("title") or None,
+                description=resource.description,
+                mime_type=self._runtime.mime_type(resource),
+            )
+            for resource in self._resources.values()
+        ]
+        return types.ListResourcesResult(resources=resources)
+
+    async def list_resource_templates(self, *_: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        self, _: object, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        resource = _named("resource", params.uri, self._resources, {"uri": params.uri})
+        try:
+            text, mime_type = await self._runtime.read(resource)
+        except InputError as error:
+            _log.error("%s", error)
+            raise MCPError(types.INTERNAL_ERROR, _UNREADABLE) from None
+        contents = types.TextResourceContents(uri=resource.uri, text=text, mime_type=mime_type)
+        return types.ReadResourceResult(contents=[contents])
+
+    async def list_prompts(self, *_: object) -> types.ListPromptsResult:
+        prompts = [
+            types.Prompt(
+                name=prompt.name,
+                title=prompt.text("title") or None,
+                description=prompt.description or None,
+                arguments=[types.PromptArgument.model_validate(one) for one in prompt.arguments],
+            )
+            for prompt in self._prompts.values()
+        ]
+        return types.ListPromptsResult(prompts=prompts)
+
+    async def get_prompt(
+        self, _: object, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        prompt, given = _named("prompt", params.name, self._prompts), params.arguments or {}
+        required = [one["name"] for one in prompt.arguments if one["required"]]
+        if missing := [name for name in required if name not in given]:
+            raise MCPError(types.INVALID_PARAMS, f"The prompt needs {listed(missing)}.")
+        text = PLACEHOLDER.sub(lambda match: given.get(match[1], ""), prompt.text("text"))
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=prompt.description or None, messages=[message])
+
+
+def _named(kind: str, name: str, known: dict[str, _Item], data: object = None) -> _Item:
+    if name in known:
+        return known[name]
+    others = listed(nearest(name[:200], known) or known, "or")
+    advice = f" Use {others}." if others else ""
+    raise MCPError(types.INVALID_PARAMS, f"There is no {kind} {quoted(name)}.{advice}", data)

@@ -1,0 +1,125 @@
+"""Runs the rules, so that one cause gives one finding."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from manifest_server.check.findings import Finding, acceptance_for
+from manifest_server.check.names import names_in
+from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Text
+from manifest_server.check.rules import RULES
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.values import JsonPath, as_list, as_object, as_text, compact, walk
+from manifest_server.words import counted
+
+_Found = tuple[int, Problem]
+"""A problem, with its rule's place in RULES."""
+
+
+def check_manifest(document: Any) -> list[Finding]:
+    """The findings on any JSON value, the most severe first, less the accepted warnings."""
+    return [finding for finding in all_findings(document) if finding.accepted_because is None]
+
+
+def all_findings(document: Any) -> list[Finding]:
+    try:
+        return _findings(Manifest(document))
+    except RecursionError:
+        title, detail = "This is not a manifest", "it is nested too deeply to be read."
+        return [Finding("not-a-manifest", "error", None, (), title, detail, why="")]
+
+
+def _findings(manifest: Manifest) -> list[Finding]:
+    texts = {tool.path: compact(tool.raw) for tool in manifest.tools}
+    names = names_in(manifest, texts.values())
+    outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
+    found = [*_run(manifest, names), *_run_on_texts(outside_tools, (), None, names)]
+    for path, text in texts.items():
+        found += _of_tool(path, text, names)
+    found.sort(key=lambda one: one[0])
+    findings = [_finding(manifest, *one) for one in _by_cause(_unexplained(found))]
+    findings.sort(key=lambda one: (SEVERITIES.index(one.severity), _position(one.place)))
+    return [_with_acceptance(manifest, finding) for finding in findings]
+
+
+@lru_cache(maxsize=2048)
+def _of_tool(path: JsonPath, text: str, names: Names) -> list[_Found]:
+    """Remembered, so that a key press checks one tool again and not a hundred."""
+    tool = Tool(path, json.loads(text))
+    return [*_run(tool, names), *_run_on_texts(tool.raw, path, tool, names)]
+
+
+def _run(subject: object, names: Names) -> Iterator[_Found]:
+    for index, rule in enumerate(RULES):
+        if rule.subject is type(subject):
+            yield from ((index, problem) for problem in rule.find(subject, names))
+
+
+def _run_on_texts(part: Any, path: JsonPath, tool: Tool | None, names: Names) -> Iterator[_Found]:
+    for place, value in walk(part, path):
+        if isinstance(value, str) and value:
+            yield from _run(Text(place, value, tool), names)
+
+
+def _unexplained(found: list[_Found]) -> Iterator[_Found]:
+    explained: dict[JsonPath, tuple[int, int]] = {}
+    for index, problem in found:
+        rank = SEVERITIES.index(RULES[index].severity)
+        above = (explained.get(problem.path[:length]) for length in range(len(problem.path) + 1))
+        if not any(cause and cause[0] <= rank and cause[1] < index for cause in above):
+            yield index, problem
+            for path in problem.explains:
+                explained[path] = min(explained.get(path, (rank, index)), (rank, index))
+
+
+def _by_cause(found: Iterable[_Found]) -> Iterator[_Found]:
+    groups: dict[tuple[int, object], list[Problem]] = {}
+    for index, problem in found:
+        groups.setdefault((index, problem.cause or (problem.path, problem.detail)), []).append(
+            problem
+        )
+    for (index, _), problems in groups.items():
+        first, others = problems[0], len({problem.path for problem in problems}) - 1
+        if others:
+            changes = tuple(change for one in problems if one.fix for change in one.fix.changes)
+            first = first._replace(
+                detail=f"{first.detail} The same is in {counted(others, 'other place')}.",
+                fix=first.fix and Fix(first.fix.label, changes),
+            )
+        yield index, first
+
+
+def _finding(manifest: Manifest, index: int, problem: Problem) -> Finding:
+    rule, path = RULES[index], problem.path
+    tool = None
+    if path[:1] == ("tools",) and len(path) > 1 and isinstance(path[1], int):
+        tool = as_text(as_object(manifest.raw["tools"][path[1]]).get("name")) or None
+    return Finding(
+        rule=rule.id,
+        severity=rule.severity,
+        tool=tool,
+        place=path,
+        title=rule.title,
+        detail=problem.detail,
+        why=rule.why,
+        fix=problem.fix,
+        cause=problem.cause,
+        stops_the_server=rule.stops_the_server,
+    )
+
+
+def _position(path: JsonPath) -> tuple[int, int]:
+    sections = {"tools": 1, "resources": 2, "prompts": 3}
+    item = path[1] if len(path) > 1 and isinstance(path[1], int) else -1
+    return sections.get(str(path[0]), 0) if path else 0, item
+
+
+def _with_acceptance(manifest: Manifest, finding: Finding) -> Finding:
+    entries = [as_object(entry) for entry in as_list(manifest.raw.get("accepted"))]
+    if finding.severity == "warning" and entries:
+        identity = acceptance_for(finding, manifest.raw)
+        for entry in entries:
+            if identity.items() <= entry.items() and as_text(entry.get("reason")).strip():
+                return finding._replace(accepted_because=entry["reason"])
+    return finding

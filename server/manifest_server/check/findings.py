@@ -1,0 +1,60 @@
+"""What the check reports, and how a warning is accepted."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from manifest_server.check.rule import SEVERITIES, Fix, Severity
+from manifest_server.values import ABSENT, JsonObject, JsonPath, compact, pointer, value_at
+from manifest_server.words import counted
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    tool: str | None
+    place: JsonPath
+    title: str
+    detail: str
+    why: str
+    fix: Fix | None = None
+    cause: str = ""
+    stops_the_server: bool = False
+    accepted_because: str | None = None
+
+    @property
+    def path(self) -> str:
+        """A JSON Pointer to the field."""
+        return pointer(self.place)
+
+    @property
+    def message(self) -> str:
+        return f"{self.title}: {self.detail}"
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
+
+
+def acceptance_for(finding: Finding, document: Any) -> JsonObject:
+    """What identifies this warning on this very text, wherever its tool is moved to."""
+    place, entry = finding.place, {"rule": finding.rule}
+    if len(place) > 1 and isinstance(item := value_at(document, place[:2]), dict):
+        name = str(item.get("id") or item.get("uri") or item.get("name"))
+        if place[0] == "tools":
+            entry["tool"], place = name, place[2:]
+        else:
+            place = (place[0], name, *place[2:])
+    value = value_at(document, finding.place)
+    subject = compact([finding.cause, None if value is ABSENT else _in_any_order(value)])
+    fingerprint = hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:12]
+    return entry | {"field": pointer(place), "fingerprint": fingerprint}
+
+
+def _in_any_order(value: Any) -> Any:
+    """Saving a file may reorder keys, and that must not make an acceptance lapse."""
+    if isinstance(value, dict):
+        return {key: _in_any_order(value[key]) for key in sorted(value)}
+    return [_in_any_order(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,46 @@
+"""Everything that a manifest gives a name to."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+
+from manifest_server.check.rule import Names
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.values import walk
+
+_HOLD_VALUES = {"enum", "const", "default", "example", "examples", "codelist"}
+_OfTool = tuple[frozenset[str], frozenset[str], frozenset[str]]
+
+
+def names_in(manifest: Manifest, tool_texts: Iterable[str]) -> Names:
+    others = {manifest.server, *(one.name for one in manifest.resources)}
+    for prompt in manifest.prompts:
+        others |= {prompt.name, *(argument["name"] for argument in prompt.arguments)}
+    identities = tuple((tool.id, tool.name) for tool in manifest.tools)
+    return _names(manifest.server, identities, tuple(map(_of_tool, tool_texts)), frozenset(others))
+
+
+@lru_cache(maxsize=64)
+def _names(
+    server: str,
+    identities: tuple[tuple[str, str], ...],
+    of_tools: tuple[_OfTool, ...],
+    others: frozenset[str],
+) -> Names:
+    """Remembered, so that equal names are one object, which is quick to compare."""
+    inputs, outputs, values = (frozenset().union(*(one[at] for one in of_tools)) for at in range(3))
+    former = frozenset((first, name) for first, name in identities if first != name)
+    tools = frozenset(name for _, name in identities)
+    return Names(server, tools, former, inputs, outputs, values | others)
+
+
+@lru_cache(maxsize=2048)
+def _of_tool(text: str) -> _OfTool:
+    tool = Tool((), json.loads(text))
+    inputs, outputs, values = set(tool.inputs), set(tool.outputs), set()
+    for path, value in walk(tool.raw):
+        if path[-2:-1] == ("properties",):
+            (outputs if path[0] == "outputSchema" else inputs).add(str(path[-1]))
+        elif isinstance(value, str) and _HOLD_VALUES.intersection(path[-2:]):
+            values.add(value)
+    return frozenset(inputs), frozenset(outputs), frozenset(values)

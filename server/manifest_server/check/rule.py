@@ -1,0 +1,101 @@
+"""What a rule is: a function that finds problems, with its own explanation beside it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from manifest_server.manifest.model import Tool
+from manifest_server.values import JsonObject, JsonPath
+
+Severity = Literal["error", "warning", "suggestion"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "suggestion")
+
+Subject = TypeVar("Subject")
+
+
+class Put(NamedTuple):
+    """Sets a value, or with ABSENT removes it."""
+
+    path: JsonPath
+    value: Any
+
+
+class Rename(NamedTuple):
+    """Gives a tool, an input or any other key a new name."""
+
+    path: JsonPath
+    name: str
+
+
+class Fix(NamedTuple):
+    """Offered only where there is no doubt about what was meant."""
+
+    label: str
+    changes: tuple[Put | Rename, ...]
+
+
+def fix(label: str, *changes: Put | Rename) -> Fix:
+    return Fix(label, changes)
+
+
+class Problem(NamedTuple):
+    path: JsonPath
+    detail: str
+    """What is wrong here and what to do. It follows the rule's title and a colon."""
+    fix: Fix | None = None
+    explains: tuple[JsonPath, ...] = ()
+    """Later rules keep quiet at and under these paths, unless they are more severe."""
+    cause: str = ""
+    """Problems of one rule with the same cause become one finding."""
+
+
+class Text(NamedTuple):
+    """Any string in a manifest."""
+
+    path: JsonPath
+    value: str
+    tool: Tool | None
+
+    @property
+    def is_prose(self) -> bool:
+        return self.path[-1] in ("title", "description", "text") and self.path[2:3] != ("example",)
+
+
+class Names(NamedTuple):
+    """What a rule about one tool may know of the rest, so that its result can be remembered."""
+
+    server: str
+    tools: frozenset[str]
+    former: frozenset[tuple[str, str]]
+    """Each renamed tool's first name, with its present one."""
+    inputs: frozenset[str]
+    outputs: frozenset[str]
+    others: frozenset[str]
+    """Choices, code lists, resources and prompts."""
+
+
+class Rule(NamedTuple, Generic[Subject]):
+    id: str
+    severity: Severity
+    title: str
+    why: str
+    bad: JsonObject | list[Any]
+    good: JsonObject
+    """Keys that replace those of a sound tool or manifest. Tests hold both to the rule."""
+    subject: type[Subject]
+    find: Callable[[Subject, Names], Iterator[Problem]]
+    stops_the_server: bool
+
+
+def rule(
+    subject: type[Subject],
+    id: str,
+    severity: Severity,
+    title: str,
+    *,
+    why: str,
+    bad: JsonObject | list[Any],
+    good: JsonObject,
+    stops_the_server: bool = False,
+) -> Callable[[Callable[[Subject, Names], Iterator[Problem]]], Rule[Subject]]:
+    """Makes a rule of a function over the whole Manifest, each Tool or each Text."""
+    return lambda find: Rule(id, severity, title, why, bad, good, subject, find, stops_the_server)

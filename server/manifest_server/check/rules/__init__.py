@@ -1,0 +1,32 @@
+"""Every rule. Causes come before their symptoms: a finding can only silence later rules."""
+
+from types import ModuleType
+from typing import Any
+
+from manifest_server.check.rule import Rule
+from manifest_server.check.rules import (
+    advice,
+    agreement,
+    clients,
+    cookbook,
+    descriptions,
+    keys,
+    mentions,
+    outputs,
+    safety,
+    schemas,
+    shape,
+    structure,
+)
+
+GROUPS: tuple[ModuleType, ...] = (
+    *(shape, keys, structure, safety, cookbook, clients, schemas),
+    *(agreement, outputs, mentions, advice, descriptions),
+)
+
+
+def rules_in(group: ModuleType) -> list[Rule[Any]]:
+    return [value for value in vars(group).values() if isinstance(value, Rule)]
+
+
+RULES = [rule for group in GROUPS for rule in rules_in(group)]

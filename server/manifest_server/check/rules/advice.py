@@ -1,0 +1,224 @@
+"""The cookbook's advice on what a tool is and what it takes."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from manifest_server.check import lexicon
+from manifest_server.check.prose import (
+    has_any,
+    is_readable,
+    opening_word,
+    sentences,
+    stems,
+    verb_in_name,
+    verb_of,
+    words_of,
+)
+from manifest_server.check.rule import Names, Problem, rule
+from manifest_server.check.tool_kinds import is_coded_concept, is_period, squeezed
+from manifest_server.manifest.language import language_of
+from manifest_server.manifest.mentions import mentions_in
+from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.values import as_object
+from manifest_server.words import listed, quoted
+
+_PERIOD_FORMAT = (
+    r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|yyyy|aaaa|\biso\b|iso.?8601|sdmx|rfc.?\d|unix|epoch"
+)
+_SAME_WORDING = 0.8
+_PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
+_SAMPLE = {
+    "description": "Search the published series by topic. Returns the best matches with units."
+}
+
+
+@rule(
+    Tool,
+    "name-not-verb",
+    "warning",
+    "The name does not start with a verb",
+    why="A verb tells a model what a call will do. A noun leaves it to guess.",
+    bad={"name": "series_data"},
+    good={"name": "search_series"},
+)
+def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
+    first = "".join(words_of(tool.name)[:1])
+    language = language_of(tool.description)
+    is_infinitive = language in ("fr", "es") and first.endswith(("er", "ir", "re", "ar"))
+    if is_readable(tool.description) and not verb_in_name(tool.name) and not is_infinitive:
+        detail = f"begin {quoted(tool.name)} with what it does, such as get, list or search."
+        yield Problem((*tool.path, "name"), detail)
+
+
+@rule(
+    Tool,
+    "sounds-like-writing",
+    "warning",
+    "The tool sounds as if it changes something",
+    why="A model avoids it for a simple question, or tells people that it has changed the data.",
+    bad={"name": "update_series"},
+    good={"name": "search_series"},
+)
+def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
+    if tool.raw.get("readOnlyHint") is True and (found := _action(tool, lexicon.WRITING_VERBS, 1)):
+        key, verb = found
+        detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
+        yield Problem((*tool.path, key), detail)
+
+
+@rule(
+    Tool,
+    "computes-figures",
+    "warning",
+    "The tool seems to compute figures",
+    why="Its results would carry the office's name although the office never published them.",
+    bad={"name": "forecast_series"},
+    good={"name": "search_series"},
+)
+def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
+    verbs = lexicon.COMPUTING_VERBS
+    if has_any(f"{tool.name} {' '.join(sentences(tool.description)[:1])}", lexicon.FIGURE_WORDS):
+        verbs |= lexicon.ANALYSING_VERBS
+    if found := _action(tool, verbs, 20):
+        key, verb = found
+        yield Problem(
+            (*tool.path, key),
+            f"its {key} says {quoted(verb)}. Serve published figures only, or accept this as a "
+            "decision of the office.",
+        )
+
+
+def _action(tool: Tool, verbs: frozenset[str], most_sentences: int) -> tuple[str, str] | None:
+    """Where the tool says that it does one of these things, and in which word."""
+    if (verb := verb_in_name(tool.name)) and verb in verbs:
+        return "name", verb
+    if is_readable(tool.description):
+        for sentence in sentences(tool.description)[:most_sentences]:
+            # "Estimates are flagged" and "Set of series" open with a noun.
+            clauses = re.split(
+                r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|a|an|les?|el|la) )", sentence
+            )
+            for clause in clauses:
+                word, words = opening_word(clause), words_of(clause)
+                following = words[words.index(word) + 1 :][:2] if word else []
+                is_noun = following[:1] == ["of"] or {"are", "is", "may", "have"} & set(following)
+                if (
+                    verb_of(word, verbs)
+                    and not is_noun
+                    and not has_any(sentence, lexicon.NEGATIONS)
+                ):
+                    return "description", word
+    return None
+
+
+@rule(
+    Manifest,
+    "tools-overlap",
+    "warning",
+    "Two tools are hard to tell apart",
+    why="A model that cannot see the difference picks between them by chance.",
+    bad={"tools": [{"name": "search_series", **_SAMPLE}, {"name": "list_topics", **_SAMPLE}]},
+    good={},
+)
+def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    tools = manifest.tools
+    wordings = [stems(tool.description) for tool in tools]
+    purposes: dict[tuple[str, ...], Tool] = {}
+    for at, tool in enumerate(tools):
+        twins = (tools[o] for o in range(at) if _nearly_same(wordings[at], wordings[o]))
+        twin, namesake = next(twins, None), purposes.setdefault(_purpose(tool.name), tool)
+        path = (*tool.path, "description")
+        if twin:
+            detail = f"this description is nearly that of {twin.name}. Say what is different here."
+            yield Problem(path, detail, explains=(path,))
+        elif namesake.name != tool.name:
+            detail = f"{quoted(tool.name)} means the same as {namesake.name}. Merge or rename them."
+            yield Problem((*tool.path, "name"), detail)
+
+
+@lru_cache(maxsize=65536)
+def _nearly_same(one: frozenset[str], other: frozenset[str]) -> bool:
+    shared = len(one & other)
+    return shared >= 3 and shared >= _SAME_WORDING * (len(one) + len(other) - shared)
+
+
+@lru_cache(maxsize=2048)
+def _purpose(name: str) -> tuple[str, ...]:
+    """The same for get_observations and fetch_observations_v2."""
+    words = [word for word in words_of(name) if not re.fullmatch(r"v\d+|copy|new|old", word)]
+    verb = "".join(words[:1])
+    verb = (
+        "get" if verb in _PLAIN_READING else "search" if verb in lexicon.SEARCHING_VERBS else verb
+    )
+    return (verb, *words[1:])
+
+
+@rule(
+    Tool,
+    "free-text-for-code",
+    "warning",
+    "An input takes free text where a code is expected",
+    why="A model types a name or guesses a code. A code list takes the guess away.",
+    bad={"inputs": {"region": {"type": "string", "description": "The name of the region"}}},
+    good={
+        "inputs": {
+            "region": {"type": "string", "description": "A region's code", "codelist": "REF_AREA"}
+        }
+    },
+)
+def free_text_for_code(tool: Tool, names: Names) -> Iterator[Problem]:
+    resolves_names = "codes" in tool.outputs or "code" in tool.outputs
+    for one in tool.inputs.values():
+        if is_coded_concept(one) and _is_free_text(one) and not resolves_names:
+            text = one.description
+            sends_to_tool = any(mention.name in names.tools for mention in mentions_in(text))
+            shows_codes = re.search(r"\b[A-Z]{2,}\b|\b[A-Z]\b(?! [a-z]+ )|\w-\w+-\d", text[1:])
+            says_so = sends_to_tool or shows_codes or has_any(text, lexicon.CODE_MARKS)
+            if is_readable(text, tool.description) and not says_so:
+                detail = f"give {quoted(one.name)} a code list or a list of choices."
+                yield Problem((*one.path, "codelist"), detail, cause=f"{tool.id} {one.name} {text}")
+
+
+def _is_free_text(one: Input) -> bool:
+    schema = as_object(one.raw.get("items")) if one.type == "array" else one.raw
+    is_text = Input(one.path, schema).type == "string"
+    constraints = {"enum", "const", "codelist", "format", "pattern", "anyOf"}
+    return is_text and not any(schema.get(key) or one.raw.get(key) for key in constraints)
+
+
+@rule(
+    Tool,
+    "period-without-format",
+    "warning",
+    "A period has no format",
+    why='A model may send "Q2 2025", "April 2025" or "last year", and only one spelling works.',
+    bad={"inputs": {"start_period": {"type": "string", "description": "The first period"}}},
+    good={"inputs": {"start_period": {"type": "string", "description": "Such as 2024 or 2025-Q2"}}},
+)
+def period_without_format(tool: Tool, _: Names) -> Iterator[Problem]:
+    periods = [one for one in tool.inputs.values() if is_period(one) and one.type == "string"]
+    texts = " ".join(one.description for one in periods)
+    in_description = re.search(r"(?i)yyyy|iso.?8601|\d{4}-[QM\d]", tool.description)
+    is_set = not all(map(_is_free_text, periods))
+    if periods and not is_set and not in_description and not re.search(_PERIOD_FORMAT, texts):
+        names = listed(quoted(one.name) for one in periods)
+        detail = f"show how to write {names}, for example 2024 or 2025-Q2."
+        yield Problem((*periods[0].path, "description"), detail)
+
+
+@rule(
+    Tool,
+    "input-repeats-name",
+    "suggestion",
+    "An input's description only repeats its name",
+    why="The model already has the name. It needs to know what to put there.",
+    bad={"inputs": {"query": {"type": "string", "description": "The query"}}},
+    good={"inputs": {"query": {"type": "string", "description": "Words from the question"}}},
+)
+def input_repeats_name(tool: Tool, _: Names) -> Iterator[Problem]:
+    for one in tool.inputs.values():
+        said = "".join(word for word in words_of(one.description) if word not in ("the", "a"))
+        if said == squeezed(one.name) or (len(said) < 2 and said.isascii()):
+            detail = f"say what {quoted(one.name)} means and where a model gets its value."
+            yield Problem((*one.path, "description"), detail)

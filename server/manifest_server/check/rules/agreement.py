@@ -1,0 +1,200 @@
+"""Agreement between an input, its description, its default and the example."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
+from manifest_server.check.stated import Stated, number_in, stated_for
+from manifest_server.manifest.listing import input_schema
+from manifest_server.manifest.model import Input, Tool
+from manifest_server.manifest.validation import Validator, shown
+from manifest_server.values import ABSENT, JsonObject, JsonPath, as_list, compact, is_number
+from manifest_server.words import nearest, quoted
+
+_LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
+_BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
+
+
+def _faults(schema: JsonObject, value: Any) -> list[tuple[JsonPath, str]]:
+    try:
+        return list(Validator(schema).faults(value))
+    except Exception:
+        # What jsonschema raises for an invalid schema is undefined; schema-invalid reports it.
+        return []
+
+
+def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[str]:
+    shared = {key: v for key, v in tool.schema_extras.items() if key in ("$defs", "definitions")}
+    return [fault for _, fault in _faults(shared | one.raw, value)]
+
+
+@rule(
+    Tool,
+    "choice-mismatch",
+    "error",
+    "A choice does not fit its input",
+    why="A model that picks this choice would have its call refused.",
+    bad={"inputs": {"limit": {**_LIMIT, "enum": [5, "ten"]}}},
+    good={"inputs": {"limit": {**_LIMIT, "enum": [5, 10]}}},
+)
+def choice_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+    for one in tool.inputs.values():
+        choices = [choice for choice in as_list(one.raw.get("enum")) if choice is not None]
+        own = {key: value for key, value in one.raw.items() if key != "enum"}
+        if choices and (faults := _faults({"items": own}, choices)):
+            explains = ((*one.path, "default"), (*tool.path, "example", one.name))
+            detail = (
+                f"each choice of {quoted(one.name)} {faults[0][1].replace('and is', 'and one is')}."
+            )
+            yield Problem((*one.path, "enum"), detail, explains=explains)
+
+
+@rule(
+    Tool,
+    "default-mismatch",
+    "error",
+    "A default does not fit its input",
+    why="Every call that leaves this input out would be refused.",
+    bad={"inputs": {"limit": {**_BOUNDED, "default": 50}}},
+    good={"inputs": {"limit": _BOUNDED}},
+)
+def default_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+    for one in tool.inputs.values():
+        default = one.raw.get("default")
+        if default not in (None, "") and (faults := _faults_as_input(tool, one, default)):
+            detail = f"the default of {quoted(one.name)} {faults[0]}."
+            yield Problem((*one.path, "default"), detail, explains=((*one.path, "description"),))
+
+
+@rule(
+    Tool,
+    "example-mismatch",
+    "error",
+    "The example does not fit the inputs",
+    why="Models copy the example, so they would copy a call that fails.",
+    bad={"example": {"query": "prices", "limit": "many"}},
+    good={"example": {"query": "prices", "limit": 3}},
+)
+def example_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+    if not isinstance(tool.raw.get("example"), dict):
+        return
+    root, unused = (*tool.path, "example"), tool.inputs.keys() - tool.example.keys()
+    faults = _faults(input_schema(tool), tool.example)
+    strays = [str(path[0]) for path, _ in faults if path and path[0] not in tool.inputs]
+    meant = {name: close[0] for name in strays if (close := nearest(name, unused, 1, 0.75))}
+    for path, fault in faults:
+        name = str(path[0]) if path else ""
+        if name in meant.values():
+            continue
+        mend = None
+        if name in meant:
+            mend = fix(f"Change it to {meant[name]}", Rename((*root, name), meant[name]))
+        elif name in strays and name in tool.example:
+            mend = fix("Take it out of the example", Put((*root, name), ABSENT))
+        place = quoted("/".join(map(str, path))) if path else "the call"
+        yield Problem((*root, *path), f"{place} {fault}.", mend, explains=((*root, *path),))
+
+
+@rule(
+    Tool,
+    "example-not-a-call",
+    "warning",
+    "The example is not a call",
+    why="Only values for the inputs reach the model as an example. A text does not.",
+    bad={"example": "search for prices"},
+    good={"example": {"query": "prices"}},
+)
+def example_not_a_call(tool: Tool, _: Names) -> Iterator[Problem]:
+    if example := tool.text("example"):
+        path = (*tool.path, "example")
+        detail = f"it is the text {quoted(example)}. Fill in a value for each input instead."
+        yield Problem(path, detail, explains=(path,))
+
+
+@rule(
+    Tool,
+    "description-disagrees",
+    "warning",
+    "An input's description disagrees with its settings",
+    why="A model trusts the words, and the server enforces the settings.",
+    bad={"inputs": {"limit": {**_BOUNDED, "maximum": 10}}},
+    good={"inputs": {"limit": _BOUNDED}},
+)
+def description_disagrees(tool: Tool, _: Names) -> Iterator[Problem]:
+    for one in tool.inputs.values():
+        if difference := next(_differences(one, stated_for(one, tool)), None):
+            detail = f"for {quoted(one.name)} it says {difference}. Make them agree."
+            yield Problem((*one.path, "description"), detail, explains=(one.path,))
+
+
+def _differences(one: Input, stated: Stated) -> Iterator[str]:
+    for key, said, word in (
+        ("minimum", stated.minimum, "lowest"),
+        ("maximum", stated.maximum, "highest"),
+    ):
+        if said is not None and is_number(one.raw.get(key)) and one.raw[key] != said:
+            yield f"{stated.range}, and the {word} allowed is {one.raw[key]}"
+    default = one.raw.get("default")
+    if isinstance(default, int | float) and is_number(default) and not stated.allows(default):
+        yield f"{stated.range}, and the default is {default}"
+    if (
+        stated.default is not None
+        and default not in (None, "")
+        and _is_another(stated.default, one)
+    ):
+        yield f"that the default is {stated.default}, and it is {shown(default)}"
+
+
+def _is_another(said: str, one: Input) -> bool:
+    """Words such as "all" or "English" may describe the default, so only a like value differs."""
+    default = one.raw["default"]
+    if is_number(default):
+        return number_in(said) not in (None, default)
+    if isinstance(default, bool):
+        return said.lower() == compact(not default)
+    if not isinstance(default, str) or said.lower() == default.lower():
+        return False
+    is_code_of_a_kind = len(said) == len(default) <= 3 and said.isupper() == default.isupper()
+    is_quoted = any(f"{mark}{said}{mark}" in one.description for mark in "\"'`")
+    return is_code_of_a_kind or is_quoted or said in as_list(one.raw.get("enum"))
+
+
+@rule(
+    Tool,
+    "example-outside-range",
+    "warning",
+    "The example is outside the described range",
+    why="A model cannot tell whether to follow the description or the example.",
+    bad={"inputs": {"limit": _LIMIT}, "example": {"limit": 500}},
+    good={"inputs": {"limit": _LIMIT}, "example": {"limit": 3}},
+)
+def example_outside_range(tool: Tool, _: Names) -> Iterator[Problem]:
+    for name, value in tool.example.items():
+        if name in tool.inputs and is_number(value):
+            stated = stated_for(tool.inputs[name], tool)
+            if not stated.allows(value):
+                detail = f"{quoted(name)} is {value}, and its description says {stated.range}."
+                yield Problem((*tool.path, "example", name), detail)
+
+
+@rule(
+    Tool,
+    "range-not-enforced",
+    "suggestion",
+    "A range is only in words",
+    why="The server refuses a value out of range only if the range is also set on the input.",
+    bad={"inputs": {"limit": _LIMIT}},
+    good={"inputs": {"limit": _BOUNDED}},
+)
+def range_not_enforced(tool: Tool, _: Names) -> Iterator[Problem]:
+    for one in tool.inputs.values():
+        stated = stated_for(one, tool)
+        is_set = {"enum", "anyOf", "minimum", "maximum", "exclusiveMinimum"} & one.raw.keys()
+        if stated.minimum is not None and stated.maximum is not None and not is_set:
+            lowest = Put((*one.path, "minimum"), stated.minimum)
+            highest = Put((*one.path, "maximum"), stated.maximum)
+            yield Problem(
+                (*one.path, "minimum"),
+                f"{quoted(one.name)} is described as {stated.range}. Set that as its range.",
+                fix("Set the range", lowest, highest) if stated.minimum < stated.maximum else None,
+            )

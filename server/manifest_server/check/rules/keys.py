@@ -1,0 +1,90 @@
+"""Misspelt keys."""
+
+from collections.abc import Iterator
+
+from manifest_server.check.rule import Names, Problem, Rename, fix, rule
+from manifest_server.check.rules.shape import depending_on
+from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA
+from manifest_server.manifest.model import Manifest
+from manifest_server.manifest.schemas import KEYWORDS
+from manifest_server.values import ABSENT, JsonPath
+from manifest_server.words import nearest, quoted
+
+_NEEDED_KEYS = {"server", "version", "tools", "name", "description", "readOnlyHint", "example"}
+_NEEDED_KEYS |= {"inputs", "type", "uri"}
+_OTHER_WORDS = {
+    **dict.fromkeys(("params", "parameters", "arguments", "args"), "inputs"),
+    **dict.fromkeys(("readonly", "read_only"), "readOnlyHint"),
+    "desc": "description",
+    "returns": "outputs",
+    "url": "uri",
+    "min": "minimum",
+    "max": "maximum",
+    "choices": "enum",
+    "options": "enum",
+}
+
+
+def _misspellings(manifest: Manifest) -> Iterator[tuple[JsonPath, str, bool]]:
+    """Each unknown key that is close to a known one, that one, and whether it is free."""
+    inputs = [one for tool in manifest.tools for one in tool.inputs.values()]
+    groups = (
+        ([manifest], SCHEMA["properties"].keys()),
+        (manifest.tools, TOOL_SCHEMA["properties"].keys()),
+        (inputs, KEYWORDS | {"codelist"}),
+        (manifest.resources, SCHEMA["properties"]["resources"]["items"]["properties"].keys()),
+        (manifest.prompts, SCHEMA["properties"]["prompts"]["items"]["properties"].keys()),
+    )
+    for parts, known in groups:
+        for part in parts:
+            for key in sorted(part.raw.keys() - known):
+                close = [_OTHER_WORDS.get(key.lower(), ""), *nearest(key[:50], known, 1, 0.8)]
+                meant = next((name for name in close if name in known), None)
+                if meant and not key.startswith("x-"):
+                    yield (*part.path, key), meant, meant not in part.raw
+
+
+def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
+    return Problem(
+        path,
+        f"{quoted(str(path[-1]))} is ignored. It probably means {quoted(meant)}.",
+        fix(f"Change it to {meant}", Rename(path, meant)) if is_free else None,
+        explains=(path[:-1],) if is_free and meant == "type" else depending_on((*path[:-1], meant)),
+    )
+
+
+@rule(
+    Manifest,
+    "needed-key-misspelt",
+    "error",
+    "A key that is needed is misspelt",
+    why="What stands under a misspelt key never reaches the model.",
+    bad={"version": ABSENT, "versoin": "1.0.0"},
+    good={"version": "1.0.0"},
+    stops_the_server=True,
+)
+def needed_key_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    for path, meant, is_free in _misspellings(manifest):
+        if is_free and _is_needed(path, meant):
+            yield _misspelt(path, meant, is_free)
+
+
+@rule(
+    Manifest,
+    "key-misspelt",
+    "warning",
+    "A key looks misspelt",
+    why="What stands under a misspelt key never reaches the model.",
+    bad={"promts": []},
+    good={"prompts": []},
+)
+def key_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    for path, meant, is_free in _misspellings(manifest):
+        if not (is_free and _is_needed(path, meant)):
+            problem = _misspelt(path, meant, is_free)
+            yield problem if is_free else problem._replace(explains=())
+
+
+def _is_needed(path: JsonPath, key: str) -> bool:
+    is_optional_here = key in ("description", "name") and (len(path) == 1 or path[0] != "tools")
+    return key in _NEEDED_KEYS and not is_optional_here

@@ -1,0 +1,165 @@
+"""Text that names a tool, an input or an output that is not there."""
+
+import re
+from collections.abc import Iterator
+
+from manifest_server.check import lexicon
+from manifest_server.check.prose import has_any, sentences, words_of
+from manifest_server.check.rule import Names, Problem, Put, Text, fix, rule
+from manifest_server.manifest.mentions import Mention, mentions_in, with_mentions_renamed
+from manifest_server.manifest.model import Tool
+from manifest_server.sources import KINDS
+from manifest_server.sources.vocabulary import VOCABULARY
+from manifest_server.words import nearest, quoted
+
+_LITERALS = {"true", "false", "null", "none", "snake_case"}
+_CALLING = lexicon.GIVING_VERBS | {"compare", "check", "calculate", "create", "update", "delete"}
+_SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations.values()]
+
+
+def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, str]]:
+    """Each identifier that the manifest does not define, with its sentence."""
+    if not text.is_prose or ("_" not in text.value and "`" not in text.value):
+        return
+    for sentence in sentences(text.value):
+        for mention in mentions_in(sentence):
+            name = mention.name
+            known = (names.tools, names.inputs, names.outputs, names.others, VOCABULARY, _LITERALS)
+            is_identifier = re.fullmatch(r"[a-z][A-Za-z0-9_]*", name)
+            if is_identifier and not any(name in one for one in known):
+                yield mention, sentence
+
+
+def _is_a_value(mention: Mention, sentence: str) -> bool:
+    """Part of a sample, a file name or a query, and so no name of ours."""
+    before, after = sentence[: mention.start], sentence[mention.end :]
+    if re.search(r"""[/.:='"{\[<$@#-]$""", before) or re.match(r"""[/='"}\]>*]|[.:-]\w""", after):
+        return True
+    return has_any(before, lexicon.EXAMPLE_MARKS) or before.count("`") % 2 == 1
+
+
+def _is_tool_like(mention: Mention, sentence: str, names: Names) -> bool:
+    words = words_of(mention.name)
+    if len(words) < 2:
+        return False
+    called = words_of(sentence[: mention.start])[-1:] in (
+        ["call"],
+        ["calling"],
+        ["appelez"],
+        ["llame"],
+    )
+    said_to_be = words_of(sentence[mention.end :])[:1] == ["tool"]
+    is_close = nearest(mention.name, names.tools, 1, 0.85)
+    return bool(words[0] in _CALLING or called or said_to_be or is_close)
+
+
+@rule(
+    Text,
+    "tool-not-there",
+    "warning",
+    "The text names a tool that does not exist",
+    why="A model will try to call it, fail, and may give up or invent an answer.",
+    bad={"description": "Start with find_indicators."},
+    good={"description": "Start with search_series."},
+)
+def tool_not_there(text: Text, names: Names) -> Iterator[Problem]:
+    for mention, sentence in _candidates(text, names):
+        name, renamed = mention.name, dict(names.former).get(mention.name)
+        if renamed:
+            follow = Put(text.path, with_mentions_renamed(text.value, name, renamed))
+            detail = f"{name} is now called {renamed}."
+            yield Problem(text.path, detail, fix(f"Write {renamed}", follow), cause=name)
+        elif _is_tool_like(mention, sentence, names) and not _is_a_value(mention, sentence):
+            close = nearest(name, names.tools, 1)
+            advice = (
+                f"Did you mean {close[0]}?" if close else "Name one of the tools, or remove it."
+            )
+            yield Problem(text.path, f"there is no {quoted(name)}. {advice}", cause=name)
+
+
+@rule(
+    Text,
+    "field-not-there",
+    "warning",
+    "The text names an input or an output that does not exist",
+    why="A model will send an input that is refused, or wait for a field that never comes.",
+    bad={"description": "Searches return up to `max_hits` matches."},
+    good={"description": "Searches return up to `limit` matches."},
+)
+def field_not_there(text: Text, names: Names) -> Iterator[Problem]:
+    tool = text.tool
+    for mention, sentence in _candidates(text, names):
+        name = mention.name
+        if name in dict(names.former) or _is_tool_like(mention, sentence, names):
+            continue
+        own = [*tool.inputs, *tool.outputs] if tool else [*names.inputs, *names.outputs]
+        close = nearest(name, own, 1, 0.75)
+        # An input's description lists its values, and where no outputs are listed any unknown
+        # name could be one. There, only a near miss is evidence.
+        could_be_fine = tool is not None and (len(text.path) > 3 or not tool.outputs)
+        if _is_a_value(mention, sentence) or (
+            could_be_fine and not _is_near_miss(name, close, own)
+        ):
+            continue
+        advice = f"Did you mean {close[0]}?" if close else "Add it, or reword the text."
+        cause = f"{tool.id if tool else ''} {name}"
+        yield Problem(text.path, f"there is no {quoted(name)}. {advice}", cause=cause)
+
+
+def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
+    """Misspelt, or the other end of a pair, as start_date is where only start_period exists."""
+    words = words_of(name)
+    shares_a_half = len(words) == 2 and any(
+        len(other := words_of(one)) == 2
+        and other[0] == words[0]
+        and other[0] in ("start", "end", "ref")
+        for one in own
+    )
+    return shares_a_half or bool(nearest(name, close, 1, 0.88))
+
+
+@rule(
+    Tool,
+    "promise-not-kept",
+    "warning",
+    "The description promises what this tool does not have",
+    why="A model will look for the field in the answer, and may make it up when it is not there.",
+    bad={
+        "description": "Search the series. Returns idno and measurement_unit.",
+        "outputs": ["idno"],
+    },
+    good={
+        "description": "Search the series. Returns idno and measurement_unit.",
+        "outputs": ["idno", "measurement_unit"],
+    },
+)
+def promise_not_kept(tool: Tool, names: Names) -> Iterator[Problem]:
+    if not tool.outputs:
+        return
+    own = {*tool.inputs, *tool.outputs, *_carried_with(tool.outputs)}
+    own |= {one.codelist for one in tool.inputs.values()} | {str(v) for v in tool.example.values()}
+    for sentence in sentences(tool.description):
+        named = dict.fromkeys(
+            one.name for one in mentions_in(sentence) if not _is_a_value(one, sentence)
+        )
+        about_another = named.keys() & (names.tools - {tool.name})
+        is_promise = has_any(sentence, lexicon.RETURNS) or named.keys() & set(tool.outputs)
+        if about_another or not is_promise or has_any(sentence, lexicon.NEGATIONS):
+            continue
+        for name in named:
+            is_field = name in VOCABULARY or name in names.outputs or name in names.inputs
+            is_codelist = name.isupper() and "codes" in tool.outputs
+            if is_field and name not in own and not is_codelist:
+                kind = "outputs" if name in VOCABULARY or name in names.outputs else "inputs"
+                detail = f"{quoted(name)} is not among its {kind}. Add it, or reword the text."
+                yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {name}")
+
+
+def _carried_with(outputs: list[str]) -> Iterator[str]:
+    """What the standard tools give inside and beside the outputs that are listed."""
+    for shape in _SHAPES:
+        if set(shape.outputs) & set(outputs):
+            yield from shape.always
+        if shape.rows and (shape.rows.chosen_singly or shape.rows.name in outputs):
+            yield shape.rows.name
+            yield from () if shape.rows.chosen_singly else shape.rows.fields

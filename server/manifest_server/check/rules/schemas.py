@@ -1,0 +1,192 @@
+"""Inputs that are not valid JSON Schema, or that no value can satisfy."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from manifest_server.check.rule import Names, Problem, Put, fix, rule
+from manifest_server.manifest.listing import input_schema
+from manifest_server.manifest.model import Tool
+from manifest_server.manifest.schemas import TYPE_WORDS, subschemas
+from manifest_server.manifest.validation import schema_faults, shown
+from manifest_server.values import ABSENT, JsonObject, JsonPath, as_list, is_number, value_at
+from manifest_server.words import listed, nearest, quoted
+
+_TYPE_SPELLINGS = {
+    **{words: name for name, words in TYPE_WORDS.items()},
+    "str": "string",
+    "int": "integer",
+    "float": "number",
+    "double": "number",
+    "decimal": "number",
+    "bool": "boolean",
+    "dict": "object",
+}
+_BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
+_LIMIT = {"type": "integer", "description": "The most matches to return"}
+
+
+def schemas_of(tool: Tool) -> Iterator[tuple[JsonPath, JsonObject]]:
+    for one in tool.inputs.values():
+        yield from subschemas(one.raw, one.path)
+    yield from subschemas(tool.schema_extras, (*tool.path, "inputSchemaExtras"))
+
+
+def _owner(path: JsonPath) -> str:
+    return quoted(str(path[3])) if path[2] == "inputs" else "the inputs' shared definitions"
+
+
+def _resting_on(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
+    return path[:4], (*tool.path, "example", *(path[3:4] if path[2] == "inputs" else ()))
+
+
+@rule(
+    Tool,
+    "type-unknown",
+    "error",
+    "An input's type does not exist",
+    why="Clients leave out a tool whose inputs they cannot read.",
+    bad={"inputs": {"limit": {**_LIMIT, "type": "int"}}},
+    good={"inputs": {"limit": _LIMIT}},
+    stops_the_server=True,
+)
+def type_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
+    for path, schema in schemas_of(tool):
+        declared = schema.get("type")
+        if isinstance(declared, str) and declared and declared not in TYPE_WORDS:
+            close = nearest(declared[:20], TYPE_WORDS, 1, 0.8)
+            meant = _TYPE_SPELLINGS.get(declared.lower(), "".join(close))
+            yield Problem(
+                (*path, "type"),
+                f"{_owner(path)} has the type {quoted(declared)}. Choose one from the list.",
+                fix(f"Make it {TYPE_WORDS[meant]}", Put((*path, "type"), meant)) if meant else None,
+                explains=_resting_on(tool, path),
+            )
+
+
+@rule(
+    Tool,
+    "required-unknown",
+    "error",
+    "A required input does not exist",
+    why="No call can give an input that the tool does not have, so every call would fail.",
+    bad={"required": ["topic"]},
+    good={"required": ["query"]},
+    stops_the_server=True,
+)
+def required_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
+    for name in dict.fromkeys(tool.required):
+        if name not in tool.inputs:
+            path = (*tool.path, "required")
+            close = nearest(name, tool.inputs.keys() - set(tool.required), 1, 0.8)
+            mended = [*(other for other in tool.required if other != name), *close]
+            label = f"Require {close[0]} instead" if close else "Stop requiring it"
+            yield Problem(
+                path,
+                f"{quoted(name)} is required, and is not one of the inputs.",
+                fix(label, Put(path, mended)),
+                explains=((*tool.path, "example", name),),
+            )
+
+
+@rule(
+    Tool,
+    "schema-invalid",
+    "error",
+    "An input's definition is not valid",
+    why="Clients leave out a tool whose inputs they cannot read.",
+    bad={"inputs": {"limit": {**_LIMIT, "maximum": "twenty"}}},
+    good={"inputs": {"limit": {**_LIMIT, "maximum": 20}}},
+    stops_the_server=True,
+)
+def schema_invalid(tool: Tool, _: Names) -> Iterator[Problem]:
+    whole = input_schema(tool)
+    for inner, fault in schema_faults(whole):
+        path = _in_manifest(tool, inner)
+        keyword = quoted(next((step for step in reversed(inner) if isinstance(step, str)), ""))
+        where = keyword if path[2] == "required" else f"{keyword} of {_owner(path)}"
+        mended = _mended(tool, path, value_at(whole, inner))
+        yield Problem(
+            path,
+            f"{where} {fault}.",
+            fix("Correct it", *mended) if mended else None,
+            explains=_resting_on(tool, path),
+        )
+    for path, schema in schemas_of(tool):
+        if isinstance(target := schema.get("$ref"), str) and not _resolves(whole, target):
+            detail = f"{_owner(path)} refers to {quoted(target)}, which is not in this tool."
+            yield Problem((*path, "$ref"), detail, explains=_resting_on(tool, path))
+
+
+def _in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
+    if inner[:1] == ("properties",) and len(inner) > 1 and inner[1] in tool.inputs:
+        return (*tool.path, "inputs", *inner[1:])
+    if inner[:1] == ("required",) and "required" not in tool.schema_extras:
+        return (*tool.path, "required")
+    return (*tool.path, "inputSchemaExtras", *inner)
+
+
+def _mended(tool: Tool, path: JsonPath, value: Any) -> list[Put]:
+    if path[2:] == ("required",):
+        return [Put(path, list(dict.fromkeys(tool.required)))]
+    if path[2] == "inputs" and path[4:] == ("required",) and isinstance(value, bool):
+        required = dict.fromkeys([*tool.required, *([str(path[3])] if value else [])])
+        return [Put(path, ABSENT), Put((*tool.path, "required"), list(required))]
+    is_bound = any(path[-1] in pair for pair in _BOUNDS)
+    if is_bound and isinstance(value, str) and re.fullmatch(r"[0-9]{1,9}", value):
+        return [Put(path, int(value))]
+    return []
+
+
+def _resolves(schema: JsonObject, target: str) -> bool:
+    if not target.startswith("#/"):
+        anchors = (f"#{one.get('$anchor')}" for _, one in subschemas(schema))
+        return target == "#" or target in anchors
+    steps = [step.replace("~1", "/").replace("~0", "~") for step in unquote(target).split("/")[1:]]
+    return any(list(map(str, path)) == steps for path, _ in subschemas(schema))
+
+
+@rule(
+    Tool,
+    "input-impossible",
+    "error",
+    "No value can satisfy an input",
+    why="Every call that gives this input would be refused.",
+    bad={"inputs": {"limit": {**_LIMIT, "minimum": 20, "maximum": 1}}},
+    good={"inputs": {"limit": {**_LIMIT, "minimum": 1, "maximum": 20}}},
+)
+def input_impossible(tool: Tool, _: Names) -> Iterator[Problem]:
+    for path, schema in schemas_of(tool):
+        owner, explains = _owner(path), _resting_on(tool, path)
+        for lowest, highest in _BOUNDS:
+            low, high = schema.get(lowest, ABSENT), schema.get(highest, ABSENT)
+            if is_number(low) and is_number(high) and low > high:
+                detail = f"{owner} must be at least {low} and at most {high}. Correct one of them."
+                yield Problem((*path, lowest), detail, explains=explains)
+        if schema.get("enum") == []:
+            free = fix("Allow any value", Put((*path, "enum"), ABSENT))
+            yield Problem((*path, "enum"), f"{owner} has an empty list of choices.", free, explains)
+
+
+@rule(
+    Tool,
+    "entry-repeated",
+    "warning",
+    "A list has the same entry twice",
+    why="One of the two was probably meant to be something else.",
+    bad={"outputs": ["idno", "name", "name"]},
+    good={"outputs": ["idno", "name"]},
+)
+def entry_repeated(tool: Tool, _: Names) -> Iterator[Problem]:
+    lists = [((*path, "enum"), schema.get("enum")) for path, schema in schemas_of(tool)]
+    for path, value in [((*tool.path, "outputs"), tool.raw.get("outputs")), *lists]:
+        distinct: dict[str, Any] = {}
+        repeated = []
+        for item in as_list(value):
+            if repr(item) in distinct:
+                repeated.append(shown(item))
+            distinct[repr(item)] = item
+        if repeated:
+            once = fix("Keep one of each", Put(path, list(distinct.values())))
+            yield Problem(path, f"remove the second {listed(dict.fromkeys(repeated))}.", once)

@@ -1,0 +1,1 @@
+"""The manifest: its model, its files, its binding and the tool list made from it."""

@@ -1,0 +1,153 @@
+"""Which source and operation answers each tool and resource."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.model import Resource, Tool
+from manifest_server.manifest.reading import parse_document, refuse_newer
+from manifest_server.sources import KINDS
+from manifest_server.sources.base import Kind, Operation
+from manifest_server.values import JsonObject, JsonPath, as_object, as_text, pointer, walk
+from manifest_server.words import listed, quoted
+
+FORMAT_VERSION = 1
+_SOURCES_WHEN_UNSAID = {"tables": {"kind": "tables"}}
+
+
+@dataclass(frozen=True)
+class ToolBinding:
+    source: str
+    operation: Operation
+    inputs: dict[str, str]
+    """The operation's parameter for each of the tool's inputs that has one."""
+
+    def entry(self) -> JsonObject:
+        return {"source": self.source, "operation": self.operation.name, "inputs": self.inputs}
+
+
+@dataclass(frozen=True)
+class ResourceBinding:
+    source: str
+    operation: str
+
+    def entry(self) -> JsonObject:
+        return {"source": self.source, "operation": self.operation}
+
+
+@dataclass(frozen=True)
+class Binding:
+    raw: JsonObject
+
+    @property
+    def sources(self) -> dict[str, JsonObject]:
+        return as_object(self.raw.get("sources")) or _SOURCES_WHEN_UNSAID
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: KINDS[settings["kind"]] for name, settings in self.sources.items()}
+
+    def of_tool(self, tool: Tool) -> ToolBinding | None:
+        """As the binding says (null means by nothing), or else by the tool's name or id."""
+        entries = as_object(self.raw.get("tools"))
+        for name in (tool.name, tool.id):
+            if name in entries:
+                return self._bound(tool, entries[name]) if entries[name] else None
+        for name in (tool.id, tool.name):
+            if bound := self._bound(tool, {"operation": name}):
+                return bound
+        return None
+
+    def of_resource(self, resource: Resource) -> ResourceBinding | None:
+        entries = as_object(self.raw.get("resources"))
+        if resource.uri in entries:
+            entry = as_object(entries[resource.uri])
+        elif resource.text("text").strip():
+            return None
+        else:
+            entry = {"operation": resource.uri.partition("://")[2]}
+        for source, kind in self._candidates(entry):
+            if entry.get("operation") in kind.resources:
+                return ResourceBinding(source, entry["operation"])
+        return None
+
+    def _candidates(self, entry: JsonObject) -> Iterator[tuple[str, Kind]]:
+        return (item for item in self.kinds.items() if entry.get("source", item[0]) == item[0])
+
+    def _bound(self, tool: Tool, entry: JsonObject) -> ToolBinding | None:
+        for source, kind in self._candidates(entry):
+            if operation := kind.operations.get(entry["operation"]):
+                said = as_object(entry.get("inputs"))
+                return ToolBinding(source, operation, _matched_inputs(tool, operation, said))
+        return None
+
+
+def _matched_inputs(tool: Tool, operation: Operation, said: JsonObject) -> dict[str, str]:
+    taken = {said[name] for name in tool.inputs if name in said}
+    matched = {}
+    for name, one in tool.inputs.items():
+        if name in said:
+            parameter = said[name]
+        else:
+            parameter = operation.parameter_for(name, one.codelist)
+            parameter = None if parameter in taken else parameter
+            taken.add(parameter)
+        if parameter:
+            matched[name] = parameter
+    return matched
+
+
+def parse_binding(data: bytes, name: str) -> Binding:
+    document = parse_document(data, name, _text_places)
+    refuse_newer(document.value, name, FORMAT_VERSION)
+    for path, fault in _faults(document.value):
+        place = pointer(path) or "the file"
+        raise InputError(f"{name}, line {document.line_of(path)}: {place} {fault}.")
+    return Binding(document.value)
+
+
+def write_binding(binding: Binding) -> str:
+    from manifest_server.manifest.yaml_text import write_yaml
+
+    return write_yaml({"formatVersion": FORMAT_VERSION, "sources": binding.sources, **binding.raw})
+
+
+def _text_places(document: Any) -> Iterator[JsonPath]:
+    return (path for path, _ in walk(document) if len(path) > 1)
+
+
+def _faults(raw: Any) -> Iterator[tuple[JsonPath, str]]:
+    if not isinstance(raw, dict):
+        yield (), "must hold the sections sources, tools and resources"
+        return
+    for section in ("sources", "tools", "resources"):
+        if not isinstance(raw.get(section) or {}, dict):
+            yield (section,), "must hold entries by name"
+    for name, settings in as_object(raw.get("sources")).items():
+        if (kind := as_text(as_object(settings).get("kind"))) not in KINDS:
+            yield ("sources", name, "kind"), f"must be {listed(KINDS, 'or')}, and is {quoted(kind)}"
+    for section in ("tools", "resources"):
+        for name, entry in as_object(raw.get(section)).items():
+            if entry is not None:
+                yield from _entry_faults((section, name), as_object(entry), Binding(raw).kinds)
+
+
+def _entry_faults(
+    path: JsonPath, entry: JsonObject, kinds: dict[str, Kind]
+) -> Iterator[tuple[JsonPath, str]]:
+    if "source" in entry and as_text(entry["source"]) not in kinds:
+        yield (*path, "source"), f"must be {listed(kinds, 'or')}"
+    offered = [
+        operation
+        for source, kind in kinds.items()
+        if entry.get("source", source) == source
+        for operation in (kind.operations if path[0] == "tools" else kind.resources)
+    ]
+    if entry.get("operation") not in offered:
+        yield (*path, "operation"), f"must be {listed(offered, 'or')}"
+    inputs = entry.get("inputs") or {}
+    if not isinstance(inputs, dict) or not all(
+        isinstance(to, str | None) for to in inputs.values()
+    ):
+        yield (*path, "inputs"), "must give a parameter's name for each input"

@@ -1,0 +1,86 @@
+"""The tool list as a model gets it. The preview, the export and the server all call this."""
+
+from manifest_server.manifest.binding import ToolBinding
+from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.manifest.project import Project
+from manifest_server.manifest.schemas import rewritten
+from manifest_server.sources.vocabulary import field_schema
+from manifest_server.values import JsonObject, JsonPath, as_object
+
+_PASSED_ON = ("icons", "execution", "_meta")
+
+
+def list_tools(project: Project) -> list[JsonObject]:
+    """The `tools` of the server's tools/list reply, whether the design has errors or not."""
+    tools = Manifest(project.manifest).tools
+    return [listed_tool(tool, project.binding.of_tool(tool)) for tool in tools]
+
+
+def listed_tool(tool: Tool, bound: ToolBinding | None) -> JsonObject:
+    annotations = dict(as_object(tool.raw.get("annotations")))
+    if isinstance(tool.raw.get("readOnlyHint"), bool):
+        annotations["readOnlyHint"] = tool.raw["readOnlyHint"]
+    entry = {
+        "name": tool.name,
+        "title": tool.text("title") or annotations.get("title") or title_from(tool.name),
+        "description": tool.description,
+        "inputSchema": input_schema(tool),
+    }
+    optional = {
+        "outputSchema": _output_schema(tool, bound),
+        "annotations": annotations,
+        **{key: tool.raw.get(key) for key in _PASSED_ON},
+    }
+    return entry | {key: value for key, value in optional.items() if value}
+
+
+def title_from(name: str) -> str:
+    return name.replace("_", " ").strip().capitalize()
+
+
+def input_schema(tool: Tool) -> JsonObject:
+    written = as_object(tool.raw.get("inputs"))
+    schema: JsonObject = {
+        "type": "object",
+        # Present even when empty: OpenAI refuses the whole list otherwise.
+        "properties": {
+            name: written[name] if isinstance(written[name], bool) else _listed_input(one)
+            for name, one in tool.inputs.items()
+        },
+    }
+    if tool.required:
+        schema["required"] = tool.required
+    # A tool from elsewhere brings its own root keywords, and is given back as it came.
+    imported = "inputSchemaExtras" in tool.raw
+    schema |= tool.schema_extras if imported else {"additionalProperties": False}
+    if isinstance(tool.raw.get("example"), dict):
+        schema["examples"] = [tool.example]
+    return schema
+
+
+def _listed_input(one: Input) -> JsonObject:
+    schema: JsonObject = rewritten(one.raw, _without_codelist)
+    if one.codelist and one.codelist not in one.description:
+        said = one.description.rstrip()
+        stop = "." if said[-1:].isalnum() else ""
+        schema["description"] = f"{said}{stop} Code list: {one.codelist}.".lstrip()
+    return schema
+
+
+def _without_codelist(schema: JsonObject, _: JsonPath) -> JsonObject:
+    return {key: value for key, value in schema.items() if key != "codelist"}
+
+
+def chosen_outputs(tool: Tool) -> list[str] | None:
+    """None where the manifest is silent, and the tool gives all that its operation has."""
+    return tool.outputs if "outputs" in tool.raw else None
+
+
+def _output_schema(tool: Tool, bound: ToolBinding | None) -> JsonObject:
+    if isinstance(tool.raw.get("outputSchema"), dict):
+        return as_object(tool.raw["outputSchema"])
+    if bound:
+        return bound.operation.shape(chosen_outputs(tool)).schema()
+    if not tool.outputs:
+        return {}
+    return {"type": "object", "properties": {name: field_schema(name) for name in tool.outputs}}

@@ -1,0 +1,52 @@
+"""A project folder, read from disk."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding, parse_binding
+from manifest_server.manifest.reading import Document, parse_manifest, read_bytes
+
+MANIFEST_FILE = "tool_manifest.json"
+BINDING_FILE = "binding.yaml"
+_MANIFEST_FILES = (MANIFEST_FILE, "tool_manifest.yaml", "tool_manifest.yml")
+
+
+@dataclass(frozen=True)
+class Project:
+    manifest: Any
+    """The manifest as plain JSON, right or wrong."""
+    binding: Binding
+    folder: Path | None = None
+    """Where data/ is. A design that is only checked or listed needs none."""
+
+
+def read_project(path: str | PathLike[str]) -> Project:
+    """Read a project folder, or a manifest file with whatever lies beside it."""
+    file = manifest_file(Path(path))
+    beside = file.parent / BINDING_FILE
+    manifest = read_manifest(file).value
+    binding = parse_binding(read_bytes(beside), str(beside)) if beside.exists() else Binding({})
+    return Project(manifest, binding, file.parent)
+
+
+def read_manifest(file: Path) -> Document:
+    return parse_manifest(read_bytes(file), str(file))
+
+
+def manifest_file(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    for name in _MANIFEST_FILES:
+        if (path / name).exists():
+            return path / name
+    raise InputError(f"{path} is not a project folder: it has no {MANIFEST_FILE}.")
+
+
+def content_files(folder: Path) -> dict[str, Path]:
+    """What a project holds beside its manifest and binding, by its path in the project."""
+    files = [folder / "questions.csv", *(folder / "data").rglob("*"), *(folder / "docs").rglob("*")]
+    named = {file.relative_to(folder).as_posix(): file for file in sorted(files) if file.is_file()}
+    return {name: file for name, file in named.items() if "/." not in name}

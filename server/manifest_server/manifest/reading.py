@@ -1,0 +1,117 @@
+"""From the bytes of a JSON or YAML file to its value, or to a message with place and cause."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.json_text import parse_json
+from manifest_server.manifest.limits import MAX_BYTES, Malformed
+from manifest_server.manifest.model import FORMAT_VERSION, Manifest
+from manifest_server.manifest.schemas import main_type, subschemas
+from manifest_server.values import JsonPath, as_object, compact, is_number, value_at, walk
+
+_TEXT_KEYS = ("server", "version", "name", "title", "description", "text", "uri", "id")
+
+
+@dataclass(frozen=True)
+class Document:
+    value: Any
+    text: str
+    offsets: dict[JsonPath, int]
+
+    def line_of(self, path: JsonPath) -> int:
+        """The line of `path`, or of its nearest parent that the file has."""
+        while path not in self.offsets:
+            path = path[:-1]
+        return self.text.count("\n", 0, self.offsets[path]) + 1
+
+
+def read_bytes(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def parse_manifest(data: bytes, name: str) -> Document:
+    document = parse_document(data, name, _text_places)
+    refuse_newer(document.value, name, FORMAT_VERSION)
+    return document
+
+
+def refuse_newer(value: Any, name: str, newest: int) -> None:
+    version = as_object(value).get("formatVersion", 1)
+    if is_number(version) and version > newest:
+        raise InputError(
+            f"{name} is in format version {version}, and this release reads up to {newest}. "
+            "Update Manifest Studio to open it."
+        )
+
+
+def parse_document(
+    data: bytes, name: str, text_places: Callable[[Any], Iterable[JsonPath]]
+) -> Document:
+    text = ""
+    try:
+        text = _decoded(data)
+        suffix = Path(name).suffix.lower()
+        if suffix == ".json" or (suffix not in (".yaml", ".yml") and text.lstrip()[0] in "{["):
+            value, offsets = parse_json(text)
+        else:
+            # Imported here, so that checking a JSON file does not wait for PyYAML.
+            from manifest_server.manifest.yaml_text import parse_yaml
+
+            value, offsets = parse_yaml(text, text_places)
+        _refuse_half_characters(value, offsets)
+    except Malformed as fault:
+        place = ""
+        if fault.offset is not None:
+            line = text.count("\n", 0, fault.offset) + 1
+            column = fault.offset - text.rfind("\n", 0, fault.offset)
+            place = f" at line {line}, column {column}"
+        raise InputError(f"{name} cannot be read{place}: {fault.cause}.") from None
+    return Document(value, text, offsets)
+
+
+def _decoded(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise Malformed(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise Malformed("it is not text in UTF-8, UTF-16 or Windows-1252")
+    if not str(match).strip():
+        raise Malformed("the file is empty")
+    return str(match)
+
+
+def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:
+    """An escape such as \\ud83d alone is valid JSON, but can be neither stored nor sent."""
+    try:
+        compact(value).encode()
+    except UnicodeEncodeError:
+        broken = (
+            path
+            for path, part in walk(value)
+            if any("\ud800" <= c <= "\udfff" for c in f"{part if isinstance(part, str) else ''}")
+        )
+        raise Malformed("it holds half of a character", offsets.get(next(broken, ()))) from None
+
+
+def _text_places(document: Any) -> Iterator[JsonPath]:
+    manifest = Manifest(document)
+    inputs = [one for tool in manifest.tools for one in tool.inputs.values()]
+    for part in (manifest, *manifest.tools, *manifest.resources, *manifest.prompts, *inputs):
+        yield from ((*part.path, key) for key in _TEXT_KEYS)
+    for one in inputs:
+        values = [(one.raw, (*one.path[:2], "example", one.name))]
+        for path, schema in subschemas(one.raw, one.path):
+            values += [(schema, (*path, key)) for key in ("default", "const", "example")]
+            values += [(schema, (*path, key)) for key in ("enum", "examples")]
+        for schema, path in values:
+            if "string" in (main_type(schema), main_type(as_object(schema.get("items")))):
+                yield from (place for place, _ in walk(value_at(document, path), path))

@@ -1,0 +1,115 @@
+"""Values held against a schema, with the faults in plain words."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from manifest_server.manifest.schemas import type_in_words
+from manifest_server.values import JsonObject, JsonPath, as_object, compact
+from manifest_server.words import listed, nearest, shortened
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_NEEDS = {
+    "minimum": "be at least {}",
+    "maximum": "be at most {}",
+    "exclusiveMinimum": "be more than {}",
+    "exclusiveMaximum": "be less than {}",
+    "minLength": "have at least {} characters",
+    "maxLength": "have at most {} characters",
+    "minItems": "have at least {} items",
+    "maxItems": "have at most {} items",
+    "multipleOf": "be a multiple of {}",
+    "pattern": "match the pattern {}",
+    "format": "be written in the format {}",
+    "const": "be {}",
+}
+
+
+class Validator:
+    def __init__(self, schema: JsonObject) -> None:
+        # Imported here, because it takes longer to import than a check takes to run.
+        from jsonschema import FormatChecker
+        from referencing import Registry
+
+        # An empty registry, so that a $ref to an address is never fetched.
+        self._validator = _dialect_of(schema)(
+            schema, registry=Registry(), format_checker=FormatChecker(["date"])
+        )
+
+    def faults(self, value: Any) -> Iterator[tuple[JsonPath, str]]:
+        """Each place that is wrong, once, with what it "must ..." be."""
+        seen: set[JsonPath] = set()
+        for error in self._validator.iter_errors(value):
+            for path, fault in _explained(error):
+                if path not in seen:
+                    seen.add(path)
+                    yield path, fault
+
+
+def shown(value: Any) -> str:
+    return shortened(compact(value))
+
+
+def _explained(error: "ValidationError") -> Iterator[tuple[JsonPath, str]]:
+    path: JsonPath = tuple(error.absolute_path)
+    schema, given = as_object(error.schema), error.instance
+    keyword, asked = str(error.validator), error.validator_value
+    if keyword == "required":
+        for name in schema["required"]:
+            if name not in as_object(given):
+                yield (*path, name), "is required"
+    elif keyword == "additionalProperties":
+        known, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
+        for name in as_object(given):
+            if name not in known and not any(re.search(one, name) for one in patterns):
+                yield (*path, name), unknown_name(name, list(known))
+    elif keyword == "type":
+        yield path, f"must be {with_article(type_in_words(schema))}, and is {shown(given)}"
+    elif keyword == "enum":
+        choices = [str(choice) for choice in schema["enum"]]
+        choices = list(dict.fromkeys([*nearest(str(given), choices), *choices]))
+        yield path, f"must be one of {listed(choices, 'or')}, and is {shown(given)}"
+    elif keyword == "uniqueItems":
+        yield path, "must not hold the same entry twice"
+    elif keyword in _NEEDS:
+        yield path, f"must {_NEEDS[keyword].format(asked)}, and is {shown(given)}"
+    else:
+        yield path, f"does not fit its schema ({shortened(error.message, 200)})"
+
+
+def unknown_name(name: str, known: list[str]) -> str:
+    if close := nearest(name, known, 1):
+        return f"is not an input (did you mean {close[0]}?)"
+    return f"is not an input (the inputs are {listed(known)})" if known else "is not an input"
+
+
+def with_article(type_words: str) -> str:
+    takes_none = type_words.startswith(("text", "yes", "nothing", "any"))
+    return type_words if takes_none else f"a {type_words}"
+
+
+def schema_faults(schema: JsonObject) -> Iterator[tuple[JsonPath, str]]:
+    """Each keyword that its own dialect of JSON Schema does not allow."""
+    from jsonschema import FormatChecker
+    from jsonschema.exceptions import best_match
+
+    dialect = _dialect_of(schema)
+    judge = dialect(dialect.META_SCHEMA, format_checker=FormatChecker(["regex"]))
+    seen: set[JsonPath] = set()
+    for error in judge.iter_errors(schema):
+        for path, fault in _explained(best_match([error])):
+            if path not in seen:
+                seen.add(path)
+                yield path, fault
+
+
+def _dialect_of(schema: JsonObject) -> Any:
+    from jsonschema import Draft202012Validator, validators
+
+    declared = {"$schema": name} if isinstance(name := schema.get("$schema"), str) else {}
+    try:
+        return validators.validator_for(declared, default=Draft202012Validator)
+    except ValueError:  # not an address at all
+        return Draft202012Validator

@@ -1,0 +1,76 @@
+"""A project joined to its sources: all that the server does, short of speaking the protocol."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.model import Manifest, Resource
+from manifest_server.manifest.project import Project
+from manifest_server.runtime.gaps import Gap, binding_gaps
+from manifest_server.runtime.tools import BoundTool
+from manifest_server.sources.base import Offer, Source
+from manifest_server.values import compact
+
+
+class Content(NamedTuple):
+    text: str
+    mime_type: str
+
+
+class Runtime:
+    def __init__(self, project: Project, sources: dict[str, Source]) -> None:
+        self.project = project
+        self.manifest = Manifest(project.manifest)
+        self._sources = sources
+        bound = [(tool, b) for tool in self.manifest.tools if (b := project.binding.of_tool(tool))]
+        self.tools = {
+            tool.name: BoundTool(
+                tool,
+                binding,
+                sources[binding.source],
+                {
+                    b.operation.name: t.name
+                    for t, b in reversed(bound)
+                    if b.source == binding.source
+                },
+            )
+            for tool, binding in bound
+        }
+
+    def offers(self) -> dict[str, Offer]:
+        return {name: source.offer() for name, source in self._sources.items()}
+
+    def gaps(self) -> list[Gap]:
+        return list(binding_gaps(self.project, self.offers()))
+
+    def mime_type(self, resource: Resource) -> str:
+        if self.project.binding.of_resource(resource):
+            return "application/json"
+        return resource.text("mimeType") or "text/plain"
+
+    async def read(self, resource: Resource) -> Content:
+        text = resource.content
+        if bound := self.project.binding.of_resource(resource):
+            text = compact(await self._sources[bound.source].read(bound.operation))
+        return Content(text, self.mime_type(resource))
+
+
+@contextmanager
+def open_runtime(project: Project) -> Iterator[Runtime]:
+    """Opens the sources that the design uses, and no others."""
+    manifest, binding = Manifest(project.manifest), project.binding
+    bound = [*map(binding.of_tool, manifest.tools), *map(binding.of_resource, manifest.resources)]
+    with ExitStack() as stack:
+        sources = {}
+        for name in dict.fromkeys(one.source for one in bound if one):
+            sources[name] = binding.kinds[name].open(_folder(project), binding.sources[name])
+            stack.callback(sources[name].close)
+        yield Runtime(project, sources)
+
+
+def _folder(project: Project) -> Path:
+    if project.folder is None:
+        raise InputError("The project has no data to answer from.")
+    return project.folder

@@ -1,0 +1,82 @@
+"""Where a design promises what its source cannot do. Each gap keeps the server from starting."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from manifest_server.manifest.binding import ToolBinding
+from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.manifest.project import Project
+from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
+from manifest_server.sources.base import BREAKDOWN, Offer
+from manifest_server.sources.vocabulary import RECORD_FIELDS
+from manifest_server.values import JsonPath
+from manifest_server.words import listed, quoted
+
+ANSWERED_BY = "$answeredBy"
+"""The last step of a gap's path when the fault is in the binding and not in the manifest."""
+
+
+class Gap(NamedTuple):
+    path: JsonPath
+    tool: str
+    message: str
+
+
+def binding_gaps(project: Project, offers: Mapping[str, Offer]) -> Iterator[Gap]:
+    for tool in Manifest(project.manifest).tools:
+        yield from tool_gaps(tool, project.binding.of_tool(tool), offers)
+
+
+def tool_gaps(tool: Tool, bound: ToolBinding | None, offers: Mapping[str, Offer]) -> Iterator[Gap]:
+    """A source that is missing from `offers` is held only to what its operations declare."""
+    binding_path = (*tool.path, ANSWERED_BY)
+    if bound is None:
+        advice = 'Choose an operation under "Answered by", or remove the tool.'
+        yield Gap(binding_path, tool.name, f"Nothing answers this tool. {advice}")
+        return
+    offer = offers.get(bound.source)
+    for message in _input_gaps(tool, bound, offer):
+        yield Gap(binding_path, tool.name, message)
+    for message in _output_gaps(tool, bound, offer):
+        yield Gap((*tool.path, "outputs"), tool.name, message)
+
+
+def _input_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[str]:
+    for one in tool.inputs.values():
+        if fault := _input_fault(one, bound, offer):
+            yield f"The input {quoted(one.name)} {fault}."
+    for name, count in Counter(bound.inputs.values()).items():
+        if count > 1 and (parameter := bound.operation.parameter(name)):
+            yield f"{count} inputs are matched to {quoted(parameter.meaning)}. Keep one."
+    for name, parameter in bound.operation.parameters.items():
+        if parameter.required and name not in bound.inputs.values():
+            yield f"The operation needs an input for {quoted(parameter.meaning)}, and has none."
+
+
+def _input_fault(one: Input, bound: ToolBinding, offer: Offer | None) -> str | None:
+    name = bound.inputs.get(one.name, "")
+    parameter = bound.operation.parameter(name)
+    if parameter is None:
+        return 'would be ignored. Match it under "Answered by", or remove it'
+    if one.type not in parameter.types:
+        needed = listed((TYPE_WORDS[kind] for kind in parameter.types), "or")
+        return f"has the type {type_in_words(one.raw)}, and the operation needs {needed}"
+    breakdown = name.removeprefix(BREAKDOWN).upper()
+    if offer and name.startswith(BREAKDOWN) and breakdown not in offer.breakdowns:
+        return f"selects by {breakdown}, and the data has no such breakdown"
+    return None
+
+
+def _output_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[str]:
+    shape = bound.operation.answer
+    others = set(offer.breakdowns) if offer and shape.rows and shape.rows.carries_codes else set()
+    if shape.takes_record_fields:
+        others |= {*RECORD_FIELDS, *(offer.fields if offer else ())}
+    if missing := [name for name in tool.outputs if not shape.gives(name) and name not in others]:
+        yield f"The operation does not give {listed(map(quoted, missing))}. Change the outputs."
+    if "outputSchema" in tool.raw:
+        yield (
+            "The tool has an output schema from elsewhere, which this operation's answers would "
+            "not fit. Remove it under Outputs."
+        )

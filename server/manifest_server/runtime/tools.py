@@ -1,0 +1,77 @@
+"""One call: checked against the listed schema, put to the source, cut to the tool's outputs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from manifest_server.errors import CallError
+from manifest_server.manifest.binding import ToolBinding
+from manifest_server.manifest.listing import chosen_outputs, input_schema
+from manifest_server.manifest.model import Tool
+from manifest_server.manifest.validation import Validator, unknown_name
+from manifest_server.sources.base import Call, Source
+from manifest_server.values import JsonObject, compact
+from manifest_server.words import shortened
+
+MAX_ARGUMENT_CHARACTERS = 20_000
+
+
+class Answer(NamedTuple):
+    structured: JsonObject
+    text: str
+
+
+class BoundTool:
+    def __init__(
+        self, tool: Tool, binding: ToolBinding, source: Source, tool_names: dict[str, str]
+    ) -> None:
+        self.tool = tool
+        self._binding = binding
+        self._source = source
+        self._tool_names = tool_names
+        self._input_names = {parameter: name for name, parameter in binding.inputs.items()}
+        self._shape = binding.operation.shape(chosen_outputs(tool))
+        self._defaults = {
+            name: one.raw["default"]
+            for name, one in tool.inputs.items()
+            if one.raw.get("default") not in (None, "")
+        }
+
+    @cached_property
+    def _validator(self) -> Validator:
+        return Validator(input_schema(self.tool))
+
+    async def call(self, arguments: JsonObject) -> Answer:
+        if len(compact(arguments)) > MAX_ARGUMENT_CHARACTERS:
+            raise CallError(
+                f"The arguments are longer than {MAX_ARGUMENT_CHARACTERS:,} characters."
+            )
+        # Models send null or "" for an input that they mean to leave out.
+        given = self._defaults | {
+            name: value
+            for name, value in arguments.items()
+            if value not in (None, "") or name not in self.tool.inputs
+        }
+        if faults := dict.fromkeys(self._faults(given)):
+            raise CallError(" ".join([*faults, *self._how_to_call()]))
+        operation = self._binding.operation
+        by_parameter = {self._binding.inputs[name]: value for name, value in given.items()}
+        call = Call(operation.name, by_parameter, self._input_names, self._tool_names)
+        structured = self._shape.applied_to(await self._source.answer(call))
+        return Answer(structured, operation.render(structured))
+
+    def _faults(self, given: JsonObject) -> Iterator[str]:
+        for path, fault in self._validator.faults(given):
+            yield f"{shortened('/'.join(map(str, path))) or 'The call'} {fault}."
+        # Ignoring a misspelt filter would pass off the total as what was asked for, so this
+        # holds even where an imported schema allows any argument.
+        for name in given.keys() - self.tool.inputs.keys():
+            yield f"{shortened(name)} {unknown_name(name, list(self.tool.inputs))}."
+        for parameter, name in self._input_names.items():
+            known = self._binding.operation.parameter(parameter)
+            if known and known.required and name not in given:
+                yield f"{name} is required."
+
+    def _how_to_call(self) -> list[str]:
+        example = self.tool.example
+        return [f"A correct call of {self.tool.name}: {compact(example)}"] if example else []

@@ -1,0 +1,90 @@
+"""What a source offers, and what it is asked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from manifest_server.sources.shapes import Shape
+from manifest_server.values import JsonObject
+
+BREAKDOWN = "breakdown:"
+"""Starts a parameter that selects by one of the data's breakdowns, as in breakdown:SEX."""
+
+
+class Parameter(NamedTuple):
+    meaning: str
+    types: tuple[str, ...] = ("string",)
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    title: str
+    parameters: Mapping[str, Parameter]
+    answer: Shape
+    """Everything that the operation gives when no output is left out."""
+    render: Callable[[JsonObject], str]
+    """The answer as a short text."""
+    takes_breakdowns: bool = False
+
+    def parameter(self, name: str) -> Parameter | None:
+        if self.takes_breakdowns and name.startswith(BREAKDOWN):
+            return Parameter(f"The breakdown {name.removeprefix(BREAKDOWN)}")
+        return self.parameters.get(name)
+
+    def parameter_for(self, input_name: str, codelist: str) -> str | None:
+        """The parameter that an input feeds when nobody has said which."""
+        for name in (input_name, codelist.lower()):
+            if name in self.parameters:
+                return name
+        return BREAKDOWN + codelist if self.takes_breakdowns and codelist else None
+
+    def shape(self, outputs: list[str] | None) -> Shape:
+        return self.answer if outputs is None else self.answer.narrowed_to(outputs)
+
+
+@dataclass(frozen=True)
+class Call:
+    operation: str
+    arguments: JsonObject
+    """By the operation's parameter names."""
+    input_names: Mapping[str, str]
+    """What the model calls each parameter, for messages."""
+    tool_names: Mapping[str, str]
+    """What the model calls each operation, for messages."""
+
+    def input_name(self, parameter: str) -> str:
+        return self.input_names.get(parameter, parameter)
+
+    def advice(self, operation: str, purpose: str) -> str:
+        """A sentence that sends the model to another tool, if the server has that tool."""
+        tool = self.tool_names.get(operation)
+        return f" Call {tool} {purpose}." if tool else ""
+
+
+class Offer(NamedTuple):
+    """What a source's data adds to what its operations declare."""
+
+    breakdowns: list[str]
+    codelists: list[str]
+    fields: list[str]
+
+
+class Source(Protocol):
+    def offer(self) -> Offer: ...
+
+    async def answer(self, call: Call) -> JsonObject: ...
+
+    async def read(self, operation: str) -> JsonObject: ...
+
+    def close(self) -> None: ...
+
+
+class Kind(NamedTuple):
+    title: str
+    operations: Mapping[str, Operation]
+    resources: Mapping[str, str]
+    """The title of each document that it can serve, by operation."""
+    open: Callable[[Path, JsonObject], Source]

@@ -1,0 +1,1 @@
+"""A source that answers from the tidy tables in data/, through an indexed SQLite cache."""

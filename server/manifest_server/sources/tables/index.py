@@ -1,0 +1,122 @@
+"""Questions put to a built index."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from manifest_server.sources.periods import Period
+from manifest_server.sources.tables.terms import search_terms
+from manifest_server.values import JsonObject
+from manifest_server.words import fold
+
+_MOST_SEARCH_TERMS = 64
+
+
+class Series(NamedTuple):
+    id: int
+    record: JsonObject
+    breakdowns: dict[str, list[str]]
+
+
+class Observation(NamedTuple):
+    slice: int
+    first_day: int
+    period: str
+    value: str
+    status: str | None
+    attributes: str | None
+
+
+class Code(NamedTuple):
+    code: str
+    labels: dict[str, str]
+
+    def label(self, language: str = "") -> str | None:
+        """In that language if there is one, and else in the table's first."""
+        return self.labels.get(language) or next(iter(self.labels.values()), None)
+
+
+class Index:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        facts = database.execute("SELECT name, value FROM facts")
+        self.facts: dict[str, list[str]] = {name: json.loads(value) for name, value in facts}
+        self.series = lru_cache(1024)(self._series)
+        self.code = lru_cache(4096)(self._code)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _series(self, idno: str) -> Series | None:
+        query = "SELECT id, record, breakdowns FROM series WHERE idno = ?"
+        row = self._database.execute(query, (idno,)).fetchone()
+        return Series(row[0], json.loads(row[1]), json.loads(row[2])) if row else None
+
+    def records(self) -> list[JsonObject]:
+        rows = self._database.execute("SELECT record FROM series ORDER BY id")
+        return [json.loads(record) for (record,) in rows]
+
+    def search(self, words: str, limit: int) -> tuple[list[JsonObject], int]:
+        """The best records with their scores, and how many match in all."""
+        terms = list(dict.fromkeys(search_terms(words)))[:_MOST_SEARCH_TERMS]
+        # Each term is quoted, because FTS5 would read covid-19 or NOT as its own syntax.
+        expression = " OR ".join(f'"{term}"' for term in terms) or '""'
+        rows = self._database.execute(
+            """WITH matches AS MATERIALIZED (
+                SELECT rowid AS id, -bm25(search, 6, 3, 1) AS score FROM search(?)
+            ) SELECT record, score / MAX(score) OVER (), COUNT(*) OVER ()
+            FROM matches JOIN series USING (id) ORDER BY idno = ? DESC, score DESC, id LIMIT ?""",
+            (expression, words.strip(), limit),
+        ).fetchall()
+        found = [json.loads(record) | {"score": round(score, 3)} for record, score, _ in rows]
+        return found, rows[0][2] if rows else 0
+
+    def areas(self, series: Series) -> list[str]:
+        query = "SELECT DISTINCT area FROM slices WHERE series = ?"
+        return [area for (area,) in self._database.execute(query, (series.id,))]
+
+    def slices(self, series: Series, area: str) -> dict[int, dict[str, str]]:
+        """The codes of each slice, without those that are _T."""
+        query = "SELECT id, codes FROM slices WHERE series = ? AND area = ?"
+        rows = self._database.execute(query, (series.id, area))
+        return {slice_id: json.loads(codes) for slice_id, codes in rows}
+
+    def observations(self, slices: Iterable[int], within: Period, limit: int) -> list[Observation]:
+        rows = self._database.execute(
+            """SELECT slice, first_day, period, value, status, attributes FROM observations
+            WHERE slice IN (SELECT value FROM json_each(?1))
+            AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
+            ORDER BY first_day, last_day, slice LIMIT ?4""",
+            (str(list(slices)), *within, limit),
+        )
+        return list(map(Observation._make, rows))
+
+    def coverage(self, slices: Iterable[int]) -> tuple[str, str]:
+        """The first and the last period of these slices."""
+        query = """SELECT period, {} FROM observations
+            WHERE slice IN (SELECT value FROM json_each(?))"""
+        first, last = (
+            self._database.execute(query.format(extreme), (str(list(slices)),)).fetchone()[0]
+            for extreme in ("MIN(first_day)", "MAX(last_day)")
+        )
+        return first, last
+
+    def _code(self, codelist: str, code: str) -> Code | None:
+        query = "SELECT labels FROM codes WHERE codelist = ? AND code = ?"
+        row = self._database.execute(query, (codelist, code)).fetchone()
+        return Code(code, json.loads(row[0])) if row else None
+
+    def codes(self, codelist: str, containing: str = "") -> list[Code]:
+        query = "SELECT code, labels, folded FROM codes WHERE codelist = ? ORDER BY rowid"
+        words = search_terms(containing) or fold(containing).split()
+        return [
+            Code(code, json.loads(labels))
+            for code, labels, folded in self._database.execute(query, (codelist,))
+            if all(word in folded for word in words)
+        ]
+
+    def calendar(self) -> list[JsonObject]:
+        rows = self._database.execute("SELECT entry FROM calendar ORDER BY rowid")
+        return [json.loads(entry) for (entry,) in rows]

@@ -1,0 +1,80 @@
+"""Serving a runtime over stdio or stateless streamable HTTP."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import anyio
+from mcp import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+
+from manifest_server.app import create_server
+from manifest_server.check import check_manifest
+from manifest_server.errors import InputError
+from manifest_server.manifest.project import read_project
+from manifest_server.network import allowed_hosts, require_free_port
+from manifest_server.runtime import Runtime, open_runtime
+
+# Worker processes are started afresh, and can be told what to serve only through the environment.
+_PROJECT = "_MANIFEST_SERVER_PROJECT"
+_HOST = "_MANIFEST_SERVER_HOST"
+_open_in_worker = ExitStack()
+
+
+@contextmanager
+def servable(path: str) -> Iterator[Runtime]:
+    """The project's runtime, unless it is too broken to answer rightly."""
+    project = read_project(path)
+    findings = check_manifest(project.manifest)
+    _refuse([(one.tool, one.message) for one in findings if one.stops_the_server])
+    with open_runtime(project) as runtime:
+        _refuse([(gap.tool, gap.message) for gap in runtime.gaps()])
+        yield runtime
+
+
+def _refuse(faults: list[tuple[str | None, str]]) -> None:
+    if faults:
+        lines = [f"  {tool}: {message}" if tool else f"  {message}" for tool, message in faults]
+        raise InputError("\n".join(["The project cannot be served:", *lines]))
+
+
+def serve_stdio(path: str) -> None:
+    async def run(runtime: Runtime) -> None:
+        server = create_server(runtime)
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    with servable(path) as runtime:
+        anyio.run(run, runtime)
+
+
+def serve_http(path: str, host: str, port: int, workers: int) -> None:
+    import uvicorn
+
+    with servable(path) as runtime:
+        require_free_port(host, port)
+        if workers == 1:
+            uvicorn.run(http_app(runtime, host), host=host, port=port, access_log=False)
+            return
+    os.environ.update({_PROJECT: path, _HOST: host})
+    target = f"{__name__}:{worker_app.__name__}"
+    uvicorn.run(target, factory=True, host=host, port=port, workers=workers, access_log=False)
+
+
+def worker_app() -> Starlette:
+    runtime = _open_in_worker.enter_context(servable(os.environ[_PROJECT]))
+    return http_app(runtime, os.environ[_HOST])
+
+
+def http_app(runtime: Runtime, host: str) -> Starlette:
+    names = allowed_hosts(host, os.environ.get("MANIFEST_SERVER_ALLOWED_HOSTS", ""))
+    hosts = [name + port for name in names for port in ("", ":*")]
+    # Given always: left to itself, the SDK drops these checks on any address but loopback.
+    security = TransportSecuritySettings(
+        allowed_hosts=hosts,
+        allowed_origins=[f"{scheme}://{one}" for one in hosts for scheme in ("http", "https")],
+    )
+    return create_server(runtime).streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=security
+    )

@@ -1,0 +1,92 @@
+"""JSON values of unknown shape, and paths into them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from typing import Any, Final
+
+JsonObject = dict[str, Any]
+JsonPath = tuple[str | int, ...]
+
+
+class _Absent(Enum):
+    ABSENT = "absent"
+
+
+ABSENT: Final = _Absent.ABSENT
+"""No value at all, which differs from JSON's null."""
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_object(value: object) -> JsonObject:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def texts_in(value: object) -> list[str]:
+    return [item for item in as_list(value) if isinstance(item, str)]
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def same(one: object, other: object) -> bool:
+    """Equality as a file would show it: Python alone takes true for 1 and ignores key order."""
+    if one is ABSENT or other is ABSENT:
+        return one is other
+    return one is other or (one == other and compact(one) == compact(other))
+
+
+def pointer(path: Iterable[str | int]) -> str:
+    """The path as a JSON Pointer (RFC 6901)."""
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+
+
+def value_at(document: Any, path: Iterable[str | int]) -> Any:
+    for step in path:
+        if isinstance(document, dict):
+            document = document.get(step, ABSENT)
+        elif isinstance(document, list) and isinstance(step, int) and step < len(document):
+            document = document[step]
+        else:
+            return ABSENT
+    return document
+
+
+def with_value(document: Any, path: JsonPath, value: Any) -> Any:
+    """A copy with `value` at `path`, sharing all that is unchanged. ABSENT removes."""
+    if not path:
+        return value
+    step, rest = path[0], path[1:]
+    if value is ABSENT and value_at(document, path) is ABSENT:
+        return document
+    child = with_value(value_at(document, (step,)), rest, value)
+    if isinstance(step, int):
+        items = as_list(document)
+        return [*items[:step], *([] if child is ABSENT else [child]), *items[step + 1 :]]
+    members = {**as_object(document), step: child}
+    if child is ABSENT:
+        del members[step]
+    return members
+
+
+def walk(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
+    """The value and everything inside it, parents first."""
+    yield path, value
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from walk(member, (*path, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from walk(item, (*path, index))

@@ -1,0 +1,62 @@
+"""Counting, comparing and listing words, in any script."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_HAN_AND_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+_THAI_AND_KIN = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # with Lao, Tibetan, Burmese and Khmer
+
+# Rough lengths of a word in running text. Exact counts would need a dictionary for each language.
+_CHARACTERS_PER_WORD = {f"[{_HAN_AND_KANA}]": 1.7, f"[{_THAI_AND_KIN}]": 4.0}
+
+UNSPACED = f"[{_HAN_AND_KANA}{_THAI_AND_KIN}]"
+"""Matches one character of a script that puts no spaces between its words."""
+
+
+def count_words(text: str) -> int:
+    if text.isascii() or not re.search(UNSPACED, text):
+        return len(text.split())
+    estimate = sum(
+        len(re.findall(script, text)) / length for script, length in _CHARACTERS_PER_WORD.items()
+    )
+    return round(estimate) + len(re.findall(r"\w+", re.sub(UNSPACED, " ", text)))
+
+
+def fold(text: str) -> str:
+    """Without letter case and accents. The marks of other scripts are letters, and stay."""
+    if text.isascii():
+        return text.lower()
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare)
+
+
+def nearest(word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6) -> list[str]:
+    """The known spellings most like `word`, best first."""
+    spellings = {fold(name): name for name in known}
+    return [spellings[match] for match in get_close_matches(fold(word), spellings, count, cutoff)]
+
+
+def listed(items: Iterable[str], last: str = "and", most: int = 20) -> str:
+    """'a, b and c', cut short with a count after `most`."""
+    words = list(items)
+    if len(words) > most:
+        return f"{', '.join(words[:most])} and {len(words) - most} more"
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """Someone's text inside a message: on one line, and never long."""
+    visible = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shortened(text))
+    return f'"{visible}"'
