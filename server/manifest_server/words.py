@@ -56,7 +56,11 @@ def shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def printable(text: str) -> str:
+    """On one line, with what a terminal would hide or obey written as an escape."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def quoted(text: str) -> str:
-    """Someone's text inside a message: on one line, and never long."""
-    visible = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shortened(text))
-    return f'"{visible}"'
+    """Someone's text inside a message."""
+    return f'"{printable(shortened(text))}"'

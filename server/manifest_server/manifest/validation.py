@@ -48,6 +48,14 @@ class Validator:
                     yield path, fault
 
 
+def faults_of(schema: JsonObject, value: Any) -> list[tuple[JsonPath, str]]:
+    """For a draft's schema, which may itself be invalid and then finds no fault."""
+    try:
+        return list(Validator(schema).faults(value))
+    except Exception:  # what jsonschema raises for an invalid schema is undefined
+        return []
+
+
 def shown(value: Any) -> str:
     return shortened(compact(value))
 

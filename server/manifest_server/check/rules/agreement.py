@@ -7,25 +7,17 @@ from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
 from manifest_server.check.stated import Stated, number_in, stated_for
 from manifest_server.manifest.listing import input_schema
 from manifest_server.manifest.model import Input, Tool
-from manifest_server.manifest.validation import Validator, shown
-from manifest_server.values import ABSENT, JsonObject, JsonPath, as_list, compact, is_number
+from manifest_server.manifest.validation import faults_of, shown
+from manifest_server.values import ABSENT, as_list, compact, is_number
 from manifest_server.words import nearest, quoted
 
 _LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
 _BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
 
 
-def _faults(schema: JsonObject, value: Any) -> list[tuple[JsonPath, str]]:
-    try:
-        return list(Validator(schema).faults(value))
-    except Exception:
-        # What jsonschema raises for an invalid schema is undefined; schema-invalid reports it.
-        return []
-
-
 def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[str]:
     shared = {key: v for key, v in tool.schema_extras.items() if key in ("$defs", "definitions")}
-    return [fault for _, fault in _faults(shared | one.raw, value)]
+    return [fault for _, fault in faults_of(shared | one.raw, value)]
 
 
 @rule(
@@ -41,7 +33,7 @@ def choice_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
     for one in tool.inputs.values():
         choices = [choice for choice in as_list(one.raw.get("enum")) if choice is not None]
         own = {key: value for key, value in one.raw.items() if key != "enum"}
-        if choices and (faults := _faults({"items": own}, choices)):
+        if choices and (faults := faults_of({"items": own}, choices)):
             explains = ((*one.path, "default"), (*tool.path, "example", one.name))
             detail = (
                 f"each choice of {quoted(one.name)} {faults[0][1].replace('and is', 'and one is')}."
@@ -79,7 +71,7 @@ def example_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
     if not isinstance(tool.raw.get("example"), dict):
         return
     root, unused = (*tool.path, "example"), tool.inputs.keys() - tool.example.keys()
-    faults = _faults(input_schema(tool), tool.example)
+    faults = faults_of(input_schema(tool), tool.example)
     strays = [str(path[0]) for path, _ in faults if path and path[0] not in tool.inputs]
     meant = {name: close[0] for name in strays if (close := nearest(name, unused, 1, 0.75))}
     for path, fault in faults:

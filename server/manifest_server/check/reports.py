@@ -1,0 +1,120 @@
+"""One result, written for a person, a program, GitHub's annotations or a SARIF viewer."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from manifest_server.check.engine import all_findings
+from manifest_server.check.findings import Finding, tally
+from manifest_server.manifest.model import Manifest
+from manifest_server.manifest.project import manifest_file, read_manifest
+from manifest_server.manifest.reading import Document
+from manifest_server.manifest.writing import write_json
+from manifest_server.values import JsonObject
+from manifest_server.words import counted, printable
+
+
+class Result(NamedTuple):
+    file: Path
+    document: Document
+    findings: list[Finding]
+    accepted: list[Finding]
+
+    def line_of(self, finding: Finding) -> int:
+        return self.document.line_of(finding.place)
+
+    def fails(self, strict: bool) -> bool:
+        failing = ("error", "warning") if strict else ("error",)
+        return any(finding.severity in failing for finding in self.findings)
+
+
+def check_file(path: Path) -> Result:
+    file = manifest_file(path)
+    document = read_manifest(file)
+    findings = all_findings(document.value)
+    accepted = [one for one in findings if one.accepted_because]
+    return Result(file, document, [one for one in findings if not one.accepted_because], accepted)
+
+
+def _with_tool(finding: Finding) -> str:
+    return printable(f"{finding.tool}: {finding.message}" if finding.tool else finding.message)
+
+
+def _text(result: Result) -> str:
+    manifest = Manifest(result.document.value)
+    lines = [
+        f"{result.file}:{result.line_of(one)}: {one.severity}: {_with_tool(one)} [{one.rule}]"
+        for one in result.findings
+    ]
+    name = printable(f"{manifest.server} {manifest.version}".strip() or str(result.file))
+    accepted = f" ({len(result.accepted)} accepted)" if result.accepted else ""
+    summary = f"{name}, {counted(len(manifest.tools), 'tool')}: {tally(result.findings)}{accepted}"
+    return "\n".join([*lines, summary]) + "\n"
+
+
+def _json(result: Result) -> str:
+    def entry(finding: Finding) -> JsonObject:
+        keys = ("rule", "severity", "tool", "path", "message")
+        return {key: getattr(finding, key) for key in keys} | {"line": result.line_of(finding)}
+
+    accepted = [entry(one) | {"reason": one.accepted_because} for one in result.accepted]
+    findings = {"findings": list(map(entry, result.findings))}
+    return write_json(findings | {"accepted": accepted} if accepted else findings)
+
+
+def _github(result: Result) -> str:
+    def escaped(text: str, also: str = "") -> str:
+        return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
+
+    file = escaped(result.file.as_posix(), also=":,")
+    return "".join(
+        f"::{'notice' if one.severity == 'suggestion' else one.severity} "
+        f"file={file},line={result.line_of(one)},title={one.rule}::{escaped(_with_tool(one))}\n"
+        for one in result.findings
+    )
+
+
+def _sarif(result: Result) -> str:
+    findings = [*result.findings, *result.accepted]
+    rules = {
+        one.rule: {
+            "id": one.rule,
+            "shortDescription": {"text": one.title},
+            "fullDescription": {"text": one.why},
+        }
+        for one in findings
+    }
+    run = {
+        "tool": {"driver": {"name": "Manifest Studio", "rules": list(rules.values())}},
+        "results": [_sarif_result(result, finding) for finding in findings],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return write_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
+
+
+def _sarif_result(result: Result, finding: Finding) -> JsonObject:
+    file = result.file
+    place = {
+        "artifactLocation": {
+            "uri": file.as_uri() if file.is_absolute() else quote(file.as_posix())
+        },
+        "region": {"startLine": result.line_of(finding)},
+    }
+    entry: JsonObject = {
+        "ruleId": finding.rule,
+        "level": "note" if finding.severity == "suggestion" else finding.severity,
+        "message": {"text": _with_tool(finding)},
+        "locations": [{"physicalLocation": place}],
+    }
+    if finding.accepted_because:
+        entry["suppressions"] = [{"kind": "inSource", "justification": finding.accepted_because}]
+    return entry
+
+
+REPORTS: dict[str, Callable[[Result], str]] = {
+    "text": _text,
+    "json": _json,
+    "github": _github,
+    "sarif": _sarif,
+}

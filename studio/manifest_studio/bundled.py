@@ -1,0 +1,11 @@
+"""Files that ship with the studio."""
+
+from pathlib import Path
+
+_IN_A_WHEEL = Path(__file__).with_name("_bundled")
+# An editable install does not see the files that the wheel is built with.
+_ROOT = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2]
+
+EXAMPLE = _ROOT / "manifests" / "statistics-example"
+STREAMLIT_CONFIG = _ROOT / ".streamlit" / "config.toml"
+LICENSE = _ROOT / "LICENSE"

@@ -1,0 +1,99 @@
+"""The `manifest-studio` command.
+
+Each command imports what it needs when it runs, so that `check` never waits for Streamlit.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from manifest_server.check.reports import REPORTS, check_file
+from manifest_server.console import FAULTS_FOUND, FINE, run_command
+from manifest_server.errors import InputError
+from manifest_server.manifest.project import read_project
+from manifest_server.manifest.writing import write_json
+
+_API_NAMES = ("mcp", "anthropic", "openai", "openai-responses", "gemini")
+_PATH_HELP = "a project folder or a manifest file"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="manifest-studio", description="With no command, start the studio.", allow_abbrev=False
+    )
+    parser.add_argument("--workspace", metavar="DIR", type=Path, help="where drafts are kept")
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
+    parser.add_argument("--port", type=int, help="port to listen on (8501, or the next free one)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=_start)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    check = command("check", "Run the design check.")
+    check.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
+    check.add_argument("--format", choices=REPORTS, default="text", help="how to report (text)")
+    check.add_argument("--strict", action="store_true", help="fail on warnings too")
+    check.set_defaults(run=_check)
+
+    preview = command("preview", "Print the tool list as an API takes it.")
+    preview.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
+    preview.add_argument(
+        "--as", dest="api", choices=_API_NAMES, default="mcp", help="the API (mcp)"
+    )
+    preview.add_argument("--strict", action="store_true", help="use OpenAI's strict mode")
+    preview.set_defaults(run=_preview)
+
+    export = command("export", "Write the runnable server.")
+    export.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
+    export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
+    export.set_defaults(run=_export)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(argv)
+    return run_command(lambda: int(options.run(options)))
+
+
+def _start(options: argparse.Namespace) -> int:
+    from manifest_studio.ui.launch import launch
+
+    launch(options.workspace, options.host, options.port, open_browser=not options.no_browser)
+    return FINE
+
+
+def _check(options: argparse.Namespace) -> int:
+    result = check_file(options.path)
+    sys.stdout.write(REPORTS[options.format](result))
+    return FAULTS_FOUND if result.fails(options.strict) else FINE
+
+
+def _preview(options: argparse.Namespace) -> int:
+    from manifest_studio.preview.apis import APIS, preview
+
+    if options.strict and not APIS[options.api].has_strict_mode:
+        raise InputError("--strict goes with --as openai or --as openai-responses.")
+    result = preview(read_project(options.path), options.api, options.strict)
+    sys.stdout.write(write_json(result.request))
+    changes = [f"{one.tool['name']}: {change}" for one in result.tools for change in one.changes]
+    sys.stderr.writelines(f"{note}\n" for note in (*result.cautions, *changes))
+    return FINE
+
+
+def _export(options: argparse.Namespace) -> int:
+    from manifest_studio.export.obstacles import ExportBlocked, failing_examples
+    from manifest_studio.export.server import export_to_folder
+
+    project = read_project(options.path)
+    try:
+        export_to_folder(project, options.output)
+    except ExportBlocked as blocked:
+        print(blocked, file=sys.stderr)
+        return FAULTS_FOUND
+    for failure in failing_examples(project):
+        print(f"The export's own tests will fail. {failure}", file=sys.stderr)
+    print(f"Wrote the server to {options.output}. Its README.md says how to start it.")
+    return FINE

@@ -1,0 +1,173 @@
+"""A project as the studio edits it: each tool, input, resource and prompt has a lasting key.
+
+    {"server":    the manifest's root, with [] for each list that is kept below
+     "tools":     {key: tool}, whose "inputs" are {key: {"name", "schema"}}
+     "resources": {key: resource},  "prompts": {key: prompt}
+     "binding":   the binding without its entries, which stand in their tool or resource
+     "files":     {path in the project folder: digest of its content}}
+
+A tool's `required`, `example` and binding refer to inputs by key, so they follow a rename by
+themselves. A field's address stays true while others rename and reorder around it.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from manifest_server.manifest.binding import Binding
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.manifest.project import Project
+from manifest_server.runtime.gaps import ANSWERED_BY
+from manifest_server.values import (
+    ABSENT,
+    JsonObject,
+    JsonPath,
+    as_list,
+    as_object,
+    as_text,
+    compact,
+    value_at,
+    with_value,
+)
+
+Address = tuple[str, ...]
+
+NAME_KEYS = {"tools": "name", "resources": "uri", "prompts": "name"}
+"""The three lists of a manifest, and what names an item of each."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: JsonObject
+
+    @classmethod
+    def of(cls, manifest: JsonObject, binding: Binding, files: Mapping[str, str]) -> "Draft":
+        """Keys are made from names, so two drafts of one project line up."""
+        content: JsonObject = {"server": dict(manifest)}
+        for section, name_key in NAME_KEYS.items():
+            items: JsonObject = {}
+            entries = as_object(binding.raw.get(section))
+            for item in as_list(manifest.get(section)):
+                name, first_name = (as_text(as_object(item).get(key)) for key in (name_key, "id"))
+                if known_as := next(
+                    (one for one in (name, first_name) if one and one in entries), ""
+                ):
+                    item = {**item, ANSWERED_BY: entries[known_as]}
+                keyed = keyed_tool(item, {}) if section == "tools" else item
+                items[_free_key(first_name or name, items)] = keyed
+            content[section] = items
+            if items:
+                content["server"][section] = []
+        settings = {key: value for key, value in binding.raw.items() if key not in NAME_KEYS}
+        return cls(content | {"binding": settings, "files": dict(files)})
+
+    def get(self, address: Address) -> Any:
+        return value_at(self.content, address)
+
+    def set(self, address: Address, value: Any) -> "Draft":
+        return Draft(with_value(self.content, address, value))
+
+    def keys(self, *address: str) -> list[str]:
+        return list(as_object(self.get(address)))
+
+    @property
+    def files(self) -> dict[str, str]:
+        return as_object(self.content["files"])
+
+    @cached_property
+    def _items(self) -> dict[str, list[Any]]:
+        items = {section: list(self.content[section].values()) for section in NAME_KEYS}
+        return items | {"tools": list(map(plain_tool, items["tools"]))}
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        lists = {
+            section: [with_value(item, (ANSWERED_BY,), ABSENT) for item in items]
+            for section, items in self._items.items()
+            if items
+        }
+        return Manifest(self.content["server"] | lists)
+
+    @cached_property
+    def binding(self) -> Binding:
+        raw = dict(self.content["binding"])
+        for section, items in self._items.items():
+            bound = (item for item in map(as_object, items) if ANSWERED_BY in item)
+            if entries := {as_text(one.get(NAME_KEYS[section])): one[ANSWERED_BY] for one in bound}:
+                raw[section] = entries
+        return Binding(raw)
+
+    def project(self, folder: Path | None = None) -> Project:
+        return Project(self.manifest.raw, self.binding, folder)
+
+    def tool(self, key: str) -> Tool:
+        index = self.keys("tools").index(key)
+        return Tool(("tools", index), as_object(self.manifest.raw["tools"][index]))
+
+    def input_keys(self, tool_key: str) -> dict[str, str]:
+        """Each input's key, by its name."""
+        inputs = as_object(self.get(("tools", tool_key, "inputs")))
+        return {one["name"]: key for key, one in inputs.items()}
+
+    def name_of(self, section: str, key: str) -> str:
+        return as_text(self.get((section, key, NAME_KEYS[section])))
+
+    def address_of(self, path: JsonPath) -> Address:
+        """The field that holds what a path into the manifest points at."""
+        if len(path) < 2 or path[0] not in NAME_KEYS or not isinstance(path[1], int):
+            return ("server", *map(str, path[:1]))
+        section = str(path[0])
+        key, rest = self.keys(section)[path[1]], tuple(map(str, path[2:]))
+        if section == "tools" and len(rest) > 1 and rest[0] in ("inputs", "example"):
+            input_key = self.input_keys(key).get(rest[1], rest[1])
+            inside = ("schema", *rest[2:3]) if rest[2:] else ("name",)
+            rest = (rest[0], input_key, *(inside if rest[0] == "inputs" else ()))
+            return (section, key, *rest)
+        return (section, key, *rest[:1])
+
+
+def new_key() -> str:
+    return "+" + uuid.uuid4().hex[:10]
+
+
+def _free_key(name: str, taken: Container[str]) -> str:
+    key = "@" + name
+    while key in taken:
+        key += "'"
+    return key
+
+
+def keyed_tool(tool: Any, known_keys: Mapping[str, str]) -> Any:
+    if not isinstance(as_object(tool).get("inputs"), dict):
+        return tool
+    keys = {name: known_keys[name] for name in tool["inputs"] if name in known_keys}
+    for name in tool["inputs"]:
+        keys.setdefault(name, _free_key(name, keys.values()))
+    inputs = {keys[name]: {"name": name, "schema": one} for name, one in tool["inputs"].items()}
+    return _with_references({**tool, "inputs": inputs}, keys)
+
+
+def plain_tool(tool: Any) -> Any:
+    if not isinstance(as_object(tool).get("inputs"), dict):
+        return tool
+    names = {key: one["name"] for key, one in tool["inputs"].items()}
+    inputs = {one["name"]: one.get("schema", {}) for one in tool["inputs"].values()}
+    return _with_references({**tool, "inputs": inputs}, names)
+
+
+def _with_references(tool: JsonObject, renamed: Mapping[str, str]) -> JsonObject:
+    if isinstance(tool.get("required"), list):
+        names = tool["required"]
+        tool["required"] = [renamed.get(one, one) if isinstance(one, str) else one for one in names]
+    for path in (("example",), (ANSWERED_BY, "inputs")):
+        if isinstance(by_input := value_at(tool, path), dict):
+            tool = with_value(tool, path, {renamed.get(k, k): v for k, v in by_input.items()})
+    return tool
+
+
+def digest_of(value: Any) -> str:
+    return hashlib.sha256(compact(value).encode()).hexdigest()

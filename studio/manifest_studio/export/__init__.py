@@ -1,0 +1,1 @@
+"""What leaves the studio: the manifest alone, or a server that runs."""

@@ -1,0 +1,63 @@
+"""What keeps a project from being exported, and whether its example calls work."""
+
+import asyncio
+from typing import NamedTuple
+
+from manifest_server.check import check_manifest
+from manifest_server.errors import ExplainedError, InputError
+from manifest_server.manifest.project import Project
+from manifest_server.runtime import Runtime, open_runtime
+from manifest_server.runtime.gaps import binding_gaps
+from manifest_server.values import JsonPath
+
+
+class Obstacle(NamedTuple):
+    place: JsonPath | None
+    """In the manifest, or None when the fault is in the data."""
+    tool: str | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.tool}: {self.message}" if self.tool else self.message
+
+
+class ExportBlocked(ExplainedError):
+    def __init__(self, obstacles: list[Obstacle]) -> None:
+        lines = [f"  {obstacle}" for obstacle in obstacles]
+        super().__init__("\n".join(["The server cannot be exported yet:", *lines]))
+
+
+def obstacles_to_export(project: Project) -> list[Obstacle]:
+    errors = [one for one in check_manifest(project.manifest) if one.severity == "error"]
+    obstacles = [Obstacle(error.place, error.tool, error.message) for error in errors]
+    if any(error.stops_the_server for error in errors):
+        return obstacles
+    try:
+        with open_runtime(project) as runtime:
+            gaps = runtime.gaps()
+    except InputError as error:
+        obstacles.append(Obstacle(None, None, str(error)))
+        gaps = list(binding_gaps(project, {}))
+    return obstacles + [Obstacle(*gap) for gap in gaps]
+
+
+def failing_examples(project: Project) -> list[Obstacle]:
+    """For a project with no obstacles to export. Asked of the real server, by a real client."""
+    with open_runtime(project) as runtime:
+        return asyncio.run(_failing_examples(runtime))
+
+
+async def _failing_examples(runtime: Runtime) -> list[Obstacle]:
+    from mcp import Client
+
+    from manifest_server.app import create_server
+
+    failures = []
+    async with Client(create_server(runtime)) as client:
+        for tool in runtime.manifest.tools:
+            result = await client.call_tool(tool.name, tool.example)
+            if result.is_error:
+                cause = " ".join(part.text for part in result.content if part.type == "text")
+                message = f"The example call fails: {cause}"
+                failures.append(Obstacle((*tool.path, "example"), tool.name, message))
+    return failures

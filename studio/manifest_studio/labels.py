@@ -1,0 +1,64 @@
+"""A field's address in an officer's words."""
+
+from manifest_server.runtime.gaps import ANSWERED_BY
+from manifest_server.values import as_text
+from manifest_studio.draft import NAME_KEYS, Address, Draft
+
+NOUNS = {"tools": "tool", "resources": "resource", "prompts": "prompt template"}
+
+_FIELD_WORDS = {
+    "server": "name",
+    "uri": "address",
+    "readOnlyHint": "read-only mark",
+    "example": "example call",
+    "enum": "choices",
+    "codelist": "code list",
+    "items": "item type",
+    "minimum": "lowest value",
+    "maximum": "highest value",
+    "mimeType": "kind of text",
+    "outputSchema": "output schema",
+    "inputSchemaExtras": "rules across inputs",
+    "accepted": "accepted warnings",
+    "required": "required mark",
+    ANSWERED_BY: '"Answered by" choice',
+}
+
+
+def item_label(address: Address, *drafts: Draft) -> str:
+    """The tool, resource or prompt that a field belongs to, as the first draft that has it says."""
+    if address[0] not in NAME_KEYS:
+        return "the data" if address[0] in ("files", "binding") else "the server"
+    if len(address) == 1:
+        return f"the {NOUNS[address[0]]}s"
+    names = (draft.name_of(address[0], address[1]) for draft in drafts)
+    return next(filter(None, names), f"an unnamed {NOUNS[address[0]]}")
+
+
+def field_label(address: Address, *drafts: Draft) -> str:
+    """The field within its item, or "" for the whole item."""
+    inside = address[2:] if address[0] in NAME_KEYS else address[1:]
+    match inside:
+        case ():
+            return ""
+        case ("inputs" | "example" as group, key, *rest):
+            names = (as_text(one.get((*address[:2], "inputs", key, "name"))) for one in drafts)
+            name = next(filter(None, names), key.lstrip("@"))
+            if group == "example":
+                return f"example value for {name}"
+            steps = [step for step in rest if step != "schema"]
+            return f"{_words(steps[0])} of the input {name}" if steps else f"input {name}"
+        case ("arguments", name, *_):
+            return f"blank {name}"
+    return _words(inside[0])
+
+
+def label(address: Address, *drafts: Draft) -> str:
+    item, field = item_label(address, *drafts), field_label(address, *drafts)
+    if not field:
+        return item
+    return f"the {field} {'in' if ' of ' in field or ' for ' in field else 'of'} {item}"
+
+
+def _words(key: str) -> str:
+    return _FIELD_WORDS.get(key, key)

@@ -1,0 +1,55 @@
+"""Joining two sets of changes to one draft, field by field."""
+
+from typing import Any, NamedTuple
+
+from manifest_server.values import ABSENT, JsonObject, as_object, same
+from manifest_studio.draft import Address, Draft
+
+
+class Clash(NamedTuple):
+    """A field that both sides changed, differently. The merged draft holds ours."""
+
+    address: Address
+    theirs: Any
+
+
+def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[Clash]]:
+    clashes: list[Clash] = []
+    merged = Draft(_merged(base.content, ours.content, theirs.content, (), clashes))
+    for key in merged.keys("tools"):
+        # Two inputs with one name would become one in the manifest.
+        if len(merged.input_keys(key)) < len(merged.keys("tools", key, "inputs")):
+            address = ("tools", key)
+            merged = merged.set(address, ours.get(address))
+            clashes = [one for one in clashes if one.address[:2] != address]
+            clashes.append(Clash(address, theirs.get(address)))
+    return merged, clashes
+
+
+def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[Clash]) -> Any:
+    if same(base, theirs) or same(ours, theirs):
+        return ours
+    if same(base, ours):
+        return theirs
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        clashes.append(Clash(address, theirs))
+        return ours
+    members = {}
+    for key in _merged_order(as_object(base), ours, theirs):
+        was, mine, other = (as_object(side).get(key, ABSENT) for side in (base, ours, theirs))
+        members[key] = _merged(was, mine, other, (*address, key), clashes)
+    return {key: value for key, value in members.items() if value is not ABSENT}
+
+
+def _merged_order(base: JsonObject, ours: JsonObject, theirs: JsonObject) -> list[str]:
+    """The order of whoever reordered, with the other's additions after their neighbours."""
+    they_reordered = [key for key in base if key in theirs] != [
+        key for key in theirs if key in base
+    ]
+    leading, other = (theirs, ours) if they_reordered else (ours, theirs)
+    order, after = list(leading), -1
+    for key in other:
+        if key not in leading:
+            order.insert(after + 1, key)
+        after = order.index(key)
+    return order

@@ -1,0 +1,31 @@
+"""Who is acting, and what they may do."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from manifest_server.errors import ExplainedError
+
+
+class NotAllowed(ExplainedError):
+    """The person's role does not cover the action."""
+
+
+class Role(IntEnum):
+    VIEWER = 1
+    EDITOR = 2
+    PUBLISHER = 3
+
+
+class Person(NamedTuple):
+    browser: str
+    """Whose changes Undo takes back: a cookie, or the account of someone who is signed in."""
+    name: str = ""
+    email: str = ""
+    role: Role = Role.PUBLISHER
+
+    def require(self, role: Role) -> None:
+        if self.role < role:
+            raise NotAllowed(
+                f"That needs the {role.name.lower()} role, and yours is {self.role.name.lower()}. "
+                "Ask whoever runs this studio."
+            )

@@ -1,0 +1,1 @@
+"""The tool list as each model's API takes it."""

@@ -1,0 +1,85 @@
+"""Starting a project, and what the pages need to know about its data."""
+
+import json
+from contextlib import closing, suppress
+from functools import lru_cache
+from pathlib import Path
+
+from manifest_server.check import check_manifest
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding
+from manifest_server.manifest.project import Project, content_files, read_project
+from manifest_server.manifest.reading import parse_manifest
+from manifest_server.sources.base import Offer
+from manifest_server.values import JsonObject, compact
+from manifest_studio import bundled
+from manifest_studio.draft import Draft
+from manifest_studio.people import Person
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+
+_EMPTY = {"server": "my-statistics", "version": "1.0.0", "description": "", "tools": []}
+
+
+def ensure_a_project(workspace: Workspace) -> None:
+    """A new workspace opens on the example."""
+    with workspace.database.transaction():
+        if not workspace.projects():
+            start_from_example(workspace, Person(""))
+
+
+def start_from_example(workspace: Workspace, person: Person) -> str:
+    draft = draft_of(workspace, read_project(bundled.EXAMPLE))
+    return create(workspace, person, "Example (fictional)", draft)
+
+
+def start_empty(workspace: Workspace, person: Person) -> str:
+    return create(workspace, person, "New project", Draft.of(_EMPTY, Binding({}), {}))
+
+
+def start_from_file(workspace: Workspace, person: Person, data: bytes, file_name: str) -> str:
+    draft = Draft.of(_opened(data, file_name), Binding({}), {})
+    return create(workspace, person, draft.manifest.server.strip() or file_name, draft)
+
+
+def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
+    """The project keeps its data and binding, and Undo brings the old manifest back."""
+    manifest = _opened(data, file_name)
+    editing.apply(f"Opened {file_name}", lambda old: Draft.of(manifest, old.binding, old.files))
+
+
+def draft_of(workspace: Workspace, project: Project) -> Draft:
+    files = workspace.files.add_all(content_files(project.folder) if project.folder else {})
+    return Draft.of(_editable(project.manifest, "The manifest"), project.binding, files)
+
+
+def _opened(data: bytes, file_name: str) -> JsonObject:
+    return _editable(parse_manifest(data, file_name).value, file_name)
+
+
+def _editable(document: JsonObject, name: str) -> JsonObject:
+    for finding in check_manifest(document):
+        if finding.rule == "not-a-manifest":
+            raise InputError(f"{name} is not a manifest: {finding.detail}")
+    return {key: value for key, value in document.items() if (key, value) != ("draft", True)}
+
+
+def create(workspace: Workspace, person: Person, name: str, draft: Draft) -> str:
+    taken = {project.name for project in workspace.projects()}
+    names = (name, *(f"{name} {number}" for number in range(2, len(taken) + 2)))
+    return workspace.create_project(person, next(one for one in names if one not in taken), draft)
+
+
+def offers(workspace: Workspace, draft: Draft) -> dict[str, Offer]:
+    """The breakdowns, code lists and fields of each source that has readable data."""
+    return _offers(workspace.files.folder(draft.files), compact(draft.binding.sources))
+
+
+@lru_cache(maxsize=32)
+def _offers(folder: Path, sources: str) -> dict[str, Offer]:
+    binding, found = Binding({"sources": json.loads(sources)}), {}
+    for name, kind in binding.kinds.items():
+        # Why a source cannot be read is said where it matters: on the Data and Publish pages.
+        with suppress(InputError), closing(kind.open(folder, binding.sources[name])) as source:
+            found[name] = source.offer()
+    return found

@@ -1,0 +1,196 @@
+"""Widgets that are bound to a field of the draft.
+
+The store is the truth. A widget is given the stored value only when that differs from what the
+widget last had, and it writes only from its callback. Any other way loses key presses.
+"""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.errors import ExplainedError
+from manifest_server.manifest.schemas import main_type
+from manifest_server.values import ABSENT, JsonObject, as_list, same, texts_in
+from manifest_studio.draft import Address, digest_of
+from manifest_studio.edits import fields as stored
+from manifest_studio.edits.typed import fits_a_form, from_text, to_text
+from manifest_studio.ui.text import note, tag
+from manifest_studio.ui.view import View
+
+_IN_FLIGHT_SECONDS = 3
+
+
+@dataclass
+class _State:
+    seen: Any
+    """The stored value that the widget's content stands for."""
+    replaced: Any = ABSENT
+    replaced_at: float = 0.0
+    failure: str = ""
+
+    def started_from(self, typed: Any) -> Any:
+        """Typing may already have been under way when a colleague's text was put in the widget."""
+        texts = (self.replaced, self.seen, typed)
+        is_recent = time.monotonic() - self.replaced_at < _IN_FLIGHT_SECONDS
+        if not (is_recent and all(isinstance(text, str) for text in texts)):
+            return self.seen
+        return max(
+            self.seen, self.replaced, key=lambda one: SequenceMatcher(None, one, typed).ratio()
+        )
+
+
+def key_of(view: View, address: Address) -> str:
+    return f"field-{digest_of([view.project.id, address])[:16]}"
+
+
+def wanted_keys(view: View) -> list[str]:
+    """The widget that a finding leads to, then the parts that hold it."""
+    address = st.session_state.pop("wanted_field", ())
+    shortest = len(view.item)
+    return [key_of(view, address[:length]) for length in range(len(address), shortest, -1)]
+
+
+def value_of(view: View, address: Address) -> Any:
+    conflict = view.conflicts.get(address)
+    return conflict.value if conflict else stored.read(view.draft, address)
+
+
+def _bound(
+    view: View,
+    address: Address,
+    kind: str,
+    shown: Callable[[Any], Any],
+    meant: Callable[[Any], Any],
+) -> dict[str, Any]:
+    """The arguments that bind a widget. `shown` and `meant` convert to and from its content."""
+    key, value = f"{key_of(view, address)}-{kind}", value_of(view, address)
+    states: dict[str, _State] = st.session_state.setdefault("field_states", {})
+    old = states.get(key) if key in st.session_state else None
+    if old is None or not same(old.seen, value):
+        st.session_state[key] = shown(value)
+        states[key] = _State(value)
+        if old and st.session_state.get("following"):
+            states[key].replaced, states[key].replaced_at = old.seen, time.monotonic()
+
+    def save() -> None:
+        state, typed = states[key], meant(st.session_state[key])
+        try:
+            view.editing.write(address, state.started_from(typed), typed)
+            states[key] = _State(typed)
+        except ExplainedError as error:
+            state.failure = str(error)
+
+    return {"key": key, "on_change": save, "disabled": view.is_read_only}
+
+
+def _below(key: str, hint: str) -> None:
+    if failure := st.session_state["field_states"][key].failure:
+        st.html(tag("div", note("error", failure), css="ms-hint"))
+    elif hint:
+        st.html(tag("p", hint, css="ms-quiet ms-hint"))
+
+
+def text(
+    view: View,
+    address: Address,
+    label: str,
+    hint: str = "",
+    *,
+    height: int = 0,
+    optional: bool = False,
+    placeholder: str = "",
+) -> None:
+    """One line or, with a height, several. An optional text that is emptied leaves the manifest."""
+
+    def meant(typed: str) -> Any:
+        typed = typed.strip() if stored.is_name(address) else typed
+        return ABSENT if optional and not typed else typed
+
+    _text_widget(_bound(view, address, "text", to_text, meant), label, hint, height, placeholder)
+
+
+def typed_value(
+    view: View, address: Address, label: str, schema: JsonObject, hint: str = ""
+) -> None:
+    """A value of the schema's type, such as a default or a value in the example."""
+    kind = main_type(schema)
+    if not fits_a_form(value_of(view, address)):
+        kept_as_it_is(label, value_of(view, address))
+    elif kind == "boolean" or (kind != "array" and as_list(schema.get("enum"))):
+        options = as_list(schema.get("enum")) or [True, False]
+        choice(
+            view, address, label, [(ABSENT, "Not given"), *((o, to_text(o)) for o in options)], hint
+        )
+    else:
+        binding = _bound(view, address, kind, to_text, lambda typed: from_text(typed, schema))
+        if kind == "array":
+            _text_widget(binding, label, f"{hint} One on each line.".lstrip(), height=90)
+        else:
+            _text_widget(binding, label, hint)
+
+
+def _text_widget(
+    binding: dict[str, Any], label: str, hint: str, height: int = 0, placeholder: str = ""
+) -> None:
+    if height:
+        st.text_area(label, height=height, placeholder=placeholder, **binding)
+    else:
+        st.text_input(label, live=True, autocomplete="off", placeholder=placeholder, **binding)
+    _below(binding["key"], hint)
+
+
+def choice(
+    view: View,
+    address: Address,
+    label: str,
+    options: Sequence[tuple[Any, str]],
+    hint: str = "",
+    *,
+    or_typed: bool = False,
+) -> None:
+    """`options` pairs each value with its words. A stored value that is not among them is kept."""
+    value = value_of(view, address)
+    by_words = {words: option for option, words in options}
+    if not any(same(option, value) for option in by_words.values()):
+        by_words[to_text(value) if to_text(value) not in by_words else repr(value)] = value
+
+    def shown(value: Any) -> str:
+        return next(words for words, option in by_words.items() if same(option, value))
+
+    binding = _bound(
+        view, address, "choice", shown, lambda words: by_words.get(words, words or ABSENT)
+    )
+    st.selectbox(label, list(by_words), accept_new_options=or_typed, **binding)
+    _below(binding["key"], hint)
+
+
+def switch(view: View, address: Address, label: str) -> None:
+    binding = _bound(view, address, "switch", lambda value: value is True, bool)
+    st.checkbox(label, **binding)
+    _below(binding["key"], "")
+
+
+def names(view: View, address: Address, label: str, meanings: Mapping[str, str], hint: str) -> None:
+    """Several names, picked by their meanings or typed."""
+    chosen = list(dict.fromkeys(texts_in(value_of(view, address))))
+    binding = _bound(view, address, "names", lambda _: chosen, list)
+    st.multiselect(
+        label,
+        list(dict.fromkeys([*meanings, *chosen])),
+        format_func=lambda name: f"{name}: {meanings[name]}" if name in meanings else name,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="Pick a field, or type a name",
+        **binding,
+    )
+    _below(binding["key"], hint)
+
+
+def kept_as_it_is(what: str, value: Any) -> None:
+    with st.expander(f"{what}: kept as it is", icon=":material/lock:", type="compact"):
+        st.caption("The forms cannot show this part. It is saved and exported untouched.")
+        st.json(value if isinstance(value, dict | list) else [value])

@@ -1,0 +1,77 @@
+"""Starting the studio."""
+
+import os
+import re
+import tomllib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from platformdirs import user_data_path
+from starlette.middleware import Middleware
+
+from manifest_server.errors import InputError
+from manifest_server.network import allowed_hosts, require_free_port
+from manifest_server.values import walk
+from manifest_studio import bundled, projects
+from manifest_studio.ui.guard import Guard
+from manifest_studio.workspace import Workspace
+
+_USUAL_PORTS = range(8501, 8521)
+
+
+def launch(folder: Path | None, host: str, port: int | None, open_browser: bool) -> None:
+    folder = (folder or user_data_path("manifest-studio", appauthor=False)).resolve()
+    port = _free_port(host, port)
+    names = allowed_hosts(host, os.environ.get("MANIFEST_STUDIO_ALLOWED_HOSTS", ""))
+    shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+
+    @asynccontextmanager
+    async def announce(_: object) -> AsyncIterator[None]:
+        print(f"Manifest Studio is at http://{shown_host}:{port}", flush=True)
+        print(f"Drafts are kept in {folder}. Press Ctrl+C to stop.", flush=True)
+        yield
+
+    with closing(Workspace(folder)) as workspace:
+        projects.ensure_a_project(workspace)
+
+        def main() -> None:
+            # Its components can be registered only once Streamlit is running.
+            from manifest_studio.ui.app import draw
+
+            draw(workspace)
+
+        listening = {
+            "server.address": host,
+            "server.port": port,
+            "server.headless": not open_browser,
+        }
+        app = st.App(main, lifespan=announce, middleware=[Middleware(Guard, hosts=names)])
+        app.run(config=_bundled_config() | listening)
+
+
+def _free_port(host: str, asked: int | None) -> int:
+    for port in _USUAL_PORTS if asked is None else ():
+        with suppress(InputError):
+            require_free_port(host, port)
+            return port
+    port = _USUAL_PORTS[0] if asked is None else asked
+    require_free_port(host, port)
+    return port
+
+
+def _bundled_config() -> dict[str, Any]:
+    """Less what the operator set in the environment, which these would otherwise override."""
+    sections = tomllib.loads(bundled.STREAMLIT_CONFIG.read_text(encoding="utf-8"))
+    options = {
+        ".".join(map(str, path)): value
+        for path, value in walk(sections)
+        if not isinstance(value, dict) and isinstance(path[-1], str)
+    }
+    return {key: value for key, value in options.items() if _variable(key) not in os.environ}
+
+
+def _variable(option: str) -> str:
+    return "STREAMLIT_" + re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", option).upper()

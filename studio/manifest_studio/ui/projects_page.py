@@ -1,0 +1,92 @@
+"""Switching between projects, and starting one."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+import streamlit as st
+
+from manifest_server.manifest.limits import MAX_BYTES
+from manifest_studio import projects
+from manifest_studio.people import Person
+from manifest_studio.ui.text import literal, tag
+from manifest_studio.ui.view import View, attempt, open_project
+from manifest_studio.workspace import ProjectEntry, Workspace
+
+
+def draw(view: View) -> None:
+    st.title("Projects")
+    existing, new = st.columns([3, 2], gap="medium")
+    entries = sorted(view.workspace.projects(), key=lambda entry: entry.name.casefold())
+    kept = [entry for entry in entries if not entry.removed]
+    with existing:
+        for entry in kept:
+            _project(view, entry, can_remove=len(kept) > 1)
+        if removed := [entry for entry in entries if entry.removed]:
+            with st.expander("Removed projects"):
+                for entry in removed:
+                    restore = attempt(view.workspace.set_removed, view.person, entry.id, False)
+                    st.button(
+                        f"Bring back {literal(entry.name)}",
+                        key=f"restore-{entry.id}",
+                        on_click=restore,
+                        disabled=view.is_read_only,
+                    )
+    if not view.is_read_only:
+        with new:
+            _start(view)
+            _open_file(view)
+
+
+def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
+    def rename() -> None:
+        if name := st.session_state[f"name-{entry.id}"].strip():
+            view.workspace.rename_project(view.person, entry.id, name)
+
+    changed = f"Changed {datetime.fromtimestamp(entry.changed_at):%d %b %Y, %H:%M}"
+    state = f"Open now · {changed}" if entry.id == view.project.id else changed
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.html(tag("div", tag("strong", entry.name, dir="auto"), tag("p", state, css="ms-quiet")))
+        st.button("Open", key=f"open-{entry.id}", on_click=open_project, args=(entry.id,))
+        if view.is_read_only:
+            return
+        with st.popover("Rename", key=f"rename-{entry.id}"):
+            st.text_input(
+                "Project name", entry.name, key=f"name-{entry.id}", on_change=attempt(rename)
+            )
+        remove = attempt(view.workspace.set_removed, view.person, entry.id, True)
+        st.button("Remove", key=f"remove-{entry.id}", on_click=remove, disabled=not can_remove)
+
+
+def _start(view: View) -> None:
+    def starting(start: Callable[[Workspace, Person], str]) -> Callable[[], None]:
+        return attempt(lambda: open_project(start(view.workspace, view.person)))
+
+    with st.container(border=True):
+        st.subheader("Start a project")
+        st.caption("The example is a fictional office with four tools and invented figures.")
+        with st.container(horizontal=True):
+            st.button("Start from the example", on_click=starting(projects.start_from_example))
+            st.button("Start empty", on_click=starting(projects.start_empty))
+
+
+def _open_file(view: View) -> None:
+    with st.container(border=True):
+        st.subheader("Open a manifest")
+        file = st.file_uploader("A manifest file, JSON or YAML", max_upload_size=MAX_BYTES // 10**6)
+        if file is None:
+            return
+
+        def as_new() -> None:
+            data = file.getvalue()
+            open_project(projects.start_from_file(view.workspace, view.person, data, file.name))
+
+        def in_place() -> None:
+            projects.replace_manifest(view.editing, file.getvalue(), file.name)
+            open_project(view.project.id)
+
+        with st.container(horizontal=True):
+            st.button("Open as a new project", type="primary", on_click=attempt(as_new))
+            st.button("Open in this project", on_click=attempt(in_place))
+        st.caption(
+            "Opened in this project, it replaces the design and keeps the data. Undo goes back."
+        )

@@ -1,0 +1,112 @@
+"""What one run of a page works with, and how it asks for something to be done."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.check import Finding, all_findings
+from manifest_server.errors import ExplainedError
+from manifest_server.sources.base import Offer
+from manifest_studio import projects
+from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace import ProjectEntry, Workspace
+from manifest_studio.workspace.editing import Conflict, Editing
+
+SERVER: Address = ("server",)
+
+
+@dataclass(frozen=True)
+class View:
+    workspace: Workspace
+    person: Person
+    project: ProjectEntry
+    revision: int
+
+    @cached_property
+    def editing(self) -> Editing:
+        return Editing(self.workspace, self.project.id, self.person)
+
+    @cached_property
+    def draft(self) -> Draft:
+        return self.workspace.draft(self.revision)
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.person.role < Role.EDITOR
+
+    @cached_property
+    def conflicts(self) -> dict[Address, Conflict]:
+        return {conflict.address: conflict for conflict in self.editing.conflicts()}
+
+    @cached_property
+    def findings(self) -> dict[Address, list[Finding]]:
+        """By the item that they are about, accepted ones included."""
+        items: dict[Address, list[Finding]] = {}
+        keys = {section: self.draft.keys(section) for section in NAME_KEYS}
+        for finding in all_findings(self.draft.manifest.raw):
+            match finding.place:
+                case (str(section), int(index), *_) if section in keys:
+                    items.setdefault((section, keys[section][index]), []).append(finding)
+                case _:
+                    items.setdefault(SERVER, []).append(finding)
+        return items
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        return projects.offers(self.workspace, self.draft)
+
+    @cached_property
+    def item(self) -> Address:
+        """The tool, resource or prompt that is open, or the server's own details."""
+        item: Address = st.session_state.get("item", ())
+        if item == SERVER or (
+            len(item) == 2 and item[0] in NAME_KEYS and item[1] in self.draft.keys(item[0])
+        ):
+            return item
+        return next((("tools", key) for key in self.draft.keys("tools")), SERVER)
+
+    def edit(
+        self, what: str, edit: Callable[[Draft], Draft], then_open: Address = ()
+    ) -> Callable[[], None]:
+        """A button's callback that edits the draft."""
+
+        def work() -> None:
+            self.editing.apply(what, edit)
+            if then_open:
+                go_to(then_open)
+
+        return attempt(work)
+
+
+def attempt(work: Callable[..., object], *arguments: Any) -> Callable[[], None]:
+    """A callback whose failure is shown at the top of the page, in its own words."""
+
+    def callback() -> None:
+        try:
+            work(*arguments)
+        except ExplainedError as error:
+            st.session_state["failure"] = str(error)
+
+    return callback
+
+
+def go_to(address: Address) -> None:
+    """Opens an item in the editor and, if the address goes further, puts the cursor there."""
+    st.session_state["item"] = address[:2] if address[0] in NAME_KEYS else SERVER
+    st.session_state["wanted_field"] = address
+    show_page("tools")
+
+
+def show_page(name: str) -> None:
+    """Streamlit cannot switch pages from a callback, so the next run does."""
+    st.session_state["wanted_page"] = name
+
+
+def open_project(project: str) -> None:
+    st.session_state["project"] = project
+    st.session_state.pop("item", None)
+    show_page("tools")

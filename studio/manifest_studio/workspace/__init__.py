@@ -1,0 +1,122 @@
+"""The store: projects, and every revision of their drafts."""
+
+import json
+import time
+import uuid
+import zlib
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.project import Project
+from manifest_server.values import compact
+from manifest_studio.draft import Draft
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace.database import Database
+from manifest_studio.workspace.files import FileStore
+
+
+class ProjectEntry(NamedTuple):
+    id: str
+    name: str
+    removed: bool
+    changed_at: float
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"The workspace {folder} cannot be made: {error.strerror}.") from None
+        self.folder = folder
+        self.database = Database(folder / "workspace.db")
+        self.files = FileStore(folder)
+        self._parsed = lru_cache(maxsize=16)(_parsed)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def projects(self) -> list[ProjectEntry]:
+        """The one changed last comes first."""
+        rows = self.database.rows(
+            """SELECT id, name, removed,
+                (SELECT at FROM changes WHERE project = projects.id ORDER BY id DESC LIMIT 1)
+            FROM projects ORDER BY head DESC"""
+        )
+        return [ProjectEntry(id, name, bool(removed), at) for id, name, removed, at in rows]
+
+    def create_project(self, person: Person, name: str, draft: Draft) -> str:
+        person.require(Role.EDITOR)
+        project = uuid.uuid4().hex[:12]
+        with self.database.transaction():
+            self.database.rows("INSERT INTO projects (id, name) VALUES (?, ?)", project, name)
+            self.record(project, person, draft, "Started the project", state="final")
+        return project
+
+    def rename_project(self, person: Person, project: str, name: str) -> None:
+        person.require(Role.EDITOR)
+        with self.database.transaction():
+            self.database.rows("UPDATE projects SET name = ? WHERE id = ?", name, project)
+
+    def set_removed(self, person: Person, project: str, removed: bool) -> None:
+        """A removed project is only hidden, and can be brought back."""
+        person.require(Role.EDITOR)
+        with self.database.transaction():
+            self.database.rows("UPDATE projects SET removed = ? WHERE id = ?", removed, project)
+
+    def head(self, project: str) -> int:
+        """The draft's present revision."""
+        return int(self.database.row("SELECT head FROM projects WHERE id = ?", project)[0])
+
+    def draft(self, revision: int) -> Draft:
+        (content,) = self.database.row("SELECT content FROM revisions WHERE id = ?", revision)
+        return self._parsed(content)
+
+    def laid_out(self, draft: Draft) -> Project:
+        """The draft with its data, ready to be served or exported."""
+        return draft.project(self.files.folder(draft.files))
+
+    def add_revision(self, draft: Draft) -> int:
+        content = zlib.compress(compact(draft.content).encode(), level=1)
+        insert = "INSERT INTO revisions (content) VALUES (?) RETURNING id"
+        return int(self.database.row(insert, content)[0])
+
+    def advance(self, project: str, draft: Draft) -> int:
+        revision = self.add_revision(draft)
+        self.database.rows("UPDATE projects SET head = ? WHERE id = ?", revision, project)
+        return revision
+
+    def record(
+        self,
+        project: str,
+        person: Person,
+        draft: Draft,
+        label: str,
+        field: str | None = None,
+        state: str = "done",
+    ) -> None:
+        """Makes `draft` the present one, as a new change. Call it inside a transaction."""
+        (before,) = self.database.row("SELECT head FROM projects WHERE id = ?", project)
+        after = self.advance(project, draft)
+        self.database.rows(
+            "INSERT INTO changes (project, before, after, browser, author, label, field, at, state)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(
+                project,
+                before,
+                after,
+                person.browser,
+                person.name,
+                label,
+                field,
+                time.time(),
+                state,
+            ),
+        )
+
+
+def _parsed(content: bytes) -> Draft:
+    """Remembered by content: a transaction that is rolled back frees its revision's number."""
+    return Draft(json.loads(zlib.decompress(content)))

@@ -1,0 +1,91 @@
+"""The SQLite file: opened, brought up to date, and written one whole transaction at a time."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from manifest_server.errors import ExplainedError, InputError
+from manifest_studio.workspace import migrations
+
+_APPLICATION_ID = 0x4D535455  # "MSTU", by which SQLite's own header says whose file it is
+_WAIT_SECONDS = 60
+
+
+class NotSaved(ExplainedError):
+    """The workspace could not be written. It is as it was."""
+
+
+class Database:
+    def __init__(self, file: Path) -> None:
+        self._lock = threading.RLock()
+        try:
+            self._connection = sqlite3.connect(
+                file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        except sqlite3.Error as error:
+            raise InputError(f"The workspace {file} cannot be opened: {error}.") from None
+        try:
+            self._prepare(file)
+        except (sqlite3.Error, ExplainedError) as error:
+            self.close()
+            raise InputError(f"The workspace {file} cannot be opened: {error}") from None
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        with self._lock:
+            return self._connection.execute(query, values).fetchall()
+
+    def row(self, query: str, *values: Any) -> Any:
+        return next(iter(self.rows(query, *values)), None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock first, so that what is read inside is still true when it commits."""
+        with self._lock:
+            if self._connection.in_transaction:
+                yield
+                return
+            try:
+                self._connection.execute("BEGIN IMMEDIATE")
+                yield
+                self._connection.commit()
+            except sqlite3.OperationalError as error:
+                raise NotSaved(f"Not saved: {error}.") from None
+            finally:
+                self._connection.rollback()
+
+    def _prepare(self, file: Path) -> None:
+        version = self._version()
+        self.rows("PRAGMA synchronous = FULL")
+        self.rows("PRAGMA foreign_keys = ON")
+        if version == len(migrations.STEPS):
+            return
+        self.rows("PRAGMA journal_mode = WAL")
+        if version and not (copy := file.with_name(f"{file.name}.version-{version}")).exists():
+            self.rows("VACUUM INTO ?", str(copy))
+        with self.transaction():
+            for step in migrations.STEPS[self._version() :]:
+                # executescript() would commit, and a step must apply whole or not at all.
+                for statement in step.split(";"):
+                    self.rows(statement)
+            self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self.rows(f"PRAGMA user_version = {len(migrations.STEPS)}")
+
+    def _version(self) -> int:
+        version, owner, tables = self.row(
+            "SELECT user_version, application_id, (SELECT COUNT(*) FROM sqlite_schema) "
+            "FROM pragma_user_version, pragma_application_id"
+        )
+        if tables and owner != _APPLICATION_ID:
+            raise InputError("it is another program's database.")
+        if version > len(migrations.STEPS):
+            raise InputError(
+                f"it is in format version {version}, and this release reads up to "
+                f"{len(migrations.STEPS)}. Update Manifest Studio."
+            )
+        return int(version)

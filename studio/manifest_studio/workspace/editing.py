@@ -1,0 +1,184 @@
+"""One person's edits to one project: saving, undo and redo, and meeting a colleague's edit."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from manifest_server.values import ABSENT, compact, same
+from manifest_studio.draft import Address, Draft
+from manifest_studio.edits import EditRefused, fields
+from manifest_studio.edits.items import require_item
+from manifest_studio.labels import label
+from manifest_studio.merge import merge
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace import Workspace
+
+_RUN_PAUSE_SECONDS = 60
+_NOTABLE_DELETION = 15  # characters; deleting more starts a new change, so that Undo brings it back
+
+
+class Conflict(NamedTuple):
+    address: Address
+    label: str
+    value: Any
+
+
+class _Step(NamedTuple):
+    id: int
+    before: int
+    after: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Editing:
+    workspace: Workspace
+    project: str
+    person: Person
+
+    def draft(self) -> Draft:
+        return self.workspace.draft(self.workspace.head(self.project))
+
+    def apply(self, what: str, edit: Callable[[Draft], Draft], field: Address = ()) -> None:
+        """Edits the draft as it is at this moment, whatever the page last showed."""
+        self.person.require(Role.EDITOR)
+        with self.workspace.database.transaction():
+            before = self.draft()
+            if not same((after := edit(before)).content, before.content):
+                self._rows("UPDATE changes SET state = 'final' WHERE {mine} AND state = 'undone'")
+                run = compact(field) if field else None
+                self.workspace.record(self.project, self.person, after, what, run)
+
+    def write(self, address: Address, seen: Any, value: Any) -> None:
+        """Sets a field that held `seen` when its writer began, or else keeps both values."""
+        self.person.require(Role.EDITOR)
+        with self.workspace.database.transaction():
+            draft = self.draft()
+            present = fields.read(draft, address)
+            is_gone = draft.get(fields.holder_of(address)) is ABSENT
+            is_waiting = any(one.address == address for one in self.conflicts())
+            if same(present, value) and not is_gone:
+                self._forget_conflict(address)
+            elif is_gone or is_waiting or not same(present, seen):
+                self.keep_conflict(address, value)
+            elif not self._continue_run(address, present, value):
+                what = f"Changed {label(address, draft)}"
+                self.apply(what, lambda now: fields.write(now, address, value), address)
+
+    def _continue_run(self, address: Address, present: Any, value: Any) -> bool:
+        """Typing on in one field stays one change.
+
+        It is applied to the draft as it was before the run, so that the half-typed names along
+        the way leave no trace in the texts that follow a rename.
+        """
+        database = self.workspace.database
+        change, before, browser, field, at, state = database.row(
+            "SELECT id, before, browser, field, at, state FROM changes WHERE project = ? "
+            "ORDER BY id DESC LIMIT 1",
+            self.project,
+        )
+        is_same_run = (browser, field, state) == (self.person.browser, compact(address), "done")
+        is_typing = isinstance(value, str) and isinstance(present, str)
+        if not (is_same_run and is_typing and time.time() - at < _RUN_PAUSE_SECONDS):
+            return False
+        if not fields.is_name(address) and _deleted(present, value) > _NOTABLE_DELETION:
+            return False
+        draft = fields.write(self.workspace.draft(before), address, value)
+        after = self.workspace.advance(self.project, draft)
+        database.rows(
+            "UPDATE changes SET after = ?, at = ? WHERE id = ?", after, time.time(), change
+        )
+        return True
+
+    def next_undo(self) -> str | None:
+        return step.label if (step := self._step("done")) else None
+
+    def next_redo(self) -> str | None:
+        return step.label if (step := self._step("undone")) else None
+
+    def undo(self) -> None:
+        self._take_step("done", "undone", "Undid")
+
+    def redo(self) -> None:
+        self._take_step("undone", "done", "Redid")
+
+    def _step(self, state: str) -> _Step | None:
+        order = "DESC" if state == "done" else "ASC"
+        query = "SELECT id, before, after, label FROM changes WHERE {mine} AND state = ?3"
+        rows = self._rows(f"{query} ORDER BY id {order} LIMIT 1", state)
+        return _Step(*rows[0]) if rows else None
+
+    def _take_step(self, state: str, next_state: str, verb: str) -> None:
+        """Merges the step in or out, so that what colleagues have done since then stays."""
+        self.person.require(Role.EDITOR)
+        workspace = self.workspace
+        with workspace.database.transaction():
+            if (step := self._step(state)) is None:
+                return
+            start, end = (step.after, step.before) if state == "done" else (step.before, step.after)
+            merged, clashes = merge(workspace.draft(start), self.draft(), workspace.draft(end))
+            update = "UPDATE changes SET state = ? WHERE id = ?"
+            workspace.database.rows(update, "final" if clashes else next_state, step.id)
+            if not clashes:
+                what = f"{verb}: {step.label}"
+                workspace.record(self.project, self.person, merged, what, state="final")
+        if clashes:
+            changed = label(clashes[0].address, merged)
+            raise EditRefused(f"That step was skipped, because {changed} has been changed since.")
+
+    def conflicts(self) -> list[Conflict]:
+        return [
+            Conflict(tuple(json.loads(field)), what, ABSENT if value is None else json.loads(value))
+            for field, what, value in self._rows(
+                "SELECT field, label, value FROM conflicts WHERE {mine}"
+            )
+        ]
+
+    def keep_conflict(self, address: Address, value: Any) -> None:
+        """Call it inside a transaction."""
+        self._rows(
+            "INSERT INTO conflicts VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET value = ?5",
+            compact(address),
+            label(address, self.draft()),
+            None if value is ABSENT else compact(value),
+        )
+
+    def settle(self, address: Address, keep_mine: bool) -> None:
+        """Either way both values pass through the draft, so Undo brings back the other."""
+        self.person.require(Role.EDITOR)
+        with self.workspace.database.transaction():
+            conflict = next((one for one in self.conflicts() if one.address == address), None)
+            self._forget_conflict(address)
+            theirs = self.draft()
+            try:
+                require_item(theirs, fields.holder_of(address))
+                mine = fields.write(theirs, address, conflict.value) if conflict else theirs
+            except EditRefused:
+                if keep_mine:
+                    raise
+                return
+            what = label(address, theirs)
+            self.apply(f"Took the other version of {what}", lambda _: mine)
+            if not keep_mine:
+                self.apply(f"Kept the earlier version of {what}", lambda _: theirs)
+
+    def _forget_conflict(self, address: Address) -> None:
+        self._rows("DELETE FROM conflicts WHERE {mine} AND field = ?3", compact(address))
+
+    def _rows(self, query: str, *values: Any) -> list[Any]:
+        query = query.format(mine="project = ?1 AND browser = ?2")
+        return self.workspace.database.rows(query, self.project, self.person.browser, *values)
+
+
+def _deleted(before: str, after: str) -> int:
+    start = _shared_start(before, after)
+    return len(before) - start - _shared_start(before[start:][::-1], after[start:][::-1])
+
+
+def _shared_start(one: str, other: str) -> int:
+    differences = (
+        at for at, pair in enumerate(zip(one, other, strict=False)) if len(set(pair)) > 1
+    )
+    return next(differences, min(len(one), len(other)))

@@ -1,0 +1,77 @@
+"""Data files, kept by the digest of their content, so that a revision only has to name them."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from manifest_studio.draft import digest_of
+from manifest_studio.workspace.database import NotSaved
+
+_FOLDERS_KEPT_SECONDS = 3600
+
+
+class FileStore:
+    def __init__(self, workspace: Path) -> None:
+        self._files = workspace / "files"
+        self._folders = workspace / "cache"
+
+    def add(self, stream: BinaryIO) -> str:
+        try:
+            self._files.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._files) as scratch:
+                partial, content = Path(scratch, "file"), hashlib.sha256()
+                with partial.open("wb") as copy:
+                    while block := stream.read(1 << 20):
+                        content.update(block)
+                        copy.write(block)
+                    copy.flush()
+                    os.fsync(copy.fileno())
+                if not self.path(content.hexdigest()).exists():
+                    partial.replace(self.path(content.hexdigest()))
+        except OSError as error:
+            raise NotSaved(f"Not saved: {error.strerror}.") from None
+        return content.hexdigest()
+
+    def add_all(self, files: Mapping[str, Path]) -> dict[str, str]:
+        digests = {}
+        for name, file in files.items():
+            with file.open("rb") as stream:
+                digests[name] = self.add(stream)
+        return digests
+
+    def path(self, digest: str) -> Path:
+        return self._files / digest
+
+    def folder(self, files: Mapping[str, str]) -> Path:
+        """These files laid out as in a project folder, for the runtime to read."""
+        folder = self._folders / digest_of(sorted(files.items()))[:20]
+        if folder.exists():
+            with suppress(OSError):
+                os.utime(folder)
+            return folder
+        self._folders.mkdir(exist_ok=True)
+        self._remove_unused_folders()
+        with tempfile.TemporaryDirectory(dir=self._folders) as scratch:
+            partial = Path(scratch, "project")
+            partial.mkdir()
+            for name, digest in files.items():
+                (partial / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.path(digest), partial / name)
+            try:
+                partial.rename(folder)
+            except OSError:
+                if not folder.exists():  # else another request laid out the same files first
+                    raise
+        return folder
+
+    def _remove_unused_folders(self) -> None:
+        for folder in self._folders.iterdir():
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > _FOLDERS_KEPT_SECONDS:
+                    shutil.rmtree(folder)
