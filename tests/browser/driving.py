@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 
 from playwright.sync_api import expect
 
@@ -45,6 +45,12 @@ class Studio:
     def kill(self):
         self.process.kill()
         self.close()
+
+    @contextmanager
+    def locked(self):
+        """Makes every save wait, as a slow disk would."""
+        with closing(Workspace(self.folder)) as workspace, workspace.database.transaction():
+            yield
 
     def stored(self):
         """The manifest that was changed last, read from the workspace itself."""

@@ -56,7 +56,7 @@ VERBS = (
     )
 )
 LEAD_INS = _set(
-    """this the a tool function it will can use to that lets allows you used is
+    """also this the a tool function it will can use to that lets allows you used is
     cet outil permet de d il esta herramienta permite"""
 )
 

@@ -33,6 +33,13 @@ class Fix(NamedTuple):
     changes: tuple[Put | Rename, ...]
 
 
+SOUND_DESCRIPTION = (
+    "Search the published series by topic. Returns the best matches, each with its identifier "
+    "and unit. Use this first, when the identifier is not yet known."
+)
+"""For the rules' examples."""
+
+
 def fix(label: str, *changes: Put | Rename) -> Fix:
     return Fix(label, changes)
 

@@ -26,6 +26,7 @@ _DEFAULT = (
     rf"(?: ?[:=] ?| ){_VALUE}"
 )
 _DEFAULT_AFTER = r"(?<![\w.,])()(\d+) (?:by default|par défaut|por defecto)"
+_YEARS = r"\b(?:19|20)\d\d(?:[-–]| to )(?:19|20)\d\d\b"
 _AN_EXAMPLE = r"(?:e\.g\.|for example|such as|par exemple|por ejemplo|typically|recommended)[^;)]*"
 
 
@@ -61,6 +62,8 @@ def stated_for(one: Input, tool: Tool) -> Stated:
     if one.type not in ("integer", "number"):
         return Stated(default=default)
     text = re.sub(_AN_EXAMPLE, "", text, flags=re.IGNORECASE)
+    if not re.search("year|annee|ano|period", one.name):
+        text = re.sub(_YEARS, "", text)
     ranges = [[number_in(end) for end in found if end] for found in _all(_RANGE, text)]
     if len(ranges) == 1:
         return Stated(ranges[0][0], ranges[0][1], default)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
+from manifest_server.decoding import NOT_TEXT, decoded
 from manifest_server.errors import InputError
 from manifest_server.manifest.json_text import parse_json
 from manifest_server.manifest.limits import MAX_BYTES, Malformed
@@ -81,12 +80,11 @@ def parse_document(
 def _decoded(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise Malformed(f"it is larger than {MAX_BYTES // 1_000_000} MB")
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise Malformed("it is not text in UTF-8, UTF-16 or Windows-1252")
-    if not str(match).strip():
+    if (text := decoded(data)) is None:
+        raise Malformed(NOT_TEXT)
+    if not text.strip():
         raise Malformed("the file is empty")
-    return str(match)
+    return text
 
 
 def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:

@@ -1,7 +1,6 @@
 """One run of the studio: who is here, which project, which page."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
@@ -36,30 +35,34 @@ def draw(workspace: Workspace) -> None:
     person = Person(st.context.cookies.get(BROWSER_COOKIE, ""))
     project = _open_project(workspace)
     view = View(workspace, person, project, workspace.head(project.id))
+    # The pages are empty, and drawn below. On a click in the menu the browser forgets what was
+    # typed in a page's own widgets, and keeps it for those of the main script.
     pages = {
         name: st.Page(
-            partial(page, view),
+            lambda: None,
             title=name.capitalize(),
             icon=f":material/{icon}:",
             url_path=name,
             default=name == "tools",
         )
-        for name, (page, icon) in _PAGES.items()
+        for name, (_, icon) in _PAGES.items()
     }
     current = st.navigation(list(pages.values()), position="top")
     if (wanted := pages.get(st.session_state.pop("wanted_page", ""), current)) is not current:
         st.switch_page(wanted)
-    is_editor = current is pages["tools"]
+    name = current.url_path or "tools"
+    is_editor = name == "tools"
     _keep_place_in_address(view, is_editor)
     # Always drawn, so that a message coming or going does not move the field being typed in.
     with st.container(key="messages"):
         if failure := st.session_state.pop("failure", None):
             st.html(note("error", failure))
         conflicts.draw(view)
-    current.run()
+    with st.container(key=f"page-{name}"):
+        _PAGES[name][0](view)
     with st.sidebar:
         sidebar.draw(view, is_editor)
-        components.page_helpers(fields.wanted_keys(view))
+        components.page_helpers("/".join(view.item), fields.wanted_keys(view))
         _follow_colleagues(view)
     st.session_state.pop("following", None)
 

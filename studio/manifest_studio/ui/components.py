@@ -18,11 +18,14 @@ _page = st.components.v2.component(
 _outline = st.components.v2.component("outline", js=_asset("outline.js"), isolate_styles=False)
 
 
-def page_helpers(focus_keys: list[str]) -> None:
-    """Styles the page, saves while typing, and puts the cursor in the first of these widgets."""
+def page_helpers(place: str, focus_keys: list[str]) -> None:
+    """Styles the page and saves while typing.
+
+    A new `place` scrolls to the top, and the first of `focus_keys` to be found gets the cursor.
+    """
     if focus_keys:
         st.session_state["focus_count"] = st.session_state.get("focus_count", 0) + 1
-    request = {"keys": focus_keys, "count": st.session_state.get("focus_count", 0)}
+    request = {"place": place, "keys": focus_keys, "count": st.session_state.get("focus_count", 0)}
     _page(key="page-helpers", data=request)
 
 

@@ -100,17 +100,17 @@ def text(
     label: str,
     hint: str = "",
     *,
-    height: int = 0,
+    long: bool = False,
     optional: bool = False,
     placeholder: str = "",
 ) -> None:
-    """One line or, with a height, several. An optional text that is emptied leaves the manifest."""
+    """One line, or a box that grows. An optional text that is emptied leaves the manifest."""
 
     def meant(typed: str) -> Any:
         typed = typed.strip() if stored.is_name(address) else typed
         return ABSENT if optional and not typed else typed
 
-    _text_widget(_bound(view, address, "text", to_text, meant), label, hint, height, placeholder)
+    _text_widget(_bound(view, address, "text", to_text, meant), label, hint, long, placeholder)
 
 
 def typed_value(
@@ -128,16 +128,16 @@ def typed_value(
     else:
         binding = _bound(view, address, kind, to_text, lambda typed: from_text(typed, schema))
         if kind == "array":
-            _text_widget(binding, label, f"{hint} One on each line.".lstrip(), height=90)
+            _text_widget(binding, label, f"{hint} One on each line.".lstrip(), long=True)
         else:
             _text_widget(binding, label, hint)
 
 
 def _text_widget(
-    binding: dict[str, Any], label: str, hint: str, height: int = 0, placeholder: str = ""
+    binding: dict[str, Any], label: str, hint: str, long: bool = False, placeholder: str = ""
 ) -> None:
-    if height:
-        st.text_area(label, height=height, placeholder=placeholder, **binding)
+    if long:
+        st.text_area(label, height="content", placeholder=placeholder, **binding)
     else:
         st.text_input(label, live=True, autocomplete="off", placeholder=placeholder, **binding)
     _below(binding["key"], hint)

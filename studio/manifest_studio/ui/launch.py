@@ -2,7 +2,9 @@
 
 import os
 import re
+import threading
 import tomllib
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
@@ -30,7 +32,10 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
 
     @asynccontextmanager
     async def announce(_: object) -> AsyncIterator[None]:
-        print(f"Manifest Studio is at http://{shown_host}:{port}", flush=True)
+        address = f"http://{shown_host}:{port}"
+        if open_browser:
+            threading.Timer(0.5, webbrowser.open, [address]).start()
+        print(f"Manifest Studio is at {address}", flush=True)
         print(f"Drafts are kept in {folder}. Press Ctrl+C to stop.", flush=True)
         yield
 
@@ -43,11 +48,8 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
 
             draw(workspace)
 
-        listening = {
-            "server.address": host,
-            "server.port": port,
-            "server.headless": not open_browser,
-        }
+        # Headless always: otherwise Streamlit also updates files of its own in the home folder.
+        listening = {"server.address": host, "server.port": port, "server.headless": True}
         app = st.App(main, lifespan=announce, middleware=[Middleware(Guard, hosts=names)])
         app.run(config=_bundled_config() | listening)
 

@@ -15,7 +15,7 @@ from manifest_server.check.prose import (
     verb_of,
     words_of,
 )
-from manifest_server.check.rule import Names, Problem, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.tool_kinds import is_coded_concept, is_period, squeezed
 from manifest_server.manifest.language import language_of
 from manifest_server.manifest.mentions import mentions_in
@@ -28,9 +28,7 @@ _PERIOD_FORMAT = (
 )
 _SAME_WORDING = 0.8
 _PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
-_SAMPLE = {
-    "description": "Search the published series by topic. Returns the best matches with units."
-}
+_SAMPLE = {"description": SOUND_DESCRIPTION}
 
 
 @rule(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.prose import words_of
-from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Rename, fix, rule
 from manifest_server.check.tool_kinds import has_limit, is_data_tool, is_search
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.model import Input, Manifest, Tool
@@ -50,10 +50,7 @@ def tool_name(tool: Tool, names: Names) -> Iterator[Problem]:
     "The description is too short",
     why="The description is all that a model knows of the tool. With less to go on, it guesses.",
     bad={"description": "Searches the series."},
-    good={
-        "description": "Search the published series by topic. Returns the best matches, each with "
-        "its identifier and unit. Use this first, when the identifier is not yet known."
-    },
+    good={"description": SOUND_DESCRIPTION},
 )
 def description_short(tool: Tool, _: Names) -> Iterator[Problem]:
     if (words := count_words(tool.description)) < MIN_WORDS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from manifest_server.check import lexicon
 from manifest_server.check.prose import parts_of, sentences, stems, words_of
-from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Text, rule
 from manifest_server.manifest.model import Tool
 from manifest_server.words import quoted
 
@@ -27,10 +27,6 @@ _FOR_DEVELOPERS = (
     r"status code \d{3}|stored procedure)\b)|\b200 OK\b"
 )
 _EMPTY_STEMS = stems(lexicon.EMPTY_WORDS)
-_SOUND = (
-    "Search the published series by topic. Returns the best matches, each with its identifier "
-    "and unit. Use this first, when the identifier is not yet known."
-)
 
 
 @rule(
@@ -64,7 +60,7 @@ def _is_quoted(text: str, match: re.Match[str]) -> bool:
     "The description is padded",
     why="Repeating words meets the count and tells the model nothing more.",
     bad={"description": "Search the series. " * 7},
-    good={"description": _SOUND},
+    good={"description": SOUND_DESCRIPTION},
 )
 def filler(tool: Tool, _: Names) -> Iterator[Problem]:
     text, path = tool.description.lower(), (*tool.path, "description")
@@ -87,8 +83,8 @@ def filler(tool: Tool, _: Names) -> Iterator[Problem]:
     "warning",
     "The description is written for developers",
     why="A model never sees the API behind a tool. It needs to know what the tool is for.",
-    bad={"description": f"Calls GET /api/v2/series. {_SOUND}"},
-    good={"description": _SOUND},
+    bad={"description": f"Calls GET /api/v2/series. {SOUND_DESCRIPTION}"},
+    good={"description": SOUND_DESCRIPTION},
 )
 def written_for_developers(tool: Tool, _: Names) -> Iterator[Problem]:
     if match := re.search(_FOR_DEVELOPERS, tool.description):
@@ -107,7 +103,7 @@ def written_for_developers(tool: Tool, _: Names) -> Iterator[Problem]:
         "description": "Our office is committed to offering the highest quality to all citizens, "
         "in keeping with its mandate and with the values that guide it."
     },
-    good={"description": _SOUND},
+    good={"description": SOUND_DESCRIPTION},
 )
 def boilerplate(tool: Tool, names: Names) -> Iterator[Problem]:
     text, parts = tool.description, parts_of(tool, names.tools)
@@ -133,8 +129,10 @@ def boilerplate(tool: Tool, names: Names) -> Iterator[Problem]:
     "suggestion",
     "The description does not say what comes back",
     why="Most clients never show a model the outputs, so the description has to.",
-    bad={"description": _SOUND.replace("Search", "Scan").replace("Returns", "Considers")},
-    good={"description": _SOUND},
+    bad={
+        "description": SOUND_DESCRIPTION.replace("Search", "Scan").replace("Returns", "Considers")
+    },
+    good={"description": SOUND_DESCRIPTION},
 )
 def result_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
     if (parts := parts_of(tool, names.tools)) and not parts["returns"]:
@@ -147,8 +145,11 @@ def result_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
     "suggestion",
     "The description does not say when to use the tool",
     why="A model chooses between tools by the situation that it is in.",
-    bad={"description": _SOUND.partition("Use")[0] + "The matches are ranked by relevance."},
-    good={"description": _SOUND},
+    bad={
+        "description": SOUND_DESCRIPTION.partition("Use")[0]
+        + "The matches are ranked by relevance."
+    },
+    good={"description": SOUND_DESCRIPTION},
 )
 def use_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
     if (parts := parts_of(tool, names.tools)) and not parts["when"]:

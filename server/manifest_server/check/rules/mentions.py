@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from manifest_server.check import lexicon
 from manifest_server.check.prose import has_any, sentences, words_of
-from manifest_server.check.rule import Names, Problem, Put, Text, fix, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Text, fix, rule
 from manifest_server.manifest.mentions import Mention, mentions_in, with_mentions_renamed
 from manifest_server.manifest.model import Tool
 from manifest_server.sources import KINDS
@@ -125,11 +125,11 @@ def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
     "The description promises what this tool does not have",
     why="A model will look for the field in the answer, and may make it up when it is not there.",
     bad={
-        "description": "Search the series. Returns idno and measurement_unit.",
+        "description": f"{SOUND_DESCRIPTION} Returns measurement_unit too.",
         "outputs": ["idno"],
     },
     good={
-        "description": "Search the series. Returns idno and measurement_unit.",
+        "description": f"{SOUND_DESCRIPTION} Returns measurement_unit too.",
         "outputs": ["idno", "measurement_unit"],
     },
 )

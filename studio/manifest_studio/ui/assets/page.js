@@ -50,6 +50,10 @@ export default function ({ data }) {
     window.manifestStudio = {};
     saveWhileTyping();
   }
+  if (data.place !== window.manifestStudio.place) {
+    window.manifestStudio.place = data.place;
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  }
   if (data.keys.length && data.count !== window.manifestStudio.focused) {
     window.manifestStudio.focused = data.count;
     focusFirstOf(data.keys);

@@ -6,11 +6,10 @@ import streamlit as st
 
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.manifest.schemas import TYPE_WORDS, main_type, type_in_words
-from manifest_server.values import ABSENT, JsonObject, as_object
+from manifest_server.values import ABSENT, JsonObject, as_object, as_text
 from manifest_studio.draft import Address, new_key
 from manifest_studio.edits import items
 from manifest_studio.edits.fields import list_of
-from manifest_studio.edits.typed import to_text
 from manifest_studio.ui import fields
 from manifest_studio.ui.editor import buttons
 from manifest_studio.ui.text import literal, tag
@@ -68,7 +67,7 @@ def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
             view,
             description,
             label,
-            height=68,
+            long=True,
             placeholder="Say what to put here, where to get it, and how it is written.",
         )
         details = st.expander(
@@ -168,10 +167,12 @@ def example(view: View, tool: Tool) -> None:
             if tool.inputs
             else "This tool takes no inputs, so its example is the empty call."
         )
-        for name, key in view.draft.input_keys(view.item[1]).items():
-            _example_value(
-                view, (*address, key), name, tool.inputs[name].raw, name in tool.required
-            )
+        for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
+            if at % 2 == 0:
+                row = st.columns(2)
+            with row[at % 2]:
+                schema = tool.inputs[name].raw
+                _example_value(view, (*address, key), name, schema, name in tool.required)
 
 
 def _example_value(
@@ -183,4 +184,4 @@ def _example_value(
             _example_value(view, (*address, inner), f"{name}: {inner}", as_object(member), False)
         return
     label = literal(name) + (" (required)" if is_required else "")
-    fields.typed_value(view, address, label, schema, to_text(schema.get("description")))
+    fields.typed_value(view, address, label, schema, as_text(schema.get("description")))

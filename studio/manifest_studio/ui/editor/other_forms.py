@@ -22,7 +22,7 @@ def server(view: View) -> None:
         with version:
             fields.text(view, (*SERVER, "version"), "Version", "Three numbers, as in 1.0.0.")
         hint = "Whose figures these are, and what they cover."
-        fields.text(view, (*SERVER, "description"), "Description", hint, height=110)
+        fields.text(view, (*SERVER, "description"), "Description", hint, long=True)
     with st.container(horizontal=True):
         _add_button(view, "tools", "Add the first tool", not view.draft.keys("tools"))
         _add_button(view, "resources", "Add the guidance", guidance_of(view.draft.manifest) is None)
@@ -50,14 +50,14 @@ def resource(view: View) -> None:
             hint = "A word or two, shown to people."
             fields.text(view, (*item, "name"), "Name", hint, optional=True, placeholder=own.name)
         hint = "What it holds, so that a model knows when to read it."
-        fields.text(view, (*item, "description"), "Description", hint, height=80)
+        fields.text(view, (*item, "description"), "Description", hint, long=True)
         options = [(None, "The text below"), *documents]
         fields.choice(
             view, (*item, ANSWERED_BY), "Answered by", options, "Where its content comes from."
         )
         if binding.of_resource(own) is None:
             hint = "What a model gets when it reads this. Left empty, it gets the description."
-            fields.text(view, (*item, "text"), "Text", hint, height=260, optional=True)
+            fields.text(view, (*item, "text"), "Text", hint, long=True, optional=True)
             fields.choice(view, (*item, "mimeType"), "Kind of text", _KINDS_OF_TEXT)
 
 
@@ -72,9 +72,9 @@ def prompt(view: View) -> None:
                 view, (*item, "title"), "Title", "A few words, shown to people.", optional=True
             )
         hint = "What it asks for, so that people can pick it from their assistant's menu."
-        fields.text(view, (*item, "description"), "Description", hint, height=70)
+        fields.text(view, (*item, "description"), "Description", hint, long=True)
         hint = "The message that is sent. Write {topic} for a blank that the person fills in."
-        fields.text(view, (*item, "text"), "Text", hint, height=130)
+        fields.text(view, (*item, "text"), "Text", hint, long=True)
     for argument in Prompt((), view.draft.get(item)).arguments:
         address = (*item, "arguments", argument["name"])
         with st.container(border=True):

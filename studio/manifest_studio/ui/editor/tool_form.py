@@ -39,7 +39,7 @@ def draw(view: View) -> None:
             view,
             (*item, "description"),
             "Description",
-            height=125,
+            long=True,
             placeholder="Say what the tool does, what comes back, and when to use it.",
         )
         st.html(_guide(view, tool))

@@ -1,0 +1,126 @@
+"""How fast the design check is, as a command and from key press to finding.
+
+python -m benchmarks.check_speed COOKBOOK_SCRIPT COOKBOOK_MANIFEST
+"""
+
+import copy
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import medians, report, seconds
+from manifest_studio import projects
+from manifest_studio.draft import Draft
+from manifest_studio.people import Person
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+from tests.browser.driving import Studio, launch_chromium
+from tests.support import example_manifest, free_port, listening
+
+# Sends the text at once, as the page does after its pause, and waits for the finding to show.
+KEY_PRESS = """(field, words) => new Promise((resolve) => {
+    const value = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value");
+    const start = performance.now();
+    const observer = new MutationObserver(() => {
+        if (!document.body.textContent.includes(`it has ${words} words`)) return;
+        observer.disconnect();
+        resolve((performance.now() - start) / 1000);
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    value.set.call(field, Array.from({ length: words }, (_, at) => `w${start | 0}x${at}`).join(" "));
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+})"""
+
+
+def command_times(script, manifest, scratch):
+    # Both run from compiled bytecode, as they do once installed.
+    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(scratch), "PYTHONDONTWRITEBYTECODE": ""}
+    commands = {
+        "cookbook script": [sys.executable, script, manifest],
+        "manifest-studio check": [
+            Path(sys.executable).with_name("manifest-studio"),
+            "check",
+            manifest,
+        ],
+    }
+    run = partial(subprocess.run, env=environment, check=True, stdout=subprocess.DEVNULL)
+    return medians(
+        {name: partial(seconds, partial(run, one)) for name, one in commands.items()}, 40
+    )
+
+
+def workspace_with(count, folder):
+    manifest = example_manifest()
+    for number in range(count - 4):
+        tool = copy.deepcopy(manifest["tools"][number % 4])
+        own_words = " ".join(f"t{number}w{at}" for at in range(12))
+        tool.update(
+            name=f"{tool['name']}_{number}", description=f"{tool['description']} {own_words}"
+        )
+        manifest["tools"].append(tool)
+    with closing(Workspace(folder)) as workspace:
+        person = Person("")
+        editing = Editing(workspace, projects.start_from_example(workspace, person), person)
+        editing.apply("Filled", lambda draft: Draft.of(manifest, draft.binding, draft.files))
+    return folder
+
+
+def key_press_times(scratch):
+    with ExitStack() as stack:
+        port = free_port()
+        empty = [
+            sys.executable,
+            "-m",
+            "streamlit",
+            "run",
+            Path(__file__).with_name("empty_page.py"),
+        ]
+        options = ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
+        stack.enter_context(listening([*empty, *options], port))  # with the studio's own settings
+        urls = {"empty page": f"http://127.0.0.1:{port}"}
+        for count in (10, 100):
+            studio = Studio(workspace_with(count, scratch / str(count))).start()
+            urls[f"{count} tools"] = stack.enter_context(closing(studio)).url
+        browser = stack.enter_context(
+            closing(launch_chromium(stack.enter_context(sync_playwright())))
+        )
+
+        def measure(url):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(url)
+            field, counts = (
+                page.get_by_role("textbox", name="Description", exact=True),
+                cycle(range(2, 19)),
+            )
+
+            def press():
+                page.wait_for_timeout(500)
+                field.focus()
+                return field.evaluate(KEY_PRESS, next(counts))
+
+            return press
+
+        return medians({name: measure(url) for name, url in urls.items()}, 30)
+
+
+def main(script, manifest):
+    with tempfile.TemporaryDirectory() as scratch:
+        times = command_times(script, manifest, Path(scratch)) | key_press_times(Path(scratch))
+    targets = [
+        ("manifest-studio check", "cookbook script", 1.5),
+        ("10 tools", "empty page", 3),
+        ("100 tools", "10 tools", 1.5),
+    ]
+    return all([report(times, *target) for target in targets])  # noqa: C419 (each must print)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(*sys.argv[1:]))

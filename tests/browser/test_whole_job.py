@@ -1,0 +1,81 @@
+"""From a browser to a server installed somewhere else, and the studio installed somewhere else."""
+
+import asyncio
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from mcp import Client, StdioServerParameters
+from playwright.sync_api import expect
+
+from tests.browser.driving import Studio
+from tests.support import REPOSITORY, installed_in_new_environment, run
+
+WORDING = (
+    "Get one series' official figures for an area. Returns each value with its status, unit and "
+    "source. Use this once search_series has given the identifier."
+)
+
+
+def test_reword_export_install_and_ask(officer, tmp_path):
+    officer.open("get_observations")
+    officer.retype("Description", "Gets figures.")
+    officer.sees("The description is too short")
+    officer.go("Publish")
+    expect(officer.button("Download the server")).to_be_disabled()
+    officer.click("Go to the field")
+    officer.retype("Description", WORDING)
+    officer.go("Publish")
+    folder = tmp_path / "unpacked"
+    with zipfile.ZipFile(officer.download("Download the server").path()) as archive:
+        archive.extractall(folder)
+
+    programs = installed_in_new_environment(f"{folder}[test]", tmp_path / "environment")
+    absent = (
+        "import importlib.util as u; print([*map(u.find_spec, ('streamlit', 'pandas', "
+        "'manifest_studio'))])"
+    )
+    assert run(programs / "python", "-c", absent).strip() == "[None, None, None]"
+    assert "3 passed" in run(programs / "python", "-m", "pytest", cwd=folder)
+
+    async def ask():
+        server = StdioServerParameters(
+            command=str(programs / "manifest-server"),
+            args=[str(folder)],
+            env={"MANIFEST_SERVER_CACHE": str(tmp_path / "cache")},
+        )
+        arguments = {"idno": "LF_UNEMP_PCT", "ref_area": "NAT", "start_period": "2025-Q2"}
+        async with Client(server) as client:
+            return await client.list_tools(), await client.call_tool("get_observations", arguments)
+
+    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
+        listing, answer = thread.submit(asyncio.run, ask()).result()
+    assert listing.tools[2].description == WORDING
+    (figure,) = answer.structured_content["observations"]
+    assert (figure["TIME_PERIOD"], figure["OBS_VALUE"], figure["OBS_STATUS"]) == (
+        "2025-Q2",
+        6.1,
+        "P",
+    )
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_path):
+    if origin == "wheel":
+        run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, REPOSITORY)
+        (requirement,) = tmp_path.glob("*.whl")
+    elif (REPOSITORY / ".git").exists():
+        requirement = f"manifest-studio @ git+{REPOSITORY.as_uri()}"
+    else:
+        pytest.skip("this copy is not a git checkout")
+    pins = ("--constraint", REPOSITORY / "constraints.txt")
+    programs = installed_in_new_environment(requirement, tmp_path / "environment", *pins)
+    with closing(Studio(tmp_path / "elsewhere", [programs / "manifest-studio"]).start()) as studio:
+        officer = visit(studio.url)
+        expect(officer.field("Description")).to_be_in_viewport(timeout=60_000)
+        officer.does_not_see("Deploy")  # shown unless the bundled settings were found
+        officer.go("Publish")
+        with zipfile.ZipFile(officer.download("Download the server").path()) as archive:
+            assert {"manifest_server/LICENSE", "data/series.csv"} <= set(archive.namelist())
