@@ -34,9 +34,11 @@ KEY_PRESS = """(field, words) => new Promise((resolve) => {
         resolve((performance.now() - start) / 1000);
     });
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-    value.set.call(field, Array.from({ length: words }, (_, at) => `w${start | 0}x${at}`).join(" "));
+    const text = Array.from({ length: words }, (_, at) => `w${start | 0}x${at}`).join(" ");
+    value.set.call(field, text);
     field.dispatchEvent(new Event("input", { bubbles: true }));
-    field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
+    const keys = { key: "Enter", ctrlKey: true, bubbles: true };
+    field.dispatchEvent(new KeyboardEvent("keydown", keys));
 })"""
 
 

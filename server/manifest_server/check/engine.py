@@ -34,7 +34,7 @@ def _findings(manifest: Manifest) -> list[Finding]:
     texts = {tool.path: compact(tool.raw) for tool in manifest.tools}
     names = names_in(manifest, texts.values())
     outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
-    found = [*_run(manifest, names), *_run_on_texts(outside_tools, (), None, names)]
+    found = [*_run(manifest, names), *_outside_tools(compact(outside_tools), names)]
     for path, text in texts.items():
         found += _of_tool(path, text, names)
     found.sort(key=lambda one: one[0])
@@ -48,6 +48,11 @@ def _of_tool(path: JsonPath, text: str, names: Names) -> list[_Found]:
     """Remembered, so that a key press checks one tool again and not a hundred."""
     tool = Tool(path, json.loads(text))
     return [*_run(tool, names), *_run_on_texts(tool.raw, path, tool, names)]
+
+
+@lru_cache(maxsize=16)
+def _outside_tools(text: str, names: Names) -> list[_Found]:
+    return list(_run_on_texts(json.loads(text), (), None, names))
 
 
 def _run(subject: object, names: Names) -> Iterator[_Found]:

@@ -51,7 +51,7 @@ VERBS = (
         invite resend rotate migrate promote disconnect connect clone copy sync refresh apply
         define expand split join link attach lock unlock restore review echo ping think help use
         geocode disaggregate tabulate transform normalise normalize sample peek grep head fill
-        reprioritize reorder unassign clear deploy install prepare process propose take is has
+        control reprioritize reorder unassign clear deploy install prepare process propose take is has
         comparer verifier convertir traduire expliquer comparar verificar traducir explicar ver"""
     )
 )
@@ -75,6 +75,10 @@ WHEN = _set(
     utiliser utilisez utile lorsque lorsqu quand avant apres appeler appelez sert servez si
     usar use-esta use-este usela uselo usala usalo usarla usese utilice utilicela utilizar util
     cuando antes despues llame llamar sirve"""
+)
+PURPOSE = (
+    r"\b(?:to (?:show|visuali[sz]e|compare|find|resolve|check|see|discover|display|analy[sz]e|"
+    r"identify|verify|inspect|illustrate|understand)|for [a-z]+ing|so that|so you|in order to)\b"
 )
 FIRST = _set(
     """first before after beforehand once start-here start-with requires needs prerequisite

@@ -83,6 +83,6 @@ def parts_of(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
     return {
         "does": returns or verb_of(opening, lexicon.VERBS) is not None,
         "returns": returns or bool(named & set(tool.outputs)),
-        "when": has_any(text, lexicon.WHEN),
+        "when": has_any(text, lexicon.WHEN) or bool(re.search(lexicon.PURPOSE, text)),
         "first": names_another or has_any(text, lexicon.FIRST),
     }

@@ -64,7 +64,12 @@ class Text(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        return self.path[-1] in ("title", "description", "text") and self.path[2:3] != ("example",)
+        """Written for a model to read. A schema's titles are made by programs, from names."""
+        if self.path[2:3] in (("example",), ("outputSchema",)):
+            return False
+        return self.path[-1] == "description" or (
+            self.path[-1] in ("title", "text") and len(self.path) <= 3
+        )
 
 
 class Names(NamedTuple):

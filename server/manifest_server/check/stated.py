@@ -27,7 +27,9 @@ _DEFAULT = (
 )
 _DEFAULT_AFTER = r"(?<![\w.,])()(\d+) (?:by default|par défaut|por defecto)"
 _YEARS = r"\b(?:19|20)\d\d(?:[-–]| to )(?:19|20)\d\d\b"
-_AN_EXAMPLE = r"(?:e\.g\.|for example|such as|par exemple|por ejemplo|typically|recommended)[^;)]*"
+_AN_EXAMPLE = (
+    r"(?:e\.g\.|for example|such as|\blike\b|par exemple|por ejemplo|typically|recommended)[^;)]*"
+)
 
 
 class Stated(NamedTuple):

@@ -22,6 +22,8 @@ _AREA_WORDS |= {
 }
 _BREAKDOWN_WORDS = {"sex", "gender", "age", "industry", "occupation", "sexe", "sexo", "edad"}
 _SERIES_WORDS = {"idno", "series", "indicator", "dataflow", "serie", "indicateur", "indicador"}
+_QUERY_WORDS = {"query", "q", "keyword", "keywords", "text", "term", "terms", "words", "topic"}
+_QUERY_WORDS |= {"search", "question", "requete", "mots", "consulta"}
 _LIMIT_WORDS = {"limit", "max", "maximum", "top", "count", "size", "first", "limite", "num", "rows"}
 
 
@@ -43,7 +45,11 @@ def is_coded_concept(one: Input) -> bool:
 
 
 def is_search(tool: Tool) -> bool:
-    return tool.name.startswith("search") or verb_in_name(tool.name) in lexicon.SEARCHING_VERBS
+    """To find by an identifier is no search."""
+    if tool.name.startswith("search"):
+        return True
+    takes_words = any(_QUERY_WORDS.intersection(words_of(name)) for name in tool.inputs)
+    return takes_words and verb_in_name(tool.name) in lexicon.SEARCHING_VERBS
 
 
 def has_limit(tool: Tool) -> bool:

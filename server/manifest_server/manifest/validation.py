@@ -1,15 +1,20 @@
 """Values held against a schema, with the faults in plain words."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from manifest_server.manifest.schemas import type_in_words
+from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
 from manifest_server.values import JsonObject, JsonPath, as_object, compact
 from manifest_server.words import listed, nearest, shortened
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
+
+Fault = tuple[JsonPath, str]
+"""A place that is wrong, and the rest of a sentence about it: "must be at most 20"."""
 
 _NEEDS = {
     "minimum": "be at least {}",
@@ -38,20 +43,19 @@ class Validator:
             schema, registry=Registry(), format_checker=FormatChecker(["date"])
         )
 
-    def faults(self, value: Any) -> Iterator[tuple[JsonPath, str]]:
-        """Each place that is wrong, once, with what it "must ..." be."""
-        seen: set[JsonPath] = set()
-        for error in self._validator.iter_errors(value):
-            for path, fault in _explained(error):
-                if path not in seen:
-                    seen.add(path)
-                    yield path, fault
+    def faults(self, value: Any) -> list[Fault]:
+        return _first_at_each_place(self._validator.iter_errors(value))
 
 
-def faults_of(schema: JsonObject, value: Any) -> list[tuple[JsonPath, str]]:
+def faults_of(schema: JsonObject, value: Any) -> list[Fault]:
     """For a draft's schema, which may itself be invalid and then finds no fault."""
+    return _faults_of(compact(schema), compact(value))
+
+
+@lru_cache(maxsize=1024)
+def _faults_of(schema: str, value: str) -> list[Fault]:
     try:
-        return list(Validator(schema).faults(value))
+        return Validator(json.loads(schema)).faults(json.loads(value))
     except Exception:  # what jsonschema raises for an invalid schema is undefined
         return []
 
@@ -60,7 +64,7 @@ def shown(value: Any) -> str:
     return shortened(compact(value))
 
 
-def _explained(error: "ValidationError") -> Iterator[tuple[JsonPath, str]]:
+def _explained(error: "ValidationError") -> Iterator[Fault]:
     path: JsonPath = tuple(error.absolute_path)
     schema, given = as_object(error.schema), error.instance
     keyword, asked = str(error.validator), error.validator_value
@@ -98,19 +102,36 @@ def with_article(type_words: str) -> str:
     return type_words if takes_none else f"a {type_words}"
 
 
-def schema_faults(schema: JsonObject) -> Iterator[tuple[JsonPath, str]]:
+def schema_faults(schema: JsonObject) -> list[Fault]:
     """Each keyword that its own dialect of JSON Schema does not allow."""
+    # Judging a schema is slow, and most inputs hold nothing that could be invalid.
+    inputs = schema.get("properties")
+    if isinstance(inputs, dict):
+        schema = schema | {"properties": {k: v for k, v in inputs.items() if not _is_plain(v)}}
+    return _schema_faults(compact(schema))
+
+
+def _is_plain(schema: Any) -> bool:
+    texts = isinstance(schema, dict) and all(isinstance(value, str) for value in schema.values())
+    return texts and schema.keys() == {"type", "description"} and schema["type"] in TYPE_WORDS
+
+
+@lru_cache(maxsize=1024)
+def _schema_faults(schema: str) -> list[Fault]:
     from jsonschema import FormatChecker
     from jsonschema.exceptions import best_match
 
-    dialect = _dialect_of(schema)
+    dialect = _dialect_of(parsed := json.loads(schema))
     judge = dialect(dialect.META_SCHEMA, format_checker=FormatChecker(["regex"]))
-    seen: set[JsonPath] = set()
-    for error in judge.iter_errors(schema):
-        for path, fault in _explained(best_match([error])):
-            if path not in seen:
-                seen.add(path)
-                yield path, fault
+    return _first_at_each_place(best_match([error]) for error in judge.iter_errors(parsed))
+
+
+def _first_at_each_place(errors: Iterable["ValidationError"]) -> list[Fault]:
+    faults: dict[JsonPath, str] = {}
+    for error in errors:
+        for path, fault in _explained(error):
+            faults.setdefault(path, fault)
+    return list(faults.items())
 
 
 def _dialect_of(schema: JsonObject) -> Any:

@@ -22,6 +22,7 @@ from manifest_studio.ui.text import note, tag
 from manifest_studio.ui.view import View
 
 _IN_FLIGHT_SECONDS = 3
+_CLEARLY_ALIKE = 0.6
 
 
 @dataclass
@@ -38,9 +39,9 @@ class _State:
         is_recent = time.monotonic() - self.replaced_at < _IN_FLIGHT_SECONDS
         if not (is_recent and all(isinstance(text, str) for text in texts)):
             return self.seen
-        return max(
-            self.seen, self.replaced, key=lambda one: SequenceMatcher(None, one, typed).ratio()
-        )
+        like_old, like_new = (SequenceMatcher(None, one, typed).ratio() for one in texts[:2])
+        # In doubt it counts as a conflict, which loses nothing.
+        return self.seen if like_new > max(like_old, _CLEARLY_ALIKE) else self.replaced
 
 
 def key_of(view: View, address: Address) -> str:

@@ -154,7 +154,7 @@ DIFFERENCES = {
         "ours",
     ),
     "guidance is about the tools": (_guidance("How to use the lift."), "guidance-missing", "ours"),
-    "finding is searching": (_tool(1, name="find_series"), "search-unlimited", "ours"),
+    "finding is searching": (_tool(3, name="find_codes"), "search-unlimited", "ours"),
 }
 
 

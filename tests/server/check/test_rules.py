@@ -222,6 +222,17 @@ GOOD_WORK = {
         (*SEARCH, "inputs", "description"),
         text_input("Words in its text"),
     ),
+    "a family of tools": with_value(
+        example_manifest(),
+        ("tools", 4),
+        example_manifest()["tools"][1]
+        | {
+            "name": "get_survey_metadata",
+            "description": example_manifest()["tools"][1]["description"].replace(
+                "one series", "one survey"
+            ),
+        },
+    ),
     "keys of the office's own": put((*SEARCH, "owner"), "Labour statistics"),
 }
 

@@ -44,7 +44,11 @@ def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
     first = "".join(words_of(tool.name)[:1])
     language = language_of(tool.description)
     is_infinitive = language in ("fr", "es") and first.endswith(("er", "ir", "re", "ar"))
-    if is_readable(tool.description) and not verb_in_name(tool.name) and not is_infinitive:
+    # A verb that we do not know gives itself away by opening the description, before its object.
+    is_imperative = re.match(rf"{re.escape(first)}s? (the|an?|all|one) ", tool.description.lower())
+    if is_readable(tool.description) and not (
+        verb_in_name(tool.name) or is_infinitive or is_imperative
+    ):
         detail = f"begin {quoted(tool.name)} with what it does, such as get, list or search."
         yield Problem((*tool.path, "name"), detail)
 
@@ -124,7 +128,8 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
     wordings = [stems(tool.description) for tool in tools]
     purposes: dict[tuple[str, ...], Tool] = {}
     for at, tool in enumerate(tools):
-        twins = (tools[o] for o in range(at) if _nearly_same(wordings[at], wordings[o]))
+        alike = (tools[o] for o in range(at) if _nearly_same(wordings[at], wordings[o]))
+        twins = (one for one in alike if not (_stands_out(tool, one) and _stands_out(one, tool)))
         twin, namesake = next(twins, None), purposes.setdefault(_purpose(tool.name), tool)
         path = (*tool.path, "description")
         if twin:
@@ -139,6 +144,12 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
 def _nearly_same(one: frozenset[str], other: frozenset[str]) -> bool:
     shared = len(one & other)
     return shared >= 3 and shared >= _SAME_WORDING * (len(one) + len(other) - shared)
+
+
+def _stands_out(tool: Tool, other: Tool) -> bool:
+    """Whether it opens with the very word that sets its name apart, as in a family of tools."""
+    own, others = (stems("".join(sentences(one.description)[:1])) for one in (tool, other))
+    return bool((stems(tool.name) - stems(other.name)) & (own - others))
 
 
 @lru_cache(maxsize=2048)

@@ -50,7 +50,8 @@ def placeholder(text: Text, _: Names) -> Iterator[Problem]:
 
 
 def _is_quoted(text: str, match: re.Match[str]) -> bool:
-    return text[max(match.start() - 1, 0) : match.start()] in ("'", '"', "`")
+    before = text[: match.start()]
+    return before.endswith(("'", '"')) or before.count("`") % 2 == 1
 
 
 @rule(
@@ -72,7 +73,8 @@ def filler(tool: Tool, _: Names) -> Iterator[Problem]:
     is_noise = len(words) > 10 and (
         len(set(words[:30])) < 0.4 * len(words[:30]) or sum(map(len, words)) < 2 * len(words)
     )
-    if is_repetitive or is_noise or max(whole_sentences.values(), default=0) > 1:
+    repeated = sum(len(one) * (count - 1) for one, count in whole_sentences.items())
+    if is_repetitive or is_noise or repeated * 4 > len(text):
         detail = "it repeats itself. Say instead what comes back and when to use the tool."
         yield Problem(path, detail, explains=(path,))
 
@@ -97,8 +99,8 @@ def written_for_developers(tool: Tool, _: Names) -> Iterator[Problem]:
     Tool,
     "boilerplate",
     "warning",
-    "The description says nothing about this tool",
-    why="A text that would fit any tool gives a model no reason to pick this one.",
+    "The description says too little about this tool",
+    why="A text that fits any tool, or only restates the name, gives a model nothing to go on.",
     bad={
         "description": "Our office is committed to offering the highest quality to all citizens, "
         "in keeping with its mandate and with the values that guide it."

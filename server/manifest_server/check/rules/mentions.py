@@ -26,8 +26,16 @@ def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, str]]:
             name = mention.name
             known = (names.tools, names.inputs, names.outputs, names.others, VOCABULARY, _LITERALS)
             is_identifier = re.fullmatch(r"[a-z][A-Za-z0-9_]*", name)
-            if is_identifier and not any(name in one for one in known):
+            if (
+                is_identifier
+                and not any(name in one for one in known)
+                and not _is_plural(mention, names)
+            ):
                 yield mention, sentence
+
+
+def _is_plural(mention: Mention, names: Names) -> bool:
+    return not mention.quoted and mention.name.removesuffix("s") in names.inputs
 
 
 def _is_a_value(mention: Mention, sentence: str) -> bool:

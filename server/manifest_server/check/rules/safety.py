@@ -10,7 +10,7 @@ from manifest_server.words import fold, listed, quoted
 _KEYS = (
     r"\bsk-(?:ant-|proj-)?(?=[\w-]*\d)[\w-]{20,}|\b(?:AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30,}|"
     r"\bgithub_pat_\w{30,}|\bglpat-[\w-]{20,}|\bxox[abprs]-[\w-]{20,}|\bAIza[\w-]{35}|\bhf_\w{30,}|"
-    r"\b[sr]k_live_\w{16,}|BEGIN [A-Z ]*PRIVATE KEY|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}|"
+    r"\b[sr]k_live_\w{16,}|PRIVATE KEY-+\s*[\w+/]{40}|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}|"
     r"://[^\s/:@]+:(?!pass(?:word)?@|[<{$*])[^\s/@]{4,}@"
 )
 _LABELLED_SECRET = (
