@@ -24,21 +24,22 @@ from manifest_studio.workspace.editing import Editing
 from tests.browser.driving import Studio, launch_chromium
 from tests.support import example_manifest, free_port, listening
 
-# Sends the text at once, as the page does after its pause, and waits for the finding to show.
-KEY_PRESS = """(field, words) => new Promise((resolve) => {
-    const value = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value");
+# Types, and waits for a text to show. The studio sends after a pause of 250 ms, which is taken
+# off. The empty page has no script of its own, so the same is done for it here.
+KEY_PRESS = """(field, [words, awaited, sendIt]) => new Promise((resolve) => {
+    const PAUSE = 250;
     const start = performance.now();
     const observer = new MutationObserver(() => {
-        if (!document.body.textContent.includes(`it has ${words} words`)) return;
+        if (!document.body.textContent.includes(awaited)) return;
         observer.disconnect();
-        resolve((performance.now() - start) / 1000);
+        resolve((performance.now() - start - PAUSE) / 1000);
     });
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
     const text = Array.from({ length: words }, (_, at) => `w${start | 0}x${at}`).join(" ");
-    value.set.call(field, text);
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(field, text);
     field.dispatchEvent(new Event("input", { bubbles: true }));
     const keys = { key: "Enter", ctrlKey: true, bubbles: true };
-    field.dispatchEvent(new KeyboardEvent("keydown", keys));
+    if (sendIt) setTimeout(() => field.dispatchEvent(new KeyboardEvent("keydown", keys)), PAUSE);
 })"""
 
 
@@ -95,7 +96,7 @@ def key_press_times(scratch):
             closing(launch_chromium(stack.enter_context(sync_playwright())))
         )
 
-        def measure(url):
+        def measure(url, awaited="it has {} words"):
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(url)
             field, counts = (
@@ -106,16 +107,25 @@ def key_press_times(scratch):
             def press():
                 page.wait_for_timeout(500)
                 field.focus()
-                return field.evaluate(KEY_PRESS, next(counts))
+                words = next(counts)
+                return field.evaluate(
+                    KEY_PRESS, [words, awaited.format(words), url == urls["empty page"]]
+                )
 
             return press
 
-        return medians({name: measure(url) for name, url in urls.items()}, 30)
+        measures = {name: measure(url) for name, url in urls.items()}
+        # In a workspace of its own, or the two pages would follow each other's edits.
+        studio = stack.enter_context(
+            closing(Studio(workspace_with(10, scratch / "redraw")).start())
+        )
+        return medians(measures | {"redraw": measure(studio.url, "{} words of at least")}, 30)
 
 
 def main(script, manifest):
     with tempfile.TemporaryDirectory() as scratch:
         times = command_times(script, manifest, Path(scratch)) | key_press_times(Path(scratch))
+    print(f"The rest of the page, with 10 tools, is redrawn after {times['redraw']:.0f} ms.")
     targets = [
         ("manifest-studio check", "cookbook script", 1.5),
         ("10 tools", "empty page", 3),

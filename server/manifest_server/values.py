@@ -8,6 +8,8 @@ from typing import Any, Final
 JsonObject = dict[str, Any]
 JsonPath = tuple[str | int, ...]
 
+_COMPACT = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
+
 
 class _Absent(Enum):
     ABSENT = "absent"
@@ -38,7 +40,7 @@ def is_number(value: object) -> bool:
 
 
 def compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _COMPACT.encode(value)
 
 
 def same(one: object, other: object) -> bool:

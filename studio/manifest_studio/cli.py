@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
     check = command("check", "Run the design check.")
-    check.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
+    check.add_argument("paths", metavar="PATH", type=Path, nargs="+", help=_PATH_HELP)
     check.add_argument("--format", choices=REPORTS, default="text", help="how to report (text)")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.set_defaults(run=_check)
@@ -66,9 +66,11 @@ def _start(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    result = check_file(options.path)
-    sys.stdout.write(REPORTS[options.format](result))
-    return FAULTS_FOUND if result.fails(options.strict) else FINE
+    if len(options.paths) > 1 and options.format in ("json", "sarif"):
+        raise InputError(f"--format {options.format} reports on one PATH at a time.")
+    results = [check_file(path) for path in options.paths]  # several, as pre-commit passes them
+    sys.stdout.writelines(map(REPORTS[options.format], results))
+    return FAULTS_FOUND if any(result.fails(options.strict) for result in results) else FINE
 
 
 def _preview(options: argparse.Namespace) -> int:

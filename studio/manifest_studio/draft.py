@@ -14,7 +14,7 @@ import hashlib
 import uuid
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,8 @@ from manifest_server.values import (
 )
 
 Address = tuple[str, ...]
+
+SERVER: Address = ("server",)
 
 NAME_KEYS = {"tools": "name", "resources": "uri", "prompts": "name"}
 """The three lists of a manifest, and what names an item of each."""
@@ -79,25 +81,23 @@ class Draft:
         return as_object(self.content["files"])
 
     @cached_property
-    def _items(self) -> dict[str, list[Any]]:
-        items = {section: list(self.content[section].values()) for section in NAME_KEYS}
-        return items | {"tools": list(map(plain_tool, items["tools"]))}
+    def _items(self) -> dict[str, list[tuple[Any, Any]]]:
+        return {
+            section: [_taken_apart(_Same(item), section) for item in self.content[section].values()]
+            for section in NAME_KEYS
+        }
 
     @cached_property
     def manifest(self) -> Manifest:
-        lists = {
-            section: [with_value(item, (ANSWERED_BY,), ABSENT) for item in items]
-            for section, items in self._items.items()
-            if items
-        }
+        lists = {name: [item for item, _ in items] for name, items in self._items.items() if items}
         return Manifest(self.content["server"] | lists)
 
     @cached_property
     def binding(self) -> Binding:
         raw = dict(self.content["binding"])
         for section, items in self._items.items():
-            bound = (item for item in map(as_object, items) if ANSWERED_BY in item)
-            if entries := {as_text(one.get(NAME_KEYS[section])): one[ANSWERED_BY] for one in bound}:
+            bound = ((item, entry) for item, entry in items if entry is not ABSENT)
+            if entries := {as_text(item.get(NAME_KEYS[section])): entry for item, entry in bound}:
                 raw[section] = entries
         return Binding(raw)
 
@@ -128,6 +128,26 @@ class Draft:
             rest = (rest[0], input_key, *(inside if rest[0] == "inputs" else ()))
             return (section, key, *rest)
         return (section, key, *rest[:1])
+
+
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """Equal for the very same value. An edit shares all that it leaves unchanged."""
+
+    value: Any
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.value is self.value
+
+
+@lru_cache(maxsize=1024)
+def _taken_apart(item: _Same, section: str) -> tuple[Any, Any]:
+    """An item as the manifest has it, and its entry in the binding."""
+    plain = plain_tool(item.value) if section == "tools" else item.value
+    return with_value(plain, (ANSWERED_BY,), ABSENT), value_at(plain, (ANSWERED_BY,))
 
 
 def new_key() -> str:

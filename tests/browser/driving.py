@@ -97,10 +97,11 @@ class Officer:
         self.page.locator(".ms-outline").get_by_role("button", name=name, exact=True).click()
         self.settled()
 
+    def link(self, title):
+        return self.page.get_by_role("link", name=title, exact=True)
+
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator(
-            "visible=true"
-        ).first.click()
+        self.link(title).click()
         self.settled()
 
     def tab(self, name):

@@ -94,7 +94,7 @@ def test_a_download_has_the_last_key_press(officer):
     for number in range(1, 5):
         officer.open("Name and version")
         officer.retype("Version", f"1.{number}.0")
-        officer.page.get_by_test_id("stTopNavLink").filter(has_text="Publish").first.click()
+        officer.link("Publish").click()
         assert (
             yaml.safe_load(officer.download("as YAML").path().read_bytes())["version"]
             == f"1.{number}.0"
@@ -106,7 +106,7 @@ def test_leaving_the_page_while_a_save_is_slow_loses_nothing(officer, studio):
         officer.retype("Title", "Slow")
         officer.page.wait_for_timeout(500)
         officer.retype("Description", "Typed while the first save waits")
-        officer.page.get_by_test_id("stTopNavLink").filter(has_text="Preview").first.click()
+        officer.link("Preview").click()
         officer.page.wait_for_timeout(500)
     officer.sees("Estimated tokens")
     tool = studio.stored().tools[0]

@@ -57,7 +57,7 @@ def _outside_tools(text: str, names: Names) -> list[_Found]:
 
 def _run(subject: object, names: Names) -> Iterator[_Found]:
     for index, rule in enumerate(RULES):
-        if rule.subject is type(subject):
+        if isinstance(subject, rule.subject):
             yield from ((index, problem) for problem in rule.find(subject, names))
 
 

@@ -51,8 +51,9 @@ VERBS = (
         invite resend rotate migrate promote disconnect connect clone copy sync refresh apply
         define expand split join link attach lock unlock restore review echo ping think help use
         geocode disaggregate tabulate transform normalise normalize sample peek grep head fill
-        control reprioritize reorder unassign clear deploy install prepare process propose take is has
-        comparer verifier convertir traduire expliquer comparar verificar traducir explicar ver"""
+        reprioritize reorder unassign clear deploy install prepare process propose take is has
+        control comparer verifier convertir traduire expliquer
+        comparar verificar traducir explicar ver"""
     )
 )
 LEAD_INS = _set(

@@ -109,5 +109,7 @@ def rule(
     good: JsonObject,
     stops_the_server: bool = False,
 ) -> Callable[[Callable[[Subject, Names], Iterator[Problem]]], Rule[Subject]]:
-    """Makes a rule of a function over the whole Manifest, each Tool or each Text."""
+    """Makes a rule of a function over the Manifest, each Tool, each Text, or (as Part) the
+    manifest and each tool in turn. What is found for a tool is remembered until it changes.
+    """
     return lambda find: Rule(id, severity, title, why, bad, good, subject, find, stops_the_server)

@@ -1,6 +1,7 @@
 """One run of the studio: who is here, which project, which page."""
 
 from collections.abc import Callable
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -15,10 +16,11 @@ from manifest_studio.ui import (
     publish_page,
     sidebar,
     tools_page,
+    typing_route,
 )
 from manifest_studio.ui.guard import BROWSER_COOKIE
-from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View
+from manifest_studio.ui.text import action, note, tag
+from manifest_studio.ui.view import View, show_page
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
@@ -35,41 +37,45 @@ def draw(workspace: Workspace) -> None:
     person = Person(st.context.cookies.get(BROWSER_COOKIE, ""))
     project = _open_project(workspace)
     view = View(workspace, person, project, workspace.head(project.id))
-    # The pages are empty, and drawn below. On a click in the menu the browser forgets what was
-    # typed in a page's own widgets, and keeps it for those of the main script.
-    pages = {
-        name: st.Page(
-            lambda: None,
-            title=name.capitalize(),
-            icon=f":material/{icon}:",
-            url_path=name,
-            default=name == "tools",
-        )
-        for name, (_, icon) in _PAGES.items()
-    }
-    current = st.navigation(list(pages.values()), position="top")
-    if (wanted := pages.get(st.session_state.pop("wanted_page", ""), current)) is not current:
-        st.switch_page(wanted)
-    name = current.url_path or "tools"
-    is_editor = name == "tools"
-    _keep_place_in_address(view, is_editor)
+    page = st.session_state["page"] if st.session_state["page"] in _PAGES else "tools"
+    _keep_place_in_address(view, page)
+    _menu(view, page)
     # Always drawn, so that a message coming or going does not move the field being typed in.
     with st.container(key="messages"):
         if failure := st.session_state.pop("failure", None):
             st.html(note("error", failure))
         conflicts.draw(view)
-    with st.container(key=f"page-{name}"):
-        _PAGES[name][0](view)
+    with st.container(key=f"page-{page}"):
+        _PAGES[page][0](view)
     with st.sidebar:
-        sidebar.draw(view, is_editor)
-        components.page_helpers("/".join(view.item), fields.wanted_keys(view))
+        sidebar.draw(view, is_editor=page == "tools")
+        token = typing_route.open_form(view.editing, view.item).token
+        components.page_helpers(token, "/".join((page, *view.item)), fields.wanted_keys(view))
         _follow_colleagues(view)
-    st.session_state.pop("following", None)
+
+
+def _menu(view: View, page: str) -> None:
+    """Not st.navigation, which drops the last key presses on a click and slows every run."""
+    links = [
+        action(
+            name.capitalize(),
+            name,
+            element="a",
+            css="ms-entry",
+            href="?" + urlencode({"project": view.project.id, "page": name}),
+            data_icon=icon,
+            aria_current="page" if name == page else "false",
+        )
+        for name, (_, icon) in _PAGES.items()
+    ]
+    menu = tag("nav", *links, css="ms-menu", aria_label="Pages")
+    components.markup("menu", menu, lambda picked: show_page(picked[0]))
 
 
 def _open_project(workspace: Workspace) -> ProjectEntry:
     if "project" not in st.session_state:
         st.session_state["project"] = st.query_params.get("project")
+        st.session_state["page"] = st.query_params.get("page")
         st.session_state["item"] = tuple(st.query_params.get("item", "").split("/", 1))
     entries = sorted(workspace.projects(), key=lambda entry: entry.removed)
     wanted = (one for one in entries if one.id == st.session_state["project"] and not one.removed)
@@ -78,10 +84,13 @@ def _open_project(workspace: Workspace) -> ProjectEntry:
     return project
 
 
-def _keep_place_in_address(view: View, is_editor: bool) -> None:
+def _keep_place_in_address(view: View, page: str) -> None:
     """So that a reload comes back to the same place."""
-    place = {"project": view.project.id} | ({"item": "/".join(view.item)} if is_editor else {})
-    for name, value in place.items():
+    for name, value in {
+        "project": view.project.id,
+        "page": page,
+        "item": "/".join(view.item),
+    }.items():
         if st.query_params.get(name) != value:
             st.query_params[name] = value
 
@@ -89,5 +98,4 @@ def _keep_place_in_address(view: View, is_editor: bool) -> None:
 @st.fragment(run_every=0.7)
 def _follow_colleagues(view: View) -> None:
     if view.workspace.head(view.project.id) != view.revision:
-        st.session_state["following"] = True
         st.rerun()

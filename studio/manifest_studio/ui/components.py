@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.values import JsonObject
+from manifest_studio.ui.text import Html
 
 
 def _asset(name: str) -> str:
@@ -15,25 +15,30 @@ def _asset(name: str) -> str:
 _page = st.components.v2.component(
     "page_helpers", js=_asset("page.js"), css=_asset("studio.css"), isolate_styles=False
 )
-_outline = st.components.v2.component("outline", js=_asset("outline.js"), isolate_styles=False)
+_markup = st.components.v2.component("markup", js=_asset("markup.js"), isolate_styles=False)
 
 
-def page_helpers(place: str, focus_keys: list[str]) -> None:
+def page_helpers(form_token: str, place: str, focus_keys: list[str]) -> None:
     """Styles the page and saves while typing.
 
     A new `place` scrolls to the top, and the first of `focus_keys` to be found gets the cursor.
     """
     if focus_keys:
         st.session_state["focus_count"] = st.session_state.get("focus_count", 0) + 1
-    request = {"place": place, "keys": focus_keys, "count": st.session_state.get("focus_count", 0)}
+    request = {
+        "form": form_token,
+        "place": place,
+        "keys": focus_keys,
+        "count": st.session_state.get("focus_count", 0),
+    }
     _page(key="page-helpers", data=request)
 
 
-def outline(groups: list[JsonObject], on_pick: Callable[[list[str]], None]) -> None:
-    """One element for the whole list, because a button for each of 100 tools slows every key."""
+def markup(key: str, html: Html, on_action: Callable[[list[str]], None]) -> None:
+    """Many buttons as one element. Each of Streamlit's own adds to the time of every redraw."""
 
     def picked() -> None:
-        if action := st.session_state["outline"].get("picked"):
-            on_pick(action)
+        if action := st.session_state[key].get("picked"):
+            on_action(action)
 
-    _outline(key="outline", data=groups, on_picked_change=picked)
+    _markup(key=key, data={"html": str(html)}, on_picked_change=picked)

@@ -4,10 +4,8 @@ The store is the truth. A widget is given the stored value only when that differ
 widget last had, and it writes only from its callback. Any other way loses key presses.
 """
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Any
 
 import streamlit as st
@@ -19,29 +17,17 @@ from manifest_studio.draft import Address, digest_of
 from manifest_studio.edits import fields as stored
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.ui.text import note, tag
+from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
-
-_IN_FLIGHT_SECONDS = 3
-_CLEARLY_ALIKE = 0.6
 
 
 @dataclass
 class _State:
     seen: Any
-    """The stored value that the widget's content stands for."""
-    replaced: Any = ABSENT
-    replaced_at: float = 0.0
+    """The stored value that the widget was last given or last saved."""
+    replaced: "_State | None" = None
+    """What it stood for before it was given a colleague's value, which has not been typed on."""
     failure: str = ""
-
-    def started_from(self, typed: Any) -> Any:
-        """Typing may already have been under way when a colleague's text was put in the widget."""
-        texts = (self.replaced, self.seen, typed)
-        is_recent = time.monotonic() - self.replaced_at < _IN_FLIGHT_SECONDS
-        if not (is_recent and all(isinstance(text, str) for text in texts)):
-            return self.seen
-        like_old, like_new = (SequenceMatcher(None, one, typed).ratio() for one in texts[:2])
-        # In doubt it counts as a conflict, which loses nothing.
-        return self.seen if like_new > max(like_old, _CLEARLY_ALIKE) else self.replaced
 
 
 def key_of(view: View, address: Address) -> str:
@@ -73,14 +59,18 @@ def _bound(
     old = states.get(key) if key in st.session_state else None
     if old is None or not same(old.seen, value):
         st.session_state[key] = shown(value)
-        states[key] = _State(value)
-        if old and st.session_state.get("following"):
-            states[key].replaced, states[key].replaced_at = old.seen, time.monotonic()
+        states[key] = _State(value, old and (old.replaced or old))
+    form = open_form(view.editing, view.item)
+    form.widgets[key] = address, meant
 
     def save() -> None:
         state, typed = states[key], meant(st.session_state[key])
+        # A field with unsent typing ignores a new value, so the writer may never have seen it.
+        began_with = form.typing_began_with.pop(key, None)
+        missed = began_with is not None and began_with.split() != to_text(state.seen).split()
+        seen = state.replaced.seen if missed and state.replaced else state.seen
         try:
-            view.editing.write(address, state.started_from(typed), typed)
+            view.editing.write(address, seen, typed)
             states[key] = _State(typed)
         except ExplainedError as error:
             state.failure = str(error)
@@ -140,7 +130,7 @@ def _text_widget(
     if long:
         st.text_area(label, height="content", placeholder=placeholder, **binding)
     else:
-        st.text_input(label, live=True, autocomplete="off", placeholder=placeholder, **binding)
+        st.text_input(label, autocomplete="off", placeholder=placeholder, **binding)
     _below(binding["key"], hint)
 
 

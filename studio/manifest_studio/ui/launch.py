@@ -18,6 +18,7 @@ from manifest_server.errors import InputError
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.values import walk
 from manifest_studio import bundled, projects
+from manifest_studio.ui import typing_route
 from manifest_studio.ui.guard import Guard
 from manifest_studio.workspace import Workspace
 
@@ -50,7 +51,12 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
 
         # Headless always: otherwise Streamlit also updates files of its own in the home folder.
         listening = {"server.address": host, "server.port": port, "server.headless": True}
-        app = st.App(main, lifespan=announce, middleware=[Middleware(Guard, hosts=names)])
+        app = st.App(
+            main,
+            lifespan=announce,
+            routes=[typing_route.ROUTE],
+            middleware=[Middleware(Guard, hosts=names)],
+        )
         app.run(config=_bundled_config() | listening)
 
 

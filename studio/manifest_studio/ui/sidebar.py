@@ -5,13 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from manifest_server.check.findings import tally
-from manifest_server.values import JsonObject
-from manifest_studio.draft import NAME_KEYS, Address, new_key
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.edits.items import add_item
 from manifest_studio.labels import NOUNS
 from manifest_studio.ui import components
-from manifest_studio.ui.text import literal, tag
-from manifest_studio.ui.view import SERVER, View, attempt, go_to
+from manifest_studio.ui.text import Html, action, literal, tag
+from manifest_studio.ui.view import View, attempt, go_to
 
 
 def draw(view: View, is_editor: bool) -> None:
@@ -26,9 +25,13 @@ def draw(view: View, is_editor: bool) -> None:
         with st.container(horizontal=True):
             _step_button("Undo", editing.next_undo(), attempt(editing.undo))
             _step_button("Redo", editing.next_redo(), attempt(editing.redo))
-    groups = [_group(view, section, is_editor) for section in NAME_KEYS]
-    server = {"title": "Server", "entries": [_entry(view, SERVER, "Name and version", is_editor)]}
-    components.outline([*groups, server], lambda action: _act(view, action))
+    entries = [entry for section in NAME_KEYS for entry in _group(view, section, is_editor)]
+    entries += [
+        tag("div", "Server", css="ms-heading"),
+        _entry(view, SERVER, "Name and version", is_editor),
+    ]
+    outline = tag("nav", *entries, css="ms-outline", aria_label="Contents")
+    components.markup("outline", outline, lambda picked: _act(view, picked))
 
 
 def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> None:
@@ -43,36 +46,36 @@ def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> N
     )
 
 
-def _group(view: View, section: str, is_editor: bool) -> JsonObject:
+def _group(view: View, section: str, is_editor: bool) -> list[Html]:
     noun = NOUNS[section]
     entries = [
         _entry(view, (section, key), view.draft.name_of(section, key) or "(no name)", is_editor)
         for key in view.draft.keys(section)
     ]
     if not view.is_read_only:
-        entries.append(
-            {"action": ["add", section], "name": f"Add a {noun}", "state": "add", "hint": ""}
-        )
-    return {"title": f"{noun.capitalize()}s", "entries": entries}
+        entries.append(action(f"Add a {noun}", "add", section, css="ms-entry", data_icon="add"))
+    return [tag("div", f"{noun.capitalize()}s", css="ms-heading"), *entries]
 
 
-def _entry(view: View, item: Address, name: str, is_editor: bool) -> JsonObject:
+def _entry(view: View, item: Address, name: str, is_editor: bool) -> Html:
     findings = [one for one in view.findings.get(item, []) if not one.accepted_because]
-    worst = findings[0].severity if findings else "suggestion"
-    return {
-        "action": ["open", *item],
-        "name": name,
-        "state": "good" if worst == "suggestion" else worst,
-        "hint": tally(findings) if findings else "No findings",
-        "open": is_editor and item == view.item,
-    }
+    is_sound = not findings or findings[0].severity == "suggestion"
+    return action(
+        name,
+        "open",
+        *item,
+        css=f"ms-entry ms-{'good' if is_sound else findings[0].severity}",
+        data_icon="check_circle" if is_sound else findings[0].severity,
+        title=tally(findings) if findings else "No findings",
+        aria_current="page" if is_editor and item == view.item else "false",
+    )
 
 
-def _act(view: View, action: list[str]) -> None:
-    if action[0] == "open":
-        go_to(tuple(action[1:]))
+def _act(view: View, picked: list[str]) -> None:
+    if picked[0] == "open":
+        go_to(tuple(picked[1:]))
     else:
-        add(view, action[1])
+        add(view, picked[1])
 
 
 def add(view: View, section: str) -> None:

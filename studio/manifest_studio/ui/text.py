@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from manifest_server.values import compact
 from manifest_server.words import printable
 
 
@@ -26,6 +27,13 @@ def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
 
 def joined(*children: str) -> Html:
     return Html("".join(one if isinstance(one, Html) else escape(one) for one in children))
+
+
+def action(
+    label: str, *what: str, element: str = "button", css: str = "ms-action", **attributes: str
+) -> Html:
+    """A button for `components.markup`, which reports `what` when it is pressed."""
+    return tag(element, label, css=css, data_action=compact(what), **attributes)
 
 
 def prose(*children: str, css: str = "") -> Html:

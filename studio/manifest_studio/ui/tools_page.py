@@ -6,13 +6,13 @@ import streamlit as st
 
 from manifest_server.manifest.listing import listed_tool
 from manifest_server.manifest.writing import write_json
-from manifest_studio.draft import NAME_KEYS, new_key
+from manifest_studio.draft import NAME_KEYS, SERVER, new_key
 from manifest_studio.edits import items
 from manifest_studio.labels import NOUNS, item_label
 from manifest_studio.ui import fields, findings, model_view
 from manifest_studio.ui.editor import buttons, other_forms, tool_form
 from manifest_studio.ui.text import tag
-from manifest_studio.ui.view import SERVER, View
+from manifest_studio.ui.view import View
 
 _FORMS = {
     "tools": tool_form.draw,
@@ -27,7 +27,7 @@ def draw(view: View) -> None:
     is_editable = isinstance(view.draft.get(view.item), dict)
     # The findings go first, because they are what someone who is typing waits for.
     with aside, st.container(key="aside"):
-        with st.container(border=True):
+        with st.container(border=True, gap="xsmall"):
             findings.draw(view)
         if view.item[0] == "tools" and is_editable:
             with st.container(border=True):

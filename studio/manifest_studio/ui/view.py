@@ -7,16 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.check import Finding, all_findings
 from manifest_server.errors import ExplainedError
 from manifest_server.sources.base import Offer
 from manifest_studio import projects
-from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.people import Person, Role
+from manifest_studio.ui.findings_panel import ByItem, by_item
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
-
-SERVER: Address = ("server",)
 
 
 @dataclass(frozen=True)
@@ -43,17 +41,8 @@ class View:
         return {conflict.address: conflict for conflict in self.editing.conflicts()}
 
     @cached_property
-    def findings(self) -> dict[Address, list[Finding]]:
-        """By the item that they are about, accepted ones included."""
-        items: dict[Address, list[Finding]] = {}
-        keys = {section: self.draft.keys(section) for section in NAME_KEYS}
-        for finding in all_findings(self.draft.manifest.raw):
-            match finding.place:
-                case (str(section), int(index), *_) if section in keys:
-                    items.setdefault((section, keys[section][index]), []).append(finding)
-                case _:
-                    items.setdefault(SERVER, []).append(finding)
-        return items
+    def findings(self) -> ByItem:
+        return by_item(self.draft)
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
@@ -102,8 +91,7 @@ def go_to(address: Address) -> None:
 
 
 def show_page(name: str) -> None:
-    """Streamlit cannot switch pages from a callback, so the next run does."""
-    st.session_state["wanted_page"] = name
+    st.session_state["page"] = name
 
 
 def open_project(project: str) -> None:

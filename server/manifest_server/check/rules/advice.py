@@ -121,14 +121,13 @@ def _action(tool: Tool, verbs: frozenset[str], most_sentences: int) -> tuple[str
     "Two tools are hard to tell apart",
     why="A model that cannot see the difference picks between them by chance.",
     bad={"tools": [{"name": "search_series", **_SAMPLE}, {"name": "list_topics", **_SAMPLE}]},
-    good={},
+    good={"tools": [{"name": "search_series", **_SAMPLE}]},
 )
 def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
-    tools = manifest.tools
-    wordings = [stems(tool.description) for tool in tools]
     purposes: dict[tuple[str, ...], Tool] = {}
-    for at, tool in enumerate(tools):
-        alike = (tools[o] for o in range(at) if _nearly_same(wordings[at], wordings[o]))
+    tools = manifest.tools
+    for tool, others in zip(tools, _alike([stems(one.description) for one in tools]), strict=True):
+        alike = (tools[at] for at in others)
         twins = (one for one in alike if not (_stands_out(tool, one) and _stands_out(one, tool)))
         twin, namesake = next(twins, None), purposes.setdefault(_purpose(tool.name), tool)
         path = (*tool.path, "description")
@@ -140,14 +139,26 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
             yield Problem((*tool.path, "name"), detail)
 
 
-@lru_cache(maxsize=65536)
-def _nearly_same(one: frozenset[str], other: frozenset[str]) -> bool:
-    shared = len(one & other)
-    return shared >= 3 and shared >= _SAME_WORDING * (len(one) + len(other) - shared)
+def _alike(wordings: list[frozenset[str]]) -> Iterator[list[int]]:
+    """For each wording, the earlier ones that are nearly the same."""
+    # Each is a number with a bit for each word, because 100 tools make 5,000 pairs at a key press.
+    bits = {stem: 1 << at for at, stem in enumerate(frozenset().union(*wordings))}
+    masks = [sum(map(bits.__getitem__, wording)) for wording in wordings]
+    for at, mask in enumerate(masks):
+        least = max(3, _SAME_WORDING * len(wordings[at]))
+        yield [
+            earlier
+            for earlier, other in enumerate(masks[:at])
+            if (shared := (mask & other).bit_count()) >= least
+            and shared >= _SAME_WORDING * (mask | other).bit_count()
+        ]
 
 
 def _stands_out(tool: Tool, other: Tool) -> bool:
     """Whether it opens with the very word that sets its name apart, as in a family of tools."""
+    verbs = {verb_of(opening_word(one.description), lexicon.WRITING_VERBS) for one in (tool, other)}
+    if len(verbs) > 1:  # as with "Create a ..." and "Update a ..."
+        return True
     own, others = (stems("".join(sentences(one.description)[:1])) for one in (tool, other))
     return bool((stems(tool.name) - stems(other.name)) & (own - others))
 

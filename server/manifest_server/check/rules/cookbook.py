@@ -144,7 +144,7 @@ def example_missing(tool: Tool, _: Names) -> Iterator[Problem]:
     "There are too many tools",
     why="The more tools there are, the more often a model picks the wrong one.",
     bad={"tools": [{"name": f"get_table_{number}"} for number in range(MAX_TOOLS + 1)]},
-    good={},
+    good={"tools": [{"name": "get_table"}]},
 )
 def too_many_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:
     if (count := len(as_list(manifest.raw.get("tools")))) > MAX_TOOLS:

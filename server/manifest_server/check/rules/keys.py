@@ -1,11 +1,11 @@
 """Misspelt keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from manifest_server.check.rule import Names, Problem, Rename, fix, rule
 from manifest_server.check.rules.shape import depending_on
 from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA
-from manifest_server.manifest.model import Manifest
+from manifest_server.manifest.model import Manifest, Part, Tool
 from manifest_server.manifest.schemas import KEYWORDS
 from manifest_server.values import ABSENT, JsonPath
 from manifest_server.words import nearest, quoted
@@ -25,16 +25,17 @@ _OTHER_WORDS = {
 }
 
 
-def _misspellings(manifest: Manifest) -> Iterator[tuple[JsonPath, str, bool]]:
+def _misspellings(whole: Part) -> Iterator[tuple[JsonPath, str, bool]]:
     """Each unknown key that is close to a known one, that one, and whether it is free."""
-    inputs = [one for tool in manifest.tools for one in tool.inputs.values()]
-    groups = (
-        ([manifest], SCHEMA["properties"].keys()),
-        (manifest.tools, TOOL_SCHEMA["properties"].keys()),
-        (inputs, KEYWORDS | {"codelist"}),
-        (manifest.resources, SCHEMA["properties"]["resources"]["items"]["properties"].keys()),
-        (manifest.prompts, SCHEMA["properties"]["prompts"]["items"]["properties"].keys()),
-    )
+    groups: list[tuple[Iterable[Part], Set[str]]] = []
+    if isinstance(whole, Tool):
+        groups += [([whole], TOOL_SCHEMA["properties"].keys())]
+        groups += [(whole.inputs.values(), KEYWORDS | {"codelist"})]
+    elif isinstance(whole, Manifest):
+        sections = SCHEMA["properties"]
+        groups += [([whole], sections.keys())]
+        groups += [(whole.resources, sections["resources"]["items"]["properties"].keys())]
+        groups += [(whole.prompts, sections["prompts"]["items"]["properties"].keys())]
     for parts, known in groups:
         for part in parts:
             for key in sorted(part.raw.keys() - known):
@@ -54,7 +55,7 @@ def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
 
 
 @rule(
-    Manifest,
+    Part,
     "needed-key-misspelt",
     "error",
     "A key that is needed is misspelt",
@@ -63,14 +64,14 @@ def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
     good={"version": "1.0.0"},
     stops_the_server=True,
 )
-def needed_key_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
-    for path, meant, is_free in _misspellings(manifest):
+def needed_key_misspelt(part: Part, _: Names) -> Iterator[Problem]:
+    for path, meant, is_free in _misspellings(part):
         if is_free and _is_needed(path, meant):
             yield _misspelt(path, meant, is_free)
 
 
 @rule(
-    Manifest,
+    Part,
     "key-misspelt",
     "warning",
     "A key looks misspelt",
@@ -78,8 +79,8 @@ def needed_key_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
     bad={"promts": []},
     good={"prompts": []},
 )
-def key_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
-    for path, meant, is_free in _misspellings(manifest):
+def key_misspelt(part: Part, _: Names) -> Iterator[Problem]:
+    for path, meant, is_free in _misspellings(part):
         if not (is_free and _is_needed(path, meant)):
             problem = _misspelt(path, meant, is_free)
             yield problem if is_free else problem._replace(explains=())

@@ -5,13 +5,14 @@ from typing import Any
 
 from manifest_server.check.rule import Fix, Names, Problem, Put, fix, rule
 from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA, described_parts
-from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.manifest.model import Manifest, Part
 from manifest_server.manifest.schemas import TYPE_WORDS, type_of_value, types_of
 from manifest_server.manifest.validation import with_article
-from manifest_server.values import ABSENT, JsonObject, JsonPath, as_object, compact
+from manifest_server.values import ABSENT, JsonObject, JsonPath, as_object, compact, with_value
 from manifest_server.words import quoted
 
 _FOREIGN_KEYS = {"inputSchema", "input_schema", "parameters", "function", "functionDeclarations"}
+_AROUND_TOOLS = with_value(SCHEMA, ("properties", "tools", "items"), {"type": "object"})
 _Parts = Iterable[tuple[JsonPath, Any, JsonObject]]
 
 
@@ -39,14 +40,19 @@ def not_a_manifest(manifest: Manifest, _: Names) -> Iterator[Problem]:
         yield Problem((), detail, explains=((),))
 
 
-def _parts(manifest: Manifest) -> _Parts:
-    """All but the inside of tools, which is judged tool by tool so that it can be remembered."""
-    properties = SCHEMA["properties"] | {"tools": {"type": "array", "items": {"type": "object"}}}
-    return described_parts(manifest.raw, {"properties": properties})
+def _parts(part: Part) -> _Parts:
+    if isinstance(part, Manifest):
+        return described_parts(part.raw, _AROUND_TOOLS)
+    # An input's null description, and any read-only mark, have rules of their own.
+    return (
+        (path, value, schema)
+        for path, value, schema in described_parts(part.raw, TOOL_SCHEMA, part.path)
+        if not (path[4:] == ("description",) and value is None) and path[2:] != ("readOnlyHint",)
+    )
 
 
 @rule(
-    Manifest,
+    Part,
     "wrong-shape",
     "error",
     "A part has the wrong shape",
@@ -55,33 +61,8 @@ def _parts(manifest: Manifest) -> _Parts:
     good={"resources": [{"uri": "stats://guidance", "description": "How to use the tools."}]},
     stops_the_server=True,
 )
-def wrong_shape(manifest: Manifest, _: Names) -> Iterator[Problem]:
-    yield from _wrong_shapes(_parts(manifest))
-
-
-@rule(
-    Tool,
-    "wrong-shape-in-tool",
-    "error",
-    "A part of the tool has the wrong shape",
-    why="The server cannot read a part of the wrong shape, so a model would never get it.",
-    bad={"outputs": "idno"},
-    good={"outputs": ["idno"]},
-    stops_the_server=True,
-)
-def wrong_shape_in_tool(tool: Tool, _: Names) -> Iterator[Problem]:
-    parts = described_parts(tool.raw, TOOL_SCHEMA, tool.path)
-    # An input's missing or null description, and any read-only mark, have rules of their own.
-    yield from _wrong_shapes(
-        (path, value, schema)
-        for path, value, schema in parts
-        if not (len(path) == 5 and path[4] == "description" and value is None)
-        and path[2:] != ("readOnlyHint",)
-    )
-
-
-def _wrong_shapes(parts: _Parts) -> Iterator[Problem]:
-    for path, value, schema in parts:
+def wrong_shape(part: Part, _: Names) -> Iterator[Problem]:
+    for path, value, schema in _parts(part):
         needed, found = types_of(schema), type_of_value(value)
         if needed and found not in needed:
             step = path[-1]

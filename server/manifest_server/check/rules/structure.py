@@ -35,7 +35,7 @@ def server_unnamed(manifest: Manifest, _: Names) -> Iterator[Problem]:
     "There is nothing to serve",
     why="A model can only use a server through its tools.",
     bad={"tools": []},
-    good={},
+    good={"tools": [{"name": "search_series"}]},
     stops_the_server=True,
 )
 def no_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:

@@ -1,10 +1,33 @@
-// Streamlit's text area sends its text only on blur or Ctrl+Enter. This presses Ctrl+Enter for it.
+// Streamlit's text fields send their text on blur or Ctrl+Enter. This presses Ctrl+Enter for them.
 const PAUSE_MS = 250; // as for Streamlit's own live text input
 const LONGEST_WAIT_MS = 1500; // so that someone who never pauses is saved too
+const CHECK_WAIT_MS = 150; // the save never waits longer for the findings
+
+function tellStudio(moment, field, options) {
+  const classes = [...field.closest("[class*=st-key-field-]").classList];
+  const widget = classes.find((name) => name.startsWith("st-key-")).slice("st-key-".length);
+  return fetch(`typing/${moment}`, {
+    method: "POST",
+    headers: { "X-Form": window.manifestStudio.form, "X-Widget": widget },
+    body: field.value,
+    ...options,
+  });
+}
+
+function isBound(field) {
+  const isText = field.matches?.("textarea, [data-testid=stTextInput] input");
+  return isText && field.closest("[class*=st-key-field-]");
+}
+
+async function showFindings(field) {
+  const reply = await tellStudio("pauses", field, { signal: AbortSignal.timeout(CHECK_WAIT_MS) });
+  if (reply.ok) document.querySelector(".st-key-findings .ms-markup")?.show(await reply.text());
+}
 
 function saveWhileTyping() {
   let unsent = null;
   let timer;
+  let composing = false;
 
   const send = () => {
     clearTimeout(timer);
@@ -12,18 +35,34 @@ function saveWhileTyping() {
     unsent?.field.dispatchEvent(new KeyboardEvent("keydown", keys));
     unsent = null;
   };
+  const checkThenSend = async () => {
+    const pending = unsent;
+    await showFindings(pending.field).catch(() => {}); // the redraw will show them instead
+    if (unsent === pending && !composing) send();
+  };
   const typed = (event) => {
     const field = event.target;
-    if (!field.matches?.("textarea, [data-testid=stTextInput] input")) return;
-    if (!field.closest("[class*=st-key-field-]")) return;
+    if (!isBound(field)) return;
     clearTimeout(timer);
     // Sending in the middle of an input method's composition would break the character.
-    if (event.isComposing) return;
+    composing = Boolean(event.isComposing);
+    if (composing) return;
     if (unsent?.field !== field) unsent = { field, since: performance.now() };
-    const left = LONGEST_WAIT_MS - (performance.now() - unsent.since);
-    timer = setTimeout(send, Math.max(0, Math.min(PAUSE_MS, left)));
+    const remaining = LONGEST_WAIT_MS - (performance.now() - unsent.since);
+    timer = setTimeout(checkThenSend, Math.max(0, Math.min(PAUSE_MS, remaining)));
   };
 
+  const begins = ({ target }) => {
+    if (isBound(target) && unsent?.field !== target) tellStudio("begins", target).catch(() => {});
+  };
+  const left = ({ target }) => {
+    if (unsent?.field !== target) return;
+    clearTimeout(timer);
+    unsent = null; // Streamlit sends it on blur
+  };
+
+  document.addEventListener("beforeinput", begins, true);
+  document.addEventListener("focusout", left, true);
   document.addEventListener("input", typed, true);
   document.addEventListener("compositionend", typed, true);
   window.addEventListener("beforeunload", (event) => {
@@ -50,6 +89,7 @@ export default function ({ data }) {
     window.manifestStudio = {};
     saveWhileTyping();
   }
+  window.manifestStudio.form = data.form;
   if (data.place !== window.manifestStudio.place) {
     window.manifestStudio.place = data.place;
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
