@@ -50,6 +50,13 @@ def same(one: object, other: object) -> bool:
     return one is other or (one == other and compact(one) == compact(other))
 
 
+def in_any_order(value: Any) -> Any:
+    """With the keys of every object sorted, for comparing."""
+    if isinstance(value, dict):
+        return {key: in_any_order(value[key]) for key in sorted(value)}
+    return [in_any_order(item) for item in value] if isinstance(value, list) else value
+
+
 def pointer(path: Iterable[str | int]) -> str:
     """The path as a JSON Pointer (RFC 6901)."""
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)

@@ -26,6 +26,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
     parser.add_argument("--port", type=int, help="port to listen on (8501, or the next free one)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--allow-anyone", action="store_true", help="let others reach it without sign-in"
+    )
     parser.set_defaults(run=_start)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -50,6 +53,14 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
     export.set_defaults(run=_export)
+
+    diff = command("diff", "Class the changes between two designs by what they do to a caller.")
+    diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
+    diff.add_argument("new", metavar="NEW", type=Path, help=_PATH_HELP)
+    diff.add_argument(
+        "--format", choices=("text", "json"), default="text", help="how to report (text)"
+    )
+    diff.set_defaults(run=_diff)
     return parser
 
 
@@ -61,7 +72,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _start(options: argparse.Namespace) -> int:
     from manifest_studio.ui.launch import launch
 
-    launch(options.workspace, options.host, options.port, open_browser=not options.no_browser)
+    launch(
+        options.workspace,
+        options.host,
+        options.port,
+        open_browser=not options.no_browser,
+        allow_anyone=options.allow_anyone,
+    )
     return FINE
 
 
@@ -99,3 +116,11 @@ def _export(options: argparse.Namespace) -> int:
         print(f"The export's own tests will fail. {failure}", file=sys.stderr)
     print(f"Wrote the server to {options.output}. Its README.md says how to start it.")
     return FINE
+
+
+def _diff(options: argparse.Namespace) -> int:
+    from manifest_studio.diff import Bump, reports
+
+    changes = reports.changes_on_disk(options.old, options.new)
+    sys.stdout.write((reports.as_json if options.format == "json" else reports.as_text)(changes))
+    return FAULTS_FOUND if any(change.bump is Bump.MAJOR for change in changes) else FINE

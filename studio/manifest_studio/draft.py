@@ -21,6 +21,7 @@ from typing import Any
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.manifest.project import Project
+from manifest_server.manifest.writing import in_stable_order
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import (
     ABSENT,
@@ -30,6 +31,7 @@ from manifest_server.values import (
     as_object,
     as_text,
     compact,
+    in_any_order,
     value_at,
     with_value,
 )
@@ -60,7 +62,7 @@ class Draft:
                 ):
                     item = {**item, ANSWERED_BY: entries[known_as]}
                 keyed = keyed_tool(item, {}) if section == "tools" else item
-                items[_free_key(first_name or name, items)] = keyed
+                items[free_key(first_name or name, items)] = keyed
             content[section] = items
             if items:
                 content["server"][section] = []
@@ -100,6 +102,12 @@ class Draft:
             if entries := {as_text(item.get(NAME_KEYS[section])): entry for item, entry in bound}:
                 raw[section] = entries
         return Binding(raw)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that would be published: the manifest, the binding and the data."""
+        settings = {"sources": self.binding.sources} | self.binding.raw | {"formatVersion": None}
+        return digest_of([in_stable_order(self.manifest.raw), in_any_order([settings, self.files])])
 
     def project(self, folder: Path | None = None) -> Project:
         return Project(self.manifest.raw, self.binding, folder)
@@ -154,7 +162,7 @@ def new_key() -> str:
     return "+" + uuid.uuid4().hex[:10]
 
 
-def _free_key(name: str, taken: Container[str]) -> str:
+def free_key(name: str, taken: Container[str]) -> str:
     key = "@" + name
     while key in taken:
         key += "'"
@@ -166,7 +174,7 @@ def keyed_tool(tool: Any, known_keys: Mapping[str, str]) -> Any:
         return tool
     keys = {name: known_keys[name] for name in tool["inputs"] if name in known_keys}
     for name in tool["inputs"]:
-        keys.setdefault(name, _free_key(name, keys.values()))
+        keys.setdefault(name, free_key(name, keys.values()))
     inputs = {keys[name]: {"name": name, "schema": one} for name, one in tool["inputs"].items()}
     return _with_references({**tool, "inputs": inputs}, keys)
 

@@ -29,3 +29,12 @@ class Person(NamedTuple):
                 f"That needs the {role.name.lower()} role, and yours is {self.role.name.lower()}. "
                 "Ask whoever runs this studio."
             )
+
+    def require_name(self) -> None:
+        if not self.name:
+            raise NotAllowed("Give your name first.")
+
+
+STUDIO = Person("studio", "Manifest Studio")
+REPOSITORY = Person("repository", "The repository")
+"""These two make changes that nobody here wrote, and so keep nobody from approving."""

@@ -13,8 +13,9 @@ from manifest_server.manifest.reading import parse_manifest
 from manifest_server.sources.base import Offer
 from manifest_server.values import JsonObject, compact
 from manifest_studio import bundled
+from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
-from manifest_studio.people import Person
+from manifest_studio.people import STUDIO, Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -25,10 +26,11 @@ def ensure_a_project(workspace: Workspace) -> None:
     """A new workspace opens on the example."""
     with workspace.database.transaction():
         if not workspace.projects():
-            start_from_example(workspace, Person(""))
+            start_from_example(workspace, STUDIO)
 
 
 def start_from_example(workspace: Workspace, person: Person) -> str:
+    person.require(Role.EDITOR)
     draft = draft_of(workspace, read_project(bundled.EXAMPLE))
     return create(workspace, person, "Example (fictional)", draft)
 
@@ -38,14 +40,16 @@ def start_empty(workspace: Workspace, person: Person) -> str:
 
 
 def start_from_file(workspace: Workspace, person: Person, data: bytes, file_name: str) -> str:
-    draft = Draft.of(_opened(data, file_name), Binding({}), {})
+    draft = Draft.of(opened(data, file_name), Binding({}), {})
     return create(workspace, person, draft.manifest.server.strip() or file_name, draft)
 
 
 def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
     """The project keeps its data and binding, and Undo brings the old manifest back."""
-    manifest = _opened(data, file_name)
-    editing.apply(f"Opened {file_name}", lambda old: Draft.of(manifest, old.binding, old.files))
+    manifest = opened(data, file_name)
+    editing.apply(
+        f"Opened {file_name}", lambda old: aligned(Draft.of(manifest, old.binding, old.files), old)
+    )
 
 
 def draft_of(workspace: Workspace, project: Project) -> Draft:
@@ -53,7 +57,7 @@ def draft_of(workspace: Workspace, project: Project) -> Draft:
     return Draft.of(_editable(project.manifest, "The manifest"), project.binding, files)
 
 
-def _opened(data: bytes, file_name: str) -> JsonObject:
+def opened(data: bytes, file_name: str) -> JsonObject:
     return _editable(parse_manifest(data, file_name).value, file_name)
 
 

@@ -209,7 +209,7 @@ def test_an_empty_project_offers_the_next_step_and_cannot_be_exported(officer):
     officer.go("Publish")
     officer.sees("Nothing answers this tool")
     expect(officer.button("Download the server")).to_be_disabled()
-    draft = officer.download("Download the draft as JSON")
+    draft = officer.download("Draft as JSON")
     assert draft.suggested_filename == "tool_manifest.draft.json"
     assert json.loads(draft.path().read_bytes())["draft"] is True
     officer.go("Projects")

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from manifest_server.check.rule import SEVERITIES, Fix, Severity
-from manifest_server.values import ABSENT, JsonObject, JsonPath, compact, pointer, value_at
+from manifest_server.values import (
+    ABSENT,
+    JsonObject,
+    JsonPath,
+    compact,
+    in_any_order,
+    pointer,
+    value_at,
+)
 from manifest_server.words import counted
 
 
@@ -48,13 +56,7 @@ def acceptance_for(finding: Finding, document: Any) -> JsonObject:
         else:
             place = (place[0], name, *place[2:])
     value = value_at(document, finding.place)
-    subject = compact([finding.cause, None if value is ABSENT else _in_any_order(value)])
+    # Saving a file may reorder keys, and that must not make an acceptance lapse.
+    subject = compact([finding.cause, None if value is ABSENT else in_any_order(value)])
     fingerprint = hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:12]
     return entry | {"field": pointer(place), "fingerprint": fingerprint}
-
-
-def _in_any_order(value: Any) -> Any:
-    """Saving a file may reorder keys, and that must not make an acceptance lapse."""
-    if isinstance(value, dict):
-        return {key: _in_any_order(value[key]) for key in sorted(value)}
-    return [_in_any_order(item) for item in value] if isinstance(value, list) else value

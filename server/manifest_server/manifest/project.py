@@ -49,4 +49,9 @@ def content_files(folder: Path) -> dict[str, Path]:
     """What a project holds beside its manifest and binding, by its path in the project."""
     files = [folder / "questions.csv", *(folder / "data").rglob("*"), *(folder / "docs").rglob("*")]
     named = {file.relative_to(folder).as_posix(): file for file in sorted(files) if file.is_file()}
-    return {name: file for name, file in named.items() if "/." not in name}
+    return {name: file for name, file in named.items() if is_content(name)}
+
+
+def is_content(path: str) -> bool:
+    is_hidden_or_odd = "/." in path or "\\" in path or ":" in path
+    return (path == "questions.csv" or path.startswith(("data/", "docs/"))) and not is_hidden_or_odd

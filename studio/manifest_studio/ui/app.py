@@ -1,11 +1,11 @@
 """One run of the studio: who is here, which project, which page."""
 
 from collections.abc import Callable
-from urllib.parse import urlencode
 
 import streamlit as st
 
-from manifest_studio.people import Person
+from manifest_studio.markup import tag
+from manifest_studio.settings import Settings
 from manifest_studio.ui import (
     components,
     conflicts,
@@ -14,34 +14,44 @@ from manifest_studio.ui import (
     preview_page,
     projects_page,
     publish_page,
+    review_page,
     sidebar,
+    sign_in,
     tools_page,
     typing_route,
 )
-from manifest_studio.ui.guard import BROWSER_COOKIE
-from manifest_studio.ui.text import action, note, tag
-from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.text import action, note
+from manifest_studio.ui.view import View, attempt, show_page
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
     "tools": (tools_page.draw, "edit"),
     "data": (data_page.draw, "table"),
     "preview": (preview_page.draw, "visibility"),
+    "review": (review_page.draw, "forum"),
     "publish": (publish_page.draw, "upload"),
     "projects": (projects_page.draw, "folder_open"),
 }
 
 
-def draw(workspace: Workspace) -> None:
+def draw(workspace: Workspace, settings: Settings) -> None:
     st.set_page_config("Manifest Studio", page_icon="📋", layout="wide")
-    person = Person(st.context.cookies.get(BROWSER_COOKIE, ""))
+    if (person := sign_in.visitor(workspace, settings)) is None:
+        return
+    menu = st.container(key="menu-place")
+    # Always drawn, so that a message coming or going does not move the field being typed in.
+    messages = st.container(key="messages")
+    if slow_work := st.session_state.pop("slow_work", None):
+        with messages, st.spinner(slow_work[0]):
+            attempt(slow_work[1])()
     project = _open_project(workspace)
-    view = View(workspace, person, project, workspace.head(project.id))
+    activity = workspace.activity(project.id)
+    view = View(workspace, settings, person, project, revision=activity[0])
     page = st.session_state["page"] if st.session_state["page"] in _PAGES else "tools"
     _keep_place_in_address(view, page)
-    _menu(view, page)
-    # Always drawn, so that a message coming or going does not move the field being typed in.
-    with st.container(key="messages"):
+    with menu:
+        _menu(view, page)
+    with messages:
         if failure := st.session_state.pop("failure", None):
             st.html(note("error", failure))
         conflicts.draw(view)
@@ -50,8 +60,10 @@ def draw(workspace: Workspace) -> None:
     with st.sidebar:
         sidebar.draw(view, is_editor=page == "tools")
         token = typing_route.open_form(view.editing, view.item).token
-        components.page_helpers(token, "/".join((page, *view.item)), fields.wanted_keys(view))
-        _follow_colleagues(view)
+        # A failure counts as a new place, so that the page scrolls up to its message.
+        place = "/".join((page, *view.item, str(st.session_state.get("failures"))))
+        components.page_helpers(token, place, fields.wanted_keys(view))
+        _follow_colleagues(view, activity)
 
 
 def _menu(view: View, page: str) -> None:
@@ -62,7 +74,7 @@ def _menu(view: View, page: str) -> None:
             name,
             element="a",
             css="ms-entry",
-            href="?" + urlencode({"project": view.project.id, "page": name}),
+            href=view.link_to(name),
             data_icon=icon,
             aria_current="page" if name == page else "false",
         )
@@ -74,9 +86,10 @@ def _menu(view: View, page: str) -> None:
 
 def _open_project(workspace: Workspace) -> ProjectEntry:
     if "project" not in st.session_state:
-        st.session_state["project"] = st.query_params.get("project")
-        st.session_state["page"] = st.query_params.get("page")
-        st.session_state["item"] = tuple(st.query_params.get("item", "").split("/", 1))
+        place = sign_in.place_asked_for()
+        st.session_state["project"] = place.get("project")
+        st.session_state["page"] = place.get("page")
+        st.session_state["item"] = tuple(place.get("item", "").split("/", 1))
     entries = sorted(workspace.projects(), key=lambda entry: entry.removed)
     wanted = (one for one in entries if one.id == st.session_state["project"] and not one.removed)
     project = next(wanted, entries[0])
@@ -96,6 +109,6 @@ def _keep_place_in_address(view: View, page: str) -> None:
 
 
 @st.fragment(run_every=0.7)
-def _follow_colleagues(view: View) -> None:
-    if view.workspace.head(view.project.id) != view.revision:
+def _follow_colleagues(view: View, activity: tuple[int, int]) -> None:
+    if view.workspace.activity(view.project.id) != activity:
         st.rerun()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_studio.ui.text import Html
+from manifest_studio.markup import Html
 
 
 def _asset(name: str) -> str:

@@ -16,7 +16,8 @@ from manifest_server.values import ABSENT, JsonObject, as_list, same, texts_in
 from manifest_studio.draft import Address, digest_of
 from manifest_studio.edits import fields as stored
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.ui.text import note, tag
+from manifest_studio.markup import tag
+from manifest_studio.ui.text import note
 from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
 

@@ -7,7 +7,8 @@ from manifest_server.check.rule import SEVERITIES
 from manifest_server.words import counted
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, digest_of
 from manifest_studio.labels import item_label
-from manifest_studio.ui.text import Html, action, joined, note, tag
+from manifest_studio.markup import Html, joined, tag
+from manifest_studio.ui.text import action, note
 
 _MOST_SHOWN = 12
 

@@ -1,7 +1,9 @@
 """What every request passes before Streamlit sees it."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from ipaddress import ip_address, ip_network
+from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -9,47 +11,66 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from manifest_studio.settings import Settings
+
 BROWSER_COOKIE = "manifest_studio_browser"
-_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
+RETURN_COOKIE = "manifest_studio_return"
+
+_BROWSER_SECONDS = 400 * 24 * 3600  # the longest that browsers keep a cookie
+_RETURN_SECONDS = 15 * 60
 
 
 class Guard:
-    """Refuses other sites and other host names, and gives each browser a lasting mark.
+    """Refuses other sites and other host names, and sets the studio's two cookies.
 
     Streamlit checks Host on its websocket only, and meets a foreign Origin by asking an outside
     service for this machine's address.
     """
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], settings: Settings) -> None:
         self._app = app
         self._hosts = hosts
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
         request = HTTPConnection(scope)
-        if not self._is_ours(request):
+        if not (self._is_ours(request) and self._came_the_right_way(request)):
             page = PlainTextResponse("The studio does not answer under this address.", 403)
             await (page if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
             return
 
-        async def send_marked(message: Message) -> None:
+        async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append(
-                    "Set-Cookie",
-                    f"{BROWSER_COOKIE}={secrets.token_hex(16)}; Max-Age={_COOKIE_SECONDS}; "
-                    "Path=/; HttpOnly; SameSite=Lax",
-                )
+                for name, value, seconds in self._cookies(request):
+                    cookie = f"{name}={value}; Max-Age={seconds}; Path=/; HttpOnly; SameSite=Lax"
+                    MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 
-        is_page = "text/html" in request.headers.get("accept", "")
-        is_new = is_page and BROWSER_COOKIE not in request.cookies
-        await self._app(scope, receive, send_marked if is_new else send)
+        await self._app(scope, receive, send_with_cookies)
 
     def _is_ours(self, request: HTTPConnection) -> bool:
         host = request.headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         origin = request.headers.get("origin", f"//{host}").lower()
+        is_public_address = origin == self._settings.text("address").lower().rstrip("/") != ""
         is_known = (name if port.isdigit() else host) in self._hosts
-        return is_known and origin.partition("//")[2] == host
+        return is_known and (origin.partition("//")[2] == host or is_public_address)
+
+    def _came_the_right_way(self, request: HTTPConnection) -> bool:
+        """Anyone can send a header, so it names a person only when the proxy sent it."""
+        if not self._settings.has("proxy"):
+            return True
+        networks = map(ip_network, self._settings.proxy_addresses)
+        client = request.client
+        return client is not None and any(ip_address(client.host) in one for one in networks)
+
+    def _cookies(self, request: HTTPConnection) -> Iterator[tuple[str, str, int]]:
+        if request.url.path != "/":
+            return
+        if BROWSER_COOKIE not in request.cookies:
+            yield BROWSER_COOKIE, secrets.token_hex(16), _BROWSER_SECONDS
+        if self._settings.has("oidc") and "project" in request.query_params:
+            yield RETURN_COOKIE, quote(request.url.query[:500], safe=""), _RETURN_SECONDS

@@ -7,8 +7,10 @@ import tomllib
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 from platformdirs import user_data_path
@@ -18,17 +20,30 @@ from manifest_server.errors import InputError
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.values import walk
 from manifest_studio import bundled, projects
+from manifest_studio.settings import FILE_NAME, read_settings
 from manifest_studio.ui import typing_route
 from manifest_studio.ui.guard import Guard
+from manifest_studio.ui.sign_in import login_secrets
 from manifest_studio.workspace import Workspace
 
 _USUAL_PORTS = range(8501, 8521)
 
 
-def launch(folder: Path | None, host: str, port: int | None, open_browser: bool) -> None:
+def launch(
+    folder: Path | None, host: str, port: int | None, *, open_browser: bool, allow_anyone: bool
+) -> None:
     folder = (folder or user_data_path("manifest-studio", appauthor=False)).resolve()
+    settings = read_settings(folder, on_loopback=_is_loopback(host))
+    if not (settings.is_alone or settings.has_sign_in or allow_anyone):
+        raise InputError(
+            f"Others could reach this studio and change everything. Set up sign-in in "
+            f"{folder / FILE_NAME}, or add --allow-anyone if that is what you mean."
+        )
     port = _free_port(host, port)
-    names = allowed_hosts(host, os.environ.get("MANIFEST_STUDIO_ALLOWED_HOSTS", ""))
+    names = allowed_hosts(host, urlsplit(settings.text("address")).hostname or "")
+    if settings.has("proxy"):
+        # Otherwise uvicorn would give the guard the visitor's address in place of the proxy's.
+        os.environ["FORWARDED_ALLOW_IPS"] = ""
     shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
 
     @asynccontextmanager
@@ -47,17 +62,27 @@ def launch(folder: Path | None, host: str, port: int | None, open_browser: bool)
             # Its components can be registered only once Streamlit is running.
             from manifest_studio.ui.app import draw
 
-            draw(workspace)
+            draw(workspace, settings)
 
         # Headless always: otherwise Streamlit also updates files of its own in the home folder.
         listening = {"server.address": host, "server.port": port, "server.headless": True}
         app = st.App(
             main,
+            secrets=login_secrets(settings, folder),
             lifespan=announce,
             routes=[typing_route.ROUTE],
-            middleware=[Middleware(Guard, hosts=names)],
+            middleware=[Middleware(Guard, hosts=names, settings=settings)],
         )
+        if address := settings.text("address"):
+            listening["server.corsAllowedOrigins"] = [address]
         app.run(config=_bundled_config() | listening)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _free_port(host: str, asked: int | None) -> int:

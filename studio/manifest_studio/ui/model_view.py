@@ -7,7 +7,7 @@ from manifest_server.manifest.schemas import type_in_words, types_of
 from manifest_server.values import JsonObject, as_list, as_object, as_text, texts_in
 from manifest_server.words import listed
 from manifest_studio.edits.typed import to_text
-from manifest_studio.ui.text import Html, joined, prose, tag
+from manifest_studio.markup import Html, joined, prose, tag
 
 _DEEPEST = 3
 
@@ -35,7 +35,7 @@ def cut_text(text: str, mark_cut: bool = True) -> Html:
     if not mark_cut or len(text) <= CLAUDE_CODE_CUT:
         return prose(text)
     mark = tag("span", "Claude Code cuts here, and the rest is lost", css="ms-chip ms-error")
-    return prose(text[:CLAUDE_CODE_CUT], mark, tag("del", text[CLAUDE_CODE_CUT:], css="ms-cut"))
+    return prose(text[:CLAUDE_CODE_CUT], mark, tag("del", text[CLAUDE_CODE_CUT:]))
 
 
 def _fields(schema: JsonObject, depth: int) -> Html:

@@ -5,9 +5,10 @@ import streamlit as st
 
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.writing import write_json
+from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.preview.apis import APIS, CUT_BY_CLAUDE_CODE, Preview, client_cuts, preview
 from manifest_studio.ui import model_view, sidebar
-from manifest_studio.ui.text import Html, joined, note, prose, tag
+from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
 _BARS_AT_MOST = 25
@@ -17,7 +18,13 @@ def draw(view: View) -> None:
     st.title("What the model sees")
     if not view.draft.manifest.tools:
         st.write("There are no tools yet.")
-        st.button("Add the first tool", type="primary", on_click=sidebar.add, args=(view, "tools"))
+        st.button(
+            "Add the first tool",
+            type="primary",
+            disabled=view.is_read_only,
+            on_click=sidebar.add,
+            args=(view, "tools"),
+        )
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         name = st.segmented_control(

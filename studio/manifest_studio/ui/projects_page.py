@@ -1,14 +1,15 @@
 """Switching between projects, and starting one."""
 
 from collections.abc import Callable
-from datetime import datetime
 
 import streamlit as st
 
 from manifest_server.manifest.limits import MAX_BYTES
 from manifest_studio import projects
+from manifest_studio.markup import literal, tag
 from manifest_studio.people import Person
-from manifest_studio.ui.text import literal, tag
+from manifest_studio.review.agenda import when
+from manifest_studio.ui import repository
 from manifest_studio.ui.view import View, attempt, open_project
 from manifest_studio.workspace import ProjectEntry, Workspace
 
@@ -35,6 +36,7 @@ def draw(view: View) -> None:
         with new:
             _start(view)
             _open_file(view)
+            repository.open_from(view)
 
 
 def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
@@ -42,7 +44,7 @@ def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
         if name := st.session_state[f"name-{entry.id}"].strip():
             view.workspace.rename_project(view.person, entry.id, name)
 
-    changed = f"Changed {datetime.fromtimestamp(entry.changed_at):%d %b %Y, %H:%M}"
+    changed = f"Changed {when(entry.changed_at)}"
     state = f"Open now · {changed}" if entry.id == view.project.id else changed
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(tag("div", tag("strong", entry.name, dir="auto"), tag("p", state, css="ms-quiet")))

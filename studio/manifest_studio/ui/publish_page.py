@@ -1,80 +1,171 @@
-"""What leaves the studio.
-
-Nothing can be typed here, so by the time this page is drawn the last key press has been saved.
-"""
+"""Whether the draft is ready, and the one button that publishes it."""
 
 import streamlit as st
 
-from manifest_studio.export.manifest import manifest_download
-from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
-from manifest_studio.export.server import as_zip, package_name, server_files
-from manifest_studio.ui.text import note, tag
-from manifest_studio.ui.view import View, go_to, show_page
+from manifest_server.words import listed
+from manifest_studio.export.obstacles import Obstacle
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.people import Role
+from manifest_studio.publishing import publish
+from manifest_studio.publishing.destination import Destination, destination_of
+from manifest_studio.publishing.readiness import Readiness, Requirement, maturity, readiness
+from manifest_studio.review import approvals
+from manifest_studio.review.agenda import when
+from manifest_studio.ui import components, downloads, repository
+from manifest_studio.ui.text import action, note
+from manifest_studio.ui.view import View, go_to, show_page, slowly
+from manifest_studio.ui.writing import ask_name, signed
 
-_SHOWN_AT_MOST = 12
+_OBSTACLES_SHOWN = 6
+_MARKS = {True: ("✓", "good"), False: ("✕", "error"), None: ("○", "plain")}
 
 
 def draw(view: View) -> None:
-    st.title("Publish")
-    server, manifest = st.columns([3, 2], gap="medium")
-    with manifest, st.container(border=True):
-        _manifest(view)
-    with server, st.container(border=True):
-        _server(view)
-
-
-def _manifest(view: View) -> None:
-    st.subheader("The manifest")
-    st.write("The design alone, to share or to open in another studio.")
-    for syntax in ("json", "yaml"):
-        download = manifest_download(view.draft.manifest.raw, syntax)
-        st.download_button(
-            f"Download {'the draft ' if download.is_draft else ''}as {syntax.upper()}",
-            download.text,
-            download.file_name,
-            f"application/{syntax}",
-            icon=":material/download:",
-            on_click="ignore",
-        )
-    if download.is_draft:
-        st.caption("It has errors, so the file is marked as a draft.")
-
-
-def _server(view: View) -> None:
-    st.subheader("The server")
-    st.write("The design with its data and a server that runs, for your IT colleagues to install.")
     with st.spinner("Trying the server"):
-        project = view.workspace.laid_out(view.draft)
-        obstacles = obstacles_to_export(project)
-        failures = [] if obstacles else failing_examples(project)
-    if obstacles:
-        st.write("**It cannot be exported until these are mended:**")
-    elif not failures:
-        st.html(
-            note("good", "Ready. The design has no errors, and every example call is answered.")
-        )
-    for at, obstacle in enumerate([*obstacles, *failures][:_SHOWN_AT_MOST]):
-        obstacle_note(view, obstacle, "error" if obstacles else "warning", f"obstacle-{at}")
-    if len(obstacles) > _SHOWN_AT_MOST:
-        st.caption(f"And {len(obstacles) - _SHOWN_AT_MOST} more.")
-    st.download_button(
-        "Download the server",
-        lambda: as_zip(server_files(project)),
-        f"{package_name(view.draft.manifest)}-server.zip",
-        "application/zip",
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=bool(obstacles),
+        ready = readiness(view.review)
+    destination = destination_of(view.editing, view.settings)
+    main, aside = st.columns([3, 2], gap="medium")
+    with main:
+        if view.review.publications and not view.review.has_news:
+            st.html(_published(view.review.publications[0]))
+        with st.container(border=True):
+            st.subheader("Readiness")
+            rows = (_requirement(view, one) for one in ready)
+            html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
+            components.markup("readiness", html, _follow)
+        if publish.is_wanted(view.review, destination):
+            with st.container(border=True):
+                _publish(view, ready, destination)
+    with aside:
+        with st.container(border=True):
+            downloads.draw(view, can_export=not ready.sound.obstacles)
+        with st.container(border=True):
+            repository.draw(view, destination)
+        _earlier(view)
+
+
+def _requirement(view: View, requirement: Requirement) -> Html:
+    mark, tone = _MARKS[requirement.met]
+    parts = [
+        tag(
+            "span",
+            mark,
+            css=f"ms-mark ms-{tone}",
+            role="img",
+            aria_label={True: "Met", False: "Not met", None: "Not known"}[requirement.met],
+        ),
+        tag("span", requirement.title),
+        tag("span", requirement.detail and f" · {requirement.detail}", css="ms-quiet"),
+        *(_obstacle(view, one) for one in requirement.obstacles[:_OBSTACLES_SHOWN]),
+    ]
+    if (more := len(requirement.obstacles) - _OBSTACLES_SHOWN) > 0:
+        parts.append(tag("p", f"And {more} more.", css="ms-quiet"))
+    return tag("li", *parts)
+
+
+def _obstacle(view: View, obstacle: Obstacle) -> Html:
+    if obstacle.place is None:
+        button = action("Go to Data", "data")
+    else:
+        button = action("Go to the field", "tools", *view.draft.address_of(obstacle.place))
+    tool = tag("span", f"{obstacle.tool} ", css="ms-name") if obstacle.tool else ""
+    return tag("div", tag("div", tool, obstacle.message), button, css="ms-row ms-indented")
+
+
+def _follow(picked: list[str]) -> None:
+    if picked[1:]:
+        go_to(tuple(picked[1:]))
+    else:
+        show_page(picked[0])
+
+
+def _maturity(view: View, ready: Readiness) -> Html:
+    level = maturity(view.review, ready)
+    ahead = f" {level.next} still lacks {listed(level.lacks)}." if level.next else ""
+    return tag(
+        "p",
+        "Maturity level reached: ",
+        tag("strong", level.reached or "none yet"),
+        f".{ahead}",
+        css="ms-quiet ms-spaced",
     )
 
 
-def obstacle_note(view: View, obstacle: Obstacle, kind: str, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        tool = tag("span", f"{obstacle.tool} ", css="ms-name") if obstacle.tool else ""
-        st.html(note(kind, tool, obstacle.message))
-        if obstacle.place is None:
-            st.button("Go to Data", key=key, size="small", on_click=show_page, args=("data",))
-        else:
-            address = view.draft.address_of(obstacle.place)
-            st.button("Go to the field", key=key, size="small", on_click=go_to, args=(address,))
+def _publish(view: View, ready: Readiness, destination: Destination | None) -> None:
+    review = view.review
+    st.html(
+        joined(
+            tag("h2", f"Version {review.proposed_version}", css="ms-title"),
+            prose(publish.note_for(review), css="ms-scrolls"),
+        )
+    )
+    if view.person.role < Role.PUBLISHER:
+        st.caption("Someone with the publisher role can publish it.")
+        return
+    with_server = bool(destination) and st.checkbox("Put the runnable server in the repository too")
+    if destination and (large := publish.too_large(review)):
+        limit = publish.MOST_FILE_BYTES // 10**6
+        st.html(
+            note(
+                "warning",
+                f"{listed(large)} is over {limit} MB, too large for a git host, so the data stays "
+                "out of the repository. Send IT the downloaded server, which has it all.",
+            )
+        )
+    ask_name(view, "publish")
+
+    def publish_now(author: View) -> None:
+        slowly("Publishing", lambda: publish.publish(author.review, with_server))
+
+    with st.container(horizontal=True):
+        if not ready.approval.met:
+            if review.may_approve(view.person) and view.settings.is_alone:
+                st.button(
+                    "Approve it myself",
+                    on_click=signed(
+                        view, "publish", lambda me: approvals.decide(me.review, "approved")
+                    ),
+                )
+            st.button("Go to the review", on_click=show_page, args=("review",))
+        st.button(
+            "Publish",
+            type="primary",
+            disabled=bool(ready.unmet),
+            on_click=signed(view, "publish", publish_now),
+        )
+    if not destination:
+        st.caption(
+            "There is no repository, so publishing records the version. Then download the server."
+        )
+
+
+def _published(publication: approvals.Publication) -> Html:
+    where = (
+        f"It is on the branch {publication.branch}."
+        if publication.commit
+        else "Download the server and send it to IT."
+    )
+    link = (
+        tag(
+            "a", "Ask for it to be merged", href=publication.link, target="_blank", rel="noreferrer"
+        )
+        if publication.link
+        else ""
+    )
+    return note(
+        "good", tag("strong", f"Version {publication.version} is published."), f" {where} ", link
+    )
+
+
+def _earlier(view: View) -> None:
+    if publications := view.review.publications:
+        rows = (
+            tag(
+                "li",
+                tag("strong", one.version),
+                tag("span", f" {one.author}, {when(one.at)}", css="ms-quiet"),
+                prose(one.note),
+            )
+            for one in publications
+        )
+        st.expander("Published versions").html(tag("ul", *rows, css="ms-list"))

@@ -8,8 +8,9 @@ from manifest_server.check.findings import tally
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.edits.items import add_item
 from manifest_studio.labels import NOUNS
-from manifest_studio.ui import components
-from manifest_studio.ui.text import Html, action, literal, tag
+from manifest_studio.markup import Html, literal, tag
+from manifest_studio.ui import components, sign_in
+from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt, go_to
 
 
@@ -32,6 +33,10 @@ def draw(view: View, is_editor: bool) -> None:
     ]
     outline = tag("nav", *entries, css="ms-outline", aria_label="Contents")
     components.markup("outline", outline, lambda picked: _act(view, picked))
+    if person := view.person.name:
+        role = f", {view.person.role.name.lower()}" if view.settings.has_sign_in else ""
+        st.html(tag("p", f"You are {person}{role}", css="ms-quiet"))
+    sign_in.sign_out_button(view.settings)
 
 
 def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> None:

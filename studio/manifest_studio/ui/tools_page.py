@@ -9,9 +9,11 @@ from manifest_server.manifest.writing import write_json
 from manifest_studio.draft import NAME_KEYS, SERVER, new_key
 from manifest_studio.edits import items
 from manifest_studio.labels import NOUNS, item_label
+from manifest_studio.markup import tag
+from manifest_studio.review.threads import threads
 from manifest_studio.ui import fields, findings, model_view
 from manifest_studio.ui.editor import buttons, other_forms, tool_form
-from manifest_studio.ui.text import tag
+from manifest_studio.ui.review import comments
 from manifest_studio.ui.view import View
 
 _FORMS = {
@@ -29,6 +31,9 @@ def draw(view: View) -> None:
     with aside, st.container(key="aside"):
         with st.container(border=True, gap="xsmall"):
             findings.draw(view)
+        with st.container(gap="xsmall"):
+            about_it = [one for one in threads(view.editing) if one.item == view.item]
+            comments.draw(view, view.item, about_it, narrow=True)
         if view.item[0] == "tools" and is_editable:
             with st.container(border=True):
                 _what_the_model_sees(view)

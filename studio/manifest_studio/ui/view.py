@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -12,6 +13,8 @@ from manifest_server.sources.base import Offer
 from manifest_studio import projects
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.people import Person, Role
+from manifest_studio.review.approvals import Review
+from manifest_studio.settings import Settings
 from manifest_studio.ui.findings_panel import ByItem, by_item
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
@@ -20,6 +23,7 @@ from manifest_studio.workspace.editing import Conflict, Editing
 @dataclass(frozen=True)
 class View:
     workspace: Workspace
+    settings: Settings
     person: Person
     project: ProjectEntry
     revision: int
@@ -31,6 +35,14 @@ class View:
     @cached_property
     def draft(self) -> Draft:
         return self.workspace.draft(self.revision)
+
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.editing, self.settings, self.revision)
+
+    def link_to(self, page: str) -> str:
+        address = self.settings.text("address") or st.context.url or ""
+        return f"{address.rstrip('/')}/?{urlencode({'project': self.project.id, 'page': page})}"
 
     @property
     def is_read_only(self) -> bool:
@@ -79,8 +91,14 @@ def attempt(work: Callable[..., object], *arguments: Any) -> Callable[[], None]:
             work(*arguments)
         except ExplainedError as error:
             st.session_state["failure"] = str(error)
+            st.session_state["failures"] = st.session_state.get("failures", 0) + 1
 
     return callback
+
+
+def slowly(doing: str, work: Callable[[], object]) -> None:
+    """Leaves work that may take a while to the next run, which can show that it is busy."""
+    st.session_state["slow_work"] = doing, work
 
 
 def go_to(address: Address) -> None:

@@ -12,9 +12,11 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.project import Project
 from manifest_server.values import compact
 from manifest_studio.draft import Draft
-from manifest_studio.people import Person, Role
+from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.workspace.database import Database
 from manifest_studio.workspace.files import FileStore
+
+_LONGEST_NAME = 100
 
 
 class ProjectEntry(NamedTuple):
@@ -69,6 +71,32 @@ class Workspace:
     def head(self, project: str) -> int:
         """The draft's present revision."""
         return int(self.database.row("SELECT head FROM projects WHERE id = ?", project)[0])
+
+    def activity(self, project: str) -> tuple[int, int]:
+        """Differs after every edit, comment and decision."""
+        head, others = self.database.row(
+            "SELECT head, activity FROM projects WHERE id = ?", project
+        )
+        return head, others
+
+    def person(self, browser: str) -> Person:
+        """Whoever uses this browser, in a studio without sign-in."""
+        row = self.database.row("SELECT name FROM people WHERE browser = ?", browser)
+        return Person(browser, row[0] if row else "")
+
+    def named(self, person: Person, name: str) -> Person:
+        """Remembers the name, and puts it on the changes that were made before it was asked for."""
+        name = " ".join(name.split())
+        if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME:
+            raise NotAllowed(f"Give your name first, in at most {_LONGEST_NAME} characters.")
+        with self.database.transaction():
+            self.database.rows("INSERT OR REPLACE INTO people VALUES (?, ?)", person.browser, name)
+            self.database.rows(
+                "UPDATE changes SET author = ? WHERE browser = ? AND author = ''",
+                name,
+                person.browser,
+            )
+        return person._replace(name=name)
 
     def draft(self, revision: int) -> Draft:
         (content,) = self.database.row("SELECT content FROM revisions WHERE id = ?", revision)

@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from manifest_studio.labels import label
 from manifest_studio.merge import merge
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.database import Database
 
 _RUN_PAUSE_SECONDS = 60
 _NOTABLE_DELETION = 15  # characters; deleting more starts a new change, so that Undo brings it back
@@ -38,6 +40,15 @@ class Editing:
     project: str
     person: Person
 
+    @contextmanager
+    def acting(self, role: Role = Role.EDITOR) -> Iterator[Database]:
+        """A transaction for something other than an edit, which open pages will then show."""
+        self.person.require(role)
+        database = self.workspace.database
+        with database.transaction():
+            yield database
+            database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", self.project)
+
     def draft(self) -> Draft:
         return self.workspace.draft(self.workspace.head(self.project))
 
@@ -60,7 +71,7 @@ class Editing:
             is_gone = draft.get(fields.holder_of(address)) is ABSENT
             is_waiting = any(one.address == address for one in self.conflicts())
             if same(present, value) and not is_gone:
-                self._forget_conflict(address)
+                self.forget_conflict(address)
             elif is_gone or is_waiting or not same(present, seen):
                 self.keep_conflict(address, value)
             elif not self._continue_run(address, present, value):
@@ -150,7 +161,7 @@ class Editing:
         self.person.require(Role.EDITOR)
         with self.workspace.database.transaction():
             conflict = next((one for one in self.conflicts() if one.address == address), None)
-            self._forget_conflict(address)
+            self.forget_conflict(address)
             theirs = self.draft()
             try:
                 require_item(theirs, fields.holder_of(address))
@@ -164,7 +175,7 @@ class Editing:
             if not keep_mine:
                 self.apply(f"Kept the earlier version of {what}", lambda _: theirs)
 
-    def _forget_conflict(self, address: Address) -> None:
+    def forget_conflict(self, address: Address) -> None:
         self._rows("DELETE FROM conflicts WHERE {mine} AND field = ?3", compact(address))
 
     def _rows(self, query: str, *values: Any) -> list[Any]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from manifest_studio.draft import digest_of
 from manifest_studio.workspace.database import NotSaved
@@ -21,7 +21,7 @@ class FileStore:
         self._files = workspace / "files"
         self._folders = workspace / "cache"
 
-    def add(self, stream: BinaryIO) -> str:
+    def add(self, stream: IO[bytes]) -> str:
         try:
             self._files.mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._files) as scratch:

@@ -9,7 +9,9 @@ STEPS: list[str] = [
         id TEXT PRIMARY KEY,
         name TEXT NOT NULL,
         head INTEGER REFERENCES revisions,
-        removed INTEGER NOT NULL DEFAULT 0
+        removed INTEGER NOT NULL DEFAULT 0,
+        activity INTEGER NOT NULL DEFAULT 0,  -- counts comments and decisions, for open pages
+        destination TEXT  -- JSON: where it is published, and the commit last seen on each branch
     );
     -- Every saved state of a draft, as compressed JSON. Never changed or deleted.
     CREATE TABLE revisions (id INTEGER PRIMARY KEY, content BLOB NOT NULL);
@@ -36,6 +38,59 @@ STEPS: list[str] = [
         label TEXT NOT NULL,
         value TEXT,
         PRIMARY KEY (project, browser, field)
+    );
+    CREATE TABLE unsent (
+        project TEXT NOT NULL REFERENCES projects,
+        browser TEXT NOT NULL,
+        box TEXT NOT NULL,
+        text TEXT NOT NULL,
+        PRIMARY KEY (project, browser, box)
+    );
+    CREATE TABLE people (browser TEXT PRIMARY KEY, name TEXT NOT NULL);
+    CREATE TABLE threads (
+        id INTEGER PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        field TEXT NOT NULL,
+        label TEXT NOT NULL,
+        resolved_at REAL
+    );
+    CREATE INDEX threads_of_project ON threads (project);
+    CREATE TABLE comments (
+        id INTEGER PRIMARY KEY,
+        thread INTEGER NOT NULL REFERENCES threads,
+        author TEXT NOT NULL,
+        text TEXT NOT NULL,
+        suggestion TEXT,
+        accepted INTEGER NOT NULL DEFAULT 0,
+        at REAL NOT NULL
+    );
+    CREATE INDEX comments_of_thread ON comments (thread);
+    -- Requests, approvals and a meeting's decisions. Publishing closes those that are open.
+    CREATE TABLE decisions (
+        id INTEGER PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        publication INTEGER REFERENCES publications,
+        kind TEXT NOT NULL,
+        tool TEXT,
+        fingerprint TEXT NOT NULL,
+        browser TEXT NOT NULL,
+        author TEXT NOT NULL,
+        email TEXT NOT NULL,
+        note TEXT NOT NULL,
+        at REAL NOT NULL
+    );
+    CREATE INDEX decisions_open ON decisions (project, publication);
+    CREATE TABLE publications (
+        id INTEGER PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        revision INTEGER NOT NULL REFERENCES revisions,
+        version TEXT NOT NULL,
+        note TEXT NOT NULL,
+        author TEXT NOT NULL,
+        at REAL NOT NULL,
+        git_commit TEXT NOT NULL,
+        branch TEXT NOT NULL,
+        link TEXT NOT NULL
     )
     """,
 ]

@@ -19,6 +19,10 @@ function isBound(field) {
   return isText && field.closest("[class*=st-key-field-]");
 }
 
+function isSaved(field) {
+  return isBound(field) || field.closest?.("[class*=st-key-unsent-]");
+}
+
 async function showFindings(field) {
   const reply = await tellStudio("pauses", field, { signal: AbortSignal.timeout(CHECK_WAIT_MS) });
   if (reply.ok) document.querySelector(".st-key-findings .ms-markup")?.show(await reply.text());
@@ -37,12 +41,13 @@ function saveWhileTyping() {
   };
   const checkThenSend = async () => {
     const pending = unsent;
-    await showFindings(pending.field).catch(() => {}); // the redraw will show them instead
+    // If this fails, the redraw shows them instead.
+    if (isBound(pending.field)) await showFindings(pending.field).catch(() => {});
     if (unsent === pending && !composing) send();
   };
   const typed = (event) => {
     const field = event.target;
-    if (!isBound(field)) return;
+    if (!isSaved(field)) return;
     clearTimeout(timer);
     // Sending in the middle of an input method's composition would break the character.
     composing = Boolean(event.isComposing);

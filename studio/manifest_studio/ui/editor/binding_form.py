@@ -8,8 +8,9 @@ from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Tool
 from manifest_server.runtime.gaps import ANSWERED_BY, Gap
 from manifest_server.sources.base import BREAKDOWN
+from manifest_studio.markup import joined, literal
 from manifest_studio.ui import fields
-from manifest_studio.ui.text import joined, literal, note
+from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
 

@@ -10,9 +10,9 @@ from manifest_server.values import ABSENT, JsonObject, as_object, as_text
 from manifest_studio.draft import Address, new_key
 from manifest_studio.edits import items
 from manifest_studio.edits.fields import list_of
+from manifest_studio.markup import literal, tag
 from manifest_studio.ui import fields
 from manifest_studio.ui.editor import buttons
-from manifest_studio.ui.text import literal, tag
 from manifest_studio.ui.view import View
 
 _ITEM_TYPES = [(name, TYPE_WORDS[name]) for name in ("string", "integer", "number", "boolean")]

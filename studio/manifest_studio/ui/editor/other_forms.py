@@ -7,8 +7,8 @@ from manifest_server.manifest.model import Prompt, Resource
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT
 from manifest_studio.draft import SERVER
+from manifest_studio.markup import literal
 from manifest_studio.ui import fields, sidebar
-from manifest_studio.ui.text import literal
 from manifest_studio.ui.view import View
 
 _KINDS_OF_TEXT = [(ABSENT, "Plain text"), ("text/markdown", "Markdown")]

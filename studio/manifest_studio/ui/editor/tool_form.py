@@ -10,9 +10,10 @@ from manifest_server.runtime.gaps import ANSWERED_BY, Gap, tool_gaps
 from manifest_server.sources.vocabulary import RECORD_FIELDS, VOCABULARY
 from manifest_server.values import as_object
 from manifest_server.words import count_words, counted
+from manifest_studio.markup import Html, tag
 from manifest_studio.ui import fields
 from manifest_studio.ui.editor import binding_form, buttons, input_forms
-from manifest_studio.ui.text import Html, note, tag
+from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
 _TABS = {

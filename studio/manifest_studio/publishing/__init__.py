@@ -1,0 +1,1 @@
+"""From an approved draft to a branch of the office's repository, and back."""

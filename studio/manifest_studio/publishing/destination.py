@@ -1,0 +1,125 @@
+"""Where a project is published."""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+from manifest_server.errors import InputError
+from manifest_server.values import compact
+from manifest_server.words import quoted
+from manifest_studio.export.server import package_name
+from manifest_studio.people import NotAllowed, Role
+from manifest_studio.settings import Settings
+from manifest_studio.workspace.editing import Editing
+
+USUAL_FOLDER = "{server}"
+
+_REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?(?P<host>[^/:@]+)(?::\d+)?/|(?:[\w.-]+@)?(?P<ssh_host>\w[\w.-]+):(?!//))(?P<path>.+?)(?:\.git)?/?"
+
+
+class Destination(NamedTuple):
+    address: str
+    folder: str
+    """From the repository's root, which is ""."""
+    branch: str
+    """That pull requests go to. Empty for the repository's own default."""
+    seen: dict[str, str]
+    """The last commit of each branch whose content the draft has taken in."""
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}/{name}" if self.folder else name
+
+
+def checked_address(address: str) -> str:
+    address = address.strip()
+    if re.match(r"https?://[^/]*:[^/]*@|https?://[^/@]{30,}@", address):
+        raise InputError("Leave the password or token out of the address: git keeps those itself.")
+    is_plain = address.isprintable() and not address.startswith("-") and "::" not in address
+    if is_plain and (address.startswith("file://") or re.fullmatch(_REMOTE, address)):
+        return address
+    if is_plain and address and Path(address).expanduser().is_absolute():
+        return str(Path(address).expanduser())
+    raise InputError(
+        f"{quoted(address)} is not a repository's address. Give a full path on this computer, or "
+        "an address such as https://git.example.org/office/tools.git."
+    )
+
+
+def checked_folder(folder: str) -> str:
+    steps = [step for step in re.split(r"[/\\]", folder.strip()) if step not in ("", ".")]
+    if not all(re.fullmatch(r"\w([\w .-]*\w)?", step) for step in steps):
+        raise InputError(
+            f"{quoted(folder)} is not a folder inside the repository. Write it like mcp/statistics."
+        )
+    return "/".join(steps)
+
+
+def destination_of(editing: Editing, settings: Settings) -> Destination | None:
+    (text,) = editing.workspace.database.row(
+        "SELECT destination FROM projects WHERE id = ?", editing.project
+    )
+    stored = Destination(**json.loads(text)) if text else None
+    if not settings.has("repository"):
+        return stored if settings.is_alone else None
+    address, branch = operators_address(settings), settings.text("repository.branch")
+    # The folder is kept once it has been used, so that renaming the server does not move it.
+    if stored and stored.address == address and is_allowed_folder(settings, stored.folder):
+        return stored._replace(branch=branch)
+    folder = _folder_pattern(settings).replace(USUAL_FOLDER, package_name(editing.draft().manifest))
+    return Destination(address, checked_folder(folder), branch, {})
+
+
+def operators_address(settings: Settings) -> str:
+    return checked_address(settings.text("repository.address"))
+
+
+def _folder_pattern(settings: Settings) -> str:
+    return str(settings.values.get("repository.folder", USUAL_FOLDER))
+
+
+def is_allowed_folder(settings: Settings, folder: str) -> bool:
+    stand_in = "SERVER0NAME"
+    pattern = checked_folder(_folder_pattern(settings).replace(USUAL_FOLDER, stand_in))
+    matches = re.fullmatch(re.escape(pattern).replace(stand_in, "[^/]+"), folder)
+    return bool(matches) or not settings.has("repository")
+
+
+def require_free_choice(settings: Settings) -> None:
+    if settings.has("repository") or not settings.is_alone:
+        raise NotAllowed("In this studio, whoever runs it chooses the repository.")
+
+
+def choose(editing: Editing, settings: Settings, address: str, folder: str) -> None:
+    """An empty address means no repository."""
+    editing.person.require(Role.PUBLISHER)
+    require_free_choice(settings)
+    chosen = (
+        Destination(checked_address(address), checked_folder(folder), "", {})
+        if address.strip()
+        else None
+    )
+    present = destination_of(editing, settings)
+    if not (chosen and present and chosen[:2] == present[:2]):
+        remember(editing, chosen)
+
+
+def remember(editing: Editing, destination: Destination | None) -> None:
+    with editing.acting() as database:
+        text = destination and compact(destination._asdict())
+        database.rows("UPDATE projects SET destination = ? WHERE id = ?", text, editing.project)
+
+
+def pull_request_link(address: str, target: str, branch: str) -> str:
+    """For GitHub and GitLab, self-hosted ones included if their host's name says so."""
+    match = re.fullmatch(_REMOTE, address)
+    if match is None or branch == target:
+        return ""
+    host = match["host"] or match["ssh_host"]
+    port = re.match(r"https://[^/]+(:\d+)/", address)
+    site = f"https://{host}{port[1] if port else ''}/{quote(match['path'].lstrip('/'))}"
+    if "github" in host:
+        return f"{site}/compare/{quote(target)}...{quote(branch)}?expand=1"
+    branches = {"merge_request[source_branch]": branch, "merge_request[target_branch]": target}
+    return f"{site}/-/merge_requests/new?{urlencode(branches)}" if "gitlab" in host else ""

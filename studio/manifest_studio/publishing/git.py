@@ -1,0 +1,197 @@
+"""The office's repository, through a bare copy in the workspace. Nothing is ever checked out."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO
+
+from manifest_server.errors import ExplainedError
+from manifest_server.words import shortened
+from manifest_studio.draft import digest_of
+from manifest_studio.export.server import Files
+from manifest_studio.people import Person
+
+TIMEOUT_SECONDS = 120.0
+
+_WITHOUT_PROMPTS = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",  # not ext::, which runs a command
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+_OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_REMOTE = "refs/remotes/office/"
+_SIGN_IN_FAILURES = (
+    r"could not read (Username|Password)|Authentication failed|Permission denied|Host key"
+)
+
+
+class GitFailed(ExplainedError):
+    """Git could not do it. The draft and the review are as they were."""
+
+
+class Repository:
+    def __init__(self, workspace: Path, address: str) -> None:
+        self.address = address
+        self._copy = workspace / "repositories" / f"{digest_of(address)[:16]}.git"
+
+    def fetch(self) -> dict[str, str]:
+        """The commit at the tip of each branch."""
+        self._copy.mkdir(parents=True, exist_ok=True)
+        self._git("init", "--bare", "--quiet")
+        # The plus lets our copy follow a rewritten branch. Nothing is forced the other way.
+        branches = f"+refs/heads/*:{_REMOTE}*"
+        self._git("fetch", "--prune", "--no-tags", "--", self.address, branches, doing="reached")
+        lines = self._text(
+            "for-each-ref", "--format=%(refname) %(objectname)", _REMOTE
+        ).splitlines()
+        return dict(line.removeprefix(_REMOTE).split(" ") for line in lines)
+
+    def default_branch(self, tips: Mapping[str, str]) -> str:
+        head = self._text("ls-remote", "--symref", "--", self.address, "HEAD", doing="reached")
+        if not head and (Path(self.address) / "HEAD").is_file():  # empty, and so silent about it
+            head = (Path(self.address) / "HEAD").read_text(encoding="utf-8")
+        named = re.findall(r"^ref: refs/heads/(\S+)", head)
+        existing = [name for name in (*named, "main", "master", *tips) if name in tips]
+        return str([*existing, *named, "main"][0])
+
+    def has(self, commit: str) -> bool:
+        return not self._text("cat-file", "--batch-check", given=commit.encode()).endswith(
+            "missing"
+        )
+
+    def contains(self, tip: str, commit: str) -> bool:
+        return self.has(commit) and not self._text("rev-list", "-1", commit, f"^{tip}")
+
+    def files(self, commit: str | None, folder: str = "") -> dict[str, str]:
+        """The blob of each plain file under `folder`, by its path from there. No links."""
+        listing = self._git("ls-tree", "-rz", commit).decode(errors="replace") if commit else ""
+        prefix = f"{folder}/" if folder else ""
+        entries = re.findall(r"100\d{3} blob (\w+)\t([^\0]+)", listing)
+        return {
+            path.removeprefix(prefix): blob for blob, path in entries if path.startswith(prefix)
+        }
+
+    def blob(self, blob: str) -> IO[bytes]:
+        stream = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
+        self._git("cat-file", "blob", blob, into=stream)
+        stream.seek(0)
+        return stream
+
+    def store(self, files: Files) -> dict[str, str]:
+        """Adds their content to our copy, and gives each one's blob."""
+        command = "hash-object", "-w", "--no-filters", "--stdin"
+        return {
+            name: self._text(*command, given=one.read_bytes() if isinstance(one, Path) else one)
+            for name, one in files.items()
+        }
+
+    def tree(self, parent: str | None, put: Mapping[str, str], remove: Iterable[str]) -> str:
+        with tempfile.TemporaryDirectory(dir=self._copy) as scratch:
+            index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
+            self._git("read-tree", parent or "--empty", variables=index)
+            zeros = "0" * len(next(iter(put.values())))
+            entries = [*(f"0 {zeros}\t{path}\0" for path in remove)]
+            entries += [f"100644 {blob}\t{path}\0" for path, blob in put.items()]
+            self._git(
+                "update-index",
+                "-z",
+                "--index-info",
+                given="".join(entries).encode(),
+                variables=index,
+            )
+            return self._text("write-tree", variables=index)
+
+    def changed_paths(self, parent: str, tree: str) -> list[str]:
+        return (
+            self._git("diff-tree", "-rz", "--name-only", parent, tree)
+            .decode(errors="replace")
+            .split("\0")[:-1]
+        )
+
+    def commit(self, tree: str, parents: Iterable[str], author: Person, message: str) -> str:
+        email = author.email or self._setting("user.email") or "unknown@manifest-studio.invalid"
+        identity = {
+            f"GIT_{role}_{key}": value
+            for role in ("AUTHOR", "COMMITTER")
+            for key, value in (("NAME", author.name), ("EMAIL", email))
+        }
+        options = [word for parent in parents for word in ("-p", parent)]
+        return self._text("commit-tree", tree, *options, given=message.encode(), variables=identity)
+
+    def push(self, commit: str, branch: str) -> None:
+        self._git("push", "--", self.address, f"{commit}:refs/heads/{branch}", doing="written to")
+
+    def _setting(self, name: str) -> str:
+        return self._text("config", "--default", "", "--get", name)
+
+    def _text(
+        self,
+        *arguments: str,
+        given: bytes = b"",
+        variables: Mapping[str, str] = {},
+        doing: str = "",
+    ) -> str:
+        return (
+            self._git(*arguments, given=given, variables=variables, doing=doing)
+            .decode(errors="replace")
+            .strip()
+        )
+
+    def _git(
+        self,
+        *arguments: str,
+        given: bytes = b"",
+        variables: Mapping[str, str] = {},
+        into: IO[bytes] | None = None,
+        doing: str = "",
+    ) -> bytes:
+        """`doing` marks a command that contacts the repository, and words its failure."""
+        environment = {k: v for k, v in os.environ.items() if k not in _OF_ANOTHER_REPOSITORY}
+        if doing and not (
+            {"GIT_SSH", "GIT_SSH_COMMAND"} & environment.keys() or self._setting("core.sshCommand")
+        ):
+            environment["GIT_SSH_COMMAND"] = "ssh -o BatchMode=yes"
+        failure = f"The repository could not be {doing or 'read'}"
+        try:
+            result = subprocess.run(
+                ["git", f"--git-dir={self._copy}", *arguments],
+                input=given,
+                stdout=into or subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={**environment, **_WITHOUT_PROMPTS, **variables},
+                timeout=TIMEOUT_SECONDS,
+                start_new_session=True,  # with no terminal, nothing can ask on one
+                check=False,
+            )
+        except FileNotFoundError:
+            raise GitFailed(
+                "Git is not installed on this computer. Ask IT to install it."
+            ) from None
+        except subprocess.TimeoutExpired:
+            raise GitFailed(
+                f"{failure}: it gave no answer in {TIMEOUT_SECONDS:g} seconds."
+            ) from None
+        if result.returncode:
+            raise GitFailed(f"{failure}: {_cause(result.stderr.decode(errors='replace'))}")
+        return result.stdout or b""
+
+
+def _cause(output: str) -> str:
+    lines = [
+        line.strip()
+        for line in output.splitlines()
+        if line.strip() and not line.startswith("hint:")
+    ]
+    said = shortened(re.sub(r"://[^/@\s]+@", "://", "\n".join(lines)), 800)
+    if re.search(_SIGN_IN_FAILURES, output):
+        return f"this computer is not signed in to it. Ask IT to set that up. Git said:\n{said}"
+    if "rejected]" in output:
+        return f"it refused the change. It said:\n{said}"
+    return f"check its address and the network. Git said:\n{said}"

@@ -1,0 +1,233 @@
+"""From the repository to the studio: opening a project, and taking in a developer's edits."""
+
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding, parse_binding
+from manifest_server.manifest.limits import MAX_BYTES
+from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, is_content
+from manifest_server.values import ABSENT, JsonObject
+from manifest_studio import projects
+from manifest_studio.diff.alignment import aligned
+from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.edits import fields, items
+from manifest_studio.edits.items import require_item
+from manifest_studio.labels import label
+from manifest_studio.merge import Clash, merge
+from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
+from manifest_studio.publishing import destination as destinations
+from manifest_studio.publishing.destination import Destination
+from manifest_studio.publishing.git import Repository
+from manifest_studio.review.approvals import NOTHING, Publication, Review, record_publication
+from manifest_studio.settings import Settings
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Conflict, Editing
+
+
+class Remote(NamedTuple):
+    """The repository as it is at this moment."""
+
+    repository: Repository
+    destination: Destination
+    tips: dict[str, str]
+    target: str
+
+    @classmethod
+    def fetched(cls, workspace: Workspace, destination: Destination) -> "Remote":
+        repository = Repository(workspace.folder, destination.address)
+        tips = repository.fetch()
+        target = destination.branch or repository.default_branch(tips)
+        if tips and target not in tips:
+            raise InputError(f"The repository has no branch named {target}.")
+        return cls(repository, destination, tips, target)
+
+    def files(self, commit: str | None) -> dict[str, str]:
+        return self.repository.files(commit, self.destination.folder)
+
+
+class Incoming(NamedTuple):
+    steps: list[tuple[Draft, Draft]]
+    """For each branch that has moved, the project as last seen there and as it is now."""
+    seen: dict[str, str]
+
+    def merged_into(self, draft: Draft) -> tuple[Draft, list[Clash]]:
+        clashes: list[Clash] = []
+        for was, now in self.steps:
+            base = aligned(was, draft)
+            known = {name: draft.content[name] | base.content[name] for name in NAME_KEYS}
+            draft, more = merge(base, draft, aligned(now, Draft(base.content | known)))
+            clashes += more
+        return draft, clashes
+
+
+def incoming(review: Review, remote: Remote) -> Incoming:
+    """Edits on the main branch, and on the branch of the last publication while it is open."""
+    workspace, steps, seen = review.editing.workspace, [], {}
+    for branch in dict.fromkeys([remote.target, *remote.destination.seen]):
+        if (tip := remote.tips.get(branch)) is None:
+            continue
+        seen[branch], last = tip, remote.destination.seen.get(branch)
+        files = remote.files(tip)
+        if tip == last or MANIFEST_FILE not in files:
+            continue
+        now = _draft_from(workspace, remote.repository, files)
+        earlier = remote.files(_common_ground(review, remote, tip, last, now))
+        if earlier != files:
+            was = (
+                _draft_from(workspace, remote.repository, earlier)
+                if MANIFEST_FILE in earlier
+                else NOTHING
+            )
+            steps.append((was, now))
+    return Incoming(steps, seen)
+
+
+def _common_ground(
+    review: Review, remote: Remote, tip: str, last: str | None, now: Draft
+) -> str | None:
+    """The latest commit that both the draft and the branch have built on.
+
+    A publication that has been merged since `last` is one. A squash hides that from git, and then
+    the version number tells it.
+    """
+    repository = remote.repository
+    last = last if last and repository.has(last) else None
+    earlier = remote.files(last)
+    version = _design(repository, earlier).get("version") if MANIFEST_FILE in earlier else None
+    for published in review.publications:
+        if published.version == version:
+            break
+        if published.commit and repository.has(published.commit):
+            if last and repository.contains(last, published.commit):
+                break
+            if published.version == now.manifest.version or repository.contains(
+                tip, published.commit
+            ):
+                return published.commit
+    return last
+
+
+def _small_file(repository: Repository, blob: str) -> bytes:
+    with repository.blob(blob) as stream:
+        return stream.read(MAX_BYTES + 1)
+
+
+def _design(repository: Repository, files: Mapping[str, str]) -> JsonObject:
+    return projects.opened(
+        _small_file(repository, files[MANIFEST_FILE]), f"The repository's {MANIFEST_FILE}"
+    )
+
+
+def _draft_from(workspace: Workspace, repository: Repository, files: Mapping[str, str]) -> Draft:
+    binding = Binding({})
+    if BINDING_FILE in files:
+        binding = parse_binding(
+            _small_file(repository, files[BINDING_FILE]), f"The repository's {BINDING_FILE}"
+        )
+    digests = {}
+    for name in filter(is_content, files):
+        with repository.blob(files[name]) as stream:
+            digests[name] = workspace.files.add(stream)
+    return Draft.of(_design(repository, files), binding, digests)
+
+
+def bring_in(editing: Editing, settings: Settings) -> bool:
+    """Merges the repository's edits into the draft, and says whether there were any."""
+    editing.person.require(Role.EDITOR)
+    destination = destinations.destination_of(editing, settings)
+    if destination is None:
+        raise InputError("This project has no repository.")
+    news = incoming(Review.now(editing, settings), Remote.fetched(editing.workspace, destination))
+    with editing.acting():
+        before, theirs = editing.draft(), _as_repository(editing)
+        merged, clashes = news.merged_into(before)
+        if is_changed := merged.fingerprint != before.fingerprint:
+            theirs.apply("Brought in the repository's edits", lambda _: merged)
+        for clash in clashes:
+            theirs.keep_conflict(*clash)
+        destinations.remember(editing, destination._replace(seen=news.seen))
+    return is_changed or bool(clashes)
+
+
+def _as_repository(editing: Editing) -> Editing:
+    return Editing(editing.workspace, editing.project, REPOSITORY)
+
+
+def clashes(editing: Editing) -> list[Conflict]:
+    """The repository's values that met other ones in the draft. Any editor may choose."""
+    return _as_repository(editing).conflicts()
+
+
+def settle(editing: Editing, address: Address, take_repositorys: bool) -> None:
+    with editing.acting():
+        clash = next((one for one in clashes(editing) if one.address == address), None)
+        _as_repository(editing).forget_conflict(address)
+        if clash and take_repositorys:
+            what = f"Took the repository's version of {label(address, editing.draft())}"
+            editing.apply(what, lambda draft: _with_value(draft, address, clash.value))
+
+
+def _with_value(draft: Draft, address: Address, value: object) -> Draft:
+    if address != (holder := fields.holder_of(address)):
+        require_item(draft, holder)
+    if fields.is_name(address) and address[0] in NAME_KEYS and isinstance(value, str):
+        return fields.write(draft, address, value)
+    return items.remove(draft, address) if value is ABSENT else draft.set(address, value)
+
+
+def _reachable(workspace: Workspace, person: Person, settings: Settings, address: str) -> Remote:
+    person.require(Role.EDITOR)
+    if settings.has("repository"):
+        address = destinations.operators_address(settings)
+    else:
+        destinations.require_free_choice(settings)
+    branch = settings.text("repository.branch")
+    return Remote.fetched(
+        workspace, Destination(destinations.checked_address(address), "", branch, {})
+    )
+
+
+def project_folders(
+    workspace: Workspace, person: Person, settings: Settings, address: str
+) -> list[str]:
+    remote = _reachable(workspace, person, settings, address)
+    paths = (path.rpartition("/") for path in remote.files(remote.tips.get(remote.target)))
+    folders = (folder for folder, _, name in paths if name == MANIFEST_FILE)
+    return [folder for folder in folders if destinations.is_allowed_folder(settings, folder)]
+
+
+def open_project(
+    workspace: Workspace, person: Person, settings: Settings, address: str, folder: str
+) -> str:
+    """What the repository holds counts as published, so a review shows what is changed here."""
+    remote = _reachable(workspace, person, settings, address)
+    if not destinations.is_allowed_folder(settings, folder):
+        raise NotAllowed("That folder is not one of those that this studio works in.")
+    tip = remote.tips.get(remote.target, "")
+    files = remote.repository.files(tip, folder)
+    if MANIFEST_FILE not in files:
+        raise InputError(f"That folder of the repository has no {MANIFEST_FILE}.")
+    draft = _draft_from(workspace, remote.repository, files)
+    with workspace.database.transaction():
+        project = projects.create(workspace, person, draft.manifest.server or folder, draft)
+        editing = Editing(workspace, project, person)
+        destinations.remember(
+            editing, remote.destination._replace(folder=folder, seen={remote.target: tip})
+        )
+        note = "Opened from the repository."
+        record_publication(
+            editing,
+            Publication(
+                workspace.head(project),
+                draft.manifest.version,
+                note,
+                REPOSITORY.name,
+                time.time(),
+                tip,
+                remote.target,
+                "",
+            ),
+        )
+    return project

@@ -1,0 +1,91 @@
+"""Whether a draft may be published, from evidence, and the cookbook's maturity level."""
+
+from typing import NamedTuple
+
+from manifest_server.check import check_manifest
+from manifest_server.words import counted
+from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
+from manifest_studio.publishing import incoming
+from manifest_studio.review.approvals import Review
+
+
+class Requirement(NamedTuple):
+    title: str
+    met: bool | None
+    """None where there is no evidence either way."""
+    detail: str = ""
+    obstacles: tuple[Obstacle, ...] = ()
+    is_needed: bool = True
+
+
+class Readiness(NamedTuple):
+    sound: Requirement
+    warnings: Requirement
+    examples: Requirement
+    approval: Requirement
+    agreement: Requirement
+    trial: Requirement
+
+    @property
+    def unmet(self) -> list[Requirement]:
+        return [one for one in self if one.is_needed and not one.met]
+
+
+class Maturity(NamedTuple):
+    reached: str | None
+    next: str | None
+    lacks: list[str]
+
+
+def readiness(review: Review) -> Readiness:
+    project = review.editing.workspace.laid_out(review.draft)
+    obstacles = tuple(obstacles_to_export(project))
+    failures = () if obstacles else tuple(failing_examples(project))
+    warnings = tuple(
+        Obstacle(one.place, one.tool, one.message)
+        for one in check_manifest(project.manifest)
+        if one.severity == "warning"
+    )
+    undecided = len(incoming.clashes(review.editing))
+    waiting = f"Choose between the draft and the repository in {counted(undecided, 'place')}."
+    return Readiness(
+        Requirement(
+            "No errors, and every tool is answered",
+            not obstacles and not undecided,
+            waiting if undecided else "",
+            obstacles,
+        ),
+        Requirement("Every warning is fixed or accepted", not warnings, "", warnings),
+        Requirement(
+            "The example calls succeed on the real server",
+            None if obstacles else not failures,
+            "Tried once the errors are mended." if obstacles else "",
+            failures,
+        ),
+        Requirement("Approved", review.is_approved or not review.has_news, review.status),
+        Requirement(
+            "The running server agrees with the design", None, "Not measured.", is_needed=False
+        ),
+        Requirement("Tried with two assistants", None, "Not measured.", is_needed=False),
+    )
+
+
+def maturity(review: Review, ready: Readiness) -> Maturity:
+    levels: dict[str, dict[str, bool | None]] = {
+        "Foundational": {"a manifest with tools": bool(review.draft.manifest.tools)},
+        "AI-ready": {
+            "a design check with nothing left open": ready.sound.met and ready.warnings.met,
+            "tools that answer": ready.examples.met,
+            "a trial with two assistants": ready.trial.met,
+        },
+        "AI-native": {
+            "a published version": bool(review.publications),
+            "a measured rate of wrong picks": ready.trial.met,
+        },
+    }
+    reached = None
+    for level, needs in levels.items():
+        if lacks := [need for need, is_there in needs.items() if not is_there]:
+            return Maturity(reached, level, lacks)
+        reached = level
+    return Maturity(reached, None, [])

@@ -1,0 +1,1 @@
+"""Working together: history, comment threads, approvals and minutes."""

@@ -1,0 +1,98 @@
+"""Who changed what and when, and going back to it."""
+
+from typing import NamedTuple
+
+from manifest_server.runtime.gaps import ANSWERED_BY
+from manifest_server.values import ABSENT, as_object
+from manifest_studio.diff.alignment import aligned
+from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.edits import EditRefused, fields, items
+from manifest_studio.labels import label
+from manifest_studio.workspace.editing import Editing
+
+
+class Entry(NamedTuple):
+    id: int
+    before: int | None
+    after: int
+    author: str
+    label: str
+    at: float
+
+
+def entries(editing: Editing, most: int) -> list[Entry]:
+    """The latest first. A run of typing is one entry."""
+    query = (
+        "SELECT id, before, after, author, label, at FROM changes WHERE project = ? ORDER BY id "
+        "DESC LIMIT ?"
+    )
+    return list(map(Entry._make, editing.workspace.database.rows(query, editing.project, most)))
+
+
+def restore(
+    editing: Editing, revision: int, address: Address = (), keys_of: int | None = None
+) -> None:
+    """A field, an item or (with no address) everything as it was, as a new change.
+
+    `keys_of` is the revision whose keys the address is in, if not the present one.
+    """
+    workspace = editing.workspace
+    earlier = aligned(
+        workspace.draft(revision),
+        workspace.draft(keys_of) if keys_of else editing.draft(),
+        by_key=True,
+    )
+    what = label(address, editing.draft(), earlier) if address else "everything"
+    editing.apply(
+        f"Restored {what}", lambda draft: _restored(draft, earlier, address) if address else earlier
+    )
+
+
+def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
+    if address[0] not in NAME_KEYS:
+        return draft.set(address, earlier.get(address))
+    if len(address) == 1 or address[2:] == ("inputs",):
+        order = [key for key in earlier.keys(*address) if key in draft.keys(*address)]
+        return draft.set(address, dict.fromkeys(order) | as_object(draft.get(address)))
+    if len(address) == 2 or (address[2] == "inputs" and len(address) == 4):
+        return _restored_part(draft, earlier, address)
+    if draft.get(fields.holder_of(address)) is ABSENT:
+        raise EditRefused("It has been removed since. Restore it whole.")
+    value = fields.read(earlier, address)
+    if fields.is_name(address) and not isinstance(value, str):
+        return draft.set(address, value)
+    return fields.write(draft, address, value)
+
+
+def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
+    """A whole item or input, in its old place and with what belongs to it."""
+    is_input = len(address) > 2
+    if earlier.get(address) is ABSENT:
+        return items.remove(draft, address)
+    if is_input:
+        items.require_item(draft, address[:2])
+    if draft.get(address) is ABSENT:
+        place = earlier.keys(*address[:-1]).index(address[-1])
+        draft = items.placed(draft.set(address, earlier.get(address)), address, place)
+    name_field = (*address, "name" if is_input else NAME_KEYS[address[0]])
+    if isinstance(name := earlier.get(name_field), str):
+        if (
+            is_input
+            and sum(
+                draft.get((*address[:3], key, "name")) == name for key in draft.keys(*address[:3])
+            )
+            > 1
+        ):
+            raise EditRefused("Another input has taken its name. Rename that one first.")
+        if draft.get(name_field) != name:
+            draft = fields.write(draft, name_field, name)  # so that the mentions follow
+    draft = draft.set(address, earlier.get(address))
+    if is_input:
+        tool, key = address[:2], address[3]
+        draft = fields.write(
+            draft, (*address, "required"), fields.read(earlier, (*address, "required"))
+        )
+        draft = draft.set((*tool, "example", key), earlier.get((*tool, "example", key)))
+        if feeds := fields.read(earlier, (*address, ANSWERED_BY)):
+            draft = fields.write(draft, (*address, ANSWERED_BY), feeds)
+    return draft

@@ -1,0 +1,136 @@
+"""Comments and suggested wordings. A thread holds its field's address, and so follows renames."""
+
+import json
+import time
+from typing import NamedTuple
+
+from manifest_server.runtime.gaps import ANSWERED_BY
+from manifest_server.values import ABSENT, compact, same
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.edits import EditRefused, fields
+from manifest_studio.edits.items import require_item
+from manifest_studio.labels import label
+from manifest_studio.workspace.editing import Editing
+
+LONGEST_COMMENT = 20_000
+
+_WORDED = {
+    "server": ("description", "server", "version"),
+    "tools": ("description", "name", "title"),
+    "resources": ("description", "text", "uri", "name"),
+    "prompts": ("description", "text", "name", "title"),
+}
+_OTHER = {"tools": ("outputs", "example", "readOnlyHint", ANSWERED_BY), "resources": (ANSWERED_BY,)}
+
+
+class Comment(NamedTuple):
+    id: int
+    author: str
+    text: str
+    suggestion: str | None
+    accepted: bool
+    at: float
+
+
+class Thread(NamedTuple):
+    id: int
+    address: Address
+    first_label: str
+    resolved_at: float | None
+    comments: list[Comment]
+
+    @property
+    def item(self) -> Address:
+        return self.address[:2] if self.address[0] in NAME_KEYS else SERVER
+
+    def is_orphan(self, draft: Draft) -> bool:
+        return (
+            draft.get(self.address if _is_input(self.address) else fields.holder_of(self.address))
+            is ABSENT
+        )
+
+    def label(self, draft: Draft) -> str:
+        return (
+            f"{self.first_label} (since removed)"
+            if self.is_orphan(draft)
+            else label(self.address, draft)
+        )
+
+
+def _is_input(address: Address) -> bool:
+    return address[2:3] == ("inputs",) and len(address) == 4
+
+
+def fields_of(draft: Draft, item: Address) -> list[Address]:
+    """What can be commented on. An input's own address stands for its type and limits."""
+    inputs = [(*item, "inputs", key) for key in draft.keys(*item, "inputs")]
+    return [
+        *((*item, key) for key in _WORDED[item[0]]),
+        *((*one, *part) for one in inputs for part in (("schema", "description"), ("name",), ())),
+        *((*item, key) for key in _OTHER.get(item[0], ())),
+    ]
+
+
+def takes_wording(address: Address) -> bool:
+    return address[-1] in _WORDED[address[0]]
+
+
+def threads(editing: Editing) -> list[Thread]:
+    found: dict[int, Thread] = {}
+    for thread, field, first_label, resolved_at, *comment in editing.workspace.database.rows(
+        """SELECT thread, field, label, resolved_at,
+            comments.id, author, text, suggestion, accepted, at
+        FROM threads JOIN comments ON thread = threads.id WHERE project = ? ORDER BY comments.id""",
+        editing.project,
+    ):
+        blank = Thread(thread, tuple(json.loads(field)), first_label, resolved_at, [])
+        found.setdefault(thread, blank).comments.append(Comment(*comment))
+    return list(found.values())
+
+
+def comment(editing: Editing, address: Address, text: str, suggestion: str | None = None) -> None:
+    """Joins the field's open thread if it has one, so that suggestions stand side by side."""
+    editing.person.require_name()
+    if not text.strip() and suggestion is None:
+        raise EditRefused("Write a comment, or change the wording to suggest another.")
+    if len(text) + len(suggestion or "") > LONGEST_COMMENT:
+        raise EditRefused(f"A comment can have at most {LONGEST_COMMENT:,} characters.")
+    if suggestion is not None and not takes_wording(address):
+        raise EditRefused("A wording can be suggested only for a text.")
+    with editing.acting() as database:
+        place = editing.project, compact(address)
+        (thread,) = database.row(
+            "SELECT id FROM threads WHERE project = ? AND field = ? AND resolved_at IS NULL", *place
+        ) or database.row(
+            "INSERT INTO threads (project, field, label) VALUES (?, ?, ?) RETURNING id",
+            *place,
+            label(address, editing.draft()),
+        )
+        database.rows(
+            "INSERT INTO comments (thread, author, text, suggestion, at) VALUES (?, ?, ?, ?, ?)",
+            *(thread, editing.person.name, text.strip(), suggestion, time.time()),
+        )
+
+
+def set_resolved(editing: Editing, thread: Thread, resolved: bool) -> None:
+    with editing.acting() as database:
+        update = "UPDATE threads SET resolved_at = ? WHERE id = ? AND project = ?"
+        database.rows(update, time.time() if resolved else None, thread.id, editing.project)
+
+
+def accept(editing: Editing, thread: Thread, suggested: Comment, seen: object) -> None:
+    """`seen` is the text that the suggestion was shown against."""
+    address = thread.address
+
+    def reworded(draft: Draft) -> Draft:
+        require_item(draft, fields.holder_of(address))
+        if not same(fields.read(draft, address), seen):
+            raise EditRefused("The text has just been changed. Look at the suggestion again.")
+        return fields.write(draft, address, suggested.suggestion)
+
+    with editing.acting() as database:
+        editing.apply(
+            f"Accepted {suggested.author}'s wording for {label(address, editing.draft())}", reworded
+        )
+        database.rows("UPDATE comments SET accepted = 1 WHERE id = ?", suggested.id)
+        set_resolved(editing, thread, True)

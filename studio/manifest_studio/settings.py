@@ -1,0 +1,132 @@
+"""The operator's settings: settings.toml in the workspace. docs/running.md describes each."""
+
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from ipaddress import ip_network
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.values import JsonObject, walk
+from manifest_server.words import listed, nearest
+from manifest_studio.people import Role
+
+FILE_NAME = "settings.toml"
+
+KEYS: dict[str, type] = {
+    "address": str,
+    "review.independent_approval": bool,
+    "repository.address": str,
+    "repository.folder": str,
+    "repository.branch": str,
+    "oidc.server_metadata_url": str,
+    "oidc.client_id": str,
+    "oidc.client_secret_variable": str,
+    "proxy.account_header": str,
+    "proxy.name_header": str,
+    "proxy.addresses": list,
+    "roles.publishers": list,
+    "roles.editors": list,
+    "roles.viewers": list,
+}
+_NEEDED_WITH = {
+    "oidc": (
+        "address",
+        "oidc.server_metadata_url",
+        "oidc.client_id",
+        "oidc.client_secret_variable",
+    ),
+    "proxy": ("address", "proxy.account_header"),
+    "repository": ("repository.address",),
+}
+_TYPE_WORDS = {str: "text in quotes", bool: "true or false", list: "a list of texts"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    values: JsonObject = field(default_factory=dict)
+    """By dotted key."""
+    on_loopback: bool = True
+
+    def text(self, key: str) -> str:
+        return str(self.values.get(key, ""))
+
+    def has(self, section: str) -> bool:
+        return any(key.startswith(f"{section}.") for key in self.values)
+
+    @property
+    def has_sign_in(self) -> bool:
+        return self.has("oidc") or self.has("proxy")
+
+    @property
+    def is_alone(self) -> bool:
+        """One person on their own machine, who may use its folders and git credentials."""
+        return self.on_loopback and not self.has_sign_in and not self.text("address")
+
+    @property
+    def independent_approval(self) -> bool:
+        return bool(self.values.get("review.independent_approval", self.has_sign_in))
+
+    @property
+    def proxy_addresses(self) -> list[str]:
+        return list(self.values.get("proxy.addresses", ["127.0.0.1", "::1"]))
+
+    def role_of(self, account: str) -> Role | None:
+        for role in reversed(Role):
+            patterns = self.values.get(f"roles.{role.name.lower()}s", [])
+            if any(fnmatchcase(account.lower(), pattern.lower()) for pattern in patterns):
+                return role
+        return None
+
+
+def read_settings(workspace: Path, on_loopback: bool) -> Settings:
+    file = workspace / FILE_NAME
+    try:
+        sections = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{file} cannot be read: {error}.") from None
+    values = {
+        ".".join(map(str, path)): value
+        for path, value in walk(sections)
+        if not isinstance(value, dict) and all(isinstance(step, str) for step in path)
+    }
+    settings = Settings(values, on_loopback)
+    # An empty [oidc] must not start a studio that is open to all.
+    if fault := _key_fault(values) or _section_fault(settings, set(sections)):
+        raise InputError(f"{file}: {fault}.")
+    return settings
+
+
+def _key_fault(values: JsonObject) -> str | None:
+    for key, value in values.items():
+        if key not in KEYS:
+            close = nearest(key, KEYS, 1)
+            return f"{key} is not a setting" + (f" (did you mean {close[0]}?)" if close else "")
+        items = value if isinstance(value, list) else []
+        if not isinstance(value, KEYS[key]) or not all(isinstance(item, str) for item in items):
+            return f"{key} must be {_TYPE_WORDS[KEYS[key]]}"
+    return None
+
+
+def _section_fault(settings: Settings, sections: set[str]) -> str | None:
+    for section in sections & _NEEDED_WITH.keys():
+        if missing := [key for key in _NEEDED_WITH[section] if not settings.text(key)]:
+            return f"[{section}] needs {listed(missing)}"
+    if {"oidc", "proxy"} <= sections:
+        return "choose either [oidc] or [proxy]"
+    if settings.has_sign_in != settings.has("roles"):
+        return "[roles] and a way to sign in, [oidc] or [proxy], need each other"
+    if settings.text("address") and not re.fullmatch(
+        r"https?://[^/\s]+/?", settings.text("address")
+    ):
+        return "address must be like https://studio.example.org, with no path"
+    variable = settings.text("oidc.client_secret_variable")
+    if variable and not os.environ.get(variable):
+        return f"the environment variable {variable} is not set"
+    try:
+        list(map(ip_network, settings.proxy_addresses))
+    except ValueError as error:
+        return f"proxy.addresses: {error}"
+    return None

@@ -1,0 +1,90 @@
+"""The office's repository: choosing it, taking in its edits, and opening a project from it."""
+
+import streamlit as st
+
+from manifest_studio.export.server import package_name
+from manifest_studio.markup import literal, tag
+from manifest_studio.publishing import destination as destinations
+from manifest_studio.publishing import incoming
+from manifest_studio.publishing.destination import Destination
+from manifest_studio.ui.view import View, attempt, open_project, slowly
+
+_ADDRESS_HINT = "https://git.example.org/office/tools.git, or a full path"
+
+
+def _can_choose(view: View) -> bool:
+    return view.settings.is_alone and not view.settings.has("repository")
+
+
+def draw(view: View, destination: Destination | None) -> None:
+    st.subheader("Repository")
+    if destination:
+        folder = f", in the folder {destination.folder}" if destination.folder else ""
+        st.html(tag("p", destination.address + folder, css="ms-prose"))
+        if not view.is_read_only:
+            st.button(
+                "Bring in the repository's edits",
+                on_click=slowly,
+                args=("Reading the repository", lambda: _bring_in(view)),
+            )
+    else:
+        st.caption("None is set. With one, publishing puts the project where IT keeps its code.")
+    if _can_choose(view):
+        with st.expander(
+            "Change the repository" if destination else "Choose a repository", type="compact"
+        ):
+            _choose(view, destination)
+
+
+def _bring_in(view: View) -> None:
+    has_news = incoming.bring_in(view.editing, view.settings)
+    st.toast(
+        "The edits are in. History shows them." if has_news else "The repository has no new edits."
+    )
+
+
+def _choose(view: View, present: Destination | None) -> None:
+    keys = [f"repository-{part}-{view.project.id}" for part in ("address", "folder")]
+
+    def save() -> None:
+        destinations.choose(view.editing, view.settings, *(st.session_state[key] for key in keys))
+
+    with st.form("repository", border=False):
+        st.text_input(
+            "Repository address",
+            present.address if present else "",
+            key=keys[0],
+            placeholder=_ADDRESS_HINT,
+        )
+        folder = present.folder if present else package_name(view.draft.manifest)
+        st.text_input("Folder in the repository", folder, key=keys[1])
+        st.caption("IT can tell you both. Nothing outside that folder is ever touched.")
+        st.form_submit_button("Use this repository", on_click=attempt(save))
+
+
+def open_from(view: View) -> None:
+    if not (_can_choose(view) or view.settings.has("repository")):
+        return
+    asked = view.workspace, view.person, view.settings
+
+    def look() -> None:
+        address = st.session_state.get("look_in", "")
+        st.session_state["found_projects"] = address, incoming.project_folders(*asked, address)
+
+    def open_folder(address: str, folder: str) -> None:
+        slowly("Opening", lambda: open_project(incoming.open_project(*asked, address, folder)))
+
+    with st.container(border=True):
+        st.subheader("Open from the repository")
+        if _can_choose(view):
+            st.text_input("Repository address", key="look_in", placeholder=_ADDRESS_HINT)
+        st.button("Look for projects", on_click=slowly, args=("Reading the repository", look))
+        if found := st.session_state.get("found_projects"):
+            address, folders = found
+            for folder in folders:
+                label = f"Open {literal(folder)}" if folder else "Open the project at its top"
+                st.button(
+                    label, key=f"folder-{folder}", on_click=open_folder, args=(address, folder)
+                )
+            if not folders:
+                st.caption("It has no project yet. Publish one to it first.")

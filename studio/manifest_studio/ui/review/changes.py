@@ -1,0 +1,95 @@
+"""The draft against what was last published, and the decision on it."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_studio.diff.wording import change_html
+from manifest_studio.draft import digest_of
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.review import approvals
+from manifest_studio.review.agenda import Point, agenda, when
+from manifest_studio.review.minutes import describe
+from manifest_studio.ui.review import comments
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.writing import Box, ask_name, signed
+
+_POINTS_AT_ONCE = 12
+LEGEND = joined(
+    tag("del", "Removed"), " words are struck out, and ", tag("ins", "added"), " ones underlined."
+)
+
+
+def draw(view: View) -> None:
+    review = view.review
+    points = [one for one in agenda(review) if one.changes or one.threads]
+    listing, aside = st.columns([3, 2], gap="medium")
+    with aside, st.container(key="aside"), st.container(border=True):
+        _decision(view)
+    with listing:
+        last = review.publications[:1]
+        basis = (
+            f"Compared with version {last[0].version}."
+            if last
+            else "Nothing is published yet, so everything is new."
+        )
+        st.html(tag("p", f"{basis} ", LEGEND, css="ms-quiet"))
+        if not points:
+            st.button("Go to the tools", on_click=show_page, args=("tools",))
+        pages = -(-len(points) // _POINTS_AT_ONCE)
+        page = st.pagination(pages, key="review-page") if pages > 1 else 1
+        for point in points[(page - 1) * _POINTS_AT_ONCE : page * _POINTS_AT_ONCE]:
+            with st.container(border=True, gap="xsmall", key=f"point-{digest_of(point.item)[:12]}"):
+                st.html(joined(tag("h2", point.title, css="ms-title"), changes_of(point)))
+                comments.draw(view, point.item, point.threads)
+
+
+def changes_of(point: Point) -> Html:
+    return tag("ul", *(tag("li", change_html(one)) for one in point.changes), css="ms-list")
+
+
+def _decision(view: View) -> None:
+    review = view.review
+    st.subheader("Approval")
+    kind = "good" if review.is_approved or not review.has_news else "suggestion"
+    record = [
+        tag("li", prose(describe(review, one)), tag("p", when(one.at), css="ms-quiet"))
+        for one in review.decisions
+        if one.kind in approvals.ON_THE_DRAFT
+    ]
+    st.html(joined(note(kind, review.status), tag("ul", *record[-5:], css="ms-list")))
+    if review.has_news:
+        st.html(
+            tag("p", f"It will be published as version {review.proposed_version}.", css="ms-quiet")
+        )
+        if not view.is_read_only:
+            _buttons(view)
+    st.caption(
+        "The link to send to reviewers" + (", on this computer" if view.settings.is_alone else "")
+    )
+    st.code(view.link_to("review"), language=None, wrap_lines=True)
+
+
+def _buttons(view: View) -> None:
+    box = Box(view, "decision")
+    box.draw("Note", placeholder="Optional, unless you ask for changes")
+    ask_name(view, "decision")
+
+    def decide(kind: str, author: View) -> None:
+        approvals.decide(author.review, kind, box.typed or "")
+
+    may_approve = view.review.may_approve(view.person)
+    labels = {"requested": "Ask for a review", "approved": "Approve", "refused": "Ask for changes"}
+    with st.container(horizontal=True, gap="xsmall"):
+        for kind, label in labels.items():
+            st.button(
+                label,
+                type="primary"
+                if kind == ("approved" if may_approve else "requested")
+                else "secondary",
+                disabled=kind == "approved" and not may_approve,
+                on_click=signed(view, "decision", partial(decide, kind), box),
+            )
+    if not may_approve:
+        st.caption("You wrote part of this change, so someone else has to approve it.")

@@ -1,0 +1,128 @@
+"""Comment threads, as the editor, the review and the meeting all show them."""
+
+import streamlit as st
+
+from manifest_server.values import as_text
+from manifest_studio.diff.wording import marked_up
+from manifest_studio.draft import Address, digest_of
+from manifest_studio.edits import fields
+from manifest_studio.labels import field_label
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.review import threads
+from manifest_studio.review.agenda import when
+from manifest_studio.review.threads import Comment, Thread
+from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.writing import Box, ask_name, signed
+
+_SIDE_BY_SIDE = 3
+
+
+def draw(view: View, item: Address, found: list[Thread], narrow: bool = False) -> None:
+    for thread in (one for one in found if not one.resolved_at):
+        with st.container(border=True, gap="xsmall"):
+            _open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
+    if resolved := [one for one in found if one.resolved_at]:
+        with st.expander(f"{len(resolved)} resolved", type="compact"):
+            for thread in resolved:
+                st.html(joined(_heading(view, thread), *map(_as_record, thread.comments)))
+                _resolve_button(view, thread, "Reopen")
+    if not view.is_read_only and isinstance(view.draft.get(item), dict):
+        _new_comment(view, item)
+
+
+def _heading(view: View, thread: Thread) -> Html:
+    return tag("p", f"On {thread.label(view.draft)}", css="ms-label")
+
+
+def _said(comment: Comment, verb: str = "") -> Html:
+    byline = tag("p", tag("strong", comment.author), f"{verb} · {when(comment.at)}", css="ms-quiet")
+    return joined(byline, prose(comment.text) if comment.text else "")
+
+
+def _as_record(comment: Comment) -> Html:
+    if comment.suggestion is None:
+        return _said(comment)
+    verb = " suggested this, and it was accepted" if comment.accepted else " suggested"
+    return joined(_said(comment, verb), prose(comment.suggestion, css="ms-quote"))
+
+
+def _open_thread(view: View, thread: Thread, across: int) -> None:
+    remarks = (_said(one) for one in thread.comments if one.suggestion is None)
+    st.html(joined(_heading(view, thread), *remarks))
+    suggestions = [one for one in thread.comments if one.suggestion is not None]
+    present, is_orphan = fields.read(view.draft, thread.address), thread.is_orphan(view.draft)
+    for start in range(0, len(suggestions), across):
+        row = suggestions[start : start + across]
+        for column, one in zip(st.columns(min(len(suggestions), across)), row, strict=False):
+            column.html(
+                tag(
+                    "div",
+                    _said(one, " suggests"),
+                    marked_up(present, one.suggestion),
+                    css="ms-note ms-suggestion",
+                )
+            )
+            if not (view.is_read_only or is_orphan):
+                accept = attempt(threads.accept, view.editing, thread, one, present)
+                column.button(
+                    "Accept this wording", key=f"accept-{one.id}", size="small", on_click=accept
+                )
+    with st.container(horizontal=True):
+        if not (view.is_read_only or is_orphan):
+            st.button(
+                "Reply", key=f"reply-{thread.id}", size="small", on_click=_reply, args=(thread,)
+            )
+        _resolve_button(view, thread, "Resolve")
+
+
+def _resolve_button(view: View, thread: Thread, label: str) -> None:
+    if not view.is_read_only:
+        toggle = attempt(threads.set_resolved, view.editing, thread, not thread.resolved_at)
+        st.button(label, key=f"{label}-{thread.id}", size="small", on_click=toggle)
+
+
+def _place(item: Address) -> str:
+    return digest_of(item)[:12]
+
+
+def _reply(thread: Thread) -> None:
+    st.session_state[f"comment-{_place(thread.item)}"] = True
+    st.session_state[f"about-{_place(thread.item)}"] = thread.address
+
+
+def _new_comment(view: View, item: Address) -> None:
+    place = _place(item)
+    form = st.expander(
+        "Comment or suggest a wording",
+        key=f"comment-{place}",
+        on_change="rerun",
+        type="compact",
+        icon=":material/add_comment:",
+    )
+    if not form.open:
+        return
+    with form:
+        labels = {one: field_label(one, view.draft) for one in threads.fields_of(view.draft, item)}
+        address = st.selectbox(
+            "About",
+            list(labels),
+            format_func=lambda one: f"The {labels[one]}",
+            key=f"about-{place}",
+        )
+        remark, wording = Box(view, "comment", item), Box(view, "wording", address)
+        present = as_text(fields.read(view.draft, address))
+        remark.draw("Comment")
+        if threads.takes_wording(address):
+            wording.draw("Suggested wording (change it to make a suggestion)", start=present)
+        ask_name(view, place)
+
+        def send(author: View) -> None:
+            threads.comment(author.editing, address, remark.typed or "", wording.typed)
+            st.session_state[f"comment-{place}"] = False
+
+        st.button(
+            "Send",
+            key=f"send-{place}",
+            type="primary",
+            on_click=signed(view, place, send, remark, wording),
+        )

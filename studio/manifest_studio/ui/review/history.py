@@ -1,0 +1,113 @@
+"""Who changed what, any two states side by side, and going back."""
+
+import streamlit as st
+
+from manifest_studio.diff import Change, changes_between
+from manifest_studio.diff.wording import change_html
+from manifest_studio.draft import NAME_KEYS, Address, digest_of
+from manifest_studio.markup import Html, joined, tag
+from manifest_studio.review import history
+from manifest_studio.review.agenda import item_of, when
+from manifest_studio.ui import components
+from manifest_studio.ui.review.changes import LEGEND
+from manifest_studio.ui.text import action
+from manifest_studio.ui.view import View, attempt
+
+_ENTRIES_AT_ONCE = 50
+_NOW = 0
+
+
+def draw(view: View) -> None:
+    most = st.session_state.get("history_length", _ENTRIES_AT_ONCE)
+    entries = history.entries(view.editing, most + 1)
+    listing, comparison = st.columns([2, 3], gap="medium")
+    with listing:
+        rows = (_row(entry) for entry in entries[:most])
+        components.markup("history", tag("ul", *rows, css="ms-list"), _compare)
+        if len(entries) > most:
+            st.button(
+                "Show earlier changes",
+                on_click=lambda: st.session_state.update(history_length=most * 4),
+            )
+    with comparison, st.container(key="aside"), st.container(border=True):
+        _comparison(view, entries)
+
+
+def _who(entry: history.Entry) -> str:
+    return f"{entry.author or 'No name given'}, {when(entry.at)}"
+
+
+def _row(entry: history.Entry) -> Html:
+    show = (
+        action("Show", str(entry.before), str(entry.after), aria_label=f"Show: {entry.label}")
+        if entry.before
+        else ""
+    )
+    return tag(
+        "li", tag("div", entry.label, tag("p", _who(entry), css="ms-quiet")), show, css="ms-row"
+    )
+
+
+def _compare(picked: list[str]) -> None:
+    st.session_state["compare_from"], st.session_state["compare_to"] = map(int, picked)
+
+
+def _comparison(view: View, entries: list[history.Entry]) -> None:
+    states = {one.after: f"{one.id}. {one.label} ({_who(one)})" for one in entries}
+    states |= {
+        one.revision: f"Version {one.version}, as published on {when(one.at)}"
+        for one in view.review.publications
+    }
+    st.subheader("Compare")
+    old = st.selectbox(
+        "From",
+        list(states),
+        index=min(1, len(entries) - 1),
+        format_func=states.__getitem__,
+        key="compare_from",
+    )
+    new = st.selectbox(
+        "To",
+        [_NOW, *states],
+        format_func=lambda one: states.get(one, "The draft as it is now"),
+        key="compare_to",
+    )
+    new = new or view.revision
+    changes = changes_between(view.workspace.draft(old), view.workspace.draft(new), by_key=True)
+    if not changes:
+        st.write("These two are the same.")
+        return
+    addresses = {
+        digest_of(one)[:16]: one
+        for change in changes
+        for one in (change.address, item_of(change.address))
+    }
+
+    def restore(address: Address) -> None:
+        history.restore(view.editing, old, address, keys_of=new)
+
+    html = joined(
+        tag("p", LEGEND, css="ms-quiet"),
+        tag("ul", *_changes(changes, not view.is_read_only), css="ms-list"),
+    )
+    components.markup("comparison", html, lambda picked: attempt(restore, addresses[picked[0]])())
+    if not view.is_read_only:
+        st.button('Restore everything as in "From"', on_click=attempt(restore, ()))
+        st.caption("Restoring is a new change, and can be undone.")
+
+
+def _changes(changes: list[Change], can_restore: bool) -> list[Html]:
+    rows = []
+    for change in changes:
+        item = item_of(change.address)
+        buttons = [action("Restore this", digest_of(change.address)[:16])]
+        if item[0] in NAME_KEYS and item != change.address:
+            buttons.append(action(f"Restore all of {change.item}", digest_of(item)[:16]))
+        rows.append(
+            tag(
+                "li",
+                change_html(change),
+                tag("div", *buttons, css="ms-actions") if can_restore else "",
+            )
+        )
+    return rows

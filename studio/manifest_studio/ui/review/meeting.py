@@ -1,0 +1,101 @@
+"""One tool at a time, large enough for a projector."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_server.manifest.listing import listed_tool
+from manifest_studio.export.server import package_name
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.review import approvals, minutes
+from manifest_studio.review.agenda import Point, agenda
+from manifest_studio.ui import model_view
+from manifest_studio.ui.review import comments
+from manifest_studio.ui.review.changes import changes_of
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View
+from manifest_studio.ui.writing import Box, ask_name, signed
+
+
+def draw(view: View) -> None:
+    points = agenda(view.review)
+    if not points:
+        st.write("There is nothing to discuss yet.")
+        return
+    items = [point.item for point in points]
+    at = items.index(shown) if (shown := st.session_state.get("point")) in items else 0
+    point = points[at]
+    st.session_state["point"] = point.item
+    with st.container(horizontal=True, vertical_alignment="center", key="meeting-bar"):
+        count = tag("span", f" {at + 1} of {len(points)}", css="ms-quiet")
+        st.html(tag("h2", point.title, count, css="ms-title"))
+        for label, to in (("Previous", at - 1), ("Next", at + 1)):
+            exists = 0 <= to < len(points)
+            turn = partial(st.session_state.update, point=items[to] if exists else None)
+            st.button(label, disabled=not exists, on_click=turn)
+        _minutes(view)
+    text, aside = st.columns([3, 2], gap="large")
+    with text, st.container(key="projected"):
+        st.html(_content(view, point))
+    with aside:
+        _decide(view, point)
+        comments.draw(view, point.item, point.threads, narrow=True)
+
+
+def _content(view: View, point: Point) -> Html:
+    text = prose(point.description)
+    if point.item[0] == "tools" and isinstance(view.draft.get(point.item), dict):
+        tool = view.draft.tool(point.item[1])
+        text = model_view.readable(listed_tool(tool, view.draft.binding.of_tool(tool)))
+    is_new = [(one.kind, one.field) for one in point.changes] == [("added", "")]
+    changes = (
+        prose("This is new.") if is_new else changes_of(point) if point.changes else prose("None.")
+    )
+    findings = [note(one.severity, one.message) for one in point.findings] or [prose("None.")]
+    return joined(
+        tag("p", "Changes", css="ms-label"),
+        changes,
+        tag("p", "Findings", css="ms-label"),
+        *findings,
+        tag("p", "As it stands", css="ms-label"),
+        text,
+    )
+
+
+def _decide(view: View, point: Point) -> None:
+    with st.container(border=True):
+        st.subheader("Decision")
+        taken = [note("suggestion", minutes.describe(view.review, one)) for one in point.decisions]
+        st.html(joined(*taken) or tag("p", "None yet.", css="ms-quiet"))
+        if view.is_read_only:
+            return
+        box = Box(view, "meeting", point.item)
+        box.draw("For the minutes")
+        ask_name(view, "meeting")
+
+        def decide(kind: str, author: View) -> None:
+            approvals.decide(author.review, kind, box.typed or "", "/".join(point.item))
+
+        with st.container(horizontal=True, gap="xsmall"):
+            for kind, label in approvals.ON_A_TOOL.items():
+                st.button(
+                    label,
+                    key=f"{kind}-{point.item}",
+                    on_click=signed(view, "meeting", partial(decide, kind), box),
+                )
+
+
+def _minutes(view: View) -> None:
+    name = f"{package_name(view.draft.manifest)}-minutes"
+    for label, write, suffix, kind in (
+        ("Minutes to print", minutes.as_html, "html", "text/html"),
+        ("Minutes as Markdown", minutes.as_markdown, "md", "text/markdown"),
+    ):
+        st.download_button(
+            label,
+            partial(write, view.review),
+            f"{name}.{suffix}",
+            kind,
+            icon=":material/download:",
+            on_click="ignore",
+        )

@@ -1,0 +1,91 @@
+"""Who is at the browser."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, unquote
+
+import streamlit as st
+
+from manifest_studio.markup import literal
+from manifest_studio.people import Person
+from manifest_studio.settings import Settings
+from manifest_studio.ui.guard import BROWSER_COOKIE, RETURN_COOKIE
+from manifest_studio.workspace import Workspace
+
+
+def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
+    """What st.login needs."""
+    if not settings.has("oidc"):
+        return {}
+    key_file = workspace / "cookie.key"  # kept, so that a restart signs nobody out
+    with suppress(FileExistsError):
+        key_file.touch(mode=0o600, exist_ok=False)
+    if not key_file.read_text():
+        key_file.write_text(secrets.token_hex(32))
+    auth = {
+        "redirect_uri": settings.text("address").rstrip("/") + "/oauth2callback",
+        "cookie_secret": key_file.read_text(),
+        "client_id": settings.text("oidc.client_id"),
+        "client_secret": os.environ[settings.text("oidc.client_secret_variable")],
+        "server_metadata_url": settings.text("oidc.server_metadata_url"),
+    }
+    return {"auth": auth}
+
+
+def visitor(workspace: Workspace, settings: Settings) -> Person | None:
+    """None, with the page saying why, for someone who may see nothing."""
+    if not settings.has_sign_in:
+        return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
+    account, name = _from_provider() if settings.has("oidc") else _from_proxy(settings)
+    if account and (role := settings.role_of(account)):
+        email = account if "@" in account else ""
+        return Person(f"account:{account.lower()}", " ".join(name.split()) or account, email, role)
+    with st.container(width=480):
+        st.title("Manifest Studio")
+        if account:
+            st.write(f"{literal(account)} has no role in this studio. Ask whoever runs it for one.")
+        elif settings.has("proxy"):
+            st.write("You are not signed in. Open the studio at your office's address for it.")
+        elif st.user.is_logged_in:
+            st.write("Your account has no confirmed email address, so it cannot be given a role.")
+        else:
+            st.write("Sign in with your office's account to see its projects.")
+            st.button("Sign in", type="primary", on_click=st.login)
+        sign_out_button(settings)
+    return None
+
+
+def sign_out_button(settings: Settings) -> None:
+    if settings.has("oidc") and st.user.is_logged_in:
+        st.button("Sign out", type="tertiary", on_click=st.logout)
+
+
+def _from_provider() -> tuple[str, str]:
+    if not st.user.is_logged_in or st.user.get("email_verified") in (False, "false"):
+        return "", ""
+    return str(st.user.get("email") or ""), str(st.user.get("name") or "")
+
+
+def _from_proxy(settings: Settings) -> tuple[str, str]:
+    """The guard has refused any request that did not come from the proxy."""
+
+    def header(setting: str) -> str:
+        values = (
+            st.context.headers.get_all(settings.text(setting)) if settings.text(setting) else []
+        )
+        # Two values mean that the proxy added its own to a visitor's and did not replace it.
+        return (
+            values[0].encode("latin-1").decode(errors="replace").strip() if len(values) == 1 else ""
+        )
+
+    return header("proxy.account_header"), header("proxy.name_header")
+
+
+def place_asked_for() -> dict[str, str]:
+    """From the address or, since signing in drops that, from the link that led to signing in."""
+    return st.query_params.to_dict() or dict(
+        parse_qsl(unquote(st.context.cookies.get(RETURN_COOKIE, "")))
+    )
