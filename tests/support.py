@@ -18,6 +18,9 @@ from manifest_server.manifest.binding import Binding
 from manifest_server.runtime import open_runtime
 from manifest_studio import bundled
 from manifest_studio.draft import Draft
+from manifest_studio.edits import fields
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace.editing import Editing
 
 REPOSITORY = Path(__file__).parents[1]
 SHARED = REPOSITORY.parent / "shared"
@@ -120,3 +123,12 @@ def installed_in_new_environment(requirement, folder, *options):
     programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
     run(sys.executable, "-m", "uv", "pip", "install", "--python", folder, requirement, *options)
     return programs
+
+
+def type_into(editing, address, *texts):
+    for text in texts:
+        editing.write(address, fields.read(editing.draft(), address), text)
+
+
+def acting_as(editing, name, role=Role.PUBLISHER):
+    return Editing(editing.workspace, editing.project, Person(f"browser of {name}", name, "", role))

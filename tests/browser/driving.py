@@ -25,15 +25,17 @@ def launch_chromium(playwright):
 
 
 class Studio:
-    def __init__(self, folder, command=STUDIO):
+    def __init__(self, folder, command=STUDIO, settings=""):
         self.folder = folder
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = command
+        self._settings = settings.replace("STUDIO_URL", self.url)
         self._running = ExitStack()
 
     def start(self):
         self.folder.mkdir(exist_ok=True)
+        (self.folder / "settings.toml").write_text(self._settings)
         options = ["--workspace", self.folder, "--port", self.port, "--no-browser"]
         started = listening([*self._command, *options], self.port, cwd=self.folder)
         self.process = self._running.enter_context(started)
@@ -86,11 +88,11 @@ class Officer:
         field.press("ControlOrMeta+a")
         field.press_sequentially(text)
 
-    def button(self, name):
-        return self.page.get_by_role("button", name=name).locator("visible=true")
+    def button(self, name, exact=False):
+        return self.page.get_by_role("button", name=name, exact=exact).locator("visible=true")
 
-    def click(self, name):
-        self.button(name).first.click()
+    def click(self, name, exact=False):
+        self.button(name, exact).first.click()
         self.settled()
 
     def open(self, name):

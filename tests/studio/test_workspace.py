@@ -5,18 +5,13 @@ import pytest
 
 from manifest_server import InputError
 from manifest_studio import projects
-from manifest_studio.edits import EditRefused, fields, items
+from manifest_studio.edits import EditRefused, items
 from manifest_studio.workspace import Workspace, migrations
 from manifest_studio.workspace.database import NotSaved
-from tests.support import example_manifest
+from tests.support import example_manifest, type_into
 
 SEARCH = ("tools", "@search_series")
 TITLE, DESCRIPTION, NAME = ((*SEARCH, key) for key in ("title", "description", "name"))
-
-
-def type_into(editing, address, *texts):
-    for text in texts:
-        editing.write(address, fields.read(editing.draft(), address), text)
 
 
 def test_a_run_of_typing_is_one_step_to_undo_and_redo(editing):

@@ -24,7 +24,23 @@ _BREAKDOWN_WORDS = {"sex", "gender", "age", "industry", "occupation", "sexe", "s
 _SERIES_WORDS = {"idno", "series", "indicator", "dataflow", "serie", "indicateur", "indicador"}
 _QUERY_WORDS = {"query", "q", "keyword", "keywords", "text", "term", "terms", "words", "topic"}
 _QUERY_WORDS |= {"search", "question", "requete", "mots", "consulta"}
-_LIMIT_WORDS = {"limit", "max", "maximum", "top", "count", "size", "first", "limite", "num", "rows"}
+_LIMIT_WORDS = {
+    "limit",
+    "most",
+    "many",
+    "results",
+    "hits",
+    "matches",
+    "max",
+    "maximum",
+    "top",
+    "count",
+    "size",
+    "first",
+    "limite",
+    "num",
+    "rows",
+}
 
 
 def squeezed(name: str) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from manifest_server.values import JsonObject, as_object, as_text
+from manifest_server.values import JsonObject, as_object, as_text, compact
 from manifest_studio.draft import NAME_KEYS, Draft, free_key, keyed_tool, plain_tool
 
-Mark = Callable[[str, JsonObject], Any]
+Mark = Callable[[str, Any], Any]
 """Something by which an item, given with its key, may be known again. Empty if it has none."""
 
 
@@ -31,11 +31,16 @@ def aligned(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
 
 def _item_marks(name_key: str) -> list[Mark]:
     return [
-        lambda _, item: as_text(item.get("id") or item.get(name_key)),
-        lambda _, item: as_text(item.get(name_key)),
+        lambda _, item: _text(item, "id") or _text(item, name_key),
+        lambda _, item: _text(item, name_key),
         # Renamed by hand, in a file that got no id.
-        lambda _, item: as_text(item.get("description")).strip(),
+        lambda _, item: _text(item, "description"),
+        lambda _, item: compact(item),
     ]
+
+
+def _text(item: Any, key: str) -> str:
+    return as_text(as_object(item).get(key)).strip()
 
 
 def _aligned_tool(draft: Draft, key: str, like: Draft, like_key: str, first: list[Mark]) -> Any:
@@ -43,9 +48,9 @@ def _aligned_tool(draft: Draft, key: str, like: Draft, like_key: str, first: lis
     ours, theirs = _inputs(draft, key), _inputs(like, like_key)
     marks: list[Mark] = [
         *first,
-        lambda _, one: one["name"],
+        lambda _, one: (one["name"],),
         lambda _, one: one["feeds"],
-        lambda _, one: as_text(as_object(one["schema"]).get("description")).strip(),
+        lambda _, one: _text(one["schema"], "description"),
     ]
     keys = _paired(ours, theirs, marks)
     return keyed_tool(plain_tool(tool), {one["name"]: keys[at] for at, one in ours.items()})
@@ -67,10 +72,10 @@ def _paired(
         taken = set(keys.values())
         unpaired: dict[Any, list[str]] = {}
         for key, item in theirs.items():
-            if key not in taken and (value := mark(key, as_object(item))):
+            if key not in taken and (value := mark(key, item)):
                 unpaired.setdefault(value, []).append(key)
         for key, item in ours.items():
-            if key not in keys and (partners := unpaired.get(mark(key, as_object(item)))):
+            if key not in keys and (partners := unpaired.get(mark(key, item))):
                 keys[key] = partners.pop(0)
     for key in ours:
         if key not in keys:

@@ -110,7 +110,7 @@ class Repository:
 
     def changed_paths(self, parent: str, tree: str) -> list[str]:
         return (
-            self._git("diff-tree", "-rz", "--name-only", parent, tree)
+            self._git("diff-tree", "-r", "-z", "--name-only", parent, tree)
             .decode(errors="replace")
             .split("\0")[:-1]
         )
@@ -179,11 +179,13 @@ class Repository:
                 f"{failure}: it gave no answer in {TIMEOUT_SECONDS:g} seconds."
             ) from None
         if result.returncode:
-            raise GitFailed(f"{failure}: {_cause(result.stderr.decode(errors='replace'))}")
+            raise GitFailed(
+                f"{failure}: {_cause(result.stderr.decode(errors='replace'), bool(doing))}"
+            )
         return result.stdout or b""
 
 
-def _cause(output: str) -> str:
+def _cause(output: str, was_remote: bool) -> str:
     lines = [
         line.strip()
         for line in output.splitlines()
@@ -194,4 +196,5 @@ def _cause(output: str) -> str:
         return f"this computer is not signed in to it. Ask IT to set that up. Git said:\n{said}"
     if "rejected]" in output:
         return f"it refused the change. It said:\n{said}"
-    return f"check its address and the network. Git said:\n{said}"
+    advice = "check its address and the network" if was_remote else "ask IT to look into it"
+    return f"{advice}. Git said:\n{said}"

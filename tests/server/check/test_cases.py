@@ -46,7 +46,7 @@ def test_each_case_gets_at_least_what_is_expected(name, at_least, why, capsys):
         assert len(found) == 1
 
 
-PLACES = [path for path, _ in walk(example_manifest())]
+PLACES = [path for path, _ in walk(example_manifest()) if path]
 PLACES += [("tools", 0, key) for key in TOOL_SCHEMA["properties"]] + [
     ("accepted",),
     ("accepted", 0),

@@ -1,0 +1,56 @@
+"""Makes the images in docs/images from a running studio: python -m scripts.screenshots"""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import Officer, Studio, launch_chromium
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def take(officer, name):
+    officer.settled()
+    officer.page.mouse.move(700, 5)
+    officer.page.screenshot(path=IMAGES / f"{name}.png")
+
+
+def walk_through(officer):
+    officer.go("Publish")
+    officer.field("Your name").fill("Example officer")
+    officer.click("Approve it myself")
+    officer.click("Publish", exact=True)
+    officer.sees("is published")
+    officer.go("Tools")
+    original = officer.field("Description").input_value()
+    officer.field("Description").fill("Find published series by topic. Returns the best matches.")
+    officer.sees("too short")
+    take(officer, "editor")
+
+    reworded = original.replace("by topic", "by subject or keyword")
+    officer.field("Description").fill(reworded)
+    officer.go("Review")
+    for old, new in (("Find", "Search the"), ("whenever", "when")):
+        officer.page.get_by_text("Comment or suggest a wording").click()
+        officer.page.get_by_role("textbox", name="Suggested wording").fill(
+            reworded.replace(old, new)
+        )
+        officer.click("Send")
+    officer.click("Ask for a review")
+    officer.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    take(officer, "review")
+    officer.go("Publish")
+    officer.sees("Readiness")
+    take(officer, "publish")
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        closing(Studio(Path(scratch)).start()) as studio,
+        sync_playwright() as playwright,
+    ):
+        context = launch_chromium(playwright).new_context(viewport={"width": 1366, "height": 768})
+        walk_through(Officer(context, studio.url))

@@ -1,0 +1,94 @@
+"""A shared studio: a real OIDC provider on loopback, and a proxy's header."""
+
+from contextlib import closing
+
+import httpx2
+import pytest
+from playwright.sync_api import expect
+
+from manifest_studio.workspace import Workspace
+from tests.browser.driving import Studio
+from tests.support import example_manifest, free_port, installed_in_new_environment, listening
+
+ROLES = "[roles]\neditors = ['editor@example.org']\nviewers = ['*@example.org']\n"
+PROXY = "address = 'STUDIO_URL'\n[proxy]\naccount_header = 'X-Account'\nname_header = 'X-Name'\n"
+
+
+@pytest.fixture
+def provider(browser, tmp_path):
+    # In an environment of its own, because it needs an older Authlib than Streamlit does.
+    programs = installed_in_new_environment(
+        "oidc-provider-mock==0.3.4", tmp_path / "provider", "authlib<1.7"
+    )
+    port = free_port()
+    with listening([programs / "oidc-provider-mock", "--port", port], port):
+        yield f"http://127.0.0.1:{port}"
+
+
+def sign_in(visitor, account):
+    visitor.button("Sign in").click()
+    visitor.page.locator("input[name=sub]").fill(account)
+    visitor.button("Authorize").click()
+
+
+def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
+    provider, visit, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STUDIO_CLIENT_SECRET", "for the test")
+    settings = (
+        "address = 'STUDIO_URL'\n[oidc]\nclient_id = 'studio'\n"
+        f"server_metadata_url = '{provider}/.well-known/openid-configuration'\n"
+        f"client_secret_variable = 'STUDIO_CLIENT_SECRET'\n{ROLES}"
+    )
+    with closing(Studio(tmp_path / "workspace", settings=settings).start()) as studio:
+        with closing(Workspace(studio.folder)) as workspace:
+            link = f"{studio.url}/?project={workspace.projects()[0].id}&page=review"
+        visitors = {
+            name: visit(link)
+            for name in ("viewer@example.org", "editor@example.org", "stranger@other.example")
+        }
+        for account, visitor in visitors.items():
+            visitor.sees("Sign in with your office's account")
+            assert "search_series" not in visitor.page.content()
+            sign_in(visitor, account)
+        viewer, editor, stranger = visitors.values()
+        stranger.sees("has no role in this studio")
+        assert "search_series" not in stranger.page.content()
+
+        viewer.sees("Not reviewed yet")
+        expect(viewer.button("Approve")).to_have_count(0)
+        viewer.go("Tools")
+        expect(viewer.field("Description")).to_be_disabled()
+        # A page can be made to send anything, so the refusal has to come from the studio itself.
+        viewer.open("get_observations")
+        viewer.button("get_observations").evaluate(
+            """row => { row.dataset.action = '["add","tools"]' }"""
+        )
+        viewer.click("get_observations")
+        viewer.sees("That needs the editor role")
+        assert studio.stored().raw == example_manifest()
+
+        editor.sees("Not reviewed yet")
+        editor.go("Tools")
+        editor.retype("Title", "Signed in")
+        editor.go("Publish")
+        editor.sees("Someone with the publisher role can publish it")
+        editor.does_not_see("Choose a repository")
+        assert studio.stored().tools[0].text("title") == "Signed in"
+
+
+def test_a_proxys_header_names_the_person(visit, tmp_path):
+    with closing(Studio(tmp_path / "workspace", settings=PROXY + ROLES).start()) as studio:
+        visit(studio.url).sees("You are not signed in")
+        headers = {
+            "X-Account": "editor@example.org",
+            "X-Name": "Test editor",
+            "X-Forwarded-For": "192.0.2.1",
+        }
+        visit(studio.url, extra_http_headers=headers).sees("You are Test editor, editor")
+
+
+def test_only_the_proxy_may_send_that_header(tmp_path):
+    settings = f"{PROXY}addresses = ['127.0.0.2']\n{ROLES}"
+    with closing(Studio(tmp_path / "workspace", settings=settings).start()) as studio:
+        assert httpx2.get(studio.url, headers={"X-Forwarded-For": "127.0.0.2"}).status_code == 403
