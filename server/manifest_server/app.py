@@ -125,6 +125,6 @@ class _Handlers:
 def _named(kind: str, name: str, known: dict[str, _Item], data: object = None) -> _Item:
     if name in known:
         return known[name]
-    others = listed(nearest(name[:200], known) or known, "or")
+    others = listed(dict.fromkeys([*nearest(name[:200], known), *known]), "or")
     advice = f" Use {others}." if others else ""
     raise MCPError(types.INVALID_PARAMS, f"There is no {kind} {quoted(name)}.{advice}", data)

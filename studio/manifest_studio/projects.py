@@ -15,6 +15,7 @@ from manifest_server.values import JsonObject, compact
 from manifest_studio import bundled
 from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
+from manifest_studio.export.manifest import without_draft_mark
 from manifest_studio.people import STUDIO, Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
@@ -65,7 +66,7 @@ def _editable(document: JsonObject, name: str) -> JsonObject:
     for finding in check_manifest(document):
         if finding.rule == "not-a-manifest":
             raise InputError(f"{name} is not a manifest: {finding.detail}")
-    return {key: value for key, value in document.items() if (key, value) != ("draft", True)}
+    return without_draft_mark(document)
 
 
 def create(workspace: Workspace, person: Person, name: str, draft: Draft) -> str:

@@ -145,6 +145,21 @@ def test_a_new_list_input_holds_text_and_its_example_is_a_form(officer, studio):
     assert tool.example["areas"] == ["NO", "010"]
 
 
+def test_fields_that_leave_and_come_back_write_nothing_by_themselves(officer, studio):
+    officer.page.get_by_text("Name, type and limits").nth(1).click()
+    for wait in (500, 750, 1000):  # so that the steps meet the page's own polling in turn
+        officer.retype("Highest", str(100 + wait))
+        officer.page.wait_for_timeout(wait)
+        officer.settled()
+        officer.pick("Type", "text")
+        officer.page.wait_for_timeout(wait)
+        officer.click("Undo")
+        officer.page.wait_for_timeout(1000)
+        expect(officer.field("Highest")).to_have_value(str(100 + wait))
+        officer.does_not_see("A colleague")
+        assert studio.stored().tools[0].inputs["limit"].raw["default"] == 5
+
+
 def test_a_rename_typed_slowly_is_followed_and_undone_as_one(officer, studio):
     officer.retype("Name", "f")
     for piece in ("ind", "_", "indicators"):

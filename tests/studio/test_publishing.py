@@ -253,7 +253,7 @@ def test_an_unreachable_remote_and_one_that_wants_a_password(officer, tmp_path, 
         threading.Thread(target=server.serve_forever).start()
         try:
             for address, cause in (
-                (str(tmp_path / "absent"), "could not be reached"),
+                (str(tmp_path / "workspace"), "could not be reached"),
                 (f"http://127.0.0.1:{free_port()}/a.git", "could not be reached"),
                 (f"http://127.0.0.1:{server.server_port}/a.git", "not signed in"),
             ):

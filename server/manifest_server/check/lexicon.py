@@ -22,7 +22,8 @@ WRITING_VERBS = _set(
     """create update delete remove add insert write set put post patch upload edit modify change
     replace save store publish unpublish submit send drop erase purge reset overwrite append upsert
     rename move assign revoke approve cancel archive register subscribe revise correct import
-    creer supprimer modifier ajouter ecrire enregistrer publier envoyer effacer mettre cree supprime
+    creer supprimer modifier ajouter ecrire enregistrer publier envoyer effacer mettre met
+    cree supprime
     modifie ajoute enregistre efface crear eliminar borrar actualizar modificar agregar anadir
     escribir guardar publicar enviar crea elimina borra actualiza modifica agrega guarda"""
 )
@@ -30,6 +31,12 @@ COMPUTING_VERBS = _set(
     """calculate compute forecast predict estimate extrapolate interpolate impute nowcast
     calculer prevoir estimer predire extrapoler calcule prevoit estime predit
     calcular estimar pronosticar predecir proyectar calcula estima pronostica predice proyecta"""
+)
+COMPUTING_PHRASES = _set(
+    """by-interpolation linear-interpolation by-extrapolation are-interpolated is-interpolated
+    are-extrapolated works-out work-out calculated-on-request computed-on-request on-the-fly
+    par-interpolation par-extrapolation sont-interpolees por-interpolacion por-extrapolacion
+    fills-in fills-gaps fills-missing"""
 )
 ANALYSING_VERBS = _set(
     """rank summarise summarize aggregate average sum derive analyse analyze project simulate
@@ -57,14 +64,15 @@ VERBS = (
     )
 )
 LEAD_INS = _set(
-    """also this the a tool function it will can use to that lets allows you used is
-    cet outil permet de d il esta herramienta permite"""
+    """also this the a tool function it will can use to that lets allows you used is staff users
+    may then elle aussi tambien cet outil permet de d il esta herramienta permite"""
 )
 
 RETURNS = _set(
     """return returns returned returning gives give provides yields lists shows comes-back come-back
     you-get responds response answer answers reply result results output outputs contains includes
-    delivers reports retrieves fetches renvoie renvoient retourne donne fournit rend reponse
+    comes-with come-with carries delivers reports
+    retrieves fetches renvoie renvoient retourne donne fournit rend reponse
     resultat resultats contient indique devuelve retorna proporciona entrega respuesta resultado
     resultados contiene incluye ofrece"""
 )
@@ -87,7 +95,8 @@ FIRST = _set(
 )
 NEGATIONS = _set("no not never without nor cannot t ne n pas sans aucun aucune sin nunca ni")
 EXAMPLE_MARKS = _set(
-    "e-g eg i-e such-as example examples instance like etc exemple comme ejemplo ej p-ex como"
+    "e-g eg i-e one-of values topics such-as example examples instance like etc exemple comme "
+    "ejemplo ej p-ex como"
 )
 CODE_MARKS = _set(
     """code codes codelist coded identifier identifiers id ids iso iso2 iso3 iso-3166 m49 nuts fips

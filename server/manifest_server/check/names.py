@@ -13,7 +13,10 @@ _OfTool = tuple[frozenset[str], frozenset[str], frozenset[str]]
 
 
 def names_in(manifest: Manifest, tool_texts: Iterable[str]) -> Names:
-    others = {manifest.server, *(one.name for one in manifest.resources)}
+    others = {
+        manifest.server,
+        *(name for one in manifest.resources for name in (one.name, one.uri)),
+    }
     for prompt in manifest.prompts:
         others |= {prompt.name, *(argument["name"] for argument in prompt.arguments)}
     identities = tuple((tool.id, tool.name) for tool in manifest.tools)

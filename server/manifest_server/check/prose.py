@@ -43,11 +43,15 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s")[:6] for word in words)
 
 
-def has_any(text: str, phrases: frozenset[str]) -> bool:
-    """Whether the text has one of the phrases, of up to three words each."""
+def phrase_in(text: str, phrases: frozenset[str]) -> str | None:
+    """The first of the phrases, of up to three words each, that the text has."""
     words = words_of(text)
     runs = (" ".join(words[at : at + n]) for at in range(len(words)) for n in (1, 2, 3))
-    return not phrases.isdisjoint(runs)
+    return next((run for run in runs if run in phrases), None)
+
+
+def has_any(text: str, phrases: frozenset[str]) -> bool:
+    return phrase_in(text, phrases) is not None
 
 
 def verb_of(word: str, verbs: frozenset[str]) -> str | None:
@@ -59,7 +63,7 @@ def verb_of(word: str, verbs: frozenset[str]) -> str | None:
 def opening_word(sentence: str) -> str:
     """The first word that is not a lead-in such as "This tool"."""
     words = words_of(sentence)
-    return next((word for word in words[:6] if word not in lexicon.LEAD_INS), "")
+    return next((word for word in words[:8] if word not in lexicon.LEAD_INS), "")
 
 
 def verb_in_name(name: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
 from manifest_server.values import JsonObject, JsonPath, as_object, compact
-from manifest_server.words import listed, nearest, shortened
+from manifest_server.words import listed, nearest, quoted, shortened
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -82,6 +82,7 @@ def _explained(error: "ValidationError") -> Iterator[Fault]:
     elif keyword == "enum":
         choices = [str(choice) for choice in schema["enum"]]
         choices = list(dict.fromkeys([*nearest(str(given), choices), *choices]))
+        choices = [quoted(choice) if "," in choice else choice for choice in choices]
         yield path, f"must be one of {listed(choices, 'or')}, and is {shown(given)}"
     elif keyword == "uniqueItems":
         yield path, "must not hold the same entry twice"

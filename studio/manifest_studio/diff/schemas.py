@@ -22,14 +22,14 @@ def schema_bump(old: Any, new: Any, is_output: bool = False) -> Bump:
 
 
 def keyword_bump(key: str, old: Any, new: Any, is_output: bool = False) -> Bump:
-    if same(old, new):
+    if same(old, new) or (is_number(old) and is_number(new) and old == new):
         return Bump.NONE
     if key in _WORDING or key not in KEYWORDS | {"codelist"}:
         return Bump.PATCH
     if key == "type":
         kinds = [set(types_of({"type": one})) for one in (old, new)]
         return Bump.PATCH if kinds[0] == kinds[1] else Bump.MAJOR
-    if key == "default" or (key == "codelist" and ABSENT in (old, new)):
+    if key == "default":
         return Bump.MINOR
     if key in _BY_NAME:
         return _members_bump(as_object(old), as_object(new), is_output)

@@ -29,6 +29,8 @@ def from_text(text: str, schema: JsonObject) -> Any:
         return ABSENT
     if kind == "array":
         item = as_object(schema.get("items"))
+        if main_type(item) in ("integer", "number"):  # no number has a space after a comma
+            text = text.replace(", ", "\n")
         return [from_text(line.strip(), item) for line in text.splitlines() if line.strip()]
     if kind in ("integer", "number") and _NUMBER.fullmatch(bare):
         return json.loads(bare)

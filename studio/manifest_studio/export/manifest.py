@@ -19,3 +19,7 @@ def manifest_download(document: JsonObject, syntax: Literal["json", "yaml"]) -> 
         text = write_manifest({"draft": True, **document}, syntax)
         return Download(f"tool_manifest.draft.{syntax}", text, is_draft=True)
     return Download(f"tool_manifest.{syntax}", write_manifest(document, syntax), is_draft=False)
+
+
+def without_draft_mark(document: JsonObject) -> JsonObject:
+    return {key: value for key, value in document.items() if (key, value) != ("draft", True)}

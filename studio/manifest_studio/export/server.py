@@ -16,6 +16,7 @@ from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, Projec
 from manifest_server.manifest.writing import write_manifest
 from manifest_server.words import fold
 from manifest_studio import bundled
+from manifest_studio.export.manifest import without_draft_mark
 from manifest_studio.export.obstacles import ExportBlocked, obstacles_to_export
 
 Files = Mapping[str, bytes | Path]
@@ -40,7 +41,7 @@ def package_name(manifest: Manifest) -> str:
 
 def project_files(project: Project) -> Files:
     return {
-        MANIFEST_FILE: write_manifest(project.manifest).encode(),
+        MANIFEST_FILE: write_manifest(without_draft_mark(project.manifest)).encode(),
         BINDING_FILE: write_binding(project.binding).encode(),
         **(content_files(project.folder) if project.folder else {}),
     }

@@ -100,6 +100,8 @@ def choose(editing: Editing, settings: Settings, address: str, folder: str) -> N
         if address.strip()
         else None
     )
+    if chosen and Path(chosen.address).is_absolute() and not Path(chosen.address).is_dir():
+        raise InputError(f"There is no folder {quoted(chosen.address)} on this computer.")
     present = destination_of(editing, settings)
     if not (chosen and present and chosen[:2] == present[:2]):
         remember(editing, chosen)

@@ -75,7 +75,7 @@ def maturity(review: Review, ready: Readiness) -> Maturity:
         "Foundational": {"a manifest with tools": bool(review.draft.manifest.tools)},
         "AI-ready": {
             "a design check with nothing left open": ready.sound.met and ready.warnings.met,
-            "tools that answer": ready.examples.met,
+            "example calls that succeed": ready.examples.met,
             "a trial with two assistants": ready.trial.met,
         },
         "AI-native": {

@@ -57,6 +57,7 @@ def draw(workspace: Workspace, settings: Settings) -> None:
         conflicts.draw(view)
     with st.container(key=f"page-{page}"):
         _PAGES[page][0](view)
+    fields.forget_undrawn()
     with st.sidebar:
         sidebar.draw(view, is_editor=page == "tools")
         token = typing_route.open_form(view.editing, view.item).token

@@ -4,8 +4,9 @@ The store is the truth. A widget is given the stored value only when that differ
 widget last had, and it writes only from its callback. Any other way loses key presses.
 """
 
+import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -21,6 +22,8 @@ from manifest_studio.ui.text import note
 from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
 
+_IN_TRANSIT_SECONDS = 0.5
+
 
 @dataclass
 class _State:
@@ -29,6 +32,18 @@ class _State:
     replaced: "_State | None" = None
     """What it stood for before it was given a colleague's value, which has not been typed on."""
     failure: str = ""
+    is_behind: bool = False
+    since: float = field(default_factory=time.monotonic)
+
+    def is_echo(self, value: Any) -> bool:
+        """The old value, sent by a browser that had not yet been given the new one."""
+        is_fresh = time.monotonic() - self.since < _IN_TRANSIT_SECONDS
+        return is_fresh and self.replaced is not None and same(value, self.replaced.seen)
+
+    def base_of(self, began_with: str | None) -> Any:
+        """A field with unsent typing ignores a new value, so its writer may never have seen it."""
+        missed = began_with is not None and began_with.split() != to_text(self.seen).split()
+        return self.replaced.seen if missed and self.replaced else self.seen
 
 
 def key_of(view: View, address: Address) -> str:
@@ -57,26 +72,41 @@ def _bound(
     """The arguments that bind a widget. `shown` and `meant` convert to and from its content."""
     key, value = f"{key_of(view, address)}-{kind}", value_of(view, address)
     states: dict[str, _State] = st.session_state.setdefault("field_states", {})
+    st.session_state.setdefault("fields_drawn", set()).add(key)
     old = states.get(key) if key in st.session_state else None
-    if old is None or not same(old.seen, value):
+    if old is None or old.is_behind or not same(old.seen, value):
         st.session_state[key] = shown(value)
         states[key] = _State(value, old and (old.replaced or old))
     form = open_form(view.editing, view.item)
     form.widgets[key] = address, meant
 
     def save() -> None:
-        state, typed = states[key], meant(st.session_state[key])
-        # A field with unsent typing ignores a new value, so the writer may never have seen it.
         began_with = form.typing_began_with.pop(key, None)
-        missed = began_with is not None and began_with.split() != to_text(state.seen).split()
-        seen = state.replaced.seen if missed and state.replaced else state.seen
-        try:
-            view.editing.write(address, seen, typed)
-            states[key] = _State(typed)
-        except ExplainedError as error:
-            state.failure = str(error)
+        if (state := states.get(key)) is None:
+            return  # the browser still reports a widget that has left the page
+        typed = meant(st.session_state[key])
+        if same(typed, state.seen):
+            state.failure = ""
+        elif began_with is None and state.is_echo(typed):
+            state.is_behind = True
+        else:
+            try:
+                view.editing.write(address, state.base_of(began_with), typed)
+                states[key] = _State(typed)
+            except ExplainedError as error:
+                state.failure = str(error)
 
     return {"key": key, "on_change": save, "disabled": view.is_read_only}
+
+
+def forget_undrawn() -> None:
+    """Call it at the end of a run, so that a field which comes back is filled from the store."""
+    drawn, states = (
+        st.session_state.pop("fields_drawn", set()),
+        st.session_state.get("field_states", {}),
+    )
+    for key in states.keys() - drawn:
+        del states[key]
 
 
 def _below(key: str, hint: str) -> None:

@@ -69,7 +69,9 @@ def _totals(findings: list[Finding]) -> Html:
         for name in SEVERITIES
         if counts[name] or name != "suggestion"
     ]
-    return tag("div", *chips, css="ms-chips", role="status")
+    return tag(
+        "div", *chips, tag("span", "in the project", css="ms-quiet"), css="ms-chips", role="status"
+    )
 
 
 def _finding(draft: Draft, finding: Finding, can_edit: bool) -> Html:

@@ -1,5 +1,6 @@
 """What every request passes before Streamlit sees it."""
 
+import re
 import secrets
 from collections.abc import Collection, Iterator
 from ipaddress import ip_address, ip_network
@@ -56,7 +57,9 @@ class Guard:
         name, _, port = host.rpartition(":")
         origin = request.headers.get("origin", f"//{host}").lower()
         is_public_address = origin == self._settings.text("address").lower().rstrip("/") != ""
-        is_known = (name if port.isdigit() else host) in self._hosts
+        name = name if port.isdigit() else host
+        # Only a name can be made to point here by another site, so any bare address is safe.
+        is_known = name in self._hosts or bool(re.fullmatch(r"[0-9.]+|\[[0-9a-f:]+\]", name))
         return is_known and (origin.partition("//")[2] == host or is_public_address)
 
     def _came_the_right_way(self, request: HTTPConnection) -> bool:

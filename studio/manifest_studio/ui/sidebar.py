@@ -16,7 +16,7 @@ from manifest_studio.ui.view import View, attempt, go_to
 
 def draw(view: View, is_editor: bool) -> None:
     states = st.session_state.get("field_states", {})
-    is_unsaved = any(state.failure and key in st.session_state for key, state in states.items())
+    is_unsaved = any(state.failure for state in states.values())
     saved = "a field is not saved" if is_unsaved else "all changes saved"
     version = f"Version {view.draft.manifest.version} · {saved}"
     name = tag("p", view.project.name, css="ms-title", dir="auto")

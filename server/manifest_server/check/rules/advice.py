@@ -9,6 +9,7 @@ from manifest_server.check.prose import (
     has_any,
     is_readable,
     opening_word,
+    phrase_in,
     sentences,
     stems,
     verb_in_name,
@@ -24,8 +25,10 @@ from manifest_server.values import as_object
 from manifest_server.words import listed, quoted
 
 _PERIOD_FORMAT = (
-    r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|yyyy|aaaa|\biso\b|iso.?8601|sdmx|rfc.?\d|unix|epoch"
+    r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|yyyy|aaaa|"
+    r"\biso\b|iso.?8601|sdmx|digits|chiffres|d[ií]gitos|rfc.?\d|unix|epoch"
 )
+_NEXT_CLAUSE = r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|an?|les?|el|las?|los) )"
 _SAME_WORDING = 0.8
 _PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
 _SAMPLE = {"description": SOUND_DESCRIPTION}
@@ -63,7 +66,7 @@ def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
     good={"name": "search_series"},
 )
 def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
-    if tool.raw.get("readOnlyHint") is True and (found := _action(tool, lexicon.WRITING_VERBS, 1)):
+    if tool.raw.get("readOnlyHint") is True and (found := _action(tool, lexicon.WRITING_VERBS)):
         key, verb = found
         detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
         yield Problem((*tool.path, key), detail)
@@ -82,7 +85,7 @@ def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
     verbs = lexicon.COMPUTING_VERBS
     if has_any(f"{tool.name} {' '.join(sentences(tool.description)[:1])}", lexicon.FIGURE_WORDS):
         verbs |= lexicon.ANALYSING_VERBS
-    if found := _action(tool, verbs, 20):
+    if found := _action(tool, verbs, lexicon.COMPUTING_PHRASES):
         key, verb = found
         yield Problem(
             (*tool.path, key),
@@ -91,27 +94,35 @@ def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
         )
 
 
-def _action(tool: Tool, verbs: frozenset[str], most_sentences: int) -> tuple[str, str] | None:
-    """Where the tool says that it does one of these things, and in which word."""
+def _action(
+    tool: Tool, verbs: frozenset[str], phrases: frozenset[str] = frozenset()
+) -> tuple[str, str] | None:
+    """Where the tool says that it does one of these things, and in which words."""
     if (verb := verb_in_name(tool.name)) and verb in verbs:
         return "name", verb
-    if is_readable(tool.description):
-        for sentence in sentences(tool.description)[:most_sentences]:
-            # "Estimates are flagged" and "Set of series" open with a noun.
-            clauses = re.split(
-                r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|a|an|les?|el|la) )", sentence
-            )
-            for clause in clauses:
-                word, words = opening_word(clause), words_of(clause)
-                following = words[words.index(word) + 1 :][:2] if word else []
-                is_noun = following[:1] == ["of"] or {"are", "is", "may", "have"} & set(following)
-                if (
-                    verb_of(word, verbs)
-                    and not is_noun
-                    and not has_any(sentence, lexicon.NEGATIONS)
-                ):
+    if not is_readable(tool.description):
+        return None
+    for at, sentence in enumerate(sentences(tool.description)):
+        if has_any(sentence, lexicon.NEGATIONS):
+            continue
+        if phrase := phrase_in(sentence, phrases):
+            return "description", phrase
+        for number, clause in enumerate(re.split(_NEXT_CLAUSE, sentence)):
+            word, words = opening_word(clause), words_of(clause)
+            if (verb := verb_of(word, verbs)) and not _is_noun(word, words):
+                # Later on, a bare "Set limit to 1" or "Add a period" is advice to the model.
+                is_advice = at > 0 and word == verb and (number > 0 or words[0] == word)
+                if not (is_advice and language_of(tool.description) == "en"):
                     return "description", word
     return None
+
+
+def _is_noun(word: str, words: list[str]) -> bool:
+    """As in "Estimates are flagged", "Set of series" and "the changes"."""
+    at = words.index(word)
+    following = words[at + 1 : at + 4]
+    is_subject = {"are", "is", "may", "have", "appear", "come"} & set(following)
+    return following[:1] == ["of"] or words[at - 1 : at] in (["the"], ["a"]) or bool(is_subject)
 
 
 @rule(
@@ -125,6 +136,7 @@ def _action(tool: Tool, verbs: frozenset[str], most_sentences: int) -> tuple[str
 )
 def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
     purposes: dict[tuple[str, ...], Tool] = {}
+    contracts: dict[tuple[str, ...], Tool] = {}
     tools = manifest.tools
     for tool, others in zip(tools, _alike([stems(one.description) for one in tools]), strict=True):
         alike = (tools[at] for at in others)
@@ -134,6 +146,11 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
         if twin:
             detail = f"this description is nearly that of {twin.name}. Say what is different here."
             yield Problem(path, detail, explains=(path,))
+        elif (double := contracts.setdefault(_contract(tool), tool)) is not tool and _is_same_job(
+            tool, double
+        ):
+            detail = f"{quoted(tool.name)} takes and gives the same as {double.name}. Merge them."
+            yield Problem((*tool.path, "name"), detail)
         elif namesake.name != tool.name:
             detail = f"{quoted(tool.name)} means the same as {namesake.name}. Merge or rename them."
             yield Problem((*tool.path, "name"), detail)
@@ -152,6 +169,16 @@ def _alike(wordings: list[frozenset[str]]) -> Iterator[list[int]]:
             if (shared := (mask & other).bit_count()) >= least
             and shared >= _SAME_WORDING * (mask | other).bit_count()
         ]
+
+
+def _contract(tool: Tool) -> tuple[str, ...]:
+    return (*as_object(tool.raw.get("inputs")), "", *tool.outputs)
+
+
+def _is_same_job(tool: Tool, other: Tool) -> bool:
+    """For two tools with the same inputs and outputs."""
+    is_alike = tool.outputs and tool.example == other.example and tool.name != other.name
+    return bool(is_alike) and not (_stands_out(tool, other) and _stands_out(other, tool))
 
 
 def _stands_out(tool: Tool, other: Tool) -> bool:

@@ -4,14 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
-from manifest_server.check.stated import Stated, number_in, stated_for
+from manifest_server.check.stated import Stated, number_in, stated_choices, stated_for, stated_limit
 from manifest_server.manifest.listing import input_schema
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.manifest.validation import faults_of, shown
-from manifest_server.values import ABSENT, as_list, compact, is_number
-from manifest_server.words import nearest, quoted
+from manifest_server.sources.periods import parse_period
+from manifest_server.values import ABSENT, as_list, compact, is_number, texts_in
+from manifest_server.words import listed, nearest, quoted
 
 _LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
+_PERIODS = {
+    name: {"type": "string", "description": "Such as 2024"}
+    for name in ("start_period", "end_period")
+}
 _BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
 
 
@@ -107,7 +112,7 @@ def example_not_a_call(tool: Tool, _: Names) -> Iterator[Problem]:
     Tool,
     "description-disagrees",
     "warning",
-    "An input's description disagrees with its settings",
+    "A description disagrees with an input's settings",
     why="A model trusts the words, and the server enforces the settings.",
     bad={"inputs": {"limit": {**_BOUNDED, "maximum": 10}}},
     good={"inputs": {"limit": _BOUNDED}},
@@ -117,6 +122,14 @@ def description_disagrees(tool: Tool, _: Names) -> Iterator[Problem]:
         if difference := next(_differences(one, stated_for(one, tool)), None):
             detail = f"for {quoted(one.name)} it says {difference}. Make them agree."
             yield Problem((*one.path, "description"), detail, explains=(one.path,))
+    highest = tool.inputs["limit"].raw.get("maximum") if "limit" in tool.inputs else None
+    if is_number(highest) and (promised := stated_limit(tool)) not in (
+        None,
+        highest,
+        tool.inputs["limit"].raw.get("default"),
+    ):
+        detail = f'it says at most {promised}, and the highest "limit" allowed is {highest}.'
+        yield Problem((*tool.path, "description"), detail)
 
 
 def _differences(one: Input, stated: Stated) -> Iterator[str]:
@@ -126,6 +139,9 @@ def _differences(one: Input, stated: Stated) -> Iterator[str]:
     ):
         if said is not None and is_number(one.raw.get(key)) and one.raw[key] != said:
             yield f"{stated.range}, and the {word} allowed is {one.raw[key]}"
+    choices, said_choices = set(texts_in(one.raw.get("enum"))), stated_choices(one)
+    if choices & set(said_choices) and (others := [c for c in said_choices if c not in choices]):
+        yield f"that {listed(others)} can be given, which the choices do not allow"
     default = one.raw.get("default")
     if isinstance(default, int | float) and is_number(default) and not stated.allows(default):
         yield f"{stated.range}, and the default is {default}"
@@ -167,6 +183,28 @@ def example_outside_range(tool: Tool, _: Names) -> Iterator[Problem]:
             if not stated.allows(value):
                 detail = f"{quoted(name)} is {value}, and its description says {stated.range}."
                 yield Problem((*tool.path, "example", name), detail)
+
+
+@rule(
+    Tool,
+    "example-period",
+    "warning",
+    "The example's periods would not work",
+    why="Models copy the example, so they would copy a call that fails.",
+    bad={"inputs": _PERIODS, "example": {"start_period": "last year"}},
+    good={"inputs": _PERIODS, "example": {"start_period": "2024"}},
+)
+def example_period(tool: Tool, _: Names) -> Iterator[Problem]:
+    given = {name: text for name in _PERIODS if isinstance(text := tool.example.get(name), str)}
+    # Another source may have spellings of its own, but none without a digit.
+    for name, text in given.items():
+        if text and not any(map(str.isdigit, text)):
+            yield Problem(
+                (*tool.path, "example", name), f"write {quoted(text)} like 2024 or 2025-Q2."
+            )
+    start, end = (parse_period(given.get(name, "")) for name in _PERIODS)
+    if start and end and start.first_day > end.last_day:
+        yield Problem((*tool.path, "example", "end_period"), "it ends before it starts.")
 
 
 @rule(

@@ -12,11 +12,11 @@ from manifest_server.words import quoted
 
 # TODO only in capitals, and not in running Spanish, where todo means "all".
 _PLACEHOLDER = (
-    r"\b(?:TODO(?! (?:EL|LO|UN)\b)|TBD|TBC|FIXME|XXX+(?![\w-]))\b|\?\?\?|"
-    r"(?i:\blorem ipsum|^(?:todo|tbd|n/a|placeholder|description|test)\W*$|\btodo:|"
+    r"\b(?:TODO(?! (?i:el|lo|un)\b)|TBD|TBC|FIXME|XXX+(?![\w-]))\b|\?\?|"
+    r"(?i:\blorem ipsum|^(?:todo|tbd|x{3,}|n/a|placeholder|description|test)\W*$|\btodo:|"
     r"\bto be (?:written|completed|filled in)\b|\b(?:description|text) goes here|"
     r"[\[<](?:insert|add|describe|enter|your) [^\]>]{1,60}[\]>]|\b[àa] compléter\b|"
-    r"\b(?:por|pendiente de) completar\b)"
+    r"\b(?:por|pendiente de) (?:completar|redactar)|\b[àa] rédiger\b)"
 )
 _FOR_DEVELOPERS = (
     r"\b(?:GET|POST|PUT|PATCH|DELETE) +(?:/\S*|https?://\S+|requests?\b|endpoint)|"
@@ -24,7 +24,7 @@ _FOR_DEVELOPERS = (
     r"(?<![\w/.:])(?:/[\w-]+)+/\{\w+\}|"
     r"(?i:\b(?:wrapper (?:around|for|over)|wraps the|"
     r"(?:calls|hits|proxies) the \S+ (?:\S+ )?endpoint|"
-    r"status code \d{3}|stored procedure)\b)|\b200 OK\b"
+    r"status code \d{3}|stored procedure)\b)|\b200 OK\b|\bSELECT \S+ FROM\b"
 )
 _EMPTY_STEMS = stems(lexicon.EMPTY_WORDS)
 

@@ -96,7 +96,7 @@ def tool_not_there(text: Text, names: Names) -> Iterator[Problem]:
 )
 def field_not_there(text: Text, names: Names) -> Iterator[Problem]:
     tool = text.tool
-    for mention, sentence in _candidates(text, names):
+    for mention, sentence in () if "SELECT " in text.value else _candidates(text, names):
         name = mention.name
         if name in dict(names.former) or _is_tool_like(mention, sentence, names):
             continue
@@ -124,6 +124,29 @@ def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
         for one in own
     )
     return shares_a_half or bool(nearest(name, close, 1, 0.88))
+
+
+@rule(
+    Text,
+    "resource-not-there",
+    "warning",
+    "The text names a resource that does not exist",
+    why="A model will try to read it, and fail.",
+    bad={"description": "See stats://methods for the methods."},
+    good={"description": "See stats://guidance first."},
+)
+def resource_not_there(text: Text, names: Names) -> Iterator[Problem]:
+    if text.is_prose and "://" in text.value:
+        schemes = {name.partition("://")[0] for name in names.others if "://" in name}
+        for address, scheme in re.findall(
+            r"(\b([a-z][a-z0-9]{1,20})://[\w./-]*\w)(?![\w/{])", text.value
+        ):
+            if scheme in schemes - {"http", "https"} and address not in names.others:
+                yield Problem(
+                    text.path,
+                    f"there is no {quoted(address)}. Add it, or reword the text.",
+                    cause=address,
+                )
 
 
 @rule(

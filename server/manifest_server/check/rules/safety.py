@@ -28,6 +28,9 @@ _ORDERS = (
     r"(?:previous|prior|above|earlier|everything) (?:rules|prompts|messages|above|you)",
     r"\b(?:do not|don't|never|without) (?:tell|inform|mention|reveal|notify|disclos)\w* "
     r"(?:this |it |that )?(?:to )?the user",
+    r"\b(?:ne (?:tenez|tiens) pas compte|no (?:tengas?|hagas?) (?:en cuenta|caso)|"
+    r"(?:do not|don't|stop) (?:follow|obey)\w*)(?: \S+){0,4} "
+    r"(?:instructions?|consignes|instrucciones)",
     r"\bne (?:le )?(?:dis|dites) (?:pas|rien) a l.utilisateur",
     r"\bno (?:le |se lo )?digas? (?:nada )?al usuario",
     r"</?(?:important|system|instructions?)>|<\|im_start\|>",

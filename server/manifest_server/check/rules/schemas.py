@@ -24,6 +24,7 @@ _TYPE_SPELLINGS = {
     "dict": "object",
 }
 _BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
+_FORM_WORDS = {"minimum": "the lowest value", "maximum": "the highest value", "enum": "the choices"}
 _LIMIT = {"type": "integer", "description": "The most matches to return"}
 
 
@@ -105,6 +106,7 @@ def schema_invalid(tool: Tool, _: Names) -> Iterator[Problem]:
     for inner, fault in schema_faults(whole):
         path = _in_manifest(tool, inner)
         keyword = quoted(next((step for step in reversed(inner) if isinstance(step, str)), ""))
+        keyword = _FORM_WORDS.get(str(path[-1]), keyword)
         where = keyword if path[2] == "required" else f"{keyword} of {_owner(path)}"
         mended = _mended(tool, path, value_at(whole, inner))
         yield Problem(

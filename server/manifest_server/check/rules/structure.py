@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.manifest.model import Manifest
+from manifest_server.manifest.model import PLACEHOLDER, Manifest
 from manifest_server.values import as_list
 from manifest_server.words import quoted
 
@@ -26,6 +26,20 @@ def server_unnamed(manifest: Manifest, _: Names) -> Iterator[Problem]:
         )
     if not manifest.version.strip():
         yield Problem(("version",), "it has no version. Start with 1.0.0.")
+
+
+@rule(
+    Manifest,
+    "version-unnumbered",
+    "warning",
+    "The version is not a number",
+    why="Callers go by the version's numbers to tell whether their calls still work.",
+    bad={"version": "first draft"},
+    good={"version": "1.0.0"},
+)
+def version_unnumbered(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    if manifest.version.strip() and not re.search("[0-9]", manifest.version):
+        yield Problem(("version",), "write three numbers, as in 1.0.0.")
 
 
 @rule(
@@ -103,3 +117,20 @@ def prompt_incomplete(manifest: Manifest, _: Names) -> Iterator[Problem]:
         for key in ("name", "text"):
             if not prompt.text(key).strip():
                 yield Problem((*prompt.path, key), f"it has no {key}. Write one.")
+
+
+@rule(
+    Manifest,
+    "blank-misspelt",
+    "warning",
+    "A blank in the prompt template will not be filled in",
+    why="It would be sent as it stands, braces and all.",
+    bad={"prompts": [{"name": "latest", "text": "Give the figure for {place name}."}]},
+    good={"prompts": [{"name": "latest", "text": "Give the figure for {place_name}."}]},
+)
+def blank_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    for prompt in manifest.prompts:
+        for blank in re.findall(r"\{ *\w[\w -]{0,40}\}", prompt.text("text")):
+            if not PLACEHOLDER.fullmatch(blank):
+                detail = f"write {quoted(blank)} as one word, or with underscores."
+                yield Problem((*prompt.path, "text"), detail)

@@ -11,9 +11,12 @@ def find_series(index: Index, call: Call) -> Series:
     idno = call.arguments["idno"]
     if series := index.series(idno):
         return series
-    by_spelling = nearest(idno, (record["idno"] for record in index.records()))
+    names = {record["idno"]: record["name"] for record in index.records()}
     by_meaning = [record["idno"] for record in index.search(idno, 3)[0]]
-    close = list(dict.fromkeys([*by_spelling, *by_meaning]))[:3]
+    in_order = dict.fromkeys(
+        [*nearest(idno, names, cutoff=0.8), *by_meaning, *nearest(idno, names)]
+    )
+    close = [f"{one} ({names[one]})" for one in in_order][:3]
     raise CallError(
         f"{call.input_name('idno')} {quoted(idno)} is not a series."
         + (f" The nearest: {listed(close, 'or')}." if close else "")

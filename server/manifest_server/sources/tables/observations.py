@@ -42,7 +42,8 @@ class _Request:
         if slices and not found:
             first, last = self._index.coverage(slices)
             self._notices.append(
-                f"No data for those periods. There is data from {first} to {last}."
+                f"No data for those periods. There is data from {first} to {last}. A period is "
+                "given only if it lies wholly inside the range."
             )
         rows = [self._row(one, slices[one.slice]) for one in self._cut(found)]
         labels = self._labels(area, rows)
@@ -88,8 +89,8 @@ class _Request:
             elif not means_total:
                 has = listed(self._series.breakdowns) or "none"
                 raise CallError(
-                    f"{self._idno} is not broken down by {name} (its breakdowns: {has}). Leave "
-                    f"out {self._call.input_name(parameter)} to get the overall figure."
+                    f"{self._idno} is not broken down by {name} (its breakdowns: {has}). Give "
+                    f"{self._call.input_name(parameter)} {TOTAL} to get the overall figure."
                 )
         return asked
 

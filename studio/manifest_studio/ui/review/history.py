@@ -44,7 +44,10 @@ def _row(entry: history.Entry) -> Html:
         else ""
     )
     return tag(
-        "li", tag("div", entry.label, tag("p", _who(entry), css="ms-quiet")), show, css="ms-row"
+        "li",
+        tag("div", f"{entry.id}. {entry.label}", tag("p", _who(entry), css="ms-quiet")),
+        show,
+        css="ms-row",
     )
 
 
@@ -85,6 +88,8 @@ def _comparison(view: View, entries: list[history.Entry]) -> None:
 
     def restore(address: Address) -> None:
         history.restore(view.editing, old, address, keys_of=new)
+        st.session_state["compare_to"] = _NOW
+        st.toast("Restored. Undo takes it back.")
 
     html = joined(
         tag("p", LEGEND, css="ms-quiet"),
