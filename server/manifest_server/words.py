@@ -58,6 +58,8 @@ def shortened(text: str, most: int = 60) -> str:
 
 def printable(text: str) -> str:
     """On one line, with what a terminal would hide or obey written as an escape."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

@@ -18,6 +18,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from manifest_server.check import Finding, all_findings
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.manifest.project import Project
@@ -104,6 +105,11 @@ class Draft:
         return Binding(raw)
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        """Accepted ones included."""
+        return all_findings(self.manifest.raw, serialise=lambda tool: _serialised(_Same(tool)))
+
+    @cached_property
     def fingerprint(self) -> str:
         """Of all that would be published: the manifest, the binding and the data."""
         settings = {"sources": self.binding.sources} | self.binding.raw | {"formatVersion": None}
@@ -138,17 +144,22 @@ class Draft:
         return (section, key, *rest[:1])
 
 
-@dataclass(frozen=True, eq=False)
 class _Same:
     """Equal for the very same value. An edit shares all that it leaves unchanged."""
 
-    value: Any
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
     def __hash__(self) -> int:
         return id(self.value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Same) and other.value is self.value
+
+
+@lru_cache(maxsize=1024)
+def _serialised(part: _Same) -> str:
+    return compact(part.value)
 
 
 @lru_cache(maxsize=1024)

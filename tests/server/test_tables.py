@@ -76,6 +76,11 @@ def test_codes_stay_text_and_an_area_is_never_guessed(ask):
     assert "ref_area is needed" in ask(table)
 
 
+def test_one_code_in_two_unicode_spellings_is_one_code(ask):
+    table = f"{HEADER}PR_CPI,RÉ,,,2020,1,\nPR_CPI,RE\u0301,,,2021,2,\n"
+    assert values(ask(table, idno="PR_CPI", ref_area="RÉ")) == [1, 2]
+
+
 def test_bounds_attributes_and_multipliers_travel_with_their_row(ask):
     table = "SERIES,TIME_PERIOD,OBS_VALUE,UNIT_MULT,attribute:NOTE\n"
     table += "PR_CPI,2020,<2.5,3,Small\nPR_CPI,2021,9007199254740993,0,\n"

@@ -1,7 +1,7 @@
 """Runs the rules, so that one cause gives one finding."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -22,16 +22,17 @@ def check_manifest(document: Any) -> list[Finding]:
     return [finding for finding in all_findings(document) if finding.accepted_because is None]
 
 
-def all_findings(document: Any) -> list[Finding]:
+def all_findings(document: Any, serialise: Callable[[Any], str] = compact) -> list[Finding]:
+    """Accepted ones included. A caller whose tools never change in place can `serialise` faster."""
     try:
-        return _findings(Manifest(document))
+        return _findings(Manifest(document), serialise)
     except RecursionError:
         title, detail = "This is not a manifest", "it is nested too deeply to be read."
         return [Finding("not-a-manifest", "error", None, (), title, detail, why="")]
 
 
-def _findings(manifest: Manifest) -> list[Finding]:
-    texts = {tool.path: compact(tool.raw) for tool in manifest.tools}
+def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Finding]:
+    texts = {tool.path: serialise(tool.raw) for tool in manifest.tools}
     names = names_in(manifest, texts.values())
     outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
     found = [*_run(manifest, names), *_outside_tools(compact(outside_tools), names)]
@@ -40,6 +41,8 @@ def _findings(manifest: Manifest) -> list[Finding]:
     found.sort(key=lambda one: one[0])
     findings = [_finding(manifest, *one) for one in _by_cause(_unexplained(found))]
     findings.sort(key=lambda one: (SEVERITIES.index(one.severity), _position(one.place)))
+    if not manifest.raw.get("accepted"):
+        return findings
     return [_with_acceptance(manifest, finding) for finding in findings]
 
 
@@ -71,8 +74,8 @@ def _unexplained(found: list[_Found]) -> Iterator[_Found]:
     explained: dict[JsonPath, tuple[int, int]] = {}
     for index, problem in found:
         rank = SEVERITIES.index(RULES[index].severity)
-        above = (explained.get(problem.path[:length]) for length in range(len(problem.path) + 1))
-        if not any(cause and cause[0] <= rank and cause[1] < index for cause in above):
+        above = explained.keys() & [problem.path[:at] for at in range(len(problem.path) + 1)]
+        if not any(explained[path][0] <= rank and explained[path][1] < index for path in above):
             yield index, problem
             for path in problem.explains:
                 explained[path] = min(explained.get(path, (rank, index)), (rank, index))

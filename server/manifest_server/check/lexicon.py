@@ -14,7 +14,8 @@ SEARCHING_VERBS = _set(
 GIVING_VERBS = SEARCHING_VERBS | _set(
     """get list fetch read retrieve return show give provide describe lookup look download export
     display extract obtain report print query browse resolve tell explain view load count generate
-    render obtenir lister lire afficher donner decrire consulter recuperer renvoyer extraire
+    render inspect preview
+    obtenir lister lire afficher donner decrire consulter recuperer renvoyer extraire
     obtient liste lit affiche donne decrit recupere fournit obtener listar leer mostrar consultar
     describir devolver recuperar obtiene lista lee muestra consulta recupera obter"""
 )
@@ -87,7 +88,8 @@ WHEN = _set(
 )
 PURPOSE = (
     r"\b(?:to (?:show|visuali[sz]e|compare|find|resolve|check|see|discover|display|analy[sz]e|"
-    r"identify|verify|inspect|illustrate|understand)|for [a-z]+ing|so that|so you|in order to)\b"
+    r"identify|verify|inspect|understand|[a-z]{3,}(?:ate|i[sz]e|ify)s?)|for [a-z]+ing|so that|"
+    r"so you|in order to|For [^.,]+, use)\b"
 )
 FIRST = _set(
     """first before after beforehand once start-here start-with requires needs prerequisite

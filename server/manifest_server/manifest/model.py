@@ -22,7 +22,8 @@ class Part:
     raw: JsonObject
 
     def text(self, key: str) -> str:
-        return as_text(self.raw.get(key))
+        value = self.raw.get(key)
+        return value if isinstance(value, str) else ""
 
     @property
     def description(self) -> str:

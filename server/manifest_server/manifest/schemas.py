@@ -16,6 +16,7 @@ TYPE_WORDS = {
 }
 COMBINATORS = ("oneOf", "anyOf", "allOf")
 
+_TYPES_OF_VALUES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 _HOLDS_ONE = {
     *("items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else"),
     *("additionalItems", "unevaluatedItems", "unevaluatedProperties"),
@@ -110,5 +111,4 @@ def type_in_words(schema: JsonObject) -> str:
 
 
 def type_of_value(value: Any) -> str:
-    kinds = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
-    return "null" if value is None else kinds.get(type(value), "object")
+    return "null" if value is None else _TYPES_OF_VALUES.get(type(value), "object")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manifest_server.check import Finding, all_findings
+from manifest_server.check import Finding
 from manifest_server.check.findings import acceptance_for
 from manifest_server.check.rule import Put, Rename
 from manifest_server.values import ABSENT, JsonPath, as_list, as_object, value_at, with_value
@@ -36,9 +36,7 @@ def withdraw_acceptance(draft: Draft, finding: Finding) -> Draft:
 def _without(draft: Draft, entry: dict[str, Any]) -> list[Any]:
     """The acceptances less this one, and less those that have lapsed."""
     document = draft.manifest.raw
-    holding = [
-        acceptance_for(one, document) for one in all_findings(document) if one.accepted_because
-    ]
+    holding = [acceptance_for(one, document) for one in draft.findings if one.accepted_because]
     return [
         kept
         for kept in as_list(document.get("accepted"))
@@ -48,7 +46,7 @@ def _without(draft: Draft, entry: dict[str, Any]) -> list[Any]:
 
 def _require_current(draft: Draft, finding: Finding) -> None:
     """A fix holds whole texts, and an old one would overwrite what has been typed since."""
-    if finding not in all_findings(draft.manifest.raw):
+    if finding not in draft.findings:
         raise EditRefused("The text has changed since this finding was shown. Look at it again.")
 
 

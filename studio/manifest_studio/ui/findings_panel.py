@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from manifest_server.check import Finding, all_findings
+from manifest_server.check import Finding
 from manifest_server.check.rule import SEVERITIES
 from manifest_server.words import counted
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, digest_of
@@ -19,7 +19,7 @@ def by_item(draft: Draft) -> ByItem:
     """The findings, accepted ones included, under the tool, resource or prompt they are about."""
     items: ByItem = {}
     keys = {section: draft.keys(section) for section in NAME_KEYS}
-    for finding in all_findings(draft.manifest.raw):
+    for finding in draft.findings:
         match finding.place:
             case (str(section), int(index), *_) if section in keys:
                 items.setdefault((section, keys[section][index]), []).append(finding)

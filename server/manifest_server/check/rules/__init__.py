@@ -13,6 +13,7 @@ from manifest_server.check.rules import (
     keys,
     mentions,
     outputs,
+    overlap,
     safety,
     schemas,
     shape,
@@ -21,7 +22,7 @@ from manifest_server.check.rules import (
 
 GROUPS: tuple[ModuleType, ...] = (
     *(shape, keys, structure, safety, cookbook, clients, schemas),
-    *(agreement, outputs, mentions, advice, descriptions),
+    *(agreement, outputs, mentions, advice, overlap, descriptions),
 )
 
 

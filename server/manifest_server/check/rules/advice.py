@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from manifest_server.check import lexicon
 from manifest_server.check.prose import (
@@ -11,16 +10,15 @@ from manifest_server.check.prose import (
     opening_word,
     phrase_in,
     sentences,
-    stems,
     verb_in_name,
     verb_of,
     words_of,
 )
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.rule import Names, Problem, rule
 from manifest_server.check.tool_kinds import is_coded_concept, is_period, squeezed
 from manifest_server.manifest.language import language_of
 from manifest_server.manifest.mentions import mentions_in
-from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.manifest.model import Input, Tool
 from manifest_server.values import as_object
 from manifest_server.words import listed, quoted
 
@@ -29,9 +27,6 @@ _PERIOD_FORMAT = (
     r"\biso\b|iso.?8601|sdmx|digits|chiffres|d[ií]gitos|rfc.?\d|unix|epoch"
 )
 _NEXT_CLAUSE = r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|an?|les?|el|las?|los) )"
-_SAME_WORDING = 0.8
-_PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
-_SAMPLE = {"description": SOUND_DESCRIPTION}
 
 
 @rule(
@@ -123,82 +118,6 @@ def _is_noun(word: str, words: list[str]) -> bool:
     following = words[at + 1 : at + 4]
     is_subject = {"are", "is", "may", "have", "appear", "come"} & set(following)
     return following[:1] == ["of"] or words[at - 1 : at] in (["the"], ["a"]) or bool(is_subject)
-
-
-@rule(
-    Manifest,
-    "tools-overlap",
-    "warning",
-    "Two tools are hard to tell apart",
-    why="A model that cannot see the difference picks between them by chance.",
-    bad={"tools": [{"name": "search_series", **_SAMPLE}, {"name": "list_topics", **_SAMPLE}]},
-    good={"tools": [{"name": "search_series", **_SAMPLE}]},
-)
-def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
-    purposes: dict[tuple[str, ...], Tool] = {}
-    contracts: dict[tuple[str, ...], Tool] = {}
-    tools = manifest.tools
-    for tool, others in zip(tools, _alike([stems(one.description) for one in tools]), strict=True):
-        alike = (tools[at] for at in others)
-        twins = (one for one in alike if not (_stands_out(tool, one) and _stands_out(one, tool)))
-        twin, namesake = next(twins, None), purposes.setdefault(_purpose(tool.name), tool)
-        path = (*tool.path, "description")
-        if twin:
-            detail = f"this description is nearly that of {twin.name}. Say what is different here."
-            yield Problem(path, detail, explains=(path,))
-        elif (double := contracts.setdefault(_contract(tool), tool)) is not tool and _is_same_job(
-            tool, double
-        ):
-            detail = f"{quoted(tool.name)} takes and gives the same as {double.name}. Merge them."
-            yield Problem((*tool.path, "name"), detail)
-        elif namesake.name != tool.name:
-            detail = f"{quoted(tool.name)} means the same as {namesake.name}. Merge or rename them."
-            yield Problem((*tool.path, "name"), detail)
-
-
-def _alike(wordings: list[frozenset[str]]) -> Iterator[list[int]]:
-    """For each wording, the earlier ones that are nearly the same."""
-    # Each is a number with a bit for each word, because 100 tools make 5,000 pairs at a key press.
-    bits = {stem: 1 << at for at, stem in enumerate(frozenset().union(*wordings))}
-    masks = [sum(map(bits.__getitem__, wording)) for wording in wordings]
-    for at, mask in enumerate(masks):
-        least = max(3, _SAME_WORDING * len(wordings[at]))
-        yield [
-            earlier
-            for earlier, other in enumerate(masks[:at])
-            if (shared := (mask & other).bit_count()) >= least
-            and shared >= _SAME_WORDING * (mask | other).bit_count()
-        ]
-
-
-def _contract(tool: Tool) -> tuple[str, ...]:
-    return (*as_object(tool.raw.get("inputs")), "", *tool.outputs)
-
-
-def _is_same_job(tool: Tool, other: Tool) -> bool:
-    """For two tools with the same inputs and outputs."""
-    is_alike = tool.outputs and tool.example == other.example and tool.name != other.name
-    return bool(is_alike) and not (_stands_out(tool, other) and _stands_out(other, tool))
-
-
-def _stands_out(tool: Tool, other: Tool) -> bool:
-    """Whether it opens with the very word that sets its name apart, as in a family of tools."""
-    verbs = {verb_of(opening_word(one.description), lexicon.WRITING_VERBS) for one in (tool, other)}
-    if len(verbs) > 1:  # as with "Create a ..." and "Update a ..."
-        return True
-    own, others = (stems("".join(sentences(one.description)[:1])) for one in (tool, other))
-    return bool((stems(tool.name) - stems(other.name)) & (own - others))
-
-
-@lru_cache(maxsize=2048)
-def _purpose(name: str) -> tuple[str, ...]:
-    """The same for get_observations and fetch_observations_v2."""
-    words = [word for word in words_of(name) if not re.fullmatch(r"v\d+|copy|new|old", word)]
-    verb = "".join(words[:1])
-    verb = (
-        "get" if verb in _PLAIN_READING else "search" if verb in lexicon.SEARCHING_VERBS else verb
-    )
-    return (verb, *words[1:])
 
 
 @rule(

@@ -2,9 +2,11 @@
 
 import csv
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -17,6 +19,7 @@ ATTRIBUTE = "attribute:"
 """Starts a column that describes a figure without being part of what identifies it."""
 
 _HEADER_WITHIN_LINES = 20
+_composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent are two codes
 
 
 class Layout(NamedTuple):
@@ -113,7 +116,9 @@ def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:
             if set(layout.required) <= set(columns):
                 while not columns[-1]:
                     columns.pop()
-                reader = csv.reader(stream, delimiter=separator, strict=True, skipinitialspace=True)
+                reader = csv.reader(
+                    map(_composed, stream), delimiter=separator, strict=True, skipinitialspace=True
+                )
                 table = Table(name, columns, reader, number)
                 if "" in columns or len(set(columns)) < len(columns):
                     raise table.fault("each column needs a name of its own")

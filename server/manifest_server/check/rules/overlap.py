@@ -1,0 +1,113 @@
+"""Tools that overlap."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from manifest_server.check import lexicon
+from manifest_server.check.prose import opening_word, sentences, stems, verb_of, words_of
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.values import as_object
+from manifest_server.words import quoted
+
+_SAME_WORDING = 0.8
+_PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
+_SEARCH = {"name": "search_series", "description": SOUND_DESCRIPTION}
+
+
+class _Profile(NamedTuple):
+    name: str
+    purpose: tuple[str, ...]
+    """The same for get_observations and fetch_observations_v2."""
+    writing_verb: str | None
+    in_name: frozenset[str]
+    in_opening: frozenset[str]
+    wording: frozenset[str]
+    sketch: int
+    """A bit for each word. Two differ in no more bits than their wordings do in words."""
+
+
+@lru_cache(maxsize=2048)
+def _profile(name: str, description: str) -> _Profile:
+    verb, *rest = [
+        word for word in words_of(name) if not re.fullmatch(r"v\d+|copy|new|old", word)
+    ] or [""]
+    if verb in _PLAIN_READING | lexicon.SEARCHING_VERBS:
+        verb = "get" if verb in _PLAIN_READING else "search"
+    writing_verb = verb_of(opening_word(description), lexicon.WRITING_VERBS)
+    opening = stems("".join(sentences(description)[:1]))
+    wording = stems(description)
+    sketch = sum({1 << hash(stem) % 240 for stem in wording})
+    return _Profile(name, (verb, *rest), writing_verb, stems(name), opening, wording, sketch)
+
+
+@rule(
+    Manifest,
+    "tools-overlap",
+    "warning",
+    "Two tools are hard to tell apart",
+    why="A model that cannot see the difference picks between them by chance.",
+    bad={"tools": [_SEARCH, {**_SEARCH, "name": "list_topics"}]},
+    good={"tools": [_SEARCH]},
+)
+def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
+    tools = manifest.tools
+    profiles = [_profile(tool.name, tool.description) for tool in tools]
+    by_purpose: dict[tuple[str, ...], _Profile] = {}
+    by_contract: dict[str, _Profile] = {}
+    for tool, one, alike in zip(tools, profiles, _alike(profiles), strict=True):
+        namesake = by_purpose.setdefault(one.purpose, one)
+        double = by_contract.setdefault(contract, one) if (contract := _contract(tool)) else one
+        if twin := next((other for other in alike if not _are_a_family(one, other)), None):
+            path = (*tool.path, "description")
+            detail = f"this description is nearly that of {twin.name}. Say what is different here."
+            yield Problem(path, detail, explains=(path,))
+        elif namesake.name != one.name:
+            detail = f"{quoted(one.name)} means the same as {namesake.name}. Merge or rename them."
+            yield Problem((*tool.path, "name"), detail)
+        elif double.name != one.name and not _are_a_family(one, double):
+            detail = f"it takes and gives the same as {double.name}. Merge them."
+            yield Problem((*tool.path, "name"), detail)
+
+
+def _contract(tool: Tool) -> str:
+    """Its inputs, outputs and example, or nothing if it lists no outputs."""
+    outputs = tool.raw.get("outputs")
+    return f"{[*as_object(tool.raw.get('inputs'))]}{outputs}{tool.example}" if outputs else ""
+
+
+def _alike(profiles: list[_Profile]) -> Iterator[list[_Profile]]:
+    """For each, the earlier ones whose description is nearly the same."""
+    sketches = [one.sketch for one in profiles]
+    for at, one in enumerate(profiles):
+        # Sketches rule out nearly all pairs quickly: 100 tools make 5,000 at each key press.
+        apart = list(map(int.bit_count, map(one.sketch.__xor__, sketches[:at])))
+        most = len(one.wording) * (1 - _SAME_WORDING) / _SAME_WORDING + 0.5
+        close = (profiles[other] for other in range(at) if apart[other] <= most)
+        yield (
+            [other for other in close if _is_same_wording(one, other)]
+            if min(apart, default=0) <= most
+            else []
+        )
+
+
+def _is_same_wording(one: _Profile, other: _Profile) -> bool:
+    return len(one.wording & other.wording) >= max(
+        3, _SAME_WORDING * len(one.wording | other.wording)
+    )
+
+
+def _are_a_family(one: _Profile, other: _Profile) -> bool:
+    """Alike by design: each opens with its own verb, or with the word that sets its name apart."""
+    return one.writing_verb != other.writing_verb or (
+        _stands_out(one, other) and _stands_out(other, one)
+    )
+
+
+def _stands_out(one: _Profile, other: _Profile) -> bool:
+    return any(
+        stem in one.in_opening and stem not in other.in_opening
+        for stem in one.in_name - other.in_name
+    )
