@@ -69,10 +69,10 @@ class Officer:
 
     def settled(self):
         """Waits until the page has been drawn for the last action."""
-        self.page.wait_for_timeout(400)
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
+        app = self.page.get_by_test_id("stApp")
+        for pause in (500, 150):  # the first outlasts the page's own pause before it saves
+            self.page.wait_for_timeout(pause)
+            expect(app).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
     def field(self, label):

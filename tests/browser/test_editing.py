@@ -203,6 +203,46 @@ def test_a_finding_leads_to_its_field_and_is_fixed_or_accepted(officer, studio):
     officer.sees("1 warning")
 
 
+def test_the_other_forms_write_what_was_chosen(officer, studio):
+    officer.open("get_observations")
+    officer.tab("Answered by")
+    officer.pick("sex", "Nothing yet")
+    officer.sees('The input "sex" would be ignored')
+    officer.pick("sex", "The breakdown SEX")
+    officer.sees("Every input and output is matched")
+    officer.click("Up", exact=True)
+    officer.open("stats://codelists")
+    officer.pick("Answered by", "The text below")
+    officer.retype("Text", "Ask us")
+    officer.open("latest_figure")
+    officer.retype("Text", "Figures for {place}")
+    officer.page.get_by_role("textbox", name="place").fill("A region")
+    officer.settled()
+    manifest = studio.stored()
+    assert manifest.tools[1].name == "get_observations"
+    assert manifest.resources[1].content == "Ask us"
+    assert manifest.prompts[0].arguments == [
+        {"name": "place", "required": True, "description": "A region"}
+    ]
+
+
+def test_a_faulty_table_is_refused_and_a_sound_one_is_shown(officer, tmp_path):
+    table = tmp_path / "observations.csv"
+    officer.go("Data")
+
+    def use(value):
+        table.write_text(f"SERIES,TIME_PERIOD,OBS_VALUE\nPR_CPI,1999,{value}\n")
+        officer.page.reload()
+        officer.upload(table)
+        officer.click("Use these tables")
+
+    use('"1,5"')
+    officer.sees('line 2: the value "1,5" is not a plain number')
+    expect(officer.button("Undo").first).to_be_disabled()
+    use("1.5")
+    expect(officer.page.get_by_test_id("stDataFrame")).to_contain_text("1999")
+
+
 def test_markup_in_names_and_texts_stays_text(officer, studio):
     markup = "![x](http://127.0.0.1:9/x.png) <b>bold</b> `` www.example.org :red[x]"
     officer.click("Add an input")

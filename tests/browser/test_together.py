@@ -53,4 +53,7 @@ def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
     expect(other.field("Description")).to_have_value(kept)
     other.does_not_see("while you were writing")
     other.click("Undo")
-    assert studio.stored().tools[0].description == ({first, later} - {kept}).pop()
+    (not_kept,) = {first, later} - {kept}
+    expect(officer.field("Description")).to_have_value(not_kept)
+    other.settled()
+    assert studio.stored().tools[0].description == not_kept

@@ -132,6 +132,7 @@ def test_a_table_as_people_save_it_reads_the_same(ask, table):
         (f"{HEADER}OTHER,NAT,,,2020,1,\n", '"OTHER" is not in data/series.csv'),
         (f'{HEADER}PR_CPI,NAT,,,2020,"1,\n', "a quote is not closed"),
         ("SERIES,TIME_PERIOD,OBS_VALUE,CONF_STATUS\nPR_CPI,2020,7,C\n", "must not hold it"),
+        ("SERIES,TIME_PERIOD,OBS_VALUE,obs_conf\nPR_CPI,2020,7,N\n", "must not hold it"),
         ("SERIES,TIME_PERIOD,OBS_VALUE,UNIT_MULT\nPR_CPI,2020,7,1000\n", "not a power of ten"),
         ("SERIES,TIME_PERIOD,OBS_VALUE,OBS_VALUE\n", "a name of its own"),
         ("SERIES,YEAR,OBS_VALUE\n", "no header row with the columns"),

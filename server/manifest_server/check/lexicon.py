@@ -17,7 +17,8 @@ GIVING_VERBS = SEARCHING_VERBS | _set(
     render inspect preview
     obtenir lister lire afficher donner decrire consulter recuperer renvoyer extraire
     obtient liste lit affiche donne decrit recupere fournit obtener listar leer mostrar consultar
-    describir devolver recuperar obtiene lista lee muestra consulta recupera obter"""
+    describir devolver recuperar obtiene lista lee muestra consulta recupera obter
+    renvoie retourne devuelve retorna proporciona"""
 )
 WRITING_VERBS = _set(
     """create update delete remove add insert write set put post patch upload edit modify change

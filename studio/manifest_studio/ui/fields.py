@@ -22,28 +22,31 @@ from manifest_studio.ui.text import note
 from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
 
-_IN_TRANSIT_SECONDS = 0.5
+_IN_TRANSIT_SECONDS = 1.5
 
 
 @dataclass
 class _State:
     seen: Any
     """The stored value that the widget was last given or last saved."""
-    replaced: "_State | None" = None
-    """What it stood for before it was given a colleague's value, which has not been typed on."""
+    replaced: tuple[Any, ...] = ()
+    """Its earlier values since it was last typed in, the oldest first."""
     failure: str = ""
     is_behind: bool = False
     since: float = field(default_factory=time.monotonic)
 
+    def given(self, value: Any) -> "_State":
+        return _State(value, (*self.replaced[:1], *self.replaced[1:][-3:], self.seen))
+
     def is_echo(self, value: Any) -> bool:
-        """The old value, sent by a browser that had not yet been given the new one."""
+        """An earlier value, sent by a browser that had not yet been given the new one."""
         is_fresh = time.monotonic() - self.since < _IN_TRANSIT_SECONDS
-        return is_fresh and self.replaced is not None and same(value, self.replaced.seen)
+        return is_fresh and any(same(value, earlier) for earlier in self.replaced)
 
     def base_of(self, began_with: str | None) -> Any:
         """A field with unsent typing ignores a new value, so its writer may never have seen it."""
         missed = began_with is not None and began_with.split() != to_text(self.seen).split()
-        return self.replaced.seen if missed and self.replaced else self.seen
+        return self.replaced[0] if missed and self.replaced else self.seen
 
 
 def key_of(view: View, address: Address) -> str:
@@ -76,7 +79,7 @@ def _bound(
     old = states.get(key) if key in st.session_state else None
     if old is None or old.is_behind or not same(old.seen, value):
         st.session_state[key] = shown(value)
-        states[key] = _State(value, old and (old.replaced or old))
+        states[key] = old.given(value) if old else _State(value)
     form = open_form(view.editing, view.item)
     form.widgets[key] = address, meant
 

@@ -63,6 +63,14 @@ def text_input(description):
 
 
 MISTAKES = [
+    (
+        "computes-figures",
+        described(
+            "Devuelve los valores de una serie para una zona y un periodo, con la unidad y la "
+            "fuente, y proyecta los próximos años. Úsela cuando se pida una cifra.",
+            DATA,
+        ),
+    ),
     ("computes-figures", appended("Missing years are filled by linear interpolation.", DATA)),
     ("computes-figures", appended("It reads them and works out the growth rate.", DATA)),
     ("sounds-like-writing", appended("It also saves the query to the favourites.")),
@@ -85,7 +93,10 @@ MISTAKES = [
         put(
             ("tools", 4),
             example_manifest()["tools"][0]
-            | {"name": "find_indicators", "description": SOUND_DESCRIPTION},
+            | {
+                "name": "find_indicators",
+                "description": SOUND_DESCRIPTION.replace("Search", "Look through"),
+            },
         ),
     ),
     ("example-mismatch", put((*SEARCH, "example"), {"querry": "prices"})),
@@ -201,6 +212,9 @@ def test_a_mistake_gives_one_finding(rule, manifest):
 
 
 GOOD_WORK = {
+    "the office may write": appended(
+        "The office updates the series and revises the last year.", DATA
+    ),
     "advice to the model writes nothing": appended(
         "Set `limit` to 1 for the best. Add a word to narrow it."
     ),

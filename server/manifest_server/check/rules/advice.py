@@ -102,7 +102,11 @@ def _action(
             continue
         if phrase := phrase_in(sentence, phrases):
             return "description", phrase
-        for number, clause in enumerate(re.split(_NEXT_CLAUSE, sentence)):
+        # In "The office updates ... and revises ...", it is not the tool that acts.
+        is_about_the_tool = verb_of(opening_word(sentence), lexicon.VERBS)
+        for number, clause in enumerate(
+            re.split(_NEXT_CLAUSE, sentence) if is_about_the_tool else ()
+        ):
             word, words = opening_word(clause), words_of(clause)
             if (verb := verb_of(word, verbs)) and not _is_noun(word, words):
                 # Later on, a bare "Set limit to 1" or "Add a period" is advice to the model.

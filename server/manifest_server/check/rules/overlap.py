@@ -40,7 +40,9 @@ def _profile(name: str, description: str) -> _Profile:
     opening = stems("".join(sentences(description)[:1]))
     wording = stems(description)
     sketch = sum({1 << hash(stem) % 240 for stem in wording})
-    return _Profile(name, (verb, *rest), writing_verb, stems(name), opening, wording, sketch)
+    return _Profile(
+        name, (verb, *rest), writing_verb, stems(" ".join((verb, *rest))), opening, wording, sketch
+    )
 
 
 @rule(

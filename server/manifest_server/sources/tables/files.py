@@ -109,6 +109,8 @@ def open_table(file: Path, layout: Layout) -> Iterator[Table]:
 
 def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:
     spelling = {column.lower(): column for column in (*layout.required, *layout.optional)}
+    # Taken for breakdowns, these would let a confidential figure out and hide a flagged one.
+    spelling |= {"obs_conf": "CONF_STATUS", "obs_flag": "OBS_STATUS"}
     for number, line in enumerate(islice(stream, _HEADER_WITHIN_LINES), start=1):
         for separator in ",;\t|":
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
