@@ -111,7 +111,10 @@ class Officer:
         self.settled()
 
     def pick(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        box.evaluate("box => box.scrollIntoView({ block: 'center' })")
+        self.page.wait_for_timeout(300)  # an open list closes when the page scrolls
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
         self.settled()
 
