@@ -169,6 +169,16 @@ def _taken_apart(item: _Same, section: str) -> tuple[Any, Any]:
     return with_value(plain, (ANSWERED_BY,), ABSENT), value_at(plain, (ANSWERED_BY,))
 
 
+def item_of(address: Address) -> Address:
+    """The tool, resource or prompt that a field belongs to, or else the server."""
+    return address[:2] if address[0] in NAME_KEYS and len(address) > 1 else SERVER
+
+
+def is_input(address: Address) -> bool:
+    """Whether it is of a whole input, and not of one of its fields."""
+    return address[2:3] == ("inputs",) and len(address) == 4
+
+
 def new_key() -> str:
     return "+" + uuid.uuid4().hex[:10]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from manifest_server.check import Finding, check_manifest
 from manifest_server.values import as_text
 from manifest_studio.diff import Change
-from manifest_studio.draft import NAME_KEYS, SERVER, Address
+from manifest_studio.draft import SERVER, Address, item_of
 from manifest_studio.labels import item_label
 from manifest_studio.review.approvals import Decision, Review
 from manifest_studio.review.threads import Thread, threads
@@ -20,10 +20,6 @@ class Point(NamedTuple):
     findings: list[Finding]
     threads: list[Thread]
     decisions: list[Decision]
-
-
-def item_of(address: Address) -> Address:
-    return address[:2] if address[0] in NAME_KEYS and len(address) > 1 else SERVER
 
 
 def agenda(review: Review) -> list[Point]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, as_object
 from manifest_studio.diff.alignment import aligned
-from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.draft import NAME_KEYS, Address, Draft, is_input
 from manifest_studio.edits import EditRefused, fields, items
 from manifest_studio.labels import label
 from manifest_studio.workspace.editing import Editing
@@ -54,7 +54,7 @@ def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
     if len(address) == 1 or address[2:] == ("inputs",):
         order = [key for key in earlier.keys(*address) if key in draft.keys(*address)]
         return draft.set(address, dict.fromkeys(order) | as_object(draft.get(address)))
-    if len(address) == 2 or (address[2] == "inputs" and len(address) == 4):
+    if len(address) == 2 or is_input(address):
         return _restored_part(draft, earlier, address)
     if draft.get(fields.holder_of(address)) is ABSENT:
         raise EditRefused("It has been removed since. Restore it whole.")
@@ -66,18 +66,17 @@ def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
 
 def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
     """A whole item or input, in its old place and with what belongs to it."""
-    is_input = len(address) > 2
     if earlier.get(address) is ABSENT:
         return items.remove(draft, address)
-    if is_input:
+    if is_input(address):
         items.require_item(draft, address[:2])
     if draft.get(address) is ABSENT:
         place = earlier.keys(*address[:-1]).index(address[-1])
         draft = items.placed(draft.set(address, earlier.get(address)), address, place)
-    name_field = (*address, "name" if is_input else NAME_KEYS[address[0]])
+    name_field = (*address, "name" if is_input(address) else NAME_KEYS[address[0]])
     if isinstance(name := earlier.get(name_field), str):
         if (
-            is_input
+            is_input(address)
             and sum(
                 draft.get((*address[:3], key, "name")) == name for key in draft.keys(*address[:3])
             )
@@ -87,7 +86,7 @@ def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
         if draft.get(name_field) != name:
             draft = fields.write(draft, name_field, name)  # so that the mentions follow
     draft = draft.set(address, earlier.get(address))
-    if is_input:
+    if is_input(address):
         tool, key = address[:2], address[3]
         draft = fields.write(
             draft, (*address, "required"), fields.read(earlier, (*address, "required"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, compact, same
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.draft import Address, Draft, is_input, item_of
 from manifest_studio.edits import EditRefused, fields
 from manifest_studio.edits.items import require_item
 from manifest_studio.labels import label
@@ -41,11 +41,11 @@ class Thread(NamedTuple):
 
     @property
     def item(self) -> Address:
-        return self.address[:2] if self.address[0] in NAME_KEYS else SERVER
+        return item_of(self.address)
 
     def is_orphan(self, draft: Draft) -> bool:
         return (
-            draft.get(self.address if _is_input(self.address) else fields.holder_of(self.address))
+            draft.get(self.address if is_input(self.address) else fields.holder_of(self.address))
             is ABSENT
         )
 
@@ -55,10 +55,6 @@ class Thread(NamedTuple):
             if self.is_orphan(draft)
             else label(self.address, draft)
         )
-
-
-def _is_input(address: Address) -> bool:
-    return address[2:3] == ("inputs",) and len(address) == 4
 
 
 def fields_of(draft: Draft, item: Address) -> list[Address]:

@@ -48,7 +48,7 @@ _open_forms: WeakValueDictionary[str, OpenForm] = WeakValueDictionary()
 
 
 def open_form(editing: Editing, item: Address) -> OpenForm:
-    """This session's, which lives as long as the session and its open item do."""
+    """The browser tab's own, which lives until the tab closes or opens another item."""
     form: OpenForm | None = st.session_state.get("open_form")
     if form is None or (form.editing, form.item) != (editing, item):
         form = st.session_state["open_form"] = OpenForm(editing, item, secrets.token_urlsafe())

@@ -11,7 +11,7 @@ import streamlit as st
 from manifest_server.errors import ExplainedError
 from manifest_server.sources.base import Offer
 from manifest_studio import projects
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, item_of
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
@@ -103,7 +103,7 @@ def slowly(doing: str, work: Callable[[], object]) -> None:
 
 def go_to(address: Address) -> None:
     """Opens an item in the editor and, if the address goes further, puts the cursor there."""
-    st.session_state["item"] = address[:2] if address[0] in NAME_KEYS else SERVER
+    st.session_state["item"] = item_of(address)
     st.session_state["wanted_field"] = address
     show_page("tools")
 

@@ -4,10 +4,10 @@ import streamlit as st
 
 from manifest_studio.diff import Change, changes_between
 from manifest_studio.diff.wording import change_html
-from manifest_studio.draft import NAME_KEYS, Address, digest_of
+from manifest_studio.draft import NAME_KEYS, Address, digest_of, item_of
 from manifest_studio.markup import Html, joined, tag
 from manifest_studio.review import history
-from manifest_studio.review.agenda import item_of, when
+from manifest_studio.review.agenda import when
 from manifest_studio.ui import components
 from manifest_studio.ui.review.changes import LEGEND
 from manifest_studio.ui.text import action
