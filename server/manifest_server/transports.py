@@ -10,11 +10,11 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 
 from manifest_server.app import create_server
-from manifest_server.check import check_manifest
-from manifest_server.errors import InputError
 from manifest_server.manifest.project import read_project
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.runtime import Runtime, open_runtime
+from manifest_server.runtime.gaps import refuse, refuse_unservable
+from manifest_server.sources.hosts import hosts_of_this_machine
 
 # Worker processes are started afresh, and can be told what to serve only through the environment.
 _PROJECT = "_MANIFEST_SERVER_PROJECT"
@@ -26,17 +26,10 @@ _open_in_worker = ExitStack()
 def servable(path: str) -> Iterator[Runtime]:
     """The project's runtime, unless it is too broken to answer rightly."""
     project = read_project(path)
-    findings = check_manifest(project.manifest)
-    _refuse([(one.tool, one.message) for one in findings if one.stops_the_server])
-    with open_runtime(project) as runtime:
-        _refuse([(gap.tool, gap.message) for gap in runtime.gaps()])
+    refuse_unservable(project)
+    with open_runtime(project, hosts_of_this_machine()) as runtime:
+        refuse((gap.tool, gap.message) for gap in runtime.gaps())
         yield runtime
-
-
-def _refuse(faults: list[tuple[str | None, str]]) -> None:
-    if faults:
-        lines = [f"  {tool}: {message}" if tool else f"  {message}" for tool, message in faults]
-        raise InputError("\n".join(["The project cannot be served:", *lines]))
 
 
 def serve_stdio(path: str) -> None:

@@ -11,12 +11,14 @@ from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.project import Project, content_files, read_project
 from manifest_server.manifest.reading import parse_manifest
 from manifest_server.sources.base import Offer
+from manifest_server.sources.hosts import NO_HOSTS
 from manifest_server.values import JsonObject, compact
 from manifest_studio import bundled
 from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
 from manifest_studio.export.manifest import without_draft_mark
 from manifest_studio.people import STUDIO, Person, Role
+from manifest_studio.templates import TEMPLATES
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -34,6 +36,10 @@ def start_from_example(workspace: Workspace, person: Person) -> str:
     person.require(Role.EDITOR)
     draft = draft_of(workspace, read_project(bundled.EXAMPLE))
     return create(workspace, person, "Example (fictional)", draft)
+
+
+def start_from_template(workspace: Workspace, person: Person, template: str) -> str:
+    return create(workspace, person, f"Our {template}", TEMPLATES[template]())
 
 
 def start_empty(workspace: Workspace, person: Person) -> str:
@@ -85,6 +91,9 @@ def _offers(folder: Path, sources: str) -> dict[str, Offer]:
     binding, found = Binding({"sources": json.loads(sources)}), {}
     for name, kind in binding.kinds.items():
         # Why a source cannot be read is said where it matters: on the Data and Publish pages.
-        with suppress(InputError), closing(kind.open(folder, binding.sources[name])) as source:
+        with (
+            suppress(InputError),
+            closing(kind.open(folder, binding.sources[name], NO_HOSTS)) as source,
+        ):
             found[name] = source.offer()
     return found

@@ -3,12 +3,13 @@
 import os
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from ipaddress import ip_network
 from pathlib import Path
 
 from manifest_server.errors import InputError
+from manifest_server.sources.hosts import NO_HOSTS, Hosts, hosts_from
 from manifest_server.values import JsonObject, walk
 from manifest_server.words import listed, nearest
 from manifest_studio.people import Role
@@ -49,6 +50,12 @@ class Settings:
     values: JsonObject = field(default_factory=dict)
     """By dotted key."""
     on_loopback: bool = True
+    listed_hosts: Hosts = NO_HOSTS
+
+    @property
+    def hosts(self) -> Hosts:
+        """Staff who share a studio may make it contact only what the operator has listed."""
+        return replace(self.listed_hosts, allows_others=self.is_alone)
 
     def text(self, key: str) -> str:
         return str(self.values.get(key, ""))
@@ -87,12 +94,16 @@ def read_settings(workspace: Path, on_loopback: bool) -> Settings:
         sections = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{file} cannot be read: {error}.") from None
+    try:
+        hosts = hosts_from(sections.pop("hosts", {}), allows_others=False)
+    except InputError as error:
+        raise InputError(f"{file}: {error}.") from None
     values = {
         ".".join(map(str, path)): value
         for path, value in walk(sections)
         if not isinstance(value, dict) and all(isinstance(step, str) for step in path)
     }
-    settings = Settings(values, on_loopback)
+    settings = Settings(values, on_loopback, hosts)
     # An empty [oidc] must not start a studio that is open to all.
     if fault := _key_fault(values) or _section_fault(settings, set(sections)):
         raise InputError(f"{file}: {fault}.")

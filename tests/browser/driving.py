@@ -25,11 +25,11 @@ def launch_chromium(playwright):
 
 
 class Studio:
-    def __init__(self, folder, command=STUDIO, settings=""):
+    def __init__(self, folder, command=STUDIO, settings="", options=()):
         self.folder = folder
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = command
+        self._command = [*command, *options]
         self._settings = settings.replace("STUDIO_URL", self.url)
         self._running = ExitStack()
 
@@ -43,6 +43,11 @@ class Studio:
 
     def close(self):
         self._running.close()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.close()
 
     def kill(self):
         self.process.kill()

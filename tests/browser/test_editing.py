@@ -226,23 +226,6 @@ def test_the_other_forms_write_what_was_chosen(officer, studio):
     ]
 
 
-def test_a_faulty_table_is_refused_and_a_sound_one_is_shown(officer, tmp_path):
-    table = tmp_path / "observations.csv"
-    officer.go("Data")
-
-    def use(value):
-        table.write_text(f"SERIES,TIME_PERIOD,OBS_VALUE\nPR_CPI,1999,{value}\n")
-        officer.page.reload()
-        officer.upload(table)
-        officer.click("Use these tables")
-
-    use('"1,5"')
-    officer.sees('line 2: the value "1,5" is not a plain number')
-    expect(officer.button("Undo").first).to_be_disabled()
-    use("1.5")
-    expect(officer.page.get_by_test_id("stDataFrame")).to_contain_text("1999")
-
-
 def test_markup_in_names_and_texts_stays_text(officer, studio):
     markup = "![x](http://127.0.0.1:9/x.png) <b>bold</b> `` www.example.org :red[x]"
     officer.click("Add an input")

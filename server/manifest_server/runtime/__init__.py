@@ -11,6 +11,7 @@ from manifest_server.manifest.project import Project
 from manifest_server.runtime.gaps import Gap, binding_gaps
 from manifest_server.runtime.tools import BoundTool
 from manifest_server.sources.base import Offer, Source
+from manifest_server.sources.hosts import NO_HOSTS, Hosts
 from manifest_server.values import compact
 
 
@@ -58,14 +59,14 @@ class Runtime:
 
 
 @contextmanager
-def open_runtime(project: Project) -> Iterator[Runtime]:
+def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]:
     """Opens the sources that the design uses, and no others."""
     manifest, binding = Manifest(project.manifest), project.binding
     bound = [*map(binding.of_tool, manifest.tools), *map(binding.of_resource, manifest.resources)]
     with ExitStack() as stack:
         sources = {}
         for name in dict.fromkeys(one.source for one in bound if one):
-            sources[name] = binding.kinds[name].open(_folder(project), binding.sources[name])
+            sources[name] = binding.kinds[name].open(_folder(project), binding.sources[name], hosts)
             stack.callback(sources[name].close)
         yield Runtime(project, sources)
 

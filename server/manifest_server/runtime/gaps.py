@@ -1,9 +1,11 @@
 """Where a design promises what its source cannot do. Each gap keeps the server from starting."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from manifest_server.check import check_manifest
+from manifest_server.errors import InputError
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Input, Manifest, Tool
 from manifest_server.manifest.project import Project
@@ -21,6 +23,16 @@ class Gap(NamedTuple):
     path: JsonPath
     tool: str
     message: str
+
+
+def refuse_unservable(project: Project) -> None:
+    findings = check_manifest(project.manifest)
+    refuse((one.tool, one.message) for one in findings if one.stops_the_server)
+
+
+def refuse(faults: Iterable[tuple[str | None, str]]) -> None:
+    if lines := [f"  {tool}: {message}" if tool else f"  {message}" for tool, message in faults]:
+        raise InputError("\n".join(["The project cannot be served:", *lines]))
 
 
 def binding_gaps(project: Project, offers: Mapping[str, Offer]) -> Iterator[Gap]:

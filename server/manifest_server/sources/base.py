@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.shapes import Shape
 from manifest_server.values import JsonObject
 
@@ -87,4 +88,4 @@ class Kind(NamedTuple):
     operations: Mapping[str, Operation]
     resources: Mapping[str, str]
     """The title of each document that it can serve, by operation."""
-    open: Callable[[Path, JsonObject], Source]
+    open: Callable[[Path, JsonObject, Hosts], Source]

@@ -1,10 +1,19 @@
-"""A published value as a number, without losing how it was published."""
+"""A published value as a number, and when it must not be served as one."""
 
 import re
+from functools import lru_cache
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
 """A number, or a bound such as <2.5."""
+
+_FREE = re.compile(r"f|free\b.*|(non|not)[- ]confidential")
+# SDMX's Q, Eurostat's c among its other flags, its newer @C and |C, and the same in words.
+_SUPPRESSED = re.compile(
+    r"^([QqC]|[bdefinprsuz]{0,3}c[bdefinprsuz]{0,3})$|[@|][CNP]$"
+    r"|(?i:(?<!non-)(?<!not )confiden|suppress|supprim|\bsecret|not for publication)"
+)
+_MISSING = re.compile(r"^[HLMOmz]$|(?i:missing|not (applicable|available|collected))")
 
 
 class Figure(float):
@@ -22,3 +31,22 @@ def number_of(published: str) -> int | Figure | None:
     figure = Figure(published)
     figure.published = published
     return figure
+
+
+def is_free(confidentiality: str) -> bool:
+    """Only SDMX's F, as a code or in words, or no mark at all lets a figure out."""
+    return not confidentiality or bool(_FREE.fullmatch(confidentiality.lower()))
+
+
+def is_withheld(status: str, confidentiality: str = "") -> bool:
+    return not is_free(confidentiality) or _is_suppressed(status)
+
+
+def stands_for_nothing(value: str, status: str) -> bool:
+    """Some systems write 0 where the status says that there is no figure."""
+    return bool(_MISSING.search(status)) and number_of(value) == 0
+
+
+@lru_cache(maxsize=1024)
+def _is_suppressed(status: str) -> bool:
+    return bool(_SUPPRESSED.search(status))

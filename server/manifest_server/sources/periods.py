@@ -14,11 +14,28 @@ _PERIOD = re.compile(
     r"(?:[- ]?(?P<unit>[ASTQMWD])(?P<count>[0-9]{1,3})"
     r"|-(?P<month>[0-9]{1,2})(?:-(?P<day>[0-9]{2}))?)?"
 )
+_COUNTED = re.compile(r"([0-9]{4})[-_ /.]?([ASTQMWDHK]|JJ|HJ|KW|MM) ?([0-9]{1,3})")
+_SAME_UNITS = {"JJ": "A", "H": "S", "HJ": "S", "K": "Q", "KW": "Q", "MM": "M"}  # Dutch and Nordic
+_DIGITS = {"W": 2, "D": 3}
 
 
 class Period(NamedTuple):
     first_day: int
     last_day: int
+
+    def lies_in(self, other: "Period") -> bool:
+        return other.first_day <= self.first_day and self.last_day <= other.last_day
+
+
+def usual_spelling(text: str) -> str:
+    """2020-Q1 for 2020 Q1 or 2020KW01, and 2012-01 for 2012M01. Other text stays as it is."""
+    match = _COUNTED.fullmatch(text.upper())
+    if match is None:
+        return re.sub(r"[T ]00:00(:00(\.0+)?)?Z?$", "", text)
+    year, unit, count = match[1], _SAME_UNITS.get(match[2], match[2]), int(match[3])
+    if unit == "A" and count < 2:
+        return year
+    return f"{year}-{count:02}" if unit == "M" else f"{year}-{unit}{count:0{_DIGITS.get(unit, 1)}}"
 
 
 @lru_cache(maxsize=65536)

@@ -6,9 +6,14 @@ from manifest_server.sources.shapes import Rows, Shape
 from manifest_server.values import JsonObject
 from manifest_server.words import counted
 
+NATIONAL = "NAT"
+"""The area of a figure that names none."""
+
 PROVENANCE = ("SERIES", "UNIT_MEASURE", "RELEASE", "SOURCE_URL", "license", "citation")
 FIGURE_FIELDS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 
+_FIGURE = ("TIME_PERIOD", "OBS_VALUE", "OBS_VALUE_TEXT")
+_BESIDE_THE_FIGURE = (*_FIGURE, "OBS_STATUS")
 _SERIES = Parameter("The series", required=True)
 _PERIOD_TYPES = ("string", "integer")
 
@@ -38,20 +43,39 @@ def _render_codes(answer: JsonObject) -> str:
 def _render_observations(answer: JsonObject) -> str:
     labels = answer.get("labels", {})
     legend = [f"{name} {code} = {label}" for name in labels for code, label in labels[name].items()]
-    rows = [_render_figure(row) for row in answer.get("observations", [])]
-    return "\n".join([*rows, *_lines(answer), *(["codes: " + "; ".join(legend)] if legend else [])])
+    rows, notes = answer.get("observations", []), answer.get("notes", {})
+    shared = _shared_details(rows)
+    lines = [_render_figure(row, shared) for row in rows]
+    for title, parts in (("every row", _details(shared | notes)), ("codes", legend)):
+        lines += [f"{title}: {'; '.join(parts)}"] if parts else []
+    return "\n".join([*lines, *_lines(answer)])
 
 
-def _render_figure(row: JsonObject) -> str:
+def _shared_details(rows: list[JsonObject]) -> JsonObject:
+    """What several rows all say alike is said once. A status stays beside its figure."""
+    if len(rows) < 2:
+        return {}
+    return {
+        name: code
+        for name, code in rows[0].items()
+        if name not in _BESIDE_THE_FIGURE and all(row.get(name) == code for row in rows)
+    }
+
+
+def _details(codes: JsonObject) -> list[str]:
+    return [
+        f"{name} {code}" + (f", so multiply by 10^{code}" if name == "UNIT_MULT" and code else "")
+        for name, code in codes.items()
+        if code is not None
+    ]
+
+
+def _render_figure(row: JsonObject, shared: JsonObject) -> str:
     value = row["OBS_VALUE"]
     published = value.published if isinstance(value, Figure) else value
-    details = [
-        f"{name} {code}" + (f", so multiply by 10^{code}" if name == "UNIT_MULT" and code else "")
-        for name, code in row.items()
-        if name not in ("TIME_PERIOD", "OBS_VALUE", "OBS_VALUE_TEXT") and code is not None
-    ]
     figure = row.get("OBS_VALUE_TEXT", "no value") if value is None else published
-    return f"{row['TIME_PERIOD']}: {figure}" + (f" ({'; '.join(details)})" if details else "")
+    own = {k: v for k, v in row.items() if v is not None and k not in shared and k not in _FIGURE}
+    return f"{row['TIME_PERIOD']}: {figure}" + (f" ({'; '.join(_details(own))})" if own else "")
 
 
 SEARCH = Operation(
@@ -102,7 +126,7 @@ OBSERVATIONS = Operation(
     Shape(
         fields=("SERIES", "REF_AREA", *PROVENANCE[1:]),
         rows=Rows("observations", FIGURE_FIELDS, carries_codes=True),
-        always=("UNIT_MULT", "labels", "notice"),
+        always=("UNIT_MULT", "notes", "labels", "notice"),
         takes_record_fields=True,
     ),
     _render_observations,

@@ -83,6 +83,7 @@ VOCABULARY = {
     "total": Term(TEMPLATES, "How many there are in all", "integer", False),
     "score": Term(TEMPLATES, "How well it matches; higher is better", "number"),
     "labels": Term(TEMPLATES, "What the codes in this answer mean", "object", False),
+    "notes": Term(TEMPLATES, "Notes that hold for every figure in this answer", "object", False),
     "notice": Term(TEMPLATES, "What to know before using this answer", "string", False),
     **_texts(
         TEMPLATES,

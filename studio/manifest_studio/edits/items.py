@@ -30,13 +30,13 @@ def add_item(draft: Draft, section: str, key: str) -> Draft:
     taken = _names(draft, section)
     if item[name_key] in taken and section == "resources":
         item[name_key] = "stats://document"
-    return draft.set((section, key), item | {name_key: _free_name(item[name_key], taken)})
+    return draft.set((section, key), item | {name_key: free_name(item[name_key], taken)})
 
 
 def add_input(draft: Draft, tool_key: str, key: str) -> Draft:
     require_item(draft, ("tools", tool_key))
     _require_room(draft.get(("tools", tool_key, "inputs")), dict)
-    name = _free_name("new_input", draft.input_keys(tool_key))
+    name = free_name("new_input", draft.input_keys(tool_key))
     entry = {"name": name, "schema": {"type": "string", "description": ""}}
     return draft.set(("tools", tool_key, "inputs", key), entry)
 
@@ -46,7 +46,7 @@ def duplicate(draft: Draft, item: Address, new_key: str) -> Draft:
     section, key = item
     source = with_binding_spelt_out(draft, key) if section == "tools" else draft
     copy = {name: value for name, value in source.get(item).items() if name != "id"}
-    copy[NAME_KEYS[section]] = _free_name(
+    copy[NAME_KEYS[section]] = free_name(
         f"{draft.name_of(section, key)}_copy", _names(draft, section)
     )
     added = draft.set((section, new_key), copy)
@@ -101,6 +101,6 @@ def _names(draft: Draft, section: str) -> set[str]:
     return {draft.name_of(section, key) for key in draft.keys(section)}
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
+def free_name(name: str, taken: Collection[str]) -> str:
     candidates = (name if number == 1 else f"{name}_{number}" for number in count(1))
     return next(one for one in candidates if one not in taken)

@@ -8,7 +8,9 @@ from manifest_server.errors import ExplainedError, InputError
 from manifest_server.manifest.project import Project
 from manifest_server.runtime import Runtime, open_runtime
 from manifest_server.runtime.gaps import binding_gaps
+from manifest_server.sources.hosts import Hosts
 from manifest_server.values import JsonPath
+from manifest_studio.calling import client_of, outcome_of
 
 
 class Obstacle(NamedTuple):
@@ -41,23 +43,17 @@ def obstacles_to_export(project: Project) -> list[Obstacle]:
     return obstacles + [Obstacle(*gap) for gap in gaps]
 
 
-def failing_examples(project: Project) -> list[Obstacle]:
+def failing_examples(project: Project, hosts: Hosts) -> list[Obstacle]:
     """For a project with no obstacles to export. Asked of the real server, by a real client."""
-    with open_runtime(project) as runtime:
+    with open_runtime(project, hosts) as runtime:
         return asyncio.run(_failing_examples(runtime))
 
 
 async def _failing_examples(runtime: Runtime) -> list[Obstacle]:
-    from mcp import Client
-
-    from manifest_server.app import create_server
-
     failures = []
-    async with Client(create_server(runtime)) as client:
+    async with client_of(runtime) as client:
         for tool in runtime.manifest.tools:
-            result = await client.call_tool(tool.name, tool.example)
-            if result.is_error:
-                cause = " ".join(part.text for part in result.content if part.type == "text")
-                message = f"The example call fails: {cause}"
+            if (outcome := await outcome_of(client, tool.name, tool.example)).is_error:
+                message = f"The example call fails: {outcome.text}"
                 failures.append(Obstacle((*tool.path, "example"), tool.name, message))
     return failures

@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 from manifest_server.check import check_manifest
+from manifest_server.errors import InputError
 from manifest_server.words import counted
+from manifest_studio.data.drafts import catalog_of
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
+from manifest_studio.loading.report import still_lacking
 from manifest_studio.publishing import incoming
 from manifest_studio.review.approvals import Review
 
@@ -22,6 +25,7 @@ class Readiness(NamedTuple):
     sound: Requirement
     warnings: Requirement
     examples: Requirement
+    provenance: Requirement
     approval: Requirement
     agreement: Requirement
     trial: Requirement
@@ -40,7 +44,7 @@ class Maturity(NamedTuple):
 def readiness(review: Review) -> Readiness:
     project = review.editing.workspace.laid_out(review.draft)
     obstacles = tuple(obstacles_to_export(project))
-    failures = () if obstacles else tuple(failing_examples(project))
+    failures = () if obstacles else tuple(failing_examples(project, review.settings.hosts))
     warnings = tuple(
         Obstacle(one.place, one.tool, one.message)
         for one in check_manifest(project.manifest)
@@ -62,12 +66,23 @@ def readiness(review: Review) -> Readiness:
             "Tried once the errors are mended." if obstacles else "",
             failures,
         ),
+        _provenance(review),
         Requirement("Approved", review.is_approved or not review.has_news, review.status),
         Requirement(
             "The running server agrees with the design", None, "Not measured.", is_needed=False
         ),
         Requirement("Tried with two assistants", None, "Not measured.", is_needed=False),
     )
+
+
+def _provenance(review: Review) -> Requirement:
+    title = "Every series has its name, unit, release date, source, licence and citation"
+    try:
+        lacking = catalog_of(review.editing.workspace, review.draft).lacking()
+    except InputError:  # which the first requirement reports
+        return Requirement(title, None, is_needed=False)
+    obstacles = tuple(Obstacle(None, None, sentence) for sentence in still_lacking(lacking))
+    return Requirement(title, not lacking, "", obstacles, is_needed=False)
 
 
 def maturity(review: Review, ready: Readiness) -> Maturity:

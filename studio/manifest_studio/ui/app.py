@@ -18,6 +18,7 @@ from manifest_studio.ui import (
     sidebar,
     sign_in,
     tools_page,
+    try_page,
     typing_route,
 )
 from manifest_studio.ui.text import action, note
@@ -28,6 +29,7 @@ _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
     "tools": (tools_page.draw, "edit"),
     "data": (data_page.draw, "table"),
     "preview": (preview_page.draw, "visibility"),
+    "try": (try_page.draw, "play_arrow"),
     "review": (review_page.draw, "forum"),
     "publish": (publish_page.draw, "upload"),
     "projects": (projects_page.draw, "folder_open"),

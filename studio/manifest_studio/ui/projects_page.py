@@ -10,7 +10,7 @@ from manifest_studio.markup import literal, tag
 from manifest_studio.people import Person
 from manifest_studio.review.agenda import when
 from manifest_studio.ui import repository
-from manifest_studio.ui.view import View, attempt, open_project
+from manifest_studio.ui.view import View, attempt, open_project, show_page
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 
@@ -63,10 +63,20 @@ def _start(view: View) -> None:
     def starting(start: Callable[[Workspace, Person], str]) -> Callable[[], None]:
         return attempt(lambda: open_project(start(view.workspace, view.person)))
 
+    def with_data(template: str) -> None:
+        open_project(projects.start_from_template(view.workspace, view.person, template))
+        show_page("data")
+
     with st.container(border=True):
         st.subheader("Start a project")
-        st.caption("The example is a fictional office with four tools and invented figures.")
+        st.caption(
+            "Your own data gets four ready tools. The example is a fictional office with invented "
+            "figures."
+        )
         with st.container(horizontal=True):
+            st.button(
+                "Start with our data", type="primary", on_click=attempt(with_data, "statistics")
+            )
             st.button("Start from the example", on_click=starting(projects.start_from_example))
             st.button("Start empty", on_click=starting(projects.start_empty))
 

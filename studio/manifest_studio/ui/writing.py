@@ -18,25 +18,39 @@ class Box:
         self._start = ""
         self._key = f"unsent-{digest_of([view.project.id, *identity])[:16]}"
 
-    def draw(self, label: str, start: str = "", placeholder: str = "") -> None:
+    def draw(
+        self, label: str, start: str = "", placeholder: str = "", is_short: bool = False
+    ) -> None:
         self._start, kept = start, unsent.read(self._editing, self._key)
         if self._key not in st.session_state or (
             kept is None and st.session_state[self._key] != start
         ):
             st.session_state[self._key] = start if kept is None else kept
         keep = attempt(lambda: unsent.keep(self._editing, self._key, self.typed))
-        st.text_area(
-            label, key=self._key, height="content", placeholder=placeholder, on_change=keep
-        )
+        if is_short:
+            st.text_input(
+                label, key=self._key, placeholder=placeholder, on_change=keep, autocomplete="off"
+            )
+        else:
+            st.text_area(
+                label, key=self._key, height="content", placeholder=placeholder, on_change=keep
+            )
 
     @property
     def typed(self) -> str | None:
         """None while it is as it started."""
-        text: str = st.session_state.get(self._key, self._start)
+        kept = (
+            self._start if self._key in st.session_state else unsent.read(self._editing, self._key)
+        )
+        text: str = st.session_state.get(self._key, self._start if kept is None else kept)
         return None if text == self._start else text
 
     def clear(self) -> None:
         st.session_state[self._key] = self._start
+        self.forget()
+
+    def forget(self) -> None:
+        """The box starts afresh when it is next drawn."""
         unsent.keep(self._editing, self._key, None)
 
 

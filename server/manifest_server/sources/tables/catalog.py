@@ -47,7 +47,7 @@ def codes(index: Index, call: Call) -> JsonObject:
         if "query" in call.input_names:
             notices.append(f"Give {call.input_name('query')} to look for a name.")
     found = found[:MOST_CODES]
-    if language and any(code.labels and language not in code.labels for code in found):
+    if language and any(code.labels and not {language, ""} & code.labels.keys() for code in found):
         notices.append(f"Some codes have no label in {language}, and show another.")
     return {
         "codelist": codelist,
@@ -61,11 +61,12 @@ def _language(index: Index, asked: str) -> tuple[str, list[str]]:
     known = index.facts["languages"]
     tag = asked.lower().replace("_", "-")
     for language in (tag, tag.partition("-")[0]):
-        if language in known:
+        if language and language in known:
             return language, []
-    if not known:
+    tagged = listed(filter(None, known))
+    if not tagged:
         return "", []
-    notices = [f"There are no labels in {quoted(asked)}, only in {listed(known)}."] if asked else []
+    notices = [f"There are no labels in {quoted(asked)}, only in {tagged}."] if asked else []
     return known[0], notices
 
 
@@ -85,4 +86,10 @@ def calendar_document(index: Index) -> JsonObject:
         {"SERIES": record["idno"], "name": record["name"], "RELEASE": record.get("RELEASE")}
         for record in index.records()
     ]
-    return {"latest": latest, "planned": index.calendar()}
+    planned = index.calendar()
+    document: JsonObject = {"latest": latest[:MOST_CODES], "planned": planned[:MOST_CODES]}
+    if max(len(latest), len(planned)) > MOST_CODES:
+        document["notice"] = (
+            f"Each list is cut after {MOST_CODES}. Figures come with their RELEASE."
+        )
+    return document

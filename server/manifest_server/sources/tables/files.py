@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     optional: tuple[str, ...]
 
 
-SERIES = Layout("series", ("idno",), (*RECORD_FIELDS, "UNIT_MULT"))
+SERIES = Layout("series", ("idno",), (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code"))
 OBSERVATIONS = Layout(
     "observations",
     ("SERIES", "TIME_PERIOD", "OBS_VALUE"),
@@ -36,7 +36,8 @@ OBSERVATIONS = Layout(
 )
 CODES = Layout("codes", ("codelist", "code"), ("label",))
 CALENDAR = Layout("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
-LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR)
+DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
+LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS)
 
 
 def layout_of(file_name: str) -> Layout | None:
@@ -54,6 +55,13 @@ def table_files(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
+def tables_of(folder: Path, layout: Layout) -> Iterator["Table"]:
+    for entry in table_files(folder):
+        if layout_of(entry.name) is layout:
+            with open_table(Path(entry), layout) as table:
+                yield table
+
+
 @dataclass
 class Table:
     name: str
@@ -64,8 +72,7 @@ class Table:
     def rows(self) -> Iterator[list[str]]:
         """Each row that is not empty, trimmed, with one more empty cell than there are columns."""
         width = len(self.columns)
-        for row in self._reader:
-            cells = [cell.strip() for cell in row]
+        for cells in self._trimmed():
             if len(cells) != width:
                 if any(cells[width:]):
                     raise self.fault(
@@ -77,6 +84,15 @@ class Table:
                 cells.append("")
                 yield cells
 
+    def _trimmed(self) -> Iterator[list[str]]:
+        try:
+            for row in self._reader:
+                yield list(map(str.strip, row))
+        except csv.Error as error:
+            raise self.fault(f"a quote is not closed or stands inside a cell ({error})") from None
+        except UnicodeDecodeError:
+            raise _not_utf8(self.name) from None
+
     def records(self) -> Iterator[dict[str, str]]:
         for cells in self.rows():
             yield {name: cell for name, cell in zip(self.columns, cells, strict=False) if cell}
@@ -85,26 +101,33 @@ class Table:
         """Where a column is in a row. One that the table lacks reads as empty."""
         return self.columns.index(column) if column in self.columns else len(self.columns)
 
+    @property
+    def line(self) -> int:
+        return int(self._lines_above + self._reader.line_num)
+
+    @property
+    def breakdowns(self) -> list[str]:
+        """Of a table of observations."""
+        fixed = (*OBSERVATIONS.required, *OBSERVATIONS.optional)
+        return [one for one in self.columns if one not in fixed and not one.startswith(ATTRIBUTE)]
+
     def fault(self, cause: str) -> InputError:
-        line = self._lines_above + self._reader.line_num
-        return InputError(f"data/{self.name}, line {line}: {cause}.")
+        return InputError(f"data/{self.name}, line {self.line}: {cause}.")
 
 
 @contextmanager
 def open_table(file: Path, layout: Layout) -> Iterator[Table]:
     try:
         with file.open(encoding="utf-8-sig", newline="") as stream:
-            table = _from_header(stream, file.name, layout)
-            try:
-                yield table
-            except csv.Error as error:
-                raise table.fault(
-                    f"a quote is not closed or stands inside a cell ({error})"
-                ) from None
+            yield _from_header(stream, file.name, layout)
     except UnicodeDecodeError:
-        raise InputError(f'data/{file.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+        raise _not_utf8(file.name) from None
     except OSError as error:
         raise InputError(f"data/{file.name} cannot be read: {error.strerror}.") from None
+
+
+def _not_utf8(name: str) -> InputError:
+    return InputError(f'data/{name} is not UTF-8 text. Save it as "CSV UTF-8".')
 
 
 def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,11 +14,20 @@ from manifest_server.words import fold
 
 _MOST_SEARCH_TERMS = 64
 
+Slices = dict[int, dict[str, str]]
+"""The codes of each line of figures through time."""
+
 
 class Series(NamedTuple):
     id: int
     record: JsonObject
     breakdowns: dict[str, list[str]]
+    uncoded: list[str]
+    """The dimensions of a dataflow whose codes the service did not list."""
+
+    @property
+    def dataflow(self) -> str:
+        return str(self.record.get("dataflow", ""))
 
 
 class Observation(NamedTuple):
@@ -35,12 +45,20 @@ class Code(NamedTuple):
 
     def label(self, language: str = "") -> str | None:
         """In that language if there is one, and else in the table's first."""
-        return self.labels.get(language) or next(iter(self.labels.values()), None)
+        return (
+            self.labels.get(language)
+            or self.labels.get("")
+            or next(iter(self.labels.values()), None)
+        )
+
+    def is_called(self, folded: str) -> bool:
+        return folded in map(fold, (self.code, *self.labels.values()))
 
 
 class Index:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        weakref.finalize(self, database.close)
         facts = database.execute("SELECT name, value FROM facts")
         self.facts: dict[str, list[str]] = {name: json.loads(value) for name, value in facts}
         self.series = lru_cache(1024)(self._series)
@@ -50,9 +68,9 @@ class Index:
         self._database.close()
 
     def _series(self, idno: str) -> Series | None:
-        query = "SELECT id, record, breakdowns FROM series WHERE idno = ?"
+        query = "SELECT id, record, breakdowns, uncoded FROM series WHERE idno = ?"
         row = self._database.execute(query, (idno,)).fetchone()
-        return Series(row[0], json.loads(row[1]), json.loads(row[2])) if row else None
+        return Series(row[0], *map(json.loads, row[1:])) if row else None
 
     def records(self) -> list[JsonObject]:
         rows = self._database.execute("SELECT record FROM series ORDER BY id")
@@ -74,10 +92,22 @@ class Index:
         return found, rows[0][2] if rows else 0
 
     def areas(self, series: Series) -> list[str]:
-        query = "SELECT DISTINCT area FROM slices WHERE series = ?"
-        return [area for (area,) in self._database.execute(query, (series.id,))]
+        query = """SELECT DISTINCT area FROM slices WHERE series = ?
+            UNION ALL SELECT area FROM dataflow_areas WHERE dataflow = ?"""
+        return [area for (area,) in self._database.execute(query, (series.id, series.dataflow))]
 
-    def slices(self, series: Series, area: str) -> dict[int, dict[str, str]]:
+    def first_figure(self, series: Series) -> tuple[str, str] | None:
+        """An area and a period that have a value: the national total's latest, if there is one."""
+        query = """SELECT area, period FROM slices JOIN observations ON slices.id = slice
+            WHERE series = ? AND value != '' AND slices.id IN (
+                SELECT id FROM slices WHERE series = ?1 AND EXISTS (
+                    SELECT 1 FROM observations WHERE slice = id AND value != ''
+                ) ORDER BY area != 'NAT', length(codes), id LIMIT 1
+            ) ORDER BY first_day DESC LIMIT 1"""
+        row = self._database.execute(query, (series.id,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def slices(self, series: Series, area: str) -> Slices:
         """The codes of each slice, without those that are _T."""
         query = "SELECT id, codes FROM slices WHERE series = ? AND area = ?"
         rows = self._database.execute(query, (series.id, area))
@@ -111,11 +141,14 @@ class Index:
     def codes(self, codelist: str, containing: str = "") -> list[Code]:
         query = "SELECT code, labels, folded FROM codes WHERE codelist = ? ORDER BY rowid"
         words = search_terms(containing) or fold(containing).split()
-        return [
+        found = [
             Code(code, json.loads(labels))
             for code, labels, folded in self._database.execute(query, (codelist,))
             if all(word in folded for word in words)
         ]
+        # Niger before Nigeria, and the code US before every label that has those letters.
+        sought = fold(containing.strip())
+        return sorted(found, key=lambda one: not sought or not one.is_called(sought))
 
     def calendar(self) -> list[JsonObject]:
         rows = self._database.execute("SELECT entry FROM calendar ORDER BY rowid")

@@ -24,8 +24,10 @@ def find_series(index: Index, call: Call) -> Series:
     )
 
 
-def require_code(index: Index, call: Call, parameter: str, codelist: str, code: str) -> None:
-    if index.code(codelist, code):
+def require_code(
+    index: Index, call: Call, parameter: str, codelist: str, code: str, uncoded: list[str]
+) -> None:
+    if codelist in uncoded or index.code(codelist, code):
         return
     codes = index.codes(codelist)
     close = _nearest_codes(code, codes)

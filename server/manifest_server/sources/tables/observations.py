@@ -1,188 +1,183 @@
-"""Choosing the figures that a call asks for. A row is never picked without showing its codes."""
+"""Choosing the figures that answer a question. No row is picked without showing its codes."""
 
 import json
-from datetime import date
+from collections.abc import Iterable
+from typing import Any, Protocol
 
-from manifest_server.errors import CallError
-from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.figures import number_of
-from manifest_server.sources.periods import SPELLINGS, Period, parse_period
-from manifest_server.sources.statistics import CODES
-from manifest_server.sources.tables.build import NATIONAL, TOTAL
-from manifest_server.sources.tables.index import Index, Observation, Series
-from manifest_server.sources.tables.lookup import find_series, require_code
-from manifest_server.values import JsonObject
-from manifest_server.words import listed, quoted
+from manifest_server.sources.periods import Period
+from manifest_server.sources.tables.index import Observation, Series, Slices
+from manifest_server.sources.tables.question import Question
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.values import JsonObject, compact
+from manifest_server.words import listed
 
 MOST_OBSERVATIONS = 500
+MOST_CHARACTERS = 100_000
+"""Of the rows as JSON, which many breakdowns or long notes reach before the count does."""
 
-_USUAL_TOTALS = (TOTAL, "TOTAL", "T")
-_HAVE_NO_TOTAL = ("UNIT", "UNIT_MEASURE")  # where T is tonnes
-
-Slices = dict[int, dict[str, str]]
-
-
-def observations(index: Index, call: Call, totals: JsonObject) -> JsonObject:
-    return _Request(index, call, totals).answer()
+_ROW_CHARACTERS = 60
+_STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
 
 
-class _Request:
-    def __init__(self, index: Index, call: Call, totals: JsonObject) -> None:
-        self._index = index
-        self._call = call
-        self._totals = totals
+class Holdings(Protocol):
+    """Where figures are looked up: the index, or a service's reply."""
+
+    def areas(self, series: Series) -> list[str]: ...
+
+    def slices(self, series: Series, area: str) -> Slices: ...
+
+    def observations(
+        self, slices: Iterable[int], within: Period, limit: int
+    ) -> list[Observation]: ...
+
+    def coverage(self, slices: Iterable[int]) -> tuple[str, str]: ...
+
+
+def observations(question: Question, holdings: Holdings) -> JsonObject:
+    return _Answer(question, holdings).build()
+
+
+class _Answer:
+    def __init__(self, question: Question, holdings: Holdings) -> None:
+        self._question = question
+        self._series = question.series
+        self._holdings = holdings
         self._notices: list[str] = []
-        self._series: Series = find_series(index, call)
-        self._idno: str = self._series.record["idno"]
 
-    def answer(self) -> JsonObject:
-        area, asked, within = self._area(), self._asked_codes(), self._within()
-        slices = self._slices(area, asked)
-        found = self._index.observations(slices, within, MOST_OBSERVATIONS + 1)
+    def build(self) -> JsonObject:
+        question = self._question
+        matching = self._matching_slices()
+        slices = self._at_totals(matching)
+        found = self._holdings.observations(slices, question.within, MOST_OBSERVATIONS + 1)
         if slices and not found:
-            first, last = self._index.coverage(slices)
-            self._notices.append(
-                f"No data for those periods. There is data from {first} to {last}. A period is "
-                "given only if it lies wholly inside the range."
-            )
-        rows = [self._row(one, slices[one.slice]) for one in self._cut(found)]
-        labels = self._labels(area, rows)
+            self._notices.insert(0, self._other_periods(slices, matching))
+        found = self._cut(found, slices)
+        rows, notes = self._rows(found, slices)
+        labels = self._labels(rows, notes)
         multipliers = {row.get("UNIT_MULT") for row in rows}
         return {
             **self._series.record,
-            "SERIES": self._idno,
-            "REF_AREA": area,
+            "SERIES": question.idno,
+            "REF_AREA": question.area,
             "UNIT_MEASURE": self._unit(rows, labels),
             "UNIT_MULT": multipliers.pop() if len(multipliers) == 1 else None,
             "observations": rows,
+            "notes": notes or None,
             "labels": labels or None,
             "notice": " ".join(self._notices) or None,
         }
 
-    def _area(self) -> str:
-        if area := self._call.arguments.get("ref_area"):
-            require_code(self._index, self._call, "ref_area", "REF_AREA", area)
-            return str(area)
-        areas = self._index.areas(self._series)
-        if NATIONAL in areas or not areas:
-            return NATIONAL
-        if len(areas) == 1:
-            return areas[0]
-        raise CallError(
-            f"{self._call.input_name('ref_area')} is needed, because {self._idno} has figures for "
-            f"{listed(areas)}." + self._call.advice(CODES.name, "for the codes of REF_AREA")
-        )
-
-    def _asked_codes(self) -> dict[str, str]:
-        asked = {}
-        for parameter, code in self._call.arguments.items():
-            if not parameter.startswith(BREAKDOWN):
-                continue
-            name = parameter.removeprefix(BREAKDOWN).upper()
-            codes = self._series.breakdowns.get(name)
-            means_total = code in (TOTAL, "TOTAL", self._totals.get(name))
-            if codes is not None:
-                if means_total and code not in codes:
-                    code = self._total_among(name, codes) or code
-                require_code(self._index, self._call, parameter, name, code)
-                asked[name] = code
-            elif not means_total:
-                has = listed(self._series.breakdowns) or "none"
-                raise CallError(
-                    f"{self._idno} is not broken down by {name} (its breakdowns: {has}). Give "
-                    f"{self._call.input_name(parameter)} {TOTAL} to get the overall figure."
-                )
-        return asked
-
-    def _within(self) -> Period:
-        start, end = self._period("start_period"), self._period("end_period")
-        first_day = start.first_day if start else date.min.toordinal()
-        last_day = end.last_day if end else date.max.toordinal()
-        if first_day > last_day:
-            names = map(self._call.input_name, ("start_period", "end_period"))
-            raise CallError("{} is after {}. Give the earlier period first.".format(*names))
-        return Period(first_day, last_day)
-
-    def _period(self, parameter: str) -> Period | None:
-        if parameter not in self._call.arguments:
-            return None
-        text = str(self._call.arguments[parameter])
-        if period := parse_period(text):
-            return period
-        name = self._call.input_name(parameter)
-        raise CallError(f"{name} {quoted(text)} is not a period. Write it like {SPELLINGS}.")
-
-    def _total_among(self, breakdown: str, codes: list[str]) -> str | None:
-        if breakdown in self._totals:
-            return self._totals[breakdown] if self._totals[breakdown] in codes else None
-        usual = (TOTAL,) if breakdown in _HAVE_NO_TOTAL else _USUAL_TOTALS
-        return next((code for total in usual for code in codes if code.upper() == total), None)
-
-    def _slices(self, area: str, asked: dict[str, str]) -> Slices:
-        blank = dict.fromkeys(self._series.breakdowns, TOTAL)
-        every = {key: blank | one for key, one in self._index.slices(self._series, area).items()}
+    def _matching_slices(self) -> Slices:
+        blank, asked = dict.fromkeys(self._series.breakdowns, TOTAL), self._question.codes
+        held = self._holdings.slices(self._series, self._question.area)
+        every = {key: blank | codes for key, codes in held.items()}
         slices = {key: codes for key, codes in every.items() if asked.items() <= codes.items()}
         if not slices:
-            self._notices.append(self._what_exists(area, asked, every))
-            return slices
-        for name, codes in self._series.breakdowns.items():
-            if name in asked:
-                continue
-            total = self._total_among(name, codes)
-            if totals := {key: one for key, one in slices.items() if one[name] == total}:
-                slices = totals
-            elif len(codes) > 1:
-                self._notices.append(
-                    f"There is no total over {name}: each row is for the code that it shows."
-                )
+            self._notices.append(self._what_exists(every))
         return slices
 
-    def _what_exists(self, area: str, asked: dict[str, str], every: Slices) -> str:
+    def _at_totals(self, slices: Slices) -> Slices:
+        without_total = []
+        for name in self._series.breakdowns:
+            if name in self._question.codes:
+                continue
+            present = {codes[name] for codes in slices.values()}
+            if totals := self._question.totals.among(name, present):
+                slices = {key: codes for key, codes in slices.items() if codes[name] == totals[0]}
+            elif slices and len(present.union(self._series.breakdowns[name])) > 1:
+                without_total.append(name)
+        if without_total:
+            self._notices.append(
+                f"There is no total over {listed(without_total)}: each row is for the code that "
+                "it shows."
+            )
+        return slices
+
+    def _what_exists(self, every: Slices) -> str:
+        area, asked = self._question.area, self._question.codes
         if not every:
-            areas = listed(self._index.areas(self._series)) or "no area"
-            return f"No data for {area}. {self._idno} has data for {areas}."
+            areas = listed(self._holdings.areas(self._series))
+            others = f" {self._question.idno} has data for {areas}." if areas else ""
+            return f"No data for {area}.{others}"
         wanted = listed(f"{name} {code}" for name, code in asked.items())
         existing = dict.fromkeys(
             "/".join(codes[name] for name in asked) for codes in every.values()
         )
         return f"No data for {wanted} in {area}. There is data for {listed(existing)}."
 
-    def _cut(self, found: list[Observation]) -> list[Observation]:
-        if len(found) <= MOST_OBSERVATIONS:
+    def _other_periods(self, slices: Slices, matching: Slices) -> str:
+        first, last = self._holdings.coverage(slices)
+        notice = (
+            f"No data for those periods. There is data from {first} to {last}. A period is given "
+            "only if it lies wholly inside the range."
+        )
+        if others := self._holdings.observations(matching, self._question.within, 1):
+            codes = matching[others[0].slice].items() - next(iter(slices.values())).items()
+            such_as = listed(f"{name} {code}" for name, code in sorted(codes))
+            notice += f" Those periods have figures for parts of the total, such as {such_as}."
+        return notice
+
+    def _cut(self, found: list[Observation], slices: Slices) -> list[Observation]:
+        most = min(self._how_many_fit(found, slices), MOST_OBSERVATIONS)
+        if len(found) <= most:
             return found
-        following = found[MOST_OBSERVATIONS]
+        following, call = found[most], self._question.call
         whole_periods = [one for one in found if one.first_day < following.first_day]
         if whole_periods:
-            start = self._call.input_name("start_period")
+            start = call.input_name("start_period")
             rest = f"For the later ones, call again with {start} {following.period}."
         else:
             rest = "Ask for one code of each breakdown to get the others."
-        kept = whole_periods or found[:MOST_OBSERVATIONS]
+        kept = whole_periods or found[:most]
         self._notices.append(f"Cut after {len(kept)} observations. {rest}")
         return kept
 
-    def _row(self, one: Observation, codes: dict[str, str]) -> JsonObject:
-        number = number_of(one.value)
-        row = {"TIME_PERIOD": one.period, "OBS_VALUE": number, "OBS_STATUS": one.status, **codes}
-        if number is None and one.value:
-            row["OBS_VALUE_TEXT"] = one.value
-        if one.attributes:
-            row |= {
-                name: text for name, text in json.loads(one.attributes).items() if name not in row
-            }
-        if (multiplier := row.get("UNIT_MULT", self._series.record.get("UNIT_MULT"))) is not None:
-            row["UNIT_MULT"] = int(multiplier)
-        return row
+    def _how_many_fit(self, found: list[Observation], slices: Slices) -> int:
+        if not found:
+            return 0
+        row = _ROW_CHARACTERS + len(compact(slices[found[0].slice]))
+        size, earlier = 0, None
+        for count, one in enumerate(found):
+            size += row + (len(one.attributes or "") if one.attributes != earlier else 0)
+            earlier = one.attributes
+            if size > MOST_CHARACTERS:
+                return max(count, 1)
+        return len(found)
 
-    def _labels(self, area: str, rows: list[JsonObject]) -> dict[str, dict[str, str]]:
-        used = {"REF_AREA": [area]} | {
-            name: list(dict.fromkeys(row[name] for row in rows))
-            for name in ("OBS_STATUS", *self._series.breakdowns)
+    def _rows(
+        self, found: list[Observation], slices: Slices
+    ) -> tuple[list[JsonObject], dict[str, str]]:
+        """The rows, and apart from them the notes that every one of them shares."""
+        attributes = {text: json.loads(text or "{}") for text in {one.attributes for one in found}}
+        notes = _shared_notes(list(attributes.values())) if len(found) > 1 else {}
+        usual = self._series.record.get("UNIT_MULT")
+        for own in attributes.values():
+            for name in notes:
+                del own[name]
+            if (multiplier := own.get("UNIT_MULT", usual)) is not None:
+                own["UNIT_MULT"] = int(multiplier)
+        rows = []
+        for key, _, period, value, status, text in found:
+            number = number_of(value)
+            row = {"TIME_PERIOD": period, "OBS_VALUE": number, "OBS_STATUS": status, **slices[key]}
+            if number is None and value:
+                row["OBS_VALUE_TEXT"] = value
+            for name, note in attributes[text].items():
+                row.setdefault(name, note)
+            rows.append(row)
+        return rows, notes
+
+    def _labels(self, rows: list[JsonObject], notes: dict[str, str]) -> dict[str, dict[str, str]]:
+        coded = dict.fromkeys(("OBS_STATUS", *self._series.breakdowns, "UNIT_MEASURE"))
+        used: dict[str, list[Any]] = {name: [code] for name, code in notes.items()} | {
+            "REF_AREA": [self._question.area],
+            **{name: list(dict.fromkeys([row.get(name) for row in rows])) for name in coded},
         }
         labels: dict[str, dict[str, str]] = {}
         for name, codes in used.items():
-            for code in codes:
-                if (known := self._index.code(name, code)) and (label := known.label()):
+            for code in filter(None, codes):
+                if (known := self._question.index.code(name, code)) and (label := known.label()):
                     labels.setdefault(name, {})[code] = label
         return labels
 
@@ -195,3 +190,11 @@ class _Request:
         if unit == TOTAL:
             return self._series.record.get("measurement_unit")
         return labels.get("UNIT_MEASURE", {}).get(unit, unit)
+
+
+def _shared_notes(attributes: list[dict[str, str]]) -> dict[str, str]:
+    return {
+        name: note
+        for name, note in attributes[0].items()
+        if name not in _STAY_IN_THE_ROW and all(one.get(name) == note for one in attributes)
+    }

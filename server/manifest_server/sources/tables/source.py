@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+from manifest_server.errors import InputError
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Call, Offer
 from manifest_server.sources.tables import cache, catalog
 from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.observations import observations
+from manifest_server.sources.tables.observations import Holdings, observations
+from manifest_server.sources.tables.question import Question
+from manifest_server.sources.tables.totals import Totals
 from manifest_server.values import JsonObject, as_object
 
 _CATALOG = {
@@ -23,19 +26,23 @@ _DOCUMENTS = {
 class TableSource:
     def __init__(self, folder: Path, settings: JsonObject) -> None:
         self._folder = folder
-        self._totals = {
-            name.upper(): code for name, code in as_object(settings.get("totals")).items()
-        }
+        self._totals = as_object(settings.get("totals"))
         self._stamp = cache.stamp_of(folder)
         self._index = Index(cache.connect(folder, self._stamp))
+        self._fault = ""
 
     @property
     def index(self) -> Index:
         """Of the tables as they are now, so that a corrected figure is served at once."""
         if (stamp := cache.stamp_of(self._folder)) != self._stamp:
-            rebuilt = Index(cache.connect(self._folder, stamp))
-            self._index.close()
-            self._index, self._stamp = rebuilt, stamp
+            self._stamp, self._fault = stamp, ""
+            try:
+                # The old index closes itself: a call that waits on a service may still hold it.
+                self._index = Index(cache.connect(self._folder, stamp))
+            except InputError as error:
+                self._fault = str(error)  # kept, because finding it again may take minutes
+        if self._fault:
+            raise InputError(self._fault)
         return self._index
 
     def offer(self) -> Offer:
@@ -43,9 +50,16 @@ class TableSource:
         return Offer(facts["breakdowns"], facts["codelists"], facts["fields"])
 
     async def answer(self, call: Call) -> JsonObject:
-        if call.operation == statistics.OBSERVATIONS.name:
-            return observations(self.index, call, self._totals)
-        return _CATALOG[call.operation](self.index, call)
+        index = self.index
+        if call.operation != statistics.OBSERVATIONS.name:
+            return _CATALOG[call.operation](index, call)
+        question = Question(index, call, Totals(index, self._totals))
+        return observations(question, await self.holdings(question))
+
+    async def holdings(self, question: Question) -> Holdings:
+        if question.series.dataflow:
+            raise InputError(f"{question.idno} belongs to a dataflow that the binding lacks.")
+        return question.index
 
     async def read(self, operation: str) -> JsonObject:
         return _DOCUMENTS[operation](self.index)

@@ -5,7 +5,8 @@ Each command imports what it needs when it runs, so that `check` never waits for
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from manifest_server.check.reports import REPORTS, check_file
@@ -13,6 +14,7 @@ from manifest_server.console import FAULTS_FOUND, FINE, run_command
 from manifest_server.errors import InputError
 from manifest_server.manifest.project import read_project
 from manifest_server.manifest.writing import write_json
+from manifest_server.sources.hosts import hosts_of_this_machine
 
 _API_NAMES = ("mcp", "anthropic", "openai", "openai-responses", "gemini")
 _PATH_HELP = "a project folder or a manifest file"
@@ -54,6 +56,15 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
     export.set_defaults(run=_export)
 
+    new = command("new", "Start a project with a template's tools and no data.")
+    new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+    new.add_argument(
+        "--template", choices=("statistics",), default="statistics", help="(statistics)"
+    )
+    new.set_defaults(run=_late("loading", "new"))
+
+    _add_load_options(command("load", "Load data files into a project."))
+
     diff = command("diff", "Class the changes between two designs by what they do to a caller.")
     diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
     diff.add_argument("new", metavar="NEW", type=Path, help=_PATH_HELP)
@@ -62,6 +73,35 @@ def build_parser() -> argparse.ArgumentParser:
     )
     diff.set_defaults(run=_diff)
     return parser
+
+
+def _add_load_options(load: argparse.ArgumentParser) -> None:
+    load.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
+    load.add_argument(
+        "files", metavar="FILE", type=Path, nargs="+", help="CSV, Excel, Parquet, zip"
+    )
+    load.add_argument("--series", metavar="ID", help="the series of a file that names none")
+    for name, form, meaning in (
+        ("set", "FIELD=VALUE", "what the files lack, such as license or RELEASE"),
+        ("column", "TITLE=ROLE", "what a column is, such as area, breakdown, note or ignore"),
+        ("sheet", "NAME", "load only this sheet's figures"),
+    ):
+        load.add_argument(f"--{name}", metavar=form, action="append", default=[], help=meaning)
+    for name, choices, meaning in (
+        ("decimal", ("point", "comma"), "the decimal mark"),
+        ("dates", ("day-first", "month-first"), "the order in a date"),
+        ("frequency", ("day", "month", "quarter", "year"), "what a date stands for"),
+        ("blanks", ("total", "above"), "what a blank area or breakdown means"),
+        ("across", ("series", "area", "breakdown"), "what tells columns of figures apart"),
+        ("earlier", ("keep", "remove"), "what becomes of earlier figures that the files lack"),
+    ):
+        load.add_argument(f"--{name}", choices=choices, help=meaning)
+    load.add_argument("--missing", metavar="TEXT", help="other marks for a missing figure")
+    load.set_defaults(run=_late("loading", "load"))
+
+
+def _late(module: str, function: str) -> Callable[[argparse.Namespace], int]:
+    return lambda options: getattr(import_module(f"{__name__}.{module}"), function)(options)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -112,7 +152,7 @@ def _export(options: argparse.Namespace) -> int:
     except ExportBlocked as blocked:
         print(blocked, file=sys.stderr)
         return FAULTS_FOUND
-    for failure in failing_examples(project):
+    for failure in failing_examples(project, hosts_of_this_machine()):
         print(f"The export's own tests will fail. {failure}", file=sys.stderr)
     print(f"Wrote the server to {options.output}. Its README.md says how to start it.")
     return FINE

@@ -1,0 +1,1 @@
+"""A source whose catalog is in the tables, and whose figures an SDMX service gives live."""

@@ -1,0 +1,139 @@
+"""A dataflow as the binding describes it, and its addresses in the two versions of SDMX REST."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import date
+from urllib.parse import quote, urlencode
+
+from manifest_server.errors import CallError, InputError
+from manifest_server.sources.hosts import service_address
+from manifest_server.sources.periods import Period
+from manifest_server.sources.tables.question import ALWAYS
+from manifest_server.values import JsonObject, texts_in
+from manifest_server.words import listed, quoted
+
+APIS = ("2.1", "3.0")
+_CODE = re.compile(r"[\w@$-]+")
+
+
+@dataclass(frozen=True)
+class Service:
+    address: str
+    api: str
+
+    def structure_address(
+        self, agency: str = "", id: str = "", version: str = "", references: str = "none"
+    ) -> str:
+        """Of one dataflow, or with no arguments of them all."""
+        if self.api == "2.1":
+            path = "dataflow", agency or "all", id or "all", version or "latest"
+        else:
+            path = "structure/dataflow", agency or "*", id or "*", version or "~"
+        return f"{self.address}/{path[0]}/{'/'.join(map(_step, path[1:]))}?references={references}"
+
+    @property
+    def structure_format(self) -> str:
+        version = "2.1" if self.api == "2.1" else "3.0.0"
+        return f"application/vnd.sdmx.structure+xml;version={version}"
+
+    @property
+    def data_formats(self) -> list[str]:
+        """To try in turn. The ECB refuses the first and takes the second."""
+        csv, xml = "application/vnd.sdmx.data+csv;version=", "application/vnd.sdmx.{}+xml;version="
+        if self.api == "3.0":
+            return [csv + "2.0.0", "text/csv", xml.format("data") + "3.0.0"]
+        kinds = ("structurespecificdata", "genericdata")
+        return [csv + "1.0.0", "text/csv", *(xml.format(kind) + "2.1" for kind in kinds), "*/*"]
+
+
+@dataclass(frozen=True)
+class Flow(Service):
+    agency: str
+    id: str
+    version: str
+    dimensions: list[str]
+    """In the order of the key, which leaves out a true time dimension."""
+    time: str = "TIME_PERIOD"
+    series: str = ""
+    area: str = ""
+
+    @classmethod
+    def of(cls, name: str, entry: JsonObject) -> "Flow":
+        needed = ("address", "api", "agency", "id", "version")
+        texts = {key: entry.get(key) or "" for key in (*needed, "time", "series", "area")}
+        dimensions = texts_in(entry.get("dimensions"))
+        is_whole = all(isinstance(text, str) for text in texts.values())
+        if not is_whole or not dimensions or not all(texts[key] for key in needed):
+            raise InputError(f"The dataflow {quoted(name)} needs {listed(needed)} and dimensions.")
+        if texts["api"] not in APIS or {texts["series"], texts["area"]} - {"", *dimensions}:
+            raise InputError(
+                f"The dataflow {quoted(name)} needs an api of {listed(APIS, 'or')}, and a series "
+                "and an area that are among its dimensions."
+            )
+        texts |= {"address": service_address(texts["address"]), "time": texts["time"] or cls.time}
+        return cls(dimensions=dimensions, **texts)
+
+    def entry(self) -> JsonObject:
+        return {key: value for key, value in asdict(self).items() if value}
+
+    def codelist_of(self, dimension: str) -> str:
+        """The name under which a dimension's codes are kept and served."""
+        name = dimension.upper()
+        if dimension == self.area:
+            return "REF_AREA"
+        if name in ("REF_AREA", "SERIES"):
+            return f"{name}_2"
+        return "UNIT_MEASURE" if name == "UNIT" and "UNIT_MEASURE" not in self.dimensions else name
+
+    @property
+    def breakdowns(self) -> dict[str, str]:
+        """The dimension behind each breakdown."""
+        others = (one for one in self.dimensions if one not in (self.series, self.area, self.time))
+        return {self.codelist_of(one): one for one in others}
+
+    def data_address(
+        self, codes: Mapping[str, str], within: Period = ALWAYS, only_latest: bool = False
+    ) -> str:
+        start, end = self._years(within)
+        if self.api == "2.1":
+            path = f"data/{self._name(',')}/{self._key(codes)}"
+            query = {"startPeriod": start, "endPeriod": end}
+        else:
+            path = f"data/dataflow/{self._name('/')}/{self._key(codes)}"
+            bounds = (start and f"ge:{start}", end and f"le:{end}")
+            query = {f"c[{self.time}]": "+".join(filter(None, bounds))}
+        query["lastNObservations"] = "1" if only_latest else ""
+        written = urlencode({key: value for key, value in query.items() if value}, safe=":+")
+        return f"{self.address}/{path}" + (f"?{written}" if written else "")
+
+    @property
+    def availability_address(self) -> str:
+        if self.api == "2.1":
+            return f"{self.address}/availableconstraint/{self._name(',')}/all"
+        return f"{self.address}/availability/dataflow/{self._name('/')}/*"
+
+    def _name(self, separator: str) -> str:
+        return separator.join(map(_step, (self.agency, self.id, self.version)))
+
+    def _key(self, codes: Mapping[str, str]) -> str:
+        for code in codes.values():
+            if not _CODE.fullmatch(code):  # a dot, a plus or a star would ask for other figures
+                raise CallError(f"{quoted(code)} is not a code. Give one code at a time.")
+        anything, everything = ("", "all") if self.api == "2.1" else ("*", "*")
+        parts = (_step(codes.get(one, anything)) for one in self.dimensions)
+        return ".".join(parts) if codes else everything
+
+    def _years(self, within: Period) -> tuple[str, str]:
+        """Whole years, which every service reads alike. The reply is cut to the day here."""
+        if self.time in self.dimensions:
+            return "", ""
+        start, end = (
+            "" if day == limit else f"{date.fromordinal(day).year:04}"
+            for day, limit in zip(within, ALWAYS, strict=True)
+        )
+        return start, end
+
+
+def _step(text: str) -> str:
+    return quote(text, safe="@$*~+")

@@ -1,0 +1,129 @@
+"""The data of a draft in the workspace. Each change is one step that Undo takes back."""
+
+import hashlib
+import io
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from manifest_server.manifest.project import content_files
+from manifest_server.values import ABSENT
+from manifest_server.words import listed
+from manifest_studio import bundled, templates
+from manifest_studio.data import breakdowns
+from manifest_studio.data.fitting import Sample, fitted
+from manifest_studio.data.indexes import choosable_in, index_of
+from manifest_studio.draft import Draft
+from manifest_studio.edits import EditRefused
+from manifest_studio.loading.batch import Batch
+from manifest_studio.loading.catalog import Catalog, Changes
+from manifest_studio.loading.load import Load, Progress, Request, silently
+from manifest_studio.loading.removal import without_series
+from manifest_studio.loading.report import Report
+from manifest_studio.merge import merge
+from manifest_studio.people import Role
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+
+
+def data_folder(workspace: Workspace, draft: Draft) -> Path:
+    return workspace.files.folder(draft.files) / "data"
+
+
+def has_data(draft: Draft) -> bool:
+    return any(name.startswith("data/series") for name in draft.files)
+
+
+def holds_the_example(draft: Draft) -> bool:
+    """Invented figures must never be served beside real ones."""
+    return _example_figures() in draft.files.values()
+
+
+@cache
+def _example_figures() -> str:
+    file = content_files(bundled.EXAMPLE)["data/observations.csv"]
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def ready_for_real_data(draft: Draft) -> Draft:
+    """Without the example's data, and without whatever of its wording nobody has changed."""
+    if not holds_the_example(draft):
+        return draft
+    draft, _ = merge(templates.example_design(), draft, templates.statistics_template())
+    others = {name: one for name, one in draft.files.items() if not name.startswith("data/")}
+    return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
+
+
+def load_into_draft(
+    editing: Editing, batch: Batch, request: Request, scratch: Path, progress: Progress = silently
+) -> Report:
+    editing.person.require(Role.EDITOR)
+    start = editing.draft()
+    data = data_folder(editing.workspace, ready_for_real_data(start))
+    prepared = Load(data, batch, request).prepare(scratch, progress)
+    what = f"Loaded {listed((one.name for one in prepared.report.accounts), most=3)}"
+    tell = progress("Indexing", prepared.rows)
+    replace_data(editing, what, start, prepared.changes, ready_for_real_data, tell=tell)
+    return prepared.report
+
+
+def replace_data(
+    editing: Editing,
+    what: str,
+    start: Draft,
+    changes: Changes,
+    redesign: Callable[[Draft], Draft] = lambda draft: draft,
+    sample: Sample | None = None,
+    tell: Callable[[int], None] = lambda rows: None,
+) -> None:
+    """`changes` were made to the data of `start`. Unless they can be served, nothing changes."""
+    editing.person.require(Role.EDITOR)
+    workspace = editing.workspace
+    known = choosable_in(data_folder(workspace, redesign(start)))
+    after = _with_changes(workspace, redesign(start), changes)
+
+    def with_data(now: Draft) -> Draft:
+        if now.files != start.files:
+            raise EditRefused(
+                "A colleague changed the data meanwhile. Nothing was saved; try again."
+            )
+        return redesign(now).set(("files",), after.files)
+
+    if not has_data(after):
+        return editing.apply(what, with_data)
+    with index_of(data_folder(workspace, after), tell) as index:
+        return editing.apply(what, lambda now: fitted(with_data(now), index, known, sample))
+
+
+def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:
+    start = editing.draft()
+    changes = without_series(data_folder(editing.workspace, start), set(idnos), scratch)
+    replace_data(editing, f"Removed the series {listed(idnos, most=3)}", start, changes)
+
+
+def edit_catalog(editing: Editing, what: str, edit: Callable[[Catalog], None]) -> None:
+    """For words, which cannot break the index, so that saving does not wait for it."""
+
+    def edited(draft: Draft) -> Draft:
+        catalog = catalog_of(editing.workspace, draft)
+        edit(catalog)
+        return _with_changes(editing.workspace, draft, catalog.changes())
+
+    editing.apply(what, edited)
+
+
+def catalog_of(workspace: Workspace, draft: Draft) -> Catalog:
+    small = {
+        n: one for n, one in draft.files.items() if not n.lower().startswith(("data/obs", "docs/"))
+    }
+    return Catalog.read(workspace.files.folder(small) / "data")
+
+
+def _with_changes(workspace: Workspace, draft: Draft, changes: Changes) -> Draft:
+    for name, content in changes.items():
+        if content is None:
+            draft = draft.set(("files", f"data/{name}"), ABSENT)
+            continue
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            draft = draft.set(("files", f"data/{name}"), workspace.files.add(stream))
+    return draft

@@ -1,0 +1,98 @@
+"""A project folder on disk: starting one, and loading files into it."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import write_binding
+from manifest_server.manifest.project import BINDING_FILE, manifest_file, read_project
+from manifest_server.manifest.writing import write_manifest
+from manifest_server.sources.tables import cache
+from manifest_server.values import as_object, same
+from manifest_studio.data.fitting import fitted
+from manifest_studio.data.indexes import choosable_in, index_of
+from manifest_studio.draft import Draft
+from manifest_studio.export.server import project_files, write_files
+from manifest_studio.loading.batch import Batch, open_batch
+from manifest_studio.loading.catalog import Changes
+from manifest_studio.loading.load import Load, Progress, Request
+from manifest_studio.loading.report import Report
+
+
+def start_folder(target: Path, draft: Draft) -> None:
+    if target.exists() and any(not one.name.startswith(".") for one in target.iterdir()):
+        raise InputError(f"{target} holds other files. Choose a new or empty folder.")
+    write_files(project_files(draft.project()), target)
+
+
+def load_into_folder(
+    path: Path, files: Sequence[Path], request_for: Callable[[Batch], Request], progress: Progress
+) -> Report:
+    project, manifest = read_project(path), manifest_file(path)
+    if not as_object(project.manifest):
+        raise InputError(f"{manifest} is not a manifest.")
+    data = manifest.parent / "data"
+    stamp = cache.stamp_of(data)
+    # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
+    with tempfile.TemporaryDirectory(prefix=".loading-", dir=manifest.parent) as temporary:
+        scratch = Path(temporary)
+        batch = open_batch(_named(files), scratch)
+        prepared = Load(data, batch, request_for(batch)).prepare(scratch, progress)
+        staged = _staged(data, prepared.changes, scratch / "data")
+        before = Draft.of(project.manifest, project.binding, {})
+        with index_of(staged, progress("Indexing", prepared.rows)) as index:
+            after = fitted(before, index, choosable_in(data))
+        if cache.stamp_of(data) != stamp:
+            raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
+        staged_stamp = cache.stamp_of(staged)
+        _move_in(prepared.changes, staged, data)
+        cache.hand_over(staged, staged_stamp, data)
+    _write_design(before, after, manifest)
+    return prepared.report
+
+
+def _named(files: Sequence[Path]) -> dict[str, Path]:
+    are_distinct = len({file.name for file in files}) == len(files)
+    named: dict[str, Path] = {}
+    for file in files:
+        inside = (
+            sorted(one for one in file.rglob("[!.]*") if one.is_file()) if file.is_dir() else []
+        )
+        named |= {one.relative_to(file.parent).as_posix(): one for one in inside}
+        named |= {} if file.is_dir() else {file.name if are_distinct else file.as_posix(): file}
+    return named
+
+
+def _staged(data: Path, changes: Changes, staged: Path) -> Path:
+    staged.mkdir()
+    for file in data.glob("*.*"):
+        if file.name not in changes and file.is_file():
+            shutil.copyfile(file, staged / file.name)
+    for name, content in changes.items():
+        if isinstance(content, Path):
+            content.rename(staged / name)
+        elif content is not None:
+            (staged / name).write_bytes(content)
+    return staged
+
+
+def _move_in(changes: Changes, staged: Path, data: Path) -> None:
+    data.mkdir(exist_ok=True)
+    for name in (name for name, content in changes.items() if content is None):
+        (data / name).unlink(missing_ok=True)
+    # The series go first: a running server refuses figures whose series it does not know.
+    for name in sorted(changes, key=lambda name: not name.startswith("series")):
+        if changes[name] is not None:
+            (staged / name).replace(data / name)
+
+
+def _write_design(before: Draft, after: Draft, manifest: Path) -> None:
+    files = {}
+    if not same(before.manifest.raw, after.manifest.raw):
+        is_yaml = manifest.suffix.lower() in (".yaml", ".yml")
+        files[manifest.name] = write_manifest(after.manifest.raw, "yaml" if is_yaml else "json")
+    if not same(before.binding.raw, after.binding.raw):
+        files[BINDING_FILE] = write_binding(after.binding)
+    write_files({name: text.encode() for name, text in files.items()}, manifest.parent)

@@ -1,0 +1,127 @@
+"""Connecting to an SDMX service, and the dataflows that are connected."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from manifest_server.errors import InputError
+from manifest_server.sources.sdmx.flows import Flow
+from manifest_server.words import counted
+from manifest_studio.data import drafts, services
+from manifest_studio.loading.structures import Listed, Structure, find_dataflows, read_structure
+from manifest_studio.markup import prose, tag
+from manifest_studio.ui.data import series, show_tab
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.writing import Box
+
+_ROLES = {
+    "series": ("Dimension of the series", "None: the dataflow is one series"),
+    "area": ("Dimension of the area", "None: the whole country"),
+}
+
+
+def draw(view: View) -> None:
+    if news := st.session_state.pop("service_news", None):
+        st.html(note("good", news))
+        st.button("Add the licence and citation", on_click=show_tab, args=(series.TAB,))
+    try:
+        for name, flow in services.connected(view.draft).items():
+            _connected(view, name, flow)
+    except InputError as error:
+        st.html(note("error", str(error)))
+    st.caption(
+        "The names and codes are copied into the project. The figures stay with the service, and "
+        "the server asks for them at each call."
+    )
+    if drafts.holds_the_example(view.draft):
+        text = "A dataflow will replace the example's invented figures. Undo brings them back."
+        st.html(note("suggestion", text))
+    address = Box(view, "sdmx address")
+
+    def find() -> None:
+        st.session_state.pop("service", None)
+        st.session_state["structures"] = {}
+        st.session_state["service"] = find_dataflows(address.typed or "", view.settings.hosts)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "Such as https://sdmx.example.org/rest"
+        address.draw("Address of the service", placeholder=hint, is_short=True)
+        st.button("Find its dataflows", on_click=slowly, args=("Asking the service", find))
+    if "service" in st.session_state:
+        _pick(view)
+
+
+def _connected(view: View, name: str, flow: Flow) -> None:
+    def refresh() -> None:
+        idnos = services.refresh(view.editing, name, view.settings.hosts)
+        st.session_state["service_news"] = f"Refreshed {counted(len(idnos), 'series', 'series')}."
+
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        about = f"{flow.agency}, version {flow.version}, at {flow.address}"
+        st.html(tag("div", tag("span", name, css="ms-name"), prose(about, css="ms-quiet")))
+        st.button(
+            "Refresh", key=f"refresh-{name}", on_click=slowly, args=("Reading it again", refresh)
+        )
+        removal = ("Removing it", lambda: services.disconnect(view.editing, name))
+        st.button("Remove", key=f"disconnect-{name}", on_click=slowly, args=removal)
+
+
+def _pick(view: View) -> None:
+    service, flows = st.session_state["service"]
+    picked: list[Listed] = st.multiselect(
+        f"Dataflows ({len(flows):,})",
+        flows,
+        format_func=lambda one: f"{one.id}: {one.name} ({one.agency}, {one.version})",
+        select_all=False,
+        placeholder="Type to search",
+    )
+    known: dict[Listed, Structure] = st.session_state["structures"]
+    confirmed = []
+    for listed in picked:
+        try:
+            if listed not in known:
+                with st.spinner("Reading the structure"):
+                    known[listed] = read_structure(service, listed, view.settings.hosts)
+            confirmed.append(_confirmed(listed, known[listed]))
+        except InputError as error:
+            st.html(note("error", f"{listed.id}: {error}"))
+
+    def connect() -> None:
+        count = len(services.connect(view.editing, confirmed, view.settings.hosts))
+        st.session_state["service_news"] = f"Connected {counted(count, 'series', 'series')}."
+        del st.session_state["service"]
+        show_tab("SDMX service")
+
+    is_ready = bool(picked) and len(confirmed) == len(picked)
+    st.button(
+        "Connect",
+        type="primary",
+        disabled=not is_ready,
+        on_click=slowly,
+        args=("Connecting", connect),
+    )
+
+
+def _confirmed(listed: Listed, structure: Structure) -> Structure:
+    flow = structure.flow
+    roles = dict(_ROLES)
+    if flow.time in ("", *flow.dimensions):
+        roles["time"] = ("Dimension of the period", "Choose one")
+    names = {
+        one: f"{one}: {structure.titles[one]} ({counted(len(structure.codes[one]), 'code')})"
+        for one in flow.dimensions
+    }
+    with st.container(border=True):
+        st.html(tag("h2", f"{listed.id}: {listed.name}", css="ms-title"))
+        for column, (role, (title, none)) in zip(
+            st.columns(len(roles)), roles.items(), strict=True
+        ):
+            options = {"": none} | names
+            index = list(options).index(getattr(flow, role))
+            picked = column.selectbox(
+                title, options, index, options.__getitem__, key=f"{role}-{listed}"
+            )
+            flow = replace(flow, **{role: picked})  # type: ignore[arg-type]
+        st.caption("The other dimensions become breakdowns.")
+    return replace(structure, flow=flow)

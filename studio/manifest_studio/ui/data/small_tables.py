@@ -1,0 +1,87 @@
+"""Code labels and the release calendar, edited in place."""
+
+import re
+
+import streamlit as st
+
+from manifest_server.errors import InputError
+from manifest_studio.data import drafts
+from manifest_studio.data.indexes import index_of
+from manifest_studio.loading.catalog import Catalog
+from manifest_studio.loading.reading.facts import Record
+from manifest_studio.ui import grid
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View
+
+_CALENDAR = {"SERIES": "Series", "RELEASE": "Release date", "TIME_PERIOD": "Period", "note": "Note"}
+
+
+def draw_labels(view: View) -> None:
+    try:
+        catalog, in_use = drafts.catalog_of(view.workspace, view.draft), _codes_in_use(view)
+    except InputError as error:
+        st.html(note("error", str(error)))
+        return
+    keys = list(dict.fromkeys([*catalog.labels, *in_use]))
+    with st.container(horizontal=True):
+        codelist = st.selectbox("Code list", dict.fromkeys(name for name, _ in keys))
+        language = st.text_input(
+            "Add a language", placeholder="Its two letters, such as fr"
+        ).strip()
+    columns = dict.fromkeys(name for labels in catalog.labels.values() for name in labels) or {
+        "label": None
+    }
+    if re.fullmatch("[a-zA-Z]{2,3}(-[a-zA-Z]{2,4})?", language):
+        columns[f"label@{language.lower()}"] = None
+    titles = {"code": "Code"} | {name: name.capitalize().replace("@", " in ") for name in columns}
+    rows = [
+        {"code": code, **catalog.labels.get((name, code), {})}
+        for name, code in keys
+        if name == codelist
+    ]
+
+    def save(before: list[Record], after: list[Record]) -> None:
+        def relabel(now: Catalog) -> None:
+            for old, new in zip(before, after, strict=True):
+                for name in (name for name in columns if old.get(name) != new.get(name)):
+                    now.relabel(codelist or "", new["code"], name, new.get(name, ""))
+
+        drafts.edit_catalog(view.editing, f"Changed a label in {codelist}", relabel)
+
+    st.caption("A model finds a place or a group by its label. Double-click a cell to change it.")
+    grid.draw(view, f"labels-{codelist}", titles, rows, save, fixed=["code"])
+
+
+def _codes_in_use(view: View) -> list[tuple[str, str]]:
+    """Remembered for these figures, so that changing a label does not wait for a new index."""
+    figures = [view.project.id, *(one for name, one in view.draft.files.items() if "/obs" in name)]
+    if st.session_state.get("codes_in_use", (None,))[0] != figures:
+        data = drafts.data_folder(view.workspace, view.draft)
+        with st.spinner("Reading the tables"), index_of(data) as index:
+            codes = [
+                (name, one.code) for name in index.facts["codelists"] for one in index.codes(name)
+            ]
+        st.session_state["codes_in_use"] = figures, codes
+    return list(st.session_state["codes_in_use"][1])
+
+
+def draw_calendar(view: View) -> None:
+    try:
+        catalog = drafts.catalog_of(view.workspace, view.draft)
+    except InputError as error:
+        st.html(note("error", str(error)))
+        return
+
+    def save(before: list[Record], after: list[Record]) -> None:
+        def replan(now: Catalog) -> None:
+            now.calendar = grid.with_changes(now.calendar, before, after)
+
+        drafts.edit_catalog(view.editing, "Changed the release calendar", replan)
+
+    titles = _CALENDAR | {
+        name: name for row in catalog.calendar for name in row if name not in _CALENDAR
+    }
+    st.caption("The releases that are planned. Add one in the last row.")
+    grid.draw(
+        view, "calendar", titles, catalog.calendar, save, choices={"SERIES": list(catalog.series)}
+    )

@@ -1,0 +1,24 @@
+"""A bar for work that counts its rows."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from manifest_studio.loading.load import Progress
+
+
+def bar() -> Progress:
+    element = st.progress(0.0, "Starting")
+
+    def begin(stage: str, rows: int) -> Callable[[int], None]:
+        done = 0
+
+        def tell(more: int) -> None:
+            nonlocal done
+            done += more
+            element.progress(min(done / max(rows, 1), 1.0), f"{stage}: {done:,} rows")
+
+        tell(0)
+        return tell
+
+    return begin

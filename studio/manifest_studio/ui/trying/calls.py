@@ -1,0 +1,150 @@
+"""One call from a form, and the answer as a person and as a model would see it."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.errors import ExplainedError, InputError
+from manifest_server.manifest.model import Input, Tool
+from manifest_server.manifest.writing import write_json
+from manifest_server.values import ABSENT, JsonObject, as_list, as_object, compact
+from manifest_studio.calling import Outcome, call_tool
+from manifest_studio.data import drafts
+from manifest_studio.data.indexes import index_of
+from manifest_studio.edits.typed import fits_a_form, from_text, to_text
+from manifest_studio.markup import joined, literal, prose, tag
+from manifest_studio.ui import figures
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View, go_to, show_page
+
+
+def draw(view: View) -> None:
+    keys = view.draft.keys("tools")
+    if not keys:
+        st.write("There is no tool to try yet.")
+        st.button("Go to Tools", on_click=show_page, args=("tools",))
+        return
+    form, result = st.columns([2, 3], gap="medium")
+    with form:
+        start = keys.index(view.item[1]) if view.item[0] == "tools" else 0
+        names = {key: view.draft.name_of("tools", key) for key in keys}
+        key = st.selectbox("Tool", keys, start, names.__getitem__)
+        tool, place = view.draft.tool(key), f"{view.project.id}-{key}"
+        with st.form(f"call-{place}"):
+            arguments = _arguments(view, tool, place)
+            is_called = st.form_submit_button("Call", type="primary")
+    with result:
+        if is_called:
+            with st.spinner("Calling the server"):
+                st.session_state["call"] = (
+                    (place, view.revision),
+                    arguments,
+                    _call(view, tool, arguments),
+                )
+        made_at, arguments, outcome = st.session_state.get("call", (None, None, None))
+        if made_at != (place, view.revision):
+            st.caption("The form starts with the tool's example. Press Call to see the answer.")
+        elif isinstance(outcome, str):
+            st.html(note("error", outcome))
+            with st.container(horizontal=True):
+                st.button("Go to the tool", on_click=go_to, args=(("tools", key),))
+                st.button("Go to Data", on_click=show_page, args=("data",))
+        else:
+            _outcome(view, tool, arguments, outcome)
+
+
+def _call(view: View, tool: Tool, arguments: JsonObject) -> Outcome | str:
+    try:
+        return call_tool(
+            view.workspace.laid_out(view.draft), view.settings.hosts, tool.name, arguments
+        )
+    except ExplainedError as error:
+        return str(error)
+
+
+def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
+    known = _known_values(view, tool)
+    values = {
+        name: _value(one, tool, f"try-{place}-{compact(tool.example)}-{name}", known.get(name, {}))
+        for name, one in tool.inputs.items()
+    }
+    return {name: value for name, value in values.items() if value is not ABSENT}
+
+
+def _known_values(view: View, tool: Tool) -> dict[str, dict[str, str]]:
+    """The series and codes that an input can take, with their names."""
+    bound, known = view.draft.binding.of_tool(tool), {}
+    with suppress(InputError), index_of(drafts.data_folder(view.workspace, view.draft)) as index:
+        for name, one in tool.inputs.items():
+            parameter = bound.inputs.get(name) if bound else None
+            if parameter == "idno":
+                known[name] = {record["idno"]: record["name"] for record in index.records()}
+            elif parameter == "codelist":
+                known[name] = dict.fromkeys(index.facts["codelists"], "")
+            elif one.codelist:
+                known[name] = {c.code: c.label() or "" for c in index.codes(one.codelist.upper())}
+    return known
+
+
+def _value(one: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
+    label = literal(one.name) + (" (required)" if one.name in tool.required else "")
+    example = tool.example.get(one.name, ABSENT)
+    start, hint = to_text(example), literal(one.description) if one.description else None
+    choices = as_list(one.raw.get("enum")) or ([True, False] if one.type == "boolean" else [])
+    known = {to_text(choice): "" for choice in choices} or known
+    if one.type == "object" or not fits_a_form(example):
+        typed = st.text_area(
+            label, "" if example is ABSENT else compact(example), key=key, help=hint
+        )
+        with suppress(ValueError):
+            return json.loads(typed)
+    elif one.type == "array":
+        typed = st.text_area(label, start, key=key, help=hint, placeholder="One on each line")
+    elif known:
+        options = list(dict.fromkeys([*known, *filter(None, [start])]))
+        picked = st.selectbox(
+            label,
+            options,
+            None,
+            lambda code: code if known.get(code, "") in ("", code) else f"{code}: {known[code]}",
+            key=_starting_with(key, start or None),
+            help=hint,
+            placeholder="Left out",
+            accept_new_options=True,
+        )
+        typed = picked or ""
+    else:
+        typed = st.text_input(label, start, key=key, help=hint, autocomplete="off")
+    return from_text(typed, one.raw)
+
+
+def _starting_with(key: str, value: str | None) -> str:
+    """A list that is given its first value this way can still be cleared."""
+    st.session_state.setdefault(key, value)
+    return key
+
+
+def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) -> None:
+    answer = outcome.structured or {}
+    if outcome.is_error:
+        st.html(note("error", tag("strong", "The model gets this error: "), outcome.text))
+    elif notice := answer.get("notice"):
+        st.html(note("warning", str(notice)))
+    lists = (one for one in answer.values() if as_list(one) and all(map(as_object, one)))
+    if rows := next(lists, None):
+        if all({"TIME_PERIOD", "OBS_VALUE"} <= row.keys() for row in rows):
+            figures.chart(rows, [name for one in view.offers.values() for name in one.breakdowns])
+        figures.table(rows, height=215)
+    facts = (
+        prose(tag("span", name, css="ms-name"), f" {value}")
+        for name, value in answer.items()
+        if isinstance(value, str | int | float) and name != "notice"
+    )
+    st.html(joined(*facts))
+    with st.expander("What the model gets", expanded=not answer and not outcome.is_error):
+        st.code(f"{tool.name}({compact(arguments)})", language=None, wrap_lines=True)
+        st.code(outcome.text, language=None, wrap_lines=True, height=220)
+        if answer:
+            st.code(write_json(answer), language="json", wrap_lines=True, height=220)

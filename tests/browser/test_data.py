@@ -1,0 +1,114 @@
+"""From an office's files or service to an answer, in the browser."""
+
+from playwright.sync_api import expect
+
+from tests import recorded_sdmx
+from tests.browser.driving import Studio
+from tests.loopback import serving
+
+TABLE = "Rainfall\n\nRegion;Zone;Year;Value\nNorth;Total;2020;1,250\nNorth;Coast;2020;2,500\n"
+
+
+def cell(officer, text):
+    expect(officer.page.get_by_test_id("stDataFrame").last).to_contain_text(text)
+
+
+def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer, tmp_path):
+    (file := tmp_path / "rain 2020.csv").write_text(TABLE)
+    officer.go("Data")
+    officer.tab("Add files")
+    officer.upload(file)
+    officer.sees("does not say which series it holds")
+    expect(officer.button("Load", exact=True)).to_be_disabled()
+    officer.retype("Identifier of the series, if the file has none", "RAIN")
+    officer.page.keyboard.press("Enter")
+    officer.sees('"1,250" may be 1250 or 1.250')
+    officer.pick("Decimal mark", "A comma")
+    cell(officer, "1.250")
+    expect(officer.page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    officer.retype("Licence", "CC BY 4.0")
+    officer.click("Load", exact=True)
+    officer.sees("2 figures added")
+
+    officer.click("Add what is lacking")
+    officer.retype("Unit", "Metres")
+    officer.settled()
+    officer.page.reload()
+    expect(officer.field("Unit")).to_have_value("Metres")
+    officer.click("Save", exact=True)
+    officer.tab("Breakdowns")
+    officer.pick("Total of", "Coast")
+
+    officer.open("get_observations")
+    officer.go("Try")
+    officer.click("Call", exact=True)
+    cell(officer, "2.5")
+    officer.sees("UNIT_MEASURE Metres")
+    officer.sees("license CC BY 4.0")
+    officer.retype(officer.page.get_by_role("textbox", name="start_period"), "last year")
+    officer.click("Call", exact=True)
+    officer.sees('The model gets this error: start_period "last year" is not a period')
+
+    (file := tmp_path / "rain 2021.csv").write_text(TABLE.replace("2,500", "2,600"))
+    officer.go("Data")
+    officer.tab("Add files")
+    officer.upload(file)
+    officer.click("Load", exact=True)
+    officer.sees("2.500 is now 2.600")
+
+
+def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer, tmp_path):
+    (file := tmp_path / "t.csv").write_text("Series,Zone,Year,Value\nX,A,2020,1\nX,B,2020,2\n")
+    officer.go("Data")
+    officer.tab("Add files")
+    officer.upload(file)
+    officer.page.get_by_text("How it is read").click()
+    officer.pick("Zone", "Left out")
+    officer.click("Load", exact=True)
+    officer.sees("has a different figure on line 2")
+    expect(officer.button("Undo").first).to_be_disabled()
+    officer.pick("Zone", "The area")
+    officer.click("Load", exact=True)
+    officer.sees("2 figures added")
+
+    officer.tab("Code labels")
+    grid = officer.page.get_by_test_id("stDataFrame").locator("canvas").first
+    box = grid.bounding_box()
+    for row, label in enumerate(("Alpha", "Beta")):
+        officer.page.mouse.dblclick(
+            box["x"] + box["width"] - 50, box["y"] + 50 + 35 * row, delay=50
+        )
+        officer.page.locator("#portal textarea").fill(label)
+        officer.page.keyboard.press("Enter")
+        officer.settled()
+    officer.open("list_code_values")
+    officer.go("Try")
+    officer.click("Call", exact=True)
+    cell(officer, "AAlphaBBeta")
+
+
+def test_an_sdmx_service_is_connected_and_tried_if_the_operator_allows_it(visit, tmp_path):
+    with serving(recorded_sdmx.ecb) as allowed, serving(recorded_sdmx.ecb) as other:
+        recorded_sdmx.recorded("sdmx_ecb/EXR_structure.xml")  # skips here, and not in a thread
+        settings = f'address = "STUDIO_URL"\n[hosts."{allowed.url}"]'
+        with Studio(
+            tmp_path / "workspace", settings=settings, options=["--allow-anyone"]
+        ) as studio:
+            officer = visit(studio.url)
+            officer.go("Data")
+            officer.tab("SDMX service")
+            officer.retype("Address of the service", other.url)
+            officer.click("Find its dataflows")
+            officer.sees("not among the hosts that the operator has allowed")
+            officer.retype("Address of the service", allowed.url)
+            officer.click("Find its dataflows")
+            officer.pick("Dataflows", "EXR")
+            officer.page.keyboard.press("Escape")
+            officer.sees("Dimension of the area")
+            officer.click("Connect", exact=True)
+            officer.sees("Connected 1 series")
+            officer.open("get_observations")
+            officer.go("Try")
+            officer.click("Call", exact=True)
+            cell(officer, "1.16078")
+    assert other.asked == []

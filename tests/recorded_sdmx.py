@@ -1,0 +1,74 @@
+"""SDMX services made of recorded replies, each with the habits of the agency that sent them."""
+
+import csv
+import io
+
+from tests.support import shared
+
+
+def recorded(name):
+    return shared(f"corpus/statistics/{name}").read_bytes()
+
+
+def _structures(asked, structure, flows=None):
+    if "dataflow/all/all" in asked.path or "dataflow/*/*" in asked.path:
+        return recorded(flows or structure)
+    return recorded(structure)
+
+
+def unicef(asked):
+    """REST 2.1, heeding the key and the periods, with a label column after each code column."""
+    if asked.path.startswith("/dataflow/"):
+        return _structures(asked, "sdmx_unicef/CME_structure.xml", "sdmx_unicef/dataflows.xml")
+    if not asked.path.startswith("/data/UNICEF,CME,1.0/"):
+        return 404, "No results found"
+    rows = {}
+    for file in sorted(shared("corpus/statistics/sdmx_unicef").glob("*.csv")):
+        header, *lines = csv.reader(io.StringIO(file.read_text(encoding="utf-8")))
+        rows |= {(*line[0:8:2], line[12]): line for line in lines}
+    key = asked.path.rpartition("/")[2].replace("all", "...").split(".")
+    start, end = asked.query.get("startPeriod", "0"), asked.query.get("endPeriod", "9")
+    found = [
+        line
+        for codes, line in rows.items()
+        if all(wanted in ("", code) for wanted, code in zip(key, codes[:4], strict=True))
+        and start <= codes[4] <= end
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *found])
+    return text.getvalue() if found else (404, "No results found")
+
+
+def ecb(asked):
+    """Generic XML only, and always the same reply, whatever the key and the periods."""
+    if asked.path.startswith("/dataflow/"):
+        return _structures(asked, "sdmx_ecb/EXR_structure.xml")
+    if not asked.path.startswith("/data/"):
+        return 404, ""
+    if "genericdata" not in asked.headers["accept"]:
+        return 406, ""
+    return recorded("sdmx_ecb/EXR_M.USD.EUR.SP00.A.xml")
+
+
+def bis(data):
+    """REST 3.0 only, ignoring the key."""
+
+    def answer(asked):
+        if asked.path.startswith("/structure/dataflow/"):
+            return _structures(asked, "sdmx_bis/DER_structure.xml")
+        if not asked.path.startswith("/data/dataflow/BIS/"):
+            return 404, ""
+        if data.endswith(".xml") and "csv" in asked.headers["accept"]:
+            return 406, ""
+        return recorded(f"sdmx_bis/{data}")
+
+    return answer
+
+
+def insee(asked):
+    """Newest first, and it refuses references=all."""
+    if asked.query.get("references") == "all":
+        return 400, ""
+    if asked.path.startswith("/dataflow/"):
+        return _structures(asked, "sdmx_insee/IPI_structure.xml", "sdmx_insee/dataflows.xml")
+    return recorded("sdmx_insee/IPI_data.xml") if asked.path.startswith("/data/") else (500, "")
