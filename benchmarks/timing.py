@@ -23,8 +23,8 @@ def report(times, name, against, at_most):
     ratio = times[name] / times[against]
     verdict = "holds" if ratio <= at_most else "MISSED"
     print(
-        f"{name} {times[name]:.2f} ms / {against} {times[against]:.2f} ms = {ratio:.2f} "
-        f"(target {at_most:g}: {verdict})",
+        f"{name} {times[name]:.2f} ms / {against} {times[against]:.2f} ms = {ratio:.3g} "
+        f"(target {at_most:.3g}: {verdict})",
         flush=True,
     )
     return ratio <= at_most

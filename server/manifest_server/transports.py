@@ -1,5 +1,6 @@
 """Serving a runtime over stdio or stateless streamable HTTP."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,6 +30,7 @@ def servable(path: str) -> Iterator[Runtime]:
     refuse_unservable(project)
     with open_runtime(project, hosts_of_this_machine()) as runtime:
         refuse((gap.tool, gap.message) for gap in runtime.gaps())
+        gc.freeze()  # what has been loaded stays, and need not be searched for garbage again
         yield runtime
 
 

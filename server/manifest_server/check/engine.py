@@ -22,6 +22,18 @@ def check_manifest(document: Any) -> list[Finding]:
     return [finding for finding in all_findings(document) if finding.accepted_because is None]
 
 
+def fatal_findings(document: Any) -> list[Finding]:
+    """Those that stop the server. The other rules run only if one of these fires."""
+    manifest = Manifest(document)
+    names = names_in(manifest, (compact(tool.raw) for tool in manifest.tools))
+    fatal = [rule for rule in RULES if rule.stops_the_server]
+    subjects = (manifest, *manifest.tools)
+    pairs = ((rule, one) for rule in fatal for one in subjects if isinstance(one, rule.subject))
+    if not any(any(True for _ in rule.find(one, names)) for rule, one in pairs):
+        return []
+    return [finding for finding in check_manifest(document) if finding.stops_the_server]
+
+
 def all_findings(document: Any, serialise: Callable[[Any], str] = compact) -> list[Finding]:
     """Accepted ones included. A caller whose tools never change in place can `serialise` faster."""
     try:

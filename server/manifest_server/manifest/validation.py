@@ -7,7 +7,15 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
-from manifest_server.values import JsonObject, JsonPath, as_object, compact
+from manifest_server.values import (
+    JsonObject,
+    JsonPath,
+    as_object,
+    as_text,
+    compact,
+    is_number,
+    texts_in,
+)
 from manifest_server.words import listed, nearest, quoted, shortened
 
 if TYPE_CHECKING:
@@ -109,12 +117,33 @@ def schema_faults(schema: JsonObject) -> list[Fault]:
     inputs = schema.get("properties")
     if isinstance(inputs, dict):
         schema = schema | {"properties": {k: v for k, v in inputs.items() if not _is_plain(v)}}
-    return _schema_faults(compact(schema))
+    return (
+        []
+        if schema.get("properties") == {} and has_plain_root(schema)
+        else _schema_faults(compact(schema))
+    )
+
+
+def has_plain_root(schema: JsonObject) -> bool:
+    """It names its inputs and which are required, and sets no rule across them."""
+    required = schema.get("required", [])
+    return (
+        schema.keys() <= {"type", "properties", "required", "additionalProperties", "examples"}
+        and schema.get("type") == "object"
+        and isinstance(schema.get("additionalProperties", False), bool)
+        and isinstance(schema.get("examples", []), list)
+        and required == list(dict.fromkeys(texts_in(required)))
+    )
 
 
 def _is_plain(schema: Any) -> bool:
-    texts = isinstance(schema, dict) and all(isinstance(value, str) for value in schema.values())
-    return texts and schema.keys() == {"type", "description"} and schema["type"] in TYPE_WORDS
+    keywords = as_object(schema)
+    return as_text(keywords.get("type")) in TYPE_WORDS and all(
+        key == "default"
+        or (key in ("type", "description") and isinstance(value, str))
+        or (key in ("minimum", "maximum") and is_number(value))
+        for key, value in keywords.items()
+    )
 
 
 @lru_cache(maxsize=1024)

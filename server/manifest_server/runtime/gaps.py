@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from manifest_server.check import check_manifest
+from manifest_server.check.engine import fatal_findings
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Input, Manifest, Tool
@@ -26,8 +26,7 @@ class Gap(NamedTuple):
 
 
 def refuse_unservable(project: Project) -> None:
-    findings = check_manifest(project.manifest)
-    refuse((one.tool, one.message) for one in findings if one.stops_the_server)
+    refuse((one.tool, one.message) for one in fatal_findings(project.manifest))
 
 
 def refuse(faults: Iterable[tuple[str | None, str]]) -> None:

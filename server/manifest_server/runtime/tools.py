@@ -8,9 +8,9 @@ from manifest_server.errors import CallError
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.listing import chosen_outputs, input_schema
 from manifest_server.manifest.model import Tool
-from manifest_server.manifest.validation import Validator, unknown_name
+from manifest_server.manifest.validation import Validator, has_plain_root, unknown_name
 from manifest_server.sources.base import Call, Source
-from manifest_server.values import JsonObject, compact
+from manifest_server.values import JsonObject, as_object, compact
 from manifest_server.words import shortened
 
 MAX_ARGUMENT_CHARACTERS = 20_000
@@ -31,10 +31,23 @@ class BoundTool:
         self._tool_names = tool_names
         self._input_names = {parameter: name for name, parameter in binding.inputs.items()}
         self._shape = binding.operation.shape(chosen_outputs(tool))
+        self._required = set(tool.required)
         self._defaults = {
             name: one.raw["default"]
             for name, one in tool.inputs.items()
             if one.raw.get("default") not in (None, "")
+        }
+
+    @cached_property
+    def _free_texts(self) -> set[str]:
+        """The inputs that any text satisfies. Most calls have only these, and need no validator."""
+        schema = input_schema(self.tool)
+        return {
+            name
+            for name, one in schema["properties"].items()
+            if has_plain_root(schema)
+            and as_object(one).get("type") == "string"
+            and one.keys() <= {"type", "description", "default"}
         }
 
     @cached_property
@@ -61,7 +74,10 @@ class BoundTool:
         return Answer(structured, operation.render(structured))
 
     def _faults(self, given: JsonObject) -> Iterator[str]:
-        for path, fault in self._validator.faults(given):
+        is_sound = self._required <= given.keys() <= self._free_texts and {
+            *map(type, given.values())
+        } == {str}
+        for path, fault in () if is_sound else self._validator.faults(given):
             yield f"{shortened('/'.join(map(str, path))) or 'The call'} {fault}."
         # Ignoring a misspelt filter would pass off the total as what was asked for, so this
         # holds even where an imported schema allows any argument.

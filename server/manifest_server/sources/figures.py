@@ -19,6 +19,7 @@ _MISSING = re.compile(r"^[HLMOmz]$|(?i:missing|not (applicable|available|collect
 class Figure(float):
     """A number that remembers its published digits, so that the text can say 12.40."""
 
+    __slots__ = ("published",)
     published: str
 
 
@@ -38,15 +39,22 @@ def is_free(confidentiality: str) -> bool:
     return not confidentiality or bool(_FREE.fullmatch(confidentiality.lower()))
 
 
+@lru_cache(maxsize=1024)
 def is_withheld(status: str, confidentiality: str = "") -> bool:
-    return not is_free(confidentiality) or _is_suppressed(status)
+    return not is_free(confidentiality) or bool(_SUPPRESSED.search(status))
 
 
 def stands_for_nothing(value: str, status: str) -> bool:
     """Some systems write 0 where the status says that there is no figure."""
-    return bool(_MISSING.search(status)) and number_of(value) == 0
+    return _says_missing(status) and number_of(value) == 0
 
 
 @lru_cache(maxsize=1024)
-def _is_suppressed(status: str) -> bool:
-    return bool(_SUPPRESSED.search(status))
+def is_ordinary(status: str, confidentiality: str = "") -> bool:
+    """Whether a value with these marks is served as it is, whatever it is."""
+    return not is_withheld(status, confidentiality) and not _says_missing(status)
+
+
+@lru_cache(maxsize=1024)
+def _says_missing(status: str) -> bool:
+    return bool(_MISSING.search(status))

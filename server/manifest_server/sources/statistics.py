@@ -1,5 +1,7 @@
 """The four operations of a statistics source, and how their answers read as text."""
 
+from collections.abc import Iterable
+
 from manifest_server.sources.base import Operation, Parameter
 from manifest_server.sources.figures import Figure
 from manifest_server.sources.shapes import Rows, Shape
@@ -13,7 +15,6 @@ PROVENANCE = ("SERIES", "UNIT_MEASURE", "RELEASE", "SOURCE_URL", "license", "cit
 FIGURE_FIELDS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 
 _FIGURE = ("TIME_PERIOD", "OBS_VALUE", "OBS_VALUE_TEXT")
-_BESIDE_THE_FIGURE = (*_FIGURE, "OBS_STATUS")
 _SERIES = Parameter("The series", required=True)
 _PERIOD_TYPES = ("string", "integer")
 
@@ -44,22 +45,20 @@ def _render_observations(answer: JsonObject) -> str:
     labels = answer.get("labels", {})
     legend = [f"{name} {code} = {label}" for name in labels for code, label in labels[name].items()]
     rows, notes = answer.get("observations", []), answer.get("notes", {})
-    shared = _shared_details(rows)
-    lines = [_render_figure(row, shared) for row in rows]
+    names = {name: None for row in rows for name in row if name not in _FIGURE}
+    shared = _shared_details(rows, names)
+    lines = _render_figures(rows, [name for name in names if name not in shared])
     for title, parts in (("every row", _details(shared | notes)), ("codes", legend)):
         lines += [f"{title}: {'; '.join(parts)}"] if parts else []
     return "\n".join([*lines, *_lines(answer)])
 
 
-def _shared_details(rows: list[JsonObject]) -> JsonObject:
+def _shared_details(rows: list[JsonObject], names: Iterable[str]) -> JsonObject:
     """What several rows all say alike is said once. A status stays beside its figure."""
     if len(rows) < 2:
         return {}
-    return {
-        name: code
-        for name, code in rows[0].items()
-        if name not in _BESIDE_THE_FIGURE and all(row.get(name) == code for row in rows)
-    }
+    alike = (name for name in names if len({row.get(name) for row in rows}) == 1)
+    return {name: rows[0][name] for name in alike if name != "OBS_STATUS"}
 
 
 def _details(codes: JsonObject) -> list[str]:
@@ -70,12 +69,17 @@ def _details(codes: JsonObject) -> list[str]:
     ]
 
 
-def _render_figure(row: JsonObject, shared: JsonObject) -> str:
-    value = row["OBS_VALUE"]
-    published = value.published if isinstance(value, Figure) else value
-    figure = row.get("OBS_VALUE_TEXT", "no value") if value is None else published
-    own = {k: v for k, v in row.items() if v is not None and k not in shared and k not in _FIGURE}
-    return f"{row['TIME_PERIOD']}: {figure}" + (f" ({'; '.join(_details(own))})" if own else "")
+def _render_figures(rows: list[JsonObject], details: list[str]) -> list[str]:
+    lines, codes, remark = [], None, ""
+    for row in rows:
+        if (own := list(map(row.get, details))) != codes:  # most rows are like the one before
+            codes, parts = own, _details(dict(zip(details, own, strict=True)))
+            remark = f" ({'; '.join(parts)})" if parts else ""
+        value = row["OBS_VALUE"]
+        published = value.published if isinstance(value, Figure) else value
+        figure = row.get("OBS_VALUE_TEXT", "no value") if value is None else published
+        lines.append(f"{row['TIME_PERIOD']}: {figure}{remark}")
+    return lines
 
 
 SEARCH = Operation(

@@ -51,7 +51,7 @@ def preview_of(reader: FigureReader) -> Preview:
 
 def _row(figure: Figure, breakdowns: list[str]) -> JsonObject:
     series, area, codes, _, _, _, period, value, status, notes = figure
-    figures = {"TIME_PERIOD": period, "OBS_VALUE": value or "no value", "OBS_STATUS": status}
+    figures = {"TIME_PERIOD": period, "OBS_VALUE": value or None, "OBS_STATUS": status}
     where = dict.fromkeys(breakdowns, TOTAL) | json.loads(codes)
     return {"SERIES": series, "REF_AREA": area, **figures, **where, **json.loads(notes or "{}")}
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from manifest_server.sources.periods import parse_period
-from manifest_server.values import JsonObject, is_number
+from manifest_server.values import JsonObject, compact, is_number
 
 _MOST_LINES = 12
 
@@ -15,8 +15,14 @@ _MOST_LINES = 12
 def table(rows: list[JsonObject], height: int = 300) -> None:
     """As text, so that no digit is rounded and no code becomes a number."""
     columns = dict.fromkeys(name for row in rows for name in row)
-    cells = [{n: "" if row.get(n) is None else str(row[n]) for n in columns} for row in rows]
+    cells = [{n: _as_text(n, row.get(n)) for n in columns} for row in rows]
     st.dataframe(cells, hide_index=True, height=min(height, 38 + 35 * len(rows)))
+
+
+def _as_text(name: str, value: object) -> str:
+    if value is None:
+        return "no value" if name == "OBS_VALUE" else ""
+    return compact(value) if isinstance(value, dict | list) else str(value)
 
 
 def chart(rows: list[JsonObject], breakdowns: list[str]) -> None:

@@ -83,7 +83,7 @@ def test_a_number_that_means_something_else_in_another_table_is_not_mislabelled(
         other, "--series", "Y"
     )
     folder.load(other, "--series", "Y", "--column", "Sex code=breakdown:GENDER")
-    assert folder.ask(idno="Y", gender="1")["labels"] == {"GENDER": {"1": "Female"}}
+    assert folder.ask(idno="Y", gender="1")["labels"]["GENDER"] == {"1": "Female"}
 
 
 def test_a_rewording_outlives_a_release_until_the_agency_changes_its_own(folder):

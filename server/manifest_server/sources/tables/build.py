@@ -12,6 +12,7 @@ from manifest_server.errors import InputError
 from manifest_server.sources.figures import (
     PUBLISHED_VALUE,
     is_free,
+    is_ordinary,
     is_withheld,
     stands_for_nothing,
 )
@@ -61,6 +62,7 @@ _COVERAGE = """
 SELECT series, period, {} FROM observations JOIN slices ON slices.id = slice
 WHERE value != '' GROUP BY series
 """
+_OUR_CODES = {TOTAL: "Total", NATIONAL: "The whole country"}
 _MULTIPLIER = re.compile(r"(-?[0-9]{1,2})?")
 _SLICES_REMEMBERED = 100_000  # there may be millions, and memory must not grow with them
 _ROWS_BETWEEN_REPORTS = 50_000
@@ -161,6 +163,7 @@ class _Builder:
         )
         slices: dict[tuple[str, ...], int] = {}
         statuses: dict[str, None] = {}
+        is_number = PUBLISHED_VALUE.fullmatch
         for count, cells in enumerate(table.rows(), start=1):
             if not count % _ROWS_BETWEEN_REPORTS:
                 self._progress(_ROWS_BETWEEN_REPORTS)
@@ -173,10 +176,12 @@ class _Builder:
             days = parse_period(period)
             if days is None:
                 raise table.fault(f"the period {quoted(period)} is not written like {SPELLINGS}")
-            if value and (status or confidentiality or not PUBLISHED_VALUE.fullmatch(value)):
+            if value and not (is_ordinary(status, confidentiality) and is_number(value)):
                 value = _checked_value(table, value, status, confidentiality)
             statuses[status] = None
-            extra = {name: cells[at] for name, at in attributes if cells[at]}
+            extra = (
+                {name: cells[at] for name, at in attributes if cells[at]} if attributes else None
+            )
             if extra:
                 _check_multiplier(table, extra.get("UNIT_MULT", ""))
             yield slice_id, *days, period, value, status or None, compact(extra) if extra else None
@@ -239,6 +244,9 @@ class _Builder:
         for name, codes in in_use:
             for code in codes:
                 self._labels.setdefault((name, code), {})
+        for (_, code), labels in self._labels.items():
+            if not labels and code in _OUR_CODES:
+                labels[""] = _OUR_CODES[code]
         rows = (
             (codelist, code, compact(labels), fold(" ".join([code, *labels.values()])))
             for (codelist, code), labels in self._labels.items()

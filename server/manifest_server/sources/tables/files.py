@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -40,6 +40,7 @@ DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
 LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS)
 
 
+@lru_cache(maxsize=1024)
 def layout_of(file_name: str) -> Layout | None:
     """A table is one file or several: observations.csv, observations-prices.csv."""
     stem, _, suffix = file_name.lower().rpartition(".")

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import weakref
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from manifest_server.sources.periods import Period
@@ -16,6 +16,12 @@ _MOST_SEARCH_TERMS = 64
 
 Slices = dict[int, dict[str, str]]
 """The codes of each line of figures through time."""
+
+
+@lru_cache(maxsize=4096)
+def parsed(codes: str | None) -> dict[str, str]:
+    """Shared between callers, who must not change it."""
+    return dict(json.loads(codes or "{}"))
 
 
 class Series(NamedTuple):
@@ -111,17 +117,19 @@ class Index:
         """The codes of each slice, without those that are _T."""
         query = "SELECT id, codes FROM slices WHERE series = ? AND area = ?"
         rows = self._database.execute(query, (series.id, area))
-        return {slice_id: json.loads(codes) for slice_id, codes in rows}
+        return {slice_id: parsed(codes) for slice_id, codes in rows}
 
     def observations(self, slices: Iterable[int], within: Period, limit: int) -> list[Observation]:
+        first, *others = list(slices) or [-1]
+        # One slice is read in the order in which it is stored, and needs no sorting.
+        which = "IN (SELECT value FROM json_each(?1))" if others else "= ?1"
         rows = self._database.execute(
-            """SELECT slice, first_day, period, value, status, attributes FROM observations
-            WHERE slice IN (SELECT value FROM json_each(?1))
-            AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
+            f"""SELECT slice, first_day, period, value, status, attributes FROM observations
+            WHERE slice {which} AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
             ORDER BY first_day, last_day, slice LIMIT ?4""",
-            (str(list(slices)), *within, limit),
+            (str([first, *others]) if others else first, *within, limit),
         )
-        return list(map(Observation._make, rows))
+        return list(map(partial(tuple.__new__, Observation), rows.fetchall()))
 
     def coverage(self, slices: Iterable[int]) -> tuple[str, str]:
         """The first and the last period of these slices."""

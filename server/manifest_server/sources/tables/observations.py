@@ -1,15 +1,14 @@
 """Choosing the figures that answer a question. No row is picked without showing its codes."""
 
-import json
 from collections.abc import Iterable
 from typing import Any, Protocol
 
 from manifest_server.sources.figures import number_of
 from manifest_server.sources.periods import Period
-from manifest_server.sources.tables.index import Observation, Series, Slices
+from manifest_server.sources.tables.index import Observation, Series, Slices, parsed
 from manifest_server.sources.tables.question import Question
 from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import JsonObject, compact
+from manifest_server.values import JsonObject
 from manifest_server.words import listed
 
 MOST_OBSERVATIONS = 500
@@ -136,7 +135,7 @@ class _Answer:
     def _how_many_fit(self, found: list[Observation], slices: Slices) -> int:
         if not found:
             return 0
-        row = _ROW_CHARACTERS + len(compact(slices[found[0].slice]))
+        row = _ROW_CHARACTERS + len(str(slices[found[0].slice]))
         size, earlier = 0, None
         for count, one in enumerate(found):
             size += row + (len(one.attributes or "") if one.attributes != earlier else 0)
@@ -149,7 +148,9 @@ class _Answer:
         self, found: list[Observation], slices: Slices
     ) -> tuple[list[JsonObject], dict[str, str]]:
         """The rows, and apart from them the notes that every one of them shares."""
-        attributes = {text: json.loads(text or "{}") for text in {one.attributes for one in found}}
+        attributes: dict[str | None, JsonObject] = {
+            text: dict(parsed(text)) for text in {one.attributes for one in found}
+        }
         notes = _shared_notes(list(attributes.values())) if len(found) > 1 else {}
         usual = self._series.record.get("UNIT_MULT")
         for own in attributes.values():
@@ -163,9 +164,7 @@ class _Answer:
             row = {"TIME_PERIOD": period, "OBS_VALUE": number, "OBS_STATUS": status, **slices[key]}
             if number is None and value:
                 row["OBS_VALUE_TEXT"] = value
-            for name, note in attributes[text].items():
-                row.setdefault(name, note)
-            rows.append(row)
+            rows.append(row | attributes[text] | row if attributes[text] else row)
         return rows, notes
 
     def _labels(self, rows: list[JsonObject], notes: dict[str, str]) -> dict[str, dict[str, str]]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from manifest_server.errors import InputError
-from manifest_server.sources.figures import is_free
+from manifest_server.sources.figures import is_free, is_withheld
 from manifest_server.words import fold, quoted
 from manifest_studio.loading.reading.columns import Columns
 from manifest_studio.loading.reading.facts import Facts
@@ -76,8 +76,9 @@ class Details:
         }
         if multiplier := cells[self._multiplier]:
             notes["UNIT_MULT"] = power_of_ten(multiplier)
-        status = " ".join(dict.fromkeys(cells[at] for at in self._statuses if cells[at]))
-        return Said(status, next(marks, ""), notes)
+        statuses = list(dict.fromkeys(cells[at] for at in self._statuses if cells[at]))
+        withholding = (one for one in statuses if len(statuses) > 1 and is_withheld(one))
+        return Said(" ".join(statuses), next(marks, "") or next(withholding, ""), notes)
 
 
 def _is_yes_or_no(columns: Columns, at: int) -> bool:

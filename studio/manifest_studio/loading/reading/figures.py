@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from manifest_server.errors import InputError
-from manifest_server.sources.figures import is_withheld, stands_for_nothing
+from manifest_server.sources.figures import is_ordinary, is_withheld, stands_for_nothing
 from manifest_server.sources.periods import Period
 from manifest_server.sources.tables.totals import TOTAL
 from manifest_server.values import compact
@@ -162,11 +162,11 @@ class FigureReader:
                     period, days = read_period(self._period_text(cells, at), frequency)
                     value, flag, sign = self._numbers.read(cells[at])
                     flag = flag or cells[flag_at]
-                    if flag or sign or shared or said.status or said.confidentiality:
+                    if flag or sign or shared or not is_ordinary(said.status, said.confidentiality):
                         own = _with_shared(said, shared, where, days)
                         yield *where, *days, line, period, *self._marked(value, flag, sign, own)
                     else:
-                        yield *where, *days, line, period, value, "", notes
+                        yield *where, *days, line, period, value, said.status, notes
             except InputError as error:
                 raise self._at_line(line, error) from None
 
@@ -176,7 +176,8 @@ class FigureReader:
         slices: dict[object, list[Slice]] = {}
         details_of, last_details = itemgetter(-1, *self._details.read_from), None
         said, notes = Said("", "", {}), ""
-        for line, cells in self._filled(self.frame.lines()):
+        lines = self.frame.lines()
+        for line, cells in self._filled(lines) if self._filled_down else lines:
             self.account.rows += 1
             if not self.account.rows % 10_000:
                 progress(10_000)
@@ -198,7 +199,7 @@ class FigureReader:
     def _filled(self, lines: Iterable[Line]) -> Iterator[Line]:
         above: dict[int, str] = {}
         for line, cells in lines:
-            for at in self._filled_down if self._filled_down and any(cells) else ():
+            for at in self._filled_down if any(cells) else ():
                 cells[at] = above[at] = cells[at] or above.get(at, "")
             yield line, cells
 
@@ -240,7 +241,7 @@ class FigureReader:
     def _marked(self, value: str, flag: str, sign: str, said: Said) -> tuple[str, str, str]:
         status = said.status if flag in ("", said.status) else f"{said.status} {flag}".strip()
         if said.confidentiality or any(
-            map(is_withheld, (status, flag.strip("[]() "), *status.split()))
+            map(is_withheld, (status, said.status, flag.strip("[]() ")))
         ):
             self.account.withheld += bool(value)
             # Bounds and other notes could give the figure away.

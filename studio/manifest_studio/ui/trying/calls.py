@@ -14,7 +14,7 @@ from manifest_studio.calling import Outcome, call_tool
 from manifest_studio.data import drafts
 from manifest_studio.data.indexes import index_of
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.markup import joined, literal, prose, tag
+from manifest_studio.markup import literal, prose, tag
 from manifest_studio.ui import figures
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, go_to, show_page
@@ -26,7 +26,7 @@ def draw(view: View) -> None:
         st.write("There is no tool to try yet.")
         st.button("Go to Tools", on_click=show_page, args=("tools",))
         return
-    form, result = st.columns([2, 3], gap="medium")
+    form, result = st.columns(2, gap="medium")
     with form:
         start = keys.index(view.item[1]) if view.item[0] == "tools" else 0
         names = {key: view.draft.name_of("tools", key) for key in keys}
@@ -35,7 +35,7 @@ def draw(view: View) -> None:
         with st.form(f"call-{place}"):
             arguments = _arguments(view, tool, place)
             is_called = st.form_submit_button("Call", type="primary")
-    with result:
+    with result, st.container(key="aside"):
         if is_called:
             with st.spinner("Calling the server"):
                 st.session_state["call"] = (
@@ -66,10 +66,13 @@ def _call(view: View, tool: Tool, arguments: JsonObject) -> Outcome | str:
 
 def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
     known = _known_values(view, tool)
-    values = {
-        name: _value(one, tool, f"try-{place}-{compact(tool.example)}-{name}", known.get(name, {}))
-        for name, one in tool.inputs.items()
-    }
+    values = {}
+    for at, (name, one) in enumerate(tool.inputs.items()):
+        if at % 2 == 0:
+            row = st.columns(2)
+        with row[at % 2]:
+            key = f"try-{place}-{compact(tool.example)}-{name}"
+            values[name] = _value(one, tool, key, known.get(name, {}))
     return {name: value for name, value in values.items() if value is not ABSENT}
 
 
@@ -142,7 +145,7 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) ->
         for name, value in answer.items()
         if isinstance(value, str | int | float) and name != "notice"
     )
-    st.html(joined(*facts))
+    st.html(tag("div", *facts))
     with st.expander("What the model gets", expanded=not answer and not outcome.is_error):
         st.code(f"{tool.name}({compact(arguments)})", language=None, wrap_lines=True)
         st.code(outcome.text, language=None, wrap_lines=True, height=220)
