@@ -45,6 +45,14 @@ def walk_through(officer):
     officer.sees("Readiness")
     take(officer, "publish")
 
+    officer.go("Data")
+    officer.tab("Add files")
+    rows = "".join(f"RAIN;North;{year};{900 + year * 37 % 190},5\n" for year in range(2012, 2025))
+    table = f"Rainfall in millimetres (invented)\n\nSeries;Region;Year;Value\n{rows}".encode()
+    officer.upload({"name": "rainfall.csv", "mimeType": "text/csv", "buffer": table})
+    officer.sees("The first figures")
+    take(officer, "data")
+
 
 if __name__ == "__main__":
     with (

@@ -41,8 +41,14 @@ X = ("--series", "X")
         "Series,Country,Year,Value,Checked by\nX,Côte,2020,1234.5,\nX,Côte,2021,7,desk 2\n",
         "Series,Country,Year,Value\nX,Côte,2020,1234.5\nX,Côte,2021,7\nX,Côte,Total,1241.5\n",
         gzip.compress(CLEAN.encode()),
+        CLEAN.replace("1234.5", "１２３４．５").replace("X,NA", "ｘ,NA") + "Total,,,1250.5\n",
+        "Series,Country Name,Country Code,2020,2021\n,,,%,%\nX,A "
+        "b,Côte,1234.5,7\nY,A\xa0B.,Côte,1,1\n",
+        'Series,2021 ,unit,geo\\time,2020 \nX,7 ,"NR,Côte",1234.5 \n'.replace(
+            "unit,geo\\time", '"unit,geo\\time"'
+        ),
     ],
-    ids=range(21),
+    ids=range(24),
 )
 def test_the_same_table_saved_another_way(folder, content):
     folder.load(content)

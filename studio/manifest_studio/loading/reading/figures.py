@@ -27,7 +27,7 @@ from manifest_studio.loading.reading.details import Details, Said
 from manifest_studio.loading.reading.facts import facts_above
 from manifest_studio.loading.reading.frames import EUROSTAT, SDMX
 from manifest_studio.loading.reading.identity import Identity, Slice, Spellings
-from manifest_studio.loading.reading.numbers import Numbers
+from manifest_studio.loading.reading.numbers import Numbers, looks_like_a_figure
 from manifest_studio.loading.reading.sheets import Line
 from manifest_studio.loading.reading.titles import squeezed
 
@@ -38,6 +38,7 @@ A plain tuple, because there may be ten million. A value of None deletes the fig
 """
 
 _KEYS_REMEMBERED = 50_000
+_SUMS = ("total", "totals", "grandtotal", "sum")
 _PART_LETTERS = {"quarter": "Q", "qtr": "Q", "trimestre": "Q", "week": "W", "semester": "S"}
 
 
@@ -78,6 +79,7 @@ class FigureReader:
         self._filled_down = self._columns_to_fill(choices.blanks)
         self._numbers = Numbers(choices.decimal, choices.missing, frame.layout == EUROSTAT)
         self._dates = Dates(choices.dates, choices.frequency)
+        self._needed = [*columns.at("series"), *self._periods[:1]]
         self._key_of = itemgetter(-1, *self.identity.read_from)
         self._frequency = next(
             (at for name, at in self.identity.breakdowns.items() if name.startswith("FREQ")), -1
@@ -206,6 +208,14 @@ class FigureReader:
     def _why_no_figure(self, line: int, cells: list[str]) -> str:
         if self._action >= 0 and cells[self._action].upper() in ("D", "DELETE"):
             return self._delete(line, cells)
+        if not all(map(cells.__getitem__, self._needed)):
+            if squeezed(cells[0]) in _SUMS:
+                return "a sum of the rows above"
+            if (
+                not any(looks_like_a_figure(cells[at]) for at in self._values)
+                and self._across == "period"
+            ):
+                return "no series and no figure"
         if not self._periods or self._across == "period":
             return ""
         period = cells[self._periods[0]]
@@ -213,7 +223,7 @@ class FigureReader:
             len(self._periods) > 1 and any(cells[at] for at in self._periods)
         ):
             return ""
-        if not any(cells[at] for at in self._values):
+        if not any(looks_like_a_figure(cells[at]) for at in self._values):
             return "" if looks_like_a_period(period) else "no period and no figure"
         if not period:
             raise Unclear("the row has a figure and no period", "blanks")

@@ -20,7 +20,7 @@ LABEL_SUFFIX = " (name)"
 _HEADER_WITHIN_ROWS = 60
 _ROWS_LOOKED_AHEAD = 20
 _SAMPLE_CELLS = 400_000
-_EUROSTAT_KEY = re.compile(r"(.+)\\(\w+)")
+_EUROSTAT_KEY = re.compile(r"(.+)\\(time|time[_ ]period)", re.I)
 _CODE_AND_LABEL = re.compile(r"([\w@$.-]+): ?(?!//)(.*)", re.DOTALL)
 _FLOW = re.compile(r"(?:[\w.]+:)?([\w@-]+)(?:\$\w+)?(?:\([^)]*\))?(?:: (.*))?", re.DOTALL)
 _NOTE_BELOW = re.compile(
@@ -202,8 +202,9 @@ def written_title(title: str) -> str:
 
 
 def _with_layout(frame: Frame) -> Frame:
-    if key := _EUROSTAT_KEY.fullmatch(frame.titles[0]):
-        return _eurostat(frame, key[1].split(","))
+    for at, title in enumerate(frame.titles):
+        if key := _EUROSTAT_KEY.fullmatch(title):
+            return _eurostat(frame, at, key[1].split(","))
     names = {squeezed(title.partition(":")[0]) for title in frame.titles}
     if {"obsvalue", "timeperiod"} <= names or names & {"dataflow", "structureid"}:
         return _sdmx(frame)
@@ -214,15 +215,15 @@ def _with_layout(frame: Frame) -> Frame:
     return frame
 
 
-def _eurostat(frame: Frame, dimensions: list[str]) -> Frame:
-    """Its first cell holds every dimension, separated by commas."""
+def _eurostat(frame: Frame, at: int, dimensions: list[str]) -> Frame:
+    """One cell holds every dimension, separated by commas."""
     count = len(dimensions)
 
     def expand(cells: list[str]) -> list[str]:
-        codes = [code.strip() for code in cells[0].split(",", count - 1)]
-        return [*codes, *[""] * (count - len(codes)), *cells[1:]]
+        codes = [code.strip() for code in cells.pop(at).split(",", count - 1)]
+        return [*codes, *[""] * (count - len(codes)), *cells]
 
-    titles = _unique([*dimensions, *frame.titles[1:]])
+    titles = _unique([*dimensions, *frame.titles[:at], *frame.titles[at + 1 :]])
     return replace(frame, titles=titles, layout=EUROSTAT, expand=expand)
 
 

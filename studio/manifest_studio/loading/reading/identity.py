@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ class Spellings:
 
     def know(self, codelist: str, code: str) -> None:
         self._exact.add((codelist, code))
-        self._known.setdefault((codelist, code.casefold()), code)
+        self._known.setdefault((codelist, _likeness(code)), code)
 
     def of(self, codelist: str, cell: str) -> str:
         # ="004" and '004 are how spreadsheets are kept from dropping the zeros.
@@ -49,7 +50,11 @@ class Spellings:
         code = " ".join(unicodedata.normalize("NFC", code).split())
         if (codelist, code) in self._exact:
             return code
-        return self._known.setdefault((codelist, code.casefold()), code)
+        return self._known.setdefault((codelist, _likeness(code)), code)
+
+
+def _likeness(code: str) -> str:
+    return unicodedata.normalize("NFKC", code).casefold().removesuffix(".")
 
 
 class Identity:
@@ -81,6 +86,11 @@ class Identity:
         elif self._series < 0 and across != "series" and not choices.series:
             self._fixed_series = _series_from_names(columns)
         coded = [self._series, *self._areas, *self.breakdowns.values()]
+        lists = ["SERIES", *["REF_AREA"] * len(self._areas), *self.breakdowns]
+        for codelist, at in zip(lists, coded, strict=True):
+            # The commonest spelling is met first, and so becomes the one that is used.
+            for cell, _ in Counter(row[at] for row in columns.frame.sample).most_common():
+                spellings.of(codelist, cell)
         self._labels = {at: columns.labels_of(at) if at >= 0 else [] for at in coded}
         self.read_from = [
             *coded,

@@ -22,6 +22,7 @@ _CELL = re.compile(
 # Letters such as k and m may be multipliers, and are flags only in Eurostat's files.
 _FLAG = re.compile(r"[\[(][A-Za-z, ]{1,8}[\])]|[*†‡]+|[bcdefprsuEPRC]{1,3}")
 _EUROSTAT_FLAG = re.compile(r"[a-z]{0,4}\s*([@|][A-Z])?")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _PLAIN = re.compile(r"-?[0-9]{1,40}(\.[0-9]+)?")
 _FORMS = {
     name: re.compile(
@@ -95,7 +96,7 @@ class Numbers:
         return self._written(cell)
 
     def _written(self, cell: str) -> Reading:
-        match = _CELL.fullmatch(cell)
+        match = _CELL.fullmatch(cell.translate(_FULL_WIDTH))
         if match and _is_flag(match["flag"], self._is_eurostat):
             digits = self._digits(match["digits"])
             sign = "-" if match["sign"] not in (None, "+") else ""

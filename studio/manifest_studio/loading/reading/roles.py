@@ -79,20 +79,25 @@ class _Proposal:
         title = self._titles[at]
         if (name := title.removesuffix(LABEL_SUFFIX)) != title and name in self._frame.titles:
             return self._frame.titles.index(name)
-        for other in self._open():
-            coded = self._titles[other]
-            is_a_pair = (
-                title
-                and words.subject_of(coded) == words.subject_of(title)
-                and (
-                    (words.says_code(coded) and not words.says_code(title))
-                    or (words.says_label(title) and not words.says_label(coded))
-                    or other < at
-                )
-            )
-            if other != at and is_a_pair and self._may_name(at, other):
-                return other
+        paired = (other for other in self._open() if other != at and self._are_a_pair(other, at))
+        if title and (coded := next(paired, None)) is not None:
+            return coded
         return at - 1 if self._follows_its_codes(at) and self._may_name(at, at - 1) else None
+
+    def _are_a_pair(self, coded: int, named: int) -> bool:
+        of_codes, of_names = self._titles[coded], self._titles[named]
+        role = words.role_by_title(of_codes)
+        if words.subject_of(of_codes) != words.subject_of(of_names):
+            is_alike = role in ("status", "unit", "series") and role == words.role_by_title(
+                of_names
+            )
+            fits = is_alike and self._holds_codes(coded) and not self._holds_codes(named)
+            return fits and self._may_name(named, coded) and self._follows_from(coded, named)
+        if words.says_code(of_codes) and words.says_label(of_names):
+            return True  # a code that has two names is then reported
+        is_said = words.says_code(of_codes) or words.says_label(of_names)
+        by_content = self._holds_codes(coded) - self._holds_codes(named) or named - coded
+        return (is_said or by_content > 0) and self._may_name(named, coded)
 
     def _follows_its_codes(self, at: int) -> bool:
         """SDMX-CSV may put a column such as "Geographic area" after each one such as REF_AREA."""
@@ -102,7 +107,8 @@ class _Proposal:
         role, before = map(words.role_by_title, (self._titles[at], self._titles[at - 1]))
         if before == "value":
             return not self._texts[at]
-        return role == before != "" or (len(worded) > 1 and role in ("", "breakdown", "note"))
+        is_usual = len(worded) > 1 and self._titles[at - 1].isupper() and not self._holds_codes(at)
+        return role == before != "" or (is_usual and role in ("", "breakdown", "note"))
 
     def _is_worded_after_an_id(self, at: int) -> bool:
         title, before = self._titles[at], self._titles[at - 1]
@@ -121,7 +127,8 @@ class _Proposal:
 
     def _follows_from(self, at: int, other: int) -> bool:
         pairs = {(row[other], row[at]) for row in self._frame.sample if row[other]}
-        return len(pairs) == len(self._texts[other])
+        alike = {(words.squeezed(code) or code, words.squeezed(text)) for code, text in pairs}
+        return len(alike) == len({code for code, _ in alike})
 
     def _by_title(self) -> None:
         for at in self._open():
@@ -228,9 +235,11 @@ class _Proposal:
         undecided = self._open()
         self._roles |= dict.fromkeys(undecided, "breakdown")
         last_key = max(self._with("period"), default=len(self._titles))
+        periods = self._with("period")
+        dated = [row for row in self._frame.sample if not periods or row[periods[0]][:1].isalnum()]
         for at in reversed(undecided):
             texts = self._texts[at]
-            has_gaps = any(not row[at] for row in self._frame.sample)
+            has_gaps = any(not row[at] for row in dated)
             is_measured = self._holds_figures(at) and any(re.search(r"\d[.,]\d", t) for t in texts)
             trails = self._frame.layout == SDMX and at > last_key
             if (texts and is_measured) or (
