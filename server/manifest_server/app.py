@@ -7,7 +7,7 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server.lowlevel import Server
 
-from manifest_server.errors import CallError, InputError
+from manifest_server.errors import CallError, ExplainedError, InputError
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.listing import list_tools
 from manifest_server.manifest.model import PLACEHOLDER
@@ -67,8 +67,10 @@ class _Handlers:
             return types.CallToolResult(
                 content=[types.TextContent(text=_UNREADABLE)], is_error=True
             )
-        content = types.TextContent(text=answer.text)
-        return types.CallToolResult(content=[content], structured_content=answer.structured)
+        content: list[Any] = [types.TextContent(text=answer.text), *answer.other_content]
+        if answer.structured is None:
+            return types.CallToolResult(content=content)
+        return types.CallToolResult(content=content, structured_content=answer.structured)
 
     async def list_resources(self, *_: object) -> types.ListResourcesResult:
         resources = [
@@ -92,7 +94,7 @@ class _Handlers:
         resource = _named("resource", params.uri, self._resources, {"uri": params.uri})
         try:
             text, mime_type = await self._runtime.read(resource)
-        except InputError as error:
+        except ExplainedError as error:
             _log.error("%s", error)
             raise MCPError(types.INTERNAL_ERROR, _UNREADABLE) from None
         contents = types.TextResourceContents(uri=resource.uri, text=text, mime_type=mime_type)

@@ -73,6 +73,15 @@ def value_at(document: Any, path: Iterable[str | int]) -> Any:
     return document
 
 
+def at_pointer(document: Any, place: str) -> Any:
+    """The value that a JSON Pointer names, or ABSENT."""
+    for written in place.split("/")[1:]:
+        step = written.replace("~1", "/").replace("~0", "~")
+        is_index = isinstance(document, list) and step.isascii() and step.isdigit()
+        document = value_at(document, (int(step) if is_index else step,))
+    return document if place[:1] in ("", "/") else ABSENT
+
+
 def with_value(document: Any, path: JsonPath, value: Any) -> Any:
     """A copy with `value` at `path`, sharing all that is unchanged. ABSENT removes."""
     if not path:

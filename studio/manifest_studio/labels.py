@@ -38,6 +38,8 @@ def item_label(address: Address, *drafts: Draft) -> str:
 def field_label(address: Address, *drafts: Draft) -> str:
     """The field within its item, or "" for the whole item."""
     if address[0] in ("files", "binding"):
+        if len(address) > 2:
+            return f"setting {' > '.join(address[2:])}"
         return f"file {address[-1]}" if address[0] == "files" else "settings"
     inside = address[2:] if address[0] in NAME_KEYS else address[1:]
     match inside:

@@ -61,14 +61,14 @@ def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
 
 def draft_of(workspace: Workspace, project: Project) -> Draft:
     files = workspace.files.add_all(content_files(project.folder) if project.folder else {})
-    return Draft.of(_editable(project.manifest, "The manifest"), project.binding, files)
+    return Draft.of(editable(project.manifest, "The manifest"), project.binding, files)
 
 
 def opened(data: bytes, file_name: str) -> JsonObject:
-    return _editable(parse_manifest(data, file_name).value, file_name)
+    return editable(parse_manifest(data, file_name).value, file_name)
 
 
-def _editable(document: JsonObject, name: str) -> JsonObject:
+def editable(document: JsonObject, name: str) -> JsonObject:
     for finding in check_manifest(document):
         if finding.rule == "not-a-manifest":
             raise InputError(f"{name} is not a manifest: {finding.detail}")

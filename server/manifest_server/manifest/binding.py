@@ -1,7 +1,8 @@
 """Which source and operation answers each tool and resource."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from manifest_server.errors import InputError
@@ -48,6 +49,16 @@ class Binding:
     def kinds(self) -> dict[str, Kind]:
         return {name: KINDS[settings["kind"]] for name, settings in self.sources.items()}
 
+    @cached_property
+    def operations(self) -> dict[str, Mapping[str, Operation]]:
+        """By source."""
+        return {name: kind.operations(self.sources[name]) for name, kind in self.kinds.items()}
+
+    @cached_property
+    def documents(self) -> dict[str, Mapping[str, str]]:
+        """The titles of what each source can serve as a resource."""
+        return {name: kind.resources(self.sources[name]) for name, kind in self.kinds.items()}
+
     def of_tool(self, tool: Tool) -> ToolBinding | None:
         """As the binding says (null means by nothing), or else by the tool's name or id."""
         entries = as_object(self.raw.get("tools"))
@@ -67,17 +78,17 @@ class Binding:
             return None
         else:
             entry = {"operation": resource.uri.partition("://")[2]}
-        for source, kind in self._candidates(entry):
-            if entry.get("operation") in kind.resources:
+        for source in self.candidates(entry):
+            if entry.get("operation") in self.documents[source]:
                 return ResourceBinding(source, entry["operation"])
         return None
 
-    def _candidates(self, entry: JsonObject) -> Iterator[tuple[str, Kind]]:
-        return (item for item in self.kinds.items() if entry.get("source", item[0]) == item[0])
+    def candidates(self, entry: JsonObject) -> Iterator[str]:
+        return (source for source in self.sources if entry.get("source", source) == source)
 
     def _bound(self, tool: Tool, entry: JsonObject) -> ToolBinding | None:
-        for source, kind in self._candidates(entry):
-            if operation := kind.operations.get(entry["operation"]):
+        for source in self.candidates(entry):
+            if operation := self.operations[source].get(entry["operation"]):
                 said = as_object(entry.get("inputs"))
                 return ToolBinding(source, operation, _matched_inputs(tool, operation, said))
         return None
@@ -127,23 +138,20 @@ def _faults(raw: Any) -> Iterator[tuple[JsonPath, str]]:
     for name, settings in as_object(raw.get("sources")).items():
         if (kind := as_text(as_object(settings).get("kind"))) not in KINDS:
             yield ("sources", name, "kind"), f"must be {listed(KINDS, 'or')}, and is {quoted(kind)}"
+    binding = Binding(raw)
     for section in ("tools", "resources"):
         for name, entry in as_object(raw.get(section)).items():
             if entry is not None:
-                yield from _entry_faults((section, name), as_object(entry), Binding(raw).kinds)
+                yield from _entry_faults((section, name), as_object(entry), binding)
 
 
 def _entry_faults(
-    path: JsonPath, entry: JsonObject, kinds: dict[str, Kind]
+    path: JsonPath, entry: JsonObject, binding: Binding
 ) -> Iterator[tuple[JsonPath, str]]:
-    if "source" in entry and as_text(entry["source"]) not in kinds:
-        yield (*path, "source"), f"must be {listed(kinds, 'or')}"
-    offered = [
-        operation
-        for source, kind in kinds.items()
-        if entry.get("source", source) == source
-        for operation in (kind.operations if path[0] == "tools" else kind.resources)
-    ]
+    if "source" in entry and as_text(entry["source"]) not in binding.sources:
+        yield (*path, "source"), f"must be {listed(binding.sources, 'or')}"
+    by_source = binding.operations if path[0] == "tools" else binding.documents
+    offered = [name for source in binding.candidates(entry) for name in by_source[source]]
     if entry.get("operation") not in offered:
         yield (*path, "operation"), f"must be {listed(offered, 'or')}"
     inputs = entry.get("inputs") or {}

@@ -10,6 +10,7 @@ from manifest_server.manifest.model import Manifest, Resource
 from manifest_server.manifest.project import Project
 from manifest_server.runtime.gaps import Gap, binding_gaps
 from manifest_server.runtime.tools import BoundTool
+from manifest_server.sources import statistics
 from manifest_server.sources.base import Offer, Source
 from manifest_server.sources.hosts import NO_HOSTS, Hosts
 from manifest_server.values import compact
@@ -47,14 +48,16 @@ class Runtime:
         return list(binding_gaps(self.project, self.offers()))
 
     def mime_type(self, resource: Resource) -> str:
-        if self.project.binding.of_resource(resource):
+        bound = self.project.binding.of_resource(resource)
+        if bound and bound.operation in statistics.RESOURCES:
             return "application/json"
         return resource.text("mimeType") or "text/plain"
 
     async def read(self, resource: Resource) -> Content:
         text = resource.content
         if bound := self.project.binding.of_resource(resource):
-            text = compact(await self._sources[bound.source].read(bound.operation))
+            read = await self._sources[bound.source].read(bound.operation)
+            text = read if isinstance(read, str) else compact(read)
         return Content(text, self.mime_type(resource))
 
 

@@ -70,7 +70,7 @@ def _input_fault(one: Input, bound: ToolBinding, offer: Offer | None) -> str | N
     parameter = bound.operation.parameter(name)
     if parameter is None:
         return 'would be ignored. Match it under "Answered by", or remove it'
-    if one.type not in parameter.types:
+    if parameter.types and one.type not in parameter.types:
         needed = listed((TYPE_WORDS[kind] for kind in parameter.types), "or")
         return f"has the type {type_in_words(one.raw)}, and the operation needs {needed}"
     breakdown = name.removeprefix(BREAKDOWN).upper()
@@ -86,7 +86,7 @@ def _output_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterato
         others |= {*RECORD_FIELDS, *(offer.fields if offer else ())}
     if missing := [name for name in tool.outputs if not shape.gives(name) and name not in others]:
         yield f"The operation does not give {listed(map(quoted, missing))}. Change the outputs."
-    if "outputSchema" in tool.raw:
+    if "outputSchema" in tool.raw and not bound.operation.is_relayed:
         yield (
             "The tool has an output schema from elsewhere, which this operation's answers would "
             "not fit. Remove it under Outputs."

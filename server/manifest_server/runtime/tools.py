@@ -2,23 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from manifest_server.errors import CallError
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.listing import chosen_outputs, input_schema
 from manifest_server.manifest.model import Tool
 from manifest_server.manifest.validation import Validator, has_plain_root, unknown_name
-from manifest_server.sources.base import Call, Source
+from manifest_server.sources.base import Answer, Call, Source
 from manifest_server.values import JsonObject, as_object, compact
 from manifest_server.words import shortened
 
 MAX_ARGUMENT_CHARACTERS = 20_000
-
-
-class Answer(NamedTuple):
-    structured: JsonObject
-    text: str
 
 
 class BoundTool:
@@ -70,8 +64,20 @@ class BoundTool:
         operation = self._binding.operation
         by_parameter = {self._binding.inputs[name]: value for name, value in given.items()}
         call = Call(operation.name, by_parameter, self._input_names, self._tool_names)
-        structured = self._shape.applied_to(await self._source.answer(call))
+        answer = await self._source.answer(call)
+        if isinstance(answer, Answer):
+            return self._relayed(answer)
+        structured = self._shape.applied_to(answer)
         return Answer(structured, operation.render(structured))
+
+    def _relayed(self, answer: Answer) -> Answer:
+        schema = as_object(self.tool.raw.get("outputSchema"))
+        if schema and Validator(schema).faults(answer.structured):
+            raise CallError(
+                "The data service answered in another shape than this tool promises. This does "
+                "not mean that there is no such figure."
+            )
+        return answer
 
     def _faults(self, given: JsonObject) -> Iterator[str]:
         is_sound = self._required <= given.keys() <= self._free_texts and {

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from manifest_server.sources import statistics
+from manifest_server.sources.api import operations as api
 from manifest_server.sources.base import Kind, Source
 from manifest_server.sources.hosts import Hosts
+from manifest_server.sources.upstream import operations as upstream
 from manifest_server.values import JsonObject
 
 # Each source is imported when it is opened, so that listing and checking a design stay quick.
@@ -23,11 +25,24 @@ def _open_sdmx(folder: Path, settings: JsonObject, hosts: Hosts) -> Source:
     return SdmxSource(folder / "data", settings, Web(hosts))
 
 
+def _open_api(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
+    from manifest_server.sources.api.source import ApiSource
+    from manifest_server.sources.web import Web
+
+    return ApiSource(settings, Web(hosts))
+
+
+def _open_upstream(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
+    from manifest_server.sources.upstream.source import UpstreamSource
+
+    return UpstreamSource(settings, hosts)
+
+
+_STATISTICS = (lambda _: statistics.OPERATIONS, lambda _: statistics.RESOURCES)
+
 KINDS = {
-    "tables": Kind(
-        "The project's tables", statistics.OPERATIONS, statistics.RESOURCES, _open_tables
-    ),
-    "sdmx": Kind(
-        "The SDMX service and the tables", statistics.OPERATIONS, statistics.RESOURCES, _open_sdmx
-    ),
+    "tables": Kind("The project's tables", *_STATISTICS, _open_tables),
+    "sdmx": Kind("The SDMX service and the tables", *_STATISTICS, _open_sdmx),
+    "api": Kind("The API", api.operations_of, lambda _: {}, _open_api),
+    "mcp": Kind("The MCP server", upstream.operations_of, upstream.resources_of, _open_upstream),
 }

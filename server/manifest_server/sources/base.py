@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.shapes import Shape
@@ -12,10 +12,14 @@ from manifest_server.values import JsonObject
 BREAKDOWN = "breakdown:"
 """Starts a parameter that selects by one of the data's breakdowns, as in breakdown:SEX."""
 
+MOST_ANSWER_CHARACTERS = 100_000
+"""Of an answer's rows as JSON."""
+
 
 class Parameter(NamedTuple):
     meaning: str
     types: tuple[str, ...] = ("string",)
+    """Empty where any will do."""
     required: bool = False
 
 
@@ -29,6 +33,8 @@ class Operation:
     render: Callable[[JsonObject], str]
     """The answer as a short text."""
     takes_breakdowns: bool = False
+    is_relayed: bool = False
+    """Another MCP server makes the answer, to its own output schema."""
 
     def parameter(self, name: str) -> Parameter | None:
         if self.takes_breakdowns and name.startswith(BREAKDOWN):
@@ -73,19 +79,30 @@ class Offer(NamedTuple):
     fields: list[str]
 
 
+NOTHING_OFFERED = Offer([], [], [])
+
+
+class Answer(NamedTuple):
+    structured: Any
+    text: str
+    other_content: tuple[JsonObject, ...] = ()
+
+
 class Source(Protocol):
     def offer(self) -> Offer: ...
 
-    async def answer(self, call: Call) -> JsonObject: ...
+    async def answer(self, call: Call) -> JsonObject | Answer:
+        """Fields for the operation's shape to choose from, or an answer that is ready."""
 
-    async def read(self, operation: str) -> JsonObject: ...
+    async def read(self, operation: str) -> JsonObject | str: ...
 
     def close(self) -> None: ...
 
 
 class Kind(NamedTuple):
     title: str
-    operations: Mapping[str, Operation]
-    resources: Mapping[str, str]
+    operations: Callable[[JsonObject], Mapping[str, Operation]]
+    """Under these settings."""
+    resources: Callable[[JsonObject], Mapping[str, str]]
     """The title of each document that it can serve, by operation."""
     open: Callable[[Path, JsonObject, Hosts], Source]

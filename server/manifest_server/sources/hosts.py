@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, quote_plus, urlsplit
 
 from manifest_server.errors import InputError
-from manifest_server.values import as_object
+from manifest_server.values import JsonObject, as_object, as_text
 from manifest_server.words import listed, quoted
 
 HOST_KEYS = ("secret_variable", "header", "prefix", "query")
@@ -39,6 +39,13 @@ class Hosts:
             )
         return self.listed.get(origin)
 
+    def without_secrets(self, body: bytes) -> bytes:
+        """Services repeat a request in their errors and their links to the next page."""
+        for secret in (credential.secret for credential in self.listed.values() if credential):
+            for spelling in (secret, quote_plus(secret), quote(secret, safe=""), quote(secret)):
+                body = body.replace(spelling.encode(), b"hidden")
+        return body
+
 
 NO_HOSTS = Hosts()
 ANY_HOST = Hosts(allows_others=True)
@@ -62,9 +69,9 @@ def origin_of(address: str) -> str:
     return f"{parts.scheme}://{host}" + ("" if is_usual else f":{port}")
 
 
-def service_address(typed: str) -> str:
+def service_address(typed: str, keep_slash: bool = False) -> str:
     """An address that is fit to be kept in a project."""
-    address = typed.strip().rstrip("/")
+    address = typed.strip() if keep_slash else typed.strip().rstrip("/")
     origin_of(address)
     if re.search(r"[?#\s]", address):
         raise InputError(
@@ -72,6 +79,12 @@ def service_address(typed: str) -> str:
             "a key, the operator ties it to the host."
         )
     return address
+
+
+def address_in(settings: JsonObject, kind: str) -> str:
+    if not (address := as_text(settings.get("address")).strip()):
+        raise InputError(f"The {kind} has no address yet. Give it on the Data page.")
+    return service_address(address, keep_slash=settings.get("kind") == "mcp")
 
 
 def hosts_from(section: object, allows_others: bool) -> Hosts:

@@ -57,7 +57,7 @@ def _shared_details(rows: list[JsonObject], names: Iterable[str]) -> JsonObject:
     """What several rows all say alike is said once. A status stays beside its figure."""
     if len(rows) < 2:
         return {}
-    alike = (name for name in names if len({row.get(name) for row in rows}) == 1)
+    alike = (name for name in names if len({str(row.get(name)) for row in rows}) == 1)
     return {name: rows[0][name] for name in alike if name != "OBS_STATUS"}
 
 

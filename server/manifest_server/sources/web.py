@@ -1,12 +1,13 @@
 """The one way out to other people's services: allowed hosts, secrets, retries and limits."""
 
 import logging
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote_plus
 
 import anyio
 import httpx2
@@ -24,6 +25,10 @@ _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 10.0
 _MOST_REDIRECTS = 5
 _WORTH_RETRYING = (429, 502, 503, 504)
+_INTERNALS = re.compile(
+    r"://|\d+\.\d+\.\d+\.\d+|(/[\w.-]+){3}|[A-Z]:\\|Traceback|Exception|\bSQL|SELECT .* FROM|"
+    r"\.(py|php|java|cs|js)\b|<\w+>|(?i:password|secret|\.(internal|local)\b|\w+\.\w+:\d{2,5}\b)"
+)
 
 # At INFO it logs each address in full, and a secret may travel in the query.
 logging.getLogger("httpx2").setLevel(logging.WARNING)
@@ -81,7 +86,7 @@ class Web:
                     async with self._sent(client, address, json_body) as response:
                         if not response.has_redirect_location:
                             return await self._read(response)
-                    location = self._without_secrets(response.headers["Location"].encode())
+                    location = self._hosts.without_secrets(response.headers["Location"].encode())
                     address = str(httpx2.URL(address).join(location.decode()))
                     json_body = json_body if response.status_code in (307, 308) else None
         except (httpx2.HTTPError, httpx2.InvalidURL):
@@ -115,15 +120,15 @@ class Web:
                 raise TooLarge
         following = response.links.get("next", {}).get("url", "").encode()
         return Reply(
-            status, self._without_secrets(bytes(body)), self._without_secrets(following).decode()
+            status,
+            self._hosts.without_secrets(bytes(body)),
+            self._hosts.without_secrets(following).decode(),
         )
 
-    def _without_secrets(self, body: bytes) -> bytes:
-        """Services repeat a request in their errors and their links to the next page."""
-        for credential in filter(None, self._hosts.listed.values()):
-            for spell in (str, quote_plus, lambda text: quote(text, safe="")):
-                body = body.replace(spell(credential.secret).encode(), b"hidden")
-        return body
+
+def fit_for_a_model(message: str, most: int = 300) -> str:
+    """A service's own words about an error, unless they show its insides."""
+    return "" if len(message) > most or _INTERNALS.search(message) else " ".join(message.split())
 
 
 def sign(request: httpx2.Request, hosts: Hosts) -> None:

@@ -65,6 +65,24 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_load_options(command("load", "Load data files into a project."))
 
+    bring = command("import", "Start a project from tools in another format.")
+    bring.add_argument(
+        "source", metavar="SOURCE", nargs="?", help="a file or an address; or give -- COMMAND"
+    )
+    bring.add_argument(
+        "-o", "--output", metavar="PROJECT", type=Path, required=True, help="where to"
+    )
+    bring.add_argument(
+        "--operation", metavar="NAME", action="append", default=[], help="take only this"
+    )
+    bring.add_argument("--base-url", metavar="URL", help="the API's address")
+    bring.set_defaults(run=_late("importing", "import_tools"))
+
+    agree = command("agree", "Compare a running server with the design.")
+    agree.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
+    agree.add_argument("--url", help="the server's address; or give -- COMMAND")
+    agree.set_defaults(run=_late("importing", "agree"))
+
     diff = command("diff", "Class the changes between two designs by what they do to a caller.")
     diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
     diff.add_argument("new", metavar="NEW", type=Path, help=_PATH_HELP)
@@ -105,7 +123,10 @@ def _late(module: str, function: str) -> Callable[[argparse.Namespace], int]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    # What follows -- is a server's command, whose options are not ours.
+    end = words.index("--") if "--" in words and words[0] in ("import", "agree") else len(words)
+    options = build_parser().parse_args(words[:end], argparse.Namespace(command=words[end + 1 :]))
     return run_command(lambda: int(options.run(options)))
 
 

@@ -16,7 +16,7 @@ from manifest_server.sources.tables.observations import observations
 from manifest_server.sources.tables.question import Question
 from manifest_server.sources.tables.terms import search_terms
 from manifest_server.sources.tables.totals import Totals
-from manifest_server.values import JsonObject, as_text
+from manifest_server.values import ABSENT, JsonObject, as_text
 from manifest_server.words import counted, listed
 from manifest_studio.data import breakdowns
 from manifest_studio.draft import Draft
@@ -53,6 +53,8 @@ def choosable(index: Index) -> list[str]:
 
 def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None = None) -> Draft:
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
+    if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
+        draft, _ = breakdowns.statistics_source(draft)
     for name in choosable(index):
         if name not in known and len(breakdowns.offered(draft)) < MOST_OFFERED:
             draft = breakdowns.offer(draft, name)

@@ -49,7 +49,7 @@ def load_into_folder(
         staged_stamp = cache.stamp_of(staged)
         _move_in(prepared.changes, staged, data)
         cache.hand_over(staged, staged_stamp, data)
-    _write_design(before, after, manifest)
+    write_design(before, after, manifest)
     return prepared.report
 
 
@@ -88,7 +88,7 @@ def _move_in(changes: Changes, staged: Path, data: Path) -> None:
             (staged / name).replace(data / name)
 
 
-def _write_design(before: Draft, after: Draft, manifest: Path) -> None:
+def write_design(before: Draft, after: Draft, manifest: Path) -> None:
     files = {}
     if not same(before.manifest.raw, after.manifest.raw):
         is_yaml = manifest.suffix.lower() in (".yaml", ".yml")

@@ -77,7 +77,14 @@ class _Comparison:
         for name in self._keys(("files",)):
             yield from self._field(("files", name), Bump.PATCH)
         settings = self.old.binding.sources, self.new.binding.sources
-        yield from self._compared(("binding", "sources"), *settings, Bump.MINOR)
+        yield from self._settings(("binding", "sources"), *settings)
+
+    def _settings(self, address: Address, old: Any, new: Any) -> Iterator[Change]:
+        if not (isinstance(old, dict) and isinstance(new, dict)):
+            yield from self._compared(address, old, new, Bump.MINOR)
+            return
+        for key in old | new:
+            yield from self._settings((*address, key), old.get(key, ABSENT), new.get(key, ABSENT))
 
     def _is_list(self, section: str) -> bool:
         return all(one.get((*SERVER, section)) in (ABSENT, []) for one in (self.old, self.new))

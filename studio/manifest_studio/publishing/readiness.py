@@ -5,6 +5,7 @@ from typing import NamedTuple
 from manifest_server.check import check_manifest
 from manifest_server.errors import InputError
 from manifest_server.words import counted
+from manifest_studio.agreement.records import last_comparison
 from manifest_studio.data.drafts import catalog_of
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
 from manifest_studio.loading.report import still_lacking
@@ -68,11 +69,18 @@ def readiness(review: Review) -> Readiness:
         ),
         _provenance(review),
         Requirement("Approved", review.is_approved or not review.has_news, review.status),
-        Requirement(
-            "The running server agrees with the design", None, "Not measured.", is_needed=False
-        ),
+        _agreement(review),
         Requirement("Tried with two assistants", None, "Not measured.", is_needed=False),
     )
+
+
+def _agreement(review: Review) -> Requirement:
+    title = "The running server agrees with the design"
+    last = last_comparison(review.editing, review.draft)
+    if last is None or not last.is_current:
+        detail = "Not compared since the last change." if last else "Not compared."
+        return Requirement(title, None, detail, is_needed=False)
+    return Requirement(title, not last.differences, last.address, is_needed=False)
 
 
 def _provenance(review: Review) -> Requirement:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from manifest_studio.data import drafts
-from manifest_studio.ui.data import breakdowns, files, series, service, small_tables
+from manifest_studio.ui.data import breakdowns, connections, files, series, service, small_tables
 from manifest_studio.ui.view import View
 
 _ABOUT_THE_DATA = {
@@ -11,7 +11,11 @@ _ABOUT_THE_DATA = {
     "Code labels": small_tables.draw_labels,
     "Release calendar": small_tables.draw_calendar,
 }
-_WAYS_IN = {files.TAB: files.draw, "SDMX service": service.draw}
+_WAYS_IN = {
+    files.TAB: files.draw,
+    "SDMX service": service.draw,
+    "APIs and servers": connections.draw,
+}
 
 
 def draw(view: View) -> None:

@@ -11,7 +11,7 @@ from manifest_studio.publishing.destination import Destination, destination_of
 from manifest_studio.publishing.readiness import Readiness, Requirement, maturity, readiness
 from manifest_studio.review import approvals
 from manifest_studio.review.agenda import when
-from manifest_studio.ui import components, downloads, repository
+from manifest_studio.ui import agreement, components, downloads, repository
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
 from manifest_studio.ui.writing import ask_name, signed
@@ -36,6 +36,8 @@ def draw(view: View) -> None:
         if publish.is_wanted(view.review, destination):
             with st.container(border=True):
                 _publish(view, ready, destination)
+        with st.container(border=True):
+            agreement.draw(view)
     with aside:
         with st.container(border=True):
             downloads.draw(view, can_export=not ready.sound.obstacles)

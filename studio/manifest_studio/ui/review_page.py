@@ -2,10 +2,15 @@
 
 import streamlit as st
 
-from manifest_studio.ui.review import changes, history, meeting
+from manifest_studio.ui.review import changes, history, meeting, spreadsheet
 from manifest_studio.ui.view import View
 
-_TABS = {"Changes": changes.draw, "Meeting": meeting.draw, "History": history.draw}
+_TABS = {
+    "Changes": changes.draw,
+    "Meeting": meeting.draw,
+    "In Excel": spreadsheet.draw,
+    "History": history.draw,
+}
 
 
 def draw(view: View) -> None:

@@ -93,4 +93,14 @@ STEPS: list[str] = [
         link TEXT NOT NULL
     )
     """,
+    """
+    -- The last comparison with a running server. `design` is a digest of what was compared.
+    CREATE TABLE comparisons (
+        project TEXT PRIMARY KEY REFERENCES projects,
+        address TEXT NOT NULL,
+        at REAL NOT NULL,
+        design TEXT NOT NULL,
+        result TEXT NOT NULL
+    )
+    """,
 ]

@@ -14,7 +14,7 @@ from manifest_server.words import nearest, quoted
 
 _LITERALS = {"true", "false", "null", "none", "snake_case"}
 _CALLING = lexicon.GIVING_VERBS | {"compare", "check", "calculate", "create", "update", "delete"}
-_SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations.values()]
+_SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations({}).values()]
 
 
 def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, str]]:

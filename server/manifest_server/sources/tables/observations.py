@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from manifest_server.sources.base import MOST_ANSWER_CHARACTERS
 from manifest_server.sources.figures import number_of
 from manifest_server.sources.periods import Period
 from manifest_server.sources.tables.index import Observation, Series, Slices, parsed
@@ -12,8 +13,6 @@ from manifest_server.values import JsonObject
 from manifest_server.words import listed
 
 MOST_OBSERVATIONS = 500
-MOST_CHARACTERS = 100_000
-"""Of the rows as JSON, which many breakdowns or long notes reach before the count does."""
 
 _ROW_CHARACTERS = 60
 _STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
@@ -140,7 +139,7 @@ class _Answer:
         for count, one in enumerate(found):
             size += row + (len(one.attributes or "") if one.attributes != earlier else 0)
             earlier = one.attributes
-            if size > MOST_CHARACTERS:
+            if size > MOST_ANSWER_CHARACTERS:
                 return max(count, 1)
         return len(found)
 

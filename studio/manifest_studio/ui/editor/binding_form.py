@@ -1,15 +1,18 @@
 """What answers a tool, and which of its inputs feeds what."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from manifest_server.manifest.binding import ToolBinding
+from manifest_server.manifest.binding import Binding, ToolBinding
 from manifest_server.manifest.model import Tool
 from manifest_server.runtime.gaps import ANSWERED_BY, Gap
 from manifest_server.sources.base import BREAKDOWN
+from manifest_studio.data import apis
 from manifest_studio.markup import joined, literal
 from manifest_studio.ui import fields
+from manifest_studio.ui.editor import request_form
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -17,23 +20,49 @@ from manifest_studio.ui.view import View
 def draw(view: View, tool: Tool, gaps: list[Gap]) -> None:
     binding = view.draft.binding
     operations = [
-        ([source, operation.name], f"{kind.title}: {operation.title.lower()}")
-        for source, kind in binding.kinds.items()
-        for operation in kind.operations.values()
+        ([source, operation.name], words_for(binding, source, operation.title))
+        for source, offered in binding.operations.items()
+        for operation in offered.values()
     ]
     hint = "What the server does when a model calls this tool."
     address = (*view.item, ANSWERED_BY)
     fields.choice(view, address, "Answered by", [(None, "Nothing yet"), *operations], hint)
+    request = apis.request_of(view.draft, view.item[1])
+    if request is None and not view.is_read_only:
+        _new_request_buttons(view, tool)
     if bound := binding.of_tool(tool):
-        columns = st.columns(2)
-        for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
-            with columns[at % 2]:
-                address = (*view.item, "inputs", key, ANSWERED_BY)
-                fields.choice(
-                    view, address, f"{literal(name)} stands for", _parameters(view, bound)
-                )
+        if request:
+            request_form.draw(view, tool, bound, request)
+        else:
+            _inputs(view, bound)
         notes = [note("warning", gap.message) for gap in gaps]
         st.html(joined(*notes) if notes else note("good", "Every input and output is matched."))
+
+
+def words_for(binding: Binding, source: str, title: str) -> str:
+    kind = binding.kinds[source]
+    if binding.sources[source]["kind"] in ("tables", "sdmx"):
+        return f"{kind.title}: {title.lower()}"
+    return f"{kind.title} ({source}): {title}"
+
+
+def _new_request_buttons(view: View, tool: Tool) -> None:
+    for source, settings in view.draft.binding.sources.items():
+        if settings["kind"] == "api":
+            start = partial(apis.new_request, tool_key=view.item[1], source=source)
+            st.button(
+                f"Answer it from {literal(str(settings.get('address') or source))}",
+                key=f"request-{source}",
+                on_click=view.edit(f"Gave {tool.name} a request", start),
+            )
+
+
+def _inputs(view: View, bound: ToolBinding) -> None:
+    columns = st.columns(2)
+    for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
+        with columns[at % 2]:
+            address = (*view.item, "inputs", key, ANSWERED_BY)
+            fields.choice(view, address, f"{literal(name)} stands for", _parameters(view, bound))
 
 
 def _parameters(view: View, bound: ToolBinding) -> list[tuple[Any, str]]:

@@ -9,6 +9,7 @@ from manifest_server.values import ABSENT
 from manifest_studio.draft import SERVER
 from manifest_studio.markup import literal
 from manifest_studio.ui import fields, sidebar
+from manifest_studio.ui.editor import binding_form
 from manifest_studio.ui.view import View
 
 _KINDS_OF_TEXT = [(ABSENT, "Plain text"), ("text/markdown", "Markdown")]
@@ -39,9 +40,9 @@ def resource(view: View) -> None:
     item, binding = view.item, view.draft.binding
     own = Resource((), view.draft.get(item))
     documents = [
-        ([source, operation], f"{kind.title}: {title.lower()}")
-        for source, kind in binding.kinds.items()
-        for operation, title in kind.resources.items()
+        ([source, operation], binding_form.words_for(binding, source, title))
+        for source, titles in binding.documents.items()
+        for operation, title in titles.items()
     ]
     with st.container(border=True):
         address, name = st.columns(2)

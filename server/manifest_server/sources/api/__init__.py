@@ -1,0 +1,1 @@
+"""A source that answers from a JSON API, by requests that the binding describes."""

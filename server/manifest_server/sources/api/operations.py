@@ -1,0 +1,116 @@
+"""The operations of an API source, as its settings declare them. A draft's may be unfinished."""
+
+import re
+from dataclasses import dataclass, replace
+
+from manifest_server.sources.base import Operation, Parameter
+from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.statistics import FIGURE_FIELDS, OBSERVATIONS
+from manifest_server.sources.vocabulary import field_schema
+from manifest_server.values import JsonObject, as_object, as_text, compact, texts_in
+
+BLANK = re.compile(r"\{([^{}]+)\}")
+"""Where a parameter's value goes, in a path or in what is always sent."""
+LIST_NAMES = ("observations", "results")
+WHOLE_REPLY = "result"
+"""Holds a reply that is not an object."""
+
+_ANY_VALUE = ["string", "number", "boolean", "object", "array", "null"]
+_NEEDED_TO_READ_A_FIGURE = (*FIGURE_FIELDS, "UNIT_MULT", "UNIT_MEASURE", "REF_AREA")
+
+
+@dataclass(frozen=True)
+class WholeReply(Shape):
+    """The reply as it came. `fields` are those that the API's description promises."""
+
+    dropped: tuple[str, ...] = ()
+
+    def gives(self, output: str) -> bool:
+        return output in (*self.fields, WHOLE_REPLY)
+
+    def narrowed_to(self, outputs: list[str]) -> Shape:
+        kept = tuple(name for name in self.fields if name in outputs or WHOLE_REPLY in outputs)
+        return replace(self, fields=kept, dropped=tuple(set(self.fields) - set(kept)))
+
+    def schema(self) -> JsonObject:
+        # No type is promised, because APIs send null where their own description says number.
+        anything = {"type": _ANY_VALUE, "items": {}}
+        return {
+            "type": "object",
+            "properties": dict.fromkeys(self.fields or [WHOLE_REPLY], anything),
+        }
+
+    def applied_to(self, answer: JsonObject) -> JsonObject:
+        return {name: value for name, value in answer.items() if name not in self.dropped}
+
+
+@dataclass(frozen=True)
+class MappedReply(Shape):
+    def narrowed_to(self, outputs: list[str]) -> Shape:
+        rows = self.rows
+        if rows and rows.name not in outputs:
+            needed = _NEEDED_TO_READ_A_FIGURE if "OBS_VALUE" in rows.fields else ()
+            rows = rows._replace(fields=tuple(f for f in rows.fields if f in (*outputs, *needed)))
+        fields = tuple(name for name in self.fields if name in (*outputs, "UNIT_MULT"))
+        return replace(self, fields=fields, rows=rows)
+
+    def schema(self) -> JsonObject:
+        schema = _record(self.fields)
+        if self.rows:
+            items = _record(self.rows.fields)
+            schema["properties"][self.rows.name] = field_schema(self.rows.name) | {"items": items}
+            schema["required"].append(self.rows.name)
+        schema["properties"]["notice"] = field_schema("notice")
+        return schema
+
+    def applied_to(self, answer: JsonObject) -> JsonObject:
+        shaped = {name: answer[name] for name in self.fields}
+        if rows := self.rows:
+            kept = (*rows.fields, "OBS_VALUE_TEXT")
+            shaped[rows.name] = [{n: row[n] for n in kept if n in row} for row in answer[rows.name]]
+        return shaped | ({"notice": answer["notice"]} if "notice" in answer else {})
+
+
+def _record(names: tuple[str, ...]) -> JsonObject:
+    properties = {name: field_schema(name) for name in names}
+    return {"type": "object", "properties": properties, "required": list(names)}
+
+
+def operations_of(settings: JsonObject) -> dict[str, Operation]:
+    requests = as_object(settings.get("operations"))
+    return {name: _operation(name, as_object(request)) for name, request in requests.items()}
+
+
+def list_name(request: JsonObject) -> str:
+    in_rows = [
+        name for name, at in as_object(request.get("outputs")).items() if "row" in as_object(at)
+    ]
+    return LIST_NAMES[0] if "OBS_VALUE" in in_rows else LIST_NAMES[1]
+
+
+def _operation(name: str, request: JsonObject) -> Operation:
+    path = as_text(request.get("path"))
+    parameters = {
+        key: Parameter(
+            as_text(as_object(one).get("name")) or key, (), as_object(one).get("required") == "yes"
+        )
+        for key, one in as_object(request.get("parameters")).items()
+    }
+    for key in BLANK.findall(f"{request.get('always', '')} {request.get('always_in_body', '')}"):
+        parameters.setdefault(key, Parameter(key, ()))
+    parameters |= {key: Parameter(key, (), required=True) for key in BLANK.findall(path)}
+    shape = _shape(request)
+    has_figures = shape.rows and {"TIME_PERIOD", "OBS_VALUE"} <= set(shape.rows.fields)
+    title = f"{name}, {as_text(request.get('method')) or 'GET'} {path}"
+    return Operation(
+        name, title, parameters, shape, OBSERVATIONS.render if has_figures else compact
+    )
+
+
+def _shape(request: JsonObject) -> Shape:
+    outputs = as_object(request.get("outputs"))
+    if not outputs and "rows" not in request:
+        return WholeReply(tuple(texts_in(request.get("promised"))))
+    in_rows = tuple(name for name, at in outputs.items() if "row" in as_object(at))
+    rows = Rows(list_name(request), in_rows) if "rows" in request else None
+    return MappedReply(tuple(name for name in outputs if name not in in_rows), rows)

@@ -1,0 +1,135 @@
+"""An API's reply: whether it is an error, and its fields as the outputs that they are mapped to."""
+
+import json
+import math
+from typing import Any
+
+from manifest_server.decoding import decoded
+from manifest_server.errors import CallError
+from manifest_server.sources.figures import (
+    PUBLISHED_VALUE,
+    is_withheld,
+    number_of,
+    stands_for_nothing,
+)
+from manifest_server.sources.vocabulary import VOCABULARY
+from manifest_server.sources.web import Outage, Reply, TooLarge, fit_for_a_model
+from manifest_server.values import ABSENT, JsonObject, as_object, as_text, at_pointer, compact
+
+_MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")
+_NO_VALUE = ("", "nan", "na", "n/a", "null", ":", "..", "...")
+
+
+class Misshapen(Outage):
+    def __init__(self) -> None:
+        super().__init__("answered in another shape than this tool expects")
+
+
+def document_of(reply: Reply, errors: JsonObject) -> Any:
+    """The JSON of a reply that is an answer. Any other is raised as a message for the model."""
+    try:
+        text = decoded(reply.body) or ""
+        document = json.loads(text, parse_float=_figure, parse_constant=lambda _: None)
+        compact(document).encode()
+    except (ValueError, RecursionError):
+        document = None if reply.status == 204 else ABSENT
+    if reply.status == 413:
+        raise TooLarge
+    if reply.status >= 500 or reply.status in (401, 407):
+        raise Outage(
+            f"{'failed' if reply.status >= 500 else 'denied access'} (HTTP {reply.status})"
+        )
+    if reply.status >= 300 or _is_an_error(document, errors):
+        places = (errors["message"],) if errors.get("message") else _MESSAGES
+        said = (as_text(at_pointer(document, as_text(place))) for place in places)
+        reason = fit_for_a_model(next(filter(None, said), ""))
+        what = "found nothing under these names" if reply.status == 404 else "refused the request"
+        raise CallError(
+            f"The data service {what}{': ' + reason.rstrip('.') if reason else ''}. Check each "
+            "input. This does not mean that there is no such figure."
+        )
+    if document is ABSENT:
+        raise Outage("did not answer with JSON")
+    return document
+
+
+def _figure(text: str) -> Any:
+    number = number_of(text)
+    return number if number is not None and math.isfinite(number) else None
+
+
+def _is_an_error(document: Any, errors: JsonObject) -> bool:
+    if place := as_text(errors.get("at")):
+        mark = at_pointer(document, place)
+        if wanted := as_text(errors.get("equals")):
+            return mark is not ABSENT and wanted in (mark, compact(mark))
+        return mark is not ABSENT and bool(mark)
+    top = as_object(document)
+    is_the_world_banks = (
+        isinstance(document, list)
+        and len(document) == 1
+        and (as_object(document[0]).keys() == {"message"})
+    )
+    return (
+        is_the_world_banks
+        or (isinstance(top.get("error"), str | dict | bool) and bool(top["error"]))
+        or top.get("status") in ("error", "failed", "fail")
+        or any(top.get(name) is False for name in ("success", "ok"))
+    )
+
+
+def rows_in(document: Any, place: str) -> list[Any]:
+    found = at_pointer(document, place)
+    if document is None or found is None:
+        return []
+    if not isinstance(found, list | dict):
+        raise Misshapen
+    return found if isinstance(found, list) else [found]
+
+
+def mapped(sources: list[Any], outputs: dict[str, str]) -> list[JsonObject]:
+    """`outputs` gives a pointer for each name."""
+    found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
+    # A field that has been renamed must not pass for a run of missing figures.
+    for name in {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
+        if found and all(one[name] is ABSENT for one in found):
+            raise Misshapen
+    return [
+        _with_figure({n: as_output(n, value) for n, value in one.items()}, one) for one in found
+    ]
+
+
+def _with_figure(record: JsonObject, sent: JsonObject) -> JsonObject:
+    if "OBS_VALUE" not in record:
+        return record
+    status, written = record.get("OBS_STATUS") or "", _as_written(sent["OBS_VALUE"])
+    if is_withheld(status, record.get("CONF_STATUS") or ""):
+        return record | {"OBS_VALUE": None}
+    if record["OBS_VALUE"] is None:
+        return record if written.lower() in _NO_VALUE else record | {"OBS_VALUE_TEXT": written}
+    return record | {"OBS_VALUE": None} if stands_for_nothing(written, status) else record
+
+
+def _as_written(value: Any) -> str:
+    if value is None or value is ABSENT:
+        return ""
+    return value.strip() if isinstance(value, str) else getattr(value, "published", compact(value))
+
+
+def as_output(name: str, value: Any) -> Any:
+    """In the type that the output schema promises for this name."""
+    if name not in VOCABULARY:
+        return None if value is ABSENT else value
+    term, written = VOCABULARY[name], _as_written(value)
+    if term.type == "string":
+        return written or (None if term.nullable else "")
+    if term.type in ("array", "object"):
+        if not isinstance(value, list if term.type == "array" else dict):
+            raise Misshapen
+        return value
+    number = number_of(written) if PUBLISHED_VALUE.fullmatch(written) else None
+    if term.type == "integer" and (written or not term.nullable):
+        if number is None or number != int(number):
+            raise Misshapen
+        return int(number)
+    return number

@@ -1,0 +1,109 @@
+"""A JSON API as a source."""
+
+from typing import Any
+
+import anyio
+
+from manifest_server.errors import InputError
+from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
+from manifest_server.sources.api.paging import fetch_pages
+from manifest_server.sources.api.replies import as_output, mapped
+from manifest_server.sources.api.requests import request_for
+from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
+from manifest_server.sources.hosts import address_in
+from manifest_server.sources.web import Outage, TooLarge, Web
+from manifest_server.values import (
+    JsonObject,
+    JsonPath,
+    as_object,
+    as_text,
+    compact,
+    walk,
+    with_value,
+)
+
+_SECONDS_FOR_ALL_PAGES = 50
+
+
+class ApiSource:
+    def __init__(self, settings: JsonObject, web: Web) -> None:
+        self._base = address_in(settings, "API")
+        self._operations = as_object(settings.get("operations"))
+        self._web = web
+
+    def offer(self) -> Offer:
+        return NOTHING_OFFERED
+
+    async def answer(self, call: Call) -> JsonObject:
+        described = as_object(self._operations[call.operation])
+        with anyio.move_on_after(_SECONDS_FOR_ALL_PAGES):
+            pages = await fetch_pages(
+                self._web, self._base, request_for(described, call), described
+            )
+            outputs = as_object(described.get("outputs"))
+            notices = [pages.notice]
+            if outputs or "rows" in described:
+                answer = _mapped_answer(described, outputs, pages.first, pages.rows, notices)
+            else:
+                is_free = isinstance(pages.first, dict) and "notice" not in pages.first
+                answer = pages.first if is_free else {WHOLE_REPLY: pages.first}
+            answer = _within_limit(answer, notices)
+            return (
+                answer | {"notice": notice}
+                if (notice := " ".join(filter(None, notices)))
+                else answer
+            )
+        raise Outage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
+
+    async def read(self, operation: str) -> JsonObject:
+        raise InputError("An API serves no resources.")
+
+    def close(self) -> None:
+        """Each request has its own connection."""
+
+
+def _mapped_answer(
+    described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
+) -> JsonObject:
+    def pointers(kind: str) -> dict[str, str]:
+        return {name: as_text(at[kind]) for name, at in outputs.items() if kind in as_object(at)}
+
+    fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
+    answer = (
+        dict.fromkeys(outputs.keys() - pointers("row"))
+        | mapped([reply], pointers("reply"))[0]
+        | fixed
+    )
+    if "rows" in described:
+        records = answer[list_name(described)] = mapped(rows, pointers("row"))
+        keys = {
+            compact({n: v for n, v in one.items() if not n.startswith("OBS_")}) for one in records
+        }
+        if "OBS_VALUE" in pointers("row") and len(keys) < len(set(map(compact, records))):
+            notices.append(
+                "Some rows differ in something that is not shown here, so none of them can be "
+                "taken for the total."
+            )
+    return answer
+
+
+def _within_limit(answer: JsonObject, notices: list[str]) -> JsonObject:
+    """Shortens the largest list until the answer fits."""
+    size = len(compact(answer))
+    if size <= MOST_ANSWER_CHARACTERS:
+        return answer
+    lists: list[tuple[JsonPath, list[Any]]] = [
+        (path, value) for path, value in walk(answer) if isinstance(value, list) and len(path) < 4
+    ]
+    path, items = max(lists, key=lambda one: len(one[1]), default=((), []))
+    # A list of bare values is a cube's cells, which mean nothing without the others.
+    if not all(isinstance(item, dict | list) for item in items):
+        raise TooLarge
+    kept = len(items)
+    while kept and size > MOST_ANSWER_CHARACTERS:
+        kept -= 1
+        size -= len(compact(items[kept])) + 1
+    if not kept:
+        raise TooLarge
+    notices.append(f"Cut after {kept:,} of {len(items):,} rows. Ask for less at a time.")
+    return dict(with_value(answer, path, items[:kept]))

@@ -1,0 +1,1 @@
+"""A source that passes calls on to another MCP server."""

@@ -1,0 +1,71 @@
+"""A client of another MCP server, under the rules for hosts and secrets."""
+
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import anyio
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+from pydantic import ValidationError
+
+from manifest_server.errors import ExplainedError
+from manifest_server.sources.hosts import Hosts
+from manifest_server.sources.web import MOST_BYTES, SECONDS, Outage, TooLarge, sign
+
+# It logs tracebacks with addresses in them, for failures that are explained here.
+logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
+
+
+@asynccontextmanager
+async def connected(
+    server: str | list[str], hosts: Hosts, seconds: float = SECONDS, checks_answers: bool = False
+) -> AsyncIterator[Client]:
+    """`server` is an address or, only where a person at a terminal gave it, a command."""
+    statuses: list[int] = []
+
+    async def before(request: httpx2.Request) -> None:
+        sign(request, hosts)
+
+    async def after(response: httpx2.Response) -> None:
+        statuses.append(response.status_code)
+        if int(response.headers.get("Content-Length", 0)) > MOST_BYTES:
+            raise TooLarge
+
+    try:
+        with anyio.fail_after(seconds):
+            async with AsyncExitStack() as stack:
+                if isinstance(server, str):
+                    hosts.credential_for(server)
+                    hooks = {"request": [before], "response": [after]}
+                    http = httpx2.AsyncClient(timeout=None, event_hooks=hooks)  # type: ignore[arg-type]
+                    transport = streamable_http_client(
+                        server, http_client=await stack.enter_async_context(http)
+                    )
+                    client = Client(transport, validate_tool_results=checks_answers)
+                else:
+                    command = StdioServerParameters(
+                        command=server[0], args=server[1:], env=dict(os.environ)
+                    )
+                    client = Client(command, validate_tool_results=checks_answers)
+                yield await stack.enter_async_context(client)
+    except Exception as error:  # the SDK wraps whatever happens in groups of exceptions
+        raise _explained(error, statuses, seconds) from None
+
+
+def _explained(error: Exception, statuses: list[int], seconds: float) -> Exception:
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, ExplainedError):
+        return error
+    if isinstance(error, TimeoutError):
+        return Outage(f"did not answer within {seconds:g} seconds")
+    if statuses and statuses[-1] >= 300:
+        return Outage(f"answered with HTTP {statuses[-1]}")
+    if isinstance(error, OSError | httpx2.HTTPError):
+        return Outage("could not be reached")
+    if isinstance(error, MCPError | ValidationError | RuntimeError):
+        return Outage("ended, or did not answer as an MCP server does")
+    return error

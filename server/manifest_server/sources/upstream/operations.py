@@ -1,0 +1,34 @@
+"""The tools and resources of another MCP server that a binding has chosen to front."""
+
+from dataclasses import dataclass
+
+from manifest_server.sources.base import Operation, Parameter
+from manifest_server.sources.shapes import Shape
+from manifest_server.values import JsonObject, as_object, compact, texts_in
+
+
+@dataclass(frozen=True)
+class Relayed(Shape):
+    """Whatever the other server answers. Only a schema imported from it promises anything."""
+
+    def gives(self, output: str) -> bool:
+        return True
+
+    def narrowed_to(self, outputs: list[str]) -> Shape:
+        return self
+
+    def schema(self) -> JsonObject:
+        return {}
+
+
+def operations_of(settings: JsonObject) -> dict[str, Operation]:
+    operations = {}
+    for name, tool in as_object(settings.get("tools")).items():
+        inputs, required = (texts_in(as_object(tool).get(key)) for key in ("inputs", "required"))
+        parameters = {one: Parameter(one, (), one in required) for one in inputs}
+        operations[name] = Operation(name, name, parameters, Relayed(()), compact, is_relayed=True)
+    return operations
+
+
+def resources_of(settings: JsonObject) -> dict[str, str]:
+    return {uri: uri for uri in texts_in(settings.get("resources"))}

@@ -1,0 +1,60 @@
+"""Another MCP server as a source."""
+
+import json
+from typing import Any
+
+import mcp_types as types
+from mcp import MCPError
+
+from manifest_server.errors import CallError
+from manifest_server.sources.base import NOTHING_OFFERED, Answer, Call, Offer
+from manifest_server.sources.hosts import Hosts, address_in
+from manifest_server.sources.upstream.connection import connected
+from manifest_server.sources.web import Outage, TooLarge, fit_for_a_model
+from manifest_server.values import JsonObject
+
+MOST_CHARACTERS = 1_000_000
+
+
+class UpstreamSource:
+    def __init__(self, settings: JsonObject, hosts: Hosts) -> None:
+        self._address = address_in(settings, "MCP server")
+        self._hosts = hosts
+
+    def offer(self) -> Offer:
+        return NOTHING_OFFERED
+
+    async def answer(self, call: Call) -> Answer:
+        async with connected(self._address, self._hosts) as client:
+            try:
+                result = self._plain(await client.call_tool(call.operation, call.arguments))
+            except MCPError as error:
+                if error.code != types.INVALID_PARAMS:
+                    raise
+                result = {"isError": True, "content": []}
+        parts = result["content"]
+        text = "\n".join(part["text"] for part in parts if part["type"] == "text")
+        if result.get("isError"):
+            reason = fit_for_a_model(
+                text.removeprefix(f"Error executing tool {call.operation}").lstrip(": "), most=1000
+            )
+            raise CallError(reason or "The data service refused the request. Check each input.")
+        # A link would lead to a resource that this server does not have.
+        others = tuple(part for part in parts if part["type"] not in ("text", "resource_link"))
+        return Answer(result.get("structuredContent"), text, others)
+
+    async def read(self, operation: str) -> str:
+        async with connected(self._address, self._hosts) as client:
+            contents = self._plain(await client.read_resource(operation))["contents"]
+        if not all("text" in part for part in contents):
+            raise Outage("sent a resource that is not text")
+        return "\n".join(part["text"] for part in contents)
+
+    def _plain(self, result: types.Result) -> Any:
+        written = result.model_dump_json(by_alias=True, exclude_unset=True).encode()
+        if len(written) > MOST_CHARACTERS:
+            raise TooLarge
+        return json.loads(self._hosts.without_secrets(written))
+
+    def close(self) -> None:
+        """Each call has its own connection."""

@@ -1,0 +1,93 @@
+"""The `import` and `agree` commands."""
+
+import argparse
+from pathlib import Path
+
+from manifest_server.check import check_manifest
+from manifest_server.check.findings import tally
+from manifest_server.console import FAULTS_FOUND, FINE
+from manifest_server.errors import InputError
+from manifest_server.manifest.project import manifest_file, read_project
+from manifest_server.manifest.reading import read_bytes
+from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.words import counted, listed, printable
+from manifest_studio.agreement import compare
+from manifest_studio.data.folders import start_folder, write_design
+from manifest_studio.draft import Draft
+from manifest_studio.importers import recognising, running, wording
+from manifest_studio.importers.found import Found
+from manifest_studio.labels import label
+from manifest_studio.projects import editable
+
+
+def import_tools(options: argparse.Namespace) -> int:
+    if bool(options.source) == bool(options.command):
+        raise InputError(
+            "Give either a SOURCE, which is a file or an address, or -- and a command."
+        )
+    if options.source and options.source.lower().endswith(wording.ENDINGS):
+        return _reword(Path(options.source), options.output)
+    found = _found(options)
+    if options.base_url and not found.is_an_api:
+        raise InputError("--base-url goes with an OpenAPI document.")
+    picked = found.named(options.operation)
+    draft = found.draft(picked, options.base_url or "")
+    start_folder(options.output, draft)
+    lines = [f"{found.format}: imported {counted(len(picked), 'tool')}.", *found.report(picked)]
+    if posts := [
+        one.name for one in found.candidates if one.needs_confirming and not options.operation
+    ]:
+        lines.append(
+            "A POST is taken only by --operation, which confirms that it only searches: "
+            f"{listed(posts)}."
+        )
+    if found.is_an_api and not draft.binding.sources["api"]["address"]:
+        lines.append(
+            "The document gives no base address, so nothing can be served yet. Give it with "
+            "--base-url."
+        )
+    lines.append(
+        f"Wrote {options.output}. The design check: {tally(check_manifest(draft.manifest.raw))}."
+    )
+    print(*map(printable, lines), sep="\n")
+    return FINE
+
+
+def _found(options: argparse.Namespace) -> Found:
+    if options.command:
+        return running.read_server(options.command, hosts_of_this_machine())
+    if options.source.lower().startswith(("http://", "https://")):
+        return recognising.read_address(options.source, hosts_of_this_machine())
+    return recognising.read_file(read_bytes(Path(options.source)), Path(options.source).name)
+
+
+def _reword(file: Path, path: Path) -> int:
+    project = read_project(path)
+    draft = Draft.of(editable(project.manifest, str(path)), project.binding, {})
+    changes, strays = wording.rewordings_in(read_bytes(file), file.name, draft)
+    taken = [one for one in changes if not one.meets_an_edit]
+    write_design(draft, wording.reworded(draft, taken), manifest_file(path))
+    for one in changes:
+        what = label(one.address, draft)
+        print(
+            f"Kept {what}, which has changed since the download."
+            if one.meets_an_edit
+            else f"Changed {what}."
+        )
+    print(*map(printable, strays), f"Applied {counted(len(taken), 'change')}.", sep="\n")
+    return FINE
+
+
+def agree(options: argparse.Namespace) -> int:
+    if bool(options.url) == bool(options.command):
+        raise InputError("Give either --url URL, or -- and the command that starts the server.")
+    project = read_project(options.path)
+    editable(project.manifest, str(options.path))
+    agreement = compare(project, options.url or options.command, hosts_of_this_machine())
+    lines = list(map(str, agreement.differences))
+    lines.append(f"The design check on the server's own listing: {tally(agreement.findings)}.")
+    lines += [
+        f"  {one.severity} {one.rule} {one.tool or ''}: {one.message}" for one in agreement.findings
+    ]
+    print(*map(printable, lines), agreement.summary(), sep="\n")
+    return FAULTS_FOUND if agreement.differences else FINE

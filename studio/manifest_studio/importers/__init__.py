@@ -1,0 +1,1 @@
+"""Tools that an office already has in another format, as a design."""

@@ -1,0 +1,93 @@
+"""What an importer found, and the draft that a choice among it makes."""
+
+from dataclasses import dataclass, field
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding
+from manifest_server.sources.hosts import service_address
+from manifest_server.sources.statistics import OPERATIONS
+from manifest_server.values import JsonObject, as_object
+from manifest_server.words import listed, nearest, quoted
+from manifest_studio.draft import Draft
+
+
+@dataclass
+class Candidate:
+    tool: JsonObject
+    notes: list[str] = field(default_factory=list)
+    """What could not be carried over."""
+    aliases: tuple[str, ...] = ()
+    """What the original calls it, such as GET /series."""
+    operation: JsonObject | None = None
+    """Its entry in the source's settings."""
+    needs_confirming: bool = False
+    """It may write, and is taken only when asked for by name."""
+
+    @property
+    def name(self) -> str:
+        return str(self.tool["name"])
+
+
+@dataclass
+class Found:
+    format: str
+    head: JsonObject
+    """The manifest without its tools."""
+    candidates: list[Candidate]
+    notes: list[str] = field(default_factory=list)
+    source: JsonObject | None = None
+    """Its settings, without the operations."""
+    base_path: str = ""
+    """Of an API that gives no host."""
+
+    @property
+    def is_an_api(self) -> bool:
+        return as_object(self.source).get("kind") == "api"
+
+    def named(self, names: list[str]) -> list[Candidate]:
+        """With no names, all that need no confirming."""
+        if not names:
+            return [one for one in self.candidates if not one.needs_confirming]
+        picked = []
+        for name in names:
+            alike = [one for one in self.candidates if name in (one.name, *one.aliases)]
+            if not alike:
+                known = [one.name for one in self.candidates]
+                offered = listed(dict.fromkeys([*nearest(name, known), *known]), "or")
+                raise InputError(
+                    f"{quoted(name)} is not among those that can be imported: {offered}."
+                )
+            picked += [one for one in alike if not one.needs_confirming] or alike
+        return [one for one in self.candidates if any(one is other for other in picked)]
+
+    def report(self, picked: list[Candidate]) -> list[str]:
+        return [*self.notes, *(f"{one.name}: {note}" for one in picked for note in one.notes)]
+
+    def draft(self, picked: list[Candidate], address: str = "") -> Draft:
+        if not picked:
+            raise InputError(" ".join(["There is no tool to import.", *self.notes]))
+        manifest = self.head | {"tools": [one.tool for one in picked]}
+        return Draft.of(manifest, Binding(self._binding(picked, address)), {})
+
+    def _binding(self, picked: list[Candidate], address: str) -> JsonObject:
+        if self.source is None:
+            # Or it would be bound by its name to tables that it was not written for.
+            unbound = dict.fromkeys(one.name for one in picked if one.name in OPERATIONS)
+            return {"tools": unbound} if unbound else {}
+        name, section = ("api", "operations") if self.is_an_api else ("server", "tools")
+        settings = self.source | {section: {one.name: one.operation for one in picked}}
+        if address.strip():
+            address = service_address(address)
+            settings["address"] = address + (self.base_path if address.count("/") == 2 else "")
+        tools = {
+            one.name: {
+                "source": name,
+                "operation": one.name,
+                "inputs": {key: key for key in one.tool["inputs"]},
+            }
+            for one in picked
+        }
+        resources = {
+            uri: {"source": name, "operation": uri} for uri in settings.get("resources", ())
+        }
+        return {"sources": {name: settings}, "tools": tools, "resources": resources}

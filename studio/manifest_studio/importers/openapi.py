@@ -1,0 +1,288 @@
+"""OpenAPI 3 and Swagger 2: a tool and a request for each operation that reads."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.schemas import main_type
+from manifest_server.manifest.validation import faults_of
+from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
+from manifest_server.sources.hosts import service_address
+from manifest_server.values import ABSENT, JsonObject, as_list, as_object, as_text, texts_in, walk
+from manifest_server.words import counted, fold, listed, quoted
+from manifest_studio.edits.items import free_name
+from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.openapi_schemas import References
+from manifest_studio.importers.tool_lists import head_of, output_names
+
+_WRITING = ("put", "patch", "delete")
+_LONGEST_NAME = 56  # which leaves room for a number within the 64 that model vendors allow
+_SIGNS = {">=": "_from", "<=": "_to", ">": "_after", "<": "_before", "!": "_not"}
+_READING_VERBS = ("get", "list", "search", "find", "show", "query", "fetch", "read")
+_STYLES = {
+    "spaceDelimited": "space",
+    "pipeDelimited": "pipe",
+    "deepObject": "deep",
+    "label": "label",
+    "matrix": "matrix",
+    "csv": "comma",
+    "ssv": "space",
+    "tsv": "tab",
+    "pipes": "pipe",
+    "multi": "repeat",
+}
+
+
+def is_openapi(document: Any) -> bool:
+    return bool(as_object(document).keys() & {"openapi", "swagger"})
+
+
+def read_openapi(document: JsonObject, stem: str) -> Found:
+    version = str(document.get("openapi") or document.get("swagger"))
+    if version[:1] not in "23":
+        raise InputError(f"OpenAPI {version} cannot be read. Versions 2 and 3 can.")
+    info = as_object(document.get("info"))
+    head = head_of(as_text(info.get("title")) or stem, info)
+    found = Found(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
+    found.source = {"kind": "api", "address": ""}
+    written = _base_address(document)
+    with suppress(InputError):
+        found.source["address"] = service_address(written)
+    found.base_path = written.rstrip("/") if re.match("/[^/]", written) else ""
+    writing = 0
+    for path, item in as_object(document.get("paths")).items():
+        item = References(document, found.notes).followed(item)
+        writing += sum(method in item for method in _WRITING)
+        for method in (one for one in ("get", "post") if one in item and path.startswith("/")):
+            if isinstance(item[method], dict):
+                taken = [one.name for one in found.candidates]
+                found.candidates += _Operation(document, path, method, item).candidates(
+                    taken, found
+                )
+            else:
+                found.notes.append(f"{method.upper()} {path} is not an operation, and is left out.")
+    found.notes += _about_the_whole(document, writing)
+    return found
+
+
+def _about_the_whole(document: JsonObject, writing: int) -> Iterator[str]:
+    if writing:
+        yield f"{counted(writing, 'operation')} that change data are not offered."
+    references = (as_text(value) for path, value in walk(document) if path[-1:] == ("$ref",))
+    if outside := list(dict.fromkeys(one for one in references if one and one[0] != "#")):
+        yield f"These are outside the document, and were not fetched: {listed(outside)}."
+    if as_object(document.get("components")).get("securitySchemes") or document.get(
+        "securityDefinitions"
+    ):
+        yield "The API may need a key. The operator ties that to its host; it is never an input."
+
+
+def _base_address(document: JsonObject) -> str:
+    if "swagger" in document:
+        schemes, host = texts_in(document.get("schemes")), as_text(document.get("host"))
+        scheme = "http" if schemes == ["http"] else "https"
+        return (f"{scheme}://{host}" if host else "") + as_text(document.get("basePath"))
+    server = as_object(next(iter(as_list(document.get("servers"))), None))
+    variables = as_object(server.get("variables"))
+    return BLANK.sub(
+        lambda match: str(as_object(variables.get(match[1])).get("default", " ")),
+        as_text(server.get("url")),
+    )
+
+
+def legal_name(text: str, keep_case: bool = False) -> str:
+    for sign, word in _SIGNS.items():
+        text = text.replace(sign, word)
+    if keep_case and re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", text):
+        return text[:_LONGEST_NAME]
+    words = re.findall("[a-z0-9]+", fold(re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", text)))
+    name = "_".join(words)[:_LONGEST_NAME].strip("_")
+    return name if name[:1].isalpha() else f"input_{name}".strip("_")
+
+
+class _Operation:
+    def __init__(self, document: JsonObject, path: str, method: str, item: JsonObject) -> None:
+        self._path = path
+        self._method = method.upper()
+        self._item = item
+        self._raw: JsonObject = item[method]
+        self._is_swagger = "swagger" in document
+        self._notes: list[str] = []
+        self._references = References(document, self._notes)
+        schemes = as_object(document.get("components")).get("securitySchemes")
+        schemes = as_object(schemes or document.get("securityDefinitions")).values()
+        self._keys = {as_text(as_object(one).get("name")) for one in schemes}
+        self._tool: JsonObject = {"readOnlyHint": True, "inputs": {}, "required": [], "example": {}}
+        self._request: JsonObject = {"method": self._method, "path": path, "parameters": {}}
+
+    def candidates(self, taken: list[str], found: Found) -> list[Candidate]:
+        """One, or none if its request cannot be made."""
+        label, parameters = f"{self._method} {self._path}", self._parameters()
+        if self._method == "POST" and not self._has_a_json_body(parameters):
+            found.notes.append(f"{label} takes a form or a file, and is not offered.")
+            return []
+        # Those whose names are legal as they are come first, and so keep them.
+        names: dict[int, str] = {}
+        for at in sorted(
+            range(len(parameters)), key=lambda at: not parameters[at]["name"].isidentifier()
+        ):
+            names[at] = free_name(
+                legal_name(parameters[at]["name"], keep_case=True), list(names.values())
+            )
+        for at, parameter in enumerate(parameters):
+            self._add_parameter(names[at], parameter)
+        if self._method == "POST":
+            self._add_body(parameters)
+        if "servers" in self._raw or "servers" in self._item:
+            self._notes.append(
+                "It names a server of its own, and will be asked at the API's address."
+            )
+        promised = output_names(self._references.schema(self._reply_schema()))
+        self._request |= {"promised": promised} if promised else {}
+        texts = (as_text(self._raw.get(key)).strip() for key in ("summary", "description"))
+        description = " ".join(t + "." * t[-1].isalnum() for t in dict.fromkeys(texts) if t)
+        tool = {"name": free_name(self._name(), taken), "description": description, **self._tool}
+        tool["outputs"] = promised or [WHOLE_REPLY]
+        if not tool["required"]:
+            del tool["required"]
+        aliases = (
+            label,
+            f"{self._method.lower()} {self._path}",
+            self._path,
+            as_text(self._raw.get("operationId")),
+        )
+        return [Candidate(tool, self._notes, aliases, self._request, self._method == "POST")]
+
+    def _name(self) -> str:
+        if written := as_text(self._raw.get("operationId")).strip():
+            return legal_name(written)
+        steps = [one for one in self._path.split("/") if one and not re.fullmatch(r"api|v\d+", one)]
+        nouns = legal_name("_".join([one for one in steps if not BLANK.search(one)][-2:]) or "root")
+        if steps and (last := BLANK.fullmatch(steps[-1])):
+            nouns += f"_by_{legal_name(last[1])}"
+        verb = (
+            ""
+            if nouns.startswith(_READING_VERBS)
+            else "search_"
+            if self._method == "POST"
+            else "get_"
+        )
+        return (verb + nouns)[:_LONGEST_NAME]
+
+    def _parameters(self) -> list[JsonObject]:
+        written = [*as_list(self._item.get("parameters")), *as_list(self._raw.get("parameters"))]
+        followed = (self._references.followed(one) for one in written)
+        by_place = {
+            (as_text(one.get("in")), one["name"]): one
+            for one in followed
+            if as_text(one.get("name"))
+        }
+        for name in BLANK.findall(self._path):
+            by_place.setdefault(("path", name), {"name": name, "in": "path", "type": "string"})
+        return list(by_place.values())
+
+    def _add_parameter(self, name: str, parameter: JsonObject) -> None:
+        written, place = parameter["name"], parameter.get("in")
+        if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
+            return
+        if place not in ("path", "query") or written in self._keys:
+            kind = "key" if written in self._keys else place
+            self._notes.append(f"The {kind} {quoted(written)} is not an input.")
+            return
+        as_json = next(iter(as_object(parameter.get("content")).values()), None)
+        own = {k: v for k, v in parameter.items() if k != "required"} if self._is_swagger else {}
+        schema = self._references.schema(as_object(as_json or parameter).get("schema", own))
+        schema = (
+            {"type": "string"} | schema
+            if not schema.keys() & {"type", "oneOf", "anyOf"}
+            else schema
+        )
+        if as_text(parameter.get("description")):
+            schema["description"] = parameter["description"].strip()
+        is_required = place == "path" or parameter.get("required") is True
+        entry = {} if name == written or place == "path" else {"name": written}
+        if as_json or main_type(schema) in ("array", "object") or place == "path":
+            style = "json" if as_json else self._style(parameter)
+            entry |= {} if place == "path" and style == "comma" else {"style": style}
+        if place == "path":
+            self._request["path"] = self._request["path"].replace(f"{{{written}}}", f"{{{name}}}")
+        self._add_input(name, schema, is_required, entry, _example_in(parameter))
+
+    def _style(self, parameter: JsonObject) -> str:
+        if self._is_swagger:
+            return _STYLES.get(as_text(parameter.get("collectionFormat")), "comma")
+        style = as_text(parameter.get("style")) or (
+            "form" if parameter["in"] == "query" else "simple"
+        )
+        explodes = parameter.get("explode", style == "form") is True
+        repeats = explodes and style in ("form", "spaceDelimited", "pipeDelimited")
+        return "repeat" if repeats else _STYLES.get(style, "comma")
+
+    def _add_input(
+        self, name: str, schema: JsonObject, is_required: bool, entry: JsonObject, example: Any
+    ) -> None:
+        schema.setdefault("description", "")
+        if "default" in schema and faults_of(schema, schema["default"]):
+            self._notes.append(f"The default of {name} does not fit its type, and is left out.")
+            del schema["default"]
+        self._tool["inputs"][name] = schema
+        self._request["parameters"][name] = entry | ({"required": "yes"} if is_required else {})
+        if is_required:
+            self._tool["required"].append(name)
+            is_a_code = main_type(schema) == "string" and isinstance(example, int)
+            samples = [str(example) if is_a_code else example, *as_list(schema.get("examples"))]
+            samples += [schema.get("default", ABSENT), *as_list(schema.get("enum"))]
+            fitting = (one for one in samples if one is not ABSENT and not faults_of(schema, one))
+            if (first := next(fitting, ABSENT)) is not ABSENT:
+                self._tool["example"][name] = first
+
+    def _content(self) -> JsonObject:
+        return as_object(self._references.followed(self._raw.get("requestBody")).get("content"))
+
+    def _has_a_json_body(self, parameters: list[JsonObject]) -> bool:
+        has_form = any(one.get("in") == "formData" for one in parameters)
+        return not has_form and (not self._content() or bool(_json_in(self._content())))
+
+    def _add_body(self, parameters: list[JsonObject]) -> None:
+        holder = next(
+            (one for one in parameters if one.get("in") == "body"), _json_in(self._content())
+        )
+        schema, example = self._references.schema(holder.get("schema")), _example_in(holder)
+        members = as_object(schema.get("properties"))
+        for written, member in members.items():
+            name = free_name(legal_name(written, keep_case=True), self._tool["inputs"])
+            entry = {"in": "body"} | ({} if name == written else {"name": written})
+            is_required = written in as_list(schema.get("required"))
+            self._add_input(
+                name,
+                dict(as_object(member)),
+                is_required,
+                entry,
+                as_object(example).get(written, ABSENT),
+            )
+        if schema and not members:
+            name = free_name("body", self._tool["inputs"])
+            self._add_input(name, schema, True, {"in": "whole body"}, example)
+
+    def _reply_schema(self) -> Any:
+        replies = as_object(self._raw.get("responses"))
+        reply: Any = next((replies[code] for code in sorted(replies) if code.startswith("2")), {})
+        reply = self._references.followed(reply)
+        content = as_object(reply.get("content"))
+        if content and not _json_in(content):
+            self._notes.append(
+                f"It answers with {listed(content, 'or')}, and only JSON can be served."
+            )
+        return reply.get("schema") or _json_in(content).get("schema")
+
+
+def _json_in(content: JsonObject) -> JsonObject:
+    kinds = (kind for kind in content if "json" in kind or kind == "*/*")
+    return next((as_object(content[kind]) or {"schema": {}} for kind in kinds), {})
+
+
+def _example_in(holder: JsonObject) -> Any:
+    named = as_object(next(iter(as_object(holder.get("examples")).values()), None))
+    return holder.get("example", holder.get("x-example", named.get("value", ABSENT)))

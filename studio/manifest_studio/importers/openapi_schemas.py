@@ -1,0 +1,115 @@
+"""An OpenAPI document's schemas as plain JSON Schema, with no reference left in them."""
+
+from typing import Any
+from urllib.parse import unquote
+
+from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten
+from manifest_server.values import (
+    ABSENT,
+    JsonObject,
+    JsonPath,
+    as_object,
+    as_text,
+    at_pointer,
+    compact,
+)
+from manifest_server.words import quoted
+
+_MOST_EXPANSIONS = 300
+"""For one operation. A few schemas that refer to each other can expand to millions."""
+_DEEPEST = 8
+_NOT_FOR_A_MODEL = {"nullable", "example", "$id", "$schema", "readOnly", "writeOnly"}
+
+
+class References:
+    """Follows those inside the document. Whatever it cannot follow goes into `notes`."""
+
+    def __init__(self, document: JsonObject, notes: list[str]) -> None:
+        self._document = document
+        self._notes = notes
+        self._left = _MOST_EXPANSIONS
+
+    def _note(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.append(text)
+
+    def followed(self, part: Any) -> JsonObject:
+        """A parameter, a response or the like. Empty if it cannot be had."""
+        for _ in range(_DEEPEST):
+            reference = as_object(part).get("$ref")
+            if not isinstance(reference, str):
+                return as_object(part)
+            part = self._target(reference)
+        return {}
+
+    def _target(self, reference: str) -> Any:
+        if not reference.startswith("#"):
+            self._note(f"{quoted(reference)} is outside the document, and was not fetched.")
+            return {}
+        if (target := at_pointer(self._document, unquote(reference[1:]))) is ABSENT:
+            self._note(f"{quoted(reference)} points at nothing.")
+        return as_object(target)
+
+    def schema(self, schema: Any, inside: tuple[str, ...] = ()) -> JsonObject:
+        def converted(part: JsonObject, path: JsonPath) -> JsonObject:
+            if isinstance(reference := part.pop("$ref", None), str):
+                part = self._expanded(reference, path, inside) | part
+            return _as_json_schema(part)
+
+        return as_object(rewritten(schema, converted))
+
+    def _expanded(self, reference: str, path: JsonPath, inside: tuple[str, ...]) -> JsonObject:
+        target, name = self._target(reference), reference.rpartition("/")[2]
+        self._left -= 1
+        if reference in inside or len(inside) >= _DEEPEST or self._left < 0:
+            steps = (inside[-1].rpartition("/")[2] if inside else "", *map(str, path))
+            place = ".".join(step for step in steps if step not in ("", "properties", "items"))
+            cause = f"{name} refers to itself" if reference in inside else "it is very large"
+            if reference in inside or not any("very large" in note for note in self._notes):
+                self._note(f"Stopped expanding the schema at {place}, because {cause}.")
+            return {"type": main_type(target) or "object"}
+        return self.schema(target, (*inside, reference))
+
+
+def _as_json_schema(schema: JsonObject) -> JsonObject:
+    if isinstance(parts := schema.get("allOf"), list):
+        schema = _merged(
+            [*map(as_object, parts), {k: v for k, v in schema.items() if k != "allOf"}]
+        )
+    plain = {key: value for key, value in schema.items() if key in KEYWORDS - _NOT_FOR_A_MODEL}
+    if "example" in schema:
+        plain["examples"] = [schema["example"]]
+    for key, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if isinstance(plain.get(key), bool) and plain.pop(key) and bound in plain:
+            plain[key] = plain.pop(bound)
+    if not isinstance(plain.get("required", []), list):
+        del plain["required"]
+    if "type" not in plain and "properties" in plain:
+        plain["type"] = "object"
+    if plain.get("type") == "array":
+        plain.setdefault("items", {"type": "string"})
+    if plain.get("type") == "string":
+        plain |= {
+            key: _texts(plain[key]) for key in ("enum", "default", "examples") if key in plain
+        }
+    if schema.get("nullable") is True and as_text(plain.get("type")):
+        plain["type"] = [plain["type"], "null"]
+    return plain
+
+
+def _texts(value: Any) -> Any:
+    """A code of a text input that was written without quotes."""
+    if isinstance(value, list):
+        return list(map(_texts, value))
+    return compact(value) if isinstance(value, int | float) else value
+
+
+def _merged(parts: list[JsonObject]) -> JsonObject:
+    merged: JsonObject = {}
+    for part in parts:
+        properties = as_object(merged.get("properties")) | as_object(part.get("properties"))
+        lists = (one.get("required") for one in (merged, part))
+        required = [name for names in lists if isinstance(names, list) for name in names]
+        merged |= part | ({"properties": properties} if properties else {})
+        merged |= {"required": list(dict.fromkeys(map(str, required)))} if required else {}
+    return merged

@@ -1,0 +1,193 @@
+"""Type hints as JSON Schema, from a file's syntax tree alone."""
+
+import ast
+from typing import Any
+
+from manifest_server.manifest.schemas import type_of_value
+from manifest_server.values import ABSENT, JsonObject, compact
+
+_PLAIN: dict[str, JsonObject] = {
+    "str": {"type": "string"},
+    "int": {"type": "integer"},
+    "float": {"type": "number"},
+    "Decimal": {"type": "number"},
+    "bool": {"type": "boolean"},
+    "None": {"type": "null"},
+    "date": {"type": "string", "format": "date"},
+    "datetime": {"type": "string", "format": "date-time"},
+    "UUID": {"type": "string"},
+    "Path": {"type": "string"},
+}
+_LISTS = ("list", "set", "frozenset", "tuple", "sequence", "iterable", "collection")
+_FIELD_KEYWORDS = {
+    "description": "description",
+    "default": "default",
+    "examples": "examples",
+    "pattern": "pattern",
+    "ge": "minimum",
+    "le": "maximum",
+    "gt": "exclusiveMinimum",
+    "lt": "exclusiveMaximum",
+    "min_length": "minLength",
+    "max_length": "maxLength",
+}
+_DEEPEST = 8
+_MOST_EXPANSIONS = 2_000
+
+
+def name_of(node: ast.AST | None) -> str:
+    """The last name in `typing.Optional[int]` or `mcp.tool()`."""
+    match node:
+        case ast.Name(name) | ast.Attribute(_, name):
+            return name
+        case ast.Subscript(inner) | ast.Call(inner):
+            return name_of(inner)
+        case ast.Constant(None):
+            return "None"
+    return ""
+
+
+class Hints:
+    def __init__(self, module: ast.Module) -> None:
+        self.unknown: list[str] = []
+        self._left = _MOST_EXPANSIONS
+        self._defined: dict[str, ast.AST] = {}
+        for node in module.body:
+            match node:
+                case ast.ClassDef(name):
+                    self._defined[name] = node
+                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
+                    ast.Name(name), _, value
+                ) if value:
+                    self._defined[name] = value
+
+    def value(self, node: ast.AST | None) -> Any:
+        """A literal, a constant of the file or a member of one of its enums, or else ABSENT."""
+        match node:
+            case ast.Name(name):
+                node = self._defined.get(name)
+            case ast.Attribute(ast.Name(owner), member):
+                node = self._members(self._defined.get(owner)).get(member)
+        try:
+            value = ast.literal_eval(node)  # type: ignore[arg-type]
+            value = list(value) if isinstance(value, tuple) else value
+            return ABSENT if "Infinity" in compact(value) else value
+        except (ValueError, TypeError, SyntaxError):
+            return ABSENT
+
+    def field_keywords(self, node: ast.AST | None) -> JsonObject:
+        """Of pydantic's Field(...), or of a bare text in Annotated."""
+        if isinstance(text := self.value(node), str):
+            return {"description": text}
+        if not isinstance(node, ast.Call):
+            return {}
+        given: dict[str | None, ast.expr] = {one.arg: one.value for one in node.keywords}
+        given |= {"default": node.args[0]} if node.args and name_of(node) == "Field" else {}
+        values = {
+            _FIELD_KEYWORDS[k]: self.value(v) for k, v in given.items() if k in _FIELD_KEYWORDS
+        }
+        return {key: value for key, value in values.items() if value is not ABSENT}
+
+    def schema(self, node: ast.AST | None, inside: tuple[str, ...] = ()) -> JsonObject:
+        match node:
+            case ast.Constant(str(written)):
+                try:
+                    return self.schema(ast.parse(written, mode="eval").body, inside)
+                except SyntaxError:
+                    return {}
+            case ast.BinOp(left, ast.BitOr(), right):
+                return self._either([left, right], inside)
+            case ast.Subscript(_, ast.Tuple(arguments)):
+                return self._generic(name_of(node), arguments, inside)
+            case ast.Subscript(_, argument):
+                return self._generic(name_of(node), [argument], inside)
+        name = name_of(node)
+        if name in self._defined:
+            self._left -= 1
+            if name in inside or len(inside) > _DEEPEST or self._left < 0:
+                return {"type": "object"}
+            defined, inside = self._defined[name], (*inside, name)
+            is_class = isinstance(defined, ast.ClassDef)
+            return self._class(defined, inside) if is_class else self.schema(defined, inside)  # type: ignore[arg-type]
+        return dict(_PLAIN.get(name) or self._generic(name, [], inside))
+
+    def _generic(self, name: str, arguments: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
+        if name in ("Optional", "Union", "Required", "NotRequired"):
+            return self._either(arguments, inside)
+        if name == "Annotated" and arguments:
+            keywords = (self.field_keywords(one) for one in arguments[1:])
+            return self.schema(arguments[0], inside) | {
+                k: v for one in keywords for k, v in one.items()
+            }
+        if name == "Literal":
+            return _choices([self.value(one) for one in arguments])
+        if name.lower() in _LISTS:
+            items = [
+                one
+                for one in arguments
+                if not isinstance(one, ast.Constant) or one.value is not ...
+            ]
+            return {"type": "array", "items": self._either(items, inside) or {"type": "string"}}
+        if name.lower() in ("dict", "mapping"):
+            values = self.schema(arguments[1], inside) if arguments[1:] else {}
+            return {"type": "object"} | ({"additionalProperties": values} if values else {})
+        if name not in ("", "Any", "object"):
+            self.unknown.append(name)
+        return {}
+
+    def _either(self, nodes: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
+        """None is left out: a model leaves out an input that it has no value for."""
+        schemas = [self.schema(node, inside) for node in nodes]
+        flat = [one for schema in schemas for one in schema.get("anyOf", [schema])]
+        distinct = list({compact(one): one for one in flat if one != _PLAIN["None"]}.values())
+        return {"anyOf": distinct} if len(distinct) > 1 else next(iter(distinct), {})
+
+    def _members(self, node: ast.AST | None) -> dict[str, ast.expr]:
+        """Of an enum. One made by auto() has its name in lower case, as in StrEnum."""
+        assigned = (one for one in getattr(node, "body", ()) if isinstance(one, ast.Assign))
+        members = {name_of(one.targets[0]): one.value for one in assigned}
+        return {
+            n: ast.Constant(n.lower()) if name_of(v) == "auto" else v for n, v in members.items()
+        }
+
+    def _class(self, node: ast.ClassDef, inside: tuple[str, ...]) -> JsonObject:
+        if any("Enum" in name_of(base) for base in node.bases):
+            return _choices(list(map(self.value, self._members(node).values())))
+        bases = [self.schema(one, inside) for one in node.bases if name_of(one) in self._defined]
+        properties = {k: v for base in bases for k, v in base.get("properties", {}).items()}
+        required = [name for base in bases for name in base.get("required", [])]
+        is_total = not any(k.arg == "total" and self.value(k.value) is False for k in node.keywords)
+        for one in node.body:
+            if isinstance(one, ast.AnnAssign) and (name := name_of(one.target)):
+                properties[name], is_needed = self.described(one.annotation, one.value, inside)
+                required += [name] * (
+                    is_needed and is_total and name_of(one.annotation) != "NotRequired"
+                )
+        return {"type": "object", "properties": properties} | (
+            {"required": required} if required else {}
+        )
+
+    def described(
+        self, hint: ast.expr | None, default: ast.expr | None, inside: tuple[str, ...] = ()
+    ) -> tuple[JsonObject, bool]:
+        """The schema of a parameter or a field, and whether it must be given."""
+        schema = self.schema(hint, inside)
+        has_default = default is not None
+        if name_of(default).lower() == "field" and isinstance(default, ast.Call):
+            schema |= self.field_keywords(default)
+            has_default = "default" in schema or any(
+                "default" in (k.arg or "") for k in default.keywords
+            )
+        elif (value := self.value(default)) is not ABSENT:
+            schema["default"] = value
+        if schema.get("default", ABSENT) is None:
+            del schema["default"]
+        if "default" in schema and not schema.keys() & {"type", "anyOf", "enum"}:
+            schema["type"] = type_of_value(schema["default"])
+        return schema, not has_default and "default" not in schema
+
+
+def _choices(values: list[Any]) -> JsonObject:
+    known = [value for value in values if value is not ABSENT and value is not None]
+    types = set(map(type_of_value, known))
+    return ({"type": types.pop()} if len(types) == 1 else {}) | ({"enum": known} if known else {})

@@ -1,0 +1,74 @@
+"""Which format a file or an address holds."""
+
+import asyncio
+import re
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import urljoin
+
+from manifest_server.decoding import decoded
+from manifest_server.errors import InputError
+from manifest_server.manifest.limits import MAX_BYTES
+from manifest_server.manifest.reading import parse_document
+from manifest_server.manifest.schemas import main_type
+from manifest_server.sources.hosts import Hosts, service_address
+from manifest_server.values import JsonPath, as_list, as_object, as_text, walk
+from manifest_studio import servers
+from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.openapi import is_openapi, read_openapi
+from manifest_studio.importers.python_functions import is_python, read_python
+from manifest_studio.importers.running import read_server
+from manifest_studio.importers.tool_lists import entries_in, read_tool_list
+
+FORMATS = "MCP, Anthropic, OpenAI or Gemini tool definitions, OpenAPI, or Python functions"
+
+
+def read_file(data: bytes, name: str) -> Found:
+    text, stem = (decoded(data) or "") if len(data) <= MAX_BYTES else "", PurePosixPath(name).stem
+    is_data = name.lower().endswith((".json", ".yaml", ".yml")) or re.match(r"\s*[{\[]", text)
+    if not is_data and not re.search(r"^(openapi|swagger):", text, re.M) and is_python(text, name):
+        return read_python(text, name, stem)
+    # A reply over streamable HTTP comes as an event.
+    if event := re.match(r"\s*(?:(?:event|id):.*\s+)*data: ?(\{.*)", text):
+        data = event[1].encode()
+    document = parse_document(data, name, _text_places).value
+    if is_openapi(document):
+        return read_openapi(document, stem)
+    tools = [as_object(one) for one in as_list(as_object(document).get("tools"))]
+    if any("inputs" in tool for tool in tools):
+        head = {key: value for key, value in document.items() if key not in ("tools", "draft")}
+        named = [Candidate(tool) for tool in tools if as_text(tool.get("name"))]
+        notes = ["A tool with no name is left out."] * (len(named) < len(tools))
+        return Found("A tool manifest", head, named, notes)
+    if (entries := entries_in(document)) is not None:
+        return read_tool_list(document, entries, stem)
+    if message := as_text(as_object(as_object(document).get("error")).get("message")):
+        raise InputError(f"{name} is an error reply and not a tool list: {message}")
+    raise InputError(f"{name} is none of the formats that can be imported: {FORMATS}.")
+
+
+def _text_places(document: Any) -> list[JsonPath]:
+    """In YAML, where an unquoted 1.10 or true is text."""
+    places: list[JsonPath] = [("info", "version"), ("openapi",), ("swagger",)]
+    for path, part in walk(document):
+        if isinstance(part, dict) and main_type(part) == "string":
+            places += [(*path, key) for key in ("default", "example", "const")]
+            places += [(*path, "enum", at) for at in range(len(as_list(part.get("enum"))))]
+    return places
+
+
+def read_address(address: str, hosts: Hosts) -> Found:
+    """A running MCP server, or a file if the address ends like one."""
+    from manifest_server.sources.web import Web
+
+    if not re.search(r"\.(json|ya?ml)$", address.strip(), re.I):
+        return read_server(address, hosts)
+    address = service_address(address)
+    with servers.explaining(address):
+        reply = asyncio.run(Web(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
+    if reply.status != 200:
+        raise InputError(f"{address} answered with HTTP {reply.status}.")
+    found = read_file(reply.body, address.rpartition("/")[2])
+    if found.source and not found.source["address"] and found.base_path:
+        found.source["address"] = urljoin(address, found.base_path)
+    return found

@@ -1,0 +1,79 @@
+"""A running MCP server."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from manifest_server.sources.hosts import Hosts, service_address
+from manifest_server.values import JsonObject, as_list, texts_in
+from manifest_server.words import listed
+from manifest_studio import servers
+from manifest_studio.importers.found import Found
+from manifest_studio.importers.tool_lists import add_resources_and_prompts, candidate_from, head_of
+from manifest_studio.servers import Listing, Server
+
+if TYPE_CHECKING:
+    from mcp import Client
+
+
+def read_server(server: Server, hosts: Hosts) -> Found:
+    """One at an address is fronted. A command is never kept, so that no project can run one."""
+    from manifest_server.sources.upstream.connection import connected
+
+    server = service_address(server, keep_slash=True) if isinstance(server, str) else server
+
+    async def read() -> Listing:
+        async with connected(server, hosts, servers.SECONDS) as client:
+            listing = await servers.listing_of(client)
+            for prompt in listing.prompts:
+                prompt["text"] = await _prompt_text(client, prompt)
+            for resource in listing.resources if isinstance(server, list) else ():
+                resource["text"] = await servers.text_of(client, resource["uri"])
+            return listing
+
+    with servers.explaining(server):
+        listing = asyncio.run(read())
+    found = found_in(listing)
+    if isinstance(server, str):
+        uris = [resource["uri"] for resource in listing.resources]
+        found.source = {"kind": "mcp", "address": server} | ({"resources": uris} if uris else {})
+    else:
+        found.notes.append(
+            "Nothing answers these tools yet. Only a server at an address is fronted."
+        )
+    if templates := [one["uriTemplate"] for one in listing.templates]:
+        found.notes.append(f"Resource templates are not carried over: {listed(templates)}.")
+    if unread := [one["name"] for one in listing.prompts if not one["text"]]:
+        found.notes.append(
+            f"The text of the prompt {listed(unread)} could not be read. Write it in."
+        )
+    return found
+
+
+def found_in(listing: Listing) -> Found:
+    head = head_of(listing.name, {"version": listing.version, "description": listing.description})
+    found = Found("A running MCP server", head, list(map(candidate_from, listing.tools)))
+    for one in found.candidates:
+        one.operation = {
+            "inputs": list(one.tool["inputs"]),
+            "required": texts_in(one.tool.get("required")),
+        }
+    resources = list(listing.resources)
+    if listing.instructions and not any("guid" in one["uri"] for one in resources):
+        about = "How to use the tools together."
+        resources.insert(
+            0, {"uri": "stats://guidance", "description": about, "text": listing.instructions}
+        )
+    add_resources_and_prompts(found, resources, listing.prompts)
+    return found
+
+
+async def _prompt_text(client: "Client", prompt: JsonObject) -> str:
+    """Asked for with each blank's own name, a prompt gives its template."""
+    from mcp import MCPError
+
+    blanks = {one["name"]: f"{{{one['name']}}}" for one in as_list(prompt.get("arguments"))}
+    try:
+        messages = (await client.get_prompt(prompt["name"], blanks)).messages
+    except MCPError:
+        return ""
+    return "\n\n".join(one.content.text for one in messages if one.content.type == "text")

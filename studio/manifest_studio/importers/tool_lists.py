@@ -1,0 +1,208 @@
+"""Tool definitions as MCP, Anthropic, OpenAI and Gemini write them."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from manifest_server.manifest.schemas import TYPE_WORDS, rewritten, subschemas
+from manifest_server.values import JsonObject, JsonPath, as_list, as_object, as_text, texts_in
+from manifest_server.words import fold, listed, quoted
+from manifest_studio.importers.found import Candidate, Found
+
+_SCHEMA_KEYS = {
+    "inputSchema": "MCP",
+    "input_schema": "Anthropic",
+    "parameters": "OpenAI",
+    "parametersJsonSchema": "Gemini",
+    "parameters_json_schema": "Gemini",
+}
+_KEPT = {
+    "title": ("title", str),
+    "outputSchema": ("outputSchema", dict),
+    "output_schema": ("outputSchema", dict),
+    "responseJsonSchema": ("outputSchema", dict),
+    "icons": ("icons", list),
+    "execution": ("execution", dict),
+    "_meta": ("_meta", dict),
+    "meta": ("_meta", dict),
+}
+_DECLARATIONS = ("functionDeclarations", "function_declarations")
+_UNDERSTOOD = {"name", "description", "type", "annotations", "arguments", "input_examples"}
+
+
+def entries_in(document: Any) -> list[Any] | None:
+    """None for a document that is no tool list."""
+    top = as_object(as_object(document).get("result")) or as_object(document)
+    for key in ("tools", "functions", *_DECLARATIONS):
+        if isinstance(top.get(key), list):
+            return list(top[key]) if key not in _DECLARATIONS else [top]
+    if isinstance(document, list):
+        return document if any(isinstance(entry, dict) for entry in document) else None
+    return [top] if top.keys() & {*_SCHEMA_KEYS, "function"} else None
+
+
+def read_tool_list(document: Any, entries: list[Any], stem: str) -> Found:
+    top = as_object(as_object(document).get("result")) or as_object(document)
+    about = as_object(top.get("server_info") or top.get("serverInfo") or top.get("server")) or top
+    about = {} if entries == [top] else about
+    name = as_text(about.get("identifier")) or as_text(about.get("name")) or stem
+    found = Found("", head_of(name, about), [])
+    vendors = set()
+    for number, (entry, vendor) in enumerate(_declarations(entries), start=1):
+        if not as_text(as_object(entry).get("name")).strip():
+            kind = as_text(as_object(entry).get("type"))
+            what = f" ({quoted(kind)})" if kind else ""
+            fault = "has no name" if isinstance(entry, dict) else "is not a tool definition"
+            found.notes.append(f"Entry {number}{what} {fault}, and is left out.")
+            continue
+        vendors.add(
+            vendor or next((_SCHEMA_KEYS[key] for key in entry if key in _SCHEMA_KEYS), "MCP")
+        )
+        candidate = candidate_from(entry)
+        if any(one.name == candidate.name for one in found.candidates):
+            candidate.notes.append("An earlier tool has this name too. Rename one.")
+        found.candidates.append(candidate)
+    found.format = f"{listed(sorted(vendors)) or 'A list of'} tool definitions"
+    if top.get("nextCursor"):
+        found.notes.append("This is one page of a longer list. Import the server by its address.")
+    add_resources_and_prompts(found, as_list(top.get("resources")), as_list(top.get("prompts")))
+    if found.head.keys() & {"resources", "prompts"}:
+        found.notes.append(
+            "The file lists resources or prompts without their texts. Write those in."
+        )
+    return found
+
+
+def head_of(name: str, about: JsonObject) -> JsonObject:
+    slug = "-".join(re.findall(r"[^\W_]+", fold(name)))[:60] or "imported"
+    numbers = re.match(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?", str(about.get("version", "")))
+    version = ".".join(str(int(one or 0)) for one in numbers.groups()) if numbers else "1.0.0"
+    return {"server": slug, "version": version, "description": as_text(about.get("description"))}
+
+
+def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
+    for entry in entries:
+        group = next(
+            (as_object(entry)[key] for key in _DECLARATIONS if key in as_object(entry)), None
+        )
+        if isinstance(group, list):
+            yield from ((one, "Gemini") for one in group)
+        elif isinstance(as_object(entry).get("function"), dict):
+            yield entry["function"], "OpenAI"
+        else:
+            yield entry, ""
+
+
+def candidate_from(entry: JsonObject) -> Candidate:
+    notes: list[str] = []
+    tool: JsonObject = {"name": entry["name"], "description": as_text(entry.get("description"))}
+    annotations = dict(as_object(entry.get("annotations")))
+    if isinstance(annotations.get("readOnlyHint"), bool):
+        tool["readOnlyHint"] = annotations.pop("readOnlyHint")
+    tool |= {"annotations": annotations} if annotations else {}
+    tool |= tool_inputs(_schema_of(entry, notes))
+    if example := next(filter(as_object, as_list(entry.get("input_examples"))), None):
+        tool["example"] = example
+    kept = {key for key, (_, kind) in _KEPT.items() if isinstance(entry.get(key), kind)}
+    tool |= {_KEPT[key][0]: entry[key] for key in entry if key in kept}
+    if outputs := output_names(as_object(tool.get("outputSchema"))):
+        tool["outputs"] = outputs
+    lost = [key for key in entry if key not in {*_UNDERSTOOD, *_SCHEMA_KEYS, *kept}]
+    lost += [
+        key
+        for key, kind in (("description", str), ("annotations", dict))
+        if not isinstance(entry.get(key, kind()), kind)
+    ]
+    if lost := [key for key in lost if entry[key] is not None]:
+        notes.append(f"Not carried over: {listed(map(quoted, lost))}.")
+    return Candidate(tool, notes)
+
+
+def tool_inputs(schema: JsonObject) -> JsonObject:
+    """The keys of a tool from which the listing gives this schema back."""
+    extras = {key: value for key, value in schema.items() if (key, value) != ("type", "object")}
+    tool: JsonObject = {"inputs": as_object(extras.pop("properties", None))}
+    if texts_in(extras.get("required")):
+        tool["required"] = extras.pop("required")
+    if len(examples := as_list(extras.get("examples"))) == 1 and isinstance(examples[0], dict):
+        tool["example"] = extras.pop("examples")[0]
+    return tool | {"inputSchemaExtras": extras}
+
+
+def output_names(schema: JsonObject) -> list[str]:
+    return list(as_object(schema.get("properties")))
+
+
+def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
+    key = next((key for key in _SCHEMA_KEYS if entry.get(key) is not None), None)
+    if key is None:
+        return _from_arguments(as_list(entry.get("arguments")))
+    schema = entry[key]
+    if isinstance(schema, str):
+        with suppress(ValueError, RecursionError):
+            schema = json.loads(schema, parse_constant=str)
+            notes.append(f"Its {key} is text and not a schema. The text was read as one.")
+    if not isinstance(schema, dict) or not isinstance(schema.get("properties") or {}, dict):
+        notes[:] = [f"Its {key} is not a schema, so it has no inputs."]
+        return {}
+    is_geminis = any(as_text(one.get("type")).isupper() for _, one in subschemas(schema))
+    return dict(rewritten(schema, _from_gemini)) if is_geminis else schema
+
+
+def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
+    converted = {
+        key: one for key, one in schema.items() if key not in ("nullable", "propertyOrdering")
+    }
+    if (kind := as_text(schema.get("type")).lower()) in TYPE_WORDS:
+        converted["type"] = [kind, "null"] if schema.get("nullable") else kind
+    for key in ("minItems", "maxItems", "minLength", "maxLength"):  # int64, which JSON gets as text
+        if as_text(converted.get(key)).isdecimal():
+            converted[key] = int(converted[key])
+    return converted
+
+
+def _from_arguments(arguments: list[Any]) -> JsonObject:
+    """Docker's registry lists arguments in place of a schema."""
+    named = [one for one in map(as_object, arguments) if as_text(one.get("name"))]
+    properties = {
+        one["name"]: {
+            **{key: one[key] for key in ("type", "items") if one.get(key)},
+            "description": as_text(one.get("desc") or one.get("description")),
+        }
+        for one in named
+    }
+    required = [one["name"] for one in named if one.get("required", not one.get("optional"))]
+    return {"properties": properties} | ({"required": required} if required else {})
+
+
+def add_resources_and_prompts(found: Found, resources: list[Any], prompts: list[Any]) -> None:
+    for section, entries, needed in (("resources", resources, "uri"), ("prompts", prompts, "name")):
+        for number, entry in enumerate(map(as_object, entries), start=1):
+            if not as_text(entry.get(needed)):
+                found.notes.append(
+                    f"Entry {number} of the {section} has no {needed}, and is left out."
+                )
+                continue
+            keys = ("uri", "name", "title", "description", "mimeType", "text")
+            item = {key: entry[key] for key in keys if as_text(entry.get(key))}
+            item.setdefault("description", item.get("title") or item.get("name") or item[needed])
+            found.head.setdefault(section, []).append(
+                item if needed == "uri" else _prompt(item, entry)
+            )
+
+
+def _prompt(item: JsonObject, entry: JsonObject) -> JsonObject:
+    arguments = [
+        {"name": one["name"], "required": one.get("required") is True}
+        | ({"description": one["description"]} if as_text(one.get("description")) else {})
+        for one in map(as_object, as_list(entry.get("arguments")))
+        if as_text(one.get("name"))
+    ]
+    text = item.get("text") or item["description"]
+    unused = (one["name"] for one in arguments if f"{{{one['name']}}}" not in text)
+    return item | {
+        "arguments": arguments,
+        "text": text + "".join(f"\n{n}: {{{n}}}" for n in unused),
+    }

@@ -1,0 +1,123 @@
+"""A design's wording as a spreadsheet, and what colleagues changed in it."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.values import as_text
+from manifest_server.words import quoted
+from manifest_studio import spreadsheets
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.labels import NOUNS
+from manifest_studio.loading.reading.sheets import sheets_of, unpacked
+from manifest_studio.loading.reading.titles import squeezed
+
+COLUMNS = ("Kind", "Name", "Input", "Field", "Text", "Text when downloaded")
+ENDINGS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")
+
+_FIELDS = {
+    "tools": ("title", "description"),
+    "resources": ("description", "text"),
+    "prompts": ("description", "text"),
+}
+_Place = tuple[str, str, str, str]
+
+
+class Rewording(NamedTuple):
+    address: Address
+    present: str
+    new: str
+    meets_an_edit: bool
+    """The draft's text has also changed since the download."""
+
+
+def _places(draft: Draft) -> Iterator[tuple[_Place, Address]]:
+    yield ("server", "", "", "description"), (*SERVER, "description")
+    for section in NAME_KEYS:
+        for key in (
+            one for one in draft.keys(section) if isinstance(draft.get((section, one)), dict)
+        ):
+            kind, name = NOUNS[section], draft.name_of(section, key)
+            yield from (
+                ((kind, name, "", field), (section, key, field)) for field in _FIELDS[section]
+            )
+            for one, at in draft.input_keys(key).items() if section == "tools" else ():
+                yield (
+                    (kind, name, one, "description"),
+                    (section, key, "inputs", at, "schema", "description"),
+                )
+
+
+def as_spreadsheet(draft: Draft) -> bytes:
+    rows = [(*place, *[as_text(draft.get(address))] * 2) for place, address in _places(draft)]
+    return spreadsheets.as_workbook({"Wording": [COLUMNS, *rows]})
+
+
+def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording], list[str]]:
+    """The changes, and a sentence for each changed row that has no place in the draft."""
+    addresses = _addresses(draft)
+    changes: dict[Address, Rewording] = {}
+    strays = []
+    for line, row in _rows(data, name):
+        new, before = _tidied(row["text"]), row.get("textwhendownloaded")
+        place = row["kind"].lower(), row["name"], row["input"], row["field"].lower()
+        address = addresses.get(place)
+        present = as_text(draft.get(address)) if address else ""
+        if new == _tidied(present) or (before is not None and new == _tidied(before)):
+            continue
+        if address is None or (address in changes and changes[address].new != new):
+            cause = "is not in the project" if address is None else "is there twice"
+            strays.append(f"Row {line} ({quoted(' '.join(place))}) {cause}. Its text: {new}")
+        else:
+            meets_an_edit = before is not None and _tidied(before) != _tidied(present)
+            changes[address] = Rewording(address, present, new, meets_an_edit)
+    return list(changes.values()), strays
+
+
+def _addresses(draft: Draft) -> dict[_Place, Address]:
+    """Also under the names that tools and inputs had before they were renamed."""
+    now = dict(_places(draft))
+    earlier: dict[_Place, Address] = {}
+    for (kind, name, one, field), address in now.items():
+        names = (name, as_text(draft.get((*address[:2], "id"))), address[1].lstrip("@"))
+        inputs = (one, address[3].lstrip("@")) if one else ("",)
+        earlier |= {(kind, n, i, field): address for n in filter(None, names) for i in inputs}
+    return earlier | now
+
+
+def _rows(data: bytes, name: str) -> list[tuple[int, dict[str, str]]]:
+    needed = set(map(squeezed, COLUMNS[:5]))
+    with tempfile.TemporaryDirectory() as scratch:
+        (file := Path(scratch, "upload")).write_bytes(data)
+        members = unpacked(file, name, Path(scratch))
+        for sheet in (one for inner, member in members.items() for one in sheets_of(member, inner)):
+            lines = list(sheet.lines())
+            for at, (_, header) in enumerate(lines):
+                if needed <= set(titles := list(map(squeezed, header))):
+                    padded = (
+                        (n, [*cells, *[""] * len(titles)])
+                        for n, cells in lines[at + 1 :]
+                        if any(cells)
+                    )
+                    return [
+                        (n, dict(zip(titles, map(str, cells), strict=False))) for n, cells in padded
+                    ]
+    raise InputError(
+        f"{name} is not the wording spreadsheet: it needs the columns {', '.join(COLUMNS[:5])}."
+    )
+
+
+def _tidied(text: str) -> str:
+    return "\n".join(text.strip().splitlines())
+
+
+def reworded(draft: Draft, changes: list[Rewording]) -> Draft:
+    for change in changes:
+        if as_text(draft.get(change.address)) != change.present or not draft.keys(
+            *change.address[:-1][:4]
+        ):
+            raise InputError("A colleague has just changed one of these texts. Look at them again.")
+        draft = draft.set(change.address, change.new)
+    return draft

@@ -1,0 +1,60 @@
+"""The JSON APIs and MCP servers that answer tools."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_server.sources.hosts import service_address
+from manifest_server.words import listed
+from manifest_studio.data import apis
+from manifest_studio.markup import literal, prose
+from manifest_studio.ui.view import View, attempt, show_page
+from manifest_studio.ui.writing import Box
+
+
+def draw(view: View) -> None:
+    binding = view.draft.binding
+    for name, settings in binding.sources.items():
+        if settings["kind"] in ("api", "mcp"):
+            with st.container(border=True):
+                _source(view, name, str(settings.get("address", "")), binding.kinds[name].title)
+    box = Box(view, "new api")
+
+    def add() -> None:
+        view.editing.apply("Added an API", partial(apis.add_api, address=box.typed or ""))
+        box.clear()
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        box.draw(
+            "Address of a JSON API", placeholder="Such as https://api.example.org/v2", is_short=True
+        )
+        st.button("Add the API", on_click=attempt(add))
+    st.caption('Then open a tool, and describe its request under "Answered by".')
+
+    def to_import() -> None:
+        st.session_state["projects-tab"] = "Import"
+        show_page("projects")
+
+    st.button("Import an OpenAPI description or an MCP server", on_click=to_import)
+
+
+def _source(view: View, name: str, address: str, title: str) -> None:
+    box = Box(view, "source address", name)
+
+    def save() -> None:
+        # Checked before it enters the draft, so that a pasted password never does.
+        checked = service_address(box.typed or address, keep_slash=True)
+        place = ("binding", "sources", name, "address")
+        view.editing.apply(
+            f"Changed the address of {name}", lambda draft: draft.set(place, checked)
+        )
+        box.forget()
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        box.draw(f"{title} {literal(name)}", address, "Its address", is_short=True)
+        st.button("Save", key=f"save-{name}", on_click=attempt(save))
+        remove = view.edit(f"Removed {name}", partial(apis.remove_source, name=name))
+        st.button("Remove", key=f"remove-{name}", on_click=remove)
+    bound = ((tool, view.draft.binding.of_tool(tool)) for tool in view.draft.manifest.tools)
+    answered = listed(tool.name for tool, one in bound if one and one.source == name)
+    st.html(prose(f"It answers {answered or 'no tool yet'}.", css="ms-quiet"))
