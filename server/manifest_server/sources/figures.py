@@ -10,8 +10,9 @@ PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
 _FREE = re.compile(r"f|free\b.*|(non|not)[- ]confidential")
 # SDMX's Q, Eurostat's c among its other flags, its newer @C and |C, and the same in words.
 _SUPPRESSED = re.compile(
-    r"^([QqC]|[bdefinprsuz]{0,3}c[bdefinprsuz]{0,3})$|[@|][CNP]$"
-    r"|(?i:(?<!non-)(?<!not )confiden|suppress|supprim|\bsecret|not for publication)"
+    r"(^|[ ,;(\[])([QC]|[bdefinprsuz]{0,3}c[bdefinprsuz]{0,3})($|[ ,;)\]])|^[qx]$|[@|][CNP]$"
+    r"|(?i:(?<!non-)(?<!not )confiden|suppress|supprim|geheim|vertraulich|disclos|\bsecret|not "
+    r"for publication)"
 )
 _MISSING = re.compile(r"^[HLMOmz]$|(?i:missing|not (applicable|available|collected))")
 

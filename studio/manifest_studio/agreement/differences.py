@@ -192,7 +192,11 @@ def _of_outputs(
     fields, their_fields = _named_in(ours), _named_in(theirs)
     if their_fields.keys() - {"result"}:
         given = set(their_fields)
-        extra = [name for name in as_object(theirs.get("properties")) if name not in fields]
+        extra = [
+            name
+            for name in as_object(theirs.get("properties"))
+            if name not in {*fields, *tool.outputs}
+        ]
         wrappers = [
             name for name in extra if _named_in(their_fields[name]).keys() & set(tool.outputs)
         ]

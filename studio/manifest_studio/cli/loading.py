@@ -18,7 +18,7 @@ from manifest_studio.templates import TEMPLATES
 
 _HOW_TO_SETTLE = {
     "series": "--series ID",
-    "missing": "--missing TEXT",
+    "missing": "--missing TEXT, or --column TITLE=ROLE if the column is not figures",
     "column": "--column TITLE=ROLE",
     "period": "--column TITLE=period or --set TIME_PERIOD=2024",
 }
@@ -34,7 +34,9 @@ def new(options: argparse.Namespace) -> int:
 def load(options: argparse.Namespace) -> int:
     supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
     roles = _pairs(options.column, "--column TITLE=ROLE", str.rpartition)
-    said = {name: getattr(options, name) or "" for name in SETTINGS if name != "earlier"}
+    said = {
+        name: getattr(options, name) or "" for name in SETTINGS if name not in ("earlier", "period")
+    }
     choices = Choices(roles, **{name: text.strip() for name, text in said.items()})
 
     def request_for(batch: Batch) -> Request:

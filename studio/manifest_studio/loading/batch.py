@@ -1,5 +1,6 @@
 """The files of one load, opened: which hold figures, which describe them, and which neither."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,12 +11,13 @@ from manifest_server.errors import InputError
 from manifest_studio.loading.reading.account import Account
 from manifest_studio.loading.reading.choices import Unclear
 from manifest_studio.loading.reading.facts import Facts
-from manifest_studio.loading.reading.frames import Frame, frame_of
+from manifest_studio.loading.reading.frames import Frame, frame_of, with_sheet_name
 from manifest_studio.loading.reading.metadata import metadata_in, open_sdg_facts
 from manifest_studio.loading.reading.roles import proposed_roles
 from manifest_studio.loading.reading.sheets import sheets_of, unpacked
 
 _TABLES = (".csv", ".tsv", ".tab", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+_SAYS_NOTHING = re.compile(r"(sheet|data|table|feuil|hoja|tabelle|page) ?\d{0,3}", re.I)
 _OPEN_SDG = (".md", ".yml", ".yaml")
 
 
@@ -50,7 +52,7 @@ def _add(batch: Batch, name: str, file: Path, is_in_archive: bool) -> None:
     if is_in_archive and not name.lower().endswith(_TABLES):
         batch.passed_over.append(f"{name} is not a table.")
         return
-    sheets = sheets_of(file, name)
+    sheets, before = sheets_of(file, name), len(batch.frames)
     for sheet in sheets:
         frame = frame_of(sheet)
         if frame and (found := metadata_in(frame)):
@@ -61,6 +63,18 @@ def _add(batch: Batch, name: str, file: Path, is_in_archive: bool) -> None:
             raise InputError(f"{name} has no table: it needs a header and rows, in columns.")
         else:
             batch.passed_over.append(f"{sheet.name} has no table of figures.")
+    batch.frames[before:] = _told_apart(batch.frames[before:])
+
+
+def _told_apart(frames: list[Frame]) -> list[Frame]:
+    """Sheets such as Males and Females say in their names what their figures are of."""
+    return [
+        with_sheet_name(frame)
+        if sum(other.titles == frame.titles for other in frames) > 1
+        and not _SAYS_NOTHING.fullmatch(frame.sheet.tab)
+        else frame
+        for frame in frames
+    ]
 
 
 def _has_figures(frame: Frame) -> bool:

@@ -125,6 +125,8 @@ class Load:
             account.remarks.append(
                 f"The header is on line {frame.header_line}, under: {frame.title}"
             )
+        if not reader.columns.at("area") and "REF_AREA" not in self._request.supplied:
+            account.remarks.append("No column is the area, so the figures are the whole country's.")
         ignored = [frame.titles[at] for at in reader.columns.at("ignore") if frame.distinct[at]]
         if ignored and not frame.layout:
             account.remarks.append(f"Left out the column {listed(map(quoted, ignored))}.")
@@ -231,7 +233,7 @@ class Load:
             if not counts["unchanged"] or counts["unchanged"] < counts["revised"]:
                 raise Unclear(
                     f"{frame.sheet.name} has the columns of {recalled[0].series}, but another "
-                    "name and other figures. Say which series it holds.",
+                    "name or title, and other figures. Say which series it holds.",
                     "series",
                     frame.sheet.name,
                 )

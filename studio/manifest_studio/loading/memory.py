@@ -11,7 +11,7 @@ from manifest_server.manifest.reading import refuse_newer
 from manifest_server.manifest.writing import write_json
 from manifest_server.values import JsonObject
 from manifest_studio.loading.reading.choices import Choices
-from manifest_studio.loading.reading.dates import looks_like_a_period
+from manifest_studio.loading.reading.dates import period_in_title
 from manifest_studio.loading.reading.frames import Frame
 from manifest_studio.loading.reading.titles import squeezed
 
@@ -45,7 +45,7 @@ class Memory:
         return write_json({"formatVersion": _FORMAT_VERSION, **asdict(self)}).encode()
 
     def recall(self, frame: Frame) -> tuple[Choices, bool] | None:
-        """The choices for a table with these columns, and whether its file had this name too."""
+        """The choices for a table with these columns, and whether its name and title match."""
         columns, file = _signature(frame)
         alike = [one for one in self.readings if one["columns"] == columns]
         same = [one for one in alike if one["file"] == file]
@@ -59,8 +59,12 @@ class Memory:
 
     def remember(self, frame: Frame, choices: Choices) -> None:
         columns, file = _signature(frame)
-        roles = {one: role for one, role in choices.roles.items() if not looks_like_a_period(one)}
-        said = {name: one for name, one in (asdict(choices) | {"roles": roles}).items() if one}
+        roles = {one: role for one, role in choices.roles.items() if not period_in_title(one)}
+        said = {
+            name: one
+            for name, one in (asdict(choices) | {"roles": roles, "period": ""}).items()
+            if one
+        }
         others = [one for one in self.readings if (one["columns"], one["file"]) != (columns, file)]
         self.readings = [*others, {"file": file, "columns": columns, "choices": said}]
 
@@ -73,6 +77,6 @@ class Memory:
 
 
 def _signature(frame: Frame) -> tuple[list[str], str]:
-    columns = sorted(squeezed(one) for one in frame.titles if not looks_like_a_period(one))
-    name = f"{frame.sheet.stem} {frame.sheet.tab}".lower()
+    columns = sorted(squeezed(one) for one in frame.titles if not period_in_title(one))
+    name = f"{frame.sheet.stem} {frame.sheet.tab} {frame.title}".lower()
     return columns, " ".join(re.findall(r"[^\W_]+", _DATE_IN_A_NAME.sub("", name)))

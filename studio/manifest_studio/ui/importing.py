@@ -10,7 +10,7 @@ from manifest_server.manifest.limits import MAX_BYTES
 from manifest_server.values import as_object
 from manifest_server.words import counted, shortened
 from manifest_studio import projects
-from manifest_studio.draft import digest_of
+from manifest_studio.draft import Draft, digest_of
 from manifest_studio.importers import recognising, wording
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.joining import joined
@@ -108,16 +108,15 @@ def _choose(view: View, found: Found) -> None:
                 "often.",
             )
         )
-    address = ""
     if found.is_an_api:
         known = as_object(found.source)["address"]
         label = "Address of the API" + ("" if known else " (the document does not give it)")
         hint = f"Such as https://data.example.org{found.base_path}"
-        address = st.text_input(label, known, key=f"address-{key}", placeholder=hint)
+        st.text_input(label, known, key=f"address-{key}", placeholder=hint)
     if report := found.report(picked):
         with st.expander(f"What cannot be carried over ({len(report)})", expanded=len(report) < 6):
             st.html(tag("ul", *(tag("li", prose(line)) for line in report), css="ms-list"))
-    _buttons(view, found, picked, address)
+    _buttons(view, found, picked, f"address-{key}")
 
 
 def _picked(
@@ -141,15 +140,19 @@ def _picked(
     return [candidates[at] for at in sorted(chosen)]
 
 
-def _buttons(view: View, found: Found, picked: list[Candidate], address: str) -> None:
+def _buttons(view: View, found: Found, picked: list[Candidate], address_key: str) -> None:
+    def chosen() -> Draft:
+        """The address is read now, because the click may be what sent it."""
+        return found.draft(picked, st.session_state.get(address_key, ""))
+
     def as_new() -> None:
-        draft = found.draft(picked, address)
+        draft = chosen()
         open_project(
             projects.create(view.workspace, view.person, draft.manifest.server or "Imported", draft)
         )
 
     def in_place() -> None:
-        other = found.draft(picked, address)
+        other = chosen()
         view.editing.apply(
             f"Imported {counted(len(picked), 'tool')}", lambda draft: joined(draft, other)
         )

@@ -68,7 +68,8 @@ def test_a_signature_and_its_docstring_become_a_tool(imported):
 
 
 def test_where_tools_are_marked_only_those_come_in(imported):
-    marked = '@mcp.tool(name="b2", annotations={"readOnlyHint": True})\ndef b(x):\n    """B.\n\n    :param int x: The x\n    """'
+    marked = '@mcp.tool(name="b2", annotations={"readOnlyHint": True})\n'
+    marked += 'def b(x):\n    """B.\n\n    :param int x: The x\n    """'
     (tool,) = list_tools(imported(f"def a(): ...\n{marked}", name="pasted")[0])
     assert (tool["name"], tool["annotations"]) == ("b2", {"readOnlyHint": True})
     assert tool["inputSchema"]["properties"] == {"x": {"type": "integer", "description": "The x"}}

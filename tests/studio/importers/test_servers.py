@@ -56,7 +56,7 @@ def test_a_handwritten_server_is_imported_reworded_fronted_and_called(theirs, tm
     async def ask(runtime):
         async with Client(create_server(runtime)) as client:
             tools = (await client.list_tools()).tools
-            assert [(one.name, one.description) for one in tools][0] == (
+            assert (tools[0].name, tools[0].description) == (
                 "get_rainfall",
                 "Our words.",
             )

@@ -65,6 +65,13 @@ def test_earlier_figures_that_no_longer_fit_are_asked_about(folder, content, opt
     assert folder.figures() == {"2021": 5}
 
 
+def test_a_changed_title_is_a_warning_of_another_table_or_scale(folder):
+    folder.load("Births (thousands)\nArea,2019,2020\nN,1000,2000\n", *X, name="table_1901.csv")
+    assert folder.ask(idno="X")["UNIT_MEASURE"] == "thousands"
+    assert "Say which series" in folder.refusal("Deaths\nArea,2020\nN,7\n", name="table_2001.csv")
+    assert "another unit" in folder.refusal("Births (millions)\nArea,2020\nN,2\n", *X)
+
+
 def test_sdmx_deletions_remove_figures(folder):
     def table(*rows):
         header = "STRUCTURE,STRUCTURE_ID,ACTION,REF_AREA,TIME_PERIOD,OBS_VALUE\n"

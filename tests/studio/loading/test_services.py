@@ -147,10 +147,10 @@ def with_data_reply(editing):
     with serving(recorded_sdmx.ecb) as service:
         connect(editing, service, "EXR")
 
-        def ask_with(reply, structures=recorded_sdmx.ecb):
+        def ask_with(reply):
             def answer(asked):
                 if not asked.path.startswith("/data/"):
-                    return structures(asked)
+                    return recorded_sdmx.ecb(asked)
                 return reply(asked) if callable(reply) else reply
 
             service.answer = answer
@@ -160,10 +160,12 @@ def with_data_reply(editing):
 
 
 def test_each_way_of_saying_no_data(with_data_reply):
+    yen = HEADER + ROW.replace("USD", "JPY: Yen") + "1,A,F\n"
     no_results = '<Error><ErrorMessage code="100"/></Error>'
     for reply in ((404, "No results"), (204, ""), "", HEADER, no_results):
-        answer = with_data_reply(reply)
-        assert (values(answer), answer["notice"]) == ([], "No data for NAT.")
+        answer = with_data_reply(lambda asked, none=reply: none if "USD" in asked.path else yen)
+        assert values(answer) == []
+        assert answer["notice"] == "No data for CURRENCY USD in NAT. There is data for JPY."
 
 
 def test_an_outage_is_never_no_data(with_data_reply, monkeypatch):
@@ -185,7 +187,7 @@ def test_an_outage_is_never_no_data(with_data_reply, monkeypatch):
         assert "internal-host" not in message
         assert "127.0.0.1" not in message
     assert "in 120 seconds" in with_data_reply((429, "", {"Retry-After": "120"}))
-    assert "does not know the dataflow" in with_data_reply((404, ""), lambda asked: (404, ""))
+    assert "no figures at all" in with_data_reply((404, '{"message": "no route"}'))
 
 
 def test_too_large_says_how_to_narrow(with_data_reply):

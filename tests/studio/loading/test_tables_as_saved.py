@@ -10,6 +10,7 @@ import pytest
 import xlsxwriter
 from pyarrow import parquet
 
+from manifest_studio import spreadsheets
 from manifest_studio.loading.reading import sheets
 
 CLEAN = "Series,Country,Year,Value\nX,Côte,2020,1234.5\nX,Côte,2021,7\nX,NA,2020,9\n"
@@ -67,6 +68,8 @@ def test_the_same_table_saved_another_way(folder, content):
             ["2012M01", "Feb 2012", "2012 MAR", "04/2012", "201205", "juin 2012"],
             [f"2012-0{m}" for m in range(1, 7)],
         ),
+        (["2020.09", "2020.1", "2020.11"], ["2020-09", "2020-10", "2020-11"]),
+        (["2020M01", "2020M02*", "2020M03 (p)"], ["2020-01", "2020-02", "2020-03"]),
         (["2020JJ00", "2021KW01"], ["2020", "2021-Q1"]),
         (["2010-11", "2011-12", "2012/13"], ["2010/2011", "2011/2012", "2012/2013"]),
         (["2011-11", "2011-12"], ["2011-11", "2011-12"]),
@@ -92,6 +95,11 @@ def test_periods(folder, written, served):
     [
         "Year,Quarter,Value\n2020,1,5\n2020,2,6\n",
         "Year,Q1,Q2,Annual\n2020,5,6,5.5\n",
+        "Area,2020,,2021,\n,Q1,Q2,Q1,Q2\nN,5,6,,\nS,1,2,3,4\n",
+        "Area,2020 Q1 [note 3],2020Q2p\nN,5,6\n",
+        "Area,Output 2020Q1,Output 2020Q2\nN,5,6\n",
+        "Base year,Reference period,Value\n2015,2020-Q1,5\n2015,2020-Q2,6\n",
+        "Series ID,Year,Period,Label,Value\nX,2020,Q01,2020 Qtr1,5\nX,2020,Q02,2020 Qtr2,6\n",
         "Quarter,2020\nQ1,5\nQ2,6\n",
         "Date,Frequency,Value\n2020-02-01,Quarterly,5\n2020-05-01,Quarterly,6\n",
         "Title,Output\nCDID,X\nUnit,£m\nRelease date,14-05-2024\nImportant notes,\n2020 "
@@ -100,7 +108,8 @@ def test_periods(folder, written, served):
 )
 def test_a_period_in_two_places(folder, content):
     folder.load(content, *X)
-    assert folder.figures() == {"2020-Q1": 5, "2020-Q2": 6}
+    area = {"ref_area": "N"} if content.startswith("Area") else {}
+    assert folder.figures(end_period="2020", **area) == {"2020-Q1": 5, "2020-Q2": 6}
 
 
 @pytest.mark.parametrize(
@@ -144,6 +153,10 @@ def test_what_is_ambiguous_is_asked_and_an_option_settles_it(folder, content, op
         ("Year,Value\n2020,1\n2020-13,2\n2021,2\n", X, '"2020-13" cannot be read'),
         ("Series,Year,Value\nX,2020,1\nX,2021,1\n,2022,2\n", (), "a figure and no series"),
         ("Year,UNIT_MULT,Value\n2020,lots,1\n", X, "not a power of ten"),
+        ("Year,A,Change,B,Change\n2020,1,1.5,2,2.5\n", (), "in another column"),
+        ("Year,A,Year,B\n2019,1,2020,5\n", (), "the period may be"),
+        ("Area,2019,2020\nN,1,2\n\nArea,2021,2022\nS,3,4\n", X, "line 4: a second table"),
+        ("Exports\nYear,A\n2019,1\nImports\nYear,A\n2020,3\n", X, "line 5: a second table"),
         ("Year,Value\n", X, "has no table"),
         ("", X, "is empty"),
         (b"PK\x03\x04 broken", X, "damaged"),
@@ -185,6 +198,9 @@ def test_codes_digits_flags_and_multipliers_are_kept(folder):
         "Year,Value,Confidential\n2020,1,N\n2021,98765,Y\n",
         "Year,Value,Status\n2020,1,\n2021,98765,Confidential\n",
         "Year,Value\n2020,1\n2021,98765 [c]\n",
+        'Year,Value,Data Marking\n2020,1,\n2021,98765,"c,p"\n',
+        "Year,Value,Flag,Flag Description\n2020,1,A,Official\n2021,98765,S,Suppressed\n",
+        "Year,X,X flag,Y,Y flag\n2020,1,,2,p\n2021,98765,c,3,\n",
         "unit,geo\\time\t2020 \t2021 \nNR,DE\t1 \t98765 @C\n",
     ],
 )
@@ -216,6 +232,34 @@ def test_a_role_can_be_corrected(folder):
         "OBS_STATUS": None,
         "RESIDENCE": "urban",
     }
+
+
+def test_series_side_by_side_keep_their_own_frequency_and_unit(folder):
+    rows = "".join(
+        f"2020-{month:02}-01,{month},{(month % 3 == 1 and month) or ''}\n" for month in range(1, 8)
+    )
+    folder.load("Date,M,Q\n,percent,million USD\n" + rows)
+    assert folder.figures("Q", start_period="2020-Q2")["2020-Q2"] == 4
+    assert folder.figures("M")["2020-04"] == 4
+    assert folder.ask(idno="Q")["UNIT_MEASURE"] == "million USD"
+
+
+def test_years_that_span_two(folder):
+    folder.load("Fiscal year,Value\n2011-12,3\n", *X)
+    folder.load("Start year,End year,Value\n2015,2020,5\n", *X)
+    assert folder.figures() == {"2011/2012": 3, "2015/2020": 5}
+
+
+@pytest.mark.parametrize(
+    ("tabs", "column"), [(["Males", "Females"], "SHEET"), (["2020", "2021"], "TIME_PERIOD")]
+)
+def test_alike_sheets_are_told_apart_by_their_names(folder, tabs, column):
+    header = ["Area", "2020" if column == "SHEET" else "Value"]
+    folder.load(
+        spreadsheets.as_workbook({tab: [header, ["N", str(at)]] for at, tab in enumerate(tabs)}), *X
+    )
+    rows = folder.ask(idno="X")["observations"]
+    assert {row[column]: row["OBS_VALUE"] for row in rows} == {tabs[0]: 0, tabs[1]: 1}
 
 
 def test_a_place_within_a_place_is_not_taken_for_it(folder):

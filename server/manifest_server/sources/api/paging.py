@@ -3,7 +3,13 @@
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from manifest_server.sources.api.replies import Misshapen, document_of, rows_in
+from manifest_server.sources.api.replies import (
+    Misshapen,
+    document_of,
+    pointers,
+    require_figures,
+    rows_in,
+)
 from manifest_server.sources.api.requests import Request
 from manifest_server.sources.hosts import origin_of
 from manifest_server.sources.web import Outage, Reply, Web
@@ -48,6 +54,7 @@ class _Walk:
             if "rows" not in self._described:
                 return Pages(first, [], "The service has more pages." * bool(reply.link_to_next))
             page = rows_in(document, as_text(self._described["rows"]))
+            require_figures(page, pointers(self._described, "row"))
             if page == earlier:  # the service pays no heed to the page asked for
                 break
             self._rows += page

@@ -87,13 +87,23 @@ def rows_in(document: Any, place: str) -> list[Any]:
     return found if isinstance(found, list) else [found]
 
 
+def pointers(described: JsonObject, kind: str) -> dict[str, str]:
+    """Of the outputs that come from each "row", or from the "reply"."""
+    outputs = as_object(described.get("outputs")).items()
+    return {name: as_text(at[kind]) for name, at in outputs if kind in as_object(at)}
+
+
+def require_figures(sources: list[Any], outputs: dict[str, str]) -> None:
+    """A field that has been renamed must not pass for a run of missing figures."""
+    for name in {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
+        if sources and all(at_pointer(one, outputs[name]) is ABSENT for one in sources):
+            raise Misshapen
+
+
 def mapped(sources: list[Any], outputs: dict[str, str]) -> list[JsonObject]:
     """`outputs` gives a pointer for each name."""
     found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
-    # A field that has been renamed must not pass for a run of missing figures.
-    for name in {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
-        if found and all(one[name] is ABSENT for one in found):
-            raise Misshapen
+    require_figures(sources, outputs)
     return [
         _with_figure({n: as_output(n, value) for n, value in one.items()}, one) for one in found
     ]

@@ -7,7 +7,7 @@ import anyio
 from manifest_server.errors import InputError
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import fetch_pages
-from manifest_server.sources.api.replies import as_output, mapped
+from manifest_server.sources.api.replies import as_output, mapped, pointers
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.hosts import address_in
@@ -16,7 +16,6 @@ from manifest_server.values import (
     JsonObject,
     JsonPath,
     as_object,
-    as_text,
     compact,
     walk,
     with_value,
@@ -65,21 +64,15 @@ class ApiSource:
 def _mapped_answer(
     described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
 ) -> JsonObject:
-    def pointers(kind: str) -> dict[str, str]:
-        return {name: as_text(at[kind]) for name, at in outputs.items() if kind in as_object(at)}
-
+    of_rows, of_reply = pointers(described, "row"), pointers(described, "reply")
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
-    answer = (
-        dict.fromkeys(outputs.keys() - pointers("row"))
-        | mapped([reply], pointers("reply"))[0]
-        | fixed
-    )
+    answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply)[0] | fixed
     if "rows" in described:
-        records = answer[list_name(described)] = mapped(rows, pointers("row"))
+        records = answer[list_name(described)] = mapped(rows, of_rows)
         keys = {
             compact({n: v for n, v in one.items() if not n.startswith("OBS_")}) for one in records
         }
-        if "OBS_VALUE" in pointers("row") and len(keys) < len(set(map(compact, records))):
+        if "OBS_VALUE" in of_rows and len(keys) < len(set(map(compact, records))):
             notices.append(
                 "Some rows differ in something that is not shown here, so none of them can be "
                 "taken for the total."

@@ -52,13 +52,6 @@ class SdmxClient:
             return rows
         raise failure
 
-    async def require_flow(self, flow: Flow) -> None:
-        """A 404 for data also comes from a wrong address or a withdrawn dataflow."""
-        address = flow.structure_address(flow.agency, flow.id, flow.version)
-        reply = await self._web.fetch(address, flow.structure_format)
-        if reply.status != 200 or b"Dataflow" not in reply.body:
-            raise Outage(f"does not know the dataflow {flow.id} at the moment")
-
 
 def _rows(flow: Flow, reply: Reply) -> list[Row]:
     if reply.status == 200:
@@ -66,7 +59,7 @@ def _rows(flow: Flow, reply: Reply) -> list[Row]:
     is_a_web_page = b"<html" in reply.body[:1000].lower()
     if reply.status == 204 or (reply.status == 404 and not is_a_web_page):
         return []
-    if reply.status == 413:
+    if reply.status in (206, 413):
         raise TooLarge
     verb = "failed" if reply.status >= 500 else "refused the request"
     raise Outage(f"{verb} (HTTP {reply.status})")

@@ -43,6 +43,8 @@ class Fetched:
 
     def _with_shared_attributes(self, rows: list[Row]) -> Iterator[Row]:
         time = self._flow.time.upper()
+        # No code has a colon, so what follows one is a label.
+        rows = [row | {n: row[n].partition(":")[0] for n in self._key & row.keys()} for row in rows]
         shared = [row for row in rows if time not in row]
         if any("OBS_VALUE" in row for row in shared):
             raise Outage("sent figures without their period")

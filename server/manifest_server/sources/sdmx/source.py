@@ -9,7 +9,7 @@ from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.tables.observations import Holdings
 from manifest_server.sources.tables.question import Question
 from manifest_server.sources.tables.source import TableSource
-from manifest_server.sources.web import TooLarge, Web
+from manifest_server.sources.web import Outage, TooLarge, Web
 from manifest_server.values import JsonObject, as_object
 from manifest_server.words import listed
 
@@ -78,10 +78,12 @@ class _Search:
                 if (fetched := await self._fetch(address)).slices(series, area):
                     return fetched
             latest = await self._fetch(flow.data_address(self._series, only_latest=True))
+            # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
+            anything = flow.data_address({}, only_latest=True)
+            if not latest.areas(series) and not await self._client.rows(flow, anything):
+                raise Outage(f"has no figures at all for the dataflow {flow.id} at the moment")
         except TooLarge:
             return empty
-        if not latest.areas(series):
-            await self._client.require_flow(flow)
         # Only the latest figures were asked for, so they must not pass for the whole answer.
         return empty if latest.slices(series, area) else latest
 

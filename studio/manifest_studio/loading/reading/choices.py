@@ -32,6 +32,7 @@ class Setting(NamedTuple):
 
 SETTINGS = {
     "series": Setting("Identifier of the series, if the file has none", {}),
+    "period": Setting("The period of every figure, if the file has none", {}),
     "decimal": Setting(
         "Decimal mark", {"point": "A point, as in 1,234.5", "comma": "A comma, as in 1.234,5"}
     ),
@@ -69,6 +70,7 @@ class Choices:
     roles: Mapping[str, str] = field(default_factory=dict)
     """By column title."""
     series: str = ""
+    period: str = ""
     decimal: str = ""
     dates: str = ""
     frequency: str = ""

@@ -59,6 +59,13 @@ _SPLIT_YEAR = re.compile(rf"(?:fy ?)?{_YEAR} ?(?:[-/–]|to) ?(?P<end>[0-9]{{2}}
 _MIDNIGHT = re.compile(r"[t ]+(0?0:00(:00(\.0+)?)?z?|12:00(:00)? am)$")
 _FULL_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _SHORT_YEAR = re.compile(r"([a-z]{3,9}|q[1-4]|[0-9]{1,2}[-/. ][0-9a-z]{1,3})[-/. ][0-9]{2}")
+_MARKED = re.compile(
+    r"(.*?\d) ?([*†‡]+|[¹²³⁴]+\)?|(?<= )\d\)|\(\w{1,11}\)|\[[\w ]{1,9}\]|[prePRE])"
+)
+_TITLED = [
+    re.compile(r"(?P<period>\d{4}(?:[- ]?[QMK]\d{1,2})?)[ _:,-]+(?P<rest>[^\W\d].*)"),
+    re.compile(r"(?P<rest>.*[^\W\d]\)?)[ _:,-]+(?P<period>\d{4}(?:[- ]?[QMK]\d{1,2})?)"),
+]
 _FREQUENCIES = {
     "year": "a y annual annually yearly year annuel annuelle anual",
     "quarter": "q quarter quarterly trimestriel trimestrielle trimestral",
@@ -72,8 +79,25 @@ def looks_like_a_period(text: str) -> bool:
     bare = _bare(text)
     if len(bare) > 40 or not re.search(_YEAR, bare):
         return bool(_SHORT_YEAR.fullmatch(bare))
-    spelt = Dates("day-first").spelt(text) or Dates("month-first").spelt(text)
+    spelt = Dates("day-first", "month").spelt(text) or Dates("month-first", "month").spelt(text)
     return bool(spelt) or bool(_SPLIT_YEAR.fullmatch(bare))
+
+
+def without_mark(text: str) -> tuple[str, str]:
+    """A period apart from a footnote's or a flag's mark after it, and that mark."""
+    match = _MARKED.fullmatch(text)
+    is_marked = match and not looks_like_a_period(text) and looks_like_a_period(match[1])
+    return (match[1], match[2]) if match and is_marked else (text, "")
+
+
+def period_in_title(title: str) -> tuple[str, str] | None:
+    """The period with any mark, and what else the title says, as in "Population 2020"."""
+    if looks_like_a_period(without_mark(title)[0]):
+        return title, ""
+    for match in filter(None, (form.fullmatch(title) for form in _TITLED)):
+        if looks_like_a_period(match["period"]) and not re.search(rf"{_YEAR}|=", match["rest"]):
+            return match["period"], match["rest"]
+    return None
 
 
 def is_part_of_a_year(text: str) -> bool:
@@ -94,9 +118,10 @@ class Dates:
         self.order = order
         self.frequency = frequency
         self._years_are_split = False
+        self._has_dotted_months = False
         self._t_is_a_quarter = frequency == "quarter"
 
-    def learn(self, lines: Iterable[list[str]], is_sdmx: bool) -> None:
+    def learn(self, lines: Iterable[list[str]], is_sdmx: bool, are_years: bool) -> None:
         """From the periods of each line of figures."""
         lines = list(lines)
         texts = set(map(_bare, {text for line in lines for text in line}))
@@ -105,18 +130,24 @@ class Dates:
                 self.order = "day-first" if int(match[1]) > 12 else "month-first"
         # 2011-12 is December, unless it stands among 2010-11 and 2012-13.
         split = [one for one in map(_SPLIT_YEAR.fullmatch, texts) if one and len(one["end"]) == 2]
-        self._years_are_split = len(split) > 1 and all(
+        self._years_are_split = len(split) > (0 if are_years else 1) and all(
             int(one["end"]) == (int(one["year"]) + 1) % 100 for one in split
         )
         is_sdmx_spelling = is_sdmx and all(
             re.fullmatch(r"\d{4}-t[123]|[^t]*", one) for one in texts
         )
         self._t_is_a_quarter = self._t_is_a_quarter or not is_sdmx_spelling
-        slashed = filter(None, map(_EITHER_ORDER.fullmatch, texts))
-        if not self.frequency and (self.order or all(int(m[1]) == int(m[2]) for m in slashed)):
+        self._has_dotted_months = any(re.fullmatch(r"\d{4}\.(0[1-9]|1[12])", one) for one in texts)
+        self.frequency = self.frequency or self.spacing_of(lines)
+
+    def spacing_of(self, lines: list[list[str]]) -> str:
+        """The frequency that these lines' dates show, if they show one."""
+        try:
             spelt = {text: self.spelt(text) or "" for text in {t for line in lines for t in line}}
-            days = ([spelt[t] for t in line if _FULL_DATE.fullmatch(spelt[t])] for line in lines)
-            self.frequency = _frequency_of([sorted(map(date.fromisoformat, set(d))) for d in days])
+        except Unclear:
+            return ""
+        days = ([spelt[t] for t in line if _FULL_DATE.fullmatch(spelt[t])] for line in lines)
+        return _frequency_of([sorted(map(date.fromisoformat, set(one))) for one in days])
 
     def read(self, text: str, stated: str = "") -> tuple[str, Period]:
         """`stated` is the frequency that the file gives for this row."""
@@ -149,6 +180,16 @@ class Dates:
         return spelt if parse_period(spelt) else None
 
     def _spelling(self, bare: str) -> str:
+        if re.fullmatch(r"\d{4}\.[1-4]", bare):
+            # As a number, October's 2020.10 has lost its zero. Alone, it may be a quarter.
+            if not self._has_dotted_months and self.frequency not in ("month", "quarter"):
+                raise Unclear(f"{quoted(bare)} may be a month or a quarter", "frequency")
+            is_october = self._has_dotted_months and bare.endswith(".1")
+            bare = (
+                bare + "0"
+                if is_october
+                else bare.replace(".", "q" if self.frequency == "quarter" else "-")
+            )
         if match := _EITHER_ORDER.fullmatch(bare):
             if not self.order and int(match[1]) != int(match[2]):
                 raise Unclear(f"{quoted(bare)} may have its day or its month first", "dates")

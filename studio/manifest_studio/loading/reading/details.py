@@ -55,6 +55,7 @@ class Details:
         self._notes = {name: [*columns.labels_of(at), at] for name, at in columns.notes().items()}
         self.read_from = [
             *self._statuses,
+            *(at for labels in self._statuses.values() for at in labels),
             *self._marks,
             self._multiplier,
             *(at for sources in self._notes.values() for at in sources),
@@ -77,7 +78,10 @@ class Details:
         if multiplier := cells[self._multiplier]:
             notes["UNIT_MULT"] = power_of_ten(multiplier)
         statuses = list(dict.fromkeys(cells[at] for at in self._statuses if cells[at]))
-        withholding = (one for one in statuses if len(statuses) > 1 and is_withheld(one))
+        in_words = [cells[at] for sources in self._statuses.values() for at in sources]
+        withholding = (
+            one for one in (*in_words, *statuses * (len(statuses) > 1)) if is_withheld(one)
+        )
         return Said(" ".join(statuses), next(marks, "") or next(withholding, ""), notes)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from manifest_studio.loading.reading.frames import Frame
+from manifest_studio.loading.reading.headers import SCALE_WORDS
 from manifest_studio.loading.reading.titles import field_by_title
 
 Record = dict[str, str]
@@ -35,6 +36,14 @@ def _tidied(name: str, text: str) -> str:
     return text.strip()
 
 
+def unit_in_title(title: str) -> str:
+    """The title's own words where they give a scale, as in "Population (thousands)"."""
+    scale = rf"(?:{SCALE_WORDS})"
+    forms = rf"\(([^()]*{scale}[^()]*)\)|\b((?:in|en) {scale}[^,.;()]*)"
+    match = re.search(forms, title, re.I)
+    return (match[1] or match[2]).strip() if match else ""
+
+
 def facts_above(frame: Frame, column: int | None) -> Record:
     """From the lines above the header: about one column of figures, or else about them all."""
     found: Record = {}
@@ -42,7 +51,7 @@ def facts_above(frame: Frame, column: int | None) -> Record:
         filled = [cell for cell in cells if cell]
         label, _, inline = filled[0].partition(":")
         name = field_by_title(label)
-        if column is not None and len(filled) >= len(frame.titles) - 1:
+        if column is not None and (len(filled) >= len(frame.titles) - 1 or len(filled) > 2):
             is_the_name = not cells[0] and "name" not in found
             if (name or is_the_name) and column < len(cells):
                 found.setdefault("name" if is_the_name else name, cells[column])

@@ -2,9 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,28 +16,25 @@ from manifest_studio.loading.reading.account import Account
 from manifest_studio.loading.reading.choices import Choices, Unclear
 from manifest_studio.loading.reading.columns import Columns
 from manifest_studio.loading.reading.dates import (
-    Dates,
-    frequency_named,
-    is_part_of_a_year,
     looks_like_a_period,
 )
 from manifest_studio.loading.reading.details import Details, Said
-from manifest_studio.loading.reading.facts import facts_above
-from manifest_studio.loading.reading.frames import EUROSTAT, SDMX
-from manifest_studio.loading.reading.identity import Identity, Slice, Spellings
+from manifest_studio.loading.reading.frames import ALONE, EUROSTAT, HEADER_AGAIN, SDMX, is_a_note
+from manifest_studio.loading.reading.headers import IDENTIFIER_ROWS
+from manifest_studio.loading.reading.identity import Across, Identity, Slice, Spellings
 from manifest_studio.loading.reading.numbers import Numbers, looks_like_a_figure
 from manifest_studio.loading.reading.sheets import Line
+from manifest_studio.loading.reading.timing import Timing
 from manifest_studio.loading.reading.titles import squeezed
 
-Figure = tuple[str, str, str, int, int, int, str, str | None, str, str]
+Figure = tuple[str, str, str, int, int, int, str, str, str, str]
 """Series, area, codes, first day, last day, line, period, value, status, and notes as JSON.
 
-A plain tuple, because there may be ten million. A value of None deletes the figure.
+A plain tuple, because there may be ten million.
 """
 
-_KEYS_REMEMBERED = 50_000
+_KEYS_REMEMBERED = 400_000
 _SUMS = ("total", "totals", "grandtotal", "sum")
-_PART_LETTERS = {"quarter": "Q", "qtr": "Q", "trimestre": "Q", "week": "W", "semester": "S"}
 
 
 class Scope(NamedTuple):
@@ -69,42 +64,46 @@ class FigureReader:
         self.deletions: list[Scope] = []
         self.note_names: dict[str, None] = {}
         self._values = columns.at("value")
-        self._periods = columns.at("period")
-        self._fixed_period = supplied.get("TIME_PERIOD", "")
-        self._across = self._what_runs_across(choices)
-        area = supplied.get("REF_AREA", "")
-        self.identity = Identity(columns, choices, self._across, area, spellings)
+        if not self._values:
+            raise Unclear(f"{frame.sheet.name} has no column of figures.", "column")
+        self._timing = Timing(
+            columns, choices.over(Choices(period=supplied.get("TIME_PERIOD", "")))
+        )
+        self._periods = self._timing.columns
+        self.identity = Identity(columns, choices, self._across(choices), supplied, spellings)
         self._details = Details(columns, self.identity.facts)
         self._action = columns.one("action")
         self._filled_down = self._columns_to_fill(choices.blanks)
         self._numbers = Numbers(choices.decimal, choices.missing, frame.layout == EUROSTAT)
-        self._dates = Dates(choices.dates, choices.frequency)
         self._needed = [*columns.at("series"), *self._periods[:1]]
         self._key_of = itemgetter(-1, *self.identity.read_from)
-        self._frequency = next(
-            (at for name, at in self.identity.breakdowns.items() if name.startswith("FREQ")), -1
-        )
-        self._learn()
+        self._heading = ""
+        separator = frame.sheet.separator
+        uses_points = separator in (",", "") or bool(frame.layout and separator != ";")
+        self._numbers.learn((one for at in self._values for one in frame.distinct[at]), uses_points)
+        self._timing.learn(self._key_of)
 
-    def _what_runs_across(self, choices: Choices) -> str:
-        name, titles = self.frame.sheet.name, list(map(self.columns.title, self._values))
-        if not titles:
-            raise Unclear(f"{name} has no column of figures.", "column")
-        if all(looks_like_a_period(title) or is_part_of_a_year(title) for title in titles):
-            return "period"
-        if not self._periods and not self._fixed_period:
-            raise Unclear(f"{name} has no column of periods.", "period")
-        has_an_identifier_row = squeezed(self.frame.titles[0]) in ("seriesid", "cdid")
-        if len(titles) == 1 and not has_an_identifier_row:
-            return ""
-        return choices.across or ("breakdown" if self.columns.at("series") else "series")
+    def _across(self, choices: Choices) -> Across:
+        if self._timing.in_titles:
+            categories = {at: rest for at, (_, rest) in self._timing.in_titles.items()}
+            if len(set(categories.values())) == 1:
+                return Across("", categories)
+            return Across(choices.across or "breakdown", categories)
+        titles = {at: self.columns.title(at) for at in self._values}
+        are_identifiers = self._periods == [0] and squeezed(self.frame.titles[0]) in IDENTIFIER_ROWS
+        if len(titles) == 1 and not are_identifiers:
+            return Across("", titles)
+        return Across(
+            choices.across or ("breakdown" if self.columns.at("series") else "series"), titles
+        )
 
     def _columns_to_fill(self, blanks: str) -> list[int]:
         """A printed table names a place once and leaves it blank in the rows below."""
         keys = self.columns.at("series", "area", "breakdown", "unit", "period")
         if blanks == "above":
             return [*keys, *(at for key in keys for at in self.columns.labels_of(key))]
-        cells = [row[keys[0]] for row in self.frame.sample] if keys else []
+        first = [keys[0], *self.columns.labels_of(keys[0])] if keys else []
+        cells = [next(filter(None, (row[at] for at in first)), "") for row in self.frame.sample]
         named = [cell for cell in cells if cell]
         is_named_once = cells and cells[0] and len(set(named)) == len(named) < len(cells)
         if is_named_once and not blanks and not self.frame.layout:
@@ -115,55 +114,18 @@ class FigureReader:
             )
         return []
 
-    def _learn(self) -> None:
-        frame = self.frame
-        is_plain = frame.sheet.separator in (",", "") or (
-            frame.layout and frame.sheet.separator != ";"
-        )
-        self._numbers.learn((c for at in self._values for c in frame.distinct[at]), bool(is_plain))
-        lines: dict[object, list[str]] = defaultdict(list)
-        for cells in (
-            frame.sample[:1] if self._across == "period" and not self._periods else frame.sample
-        ):
-            for at in self._values:
-                if self._across == "period":
-                    lines[self._key_of(cells)].append(self._period_text(cells, at))
-                elif cells[at] or not self._across:
-                    lines[self._key_of(cells), at].append(self._period_text(cells, at))
-        self._dates.learn(lines.values(), frame.layout == SDMX)
-
-    def _period_text(self, cells: list[str], column: int) -> str:
-        if len(self._periods) == 1 and self._across != "period":
-            return cells[self._periods[0]]
-        parts = [self._period_part(cells[at], at) for at in self._periods if cells[at]]
-        parts += [self.columns.title(column)] if self._across == "period" else []
-        return " ".join(parts) if self._periods or parts else self._fixed_period
-
-    def _period_part(self, cell: str, at: int) -> str:
-        """A bare 3 in a column called Quarter is Q3, and in one called Month is M3."""
-        if not re.fullmatch("[0-9]{1,2}", cell):
-            return cell
-        title = squeezed(self.columns.title(at))
-        return _PART_LETTERS.get(title, "M" if title.startswith("m") else "?") + cell
-
     def figures(self, progress: Callable[[int], None] = lambda rows: None) -> Iterator[Figure]:
         shared = (
             list(self._shared_details()) if self.frame.layout == SDMX and self._action >= 0 else []
         )
-        stated = {
-            at: frequency_named(facts_above(self.frame, at).get("periodicity", ""))
-            for at in self._values
-        }
         flags = [at + 1 if at + 1 in self.columns.at("flags") else -1 for at in self._values]
-        read_period = lru_cache(_KEYS_REMEMBERED)(self._dates.read)
-        frequency_of = lru_cache(100)(frequency_named)
         for line, cells, slices, said, notes in self._rows(progress):
             try:
                 for at, flag_at, where in zip(self._values, flags, slices, strict=True):
-                    frequency = stated[at] or frequency_of(cells[self._frequency])
-                    period, days = read_period(self._period_text(cells, at), frequency)
+                    period, days, mark = self._timing.of(cells, at)
                     value, flag, sign = self._numbers.read(cells[at])
-                    flag = flag or cells[flag_at]
+                    if mark or cells[flag_at]:
+                        flag = " ".join(filter(None, (flag, cells[flag_at], mark)))
                     if flag or sign or shared or not is_ordinary(said.status, said.confidentiality):
                         own = _with_shared(said, shared, where, days)
                         yield *where, *days, line, period, *self._marked(value, flag, sign, own)
@@ -185,8 +147,9 @@ class FigureReader:
                 progress(10_000)
             try:
                 if reason := self.frame.why_no_data(cells) or self._why_no_figure(line, cells):
-                    self.account.leave_out(line, reason)
+                    self._leave_out(line, cells, reason)
                     continue
+                self._heading = ""
                 if (where := slices.get(key := self._key_of(cells))) is None:
                     if len(slices) * len(self._values) > _KEYS_REMEMBERED:
                         slices.clear()
@@ -197,6 +160,19 @@ class FigureReader:
             except InputError as error:
                 raise self._at_line(line, error) from None
             yield line, cells, where, said, notes
+
+    def _leave_out(self, line: int, cells: list[str], reason: str) -> None:
+        if reason == ALONE and not is_a_note(cells):
+            self._heading = "".join(cells)
+        elif reason == HEADER_AGAIN:
+            is_retitled = self._heading and not any(
+                self._heading in one for one in self.frame.above
+            )
+            width = self.frame.written_width
+            titles = list(map(self.columns.title, range(width)))
+            if not self.frame.layout and (is_retitled or cells[:width] != titles):
+                raise InputError("a second table starts here. Give each table a sheet or a file")
+        self.account.leave_out(line, reason)
 
     def _filled(self, lines: Iterable[Line]) -> Iterator[Line]:
         above: dict[int, str] = {}
@@ -211,29 +187,29 @@ class FigureReader:
         if not all(map(cells.__getitem__, self._needed)):
             if squeezed(cells[0]) in _SUMS:
                 return "a sum of the rows above"
-            if (
-                not any(looks_like_a_figure(cells[at]) for at in self._values)
-                and self._across == "period"
-            ):
+            if self._timing.in_titles and not self._has_a_figure(cells):
                 return "no series and no figure"
-        if not self._periods or self._across == "period":
+        if not self._periods or self._timing.in_titles:
             return ""
         period = cells[self._periods[0]]
         if period[:1].isdigit() or (
             len(self._periods) > 1 and any(cells[at] for at in self._periods)
         ):
             return ""
-        if not any(looks_like_a_figure(cells[at]) for at in self._values):
+        if not self._has_a_figure(cells):
             return "" if looks_like_a_period(period) else "no period and no figure"
         if not period:
             raise Unclear("the row has a figure and no period", "blanks")
         return "" if re.search(r"\d", period) else f"{quoted(period)} is not a period"
 
+    def _has_a_figure(self, cells: list[str]) -> bool:
+        return any(looks_like_a_figure(cells[at]) for at in self._values)
+
     def _delete(self, line: int, cells: list[str]) -> str:
-        text = self._period_text(cells, self._values[0])
+        text = self._timing.text(cells, self._values[0])
         if not text and not cells[self._values[0]] and any(self._details.of(cells)):
             return "deletes only a note"
-        days = self._dates.read(text)[1] if text else None
+        days = self._timing.of(cells, self._values[0])[1] if text else None
         self.deletions.append(Scope(*self.identity.partial_key(cells), days, line))
         return "a deletion, which was applied"
 
@@ -250,9 +226,7 @@ class FigureReader:
 
     def _marked(self, value: str, flag: str, sign: str, said: Said) -> tuple[str, str, str]:
         status = said.status if flag in ("", said.status) else f"{said.status} {flag}".strip()
-        if said.confidentiality or any(
-            map(is_withheld, (status, said.status, flag.strip("[]() ")))
-        ):
+        if said.confidentiality or is_withheld(said.status) or is_withheld(flag):
             self.account.withheld += bool(value)
             # Bounds and other notes could give the figure away.
             mark = {"CONF_STATUS": said.confidentiality} if said.confidentiality else {}

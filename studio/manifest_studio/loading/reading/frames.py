@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import islice
 
 from manifest_server.words import quoted
-from manifest_studio.loading.reading.dates import looks_like_a_period
-from manifest_studio.loading.reading.numbers import looks_like_a_figure, looks_missing
+from manifest_studio.loading.reading import headers
+from manifest_studio.loading.reading.dates import looks_like_a_period, period_in_title
+from manifest_studio.loading.reading.numbers import looks_like_a_figure
 from manifest_studio.loading.reading.sheets import Line, Sheet
 from manifest_studio.loading.reading.titles import role_by_title, squeezed
 
@@ -16,9 +17,9 @@ SDMX = "SDMX-CSV"
 EUROSTAT = "Eurostat TSV"
 OPEN_SDG = "Open SDG"
 LABEL_SUFFIX = " (name)"
+ALONE = "only a heading, a note or a name"
+HEADER_AGAIN = "the header again"
 
-_HEADER_WITHIN_ROWS = 60
-_ROWS_LOOKED_AHEAD = 20
 _SAMPLE_CELLS = 400_000
 _EUROSTAT_KEY = re.compile(r"(.+)\\(time|time[_ ]period)", re.I)
 _CODE_AND_LABEL = re.compile(r"([\w@$.-]+): ?(?!//)(.*)", re.DOTALL)
@@ -86,9 +87,13 @@ class Frame:
             looks_like_a_period(cells[0]) or any(map(looks_like_a_figure, filter(None, cells[1:])))
         )
         if is_alone or (":" in cells[0] and is_a_note(cells)):
-            return "only a heading, a note or a name"
-        is_header = cells[0] == self.titles[0] and cells[1] == self.titles[1]
-        return "the header again" if is_header else ""
+            return ALONE
+        return HEADER_AGAIN if cells[0] == self.titles[0] and self.is_a_header(cells) else ""
+
+    def is_a_header(self, cells: list[str]) -> bool:
+        return cells[1] == self.titles[1] or bool(
+            period_in_title(cells[1]) and period_in_title(self.titles[1])
+        )
 
 
 def is_a_note(cells: list[str]) -> bool:
@@ -98,21 +103,21 @@ def is_a_note(cells: list[str]) -> bool:
 def frame_of(sheet: Sheet) -> Frame | None:
     """None for a sheet that has no two columns anywhere."""
     filled = ((number, cells) for number, cells in sheet.lines() if any(cells))
-    start = list(islice(filled, _HEADER_WITHIN_ROWS + _ROWS_LOOKED_AHEAD))
+    start = list(islice(filled, headers.WITHIN_ROWS + headers.ROWS_LOOKED_AHEAD))
     rows = [cells for _, cells in start]
-    if (at := _header_among(rows)) is None:
+    if (header := headers.header_among(rows)) is None:
         return None
-    data_at = _end_of_facts(rows, at)
+    data_at = header.data_at
     below = [cells for cells in rows[data_at:] if not is_a_note(cells)]
     # Cells beyond the header are a column only where the sheet has a place for them.
-    used = max(_used_width(cells) for cells in (rows[at], *below))
-    width = min(used, len(rows[at]))
+    used = max(_used_width(cells) for cells in (header.titles, *below))
+    width = min(used, len(header.titles))
     frame = Frame(
         sheet,
-        _unique(rows[at][:width]),
-        header_line=start[at][0],
+        _unique(header.titles[:width]),
+        header_line=start[header.at][0],
         first_line=start[data_at - 1][0] + 1,
-        above=rows[:at] + rows[at + 1 : data_at],
+        above=header.about,
         written_width=width,
     )
     return _with_layout(frame)
@@ -122,70 +127,17 @@ def _used_width(cells: list[str]) -> int:
     return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
 
 
-def _filled(cells: list[str]) -> int:
-    return len(cells) - cells.count("")
+def with_sheet_name(frame: Frame) -> Frame:
+    """As one more column, for sheets that have the same columns and differ by their names."""
+    tab = frame.sheet.tab
 
+    def expand(cells: list[str]) -> list[str]:
+        cells = frame.expand(cells) if frame.expand else cells
+        return [*cells, "" if frame.why_no_data([*cells, ""]) else tab]
 
-def _header_among(rows: list[list[str]]) -> int | None:
-    candidates = [at for at, cells in enumerate(rows[:_HEADER_WITHIN_ROWS]) if _filled(cells) > 1]
-    for at in candidates:
-        first = next(iter(rows[_end_of_facts(rows, at) :]), [""])[0]
-        if squeezed(rows[at][0]) in ("seriesid", "cdid") and looks_like_a_period(first):
-            return at
-    for at in candidates:
-        if {"period", "value"} <= {role_by_title(cell.partition(": ")[0]) for cell in rows[at]}:
-            return at
-        below = [cells for cells in rows[at + 1 : at + _ROWS_LOOKED_AHEAD] if _filled(cells) > 1]
-        if below and _heads(rows[at], below):
-            return at
-    widest = max((_filled(rows[at]) for at in candidates), default=0)
-    return next((at for at in candidates if _filled(rows[at]) * 3 > widest * 2), None)
-
-
-def _end_of_facts(rows: list[list[str]], header: int) -> int:
-    """The ONS puts each column's unit and release date between its header and its figures."""
-    if squeezed(rows[header][0]) == "cdid":
-        later = range(header + 1, len(rows))
-        return next((at for at in later if looks_like_a_period(rows[at][0])), header + 1)
-    return header + 1
-
-
-def _heads(header: list[str], below: list[list[str]]) -> bool:
-    periods = [at for at, cell in enumerate(header) if cell and looks_like_a_period(cell)]
-    has_figures = any(
-        looks_like_a_figure(cell) for at, cell in enumerate(header) if at not in periods
-    )
-    if has_figures or _filled(header) * 2 < _filled(below[0]):
-        return False
-
-    def column(at: int) -> list[str]:
-        return [cells[at] if at < len(cells) else "" for cells in below]
-
-    def is_figures(at: int) -> bool:
-        cells = [cell for cell in column(at) if not looks_missing(cell)]
-        is_plain = sum(map(looks_like_a_figure, cells)) * 2 >= len(cells)
-        return is_plain and not (len(header) > 1 and role_by_title(column(at)[0]) == "value")
-
-    if periods:
-        next_is_header = any(role_by_title(cell) in ("period", "value") for cell in below[0])
-        has_wider_header_below = sum(map(looks_like_a_period, below[0])) > max(
-            len(periods), 1
-        ) and (not any(looks_like_a_figure(c) and not looks_like_a_period(c) for c in below[0]))
-        return all(map(is_figures, periods)) and not next_is_header and not has_wider_header_below
-    for at, title in enumerate(header):
-        are_periods = list(map(looks_like_a_period, column(at)))
-        if sum(are_periods) * 2 > len(below) and (
-            role_by_title(title) == "period" or (are_periods[0] and _has_a_figure(below[0], at))
-        ):
-            return not any(role_by_title(cell) == "period" for cell in below[0])
-    return False
-
-
-def _has_a_figure(cells: list[str], period_at: int) -> bool:
-    others = [cell for at, cell in enumerate(cells) if at != period_at and cell]
-    if sum(map(looks_like_a_period, others)) * 2 > len(others) > 0 and len(others) > 1:
-        return False  # it is itself a header of years
-    return any(looks_like_a_figure(cell) or looks_missing(cell) for cell in others)
+    is_dated = any(period_in_title(one) or role_by_title(one) == "period" for one in frame.titles)
+    title = "Period" if looks_like_a_period(tab) and not is_dated else "Sheet"
+    return replace(frame, titles=_unique([*frame.titles, title]), expand=expand)
 
 
 def _unique(cells: list[str]) -> list[str]:

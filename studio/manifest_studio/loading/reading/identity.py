@@ -13,12 +13,18 @@ from manifest_server.values import compact
 from manifest_server.words import fold, quoted
 from manifest_studio.loading.reading.choices import Choices, Unclear
 from manifest_studio.loading.reading.columns import Columns
-from manifest_studio.loading.reading.facts import Facts, facts_above
+from manifest_studio.loading.reading.facts import Facts, facts_above, unit_in_title
 from manifest_studio.loading.reading.frames import EUROSTAT, OPEN_SDG
 from manifest_studio.loading.reading.titles import role_by_title, squeezed
 
 ACROSS = "CATEGORY"
 """The breakdown whose codes are the titles of the columns of figures."""
+
+
+class Across(NamedTuple):
+    kind: str
+    """What the columns of figures differ in, apart from periods: series, area, breakdown or ""."""
+    titles: dict[int, str]
 
 
 class Slice(NamedTuple):
@@ -59,15 +65,26 @@ def _likeness(code: str) -> str:
 
 class Identity:
     def __init__(
-        self, columns: Columns, choices: Choices, across: str, area: str, spellings: Spellings
+        self,
+        columns: Columns,
+        choices: Choices,
+        across: Across,
+        supplied: Mapping[str, str],
+        spellings: Spellings,
     ) -> None:
-        """`across` is what the columns of figures differ in. `area` is for a file with none."""
         self.facts = Facts()
         self.breakdowns = columns.breakdowns()
-        self.names = [*self.breakdowns, *([ACROSS] if across == "breakdown" else [])]
+        self.names = [*self.breakdowns, *([ACROSS] if across.kind == "breakdown" else [])]
         self._columns = columns
-        self._across = across
-        self._area = area
+        self._across, self._titles = across
+        self._area = supplied.get("REF_AREA", "")
+        is_scale_said = supplied.keys() & {"measurement_unit", "UNIT_MULT"} or columns.at(
+            "multiplier"
+        )
+        only_title = "" if across.kind else min(across.titles.values())
+        self._unit_in_title = (
+            "" if is_scale_said else unit_in_title(f"{columns.frame.title} {only_title}")
+        )
         self._spellings = spellings
         self._figures = columns.at("value")
         self._series = columns.one("series")
@@ -78,13 +95,15 @@ class Identity:
             at for at, one in enumerate(titles) if squeezed(one) in ("dataflow", "structureid")
         )
         flow = next(flows, -1)
-        self.is_named_by_choice = self._series < 0 and across != "series" and bool(choices.series)
+        self.is_named_by_choice = (
+            self._series < 0 and self._across != "series" and bool(choices.series)
+        )
         self._fixed_series = choices.series
         if self._series < 0 and flow >= 0:
             self._series = flow
             self.is_named_by_choice &= len(columns.frame.distinct[flow]) == 1
-        elif self._series < 0 and across != "series" and not choices.series:
-            self._fixed_series = _series_from_names(columns)
+        elif self._series < 0 and self._across != "series" and not choices.series:
+            self._fixed_series = _series_from_names(columns, set(self._titles.values()))
         coded = [self._series, *self._areas, *self.breakdowns.values()]
         lists = ["SERIES", *["REF_AREA"] * len(self._areas), *self.breakdowns]
         for codelist, at in zip(lists, coded, strict=True):
@@ -102,11 +121,11 @@ class Identity:
         """One for each column of figures."""
         area = self._area_of(cells)
         codes = {name: self._code(name, at, cells) for name, at in self.breakdowns.items()}
-        if not self._across or self._across == "period":
+        if not self._across:
             return [slice_of(self._series_of(cells), area, codes)] * len(self._figures)
         slices = []
         for at in self._figures:
-            title = self._columns.title(at)
+            title = self._titles[at]
             if not title:
                 raise InputError(f"column {at + 1} has figures and no title")
             series = self._series_of(cells, at if self._across == "series" else None)
@@ -126,7 +145,7 @@ class Identity:
 
     def _series_of(self, cells: list[str], column: int | None = None) -> str:
         if column is not None:
-            written = self._columns.title(column)
+            written = self._titles[column]
         elif self._series < 0 or self.is_named_by_choice:
             written = self._fixed_series
         elif not (written := cells[self._series]):
@@ -141,6 +160,7 @@ class Identity:
             only = self._figures[0] if len(self._figures) == 1 and not self._across else None
             for name, text in facts_above(self._columns.frame, column or only).items():
                 self.facts.say(idno, name, text)
+            self.facts.say(idno, "measurement_unit", self._unit_in_title)
         return idno
 
     def _area_of(self, cells: list[str]) -> str:
@@ -169,16 +189,16 @@ class Identity:
         return code
 
 
-def _series_from_names(columns: Columns) -> str:
+def _series_from_names(columns: Columns, titles: set[str]) -> str:
     """Where the agency's own convention puts the identifier in the file's or the column's name."""
-    frame, figures = columns.frame, columns.at("value")
+    frame = columns.frame
     stem = fold(frame.sheet.stem)
     if frame.layout == OPEN_SDG and (match := re.match(r"indicator_(\d+-\w+-\d+)", stem)):
         return match[1]
     code = re.match(r"(?:estat_)?([a-z][a-z0-9]*(?:_[a-z0-9]+)+|[a-z]{3,}\d{3,})", stem)
     if frame.layout == EUROSTAT and code:
         return re.sub("(_page)?_tabular$|_filtered$", "", code[1])
-    title = columns.title(figures[0])
-    if len(figures) == 1 and re.search(r"[^\W\d]{2}", title) and not role_by_title(title):
+    title = min(titles)
+    if len(titles) == 1 and re.search(r"[^\W\d]{2}", title) and not role_by_title(title):
         return title
     raise Unclear(f"{frame.sheet.name} does not say which series it holds.", "series")

@@ -9,7 +9,7 @@ from manifest_server.manifest.reading import parse_document
 from manifest_server.values import as_object, walk
 from manifest_server.words import quoted
 from manifest_studio.loading.reading.account import Account
-from manifest_studio.loading.reading.dates import looks_like_a_period
+from manifest_studio.loading.reading.dates import looks_like_a_period, period_in_title
 from manifest_studio.loading.reading.facts import Facts, Record
 from manifest_studio.loading.reading.frames import Frame, written_title
 from manifest_studio.loading.reading.numbers import looks_like_a_figure
@@ -31,7 +31,7 @@ def metadata_in(frame: Frame) -> tuple[Facts, Account] | None:
     titles = list(map(written_title, frame.titles))
     roles = list(map(role_by_title, titles))
     fields = list(map(field_by_title, titles))
-    if "value" in roles or _has_a_period_column(frame) or any(map(looks_like_a_period, titles)):
+    if "value" in roles or _has_a_period_column(frame) or any(map(period_in_title, titles)):
         return None
     facts, account = Facts(), Account(frame.sheet.name)
     rows = _rows(frame, account)

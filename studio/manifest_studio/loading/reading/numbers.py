@@ -20,7 +20,7 @@ _CELL = re.compile(
     r"\s*(?P<after>[%$€£¥])?\s*(?P<flag>[^0-9\s.,].*)?"
 )
 # Letters such as k and m may be multipliers, and are flags only in Eurostat's files.
-_FLAG = re.compile(r"[\[(][A-Za-z, ]{1,8}[\])]|[*†‡]+|[bcdefprsuEPRC]{1,3}")
+_FLAG = re.compile(r"[\[(][A-Za-z, ]{1,8}[\])]|[*†‡]+|[¹²³⁴]+\)?|[bcdefprsuEPRC]{1,3}")
 _EUROSTAT_FLAG = re.compile(r"[a-z]{0,4}\s*([@|][A-Z])?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _PLAIN = re.compile(r"-?[0-9]{1,40}(\.[0-9]+)?")

@@ -6,7 +6,11 @@ from operator import itemgetter
 
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_studio.loading.reading import titles as words
-from manifest_studio.loading.reading.dates import is_part_of_a_year, looks_like_a_period
+from manifest_studio.loading.reading.dates import (
+    is_part_of_a_year,
+    looks_like_a_period,
+    period_in_title,
+)
 from manifest_studio.loading.reading.frames import (
     LABEL_SUFFIX,
     OPEN_SDG,
@@ -19,6 +23,8 @@ from manifest_studio.loading.reading.numbers import looks_like_a_figure, looks_m
 IDENTIFYING = ("series", "area", "period", "unit", "breakdown")
 _FIELDS_IN_COLUMNS = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
 _TEXTS_JUDGED = 300
+_OF_TIME = re.compile("year|date|period|time|ann[eé]e|año|jahr", re.I)
+_OF_ANOTHER_TIME = re.compile("base|publi|releas|updat|vintage|edition|extract", re.I)
 
 
 def kind_of(role: str) -> str:
@@ -58,7 +64,10 @@ class _Proposal:
 
     def _periods_across(self) -> None:
         titles = self._titles
-        across = [at for at, title in enumerate(titles) if looks_like_a_period(title)]
+        dated = {at: found for at, title in enumerate(titles) if (found := period_in_title(title))}
+        across = [at for at, (_, category) in dated.items() if not category]
+        if not across and not any(map(self._holds_periods, self._open()[:5])):
+            across = [at for at in dated if self._holds_figures(at)]
         parts = [at for at, title in enumerate(titles) if is_part_of_a_year(title)]
         across = across or (parts if len(parts) > 1 else [])
         self._roles |= dict.fromkeys(across, "value")
@@ -67,7 +76,9 @@ class _Proposal:
             if at - 1 in across and title in ("", "flag", "flags", f"{before}f", f"{before}flag"):
                 is_flags = self._texts[at] and not self._holds_figures(at)
                 self._roles[at] = "flags" if is_flags else "ignore"
-            elif at > across[0] and (self._holds_figures(at) or not self._texts[at]):
+            elif at > across[0] and (
+                self._holds_figures(at) or not self._texts[at] or re.search(r"\d{4}", title)
+            ):
                 self._roles[at] = "ignore"  # a total or a change, which is no period's figure
 
     def _labels(self) -> None:
@@ -93,6 +104,8 @@ class _Proposal:
             )
             fits = is_alike and self._holds_codes(coded) and not self._holds_codes(named)
             return fits and self._may_name(named, coded) and self._follows_from(coded, named)
+        if of_codes == of_names and self._holds_figures(named):
+            return False
         if words.says_code(of_codes) and words.says_label(of_names):
             return True  # a code that has two names is then reported
         is_said = words.says_code(of_codes) or words.says_label(of_names)
@@ -134,7 +147,9 @@ class _Proposal:
         for at in self._open():
             title, layout = self._titles[at], self._frame.layout
             role, field = words.role_by_title(title), words.field_by_title(title)
-            if title.lower().startswith(ATTRIBUTE):
+            if role == "status" and len(self._statuses()) > 1 and self._holds_figures(at - 1):
+                role = "flags"
+            elif title.lower().startswith(ATTRIBUTE):
                 role = "note"
             elif layout == SDMX and words.squeezed(title) == "action":
                 role = "action"
@@ -150,6 +165,11 @@ class _Proposal:
                 role = "ignore"
             if role:
                 self._roles[at] = role
+
+    def _statuses(self) -> list[str]:
+        """Several in a table with no one column of values each belong to the column before."""
+        roles = list(map(words.role_by_title, self._titles))
+        return [] if "value" in roles else [one for one in roles if one == "status"]
 
     def _counts_the_rows(self, at: int) -> bool:
         is_named_so = words.squeezed(self._titles[at]) in ("", "id", "no", "n", "index", "row")
@@ -206,28 +226,50 @@ class _Proposal:
         return sum(map(looks_like_a_figure, texts)) * 2 > len(texts)
 
     def _periods(self) -> None:
+        if not self._with("period") and not any(map(period_in_title, self._titles)):
+            dated = [at for at in self._open() if self._holds_periods(at)]
+            titled = [at for at in dated if _OF_TIME.search(self._titles[at])]
+            asides = [at for at in titled if _OF_ANOTHER_TIME.search(self._titles[at])]
+            self._roles |= dict.fromkeys(asides, "note")
+            likely = [at for at in titled if at not in asides] or [
+                at for at in dated if at not in asides
+            ][:1]
+            self._roles |= dict.fromkeys(likely, "period")
         named = self._with("period")
-        whole = [at for at in named if self._holds_periods(at)]
-        if not named and not any(map(looks_like_a_period, self._titles)):
-            self._roles |= dict.fromkeys(
-                [at for at in self._open() if self._holds_periods(at)][:1], "period"
-            )
-        if not whole:
+        if not (whole := [at for at in named if self._holds_periods(at)]):
             return
         finest = max(whole, key=lambda at: (len(self._texts[at]), -words.rank_of(self._titles[at])))
         is_years = all(re.fullmatch(r"\d{4}(\.0)?", text) for text in self._texts[finest])
+        for at in self._open():
+            if is_years and self._texts[at] and all(map(is_part_of_a_year, self._texts[at])):
+                self._roles[at] = "period"
         for at in set(named) - {finest}:
-            if at in whole or not is_years:
+            if at in whole:
+                # Two that name different years stay periods, and the officer is asked.
+                if self._has_the_years_of(at, finest):
+                    self._roles[at] = "ignore"
+            elif not is_years:
                 self._roles[at] = "ignore" if self._follows_from(at, finest) else "breakdown"
+
+    def _has_the_years_of(self, at: int, other: int) -> bool:
+        rows = (row for row in self._frame.sample if row[at])
+        return all(_years_in(row[at]) & _years_in(row[other]) for row in rows)
+
+    def _only_repeats(self, at: int, period: int) -> bool:
+        return self._has_the_years_of(at, period) and not self._is_needed_in_the_key(at)
 
     def _figures(self) -> None:
         if self._with("value"):
             return
         for at in self._open():
-            is_coded = words.says_code(self._titles[at]) and not self._frame.above
-            has_leading_zero = any(re.match(r"0\d", text) for text in self._texts[at])
-            is_all_missing = all(map(looks_missing, self._texts[at]))
-            if (self._holds_figures(at) or is_all_missing) and not (is_coded or has_leading_zero):
+            title, texts = self._titles[at], self._texts[at]
+            is_coded = words.says_code(title) and not self._frame.above
+            is_coded |= any(re.match(r"0\d", text) for text in texts)
+            if self._roles.get(at - 1) == "value" and re.search("(?i)(flag|status|mark)s?$", title):
+                self._roles[at] = "flags"
+            elif any(texts == self._texts[one] for one in self._with("period")):
+                self._roles[at] = "ignore"
+            elif (self._holds_figures(at) or all(map(looks_missing, texts))) and not is_coded:
                 self._roles[at] = "value"
 
     def _the_rest(self) -> None:
@@ -242,9 +284,9 @@ class _Proposal:
             has_gaps = any(not row[at] for row in dated)
             is_measured = self._holds_figures(at) and any(re.search(r"\d[.,]\d", t) for t in texts)
             trails = self._frame.layout == SDMX and at > last_key
-            if (texts and is_measured) or (
-                (has_gaps or trails) and not self._is_needed_in_the_key(at)
-            ):
+            if periods and self._holds_periods(at) and self._only_repeats(at, periods[0]):
+                self._roles[at] = "ignore"
+            elif is_measured or ((has_gaps or trails) and not self._is_needed_in_the_key(at)):
                 self._roles[at] = "note"
         for at in self._with("note"):
             is_a_source = words.squeezed(self._titles[at]) in ("source", "datasource", "title")
@@ -263,6 +305,10 @@ class _Proposal:
             in IDENTIFYING
         ]
         return _count(self._frame, [*others, at]) > _count(self._frame, others)
+
+
+def _years_in(text: str) -> set[str]:
+    return set(re.findall(r"(?:19|20)\d\d", text))
 
 
 def _count(frame: Frame, columns: Iterable[int]) -> int:

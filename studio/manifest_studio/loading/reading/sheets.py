@@ -119,7 +119,8 @@ def _delimited(file: Path, name: str, stem: str) -> Sheet:
     with file.open(encoding=encoding, errors="replace", newline="") as stream:
         first_lines = [line[:50_000] for line in islice(stream, 100)]
     if any("\0" in line for line in first_lines):
-        raise InputError(f'{name} cannot be read: {NOT_TEXT}. Save it as "CSV UTF-8".')
+        cause = "it holds zero bytes, as UTF-16 does when it is saved without its first mark"
+        raise InputError(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
     separator = max("\t;|,", key=partial(_table_likeness, first_lines))
     with file.open("rb") as raw:
         height = sum(block.count(b"\n") for block in iter(partial(raw.read, 1 << 20), b""))

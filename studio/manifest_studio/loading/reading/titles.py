@@ -8,28 +8,35 @@ from manifest_server.words import fold
 
 # Within a role, an earlier title wins over a later one.
 _TITLES = {
-    "value": "obsvalue value observationvalue datavalue valeur valor wert waarde valore figure val "
-    "observation",
+    "value": "obsvalue factvaluenumeric numericvalue v40 v41 v42 value observationvalue datavalue "
+    "valeur valor wert waarde valore figure val observation",
     "period": "timeperiod period date time refdate refperiod timedim observationdate year yr "
-    "quarter qtr month week semester periode perioden periodo fecha datum annee ano anno jahr "
+    "quarter qtr month week semester periode perioden periodo fecha datum annee ano anno "
+    "jahr "
     "jaar trimestre mois mes quartal monat yearmonth referenceperiod fiscalyear financialyear",
     "series": "series idno indicator serie indicateur indicador indikator cdid",
     "area": "refarea geo geoarea area location country countryiso3 iso3 iso3c iso iso2 iso2c m49 "
     "geography geographicarea referencearea spatialdim reporter economy entity region state "
     "province county district localauthority municipality city territory pays pais land regio "
-    "departement commune provincia gebiet",
-    "status": "obsstatus obsflag observationstatus status flag flags statut estado qualifier",
+    "departement commune provincia gebiet regios regions provincias comunidadesautonomas "
+    "municipios municipio gemeente kommun kunta alue bundesland canton countries",
+    "status": (
+        "obsstatus obsflag observationstatus status flag flags datamarking marking statut estado "
+        "qualifier"
+    ),
     "confidentiality": "confstatus obsconf suppressed",
     "unit": "unitmeasure unit units unitofmeasure measurementunit uom unite unidad einheit",
-    "multiplier": "unitmult unitmultiplier multiplier powercode scalarfactor scale",
+    "multiplier": "unitmult unitmultiplier multiplier powercode scalarfactor scale magnitude",
     "note": "note notes footnote footnotes comment comments remark remarks obscom commentobs "
     "obscomment obsfootnote source datasource countrynotes lowerbound upperbound lower upper "
     "lowerci upperci standarderror marginoferror decimals timeformat title titlecompl baseper "
     "obsprebreak symbol",
     "ignore": "dataflow structure structureid structurename serieskey obskey key vector dguid "
-    "coordinate terminated scalarid uomid rowid indexlevel0 unnamed0",
+    "coordinate terminated scalarid uomid rowid sortorder midperiod indexlevel0 unnamed0",
     "breakdown": "sex gender age agegroup freq frequency sexe sexo edad geschlecht alter quintile "
-    "decile wealthquintile urbanisation residence education adjustment sadj",
+    "decile wealthquintile urbanisation residence education adjustment sadj industry sector "
+    "activity occupation product commodity item category group type ethnicity race religion size "
+    "class level partner sheet",
 }
 _ROLE_OF = {title: role for role, titles in _TITLES.items() for title in titles.split()}
 _RANK_OF = {title: rank for rank, title in enumerate(_ROLE_OF)}

@@ -64,7 +64,7 @@ def _opened(files: list[Any]) -> _Upload:
     ids = tuple(file.file_id for file in files)
     upload: _Upload | None = st.session_state.get("upload")
     if upload is None or upload.ids != ids:
-        upload = _Upload(ids, choices=upload.choices if upload else {})
+        upload = _Upload(ids, choices=_still_chosen(upload, files))
         paths = {}
         with st.spinner("Opening the files"):
             for number, file in enumerate(files):
@@ -78,24 +78,24 @@ def _opened(files: list[Any]) -> _Upload:
     return upload
 
 
+def _still_chosen(earlier: _Upload | None, files: list[Any]) -> dict[str, Choices]:
+    """Adding a file keeps what was said of the others. A file that replaces one starts afresh."""
+    kept = tuple(file.name for file in files if earlier and file.file_id in earlier.ids)
+    return {n: one for n, one in (earlier.choices if earlier else {}).items() if n.startswith(kept)}
+
+
 def _form(view: View, upload: _Upload) -> None:
-    boxes = {name: Box(view, "load", name) for name in (*NEEDED, "UNIT_MULT", "TIME_PERIOD")}
+    boxes = {name: Box(view, "load", name) for name in (*NEEDED, "UNIT_MULT")}
     supplied = {name: box.typed or "" for name, box in boxes.items()}
     data = drafts.data_folder(view.workspace, drafts.ready_for_real_data(view.draft))
-    load = Load(
-        data, upload.batch, Request(upload.choices, {"TIME_PERIOD": supplied["TIME_PERIOD"]})
-    )
+    load = Load(data, upload.batch, Request(upload.choices))
     frames, previews = [], []
     for frame in upload.batch.frames:
         key = f"{upload.ids[0]}-{frame.sheet.name}"
         with st.container(border=True):
             if reading.heading(frame, key, is_one_of_many=len(upload.batch.frames) > 1):
                 frames.append(frame)
-                previews.append(
-                    reading.draw(
-                        load, frame, upload.choices, key, upload.failure, boxes["TIME_PERIOD"]
-                    )
-                )
+                previews.append(reading.draw(load, frame, upload.choices, key, upload.failure))
     described = [one.name for _, one in (*upload.batch.metadata, *upload.batch.indicator_files)]
     remarks = [
         *(f"{name} describes series or codes." for name in described),
@@ -109,7 +109,7 @@ def _form(view: View, upload: _Upload) -> None:
         st.html(note("error", f"{upload.failure} Nothing was loaded."))
     if st.button("Load", type="primary", disabled=not all(previews) or not (frames or described)):
         batch = Batch(frames, upload.batch.metadata, upload.batch.indicator_files)
-        given = {name: supplied[name] for name in (*asked, "TIME_PERIOD")}
+        given = {name: supplied[name] for name in asked}
         _load(view, upload, batch, given, earlier, list(boxes.values()))
 
 

@@ -10,13 +10,12 @@ from manifest_studio.loading.load import Load
 from manifest_studio.loading.preview import Preview, preview_of
 from manifest_studio.loading.reading.choices import ROLES, SETTINGS, Choices, Unclear
 from manifest_studio.loading.reading.columns import Columns
-from manifest_studio.loading.reading.dates import looks_like_a_period
+from manifest_studio.loading.reading.dates import period_in_title
 from manifest_studio.loading.reading.frames import Frame
 from manifest_studio.loading.reading.roles import kind_of
 from manifest_studio.markup import joined, literal, prose, tag
 from manifest_studio.ui import figures
 from manifest_studio.ui.text import note
-from manifest_studio.ui.writing import Box
 
 _MOST_COLUMNS_SHOWN = 60
 _ROWS_SHOWN = 50
@@ -35,7 +34,6 @@ def draw(
     chosen: dict[str, Choices],
     key: str,
     failure: ExplainedError | None,
-    period: Box,
 ) -> Preview | None:
     name, preview, problem = frame.sheet.name, None, None
     try:
@@ -49,9 +47,7 @@ def draw(
     if isinstance(question, Unclear) and question.setting not in asked:
         asked.append(question.setting)
     for setting in asked:
-        if setting == "period":
-            period.draw("The period of every figure, if no column has it", is_short=True)
-        elif setting in SETTINGS:
+        if setting in SETTINGS:
             _setting(load, frame, chosen, key, setting)
     if preview:
         _preview(preview, frame, is_familiar=load.is_familiar(frame))
@@ -103,7 +99,7 @@ def _setting(load: Load, frame: Frame, chosen: dict[str, Choices], key: str, nam
 
 def _roles(load: Load, frame: Frame, chosen: dict[str, Choices], key: str) -> None:
     roles = Columns(frame, load.choices_for(frame).roles).roles
-    periods = [t for t, role in roles.items() if role == "value" and looks_like_a_period(t)]
+    periods = [t for t, role in roles.items() if role == "value" and period_in_title(t)]
     titles = [title for title in roles if title not in periods]
     coded = [
         t for t in titles if kind_of(roles[t]) in ("series", "area", "breakdown", "unit", "status")
