@@ -186,6 +186,9 @@ def choice(
     def shown(value: Any) -> str:
         return next(words for words, option in by_words.items() if same(option, value))
 
+    # An option's words may change while its value stays, and the widget knows only the words.
+    if st.session_state.get(key := f"{key_of(view, address)}-choice") not in by_words:
+        st.session_state.pop(key, None)
     binding = _bound(
         view, address, "choice", shown, lambda words: by_words.get(words, words or ABSENT)
     )
