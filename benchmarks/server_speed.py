@@ -53,10 +53,8 @@ def loaded(folder, rows):
         _, status, usage = os.wait4(load.pid, 0)
     assert status == 0
     took = time.perf_counter() - start
-    print(
-        f"load {rows:,}: {took:.1f} s, {took / rows * 1e6:.1f} µs a row, "
-        f"{usage.ru_maxrss // 1024} MB"
-    )
+    cpu = (usage.ru_utime + usage.ru_stime) / rows * 1e6
+    print(f"load {rows:,}: {took:.1f} s, {cpu:.1f} µs of CPU a row, {usage.ru_maxrss // 1024} MB")
     file.unlink()
     return project
 

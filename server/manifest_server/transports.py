@@ -13,8 +13,7 @@ from starlette.applications import Starlette
 from manifest_server.app import create_server
 from manifest_server.manifest.project import read_project
 from manifest_server.network import allowed_hosts, require_free_port
-from manifest_server.runtime import Runtime, open_runtime
-from manifest_server.runtime.gaps import refuse, refuse_unservable
+from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.hosts import hosts_of_this_machine
 
 # Worker processes are started afresh, and can be told what to serve only through the environment.
@@ -24,12 +23,8 @@ _open_in_worker = ExitStack()
 
 
 @contextmanager
-def servable(path: str) -> Iterator[Runtime]:
-    """The project's runtime, unless it is too broken to answer rightly."""
-    project = read_project(path)
-    refuse_unservable(project)
-    with open_runtime(project, hosts_of_this_machine()) as runtime:
-        refuse((gap.tool, gap.message) for gap in runtime.gaps())
+def _opened(path: str) -> Iterator[Runtime]:
+    with servable(read_project(path), hosts_of_this_machine()) as runtime:
         gc.freeze()  # what has been loaded stays, and need not be searched for garbage again
         yield runtime
 
@@ -40,14 +35,14 @@ def serve_stdio(path: str) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    with servable(path) as runtime:
+    with _opened(path) as runtime:
         anyio.run(run, runtime)
 
 
 def serve_http(path: str, host: str, port: int, workers: int) -> None:
     import uvicorn
 
-    with servable(path) as runtime:
+    with _opened(path) as runtime:
         require_free_port(host, port)
         if workers == 1:
             uvicorn.run(http_app(runtime, host), host=host, port=port, access_log=False)
@@ -58,7 +53,7 @@ def serve_http(path: str, host: str, port: int, workers: int) -> None:
 
 
 def worker_app() -> Starlette:
-    runtime = _open_in_worker.enter_context(servable(os.environ[_PROJECT]))
+    runtime = _open_in_worker.enter_context(_opened(os.environ[_PROJECT]))
     return http_app(runtime, os.environ[_HOST])
 
 

@@ -4,7 +4,8 @@
      "tools":     {key: tool}, whose "inputs" are {key: {"name", "schema"}}
      "resources": {key: resource},  "prompts": {key: prompt}
      "binding":   the binding without its entries, which stand in their tool or resource
-     "files":     {path in the project folder: digest of its content}}
+     "files":     {path in the project folder: digest of its content}
+     "questions": {key made of the question: its row of questions.csv}, if there are any}
 
 A tool's `required`, `example` and binding refer to inputs by key, so they follow a rename by
 themselves. A field's address stays true while others rename and reorder around it.
@@ -12,7 +13,7 @@ themselves. A field's address stays true while others rename and reorder around 
 
 import hashlib
 import uuid
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -36,6 +37,8 @@ from manifest_server.values import (
     value_at,
     with_value,
 )
+from manifest_studio import questions
+from manifest_studio.questions import Row
 
 Address = tuple[str, ...]
 
@@ -83,6 +86,16 @@ class Draft:
     def files(self) -> dict[str, str]:
         return as_object(self.content["files"])
 
+    @property
+    def questions(self) -> list[Row]:
+        return list(as_object(self.content.get("questions")).values())
+
+    def with_questions(self, rows: Iterable[Row]) -> "Draft":
+        keyed: JsonObject = {}
+        for row in rows:
+            keyed[free_key(row.get("question", ""), keyed)] = row
+        return self.set(("questions",), keyed or ABSENT)
+
     @cached_property
     def _items(self) -> dict[str, list[tuple[Any, Any]]]:
         return {
@@ -113,10 +126,12 @@ class Draft:
     def fingerprint(self) -> str:
         """Of all that would be published: the manifest, the binding and the data."""
         settings = {"sources": self.binding.sources} | self.binding.raw | {"formatVersion": None}
-        return digest_of([in_stable_order(self.manifest.raw), in_any_order([settings, self.files])])
+        rest = [settings, self.files, *self.questions]
+        return digest_of([in_stable_order(self.manifest.raw), in_any_order(rest)])
 
     def project(self, folder: Path | None = None) -> Project:
-        return Project(self.manifest.raw, self.binding, folder)
+        others = {questions.FILE_NAME: questions.as_csv(self.questions)} if self.questions else {}
+        return Project(self.manifest.raw, self.binding, folder, others)
 
     def tool(self, key: str) -> Tool:
         index = self.keys("tools").index(key)

@@ -2,6 +2,7 @@
 
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import as_text
+from manifest_server.words import quoted
 from manifest_studio.draft import NAME_KEYS, Address, Draft
 
 NOUNS = {"tools": "tool", "resources": "resource", "prompts": "prompt template"}
@@ -27,6 +28,8 @@ _FIELD_WORDS = {
 
 def item_label(address: Address, *drafts: Draft) -> str:
     """The tool, resource or prompt that a field belongs to, as the first draft that has it says."""
+    if address[0] == "questions":
+        return "the trial"
     if address[0] not in NAME_KEYS:
         return "the data" if address[0] in ("files", "binding") else "the server"
     if len(address) == 1:
@@ -37,6 +40,8 @@ def item_label(address: Address, *drafts: Draft) -> str:
 
 def field_label(address: Address, *drafts: Draft) -> str:
     """The field within its item, or "" for the whole item."""
+    if address[0] == "questions":
+        return f"question {quoted(address[1][1:])}" if address[1:] else "questions"
     if address[0] in ("files", "binding"):
         if len(address) > 2:
             return f"setting {' > '.join(address[2:])}"

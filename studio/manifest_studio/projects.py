@@ -9,16 +9,18 @@ from manifest_server.check import check_manifest
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.project import Project, content_files, read_project
-from manifest_server.manifest.reading import parse_manifest
+from manifest_server.manifest.reading import parse_manifest, read_bytes
 from manifest_server.sources.base import Offer
 from manifest_server.sources.hosts import NO_HOSTS
-from manifest_server.values import JsonObject, compact
+from manifest_server.values import ABSENT, JsonObject, compact
 from manifest_studio import bundled
 from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
 from manifest_studio.export.manifest import without_draft_mark
 from manifest_studio.people import STUDIO, Person, Role
+from manifest_studio.questions import FILE_NAME
 from manifest_studio.templates import TEMPLATES
+from manifest_studio.trial.question_sets import read_questions
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -55,13 +57,26 @@ def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
     """The project keeps its data and binding, and Undo brings the old manifest back."""
     manifest = opened(data, file_name)
     editing.apply(
-        f"Opened {file_name}", lambda old: aligned(Draft.of(manifest, old.binding, old.files), old)
+        f"Opened {file_name}",
+        lambda old: aligned(
+            Draft.of(manifest, old.binding, old.files).with_questions(old.questions), old
+        ),
     )
 
 
 def draft_of(workspace: Workspace, project: Project) -> Draft:
     files = workspace.files.add_all(content_files(project.folder) if project.folder else {})
-    return Draft.of(editable(project.manifest, "The manifest"), project.binding, files)
+    return with_questions_read(
+        workspace, Draft.of(editable(project.manifest, "The manifest"), project.binding, files)
+    )
+
+
+def with_questions_read(workspace: Workspace, draft: Draft) -> Draft:
+    """A draft holds its questions as rows, so that they follow renames and merge one by one."""
+    if (digest := draft.files.get(FILE_NAME)) is None:
+        return draft
+    rows = read_questions(read_bytes(workspace.files.path(digest)), FILE_NAME)
+    return draft.set(("files", FILE_NAME), ABSENT).with_questions(rows)
 
 
 def opened(data: bytes, file_name: str) -> JsonObject:

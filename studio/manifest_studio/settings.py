@@ -9,8 +9,8 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from manifest_server.errors import InputError
-from manifest_server.sources.hosts import NO_HOSTS, Hosts, hosts_from
-from manifest_server.values import JsonObject, walk
+from manifest_server.sources.hosts import NO_HOSTS, Hosts, hosts_from, service_address
+from manifest_server.values import JsonObject, as_object, as_text, walk
 from manifest_server.words import listed, nearest
 from manifest_studio.people import Role
 
@@ -45,12 +45,33 @@ _NEEDED_WITH = {
 _TYPE_WORDS = {str: "text in quotes", bool: "true or false", list: "a list of texts"}
 
 
+ASSISTANT_KEYS = ("api", "endpoint", "model", "key_variable")
+
+
+@dataclass(frozen=True)
+class Assistant:
+    name: str
+    api: str
+    endpoint: str
+    model: str
+    key: str = field(default="", repr=False)
+
+    @classmethod
+    def checked(cls, name: str, api: str, endpoint: str, model: str, key: str) -> "Assistant":
+        if api not in ("openai", "anthropic") or not model.strip():
+            raise InputError("An assistant needs a model, and an api of openai or anthropic.")
+        if not (key.strip().isascii() and key.strip().isprintable()):
+            raise InputError("The key holds a character that no key has. Copy it again.")
+        return cls(name.strip(), api, service_address(endpoint), model.strip(), key.strip())
+
+
 @dataclass(frozen=True)
 class Settings:
     values: JsonObject = field(default_factory=dict)
     """By dotted key."""
     on_loopback: bool = True
     listed_hosts: Hosts = NO_HOSTS
+    assistants: dict[str, Assistant] = field(default_factory=dict)
 
     @property
     def hosts(self) -> Hosts:
@@ -96,18 +117,31 @@ def read_settings(workspace: Path, on_loopback: bool) -> Settings:
         raise InputError(f"{file} cannot be read: {error}.") from None
     try:
         hosts = hosts_from(sections.pop("hosts", {}), allows_others=False)
+        entries = as_object(sections.pop("assistants", {})).items()
+        assistants = {name: _assistant(name, as_object(entry)) for name, entry in entries}
     except InputError as error:
-        raise InputError(f"{file}: {error}.") from None
+        raise InputError(f"{file}: {str(error).removesuffix('.')}.") from None
     values = {
         ".".join(map(str, path)): value
         for path, value in walk(sections)
         if not isinstance(value, dict) and all(isinstance(step, str) for step in path)
     }
-    settings = Settings(values, on_loopback, hosts)
+    settings = Settings(values, on_loopback, hosts, assistants)
     # An empty [oidc] must not start a studio that is open to all.
     if fault := _key_fault(values) or _section_fault(settings, set(sections)):
         raise InputError(f"{file}: {fault}.")
     return settings
+
+
+def _assistant(name: str, entry: JsonObject) -> Assistant:
+    if entry.keys() - set(ASSISTANT_KEYS) or not {"endpoint", "model"} <= entry.keys():
+        raise InputError(
+            f"[assistants.{name}] needs endpoint and model, and may have api and key_variable"
+        )
+    api, endpoint, model, variable = (as_text(entry.get(key)) for key in ASSISTANT_KEYS)
+    if variable and not os.environ.get(variable):
+        raise InputError(f"the environment variable {variable} is not set")
+    return Assistant.checked(name, api or "openai", endpoint, model, os.environ.get(variable, ""))
 
 
 def _key_fault(values: JsonObject) -> str | None:

@@ -76,7 +76,9 @@ def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     officer.retype("Path", "/office/rain.json")
     officer.retype("Always in the address", "_shape=objects")
     officer.settled()
-    expect(officer.page.get_by_role("combobox", name="Answered by")).to_have_value(re.compile("rain.json"))
+    expect(officer.page.get_by_role("combobox", name="Answered by")).to_have_value(
+        re.compile("rain.json")
+    )
     officer.page.get_by_text("The reply", exact=True).click()
     officer.click("Fetch a sample reply")
     officer.click("Propose the rows and outputs")

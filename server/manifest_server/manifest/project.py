@@ -1,6 +1,7 @@
 """A project folder, read from disk."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ class Project:
     binding: Binding
     folder: Path | None = None
     """Where data/ is. A design that is only checked or listed needs none."""
+    other_files: Mapping[str, str] = field(default_factory=dict)
+    """The texts of those that belong to the project and are not in `folder`."""
 
 
 def read_project(path: str | PathLike[str]) -> Project:

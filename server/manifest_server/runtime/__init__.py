@@ -8,7 +8,7 @@ from typing import NamedTuple
 from manifest_server.errors import InputError
 from manifest_server.manifest.model import Manifest, Resource
 from manifest_server.manifest.project import Project
-from manifest_server.runtime.gaps import Gap, binding_gaps
+from manifest_server.runtime.gaps import Gap, binding_gaps, refuse, refuse_unservable
 from manifest_server.runtime.tools import BoundTool
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Offer, Source
@@ -72,6 +72,15 @@ def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]
             sources[name] = binding.kinds[name].open(_folder(project), binding.sources[name], hosts)
             stack.callback(sources[name].close)
         yield Runtime(project, sources)
+
+
+@contextmanager
+def servable(project: Project, hosts: Hosts) -> Iterator[Runtime]:
+    """The project's runtime, unless it is too broken to answer rightly."""
+    refuse_unservable(project)
+    with open_runtime(project, hosts) as runtime:
+        refuse((gap.tool, gap.message) for gap in runtime.gaps())
+        yield runtime
 
 
 def _folder(project: Project) -> Path:

@@ -83,6 +83,18 @@ def build_parser() -> argparse.ArgumentParser:
     agree.add_argument("--url", help="the server's address; or give -- COMMAND")
     agree.set_defaults(run=_late("importing", "agree"))
 
+    trial = command("trial", "Put the project's questions to an assistant, and grade its picks.")
+    trial.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
+    trial.add_argument("--endpoint", metavar="URL", required=True, help="the assistant's address")
+    trial.add_argument("--model", required=True, help="the model's name there")
+    trial.add_argument("--api", choices=("openai", "anthropic"), default="openai", help="(openai)")
+    trial.add_argument("--format", choices=("text", "json"), default="text", help="(text)")
+    trial.add_argument("--conversation", action="store_true", help="follow each to its answer")
+    trial.add_argument(
+        "--threshold", metavar="SHARE", type=float, help="the highest wrong-tool rate"
+    )
+    trial.set_defaults(run=_late("trial", "trial"))
+
     diff = command("diff", "Class the changes between two designs by what they do to a caller.")
     diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
     diff.add_argument("new", metavar="NEW", type=Path, help=_PATH_HELP)

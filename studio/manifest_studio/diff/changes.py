@@ -76,6 +76,15 @@ class _Comparison:
             yield from self._members((section,))
         for name in self._keys(("files",)):
             yield from self._field(("files", name), Bump.PATCH)
+        for key in self._keys(("questions",)):
+            rows = (one.get(("questions", key)) for one in (self.old, self.new))
+            old, new = (
+                "; ".join(f"{k}: {v}" for k, v in sorted(row.items()))
+                if isinstance(row, dict)
+                else row
+                for row in rows
+            )
+            yield from self._compared(("questions", key), old, new, Bump.PATCH)
         settings = self.old.binding.sources, self.new.binding.sources
         yield from self._settings(("binding", "sources"), *settings)
 

@@ -55,7 +55,9 @@ def _put(draft: Draft, path: JsonPath, value: Any) -> Draft:
     if section not in NAME_KEYS:
         return Draft(with_value(draft.content, ("server", *path), value))
     if len(path) == 1:
-        whole = Draft.of(with_value(draft.manifest.raw, path, value), draft.binding, draft.files)
+        whole = Draft.of(
+            with_value(draft.manifest.raw, path, value), draft.binding, draft.files
+        ).with_questions(draft.questions)
         return draft.set(("server",), whole.content["server"]).set(
             (section,), whole.content[section]
         )

@@ -11,6 +11,7 @@ from manifest_server.values import ABSENT, as_object, as_text, value_at, with_va
 from manifest_server.words import quoted
 from manifest_studio.draft import NAME_KEYS, Address, Draft
 from manifest_studio.edits import EditRefused
+from manifest_studio.questions import with_input_renamed, with_tool_renamed
 
 # Names that the studio gave, which nobody outside has known the tool by.
 _STAND_IN = re.compile(r"(new_tool|.*_copy)(_\d+)?")
@@ -28,6 +29,9 @@ def rename_tool(draft: Draft, key: str, name: str) -> Draft:
         return renamed
     renamed = renamed.set(
         ("tools", key, "id"), first_name if first_name not in ("", name) else ABSENT
+    )
+    renamed = renamed.with_questions(
+        with_tool_renamed(row, tool.name, name) for row in draft.questions
     )
     return _reworded(renamed, lambda _, text: with_mentions_renamed(text, tool.name, name))
 
@@ -55,6 +59,9 @@ def rename_input(draft: Draft, tool_key: str, key: str, name: str) -> Draft:
 
     tool_names = {other.name for other in draft.manifest.tools}
     renamed = with_binding_spelt_out(draft, tool_key).set(address, name)
+    renamed = renamed.with_questions(
+        with_input_renamed(row, tool.name, old, name) for row in draft.questions
+    )
     return _reworded(_with_root_rules_renamed(renamed, tool_key, old, name), follow)
 
 

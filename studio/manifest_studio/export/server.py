@@ -44,6 +44,7 @@ def project_files(project: Project) -> Files:
         MANIFEST_FILE: write_manifest(without_draft_mark(project.manifest)).encode(),
         BINDING_FILE: write_binding(project.binding).encode(),
         **(content_files(project.folder) if project.folder else {}),
+        **{name: text.encode() for name, text in project.other_files.items()},
     }
 
 

@@ -1,8 +1,6 @@
 """A design's wording as a spreadsheet, and what colleagues changed in it."""
 
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.errors import InputError
@@ -11,7 +9,7 @@ from manifest_server.words import quoted
 from manifest_studio import spreadsheets
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.labels import NOUNS
-from manifest_studio.loading.reading.sheets import sheets_of, unpacked
+from manifest_studio.loading.reading.sheets import records_under
 from manifest_studio.loading.reading.titles import squeezed
 
 COLUMNS = ("Kind", "Name", "Input", "Field", "Text", "Text when downloaded")
@@ -22,6 +20,7 @@ _FIELDS = {
     "resources": ("description", "text"),
     "prompts": ("description", "text"),
 }
+_TITLES = {squeezed(title): title for title in COLUMNS}
 _Place = tuple[str, str, str, str]
 
 
@@ -60,9 +59,11 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
     addresses = _addresses(draft)
     changes: dict[Address, Rewording] = {}
     strays = []
-    for line, row in _rows(data, name):
-        new, before = _tidied(row["text"]), row.get("textwhendownloaded")
-        place = row["kind"].lower(), row["name"], row["input"], row["field"].lower()
+    for line, row in records_under(
+        data, name, COLUMNS[:5], lambda one: _TITLES.get(squeezed(one), "")
+    ):
+        new, before = _tidied(row["Text"]), row.get(COLUMNS[5])
+        place = row["Kind"].lower(), row["Name"], row["Input"], row["Field"].lower()
         address = addresses.get(place)
         present = as_text(draft.get(address)) if address else ""
         if new == _tidied(present) or (before is not None and new == _tidied(before)):
@@ -85,28 +86,6 @@ def _addresses(draft: Draft) -> dict[_Place, Address]:
         inputs = (one, address[3].lstrip("@")) if one else ("",)
         earlier |= {(kind, n, i, field): address for n in filter(None, names) for i in inputs}
     return earlier | now
-
-
-def _rows(data: bytes, name: str) -> list[tuple[int, dict[str, str]]]:
-    needed = set(map(squeezed, COLUMNS[:5]))
-    with tempfile.TemporaryDirectory() as scratch:
-        (file := Path(scratch, "upload")).write_bytes(data)
-        members = unpacked(file, name, Path(scratch))
-        for sheet in (one for inner, member in members.items() for one in sheets_of(member, inner)):
-            lines = list(sheet.lines())
-            for at, (_, header) in enumerate(lines):
-                if needed <= set(titles := list(map(squeezed, header))):
-                    padded = (
-                        (n, [*cells, *[""] * len(titles)])
-                        for n, cells in lines[at + 1 :]
-                        if any(cells)
-                    )
-                    return [
-                        (n, dict(zip(titles, map(str, cells), strict=False))) for n, cells in padded
-                    ]
-    raise InputError(
-        f"{name} is not the wording spreadsheet: it needs the columns {', '.join(COLUMNS[:5])}."
-    )
 
 
 def _tidied(text: str) -> str:

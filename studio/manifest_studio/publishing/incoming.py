@@ -130,7 +130,9 @@ def _draft_from(workspace: Workspace, repository: Repository, files: Mapping[str
     for name in filter(is_content, files):
         with repository.blob(files[name]) as stream:
             digests[name] = workspace.files.add(stream)
-    return Draft.of(_design(repository, files), binding, digests)
+    return projects.with_questions_read(
+        workspace, Draft.of(_design(repository, files), binding, digests)
+    )
 
 
 def bring_in(editing: Editing, settings: Settings) -> bool:

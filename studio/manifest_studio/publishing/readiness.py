@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from manifest_server.check import check_manifest
 from manifest_server.errors import InputError
-from manifest_server.words import counted
+from manifest_server.words import counted, listed
 from manifest_studio.agreement.records import last_comparison
 from manifest_studio.data.drafts import catalog_of
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
 from manifest_studio.loading.report import still_lacking
 from manifest_studio.publishing import incoming
 from manifest_studio.review.approvals import Review
+from manifest_studio.trial import records
 
 
 class Requirement(NamedTuple):
@@ -70,8 +71,16 @@ def readiness(review: Review) -> Readiness:
         _provenance(review),
         Requirement("Approved", review.is_approved or not review.has_news, review.status),
         _agreement(review),
-        Requirement("Tried with two assistants", None, "Not measured.", is_needed=False),
+        _trial(review),
     )
+
+
+def _trial(review: Review) -> Requirement:
+    models = records.models_tried(review.editing, review.draft)
+    title = f"Tried with two assistants, on at least {records.QUESTIONS_NEEDED} questions"
+    detail = f"This draft was tried with {listed(models)}." if models else "Not for this draft."
+    is_met = len(models) >= records.ASSISTANTS_NEEDED
+    return Requirement(title, is_met or None, detail, is_needed=False)
 
 
 def _agreement(review: Review) -> Requirement:

@@ -103,4 +103,33 @@ STEPS: list[str] = [
         result TEXT NOT NULL
     )
     """,
+    """
+    -- `design` is a digest of all that the results depend on.
+    CREATE TABLE trials (
+        id INTEGER PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        kind TEXT NOT NULL CHECK (kind IN ('measured', 'person', 'pasted')),
+        who TEXT NOT NULL,
+        assistant TEXT NOT NULL,
+        is_whole INTEGER NOT NULL,
+        revision INTEGER NOT NULL REFERENCES revisions,
+        design TEXT NOT NULL,
+        questions INTEGER NOT NULL,
+        at REAL NOT NULL,
+        state TEXT NOT NULL CHECK (state IN ('running', 'stopping', 'ended')),
+        alive_at REAL NOT NULL,
+        note TEXT NOT NULL
+    );
+    CREATE INDEX trials_of_project ON trials (project);
+    CREATE TABLE trial_results (
+        trial INTEGER NOT NULL REFERENCES trials,
+        question TEXT NOT NULL,
+        result TEXT NOT NULL,
+        PRIMARY KEY (trial, question)
+    );
+    -- Those added on the page by someone who works alone. Their keys are never stored.
+    CREATE TABLE assistants (
+        name TEXT PRIMARY KEY, api TEXT NOT NULL, endpoint TEXT NOT NULL, model TEXT NOT NULL
+    )
+    """,
 ]

@@ -6,16 +6,17 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from manifest_server.decoding import NOT_TEXT, encoding_of
 from manifest_server.errors import InputError
+from manifest_server.words import listed, quoted
 
 MOST_MEMBERS = 2_000
 MOST_UNPACKED_BYTES = 4_000_000_000
@@ -23,6 +24,7 @@ MOST_WORKBOOK_BYTES = 500_000_000
 """Unpacked. A workbook is read into memory whole."""
 
 Line = tuple[int, list[str]]
+IsHeader = Callable[[list[str]], bool]
 
 _ENCODING_SAMPLE_BYTES = 16_000_000
 _NUMERIC = re.compile(r"\s*[-+]?[0-9][0-9 .,/QM-]*")
@@ -92,7 +94,7 @@ def _copied(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path) -> Path
     return Path(copy.name)
 
 
-def sheets_of(file: Path, name: str) -> list[Sheet]:
+def sheets_of(file: Path, name: str, is_header: IsHeader = lambda cells: False) -> list[Sheet]:
     start, stem = _start_of(file), PurePosixPath(name).stem
     if start.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
         return _workbook(file, name, stem)
@@ -100,7 +102,35 @@ def sheets_of(file: Path, name: str) -> list[Sheet]:
         return [_parquet(file, name, stem)]
     if re.match(rb"(\xef\xbb\xbf)?\s*(%PDF|<[?!a-zA-Z]|\{\s*\"|\[\s*[\[{])", start):
         raise InputError(f"{name} is not a table. Bring it as CSV, Excel or Parquet.")
-    return [_delimited(file, name, stem)]
+    return [_delimited(file, name, stem, is_header)]
+
+
+def records_under(
+    data: bytes, name: str, needed: Sequence[str], called: Callable[[str], str]
+) -> list[tuple[int, dict[str, str]]]:
+    """A small table's rows with their lines, below the first header that has the `needed` columns.
+
+    `called` gives the name for a title as it is written.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        (file := Path(scratch, "upload")).write_bytes(data)
+        unpacked(file, name, Path(scratch))  # for its limits
+        for sheet in sheets_of(file, name, lambda cells: set(needed) <= set(map(called, cells))):
+            lines = list(sheet.lines())
+            for at, (_, header) in enumerate(lines):
+                if set(needed) <= set(names := list(map(called, header))):
+                    return [_record(sheet, names, line) for line in lines[at + 1 :] if any(line[1])]
+    raise InputError(f"{name} needs the columns {listed(needed)}.")
+
+
+def _record(sheet: Sheet, names: list[str], line: Line) -> tuple[int, dict[str, str]]:
+    number, cells = line
+    if any(cells[len(names) :]):
+        cause = f"a cell that holds {quoted(sheet.separator)} needs quotation marks around it"
+        raise sheet.fault(number, cause)
+    return number, {
+        name: str(cell) for name, cell in zip_longest(names, cells, fillvalue="") if name
+    }
 
 
 def _start_of(file: Path, size: int = 200) -> bytes:
@@ -108,7 +138,7 @@ def _start_of(file: Path, size: int = 200) -> bytes:
         return stream.read(size)
 
 
-def _delimited(file: Path, name: str, stem: str) -> Sheet:
+def _delimited(file: Path, name: str, stem: str, is_header: IsHeader) -> Sheet:
     sample = _start_of(file, _ENCODING_SAMPLE_BYTES)
     if not sample.strip():
         raise InputError(f"{name} is empty.")
@@ -121,19 +151,20 @@ def _delimited(file: Path, name: str, stem: str) -> Sheet:
     if any("\0" in line for line in first_lines):
         cause = "it holds zero bytes, as UTF-16 does when it is saved without its first mark"
         raise InputError(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
-    separator = max("\t;|,", key=partial(_table_likeness, first_lines))
+    separator = max("\t;|,", key=partial(_table_likeness, first_lines, is_header))
     with file.open("rb") as raw:
         height = sum(block.count(b"\n") for block in iter(partial(raw.read, 1 << 20), b""))
     lines = partial(_delimited_lines, file, name, encoding, separator)
     return Sheet(name, stem, lines, height + 1, separator)
 
 
-def _table_likeness(lines: list[str], separator: str) -> int:
+def _table_likeness(lines: list[str], is_header: IsHeader, separator: str) -> tuple[bool, int]:
     """By the figures and periods that come out whole. Counting separators is not enough, because
     a Eurostat key and a row of decimal commas have as regular a number of commas as a table."""
     rows = [next(csv.reader([line], delimiter=separator), []) for line in lines]
     split = [row for row in rows if len(row) > 1]
-    return len(split) + sum(bool(_NUMERIC.fullmatch(cell)) for row in split for cell in row)
+    figures = sum(bool(_NUMERIC.fullmatch(cell)) for row in split for cell in row)
+    return any(map(is_header, split)), len(split) + figures
 
 
 def _delimited_lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[Line]:

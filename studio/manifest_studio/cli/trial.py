@@ -1,0 +1,84 @@
+"""The `trial` command."""
+
+import argparse
+import asyncio
+import os
+import sys
+from dataclasses import asdict
+
+from manifest_server.console import FAULTS_FOUND, FINE, UNUSABLE
+from manifest_server.errors import InputError
+from manifest_server.manifest.model import Manifest
+from manifest_server.manifest.project import manifest_file, read_project
+from manifest_server.manifest.reading import read_bytes
+from manifest_server.manifest.writing import write_json
+from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.words import printable
+from manifest_studio.questions import FILE_NAME, NO_TOOL
+from manifest_studio.settings import Assistant
+from manifest_studio.trial import tallies
+from manifest_studio.trial.grading import VERDICTS, Result
+from manifest_studio.trial.question_sets import copied, read_questions, usable
+from manifest_studio.trial.runs import run_questions
+
+
+def trial(options: argparse.Namespace) -> int:
+    project, file = read_project(options.project), manifest_file(options.project).parent / FILE_NAME
+    if options.threshold is not None and not 0 <= options.threshold <= 1:
+        raise InputError("--threshold is a share between 0 and 1, such as 0.1.")
+    manifest = Manifest(project.manifest)
+    questions, faults = usable(read_questions(read_bytes(file), str(file)), manifest)
+    if faults or not questions:
+        raise InputError(
+            "\n  ".join([f"{file} cannot be used:", *(faults or ["It has no question."])])
+        )
+    key = os.environ.get(f"{options.api.upper()}_API_KEY", "")
+    assistant = Assistant.checked(options.model, options.api, options.endpoint, options.model, key)
+    sys.stderr.writelines(f"{warning}\n" for warning in copied(questions, manifest))
+    results: list[Result] = []
+
+    def record(result: Result) -> None:
+        results.append(result)
+        if options.format == "text":
+            expected = " or ".join(result.expected) or NO_TOOL
+            how = (
+                ""
+                if result.verdict == "not_run"
+                else f" Expected {expected}, picked {result.picked or NO_TOOL}."
+            )
+            print(
+                printable(f"{VERDICTS[result.verdict]}: {result.question}{how} {result.detail}"),
+                flush=True,
+            )
+
+    asyncio.run(
+        run_questions(
+            project, assistant, questions, record, hosts_of_this_machine(), options.conversation
+        )
+    )
+    if options.format == "json":
+        report = {
+            "model": options.model,
+            "results": list(map(asdict, results)),
+            "totals": tallies.totals(results),
+        }
+        sys.stdout.write(write_json(report))
+    else:
+        print(*tallies.summary(results), sep="\n")
+    return _status(results, options.threshold)
+
+
+def _status(results: list[Result], threshold: float | None) -> int:
+    rate = tallies.wrong_tool_rate(results)
+    if threshold is not None and rate.count_of > threshold * len(results):
+        print(f"The wrong-tool rate is above {threshold:g}.", file=sys.stderr)
+        return FAULTS_FOUND
+    # A pipeline must not pass on the few questions that happened to get through.
+    if not rate.among or (threshold is not None and rate.among < len(results)):
+        cause = next(one.detail for one in results if one.verdict == "not_run")
+        print(
+            f"{len(results) - rate.among} of {len(results)} questions were not run. {cause}",
+            file=sys.stderr,
+        )
+        return UNUSABLE
+    return FINE

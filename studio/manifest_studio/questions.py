@@ -1,0 +1,64 @@
+"""A trial's questions: rows of text, under the columns that questions.csv has."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+FILE_NAME = "questions.csv"
+NO_TOOL = "none"
+COLUMNS = ("question", "expected", "arguments", "figure")
+
+Row = dict[str, str]
+
+_ARGUMENT = re.compile(r"(?:^|;)\s*([^=;\s]+)\s*=((?:[^;]|;(?!\s*[^=;\s]+\s*=))*)")
+
+
+class Question(NamedTuple):
+    text: str
+    expected: tuple[str, ...]
+    """The acceptable first tools. Empty where none should be called."""
+    arguments: dict[str, str]
+    figure: str
+
+    @classmethod
+    def of(cls, row: Row) -> "Question":
+        names = (name for name in tool_names(row) if name.lower() != NO_TOOL)
+        pairs = _ARGUMENT.findall(row.get("arguments", ""))
+        arguments = {name: value.strip().removesuffix(";") for name, value in pairs}
+        return cls(row.get("question", ""), tuple(names), arguments, row.get("figure", ""))
+
+
+def tool_names(row: Row) -> list[str]:
+    return [name.strip() for name in re.split("[|,;]", row.get("expected", "")) if name.strip()]
+
+
+def with_tool_renamed(row: Row, old: str, new: str) -> Row:
+    names = tool_names(row)
+    return (
+        row | {"expected": "|".join(new if one == old else one for one in names)}
+        if old in names
+        else row
+    )
+
+
+def with_input_renamed(row: Row, tool: str, old: str, new: str) -> Row:
+    if tool not in tool_names(row) or "arguments" not in row:
+        return row
+    renamed = re.sub(
+        rf"((?:^|;)\s*){re.escape(old)}(?=\s*=)", lambda match: match[1] + new, row["arguments"]
+    )
+    return row | {"arguments": renamed}
+
+
+def columns_of(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys([*COLUMNS, *(name for row in rows for name in row)]))
+
+
+def as_csv(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns_of(rows), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

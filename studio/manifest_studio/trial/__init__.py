@@ -1,0 +1,1 @@
+"""Measuring which tool an assistant picks for each question."""

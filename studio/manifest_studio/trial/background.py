@@ -1,0 +1,95 @@
+"""A run in a thread of the studio, so that it goes on whatever the browser does."""
+
+import asyncio
+import threading
+import time
+from functools import partial
+
+from manifest_server.errors import ExplainedError, InputError
+from manifest_server.runtime import servable
+from manifest_server.sources.hosts import Hosts
+from manifest_studio.people import Role
+from manifest_studio.settings import Assistant
+from manifest_studio.trial import records
+from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.runs import run_questions
+from manifest_studio.trial.tallies import graded
+from manifest_studio.workspace.editing import Editing
+
+_LOOKS_EVERY_SECONDS = 0.2
+_SIGN_EVERY_SECONDS = 3
+
+
+def start(editing: Editing, assistant: Assistant, is_whole: bool, hosts: Hosts) -> threading.Thread:
+    editing.person.require(Role.EDITOR)
+    draft = editing.draft()
+    if not usable(draft.questions, draft.manifest)[0]:
+        raise InputError("There is no question to ask. Add some under Questions.")
+    if is_whole:
+        with servable(editing.workspace.laid_out(draft), hosts):
+            pass  # so that the officer hears of it now, and no empty run is recorded
+    number = records.begin(editing, "measured", assistant.model, assistant.name, is_whole)
+    return _in_a_thread(editing, number, assistant, hosts)
+
+
+def resume(editing: Editing, number: int, assistant: Assistant, hosts: Hosts) -> threading.Thread:
+    """Asks what is left or was not run, of the design as it was then."""
+    with editing.acting():
+        trial = records.trial(editing, number)
+        if trial.is_running:
+            raise InputError("This trial is running already.")
+        if trial.who != assistant.model:
+            raise InputError(
+                f"This trial was of {trial.who}, and {assistant.name} is now another model."
+            )
+        records.set_state(editing, number, "running")
+    return _in_a_thread(editing, number, assistant, hosts)
+
+
+def stop(editing: Editing, number: int) -> None:
+    with editing.acting():
+        if records.trial(editing, number).is_running:
+            records.set_state(editing, number, "stopping")
+
+
+def _in_a_thread(
+    editing: Editing, number: int, assistant: Assistant, hosts: Hosts
+) -> threading.Thread:
+    def work() -> None:
+        note = "It broke off."
+        try:
+            note = asyncio.run(_watched(editing, number, assistant, hosts))
+        except ExplainedError as error:
+            note = str(error)
+        finally:
+            records.set_state(editing, number, "ended", note)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+async def _watched(editing: Editing, number: int, assistant: Assistant, hosts: Hosts) -> str:
+    """The stop comes through the workspace, because another process may have been asked for it."""
+    trial, workspace = records.trial(editing, number), editing.workspace
+    draft, done = workspace.draft(trial.revision), {one.question for one in graded(trial.results)}
+    left = [one for one in usable(draft.questions, draft.manifest)[0] if one.text not in done]
+    record = partial(records.add_result, editing, number)
+    run = asyncio.create_task(
+        run_questions(workspace.laid_out(draft), assistant, left, record, hosts, trial.is_whole)
+    )
+    while not (await asyncio.wait([run], timeout=_LOOKS_EVERY_SECONDS))[0]:
+        state, alive_at = workspace.database.row(
+            "SELECT state, alive_at FROM trials WHERE id = ?", number
+        )
+        if state != "running":
+            run.cancel()
+            await asyncio.wait([run])
+            return "It was stopped."
+        if time.time() - alive_at > _SIGN_EVERY_SECONDS:
+            with workspace.database.transaction():
+                workspace.database.rows(
+                    "UPDATE trials SET alive_at = ? WHERE id = ?", time.time(), number
+                )
+    run.result()
+    return ""

@@ -1,0 +1,78 @@
+"""Trials with no assistant set up: a colleague's picks, and a chat assistant's pasted answer."""
+
+import re
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.writing import write_json
+from manifest_studio.draft import Draft, digest_of
+from manifest_studio.questions import NO_TOOL, Question
+from manifest_studio.trial import records
+from manifest_studio.trial.grading import Result, verdict_on_pick
+from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.runs import Briefing
+from manifest_studio.workspace.editing import Editing
+
+_NUMBERED = re.compile(r"^[\s|*#>_`-]*(?:q|question)?\s*(\d{1,4})(?!\w)(.*)$", re.I | re.M)
+
+
+def shuffled(draft: Draft) -> list[Question]:
+    """Always alike, and not in the officer's order, which often gives the answers away."""
+    return sorted(usable(draft.questions, draft.manifest)[0], key=lambda one: digest_of(one.text))
+
+
+def record_pick(editing: Editing, trial: int, question: Question, picked: str | None) -> None:
+    result = Result(
+        question.text, list(question.expected), picked, verdict_on_pick(question, picked)
+    )
+    with editing.acting():
+        records.add_result(editing, trial, result)
+
+
+def prompt_for(draft: Draft) -> str:
+    briefing = Briefing.of(draft.project(), "openai")
+    questions = (f"{at}. {' '.join(one.text.split())}" for at, one in enumerate(shuffled(draft), 1))
+    return "\n\n".join(
+        [
+            "Suppose that you have the tools below, and that each numbered question opens a new "
+            "conversation. Which tool would you call first? Answer with one line for each "
+            f'question: its number and the name of the tool, or "{NO_TOOL}". Write nothing else.',
+            *([f"Guidance:\n{briefing.guidance}"] if briefing.guidance else []),
+            f"Tools:\n{write_json([one['function'] for one in briefing.tools])}",
+            "Questions:\n" + "\n".join(questions),
+        ]
+    )
+
+
+def record_pasted(editing: Editing, who: str, answer: str) -> int:
+    draft = editing.draft()
+    names = {
+        shown.lower(): name
+        for shown, (name, _) in Briefing.of(draft.project(), "openai").names.items()
+    }
+    lines: dict[int, list[str]] = {}
+    for number, rest in _NUMBERED.findall(answer.replace("\\_", "_")):
+        lines.setdefault(int(number), []).append(rest)
+    results = [
+        _pasted_result(one, lines.get(at, []), names) for at, one in enumerate(shuffled(draft), 1)
+    ]
+    if all(one.verdict == "not_run" for one in results):
+        raise InputError(
+            'No line could be read. Each needs a number and a tool, as in "1. search_series".'
+        )
+    with editing.acting():
+        trial = records.begin(editing, "pasted", who.strip() or "A chat assistant")
+        for result in results:
+            records.add_result(editing, trial, result)
+    return trial
+
+
+def _pasted_result(question: Question, lines: list[str], names: dict[str, str]) -> Result:
+    text = " ".join(lines).lower().replace(" ".join(question.text.lower().split()), "")
+    words = {word.strip("._-") for word in re.findall(r"[\w.-]+", text.replace("no tool", NO_TOOL))}
+    if len(said := words & {*names, NO_TOOL}) != 1:
+        cause = (
+            "The answer names several tools for it." if said else "The answer names no tool for it."
+        )
+        return Result(question.text, list(question.expected), None, "not_run", cause)
+    picked = names.get(said.pop())
+    return Result(question.text, list(question.expected), picked, verdict_on_pick(question, picked))

@@ -1,0 +1,173 @@
+"""The verdict on a first call, and whether an answer has the figure and its source."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from manifest_server.manifest.listing import input_schema
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.manifest.project import Project
+from manifest_server.manifest.validation import faults_of
+from manifest_server.sources.base import BREAKDOWN
+from manifest_server.sources.periods import parse_period
+from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.values import JsonObject, as_list, as_text, compact, walk
+from manifest_server.words import fold, listed, quoted
+from manifest_studio.edits.typed import to_text
+from manifest_studio.questions import Question
+
+VERDICTS = {
+    "right": "Right",
+    "wrong_tool": "Wrong tool",
+    "no_call": "No call",
+    "invalid_arguments": "Invalid arguments",
+    "invented_code": "Invented code",
+    "not_run": "Not run",
+}
+
+_NUMBER = re.compile(r"(?<![\w.,])[-−]?\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*")
+_SOURCE_FIELDS = ("SOURCE_URL", "citation", "citation_requirement")
+
+
+@dataclass(frozen=True)
+class Result:
+    question: str
+    expected: list[str]
+    picked: str | None
+    verdict: str
+    detail: str = ""
+    arguments: Any = None
+    figure_given: bool | None = None
+    """None where it was not graded."""
+    source_given: bool | None = None
+    transcript: list[list[str]] = field(default_factory=list)
+    """Who spoke, and what."""
+
+
+def verdict_on_pick(question: Question, picked: str | None) -> str:
+    if picked is None:
+        return "no_call" if question.expected else "right"
+    return "right" if picked in question.expected else "wrong_tool"
+
+
+class Grader:
+    def __init__(self, project: Project, index: Index | None) -> None:
+        """Without an index no code is called invented."""
+        self._tools = {tool.name: tool for tool in Manifest(project.manifest).tools}
+        self._binding = project.binding
+        self._index = index
+
+    def first_call(self, question: Question, picked: str | None, arguments: Any) -> Result:
+        verdict, detail = verdict_on_pick(question, picked), ""
+        if picked is not None and picked not in self._tools:
+            detail = "There is no such tool."
+        elif picked is not None and not isinstance(arguments, dict):
+            detail = "The arguments are not a JSON object."
+            verdict = "invalid_arguments" if verdict == "right" else verdict
+        elif picked is not None:
+            kind, detail = self._fault(self._tools[picked], question, arguments)
+            verdict = kind if verdict == "right" else verdict
+        return Result(question.text, list(question.expected), picked, verdict, detail, arguments)
+
+    def _fault(self, tool: Tool, question: Question, sent: JsonObject) -> tuple[str, str]:
+        # As on the server, null and "" stand for an input that is left out.
+        given = {name: value for name, value in sent.items() if value not in (None, "")}
+        if faults := list(self._invalid(tool, given)):
+            return "invalid_arguments", " ".join(faults)
+        if invented := list(self._invented(tool, given)):
+            return "invented_code", f"The data has no {listed(invented)}."
+        defaults = {name: one.raw.get("default") for name, one in tool.inputs.items()}
+        others = [
+            f"{name} should be {quoted(wanted)}."
+            for name, wanted in question.arguments.items()
+            if name in tool.inputs and _plain(to_text((defaults | given)[name])) != _plain(wanted)
+        ]
+        return ("invalid_arguments", " ".join(others)) if others else ("right", "")
+
+    def _invalid(self, tool: Tool, given: JsonObject) -> Iterator[str]:
+        for path, fault in faults_of(input_schema(tool) | {"additionalProperties": False}, given):
+            yield f"{'/'.join(map(str, path)) or 'The call'} {fault}."
+        bound = self._binding.of_tool(tool)
+        for name, parameter in bound.inputs.items() if bound else ():
+            known = bound and bound.operation.parameter(parameter)
+            if (
+                known
+                and known.required
+                and name not in {*given, *tool.required}
+                and "default" not in tool.inputs[name].raw
+            ):
+                yield f"{name} is required."
+            is_a_period = parameter in ("start_period", "end_period") and known and known.types
+            if is_a_period and name in given and not parse_period(str(given[name])):
+                yield f"{name} {quoted(str(given[name]))} is not a period."
+
+    def _invented(self, tool: Tool, given: JsonObject) -> Iterator[str]:
+        if (index := self._index) is None:
+            return
+        bound = self._binding.of_tool(tool)
+        parameters = bound.inputs if bound else {}
+        series = next(
+            (index.series(str(given[n])) for n in given if parameters.get(n) == "idno"), None
+        )
+        for name, value in given.items():
+            parameter = parameters.get(name, "")
+            codelist = (
+                parameter.removeprefix(BREAKDOWN)
+                if parameter.startswith(BREAKDOWN)
+                else tool.inputs[name].codelist
+            )
+            codelist = "REF_AREA" if parameter == "ref_area" else codelist.upper()
+            is_listed = codelist in index.facts["codelists"] and not (
+                series and codelist in series.uncoded
+            )
+            for code in map(str, as_list(value) or [value]):
+                is_the_total = parameter.startswith(BREAKDOWN) and code in (TOTAL, "TOTAL")
+                if (
+                    (parameter == "idno" and not index.series(code))
+                    or (parameter == "codelist" and code.upper() not in index.facts["codelists"])
+                    or (is_listed and not is_the_total and not index.code(codelist, code))
+                ):
+                    yield f"{name} {quoted(code)}"
+
+
+def _plain(text: str) -> list[str]:
+    return fold(text).replace(",", " ").split()
+
+
+def has_figure(answer: str, figure: str) -> bool:
+    """In either way of marking decimals and thousands, and not rounded."""
+    wanted = {number for text in _NUMBER.findall(figure) for number in _readings(text)}
+    if re.fullmatch(r"-?\d+(\.\d+)?", figure.strip()):
+        wanted = {Decimal(figure.strip())}
+    written = _NUMBER.findall(answer)
+    pieces = [*written, *(piece for text in written for piece in text.split(" "))]
+    return any(wanted & _readings(text) for text in pieces)
+
+
+def _readings(text: str) -> set[Decimal]:
+    found, bare = set(), re.sub(r"['’\s]", "", text).replace("−", "-")
+    for mark, group in (".,", ",."):
+        if re.fullmatch(rf"-?(\d+|\d{{1,3}}([{group}]\d{{3}})+)([{mark}]\d+)?", bare):
+            with suppress(InvalidOperation):
+                found.add(Decimal(bare.replace(group, "").replace(mark, ".")))
+    return found
+
+
+def has_source(answer: str, results: Iterable[Any]) -> bool:
+    """The source's address, or the body that a citation begins with, as the tools gave them."""
+    said = (
+        as_text(value)
+        for one in results
+        for path, value in walk(one)
+        if path and path[-1] in _SOURCE_FIELDS
+    )
+    marks = (re.split(r"[,(]|\. ", re.sub(r"^https?://", "", text))[0].strip() for text in said)
+    return any(len(mark) > 2 and fold(mark) in fold(answer) for mark in marks)
+
+
+def call_in_words(name: str, arguments: Any) -> str:
+    return f"{name}({arguments if isinstance(arguments, str) else compact(arguments)})"

@@ -1,0 +1,100 @@
+"""A blind trial by a colleague, and a prompt to paste into any chat assistant."""
+
+import streamlit as st
+
+from manifest_studio.markup import literal, prose, tag
+from manifest_studio.trial import by_hand, records
+from manifest_studio.trial.runs import Briefing
+from manifest_studio.ui import model_view
+from manifest_studio.ui.trying import results, show_tab
+from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.writing import Box
+
+
+def draw(view: View) -> None:
+    if view.is_read_only:
+        st.write("An editor can run these trials.")
+    elif number := st.session_state.get(f"blind-{view.project.id}"):
+        _blind(view, number)
+    elif not by_hand.shuffled(view.draft):
+        st.button("Write the questions first", on_click=show_tab, args=("Questions",))
+    else:
+        st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
+        colleague, chat = st.columns(2, gap="medium")
+        with colleague, st.container(border=True):
+            _invite(view)
+        with chat, st.container(border=True):
+            _paste(view)
+
+
+def _invite(view: View) -> None:
+    st.subheader("Ask a colleague")
+    st.caption(
+        "They see only what a model sees, and pick a tool for each question. Choose someone who "
+        "has not read the questions."
+    )
+    st.text_input("The colleague's name", key="blind-name")
+
+    def begin(number: int | None = None) -> None:
+        who = st.session_state["blind-name"].strip() or "A colleague"
+        st.session_state[f"blind-{view.project.id}"] = number or records.begin(
+            view.editing, "person", who
+        )
+
+    st.button("Start the blind trial", on_click=attempt(begin))
+    for trial in records.trials(view.editing, 5):
+        if trial.kind == "person" and not trial.is_complete:
+            st.html(prose(results.heading(view, trial), css="ms-quiet"))
+            st.button("Go on with it", key=f"go-on-{trial.id}", on_click=begin, args=(trial.id,))
+
+
+def _blind(view: View, number: int) -> None:
+    trial = records.trial(view.editing, number)
+    tried, answered = view.workspace.draft(trial.revision), {one.question for one in trial.results}
+    question = next((one for one in by_hand.shuffled(tried) if one.text not in answered), None)
+
+    def leave() -> None:
+        del st.session_state[f"blind-{view.project.id}"]
+        if question is None:
+            results.show(number)
+
+    if question is None:
+        st.write("That was the last question. Thank you.")
+        st.button("See the results", type="primary", on_click=leave)
+        return
+    briefing = Briefing.of(tried.project(), "mcp")
+    asking, listing = st.columns([2, 3], gap="medium")
+    with asking, st.container(key="aside"):
+        st.progress(
+            len(answered) / trial.questions, f"Question {len(answered) + 1} of {trial.questions}"
+        )
+        st.html(tag("h2", question.text, css="ms-title", dir="auto"))
+        st.caption("Which tool would you call first?")
+        for at, name in enumerate([*(tool["name"] for tool in briefing.tools), None]):
+            pick = attempt(by_hand.record_pick, view.editing, number, question, name)
+            # Keyed by the question, so that a double click cannot answer the next one too.
+            st.button(
+                literal(name) if name else "None of them",
+                key=f"pick-{len(answered)}-{at}",
+                on_click=pick,
+                width="stretch",
+            )
+        st.button("Pause", type="tertiary", on_click=leave)
+    guidance = [tag("div", prose(briefing.guidance), css="ms-card")] if briefing.guidance else []
+    cards = (tag("div", model_view.readable(tool), css="ms-card") for tool in briefing.tools)
+    listing.html(tag("div", *guidance, *cards))
+
+
+def _paste(view: View) -> None:
+    st.subheader("Ask any chat assistant")
+    st.caption("Copy this into a new chat, and paste the answer below.")
+    st.code(by_hand.prompt_for(view.draft), language=None, wrap_lines=True, height=150)
+    who, answer = Box(view, "pasted by"), Box(view, "pasted answer")
+    who.draw("Which assistant was it?", is_short=True)
+    answer.draw("Its answer")
+
+    def record() -> None:
+        results.show(by_hand.record_pasted(view.editing, who.typed or "", answer.typed or ""))
+        answer.clear()
+
+    st.button("Record the answer", on_click=attempt(record))

@@ -1,0 +1,208 @@
+"""One trial's results, beside an earlier trial's or another assistant's."""
+
+import streamlit as st
+
+from manifest_server.words import counted
+from manifest_studio.labels import label
+from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_studio.review.agenda import when
+from manifest_studio.trial import mending, own_assistants, records, tallies
+from manifest_studio.trial.grading import VERDICTS, Result
+from manifest_studio.trial.records import Trial
+from manifest_studio.ui import components
+from manifest_studio.ui.text import action, note
+from manifest_studio.ui.trying import show_tab
+from manifest_studio.ui.view import View, go_to, show_page, slowly
+
+TAB = "Results"
+_TONES = {"right": "good", "wrong_tool": "error", "not_run": "plain"}
+_SPEAKERS = {"assistant": "Assistant", "call": "Call", "server": "Server", "studio": "Studio"}
+
+
+def show(number: int) -> None:
+    st.session_state["wanted_trial"] = number
+    show_tab(TAB)
+
+
+def heading(view: View, trial: Trial) -> str:
+    stale = "" if trial.design == records.design_of(view.draft) else ", out of date"
+    return f"Trial {trial.id}: {trial.title}, {when(trial.at)}{stale}"
+
+
+def draw(view: View) -> None:
+    trials = {one.id: one for one in records.trials(view.editing) if one.results}
+    if not trials:
+        st.write("There are no results yet.")
+        st.button("Go to the trial", on_click=show_tab, args=("Trial",))
+        return
+    trial, other = _chosen(view, trials)
+    if trial.design != records.design_of(view.draft):
+        st.html(
+            note(
+                "warning", "Out of date: the tools, guidance, questions or data have changed since."
+            )
+        )
+    for column, one in zip(st.columns(2), filter(None, (other, trial)), strict=False):
+        lines = (prose(line) for line in tallies.summary(one.results))
+        column.html(tag("div", tag("strong", heading(view, one)), *lines, css="ms-card"))
+    rows: list[tuple[Result | None, Result]] = [
+        (None, one) for one in sorted(trial.results, key=lambda one: one.verdict == "right")
+    ]
+    if other:
+        contrast = tallies.contrast(other.results, trial.results)
+        st.html(note("suggestion", str(contrast)))
+        paired = {new.question for _, new in contrast.pairs}
+        rows = [*contrast.pairs, *(row for row in rows if row[1].question not in paired)]
+    with st.container(height=420 if len(rows) > 8 else "content", border=False):
+        components.markup(
+            "trial-results", _table(view, trial, other, rows), lambda to: go_to(tuple(to))
+        )
+    confusion, rewording = st.columns(2, gap="medium")
+    with confusion:
+        st.subheader("Which tools are confused")
+        st.html(_confusion(trial.results))
+    with rewording:
+        _rewording(view, trial)
+
+
+def _chosen(view: View, trials: dict[int, Trial]) -> tuple[Trial, Trial | None]:
+    names = {number: heading(view, one) for number, one in trials.items()}
+    key = f"trial-{view.project.id}-{max(trials)}"
+    if (wanted := st.session_state.pop("wanted_trial", None)) in trials:
+        st.session_state[key] = wanted
+    left, right = st.columns(2)
+    trial = trials[right.selectbox("Trial", names, format_func=names.__getitem__, key=key)]
+    # Before and after with the same assistant comes first, and then another on the same design.
+    earlier = [one for one in trials.values() if one.id < trial.id]
+    likely = [one for one in earlier if one.title == trial.title] + [
+        one for one in earlier if one.design == trial.design
+    ]
+    options = {0: "Nothing"} | {
+        number: name for number, name in names.items() if number != trial.id
+    }
+    index = list(options).index(likely[0].id if likely else 0)
+    other = left.selectbox(
+        "Compared with", options, index, options.__getitem__, key=f"{key}-{trial.id}"
+    )
+    return trial, trials.get(other)
+
+
+def _table(
+    view: View, trial: Trial, other: Trial | None, rows: list[tuple[Result | None, Result]]
+) -> Html:
+    tried = view.workspace.draft(trial.revision)
+    titles = [trial.title]
+    if other:
+        is_a_rerun = other.title == trial.title and other.id < trial.id
+        titles = ["Before", "After"] if is_a_rerun else [other.title, trial.title]
+    head = tag("tr", *(tag("th", one, scope="col") for one in ("Question", *titles, "To mend")))
+    body = []
+    for old, new in rows:
+        fields = [
+            one for one in mending.fields_behind(new, tried) if one[1] in view.draft.keys("tools")
+        ]
+        buttons = (
+            action(label(one, view.draft, tried).removeprefix("the description of "), *one)
+            for one in fields
+        )
+        expected = prose(f"Expected: {' or '.join(new.expected) or 'no call'}", css="ms-quiet")
+        cells = [
+            joined(prose(new.question), expected),
+            *([_cell(old)] if other else []),
+            _cell(new),
+        ]
+        body.append(
+            tag(
+                "tr",
+                *(tag("td", one) for one in cells),
+                tag("td", tag("div", *buttons, css="ms-actions")),
+            )
+        )
+    return tag("table", tag("thead", head), tag("tbody", *body), css="ms-table")
+
+
+def _cell(result: Result | None) -> Html:
+    if result is None:
+        return prose("Not graded", css="ms-quiet")
+    chips = [
+        tag(
+            "span",
+            VERDICTS[result.verdict],
+            css=f"ms-chip ms-{_TONES.get(result.verdict, 'warning')}",
+        )
+    ]
+    for what, given in (("figure", result.figure_given), ("source", result.source_given)):
+        if given is not None:
+            chips.append(
+                tag(
+                    "span",
+                    f"{'✓' if given else 'No'} {what}",
+                    css=f"ms-chip ms-{'good' if given else 'error'}",
+                )
+            )
+    parts = [tag("div", *chips, tag("span", result.picked or "", css="ms-name"), css="ms-chips")]
+    parts += [prose(result.detail, css="ms-quiet")] if result.detail else []
+    if result.transcript:
+        lines = (
+            prose(tag("strong", f"{_SPEAKERS[who]}: "), text) for who, text in result.transcript
+        )
+        parts.append(tag("details", tag("summary", "Transcript", css="ms-quiet"), *lines))
+    return joined(*parts)
+
+
+def _confusion(results: list[Result]) -> Html:
+    counts = tallies.confusions(results)
+    names = sorted(
+        {name for pair in counts for name in pair}, key=lambda name: (name is None, name)
+    )
+    most = max(counts.values(), default=1)
+
+    def cell(expected: str | None, picked: str | None) -> Html:
+        count, tone = counts[expected, picked], "good" if expected == picked else "error"
+        return tag(
+            "td",
+            str(count or ""),
+            css=f"ms-{tone}",
+            style=f"--share: {round(12 + 43 * count / most) if count else 0}%",
+        )
+
+    head = tag(
+        "tr",
+        tag("th", "Expected ↓ picked →"),
+        *(tag("th", one or "no call", scope="col") for one in names),
+    )
+    rows = (
+        tag(
+            "tr",
+            tag("th", expected or "no call", scope="row"),
+            *(cell(expected, one) for one in names),
+        )
+        for expected in names
+        if any(pair[0] == expected for pair in counts)
+    )
+    return tag("div", tag("table", head, *rows, css="ms-table ms-matrix"), css="ms-wide")
+
+
+def _rewording(view: View, trial: Trial) -> None:
+    known = own_assistants.assistants(view.workspace, view.settings)
+    misses = mending.misses_by_field(view.editing, trial)
+    if view.is_read_only or not known or not misses:
+        return
+    st.subheader("Ask for a rewording")
+    tried = view.workspace.draft(trial.revision)
+    words = {
+        one: f"{label(one, view.draft, tried)} ({counted(len(found), 'miss', 'misses')})"
+        for one, found in misses.items()
+    }
+    address = st.selectbox("Of", words, format_func=words.__getitem__)
+    assistant = known[st.selectbox("By", known)]
+
+    def propose() -> None:
+        mending.propose(view.editing, trial, address, assistant)
+        show_page("review")
+
+    st.caption(
+        f"Sends the tools and these misses to {literal(assistant.endpoint)}. The answer becomes a "
+        "suggestion on the Review page."
+    )
+    st.button("Ask the assistant", on_click=slowly, args=("Waiting for the assistant", propose))
