@@ -1,12 +1,14 @@
 """Makes the images in docs/images from a running studio: python -m scripts.screenshots"""
 
+import re
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driving import Officer, Studio, launch_chromium
+from tests.scripted_assistant import Says, calls, scripted
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -15,6 +17,31 @@ def take(officer, name):
     officer.settled()
     officer.page.mouse.move(700, 5)
     officer.page.screenshot(path=IMAGES / f"{name}.png")
+
+
+def _trial(officer):
+    def script(question, body):
+        names_a_series = "_" in question and "Not for a question that names" in str(body["tools"])
+        if "rain" in question or "poem" in question:
+            return Says("I have no tool for that.")
+        if names_a_series:
+            return calls("get_observations", idno=re.search(r"\w+_\w+", question)[0])
+        return calls("search_series", query=question)
+
+    with scripted(script) as service:
+        for addition in ("", " Not for a question that names a series."):
+            officer.open("search_series")
+            officer.field("Description").fill(officer.field("Description").input_value() + addition)
+            officer.go("Try")
+            officer.tab("Trial")
+            if not addition:
+                officer.field("Its address").fill(service.url)
+                officer.field("The model").fill("scripted-stand-in")
+                officer.click("Add it")
+            officer.click("Start a trial")
+            expect(officer.button("Stop")).to_have_count(0)
+        officer.click("See the results")
+    take(officer, "trial")
 
 
 def walk_through(officer):
@@ -44,6 +71,8 @@ def walk_through(officer):
     officer.go("Publish")
     officer.sees("Readiness")
     take(officer, "publish")
+
+    _trial(officer)
 
     officer.go("Data")
     officer.tab("Add files")

@@ -78,7 +78,14 @@ def data360(values, per_page=2, **more):
     def answer(asked):
         skip = int(asked.query.get("skip", 0))
         rows = [
-            {"TIME_PERIOD": 2000 + at, "OBS_VALUE": one, "REF_AREA": "KEN", **more}
+            {
+                "TIME_PERIOD": 2000 + at,
+                "OBS_VALUE": one,
+                "REF_AREA": "KEN",
+                "UNIT_MULT": "",
+                "OBS_CONF": "F",
+            }
+            | more
             for at, one in enumerate(values)
         ]
         return {"count": len(rows), "value": rows[skip : skip + per_page]}
@@ -133,9 +140,12 @@ def test_nadas_pages_and_errors():
         (404, "<html>db down</html>"),
         "<html>db down</html>",
         {"value": "db down"},
+        {"errors": [{"message": "timed out"}], "value": None},
+        {"Status": "REQUEST_NOT_PROCESSED", "Message": ["limit"], "value": []},
+        (202, {"value": []}),
         {"count": 1, "value": [{"TIME_PERIOD": "2020", "renamed": 1}]},
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_failure_is_never_no_data_and_shows_no_insides(reply, monkeypatch):
     monkeypatch.setattr(web, "_FIRST_PAUSE", 0)
@@ -178,6 +188,54 @@ def test_links_and_tokens_are_followed_and_rows_that_look_alike_are_flagged(pagi
     found, _ = ask(LINKED % paging, answer)
     assert [row["OBS_VALUE"] for row in found["observations"]] == [1, 2]
     assert "none of them can be taken for the total" in found["notice"]
+
+
+ROW = {"t": "2020", "v": 1}
+
+
+@pytest.mark.parametrize(
+    ("paging", "replies", "rows", "notice"),
+    [
+        ("{}", [{"rows": [ROW], "next": "/rows?page=2"}], 1, "there may be more"),
+        ("{}", [(206, {"rows": [ROW]})], 1, "there may be more"),
+        (
+            "{style: cursor, next: /n, parameter: c}",
+            [{"rows": [], "n": "b"}, {"rows": [ROW], "n": False}],
+            1,
+            "",
+        ),
+        (
+            "{style: page, parameter: p, pages: /n}",
+            [{"rows": [ROW], "n": 3}, {"rows": None}],
+            1,
+            "there may be more",
+        ),
+        (
+            "{style: page, parameter: p}",
+            [{"rows": [ROW]}, (404, {"detail": "Invalid page."})],
+            1,
+            "",
+        ),
+    ],
+)
+def test_an_answer_is_whole_or_says_that_it_is_not(paging, replies, rows, notice):
+    found, _ = ask(LINKED % paging, lambda _: replies.pop(0))
+    assert (len(found["observations"]), replies) == (rows, [])
+    assert notice in found["notice"] if notice else "notice" not in found
+
+
+def test_pages_that_count_from_zero_and_rows_that_are_announced_and_not_sent():
+    def spring(asked):
+        page = int(asked.query.get("p", 0))
+        return {"number": page, "n": 2, "rows": [{"t": 2020 + page, "v": page}]}
+
+    found, _ = ask(LINKED % "{style: page, parameter: p, pages: /n}", spring)
+    assert [row["OBS_VALUE"] for row in found["observations"]] == [0, 1]
+    assert "sent none" in ask(LINKED % "{total: /n}", lambda _: {"n": 40, "rows": None})[0]
+    unscaled, _ = ask(
+        DATA360, lambda _: {"value": [{"TIME_PERIOD": "2020", "OBS_VALUE": "1"}]}, INDICATOR="X"
+    )
+    assert "did not send REF_AREA, UNIT_MULT and CONF_STATUS" in unscaled["notice"]
 
 
 def test_a_link_to_another_host_is_not_followed():

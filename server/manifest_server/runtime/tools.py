@@ -57,7 +57,9 @@ class BoundTool:
         given = self._defaults | {
             name: value
             for name, value in arguments.items()
-            if value not in (None, "") or name not in self.tool.inputs
+            if value not in (None, "")
+            or name not in self.tool.inputs
+            or self._passes_on(name, value)
         }
         if faults := dict.fromkeys(self._faults(given)):
             raise CallError(" ".join([*faults, *self._how_to_call()]))
@@ -69,6 +71,14 @@ class BoundTool:
             return self._relayed(answer)
         structured = self._shape.applied_to(answer)
         return Answer(structured, operation.render(structured))
+
+    def _passes_on(self, name: str, empty: object) -> bool:
+        """To another server, null may mean something else than the default."""
+        schema = self.tool.inputs[name].raw
+        is_null_and_fits = empty is None and "null" in compact(
+            [schema.get("type"), schema.get("anyOf")]
+        )
+        return self._binding.operation.is_relayed and is_null_and_fits
 
     def _relayed(self, answer: Answer) -> Answer:
         schema = as_object(self.tool.raw.get("outputSchema"))

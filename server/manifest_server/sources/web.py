@@ -128,6 +128,7 @@ class Web:
 
 def fit_for_a_model(message: str, most: int = 300) -> str:
     """A service's own words about an error, unless they show its insides."""
+    message = re.sub(r"https?://\S+", "(an address)", message)
     return "" if len(message) > most or _INTERNALS.search(message) else " ".join(message.split())
 
 

@@ -8,9 +8,9 @@ from manifest_server.manifest.model import Manifest
 from manifest_server.manifest.project import Project
 from manifest_server.sources.hosts import Hosts, service_address
 from manifest_server.values import as_object
-from manifest_server.words import counted
+from manifest_server.words import counted, listed
 from manifest_studio import servers
-from manifest_studio.agreement.differences import Difference, Observed, differences
+from manifest_studio.agreement.differences import Difference, Observed, differences, names_shown
 from manifest_studio.calling import outcome_of
 from manifest_studio.importers.running import found_in
 from manifest_studio.servers import Listing, Server
@@ -24,9 +24,14 @@ class Agreement(NamedTuple):
     examples_called: int
     findings: list[Finding]
     """Of the design check, on the server's own listing."""
+    unchecked: list[str]
+    """The tools whose outputs neither a schema nor an answer showed."""
 
     def summary(self) -> str:
         called = f"{counted(self.examples_called, 'example call')} made"
+        called += f"; the outputs of {listed(self.unchecked)} could not be checked" * bool(
+            self.unchecked
+        )
         if self.differences:
             return (
                 f"The server differs from the design in {counted(len(self.differences), 'place')} "
@@ -40,7 +45,21 @@ def compare(project: Project, server: Server, hosts: Hosts) -> Agreement:
     with servers.explaining(server):
         observed = asyncio.run(_observe(project, server, hosts))
     findings = _check(observed.listing, Manifest(project.manifest))
-    return Agreement(list(differences(project, observed)), len(observed.outcomes), findings)
+    silent = {
+        one["name"]
+        for one in observed.listing.tools
+        if not as_object(one.get("outputSchema")).get("properties")
+    }
+    unchecked = [
+        tool.name
+        for tool in Manifest(project.manifest).tools
+        if tool.outputs
+        and tool.name in silent
+        and not names_shown(observed.outcomes.get(tool.name))
+    ]
+    return Agreement(
+        list(differences(project, observed)), len(observed.outcomes), findings, unchecked
+    )
 
 
 async def _observe(project: Project, server: Server, hosts: Hosts) -> Observed:

@@ -1,6 +1,9 @@
 """Each way in which what a server lists and answers departs from the design."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from manifest_server.manifest.listing import listed_tool
@@ -9,7 +12,7 @@ from manifest_server.manifest.project import Project
 from manifest_server.manifest.schemas import subschemas, types_of
 from manifest_server.values import ABSENT, JsonObject, as_list, as_object, as_text, compact, walk
 from manifest_server.words import listed, shortened
-from manifest_studio.agreement.normal_form import normal_form, without_null
+from manifest_studio.agreement.normal_form import normal_form
 from manifest_studio.calling import Outcome
 from manifest_studio.servers import Listing
 
@@ -55,6 +58,12 @@ def differences(project: Project, observed: Observed) -> Iterator[Difference]:
         theirs = sorted(one["name"] for one in as_list(prompts[prompt.name].get("arguments")))
         if (ours := sorted(one["name"] for one in prompt.arguments)) != theirs:
             yield Difference("prompt", prompt.name, _differs("The list of blanks", ours, theirs))
+        if (said := _words(prompts[prompt.name].get("description"))) and said != _words(
+            prompt.description
+        ):
+            yield Difference(
+                "prompt", prompt.name, _differs("The description", _words(prompt.description), said)
+            )
 
 
 def _missing_and_extra(
@@ -131,8 +140,11 @@ def _of_inputs(tool: Tool, wanted: JsonObject, served: JsonObject) -> Iterator[s
                 *("required" if name in one else "optional" for one in (required, their_required)),
             )
         one, other = (as_object(side[name]) for side in (inputs, their_inputs))
-        if name not in required:
-            one, other = without_null(one), without_null(other)
+        if (name in required) != (name in their_required):
+            one, other = (
+                {**side, "type": [t for t in types_of(side) if t != "null"]}
+                for side in (one, other)
+            )
         if other.get("description", "") == _words(tool.inputs[name].description):
             one, other = (
                 {k: v for k, v in side.items() if k != "description"} for side in (one, other)
@@ -192,22 +204,15 @@ def _of_outputs(
     fields, their_fields = _named_in(ours), _named_in(theirs)
     if their_fields.keys() - {"result"}:
         given = set(their_fields)
-        extra = [
-            name
-            for name in as_object(theirs.get("properties"))
-            if name not in {*fields, *tool.outputs}
-        ]
-        wrappers = [
-            name for name in extra if _named_in(their_fields[name]).keys() & set(tool.outputs)
-        ]
-        if tool.outputs:
-            yield from (
-                f"The design lacks the output {name}." for name in extra if name not in wrappers
-            )
-    elif outcome and not outcome.is_error:
-        # It declares none, so its answer to the example has to show them.
-        keys = {path[-1] for path, _ in walk(outcome.structured) if path}
-        given = {name for name in tool.outputs if name in keys or name in outcome.text}
+        known = {*fields, *tool.outputs}
+        # A list's own fields count only where the design names some of them.
+        for _, part in subschemas(theirs) if tool.outputs else ():
+            own = as_object(part.get("properties"))
+            for name in own if part is theirs or own.keys() & known else ():
+                if name not in known and not _named_in(as_object(own[name])).keys() & known:
+                    yield f"The design lacks the output {name}."
+    elif shown := names_shown(outcome):
+        given = shown  # it declares none, so its answer to the example has to show them
     else:
         return
     yield from (
@@ -223,6 +228,24 @@ def _of_outputs(
                 listed(sorted(one), "or"),
                 listed(sorted(other), "or"),
             )
+
+
+def names_shown(outcome: Outcome | None) -> set[str]:
+    """The fields in an answer. Empty if it cannot tell, as when it has no rows."""
+    if outcome is None or outcome.is_error:
+        return set()
+    for text in (outcome.text, compact(outcome.structured)):
+        with suppress(ValueError, RecursionError):
+            if isinstance(answer := json.loads(text), dict | list) and as_object(answer).keys() != {
+                "result"
+            }:
+                parts = list(walk(answer))
+                return (
+                    set()
+                    if any(value == [] for _, value in parts)
+                    else {str(path[-1]) for path, _ in parts if path}
+                )
+    return set(re.findall(r"\w+", outcome.text))
 
 
 def _of_resources(project: Project, design: Manifest, observed: Observed) -> Iterator[Difference]:
@@ -242,7 +265,7 @@ def _of_resources(project: Project, design: Manifest, observed: Observed) -> Ite
             resource.description,
             theirs.get("description") or theirs.get("title") or theirs["name"],
         )
-        if text is None:
+        if text is None and resource.text("text"):
             yield Difference("resource", resource.uri, "It cannot be read as text.")
         elif resource.text("text") and not project.binding.of_resource(resource):
             pairs["text"] = resource.text("text"), text

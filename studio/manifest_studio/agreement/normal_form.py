@@ -12,6 +12,7 @@ from manifest_server.values import (
     at_pointer,
     compact,
     in_any_order,
+    is_number,
 )
 
 _SAY_NOTHING = {
@@ -80,10 +81,13 @@ def _simplified(schema: JsonObject) -> JsonObject:
             ("exclusiveMinimum", "minimum", 1),
             ("exclusiveMaximum", "maximum", -1),
         ):
-            if isinstance(schema.get(exclusive), int):
-                schema[inclusive] = schema.pop(exclusive) + step
-    if isinstance(schema.get("required"), list):
-        schema["required"] = _sorted(schema["required"])
+            if is_number(schema.get(exclusive)) and schema[exclusive] % 1 == 0:
+                schema[inclusive] = int(schema.pop(exclusive)) + step
+    required = schema["required"] = _sorted(as_list(schema.get("required")))
+    members = as_object(schema.get("properties")).items()
+    schema["properties"] = {
+        n: one if n in required else _without_null(as_object(one)) for n, one in members
+    }
     if isinstance(schema.get("description"), str):
         schema["description"] = " ".join(schema["description"].split())
     return {key: value for key, value in schema.items() if value not in _AS_IF_ABSENT.get(key, ())}
@@ -102,10 +106,17 @@ def _without_branches(schema: JsonObject) -> JsonObject:
     ):
         choices = [choice for one in others for choice in one["enum"]] + [None] * ("null" in types)
         return (others[0] if len(others) == 1 else {}) | {"enum": choices} | rest
-    if all("type" in one for one in others) and (
-        len(others) == 1 or all(len(one) == 1 for one in others)
-    ):
-        return next(iter(others), {}) | {"type": types} | rest
+    # Each keyword speaks of one type, so branches of different types can stand as one schema.
+    keywords = [name for one in others for name in one if name != "type"]
+    are_apart = (
+        len(types) == len(branches)
+        and len(set(keywords)) == len(keywords)
+        and "enum" not in keywords
+    )
+    if all("type" in one for one in others) and (len(others) == 1 or are_apart):
+        return (
+            {name: value for one in others for name, value in one.items()} | {"type": types} | rest
+        )
     return rest | {key: _sorted(branches)}
 
 
@@ -114,8 +125,8 @@ def _sorted(values: Any) -> list[Any]:
     return [distinct[key] for key in sorted(distinct)]
 
 
-def without_null(schema: JsonObject) -> JsonObject:
-    """For an input that may be left out, null says the same."""
+def _without_null(schema: JsonObject) -> JsonObject:
+    """For a field that may be left out, null says the same."""
     types = [one for one in types_of(schema) if one != "null"]
     branches = [one for one in as_list(schema.get("anyOf")) if one != {"type": ["null"]}]
     return schema | ({"type": types} if types else {}) | ({"anyOf": branches} if branches else {})

@@ -65,15 +65,11 @@ def _reword(file: Path, path: Path) -> int:
     project = read_project(path)
     draft = Draft.of(editable(project.manifest, str(path)), project.binding, {})
     changes, strays = wording.rewordings_in(read_bytes(file), file.name, draft)
-    taken = [one for one in changes if not one.meets_an_edit]
+    taken = [one for one in changes if not one.caution]
     write_design(draft, wording.reworded(draft, taken), manifest_file(path))
     for one in changes:
         what = label(one.address, draft)
-        print(
-            f"Kept {what}, which has changed since the download."
-            if one.meets_an_edit
-            else f"Changed {what}."
-        )
+        print(f"Kept {what}. {one.caution}" if one.caution else f"Changed {what}.")
     print(*map(printable, strays), f"Applied {counted(len(taken), 'change')}.", sep="\n")
     return FINE
 

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from manifest_server.manifest.project import content_files
@@ -65,16 +65,21 @@ def ready_for_real_data(draft: Draft) -> Draft:
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 
 
+def ready_for(batch: Batch, draft: Draft) -> Draft:
+    """Descriptions alone may well be of the example's own series."""
+    return ready_for_real_data(draft) if batch.frames else draft
+
+
 def load_into_draft(
     editing: Editing, batch: Batch, request: Request, scratch: Path, progress: Progress = silently
 ) -> Report:
     editing.person.require(Role.EDITOR)
     start = editing.draft()
-    data = data_folder(editing.workspace, ready_for_real_data(start))
+    data = data_folder(editing.workspace, ready_for(batch, start))
     prepared = Load(data, batch, request).prepare(scratch, progress)
     what = f"Loaded {listed((one.name for one in prepared.report.accounts), most=3)}"
     tell = progress("Indexing", prepared.rows)
-    replace_data(editing, what, start, prepared.changes, ready_for_real_data, tell=tell)
+    replace_data(editing, what, start, prepared.changes, partial(ready_for, batch), tell=tell)
     return prepared.report
 
 

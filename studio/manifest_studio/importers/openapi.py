@@ -54,6 +54,7 @@ def read_openapi(document: JsonObject, stem: str) -> Found:
     writing = 0
     for path, item in as_object(document.get("paths")).items():
         item = References(document, found.notes).followed(item)
+        item = {key.lower(): value for key, value in item.items()}
         writing += sum(method in item for method in _WRITING)
         for method in (one for one in ("get", "post") if one in item and path.startswith("/")):
             if isinstance(item[method], dict):
@@ -113,7 +114,8 @@ class _Operation:
         self._references = References(document, self._notes)
         schemes = as_object(document.get("components")).get("securitySchemes")
         schemes = as_object(schemes or document.get("securityDefinitions")).values()
-        self._keys = {as_text(as_object(one).get("name")) for one in schemes}
+        self._keys = [(as_object(one).get("in"), as_object(one).get("name")) for one in schemes]
+        self._produces = texts_in(self._raw.get("produces", document.get("produces")))
         self._tool: JsonObject = {"readOnlyHint": True, "inputs": {}, "required": [], "example": {}}
         self._request: JsonObject = {"method": self._method, "path": path, "parameters": {}}
 
@@ -135,6 +137,8 @@ class _Operation:
             self._add_parameter(names[at], parameter)
         if self._method == "POST":
             self._add_body(parameters)
+        if self._raw.get("deprecated") is True:
+            self._notes.append("The API marks it as deprecated.")
         if "servers" in self._raw or "servers" in self._item:
             self._notes.append(
                 "It names a server of its own, and will be asked at the API's address."
@@ -187,8 +191,8 @@ class _Operation:
         written, place = parameter["name"], parameter.get("in")
         if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
             return
-        if place not in ("path", "query") or written in self._keys:
-            kind = "key" if written in self._keys else place
+        if place not in ("path", "query") or (place, written) in self._keys:
+            kind = "key" if (place, written) in self._keys else place
             self._notes.append(f"The {kind} {quoted(written)} is not an input.")
             return
         as_json = next(iter(as_object(parameter.get("content")).values()), None)
@@ -252,6 +256,8 @@ class _Operation:
         schema, example = self._references.schema(holder.get("schema")), _example_in(holder)
         members = as_object(schema.get("properties"))
         for written, member in members.items():
+            if as_object(member).get("readOnly") is True:
+                continue
             name = free_name(legal_name(written, keep_case=True), self._tool["inputs"])
             entry = {"in": "body"} | ({} if name == written else {"name": written})
             is_required = written in as_list(schema.get("required"))
@@ -270,7 +276,7 @@ class _Operation:
         replies = as_object(self._raw.get("responses"))
         reply: Any = next((replies[code] for code in sorted(replies) if code.startswith("2")), {})
         reply = self._references.followed(reply)
-        content = as_object(reply.get("content"))
+        content = as_object(reply.get("content")) or {kind: {} for kind in self._produces}
         if content and not _json_in(content):
             self._notes.append(
                 f"It answers with {listed(content, 'or')}, and only JSON can be served."

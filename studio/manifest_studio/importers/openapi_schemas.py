@@ -3,11 +3,12 @@
 from typing import Any
 from urllib.parse import unquote
 
-from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten
+from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten, type_of_value
 from manifest_server.values import (
     ABSENT,
     JsonObject,
     JsonPath,
+    as_list,
     as_object,
     as_text,
     at_pointer,
@@ -18,7 +19,7 @@ from manifest_server.words import quoted
 _MOST_EXPANSIONS = 300
 """For one operation. A few schemas that refer to each other can expand to millions."""
 _DEEPEST = 8
-_NOT_FOR_A_MODEL = {"nullable", "example", "$id", "$schema", "readOnly", "writeOnly"}
+_NOT_FOR_A_MODEL = {"nullable", "example", "$id", "$schema", "writeOnly"}
 
 
 class References:
@@ -84,8 +85,12 @@ def _as_json_schema(schema: JsonObject) -> JsonObject:
             plain[key] = plain.pop(bound)
     if not isinstance(plain.get("required", []), list):
         del plain["required"]
-    if "type" not in plain and "properties" in plain:
-        plain["type"] = "object"
+    implied = {type_of_value(one) for one in as_list(plain.get("enum"))}
+    implied |= {
+        kind for key, kind in (("properties", "object"), ("items", "array")) if key in plain
+    }
+    if len(implied) == 1:
+        plain.setdefault("type", implied.pop())
     if plain.get("type") == "array":
         plain.setdefault("items", {"type": "string"})
     if plain.get("type") == "string":

@@ -12,7 +12,7 @@ from manifest_server.values import ABSENT, JsonObject, as_object, as_text
 from manifest_server.words import listed
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.python_types import Hints, name_of
-from manifest_studio.importers.tool_lists import head_of, output_names
+from manifest_studio.importers.tool_lists import head_of, output_names, tool_inputs
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -26,7 +26,8 @@ def read_python(text: str, name: str, stem: str) -> Found:
         with warnings.catch_warnings(action="ignore"):  # about the file's own escapes
             module = ast.parse(text)
         hints = Hints(module)
-        candidates = [_candidate(function, hints) for function in _tools_in(module)]
+        tools = _tools_in(module)
+        candidates = [_candidate(function, hints) for function in tools]
     except SyntaxError as error:
         raise InputError(
             f"{name} cannot be read as Python at line {error.lineno}: {error.msg}."
@@ -34,10 +35,11 @@ def read_python(text: str, name: str, stem: str) -> Found:
     except (RecursionError, MemoryError, ValueError):
         raise InputError(f"{name} cannot be read as Python: it is nested too deeply.") from None
     head = head_of(stem, {"description": ast.get_docstring(module) or ""})
-    note = "The functions are not run. Choose what answers each tool."
-    return Found(
-        "Python functions", head, candidates, [note if candidates else "It has no public function."]
-    )
+    notes = ["The functions are not run. Choose what answers each tool."] if tools else []
+    functions = (one for one in ast.walk(module) if isinstance(one, Function) and one not in tools)
+    if others := [one.name for one in functions if one.name[0] != "_" and one.name != "main"]:
+        notes.append(f"Left out, as methods or as not marked to be tools: {listed(others)}.")
+    return Found("Python functions", head, candidates, notes)
 
 
 def _tool_decorator(function: Function) -> ast.expr | None:
@@ -46,7 +48,14 @@ def _tool_decorator(function: Function) -> ast.expr | None:
 
 def _tools_in(module: ast.Module) -> list[Function]:
     """Those marked as tools, or if none is, the public ones."""
-    marked = [one for one in ast.walk(module) if isinstance(one, Function) and _tool_decorator(one)]
+    functions = [one for one in ast.walk(module) if isinstance(one, Function)]
+    calls = (
+        one
+        for one in ast.walk(module)
+        if isinstance(one, ast.Call) and name_of(one).endswith("tool")
+    )
+    registered = {name_of(argument) for one in calls for argument in one.args[:1]}
+    marked = [one for one in functions if _tool_decorator(one) or one.name in registered]
     public = [one for one in module.body if isinstance(one, Function) and one.name[0] != "_"]
     unmarked = {one.name: one for one in public if one.name != "main"}  # the last of any overloads
     return sorted(marked, key=lambda one: one.lineno) or list(unmarked.values())
@@ -66,7 +75,7 @@ def _parameters(function: Function) -> Iterator[tuple[ast.arg, ast.expr | None]]
 def _candidate(function: Function, hints: Hints) -> Candidate:
     written = ast.get_docstring(function) or ""
     docstring = docstring_parser.parse(written)
-    documented = {one.arg_name: one for one in docstring.params}
+    documented = {name.strip(): one for one in docstring.params for name in one.arg_name.split(",")}
     notes, inputs, required = [], {}, []
     hints.unknown.clear()
     for one, default in _parameters(function):
@@ -85,7 +94,11 @@ def _candidate(function: Function, hints: Hints) -> Candidate:
         notes.append(f"Not defined in this file: {listed(dict.fromkeys(hints.unknown))}.")
     if starred := [one.arg for one in (function.args.vararg, function.args.kwarg) if one]:
         notes.append(f"{listed(starred)} can hold anything, and is not an input.")
-    tool = {"name": function.name, "description": _description(docstring), "inputs": inputs}
+    tool = {
+        "name": function.name,
+        "description": _description(docstring, written),
+        "inputs": inputs,
+    }
     tool |= {"required": required} if required else {}
     returned = hints.schema(function.returns)
     if outputs := output_names(as_object(returned.get("items")) or returned):
@@ -93,11 +106,24 @@ def _candidate(function: Function, hints: Hints) -> Candidate:
     return Candidate(tool | _said_by_decorator(function, hints), notes)
 
 
-def _description(docstring: docstring_parser.Docstring) -> str:
+def _description(docstring: docstring_parser.Docstring, written: str) -> str:
     gap = "\n\n" if docstring.blank_after_short_description else "\n"
-    text = gap.join(filter(None, (docstring.short_description, docstring.long_description)))
-    returns = docstring.returns and docstring.returns.description
-    return f"{text}\n\nReturns: {returns}".strip() if returns else text
+    parts = [gap.join(filter(None, (docstring.short_description, docstring.long_description)))]
+    if returns := docstring.returns and docstring.returns.description:
+        parts.append(f"Returns: {returns}")
+    # The parser drops sections that it does not know, and a caveat often stands in one.
+    of_inputs = (one.description or "" for one in docstring.params)
+    kept = " ".join(" ".join([*parts, *of_inputs]).split())
+    types = (one.type_name for one in docstring.many_returns)
+    names = "|".join(
+        re.escape(name) for name in (*(one.arg_name for one in docstring.params), *types) if name
+    )
+    lines = (" ".join(line.split()) for line in written.splitlines())
+    is_layout = re.compile(
+        rf"[-=]+$|\w+( \w+)?:?$|:\w+[^:]*:|({names or '(?!)'})( ?\(.*\))? ?(:|$)"
+    ).match
+    parts.append("\n".join(line for line in lines if line not in kept and not is_layout(line)))
+    return "\n\n".join(filter(None, parts))
 
 
 def _said_by_decorator(function: Function, hints: Hints) -> JsonObject:
@@ -106,6 +132,8 @@ def _said_by_decorator(function: Function, hints: Hints) -> JsonObject:
         key: as_text(hints.value(keywords.get(key))) for key in ("name", "title", "description")
     }
     said: JsonObject = {key: text for key, text in texts.items() if text}
+    if schema := as_object(hints.value(keywords.get("input_schema"))):
+        said |= {"required": []} | tool_inputs(schema)
     annotations = keywords.get("annotations")
     marks = {one.arg: hints.value(one.value) for one in getattr(annotations, "keywords", ())}
     marks |= as_object(hints.value(annotations))

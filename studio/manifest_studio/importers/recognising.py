@@ -51,6 +51,8 @@ def _text_places(document: Any) -> list[JsonPath]:
     """In YAML, where an unquoted 1.10 or true is text."""
     places: list[JsonPath] = [("info", "version"), ("openapi",), ("swagger",)]
     for path, part in walk(document):
+        if isinstance(part, dict) and "in" in part:
+            places.append((*path, "name"))
         if isinstance(part, dict) and main_type(part) == "string":
             places += [(*path, key) for key in ("default", "example", "const")]
             places += [(*path, "enum", at) for at in range(len(as_list(part.get("enum"))))]

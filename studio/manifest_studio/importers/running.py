@@ -1,8 +1,10 @@
 """A running MCP server."""
 
 import asyncio
+import re
 from typing import TYPE_CHECKING
 
+from manifest_server.manifest.model import PLACEHOLDER
 from manifest_server.sources.hosts import Hosts, service_address
 from manifest_server.values import JsonObject, as_list, texts_in
 from manifest_server.words import listed
@@ -13,6 +15,8 @@ from manifest_studio.servers import Listing, Server
 
 if TYPE_CHECKING:
     from mcp import Client
+
+_TEXT = re.compile("text|json|xml|yaml")
 
 
 def read_server(server: Server, hosts: Hosts) -> Found:
@@ -40,6 +44,10 @@ def read_server(server: Server, hosts: Hosts) -> Found:
         found.notes.append(
             "Nothing answers these tools yet. Only a server at an address is fronted."
         )
+    if binary := [
+        one["uri"] for one in listing.resources if not _TEXT.search(one.get("mimeType") or "text")
+    ]:
+        found.notes.append(f"Only text can be served, and {listed(binary)} may not be text.")
     if templates := [one["uriTemplate"] for one in listing.templates]:
         found.notes.append(f"Resource templates are not carried over: {listed(templates)}.")
     if unread := [one["name"] for one in listing.prompts if not one["text"]]:
@@ -76,4 +84,6 @@ async def _prompt_text(client: "Client", prompt: JsonObject) -> str:
         messages = (await client.get_prompt(prompt["name"], blanks)).messages
     except MCPError:
         return ""
-    return "\n\n".join(one.content.text for one in messages if one.content.type == "text")
+    text = "\n\n".join(one.content.text for one in messages if one.content.type == "text")
+    # If the server changes what is filled in, or has braces of its own, this is no template.
+    return text if set(PLACEHOLDER.findall(text)) <= blanks.keys() else ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from manifest_server.manifest.schemas import TYPE_WORDS, rewritten, subschemas
+from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewritten, subschemas
 from manifest_server.values import JsonObject, JsonPath, as_list, as_object, as_text, texts_in
 from manifest_server.words import fold, listed, quoted
 from manifest_studio.importers.found import Candidate, Found
@@ -57,6 +57,12 @@ def read_tool_list(document: Any, entries: list[Any], stem: str) -> Found:
             fault = "has no name" if isinstance(entry, dict) else "is not a tool definition"
             found.notes.append(f"Entry {number}{what} {fault}, and is left out.")
             continue
+        if (
+            entry.get("type") not in (None, "function", "custom")
+            and not entry.keys() & _SCHEMA_KEYS
+        ):
+            found.notes.append(f"{entry['name']} is built into the vendor's API, and is left out.")
+            continue
         vendors.add(
             vendor or next((_SCHEMA_KEYS[key] for key in entry if key in _SCHEMA_KEYS), "MCP")
         )
@@ -91,6 +97,9 @@ def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
             yield from ((one, "Gemini") for one in group)
         elif isinstance(as_object(entry).get("function"), dict):
             yield entry["function"], "OpenAI"
+        elif spec := as_object(as_object(entry).get("toolSpec")):
+            schema = as_object(spec.get("inputSchema"))
+            yield spec | {"inputSchema": schema.get("json", schema)}, "Bedrock"
         else:
             yield entry, ""
 
@@ -105,6 +114,7 @@ def candidate_from(entry: JsonObject) -> Candidate:
     tool |= tool_inputs(_schema_of(entry, notes))
     if example := next(filter(as_object, as_list(entry.get("input_examples"))), None):
         tool["example"] = example
+        notes += ["Only its first example is kept."] * (len(entry["input_examples"]) > 1)
     kept = {key for key, (_, kind) in _KEPT.items() if isinstance(entry.get(key), kind)}
     tool |= {_KEPT[key][0]: entry[key] for key in entry if key in kept}
     if outputs := output_names(as_object(tool.get("outputSchema"))):
@@ -147,6 +157,8 @@ def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
     if not isinstance(schema, dict) or not isinstance(schema.get("properties") or {}, dict):
         notes[:] = [f"Its {key} is not a schema, so it has no inputs."]
         return {}
+    if "properties" not in schema and schema.keys() - KEYWORDS | schema.keys() & {"$ref"}:
+        notes.append(f"Its {key} has no properties of its own, so the forms show no inputs.")
     is_geminis = any(as_text(one.get("type")).isupper() for _, one in subschemas(schema))
     return dict(rewritten(schema, _from_gemini)) if is_geminis else schema
 
@@ -155,6 +167,18 @@ def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
     converted = {
         key: one for key, one in schema.items() if key not in ("nullable", "propertyOrdering")
     }
+    for key in [one for one in converted if re.fullmatch("any_of|(min|max)_(items|length)", one)]:
+        value = converted.pop(key)
+        value = (
+            [rewritten(one, _from_gemini) for one in value] if isinstance(value, list) else value
+        )
+        converted[re.sub("_(.)", lambda match: match[1].upper(), key)] = value
+    if (
+        schema.get("type") == "INTEGER"
+        and all(map(str.isdecimal, texts := texts_in(schema.get("enum"))))
+        and texts
+    ):
+        converted["enum"] = list(map(int, texts))  # its choices are always text
     if (kind := as_text(schema.get("type")).lower()) in TYPE_WORDS:
         converted["type"] = [kind, "null"] if schema.get("nullable") else kind
     for key in ("minItems", "maxItems", "minLength", "maxLength"):  # int64, which JSON gets as text

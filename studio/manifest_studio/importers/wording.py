@@ -1,5 +1,6 @@
 """A design's wording as a spreadsheet, and what colleagues changed in it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -28,8 +29,8 @@ class Rewording(NamedTuple):
     address: Address
     present: str
     new: str
-    meets_an_edit: bool
-    """The draft's text has also changed since the download."""
+    caution: str
+    """Why it is not to be made unless someone says so."""
 
 
 def _places(draft: Draft) -> Iterator[tuple[_Place, Address]]:
@@ -63,7 +64,12 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
         data, name, COLUMNS[:5], lambda one: _TITLES.get(squeezed(one), "")
     ):
         new, before = _tidied(row["Text"]), row.get(COLUMNS[5])
-        place = row["Kind"].lower(), row["Name"], row["Input"], row["Field"].lower()
+        place = (
+            NOUNS.get(row["Kind"].lower() + "s", row["Kind"].lower()),
+            row["Name"],
+            row["Input"],
+            row["Field"].lower(),
+        )
         address = addresses.get(place)
         present = as_text(draft.get(address)) if address else ""
         if new == _tidied(present) or (before is not None and new == _tidied(before)):
@@ -72,9 +78,17 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
             cause = "is not in the project" if address is None else "is there twice"
             strays.append(f"Row {line} ({quoted(' '.join(place))}) {cause}. Its text: {new}")
         else:
-            meets_an_edit = before is not None and _tidied(before) != _tidied(present)
-            changes[address] = Rewording(address, present, new, meets_an_edit)
+            changes[address] = Rewording(address, present, new, _caution(before, present, new))
     return list(changes.values()), strays
+
+
+def _caution(before: str | None, present: str, new: str) -> str:
+    if not new or re.fullmatch(r"#[A-Z/0]+[?!]?", new):
+        return (
+            "The cell is empty or shows an error, as it does when Excel takes a text for a formula."
+        )
+    is_changed_here = before is not None and _tidied(before) != _tidied(present)
+    return "Someone has also changed it here since the download." if is_changed_here else ""
 
 
 def _addresses(draft: Draft) -> dict[_Place, Address]:

@@ -1,9 +1,11 @@
 """Whether a draft may be published, from evidence, and the cookbook's maturity level."""
 
+import time
 from typing import NamedTuple
 
 from manifest_server.check import check_manifest
 from manifest_server.errors import InputError
+from manifest_server.manifest.project import Project
 from manifest_server.words import counted, listed
 from manifest_studio.agreement.records import last_comparison
 from manifest_studio.data.drafts import catalog_of
@@ -12,6 +14,9 @@ from manifest_studio.loading.report import still_lacking
 from manifest_studio.publishing import incoming
 from manifest_studio.review.approvals import Review
 from manifest_studio.trial import records
+
+_TRUSTED_SECONDS = 120
+_trusted_until: dict[tuple[str, str], float] = {}
 
 
 class Requirement(NamedTuple):
@@ -46,7 +51,7 @@ class Maturity(NamedTuple):
 def readiness(review: Review) -> Readiness:
     project = review.editing.workspace.laid_out(review.draft)
     obstacles = tuple(obstacles_to_export(project))
-    failures = () if obstacles else tuple(failing_examples(project, review.settings.hosts))
+    failures = () if obstacles else _failing_examples(review, project)
     warnings = tuple(
         Obstacle(one.place, one.tool, one.message)
         for one in check_manifest(project.manifest)
@@ -73,6 +78,17 @@ def readiness(review: Review) -> Readiness:
         _agreement(review),
         _trial(review),
     )
+
+
+def _failing_examples(review: Review, project: Project) -> tuple[Obstacle, ...]:
+    """A success is remembered for a while, or every redraw would call the office's services."""
+    key = review.editing.project, review.draft.fingerprint
+    if time.monotonic() < _trusted_until.get(key, 0):
+        return ()
+    if not (failures := tuple(failing_examples(project, review.settings.hosts))):
+        _trusted_until.clear()
+        _trusted_until[key] = time.monotonic() + _TRUSTED_SECONDS
+    return failures
 
 
 def _trial(review: Review) -> Requirement:

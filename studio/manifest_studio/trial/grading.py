@@ -29,7 +29,7 @@ VERDICTS = {
     "not_run": "Not run",
 }
 
-_NUMBER = re.compile(r"(?<![\w.,])[-−]?\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*")
+_NUMBER = re.compile(r"(?<![\w.,])(?<!\d-)[-−]?\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*")
 _SOURCE_FIELDS = ("SOURCE_URL", "citation", "citation_requirement")
 
 

@@ -15,6 +15,7 @@ from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, item_of
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
+from manifest_studio.trial.records import design_of
 from manifest_studio.ui.findings_panel import ByItem, by_item
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
@@ -59,6 +60,10 @@ class View:
     @cached_property
     def offers(self) -> dict[str, Offer]:
         return projects.offers(self.workspace, self.draft)
+
+    @cached_property
+    def trial_design(self) -> str:
+        return design_of(self.draft)
 
     @cached_property
     def item(self) -> Address:

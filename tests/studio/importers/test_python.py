@@ -38,6 +38,8 @@ async def search(
 
     Returns:
         The matches.
+
+    Note: figures are in thousands.
     """
 '''
 
@@ -45,7 +47,10 @@ async def search(
 def test_a_signature_and_its_docstring_become_a_tool(imported):
     project, report = imported(SOURCE, name="tools.py")
     (tool,) = list_tools(project)
-    assert tool["description"] == "Find series.\n\nUse this first.\n\nReturns: The matches."
+    assert tool["description"] == (
+        "Find series.\n\nUse this first.\n\nReturns: The matches.\n\nNote: figures are in "
+        "thousands."
+    )
     assert tool["inputSchema"]["required"] == ["query"]
     inputs = tool["inputSchema"]["properties"]
     assert [one.pop("description") for one in inputs.values()][:2] == [

@@ -156,6 +156,18 @@ def test_a_design_in_our_spelling_agrees_with_pydantics(imported, theirs):
     ]
 
 
+def test_a_server_without_an_output_schema_is_judged_by_whole_names_in_its_answer(imported, theirs):
+    project, _ = imported(theirs)
+    stations = project.manifest["tools"][1]
+    stations["outputs"] = ["north", "out"]
+    (difference,) = compare(project, theirs, ANY_HOST).differences
+    assert str(difference) == "stations: The server lacks the output out."
+    stations["readOnlyHint"] = False
+    assert (
+        "outputs of stations could not be checked" in compare(project, theirs, ANY_HOST).summary()
+    )
+
+
 def test_each_planted_drift_is_named(ours, command, tmp_path):
     project = read_project(shutil.copytree(bundled.EXAMPLE, tmp_path / "design"))
     search, metadata, figures, codes = project.manifest["tools"]
@@ -217,6 +229,16 @@ def test_each_planted_drift_is_named(ours, command, tmp_path):
             True,
         ),
         ({"type": "integer", "minimum": 1}, {"type": "integer", "exclusiveMinimum": 0}, True),
+        (
+            {"type": ["string", "array"], "items": {"type": "string"}},
+            {"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}]},
+            True,
+        ),
+        (
+            {"properties": {"a": {"type": "integer"}}},
+            {"properties": {"a": {"type": ["integer", "null"]}}},
+            True,
+        ),
         ({"required": []}, {"additionalProperties": True}, True),
         ({"properties": {"title": {"type": "string"}}}, {"properties": {}}, False),
         ({"enum": ["a", "b"]}, {"enum": ["a"]}, False),

@@ -48,7 +48,7 @@ class WholeReply(Shape):
 class MappedReply(Shape):
     def narrowed_to(self, outputs: list[str]) -> Shape:
         rows = self.rows
-        if rows and rows.name not in outputs:
+        if rows and rows.name not in outputs and set(rows.fields) & set(outputs):
             needed = _NEEDED_TO_READ_A_FIGURE if "OBS_VALUE" in rows.fields else ()
             rows = rows._replace(fields=tuple(f for f in rows.fields if f in (*outputs, *needed)))
         fields = tuple(name for name in self.fields if name in (*outputs, "UNIT_MULT"))
@@ -67,7 +67,10 @@ class MappedReply(Shape):
         shaped = {name: answer[name] for name in self.fields}
         if rows := self.rows:
             kept = (*rows.fields, "OBS_VALUE_TEXT")
-            shaped[rows.name] = [{n: row[n] for n in kept if n in row} for row in answer[rows.name]]
+            shaped[rows.name] = [
+                {n: row[n] for n in kept if n in row} if rows.fields else row
+                for row in answer[rows.name]
+            ]
         return shaped | ({"notice": answer["notice"]} if "notice" in answer else {})
 
 

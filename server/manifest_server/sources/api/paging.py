@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
+from manifest_server.errors import InputError
 from manifest_server.sources.api.replies import (
     Misshapen,
     document_of,
@@ -14,11 +15,25 @@ from manifest_server.sources.api.requests import Request
 from manifest_server.sources.hosts import origin_of
 from manifest_server.sources.web import Outage, Reply, Web
 from manifest_server.values import ABSENT, JsonObject, as_object, as_text, at_pointer
-from manifest_server.words import counted
+from manifest_server.words import counted, listed
 
+STYLES = ("page", "offset", "cursor", "link")
 USUAL_PAGES = 5
 MOST_PAGES = 50
 MOST_ROWS = 1_000
+
+_SIGNS_OF_MORE = (
+    "/next",
+    "/next_url",
+    "/links/next",
+    "/has_more",
+    "/truncated",
+    "/@odata.nextLink",
+)
+_OWN_NUMBER = ("/number", "/page", "/page/number")
+
+Target = tuple[str, Any]
+"""An address and a body."""
 
 
 class Pages(NamedTuple):
@@ -40,60 +55,76 @@ class _Walk:
         self._paging = as_object(described.get("paging"))
         self._style = self._paging.get("style")
         self._parameter = as_text(self._paging.get("parameter"))
+        needs_a_parameter = self._style in ("page", "offset", "cursor")
+        if self._style not in (None, *STYLES) or (needs_a_parameter and not self._parameter):
+            raise InputError(f"Paging needs a style of {listed(STYLES, 'or')}, and its parameter.")
+        self._first: Any = ABSENT
         self._rows: list[Any] = []
         self._count = 0
+        self._has_a_gap = False
 
     async def run(self) -> Pages:
         most = min(_whole(self._paging.get("most_pages")) or USUAL_PAGES, MOST_PAGES)
-        target: tuple[str, Any] | None = self._request.address(self._base), self._request.body
-        first, earlier = ABSENT, None
+        target: Target | None = self._request.address(self._base), self._request.body
+        earlier = None
         while target and self._count < most and len(self._rows) < MOST_ROWS:
             reply = await self._web.fetch(target[0], "application/json", target[1])
+            if reply.status == 404 and self._count and self._is_feeling_its_way:
+                return self._pages(has_more=False)
             document = document_of(reply, as_object(self._described.get("errors")))
-            first = document if first is ABSENT else first
+            self._first = document if self._first is ABSENT else self._first
             if "rows" not in self._described:
-                return Pages(first, [], "The service has more pages." * bool(reply.link_to_next))
+                has_more = _signals_more(reply, document)
+                return Pages(document, [], "This is only the first page." * has_more)
             page = rows_in(document, as_text(self._described["rows"]))
             require_figures(page, pointers(self._described, "row"))
-            if page == earlier:  # the service pays no heed to the page asked for
+            if page and page == earlier:  # the service pays no heed to the page asked for
                 break
             self._rows += page
             self._count += 1
-            target, earlier = self._next(reply, document, target[0]) if page else None, page
-        return Pages(first, self._rows, self._notice(first, has_more=target is not None))
+            if self._style is None:
+                return self._pages(_signals_more(reply, document))
+            target, earlier = self._next(reply, document, target[0], bool(page)), page
+        return self._pages(has_more=target is not None)
 
-    def _number_at(self, document: Any, name: str) -> int | None:
+    @property
+    def _is_feeling_its_way(self) -> bool:
+        """With no count to go by, the end shows only when a page is empty or not there."""
+        counts = map(self._announced, ("total", "pages"))
+        return self._style in ("page", "offset") and all(count is None for count in counts)
+
+    def _announced(self, name: str) -> int | None:
         place = as_text(self._paging.get(name))
-        return _whole(at_pointer(document, place)) if place else None
+        return _whole(at_pointer(self._first, place)) if place else None
 
-    def _next(self, reply: Reply, document: Any, address: str) -> tuple[str, Any] | None:
+    def _next(self, reply: Reply, document: Any, address: str, has_rows: bool) -> Target | None:
         place = as_text(self._paging.get("next"))
         token = at_pointer(document, place) if place else reply.link_to_next
-        token = None if token in (ABSENT, "") else token
-        if self._style == "link":
-            return None if token is None else (self._link(address, token), self._request.body)
         if self._style in ("page", "offset"):
-            token = self._next_number(document)
-        elif self._style != "cursor":
-            return None
+            self._has_a_gap = not has_rows and bool(self._announced("pages")) and self._count > 1
+            token = self._next_number() if has_rows else None
+        elif token is ABSENT or token is False or token == "":
+            token = None
         if token is None:
             return None
+        if self._style == "link" or (self._style == "cursor" and not place):
+            return self._link(address, token), self._request.body
         in_body = self._paging.get("in") == "body"
         following = self._request.with_parameter(self._parameter, token, in_body)
         return following.address(self._base), following.body
 
-    def _next_number(self, document: Any) -> int | None:
+    def _next_number(self) -> int | None:
         given = _whole(self._request.value_of(self._parameter))
-        total, pages = self._number_at(document, "total"), self._number_at(document, "pages")
+        total, pages = self._announced("total"), self._announced("pages")
+        if total is not None and len(self._rows) >= total:
+            return None
         if self._style == "offset":
-            offset = (given or 0) + len(self._rows)
-            return None if total is not None and offset >= total else offset
+            return (given or 0) + len(self._rows)
         first = _whole(self._paging.get("first_page"))
-        page = (given if given is not None else 1 if first is None else first) + self._count
-        is_past_the_last = pages is not None and page > pages - (first == 0)
-        return (
-            None if is_past_the_last or (total is not None and len(self._rows) >= total) else page
-        )
+        if first is None:
+            first = 0 if any(_whole(at_pointer(self._first, at)) == 0 for at in _OWN_NUMBER) else 1
+        page = (first if given is None else given) + self._count
+        return None if pages is not None and page >= pages + first else page
 
     def _link(self, address: str, link: object) -> str:
         if not isinstance(link, str):
@@ -103,19 +134,28 @@ class _Walk:
             raise Outage("points to another host for its next page")
         return following
 
-    def _notice(self, first: Any, has_more: bool) -> str:
-        total, count = self._number_at(first, "total"), len(self._rows)
-        if not count:
-            return "No data for these inputs."
+    def _pages(self, has_more: bool) -> Pages:
+        total, count = self._announced("total"), len(self._rows)
+        is_from_the_start = self._request.value_of(self._parameter) is None
+        if not count and (has_more or (total and is_from_the_start)):
+            raise Outage("announced rows and sent none")
         if total is not None and total > count:
             extent = f"{count:,} of {total:,} rows"
-        elif has_more:
+        elif has_more or self._has_a_gap:
             extent = f"{counted(count, 'row')}, and there may be more"
         else:
-            return ""
-        return (
-            f"Stopped after {counted(self._count, 'page')}, with {extent}. Ask for less at a time."
-        )
+            return Pages(self._first, self._rows, "" if count else "No data for these inputs.")
+        stopped = f"Stopped after {counted(self._count, 'page')}, with {extent}."
+        return Pages(self._first, self._rows, f"{stopped} Ask for less at a time.")
+
+
+def _signals_more(reply: Reply, document: Any) -> bool:
+    signs = (at_pointer(document, place) for place in _SIGNS_OF_MORE)
+    return (
+        bool(reply.link_to_next)
+        or reply.status == 206
+        or any(one is not ABSENT and one for one in signs)
+    )
 
 
 def _whole(value: object) -> int | None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from typing import Any
 
 from manifest_server.decoding import decoded
@@ -14,9 +15,18 @@ from manifest_server.sources.figures import (
 )
 from manifest_server.sources.vocabulary import VOCABULARY
 from manifest_server.sources.web import Outage, Reply, TooLarge, fit_for_a_model
-from manifest_server.values import ABSENT, JsonObject, as_object, as_text, at_pointer, compact
+from manifest_server.values import (
+    ABSENT,
+    JsonObject,
+    as_object,
+    as_text,
+    at_pointer,
+    compact,
+    is_number,
+)
 
 _MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")
+_FAILED = re.compile(r"error|fail|not_processed|^[45]\d\d$", re.I)
 _NO_VALUE = ("", "nan", "na", "n/a", "null", ":", "..", "...")
 
 
@@ -35,6 +45,8 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
         document = None if reply.status == 204 else ABSENT
     if reply.status == 413:
         raise TooLarge
+    if reply.status == 202:
+        raise Outage("is still preparing the answer")
     if reply.status >= 500 or reply.status in (401, 407):
         raise Outage(
             f"{'failed' if reply.status >= 500 else 'denied access'} (HTTP {reply.status})"
@@ -64,23 +76,23 @@ def _is_an_error(document: Any, errors: JsonObject) -> bool:
         if wanted := as_text(errors.get("equals")):
             return mark is not ABSENT and wanted in (mark, compact(mark))
         return mark is not ABSENT and bool(mark)
-    top = as_object(document)
-    is_the_world_banks = (
-        isinstance(document, list)
-        and len(document) == 1
-        and (as_object(document[0]).keys() == {"message"})
+    if isinstance(document, list):  # as the World Bank sends one
+        return len(document) == 1 and as_object(document[0]).keys() == {"message"}
+    top = {name.lower(): value for name, value in as_object(document).items()}
+    # A record may have a status of its own, and then has no message beside it.
+    has_a_failed_status = _FAILED.search(str(top.get("status"))) and (
+        len(top) == 1 or "message" in top
     )
-    return (
-        is_the_world_banks
-        or (isinstance(top.get("error"), str | dict | bool) and bool(top["error"]))
-        or top.get("status") in ("error", "failed", "fail")
+    return bool(
+        has_a_failed_status
+        or any(top.get(name) and not is_number(top[name]) for name in ("error", "errors"))
         or any(top.get(name) is False for name in ("success", "ok"))
     )
 
 
 def rows_in(document: Any, place: str) -> list[Any]:
     found = at_pointer(document, place)
-    if document is None or found is None:
+    if document is None or found in (None, {}):
         return []
     if not isinstance(found, list | dict):
         raise Misshapen
@@ -95,15 +107,26 @@ def pointers(described: JsonObject, kind: str) -> dict[str, str]:
 
 def require_figures(sources: list[Any], outputs: dict[str, str]) -> None:
     """A field that has been renamed must not pass for a run of missing figures."""
-    for name in {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
-        if sources and all(at_pointer(one, outputs[name]) is ABSENT for one in sources):
-            raise Misshapen
+    absent = never_sent(sources, outputs)
+    if {"OBS_VALUE", "TIME_PERIOD"}.intersection(absent) or (
+        absent and len(absent) == len(outputs)
+    ):
+        raise Misshapen
+
+
+def never_sent(sources: list[Any], outputs: dict[str, str]) -> list[str]:
+    return [
+        name
+        for name, at in outputs.items()
+        if sources and all(at_pointer(one, at) is ABSENT for one in sources)
+    ]
 
 
 def mapped(sources: list[Any], outputs: dict[str, str]) -> list[JsonObject]:
     """`outputs` gives a pointer for each name."""
     found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
-    require_figures(sources, outputs)
+    if {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
+        require_figures(sources, outputs)
     return [
         _with_figure({n: as_output(n, value) for n, value in one.items()}, one) for one in found
     ]

@@ -109,7 +109,11 @@ def _pairs(name: str, value: Any, style: str) -> list[tuple[str, str]]:
         return [(_encoded(name), _encoded(compact(value)))]
     if isinstance(value, dict) and style in ("deep", "repeat"):
         names = {key: f"{name}[{key}]" if style == "deep" else key for key in value}
-        return [pair for key in value for pair in _pairs(names[key], value[key], "comma")]
+        return [
+            pair
+            for key in value
+            for pair in _pairs(names[key], value[key], "comma" if style == "deep" else style)
+        ]
     items = list(map(_encoded, _items(value)))
     if style in SEPARATORS and items:
         items = [SEPARATORS[style].join(items)]
@@ -123,7 +127,8 @@ def _items(value: Any) -> list[Any]:
 
 
 def _plain(value: Any) -> str:
-    return value if isinstance(value, str) else compact(value)
+    is_whole = isinstance(value, float) and value.is_integer()  # JSON Schema takes 5.0 for 5
+    return value if isinstance(value, str) else compact(int(value) if is_whole else value)
 
 
 def _encoded(value: Any) -> str:

@@ -7,7 +7,7 @@ import anyio
 from manifest_server.errors import InputError
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import fetch_pages
-from manifest_server.sources.api.replies import as_output, mapped, pointers
+from manifest_server.sources.api.replies import as_output, mapped, never_sent, pointers
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.hosts import address_in
@@ -20,8 +20,10 @@ from manifest_server.values import (
     walk,
     with_value,
 )
+from manifest_server.words import listed
 
 _SECONDS_FOR_ALL_PAGES = 50
+_CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_STATUS")
 
 
 class ApiSource:
@@ -44,8 +46,11 @@ class ApiSource:
             if outputs or "rows" in described:
                 answer = _mapped_answer(described, outputs, pages.first, pages.rows, notices)
             else:
-                is_free = isinstance(pages.first, dict) and "notice" not in pages.first
-                answer = pages.first if is_free else {WHOLE_REPLY: pages.first}
+                answer = (
+                    pages.first if isinstance(pages.first, dict) else {WHOLE_REPLY: pages.first}
+                )
+                own = answer.get("notice") or ""
+                notices.insert(0, own if isinstance(own, str) else compact(own))
             answer = _within_limit(answer, notices)
             return (
                 answer | {"notice": notice}
@@ -67,7 +72,16 @@ def _mapped_answer(
     of_rows, of_reply = pointers(described, "row"), pointers(described, "reply")
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
     answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply)[0] | fixed
-    if "rows" in described:
+    if "rows" in described and not of_rows:
+        answer[list_name(described)] = [
+            one if isinstance(one, dict) else {WHOLE_REPLY: one} for one in rows
+        ]
+    elif "rows" in described:
+        if absent := [name for name in never_sent(rows, of_rows) if name in _CHANGE_THE_MEANING]:
+            notices.append(
+                f"The service did not send {listed(absent)}, so the figures cannot be read with "
+                "certainty."
+            )
         records = answer[list_name(described)] = mapped(rows, of_rows)
         keys = {
             compact({n: v for n, v in one.items() if not n.startswith("OBS_")}) for one in records

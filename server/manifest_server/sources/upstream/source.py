@@ -39,8 +39,7 @@ class UpstreamSource:
                 text.removeprefix(f"Error executing tool {call.operation}").lstrip(": "), most=1000
             )
             raise CallError(reason or "The data service refused the request. Check each input.")
-        # A link would lead to a resource that this server does not have.
-        others = tuple(part for part in parts if part["type"] not in ("text", "resource_link"))
+        others = tuple(part for part in parts if part["type"] != "text")
         return Answer(result.get("structuredContent"), text, others)
 
     async def read(self, operation: str) -> str:

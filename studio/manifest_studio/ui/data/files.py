@@ -40,7 +40,7 @@ class _Upload:
 
 def draw(view: View) -> None:
     round_number = st.session_state.get("loads", 0)
-    if (done := st.session_state.get("load_report")) and done[0] == view.project.id:
+    if (done := st.session_state.get("load_report")) and done[0] == view.revision:
         _report(done[1])
     if drafts.holds_the_example(view.draft):
         text = "Your files will replace the example's invented figures. Undo brings them back."
@@ -87,7 +87,7 @@ def _still_chosen(earlier: _Upload | None, files: list[Any]) -> dict[str, Choice
 def _form(view: View, upload: _Upload) -> None:
     boxes = {name: Box(view, "load", name) for name in (*NEEDED, "UNIT_MULT")}
     supplied = {name: box.typed or "" for name, box in boxes.items()}
-    data = drafts.data_folder(view.workspace, drafts.ready_for_real_data(view.draft))
+    data = drafts.data_folder(view.workspace, drafts.ready_for(upload.batch, view.draft))
     load = Load(data, upload.batch, Request(upload.choices))
     frames, previews = [], []
     for frame in upload.batch.frames:
@@ -154,7 +154,7 @@ def _load(
     except ExplainedError as error:
         upload.failure = error
     else:
-        st.session_state["load_report"] = view.project.id, report
+        st.session_state["load_report"] = view.workspace.head(view.project.id), report
         st.session_state["loads"] = st.session_state.get("loads", 0) + 1
         show_tab(TAB)
         for box in boxes:

@@ -45,10 +45,10 @@ def changes_in(view: View, data: bytes, name: str) -> None:
     for change in changes:
         with st.container(border=True, gap="xsmall"):
             what, key = label(change.address, view.draft), f"take-{change}"
-            if st.checkbox(f"Change {literal(what)}", not change.meets_an_edit, key=key):
+            if st.checkbox(f"Change {literal(what)}", not change.caution, key=key):
                 taken.append(change)
-            if change.meets_an_edit:
-                st.html(note("warning", "Someone has also changed it here since the download."))
+            if change.caution:
+                st.html(note("warning", change.caution))
             st.html(marked_up(change.present, change.new))
     apply = view.edit(f"Applied {name}", lambda draft: wording.reworded(draft, taken))
     st.button(

@@ -65,7 +65,8 @@ def _call(view: View, tool: Tool, arguments: JsonObject) -> Outcome | str:
 
 
 def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
-    known = _known_values(view, tool)
+    with st.spinner("Reading the tables"):
+        known = _known_values(view, tool)
     values = {}
     for at, (name, one) in enumerate(tool.inputs.items()):
         if at % 2 == 0:

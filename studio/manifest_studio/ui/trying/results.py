@@ -25,7 +25,7 @@ def show(number: int) -> None:
 
 
 def heading(view: View, trial: Trial) -> str:
-    stale = "" if trial.design == records.design_of(view.draft) else ", out of date"
+    stale = "" if trial.design == view.trial_design else ", out of date"
     return f"Trial {trial.id}: {trial.title}, {when(trial.at)}{stale}"
 
 
@@ -36,7 +36,7 @@ def draw(view: View) -> None:
         st.button("Go to the trial", on_click=show_tab, args=("Trial",))
         return
     trial, other = _chosen(view, trials)
-    if trial.design != records.design_of(view.draft):
+    if trial.design != view.trial_design:
         st.html(
             note(
                 "warning", "Out of date: the tools, guidance, questions or data have changed since."
