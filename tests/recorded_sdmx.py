@@ -5,6 +5,20 @@ import io
 
 from tests.support import shared
 
+UNDER_FIVE_MORTALITY = [
+    ("BRA", "2020", {}, 14.8718958055686),
+    ("BRA", "2020", {"sex": "F"}, 13.1817699535802),
+    ("BRA", "2020", {"wealth_quintile": "Q1"}, 22.0975693502455),
+    ("BRA", "1990", {}, 63.075706562617),
+    ("BRA", "2023", {}, 14.4415264259814),
+    ("BRA", "2018", {}, 15.2119495254606),
+    ("BRA", "2019", {}, 15.0338456705172),
+    ("KEN", "2020", {}, 42.7785766907303),
+    ("WORLD", "2020", {}, 38.7379965405281),
+    ("USA", "2020", {}, 6.46878461763762),
+]
+"""Known values of UNICEF's CME_MRY0T4: area, period, breakdown codes and figure."""
+
 
 def recorded(name):
     return shared(f"corpus/statistics/{name}").read_bytes()

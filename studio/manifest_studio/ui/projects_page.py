@@ -9,7 +9,7 @@ from manifest_studio import projects
 from manifest_studio.markup import literal, tag
 from manifest_studio.people import Person
 from manifest_studio.review.agenda import when
-from manifest_studio.ui import importing, repository
+from manifest_studio.ui import importing, repository, tabs
 from manifest_studio.ui.view import View, attempt, open_project, show_page
 from manifest_studio.workspace import ProjectEntry, Workspace
 
@@ -17,10 +17,8 @@ from manifest_studio.workspace import ProjectEntry, Workspace
 def draw(view: View) -> None:
     if view.is_read_only:
         _projects(view)
-        return
-    ours, theirs = st.tabs(["Projects", importing.TAB], key="projects-tab", on_change="rerun")
-    with ours if ours.open else theirs:
-        (_projects if ours.open else importing.draw)(view)
+    else:
+        tabs.draw(view, "projects", {"Projects": _projects, importing.TAB: importing.draw})
 
 
 def _projects(view: View) -> None:

@@ -7,6 +7,7 @@ import pytest
 from manifest_server import check_manifest, read_project
 from manifest_server.sources.hosts import NO_HOSTS
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
+from tests.recorded_sdmx import UNDER_FIVE_MORTALITY
 from tests.support import shared
 
 BIS_KEY = "A.U.A.B.5J.A.1E.A.HKD.TO1.A.A.3.C".split(".")
@@ -29,18 +30,7 @@ def assert_ready(folder):
 def test_unicef(folder, together):
     for files in [real("sdmx_unicef/*.csv")] if together else real("sdmx_unicef/*.csv"):
         folder.load(files)
-    for area, period, codes, value in [
-        ("BRA", "2020", {}, 14.8718958055686),
-        ("BRA", "2020", {"sex": "F"}, 13.1817699535802),
-        ("BRA", "2020", {"wealth_quintile": "Q1"}, 22.0975693502455),
-        ("BRA", "1990", {}, 63.075706562617),
-        ("BRA", "2023", {}, 14.4415264259814),
-        ("BRA", "2018", {}, 15.2119495254606),
-        ("BRA", "2019", {}, 15.0338456705172),
-        ("KEN", "2020", {}, 42.7785766907303),
-        ("WORLD", "2020", {}, 38.7379965405281),
-        ("USA", "2020", {}, 6.46878461763762),
-    ]:
+    for area, period, codes, value in UNDER_FIVE_MORTALITY:
         assert folder.figure("CME_MRY0T4", period, ref_area=area, **codes) == (value, "A")
     answer = folder.ask(idno="CME_MRM0")
     assert answer["observations"][0]["OBS_VALUE"] == 3.63811577117753

@@ -46,18 +46,7 @@ def values(answer):
 def test_unicef(editing):
     with serving(recorded_sdmx.unicef) as service:
         assert len(connect(editing, service, "CME")) == 5  # of the 738 in its shared code list
-        for area, period, codes, value in [
-            ("BRA", "2020", {}, 14.8718958055686),
-            ("BRA", "2020", {"sex": "F"}, 13.1817699535802),
-            ("BRA", "2020", {"wealth_quintile": "Q1"}, 22.0975693502455),
-            ("BRA", "1990", {}, 63.075706562617),
-            ("BRA", "2023", {}, 14.4415264259814),
-            ("BRA", "2018", {}, 15.2119495254606),
-            ("BRA", "2019", {}, 15.0338456705172),
-            ("KEN", "2020", {}, 42.7785766907303),
-            ("WORLD", "2020", {}, 38.7379965405281),
-            ("USA", "2020", {}, 6.46878461763762),
-        ]:
+        for area, period, codes, value in recorded_sdmx.UNDER_FIVE_MORTALITY:
             assert values(ask(editing, "CME_MRY0T4", period, ref_area=area, **codes)) == [value]
         answer = ask(editing, "CME_MRM0", "2020", ref_area="USA")
         assert service.asked[-1].target.endswith(

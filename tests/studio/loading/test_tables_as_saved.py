@@ -244,6 +244,11 @@ def test_series_side_by_side_keep_their_own_frequency_and_unit(folder):
     assert folder.ask(idno="Q")["UNIT_MEASURE"] == "million USD"
 
 
+def test_a_title_that_is_also_a_role_does_not_hide_a_column_of_figures(folder):
+    folder.load("Year,Area,Units\n2020,12.5,300\n2021,13.5,400\n")
+    assert (folder.figures("Area")["2020"], folder.figures("Units")["2021"]) == (12.5, 400)
+
+
 def test_years_that_span_two(folder):
     folder.load("Fiscal year,Value\n2011-12,3\n", *X)
     folder.load("Start year,End year,Value\n2015,2020,5\n", *X)

@@ -163,8 +163,24 @@ class _Proposal:
                 role = "breakdown"  # such as employed and unemployed
             elif self._counts_the_rows(at) or (not title and not self._texts[at]):
                 role = "ignore"
-            if role:
+            if role and not self._is_a_quantity(at, role):
                 self._roles[at] = role
+
+    def _is_a_quantity(self, at: int, role: str) -> bool:
+        """Area may be hectares, and Units the number sold."""
+        is_counted = (
+            role == "unit" and len(self._texts[at]) > 1 and not words.says_code(self._titles[at])
+        )
+        has_no_values = "value" not in self._roles.values() and "value" not in map(
+            words.role_by_title, self._titles
+        )
+        return has_no_values and (
+            (is_counted and self._holds_figures(at)) or (role == "area" and self._is_measured(at))
+        )
+
+    def _is_measured(self, at: int) -> bool:
+        has_decimals = any(re.search(r"\d[.,]\d", text) for text in self._texts[at])
+        return has_decimals and self._holds_figures(at)
 
     def _statuses(self) -> list[str]:
         """Several in a table with no one column of values each belong to the column before."""
@@ -280,13 +296,13 @@ class _Proposal:
         periods = self._with("period")
         dated = [row for row in self._frame.sample if not periods or row[periods[0]][:1].isalnum()]
         for at in reversed(undecided):
-            texts = self._texts[at]
             has_gaps = any(not row[at] for row in dated)
-            is_measured = self._holds_figures(at) and any(re.search(r"\d[.,]\d", t) for t in texts)
             trails = self._frame.layout == SDMX and at > last_key
             if periods and self._holds_periods(at) and self._only_repeats(at, periods[0]):
                 self._roles[at] = "ignore"
-            elif is_measured or ((has_gaps or trails) and not self._is_needed_in_the_key(at)):
+            elif self._is_measured(at) or (
+                (has_gaps or trails) and not self._is_needed_in_the_key(at)
+            ):
                 self._roles[at] = "note"
         for at in self._with("note"):
             is_a_source = words.squeezed(self._titles[at]) in ("source", "datasource", "title")

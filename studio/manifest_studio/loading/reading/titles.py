@@ -12,8 +12,7 @@ _TITLES = {
     "valeur valor wert waarde valore figure val observation",
     "period": "timeperiod period date time refdate refperiod timedim observationdate year yr "
     "quarter qtr month week semester periode perioden periodo fecha datum annee ano anno "
-    "jahr "
-    "jaar trimestre mois mes quartal monat yearmonth referenceperiod fiscalyear financialyear",
+    "jahr jaar trimestre mois mes quartal monat yearmonth referenceperiod fiscalyear financialyear",
     "series": "series idno indicator serie indicateur indicador indikator cdid",
     "area": "refarea geo geoarea area location country countryiso3 iso3 iso3c iso iso2 iso2c m49 "
     "geography geographicarea referencearea spatialdim reporter economy entity region state "
@@ -35,8 +34,8 @@ _TITLES = {
     "coordinate terminated scalarid uomid rowid sortorder midperiod indexlevel0 unnamed0",
     "breakdown": "sex gender age agegroup freq frequency sexe sexo edad geschlecht alter quintile "
     "decile wealthquintile urbanisation residence education adjustment sadj industry sector "
-    "activity occupation product commodity item category group type ethnicity race religion size "
-    "class level partner sheet",
+    "activity occupation product commodity item category group type ethnicity race religion "
+    "class partner sheet",
 }
 _ROLE_OF = {title: role for role, titles in _TITLES.items() for title in titles.split()}
 _RANK_OF = {title: rank for rank, title in enumerate(_ROLE_OF)}

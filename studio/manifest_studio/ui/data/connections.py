@@ -8,7 +8,8 @@ from manifest_server.sources.hosts import service_address
 from manifest_server.words import listed
 from manifest_studio.data import apis
 from manifest_studio.markup import literal, prose
-from manifest_studio.ui.view import View, attempt, show_page
+from manifest_studio.ui import importing, tabs
+from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box
 
 
@@ -30,12 +31,8 @@ def draw(view: View) -> None:
         )
         st.button("Add the API", on_click=attempt(add))
     st.caption('Then open a tool, and describe its request under "Answered by".')
-
-    def to_import() -> None:
-        st.session_state["projects-tab"] = "Import"
-        show_page("projects")
-
-    st.button("Import an OpenAPI description or an MCP server", on_click=to_import)
+    label = "Import an OpenAPI description or an MCP server"
+    st.button(label, on_click=tabs.show, args=("projects", importing.TAB))
 
 
 def _source(view: View, name: str, address: str, title: str) -> None:

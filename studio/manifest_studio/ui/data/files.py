@@ -18,8 +18,8 @@ from manifest_studio.loading.preview import Preview, lacking
 from manifest_studio.loading.reading.choices import SETTINGS, Choices, Unclear
 from manifest_studio.loading.report import Report
 from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import progress
-from manifest_studio.ui.data import reading, series, show_tab
+from manifest_studio.ui import progress, tabs
+from manifest_studio.ui.data import reading, series
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box
@@ -156,7 +156,7 @@ def _load(
     else:
         st.session_state["load_report"] = view.workspace.head(view.project.id), report
         st.session_state["loads"] = st.session_state.get("loads", 0) + 1
-        show_tab(TAB)
+        tabs.show("data", TAB)
         for box in boxes:
             box.forget()
     st.rerun()
@@ -168,5 +168,5 @@ def _report(report: Report) -> None:
         st.html(joined(*(prose(line) for line in report.details())))
     with st.container(horizontal=True):
         if report.lacking:
-            st.button("Add what is lacking", on_click=show_tab, args=(series.TAB,))
+            st.button("Add what is lacking", on_click=tabs.show, args=("data", series.TAB))
         st.button("Try the tools", on_click=show_page, args=("try",))

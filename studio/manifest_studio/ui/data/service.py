@@ -10,7 +10,8 @@ from manifest_server.words import counted
 from manifest_studio.data import drafts, services
 from manifest_studio.loading.structures import Listed, Structure, find_dataflows, read_structure
 from manifest_studio.markup import prose, tag
-from manifest_studio.ui.data import series, show_tab
+from manifest_studio.ui import tabs
+from manifest_studio.ui.data import series
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, slowly
 from manifest_studio.ui.writing import Box
@@ -24,7 +25,7 @@ _ROLES = {
 def draw(view: View) -> None:
     if news := st.session_state.pop("service_news", None):
         st.html(note("good", news))
-        st.button("Add the licence and citation", on_click=show_tab, args=(series.TAB,))
+        st.button("Add the licence and citation", on_click=tabs.show, args=("data", series.TAB))
     try:
         for name, flow in services.connected(view.draft).items():
             _connected(view, name, flow)
@@ -91,7 +92,7 @@ def _pick(view: View) -> None:
         count = len(services.connect(view.editing, confirmed, view.settings.hosts))
         st.session_state["service_news"] = f"Connected {counted(count, 'series', 'series')}."
         del st.session_state["service"]
-        show_tab("SDMX service")
+        tabs.show("data", "SDMX service")
 
     is_ready = bool(picked) and len(confirmed) == len(picked)
     st.button(

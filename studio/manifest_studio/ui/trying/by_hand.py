@@ -5,8 +5,8 @@ import streamlit as st
 from manifest_studio.markup import literal, prose, tag
 from manifest_studio.trial import by_hand, records
 from manifest_studio.trial.runs import Briefing
-from manifest_studio.ui import model_view
-from manifest_studio.ui.trying import results, show_tab
+from manifest_studio.ui import model_view, tabs
+from manifest_studio.ui.trying import results
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box
 
@@ -17,7 +17,7 @@ def draw(view: View) -> None:
     elif number := st.session_state.get(f"blind-{view.project.id}"):
         _blind(view, number)
     elif not by_hand.shuffled(view.draft):
-        st.button("Write the questions first", on_click=show_tab, args=("Questions",))
+        st.button("Write the questions first", on_click=tabs.show, args=("try", "Questions"))
     else:
         st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
         colleague, chat = st.columns(2, gap="medium")

@@ -9,9 +9,8 @@ from manifest_studio.review.agenda import when
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, Result
 from manifest_studio.trial.records import Trial
-from manifest_studio.ui import components
+from manifest_studio.ui import components, tabs
 from manifest_studio.ui.text import action, note
-from manifest_studio.ui.trying import show_tab
 from manifest_studio.ui.view import View, go_to, show_page, slowly
 
 TAB = "Results"
@@ -21,7 +20,7 @@ _SPEAKERS = {"assistant": "Assistant", "call": "Call", "server": "Server", "stud
 
 def show(number: int) -> None:
     st.session_state["wanted_trial"] = number
-    show_tab(TAB)
+    tabs.show("try", TAB)
 
 
 def heading(view: View, trial: Trial) -> str:
@@ -33,7 +32,7 @@ def draw(view: View) -> None:
     trials = {one.id: one for one in records.trials(view.editing) if one.results}
     if not trials:
         st.write("There are no results yet.")
-        st.button("Go to the trial", on_click=show_tab, args=("Trial",))
+        st.button("Go to the trial", on_click=tabs.show, args=("try", "Trial"))
         return
     trial, other = _chosen(view, trials)
     if trial.design != view.trial_design:

@@ -10,8 +10,9 @@ from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
 from manifest_studio.trial.tallies import graded, summary
+from manifest_studio.ui import tabs
 from manifest_studio.ui.text import note
-from manifest_studio.ui.trying import questions, results, show_tab
+from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.view import View, attempt
 
 _APIS = {"openai": "OpenAI, or one like it (Ollama, llama.cpp)", "anthropic": "Anthropic"}
@@ -25,7 +26,9 @@ def draw(view: View) -> None:
         if not known:
             who = "Add one below" if view.settings.is_alone else "The operator can add one"
             st.write(f"No assistant is set up. {who}, or try the tools without one.")
-            st.button("Try without an assistant", on_click=show_tab, args=("Without an assistant",))
+            st.button(
+                "Try without an assistant", on_click=tabs.show, args=("try", "Without an assistant")
+            )
         elif not view.is_read_only:
             _start(view, known)
         if view.settings.is_alone:
@@ -46,7 +49,7 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
     found = usable(view.draft.questions, view.draft.manifest)[0]
     if not found:
         st.write("There is no question yet. Ten are the least that a trial needs.")
-        st.button("Write the questions", on_click=show_tab, args=("Questions",))
+        st.button("Write the questions", on_click=tabs.show, args=("try", "Questions"))
         return
     questions.warnings(view)
     is_whole = st.checkbox(
