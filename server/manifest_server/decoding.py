@@ -1,5 +1,7 @@
 """Bytes as text."""
 
+import math
+
 import charset_normalizer
 
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252"
@@ -14,12 +16,13 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def _best_match(data: bytes) -> charset_normalizer.CharsetMatch | None:
-    # With the smallest sample, an encoding is judged only by whether the whole file is valid in
-    # it. Judged by looks, UTF-8 with a zero-width space or a bullet from Word came out garbled.
+    # An encoding is judged only by whether the whole file is valid in it. Judged by looks, UTF-8
+    # came out garbled when it held a bullet from Word, or began with a byte order mark and a #.
     return charset_normalizer.from_bytes(
         data,
         steps=1,
         chunk_size=1,
+        threshold=math.inf,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
     ).best()

@@ -6,6 +6,7 @@ from hypothesis import given
 from jsonschema import Draft202012Validator
 
 from manifest_server import InputError, read_project
+from manifest_server.decoding import decoded
 from manifest_server.manifest.binding import parse_binding
 from manifest_server.manifest.format import SCHEMA
 from manifest_server.manifest.reading import parse_manifest
@@ -153,3 +154,9 @@ def test_a_missing_path_is_explained(tmp_path):
         read_project(tmp_path)
     with pytest.raises(InputError, match="No such file"):
         read_project(tmp_path / "absent.json")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_first_character_does_not_change_how_a_file_is_decoded(encoding):
+    texts = [f"{chr(code)}rest; é" for code in range(9, 127)]
+    assert [decoded(text.encode(encoding)) for text in texts] == texts
