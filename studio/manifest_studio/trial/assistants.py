@@ -83,11 +83,13 @@ class _Anthropic(NamedTuple):
             model=self.model, max_tokens=_MOST_TOKENS, messages=messages, **given
         )
         calls = [
-            ToolCall(one.id, one.name, one.input) for one in reply.content if one.type == "tool_use"
+            ToolCall(one.id, one.name, one.input)
+            for one in reply.content or []
+            if one.type == "tool_use"
         ]
-        blocks = [one.model_dump(exclude_none=True, warnings=False) for one in reply.content]
+        blocks = [one.model_dump(exclude_none=True, warnings=False) for one in reply.content or []]
         messages.append({"role": "assistant", "content": blocks})
-        text = "".join(one.text for one in reply.content if one.type == "text")
+        text = "".join(one.text for one in reply.content or [] if one.type == "text")
         return Turn(text, calls, reply.stop_reason == "max_tokens")
 
     def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
