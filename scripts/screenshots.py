@@ -75,7 +75,7 @@ def walk_through(officer):
     _trial(officer)
 
     officer.go("Data")
-    officer.tab("Add files")
+    officer.tab("Add figures")
     rows = "".join(f"RAIN;North;{year};{900 + year * 37 % 190},5\n" for year in range(2012, 2025))
     table = f"Rainfall in millimetres (invented)\n\nSeries;Region;Year;Value\n{rows}".encode()
     officer.upload({"name": "rainfall.csv", "mimeType": "text/csv", "buffer": table})

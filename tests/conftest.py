@@ -20,7 +20,8 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _own_cache(tmp_path_factory):
+def _own_environment(tmp_path_factory):
+    os.environ["MANIFEST_SERVER_EMBEDDINGS"] = "none"
     os.environ["MANIFEST_SERVER_CACHE"] = str(tmp_path_factory.mktemp("indexes"))
 
 

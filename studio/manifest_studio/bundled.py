@@ -7,5 +7,6 @@ _IN_A_WHEEL = Path(__file__).with_name("_bundled")
 _ROOT = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2]
 
 EXAMPLE = _ROOT / "manifests" / "statistics-example"
+DOCUMENTS_EXAMPLE = _ROOT / "manifests" / "documents-example"
 STREAMLIT_CONFIG = _ROOT / ".streamlit" / "config.toml"
 LICENSE = _ROOT / "LICENSE"

@@ -13,7 +13,6 @@ from manifest_server.manifest.reading import parse_manifest, read_bytes
 from manifest_server.sources.base import Offer
 from manifest_server.sources.hosts import NO_HOSTS
 from manifest_server.values import ABSENT, JsonObject, compact
-from manifest_studio import bundled
 from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
 from manifest_studio.export.manifest import without_draft_mark
@@ -34,14 +33,15 @@ def ensure_a_project(workspace: Workspace) -> None:
             start_from_example(workspace, STUDIO)
 
 
-def start_from_example(workspace: Workspace, person: Person) -> str:
+def start_from_example(workspace: Workspace, person: Person, template: str = "statistics") -> str:
     person.require(Role.EDITOR)
-    draft = draft_of(workspace, read_project(bundled.EXAMPLE))
-    return create(workspace, person, "Example (fictional)", draft)
+    draft = draft_of(workspace, read_project(TEMPLATES[template].example))
+    name = "Example" if template == "statistics" else f"{template.capitalize()} example"
+    return create(workspace, person, f"{name} (fictional)", draft)
 
 
 def start_from_template(workspace: Workspace, person: Person, template: str) -> str:
-    return create(workspace, person, f"Our {template}", TEMPLATES[template]())
+    return create(workspace, person, f"Our {template}", TEMPLATES[template].draft())
 
 
 def start_empty(workspace: Workspace, person: Person) -> str:
@@ -104,11 +104,11 @@ def offers(workspace: Workspace, draft: Draft) -> dict[str, Offer]:
 @lru_cache(maxsize=32)
 def _offers(folder: Path, sources: str) -> dict[str, Offer]:
     binding, found = Binding({"sources": json.loads(sources)}), {}
-    for name, kind in binding.kinds.items():
+    for name, settings in binding.sources.items():
         # Why a source cannot be read is said where it matters: on the Data and Publish pages.
         with (
             suppress(InputError),
-            closing(kind.open(folder, binding.sources[name], NO_HOSTS)) as source,
+            closing(binding.kinds[name].open(folder, settings, NO_HOSTS)) as source,
         ):
             found[name] = source.offer()
     return found

@@ -1,13 +1,19 @@
-"""Projects to start from: the example's tools, without its fictional office."""
+"""Projects to start from: an example's tools, without its fictional office."""
 
+import csv
 import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
 from manifest_server.manifest.project import read_project
 from manifest_studio import bundled
-from manifest_studio.draft import Draft
+from manifest_studio.draft import Address, Draft
 from manifest_studio.edits import items
+from manifest_studio.merge import merge
+from manifest_studio.questions import FILE_NAME
 
-_NEUTRAL = {
+_NEUTRAL: dict[Address, str] = {
     ("server", "server"): "official-statistics",
     ("server", "description"): "Published official statistics, with their metadata and sources.",
     ("tools", "@get_observations", "inputs", "@ref_area", "schema", "description"): (
@@ -20,21 +26,51 @@ _NEUTRAL = {
         "or a group, so that you never guess a code."
     ),
 }
-_GUIDANCE = ("resources", "@stats://guidance", "text")
+_NEUTRAL_FOR_DOCUMENTS: dict[Address, str] = {
+    ("server", "server"): "official-documents",
+    ("server", "description"): "The office's methods, classifications and release notes.",
+}
 
 
 def statistics_template() -> Draft:
-    draft = example_design()
+    draft = _design_of(bundled.EXAMPLE)
     for key in ("@sex", "@age"):
         draft = items.remove(draft, ("tools", "@get_observations", "inputs", key))
-    for address, text in _NEUTRAL.items():
+    return _made_neutral(draft, _NEUTRAL, "This server has 0 series.")
+
+
+def documents_template() -> Draft:
+    opening = "This server holds the office's documents."
+    return _made_neutral(_design_of(bundled.DOCUMENTS_EXAMPLE), _NEUTRAL_FOR_DOCUMENTS, opening)
+
+
+def _made_neutral(draft: Draft, texts: Mapping[Address, str], guidance_opening: str) -> Draft:
+    for address, text in texts.items():
         draft = draft.set(address, text)
-    return draft.set(_GUIDANCE, re.sub(r"\A.*", "This server has 0 series.", draft.get(_GUIDANCE)))
+    guidance = ("resources", draft.keys("resources")[0], "text")
+    return draft.set(guidance, re.sub(r"\A.*", guidance_opening, draft.get(guidance)))
 
 
-def example_design() -> Draft:
-    example = read_project(bundled.EXAMPLE)
+def _design_of(folder: Path) -> Draft:
+    example = read_project(folder)
     return Draft.of(example.manifest, example.binding, {})
 
 
-TEMPLATES = {"statistics": statistics_template}
+class Template(NamedTuple):
+    example: Path
+    draft: Callable[[], Draft]
+
+    def in_place_of_example(self, draft: Draft) -> Draft:
+        """Without the example's questions, and whatever of its wording is unchanged."""
+        draft, _ = merge(_design_of(self.example), draft, self.draft())
+        with (self.example / FILE_NAME).open(encoding="utf-8", newline="") as file:
+            asked = {row["question"] for row in csv.DictReader(file)}
+        return draft.with_questions(
+            one for one in draft.questions if one.get("question") not in asked
+        )
+
+
+TEMPLATES = {
+    "statistics": Template(bundled.EXAMPLE, statistics_template),
+    "documents": Template(bundled.DOCUMENTS_EXAMPLE, documents_template),
+}

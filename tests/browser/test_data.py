@@ -16,7 +16,7 @@ def cell(officer, text):
 def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer, tmp_path):
     (file := tmp_path / "rain 2020.csv").write_text(TABLE)
     officer.go("Data")
-    officer.tab("Add files")
+    officer.tab("Add figures")
     officer.upload(file)
     officer.sees("does not say which series it holds")
     expect(officer.button("Load", exact=True)).to_be_disabled()
@@ -51,7 +51,7 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
 
     (file := tmp_path / "rain 2021.csv").write_text(TABLE.replace("2,500", "2,600"))
     officer.go("Data")
-    officer.tab("Add files")
+    officer.tab("Add figures")
     officer.upload(file)
     officer.click("Load", exact=True)
     officer.sees("2.500 is now 2.600")
@@ -60,7 +60,7 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
 def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer, tmp_path):
     (file := tmp_path / "t.csv").write_text("Series,Zone,Year,Value\nX,A,2020,1\nX,B,2020,2\n")
     officer.go("Data")
-    officer.tab("Add files")
+    officer.tab("Add figures")
     officer.upload(file)
     officer.page.get_by_text("How it is read").click()
     officer.pick("Zone", "Left out")

@@ -45,19 +45,28 @@ class Binding:
     def sources(self) -> dict[str, JsonObject]:
         return as_object(self.raw.get("sources")) or _SOURCES_WHEN_UNSAID
 
+    @cached_property
+    def available(self) -> dict[str, JsonObject]:
+        """The sources, and the documents, which have no settings and so need no entry."""
+        is_said = any(one["kind"] == "documents" for one in self.sources.values())
+        unsaid = (
+            {} if is_said or "documents" in self.sources else {"documents": {"kind": "documents"}}
+        )
+        return self.sources | unsaid
+
     @property
     def kinds(self) -> dict[str, Kind]:
-        return {name: KINDS[settings["kind"]] for name, settings in self.sources.items()}
+        return {name: KINDS[settings["kind"]] for name, settings in self.available.items()}
 
     @cached_property
     def operations(self) -> dict[str, Mapping[str, Operation]]:
         """By source."""
-        return {name: kind.operations(self.sources[name]) for name, kind in self.kinds.items()}
+        return {name: kind.operations(self.available[name]) for name, kind in self.kinds.items()}
 
     @cached_property
-    def documents(self) -> dict[str, Mapping[str, str]]:
+    def resources(self) -> dict[str, Mapping[str, str]]:
         """The titles of what each source can serve as a resource."""
-        return {name: kind.resources(self.sources[name]) for name, kind in self.kinds.items()}
+        return {name: kind.resources(self.available[name]) for name, kind in self.kinds.items()}
 
     def of_tool(self, tool: Tool) -> ToolBinding | None:
         """As the binding says (null means by nothing), or else by the tool's name or id."""
@@ -79,12 +88,12 @@ class Binding:
         else:
             entry = {"operation": resource.uri.partition("://")[2]}
         for source in self.candidates(entry):
-            if entry.get("operation") in self.documents[source]:
+            if entry.get("operation") in self.resources[source]:
                 return ResourceBinding(source, entry["operation"])
         return None
 
     def candidates(self, entry: JsonObject) -> Iterator[str]:
-        return (source for source in self.sources if entry.get("source", source) == source)
+        return (source for source in self.available if entry.get("source", source) == source)
 
     def _bound(self, tool: Tool, entry: JsonObject) -> ToolBinding | None:
         for source in self.candidates(entry):
@@ -148,9 +157,9 @@ def _faults(raw: Any) -> Iterator[tuple[JsonPath, str]]:
 def _entry_faults(
     path: JsonPath, entry: JsonObject, binding: Binding
 ) -> Iterator[tuple[JsonPath, str]]:
-    if "source" in entry and as_text(entry["source"]) not in binding.sources:
-        yield (*path, "source"), f"must be {listed(binding.sources, 'or')}"
-    by_source = binding.operations if path[0] == "tools" else binding.documents
+    if "source" in entry and as_text(entry["source"]) not in binding.available:
+        yield (*path, "source"), f"must be {listed(binding.available, 'or')}"
+    by_source = binding.operations if path[0] == "tools" else binding.resources
     offered = [name for source in binding.candidates(entry) for name in by_source[source]]
     if entry.get("operation") not in offered:
         yield (*path, "operation"), f"must be {listed(offered, 'or')}"

@@ -52,7 +52,14 @@ def content_files(folder: Path) -> dict[str, Path]:
     """What a project holds beside its manifest and binding, by its path in the project."""
     files = [folder / "questions.csv", *(folder / "data").rglob("*"), *(folder / "docs").rglob("*")]
     named = {file.relative_to(folder).as_posix(): file for file in sorted(files) if file.is_file()}
-    return {name: file for name, file in named.items() if is_content(name)}
+    docs = (folder / "docs").resolve()
+    return {
+        name: file
+        for name, file in named.items()
+        # A copy of a link that leads out of docs/ would publish whatever it leads to.
+        if is_content(name)
+        and (not name.startswith("docs/") or file.resolve().is_relative_to(docs))
+    }
 
 
 def is_content(path: str) -> bool:

@@ -69,7 +69,9 @@ def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]
     with ExitStack() as stack:
         sources = {}
         for name in dict.fromkeys(one.source for one in bound if one):
-            sources[name] = binding.kinds[name].open(_folder(project), binding.sources[name], hosts)
+            sources[name] = binding.kinds[name].open(
+                _folder(project), binding.available[name], hosts
+            )
             stack.callback(sources[name].close)
         yield Runtime(project, sources)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from manifest_server.sources import statistics
 from manifest_server.sources.api import operations as api
 from manifest_server.sources.base import Kind, Source
+from manifest_server.sources.documents import operations as documents
 from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.upstream import operations as upstream
 from manifest_server.values import JsonObject
@@ -38,11 +39,20 @@ def _open_upstream(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
     return UpstreamSource(settings, hosts)
 
 
+def _open_documents(folder: Path, *_: object) -> Source:
+    from manifest_server.sources.documents.source import DocumentSource
+
+    return DocumentSource(folder / "docs")
+
+
 _STATISTICS = (lambda _: statistics.OPERATIONS, lambda _: statistics.RESOURCES)
 
 KINDS = {
     "tables": Kind("The project's tables", *_STATISTICS, _open_tables),
     "sdmx": Kind("The SDMX service and the tables", *_STATISTICS, _open_sdmx),
+    "documents": Kind(
+        "The documents", lambda _: documents.OPERATIONS, lambda _: {}, _open_documents
+    ),
     "api": Kind("The API", api.operations_of, lambda _: {}, _open_api),
     "mcp": Kind("The MCP server", upstream.operations_of, upstream.resources_of, _open_upstream),
 }

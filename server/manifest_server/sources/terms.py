@@ -5,6 +5,9 @@ import unicodedata
 
 from manifest_server.words import UNSPACED, fold
 
+TOKENIZER = "porter unicode61 categories 'L* N* M*'"
+"""For SQLite's full-text index, which stems the terms."""
+
 _STOP_WORDS = frozenset(
     """a an and are as at be by for from how in is it many much of on or the to was what which with
     au aux d de des du en est et l la le les ou par pour quel quelle sur un une

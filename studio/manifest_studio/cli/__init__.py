@@ -59,11 +59,11 @@ def build_parser() -> argparse.ArgumentParser:
     new = command("new", "Start a project with a template's tools and no data.")
     new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
     new.add_argument(
-        "--template", choices=("statistics",), default="statistics", help="(statistics)"
+        "--template", choices=("statistics", "documents"), default="statistics", help="(statistics)"
     )
     new.set_defaults(run=_late("loading", "new"))
 
-    _add_load_options(command("load", "Load data files into a project."))
+    _add_load_options(command("load", "Load data files or documents into a project."))
 
     bring = command("import", "Start a project from tools in another format.")
     bring.add_argument(
@@ -108,7 +108,7 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_load_options(load: argparse.ArgumentParser) -> None:
     load.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
     load.add_argument(
-        "files", metavar="FILE", type=Path, nargs="+", help="CSV, Excel, Parquet, zip"
+        "files", metavar="FILE", type=Path, nargs="+", help="a table, document, folder or zip"
     )
     load.add_argument("--series", metavar="ID", help="the series of a file that names none")
     for name, form, meaning in (

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from manifest_server.console import FINE
 from manifest_server.errors import InputError
-from manifest_server.words import listed, quoted
+from manifest_server.words import listed, printable, quoted
 from manifest_studio.data.folders import load_into_folder, start_folder
 from manifest_studio.loading.batch import Batch
 from manifest_studio.loading.describing import checked_fields
@@ -26,7 +26,7 @@ _QUIET_BELOW_ROWS = 500_000
 
 
 def new(options: argparse.Namespace) -> int:
-    start_folder(options.folder, TEMPLATES[options.template]())
+    start_folder(options.folder, TEMPLATES[options.template].draft())
     print(f"Started a project in {options.folder}. Bring its data with: manifest-studio load")
     return FINE
 
@@ -49,7 +49,7 @@ def load(options: argparse.Namespace) -> int:
         return Request(each, supplied, options.earlier or "")
 
     try:
-        report = load_into_folder(options.project, options.files, request_for, _progress)
+        report, shelved = load_into_folder(options.project, options.files, request_for, _progress)
     except Unclear as question:
         ways = (
             f"--{question.setting} {one}"
@@ -57,8 +57,11 @@ def load(options: argparse.Namespace) -> int:
         )
         how = _HOW_TO_SETTLE.get(question.setting) or listed(ways, "or")
         raise InputError(f"{question} Nothing was loaded. Settle it with {how}.") from None
-    lines = [*report.details(), report.summary(), *still_lacking(report.lacking)]
-    print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
+    if report:
+        lines = [*report.details(), report.summary(), *still_lacking(report.lacking)]
+        print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
+    if shelved:
+        print(*map(printable, [*shelved.lines, *shelved.remarks]), shelved.summary(), sep="\n")
     return FINE
 
 

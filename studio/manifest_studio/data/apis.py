@@ -58,7 +58,7 @@ def remove_source(draft: Draft, name: str) -> Draft:
 def request_of(draft: Draft, tool_key: str) -> Address | None:
     """Where the request that answers this tool is described, if an API answers it."""
     bound = draft.binding.of_tool(draft.tool(tool_key))
-    if bound is None or draft.binding.sources[bound.source]["kind"] != "api":
+    if bound is None or draft.binding.available[bound.source]["kind"] != "api":
         return None
     return "binding", "sources", bound.source, "operations", bound.operation.name
 

@@ -20,10 +20,7 @@ from manifest_studio.loading.catalog import Catalog, Changes
 from manifest_studio.loading.load import Load, Progress, Request, silently
 from manifest_studio.loading.removal import without_series
 from manifest_studio.loading.report import Report
-from manifest_studio.merge import merge
 from manifest_studio.people import Role
-from manifest_studio.questions import FILE_NAME
-from manifest_studio.trial.question_sets import read_questions
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -47,20 +44,11 @@ def _example_figures() -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
-@cache
-def _example_questions() -> set[str]:
-    rows = read_questions((bundled.EXAMPLE / FILE_NAME).read_bytes(), FILE_NAME)
-    return {row["question"] for row in rows}
-
-
 def ready_for_real_data(draft: Draft) -> Draft:
     """Without the example's data and questions, and whatever of its wording is unchanged."""
     if not holds_the_example(draft):
         return draft
-    draft, _ = merge(templates.example_design(), draft, templates.statistics_template())
-    draft = draft.with_questions(
-        row for row in draft.questions if row.get("question") not in _example_questions()
-    )
+    draft = templates.TEMPLATES["statistics"].in_place_of_example(draft)
     others = {name: one for name, one in draft.files.items() if not name.startswith("data/")}
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 

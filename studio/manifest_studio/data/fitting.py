@@ -14,8 +14,8 @@ from manifest_server.sources.tables import catalog
 from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.observations import observations
 from manifest_server.sources.tables.question import Question
-from manifest_server.sources.tables.terms import search_terms
 from manifest_server.sources.tables.totals import Totals
+from manifest_server.sources.terms import search_terms
 from manifest_server.values import ABSENT, JsonObject, as_text
 from manifest_server.words import counted, listed
 from manifest_studio.data import breakdowns
@@ -67,7 +67,7 @@ def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None =
                 bound.inputs[name]: example[name] for name in example if name in bound.inputs
             }
             if not _gives_something(draft, index, operation, arguments):
-                draft = _with_example(draft, key, bound, _arguments(index, operation, sample))
+                draft = with_example(draft, key, bound, _arguments(index, operation, sample))
     return draft
 
 
@@ -143,7 +143,7 @@ def _arguments(index: Index, operation: Operation, sample: Sample) -> JsonObject
     return {"idno": sample.idno, "ref_area": sample.area, **periods}
 
 
-def _with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObject) -> Draft:
+def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObject) -> Draft:
     tool, keys = draft.tool(key), draft.input_keys(key)
     example = {}
     for name in tool.inputs:

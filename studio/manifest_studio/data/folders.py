@@ -9,16 +9,21 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.project import BINDING_FILE, manifest_file, read_project
 from manifest_server.manifest.writing import write_manifest
+from manifest_server.sources.statistics import OBSERVATIONS
 from manifest_server.sources.tables import cache
 from manifest_server.values import as_object, same
+from manifest_studio.data import documents
+from manifest_studio.data.breakdowns import tools_that
 from manifest_studio.data.fitting import fitted
 from manifest_studio.data.indexes import choosable_in, index_of
 from manifest_studio.draft import Draft
 from manifest_studio.export.server import project_files, write_files
 from manifest_studio.loading.batch import Batch, open_batch
 from manifest_studio.loading.catalog import Changes
+from manifest_studio.loading.documents.shelving import Shelved, shelved
 from manifest_studio.loading.load import Load, Progress, Request
 from manifest_studio.loading.report import Report
+from manifest_studio.loading.sorting import told_apart
 
 
 def start_folder(target: Path, draft: Draft) -> None:
@@ -29,40 +34,44 @@ def start_folder(target: Path, draft: Draft) -> None:
 
 def load_into_folder(
     path: Path, files: Sequence[Path], request_for: Callable[[Batch], Request], progress: Progress
-) -> Report:
+) -> tuple[Report | None, Shelved | None]:
+    """What became of the tables, and of the documents. If either fails, nothing changes."""
     project, manifest = read_project(path), manifest_file(path)
     if not as_object(project.manifest):
         raise InputError(f"{manifest} is not a manifest.")
-    data = manifest.parent / "data"
-    stamp = cache.stamp_of(data)
+    before = after = Draft.of(project.manifest, project.binding, {})
+    docs, report = manifest.parent / "docs", None
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
     with tempfile.TemporaryDirectory(prefix=".loading-", dir=manifest.parent) as temporary:
-        scratch = Path(temporary)
-        batch = open_batch(_named(files), scratch)
-        prepared = Load(data, batch, request_for(batch)).prepare(scratch, progress)
-        staged = _staged(data, prepared.changes, scratch / "data")
-        before = Draft.of(project.manifest, project.binding, {})
-        with index_of(staged, progress("Indexing", prepared.rows)) as index:
-            after = fitted(before, index, choosable_in(data))
-        if cache.stamp_of(data) != stamp:
-            raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
-        staged_stamp = cache.stamp_of(staged)
-        _move_in(prepared.changes, staged, data)
-        cache.hand_over(staged, staged_stamp, data)
+        scratch, has_tools = Path(temporary), documents.has_tools(before)
+        takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
+        tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
+        shelf = shelved(texts, docs) if texts else None
+        if tables or not shelf:
+            batch = open_batch(tables, scratch)
+            load = Load(manifest.parent / "data", batch, request_for(batch))
+            after, report = _load_tables(before, load, manifest.parent / "data", scratch, progress)
+    if shelf:
+        write_files(shelf.files, docs)
+        after = documents.fitted(documents.with_tools(after), docs)
     write_design(before, after, manifest)
-    return prepared.report
+    return report, shelf
 
 
-def _named(files: Sequence[Path]) -> dict[str, Path]:
-    are_distinct = len({file.name for file in files}) == len(files)
-    named: dict[str, Path] = {}
-    for file in files:
-        inside = (
-            sorted(one for one in file.rglob("[!.]*") if one.is_file()) if file.is_dir() else []
-        )
-        named |= {one.relative_to(file.parent).as_posix(): one for one in inside}
-        named |= {} if file.is_dir() else {file.name if are_distinct else file.as_posix(): file}
-    return named
+def _load_tables(
+    before: Draft, load: Load, data: Path, scratch: Path, progress: Progress
+) -> tuple[Draft, Report]:
+    stamp = cache.stamp_of(data)
+    prepared = load.prepare(scratch, progress)
+    staged = _staged(data, prepared.changes, scratch / "data")
+    with index_of(staged, progress("Indexing", prepared.rows)) as index:
+        after = fitted(before, index, choosable_in(data))
+    if cache.stamp_of(data) != stamp:
+        raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
+    staged_stamp = cache.stamp_of(staged)
+    _move_in(prepared.changes, staged, data)
+    cache.hand_over(staged, staged_stamp, data)
+    return after, prepared.report
 
 
 def _staged(data: Path, changes: Changes, staged: Path) -> Path:

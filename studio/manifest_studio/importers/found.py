@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import Binding
 from manifest_server.sources.hosts import service_address
-from manifest_server.sources.statistics import OPERATIONS
 from manifest_server.values import JsonObject, as_object
 from manifest_server.words import listed, nearest, quoted
 from manifest_studio.draft import Draft
@@ -71,8 +70,9 @@ class Found:
 
     def _binding(self, picked: list[Candidate], address: str) -> JsonObject:
         if self.source is None:
-            # Or it would be bound by its name to tables that it was not written for.
-            unbound = dict.fromkeys(one.name for one in picked if one.name in OPERATIONS)
+            # Or it would be bound by its name to a source that it was not written for.
+            ours = {name for offered in Binding({}).operations.values() for name in offered}
+            unbound = dict.fromkeys(one.name for one in picked if one.name in ours)
             return {"tools": unbound} if unbound else {}
         name, section = ("api", "operations") if self.is_an_api else ("server", "tools")
         settings = self.source | {section: {one.name: one.operation for one in picked}}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,9 +16,9 @@ from manifest_studio.loading.reading.metadata import metadata_in, open_sdg_facts
 from manifest_studio.loading.reading.roles import proposed_roles
 from manifest_studio.loading.reading.sheets import sheets_of, unpacked
 
-_TABLES = (".csv", ".tsv", ".tab", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+TABLES = (".csv", ".tsv", ".tab", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _SAYS_NOTHING = re.compile(r"(sheet|data|table|feuil|hoja|tabelle|page) ?\d{0,3}", re.I)
-_OPEN_SDG = (".md", ".yml", ".yaml")
+OPEN_SDG = (".md", ".yml", ".yaml")
 
 
 @dataclass
@@ -36,20 +36,21 @@ def open_batch(files: Mapping[str, Path], scratch: Path) -> Batch:
     for name, file in files.items():
         members = unpacked(file, name, scratch)
         for inner, member in members.items():
-            _add(batch, inner, member, is_in_archive="/" in inner.removeprefix(name))
+            _add(batch, inner, member, is_in_archive="/" in inner)
     if not (batch.frames or batch.metadata or batch.indicator_files):
         raise InputError(" ".join(["No table was found.", *batch.passed_over]))
     return batch
 
 
 def _add(batch: Batch, name: str, file: Path, is_in_archive: bool) -> None:
-    if name.lower().endswith(_OPEN_SDG):
+    if name.lower().endswith(OPEN_SDG):
         if facts := open_sdg_facts(decoded(file.read_bytes()) or "", name):
             batch.indicator_files.append((facts, Account(name)))
             return
         if not is_in_archive:
             raise InputError(f"{name} is neither a table nor an Open SDG metadata file.")
-    if is_in_archive and not name.lower().endswith(_TABLES):
+    is_text_table = is_in_archive and name.lower().endswith(".txt") and is_table(name, file)
+    if is_in_archive and not (name.lower().endswith(TABLES) or is_text_table):
         batch.passed_over.append(f"{name} is not a table.")
         return
     sheets, before = sheets_of(file, name), len(batch.frames)
@@ -75,6 +76,14 @@ def _told_apart(frames: list[Frame]) -> list[Frame]:
         else frame
         for frame in frames
     ]
+
+
+def is_table(name: str, file: Path) -> bool:
+    """Of a text file, which may as well be prose."""
+    with suppress(InputError):
+        frame = frame_of(sheets_of(file, name)[0])
+        return bool(frame and (metadata_in(frame) or (frame.sample and _has_figures(frame))))
+    return False
 
 
 def _has_figures(frame: Frame) -> bool:

@@ -1,10 +1,17 @@
 """The data that the tools answer from."""
 
-import streamlit as st
-
 from manifest_studio.data import drafts
+from manifest_studio.data.documents import has_tools
 from manifest_studio.ui import tabs
-from manifest_studio.ui.data import breakdowns, connections, files, series, service, small_tables
+from manifest_studio.ui.data import (
+    breakdowns,
+    connections,
+    documents,
+    files,
+    series,
+    service,
+    small_tables,
+)
 from manifest_studio.ui.view import View
 
 _ABOUT_THE_DATA = {
@@ -21,12 +28,12 @@ _WAYS_IN = {
 
 def draw(view: View) -> None:
     has_data = drafts.has_data(view.draft)
-    shown = {
+    of_figures = {
         **({series.TAB: series.draw} if has_data else {}),
         **({} if view.is_read_only else _WAYS_IN),
         **(_ABOUT_THE_DATA if has_data else {}),
     }
-    if shown:
-        tabs.draw(view, "data", shown)
-    else:
-        st.write("This project has no data yet. An editor can add it here.")
+    of_documents = {documents.TAB: documents.draw}
+    are_documents_first = has_tools(view.draft) and not has_data
+    shown = of_documents | of_figures if are_documents_first else of_figures | of_documents
+    tabs.draw(view, "data", shown)

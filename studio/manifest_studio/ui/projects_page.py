@@ -7,11 +7,11 @@ import streamlit as st
 from manifest_server.manifest.limits import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.markup import literal, tag
-from manifest_studio.people import Person
 from manifest_studio.review.agenda import when
 from manifest_studio.ui import importing, repository, tabs
-from manifest_studio.ui.view import View, attempt, open_project, show_page
-from manifest_studio.workspace import ProjectEntry, Workspace
+from manifest_studio.ui.data import documents, files
+from manifest_studio.ui.view import View, attempt, open_project
+from manifest_studio.workspace import ProjectEntry
 
 
 def draw(view: View) -> None:
@@ -66,25 +66,27 @@ def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
 
 
 def _start(view: View) -> None:
-    def starting(start: Callable[[Workspace, Person], str]) -> Callable[[], None]:
-        return attempt(lambda: open_project(start(view.workspace, view.person)))
+    def start(begin: Callable[..., str], *template: str) -> Callable[[], None]:
+        return attempt(lambda: open_project(begin(view.workspace, view.person, *template)))
 
-    def with_data(template: str) -> None:
+    def with_data(template: str, tab: str) -> None:
         open_project(projects.start_from_template(view.workspace, view.person, template))
-        show_page("data")
+        tabs.show("data", tab)
 
     with st.container(border=True):
         st.subheader("Start a project")
-        st.caption(
-            "Your own data gets four ready tools. The example is a fictional office with invented "
-            "figures."
-        )
-        with st.container(horizontal=True):
-            st.button(
-                "Start with our data", type="primary", on_click=attempt(with_data, "statistics")
-            )
-            st.button("Start from the example", on_click=starting(projects.start_from_example))
-            st.button("Start empty", on_click=starting(projects.start_empty))
+        st.caption("Your own figures get four ready tools, and your documents two.")
+        with st.container(horizontal=True, gap="xsmall"):
+            with_figures = attempt(with_data, "statistics", files.TAB)
+            st.button("Start with our data", type="primary", on_click=with_figures)
+            with_documents = attempt(with_data, "documents", documents.TAB)
+            st.button("Start with our documents", on_click=with_documents)
+            st.button("Start empty", on_click=start(projects.start_empty))
+        st.caption("The examples are of a fictional office, with invented figures and documents.")
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button("Start from the example", on_click=start(projects.start_from_example))
+            example = start(projects.start_from_example, "documents")
+            st.button("Documents example", on_click=example)
 
 
 def _open_file(view: View) -> None:

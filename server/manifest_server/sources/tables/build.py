@@ -20,15 +20,15 @@ from manifest_server.sources.periods import SPELLINGS, parse_period
 from manifest_server.sources.statistics import NATIONAL
 from manifest_server.sources.tables import files
 from manifest_server.sources.tables.files import ATTRIBUTE, Layout, Table
-from manifest_server.sources.tables.terms import search_terms
 from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.sources.terms import TOKENIZER, search_terms
 from manifest_server.values import JsonObject, compact
 from manifest_server.words import fold, listed, quoted
 
 Progress = Callable[[int], None]
 """Told now and then how many more rows have been read."""
 
-_SCHEMA = """
+_SCHEMA = f"""
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE series (
     id INTEGER PRIMARY KEY, idno TEXT UNIQUE, record TEXT, breakdowns TEXT, uncoded TEXT
@@ -46,7 +46,7 @@ CREATE TABLE observations (
 CREATE TABLE codes (codelist TEXT, code TEXT, labels TEXT, folded TEXT, UNIQUE (codelist, code));
 CREATE TABLE calendar (entry TEXT);
 CREATE VIRTUAL TABLE search USING fts5(
-    name, keywords, rest, content='', tokenize="porter unicode61 categories 'L* N* M*'"
+    name, keywords, rest, content='', tokenize="{TOKENIZER}"
 );
 """
 # A row that repeats another is harmless. One that contradicts it breaks NOT NULL, which stops

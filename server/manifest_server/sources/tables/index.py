@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from manifest_server.sources.periods import Period
-from manifest_server.sources.tables.terms import search_terms
+from manifest_server.sources.terms import search_terms
 from manifest_server.values import JsonObject
 from manifest_server.words import fold
 

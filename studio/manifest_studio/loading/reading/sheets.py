@@ -101,7 +101,9 @@ def sheets_of(file: Path, name: str, is_header: IsHeader = lambda cells: False) 
     if start.startswith(b"PAR1"):
         return [_parquet(file, name, stem)]
     if re.match(rb"(\xef\xbb\xbf)?\s*(%PDF|<[?!a-zA-Z]|\{\s*\"|\[\s*[\[{])", start):
-        raise InputError(f"{name} is not a table. Bring it as CSV, Excel or Parquet.")
+        raise InputError(
+            f"{name} is not a table. Bring it as CSV, Excel or Parquet, or as a document."
+        )
     return [_delimited(file, name, stem, is_header)]
 
 

@@ -24,7 +24,7 @@ from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box
 
-TAB = "Add files"
+TAB = "Add figures"
 
 
 @dataclass

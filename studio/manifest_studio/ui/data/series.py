@@ -62,7 +62,8 @@ def draw(view: View) -> None:
             icon=":material/download:",
             on_click="ignore",
             help=(
-                "Series, code labels and calendar. Edit it in Excel, then bring it under Add files."
+                "Series, code labels and calendar. Edit it in Excel, then bring it under Add "
+                "figures."
             ),
         )
     if idno is not None:

@@ -41,7 +41,7 @@ def draw(view: View, tool: Tool, gaps: list[Gap]) -> None:
 
 def words_for(binding: Binding, source: str, title: str) -> str:
     kind = binding.kinds[source]
-    if binding.sources[source]["kind"] in ("tables", "sdmx"):
+    if binding.available[source]["kind"] in ("tables", "sdmx", "documents"):
         return f"{kind.title}: {title.lower()}"
     return f"{kind.title} ({source}): {title}"
 

@@ -41,7 +41,7 @@ def resource(view: View) -> None:
     own = Resource((), view.draft.get(item))
     documents = [
         ([source, operation], binding_form.words_for(binding, source, title))
-        for source, titles in binding.documents.items()
+        for source, titles in binding.resources.items()
         for operation, title in titles.items()
     ]
     with st.container(border=True):

@@ -14,7 +14,7 @@ from manifest_studio.calling import Outcome, call_tool
 from manifest_studio.data import drafts
 from manifest_studio.data.indexes import index_of
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.markup import literal, prose, tag
+from manifest_studio.markup import Html, literal, prose, tag
 from manifest_studio.ui import figures
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, go_to, show_page
@@ -137,7 +137,10 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) ->
     elif notice := answer.get("notice"):
         st.html(note("warning", str(notice)))
     lists = (one for one in answer.values() if as_list(one) and all(map(as_object, one)))
-    if rows := next(lists, None):
+    rows: list[JsonObject] = next(lists, [])
+    if rows and all("suggestedReadCommand" in row for row in rows):
+        st.html(tag("ul", *map(_section, rows), css="ms-list"))
+    elif rows:
         if all({"TIME_PERIOD", "OBS_VALUE"} <= row.keys() for row in rows):
             figures.chart(rows, [name for one in view.offers.values() for name in one.breakdowns])
         figures.table(rows, height=215)
@@ -152,3 +155,13 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) ->
         st.code(outcome.text, language=None, wrap_lines=True, height=220)
         if answer:
             st.code(write_json(answer), language="json", wrap_lines=True, height=220)
+
+
+def _section(found: JsonObject) -> Html:
+    names = dict.fromkeys(str(found[name]) for name in ("title", "sectionTitle") if name in found)
+    return tag(
+        "li",
+        tag("strong", " › ".join(names), dir="auto"),
+        prose(str(found.get("summary", ""))),
+        tag("p", str(found["suggestedReadCommand"]), css="ms-quiet ms-name"),
+    )

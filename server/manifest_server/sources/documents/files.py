@@ -1,0 +1,37 @@
+"""Which files of docs/ are documents."""
+
+import os
+from pathlib import Path
+
+from manifest_server.decoding import NOT_TEXT, decoded
+from manifest_server.errors import InputError
+
+MOST_BYTES = 200_000_000
+"""Of all documents together. Each process that reads them holds their text in memory."""
+
+SEARCHED = (".md", ".markdown", ".mdx", ".txt")
+_READABLE = (*SEARCHED, ".json", ".yaml", ".yml", ".csv")
+
+
+def document_files(folder: Path) -> dict[str, Path]:
+    """By the path that a model gives. A link that leads out of the folder is no document."""
+    root, found = folder.resolve(), {}
+    for parent, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for file in (Path(parent, name) for name in names):
+            is_wanted = file.name.lower().endswith(_READABLE) and not file.name.startswith(".")
+            leads_out = file.is_symlink() and not file.resolve().is_relative_to(root)
+            if is_wanted and not leads_out and file.is_file():
+                found[f"/{file.relative_to(root).as_posix()}"] = file
+    return dict(sorted(found.items()))
+
+
+def texts_of(files: dict[str, Path]) -> dict[str, str]:
+    if sum(file.stat().st_size for file in files.values()) > MOST_BYTES:
+        raise InputError(f"The documents are larger than {MOST_BYTES // 10**6} MB together.")
+    texts = {}
+    for path, file in files.items():
+        if (text := decoded(file.read_bytes())) is None:
+            raise InputError(f"docs{path} cannot be read: {NOT_TEXT}.")
+        texts[path] = text
+    return texts

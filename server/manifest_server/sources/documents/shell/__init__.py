@@ -1,0 +1,1 @@
+"""Commands that look like a shell's. They run on texts in memory, and no shell is started."""

@@ -1,0 +1,77 @@
+"""cd, pwd, ls and tree."""
+
+import posixpath
+from collections.abc import Iterator
+
+from manifest_server.errors import CallError
+from manifest_server.sources.documents.shell.folders import Folders, Invocation, Output
+from manifest_server.sources.documents.shell.options import Options
+from manifest_server.words import counted, quoted
+
+
+def cd(command: Invocation) -> Output:
+    path, folders = next(iter(Options(command, []).operands), "/"), command.folders
+    if not folders.is_folder(path):
+        folders.text(path)  # which says so if there is no such thing
+        raise CallError(f"cd: {quoted(path)} is a document, not a folder.")
+    folders.current = folders.absolute(path)
+    return Output("")
+
+
+def pwd(command: Invocation) -> Output:
+    Options(command, [])
+    return Output(f"{command.folders.current}\n")
+
+
+def ls(command: Invocation) -> Output:
+    options = Options(command, ["l", "a A all", "h", "1", "F p", "R recursive", "d directory"])
+    folders, paths = command.folders, sorted(options.operands or ["."])
+
+    def row(path: str, name: str) -> str:
+        if folders.is_folder(path):
+            name, kind, size = posixpath.join(name, "") if "F" in options else name, "d", 0
+        else:
+            kind, size = "-", len(folders.text(path).encode())
+        return f"{kind}r--r--r-- {size:>8} {name}\n" if "l" in options else f"{name}\n"
+
+    opened = [one for one in paths if folders.is_folder(one) and "d" not in options]
+    parts = ["".join(row(one, one) for one in paths if one not in opened)]
+    if "R" in options:
+        opened = [inner for one in opened for inner in _folders_from(folders, one)]
+    for folder in opened:
+        title = f"{folder}:\n" if len(paths) > 1 or "R" in options else ""
+        names = folders.names_in(folder)
+        parts.append(title + "".join(row(posixpath.join(folder, name), name) for name in names))
+    return Output("\n".join(filter(None, parts)))
+
+
+def _folders_from(folders: Folders, path: str) -> Iterator[str]:
+    if folders.is_folder(path):
+        yield path
+        for name in folders.names_in(path):
+            yield from _folders_from(folders, posixpath.join(path, name))
+
+
+def tree(command: Invocation) -> Output:
+    options = Options(command, ["L=", "d", "f", "a", "noreport"])
+    folders, depth = command.folders, options.count("L")
+    lines, kinds = [], []
+
+    def branch(folder: str, indent: str, level: int) -> None:
+        paths = [posixpath.join(folder, name) for name in folders.names_in(folder)]
+        paths = [one for one in paths if "d" not in options or folders.is_folder(one)]
+        for path in paths if level != depth else ():
+            mark, below = ("└── ", "    ") if path == paths[-1] else ("├── ", "│   ")
+            lines.append(indent + mark + (path if "f" in options else posixpath.basename(path)))
+            kinds.append(folders.is_folder(path))
+            branch(path, indent + below, level + 1)
+
+    for root in options.operands or ["."]:
+        if not folders.is_folder(root):
+            folders.text(root)  # which says so if there is no such thing
+        lines.append(root)
+        branch(root, "", 0)
+    if "noreport" not in options:
+        directories = counted(sum(kinds), "directory", "directories")
+        lines += ["", f"{directories}, {counted(kinds.count(False), 'file')}"]
+    return Output("".join(f"{line}\n" for line in lines))

@@ -1,0 +1,73 @@
+"""A command's flags."""
+
+import getopt
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from manifest_server.errors import CallError
+from manifest_server.sources.documents.shell.folders import Invocation
+from manifest_server.words import listed, quoted
+
+_Usual = TypeVar("_Usual")
+
+
+class Options:
+    """`spellings` holds a flag's letter or long name, or both, then = if it takes a value.
+
+    A flag is asked for by its first spelling. `number` is the flag that -5 is short for.
+    """
+
+    def __init__(self, command: Invocation, spellings: list[str], number: str = "") -> None:
+        self._command = command.name
+        first: dict[str, str] = {}
+        letters, names = "", []
+        for spelling in spellings:
+            value = "=" * spelling.endswith("=")
+            for one in (alike := spelling.rstrip("=").split()):
+                first[_dashed(one)] = alike[0]
+                letters += one + ":" * len(value) if len(one) == 1 else ""
+                names += [one + value] if len(one) > 1 else []
+        words = _with_numbers_spelt_out(command.words, number, letters)
+        try:
+            given, self.operands = getopt.gnu_getopt(words, letters, names)
+        except getopt.GetoptError as error:
+            known = listed((_dashed(one) for one in dict.fromkeys(first.values())), most=50)
+            fault = "needs a value" if "requires" in error.msg else "is not supported"
+            raise CallError(
+                f"{command.name}: the flag {quoted(_dashed(error.opt))} {fault}. "
+                f"These work: {known or 'none'}."
+            ) from None
+        self.given = [(first[flag], value) for flag, value in given]
+
+    def __contains__(self, flag: str) -> bool:
+        return any(flag == one for one, _ in self.given)
+
+    def values(self, flag: str) -> list[str]:
+        return [value for one, value in self.given if one == flag]
+
+    def last_of(self, meanings: Mapping[str, bool], otherwise: _Usual) -> bool | _Usual:
+        """Of flags that undo each other."""
+        return next((meanings[one] for one, _ in self.given[::-1] if one in meanings), otherwise)
+
+    def count(self, flag: str) -> int | None:
+        return whole_number(self._command, self.values(flag)[-1]) if flag in self else None
+
+
+def whole_number(command: str, text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,15}", text):
+        raise CallError(f"{command} needs a whole number, and was given {quoted(text)}.")
+    return int(text)
+
+
+def _dashed(flag: str) -> str:
+    return f"-{flag}" if len(flag) == 1 else f"--{flag}"
+
+
+def _with_numbers_spelt_out(words: list[str], flag: str, letters: str) -> list[str]:
+    spelt: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        is_value = re.fullmatch("-[A-Za-z]+", before) and f"{before[-1]}:" in letters
+        is_short = flag and re.fullmatch("-[0-9]+", word) and not is_value and "--" not in spelt
+        spelt += [f"-{flag}", word[1:]] if is_short else [word]
+    return spelt

@@ -1,0 +1,1 @@
+"""Documents of any kind as Markdown for the project's docs/."""

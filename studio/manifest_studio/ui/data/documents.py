@@ -1,0 +1,146 @@
+"""Loading documents, and the sections that the search will find in them."""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.errors import ExplainedError
+from manifest_server.sources.documents.files import SEARCHED
+from manifest_server.sources.documents.library import Library
+from manifest_server.sources.documents.sections import outline_of
+from manifest_server.sources.documents.source import DocumentSource
+from manifest_studio.data import documents
+from manifest_studio.loading.documents.converting import KINDS
+from manifest_studio.loading.documents.shelving import Shelved, members_of, shelved
+from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View, attempt, show_page
+
+TAB = "Documents"
+
+_MOST_SECTIONS_SHOWN = 200
+
+
+def draw(view: View) -> None:
+    if not view.is_read_only:
+        _uploader(view)
+    if not documents.paths_of(view.draft):
+        adds = "" if documents.has_tools(view.draft) else " The first one adds two tools for that."
+        st.caption(f"An assistant can search and read methods, classifications and notes.{adds}")
+        return
+    try:
+        with (
+            st.spinner("Reading the documents"),
+            closing(DocumentSource(documents.docs_folder(view.workspace, view.draft))) as source,
+        ):
+            library = source.library()
+    except ExplainedError as error:
+        st.html(note("error", str(error)))
+        return
+    st.html(_mode(library))
+    if not documents.has_tools(view.draft) and not view.is_read_only:
+        adding = view.edit("Added the tools for documents", documents.with_tools)
+        st.button("Add the tools that search and read them", on_click=adding)
+    _sections(view, library.index.texts)
+
+
+def _uploader(view: View) -> None:
+    key = f"documents-{view.project.id}-{st.session_state.get('document_loads', 0)}"
+    made_at, outcome = st.session_state.get("documents_report", (None, None))
+    if made_at == (view.project.id, view.revision):
+        _report(outcome)
+    if documents.holds_the_example(view.draft):
+        text = "Your documents will replace the example's invented ones. Undo brings them back."
+        st.html(note("suggestion", text))
+    singly, whole = st.columns([3, 2])
+    files = [
+        *singly.file_uploader(f"{KINDS} files, or a zip", accept_multiple_files=True, key=key),
+        *whole.file_uploader("Or a whole folder", accept_multiple_files="directory", key=f"{key}/"),
+    ]
+    # Not at once: a browser sends several files one by one.
+    if files and st.button("Load the documents", type="primary"):
+        try:
+            outcome = _load(view, files)
+            st.session_state["document_loads"] = st.session_state.get("document_loads", 0) + 1
+        except ExplainedError as error:
+            outcome = f"{error} Nothing was loaded."
+        place = view.project.id, view.workspace.head(view.project.id)
+        st.session_state["documents_report"] = place, outcome
+        st.rerun()
+
+
+def _load(view: View, files: list[Any]) -> Shelved:
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {file.name: Path(scratch, str(number)) for number, file in enumerate(files)}
+        for file in files:
+            file.seek(0)
+            with paths[file.name].open("wb") as copy:
+                shutil.copyfileobj(file, copy)
+        members, bar = members_of(paths, Path(scratch)), st.progress(0.0)
+        shares = (number / len(members) for number in range(len(members)))
+
+        def tell(name: str) -> None:
+            bar.progress(next(shares), f"Converting {literal(name)}")
+
+        before = documents.ready_for_real_documents(view.draft)
+        done = shelved(members, documents.docs_folder(view.workspace, before), tell)
+    bar.progress(1.0, "Indexing")
+    documents.load_into_draft(view.editing, done)
+    return done
+
+
+def _report(outcome: Shelved | str) -> None:
+    if isinstance(outcome, str):
+        st.html(note("error", outcome))
+        return
+    remarks = (note("warning", remark) for remark in outcome.remarks[:10])
+    st.html(joined(note("good", tag("strong", "Loaded. "), outcome.summary()), *remarks))
+    with st.container(horizontal=True):
+        with st.popover("What became of each file"):
+            st.html(joined(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
+        st.button("Try the tools", on_click=show_page, args=("try",))
+
+
+def _mode(library: Library) -> Html:
+    meanings = library.meanings
+    if meanings is None:
+        mode = "by keywords. Your IT colleagues can add search by meaning: the embeddings extra."
+    elif meanings.is_ready():
+        mode = f"by keywords and by meaning, with the model {meanings.model}."
+    elif meanings.failure:
+        mode = f"by keywords, because the model {meanings.model} failed: {meanings.failure}"
+    else:
+        mode = f"by keywords until the model {meanings.model} has read the documents."
+    return prose(f"The search goes {mode}", css="ms-quiet")
+
+
+def _sections(view: View, texts: dict[str, str]) -> None:
+    paths = [path for path in texts if path.lower().endswith(SEARCHED)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = f"Document ({len(paths):,} in all)"
+        path = st.selectbox(label, paths, format_func=lambda path: path[1:])
+        if path is None:
+            return
+        if not view.is_read_only:
+            removing = attempt(documents.remove, view.editing, [path[1:]])
+            st.button("Remove this document", on_click=removing)
+    sections = outline_of(path, texts[path]).sections
+    rows = [
+        tag(
+            "details",
+            tag(
+                "summary",
+                tag("bdi", " › ".join([*one.headings[1:-1], one.title])),
+                tag("span", f" lines {one.first} to {one.last}", css="ms-quiet"),
+            ),
+            prose(one.text),
+            css="ms-section",
+        )
+        for one in sections[:_MOST_SECTIONS_SHOWN]
+    ]
+    more = len(sections) - _MOST_SECTIONS_SHOWN
+    st.html(tag("div", *rows, prose(f"And {more:,} more.", css="ms-quiet") if more > 0 else ""))
