@@ -159,6 +159,7 @@ def start(commands):
 def main(folder, *sizes):
     (folder := Path(folder)).mkdir(exist_ok=True)
     os.environ["MANIFEST_SERVER_CACHE"] = str(folder / "cache")
+    os.environ["MANIFEST_SERVER_RATE_LIMIT"] = str(10**6)  # on, and never reached
     holds = []
     for rows in map(int, sizes or (10**4, 10**6, 10**7)):
         project = loaded(folder, rows)

@@ -1,6 +1,7 @@
 """What tests in several folders share."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -132,3 +133,11 @@ def type_into(editing, address, *texts):
 
 def acting_as(editing, name, role=Role.PUBLISHER):
     return Editing(editing.workspace, editing.project, Person(f"browser of {name}", name, "", role))
+
+
+def doc_page(name):
+    return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
+
+
+def doc_sample(name, language):
+    return re.search(f"```{language}\n(.*?)```", doc_page(name), re.DOTALL)[1]

@@ -13,40 +13,36 @@ from manifest_studio import cli as studio_cli
 from manifest_studio.bundled import EXAMPLE
 from manifest_studio.settings import KEYS, read_settings
 from scripts import rules_doc
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, doc_page, doc_sample
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
-def page(name):
-    return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
-
-
-def sample(name, language):
-    return re.search(f"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
-
-
 def test_the_rules_page_is_up_to_date():
-    assert page("rules.md") == rules_doc.page(), "run: python -m scripts.rules_doc"
+    assert doc_page("rules.md") == rules_doc.page(), "run: python -m scripts.rules_doc"
 
 
 def test_every_command_option_and_public_name_is_documented():
     studio = studio_cli.build_parser()
     commands = studio._subparsers._group_actions[0].choices.values()
     for parser in (studio, server_cli.build_parser(), *commands):
-        row = next(line for line in page("commands.md").splitlines() if f"`{parser.prog} " in line)
+        row = next(
+            line for line in doc_page("commands.md").splitlines() if f"`{parser.prog} " in line
+        )
         assert set(re.findall(r"--[a-z-]+", parser.format_help())) - {"--help"} <= set(
             re.findall(r"--[a-z-]+", row)
         )
-    assert [name for name in manifest_server.__all__ if f"`{name}" not in page("commands.md")] == []
+    assert [
+        name for name in manifest_server.__all__ if f"`{name}" not in doc_page("commands.md")
+    ] == []
 
 
 def test_every_setting_is_documented_and_the_samples_are_valid(tmp_path, monkeypatch):
-    assert [key for key in KEYS if f"`{key}`" not in page("running.md")] == []
+    assert [key for key in KEYS if f"`{key}`" not in doc_page("running.md")] == []
     monkeypatch.setenv("STUDIO_CLIENT_SECRET", "set")
-    (tmp_path / "settings.toml").write_text(sample("running.md", "toml"))
+    (tmp_path / "settings.toml").write_text(doc_sample("running.md", "toml"))
     assert read_settings(tmp_path, on_loopback=True).has_sign_in
-    binding = parse_binding(sample("formats.md", "yaml").encode(), "binding.yaml")
+    binding = parse_binding(doc_sample("formats.md", "yaml").encode(), "binding.yaml")
     assert binding.sources["tables"]["totals"] == {"SEX": "00", "ACTIVITY": None}
 
 

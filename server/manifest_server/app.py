@@ -1,12 +1,14 @@
 """The MCP wiring: the SDK's low-level server over a runtime."""
 
 import logging
+import time
 from typing import Any, TypeVar
 
 import mcp_types as types
 from mcp import MCPError
 from mcp.server.lowlevel import Server
 
+from manifest_server.call_log import CallLog, silent
 from manifest_server.errors import CallError, ExplainedError, InputError
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.listing import list_tools
@@ -23,8 +25,8 @@ _UNREADABLE = (
 )
 
 
-def create_server(runtime: Runtime) -> Server[Any]:
-    manifest, handlers = runtime.manifest, _Handlers(runtime)
+def create_server(runtime: Runtime, log: CallLog = silent) -> Server[Any]:
+    manifest, handlers = runtime.manifest, _Handlers(runtime, log)
     guidance = guidance_of(manifest)
     return Server(
         manifest.server,
@@ -43,8 +45,9 @@ def create_server(runtime: Runtime) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, log: CallLog) -> None:
         self._runtime = runtime
+        self._log_call = log
         self._tools = [types.Tool.model_validate(tool) for tool in list_tools(runtime.project)]
         self._resources = {resource.uri: resource for resource in runtime.manifest.resources}
         self._prompts = {prompt.name: prompt for prompt in runtime.manifest.prompts}
@@ -56,6 +59,17 @@ class _Handlers:
     async def call_tool(
         self, _: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        began, outcome = time.perf_counter(), "failed"
+        try:
+            result = await self._call(params)
+            outcome = "error" if result.is_error else "ok"
+            return result
+        finally:
+            self._log_call(
+                params.name if params.name in self._runtime.tools else None, outcome, began
+            )
+
+    async def _call(self, params: types.CallToolRequestParams) -> types.CallToolResult:
         tool = _named("tool", params.name, self._runtime.tools)
         try:
             answer = await tool.call(params.arguments or {})

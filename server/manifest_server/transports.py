@@ -2,19 +2,32 @@
 
 import gc
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import anyio
 from mcp import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from manifest_server.app import create_server
+from manifest_server.call_log import writing_to
+from manifest_server.errors import InputError
+from manifest_server.gate import HEALTH_PATH, Gate, rate_from_environment, token_from_environment
 from manifest_server.manifest.project import read_project
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.hosts import hosts_of_this_machine
+
+MOST_REQUEST_BYTES = 1_000_000
+
+_STOP_SECONDS = 8  # Docker kills a container after 10
 
 # Worker processes are started afresh, and can be told what to serve only through the environment.
 _PROJECT = "_MANIFEST_SERVER_PROJECT"
@@ -31,7 +44,7 @@ def _opened(path: str) -> Iterator[Runtime]:
 
 def serve_stdio(path: str) -> None:
     async def run(runtime: Runtime) -> None:
-        server = create_server(runtime)
+        server = create_server(runtime, writing_to(sys.stderr))
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -42,14 +55,22 @@ def serve_stdio(path: str) -> None:
 def serve_http(path: str, host: str, port: int, workers: int) -> None:
     import uvicorn
 
+    # uvicorn finishes the calls in progress and then raises the signal again.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    options: dict[str, Any] = {
+        "host": host,
+        "port": port,
+        "access_log": False,
+        "timeout_graceful_shutdown": _STOP_SECONDS,
+    }
     with _opened(path) as runtime:
         require_free_port(host, port)
+        app = http_app(runtime, host)  # also with workers, so that a wrong setting is said once
         if workers == 1:
-            uvicorn.run(http_app(runtime, host), host=host, port=port, access_log=False)
+            uvicorn.run(app, **options)
             return
     os.environ.update({_PROJECT: path, _HOST: host})
-    target = f"{__name__}:{worker_app.__name__}"
-    uvicorn.run(target, factory=True, host=host, port=port, workers=workers, access_log=False)
+    uvicorn.run(f"{__name__}:{worker_app.__name__}", factory=True, workers=workers, **options)
 
 
 def worker_app() -> Starlette:
@@ -65,6 +86,20 @@ def http_app(runtime: Runtime, host: str) -> Starlette:
         allowed_hosts=hosts,
         allowed_origins=[f"{scheme}://{one}" for one in hosts for scheme in ("http", "https")],
     )
-    return create_server(runtime).streamable_http_app(
-        stateless_http=True, json_response=True, transport_security=security
+
+    async def health(_: Request) -> Response:
+        try:
+            runtime.offers()
+        except InputError:  # its cause may quote a cell, and is logged with the next call
+            return JSONResponse({"status": "the data cannot be read"}, 503)
+        return JSONResponse({"status": "ok"})
+
+    app = create_server(runtime, writing_to(sys.stderr)).streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        transport_security=security,
+        max_request_body_size=MOST_REQUEST_BYTES,
+        custom_starlette_routes=[Route(HEALTH_PATH, health)],
     )
+    app.add_middleware(Gate, rate=rate_from_environment(), token=token_from_environment())
+    return app

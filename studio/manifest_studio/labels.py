@@ -10,6 +10,7 @@ NOUNS = {"tools": "tool", "resources": "resource", "prompts": "prompt template"}
 _FIELD_WORDS = {
     "server": "name",
     "uri": "address",
+    "publicAddress": "public address",
     "readOnlyHint": "read-only mark",
     "example": "example call",
     "enum": "choices",

@@ -21,6 +21,7 @@ from manifest_studio.questions import FILE_NAME
 from manifest_studio.templates import TEMPLATES
 from manifest_studio.trial.question_sets import read_questions
 from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.database import NotSaved
 from manifest_studio.workspace.editing import Editing
 
 _EMPTY = {"server": "my-statistics", "version": "1.0.0", "description": "", "tools": []}
@@ -28,6 +29,8 @@ _EMPTY = {"server": "my-statistics", "version": "1.0.0", "description": "", "too
 
 def ensure_a_project(workspace: Workspace) -> None:
     """A new workspace opens on the example."""
+    if workspace.projects():  # asked first, so that a read-only workspace still opens
+        return
     with workspace.database.transaction():
         if not workspace.projects():
             start_from_example(workspace, STUDIO)
@@ -98,7 +101,10 @@ def create(workspace: Workspace, person: Person, name: str, draft: Draft) -> str
 
 def offers(workspace: Workspace, draft: Draft) -> dict[str, Offer]:
     """The breakdowns, code lists and fields of each source that has readable data."""
-    return _offers(workspace.files.folder(draft.files), compact(draft.binding.sources))
+    try:
+        return _offers(workspace.files.folder(draft.files), compact(draft.binding.sources))
+    except NotSaved:  # the editor must open on a full disk
+        return {}
 
 
 @lru_cache(maxsize=32)

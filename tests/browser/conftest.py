@@ -17,10 +17,19 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def studio(browser, tmp_path):
-    with closing(Studio(tmp_path / "workspace").start()) as studio:
+@pytest.fixture(scope="session")
+def _running_studio(tmp_path_factory):
+    with Studio(tmp_path_factory.mktemp("workspace")) as studio:
         yield studio
+
+
+@pytest.fixture
+def studio(browser, _running_studio):
+    """On a workspace that is as good as new. Starting a studio for each test would take minutes."""
+    if _running_studio.process.poll() is not None:
+        _running_studio.start()
+    _running_studio.empty()
+    return _running_studio
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from playwright.sync_api import expect
 
+from manifest_studio import projects
 from manifest_studio.workspace import Workspace
 from tests.support import STUDIO, free_port, listening
 
@@ -58,6 +59,14 @@ class Studio:
         """Makes every save wait, as a slow disk would."""
         with closing(Workspace(self.folder)) as workspace, workspace.database.transaction():
             yield
+
+    def empty(self):
+        with closing(Workspace(self.folder)) as workspace, workspace.database.transaction():
+            rows = workspace.database.rows
+            rows("PRAGMA defer_foreign_keys = ON")
+            for (table,) in rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+                rows(f"DELETE FROM {table}")
+            projects.ensure_a_project(workspace)
 
     def stored(self):
         """The manifest that was changed last, read from the workspace itself."""

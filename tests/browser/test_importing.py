@@ -124,6 +124,7 @@ def test_an_api_description_offers_its_operations_and_asks_for_the_address(offic
     )
 
 
+@pytest.mark.thorough
 def test_every_imported_project_opens_in_the_editor(officer, studio):
     for file in [
         *sorted(shared("corpus/toollists").iterdir()),

@@ -61,6 +61,7 @@ def test_reword_export_install_and_ask(officer, tmp_path):
     )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_path):
     if origin == "wheel":

@@ -275,6 +275,16 @@ def test_files_that_are_not_ours_are_not_overwritten(officer, office):
     assert office.commits() == 1
 
 
+def test_the_offices_own_dockerfile_is_kept(officer, office):
+    office.merge(publish(approved(officer), with_server=True).branch)
+    (office.clone / "mcp/stats/Dockerfile").write_text("FROM ours\n")
+    office.push()
+    type_into(officer, TITLE, "Second")
+    branch = publish(approved(officer), with_server=True).branch
+    assert office.git("show", f"{branch}:mcp/stats/Dockerfile") == "FROM ours"
+    assert "Second" in office.git("show", f"{branch}:mcp/stats/reference.html")
+
+
 def test_large_tables_stay_out_and_stay_in_the_draft(officer, office, merged, monkeypatch):
     monkeypatch.setattr(publishing, "MOST_FILE_BYTES", 10_000)
     type_into(officer, TITLE, "Second")

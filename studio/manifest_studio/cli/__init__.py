@@ -14,7 +14,6 @@ from manifest_server.console import FAULTS_FOUND, FINE, run_command
 from manifest_server.errors import InputError
 from manifest_server.manifest.project import read_project
 from manifest_server.manifest.writing import write_json
-from manifest_server.sources.hosts import hosts_of_this_machine
 
 _API_NAMES = ("mcp", "anthropic", "openai", "openai-responses", "gemini")
 _PATH_HELP = "a project folder or a manifest file"
@@ -54,7 +53,8 @@ def build_parser() -> argparse.ArgumentParser:
     export = command("export", "Write the runnable server.")
     export.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
-    export.set_defaults(run=_export)
+    export.add_argument("--bundle", action="store_true", help="also write DIR/NAME.mcpb")
+    export.set_defaults(run=_late("exporting", "export"))
 
     new = command("new", "Start a project with a template's tools and no data.")
     new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
@@ -102,6 +102,16 @@ def build_parser() -> argparse.ArgumentParser:
         "--format", choices=("text", "json"), default="text", help="how to report (text)"
     )
     diff.set_defaults(run=_diff)
+
+    for name, summary, function in (
+        ("backup", "Write a workspace to one file, also while it is in use.", "back_up"),
+        ("restore", "Make a workspace from a backup.", "restore"),
+    ):
+        own = command(name, summary)
+        own.add_argument("file", metavar="FILE", type=Path, help="the backup, a zip file")
+        # No default, which would hide a --workspace that stands before the command.
+        own.add_argument("--workspace", metavar="DIR", type=Path, default=argparse.SUPPRESS)
+        own.set_defaults(run=_late("backups", function))
     return parser
 
 
@@ -172,22 +182,6 @@ def _preview(options: argparse.Namespace) -> int:
     sys.stdout.write(write_json(result.request))
     changes = [f"{one.tool['name']}: {change}" for one in result.tools for change in one.changes]
     sys.stderr.writelines(f"{note}\n" for note in (*result.cautions, *changes))
-    return FINE
-
-
-def _export(options: argparse.Namespace) -> int:
-    from manifest_studio.export.obstacles import ExportBlocked, failing_examples
-    from manifest_studio.export.server import export_to_folder
-
-    project = read_project(options.path)
-    try:
-        export_to_folder(project, options.output)
-    except ExportBlocked as blocked:
-        print(blocked, file=sys.stderr)
-        return FAULTS_FOUND
-    for failure in failing_examples(project, hosts_of_this_machine()):
-        print(f"The export's own tests will fail. {failure}", file=sys.stderr)
-    print(f"Wrote the server to {options.output}. Its README.md says how to start it.")
     return FINE
 
 

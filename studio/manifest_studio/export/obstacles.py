@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from manifest_server.check import check_manifest
 from manifest_server.errors import ExplainedError, InputError
+from manifest_server.manifest.model import Manifest
 from manifest_server.manifest.project import Project
 from manifest_server.runtime import Runtime, open_runtime
 from manifest_server.runtime.gaps import binding_gaps
 from manifest_server.sources.hosts import Hosts
 from manifest_server.values import JsonPath
 from manifest_studio.calling import client_of, outcome_of
+from manifest_studio.export.naming import public_address
 
 
 class Obstacle(NamedTuple):
@@ -34,6 +36,10 @@ def obstacles_to_export(project: Project) -> list[Obstacle]:
     obstacles = [Obstacle(error.place, error.tool, error.message) for error in errors]
     if any(error.stops_the_server for error in errors):
         return obstacles
+    try:
+        public_address(Manifest(project.manifest))
+    except InputError as error:
+        obstacles.append(Obstacle(("publicAddress",), None, str(error)))
     try:
         with open_runtime(project) as runtime:
             gaps = runtime.gaps()

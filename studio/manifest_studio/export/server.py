@@ -1,10 +1,9 @@
 """The runnable server: the project folder, the runtime, and what installs and tests them."""
 
 import io
-import re
 import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from string import Template
 
@@ -13,11 +12,13 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.model import Manifest
 from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, Project, content_files
-from manifest_server.manifest.writing import write_manifest
-from manifest_server.words import fold
+from manifest_server.manifest.writing import write_json, write_manifest
 from manifest_studio import bundled
+from manifest_studio.export.catalogues import BUNDLE_ENTRY, bundle_manifest, registry_entry
 from manifest_studio.export.manifest import without_draft_mark
+from manifest_studio.export.naming import MAKER, package_name, package_version
 from manifest_studio.export.obstacles import ExportBlocked, obstacles_to_export
+from manifest_studio.export.reference import reference_page
 
 Files = Mapping[str, bytes | Path]
 """By path in the export: its content, or the file to copy."""
@@ -30,13 +31,11 @@ _FROM_TEMPLATES = {
     "README.md": "README.md.in",
     "pyproject.toml": "pyproject.toml.in",
     ".gitignore": "gitignore.in",
+    "Dockerfile": "Dockerfile.in",
+    ".dockerignore": "dockerignore.in",
     ".github/workflows/test.yml": "workflow.yml.in",
 }
-
-
-def package_name(manifest: Manifest) -> str:
-    """The server's name, reduced to what is safe in a file name, a command and a package."""
-    return "-".join(re.findall(r"[a-z0-9]+", fold(manifest.server)))[:60].strip("-") or "statistics"
+_ADAPTABLE = ("Dockerfile", ".dockerignore", "server.json", "reference.html")
 
 
 def project_files(project: Project) -> Files:
@@ -52,12 +51,11 @@ def server_files(project: Project) -> Files:
     if obstacles := obstacles_to_export(project):
         raise ExportBlocked(obstacles)
     manifest = Manifest(project.manifest)
-    version = re.match(r"v?([0-9]+(\.[0-9]+)*)", manifest.version)
     pins = (_TEMPLATE / "requirements.txt").read_text(encoding="utf-8").splitlines()
     # Only values of a checked form are filled in, so no text of the officer's becomes markup.
     values = {
         "name": package_name(manifest),
-        "version": version[1] if version else "0",
+        "version": package_version(manifest),
         "tools": ", ".join(f"`{tool.name}`" for tool in manifest.tools),
         "dependencies": "\n".join(f'    "{pin}",' for pin in pins if not pin.startswith("#")),
     }
@@ -67,9 +65,28 @@ def server_files(project: Project) -> Files:
     return {
         **project_files(project),
         **{name: _filled(template, values) for name, template in _FROM_TEMPLATES.items()},
+        "server.json": write_json(registry_entry(manifest)).encode(),
+        "reference.html": reference_page(project).encode(),
         "tests/test_server.py": _TEMPLATE / "tests" / "test_server.py",
         **{f"{RUNTIME_FOLDER}/{file.relative_to(_RUNTIME).as_posix()}": file for file in runtime},
         f"{RUNTIME_FOLDER}/LICENSE": bundled.LICENSE,
+    }
+
+
+def without_the_offices_own(files: Files, present: Callable[[str], bytes | None]) -> Files:
+    """IT may have written these themselves. One that does not name its maker stays as it is."""
+    found = ((name, present(name)) for name in _ADAPTABLE if name in files)
+    theirs = {name for name, content in found if content and MAKER.encode() not in content}
+    return {name: content for name, content in files.items() if name not in theirs}
+
+
+def bundle_files(project: Project) -> Files:
+    """What a desktop assistant installs. Zipped, it is the .mcpb file."""
+    needed = ("pyproject.toml", MANIFEST_FILE, BINDING_FILE, "data/", "docs/", RUNTIME_FOLDER)
+    return {
+        "manifest.json": write_json(bundle_manifest(Manifest(project.manifest))).encode(),
+        BUNDLE_ENTRY: _TEMPLATE / BUNDLE_ENTRY,
+        **{name: one for name, one in server_files(project).items() if name.startswith(needed)},
     }
 
 
@@ -95,7 +112,10 @@ def export_to_folder(project: Project, target: Path) -> None:
     is_an_export = (target / MANIFEST_FILE).exists() and (target / RUNTIME_FOLDER).is_dir()
     if target.exists() and not is_an_export and any(one.name != ".git" for one in target.iterdir()):
         raise InputError(f"{target} holds other files. Choose a new or empty folder.")
-    files = server_files(project)
+    files = without_the_offices_own(
+        server_files(project),
+        lambda name: (target / name).read_bytes() if (target / name).is_file() else None,
+    )
     earlier = [*content_files(target).values(), *(target / RUNTIME_FOLDER).rglob("*.py")]
     write_files(files, target)
     # A table left over from the earlier export would be served with the new ones.

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from manifest_server.errors import InputError
 from manifest_server.values import compact
 from manifest_server.words import quoted
-from manifest_studio.export.server import package_name
+from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Settings
 from manifest_studio.workspace.editing import Editing

@@ -46,6 +46,12 @@ class Remote(NamedTuple):
     def files(self, commit: str | None) -> dict[str, str]:
         return self.repository.files(commit, self.destination.folder)
 
+    def content(self, commit: str | None, name: str) -> bytes | None:
+        if (blob := self.files(commit).get(name)) is None:
+            return None
+        with self.repository.blob(blob) as stream:
+            return stream.read()
+
 
 class Incoming(NamedTuple):
     steps: list[tuple[Draft, Draft]]

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,12 +11,13 @@ from manifest_server.errors import ExplainedError
 from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, is_content
 from manifest_server.words import listed, printable
 from manifest_studio.diff.wording import release_note
+from manifest_studio.export.naming import package_name
 from manifest_studio.export.server import (
     RUNTIME_FOLDER,
     Files,
-    package_name,
     project_files,
     server_files,
+    without_the_offices_own,
 )
 from manifest_studio.people import Role
 from manifest_studio.publishing import destination as destinations
@@ -102,7 +104,9 @@ def _pushed(
             "Someone has changed this project in the repository. Bring their edits in first."
         )
     parent = remote.tips.get(target)
-    blobs = repository.store(_files(review, with_server))
+    blobs = repository.store(
+        without_the_offices_own(_files(review, with_server), partial(remote.content, parent))
+    )
     tree = _tree(remote, parent, blobs)
     commit, branch = _already_there(remote, review, tree, blobs)
     if commit is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from manifest_server.errors import ExplainedError
 from manifest_studio.markup import tag
 from manifest_studio.settings import Settings
 from manifest_studio.ui import (
@@ -20,6 +21,7 @@ from manifest_studio.ui import (
     tools_page,
     try_page,
     typing_route,
+    unsaved,
 )
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, attempt, show_page
@@ -56,9 +58,13 @@ def draw(workspace: Workspace, settings: Settings) -> None:
     with messages:
         if failure := st.session_state.pop("failure", None):
             st.html(note("error", failure))
+        unsaved.draw(view)
         conflicts.draw(view)
     with st.container(key=f"page-{page}"):
-        _PAGES[page][0](view)
+        try:
+            _PAGES[page][0](view)
+        except ExplainedError as error:
+            st.html(note("error", str(error)))
     fields.forget_undrawn()
     with st.sidebar:
         sidebar.draw(view, is_editor=page == "tools")

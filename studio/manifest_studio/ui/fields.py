@@ -18,6 +18,7 @@ from manifest_studio.draft import Address, digest_of
 from manifest_studio.edits import fields as stored
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.markup import tag
+from manifest_studio.ui import unsaved
 from manifest_studio.ui.text import note
 from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
@@ -61,8 +62,8 @@ def wanted_keys(view: View) -> list[str]:
 
 
 def value_of(view: View, address: Address) -> Any:
-    conflict = view.conflicts.get(address)
-    return conflict.value if conflict else stored.read(view.draft, address)
+    held = unsaved.of(view).get(address) or view.conflicts.get(address)
+    return held.value if held else stored.read(view.draft, address)
 
 
 def _bound(
@@ -94,7 +95,7 @@ def _bound(
             state.is_behind = True
         else:
             try:
-                view.editing.write(address, state.base_of(began_with), typed)
+                unsaved.write(view, address, state.base_of(began_with), typed)
                 states[key] = _State(typed)
             except ExplainedError as error:
                 state.failure = str(error)

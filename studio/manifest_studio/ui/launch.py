@@ -13,7 +13,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
-from platformdirs import user_data_path
 from starlette.middleware import Middleware
 
 from manifest_server.errors import InputError
@@ -24,7 +23,7 @@ from manifest_studio.settings import FILE_NAME, read_settings
 from manifest_studio.ui import typing_route
 from manifest_studio.ui.guard import Guard
 from manifest_studio.ui.sign_in import login_secrets
-from manifest_studio.workspace import Workspace
+from manifest_studio.workspace import Workspace, usual_folder
 
 _USUAL_PORTS = range(8501, 8521)
 
@@ -32,7 +31,7 @@ _USUAL_PORTS = range(8501, 8521)
 def launch(
     folder: Path | None, host: str, port: int | None, *, open_browser: bool, allow_anyone: bool
 ) -> None:
-    folder = (folder or user_data_path("manifest-studio", appauthor=False)).resolve()
+    folder = (folder or usual_folder()).resolve()
     settings = read_settings(folder, on_loopback=_is_loopback(host))
     if not (settings.is_alone or settings.has_sign_in or allow_anyone):
         raise InputError(

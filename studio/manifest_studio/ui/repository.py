@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from manifest_studio.export.server import package_name
+from manifest_studio.export.naming import package_name
 from manifest_studio.markup import literal, tag
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import incoming

@@ -9,14 +9,14 @@ from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.edits.items import add_item
 from manifest_studio.labels import NOUNS
 from manifest_studio.markup import Html, literal, tag
-from manifest_studio.ui import components, sign_in
+from manifest_studio.ui import components, sign_in, unsaved
 from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt, go_to
 
 
 def draw(view: View, is_editor: bool) -> None:
     states = st.session_state.get("field_states", {})
-    is_unsaved = any(state.failure for state in states.values())
+    is_unsaved = unsaved.of(view) or any(state.failure for state in states.values())
     saved = "a field is not saved" if is_unsaved else "all changes saved"
     version = f"Version {view.draft.manifest.version} · {saved}"
     name = tag("p", view.project.name, css="ms-title", dir="auto")

@@ -22,11 +22,12 @@ class Box:
         self, label: str, start: str = "", placeholder: str = "", is_short: bool = False
     ) -> None:
         self._start, kept = start, unsent.read(self._editing, self._key)
+        kept = self._unsaved().get(self._key, kept)
         if self._key not in st.session_state or (
             kept is None and st.session_state[self._key] != start
         ):
             st.session_state[self._key] = start if kept is None else kept
-        keep = attempt(lambda: unsent.keep(self._editing, self._key, self.typed))
+        keep = attempt(self._keep)
         if is_short:
             st.text_input(
                 label, key=self._key, placeholder=placeholder, on_change=keep, autocomplete="off"
@@ -35,6 +36,17 @@ class Box:
             st.text_area(
                 label, key=self._key, height="content", placeholder=placeholder, on_change=keep
             )
+
+    def _keep(self) -> None:
+        self._unsaved()[self._key] = self.typed
+        unsent.keep(self._editing, self._key, self.typed)
+        del self._unsaved()[self._key]
+
+    @staticmethod
+    def _unsaved() -> dict[str, str | None]:
+        """What the workspace could not take, as on a full disk."""
+        texts: dict[str, str | None] = st.session_state.setdefault("unsaved_boxes", {})
+        return texts
 
     @property
     def typed(self) -> str | None:
@@ -52,6 +64,7 @@ class Box:
     def forget(self) -> None:
         """The box starts afresh when it is next drawn."""
         unsent.keep(self._editing, self._key, None)
+        self._unsaved().pop(self._key, None)
 
 
 def ask_name(view: View, place: str) -> None:

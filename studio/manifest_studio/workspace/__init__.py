@@ -8,6 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from platformdirs import user_data_path
+
 from manifest_server.errors import InputError
 from manifest_server.manifest.project import Project
 from manifest_server.values import compact
@@ -16,7 +18,13 @@ from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.workspace.database import Database
 from manifest_studio.workspace.files import FileStore
 
+DATABASE_FILE = "workspace.db"
+
 _LONGEST_NAME = 100
+
+
+def usual_folder() -> Path:
+    return user_data_path("manifest-studio", appauthor=False)
 
 
 class ProjectEntry(NamedTuple):
@@ -33,7 +41,7 @@ class Workspace:
         except OSError as error:
             raise InputError(f"The workspace {folder} cannot be made: {error.strerror}.") from None
         self.folder = folder
-        self.database = Database(folder / "workspace.db")
+        self.database = Database(folder / DATABASE_FILE)
         self.files = FileStore(folder)
         self._parsed = lru_cache(maxsize=16)(_parsed)
 

@@ -1,5 +1,6 @@
 """The SQLite file: opened, brought up to date, and written one whole transaction at a time."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,11 @@ from manifest_studio.workspace import migrations
 
 _APPLICATION_ID = 0x4D535455  # "MSTU", by which SQLite's own header says whose file it is
 _WAIT_SECONDS = 60
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_READONLY: "the workspace is read-only",
+    sqlite3.SQLITE_IOERR: "the disk did not take it, and may be full or read-only",
+}
 
 
 class NotSaved(ExplainedError):
@@ -21,9 +27,15 @@ class NotSaved(ExplainedError):
 class Database:
     def __init__(self, file: Path) -> None:
         self._lock = threading.RLock()
+        # SQLite cannot read through its log in a folder where it cannot make the log's index.
+        is_frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
         try:
             self._connection = sqlite3.connect(
-                file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                f"{file.resolve().as_uri()}?immutable=1" if is_frozen else file,
+                uri=is_frozen,
+                timeout=_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
         except sqlite3.Error as error:
             raise InputError(f"The workspace {file} cannot be opened: {error}.") from None
@@ -55,7 +67,8 @@ class Database:
                 yield
                 self._connection.commit()
             except sqlite3.OperationalError as error:
-                raise NotSaved(f"Not saved: {error}.") from None
+                cause = _CAUSES.get(error.sqlite_errorcode & 0xFF, error)
+                raise NotSaved(f"Not saved: {cause}.") from None
             finally:
                 self._connection.rollback()
 

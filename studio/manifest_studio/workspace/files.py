@@ -55,6 +55,14 @@ class FileStore:
             with suppress(OSError):
                 os.utime(folder)
             return folder
+        try:
+            self._lay_out(files, folder)
+        except OSError as error:
+            cause = f"the data cannot be copied within the workspace ({error.strerror})"
+            raise NotSaved(f"Not saved: {cause}.") from None
+        return folder
+
+    def _lay_out(self, files: Mapping[str, str], folder: Path) -> None:
         self._folders.mkdir(exist_ok=True)
         self._remove_unused_folders()
         with tempfile.TemporaryDirectory(dir=self._folders) as scratch:
@@ -68,7 +76,6 @@ class FileStore:
             except OSError:
                 if not folder.exists():  # else another request laid out the same files first
                     raise
-        return folder
 
     def _remove_unused_folders(self) -> None:
         for folder in self._folders.iterdir():

@@ -71,7 +71,7 @@ function saveWhileTyping() {
   document.addEventListener("input", typed, true);
   document.addEventListener("compositionend", typed, true);
   window.addEventListener("beforeunload", (event) => {
-    if (!unsent) return;
+    if (!unsent && !document.querySelector(".ms-unsaved")) return;
     send();
     event.preventDefault();
   });

@@ -25,6 +25,16 @@ def server(view: View) -> None:
             fields.text(view, (*SERVER, "version"), "Version", "Three numbers, as in 1.0.0.")
         hint = "Whose figures these are, and what they cover."
         fields.text(view, (*SERVER, "description"), "Description", hint, long=True)
+        hint = "Where assistants will reach it, once IT knows. It goes on the page about the tools."
+        example = "Such as https://mcp.example.org/mcp"
+        fields.text(
+            view,
+            (*SERVER, "publicAddress"),
+            "Public address",
+            hint,
+            optional=True,
+            placeholder=example,
+        )
     with st.container(horizontal=True):
         _add_button(view, "tools", "Add the first tool", not view.draft.keys("tools"))
         _add_button(view, "resources", "Add the guidance", guidance_of(view.draft.manifest) is None)

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.manifest.listing import listed_tool
-from manifest_studio.export.server import package_name
+from manifest_studio.export.naming import package_name
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda

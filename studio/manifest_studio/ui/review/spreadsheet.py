@@ -6,7 +6,7 @@ from manifest_server.errors import InputError
 from manifest_server.words import counted
 from manifest_studio import spreadsheets
 from manifest_studio.diff.wording import marked_up
-from manifest_studio.export.server import package_name
+from manifest_studio.export.naming import package_name
 from manifest_studio.importers import wording
 from manifest_studio.labels import label
 from manifest_studio.markup import joined, literal

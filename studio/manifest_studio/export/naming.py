@@ -1,0 +1,35 @@
+"""A server's name, version and address, reduced to forms that are safe anywhere."""
+
+import re
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.model import Manifest
+from manifest_server.sources.hosts import service_address
+from manifest_server.words import fold
+
+MAKER = "Manifest Studio"
+
+
+def package_name(manifest: Manifest) -> str:
+    """Safe in a file name, a command and a package."""
+    return "-".join(re.findall(r"[a-z0-9]+", fold(manifest.server)))[:60].strip("-") or "statistics"
+
+
+def package_version(manifest: Manifest) -> str:
+    version = re.match(r"v?([0-9]+(\.[0-9]+)*)", manifest.version)
+    return version[1] if version else "0"
+
+
+def semantic_version(manifest: Manifest) -> str:
+    numbers = [*package_version(manifest).split("."), "0", "0"][:3]
+    return ".".join(number.lstrip("0") or "0" for number in numbers)
+
+
+def public_address(manifest: Manifest) -> str:
+    """Empty if there is none."""
+    if not (written := manifest.text("publicAddress").strip()):
+        return ""
+    try:
+        return service_address(written, keep_slash=True)
+    except InputError as error:
+        raise InputError(f"The public address cannot be used. {error}") from None
