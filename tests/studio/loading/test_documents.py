@@ -170,3 +170,11 @@ def test_real_documents_replace_the_invented_ones_and_undo_goes_back(editing, tm
     assert failing_examples(workspace.laid_out(after), NO_HOSTS) == []
     editing.undo()
     assert editing.draft() == before
+
+
+def test_figures_add_their_tools_to_a_documents_project(project):
+    assert load(project, {"survey.md": b"# Survey\nWords."}) == 0
+    assert load(project, {"rain.csv": b"series,year,value\nRAIN,2023,5\nRAIN,2024,6\n"}) == 0
+    manifest = read_project(project).manifest
+    assert len(manifest["tools"]) == 6 and "has 1 series" in manifest["resources"][0]["text"]
+    assert is_sound(project)

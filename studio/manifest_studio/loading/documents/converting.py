@@ -53,6 +53,8 @@ def converted(name: str, file: Path, twin: str) -> Converted:
         return _pdf(name, file) if suffix == ".pdf" else _page(name, file, suffix == ".docx")
     except InputError:
         raise
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to be converted.") from None
     except Exception:  # the converters raise whatever their parsers do
         raise InputError(
             f"{name} cannot be opened: it is damaged, locked with a password, or not a {suffix} "

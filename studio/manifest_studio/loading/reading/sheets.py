@@ -26,6 +26,7 @@ MOST_WORKBOOK_BYTES = 500_000_000
 Line = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
+_LONGEST_LINE_BYTES = 2_000_000
 _ENCODING_SAMPLE_BYTES = 16_000_000
 _NUMERIC = re.compile(r"\s*[-+]?[0-9][0-9 .,/QM-]*")
 
@@ -144,6 +145,7 @@ def _delimited(file: Path, name: str, stem: str, is_header: IsHeader) -> Sheet:
     sample = _start_of(file, _ENCODING_SAMPLE_BYTES)
     if not sample.strip():
         raise InputError(f"{name} is empty.")
+    height = _height(file, name)
     if len(sample) == _ENCODING_SAMPLE_BYTES and b"\0" not in sample:
         sample = sample[: sample.rfind(b"\n")]  # not in the middle of a character
     if (encoding := encoding_of(sample)) is None:
@@ -154,10 +156,19 @@ def _delimited(file: Path, name: str, stem: str, is_header: IsHeader) -> Sheet:
         cause = "it holds zero bytes, as UTF-16 does when it is saved without its first mark"
         raise InputError(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
     separator = max("\t;|,", key=partial(_table_likeness, first_lines, is_header))
-    with file.open("rb") as raw:
-        height = sum(block.count(b"\n") for block in iter(partial(raw.read, 1 << 20), b""))
     lines = partial(_delimited_lines, file, name, encoding, separator)
-    return Sheet(name, stem, lines, height + 1, separator)
+    return Sheet(name, stem, lines, height, separator)
+
+
+def _height(file: Path, name: str) -> int:
+    height = 1
+    with file.open("rb") as raw:
+        for block in iter(partial(raw.read, _LONGEST_LINE_BYTES), b""):
+            if len(block) == _LONGEST_LINE_BYTES and b"\n" not in block and b"\r" not in block:
+                most = _LONGEST_LINE_BYTES // 10**6
+                raise InputError(f"{name}, line {height}: it is longer than {most} MB.")
+            height += block.count(b"\n")
+    return height
 
 
 def _table_likeness(lines: list[str], is_header: IsHeader, separator: str) -> tuple[bool, int]:
