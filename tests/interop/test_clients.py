@@ -28,7 +28,12 @@ SCENARIOS = [
     *("tools-list", "resources-list", "sep-2164-resource-not-found", "dns-rebinding-protection"),
     *("http-header-validation", "server-sse-multiple-streams", "caching", "server-stateless"),
 ]
-NEED_THE_SUITES_OWN_TOOLS = set()
+NEED_THE_SUITES_OWN_TOOLS = {
+    "sep-2575-server-rejects-undeclared-capability",
+    "sep-2575-missing-capability-http-400",
+    "sep-2575-http-server-no-independent-requests-on-stream",
+    "sep-2575-server-no-log-without-loglevel",
+}
 
 
 @pytest.fixture(
@@ -49,7 +54,7 @@ def url(export):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_conformance(url, scenario, tmp_path):
-    options = ["--url", url, "--scenario", scenario, "--output-dir", tmp_path]
+    options = ["--url", url, "--scenario", scenario, "--spec-version", "2026-07-28", "-o", tmp_path]
     subprocess.run([PROGRAMS / "conformance", "server", *options], cwd=tmp_path, check=False)
     (checks,) = (json.loads(file.read_bytes()) for file in tmp_path.rglob("checks.json"))
     faults = {one["id"]: one for one in checks if one["status"] in ("FAILURE", "WARNING")}

@@ -80,7 +80,19 @@ def _output_schema(tool: Tool, bound: ToolBinding | None) -> JsonObject:
     if isinstance(tool.raw.get("outputSchema"), dict):
         return as_object(tool.raw["outputSchema"])
     if bound:
-        return bound.operation.shape(chosen_outputs(tool)).schema()
-    if not tool.outputs:
+        derived = bound.operation.shape(chosen_outputs(tool)).schema()
+    elif tool.outputs:
+        derived = {"type": "object", "properties": {one: field_schema(one) for one in tool.outputs}}
+    else:
         return {}
-    return {"type": "object", "properties": {name: field_schema(name) for name in tool.outputs}}
+    return as_object(rewritten(derived, _with_one_type_each))
+
+
+def _with_one_type_each(schema: JsonObject, _: JsonPath) -> JsonObject:
+    """MCP Inspector warns of a list of types, because some clients cannot read one."""
+    if not isinstance(schema.get("type"), list):
+        return schema
+    items = {"items": schema["items"]} if "items" in schema else {}
+    branches = [{"type": one, **(items if one == "array" else {})} for one in schema["type"]]
+    rest = {key: value for key, value in schema.items() if key not in ("type", "items")}
+    return {"anyOf": branches, **rest}
