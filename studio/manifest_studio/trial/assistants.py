@@ -82,14 +82,13 @@ class _Anthropic(NamedTuple):
         reply = await self.client.messages.create(
             model=self.model, max_tokens=_MOST_TOKENS, messages=messages, **given
         )
-        calls = [
-            ToolCall(one.id, one.name, one.input)
-            for one in reply.content or []
-            if one.type == "tool_use"
-        ]
-        blocks = [one.model_dump(exclude_none=True, warnings=False) for one in reply.content or []]
+        if reply.content is None and reply.stop_reason is None:
+            raise ValueError("not a message")
+        content = reply.content or []  # Ollama sends null for an empty reply
+        calls = [ToolCall(one.id, one.name, one.input) for one in content if one.type == "tool_use"]
+        blocks = [one.model_dump(exclude_none=True, warnings=False) for one in content]
         messages.append({"role": "assistant", "content": blocks})
-        text = "".join(one.text for one in reply.content or [] if one.type == "text")
+        text = "".join(one.text for one in content if one.type == "text")
         return Turn(text, calls, reply.stop_reason == "max_tokens")
 
     def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
