@@ -47,8 +47,7 @@ def _trial(officer):
 def walk_through(officer):
     officer.go("Publish")
     officer.field("Your name").fill("Example officer")
-    officer.click("Approve it myself")
-    officer.click("Publish", exact=True)
+    officer.click("Approve and publish")
     officer.sees("is published")
     officer.go("Tools")
     original = officer.field("Description").input_value()

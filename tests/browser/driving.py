@@ -1,7 +1,9 @@
 """A running studio, and the things that an officer does in it."""
 
+import asyncio
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from playwright.sync_api import expect
@@ -146,3 +148,20 @@ class Officer:
 
     def does_not_see(self, text):
         expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)
+
+
+def beside_the_browser(coroutine):
+    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+def every_view(officer):
+    """Opens each page and each of its tabs in turn, and gives its name."""
+    for page in ("Tools", "Data", "Preview", "Try", "Review", "Publish", "Projects"):
+        officer.go(page)
+        tabs = officer.page.get_by_role("tablist").first.get_by_role("tab")
+        for at, name in enumerate(tabs.all_inner_texts() or [""]):
+            if at:
+                tabs.nth(at).click()
+                officer.settled()
+            yield f"{page} {name}".strip()

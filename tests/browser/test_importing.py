@@ -1,13 +1,11 @@
 """What an office already has, brought in, bound and compared in the browser."""
 
-import asyncio
 import json
 import re
 import sqlite3
 import subprocess
 import sys
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -19,6 +17,7 @@ from manifest_studio import bundled, projects, spreadsheets
 from manifest_studio.importers.recognising import read_file
 from manifest_studio.people import STUDIO
 from manifest_studio.workspace import Workspace
+from tests.browser.driving import beside_the_browser
 from tests.support import SERVER, free_port, listening, shared
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -95,8 +94,7 @@ def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
         async with Client(server) as client:
             return (await client.call_tool("get_rainfall", {"area": "SOUTH"})).structured_content
 
-    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
-        answer = thread.submit(asyncio.run, ask()).result()
+    answer = beside_the_browser(ask())
     found = [
         (row["REF_AREA"], row["TIME_PERIOD"], row["OBS_VALUE"]) for row in answer["observations"]
     ]

@@ -1,15 +1,13 @@
 """Review and publishing, in two browsers."""
 
-import asyncio
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
-from tests.browser.driving import Studio
+from tests.browser.driving import Studio, beside_the_browser
 from tests.git_support import Office
 from tests.support import SERVER, STUDIO, changing_manifest, run
 
@@ -83,8 +81,7 @@ def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
         async with Client(server) as client:
             return (await client.list_tools()).tools[0]
 
-    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
-        tool = thread.submit(asyncio.run, listed()).result()
+    tool = beside_the_browser(listed())
     assert (tool.title, tool.description) == ("Find a series", suggestion)
 
 
@@ -95,11 +92,10 @@ def test_alone_an_officer_chooses_a_repository_publishes_and_settles_a_conflict(
     officer.page.get_by_text("Choose a repository").click()
     officer.field("Repository address").fill(str(office.bare))
     officer.click("Use this repository")
-    officer.click("Approve it myself")
+    officer.click("Approve and publish")
     officer.sees("Give your name first")
     officer.field("Your name").fill("Test officer")
-    officer.click("Approve it myself")
-    officer.click("Publish", exact=True)
+    officer.click("Approve and publish")
     officer.sees("It is on the branch manifest-statistics-example-1.0.0")
 
     office.merge("manifest-statistics-example-1.0.0")

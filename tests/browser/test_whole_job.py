@@ -1,16 +1,14 @@
 """From a browser to a server installed somewhere else, and the studio installed somewhere else."""
 
-import asyncio
 import sys
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
-from tests.browser.driving import Studio
+from tests.browser.driving import Studio, beside_the_browser
 from tests.support import REPOSITORY, installed_in_new_environment, run
 
 WORDING = (
@@ -50,8 +48,7 @@ def test_reword_export_install_and_ask(officer, tmp_path):
         async with Client(server) as client:
             return await client.list_tools(), await client.call_tool("get_observations", arguments)
 
-    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
-        listing, answer = thread.submit(asyncio.run, ask()).result()
+    listing, answer = beside_the_browser(ask())
     assert listing.tools[2].description == WORDING
     (figure,) = answer.structured_content["observations"]
     assert (figure["TIME_PERIOD"], figure["OBS_VALUE"], figure["OBS_STATUS"]) == (

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 from manifest_server.errors import CallError
-from manifest_server.manifest.guidance import guidance_of
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import Index
@@ -20,17 +19,12 @@ from manifest_server.values import ABSENT, as_text
 from manifest_studio import bundled, templates
 from manifest_studio.data.breakdowns import tools_that
 from manifest_studio.data.fitting import with_example
+from manifest_studio.data.tools import with_document_tools
 from manifest_studio.draft import Draft
-from manifest_studio.importers.joining import joined
 from manifest_studio.loading.documents.shelving import Shelved
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-
-_GUIDANCE = (
-    "For how figures are made or what a term means, find the section with search_docs, and read it "
-    "with query_docs."
-)
 
 
 def paths_of(draft: Draft) -> list[str]:
@@ -44,21 +38,6 @@ def docs_folder(workspace: Workspace, draft: Draft) -> Path:
 
 def _documents_in(files: Mapping[str, str]) -> dict[str, str]:
     return {name: digest for name, digest in files.items() if name.startswith("docs/")}
-
-
-def has_tools(draft: Draft) -> bool:
-    return any(any(tools_that(draft, operation)) for operation in (SEARCH, READ))
-
-
-def with_tools(draft: Draft) -> Draft:
-    if has_tools(draft):
-        return draft
-    addition = templates.documents_template()
-    guidance = guidance_of(draft.manifest)
-    if guidance and (text := guidance.text("text")):
-        address = draft.address_of((*guidance.path, "text"))
-        draft = draft.set(address, f"{text.rstrip()}\n\n{_GUIDANCE}")
-    return joined(draft, addition.set(("resources",), {}) if guidance else addition)
 
 
 def holds_the_example(draft: Draft) -> bool:
@@ -116,7 +95,7 @@ def load_into_draft(editing: Editing, shelved: Shelved) -> None:
     added = {f"docs/{path}": store.add(io.BytesIO(data)) for path, data in shelved.files.items()}
 
     def loaded(draft: Draft) -> Draft:
-        draft = with_tools(ready_for_real_documents(draft))
+        draft = with_document_tools(ready_for_real_documents(draft))
         draft = draft.set(("files",), draft.files | added)
         return fitted(draft, docs_folder(editing.workspace, draft))
 

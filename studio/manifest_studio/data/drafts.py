@@ -13,6 +13,7 @@ from manifest_studio import bundled, templates
 from manifest_studio.data import breakdowns
 from manifest_studio.data.fitting import Sample, fitted
 from manifest_studio.data.indexes import choosable_in, index_of
+from manifest_studio.data.tools import with_figure_tools
 from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused
 from manifest_studio.loading.batch import Batch
@@ -45,9 +46,9 @@ def _example_figures() -> str:
 
 
 def ready_for_real_data(draft: Draft) -> Draft:
-    """Without the example's data and questions, and whatever of its wording is unchanged."""
+    """With tools for it, and without the example's data, questions and unchanged wording."""
     if not holds_the_example(draft):
-        return draft
+        return with_figure_tools(draft)
     draft = templates.TEMPLATES["statistics"].in_place_of_example(draft)
     others = {name: one for name, one in draft.files.items() if not name.startswith("data/")}
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")

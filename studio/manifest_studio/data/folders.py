@@ -16,6 +16,7 @@ from manifest_studio.data import documents
 from manifest_studio.data.breakdowns import tools_that
 from manifest_studio.data.fitting import fitted
 from manifest_studio.data.indexes import choosable_in, index_of
+from manifest_studio.data.tools import document_tools, with_document_tools, with_figure_tools
 from manifest_studio.draft import Draft
 from manifest_studio.export.server import project_files, write_files
 from manifest_studio.loading.batch import Batch, open_batch
@@ -43,17 +44,19 @@ def load_into_folder(
     docs, report = manifest.parent / "docs", None
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
     with tempfile.TemporaryDirectory(prefix=".loading-", dir=manifest.parent) as temporary:
-        scratch, has_tools = Path(temporary), documents.has_tools(before)
+        scratch, has_tools = Path(temporary), bool(document_tools(before))
         takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
         tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
         shelf = shelved(texts, docs) if texts else None
         if tables or not shelf:
             batch = open_batch(tables, scratch)
             load = Load(manifest.parent / "data", batch, request_for(batch))
-            after, report = _load_tables(before, load, manifest.parent / "data", scratch, progress)
+            after, report = _load_tables(
+                with_figure_tools(before), load, manifest.parent / "data", scratch, progress
+            )
     if shelf:
         write_files(shelf.files, docs)
-        after = documents.fitted(documents.with_tools(after), docs)
+        after = documents.fitted(with_document_tools(after), docs)
     write_design(before, after, manifest)
     return report, shelf
 

@@ -52,7 +52,8 @@ class Change(NamedTuple):
             what = "input" if "inputs" in self.address else noun or "server"
             owner = f" of {self.item}" if what == "input" else ""
             return f"Renamed the {what} {self.old}{owner} to {self.new}"
-        return f"{self.kind.capitalize()} the {self.field} in {self.item}"
+        within = "of" if self.address[0] == "server" else "in"
+        return f"{self.kind.capitalize()} the {self.field} {within} {self.item}"
 
 
 def changes_between(old: Draft, new: Draft, by_key: bool = False) -> list[Change]:
@@ -71,6 +72,8 @@ class _Comparison:
                 key in NAME_KEYS and self._is_list(key)
             ):
                 bump = {"server": Bump.MAJOR, "version": Bump.NONE}.get(key, Bump.PATCH)
+                if key == "server" and self.old.get((*SERVER, key)) is ABSENT:
+                    bump = Bump.MINOR  # nobody can have called it under another name
                 yield from self._field((*SERVER, key), bump, is_name=key == "server")
         for section in NAME_KEYS:
             yield from self._members((section,))

@@ -36,9 +36,8 @@ class NotPublished(ExplainedError):
 
 def note_for(review: Review) -> str:
     if not review.publications:
-        return printable(
-            f"The first version, with {listed(one.name for one in review.draft.manifest.tools)}."
-        )
+        tools = listed(one.name for one in review.draft.manifest.tools)
+        return printable(f"The first version, with {tools or 'no tools'}.")
     return release_note(review.changes) or "No change that a caller would notice."
 
 

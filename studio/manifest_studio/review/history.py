@@ -12,7 +12,8 @@ from manifest_studio.workspace.editing import Editing
 
 
 class Entry(NamedTuple):
-    id: int
+    number: int
+    """Counted within the project."""
     before: int | None
     after: int
     author: str
@@ -22,11 +23,13 @@ class Entry(NamedTuple):
 
 def entries(editing: Editing, most: int) -> list[Entry]:
     """The latest first. A run of typing is one entry."""
+    database, of_project = editing.workspace.database, "FROM changes WHERE project = ?1"
     query = (
-        "SELECT id, before, after, author, label, at FROM changes WHERE project = ? ORDER BY id "
-        "DESC LIMIT ?"
+        f"SELECT (SELECT COUNT(*) {of_project}), before, after, author, label, at {of_project} "
+        "ORDER BY id DESC LIMIT ?2"
     )
-    return list(map(Entry._make, editing.workspace.database.rows(query, editing.project, most)))
+    rows = database.rows(query, editing.project, most)
+    return [Entry(count - back, *rest) for back, (count, *rest) in enumerate(rows)]
 
 
 def restore(

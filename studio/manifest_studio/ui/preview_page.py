@@ -15,7 +15,7 @@ _BARS_AT_MOST = 25
 
 
 def draw(view: View) -> None:
-    st.title("What the model sees")
+    st.html(tag("h1", "What the model sees", css="ms-title"))
     if not view.draft.manifest.tools:
         st.write("There are no tools yet.")
         st.button(

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from manifest_server.words import listed
+from manifest_studio.data.drafts import has_data
 from manifest_studio.export.obstacles import Obstacle
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.people import Role
@@ -30,7 +31,12 @@ def draw(view: View) -> None:
             st.html(_published(view.review.publications[0]))
         with st.container(border=True):
             st.subheader("Readiness")
-            rows = (_requirement(view, one) for one in ready)
+            has_series = has_data(view.draft)
+            rows = (
+                _requirement(view, one)
+                for one in ready
+                if has_series or one is not ready.provenance
+            )
             html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
             components.markup("readiness", html, _follow)
         if publish.is_wanted(view.review, destination):
@@ -116,25 +122,26 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
         )
     ask_name(view, "publish")
 
+    approves_too = (
+        not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
+    )
+
     def publish_now(author: View) -> None:
-        slowly("Publishing", lambda: publish.publish(author.review, with_server))
+        shown = author.review
+        if approves_too:
+            approvals.decide(shown, "approved")
+            shown = approvals.Review.now(author.editing, author.settings)  # with its new number
+        slowly("Publishing", lambda: publish.publish(shown, with_server))
 
     with st.container(horizontal=True):
-        if not ready.approval.met:
-            if review.may_approve(view.person) and view.settings.is_alone:
-                st.button(
-                    "Approve it myself",
-                    on_click=signed(
-                        view, "publish", lambda me: approvals.decide(me.review, "approved")
-                    ),
-                )
-            st.button("Go to the review", on_click=show_page, args=("review",))
         st.button(
-            "Publish",
+            "Approve and publish" if approves_too else "Publish",
             type="primary",
-            disabled=bool(ready.unmet),
+            disabled=ready.unmet != [ready.approval] * approves_too,
             on_click=signed(view, "publish", publish_now),
         )
+        if not ready.approval.met:
+            st.button("Go to the review", on_click=show_page, args=("review",))
     if not destination:
         st.caption(
             "There is no repository, so publishing records the version. Then download the server."

@@ -20,7 +20,8 @@ def draw(view: View, is_editor: bool) -> None:
     saved = "a field is not saved" if is_unsaved else "all changes saved"
     version = f"Version {view.draft.manifest.version} · {saved}"
     name = tag("p", view.project.name, css="ms-title", dir="auto")
-    st.html(tag("div", name, tag("p", version, css="ms-quiet", role="status")))
+    skip = tag("button", "Skip to the page", css="ms-skip ms-action")
+    st.html(tag("div", skip, name, tag("p", version, css="ms-quiet", role="status")))
     if not view.is_read_only:
         editing = view.editing
         with st.container(horizontal=True):
@@ -57,6 +58,7 @@ def _group(view: View, section: str, is_editor: bool) -> list[Html]:
         _entry(view, (section, key), view.draft.name_of(section, key) or "(no name)", is_editor)
         for key in view.draft.keys(section)
     ]
+    entries = [tag("div", *entries, css="ms-outline-group")]
     if not view.is_read_only:
         entries.append(action(f"Add a {noun}", "add", section, css="ms-entry", data_icon="add"))
     return [tag("div", f"{noun.capitalize()}s", css="ms-heading"), *entries]

@@ -93,6 +93,9 @@ export default function ({ data }) {
   if (!window.manifestStudio) {
     window.manifestStudio = {};
     saveWhileTyping();
+    document.addEventListener("click", ({ target }) => {
+      if (target.matches(".ms-skip")) document.querySelector(".ms-menu [aria-current=page]").focus();
+    });
   }
   window.manifestStudio.form = data.form;
   if (data.place !== window.manifestStudio.place) {

@@ -14,6 +14,7 @@ from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.data import documents
+from manifest_studio.data.tools import document_tools, with_document_tools
 from manifest_studio.loading.documents.converting import KINDS
 from manifest_studio.loading.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
@@ -29,7 +30,7 @@ def draw(view: View) -> None:
     if not view.is_read_only:
         _uploader(view)
     if not documents.paths_of(view.draft):
-        adds = "" if documents.has_tools(view.draft) else " The first one adds two tools for that."
+        adds = "" if document_tools(view.draft) else " The first one adds two tools for that."
         st.caption(f"An assistant can search and read methods, classifications and notes.{adds}")
         return
     try:
@@ -42,8 +43,8 @@ def draw(view: View) -> None:
         st.html(note("error", str(error)))
         return
     st.html(_mode(library))
-    if not documents.has_tools(view.draft) and not view.is_read_only:
-        adding = view.edit("Added the tools for documents", documents.with_tools)
+    if not document_tools(view.draft) and not view.is_read_only:
+        adding = view.edit("Added the tools for documents", with_document_tools)
         st.button("Add the tools that search and read them", on_click=adding)
     _sections(view, library.index.texts)
 

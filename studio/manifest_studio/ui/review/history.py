@@ -45,7 +45,7 @@ def _row(entry: history.Entry) -> Html:
     )
     return tag(
         "li",
-        tag("div", f"{entry.id}. {entry.label}", tag("p", _who(entry), css="ms-quiet")),
+        tag("div", f"{entry.number}. {entry.label}", tag("p", _who(entry), css="ms-quiet")),
         show,
         css="ms-row",
     )
@@ -56,7 +56,7 @@ def _compare(picked: list[str]) -> None:
 
 
 def _comparison(view: View, entries: list[history.Entry]) -> None:
-    states = {one.after: f"{one.id}. {one.label} ({_who(one)})" for one in entries}
+    states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
     states |= {
         one.revision: f"Version {one.version}, as published on {when(one.at)}"
         for one in view.review.publications

@@ -23,15 +23,16 @@ def draw(view: View) -> None:
         st.write("There is nothing to discuss yet.")
         return
     items = [point.item for point in points]
-    at = items.index(shown) if (shown := st.session_state.get("point")) in items else 0
+    key = f"point-{view.project.id}"
+    at = items.index(shown) if (shown := st.session_state.get(key)) in items else 0
     point = points[at]
-    st.session_state["point"] = point.item
+    st.session_state[key] = point.item
     with st.container(horizontal=True, vertical_alignment="center", key="meeting-bar"):
         count = tag("span", f" {at + 1} of {len(points)}", css="ms-quiet")
         st.html(tag("h2", point.title, count, css="ms-title"))
         for label, to in (("Previous", at - 1), ("Next", at + 1)):
             exists = 0 <= to < len(points)
-            turn = partial(st.session_state.update, point=items[to] if exists else None)
+            turn = partial(st.session_state.update, {key: items[to] if exists else None})
             st.button(label, disabled=not exists, on_click=turn)
         _minutes(view)
     text, aside = st.columns([3, 2], gap="large")
@@ -43,7 +44,7 @@ def draw(view: View) -> None:
 
 
 def _content(view: View, point: Point) -> Html:
-    text = prose(point.description)
+    text = prose(point.description or "It has no description yet.")
     if point.item[0] == "tools" and isinstance(view.draft.get(point.item), dict):
         tool = view.draft.tool(point.item[1])
         text = model_view.readable(listed_tool(tool, view.draft.binding.of_tool(tool)))

@@ -152,9 +152,9 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) ->
     st.html(tag("div", *facts))
     with st.expander("What the model gets", expanded=not answer and not outcome.is_error):
         st.code(f"{tool.name}({compact(arguments)})", language=None, wrap_lines=True)
-        st.code(outcome.text, language=None, wrap_lines=True, height=220)
+        st.code(outcome.text, language=None, wrap_lines=True)
         if answer:
-            st.code(write_json(answer), language="json", wrap_lines=True, height=220)
+            st.code(write_json(answer), language="json", wrap_lines=True)
 
 
 def _section(found: JsonObject) -> Html:
