@@ -3,6 +3,7 @@
 Needs Linux for the memory figures.
 """
 
+import os
 import re
 import statistics
 import sys
@@ -29,6 +30,11 @@ KEEP_TYPING = """field => {
 def megabytes(studio):
     status = Path(f"/proc/{studio.process.pid}/status").read_text()
     return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1024
+
+
+def processor_seconds(studio):
+    fields = Path(f"/proc/{studio.process.pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
 def edit(officer, text):
@@ -65,7 +71,9 @@ def crowd(studio, officer, visit):
         writer.open(tool)
     for (_, field), writer in writers.items():
         writer.field(field).evaluate(KEEP_TYPING)
+    started, used = time.perf_counter(), processor_seconds(studio)
     together = typical()
+    share = (processor_seconds(studio) - used) / (time.perf_counter() - started)
     for writer in writers.values():
         writer.page.evaluate("clearInterval(window.typing)")
     officer.page.wait_for_timeout(10_000)
@@ -78,7 +86,8 @@ def crowd(studio, officer, visit):
     print(
         f"an edit alone: {alone[0]:.2f} s; among ten: {together[0]:.2f} s, at most "
         f"{together[1]:.2f} s; ratio {together[0] / alone[0]:.1f}; {megabytes(studio)} MB; "
-        f"{whole} of {len(writers)} other texts saved whole"
+        f"the studio used {share:.0%} of one core; {whole} of {len(writers)} other texts saved "
+        "whole"
     )
 
 

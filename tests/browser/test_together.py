@@ -1,5 +1,7 @@
 """Two browsers on one draft."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -57,3 +59,33 @@ def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
     expect(officer.field("Description")).to_have_value(not_kept)
     other.settled()
     assert studio.stored().tools[0].description == not_kept
+
+
+def test_a_browser_that_lags_does_not_write_back_what_it_still_shows(officer, studio, visit):
+    held = None
+
+    def relay(socket):
+        server = socket.connect_to_server()
+        for sender, receiver, way in ((socket, server, "up"), (server, socket, "down")):
+            sender.on_message(
+                lambda message, send=receiver.send, way=way: (
+                    send(message) if held is None else held[way].append(partial(send, message))
+                )
+            )
+
+    watcher = visit("about:blank")
+    watcher.page.route_web_socket("**/stream", relay)
+    watcher.page.goto(studio.url)
+    watcher.sees("Design check")
+    watcher.settled()
+    held = {"up": [], "down": []}
+    officer.retype("Description", "Newer words.")
+    for _ in range(2):  # the first is answered with the new text, and the second has the old
+        officer.page.wait_for_timeout(3000)
+        held["up"].pop(0)()
+    officer.settled()
+    assert studio.stored().tools[0].description == "Newer words."
+    waiting, held = held, None
+    for send in waiting["down"]:
+        send()
+    expect(watcher.field("Description")).to_have_value("Newer words.")

@@ -1,5 +1,6 @@
 """One run of the studio: who is here, which project, which page."""
 
+import time
 from collections.abc import Callable
 
 import streamlit as st
@@ -36,6 +37,8 @@ _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
     "publish": (publish_page.draw, "upload"),
     "projects": (projects_page.draw, "folder_open"),
 }
+_REST = 12  # times as long as the last redraw for a colleague's edit took
+_LONGEST_REST = 8.0  # seconds
 
 
 def draw(workspace: Workspace, settings: Settings) -> None:
@@ -65,14 +68,14 @@ def draw(workspace: Workspace, settings: Settings) -> None:
             _PAGES[page][0](view)
         except ExplainedError as error:
             st.html(note("error", str(error)))
-    fields.forget_undrawn()
+    fields.end_run()
     with st.sidebar:
         sidebar.draw(view, is_editor=page == "tools")
         token = typing_route.open_form(view.editing, view.item).token
         # A failure counts as a new place, so that the page scrolls up to its message.
         place = "/".join((page, *view.item, str(st.session_state.get("failures"))))
         components.page_helpers(token, place, fields.wanted_keys(view))
-        _follow_colleagues(view, activity)
+        _follow_colleagues(view, activity, _rested_at())
 
 
 def _menu(view: View, page: str) -> None:
@@ -117,7 +120,17 @@ def _keep_place_in_address(view: View, page: str) -> None:
             st.query_params[name] = value
 
 
+def _rested_at() -> float:
+    """Otherwise ten pages that follow each other's typing leave no time for the typing itself."""
+    now = time.monotonic()
+    redraw = now - st.session_state.pop("following_since", now)
+    rested: float = st.session_state.get("rested_at", now)
+    st.session_state["rested_at"] = rested = max(rested, now + min(_REST * redraw, _LONGEST_REST))
+    return rested
+
+
 @st.fragment(run_every=0.7)
-def _follow_colleagues(view: View, activity: tuple[int, int]) -> None:
-    if view.workspace.activity(view.project.id) != activity:
+def _follow_colleagues(view: View, activity: tuple[int, int], not_before: float) -> None:
+    if time.monotonic() >= not_before and view.workspace.activity(view.project.id) != activity:
+        st.session_state["following_since"] = time.monotonic()
         st.rerun()

@@ -4,9 +4,8 @@ The store is the truth. A widget is given the stored value only when that differ
 widget last had, and it writes only from its callback. Any other way loses key presses.
 """
 
-import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -23,7 +22,7 @@ from manifest_studio.ui.text import note
 from manifest_studio.ui.typing_route import open_form
 from manifest_studio.ui.view import View
 
-_IN_TRANSIT_SECONDS = 1.5
+_VALUES_REMEMBERED = 50
 
 
 @dataclass
@@ -34,15 +33,18 @@ class _State:
     """Its earlier values since it was last typed in, the oldest first."""
     failure: str = ""
     is_behind: bool = False
-    since: float = field(default_factory=time.monotonic)
+    giving: int = 0
+    """How many values this browser's widgets had been given, up to and including `seen`."""
 
     def given(self, value: Any) -> "_State":
-        return _State(value, (*self.replaced[:1], *self.replaced[1:][-3:], self.seen))
+        earlier = (*self.replaced[:1], *self.replaced[1:][-_VALUES_REMEMBERED:], self.seen)
+        st.session_state["givings"] = st.session_state.get("givings", 0) + 1
+        return _State(value, earlier, giving=st.session_state["givings"])
 
     def is_echo(self, value: Any) -> bool:
         """An earlier value, sent by a browser that had not yet been given the new one."""
-        is_fresh = time.monotonic() - self.since < _IN_TRANSIT_SECONDS
-        return is_fresh and any(same(value, earlier) for earlier in self.replaced)
+        is_in_transit = st.session_state.get("received", 0) < self.giving
+        return is_in_transit and any(same(value, earlier) for earlier in self.replaced)
 
     def base_of(self, began_with: str | None) -> Any:
         """A field with unsent typing ignores a new value, so its writer may never have seen it."""
@@ -103,8 +105,16 @@ def _bound(
     return {"key": key, "on_change": save, "disabled": view.is_read_only}
 
 
-def forget_undrawn() -> None:
-    """Call it at the end of a run, so that a field which comes back is filled from the store."""
+def end_run() -> None:
+    _forget_undrawn()
+    # A browser sends all its widgets' values together, so this hidden one tells how old they are.
+    if st.session_state.get("received") != (givings := st.session_state.get("givings", 0)):
+        st.session_state["received"] = givings
+    st.number_input("Values received", step=1, key="received")
+
+
+def _forget_undrawn() -> None:
+    """So that a field which comes back is filled from the store."""
     drawn, states = (
         st.session_state.pop("fields_drawn", set()),
         st.session_state.get("field_states", {}),
