@@ -28,7 +28,7 @@ def empty(_, port):
         "empty",
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        get_tool_input_schema=lambda _: schema,
+        get_tool_input_schema=lambda _: None,
     )
     if port:
         import uvicorn

@@ -14,6 +14,7 @@ from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.listing import list_tools
 from manifest_server.manifest.model import PLACEHOLDER
 from manifest_server.runtime import Runtime
+from manifest_server.values import JsonObject, compact
 from manifest_server.words import listed, nearest, quoted
 
 _log = logging.getLogger(__name__)
@@ -28,20 +29,22 @@ _UNREADABLE = (
 def create_server(runtime: Runtime, log: CallLog = silent) -> Server[Any]:
     manifest, handlers = runtime.manifest, _Handlers(runtime, log)
     guidance = guidance_of(manifest)
-    return Server(
+    server: Server[Any] = Server(
         manifest.server,
         version=manifest.version,
         description=manifest.description or None,
         instructions=guidance.content if guidance else None,
-        get_tool_input_schema=handlers.input_schemas.get,
+        get_tool_input_schema=handlers.schemas_with_headers.get,
         on_list_tools=handlers.list_tools,
-        on_call_tool=handlers.call_tool,
         on_list_resources=handlers.list_resources,
         on_list_resource_templates=handlers.list_resource_templates,
         on_read_resource=handlers.read_resource,
         on_list_prompts=handlers.list_prompts,
         on_get_prompt=handlers.get_prompt,
     )
+    # Added this way, a handler may return plain JSON. A model would be built only to be dumped.
+    server.add_request_handler("tools/call", types.CallToolRequestParams, handlers.call_tool)
+    return server
 
 
 class _Handlers:
@@ -51,40 +54,41 @@ class _Handlers:
         self._tools = [types.Tool.model_validate(tool) for tool in list_tools(runtime.project)]
         self._resources = {resource.uri: resource for resource in runtime.manifest.resources}
         self._prompts = {prompt.name: prompt for prompt in runtime.manifest.prompts}
-        self.input_schemas = {tool.name: tool.input_schema for tool in self._tools}
+        # The SDK walks each of these twice on every call, to compare headers with arguments.
+        self.schemas_with_headers = {
+            tool.name: tool.input_schema
+            for tool in self._tools
+            if "x-mcp-header" in compact(tool.input_schema)
+        }
 
     async def list_tools(self, *_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=self._tools)
 
-    async def call_tool(
-        self, _: object, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    async def call_tool(self, _: object, params: types.CallToolRequestParams) -> JsonObject:
         began, outcome = time.perf_counter(), "failed"
         try:
             result = await self._call(params)
-            outcome = "error" if result.is_error else "ok"
+            outcome = "error" if result["isError"] else "ok"
             return result
         finally:
             self._log_call(
                 params.name if params.name in self._runtime.tools else None, outcome, began
             )
 
-    async def _call(self, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def _call(self, params: types.CallToolRequestParams) -> JsonObject:
         tool = _named("tool", params.name, self._runtime.tools)
         try:
             answer = await tool.call(params.arguments or {})
         except CallError as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return _result(str(error), is_error=True)
         except InputError as error:
             # The cause may quote a cell that was never meant to be published.
             _log.error("%s", error)
-            return types.CallToolResult(
-                content=[types.TextContent(text=_UNREADABLE)], is_error=True
-            )
-        content: list[Any] = [types.TextContent(text=answer.text), *answer.other_content]
-        if answer.structured is None:
-            return types.CallToolResult(content=content)
-        return types.CallToolResult(content=content, structured_content=answer.structured)
+            return _result(_UNREADABLE, is_error=True)
+        result = _result(answer.text, *answer.other_content)
+        if answer.structured is not None:
+            result["structuredContent"] = answer.structured
+        return result
 
     async def list_resources(self, *_: object) -> types.ListResourcesResult:
         resources = [
@@ -136,6 +140,11 @@ class _Handlers:
         text = PLACEHOLDER.sub(lambda match: given.get(match[1], ""), prompt.text("text"))
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=prompt.description or None, messages=[message])
+
+
+def _result(text: str, *others: JsonObject, is_error: bool = False) -> JsonObject:
+    content = [{"type": "text", "text": text}, *others]
+    return {"content": content, "isError": is_error, "resultType": "complete"}
 
 
 def _named(kind: str, name: str, known: dict[str, _Item], data: object = None) -> _Item:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import TextIO
 
 from manifest_server.values import compact
@@ -12,19 +12,29 @@ CallLog = Callable[[str | None, str, float], None]
 """Told the tool (None if there is no such tool), the outcome, and when the call began."""
 
 
+_in_json = cache(compact)
+
+
+@lru_cache(maxsize=1)
+def _clock(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
 def silent(tool: str | None, outcome: str, began: float) -> None:
     pass
 
 
 def writing_to(stream: TextIO) -> CallLog:
     def log(tool: str | None, outcome: str, began: float) -> None:
-        entry = {
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            "tool": tool,
-            "outcome": outcome,
-            "ms": round((time.perf_counter() - began) * 1000, 1),
-        }
+        took, (second, thousandths) = (
+            time.perf_counter() - began,
+            divmod(time.time_ns() // 10**6, 1000),
+        )
+        # Put together by hand: every call waits for it, and datetime and json are slower.
         with suppress(OSError):  # a full disk under the log must not take the answers away
-            stream.write(compact(entry) + "\n")
+            stream.write(
+                f'{{"time":"{_clock(second)}.{thousandths:03}+00:00","tool":{_in_json(tool)},'
+                f'"outcome":"{outcome}","ms":{took * 1000:.1f}}}\n'
+            )
 
     return log

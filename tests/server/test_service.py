@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from csv import DictReader
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import httpx2
@@ -65,6 +66,7 @@ def test_the_token_the_limits_and_the_log(tmp_path):
         ("get_observations", "error"),
         (None, "failed"),
     ]
+    assert abs(datetime.fromisoformat(lines[0]["time"]) - datetime.now(UTC)) < timedelta(hours=0.5)
     assert len(lines) == 4 and "s3cret" not in logged and "private" not in logged
 
 

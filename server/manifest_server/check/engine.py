@@ -58,7 +58,7 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
     return [_with_acceptance(manifest, finding) for finding in findings]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _of_tool(path: JsonPath, text: str, names: Names) -> list[_Found]:
     """Remembered, so that a key press checks one tool again and not a hundred."""
     tool = Tool(path, json.loads(text))

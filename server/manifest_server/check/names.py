@@ -37,7 +37,7 @@ def _names(
     return Names(server, tools, former, inputs, outputs, values | others)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _of_tool(text: str) -> _OfTool:
     tool = Tool((), json.loads(text))
     inputs, outputs, values = set(tool.inputs), set(tool.outputs), set()

@@ -34,7 +34,7 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def stems(text: str) -> frozenset[str]:
     """Its words that carry meaning, cut short so that observation meets observations."""
     words = [word for word in words_of(text) if word not in _LITTLE_WORDS and len(word) > 2]

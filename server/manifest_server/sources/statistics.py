@@ -1,6 +1,7 @@
 """The four operations of a statistics source, and how their answers read as text."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from manifest_server.sources.base import Operation, Parameter
 from manifest_server.sources.figures import Figure
@@ -45,7 +46,7 @@ def _render_observations(answer: JsonObject) -> str:
     labels = answer.get("labels", {})
     legend = [f"{name} {code} = {label}" for name in labels for code, label in labels[name].items()]
     rows, notes = answer.get("observations", []), answer.get("notes", {})
-    names = {name: None for row in rows for name in row if name not in _FIGURE}
+    names = [name for name in dict.fromkeys(chain.from_iterable(rows)) if name not in _FIGURE]
     shared = _shared_details(rows, names)
     lines = _render_figures(rows, [name for name in names if name not in shared])
     for title, parts in (("every row", _details(shared | notes)), ("codes", legend)):
@@ -57,8 +58,11 @@ def _shared_details(rows: list[JsonObject], names: Iterable[str]) -> JsonObject:
     """What several rows all say alike is said once. A status stays beside its figure."""
     if len(rows) < 2:
         return {}
-    alike = (name for name in names if len({str(row.get(name)) for row in rows}) == 1)
-    return {name: rows[0][name] for name in alike if name != "OBS_STATUS"}
+    return {
+        name: rows[0][name]
+        for name in names
+        if name != "OBS_STATUS" and len({str(row.get(name)) for row in rows}) == 1
+    }
 
 
 def _details(codes: JsonObject) -> list[str]:

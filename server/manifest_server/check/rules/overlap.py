@@ -29,7 +29,7 @@ class _Profile(NamedTuple):
     """A bit for each word. Two differ in no more bits than their wordings do in words."""
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _profile(name: str, description: str) -> _Profile:
     verb, *rest = [
         word for word in words_of(name) if not re.fullmatch(r"v\d+|copy|new|old", word)
