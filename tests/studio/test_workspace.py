@@ -14,6 +14,12 @@ SEARCH = ("tools", "@search_series")
 TITLE, DESCRIPTION, NAME = ((*SEARCH, key) for key in ("title", "description", "name"))
 
 
+def test_a_text_past_the_limit_is_refused(editing):
+    with pytest.raises(EditRefused, match="1,000,000 characters"):
+        type_into(editing, DESCRIPTION, "x" * 1_000_001)
+    assert editing.draft().manifest.raw == example_manifest()
+
+
 def test_a_run_of_typing_is_one_step_to_undo_and_redo(editing):
     type_into(editing, TITLE, "F", "Fi", "Find")
     type_into(editing, DESCRIPTION, "New")

@@ -21,9 +21,7 @@ from manifest_studio.draft import Address
 from manifest_studio.edits import fields
 from manifest_studio.edits.items import require_item
 from manifest_studio.ui.findings_panel import by_item, panel
-from manifest_studio.workspace.editing import Editing
-
-_LONGEST_TEXT = 1_000_000
+from manifest_studio.workspace.editing import LONGEST_TEXT, Editing
 
 
 @dataclass
@@ -61,7 +59,7 @@ async def _typing(request: Request) -> Response:
     widget, length = request.headers.get("x-widget", ""), request.headers.get("content-length", "")
     if form is None or widget not in form.widgets:
         return Response(status_code=404)
-    if not length.isdigit() or int(length) > _LONGEST_TEXT:
+    if not length.isdigit() or int(length) > LONGEST_TEXT:
         return Response(status_code=413)
     text = (await request.body()).decode(errors="replace")
     if request.path_params["moment"] == "begins":

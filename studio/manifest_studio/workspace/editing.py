@@ -17,6 +17,7 @@ from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.database import Database
 
+LONGEST_TEXT = 1_000_000
 _RUN_PAUSE_SECONDS = 60
 _NOTABLE_DELETION = 15  # characters; deleting more starts a new change, so that Undo brings it back
 
@@ -65,6 +66,8 @@ class Editing:
     def write(self, address: Address, seen: Any, value: Any) -> None:
         """Sets a field that held `seen` when its writer began, or else keeps both values."""
         self.person.require(Role.EDITOR)
+        if isinstance(value, str) and len(value) > LONGEST_TEXT:
+            raise EditRefused(f"Not saved: a text may have {LONGEST_TEXT:,} characters at most.")
         with self.workspace.database.transaction():
             draft = self.draft()
             present = fields.read(draft, address)
