@@ -55,25 +55,28 @@ def memory(studio, officer, edits):
             print(f"after {number:,} edits: {megabytes(studio)} MB", flush=True)
 
 
-def crowd(studio, officer, visit):
+def time_edits(what, studio, officer):
+    started, used, times = time.perf_counter(), processor_seconds(studio), []
+    for _ in range(15):
+        officer.page.wait_for_timeout(1000)
+        times.append(edit(officer, f"Title {time.time()}."))
+    share = (processor_seconds(studio) - used) / (time.perf_counter() - started)
+    print(
+        f"an edit {what}: {statistics.median(times):.2f} s, at most {max(times):.2f} s; "
+        f"the studio used {share:.0%} of a core and {megabytes(studio)} MB"
+    )
+
+
+def crowd(studio, officer, browser):
     """All in one project, so that each edit redraws every page. Seven type, and two watch."""
-
-    def typical():
-        times = []
-        for _ in range(15):
-            officer.page.wait_for_timeout(1000)
-            times.append(edit(officer, f"Title {time.time()}."))
-        return statistics.median(times), max(times)
-
-    alone, others = typical(), [visit() for _ in range(9)]
+    time_edits("alone", studio, officer)
+    others = [visit(browser, studio) for _ in range(9)]
     writers = dict(zip(OTHERS, others, strict=False))
     for (tool, _), writer in writers.items():
         writer.open(tool)
     for (_, field), writer in writers.items():
         writer.field(field).evaluate(KEEP_TYPING)
-    started, used = time.perf_counter(), processor_seconds(studio)
-    together = typical()
-    share = (processor_seconds(studio) - used) / (time.perf_counter() - started)
+    time_edits("among ten", studio, officer)
     for writer in writers.values():
         writer.page.evaluate("clearInterval(window.typing)")
     officer.page.wait_for_timeout(10_000)
@@ -83,12 +86,13 @@ def crowd(studio, officer, visit):
         draft.get(("tools", f"@{tool}", field.lower())) == writer.field(field).input_value()
         for (tool, field), writer in writers.items()
     )
-    print(
-        f"an edit alone: {alone[0]:.2f} s; among ten: {together[0]:.2f} s, at most "
-        f"{together[1]:.2f} s; ratio {together[0] / alone[0]:.1f}; {megabytes(studio)} MB; "
-        f"the studio used {share:.0%} of one core; {whole} of {len(writers)} other texts saved "
-        "whole"
-    )
+    print(f"{whole} of {len(writers)} colleagues' texts were saved whole")
+
+
+def visit(browser, studio):
+    visitor = Officer(browser.new_context(), studio.url)
+    visitor.sees("Design check")
+    return visitor
 
 
 if __name__ == "__main__":
@@ -97,13 +101,7 @@ if __name__ == "__main__":
         Studio(Path(scratch)) as running,
         sync_playwright() as playwright,
     ):
-        browser = launch_chromium(playwright)
-
-        def visit():
-            visitor = Officer(browser.new_context(), running.url)
-            visitor.sees("Design check")
-            return visitor
-
-        first = visit()
+        first = visit(launch_chromium(playwright), running)
         memory(running, first, int(sys.argv[1]) if sys.argv[1:] else 2000)
-        crowd(running, first, visit)
+        # Another Chromium, or the timed page would queue behind theirs for its drawing process.
+        crowd(running, first, launch_chromium(playwright))

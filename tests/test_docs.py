@@ -48,8 +48,12 @@ def test_every_setting_is_documented_and_the_samples_are_valid(tmp_path, monkeyp
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
 def test_links_lead_somewhere(file):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", file.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (file.parent / target).exists()] == []
+    for page, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", file.read_text("utf-8")):
+        target = file.parent / page if page else file
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_the_pre_commit_hook_checks_each_manifest_that_it_is_given(tmp_path):

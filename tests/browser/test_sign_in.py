@@ -8,7 +8,14 @@ from playwright.sync_api import expect
 
 from manifest_studio.workspace import Workspace
 from tests.browser.driving import Studio
-from tests.support import example_manifest, free_port, installed_in_new_environment, listening
+from tests.nginx import behind_nginx
+from tests.support import (
+    doc_sample,
+    example_manifest,
+    free_port,
+    installed_in_new_environment,
+    listening,
+)
 
 ROLES = "[roles]\neditors = ['editor@example.org']\nviewers = ['*@example.org']\n"
 PROXY = "address = 'STUDIO_URL'\n[proxy]\naccount_header = 'X-Account'\nname_header = 'X-Name'\n"
@@ -86,6 +93,28 @@ def test_a_proxys_header_names_the_person(visit, tmp_path):
             "X-Forwarded-For": "192.0.2.1",
         }
         visit(studio.url, extra_http_headers=headers).sees("You are Test editor, editor")
+
+
+def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
+    port = free_port()
+    address = f"http://127.0.0.1:{port}"
+    (tmp_path / "passwords").write_text("editor@example.org:{PLAIN}for the test\n")
+    (figures := tmp_path / "rain.csv").write_text("Series,Year,Value\nRAIN,2024,71.5\n")
+    with Studio(tmp_path / "w", settings=PROXY.replace("STUDIO_URL", address) + ROLES) as studio:
+        sample = doc_sample("running.md", "nginx").replace(":8501", f":{studio.port}")
+        with behind_nginx(tmp_path, sample.replace("8080", f"127.0.0.1:{port}"), port):
+            assert httpx2.get(address).status_code == 401
+            editor = visit(
+                address,
+                http_credentials={"username": "editor@example.org", "password": "for the test"},
+                extra_http_headers={"X-Account": "viewer@example.org"},
+            )
+            editor.sees("You are editor@example.org, editor")
+            editor.retype("Title", "Through the proxy")
+            editor.go("Data")
+            editor.upload(figures)
+            expect(editor.button("Load", exact=True)).to_be_visible()
+        assert studio.stored().tools[0].text("title") == "Through the proxy"
 
 
 def test_only_the_proxy_may_send_that_header(tmp_path):
