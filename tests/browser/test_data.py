@@ -1,5 +1,6 @@
 """From an office's files or service to an answer, in the browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import recorded_sdmx
@@ -57,6 +58,7 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
     officer.sees("2.500 is now 2.600")
 
 
+@pytest.mark.thorough
 def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer, tmp_path):
     (file := tmp_path / "t.csv").write_text("Series,Zone,Year,Value\nX,A,2020,1\nX,B,2020,2\n")
     officer.go("Data")
@@ -87,6 +89,7 @@ def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(office
     cell(officer, "AAlphaBBeta")
 
 
+@pytest.mark.thorough
 def test_an_sdmx_service_is_connected_and_tried_if_the_operator_allows_it(visit, tmp_path):
     with serving(recorded_sdmx.ecb) as allowed, serving(recorded_sdmx.ecb) as other:
         recorded_sdmx.recorded("sdmx_ecb/EXR_structure.xml")  # skips here, and not in a thread

@@ -51,6 +51,7 @@ def type_choice(officer, label, text):
     officer.settled()
 
 
+@pytest.mark.thorough
 def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     officer, datasette, tmp_path
 ):
@@ -137,6 +138,7 @@ def test_every_imported_project_opens_in_the_editor(officer, studio):
         expect(officer.page.get_by_test_id("stException")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_wording_from_excel_is_shown_applied_and_then_differs_from_the_running_server(
     officer, tmp_path
 ):

@@ -3,6 +3,7 @@
 import os
 import zipfile
 
+import pytest
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
@@ -21,6 +22,7 @@ def take(*steps):
     return len(steps)
 
 
+@pytest.mark.thorough
 def test_from_a_world_bank_download_to_a_client(officer, studio, visit, tmp_path):
     def fill(label, text, person=officer):
         person.page.get_by_role("textbox", name=label).first.fill(text)

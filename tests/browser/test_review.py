@@ -23,6 +23,7 @@ def office(tmp_path):
     return Office(tmp_path)
 
 
+@pytest.mark.thorough
 def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
     settings = (
         f"[review]\nindependent_approval = true\n[repository]\naddress = '{office.bare}'\nfolder "

@@ -38,6 +38,7 @@ def sign_in(visitor, account):
     visitor.button("Authorize").click()
 
 
+@pytest.mark.thorough
 def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
     provider, visit, tmp_path, monkeypatch
 ):
@@ -84,6 +85,7 @@ def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
         assert studio.stored().tools[0].text("title") == "Signed in"
 
 
+@pytest.mark.thorough
 def test_a_proxys_header_names_the_person(visit, tmp_path):
     with closing(Studio(tmp_path / "workspace", settings=PROXY + ROLES).start()) as studio:
         visit(studio.url).sees("You are not signed in")
@@ -95,6 +97,7 @@ def test_a_proxys_header_names_the_person(visit, tmp_path):
         visit(studio.url, extra_http_headers=headers).sees("You are Test editor, editor")
 
 
+@pytest.mark.thorough
 def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
     port = free_port()
     address = f"http://127.0.0.1:{port}"
@@ -112,6 +115,7 @@ def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
             editor.sees("You are editor@example.org, editor")
             editor.retype("Title", "Through the proxy")
             editor.go("Data")
+            editor.tab("Add figures")
             editor.upload(figures)
             expect(editor.button("Load", exact=True)).to_be_visible()
         assert studio.stored().tools[0].text("title") == "Through the proxy"

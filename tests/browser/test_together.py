@@ -27,6 +27,7 @@ def test_each_sees_the_others_edit_and_keeps_typing(officer, other, studio):
 
 
 @pytest.mark.parametrize("choice", ["Keep mine", "Keep theirs"])
+@pytest.mark.thorough
 def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
     officer, other, studio, choice
 ):

@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.scripted_assistant import Says, calls, scripted
@@ -17,6 +18,7 @@ def use_two_questions(officer, tmp_path):
     officer.click("Replace ours with them")
 
 
+@pytest.mark.thorough
 def test_a_trial_outlives_a_reload_and_shows_what_an_edit_did(officer, tmp_path):
     released = threading.Event()
 

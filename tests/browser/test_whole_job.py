@@ -17,6 +17,7 @@ WORDING = (
 )
 
 
+@pytest.mark.thorough
 def test_reword_export_install_and_ask(officer, tmp_path):
     officer.open("get_observations")
     officer.retype("Description", "Gets figures.")

@@ -37,7 +37,11 @@ async def test_the_served_list_is_the_listing():
     for tool in served:
         assert tool["title"]
         assert tool["annotations"] == {"readOnlyHint": True}
-        assert all("type" in field for field in tool["outputSchema"]["properties"].values())
+        assert all(
+            "type" in one
+            for field in tool["outputSchema"]["properties"].values()
+            for one in field.get("anyOf", [field])
+        )
     assert served[2]["inputSchema"]["examples"] == [example_manifest()["tools"][2]["example"]]
     assert "codelist" not in served[2]["inputSchema"]["properties"]["sex"]
 

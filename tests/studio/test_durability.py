@@ -6,6 +6,8 @@ import sys
 import time
 from contextlib import closing
 
+import pytest
+
 from manifest_studio.workspace import Workspace
 
 WRITER = """
@@ -45,6 +47,7 @@ def test_eight_processes_making_200_edits_each_lose_none(editing):
     assert set(acknowledged) <= set(editing.draft().manifest.description.split())
 
 
+@pytest.mark.thorough
 def test_killed_fifty_times_in_mid_write_it_loses_no_acknowledged_edit(editing):
     editing.workspace.close()  # so that each new opening has to recover by itself
     seeded = random.Random(4)
