@@ -27,7 +27,7 @@ class Person(NamedTuple):
         if self.role < role:
             raise NotAllowed(
                 f"That needs the {role.name.lower()} role, and yours is {self.role.name.lower()}. "
-                "Ask whoever runs this studio."
+                "Ask your IT colleagues."
             )
 
     def require_name(self) -> None:

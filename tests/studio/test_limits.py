@@ -62,6 +62,7 @@ CASES = {
     "many.zip": ("load", lambda: zipped({f"{n}.csv": "" for n in range(2001)}), "2,000 files"),
     "bomb.zip": ("load", lambda: claiming(2**31, zipped({"a.csv": "", "b.csv": ""})), "4,000 MB"),
     "line.csv.gz": ("load", lambda: gzip.compress(b"a,b\n" + b"1," * 10**8, 1), "line 2"),
+    "cell.csv": ("load", lambda: b"year,value,note\n2020,1," + b"x" * 140_000, "131,072"),
     "sparse.xlsx": ("load", sparse_workbook, "cells"),
     "long.docx": ("load", long_word_file, "30 MB"),
     "long.html": ("load", lambda: b"<p>" * 11_000_000, "30 MB"),

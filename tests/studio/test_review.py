@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio import projects
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.edits import EditRefused, items
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.publishing import destination, incoming
@@ -94,7 +94,7 @@ def test_threads_follow_renames_and_one_suggestion_is_accepted(writer, reader):
     [
         lambda editing: type_into(editing, TITLE, "Other"),
         lambda editing: type_into(editing, (*SEARCH, ANSWERED_BY), None),
-        lambda editing: drafts.edit_catalog(editing, "Edit", lambda one: one.calendar.clear()),
+        lambda editing: tables.edit_catalog(editing, "Edit", lambda one: one.calendar.clear()),
     ],
     ids=["wording", "binding", "data"],
 )
@@ -149,7 +149,7 @@ def test_roles_are_enforced_by_the_services(writer, reader):
         lambda: threads.set_resolved(viewer, thread, True),
         lambda: threads.accept(viewer, thread, thread.comments[0], "Other"),
         lambda: decide(Review.now(viewer, ALONE), "approved"),
-        lambda: drafts.edit_catalog(viewer, "Edit", lambda one: one.calendar.clear()),
+        lambda: tables.edit_catalog(viewer, "Edit", lambda one: one.calendar.clear()),
         lambda: incoming.bring_in(viewer, ALONE),
         lambda: projects.start_empty(workspace, viewer.person),
         lambda: workspace.set_removed(viewer.person, viewer.project, True),

@@ -3,12 +3,12 @@
 import hashlib
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
+from manifest_server.disk import scratch_in, unchanging_database
 from manifest_server.errors import InputError
 
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
@@ -31,7 +31,7 @@ def connect(folder: Path, edition: Edition, build: Build) -> sqlite3.Connection:
         file = _file_for(folder, edition)
         if not file.exists():
             _build_atomically(file, build)
-        address, needs_building = f"{file.resolve().as_uri()}?immutable=1", False
+        address, needs_building = unchanging_database(file), False
     except OSError:
         # Without a cache folder, as in a read-only container, SQLite keeps a temporary database.
         address, needs_building = "", True
@@ -70,8 +70,8 @@ def _digest(*parts: object) -> str:
 
 
 def _build_atomically(file: Path, build: Build) -> None:
-    with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-        partial = Path(scratch, file.name)
+    with scratch_in(file.parent) as scratch:
+        partial = scratch / file.name
         with closing(sqlite3.connect(partial)) as database:
             _build(database, build)
         if not file.exists():  # another process may have built the same, and be reading it

@@ -81,7 +81,7 @@ def build_parser() -> argparse.ArgumentParser:
     agree = command("agree", "Compare a running server with the design.")
     agree.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     agree.add_argument("--url", help="the server's address; or give -- COMMAND")
-    agree.set_defaults(run=_late("importing", "agree"))
+    agree.set_defaults(run=_late("agreement", "agree"))
 
     trial = command("trial", "Put the project's questions to an assistant, and grade its picks.")
     trial.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)

@@ -1,17 +1,16 @@
-"""The `import` and `agree` commands."""
+"""The `import` command."""
 
 import argparse
 from pathlib import Path
 
 from manifest_server.check import check_manifest
 from manifest_server.check.findings import tally
-from manifest_server.console import FAULTS_FOUND, FINE
+from manifest_server.console import FINE
 from manifest_server.errors import InputError
 from manifest_server.manifest.project import manifest_file, read_project
 from manifest_server.manifest.reading import read_bytes
 from manifest_server.sources.hosts import hosts_of_this_machine
 from manifest_server.words import counted, listed, printable
-from manifest_studio.agreement import compare
 from manifest_studio.data.folders import start_folder, write_design
 from manifest_studio.draft import Draft
 from manifest_studio.importers import recognising, running, wording
@@ -72,18 +71,3 @@ def _reword(file: Path, path: Path) -> int:
         print(f"Kept {what}. {one.caution}" if one.caution else f"Changed {what}.")
     print(*map(printable, strays), f"Applied {counted(len(taken), 'change')}.", sep="\n")
     return FINE
-
-
-def agree(options: argparse.Namespace) -> int:
-    if bool(options.url) == bool(options.command):
-        raise InputError("Give either --url URL, or -- and the command that starts the server.")
-    project = read_project(options.path)
-    editable(project.manifest, str(options.path))
-    agreement = compare(project, options.url or options.command, hosts_of_this_machine())
-    lines = list(map(str, agreement.differences))
-    lines.append(f"The design check on the server's own listing: {tally(agreement.findings)}.")
-    lines += [
-        f"  {one.severity} {one.rule} {one.tool or ''}: {one.message}" for one in agreement.findings
-    ]
-    print(*map(printable, lines), agreement.summary(), sep="\n")
-    return FAULTS_FOUND if agreement.differences else FINE

@@ -16,6 +16,7 @@ from manifest_server.sources.documents.operations import READ, SEARCH
 from manifest_server.sources.documents.shell.workers import Workers
 from manifest_server.sources.terms import search_terms
 from manifest_server.values import ABSENT, as_text
+from manifest_server.words import counted
 from manifest_studio import bundled, templates
 from manifest_studio.data.breakdowns import tools_that
 from manifest_studio.data.fitting import with_example
@@ -100,7 +101,7 @@ def load_into_draft(editing: Editing, shelved: Shelved) -> None:
         return fitted(draft, docs_folder(editing.workspace, draft))
 
     loaded(editing.draft())  # builds the index, for which colleagues' saves should not wait
-    editing.apply(f"Loaded {shelved.summary().partition(',')[0]}", loaded)
+    editing.apply(f"Loaded {counted(len(shelved.lines), 'document')}", loaded)
 
 
 def remove(editing: Editing, paths: Iterable[str]) -> None:

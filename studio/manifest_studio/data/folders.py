@@ -1,10 +1,10 @@
 """A project folder on disk: starting one, and loading files into it."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from manifest_server.disk import scratch_in
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.project import BINDING_FILE, manifest_file, read_project
@@ -22,9 +22,9 @@ from manifest_studio.export.server import project_files, write_files
 from manifest_studio.loading.batch import Batch, open_batch
 from manifest_studio.loading.catalog import Changes
 from manifest_studio.loading.documents.shelving import Shelved, shelved
+from manifest_studio.loading.kinds import told_apart
 from manifest_studio.loading.load import Load, Progress, Request
 from manifest_studio.loading.report import Report
-from manifest_studio.loading.sorting import told_apart
 
 
 def start_folder(target: Path, draft: Draft) -> None:
@@ -43,8 +43,8 @@ def load_into_folder(
     before = after = Draft.of(project.manifest, project.binding, {})
     docs, report = manifest.parent / "docs", None
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
-    with tempfile.TemporaryDirectory(prefix=".loading-", dir=manifest.parent) as temporary:
-        scratch, has_tools = Path(temporary), bool(document_tools(before))
+    with scratch_in(manifest.parent) as scratch:
+        has_tools = bool(document_tools(before))
         takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
         tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
         shelf = shelved(texts, docs) if texts else None
@@ -92,6 +92,13 @@ def _staged(data: Path, changes: Changes, staged: Path) -> Path:
 
 def _move_in(changes: Changes, staged: Path, data: Path) -> None:
     data.mkdir(exist_ok=True)
+    for file in (data / name for name in changes if (data / name).exists()):
+        try:
+            file.open("r+b").close()  # Windows would refuse halfway to replace one that Excel holds
+        except PermissionError:
+            raise InputError(
+                f"{file} is read-only, or open in another program. Nothing was loaded."
+            ) from None
     for name in (name for name, content in changes.items() if content is None):
         (data / name).unlink(missing_ok=True)
     # The series go first: a running server refuses figures whose series it does not know.

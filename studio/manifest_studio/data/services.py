@@ -9,7 +9,7 @@ from manifest_server.sources.sdmx.replies import Row
 from manifest_server.sources.statistics import NATIONAL
 from manifest_server.values import ABSENT, as_object
 from manifest_server.words import listed
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.data.breakdowns import statistics_source
 from manifest_studio.data.fitting import Sample
 from manifest_studio.draft import Draft
@@ -32,7 +32,7 @@ def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list
     """Returns the identifiers of their series."""
     editing.person.require(Role.EDITOR)
     start = editing.draft()
-    data = drafts.data_folder(editing.workspace, drafts.ready_for_real_data(start))
+    data = tables.data_folder(editing.workspace, tables.ready_for_real_data(start))
     catalog, remembered = Catalog.read(data), Memory.read(data)
     flows, sample = connected(start), None
     idnos: list[str] = []
@@ -49,9 +49,9 @@ def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list
     what = f"Read the dataflow {listed((one.flow.id for one in structures), most=3)}"
 
     def redesign(draft: Draft) -> Draft:
-        return _with_flows(drafts.ready_for_real_data(draft), flows)
+        return _with_flows(tables.ready_for_real_data(draft), flows)
 
-    drafts.replace_data(editing, what, start, changes, redesign, sample)
+    tables.replace_data(editing, what, start, changes, redesign, sample)
     return idnos
 
 
@@ -66,11 +66,11 @@ def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
 
 def disconnect(editing: Editing, name: str) -> None:
     start = editing.draft()
-    catalog = drafts.catalog_of(editing.workspace, start)
+    catalog = tables.catalog_of(editing.workspace, start)
     dataflows.leave_out(catalog, name, keep=set())
     others = {other: flow for other, flow in connected(start).items() if other != name}
     what = f"Removed the dataflow {name}"
-    drafts.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))
+    tables.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))
 
 
 def _identity(flow: Flow) -> tuple[str, str]:

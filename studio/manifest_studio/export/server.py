@@ -119,8 +119,11 @@ def export_to_folder(project: Project, target: Path) -> None:
     earlier = [*content_files(target).values(), *(target / RUNTIME_FOLDER).rglob("*.py")]
     write_files(files, target)
     # A table left over from the earlier export would be served with the new ones.
+    written = {name.casefold(): target / name for name in files}
     for file in earlier:
-        if file.relative_to(target).as_posix() not in files:
+        name = file.relative_to(target).as_posix()
+        namesake = written.get(name.casefold())  # on Windows, the very same file
+        if name not in files and not (namesake and namesake.samefile(file)):
             file.unlink()
 
 

@@ -56,8 +56,10 @@ class Staging:
                 series, area, codes, first_day, last_day, line, period, value, status, notes, origin
             )"""
         )
+        self._in_order = self._database.cursor()
 
     def close(self) -> None:
+        self._in_order.close()  # left half read, it keeps the file open, and Windows keeps the file
         self._database.close()
 
     def add(self, reader: FigureReader, progress: Callable[[int], None]) -> None:
@@ -143,7 +145,7 @@ class Staging:
         return int(self._database.execute("SELECT MAX(rowid) FROM figures").fetchone()[0] or 0)
 
     def _merged(self, loaded: dict[str, set[str]], keep_earlier: bool) -> Iterator[Row]:
-        rows = self._database.execute("SELECT * FROM figures ORDER BY 1, 2, 3, 4, 5, origin, line")
+        rows = self._in_order.execute("SELECT * FROM figures ORDER BY 1, 2, 3, 4, 5, origin, line")
         is_deleted = _Deletions(self._readers)
         for _, same_key in groupby(rows, itemgetter(0, 1, 2, 3, 4)):
             old = new = None

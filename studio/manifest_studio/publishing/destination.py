@@ -88,7 +88,7 @@ def is_allowed_folder(settings: Settings, folder: str) -> bool:
 
 def require_free_choice(settings: Settings) -> None:
     if settings.has("repository") or not settings.is_alone:
-        raise NotAllowed("In this studio, whoever runs it chooses the repository.")
+        raise NotAllowed("In this studio, your IT colleagues choose the repository.")
 
 
 def choose(editing: Editing, settings: Settings, address: str, folder: str) -> None:

@@ -160,16 +160,20 @@ class Repository:
             environment["GIT_SSH_COMMAND"] = "ssh -o BatchMode=yes"
         failure = f"The repository could not be {doing or 'read'}"
         try:
-            result = subprocess.run(
-                ["git", f"--git-dir={self._copy}", *arguments],
-                input=given,
-                stdout=into or subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env={**environment, **_WITHOUT_PROMPTS, **variables},
-                timeout=TIMEOUT_SECONDS,
-                start_new_session=True,  # with no terminal, nothing can ask on one
-                check=False,
-            )
+            # Not pipes: on Windows a time-out waits for them, and git's helpers keep them open.
+            with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+                status = subprocess.run(
+                    ["git", f"--git-dir={self._copy}", *arguments],
+                    input=given,
+                    stdout=into or output,
+                    stderr=errors,
+                    env={**environment, **_WITHOUT_PROMPTS, **variables},
+                    timeout=TIMEOUT_SECONDS,
+                    start_new_session=True,  # with no terminal, nothing can ask on one
+                    check=False,
+                ).returncode
+                (said := errors if status else output).seek(0)
+                text = said.read()
         except FileNotFoundError:
             raise GitFailed(
                 "Git is not installed on this computer. Ask IT to install it."
@@ -178,11 +182,9 @@ class Repository:
             raise GitFailed(
                 f"{failure}: it gave no answer in {TIMEOUT_SECONDS:g} seconds."
             ) from None
-        if result.returncode:
-            raise GitFailed(
-                f"{failure}: {_cause(result.stderr.decode(errors='replace'), bool(doing))}"
-            )
-        return result.stdout or b""
+        if status:
+            raise GitFailed(f"{failure}: {_cause(text.decode(errors='replace'), bool(doing))}")
+        return text
 
 
 def _cause(output: str, was_remote: bool) -> str:

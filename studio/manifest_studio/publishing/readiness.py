@@ -8,7 +8,7 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.project import Project
 from manifest_server.words import counted, listed
 from manifest_studio.agreement.records import last_comparison
-from manifest_studio.data.drafts import catalog_of
+from manifest_studio.data.tables import catalog_of
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
 from manifest_studio.loading.report import still_lacking
 from manifest_studio.publishing import incoming
@@ -66,7 +66,7 @@ def readiness(review: Review) -> Readiness:
             waiting if undecided else "",
             obstacles,
         ),
-        Requirement("Every warning is fixed or accepted", not warnings, "", warnings),
+        Requirement("Every warning is mended or accepted", not warnings, "", warnings),
         Requirement(
             "The example calls succeed on the real server",
             None if obstacles else not failures,

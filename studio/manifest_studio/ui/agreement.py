@@ -27,7 +27,7 @@ def draw(view: View) -> None:
     if last is None:
         st.caption("Any MCP server will do. Only the examples of read-only tools are called.")
         return
-    since = "" if last.is_current else " The design has changed since."
+    since = "" if last.is_current else " The draft has changed since."
     tone = "warning" if last.differences or since else "good"
     st.html(note(tone, last.summary, prose(f"Compared {when(last.at)}.{since}", css="ms-quiet")))
     if last.differences:

@@ -1,6 +1,6 @@
 """The data that the tools answer from."""
 
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.data.tools import document_tools
 from manifest_studio.ui import tabs
 from manifest_studio.ui.data import (
@@ -16,7 +16,7 @@ from manifest_studio.ui.view import View
 
 
 def draw(view: View) -> None:
-    has_data, can_edit = drafts.has_data(view.draft), not view.is_read_only
+    has_data, can_edit = tables.has_data(view.draft), not view.is_read_only
     offered = (
         (series.TAB, series.draw, has_data),
         (files.TAB, files.draw, can_edit),

@@ -27,7 +27,7 @@ def readable(tool: JsonObject, mark_cut: bool = True) -> Html:
         values = (f"{name} = {_one_line(value)}" for name, value in example.items())
         parts += [tag("p", "Example call", css="ms-label"), prose("; ".join(values) or "No values")]
     if outputs := ", ".join(_output_names(as_object(tool.get("outputSchema")))):
-        parts += [tag("p", "Comes back", css="ms-label"), prose(outputs)]
+        parts += [tag("p", "Outputs", css="ms-label"), prose(outputs)]
     return joined(*parts)
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from manifest_server.words import listed
-from manifest_studio.data.drafts import has_data
+from manifest_studio.data.tables import has_data
 from manifest_studio.export.obstacles import Obstacle
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.people import Role

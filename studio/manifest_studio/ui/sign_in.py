@@ -46,7 +46,7 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     with st.container(width=480):
         st.title("Manifest Studio")
         if account:
-            st.write(f"{literal(account)} has no role in this studio. Ask whoever runs it for one.")
+            st.write(f"{literal(account)} has no role in this studio. Ask your IT colleagues.")
         elif settings.has("proxy"):
             st.write("You are not signed in. Open the studio at your office's address for it.")
         elif st.user.is_logged_in:

@@ -3,15 +3,16 @@
 import hashlib
 import re
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
 
+from manifest_server.disk import scratch_in
 from manifest_server.errors import InputError
 from manifest_studio.settings import FILE_NAME as SETTINGS_FILE
 from manifest_studio.workspace import DATABASE_FILE, Workspace
+from manifest_studio.workspace.database import connect
 
 _STORED_FILE = re.compile(r"files/[0-9a-f]{64}")
 
@@ -21,11 +22,11 @@ def back_up(folder: Path, target: Path) -> None:
         raise InputError(f"{folder} is not a workspace: it has no {DATABASE_FILE}.")
     if target.exists() and not _is_a_backup(target):
         raise InputError(f"{target} exists, and is not an earlier backup. Choose another name.")
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        snapshot, partial = Path(scratch, DATABASE_FILE), Path(scratch, "backup.zip")
+    with scratch_in(target.parent) as scratch:
+        snapshot, partial = scratch / DATABASE_FILE, scratch / "backup.zip"
         try:
             with (
-                closing(sqlite3.connect(folder / DATABASE_FILE)) as database,
+                closing(connect(folder / DATABASE_FILE)) as database,
                 closing(sqlite3.connect(snapshot)) as copy,
             ):
                 database.backup(copy)
@@ -49,11 +50,11 @@ def restore(backup: Path, folder: Path) -> None:
     if any(folder.glob(f"{DATABASE_FILE}*")) or (folder / "files").exists():
         raise InputError(f"{folder} holds a workspace. Restore into another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        _unpack(backup, Path(scratch))
-        Workspace(Path(scratch)).close()  # refuses a newer format
+    with scratch_in(folder) as scratch:
+        _unpack(backup, scratch)
+        Workspace(scratch).close()  # refuses a newer format
         # The database goes last, so that a workspace never lacks its files.
-        for part in sorted(Path(scratch).iterdir(), key=lambda one: one.name == DATABASE_FILE):
+        for part in sorted(scratch.iterdir(), key=lambda one: one.name == DATABASE_FILE):
             if not (folder / part.name).exists():  # the new machine's own settings stay
                 part.rename(folder / part.name)
 

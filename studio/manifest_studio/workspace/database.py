@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from manifest_server.disk import unchanging_database
 from manifest_server.errors import ExplainedError, InputError
 from manifest_studio.workspace import migrations
 
@@ -24,19 +25,23 @@ class NotSaved(ExplainedError):
     """The workspace could not be written. It is as it was."""
 
 
+def connect(file: Path) -> sqlite3.Connection:
+    # SQLite cannot read through its log in a folder where it cannot make the log's index.
+    is_frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
+    return sqlite3.connect(
+        unchanging_database(file) if is_frozen else file,
+        uri=is_frozen,
+        timeout=_WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
 class Database:
     def __init__(self, file: Path) -> None:
         self._lock = threading.RLock()
-        # SQLite cannot read through its log in a folder where it cannot make the log's index.
-        is_frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
         try:
-            self._connection = sqlite3.connect(
-                f"{file.resolve().as_uri()}?immutable=1" if is_frozen else file,
-                uri=is_frozen,
-                timeout=_WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+            self._connection = connect(file)
         except sqlite3.Error as error:
             raise InputError(f"The workspace {file} cannot be opened: {error}.") from None
         try:

@@ -3,13 +3,13 @@
 import hashlib
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from manifest_server.disk import scratch_in
 from manifest_studio.draft import digest_of
 from manifest_studio.workspace.database import NotSaved
 
@@ -24,8 +24,8 @@ class FileStore:
     def add(self, stream: IO[bytes]) -> str:
         try:
             self._files.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._files) as scratch:
-                partial, content = Path(scratch, "file"), hashlib.sha256()
+            with scratch_in(self._files) as scratch:
+                partial, content = scratch / "file", hashlib.sha256()
                 with partial.open("wb") as copy:
                     while block := stream.read(1 << 20):
                         content.update(block)
@@ -65,8 +65,8 @@ class FileStore:
     def _lay_out(self, files: Mapping[str, str], folder: Path) -> None:
         self._folders.mkdir(exist_ok=True)
         self._remove_unused_folders()
-        with tempfile.TemporaryDirectory(dir=self._folders) as scratch:
-            partial = Path(scratch, "project")
+        with scratch_in(self._folders) as scratch:
+            partial = scratch / "project"
             partial.mkdir()
             for name, digest in files.items():
                 (partial / name).parent.mkdir(parents=True, exist_ok=True)

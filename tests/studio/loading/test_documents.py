@@ -178,3 +178,13 @@ def test_figures_add_their_tools_to_a_documents_project(project):
     manifest = read_project(project).manifest
     assert len(manifest["tools"]) == 6 and "has 1 series" in manifest["resources"][0]["text"]
     assert is_sound(project)
+
+
+def test_names_and_line_ends_as_windows_keeps_them(project):
+    assert load(project, {"in/Methods/a.txt": b"First."}, "in") == 0
+    converted = project / "docs/Methods/a.md"
+    converted.write_bytes(converted.read_bytes().replace(b"\n", b"\r\n"))
+    again = {"next/methods/a.txt": b"Second.", f"next/methods/{'x' * 79} y/b.md": b"# B"}
+    assert load(project, again, "next") == 0
+    assert sorted(held(project)) == ["Methods/a.md", f"Methods/{'x' * 79}/b.md"]
+    assert b"Second." in converted.read_bytes()

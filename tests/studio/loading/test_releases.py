@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from manifest_server import check_manifest, read_project
 from manifest_studio import bundled, spreadsheets
 from manifest_studio.cli import main
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.loading.batch import open_batch
 from manifest_studio.loading.catalog import Catalog
 from manifest_studio.loading.describing import reword_series
@@ -141,15 +142,15 @@ def test_real_data_replaces_the_example_in_one_step_that_can_be_undone(editing, 
     type_into(editing, description, "Our own words.")
     before = editing.draft()
     (file := tmp_path / "t.csv").write_text("Series,Year,Value\nX,2020,1\nY,2020,2\n")
-    drafts.load_into_draft(editing, open_batch({"t.csv": file}, tmp_path), Request(), tmp_path)
+    tables.load_into_draft(editing, open_batch({"t.csv": file}, tmp_path), Request(), tmp_path)
     draft = editing.draft()
     assert draft.get(description) == "Our own words."
     assert "arenia" not in json.dumps(draft.content)
-    drafts.edit_catalog(
+    tables.edit_catalog(
         editing, "Edit", lambda one: reword_series(one, "X", {"license": "CC0"}, True)
     )
-    drafts.remove_series(editing, ["X"], tmp_path)
-    assert drafts.catalog_of(editing.workspace, editing.draft()).series == {"Y": {"license": "CC0"}}
+    tables.remove_series(editing, ["X"], tmp_path)
+    assert tables.catalog_of(editing.workspace, editing.draft()).series == {"Y": {"license": "CC0"}}
     assert editing.draft().manifest.tools[2].example["idno"] == "Y"
     for _ in range(3):
         editing.undo()
@@ -187,3 +188,16 @@ def test_any_table_gives_back_its_figures(
             for one in csv.DictReader(stream)
         }
     assert {key: value for key, value in read.items() if value} == figures
+
+
+def test_a_table_that_excel_holds_open_stops_the_load_before_any_change(folder, monkeypatch):
+    folder.load(FIRST, *X, "--decimal", "comma")
+    held, plain_open = folder.path / "data/observations.csv", Path.open
+
+    def open_unless_held(file, mode="r", *others, **options):
+        if file == held and "+" in mode:
+            raise PermissionError
+        return plain_open(file, mode, *others, **options)
+
+    monkeypatch.setattr(Path, "open", open_unless_held)
+    assert "open in another program" in folder.refusal(f"{FIRST}2022;1,400\n", *X)

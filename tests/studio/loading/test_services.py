@@ -9,7 +9,7 @@ from manifest_server import InputError, check_manifest
 from manifest_server.sources import web
 from manifest_server.sources.hosts import ANY_HOST
 from manifest_studio.calling import call_tool
-from manifest_studio.data import drafts, services
+from manifest_studio.data import services, tables
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from manifest_studio.loading.describing import reword_series
 from manifest_studio.loading.structures import find_dataflows, read_structure
@@ -117,12 +117,12 @@ def test_refreshing_keeps_the_officers_words_and_removing_can_be_undone(editing)
     with serving(recorded_sdmx.ecb) as service:
         connect(editing, service, "EXR")
         typed = {"name": "Euro rates", "license": "Free reuse"}
-        drafts.edit_catalog(editing, "Edit", lambda one: reword_series(one, "EXR", typed, False))
-        before = drafts.catalog_of(editing.workspace, editing.draft()).tables()
+        tables.edit_catalog(editing, "Edit", lambda one: reword_series(one, "EXR", typed, False))
+        before = tables.catalog_of(editing.workspace, editing.draft()).tables()
         services.refresh(editing, "EXR", ANY_HOST)
-        assert drafts.catalog_of(editing.workspace, editing.draft()).tables() == before
+        assert tables.catalog_of(editing.workspace, editing.draft()).tables() == before
         services.disconnect(editing, "EXR")
-        assert not drafts.has_data(editing.draft())
+        assert not tables.has_data(editing.draft())
         editing.undo()
         assert ask(editing, "EXR", "2019-12")["license"] == "Free reuse"
 

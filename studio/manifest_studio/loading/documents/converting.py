@@ -64,7 +64,7 @@ def converted(name: str, file: Path, twin: str) -> Converted:
 
 def source_of(markdown: bytes) -> str | None:
     """The name of the file that it was converted from."""
-    found = re.match(rb"---\nconverted_from: (.*)\n", markdown)
+    found = re.match(rb"---\r?\nconverted_from: (.*?)\r?\n", markdown)
     try:
         return found and str(yaml.load(found[1], yaml.BaseLoader))
     except yaml.YAMLError:

@@ -110,8 +110,20 @@ class _Shelf:
         return short if is_ours or is_free else long
 
     def _spelt(self, path: str) -> str:
-        """As the document that has this name already. Windows would not tell the two apart."""
-        return next((one for one in self._sizes if one.casefold() == path.casefold()), path)
+        """As the document or folder that has this name. Windows would not tell the two apart."""
+        if same := next((one for one in self._sizes if one.casefold() == path.casefold()), None):
+            return same
+        folder, _, name = path.rpartition("/")
+        return f"{self._folder_spelt(folder)}/{name}" if folder else path
+
+    def _folder_spelt(self, folder: str) -> str:
+        parts = folder.split("/")
+        for known in (one.split("/")[:-1] for one in self._sizes):
+            for depth, (theirs, ours) in enumerate(zip(known, parts, strict=False)):
+                if theirs.casefold() != ours.casefold():
+                    break
+                parts[depth] = theirs
+        return "/".join(parts)
 
     def _content(self, path: str) -> bytes | None:
         if path in self.done.files or path not in self._present:
@@ -126,4 +138,6 @@ def _safe_path(name: str) -> PurePosixPath:
     """Inside docs/, and fit for every system, whatever an archive calls it."""
     parts = [part for part in re.split(r"[/\\]", name) if part.strip(". ")] or ["document"]
     fitted = (PurePosixPath(re.sub(_UNFIT_FOR_A_NAME, "-", part)) for part in parts)
-    return PurePosixPath(*(part.stem[:_LONGEST_NAME] + part.suffix[:10] for part in fitted))
+    return PurePosixPath(
+        *((part.stem[:_LONGEST_NAME] + part.suffix[:10]).rstrip(". ") or "-" for part in fitted)
+    )

@@ -115,7 +115,7 @@ def records_under(
 
     `called` gives the name for a title as it is written.
     """
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         (file := Path(scratch, "upload")).write_bytes(data)
         unpacked(file, name, Path(scratch))  # for its limits
         for sheet in sheets_of(file, name, lambda cells: set(needed) <= set(map(called, cells))):
@@ -190,8 +190,10 @@ def _delimited_lines(file: Path, name: str, encoding: str, separator: str) -> It
             for row in reader:
                 yield number, list(map(str.strip, row))
                 number = reader.line_num + 1
-        except csv.Error:
-            cause = "a quotation mark is not closed, or stands inside a cell"
+        except csv.Error as error:
+            too_long = f"a cell has over {csv.field_size_limit():,} characters"
+            other = too_long if "field limit" in str(error) else "stands inside a cell"
+            cause = f"a quotation mark is not closed, or {other}"
             raise InputError(f"{name}, line {number}: {cause}.") from None
         except UnicodeError:
             raise InputError(

@@ -10,7 +10,7 @@ from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.totals import Totals
 from manifest_server.values import ABSENT
 from manifest_server.words import counted, listed
-from manifest_studio.data import breakdowns, drafts
+from manifest_studio.data import breakdowns, tables
 from manifest_studio.data.indexes import index_of
 from manifest_studio.markup import literal, prose, tag
 from manifest_studio.ui.text import note
@@ -18,7 +18,7 @@ from manifest_studio.ui.view import View
 
 
 def draw(view: View) -> None:
-    data = drafts.data_folder(view.workspace, view.draft)
+    data = tables.data_folder(view.workspace, view.draft)
     try:
         with st.spinner("Reading the tables"), index_of(data) as index:
             names = index.facts["breakdowns"]

@@ -1,6 +1,5 @@
 """Loading documents, and the sections that the search will find in them."""
 
-import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -18,6 +17,7 @@ from manifest_studio.data.tools import document_tools, with_document_tools
 from manifest_studio.loading.documents.converting import KINDS
 from manifest_studio.loading.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, show_page
 
@@ -75,12 +75,8 @@ def _uploader(view: View) -> None:
 
 
 def _load(view: View, files: list[Any]) -> Shelved:
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = {file.name: Path(scratch, str(number)) for number, file in enumerate(files)}
-        for file in files:
-            file.seek(0)
-            with paths[file.name].open("wb") as copy:
-                shutil.copyfileobj(file, copy)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        paths = saved_in(Path(scratch), files)
         members, bar = members_of(paths, Path(scratch)), st.progress(0.0)
         shares = (number / len(members) for number in range(len(members)))
 

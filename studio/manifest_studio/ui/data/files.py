@@ -1,6 +1,5 @@
 """Bringing files as they are."""
 
-import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from manifest_server.errors import ExplainedError
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.loading.batch import Batch, open_batch
 from manifest_studio.loading.catalog import NEEDED
 from manifest_studio.loading.describing import checked_fields
@@ -20,6 +19,7 @@ from manifest_studio.loading.report import Report
 from manifest_studio.markup import joined, prose, tag
 from manifest_studio.ui import progress, tabs
 from manifest_studio.ui.data import reading, series
+from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box
@@ -42,7 +42,7 @@ def draw(view: View) -> None:
     round_number = st.session_state.get("loads", 0)
     if (done := st.session_state.get("load_report")) and done[0] == view.revision:
         _report(done[1])
-    if drafts.holds_the_example(view.draft):
+    if tables.holds_the_example(view.draft):
         text = "Your files will replace the example's invented figures. Undo brings them back."
         st.html(note("suggestion", text))
     files = st.file_uploader(
@@ -65,15 +65,9 @@ def _opened(files: list[Any]) -> _Upload:
     upload: _Upload | None = st.session_state.get("upload")
     if upload is None or upload.ids != ids:
         upload = _Upload(ids, choices=_still_chosen(upload, files))
-        paths = {}
         with st.spinner("Opening the files"):
-            for number, file in enumerate(files):
-                path = Path(upload.folder.name, str(number))
-                paths[f"{number + 1}-{file.name}" if file.name in paths else file.name] = path
-                file.seek(0)
-                with path.open("wb") as copy:
-                    shutil.copyfileobj(file, copy)
-            upload.batch = open_batch(paths, Path(upload.folder.name))
+            folder = Path(upload.folder.name)
+            upload.batch = open_batch(saved_in(folder, files), folder)
         st.session_state["upload"] = upload
     return upload
 
@@ -87,7 +81,7 @@ def _still_chosen(earlier: _Upload | None, files: list[Any]) -> dict[str, Choice
 def _form(view: View, upload: _Upload) -> None:
     boxes = {name: Box(view, "load", name) for name in (*NEEDED, "UNIT_MULT")}
     supplied = {name: box.typed or "" for name, box in boxes.items()}
-    data = drafts.data_folder(view.workspace, drafts.ready_for(upload.batch, view.draft))
+    data = tables.data_folder(view.workspace, tables.ready_for(upload.batch, view.draft))
     load = Load(data, upload.batch, Request(upload.choices))
     frames, previews = [], []
     for frame in upload.batch.frames:
@@ -147,8 +141,8 @@ def _load(
 ) -> None:
     try:
         request = Request(upload.choices, checked_fields(given), earlier)
-        with tempfile.TemporaryDirectory() as scratch:
-            report = drafts.load_into_draft(
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            report = tables.load_into_draft(
                 view.editing, batch, request, Path(scratch), progress.bar()
             )
     except ExplainedError as error:

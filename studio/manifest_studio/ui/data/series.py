@@ -9,7 +9,7 @@ from manifest_server.errors import InputError
 from manifest_server.sources.vocabulary import RECORD_FIELDS
 from manifest_server.words import counted, listed
 from manifest_studio import spreadsheets
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.loading.catalog import NEEDED, Catalog
 from manifest_studio.loading.describing import reword_series
 from manifest_studio.loading.report import still_lacking
@@ -40,7 +40,7 @@ _LONG_FIELDS = {
 
 def draw(view: View) -> None:
     try:
-        catalog = drafts.catalog_of(view.workspace, view.draft)
+        catalog = tables.catalog_of(view.workspace, view.draft)
     except InputError as error:
         st.html(note("error", str(error)))
         return
@@ -91,15 +91,15 @@ def _form(view: View, catalog: Catalog, idno: str) -> None:
             f"Changed the {listed(labels[name][0].lower() for name in typed) or 'sources'} of "
             f"{idno}"
         )
-        drafts.edit_catalog(
+        tables.edit_catalog(
             view.editing, what, lambda now: reword_series(now, idno, typed, for_others)
         )
         for box in boxes.values():
             box.forget()
 
     def remove() -> None:
-        with tempfile.TemporaryDirectory() as scratch:
-            drafts.remove_series(view.editing, [idno], Path(scratch))
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            tables.remove_series(view.editing, [idno], Path(scratch))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Save", type="primary", on_click=attempt(save, False))

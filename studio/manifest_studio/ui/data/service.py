@@ -7,7 +7,7 @@ import streamlit as st
 from manifest_server.errors import InputError
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.words import counted
-from manifest_studio.data import drafts, services
+from manifest_studio.data import services, tables
 from manifest_studio.loading.structures import Listed, Structure, find_dataflows, read_structure
 from manifest_studio.markup import prose, tag
 from manifest_studio.ui import tabs
@@ -35,7 +35,7 @@ def draw(view: View) -> None:
         "The names and codes are copied into the project. The figures stay with the service, and "
         "the server asks for them at each call."
     )
-    if drafts.holds_the_example(view.draft):
+    if tables.holds_the_example(view.draft):
         text = "A dataflow will replace the example's invented figures. Undo brings them back."
         st.html(note("suggestion", text))
     address = Box(view, "sdmx address")

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from manifest_server.errors import InputError
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.data.indexes import index_of
 from manifest_studio.loading.catalog import Catalog
 from manifest_studio.loading.reading.facts import Record
@@ -18,7 +18,7 @@ _CALENDAR = {"SERIES": "Series", "RELEASE": "Release date", "TIME_PERIOD": "Peri
 
 def draw_labels(view: View) -> None:
     try:
-        catalog, in_use = drafts.catalog_of(view.workspace, view.draft), _codes_in_use(view)
+        catalog, in_use = tables.catalog_of(view.workspace, view.draft), _codes_in_use(view)
     except InputError as error:
         st.html(note("error", str(error)))
         return
@@ -46,7 +46,7 @@ def draw_labels(view: View) -> None:
                 for name in (name for name in columns if old.get(name) != new.get(name)):
                     now.relabel(codelist or "", new["code"], name, new.get(name, ""))
 
-        drafts.edit_catalog(view.editing, f"Changed a label in {codelist}", relabel)
+        tables.edit_catalog(view.editing, f"Changed a label in {codelist}", relabel)
 
     st.caption("A model finds a place or a group by its label. Double-click a cell to change it.")
     grid.draw(view, f"labels-{codelist}", titles, rows, save, fixed=["code"])
@@ -56,7 +56,7 @@ def _codes_in_use(view: View) -> list[tuple[str, str]]:
     """Remembered for these figures, so that changing a label does not wait for a new index."""
     figures = [view.project.id, *(one for name, one in view.draft.files.items() if "/obs" in name)]
     if st.session_state.get("codes_in_use", (None,))[0] != figures:
-        data = drafts.data_folder(view.workspace, view.draft)
+        data = tables.data_folder(view.workspace, view.draft)
         with st.spinner("Reading the tables"), index_of(data) as index:
             codes = [
                 (name, one.code) for name in index.facts["codelists"] for one in index.codes(name)
@@ -67,7 +67,7 @@ def _codes_in_use(view: View) -> list[tuple[str, str]]:
 
 def draw_calendar(view: View) -> None:
     try:
-        catalog = drafts.catalog_of(view.workspace, view.draft)
+        catalog = tables.catalog_of(view.workspace, view.draft)
     except InputError as error:
         st.html(note("error", str(error)))
         return
@@ -76,7 +76,7 @@ def draw_calendar(view: View) -> None:
         def replan(now: Catalog) -> None:
             now.calendar = grid.with_changes(now.calendar, before, after)
 
-        drafts.edit_catalog(view.editing, "Changed the release calendar", replan)
+        tables.edit_catalog(view.editing, "Changed the release calendar", replan)
 
     titles = _CALENDAR | {
         name: name for row in catalog.calendar for name in row if name not in _CALENDAR

@@ -11,7 +11,7 @@ from manifest_server.manifest.model import Input, Tool
 from manifest_server.manifest.writing import write_json
 from manifest_server.values import ABSENT, JsonObject, as_list, as_object, compact
 from manifest_studio.calling import Outcome, call_tool
-from manifest_studio.data import drafts
+from manifest_studio.data import tables
 from manifest_studio.data.indexes import index_of
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.markup import Html, literal, prose, tag
@@ -80,7 +80,7 @@ def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
 def _known_values(view: View, tool: Tool) -> dict[str, dict[str, str]]:
     """The series and codes that an input can take, with their names."""
     bound, known = view.draft.binding.of_tool(tool), {}
-    with suppress(InputError), index_of(drafts.data_folder(view.workspace, view.draft)) as index:
+    with suppress(InputError), index_of(tables.data_folder(view.workspace, view.draft)) as index:
         for name, one in tool.inputs.items():
             parameter = bound.inputs.get(name) if bound else None
             if parameter == "idno":

@@ -24,7 +24,7 @@ def draw(view: View) -> None:
     start, recent = st.columns(2, gap="medium")
     with start:
         if not known:
-            who = "Add one below" if view.settings.is_alone else "The operator can add one"
+            who = "Add one below" if view.settings.is_alone else "Your IT colleagues can add one"
             st.write(f"No assistant is set up. {who}, or try the tools without one.")
             st.button(
                 "Try without an assistant", on_click=tabs.show, args=("try", "Without an assistant")

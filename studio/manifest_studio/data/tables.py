@@ -1,4 +1,4 @@
-"""The data of a draft in the workspace. Each change is one step that Undo takes back."""
+"""The tables of a draft in the workspace. Each change is one step that Undo takes back."""
 
 import hashlib
 import io

@@ -1,0 +1,27 @@
+"""The `agree` command."""
+
+import argparse
+
+from manifest_server.check.findings import tally
+from manifest_server.console import FAULTS_FOUND, FINE
+from manifest_server.errors import InputError
+from manifest_server.manifest.project import read_project
+from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.words import printable
+from manifest_studio.agreement import compare
+from manifest_studio.projects import editable
+
+
+def agree(options: argparse.Namespace) -> int:
+    if bool(options.url) == bool(options.command):
+        raise InputError("Give either --url URL, or -- and the command that starts the server.")
+    project = read_project(options.path)
+    editable(project.manifest, str(options.path))
+    agreement = compare(project, options.url or options.command, hosts_of_this_machine())
+    lines = list(map(str, agreement.differences))
+    lines.append(f"The design check on the server's own listing: {tally(agreement.findings)}.")
+    lines += [
+        f"  {one.severity} {one.rule} {one.tool or ''}: {one.message}" for one in agreement.findings
+    ]
+    print(*map(printable, lines), agreement.summary(), sep="\n")
+    return FAULTS_FOUND if agreement.differences else FINE
