@@ -62,6 +62,12 @@ def test_nothing_is_overwritten(editing, backup, capsys):
     assert "holds a workspace" in said and "not an earlier backup" in said
 
 
+def test_a_missing_folder_is_named(editing, tmp_path, capsys):
+    target = tmp_path / "absent" / "backup.zip"
+    assert main(["backup", str(target), "--workspace", str(editing.workspace.folder)]) == 2
+    assert f"{target.parent} does not exist" in capsys.readouterr().err
+
+
 def newer(name, data, scratch):
     if name != "workspace.db":
         return data

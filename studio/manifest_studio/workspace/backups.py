@@ -22,6 +22,8 @@ def back_up(folder: Path, target: Path) -> None:
         raise InputError(f"{folder} is not a workspace: it has no {DATABASE_FILE}.")
     if target.exists() and not _is_a_backup(target):
         raise InputError(f"{target} exists, and is not an earlier backup. Choose another name.")
+    if not target.parent.is_dir():
+        raise InputError(f"The folder {target.parent} does not exist.")
     with scratch_in(target.parent) as scratch:
         snapshot, partial = scratch / DATABASE_FILE, scratch / "backup.zip"
         try:

@@ -77,10 +77,15 @@ async def test_a_result_is_short_and_says_where_it_is(project):
 async def test_search_takes_any_script_and_punctuation_and_follows_the_files(project):
     async with connected(project) as client:
         (project / "docs/new.md").write_text(
-            "## Chômage\ncovid-19\n## 人口\n全国人口普查方法\n", encoding="utf-8"
+            "## Chômage\ncovid-19 œuvre\n## 人口\n全国人口普查方法\n", encoding="utf-8"
         )
         await anyio.sleep(0.5)
-        for query, title in (("chomage", "Chômage"), ('"COVID-19* (', "Chômage"), ("普查", "人口")):
+        for query, title in (
+            ("chomage", "Chômage"),
+            ('"COVID-19* (', "Chômage"),
+            ("oeuvre", "Chômage"),
+            ("普查", "人口"),
+        ):
             assert await titles(client, query) == [title]
         assert (await read(client, "head -1 new.md")).content[0].text == "## Chômage\n"
         nothing = await search(client, "xqzv wrrp")

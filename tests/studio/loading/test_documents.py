@@ -1,4 +1,5 @@
 import asyncio
+import io
 import json
 import zipfile
 
@@ -188,3 +189,11 @@ def test_names_and_line_ends_as_windows_keeps_them(project):
     assert load(project, again, "next") == 0
     assert sorted(held(project)) == ["Methods/a.md", f"Methods/{'x' * 79}/b.md"]
     assert b"Second." in converted.read_bytes()
+
+
+def test_names_as_a_mac_zips_them(project):
+    name, packed = "Me\u0301thodes.txt".encode(), io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("x" * len(name), "Re\u0301gion")
+    assert load(project, {"mac.zip": packed.getvalue().replace(b"x" * len(name), name)}) == 0
+    assert held(project)["Méthodes.md"].decode().endswith("\nRégion\n")

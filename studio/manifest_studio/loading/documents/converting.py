@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 import zipfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from manifest_server.manifest.writing import write_json
 from manifest_server.sources.documents.sections import LONGEST_SECTION
 from manifest_server.values import as_object
 from manifest_server.words import counted, listed
+from manifest_studio.loading.documents.formulas import LEFT_OUT
 from manifest_studio.loading.documents.openapi import from_openapi
 
 MOST_FILE_BYTES = 100_000_000
@@ -89,17 +91,19 @@ def _openapi(name: str, file: Path, twin: str) -> Converted:
 
 
 def _page(name: str, file: Path, is_word: bool) -> Converted:
-    from manifest_studio.loading.documents import pages  # slow to import, as is the next
+    from manifest_studio.loading.documents import pages, word  # slow to import, as is pdf
 
     if is_word:
         with zipfile.ZipFile(file) as archive:
             parts = [one for one in archive.infolist() if "/media/" not in one.filename]
         if sum(one.file_size for one in parts) > MOST_PAGE_BYTES:
             raise InputError(f"{name} has over {MOST_PAGE_BYTES // 10**6} MB of text. Split it.")
-    title, body = pages.from_word(file) if is_word else pages.from_html(file.read_bytes())
+    title, body = pages.from_html(word.as_html(file) if is_word else file.read_bytes())
     if not body.strip():
         raise InputError(f"{name} has no text.")
-    return Converted(_document(name, title, body))
+    lost = body.count(LEFT_OUT)
+    remark = f"{name} has {counted(lost, 'formula')} that cannot be written on one line, left out."
+    return Converted(_document(name, title, body), remark=remark if lost else "")
 
 
 def _pdf(name: str, file: Path) -> Converted:
@@ -127,4 +131,5 @@ def _document(name: str, title: str, body: str, kind: str = "") -> bytes:
         line if len(line) <= LONGEST_SECTION else textwrap.fill(line, 500, break_on_hyphens=False)
         for line in body.strip("\r\n").splitlines()
     )
-    return "\n".join([f"---\n{front}---\n", *lines, ""]).encode(errors="replace")
+    whole = "\n".join([f"---\n{front}---\n", *lines, ""])
+    return unicodedata.normalize("NFC", whole).encode(errors="replace")

@@ -1,18 +1,22 @@
-"""Web pages and Word files as Markdown."""
+"""HTML as Markdown."""
 
 import re
-from pathlib import Path
 from typing import Any
 
-import mammoth
 from bs4 import BeautifulSoup, Tag
+from defusedxml.ElementTree import fromstring
 from markdownify import MarkdownConverter
+
+from manifest_studio.loading.documents.formulas import on_one_line
 
 _NOT_CONTENT = (
     "script, style, noscript, template, svg, nav, button, head, [hidden], [role=navigation], "
     "body > header, body > footer, a.headerlink"
 )
-_WORD_STYLES = "p[style-name='Title'] => h1:fresh"
+_CELLS = ["td", "th"]
+_WORDS = re.compile(r"\S")
+# Browsers read a page that says ISO-8859-1 as Windows-1252, and its authors rely on that.
+_WINDOWS_1252 = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 _MOST_SPANNED = 100
 
 
@@ -35,19 +39,47 @@ def from_html(html: bytes | str) -> tuple[str, str]:
             element.decompose()
     content = page.select_one("main, [role=main]") or page
     title = title or (page.h1.get_text() if page.h1 else "")
+    _as_seen(content)
     for table in content.select("table"):
-        _fill_merged_cells(page, table)
+        _square_up(page, table)
     # Marked, or a footnote's number would become one more digit of the figure before it.
     converter = _Converter(heading_style="atx", sup_symbol="^", table_infer_header=True)
-    return title, converter.convert_soup(content)
+    return title.translate(_WINDOWS_1252), converter.convert_soup(content).translate(_WINDOWS_1252)
 
 
-def from_word(file: Path) -> tuple[str, str]:
-    with file.open("rb") as stream:
-        no_pictures = mammoth.images.img_element(lambda picture: {})
-        return from_html(
-            mammoth.convert_to_html(stream, style_map=_WORD_STYLES, convert_image=no_pictures).value
-        )
+def _as_seen(content: Tag) -> None:
+    """Unseen sort keys, styled footnote marks and formulas would all add digits to a figure."""
+    for formula in content.select("math"):
+        formula.replace_with(on_one_line(fromstring(str(formula))))
+    for element in content.select("[style]"):
+        style = "".join(str(element["style"]).lower().split())
+        if "display:none" in style:
+            element.extract()
+        elif "visibility:hidden" in style:
+            element.clear()
+        elif element.name == "span" and (place := re.search("vertical-align:(su[pb])", style)):
+            element.name = place[1]
+    for lowered in content.select("sub"):
+        if (before := lowered.find_previous(string=True)) and before[-1:].isdigit():
+            lowered.insert(0, "_")  # only here, so that CO2 can still be searched for
+
+
+def _square_up(page: BeautifulSoup, table: Tag) -> None:
+    # markdownify rules off the header only if nothing stands before its row.
+    for other in table.find_all(["caption", "colgroup", "col"], recursive=False):
+        table.insert_before(page.new_tag("p", string=other.extract().get_text(" ")))
+    for line_break in table.select(":is(td, th) :is(br, p, div, li)"):
+        _keep_figures_apart(line_break)
+    _fill_merged_cells(page, table)
+
+
+def _keep_figures_apart(line_break: Tag) -> None:
+    """A cell becomes one line, on which 1 above 200 would be read as 1 200."""
+    before, after = line_break.find_previous(string=_WORDS), line_break.find_next(string=_WORDS)
+    if not before or not after or before.find_parent(_CELLS) is not after.find_parent(_CELLS):
+        return
+    if before.strip()[-1].isdigit() and after.strip()[0].isdigit():
+        before.replace_with(f"{before.rstrip()};")
 
 
 def _fill_merged_cells(page: BeautifulSoup, table: Tag) -> None:
@@ -55,7 +87,7 @@ def _fill_merged_cells(page: BeautifulSoup, table: Tag) -> None:
     carried: dict[tuple[int, int], str] = {}
     rows = [row for row in table.select("tr") if row.find_parent("table") is table]
     for number, row in enumerate(rows):
-        own, cells = list(row.find_all(["td", "th"], recursive=False)), list[Tag]()
+        own, cells = list(row.find_all(_CELLS, recursive=False)), list[Tag]()
         while own or (number, len(cells)) in carried:
             if (number, len(cells)) in carried:
                 cells.append(page.new_tag("td", string=carried.pop((number, len(cells)))))

@@ -1,6 +1,7 @@
 """The documents of one load: the place of each in docs/, and what became of it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -55,7 +56,8 @@ def shelved(
     for name in sorted(files, key=lambda name: (not name.lower().endswith(MARKDOWN), name)):
         tell(name)
         try:
-            shelf.add(name, files[name])
+            # A Mac writes é as two characters, which no one's typed path would match.
+            shelf.add(unicodedata.normalize("NFC", name), files[name])
         except InputError as error:
             shelf.done.remarks.append(str(error))
         if shelf.size() > MOST_BYTES:

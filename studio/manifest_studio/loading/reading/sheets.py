@@ -78,10 +78,18 @@ def _members(archive: zipfile.ZipFile, name: str, scratch: Path) -> dict[str, Pa
     for member in () if is_office_file else members:
         if not member.is_dir() and not re.search(r"(^|/)(\.[^./]|__MACOSX|~\$)", member.filename):
             with archive.open(member) as stream:
-                files[f"{name}/{member.filename}"] = _copied(stream, name, scratch)
+                files[f"{name}/{_name_of(member)}"] = _copied(stream, name, scratch)
     if not files and not is_office_file:
         raise InputError(f"{name} is empty.")
     return files
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without the flag that says so."""
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
 
 
 def _copied(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path) -> Path:

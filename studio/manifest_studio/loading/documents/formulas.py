@@ -1,0 +1,63 @@
+"""A formula of Word's or of a web page on one line. Its bare letters would turn 1/2 into 12."""
+
+from xml.etree.ElementTree import Element
+
+LEFT_OUT = "[Formula left out]"
+
+# By the local names of MathML and of Office Math, with the parts in the order that both write them.
+_SHAPES = {
+    **dict.fromkeys(("mfrac", "f"), "({}/{})"),
+    **dict.fromkeys(("msub", "munder", "sSub", "limLow"), "{}_{}"),
+    **dict.fromkeys(("msup", "sSup"), "{}^{}"),
+    **dict.fromkeys(("msubsup", "munderover", "sSubSup"), "{}_{}^{}"),
+}
+_LETTERS = {"mi", "mn", "mo", "mtext", "t"}
+_SEQUENCES = {"math", "mrow", "mstyle", "semantics", "mspace"} | {
+    *("oMath", "r", "e", "num", "den", "sub", "sup", "deg", "lim", "func", "fName", "ins")
+}
+_UNSEEN = {"annotation", "annotation-xml", "bookmarkStart", "bookmarkEnd", "del", "proofErr"}
+
+
+def on_one_line(formula: Element) -> str:
+    """A formula with a shape that is not known here is left out whole."""
+    try:
+        return f"[Formula: {formula.get('alttext') or _written(formula)}]"
+    except (LookupError, ValueError):
+        return LEFT_OUT
+
+
+def _written(element: Element) -> str:
+    name = _name(element)
+    if name in _LETTERS:
+        return (element.text or "").strip()
+    shown = (one for one in element if _name(one) not in _UNSEEN and not _name(one).endswith("Pr"))
+    parts = list(map(_written, shown))
+    if name in _SEQUENCES:
+        return " ".join(filter(None, parts))
+    if name == "msqrt" or (name == "rad" and not parts[0]):
+        return f"√({' '.join(filter(None, parts))})"
+    if name == "d":
+        inside = _setting(element, "sepChr", "|").join(parts)
+        return f"{_setting(element, 'begChr', '(')}{inside}{_setting(element, 'endChr', ')')}"
+    if name == "nary":
+        below, above, term = parts
+        limits = "".join(
+            f"{mark}{_grouped(one)}" for mark, one in (("_", below), ("^", above)) if one
+        )
+        return f"{_setting(element, 'chr', '∫')}{limits} ({term})"
+    if _setting(element, "type", "") == "noBar" or element.get("linethickness", "")[:1] == "0":
+        raise ValueError("a binomial coefficient is written as a fraction with no bar")
+    return _SHAPES[name].format(*map(_grouped, parts))
+
+
+def _grouped(part: str) -> str:
+    return part if len(part) == 1 or part.isdecimal() else f"({part})"
+
+
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _setting(element: Element, name: str, default: str) -> str:
+    found = element.find(f"{{*}}{_name(element)}Pr/{{*}}{name}")
+    return default if found is None else next(iter(found.attrib.values()), default)
