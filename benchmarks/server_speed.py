@@ -5,6 +5,7 @@ that are already loaded are used again. The client speaks raw JSON-RPC, so that 
 charged for the time that a client spends checking answers.
 """
 
+import compileall
 import http.client
 import json
 import os
@@ -16,6 +17,7 @@ import time
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+import manifest_server
 from benchmarks.timing import medians, report, seconds
 from tests.support import SERVER, STUDIO, free_port, listening, run
 
@@ -160,6 +162,8 @@ def main(folder, *sizes):
     (folder := Path(folder)).mkdir(exist_ok=True)
     os.environ["MANIFEST_SERVER_CACHE"] = str(folder / "cache")
     os.environ["MANIFEST_SERVER_RATE_LIMIT"] = str(10**6)  # on, and never reached
+    # As pip does on installing, and did for the others' libraries.
+    compileall.compile_dir(Path(manifest_server.__file__).parent, quiet=1)
     holds = []
     for rows in map(int, sizes or (10**4, 10**6, 10**7)):
         project = loaded(folder, rows)

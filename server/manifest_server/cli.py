@@ -1,6 +1,7 @@
 """The `manifest-server` command."""
 
 import argparse
+import gc
 from collections.abc import Sequence
 
 from manifest_server.console import FINE, run_command
@@ -27,8 +28,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
+    gc.disable()  # importing makes many objects and no garbage
     from manifest_server import transports  # slow to import, and --help should be quick
 
+    gc.freeze()
+    gc.enable()
     if options.http:
         transports.serve_http(options.project, options.host, options.port, options.workers)
     else:
