@@ -28,8 +28,9 @@ KEEP_TYPING = """field => {
 
 
 def megabytes(studio):
+    """Without the libraries' files, which the kernel may page out and so hide a leak."""
     status = Path(f"/proc/{studio.process.pid}/status").read_text()
-    return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1024
+    return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) // 1024
 
 
 def processor_seconds(studio):

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import mcp_types as types
@@ -44,6 +45,8 @@ def create_server(runtime: Runtime, log: CallLog = silent) -> Server[Any]:
     )
     # Added this way, a handler may return plain JSON. A model would be built only to be dumped.
     server.add_request_handler("tools/call", types.CallToolRequestParams, handlers.call_tool)
+    if not find_spec("opentelemetry.sdk"):
+        server.middleware.clear()  # it makes a span for each call, which nothing could then export
     return server
 
 

@@ -308,6 +308,13 @@ def test_a_name_that_fits_alone_but_not_with_the_servers():
     assert "Cursor" in finding.message
 
 
+@pytest.mark.parametrize(("outputs", "overlap"), [(["result"], False), (["citation"], True)])
+def test_the_sdks_wrapper_is_no_sign_that_two_tools_give_the_same(outputs, overlap):
+    tools = [{"name": name, "outputs": outputs} for name in ("get_calendar", "read_method")]
+    rules = [one.rule for one in check_manifest(example_manifest() | {"tools": tools})]
+    assert ("tools-overlap" in rules) is overlap
+
+
 def test_a_secret_is_not_repeated_in_its_finding():
     (finding,) = check_manifest(appended("The password is Zx81kq0023"))
     assert "Zx81" not in finding.message

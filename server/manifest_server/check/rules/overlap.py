@@ -77,7 +77,9 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
 def _contract(tool: Tool) -> str:
     """Its inputs, outputs and example, or nothing if it lists no outputs."""
     outputs = tool.raw.get("outputs")
-    return f"{[*as_object(tool.raw.get('inputs'))]}{outputs}{tool.example}" if outputs else ""
+    if not outputs or outputs == ["result"]:  # the Python SDK's wrapper around any plain answer
+        return ""
+    return f"{[*as_object(tool.raw.get('inputs'))]}{outputs}{tool.example}"
 
 
 def _alike(profiles: list[_Profile]) -> Iterator[list[_Profile]]:

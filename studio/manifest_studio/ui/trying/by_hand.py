@@ -87,8 +87,8 @@ def _blind(view: View, number: int) -> None:
 
 def _paste(view: View) -> None:
     st.subheader("Ask any chat assistant")
-    st.caption("Copy this into a new chat, and paste the answer below.")
-    with st.container(height=150, border=False):
+    st.caption("Copy the prompt into a new chat, and paste the answer below.")
+    with st.expander("The prompt"):
         st.code(by_hand.prompt_for(view.draft), language=None, wrap_lines=True)
     who, answer = Box(view, "pasted by"), Box(view, "pasted answer")
     who.draw("Which assistant was it?", is_short=True)

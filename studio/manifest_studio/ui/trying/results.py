@@ -117,7 +117,8 @@ def _table(
                 tag("td", tag("div", *buttons, css="ms-actions")),
             )
         )
-    return tag("table", tag("thead", head), tag("tbody", *body), css="ms-table")
+    # It takes the focus, so that it scrolls by keyboard even when it holds no button.
+    return tag("table", tag("thead", head), tag("tbody", *body), css="ms-table", tabindex="0")
 
 
 def _cell(result: Result | None) -> Html:
