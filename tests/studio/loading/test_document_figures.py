@@ -47,6 +47,7 @@ def saved(document):
             "<math><msup><mrow><mi>a</mi><mo>&lt;</mo><mi>b</mi></mrow><mn>2</mn></msup></math>",
             "[Formula: (a < b)^2]",
         ),
+        ('<math><mi xlink:href="#x">x</mi></math>', "[Formula left out]"),
         ('<math alttext="x^2"><mtable></mtable></math>', "[Formula: x^2]"),
         ("<math><mfrac linethickness=0><mn>5</mn><mn>2</mn></mfrac></math>", "[Formula left out]"),
     ],

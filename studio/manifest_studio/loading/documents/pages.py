@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import ParseError, fromstring
 from markdownify import MarkdownConverter
 
-from manifest_studio.loading.documents.formulas import on_one_line
+from manifest_studio.loading.documents.formulas import LEFT_OUT, on_one_line
 
 _NOT_CONTENT = (
     "script, style, noscript, template, svg, nav, button, head, [hidden], [role=navigation], "
@@ -50,7 +50,10 @@ def from_html(html: bytes | str) -> tuple[str, str]:
 def _as_seen(content: Tag) -> None:
     """Unseen sort keys, styled footnote marks and formulas would all add digits to a figure."""
     for formula in content.select("math"):
-        formula.replace_with(on_one_line(fromstring(str(formula))))
+        try:
+            formula.replace_with(on_one_line(fromstring(str(formula))))
+        except ParseError:  # HTML allows names that XML does not
+            formula.replace_with(LEFT_OUT)
     for element in content.select("[style]"):
         style = "".join(str(element["style"]).lower().split())
         if "display:none" in style:
