@@ -16,6 +16,13 @@ from manifest_studio.loading.structures import find_dataflows, read_structure
 from tests import recorded_sdmx
 from tests.loopback import serving
 from tests.recorded_sdmx import recorded
+from tests.support import shared
+
+
+@pytest.fixture(autouse=True)
+def _recordings():
+    """Asked for here, because the service's own thread cannot skip a test."""
+    shared("corpus/statistics")
 
 
 def connect(editing, service, flow_id, **roles):
