@@ -1,0 +1,25 @@
+"""What a self-describing file says about how it is to be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from manifest_studio.ingest.metadata import Metadata
+
+
+@dataclass(frozen=True)
+class Declaration:
+    format: str = ""
+    """The format's name for people, such as "PC-Axis". It is empty for an ordinary sheet."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """By column title, spelt as for `--column`. A column that is not here gets a proposal."""
+    series: str = ""
+    """The identifier of the one series that a sheet without a series column holds."""
+    title: str = ""
+    metadata: Metadata = field(default_factory=Metadata)
+    """A series' total in a breakdown is its field "total:NAME", and its notes are "footnotes"."""
+    has_eurostat_flags: bool = False
+    """Whether any lower-case letters after a figure are flags, and never a unit such as m."""
+    has_partial_keys: bool = False
+    """Whether a row without a period lends its attributes to the figures that it matches."""
+    has_quality_grades: bool = False
+    """Whether a status from A to F grades the figure's quality, so that C is not confidential."""

@@ -1,0 +1,33 @@
+"""What a file says about its series and codes, besides their figures."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+Record = dict[str, str]
+
+_EUROSTAT_DATE = re.compile(r"(\d\d)/(\d\d)/(\d\d) \d\d:\d\d:\d\d")
+
+
+@dataclass
+class Metadata:
+    series: dict[str, Record] = field(default_factory=lambda: defaultdict(dict))
+    """Each series' fields, under the columns' names in series.csv."""
+    labels: dict[tuple[str, str], Record] = field(default_factory=lambda: defaultdict(dict))
+    """By code list and code, then by the column in codes.csv, such as label or label@fr."""
+    calendar: list[Record] = field(default_factory=list)
+    is_ours: bool = False
+    """Whether it is in the project's own layout, and so written to replace what is there."""
+
+    def describe(self, idno: str, name: str, text: str) -> None:
+        """Sets a field of a series, unless the text is blank or the field is set already."""
+        if text := _tidied(name, text):
+            self.series[idno].setdefault(name, text)
+
+
+def _tidied(name: str, text: str) -> str:
+    if name == "RELEASE" and (match := _EUROSTAT_DATE.fullmatch(text)):
+        return f"20{match[3]}-{match[2]}-{match[1]}"
+    if name == "name":
+        return re.sub(r"\s+;\s+", "; ", text).rstrip("; ")
+    return text.strip()

@@ -1,0 +1,37 @@
+"""Many figures at once, held column by column so that each distinct text is handled once."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manifest_server.sources.periods import Period
+
+Integers = NDArray[np.int64]
+
+
+class Column(NamedTuple):
+    """The text of figure number i is `texts[positions[i]]`. Texts may repeat or go unused."""
+
+    texts: list[str]
+    positions: Integers
+
+
+class Chunk(NamedTuple):
+    columns: dict[str, Column]
+    """Under their names in observations.csv. SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE and
+    OBS_STATUS are always there. Any breakdown, UNIT_MULT, CONF_STATUS or attribute:NAME may be,
+    and a blank code in a breakdown is the total."""
+    lines: Integers
+    """The row of the sheet that each figure stands in."""
+
+
+class Scope(NamedTuple):
+    """The figures that an SDMX row with a partial key speaks of. A blank stands for any."""
+
+    series: str
+    area: str
+    codes: Mapping[str, str]
+    days: Period | None
+    line: int
