@@ -3,13 +3,13 @@
 import csv
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 from manifest_server.errors import InputError
 from manifest_server.sources.vocabulary import RECORD_FIELDS
@@ -19,6 +19,7 @@ ATTRIBUTE = "attribute:"
 """Starts a column that describes a figure without being part of what identifies it."""
 
 _HEADER_WITHIN_LINES = 20
+_BATCH_CHARACTERS = 250_000
 _composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent are two codes
 
 
@@ -38,6 +39,15 @@ CODES = Layout("codes", ("codelist", "code"), ("label",))
 CALENDAR = Layout("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
 DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
 LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS)
+
+
+def is_attribute(column: str) -> bool:
+    """Tells whether a column of observations describes a figure without identifying it."""
+    return column in ("UNIT_MULT", "CONF_STATUS") or column.startswith(ATTRIBUTE)
+
+
+def is_breakdown(column: str) -> bool:
+    return column not in OBSERVATIONS.required + OBSERVATIONS.optional and not is_attribute(column)
 
 
 @lru_cache(maxsize=1024)
@@ -63,33 +73,107 @@ def tables_of(folder: Path, layout: Layout) -> Iterator["Table"]:
                 yield table
 
 
+class Batch(NamedTuple):
+    """Consecutive rows of a table, held column by column."""
+
+    columns: dict[str, Sequence[str]]
+    lines: Sequence[int]
+
+    def column(self, name: str) -> Sequence[str]:
+        """Returns the cells of a column. One that the table lacks reads as empty."""
+        return self.columns.get(name) or [""] * len(self.lines)
+
+
 @dataclass
 class Table:
     name: str
     columns: list[str]
-    _reader: Any
-    _lines_above: int
+    line: int
+    """The last line that has been read."""
+    _stream: TextIO
+    _separator: str
 
     def rows(self) -> Iterator[list[str]]:
         """Each row that is not empty, trimmed, with one more empty cell than there are columns."""
-        width = len(self.columns)
-        for cells in self._trimmed():
-            if len(cells) != width:
-                if any(cells[width:]):
-                    raise self.fault(
-                        f"the row has {len(cells)} cells and the header {width}. A comma inside "
-                        "a cell needs quotes around the cell, and decimals need a point"
-                    )
-                cells = cells[:width] + [""] * (width - len(cells))
+        for cells in self._parse(self._stream):
             if any(cells):
                 cells.append("")
                 yield cells
 
-    def _trimmed(self) -> Iterator[list[str]]:
+    def batches(self) -> Iterator[Batch]:
+        """Yields the same rows many at a time, which is several times faster."""
         try:
-            for row in self._reader:
-                yield list(map(str.strip, row))
+            while lines := self._stream.readlines(_BATCH_CHARACTERS):
+                if batch := self._split_plain(lines):
+                    yield batch
+                else:
+                    yield from self._parse_batch(lines)
+        except UnicodeDecodeError:
+            raise _not_utf8(self.name) from None
+
+    def _split_plain(self, lines: list[str]) -> Batch | None:
+        """Splits lines that need no CSV parser: each is one full row, and has no quotes."""
+        text, width = "".join(lines), len(self.columns)
+        if (
+            '"' in text
+            or set(map(str.count, lines, repeat(self._separator))) != {width - 1}
+            or max(map(len, lines)) > csv.field_size_limit()
+        ):
+            return None
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = _composed(text).removesuffix("\n").replace("\n", self._separator)
+        cells = text.split(self._separator)
+        if " " in text or not text.isprintable():
+            cells = list(map(str.strip, cells))
+        # An empty row is left to the parser, and so is U+037E, which composes to a semicolon.
+        if len(cells) != width * len(lines) or "" in cells[::width]:
+            return None
+        first_line, self.line = self.line + 1, self.line + len(lines)
+        return Batch(
+            {name: cells[position::width] for position, name in enumerate(self.columns)},
+            range(first_line, self.line + 1),
+        )
+
+    def _parse_batch(self, lines: list[str]) -> Iterator[Batch]:
+        last_line = self.line + len(lines)
+        rows: dict[int, list[str]] = {}
+        fault = None
+        try:
+            # A quoted cell may go on beyond these lines.
+            for cells in self._parse(chain(lines, self._stream)):
+                if any(cells):
+                    rows[self.line] = cells
+                if self.line >= last_line:
+                    break
+        except InputError as error:
+            fault = error  # the rows above it may have a fault that comes first
+        if rows:
+            columns = zip(*rows.values(), strict=True)
+            yield Batch(dict(zip(self.columns, columns, strict=True)), list(rows))
+        if fault:
+            raise fault
+
+    def _parse(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        """Yields each row trimmed, with a cell for each column."""
+        width, lines_above = len(self.columns), self.line
+        reader = csv.reader(
+            map(_composed, lines), delimiter=self._separator, strict=True, skipinitialspace=True
+        )
+        try:
+            for row in reader:
+                self.line = lines_above + reader.line_num
+                cells = list(map(str.strip, row))
+                if len(cells) != width:
+                    if any(cells[width:]):
+                        raise self.fault(
+                            f"the row has {len(cells)} cells and the header {width}. A comma "
+                            "inside a cell needs quotes around the cell, and decimals need a point"
+                        )
+                    cells = cells[:width] + [""] * (width - len(cells))
+                yield cells
         except csv.Error as error:
+            self.line = lines_above + reader.line_num
             raise self.fault(f"a quote is not closed or stands inside a cell ({error})") from None
         except UnicodeDecodeError:
             raise _not_utf8(self.name) from None
@@ -103,17 +187,12 @@ class Table:
         return self.columns.index(column) if column in self.columns else len(self.columns)
 
     @property
-    def line(self) -> int:
-        return int(self._lines_above + self._reader.line_num)
-
-    @property
     def breakdowns(self) -> list[str]:
         """Of a table of observations."""
-        fixed = (*OBSERVATIONS.required, *OBSERVATIONS.optional)
-        return [one for one in self.columns if one not in fixed and not one.startswith(ATTRIBUTE)]
+        return list(filter(is_breakdown, self.columns))
 
-    def fault(self, cause: str) -> InputError:
-        return InputError(f"data/{self.name}, line {self.line}: {cause}.")
+    def fault(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(f"data/{self.name}, line {line or self.line}: {cause}.")
 
 
 @contextmanager
@@ -142,10 +221,7 @@ def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:
             if set(layout.required) <= set(columns):
                 while not columns[-1]:
                     columns.pop()
-                reader = csv.reader(
-                    map(_composed, stream), delimiter=separator, strict=True, skipinitialspace=True
-                )
-                table = Table(name, columns, reader, number)
+                table = Table(name, columns, number, stream, separator)
                 if "" in columns or len(set(columns)) < len(columns):
                     raise table.fault("each column needs a name of its own")
                 return table

@@ -1,0 +1,1 @@
+"""Figures and their descriptions, merged into the tidy tables of a project."""

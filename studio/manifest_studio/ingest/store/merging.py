@@ -1,0 +1,143 @@
+"""Deciding for each key whether the new figure or the earlier one is written."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from manifest_studio.ingest.store.chunk import Integers
+from manifest_studio.ingest.store.coverage import CoverageComparison
+from manifest_studio.ingest.store.deletions import Deletions
+from manifest_studio.ingest.store.duplicates import drop_duplicates
+from manifest_studio.ingest.store.figure import describe_key, figures_in, is_same_value
+from manifest_studio.ingest.store.figure_table import (
+    DAYS,
+    PLACE,
+    SLICE,
+    UNIT,
+    Mask,
+    are_equal,
+    integers,
+    is_filled,
+    run_starts,
+    series_spans,
+    texts,
+)
+from manifest_studio.ingest.store.tally import MOST_REVISIONS, Outcome, Tally
+
+_PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
+
+
+class Merger:
+    """Takes sorted tables in their order, and keeps the tally of them all."""
+
+    def __init__(
+        self, new_series: set[str], earlier_series: set[str], deletions: Deletions, keep: bool
+    ) -> None:
+        self._loaded = new_series | deletions.series
+        self._deletions = deletions
+        self._keep_earlier = keep
+        self._tally = Tally()
+        self._coverage = CoverageComparison(new_series & earlier_series)
+
+    def merge(self, table: pa.Table) -> pa.Table:
+        """Returns the figures to write, one for each key."""
+        keys = _number_keys(table)
+        is_new, is_deleted = integers(table, PLACE) > 0, self._deletions.find(table)
+        new = drop_duplicates(table, np.flatnonzero(is_new & ~is_deleted), keys, self._tally)
+        earlier = np.flatnonzero(~is_new)
+        earlier = earlier[np.diff(keys[earlier], append=-1) != 0]  # the last of each key
+        is_replaced, is_replacing = (
+            np.isin(keys[earlier], keys[new]),
+            np.isin(keys[new], keys[earlier]),
+        )
+        replaced, replacing, left = earlier[is_replaced], new[is_replacing], earlier[~is_replaced]
+
+        spans = dict(series_spans(table))
+        is_loaded = np.repeat(
+            [series in self._loaded for series in spans],
+            [span.stop - span.start for span in spans.values()],
+        )
+        stays = ~is_loaded[left] | (~is_deleted[left] & self._keep_earlier)
+        is_unchanged, is_revised = _compare(table, replaced, replacing)
+        outcomes = {
+            Outcome.ADDED: np.concatenate(
+                [new[~is_replacing], replacing[~is_unchanged & ~is_revised]]
+            ),
+            Outcome.REVISED: replacing[is_revised],
+            Outcome.UNCHANGED: replacing[is_unchanged],
+            Outcome.KEPT: left[stays & is_loaded[left]],
+            Outcome.REMOVED: left[~stays],
+        }
+        self._count(spans, outcomes)
+        self._describe_revisions(table, replaced[is_revised], replacing[is_revised])
+        self._coverage.add(table, spans, earlier, new)
+
+        written = np.sort(np.concatenate([new, left[stays]]), kind="stable")
+        self._tally.rows += len(written)
+        return table if len(written) == len(table) else table.take(written)
+
+    def finish(self) -> Tally:
+        self._coverage.report(self._tally)
+        return self._tally
+
+    def _count(self, spans: dict[str, slice], outcomes: dict[Outcome, Integers]) -> None:
+        stops = [span.stop for span in spans.values()]
+        for outcome, rows in outcomes.items():
+            counts = np.diff(np.searchsorted(np.sort(rows, kind="stable"), stops), prepend=0)
+            for series, count in zip(spans, counts.tolist(), strict=True):
+                if count:
+                    self._tally.counts[series][outcome] += count
+
+    def _describe_revisions(self, table: pa.Table, earlier: Integers, new: Integers) -> None:
+        room = MOST_REVISIONS - len(self._tally.revisions)
+        if not room or not len(new):
+            return
+        pairs = zip(figures_in(table, earlier[:room]), figures_in(table, new[:room]), strict=True)
+        for before, after in pairs:
+            # A figure that has lost its value may now be confidential.
+            was = before.shown_beside(after) if after.value else "a figure"
+            key = describe_key(table, after.row)
+            self._tally.revisions.append(f"{key}: {was} is now {after.shown_beside(before)}")
+
+
+def _number_keys(table: pa.Table) -> Integers:
+    """Gives the rows of a sorted table the same number where they have the same key."""
+    starts = run_starts(texts(table, SLICE)) | (np.diff(integers(table, DAYS), prepend=0) != 0)
+    return np.cumsum(starts, dtype=np.int64)
+
+
+def _compare(table: pa.Table, earlier: Integers, new: Integers) -> tuple[Mask, Mask]:
+    """Marks the pairs that are unchanged and those that are revised. The rest fill a gap."""
+    if not len(new):
+        return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
+
+    def both(name: str) -> tuple[pa.Array, pa.Array]:
+        cells = texts(table, name)
+        return cells.take(earlier), cells.take(new)
+
+    values, statuses, units = both("OBS_VALUE"), both("OBS_STATUS"), both(UNIT)
+    had_value = is_filled(values[0])
+    has_other_unit = had_value & is_filled(units[0]) & is_filled(units[1]) & ~are_equal(*units)
+    is_unchanged = (
+        _are_same_values(*values)
+        & are_equal(*statuses)
+        & are_equal(*both("UNIT_MULT"))
+        & ~has_other_unit
+    )
+    return is_unchanged, ~is_unchanged & (had_value | is_filled(statuses[0]))
+
+
+def _are_same_values(left: pa.Array, right: pa.Array) -> Mask:
+    are_same = are_equal(left, right)
+    rows = np.flatnonzero(~are_same)
+    # Floats only rule pairs out, since they cannot tell long whole numbers apart.
+    rows = rows[_as_floats(left.take(rows)) == _as_floats(right.take(rows))]
+    are_same[rows] = list(
+        map(is_same_value, left.take(rows).to_pylist(), right.take(rows).to_pylist())
+    )
+    return are_same
+
+
+def _as_floats(values: pa.Array) -> np.ndarray:
+    is_number = pc.match_substring_regex(values, _PLAIN_NUMBER)
+    return np.asarray(pc.if_else(is_number, values, "nan").cast(pa.float64()))

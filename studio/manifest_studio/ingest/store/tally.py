@@ -1,0 +1,43 @@
+"""What a load does to the figures that a project already has."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+MOST_REVISIONS = 20
+MOST_REPEATS = 10_000
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    REVISED = "revised"
+    UNCHANGED = "unchanged"
+    KEPT = "kept"
+    REMOVED = "removed"
+
+
+@dataclass
+class Tally:
+    """The changes to the loaded series. Other series of the same file count only in `rows`."""
+
+    rows: int = 0
+    """How many rows were written."""
+    counts: dict[str, Counter[Outcome]] = field(default_factory=lambda: defaultdict(Counter))
+    """How many figures of each series had each outcome."""
+    revisions: list[str] = field(default_factory=list)
+    """A sentence for each of the first revised figures."""
+    repeats: dict[int, list[int]] = field(default_factory=dict)
+    """For each origin, the first lines with a figure that was dropped as an exact repeat."""
+    repeat_counts: Counter[int] = field(default_factory=Counter)
+    """For each origin, how many figures were dropped as exact repeats."""
+    new_periods: list[str] = field(default_factory=list)
+    """The periods in which an already known series has a value for the first time."""
+    codes_added: dict[str, list[str]] = field(default_factory=dict)
+    """For each code list, the codes that only the new figures of the known series have."""
+    codes_gone: dict[str, list[str]] = field(default_factory=dict)
+    """For each code list, the codes that only their earlier figures have."""
+    unit_changes: set[str] = field(default_factory=set)
+    """The series in which a new figure joins earlier ones that have another unit."""
+
+    def total(self, outcome: Outcome) -> int:
+        return sum(counts[outcome] for counts in self.counts.values())
