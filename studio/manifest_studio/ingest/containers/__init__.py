@@ -1,0 +1,8 @@
+"""Any file as sheets of cells, whatever it was saved as."""
+
+from manifest_studio.ingest.containers.archive import unpacked
+from manifest_studio.ingest.containers.encoding import UnreadableEncoding
+from manifest_studio.ingest.containers.opening import TABLE_ENDINGS, sheets_of
+from manifest_studio.ingest.containers.records import records_under
+
+__all__ = ["TABLE_ENDINGS", "UnreadableEncoding", "records_under", "sheets_of", "unpacked"]

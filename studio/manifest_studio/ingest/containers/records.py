@@ -1,0 +1,50 @@
+"""A small table with known columns, such as a list of questions."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.containers.opening import sheets_of
+from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet, as_cell
+
+
+def records_under(
+    data: bytes, name: str, needed: Sequence[str], called: Callable[[str], str]
+) -> list[tuple[int, dict[str, str]]]:
+    """Gives the rows with their lines, below the first header that has the `needed` columns.
+
+    `called` gives the name for a title as it is written.
+    """
+
+    def is_header(titles: list[str]) -> bool:
+        return set(needed) <= set(map(called, titles))
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        (file := Path(scratch, "upload")).write_bytes(data)
+        for sheet in sheets_of(file, name, is_header=is_header):
+            lines = [(number, list(map(_written, row))) for number, row in sheet.lines()]
+            for position, (_, titles) in enumerate(lines):
+                if is_header(titles):
+                    names = list(map(called, titles))
+                    return [
+                        (number, _record(sheet, names, number, texts))
+                        for number, texts in lines[position + 1 :]
+                        if any(texts)
+                    ]
+    raise InputError(f"{name} needs the columns {listed(needed)}.")
+
+
+def _written(content: str | Cell) -> str:
+    """Gives a text with its superscripts, which in prose are not footnote marks."""
+    cell = as_cell(content)
+    return cell.shown if cell.type is CellType.TEXT and cell.shown else cell.text
+
+
+def _record(sheet: Sheet, names: list[str], number: int, texts: list[str]) -> dict[str, str]:
+    if sheet.separator and any(texts[len(names) :]):
+        cause = f"a cell that holds {quoted(sheet.separator)} needs quotation marks around it"
+        raise sheet.fault(number, cause)
+    return {name: text for name, text in zip_longest(names, texts, fillvalue="") if name}

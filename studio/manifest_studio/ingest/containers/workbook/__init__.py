@@ -1,0 +1,1 @@
+"""Workbooks in xlsx, xls and ODS, with each cell as its format shows it."""

@@ -1,0 +1,84 @@
+"""The grammar of a spreadsheet's number format, such as `#,##0.0;[Red](#,##0.0);"-"`."""
+
+import operator
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    LITERAL = auto()
+    CURRENCY = auto()
+    DIGIT = auto()
+    POINT = auto()
+    COMMA = auto()
+    PERCENT = auto()
+    EXPONENT = auto()
+    FRACTION = auto()
+    GENERAL = auto()
+    TEXT = auto()
+    DATE = auto()
+    """A part of a date or of a time."""
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Condition(NamedTuple):
+    compare: Callable[[float, float], bool]
+    limit: float
+
+
+class Section(NamedTuple):
+    """One of the parts between a format's semicolons."""
+
+    tokens: list[Token]
+    condition: Condition | None
+
+    def has(self, *kinds: Kind) -> bool:
+        return any(token.kind in kinds for token in self.tokens)
+
+
+_LONGEST_CODE = 1000
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
+_SECTION = re.compile(r'((?:"[^"]*"?|\[[^\]]*\]|[\\_*].|[^;])*);', re.DOTALL)
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?[0-9]*\.?[0-9]+(?:E[-+]?[0-9]+)?)\]", re.I)
+_TOKEN = re.compile(
+    r"""
+      "(?P<LITERAL_quoted>[^"]*)"? | [\\!](?P<LITERAL_escaped>.)
+    | \[\$(?P<CURRENCY>[^\]-]+)[^\]]*\]
+    | (?P<GENERAL>General|G/標準|G/通用格式|G/표준)
+    | (?P<EXPONENT>E[-+][0#]+)
+    | (?P<DATE>\[(?:h+|m+|s+)\]|AM/PM|A/P|y+|m+|d+|h+|s+(?:\.0+)?|g+e+|bbbb)
+    | \[[^\]]*\] | [_*].
+    | (?P<FRACTION>[?#0]+/[?#0-9]+)
+    | (?P<DIGIT>[0#?]) | (?P<POINT>\.) | (?P<COMMA>,) | (?P<PERCENT>%) | (?P<TEXT>@)
+    | (?P<LITERAL>.)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+"""Colours, locales, padding and fills match no group, since they change nothing that is read."""
+
+
+def sections_of(code: str) -> list[Section]:
+    return [_section(part) for part in _SECTION.findall(code[:_LONGEST_CODE] + " ;")]
+
+
+def _section(code: str) -> Section:
+    tokens = [
+        Token(Kind[match.lastgroup.partition("_")[0]], match[match.lastgroup])
+        for match in _TOKEN.finditer(code)
+        if match.lastgroup
+    ]
+    found = _CONDITION.search(code)
+    return Section(tokens, Condition(_COMPARISONS[found[1]], float(found[2])) if found else None)

@@ -1,0 +1,212 @@
+"""A stored number or text as the cell that its number format makes of it."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from manifest_studio.ingest.containers.sheet import Cell, CellType
+from manifest_studio.ingest.containers.text_cells import Run, text_cell
+from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, DatePattern
+from manifest_studio.ingest.containers.workbook.format_codes import (
+    Kind,
+    Section,
+    Token,
+    sections_of,
+)
+
+_NUMBER = CellType.NUMBER
+_NUMERIC = (Kind.DIGIT, Kind.POINT, Kind.EXPONENT, Kind.FRACTION, Kind.GENERAL, Kind.TEXT)
+_DASHES = "-‐‒–—―−－"
+_ROUNDING = Context(prec=1500, rounding=ROUND_HALF_UP)
+_NOT_FINITE = Cell("#NUM!", CellType.ERROR)
+
+
+def number_text(value: float) -> str:
+    """Writes a number with a spreadsheet's 15 digits, so that 0.1 + 0.2 is 0.3."""
+    text = f"{value + 0.0:.15g}"  # Adding zero takes the sign off a negative zero.
+    return f"{Decimal(text):f}" if "e" in text and 1e-15 <= abs(value) < 1e21 else text
+
+
+class NumberFormat:
+    def __init__(self, code: str, epoch: datetime = EPOCH_1900) -> None:
+        sections = sections_of(code or "General")
+        self._text_section = None
+        if len(sections) > 3 or sections[-1].has(Kind.TEXT):
+            self._text_section = sections.pop()
+        self._sections = sections[:3] or sections_of("General")
+        self._patterns = [
+            DatePattern(section, epoch) if _is_date(section) else _NumberPattern(section)
+            for section in self._sections
+        ]
+        self.is_general = code.lower() in ("", "general", "@")
+        self._has_conditions = any(section.condition for section in self._sections)
+        self.is_date = any(map(_is_date, self._sections))
+
+    def number_cell(self, value: float) -> str | Cell:
+        if not math.isfinite(value):
+            return _NOT_FINITE
+        index = None if self.is_general else self._section_for(value)
+        if index is None:
+            return Cell(number_text(value), _NUMBER)
+        pattern = self._patterns[index]
+        if isinstance(pattern, DatePattern):
+            return pattern.cell(value)
+        return pattern.cell(value, writes_minus=index == 0 or self._has_conditions)
+
+    def text_cell(self, content: str | Sequence[Run], indent: int, is_bold: bool) -> str | Cell:
+        section = self._text_section
+        if section is None:
+            return text_cell(content, indent, is_bold)
+        kinds = [token.kind for token in section.tokens]
+        if Kind.TEXT not in kinds:
+            return _joined(section.tokens).strip()
+        position = kinds.index(Kind.TEXT)
+        before = Run(_joined(section.tokens[:position]))
+        after = Run(_joined(section.tokens[position + 1 :]).strip(), is_superscript=True)
+        runs = [Run(content)] if isinstance(content, str) else content
+        if not any(run.text.strip() for run in runs):
+            return ""
+        return text_cell([before, *runs, after], indent, is_bold)
+
+    def _section_for(self, value: float) -> int | None:
+        count = len(self._sections)
+        if not self._has_conditions:
+            return 1 if value < 0 and count > 1 else 2 if value == 0 and count > 2 else 0
+        for index, (_, condition) in enumerate(self._sections):
+            if condition:
+                applies = condition.compare(value, condition.limit)
+            else:
+                applies = index == count - 1 or (value < 0 if index else value > 0)
+            if applies:
+                return index
+        return None
+
+
+def _is_date(section: Section) -> bool:
+    return section.has(Kind.DATE) and not section.has(Kind.DIGIT, Kind.GENERAL)
+
+
+def _joined(tokens: Sequence[Token]) -> str:
+    return "".join(token.text for token in tokens)
+
+
+class _NumberPattern:
+    """A section that shows a number, or that shows a text in its place."""
+
+    def __init__(self, section: Section) -> None:
+        tokens = section.tokens
+        self._is_mask = not section.has(Kind.DIGIT, Kind.FRACTION, Kind.GENERAL, Kind.TEXT)
+        self._replacement = _joined(tokens).strip()
+        places = [index for index, token in enumerate(tokens) if token.kind in _NUMERIC] or [0]
+        start, end = places[0], places[-1] + 1
+        while end < len(tokens) and tokens[end].kind is Kind.COMMA:
+            end += 1
+        body = tokens[start:end]
+        self._prefix, self._suffix = _joined(tokens[:start]), _joined(tokens[end:])
+        self._sign, self._mark = _sign_and_mark([*tokens[:start], *tokens[end:]])
+        self._is_unrounded = section.has(Kind.GENERAL, Kind.TEXT, Kind.FRACTION)
+        self._is_scientific = section.has(Kind.EXPONENT)
+
+        layout = "".join(t.text for t in body if t.kind in (Kind.DIGIT, Kind.POINT, Kind.COMMA))
+        whole, _, decimals = layout.partition(".")
+        commas = sum(len(part) - len(part.rstrip(",")) for part in (whole, decimals))
+        self._power = 3 * commas
+        self._shift = 2 * sum(token.kind is Kind.PERCENT for token in tokens) - self._power
+        decimals = re.sub("[.,]", "", decimals)
+        self._quantum = Decimal(1).scaleb(-len(decimals))
+        self._most_decimals, self._least_decimals = len(decimals), decimals.rfind("0") + 1
+        self._least_digits = len(whole.replace(",", "").lstrip("#?"))
+        self._inserts = _inserts(body)
+        self._grouping = "," if "," in whole.rstrip(",") else ""
+        if self._inserts and all(place % 3 == 0 for place in self._inserts):
+            self._grouping, self._inserts = self._inserts[min(self._inserts)], {}
+        self._padding = 0 if self._grouping or self._sign else self._least_digits
+
+    def cell(self, value: float, writes_minus: bool) -> str | Cell:
+        if self._is_mask:
+            return self._instead_of(value, self._replacement)
+        text = number_text(value)
+        if self._shift:
+            text = f"{Decimal(text).scaleb(self._shift).normalize():f}"
+        rounded, digits = self._rounded(text)
+        mark = self._mark
+        if value < 0:
+            mark = re.sub(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$", r"\1", mark).strip()
+        has_minus = value < 0 and writes_minus and mark == self._mark and rounded.strip("0.")
+        shown = f"{'-' if has_minus else ''}{self._prefix}{digits}{self._suffix}".strip()
+        if self._inserts:
+            return shown  # A format such as 00\.00 spells a code.
+        if not digits and not value and shown and not shown.strip(_DASHES):
+            return Cell("0", _NUMBER, shown)
+        if not digits and not value and not self._sign:
+            return shown
+        if self._padding > 1 and value >= 0:
+            text, rounded = self._padded(text), self._padded(rounded)
+        return Cell(
+            text,
+            _NUMBER,
+            "" if shown == text else shown,
+            "" if rounded == text else rounded,
+            self._sign,
+            mark,
+            self._power,
+        )
+
+    @staticmethod
+    def _instead_of(value: float, replacement: str) -> str | Cell:
+        # Accounting formats write a true zero as a dash, after any currency sign.
+        if value == 0 and re.fullmatch(rf"\W*[{_DASHES}]\W*", replacement):
+            return Cell("0", _NUMBER, replacement)
+        return replacement
+
+    def _rounded(self, text: str) -> tuple[str, str]:
+        """Gives the rounded number, and its digits as they are displayed without a minus."""
+        if self._is_unrounded:
+            return text, text.lstrip("-")
+        if self._is_scientific:
+            digits = f"{float(text):.{self._most_decimals}E}"
+            return number_text(float(digits)), digits.lstrip("-")
+        number = _ROUNDING.quantize(Decimal(text), self._quantum)
+        whole, _, decimals = f"{number.copy_abs():f}".partition(".")
+        decimals = decimals.rstrip("0").ljust(self._least_decimals, "0")
+        fraction = f".{decimals}" if decimals else ""
+        rounded = f"{'-' if number < 0 else ''}{whole}{fraction}"
+        if self._grouping and len(whole) > 3:
+            return rounded, f"{int(whole):,}".replace(",", self._grouping) + fraction
+        whole = whole.lstrip("0").zfill(self._least_digits)
+        for place, insert in sorted(self._inserts.items(), reverse=True):
+            whole = whole[:-place] + insert + whole[-place:]
+        return rounded, whole + fraction
+
+    def _padded(self, text: str) -> str:
+        whole, point, decimals = text.partition(".")
+        return whole.zfill(self._padding) + point + decimals
+
+
+def _inserts(body: Sequence[Token]) -> dict[int, str]:
+    """Gives the literals among the whole digits, by the number of digits to their right."""
+    kinds = [token.kind for token in body]
+    whole = body[: kinds.index(Kind.POINT)] if Kind.POINT in kinds else body
+    inserts: dict[int, str] = {}
+    place = 0
+    for token in reversed(whole):
+        if token.kind is Kind.DIGIT:
+            place += 1
+        elif token.kind is Kind.LITERAL and place:
+            inserts[place] = token.text + inserts.get(place, "")
+    return inserts
+
+
+def _sign_and_mark(tokens: Sequence[Token]) -> tuple[str, str]:
+    """Divides what stands around a number into its percent or currency sign, and the rest."""
+    sign = "".join(token.text for token in tokens if token.kind is Kind.CURRENCY)
+    rest = _joined([token for token in tokens if token.kind is not Kind.CURRENCY])
+    for symbol in rest:
+        if not sign and (symbol in "%％‰" or unicodedata.category(symbol) == "Sc"):
+            # Letters can belong to a dollar sign, as in R$ and US$.
+            sign = match[0] if (match := re.search(r"[A-Z]{1,3}\$", rest)) else symbol
+            rest = rest.replace(sign, "")
+    return sign.strip(), " ".join(rest.split()).removeprefix("+").strip()

@@ -1,0 +1,112 @@
+"""An Excel workbook in the binary format of 2003 and before."""
+
+import io
+from functools import cache
+from pathlib import Path
+
+import xlrd
+
+from manifest_server.errors import InputError
+from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
+from manifest_studio.ingest.containers.text_cells import Run
+from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
+from manifest_studio.ingest.containers.workbook.grid import Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
+from manifest_studio.ingest.containers.workbook.styles import (
+    BUILT_IN_FORMATS,
+    PLAIN,
+    SPACES_PER_INDENT,
+    Style,
+)
+
+_SUPERSCRIPT = 1
+_CENTRED, _RIGHT_ALIGNED = 2, 3
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
+
+
+def read(file: Path, name: str) -> list[Sheet]:
+    data = file.read_bytes()
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    # On a damaged file, xlrd fails with whatever error its parsing runs into.
+    except Exception as error:
+        if _ENCRYPTED_XLSX in data or "encrypted" in str(error):
+            raise InputError(f"{name} is locked with a password. Save it without one.") from None
+        raise ValueError(str(error) or type(error).__name__) from None
+    workbook, styles = Workbook(name), _styles(book)
+    return [
+        workbook.hidden_sheet(sheet.name)
+        if sheet.visibility
+        else _sheet(sheet, styles, Grid(workbook, sheet.name))
+        for sheet in book.sheets()
+    ]
+
+
+def _styles(book: xlrd.Book) -> dict[int, Style]:
+    epoch = EPOCH_1904 if book.datemode else EPOCH_1900
+    number_format = cache(lambda code: NumberFormat(code, epoch))
+    codes = {key: entry.format_str for key, entry in book.format_map.items()}
+    for key, code in BUILT_IN_FORMATS.items():
+        # xlrd fills in American codes for the formats that a file leaves to the reader's region.
+        if codes.get(key) in (None, xlrd.formatting.std_format_strings.get(key)):
+            codes[key] = code
+    fonts = {
+        index: (font.weight >= 600, font.escapement == _SUPERSCRIPT)
+        for index, font in enumerate(book.font_list)
+    }
+    styles = {}
+    for index, style in enumerate(book.xf_list):
+        is_left = style.alignment.hor_align not in (_CENTRED, _RIGHT_ALIGNED)
+        styles[index] = Style(
+            number_format(codes.get(style.format_key) or ""),
+            SPACES_PER_INDENT * style.alignment.indent_level if is_left else 0,
+            *fonts.get(style.font_index, (False, False)),
+        )
+    return styles
+
+
+def _sheet(sheet: xlrd.sheet.Sheet, styles: dict[int, Style], grid: Grid) -> Sheet:
+    for row in range(sheet.nrows):
+        values: dict[int, Value] = {}
+        formats = []
+        for column, kind in enumerate(sheet.row_types(row)):
+            if kind in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
+                continue
+            style = styles.get(sheet.cell_xf_index(row, column), PLAIN)
+            if (value := _value(sheet, row, column, style)) != "":
+                values[column] = value
+                if isinstance(value, float):
+                    formats.append(style.number_format)
+        grid.add_row(row + 1, values, formats)
+    grid.merges += (
+        Merge(top + 1, left, bottom, right - 1) for top, bottom, left, right in sheet.merged_cells
+    )
+    grid.hidden_rows.update(row + 1 for row, info in sheet.rowinfo_map.items() if info.hidden)
+    grid.hidden_columns += (
+        range(column, column + 1)
+        for column, info in sheet.colinfo_map.items()
+        if info.hidden or not info.width
+    )
+    return grid.sheet()
+
+
+def _value(sheet: xlrd.sheet.Sheet, row: int, column: int, style: Style) -> Value:
+    kind, value = sheet.cell_type(row, column), sheet.cell_value(row, column)
+    if kind == xlrd.XL_CELL_ERROR:
+        return Cell(xlrd.error_text_from_code.get(value, "#N/A"), CellType.ERROR)
+    if kind == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if value else "FALSE"
+    if kind != xlrd.XL_CELL_TEXT:
+        return float(value)
+    changes = sheet.rich_text_runlist_map.get((row, column))
+    if not changes:
+        return style.text_cell(value)
+    fonts = sheet.book.font_list
+    starts = [0, *(start for start, _ in changes)]
+    raised = [font < len(fonts) and fonts[font].escapement == _SUPERSCRIPT for _, font in changes]
+    stretches = zip(starts, [*starts[1:], None], [style.is_superscript, *raised], strict=True)
+    return style.text_cell(
+        [Run(value[start:end], is_raised) for start, end, is_raised in stretches]
+    )
