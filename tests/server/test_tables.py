@@ -1,11 +1,17 @@
 """Tidy tables that are not the example's."""
 
 import asyncio
+import random
+from contextlib import closing
 
 import pytest
 
 from manifest_server import InputError, read_project
 from manifest_server.runtime import open_runtime
+from manifest_server.sources.base import Call
+from manifest_server.sources.figures import is_withheld
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.source import TableSource
 from tests.support import connected
 
 HEADER = "SERIES,REF_AREA,SEX,AGE,TIME_PERIOD,OBS_VALUE,OBS_STATUS\n"
@@ -177,3 +183,163 @@ def test_without_a_cache_folder_it_still_answers(ask, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("MANIFEST_SERVER_CACHE", str(tmp_path / "file" / "cache"))
     assert values(ask(f"{HEADER}PR_CPI,NAT,,,2020,1,\n")) == [1]
+
+
+def add_series(example, columns, cells):
+    (example / "data/series-more.csv").write_text(f"idno,{columns}\nNEW,{cells}\n")
+
+
+BY_SEX = HEADER + "".join(
+    f"NEW,{area},{sex},,2020,{value},\n"
+    for area, sex, value in [("NAT", "T", 1), ("NAT", "ALL", 2), ("NAT", "00", 3), ("KE", "T", 4)]
+)
+
+
+@pytest.mark.parametrize(
+    ("binding", "own", "expected"),
+    [
+        ("{}", "ALL", [2]),
+        ("{SEX: 00}", "ALL", [3]),
+        ("{SEX: F}", "ALL", [2]),
+        ("{SEX: F}", "", [1]),
+        ("{}", "GONE", [1]),
+        ("{SEX: null}", "ALL", [1, 2, 3]),
+    ],
+)
+def test_a_series_own_total_comes_after_the_bindings(ask, example, binding, own, expected):
+    (example / "binding.yaml").write_text(
+        f"sources: {{tables: {{kind: tables, totals: {binding}}}}}"
+    )
+    add_series(example, "Total:sex", own)
+    assert values(ask(BY_SEX, idno="NEW")) == expected
+    if len(expected) == 1:
+        assert values(ask(BY_SEX, idno="NEW", sex="_T")) == expected
+
+
+def test_an_area_without_the_series_total_gets_no_other_in_its_place(ask, example):
+    add_series(example, "total:SEX", "ALL")
+    assert "no total over SEX" in ask(BY_SEX, idno="NEW", ref_area="KE")["notice"]
+
+
+def test_totals_and_the_owning_table_are_not_fields(example):
+    add_series(example, "total:SEX,table,footnotes", "ALL,prices,Rebased in 2020.")
+    with closing(TableSource(example / "data", {})) as source:
+        for fields in (source.offer().fields, source.index.series("NEW").record):
+            assert {"total:SEX", "table", "footnotes"} & set(fields) == {"footnotes"}
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        *("Low confidence", "Not suppressed", "Non confidentiel", "non-confidential"),
+        *("Unsuppressed", "No confidencial", "nicht vertraulich", "Secretariat estimate"),
+    ],
+)
+def test_a_negation_withholds_nothing(status):
+    assert not is_withheld(status)
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        *("Confidentiel", "Confidencial", "Not disclosed", "Undisclosed", "Given in confidence"),
+        *("Not available, suppressed", "Not confidential but suppressed", "Secret statistique"),
+        *("Low confidence; c", "Casino confidential"),
+    ],
+)
+def test_other_words_for_secrecy_still_withhold(status):
+    assert is_withheld(status)
+
+
+MARKED = "SERIES,TIME_PERIOD,OBS_VALUE,OBS_STATUS,CONF_STATUS\n"
+
+
+@pytest.mark.parametrize("marks", ["C,F", "Suppressed,F", "A,PU", "A,Public"])
+def test_a_free_figure_is_served_without_its_mark(ask, marks):
+    (row,) = ask(f"{MARKED}PR_CPI,2020,7,{marks}\n")["observations"]
+    assert row == {"TIME_PERIOD": "2020", "OBS_VALUE": 7, "OBS_STATUS": marks.split(",")[0]}
+
+
+@pytest.mark.parametrize("marks", ["Q,F", "E Q,F", "C,PU", "C,", "A,Not public"])
+def test_only_an_f_overrules_a_status_and_never_a_q(ask, marks):
+    with pytest.raises(InputError, match="must not hold it"):
+        ask(f"{MARKED}PR_CPI,2020,7,{marks}\n")
+
+
+def test_in_a_live_reply_an_f_overrules_nothing():
+    assert is_withheld("C", "F")
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("blank_breakdown", [False, True])
+async def test_each_figure_is_answered_in_its_own_unit(example, blank_breakdown):
+    add_series(example, "measurement_unit", "tonnes")
+    (example / "data/observations-more.csv").write_text(
+        "SERIES,TIME_PERIOD,OBS_VALUE,attribute:UNIT_MEASURE,UNIT_MEASURE\n"
+        "NEW,2019,900,kg\nNEW,2020,950,kg\nNEW,2021,1.0,\nNEW,2022,1.1,tonnes\n"
+        + "NEW,1990,5,,BAGS\n"
+        * blank_breakdown
+    )
+    async with connected(example) as client:
+
+        async def between(start, end):
+            arguments = {"idno": "NEW", "start_period": start, "end_period": end}
+            result = await client.call_tool("get_observations", arguments)
+            return result.structured_content, result.content[0].text
+
+        mixed, text = await between("2020", "2021")
+        assert [row["UNIT_MEASURE"] for row in mixed["observations"]] == ["kg", "tonnes"]
+        assert mixed["UNIT_MEASURE"].startswith("differs by row")
+        assert "2020: 950 (UNIT_MEASURE kg)\n2021: 1.0 (UNIT_MEASURE tonnes)" in text
+        for start, end, unit, other in [
+            ("2019", "2020", "kg", "tonnes"),
+            ("2020", "2020", "kg", "tonnes"),
+            ("2021", "2021", "tonnes", "kg"),
+            ("2021", "2022", "tonnes", "kg"),
+        ]:
+            answer, text = await between(start, end)
+            assert answer["UNIT_MEASURE"] == unit
+            assert f"UNIT_MEASURE: {unit}" in text
+            assert other not in text
+
+
+@pytest.mark.anyio
+async def test_the_records_unit_and_scale_follow_the_rows(example):
+    add_series(example, "measurement_unit,UNIT_MULT", "tonnes,3")
+    (example / "data/observations-more.csv").write_text(
+        "SERIES,TIME_PERIOD,OBS_VALUE,attribute:UNIT_MEASURE,UNIT_MULT\nNEW,2019,900,kg,0\n"
+    )
+    with closing(TableSource(example / "data", {})) as source:
+        answer = await source.answer(Call("get_observations", {"idno": "NEW"}, {}, {}))
+    assert (answer["measurement_unit"], answer["power_code"]) == ("kg", "0")
+
+
+@pytest.mark.parametrize(
+    ("faulty", "message"),
+    [
+        ("PR_CPI,A7,,,2020,2,\nOTHER,,,,2020,1,\n", "line 302: an earlier row"),
+        ("PR_CPI,B,,,2020,x,\nPR_CPI,B,,,soon,1,\n", 'line 302: the value "x"'),
+        ("PR_CPI,B,,,soon,1,\nPR_CPI,B,,,2020,1,,9\n", 'line 302: the period "soon"'),
+        ('PR_CPI,"B\nC",,,2020,1,\n\nPR_CPI,A7,,,2020,1,\nOTHER,,,,2020,1,\n', "line 306: the ser"),
+    ],
+)
+def test_the_first_fault_among_many_rows_is_the_one_reported(ask, faulty, message):
+    rows = [f"PR_CPI,A{number},,,2020,1,\n" for number in range(600)]
+    with pytest.raises(InputError, match=message):
+        ask("".join([HEADER, *rows[:300], faulty, *rows[300:]]))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_batches_hold_what_rows_do(tmp_path, monkeypatch, seed):
+    draw = random.Random(seed)
+    monkeypatch.setattr(files, "_BATCH_CHARACTERS", draw.choice([1, 30, 1000]))
+    cells = ["a", "1.5"] * 8 + ["", " b ", "e\u0301", "\u00a0c", '"d,\ne"', '"f""g"']
+    ending = draw.choice(["\n", "\r\n", "\r"])
+    lines = [",".join(draw.choices(cells, k=draw.choice([3] * 9 + [0, 2]))) for _ in range(30)]
+    file = tmp_path / "observations.csv"
+    file.write_bytes(ending.join(["SERIES,TIME_PERIOD,OBS_VALUE", *lines]).encode())
+    with files.open_table(file, files.OBSERVATIONS) as table:
+        expected = [(table.line, *row[:-1]) for row in table.rows()]
+    with files.open_table(file, files.OBSERVATIONS) as table:
+        batches = (zip(b.lines, *b.columns.values(), strict=True) for b in table.batches())
+        assert [row for batch in batches for row in batch] == expected

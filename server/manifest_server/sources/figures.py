@@ -7,13 +7,24 @@ _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
 """A number, or a bound such as <2.5."""
 
-_FREE = re.compile(r"f|free\b.*|(non|not)[- ]confidential")
+_SECRECY = r"confiden|suppress|supprim|suprim|geheim|vertraulich|disclosive|secret(?!ar)"
+# "Not disclosed" is no such negation: it says that the figure is withheld.
+_NEGATED_SECRECY = re.compile(
+    r"\b(?:(?:not|non|no|não|nao|nicht|niet|pas|sans|sin|without)[- ]?|un)"
+    rf"(?:{_SECRECY})\w*",
+    re.IGNORECASE,
+)
+# PU is how the World Bank's Data360 writes public.
+_FREE = re.compile(rf"f|free\b.*|pu|public|{_NEGATED_SECRECY.pattern}")
+_STATISTICAL_CONFIDENCE = re.compile(
+    r"(?<!\bin[- ])(?<!strict )\bconfiden(?:ce|za)\b", re.IGNORECASE
+)
 # SDMX's Q, Eurostat's c among its other flags, its newer @C and |C, and the same in words.
 _SUPPRESSED = re.compile(
     r"(^|[ ,;(\[])([QC]|[bdefinprsuz]{0,3}c[bdefinprsuz]{0,3})($|[ ,;)\]])|^[qx]$|[@|][CNP]$"
-    r"|(?i:(?<!non-)(?<!not )confiden|suppress|supprim|geheim|vertraulich|disclos|\bsecret|not "
-    r"for publication)"
+    rf"|(?i:{_SECRECY}|disclos|not for publication)"
 )
+_SDMX_SUPPRESSED = re.compile(r"(^|[ ,;(\[])Q($|[ ,;:)\]])")
 _MISSING = re.compile(r"^[HLMOmz]$|(?i:missing|not (applicable|available|collected))")
 
 
@@ -36,13 +47,22 @@ def number_of(published: str) -> int | Figure | None:
 
 
 def is_free(confidentiality: str) -> bool:
-    """Only SDMX's F, as a code or in words, or no mark at all lets a figure out."""
+    """Only SDMX's F or Data360's PU, as a code or in words, or no mark lets a figure out."""
     return not confidentiality or bool(_FREE.fullmatch(confidentiality.lower()))
 
 
 @lru_cache(maxsize=1024)
 def is_withheld(status: str, confidentiality: str = "") -> bool:
+    status = _STATISTICAL_CONFIDENCE.sub("_", _NEGATED_SECRECY.sub("_", status))
     return not is_free(confidentiality) or bool(_SUPPRESSED.search(status))
+
+
+@lru_cache(maxsize=1024)
+def is_withheld_in_table(status: str, confidentiality: str) -> bool:
+    """In a project's own table, an F is the officer's decision, and only SDMX's Q overrules it."""
+    if confidentiality.upper() == "F":
+        return bool(_SDMX_SUPPRESSED.search(status))
+    return is_withheld(status, confidentiality)
 
 
 def stands_for_nothing(value: str, status: str) -> bool:

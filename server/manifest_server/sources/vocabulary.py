@@ -53,6 +53,7 @@ RECORD_FIELDS = _texts(
     TEMPLATES,
     time_period_start="First period that has a figure",
     time_period_end="Last period that has a figure",
+    footnotes="Notes published with the table that the series comes from",
     RELEASE="Date of the release that the figures come from",
     SOURCE_URL="Address where the figures are published",
     citation="Citation to give with the figures",

@@ -8,7 +8,7 @@ from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.tables.build import Progress, build_index
 from manifest_server.sources.tables.files import table_files
 
-_VERSION = 2
+_VERSION = 3
 """Raise it whenever the same tables would give another index."""
 
 

@@ -3,7 +3,7 @@
 import csv
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -17,6 +17,10 @@ from manifest_server.words import listed
 
 ATTRIBUTE = "attribute:"
 """Starts a column that describes a figure without being part of what identifies it."""
+OWN_TOTAL = "total:"
+"""Starts a column of series.csv that names each series' total code in one breakdown."""
+OWNING_TABLE = "table"
+"""The column of series.csv with the identifier of the published table that owns the series."""
 
 _HEADER_WITHIN_LINES = 20
 _BATCH_CHARACTERS = 250_000
@@ -29,7 +33,9 @@ class Layout(NamedTuple):
     optional: tuple[str, ...]
 
 
-SERIES = Layout("series", ("idno",), (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code"))
+SERIES = Layout(
+    "series", ("idno",), (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code", OWNING_TABLE)
+)
 OBSERVATIONS = Layout(
     "observations",
     ("SERIES", "TIME_PERIOD", "OBS_VALUE"),
@@ -76,7 +82,7 @@ def tables_of(folder: Path, layout: Layout) -> Iterator["Table"]:
 class Batch(NamedTuple):
     """Consecutive rows of a table, held column by column."""
 
-    columns: dict[str, Sequence[str]]
+    columns: Mapping[str, Sequence[str]]
     lines: Sequence[int]
 
     def column(self, name: str) -> Sequence[str]:
@@ -232,5 +238,7 @@ def _column_name(cell: str, spelling: dict[str, str], layout: Layout) -> str:
     name, at, language = cell.strip().partition("@")
     if name.lower().startswith(ATTRIBUTE):
         return ATTRIBUTE + name[len(ATTRIBUTE) :].upper()
+    if layout is SERIES and name.lower().startswith(OWN_TOTAL):
+        return OWN_TOTAL + name[len(OWN_TOTAL) :].strip().upper() + at + language.lower()
     usual = name.upper() if layout is OBSERVATIONS else name
     return spelling.get(name.lower().replace(" ", "_"), usual) + at + language.lower()

@@ -30,6 +30,8 @@ class Series(NamedTuple):
     breakdowns: dict[str, list[str]]
     uncoded: list[str]
     """The dimensions of a dataflow whose codes the service did not list."""
+    totals: dict[str, str]
+    """The total code of each breakdown for which series.csv names one."""
 
     @property
     def dataflow(self) -> str:
@@ -74,7 +76,7 @@ class Index:
         self._database.close()
 
     def _series(self, idno: str) -> Series | None:
-        query = "SELECT id, record, breakdowns, uncoded FROM series WHERE idno = ?"
+        query = "SELECT id, record, breakdowns, uncoded, totals FROM series WHERE idno = ?"
         row = self._database.execute(query, (idno,)).fetchone()
         return Series(row[0], *map(json.loads, row[1:])) if row else None
 

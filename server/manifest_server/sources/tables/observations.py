@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS
-from manifest_server.sources.figures import number_of
+from manifest_server.sources.figures import is_free, number_of
 from manifest_server.sources.periods import Period
 from manifest_server.sources.tables.index import Observation, Series, Slices, parsed
 from manifest_server.sources.tables.question import Question
@@ -54,17 +54,29 @@ class _Answer:
         rows, notes = self._rows(found, slices)
         labels = self._labels(rows, notes)
         multipliers = {row.get("UNIT_MULT") for row in rows}
+        multiplier = multipliers.pop() if len(multipliers) == 1 else None
+        unit = self._unit(rows, labels)
         return {
-            **self._series.record,
+            **self._record(unit, multiplier if rows else self._series.record.get("UNIT_MULT")),
             "SERIES": question.idno,
             "REF_AREA": question.area,
-            "UNIT_MEASURE": self._unit(rows, labels),
-            "UNIT_MULT": multipliers.pop() if len(multipliers) == 1 else None,
+            "UNIT_MEASURE": unit,
+            "UNIT_MULT": multiplier,
             "observations": rows,
             "notes": notes or None,
             "labels": labels or None,
             "notice": " ".join(self._notices) or None,
         }
+
+    def _record(self, unit: str | None, multiplier: int | None) -> JsonObject:
+        """Returns the series' record, without a unit or scale that these rows do not have."""
+        record = self._series.record
+        if unit != record.get("measurement_unit"):
+            units = (name for name in record if name.startswith("measurement_unit@"))
+            record = record | dict.fromkeys(("measurement_unit", *units), unit)
+        if multiplier != record.get("UNIT_MULT"):
+            record = record | {"power_code": None if multiplier is None else str(multiplier)}
+        return record
 
     def _matching_slices(self) -> Slices:
         blank, asked = dict.fromkeys(self._series.breakdowns, TOTAL), self._question.codes
@@ -135,6 +147,10 @@ class _Answer:
         if not found:
             return 0
         row = _ROW_CHARACTERS + len(str(slices[found[0].slice]))
+        units = {parsed(text).get("UNIT_MEASURE") for text in {row.attributes for row in found}}
+        if any(units):  # then every row shows its unit
+            usual = self._series.record.get("measurement_unit", "")
+            row += len("UNIT_MEASURE") + max(len(unit or usual) for unit in units)
         size, earlier = 0, None
         for count, one in enumerate(found):
             size += row + (len(one.attributes or "") if one.attributes != earlier else 0)
@@ -152,9 +168,15 @@ class _Answer:
         }
         notes = _shared_notes(list(attributes.values())) if len(found) > 1 else {}
         usual = self._series.record.get("UNIT_MULT")
+        usual_unit = self._series.record.get("measurement_unit")
+        has_own_units = any("UNIT_MEASURE" in own for own in attributes.values())
         for own in attributes.values():
             for name in notes:
                 del own[name]
+            if is_free(own.get("CONF_STATUS", "")):
+                own.pop("CONF_STATUS", None)
+            if has_own_units and usual_unit:
+                own.setdefault("UNIT_MEASURE", usual_unit)
             if (multiplier := own.get("UNIT_MULT", usual)) is not None:
                 own["UNIT_MULT"] = int(multiplier)
         rows = []
@@ -163,6 +185,10 @@ class _Answer:
             row = {"TIME_PERIOD": period, "OBS_VALUE": number, "OBS_STATUS": status, **slices[key]}
             if number is None and value:
                 row["OBS_VALUE_TEXT"] = value
+            if has_own_units and row.get("UNIT_MEASURE") == TOTAL:
+                del row[
+                    "UNIT_MEASURE"
+                ]  # a blank in a breakdown by unit must not hide the row's own
             rows.append(row | attributes[text] | row if attributes[text] else row)
         return rows, notes
 
@@ -181,13 +207,12 @@ class _Answer:
 
     def _unit(self, rows: list[JsonObject], labels: dict[str, dict[str, str]]) -> str | None:
         """The rows' own unit comes before the series' usual one."""
-        units = {row.get("UNIT_MEASURE", TOTAL) for row in rows} or {TOTAL}
-        if len(units) > 1:
+        usual: str | None = self._series.record.get("measurement_unit")
+        codes = {row.get("UNIT_MEASURE", TOTAL) for row in rows} or {TOTAL}
+        if len(codes) > 1:
             return "differs by row: see each row's UNIT_MEASURE"
-        unit = units.pop()
-        if unit == TOTAL:
-            return self._series.record.get("measurement_unit")
-        return labels.get("UNIT_MEASURE", {}).get(unit, unit)
+        code = codes.pop()
+        return usual if code == TOTAL else labels.get("UNIT_MEASURE", {}).get(code, code)
 
 
 def _shared_notes(attributes: list[dict[str, str]]) -> dict[str, str]:

@@ -18,8 +18,8 @@ class Question:
     def __init__(self, index: Index, call: Call, totals: Totals) -> None:
         self.index = index
         self.call = call
-        self.totals = totals
         self.series = find_series(index, call)
+        self.totals = totals.for_series(self.series)
         self.idno: str = self.series.record["idno"]
         self.area = self._area()
         self.codes = self._codes()
@@ -50,7 +50,9 @@ class Question:
             codes = self.series.breakdowns.get(name)
             means_total = code in (TOTAL, "TOTAL", self.totals.chosen.get(name))
             if codes is not None:
-                if means_total and code not in codes:
+                if code == TOTAL and (declared := self.totals.declared(name, codes)):
+                    code = declared
+                elif means_total and code not in codes:
                     code = next(iter(self.totals.among(name, codes)), code)
                 require_code(self.index, self.call, parameter, name, code, self.series.uncoded)
                 asked[name] = code
