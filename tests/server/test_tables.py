@@ -133,6 +133,7 @@ def test_a_table_as_people_save_it_reads_the_same(ask, table):
         ),
         (f'{HEADER}PR_CPI,NAT,,,2020,"1,5",\n', 'line 2: the value "1,5" is not a plain number'),
         (f"{HEADER}PR_CPI,NAT,,,2020,1,5,A\n", "line 2: the row has 8 cells"),
+        (f'{HEADER}PR_CPI,NAT,,,2020,"1\n2",\n', "not a plain number"),
         (f"{HEADER}PR_CPI,NAT,,,2020,nan,\n", "not a plain number"),
         (f"{HEADER}PR_CPI,NAT,,,01/02/2020,1,\n", 'the period "01/02/2020"'),
         (f"{HEADER}OTHER,NAT,,,2020,1,\n", '"OTHER" is not in data/series.csv'),
@@ -329,10 +330,20 @@ def test_the_first_fault_among_many_rows_is_the_one_reported(ask, faulty, messag
         ask("".join([HEADER, *rows[:300], faulty, *rows[300:]]))
 
 
+def test_a_series_covers_the_periods_that_have_a_value(example):
+    rows = ["A,,,2018,", "B,,,2019-Q2,1", "A,,,2019/2021,1", "B,,,2020,1", "A,,,2022,"]
+    (example / "data/observations.csv").write_text(
+        HEADER + "".join(f"PR_CPI,{row},\n" for row in rows)
+    )
+    with closing(TableSource(example / "data", {})) as source:
+        record = source.index.series("PR_CPI").record
+    assert (record["time_period_start"], record["time_period_end"]) == ("2019/2021", "2019/2021")
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_batches_hold_what_rows_do(tmp_path, monkeypatch, seed):
+def test_batches_hold_what_rows_do(tmp_path, seed):
     draw = random.Random(seed)
-    monkeypatch.setattr(files, "_BATCH_CHARACTERS", draw.choice([1, 30, 1000]))
+    size = draw.choice([1, 30, 1000])
     cells = ["a", "1.5"] * 8 + ["", " b ", "e\u0301", "\u00a0c", '"d,\ne"', '"f""g"']
     ending = draw.choice(["\n", "\r\n", "\r"])
     lines = [",".join(draw.choices(cells, k=draw.choice([3] * 9 + [0, 2]))) for _ in range(30)]
@@ -341,5 +352,5 @@ def test_batches_hold_what_rows_do(tmp_path, monkeypatch, seed):
     with files.open_table(file, files.OBSERVATIONS) as table:
         expected = [(table.line, *row[:-1]) for row in table.rows()]
     with files.open_table(file, files.OBSERVATIONS) as table:
-        batches = (zip(b.lines, *b.columns.values(), strict=True) for b in table.batches())
+        batches = (zip(b.lines, *b.columns.values(), strict=True) for b in table.batches(size))
         assert [row for batch in batches for row in batch] == expected

@@ -45,6 +45,7 @@ CREATE VIRTUAL TABLE search USING fts5(
 );
 """
 _OUR_CODES = {TOTAL: "Total", NATIONAL: "The whole country"}
+_ROWS_BETWEEN_REPORTS = 50_000
 
 
 def build_index(folder: Path, database: sqlite3.Connection, progress: Progress) -> None:
@@ -123,9 +124,13 @@ class _Builder:
     def _read_observations(self) -> ObservationIndexer:
         indexer = ObservationIndexer(self._database, self._records)
         for table in files.tables_of(self._folder, files.OBSERVATIONS):
+            unreported = 0
             for batch in table.batches():
                 indexer.add(table, batch)
-                self._progress(len(batch.lines))
+                unreported += len(batch.lines)
+                if unreported >= _ROWS_BETWEEN_REPORTS:
+                    self._progress(unreported)
+                    unreported = 0
         for codelist, codes in (("REF_AREA", indexer.areas), ("OBS_STATUS", indexer.statuses)):
             for code in filter(None, codes):
                 self._labels.setdefault((codelist, code), {})

@@ -3,9 +3,9 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import compress
+from itertools import compress, groupby
 
 from manifest_server.sources.figures import (
     PUBLISHED_VALUE,
@@ -36,6 +36,7 @@ _INSERT_MANY = (
     f"INSERT OR IGNORE INTO observations VALUES {', '.join([_ROW] * _ROWS_IN_A_STATEMENT)}"
 )
 _MULTIPLIER = re.compile(r"(-?[0-9]{1,2})?")
+_DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 _SLICES_REMEMBERED = 100_000  # there may be millions, and memory must not grow with them
 
 
@@ -54,8 +55,7 @@ class ObservationIndexer:
         self._codes_json: dict[tuple[str, ...], str] = {}
         self._codes: dict[str, dict[str, dict[str, None]]] = defaultdict(dict)
         self._names_used_together: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-        self._starts: dict[str, tuple[Period, str]] = {}
-        self._ends: dict[str, tuple[tuple[int, int], str]] = {}
+        self._coverage: dict[str, tuple[str, str]] = {}
         self._breakdown_names: list[str] = []
         self.areas: dict[str, None] = {}
         self.statuses: dict[str, None] = {}
@@ -86,7 +86,7 @@ class ObservationIndexer:
 
     def coverage(self, idno: str) -> tuple[str, str]:
         """Returns the first and the last period in which a series has a value, or blanks."""
-        return (self._starts[idno][1], self._ends[idno][1]) if idno in self._starts else ("", "")
+        return self._coverage.get(idno, ("", ""))
 
     def _add(self, batch: Batch) -> None:
         periods, statuses = batch.column("TIME_PERIOD"), batch.column("OBS_STATUS")
@@ -99,17 +99,19 @@ class ObservationIndexer:
         spans = (list(map(ends.__getitem__, periods)) for ends in (first_days, last_days))
         self._insert([slice_ids, *spans, periods, values, statuses, attributes])
         self.statuses |= dict.fromkeys(statuses)
-        with_values = compress(zip(batch.column("SERIES"), periods, strict=True), values)
-        for idno, period in dict.fromkeys(with_values):
-            self._extend_coverage(idno, period, days[period])
+        for idno, rows in _runs(batch.column("SERIES")):
+            if with_values := set(compress(periods[rows], values[rows])):
+                self._extend_coverage(idno, with_values)
 
     def _slices_of(self, batch: Batch) -> list[int]:
         names = list(filter(is_breakdown, batch.columns))
         if names != self._breakdown_names or len(self._slice_ids) > _SLICES_REMEMBERED:
             self._breakdown_names, self._slice_ids, self._codes_json = names, {}, {}
-        known = self._slice_ids
+        slice_ids: list[int] = []
         keys = zip(*map(batch.column, ("SERIES", "REF_AREA", *names)), strict=True)
-        return [known.get(key) or self._add_slice(key) for key in keys]
+        for key, run in groupby(keys):
+            slice_ids += [self._slice_ids.get(key) or self._add_slice(key)] * len(list(run))
+        return slice_ids
 
     def _add_slice(self, key: tuple[str, ...]) -> int:
         idno, area, cells = key[0], key[1] or NATIONAL, key[2:]
@@ -154,12 +156,20 @@ class ObservationIndexer:
                 "value or status"
             ) from None
 
-    def _extend_coverage(self, idno: str, period: str, days: Period) -> None:
-        if idno not in self._starts or days < self._starts[idno][0]:
-            self._starts[idno] = days, period
-        end = days.last_day, -days.first_day
-        if idno not in self._ends or end > self._ends[idno][0]:
-            self._ends[idno] = end, period
+    def _extend_coverage(self, idno: str, periods: set[str]) -> None:
+        known = self._coverage.get(idno, ())
+        # The spelling breaks ties, so that the index does not depend on the order of a set.
+        spans = [(_days_of(period), period) for period in (*known, *periods)]
+        ends = [(days.last_day, -days.first_day, period) for days, period in spans]
+        self._coverage[idno] = min(spans)[-1], max(ends)[-1]
+
+
+def _runs(cells: Sequence[str]) -> Iterator[tuple[str, slice]]:
+    """Yields each stretch of equal cells with the rows that it takes up."""
+    stop = 0
+    for cell, run in groupby(cells):
+        start, stop = stop, stop + len(list(run))
+        yield cell, slice(start, stop)
 
 
 def check_multiplier(multiplier: str) -> None:
@@ -175,12 +185,21 @@ def _days_of(period: str) -> Period:
 
 def _checked_values(batch: Batch) -> Sequence[str]:
     values, statuses, marks = map(batch.column, ("OBS_VALUE", "OBS_STATUS", "CONF_STATUS"))
-    are_ordinary = all(map(is_ordinary, set(compress(statuses, values)))) and all(
-        map(is_free, set(compress(marks, values)))
-    )
-    if are_ordinary and all(map(PUBLISHED_VALUE.fullmatch, set(values) - {""})):
+    if (
+        all(map(is_ordinary, set(compress(statuses, values))))
+        and all(map(is_free, set(filter(None, compress(marks, values)))))
+        and _are_all_numbers(values)
+    ):
         return values
     return list(map(_checked_value, values, statuses, marks))
+
+
+def _are_all_numbers(values: Sequence[str]) -> bool:
+    """With every digit made a zero, only a few patterns are left to check. Blanks pass."""
+    patterns = "\n".join(values).translate(_DIGITS_AS_ZERO).split("\n")
+    return len(patterns) == len(values) and all(
+        map(PUBLISHED_VALUE.fullmatch, set(patterns) - {""})
+    )
 
 
 def _checked_value(value: str, status: str, confidentiality: str) -> str:

@@ -23,7 +23,7 @@ OWNING_TABLE = "table"
 """The column of series.csv with the identifier of the published table that owns the series."""
 
 _HEADER_WITHIN_LINES = 20
-_BATCH_CHARACTERS = 250_000
+_BATCH_CHARACTERS = 30_000  # few enough that a batch's cells stay in the processor's cache
 _composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent are two codes
 
 
@@ -106,10 +106,10 @@ class Table:
                 cells.append("")
                 yield cells
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
         """Yields the same rows many at a time, which is several times faster."""
         try:
-            while lines := self._stream.readlines(_BATCH_CHARACTERS):
+            while lines := self._stream.readlines(characters):
                 if batch := self._split_plain(lines):
                     yield batch
                 else:

@@ -38,6 +38,7 @@ __all__ = ["BreakdownUse", "ConflictingFigures", "Staging"]
 SPILL_BYTES = 40_000_000
 """How many bytes of figures are sorted at once. Merging them takes several times as much."""
 
+_EARLIER_BATCH_CHARACTERS = 250_000
 _BEFORE_BREAKDOWNS = ("SERIES", "REF_AREA")
 _AFTER_BREAKDOWNS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 
@@ -82,7 +83,7 @@ class Staging:
         with files.open_table(file, files.OBSERVATIONS) as table:
             self._breakdowns |= dict.fromkeys(table.breakdowns)
             self._attributes |= dict.fromkeys(filter(files.is_attribute, table.columns))
-            for batch in table.batches():
+            for batch in table.batches(_EARLIER_BATCH_CHARACTERS):
                 self.add(_earlier_chunk(table, batch), origin=0)
 
     def count(self) -> int:
