@@ -65,7 +65,7 @@ def write_tidy(file, rows):
 
 def write_wide(file, width):
     """Writes a row for each year and a column for each series."""
-    lines = [["Year", *(f"Product {series}" for series in range(width))]]
+    lines = [["Year", *(f"Output {series:04}A" for series in range(width))]]
     lines += [[year, *(value_of(series, 0, year) for series in range(width))] for year in YEARS]
     file.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
 
@@ -82,13 +82,9 @@ def cost_of(command):
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def load(file, folder, *options):
+def load(file, folder):
     run(*STUDIO, "new", folder / "project")
-    return cost_of([*STUDIO, "load", folder / "project", file, *FACTS, *options])
-
-
-def load_wide(file, folder):
-    return load(file, folder, "--across=series")
+    return cost_of([*STUDIO, "load", folder / "project", file, *FACTS])
 
 
 def pandas_script(file, folder):
@@ -130,7 +126,7 @@ def compare_widths(folder, rounds):
     files = {width: folder / f"wide-{width}.csv" for width in WIDTHS}
     for width, file in files.items():
         write_wide(file, width)
-    narrow, wide = median_costs([(load_wide, file) for file in files.values()], folder, rounds)
+    narrow, wide = median_costs([(load, file) for file in files.values()], folder, rounds)
     print(f"A wide sheet of {len(YEARS)} rows")
     print(f"  {WIDTHS[0]:,} columns {narrow}\n  {WIDTHS[1]:,} columns {wide}")
     return report_ratio(wide, narrow, WIDTHS[1] / WIDTHS[0])
