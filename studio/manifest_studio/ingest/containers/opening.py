@@ -63,8 +63,8 @@ def _workbook(file: Path, name: str, is_zip: bool) -> list[Sheet]:
             return xls.read(file, name)
         with zipfile.ZipFile(file) as package:
             archive.check_size(package, name)
-            reader = ods if "content.xml" in package.namelist() else xlsx
-            return reader.read(package, name)
+            read = ods.read if "content.xml" in package.namelist() else xlsx.read
+            return read(package, name)
     except (*archive.DAMAGE, SyntaxError, ValueError, LookupError, OverflowError, OSError) as error:
         raise InputError(
             f"{name} is damaged, or is not a workbook that can be read ({error})."

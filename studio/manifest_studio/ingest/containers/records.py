@@ -26,6 +26,7 @@ def records_under(
         (file := Path(scratch, "upload")).write_bytes(data)
         for sheet in sheets_of(file, name, is_header=is_header):
             lines = [(number, list(map(_written, row))) for number, row in sheet.lines()]
+            _repeat_merged(sheet, dict(lines))
             for position, (_, titles) in enumerate(lines):
                 if is_header(titles):
                     names = list(map(called, titles))
@@ -41,6 +42,16 @@ def _written(content: str | Cell) -> str:
     """Gives a text with its superscripts, which in prose are not footnote marks."""
     cell = as_cell(content)
     return cell.shown if cell.type is CellType.TEXT and cell.shown else cell.text
+
+
+def _repeat_merged(sheet: Sheet, rows: dict[int, list[str]]) -> None:
+    """Copies a name that is merged down into each row that it stands for."""
+    for top, left, bottom, _ in sheet.merges:
+        if left < len(rows.get(top, ())):
+            for number in rows.keys() & range(top + 1, bottom + 1):
+                row = rows[number]
+                row += [""] * (left + 1 - len(row))
+                row[left] = rows[top][left]
 
 
 def _record(sheet: Sheet, names: list[str], number: int, texts: list[str]) -> dict[str, str]:

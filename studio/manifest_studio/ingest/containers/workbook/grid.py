@@ -8,11 +8,16 @@ from pathlib import PurePosixPath
 from manifest_server.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, Line, Merge, Sheet
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
+from manifest_studio.ingest.containers.workbook.styles import PLAIN
 
 MOST_CELLS = 20_000_000
 """In a workbook, counting each row that has content up to its last content."""
+_LEAST_ROW_CELLS = 10
+"""A shorter row still takes the memory of this many cells."""
 
 Value = str | Cell | float
+Contents = dict[int, tuple[Value, NumberFormat]]
+"""The cells of a row that are not empty, by column."""
 Formats = tuple[NumberFormat, ...]
 
 
@@ -24,11 +29,8 @@ class Workbook:
         self._cells = 0
 
     def count(self, cells: int) -> None:
-        self.check_room(cells)
         self._cells += cells
-
-    def check_room(self, cells: int) -> None:
-        if self._cells + cells > MOST_CELLS:
+        if self._cells > MOST_CELLS:
             raise InputError(
                 f"{self.name} has more than {MOST_CELLS // 10**6} million cells. "
                 "Split it, or save it as CSV."
@@ -50,25 +52,24 @@ class Grid:
         self._rows: dict[int, tuple[list[Value], Formats]] = {}
         self._known_formats: dict[Formats, Formats] = {}
 
-    def add_row(self, number: int, values: dict[int, Value], formats: list[NumberFormat]) -> None:
-        """Takes a row's content by column, and the format of each float from left to right."""
-        if not values:
+    def add_row(self, number: int, contents: Contents, repeats: int = 1) -> None:
+        if not contents:
             return
-        width = max(values) + 1
-        self.workbook.count(width)
-        if list(values) != sorted(values) or number in self._rows or number < 1:
+        width = max(contents) + 1
+        self.workbook.count(repeats * max(width, _LEAST_ROW_CELLS))
+        if number in self._rows or number < 1:
             raise ValueError(f"row {number} of sheet {self.tab} is out of order")
         row: list[Value] = [""] * width
-        for column, value in values.items():
-            row[column] = value
+        formats = [PLAIN.number_format] * width
+        for column, content in contents.items():
+            row[column], formats[column] = content
         key = tuple(formats)
-        self._rows[number] = row, self._known_formats.setdefault(key, key)
+        shared_formats = self._known_formats.setdefault(key, key)
+        for repeat in range(repeats):
+            self._rows[number + repeat] = row.copy(), shared_formats
 
     def replace(self, number: int, column: int, cell: str | Cell) -> None:
-        row, formats = self._rows[number]
-        if isinstance(row[column], float):
-            position = sum(isinstance(value, float) for value in row[:column])
-            self._rows[number] = row, formats[:position] + formats[position + 1 :]
+        row, _ = self._rows[number]
         row[column] = cell
 
     def sheet(self) -> Sheet:
@@ -102,16 +103,14 @@ class Grid:
             for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
                 row, _ = self._rows[number]
                 for column in range(left + (number == top), min(right + 1, len(row))):
-                    if row[column] != "":
-                        self.replace(number, column, "")
+                    row[column] = ""
 
     def _lines(self, numbers: list[int]) -> Iterator[Line]:
         for number in numbers:
             row, formats = self._rows[number]
-            remaining = iter(formats)
             cells = [
-                next(remaining).number_cell(value) if isinstance(value, float) else value
-                for value in row
+                number_format.number_cell(value) if isinstance(value, float) else value
+                for value, number_format in zip(row, formats, strict=True)
             ]
             while cells and not cells[-1]:
                 cells.pop()

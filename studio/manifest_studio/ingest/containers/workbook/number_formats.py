@@ -20,6 +20,8 @@ from manifest_studio.ingest.containers.workbook.format_codes import (
 _NUMBER = CellType.NUMBER
 _NUMERIC = (Kind.DIGIT, Kind.POINT, Kind.EXPONENT, Kind.FRACTION, Kind.GENERAL, Kind.TEXT)
 _DASHES = "-‐‒–—―−－"
+_MINUS = re.compile(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$")
+"""The ways to write a negative number. The triangles are Japanese."""
 _ROUNDING = Context(prec=1500, rounding=ROUND_HALF_UP)
 _NOT_FINITE = Cell("#NUM!", CellType.ERROR)
 
@@ -54,7 +56,9 @@ class NumberFormat:
         pattern = self._patterns[index]
         if isinstance(pattern, DatePattern):
             return pattern.cell(value)
-        return pattern.cell(value, writes_minus=index == 0 or self._has_conditions)
+        if self._has_conditions:
+            return pattern.cell(value, writes_minus=not pattern.has_own_minus)
+        return pattern.cell(value, writes_minus=index == 0)
 
     def text_cell(self, content: str | Sequence[Run], indent: int, is_bold: bool) -> str | Cell:
         section = self._text_section
@@ -107,6 +111,8 @@ class _NumberPattern:
         body = tokens[start:end]
         self._prefix, self._suffix = _joined(tokens[:start]), _joined(tokens[end:])
         self._sign, self._mark = _sign_and_mark([*tokens[:start], *tokens[end:]])
+        self._mark_of_negative = _MINUS.sub(r"\1", self._mark).strip()
+        self.has_own_minus = self._mark_of_negative != self._mark
         self._is_unrounded = section.has(Kind.GENERAL, Kind.TEXT, Kind.FRACTION)
         self._is_scientific = section.has(Kind.EXPONENT)
 
@@ -132,17 +138,13 @@ class _NumberPattern:
         if self._shift:
             text = f"{Decimal(text).scaleb(self._shift).normalize():f}"
         rounded, digits = self._rounded(text)
-        mark = self._mark
-        if value < 0:
-            mark = re.sub(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$", r"\1", mark).strip()
-        has_minus = value < 0 and writes_minus and mark == self._mark and rounded.strip("0.")
+        mark = self._mark_of_negative if value < 0 and not writes_minus else self._mark
+        has_minus = writes_minus and rounded.startswith("-")
         shown = f"{'-' if has_minus else ''}{self._prefix}{digits}{self._suffix}".strip()
         if self._inserts:
             return shown  # A format such as 00\.00 spells a code.
-        if not digits and not value and shown and not shown.strip(_DASHES):
-            return Cell("0", _NUMBER, shown)
-        if not digits and not value and not self._sign:
-            return shown
+        if mark and not digits and not value:
+            return self._instead_of(value, shown)
         if self._padding > 1 and value >= 0:
             text, rounded = self._padded(text), self._padded(rounded)
         return Cell(
@@ -155,11 +157,10 @@ class _NumberPattern:
             self._power,
         )
 
-    @staticmethod
-    def _instead_of(value: float, replacement: str) -> str | Cell:
+    def _instead_of(self, value: float, replacement: str) -> str | Cell:
         # Accounting formats write a true zero as a dash, after any currency sign.
         if value == 0 and re.fullmatch(rf"\W*[{_DASHES}]\W*", replacement):
-            return Cell("0", _NUMBER, replacement)
+            return Cell("0", _NUMBER, replacement, sign=self._sign)
         return replacement
 
     def _rounded(self, text: str) -> tuple[str, str]:

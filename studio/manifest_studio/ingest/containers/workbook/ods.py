@@ -10,7 +10,7 @@ from manifest_server.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900
-from manifest_studio.ingest.containers.workbook.grid import Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
 from manifest_studio.ingest.containers.workbook.markup import Element, elements, local_name
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.ods_styles import STYLE_TAGS, Styles
@@ -24,8 +24,6 @@ _SHEET, _COLUMN, _ROW = f"{_TABLE}table", f"{_TABLE}table-column", f"{_TABLE}tab
 
 _ERROR = re.compile("#[A-Z]|Err:")
 _MOST_COLUMNS = 16_384
-_LEAST_ROW_CELLS = 10
-"""A row takes the memory of this many cells, and a few bytes can repeat it without end."""
 _PERCENTAGE, _DAY = Style(NumberFormat("General%")), Style(NumberFormat(ISO_DAY))
 
 
@@ -86,8 +84,7 @@ class _Table:
 
     def _add_row(self, row: Element, is_hidden: bool) -> None:
         grid = self._grid
-        values: dict[int, Value] = {}
-        formats = []
+        contents: Contents = {}
         column = 0
         for cell in row:
             repeats = _count(cell, "number-columns-repeated")
@@ -96,8 +93,8 @@ class _Table:
                 if value != "":
                     if column + repeats > _MOST_COLUMNS:
                         raise ValueError(f"a row has more than {_MOST_COLUMNS:,} cells")
-                    values.update(dict.fromkeys(range(column, column + repeats), value))
-                    formats += [style.number_format] * (repeats if isinstance(value, float) else 0)
+                    content = value, style.number_format
+                    contents.update(dict.fromkeys(range(column, column + repeats), content))
             down = _count(cell, "number-rows-spanned") - 1
             across = _count(cell, "number-columns-spanned") - 1
             if down or across:
@@ -107,11 +104,9 @@ class _Table:
             column += repeats
         numbers = range(self._number, self._number + _count(row, "number-rows-repeated"))
         self._number = numbers.stop
-        if values:
-            grid.workbook.check_room((len(numbers) - 1) * max(max(values) + 1, _LEAST_ROW_CELLS))
-            for number in numbers:
-                grid.add_row(number, values, formats)
-            grid.hidden_rows.update(numbers if is_hidden else ())
+        grid.add_row(numbers.start, contents, len(numbers))
+        if contents and is_hidden:
+            grid.hidden_rows.update(numbers)
 
     def _style(self, cell: Element, row: Element, column: int) -> Style:
         name = cell.get(f"{_TABLE}style-name") or row.get(f"{_TABLE}default-cell-style-name")

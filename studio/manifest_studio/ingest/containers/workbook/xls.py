@@ -7,10 +7,11 @@ from pathlib import Path
 import xlrd
 
 from manifest_server.errors import InputError
+from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
-from manifest_studio.ingest.containers.workbook.grid import Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import (
     BUILT_IN_FORMATS,
@@ -25,10 +26,17 @@ _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
 
 
 def read(file: Path, name: str) -> list[Sheet]:
+    if file.stat().st_size > MOST_WORKBOOK_BYTES:
+        raise InputError(f"{name} is larger than {MOST_WORKBOOK_BYTES // 10**6} MB. Split it.")
     data = file.read_bytes()
     try:
         book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            # Web servers' exports often list a sector twice, and Excel opens them as they are.
+            ignore_workbook_corruption=True,
         )
     # On a damaged file, xlrd fails with whatever error its parsing runs into.
     except Exception as error:
@@ -69,17 +77,14 @@ def _styles(book: xlrd.Book) -> dict[int, Style]:
 
 def _sheet(sheet: xlrd.sheet.Sheet, styles: dict[int, Style], grid: Grid) -> Sheet:
     for row in range(sheet.nrows):
-        values: dict[int, Value] = {}
-        formats = []
+        contents: Contents = {}
         for column, kind in enumerate(sheet.row_types(row)):
             if kind in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
                 continue
             style = styles.get(sheet.cell_xf_index(row, column), PLAIN)
             if (value := _value(sheet, row, column, style)) != "":
-                values[column] = value
-                if isinstance(value, float):
-                    formats.append(style.number_format)
-        grid.add_row(row + 1, values, formats)
+                contents[column] = value, style.number_format
+        grid.add_row(row + 1, contents)
     grid.merges += (
         Merge(top + 1, left, bottom, right - 1) for top, bottom, left, right in sheet.merged_cells
     )

@@ -16,7 +16,7 @@ from manifest_server.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
-from manifest_studio.ingest.containers.workbook.grid import Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
 from manifest_studio.ingest.containers.workbook.markup import Element, elements, is_true, local_name
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import (
@@ -140,8 +140,7 @@ class _Worksheet:
         self._number = int(row.get("r") or self._number + 1)
         if _is_hidden(row, "ht"):
             self._grid.hidden_rows.add(self._number)
-        values: dict[int, Value] = {}
-        formats = []
+        contents: Contents = {}
         styles, column = self._book.styles, -1
         value_tag = row.tag.removesuffix("row") + "v"
         for cell in row:
@@ -155,10 +154,8 @@ class _Worksheet:
             else:
                 value, style = self._formula_or_inline(cell, column, style)
             if value != "":
-                values[column] = value
-                if isinstance(value, float):
-                    formats.append(style.number_format)
-        self._grid.add_row(self._number, values, formats)
+                contents[column] = value, style.number_format
+        self._grid.add_row(self._number, contents)
 
     def _stored(self, kind: str | None, text: str | None, style: Style) -> tuple[Value, Style]:
         if not text or text.isspace():
