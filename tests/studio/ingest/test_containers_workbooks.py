@@ -2,6 +2,7 @@
 
 import io
 import random
+import struct
 import zipfile
 from contextlib import suppress
 from datetime import date
@@ -309,6 +310,20 @@ def test_damage_inside_a_workbook_gives_only_an_explained_error(opened, kind):
         with suppress(InputError):
             for sheet in opened(damaged(data) if kind == "xls" else with_a_damaged_part()):
                 list(sheet.lines())
+
+
+def test_an_xls_whose_sectors_run_in_a_circle_is_refused(opened):
+    data = bytearray(sample_xls())
+    directory = 512 * (1 + struct.unpack_from("<i", data, 48)[0])
+    # The first sector, once it is all zeros, is a table in which short sector 0 follows itself.
+    data[512:1024] = bytes(512)
+    allocation_table = 512 * (1 + struct.unpack_from("<i", data, 76)[0])
+    struct.pack_into("<ii", data, allocation_table, -2, -2)
+    struct.pack_into("<ii", data, 60, 0, 1)
+    struct.pack_into("<ii", data, directory + 116, 1, 512)
+    struct.pack_into("<ii", data, directory + 128 + 116, 0, 100)
+    with pytest.raises(InputError, match="run in a circle"):
+        opened(bytes(data))
 
 
 @pytest.mark.thorough

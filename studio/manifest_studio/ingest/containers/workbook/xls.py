@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import xlrd
+from xlrd import compdoc
 
 from manifest_server.errors import InputError
 from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
@@ -30,6 +31,7 @@ def read(file: Path, name: str) -> list[Sheet]:
         raise InputError(f"{name} is larger than {MOST_WORKBOOK_BYTES // 10**6} MB. Split it.")
     data = file.read_bytes()
     try:
+        _check_short_streams(data)
         book = xlrd.open_workbook(
             file_contents=data,
             formatting_info=True,
@@ -50,6 +52,24 @@ def read(file: Path, name: str) -> list[Sheet]:
         else _sheet(sheet, styles, Grid(workbook, sheet.name))
         for sheet in book.sheets()
     ]
+
+
+def _check_short_streams(data: bytes) -> None:
+    """Refuses a chain of short sectors that runs in a circle, which xlrd would follow for ever."""
+    if not data.startswith(compdoc.SIGNATURE):
+        return
+    document = compdoc.CompDoc(data, logfile=io.StringIO())
+    for entry in document.dirlist:
+        if (
+            entry.name.lower() in ("workbook", "book")
+            and entry.tot_size < document.min_size_std_stream
+        ):
+            sector, seen = entry.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise ValueError("its sectors run in a circle")
+                seen.add(sector)
+                sector = document.SSAT[sector]
 
 
 def _styles(book: xlrd.Book) -> dict[int, Style]:
