@@ -129,14 +129,22 @@ def _add_load_options(load: argparse.ArgumentParser) -> None:
         load.add_argument(f"--{name}", metavar=form, action="append", default=[], help=meaning)
     for name, choices, meaning in (
         ("decimal", ("point", "comma"), "the decimal mark"),
-        ("dates", ("day-first", "month-first"), "the order in a date"),
-        ("frequency", ("day", "month", "quarter", "year"), "what a date stands for"),
+        ("dates", ("day-first", "month-first", "month-year"), "the order in a date"),
+        ("frequency", ("day", "week", "month", "quarter", "year"), "what a date stands for"),
         ("blanks", ("total", "above"), "what a blank area or breakdown means"),
         ("across", ("series", "area", "breakdown"), "what tells columns of figures apart"),
         ("earlier", ("keep", "remove"), "what becomes of earlier figures that the files lack"),
     ):
         load.add_argument(f"--{name}", choices=choices, help=meaning)
     load.add_argument("--missing", metavar="TEXT", help="other marks for a missing figure")
+    load.add_argument("--encoding", metavar="NAME", help="that of the text files, such as cp1251")
+    load.add_argument("--release-of", metavar="TABLE", help="the table that the file continues")
+    for name, meaning in (
+        ("accept", "take the proposed answer to every question"),
+        ("round-as-shown", "round a workbook's figures to the decimals that it shows"),
+        ("read-hidden", "also read a workbook's hidden rows and columns"),
+    ):
+        load.add_argument(f"--{name}", action="store_true", help=meaning)
     load.set_defaults(run=_late("loading", "load"))
 
 

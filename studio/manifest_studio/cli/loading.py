@@ -2,25 +2,33 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from manifest_server.console import FINE
 from manifest_server.errors import InputError
 from manifest_server.words import listed, printable, quoted
 from manifest_studio.data.folders import load_into_folder, start_folder
-from manifest_studio.loading.batch import Batch
-from manifest_studio.loading.describing import checked_fields
-from manifest_studio.loading.load import Request
-from manifest_studio.loading.reading.choices import SETTINGS, Choices, Unclear
-from manifest_studio.loading.reading.columns import title_among
-from manifest_studio.loading.report import still_lacking
+from manifest_studio.ingest.batch import Batch, Encodings, open_batch
+from manifest_studio.ingest.choices import Choices, OpenQuestions, Question, Request, SheetChoices
+from manifest_studio.ingest.detect.columns import parse_role, title_among
+from manifest_studio.ingest.load import Load, Prepared
+from manifest_studio.ingest.report import still_lacking
+from manifest_studio.ingest.store.describing import checked_fields
+from manifest_studio.ingest.store.readings import Readings
 from manifest_studio.templates import TEMPLATES
 
+_SETTINGS = ("series", "decimal", "dates", "frequency", "blanks", "across", "missing", "earlier")
 _HOW_TO_SETTLE = {
     "series": "--series ID",
-    "missing": "--missing TEXT, or --column TITLE=ROLE if the column is not figures",
-    "column": "--column TITLE=ROLE",
+    "numbers": "--missing TEXT, or --column TITLE=ROLE if the column is not figures",
+    "roles": "--column TITLE=ROLE",
+    "periods": "--column TITLE=ignore",
     "period": "--column TITLE=period or --set TIME_PERIOD=2024",
+    "unit": "--set UNIT_MEASURE=TEXT",
+    "encoding": "--encoding NAME",
+    "use": "--sheet NAME for each sheet to load",
 }
 _QUIET_BELOW_ROWS = 500_000
 
@@ -32,53 +40,128 @@ def new(options: argparse.Namespace) -> int:
 
 
 def load(options: argparse.Namespace) -> int:
-    supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
-    roles = _pairs(options.column, "--column TITLE=ROLE", str.rpartition)
-    said = {
-        name: getattr(options, name) or "" for name in SETTINGS if name not in ("earlier", "period")
-    }
-    choices = Choices(roles, **{name: text.strip() for name, text in said.items()})
-
-    def request_for(batch: Batch) -> Request:
-        _keep_sheets(batch, options.sheet)
-        titles = [title for frame in batch.frames for title in frame.titles]
-        if unknown := [title for title in roles if not title_among(title, titles)]:
-            known = listed(map(quoted, dict.fromkeys(titles)))
-            raise InputError(f"There is no column {quoted(unknown[0])}. The columns: {known}.")
-        each = {frame.sheet.name: choices for frame in batch.frames}
-        return Request(each, supplied, options.earlier or "")
-
+    command = _Command(options)
     try:
-        report, shelved = load_into_folder(options.project, options.files, request_for, _progress)
-    except Unclear as question:
-        ways = (
-            f"--{question.setting} {one}"
-            for one in getattr(SETTINGS.get(question.setting), "options", ())
-        )
-        how = _HOW_TO_SETTLE.get(question.setting) or listed(ways, "or")
-        raise InputError(f"{question} Nothing was loaded. Settle it with {how}.") from None
+        report, shelved = load_into_folder(options.project, options.files, command.prepare, _progress)
+    except OpenQuestions as open_questions:
+        raise InputError(_refusal(open_questions.questions)) from None
     if report:
-        lines = [*report.details(), report.summary(), *still_lacking(report.lacking)]
+        lines = [*command.accepted, *report.details(), report.summary(), *still_lacking(report.lacking)]
         print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
     if shelved:
         print(*map(printable, [*shelved.lines, *shelved.remarks]), shelved.summary(), sep="\n")
     return FINE
 
 
+class _Command:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.accepted: list[str] = []
+        self._options = options
+        supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
+        settings = {name: (getattr(options, name) or "").strip() for name in _SETTINGS}
+        choices = replace(
+            Choices(_pairs(options.column, "--column TITLE=ROLE", str.rpartition)),
+            period=supplied.pop("TIME_PERIOD", ""),
+            area=supplied.pop("REF_AREA", ""),
+            rounding="shown" if options.round_as_shown else "",
+            release_of=options.release_of or "",
+            **settings,
+        )
+        self._request = Request(common=choices, supplied=supplied)
+
+    def prepare(self, data: Path, files: dict[str, Path], scratch: Path) -> Prepared:
+        batch = self._open(data, files, scratch)
+        _keep_sheets(batch, self._options.sheet)
+        request = self._request
+        if self._options.read_hidden:
+            hidden = SheetChoices(reads_hidden=True)
+            request = replace(request, sheets={sheet.name: hidden for sheet in batch.sheets})
+        load = Load(data, batch, request)
+        _require_known_columns(load)
+        if self._options.sheet:
+            request = replace(request, common=replace(request.common, use="load"))
+        while True:
+            try:
+                return (load if request is load.request else Load(data, batch, request)).prepare(scratch, _progress)
+            except OpenQuestions as open_questions:
+                earlier, request = request, request.accepting(self._accept(open_questions))
+                if request == earlier:
+                    raise
+
+    def _open(self, data: Path, files: dict[str, Path], scratch: Path) -> Batch:
+        named = {"": self._options.encoding or ""}
+        while True:
+            try:
+                return open_batch(files, scratch, Encodings(named, Readings.read(data).encoding_of))
+            except OpenQuestions as open_questions:
+                named |= {q.subjects[0]: q.proposal for q in self._accept(open_questions)}
+
+    def _accept(self, open_questions: OpenQuestions) -> list[Question]:
+        proposed = [question for question in open_questions.questions if question.proposal]
+        if not (self._options.accept and proposed):
+            raise open_questions
+        self.accepted += [f"{_asked(question)} Accepted: {_proposal(question)}." for question in proposed]
+        return proposed
+
+
 def _pairs(
     given: list[str], form: str, split: Callable[[str, str], tuple[str, str, str]]
 ) -> dict[str, str]:
-    if malformed := [one for one in given if "=" not in one]:
+    if malformed := [pair for pair in given if "=" not in pair]:
         raise InputError(f"Write {quoted(malformed[0])} as {form}.")
-    return {name.strip(): value for name, _, value in (split(one, "=") for one in given)}
+    return {name.strip(): value for name, _, value in (split(pair, "=") for pair in given)}
 
 
 def _keep_sheets(batch: Batch, wanted: list[str]) -> None:
-    tabs = [frame.sheet.tab for frame in batch.frames if frame.sheet.tab]
+    if not wanted:
+        return
+    tabs = [sheet.tab for sheet in batch.sheets if sheet.tab and batch.layouts(sheet, SheetChoices())]
     if unknown := [tab for tab in wanted if tab not in tabs]:
         raise InputError(f"No sheet {quoted(unknown[0])} has figures. These do: {listed(tabs)}.")
-    if wanted:
-        batch.frames = [frame for frame in batch.frames if frame.sheet.tab in ("", *wanted)]
+    batch.wanted_tabs = frozenset(wanted)
+
+
+def _require_known_columns(load: Load) -> None:
+    roles = load.request.common.roles
+    tables = load.tables if roles else []
+    titles = [title for table in tables for layout in table.found.layouts for title in layout.sample.titles]
+    titles += [level.key for table in tables if table.plan for level in table.plan.levels]
+    if unknown := [title for title in roles if not title_among(title, titles)]:
+        known = listed(map(quoted, dict.fromkeys(titles)))
+        raise InputError(f"There is no column {quoted(unknown[0])}. The columns: {known}.")
+    for role in roles.values():
+        parse_role(role, titles)
+
+
+def _refusal(questions: Sequence[Question]) -> str:
+    lines = []
+    for question in questions:
+        how = _how_to_settle(question)
+        proposal = f" Proposed: {_proposal(question)}." if question.proposal else ""
+        lines.append(f"{_asked(question)}{proposal}" + (f" Settle it with {how}." if how else ""))
+    has_proposals = any(question.proposal for question in questions)
+    ending = " To take what is proposed, give --accept." if has_proposals else ""
+    return "\n".join([*lines, f"Nothing was loaded.{ending}"])
+
+
+def _asked(question: Question) -> str:
+    is_placed = not question.table or question.text.startswith(question.table.partition(",")[0])
+    return question.text if is_placed else f"{question.table}: {question.text}"
+
+
+def _proposal(question: Question) -> str:
+    words = question.options.get(question.proposal)
+    return words[0].lower() + words[1:] if words else printable(question.proposal)
+
+
+def _how_to_settle(question: Question) -> str:
+    if question.subjects == ("Period in the title",):
+        return _HOW_TO_SETTLE["period"]
+    if question.setting == "release_of":
+        return f"--release-of {list(question.options)[-1]} if it is the next release"
+    if question.setting in _SETTINGS and question.options:
+        return listed((f"--{question.setting} {answer}" for answer in question.options), "or")
+    return _HOW_TO_SETTLE.get(question.setting, "")
 
 
 def _progress(stage: str, rows: int) -> Callable[[int], None]:

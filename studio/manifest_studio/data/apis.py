@@ -24,7 +24,7 @@ from manifest_studio.draft import Address, Draft
 from manifest_studio.edits.items import free_name
 from manifest_studio.edits.renames import with_binding_spelt_out
 from manifest_studio.importers.openapi import legal_name
-from manifest_studio.loading.reading.titles import field_by_title, role_by_title, says_code
+from manifest_studio.ingest.notation.titles import field_by_title, role_by_title, says_code
 
 _DEEPEST = 5
 _ROWS_LOOKED_AT = 50
@@ -183,7 +183,7 @@ def _output_name(place: str, taken: JsonObject) -> str:
     if len(steps) == 1 and steps[0] in VOCABULARY:
         return steps[0]
     title = steps[0] if steps[1:] in ([], ["id"], ["code"]) else ""
-    name = _OUTPUT_OF_ROLE.get(role_by_title(title))
+    name = _OUTPUT_OF_ROLE.get(role_by_title(title) or "")
     return name if name and name not in taken else legal_name("_".join(steps), keep_case=True)
 
 

@@ -22,7 +22,7 @@ from manifest_studio.data.breakdowns import tools_that
 from manifest_studio.data.fitting import with_example
 from manifest_studio.data.tools import with_document_tools
 from manifest_studio.draft import Draft
-from manifest_studio.loading.documents.shelving import Shelved
+from manifest_studio.ingest.documents.shelving import Shelved
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing

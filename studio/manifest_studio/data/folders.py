@@ -9,6 +9,7 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.project import BINDING_FILE, manifest_file, read_project
 from manifest_server.manifest.writing import write_manifest
+from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.statistics import OBSERVATIONS
 from manifest_server.sources.tables import cache
 from manifest_server.values import as_object, same
@@ -19,12 +20,14 @@ from manifest_studio.data.indexes import choosable_in, index_of
 from manifest_studio.data.tools import document_tools, with_document_tools, with_figure_tools
 from manifest_studio.draft import Draft
 from manifest_studio.export.server import project_files, write_files
-from manifest_studio.loading.batch import Batch, open_batch
-from manifest_studio.loading.catalog import Changes
-from manifest_studio.loading.documents.shelving import Shelved, shelved
-from manifest_studio.loading.kinds import told_apart
-from manifest_studio.loading.load import Load, Progress, Request
-from manifest_studio.loading.report import Report
+from manifest_studio.ingest.documents.shelving import Shelved, shelved
+from manifest_studio.ingest.kinds import told_apart
+from manifest_studio.ingest.load import Prepared, Progress
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.catalog import Changes
+
+Prepare = Callable[[Path, dict[str, Path], Path], Prepared]
+"""Takes the project's data folder, the files of tables by their names, and a scratch folder."""
 
 
 def start_folder(target: Path, draft: Draft) -> None:
@@ -34,7 +37,7 @@ def start_folder(target: Path, draft: Draft) -> None:
 
 
 def load_into_folder(
-    path: Path, files: Sequence[Path], request_for: Callable[[Batch], Request], progress: Progress
+    path: Path, files: Sequence[Path], prepare: Prepare, progress: Progress
 ) -> tuple[Report | None, Shelved | None]:
     """What became of the tables, and of the documents. If either fails, nothing changes."""
     project, manifest = read_project(path), manifest_file(path)
@@ -49,11 +52,10 @@ def load_into_folder(
         tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
         shelf = shelved(texts, docs) if texts else None
         if tables or not shelf:
-            batch = open_batch(tables, scratch)
-            load = Load(manifest.parent / "data", batch, request_for(batch))
-            after, report = _load_tables(
-                with_figure_tools(before), load, manifest.parent / "data", scratch, progress
-            )
+            data = manifest.parent / "data"
+            stamp, prepared = cache.stamp_of(data), prepare(data, tables, scratch)
+            after = _take_in(with_figure_tools(before), prepared, data, stamp, scratch, progress)
+            report = prepared.report
     if shelf:
         write_files(shelf.files, docs)
         after = documents.fitted(with_document_tools(after), docs)
@@ -61,11 +63,10 @@ def load_into_folder(
     return report, shelf
 
 
-def _load_tables(
-    before: Draft, load: Load, data: Path, scratch: Path, progress: Progress
-) -> tuple[Draft, Report]:
-    stamp = cache.stamp_of(data)
-    prepared = load.prepare(scratch, progress)
+def _take_in(
+    before: Draft, prepared: Prepared, data: Path, stamp: Stamp, scratch: Path, progress: Progress
+) -> Draft:
+    """`stamp` is that of the data before the load was prepared."""
     staged = _staged(data, prepared.changes, scratch / "data")
     with index_of(staged, progress("Indexing", prepared.rows)) as index:
         after = fitted(before, index, choosable_in(data))
@@ -74,7 +75,7 @@ def _load_tables(
     staged_stamp = cache.stamp_of(staged)
     _move_in(prepared.changes, staged, data)
     cache.hand_over(staged, staged_stamp, data)
-    return after, prepared.report
+    return after
 
 
 def _staged(data: Path, changes: Changes, staged: Path) -> Path:

@@ -14,10 +14,11 @@ from manifest_studio.data.breakdowns import statistics_source
 from manifest_studio.data.fitting import Sample
 from manifest_studio.draft import Draft
 from manifest_studio.edits.items import free_name
-from manifest_studio.loading import dataflows, memory
-from manifest_studio.loading.catalog import Catalog
-from manifest_studio.loading.memory import Memory
-from manifest_studio.loading.structures import Listed, Structure, latest_rows, read_structure
+from manifest_studio.ingest.sdmx import dataflows
+from manifest_studio.ingest.sdmx.structures import Listed, Structure, latest_rows, read_structure
+from manifest_studio.ingest.store import readings
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.readings import Readings
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
@@ -33,7 +34,7 @@ def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list
     editing.person.require(Role.EDITOR)
     start = editing.draft()
     data = tables.data_folder(editing.workspace, tables.ready_for_real_data(start))
-    catalog, remembered = Catalog.read(data), Memory.read(data)
+    catalog, remembered = Catalog.read(data), Readings.read(data)
     flows, sample = connected(start), None
     idnos: list[str] = []
     for structure in structures:
@@ -45,7 +46,7 @@ def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list
         flows[name] = flow
         idnos += entered.values()
         sample = sample or _sample(flow, entered, latest)
-    changes = catalog.changes() | {memory.FILE_NAME: remembered.as_file()}
+    changes = catalog.changes() | {readings.FILE_NAME: remembered.as_file()}
     what = f"Read the dataflow {listed((one.flow.id for one in structures), most=3)}"
 
     def redesign(draft: Draft) -> Draft:

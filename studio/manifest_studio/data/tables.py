@@ -16,11 +16,12 @@ from manifest_studio.data.indexes import choosable_in, index_of
 from manifest_studio.data.tools import with_figure_tools
 from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused
-from manifest_studio.loading.batch import Batch
-from manifest_studio.loading.catalog import Catalog, Changes
-from manifest_studio.loading.load import Load, Progress, Request, silently
-from manifest_studio.loading.removal import without_series
-from manifest_studio.loading.report import Report
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.choices import Request
+from manifest_studio.ingest.load import Load, Progress, silently
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.catalog import Catalog, Changes
+from manifest_studio.ingest.store.removal import without_series
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
@@ -56,7 +57,7 @@ def ready_for_real_data(draft: Draft) -> Draft:
 
 def ready_for(batch: Batch, draft: Draft) -> Draft:
     """Descriptions alone may well be of the example's own series."""
-    return ready_for_real_data(draft) if batch.frames else draft
+    return ready_for_real_data(draft) if batch.has_figures else draft
 
 
 def load_into_draft(

@@ -9,9 +9,9 @@ from manifest_server.values import as_text
 from manifest_server.words import quoted
 from manifest_studio import spreadsheets
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.ingest.containers import records_under
+from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.labels import NOUNS
-from manifest_studio.loading.reading.sheets import records_under
-from manifest_studio.loading.reading.titles import squeezed
 
 COLUMNS = ("Kind", "Name", "Input", "Field", "Text", "Text when downloaded")
 ENDINGS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")

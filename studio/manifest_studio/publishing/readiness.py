@@ -10,7 +10,7 @@ from manifest_server.words import counted, listed
 from manifest_studio.agreement.records import last_comparison
 from manifest_studio.data.tables import catalog_of
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
-from manifest_studio.loading.report import still_lacking
+from manifest_studio.ingest.report import still_lacking
 from manifest_studio.publishing import incoming
 from manifest_studio.review.approvals import Review
 from manifest_studio.trial import records

@@ -10,8 +10,8 @@ from manifest_server.manifest.model import Manifest
 from manifest_server.values import as_object
 from manifest_server.words import UNSPACED, fold, listed, quoted
 from manifest_studio.edits.typed import to_text
-from manifest_studio.loading.reading.sheets import records_under
-from manifest_studio.loading.reading.titles import squeezed
+from manifest_studio.ingest.containers import records_under
+from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.questions import COLUMNS, NO_TOOL, Question, Row, tool_names
 
 MOST_QUESTIONS = 1_000

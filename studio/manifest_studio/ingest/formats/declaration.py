@@ -23,3 +23,7 @@ class Declaration:
     """Whether a row without a period lends its attributes to the figures that it matches."""
     has_quality_grades: bool = False
     """Whether a status from A to F grades the figure's quality, so that C is not confidential."""
+    has_map_codes: bool = False
+    """Whether an area's code only serves a map, so that a row that names no place is national."""
+    series_column: str = ""
+    """The column that names the series unless the officer gives one, as a dataflow's does."""

@@ -14,8 +14,8 @@ from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.data import documents
 from manifest_studio.data.tools import document_tools, with_document_tools
-from manifest_studio.loading.documents.converting import KINDS
-from manifest_studio.loading.documents.shelving import Shelved, members_of, shelved
+from manifest_studio.ingest.documents.converting import KINDS
+from manifest_studio.ingest.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
 from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.text import note

@@ -9,13 +9,13 @@ import streamlit as st
 
 from manifest_server.errors import ExplainedError
 from manifest_studio.data import tables
-from manifest_studio.loading.batch import Batch, open_batch
-from manifest_studio.loading.catalog import NEEDED
-from manifest_studio.loading.describing import checked_fields
-from manifest_studio.loading.load import Load, Request
-from manifest_studio.loading.preview import Preview, lacking
-from manifest_studio.loading.reading.choices import SETTINGS, Choices, Unclear
-from manifest_studio.loading.report import Report
+from manifest_studio.ingest.batch import Batch, open_batch
+from manifest_studio.ingest.load import Load, Request
+from manifest_studio.ingest.preview import Preview, lacking
+from manifest_studio.ingest.reading.choices import SETTINGS, Choices, Unclear
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.ingest.store.describing import checked_fields
 from manifest_studio.markup import joined, prose, tag
 from manifest_studio.ui import progress, tabs
 from manifest_studio.ui.data import reading, series

@@ -6,13 +6,13 @@ import streamlit as st
 
 from manifest_server.errors import ExplainedError, InputError
 from manifest_server.words import counted, listed
-from manifest_studio.loading.load import Load
-from manifest_studio.loading.preview import Preview, preview_of
-from manifest_studio.loading.reading.choices import ROLES, SETTINGS, Choices, Unclear
-from manifest_studio.loading.reading.columns import Columns
-from manifest_studio.loading.reading.dates import period_in_title
-from manifest_studio.loading.reading.frames import Frame
-from manifest_studio.loading.reading.roles import kind_of
+from manifest_studio.ingest.load import Load
+from manifest_studio.ingest.preview import Preview, preview_of
+from manifest_studio.ingest.reading.choices import ROLES, SETTINGS, Choices, Unclear
+from manifest_studio.ingest.reading.columns import Columns
+from manifest_studio.ingest.reading.dates import period_in_title
+from manifest_studio.ingest.reading.frames import Frame
+from manifest_studio.ingest.reading.roles import kind_of
 from manifest_studio.markup import joined, literal, prose, tag
 from manifest_studio.ui import figures
 from manifest_studio.ui.text import note

@@ -10,9 +10,9 @@ from manifest_server.sources.vocabulary import RECORD_FIELDS
 from manifest_server.words import counted, listed
 from manifest_studio import spreadsheets
 from manifest_studio.data import tables
-from manifest_studio.loading.catalog import NEEDED, Catalog
-from manifest_studio.loading.describing import reword_series
-from manifest_studio.loading.report import still_lacking
+from manifest_studio.ingest.report import still_lacking
+from manifest_studio.ingest.store.catalog import NEEDED, Catalog
+from manifest_studio.ingest.store.describing import reword_series
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, slowly
 from manifest_studio.ui.writing import Box

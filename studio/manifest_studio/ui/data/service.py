@@ -8,7 +8,7 @@ from manifest_server.errors import InputError
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.words import counted
 from manifest_studio.data import services, tables
-from manifest_studio.loading.structures import Listed, Structure, find_dataflows, read_structure
+from manifest_studio.ingest.sdmx.structures import Listed, Structure, find_dataflows, read_structure
 from manifest_studio.markup import prose, tag
 from manifest_studio.ui import tabs
 from manifest_studio.ui.data import series

@@ -7,8 +7,8 @@ import streamlit as st
 from manifest_server.errors import InputError
 from manifest_studio.data import tables
 from manifest_studio.data.indexes import index_of
-from manifest_studio.loading.catalog import Catalog
-from manifest_studio.loading.reading.facts import Record
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ui import grid
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View

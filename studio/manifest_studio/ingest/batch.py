@@ -1,0 +1,118 @@
+"""The files of one load, opened: which hold figures, which describe them, and which neither."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from manifest_server.decoding import decoded
+from manifest_server.errors import InputError
+from manifest_studio.ingest.choices import OpenQuestions, Question, SheetChoices
+from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpacked
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.detect.sketch import Layout
+from manifest_studio.ingest.detect.tables import layouts_of
+from manifest_studio.ingest.formats import Declared, open_file, open_sdg
+from manifest_studio.ingest.formats.descriptions import description_in
+from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.metadata import Metadata
+
+
+@dataclass(frozen=True)
+class Encodings:
+    named: Mapping[str, str] = field(default_factory=dict)
+    """By the file's name. The one under the empty name is for every file."""
+    remembered: Callable[[str], str] = lambda stem: ""
+    """That of a file's last release, which is tried only if the file is in no usual encoding."""
+
+
+@dataclass
+class Batch:
+    files: list[list[Declared]] = field(default_factory=list)
+    """For each file, the sheets that may hold figures."""
+    descriptions: dict[str, Metadata] = field(default_factory=dict)
+    indicator_files: dict[str, Metadata] = field(default_factory=dict)
+    """Open SDG's, which follow the identifier that their figures are given."""
+    passed_over: list[str] = field(default_factory=list)
+    wanted_tabs: frozenset[str] = frozenset()
+    """If there are any, a workbook's other sheets are not loaded."""
+    _layouts: dict[tuple[Sheet, SheetChoices], list[Layout]] = field(default_factory=dict)
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [sheet for sheets in self.files for sheet, _ in sheets]
+
+    @property
+    def has_figures(self) -> bool:
+        return any(self.layouts(sheet, SheetChoices()) for sheet in self.sheets)
+
+    def is_wanted(self, sheet: Sheet) -> bool:
+        return not (self.wanted_tabs and sheet.tab) or sheet.tab in self.wanted_tabs
+
+    def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[Layout]:
+        """Kept, because finding a sheet's blocks reads all of it."""
+        if (sheet, choices) not in self._layouts:
+            self._layouts[sheet, choices] = layouts_of(sheet, choices)
+        return self._layouts[sheet, choices]
+
+
+def open_batch(
+    files: Mapping[str, Path], scratch: Path, encodings: Encodings | None = None
+) -> Batch:
+    """Raises `OpenQuestions` for a file whose encoding has to be named. The question's subject
+    is the file's name."""
+    batch = Batch()
+    for name, file in files.items():
+        for inner, member in unpacked(file, name, scratch).items():
+            _add(batch, inner, member, encodings or Encodings())
+    if not (batch.files or batch.descriptions or batch.indicator_files):
+        raise InputError(" ".join(["No table was found.", *batch.passed_over]))
+    return batch
+
+
+def _add(batch: Batch, name: str, file: Path, encodings: Encodings) -> None:
+    is_in_archive, lower = "/" in name, name.lower()
+    if lower.endswith(open_sdg.METADATA_ENDINGS):
+        if metadata := open_sdg.read_metadata(decoded(file.read_bytes()) or "", name):
+            batch.indicator_files[name] = metadata
+            return
+        if not is_in_archive:
+            raise InputError(f"{name} is neither a table nor an Open SDG metadata file.")
+    if is_in_archive and not may_be_a_table(name, file):
+        batch.passed_over.append(f"{name} is not a table.")
+        return
+    sheets = []
+    for sheet, declaration in _opened(file, name, encodings):
+        start = None if declaration.format else Start.of(sheet)
+        if sheet.is_hidden:
+            batch.passed_over.append(f"{sheet.name} is hidden, and was not read.")
+        elif start and (description := description_in(start)):
+            batch.descriptions[sheet.name] = description
+        else:
+            sheets.append((sheet, declaration))
+    batch.files += [sheets] if sheets else []
+
+
+def _opened(file: Path, name: str, encodings: Encodings) -> list[Declared]:
+    named = encodings.named.get(name) or encodings.named.get("", "")
+    try:
+        return open_file(file, name, named)
+    except UnreadableEncoding as error:
+        if not named and (earlier := encodings.remembered(PurePosixPath(name).stem)):
+            with suppress(UnreadableEncoding):
+                return open_file(file, name, earlier)
+        proposal = "" if named else error.proposal
+        raise OpenQuestions(Question("encoding", str(error), proposal, (name,))) from None
+
+
+def may_be_a_table(name: str, file: Path) -> bool:
+    """A text file may as well be prose, and JSON anything at all."""
+    if not name.lower().endswith((".txt", ".json")):
+        return name.lower().endswith(TABLE_ENDINGS)
+    with suppress(InputError):
+        sheet, declaration = open_file(file, name)[0]
+        start = Start.of(sheet)
+        layouts = layouts_of(sheet, SheetChoices())
+        is_regular = any(layout.header.rows and len(layout.region.among) < len(layout.sample.lines) for layout in layouts)
+        return bool(declaration.format or is_regular or (start and description_in(start)))
+    return False

@@ -1,0 +1,214 @@
+"""What an officer can say about how a table is read, and the questions that ask for it.
+
+Choices name labels and never row numbers, so that those of one release fit the next.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
+
+from manifest_server.errors import InputError
+
+LEAVE_OUT = "ignore"
+NEW_TABLE = "another table"
+
+
+class Setting(NamedTuple):
+    title: str
+    options: Mapping[str, str] = {}
+    """The words for each answer. A setting without any is typed."""
+
+
+SETTINGS = {
+    "series": Setting("Identifier of the series, if the file has none"),
+    "title": Setting("Title of the table"),
+    "unit": Setting("Unit, where a row or column states none"),
+    "period": Setting("The period of every figure, if the file has none"),
+    "area": Setting("The area of every figure, if the file has none"),
+    "decimal": Setting(
+        "Decimal mark", {"point": "A point, as in 1,234.5", "comma": "A comma, as in 1.234,5"}
+    ),
+    "dates": Setting(
+        "Order in a date",
+        {
+            "day-first": "Day first, as in 31/01/2024",
+            "month-first": "Month first, as in 01/31/2024",
+            "month-year": "A month and its year, as in Jan-24",
+        },
+    ),
+    "frequency": Setting(
+        "A date stands for",
+        {
+            "day": "That day",
+            "week": "Its week",
+            "month": "Its month",
+            "quarter": "Its quarter",
+            "year": "Its year",
+        },
+    ),
+    "year_start": Setting(
+        "A year such as 2023/24 starts in",
+        {"4": "April", "7": "July", "10": "October", "9": "September", "3": "March"},
+    ),
+    "blanks": Setting(
+        "A blank area or breakdown means",
+        {"total": "The total", "above": "The same as the cell above"},
+    ),
+    "across": Setting(
+        "Columns of figures are different",
+        {"series": "Series", "area": "Areas", "breakdown": "Categories of one series"},
+    ),
+    "missing": Setting("Other marks for a missing figure, separated by commas"),
+    "brackets": Setting(
+        "A figure in brackets",
+        {"negative": "Is negative", "flagged": "Is positive, and keeps the brackets as its flag"},
+    ),
+    "rounding": Setting("Decimals", {"stored": "As stored", "shown": "Round as shown"}),
+    "repeats": Setting(
+        "A label that comes more than once",
+        {"qualify": "Belongs to the label before it", "same": "Is the same thing each time"},
+    ),
+    "earlier": Setting(
+        "Earlier figures of these series that the file lacks",
+        {"keep": "Keep them", "remove": "Remove them"},
+    ),
+    "use": Setting("This table", {"load": "Load it", LEAVE_OUT: "Leave it out"}),
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """An empty choice is left to the studio. `SETTINGS` explains those that are not mappings."""
+
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """By a level's key or a column's title: a `Role`, or breakdown:NAME, label:KEY, field:NAME."""
+    rows: Mapping[str, str] = field(default_factory=dict)
+    """By a row's first label: "heading" if it heads the rows below, or `LEAVE_OUT`."""
+    periods: Mapping[str, str] = field(default_factory=dict)
+    """The period that a heading stands for, or `LEAVE_OUT`."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """The unit of the figures under a heading."""
+    flags: Mapping[str, str] = field(default_factory=dict)
+    """By a flag's text: "serve" or "withhold"."""
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    """By a cell's text: "missing" or "figure"."""
+    leftovers: Mapping[str, str] = field(default_factory=dict)
+    """`LEAVE_OUT`, by the label beside numbers that the plan has no place for."""
+    series: str = ""
+    title: str = ""
+    unit: str = ""
+    period: str = ""
+    area: str = ""
+    decimal: str = ""
+    dates: str = ""
+    frequency: str = ""
+    year_start: str = ""
+    blanks: str = ""
+    across: str = ""
+    missing: str = ""
+    brackets: str = ""
+    rounding: str = ""
+    repeats: str = ""
+    earlier: str = ""
+    use: str = ""
+    release_of: str = ""
+    """The identifier of the project's table that this one continues, or `NEW_TABLE`."""
+
+    def over(self, other: "Choices") -> "Choices":
+        """These choices, and the other's where these are empty."""
+        merged: dict[str, Any] = {}
+        for name in (setting.name for setting in fields(self)):
+            own, theirs = getattr(self, name), getattr(other, name)
+            merged[name] = (own or theirs) if isinstance(own, str) else {**theirs, **own}
+        return Choices(**merged)
+
+    def choosing(self, setting: str, answer: str, subjects: Iterable[str] = ()) -> "Choices":
+        """`subjects` are the keys that get the answer, for a setting that is a mapping."""
+        present = getattr(self, setting)
+        value: Any = answer
+        if not isinstance(present, str):
+            value = {**present, **dict.fromkeys(subjects, answer)}
+            value = {subject: chosen for subject, chosen in value.items() if chosen}
+        return replace(self, **{setting: value})
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Where the officer says that a block's figures are."""
+
+    below: str
+    """The anchor of the last row above them, or empty at the top of the sheet."""
+    above: str
+    """The anchor of the first row below them, or empty if they run to the sheet's end."""
+    first_column: int
+    last_column: int | None
+    """None if they run to the right edge, where the next release may add columns."""
+
+
+@dataclass(frozen=True)
+class SheetChoices:
+    """What is said of a sheet before its tables are known."""
+
+    extents: tuple[Extent, ...] = ()
+    """With none, the studio finds the blocks."""
+    reads_hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the sheet does not settle. Its answer is one choice."""
+
+    setting: str
+    text: str
+    proposal: str = ""
+    """The answer that the plan assumes meanwhile. It is empty if there is no ground for any."""
+    subjects: tuple[str, ...] = ()
+    own_options: Mapping[str, str] | None = None
+    table: str = ""
+    """The key of the table that it is about."""
+
+    @property
+    def options(self) -> Mapping[str, str]:
+        """The words for each answer, or none if the answer is typed."""
+        if self.own_options is not None:
+            return self.own_options
+        return SETTINGS.get(self.setting, Setting("")).options
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that is said about one load."""
+
+    tables: Mapping[str, Choices] = field(default_factory=dict)
+    """By the table's key."""
+    common: Choices = field(default_factory=Choices)
+    """For every table, as the command's options are."""
+    sheets: Mapping[str, SheetChoices] = field(default_factory=dict)
+    """By the sheet's name."""
+    supplied: Mapping[str, str] = field(default_factory=dict)
+    """Fields of the series that the files lack."""
+
+    def choices_for(self, table: str) -> Choices:
+        return self.tables.get(table, Choices()).over(self.common)
+
+    def choosing(self, table: str, setting: str, answer: str, subjects: Iterable[str] = ()) -> "Request":
+        chosen = self.tables.get(table, Choices()).choosing(setting, answer, subjects)
+        return replace(self, tables={**self.tables, table: chosen})
+
+    def answering(self, question: Question, answer: str) -> "Request":
+        return self.choosing(question.table, question.setting, answer, question.subjects)
+
+    def accepting(self, questions: Iterable[Question]) -> "Request":
+        """Takes the proposed answer to each question that has one."""
+        request = self
+        for question in (question for question in questions if question.proposal):
+            request = request.answering(question, question.proposal)
+        return request
+
+
+class OpenQuestions(InputError):
+    """Nothing can be loaded until these are answered."""
+
+    def __init__(self, *questions: Question) -> None:
+        super().__init__(" ".join(question.text for question in questions))
+        self.questions = questions

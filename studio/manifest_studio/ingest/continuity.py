@@ -1,0 +1,98 @@
+"""Whether new figures continue the earlier ones that have their identifiers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.choices import NEW_TABLE, Question
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.read.figures import UNIT
+from manifest_studio.ingest.store.readings import Reading
+from manifest_studio.ingest.store.staging import BreakdownUse
+from manifest_studio.ingest.store.tally import Outcome, Tally
+
+_OF_THE_SCALE = ("measurement_unit", "UNIT_MULT", "base_period")
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How the figures compare where both releases have one."""
+
+    unchanged: int
+    revised: int
+
+    @classmethod
+    def of(cls, tally: Tally, idnos: Iterable[str]) -> "Overlap":
+        counts = sum((tally.counts[idno] for idno in idnos if idno in tally.counts), Counter[Outcome]())
+        return cls(counts[Outcome.UNCHANGED], counts[Outcome.REVISED])
+
+    @property
+    def agrees(self) -> bool:
+        return self.unchanged > 0 and self.unchanged >= self.revised
+
+    @property
+    def disagrees(self) -> bool:
+        return self.revised > self.unchanged
+
+
+def question_of_identity(
+    table: PlannedTable, shared: list[str], owner: Reading | None, overlap: Overlap
+) -> Question | None:
+    """`shared` holds its identifiers that the project has already, and `owner` is their table."""
+    if table.is_known or table.said.release_of or table.found.declaration.format or overlap.agrees:
+        return None
+    if table.plan and table.plan.series and table.choices.series and not table.said.series:
+        text = (
+            f"It has the columns of {table.choices.series}, but another name or title, and other "
+            "figures. Say which series it holds."
+        )
+        return Question("series", text, table.id, table=table.key)
+    if not overlap.disagrees or not (is_retitled(table, owner) or table.is_named_by_headings):
+        return None
+    theirs = quoted(owner.title) if owner and owner.title else "another file"
+    text = f"The project has {listed(shared, most=3)} from {theirs}, with mostly other figures for the same periods."
+    options = {
+        NEW_TABLE: "This is another table: keep both",
+        (owner and owner.id) or shared[0]: "This is its next release: revise the figures",
+    }
+    return Question("release_of", text, NEW_TABLE, own_options=options, table=table.key)
+
+
+def is_retitled(table: PlannedTable, owner: Reading | None) -> bool:
+    titles = {table.signature.title_signature, owner.title_signature if owner else ""}
+    return len(titles - {""}) == 2
+
+
+def is_plainly_another(table: PlannedTable, owner: Reading | None, overlap: Overlap) -> bool:
+    """A heading such as "Total" under another title, and over other figures, is another thing."""
+    is_open = not (table.is_known or table.said.release_of or overlap.agrees)
+    return is_open and table.is_named_by_headings and is_retitled(table, owner)
+
+
+def other_breakdowns(new: BreakdownUse, earlier: BreakdownUse) -> str:
+    differing = (new.always - earlier.named) | (earlier.always - new.named)
+    return f"other breakdowns (see {listed(sorted(differing))})" if differing else ""
+
+
+def other_unit(was: Record, now: Record, units: list[str], overlap: Overlap) -> str:
+    """Figures that have stayed the same show that only the wording has changed."""
+    if overlap.agrees:
+        return ""
+    before = was.get("measurement_unit", "")
+    # Where the units differ by figure, each figure carries its own.
+    is_by_figure = " or " in before or (len(units) > 1 and before in units)
+    changed = [name for name in _OF_THE_SCALE[is_by_figure:] if was.get(name, "") != now.get(name, "")]
+    if not changed or (changed == ["UNIT_MULT"] and {was.get("UNIT_MULT", "0"), now["UNIT_MULT"]} == {"0"}):
+        return ""
+    old, new = (quoted(record.get(changed[0], NOT_STATED)) for record in (was, now))
+    return f"another unit or multiplier ({old}, where the new ones have {new})"
+
+
+def own_scale(was: Record, now: Record) -> Mapping[str, str]:
+    """What earlier figures must carry themselves once their series says something else."""
+    unit = " ".join(filter(None, (was.get("measurement_unit", NOT_STATED), was.get("base_period"))))
+    has_multiplier = "UNIT_MULT" in was or "UNIT_MULT" in now
+    return {UNIT: unit} | ({"UNIT_MULT": was.get("UNIT_MULT", "0")} if has_multiplier else {})

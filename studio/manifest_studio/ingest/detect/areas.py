@@ -1,0 +1,85 @@
+"""Which level, if any, is the area. Figures for places are never taken for the whole country's."""
+
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.detect.captions import region_in
+from manifest_studio.ingest.detect.sketch import Sketch, constant
+from manifest_studio.ingest.notation.places import names_a_kind_of_place, share_of_places
+from manifest_studio.ingest.notation.titles import role_by_title, squeezed
+from manifest_studio.ingest.notation.totals import is_total
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import Role
+
+PLACE_IN_THE_TITLE = "Place in the title"
+
+_CLEARLY = 0.7
+_PERHAPS = 0.3
+_MOST_WORDS_IN_A_TITLE = 3
+
+
+def find_the_area(sketch: Sketch, is_given: bool) -> None:
+    """`is_given` where the officer has named the area of every figure."""
+    if sketch.having(Role.AREA) or is_given or sketch.declaration.has_map_codes:
+        return
+    candidates = [level for level in sketch.levels if _is_open(sketch, level)]
+    likeliest = max(candidates, key=lambda level: _likelihood(sketch, level), default=None)
+    if likeliest and _likelihood(sketch, likeliest) >= _PERHAPS:
+        _settle(sketch, likeliest)
+    elif place := region_in(sketch.layout.caption.lines):
+        level = sketch.add(constant(PLACE_IN_THE_TITLE, Role.AREA, place))
+        if not sketch.chosen(level.key):
+            options = {"area": f"They are for {place}", "ignore": "They are the whole country's"}
+            text = f"The title names {quoted(place)}, and no column is the area."
+            sketch.questions.append(Question("roles", text, "area", (level.key,), options))
+
+
+def _is_open(sketch: Sketch, level: Level) -> bool:
+    roles = (Role.BREAKDOWN, Role.NOTE, Role.SERIES) if level.place is not Place.COLUMN else (Role.BREAKDOWN,)
+    is_known = level.place is Place.COLUMN and role_by_title(level.key) is Role.BREAKDOWN
+    is_chosen = sketch.chosen(level.key) or (level.across and sketch.choices.across)
+    is_outer = level.place is Place.INDENT or (level.role is Role.NOTE and level.across)
+    return level.role in roles and not (is_known or is_chosen or is_outer)
+
+
+def _names(sketch: Sketch, level: Level) -> list[str]:
+    labels = [other for other in sketch.having(Role.LABEL) if other.name == level.key]
+    return list((labels[0] if labels and level.place is Place.COLUMN else level).samples)
+
+
+def _is_titled_so(sketch: Sketch, level: Level) -> bool:
+    labels = [other.key for other in sketch.having(Role.LABEL) if other.name == level.key]
+    titles = [level.key, *labels] if level.place is Place.COLUMN else []
+    return any(
+        names_a_kind_of_place(title) and len(title.split()) <= _MOST_WORDS_IN_A_TITLE for title in titles
+    )
+
+
+def _likelihood(sketch: Sketch, level: Level) -> float:
+    names = _names(sketch, level)
+    if all(map(is_total, names)) or all(len(squeezed(name)) < 3 for name in names):
+        return _PERHAPS if _is_titled_so(sketch, level) else 0
+    share = share_of_places(names)
+    is_untitled = level.place is Place.COLUMN and level.name.startswith("COLUMN_")
+    is_announced = is_untitled and any(map(names_a_kind_of_place, sketch.layout.caption.lines))
+    if _is_titled_so(sketch, level):
+        return _PERHAPS + share
+    # One name among few may be chance: there is a Male in the Maldives.
+    is_chance = share * len(names) < 2 and share < 1
+    return max(0 if is_chance else share * _CLEARLY, _PERHAPS * (is_announced and len(names) > 3))
+
+
+def _settle(sketch: Sketch, level: Level) -> None:
+    is_clear = _is_titled_so(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
+    if not is_clear:
+        other = "Not places: they are the whole country's figures"
+        sketch.questions.append(
+            Question(
+                "roles",
+                f"{quoted(level.key)} has {listed(map(quoted, _names(sketch, level)[:3]))}, which "
+                "may be the areas that the figures are for.",
+                "area",
+                (level.key,),
+                {"area": "They are the areas", level.written_role: other},
+            )
+        )
+    sketch.change(level, role=Role.AREA, name="")

@@ -1,0 +1,132 @@
+"""What the lines above and below a block say: its title, unit, source and footnotes."""
+
+import re
+from collections.abc import Iterable
+
+from manifest_studio.ingest.containers.sheet import Line
+from manifest_studio.ingest.detect.cells import distinct, texts_in, tidied
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.notation.marks import footnotes_in, split_label_marks
+from manifest_studio.ingest.notation.numbers import looks_like_a_figure
+from manifest_studio.ingest.notation.period_parts import YEAR, is_period_word, words_in
+from manifest_studio.ingest.notation.periods import is_period
+from manifest_studio.ingest.notation.places import is_region
+from manifest_studio.ingest.notation.titles import field_by_title
+from manifest_studio.ingest.notation.units import is_an_index_base, is_unit, unit_in
+from manifest_studio.ingest.plan import Caption
+
+_FIELDS_IN_A_LINE = (
+    *("RELEASE", "database_id", "license", "measurement_unit", "UNIT_MULT"),
+    *("sources", "periodicity"),
+)
+_NUMBERED = re.compile(
+    r"(?:\w+-)?(?:tab(?:les?|la|leau|elle|ella|ela|el|ell|lo|ulka|lica)?|cuadro|quadro|taulukko"
+    r"|таблица|таблиця)\.?:? ?(?:n[°ºo.]+ ?)?(?:[A-Z]{0,3}[\d][\w.-]*|[A-Z]\b)[.:\s–-]*",
+    re.I,
+)
+_NO_TITLE = re.compile(
+    r"https?:|www\.|^sep=|^(released?|updated?|published|last upd|extracted|back to|return to"
+    r"|this (work)?sheet|table with|some (cells|shorthand)|freeze panes)\b|©",
+    re.I,
+)
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{4})\.\s+(?=[^\W\da-z])")
+_LONGEST_TITLE = 200
+_MOST_TITLE_LINES = 3
+_LONGEST_NOTES = 4000
+
+
+def caption_of(above: Iterable[Line], below: Iterable[Line], shared: Caption | None) -> Caption:
+    """`shared` is the caption of the sheet's first block, whose opening lines head them all."""
+    fields: Record = {}
+    own = _without_fields(above, fields)
+    notes = _without_fields(below, fields, names=("sources",))
+    lines = [*(shared.lines[: -1 if own else None] if shared else ()), *own]
+    if shared and own and own[0] in shared.lines:
+        lines = own
+    footnotes = footnotes_in(notes)
+    unit = fields.get("measurement_unit", "") or _unit(own) or _unit(lines)
+    return Caption(
+        tuple(lines),
+        _title(lines, footnotes),
+        unit,
+        {k: v for k, v in (shared.fields if shared else {}).items() if k != "measurement_unit" or not own} | fields,
+        tuple(notes),
+        footnotes,
+    )
+
+
+def _without_fields(
+    lines: Iterable[Line], fields: Record, names: tuple[str, ...] = _FIELDS_IN_A_LINE
+) -> list[str]:
+    others = []
+    for _, row in lines:
+        texts = distinct(map(tidied, texts_in(row)))
+        label, _, inline = texts[0].partition(":")
+        value = " ".join([inline.strip(), *texts[1:]]).strip()
+        if (name := field_by_title(label)) in names and value:
+            fields.setdefault(name, value)
+        elif re.search(r"[^\W\d]", line := " ".join(texts)):
+            others.append(line)
+    return others
+
+
+def _unit(lines: list[str]) -> str:
+    """The lowest line is the nearest to the figures. An index base gives way to any other unit."""
+    units = distinct(unit_in(line) for line in reversed(lines) if not _NO_TITLE.search(line))
+    return min(units, key=is_an_index_base, default="")
+
+
+def _title(lines: list[str], footnotes: dict[str, str]) -> str:
+    numbered = [n for n, line in enumerate(lines) if _NUMBERED.match(line)]
+    pieces = []
+    for line in lines[numbered[-1] if numbered else 0 :]:
+        match = _NUMBERED.match(line) or re.match(r"\d{1,2}(\.\d+)*[.)]? (?=[A-Z])", line)
+        line = split_label_marks(line[match.end() if match else 0 :], footnotes)[0]
+        value = line.partition(": ")[2] or line
+        is_aside = is_unit(value) or is_period(value) or looks_like_a_figure(value)
+        if line and not is_aside and not _NO_TITLE.search(line):
+            pieces.append(_undated(_SENTENCE_END.split(line)[0]))
+    title = ". ".join(distinct(pieces)[:_MOST_TITLE_LINES])
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rpartition(" ")[0]
+
+
+def _undated(line: str) -> str:
+    """Without its unit in brackets, and without the periods at its end, which the next release
+    would make untrue."""
+    line = re.sub(rf"\s*\(\s*{re.escape(unit_in(line))}\s*\)", "", line)
+    words = line.split()
+    end = len(words)
+    while end and "=" not in words[end - 1] and _is_of_a_date(words[end - 1]):
+        end -= 1
+    is_dated = re.search(YEAR, " ".join(words[end:]))
+    return " ".join(words[:end] if is_dated else words).rstrip(" .,:;–-")
+
+
+def _is_of_a_date(word: str) -> bool:
+    joining = ("and", "et", "y", "in", "en", "from", "for", "years", "im", "um")
+    return all(part in joining or is_period_word(part) for part in words_in(word))
+
+
+def periods_in(lines: Iterable[str]) -> list[str]:
+    """The periods that the lines name, apart from an index base and a date of release."""
+    found: list[str] = []
+    for line in (line for line in lines if not _NO_TITLE.search(line)):
+        words = re.findall(r"[^\s,;:()]+", re.sub(rf"{YEAR}\S*\s*=\s*\d+", "", line))
+        start = 0
+        while start < len(words):
+            phrases = (" ".join(words[start:end]).strip(".") for end in range(start + 6, start, -1))
+            period = next(filter(is_period, phrases), "")
+            found += [period] if period else []
+            start += len(period.split()) or 1
+    return distinct(found)
+
+
+def region_in(lines: Iterable[str]) -> str:
+    """A part of a country that a piece of a title names, and nothing else."""
+    pieces = (piece.strip() for line in lines for piece in re.split(r"[,.:;()]| [-–] ", line))
+    regions = distinct(piece for piece in pieces if len(piece) < 50 and is_region(piece))
+    return regions[0] if len(regions) == 1 else ""
+
+
+def notes_of(caption: Caption) -> str:
+    return " ".join(caption.notes)[:_LONGEST_NOTES]

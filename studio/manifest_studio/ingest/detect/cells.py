@@ -1,0 +1,79 @@
+"""What kind of thing a cell seems to be, before anything is known of its table."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+from functools import lru_cache
+
+from manifest_studio.ingest.containers.sheet import Cell, CellType, Row, text_of
+from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
+from manifest_studio.ingest.notation.periods import is_period
+
+_LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,]\d{3})")
+
+
+class Kind(Enum):
+    EMPTY = auto()
+    TEXT = auto()
+    FIGURE = auto()
+    MISSING = auto()
+    YEAR = auto()
+    """A number that may as well be a period, such as 2020 or 202003."""
+    PERIOD = auto()
+
+
+NUMBERS = (Kind.FIGURE, Kind.YEAR)
+VALUES = (Kind.FIGURE, Kind.MISSING)
+DATED = (Kind.YEAR, Kind.PERIOD)
+
+
+@lru_cache(maxsize=65536)
+def kind_of(cell: str | Cell) -> Kind:
+    text = text_of(cell)
+    if not text:
+        return Kind.EMPTY
+    if isinstance(cell, Cell) and cell.type in (CellType.ERROR, CellType.UNCALCULATED):
+        return Kind.MISSING
+    if looks_like_a_figure(text):
+        is_formatted = isinstance(cell, Cell) and (cell.sign or re.search("[ ,.]", cell.shown))
+        is_year = _LIKELY_YEAR.match(text) and not is_formatted and is_period(text)
+        return Kind.YEAR if is_year else Kind.FIGURE
+    if looks_missing(text):
+        return Kind.MISSING
+    return Kind.PERIOD if is_period(text) else Kind.TEXT
+
+
+def kinds_in(row: Row) -> dict[int, Kind]:
+    """By column, for the cells that are not empty."""
+    return {column: kind_of(cell) for column, cell in enumerate(row) if cell}
+
+
+def cell_at(row: Row, column: int) -> str | Cell:
+    return row[column] if column < len(row) else ""
+
+
+def text_at(row: Row, column: int) -> str:
+    return text_of(row[column]) if column < len(row) else ""
+
+
+def texts_in(row: Row) -> list[str]:
+    return [text_of(cell) for cell in row if cell]
+
+
+def first_label(row: Row) -> str:
+    """What a choice calls the row by."""
+    return tidied(next(iter(texts_in(row)), ""))
+
+
+def tidied(text: str) -> str:
+    return " ".join(text.replace("\ufeff", "").split())
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    """In the order in which they first come, and without the blank."""
+    return list(filter(None, dict.fromkeys(texts)))
+
+
+def mostly(tests: Iterable[bool]) -> bool:
+    outcomes = list(tests)
+    return sum(outcomes) * 2 > len(outcomes)

@@ -1,0 +1,354 @@
+"""A proposal of what each column of a block is, from its title and from the first rows."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.sources.tables.files import ATTRIBUTE
+from manifest_server.sources.vocabulary import RECORD_FIELDS
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.detect.pairs import Pairs
+from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.notation import titles as words
+from manifest_studio.ingest.notation.numbers import looks_missing
+from manifest_studio.ingest.notation.period_parts import counted_by
+from manifest_studio.ingest.notation.periods import is_period, parts_in, split_period
+from manifest_studio.ingest.roles import IDENTIFYING, Role
+
+_OF_TIME = re.compile("year|date|period|time|ann[eé]e|año|jahr", re.I)
+_OF_ANOTHER_TIME = re.compile("base|publi|releas|updat|vintage|edition|extract", re.I)
+_OF_A_CODE = re.compile(r"(?i)\b(code|c[oó]d(igo)?|kod|id|n[or°º]|nace|isic|coicop|fips|age|edad)\b")
+_COUNTERS = ("", "id", "no", "n", "nr", "sn", "slno", "sno", "index", "row")
+_LONGEST_FLAG = 4
+
+
+class Meaning(NamedTuple):
+    role: Role
+    name: str = ""
+    """As `Level.name`."""
+
+
+def parse_role(written: str, keys: list[str]) -> Meaning:
+    """`keys` are those of the levels that a label may name."""
+    kind, _, name = written.partition(":")
+    kind = kind.strip().lower()
+    if kind == Role.LABEL and (coded := title_among(name, keys)):
+        return Meaning(Role.LABEL, coded)
+    if kind == Role.BREAKDOWN and words.identifier(name):
+        return Meaning(Role.BREAKDOWN, words.identifier(name))
+    if kind == Role.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
+        return Meaning(Role.FIELD, name)
+    plain = [role.value for role in Role if role not in (Role.LABEL, Role.FIELD)]
+    if kind in plain and not name:
+        return Meaning(Role(kind))
+    known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
+    raise InputError(f"{quoted(written)} is not a role. Use {known}.")
+
+
+def title_among(title: str, titles: list[str]) -> str | None:
+    alike = (other for other in titles if words.squeezed(other) == words.squeezed(title))
+    return title if title in titles else next(alike, None)
+
+
+def proposed_roles(
+    sample: Sample, declaration: Declaration, settled: Mapping[int, Meaning]
+) -> dict[int, Meaning]:
+    return _Proposal(sample, declaration, settled).run()
+
+
+class _Proposal:
+    def __init__(
+        self, sample: Sample, declaration: Declaration, settled: Mapping[int, Meaning]
+    ) -> None:
+        self._sample = sample
+        self._declaration = declaration
+        self._is_sdmx = declaration.has_partial_keys
+        self._titles = sample.written_titles
+        self._texts = sample.distinct
+        self._settled = settled
+        self._meanings = dict(settled)
+        self._has_a_value_title = Role.VALUE in map(words.role_by_title, self._titles)
+
+    def run(self) -> dict[int, Meaning]:
+        for step in (
+            self._periods_across,
+            self._labels,
+            self._by_title,
+            self._one_of_each,
+            self._areas,
+            self._periods,
+            self._figures,
+            self._the_rest,
+        ):
+            step()
+        return dict(sorted((self._meanings | dict(self._settled)).items()))
+
+    def _open(self) -> list[int]:
+        return [column for column in range(len(self._titles)) if column not in self._meanings]
+
+    def _with(self, role: Role) -> list[int]:
+        return sorted(column for column, meaning in self._meanings.items() if meaning.role is role)
+
+    def _role(self, column: int) -> Role | None:
+        return self._meanings[column].role if column in self._meanings else None
+
+    def _give(self, role: Role, *columns: int, name: str = "") -> None:
+        self._meanings |= dict.fromkeys(columns, Meaning(role, name))
+
+    def _periods_across(self) -> None:
+        sample, titles = self._sample, self._titles
+        found = {n: split for n in self._open() if (split := split_period(titles[n]))}
+        across = [n for n, (period, rest) in found.items() if not rest and is_period(period)]
+        if not any(map(sample.holds_periods, self._open()[:5])):
+            across += [n for n in found if found[n][1] and sample.holds_figures(n)]
+        parts = [n for n, (period, _) in found.items() if not is_period(period)]
+        across += parts if len(parts) > 1 else []
+        self._give(Role.VALUE, *across)
+        for column in self._open() if across else ():
+            title, before = words.squeezed(titles[column]), words.squeezed(titles[column - 1])
+            is_beside = self._role(column - 1) is Role.VALUE and not sample.holds_figures(column)
+            if is_beside and title in ("", "flag", "flags", f"{before}f", f"{before}flag"):
+                self._give(Role.FLAGS if self._texts[column] else Role.IGNORE, column)
+            elif column > min(across) and not self._texts[column]:
+                self._give(Role.IGNORE, column)
+            elif sample.holds_figures(column) and not self._is_a_label(column, min(across)):
+                self._give(Role.VALUE, column)
+
+    def _is_a_label(self, column: int, first_period: int) -> bool:
+        """For a column of numbers beside periods, which may hold codes or more figures."""
+        sample, title = self._sample, self._titles[column]
+        if words.role_by_title(title) is Role.ESTIMATED_AFTER:
+            return True
+        if column > first_period:
+            return False
+        is_named = words.role_by_title(title) or words.says_code(title) or _OF_A_CODE.search(title)
+        is_first = not any(self._texts[other] for other in range(column))
+        is_padded = any(re.match(r"0\d", text) for text in sample.judged(column))
+        is_beside = column == first_period - 1 and bool(title) and not sample.holds_periods(column)
+        return bool(is_named or is_first or is_padded or not is_beside)
+
+    def _labels(self) -> None:
+        pairs = Pairs(self._sample, self._is_sdmx)
+        is_long = self._has_a_value_title
+        candidates = {n for n in self._open() if is_long or not self._sample.holds_measures(n)}
+        for column in sorted(candidates):
+            if (coded := pairs.codes_named_by(column, candidates)) is not None:
+                self._give(Role.LABEL, column, name=self._sample.titles[coded])
+                candidates.discard(column)
+
+    def _by_title(self) -> None:
+        statuses = sum(words.role_by_title(title) is Role.STATUS for title in self._titles)
+        for column in self._open():
+            title = self._titles[column]
+            role, field = self._role_by_title(column), words.field_by_title(title)
+            is_beside_figures = statuses > 1 and not self._has_a_value_title
+            if role is Role.STATUS and is_beside_figures and self._sample.holds_figures(column - 1):
+                self._give(Role.FLAGS, column)
+            elif field in words.PROVENANCE_FIELDS:
+                self._give(Role.FIELD, column, name=field)
+            elif role and not self._is_a_quantity(column, role):
+                self._give(role, column)
+
+    def _role_by_title(self, column: int) -> Role | None:
+        sample, title = self._sample, self._titles[column]
+        role = words.role_by_title(title)
+        if title.lower().startswith(ATTRIBUTE):
+            return Role.NOTE
+        if role is Role.SERIES and column == 0 and sample.holds_periods(column):
+            return Role.PERIOD  # the corner of a table whose header is a row of identifiers
+        if role is Role.PERIOD and self._with(Role.VALUE) and not self._may_be_dated(column):
+            return None  # a corner that names the header row, as "Year" above the regions
+        if role is Role.STATUS and self._is_needed_in_the_key(column, only_in_words=True):
+            return Role.BREAKDOWN  # such as employed and unemployed
+        if role is Role.MULTIPLIER and self._holds_factors(column):
+            return Role.FACTOR
+        is_unused = self._counts_the_rows(column) or not (title or self._texts[column])
+        return Role.IGNORE if is_unused else role
+
+    def _may_be_dated(self, column: int) -> bool:
+        return any(parts_in(text) or text.isdigit() for text in self._sample.judged(column))
+
+    def _holds_factors(self, column: int) -> bool:
+        """A 10 beside a 1000 is ten, where SDMX would have it be ten to the tenth."""
+        texts = self._texts[column]
+        is_a_power = words.squeezed(self._titles[column]) in ("unitmult", "powercode", "magnitude")
+        are_factors = all(re.fullmatch("10*", re.sub("[ ,]", "", text)) for text in texts)
+        return are_factors and (not is_a_power or any(len(text) > 2 for text in texts))
+
+    def _is_a_quantity(self, column: int, role: Role) -> bool:
+        """Area may be hectares, Units the number sold, and Value one of several measures."""
+        sample = self._sample
+        if role is Role.VALUE:
+            return not any(words.role_by_title(title) is Role.PERIOD for title in self._titles) and (
+                not self._with(Role.VALUE) and not self._declaration.format
+            ) and sum(map(sample.holds_measures, self._open())) > 1
+        if self._with(Role.VALUE) or self._has_a_value_title:
+            return False
+        is_counted = role is Role.UNIT and len(self._texts[column]) > 1
+        is_counted = is_counted and not words.says_code(self._titles[column])
+        return (is_counted and sample.holds_figures(column)) or (
+            role in (Role.AREA, Role.BREAKDOWN) and sample.holds_measures(column) and column > 0
+        )
+
+    def _counts_the_rows(self, column: int) -> bool:
+        texts = self._texts[column]
+        is_counting = len(texts) == len(self._sample.lines) and all(map(str.isdigit, texts))
+        is_named_so = words.squeezed(self._titles[column]) in _COUNTERS
+        is_a_label = column + 1 < len(self._titles) and not self._sample.holds_periods(column)
+        is_alone = not column and self._role(1) is Role.VALUE
+        return is_named_so and is_counting and is_a_label and not is_alone
+
+    def _one_of_each(self) -> None:
+        for role, instead in (
+            (Role.SERIES, Role.BREAKDOWN),
+            (Role.UNIT, Role.BREAKDOWN),
+            (Role.VALUE, Role.NOTE),
+            (Role.MULTIPLIER, Role.NOTE),
+        ):
+            columns = [n for n in self._with(role) if words.role_by_title(self._titles[n]) is role]
+            columns.sort(key=lambda n: (n not in self._settled, words.rank_of(self._titles[n])))
+            self._give(instead, *columns[1:])
+
+    def _areas(self) -> None:
+        """Several columns may name one place: by its code, its name, and the places around it."""
+        sample, columns = self._sample, self._with(Role.AREA)
+        if not columns:
+            return
+        coded = [n for n in columns if sample.holds_codes(n)]
+        coded += [n for n in self._open() if words.squeezed(self._titles[n]) == "code"]
+        coded = [n for n in coded if all(sample.follows_from(other, n) for other in columns)]
+        main = max(coded or columns, key=lambda column: (sample.fineness(column), -column))
+        self._give(Role.AREA, main)
+        for column in set(columns) - {main}:
+            if not sample.follows_from(column, main):
+                self._give(Role.BREAKDOWN, column)
+            elif sample.follows_from(main, column) or self._declaration.has_map_codes:
+                if main in coded and column not in coded:
+                    self._give(Role.LABEL, column, name=sample.titles[main])
+                elif coded or sample.fineness(column) == sample.fineness(main):
+                    self._give(Role.NOTE, column)
+
+    def _periods(self) -> None:
+        sample, titles = self._sample, self._titles
+        if not any(map(is_period, (titles[column] for column in self._with(Role.VALUE)))):
+            self._periods_by_content()
+        whole = [column for column in self._with(Role.PERIOD) if sample.holds_periods(column)]
+        finest = max(whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1)
+        has_parts = any((parts := parts_in(t)) and parts.part for t in sample.judged(finest) if whole)
+        for column in () if has_parts else [*self._open(), *self._with(Role.LABEL)]:
+            is_counted = counted_by(titles[column]) and all(map(str.isdigit, sample.judged(column)))
+            if self._texts[column] and (is_counted or self._completes_the_year(column)):
+                self._give_the_period(column)
+        for column in set(self._with(Role.PERIOD)) - {finest} if whole else ():
+            if column in whole and not self._is_sparse(column):
+                # Two that name different years stay periods, and the officer is asked.
+                if self._has_the_years_of(column, finest) and not self._is_sparse(finest):
+                    self._give(Role.IGNORE, column)
+            elif has_parts and not self._is_sparse(column):
+                self._give(Role.IGNORE if sample.follows_from(column, finest) else Role.BREAKDOWN, column)
+
+    def _give_the_period(self, column: int) -> None:
+        """Where the quarters' names label a column of codes, those codes add nothing."""
+        if self._role(column) is Role.LABEL:
+            coded = self._sample.titles.index(self._meanings[column].name)
+            if self._role(coded) is Role.PERIOD:
+                return
+            self._give(Role.IGNORE, coded)
+        self._give(Role.PERIOD, column)
+
+    def _completes_the_year(self, column: int) -> bool:
+        is_own = self._sample.holds_parts_of_a_year(column) and not self._sample.holds_periods(column)
+        return is_own and not self._sample.holds_figures(column)
+
+    def _is_sparse(self, column: int) -> bool:
+        return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)
+
+    def _periods_by_content(self) -> None:
+        if any(self._may_be_dated(column) for column in self._with(Role.PERIOD)):
+            years = [n for n in self._open()[:2] if self._is_sparse(n) and self._sample.holds_periods(n)]
+            if not any(map(self._sample.holds_periods, self._with(Role.PERIOD))):
+                years = [n for n in self._open() if self._sample.holds_periods(n)][:1]
+            self._give(Role.PERIOD, *years)
+            return
+        dated = [n for n in self._open() if self._sample.holds_periods(n) or self._opens_periods(n)]
+        titled = [n for n in dated if _OF_TIME.search(self._titles[n])]
+        asides = [n for n in titled if _OF_ANOTHER_TIME.search(self._titles[n])]
+        others = [n for n in dated if n not in asides]
+        self._give(Role.NOTE, *asides)
+        self._give(Role.PERIOD, *([n for n in titled if n not in asides] or others[:1]))
+
+    def _opens_periods(self, column: int) -> bool:
+        """Whether it has a year, then labels, then another year and the same labels."""
+        texts = [text for text in self._sample.texts[column][:2000] if text]
+        years = [text for text in texts if is_period(str(text))]
+        is_repeating = len(set(texts)) < len(texts) and len(set(years)) == len(years) > 1
+        return is_repeating and texts[0] == years[0] and not self._sample.holds_figures(column)
+
+    def _has_the_years_of(self, column: int, other: int) -> bool:
+        pairs = set(zip(self._sample.texts[column], self._sample.texts[other], strict=True))
+        return all(_years_in(str(own)) & _years_in(str(theirs)) for own, theirs in pairs if own)
+
+    def _figures(self) -> None:
+        if self._with(Role.VALUE):
+            return
+        sample, periods = self._sample, [self._texts[n] for n in self._with(Role.PERIOD)]
+        for column in self._open():
+            title, texts = self._titles[column], self._texts[column]
+            is_coded = any(re.match(r"0\d", text) for text in texts)
+            is_coded |= words.says_code(title) and not sample.holds_measures(column)
+            is_coded |= not column and not sample.holds_measures(0) and len(self._open()) > 1
+            if self._role(column - 1) is Role.VALUE and self._holds_flags(column):
+                self._give(Role.FLAGS, column)
+            elif texts in periods:
+                self._give(Role.IGNORE, column)
+            elif (sample.holds_figures(column) or all(map(looks_missing, texts))) and not is_coded:
+                self._give(Role.VALUE, column)
+
+    def _holds_flags(self, column: int) -> bool:
+        if re.search("(?i)(flag|status|mark)s?$", self._titles[column]):
+            return True
+        texts = self._texts[column]
+        are_short = bool(texts) and all(len(text) <= _LONGEST_FLAG for text in texts)
+        is_untitled = words.squeezed(self._titles[column]) in ("", "codes")
+        return are_short and is_untitled and not self._sample.holds_figures(column)
+
+    def _the_rest(self) -> None:
+        """A column is a breakdown unless it looks like a note and the rows differ without it."""
+        sample, undecided, periods = self._sample, self._open(), self._with(Role.PERIOD)
+        self._give(Role.BREAKDOWN, *undecided)
+        last_key = max(periods, default=len(self._titles))
+        dated = [not periods or text[:1].isalnum() for text in sample.texts[last_key if periods else 0]]
+        for column in reversed(undecided):
+            texts = zip(sample.texts[column], dated, strict=True)
+            has_gaps = any(not text and is_dated for text, is_dated in texts)
+            trails = self._is_sdmx and column > last_key
+            repeats = periods and sample.holds_periods(column) and self._has_the_years_of(column, periods[0])
+            if self._texts[column] and all(map(looks_missing, self._texts[column])):
+                self._give(Role.STATUS if periods else Role.IGNORE, column)
+            elif sample.holds_measures(column) and column > min(self._with(Role.VALUE), default=0) - 2 and column:
+                self._give(Role.NOTE, column)
+            elif (repeats or has_gaps or trails) and not self._is_needed_in_the_key(column):
+                self._give(Role.IGNORE if repeats else Role.NOTE, column)
+        for column in self._with(Role.NOTE):
+            is_a_source = words.squeezed(self._titles[column]) in ("source", "datasource", "title")
+            if is_a_source and self._is_needed_in_the_key(column):
+                self._give(Role.BREAKDOWN, column)
+
+    def _is_needed_in_the_key(self, column: int, only_in_words: bool = False) -> bool:
+        """Whether two rows differ in this column and in no other that identifies a figure."""
+        are_codes = all(len(text) <= _LONGEST_FLAG for text in self._texts[column])
+        if only_in_words and (self._declaration.format or are_codes):
+            return False
+        others = [
+            other
+            for other, title in enumerate(self._titles)
+            if other != column
+            and (self._role(other) or words.role_by_title(title) or Role.BREAKDOWN) in IDENTIFYING
+        ]
+        return self._sample.count_of_keys([*others, column]) > self._sample.count_of_keys(others)
+
+
+def _years_in(text: str) -> set[str]:
+    return set(re.findall(r"(?:19|20)\d\d", text))

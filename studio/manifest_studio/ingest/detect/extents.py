@@ -1,0 +1,79 @@
+"""Blocks that the officer has marked, anchored to the rows around them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from manifest_server.errors import InputError
+from manifest_studio.ingest.choices import Extent
+from manifest_studio.ingest.containers.sheet import Line, Sheet
+from manifest_studio.ingest.detect.cells import first_label, text_at, texts_in
+from manifest_studio.ingest.detect.regions import Region, Window
+from manifest_studio.ingest.notation.periods import without_dates
+
+_MOST_LABELS_IN_A_HEADING = 3
+
+
+def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
+    """The extent of the figures in this rectangle."""
+    below, above, width = "", "", 0
+    for anchor, (number, row) in _anchored(Window(sheet).lines()):
+        if number < rows.start:
+            below = anchor
+        elif number in rows:
+            width = max(width, *(column + 1 for column, cell in enumerate(row) if cell))
+        else:
+            above = anchor
+            break
+    if not width:
+        raise InputError("Those rows are empty. Mark the cells that hold the figures.")
+    return Extent(below, above, columns.start, None if columns.stop >= width else columns[-1])
+
+
+def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | None:
+    """None if the sheet no longer has the rows that the extents are anchored to."""
+    lines = list(_anchored(Window(window.sheet).lines()))
+    positions = {anchor: position for position, (anchor, _) in enumerate(lines)}
+    if any(a and a not in positions for extent in extents for a in (extent.below, extent.above)):
+        return None
+    spans = [
+        (positions.get(extent.below, -1) + 1, positions.get(extent.above, len(lines)), extent)
+        for extent in extents
+    ]
+    regions = []
+    for start, stop, extent in sorted(spans, key=lambda span: (span[0], span[2].first_column)):
+        earlier = max((end for _, end, _ in spans if end <= start), default=0)
+        beside = [e.last_column for s, end, e in spans if s < stop and start < end and e != extent]
+        left = max((n + 1 for n in beside if n is not None and n < extent.first_column), default=0)
+        right = Window.columns.stop if extent.last_column is None else extent.last_column + 1
+        own = Window(window.sheet, range(left, right) if beside else Window.columns, window.reads_hidden)
+        first, last = lines[start][1][0], lines[stop - 1][1][0]
+        top = lines[earlier - 1][1][0] if earlier else 0
+        is_last = stop == max(end for _, end, _ in spans)
+        region = _region(own, top, range(first, last + 1), range(extent.first_column, right), is_last)
+        regions += [region] if region.sample else []
+    return regions
+
+
+def _region(window: Window, top: int, rows: range, columns: range, is_last: bool) -> Region:
+    region = Region(window, [], figure_columns=columns)
+    for number, row in window.lines():
+        has_figures = any(text_at(row, n) for n in range(columns.start, min(len(row), columns.stop)))
+        if top < number < rows.start:
+            region.above.append((number, row))
+        elif number in rows and (has_figures or len(texts_in(row)) > _MOST_LABELS_IN_A_HEADING):
+            region.add(number, row)
+        elif number in rows:
+            region.among[number] = row
+        elif number >= rows.stop and is_last:
+            region.below.append((number, row))
+    return region
+
+
+def _anchored(lines: Iterable[Line]) -> Iterator[tuple[str, Line]]:
+    """A row's anchor is its first label without any date, and which such row it is."""
+    seen: Counter[str] = Counter()
+    for line in lines:
+        label = re.sub(r"\d", "", without_dates(first_label(line[1])))[:60].strip()
+        seen[label] += 1
+        yield f"{label} #{seen[label]}", line

@@ -1,0 +1,272 @@
+"""What each header row says about the columns of figures."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.containers.sheet import Cell
+from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
+from manifest_studio.ingest.detect.headers import HeaderRow
+from manifest_studio.ingest.detect.label_columns import BY_CHOICE
+from manifest_studio.ingest.detect.period_headings import SUMMARY, split_headings
+from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.notation.periods import (
+    is_period,
+    is_the_whole_year,
+    parts_in,
+    split_period,
+)
+from manifest_studio.ingest.notation.titles import field_by_title
+from manifest_studio.ingest.notation.totals import is_summary
+from manifest_studio.ingest.notation.units import says_change
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import IDENTIFYING, Role
+
+ACROSS = "CATEGORY"
+"""The breakdown whose codes are the headings of the columns of figures."""
+UNTITLED = "it has no heading"
+
+_MEASURE = "Columns of another kind"
+_FIELDS_OF_A_COLUMN = (
+    *("name", "measurement_unit", "UNIT_MULT", "periodicity", "seasonal_adjustment", "RELEASE"),
+    *("aliases", "definition_long", "sources", "base_period", "license", "database_id"),
+)
+
+
+def add_header_levels(sketch: Sketch) -> None:
+    header = sketch.layout.header
+    _leave_out_untitled(sketch)
+    undecided: list[Level] = []
+    for position, row in enumerate(header.rows, start=1):
+        key = "Header row" if len(header.rows) == 1 else f"Header row {position}"
+        level = Level(key, Place.HEADER, Role.IGNORE, rows=(row.number,), across=_across(sketch, row))
+        chosen = sketch.chosen(key)
+        if not any(cell.text for cell in level.across.values()):
+            continue
+        if chosen.role is Role.PERIOD if chosen else _holds_periods(sketch, row, level):
+            undecided += _add_periods(sketch, level)
+        elif not chosen and (described := _describing(sketch, row, level)):
+            sketch.add(described)
+        else:
+            undecided.append(level)
+    undecided = _settle_undated(sketch, undecided)
+    _add_categories(sketch, [_within(level, sketch.figure_columns) for level in undecided])
+    _tell_repeated_headings_apart(sketch)
+
+
+def _across(sketch: Sketch, row: HeaderRow) -> dict[int, Cell]:
+    """A column left of where the figures seemed to start has its title as its heading."""
+    header, titles = sketch.layout.header, sketch.layout.sample.written_titles
+    is_last = row is header.main_rows[-1]
+    return {
+        column: row.headings.get(column) or Cell(titles[column] if is_last and column < header.first_figures else "")
+        for column in sketch.figure_columns
+    }
+
+
+def _within(level: Level, columns: Iterable[int]) -> Level:
+    return replace(level, across={column: level.across[column] for column in columns})
+
+
+def _leave_out(sketch: Sketch, column: int, reason: str) -> None:
+    sketch.figure_columns.remove(column)
+    if sketch.layout.sample.distinct[column]:
+        sketch.left_out_columns[column] = reason
+
+
+def _leave_out_untitled(sketch: Sketch) -> None:
+    titles = sketch.layout.sample.written_titles
+    for column in [column for column in sketch.figure_columns if not titles[column]]:
+        if len(sketch.figure_columns) > 1:
+            _leave_out(sketch, column, UNTITLED)
+
+
+def _has_years(levels: Iterable[Level]) -> bool:
+    return any(is_period(text) for level in levels for text in level.samples[:20])
+
+
+def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
+    texts = distinct(cell.text for cell in level.across.values())
+    splits = [split for text in texts if (split := split_period(text))]
+    periods = sketch.having(Role.PERIOD)
+    if row not in sketch.layout.header.main_rows:
+        return False
+    is_counting = all(text.isdigit() and 0 < int(text) < 54 for text in texts)
+    if is_counting and _has_years(periods):
+        return len(texts) in (2, 4, 12) and any(other.across for other in periods)
+    if _has_years(other for other in periods if not other.across):
+        # Beside a column of years, the 2015 of "GDP in prices of 2015" is part of a name.
+        parts = [period for period, _ in splits if not is_period(period)]
+        return len(parts) > 1 and len(parts) * 2 >= len(texts)
+    is_carried = all(split_headings([cell.text for cell in level.across.values()]).periods)
+    is_bare = any(is_period(period) and not rest for period, rest in splits)
+    is_the_last_chance = is_bare and not periods and row is sketch.layout.header.main_rows[-1]
+    return len(splits) * 2 >= len(texts) or is_carried or is_the_last_chance
+
+
+def _add_periods(sketch: Sketch, level: Level) -> list[Level]:
+    """Returns the level of what its headings say besides, if they say anything."""
+    cells = list(level.across.values())
+    periods, years, rests = split_headings([cell.text for cell in cells])
+    for position, cell in enumerate(cells):
+        if cell.text.isdigit() and len(cell.text) < 3:
+            periods[position], rests[position] = cell.text, ""
+
+    def across(texts: list[str]) -> dict[int, Cell]:
+        own = (c if c.text == t else Cell(t) for c, t in zip(cells, texts, strict=True))
+        return dict(zip(level.across, own, strict=True))
+
+    sketch.add(replace(level, role=Role.PERIOD, across=across(periods)))
+    if any(years):
+        key = f"The year in {level.key}"
+        sketch.add(replace(level, key=key, role=Role.PERIOD, across=across(years), is_derived=True))
+    besides = replace(level, key=f"{level.key}, besides the period", across=across(rests))
+    return [besides] if any(rests) else []
+
+
+def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
+    """The level of a row that describes its columns without naming them."""
+    header = sketch.layout.header
+    if row.holds_identifiers:
+        return replace(level, role=Role.SERIES)
+    if row in header.main_rows:
+        return None
+    name = field_by_title(row.key)
+    if row.holds_units or name == "measurement_unit":
+        return replace(level, role=Role.UNIT)
+    is_the_name = not row.key and row is header.rows[0]
+    if is_the_name or name in _FIELDS_OF_A_COLUMN:
+        return replace(level, role=Role.FIELD, name=name or "name")
+    return level
+
+
+def _settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
+    """Among columns of periods may stand totals, changes, and figures whose period is not given."""
+    dated = [level for level in sketch.having(Role.PERIOD) if level.across]
+    if not dated:
+        return others
+    given: dict[int, Cell] = {}
+    measures: dict[int, Cell] = {}
+    years_down = _has_years(level for level in sketch.having(Role.PERIOD) if not level.across)
+    are_changes = {n for n in sketch.figure_columns if says_change(_heading(others, n))}
+    spans = _spans(sketch, dated)
+    for column in list(sketch.figure_columns):
+        heading, has_period = _heading(others, column), bool(_heading(dated, column))
+        is_change = column in are_changes and len(are_changes) < len(sketch.figure_columns)
+        if (has_period and is_change) or (not has_period and years_down):
+            measures[column] = Cell(heading)
+        elif column in spans and not heading:
+            _leave_out(sketch, column, "a change or a sum over several periods")
+        elif not has_period and (period := _period_for(sketch, column, dated)):
+            given[column] = Cell(period)
+    is_split = {level.rows for level in dated}
+    others = [_without(level, measures, is_total=level.rows in is_split and len(dated) > 1) for level in others]
+    for key, role, across in (("Periods that you gave", Role.PERIOD, given), (_MEASURE, Role.MEASURE, measures)):
+        if across:
+            sketch.add(Level(key, Place.HEADER, role, across=across, is_derived=role is Role.PERIOD))
+    return others
+
+
+def _heading(levels: Iterable[Level], column: int) -> str:
+    return " ".join(distinct(level.across.get(column, Cell("")).text for level in levels))
+
+
+def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
+    """`is_total` where a "Total" among the quarters under a year is that year itself."""
+    blank = (n for n, cell in level.across.items() if n in measures or (is_total and is_the_whole_year(cell.text)))
+    return replace(level, across={**level.across, **dict.fromkeys(blank, Cell(""))})
+
+
+def _spans(sketch: Sketch, dated: list[Level]) -> set[int]:
+    """The columns such as 2022-2023 that stand after columns for both of those years."""
+    pieces = {n: parts_in(_heading(dated, n)) for n in sketch.figure_columns}
+    years = {n: piece.year for n, piece in pieces.items() if piece}
+    single = {year for year in years.values() if "/" not in year}
+    return {n for n, year in years.items() if "/" in year and set(year.split("/")) <= single}
+
+
+def _period_for(sketch: Sketch, column: int, dated: list[Level]) -> str:
+    title = sketch.layout.sample.titles[column]
+    answer = sketch.choices.periods.get(title, "")
+    if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):
+        _leave_out(sketch, column, SUMMARY)
+        return ""
+    following = (_heading(dated, n) for n in sketch.figure_columns if n == column + 1)
+    question = Question(
+        "periods",
+        f"The column {quoted(title)} has figures and no period. Give its period, or leave it out.",
+        next(filter(is_period, following), LEAVE_OUT),
+        (title,),
+    )
+    if (answer := sketch.answer(question)) == LEAVE_OUT:
+        _leave_out(sketch, column, BY_CHOICE)
+    return "" if answer == LEAVE_OUT else answer
+
+
+def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
+    is_one_series = any(level.across for level in sketch.having(Role.PERIOD)) or sketch.having(Role.SERIES)
+    role = Role(sketch.choices.across or (Role.BREAKDOWN if is_one_series else Role.SERIES))
+    needed = _needed(sketch, levels)
+    names = (f"{ACROSS}_{n}" if n > 1 else ACROSS for n in range(1, len(levels) + 1))
+    for level in reversed(levels):
+        texts = [cell.text for cell in level.across.values()]
+        if not any(texts):
+            continue
+        own = Role.NOTE if role is not Role.SERIES and len(set(texts)) > 1 else Role.TITLE
+        if level.key in needed:
+            own = Role.BREAKDOWN if role is Role.AREA and sketch.having(Role.AREA) else role
+        elif _is_numeric(level):
+            own = Role.IGNORE
+        sketch.add(replace(level, role=own, name=next(names) if own is not Role.TITLE else ""))
+    # The outer heading comes first in an identifier.
+    sketch.levels.sort(key=lambda level: (level.place is Place.HEADER, level.rows[:1] if level.across else ()))
+
+
+def _is_numeric(level: Level) -> bool:
+    return mostly(kind_of(cell) in VALUES for cell in level.across.values())
+
+
+def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
+    """The fewest of the levels that tell the columns apart. Words are kept before numbers, and
+    lower rows before upper ones."""
+    fixed = [level for level in sketch.having(*IDENTIFYING) if level.across]
+    kept = list(levels)
+    most = _count_of_columns(sketch, [*fixed, *kept])
+    # A heading that changes only with the period is still part of what its figures are.
+    for level in sorted(levels, key=lambda level: not _is_numeric(level)):
+        others = [other for other in kept if other is not level]
+        is_varied = len({cell.text for cell in level.across.values()}) > 1
+        is_the_last = is_varied and not others and not _is_numeric(level) and not sketch.having(Role.SERIES)
+        if _count_of_columns(sketch, [*fixed, *others]) == most and not is_the_last:
+            kept = others
+    return {level.key for level in kept}
+
+
+def _count_of_columns(sketch: Sketch, levels: list[Level]) -> int:
+    return len(set(_column_keys(sketch, levels)))
+
+
+def _column_keys(sketch: Sketch, levels: list[Level]) -> list[tuple[str, ...]]:
+    return [tuple(level.across.get(n, Cell("")).text for level in levels) for n in sketch.figure_columns]
+
+
+def _tell_repeated_headings_apart(sketch: Sketch) -> None:
+    levels = [level for level in sketch.having(*IDENTIFYING) if level.across]
+    named = [level for level in levels if level.role in (Role.SERIES, Role.BREAKDOWN)]
+    keys = _column_keys(sketch, levels)
+    counts = Counter(keys)
+    if not named or len(counts) == len(keys):
+        return
+    level, before, across, repeated = named[-1], "", {}, []
+    for column, key in zip(sketch.figure_columns, keys, strict=True):
+        cell = across[column] = level.across.get(column, Cell(""))
+        if counts[key] == 1:
+            before = cell.text
+        elif before and cell.text:
+            across[column] = cell._replace(text=f"{before}: {cell.text}")
+            repeated.append(cell.text)
+    text = f"The heading {listed(map(quoted, distinct(repeated)), most=3)} stands again in another column."
+    if repeated and sketch.answer(Question("repeats", text, "qualify")) == "qualify":
+        sketch.change(level, across=across)

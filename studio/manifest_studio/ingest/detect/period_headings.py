@@ -1,0 +1,141 @@
+"""Headings in which a year is given once for the months, quarters or labels around it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from manifest_studio.ingest.containers.sheet import Cell, as_cell
+from manifest_studio.ingest.detect.cells import cell_at
+from manifest_studio.ingest.detect.sketch import Sketch, changes_only, texts_down
+from manifest_studio.ingest.notation.period_parts import Parts
+from manifest_studio.ingest.notation.periods import (
+    is_part_of_a_year,
+    is_period,
+    is_the_whole_year,
+    parts_in,
+    split_period,
+)
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import Role
+
+SUMMARY = "a summary of other figures"
+
+
+class SplitHeadings(NamedTuple):
+    """Each list has an entry for each heading."""
+
+    periods: list[str]
+    years: list[str]
+    """The year that a heading takes from one before or after it."""
+    rests: list[str]
+    """What a heading says besides its period."""
+
+
+def split_headings(texts: Sequence[str]) -> SplitHeadings:
+    splits = [split_period(text) or ("", text) for text in texts]
+    periods, rests = [period for period, _ in splits], [rest for _, rest in splits]
+    undated = Counter(rest for period, rest in splits if rest and not period)
+    dated = [period for period in periods if is_period(period)]
+    parts = [parts_in(period) for period in periods]
+    if undated and min(undated.values()) > 1 and is_period(periods[0]) and len(dated) > 1:
+        # "Total 2019, Men, Women, Total 2020, Men, Women"
+        for position in range(1, len(periods)):
+            periods[position] = periods[position] or periods[position - 1]
+    years = carried_years(parts, [bool(part and part.part) for part in parts])
+    return SplitHeadings(periods, years, rests)
+
+
+def carried_years(pieces: Sequence[Parts | None], wants_one: Sequence[bool]) -> list[str]:
+    """The year for each heading that lacks its own. A year may open its months, stand among them,
+    or close them."""
+    stated = [piece.year if piece else "" for piece in pieces]
+    known = [position for position, year in enumerate(stated) if year]
+    if not known:
+        return stated
+    last = pieces[known[-1]]
+    is_closing = known[-1] >= len(stated) - 1 and any(wants_one[: known[0]]) and last and not last.part
+    if not is_closing and any(wants_one[: known[0]]):
+        for run in _runs(pieces):
+            if len(own := {stated[position] for position in run} - {""}) == 1:
+                stated[run[0]] = own.pop()
+    years, year = [""] * len(stated), ""
+    for position in range(len(stated))[:: -1 if is_closing else 1]:
+        year = stated[position] or year
+        piece = pieces[position]
+        years[position] = year if wants_one[position] and not (piece and piece.year) else ""
+    return years
+
+
+def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
+    """The positions of each run of months or quarters that does not go back."""
+    runs: list[list[int]] = []
+    last = "~"
+    for position, piece in enumerate(pieces):
+        if piece and piece.part:
+            if piece.part <= last:
+                runs.append([])
+            runs[-1].append(position)
+            last = piece.part
+    return runs
+
+
+def complete_period_columns(sketch: Sketch) -> None:
+    levels = [level for level in sketch.having(Role.PERIOD) if level.place is Place.COLUMN]
+    years = [level for level in levels if any(map(is_period, level.samples))]
+    others = [level for level in levels if level not in years]
+    if len(years) == 1 and others and "" in texts_down(years[0], sketch.lines()):
+        _fill_years(sketch, years[0], others[0])
+    elif len(levels) == 1 and years and not all(map(is_period, levels[0].samples)):
+        _split_column(sketch, levels[0])
+    _leave_out_a_grand_total(sketch, [level for level in levels if any(map(is_part_of_a_year, level.samples))])
+
+
+def _fill_years(sketch: Sketch, of_years: Level, of_parts: Level) -> None:
+    lines = list(sketch.layout.region.lines())
+    own, beside = texts_down(of_years, lines), texts_down(of_parts, lines)
+    pieces = []
+    for year, part in zip(own, beside, strict=True):
+        first, second = parts_in(year), parts_in(part)
+        number = f"N{part:0>2}" if part.isdigit() else ""
+        pieces.append(Parts(first.year if first else "", second.part if second else number))
+    carried = carried_years(pieces, list(map(bool, beside)))
+    # A label beside no month, such as "Year to date", stays, so that its row is not the year's.
+    cells = (Cell(year or text) for year, text in zip(carried, own, strict=True))
+    sketch.change(of_years, down=changes_only(zip((n for n, _ in lines), cells, strict=True)))
+
+
+def _split_column(sketch: Sketch, level: Level) -> None:
+    lines = list(sketch.layout.region.lines())
+    numbers, texts = [number for number, _ in lines], texts_down(level, lines)
+    split = split_headings(texts)
+
+    def down(headings: list[str]) -> dict[int, Cell]:
+        return changes_only(zip(numbers, map(Cell, headings), strict=True))
+
+    if any(split.years):
+        key = f"The year in {level.key}"
+        sketch.add(Level(key, Place.COLUMN, Role.PERIOD, down=down(split.years), is_derived=True))
+    rests = Counter(rest for period, rest in zip(split.periods, split.rests, strict=True) if period)
+    # A few rows such as "Average 2020" are summaries. Many are categories.
+    if sum(count for rest, count in rests.items() if rest and count > 1) * 3 >= len(texts):
+        sketch.change(level, down=down([p or t for p, t in zip(split.periods, texts, strict=True)]))
+        key = f"{level.key}, besides the period"
+        sketch.add(Level(key, Place.COLUMN, Role.BREAKDOWN, "CATEGORY", down=down(split.rests)))
+    elif any(split.years) and level.column is not None:
+        wholes = [as_cell(cell_at(row, level.column)).text for _, row in lines]
+        if sum(map(is_the_whole_year, wholes)) > 1:
+            pieces = [parts_in(text) for text in texts]
+            wanted = [bool(piece) or is_the_whole_year(text) for piece, text in zip(pieces, texts, strict=True)]
+            sketch.change(sketch.levels[-1], down=down(carried_years(pieces, wanted)))
+
+
+def _leave_out_a_grand_total(sketch: Sketch, levels: list[Level]) -> None:
+    """Among months, a "Total" for each year is that year's. A single one at the end is not."""
+    for level in levels:
+        lines = sketch.lines()
+        texts = texts_down(level, lines)
+        totals = [n for (n, _), text in zip(lines, texts, strict=True) if is_the_whole_year(text)]
+        parts = [text for text in texts if re.search(r"\w", text) and not is_the_whole_year(text)]
+        if totals == [lines[-1][0]] and len(set(parts)) < len(parts):
+            sketch.left_out_rows[totals[0]] = SUMMARY

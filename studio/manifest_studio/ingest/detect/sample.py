@@ -1,0 +1,70 @@
+"""The first rows of a block, column by column, and what they show of each column."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice, zip_longest
+
+from manifest_studio.ingest.containers.sheet import Line, text_of
+from manifest_studio.ingest.detect.cells import distinct, mostly
+from manifest_studio.ingest.detect.headers import unique_titles
+from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
+from manifest_studio.ingest.notation.periods import is_part_of_a_year, is_period
+from manifest_studio.ingest.notation.titles import says_code, squeezed
+
+_TEXTS_JUDGED = 300
+
+
+class Sample:
+    def __init__(self, written_titles: list[str], lines: list[Line]) -> None:
+        self.written_titles = written_titles
+        self.titles = unique_titles(written_titles)
+        self.lines = lines
+        width = len(written_titles)
+        padded = zip_longest(*(row for _, row in lines), [""] * width, fillvalue="")
+        self.cells = [column[:-1] for column in islice(padded, width)]
+        self.texts = [
+            list(cells) if set(map(type, cells)) == {str} else list(map(text_of, cells))
+            for cells in self.cells
+        ]
+
+    @cached_property
+    def distinct(self) -> list[list[str]]:
+        return [distinct(map(str, texts)) for texts in self.texts]
+
+    def judged(self, column: int) -> list[str]:
+        return self.distinct[column][:_TEXTS_JUDGED]
+
+    def holds_periods(self, column: int) -> bool:
+        return mostly(map(is_period, self.judged(column)))
+
+    def holds_parts_of_a_year(self, column: int) -> bool:
+        """Whether it has months, quarters or days, some of them perhaps with their years."""
+        texts = [str(text) for text in self.texts[column][:_TEXTS_JUDGED] if text]
+        return mostly(is_period(text) or is_part_of_a_year(text) for text in texts)
+
+    def holds_figures(self, column: int) -> bool:
+        return mostly(looks_like_a_figure(t) for t in self.judged(column) if not looks_missing(t))
+
+    def holds_measures(self, column: int) -> bool:
+        """Whether its figures have decimals, which codes have not."""
+        texts = self.distinct[column]
+        return self.holds_figures(column) and any(re.search(r"\d[.,]\d", text) for text in texts)
+
+    def holds_codes(self, column: int) -> bool:
+        texts = self.distinct[column]
+        are_codes = texts and all(" " not in text and text == text.upper() for text in texts)
+        return says_code(self.written_titles[column]) or bool(are_codes)
+
+    def follows_from(self, column: int, other: int) -> bool:
+        """Whether each text of the other column always has the same text beside it in this one."""
+        pairs = set(zip(self.texts[other], self.texts[column], strict=True))
+        alike = {(squeezed(code) or code, squeezed(text)) for code, text in pairs if code}
+        return len(alike) == len({code for code, _ in alike})
+
+    def count_of_keys(self, columns: Iterable[int]) -> int:
+        return len(set(zip(*(self.texts[column] for column in columns), strict=True))) or 1
+
+    def fineness(self, column: int) -> tuple[int, int]:
+        """Greater for the column that names smaller places: it has more of them, or more gaps."""
+        return len(self.distinct[column]), self.texts[column].count("")

@@ -1,0 +1,128 @@
+"""A block while its plan is being worked out."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from manifest_studio.ingest.choices import Choices, Question
+from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet
+from manifest_studio.ingest.detect.cells import distinct, text_at
+from manifest_studio.ingest.detect.columns import Meaning, parse_role, title_among
+from manifest_studio.ingest.detect.headers import Header
+from manifest_studio.ingest.detect.regions import Region
+from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.plan import Caption, Level, Place
+from manifest_studio.ingest.roles import IDENTIFYING, Role
+
+_SAMPLES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """What is known of a block from where its cells stand, whatever the officer chooses."""
+
+    region: Region
+    header: Header
+    sample: Sample
+    caption: Caption
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.region.window.sheet
+
+
+@dataclass
+class Sketch:
+    layout: Layout
+    declaration: Declaration
+    choices: Choices
+    levels: list[Level] = field(default_factory=list)
+    figure_columns: list[int] = field(default_factory=list)
+    flag_columns: dict[int, int] = field(default_factory=dict)
+    left_out_columns: dict[int, str] = field(default_factory=dict)
+    left_out_rows: dict[int, str] = field(default_factory=dict)
+    heading_rows: set[int] = field(default_factory=set)
+    questions: list[Question] = field(default_factory=list)
+
+    def having(self, *roles: Role) -> list[Level]:
+        return [level for level in self.levels if level.role in roles]
+
+    def chosen(self, key: str) -> Meaning | None:
+        """The role that the officer has given to a level or a column, if any."""
+        found = title_among(key, list(self.choices.roles))
+        keys = [*self.layout.sample.titles, *(level.key for level in self.levels)]
+        return parse_role(self.choices.roles[found], keys) if found else None
+
+    def add(self, level: Level) -> Level:
+        """Adds a level with its samples, and with the officer's role in place of the proposal."""
+        if not level.is_derived and (meaning := self.chosen(level.key)):
+            name = meaning.name or (level.name if level.role is not Role.LABEL else "")
+            level = replace(level, role=meaning.role, name=name)
+        if not level.samples:
+            headings = (*level.across.values(), *level.down.values())
+            level = replace(level, samples=samples_of(cell.text for cell in headings))
+        self.levels.append(level)
+        return level
+
+    def change(self, level: Level, **changes: object) -> Level:
+        position = next(n for n, own in enumerate(self.levels) if own.key == level.key)
+        self.levels[position] = replace(self.levels[position], **changes)  # type: ignore[arg-type]
+        return self.levels[position]
+
+    def answer(self, question: Question) -> str:
+        """The officer's choice. Without one the question is asked, and its proposal is used."""
+        made = getattr(self.choices, question.setting)
+        if not isinstance(made, str):
+            made = made.get(question.subjects[0], "")
+        if not made:
+            self.questions.append(question)
+        return str(made or question.proposal)
+
+    def lines(self) -> list[Line]:
+        """The sampled rows of figures that are not left out."""
+        lines = self.layout.sample.lines
+        return [line for line in lines if line[0] not in self.left_out_rows]
+
+    def row_levels(self, without: Level | None = None) -> list[Level]:
+        """Those that tell one row from another."""
+        skipped = without.key if without else None
+        levels = self.having(*IDENTIFYING)
+        return [level for level in levels if not level.across and level.key != skipped]
+
+    def has_repeats(self, levels: Sequence[Level]) -> bool:
+        """Whether two rows of figures have the same headings in all of these levels."""
+        lines = self.lines()
+        return len(set(keys_of(levels, lines))) < len(lines)
+
+
+def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(distinct(texts)[:_SAMPLES])
+
+
+def texts_down(level: Level, lines: Sequence[Line]) -> list[str]:
+    """The heading that each of the rows has in a level."""
+    if level.down or level.column is None:
+        starts, headings = list(level.down), [Cell(""), *level.down.values()]
+        return [headings[bisect_right(starts, number)].text for number, _ in lines]
+    return [text_at(row, level.column) for _, row in lines]
+
+
+def keys_of(levels: Sequence[Level], lines: Sequence[Line]) -> list[tuple[str, ...]]:
+    columns = [texts_down(level, lines) for level in levels]
+    return list(zip(*columns, strict=True)) if columns else [()] * len(lines)
+
+
+def changes_only(headings: Iterable[tuple[int, Cell]]) -> dict[int, Cell]:
+    """As `Level.down`, from each row's heading."""
+    down: dict[int, Cell] = {}
+    last = None
+    for number, heading in headings:
+        if heading != last:
+            down[number] = last = heading
+    return down
+
+
+def constant(key: str, role: Role, text: str, name: str = "") -> Level:
+    """A level with one heading for the whole block."""
+    return Level(key, Place.BLOCK, role, name, down={0: Cell(text)})

@@ -1,0 +1,145 @@
+"""The tables of a file. Alike blocks, on one sheet or several, are one table."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from manifest_studio.ingest.choices import SheetChoices
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.detect.blocks import regions_in
+from manifest_studio.ingest.detect.captions import caption_of
+from manifest_studio.ingest.detect.cells import distinct, texts_in
+from manifest_studio.ingest.detect.headers import Header
+from manifest_studio.ingest.detect.regions import Window
+from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.detect.sketch import Layout
+from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.notation.periods import is_period, split_period, without_dates
+from manifest_studio.ingest.notation.places import is_place
+from manifest_studio.ingest.notation.titles import squeezed
+
+_SAYS_NOTHING = re.compile(
+    r"(sheet|data|tab|table|tabla|tabell?e?|cuadro|feuil|hoja|page|лист)[ _.]?\d{0,3}", re.I
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FoundTable:
+    key: str
+    layouts: tuple[Layout, ...]
+    declaration: Declaration
+    sheet_count: int = 0
+    """How many alike sheets the file has, of which not all need be loaded."""
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return list(dict.fromkeys(layout.sheet for layout in self.layouts))
+
+    @cached_property
+    def tab(self) -> str:
+        """Its sheet's name, if it has one sheet."""
+        return self.sheets[0].tab if len(self.sheets) == 1 else ""
+
+    @cached_property
+    def title(self) -> str:
+        """What the titles of all its blocks have in common."""
+        titles = distinct(layout.caption.title for layout in self.layouts)
+        return self.declaration.title or _common_start(titles)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """Its columns' titles without the periods, by which its next release is known."""
+        titles = self.layouts[0].sample.titles
+        own = [title for title in titles if not split_period(re.sub(r" \(column \d+\)$", "", title))]
+        is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
+        return sorted([*map(squeezed, own), *(["sheet"] if is_told_apart else [])])
+
+    @cached_property
+    def opening(self) -> str:
+        """The start of what stands above its header."""
+        lines = self.layouts[0].header.title_lines[:4]
+        return " / ".join(" ".join(texts_in(row)[:2]) for _, row in lines)
+
+
+def is_a_name(tab: str) -> bool:
+    """Whether a sheet's name says something about its figures, as Sheet1 does not."""
+    return bool(tab) and not _SAYS_NOTHING.fullmatch(tab)
+
+
+def layouts_of(sheet: Sheet, choices: SheetChoices) -> list[Layout]:
+    layouts: list[Layout] = []
+    regions = regions_in(Window(sheet, reads_hidden=choices.reads_hidden), choices.extents)
+    for region in regions:
+        header = Header(region)
+        # The notes at the foot of a sheet hold for each block above them.
+        below = region.below or regions[-1].below
+        caption = caption_of(header.title_lines, below, layouts[0].caption if layouts else None)
+        layouts.append(Layout(region, header, Sample(header.written_titles, region.sample), caption))
+    return layouts
+
+
+def find_tables(
+    sheets: Sequence[tuple[Sheet, Declaration]], layouts: Callable[[Sheet], list[Layout]]
+) -> list[FoundTable]:
+    """Of the sheets of one file."""
+    groups: list[tuple[list[Layout], Declaration]] = []
+    for sheet, declaration in sheets:
+        for layout in layouts(sheet):
+            alike = (own for own, _ in groups if not declaration.format and _are_alike(own[0], layout))
+            if (group := next(alike, None)) is None:
+                groups.append(([layout], declaration))
+            else:
+                group.append(layout)
+    tables: list[FoundTable] = []
+    for group, declaration in groups:
+        name = group[0].sheet.name
+        number = 1 + sum(table.layouts[0].sheet.name == name for table in tables)
+        table = FoundTable(name, tuple(group), declaration)
+        tables.append(replace(table, key=f"{name}, table {number}") if number > 1 else table)
+    return tables
+
+
+def _are_alike(first: Layout, other: Layout) -> bool:
+    if _categories(first) != _categories(other):
+        return False
+    if first.sheet is other.sheet:
+        is_wide = any(map(split_period, _headings(first)))
+        # Where periods run across, the corner is free to name the block.
+        return _labels(first)[is_wide:] == _labels(other)[is_wide:] and len(_labels(first)) == len(_labels(other))
+    if _labels(first) != _labels(other):
+        return False
+    tabs = first.sheet.tab, other.sheet.tab
+    has_the_title = without_dates(first.caption.title) == without_dates(other.caption.title)
+    if all(map(split_period, tabs)) or all(map(is_place, tabs)):
+        return True
+    has_the_columns = _headings(first) == _headings(other) and all(map(is_a_name, tabs))
+    has_the_unit = first.caption.unit == other.caption.unit
+    return has_the_unit and (has_the_columns or (has_the_title and bool(first.caption.title or _headings(first) == _headings(other))))
+
+
+def _labels(layout: Layout) -> list[str]:
+    titles = layout.sample.written_titles[: layout.header.first_figures]
+    start = layout.region.window.columns.start
+    return [squeezed(title) for title, texts in zip(titles[start:], layout.sample.distinct[start:], strict=False) if texts]
+
+
+def _headings(layout: Layout) -> list[str]:
+    return distinct(layout.sample.written_titles[layout.header.first_figures :])
+
+
+def _categories(layout: Layout) -> list[set[str]]:
+    """What each header row says, apart from periods."""
+    rows = layout.header.rows
+    rests = [{(split_period(text) or ("", text))[1] for text in row.texts} for row in rows]
+    return [{squeezed(text) for text in texts if not is_period(text)} - {""} for texts in rests if texts]
+
+
+def _common_start(titles: list[str]) -> str:
+    words = [title.split() for title in titles]
+    common = []
+    for alike in zip(*words, strict=False):
+        if len({word.strip(".,:") for word in alike}) > 1:
+            break
+        common.append(alike[0])
+    return " ".join(common).rstrip(" .,:;–-")

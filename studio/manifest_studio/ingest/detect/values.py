@@ -1,0 +1,91 @@
+"""How a table writes its numbers, and which of its flags and numbers need the officer's word."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from manifest_server.words import fold, quoted
+from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
+from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.notation.numbers import NumberStyle, is_bracketed, readings_of
+
+_SENTINEL = re.compile(r"-([1-9])\1{2,}(\.0+)?")
+_MAY_BE_NEGATIVE = re.compile(
+    r"\b(balance|net|change|growth|profit|loss|surplus|deficit|saldo|solde|variaci|variation)"
+)
+_FAR_BEYOND = 10
+
+
+def number_style(sketches: Sequence[Sketch]) -> tuple[NumberStyle, bool]:
+    """Also whether anything has settled the decimal mark. Questions go to the first sketch."""
+    sketch = sketches[0]
+    cells = list(dict.fromkeys(_cells(sketches)))
+    texts = [text_of(cell) for cell in cells if isinstance(cell, str) or cell.type is CellType.TEXT]
+    decimal = sketch.choices.decimal or _decimal(sketch, texts)
+    missing = {mark.strip() for mark in sketch.choices.missing.split(",")} - {""}
+    missing |= {text for text, answer in sketch.choices.numbers.items() if answer == "missing"}
+    missing |= _sentinels(sketch, [text for cell in cells if (text := text_of(cell)) not in missing])
+    style = NumberStyle(
+        decimal or "point",
+        frozenset(map(str.lower, missing)),
+        _brackets(sketch, texts),
+        sketch.declaration.has_eurostat_flags,
+    )
+    return style, bool(decimal)
+
+
+def _cells(sketches: Sequence[Sketch]) -> Iterator[str | Cell]:
+    for sketch in sketches:
+        for column in sketch.figure_columns:
+            yield from sketch.layout.sample.cells[column]
+
+
+def _decimal(sketch: Sketch, texts: list[str]) -> str:
+    """The first cell that only one mark could have written settles it."""
+    doubtful: dict[str, dict[str, str]] = {}
+    for text in (text for text in texts if "," in text or "." in text):
+        if len(readings := readings_of(text)) == 1:
+            return next(iter(readings))
+        if len(set(readings.values())) > 1:
+            doubtful[text] = readings
+    sheet = sketch.layout.sheet
+    has_commas = any("," in text for text in doubtful)
+    is_usual = sheet.separator == "," or not (sheet.separator or sheet.tab)
+    is_usual = is_usual or bool(sketch.declaration.format and sheet.separator != ";")
+    if not doubtful or (is_usual and not has_commas):
+        return "point" if doubtful else ""
+    text, readings = next(iter(doubtful.items()))
+    # Beside whole numbers without a mark, a mark before three digits separates thousands.
+    groups = any(map(str.isdigit, texts)) or not has_commas or sheet.separator != ";"
+    proposal = "point" if groups == has_commas else "comma"
+    question = f"{quoted(text)} may be {' or '.join(readings.values())}."
+    return sketch.answer(Question("decimal", question, proposal))
+
+
+def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
+    """Some systems write a number such as -9999 for a figure that is missing."""
+    negative = [text for text in texts if re.fullmatch(r"-\d+(\.\d+)?", text)]
+    lowest = max((-float(text) for text in negative if not _SENTINEL.fullmatch(text)), default=0)
+    found = set()
+    for text in filter(_SENTINEL.fullmatch, negative):
+        is_usual = text[1] in "98" or len(text) > 5
+        options = {"missing": "It marks a missing figure", "figure": "It is a figure"}
+        question = Question("numbers", f"{text} may mark a missing figure.", "missing", (text,), options)
+        if is_usual and -float(text) > lowest * _FAR_BEYOND and sketch.answer(question) == "missing":
+            found.add(text)
+    return found
+
+
+def _brackets(sketch: Sketch, texts: list[str]) -> str:
+    """Accounts put a negative figure in brackets, and surveys one that is uncertain."""
+    example = next(filter(is_bracketed, texts), "")
+    if not example or sketch.choices.brackets:
+        return sketch.choices.brackets
+    layout = sketch.layout
+    has_minus = any(re.match(r"[-−–]\s*\d", text) for text in texts)
+    is_explained = any(re.search(r"(?i)\(\s*\)|bracket|parenth|klammer", n) for n in layout.caption.notes)
+    words = fold(" ".join([*layout.caption.lines, *layout.sample.written_titles]))
+    if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
+        return "negative"
+    text = f"{quoted(example)} is not a number until it is known what its brackets mean."
+    return sketch.answer(Question("brackets", text, "flagged" if has_minus else "negative"))

@@ -1,0 +1,135 @@
+"""One file as the Markdown that docs/ keeps."""
+
+import re
+import textwrap
+import unicodedata
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import yaml
+
+from manifest_server.decoding import NOT_TEXT, decoded
+from manifest_server.errors import InputError
+from manifest_server.manifest.reading import parse_document
+from manifest_server.manifest.writing import write_json
+from manifest_server.sources.documents.sections import LONGEST_SECTION
+from manifest_server.values import as_object
+from manifest_server.words import counted, listed
+from manifest_studio.ingest.documents.formulas import LEFT_OUT
+from manifest_studio.ingest.documents.openapi import from_openapi
+
+MOST_FILE_BYTES = 100_000_000
+MOST_PAGE_BYTES = 30_000_000
+"""Of text and markup, which are parsed whole."""
+
+MARKDOWN = (".md", ".markdown", ".mdx")
+OPENAPI = (".json", ".yaml", ".yml")
+CONVERTED = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".txt", ".text", ".rst")
+NEED_SAVING_AGAIN = (".doc", ".odt", ".rtf", ".pptx")
+KINDS = "Markdown, text, HTML, Word (.docx), PDF or OpenAPI"
+
+
+class Converted(NamedTuple):
+    markdown: bytes
+    json_twin: bytes = b""
+    remark: str = ""
+
+
+def converted(name: str, file: Path, twin: str) -> Converted:
+    """`twin` is the name under which an OpenAPI document's JSON will stand."""
+    suffix = PurePosixPath(name).suffix.lower()
+    most = MOST_FILE_BYTES if suffix in (".pdf", ".docx") else MOST_PAGE_BYTES
+    if suffix not in (*MARKDOWN, *OPENAPI, *CONVERTED):
+        advice = " Save it as Word (.docx) or PDF." if suffix in NEED_SAVING_AGAIN else ""
+        raise InputError(f"{name} is not {KINDS}.{advice}")
+    if file.stat().st_size > most:
+        raise InputError(f"{name} is larger than {most // 10**6} MB. Split it.")
+    if suffix in MARKDOWN:
+        return Converted(_text(name, file).encode())
+    if suffix in OPENAPI:
+        return _openapi(name, file, twin)
+    if suffix in (".txt", ".text", ".rst"):
+        return Converted(_document(name, "", _text(name, file)))
+    try:
+        return _pdf(name, file) if suffix == ".pdf" else _page(name, file, suffix == ".docx")
+    except InputError:
+        raise
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to be converted.") from None
+    except Exception:  # the converters raise whatever their parsers do
+        raise InputError(
+            f"{name} cannot be opened: it is damaged, locked with a password, or not a {suffix} "
+            "file."
+        ) from None
+
+
+def source_of(markdown: bytes) -> str | None:
+    """The name of the file that it was converted from."""
+    found = re.match(rb"---\r?\nconverted_from: (.*?)\r?\n", markdown)
+    try:
+        return found and str(yaml.load(found[1], yaml.BaseLoader))
+    except yaml.YAMLError:
+        return None
+
+
+def _text(name: str, file: Path) -> str:
+    if (text := decoded(file.read_bytes())) is None or "\0" in text:
+        raise InputError(f"{name} cannot be read: {NOT_TEXT}.")
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
+    return text
+
+
+def _openapi(name: str, file: Path, twin: str) -> Converted:
+    versions = [("info", "version"), ("openapi",), ("swagger",)]
+    document = as_object(parse_document(file.read_bytes(), name, lambda _: versions).value)
+    if not {"openapi", "swagger"} & document.keys():
+        raise InputError(f"{name} is not an OpenAPI document.")
+    markdown = _document(name, *from_openapi(document, twin), kind="api reference")
+    return Converted(markdown, write_json(document).encode())
+
+
+def _page(name: str, file: Path, is_word: bool) -> Converted:
+    from manifest_studio.ingest.documents import pages, word  # slow to import, as is pdf
+
+    if is_word:
+        with zipfile.ZipFile(file) as archive:
+            parts = [one for one in archive.infolist() if "/media/" not in one.filename]
+        if sum(one.file_size for one in parts) > MOST_PAGE_BYTES:
+            raise InputError(f"{name} has over {MOST_PAGE_BYTES // 10**6} MB of text. Split it.")
+    title, body = pages.from_html(word.as_html(file) if is_word else file.read_bytes())
+    if not body.strip():
+        raise InputError(f"{name} has no text.")
+    lost = body.count(LEFT_OUT)
+    remark = f"{name} has {counted(lost, 'formula')} that cannot be written on one line, left out."
+    return Converted(_document(name, title, body), remark=remark if lost else "")
+
+
+def _pdf(name: str, file: Path) -> Converted:
+    from manifest_studio.ingest.documents.pdf import from_pdf
+
+    body, blank = from_pdf(file, name)
+    if not body:
+        raise InputError(
+            f"{name} has no text: it seems to be a scan. Bring the file that it was printed from, "
+            "or put it through text recognition (OCR) first."
+        )
+    remark = (
+        f"{name} has {counted(len(blank), 'page')} with no text, perhaps scanned: "
+        f"{listed(map(str, blank))}."
+    )
+    return Converted(_document(name, "", body), remark=remark if blank else "")
+
+
+def _document(name: str, title: str, body: str, kind: str = "") -> bytes:
+    said = {"converted_from": PurePosixPath(name).name, "title": title, "type": kind}
+    facts = {key: " ".join(value.split()) for key, value in said.items() if value.strip()}
+    front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=10**6)
+    # A section can end only where a line does.
+    lines = (
+        line if len(line) <= LONGEST_SECTION else textwrap.fill(line, 500, break_on_hyphens=False)
+        for line in body.strip("\r\n").splitlines()
+    )
+    whole = "\n".join([f"---\n{front}---\n", *lines, ""])
+    return unicodedata.normalize("NFC", whole).encode(errors="replace")

@@ -1,0 +1,112 @@
+"""Tables that describe series, codes or releases, and hold no figures."""
+
+from collections.abc import Iterator
+
+from manifest_server.errors import InputError
+from manifest_server.words import quoted
+from manifest_studio.ingest.containers.sheet import text_of
+from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.metadata import Metadata, Record
+from manifest_studio.ingest.notation.marks import is_a_note
+from manifest_studio.ingest.notation.numbers import looks_like_a_figure
+from manifest_studio.ingest.notation.periods import is_period, split_period
+from manifest_studio.ingest.notation.titles import (
+    field_by_title,
+    rank_of,
+    role_by_title,
+    says_code,
+    says_label,
+    squeezed,
+)
+from manifest_studio.ingest.roles import Role
+
+_CALENDAR_COLUMNS = {Role.SERIES: "SERIES", Role.PERIOD: "TIME_PERIOD", Role.NOTE: "note"}
+
+
+def description_in(start: Start) -> Metadata | None:
+    """None for a table that may hold figures."""
+    titles = start.titles
+    roles, fields = list(map(role_by_title, titles)), list(map(field_by_title, titles))
+    if not ({Role.SERIES, Role.AREA} & set(roles) or "codelist" in start.names) or Role.VALUE in roles:
+        return None
+    first_column = start.texts_in(0)
+    if any(map(is_period, first_column)) or any(map(split_period, titles)):
+        return None
+    if {"codelist", "code"} <= start.names:
+        return _codes(start)
+    names = [(role and _CALENDAR_COLUMNS.get(role)) or field for role, field in zip(roles, fields, strict=True)]
+    if {"SERIES", "RELEASE"} <= set(names) and all(names) and not {"idno", "name"} & set(fields):
+        return Metadata(calendar=list(_records(start, names)), is_ours=True)
+    if Role.PERIOD in roles:
+        return None
+    if "idno" in fields or (Role.SERIES in roles and any(fields) and not _has_figures(start, fields)):
+        return _series(start, fields)
+    is_of_areas = Role.AREA in roles and any(map(says_label, titles)) and roles.count(Role.AREA) > 1
+    is_of_areas = is_of_areas or (Role.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles)))
+    return _areas(start) if is_of_areas and not _has_numbers(start, roles) else None
+
+
+def _has_figures(start: Start, fields: list[str]) -> bool:
+    """Counts of observations and the like, which an index sheet has, are whole numbers."""
+    columns = (start.texts_in(column) for column, field in enumerate(fields) if not field)
+    return any(all(map(looks_like_a_figure, texts)) and "." in "".join(texts) for texts in columns)
+
+
+def _has_numbers(start: Start, roles: list[Role | None]) -> bool:
+    others = (n for n, role in enumerate(roles) if not role and not says_code(start.titles[n]))
+    return any(texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others))
+
+
+def _records(start: Start, names: list[str]) -> Iterator[Record]:
+    for number, row in start.sheet.lines():
+        texts = list(map(text_of, row))
+        is_a_record = len(texts) - texts.count("") > 1 and not is_a_note(texts[0])
+        if number > start.header_line and is_a_record and texts[:2] != start.titles[:2]:
+            if any(texts[len(names) :]) and start.sheet.separator:
+                separator = quoted(start.sheet.separator)
+                raise start.sheet.fault(number, f"a cell that holds {separator} needs quotation marks")
+            yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
+
+
+def _codes(start: Start) -> Metadata:
+    metadata = Metadata(is_ours=True)
+    names = [title.lower() if "@" in title else squeezed(title) for title in start.titles]
+    for record in _records(start, names):
+        if "codelist" not in record or "code" not in record:
+            raise InputError("Each row of a table of codes needs both a codelist and a code.")
+        labels = {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
+        key = record["codelist"].upper(), record["code"]
+        if metadata.labels.setdefault(key, labels) != labels:
+            raise InputError(f"The code {quoted(key[1])} of {key[0]} has two different labels.")
+    return metadata
+
+
+def _series(start: Start, fields: list[str]) -> Metadata:
+    metadata, names = Metadata(is_ours="idno" in fields), list(fields)
+    if metadata.is_ours:
+        names = [field or title for field, title in zip(fields, start.titles, strict=True)]
+    else:
+        names[_code_column(start.titles, Role.SERIES)] = "idno"
+    for record in _records(start, names):
+        if (idno := record.pop("idno", None)) is None:
+            raise InputError(f"{start.sheet.name} has a row with no identifier of a series.")
+        metadata.series.setdefault(idno, {})
+        for name, text in record.items():
+            metadata.describe(idno, name, text)
+    return metadata
+
+
+def _areas(start: Start) -> Metadata:
+    names = [""] * len(start.titles)
+    names[next(n for n, title in enumerate(start.titles) if says_label(title))] = "label"
+    names[_code_column(start.titles, Role.AREA)] = "code"
+    metadata = Metadata()
+    for record in _records(start, names):
+        if len(record) == 2:
+            metadata.labels["REF_AREA", record["code"]] = {"label": record["label"]}
+    return metadata
+
+
+def _code_column(titles: list[str], role: Role) -> int:
+    columns = (n for n, title in enumerate(titles) if role_by_title(title) is role)
+    return min(columns, key=lambda n: (not says_code(titles[n]), rank_of(titles[n])))

@@ -1,0 +1,53 @@
+"""Open SDG: an indicator's figures, and its file of metadata."""
+
+import html
+import re
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.reading import parse_document
+from manifest_server.values import as_object, walk
+from manifest_server.words import fold
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
+from manifest_studio.ingest.roles import Role
+
+FORMAT = "Open SDG"
+METADATA_ENDINGS = (".md", ".yml", ".yaml")
+
+_FRONT_MATTER = re.compile(r"\A\s*---\s*\n(.*?)\n---", re.DOTALL)
+
+
+def declare(start: Start) -> tuple[Sheet, Declaration] | None:
+    stem = fold(start.sheet.stem)
+    is_named_so = re.fullmatch(r"indicator_\d+-\w+-\w+", stem)
+    has_its_columns = start.names & {"geocode", "observationstatus", "unitmultiplier"}
+    if not ({"year", "value"} <= start.names and (is_named_so or has_its_columns)):
+        return None
+    # Its Series are variants of one indicator.
+    variants = (title for title in start.titles if role_by_title(title) is Role.SERIES)
+    indicator = re.match(r"indicator_(\d+-\w+-\d+)", stem)
+    roles = dict.fromkeys(list(variants)[:1], "breakdown:VARIANT")
+    return start.sheet, Declaration(FORMAT, roles, indicator[1] if indicator else "", has_map_codes=True)
+
+
+def read_metadata(text: str, name: str) -> Metadata | None:
+    """An indicator's metadata is YAML, alone or at the top of a Markdown file."""
+    if not re.search(r"^indicator_(number|name):", text, re.MULTILINE):
+        return None
+    yaml = match[1] if (match := _FRONT_MATTER.match(text)) else text
+    document = parse_document(
+        yaml.encode(), f"{name}.yaml", lambda value: (path for path, _ in walk(value) if path)
+    )
+    written = {key: value for key, value in as_object(document.value).items() if isinstance(value, str)}
+    if not (idno := written.get("indicator_number", "").replace(".", "-")):
+        raise InputError(f"{name} has no indicator_number.")
+    metadata = Metadata()
+    for key, value in written.items():
+        # The indicator's name is often a key into Open SDG's translations.
+        if (field := field_by_title(key)) and not value.startswith("global_"):
+            plain = html.unescape(re.sub(r"</?[a-zA-Z][^>]*>", " ", value))
+            metadata.describe(idno, field, " ".join(plain.split()))
+    return metadata

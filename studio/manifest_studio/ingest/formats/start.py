@@ -1,0 +1,58 @@
+"""The first rows of a sheet, by which its format is known."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet, text_of
+from manifest_studio.ingest.notation.titles import squeezed
+
+_ROWS = 200
+_HEADER_WITHIN_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Start:
+    sheet: Sheet
+    header_line: int
+    titles: list[str]
+    rows: list[list[str]]
+    """Those below the header."""
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Start | None":
+        """Takes the first row that is nearly as wide as any for the header."""
+        lines = [(n, list(map(text_of, row))) for n, row in islice(sheet.lines(), _ROWS) if any(row)]
+        widths = [len(row) - row.count("") for _, row in lines[:_HEADER_WITHIN_ROWS]]
+        for position, width in enumerate(widths):
+            if width > 1 and width * 3 > max(widths) * 2:
+                number, titles = lines[position]
+                return cls(sheet, number, titles, [row for _, row in lines[position + 1 :]])
+        return None
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The titles without case, punctuation or any label after a colon."""
+        return {squeezed(title.partition(":")[0]) for title in self.titles}
+
+    def texts_in(self, column: int) -> list[str]:
+        return list(dict.fromkeys(row[column] for row in self.rows if row[column : column + 1] != [""] and column < len(row)))
+
+    def rewritten(
+        self, titles: list[str], rewrite: Callable[[list[str | Cell]], list[str | Cell]]
+    ) -> Sheet:
+        """The sheet with another header, and with each row of the header's width rewritten."""
+        width = len(self.titles)
+
+        def lines() -> Iterator[Line]:
+            for number, row in self.sheet.lines():
+                is_complete = len(row) == width or (self.sheet.tab and 1 < len(row) < width)
+                if number < self.header_line or not is_complete:
+                    yield number, row if len(row) < width else [*row, *titles[width:]]
+                elif number == self.header_line or list(map(text_of, row[:2])) == self.titles[:2]:
+                    yield number, titles
+                else:
+                    yield number, rewrite([*row, *[""] * (width - len(row))])
+
+        return replace(self.sheet, lines=lines)

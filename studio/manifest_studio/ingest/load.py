@@ -1,0 +1,202 @@
+"""One load: from opened files to the tables that would replace the project's. Nothing of the
+project is written here, so a load that fails has changed nothing."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.sources.tables import files
+from manifest_server.words import fold, listed
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.choices import NEW_TABLE, OpenQuestions, Question, Request, SheetChoices
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.merge import Merge, SeparateTables
+from manifest_studio.ingest.notation.periods import frequency_of
+from manifest_studio.ingest.planning import (
+    PlannedTable,
+    Planner,
+    questions_about,
+    sheet_signature,
+    spellings_in,
+)
+from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store import readings
+from manifest_studio.ingest.store.catalog import Catalog, Changes
+from manifest_studio.ingest.store.readings import Readings, name_signature
+from manifest_studio.ingest.store.staging import ConflictingFigures, Staging
+
+Progress = Callable[[str, int], Callable[[int], None]]
+"""Begins a stage with so many rows, and gives what to tell how many more are done."""
+
+_USUAL_ENCODINGS = re.compile("|utf.*|cp1252|ascii")
+
+
+def silently(stage: str, rows: int) -> Callable[[int], None]:
+    return lambda more: None
+
+
+class Prepared(NamedTuple):
+    changes: Changes
+    report: Report
+    rows: int
+
+
+class Load:
+    def __init__(self, data: Path, batch: Batch, request: Request) -> None:
+        self.batch = batch
+        self.request = request
+        self.catalog = Catalog.read(data)
+        self.readings = Readings.read(data)
+        self._data = data
+        self._planner = Planner(batch, request, self.catalog, self.readings)
+
+    @cached_property
+    def tables(self) -> list[PlannedTable]:
+        """Those that are left out too."""
+        return self._planner.tables()
+
+    @property
+    def other_sheets(self) -> list[Sheet]:
+        """Those in which no table was found."""
+        used = {sheet for table in self.tables for sheet in table.found.sheets}
+        return [sheet for sheet in self.batch.sheets if sheet not in used and self.batch.is_wanted(sheet)]
+
+    def sheet_choices(self, sheet: Sheet) -> SheetChoices:
+        return self._planner.sheet_choices(sheet)
+
+    def questions(self) -> list[Question]:
+        """Those that the start of each table raises. `prepare` may find more."""
+        found = []
+        for table in (table for table in self.tables if not table.is_left_out):
+            survey = table.survey
+            reader = survey.reader if survey and not survey.problem else None
+            found += questions_about(table, len(self.tables) > 1, reader, survey.problem if survey else "")
+        return found
+
+    def prepare(self, scratch: Path, progress: Progress = silently) -> Prepared:
+        """Raises `OpenQuestions` while anything has to be answered."""
+        try:
+            with closing(Staging(scratch)) as staging:
+                return self._prepare(staging, scratch, progress)
+        except SeparateTables as separate:
+            request = self.request
+            for key in separate.keys:
+                request = request.choosing(key, "release_of", NEW_TABLE)
+            return Load(self._data, self.batch, request).prepare(scratch, progress)
+
+    def _prepare(self, staging: Staging, scratch: Path, progress: Progress) -> Prepared:
+        readers = self._read(staging, progress)
+        self._require_something(readers)
+        idnos = {idno for reader in readers.values() for idno in reader.identifier.stated.series}
+        if live := [idno for idno in idnos if "dataflow" in self.catalog.series.get(idno, {})]:
+            raise InputError(f"The figures of {listed(sorted(live))} come from an SDMX service already.")
+        absorbed = self._files_with(idnos & self.catalog.series.keys())
+        for name in absorbed:
+            staging.add_earlier(self._data / name)
+        # A fresh catalog, so that a load that ends in a question can be prepared again.
+        merge = Merge(self.batch, readers, self.request.supplied, Catalog.read(self._data), Readings.read(self._data))
+        file = scratch / "observations.csv"
+        try:
+            report = merge.run(staging, file, progress("Sorting", staging.count()))
+        except ConflictingFigures as conflict:
+            raise self._explained(conflict, list(readers)) from None
+        report.remarks += self._passed_over()
+        self._remember(merge.readings)
+        changes: Changes = dict.fromkeys(absorbed)
+        if readers:
+            changes[absorbed[0] if absorbed else self._new_file_name(next(iter(readers)))] = file
+        changes |= merge.catalog.changes() | {readings.FILE_NAME: merge.readings.as_file()}
+        return Prepared(changes, report, report.tally.rows)
+
+    def _read(self, staging: Staging, progress: Progress) -> dict[PlannedTable, TableReader]:
+        wanted, is_one_of_many = [t for t in self.tables if not t.is_left_out], len(self.tables) > 1
+        if any(table.plan is None or table.plan.questions for table in wanted):
+            if not is_one_of_many and (problem := wanted[0].problem):
+                raise InputError(problem)
+            raise OpenQuestions(*self.questions())
+        plans = {table: table.plan for table in wanted if table.plan}
+        tell = progress("Reading", sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks))
+        spellings, readers = spellings_in(self.catalog), {}
+        questions: list[Question] = []
+        for origin, (table, plan) in enumerate(plans.items(), start=1):
+            reader = readers[table] = TableReader(plan, spellings, self.request.supplied)
+            try:
+                for chunk in reader.chunks(tell):
+                    staging.add(chunk, origin)
+            except InputError as error:
+                if not is_one_of_many:
+                    raise
+                questions += questions_about(table, is_one_of_many, None, str(error))
+            else:
+                staging.delete(reader.deletions, origin)
+                questions += questions_about(table, is_one_of_many, reader)
+        if questions:
+            raise OpenQuestions(*questions)
+        return readers
+
+    def _require_something(self, readers: dict[PlannedTable, TableReader]) -> None:
+        if not (readers or self.batch.descriptions or self.batch.indicator_files):
+            if len(self.batch.sheets) == 1 and not self.tables:
+                name = self.batch.sheets[0].name
+                raise InputError(f"{name} has no table: it needs a header and rows, in columns.")
+            raise InputError(" ".join(["No table was found.", *self._passed_over()]))
+        if readers and not any(reader.identifier.stated.series for reader in readers.values()):
+            sentences = (line for reader in readers.values() for line in reader.account.sentences())
+            raise InputError(" ".join(["The files have no figures.", *sentences]))
+        frequency = self.request.common.frequency
+        periods = (period for reader in readers.values() for period in reader.periods)
+        if frequency and readers and not any(frequency_of(period) == frequency or (frequency == "year" and "/" in period) for period in periods):
+            raise InputError(f"The frequency cannot be {frequency}: no period in the files can stand for a {frequency}.")
+
+    def _explained(self, conflict: ConflictingFigures, tables: list[PlannedTable]) -> InputError:
+        first, second = conflict.first, conflict.second
+        earlier, table = tables[first.origin - 1], tables[second.origin - 1]
+        sheets = table.found.sheets
+        where = f"on line {first.line}" + ("" if earlier is table else f" of {earlier.key}")
+        if earlier is table and first.line == second.line:
+            where = "in another column" if len(sheets) == 1 else "in another column or sheet"
+        place = sheets[0].place(second.line) if len(sheets) == 1 else f"{table.key} and alike sheets, row {second.line}"
+        text = (
+            f"{place}: {conflict.key} has a different figure {where} ({second.shown} and "
+            f"{first.shown}). If a column tells the two apart, make it a breakdown."
+        )
+        if len(self.tables) == 1:
+            return InputError(text)
+        return OpenQuestions(*questions_about(table, True, None, text))
+
+    def _passed_over(self) -> list[str]:
+        return [
+            *(f"{table.key} was left out." for table in self.tables if table.is_left_out),
+            *(f"{sheet.name} has no table of figures." for sheet in self.other_sheets),
+            *self.batch.passed_over,
+        ]
+
+    def _remember(self, kept: Readings) -> None:
+        for table in self.tables:
+            if table.is_left_out and not table.is_known:
+                kept.remember(table.reading(), None)
+        for sheet in self.batch.sheets:
+            if sheet.name in self.request.sheets:
+                kept.sheets[sheet_signature(sheet)] = self.request.sheets[sheet.name]
+            if not _USUAL_ENCODINGS.fullmatch(sheet.encoding):
+                kept.encodings[name_signature(sheet.stem)] = sheet.encoding
+
+    def _files_with(self, idnos: set[str]) -> list[str]:
+        """The project's files of observations that have any of these series."""
+        return [
+            table.name
+            for table in (files.tables_of(self._data, files.OBSERVATIONS) if idnos else ())
+            if any(not idnos.isdisjoint(batch.column("SERIES")) for batch in table.batches())
+        ]
+
+    def _new_file_name(self, table: PlannedTable) -> str:
+        taken = {entry.name.lower() for entry in files.table_files(self._data)}
+        stem = table.found.sheets[0].stem
+        slug = "-".join(re.findall("[a-z0-9]+", fold(stem)))[:40].strip("-") or "more"
+        endings = ["", f"-{slug}", *(f"-{slug}-{n}" for n in range(2, len(taken) + 2))]
+        return next(name for end in endings if (name := f"observations{end}.csv") not in taken)

@@ -1,0 +1,45 @@
+"""Whether a flag withholds its figure. Only a whole code or phrase of a known scheme decides."""
+
+import re
+from enum import StrEnum
+
+from manifest_server.sources.figures import is_free, is_withheld
+from manifest_server.words import fold
+from manifest_studio.ingest.roles import Role
+
+_WITHHOLDING = frozenset(
+    "confidential|confidentiel|confidentielle|confidencial|vertraulich|geheim|secret|secreto"
+    "|secret statistique|secreto estadistico|suppressed|suppressed value|data suppressed|supprime"
+    "|suprimido|disclosive|not for publication|confidential statistical information"
+    "|suppressed to meet the confidentiality requirements of the statistics act".split("|")
+)
+_YES = frozenset("y yes true 1 1.0 oui si sim ja x".split())
+_NO = frozenset("no non nao nein nee nej false 0 0.0".split())
+_SDMX_CONFIDENTIALITY = frozenset("NCDSAOTGME")
+
+
+class Verdict(StrEnum):
+    SERVE = "serve"
+    WITHHOLD = "withhold"
+    ASK = "ask"
+
+
+def verdict_on(text: str, role: Role, is_yes_or_no: bool = False, is_graded: bool = False) -> Verdict:
+    """`is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication"."""
+    folded = fold(text)
+    if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):
+        return Verdict.WITHHOLD
+    if role is Role.CONFIDENTIALITY:
+        if is_free(text) or folded in _NO or (is_yes_or_no and folded == "n"):
+            return Verdict.SERVE
+        is_known = folded in _YES or text.upper() in _SDMX_CONFIDENTIALITY
+        return Verdict.WITHHOLD if is_known else Verdict.ASK
+    if role is Role.NOTE or (is_graded and text == "C") or not is_withheld(text):
+        return Verdict.SERVE
+    # The server suspects any text with such a word in it. A sentence may mean the opposite.
+    is_a_code = not re.search(r"[^\W\d]{5}", text)
+    return Verdict.WITHHOLD if is_a_code else Verdict.ASK
+
+
+def are_yes_or_no(texts: list[str]) -> bool:
+    return any(fold(text) in (_YES | _NO) - {"x"} for text in texts)

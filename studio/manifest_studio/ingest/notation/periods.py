@@ -1,0 +1,138 @@
+"""One period from the pieces that a figure's headings give."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import lru_cache
+
+from manifest_server.sources.periods import parse_period
+from manifest_server.words import fold
+from manifest_studio.ingest.notation.marks import split_period_marks
+from manifest_studio.ingest.notation.period_parts import (
+    YEAR,
+    Parts,
+    is_period_word,
+    parts_of,
+    spelling,
+)
+from manifest_studio.ingest.notation.titles import squeezed
+
+_FREQUENCIES = {
+    "year": "a y annual annually yearly year annuel annuelle anual",
+    "quarter": "q quarter quarterly trimestriel trimestrielle trimestral",
+    "month": "m month monthly mensuel mensuelle mensual",
+    "week": "w weekly week",
+    "day": "d b daily day",
+}
+_FREQUENCY_OF = {word: name for name, words in _FREQUENCIES.items() for word in words.split()}
+_THE_WHOLE_YEAR = frozenset(
+    "total annual annualvalue annualtotal annualaverage year m13 anual ano annee annuel jahr "
+    "jahresdurchschnitt insgesamt totaal год".split()
+)
+_MOST_WORDS_IN_A_PERIOD = 6
+_DATE_IN_A_NAME = re.compile(
+    r"(?<![a-z0-9])(q[1-4]|[1-4](st|nd|rd|th|er|e|o)|\d\d?[-./]\d\d?[-./])?[ ]?(19|20)\d\d"
+    r"([-_ /–]?(q[1-4]|m?\d\d)){0,2}(?!\d)|(19|20)\d\d(?!\d)| ?\(\d+\)"
+)
+
+
+@lru_cache(maxsize=65536)
+def parts_in(text: str) -> Parts | None:
+    """As far as can be told without knowing the table, and whatever marks the text carries."""
+    return parts_of(split_period_marks(text)[0])
+
+
+def is_period(text: str) -> bool:
+    return bool(re.search(r"\d\d", text) and (parts := parts_in(text)) and parts.year)
+
+
+def is_part_of_a_year(text: str) -> bool:
+    """Whether it is a month, a quarter or a day, whose year stands elsewhere."""
+    return bool((parts := parts_in(text)) and not parts.year)
+
+
+def is_the_whole_year(text: str) -> bool:
+    """Whether it stands among months or quarters for the year itself, as "Total" does."""
+    return squeezed(text) in _THE_WHOLE_YEAR
+
+
+@lru_cache(maxsize=16384)
+def split_period(heading: str) -> tuple[str, str] | None:
+    """The period in a heading such as "Population 2020", and the rest of the heading."""
+    if parts_in(heading):
+        return heading, ""
+    if not re.search(YEAR, heading) or "=" in heading:
+        return None
+    gaps = list(re.finditer(r"[\s_:,]+|(?<=\d)-(?=[^\W\d]{3})|(?<=[^\W\d]{3})-(?=\d)", heading))
+    ends = [(heading[gap.end() :], heading[: gap.start()]) for gap in gaps]
+    starts = [(heading[: gap.start()], heading[gap.end() :]) for gap in gaps]
+    longest_first = [*ends[-_MOST_WORDS_IN_A_PERIOD:], *starts[:_MOST_WORDS_IN_A_PERIOD][::-1]]
+    for period, rest in longest_first:
+        if is_period(period.strip("()")) and not re.search(YEAR, rest):
+            return period.strip("()"), rest
+    return None
+
+
+def frequency_named(text: str) -> str:
+    return _FREQUENCY_OF.get(fold(text), "")
+
+
+def frequency_of(period: str) -> str:
+    """Of a period as the tables spell it. A range or a half has none."""
+    forms = {"year": "", "quarter": r"-Q\d", "month": r"-\d\d", "week": r"-W\d\d"}
+    forms["day"] = r"-\d\d-\d\d"
+    return next((name for name, form in forms.items() if re.fullmatch(YEAR + form, period)), "")
+
+
+def joined(pieces: Sequence[Parts]) -> Parts | None:
+    """The finest piece comes first where two disagree. None if no piece has a year."""
+    with_part = sorted((piece for piece in pieces if piece.part), key=_fineness, reverse=True)
+    part = with_part[0].part if with_part else ""
+    months = [piece.part for piece in with_part if re.fullmatch(r"M\d\d", piece.part)]
+    if re.fullmatch(r"D\d\d", part):
+        part = f"{months[0]}-{part[1:]}" if months else "?"
+    years = [piece.year for piece in (*with_part, *pieces) if piece.year]
+    return Parts(years[0], part) if years else None
+
+
+def _fineness(piece: Parts) -> tuple[int, bool]:
+    return "STQMWD".index(piece.part[0]) + 2 * ("-" in piece.part), bool(piece.year)
+
+
+def in_split_year(parts: Parts, first_month: int) -> Parts:
+    """A month or a quarter of a year such as 2019/2020, which starts in `first_month`."""
+    years = parts.year.split("/")
+    if len(years) < 2 or not first_month or not re.fullmatch(r"M\d\d(-\d\d)?|Q\d", parts.part):
+        return parts
+    if parts.part[0] == "M":
+        return Parts(years[int(parts.part[1:3]) < first_month], parts.part)
+    start = first_month - 1 + 3 * (int(parts.part[1]) - 1)
+    if start % 3 == 0:
+        return Parts(years[start > 11], f"Q{start % 12 // 3 + 1}")
+    ends = (f"{years[month > 11]}-{month % 12 + 1:02}" for month in (start, start + 2))
+    return Parts("/".join(ends))
+
+
+def day_of(parts: Parts) -> date | None:
+    written = spelling(parts)
+    is_date = frequency_of(written) == "day" and parse_period(written)
+    return date.fromisoformat(written) if is_date else None
+
+
+def containing(day: date, frequency: str) -> str:
+    """The period of that frequency in which the day lies."""
+    quarter = f"{day.year}-Q{(day.month + 2) // 3}"
+    spellings = {"year": str(day.year), "quarter": quarter, "month": day.isoformat()[:7]}
+    spellings["week"] = "{}-W{:02}".format(*day.isocalendar())
+    return spellings.get(frequency, day.isoformat())
+
+
+def in_order_of_time(periods: Iterable[str]) -> list[str]:
+    return sorted(periods, key=lambda period: parse_period(period) or (0, 0))
+
+
+def without_dates(text: str) -> str:
+    """The folded words of a name or a title, without those that change with each release."""
+    undated = _DATE_IN_A_NAME.sub(" ", fold(text))
+    words = re.findall(r"[^\W_]+", undated)
+    return " ".join(word for word in words if undated == fold(text) or not is_period_word(word))

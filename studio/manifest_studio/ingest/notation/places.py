@@ -1,0 +1,76 @@
+"""Whether a text names a place, by CLDR's countries and ISO 3166-2's regions."""
+
+import re
+from functools import cache, lru_cache
+
+import pycountry
+from babel import Locale
+
+from manifest_server.words import fold
+from manifest_studio.ingest.notation.calendar_names import LANGUAGES
+from manifest_studio.ingest.notation.totals import is_total
+
+_KINDS_OF_PLACE = re.compile(
+    r"\b(regi[oa]+n?(e|es|s|i|en|er)?|regioes|provin[csz]\w*|count(y|ies)|districts?|distritos?"
+    r"|municip\w+|departe?a?ments?|departamentos?|entidad(es)? federativas?|unidade da federacao"
+    r"|states?|estados|territor\w+|geogra\w+|governorates?|gouvernorats?|prefectures?|c[ao]nton\w*"
+    r"|kanton\w*|kreise?|lander|bundesland\w*|gemeinden?|gemeenten?|kommun(e|er)?|comunas?|communes?"
+    r"|comunidad(es)?|cit(y|ies)|ciudad(es)?|villes?|oblasts?|wilayas?|wojewodztw\w+|fylker?|lan"
+    r"|omrade|maakunta|kabupaten|council areas?|local authorit\w+|countr(y|ies)|pais(es)?|pays"
+    r"|регион\w*|област\w+|район\w*|округ\w*|субъект\w*)\b|地区|地域|都道府県|[省市県]$"
+)
+_COMPASS = re.compile(
+    r"((north|south)[- ]?)?(east|west)(ern)?|(north|south)(ern)?|cent(er|re|ro|ral)|coast"
+    r"|(nor[dt]?|su[dlr])[- ]?(e|o?u?este?|ost)?|o?u?este?|(nord|sud|ost|west)(en|land)"
+)
+_WHOLE_COUNTRY = re.compile(
+    r"(total )?(nacional|national|del? pais|country|pays)|whole country|hele landet|riket|koko maa"
+)
+
+
+def _name(text: str) -> str:
+    """Without a code before it, a remark after it, and the word for its kind."""
+    name = re.sub(r"^[\W\d_]+|\(.*|[\W\d]+$", "", fold(text))
+    short = re.sub(r"^(de|del|of|du|do|da) ", "", _KINDS_OF_PLACE.sub("", name).strip())
+    return " ".join(re.findall(r"\w+", short or name))
+
+
+@cache
+def _countries() -> frozenset[str]:
+    names = [name for code in LANGUAGES for name in Locale.parse(code).territories.values()]
+    return frozenset(map(_name, [*names, *(country.name for country in pycountry.countries)]))
+
+
+@cache
+def _regions() -> frozenset[str]:
+    names = (name for one in pycountry.subdivisions for name in re.split(r"[\[\],/]", one.name))
+    return frozenset(name for name in map(_name, names) if len(name) > 2)
+
+
+@lru_cache(maxsize=16384)
+def is_region(text: str) -> bool:
+    """Whether it is a listed part of some country, and no country itself."""
+    name = _name(text)
+    return name in _regions() and name not in _countries() and not _COMPASS.fullmatch(name)
+
+
+@lru_cache(maxsize=16384)
+def is_place(text: str) -> bool:
+    if len(text) > 60:
+        return False
+    name, folded = _name(text), fold(text)
+    is_called_so = names_a_kind_of_place(text) and len(folded.split()) < 4 and name != folded
+    is_listed = name in _regions() or name in _countries()
+    whole = _WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+", "", folded))
+    return bool(name and (is_listed or is_called_so or whole or _COMPASS.fullmatch(name)))
+
+
+def names_a_kind_of_place(text: str) -> bool:
+    """Whether it has a word such as province, as a column's or a table's title may."""
+    return bool(_KINDS_OF_PLACE.search(fold(text).replace("_", " ")))
+
+
+def share_of_places(texts: list[str]) -> float:
+    """Of the first texts, leaving aside any total."""
+    names = [text for text in texts[:300] if not is_total(text)]
+    return sum(map(is_place, names)) / max(len(names), 1)

@@ -1,0 +1,124 @@
+"""What agencies call their columns. Titles are compared without case, accents or punctuation."""
+
+import re
+from functools import lru_cache
+
+from manifest_server.sources.vocabulary import RECORD_FIELDS
+from manifest_server.words import fold
+from manifest_studio.ingest.roles import Role
+
+# Within a role, an earlier title wins over a later one.
+_TITLES = {
+    "value": "obsvalue factvaluenumeric numericvalue v40 v41 v42 value observationvalue datavalue "
+    "valeur valor wert waarde valore figure val observation indhold",
+    "period": "timeperiod period date time refdate refperiod timedim observationdate year yr "
+    "quarter qtr month week semester periode perioden periodo fecha datum annee ano anno "
+    "jahr jaar trimestre mois mes quartal monat yearmonth referenceperiod fiscalyear financialyear "
+    "tid zeit vuosi rok tahun yil год calendarweek semana semaine woche kwartaal kvartal",
+    "series": "series idno indicator serie indicateur indicador indikator cdid",
+    "area": "refarea geo geoarea area location country countryiso3 iso3 iso3c iso iso2 iso2c m49 "
+    "geography geographicarea referencearea spatialdim reporter economy entity region state "
+    "province county district localauthority municipality city territory pays pais land regio "
+    "departement commune provincia gebiet regios regions provincias comunidadesautonomas "
+    "municipios municipio gemeente kommun kunta alue bundesland canton countries",
+    "status": (
+        "obsstatus obsflag observationstatus status flag flags datamarking marking statut estado "
+        "qualifier"
+    ),
+    "confidentiality": "confstatus obsconf suppressed",
+    "unit": "unitmeasure unit units unitofmeasure measurementunit uom unite unidad einheit",
+    "multiplier": "unitmult unitmultiplier multiplier powercode scalarfactor scale magnitude",
+    "note": "note notes footnote footnotes comment comments remark remarks obscom commentobs "
+    "obscomment obsfootnote source datasource countrynotes lowerbound upperbound lower upper "
+    "lowerci upperci standarderror marginoferror decimals timeformat title titlecompl baseper "
+    "obsprebreak symbol",
+    "estimated-after": "estimatesstartafter",
+    "ignore": "dataflow structure structureid structurename serieskey obskey key vector dguid "
+    "coordinate terminated scalarid uomid rowid sortorder midperiod indexlevel0 unnamed0",
+    "breakdown": "sex gender age agegroup freq frequency sexe sexo edad geschlecht alter quintile "
+    "decile wealthquintile urbanisation residence education adjustment sadj industry sector "
+    "activity occupation product commodity item category group type ethnicity race religion "
+    "class partner sheet",
+}
+_ROLE_OF = {title: Role(role) for role, titles in _TITLES.items() for title in titles.split()}
+_RANK_OF = {title: rank for rank, title in enumerate(_ROLE_OF)}
+
+_OTHER_TITLES_OF_FIELDS = {
+    "name": "title label libelle indicatorname seriesname dataitemdescription indicatoravailable",
+    "definition_long": "definition description sourcenote longdefinition "
+    "nationalindicatordescription",
+    "definition_short": "shortdefinition",
+    "methodology": "method computationcalculations statisticalconceptandmethodology",
+    "limitation": "limitations limitationsandexceptions datafootnote",
+    "measurement_unit": "unit units unitmeasure unitofmeasure computationunits unite unidad "
+    "unidade unidades einheit eenheid enhet unidaddemedida",
+    "UNIT_MULT": "unitmult unitmultiplier powercode",
+    "periodicity": "frequency freq",
+    "seasonal_adjustment": "seriestype",
+    "aliases": "idbank",
+    "sources": "source fuente fuentes quelle fonte bron kalla kilde sumber источник "
+    "sourceorganization sourceorganisation1",
+    "database_id": "datasource",
+    "keywords": "datakeywords",
+    "geographic_units": "nationalgeographicalcoverage",
+    "license": "licence licensetype",
+    "citation_requirement": "citation",
+    "RELEASE": "releasedate lastupdate lastupdated lastupdateddate dernieremiseajour",
+    "SOURCE_URL": "sourceaddress",
+}
+PROVENANCE_FIELDS = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
+"""Those that a tidy file may repeat in a column."""
+
+_CONFIDENTIALITY = re.compile("confiden[ct]i[ae]l|^suppression(flag|code)?$|^geheim|^secret$")
+_CODE_WORDS = re.compile(r"^(?:code|cod)(?=.{3})|(?:codem49|codes?|id)$")
+_LABEL_WORDS = re.compile(
+    r"^(?:libelle|label|nom(?:bre)?)(?=.{3})|(?:name|label|description|text)$"
+)
+
+
+@lru_cache(maxsize=4096)
+def squeezed(title: str) -> str:
+    return "".join(filter(str.isalnum, fold(title)))
+
+
+_FIELD_OF = {squeezed(name): name for name in RECORD_FIELDS} | {
+    title: name for name, titles in _OTHER_TITLES_OF_FIELDS.items() for title in titles.split()
+}
+
+
+def subject_of(title: str) -> str:
+    """The same for "Country Code", "Country Name" and "Country"."""
+    bare = squeezed(title)
+    return _LABEL_WORDS.sub("", _CODE_WORDS.sub("", bare, 1), 1) or bare
+
+
+def says_code(title: str) -> bool:
+    return bool(_CODE_WORDS.search(squeezed(title)))
+
+
+def says_label(title: str) -> bool:
+    return bool(_LABEL_WORDS.search(squeezed(title)))
+
+
+@lru_cache(maxsize=4096)
+def role_by_title(title: str) -> Role | None:
+    if _CONFIDENTIALITY.search(squeezed(title)) and not title.startswith("attribute:"):
+        return Role.CONFIDENTIALITY
+    return _ROLE_OF.get(squeezed(title)) or _ROLE_OF.get(subject_of(title))
+
+
+def rank_of(title: str) -> int:
+    return _RANK_OF.get(subject_of(title), _RANK_OF.get(squeezed(title), len(_RANK_OF)))
+
+
+def field_by_title(title: str) -> str:
+    """The field of a series' record, with its language if it has one, or ""."""
+    name, at, language = title.partition("@")
+    field = _FIELD_OF.get(squeezed(name), "")
+    return field and field + at + language.strip().lower()
+
+
+def identifier(title: str) -> str:
+    """A title as the name of a breakdown or a note: "Age group code" gives AGE_GROUP."""
+    words = re.findall(r"[^\W_]+", fold(title).upper())
+    return "_".join(words[:-1] if words[1:] and words[-1] in ("CODE", "ID") else words)

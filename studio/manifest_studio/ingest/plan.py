@@ -1,0 +1,141 @@
+"""The plan: where a table's figures are, and what each heading around them means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from manifest_studio.ingest.choices import Choices, Question
+from manifest_studio.ingest.containers.sheet import Cell, Sheet
+from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.notation.numbers import NumberStyle
+from manifest_studio.ingest.notation.period_parts import PeriodStyle
+from manifest_studio.ingest.roles import Role
+
+
+class Place(StrEnum):
+    """Where the headings of a level stand, from the nearest to a figure to the furthest."""
+
+    COLUMN = "column"
+    HEADER = "header"
+    INDENT = "indent"
+    SECTION = "section"
+    BLOCK = "block"
+    """One heading for the whole block: its corner, its title or its sheet's name."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """One set of headings, of which each figure has one.
+
+    A figure's heading is in `across` if that is filled, else in `down`, else in `column`.
+    """
+
+    key: str
+    """What choices and the page call it: a column's title, or words such as "Header row 1"."""
+    place: Place
+    role: Role
+    name: str = ""
+    """The name of a breakdown, a note or a field, or the key of the level that it labels."""
+    column: int | None = None
+    rows: tuple[int, ...] = ()
+    """The rows in which its headings stand, unless they stand in a column."""
+    across: Mapping[int, Cell] = field(default_factory=dict)
+    """By the column of figures."""
+    down: Mapping[int, Cell] = field(default_factory=dict)
+    """By the row from which on each heading holds, in order."""
+    samples: tuple[str, ...] = ()
+    """Its first different headings."""
+    style: PeriodStyle = field(default_factory=PeriodStyle)
+    is_derived: bool = False
+    """Whether it follows from another level, and so has no role of its own to choose."""
+
+    @property
+    def written_role(self) -> str:
+        """As `Choices.roles` holds it."""
+        is_named = self.role in (Role.BREAKDOWN, Role.LABEL, Role.FIELD) and self.name
+        return f"{self.role}:{self.name}" if is_named else self.role.value
+
+
+@dataclass(frozen=True)
+class Caption:
+    """What the lines above and below a block say about it."""
+
+    lines: tuple[str, ...] = ()
+    title: str = ""
+    unit: str = ""
+    fields: Record = field(default_factory=dict)
+    """The fields of a series that a line gives by name, as in "Release date: 2024-05-01"."""
+    notes: tuple[str, ...] = ()
+    footnotes: Mapping[str, str] = field(default_factory=dict)
+    """What each mark means, by its key."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """A rectangle of figures with its headings. Rows count from 1 and columns from 0."""
+
+    sheet: Sheet
+    first_row: int
+    last_row: int
+    columns: range
+    titles: Mapping[int, str]
+    """Each column's title, which is unique."""
+    figure_columns: tuple[int, ...]
+    levels: tuple[Level, ...]
+    caption: Caption
+    flag_columns: Mapping[int, int] = field(default_factory=dict)
+    """For a column of figures, the column that holds their flags."""
+    left_out_columns: Mapping[int, str] = field(default_factory=dict)
+    """With the reason."""
+    left_out_rows: Mapping[int, str] = field(default_factory=dict)
+    """With the reason."""
+    strays: Mapping[str, int] = field(default_factory=dict)
+    """How many numbers around the block have no place in the plan, by where they stand."""
+    has_neighbours: bool = False
+    """Whether another block stands to its right."""
+    header_rows: tuple[int, ...] = ()
+    heading_rows: frozenset[int] = frozenset()
+    title_rows: tuple[int, ...] = ()
+    note_rows: tuple[int, ...] = ()
+    column_frequencies: Mapping[int, str] = field(default_factory=dict)
+    series_frequencies: Mapping[str, str] = field(default_factory=dict)
+    """What a date stands for, where that differs by column or by the series' heading."""
+
+    def having(self, *roles: Role) -> list[Level]:
+        return [level for level in self.levels if level.role in roles]
+
+    def labels_of(self, coded: Level) -> list[Level]:
+        return [level for level in self.having(Role.LABEL) if level.name == coded.key]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How one table is read. Alike blocks, on one sheet or several, are one table."""
+
+    key: str
+    """What messages and a request call the table."""
+    blocks: tuple[Block, ...]
+    declaration: Declaration
+    choices: Choices
+    """Those that were made, and the proposal for each open question."""
+    questions: tuple[Question, ...] = ()
+    numbers: NumberStyle = field(default_factory=NumberStyle)
+    is_decimal_settled: bool = True
+    """False if no cell that was sampled has a mark, so that a later 1,234 has to be asked about."""
+    title: str = ""
+    series: str = ""
+    """The identifier of the table's series, where no level names one."""
+    prefix: str = ""
+    """Goes before identifiers made of headings that another table has too."""
+
+    @property
+    def levels(self) -> list[Level]:
+        """Those of all its blocks, once each."""
+        every: dict[str, Level] = {}
+        for block in self.blocks:
+            every |= {level.key: every.get(level.key, level) for level in block.levels}
+        return list(every.values())
+
+    def having(self, *roles: Role) -> list[Level]:
+        return [level for level in self.levels if level.role in roles]

@@ -1,0 +1,234 @@
+"""The tables of a load, each with its plan, its identity in the project and its questions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from manifest_server.errors import InputError
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.choices import (
+    LEAVE_OUT,
+    NEW_TABLE,
+    Choices,
+    Question,
+    Request,
+    SheetChoices,
+)
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.detect.cells import texts_in
+from manifest_studio.ingest.detect.plans import identifier_for, propose
+from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
+from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
+from manifest_studio.ingest.plan import Place, Plan
+from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.read.spellings import Spellings
+from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.readings import Reading, Readings, Recalled, name_signature
+
+_BATCHES_SURVEYED = 2
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What reading a table, or the start of a long one, shows."""
+
+    reader: TableReader
+    problem: str
+    is_whole: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedTable:
+    found: FoundTable
+    id: str
+    said: Choices
+    """What was chosen in this load."""
+    choices: Choices
+    """Those, and what is remembered."""
+    recalled: Recalled | None
+    plan: Plan | None
+    problem: str
+    """Why it has no plan."""
+    catalog: Catalog
+    supplied: Mapping[str, str]
+
+    @property
+    def key(self) -> str:
+        return self.found.key
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.choices.use == LEAVE_OUT
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it is the next release of one of the project's tables."""
+        return bool(self.recalled and self.recalled.is_same)
+
+    @property
+    def is_named_by_headings(self) -> bool:
+        """Whether its series' identifiers are mere headings, which another table may have too."""
+        if self.plan is None or self.plan.declaration.format:
+            return False
+        levels = self.plan.having(Role.SERIES)
+        has_identifiers = any(row.holds_identifiers for row in self.found.layouts[0].header.rows)
+        is_chosen = not levels and bool(self.choices.series)
+        return not (is_chosen or has_identifiers or any(n.place is Place.COLUMN for n in levels))
+
+    @cached_property
+    def signature(self) -> Reading:
+        return signature_of(self.found)
+
+    @cached_property
+    def survey(self) -> Survey | None:
+        if self.plan is None:
+            return None
+        reader = TableReader(self.plan, spellings_in(self.catalog), self.supplied)
+        most = _BATCHES_SURVEYED * len(self.plan.blocks)
+        try:
+            count = sum(1 for _ in islice(reader.chunks(), most + 1))
+        except InputError as error:
+            return Survey(reader, str(error), False)
+        return Survey(reader, "", count <= most)
+
+    def reading(self) -> Reading:
+        """What the project keeps of it. The plan's roles are kept whether proposed or chosen."""
+        choices = replace(self.choices, period="", earlier="", release_of="")
+        if self.plan is None:
+            return replace(self.signature, id=self.id, choices=choices)
+        block = self.plan.blocks[0]
+        roles = {n.key: n.written_role for n in self.plan.levels if n.place is Place.COLUMN and not n.is_derived}
+        roles |= {title: Role.VALUE for n in block.figure_columns if not split_period(title := block.titles[n])}
+        choices = replace(choices, roles={**roles, **choices.roles} if not self.plan.declaration.format else choices.roles)
+        if choices.series and self.plan.series:
+            choices = replace(choices, series=self.plan.series)
+        return replace(self.signature, id=self.id, title=self.plan.title, choices=choices, prefix=self.plan.prefix)
+
+
+def signature_of(found: FoundTable) -> Reading:
+    sheet = found.sheets[0]
+    file = name_signature(f"{sheet.stem} {sheet.tab} {found.opening}")
+    # The second table of a sheet is known by its place, where it has no title of its own.
+    place = found.key.removeprefix(sheet.name)
+    title, tab = without_dates(found.title), without_dates(found.tab)
+    return Reading(file + place, found.columns, Choices(), title_signature=title, tab_signature=tab + place)
+
+
+def sheet_signature(sheet: Sheet) -> str:
+    first = next((texts_in(row) for _, row in sheet.lines() if any(row)), [])
+    return without_dates(" ".join([sheet.tab, *first[:2]]))
+
+
+def spellings_in(catalog: Catalog) -> Spellings:
+    spellings = Spellings()
+    for codelist, code in (*catalog.labels, *(("SERIES", idno) for idno in catalog.series)):
+        spellings.know(codelist, code)
+    return spellings
+
+
+class Planner:
+    def __init__(self, batch: Batch, request: Request, catalog: Catalog, readings: Readings) -> None:
+        self._batch = batch
+        self._request = request
+        self._catalog = catalog
+        self._readings = readings
+        self._taken = {reading.id for reading in readings.readings} | catalog.series.keys()
+
+    def sheet_choices(self, sheet: Sheet) -> SheetChoices:
+        if (said := self._request.sheets.get(sheet.name)) is not None:
+            return said
+        known = self._readings.sheets
+        return known.get(sheet_signature(sheet), SheetChoices()) if known else SheetChoices()
+
+    def tables(self) -> list[PlannedTable]:
+        tables: list[PlannedTable] = []
+        for found in self._found():
+            table = self._planned(found)
+            rivals = (other for other in tables if not other.is_left_out and _collide(other, table))
+            if table.plan and not table.is_left_out and any(rivals):
+                table = replace(table, plan=_set_apart(table.plan, table.id))
+            tables.append(table)
+        return tables
+
+    def _found(self) -> Iterator[FoundTable]:
+        for sheets in self._batch.files:
+            for table in find_tables(sheets, lambda sheet: self._batch.layouts(sheet, self.sheet_choices(sheet))):
+                wanted = tuple(n for n in table.layouts if self._batch.is_wanted(n.sheet))
+                yield from [replace(table, layouts=wanted, sheet_count=len(table.sheets))] if wanted else []
+
+    def _planned(self, found: FoundTable) -> PlannedTable:
+        said = self._request.choices_for(found.key)
+        recalled = self._readings.recall(signature_of(found))
+        if continued := self._readings.with_id(said.release_of):
+            recalled = Recalled(continued, True)
+        elif recalled and said.release_of == NEW_TABLE:
+            earlier = replace(recalled.reading, choices=replace(recalled.reading.choices, series=""))
+            recalled = Recalled(earlier, False)
+        choices = said.over(recalled.reading.choices) if recalled else said
+        known = recalled.reading if recalled and recalled.is_same else None
+        table_id = (known and known.id) or self._free_id(found)
+        plan, problem = None, ""
+        try:
+            plan = propose(found, choices, table_id)
+            is_apart = said.release_of == NEW_TABLE and plan.series != table_id
+            plan = replace(plan, prefix=table_id if is_apart else known.prefix if known else "")
+        except InputError as error:
+            problem = str(error)
+        return PlannedTable(
+            found, table_id, said, choices, recalled, plan, problem, self._catalog, self._request.supplied
+        )
+
+    def _free_id(self, found: FoundTable) -> str:
+        stem = identifier_for(found)
+        names = (stem if n == 1 else f"{stem}_{n}" for n in range(1, len(self._taken) + 2))
+        self._taken.add(name := next(name for name in names if name not in self._taken))
+        return name
+
+
+def _set_apart(plan: Plan, table_id: str) -> Plan:
+    if plan.series and plan.choices.series:
+        return replace(plan, series=f"{plan.series}.{table_id}")
+    return replace(plan, prefix=table_id)
+
+
+def _collide(first: PlannedTable, second: PlannedTable) -> bool:
+    """Whether two tables of one load would put different things under one identifier."""
+    if first.found.declaration.format or second.found.declaration.format or _subject(first) == _subject(second):
+        return False
+    is_one_file = first.found.sheets[0].stem == second.found.sheets[0].stem
+    if not is_one_file and not (second.is_named_by_headings and _subject(first) and _subject(second)):
+        return False
+    if not (first.survey and second.survey):
+        return False
+    own, theirs = first.survey.reader, second.survey.reader
+    if not own.identifier.stated.series.keys() & theirs.identifier.stated.series.keys():
+        return False
+    if second.is_named_by_headings:
+        return bool(set(map(frequency_of, own.periods)) & set(map(frequency_of, theirs.periods)))
+    return bool(own.periods & theirs.periods) or own.identifier.codes.keys() != theirs.identifier.codes.keys()
+
+
+def _subject(table: PlannedTable) -> str:
+    found = table.found
+    name = without_dates(found.tab) if is_a_name(found.tab) else ""
+    place = found.key.removeprefix(found.sheets[0].name)
+    return " ".join(filter(None, [table.signature.title_signature, name, place]))
+
+
+def questions_about(table: PlannedTable, is_one_of_many: bool, reader: TableReader | None, problem: str = "") -> list[Question]:
+    """One table of several never holds up the rest: if nothing can be proposed, it can be left out."""
+    if table.is_left_out:
+        return []
+    questions = [*(table.plan.questions if table.plan else ()), *(reader.questions if reader else ())]
+    problem = problem or table.problem
+    is_empty = reader and not (reader.account.figures or reader.account.withheld or reader.deletions)
+    if is_empty and not (questions or problem or table.choices.use):
+        text = " ".join(["It has no figure with a value.", *reader.account.sentences()[1:4]]) if reader else ""
+        return [Question("use", text, LEAVE_OUT if is_one_of_many else "load", table=table.key)]
+    stuck = [question for question in questions if not question.proposal]
+    if is_one_of_many and (problem or stuck):
+        text = f"{problem or 'Without an answer it cannot be read.'} The others can be loaded without it."
+        return [*stuck[:1], Question("use", text, LEAVE_OUT, own_options={LEAVE_OUT: "Leave it out"}, table=table.key)]
+    return stuck or questions

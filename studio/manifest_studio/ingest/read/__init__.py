@@ -1,0 +1,4 @@
+"""Reads a table by its plan, and guesses nothing.
+
+Others use `figures.TableReader`, `account.Account` and `spellings.Spellings`.
+"""

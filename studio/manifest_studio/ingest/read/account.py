@@ -1,0 +1,57 @@
+"""What became of each row and each number of a table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from manifest_server.words import counted, listed
+from manifest_studio.ingest.containers.sheet import Sheet
+
+_MOST_REASONS = 50
+_MOST_RUNS_SHOWN = 30
+
+
+@dataclass
+class Account:
+    name: str
+    rows: int = 0
+    figures: int = 0
+    """Those that have a value."""
+    withheld: int = 0
+    """Figures that the file held and marked as confidential or suppressed."""
+    remarks: list[str] = field(default_factory=list)
+    left_out: dict[tuple[Sheet, str], set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The rows that were left out, wholly or in part, by their sheet and the reason."""
+    unexplained: Counter[str] = field(default_factory=Counter)
+    """How many numbers have no place in the plan, by the label that they stand beside."""
+
+    def leave_out(self, sheet: Sheet, lines: Iterable[int], reason: str) -> None:
+        if (sheet, reason) not in self.left_out and len(self.left_out) >= _MOST_REASONS:
+            reason = "no period"
+        self.left_out[sheet, reason].update(lines)
+
+    def sentences(self) -> list[str]:
+        read = f"read {counted(self.rows, 'row')}" if self.rows else "read"
+        lines = [f"{self.name}: {read}.", *dict.fromkeys(self.remarks)]
+        for (sheet, reason), rows in self.left_out.items():
+            word = ("row" if sheet.tab else "line") + "s" * (len(rows) > 1)
+            where = "" if sheet.name == self.name else f"sheet {sheet.tab}, " * bool(sheet.tab)
+            if rows:
+                lines.append(f"Left out {counted(len(rows), 'row')} ({reason}): {where}{word} {_runs(rows)}.")
+        if self.withheld:
+            withheld = counted(self.withheld, "figure")
+            lines.append(f"Did not store {withheld} marked as confidential or suppressed.")
+        return lines
+
+
+def _runs(rows: set[int]) -> str:
+    firsts = sorted(row for row in rows if row - 1 not in rows)
+    lasts = sorted(row for row in rows if row + 1 not in rows)
+    runs = [str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True)]
+    return listed(runs, most=_MOST_RUNS_SHOWN) if len(runs) > _MOST_RUNS_SHOWN else ", ".join(runs)
+
+
+def column_letters(column: int) -> str:
+    """As a spreadsheet calls a column that is counted from 0."""
+    higher, letter = divmod(column, 26)
+    return (column_letters(higher - 1) if higher else "") + chr(ord("A") + letter)

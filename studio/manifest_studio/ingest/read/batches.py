@@ -1,0 +1,128 @@
+"""A block's figures, some thousands of rows at a time, with the heading that each has in a level."""
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any, TypeVar
+
+import numpy as np
+
+from manifest_server.errors import InputError
+from manifest_server.words import quoted
+from manifest_studio.ingest.containers.sheet import Cell, Line, Row, as_cell
+from manifest_studio.ingest.plan import Block, Level
+from manifest_studio.ingest.read.vectors import Mask, Vector, combinations, encode
+from manifest_studio.ingest.store.chunk import Integers
+
+U = TypeVar("U", bound=Hashable)
+
+_CELLS_AT_ONCE = 400_000
+
+
+class Batch:
+    """Figures are numbered row by row. `keep` narrows them."""
+
+    def __init__(self, block: Block, lines: list[Line]) -> None:
+        self.block = block
+        self._rows = [row for _, row in lines]
+        self._numbers = np.fromiter(map(itemgetter(0), lines), np.int64, len(lines))
+        width = len(block.figure_columns)
+        self._row_of, self._column_of = np.divmod(np.arange(len(lines) * width), width)
+        self._columns: dict[int, Vector[Cell]] = {}
+
+    def __len__(self) -> int:
+        return len(self._row_of)
+
+    @property
+    def lines(self) -> Integers:
+        """Each figure's row in the sheet."""
+        return self._numbers[self._row_of]
+
+    @property
+    def columns(self) -> Vector[int]:
+        """Each figure's column in the sheet."""
+        return Vector(self.block.figure_columns, self._column_of)
+
+    def keep(self, figures: Mask) -> None:
+        self._row_of, self._column_of = self._row_of[figures], self._column_of[figures]
+
+    def cells(self) -> Vector[str | Cell]:
+        return self._grid(list(self.block.figure_columns))
+
+    def flags(self) -> Vector[str | Cell]:
+        """The cell beside each figure that holds its flags."""
+        if not self.block.flag_columns:
+            return self.columns.map(lambda _: "")
+        return self._grid([self.block.flag_columns.get(n, -1) for n in self.block.figure_columns])
+
+    def _grid(self, columns: list[int]) -> Vector[str | Cell]:
+        if -1 in columns:
+            cells = [row[n] if n >= 0 else "" for row in self._rows for n in columns]
+        else:
+            picked = map(itemgetter(*columns), self._rows)
+            cells = list(chain.from_iterable(picked) if len(columns) > 1 else picked)
+        return encode(cells).take(self._row_of * len(columns) + self._column_of)
+
+    def headings(self, level: Level) -> Vector[Cell]:
+        if level.across:
+            return self.columns.map(lambda column: level.across.get(column, Cell("")))
+        if level.down or level.column is None:
+            starts = np.fromiter(level.down, np.int64, len(level.down))
+            return encode([Cell(""), *level.down.values()]).take(starts.searchsorted(self.lines, "right"))
+        if level.column not in self._columns:
+            self._columns[level.column] = encode(list(map(itemgetter(level.column), self._rows))).map(as_cell)
+        return self._columns[level.column].take(self._row_of)
+
+    def texts(self, level: Level) -> Vector[str]:
+        return self.headings(level).map(lambda cell: cell.text)
+
+    def combine(self, function: Callable[..., U], *vectors: Vector[Any]) -> Vector[U]:
+        """Calls the function once for each combination of the vectors' values that a figure has."""
+        firsts, numbers = combinations(vectors, len(self))
+        arguments = [[vector.values[n] for n in vector.positions[firsts].tolist()] for vector in vectors]
+        results: list[U] = []
+        try:
+            for values in zip(*arguments, strict=True) if vectors else [()] * len(firsts):
+                results.append(function(*values))
+        except InputError as error:
+            raise self.block.sheet.fault(int(self.lines[firsts[len(results)]]), str(error)) from None
+        return encode(results).take(numbers)
+
+
+def batches_of(block: Block, rows: range | None = None) -> Iterator[Batch]:
+    """`rows` limits the reading to those rows of the sheet."""
+    lines = _lines(block, rows or range(block.first_row, block.last_row + 1))
+    size = max(1, _CELLS_AT_ONCE // max(block.columns.stop, 1))
+    while taken := list(islice(lines, size)):
+        yield Batch(block, taken)
+
+
+def _lines(block: Block, rows: range) -> Iterator[Line]:
+    width, start = block.columns.stop, block.columns.start
+    first, last = max(rows.start, block.first_row), min(rows.stop - 1, block.last_row)
+    others = block.left_out_rows.keys() | block.heading_rows
+    length = 0
+    for number, row in block.sheet.lines():
+        if number > last:
+            return
+        if number >= first and number not in others and any(row[start:width] if start else row):
+            yield number, row if len(row) == width else _fitted(block, number, row, length)
+            length = len(row)
+
+
+def _fitted(block: Block, number: int, row: Row, length_above: int) -> Row:
+    sheet, width = block.sheet, block.columns.stop
+    if sheet.separator and any(row[width:]) and not block.has_neighbours:
+        raise sheet.fault(
+            number,
+            f"the row has {len(row)} cells and the header {width}. A cell that holds "
+            f"{quoted(sheet.separator)} needs quotation marks around it",
+        )
+    is_last = number == block.last_row and not block.note_rows
+    if sheet.is_unterminated and is_last and len(row) < min(width, length_above):
+        raise sheet.fault(
+            number,
+            f"the last row is cut: it has {len(row)} cells and the header {width}. Fetch or save "
+            "the file again",
+        )
+    return [*row[:width], *[""] * (width - len(row))]

@@ -1,0 +1,80 @@
+"""The period of each figure, wherever in the table its pieces are written."""
+
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from manifest_server.sources.periods import parse_period
+from manifest_studio.ingest.containers.sheet import Cell
+from manifest_studio.ingest.notation import periods
+from manifest_studio.ingest.notation.marks import split_period_marks
+from manifest_studio.ingest.notation.period_parts import Parts, PeriodStyle, parts_of, spelling
+from manifest_studio.ingest.plan import Plan
+from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.vectors import Vector
+from manifest_studio.ingest.roles import Role
+
+
+class Dated(NamedTuple):
+    period: str
+    """Empty if the figure has none."""
+    marks: tuple[str, ...] = ()
+    """Such as the p of 2024p."""
+    label: str = ""
+    """What stands where a period should."""
+
+
+class _Piece(NamedTuple):
+    parts: Parts | None
+    marks: tuple[str, ...]
+    text: str
+
+
+def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
+    block = batch.block
+    pieces = [batch.headings(n).map(partial(_piece, n.style)) for n in block.having(Role.PERIOD)]
+    stating = [n for n in block.having(Role.BREAKDOWN, Role.FIELD) if n.name.startswith(("FREQ", "periodicity"))]
+    in_the_title = periods.frequency_named(block.caption.fields.get("periodicity", ""))
+    stated = batch.combine(
+        lambda *texts: next(filter(None, map(periods.frequency_named, texts)), in_the_title),
+        *map(batch.texts, stating),
+    )
+    naming = [level for level in block.having(Role.SERIES) if not level.across and block.series_frequencies]
+    planned = batch.combine(
+        lambda by_column, *series: plan.choices.frequency or block.series_frequencies.get("".join(series)) or by_column,
+        batch.columns.map(lambda column: block.column_frequencies.get(column, "")),
+        *map(batch.texts, naming[:1]),
+    )
+    return batch.combine(partial(_dated, plan), stated, planned, *pieces)
+
+
+def _piece(style: PeriodStyle, cell: Cell) -> _Piece:
+    text, marks = split_period_marks(cell.text)
+    return _Piece(parts_of(text, style), (*marks, *filter(None, [cell.mark])), cell.text)
+
+
+def _dated(plan: Plan, stated: str, planned: str, *pieces: _Piece) -> Dated:
+    unread = [p.text for p in pieces if p.text and not p.parts and not periods.is_the_whole_year(p.text)]
+    found = [piece.parts for piece in pieces if piece.parts]
+    if plan.choices.period and not any(parts.year for parts in found):
+        found += filter(None, [parts_of(plan.choices.period, PeriodStyle(has_trimesters=True))])
+    parts = None if unread else periods.joined(found)
+    label = " ".join(unread or dict.fromkeys(piece.text for piece in pieces if piece.text))
+    if parts is None:
+        return Dated("", label=label)
+    parts = periods.in_split_year(parts, int(plan.choices.year_start or 0))
+    period = _at_frequency(parts, stated, planned)
+    marks = tuple(dict.fromkeys(mark for piece in pieces for mark in piece.marks))
+    return Dated(period, marks) if parse_period(period) else Dated("", label=label)
+
+
+def _at_frequency(parts: Parts, stated: str, planned: str) -> str:
+    """`stated` is the frequency that the file gives, and `planned` the one that the plan does."""
+    period = spelling(parts)
+    if day := periods.day_of(parts):
+        # A year that ends in June is not the calendar year, and a week may start on any day.
+        own = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(stated, stated)
+        return periods.containing(day, own or planned)
+    if planned == "quarter" and not stated and periods.frequency_of(period) == "month" and parse_period(period):
+        return periods.containing(date.fromisoformat(f"{period}-01"), planned)
+    return period

@@ -1,0 +1,130 @@
+"""Which series, area and breakdown codes each figure belongs to."""
+
+from collections import defaultdict
+from functools import partial
+
+from manifest_server.errors import InputError
+from manifest_server.sources.statistics import NATIONAL
+from manifest_server.words import fold, quoted
+from manifest_studio.ingest.containers.sheet import Cell
+from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.notation.marks import split_label_marks
+from manifest_studio.ingest.notation.titles import role_by_title, squeezed
+from manifest_studio.ingest.notation.totals import is_total
+from manifest_studio.ingest.notation.units import is_unit
+from manifest_studio.ingest.plan import Level, Place, Plan
+from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.spellings import Spellings, without_bullet
+from manifest_studio.ingest.read.vectors import Vector
+from manifest_studio.ingest.roles import Role
+
+
+class Identifier:
+    def __init__(self, plan: Plan, spellings: Spellings) -> None:
+        self.stated = Metadata()
+        """What the file says of its series and codes in so many words."""
+        self.derived = Metadata()
+        """What follows from its title and headings, and gives way to anything else."""
+        self.codes: dict[str, dict[str, str]] = defaultdict(dict)
+        """For each breakdown, its codes with their labels."""
+        self._plan = plan
+        self._spellings = spellings
+
+    def labels(self, batch: Batch, level: Level) -> Vector[str]:
+        """Without footnote marks and the dots that indent them."""
+        footnotes = batch.block.caption.footnotes
+
+        def bare(cell: Cell) -> str:
+            text = cell.text if self._plan.declaration.format else without_bullet(split_label_marks(cell.text, footnotes)[0])
+            return " ".join(text.split())
+
+        return batch.headings(level).map(bare)
+
+    def _names(self, batch: Batch, level: Level) -> Vector[str]:
+        """The text that names each figure's code, if another level does."""
+        names = [self.labels(batch, label) for label in batch.block.labels_of(level)]
+        return batch.combine(lambda *texts: next(filter(None, texts), ""), *names)
+
+    def series(self, batch: Batch) -> Vector[str]:
+        """Empty for a figure whose row leaves the series blank."""
+        block = batch.block
+        naming, measures = block.having(Role.SERIES), block.having(Role.MEASURE)
+        titles = [level for level in block.having(Role.TITLE) if level.samples]
+        for level in naming[:1] if len(naming) == 1 else ():
+            for text in self.labels(batch, level).used():
+                self._spellings.of("SERIES", self._prefixed(text))
+        parts = [
+            batch.combine(_joined, *(self.labels(batch, level) for level in levels))
+            for levels in (naming, measures, titles)
+        ]
+        names = self._names(batch, naming[0]) if naming else batch.combine(str)
+        series = batch.combine(partial(self._series, bool(naming)), *parts, names)
+        for level in block.having(Role.FIELD):
+            batch.combine(partial(self._describe, level.name), series, batch.texts(level))
+        return series
+
+    def _series(self, is_named: bool, own: str, measure: str, title: str, name: str) -> str:
+        if is_named and not own:
+            return ""
+        written = ".".join(filter(None, (own or self._plan.series, measure)))
+        idno = self._spellings.of("SERIES", self._prefixed(written))
+        self.stated.series.setdefault(idno, {})
+        self.stated.describe(idno, "name", name)
+        if not self._plan.declaration.format:
+            self.derived.describe(idno, "name", self._name(idno, title, own, measure))
+        return idno
+
+    def _prefixed(self, idno: str) -> str:
+        return f"{self._plan.prefix}.{idno}" if self._plan.prefix and idno else idno
+
+    def _name(self, idno: str, *headings: str) -> str:
+        """A heading such as "Female" cannot stand alone, so the table's title comes first."""
+        name = self._plan.title
+        for heading in headings:
+            is_idle = role_by_title(heading) is Role.VALUE or is_unit(heading)
+            is_idle = is_idle or heading == self._plan.series and (is_total(heading) or heading.isupper())
+            if heading and not is_idle and f" {fold(heading)} " not in f" {fold(name)} "[: len(heading) + 2]:
+                name = f"{name}, {heading}" if name else heading
+        return "" if name == idno else name
+
+    def _describe(self, name: str, idno: str, text: str) -> None:
+        if idno:
+            self.stated.describe(idno, name, text)
+
+    def area(self, batch: Batch, otherwise: str) -> Vector[str]:
+        levels = batch.block.having(Role.AREA)
+        codes = [self.code(batch, level, "REF_AREA") for level in levels]
+        nowhere = NATIONAL if levels else otherwise or NATIONAL
+        return batch.combine(lambda *finest_first: next(filter(None, finest_first), nowhere), *codes)
+
+    def breakdowns(self, batch: Batch) -> dict[str, Vector[str]]:
+        levels = batch.block.having(Role.BREAKDOWN, Role.UNIT)
+        coded = [n for n in levels if n.role is Role.BREAKDOWN or n.place is Place.COLUMN]
+        return {level.name: self.code(batch, level, level.name) for level in coded}
+
+    def code(self, batch: Batch, level: Level, codelist: str) -> Vector[str]:
+        texts = self.labels(batch, level)
+        for text in texts.used():
+            self._spellings.of(codelist, text)  # so that the commonest spelling is the one used
+        is_national = self._plan.declaration.has_map_codes and level.role is Role.AREA
+        needs_a_name = is_national and bool(batch.block.labels_of(level))
+        coding = partial(self._code, level.key, codelist, needs_a_name)
+        return batch.combine(coding, texts, self._names(batch, level))
+
+    def _code(self, key: str, codelist: str, needs_a_name: bool, text: str, label: str) -> str:
+        code = "" if needs_a_name and not label else self._spellings.of(codelist, text or label)
+        if declared := self._plan.declaration.metadata.labels.get((key, text)):
+            self.stated.labels[codelist, code] = dict(declared)
+        elif code and label and label != code:
+            known = self.stated.labels[codelist, code].setdefault("label", label)
+            if known != label and squeezed(known) != squeezed(label):
+                raise InputError(
+                    f"the code {quoted(code)} is called {quoted(label)} here and {quoted(known)} "
+                    "earlier. If they are different things, make the column of names a breakdown"
+                )
+        self.codes[codelist][code] = label or code
+        return code
+
+
+def _joined(*texts: str) -> str:
+    return " ".join(dict.fromkeys(filter(None, texts)))

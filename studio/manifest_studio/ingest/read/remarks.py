@@ -1,0 +1,145 @@
+"""What is said about each figure: its status, confidentiality, multiplier, notes and footnotes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from manifest_server.sources.figures import is_withheld
+from manifest_server.sources.tables.files import ATTRIBUTE
+from manifest_server.words import quoted
+from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.containers.sheet import Cell, text_of
+from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.notation.flags import Verdict, are_yes_or_no, verdict_on
+from manifest_studio.ingest.notation.marks import is_a_flag, mark_key, split_label_marks
+from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.units import power_of_factor, power_of_ten
+from manifest_studio.ingest.plan import Level, Plan
+from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.dating import Dated
+from manifest_studio.ingest.read.values import Values
+from manifest_studio.ingest.read.vectors import Vector
+from manifest_studio.ingest.roles import Role
+
+FREE = "F"
+"""The confidentiality of a figure that is served although its status might withhold it."""
+
+_ANSWERS = {"withhold": "They are confidential: do not store them", "serve": "They can be served"}
+
+
+class Remarks(NamedTuple):
+    status: Vector[str]
+    withholding: Vector[str]
+    """The mark that makes a figure confidential, if any."""
+    attributes: dict[str, Vector[str]]
+    """By their columns in the project's table."""
+
+
+class RemarkReader:
+    def __init__(self, plan: Plan, metadata: Metadata, ask: Callable[[Question], None]) -> None:
+        self._plan = plan
+        self._metadata = metadata
+        self._ask = ask
+
+    def read(self, batch: Batch, values: Values, dates: Vector[Dated]) -> Remarks:
+        marks = batch.combine(
+            lambda extras, beside, dated: (*extras.marks, *filter(None, [text_of(beside)]), *dated),
+            values.extras,
+            batch.flags(),
+            dates.map(lambda dated: dated.marks),
+        )
+        flags = marks.map(lambda own: " ".join(dict.fromkeys(filter(is_a_flag, own))))
+        statuses = [self._status(batch, level) for level in batch.block.having(Role.STATUS)]
+        estimates = [self._estimated(batch, n, dates) for n in batch.block.having(Role.ESTIMATED_AFTER)]
+        status = batch.combine(_joined, *statuses, flags, *estimates)
+        attributes = self._attributes(batch)
+        if any((footnotes := self._footnotes(batch, marks)).values):
+            attributes[f"{ATTRIBUTE}FOOTNOTE"] = footnotes
+        return Remarks(status, self._withholding(batch, values, flags), attributes)
+
+    def _status(self, batch: Batch, level: Level) -> Vector[str]:
+        def labelled(code: str, *names: str) -> str:
+            if declared := self._plan.declaration.metadata.labels.get(("OBS_STATUS", code)):
+                self._metadata.labels["OBS_STATUS", code] = dict(declared)
+            elif code and any(names):
+                self._metadata.labels["OBS_STATUS", code].setdefault("label", names[0])
+            return code
+
+        names = map(batch.texts, batch.block.labels_of(level)[:1])
+        return batch.combine(labelled, batch.texts(level), *names)
+
+    @staticmethod
+    def _estimated(batch: Batch, level: Level, dates: Vector[Dated]) -> Vector[str]:
+        def status(last: str, dated: Dated) -> str:
+            return "E" if last[:4].isdigit() and dated.period[:4] > last[:4] else ""
+
+        return batch.combine(status, batch.texts(level), dates)
+
+    def _withholding(self, batch: Batch, values: Values, flags: Vector[str]) -> Vector[str]:
+        block = batch.block
+        statuses = block.having(Role.STATUS)
+        marked = [(Role.CONFIDENTIALITY, level) for level in block.having(Role.CONFIDENTIALITY)]
+        marked += [(Role.STATUS, n) for level in statuses for n in (level, *block.labels_of(level))]
+        marked += [(Role.NOTE, level) for level in block.having(Role.NOTE) if level.column is not None]
+        has_value = Vector([False, True], values.texts.where(bool).astype(int))
+        verdicts = [
+            batch.combine(partial(self._verdict, role, _is_yes_or_no(level)), batch.texts(level), has_value)
+            for role, level in marked
+        ]
+        verdicts.append(batch.combine(partial(self._verdict, Role.STATUS, False), flags, has_value))
+        return batch.combine(lambda *marks: next(filter(None, marks), ""), *verdicts)
+
+    def _verdict(self, role: Role, is_yes_or_no: bool, text: str, has_value: bool) -> str:
+        if not text:
+            return ""
+        is_graded = self._plan.declaration.has_quality_grades
+        verdict = self._plan.choices.flags.get(text) or verdict_on(text, role, is_yes_or_no, is_graded)
+        if verdict == Verdict.ASK and has_value:
+            question = f"Some figures are marked {quoted(text)}, which may make them confidential."
+            self._ask(Question("flags", question, Verdict.WITHHOLD, (text,), _ANSWERS))
+        return "" if verdict == Verdict.SERVE else text
+
+    def _attributes(self, batch: Batch) -> dict[str, Vector[str]]:
+        attributes = {}
+        for level in batch.block.having(Role.NOTE):
+            # A note is read by a model, so its words serve better than its code.
+            sources = map(batch.texts, (*batch.block.labels_of(level), level))
+            attributes[ATTRIBUTE + level.name] = batch.combine(lambda *texts: next(filter(None, texts), ""), *sources)
+        for level in batch.block.having(Role.MULTIPLIER, Role.FACTOR):
+            power = power_of_factor if level.role is Role.FACTOR else power_of_ten
+            attributes["UNIT_MULT"] = batch.combine(partial(_unless_blank, power), batch.texts(level))
+        return attributes
+
+    def _footnotes(self, batch: Batch, marks: Vector[tuple[str, ...]]) -> Vector[str]:
+        explained = batch.block.caption.footnotes
+
+        def marks_on(cell: Cell) -> tuple[str, ...]:
+            return (*split_label_marks(cell.text, explained)[1], *filter(None, [cell.mark]))
+
+        def notes(*every: tuple[str, ...]) -> str:
+            keys = dict.fromkeys(mark_key(piece) for own in every for mark in own for piece in mark.split(","))
+            return " ".join(filter(None, (explained.get(key) or f"Footnote {key}" * key.isdigit() for key in keys)))
+
+        roles = (Role.SERIES, Role.MEASURE, Role.AREA, Role.BREAKDOWN, Role.LABEL, Role.TITLE)
+        levels = [] if self._plan.declaration.format else batch.block.having(*roles)
+        return batch.combine(notes, marks, *(batch.headings(level).map(marks_on) for level in levels))
+
+
+def confidentiality_of(withholding: str, status: str) -> str:
+    """What the table says in CONF_STATUS. A status that withholds the figure needs no more."""
+    if withholding:
+        return "" if withholding == status and is_withheld(status) else withholding
+    return FREE if is_withheld(status) else ""
+
+
+def _is_yes_or_no(level: Level) -> bool:
+    is_titled_so = squeezed(level.key) in ("confidential", "suppressed")
+    return is_titled_so or are_yes_or_no(list(level.samples))
+
+
+def _unless_blank(function: Callable[[str], str], text: str) -> str:
+    return function(text) if text else ""
+
+
+def _joined(*statuses: str) -> str:
+    return " ".join(dict.fromkeys(filter(None, statuses)))

@@ -1,0 +1,35 @@
+"""One spelling for each code, so that "ken" and "KEN" do not become two places."""
+
+import re
+import unicodedata
+
+from manifest_studio.ingest.notation.marks import split_label_marks
+
+
+class Spellings:
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], str] = {}
+        self._exact: set[tuple[str, str]] = set()
+
+    def know(self, codelist: str, code: str) -> None:
+        """A project's own codes keep their spellings."""
+        self._exact.add((codelist, code))
+        self._known.setdefault((codelist, _likeness(code)), code)
+
+    def of(self, codelist: str, text: str) -> str:
+        # ="004" and '004 are how spreadsheets are kept from dropping the zeros.
+        code = re.sub(r"""^="(.*)"$|^'(?=\d)|[\u200b\ufeff]""", r"\1", text)
+        code = " ".join(unicodedata.normalize("NFC", code).split())
+        if not code or (codelist, code) in self._exact:
+            return code
+        return self._known.setdefault((codelist, _likeness(code)), code)
+
+
+def _likeness(code: str) -> str:
+    bare = without_bullet(split_label_marks(code)[0])
+    return unicodedata.normalize("NFKC", bare).casefold().removesuffix(".")
+
+
+def without_bullet(label: str) -> str:
+    """Dots or a dash before a label only indent it."""
+    return re.sub(r"^(?:[.·•]+\s*|[-–]+\s+)(?=[^\W\d])", "", label)

@@ -1,0 +1,84 @@
+"""Each figure's unit: that of its own cell, row, column or section before the title's."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+from manifest_studio.ingest.notation import units
+from manifest_studio.ingest.plan import Block, Level, Place, Plan
+from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.values import Extras
+from manifest_studio.ingest.read.vectors import Vector
+from manifest_studio.ingest.roles import Role
+
+_NAMING = (Role.SERIES, Role.MEASURE, Role.BREAKDOWN, Role.LABEL, Role.TITLE, Role.UNIT, Role.NOTE)
+
+
+class _Stated(NamedTuple):
+    unit: str = ""
+    is_vague: bool = False
+    """Whether it is a bare word such as "Number", which a scale in the title still applies to."""
+    is_relative: bool = False
+    """Whether the heading names a rate or a change, which no scale further out applies to."""
+    is_a_change: bool = False
+
+
+def units_of(
+    plan: Plan, batch: Batch, extras: Vector[Extras], supplied: Mapping[str, str]
+) -> Vector[str]:
+    """Empty where nothing states one."""
+    block = batch.block
+    levels = [] if plan.declaration.format else _nearest_first(block)
+    stated = [batch.texts(level).map(partial(_stated, plan, level)) for level in levels]
+    signs = extras.map(lambda own: own.sign)
+    return batch.combine(partial(_unit, _of_the_table(plan, block, supplied)), signs, *stated)
+
+
+def _of_the_table(plan: Plan, block: Block, supplied: Mapping[str, str]) -> str:
+    given = plan.choices.unit or block.caption.fields.get("measurement_unit") or supplied.get("measurement_unit")
+    # With a multiplier, the title's scale would be applied twice.
+    has_multiplier = "UNIT_MULT" in supplied or block.having(Role.MULTIPLIER, Role.FACTOR)
+    return given or ("" if has_multiplier and units.has_scale(block.caption.unit) else block.caption.unit)
+
+
+def _nearest_first(block: Block) -> list[Level]:
+    areas = {level.key for level in block.having(Role.AREA, Role.STATUS)}
+    levels = [
+        level
+        for level in block.having(*_NAMING)
+        if not (level.role is Role.NOTE and level.place is Place.COLUMN) and level.name not in areas
+    ]
+    places = list(Place)
+    return sorted(levels, key=lambda n: (places.index(n.place), -(n.column or 0), -max(n.rows[:1] if n.across else (), default=0)))
+
+
+def _stated(plan: Plan, level: Level, text: str) -> _Stated:
+    if given := plan.choices.units.get(text):
+        return _Stated(given)
+    if level.role is Role.UNIT:
+        return _Stated(units.unit_in(text) if units.is_unit(text) else text)
+    unit = units.unit_in(text)
+    is_bare = unit == text and not (units.has_scale(unit) or units.is_percent(unit))
+    if is_bare and not level.across and not all(map(units.is_unit, level.samples)):
+        unit = ""  # "Persons" among "Males" and "Females"
+    # A word in the title that all figures share, or in a sheet's name, sets none of them apart.
+    is_own = len(level.samples) > 1 and level.place is not Place.BLOCK
+    return _Stated(unit, is_bare, is_own and units.says_relative(text), units.says_change(text))
+
+
+def _unit(of_the_table: str, sign: str, *stated: _Stated) -> str:
+    # A column of changes in % crosses rows that each have a unit of their own.
+    changes = [own for own in stated if own.is_a_change and units.is_percent(own.unit)]
+    unit, is_relative = "", False
+    for own in (*changes, *stated, _Stated(of_the_table)):
+        is_borrowed = is_relative and (units.has_scale(own.unit) or units.is_an_index_base(own.unit) and any(s.is_a_change for s in stated))
+        if own.unit and not is_borrowed:
+            if not own.is_vague:
+                is_finer = not unit or units.has_scale(own.unit) or units.is_an_index_base(own.unit)
+                unit = own.unit if is_finer else unit
+                break
+            unit = unit or own.unit
+        is_relative = is_relative or own.is_relative
+    if sign == "%" and not units.is_percent(unit):
+        return sign
+    return unit or sign

@@ -1,0 +1,1 @@
+"""The structures of an SDMX service, read and entered in the catalog."""

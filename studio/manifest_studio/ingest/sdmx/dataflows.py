@@ -1,0 +1,113 @@
+"""A dataflow's structure, entered in the catalog as series and code lists."""
+
+from manifest_server.errors import InputError
+from manifest_server.sources.sdmx.fetched import OTHER_NAMES
+from manifest_server.sources.sdmx.flows import Flow
+from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.statistics import NATIONAL
+from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.sdmx.structures import Structure, Texts
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.describing import describe_series
+from manifest_studio.ingest.store.readings import Readings
+
+
+def enter_dataflow(
+    catalog: Catalog, readings: Readings, name: str, structure: Structure, latest: list[Row]
+) -> dict[str, str]:
+    """Replaces what the catalog had of it, and keeps the officer's wording.
+
+    Returns the identifier of each series by its code.
+    """
+    flow = structure.flow
+    chosen = [one for one in (flow.series, flow.area, flow.time) if one]
+    if not flow.time or len(set(chosen)) < len(chosen):
+        raise InputError(
+            f"{flow.id} needs a dimension for the period, and the series, the area and the period "
+            "must be different dimensions."
+        )
+    idnos = _enter_series(catalog, readings, name, structure, latest)
+    leave_out(catalog, name, keep=set(idnos.values()))
+    for dimension in flow.dimensions:
+        if dimension not in (flow.series, flow.time):
+            codelist, codes = flow.codelist_of(dimension), structure.codes[dimension]
+            entry = {"dataflow": name, "codelist": codelist}
+            catalog.dimensions += [entry | {"code": code} for code in codes] or [entry]
+            _enter_labels(catalog, codelist, codes)
+    if not flow.area:
+        catalog.dimensions.append({"dataflow": name, "codelist": "REF_AREA", "code": NATIONAL})
+    for attribute in sorted(structure.codes.keys() - set(flow.dimensions)):
+        codelist, codes = (
+            OTHER_NAMES.get(attribute.upper(), attribute.upper()),
+            structure.codes[attribute],
+        )
+        if codelist not in ("OBS_STATUS", "UNIT_MEASURE"):
+            # An attribute's list may have thousands of codes that this dataflow never uses.
+            used = {row.get(attribute.upper()) for row in latest}
+            codes = {code: labels for code, labels in codes.items() if code in used}
+        if codelist not in ("REF_AREA", "UNIT_MULT", "DECIMALS", "CONF_STATUS"):
+            _enter_labels(catalog, codelist, codes)
+    return idnos
+
+
+def leave_out(catalog: Catalog, name: str, keep: set[str]) -> None:
+    catalog.series = {
+        idno: record
+        for idno, record in catalog.series.items()
+        if record.get("dataflow") != name or idno in keep
+    }
+    catalog.dimensions = [one for one in catalog.dimensions if one["dataflow"] != name]
+
+
+def _enter_series(
+    catalog: Catalog, readings: Readings, name: str, structure: Structure, latest: list[Row]
+) -> dict[str, str]:
+    flow, metadata, idnos = structure.flow, Metadata(), {}
+    for code, names in _series_of(structure, latest).items():
+        idno = code or flow.id
+        if catalog.series.get(idno, {"dataflow": name}).get("dataflow") != name:
+            idno = f"{name}.{idno}"
+        idnos[code] = idno
+        catalog.series.setdefault(idno, {}).update({"dataflow": name, "dataflow_code": code})
+        for field, texts in (
+            ("name", names),
+            ("definition_long", {} if code else structure.descriptions),
+        ):
+            for at, (language, text) in enumerate(texts.items()):
+                metadata.describe(idno, f"{field}@{language}" if at else field, text)
+        metadata.describe(idno, "database_id", f"{flow.agency}:{flow.id}")
+        metadata.describe(idno, "measurement_unit", _only_unit(structure, code, latest))
+        metadata.describe(idno, "RELEASE", structure.updated[:10])
+    describe_series(catalog, readings, [metadata], {}, ())
+    return idnos
+
+
+def _series_of(structure: Structure, latest: list[Row]) -> dict[str, Texts]:
+    flow = structure.flow
+    if not flow.series:
+        return {"": structure.names}
+    codes = structure.codes[flow.series]
+    # A code list is often shared by all of an agency's dataflows.
+    if latest and flow.series not in structure.narrowed:
+        used = dict.fromkeys(filter(None, (row.get(flow.series.upper()) for row in latest)))
+        codes = {code: codes.get(code, {}) for code in used} or codes
+    if not codes:
+        raise InputError(f"The service lists no codes for {flow.series}. Choose another dimension.")
+    return codes
+
+
+def _only_unit(structure: Structure, code: str, latest: list[Row]) -> str:
+    flow: Flow = structure.flow
+    name = next((one for one in structure.codes if one.upper() in ("UNIT_MEASURE", "UNIT")), "")
+    rows = (row for row in latest if not code or row.get(flow.series.upper()) == code)
+    units = {row.get(name.upper(), "") for row in rows}
+    if not name or len(units) != 1:
+        return ""
+    return next(iter(structure.codes[name].get(unit := units.pop(), {}).values()), unit)
+
+
+def _enter_labels(catalog: Catalog, codelist: str, codes: dict[str, Texts]) -> None:
+    for code, labels in codes.items():
+        known = catalog.labels.setdefault((codelist, code), {})
+        for language, label in labels.items():
+            known.setdefault(f"label@{language}", label)

@@ -1,0 +1,194 @@
+"""An SDMX service's structures, read with sdmx1 into plain values."""
+
+import asyncio
+import io
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from manifest_server.errors import CallError, InputError
+from manifest_server.sources.hosts import Hosts, service_address
+from manifest_server.sources.sdmx.client import SdmxClient
+from manifest_server.sources.sdmx.flows import APIS, Flow, Service
+from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.web import Outage, TooLarge, Web
+from manifest_studio.ingest.notation.titles import rank_of, role_by_title
+from manifest_studio.ingest.notation.periods import is_period
+
+Texts = dict[str, str]
+"""By language."""
+
+# Eurostat's list of dataflows is 37 MB, and slow to come.
+_SECONDS = 180
+_MOST_BYTES = 100_000_000
+
+
+class Listed(NamedTuple):
+    agency: str
+    id: str
+    version: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Structure:
+    flow: Flow
+    """With a proposal for the series, the area and the time."""
+    names: Texts
+    descriptions: Texts
+    titles: dict[str, str]
+    codes: dict[str, dict[str, Texts]]
+    """Of each dimension and coded attribute. Empty where the service did not list them."""
+    narrowed: set[str] = field(default_factory=set)
+    """The dimensions whose codes are only those that the service says it has."""
+    updated: str = ""
+
+
+def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[Listed]]:
+    """Whichever version of the REST API answers."""
+    address, failures = service_address(address), []
+    for api in APIS:
+        service = Service(address, api)
+        try:
+            message = _message(service, service.structure_address(), hosts)
+        except _NotThere as failure:
+            failures.append(failure)
+            continue
+        flows = (
+            Listed(one.maintainer.id, one.id, str(one.version), _in_english(one.name))
+            for one in message.dataflow.values()
+        )
+        return service, sorted(flows, key=lambda one: one.id)
+    raise InputError(
+        f"No list of dataflows was found at {address}: {failures[0]} Give the part of the address "
+        "that comes before /data or /dataflow."
+    )
+
+
+def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
+    # Only "all" brings the constraints, and Eurostat refuses it.
+    try:
+        message = _message(service, service.structure_address(*listed[:3], "all"), hosts)
+    except InputError:
+        message = _message(service, service.structure_address(*listed[:3], "descendants"), hosts)
+    dataflow = next((one for one in message.dataflow.values() if one.id == listed.id), None)
+    if dataflow is None or not len(dataflow.structure.dimensions):
+        raise InputError(f"The service does not describe the dimensions of {listed.id}.")
+    dimensions = sorted(dataflow.structure.dimensions.components, key=lambda one: one.order or 0)
+    timed = [one.id for one in dimensions if type(one).__name__ == "TimeDimension"]
+    components = [*dimensions, *dataflow.structure.attributes.components]
+    codes = {one.id: _codes_of(one) for one in components if one.id not in timed}
+    keyed = [one.id for one in dimensions if one.id not in timed]
+    titles = {
+        one.id: _in_english(getattr(one.concept_identity, "name", None)) for one in dimensions
+    }
+    flow = Flow(service.address, service.api, *listed[:3], keyed)
+    structure = Structure(
+        _with_proposal(flow, timed, codes),
+        _texts(dataflow.name),
+        _texts(dataflow.description),
+        titles,
+        codes,
+        updated=next((a.title or "" for a in dataflow.annotations if a.type == "UPDATE_DATA"), ""),
+    )
+    for constraint in message.constraint.values():
+        if any(getattr(one, "id", "") == listed.id for one in constraint.content):
+            structure = _narrowed(structure, constraint)
+    with suppress(InputError):  # many services lack it
+        for constraint in _message(service, flow.availability_address, hosts).constraint.values():
+            structure = _narrowed(structure, constraint)
+    return structure
+
+
+def latest_rows(flow: Flow, hosts: Hosts) -> list[Row]:
+    """The latest figure of every line of a dataflow, if the service will give that many."""
+    with suppress(CallError):
+        return asyncio.run(
+            SdmxClient(Web(hosts)).rows(flow, flow.data_address({}, only_latest=True))
+        )
+    return []
+
+
+class _NotThere(InputError):
+    pass
+
+
+def _message(service: Service, address: str, hosts: Hosts) -> Any:
+    import sdmx
+
+    web = Web(hosts, _SECONDS, _MOST_BYTES)
+    try:
+        reply = asyncio.run(web.fetch(address, service.structure_format))
+        if reply.status in (406, 500):
+            reply = asyncio.run(web.fetch(address, "*/*"))
+    except Outage as outage:
+        raise InputError(f"The service {outage.cause}.") from None
+    except TooLarge:
+        raise InputError(f"The service sent more than {_MOST_BYTES // 10**6} MB.") from None
+    if reply.status != 200:
+        advice = (
+            " It may need a key, which the operator sets." if reply.status in (401, 403) else ""
+        )
+        raise _NotThere(f"The service answered with HTTP {reply.status}.{advice}")
+    # sdmx1 resolves entities, and prints whatever it cannot parse.
+    if b"<!DOCTYPE" in reply.body or b"Structures" not in reply.body:
+        raise _NotThere("The service did not answer with SDMX structures.")
+    logging.getLogger("sdmx").setLevel(logging.ERROR)
+    try:
+        return sdmx.read_sdmx(io.BytesIO(reply.body))
+    except Exception as error:  # it raises whatever its parser meets
+        raise InputError(
+            f"The service's structures cannot be read ({type(error).__name__})."
+        ) from None
+
+
+def _texts(international: Any) -> Texts:
+    localizations = getattr(international, "localizations", {})
+    texts = {
+        language.lower(): " ".join(text.split()) for language, text in localizations.items() if text
+    }
+    return dict(sorted(texts.items(), key=lambda item: item[0] != "en"))
+
+
+def _in_english(international: Any) -> str:
+    return next(iter(_texts(international).values()), "")
+
+
+def _codes_of(component: Any) -> dict[str, Texts]:
+    concept = component.concept_identity
+    for representation in (component.local_representation, concept and concept.core_representation):
+        if representation and representation.enumerated is not None:
+            return {code.id: _texts(code.name) for code in representation.enumerated.items.values()}
+    return {}
+
+
+def _with_proposal(flow: Flow, timed: list[str], codes: dict[str, dict[str, Texts]]) -> Flow:
+    def titled(role: str) -> str:
+        return min(
+            (one for one in flow.dimensions if role_by_title(one) == role), key=rank_of, default=""
+        )
+
+    periodic = (one for one in flow.dimensions if any(map(is_period, codes[one])))
+    time = timed[0] if timed else titled("period") or next(periodic, "")
+    return replace(flow, time=time, series=titled("series"), area=titled("area"))
+
+
+def _narrowed(structure: Structure, constraint: Any) -> Structure:
+    allowed: dict[str, list[set[str]]] = {}
+    # sdmx1 gives the attribute as it was written.
+    regions = [one for one in constraint.data_content_region if one.included in (True, "true")]
+    for region in regions:
+        for component, selection in region.member.items():
+            values = {getattr(one, "value", None) for one in selection.values}
+            if selection.included in (True, "true") and values and None not in values:
+                allowed.setdefault(component.id, []).append(set(map(str, values)))
+    codes = dict(structure.codes)
+    # A dimension that one region leaves open is open.
+    whole = {
+        name: set().union(*sets) for name, sets in allowed.items() if len(sets) == len(regions)
+    }
+    for name in whole.keys() & codes.keys():
+        known = codes[name] or {code: {} for code in sorted(whole[name])}
+        codes[name] = {code: labels for code, labels in known.items() if code in whole[name]}
+    return replace(structure, codes=codes, narrowed=structure.narrowed | whole.keys())

@@ -1,0 +1,68 @@
+"""What a table that has been read says about its series: their units, names, totals and notes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import listed
+from manifest_studio.ingest.detect.captions import notes_of
+from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.notation.totals import is_total
+from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.store.catalog import Catalog
+
+_TOTAL_OF = "total:"
+
+
+def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[str, list[str]]:
+    """In words, where a table has codes for them."""
+    units: dict[str, dict[str, None]] = defaultdict(dict)
+    for reader in readers:
+        for idno, codes in reader.units.items():
+            labels = (catalog.labels.get(("UNIT_MEASURE", code), {}).values() for code in codes)
+            units[idno] |= {next(iter(own), code): None for own, code in zip(labels, codes, strict=True)}
+    return {idno: list(own) for idno, own in units.items()}
+
+
+def unit_fields(units: dict[str, list[str]]) -> Metadata:
+    metadata = Metadata()
+    for idno, own in units.items():
+        metadata.describe(idno, "measurement_unit", listed((unit for unit in own if unit != NOT_STATED), "or", 8))
+    return metadata
+
+
+def stated_by(reader: TableReader) -> Metadata:
+    """What the file says in so many words."""
+    plan, stated = reader.plan, reader.identifier.stated
+    names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
+    for idno in list(stated.series):
+        declared = plan.declaration.metadata.series.get(idno.removeprefix(f"{plan.prefix}."), {})
+        for name, text in declared.items():
+            if names.get(name) != _TOTAL_OF:  # an area has no total
+                stated.describe(idno, names.get(name, name), text)
+        for name, text in plan.blocks[0].caption.fields.items():
+            if name not in ("measurement_unit", "sources"):
+                stated.describe(idno, name, text)
+    return stated
+
+
+def derived_from(reader: TableReader, table_id: str) -> Metadata:
+    """What follows from the table's title, notes and labels."""
+    derived, captions = reader.identifier.derived, [block.caption for block in reader.plan.blocks]
+    fields = {
+        "table": table_id,
+        "footnotes": " ".join(dict.fromkeys(map(notes_of, captions))),
+        "sources": captions[0].fields.get("sources", ""),
+    }
+    if len({caption.lines for caption in captions}) == 1 and reader.plan.title:
+        lines = captions[0].lines[:8]
+        fields["definition_short"] = "" if lines == (reader.plan.title,) else " / ".join(lines)
+    for breakdown, labels in reader.identifier.codes.items():
+        totals = [code for code, label in labels.items() if is_total(label)]
+        if len(totals) == 1 and totals[0].upper() not in (TOTAL, "TOTAL") and breakdown not in ("REF_AREA", "UNIT_MEASURE"):
+            fields[_TOTAL_OF + breakdown] = totals[0]
+    for idno in reader.identifier.stated.series:
+        for name, text in fields.items():
+            derived.describe(idno, name, text)
+    return derived

@@ -1,0 +1,121 @@
+"""A project's small tables in memory: series, code labels, the calendar and dataflows' codes."""
+
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.files import Layout
+from manifest_studio.ingest.metadata import Record
+
+Changes = dict[str, Path | bytes | None]
+"""By name in data/: the new content, or None for a file that goes."""
+
+NEEDED = {
+    "name": "name",
+    "measurement_unit": "unit",
+    "RELEASE": "release date",
+    "SOURCE_URL": "source address",
+    "license": "licence",
+    "citation_requirement": "citation",
+}
+"""What should come with every figure."""
+
+_OTHER_NAMES = {"citation": "citation_requirement", "power_code": "UNIT_MULT"}
+
+
+@dataclass
+class Catalog:
+    series: dict[str, Record] = field(default_factory=dict)
+    labels: dict[tuple[str, str], Record] = field(default_factory=dict)
+    calendar: list[Record] = field(default_factory=list)
+    dimensions: list[Record] = field(default_factory=list)
+    _files: dict[str, bytes] = field(default_factory=dict)
+    _names_read: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Catalog":
+        catalog = cls()
+        for record in catalog._records(folder, files.SERIES):
+            for other, usual in _OTHER_NAMES.items():
+                if other in record and usual not in record:
+                    record[usual] = record.pop(other)
+            catalog.series[record.pop("idno", "")] = record
+        for record in catalog._records(folder, files.CODES):
+            catalog.labels[record.pop("codelist", "").upper(), record.pop("code", "")] = record
+        catalog.calendar = catalog._records(folder, files.CALENDAR)
+        catalog.dimensions = catalog._records(folder, files.DIMENSIONS)
+        catalog._files = catalog._as_files()
+        return catalog
+
+    def _records(self, folder: Path, layout: Layout) -> list[Record]:
+        records: list[Record] = []
+        for table in files.tables_of(folder, layout):
+            self._names_read.append(table.name)
+            records += table.records()
+        return records
+
+    def tables(self) -> dict[Layout, list[Record]]:
+        return {
+            files.SERIES: [{"idno": idno, **record} for idno, record in self.series.items()],
+            files.CODES: [
+                {"codelist": codelist, "code": code, **labels}
+                for (codelist, code), labels in self.labels.items()
+            ],
+            files.CALENDAR: self.calendar,
+            files.DIMENSIONS: self.dimensions,
+        }
+
+    def _as_files(self) -> dict[str, bytes]:
+        return {
+            f"{layout.stem}.csv": _as_csv(columns_of(layout, records), records)
+            for layout, records in self.tables().items()
+            if records
+        }
+
+    def changes(self) -> Changes:
+        """A table that changed is written as one file, in place of however many it was."""
+        changes: Changes = {}
+        now = self._as_files()
+        for name in sorted(now.keys() | self._files.keys()):
+            if now.get(name) != self._files.get(name):
+                parts = (n for n in self._names_read if files.layout_of(n) is files.layout_of(name))
+                changes |= dict.fromkeys(parts) | {name: now.get(name)}
+        return changes
+
+    def as_sheets(self) -> dict[str, list[list[str]]]:
+        """For editing in a spreadsheet, with a column for each needed field."""
+        sheets = {}
+        for layout, records in self.tables().items():
+            more = {files.SERIES: NEEDED, files.CALENDAR: files.CALENDAR.optional}.get(layout, ())
+            columns = list(dict.fromkeys([*layout.required, *more, *columns_of(layout, records)]))
+            if records and layout is not files.DIMENSIONS:
+                rows = ([record.get(name, "") for name in columns] for record in records)
+                sheets[layout.stem] = [columns, *rows]
+        return sheets
+
+    def relabel(self, codelist: str, code: str, column: str, text: str) -> None:
+        labels = self.labels.get((codelist, code), {}) | {column: text}
+        self.labels[codelist, code] = {name: one for name, one in labels.items() if one}
+
+    def lacking(self, idnos: Iterable[str] | None = None) -> dict[str, list[str]]:
+        """The series that lack each needed field."""
+        chosen = list(self.series if idnos is None else idnos)
+        found = {name: [one for one in chosen if name not in self.series[one]] for name in NEEDED}
+        return {name: idnos for name, idnos in found.items() if idnos}
+
+
+def columns_of(layout: Layout, records: Iterable[Record]) -> list[str]:
+    return list(dict.fromkeys([*layout.required, *(name for one in records for name in one)]))
+
+
+def _as_csv(columns: list[str], records: list[Record]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(
+        {k: v.replace("\r\n", "\n").replace("\r", "\n") for k, v in one.items()} for one in records
+    )
+    return text.getvalue().encode()

@@ -1,0 +1,135 @@
+"""Bringing what files and the officer say about series and codes into the catalog."""
+
+from collections.abc import Iterable, Mapping
+
+from manifest_server.errors import InputError
+from manifest_server.sources.periods import parse_period
+from manifest_server.words import counted, listed, nearest, quoted
+from manifest_studio.ingest.metadata import Metadata, Record
+from manifest_studio.ingest.notation.titles import field_by_title, squeezed
+from manifest_studio.ingest.notation.units import power_of_ten
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.readings import Readings
+
+_OF_THE_FIGURES = {"timeperiod": "TIME_PERIOD", "refarea": "REF_AREA"}
+_SHARED = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
+_USUAL_FIELDS = (
+    "license",
+    "citation",
+    "SOURCE_URL",
+    "RELEASE",
+    "UNIT_MEASURE",
+    "UNIT_MULT",
+    "name",
+)
+
+
+def checked_fields(given: Mapping[str, str]) -> Record:
+    """Under the names that the catalog uses, without those that are blank."""
+    record = {}
+    for title, text in given.items():
+        name = _OF_THE_FIGURES.get(squeezed(title)) or field_by_title(title)
+        if name in ("", "idno"):
+            known = dict.fromkeys([*nearest(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
+            raise InputError(
+                f"{quoted(title)} is not a field of a series. Use {listed(known, 'or')}."
+            )
+        if text := text.strip():
+            record[name] = checked_text(name, text)
+    return record
+
+
+def checked_text(name: str, text: str) -> str:
+    if name == "TIME_PERIOD" and not parse_period(text):
+        raise InputError(f"{quoted(text)} is not a period. Write it like 2024 or 2024-Q3.")
+    try:
+        return power_of_ten(text) if name == "UNIT_MULT" else text
+    except InputError as error:
+        raise InputError(f"{str(error).capitalize()}.") from None
+
+
+def describe_series(
+    catalog: Catalog, readings: Readings, every: list[Metadata], supplied: Record, loaded: Iterable[str]
+) -> list[str]:
+    """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
+    replaced = []
+    said: dict[str, Record] = {idno: {} for idno in loaded}
+    for metadata in sorted(every, key=lambda metadata: not metadata.is_ours):
+        for idno, record in metadata.series.items():
+            known = catalog.series.setdefault(idno, {})
+            for name, text in record.items():
+                if name in said.setdefault(idno, {}):
+                    continue
+                text = said[idno][name] = checked_text(name, text)
+                # An officer's rewording stays for as long as the agency's text is unchanged.
+                is_news = metadata.is_ours or not readings.last_said(idno, name, text)
+                if not metadata.is_ours:
+                    readings.note(idno, name, text)
+                if known.setdefault(name, text) != text and is_news:
+                    if name != "RELEASE":
+                        replaced.append(f"The {name} of {idno} was {quoted(known[name])}.")
+                    known[name] = text
+    for idno, record in said.items():
+        given = {k: v for k, v in supplied.items() if k not in (*record, *_OF_THE_FIGURES.values())}
+        catalog.series.setdefault(idno, {}).update(given)
+    return replaced
+
+
+def describe_by_headings(catalog: Catalog, readings: Readings, derived: Metadata) -> None:
+    """What the studio made of a table's title and notes never replaces anyone's own words."""
+    for idno, record in derived.series.items():
+        known = catalog.series[idno]
+        for name, text in record.items():
+            key = f"{name} from the sheet"
+            if name not in known or readings.last_said(idno, key, known[name]):
+                known[name] = text
+                readings.note(idno, key, text)
+
+
+def reword_series(catalog: Catalog, idno: str, typed: Record, for_others: bool) -> None:
+    """`for_others` also gives its provenance to each series that has none."""
+    if idno not in catalog.series:
+        raise InputError(f"A colleague has just removed {idno}.")
+    said = {name: text.strip() and checked_text(name, text.strip()) for name, text in typed.items()}
+    record = catalog.series[idno] = {k: v for k, v in (catalog.series[idno] | said).items() if v}
+    for other in catalog.series.values() if for_others else ():
+        other.update(
+            {name: record[name] for name in _SHARED if name in record.keys() - other.keys()}
+        )
+
+
+def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | None:
+    """A code list, and a sentence on a small number that means something else in the project.
+
+    Agencies number their categories afresh in each table.
+    """
+    for (codelist, code), labels in metadata.labels.items():
+        known = catalog.labels.get((codelist, code), {})
+        if code.isdigit() and len(code) < 3 and _differ(labels, known):
+            theirs, ours = (quoted(next(iter(texts.values()))) for texts in (labels, known))
+            return codelist, f"The code {code} of {codelist} is {theirs} in the file and {ours} in the project."
+    return None
+
+
+def _differ(labels: Record, known: Record) -> bool:
+    return bool(labels and known) and not set(map(squeezed, labels.values())) & set(map(squeezed, known.values()))
+
+
+def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
+    """The project's labels stay, unless the file is the office's own table of codes."""
+    differing = []
+    for (codelist, code), labels in metadata.labels.items():
+        known = catalog.labels.setdefault((codelist, code), {})
+        if metadata.is_ours or not known:
+            known.update(labels)
+        elif _differ(labels, known):
+            differing.append(f"{code} ({next(iter(known.values()))}, not {next(iter(labels.values()))})")
+    kept = f"Kept the project's label for {counted(len(differing), 'code')}"
+    return [f"{kept}: {listed(differing, most=5)}."] if differing else []
+
+
+def plan_releases(catalog: Catalog, metadata: Metadata) -> None:
+    """A calendar replaces the entries of the series that it names."""
+    named = {entry.get("SERIES") for entry in metadata.calendar}
+    others = [entry for entry in catalog.calendar if entry.get("SERIES") not in named]
+    catalog.calendar = others + metadata.calendar

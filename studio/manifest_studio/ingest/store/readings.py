@@ -1,0 +1,125 @@
+"""A project's tables and how each was read, so that its next release needs no choices."""
+
+import json
+import re
+import zlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.reading import refuse_newer
+from manifest_server.manifest.writing import write_json
+from manifest_studio.ingest.choices import Choices, SheetChoices
+
+FILE_NAME = "readings.json"
+_FORMAT_VERSION = 2
+_DATE_IN_A_NAME = re.compile(r"(19|20)\d\d([-_ ]?(q[1-4]|m?\d\d)){0,2}(?!\d)| ?\(\d+\)")
+_FEWEST_SHARED_COLUMNS = 0.5
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One table. Its signatures are words without any date, by which its next release is known."""
+
+    file: str
+    """The signature of the file's name, the sheet's name and the lines above the header."""
+    columns: list[str]
+    choices: Choices
+    id: str = ""
+    """Empty for a table that was stored in format version 1, which had none."""
+    title: str = ""
+    title_signature: str = ""
+    tab_signature: str = ""
+    prefix: str = ""
+
+
+class Recalled(NamedTuple):
+    reading: Reading
+    is_same: bool
+    """Whether its name or its title agrees too, and not only its columns."""
+
+
+@dataclass
+class Readings:
+    readings: list[Reading] = field(default_factory=list)
+    texts: dict[str, dict[str, str]] = field(default_factory=dict)
+    """A checksum of what files last said in each field of each series."""
+    sheets: dict[str, SheetChoices] = field(default_factory=dict)
+    """By the signature of a sheet's name and first row."""
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By the signature of a file's name."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Readings":
+        if not (file := folder / FILE_NAME).exists():
+            return cls()
+        try:
+            stored = json.loads(file.read_bytes())
+            refuse_newer(stored, f"data/{FILE_NAME}", _FORMAT_VERSION)
+            return TypeAdapter(cls).validate_python(stored)
+        except (ValueError, TypeError):
+            raise InputError(
+                f"data/{FILE_NAME} is damaged. Delete it, and make the choices again."
+            ) from None
+
+    def as_file(self) -> bytes:
+        plain = TypeAdapter(type(self)).dump_python(self, mode="json", exclude_defaults=True)
+        return write_json({"formatVersion": _FORMAT_VERSION, **plain}).encode()
+
+    def with_id(self, table: str) -> Reading | None:
+        return next((reading for reading in self.readings if table and reading.id == table), None)
+
+    def recall(self, new: Reading) -> Recalled | None:
+        """The reading of the table's last release, or else of one that has the same columns."""
+        titled = [
+            old
+            for old in self.readings
+            if old.title_signature == new.title_signature != "" and _share_columns(old, new)
+        ]
+        alike = [old for old in self.readings if old.columns == new.columns]
+        named = [old for old in alike if old.file == new.file]
+        same = named or [old for old in titled if old.tab_signature == new.tab_signature]
+        if same:
+            return Recalled(same[-1], True)
+        if not alike:
+            return None
+        is_only = len({old.choices.series for old in alike}) == 1
+        choices = alike[-1].choices
+        # What was said of one table's subject is not taken for another's.
+        choices = replace(choices, series=choices.series * is_only, title="", unit="", area="", use="")
+        return Recalled(replace(alike[-1], choices=choices, prefix=""), False)
+
+    def remember(self, new: Reading, replacing: Reading | None) -> None:
+        def is_outdated(old: Reading) -> bool:
+            is_replaced = replacing and (old.file, old.columns) == (replacing.file, replacing.columns)
+            return bool(is_replaced) or (old.file, old.columns) == (new.file, new.columns)
+
+        self.readings = [*(old for old in self.readings if not is_outdated(old)), new]
+
+    def encoding_of(self, stem: str) -> str:
+        return self.encodings.get(name_signature(stem), "")
+
+    def last_said(self, idno: str, name: str, text: str) -> bool | None:
+        """Whether files last said this in a field. None if they have never said anything."""
+        last = self.texts.get(idno, {}).get(name)
+        return None if last is None else last == _checksum(text)
+
+    def note(self, idno: str, name: str, text: str) -> None:
+        self.texts.setdefault(idno, {})[name] = _checksum(text)
+
+
+def name_signature(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", _DATE_IN_A_NAME.sub("", name.lower())))
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def _share_columns(old: Reading, new: Reading) -> bool:
+    """A release may add or drop a column."""
+    shared, every = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
+    return len(shared) >= len(every) * _FEWEST_SHARED_COLUMNS

@@ -1,1 +1,0 @@
-"""An office's own files and SDMX structures, brought into a project's tidy tables."""
