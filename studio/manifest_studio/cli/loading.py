@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from manifest_server.console import FINE
 from manifest_server.errors import InputError
@@ -58,7 +59,7 @@ class _Command:
         self.accepted: list[str] = []
         self._options = options
         supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
-        settings = {name: (getattr(options, name) or "").strip() for name in _SETTINGS}
+        settings: dict[str, Any] = {name: (getattr(options, name) or "").strip() for name in _SETTINGS}
         choices = replace(
             Choices(_pairs(options.column, "--column TITLE=ROLE", str.rpartition)),
             period=supplied.pop("TIME_PERIOD", ""),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from manifest_server.decoding import decoded
@@ -52,7 +53,7 @@ class Batch:
     def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[Layout]:
         """Kept, because finding a sheet's blocks reads all of it."""
         if (sheet, choices) not in self._layouts:
-            self._layouts[sheet, choices] = layouts_of(sheet, choices)
+            self._layouts[sheet, choices] = layouts_of(sheet, dict(chain(*self.files))[sheet], choices)
         return self._layouts[sheet, choices]
 
 
@@ -112,7 +113,7 @@ def may_be_a_table(name: str, file: Path) -> bool:
     with suppress(InputError):
         sheet, declaration = open_file(file, name)[0]
         start = Start.of(sheet)
-        layouts = layouts_of(sheet, SheetChoices())
+        layouts = layouts_of(sheet, declaration, SheetChoices())
         is_regular = any(layout.header.rows and len(layout.region.among) < len(layout.sample.lines) for layout in layouts)
         return bool(declaration.format or is_regular or (start and description_in(start)))
     return False

@@ -200,8 +200,8 @@ class Merge:
     def _drop_stale_release_dates(self, tally: Tally) -> list[str]:
         remarks = []
         for idno in self._before.keys() - self._dated if "RELEASE" not in self._supplied else ():
-            counts = tally.counts.get(idno, {})
-            has_changed = counts.get(Outcome.ADDED) or counts.get(Outcome.REVISED)
+            counts = tally.counts.get(idno)
+            has_changed = counts and (counts[Outcome.ADDED] or counts[Outcome.REVISED])
             if has_changed and (stale := self.catalog.series[idno].pop("RELEASE", None)):
                 remarks.append(f"{idno} has changed, so its release date {stale} is gone.")
         return sorted(remarks)

@@ -151,7 +151,8 @@ def test_real_data_replaces_the_example_in_one_step_that_can_be_undone(editing, 
         editing, "Edit", lambda one: reword_series(one, "X", {"license": "CC0"}, True)
     )
     tables.remove_series(editing, ["X"], tmp_path)
-    assert tables.catalog_of(editing.workspace, editing.draft()).series == {"Y": {"license": "CC0"}}
+    series = tables.catalog_of(editing.workspace, editing.draft()).series
+    assert series == {"Y": {"table": "T", "license": "CC0"}}
     assert editing.draft().manifest.tools[2].example["idno"] == "Y"
     for _ in range(3):
         editing.undo()

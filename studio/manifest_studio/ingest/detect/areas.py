@@ -1,10 +1,13 @@
 """Which level, if any, is the area. Figures for places are never taken for the whole country's."""
 
+import re
+
 from manifest_server.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.captions import region_in
+from manifest_studio.ingest.detect.cells import mostly
 from manifest_studio.ingest.detect.sketch import Sketch, constant
-from manifest_studio.ingest.notation.places import names_a_kind_of_place, share_of_places
+from manifest_studio.ingest.notation.places import announces_places, names_a_kind_of_place, share_of_places
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.plan import Level, Place
@@ -38,7 +41,8 @@ def _is_open(sketch: Sketch, level: Level) -> bool:
     is_known = level.place is Place.COLUMN and role_by_title(level.key) is Role.BREAKDOWN
     is_chosen = sketch.chosen(level.key) or (level.across and sketch.choices.across)
     is_outer = level.place is Place.INDENT or (level.role is Role.NOTE and level.across)
-    return level.role in roles and not (is_known or is_chosen or is_outer)
+    is_partial = not all(cell.text for cell in level.across.values())
+    return level.role in roles and not (is_known or is_chosen or is_outer or is_partial)
 
 
 def _names(sketch: Sketch, level: Level) -> list[str]:
@@ -59,8 +63,9 @@ def _likelihood(sketch: Sketch, level: Level) -> float:
     if all(map(is_total, names)) or all(len(squeezed(name)) < 3 for name in names):
         return _PERHAPS if _is_titled_so(sketch, level) else 0
     share = share_of_places(names)
-    is_untitled = level.place is Place.COLUMN and level.name.startswith("COLUMN_")
-    is_announced = is_untitled and any(map(names_a_kind_of_place, sketch.layout.caption.lines))
+    is_untitled = level.place is not Place.COLUMN or level.name.startswith("COLUMN_")
+    are_short = mostly(len(name.split()) < 3 and not re.search(r"\d", name) for name in names)
+    is_announced = is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
     if _is_titled_so(sketch, level):
         return _PERHAPS + share
     # One name among few may be chance: there is a Male in the Maldives.

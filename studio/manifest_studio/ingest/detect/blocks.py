@@ -29,6 +29,8 @@ _LONGEST_FLAG = 3
 def regions_in(window: Window, extents: Sequence[Extent] = ()) -> list[Region]:
     if extents and (marked := regions_within(window, extents)) is not None:
         return marked
+    if window.header_row:
+        return scan(window)
     regions = _with_whole_headers(scan(window))
     if len(regions) and (split := _second_table_at(regions[0])) is not None:
         columns = window.columns

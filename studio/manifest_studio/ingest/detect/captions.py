@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 
+import regex
+
 from manifest_studio.ingest.containers.sheet import Line
 from manifest_studio.ingest.detect.cells import distinct, texts_in, tidied
 from manifest_studio.ingest.metadata import Record
 from manifest_studio.ingest.notation.marks import footnotes_in, split_label_marks
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
 from manifest_studio.ingest.notation.period_parts import YEAR, is_period_word, words_in
-from manifest_studio.ingest.notation.periods import is_period
+from manifest_studio.ingest.notation.periods import is_period, parts_in
 from manifest_studio.ingest.notation.places import is_region
 from manifest_studio.ingest.notation.titles import field_by_title
 from manifest_studio.ingest.notation.units import is_an_index_base, is_unit, unit_in
@@ -29,7 +31,14 @@ _NO_TITLE = re.compile(
     r"|this (work)?sheet|table with|some (cells|shorthand)|freeze panes)\b|©",
     re.I,
 )
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{4})\.\s+(?=[^\W\da-z])")
+_SENTENCE_END = re.compile(r"(?<=\w{4})\.\s+(?=[^\W\da-z])")
+_BEFORE_A_DATE = frozenset(
+    "and et y in en from for years im the los les meses correspondientes período periodo".split()
+)
+_AFTER_A_PREPOSITION = regex.compile(
+    r"\b(?<!excluding |except )(?:in|of|for|de|del|al|en|du|au|à|em|no|na|im|für)(?: the)? "
+    r"((?:\p{Lu}[\p{L}'’-]+ ?){1,4})"
+)
 _LONGEST_TITLE = 200
 _MOST_TITLE_LINES = 3
 _LONGEST_NOTES = 4000
@@ -91,10 +100,15 @@ def _title(lines: list[str], footnotes: dict[str, str]) -> str:
 
 
 def _undated(line: str) -> str:
-    """Without its unit in brackets, and without the periods at its end, which the next release
+    """Without its unit, and without the periods at its end, which the next release
     would make untrue."""
-    line = re.sub(rf"\s*\(\s*{re.escape(unit_in(line))}\s*\)", "", line)
-    words = line.split()
+    unit = re.escape(unit_in(line))
+    line = re.sub(rf"\s*\(\s*{unit}\s*\)|, {unit}$", "", line)
+    return ", ".join(filter(None, map(_without_last_dates, line.split(", "))))
+
+
+def _without_last_dates(phrase: str) -> str:
+    words = phrase.split()
     end = len(words)
     while end and "=" not in words[end - 1] and _is_of_a_date(words[end - 1]):
         end -= 1
@@ -103,8 +117,7 @@ def _undated(line: str) -> str:
 
 
 def _is_of_a_date(word: str) -> bool:
-    joining = ("and", "et", "y", "in", "en", "from", "for", "years", "im", "um")
-    return all(part in joining or is_period_word(part) for part in words_in(word))
+    return all(part in _BEFORE_A_DATE or is_period_word(part) for part in words_in(word))
 
 
 def periods_in(lines: Iterable[str]) -> list[str]:
@@ -116,15 +129,19 @@ def periods_in(lines: Iterable[str]) -> list[str]:
         while start < len(words):
             phrases = (" ".join(words[start:end]).strip(".") for end in range(start + 6, start, -1))
             period = next(filter(is_period, phrases), "")
-            found += [period] if period else []
+            endings = (" ".join(period.split()[n:]) for n in reversed(range(len(period.split()))))
+            found += [next(e for e in endings if parts_in(e) == parts_in(period))] if period else []
             start += len(period.split()) or 1
     return distinct(found)
 
 
 def region_in(lines: Iterable[str]) -> str:
-    """A part of a country that a piece of a title names, and nothing else."""
-    pieces = (piece.strip() for line in lines for piece in re.split(r"[,.:;()]| [-–] ", line))
+    """The one part of a country that the lines name, alone or after a word such as "in"."""
+    text = "\n".join(lines)
+    pieces = map(str.strip, re.split(r"[,.:;()\n]| [-–] ", text))
     regions = distinct(piece for piece in pieces if len(piece) < 50 and is_region(piece))
+    names = distinct(name.strip() for name in _AFTER_A_PREPOSITION.findall(text))
+    regions = regions or [n for n in names if is_region(n) or is_region(re.sub(r"^Gr(an|and|eater) ", "", n))]
     return regions[0] if len(regions) == 1 else ""
 
 

@@ -260,7 +260,8 @@ class _Proposal:
 
     def _completes_the_year(self, column: int) -> bool:
         is_own = self._sample.holds_parts_of_a_year(column) and not self._sample.holds_periods(column)
-        return is_own and not self._sample.holds_figures(column)
+        is_varied = len(self._texts[column]) > 1 or bool(counted_by(self._titles[column]))
+        return is_own and is_varied and not self._sample.holds_figures(column)
 
     def _is_sparse(self, column: int) -> bool:
         return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)
@@ -282,13 +283,13 @@ class _Proposal:
     def _opens_periods(self, column: int) -> bool:
         """Whether it has a year, then labels, then another year and the same labels."""
         texts = [text for text in self._sample.texts[column][:2000] if text]
-        years = [text for text in texts if is_period(str(text))]
+        years = [text for text in texts if is_period(text)]
         is_repeating = len(set(texts)) < len(texts) and len(set(years)) == len(years) > 1
         return is_repeating and texts[0] == years[0] and not self._sample.holds_figures(column)
 
     def _has_the_years_of(self, column: int, other: int) -> bool:
         pairs = set(zip(self._sample.texts[column], self._sample.texts[other], strict=True))
-        return all(_years_in(str(own)) & _years_in(str(theirs)) for own, theirs in pairs if own)
+        return all(_years_in(own) & _years_in(theirs) for own, theirs in pairs if own)
 
     def _figures(self) -> None:
         if self._with(Role.VALUE):
@@ -319,14 +320,14 @@ class _Proposal:
         sample, undecided, periods = self._sample, self._open(), self._with(Role.PERIOD)
         self._give(Role.BREAKDOWN, *undecided)
         last_key = max(periods, default=len(self._titles))
-        dated = [not periods or text[:1].isalnum() for text in sample.texts[last_key if periods else 0]]
+        dated = [not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]]
         for column in reversed(undecided):
             texts = zip(sample.texts[column], dated, strict=True)
             has_gaps = any(not text and is_dated for text, is_dated in texts)
             trails = self._is_sdmx and column > last_key
             repeats = periods and sample.holds_periods(column) and self._has_the_years_of(column, periods[0])
-            if self._texts[column] and all(map(looks_missing, self._texts[column])):
-                self._give(Role.STATUS if periods else Role.IGNORE, column)
+            if has_gaps and self._texts[column] and not re.search(r"\w", "".join(self._texts[column])):
+                self._give(Role.STATUS, column)
             elif sample.holds_measures(column) and column > min(self._with(Role.VALUE), default=0) - 2 and column:
                 self._give(Role.NOTE, column)
             elif (repeats or has_gaps or trails) and not self._is_needed_in_the_key(column):

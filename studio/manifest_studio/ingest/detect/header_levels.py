@@ -20,9 +20,9 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.notation.titles import field_by_title
 from manifest_studio.ingest.notation.totals import is_summary
-from manifest_studio.ingest.notation.units import says_change
+from manifest_studio.ingest.notation.units import is_unit, says_change
 from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import IDENTIFYING, Role
+from manifest_studio.ingest.roles import Role
 
 ACROSS = "CATEGORY"
 """The breakdown whose codes are the headings of the columns of figures."""
@@ -134,6 +134,8 @@ def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
     if row in header.main_rows:
         return None
     name = field_by_title(row.key)
+    if row.holds_units and not header.main_rows[0].holds_identifiers:
+        return None  # it may be all that tells two columns apart
     if row.holds_units or name == "measurement_unit":
         return replace(level, role=Role.UNIT)
     is_the_name = not row.key and row is header.rows[0]
@@ -209,19 +211,34 @@ def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
     is_one_series = any(level.across for level in sketch.having(Role.PERIOD)) or sketch.having(Role.SERIES)
     role = Role(sketch.choices.across or (Role.BREAKDOWN if is_one_series else Role.SERIES))
     needed = _needed(sketch, levels)
+    if role is Role.SERIES:
+        needed |= {level.key for level in levels if _groups_others(sketch, level, levels)}
     names = (f"{ACROSS}_{n}" if n > 1 else ACROSS for n in range(1, len(levels) + 1))
     for level in reversed(levels):
         texts = [cell.text for cell in level.across.values()]
         if not any(texts):
             continue
-        own = Role.NOTE if role is not Role.SERIES and len(set(texts)) > 1 else Role.TITLE
+        own = Role.NOTE if role is not Role.SERIES and len(distinct(texts)) > 1 else Role.TITLE
         if level.key in needed:
             own = Role.BREAKDOWN if role is Role.AREA and sketch.having(Role.AREA) else role
-        elif _is_numeric(level):
-            own = Role.IGNORE
-        sketch.add(replace(level, role=own, name=next(names) if own is not Role.TITLE else ""))
+        elif _is_numeric(level) or _holds_units(level):
+            own = Role.UNIT if _holds_units(level) else Role.IGNORE
+        is_named = own in (Role.BREAKDOWN, Role.NOTE)
+        sketch.add(replace(level, role=own, name=next(names) if is_named else ""))
     # The outer heading comes first in an identifier.
     sketch.levels.sort(key=lambda level: (level.place is Place.HEADER, level.rows[:1] if level.across else ()))
+
+
+def _groups_others(sketch: Sketch, level: Level, levels: list[Level]) -> bool:
+    """Whether it heads groups of columns, and is not another row's headings in other words."""
+    count = _count_of_columns(sketch, [level])
+    others = (other for other in levels if other is not level)
+    is_a_twin = any(_count_of_columns(sketch, [level, n]) == count == _count_of_columns(sketch, [n]) for n in others)
+    return count > 1 and not (is_a_twin or _is_numeric(level) or _holds_units(level))
+
+
+def _holds_units(level: Level) -> bool:
+    return all(is_unit(cell.text) for cell in level.across.values() if cell.text)
 
 
 def _is_numeric(level: Level) -> bool:
@@ -231,13 +248,13 @@ def _is_numeric(level: Level) -> bool:
 def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
     """The fewest of the levels that tell the columns apart. Words are kept before numbers, and
     lower rows before upper ones."""
-    fixed = [level for level in sketch.having(*IDENTIFYING) if level.across]
+    fixed = [level for level in sketch.identifying() if level.across]
     kept = list(levels)
     most = _count_of_columns(sketch, [*fixed, *kept])
     # A heading that changes only with the period is still part of what its figures are.
-    for level in sorted(levels, key=lambda level: not _is_numeric(level)):
+    for level in sorted(levels, key=lambda level: not (_is_numeric(level) or _holds_units(level))):
         others = [other for other in kept if other is not level]
-        is_varied = len({cell.text for cell in level.across.values()}) > 1
+        is_varied = len(distinct(cell.text for cell in level.across.values())) > 1
         is_the_last = is_varied and not others and not _is_numeric(level) and not sketch.having(Role.SERIES)
         if _count_of_columns(sketch, [*fixed, *others]) == most and not is_the_last:
             kept = others
@@ -253,7 +270,7 @@ def _column_keys(sketch: Sketch, levels: list[Level]) -> list[tuple[str, ...]]:
 
 
 def _tell_repeated_headings_apart(sketch: Sketch) -> None:
-    levels = [level for level in sketch.having(*IDENTIFYING) if level.across]
+    levels = [level for level in sketch.identifying() if level.across]
     named = [level for level in levels if level.role in (Role.SERIES, Role.BREAKDOWN)]
     keys = _column_keys(sketch, levels)
     counts = Counter(keys)

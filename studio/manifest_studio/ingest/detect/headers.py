@@ -22,7 +22,7 @@ from manifest_studio.ingest.detect.cells import (
 )
 from manifest_studio.ingest.detect.regions import Region, is_a_tidy_header
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, parts_in
-from manifest_studio.ingest.notation.titles import field_by_title, role_by_title, squeezed
+from manifest_studio.ingest.notation.titles import field_by_title, squeezed
 from manifest_studio.ingest.notation.units import is_unit, says_change
 
 _IDENTIFIER_ROWS = ("seriesid", "cdid")
@@ -86,9 +86,12 @@ class Header:
             for column, kinds in counts.items()
             if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE] * 4 + kinds[Kind.TEXT] / 2
         }
+        # Codes such as NA and X look like marks for a missing figure.
+        first = min((n for n, kinds in counts.items() if kinds[Kind.FIGURE]), default=max(counts))
         self.numeric = {
             column
             for column, kinds in counts.items()
+            if kinds[Kind.FIGURE] + kinds[Kind.YEAR] or column >= first
             if sum(kinds[kind] for kind in (*VALUES, Kind.YEAR)) * 2 > kinds.total()
         }
         self._labelled = counts.keys() - self.numeric | self.dated
@@ -117,12 +120,15 @@ class Header:
         """The lowest rows may be a first heading, or rows whose figures are all missing."""
         region = self.region
         lone = {min(kinds_in(row)) for row in region.among.values() if len(texts_in(row)) == 1}
-        while any(self._over_figures(row) for _, row in lines[:-1]):
+        while not region.window.header_row and any(self._over_figures(row) for _, row in lines[:-1]):
             number, row = lines[-1]
             kinds, over = kinds_in(row), self._over_figures(row)
             is_titled = any(all(text_at(cells, n) for n in kinds) for _, cells in lines[:-1])
             is_dated = any(kinds.get(n) in DATED for n in self.dated if n < self.first_figures)
-            if is_dated or (not over and len(kinds) > 1 and is_titled and self._is_labelled(kinds)):
+            is_under_periods = any(kinds_in(lines[-2][1]).get(n) in DATED for n in over[-1:])
+            is_missing = is_under_periods and all(kinds[n] is Kind.MISSING for n in over)
+            is_empty = not over and len(kinds) > 1 and is_titled
+            if is_dated or ((is_empty or is_missing) and self._is_labelled(kinds)):
                 region.sample.insert(0, lines.pop())
             elif len(kinds) == 1 and self._is_a_heading(row, lone):
                 region.among = {number: lines.pop()[1], **region.among}
@@ -137,10 +143,11 @@ class Header:
         (column,), (text,) = kinds_in(row), texts_in(row)
         if column >= self.first_figures:
             return column in columns_of_others
-        return not role_by_title(text) and bool(columns_of_others or parts_in(text))
+        return bool(columns_of_others or parts_in(text))
 
     def _header_lines(self, lines: list[Line]) -> list[Line]:
-        tidy = [n for n, (_, row) in enumerate(lines) if is_a_tidy_header(row)]
+        declared = self.region.window.header_row
+        tidy = [n for n, (number, row) in enumerate(lines) if number == declared or (not declared and is_a_tidy_header(row))]
         if tidy:
             self.title_lines = lines[: tidy[-1]]
             return lines[tidy[-1] :]
@@ -168,7 +175,7 @@ class Header:
         if not (over := self._over_figures(row)):
             return False
         text, key = text_at(row, over[0]), self._key_of(row)
-        if len(self.numeric - self.dated) == 1 and not header[0][1][over[0] :][1:]:
+        if len(self.numeric - self.dated) == 1 and not any(row[over[0] + 1 :]):
             is_described = any(self._key_of(cells) for _, cells in header[:-1])
             if is_described or squeezed(self._key_of(header[0][1])) in _IDENTIFIER_ROWS:
                 return True
@@ -209,7 +216,7 @@ class Header:
                     heading, merge = as_cell(own), merges.get((row.number, column))
                     is_open = bool(lower) and not (is_merged and _is_last_over(column, lower, row))
                     reach = merge.right if merge else self.width if is_open else column
-                elif column in edges:
+                elif column in edges and reach == self.width:
                     reach = -1
                 is_under = any(text_at(other.cells, column) for other in lower) or is_merged
                 if column <= reach and (own or (is_under and column in self.numeric | set(columns))):

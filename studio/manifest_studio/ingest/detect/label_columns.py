@@ -36,7 +36,7 @@ def add_columns(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     hidden = sketch.layout.region.window.hidden_columns
     for column, meaning in (meanings := meanings | chosen).items():
         if column in hidden:
-            sketch.left_out_columns[column] = HIDDEN
+            sketch.left_out_columns |= {column: HIDDEN} if sample.distinct[column] else {}
         elif meaning.role is Role.VALUE:
             sketch.figure_columns.append(column)
         elif meaning.role is Role.FLAGS:

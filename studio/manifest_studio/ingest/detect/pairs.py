@@ -63,7 +63,8 @@ class Pairs:
     def _spells_out_the_column_before(self, column: int) -> bool:
         """The downloads of .Stat have such pairs too, as in SEXISTAT1 and Gender."""
         sample, before = self._sample, column - 1
-        if self._is_sdmx or not (self._is_worded_after_an_id(column) and self._has_several_pairs()):
+        is_long = not self._is_sdmx and Role.VALUE in map(role_by_title, self._titles)
+        if not (is_long and self._is_worded_after_an_id(column) and self._has_several_pairs()):
             return False
         is_a_name = not sample.holds_codes(column) and not sample.holds_figures(column)
         is_coded = self._titles[before].isupper() and sample.holds_codes(before)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
@@ -35,7 +36,7 @@ class SplitHeadings(NamedTuple):
 def split_headings(texts: Sequence[str]) -> SplitHeadings:
     splits = [split_period(text) or ("", text) for text in texts]
     periods, rests = [period for period, _ in splits], [rest for _, rest in splits]
-    undated = Counter(rest for period, rest in splits if rest and not period)
+    undated = Counter(rest for (period, rest), _ in groupby(splits) if rest and not period)
     dated = [period for period in periods if is_period(period)]
     parts = [parts_in(period) for period in periods]
     if undated and min(undated.values()) > 1 and is_period(periods[0]) and len(dated) > 1:

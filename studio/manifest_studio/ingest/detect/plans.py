@@ -28,6 +28,7 @@ from manifest_studio.ingest.detect.values import number_style
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.period_parts import is_period_word
 from manifest_studio.ingest.notation.periods import is_period, parts_in, without_dates
+from manifest_studio.ingest.notation.places import is_place, share_of_places
 from manifest_studio.ingest.notation.titles import identifier, role_by_title, squeezed
 from manifest_studio.ingest.notation.units import is_an_index_base, is_percent, is_unit, says_change
 from manifest_studio.ingest.plan import Block, Level, Place, Plan
@@ -38,6 +39,7 @@ HEADER_AGAIN = "the header again"
 
 _RESERVED = (*OBSERVATIONS.required, *OBSERVATIONS.optional, "OBS_FLAG", "OBS_CONF")
 _WORDS_IN_AN_IDENTIFIER = 4
+_JOINING_WORDS = frozenset("the and for por par des les los las del und der nach segun selon".split())
 
 
 def propose(table: FoundTable, choices: Choices, table_id: str) -> Plan:
@@ -116,6 +118,8 @@ def _add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
     start = [layout.region.window.columns.start for layout in layouts]
     corners = [next(filter(None, n.sample.written_titles[s : n.header.first_figures]), "") for n, s in zip(layouts, start, strict=True)]
     titles = [layout.caption.title.removeprefix(table.title).strip(" .,:;–-") for layout in layouts]
+    if len({layout.caption.unit for layout in layouts}) > 1 and len(table.sheets) == 1:
+        titles = [title or layout.caption.unit for title, layout in zip(titles, layouts, strict=True)]
     dates = ["".join(periods_in(reversed(layout.caption.lines))[:1]) for layout in layouts]
     lacks_years = not any(is_period(t) for n in sketches[0].having(Role.PERIOD) for t in n.samples)
     identities: list[tuple[str, ...]] = [()] * len(layouts)
@@ -130,14 +134,25 @@ def _add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
         role = Role.BREAKDOWN if is_needed else Role.IGNORE
         if is_needed and all(map(parts_in, texts)) and (lacks_years or not any(map(is_period, texts))):
             role = Role.PERIOD
-        elif is_needed and key == "Title" and sketches[0].having(Role.SERIES) and not any(tabs):
-            role = Role.BREAKDOWN
-        elif key == "Title" and len(set(texts)) > 1 and not is_needed:
+        elif is_needed and key == "Title" and len({(n.caption.unit, says_change(n.caption.title)) for n in layouts}) > 1:
+            role = Role.MEASURE
+        elif key == "Title" and len(set(texts)) > 1 and not is_needed and not all(map(is_place, tabs[-1:])):
             role = Role.NOTE
         if role is not Role.IGNORE or (key == SHEET and all(tabs)):
             for sketch, text in zip(sketches, texts, strict=True):
                 level = constant(key, role, text, "SHEET" if key == SHEET else "TABLE")
                 sketch.add(replace(level, samples=samples_of(texts)))
+        if key == "Corner" and len(set(texts)) > 1:
+            _rename_first_column(sketches)
+
+
+def _rename_first_column(sketches: list[Sketch]) -> None:
+    """A corner that names its block is no title for the labels below it."""
+    for sketch in sketches:
+        columns = [level for level in sketch.having(Role.BREAKDOWN, Role.AREA) if level.column is not None]
+        if columns and ":" not in sketch.choices.roles.get(columns[0].key, ""):
+            is_of_places = columns[0].role is Role.AREA and share_of_places(list(columns[0].samples)) > 0.5
+            sketch.change(columns[0], name="ITEM", role=Role.AREA if is_of_places else Role.BREAKDOWN)
 
 
 def _agree_on_the_area(sketches: list[Sketch], is_given: bool) -> None:
@@ -245,7 +260,7 @@ def identifier_for(table: FoundTable) -> str:
     """A short identifier made from the sheet's name, the title or the file's name."""
     for text in (table.tab if is_a_name(table.tab) else "", table.title, table.sheets[0].stem):
         words = without_dates(text).split()
-        long = [word for word in words if len(word) > 2 and not (text == table.title and is_period_word(word))]
+        long = [word for word in words if len(word) > 2 and word not in _JOINING_WORDS and not (text == table.title and is_period_word(word))]
         if any(re.search(r"[^\W\d]", word) for word in words):
             return "_".join((long or words)[:_WORDS_IN_AN_IDENTIFIER]).upper()
     return "_".join(["TABLE", *re.findall(r"\w+", fold(table.sheets[0].stem))]).upper()

@@ -38,6 +38,8 @@ class Window:
     sheet: Sheet
     columns: range = range(1 << 20)
     reads_hidden: bool = False
+    header_row: int = 0
+    """Where the format says that the header is. Every row below it then holds figures."""
 
     @property
     def hidden_rows(self) -> frozenset[int]:
@@ -126,7 +128,10 @@ class _Scanner:
                 self._regions[-1].add(number, row)
                 return
         kinds = kinds_in(self._window.seen(row))
-        if self._awaits_figures:
+        if header := self._window.header_row:
+            self._awaits_figures |= len(kinds) > 1 and self._is_the_header_again(row)
+            is_data = number > header and len(kinds) > 1 and not (self._is_the_header_again(row) or is_a_note(first_label(row)))
+        elif self._awaits_figures:
             is_data = self._starts_figures(row, kinds)
         elif self._is_a_new_header(row, kinds, is_apart=not follows or bool(self._pending)):
             self._awaits_figures, is_data = True, False
@@ -149,7 +154,9 @@ class _Scanner:
         if headers and is_a_tidy_header(headers[-1]):
             return not is_a_tidy_header(row)
         first, *others = kinds
-        values = [column for column in others if kinds[column] in VALUES]
+        # A lone letter may mark a missing figure, and as well head a column.
+        is_dated = kinds[first] in DATED
+        values = [n for n in others if kinds[n] in VALUES and (is_dated or not text_at(row, n).isalpha())]
         dated = [column for column in others if kinds[column] in DATED]
         if kinds[first] is Kind.FIGURE and dated == others:
             values = [first] if len(dated) == 1 else []
@@ -158,15 +165,22 @@ class _Scanner:
             is_mostly_text = len(values) * 3 < len(others) - len(dated) and not over
             is_header = len(dated) > max(len(values), 1) and not _has_periods(over, dated)
             return not (is_header or is_mostly_text or _numbers_the_columns(row, kinds, over))
-        return _years_are_figures(kinds, over)
+        is_joined = bool(self._pending) and self._pending[-1][0] + 1 == self._previous
+        is_a_fact = bool(over) and len(texts_in(over[-1])) == 2 and not is_joined
+        return not is_a_fact and _years_are_figures(kinds, over)
+
+    def _is_the_header_again(self, row: Row) -> bool:
+        above = self._regions[-1].above[-12:] if self._regions else []
+        return any(first_label(row) == first_label(cells) and texts_in(row) == texts_in(cells) for _, cells in above)
 
     def _is_a_new_header(self, row: Row, kinds: Kinds, is_apart: bool) -> bool:
         region, columns = self._regions[-1], self._figure_columns()
         header = [cells for _, cells in region.above[-12:]]
-        if len(kinds) > 1 and any(texts_in(row) == texts_in(cells) for cells in header):
+        if len(kinds) > 1 and self._is_the_header_again(row):
             return True
         over = {column: kind for column, kind in kinds.items() if column >= min(columns)}
-        if not over or any(kind in VALUES for kind in over.values()) or self._is_dated(kinds):
+        has_values = any(k in VALUES and not text_at(row, n).isalpha() for n, k in over.items())
+        if not over or has_values or set(over.values()) == {Kind.MISSING} or self._is_dated(kinds):
             return False
         has_label = len(over) < len(kinds)
         is_corner = any(first_label(row) == first_label(cells) for cells in header)
@@ -188,8 +202,7 @@ class _Scanner:
         has_value = any(n >= first and kind in (*VALUES, Kind.YEAR) for n, kind in kinds.items())
         if has_value or self._is_dated(kinds):
             is_a_lone_year = list(kinds.values()) == [Kind.YEAR] and len(self._numbers) > 2
-            is_a_legend = len(kinds) > 1 and kinds[min(kinds)] is Kind.MISSING and not has_value
-            return not is_a_lone_year and not is_a_legend
+            return not is_a_lone_year
         # Words in the place of figures, or many labels and no figure.
         is_labelled = min(kinds) < first <= max(kinds) and not self._pending
         is_a_footnote = explains_a_mark(" ".join(texts_in(row)))
@@ -197,10 +210,10 @@ class _Scanner:
 
     def _figure_columns(self) -> set[int]:
         rows = min(len(self._regions[-1].sample), _ROWS_THAT_SHOW_THE_COLUMNS)
-        columns = {n for n, count in self._numbers.items() if count > self._dated[n]}
+        columns = {n for n, count in self._numbers.items() if count >= self._dated[n]}
         # A column of codes at the left edge is a label.
         labels = {min(self._numbers)} if len(columns) > 1 and self._numbers[0] == rows else set()
-        return columns - labels or {max(self._dated, default=0) + 1}
+        return columns - labels or {len(self._regions[-1].sample[0][1]) - 1}
 
     def _is_dated(self, kinds: Kinds) -> bool:
         """Whether the row has a period where the body's rows have theirs."""
@@ -222,7 +235,7 @@ class _Scanner:
         region = self._regions[-1]
         region.add(number, row)
         if len(region.sample) <= _ROWS_THAT_SHOW_THE_COLUMNS:
-            self._numbers.update(n for n, kind in kinds.items() if kind in VALUES)
+            self._numbers.update(n for n, kind in kinds.items() if kind is Kind.FIGURE)
             self._dated.update(n for n, kind in kinds.items() if kind in DATED)
         else:
             figures = [n for n in self._figure_columns() if kinds.get(n) is Kind.FIGURE]

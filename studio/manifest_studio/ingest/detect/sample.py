@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice, zip_longest
+from typing import cast
 
-from manifest_studio.ingest.containers.sheet import Line, text_of
+from manifest_studio.ingest.containers.sheet import Line, Row, text_of
 from manifest_studio.ingest.detect.cells import distinct, mostly
 from manifest_studio.ingest.detect.headers import unique_titles
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
@@ -22,15 +23,15 @@ class Sample:
         self.lines = lines
         width = len(written_titles)
         padded = zip_longest(*(row for _, row in lines), [""] * width, fillvalue="")
-        self.cells = [column[:-1] for column in islice(padded, width)]
+        self.cells: list[Row] = [column[:-1] for column in islice(padded, width)]
         self.texts = [
-            list(cells) if set(map(type, cells)) == {str} else list(map(text_of, cells))
+            cast(list[str], list(cells)) if set(map(type, cells)) == {str} else list(map(text_of, cells))
             for cells in self.cells
         ]
 
     @cached_property
     def distinct(self) -> list[list[str]]:
-        return [distinct(map(str, texts)) for texts in self.texts]
+        return [distinct(texts) for texts in self.texts]
 
     def judged(self, column: int) -> list[str]:
         return self.distinct[column][:_TEXTS_JUDGED]
@@ -40,7 +41,7 @@ class Sample:
 
     def holds_parts_of_a_year(self, column: int) -> bool:
         """Whether it has months, quarters or days, some of them perhaps with their years."""
-        texts = [str(text) for text in self.texts[column][:_TEXTS_JUDGED] if text]
+        texts = [text for text in self.texts[column][:_TEXTS_JUDGED] if text]
         return mostly(is_period(text) or is_part_of_a_year(text) for text in texts)
 
     def holds_figures(self, column: int) -> bool:

@@ -37,17 +37,15 @@ def add_sections(sketch: Sketch) -> None:
     if periods:
         down = {number: Cell(period) for number, (period, _) in periods.items()}
         sketch.add(Level("Period rows", Place.SECTION, Role.PERIOD, rows=tuple(down), down=down))
-    if units:
-        # A unit holds until the next section, unless it stands above them all.
-        ends = {n: Cell("") for n in texts if len(units) > 1 and n - 1 not in units}
-        down = dict(sorted((ends | units).items()))
-        sketch.add(Level("Unit rows", Place.SECTION, Role.UNIT, rows=tuple(units), down=down))
     levels = _nested(sketch, texts)
     if texts and not _are_sections(sketch, texts):
         sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), ALONE)
         levels = []
     for level in reversed(levels):
         sketch.add(replace(level, role=Role.BREAKDOWN if _tells_rows_apart(sketch, level) else Role.NOTE))
+    if units:
+        level = Level("Unit rows", Place.SECTION, Role.UNIT, "MEASURE", rows=tuple(units), down=units)
+        sketch.add(replace(level, role=Role.BREAKDOWN) if _tells_rows_apart(sketch, level) else level)
     sketch.heading_rows = (headings.keys() & sketch.layout.region.among.keys()) - sketch.left_out_rows.keys()
 
 
@@ -59,7 +57,7 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
     region, choices = sketch.layout.region, sketch.choices.rows
     dated = {level.column for level in sketch.having(Role.PERIOD) if _is_dated(level)}
     is_short_of_keys = None
-    headings = {}
+    headings: dict[int, Cell] = {}
     for number, row in region.among.items():
         seen, text = region.window.seen(row), tidied(" ".join(texts_in(region.window.seen(row))))
         is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING
@@ -182,8 +180,8 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
     if not named or sketch.declaration.has_partial_keys or not sketch.has_repeats(keys):
         return
     rows = keys_of(keys, lines)
-    figures = {(key, *(cell_at(row, n) for n in sketch.figure_columns)) for key, (_, row) in zip(rows, lines, strict=True)}
-    counts = Counter(key for key, *_ in figures)
+    figures = {(key, tuple(cell_at(row, n) for n in sketch.figure_columns)) for key, (_, row) in zip(rows, lines, strict=True)}
+    counts = Counter(key for key, _ in figures)
     level = max(named, key=lambda level: (level.role is not Role.AREA, level.column or 0))
     repeated = {key[keys.index(level)] for key, count in counts.items() if count > 1} - {""}
     qualified, is_evident = _qualified(sketch, level, repeated)

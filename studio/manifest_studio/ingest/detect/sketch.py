@@ -87,8 +87,12 @@ class Sketch:
     def row_levels(self, without: Level | None = None) -> list[Level]:
         """Those that tell one row from another."""
         skipped = without.key if without else None
+        return [level for level in self.identifying() if not level.across and level.key != skipped]
+
+    def identifying(self) -> list[Level]:
+        """A unit tells figures apart only as a column of codes."""
         levels = self.having(*IDENTIFYING)
-        return [level for level in levels if not level.across and level.key != skipped]
+        return [n for n in levels if n.role is not Role.UNIT or n.place is Place.COLUMN]
 
     def has_repeats(self, levels: Sequence[Level]) -> bool:
         """Whether two rows of figures have the same headings in all of these levels."""

@@ -44,7 +44,7 @@ class FoundTable:
     @cached_property
     def title(self) -> str:
         """What the titles of all its blocks have in common."""
-        titles = distinct(layout.caption.title for layout in self.layouts)
+        titles = [layout.caption.title for layout in self.layouts]
         return self.declaration.title or _common_start(titles)
 
     @cached_property
@@ -67,9 +67,9 @@ def is_a_name(tab: str) -> bool:
     return bool(tab) and not _SAYS_NOTHING.fullmatch(tab)
 
 
-def layouts_of(sheet: Sheet, choices: SheetChoices) -> list[Layout]:
+def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) -> list[Layout]:
     layouts: list[Layout] = []
-    regions = regions_in(Window(sheet, reads_hidden=choices.reads_hidden), choices.extents)
+    regions = regions_in(Window(sheet, Window.columns, choices.reads_hidden, declaration.header_row), choices.extents)
     for region in regions:
         header = Header(region)
         # The notes at the foot of a sheet hold for each block above them.
@@ -142,4 +142,7 @@ def _common_start(titles: list[str]) -> str:
         if len({word.strip(".,:") for word in alike}) > 1:
             break
         common.append(alike[0])
-    return " ".join(common).rstrip(" .,:;–-")
+    start = " ".join(common)
+    if len(set(titles)) > 1 and (clauses := re.match(r".*[.,:;](?= |$)", start)):
+        start = clauses[0]
+    return start.rstrip(" .,:;–-")

@@ -139,7 +139,7 @@ def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
     """What the small numbers of a level count, as in 2023-1 or a bare 1 beside its year."""
     matches = [match for text in texts if (match := _NUMBERED.fullmatch(text))]
     written = [match[1] or match[2] for match in matches] or [t for t in texts if re.fullmatch(r"\d\d?", t)]
-    numbers = set(map(int, written))
+    numbers = set(map(int, written)) - {0}
     if not numbers:
         return "month" if any(re.fullmatch("(?i)v|vi+|i?x|xi+", text) for text in texts) else _roman(texts)
     titled = counted_by(level.key) if level.place is Place.COLUMN else ""
@@ -151,7 +151,7 @@ def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
     if not matches:
         return {2: "half", 4: "quarter", 12: "month"}.get(max(numbers), "")
     is_short = max(numbers) <= 4 and all(len(number) == 1 for number in written)
-    if stated or not (is_short or max(numbers) > 12):
+    if stated or len(matches) * 2 <= len(texts) or not (is_short or max(numbers) > 12):
         return ""
     unit = "quarter" if is_short else "week"
     text = f"{quoted(matches[0][0])} may be a month or a {unit}."
@@ -184,7 +184,11 @@ def _find_the_year(sketch: Sketch) -> None:
             options = {"period": f"The figures are for {found[0]}", "ignore": "Another period"}
             sketch.questions.append(Question("roles", text, "period", (PERIOD_IN_THE_TITLE,), options))
     else:
-        sketch.questions.append(Question("period", "It has no column of periods, and no period in its title."))
+        unread = [t for level in sketch.having(Role.PERIOD) for t in level.samples if not parts_in(t)]
+        text = "It has no column of periods with their years, and no period in its title."
+        if unread:
+            text = f"{quoted(unread[0])} cannot be read as a period. Write it like 2024, 2024-Q3 or 2024-07."
+        sketch.questions.append(Question("period", text))
 
 
 def _ask_when_the_year_starts(sketch: Sketch) -> None:

@@ -4,6 +4,7 @@ Others use `open_file`, and `declaration.Declaration`.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from manifest_studio.ingest.containers import sheets_of
@@ -33,12 +34,13 @@ def open_file(file: Path, name: str, encoding: str = "") -> list[Declared]:
     start = start_of(file, _START_BYTES)
     for module in FILE_FORMATS:
         if module.recognises(start):
-            declared: list[Declared] = module.read(file, name, encoding)
-            return declared
+            return [(sheet, replace(own, header_row=1)) for sheet, own in module.read(file, name, encoding)]
     return [_declared(sheet) for sheet in sheets_of(file, name, encoding)]
 
 
 def _declared(sheet: Sheet) -> Declared:
     start = Start.of(sheet)
-    found = (declare(start) for declare in SHEET_FORMATS if start)
-    return next(filter(None, found), (sheet, Declaration()))
+    for declare in SHEET_FORMATS:
+        if start and (found := declare(start)):
+            return found[0], replace(found[1], header_row=start.header_line)
+    return sheet, Declaration()

@@ -25,5 +25,7 @@ class Declaration:
     """Whether a status from A to F grades the figure's quality, so that C is not confidential."""
     has_map_codes: bool = False
     """Whether an area's code only serves a map, so that a row that names no place is national."""
+    header_row: int = 0
+    """The row of the one header, below which every row holds figures. 0 leaves it to be found."""
     series_column: str = ""
     """The column that names the series unless the officer gives one, as a dataflow's does."""

@@ -13,6 +13,7 @@ _WITHHOLDING = frozenset(
     "|suprimido|disclosive|not for publication|confidential statistical information"
     "|suppressed to meet the confidentiality requirements of the statistics act".split("|")
 )
+_SUSPECT = re.compile("confiden|suppr|geheim|vertraulich|disclos|secret|not for publication")
 _YES = frozenset("y yes true 1 1.0 oui si sim ja x".split())
 _NO = frozenset("no non nao nein nee nej false 0 0.0".split())
 _SDMX_CONFIDENTIALITY = frozenset("NCDSAOTGME")
@@ -36,9 +37,10 @@ def verdict_on(text: str, role: Role, is_yes_or_no: bool = False, is_graded: boo
         return Verdict.WITHHOLD if is_known else Verdict.ASK
     if role is Role.NOTE or (is_graded and text == "C") or not is_withheld(text):
         return Verdict.SERVE
-    # The server suspects any text with such a word in it. A sentence may mean the opposite.
-    is_a_code = not re.search(r"[^\W\d]{5}", text)
-    return Verdict.WITHHOLD if is_a_code else Verdict.ASK
+    if not re.search(r"[^\W\d]{5}", text):
+        return Verdict.WITHHOLD  # a code, which the server knows
+    # A sentence with such a word in it may mean the opposite, so the word only raises a question.
+    return Verdict.ASK if _SUSPECT.search(folded) else Verdict.SERVE
 
 
 def are_yes_or_no(texts: list[str]) -> bool:

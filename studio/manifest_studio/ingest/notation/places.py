@@ -70,6 +70,12 @@ def names_a_kind_of_place(text: str) -> bool:
     return bool(_KINDS_OF_PLACE.search(fold(text).replace("_", " ")))
 
 
+def announces_places(title: str) -> bool:
+    """Whether it says that a table is by region, by province or the like."""
+    after = re.split(r"\b(?:by|por|par|per|nach|segun|efter|naar|menurut|по) ", fold(title))[1:]
+    return any(_KINDS_OF_PLACE.search(" ".join(words.split()[:5])) for words in after)
+
+
 def share_of_places(texts: list[str]) -> float:
     """Of the first texts, leaving aside any total."""
     names = [text for text in texts[:300] if not is_total(text)]

@@ -7,6 +7,7 @@ import regex
 
 from manifest_server.errors import InputError
 from manifest_server.words import fold, quoted
+from manifest_studio.ingest.notation.calendar_names import month_named
 from manifest_studio.ingest.notation.titles import squeezed
 
 NOT_STATED = "not stated"
@@ -54,7 +55,8 @@ _STRONG = re.compile(f"{_SCALE}|{_PERCENT}|{_MONEY}")
 _UNIT_WORD = re.compile(f"{_STRONG.pattern}|{_MEASURES}")
 _FILLER = re.compile(_FILLERS)
 _WORD = regex.compile(r"1[ ,.]?000(?![\d,.])|['’‘]0{3}s?|[\p{L}\p{M}]+[23]?|\d+(?:[.,]\d+)?%?|\S")
-_BASE = re.compile(r"(?:[^\W\d]+\.? )?(?:de )?\d{4}(?:[-/ ]\w{1,4})?\s*=\s*1000?(?:[.,]0)?\b")
+_BASE = re.compile(r"\d{4}(?:[-/ ]\w{1,4})?\s*=\s*1000?(?:[.,]0)?\b")
+_BEFORE_A_BASE = ("base", "index", "indice", "de")
 _BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]")
 _IN_A_SCALE = re.compile(rf"\b(?:in|en|em) (?:{_SCALE})\b[^,.;()]*", re.I)
 _CHANGE = re.compile(
@@ -116,8 +118,13 @@ def unit_in(text: str) -> str:
     for inside in reversed(_BRACKETED.findall(text)):
         if is_unit(inside) or _has_strong_word(inside) or _BASE.search(inside):
             return str(inside.strip())
-    if match := _IN_A_SCALE.search(text) or _BASE.search(text):
+    if match := _IN_A_SCALE.search(text):
         return match[0].strip()
+    if match := _BASE.search(text):
+        before = re.findall(r"[^\W\d]+", text[: match.start()])[-2:]
+        while before and not all(month_named(fold(w)) or fold(w) in _BEFORE_A_BASE for w in before):
+            before.pop(0)
+        return " ".join([*before, match[0]])
     return _trailing_unit(text) or ("%" if _says_percent(text) else "")
 
 
@@ -129,7 +136,7 @@ def _has_strong_word(text: str) -> bool:
 
 
 def _trailing_unit(text: str) -> str:
-    for piece in re.split(r"[,;:]\s+|\.\s+(?=[A-Z])| [-–] ", text)[:0:-1]:
+    for piece in re.split(r"[,;:]\s+|(?<=\w{5})\.\s+(?=[A-Z])| [-–] ", text)[:0:-1]:
         if is_unit(piece):
             return piece.rstrip(".")
     words = text.split()

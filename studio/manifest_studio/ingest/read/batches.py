@@ -89,15 +89,17 @@ class Batch:
         return encode(results).take(numbers)
 
 
-def batches_of(block: Block, rows: range | None = None) -> Iterator[Batch]:
-    """`rows` limits the reading to those rows of the sheet."""
-    lines = _lines(block, rows or range(block.first_row, block.last_row + 1))
+def batches_of(
+    block: Block, rows: range | None = None, empty: list[int] | None = None
+) -> Iterator[Batch]:
+    """`rows` limits the reading to those rows of the sheet, and `empty` collects the empty ones."""
+    lines = _lines(block, rows or range(block.first_row, block.last_row + 1), [] if empty is None else empty)
     size = max(1, _CELLS_AT_ONCE // max(block.columns.stop, 1))
     while taken := list(islice(lines, size)):
         yield Batch(block, taken)
 
 
-def _lines(block: Block, rows: range) -> Iterator[Line]:
+def _lines(block: Block, rows: range, empty: list[int]) -> Iterator[Line]:
     width, start = block.columns.stop, block.columns.start
     first, last = max(rows.start, block.first_row), min(rows.stop - 1, block.last_row)
     others = block.left_out_rows.keys() | block.heading_rows
@@ -105,9 +107,13 @@ def _lines(block: Block, rows: range) -> Iterator[Line]:
     for number, row in block.sheet.lines():
         if number > last:
             return
-        if number >= first and number not in others and any(row[start:width] if start else row):
+        if number < first or number in others:
+            continue
+        if any(row[start:width] if start or block.has_neighbours else row):
             yield number, row if len(row) == width else _fitted(block, number, row, length)
             length = len(row)
+        else:
+            empty.append(number)
 
 
 def _fitted(block: Block, number: int, row: Row, length_above: int) -> Row:

@@ -58,11 +58,14 @@ class TableReader:
         for block in self.plan.blocks:
             self._account_for(block)
             shared = self._shared(block)
-            for batch in batches_of(block):
+            empty: list[int] = []
+            for batch in batches_of(block, empty=empty):
                 rows = len(batch) // len(block.figure_columns)
                 self.account.rows += rows
                 yield self._read(batch, shared)
                 progress(rows)
+            self.account.leave_out(block.sheet, empty, "empty")
+            self.account.rows += len(empty) + len(block.note_rows) + len(block.heading_rows) + len(block.left_out_rows)
 
     def figure_at(self, block: Block, row: int, column: int) -> dict[str, str] | None:
         """One figure as its row in the project's table. None if it is left out."""
@@ -95,7 +98,7 @@ class TableReader:
         account, sheet = self.account, block.sheet
         for row, reason in block.left_out_rows.items():
             account.leave_out(sheet, [row], reason)
-        account.leave_out(sheet, block.note_rows, "below the table: a note, a legend or a name")
+        account.leave_out(sheet, block.note_rows, "below the table: a legend, a note or a name")
         by_reason: dict[str, list[str]] = defaultdict(list)
         for column, reason in block.left_out_columns.items():
             is_untitled = block.titles[column].startswith("Column ")

@@ -82,8 +82,9 @@ class Identifier:
         name = self._plan.title
         for heading in headings:
             is_idle = role_by_title(heading) is Role.VALUE or is_unit(heading)
-            is_idle = is_idle or heading == self._plan.series and (is_total(heading) or heading.isupper())
-            if heading and not is_idle and f" {fold(heading)} " not in f" {fold(name)} "[: len(heading) + 2]:
+            is_told = is_total(heading) or heading.isupper() or fold(heading) in fold(name)
+            is_idle = is_idle or (heading == self._plan.series and is_told)
+            if heading and not is_idle and fold(heading) != fold(name):
                 name = f"{name}, {heading}" if name else heading
         return "" if name == idno else name
 

@@ -102,7 +102,7 @@ def _about(plan: Plan, places: dict[str, str]) -> Question:
     for text, place in places.items():
         if is_bracketed(text) and not plan.numbers.brackets:
             return Question("brackets", f"{place}: {quoted(text)} is not a number until it is known what its brackets mean.")
-        if (readings := readings_of(text)) and not plan.is_decimal_settled:
+        if (readings := readings_of(text)) and "," in text and not plan.is_decimal_settled:
             marks = list(readings)
             return Question("decimal", f"{place}: {quoted(text)} is the first figure with a comma.", marks[0] if len(marks) == 1 else "")
     text, place = next(iter(places.items()))

@@ -18,6 +18,7 @@ FILE_NAME = "readings.json"
 _FORMAT_VERSION = 2
 _DATE_IN_A_NAME = re.compile(r"(19|20)\d\d([-_ ]?(q[1-4]|m?\d\d)){0,2}(?!\d)| ?\(\d+\)")
 _FEWEST_SHARED_COLUMNS = 0.5
+_UNTITLED = re.compile(r"Column \d+|Header row|Section headings")
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,9 @@ class Readings:
             return None
         is_only = len({old.choices.series for old in alike}) == 1
         choices = alike[-1].choices
-        # What was said of one table's subject is not taken for another's.
-        choices = replace(choices, series=choices.series * is_only, title="", unit="", area="", use="")
+        # What was said of one table's subject, or of a column without a title, fits no other table.
+        roles = {title: role for title, role in choices.roles.items() if not _UNTITLED.match(title)}
+        choices = replace(choices, roles=roles, series=choices.series * is_only, title="", unit="", area="", use="")
         return Recalled(replace(alike[-1], choices=choices, prefix=""), False)
 
     def remember(self, new: Reading, replacing: Reading | None) -> None:
