@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from manifest_server.manifest.project import content_files
 from manifest_server.values import ABSENT
@@ -18,7 +19,7 @@ from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import Request
-from manifest_studio.ingest.load import Load, Progress, silently
+from manifest_studio.ingest.load import Load, Prepared, Progress, silently
 from manifest_studio.ingest.report import Report
 from manifest_studio.ingest.store.catalog import Catalog, Changes
 from manifest_studio.ingest.store.removal import without_series
@@ -55,21 +56,39 @@ def ready_for_real_data(draft: Draft) -> Draft:
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 
 
-def ready_for(batch: Batch, draft: Draft) -> Draft:
+def ready_for(batch: Batch, request: Request, draft: Draft) -> Draft:
     """Descriptions alone may well be of the example's own series."""
-    return ready_for_real_data(draft) if batch.has_figures else draft
+    is_marked = any(choices.extents for choices in request.sheets.values())
+    return ready_for_real_data(draft) if is_marked or batch.has_figures else draft
+
+
+class Rehearsal(NamedTuple):
+    """A load that has been prepared and not stored, with the request and the data that it had."""
+
+    request: Request
+    data: Path
+    prepared: Prepared
 
 
 def load_into_draft(
-    editing: Editing, batch: Batch, request: Request, scratch: Path, progress: Progress = silently
+    editing: Editing,
+    batch: Batch,
+    request: Request,
+    scratch: Path,
+    progress: Progress = silently,
+    rehearsal: Rehearsal | None = None,
 ) -> Report:
+    """A rehearsal of the same files saves reading them again, if nothing has changed since."""
     editing.person.require(Role.EDITOR)
-    start = editing.draft()
-    data = data_folder(editing.workspace, ready_for(batch, start))
-    prepared = Load(data, batch, request).prepare(scratch, progress)
-    what = f"Loaded {listed((one.name for one in prepared.report.accounts), most=3)}"
+    start, redesign = editing.draft(), partial(ready_for, batch, request)
+    data = data_folder(editing.workspace, redesign(start))
+    if rehearsal and (rehearsal.request, rehearsal.data) == (request, data):
+        prepared = rehearsal.prepared
+    else:
+        prepared = Load(data, batch, request).prepare(scratch, progress)
+    what = f"Loaded {listed((account.name for account in prepared.report.accounts), most=3)}"
     tell = progress("Indexing", prepared.rows)
-    replace_data(editing, what, start, prepared.changes, partial(ready_for, batch), tell=tell)
+    replace_data(editing, what, start, prepared.changes, redesign, tell=tell)
     return prepared.report
 
 

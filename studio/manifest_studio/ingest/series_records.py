@@ -37,7 +37,9 @@ def stated_by(reader: TableReader) -> Metadata:
     plan, stated = reader.plan, reader.identifier.stated
     names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
     for idno in list(stated.series):
-        declared = plan.declaration.metadata.series.get(idno.removeprefix(f"{plan.prefix}."), {})
+        every = plan.declaration.metadata.series
+        # The only series keeps its description under whatever identifier it is given.
+        declared = every.get(idno.removeprefix(f"{plan.prefix}."), next(iter(every.values())) if len(every) == 1 else {})
         for name, text in declared.items():
             if names.get(name) != _TOTAL_OF:  # an area has no total
                 stated.describe(idno, names.get(name, name), text)

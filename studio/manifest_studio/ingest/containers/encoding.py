@@ -87,7 +87,6 @@ def _unreadable(data: bytes, name: str, cause: str) -> UnreadableEncoding:
     if not guess or not word:
         return UnreadableEncoding(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
     return UnreadableEncoding(
-        f"{name} cannot be read: {cause}. In {guess.encoding} it has the word {quoted(word[0])}. "
-        f"If that is right, give --encoding {guess.encoding}. Otherwise name its encoding.",
+        f"{name} cannot be read: {cause}. In {guess.encoding} it has the word {quoted(word[0])}.",
         guess.encoding,
     )

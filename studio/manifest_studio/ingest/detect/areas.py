@@ -8,8 +8,7 @@ from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly
 from manifest_studio.ingest.detect.sketch import Sketch, constant
 from manifest_studio.ingest.notation.places import announces_places, names_a_kind_of_place, share_of_places
-from manifest_studio.ingest.notation.titles import role_by_title, squeezed
-from manifest_studio.ingest.notation.totals import is_total
+from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import Role
 
@@ -60,15 +59,13 @@ def _is_titled_so(sketch: Sketch, level: Level) -> bool:
 
 def _likelihood(sketch: Sketch, level: Level) -> float:
     names = _names(sketch, level)
-    if all(map(is_total, names)) or all(len(squeezed(name)) < 3 for name in names):
-        return _PERHAPS if _is_titled_so(sketch, level) else 0
     share = share_of_places(names)
     is_untitled = level.place is not Place.COLUMN or level.name.startswith("COLUMN_")
     are_short = mostly(len(name.split()) < 3 and not re.search(r"\d", name) for name in names)
     is_announced = is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
     if _is_titled_so(sketch, level):
         return _PERHAPS + share
-    # One name among few may be chance: there is a Male in the Maldives.
+    # One name among a few may be chance, as there are five thousand of them.
     is_chance = share * len(names) < 2 and share < 1
     return max(0 if is_chance else share * _CLEARLY, _PERHAPS * (is_announced and len(names) > 3))
 

@@ -74,7 +74,7 @@ def _without_fields(
         value = " ".join([inline.strip(), *texts[1:]]).strip()
         if (name := field_by_title(label)) in names and value:
             fields.setdefault(name, value)
-        elif re.search(r"[^\W\d]", line := " ".join(texts)):
+        elif re.search(r"[^\W\d]", line := " ".join(texts)) or is_period(line):
             others.append(line)
     return others
 

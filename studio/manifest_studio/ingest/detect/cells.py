@@ -1,15 +1,17 @@
 """What kind of thing a cell seems to be, before anything is known of its table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Row, text_of
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
 from manifest_studio.ingest.notation.periods import is_period
 
-_LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,]\d{3})")
+_LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,](\d{3}|[5-9]$))")
+_LONGEST_STEP = 12
 
 
 class Kind(Enum):
@@ -72,6 +74,17 @@ def tidied(text: str) -> str:
 def distinct(texts: Iterable[str]) -> list[str]:
     """In the order in which they first come, and without the blank."""
     return list(filter(None, dict.fromkeys(texts)))
+
+
+def may_be_years(texts: Sequence[str]) -> bool:
+    """Periods run in order or come again and again, and figures that look like years do not."""
+    if not all(looks_like_a_figure(text) or looks_missing(text) for text in texts):
+        return True
+    years = [int(text[:4]) for text in texts if text[:4].isdigit()]
+    steps = [later - earlier for earlier, later in pairwise(dict.fromkeys(years))]
+    is_ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    is_close = not steps or sorted(map(abs, steps))[len(steps) // 2] <= _LONGEST_STEP
+    return (is_ordered and is_close) or sum(abs(step) <= 5 for step in steps) * 3 > len(steps) * 2
 
 
 def mostly(tests: Iterable[bool]) -> bool:

@@ -319,18 +319,21 @@ class _Proposal:
         """A column is a breakdown unless it looks like a note and the rows differ without it."""
         sample, undecided, periods = self._sample, self._open(), self._with(Role.PERIOD)
         self._give(Role.BREAKDOWN, *undecided)
+        first_figures = min(self._with(Role.VALUE), default=0)
         last_key = max(periods, default=len(self._titles))
         dated = [not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]]
         for column in reversed(undecided):
             texts = zip(sample.texts[column], dated, strict=True)
             has_gaps = any(not text and is_dated for text, is_dated in texts)
+            # An outer label is given once, in the first row of those that it stands for.
+            is_outer = sample.texts[column][0] and any(self._role(n) in IDENTIFYING for n in range(column + 1, first_figures))
             trails = self._is_sdmx and column > last_key
             repeats = periods and sample.holds_periods(column) and self._has_the_years_of(column, periods[0])
             if has_gaps and self._texts[column] and not re.search(r"\w", "".join(self._texts[column])):
                 self._give(Role.STATUS, column)
-            elif sample.holds_measures(column) and column > min(self._with(Role.VALUE), default=0) - 2 and column:
+            elif sample.holds_measures(column) and column >= max(first_figures - 1, 1):
                 self._give(Role.NOTE, column)
-            elif (repeats or has_gaps or trails) and not self._is_needed_in_the_key(column):
+            elif (repeats or (has_gaps and (self._declaration.format or not is_outer)) or trails) and not self._is_needed_in_the_key(column):
                 self._give(Role.IGNORE if repeats else Role.NOTE, column)
         for column in self._with(Role.NOTE):
             is_a_source = words.squeezed(self._titles[column]) in ("source", "datasource", "title")

@@ -28,6 +28,7 @@ ACROSS = "CATEGORY"
 """The breakdown whose codes are the headings of the columns of figures."""
 UNTITLED = "it has no heading"
 
+_LONGEST_GROUP = 40
 _MEASURE = "Columns of another kind"
 _FIELDS_OF_A_COLUMN = (
     *("name", "measurement_unit", "UNIT_MULT", "periodicity", "seasonal_adjustment", "RELEASE"),
@@ -80,7 +81,9 @@ def _leave_out_untitled(sketch: Sketch) -> None:
     titles = sketch.layout.sample.written_titles
     for column in [column for column in sketch.figure_columns if not titles[column]]:
         if len(sketch.figure_columns) > 1:
-            _leave_out(sketch, column, UNTITLED)
+            own = set(map(parts_in, sketch.layout.sample.judged(column)))
+            is_a_copy = any(own <= set(map(parts_in, n.samples)) - {None} for n in sketch.having(Role.PERIOD))
+            _leave_out(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
 
 
 def _has_years(levels: Iterable[Level]) -> bool:
@@ -234,7 +237,8 @@ def _groups_others(sketch: Sketch, level: Level, levels: list[Level]) -> bool:
     count = _count_of_columns(sketch, [level])
     others = (other for other in levels if other is not level)
     is_a_twin = any(_count_of_columns(sketch, [level, n]) == count == _count_of_columns(sketch, [n]) for n in others)
-    return count > 1 and not (is_a_twin or _is_numeric(level) or _holds_units(level))
+    is_short = all(len(cell.text) <= _LONGEST_GROUP for cell in level.across.values())
+    return count > 1 and is_short and not (is_a_twin or _is_numeric(level) or _holds_units(level))
 
 
 def _holds_units(level: Level) -> bool:
@@ -256,7 +260,9 @@ def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
         others = [other for other in kept if other is not level]
         is_varied = len(distinct(cell.text for cell in level.across.values())) > 1
         is_the_last = is_varied and not others and not _is_numeric(level) and not sketch.having(Role.SERIES)
-        if _count_of_columns(sketch, [*fixed, *others]) == most and not is_the_last:
+        is_an_only_name = not fixed and any(cell.text and not _heading(others, n) for n, cell in level.across.items())
+        is_an_only_name = is_an_only_name and len(level.across) > 1 and not (_is_numeric(level) or _holds_units(level))
+        if _count_of_columns(sketch, [*fixed, *others]) == most and not (is_the_last or is_an_only_name):
             kept = others
     return {level.key for level in kept}
 

@@ -16,11 +16,12 @@ from manifest_studio.ingest.detect.cells import (
     distinct,
     kind_of,
     kinds_in,
+    may_be_years,
     text_at,
     texts_in,
     tidied,
 )
-from manifest_studio.ingest.detect.regions import Region, is_a_tidy_header
+from manifest_studio.ingest.detect.regions import LONGEST_HEADING, Region, is_a_tidy_header
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, parts_in
 from manifest_studio.ingest.notation.titles import field_by_title, squeezed
 from manifest_studio.ingest.notation.units import is_unit, says_change
@@ -85,6 +86,7 @@ class Header:
             column
             for column, kinds in counts.items()
             if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE] * 4 + kinds[Kind.TEXT] / 2
+            if may_be_years(distinct(text_at(row, column) for _, row in sample[:_ROWS_LOOKED_AT]))
         }
         # Codes such as NA and X look like marks for a missing figure.
         first = min((n for n, kinds in counts.items() if kinds[Kind.FIGURE]), default=max(counts))
@@ -104,6 +106,8 @@ class Header:
         labels = [column for column in self._labelled if column < max(figures, default=last)]
         wordy = [n for n in labels if counts[n].total() * 2 > counts[min(labels)].total()]
         stub = max((n for n in wordy if sum(other < n for other in figures) < 3), default=-1)
+        if stub < 0 and len(figures) > 1:
+            stub = min(figures)  # every row has a label, even if that is a number such as an age
         self.first_figures = min((n for n in figures if n > stub), default=last)
         for _, row in self.region.above[-_MOST_HEADER_ROWS:]:
             periods = [n for n, kind in kinds_in(row).items() if kind in DATED and n > stub]
@@ -158,6 +162,8 @@ class Header:
             over = self._over_figures(row)
             has_headings = any(self._over_figures(cells) for _, cells in header)
             is_joined = bool(header) and min(n for n, _ in (*header, *passed)) == number + 1
+            if has_headings and all(len(text) >= LONGEST_HEADING for text in texts_in(row)) and self._key_of(row):
+                break
             if not has_headings or len(over) > 1 or (is_joined and self._heads(lines, header)):
                 header.insert(0, lines.pop())
             elif is_joined and len(lines) > 1 and len(self._over_figures(lines[-2][1])) > 1:

@@ -10,7 +10,7 @@ from manifest_studio.ingest.containers.sheet import Cell, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, first_label
 from manifest_studio.ingest.detect.columns import Meaning, parse_role, proposed_roles
 from manifest_studio.ingest.detect.sketch import Sketch, changes_only, keys_of, samples_of
-from manifest_studio.ingest.notation.periods import is_part_of_a_year
+from manifest_studio.ingest.notation.periods import is_period
 from manifest_studio.ingest.notation.titles import identifier, squeezed
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import IDENTIFYING, Role
@@ -26,8 +26,9 @@ def add_columns(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     for column, title in enumerate(sample.titles):
         if declared := sketch.declaration.roles.get(title):
             settled[column] = parse_role(declared, sample.titles)
-        elif title == sketch.declaration.series_column:
-            is_replaced = sketch.choices.series and len(sample.distinct[column]) == 1
+        if title == sketch.declaration.series_column:
+            count = max(len(sample.distinct[column]), len(sketch.declaration.metadata.series))
+            is_replaced = sketch.choices.series and count == 1
             settled[column] = Meaning(Role.IGNORE if is_replaced else Role.SERIES)
     meanings = proposed_roles(sample, sketch.declaration, settled)
     chosen = {n: meaning for n, title in enumerate(sample.titles) if (meaning := sketch.chosen(title))}
@@ -95,8 +96,11 @@ def fill_blanks(sketch: Sketch) -> None:
     for level in (*keys, *labels):
         _fill_merged(sketch, level)
     keys = [level for level in sketch.levels if level.key in named]
-    if _blanks_mean(sketch, keys) == "above":
-        for level in (*keys, *labels):
+    periods = [level for level in keys if level.role is Role.PERIOD]
+    # A year that is given once beside its months is carried to them without a question.
+    years = [n for n in periods if len(periods) > 1 and any(map(is_period, n.samples))]
+    if _blanks_mean(sketch, keys, years) == "above":
+        for level in (level for level in (*keys, *labels) if level not in years):
             sketch.change(level, down=changes_only(_filled(sketch, level, keys)))
 
 
@@ -111,7 +115,7 @@ def _fill_merged(sketch: Sketch, level: Level) -> None:
         sketch.change(level, down=changes_only((number, as_cell(cell)) for number, cell in cells))
 
 
-def _blanks_mean(sketch: Sketch, keys: list[Level]) -> str:
+def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
     if sketch.choices.blanks or sketch.declaration.format or not keys:
         return sketch.choices.blanks
     sample = sketch.layout.sample
@@ -123,24 +127,20 @@ def _blanks_mean(sketch: Sketch, keys: list[Level]) -> str:
         names = [label for label in sketch.having(Role.LABEL) if label.name == level.key]
         texts = ["".join(key) for key in keys_of([level, *names], lines)]
         named = [text for text in texts if text]
-        if not (texts and texts[0]) or len(named) == len(texts) or level.role is Role.PERIOD and _has_parts(keys):
+        if not (texts and texts[0]) or len(named) == len(texts) or level in years:
             continue
         filled = [(*row[:position], text, *row[position + 1 :]) for row, text in zip(rows, _down(texts), strict=True)]
         would_repeat = len(set(filled)) < len(set(rows))
         is_named_once = position == 0 and len(set(named)) == len(named)
         is_needed = len(set(filled)) > len(set(rows))
-        if is_named_once or is_needed or (level.role is Role.AREA and not would_repeat):
+        is_wanted = level.role is Role.AREA or (level.role is Role.PERIOD and not years)
+        if is_named_once or is_needed or (is_wanted and not would_repeat):
             return sketch.answer(_about_blanks(level, "total" if would_repeat else "above"))
     return ""
 
 
 def is_a_sum(label: str) -> bool:
     return squeezed(label) in ("total", "totals", "grandtotal", "sum")
-
-
-def _has_parts(keys: list[Level]) -> bool:
-    periods = [level for level in keys if level.role is Role.PERIOD]
-    return len(periods) > 1 or any(map(is_part_of_a_year, periods[0].samples))
 
 
 def _down(texts: list[str]) -> Iterator[str]:
@@ -167,7 +167,7 @@ def _filled(sketch: Sketch, level: Level, keys: list[Level]) -> Iterator[tuple[i
     earlier: list[str | Cell] = []
     for number, row in sketch.layout.region.lines():
         labels = [cell_at(row, n) or old for n, old in zip(outer, earlier or [""] * len(outer), strict=True)]
-        is_its_total = labels != earlier and outer and not any(cell_at(row, n) for n in inner)
+        is_its_total = level.role is not Role.PERIOD and labels != earlier and not any(cell_at(row, n) for n in inner)
         if cell_at(row, column) or is_its_total:
             above = as_cell(cell_at(row, column))
         earlier = labels

@@ -74,7 +74,7 @@ def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
     last = "~"
     for position, piece in enumerate(pieces):
         if piece and piece.part:
-            if piece.part <= last:
+            if piece.part < last:
                 runs.append([])
             runs[-1].append(position)
             last = piece.part
@@ -129,6 +129,21 @@ def _split_column(sketch: Sketch, level: Level) -> None:
             pieces = [parts_in(text) for text in texts]
             wanted = [bool(piece) or is_the_whole_year(text) for piece, text in zip(pieces, texts, strict=True)]
             sketch.change(sketch.levels[-1], down=down(carried_years(pieces, wanted)))
+
+
+def set_apart_other_rows(sketch: Sketch) -> None:
+    """Among the months under a header of years, "Year to date" is a yearly series of its own."""
+    levels = sketch.having(Role.PERIOD)
+    columns = [level for level in levels if level.column is not None]
+    if len(columns) != 1 or not any(is_period(t) for n in levels if n.across for t in n.samples):
+        return
+    lines = list(sketch.layout.region.lines())
+    texts = dict(zip((number for number, _ in lines), texts_down(columns[0], lines), strict=True))
+    others = {n for n, t in texts.items() if re.search(r"[^\W\d]", t) and not (parts_in(t) or is_the_whole_year(t))}
+    if others and len(others) * 2 < len(texts):
+        sketch.change(columns[0], down=changes_only((n, Cell("" if n in others else t)) for n, t in texts.items()))
+        down = changes_only((n, Cell(t if n in others else "")) for n, t in texts.items())
+        sketch.add(Level("Rows of another kind", Place.COLUMN, Role.MEASURE, rows=tuple(sorted(others)), down=down))
 
 
 def _leave_out_a_grand_total(sketch: Sketch, levels: list[Level]) -> None:

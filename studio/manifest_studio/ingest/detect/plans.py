@@ -15,7 +15,7 @@ from manifest_studio.ingest.detect.cells import Kind, first_label, kinds_in
 from manifest_studio.ingest.detect.columns import Meaning
 from manifest_studio.ingest.detect.header_levels import UNTITLED, add_header_levels
 from manifest_studio.ingest.detect.label_columns import HIDDEN, add_columns, fill_blanks
-from manifest_studio.ingest.detect.period_headings import complete_period_columns
+from manifest_studio.ingest.detect.period_headings import complete_period_columns, set_apart_other_rows
 from manifest_studio.ingest.detect.regions import Window
 from manifest_studio.ingest.detect.sections import (
     add_indents,
@@ -35,6 +35,7 @@ from manifest_studio.ingest.plan import Block, Level, Place, Plan
 from manifest_studio.ingest.roles import Role
 
 SHEET = "Sheet"
+CORNER = "First cell of each block"
 HEADER_AGAIN = "the header again"
 
 _RESERVED = (*OBSERVATIONS.required, *OBSERVATIONS.optional, "OBS_FLAG", "OBS_CONF")
@@ -88,13 +89,14 @@ def _add_levels(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     meanings = add_columns(sketch, like_the_first)
     if not sketch.figure_columns:
         raise InputError(f"{sketch.layout.sheet.name} has no column of figures.")
-    complete_period_columns(sketch)
     fill_blanks(sketch)
+    complete_period_columns(sketch)
     add_sections(sketch)
     add_indents(sketch)
     add_header_levels(sketch)
     if not sketch.figure_columns:
         raise InputError(f"{sketch.layout.sheet.name} has no column of figures.")
+    set_apart_other_rows(sketch)
     tell_repeated_labels_apart(sketch)
     return meanings
 
@@ -123,7 +125,7 @@ def _add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
     dates = ["".join(periods_in(reversed(layout.caption.lines))[:1]) for layout in layouts]
     lacks_years = not any(is_period(t) for n in sketches[0].having(Role.PERIOD) for t in n.samples)
     identities: list[tuple[str, ...]] = [()] * len(layouts)
-    candidates = [(SHEET, tabs), ("Corner", corners), ("Title", titles)]
+    candidates = [(SHEET, tabs), (CORNER, corners), ("Title", titles)]
     if lacks_years and all(dates) and not all(map(parts_in, tabs)):
         candidates.insert(0, (timing.PERIOD_IN_THE_TITLE, dates))
     for key, texts in candidates:
@@ -142,7 +144,7 @@ def _add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
             for sketch, text in zip(sketches, texts, strict=True):
                 level = constant(key, role, text, "SHEET" if key == SHEET else "TABLE")
                 sketch.add(replace(level, samples=samples_of(texts)))
-        if key == "Corner" and len(set(texts)) > 1:
+        if key == CORNER and len(set(texts)) > 1:
             _rename_first_column(sketches)
 
 

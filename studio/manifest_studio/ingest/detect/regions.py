@@ -14,6 +14,7 @@ from manifest_studio.ingest.detect.cells import (
     Kind,
     first_label,
     kinds_in,
+    may_be_years,
     text_at,
     texts_in,
 )
@@ -23,6 +24,7 @@ from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.roles import Role
 
 SAMPLE_CELLS = 400_000
+LONGEST_HEADING = 100
 _ROWS_THAT_SHOW_THE_COLUMNS = 50
 _MOST_TEXT_ROWS = 5_000
 _MOST_CELLS_IN_A_HEADING = 3
@@ -160,10 +162,13 @@ class _Scanner:
         dated = [column for column in others if kinds[column] in DATED]
         if kinds[first] is Kind.FIGURE and dated == others:
             values = [first] if len(dated) == 1 else []
+        if not may_be_years([text_at(row, column) for column in dated]):
+            values, dated = sorted([*values, *dated]), []
         over = [cells for cells in headers if any(text_at(cells, n) for n in values or dated)]
         if values:
             is_mostly_text = len(values) * 3 < len(others) - len(dated) and not over
-            is_header = len(dated) > max(len(values), 1) and not _has_periods(over, dated)
+            is_under_a_title = is_dated and any(text_at(cells, first) for cells in over)
+            is_header = len(dated) > max(len(values), 1) and not (_has_periods(over, dated) or is_under_a_title)
             return not (is_header or is_mostly_text or _numbers_the_columns(row, kinds, over))
         is_joined = bool(self._pending) and self._pending[-1][0] + 1 == self._previous
         is_a_fact = bool(over) and len(texts_in(over[-1])) == 2 and not is_joined
@@ -199,12 +204,14 @@ class _Scanner:
         if is_a_note(first_label(row)):
             return False
         first = min(self._figure_columns())
+        if list(kinds.values()) == [Kind.YEAR] and (min(kinds) < first or len(self._numbers) > 2):
+            return False
         has_value = any(n >= first and kind in (*VALUES, Kind.YEAR) for n, kind in kinds.items())
         if has_value or self._is_dated(kinds):
-            is_a_lone_year = list(kinds.values()) == [Kind.YEAR] and len(self._numbers) > 2
-            return not is_a_lone_year
+            return True
         # Words in the place of figures, or many labels and no figure.
         is_labelled = min(kinds) < first <= max(kinds) and not self._pending
+        is_labelled = is_labelled and all(len(text) < LONGEST_HEADING for text in texts_in(row))
         is_a_footnote = explains_a_mark(" ".join(texts_in(row)))
         return (is_labelled and not is_a_footnote) or len(kinds) > _MOST_CELLS_IN_A_HEADING
 
@@ -235,7 +242,9 @@ class _Scanner:
         region = self._regions[-1]
         region.add(number, row)
         if len(region.sample) <= _ROWS_THAT_SHOW_THE_COLUMNS:
-            self._numbers.update(n for n, kind in kinds.items() if kind is Kind.FIGURE)
+            last = max(kinds)
+            # A period is followed by its figure, so a row's last number is none.
+            self._numbers.update(n for n, k in kinds.items() if k is Kind.FIGURE or (n == last and k is Kind.YEAR and Kind.FIGURE not in kinds.values()))
             self._dated.update(n for n, kind in kinds.items() if kind in DATED)
         else:
             figures = [n for n in self._figure_columns() if kinds.get(n) is Kind.FIGURE]

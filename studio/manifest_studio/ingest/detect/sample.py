@@ -7,11 +7,12 @@ from itertools import islice, zip_longest
 from typing import cast
 
 from manifest_studio.ingest.containers.sheet import Line, Row, text_of
-from manifest_studio.ingest.detect.cells import distinct, mostly
+from manifest_studio.ingest.detect.cells import distinct, may_be_years, mostly
 from manifest_studio.ingest.detect.headers import unique_titles
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, is_period
-from manifest_studio.ingest.notation.titles import says_code, squeezed
+from manifest_studio.ingest.notation.titles import role_by_title, says_code, squeezed
+from manifest_studio.ingest.roles import Role
 
 _TEXTS_JUDGED = 300
 
@@ -37,7 +38,9 @@ class Sample:
         return self.distinct[column][:_TEXTS_JUDGED]
 
     def holds_periods(self, column: int) -> bool:
-        return mostly(map(is_period, self.judged(column)))
+        if not mostly(map(is_period, self.judged(column))):
+            return False
+        return role_by_title(self.written_titles[column]) is Role.PERIOD or may_be_years(self.judged(column))
 
     def holds_parts_of_a_year(self, column: int) -> bool:
         """Whether it has months, quarters or days, some of them perhaps with their years."""

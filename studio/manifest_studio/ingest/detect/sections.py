@@ -60,7 +60,7 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
     headings: dict[int, Cell] = {}
     for number, row in region.among.items():
         seen, text = region.window.seen(row), tidied(" ".join(texts_in(region.window.seen(row))))
-        is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING
+        is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING or not re.search(r"\w|%", text)
         if choices.get(first_label(row)) == LEAVE_OUT:
             sketch.left_out_rows[number] = BY_CHOICE
         elif is_prose or (explains_a_mark(text) and not text[0].isalnum() and not _BULLET.match(text)):

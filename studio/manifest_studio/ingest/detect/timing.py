@@ -176,11 +176,13 @@ def _find_the_year(sketch: Sketch) -> None:
     titles = [text for level in sketch.having(Role.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
     found = periods_in([*reversed(layout.caption.lines), *titles, *corner, layout.sheet.tab])
+    source = "The title" if found else "The file's name"
+    found = found or periods_in([re.sub(r"_|(?<=[^\W\d])-|-(?=[^\W\d]{2})", " ", layout.sheet.stem)])
     chosen = sketch.chosen(PERIOD_IN_THE_TITLE)
     if found and not (chosen and chosen.role is Role.IGNORE):
         sketch.add(constant(PERIOD_IN_THE_TITLE, Role.PERIOD, found[0]))
         if not chosen:
-            text = f"No row or column gives the period. The title has {listed(map(quoted, found), most=3)}."
+            text = f"No row or column gives the period. {source} has {listed(map(quoted, found), most=3)}."
             options = {"period": f"The figures are for {found[0]}", "ignore": "Another period"}
             sketch.questions.append(Question("roles", text, "period", (PERIOD_IN_THE_TITLE,), options))
     else:

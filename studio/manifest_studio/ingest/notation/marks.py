@@ -64,9 +64,16 @@ def footnotes_in(lines: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def without_leaders(label: str) -> str:
+    """A printed table leads the eye from a label to its figures with dots."""
+    bare = label.rstrip(" .…")
+    return bare if bare and re.search(r"\.{3}|…|\. \. ", label[len(bare) :]) else label
+
+
 def split_label_marks(text: str, explained: Container[str] = ()) -> tuple[str, tuple[str, ...]]:
     """A label without its marks. A doubtful one, such as (a), counts only if it is explained."""
     marks: list[str] = []
+    text = without_leaders(text)
     while len(text) < 300 and (match := _LABEL_MARK.fullmatch(text)):
         if not (match[2] or mark_key(match[3]) in explained):
             break
@@ -78,7 +85,7 @@ def split_label_marks(text: str, explained: Container[str] = ()) -> tuple[str, t
 @lru_cache(maxsize=65536)
 def split_period_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """A period without the marks or the word such as "provisional" that follow it."""
-    period, marks = text, list[str]()
+    period, marks = without_leaders(text), list[str]()
     while len(period) < 60 and (re.search(_RAISED, period) or not _is_plain(period)):
         match = _PERIOD_MARK.fullmatch(period)
         word = fold(match[2]).strip("()[]. ") if match else ""

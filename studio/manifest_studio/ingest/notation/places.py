@@ -1,6 +1,7 @@
 """Whether a text names a place, by CLDR's countries and ISO 3166-2's regions."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 import pycountry
@@ -23,6 +24,8 @@ _COMPASS = re.compile(
     r"((north|south)[- ]?)?(east|west)(ern)?|(north|south)(ern)?|cent(er|re|ro|ral)|coast"
     r"|(nor[dt]?|su[dlr])[- ]?(e|o?u?este?|ost)?|o?u?este?|(nord|sud|ost|west)(en|land)"
 )
+_ALSO_EVERYDAY_WORDS = ("capital", "delta", "interior", "lakes", "male", "oriental", "unity", "valle")
+_FEWEST_CODES = 5
 _WHOLE_COUNTRY = re.compile(
     r"(total )?(nacional|national|del? pais|country|pays)|whole country|hele landet|riket|koko maa"
 )
@@ -43,8 +46,8 @@ def _countries() -> frozenset[str]:
 
 @cache
 def _regions() -> frozenset[str]:
-    names = (name for one in pycountry.subdivisions for name in re.split(r"[\[\],/]", one.name))
-    return frozenset(name for name in map(_name, names) if len(name) > 2)
+    names = (name for region in pycountry.subdivisions for name in re.split(r"[\[\],/]", region.name))
+    return frozenset(name for name in map(_name, names) if len(name) > 2) - set(_ALSO_EVERYDAY_WORDS)
 
 
 @lru_cache(maxsize=16384)
@@ -79,4 +82,16 @@ def announces_places(title: str) -> bool:
 def share_of_places(texts: list[str]) -> float:
     """Of the first texts, leaving aside any total."""
     names = [text for text in texts[:300] if not is_total(text)]
-    return sum(map(is_place, names)) / max(len(names), 1)
+    codes = {name for name in names if re.fullmatch("[A-Z]{2,3}", name)}
+    coded = max(len(codes & listed) for listed in _code_lists()) if len(codes) > _FEWEST_CODES else 0
+    return max(sum(map(is_place, names)), coded * (coded > len(codes) * 0.8)) / max(len(names), 1)
+
+
+@cache
+def _code_lists() -> list[set[str]]:
+    """The codes of the countries, and those of each country's regions."""
+    lists: dict[str, set[str]] = defaultdict(set)
+    for region in pycountry.subdivisions:
+        lists[region.country_code].add(region.code.partition("-")[2])
+    countries = {code for country in pycountry.countries for code in (country.alpha_2, country.alpha_3)}
+    return [countries, *lists.values()]

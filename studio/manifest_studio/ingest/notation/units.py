@@ -78,7 +78,12 @@ def is_unit(text: str) -> bool:
     """Whether the text states a unit and nothing else."""
     if len(text) > 80:
         return False
+    if (inside := _BRACKETED.fullmatch(text)) and _has_strong_word(inside[1]):
+        return True
     words = [word for word in _words(_BASE.sub("index", text)) if not _FILLER.fullmatch(word)]
+    if _BASE.search(text):
+        words = [word for word in words if word not in _BEFORE_A_BASE and not month_named(word)]
+        words.append("index")
     is_a_name = words in (["no"], ["t"], ["cent"], ["bin"], ["1000"], ["1,000"], ["000"])
     return bool(words) and all(map(_UNIT_WORD.fullmatch, words)) and not is_a_name
 
