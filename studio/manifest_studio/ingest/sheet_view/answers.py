@@ -1,0 +1,82 @@
+"""The questions of a load as a page asks them, and everything that the officer has decided."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from manifest_studio.ingest.choices import Question, Request
+
+ENCODING = "encoding"
+
+QuestionKey = tuple[str, str, tuple[str, ...]]
+
+_ADVICE_FOR_THE_COMMAND = re.compile(r"\s*[^.]*\s--[a-z][^.]*\.(\s*Otherwise[^.]*\.)?")
+
+
+@dataclass(frozen=True)
+class Decisions:
+    request: Request = field(default_factory=Request)
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """By the file's name. They are needed before there is any table to make a request about."""
+
+    def answer_to(self, question: Question) -> str:
+        if question.setting == ENCODING:
+            return self.encodings.get(question.subjects[0], "")
+        chosen = getattr(self.request.choices_for(question.table), question.setting)
+        if isinstance(chosen, str):
+            return chosen
+        return str(chosen.get(question.subjects[0], "")) if question.subjects else ""
+
+    def answering(self, question: Question, answer: str) -> "Decisions":
+        if question.setting == ENCODING:
+            return replace(self, encodings={**self.encodings, question.subjects[0]: answer})
+        return replace(self, request=self.request.answering(question, answer))
+
+    def without_file(self, name: str) -> "Decisions":
+        """A file that replaces another of its name starts afresh."""
+        own = re.compile(rf"{re.escape(name)}($|[,/])")
+        request = replace(
+            self.request,
+            tables={key: said for key, said in self.request.tables.items() if not own.match(key)},
+            sheets={key: said for key, said in self.request.sheets.items() if not own.match(key)},
+        )
+        return Decisions(request, {k: v for k, v in self.encodings.items() if not own.match(k)})
+
+
+@dataclass
+class QuestionGroup:
+    """The same question about one or more tables, which one answer settles."""
+
+    questions: list[Question]
+    answer: str
+    is_open: bool
+
+    @property
+    def first(self) -> Question:
+        return self.questions[0]
+
+
+def key_of(question: Question) -> QuestionKey:
+    return question.table, question.setting, question.subjects
+
+
+def grouped(
+    asked: Iterable[Question], still_open: Iterable[Question], decisions: Decisions
+) -> list[QuestionGroup]:
+    """Those of `asked` that are open or have an answer, in the order in which they were asked."""
+    open_keys = set(map(key_of, still_open))
+    groups: dict[object, QuestionGroup] = {}
+    for question in asked:
+        answer, is_open = decisions.answer_to(question), key_of(question) in open_keys
+        if answer or is_open:
+            wording = question.text, question.proposal, tuple(question.options)
+            likeness = key_of(question)[1:], wording, answer, is_open
+            groups.setdefault(likeness, QuestionGroup([], answer, is_open)).questions.append(
+                question
+            )
+    return list(groups.values())
+
+
+def for_the_page(message: str) -> str:
+    """Without any sentence that names an option of the command."""
+    return _ADVICE_FOR_THE_COMMAND.sub("", message).strip()

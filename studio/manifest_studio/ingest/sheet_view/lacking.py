@@ -1,0 +1,56 @@
+"""What is known of a table's series before it is loaded, and which fields nobody has given."""
+
+from typing import NamedTuple
+
+from manifest_studio.ingest import series_records
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.load import Load
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.store.catalog import NEEDED
+
+_UNIT = "measurement_unit"
+
+
+class Lacking(NamedTuple):
+    fields: list[str]
+    """Those that one text can supply for all the series that lack them."""
+    unitless: list[str]
+    """The keys of the tables in which a series has no unit."""
+
+
+def records_of(table: PlannedTable, reader: TableReader, batch: Batch) -> dict[str, Record]:
+    """The fields of each series that has been read, from the files and from the project."""
+    sources = [series_records.stated_by(reader), *batch.descriptions.values()]
+    indicators = [own for file in batch.indicator_files.values() for own in file.series.items()]
+    records = {}
+    for idno in reader.identifier.stated.series:
+        known = table.catalog.series.get(idno, {})
+        # A new release has a date of its own.
+        record = reader.identifier.derived.series.get(idno, {}) | known
+        record.pop("RELEASE", None)
+        for code, fields in indicators:
+            record |= fields if code == idno or len(indicators) == 1 else {}
+        for metadata in reversed(sources):
+            record |= metadata.series.get(idno, {})
+        records[idno] = record
+    return records
+
+
+def lacking_in(load: Load) -> Lacking:
+    fields: set[str] = set()
+    unitless, count = [], 0
+    for table in load.tables:
+        if table.is_left_out or table.survey is None:
+            continue
+        reader = table.survey.reader
+        records = records_of(table, reader, load.batch)
+        count += len(records)
+        fields.update(name for record in records.values() for name in NEEDED.keys() - record.keys())
+        unstated = (idno for idno, units in reader.units.items() if set(units) == {NOT_STATED})
+        if any(_UNIT not in records.get(idno, {}) for idno in unstated):
+            unitless.append(table.key)
+    fields -= {_UNIT, "name"} if count > 1 else {_UNIT}
+    return Lacking([name for name in NEEDED if name in fields], unitless)

@@ -1,0 +1,74 @@
+"""What a range that the officer marks as a table makes of a request."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from manifest_studio.ingest.choices import Extent, Request, SheetChoices
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.detect.cells import VALUES, Kind, kind_of
+from manifest_studio.ingest.detect.extents import extent_of, regions_within
+from manifest_studio.ingest.detect.regions import Window
+from manifest_studio.ingest.plan import Block
+from manifest_studio.ingest.sheet_view.parts import SheetMap
+from manifest_studio.ingest.sheet_view.rows import Selection
+
+_CELLS_LOOKED_AT = 30
+
+
+def figures_within(sheet_map: SheetMap, selection: Selection) -> Selection | None:
+    """The selection without the headings that it starts with, or None if it has only headings."""
+    rows, columns = selection.rows[:_CELLS_LOOKED_AT], selection.columns[:_CELLS_LOOKED_AT]
+    kinds = {(row, n): kind_of(sheet_map.rows.cell(row, n)) for row in rows for n in columns}
+    if {Kind.TEXT, Kind.PERIOD}.isdisjoint(kinds.values()):
+        return selection  # Numbers that look like years are figures, if the officer says so.
+    values = [cell for cell, kind in kinds.items() if kind in VALUES]
+    if not values:
+        return None
+    return replace(selection, top=min(row for row, _ in values), left=min(n for _, n in values))
+
+
+def with_sheet_choices(
+    sheet_map: SheetMap, request: Request, change: Callable[[Sheet, SheetChoices], SheetChoices]
+) -> Request:
+    """Changes what is said of the sheet, and of every sheet that is alike."""
+    sheets = sheet_map.table.found.sheets if sheet_map.table else [sheet_map.rows.sheet]
+    changed = {
+        own.name: change(own, request.sheets.get(own.name, sheet_map.choices)) for own in sheets
+    }
+    return replace(request, sheets={**request.sheets, **changed})
+
+
+def marking(
+    sheet_map: SheetMap, request: Request, figures: Selection, keeps_others: bool
+) -> Request:
+    """`keeps_others` also keeps the sheet's blocks that lie outside the marked figures."""
+    blocks = [*sheet_map.blocks, *(block for _, block in sheet_map.other_blocks)]
+    kept = (rest for block in blocks if keeps_others and (rest := _beside(block, figures)))
+    rectangles = [*kept, figures]
+
+    def extents_on(sheet: Sheet) -> tuple[Extent, ...]:
+        return tuple(extent_of(sheet, own.rows, own.columns) for own in rectangles)
+
+    extents = extents_on(sheet_map.rows.sheet)
+
+    def marked(sheet: Sheet, choices: SheetChoices) -> SheetChoices:
+        # An alike sheet may have other labels around its figures. The same cells are taken then.
+        fits = sheet is sheet_map.rows.sheet or regions_within(Window(sheet), extents) is not None
+        return replace(choices, extents=extents if fits else extents_on(sheet))
+
+    return with_sheet_choices(sheet_map, request, marked)
+
+
+def _beside(block: Block, marked: Selection) -> Selection | None:
+    """What remains of a block's figures above or to the left of the marked ones."""
+    own = Selection(
+        block.first_row, block.figure_columns[0], block.last_row, block.figure_columns[-1]
+    )
+    if own.bottom < marked.top or own.top > marked.bottom:
+        return own
+    if own.right < marked.left or own.left > marked.right:
+        return own
+    # The row above the marked figures is their header, and the column before them their labels.
+    if own.top < marked.top - 1:
+        return replace(own, bottom=marked.top - 2)
+    return replace(own, right=marked.left - 2) if own.left < marked.left - 1 else None

@@ -1,0 +1,278 @@
+"""The corrections that fit what is selected, and what each makes of the request."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from manifest_server.errors import InputError
+from manifest_server.words import quoted
+from manifest_studio.ingest.choices import LEAVE_OUT, Request
+from manifest_studio.ingest.detect.cells import first_label, tidied
+from manifest_studio.ingest.notation.titles import identifier
+from manifest_studio.ingest.plan import Block, Level, Place
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.read.account import column_letters
+from manifest_studio.ingest.roles import ROLE_WORDS, Role
+from manifest_studio.ingest.sheet_view.marking import figures_within, marking, with_sheet_choices
+from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
+from manifest_studio.ingest.sheet_view.rows import Selection
+from manifest_studio.ingest.sheet_view.wording import level_name
+
+Change = Callable[[Request, str], Request]
+"""Takes the request, and the text that was typed or the option that was picked."""
+
+_HEADING = "heading"
+_ORDINARY_ROW = "figures"
+"""An empty choice would give way to the one that is remembered from the last release."""
+_MOST_AT_ONCE = 200
+_USUAL_ROLES = {
+    Role.PERIOD: "The period",
+    Role.AREA: "The areas",
+    Role.SERIES: "The series",
+    Role.BREAKDOWN: "A breakdown called…",
+    Role.UNIT: "The unit",
+    Role.NOTE: "A note",
+    Role.STATUS: "Flags",
+    Role.VALUE: "Figures",
+    Role.IGNORE: "Left out",
+}
+_RARER_ROLES = (Role.MEASURE, Role.TITLE, Role.MULTIPLIER, Role.FACTOR, Role.CONFIDENTIALITY)
+_RARER_COLUMN_ROLES = (Role.FLAGS, Role.ESTIMATED_AFTER, Role.ACTION)
+_CODED = (Role.SERIES, Role.AREA, Role.BREAKDOWN, Role.UNIT, Role.STATUS)
+_UNIT_BEARING = (Role.SERIES, Role.MEASURE, Role.BREAKDOWN, Role.LABEL, Role.TITLE, Role.UNIT)
+
+
+@dataclass(frozen=True)
+class Action:
+    subject: str
+    """What it is about, such as "Column B is". Actions with one subject stand together."""
+    label: str
+    change: Change
+    is_current: bool = False
+    prompt: str = ""
+    """The title of the text that has to be typed, if one has."""
+    text: str = ""
+    """What that text starts as."""
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+def actions_for(sheet_map: SheetMap, selection: Selection) -> list[Action]:
+    actions = list(_range_actions(sheet_map, selection))
+    if table := sheet_map.table:
+        found = sheet_map.part_at(selection.top, selection.left)
+        if selection.is_one_cell:
+            actions += _cell_actions(sheet_map, table, selection, found)
+        elif level := _only_level(sheet_map, selection):
+            actions += level_actions(table, level)
+        elif len(selection.columns) == 1:
+            actions += _column_actions(sheet_map, table, selection, found.block)
+        if not selection.is_one_cell and len(selection.columns) > 1 and found.block:
+            actions += _many_columns_actions(table, found.block, selection)
+        if found.block:
+            actions += _row_actions(sheet_map, table, found.block, selection)
+    return [*actions, *_sheet_actions(sheet_map)]
+
+
+def level_actions(table: PlannedTable, level: Level) -> list[Action]:
+    name = level_name(level)
+    subject = f"{name} {'are' if name.endswith(('headings', 'rows', 'Indents')) else 'is'}"
+    is_a_column = level.place is Place.COLUMN
+    return list(_role_actions(table, subject, level.key, level.role, level.name, is_a_column))
+
+
+def _choosing(table: PlannedTable, setting: str, answer: str, subjects: Sequence[str]) -> Change:
+    return lambda request, _: request.choosing(table.key, setting, answer, subjects)
+
+
+def _typing(table: PlannedTable, setting: str, subjects: Sequence[str] = ()) -> Change:
+    return lambda request, text: request.choosing(table.key, setting, text.strip(), subjects)
+
+
+def _only_level(sheet_map: SheetMap, selection: Selection) -> Level | None:
+    """The level that both ends of the selection are headings of."""
+    first = sheet_map.part_at(selection.top, selection.left).level
+    last = sheet_map.part_at(selection.bottom, selection.right).level
+    return first if first and last and first.key == last.key else None
+
+
+def _range_actions(sheet_map: SheetMap, selection: Selection) -> Iterator[Action]:
+    if selection.is_one_cell or _only_level(sheet_map, selection):
+        return
+    if figures := figures_within(sheet_map, selection):
+        subject = f"The figures in {figures.address}"
+        yield Action(
+            subject,
+            "This is the table",
+            lambda request, _: marking(sheet_map, request, figures, False),
+        )
+        if sheet_map.blocks or sheet_map.other_blocks:
+            yield Action(
+                subject,
+                "This is another table",
+                lambda request, _: marking(sheet_map, request, figures, True),
+            )
+
+
+def _sheet_actions(sheet_map: SheetMap) -> Iterator[Action]:
+    sheet, choices = sheet_map.rows.sheet, sheet_map.choices
+    is_one_of_many = sheet_map.table and len(sheet_map.table.found.sheets) > 1
+    subject = "This sheet, and those like it" if is_one_of_many else "This sheet"
+
+    def unmark(request: Request, _: str) -> Request:
+        return with_sheet_choices(sheet_map, request, lambda _, own: replace(own, extents=()))
+
+    def toggle_hidden(request: Request, _: str) -> Request:
+        reads = not choices.reads_hidden
+        return with_sheet_choices(
+            sheet_map, request, lambda _, own: replace(own, reads_hidden=reads)
+        )
+
+    if choices.extents:
+        yield Action(subject, "Back to the proposed table", unmark)
+    if sheet.hidden_rows or sheet.hidden_columns:
+        label = "Leave out the hidden cells" if choices.reads_hidden else "Read the hidden cells"
+        yield Action(subject, label, toggle_hidden)
+
+
+def _cell_actions(
+    sheet_map: SheetMap, table: PlannedTable, cell: Selection, found: CellPart
+) -> Iterator[Action]:
+    text = sheet_map.rows.cell(cell.top, cell.left).text
+    if found.part is Part.OTHER_TABLE or sheet_map.is_unread(cell.top, cell.left):
+        return
+    if found.level:
+        yield from level_actions(table, found.level)
+        yield from _unit_actions(table, found.level, cell, text)
+    if found.part in (Part.TITLE, Part.NOTE):
+        yield from _caption_actions(table, tidied(text))
+    elif not found.level or found.level.place in (Place.HEADER, Place.BLOCK):
+        is_in_a_lost_row = found.block and cell.top in found.block.left_out_rows
+        yield from () if is_in_a_lost_row else _column_actions(sheet_map, table, cell, found.block)
+
+
+def _unit_actions(
+    table: PlannedTable, level: Level, cell: Selection, text: str
+) -> Iterator[Action]:
+    # The plan's own heading is the key, and may be only part of what the cell says.
+    own = level.across.get(cell.left) or level.down.get(cell.top)
+    heading = own.text if own else text
+    is_a_section = level.role is Role.NOTE and level.place is not Place.COLUMN
+    if heading and (level.role in _UNIT_BEARING or is_a_section):
+        yield Action(
+            f"Under {quoted(heading)}",
+            "The unit is…",
+            _typing(table, "units", [heading]),
+            prompt="Unit under this heading",
+            text=table.choices.units.get(heading, ""),
+        )
+
+
+def _caption_actions(table: PlannedTable, text: str) -> Iterator[Action]:
+    offered = {"title": "The title…", "unit": "The unit…"}
+    if table.plan and not table.plan.having(Role.AREA):
+        offered["area"] = "The area…"
+    if table.plan and all(own.place is Place.BLOCK for own in table.plan.having(Role.PERIOD)):
+        offered["period"] = "The period…"
+    for setting, label in offered.items() if text else ():
+        prompt = f"{setting.capitalize()} of the table"
+        yield Action("This line gives", label, _typing(table, setting), prompt=prompt, text=text)
+
+
+def _column_actions(
+    sheet_map: SheetMap, table: PlannedTable, cell: Selection, block: Block | None
+) -> Iterator[Action]:
+    column = cell.left
+    if block and (level := next((own for own in block.levels if own.column == column), None)):
+        yield from level_actions(table, level)
+        return
+    # A table that has no plan still has columns, and one of their roles may be what it lacks.
+    layouts = (own for own in table.found.layouts if own.sheet is sheet_map.rows.sheet)
+    titles = dict(enumerate(next(layouts).sample.titles)) if table.plan is None else {}
+    if (title := (block.titles if block else titles).get(column)) is None:
+        return
+    letters, role = column_letters(column), _role_of_column(block, column) if block else None
+    yield from _role_actions(table, f"Column {letters} is", title, role, "", True)
+    is_undated = (block and column in block.left_out_columns) or title in table.choices.periods
+    if is_undated and block and any(level.across for level in block.having(Role.PERIOD)):
+
+        def dating(request: Request, period: str) -> Request:
+            request = request.choosing(table.key, "roles", Role.VALUE.value, [title])
+            return request.choosing(table.key, "periods", period.strip(), [title])
+
+        prompt = "Period of this column, such as 2024 or 2024-Q3"
+        yield Action(f"Column {letters} is", "For the period…", dating, prompt=prompt)
+
+
+def _role_of_column(block: Block, column: int) -> Role:
+    if column in block.figure_columns:
+        return Role.VALUE
+    return Role.FLAGS if column in block.flag_columns.values() else Role.IGNORE
+
+
+def _role_actions(
+    table: PlannedTable, subject: str, key: str, current: Role | None, name: str, is_a_column: bool
+) -> Iterator[Action]:
+    def as_breakdown(request: Request, typed: str) -> Request:
+        if not identifier(typed):
+            raise InputError("Give the breakdown a name with letters in it, such as Sex.")
+        return request.choosing(table.key, "roles", f"{Role.BREAKDOWN}:{typed.strip()}", [key])
+
+    for role, label in _USUAL_ROLES.items():
+        if role is Role.BREAKDOWN:
+            start = name if current is role else ""
+            yield Action(
+                subject, label, as_breakdown, current is role, "Name of the breakdown", start
+            )
+        elif is_a_column or role is not Role.VALUE:
+            yield Action(
+                subject, label, _choosing(table, "roles", role.value, [key]), current is role
+            )
+    rarer = (*_RARER_ROLES, *(_RARER_COLUMN_ROLES if is_a_column else ()))
+    options = {role.value: ROLE_WORDS[role] for role in rarer}
+    for coded in table.plan.having(*_CODED) if table.plan and is_a_column else ():
+        if coded.place is Place.COLUMN and coded.key != key:
+            options[f"{Role.LABEL}:{coded.key}"] = f"{ROLE_WORDS[Role.LABEL]} {quoted(coded.key)}"
+    yield Action(
+        subject,
+        "Something else…",
+        _typing(table, "roles", [key]),
+        current is not None and current not in _USUAL_ROLES,
+        "What it is",
+        f"{current}:{name}" if current is Role.LABEL else current or "",
+        options,
+    )
+
+
+def _many_columns_actions(
+    table: PlannedTable, block: Block, selection: Selection
+) -> Iterator[Action]:
+    columns = [column for column in selection.columns if column in block.columns]
+    subject = f"Columns {column_letters(selection.left)} to {column_letters(selection.right)}"
+    lost = [block.titles[column] for column in columns if column in block.left_out_columns]
+    figures = [block.titles[column] for column in columns if column in block.figure_columns]
+    if 0 < len(figures) < len(block.figure_columns):
+        yield Action(subject, "Leave them out", _choosing(table, "roles", LEAVE_OUT, figures))
+    if lost:
+        yield Action(subject, "They are figures", _choosing(table, "roles", Role.VALUE.value, lost))
+
+
+def _row_actions(
+    sheet_map: SheetMap, table: PlannedTable, block: Block, selection: Selection
+) -> Iterator[Action]:
+    rows = selection.rows
+    if len(rows) > _MOST_AT_ONCE or rows[0] < block.first_row or rows[-1] > block.last_row:
+        return
+    read = (row for row in rows if not sheet_map.is_unread(row, selection.left))
+    firsts = (first_label(sheet_map.rows.row(row)[block.columns.start :]) for row in read)
+    if not (labels := list(dict.fromkeys(filter(None, firsts)))):
+        return
+    chosen = {table.choices.rows.get(label, _ORDINARY_ROW) for label in labels}
+    # A choice names a label and not a row, so that it fits the next release.
+    is_one = len(labels) == 1
+    subject = f"Every row that starts with {quoted(labels[0]) if is_one else 'these labels'}"
+    if is_one and _HEADING not in chosen and rows[0] not in block.heading_rows:
+        yield Action(subject, "Heads the rows below", _choosing(table, "rows", _HEADING, labels))
+    if chosen != {LEAVE_OUT}:
+        yield Action(subject, "Leave it out", _choosing(table, "rows", LEAVE_OUT, labels))
+    if chosen != {_ORDINARY_ROW}:
+        label = "Take it back in" if LEAVE_OUT in chosen else "Is an ordinary row"
+        yield Action(subject, label, _choosing(table, "rows", _ORDINARY_ROW, labels))

@@ -1,0 +1,158 @@
+"""What a selected cell is. A figure is said as it will be served."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.sources.statistics import NATIONAL
+from manifest_server.sources.tables.files import ATTRIBUTE
+from manifest_server.words import counted, listed, quoted, shortened
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.notation.marks import mark_key
+from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.plan import Block, Level, Plan
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.read.figures import UNIT, TableReader
+from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.sheet_view.excerpts import excerpt_of, reader_for, reasons_by_row
+from manifest_studio.ingest.sheet_view.lacking import records_of
+from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
+from manifest_studio.ingest.sheet_view.rows import Selection, shown_text
+from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words
+
+_LONGEST_NAME = 70
+_USUAL_FLAGS = {
+    "p": "provisional",
+    "e": "estimated",
+    "f": "forecast",
+    "r": "revised",
+    "b": "break in the series",
+    "a": "",
+}
+_PART_SENTENCES = {
+    Part.FLAG: "flags the figure on its left.",
+    Part.COLUMN_TITLE: "is the title of its column.",
+    Part.TITLE: "is part of the title, which describes the series.",
+    Part.NOTE: "is a note, which is kept with the series.",
+    Part.OUTSIDE: "is in no table, and is not loaded.",
+}
+
+
+class Explanation(NamedTuple):
+    sentence: str
+    detail: str = ""
+
+
+def explain(sheet_map: SheetMap, selection: Selection, batch: Batch) -> Explanation:
+    if not selection.is_one_cell:
+        rows, columns = counted(len(selection.rows), "row"), len(selection.columns)
+        return Explanation(f"{rows} by {counted(columns, 'column')}.")
+    row, column = selection.top, selection.left
+    found, text = sheet_map.part_at(row, column), shown_text(sheet_map.rows.cell(row, column))
+    table = sheet_map.table
+    if found.part is Part.FIGURE and found.block and table and table.plan:
+        return _explain_figure(sheet_map, table, table.plan, found.block, selection, batch)
+    return _explain_part(found, f'"{shortened(text, 400)}"' if text else "")
+
+
+def explain_level(level: Level) -> Explanation:
+    samples = listed(map(quoted, level.samples), most=4)
+    return Explanation(f"{level_name(level)}: {role_in_words(level)}.", samples)
+
+
+def _explain_part(found: CellPart, text: str) -> Explanation:
+    if found.part is Part.LEFT_OUT:
+        return Explanation(f"{text or 'This cell'} is left out: {found.reason}.")
+    if found.part is Part.OTHER_TABLE:
+        return Explanation(f"{text or 'This cell'} belongs to another table.", found.reason)
+    if found.level:
+        sentence = f"{text or 'This heading'} gives {role_in_words(found.level)}."
+        samples = listed(map(quoted, found.level.samples), most=4)
+        return Explanation(sentence, f"{level_name(found.level)}: {samples}")
+    return Explanation(f"{text} {_PART_SENTENCES[found.part]}" if text else "An empty cell.")
+
+
+def _explain_figure(
+    sheet_map: SheetMap,
+    table: PlannedTable,
+    plan: Plan,
+    block: Block,
+    cell: Selection,
+    batch: Batch,
+) -> Explanation:
+    # In SDMX-CSV, another row anywhere in the file may give this figure's multiplier.
+    if not plan.declaration.has_partial_keys:
+        block = excerpt_of(block, sheet_map.rows, cell.rows)
+    reader = reader_for(table, plan, [block])
+    try:
+        figure = reader.figure_at(block, cell.top, cell.left)
+    except InputError as error:
+        return Explanation("This figure cannot be read.", str(error))
+    if figure is None:
+        text = shown_text(sheet_map.rows.cell(cell.top, cell.left))
+        reason = reasons_by_row(reader).get(cell.top, "it has no period")
+        return Explanation(f"{quoted(text)} is left out: {reason}." if text else "An empty cell.")
+    record = records_of(table, reader, batch).get(figure["SERIES"], {})
+    wording = FigureWording(table, reader, record)
+    sentence = f"{wording.subject(figure)}, {period_in_words(figure['TIME_PERIOD'])}: "
+    flags = wording.flags(figure["OBS_STATUS"], block.caption.footnotes)
+    has_value = bool(sheet_map.rows.cell(cell.top, cell.left).text)
+    is_withheld = reader.account.withheld and has_value
+    value = "confidential, so it is not stored" if is_withheld else wording.value(figure)
+    return Explanation(sentence + ", ".join([value, *flags]), _detail(figure))
+
+
+def _detail(figure: Mapping[str, str]) -> str:
+    notes = (text for name, text in figure.items() if name.startswith(ATTRIBUTE) and name != UNIT)
+    served = f"Served in the series {figure['SERIES']}, for {figure['TIME_PERIOD']}."
+    return " ".join([served, *(f"Note: {text.rstrip('.')}." for text in notes if text)])
+
+
+class FigureWording:
+    """Puts the codes of a figure that `reader` has read into their labels."""
+
+    def __init__(self, table: PlannedTable, reader: TableReader, record: Record) -> None:
+        self._reader = reader
+        self._record = record
+        self._labels = (table.catalog.labels, reader.identifier.stated.labels)
+
+    def _label(self, codelist: str, code: str) -> str:
+        known: Iterable[Record] = (labels.get((codelist, code), {}) for labels in self._labels)
+        return next((text for labels in known for text in labels.values() if text), code)
+
+    def subject(self, figure: Mapping[str, str]) -> str:
+        """The series, the breakdowns and the area."""
+        name = self._record.get("name") or figure["SERIES"]
+        title = self._reader.plan.title
+        if title and name.startswith(title):  # What follows the title tells the series apart.
+            name = shortened(title, _LONGEST_NAME) + name.removeprefix(title)
+        breakdowns = dict.fromkeys(own.name for own in self._reader.plan.having(Role.BREAKDOWN))
+        codes = [self._label(own, figure[own]) for own in breakdowns if figure.get(own)]
+        area = self._label("REF_AREA", figure["REF_AREA"])
+        return ", ".join([name, *codes, "whole country" if area == NATIONAL else area])
+
+    def value(self, figure: Mapping[str, str]) -> str:
+        if not figure["OBS_VALUE"]:
+            return "no value"
+        unit = figure.get(UNIT) or self._label("UNIT_MEASURE", figure.get("UNIT_MEASURE", ""))
+        if unit in ("", NOT_STATED):
+            unit = self._record.get("measurement_unit", "")
+        power = figure.get("UNIT_MULT") or self._record.get("UNIT_MULT", "")
+        scale = f"× {10 ** int(power):,}" if power.isdigit() and 0 < int(power) < 20 else ""
+        is_a_phrase = "=" in unit or unit[:1].isdigit()
+        return " ".join(
+            filter(None, [figure["OBS_VALUE"], scale, f"({unit})" if is_a_phrase else unit])
+        )
+
+    def flags(self, status: str, footnotes: Mapping[str, str]) -> list[str]:
+        """The file's own word for a flag comes before its usual meaning."""
+        if (label := self._label("OBS_STATUS", status)) != status or len(status) > 8:
+            return [label]
+        usual = {} if self._reader.plan.declaration.has_quality_grades else _USUAL_FLAGS
+        meanings = (
+            footnotes.get(mark_key(flag), "").rstrip(".")
+            or usual.get(flag.lower(), f"flagged {quoted(flag)}")
+            for flag in status.split()
+        )
+        return list(filter(None, meanings))

@@ -1,0 +1,109 @@
+"""What a table will become, in the few words and the one line of figures that its card shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.sources.figures import number_of
+from manifest_server.values import JsonObject
+from manifest_server.words import counted, listed
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.notation.periods import in_order_of_time
+from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.sheet_view.excerpts import reader_for
+from manifest_studio.ingest.sheet_view.lacking import records_of
+from manifest_studio.ingest.sheet_view.sentences import FigureWording
+from manifest_studio.ingest.sheet_view.wording import period_in_words
+
+_FIGURES_FOR_A_CHART = 5_000
+_BLOCKS_FOR_A_CHART = 12
+
+
+@dataclass(frozen=True)
+class TableSummary:
+    problem: str = ""
+    size: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+    """Its series, periods, areas and units, each under its title."""
+    left_out: list[str] = field(default_factory=list)
+    is_in_project: bool = False
+    """Whether the project has any of its series."""
+
+
+class ChartLine(NamedTuple):
+    name: str
+    points: list[JsonObject]
+
+
+def summary_of(table: PlannedTable, batch: Batch) -> TableSummary:
+    if (survey := table.survey) is None:
+        return TableSummary(table.problem)
+    reader = survey.reader
+    records = records_of(table, reader, batch)
+    figures = counted(reader.account.figures, "figure")
+    size = f"{counted(len(records), 'series', 'series')}, {figures}"
+    periods = list(map(period_in_words, in_order_of_time(filter(None, reader.periods))))
+    areas = [label for label in reader.identifier.codes.get("REF_AREA", {}).values() if label]
+    facts = {
+        "Series": listed(records, most=3),
+        "Periods": " to ".join(dict.fromkeys(periods[:1] + periods[-1:])),
+        "Areas": listed(areas, most=2) or reader.plan.choices.area or "The whole country",
+        "Units": listed(_units(reader, records), most=3) or "Not stated",
+    }
+    return TableSummary(
+        survey.problem,
+        size if survey.is_whole else f"At least {size}",
+        {title: text for title, text in facts.items() if text},
+        reader.account.sentences()[1:],
+        table.is_known or not records.keys().isdisjoint(table.catalog.series),
+    )
+
+
+def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str, None]:
+    labels = reader.identifier.codes.get("UNIT_MEASURE", {})
+    units = (
+        records.get(idno, {}).get("measurement_unit")
+        if unit == NOT_STATED
+        else labels.get(unit, unit)
+        for idno, own in reader.units.items()
+        for unit in own
+    )
+    return dict.fromkeys(filter(None, units))
+
+
+def chart_line(table: PlannedTable, batch: Batch) -> ChartLine | None:
+    """The longest line through time among the table's first figures."""
+    if (plan := table.plan) is None:
+        return None
+    blocks = plan.blocks[:_BLOCKS_FOR_A_CHART]
+    rows = _FIGURES_FOR_A_CHART // sum(len(block.figure_columns) for block in blocks) + 3
+    starts = (replace(own, last_row=min(own.last_row, own.first_row + rows)) for own in blocks)
+    reader = reader_for(table, plan, starts)
+    names = ["SERIES", "REF_AREA", *(own.name for own in plan.having(Role.BREAKDOWN, Role.UNIT))]
+    lines: dict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
+    with suppress(InputError):  # The table's card gives the cause.
+        for figure in _figures(reader):
+            lines[tuple(figure.get(name, "") for name in names)].append(figure)
+    line = max(lines.values(), key=lambda own: sum(bool(n["OBS_VALUE"]) for n in own), default=[])
+    if len(line) < 2:
+        return None
+    record = records_of(table, reader, batch).get(line[0]["SERIES"], {})
+    points: list[JsonObject] = [
+        {"TIME_PERIOD": figure["TIME_PERIOD"], "OBS_VALUE": number_of(figure["OBS_VALUE"])}
+        for figure in line
+    ]
+    return ChartLine(FigureWording(table, reader, record).subject(line[0]), points)
+
+
+def _figures(reader: TableReader) -> Iterator[dict[str, str]]:
+    for chunk in reader.chunks():
+        columns = [[own.texts[n] for n in own.positions.tolist()] for own in chunk.columns.values()]
+        yield from (
+            dict(zip(chunk.columns, row, strict=True)) for row in zip(*columns, strict=True)
+        )

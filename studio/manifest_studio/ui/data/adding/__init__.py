@@ -1,0 +1,1 @@
+"""The parts of the Add figures tab. `pending` and `proposal` hold its state, and the rest draw."""

@@ -1,0 +1,59 @@
+"""The bar that stays in view: Load, what it waits for, and the way back from a correction."""
+
+import streamlit as st
+
+from manifest_server.words import counted, listed, shortened
+from manifest_studio.ingest.sheet_view.answers import QuestionGroup
+from manifest_studio.ingest.sheet_view.wording import table_name
+from manifest_studio.markup import literal, tag
+from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data.adding.proposal import Proposal
+
+
+def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
+    """What keeps the files from being loaded. It is empty if nothing does."""
+    if count := sum(group.is_open for group in groups):
+        return f"Load waits for {counted(count, 'answer')}, above the sheet."
+    if proposal is None:
+        return "Load waits for files that can be read."
+    if unread := [table for table in proposal.wanted if proposal.summaries[table.key].problem]:
+        names = listed(map(table_name, unread), most=3)
+        return f"Load waits until {names} can be read, or is left out."
+    batch = proposal.load.batch
+    if not (proposal.wanted or batch.descriptions or batch.indicator_files):
+        advice = "Take one back in." if proposal.load.tables else "Point at one on the sheet."
+        return f"Load waits for a table. {advice}"
+    return ""
+
+
+def draw_load(pending: PendingLoad, proposal: Proposal | None, waiting: str) -> None:
+    def ask() -> None:
+        pending.is_load_asked = True
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Load", key=f"load-{pending.id}", type="primary", disabled=bool(waiting), on_click=ask
+        )
+        state = waiting or (_readiness(proposal) if proposal else "")
+        st.html(tag("p", state, css="ms-prose", role="status"))
+
+
+def _readiness(proposal: Proposal) -> str:
+    if proposal.failure:
+        return "Nothing was loaded. The cause is above the sheet."
+    if not proposal.wanted:
+        return "Ready to load the descriptions."
+    left_out = len(proposal.load.tables) - len(proposal.wanted)
+    ending = f", and to leave out {left_out}" if left_out else ""
+    return f"Ready to load {counted(len(proposal.wanted), 'table')}{ending}."
+
+
+def draw_undo(pending: PendingLoad) -> None:
+    if pending.history:
+        st.button(
+            f"Take back {literal(shortened(pending.history[-1].what, 48))}",
+            key="take-back",
+            icon=":material/undo:",
+            on_click=pending.undo,
+            args=(len(pending.history),),
+        )

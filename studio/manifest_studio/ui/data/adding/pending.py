@@ -1,0 +1,157 @@
+"""The files that an officer has brought and not yet loaded, and what was decided about them."""
+
+import tempfile
+import uuid
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from manifest_studio.data import tables
+from manifest_studio.ingest.batch import Batch, Encodings, open_batch
+from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.sheet_view.answers import (
+    Decisions,
+    QuestionGroup,
+    QuestionKey,
+    grouped,
+    key_of,
+)
+from manifest_studio.ingest.sheet_view.rows import SheetRows
+from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.data.uploads import saved_in
+from manifest_studio.ui.view import View
+
+
+class Step(NamedTuple):
+    what: str
+    before: Decisions
+
+
+class Loaded(NamedTuple):
+    revision: int
+    report: Report
+
+
+@dataclass
+class OpenCard:
+    """Empty names stand for the first table and its first sheet."""
+
+    table: str = ""
+    sheet: str = ""
+    visit: int = 0
+    """Grows when a card is opened, so that its sheet starts at the table's first figure."""
+
+
+@dataclass
+class PendingLoad:
+    """It outlasts a visit to another page. Its folder goes when it does."""
+
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    files: dict[str, Path] = field(default_factory=dict)
+    uploads: int = 0
+    decisions: Decisions = field(default_factory=Decisions)
+    history: list[Step] = field(default_factory=list)
+    late_questions: list[Question] = field(default_factory=list)
+    """Those that only reading everything, or comparing it with the project, has found."""
+    unitless: set[str] = field(default_factory=set)
+    """The tables that were found to have no unit. Their fields stay once a unit is typed."""
+    card: OpenCard = field(default_factory=OpenCard)
+    last_action: str = ""
+    """The identifier of the last action on the sheet, so that none takes effect twice."""
+    refusal: str = ""
+    """Why that action could not be taken."""
+    is_load_asked: bool = False
+    loaded: Loaded | None = None
+    _asked: dict[QuestionKey, Question] = field(default_factory=dict)
+    _folder: tempfile.TemporaryDirectory[str] | None = None
+    _batch: Batch | None = None
+    _rows: dict[Sheet, SheetRows] = field(default_factory=dict)
+    _proposal: Proposal | None = None
+
+    @staticmethod
+    def of(view: View) -> "PendingLoad":
+        pending: PendingLoad = st.session_state.setdefault(_state_key(view), PendingLoad())
+        return pending
+
+    def start_afresh(self, view: View) -> "PendingLoad":
+        """Gives the empty one that takes its place, and keeps the report of its load."""
+        fresh = st.session_state[_state_key(view)] = PendingLoad(loaded=self.loaded)
+        return fresh
+
+    def add_files(self, uploads: list[Any]) -> None:
+        added = saved_in(self._new_folder(), uploads)
+        for name in added.keys() & self.files.keys():
+            self.remove_file(name)
+        self.files |= added
+        self.uploads += 1
+        self.late_questions, self.loaded, self._batch = [], None, None
+
+    def remove_file(self, name: str) -> None:
+        if self.files.pop(name, None):
+            self.decisions = self.decisions.without_file(name)
+            self.history, self.late_questions, self._batch = [], [], None
+
+    def _new_folder(self) -> Path:
+        self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        return Path(tempfile.mkdtemp(dir=self._folder.name))
+
+    def decide(self, what: str, decisions: Decisions) -> None:
+        """Takes one step that `undo` can take back."""
+        if decisions != self.decisions:
+            self.history.append(Step(what, self.decisions))
+            self._turn_to(decisions)
+
+    def correct(self, what: str, request: Request) -> None:
+        self.decide(what, replace(self.decisions, request=request))
+
+    def answer(self, what: str, answers: list[tuple[Question, str]]) -> None:
+        decisions, answered = self.decisions, {key_of(question) for question, _ in answers}
+        for question, answer in answers:
+            decisions = decisions.answering(question, answer)
+        others = [late for late in self.late_questions if key_of(late) not in answered]
+        self.decide(what, decisions)
+        self.late_questions = others
+
+    def undo(self, steps: int) -> None:
+        """`steps` is how many there were when the officer asked, so that it happens once."""
+        if self.history and len(self.history) == steps:
+            self._turn_to(self.history.pop().before)
+
+    def _turn_to(self, decisions: Decisions) -> None:
+        if decisions.encodings != self.decisions.encodings:
+            self._batch = None
+        self.decisions, self.late_questions, self.refusal = decisions, [], ""
+
+    def question_groups(self, still_open: list[Question]) -> list[QuestionGroup]:
+        """Those that are open, among those that were asked before and have an answer."""
+        self._asked |= {key_of(question): question for question in still_open}
+        return grouped(self._asked.values(), still_open, self.decisions)
+
+    def proposal(self, view: View) -> Proposal:
+        """Raises `OpenQuestions` while a file's encoding has to be named."""
+        if self._batch is None:
+            remembered = Readings.read(tables.data_folder(view.workspace, view.draft)).encoding_of
+            encodings = Encodings(self.decisions.encodings, remembered)
+            self._batch, self._rows = open_batch(self.files, self._new_folder(), encodings), {}
+        batch, request = self._batch, self.decisions.request
+        data = tables.data_folder(view.workspace, tables.ready_for(batch, request, view.draft))
+        if self._proposal and self._proposal.data != data:
+            self.late_questions = []
+        if not (self._proposal and self._proposal.is_for(data, batch, request)):
+            self._proposal = Proposal(data, batch, request)
+        return self._proposal
+
+    def rows_of(self, sheet: Sheet) -> SheetRows:
+        return self._rows.setdefault(sheet, SheetRows(sheet))
+
+    def open_card(self, table: str, sheet: str = "") -> None:
+        self.card, self.refusal = OpenCard(table, sheet, self.card.visit + 1), ""
+
+
+def _state_key(view: View) -> str:
+    return f"pending-load-{view.project.id}"

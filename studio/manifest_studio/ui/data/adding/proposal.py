@@ -1,0 +1,69 @@
+"""What one request makes of the files. It is kept, so that a redraw does not plan again."""
+
+import tempfile
+from functools import cached_property
+from pathlib import Path
+
+from manifest_studio.data.tables import Rehearsal
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.ingest.load import Load, Progress
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.sheet_view.lacking import Lacking, lacking_in
+from manifest_studio.ingest.sheet_view.summary import (
+    ChartLine,
+    TableSummary,
+    chart_line,
+    summary_of,
+)
+
+
+class Proposal:
+    def __init__(self, data: Path, batch: Batch, request: Request) -> None:
+        self.data = data
+        self.load = Load(data, batch, request)
+        self.rehearsal: Rehearsal | None = None
+        self.failure = ""
+        """Why reading all of it has failed."""
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._lines: dict[str, ChartLine | None] = {}
+
+    def is_for(self, data: Path, batch: Batch, request: Request) -> bool:
+        return batch is self.load.batch and (data, request) == (self.data, self.load.request)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return self.load.questions()
+
+    @cached_property
+    def wanted(self) -> list[PlannedTable]:
+        return [table for table in self.load.tables if not table.is_left_out]
+
+    @cached_property
+    def summaries(self) -> dict[str, TableSummary]:
+        """Of the tables that are not left out, by their keys."""
+        return {table.key: summary_of(table, self.load.batch) for table in self.wanted}
+
+    @cached_property
+    def lacking(self) -> Lacking:
+        return lacking_in(self.load)
+
+    @cached_property
+    def has_several_files(self) -> bool:
+        return len(self.load.batch.files) > 1
+
+    @property
+    def changes_the_project(self) -> bool:
+        """Whether it has figures for series that the project has already."""
+        return any(summary.is_in_project for summary in self.summaries.values())
+
+    def chart_line(self, table: PlannedTable) -> ChartLine | None:
+        if table.key not in self._lines:
+            self._lines[table.key] = chart_line(table, self.load.batch)
+        return self._lines[table.key]
+
+    def rehearse(self, progress: Progress) -> None:
+        """Prepares the load in a folder that goes when the proposal does."""
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        prepared = self.load.prepare(Path(self._scratch.name), progress)
+        self.rehearsal = Rehearsal(self.load.request, self.data, prepared)

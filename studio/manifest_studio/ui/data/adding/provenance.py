@@ -1,0 +1,63 @@
+"""The fields of the series that the files do not give."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.markup import literal
+from manifest_studio.ui.data import series
+from manifest_studio.ui.data.adding.cards import names_of
+from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.data.adding.widgets import decision_field, in_two_columns, widget_key
+from manifest_studio.ui.view import View
+from manifest_studio.ui.writing import Box
+
+_MULTIPLIER = "UNIT_MULT"
+_MOST_UNIT_FIELDS = 12
+
+
+def boxes_of(view: View) -> dict[str, Box]:
+    return {name: Box(view, "load", name) for name in (*NEEDED, _MULTIPLIER)}
+
+
+def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, str]:
+    """Returns what was typed for all the series. A unit goes to its own table's choices."""
+    pending.unitless.update(proposal.lacking.unitless)
+    unitless = [table for table in proposal.wanted if table.key in pending.unitless]
+    names = list(proposal.lacking.fields)
+    if len(unitless) == len(proposal.wanted) == 1:
+        names.append(_MULTIPLIER)
+    if not (names or unitless):
+        return {}
+    boxes, table_names = boxes_of(view), names_of(proposal)
+    fields = [
+        partial(_unit, pending, table, table_names[table.key] if len(table_names) > 1 else "")
+        for table in unitless[:_MOST_UNIT_FIELDS]
+    ]
+    fields += [partial(_box, boxes[name], name) for name in names]
+    with st.container(border=True):
+        st.subheader("What the files do not say")
+        st.caption(
+            "These come with every figure. Nothing is made up for you: leave out what you do "
+            "not know yet, and add it under Series."
+        )
+        in_two_columns(fields)
+    return {name: boxes[name].typed or "" for name in names}
+
+
+def _box(box: Box, name: str) -> None:
+    title, hint = series.FIELDS[name]
+    box.draw(title, placeholder=hint, is_short=True)
+
+
+def _unit(pending: PendingLoad, table: PlannedTable, name: str) -> None:
+    def choose(unit: str) -> None:
+        pending.correct("the unit", pending.decisions.request.choosing(table.key, "unit", unit))
+
+    title, hint = series.FIELDS["measurement_unit"]
+    label = f"{title} of {literal(name)}" if name else title
+    key = widget_key(pending.id, table.key, "lacking unit")
+    decision_field(key, label, table.choices.unit, choose, placeholder=hint)

@@ -1,0 +1,119 @@
+"""The questions of a load, together above the sheet, each with its proposed answer."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import streamlit as st
+
+from manifest_server.words import counted, listed
+from manifest_studio.ingest.choices import LEAVE_OUT, SETTINGS, Question
+from manifest_studio.ingest.sheet_view.answers import (
+    ENCODING,
+    Decisions,
+    QuestionGroup,
+    for_the_page,
+    key_of,
+)
+from manifest_studio.markup import joined, literal, prose, tag
+from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data.adding.widgets import decision_field, widget_key
+
+_TYPED = {
+    ENCODING: ("Encoding", "Such as utf-8 or cp1251"),
+    "series": ("Identifier of the series", "Such as RAINFALL"),
+    "unit": ("Unit", "Such as % or Thousands of tonnes"),
+    "period": ("Period", "Such as 2024 or 2024-Q3"),
+    "periods": ("Period of the column", "Such as 2024 or 2024-Q3"),
+}
+
+
+def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, str]) -> None:
+    """`names` holds what to call each table, where there are several."""
+    still_open = [group for group in groups if group.is_open]
+    if not still_open:
+        if groups:
+            with st.expander(
+                f"{counted(len(groups), 'question')} answered", icon=":material/check:"
+            ):
+                _rows(pending, groups, names)
+        return
+    proposed = [own for group in still_open for own in group.questions if own.proposal]
+    with st.container(border=True, key="open-questions", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(tag("h2", f"{counted(len(still_open), 'question')} to answer", css="ms-title"))
+            st.button(
+                "Accept all the proposals",
+                type="primary",
+                disabled=not proposed,
+                on_click=_accept,
+                args=(pending, proposed, pending.decisions),
+            )
+        _rows(pending, groups, names)
+
+
+def _accept(pending: PendingLoad, questions: list[Question], seen: Decisions) -> None:
+    """An answer that was typed just before the click is kept."""
+    untouched = (
+        own for own in questions if pending.decisions.answer_to(own) == seen.answer_to(own)
+    )
+    pending.answer("accepting what was proposed", [(own, own.proposal) for own in untouched])
+
+
+def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, str]) -> None:
+    with st.container(key="question-rows", gap=None):
+        for group in groups:
+            key = widget_key(pending.id, key_of(group.first))
+            with st.container(key=f"question-{key}"):
+                text, answer, state = st.columns([10, 6, 2], vertical_alignment="center")
+                tables = listed(
+                    (names[n.table] for n in group.questions if n.table in names), most=3
+                )
+                about = [tag("p", tables, css="ms-quiet ms-one-line", dir="auto")] if tables else []
+                text.html(joined(*about, prose(for_the_page(group.first.text))))
+                with answer:
+                    _answer_field(pending, group, key)
+                with state:
+                    _state(pending, group, key)
+
+
+def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
+    question = group.first
+    value = group.answer or question.proposal
+
+    def answer(text: str) -> None:
+        pending.answer("your answer", [(own, text) for own in group.questions])
+
+    if options := dict(question.options):
+        if len(options) == 1 and group.answer:
+            options[""] = "Decide later"
+        options = options if value else {"": "Choose an answer", **options}
+        setting = SETTINGS.get(question.setting)
+        label = setting.title if setting else f"Answer to {literal(for_the_page(question.text))}"
+        decision_field(key, label, value, answer, options, label_visibility="collapsed")
+        return
+    label, hint = _TYPED.get(question.setting, ("Your answer", ""))
+    is_left_out = question.setting == "periods" and value == LEAVE_OUT
+    shown, hint = ("", "Or type its period") if is_left_out else (value, hint)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if question.setting == "periods":
+            _leave_out_box(f"{key}-out", is_left_out, answer)
+        decision_field(key, label, shown, answer, placeholder=hint, label_visibility="collapsed")
+
+
+def _leave_out_box(key: str, is_left_out: bool, answer: Callable[[str], None]) -> None:
+    st.session_state[key] = is_left_out
+    st.checkbox(
+        "Leave it out",
+        key=key,
+        on_change=lambda: answer(LEAVE_OUT if st.session_state[key] else ""),
+    )
+
+
+def _state(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
+    if not group.is_open:
+        st.html(tag("span", "✓ Answered", css="ms-chip ms-good"))
+    elif group.first.proposal and not group.answer:
+        accept = partial(_accept, pending, group.questions, pending.decisions)
+        st.button("Accept", key=f"{key}-accept", on_click=accept)
+    else:
+        st.html(tag("span", "Open", css="ms-chip ms-warning"))
