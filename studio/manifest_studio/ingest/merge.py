@@ -125,7 +125,7 @@ class Merge:
         removing = {idno for idno, table in self._table_of.items() if table.choices.earlier == "remove"}
 
         def write(tell: Callable[[int], None]) -> Tally:
-            return staging.write(file, not removing, tell, unit_in_series=in_series, earlier_attributes=stamps)
+            return staging.write(file, removing, tell, unit_in_series=in_series, earlier_attributes=stamps)
 
         tally = write(progress)
         self._require_continuity(tally)

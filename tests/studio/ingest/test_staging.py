@@ -49,7 +49,7 @@ class Bench:
         file, done = self.folder / "merged.csv", []
         self.tally = self.staging.write(
             file,
-            keep,
+            set() if keep else set(self.staging.breakdowns(is_new=True)),
             done.append,
             unit_in_series=set(unit_in_series),
             earlier_attributes=earlier_attributes or {},

@@ -7,7 +7,11 @@ from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly
 from manifest_studio.ingest.detect.sketch import Sketch, constant
-from manifest_studio.ingest.notation.places import announces_places, names_a_kind_of_place, share_of_places
+from manifest_studio.ingest.notation.places import (
+    announces_places,
+    names_a_kind_of_place,
+    share_of_places,
+)
 from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import Role
@@ -65,6 +69,8 @@ def _likelihood(sketch: Sketch, level: Level) -> float:
     is_announced = is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
     if _is_titled_so(sketch, level):
         return _PERHAPS + share
+    if level.place is Place.COLUMN and names_a_kind_of_place(level.key) and share > _PERHAPS / 3:
+        return _PERHAPS
     # One name among a few may be chance, as there are five thousand of them.
     is_chance = share * len(names) < 2 and share < 1
     return max(0 if is_chance else share * _CLEARLY, _PERHAPS * (is_announced and len(names) > 3))
@@ -85,3 +91,9 @@ def _settle(sketch: Sketch, level: Level) -> None:
             )
         )
     sketch.change(level, role=Role.AREA, name="")
+    sample = sketch.layout.sample
+    for other in sketch.having(Role.BREAKDOWN) if level.column is not None else ():
+        # A place's code, or the region that it lies in, is no breakdown of it.
+        is_implied = other.column is not None and sample.follows_from(other.column, level.column or 0)
+        if is_implied and sample.holds_codes(other.column or 0) and not (level.down or sketch.chosen(other.key) or role_by_title(other.key)):
+            sketch.change(other, role=Role.NOTE)

@@ -160,7 +160,9 @@ def _settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
     for column in list(sketch.figure_columns):
         heading, has_period = _heading(others, column), bool(_heading(dated, column))
         is_change = column in are_changes and len(are_changes) < len(sketch.figure_columns)
-        if (has_period and is_change) or (not has_period and years_down):
+        if not has_period and not years_down and not _has_years(dated) and is_the_whole_year(heading):
+            others = [_without(level, {column: Cell("")}, is_total=False) for level in others]
+        elif (has_period and is_change) or (not has_period and not _has_years(dated)):
             measures[column] = Cell(heading)
         elif column in spans and not heading:
             _leave_out(sketch, column, "a change or a sum over several periods")
@@ -259,7 +261,7 @@ def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
     for level in sorted(levels, key=lambda level: not (_is_numeric(level) or _holds_units(level))):
         others = [other for other in kept if other is not level]
         is_varied = len(distinct(cell.text for cell in level.across.values())) > 1
-        is_the_last = is_varied and not others and not _is_numeric(level) and not sketch.having(Role.SERIES)
+        is_the_last = is_varied and not others and len(sketch.layout.header.rows) == 1 and not sketch.having(Role.SERIES)
         is_an_only_name = not fixed and any(cell.text and not _heading(others, n) for n, cell in level.across.items())
         is_an_only_name = is_an_only_name and len(level.across) > 1 and not (_is_numeric(level) or _holds_units(level))
         if _count_of_columns(sketch, [*fixed, *others]) == most and not (is_the_last or is_an_only_name):

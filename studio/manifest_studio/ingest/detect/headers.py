@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 
 from manifest_studio.ingest.containers.sheet import Cell, Line, Row, as_cell
 from manifest_studio.ingest.detect.cells import (
@@ -23,8 +24,14 @@ from manifest_studio.ingest.detect.cells import (
 )
 from manifest_studio.ingest.detect.regions import LONGEST_HEADING, Region, is_a_tidy_header
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, parts_in
-from manifest_studio.ingest.notation.titles import field_by_title, squeezed
+from manifest_studio.ingest.notation.titles import (
+    field_by_title,
+    role_by_title,
+    says_code,
+    squeezed,
+)
 from manifest_studio.ingest.notation.units import is_unit, says_change
+from manifest_studio.ingest.roles import Role
 
 _IDENTIFIER_ROWS = ("seriesid", "cdid")
 """How the ABS and the ONS begin the row that holds each column's identifier."""
@@ -64,6 +71,7 @@ class Header:
         self._seen = region.window.seen
         self._count_kinds()
         lines = self._header_lines(self._without_body(list(region.above)))
+        self._take_in_lone_periods()
         self.rows = [HeaderRow(n, row, self._key_of(row)) for n, row in lines]
         below = [row for _, row in region.sample]
         used = max(max(kinds_in(row), default=0) for row in (*below[:_ROWS_LOOKED_AT], []))
@@ -88,6 +96,7 @@ class Header:
             if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE] * 4 + kinds[Kind.TEXT] / 2
             if may_be_years(distinct(text_at(row, column) for _, row in sample[:_ROWS_LOOKED_AT]))
         }
+        self._has_periods = {n for n, kinds in counts.items() if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE]}
         # Codes such as NA and X look like marks for a missing figure.
         first = min((n for n, kinds in counts.items() if kinds[Kind.FIGURE]), default=max(counts))
         self.numeric = {
@@ -106,6 +115,8 @@ class Header:
         labels = [column for column in self._labelled if column < max(figures, default=last)]
         wordy = [n for n in labels if counts[n].total() * 2 > counts[min(labels)].total()]
         stub = max((n for n in wordy if sum(other < n for other in figures) < 3), default=-1)
+        while stub + 1 in figures and len(figures) > 1 and self._is_titled_as_labels(stub + 1):
+            stub += 1
         if stub < 0 and len(figures) > 1:
             stub = min(figures)  # every row has a label, even if that is a number such as an age
         self.first_figures = min((n for n in figures if n > stub), default=last)
@@ -113,6 +124,12 @@ class Header:
             periods = [n for n, kind in kinds_in(row).items() if kind in DATED and n > stub]
             if len(periods) > 1 or (periods and not figures):
                 self.first_figures = min(self.first_figures, periods[0])
+
+    def _is_titled_as_labels(self, column: int) -> bool:
+        titles = (text_at(row, column) for _, row in self.region.above[-_MOST_HEADER_ROWS:])
+        texts = [text_at(row, column) for _, row in self.region.sample[:_ROWS_LOOKED_AT]]
+        are_whole = not any(re.search(r"\d[.,]\d", text) for text in texts)
+        return are_whole and any(role_by_title(t) in (Role.BREAKDOWN, Role.PERIOD) or says_code(t) for t in titles)
 
     def _over_figures(self, row: Row) -> list[int]:
         return [column for column in kinds_in(self._seen(row)) if column >= self.first_figures]
@@ -139,6 +156,15 @@ class Header:
             else:
                 break
         return lines
+
+    def _take_in_lone_periods(self) -> None:
+        """In a column that has periods beside figures, one without figures is a row like them."""
+        region = self.region
+        rows = {number: kinds_in(row) for number, row in region.among.items()}
+        lone = [n for n, kinds in rows.items() if all(kinds.get(c) in DATED for c in kinds) and kinds.keys() <= self._has_periods]
+        sampled = [(n, region.among.pop(n)) for n in lone]
+        end = region.last_row if region.is_sampled_whole else region.sample[-1][0]
+        region.sample = sorted([*region.sample, *(line for line in sampled if line[0] < end)], key=itemgetter(0))
 
     def _is_labelled(self, kinds: dict[int, Kind]) -> bool:
         return self._labelled & set(range(self.first_figures)) <= kinds.keys()
@@ -243,6 +269,12 @@ class Header:
         return undescribed or named or self.rows[-1:]
 
     @cached_property
+    def corner(self) -> list[str]:
+        """What the header says above the first column of labels."""
+        column = min(self._labelled, default=0)
+        return distinct(tidied(text_at(row.cells, column)) for row in self.rows if column < self.first_figures)
+
+    @cached_property
     def written_titles(self) -> list[str]:
         return [self._title(column) for column in range(self.width)]
 
@@ -254,6 +286,8 @@ class Header:
             return tidied("".join(text_at(row.cells, column) for row in self.main_rows))
         texts = distinct(tidied(text_at(row.cells, column)) for row in self.rows)
         title = next((text for text in reversed(texts) if not is_unit(text)), "".join(texts[:1]))
+        if len(texts) > 1 and squeezed(title) in ("code", "name"):
+            title = f"{texts[-2]} {title}"
         # Eurostat's workbooks.
         return re.sub(r"\(Labels\)$", "name", re.sub(r"\(Codes\)$", "code", title))
 

@@ -14,14 +14,14 @@ from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.cells import Kind, first_label, kinds_in
 from manifest_studio.ingest.detect.columns import Meaning
 from manifest_studio.ingest.detect.header_levels import UNTITLED, add_header_levels
+from manifest_studio.ingest.detect.hierarchy import add_indents, tell_repeated_labels_apart
 from manifest_studio.ingest.detect.label_columns import HIDDEN, add_columns, fill_blanks
-from manifest_studio.ingest.detect.period_headings import complete_period_columns, set_apart_other_rows
-from manifest_studio.ingest.detect.regions import Window
-from manifest_studio.ingest.detect.sections import (
-    add_indents,
-    add_sections,
-    tell_repeated_labels_apart,
+from manifest_studio.ingest.detect.period_headings import (
+    complete_period_columns,
+    set_apart_other_rows,
 )
+from manifest_studio.ingest.detect.regions import Window
+from manifest_studio.ingest.detect.sections import add_sections
 from manifest_studio.ingest.detect.sketch import Sketch, constant, samples_of
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
 from manifest_studio.ingest.detect.values import number_style
@@ -117,8 +117,7 @@ def _add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
     """What tells alike blocks apart: their sheets' names, their corners or their titles."""
     layouts = table.layouts
     tabs = [layout.sheet.tab if is_a_name(layout.sheet.tab) else "" for layout in layouts]
-    start = [layout.region.window.columns.start for layout in layouts]
-    corners = [next(filter(None, n.sample.written_titles[s : n.header.first_figures]), "") for n, s in zip(layouts, start, strict=True)]
+    corners = [" ".join(layout.header.corner) for layout in layouts]
     titles = [layout.caption.title.removeprefix(table.title).strip(" .,:;–-") for layout in layouts]
     if len({layout.caption.unit for layout in layouts}) > 1 and len(table.sheets) == 1:
         titles = [title or layout.caption.unit for title, layout in zip(titles, layouts, strict=True)]

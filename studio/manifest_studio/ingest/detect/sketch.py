@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from manifest_studio.ingest.choices import Choices, Question
-from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet
-from manifest_studio.ingest.detect.cells import distinct, text_at
+from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet, as_cell
+from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
 from manifest_studio.ingest.detect.columns import Meaning, parse_role, title_among
 from manifest_studio.ingest.detect.headers import Header
 from manifest_studio.ingest.detect.regions import Region
 from manifest_studio.ingest.detect.sample import Sample
 from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.plan import Caption, Level, Place
 from manifest_studio.ingest.roles import IDENTIFYING, Role
 
@@ -104,16 +105,23 @@ def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(distinct(texts)[:_SAMPLES])
 
 
-def texts_down(level: Level, lines: Sequence[Line]) -> list[str]:
+def cells_down(level: Level, lines: Sequence[Line]) -> list[Cell]:
     """The heading that each of the rows has in a level."""
     if level.down or level.column is None:
         starts, headings = list(level.down), [Cell(""), *level.down.values()]
-        return [headings[bisect_right(starts, number)].text for number, _ in lines]
+        return [headings[bisect_right(starts, number)] for number, _ in lines]
+    return [as_cell(cell_at(row, level.column)) for _, row in lines]
+
+
+def texts_down(level: Level, lines: Sequence[Line]) -> list[str]:
+    if level.down or level.column is None:
+        return [cell.text for cell in cells_down(level, lines)]
     return [text_at(row, level.column) for _, row in lines]
 
 
 def keys_of(levels: Sequence[Level], lines: Sequence[Line]) -> list[tuple[str, ...]]:
-    columns = [texts_down(level, lines) for level in levels]
+    """Each row's headings in these levels, as `likeness` has them."""
+    columns = [list(map(likeness, texts_down(level, lines))) for level in levels]
     return list(zip(*columns, strict=True)) if columns else [()] * len(lines)
 
 

@@ -18,6 +18,7 @@ from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.periods import is_period, split_period, without_dates
 from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
 
 _SAYS_NOTHING = re.compile(
     r"(sheet|data|tab|table|tabla|tabell?e?|cuadro|feuil|hoja|page|лист)[ _.]?\d{0,3}", re.I
@@ -75,6 +76,9 @@ def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) ->
         # The notes at the foot of a sheet hold for each block above them.
         below = region.below or regions[-1].below
         caption = caption_of(header.title_lines, below, layouts[0].caption if layouts else None)
+        in_the_corner = [unit for unit in map(unit_in, header.corner) if has_scale(unit) or is_percent(unit)]
+        if in_the_corner and not declaration.format and not any(row.holds_identifiers for row in header.rows):
+            caption = replace(caption, unit=in_the_corner[-1])
         layouts.append(Layout(region, header, Sample(header.written_titles, region.sample), caption))
     return layouts
 

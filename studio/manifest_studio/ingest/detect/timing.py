@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from manifest_studio.ingest.detect.sketch import Sketch, constant, keys_of, text
 from manifest_studio.ingest.notation.calendar_names import language_of
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
+    Parts,
     PeriodStyle,
     counted_by,
     day_and_month,
@@ -24,7 +26,14 @@ from manifest_studio.ingest.notation.period_parts import (
     parts_of,
     words_in,
 )
-from manifest_studio.ingest.notation.periods import day_of, frequency_named, is_period, parts_in
+from manifest_studio.ingest.notation.periods import (
+    day_of,
+    frequency_named,
+    is_part_of_a_year,
+    is_period,
+    joined,
+    parts_in,
+)
 from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import Role
@@ -49,6 +58,7 @@ def settle_periods(sketch: Sketch, is_given: bool) -> None:
     if not is_given and not _has_years(sketch):
         _find_the_year(sketch)
     _ask_when_the_year_starts(sketch)
+    _settle_ranges_over_new_year(sketch)
 
 
 def _texts(sketch: Sketch, level: Level) -> list[str]:
@@ -74,7 +84,7 @@ def _join_or_ask_about_rivals(sketch: Sketch) -> None:
     titles = [level.key for level in whole]
     if len(whole) == 2 and re.search("(?is)(start|from|begin).*\n.*(end|to)", "\n".join(titles)):
         lines = list(sketch.layout.region.lines())
-        spans = zip(lines, keys_of(whole, lines), strict=True)
+        spans = zip(lines, zip(*(texts_down(level, lines) for level in whole), strict=True), strict=True)
         sketch.change(whole[0], down={n: Cell(" to ".join(span)) for (n, _), span in spans})
         sketch.change(whole[1], role=Role.IGNORE)
     elif len(whole) > 1:
@@ -209,6 +219,31 @@ def _ask_when_the_year_starts(sketch: Sketch) -> None:
         sketch.answer(Question("year_start", text, month if month in options else "4", own_options=options))
 
 
+def _settle_ranges_over_new_year(sketch: Sketch) -> None:
+    """November to January may be given the year in which it starts, or in which it ends. It is
+    the first if the range before it, October to December, has the same year."""
+    levels = sketch.having(Role.PERIOD)
+    if not any("/" in parts.part for n in levels for text in n.samples if (parts := parts_in(text))):
+        return
+    lines, columns = sketch.lines(), sketch.figure_columns
+    is_across = any(level.across for level in levels if any(map(is_part_of_a_year, level.samples)) or len(levels) == 1)
+    texts = [
+        [n.across.get(c, Cell("")).text for c in columns] if is_across else texts_down(n, lines)
+        for n in levels
+        if bool(n.across) == is_across
+    ]
+    year, starting = "", set()
+    for pieces in zip(*texts, strict=True):
+        whole = joined([parts for text in pieces if (parts := parts_in(text))]) or Parts()
+        first, _, last = whole.part.partition("/")
+        if not (last and first > last):
+            year = whole.year
+        elif whole.year == year:
+            starting.add(whole.part)
+    for level in levels:
+        sketch.change(level, style=replace(level.style, named_by_their_start=frozenset(starting)))
+
+
 def frequencies(sketch: Sketch) -> Frequencies:
     """What a date stands for, by how evenly the dates of each line of figures are spaced."""
     levels = sketch.having(Role.PERIOD)
@@ -270,7 +305,8 @@ def _lines_of_dates(
         return {(("",), -1): [days[cell.text] for cell in level.across.values() if cell.text in days]}
     lines, sample = sketch.layout.sample.lines, sketch.layout.sample
     series = [n for n in sketch.having(Role.SERIES) if not n.across][:1] or [constant("", Role.SERIES, "")]
-    keys = keys_of([*series, *(n for n in sketch.row_levels() if n.role is not Role.PERIOD)], lines)
+    others = keys_of([n for n in sketch.row_levels() if n.role is not Role.PERIOD], lines)
+    keys = [(name, *key) for name, key in zip(texts_down(series[0], lines), others, strict=True)]
     dates = [days.get(text) for text in texts_down(level, lines)]
     found: dict[tuple[tuple[str, ...], int], list[date]] = defaultdict(list)
     for column in sketch.figure_columns:

@@ -101,6 +101,18 @@ def _is_plain(period: str) -> bool:
     return bool(parts_of(period)) and not re.search(r"\(\w{1,2}\)$|\d{4}( ?\d[)/]| ?[eE])$", period)
 
 
+def without_bullet(label: str) -> str:
+    """Dots or a dash before a label only indent it."""
+    return re.sub(r"^(?:[.·•]+\s*|[-–]+\s+)(?=[^\W\d])", "", label)
+
+
+@lru_cache(maxsize=65536)
+def likeness(label: str) -> str:
+    """The same for two labels that differ only in case, spacing and marks."""
+    bare = " ".join(without_bullet(split_label_marks(label)[0]).split())
+    return unicodedata.normalize("NFKC", bare).casefold().removesuffix(".")
+
+
 def is_a_flag(mark: str) -> bool:
     """Whether a mark is a status such as p or *, and not the number of a footnote."""
     return not re.search(r"\d", mark_key(mark))

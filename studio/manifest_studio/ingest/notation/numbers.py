@@ -17,7 +17,7 @@ _MARK = re.compile(
     re.I,
 )
 _CELL = re.compile(
-    r"(?P<bound>[<>]=?|[≤≥])?\s*(?P<bracket>\()?(?P<sign>[-+−–])?\s*(?P<before>[$€£¥])?\s*"
+    r"(?P<lead>[*†]+(?=\s*[-\d])|[(\[][a-z][)\]])?\s*(?P<bound>[<>]=?|[≤≥])?\s*(?P<bracket>\()?(?P<sign>[-+−–])?\s*(?P<before>[$€£¥])?\s*"
     r"(?P<digits>[0-9][0-9.,'’\s]*?|[.,][0-9]+)(?P<power>[eE][-+]?[0-9]+)?"
     r"\s*(?P<after>[%$€£¥])?(?(bracket)\))\s*(?P<flag>[^0-9\s.,].*)?"
 )
@@ -107,6 +107,6 @@ def read_number(text: str, style: NumberStyle) -> Number | None:
     brackets = style.brackets if match["bracket"] else ""
     sign = "-" if match["sign"] not in (None, "+") or brackets == "negative" else ""
     value = f"{match['bound'] or ''}{sign}{digits}{match['power'] or ''}"
-    flag = match["flag"] or ("()" if brackets == "flagged" else "")
+    flag = match["flag"] or match["lead"] or ("()" if brackets == "flagged" else "")
     number = Number(value, flag, match["before"] or match["after"] or "")
     return number if PUBLISHED_VALUE.fullmatch(value) else None

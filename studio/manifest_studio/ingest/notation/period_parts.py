@@ -79,6 +79,8 @@ class PeriodStyle:
     has_trimesters: bool = False
     """Whether T1 is SDMX's four months, and not a quarter."""
     language: str = ""
+    named_by_their_start: frozenset[str] = frozenset()
+    """The ranges of months over New Year that are given the year in which they start."""
 
 
 def bare(text: str) -> str:

@@ -18,7 +18,7 @@ _KINDS_OF_PLACE = re.compile(
     r"|kanton\w*|kreise?|lander|bundesland\w*|gemeinden?|gemeenten?|kommun(e|er)?|comunas?|communes?"
     r"|comunidad(es)?|cit(y|ies)|ciudad(es)?|villes?|oblasts?|wilayas?|wojewodztw\w+|fylker?|lan"
     r"|omrade|maakunta|kabupaten|council areas?|local authorit\w+|countr(y|ies)|pais(es)?|pays"
-    r"|регион\w*|област\w+|район\w*|округ\w*|субъект\w*)\b|地区|地域|都道府県|[省市県]$"
+    r"|регион\w*|регіон\w*|терр?итор\w+|kraje?|okres|zupanij\w+|apskrit\w+|maakond|megye|judete?|област\w+|район\w*|округ\w*|субъект\w*)\b|地区|地域|都道府県|[省市県]$"
 )
 _COMPASS = re.compile(
     r"((north|south)[- ]?)?(east|west)(ern)?|(north|south)(ern)?|cent(er|re|ro|ral)|coast"
@@ -47,7 +47,7 @@ def _countries() -> frozenset[str]:
 @cache
 def _regions() -> frozenset[str]:
     names = (name for region in pycountry.subdivisions for name in re.split(r"[\[\],/]", region.name))
-    return frozenset(name for name in map(_name, names) if len(name) > 2) - set(_ALSO_EVERYDAY_WORDS)
+    return frozenset(name for name in map(_name, names) if len(name) > 2 and not _KINDS_OF_PLACE.fullmatch(name)) - set(_ALSO_EVERYDAY_WORDS)
 
 
 @lru_cache(maxsize=16384)

@@ -28,6 +28,7 @@ class _Piece(NamedTuple):
     parts: Parts | None
     marks: tuple[str, ...]
     text: str
+    is_named_by_its_start: bool
 
 
 def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
@@ -50,7 +51,9 @@ def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
 
 def _piece(style: PeriodStyle, cell: Cell) -> _Piece:
     text, marks = split_period_marks(cell.text)
-    return _Piece(parts_of(text, style), (*marks, *filter(None, [cell.mark])), cell.text)
+    parts = parts_of(text, style)
+    is_named_by_its_start = bool(parts and parts.part in style.named_by_their_start)
+    return _Piece(parts, (*marks, *filter(None, [cell.mark])), cell.text, is_named_by_its_start)
 
 
 def _dated(plan: Plan, stated: str, planned: str, *pieces: _Piece) -> Dated:
@@ -62,6 +65,8 @@ def _dated(plan: Plan, stated: str, planned: str, *pieces: _Piece) -> Dated:
     label = " ".join(unread or dict.fromkeys(piece.text for piece in pieces if piece.text))
     if parts is None:
         return Dated("", label=label)
+    if any(piece.is_named_by_its_start for piece in pieces) and parts.year.isdigit():
+        parts = parts._replace(year=str(int(parts.year) + 1))
     parts = periods.in_split_year(parts, int(plan.choices.year_start or 0))
     period = _at_frequency(parts, stated, planned)
     marks = tuple(dict.fromkeys(mark for piece in pieces for mark in piece.marks))

@@ -8,13 +8,13 @@ from manifest_server.sources.statistics import NATIONAL
 from manifest_server.words import fold, quoted
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.metadata import Metadata
-from manifest_studio.ingest.notation.marks import split_label_marks
+from manifest_studio.ingest.notation.marks import split_label_marks, without_bullet
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, Place, Plan
 from manifest_studio.ingest.read.batches import Batch
-from manifest_studio.ingest.read.spellings import Spellings, without_bullet
+from manifest_studio.ingest.read.spellings import Spellings
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import Role
 

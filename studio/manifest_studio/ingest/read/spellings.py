@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from manifest_studio.ingest.notation.marks import split_label_marks
+from manifest_studio.ingest.notation.marks import likeness
 
 
 class Spellings:
@@ -14,7 +14,7 @@ class Spellings:
     def know(self, codelist: str, code: str) -> None:
         """A project's own codes keep their spellings."""
         self._exact.add((codelist, code))
-        self._known.setdefault((codelist, _likeness(code)), code)
+        self._known.setdefault((codelist, likeness(code)), code)
 
     def of(self, codelist: str, text: str) -> str:
         # ="004" and '004 are how spreadsheets are kept from dropping the zeros.
@@ -22,14 +22,4 @@ class Spellings:
         code = " ".join(unicodedata.normalize("NFC", code).split())
         if not code or (codelist, code) in self._exact:
             return code
-        return self._known.setdefault((codelist, _likeness(code)), code)
-
-
-def _likeness(code: str) -> str:
-    bare = without_bullet(split_label_marks(code)[0])
-    return unicodedata.normalize("NFKC", bare).casefold().removesuffix(".")
-
-
-def without_bullet(label: str) -> str:
-    """Dots or a dash before a label only indent it."""
-    return re.sub(r"^(?:[.·•]+\s*|[-–]+\s+)(?=[^\W\d])", "", label)
+        return self._known.setdefault((codelist, likeness(code)), code)

@@ -31,11 +31,11 @@ class Merger:
     """Takes sorted tables in their order, and keeps the tally of them all."""
 
     def __init__(
-        self, new_series: set[str], earlier_series: set[str], deletions: Deletions, keep: bool
+        self, new_series: set[str], earlier_series: set[str], deletions: Deletions, replaced: set[str]
     ) -> None:
         self._loaded = new_series | deletions.series
         self._deletions = deletions
-        self._keep_earlier = keep
+        self._replaced = replaced
         self._tally = Tally()
         self._coverage = CoverageComparison(new_series & earlier_series)
 
@@ -53,11 +53,10 @@ class Merger:
         replaced, replacing, left = earlier[is_replaced], new[is_replacing], earlier[~is_replaced]
 
         spans = dict(series_spans(table))
-        is_loaded = np.repeat(
-            [series in self._loaded for series in spans],
-            [span.stop - span.start for span in spans.values()],
-        )
-        stays = ~is_loaded[left] | (~is_deleted[left] & self._keep_earlier)
+        lengths = [span.stop - span.start for span in spans.values()]
+        is_loaded = np.repeat([series in self._loaded for series in spans], lengths)
+        is_kept = np.repeat([series not in self._replaced for series in spans], lengths)
+        stays = ~is_loaded[left] | (~is_deleted[left] & is_kept[left])
         is_unchanged, is_revised = _compare(table, replaced, replacing)
         outcomes = {
             Outcome.ADDED: np.concatenate(

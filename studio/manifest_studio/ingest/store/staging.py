@@ -96,7 +96,7 @@ class Staging:
     def write(
         self,
         file: Path,
-        keep_earlier: bool,
+        replaced: set[str],
         progress: Callable[[int], None],
         *,
         unit_in_series: set[str],
@@ -104,18 +104,19 @@ class Staging:
     ) -> Tally:
         """Writes the merged figures, and tells `progress` how many more of `count()` are done.
 
-        The new figures of `unit_in_series` are written without their unit. The earlier figures of
-        a series get its `earlier_attributes` where they have none of their own.
+        The `replaced` series lose the earlier figures that the new ones lack. The new figures of
+        `unit_in_series` are written without their unit. The earlier figures of a series get its
+        `earlier_attributes` where they have none of their own.
         """
         defaults: BySeries = defaultdict(dict)
         for series, attributes in earlier_attributes.items():
             for name, text in attributes.items():
                 defaults[name][series] = text
-        totals = self._totals(keep_earlier)
+        totals = self._totals(replaced)
         no_units = dict.fromkeys(unit_in_series, "") if UNIT in self._attributes else {}
         attribute_names = self._attributes | dict.fromkeys(defaults)
         columns = [*_BEFORE_BREAKDOWNS, *self._breakdowns, *_AFTER_BREAKDOWNS, *attribute_names]
-        merger = Merger(set(self._new_uses), set(self._earlier_uses), self._deletions, keep_earlier)
+        merger = Merger(set(self._new_uses), set(self._earlier_uses), self._deletions, replaced)
         writer = ObservationWriter(Path(self._folder.name), columns)
         with _explaining_disk_errors():
             for table in self._sorter.sorted_tables():
@@ -132,13 +133,13 @@ class Staging:
                 first_rows[name] = int(filled.argmax())
         self._attributes |= dict.fromkeys(sorted(first_rows, key=first_rows.__getitem__))
 
-    def _totals(self, keep_earlier: bool) -> BySeries:
+    def _totals(self, replaced: set[str]) -> BySeries:
         """A blank code is written as the total in the series that have that breakdown."""
         uses = list(self._new_uses.items())
         uses += [
             (series, use)
             for series, use in self._earlier_uses.items()
-            if keep_earlier or series not in self._new_uses
+            if series not in replaced
         ]
         totals: BySeries = defaultdict(dict)
         for series, use in uses:

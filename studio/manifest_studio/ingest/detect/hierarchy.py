@@ -1,0 +1,122 @@
+"""Labels that belong to other labels: by an indent, or because they come again under each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.containers.sheet import Cell, Line, as_cell
+from manifest_studio.ingest.detect.cells import cell_at, distinct
+from manifest_studio.ingest.detect.sketch import Sketch, cells_down, changes_only, keys_of
+from manifest_studio.ingest.notation.marks import likeness, split_label_marks, without_bullet
+from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import Role
+
+_NAMING = (Role.SERIES, Role.AREA, Role.BREAKDOWN)
+_FEWEST_ROWS_IN_A_GROUP = 3
+_MOST_ROUNDS = 3
+"""Labels that one round tells apart can tell others apart in the next."""
+
+
+def add_indents(sketch: Sketch) -> None:
+    """The label that each indented label stands under."""
+    for level in reversed(sketch.having(*_NAMING, Role.LABEL)):
+        cells = sketch.layout.sample.cells[level.column] if level.column is not None else ()
+        if len({_indent(as_cell(cell)) for cell in set(cells) if cell}) > 1:
+            lines = list(sketch.layout.region.lines())
+            parents = (Cell("".join(path[-2:-1])) for path in _paths(sketch, level, lines))
+            down = changes_only(zip((number for number, _ in lines), parents, strict=True))
+            if any(cell.text for cell in down.values()):
+                sketch.add(Level("Indents", Place.INDENT, Role.NOTE, "PART_OF", down=down))
+            return
+
+
+def _indent(cell: Cell) -> int:
+    return cell.indent + (without_bullet(cell.text) != cell.text)
+
+
+def _paths(sketch: Sketch, level: Level, lines: Sequence[Line]) -> Iterator[list[str]]:
+    """For each row, the labels that it is indented under, and then its own."""
+    stack: list[tuple[int, str]] = []
+    starts = sorted((n for own in sketch.levels if own.place is Place.SECTION for n in own.rows), reverse=True)
+    for (number, _), cell in zip(lines, cells_down(level, lines), strict=True):
+        while starts and starts[-1] <= number:
+            stack, _ = [], starts.pop()
+        stack = [entry for entry in stack if entry[0] < _indent(cell) or not cell.text]
+        stack += [(_indent(cell), without_bullet(split_label_marks(cell.text)[0]))] if cell.text else []
+        yield [label for _, label in stack] if cell.text else [""]
+
+
+def tell_repeated_labels_apart(sketch: Sketch) -> None:
+    """A label such as "Growth rate" may come many times, each time about another label."""
+    named = [level for level in sketch.row_levels() if level.column is not None and level.role in _NAMING]
+    if not named or sketch.declaration.has_partial_keys or not sketch.has_repeats(sketch.row_levels()):
+        return
+    level = max(named, key=lambda level: (level.role is not Role.AREA, level.column or 0))
+    if not (repeated := _repeated(sketch, level)):
+        return
+    lines, before = list(sketch.layout.region.lines()), list(sketch.levels)
+    paths = list(_paths(sketch, level, lines))
+    examples = distinct(path[-1] for path in paths if likeness(path[-1]) in repeated)
+    is_evident = all(len(path) > 1 for path in paths if likeness(path[-1]) in repeated)
+    if (identifier := _identifier_column(sketch)) is None:
+        level = _with_groups(sketch, level, lines, repeated)
+    for _ in range(_MOST_ROUNDS):
+        if still := _repeated(sketch, level):
+            labels = _qualified(list(_paths(sketch, level, lines)), still)
+            level = sketch.change(level, down=_down(lines, labels, identifier))
+    text = f"{listed(map(quoted, examples), most=3)} stands in more than one row of {quoted(level.key)}, with a different figure."
+    # Rows that this does not tell apart are a fault, which the load then names.
+    if _repeated(sketch, level) or "qualify" != (
+        sketch.choices.repeats
+        or ("qualify" if is_evident or identifier is not None else sketch.answer(Question("repeats", text, "qualify")))
+    ):
+        sketch.levels[:] = before
+
+
+def _repeated(sketch: Sketch, level: Level) -> set[str]:
+    """The labels of the rows that have the same headings and other figures, as `likeness` has them."""
+    lines = sketch.lines()
+    keys = keys_of([level, *sketch.row_levels(without=level)], lines)
+    figures = (tuple(cell_at(row, column) for column in sketch.figure_columns) for _, row in lines)
+    counts = Counter(key for key, _ in set(zip(keys, figures, strict=True)))
+    return {key[0] for key, count in counts.items() if count > 1} - {""}
+
+
+def _identifier_column(sketch: Sketch) -> int | None:
+    """Statistics Canada numbers each line of figures, which shows that two labels differ."""
+    titles = sketch.layout.sample.titles
+    return next((n for n in sketch.left_out_columns if squeezed(titles[n]) == "vector"), None)
+
+
+def _with_groups(sketch: Sketch, level: Level, lines: Sequence[Line], repeated: set[str]) -> Level:
+    """Where a few labels each head the same rows, they are headings that have figures of their own."""
+    cells = dict(zip((number for number, _ in lines), cells_down(level, lines), strict=True))
+    heads = {n: cell for n, cell in cells.items() if cell.text and likeness(cell.text) not in repeated}
+    is_grouped = 1 < len(distinct(cell.text for cell in heads.values())) and len(heads) * _FEWEST_ROWS_IN_A_GROUP <= len(cells)
+    numbers = list(cells)
+    has_members = all(a not in heads or b not in heads for a, b in zip(numbers, numbers[1:], strict=False))
+    if not (is_grouped and has_members and numbers[0] in heads and numbers[-1] not in heads):
+        return level
+    sketch.add(Level("Rows that head others", Place.SECTION, Role.BREAKDOWN, "GROUP", rows=tuple(heads), down=heads))
+    return sketch.change(level, down=changes_only((cells | dict.fromkeys(heads, Cell(""))).items()))
+
+
+def _qualified(paths: list[list[str]], repeated: set[str]) -> list[str]:
+    """A repeated label gets those above it, up to one that is not repeated. Failing that it gets
+    the last such label before it."""
+    labels, last = [], ""
+    for path in paths:
+        start = max((n for n, label in enumerate(path) if likeness(label) not in repeated), default=-1)
+        own = path[start:] if start >= 0 else [last, *path]
+        labels.append(": ".join(filter(None, own)))
+        last = path[-1] if start == len(path) - 1 else last
+    return labels
+
+
+def _down(lines: Sequence[Line], labels: list[str], identifier: int | None) -> dict[int, Cell]:
+    first: dict[object, str] = {}
+    keys = (number if identifier is None else cell_at(row, identifier) for number, row in lines)
+    own = (Cell(first.setdefault(key, label)) for key, label in zip(keys, labels, strict=True))
+    return changes_only(zip((number for number, _ in lines), own, strict=True))
