@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.adding import AddFigures, workbook
 from tests.browser.driving import Officer, Studio, launch_chromium
 from tests.scripted_assistant import Says, calls, scripted
 
@@ -44,6 +45,28 @@ def _trial(officer):
     take(officer, "trial")
 
 
+def _sheet(officer):
+    years = range(2019, 2025)
+    rows = [["Harvest by region and crop (invented figures)"], ["Thousand tonnes"]]
+    rows += [["Crop", *years]]
+    for region, size in (("North", 310), ("South", 180)):
+        rows.append([region])
+        for share, crop in enumerate(("Wheat", "Maize", "Barley"), start=1):
+            figures = [round(size / share + year * 37 % 19 * 1.3, 1) for year in years]
+            rows.append([crop, *figures[:-1], f"{figures[-1]} p"])
+    rows += [["p Provisional"]]
+    officer.go("Data")
+    officer.tab("Add figures")
+    tab = AddFigures(officer)
+    tab.upload(workbook("harvest.xlsx", {"Harvest": rows}))
+    tab.select("A4")
+    tab.correct("The areas")
+    tab.accept_the_proposals()
+    tab.reads("G6", "North, 2024")
+    officer.page.locator(".st-key-open-card").evaluate("card => card.scrollIntoView()")
+    take(officer, "data")
+
+
 def walk_through(officer):
     officer.go("Publish")
     officer.field("Your name").fill("Example officer")
@@ -73,13 +96,7 @@ def walk_through(officer):
 
     _trial(officer)
 
-    officer.go("Data")
-    officer.tab("Add figures")
-    rows = "".join(f"RAIN;North;{year};{900 + year * 37 % 190},5\n" for year in range(2012, 2025))
-    table = f"Rainfall in millimetres (invented)\n\nSeries;Region;Year;Value\n{rows}".encode()
-    officer.upload({"name": "rainfall.csv", "mimeType": "text/csv", "buffer": table})
-    officer.sees("The first figures")
-    take(officer, "data")
+    _sheet(officer)
 
 
 if __name__ == "__main__":

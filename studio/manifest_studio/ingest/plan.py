@@ -92,6 +92,8 @@ class Block:
     """With the reason."""
     strays: Mapping[str, int] = field(default_factory=dict)
     """How many numbers around the block have no place in the plan, by where they stand."""
+    runs_to_the_end: bool = False
+    """Whether its rows go on to the end of the sheet, so that `last_row` is only an estimate."""
     has_neighbours: bool = False
     """Whether another block stands to its right."""
     header_rows: tuple[int, ...] = ()

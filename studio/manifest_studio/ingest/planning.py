@@ -20,6 +20,7 @@ from manifest_studio.ingest.detect.cells import texts_in
 from manifest_studio.ingest.detect.plans import identifier_for, propose
 from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
 from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
+from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.plan import Place, Plan
 from manifest_studio.ingest.read.figures import TableReader
 from manifest_studio.ingest.read.spellings import Spellings
@@ -100,7 +101,7 @@ class PlannedTable:
             return replace(self.signature, id=self.id, choices=choices)
         block = self.plan.blocks[0]
         roles = {n.key: n.written_role for n in self.plan.levels if n.place is Place.COLUMN and not n.is_derived}
-        roles |= {title: Role.VALUE for n in block.figure_columns if not split_period(title := block.titles[n])}
+        roles |= {title: Role.VALUE for n in block.figure_columns if role_by_title(title := block.titles[n]) or not split_period(title)}
         choices = replace(choices, roles={**roles, **choices.roles} if not self.plan.declaration.format else choices.roles)
         if choices.series and self.plan.series:
             choices = replace(choices, series=self.plan.series)

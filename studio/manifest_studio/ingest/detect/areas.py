@@ -57,7 +57,7 @@ def _is_titled_so(sketch: Sketch, level: Level) -> bool:
     labels = [other.key for other in sketch.having(Role.LABEL) if other.name == level.key]
     titles = [level.key, *labels] if level.place is Place.COLUMN else []
     return any(
-        names_a_kind_of_place(title) and len(title.split()) <= _MOST_WORDS_IN_A_TITLE for title in titles
+        names_a_kind_of_place(title) and len(re.findall(r"[^\W\d]+", title.partition("(")[0])) <= _MOST_WORDS_IN_A_TITLE for title in titles
     )
 
 

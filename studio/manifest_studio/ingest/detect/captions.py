@@ -39,6 +39,11 @@ _AFTER_A_PREPOSITION = regex.compile(
     r"\b(?<!excluding |except )(?:in|of|for|de|del|al|en|du|au|à|em|no|na|im|für)(?: the)? "
     r"((?:\p{Lu}[\p{L}'’-]+ ?){1,4})"
 )
+_KIND = r"(?i:province|provincia|municipality|municipio|county|district|region|city|ciudad|canton)"
+_NAME = r"(?:\p{Lu}[\p{L}.'’-]* ?){1,3}"
+_A_PLACE_BY_ITS_KIND = regex.compile(
+    rf"\b(?:in|en)(?: the| la| el)? ({_KIND} (?:of|de) {_NAME}|{_NAME}{_KIND}\b)"
+)
 _LONGEST_TITLE = 200
 _MOST_TITLE_LINES = 3
 _LONGEST_NOTES = 4000
@@ -142,6 +147,7 @@ def region_in(lines: Iterable[str]) -> str:
     regions = distinct(piece for piece in pieces if len(piece) < 50 and is_region(piece))
     names = distinct(name.strip() for name in _AFTER_A_PREPOSITION.findall(text))
     regions = regions or [n for n in names if is_region(n) or is_region(re.sub(r"^Gr(an|and|eater) ", "", n))]
+    regions = regions or distinct(name.strip(" .") for name in _A_PLACE_BY_ITS_KIND.findall(text))
     return regions[0] if len(regions) == 1 else ""
 
 

@@ -10,6 +10,9 @@ from manifest_studio.ingest.containers.sheet import Cell, CellType, Row, text_of
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
 from manifest_studio.ingest.notation.periods import is_period
 
+PLAIN_FIGURE = re.compile(r"(?!(18|19|20|21)\d\d(\d\d|\d{4}|[.,]\d\d?)?$)-?\d+([.,]\d+)?")
+"""Digits that can be no period. Most cells have them, so they are told at a glance."""
+
 _LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,](\d{3}|[5-9]$))")
 _LONGEST_STEP = 12
 
@@ -29,8 +32,12 @@ VALUES = (Kind.FIGURE, Kind.MISSING)
 DATED = (Kind.YEAR, Kind.PERIOD)
 
 
-@lru_cache(maxsize=65536)
 def kind_of(cell: str | Cell) -> Kind:
+    return Kind.FIGURE if PLAIN_FIGURE.fullmatch(text_of(cell)) else _kind_of(cell)
+
+
+@lru_cache(maxsize=65536)
+def _kind_of(cell: str | Cell) -> Kind:
     text = text_of(cell)
     if not text:
         return Kind.EMPTY

@@ -99,7 +99,8 @@ class _Proposal:
 
     def _periods_across(self) -> None:
         sample, titles = self._sample, self._titles
-        found = {n: split for n in self._open() if (split := split_period(titles[n]))}
+        unknown = (column for column in self._open() if not words.role_by_title(titles[column]))
+        found = {column: split for column in unknown if (split := split_period(titles[column]))}
         across = [n for n, (period, rest) in found.items() if not rest and is_period(period)]
         if not any(map(sample.holds_periods, self._open()[:5])):
             across += [n for n in found if found[n][1] and sample.holds_figures(n)]
@@ -259,9 +260,11 @@ class _Proposal:
         self._give(Role.PERIOD, column)
 
     def _completes_the_year(self, column: int) -> bool:
-        is_own = self._sample.holds_parts_of_a_year(column) and not self._sample.holds_periods(column)
-        is_varied = len(self._texts[column]) > 1 or bool(counted_by(self._titles[column]))
-        return is_own and is_varied and not self._sample.holds_figures(column)
+        sample, title = self._sample, self._titles[column]
+        if words.role_by_title(title) is Role.BREAKDOWN or sample.holds_figures(column):
+            return False
+        is_varied = len(self._texts[column]) > 1 or bool(counted_by(title))
+        return is_varied and sample.holds_parts_of_a_year(column) and not sample.holds_periods(column)
 
     def _is_sparse(self, column: int) -> bool:
         return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)

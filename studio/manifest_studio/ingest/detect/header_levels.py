@@ -18,7 +18,7 @@ from manifest_studio.ingest.notation.periods import (
     parts_in,
     split_period,
 )
-from manifest_studio.ingest.notation.titles import field_by_title
+from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
 from manifest_studio.ingest.notation.totals import is_summary
 from manifest_studio.ingest.notation.units import is_unit, says_change
 from manifest_studio.ingest.plan import Level, Place
@@ -92,6 +92,8 @@ def _has_years(levels: Iterable[Level]) -> bool:
 
 def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
     texts = distinct(cell.text for cell in level.across.values())
+    if len(texts) == 1 and role_by_title(texts[0]):
+        return False
     splits = [split for text in texts if (split := split_period(text))]
     periods = sketch.having(Role.PERIOD)
     if row not in sketch.layout.header.main_rows:
@@ -223,7 +225,7 @@ def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
         texts = [cell.text for cell in level.across.values()]
         if not any(texts):
             continue
-        own = Role.NOTE if role is not Role.SERIES and len(distinct(texts)) > 1 else Role.TITLE
+        own = Role.NOTE if role is not Role.SERIES and len(set(texts)) > 1 else Role.TITLE
         if level.key in needed:
             own = Role.BREAKDOWN if role is Role.AREA and sketch.having(Role.AREA) else role
         elif _is_numeric(level) or _holds_units(level):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
@@ -51,21 +51,18 @@ def carried_years(pieces: Sequence[Parts | None], wants_one: Sequence[bool]) -> 
     """The year for each heading that lacks its own. A year may open its months, stand among them,
     or close them."""
     stated = [piece.year if piece else "" for piece in pieces]
-    known = [position for position, year in enumerate(stated) if year]
-    if not known:
-        return stated
-    last = pieces[known[-1]]
-    is_closing = known[-1] >= len(stated) - 1 and any(wants_one[: known[0]]) and last and not last.part
-    if not is_closing and any(wants_one[: known[0]]):
-        for run in _runs(pieces):
-            if len(own := {stated[position] for position in run} - {""}) == 1:
-                stated[run[0]] = own.pop()
-    years, year = [""] * len(stated), ""
-    for position in range(len(stated))[:: -1 if is_closing else 1]:
-        year = stated[position] or year
-        piece = pieces[position]
-        years[position] = year if wants_one[position] and not (piece and piece.year) else ""
-    return years
+    runs = _runs(pieces)
+    if runs and not any(stated[: runs[0][0] + 1]):
+        # The first run has no year before it, so each run's year stands within it or after it.
+        for run in runs:
+            within = [stated[position] for position in run if stated[position]]
+            after = stated[run[-1] + 1 : run[-1] + 2]
+            stated[run[0]] = stated[run[0]] or "".join((within or after)[:1])
+    years = accumulate(stated, lambda above, own: own or above)
+    return [
+        year if is_wanted and not (piece and piece.year) else ""
+        for year, piece, is_wanted in zip(years, pieces, wants_one, strict=True)
+    ]
 
 
 def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
@@ -83,7 +80,7 @@ def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
 
 def complete_period_columns(sketch: Sketch) -> None:
     levels = [level for level in sketch.having(Role.PERIOD) if level.place is Place.COLUMN]
-    years = [level for level in levels if any(map(is_period, level.samples))]
+    years = [level for level in levels if any(is_period((split_period(t) or [""])[0]) for t in level.samples)]
     others = [level for level in levels if level not in years]
     if len(years) == 1 and others and "" in texts_down(years[0], sketch.lines()):
         _fill_years(sketch, years[0], others[0])
@@ -97,7 +94,7 @@ def _fill_years(sketch: Sketch, of_years: Level, of_parts: Level) -> None:
     own, beside = texts_down(of_years, lines), texts_down(of_parts, lines)
     pieces = []
     for year, part in zip(own, beside, strict=True):
-        first, second = parts_in(year), parts_in(part)
+        first, second = parts_in((split_period(year) or [""])[0]), parts_in(part)
         number = f"N{part:0>2}" if part.isdigit() else ""
         pieces.append(Parts(first.year if first else "", second.part if second else number))
     carried = carried_years(pieces, list(map(bool, beside)))

@@ -214,6 +214,7 @@ def _block(sketch: Sketch) -> Block:
         sketch.left_out_columns,
         left_out | sketch.left_out_rows,
         _strays(sketch),
+        region.runs_to_the_end,
         region.window.columns.stop < Window.columns.stop,
         tuple(row.number for row in header.rows),
         frozenset(sketch.heading_rows),

@@ -1,6 +1,7 @@
 """One pass down a sheet, which tells rows of figures from the text above, among and below them."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from manifest_studio.ingest.containers.sheet import Line, Row, Sheet, text_of
 from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
+    PLAIN_FIGURE,
     VALUES,
     Kind,
     first_label,
@@ -26,9 +28,9 @@ from manifest_studio.ingest.roles import Role
 SAMPLE_CELLS = 400_000
 LONGEST_HEADING = 100
 _ROWS_THAT_SHOW_THE_COLUMNS = 50
+_CELLS_THAT_SHOW_THE_COLUMNS = 5_000
 _MOST_TEXT_ROWS = 5_000
 _MOST_CELLS_IN_A_HEADING = 3
-_PLAIN_FIGURE = re.compile(r"(?!\d{4}$|(19|20)\d{4}$)-?\d[\d.,]*$")
 
 Kinds = dict[int, Kind]
 
@@ -78,6 +80,8 @@ class Region:
     among: dict[int, Row] = field(default_factory=dict)
     """The rows of the body that have a few words and no figure."""
     repeated_header: set[int] = field(default_factory=set)
+    runs_to_the_end: bool = False
+    """Whether it is a long tidy file, whose rows beyond the sample were not looked at."""
     below: list[Line] = field(default_factory=list)
     figure_columns: range | None = None
     """Where the officer has marked them."""
@@ -86,7 +90,7 @@ class Region:
         """All of its rows of figures, read again if the sample is not all."""
         if self.is_sampled_whole:
             return iter(self.sample)
-        body = range(self.sample[0][0], self.last_row + 1)
+        body = range(self.sample[0][0], sys.maxsize if self.runs_to_the_end else self.last_row + 1)
         others = self.among.keys() | self.repeated_header
         return (line for line in self.window.lines() if line[0] in body and line[0] not in others)
 
@@ -101,6 +105,8 @@ def scan(window: Window) -> list[Region]:
     scanner = _Scanner(window)
     for number, row in window.lines():
         scanner.take(number, row)
+        if scanner.can_stop:
+            break
     return scanner.finish()
 
 
@@ -117,6 +123,7 @@ class _Scanner:
         self._awaits_figures = True
         """Whether the pending rows hold a header."""
         self._previous = 0
+        self._is_read_through = False
         self._numbers: Counter[int] = Counter()
         self._dated: Counter[int] = Counter()
         self._probe = -1
@@ -126,7 +133,7 @@ class _Scanner:
         follows, self._previous = self._previous + 1 == number, number
         if follows and not self._pending and 0 <= self._probe < len(row):
             cell = row[self._probe]
-            if _PLAIN_FIGURE.match(cell if isinstance(cell, str) else cell.text):
+            if PLAIN_FIGURE.fullmatch(cell if isinstance(cell, str) else cell.text):
                 self._regions[-1].add(number, row)
                 return
         kinds = kinds_in(self._window.seen(row))
@@ -144,8 +151,21 @@ class _Scanner:
         elif len(self._pending) < _MOST_TEXT_ROWS or self._regions:
             self._pending.append((number, row))
 
+    @property
+    def can_stop(self) -> bool:
+        """Under a tidy header, a long text file is one table to its end."""
+        if not self._regions or self._regions[0].is_sampled_whole or self._is_read_through:
+            return False
+        header = [row for _, row in self._regions[0].above[-1:]]
+        is_tidy = self._window.header_row or any(map(is_a_tidy_header, header))
+        self._is_read_through = not (is_tidy and self._window.sheet.separator and len(self._regions) == 1)
+        return not self._is_read_through
+
     def finish(self) -> list[Region]:
-        if self._regions:
+        if self.can_stop:
+            self._regions[0].runs_to_the_end = True
+            self._regions[0].last_row = max(self._window.sheet.height, self._previous)
+        elif self._regions:
             self._regions[-1].below = self._pending
         return self._regions
 
@@ -183,7 +203,8 @@ class _Scanner:
         header = [cells for _, cells in region.above[-12:]]
         if len(kinds) > 1 and self._is_the_header_again(row):
             return True
-        over = {column: kind for column, kind in kinds.items() if column >= min(columns)}
+        first = min(columns)
+        over = {column: kind for column, kind in kinds.items() if column >= first}
         has_values = any(k in VALUES and not text_at(row, n).isalpha() for n, k in over.items())
         if not over or has_values or set(over.values()) == {Kind.MISSING} or self._is_dated(kinds):
             return False
@@ -246,7 +267,7 @@ class _Scanner:
             # A period is followed by its figure, so a row's last number is none.
             self._numbers.update(n for n, k in kinds.items() if k is Kind.FIGURE or (n == last and k is Kind.YEAR and Kind.FIGURE not in kinds.values()))
             self._dated.update(n for n, kind in kinds.items() if kind in DATED)
-        else:
+        if len(region.sample) * len(row) >= _CELLS_THAT_SHOW_THE_COLUMNS or len(region.sample) > _ROWS_THAT_SHOW_THE_COLUMNS:
             figures = [n for n in self._figure_columns() if kinds.get(n) is Kind.FIGURE]
             self._probe = max(figures, default=self._probe)
 

@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, zip_longest
 from typing import cast
 
 from manifest_studio.ingest.containers.sheet import Line, Row, text_of
-from manifest_studio.ingest.detect.cells import distinct, may_be_years, mostly
+from manifest_studio.ingest.detect.cells import (
+    DATED,
+    NUMBERS,
+    Kind,
+    distinct,
+    kind_of,
+    may_be_years,
+    mostly,
+)
 from manifest_studio.ingest.detect.headers import unique_titles
-from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, is_period
 from manifest_studio.ingest.notation.titles import role_by_title, says_code, squeezed
 from manifest_studio.ingest.roles import Role
 
 _TEXTS_JUDGED = 300
+_PERIODS_JUDGED = 100
 
 
 class Sample:
@@ -22,6 +30,8 @@ class Sample:
         self.written_titles = written_titles
         self.titles = unique_titles(written_titles)
         self.lines = lines
+        self.holds_figures = cache(self._holds_figures)
+        self.holds_periods = cache(self._holds_periods)
         width = len(written_titles)
         padded = zip_longest(*(row for _, row in lines), [""] * width, fillvalue="")
         self.cells: list[Row] = [column[:-1] for column in islice(padded, width)]
@@ -37,8 +47,8 @@ class Sample:
     def judged(self, column: int) -> list[str]:
         return self.distinct[column][:_TEXTS_JUDGED]
 
-    def holds_periods(self, column: int) -> bool:
-        if not mostly(map(is_period, self.judged(column))):
+    def _holds_periods(self, column: int) -> bool:
+        if not mostly(kind_of(text) in DATED for text in self.judged(column)[:_PERIODS_JUDGED]):
             return False
         return role_by_title(self.written_titles[column]) is Role.PERIOD or may_be_years(self.judged(column))
 
@@ -47,8 +57,9 @@ class Sample:
         texts = [text for text in self.texts[column][:_TEXTS_JUDGED] if text]
         return mostly(is_period(text) or is_part_of_a_year(text) for text in texts)
 
-    def holds_figures(self, column: int) -> bool:
-        return mostly(looks_like_a_figure(t) for t in self.judged(column) if not looks_missing(t))
+    def _holds_figures(self, column: int) -> bool:
+        kinds = map(kind_of, self.judged(column))
+        return mostly(kind in NUMBERS for kind in kinds if kind is not Kind.MISSING)
 
     def holds_measures(self, column: int) -> bool:
         """Whether its figures have decimals, which codes have not."""

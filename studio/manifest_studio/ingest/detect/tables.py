@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from manifest_server.words import fold
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.blocks import regions_in
@@ -17,9 +18,13 @@ from manifest_studio.ingest.detect.sketch import Layout
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.periods import is_period, split_period, without_dates
 from manifest_studio.ingest.notation.places import is_place
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
 
+_ABOUT_THE_OTHERS = re.compile(
+    r"(table of )?contents?|contenidos?|sommaire|inhalt(sverzeichnis)?|cover[ _]?(sheet|page)?"
+    r"|notes|notas|read ?me|meta[ -]?(data|datos)"
+)
 _SAYS_NOTHING = re.compile(
     r"(sheet|data|tab|table|tabla|tabell?e?|cuadro|feuil|hoja|page|лист)[ _.]?\d{0,3}", re.I
 )
@@ -52,7 +57,7 @@ class FoundTable:
     def columns(self) -> list[str]:
         """Its columns' titles without the periods, by which its next release is known."""
         titles = self.layouts[0].sample.titles
-        own = [title for title in titles if not split_period(re.sub(r" \(column \d+\)$", "", title))]
+        own = [title for title in titles if role_by_title(title) or not split_period(re.sub(r" \(column \d+\)$", "", title))]
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
         return sorted([*map(squeezed, own), *(["sheet"] if is_told_apart else [])])
 
@@ -70,6 +75,8 @@ def is_a_name(tab: str) -> bool:
 
 def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) -> list[Layout]:
     layouts: list[Layout] = []
+    if _ABOUT_THE_OTHERS.fullmatch(fold(sheet.tab).strip()) and not choices.extents:
+        return layouts
     regions = regions_in(Window(sheet, Window.columns, choices.reads_hidden, declaration.header_row), choices.extents)
     for region in regions:
         header = Header(region)

@@ -42,7 +42,7 @@ PERIOD_IN_THE_TITLE = "Period in the title"
 
 _DOTTED = re.compile(r"\d{4}\.(\d\d?)")
 _NUMBERED = re.compile(r"\d{4}(?:[-/. ](\d\d?)|(\d\d))")
-_MONTH_AND_NUMBER = re.compile(r"[^\W\d]{3,10}\.?[-/ '’]+\d\d")
+_MONTH_AND_NUMBER = re.compile(r"[^\W\d]{3,10}\.?[-/ '’]*\d\d")
 
 
 class Frequencies(NamedTuple):
@@ -137,7 +137,7 @@ def _order(sketch: Sketch, texts: list[str]) -> str:
         options = {"day-first": "Day first", "month-first": "Month first"}
         proposal = "month-first" if are_firsts else "day-first"
         return sketch.answer(Question("dates", text, proposal, own_options=options))
-    short = [text for text in texts if _MONTH_AND_NUMBER.fullmatch(text) and parts_in(text[:-2])]
+    short = [text for text in texts if _MONTH_AND_NUMBER.fullmatch(text) and parts_in(text[:-2].strip("-/ '’"))]
     if short and not any(is_period(t) for level in sketch.having(Role.PERIOD) for t in level.samples):
         text = f"{quoted(short[0])} may be a month with its year. Write the year in full, or confirm that."
         options = {"month-year": "A month and its year", "month-first": "A month and a day"}

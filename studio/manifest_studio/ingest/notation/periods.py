@@ -29,6 +29,7 @@ _THE_WHOLE_YEAR = frozenset(
     "total annual annualvalue annualtotal annualaverage year m13 anual ano annee annuel jahr "
     "jahresdurchschnitt insgesamt totaal год".split()
 )
+_MAY_HAVE_A_YEAR = re.compile(rf"{YEAR}|\d\D+\d\d(?!\d)|[IV]\D+\d\d$|\d年")
 _MOST_WORDS_IN_A_PERIOD = 6
 _DATE_IN_A_NAME = re.compile(
     r"(?<![a-z0-9])(q[1-4]|[1-4](st|nd|rd|th|er|e|o)|\d\d?[-./]\d\d?[-./])?[ ]?(19|20)\d\d"
@@ -43,7 +44,7 @@ def parts_in(text: str) -> Parts | None:
 
 
 def is_period(text: str) -> bool:
-    return bool(re.search(r"\d\d", text) and (parts := parts_in(text)) and parts.year)
+    return bool(_MAY_HAVE_A_YEAR.search(text) and (parts := parts_in(text)) and parts.year)
 
 
 def is_part_of_a_year(text: str) -> bool:

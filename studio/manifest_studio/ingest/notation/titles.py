@@ -104,6 +104,7 @@ def says_label(title: str) -> bool:
 def role_by_title(title: str) -> Role | None:
     if _CONFIDENTIALITY.search(squeezed(title)) and not title.startswith("attribute:"):
         return Role.CONFIDENTIALITY
+    title = re.sub(r"^\d{1,2}\. ", "", title)
     return _ROLE_OF.get(squeezed(title)) or _ROLE_OF.get(subject_of(title))
 
 

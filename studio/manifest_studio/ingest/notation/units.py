@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+import pycountry
 import regex
 
 from manifest_server.errors import InputError
@@ -29,7 +30,7 @@ _SCALE = (
     r"thousands?|millions?|billions?|trillions?|milliers?|milliards?|millon(es)?|miles|mil|milhares"
     r"|milh(ao|oes)|bilhoes|tausend|millionen|milliarden?|mill|mio|mrd|mln|mn|bn|mld|migliaia|mila"
     r"|milioni|miliardi|duizend|miljo\w+|miljard\w*|tusen\w*|tusind|millioner|tuhat\w*|tys|tis|bin"
-    r"|milyon|milyar|ribu|juta|miliar|lakhs?|crores?|тыс\w*|тис\w*|млн|млрд|миллион\w*"
+    r"|ezer|millio|[십백천]?[억만]원?|[천백]원|milyon|milyar|ribu|juta|miliar|lakhs?|crores?|тыс\w*|тис\w*|млн|млрд|миллион\w*"
     r"|['’‘]?0{3}s?|1[ ,.]?000|[千万萬億亿百]+\w{0,3}"
 )
 _PERCENT = (
@@ -38,7 +39,7 @@ _PERCENT = (
 )
 _MONEY = (
     r"[$€£¥₹₦₱]|usd|eur|gbp|chf|cad|aud|sek|nok|dkk|pln|zl|rwf|fcfa|euros?|dollars?|dolares|pounds"
-    r"|francs?|pesos?|reais|colones|balboas|kron\w+|rupees|rupiah|rand|naira|taka|yen|yuan|руб\w*|грн"
+    r"|francs?|pesos?|reais|colones|balboas|kron\w+|rupees|rupiah|rand|naira|taka|yen|yuan|[元円원]|руб\w*|грн"
 )
 _MEASURES = (
     r"numbers?|no|count|units?|persons?|people|personnes|personas|pessoas|personen|nombre|numero"
@@ -70,7 +71,13 @@ _RELATIVE = re.compile(
 
 
 def _words(text: str) -> list[str]:
+    """Any currency's code becomes USD, where it stands beside other words."""
+    text = re.sub(r"(?<=\s)[A-Z]{3}\b", lambda code: "USD" if _is_currency(code[0]) else code[0], text)
     return _WORD.findall(fold(text).replace("_", " "))
+
+
+def _is_currency(code: str) -> bool:
+    return code not in ("ALL", "TOP", "CUP") and pycountry.currencies.get(alpha_3=code) is not None
 
 
 @lru_cache(maxsize=16384)

@@ -1,7 +1,9 @@
 """A block's figures, some thousands of rows at a time, with the heading that each has in a level."""
 
+import sys
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -90,30 +92,39 @@ class Batch:
 
 
 def batches_of(
-    block: Block, rows: range | None = None, empty: list[int] | None = None
+    block: Block, rows: range = range(sys.maxsize), empty: list[int] | None = None
 ) -> Iterator[Batch]:
     """`rows` limits the reading to those rows of the sheet, and `empty` collects the empty ones."""
-    lines = _lines(block, rows or range(block.first_row, block.last_row + 1), [] if empty is None else empty)
-    size = max(1, _CELLS_AT_ONCE // max(block.columns.stop, 1))
-    while taken := list(islice(lines, size)):
-        yield Batch(block, taken)
-
-
-def _lines(block: Block, rows: range, empty: list[int]) -> Iterator[Line]:
-    width, start = block.columns.stop, block.columns.start
-    first, last = max(rows.start, block.first_row), min(rows.stop - 1, block.last_row)
-    others = block.left_out_rows.keys() | block.heading_rows
-    length = 0
-    for number, row in block.sheet.lines():
-        if number > last:
+    first = max(rows.start, block.first_row)
+    last = min(rows.stop - 1, sys.maxsize if block.runs_to_the_end else block.last_row)
+    lines = dropwhile(lambda line: line[0] < first, block.sheet.lines())
+    size = max(1, _CELLS_AT_ONCE // block.columns.stop)
+    while taken := list(islice(lines, min(size, last - first + 1))):
+        within = taken[: bisect_right(taken, last, key=itemgetter(0))]
+        if figures := within if _are_regular(block, within) else _regular(block, within, empty):
+            yield Batch(block, figures)
+        if taken[-1][0] >= last:
             return
-        if number < first or number in others:
-            continue
+
+
+def _are_regular(block: Block, lines: list[Line]) -> bool:
+    """Whether all are whole rows of figures, as nearly all are in a long file."""
+    rows = list(map(itemgetter(1), lines))
+    is_plain = not (block.left_out_rows or block.heading_rows or block.columns.start)
+    return is_plain and set(map(len, rows)) == {block.columns.stop} and all(map(any, rows))
+
+
+def _regular(block: Block, lines: list[Line], empty: list[int] | None) -> list[Line]:
+    width, start = block.columns.stop, block.columns.start
+    others = block.left_out_rows.keys() | block.heading_rows
+    regular, length = [], width
+    for number, row in (line for line in lines if line[0] not in others):
         if any(row[start:width] if start or block.has_neighbours else row):
-            yield number, row if len(row) == width else _fitted(block, number, row, length)
+            regular.append((number, row if len(row) == width else _fitted(block, number, row, length)))
             length = len(row)
-        else:
+        elif empty is not None:
             empty.append(number)
+    return regular
 
 
 def _fitted(block: Block, number: int, row: Row, length_above: int) -> Row:
@@ -124,7 +135,7 @@ def _fitted(block: Block, number: int, row: Row, length_above: int) -> Row:
             f"the row has {len(row)} cells and the header {width}. A cell that holds "
             f"{quoted(sheet.separator)} needs quotation marks around it",
         )
-    is_last = number == block.last_row and not block.note_rows
+    is_last = number >= block.last_row and not block.note_rows
     if sheet.is_unterminated and is_last and len(row) < min(width, length_above):
         raise sheet.fault(
             number,
