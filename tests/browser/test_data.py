@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import recorded_sdmx
+from tests.browser.adding import AddFigures, text_file
 from tests.browser.driving import Studio
 from tests.loopback import serving
 
@@ -14,22 +15,22 @@ def cell(officer, text):
     expect(officer.page.get_by_test_id("stDataFrame").last).to_contain_text(text)
 
 
-def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer, tmp_path):
-    (file := tmp_path / "rain 2020.csv").write_text(TABLE)
+def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer):
+    tab = AddFigures(officer)
     officer.go("Data")
     officer.tab("Add figures")
-    officer.upload(file)
+    tab.upload(text_file("rain 2020.csv", TABLE))
     officer.sees("does not say which series it holds")
-    expect(officer.button("Load", exact=True)).to_be_disabled()
-    officer.retype("Identifier of the series, if the file has none", "RAIN")
-    officer.page.keyboard.press("Enter")
     officer.sees('"1,250" may be 1250 or 1.250')
+    expect(tab.load_button).to_be_disabled()
+    officer.retype("Identifier of the series", "RAIN")
+    officer.page.keyboard.press("Enter")
+    officer.sees("Answered")
     officer.pick("Decimal mark", "A comma")
-    cell(officer, "1.250")
-    expect(officer.page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    tab.accept_the_proposals()
+    tab.reads("D4", "North, 2020: 1.250")
     officer.retype("Licence", "CC BY 4.0")
-    officer.click("Load", exact=True)
-    officer.sees("2 figures added")
+    assert "2 figures added" in tab.load()
 
     officer.click("Add what is lacking")
     officer.retype("Unit", "Metres")
@@ -50,28 +51,29 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
     officer.click("Call", exact=True)
     officer.sees('The model gets this error: start_period "last year" is not a period')
 
-    (file := tmp_path / "rain 2021.csv").write_text(TABLE.replace("2,500", "2,600"))
     officer.go("Data")
     officer.tab("Add figures")
-    officer.upload(file)
-    officer.click("Load", exact=True)
+    tab.upload(text_file("rain 2021.csv", TABLE.replace("2,500", "2,600")))
+    officer.sees("Compared with what the project has")
     officer.sees("2.500 is now 2.600")
+    assert "1 revised" in tab.load()
 
 
 @pytest.mark.thorough
-def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer, tmp_path):
-    (file := tmp_path / "t.csv").write_text("Series,Zone,Year,Value\nX,A,2020,1\nX,B,2020,2\n")
+def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer):
+    tab = AddFigures(officer)
     officer.go("Data")
     officer.tab("Add figures")
-    officer.upload(file)
-    officer.page.get_by_text("How it is read").click()
-    officer.pick("Zone", "Left out")
-    officer.click("Load", exact=True)
-    officer.sees("has a different figure on line 2")
+    tab.upload(text_file("t.csv", "Series,Zone,Year,Value\nX,A,2020,1\nX,B,2020,2\n"))
+    officer.retype("Licence", "CC BY 4.0")
+    tab.select("B2")
+    tab.correct("Left out")
+    tab.press(tab.load_button)
+    tab.says("has a different figure on line 2")
     expect(officer.button("Undo").first).to_be_disabled()
-    officer.pick("Zone", "The area")
-    officer.click("Load", exact=True)
-    officer.sees("2 figures added")
+    expect(officer.field("Licence")).to_have_value("CC BY 4.0")
+    tab.correct("The areas")
+    assert "2 figures added" in tab.load()
 
     officer.tab("Code labels")
     grid = officer.page.get_by_test_id("stDataFrame").locator("canvas").first

@@ -36,6 +36,7 @@ def test_from_a_world_bank_download_to_a_client(officer, studio, visit, tmp_path
         (fill, "Citation", "World Development Indicators"),
         (fill, "Source address", "https://data.example.org/wdi"),
     )
+    expect(officer.button("Load", exact=True)).to_be_enabled(timeout=180_000)
     officer.button("Load", exact=True).click()
     expect(officer.button("Try the tools")).to_be_visible(timeout=180_000)
     steps += 1 + take((officer.open, "search_series"), (fill, "Description", "Finds indicators."))

@@ -10,8 +10,6 @@ ENCODING = "encoding"
 
 QuestionKey = tuple[str, str, tuple[str, ...]]
 
-_ADVICE_FOR_THE_COMMAND = re.compile(r"\s*[^.]*\s--[a-z][^.]*\.(\s*Otherwise[^.]*\.)?")
-
 
 @dataclass(frozen=True)
 class Decisions:
@@ -75,8 +73,3 @@ def grouped(
                 question
             )
     return list(groups.values())
-
-
-def for_the_page(message: str) -> str:
-    """Without any sentence that names an option of the command."""
-    return _ADVICE_FOR_THE_COMMAND.sub("", message).strip()

@@ -10,6 +10,7 @@ from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import Kind, kind_of, tidied
 from manifest_studio.ingest.detect.label_columns import HIDDEN
+from manifest_studio.ingest.detect.plans import SHEET
 from manifest_studio.ingest.plan import Block, Level, Place
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.roles import Role
@@ -94,6 +95,8 @@ class SheetMap:
         block, cell = self.block_at(row, column), self.rows.cell(row, column)
         if self.is_unread(row, column):
             return CellPart(Part.LEFT_OUT, block, reason=HIDDEN)
+        if block and not any(self.rows.row(row)):
+            return CellPart(Part.OUTSIDE)
         if block is None:
             keys = (key for key, other in self.other_blocks if _covers(other, row, column))
             key = next(keys, "")
@@ -120,9 +123,7 @@ def _heading(block: Block, level: Level) -> CellPart:
 
 def _block_level(block: Block, cell: Cell) -> Level | None:
     """The level whose one heading for the whole block is this cell's text."""
-    levels = (
-        level for level in block.levels if level.place is Place.BLOCK and level.key != "Sheet"
-    )
+    levels = (level for level in block.levels if level.place is Place.BLOCK and level.key != SHEET)
     text = tidied(cell.text)
     return next((level for level in levels if text and level.down[0].text == text), None)
 

@@ -85,5 +85,4 @@ class SheetRows:
 
 
 def shown_text(cell: Cell) -> str:
-    """What the spreadsheet displays, without the mark that is drawn raised after it."""
-    return (cell.shown or cell.text).removesuffix(cell.mark if cell.shown else "").strip()
+    return (cell.shown or cell.text).strip()

@@ -1,5 +1,6 @@
 """What a selected cell is. A figure is said as it will be served."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
 from manifest_studio.ingest.sheet_view.rows import Selection, shown_text
 from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words
 
-_LONGEST_NAME = 70
+_LONGEST_TITLE = 110
 _USUAL_FLAGS = {
     "p": "provisional",
     "e": "estimated",
@@ -126,7 +127,9 @@ class FigureWording:
         name = self._record.get("name") or figure["SERIES"]
         title = self._reader.plan.title
         if title and name.startswith(title):  # What follows the title tells the series apart.
-            name = shortened(title, _LONGEST_NAME) + name.removeprefix(title)
+            name = textwrap.shorten(title, _LONGEST_TITLE, placeholder="…") + name.removeprefix(
+                title
+            )
         breakdowns = dict.fromkeys(own.name for own in self._reader.plan.having(Role.BREAKDOWN))
         codes = [self._label(own, figure[own]) for own in breakdowns if figure.get(own)]
         area = self._label("REF_AREA", figure["REF_AREA"])
@@ -140,7 +143,7 @@ class FigureWording:
             unit = self._record.get("measurement_unit", "")
         power = figure.get("UNIT_MULT") or self._record.get("UNIT_MULT", "")
         scale = f"× {10 ** int(power):,}" if power.isdigit() and 0 < int(power) < 20 else ""
-        is_a_phrase = "=" in unit or unit[:1].isdigit()
+        is_a_phrase = "=" in unit or unit.lstrip("'’")[:1].isdigit()
         return " ".join(
             filter(None, [figure["OBS_VALUE"], scale, f"({unit})" if is_a_phrase else unit])
         )
@@ -149,7 +152,10 @@ class FigureWording:
         """The file's own word for a flag comes before its usual meaning."""
         if (label := self._label("OBS_STATUS", status)) != status or len(status) > 8:
             return [label]
-        usual = {} if self._reader.plan.declaration.has_quality_grades else _USUAL_FLAGS
+        plan = self._reader.plan
+        usual = {} if plan.declaration.has_quality_grades else dict(_USUAL_FLAGS)
+        if plan.having(Role.STATUS) and not plan.declaration.format:
+            usual.pop("f", None)  # In an office's own column it may as well mean final.
         meanings = (
             footnotes.get(mark_key(flag), "").rstrip(".")
             or usual.get(flag.lower(), f"flagged {quoted(flag)}")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple, TypedDict
 
 from manifest_studio.ingest.containers.sheet import CellType, Merge, Row, as_cell
@@ -21,7 +22,7 @@ _LONGEST_TEXT = 300
 _WIDEST_COLUMN = 36
 _WIDEST_HEADING = 16
 _ROWS_MEASURED = 150
-_MOST_PINNED_COLUMNS = 2
+_MOST_PINNED_CHARACTERS = 42
 _FEWEST_FIGURE_COLUMNS_TO_PIN = 5
 _PART_TAGS = {
     Part.TITLE: "Title",
@@ -99,7 +100,7 @@ def window_of(sheet_map: SheetMap, top: int, left: int) -> Window:
     left = max(0, min(left, width - COLUMNS))
     columns = range(left, min(left + COLUMNS, width))
     blocks = [block for block in sheet_map.blocks if _reaches_into(block, rows)]
-    pinned = _pinned_columns(blocks)
+    pinned = _pinned_columns(sheet_map, blocks)
     header = blocks[0].header_rows if blocks else ()
     axes = _Axes(sorted({*header, *rows}), sorted({*pinned, *columns}))
     return Window(
@@ -119,15 +120,17 @@ def _reaches_into(block: Block, rows: range) -> bool:
     return min([block.first_row, *block.header_rows]) < rows.stop and block.last_row >= rows.start
 
 
-def _pinned_columns(blocks: list[Block]) -> list[int]:
+def _pinned_columns(sheet_map: SheetMap, blocks: list[Block]) -> list[int]:
     """The labels that stay in view while a wide table's figures scroll."""
     if not blocks or any(block.has_neighbours for block in blocks):
         return []
     figures = blocks[0].figure_columns
     labels = sorted(level.column for level in blocks[0].levels if level.column is not None)
     before = [column for column in labels if column < figures[0]]
-    is_wide = len(figures) >= _FEWEST_FIGURE_COLUMNS_TO_PIN
-    return before if is_wide and len(before) <= _MOST_PINNED_COLUMNS else before[:1] * is_wide
+    if len(figures) < _FEWEST_FIGURE_COLUMNS_TO_PIN:
+        return []
+    widths = accumulate(_characters(sheet_map, column) for column in before)
+    return before[: sum(width <= _MOST_PINNED_CHARACTERS for width in widths)]
 
 
 def _legend_entry(level: Level, number: int) -> LegendEntry:
@@ -200,7 +203,7 @@ def _drawn_cell(
         drawn["level"] = numbers[part.level.key]
     if cell.text or cell.mark:
         drawn["text"] = shown_text(cell)[:_LONGEST_TEXT]
-    if cell.mark:
+    if cell.mark and not cell.shown:  # What is shown has its marks in it.
         drawn["mark"] = cell.mark
     if cell.indent:
         drawn["indent"] = cell.indent

@@ -4,6 +4,7 @@ import calendar
 import re
 
 from manifest_server.words import quoted
+from manifest_studio.ingest.detect.plans import SHEET
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters
@@ -32,11 +33,6 @@ ROLE_TAGS = {
 }
 """Short enough for the margin of a sheet."""
 
-_BLOCK_LEVELS = {
-    "Sheet": "The sheet's name",
-    "Corner": "The corner cell",
-    "Title": "The block's title",
-}
 _PARTS_OF_A_YEAR = {"Q": "quarter", "S": "half", "T": "third"}
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -45,7 +41,7 @@ def level_name(level: Level) -> str:
     """Where the level's headings stand."""
     if level.place is Place.COLUMN and level.column is not None:
         return f"Column {column_letters(level.column)}"
-    return _BLOCK_LEVELS.get(level.key, level.key) if level.place is Place.BLOCK else level.key
+    return "The sheet's name" if level.key == SHEET else level.key
 
 
 def role_in_words(level: Level) -> str:

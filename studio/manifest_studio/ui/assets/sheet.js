@@ -2,7 +2,7 @@
 // and how it can be corrected. Text from a file is only ever appended as text, never as markup.
 const CHARACTER_PX = 7;
 const CELL_PADDING_PX = 16;
-const INDENT_PX = 8;
+const INDENT_PX = 12;
 const TONES = 6;
 const PAGE_ROWS = 12;
 const REPORT_PAUSE_MS = 120; // a held arrow key asks the studio once, when it is let go
@@ -203,6 +203,9 @@ class Grid {
     const seen = this.window && this.firstInView();
     this.window = window;
     this.cells = [];
+    // Files indent by spaces or by steps of any size, so only the order of the indents is drawn.
+    const indents = new Set(window.rows.flatMap(({ cells }) => cells.map((cell) => cell?.indent)));
+    this.indents = [...indents].filter(Boolean).sort((first, second) => first - second);
     const margin = 78 + CHARACTER_PX * String(window.height).length;
     this.columns = [];
     let start = margin;
@@ -287,7 +290,7 @@ class Grid {
 
   drawText(row, cell, position) {
     const text = element("span", {}, cell.text, cell.mark && element("sup", {}, cell.mark));
-    if (cell.indent) text.style.paddingLeft = `${Math.min(cell.indent, 8) * INDENT_PX}px`;
+    if (cell.indent) text.style.paddingLeft = `${(this.indents.indexOf(cell.indent) + 1) * INDENT_PX}px`;
     // As in a spreadsheet, a line that stands alone runs on over the empty cells beside it.
     const isAlone = () => row.cells.slice(position + 1).every((other) => other?.text === undefined);
     const mayRunOn = !row.header && !cell.number && cell.part !== "figure" && !(cell.span?.[0] > 1);

@@ -9,7 +9,7 @@ import streamlit as st
 from manifest_server.errors import ExplainedError
 from manifest_studio.data import tables
 from manifest_studio.ingest.choices import OpenQuestions, Question
-from manifest_studio.ingest.sheet_view.answers import QuestionGroup, for_the_page
+from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.store.describing import checked_fields
 from manifest_studio.markup import joined, prose
 from manifest_studio.ui import progress, tabs
@@ -61,15 +61,16 @@ def _form(view: View, pending: PendingLoad) -> None:
     except OpenQuestions as unanswered:
         still_open = list(unanswered.questions)
     except ExplainedError as error:
-        messages.html(note("error", for_the_page(str(error))))
+        messages.html(note("error", str(error)))
     groups = _relevant(pending.question_groups(still_open), proposal)
     names = cards.names_of(proposal) if proposal else {}
     with asking:
         questions.draw(pending, groups, names if len(names) > 1 else {})
     waiting, supplied = load_bar.waiting_for(proposal, groups), {}
     if proposal:
-        with messages:
-            _messages(proposal)
+        if proposal.rehearsal:
+            with messages:
+                reports.before_loading(proposal.rehearsal.prepared.report)
         with sheets:
             cards.draw(pending, proposal, still_open)
             _other_files(proposal)
@@ -99,13 +100,6 @@ def _relevant(groups: list[QuestionGroup], proposal: Proposal | None) -> list[Qu
             q.table in wanted or (q.setting == "use" and q.table in keys) for q in group.questions
         )
     ]
-
-
-def _messages(proposal: Proposal) -> None:
-    if proposal.failure:
-        st.html(note("error", f"{for_the_page(proposal.failure)} Nothing was loaded."))
-    if proposal.rehearsal:
-        reports.before_loading(proposal.rehearsal.prepared.report)
 
 
 def _other_files(proposal: Proposal) -> None:

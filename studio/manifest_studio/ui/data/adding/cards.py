@@ -10,7 +10,6 @@ from manifest_server.words import counted
 from manifest_studio.ingest.choices import LEAVE_OUT, Question
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.sheet_view.answers import for_the_page
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import TableSummary
 from manifest_studio.ingest.sheet_view.wording import table_name
@@ -48,7 +47,7 @@ def draw(pending: PendingLoad, proposal: Proposal, questions: list[Question]) ->
                 _head_without_table(pending, sheet)
         choices = load.sheet_choices(sheet)
         sheet_map = SheetMap(pending.rows_of(sheet), table, load.tables, choices)
-        sheet_grid.draw(pending, sheet_map, load.batch)
+        sheet_grid.draw(pending, sheet_map, proposal)
         if table and not table.is_left_out:
             _foot(proposal, table)
 
@@ -137,7 +136,7 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
         )
     elif summary.problem:
         advice = " Correct it on the sheet, or leave the table out."
-        st.html(note("error", for_the_page(summary.problem), advice))
+        st.html(note("error", summary.problem, advice))
     else:
         st.html(tag("dl", *_facts(table, summary), css="ms-facts"))
     if len(table.found.sheets) > 1:
@@ -180,7 +179,7 @@ def _head_without_table(pending: PendingLoad, sheet: Sheet) -> None:
         st.html(tag("h2", sheet.tab or sheet.name, css="ms-title ms-table-title", dir="auto"))
         if sheet.encoding:
             settings.draw(pending, None, sheet)
-    text = 'No table was found here. If there is one, select its figures and choose "This is the table".'
+    text = 'No table was found here. If there is one, select it and choose "This is the table".'
     st.html(note("suggestion", text))
 
 
@@ -189,7 +188,7 @@ def _foot(proposal: Proposal, table: PlannedTable) -> None:
     if summary.problem:
         return
     left, right = st.columns(2, gap="medium")
-    lines = [for_the_page(line) for line in summary.left_out] or ["Nothing is left out."]
+    lines = summary.left_out or ["Nothing is left out."]
     listing = tag("div", *map(prose, lines), css="ms-remarks", tabindex="0")
     left.html(joined(tag("h3", "What is left out, and why", css="ms-subtitle"), listing))
     if line := proposal.chart_line(table):

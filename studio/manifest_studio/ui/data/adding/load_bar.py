@@ -8,6 +8,7 @@ from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.markup import literal, tag
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.text import note
 
 
 def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
@@ -34,13 +35,14 @@ def draw_load(pending: PendingLoad, proposal: Proposal | None, waiting: str) -> 
         st.button(
             "Load", key=f"load-{pending.id}", type="primary", disabled=bool(waiting), on_click=ask
         )
-        state = waiting or (_readiness(proposal) if proposal else "")
-        st.html(tag("p", state, css="ms-prose", role="status"))
+        if proposal and proposal.failure and not waiting:
+            st.html(note("error", f"{proposal.failure} Nothing was loaded."))
+        else:
+            state = waiting or (_readiness(proposal) if proposal else "")
+            st.html(tag("p", state, css="ms-prose", role="status"))
 
 
 def _readiness(proposal: Proposal) -> str:
-    if proposal.failure:
-        return "Nothing was loaded. The cause is above the sheet."
     if not proposal.wanted:
         return "Ready to load the descriptions."
     left_out = len(proposal.load.tables) - len(proposal.wanted)
@@ -51,8 +53,8 @@ def _readiness(proposal: Proposal) -> str:
 def draw_undo(pending: PendingLoad) -> None:
     if pending.history:
         st.button(
-            f"Take back {literal(shortened(pending.history[-1].what, 48))}",
-            key="take-back",
+            f"Undo: {literal(shortened(pending.history[-1].what, 48))}",
+            key="undo-correction",
             icon=":material/undo:",
             on_click=pending.undo,
             args=(len(pending.history),),

@@ -10,12 +10,14 @@ from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.load import Load, Progress
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.sheet_view.lacking import Lacking, lacking_in
+from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import (
     ChartLine,
     TableSummary,
     chart_line,
     summary_of,
 )
+from manifest_studio.ingest.sheet_view.window import Window, window_of
 
 
 class Proposal:
@@ -27,6 +29,7 @@ class Proposal:
         """Why reading all of it has failed."""
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._lines: dict[str, ChartLine | None] = {}
+        self._window: tuple[object, Window] | None = None
 
     def is_for(self, data: Path, batch: Batch, request: Request) -> bool:
         return batch is self.load.batch and (data, request) == (self.data, self.load.request)
@@ -61,6 +64,13 @@ class Proposal:
         if table.key not in self._lines:
             self._lines[table.key] = chart_line(table, self.load.batch)
         return self._lines[table.key]
+
+    def window(self, sheet_map: SheetMap, top: int, left: int) -> Window:
+        """The last one is kept, because a click on a cell leaves it as it is."""
+        place = sheet_map.table, sheet_map.rows, top, left
+        if self._window is None or self._window[0] != place:
+            self._window = place, window_of(sheet_map, top, left)
+        return self._window[1]
 
     def rehearse(self, progress: Progress) -> None:
         """Prepares the load in a folder that goes when the proposal does."""

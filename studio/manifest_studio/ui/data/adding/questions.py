@@ -11,7 +11,6 @@ from manifest_studio.ingest.sheet_view.answers import (
     ENCODING,
     Decisions,
     QuestionGroup,
-    for_the_page,
     key_of,
 )
 from manifest_studio.markup import joined, literal, prose, tag
@@ -56,7 +55,7 @@ def _accept(pending: PendingLoad, questions: list[Question], seen: Decisions) ->
     untouched = (
         own for own in questions if pending.decisions.answer_to(own) == seen.answer_to(own)
     )
-    pending.answer("accepting what was proposed", [(own, own.proposal) for own in untouched])
+    pending.answer("accepting the proposals", [(own, own.proposal) for own in untouched])
 
 
 def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, str]) -> None:
@@ -69,7 +68,7 @@ def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str,
                     (names[n.table] for n in group.questions if n.table in names), most=3
                 )
                 about = [tag("p", tables, css="ms-quiet ms-one-line", dir="auto")] if tables else []
-                text.html(joined(*about, prose(for_the_page(group.first.text))))
+                text.html(joined(*about, prose(group.first.text)))
                 with answer:
                     _answer_field(pending, group, key)
                 with state:
@@ -88,7 +87,7 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
             options[""] = "Decide later"
         options = options if value else {"": "Choose an answer", **options}
         setting = SETTINGS.get(question.setting)
-        label = setting.title if setting else f"Answer to {literal(for_the_page(question.text))}"
+        label = setting.title if setting else f"Answer to {literal(question.text)}"
         decision_field(key, label, value, answer, options, label_visibility="collapsed")
         return
     label, hint = _TYPED.get(question.setting, ("Your answer", ""))

@@ -8,14 +8,14 @@ import streamlit as st
 from pydantic import TypeAdapter
 
 from manifest_server.errors import ExplainedError
-from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.sheet_view import pointing, sentences
-from manifest_studio.ingest.sheet_view.answers import Decisions, for_the_page
+from manifest_studio.ingest.sheet_view.answers import Decisions
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.pointing import Action
 from manifest_studio.ingest.sheet_view.rows import Selection
-from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS, window_of
+from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS
 from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data.adding.widgets import widget_key
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -42,12 +42,14 @@ class Position:
 _POSITIONS = TypeAdapter(Position)
 
 
-def draw(pending: PendingLoad, sheet_map: SheetMap, batch: Batch) -> None:
-    _fragment(pending, pending.decisions, sheet_map, batch)
+def draw(pending: PendingLoad, sheet_map: SheetMap, proposal: Proposal) -> None:
+    _fragment(pending, pending.decisions, sheet_map, proposal)
 
 
 @st.fragment
-def _fragment(pending: PendingLoad, seen: Decisions, sheet_map: SheetMap, batch: Batch) -> None:
+def _fragment(
+    pending: PendingLoad, seen: Decisions, sheet_map: SheetMap, proposal: Proposal
+) -> None:
     """Moving about the sheet redraws only this. A correction redraws the whole page."""
     if pending.decisions is not seen:
         st.rerun()
@@ -60,16 +62,16 @@ def _fragment(pending: PendingLoad, seen: Decisions, sheet_map: SheetMap, batch:
         explanation = sentences.explain_level(level)
         actions = pointing.level_actions(sheet_map.table, level)
     else:
-        explanation = sentences.explain(sheet_map, position.selection, batch)
+        explanation = sentences.explain(sheet_map, position.selection, proposal.load.batch)
         actions = pointing.actions_for(sheet_map, position.selection)
     data = {
         "name": sheet.tab or sheet.name,
         "key": key,
         "size": {"rows": ROWS, "columns": COLUMNS},
-        "window": window_of(sheet_map, position.top, position.left),
+        "window": proposal.window(sheet_map, position.top, position.left),
         "position": asdict(position),
         "sentence": explanation.sentence,
-        "detail": for_the_page(explanation.detail),
+        "detail": explanation.detail,
         "actions": [_as_data(action) for action in actions],
         "lastAction": pending.last_action,
         "refusal": pending.refusal,
@@ -113,5 +115,5 @@ def _take(pending: PendingLoad, offered: list[Action], asked: dict[str, str]) ->
             except ExplainedError as error:
                 pending.refusal = str(error)
             else:
-                pending.correct(f"{action.subject}: {action.label.rstrip('…').lower()}", request)
+                pending.correct(f"{action.label.rstrip('…')} ({action.subject})", request)
             return
