@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Cell
+from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.detect.cells import Kind, kind_of, tidied
 from manifest_studio.ingest.detect.label_columns import HIDDEN
-from manifest_studio.ingest.detect.plans import SHEET
 from manifest_studio.ingest.plan import Block, Level, Place
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.roles import Role

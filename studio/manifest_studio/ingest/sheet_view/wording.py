@@ -4,7 +4,7 @@ import calendar
 import re
 
 from manifest_server.words import quoted
-from manifest_studio.ingest.detect.plans import SHEET
+from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters

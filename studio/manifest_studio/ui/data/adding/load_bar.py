@@ -47,7 +47,9 @@ def _readiness(proposal: Proposal) -> str:
         return "Ready to load the descriptions."
     left_out = len(proposal.load.tables) - len(proposal.wanted)
     ending = f", and to leave out {left_out}" if left_out else ""
-    return f"Ready to load {counted(len(proposal.wanted), 'table')}{ending}."
+    ready = f"Ready to load {counted(len(proposal.wanted), 'table')}{ending}."
+    is_lacking = proposal.lacking.fields or proposal.lacking.unitless
+    return f"{ready} What the files do not say can be added below." if is_lacking else ready
 
 
 def draw_undo(pending: PendingLoad) -> None:
