@@ -7,7 +7,6 @@ import subprocess
 import zipfile
 
 import pytest
-import xlsxwriter
 
 from tests import sample_documents
 from tests.support import STUDIO
@@ -36,12 +35,16 @@ def laughs():
     return "".join(["openapi: 3.0.0\na0: &a0 x\n", *levels]).encode()
 
 
-def sparse_workbook():
-    with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.write_row("A1", ["series", "year", "value"])
-        sheet.write("XFD1048576", 1)
-    return file.getvalue()
+def repeated_cells():
+    names = "urn:oasis:names:tc:opendocument:xmlns"
+    cell = '<t:table-cell t:number-columns-repeated="1000" o:value-type="float" o:value="1"/>'
+    row = f'<t:table-row t:number-rows-repeated="1000000">{cell}</t:table-row>'
+    body = f'<o:body><o:spreadsheet><t:table t:name="S">{row}</t:table></o:spreadsheet></o:body>'
+    root = f'o:document-content xmlns:o="{names}:office:1.0" xmlns:t="{names}:table:1.0"'
+    content = f"<{root}>{body}</o:document-content>"
+    return zipped(
+        {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content}
+    )
 
 
 def long_word_file():
@@ -63,7 +66,7 @@ CASES = {
     "bomb.zip": ("load", lambda: claiming(2**31, zipped({"a.csv": "", "b.csv": ""})), "4,000 MB"),
     "line.csv.gz": ("load", lambda: gzip.compress(b"a,b\n" + b"1," * 10**8, 1), "line 2"),
     "cell.csv": ("load", lambda: b"year,value,note\n2020,1," + b"x" * 140_000, "131,072"),
-    "sparse.xlsx": ("load", sparse_workbook, "cells"),
+    "repeated.ods": ("load", repeated_cells, "20 million cells"),
     "long.docx": ("load", long_word_file, "30 MB"),
     "long.html": ("load", lambda: b"<p>" * 11_000_000, "30 MB"),
     "deep.html": ("load", lambda: b"<div>" * 10**5 + b"words", "nested too deeply"),

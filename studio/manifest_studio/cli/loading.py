@@ -13,7 +13,7 @@ from manifest_server.words import listed, printable, quoted
 from manifest_studio.data.folders import load_into_folder, start_folder
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import Choices, OpenQuestions, Question, Request, SheetChoices
-from manifest_studio.ingest.detect.columns import parse_role, title_among
+from manifest_studio.ingest.detect.meanings import parse_role, title_among
 from manifest_studio.ingest.load import Load, Prepared
 from manifest_studio.ingest.report import still_lacking
 from manifest_studio.ingest.store.describing import checked_fields
@@ -43,11 +43,18 @@ def new(options: argparse.Namespace) -> int:
 def load(options: argparse.Namespace) -> int:
     command = _Command(options)
     try:
-        report, shelved = load_into_folder(options.project, options.files, command.prepare, _progress)
+        report, shelved = load_into_folder(
+            options.project, options.files, command.prepare, _progress
+        )
     except OpenQuestions as open_questions:
         raise InputError(_refusal(open_questions.questions)) from None
     if report:
-        lines = [*command.accepted, *report.details(), report.summary(), *still_lacking(report.lacking)]
+        lines = [
+            *command.accepted,
+            *report.details(),
+            report.summary(),
+            *still_lacking(report.lacking),
+        ]
         print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
     if shelved:
         print(*map(printable, [*shelved.lines, *shelved.remarks]), shelved.summary(), sep="\n")
@@ -59,7 +66,9 @@ class _Command:
         self.accepted: list[str] = []
         self._options = options
         supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
-        settings: dict[str, Any] = {name: (getattr(options, name) or "").strip() for name in _SETTINGS}
+        settings: dict[str, Any] = {
+            name: (getattr(options, name) or "").strip() for name in _SETTINGS
+        }
         choices = replace(
             Choices(_pairs(options.column, "--column TITLE=ROLE", str.rpartition)),
             period=supplied.pop("TIME_PERIOD", ""),
@@ -83,7 +92,9 @@ class _Command:
             request = replace(request, common=replace(request.common, use="load"))
         while True:
             try:
-                return (load if request is load.request else Load(data, batch, request)).prepare(scratch, _progress)
+                return (load if request is load.request else Load(data, batch, request)).prepare(
+                    scratch, _progress
+                )
             except OpenQuestions as open_questions:
                 earlier, request = request, request.accepting(self._accept(open_questions))
                 if request == earlier:
@@ -101,7 +112,9 @@ class _Command:
         proposed = [question for question in open_questions.questions if question.proposal]
         if not (self._options.accept and proposed):
             raise open_questions
-        self.accepted += [f"{_asked(question)} Accepted: {_proposal(question)}." for question in proposed]
+        self.accepted += [
+            f"{_asked(question)} Accepted: {_proposal(question)}." for question in proposed
+        ]
         return proposed
 
 
@@ -116,7 +129,9 @@ def _pairs(
 def _keep_sheets(batch: Batch, wanted: list[str]) -> None:
     if not wanted:
         return
-    tabs = [sheet.tab for sheet in batch.sheets if sheet.tab and batch.layouts(sheet, SheetChoices())]
+    tabs = [
+        sheet.tab for sheet in batch.sheets if sheet.tab and batch.layouts(sheet, SheetChoices())
+    ]
     if unknown := [tab for tab in wanted if tab not in tabs]:
         raise InputError(f"No sheet {quoted(unknown[0])} has figures. These do: {listed(tabs)}.")
     batch.wanted_tabs = frozenset(wanted)
@@ -125,7 +140,12 @@ def _keep_sheets(batch: Batch, wanted: list[str]) -> None:
 def _require_known_columns(load: Load) -> None:
     roles = load.request.common.roles
     tables = load.tables if roles else []
-    titles = [title for table in tables for layout in table.found.layouts for title in layout.sample.titles]
+    titles = [
+        title
+        for table in tables
+        for layout in table.found.layouts
+        for title in layout.sample.titles
+    ]
     titles += [level.key for table in tables if table.plan for level in table.plan.levels]
     if unknown := [title for title in roles if not title_among(title, titles)]:
         known = listed(map(quoted, dict.fromkeys(titles)))

@@ -53,7 +53,9 @@ class Batch:
     def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[Layout]:
         """Kept, because finding a sheet's blocks reads all of it."""
         if (sheet, choices) not in self._layouts:
-            self._layouts[sheet, choices] = layouts_of(sheet, dict(chain(*self.files))[sheet], choices)
+            self._layouts[sheet, choices] = layouts_of(
+                sheet, dict(chain(*self.files))[sheet], choices
+            )
         return self._layouts[sheet, choices]
 
 
@@ -114,6 +116,9 @@ def may_be_a_table(name: str, file: Path) -> bool:
         sheet, declaration = open_file(file, name)[0]
         start = Start.of(sheet)
         layouts = layouts_of(sheet, declaration, SheetChoices())
-        is_regular = any(layout.header.rows and len(layout.region.among) < len(layout.sample.lines) for layout in layouts)
+        is_regular = any(
+            layout.header.rows and len(layout.region.among) < len(layout.sample.lines)
+            for layout in layouts
+        )
         return bool(declaration.format or is_regular or (start and description_in(start)))
     return False

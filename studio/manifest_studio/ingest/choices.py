@@ -191,7 +191,9 @@ class Request:
     def choices_for(self, table: str) -> Choices:
         return self.tables.get(table, Choices()).over(self.common)
 
-    def choosing(self, table: str, setting: str, answer: str, subjects: Iterable[str] = ()) -> "Request":
+    def choosing(
+        self, table: str, setting: str, answer: str, subjects: Iterable[str] = ()
+    ) -> "Request":
         chosen = self.tables.get(table, Choices()).choosing(setting, answer, subjects)
         return replace(self, tables={**self.tables, table: chosen})
 

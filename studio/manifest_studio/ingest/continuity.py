@@ -26,7 +26,9 @@ class Overlap:
 
     @classmethod
     def of(cls, tally: Tally, idnos: Iterable[str]) -> "Overlap":
-        counts = sum((tally.counts[idno] for idno in idnos if idno in tally.counts), Counter[Outcome]())
+        counts = sum(
+            (tally.counts[idno] for idno in idnos if idno in tally.counts), Counter[Outcome]()
+        )
         return cls(counts[Outcome.UNCHANGED], counts[Outcome.REVISED])
 
     @property
@@ -53,7 +55,10 @@ def question_of_identity(
     if not overlap.disagrees or not (is_retitled(table, owner) or table.is_named_by_headings):
         return None
     theirs = quoted(owner.title) if owner and owner.title else "another file"
-    text = f"The project has {listed(shared, most=3)} from {theirs}, with mostly other figures for the same periods."
+    text = (
+        f"The project has {listed(shared, most=3)} from {theirs}, with mostly other figures for "
+        "the same periods."
+    )
     options = {
         NEW_TABLE: "This is another table: keep both",
         (owner and owner.id) or shared[0]: "This is its next release: revise the figures",
@@ -84,8 +89,12 @@ def other_unit(was: Record, now: Record, units: list[str], overlap: Overlap) -> 
     before = was.get("measurement_unit", "")
     # Where the units differ by figure, each figure carries its own.
     is_by_figure = " or " in before or (len(units) > 1 and before in units)
-    changed = [name for name in _OF_THE_SCALE[is_by_figure:] if was.get(name, "") != now.get(name, "")]
-    if not changed or (changed == ["UNIT_MULT"] and {was.get("UNIT_MULT", "0"), now["UNIT_MULT"]} == {"0"}):
+    changed = [
+        name for name in _OF_THE_SCALE[is_by_figure:] if was.get(name, "") != now.get(name, "")
+    ]
+    if not changed or (
+        changed == ["UNIT_MULT"] and {was.get("UNIT_MULT", "0"), now["UNIT_MULT"]} == {"0"}
+    ):
         return ""
     old, new = (quoted(record.get(changed[0], NOT_STATED)) for record in (was, now))
     return f"another unit or multiplier ({old}, where the new ones have {new})"

@@ -14,12 +14,12 @@ from manifest_server.words import fold, listed
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import NEW_TABLE, OpenQuestions, Question, Request, SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.doubts import questions_about
 from manifest_studio.ingest.merge import Merge, SeparateTables
 from manifest_studio.ingest.notation.periods import frequency_of
 from manifest_studio.ingest.planning import (
     PlannedTable,
     Planner,
-    questions_about,
     sheet_signature,
     spellings_in,
 )
@@ -64,7 +64,11 @@ class Load:
     def other_sheets(self) -> list[Sheet]:
         """Those in which no table was found."""
         used = {sheet for table in self.tables for sheet in table.found.sheets}
-        return [sheet for sheet in self.batch.sheets if sheet not in used and self.batch.is_wanted(sheet)]
+        return [
+            sheet
+            for sheet in self.batch.sheets
+            if sheet not in used and self.batch.is_wanted(sheet)
+        ]
 
     def sheet_choices(self, sheet: Sheet) -> SheetChoices:
         return self._planner.sheet_choices(sheet)
@@ -75,7 +79,9 @@ class Load:
         for table in (table for table in self.tables if not table.is_left_out):
             survey = table.survey
             reader = survey.reader if survey and not survey.problem else None
-            found += questions_about(table, len(self.tables) > 1, reader, survey.problem if survey else "")
+            found += questions_about(
+                table, len(self.tables) > 1, reader, survey.problem if survey else ""
+            )
         return found
 
     def prepare(self, scratch: Path, progress: Progress = silently) -> Prepared:
@@ -94,12 +100,20 @@ class Load:
         self._require_something(readers)
         idnos = {idno for reader in readers.values() for idno in reader.identifier.stated.series}
         if live := [idno for idno in idnos if "dataflow" in self.catalog.series.get(idno, {})]:
-            raise InputError(f"The figures of {listed(sorted(live))} come from an SDMX service already.")
+            raise InputError(
+                f"The figures of {listed(sorted(live))} come from an SDMX service already."
+            )
         absorbed = self._files_with(idnos & self.catalog.series.keys())
         for name in absorbed:
             staging.add_earlier(self._data / name)
         # A fresh catalog, so that a load that ends in a question can be prepared again.
-        merge = Merge(self.batch, readers, self.request.supplied, Catalog.read(self._data), Readings.read(self._data))
+        merge = Merge(
+            self.batch,
+            readers,
+            self.request.supplied,
+            Catalog.read(self._data),
+            Readings.read(self._data),
+        )
         file = scratch / "observations.csv"
         try:
             report = merge.run(staging, file, progress("Sorting", staging.count()))
@@ -120,7 +134,9 @@ class Load:
                 raise InputError(problem)
             raise OpenQuestions(*self.questions())
         plans = {table: table.plan for table in wanted if table.plan}
-        tell = progress("Reading", sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks))
+        tell = progress(
+            "Reading", sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks)
+        )
         spellings, readers = spellings_in(self.catalog), {}
         questions: list[Question] = []
         for origin, (table, plan) in enumerate(plans.items(), start=1):
@@ -150,8 +166,17 @@ class Load:
             raise InputError(" ".join(["The files have no figures.", *sentences]))
         frequency = self.request.common.frequency
         periods = (period for reader in readers.values() for period in reader.periods)
-        if frequency and readers and not any(frequency_of(period) == frequency or (frequency == "year" and "/" in period) for period in periods):
-            raise InputError(f"The frequency cannot be {frequency}: no period in the files can stand for a {frequency}.")
+        if (
+            frequency
+            and readers
+            and not any(
+                frequency_of(period) == frequency or (frequency == "year" and "/" in period)
+                for period in periods
+            )
+        ):
+            raise InputError(
+                f"The frequency is given as {frequency}, but no period stands for a {frequency}."
+            )
 
     def _explained(self, conflict: ConflictingFigures, tables: list[PlannedTable]) -> InputError:
         first, second = conflict.first, conflict.second
@@ -160,7 +185,11 @@ class Load:
         where = f"on line {first.line}" + ("" if earlier is table else f" of {earlier.key}")
         if earlier is table and first.line == second.line:
             where = "in another column" if len(sheets) == 1 else "in another column or sheet"
-        place = sheets[0].place(second.line) if len(sheets) == 1 else f"{table.key} and alike sheets, row {second.line}"
+        place = (
+            sheets[0].place(second.line)
+            if len(sheets) == 1
+            else f"{table.key} and alike sheets, row {second.line}"
+        )
         text = (
             f"{place}: {conflict.key} has a different figure {where} ({second.shown} and "
             f"{first.shown}). If a column tells the two apart, make it a breakdown."

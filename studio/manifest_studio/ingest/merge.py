@@ -46,8 +46,12 @@ class Merge:
         self._batch = batch
         self._readers = readers
         self._supplied = dict(supplied)
-        self._table_of = {idno: t for t, reader in readers.items() for idno in reader.identifier.stated.series}
-        self._before = {idno: dict(catalog.series[idno]) for idno in self._table_of if idno in catalog.series}
+        self._table_of = {
+            idno: t for t, reader in readers.items() for idno in reader.identifier.stated.series
+        }
+        self._before = {
+            idno: dict(catalog.series[idno]) for idno in self._table_of if idno in catalog.series
+        }
         self._units: dict[str, list[str]] = {}
         self._dated: set[str] = set()
 
@@ -62,7 +66,9 @@ class Merge:
             self._finish(table, reader, report.tally)
             if len(reader.plan.blocks) == 1 == len(reader.plan.blocks[0].figure_columns):
                 repeats = report.tally.repeats.get(origin, [])
-                reader.account.leave_out(reader.plan.blocks[0].sheet, repeats, "the same as an earlier row")
+                reader.account.leave_out(
+                    reader.plan.blocks[0].sheet, repeats, "the same as an earlier row"
+                )
         report.remarks += self._drop_stale_release_dates(report.tally)
         report.lacking = self.catalog.lacking(self._table_of or None)
         return report
@@ -80,10 +86,18 @@ class Merge:
         units = self._unit_fields()
         every = [*stated, *self._batch.descriptions.values(), *self._indicator_metadata()]
         # A unit that was read from a name gives way to one that a file gives as such.
-        by_figure = {idno for idno, table in self._table_of.items() if len(self._units.get(idno, ())) > 1 or (table.plan and table.plan.having(Role.UNIT))}
+        by_figure = {
+            idno
+            for idno, table in self._table_of.items()
+            if len(self._units.get(idno, ())) > 1 or (table.plan and table.plan.having(Role.UNIT))
+        }
         every = [Metadata({i: r for i, r in units.series.items() if i in by_figure}), *every, units]
-        self._dated = {idno for own in every for idno, record in own.series.items() if "RELEASE" in record}
-        return remarks + describing.describe_series(catalog, self.readings, every, self._supplied, self._table_of)
+        self._dated = {
+            idno for own in every for idno, record in own.series.items() if "RELEASE" in record
+        }
+        return remarks + describing.describe_series(
+            catalog, self.readings, every, self._supplied, self._table_of
+        )
 
     def _unit_fields(self) -> Metadata:
         """Release 0.1 read only a scale from a title. Any other unit there is not news to a project
@@ -91,28 +105,53 @@ class Merge:
         units = series_records.unit_fields(self._units)
         for idno in self._before.keys() & units.series.keys():
             unit, was = units.series[idno]["measurement_unit"], self._before[idno]
-            is_new_to_it = "table" not in was and self.readings.last_said(idno, "measurement_unit", unit) is None
+            is_new_to_it = (
+                "table" not in was
+                and self.readings.last_said(idno, "measurement_unit", unit) is None
+            )
             if is_new_to_it and not has_scale(unit) and len(self._units[idno]) == 1:
                 self.readings.note(idno, "measurement_unit", unit)
                 was.setdefault("measurement_unit", unit)
         return units
 
     def _require_no_clash(self, table: PlannedTable, metadata: Metadata) -> None:
-        clash = None if table.is_known or (table.recalled and not table.found.declaration.format) else describing.clashing_code(self.catalog, metadata)
+        clash = (
+            None
+            if table.is_known or (table.recalled and not table.found.declaration.format)
+            else describing.clashing_code(self.catalog, metadata)
+        )
         if clash and table.plan:
             codelist, text = clash
-            keys = tuple(level.key for level in table.plan.having(Role.BREAKDOWN) if level.name == codelist)
+            keys = tuple(
+                level.key for level in table.plan.having(Role.BREAKDOWN) if level.name == codelist
+            )
             role = f"breakdown:{codelist}_{table.id}"
-            advice = "Make its column a breakdown under another name, or change the project's label."
+            advice = (
+                "Make its column a breakdown under another name, or change the project's label."
+            )
             options = {role: f"Call this table's breakdown {codelist}_{table.id}"}
-            raise OpenQuestions(Question("roles", f"{text} {advice}", role if keys else "", keys, options, table.key))
+            raise OpenQuestions(
+                Question(
+                    "roles", f"{text} {advice}", role if keys else "", keys, options, table.key
+                )
+            )
 
     def _indicator_metadata(self) -> list[Metadata]:
         """One indicator's metadata follows its figures to the identifier that they were given."""
         every = list(self._batch.indicator_files.values())
-        plans = [r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.FORMAT]
+        plans = [
+            r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.FORMAT
+        ]
         if len(every) == len(plans) == 1 and plans[0].choices.series and every[0].series:
-            return [Metadata({idno: next(iter(every[0].series.values())) for idno in self._table_of if idno.casefold() == plans[0].series.casefold()})]
+            return [
+                Metadata(
+                    {
+                        idno: next(iter(every[0].series.values()))
+                        for idno in self._table_of
+                        if idno.casefold() == plans[0].series.casefold()
+                    }
+                )
+            ]
         return every
 
     def _write(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> Tally:
@@ -122,16 +161,23 @@ class Merge:
             for idno, was in self._before.items()
             if idno not in in_series and "UNIT_MEASURE" not in staging.breakdowns(True)[idno].named
         }
-        removing = {idno for idno, table in self._table_of.items() if table.choices.earlier == "remove"}
+        removing = {
+            idno for idno, table in self._table_of.items() if table.choices.earlier == "remove"
+        }
 
         def write(tell: Callable[[int], None]) -> Tally:
-            return staging.write(file, removing, tell, unit_in_series=in_series, earlier_attributes=stamps)
+            return staging.write(
+                file, removing, tell, unit_in_series=in_series, earlier_attributes=stamps
+            )
 
         tally = write(progress)
         self._require_continuity(tally)
         rescaled = self._require_alike(staging, tally)
         if rescaled:
-            stamps |= {idno: continuity.own_scale(self._before[idno], self.catalog.series[idno]) for idno in rescaled}
+            stamps |= {
+                idno: continuity.own_scale(self._before[idno], self.catalog.series[idno])
+                for idno in rescaled
+            }
             tally = write(lambda rows: None)
         return tally
 
@@ -147,7 +193,9 @@ class Merge:
             overlap = Overlap.of(tally, shared)
             if shared and continuity.is_plainly_another(table, owner, overlap):
                 separate.append(table.key)
-            elif shared and (question := continuity.question_of_identity(table, shared, owner, overlap)):
+            elif shared and (
+                question := continuity.question_of_identity(table, shared, owner, overlap)
+            ):
                 questions.append(question)
         if separate:
             raise SeparateTables(separate)
@@ -159,18 +207,36 @@ class Merge:
         new, earlier = staging.breakdowns(is_new=True), staging.breakdowns(is_new=False)
         questions: dict[str, Question] = {}
         rescaled = []
-        for idno in (idno for idno in self._before if idno in earlier and idno in new and tally.counts[idno][Outcome.KEPT]):
+        for idno in (
+            idno
+            for idno in self._before
+            if idno in earlier and idno in new and tally.counts[idno][Outcome.KEPT]
+        ):
             table, units = self._table_of[idno], self._units.get(idno, [])
             scale = ""
             if "UNIT_MEASURE" not in new[idno].named:
-                scale = continuity.other_unit(self._before[idno], self.catalog.series[idno], units, Overlap.of(tally, [idno]))
+                scale = continuity.other_unit(
+                    self._before[idno], self.catalog.series[idno], units, Overlap.of(tally, [idno])
+                )
             rescaled += [idno] if scale else []
             is_mixed = idno in tally.unit_changes and len(units) > 1
-            cause = scale or ("another unit" if is_mixed else continuity.other_breakdowns(new[idno], earlier[idno]))
+            cause = scale or (
+                "another unit"
+                if is_mixed
+                else continuity.other_breakdowns(new[idno], earlier[idno])
+            )
             if cause and not table.choices.earlier:
-                text = f"The earlier figures of {idno} have {cause}. Kept, they would be served among the new ones."
-                options = {"keep": "Keep them, each with its own unit and codes", "remove": "Remove them"}
-                questions.setdefault(table.key, Question("earlier", text, "keep", (), options, table.key))
+                text = (
+                    f"The earlier figures of {idno} have {cause}. Kept, they would be served "
+                    "among the new ones."
+                )
+                options = {
+                    "keep": "Keep them, each with its own unit and codes",
+                    "remove": "Remove them",
+                }
+                questions.setdefault(
+                    table.key, Question("earlier", text, "keep", (), options, table.key)
+                )
         if questions:
             raise OpenQuestions(*questions.values())
         return rescaled
@@ -178,14 +244,25 @@ class Merge:
     def _finish(self, table: PlannedTable, reader: TableReader, tally: Tally) -> None:
         """Enters the table in the project, and says in its account what it has become."""
         shared, owner = self._owner(reader)
-        reading, replacing = table.reading(), table.recalled.reading if table.recalled and table.is_known else None
-        if owner and not table.is_known and (owner.columns == reading.columns or table.said.release_of):
+        reading, replacing = (
+            table.reading(),
+            table.recalled.reading if table.recalled and table.is_known else None,
+        )
+        if (
+            owner
+            and not table.is_known
+            and (owner.columns == reading.columns or table.said.release_of)
+        ):
             reading = replace(reading, id=owner.id)
         self.readings.remember(reading, replacing)
         derived = series_records.derived_from(reader, reading.id)
-        for idno in (idno for idno in shared if "table" in self._before[idno] and not table.is_known):
+        for idno in (
+            idno for idno in shared if "table" in self._before[idno] and not table.is_known
+        ):
             # Another table adds to the series, and does not take it over.
-            derived.series[idno] = {k: v for k, v in derived.series[idno].items() if k not in self._before[idno]}
+            derived.series[idno] = {
+                k: v for k, v in derived.series[idno].items() if k not in self._before[idno]
+            }
         describing.describe_by_headings(self.catalog, self.readings, derived)
         plan, remarks = reader.plan, reader.account.remarks
         if plan.title:
@@ -195,7 +272,9 @@ class Merge:
             remarks.append("No column is the area, so the figures are the whole country's.")
         if table.said.series and plan.having(Role.SERIES):
             idnos = listed(reader.identifier.stated.series, most=3)
-            remarks.append(f"It names its own series ({idnos}), so {table.said.series} is not one of them.")
+            remarks.append(
+                f"It names its own series ({idnos}), so {table.said.series} is not one of them."
+            )
 
     def _drop_stale_release_dates(self, tally: Tally) -> list[str]:
         remarks = []

@@ -11,13 +11,13 @@ from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     NEW_TABLE,
     Choices,
-    Question,
     Request,
     SheetChoices,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.cells import texts_in
-from manifest_studio.ingest.detect.plans import identifier_for, propose
+from manifest_studio.ingest.detect.naming import identifier_for
+from manifest_studio.ingest.detect.plans import propose
 from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
 from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
 from manifest_studio.ingest.notation.titles import role_by_title
@@ -100,12 +100,29 @@ class PlannedTable:
         if self.plan is None:
             return replace(self.signature, id=self.id, choices=choices)
         block = self.plan.blocks[0]
-        roles = {n.key: n.written_role for n in self.plan.levels if n.place is Place.COLUMN and not n.is_derived}
-        roles |= {title: Role.VALUE for n in block.figure_columns if role_by_title(title := block.titles[n]) or not split_period(title)}
-        choices = replace(choices, roles={**roles, **choices.roles} if not self.plan.declaration.format else choices.roles)
+        roles = {
+            n.key: n.written_role
+            for n in self.plan.levels
+            if n.place is Place.COLUMN and not n.is_derived
+        }
+        roles |= {
+            title: Role.VALUE
+            for n in block.figure_columns
+            if role_by_title(title := block.titles[n]) or not split_period(title)
+        }
+        choices = replace(
+            choices,
+            roles={**roles, **choices.roles} if not self.plan.declaration.format else choices.roles,
+        )
         if choices.series and self.plan.series:
             choices = replace(choices, series=self.plan.series)
-        return replace(self.signature, id=self.id, title=self.plan.title, choices=choices, prefix=self.plan.prefix)
+        return replace(
+            self.signature,
+            id=self.id,
+            title=self.plan.title,
+            choices=choices,
+            prefix=self.plan.prefix,
+        )
 
 
 def signature_of(found: FoundTable) -> Reading:
@@ -114,7 +131,9 @@ def signature_of(found: FoundTable) -> Reading:
     # The second table of a sheet is known by its place, where it has no title of its own.
     place = found.key.removeprefix(sheet.name)
     title, tab = without_dates(found.title), without_dates(found.tab)
-    return Reading(file + place, found.columns, Choices(), title_signature=title, tab_signature=tab + place)
+    return Reading(
+        file + place, found.columns, Choices(), title_signature=title, tab_signature=tab + place
+    )
 
 
 def sheet_signature(sheet: Sheet) -> str:
@@ -130,7 +149,9 @@ def spellings_in(catalog: Catalog) -> Spellings:
 
 
 class Planner:
-    def __init__(self, batch: Batch, request: Request, catalog: Catalog, readings: Readings) -> None:
+    def __init__(
+        self, batch: Batch, request: Request, catalog: Catalog, readings: Readings
+    ) -> None:
         self._batch = batch
         self._request = request
         self._catalog = catalog
@@ -155,9 +176,15 @@ class Planner:
 
     def _found(self) -> Iterator[FoundTable]:
         for sheets in self._batch.files:
-            for table in find_tables(sheets, lambda sheet: self._batch.layouts(sheet, self.sheet_choices(sheet))):
+            for table in find_tables(
+                sheets, lambda sheet: self._batch.layouts(sheet, self.sheet_choices(sheet))
+            ):
                 wanted = tuple(n for n in table.layouts if self._batch.is_wanted(n.sheet))
-                yield from [replace(table, layouts=wanted, sheet_count=len(table.sheets))] if wanted else []
+                yield from (
+                    [replace(table, layouts=wanted, sheet_count=len(table.sheets))]
+                    if wanted
+                    else []
+                )
 
     def _planned(self, found: FoundTable) -> PlannedTable:
         said = self._request.choices_for(found.key)
@@ -165,7 +192,9 @@ class Planner:
         if continued := self._readings.with_id(said.release_of):
             recalled = Recalled(continued, True)
         elif recalled and said.release_of == NEW_TABLE:
-            earlier = replace(recalled.reading, choices=replace(recalled.reading.choices, series=""))
+            earlier = replace(
+                recalled.reading, choices=replace(recalled.reading.choices, series="")
+            )
             recalled = Recalled(earlier, False)
         choices = said.over(recalled.reading.choices) if recalled else said
         known = recalled.reading if recalled and recalled.is_same else None
@@ -178,7 +207,15 @@ class Planner:
         except InputError as error:
             problem = str(error)
         return PlannedTable(
-            found, table_id, said, choices, recalled, plan, problem, self._catalog, self._request.supplied
+            found,
+            table_id,
+            said,
+            choices,
+            recalled,
+            plan,
+            problem,
+            self._catalog,
+            self._request.supplied,
         )
 
     def _free_id(self, found: FoundTable) -> str:
@@ -196,10 +233,16 @@ def _set_apart(plan: Plan, table_id: str) -> Plan:
 
 def _collide(first: PlannedTable, second: PlannedTable) -> bool:
     """Whether two tables of one load would put different things under one identifier."""
-    if first.found.declaration.format or second.found.declaration.format or _subject(first) == _subject(second):
+    if (
+        first.found.declaration.format
+        or second.found.declaration.format
+        or _subject(first) == _subject(second)
+    ):
         return False
     is_one_file = first.found.sheets[0].stem == second.found.sheets[0].stem
-    if not is_one_file and not (second.is_named_by_headings and _subject(first) and _subject(second)):
+    if not is_one_file and not (
+        second.is_named_by_headings and _subject(first) and _subject(second)
+    ):
         return False
     if not (first.survey and second.survey):
         return False
@@ -208,7 +251,10 @@ def _collide(first: PlannedTable, second: PlannedTable) -> bool:
         return False
     if second.is_named_by_headings:
         return bool(set(map(frequency_of, own.periods)) & set(map(frequency_of, theirs.periods)))
-    return bool(own.periods & theirs.periods) or own.identifier.codes.keys() != theirs.identifier.codes.keys()
+    return (
+        bool(own.periods & theirs.periods)
+        or own.identifier.codes.keys() != theirs.identifier.codes.keys()
+    )
 
 
 def _subject(table: PlannedTable) -> str:
@@ -216,20 +262,3 @@ def _subject(table: PlannedTable) -> str:
     name = without_dates(found.tab) if is_a_name(found.tab) else ""
     place = found.key.removeprefix(found.sheets[0].name)
     return " ".join(filter(None, [table.signature.title_signature, name, place]))
-
-
-def questions_about(table: PlannedTable, is_one_of_many: bool, reader: TableReader | None, problem: str = "") -> list[Question]:
-    """One table of several never holds up the rest: if nothing can be proposed, it can be left out."""
-    if table.is_left_out:
-        return []
-    questions = [*(table.plan.questions if table.plan else ()), *(reader.questions if reader else ())]
-    problem = problem or table.problem
-    is_empty = reader and not (reader.account.figures or reader.account.withheld or reader.deletions)
-    if is_empty and not (questions or problem or table.choices.use):
-        text = " ".join(["It has no figure with a value.", *reader.account.sentences()[1:4]]) if reader else ""
-        return [Question("use", text, LEAVE_OUT if is_one_of_many else "load", table=table.key)]
-    stuck = [question for question in questions if not question.proposal]
-    if is_one_of_many and (problem or stuck):
-        text = f"{problem or 'Without an answer it cannot be read.'} The others can be loaded without it."
-        return [*stuck[:1], Question("use", text, LEAVE_OUT, own_options={LEAVE_OUT: "Leave it out"}, table=table.key)]
-    return stuck or questions

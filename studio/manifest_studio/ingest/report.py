@@ -19,7 +19,10 @@ class Report:
         total = self.tally.total
         if not self.tally.counts:
             return "Loaded descriptions, and no figures."
-        parts = [f"{counted(total(Outcome.ADDED), 'figure')} added", f"{total(Outcome.REVISED):,} revised"]
+        parts = [
+            f"{counted(total(Outcome.ADDED), 'figure')} added",
+            f"{total(Outcome.REVISED):,} revised",
+        ]
         parts += [f"{total(n):,} {n}" for n in (Outcome.UNCHANGED, Outcome.REMOVED) if total(n)]
         series = counted(len(self.tally.counts), "series", "series")
         return f"{listed(parts)}, in {series}: {listed(self.tally.counts, most=5)}."
@@ -28,8 +31,13 @@ class Report:
         """How the figures differ from the last release."""
         tally = self.tally
         lines = [f"New periods: {listed(tally.new_periods, most=12)}."] if tally.new_periods else []
-        lines += [f"New in {name}: {listed(codes, most=8)}." for name, codes in tally.codes_added.items()]
-        lines += [f"No longer in {name}: {listed(codes, most=8)}." for name, codes in tally.codes_gone.items()]
+        lines += [
+            f"New in {name}: {listed(codes, most=8)}." for name, codes in tally.codes_added.items()
+        ]
+        lines += [
+            f"No longer in {name}: {listed(codes, most=8)}."
+            for name, codes in tally.codes_gone.items()
+        ]
         lines += [f"Revised {revision}." for revision in tally.revisions]
         if (more := tally.total(Outcome.REVISED) - len(tally.revisions)) > 0:
             lines.append(f"And {counted(more, 'more revision')}.")

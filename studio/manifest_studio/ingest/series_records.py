@@ -21,14 +21,18 @@ def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[st
     for reader in readers:
         for idno, codes in reader.units.items():
             labels = (catalog.labels.get(("UNIT_MEASURE", code), {}).values() for code in codes)
-            units[idno] |= {next(iter(own), code): None for own, code in zip(labels, codes, strict=True)}
+            units[idno] |= {
+                next(iter(own), code): None for own, code in zip(labels, codes, strict=True)
+            }
     return {idno: list(own) for idno, own in units.items()}
 
 
 def unit_fields(units: dict[str, list[str]]) -> Metadata:
     metadata = Metadata()
     for idno, own in units.items():
-        metadata.describe(idno, "measurement_unit", listed((unit for unit in own if unit != NOT_STATED), "or", 8))
+        metadata.describe(
+            idno, "measurement_unit", listed((unit for unit in own if unit != NOT_STATED), "or", 8)
+        )
     return metadata
 
 
@@ -39,7 +43,10 @@ def stated_by(reader: TableReader) -> Metadata:
     for idno in list(stated.series):
         every = plan.declaration.metadata.series
         # The only series keeps its description under whatever identifier it is given.
-        declared = every.get(idno.removeprefix(f"{plan.prefix}."), next(iter(every.values())) if len(every) == 1 else {})
+        declared = every.get(
+            idno.removeprefix(f"{plan.prefix}."),
+            next(iter(every.values())) if len(every) == 1 else {},
+        )
         for name, text in declared.items():
             if names.get(name) != _TOTAL_OF:  # an area has no total
                 stated.describe(idno, names.get(name, name), text)
@@ -62,7 +69,11 @@ def derived_from(reader: TableReader, table_id: str) -> Metadata:
         fields["definition_short"] = "" if lines == (reader.plan.title,) else " / ".join(lines)
     for breakdown, labels in reader.identifier.codes.items():
         totals = [code for code, label in labels.items() if is_total(label)]
-        if len(totals) == 1 and totals[0].upper() not in (TOTAL, "TOTAL") and breakdown not in ("REF_AREA", "UNIT_MEASURE"):
+        if (
+            len(totals) == 1
+            and totals[0].upper() not in (TOTAL, "TOTAL")
+            and breakdown not in ("REF_AREA", "UNIT_MEASURE")
+        ):
             fields[_TOTAL_OF + breakdown] = totals[0]
     for idno in reader.identifier.stated.series:
         for name, text in fields.items():

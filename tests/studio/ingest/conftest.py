@@ -1,4 +1,5 @@
 import asyncio
+import csv
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,27 @@ class Folder:
 
     def files(self):
         return {one: one.is_file() and one.read_bytes() for one in self.path.rglob("*")}
+
+    def _table(self, stem):
+        for file in sorted((self.path / "data").glob(f"{stem}*.csv")):
+            with file.open(encoding="utf-8", newline="") as stream:
+                yield from csv.DictReader(stream)
+
+    def series(self):
+        return {record["idno"]: record for record in self._table("series")}
+
+    def rows(self):
+        """The stored figures, each with its unit and its series' name."""
+        series, rows = self.series(), list(self._table("observations"))
+        for row in rows:
+            record = series[row["SERIES"]]
+            row["unit"] = row.get("attribute:UNIT_MEASURE") or record.get("measurement_unit", "")
+            row["name"] = record.get("name", "")
+        return rows
+
+    def has(self, period, value, **cells):
+        wanted = {"TIME_PERIOD": period, "OBS_VALUE": value, **cells}
+        return any(all(row.get(k, "") == v for k, v in wanted.items()) for row in self.rows())
 
     def ask(self, tool="get_observations", **arguments):
         async def call():

@@ -1,10 +1,10 @@
-"""A random cube of figures, drawn in many layouts and languages, comes back or raises a question."""
+"""A random cube of figures, in many layouts and languages, comes back or raises a question."""
 
 import csv
 import io
 import random
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import pytest
 import xlsxwriter
@@ -16,13 +16,19 @@ from manifest_studio.ingest.load import Load
 
 SEEDS = 300
 WORDS = {
-    "en": "Year|Month|Quarter|Region|Crop|Sex|Value|Source|Harvest|thousands|Wheat,Oats,Rye|Men,Women",
-    "fr": "Année|Mois|Trimestre|Région|Culture|Sexe|Valeur|Source|Récolte|en milliers|Blé,Orge,Riz|Hommes,Femmes",
-    "es": "Año|Mes|Trimestre|Provincia|Cultivo|Sexo|Valor|Fuente|Cosecha|en miles|Trigo,Avena,Maíz|Hombres,Mujeres",
-    "de": "Jahr|Monat|Quartal|Bundesland|Frucht|Geschlecht|Wert|Quelle|Ernte|in Tausend|Weizen,Hafer,Mais|Männer,Frauen",
-    "pl": "Rok|Miesiąc|Kwartał|Województwo|Uprawa|Płeć|Wartość|Source|Zbiory|w tys.|Żyto,Owies,Proso|Mężczyźni,Kobiety",
-    "ru": "Год|Месяц|Квартал|Регион|Культура|Пол|Значение|Источник|Урожай|тыс. тонн|Рожь,Овёс,Рис|Мужчины,Женщины",
-}  # fmt: skip
+    "en": "Year|Month|Quarter|Region|Crop|Sex|Value|"
+    "Source|Harvest|thousands|Wheat,Oats,Rye|Men,Women",
+    "fr": "Année|Mois|Trimestre|Région|Culture|Sexe|Valeur|"
+    "Source|Récolte|en milliers|Blé,Orge,Riz|Hommes,Femmes",
+    "es": "Año|Mes|Trimestre|Provincia|Cultivo|Sexo|Valor|"
+    "Fuente|Cosecha|en miles|Trigo,Avena,Maíz|Hombres,Mujeres",
+    "de": "Jahr|Monat|Quartal|Bundesland|Frucht|Geschlecht|Wert|"
+    "Quelle|Ernte|in Tausend|Weizen,Hafer,Mais|Männer,Frauen",
+    "pl": "Rok|Miesiąc|Kwartał|Województwo|Uprawa|Płeć|Wartość|"
+    "Source|Zbiory|w tys.|Żyto,Owies,Proso|Mężczyźni,Kobiety",
+    "ru": "Год|Месяц|Квартал|Регион|Культура|Пол|Значение|"
+    "Источник|Урожай|тыс. тонн|Рожь,Овёс,Рис|Мужчины,Женщины",
+}
 PLACES = ["Ontario", "Salta", "Bayern", "Mazowieckie", "Bretagne"]
 
 
@@ -38,7 +44,9 @@ class Drawing:
     def __init__(self, seed):
         self.random = rng = random.Random(seed)
         self.language = rng.choice(list(WORDS))
-        *self.titles, self.value, self.source, self.title, self.unit, crops, sexes = WORDS[self.language].split("|")
+        *self.titles, self.value, self.source, self.title, self.unit, crops, sexes = WORDS[
+            self.language
+        ].split("|")
         self.dimensions = self._periods() + self._others(crops.split(","), sexes.split(","))
         self.is_workbook = rng.random() < 0.6
         self.decimal = rng.choice(".,") if not self.is_workbook else "."
@@ -64,7 +72,10 @@ class Drawing:
         if parts and rng.random() < 0.4:
             whole = {f"{y}-{p}": f"{name} {y}" for y in years for p, name in parts.items()}
             return [Dimension("period", title, whole)]
-        return [Dimension("period", self.titles[0], years), *[Dimension("period", title, parts)] * bool(parts)]
+        return [
+            Dimension("period", self.titles[0], years),
+            *[Dimension("period", title, parts)] * bool(parts),
+        ]
 
     def _others(self, crops, sexes):
         every = [
@@ -120,7 +131,11 @@ class Drawing:
         for key, labels in zip(keys, self._labels(self.down, keys), strict=True):
             figures = []
             for column in self._keys(self.across):
-                members = dict(zip([self.first, *self.down, *self.across], [member, *key, *column], strict=True))
+                members = dict(
+                    zip(
+                        [self.first, *self.down, *self.across], [member, *key, *column], strict=True
+                    )
+                )
                 value = self.cube[tuple(members[n] for n in range(len(self.dimensions)))]
                 figures.append(".." if value is None else value)
             yield [*labels, *figures]
@@ -131,7 +146,10 @@ class Drawing:
         foot = self.random.choice([[], [[], [f"{self.source}: Office"]]])
         members = self.dimensions[self.first].labels if self.outer else {None: ""}
         if self.outer == "sheet":
-            return {name: [*top, *self._header(), *self._body(key), *foot] for key, name in members.items()}
+            return {
+                name: [*top, *self._header(), *self._body(key), *foot]
+                for key, name in members.items()
+            }
         rows = [*top, *self._header() * (self.outer != "block")]
         for key, name in members.items():
             rows += [[name]] * bool(name) + self._header() * (self.outer == "block")
@@ -156,21 +174,32 @@ class Drawing:
 
     def _merge(self, sheet, number, row):
         starts = [n for n, cell in enumerate(row) if cell] + [len(row)]
-        for left, stop in zip(starts, starts[1:], strict=False):
+        for left, stop in pairwise(starts):
             if stop - left > 1:
                 sheet.merge_range(number, left, number, stop - 1, row[left])
 
     def _written(self, cell):
-        return cell if isinstance(cell, str) else f"{cell:.{self.decimals}f}".replace(".", self.decimal)
+        return (
+            cell
+            if isinstance(cell, str)
+            else f"{cell:.{self.decimals}f}".replace(".", self.decimal)
+        )
 
     def expected(self):
         found = set()
         for key, value in self.cube.items():
-            pairs = sorted(zip((d.role for d in self.dimensions), key, strict=True), key=lambda pair: pair[0])
-            by_role = {role: [m for _, m in members] for role, members in groupby(pairs, lambda pair: pair[0])}
+            pairs = sorted(
+                zip((d.role for d in self.dimensions), key, strict=True), key=lambda pair: pair[0]
+            )
+            by_role = {
+                role: [m for _, m in members]
+                for role, members in groupby(pairs, lambda pair: pair[0])
+            }
             if value is not None:
                 others = frozenset(by_role.get("other", []))
-                found.add(("-".join(by_role["period"]), *by_role.get("area", ["NAT"]), others, value))
+                found.add(
+                    ("-".join(by_role["period"]), *by_role.get("area", ["NAT"]), others, value)
+                )
         return found
 
 
@@ -194,8 +223,19 @@ def loaded(drawing, folder):
     assert {row.get("measurement_unit", "") for row in series} == {drawing.unit * drawing.has_unit}
     found = set()
     for row in rows:
-        words = " ".join(text for column, text in row.items() if ":" not in column).replace(".", " ").split()
-        found.add((row["TIME_PERIOD"], row["REF_AREA"], frozenset(members & set(words)), float(row["OBS_VALUE"])))
+        words = (
+            " ".join(text for column, text in row.items() if ":" not in column)
+            .replace(".", " ")
+            .split()
+        )
+        found.add(
+            (
+                row["TIME_PERIOD"],
+                row["REF_AREA"],
+                frozenset(members & set(words)),
+                float(row["OBS_VALUE"]),
+            )
+        )
     return found, bool(request.tables)
 
 

@@ -6,13 +6,15 @@ from manifest_server.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly
-from manifest_studio.ingest.detect.sketch import Sketch, constant
+from manifest_studio.ingest.detect.sketch import Sketch, constant, texts_down
 from manifest_studio.ingest.notation.places import (
     announces_places,
+    is_a_whole_country,
     names_a_kind_of_place,
     share_of_places,
 )
 from manifest_studio.ingest.notation.titles import role_by_title
+from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import Role
 
@@ -25,8 +27,31 @@ _MOST_WORDS_IN_A_TITLE = 3
 
 def find_the_area(sketch: Sketch, is_given: bool) -> None:
     """`is_given` where the officer has named the area of every figure."""
-    if sketch.having(Role.AREA) or is_given or sketch.declaration.has_map_codes:
+    if is_given or sketch.declaration.has_map_codes:
         return
+    if not sketch.having(Role.AREA):
+        _find_the_first(sketch)
+    areas = sketch.having(Role.AREA)
+    if (
+        len(areas) == 1
+        and areas[0].column is not None
+        and "" in sketch.layout.sample.texts[areas[0].column]
+    ):
+        # A row may name a country in one column, or else a region in another.
+        lines = sketch.lines()
+        blank = [
+            line for line, text in zip(lines, texts_down(areas[0], lines), strict=True) if not text
+        ]
+        for level in [level for level in sketch.having(Role.BREAKDOWN) if _is_open(sketch, level)]:
+            if (
+                level.column is not None
+                and any(texts_down(level, blank))
+                and _likelihood(sketch, level) >= _PERHAPS
+            ):
+                _settle(sketch, level)
+
+
+def _find_the_first(sketch: Sketch) -> None:
     candidates = [level for level in sketch.levels if _is_open(sketch, level)]
     likeliest = max(candidates, key=lambda level: _likelihood(sketch, level), default=None)
     if likeliest and _likelihood(sketch, likeliest) >= _PERHAPS:
@@ -40,7 +65,11 @@ def find_the_area(sketch: Sketch, is_given: bool) -> None:
 
 
 def _is_open(sketch: Sketch, level: Level) -> bool:
-    roles = (Role.BREAKDOWN, Role.NOTE, Role.SERIES) if level.place is not Place.COLUMN else (Role.BREAKDOWN,)
+    roles = (
+        (Role.BREAKDOWN, Role.NOTE, Role.SERIES)
+        if level.place is not Place.COLUMN
+        else (Role.BREAKDOWN,)
+    )
     is_known = level.place is Place.COLUMN and role_by_title(level.key) is Role.BREAKDOWN
     is_chosen = sketch.chosen(level.key) or (level.across and sketch.choices.across)
     is_outer = level.place is Place.INDENT or (level.role is Role.NOTE and level.across)
@@ -57,16 +86,22 @@ def _is_titled_so(sketch: Sketch, level: Level) -> bool:
     labels = [other.key for other in sketch.having(Role.LABEL) if other.name == level.key]
     titles = [level.key, *labels] if level.place is Place.COLUMN else []
     return any(
-        names_a_kind_of_place(title) and len(re.findall(r"[^\W\d]+", title.partition("(")[0])) <= _MOST_WORDS_IN_A_TITLE for title in titles
+        names_a_kind_of_place(title)
+        and len(re.findall(r"[^\W\d]+", title.partition("(")[0])) <= _MOST_WORDS_IN_A_TITLE
+        for title in titles
     )
 
 
 def _likelihood(sketch: Sketch, level: Level) -> float:
     names = _names(sketch, level)
+    if len(names) == 1 and (is_a_whole_country(names[0]) or is_total(names[0])):
+        return 0
     share = share_of_places(names)
     is_untitled = level.place is not Place.COLUMN or level.name.startswith("COLUMN_")
     are_short = mostly(len(name.split()) < 3 and not re.search(r"\d", name) for name in names)
-    is_announced = is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
+    is_announced = (
+        is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
+    )
     if _is_titled_so(sketch, level):
         return _PERHAPS + share
     if level.place is Place.COLUMN and names_a_kind_of_place(level.key) and share > _PERHAPS / 3:
@@ -79,7 +114,7 @@ def _likelihood(sketch: Sketch, level: Level) -> float:
 def _settle(sketch: Sketch, level: Level) -> None:
     is_clear = _is_titled_so(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
     if not is_clear:
-        other = "Not places: they are the whole country's figures"
+        otherwise = "Not places: they are the whole country's figures"
         sketch.questions.append(
             Question(
                 "roles",
@@ -87,13 +122,19 @@ def _settle(sketch: Sketch, level: Level) -> None:
                 "may be the areas that the figures are for.",
                 "area",
                 (level.key,),
-                {"area": "They are the areas", level.written_role: other},
+                {"area": "They are the areas", level.written_role: otherwise},
             )
         )
     sketch.change(level, role=Role.AREA, name="")
     sample = sketch.layout.sample
     for other in sketch.having(Role.BREAKDOWN) if level.column is not None else ():
         # A place's code, or the region that it lies in, is no breakdown of it.
-        is_implied = other.column is not None and sample.follows_from(other.column, level.column or 0)
-        if is_implied and sample.holds_codes(other.column or 0) and not (level.down or sketch.chosen(other.key) or role_by_title(other.key)):
+        is_implied = other.column is not None and sample.follows_from(
+            other.column, level.column or 0
+        )
+        if (
+            is_implied
+            and sample.holds_codes(other.column or 0)
+            and not (level.down or sketch.chosen(other.key) or role_by_title(other.key))
+        ):
             sketch.change(other, role=Role.NOTE)

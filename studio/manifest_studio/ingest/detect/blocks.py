@@ -90,11 +90,11 @@ def _undated_start(region: Region) -> int:
     column = _dated_column(region.sample[:_ROWS_LOOKED_AT])
     if column is None or any(is_a_tidy_header(row) for _, row in region.above[-2:]):
         return 0
-    count = 0
-    for _, row in region.sample[: _MOST_ROWS_ABOUT_COLUMNS + 1]:
-        if kind_of(cell_at(row, column)) is not Kind.TEXT or is_part_of_a_year(text_at(row, column)):
+    for count, (_, row) in enumerate(region.sample[: _MOST_ROWS_ABOUT_COLUMNS + 1]):
+        if kind_of(cell_at(row, column)) is not Kind.TEXT or is_part_of_a_year(
+            text_at(row, column)
+        ):
             return count if kind_of(cell_at(row, column)) in DATED else 0
-        count += 1
     return 0
 
 

@@ -63,7 +63,12 @@ def caption_of(above: Iterable[Line], below: Iterable[Line], shared: Caption | N
         tuple(lines),
         _title(lines, footnotes),
         unit,
-        {k: v for k, v in (shared.fields if shared else {}).items() if k != "measurement_unit" or not own} | fields,
+        {
+            k: v
+            for k, v in (shared.fields if shared else {}).items()
+            if k != "measurement_unit" or not own
+        }
+        | fields,
         tuple(notes),
         footnotes,
     )
@@ -146,7 +151,9 @@ def region_in(lines: Iterable[str]) -> str:
     pieces = map(str.strip, re.split(r"[,.:;()\n]| [-–] ", text))
     regions = distinct(piece for piece in pieces if len(piece) < 50 and is_region(piece))
     names = distinct(name.strip() for name in _AFTER_A_PREPOSITION.findall(text))
-    regions = regions or [n for n in names if is_region(n) or is_region(re.sub(r"^Gr(an|and|eater) ", "", n))]
+    regions = regions or [
+        n for n in names if is_region(n) or is_region(re.sub(r"^Gr(an|and|eater) ", "", n))
+    ]
     regions = regions or distinct(name.strip(" .") for name in _A_PLACE_BY_ITS_KIND.findall(text))
     return regions[0] if len(regions) == 1 else ""
 

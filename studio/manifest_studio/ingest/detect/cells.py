@@ -1,7 +1,7 @@
 """What kind of thing a cell seems to be, before anything is known of its table."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
@@ -81,6 +81,13 @@ def tidied(text: str) -> str:
 def distinct(texts: Iterable[str]) -> list[str]:
     """In the order in which they first come, and without the blank."""
     return list(filter(None, dict.fromkeys(texts)))
+
+
+def filled_down(texts: Iterable[str]) -> Iterator[str]:
+    """Each blank takes the text before it."""
+    above = ""
+    for text in texts:
+        yield (above := text or above)
 
 
 def may_be_years(texts: Sequence[str]) -> bool:

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from manifest_server.errors import InputError
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import listed, quoted
+from manifest_studio.ingest.detect.meanings import Meaning
 from manifest_studio.ingest.detect.pairs import Pairs
 from manifest_studio.ingest.detect.sample import Sample
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -19,37 +16,11 @@ from manifest_studio.ingest.roles import IDENTIFYING, Role
 
 _OF_TIME = re.compile("year|date|period|time|ann[eé]e|año|jahr", re.I)
 _OF_ANOTHER_TIME = re.compile("base|publi|releas|updat|vintage|edition|extract", re.I)
-_OF_A_CODE = re.compile(r"(?i)\b(code|c[oó]d(igo)?|kod|id|n[or°º]|nace|isic|coicop|fips|age|edad)\b")
+_OF_A_CODE = re.compile(
+    r"(?i)\b(code|c[oó]d(igo)?|kod|id|n[or°º]|nace|isic|coicop|fips|age|edad)\b"
+)
 _COUNTERS = ("", "id", "no", "n", "nr", "sn", "slno", "sno", "index", "row")
 _LONGEST_FLAG = 4
-
-
-class Meaning(NamedTuple):
-    role: Role
-    name: str = ""
-    """As `Level.name`."""
-
-
-def parse_role(written: str, keys: list[str]) -> Meaning:
-    """`keys` are those of the levels that a label may name."""
-    kind, _, name = written.partition(":")
-    kind = kind.strip().lower()
-    if kind == Role.LABEL and (coded := title_among(name, keys)):
-        return Meaning(Role.LABEL, coded)
-    if kind == Role.BREAKDOWN and words.identifier(name):
-        return Meaning(Role.BREAKDOWN, words.identifier(name))
-    if kind == Role.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
-        return Meaning(Role.FIELD, name)
-    plain = [role.value for role in Role if role not in (Role.LABEL, Role.FIELD)]
-    if kind in plain and not name:
-        return Meaning(Role(kind))
-    known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
-    raise InputError(f"{quoted(written)} is not a role. Use {known}.")
-
-
-def title_among(title: str, titles: list[str]) -> str | None:
-    alike = (other for other in titles if words.squeezed(other) == words.squeezed(title))
-    return title if title in titles else next(alike, None)
 
 
 def proposed_roles(
@@ -182,9 +153,11 @@ class _Proposal:
         """Area may be hectares, Units the number sold, and Value one of several measures."""
         sample = self._sample
         if role is Role.VALUE:
-            return not any(words.role_by_title(title) is Role.PERIOD for title in self._titles) and (
-                not self._with(Role.VALUE) and not self._declaration.format
-            ) and sum(map(sample.holds_measures, self._open())) > 1
+            return (
+                not any(words.role_by_title(title) is Role.PERIOD for title in self._titles)
+                and (not self._with(Role.VALUE) and not self._declaration.format)
+                and sum(map(sample.holds_measures, self._open())) > 1
+            )
         if self._with(Role.VALUE) or self._has_a_value_title:
             return False
         is_counted = role is Role.UNIT and len(self._texts[column]) > 1
@@ -236,8 +209,12 @@ class _Proposal:
         if not any(map(is_period, (titles[column] for column in self._with(Role.VALUE)))):
             self._periods_by_content()
         whole = [column for column in self._with(Role.PERIOD) if sample.holds_periods(column)]
-        finest = max(whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1)
-        has_parts = any((parts := parts_in(t)) and parts.part for t in sample.judged(finest) if whole)
+        finest = max(
+            whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1
+        )
+        has_parts = any(
+            (parts := parts_in(t)) and parts.part for t in sample.judged(finest) if whole
+        )
         for column in () if has_parts else [*self._open(), *self._with(Role.LABEL)]:
             is_counted = counted_by(titles[column]) and all(map(str.isdigit, sample.judged(column)))
             if self._texts[column] and (is_counted or self._completes_the_year(column)):
@@ -248,7 +225,9 @@ class _Proposal:
                 if self._has_the_years_of(column, finest) and not self._is_sparse(finest):
                     self._give(Role.IGNORE, column)
             elif has_parts and not self._is_sparse(column):
-                self._give(Role.IGNORE if sample.follows_from(column, finest) else Role.BREAKDOWN, column)
+                self._give(
+                    Role.IGNORE if sample.follows_from(column, finest) else Role.BREAKDOWN, column
+                )
 
     def _give_the_period(self, column: int) -> None:
         """Where the quarters' names label a column of codes, those codes add nothing."""
@@ -264,14 +243,18 @@ class _Proposal:
         if words.role_by_title(title) is Role.BREAKDOWN or sample.holds_figures(column):
             return False
         is_varied = len(self._texts[column]) > 1 or bool(counted_by(title))
-        return is_varied and sample.holds_parts_of_a_year(column) and not sample.holds_periods(column)
+        return (
+            is_varied and sample.holds_parts_of_a_year(column) and not sample.holds_periods(column)
+        )
 
     def _is_sparse(self, column: int) -> bool:
         return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)
 
     def _periods_by_content(self) -> None:
         if any(self._may_be_dated(column) for column in self._with(Role.PERIOD)):
-            years = [n for n in self._open()[:2] if self._is_sparse(n) and self._sample.holds_periods(n)]
+            years = [
+                n for n in self._open()[:2] if self._is_sparse(n) and self._sample.holds_periods(n)
+            ]
             if not any(map(self._sample.holds_periods, self._with(Role.PERIOD))):
                 years = [n for n in self._open() if self._sample.holds_periods(n)][:1]
             self._give(Role.PERIOD, *years)
@@ -324,19 +307,33 @@ class _Proposal:
         self._give(Role.BREAKDOWN, *undecided)
         first_figures = min(self._with(Role.VALUE), default=0)
         last_key = max(periods, default=len(self._titles))
-        dated = [not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]]
+        dated = [
+            not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]
+        ]
         for column in reversed(undecided):
             texts = zip(sample.texts[column], dated, strict=True)
             has_gaps = any(not text and is_dated for text, is_dated in texts)
             # An outer label is given once, in the first row of those that it stands for.
-            is_outer = sample.texts[column][0] and any(self._role(n) in IDENTIFYING for n in range(column + 1, first_figures))
+            is_outer = sample.texts[column][0] and any(
+                self._role(n) in IDENTIFYING for n in range(column + 1, first_figures)
+            )
             trails = self._is_sdmx and column > last_key
-            repeats = periods and sample.holds_periods(column) and self._has_the_years_of(column, periods[0])
-            if has_gaps and self._texts[column] and not re.search(r"\w", "".join(self._texts[column])):
+            repeats = (
+                periods
+                and sample.holds_periods(column)
+                and self._has_the_years_of(column, periods[0])
+            )
+            if (
+                has_gaps
+                and self._texts[column]
+                and not re.search(r"\w", "".join(self._texts[column]))
+            ):
                 self._give(Role.STATUS, column)
             elif sample.holds_measures(column) and column >= max(first_figures - 1, 1):
                 self._give(Role.NOTE, column)
-            elif (repeats or (has_gaps and (self._declaration.format or not is_outer)) or trails) and not self._is_needed_in_the_key(column):
+            elif (
+                repeats or (has_gaps and (self._declaration.format or not is_outer)) or trails
+            ) and not self._is_needed_in_the_key(column):
                 self._give(Role.IGNORE if repeats else Role.NOTE, column)
         for column in self._with(Role.NOTE):
             is_a_source = words.squeezed(self._titles[column]) in ("source", "datasource", "title")

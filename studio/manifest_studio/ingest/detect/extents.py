@@ -46,11 +46,15 @@ def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | 
         beside = [e.last_column for s, end, e in spans if s < stop and start < end and e != extent]
         left = max((n + 1 for n in beside if n is not None and n < extent.first_column), default=0)
         right = Window.columns.stop if extent.last_column is None else extent.last_column + 1
-        own = Window(window.sheet, range(left, right) if beside else Window.columns, window.reads_hidden)
+        own = Window(
+            window.sheet, range(left, right) if beside else Window.columns, window.reads_hidden
+        )
         first, last = lines[start][1][0], lines[stop - 1][1][0]
         top = lines[earlier - 1][1][0] if earlier else 0
         is_last = stop == max(end for _, end, _ in spans)
-        region = _region(own, top, range(first, last + 1), range(extent.first_column, right), is_last)
+        region = _region(
+            own, top, range(first, last + 1), range(extent.first_column, right), is_last
+        )
         regions += [region] if region.sample else []
     return regions
 
@@ -58,7 +62,9 @@ def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | 
 def _region(window: Window, top: int, rows: range, columns: range, is_last: bool) -> Region:
     region = Region(window, [], figure_columns=columns)
     for number, row in window.lines():
-        has_figures = any(text_at(row, n) for n in range(columns.start, min(len(row), columns.stop)))
+        has_figures = any(
+            text_at(row, n) for n in range(columns.start, min(len(row), columns.stop))
+        )
         if top < number < rows.start:
             region.above.append((number, row))
         elif number in rows and (has_figures or len(texts_in(row)) > _MOST_LABELS_IN_A_HEADING):

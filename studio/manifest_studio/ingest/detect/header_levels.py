@@ -5,22 +5,25 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from manifest_server.words import listed, quoted
-from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
 from manifest_studio.ingest.detect.headers import HeaderRow
-from manifest_studio.ingest.detect.label_columns import BY_CHOICE
-from manifest_studio.ingest.detect.period_headings import SUMMARY, split_headings
+from manifest_studio.ingest.detect.period_headings import split_headings
 from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.undated_columns import (
+    have_years,
+    heading_of,
+    leave_out_column,
+    settle_undated,
+)
 from manifest_studio.ingest.notation.periods import (
     is_period,
-    is_the_whole_year,
     parts_in,
     split_period,
 )
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
-from manifest_studio.ingest.notation.totals import is_summary
-from manifest_studio.ingest.notation.units import is_unit, says_change
+from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.roles import Role
 
@@ -29,7 +32,6 @@ ACROSS = "CATEGORY"
 UNTITLED = "it has no heading"
 
 _LONGEST_GROUP = 40
-_MEASURE = "Columns of another kind"
 _FIELDS_OF_A_COLUMN = (
     *("name", "measurement_unit", "UNIT_MULT", "periodicity", "seasonal_adjustment", "RELEASE"),
     *("aliases", "definition_long", "sources", "base_period", "license", "database_id"),
@@ -42,7 +44,9 @@ def add_header_levels(sketch: Sketch) -> None:
     undecided: list[Level] = []
     for position, row in enumerate(header.rows, start=1):
         key = "Header row" if len(header.rows) == 1 else f"Header row {position}"
-        level = Level(key, Place.HEADER, Role.IGNORE, rows=(row.number,), across=_across(sketch, row))
+        level = Level(
+            key, Place.HEADER, Role.IGNORE, rows=(row.number,), across=_across(sketch, row)
+        )
         chosen = sketch.chosen(key)
         if not any(cell.text for cell in level.across.values()):
             continue
@@ -52,7 +56,7 @@ def add_header_levels(sketch: Sketch) -> None:
             sketch.add(described)
         else:
             undecided.append(level)
-    undecided = _settle_undated(sketch, undecided)
+    undecided = settle_undated(sketch, undecided)
     _add_categories(sketch, [_within(level, sketch.figure_columns) for level in undecided])
     _tell_repeated_headings_apart(sketch)
 
@@ -62,7 +66,8 @@ def _across(sketch: Sketch, row: HeaderRow) -> dict[int, Cell]:
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
     is_last = row is header.main_rows[-1]
     return {
-        column: row.headings.get(column) or Cell(titles[column] if is_last and column < header.first_figures else "")
+        column: row.headings.get(column)
+        or Cell(titles[column] if is_last and column < header.first_figures else "")
         for column in sketch.figure_columns
     }
 
@@ -71,23 +76,15 @@ def _within(level: Level, columns: Iterable[int]) -> Level:
     return replace(level, across={column: level.across[column] for column in columns})
 
 
-def _leave_out(sketch: Sketch, column: int, reason: str) -> None:
-    sketch.figure_columns.remove(column)
-    if sketch.layout.sample.distinct[column]:
-        sketch.left_out_columns[column] = reason
-
-
 def _leave_out_untitled(sketch: Sketch) -> None:
     titles = sketch.layout.sample.written_titles
     for column in [column for column in sketch.figure_columns if not titles[column]]:
         if len(sketch.figure_columns) > 1:
             own = set(map(parts_in, sketch.layout.sample.judged(column)))
-            is_a_copy = any(own <= set(map(parts_in, n.samples)) - {None} for n in sketch.having(Role.PERIOD))
-            _leave_out(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
-
-
-def _has_years(levels: Iterable[Level]) -> bool:
-    return any(is_period(text) for level in levels for text in level.samples[:20])
+            is_a_copy = any(
+                own <= set(map(parts_in, n.samples)) - {None} for n in sketch.having(Role.PERIOD)
+            )
+            leave_out_column(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
 
 
 def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
@@ -99,9 +96,9 @@ def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
     if row not in sketch.layout.header.main_rows:
         return False
     is_counting = all(text.isdigit() and 0 < int(text) < 54 for text in texts)
-    if is_counting and _has_years(periods):
+    if is_counting and have_years(periods):
         return len(texts) in (2, 4, 12) and any(other.across for other in periods)
-    if _has_years(other for other in periods if not other.across):
+    if have_years(other for other in periods if not other.across):
         # Beside a column of years, the 2015 of "GDP in prices of 2015" is part of a name.
         parts = [period for period, _ in splits if not is_period(period)]
         return len(parts) > 1 and len(parts) * 2 >= len(texts)
@@ -149,76 +146,13 @@ def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
     return level
 
 
-def _settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
-    """Among columns of periods may stand totals, changes, and figures whose period is not given."""
-    dated = [level for level in sketch.having(Role.PERIOD) if level.across]
-    if not dated:
-        return others
-    given: dict[int, Cell] = {}
-    measures: dict[int, Cell] = {}
-    years_down = _has_years(level for level in sketch.having(Role.PERIOD) if not level.across)
-    are_changes = {n for n in sketch.figure_columns if says_change(_heading(others, n))}
-    spans = _spans(sketch, dated)
-    for column in list(sketch.figure_columns):
-        heading, has_period = _heading(others, column), bool(_heading(dated, column))
-        is_change = column in are_changes and len(are_changes) < len(sketch.figure_columns)
-        if not has_period and not years_down and not _has_years(dated) and is_the_whole_year(heading):
-            others = [_without(level, {column: Cell("")}, is_total=False) for level in others]
-        elif (has_period and is_change) or (not has_period and not _has_years(dated)):
-            measures[column] = Cell(heading)
-        elif column in spans and not heading:
-            _leave_out(sketch, column, "a change or a sum over several periods")
-        elif not has_period and (period := _period_for(sketch, column, dated)):
-            given[column] = Cell(period)
-    is_split = {level.rows for level in dated}
-    others = [_without(level, measures, is_total=level.rows in is_split and len(dated) > 1) for level in others]
-    for key, role, across in (("Periods that you gave", Role.PERIOD, given), (_MEASURE, Role.MEASURE, measures)):
-        if across:
-            sketch.add(Level(key, Place.HEADER, role, across=across, is_derived=role is Role.PERIOD))
-    return others
-
-
-def _heading(levels: Iterable[Level], column: int) -> str:
-    return " ".join(distinct(level.across.get(column, Cell("")).text for level in levels))
-
-
-def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
-    """`is_total` where a "Total" among the quarters under a year is that year itself."""
-    blank = (n for n, cell in level.across.items() if n in measures or (is_total and is_the_whole_year(cell.text)))
-    return replace(level, across={**level.across, **dict.fromkeys(blank, Cell(""))})
-
-
-def _spans(sketch: Sketch, dated: list[Level]) -> set[int]:
-    """The columns such as 2022-2023 that stand after columns for both of those years."""
-    pieces = {n: parts_in(_heading(dated, n)) for n in sketch.figure_columns}
-    years = {n: piece.year for n, piece in pieces.items() if piece}
-    single = {year for year in years.values() if "/" not in year}
-    return {n for n, year in years.items() if "/" in year and set(year.split("/")) <= single}
-
-
-def _period_for(sketch: Sketch, column: int, dated: list[Level]) -> str:
-    title = sketch.layout.sample.titles[column]
-    answer = sketch.choices.periods.get(title, "")
-    if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):
-        _leave_out(sketch, column, SUMMARY)
-        return ""
-    following = (_heading(dated, n) for n in sketch.figure_columns if n == column + 1)
-    question = Question(
-        "periods",
-        f"The column {quoted(title)} has figures and no period. Give its period, or leave it out.",
-        next(filter(is_period, following), LEAVE_OUT),
-        (title,),
-    )
-    if (answer := sketch.answer(question)) == LEAVE_OUT:
-        _leave_out(sketch, column, BY_CHOICE)
-    return "" if answer == LEAVE_OUT else answer
-
-
 def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
-    is_one_series = any(level.across for level in sketch.having(Role.PERIOD)) or sketch.having(Role.SERIES)
+    is_one_series = any(level.across for level in sketch.having(Role.PERIOD)) or sketch.having(
+        Role.SERIES
+    )
     role = Role(sketch.choices.across or (Role.BREAKDOWN if is_one_series else Role.SERIES))
     needed = _needed(sketch, levels)
-    if role is Role.SERIES:
+    if role is Role.SERIES and needed != {level.key for level in levels[-1:]}:
         needed |= {level.key for level in levels if _groups_others(sketch, level, levels)}
     names = (f"{ACROSS}_{n}" if n > 1 else ACROSS for n in range(1, len(levels) + 1))
     for level in reversed(levels):
@@ -233,14 +167,19 @@ def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
         is_named = own in (Role.BREAKDOWN, Role.NOTE)
         sketch.add(replace(level, role=own, name=next(names) if is_named else ""))
     # The outer heading comes first in an identifier.
-    sketch.levels.sort(key=lambda level: (level.place is Place.HEADER, level.rows[:1] if level.across else ()))
+    sketch.levels.sort(
+        key=lambda level: (level.place is Place.HEADER, level.rows[:1] if level.across else ())
+    )
 
 
 def _groups_others(sketch: Sketch, level: Level, levels: list[Level]) -> bool:
     """Whether it heads groups of columns, and is not another row's headings in other words."""
     count = _count_of_columns(sketch, [level])
     others = (other for other in levels if other is not level)
-    is_a_twin = any(_count_of_columns(sketch, [level, n]) == count == _count_of_columns(sketch, [n]) for n in others)
+    is_a_twin = any(
+        _count_of_columns(sketch, [level, n]) == count == _count_of_columns(sketch, [n])
+        for n in others
+    )
     is_short = all(len(cell.text) <= _LONGEST_GROUP for cell in level.across.values())
     return count > 1 and is_short and not (is_a_twin or _is_numeric(level) or _holds_units(level))
 
@@ -263,10 +202,23 @@ def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
     for level in sorted(levels, key=lambda level: not (_is_numeric(level) or _holds_units(level))):
         others = [other for other in kept if other is not level]
         is_varied = len(distinct(cell.text for cell in level.across.values())) > 1
-        is_the_last = is_varied and not others and len(sketch.layout.header.rows) == 1 and not sketch.having(Role.SERIES)
-        is_an_only_name = not fixed and any(cell.text and not _heading(others, n) for n, cell in level.across.items())
-        is_an_only_name = is_an_only_name and len(level.across) > 1 and not (_is_numeric(level) or _holds_units(level))
-        if _count_of_columns(sketch, [*fixed, *others]) == most and not (is_the_last or is_an_only_name):
+        is_the_last = (
+            is_varied
+            and not others
+            and len(sketch.layout.header.rows) == 1
+            and not sketch.having(Role.SERIES)
+        )
+        is_an_only_name = not fixed and any(
+            cell.text and not heading_of(others, n) for n, cell in level.across.items()
+        )
+        is_an_only_name = (
+            is_an_only_name
+            and len(level.across) > 1
+            and not (_is_numeric(level) or _holds_units(level))
+        )
+        if _count_of_columns(sketch, [*fixed, *others]) == most and not (
+            is_the_last or is_an_only_name
+        ):
             kept = others
     return {level.key for level in kept}
 
@@ -276,7 +228,9 @@ def _count_of_columns(sketch: Sketch, levels: list[Level]) -> int:
 
 
 def _column_keys(sketch: Sketch, levels: list[Level]) -> list[tuple[str, ...]]:
-    return [tuple(level.across.get(n, Cell("")).text for level in levels) for n in sketch.figure_columns]
+    return [
+        tuple(level.across.get(n, Cell("")).text for level in levels) for n in sketch.figure_columns
+    ]
 
 
 def _tell_repeated_headings_apart(sketch: Sketch) -> None:
@@ -294,6 +248,7 @@ def _tell_repeated_headings_apart(sketch: Sketch) -> None:
         elif before and cell.text:
             across[column] = cell._replace(text=f"{before}: {cell.text}")
             repeated.append(cell.text)
-    text = f"The heading {listed(map(quoted, distinct(repeated)), most=3)} stands again in another column."
+    examples = listed(map(quoted, distinct(repeated)), most=3)
+    text = f"The heading {examples} stands again in another column."
     if repeated and sketch.answer(Question("repeats", text, "qualify")) == "qualify":
         sketch.change(level, across=across)

@@ -96,7 +96,11 @@ class Header:
             if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE] * 4 + kinds[Kind.TEXT] / 2
             if may_be_years(distinct(text_at(row, column) for _, row in sample[:_ROWS_LOOKED_AT]))
         }
-        self._has_periods = {n for n, kinds in counts.items() if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE]}
+        self._has_periods = {
+            n
+            for n, kinds in counts.items()
+            if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE]
+        }
         # Codes such as NA and X look like marks for a missing figure.
         first = min((n for n, kinds in counts.items() if kinds[Kind.FIGURE]), default=max(counts))
         self.numeric = {
@@ -129,7 +133,9 @@ class Header:
         titles = (text_at(row, column) for _, row in self.region.above[-_MOST_HEADER_ROWS:])
         texts = [text_at(row, column) for _, row in self.region.sample[:_ROWS_LOOKED_AT]]
         are_whole = not any(re.search(r"\d[.,]\d", text) for text in texts)
-        return are_whole and any(role_by_title(t) in (Role.BREAKDOWN, Role.PERIOD) or says_code(t) for t in titles)
+        return are_whole and any(
+            role_by_title(t) in (Role.BREAKDOWN, Role.PERIOD) or says_code(t) for t in titles
+        )
 
     def _over_figures(self, row: Row) -> list[int]:
         return [column for column in kinds_in(self._seen(row)) if column >= self.first_figures]
@@ -141,7 +147,9 @@ class Header:
         """The lowest rows may be a first heading, or rows whose figures are all missing."""
         region = self.region
         lone = {min(kinds_in(row)) for row in region.among.values() if len(texts_in(row)) == 1}
-        while not region.window.header_row and any(self._over_figures(row) for _, row in lines[:-1]):
+        while not region.window.header_row and any(
+            self._over_figures(row) for _, row in lines[:-1]
+        ):
             number, row = lines[-1]
             kinds, over = kinds_in(row), self._over_figures(row)
             is_titled = any(all(text_at(cells, n) for n in kinds) for _, cells in lines[:-1])
@@ -161,10 +169,16 @@ class Header:
         """In a column that has periods beside figures, one without figures is a row like them."""
         region = self.region
         rows = {number: kinds_in(row) for number, row in region.among.items()}
-        lone = [n for n, kinds in rows.items() if all(kinds.get(c) in DATED for c in kinds) and kinds.keys() <= self._has_periods]
+        lone = [
+            n
+            for n, kinds in rows.items()
+            if all(kinds.get(c) in DATED for c in kinds) and kinds.keys() <= self._has_periods
+        ]
         sampled = [(n, region.among.pop(n)) for n in lone]
         end = region.last_row if region.is_sampled_whole else region.sample[-1][0]
-        region.sample = sorted([*region.sample, *(line for line in sampled if line[0] < end)], key=itemgetter(0))
+        region.sample = sorted(
+            [*region.sample, *(line for line in sampled if line[0] < end)], key=itemgetter(0)
+        )
 
     def _is_labelled(self, kinds: dict[int, Kind]) -> bool:
         return self._labelled & set(range(self.first_figures)) <= kinds.keys()
@@ -177,7 +191,11 @@ class Header:
 
     def _header_lines(self, lines: list[Line]) -> list[Line]:
         declared = self.region.window.header_row
-        tidy = [n for n, (number, row) in enumerate(lines) if number == declared or (not declared and is_a_tidy_header(row))]
+        tidy = [
+            n
+            for n, (number, row) in enumerate(lines)
+            if number == declared or (not declared and is_a_tidy_header(row))
+        ]
         if tidy:
             self.title_lines = lines[: tidy[-1]]
             return lines[tidy[-1] :]
@@ -188,7 +206,11 @@ class Header:
             over = self._over_figures(row)
             has_headings = any(self._over_figures(cells) for _, cells in header)
             is_joined = bool(header) and min(n for n, _ in (*header, *passed)) == number + 1
-            if has_headings and all(len(text) >= LONGEST_HEADING for text in texts_in(row)) and self._key_of(row):
+            if (
+                has_headings
+                and all(len(text) >= LONGEST_HEADING for text in texts_in(row))
+                and self._key_of(row)
+            ):
                 break
             if not has_headings or len(over) > 1 or (is_joined and self._heads(lines, header)):
                 header.insert(0, lines.pop())
@@ -214,7 +236,9 @@ class Header:
         if key.endswith(":") or field_by_title(key):
             return False
         if parts_in(text):
-            has_years = any(kind in DATED for _, cells in header for kind in kinds_in(cells).values())
+            has_years = any(
+                kind in DATED for _, cells in header for kind in kinds_in(cells).values()
+            )
             return not has_years and not self.dated
         is_partial = over[0] > min(self._over_figures(header[0][1]), default=over[0])
         return (is_partial and (says_change(text) or not is_unit(text))) or self._is_partly_merged(
@@ -242,7 +266,9 @@ class Header:
             lower = self.rows[position + 1 :]
             cycles = _cycles(row, lower, columns)
             heading, reach = Cell(""), -1
-            is_merged = any(top == row.number and m.right > left for (top, left), m in merges.items())
+            is_merged = any(
+                top == row.number and m.right > left for (top, left), m in merges.items()
+            )
             for column in range(self.first_figures, self.width):
                 if own := cycles.get(column, "") if cycles else cell_at(row.cells, column):
                     heading, merge = as_cell(own), merges.get((row.number, column))
@@ -251,7 +277,9 @@ class Header:
                 elif column in edges and reach == self.width:
                     reach = -1
                 is_under = any(text_at(other.cells, column) for other in lower) or is_merged
-                if column <= reach and (own or (is_under and column in self.numeric | set(columns))):
+                if column <= reach and (
+                    own or (is_under and column in self.numeric | set(columns))
+                ):
                     row.headings[column] = heading._replace(text=tidied(heading.text))
             if not row.holds_units:
                 changes = pairwise(columns)
@@ -272,7 +300,9 @@ class Header:
     def corner(self) -> list[str]:
         """What the header says above the first column of labels."""
         column = min(self._labelled, default=0)
-        return distinct(tidied(text_at(row.cells, column)) for row in self.rows if column < self.first_figures)
+        return distinct(
+            tidied(text_at(row.cells, column)) for row in self.rows if column < self.first_figures
+        )
 
     @cached_property
     def written_titles(self) -> list[str]:
@@ -280,7 +310,9 @@ class Header:
 
     def _title(self, column: int) -> str:
         if column >= self.first_figures and len(self.main_rows) > 1:
-            headings = (row.headings.get(column) or text_at(row.cells, column) for row in self.main_rows)
+            headings = (
+                row.headings.get(column) or text_at(row.cells, column) for row in self.main_rows
+            )
             return " ".join(distinct(tidied(as_cell(heading).text) for heading in headings))
         if column >= self.first_figures or any(row.holds_identifiers for row in self.rows):
             return tidied("".join(text_at(row.cells, column) for row in self.main_rows))
@@ -313,8 +345,14 @@ def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[
         groups[-1].append(column)
     found = [[n for n in group if cell_at(row.cells, n)] for group in groups]
     is_one_each = all(len(own) == 1 for own in found)
-    is_needed = len(groups) > 1 or kind_of(cell_at(row.cells, found[0][0] if found[0] else 0)) in NUMBERS
-    return {g[0]: row.cells[own[0]] for g, own in zip(groups, found, strict=True)} if is_one_each and is_needed else {}
+    is_needed = (
+        len(groups) > 1 or kind_of(cell_at(row.cells, found[0][0] if found[0] else 0)) in NUMBERS
+    )
+    return (
+        {g[0]: row.cells[own[0]] for g, own in zip(groups, found, strict=True)}
+        if is_one_each and is_needed
+        else {}
+    )
 
 
 def unique_titles(written: list[str]) -> list[str]:

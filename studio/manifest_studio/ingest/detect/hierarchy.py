@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from manifest_server.words import listed, quoted
 from manifest_studio.ingest.choices import Question
@@ -39,19 +40,29 @@ def _indent(cell: Cell) -> int:
 def _paths(sketch: Sketch, level: Level, lines: Sequence[Line]) -> Iterator[list[str]]:
     """For each row, the labels that it is indented under, and then its own."""
     stack: list[tuple[int, str]] = []
-    starts = sorted((n for own in sketch.levels if own.place is Place.SECTION for n in own.rows), reverse=True)
+    starts = sorted(
+        (n for own in sketch.levels if own.place is Place.SECTION for n in own.rows), reverse=True
+    )
     for (number, _), cell in zip(lines, cells_down(level, lines), strict=True):
         while starts and starts[-1] <= number:
             stack, _ = [], starts.pop()
         stack = [entry for entry in stack if entry[0] < _indent(cell) or not cell.text]
-        stack += [(_indent(cell), without_bullet(split_label_marks(cell.text)[0]))] if cell.text else []
+        stack += (
+            [(_indent(cell), without_bullet(split_label_marks(cell.text)[0]))] if cell.text else []
+        )
         yield [label for _, label in stack] if cell.text else [""]
 
 
 def tell_repeated_labels_apart(sketch: Sketch) -> None:
     """A label such as "Growth rate" may come many times, each time about another label."""
-    named = [level for level in sketch.row_levels() if level.column is not None and level.role in _NAMING]
-    if not named or sketch.declaration.has_partial_keys or not sketch.has_repeats(sketch.row_levels()):
+    named = [
+        level for level in sketch.row_levels() if level.column is not None and level.role in _NAMING
+    ]
+    if (
+        not named
+        or sketch.declaration.has_partial_keys
+        or not sketch.has_repeats(sketch.row_levels())
+    ):
         return
     level = max(named, key=lambda level: (level.role is not Role.AREA, level.column or 0))
     if not (repeated := _repeated(sketch, level)):
@@ -66,17 +77,28 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
         if still := _repeated(sketch, level):
             labels = _qualified(list(_paths(sketch, level, lines)), still)
             level = sketch.change(level, down=_down(lines, labels, identifier))
-    text = f"{listed(map(quoted, examples), most=3)} stands in more than one row of {quoted(level.key)}, with a different figure."
+    text = (
+        f"{listed(map(quoted, examples), most=3)} stands in more than one row of "
+        f"{quoted(level.key)}, with a different figure."
+    )
     # Rows that this does not tell apart are a fault, which the load then names.
-    if _repeated(sketch, level) or "qualify" != (
-        sketch.choices.repeats
-        or ("qualify" if is_evident or identifier is not None else sketch.answer(Question("repeats", text, "qualify")))
+    if (
+        _repeated(sketch, level)
+        or (
+            sketch.choices.repeats
+            or (
+                "qualify"
+                if is_evident or identifier is not None
+                else sketch.answer(Question("repeats", text, "qualify"))
+            )
+        )
+        != "qualify"
     ):
         sketch.levels[:] = before
 
 
 def _repeated(sketch: Sketch, level: Level) -> set[str]:
-    """The labels of the rows that have the same headings and other figures, as `likeness` has them."""
+    """The `likeness` of each label whose rows have the same headings and other figures."""
     lines = sketch.lines()
     keys = keys_of([level, *sketch.row_levels(without=level)], lines)
     figures = (tuple(cell_at(row, column) for column in sketch.figure_columns) for _, row in lines)
@@ -91,15 +113,28 @@ def _identifier_column(sketch: Sketch) -> int | None:
 
 
 def _with_groups(sketch: Sketch, level: Level, lines: Sequence[Line], repeated: set[str]) -> Level:
-    """Where a few labels each head the same rows, they are headings that have figures of their own."""
+    """Labels that each head the same rows are headings with figures of their own."""
     cells = dict(zip((number for number, _ in lines), cells_down(level, lines), strict=True))
-    heads = {n: cell for n, cell in cells.items() if cell.text and likeness(cell.text) not in repeated}
-    is_grouped = 1 < len(distinct(cell.text for cell in heads.values())) and len(heads) * _FEWEST_ROWS_IN_A_GROUP <= len(cells)
+    heads = {
+        n: cell for n, cell in cells.items() if cell.text and likeness(cell.text) not in repeated
+    }
+    is_grouped = len(distinct(cell.text for cell in heads.values())) > 1 and len(
+        heads
+    ) * _FEWEST_ROWS_IN_A_GROUP <= len(cells)
     numbers = list(cells)
-    has_members = all(a not in heads or b not in heads for a, b in zip(numbers, numbers[1:], strict=False))
+    has_members = all(a not in heads or b not in heads for a, b in pairwise(numbers))
     if not (is_grouped and has_members and numbers[0] in heads and numbers[-1] not in heads):
         return level
-    sketch.add(Level("Rows that head others", Place.SECTION, Role.BREAKDOWN, "GROUP", rows=tuple(heads), down=heads))
+    sketch.add(
+        Level(
+            "Rows that head others",
+            Place.SECTION,
+            Role.BREAKDOWN,
+            "GROUP",
+            rows=tuple(heads),
+            down=heads,
+        )
+    )
     return sketch.change(level, down=changes_only((cells | dict.fromkeys(heads, Cell(""))).items()))
 
 
@@ -108,7 +143,9 @@ def _qualified(paths: list[list[str]], repeated: set[str]) -> list[str]:
     the last such label before it."""
     labels, last = [], ""
     for path in paths:
-        start = max((n for n, label in enumerate(path) if likeness(label) not in repeated), default=-1)
+        start = max(
+            (n for n, label in enumerate(path) if likeness(label) not in repeated), default=-1
+        )
         own = path[start:] if start >= 0 else [last, *path]
         labels.append(": ".join(filter(None, own)))
         last = path[-1] if start == len(path) - 1 else last

@@ -37,7 +37,9 @@ class Pairs:
         sample, of_codes, of_names = self._sample, self._titles[coded], self._titles[named]
         role = role_by_title(of_codes)
         if subject_of(of_codes) != subject_of(of_names):
-            is_alike = role in (Role.STATUS, Role.UNIT, Role.SERIES) and role == role_by_title(of_names)
+            is_alike = role in (Role.STATUS, Role.UNIT, Role.SERIES) and role == role_by_title(
+                of_names
+            )
             fits = is_alike and sample.holds_codes(coded) and not sample.holds_codes(named)
             return fits and self._may_name(named, coded) and sample.follows_from(coded, named)
         if of_codes == of_names and sample.holds_figures(named):

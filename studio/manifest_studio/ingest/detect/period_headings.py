@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
-from manifest_studio.ingest.detect.cells import cell_at
+from manifest_studio.ingest.detect.cells import cell_at, filled_down
 from manifest_studio.ingest.detect.sketch import Sketch, changes_only, texts_down
 from manifest_studio.ingest.notation.period_parts import Parts
 from manifest_studio.ingest.notation.periods import (
@@ -58,7 +58,7 @@ def carried_years(pieces: Sequence[Parts | None], wants_one: Sequence[bool]) -> 
             within = [stated[position] for position in run if stated[position]]
             after = stated[run[-1] + 1 : run[-1] + 2]
             stated[run[0]] = stated[run[0]] or "".join((within or after)[:1])
-    years = accumulate(stated, lambda above, own: own or above)
+    years = filled_down(stated)
     return [
         year if is_wanted and not (piece and piece.year) else ""
         for year, piece, is_wanted in zip(years, pieces, wants_one, strict=True)
@@ -80,13 +80,19 @@ def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
 
 def complete_period_columns(sketch: Sketch) -> None:
     levels = [level for level in sketch.having(Role.PERIOD) if level.place is Place.COLUMN]
-    years = [level for level in levels if any(is_period((split_period(t) or [""])[0]) for t in level.samples)]
+    years = [
+        level
+        for level in levels
+        if any(is_period((split_period(t) or [""])[0]) for t in level.samples)
+    ]
     others = [level for level in levels if level not in years]
     if len(years) == 1 and others and "" in texts_down(years[0], sketch.lines()):
         _fill_years(sketch, years[0], others[0])
     elif len(levels) == 1 and years and not all(map(is_period, levels[0].samples)):
         _split_column(sketch, levels[0])
-    _leave_out_a_grand_total(sketch, [level for level in levels if any(map(is_part_of_a_year, level.samples))])
+    _leave_out_a_grand_total(
+        sketch, [level for level in levels if any(map(is_part_of_a_year, level.samples))]
+    )
 
 
 def _fill_years(sketch: Sketch, of_years: Level, of_parts: Level) -> None:
@@ -124,7 +130,10 @@ def _split_column(sketch: Sketch, level: Level) -> None:
         wholes = [as_cell(cell_at(row, level.column)).text for _, row in lines]
         if sum(map(is_the_whole_year, wholes)) > 1:
             pieces = [parts_in(text) for text in texts]
-            wanted = [bool(piece) or is_the_whole_year(text) for piece, text in zip(pieces, texts, strict=True)]
+            wanted = [
+                bool(piece) or is_the_whole_year(text)
+                for piece, text in zip(pieces, texts, strict=True)
+            ]
             sketch.change(sketch.levels[-1], down=down(carried_years(pieces, wanted)))
 
 
@@ -136,11 +145,26 @@ def set_apart_other_rows(sketch: Sketch) -> None:
         return
     lines = list(sketch.layout.region.lines())
     texts = dict(zip((number for number, _ in lines), texts_down(columns[0], lines), strict=True))
-    others = {n for n, t in texts.items() if re.search(r"[^\W\d]", t) and not (parts_in(t) or is_the_whole_year(t))}
+    others = {
+        n
+        for n, t in texts.items()
+        if re.search(r"[^\W\d]", t) and not (parts_in(t) or is_the_whole_year(t))
+    }
     if others and len(others) * 2 < len(texts):
-        sketch.change(columns[0], down=changes_only((n, Cell("" if n in others else t)) for n, t in texts.items()))
+        sketch.change(
+            columns[0],
+            down=changes_only((n, Cell("" if n in others else t)) for n, t in texts.items()),
+        )
         down = changes_only((n, Cell(t if n in others else "")) for n, t in texts.items())
-        sketch.add(Level("Rows of another kind", Place.COLUMN, Role.MEASURE, rows=tuple(sorted(others)), down=down))
+        sketch.add(
+            Level(
+                "Rows of another kind",
+                Place.COLUMN,
+                Role.MEASURE,
+                rows=tuple(sorted(others)),
+                down=down,
+            )
+        )
 
 
 def _leave_out_a_grand_total(sketch: Sketch, levels: list[Level]) -> None:

@@ -139,7 +139,11 @@ class _Scanner:
         kinds = kinds_in(self._window.seen(row))
         if header := self._window.header_row:
             self._awaits_figures |= len(kinds) > 1 and self._is_the_header_again(row)
-            is_data = number > header and len(kinds) > 1 and not (self._is_the_header_again(row) or is_a_note(first_label(row)))
+            is_data = (
+                number > header
+                and len(kinds) > 1
+                and not (self._is_the_header_again(row) or is_a_note(first_label(row)))
+            )
         elif self._awaits_figures:
             is_data = self._starts_figures(row, kinds)
         elif self._is_a_new_header(row, kinds, is_apart=not follows or bool(self._pending)):
@@ -158,7 +162,9 @@ class _Scanner:
             return False
         header = [row for _, row in self._regions[0].above[-1:]]
         is_tidy = self._window.header_row or any(map(is_a_tidy_header, header))
-        self._is_read_through = not (is_tidy and self._window.sheet.separator and len(self._regions) == 1)
+        self._is_read_through = not (
+            is_tidy and self._window.sheet.separator and len(self._regions) == 1
+        )
         return not self._is_read_through
 
     def finish(self) -> list[Region]:
@@ -178,7 +184,9 @@ class _Scanner:
         first, *others = kinds
         # A lone letter may mark a missing figure, and as well head a column.
         is_dated = kinds[first] in DATED
-        values = [n for n in others if kinds[n] in VALUES and (is_dated or not text_at(row, n).isalpha())]
+        values = [
+            n for n in others if kinds[n] in VALUES and (is_dated or not text_at(row, n).isalpha())
+        ]
         dated = [column for column in others if kinds[column] in DATED]
         if kinds[first] is Kind.FIGURE and dated == others:
             values = [first] if len(dated) == 1 else []
@@ -188,7 +196,9 @@ class _Scanner:
         if values:
             is_mostly_text = len(values) * 3 < len(others) - len(dated) and not over
             is_under_a_title = is_dated and any(text_at(cells, first) for cells in over)
-            is_header = len(dated) > max(len(values), 1) and not (_has_periods(over, dated) or is_under_a_title)
+            is_header = len(dated) > max(len(values), 1) and not (
+                _has_periods(over, dated) or is_under_a_title
+            )
             return not (is_header or is_mostly_text or _numbers_the_columns(row, kinds, over))
         is_joined = bool(self._pending) and self._pending[-1][0] + 1 == self._previous
         is_a_fact = bool(over) and len(texts_in(over[-1])) == 2 and not is_joined
@@ -196,7 +206,10 @@ class _Scanner:
 
     def _is_the_header_again(self, row: Row) -> bool:
         above = self._regions[-1].above[-12:] if self._regions else []
-        return any(first_label(row) == first_label(cells) and texts_in(row) == texts_in(cells) for _, cells in above)
+        return any(
+            first_label(row) == first_label(cells) and texts_in(row) == texts_in(cells)
+            for _, cells in above
+        )
 
     def _is_a_new_header(self, row: Row, kinds: Kinds, is_apart: bool) -> bool:
         region, columns = self._regions[-1], self._figure_columns()
@@ -265,9 +278,17 @@ class _Scanner:
         if len(region.sample) <= _ROWS_THAT_SHOW_THE_COLUMNS:
             last = max(kinds)
             # A period is followed by its figure, so a row's last number is none.
-            self._numbers.update(n for n, k in kinds.items() if k is Kind.FIGURE or (n == last and k is Kind.YEAR and Kind.FIGURE not in kinds.values()))
+            self._numbers.update(
+                n
+                for n, k in kinds.items()
+                if k is Kind.FIGURE
+                or (n == last and k is Kind.YEAR and Kind.FIGURE not in kinds.values())
+            )
             self._dated.update(n for n, kind in kinds.items() if kind in DATED)
-        if len(region.sample) * len(row) >= _CELLS_THAT_SHOW_THE_COLUMNS or len(region.sample) > _ROWS_THAT_SHOW_THE_COLUMNS:
+        if (
+            len(region.sample) * len(row) >= _CELLS_THAT_SHOW_THE_COLUMNS
+            or len(region.sample) > _ROWS_THAT_SHOW_THE_COLUMNS
+        ):
             figures = [n for n in self._figure_columns() if kinds.get(n) is Kind.FIGURE]
             self._probe = max(figures, default=self._probe)
 
@@ -338,7 +359,7 @@ def _numbers_the_columns(row: Row, kinds: Kinds, over: list[Row]) -> bool:
     if not all(b == a + 1 or (b == 1 and a in (2, 4, 12)) for a, b in pairwise(numbers)):
         return False
     label = text_of(row[min(kinds)])
-    is_unlabelled = min(kinds) in columns or len(label) == 1
+    is_unlabelled = min(kinds) in columns or label in ("а", "А", "x")
     return is_unlabelled or not all(any(text_at(cells, n) for cells in over) for n in columns)
 
 

@@ -36,7 +36,9 @@ class Sample:
         padded = zip_longest(*(row for _, row in lines), [""] * width, fillvalue="")
         self.cells: list[Row] = [column[:-1] for column in islice(padded, width)]
         self.texts = [
-            cast(list[str], list(cells)) if set(map(type, cells)) == {str} else list(map(text_of, cells))
+            cast(list[str], list(cells))
+            if set(map(type, cells)) == {str}
+            else list(map(text_of, cells))
             for cells in self.cells
         ]
 
@@ -50,7 +52,9 @@ class Sample:
     def _holds_periods(self, column: int) -> bool:
         if not mostly(kind_of(text) in DATED for text in self.judged(column)[:_PERIODS_JUDGED]):
             return False
-        return role_by_title(self.written_titles[column]) is Role.PERIOD or may_be_years(self.judged(column))
+        return role_by_title(self.written_titles[column]) is Role.PERIOD or may_be_years(
+            self.judged(column)
+        )
 
     def holds_parts_of_a_year(self, column: int) -> bool:
         """Whether it has months, quarters or days, some of them perhaps with their years."""

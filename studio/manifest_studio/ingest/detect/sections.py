@@ -44,11 +44,19 @@ def add_sections(sketch: Sketch) -> None:
         sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), ALONE)
         levels = []
     for level in reversed(levels):
-        sketch.add(replace(level, role=Role.BREAKDOWN if _tells_rows_apart(sketch, level) else Role.NOTE))
+        sketch.add(
+            replace(level, role=Role.BREAKDOWN if _tells_rows_apart(sketch, level) else Role.NOTE)
+        )
     if units:
-        level = Level("Unit rows", Place.SECTION, Role.UNIT, "MEASURE", rows=tuple(units), down=units)
-        sketch.add(replace(level, role=Role.BREAKDOWN) if _tells_rows_apart(sketch, level) else level)
-    sketch.heading_rows |= (headings.keys() & sketch.layout.region.among.keys()) - sketch.left_out_rows.keys()
+        level = Level(
+            "Unit rows", Place.SECTION, Role.UNIT, "MEASURE", rows=tuple(units), down=units
+        )
+        sketch.add(
+            replace(level, role=Role.BREAKDOWN) if _tells_rows_apart(sketch, level) else level
+        )
+    sketch.heading_rows |= (
+        headings.keys() & sketch.layout.region.among.keys()
+    ) - sketch.left_out_rows.keys()
 
 
 def _is_dated(level: Level) -> bool:
@@ -64,12 +72,16 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
         is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING or not re.search(r"\w|%", text)
         if choices.get(first_label(row)) == LEAVE_OUT:
             sketch.left_out_rows[number] = BY_CHOICE
-        elif is_prose or (explains_a_mark(text) and not text[0].isalnum() and without_bullet(text) == text):
+        elif is_prose or (
+            explains_a_mark(text) and not text[0].isalnum() and without_bullet(text) == text
+        ):
             sketch.left_out_rows[number] = ALONE
         elif len(texts_in(seen)) > 1 and choices.get(first_label(row)) != "heading":
             if is_short_of_keys is None:
                 is_short_of_keys = sketch.has_repeats(sketch.row_levels())
-            headings |= {number: Cell(text)} if is_short_of_keys or _is_over_figures(sketch, seen) else {}
+            headings |= (
+                {number: Cell(text)} if is_short_of_keys or _is_over_figures(sketch, seen) else {}
+            )
         else:
             headings[number] = as_cell(next(filter(None, seen)))._replace(text=text)
     if "heading" in choices.values():
@@ -80,7 +92,9 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
 
 def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell]:
     """A long label may begin in one row, and go on in lower case beside its figures."""
-    levels = [n for n in sketch.having(Role.BREAKDOWN, Role.SERIES, Role.AREA) if n.column is not None]
+    levels = [
+        n for n in sketch.having(Role.BREAKDOWN, Role.SERIES, Role.AREA) if n.column is not None
+    ]
     if not (headings and levels and mostly(text[0].isupper() for text in levels[-1].samples)):
         return headings
     column = levels[-1].column or 0
@@ -92,7 +106,10 @@ def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[i
         if not labels.get(number + 2, Cell("")).text[:1].islower()
     }
     if starts and not levels[-1].down:
-        labels |= {n + 1: cell._replace(text=f"{cell.text} {labels[n + 1].text}") for n, cell in starts.items()}
+        labels |= {
+            n + 1: cell._replace(text=f"{cell.text} {labels[n + 1].text}")
+            for n, cell in starts.items()
+        }
         sketch.change(levels[-1], down=changes_only(labels.items()))
         sketch.heading_rows |= starts.keys()
         return {number: cell for number, cell in headings.items() if number not in starts}
@@ -150,7 +167,9 @@ def _ends_by_indent(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell
     """A section whose rows are indented ends at the first row that is not."""
     ends = {}
     indent, is_indented = 0, False
-    labels = {number: as_cell(next(filter(None, row))) for number, row in sketch.layout.sample.lines}
+    labels = {
+        number: as_cell(next(filter(None, row))) for number, row in sketch.layout.sample.lines
+    }
     for number, cell in sorted((labels | headings).items()):
         if number in headings:
             indent, is_indented = cell.indent, False

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from manifest_studio.ingest.choices import Choices, Question
 from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
-from manifest_studio.ingest.detect.columns import Meaning, parse_role, title_among
 from manifest_studio.ingest.detect.headers import Header
+from manifest_studio.ingest.detect.meanings import Meaning, parse_role, title_among
 from manifest_studio.ingest.detect.regions import Region
 from manifest_studio.ingest.detect.sample import Sample
 from manifest_studio.ingest.formats.declaration import Declaration

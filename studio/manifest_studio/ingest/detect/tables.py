@@ -20,6 +20,7 @@ from manifest_studio.ingest.notation.periods import is_period, split_period, wit
 from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
+from manifest_studio.ingest.roles import Role
 
 _ABOUT_THE_OTHERS = re.compile(
     r"(table of )?contents?|contenidos?|sommaire|inhalt(sverzeichnis)?|cover[ _]?(sheet|page)?"
@@ -57,9 +58,15 @@ class FoundTable:
     def columns(self) -> list[str]:
         """Its columns' titles without the periods, by which its next release is known."""
         titles = self.layouts[0].sample.titles
-        own = [title for title in titles if role_by_title(title) or not split_period(re.sub(r" \(column \d+\)$", "", title))]
+        own = [
+            title
+            for title in titles
+            if role_by_title(title) or not split_period(re.sub(r" \(column \d+\)$", "", title))
+        ]
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
-        return sorted([*map(squeezed, own), *(["sheet"] if is_told_apart else [])])
+        is_dated = len(own) < len(titles) or Role.PERIOD in map(role_by_title, titles)
+        by_sheet = "period" if is_period(self.sheets[0].tab) and not is_dated else "sheet"
+        return sorted([*map(squeezed, own), *[by_sheet] * is_told_apart])
 
     @cached_property
     def opening(self) -> str:
@@ -77,16 +84,26 @@ def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) ->
     layouts: list[Layout] = []
     if _ABOUT_THE_OTHERS.fullmatch(fold(sheet.tab).strip()) and not choices.extents:
         return layouts
-    regions = regions_in(Window(sheet, Window.columns, choices.reads_hidden, declaration.header_row), choices.extents)
+    regions = regions_in(
+        Window(sheet, Window.columns, choices.reads_hidden, declaration.header_row), choices.extents
+    )
     for region in regions:
         header = Header(region)
         # The notes at the foot of a sheet hold for each block above them.
         below = region.below or regions[-1].below
         caption = caption_of(header.title_lines, below, layouts[0].caption if layouts else None)
-        in_the_corner = [unit for unit in map(unit_in, header.corner) if has_scale(unit) or is_percent(unit)]
-        if in_the_corner and not declaration.format and not any(row.holds_identifiers for row in header.rows):
+        in_the_corner = [
+            unit for unit in map(unit_in, header.corner) if has_scale(unit) or is_percent(unit)
+        ]
+        if (
+            in_the_corner
+            and not declaration.format
+            and not any(row.holds_identifiers for row in header.rows)
+        ):
             caption = replace(caption, unit=in_the_corner[-1])
-        layouts.append(Layout(region, header, Sample(header.written_titles, region.sample), caption))
+        layouts.append(
+            Layout(region, header, Sample(header.written_titles, region.sample), caption)
+        )
     return layouts
 
 
@@ -97,7 +114,9 @@ def find_tables(
     groups: list[tuple[list[Layout], Declaration]] = []
     for sheet, declaration in sheets:
         for layout in layouts(sheet):
-            alike = (own for own, _ in groups if not declaration.format and _are_alike(own[0], layout))
+            alike = (
+                own for own, _ in groups if not declaration.format and _are_alike(own[0], layout)
+            )
             if (group := next(alike, None)) is None:
                 groups.append(([layout], declaration))
             else:
@@ -117,7 +136,9 @@ def _are_alike(first: Layout, other: Layout) -> bool:
     if first.sheet is other.sheet:
         is_wide = any(map(split_period, _headings(first)))
         # Where periods run across, the corner is free to name the block.
-        return _labels(first)[is_wide:] == _labels(other)[is_wide:] and len(_labels(first)) == len(_labels(other))
+        return _labels(first)[is_wide:] == _labels(other)[is_wide:] and len(_labels(first)) == len(
+            _labels(other)
+        )
     if _labels(first) != _labels(other):
         return False
     tabs = first.sheet.tab, other.sheet.tab
@@ -126,13 +147,20 @@ def _are_alike(first: Layout, other: Layout) -> bool:
         return True
     has_the_columns = _headings(first) == _headings(other) and all(map(is_a_name, tabs))
     has_the_unit = first.caption.unit == other.caption.unit
-    return has_the_unit and (has_the_columns or (has_the_title and bool(first.caption.title or _headings(first) == _headings(other))))
+    return has_the_unit and (
+        has_the_columns
+        or (has_the_title and bool(first.caption.title or _headings(first) == _headings(other)))
+    )
 
 
 def _labels(layout: Layout) -> list[str]:
     titles = layout.sample.written_titles[: layout.header.first_figures]
     start = layout.region.window.columns.start
-    return [squeezed(title) for title, texts in zip(titles[start:], layout.sample.distinct[start:], strict=False) if texts]
+    return [
+        squeezed(title)
+        for title, texts in zip(titles[start:], layout.sample.distinct[start:], strict=False)
+        if texts
+    ]
 
 
 def _headings(layout: Layout) -> list[str]:
@@ -143,7 +171,9 @@ def _categories(layout: Layout) -> list[set[str]]:
     """What each header row says, apart from periods."""
     rows = layout.header.rows
     rests = [{(split_period(text) or ("", text))[1] for text in row.texts} for row in rows]
-    return [{squeezed(text) for text in texts if not is_period(text)} - {""} for texts in rests if texts]
+    return [
+        {squeezed(text) for text in texts if not is_period(text)} - {""} for texts in rests if texts
+    ]
 
 
 def _common_start(titles: list[str]) -> str:

@@ -24,7 +24,9 @@ def number_style(sketches: Sequence[Sketch]) -> tuple[NumberStyle, bool]:
     decimal = sketch.choices.decimal or _decimal(sketch, texts)
     missing = {mark.strip() for mark in sketch.choices.missing.split(",")} - {""}
     missing |= {text for text, answer in sketch.choices.numbers.items() if answer == "missing"}
-    missing |= _sentinels(sketch, [text for cell in cells if (text := text_of(cell)) not in missing])
+    missing |= _sentinels(
+        sketch, [text for cell in cells if (text := text_of(cell)) not in missing]
+    )
     style = NumberStyle(
         decimal or "point",
         frozenset(map(str.lower, missing)),
@@ -70,8 +72,14 @@ def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
     for text in filter(_SENTINEL.fullmatch, negative):
         is_usual = text[1] in "98" or len(text) > 5
         options = {"missing": "It marks a missing figure", "figure": "It is a figure"}
-        question = Question("numbers", f"{text} may mark a missing figure.", "missing", (text,), options)
-        if is_usual and -float(text) > lowest * _FAR_BEYOND and sketch.answer(question) == "missing":
+        question = Question(
+            "numbers", f"{text} may mark a missing figure.", "missing", (text,), options
+        )
+        if (
+            is_usual
+            and -float(text) > lowest * _FAR_BEYOND
+            and sketch.answer(question) == "missing"
+        ):
             found.add(text)
     return found
 
@@ -83,9 +91,11 @@ def _brackets(sketch: Sketch, texts: list[str]) -> str:
         return sketch.choices.brackets
     layout = sketch.layout
     has_minus = any(re.match(r"[-−–]\s*\d", text) for text in texts)
-    is_explained = any(re.search(r"(?i)\(\s*\)|bracket|parenth|klammer", n) for n in layout.caption.notes)
+    is_explained = any(
+        re.search(r"(?i)\(\s*\)|bracket|parenth|klammer", n) for n in layout.caption.notes
+    )
     words = fold(" ".join([*layout.caption.lines, *layout.sample.written_titles]))
     if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
         return "negative"
-    text = f"{quoted(example)} is not a number until it is known what its brackets mean."
+    text = f"{quoted(example)} is not a number until its brackets are explained."
     return sketch.answer(Question("brackets", text, "flagged" if has_minus else "negative"))

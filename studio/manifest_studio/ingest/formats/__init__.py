@@ -34,7 +34,10 @@ def open_file(file: Path, name: str, encoding: str = "") -> list[Declared]:
     start = start_of(file, _START_BYTES)
     for module in FILE_FORMATS:
         if module.recognises(start):
-            return [(sheet, replace(own, header_row=1, series_column="SERIES")) for sheet, own in module.read(file, name, encoding)]
+            return [
+                (sheet, replace(own, header_row=1, series_column="SERIES"))
+                for sheet, own in module.read(file, name, encoding)
+            ]
     return [_declared(sheet) for sheet in sheets_of(file, name, encoding)]
 
 

@@ -27,22 +27,32 @@ def description_in(start: Start) -> Metadata | None:
     """None for a table that may hold figures."""
     titles = start.titles
     roles, fields = list(map(role_by_title, titles)), list(map(field_by_title, titles))
-    if not ({Role.SERIES, Role.AREA} & set(roles) or "codelist" in start.names) or Role.VALUE in roles:
+    if (
+        not ({Role.SERIES, Role.AREA} & set(roles) or "codelist" in start.names)
+        or Role.VALUE in roles
+    ):
         return None
     first_column = start.texts_in(0)
     if any(map(is_period, first_column)) or any(map(split_period, titles)):
         return None
     if {"codelist", "code"} <= start.names:
         return _codes(start)
-    names = [(role and _CALENDAR_COLUMNS.get(role)) or field for role, field in zip(roles, fields, strict=True)]
+    names = [
+        (role and _CALENDAR_COLUMNS.get(role)) or field
+        for role, field in zip(roles, fields, strict=True)
+    ]
     if {"SERIES", "RELEASE"} <= set(names) and all(names) and not {"idno", "name"} & set(fields):
         return Metadata(calendar=list(_records(start, names)), is_ours=True)
     if Role.PERIOD in roles:
         return None
-    if "idno" in fields or (Role.SERIES in roles and any(fields) and not _has_figures(start, fields)):
+    if "idno" in fields or (
+        Role.SERIES in roles and any(fields) and not _has_figures(start, fields)
+    ):
         return _series(start, fields)
     is_of_areas = Role.AREA in roles and any(map(says_label, titles)) and roles.count(Role.AREA) > 1
-    is_of_areas = is_of_areas or (Role.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles)))
+    is_of_areas = is_of_areas or (
+        Role.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles))
+    )
     return _areas(start) if is_of_areas and not _has_numbers(start, roles) else None
 
 
@@ -54,7 +64,9 @@ def _has_figures(start: Start, fields: list[str]) -> bool:
 
 def _has_numbers(start: Start, roles: list[Role | None]) -> bool:
     others = (n for n, role in enumerate(roles) if not role and not says_code(start.titles[n]))
-    return any(texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others))
+    return any(
+        texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others)
+    )
 
 
 def _records(start: Start, names: list[str]) -> Iterator[Record]:
@@ -64,7 +76,9 @@ def _records(start: Start, names: list[str]) -> Iterator[Record]:
         if number > start.header_line and is_a_record and texts[:2] != start.titles[:2]:
             if any(texts[len(names) :]) and start.sheet.separator:
                 separator = quoted(start.sheet.separator)
-                raise start.sheet.fault(number, f"a cell that holds {separator} needs quotation marks")
+                raise start.sheet.fault(
+                    number, f"a cell that holds {separator} needs quotation marks"
+                )
             yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
 
 

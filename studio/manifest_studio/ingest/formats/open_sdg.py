@@ -30,7 +30,9 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     variants = (title for title in start.titles if role_by_title(title) is Role.SERIES)
     indicator = re.match(r"indicator_(\d+-\w+-\d+)", stem)
     roles = dict.fromkeys(list(variants)[:1], "breakdown:VARIANT")
-    return start.sheet, Declaration(FORMAT, roles, indicator[1] if indicator else "", has_map_codes=True)
+    return start.sheet, Declaration(
+        FORMAT, roles, indicator[1] if indicator else "", has_map_codes=True
+    )
 
 
 def read_metadata(text: str, name: str) -> Metadata | None:
@@ -41,7 +43,9 @@ def read_metadata(text: str, name: str) -> Metadata | None:
     document = parse_document(
         yaml.encode(), f"{name}.yaml", lambda value: (path for path, _ in walk(value) if path)
     )
-    written = {key: value for key, value in as_object(document.value).items() if isinstance(value, str)}
+    written = {
+        key: value for key, value in as_object(document.value).items() if isinstance(value, str)
+    }
     if not (idno := written.get("indicator_number", "").replace(".", "-")):
         raise InputError(f"{name} has no indicator_number.")
     metadata = Metadata()

@@ -28,7 +28,9 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     roles |= {f"{titles[n]} (name)": f"label:{titles[n]}" for n in patterns}
     flow = next((title for title in titles if squeezed(title) in _FLOW_TITLES), "")
     has_series = Role.SERIES in map(role_by_title, titles)
-    declaration = Declaration("SDMX-CSV", roles, series_column="" if has_series else flow, has_partial_keys=True)
+    declaration = Declaration(
+        "SDMX-CSV", roles, series_column="" if has_series else flow, has_partial_keys=True
+    )
 
     def rewrite(row: list[str | Cell]) -> list[str | Cell]:
         for column, pattern in patterns.items():
@@ -37,7 +39,9 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
         # A tilde is a dimension that the row does not use.
         return ["" if cell == "~" else cell for cell in row] if "~" in row else row
 
-    return start.rewritten([*titles, *(f"{titles[n]} (name)" for n in patterns)], rewrite), declaration
+    return start.rewritten(
+        [*titles, *(f"{titles[n]} (name)" for n in patterns)], rewrite
+    ), declaration
 
 
 def _identifier(title: str) -> str:

@@ -23,7 +23,9 @@ class Start:
     @classmethod
     def of(cls, sheet: Sheet) -> "Start | None":
         """Takes the first row that is nearly as wide as any for the header."""
-        lines = [(n, list(map(text_of, row))) for n, row in islice(sheet.lines(), _ROWS) if any(row)]
+        lines = [
+            (n, list(map(text_of, row))) for n, row in islice(sheet.lines(), _ROWS) if any(row)
+        ]
         widths = [len(row) - row.count("") for _, row in lines[:_HEADER_WITHIN_ROWS]]
         for position, width in enumerate(widths):
             if width > 1 and width * 3 > max(widths) * 2:
@@ -37,7 +39,13 @@ class Start:
         return {squeezed(title.partition(":")[0]) for title in self.titles}
 
     def texts_in(self, column: int) -> list[str]:
-        return list(dict.fromkeys(row[column] for row in self.rows if row[column : column + 1] != [""] and column < len(row)))
+        return list(
+            dict.fromkeys(
+                row[column]
+                for row in self.rows
+                if row[column : column + 1] != [""] and column < len(row)
+            )
+        )
 
     def rewritten(
         self, titles: list[str], rewrite: Callable[[list[str | Cell]], list[str | Cell]]

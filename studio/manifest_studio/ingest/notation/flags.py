@@ -25,7 +25,9 @@ class Verdict(StrEnum):
     ASK = "ask"
 
 
-def verdict_on(text: str, role: Role, is_yes_or_no: bool = False, is_graded: bool = False) -> Verdict:
+def verdict_on(
+    text: str, role: Role, is_yes_or_no: bool = False, is_graded: bool = False
+) -> Verdict:
     """`is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication"."""
     folded = fold(text)
     if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):

@@ -9,7 +9,9 @@ from manifest_server.words import fold
 from manifest_studio.ingest.notation.period_parts import parts_of
 
 _RAISED = "[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]"
-_PLAINLY_A_MARK = rf"(?<!\bm)(?<![kcd]m){_RAISED}+(?:,{_RAISED}+)*[)/]?|\[(?i:note) ?\w{{1,3}}\]|[†‡]+"
+_PLAINLY_A_MARK = (
+    rf"(?<!\bm)(?<![kcd]m){_RAISED}+(?:,{_RAISED}+)*[)/]?|\[(?i:note) ?\w{{1,3}}\]|[†‡]+"
+)
 _PERHAPS_A_MARK = r"\*+\)?|[(\[]\w{1,2}[)\]]|(?<=\s)\w{1,2}[)/]|(?<=\s)/\w"
 _STATUS_WORDS = {
     "P": "provisional preliminary prelim prel prov provisoire provisorio provisoria preliminar "

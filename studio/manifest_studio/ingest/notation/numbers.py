@@ -23,7 +23,8 @@ _CELL = re.compile(
 )
 # Letters such as k and m may be multipliers, and are flags only in Eurostat's files.
 _FLAG = re.compile(
-    r"[\[(](?:[A-Za-z, ]{1,8}|(?:note )?[0-9]{1,2})[\])]|[*†‡]+|[⁰¹²³⁴-⁹ᵉᵖʳ]+\)?|[bcdefprsuEPRC]{1,3}/?"
+    r"[\[(](?:[A-Za-z, ]{1,8}|(?:note )?[0-9]{1,2})[\])]|[*†‡]+|[⁰¹²³⁴-⁹ᵉᵖʳ]+\)?"
+    r"|[bcdefprsuEPRC]{1,3}/?"
 )
 _EUROSTAT_FLAG = re.compile(r"[a-z]{0,4}\s*([@|][A-Z])?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－△▲", "0123456789.,---")

@@ -119,7 +119,7 @@ def is_split_year(text: str) -> bool | None:
 
 
 @lru_cache(maxsize=65536)
-def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> Parts | None:  # noqa: B008
+def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> Parts | None:
     if not text or len(text) > _LONGEST_TEXT:
         return None
     written = bare(text)

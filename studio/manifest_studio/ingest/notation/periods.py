@@ -74,7 +74,9 @@ def split_period(heading: str) -> tuple[str, str] | None:
     # A database may join all of a column's headings into one.
     pieces = [piece.strip() for piece in re.split(r"[;|]|__| [-/] ", heading)]
     periods = [piece for piece in pieces if is_period(piece)]
-    rest = ", ".join(piece for piece in pieces if piece not in periods and re.search(r"\w|%", piece))
+    rest = ", ".join(
+        piece for piece in pieces if piece not in periods and re.search(r"\w|%", piece)
+    )
     return (periods[0], rest) if len(periods) == 1 else None
 
 

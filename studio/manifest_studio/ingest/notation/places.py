@@ -24,7 +24,16 @@ _COMPASS = re.compile(
     r"((north|south)[- ]?)?(east|west)(ern)?|(north|south)(ern)?|cent(er|re|ro|ral)|coast"
     r"|(nor[dt]?|su[dlr])[- ]?(e|o?u?este?|ost)?|o?u?este?|(nord|sud|ost|west)(en|land)"
 )
-_ALSO_EVERYDAY_WORDS = ("capital", "delta", "interior", "lakes", "male", "oriental", "unity", "valle")
+_ALSO_EVERYDAY_WORDS = (
+    "capital",
+    "delta",
+    "interior",
+    "lakes",
+    "male",
+    "oriental",
+    "unity",
+    "valle",
+)
 _FEWEST_CODES = 5
 _WHOLE_COUNTRY = re.compile(
     r"(total )?(nacional|national|del? pais|country|pays)|whole country|hele landet|riket|koko maa"
@@ -46,8 +55,12 @@ def _countries() -> frozenset[str]:
 
 @cache
 def _regions() -> frozenset[str]:
-    names = (name for region in pycountry.subdivisions for name in re.split(r"[\[\],/]", region.name))
-    return frozenset(name for name in map(_name, names) if len(name) > 2 and not _KINDS_OF_PLACE.fullmatch(name)) - set(_ALSO_EVERYDAY_WORDS)
+    names = (
+        name for region in pycountry.subdivisions for name in re.split(r"[\[\],/]", region.name)
+    )
+    return frozenset(
+        name for name in map(_name, names) if len(name) > 2 and not _KINDS_OF_PLACE.fullmatch(name)
+    ) - set(_ALSO_EVERYDAY_WORDS)
 
 
 @lru_cache(maxsize=16384)
@@ -63,9 +76,13 @@ def is_place(text: str) -> bool:
         return False
     name, folded = _name(text), fold(text)
     is_called_so = names_a_kind_of_place(text) and len(folded.split()) < 4 and name != folded
-    is_listed = name in _regions() or name in _countries()
-    whole = _WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+", "", folded))
-    return bool(name and (is_listed or is_called_so or whole or _COMPASS.fullmatch(name)))
+    is_listed = name in _regions() or is_a_whole_country(text)
+    return bool(name and (is_listed or is_called_so or _COMPASS.fullmatch(name)))
+
+
+def is_a_whole_country(text: str) -> bool:
+    is_called_so = _WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+", "", fold(text)))
+    return bool(is_called_so) or _name(text) in _countries()
 
 
 def names_a_kind_of_place(text: str) -> bool:
@@ -83,7 +100,9 @@ def share_of_places(texts: list[str]) -> float:
     """Of the first texts, leaving aside any total."""
     names = [text for text in texts[:300] if not is_total(text)]
     codes = {name for name in names if re.fullmatch("[A-Z]{2,3}", name)}
-    coded = max(len(codes & listed) for listed in _code_lists()) if len(codes) > _FEWEST_CODES else 0
+    coded = (
+        max(len(codes & listed) for listed in _code_lists()) if len(codes) > _FEWEST_CODES else 0
+    )
     return max(sum(map(is_place, names)), coded * (coded > len(codes) * 0.8)) / max(len(names), 1)
 
 
@@ -93,5 +112,7 @@ def _code_lists() -> list[set[str]]:
     lists: dict[str, set[str]] = defaultdict(set)
     for region in pycountry.subdivisions:
         lists[region.country_code].add(region.code.partition("-")[2])
-    countries = {code for country in pycountry.countries for code in (country.alpha_2, country.alpha_3)}
+    countries = {
+        code for country in pycountry.countries for code in (country.alpha_2, country.alpha_3)
+    }
     return [countries, *lists.values()]

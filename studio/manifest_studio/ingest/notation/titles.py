@@ -104,8 +104,10 @@ def says_label(title: str) -> bool:
 def role_by_title(title: str) -> Role | None:
     if _CONFIDENTIALITY.search(squeezed(title)) and not title.startswith("attribute:"):
         return Role.CONFIDENTIALITY
-    title = re.sub(r"^\d{1,2}\. ", "", title)
-    return _ROLE_OF.get(squeezed(title)) or _ROLE_OF.get(subject_of(title))
+    bare = re.sub(r"^\d{1,2}\. ", "", title)
+    role = _ROLE_OF.get(squeezed(bare)) or _ROLE_OF.get(subject_of(bare))
+    # Columns may be numbered, but "1. Quartal" is a period and no title for a column of them.
+    return None if role is Role.PERIOD and bare != title else role
 
 
 def rank_of(title: str) -> int:

@@ -72,7 +72,9 @@ _RELATIVE = re.compile(
 
 def _words(text: str) -> list[str]:
     """Any currency's code becomes USD, where it stands beside other words."""
-    text = re.sub(r"(?<=\s)[A-Z]{3}\b", lambda code: "USD" if _is_currency(code[0]) else code[0], text)
+    text = re.sub(
+        r"(?<=\s)[A-Z]{3}\b", lambda code: "USD" if _is_currency(code[0]) else code[0], text
+    )
     return _WORD.findall(fold(text).replace("_", " "))
 
 

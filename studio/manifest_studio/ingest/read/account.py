@@ -37,7 +37,9 @@ class Account:
             word = ("row" if sheet.tab else "line") + "s" * (len(rows) > 1)
             where = "" if sheet.name == self.name else f"sheet {sheet.tab}, " * bool(sheet.tab)
             if rows:
-                lines.append(f"Left out {counted(len(rows), 'row')} ({reason}): {where}{word} {_runs(rows)}.")
+                lines.append(
+                    f"Left out {counted(len(rows), 'row')} ({reason}): {where}{word} {_runs(rows)}."
+                )
         if self.withheld:
             withheld = counted(self.withheld, "figure")
             lines.append(f"Did not store {withheld} marked as confidential or suppressed.")

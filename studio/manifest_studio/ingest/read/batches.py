@@ -1,4 +1,4 @@
-"""A block's figures, some thousands of rows at a time, with the heading that each has in a level."""
+"""A block's figures, some thousands of rows at a time, with their headings."""
 
 import sys
 from bisect import bisect_right
@@ -70,24 +70,36 @@ class Batch:
             return self.columns.map(lambda column: level.across.get(column, Cell("")))
         if level.down or level.column is None:
             starts = np.fromiter(level.down, np.int64, len(level.down))
-            return encode([Cell(""), *level.down.values()]).take(starts.searchsorted(self.lines, "right"))
+            return encode([Cell(""), *level.down.values()]).take(
+                starts.searchsorted(self.lines, "right")
+            )
         if level.column not in self._columns:
-            self._columns[level.column] = encode(list(map(itemgetter(level.column), self._rows))).map(as_cell)
+            self._columns[level.column] = encode(
+                list(map(itemgetter(level.column), self._rows))
+            ).map(as_cell)
         return self._columns[level.column].take(self._row_of)
 
     def texts(self, level: Level) -> Vector[str]:
         return self.headings(level).map(lambda cell: cell.text)
 
+    def first_text(self, *vectors: Vector[str]) -> Vector[str]:
+        """For each figure, the first of its texts that is not blank."""
+        return self.combine(lambda *texts: next(filter(None, texts), ""), *vectors)
+
     def combine(self, function: Callable[..., U], *vectors: Vector[Any]) -> Vector[U]:
         """Calls the function once for each combination of the vectors' values that a figure has."""
         firsts, numbers = combinations(vectors, len(self))
-        arguments = [[vector.values[n] for n in vector.positions[firsts].tolist()] for vector in vectors]
+        arguments = [
+            [vector.values[n] for n in vector.positions[firsts].tolist()] for vector in vectors
+        ]
         results: list[U] = []
         try:
             for values in zip(*arguments, strict=True) if vectors else [()] * len(firsts):
                 results.append(function(*values))
         except InputError as error:
-            raise self.block.sheet.fault(int(self.lines[firsts[len(results)]]), str(error)) from None
+            raise self.block.sheet.fault(
+                int(self.lines[firsts[len(results)]]), str(error)
+            ) from None
         return encode(results).take(numbers)
 
 
@@ -120,7 +132,9 @@ def _regular(block: Block, lines: list[Line], empty: list[int] | None) -> list[L
     regular, length = [], width
     for number, row in (line for line in lines if line[0] not in others):
         if any(row[start:width] if start or block.has_neighbours else row):
-            regular.append((number, row if len(row) == width else _fitted(block, number, row, length)))
+            regular.append(
+                (number, row if len(row) == width else _fitted(block, number, row, length))
+            )
             length = len(row)
         elif empty is not None:
             empty.append(number)

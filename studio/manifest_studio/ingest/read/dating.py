@@ -34,15 +34,25 @@ class _Piece(NamedTuple):
 def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
     block = batch.block
     pieces = [batch.headings(n).map(partial(_piece, n.style)) for n in block.having(Role.PERIOD)]
-    stating = [n for n in block.having(Role.BREAKDOWN, Role.FIELD) if n.name.startswith(("FREQ", "periodicity"))]
+    stating = [
+        n
+        for n in block.having(Role.BREAKDOWN, Role.FIELD)
+        if n.name.startswith(("FREQ", "periodicity"))
+    ]
     in_the_title = periods.frequency_named(block.caption.fields.get("periodicity", ""))
     stated = batch.combine(
         lambda *texts: next(filter(None, map(periods.frequency_named, texts)), in_the_title),
         *map(batch.texts, stating),
     )
-    naming = [level for level in block.having(Role.SERIES) if not level.across and block.series_frequencies]
+    naming = [
+        level
+        for level in block.having(Role.SERIES)
+        if not level.across and block.series_frequencies
+    ]
     planned = batch.combine(
-        lambda by_column, *series: plan.choices.frequency or block.series_frequencies.get("".join(series)) or by_column,
+        lambda by_column, *series: (
+            plan.choices.frequency or block.series_frequencies.get("".join(series)) or by_column
+        ),
         batch.columns.map(lambda column: block.column_frequencies.get(column, "")),
         *map(batch.texts, naming[:1]),
     )
@@ -57,7 +67,9 @@ def _piece(style: PeriodStyle, cell: Cell) -> _Piece:
 
 
 def _dated(plan: Plan, stated: str, planned: str, *pieces: _Piece) -> Dated:
-    unread = [p.text for p in pieces if p.text and not p.parts and not periods.is_the_whole_year(p.text)]
+    unread = [
+        p.text for p in pieces if p.text and not p.parts and not periods.is_the_whole_year(p.text)
+    ]
     found = [piece.parts for piece in pieces if piece.parts]
     if plan.choices.period and not any(parts.year for parts in found):
         found += filter(None, [parts_of(plan.choices.period, PeriodStyle(has_trimesters=True))])
@@ -78,8 +90,15 @@ def _at_frequency(parts: Parts, stated: str, planned: str) -> str:
     period = spelling(parts)
     if day := periods.day_of(parts):
         # A year that ends in June is not the calendar year, and a week may start on any day.
-        own = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(stated, stated)
+        own = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(
+            stated, stated
+        )
         return periods.containing(day, own or planned)
-    if planned == "quarter" and not stated and periods.frequency_of(period) == "month" and parse_period(period):
+    if (
+        planned == "quarter"
+        and not stated
+        and periods.frequency_of(period) == "month"
+        and parse_period(period)
+    ):
         return periods.containing(date.fromisoformat(f"{period}-01"), planned)
     return period

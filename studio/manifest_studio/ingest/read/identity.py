@@ -14,6 +14,7 @@ from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, Place, Plan
 from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.dating import Dated
 from manifest_studio.ingest.read.spellings import Spellings
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import Role
@@ -35,7 +36,11 @@ class Identifier:
         footnotes = batch.block.caption.footnotes
 
         def bare(cell: Cell) -> str:
-            text = cell.text if self._plan.declaration.format else without_bullet(split_label_marks(cell.text, footnotes)[0])
+            text = (
+                cell.text
+                if self._plan.declaration.format
+                else without_bullet(split_label_marks(cell.text, footnotes)[0])
+            )
             return " ".join(text.split())
 
         return batch.headings(level).map(bare)
@@ -43,9 +48,18 @@ class Identifier:
     def _names(self, batch: Batch, level: Level) -> Vector[str]:
         """The text that names each figure's code, if another level does."""
         names = [self.labels(batch, label) for label in batch.block.labels_of(level)]
-        return batch.combine(lambda *texts: next(filter(None, texts), ""), *names)
+        return batch.first_text(*names)
 
-    def series(self, batch: Batch) -> Vector[str]:
+    def keys(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
+        """By their columns in the project's table."""
+        return {
+            "SERIES": self._series_of(batch),
+            "REF_AREA": self._areas_of(batch),
+            **self._breakdowns_of(batch),
+            "TIME_PERIOD": batch.combine(lambda dated: dated.period, dates),
+        }
+
+    def _series_of(self, batch: Batch) -> Vector[str]:
         """Empty for a figure whose row leaves the series blank."""
         block = batch.block
         naming, measures = block.having(Role.SERIES), block.having(Role.MEASURE)
@@ -92,13 +106,13 @@ class Identifier:
         if idno:
             self.stated.describe(idno, name, text)
 
-    def area(self, batch: Batch, otherwise: str) -> Vector[str]:
-        levels = batch.block.having(Role.AREA)
-        codes = [self.code(batch, level, "REF_AREA") for level in levels]
-        nowhere = NATIONAL if levels else otherwise or NATIONAL
-        return batch.combine(lambda *finest_first: next(filter(None, finest_first), nowhere), *codes)
+    def _areas_of(self, batch: Batch) -> Vector[str]:
+        finest_first = batch.block.having(Role.AREA)
+        nowhere = NATIONAL if finest_first else self._plan.choices.area or NATIONAL
+        codes = (self.code(batch, level, "REF_AREA") for level in finest_first)
+        return batch.first_text(*codes).map(lambda code: code or nowhere)
 
-    def breakdowns(self, batch: Batch) -> dict[str, Vector[str]]:
+    def _breakdowns_of(self, batch: Batch) -> dict[str, Vector[str]]:
         levels = batch.block.having(Role.BREAKDOWN, Role.UNIT)
         coded = [n for n in levels if n.role is Role.BREAKDOWN or n.place is Place.COLUMN]
         return {level.name: self.code(batch, level, level.name) for level in coded}

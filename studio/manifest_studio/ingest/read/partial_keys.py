@@ -6,27 +6,112 @@ import numpy as np
 
 from manifest_server.sources.periods import parse_period
 from manifest_server.sources.tables.totals import TOTAL
-from manifest_studio.ingest.read.vectors import Mask, Vector
-from manifest_studio.ingest.store.chunk import Integers, Scope
+from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.plan import Block, Plan
+from manifest_studio.ingest.read.account import Account
+from manifest_studio.ingest.read.batches import Batch, batches_of
+from manifest_studio.ingest.read.dating import Dated, periods_of
+from manifest_studio.ingest.read.exclusions import leave_out
+from manifest_studio.ingest.read.identity import Identifier
+from manifest_studio.ingest.read.remarks import RemarkReader, Remarks
+from manifest_studio.ingest.read.values import values_of
+from manifest_studio.ingest.read.vectors import Mask, Vector, replaced
+from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.store.chunk import Scope
 
 Columns = Mapping[str, Vector[str]]
+SharedAttributes = list[tuple[Scope, dict[str, str]]]
 
 
-def row_at(columns: Columns, figure: int) -> dict[str, str]:
+class PartialRows:
+    def __init__(self, plan: Plan, identifier: Identifier, remarks: RemarkReader) -> None:
+        self.deletions: list[Scope] = []
+        self._plan = plan
+        self._identifier = identifier
+        self._remarks = remarks
+
+    def take_from(self, batch: Batch, dates: Vector[Dated], account: Account) -> Mask:
+        """Marks such rows, and keeps the deletions among them."""
+        deleting, bare = _is_deleting(batch), self._is_bare(batch, dates)
+        leave_out(batch, bare & ~deleting, "attributes, which went to their figures", account)
+        if deleting.any():
+            said = batch.first_text(*self._attributes(batch, dates).values()).where(bool)
+            only_notes = deleting & bare & said
+            scopes = self._scopes(batch, dates, deleting & ~only_notes)
+            self.deletions += [scope for _, scope in scopes]
+            leave_out(batch, only_notes, "deletes only a note", account)
+            leave_out(batch, deleting & ~only_notes, "a deletion, which was applied", account)
+        return deleting | bare
+
+    def shared_in(self, block: Block) -> SharedAttributes:
+        """SDMX-CSV 2 may give a multiplier once, anywhere in the file, so this reads all of it."""
+        shared: SharedAttributes = []
+        is_version_2 = {"structure", "action"} & set(map(squeezed, block.titles.values()))
+        for batch in (
+            batches_of(block) if self._plan.declaration.has_partial_keys and is_version_2 else ()
+        ):
+            dates = periods_of(self._plan, batch)
+            if (rows := self._is_bare(batch, dates) & ~_is_deleting(batch)).any():
+                attributes = self._attributes(batch, dates)
+                scopes = self._scopes(batch, dates, rows)
+                shared += [(scope, _row(attributes, figure)) for figure, scope in scopes]
+        return shared
+
+    def _is_bare(self, batch: Batch, dates: Vector[Dated]) -> Mask:
+        undated = dates.where(lambda dated: not (dated.period or dated.label))
+        if not (self._plan.declaration.has_partial_keys and undated.any()):
+            return np.zeros(len(batch), np.bool_)
+        return undated & ~batch.cells().where(bool)
+
+    def _attributes(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
+        values = values_of(self._plan, batch, Account(""), lambda question: None)
+        return _as_columns(self._remarks.read(batch, values, dates))
+
+    def _scopes(
+        self, batch: Batch, dates: Vector[Dated], rows: Mask
+    ) -> Iterator[tuple[int, Scope]]:
+        """Each with its figure's number. Here a blank area stands for every area."""
+        identifier = self._identifier
+        areas = (
+            identifier.code(batch, level, "REF_AREA") for level in batch.block.having(Role.AREA)
+        )
+        keys = identifier.keys(batch, dates) | {"REF_AREA": batch.first_text(*areas)}
+        for figure, line in zip(
+            np.flatnonzero(rows).tolist(), batch.lines[rows].tolist(), strict=True
+        ):
+            codes = _row(keys, figure)
+            series, area, period = (
+                codes.pop(name) for name in ("SERIES", "REF_AREA", "TIME_PERIOD")
+            )
+            given = {name: code for name, code in codes.items() if code}
+            yield figure, Scope(series, area, given, parse_period(period), line)
+
+
+def with_shared(remarks: Remarks, shared: SharedAttributes, keys: Columns) -> Remarks:
+    """A figure's own attribute comes before one that it shares."""
+    columns = _as_columns(remarks)
+    for scope, texts in shared:
+        figures = _within(scope, keys)
+        for name, text in ((name, text) for name, text in texts.items() if text):
+            own = columns.get(name) or remarks.status.map(lambda _: "")
+            columns[name] = replaced(own, figures & ~own.where(bool), text)
+    return Remarks(columns.pop("OBS_STATUS"), columns.pop("CONF_STATUS"), columns)
+
+
+def _as_columns(remarks: Remarks) -> dict[str, Vector[str]]:
+    return {"OBS_STATUS": remarks.status, "CONF_STATUS": remarks.withholding, **remarks.attributes}
+
+
+def _is_deleting(batch: Batch) -> Mask:
+    actions = batch.first_text(*map(batch.texts, batch.block.having(Role.ACTION)))
+    return actions.where(lambda action: action.upper() in ("D", "DELETE"))
+
+
+def _row(columns: Columns, figure: int) -> dict[str, str]:
     return {name: vector.values[vector.positions[figure]] for name, vector in columns.items()}
 
 
-def scopes_of(keys: Columns, rows: Mask, lines: Integers) -> Iterator[tuple[int, Scope]]:
-    """Each with its figure's number. In `keys` a blank area stands for every area."""
-    for figure in np.flatnonzero(rows).tolist():
-        codes = row_at(keys, figure)
-        series, area, period = (codes.pop(name) for name in ("SERIES", "REF_AREA", "TIME_PERIOD"))
-        given = {name: code for name, code in codes.items() if code}
-        yield figure, Scope(series, area, given, parse_period(period), int(lines[figure]))
-
-
-def within(scope: Scope, keys: Columns) -> Mask:
-    """For a scope that has no period."""
+def _within(scope: Scope, keys: Columns) -> Mask:
     wanted = {"SERIES": scope.series, "REF_AREA": scope.area, **scope.codes}
     holds = np.ones(len(keys["SERIES"].positions), np.bool_)
     for name, code in wanted.items():

@@ -50,7 +50,9 @@ class RemarkReader:
         )
         flags = marks.map(lambda own: " ".join(dict.fromkeys(filter(is_a_flag, own))))
         statuses = [self._status(batch, level) for level in batch.block.having(Role.STATUS)]
-        estimates = [self._estimated(batch, n, dates) for n in batch.block.having(Role.ESTIMATED_AFTER)]
+        estimates = [
+            self._estimated(batch, n, dates) for n in batch.block.having(Role.ESTIMATED_AFTER)
+        ]
         status = batch.combine(_joined, *statuses, flags, *estimates)
         attributes = self._attributes(batch)
         if any((footnotes := self._footnotes(batch, marks)).values):
@@ -80,20 +82,26 @@ class RemarkReader:
         statuses = block.having(Role.STATUS)
         marked = [(Role.CONFIDENTIALITY, level) for level in block.having(Role.CONFIDENTIALITY)]
         marked += [(Role.STATUS, n) for level in statuses for n in (level, *block.labels_of(level))]
-        marked += [(Role.NOTE, level) for level in block.having(Role.NOTE) if level.column is not None]
+        marked += [
+            (Role.NOTE, level) for level in block.having(Role.NOTE) if level.column is not None
+        ]
         has_value = Vector([False, True], values.texts.where(bool).astype(int))
         verdicts = [
-            batch.combine(partial(self._verdict, role, _is_yes_or_no(level)), batch.texts(level), has_value)
+            batch.combine(
+                partial(self._verdict, role, _is_yes_or_no(level)), batch.texts(level), has_value
+            )
             for role, level in marked
         ]
         verdicts.append(batch.combine(partial(self._verdict, Role.STATUS, False), flags, has_value))
-        return batch.combine(lambda *marks: next(filter(None, marks), ""), *verdicts)
+        return batch.first_text(*verdicts)
 
     def _verdict(self, role: Role, is_yes_or_no: bool, text: str, has_value: bool) -> str:
         if not text:
             return ""
         is_graded = self._plan.declaration.has_quality_grades
-        verdict = self._plan.choices.flags.get(text) or verdict_on(text, role, is_yes_or_no, is_graded)
+        verdict = self._plan.choices.flags.get(text) or verdict_on(
+            text, role, is_yes_or_no, is_graded
+        )
         if verdict == Verdict.ASK and has_value:
             question = f"Some figures are marked {quoted(text)}, which may make them confidential."
             self._ask(Question("flags", question, Verdict.WITHHOLD, (text,), _ANSWERS))
@@ -104,10 +112,12 @@ class RemarkReader:
         for level in batch.block.having(Role.NOTE):
             # A note is read by a model, so its words serve better than its code.
             sources = map(batch.texts, (*batch.block.labels_of(level), level))
-            attributes[ATTRIBUTE + level.name] = batch.combine(lambda *texts: next(filter(None, texts), ""), *sources)
+            attributes[ATTRIBUTE + level.name] = batch.first_text(*sources)
         for level in batch.block.having(Role.MULTIPLIER, Role.FACTOR):
             power = power_of_factor if level.role is Role.FACTOR else power_of_ten
-            attributes["UNIT_MULT"] = batch.combine(partial(_unless_blank, power), batch.texts(level))
+            attributes["UNIT_MULT"] = batch.combine(
+                partial(_unless_blank, power), batch.texts(level)
+            )
         return attributes
 
     def _footnotes(self, batch: Batch, marks: Vector[tuple[str, ...]]) -> Vector[str]:
@@ -117,12 +127,20 @@ class RemarkReader:
             return (*split_label_marks(cell.text, explained)[1], *filter(None, [cell.mark]))
 
         def notes(*every: tuple[str, ...]) -> str:
-            keys = dict.fromkeys(mark_key(piece) for own in every for mark in own for piece in mark.split(","))
-            return " ".join(filter(None, (explained.get(key) or f"Footnote {key}" * key.isdigit() for key in keys)))
+            keys = dict.fromkeys(
+                mark_key(piece) for own in every for mark in own for piece in mark.split(",")
+            )
+            return " ".join(
+                filter(
+                    None, (explained.get(key) or f"Footnote {key}" * key.isdigit() for key in keys)
+                )
+            )
 
         roles = (Role.SERIES, Role.MEASURE, Role.AREA, Role.BREAKDOWN, Role.LABEL, Role.TITLE)
         levels = [] if self._plan.declaration.format else batch.block.having(*roles)
-        return batch.combine(notes, marks, *(batch.headings(level).map(marks_on) for level in levels))
+        return batch.combine(
+            notes, marks, *(batch.headings(level).map(marks_on) for level in levels)
+        )
 
 
 def confidentiality_of(withholding: str, status: str) -> str:

@@ -35,10 +35,16 @@ def units_of(
 
 
 def _of_the_table(plan: Plan, block: Block, supplied: Mapping[str, str]) -> str:
-    given = plan.choices.unit or block.caption.fields.get("measurement_unit") or supplied.get("measurement_unit")
+    given = (
+        plan.choices.unit
+        or block.caption.fields.get("measurement_unit")
+        or supplied.get("measurement_unit")
+    )
     # With a multiplier, the title's scale would be applied twice.
     has_multiplier = "UNIT_MULT" in supplied or block.having(Role.MULTIPLIER, Role.FACTOR)
-    return given or ("" if has_multiplier and units.has_scale(block.caption.unit) else block.caption.unit)
+    return given or (
+        "" if has_multiplier and units.has_scale(block.caption.unit) else block.caption.unit
+    )
 
 
 def _nearest_first(block: Block) -> list[Level]:
@@ -49,7 +55,14 @@ def _nearest_first(block: Block) -> list[Level]:
         if not (level.role is Role.NOTE and level.place is Place.COLUMN) and level.name not in areas
     ]
     places = list(Place)
-    return sorted(levels, key=lambda n: (places.index(n.place), -(n.column or 0), -max(n.rows[:1] if n.across else (), default=0)))
+    return sorted(
+        levels,
+        key=lambda n: (
+            places.index(n.place),
+            -(n.column or 0),
+            -max(n.rows[:1] if n.across else (), default=0),
+        ),
+    )
 
 
 def _stated(plan: Plan, level: Level, text: str) -> _Stated:
@@ -71,7 +84,10 @@ def _unit(of_the_table: str, sign: str, *stated: _Stated) -> str:
     changes = [own for own in stated if own.is_a_change and units.is_percent(own.unit)]
     unit, is_relative = "", False
     for own in (*changes, *stated, _Stated(of_the_table)):
-        is_borrowed = is_relative and (units.has_scale(own.unit) or units.is_an_index_base(own.unit) and any(s.is_a_change for s in stated))
+        is_borrowed = is_relative and (
+            units.has_scale(own.unit)
+            or (units.is_an_index_base(own.unit) and any(s.is_a_change for s in stated))
+        )
         if own.unit and not is_borrowed:
             if not own.is_vague:
                 is_finer = not unit or units.has_scale(own.unit) or units.is_an_index_base(own.unit)

@@ -40,16 +40,24 @@ _PLAIN = Extras()
 _UNREADABLE = "unreadable"
 
 
-def values_of(plan: Plan, batch: Batch, account: Account, ask: Callable[[Question], None]) -> Values:
+def values_of(
+    plan: Plan, batch: Batch, account: Account, ask: Callable[[Question], None]
+) -> Values:
     cells = batch.cells()
     is_plain = (_POINTED if plan.numbers.decimal == "point" else _WHOLE).fullmatch
     missing = plan.numbers.missing
     # Most cells are plain digits, and there may be millions of different ones.
-    texts = [cell if isinstance(cell, str) and is_plain(cell) and cell not in missing else None for cell in cells.values]
+    texts = [
+        cell if isinstance(cell, str) and is_plain(cell) and cell not in missing else None
+        for cell in cells.values
+    ]
     extras = [_PLAIN] * len(texts)
     for position in [position for position, text in enumerate(texts) if text is None]:
         texts[position], extras[position] = _read(plan, as_cell(cells.values[position]))
-    values = Values(Vector([text or "" for text in texts], cells.positions), encode(extras).take(cells.positions))
+    values = Values(
+        Vector([text or "" for text in texts], cells.positions),
+        encode(extras).take(cells.positions),
+    )
     if any(extra.fault for extra in values.extras.values):
         _report_faults(plan, batch, cells, values, account, ask)
     return values
@@ -62,7 +70,9 @@ def _read(plan: Plan, cell: Cell) -> tuple[str, Extras]:
         return "", Extras(fault=f"the error {cell.text}")
     number: Number | None
     if cell.type is CellType.NUMBER and cell.text.lower() not in plan.numbers.missing:
-        number = Number((plan.choices.rounding == "shown" and cell.rounded) or cell.text, "", cell.sign)
+        number = Number(
+            (plan.choices.rounding == "shown" and cell.rounded) or cell.text, "", cell.sign
+        )
     else:
         number = read_number(cell.text, plan.numbers)
         if not plan.is_decimal_settled and "," in cell.text and readings_of(cell.text):
@@ -101,15 +111,24 @@ def _report_faults(
 def _about(plan: Plan, places: dict[str, str]) -> Question:
     for text, place in places.items():
         if is_bracketed(text) and not plan.numbers.brackets:
-            return Question("brackets", f"{place}: {quoted(text)} is not a number until it is known what its brackets mean.")
+            return Question(
+                "brackets",
+                f"{place}: {quoted(text)} is not a number until its brackets are explained.",
+            )
         if (readings := readings_of(text)) and "," in text and not plan.is_decimal_settled:
             marks = list(readings)
-            return Question("decimal", f"{place}: {quoted(text)} is the first figure with a comma.", marks[0] if len(marks) == 1 else "")
+            return Question(
+                "decimal",
+                f"{place}: {quoted(text)} is the first figure with a comma.",
+                marks[0] if len(marks) == 1 else "",
+            )
     text, place = next(iter(places.items()))
     readings = readings_of(text)
     cause = "is not a number"
     if readings and plan.numbers.decimal not in readings:
-        cause = f"has another decimal mark than the {plan.numbers.decimal} that the table is read with"
+        cause = (
+            f"has another decimal mark than the {plan.numbers.decimal} that the table is read with"
+        )
     more = f" There are {len(places):,} such texts." if len(places) > 1 else ""
     return Question(
         "numbers",

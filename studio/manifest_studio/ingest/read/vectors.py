@@ -29,18 +29,24 @@ class Vector(Generic[T]):
         return encode(list(map(function, self.values))).take(self.positions)
 
     def where(self, test: Callable[[T], object]) -> Mask:
-        outcomes = np.fromiter((bool(test(value)) for value in self.values), np.bool_, len(self.values))
+        outcomes = np.fromiter(
+            (bool(test(value)) for value in self.values), np.bool_, len(self.values)
+        )
         return outcomes[self.positions]
 
     def used(self) -> list[T]:
         """The values that some figure has, the commonest first."""
         counts = np.bincount(self.positions, minlength=len(self.values))
-        return [self.values[n] for n in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]]
+        return [
+            self.values[n] for n in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        ]
 
 
 def encode(values: Sequence[U]) -> Vector[U]:
     numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-    return Vector(list(numbers), np.fromiter(map(numbers.__getitem__, values), np.int64, len(values)))
+    return Vector(
+        list(numbers), np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
+    )
 
 
 def repeated(value: U, count: int) -> Vector[U]:

@@ -13,8 +13,8 @@ from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.flows import APIS, Flow, Service
 from manifest_server.sources.sdmx.replies import Row
 from manifest_server.sources.web import Outage, TooLarge, Web
-from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 from manifest_studio.ingest.notation.periods import is_period
+from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 
 Texts = dict[str, str]
 """By language."""

@@ -49,7 +49,11 @@ def checked_text(name: str, text: str) -> str:
 
 
 def describe_series(
-    catalog: Catalog, readings: Readings, every: list[Metadata], supplied: Record, loaded: Iterable[str]
+    catalog: Catalog,
+    readings: Readings,
+    every: list[Metadata],
+    supplied: Record,
+    loaded: Iterable[str],
 ) -> list[str]:
     """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
     replaced = []
@@ -107,12 +111,17 @@ def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | Non
         known = catalog.labels.get((codelist, code), {})
         if code.isdigit() and len(code) < 3 and _differ(labels, known):
             theirs, ours = (quoted(next(iter(texts.values()))) for texts in (labels, known))
-            return codelist, f"The code {code} of {codelist} is {theirs} in the file and {ours} in the project."
+            return (
+                codelist,
+                f"The code {code} of {codelist} is {theirs} in the file and {ours} in the project.",
+            )
     return None
 
 
 def _differ(labels: Record, known: Record) -> bool:
-    return bool(labels and known) and not set(map(squeezed, labels.values())) & set(map(squeezed, known.values()))
+    return bool(labels and known) and not set(map(squeezed, labels.values())) & set(
+        map(squeezed, known.values())
+    )
 
 
 def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
@@ -123,7 +132,9 @@ def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
         if metadata.is_ours or not known:
             known.update(labels)
         elif _differ(labels, known):
-            differing.append(f"{code} ({next(iter(known.values()))}, not {next(iter(labels.values()))})")
+            differing.append(
+                f"{code} ({next(iter(known.values()))}, not {next(iter(labels.values()))})"
+            )
     kept = f"Kept the project's label for {counted(len(differing), 'code')}"
     return [f"{kept}: {listed(differing, most=5)}."] if differing else []
 

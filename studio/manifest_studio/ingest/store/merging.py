@@ -31,7 +31,11 @@ class Merger:
     """Takes sorted tables in their order, and keeps the tally of them all."""
 
     def __init__(
-        self, new_series: set[str], earlier_series: set[str], deletions: Deletions, replaced: set[str]
+        self,
+        new_series: set[str],
+        earlier_series: set[str],
+        deletions: Deletions,
+        replaced: set[str],
     ) -> None:
         self._loaded = new_series | deletions.series
         self._deletions = deletions

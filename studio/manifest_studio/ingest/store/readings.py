@@ -91,12 +91,23 @@ class Readings:
         choices = alike[-1].choices
         # What was said of one table's subject, or of a column without a title, fits no other table.
         roles = {title: role for title, role in choices.roles.items() if not _UNTITLED.match(title)}
-        choices = replace(choices, roles=roles, series=choices.series * is_only, title="", unit="", area="", use="")
+        choices = replace(
+            choices,
+            roles=roles,
+            series=choices.series * is_only,
+            title="",
+            unit="",
+            area="",
+            use="",
+        )
         return Recalled(replace(alike[-1], choices=choices, prefix=""), False)
 
     def remember(self, new: Reading, replacing: Reading | None) -> None:
         def is_outdated(old: Reading) -> bool:
-            is_replaced = replacing and (old.file, old.columns) == (replacing.file, replacing.columns)
+            is_replaced = replacing and (old.file, old.columns) == (
+                replacing.file,
+                replacing.columns,
+            )
             return bool(is_replaced) or (old.file, old.columns) == (new.file, new.columns)
 
         self.readings = [*(old for old in self.readings if not is_outdated(old)), new]

@@ -137,9 +137,7 @@ class Staging:
         """A blank code is written as the total in the series that have that breakdown."""
         uses = list(self._new_uses.items())
         uses += [
-            (series, use)
-            for series, use in self._earlier_uses.items()
-            if series not in replaced
+            (series, use) for series, use in self._earlier_uses.items() if series not in replaced
         ]
         totals: BySeries = defaultdict(dict)
         for series, use in uses:

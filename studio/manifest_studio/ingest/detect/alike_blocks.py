@@ -1,0 +1,121 @@
+"""What the blocks of one table have in common, and what tells them apart."""
+
+from dataclasses import replace
+
+from manifest_studio.ingest.detect import areas, timing
+from manifest_studio.ingest.detect.captions import periods_in
+from manifest_studio.ingest.detect.sketch import Sketch, constant, samples_of
+from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
+from manifest_studio.ingest.notation.periods import is_period, parts_in
+from manifest_studio.ingest.notation.places import is_place, share_of_places
+from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.units import says_change
+from manifest_studio.ingest.plan import Place
+from manifest_studio.ingest.roles import Role
+
+SHEET = "Sheet"
+CORNER = "First cell of each block"
+
+
+def is_aligned(sketch: Sketch, first: Sketch) -> bool:
+    own, theirs = sketch.layout, first.layout
+    is_in_place = own.region.window.columns.start == theirs.region.window.columns.start
+    return is_in_place and own.header.first_figures == theirs.header.first_figures
+
+
+def agree_on_levels(sketches: list[Sketch]) -> None:
+    """A level is the same thing in every block, and a breakdown if any block needs it to be."""
+    needed = {
+        n.key
+        for sketch in sketches
+        for n in sketch.having(Role.BREAKDOWN)
+        if n.place is Place.SECTION
+    }
+    first = {level.column: level for level in sketches[0].levels if level.column is not None}
+    for sketch in sketches:
+        for level in list(sketch.levels):
+            if level.key in needed:
+                sketch.change(level, role=Role.BREAKDOWN)
+            elif (
+                is_aligned(sketch, sketches[0])
+                and (own := first.get(level.column or 0))
+                and level.column is not None
+                and own.role is level.role is not Role.LABEL
+            ):
+                sketch.change(level, name=own.name, key=own.key)
+
+
+def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
+    """What tells alike blocks apart: their sheets' names, their corners or their titles."""
+    layouts = table.layouts
+    tabs = [layout.sheet.tab if is_a_name(layout.sheet.tab) else "" for layout in layouts]
+    corners = [" ".join(layout.header.corner) for layout in layouts]
+    titles = [layout.caption.title.removeprefix(table.title).strip(" .,:;–-") for layout in layouts]
+    if len({layout.caption.unit for layout in layouts}) > 1 and len(table.sheets) == 1:
+        titles = [
+            title or layout.caption.unit for title, layout in zip(titles, layouts, strict=True)
+        ]
+    dates = ["".join(periods_in(reversed(layout.caption.lines))[:1]) for layout in layouts]
+    lacks_years = not any(is_period(t) for n in sketches[0].having(Role.PERIOD) for t in n.samples)
+    identities: list[tuple[str, ...]] = [()] * len(layouts)
+    candidates = [(SHEET, tabs), (CORNER, corners), ("Title", titles)]
+    if lacks_years and all(dates) and not all(map(parts_in, tabs)):
+        candidates.insert(0, (timing.PERIOD_IN_THE_TITLE, dates))
+    for key, texts in candidates:
+        refined = [
+            (*identity, squeezed(text)) for identity, text in zip(identities, texts, strict=True)
+        ]
+        is_needed = len(set(refined)) > len(set(identities))
+        is_needed = is_needed or (key == SHEET and all(tabs) and table.sheet_count > 1)
+        identities = refined
+        role = Role.BREAKDOWN if is_needed else Role.IGNORE
+        if (
+            is_needed
+            and all(map(parts_in, texts))
+            and (lacks_years or not any(map(is_period, texts)))
+        ):
+            role = Role.PERIOD
+        elif (
+            is_needed
+            and key == "Title"
+            and len({(n.caption.unit, says_change(n.caption.title)) for n in layouts}) > 1
+        ):
+            role = Role.MEASURE
+        elif (
+            key == "Title"
+            and len(set(texts)) > 1
+            and not is_needed
+            and not all(map(is_place, tabs[-1:]))
+        ):
+            role = Role.NOTE
+        if role is not Role.IGNORE or (key == SHEET and all(tabs)):
+            for sketch, text in zip(sketches, texts, strict=True):
+                level = constant(key, role, text, "SHEET" if key == SHEET else "TABLE")
+                sketch.add(replace(level, samples=samples_of(texts)))
+        if key == CORNER and len(set(texts)) > 1:
+            _rename_first_column(sketches)
+
+
+def _rename_first_column(sketches: list[Sketch]) -> None:
+    """A corner that names its block is no title for the labels below it."""
+    for sketch in sketches:
+        columns = [
+            level for level in sketch.having(Role.BREAKDOWN, Role.AREA) if level.column is not None
+        ]
+        if columns and ":" not in sketch.choices.roles.get(columns[0].key, ""):
+            is_of_places = (
+                columns[0].role is Role.AREA and share_of_places(list(columns[0].samples)) > 0.5
+            )
+            sketch.change(
+                columns[0], name="ITEM", role=Role.AREA if is_of_places else Role.BREAKDOWN
+            )
+
+
+def agree_on_the_area(sketches: list[Sketch], is_given: bool) -> None:
+    areas.find_the_area(sketches[0], is_given)
+    keys = {level.key for level in sketches[0].having(Role.AREA)}
+    for sketch in sketches[1:]:
+        for level in [level for level in sketch.levels if level.key in keys]:
+            sketch.change(level, role=Role.AREA, name="")
+        if areas.PLACE_IN_THE_TITLE in keys:
+            areas.find_the_area(sketch, is_given)

@@ -1,0 +1,37 @@
+"""A role as an officer, a format or a stored plan writes it."""
+
+from typing import NamedTuple
+
+from manifest_server.errors import InputError
+from manifest_server.sources.vocabulary import RECORD_FIELDS
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest.notation import titles as words
+from manifest_studio.ingest.roles import Role
+
+
+class Meaning(NamedTuple):
+    role: Role
+    name: str = ""
+    """As `Level.name`."""
+
+
+def parse_role(written: str, keys: list[str]) -> Meaning:
+    """`keys` are those of the levels that a label may name."""
+    kind, _, name = written.partition(":")
+    kind = kind.strip().lower()
+    if kind == Role.LABEL and (coded := title_among(name, keys)):
+        return Meaning(Role.LABEL, coded)
+    if kind == Role.BREAKDOWN and words.identifier(name):
+        return Meaning(Role.BREAKDOWN, words.identifier(name))
+    if kind == Role.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
+        return Meaning(Role.FIELD, name)
+    plain = [role.value for role in Role if role not in (Role.LABEL, Role.FIELD)]
+    if kind in plain and not name:
+        return Meaning(Role(kind))
+    known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
+    raise InputError(f"{quoted(written)} is not a role. Use {known}.")
+
+
+def title_among(title: str, titles: list[str]) -> str | None:
+    alike = (other for other in titles if words.squeezed(other) == words.squeezed(title))
+    return title if title in titles else next(alike, None)

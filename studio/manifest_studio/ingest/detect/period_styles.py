@@ -1,0 +1,139 @@
+"""How a level writes its periods, where a text could be read in two ways."""
+
+import re
+
+from manifest_server.words import quoted
+from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.detect.cells import distinct
+from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.notation.calendar_names import language_of
+from manifest_studio.ingest.notation.marks import split_period_marks
+from manifest_studio.ingest.notation.period_parts import (
+    PeriodStyle,
+    counted_by,
+    day_and_month,
+    is_split_year,
+    words_in,
+)
+from manifest_studio.ingest.notation.periods import (
+    frequency_named,
+    is_period,
+    parts_in,
+)
+from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import Role
+
+_NUMBERED = re.compile(r"\d{4}(?:[-/. ](\d\d?)|(\d\d))")
+_MONTH_AND_NUMBER = re.compile(r"[^\W\d]{3,10}\.?[-/ '’]*\d\d")
+
+
+def period_texts(sketch: Sketch, level: Level) -> list[str]:
+    if level.across or level.down:
+        texts = distinct(cell.text for cell in (*level.across.values(), *level.down.values()))
+    else:
+        texts = sketch.layout.sample.distinct[level.column or 0]
+    return [split_period_marks(text)[0] for text in texts]
+
+
+def style_of(sketch: Sketch, level: Level) -> PeriodStyle:
+    texts = period_texts(sketch, level)
+    splits = [fits for text in texts if (fits := is_split_year(text)) is not None]
+    is_of_years = "year" in squeezed(level.key) or sketch.choices.frequency == "year"
+    has_split_years = bool(splits) and all(splits) and _are_years(sketch, texts, is_of_years)
+    is_sdmx_spelling = all(re.fullmatch(r"\d{4}-T[123]|[^Tt]*", text) for text in texts)
+    return PeriodStyle(
+        _order(sketch, texts),
+        "" if has_split_years else _counts(sketch, level, texts),
+        has_split_years,
+        any(re.fullmatch(r"\d{4}\.(0[1-9]|1[12])", text) for text in texts),
+        sketch.declaration.has_partial_keys
+        and is_sdmx_spelling
+        and sketch.choices.frequency != "quarter",
+        language_of(word for text in texts[:200] for word in words_in(text) if len(word) > 2),
+    )
+
+
+def _are_years(sketch: Sketch, texts: list[str], is_of_years: bool) -> bool:
+    """2011-12 is December, unless it stands among 2010-11 and 2012-13. Alone, it is asked about."""
+    doubtful = [text for text in texts if is_split_year(text)]
+    if len(doubtful) > 1 or is_of_years or not 0 < int(doubtful[0][-2:]) < 13:
+        return True
+    if len(texts) > 1 or sketch.declaration.format:
+        return False
+    text = f"{quoted(doubtful[0])} may be a month, or a year that spans two."
+    options = {"year": "A year that spans two", "month": "A month"}
+    return sketch.answer(Question("frequency", text, "year", own_options=options)) == "year"
+
+
+def _order(sketch: Sketch, texts: list[str]) -> str:
+    if sketch.choices.dates:
+        return sketch.choices.dates
+    dates = {text: numbers for text in texts if (numbers := day_and_month(text))}
+    for first, second in dates.values():
+        if max(first, second) > 12:
+            return "day-first" if first > 12 else "month-first"
+    if doubtful := [text for text, (first, second) in dates.items() if first != second]:
+        are_firsts = all(second == 1 for _, second in dates.values())
+        text = f"{quoted(doubtful[0])} may have its day or its month first."
+        options = {"day-first": "Day first", "month-first": "Month first"}
+        proposal = "month-first" if are_firsts else "day-first"
+        return sketch.answer(Question("dates", text, proposal, own_options=options))
+    short = [
+        text
+        for text in texts
+        if _MONTH_AND_NUMBER.fullmatch(text) and parts_in(text[:-2].strip("-/ '’"))
+    ]
+    if short and not any(
+        is_period(t) for level in sketch.having(Role.PERIOD) for t in level.samples
+    ):
+        text = f"{quoted(short[0])} may be a month and a year. Write the year in full, or confirm."
+        options = {"month-year": "A month and its year", "month-first": "A month and a day"}
+        return sketch.answer(Question("dates", text, "month-year", own_options=options))
+    return ""
+
+
+def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
+    """What the small numbers of a level count, as in 2023-1 or a bare 1 beside its year."""
+    matches = [match for text in texts if (match := _NUMBERED.fullmatch(text))]
+    written = [match[1] or match[2] for match in matches] or [
+        t for t in texts if re.fullmatch(r"\d\d?", t)
+    ]
+    numbers = set(map(int, written)) - {0}
+    if not numbers:
+        return (
+            "month"
+            if any(re.fullmatch("(?i)v|vi+|i?x|xi+", text) for text in texts)
+            else _roman(texts)
+        )
+    titled = counted_by(level.key) if level.place is Place.COLUMN else ""
+    stated = sketch.choices.frequency or stated_frequency(sketch) or titled
+    if stated == "quarter" and max(numbers) > 4 and matches:
+        return "month"
+    if stated in ("quarter", "week", "half") or (stated in ("month", "day") and not matches):
+        return stated if matches or not titled else titled
+    if not matches:
+        return {2: "half", 4: "quarter", 12: "month"}.get(max(numbers), "")
+    is_short = max(numbers) <= 4 and all(len(number) == 1 for number in written)
+    if stated or len(matches) * 2 <= len(texts) or not (is_short or max(numbers) > 12):
+        return ""
+    unit = "quarter" if is_short else "week"
+    text = f"{quoted(matches[0][0])} may be a month or a {unit}."
+    options = {unit: f"A {unit}", "month": "A month"}
+    answer = sketch.answer(Question("frequency", text, unit, own_options=options))
+    return answer if answer == unit else ""
+
+
+def _roman(texts: list[str]) -> str:
+    numerals = {text.upper().strip(".") for text in texts} & {"I", "II", "III", "IV"}
+    return "quarter" if len(numerals) > 2 else ""
+
+
+def stated_frequency(sketch: Sketch) -> str:
+    texts = [
+        t for n in sketch.having(Role.BREAKDOWN) if n.name.startswith("FREQ") for t in n.samples
+    ]
+    stated = distinct(
+        map(frequency_named, [*texts, sketch.layout.caption.fields.get("periodicity", "")])
+    )
+    return stated[0] if len(stated) == 1 else ""

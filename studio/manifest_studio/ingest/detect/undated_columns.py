@@ -1,0 +1,111 @@
+"""Columns among those of periods that are something else: totals, changes, or undated figures."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from manifest_server.words import quoted
+from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.containers.sheet import Cell
+from manifest_studio.ingest.detect.cells import distinct
+from manifest_studio.ingest.detect.label_columns import BY_CHOICE
+from manifest_studio.ingest.detect.period_headings import SUMMARY
+from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.notation.periods import (
+    is_period,
+    is_the_whole_year,
+    parts_in,
+)
+from manifest_studio.ingest.notation.totals import is_summary
+from manifest_studio.ingest.notation.units import says_change
+from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.roles import Role
+
+_MEASURE = "Columns of another kind"
+
+
+def leave_out_column(sketch: Sketch, column: int, reason: str) -> None:
+    sketch.figure_columns.remove(column)
+    if sketch.layout.sample.distinct[column]:
+        sketch.left_out_columns[column] = reason
+
+
+def have_years(levels: Iterable[Level]) -> bool:
+    return any(is_period(text) for level in levels for text in level.samples[:20])
+
+
+def settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
+    """Among columns of periods may stand totals, changes, and figures whose period is not given."""
+    dated = [level for level in sketch.having(Role.PERIOD) if level.across]
+    if not dated:
+        return others
+    given: dict[int, Cell] = {}
+    measures: dict[int, Cell] = {}
+    years_down = have_years(level for level in sketch.having(Role.PERIOD) if not level.across)
+    are_changes = {n for n in sketch.figure_columns if says_change(heading_of(others, n))}
+    spans = _spans(sketch, dated)
+    for column in list(sketch.figure_columns):
+        heading, has_period = heading_of(others, column), bool(heading_of(dated, column))
+        is_change = column in are_changes and len(are_changes) < len(sketch.figure_columns)
+        if (
+            not has_period
+            and not years_down
+            and not have_years(dated)
+            and is_the_whole_year(heading)
+        ):
+            others = [_without(level, {column: Cell("")}, is_total=False) for level in others]
+        elif (has_period and is_change) or (not has_period and not have_years(dated)):
+            measures[column] = Cell(heading)
+        elif column in spans and not heading:
+            leave_out_column(sketch, column, "a change or a sum over several periods")
+        elif not has_period and (period := _period_for(sketch, column, dated)):
+            given[column] = Cell(period)
+    is_split = {level.rows for level in dated}
+    others = [
+        _without(level, measures, is_total=level.rows in is_split and len(dated) > 1)
+        for level in others
+    ]
+    if given:
+        sketch.change(dated[-1], across={**dated[-1].across, **given})
+    if measures:
+        sketch.add(Level(_MEASURE, Place.HEADER, Role.MEASURE, across=measures))
+    return others
+
+
+def heading_of(levels: Iterable[Level], column: int) -> str:
+    return " ".join(distinct(level.across.get(column, Cell("")).text for level in levels))
+
+
+def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
+    """`is_total` where a "Total" among the quarters under a year is that year itself."""
+    blank = (
+        n
+        for n, cell in level.across.items()
+        if n in measures or (is_total and is_the_whole_year(cell.text))
+    )
+    return replace(level, across={**level.across, **dict.fromkeys(blank, Cell(""))})
+
+
+def _spans(sketch: Sketch, dated: list[Level]) -> set[int]:
+    """The columns such as 2022-2023 that stand after columns for both of those years."""
+    pieces = {n: parts_in(heading_of(dated, n)) for n in sketch.figure_columns}
+    years = {n: piece.year for n, piece in pieces.items() if piece}
+    single = {year for year in years.values() if "/" not in year}
+    return {n for n, year in years.items() if "/" in year and set(year.split("/")) <= single}
+
+
+def _period_for(sketch: Sketch, column: int, dated: list[Level]) -> str:
+    title = sketch.layout.sample.titles[column]
+    answer = sketch.choices.periods.get(title, "")
+    if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):
+        leave_out_column(sketch, column, SUMMARY)
+        return ""
+    following = (heading_of(dated, n) for n in sketch.figure_columns if n == column + 1)
+    question = Question(
+        "periods",
+        f"The column {quoted(title)} has figures and no period. Give its period, or leave it out.",
+        next(filter(is_period, following), LEAVE_OUT),
+        (title,),
+    )
+    if (answer := sketch.answer(question)) == LEAVE_OUT:
+        leave_out_column(sketch, column, BY_CHOICE)
+    return "" if answer == LEAVE_OUT else answer

@@ -1,0 +1,107 @@
+"""The cells in a block's columns of figures that are no figures, each with its reason."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from manifest_server.words import counted, listed, quoted
+from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.containers.sheet import text_of
+from manifest_studio.ingest.notation.periods import without_dates
+from manifest_studio.ingest.notation.totals import is_summary
+from manifest_studio.ingest.plan import Block, Place, Plan
+from manifest_studio.ingest.read.account import Account, column_letters
+from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.dating import Dated
+from manifest_studio.ingest.read.vectors import Mask, Vector
+from manifest_studio.ingest.roles import Role
+
+_MASKED = re.compile(r"\[[cx]\]", re.I)
+_MOST_LABELS_NAMED = 200
+
+
+def account_for_block(plan: Plan, block: Block, account: Account) -> None:
+    """Enters what the plan itself leaves out."""
+    for row, reason in block.left_out_rows.items():
+        account.leave_out(block.sheet, [row], reason)
+    account.leave_out(block.sheet, block.note_rows, "below the table: a legend, a note or a name")
+    account.rows += len(block.left_out_rows) + len(block.note_rows) + len(block.heading_rows)
+    account.unexplained.update(block.strays)
+    by_reason: dict[str, list[str]] = {}
+    for column, reason in block.left_out_columns.items() if not plan.declaration.format else ():
+        title = block.titles[column]
+        name = column_letters(column) if title.startswith("Column ") else quoted(title)
+        by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        account.remarks.append(f"Left out the column {listed(names)} ({reason}).")
+
+
+def leave_out(batch: Batch, figures: Mask, reason: str, account: Account) -> None:
+    if figures.any():
+        account.leave_out(batch.block.sheet, batch.lines[figures].tolist(), reason)
+
+
+def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Account) -> Mask:
+    """Marks the cells that have a period, a series and codes, and accounts for the others."""
+    kept = among.copy()
+    for level in batch.block.having(Role.AREA, Role.BREAKDOWN):
+        if level.place is Place.COLUMN:
+            masked = batch.texts(level).where(_MASKED.fullmatch) & kept
+            leave_out(batch, masked, f"its {quoted(level.key)} is masked", account)
+            kept &= ~masked
+    undated = dates.where(lambda dated: not dated.period) & kept
+    nameless = np.zeros(len(batch), np.bool_)
+    if naming := batch.block.having(Role.SERIES):
+        nameless = ~batch.first_text(*map(batch.texts, naming)).where(bool) & kept & ~undated
+    if undated.any() or nameless.any():
+        numbers = batch.cells().where(lambda cell: re.search(r"\d", text_of(cell)))
+        _account_for_undated(batch, dates, undated, numbers, account)
+        leave_out(batch, nameless, "no series", account)
+        if count := int((nameless & numbers).sum()):
+            account.unexplained["a row has a figure and no series"] += count
+    return kept & ~undated & ~nameless
+
+
+def _account_for_undated(
+    batch: Batch, dates: Vector[Dated], undated: Mask, numbers: Mask, account: Account
+) -> None:
+    block, lines = batch.block, batch.lines
+    if not any(level.across for level in block.having(Role.PERIOD)):
+        is_bare = ~np.isin(lines, lines[numbers])
+        leave_out(batch, undated & is_bare, "no period and no figure", account)
+    labels = dates.map(lambda dated: dated.label)
+    columns = (batch.texts(level) for level in block.levels if level.column is not None)
+    row_labels = batch.first_text(*columns)
+    last_dated = lines[~undated].max(initial=0)
+    remaining = undated & numbers
+    for label in labels.take(remaining).used()[:_MOST_LABELS_NAMED]:
+        figures = remaining & labels.where(label.__eq__)
+        remaining &= ~figures
+        is_a_sum = not label and all(map(is_summary, row_labels.take(figures).used()))
+        reason = f"{quoted(label)} is not a period" if label else "no period"
+        leave_out(batch, figures, "a sum of the rows above" if is_a_sum else reason, account)
+        # Words below the last period sum it up. Among the periods they may be one misspelt.
+        is_below = 0 < last_dated < lines[figures].min() and not re.search(r"\d|^$", label)
+        if not (is_a_sum or is_summary(label) or is_below):
+            cause = f"{quoted(label)} cannot be read as a period" if label else "no period is given"
+            account.unexplained[cause] += int(figures.sum())
+    leave_out(batch, remaining, "no period", account)
+    account.unexplained += Counter({"no period is given": int(remaining.sum())})
+
+
+def question_of_leftovers(plan: Plan, account: Account) -> Question | None:
+    causes = [
+        cause for cause in account.unexplained if _subject(cause) not in plan.choices.leftovers
+    ]
+    if not causes:
+        return None
+    count = counted(sum(account.unexplained[cause] for cause in causes), "number")
+    text = f"There is no place in the table for {count}: {listed(causes, most=4)}."
+    subjects = tuple(dict.fromkeys(map(_subject, causes)))
+    return Question("leftovers", text, LEAVE_OUT, subjects, {LEAVE_OUT: "Leave them out"}, plan.key)
+
+
+def _subject(cause: str) -> str:
+    """The same in the next release, whose labels have other dates and numbers."""
+    return re.sub(r"\d+", "", without_dates(cause))
