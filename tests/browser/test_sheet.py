@@ -243,3 +243,29 @@ def test_a_double_click_on_load_loads_once(tab):
     tab.officer.button("Undo").click()
     expect(tab.officer.button("Undo")).to_be_disabled()
     expect(tab.page.get_by_role("tab", name="Series")).to_have_count(0)
+
+
+def test_a_column_without_a_period_is_left_out_or_given_one(tab):
+    table = "Series,2020,2021,2022,Census\nX,1.5,2.5,3.5,4.5\nY,5.5,6.5,7.5,8.5\n"
+    tab.upload(text_file("people.csv", table))
+    expect(tab.page.get_by_role("checkbox", name="Leave it out")).to_be_checked()
+    tab.officer.field("Period of the column").fill("2019")
+    tab.page.keyboard.press("Enter")
+    tab.says("Ready to load")
+    tab.reads("E2", "2019: 4.5")
+    tab.page.get_by_text("1 question answered").click()
+    tab.page.locator(".st-key-question-rows").get_by_text("Leave it out", exact=True).click()
+    expect(tab.cell("E2")).to_have_attribute("data-part", "left-out")
+    assert "6 figures added" in tab.load()
+
+
+def test_a_question_that_only_the_comparison_finds_comes_before_load(tab):
+    tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\n"))
+    tab.load()
+    later = "Series,Sex,Year,Value\nRAIN,Female,2024,2.5\nRAIN,Male,2024,3.5\n"
+    tab.upload(text_file("rain.csv", later))
+    tab.officer.sees("The earlier figures of RAIN have other breakdowns")
+    tab.says("Load waits for 1 answer")
+    tab.accept_the_proposals()
+    tab.officer.sees("New periods: 2024")
+    assert "2 figures added" in tab.load()

@@ -17,10 +17,11 @@ _INVITATION = (
 
 def draw(pending: PendingLoad) -> None:
     # The files move into the pending load, because the widget forgets them on another page.
-    key = f"data-files-{pending.id}-{pending.uploads}"
+    count = pending.uploads
+    key = f"data-files-{pending.id}-{count}"
 
     def take() -> None:
-        if uploads := st.session_state[key]:
+        if pending.uploads == count and (uploads := st.session_state[key]):
             pending.add_files(uploads)
 
     def uploader(label: str) -> None:

@@ -15,7 +15,7 @@ from manifest_studio.ingest.sheet_view.answers import (
 )
 from manifest_studio.markup import joined, literal, prose, tag
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.data.adding.widgets import decision_field, widget_key
+from manifest_studio.ui.data.adding.widgets import decision_field, key_showing, widget_key
 
 _TYPED = {
     ENCODING: ("Encoding", "Such as utf-8 or cp1251"),
@@ -100,12 +100,13 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
 
 
 def _leave_out_box(key: str, is_left_out: bool, answer: Callable[[str], None]) -> None:
-    st.session_state[key] = is_left_out
-    st.checkbox(
-        "Leave it out",
-        key=key,
-        on_change=lambda: answer(LEAVE_OUT if st.session_state[key] else ""),
-    )
+    key = key_showing(key, is_left_out)
+
+    def changed() -> None:
+        if st.session_state[key] != is_left_out:
+            answer("" if is_left_out else LEAVE_OUT)
+
+    st.checkbox("Leave it out", is_left_out, key=key, on_change=changed)
 
 
 def _state(pending: PendingLoad, group: QuestionGroup, key: str) -> None:

@@ -12,6 +12,18 @@ def widget_key(*identity: object) -> str:
     return f"adding-{digest_of(identity)[:16]}"
 
 
+def key_showing(key: str, value: object) -> str:
+    """The key of a widget that shows `value`, which is a new one if the value changed elsewhere.
+
+    A widget in a closed expander never hears of a new value, and would send its old one back as
+    if the officer had chosen it.
+    """
+    generation = st.session_state.get(f"{key}-generation", 0)
+    if st.session_state.get(f"{key}-{generation}", value) != value:
+        generation = st.session_state[f"{key}-generation"] = generation + 1
+    return f"{key}-{generation}"
+
+
 def decision_field(
     key: str,
     label: str,
@@ -22,18 +34,19 @@ def decision_field(
     label_visibility: Literal["visible", "collapsed"] = "visible",
 ) -> None:
     """A list where there are `options`, and otherwise a text. The label is Markdown."""
-    # Setting it on every run would wipe out what is being typed.
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
+    key = key_showing(key, value)
 
     def changed() -> None:
-        on_change((st.session_state[key] or "").strip())
+        # A browser may send back the value of a widget that has gone, which is no new choice.
+        if (chosen := (st.session_state[key] or "").strip()) != value:
+            on_change(chosen)
 
     if options:
         words = {**options, value: options.get(value, value)}
         st.selectbox(
             label,
             words,
+            list(words).index(value),
             format_func=lambda option: words.get(option, option),
             key=key,
             on_change=changed,
@@ -42,6 +55,7 @@ def decision_field(
     else:
         st.text_input(
             label,
+            value,
             key=key,
             on_change=changed,
             placeholder=placeholder,
