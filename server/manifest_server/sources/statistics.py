@@ -116,7 +116,7 @@ METADATA = Operation(
         fields=(
             *("idno", "name", "definition_long", "methodology", "universe", "measurement_unit"),
             *("periodicity", "time_period_start", "time_period_end", "disaggregation"),
-            *("series_break", "limitation", "license", "citation_requirement"),
+            *("series_break", "limitation", "footnotes", "license", "citation_requirement"),
         ),
         takes_record_fields=True,
     ),

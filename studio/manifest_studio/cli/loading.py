@@ -12,7 +12,14 @@ from manifest_server.errors import InputError
 from manifest_server.words import listed, printable, quoted
 from manifest_studio.data.folders import load_into_folder, start_folder
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
-from manifest_studio.ingest.choices import Choices, OpenQuestions, Question, Request, SheetChoices
+from manifest_studio.ingest.choices import (
+    LEAVE_OUT,
+    Choices,
+    OpenQuestions,
+    Question,
+    Request,
+    SheetChoices,
+)
 from manifest_studio.ingest.detect.meanings import parse_role, title_among
 from manifest_studio.ingest.load import Load, Prepared
 from manifest_studio.ingest.report import still_lacking
@@ -171,7 +178,7 @@ def _asked(question: Question) -> str:
 
 
 def _proposal(question: Question) -> str:
-    words = question.options.get(question.proposal)
+    words = {LEAVE_OUT: "Leave it out", **question.options}.get(question.proposal)
     return words[0].lower() + words[1:] if words else printable(question.proposal)
 
 

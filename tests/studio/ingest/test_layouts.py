@@ -49,6 +49,7 @@ def workbook(sheets, change=lambda book, sheet: None):
         ),
         ("Rok,Miesiąc,Value\n2020,październik,1\n2020,listopad,2\n", {"2020-10": 1, "2020-11": 2}),
         ("Godina,Mjesec,Value\n2020,listopad,1\n2020,studeni,2\n", {"2020-10": 1, "2020-11": 2}),
+        ("Kind,2020,2021\n,-,-\nA,1,2\n", {"2020": 1, "2021": 2}),
         ("Period,Value\n2020年1月,1\n令和2年2月,2\n", {"2020-01": 1, "2020-02": 2}),
         ("Period,Value\n2020 (R)......,1\n2021 ........,2\n", {"2020": 1, "2021": 2}),
         ('Kind,"births;2020;[-]","births;2021;[-]"\nA,1,2\n', {"2020": 1, "2021": 2}),
@@ -153,6 +154,7 @@ def test_tables_side_by_side(folder):
             X,
             {"ITEM": "Share of those who work"},
         ),
+        ("Item,2020\nIn\n  A,1\nTotal,1\nOut\n  A,3\nTotal,2\n", X, {"SECTION": "Out"}),
         ("Item,2020\nnumber\nA,10\npercent\nA,2\n", X, {"MEASURE": "percent", "unit": "percent"}),
     ],
 )

@@ -126,6 +126,9 @@ def _settle(sketch: Sketch, level: Level) -> None:
             )
         )
     sketch.change(level, role=Role.AREA, name="")
+    for other in sketch.having(Role.SERIES) if level.across else ():
+        if not all(cell.text for cell in other.across.values()):
+            sketch.change(other, role=Role.BREAKDOWN)  # it no longer names every column's series
     sample = sketch.layout.sample
     for other in sketch.having(Role.BREAKDOWN) if level.column is not None else ():
         # A place's code, or the region that it lies in, is no breakdown of it.

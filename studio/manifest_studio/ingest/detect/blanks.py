@@ -66,6 +66,11 @@ def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
         is_named_once = position == 0 and len(set(named)) == len(named)
         is_needed = len(set(filled)) > len(set(rows))
         is_wanted = level.role is Role.AREA or (level.role is Role.PERIOD and not years)
+        # Another column may name the rows that this one leaves blank, and only those.
+        others = zip(*rows, strict=True)
+        is_wanted = is_wanted and not any(
+            all(bool(a) != bool(b) for a, b in zip(texts, other, strict=True)) for other in others
+        )
         if is_named_once or is_needed or (is_wanted and not would_repeat):
             return sketch.answer(_about_blanks(level, "total" if would_repeat else "above"))
     return ""

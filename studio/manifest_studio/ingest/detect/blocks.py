@@ -61,6 +61,14 @@ def _with_whole_headers(regions: list[Region]) -> list[Region]:
 def _only_describes(earlier: Region, later: Region) -> bool:
     if len(earlier.sample) > _MOST_ROWS_ABOUT_COLUMNS or _dated_column(earlier.sample) is not None:
         return False
+    numbers = (
+        text_at(row, n)
+        for _, row in earlier.sample
+        for n, kind in kinds_in(row).items()
+        if kind is Kind.FIGURE
+    )
+    if set(numbers) == {"0"} and not any(len(texts_in(row)) > 1 for _, row in earlier.above):
+        return True  # formulas beside a title, which point at empty cells
     has_header = any(len(texts_in(row)) > 1 for _, row in earlier.above)
     are_pairs = all(len(texts_in(row)) == 2 for _, row in earlier.sample)
     is_joined = all(len(texts_in(row)) > 1 for _, row in later.above[:-1])

@@ -21,12 +21,12 @@ _MOST_ROUNDS = 3
 
 
 def add_indents(sketch: Sketch) -> None:
-    """The label that each indented label stands under."""
+    """The labels that each indented label stands under."""
     for level in reversed(sketch.having(*_NAMING, Role.LABEL)):
         cells = sketch.layout.sample.cells[level.column] if level.column is not None else ()
         if len({_indent(as_cell(cell)) for cell in set(cells) if cell}) > 1:
             lines = list(sketch.layout.region.lines())
-            parents = (Cell("".join(path[-2:-1])) for path in _paths(sketch, level, lines))
+            parents = (Cell(" > ".join(path[:-1])) for path in _paths(sketch, level, lines))
             down = changes_only(zip((number for number, _ in lines), parents, strict=True))
             if any(cell.text for cell in down.values()):
                 sketch.add(Level("Indents", Place.INDENT, Role.NOTE, "PART_OF", down=down))

@@ -43,7 +43,11 @@ def series_of(table: FoundTable, sketch: Sketch, table_id: str) -> str:
 
 def identifier_for(table: FoundTable) -> str:
     """A short identifier made from the sheet's name, the title or the file's name."""
-    for text in (table.tab if is_a_name(table.tab) else "", table.title, table.sheets[0].stem):
+    for text in (
+        table.tab if is_a_name(re.sub(r"[\d.]+.{0,4}$", "", table.tab)) else "",
+        table.title,
+        table.sheets[0].stem,
+    ):
         words = without_dates(text).split()
         long = [
             word

@@ -345,8 +345,9 @@ def _years_are_figures(kinds: Kinds, over: list[Row]) -> bool:
         return all(titles) and len(set(titles)) == len(titles) and len(years) <= len(kinds) - 1
     is_a_label = text_at(over[-1], first) and kinds[first] is Kind.TEXT and all(titles)
     is_under_parts = all(map(is_part_of_a_year, titles)) and kinds[first] is Kind.TEXT
+    words_after = sum(n > years[0] and kind is Kind.TEXT for n, kind in kinds.items())
     has_one = len(years) == 1 and bool(is_a_label)
-    return _has_periods(over, years) or has_one or is_under_parts
+    return words_after < 2 and (_has_periods(over, years) or has_one or is_under_parts)
 
 
 def _numbers_the_columns(row: Row, kinds: Kinds, over: list[Row]) -> bool:

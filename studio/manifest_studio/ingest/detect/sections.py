@@ -47,6 +47,8 @@ def add_sections(sketch: Sketch) -> None:
         sketch.add(
             replace(level, role=Role.BREAKDOWN if _tells_rows_apart(sketch, level) else Role.NOTE)
         )
+    if levels:
+        _end_by_indent(sketch, levels[-1])
     if units:
         level = Level(
             "Unit rows", Place.SECTION, Role.UNIT, "MEASURE", rows=tuple(units), down=units
@@ -147,8 +149,6 @@ def _nested(sketch: Sketch, headings: dict[int, Cell]) -> list[Level]:
     for run in runs:
         for down, number in zip(reversed(downs), reversed(run), strict=False):
             down[number] = headings[number]
-    if downs:
-        downs[-1] = dict(sorted((_ends_by_indent(sketch, downs[-1]) | downs[-1]).items()))
     names = ["", *(f" {n}" for n in range(2, depth + 1))][::-1]
     return [
         Level(
@@ -161,6 +161,15 @@ def _nested(sketch: Sketch, headings: dict[int, Cell]) -> list[Level]:
         )
         for name, down in zip(names, downs, strict=False)
     ]
+
+
+def _end_by_indent(sketch: Sketch, innermost: Level) -> None:
+    """A section's own total may not be indented either, which shows when the next has one too."""
+    had_repeats = sketch.has_repeats(sketch.row_levels())
+    ends = _ends_by_indent(sketch, dict(innermost.down))
+    sketch.change(innermost, down=dict(sorted({**ends, **innermost.down}.items())))
+    if not had_repeats and sketch.has_repeats(sketch.row_levels()):
+        sketch.change(innermost, down=innermost.down)
 
 
 def _ends_by_indent(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell]:

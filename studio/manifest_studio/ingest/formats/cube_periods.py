@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from manifest_studio.ingest.notation.periods import parts_in
+
 _YEAR = r"(?:1[6-9]|2[01])[0-9]{2}"
 _PERIOD = re.compile(rf"({_YEAR})[- ]?([A-Z]?)([0-9]{{0,2}})(?:[-D]?([0-9]{{2}}))?\*?")
 _SPAN_OF_YEARS = re.compile(rf"{_YEAR} ?[-–/] ?[0-9]{{2}}")
@@ -21,6 +23,9 @@ def periods_of(
     """Spells the periods from the first list that tells them all, or else gives their labels."""
     # A label such as 2019/2020 says more than its code 2019 does.
     if scale in ("", "A") and any(map(_SPAN_OF_YEARS.search, labels)):
+        return list(labels)
+    # An index that is measured each January and July is listed by half-years, and is not theirs.
+    if scale == "H" and all((parts := parts_in(text)) and len(parts.part) == 3 for text in labels):
         return list(labels)
     # A list of time codes can run forwards while the table runs backwards.
     for texts in (labels, codes, time_codes, time_codes[::-1]):

@@ -50,6 +50,8 @@ def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Account
             masked = batch.texts(level).where(_MASKED.fullmatch) & kept
             leave_out(batch, masked, f"its {quoted(level.key)} is masked", account)
             kept &= ~masked
+    if any(level.across for level in batch.block.having(Role.PERIOD)):
+        kept &= ~_rules(batch, account)
     undated = dates.where(lambda dated: not dated.period) & kept
     nameless = np.zeros(len(batch), np.bool_)
     if naming := batch.block.having(Role.SERIES):
@@ -61,6 +63,17 @@ def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Account
         if count := int((nameless & numbers).sum()):
             account.unexplained["a row has a figure and no series"] += count
     return kept & ~undated & ~nameless
+
+
+def _rules(batch: Batch, account: Account) -> Mask:
+    """A row of dashes under a header has no label and no number, and is no missing total."""
+    labels = [batch.texts(level) for level in batch.block.levels if level.column is not None]
+    unlabelled = ~batch.first_text(*labels).where(bool) & bool(labels)
+    if unlabelled.any():
+        numbers = batch.cells().where(lambda cell: re.search(r"\w", text_of(cell)))
+        unlabelled &= ~np.isin(batch.lines, batch.lines[numbers])
+        leave_out(batch, unlabelled, "no label and no figure", account)
+    return unlabelled
 
 
 def _account_for_undated(
