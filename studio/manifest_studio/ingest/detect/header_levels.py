@@ -1,5 +1,6 @@
 """What each header row says about the columns of figures."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,6 +32,7 @@ ACROSS = "CATEGORY"
 """The breakdown whose codes are the headings of the columns of figures."""
 UNTITLED = "it has no heading"
 
+_COUNTING = re.compile(r"0?[1-9]|1[0-2]|I{1,3}|I?V|VI{1,3}|I?X|XII?")
 _LONGEST_GROUP = 40
 _FIELDS_OF_A_COLUMN = (
     *("name", "measurement_unit", "UNIT_MULT", "periodicity", "seasonal_adjustment", "RELEASE"),
@@ -95,9 +97,10 @@ def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
     periods = sketch.having(Role.PERIOD)
     if row not in sketch.layout.header.main_rows:
         return False
-    is_counting = all(text.isdigit() and 0 < int(text) < 54 for text in texts)
-    if is_counting and have_years(periods):
-        return len(texts) in (2, 4, 12) and any(other.across for other in periods)
+    numbers = [text for text in texts if _COUNTING.fullmatch(text)]
+    if len(numbers) > max(1, len(texts) - 2) and have_years(periods):
+        is_a_cycle = len(numbers) in (2, 4, 12) or not numbers[0].isdigit()
+        return is_a_cycle and any(other.across for other in periods)
     if have_years(other for other in periods if not other.across):
         # Beside a column of years, the 2015 of "GDP in prices of 2015" is part of a name.
         parts = [period for period, _ in splits if not is_period(period)]
@@ -113,7 +116,7 @@ def _add_periods(sketch: Sketch, level: Level) -> list[Level]:
     cells = list(level.across.values())
     periods, years, rests = split_headings([cell.text for cell in cells])
     for position, cell in enumerate(cells):
-        if cell.text.isdigit() and len(cell.text) < 3:
+        if _COUNTING.fullmatch(cell.text):
             periods[position], rests[position] = cell.text, ""
 
     def across(texts: list[str]) -> dict[int, Cell]:

@@ -33,6 +33,9 @@ def add_sections(sketch: Sketch) -> None:
         not is_period(period) for period, _ in periods.values()
     ):
         periods = {}
+    if len({period for period, _ in periods.values()}) == 1 < len(headings):
+        # Alone among other headings, "Out" or "Mar" is no month.
+        periods = {n: split for n, split in periods.items() if is_period(split[0])}
     units = {n: cell for n, cell in headings.items() if is_unit(cell.text)}
     texts = {n: Cell(periods[n][1]) if n in periods else cell for n, cell in headings.items()}
     texts = {number: cell for number, cell in texts.items() if cell.text and number not in units}
