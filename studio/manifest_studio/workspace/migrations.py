@@ -132,4 +132,27 @@ STEPS: list[str] = [
         name TEXT PRIMARY KEY, api TEXT NOT NULL, endpoint TEXT NOT NULL, model TEXT NOT NULL
     )
     """,
+    """
+    -- The state of the draft that a decision is about.
+    ALTER TABLE decisions ADD COLUMN revision INTEGER REFERENCES revisions;
+    UPDATE decisions SET revision = (
+        SELECT COALESCE(MAX(after) FILTER (WHERE changes.at <= decisions.at), MIN(after))
+        FROM changes WHERE changes.project = decisions.project
+    );
+    -- What the officer was told about files in the repository that were left as they were.
+    ALTER TABLE publications ADD COLUMN notice TEXT NOT NULL DEFAULT '';
+    -- As they were written when the version was published.
+    CREATE TABLE minutes (
+        publication INTEGER PRIMARY KEY REFERENCES publications,
+        html TEXT NOT NULL,
+        markdown TEXT NOT NULL
+    );
+    -- The states of a draft whose questions were handed out, to be put to a chat assistant.
+    CREATE TABLE trial_prompts (
+        id INTEGER PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        revision INTEGER NOT NULL REFERENCES revisions,
+        browser TEXT NOT NULL
+    )
+    """,
 ]
