@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.timing import medians, report, seconds
 from manifest_studio import projects
 from manifest_studio.draft import Draft
-from manifest_studio.people import Person
+from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from tests.browser.driving import Studio, launch_chromium
@@ -70,7 +70,7 @@ def workspace_with(count, folder):
         )
         manifest["tools"].append(tool)
     with closing(Workspace(folder)) as workspace:
-        person = Person("")
+        person = Person("", role=Role.EDITOR)
         editing = Editing(workspace, projects.start_from_example(workspace, person), person)
         editing.apply("Filled", lambda draft: Draft.of(manifest, draft.binding, draft.files))
     return folder

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from benchmarks.timing import medians, report, seconds
 from manifest_studio import projects
-from manifest_studio.people import Person
+from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
-PERSON = Person("benchmark")
+PERSON = Person("benchmark", role=Role.PUBLISHER)
 FIELDS = [("tools", "@search_series", "title"), ("server", "description")]
 numbers = count()
 

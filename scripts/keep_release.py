@@ -10,6 +10,7 @@ from manifest_server import read_project
 from manifest_studio import projects
 from manifest_studio.cli import main
 from manifest_studio.importers.recognising import read_file
+from manifest_studio.people import Role
 from manifest_studio.publishing.publish import publish
 from manifest_studio.review import threads
 from manifest_studio.review.approvals import Review, decide
@@ -49,7 +50,8 @@ def keep_project(release, scratch):
 
 
 def fill(workspace, folder):
-    person, draft = contents.WRITER, projects.draft_of(workspace, read_project(folder))
+    person = contents.WRITER._replace(role=Role.PUBLISHER)
+    draft = projects.draft_of(workspace, read_project(folder))
     writer = Editing(workspace, projects.create(workspace, person, "Rain", draft), person)
     reader = acting_as(writer, "Test reader")
     decide(Review.now(reader, Settings()), "approved")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from manifest_studio import bundled, projects
-from manifest_studio.people import Person
+from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -45,10 +45,12 @@ def workspace(tmp_path):
 
 @pytest.fixture
 def editing(workspace):
-    person = Person("first browser")
+    person = Person("first browser", role=Role.PUBLISHER)
     return Editing(workspace, projects.start_from_example(workspace, person), person)
 
 
 @pytest.fixture
 def colleague(editing):
-    return Editing(editing.workspace, editing.project, Person("second browser"))
+    return Editing(
+        editing.workspace, editing.project, Person("second browser", role=Role.PUBLISHER)
+    )

@@ -21,7 +21,8 @@ class Person(NamedTuple):
     """Whose changes Undo takes back: a cookie, or the account of someone who is signed in."""
     name: str = ""
     email: str = ""
-    role: Role = Role.PUBLISHER
+    role: Role = Role.VIEWER
+    """The least role, so that a caller who forgets to give one grants nothing."""
 
     def require(self, role: Role) -> None:
         if self.role < role:
@@ -35,6 +36,6 @@ class Person(NamedTuple):
             raise NotAllowed("Give your name first.")
 
 
-STUDIO = Person("studio", "Manifest Studio")
-REPOSITORY = Person("repository", "The repository")
+STUDIO = Person("studio", "Manifest Studio", role=Role.EDITOR)
+REPOSITORY = Person("repository", "The repository", role=Role.EDITOR)
 """These two make changes that nobody here wrote, and so keep nobody from approving."""

@@ -13,12 +13,12 @@ from manifest_studio.workspace import Workspace
 WRITER = """
 import sys
 from pathlib import Path
-from manifest_studio.people import Person
+from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
 folder, project, name, count = sys.argv[1:]
-editing = Editing(Workspace(Path(folder)), project, Person(name))
+editing = Editing(Workspace(Path(folder)), project, Person(name, role=Role.EDITOR))
 for number in range(int(count)):
     word = f"{name}-{number}"
     address = ("server", "description")

@@ -90,7 +90,7 @@ class Workspace:
     def person(self, browser: str) -> Person:
         """Whoever uses this browser, in a studio without sign-in."""
         row = self.database.row("SELECT name FROM people WHERE browser = ?", browser)
-        return Person(browser, row[0] if row else "")
+        return Person(browser, row[0] if row else "", role=Role.PUBLISHER)
 
     def named(self, person: Person, name: str) -> Person:
         """Remembers the name, and puts it on the changes that were made before it was asked for."""
