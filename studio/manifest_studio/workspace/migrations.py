@@ -155,4 +155,17 @@ STEPS: list[str] = [
         browser TEXT NOT NULL
     )
     """,
+    """
+    -- For each run of typing in a field: its last entry that was applied, and the text it left.
+    CREATE TABLE entries (run TEXT PRIMARY KEY, number INTEGER NOT NULL, text TEXT NOT NULL);
+    -- A value that `author` replaced in settling a conflict, until its writer has been told.
+    CREATE TABLE replacements (
+        project TEXT NOT NULL REFERENCES projects,
+        browser TEXT NOT NULL,
+        field TEXT NOT NULL,
+        value TEXT NOT NULL,
+        author TEXT NOT NULL,
+        PRIMARY KEY (project, browser, field)
+    )
+    """,
 ]
