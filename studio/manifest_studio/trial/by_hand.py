@@ -10,9 +10,12 @@ from manifest_studio.trial import records
 from manifest_studio.trial.grading import Result, verdict_on_pick
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import Briefing
+from manifest_studio.workspace import trial_prompts
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.trial_prompts import TrialPrompt
 
 _NUMBERED = re.compile(r"^[\s|*#>_`-]*(?:q|question)?\s*(\d{1,4})(?!\w)(.*)$", re.I | re.M)
+_PROMPT_NUMBER = re.compile(r"^[\W_]*prompt[\W_]*(\d{1,9})[\W_]*$", re.I | re.M)
 
 
 def shuffled(draft: Draft) -> list[Question]:
@@ -28,23 +31,62 @@ def record_pick(editing: Editing, trial: int, question: Question, picked: str | 
         records.add_result(editing, trial, result)
 
 
-def prompt_for(draft: Draft) -> str:
+def last_prompt(editing: Editing) -> TrialPrompt | None:
+    """The one that was last handed out to this person, or else to anyone."""
+    prompts = trial_prompts.handed_out(editing)
+    own = [prompt for prompt in prompts if prompt.browser == editing.person.browser]
+    return next(iter(own or prompts), None)
+
+
+def prompt_text(editing: Editing, prompt: TrialPrompt) -> str:
+    draft = editing.workspace.draft(prompt.revision)
     briefing = Briefing.of(draft.project(), "openai")
-    questions = (f"{at}. {' '.join(one.text.split())}" for at, one in enumerate(shuffled(draft), 1))
+    questions = (
+        f"{number}. {' '.join(question.text.split())}"
+        for number, question in enumerate(shuffled(draft), 1)
+    )
     return "\n\n".join(
         [
             "Suppose that you have the tools below, and that each numbered question opens a new "
-            "conversation. Which tool would you call first? Answer with one line for each "
-            f'question: its number and the name of the tool, or "{NO_TOOL}". Write nothing else.',
+            "conversation. Which tool would you call first? Begin your answer with the line "
+            f'"Prompt {prompt.id}". Then give one line for each question: its number and the '
+            f'name of the tool, or "{NO_TOOL}". Write nothing else.',
             *([f"Guidance:\n{briefing.guidance}"] if briefing.guidance else []),
-            f"Tools:\n{write_json([one['function'] for one in briefing.tools])}",
+            f"Tools:\n{write_json([tool['function'] for tool in briefing.tools])}",
             "Questions:\n" + "\n".join(questions),
         ]
     )
 
 
+def _revision_answered(editing: Editing, answer: str) -> int:
+    """The revision whose questions were copied. The draft may have moved on since."""
+    prompts = trial_prompts.handed_out(editing)
+    if named := _PROMPT_NUMBER.search(answer):
+        for prompt in prompts:
+            if prompt.id == int(named[1]):
+                return prompt.revision
+        raise InputError(f"This answers prompt {named[1]}, which is not one of this project's.")
+    latest = last_prompt(editing)
+    if latest is None:
+        return editing.workspace.head(editing.project)
+    # Graded against another list of questions, a right answer would count as wrong.
+    lists = {
+        tuple(question.text for question in shuffled(editing.workspace.draft(prompt.revision)))
+        for prompt in prompts
+    }
+    if len(lists) > 1:
+        raise InputError(
+            "The questions differ between this project's prompts, and the answer does not say "
+            "which it is for. Put the number of its prompt on the first line, as in "
+            f'"Prompt {latest.id}".'
+        )
+    return latest.revision
+
+
 def record_pasted(editing: Editing, who: str, answer: str) -> int:
-    draft = editing.draft()
+    """Grades the answer against the questions and tools of the prompt that it answers."""
+    revision = _revision_answered(editing, answer)
+    draft = editing.workspace.draft(revision)
     names = {
         shown.lower(): name
         for shown, (name, _) in Briefing.of(draft.project(), "openai").names.items()
@@ -60,7 +102,8 @@ def record_pasted(editing: Editing, who: str, answer: str) -> int:
             'No line could be read. Each needs a number and a tool, as in "1. search_series".'
         )
     with editing.acting():
-        trial = records.begin(editing, "pasted", who.strip() or "A chat assistant")
+        who = who.strip() or "A chat assistant"
+        trial = records.begin(editing, "pasted", who, revision=revision)
         for result in results:
             records.add_result(editing, trial, result)
     return trial

@@ -62,10 +62,16 @@ def design_of(draft: Draft) -> str:
 
 
 def begin(
-    editing: Editing, kind: Kind, who: str, assistant: str = "", is_whole: bool = False
+    editing: Editing,
+    kind: Kind,
+    who: str,
+    assistant: str = "",
+    is_whole: bool = False,
+    revision: int | None = None,
 ) -> int:
+    """Starts the record of a trial of `revision`, or else of the draft as it is now."""
     with editing.acting() as database:
-        revision = editing.workspace.head(editing.project)
+        revision = revision or editing.workspace.head(editing.project)
         draft, now = editing.workspace.draft(revision), time.time()
         count = len(usable(draft.questions, draft.manifest)[0])
         (number,) = database.row(

@@ -8,6 +8,7 @@ from manifest_studio.export.server import server_files
 from manifest_studio.trial import by_hand, records, tallies
 from manifest_studio.trial.grading import Result, has_figure
 from manifest_studio.trial.question_sets import copied, read_questions, usable
+from manifest_studio.workspace import trial_prompts
 from tests.support import type_into
 
 ROWS = [{"question": "Où, et quand, s'il vous plaît ?", "expected": "a|b", "figure": "1.50"}]
@@ -112,8 +113,52 @@ def test_a_small_gain_is_called_chance_and_a_large_one_is_not():
     assert "better by more than chance" in str(gained(6))
 
 
+def copied_prompt(editing):
+    prompt = trial_prompts.add(editing, editing.workspace.head(editing.project))
+    return by_hand.prompt_text(editing, prompt)
+
+
+def perfect_answer(draft):
+    questions = enumerate(by_hand.shuffled(draft), 1)
+    return "\n".join(
+        f"{number}. {next(iter(question.expected), 'none')}" for number, question in questions
+    )
+
+
+def add_questions(editing):
+    rows = [{"question": f"What was added as {letter}?", "expected": "none"} for letter in "abcdef"]
+    editing.apply("Added questions", lambda draft: draft.with_questions([*draft.questions, *rows]))
+
+
+def verdicts_on(editing, answer):
+    trial = records.trial(editing, by_hand.record_pasted(editing, "A chat", answer))
+    assert trial.is_complete
+    return {result.verdict for result in trial.results}
+
+
+def test_a_pasted_answer_is_graded_against_the_prompt_that_was_copied(editing, colleague):
+    copied_prompt(editing)
+    answer = perfect_answer(editing.draft())
+    add_questions(colleague)
+    type_into(colleague, ("tools", "@search_series", "name"), "find_series")
+    assert verdicts_on(editing, answer) == verdicts_on(colleague, answer) == {"right"}
+
+
+def test_among_several_prompts_an_answer_is_graded_against_the_one_that_it_names(editing):
+    assert '"Prompt 1"' in copied_prompt(editing)
+    first = perfect_answer(editing.draft())
+    add_questions(editing)
+    copied_prompt(editing)
+    assert verdicts_on(editing, f"**Prompt 1**\n{first}") == {"right"}
+    assert verdicts_on(editing, f"Prompt 2:\n{perfect_answer(editing.draft())}") == {"right"}
+    with pytest.raises(InputError, match="does not say which"):
+        by_hand.record_pasted(editing, "", first)
+    with pytest.raises(InputError, match="not one of this project's"):
+        by_hand.record_pasted(editing, "", f"Prompt 3\n{first}")
+
+
 def test_a_pasted_answer_is_recorded_as_pasted_and_counts_for_nothing(editing):
-    questions, prompt = by_hand.shuffled(editing.draft()), by_hand.prompt_for(editing.draft())
+    questions, prompt = by_hand.shuffled(editing.draft()), copied_prompt(editing)
     assert f"2. {questions[1].text}" in prompt
     assert "4467475" not in prompt
     answer = (

@@ -9,6 +9,7 @@ from manifest_studio.ui import model_view, tabs
 from manifest_studio.ui.trying import results
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box
+from manifest_studio.workspace import trial_prompts
 
 
 def draw(view: View) -> None:
@@ -85,11 +86,26 @@ def _blind(view: View, number: int) -> None:
     listing.html(tag("div", *guidance, *cards))
 
 
+def _prompt(view: View) -> None:
+    """A prompt is made by a click and then stays as it is, whatever becomes of the draft."""
+    make = attempt(trial_prompts.add, view.editing, view.revision)
+    if (prompt := by_hand.last_prompt(view.editing)) is None:
+        st.button("Make the prompt", on_click=make)
+        return
+    with st.container(height=170):
+        st.code(by_hand.prompt_text(view.editing, prompt), language=None, wrap_lines=True)
+    if records.design_of(view.workspace.draft(prompt.revision)) != view.trial_design:
+        st.caption(
+            "The draft has changed since this prompt was made. An answer to it is graded against "
+            "the questions and tools that it shows."
+        )
+        st.button("Make a new prompt", on_click=make)
+
+
 def _paste(view: View) -> None:
     st.subheader("Ask any chat assistant")
     st.caption("Copy the prompt into a new chat, and paste the answer below.")
-    with st.expander("The prompt"):
-        st.code(by_hand.prompt_for(view.draft), language=None, wrap_lines=True)
+    _prompt(view)
     who, answer = Box(view, "pasted by"), Box(view, "pasted answer")
     who.draw("Which assistant was it?", is_short=True)
     answer.draw("Its answer")

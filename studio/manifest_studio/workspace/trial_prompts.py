@@ -1,0 +1,27 @@
+"""The prompts that were handed out for a chat assistant, each with the revision that it shows."""
+
+from typing import NamedTuple
+
+from manifest_studio.workspace.editing import Editing
+
+
+class TrialPrompt(NamedTuple):
+    id: int
+    revision: int
+    browser: str
+
+
+def add(editing: Editing, revision: int) -> TrialPrompt:
+    with editing.acting() as database:
+        row = database.row(
+            "INSERT INTO trial_prompts (project, revision, browser) VALUES (?, ?, ?) "
+            "RETURNING id, revision, browser",
+            *(editing.project, revision, editing.person.browser),
+        )
+    return TrialPrompt(*row)
+
+
+def handed_out(editing: Editing) -> list[TrialPrompt]:
+    """The latest comes first."""
+    query = "SELECT id, revision, browser FROM trial_prompts WHERE project = ? ORDER BY id DESC"
+    return list(map(TrialPrompt._make, editing.workspace.database.rows(query, editing.project)))
