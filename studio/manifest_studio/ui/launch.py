@@ -21,6 +21,7 @@ from manifest_server.values import walk
 from manifest_studio import bundled, projects
 from manifest_studio.settings import FILE_NAME, read_settings
 from manifest_studio.ui import typing_route
+from manifest_studio.ui.access import RoleCheck
 from manifest_studio.ui.guard import Guard
 from manifest_studio.ui.sign_in import login_secrets
 from manifest_studio.workspace import Workspace, usual_folder
@@ -70,7 +71,10 @@ def launch(
             secrets=login_secrets(settings, folder),
             lifespan=announce,
             routes=[typing_route.ROUTE],
-            middleware=[Middleware(Guard, hosts=names, settings=settings)],
+            middleware=[
+                Middleware(Guard, hosts=names, settings=settings),
+                Middleware(RoleCheck, settings=settings),
+            ],
         )
         if address := settings.text("address"):
             listening["server.corsAllowedOrigins"] = [address]

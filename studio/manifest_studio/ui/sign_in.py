@@ -12,6 +12,7 @@ import streamlit as st
 from manifest_studio.markup import literal
 from manifest_studio.people import Person
 from manifest_studio.settings import Settings
+from manifest_studio.ui.access import from_provider, from_proxy
 from manifest_studio.ui.guard import BROWSER_COOKIE, RETURN_COOKIE
 from manifest_studio.workspace import Workspace
 
@@ -39,7 +40,10 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     """None, with the page saying why, for someone who may see nothing."""
     if not settings.has_sign_in:
         return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
-    account, name = _from_provider() if settings.has("oidc") else _from_proxy(settings)
+    if settings.has("oidc"):
+        account, name = from_provider(st.user.to_dict())
+    else:
+        account, name = from_proxy(settings, st.context.headers.get_all)
     if account and (role := settings.role_of(account)):
         email = account if "@" in account else ""
         return Person(f"account:{account.lower()}", " ".join(name.split()) or account, email, role)
@@ -61,27 +65,6 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
 def sign_out_button(settings: Settings) -> None:
     if settings.has("oidc") and st.user.is_logged_in:
         st.button("Sign out", type="tertiary", on_click=st.logout)
-
-
-def _from_provider() -> tuple[str, str]:
-    if not st.user.is_logged_in or st.user.get("email_verified") in (False, "false"):
-        return "", ""
-    return str(st.user.get("email") or ""), str(st.user.get("name") or "")
-
-
-def _from_proxy(settings: Settings) -> tuple[str, str]:
-    """The guard has refused any request that did not come from the proxy."""
-
-    def header(setting: str) -> str:
-        values = (
-            st.context.headers.get_all(settings.text(setting)) if settings.text(setting) else []
-        )
-        # Two values mean that the proxy added its own to a visitor's and did not replace it.
-        return (
-            values[0].encode("latin-1").decode(errors="replace").strip() if len(values) == 1 else ""
-        )
-
-    return header("proxy.account_header"), header("proxy.name_header")
 
 
 def place_asked_for() -> dict[str, str]:

@@ -15,6 +15,7 @@ class Box:
 
     def __init__(self, view: View, *identity: object) -> None:
         self._editing = view.editing
+        self._is_read_only = view.is_read_only
         self._start = ""
         self._key = f"unsent-{digest_of([view.project.id, *identity])[:16]}"
 
@@ -30,11 +31,21 @@ class Box:
         keep = attempt(self._keep)
         if is_short:
             st.text_input(
-                label, key=self._key, placeholder=placeholder, on_change=keep, autocomplete="off"
+                label,
+                key=self._key,
+                placeholder=placeholder,
+                on_change=keep,
+                autocomplete="off",
+                disabled=self._is_read_only,
             )
         else:
             st.text_area(
-                label, key=self._key, height="content", placeholder=placeholder, on_change=keep
+                label,
+                key=self._key,
+                height="content",
+                placeholder=placeholder,
+                on_change=keep,
+                disabled=self._is_read_only,
             )
 
     def _keep(self) -> None:

@@ -26,7 +26,7 @@ def draw_labels(view: View) -> None:
     with st.container(horizontal=True):
         codelist = st.selectbox("Code list", dict.fromkeys(name for name, _ in keys))
         language = st.text_input(
-            "Add a language", placeholder="Its two letters, such as fr"
+            "Add a language", placeholder="Its two letters, such as fr", disabled=view.is_read_only
         ).strip()
     columns = dict.fromkeys(name for labels in catalog.labels.values() for name in labels) or {
         "label": None
