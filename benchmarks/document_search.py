@@ -18,7 +18,7 @@ from manifest_server.sources.documents import meaning
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.data.folders import start_folder
-from manifest_studio.export.server import write_files
+from manifest_studio.export.files import write_files
 from manifest_studio.preview.tokens import estimate_tokens
 from manifest_studio.templates import documents_template
 from tests.support import connected

@@ -60,15 +60,6 @@ def test_the_reference_page_shows_every_tool_and_keeps_text_as_text(example, exp
     assert "observations › OBS_VALUE" in page.text
 
 
-def test_a_file_that_no_longer_names_its_maker_outlasts_the_next_export(export):
-    folder = export()
-    (folder / "Dockerfile").write_text("FROM ours")
-    (folder / "reference.html").write_text("An old page by Manifest Studio")
-    export()
-    assert (folder / "Dockerfile").read_text() == "FROM ours"
-    assert "search_series" in (folder / "reference.html").read_text(encoding="utf-8")
-
-
 @pytest.fixture
 def bundle(export, tmp_path):
     with zipfile.ZipFile(export("--bundle") / "statistics-example.mcpb") as archive:

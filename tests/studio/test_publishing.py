@@ -8,8 +8,7 @@ import pytest
 
 from manifest_server import InputError
 from manifest_studio.people import NotAllowed
-from manifest_studio.publishing import git, incoming
-from manifest_studio.publishing import publish as publishing
+from manifest_studio.publishing import git, incoming, outgoing
 from manifest_studio.publishing.destination import (
     checked_address,
     checked_folder,
@@ -17,7 +16,8 @@ from manifest_studio.publishing.destination import (
     pull_request_link,
 )
 from manifest_studio.publishing.git import GitFailed
-from manifest_studio.publishing.publish import NotPublished, publish
+from manifest_studio.publishing.outgoing import NotPublished
+from manifest_studio.publishing.publish import publish
 from manifest_studio.publishing.readiness import maturity, readiness
 from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
@@ -198,7 +198,7 @@ def test_a_project_is_opened_from_the_operators_repository(officer, office, merg
     assert opened.draft().fingerprint == officer.draft().fingerprint
     assert Review.now(opened, settings).changes == []
     type_into(opened, TITLE, "From here")
-    branch = publish(approved(opened, settings=settings)).branch
+    branch = publish(approved(opened, settings=settings), share_folder=True).branch
     assert office.git("diff", "--name-only", "trunk", branch) == "mcp/stats/tool_manifest.json"
 
 
@@ -286,10 +286,10 @@ def test_the_offices_own_dockerfile_is_kept(officer, office):
 
 
 def test_large_tables_stay_out_and_stay_in_the_draft(officer, office, merged, monkeypatch):
-    monkeypatch.setattr(publishing, "MOST_FILE_BYTES", 10_000)
+    monkeypatch.setattr(outgoing, "MOST_FILE_BYTES", 10_000)
     type_into(officer, TITLE, "Second")
     review = approved(officer)
-    assert publishing.too_large(review) == ["data/observations.csv"]
+    assert outgoing.too_large(review) == ["data/observations.csv"]
     office.merge(publish(review).branch)
     assert not (merged / "data").exists()
     assert not incoming.bring_in(officer, ALONE)

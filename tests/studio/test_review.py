@@ -129,7 +129,7 @@ def test_the_operator_can_demand_a_second_person(writer, reader):
     type_into(reader, TITLE, "The reader's own")
     decide(Review.now(writer, STRICT), "approved")
     assert Review.now(writer, STRICT).is_approved
-    assert writer.draft().manifest.version == "1.0.1"
+    assert Review.now(writer, STRICT).proposed_version == "1.0.1"
 
 
 def test_roles_are_enforced_by_the_services(writer, reader):

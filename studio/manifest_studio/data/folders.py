@@ -18,7 +18,9 @@ from manifest_studio.data.fitting import fitted
 from manifest_studio.data.indexes import choosable_in, index_of
 from manifest_studio.data.tools import document_tools, with_document_tools, with_figure_tools
 from manifest_studio.draft import Draft
-from manifest_studio.export.server import project_files, write_files
+from manifest_studio.export.comments import with_comments_of
+from manifest_studio.export.files import write_files
+from manifest_studio.export.server import project_files
 from manifest_studio.loading.batch import Batch, open_batch
 from manifest_studio.loading.catalog import Changes
 from manifest_studio.loading.documents.shelving import Shelved, shelved
@@ -114,4 +116,7 @@ def write_design(before: Draft, after: Draft, manifest: Path) -> None:
         files[manifest.name] = write_manifest(after.manifest.raw, "yaml" if is_yaml else "json")
     if not same(before.binding.raw, after.binding.raw):
         files[BINDING_FILE] = write_binding(after.binding)
+    for name, text in files.items():
+        if (file := manifest.parent / name).suffix.lower() in (".yaml", ".yml") and file.exists():
+            files[name] = with_comments_of(file.read_bytes(), text)
     write_files({name: text.encode() for name, text in files.items()}, manifest.parent)

@@ -6,6 +6,7 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.model import Manifest
 from manifest_server.sources.hosts import service_address
 from manifest_server.words import fold
+from manifest_studio.export.manifest import has_draft_version
 
 MAKER = "Manifest Studio"
 
@@ -15,14 +16,19 @@ def package_name(manifest: Manifest) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", fold(manifest.server)))[:60].strip("-") or "statistics"
 
 
-def package_version(manifest: Manifest) -> str:
+def _release(manifest: Manifest) -> str:
     version = re.match(r"v?([0-9]+(\.[0-9]+)*)", manifest.version)
     return version[1] if version else "0"
 
 
+def package_version(manifest: Manifest) -> str:
+    return _release(manifest) + (".dev0" if has_draft_version(manifest) else "")
+
+
 def semantic_version(manifest: Manifest) -> str:
-    numbers = [*package_version(manifest).split("."), "0", "0"][:3]
-    return ".".join(number.lstrip("0") or "0" for number in numbers)
+    numbers = [*_release(manifest).split("."), "0", "0"][:3]
+    version = ".".join(number.lstrip("0") or "0" for number in numbers)
+    return f"{version}-draft" if has_draft_version(manifest) else version
 
 
 def public_address(manifest: Manifest) -> str:

@@ -8,10 +8,12 @@ from manifest_server.manifest.project import Project
 from manifest_server.manifest.schemas import type_in_words
 from manifest_server.manifest.writing import write_json
 from manifest_server.values import JsonObject, as_list, as_object, as_text, compact
+from manifest_studio.export.manifest import has_draft_version
 from manifest_studio.export.naming import MAKER, public_address
 from manifest_studio.markup import Html, joined, tag
 
 _STYLE = Path(__file__).with_name("template") / "reference.css"
+_DRAFT_WARNING = "This is a draft. It has not been published."
 _LIMITS = {"default": "default", "minimum": "at least", "maximum": "at most", "enum": "one of"}
 
 
@@ -28,6 +30,7 @@ def reference_page(project: Project) -> str:
     body = tag(
         "main",
         tag("h1", manifest.server, dir="auto"),
+        tag("p", tag("strong", _DRAFT_WARNING)) if has_draft_version(manifest) else "",
         _words(manifest.description),
         tag("p", f"Version {manifest.version} of these tools for AI assistants (MCP)."),
         tag("p", "Connect an assistant to ", tag("code", address), ".") if address else "",

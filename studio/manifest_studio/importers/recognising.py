@@ -14,6 +14,7 @@ from manifest_server.manifest.schemas import main_type
 from manifest_server.sources.hosts import Hosts, service_address
 from manifest_server.values import JsonPath, as_list, as_object, as_text, walk
 from manifest_studio import servers
+from manifest_studio.export.comments import comments_warning
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.openapi import is_openapi, read_openapi
 from manifest_studio.importers.python_functions import is_python, read_python
@@ -39,6 +40,7 @@ def read_file(data: bytes, name: str) -> Found:
         head = {key: value for key, value in document.items() if key not in ("tools", "draft")}
         named = [Candidate(tool) for tool in tools if as_text(tool.get("name"))]
         notes = ["A tool with no name is left out."] * (len(named) < len(tools))
+        notes += filter(None, [comments_warning(data, name)])
         return Found("A tool manifest", head, named, notes)
     if (entries := entries_in(document)) is not None:
         return read_tool_list(document, entries, stem)

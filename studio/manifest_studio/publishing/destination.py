@@ -12,6 +12,7 @@ from manifest_server.words import quoted
 from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Settings
+from manifest_studio.workspace import reviews
 from manifest_studio.workspace.editing import Editing
 
 USUAL_FOLDER = "{server}"
@@ -27,6 +28,8 @@ class Destination(NamedTuple):
     """That pull requests go to. Empty for the repository's own default."""
     seen: dict[str, str]
     """The last commit of each branch whose content the draft has taken in."""
+    has_server: bool = False
+    """Whether the runnable server was in the folder when the studio last looked."""
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}" if self.folder else name
@@ -111,6 +114,26 @@ def remember(editing: Editing, destination: Destination | None) -> None:
     with editing.acting() as database:
         text = destination and compact(destination._asdict())
         database.rows("UPDATE projects SET destination = ? WHERE id = ?", text, editing.project)
+
+
+def projects_sharing(editing: Editing, destination: Destination) -> list[str]:
+    """The names of the workspace's other projects that use the same folder of the repository."""
+    others = (
+        (name, Destination(**json.loads(text)))
+        for name, text in reviews.other_destinations(editing)
+    )
+    return [name for name, other in others if other.seen and _place(other) == _place(destination)]
+
+
+def _place(destination: Destination) -> tuple[str, str]:
+    """The same for two ways of writing one address, and for folders that Windows takes for one."""
+    remote = re.fullmatch(_REMOTE, destination.address)
+    repository = (
+        f"{remote['host'] or remote['ssh_host']}/{remote['path'].strip('/')}".casefold()
+        if remote
+        else str(Path(destination.address.removeprefix("file://")).resolve())
+    )
+    return repository, destination.folder.casefold()
 
 
 def pull_request_link(address: str, target: str, branch: str) -> str:

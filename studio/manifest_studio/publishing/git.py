@@ -11,7 +11,7 @@ from typing import IO
 from manifest_server.errors import ExplainedError
 from manifest_server.words import shortened
 from manifest_studio.draft import digest_of
-from manifest_studio.export.server import Files
+from manifest_studio.export.files import Files
 from manifest_studio.people import Person
 
 TIMEOUT_SECONDS = 120.0
@@ -69,6 +69,13 @@ class Repository:
     def contains(self, tip: str, commit: str) -> bool:
         return self.has(commit) and not self._text("rev-list", "-1", commit, f"^{tip}")
 
+    def merge_base(self, tip: str, other_tip: str) -> str | None:
+        """Where two branches parted, or None if they share no history."""
+        try:
+            return self._text("merge-base", tip, other_tip)
+        except GitFailed:
+            return None
+
     def files(self, commit: str | None, folder: str = "") -> dict[str, str]:
         """The blob of each plain file under `folder`, by its path from there. No links."""
         listing = self._git("ls-tree", "-rz", commit).decode(errors="replace") if commit else ""
@@ -96,7 +103,7 @@ class Repository:
         with tempfile.TemporaryDirectory(dir=self._copy) as scratch:
             index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
             self._git("read-tree", parent or "--empty", variables=index)
-            zeros = "0" * len(next(iter(put.values())))
+            zeros = "0" * len(parent or "")  # only a parent has files to remove
             entries = [*(f"0 {zeros}\t{path}\0" for path in remove)]
             entries += [f"100644 {blob}\t{path}\0" for path, blob in put.items()]
             self._git(

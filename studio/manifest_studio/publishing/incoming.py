@@ -14,16 +14,19 @@ from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import NAME_KEYS, Address, Draft
 from manifest_studio.edits import fields, items
 from manifest_studio.edits.items import require_item
+from manifest_studio.export.updating import Existing
 from manifest_studio.labels import label
 from manifest_studio.merge import Clash, merge
 from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing.destination import Destination
 from manifest_studio.publishing.git import Repository
-from manifest_studio.review.approvals import NOTHING, Publication, Review, record_publication
+from manifest_studio.publishing.lock import publishing_lock
+from manifest_studio.review.approvals import NOTHING, Review
 from manifest_studio.settings import Settings
-from manifest_studio.workspace import Workspace
+from manifest_studio.workspace import Workspace, reviews
 from manifest_studio.workspace.editing import Conflict, Editing
+from manifest_studio.workspace.reviews import Publication
 
 
 class Remote(NamedTuple):
@@ -46,11 +49,13 @@ class Remote(NamedTuple):
     def files(self, commit: str | None) -> dict[str, str]:
         return self.repository.files(commit, self.destination.folder)
 
-    def content(self, commit: str | None, name: str) -> bytes | None:
-        if (blob := self.files(commit).get(name)) is None:
-            return None
-        with self.repository.blob(blob) as stream:
-            return stream.read()
+    def existing(self, blobs: Mapping[str, str]) -> Existing:
+        return Existing(blobs, lambda name: self.repository.blob(blobs[name]))
+
+    def version_at(self, commit: str | None) -> object:
+        """The version in the project's manifest at a commit, or None if it has none there."""
+        files = self.files(commit)
+        return _design(self.repository, files).get("version") if MANIFEST_FILE in files else None
 
 
 class Incoming(NamedTuple):
@@ -100,8 +105,7 @@ def _common_ground(
     """
     repository = remote.repository
     last = last if last and repository.has(last) else None
-    earlier = remote.files(last)
-    version = _design(repository, earlier).get("version") if MANIFEST_FILE in earlier else None
+    version = remote.version_at(last)
     for published in review.publications:
         if published.version == version:
             break
@@ -144,6 +148,11 @@ def _draft_from(workspace: Workspace, repository: Repository, files: Mapping[str
 def bring_in(editing: Editing, settings: Settings) -> bool:
     """Merges the repository's edits into the draft, and says whether there were any."""
     editing.person.require(Role.EDITOR)
+    with publishing_lock(editing.workspace):
+        return _bring_in(editing, settings)
+
+
+def _bring_in(editing: Editing, settings: Settings) -> bool:
     destination = destinations.destination_of(editing, settings)
     if destination is None:
         raise InputError("This project has no repository.")
@@ -221,21 +230,18 @@ def open_project(
     with workspace.database.transaction():
         project = projects.create(workspace, person, draft.manifest.server or folder, draft)
         editing = Editing(workspace, project, person)
-        destinations.remember(
-            editing, remote.destination._replace(folder=folder, seen={remote.target: tip})
+        destination = remote.destination._replace(
+            folder=folder, seen={remote.target: tip}, has_server=remote.existing(files).has_server
         )
-        note = "Opened from the repository."
-        record_publication(
-            editing,
-            Publication(
-                workspace.head(project),
-                draft.manifest.version,
-                note,
-                REPOSITORY.name,
-                time.time(),
-                tip,
-                remote.target,
-                "",
-            ),
+        destinations.remember(editing, destination)
+        publication = Publication(
+            workspace.head(project),
+            draft.manifest.version,
+            "Opened from the repository.",
+            REPOSITORY.name,
+            time.time(),
+            commit=tip,
+            branch=remote.target,
         )
+        reviews.add_publication(editing, publication, last_decision=0)
     return project

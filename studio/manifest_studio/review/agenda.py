@@ -1,5 +1,6 @@
 """A review laid out item by item, for the page, the meeting and the minutes."""
 
+import math
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ from manifest_server.values import as_text
 from manifest_studio.diff import Change
 from manifest_studio.draft import SERVER, Address, item_of
 from manifest_studio.labels import item_label
-from manifest_studio.review.approvals import Decision, Review
+from manifest_studio.review.approvals import Review
 from manifest_studio.review.threads import Thread, threads
+from manifest_studio.workspace.reviews import Decision
 
 
 class Point(NamedTuple):
@@ -25,7 +27,12 @@ class Point(NamedTuple):
 def agenda(review: Review) -> list[Point]:
     """Every tool, and whatever else has something to discuss."""
     draft, since = review.draft, review.publications[0].at if review.publications else 0
-    current = [one for one in threads(review.editing) if (one.resolved_at or float("inf")) > since]
+    until = review.closed_by.at if review.closed_by else math.inf
+    current = [
+        thread
+        for thread in threads(review.editing, until)
+        if (thread.resolved_at or math.inf) > since
+    ]
     findings = [
         (item_of(draft.address_of(one.place)), one) for one in check_manifest(draft.manifest.raw)
     ]

@@ -1,50 +1,32 @@
 """A review: the draft against what was last published, and what people have decided about it."""
 
-import time
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from manifest_server.manifest.binding import Binding
 from manifest_server.words import listed
 from manifest_studio.diff import Bump, Change, changes_between, next_version, overall_bump
 from manifest_studio.diff.versions import numbers_of
-from manifest_studio.draft import SERVER, Draft
+from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused
-from manifest_studio.people import REPOSITORY, STUDIO, NotAllowed, Person
+from manifest_studio.people import STUDIO, NotAllowed, Person
+from manifest_studio.review.content import numbered, real_changes
 from manifest_studio.settings import Settings
+from manifest_studio.workspace import reviews
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.reviews import Decision, Publication
 
 ON_THE_DRAFT = {
     "requested": "asked for a review",
     "approved": "approved",
     "refused": "asked for changes",
+    "withdrawn": "withdrew the request for changes",
 }
 ON_A_TOOL = {"agreed": "Agreed", "rework": "To be changed", "deferred": "Left for later"}
 
 NOTHING = Draft.of({}, Binding({}), {})
 
-
-class Publication(NamedTuple):
-    revision: int
-    version: str
-    note: str
-    author: str
-    at: float
-    commit: str
-    branch: str
-    link: str
-
-
-class Decision(NamedTuple):
-    kind: str
-    tool: str | None
-    fingerprint: str
-    browser: str
-    author: str
-    email: str
-    note: str
-    at: float
+_NUMBERED = "Numbered the draft {}"
 
 
 @dataclass(frozen=True)
@@ -52,101 +34,174 @@ class Review:
     editing: Editing
     settings: Settings
     revision: int
+    closed_by: Publication | None = None
+    """The publication that it led to, for a review of the past."""
 
     @classmethod
     def now(cls, editing: Editing, settings: Settings) -> "Review":
         return cls(editing, settings, editing.workspace.head(editing.project))
+
+    def of_version(self, publication: Publication) -> "Review":
+        """The review that led to a published version."""
+        return Review(self.editing, self.settings, publication.revision, publication)
 
     @cached_property
     def draft(self) -> Draft:
         return self.editing.workspace.draft(self.revision)
 
     @cached_property
+    def numbered_draft(self) -> Draft:
+        """The draft as it is published, with its version number."""
+        return numbered(self.draft, self.proposed_version)
+
+    @cached_property
     def publications(self) -> list[Publication]:
-        """The latest first."""
-        rows = self.editing.workspace.database.rows(
-            "SELECT revision, version, note, author, at, git_commit, branch, link "
-            "FROM publications WHERE project = ? ORDER BY id DESC",
-            self.editing.project,
-        )
-        return list(map(Publication._make, rows))
+        """Those that came before this review, with the latest first."""
+        closed_by = self.closed_by
+        stored = reviews.publications(self.editing)
+        return [earlier for earlier in stored if not closed_by or earlier.id < closed_by.id]
 
     @cached_property
     def published(self) -> Draft:
-        last = self.publications[:1]
-        return self.editing.workspace.draft(last[0].revision) if last else NOTHING
+        if not self.publications:
+            return NOTHING
+        return self.of_version(self.publications[0]).numbered_draft
 
     @cached_property
     def changes(self) -> list[Change]:
-        return changes_between(self.published, self.draft, by_key=True)
+        """The version number is not among them: it follows from them."""
+        own_version = self.draft.manifest.version
+        before = numbered(self.published, own_version) if self.publications else NOTHING
+        return changes_between(before, self.draft, by_key=True)
 
-    @property
+    @cached_property
     def has_news(self) -> bool:
-        return self.draft.fingerprint != self.published.fingerprint
+        if not self.publications:
+            return True
+        renumbered = numbered(self.draft, self.published.manifest.version)
+        is_ahead = numbers_of(self._chosen_version) > numbers_of(self._highest_version)
+        return is_ahead or renumbered.fingerprint != self.published.fingerprint
 
     @property
     def bump(self) -> Bump:
         return overall_bump(change.bump for change in self.changes)
 
-    @property
+    @cached_property
     def proposed_version(self) -> str:
-        """The draft's own if it is far enough ahead, or else the least that its changes need."""
-        own = self.draft.manifest.version
-        if not self.publications or not self.has_news:
-            return own
-        least = next_version(
-            max((one.version for one in self.publications), key=numbers_of), self.bump
+        """The least that the changes need, unless a person has chosen a higher one."""
+        if self.closed_by:
+            return self.closed_by.version
+        if not self.publications:
+            return self.draft.manifest.version
+        if not self.has_news:
+            return self.publications[0].version
+        return max(
+            self._chosen_version, next_version(self._highest_version, self.bump), key=numbers_of
         )
-        return own if numbers_of(own) >= numbers_of(least) else least
+
+    @property
+    def _highest_version(self) -> str:
+        return max((publication.version for publication in self.publications), key=numbers_of)
+
+    @cached_property
+    def _chosen_version(self) -> str:
+        """The draft's own number, or nothing where it was the studio that put it there."""
+        version = self.draft.manifest.version
+        return "" if reviews.studio_made(self.editing, _NUMBERED.format(version)) else version
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        rows = self.editing.workspace.database.rows(
-            "SELECT kind, tool, fingerprint, browser, author, email, note, at FROM decisions "
-            "WHERE project = ? AND publication IS NULL ORDER BY id",
-            self.editing.project,
-        )
-        return list(map(Decision._make, rows))
+        closed_by = self.closed_by.id if self.closed_by else None
+        stored = reviews.decisions(self.editing)
+        return [decision for decision in stored if decision.publication == closed_by]
 
-    def holds(self, decision: Decision) -> bool:
-        return decision.fingerprint == self.draft.fingerprint
-
-    def standing(self, kind: str) -> list[Decision]:
-        """Each person's last word on this exact content, where it is of this kind."""
-        verdicts = (one for one in self.decisions if one.kind in ("approved", "refused"))
-        last = {one.browser: one for one in verdicts if self.holds(one)}
-        return [one for one in last.values() if one.kind == kind]
-
-    @property
-    def approvals(self) -> list[Decision]:
-        given = self.standing("approved")
+    def _later_by_its_author(self, decision: Decision, kind: str) -> list[Decision]:
         return [
-            one for one in given if self.may_approve(Person(one.browser, one.author, one.email))
+            later
+            for later in self.decisions
+            if later.id > decision.id and (later.browser, later.kind) == (decision.browser, kind)
         ]
+
+    def is_about_this_draft(self, decision: Decision) -> bool:
+        """An approval is for the exact draft. Only a real change gets past any other decision."""
+        if decision.fingerprint == self.draft.fingerprint:
+            return True
+        if decision.kind == "approved":
+            return False
+        return not real_changes(self.editing.workspace.draft(decision.revision), self.draft)
+
+    @cached_property
+    def _unwithdrawn(self) -> list[Decision]:
+        return [
+            decision
+            for decision in self.decisions
+            if decision.kind == "refused" and not self._later_by_its_author(decision, "withdrawn")
+        ]
+
+    @cached_property
+    def objections(self) -> list[Decision]:
+        """The requests for changes that stand, and so keep the draft from being published."""
+        return [
+            objection
+            for objection in self._unwithdrawn
+            if self.is_about_this_draft(objection)
+            and not any(
+                not real_changes(self.editing.workspace.draft(approval.revision), self.draft)
+                for approval in self._later_by_its_author(objection, "approved")
+            )
+        ]
+
+    @cached_property
+    def overtaken_objections(self) -> list[Decision]:
+        """Those made before the content changed, whose authors have not approved since."""
+        return [
+            objection
+            for objection in self._unwithdrawn
+            if objection not in self.objections
+            and not self._later_by_its_author(objection, "approved")
+        ]
+
+    def has_objected(self, person: Person) -> bool:
+        unanswered = (*self.objections, *self.overtaken_objections)
+        return any(objection.browser == person.browser for objection in unanswered)
+
+    @cached_property
+    def approvals(self) -> list[Decision]:
+        """Each person's approval of this exact draft, unless they have objected to it since."""
+        by_person = {
+            decision.browser: decision
+            for decision in self.decisions
+            if decision.kind == "approved"
+            and self.is_about_this_draft(decision)
+            and not self._is_writer(decision.browser, decision.author)
+            and not any(
+                map(self.is_about_this_draft, self._later_by_its_author(decision, "refused"))
+            )
+        }
+        return list(by_person.values())
 
     @property
     def is_approved(self) -> bool:
-        return bool(self.approvals) and not self.standing("refused")
+        return bool(self.approvals) and not self.objections
 
     def may_approve(self, person: Person) -> bool:
+        return not self._is_writer(person.browser, person.name)
+
+    def _is_writer(self, browser: str, name: str) -> bool:
+        """Whether they changed the draft, in a studio where that keeps them from approving it."""
         if not self.settings.independent_approval:
-            return True
+            return False
         # Without accounts, the same name in another browser is the same person.
-        by_name = not self.settings.has_sign_in and person.name
-        return not any(
-            browser == person.browser or (by_name and author.casefold() == person.name.casefold())
-            for browser, author in self._writers
+        by_name = not self.settings.has_sign_in and name
+        return any(
+            writer == browser or (by_name and author.casefold() == name.casefold())
+            for writer, author in self._writers
         )
 
     @cached_property
     def _writers(self) -> list[tuple[str, str]]:
-        return self.editing.workspace.database.rows(
-            "SELECT DISTINCT browser, author FROM changes WHERE project = ? "
-            "AND after > ? AND browser NOT IN (?, ?)",
-            self.editing.project,
-            self.publications[0].revision if self.publications else 0,
-            *(STUDIO.browser, REPOSITORY.browser),
-        )
+        since = self.publications[0].revision if self.publications else 0
+        return reviews.writers(self.editing, since, self.revision)
 
     @property
     def status(self) -> str:
@@ -154,57 +209,46 @@ class Review:
             return (
                 f"Nothing has changed since version {self.publications[0].version} was published."
             )
-        if refusals := self.standing("refused"):
-            return f"{listed(one.author for one in refusals)} asked for changes."
+        if self.objections:
+            return f"{authors_of(self.objections)} asked for changes."
         if self.approvals:
-            return f"Approved by {listed(one.author for one in self.approvals)}."
-        if any(one.kind == "approved" and not self.holds(one) for one in self.decisions):
+            return f"Approved by {authors_of(self.approvals)}."
+        if any(
+            decision.kind == "approved" and not self.is_about_this_draft(decision)
+            for decision in self.decisions
+        ):
             return "The approval has lapsed, because the draft changed after it was given."
-        if any(one.kind in ON_THE_DRAFT for one in self.decisions):
+        if any(decision.kind in ON_THE_DRAFT for decision in self.decisions):
             return "Waiting for a review."
         return "Not reviewed yet."
 
 
+def authors_of(decisions: list[Decision]) -> str:
+    return listed(dict.fromkeys(decision.author for decision in decisions))
+
+
 def decide(shown: Review, kind: str, note: str = "", tool: str | None = None) -> None:
-    """Records a decision on the content that was `shown`, and on no other."""
+    """Records a decision. An approval is taken for the content that was `shown`, and no other."""
     editing, person = shown.editing, shown.editing.person
     person.require_name()
     if kind == "refused" and not note.strip():
         raise EditRefused("Say in the note what should change.")
-    with editing.acting() as database:
+    with editing.acting():
         review = Review.now(editing, shown.settings)
         if kind == "approved" and review.draft.fingerprint != shown.draft.fingerprint:
             raise EditRefused("The draft changed while you were reading. Look at it again.")
         if kind == "approved" and not review.may_approve(person):
             raise NotAllowed("You wrote part of this change, so someone else has to approve it.")
-        if kind in ("requested", "approved"):
-            # Now and not at publishing, when the new number would make the approval lapse.
-            _take_proposed_version(review)
-        database.rows(
-            "INSERT INTO decisions (project, kind, tool, fingerprint, browser, author, email, "
-            "note, at)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(editing.project, kind, tool, editing.draft().fingerprint),
-            *(person.browser, person.name, person.email, note.strip(), time.time()),
-        )
+        if kind == "withdrawn" and not review.has_objected(person):
+            raise EditRefused("You have no request for changes to withdraw.")
+        reviews.add_decision(editing, kind, tool, note.strip())
 
 
-def _take_proposed_version(review: Review) -> None:
-    version, editing = review.proposed_version, review.editing
-    if version != review.draft.manifest.version:
-        numbered = review.draft.set((*SERVER, "version"), version)
-        what = f"Numbered the draft {version}"
-        editing.workspace.record(editing.project, STUDIO, numbered, what, state="final")
-
-
-def record_publication(editing: Editing, publication: Publication) -> None:
-    """Closes the review. Call it inside a transaction."""
-    database = editing.workspace.database
-    (number,) = database.row(
-        "INSERT INTO publications (project, revision, version, note, author, at, git_commit, "
-        "branch, link) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        editing.project,
-        *publication,
-    )
-    close = "UPDATE decisions SET publication = ? WHERE project = ? AND publication IS NULL"
-    database.rows(close, number, editing.project)
+def number_the_draft(review: Review) -> None:
+    """Gives the draft the number that `review` was published under. Call it in a transaction."""
+    editing, version = review.editing, review.proposed_version
+    present = editing.draft()
+    # Someone may have typed another number while the version was being sent.
+    if present.manifest.version == review.draft.manifest.version != version:
+        label, renumbered = _NUMBERED.format(version), numbered(present, version)
+        editing.workspace.record(editing.project, STUDIO, renumbered, label, state="final")

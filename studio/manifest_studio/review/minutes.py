@@ -6,9 +6,12 @@ from typing import Literal, NamedTuple
 
 from manifest_studio.diff import Change
 from manifest_studio.diff.wording import EFFECTS, change_html, has_words, word_edits
-from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.review import markdown
 from manifest_studio.review.agenda import Point, agenda, when
-from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Decision, Review
+from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
+from manifest_studio.workspace import reviews
+from manifest_studio.workspace.reviews import Decision, Minutes
 
 _STYLE = """
 body { font: 11pt/1.45 system-ui, sans-serif; color: #000 }
@@ -32,10 +35,22 @@ class _Block(NamedTuple):
     change: Change | None = None
 
 
+def minutes_of(review: Review) -> Minutes:
+    """A published version's are those that were kept with it. Any others are written now."""
+    kept = reviews.minutes(review.editing, review.closed_by) if review.closed_by else None
+    return kept or Minutes(as_html(review), as_markdown(review))
+
+
 def _blocks(review: Review) -> Iterator[_Block]:
     manifest, last = review.draft.manifest, review.publications[:1]
-    yield _Block("h1", "Review of", f"{manifest.server} {review.proposed_version}")
-    yield _Block("entry", f"Written {when(time.time())}.", review.status)
+    title = f"{manifest.server} {review.proposed_version}"
+    if publication := review.closed_by:
+        yield _Block("h1", "Review of", title)
+        yield _Block("entry", f"Published {when(publication.at)} by", publication.author)
+        yield _Block("entry", "", review.status)
+    else:
+        yield _Block("h1", "Review of the draft of", title)
+        yield _Block("entry", f"Written {when(time.time())}.", review.status)
     if last:
         yield _Block("entry", "Compared with the published version", last[0].version)
     for decision in review.decisions:
@@ -47,11 +62,14 @@ def _blocks(review: Review) -> Iterator[_Block]:
 
 def describe(review: Review, decision: Decision) -> str:
     if decision.kind in ON_A_TOOL:
-        said = f"{ON_A_TOOL[decision.kind]}, noted by {decision.author}"
+        summary = f"{ON_A_TOOL[decision.kind]}, noted by {decision.author}"
     else:
-        lapsed = " (lapsed)" if decision.kind == "approved" and not review.holds(decision) else ""
-        said = f"{decision.author} {ON_THE_DRAFT[decision.kind]}{lapsed}"
-    return f"{said}: {decision.note}" if decision.note else said
+        summary = f"{decision.author} {ON_THE_DRAFT[decision.kind]}"
+    if decision.kind == "approved" and not review.is_about_this_draft(decision):
+        summary += " (lapsed)"
+    elif decision in review.overtaken_objections:
+        summary += " (the draft has changed since)"
+    return f"{summary}: {decision.note}" if decision.note else summary
 
 
 def _point(review: Review, point: Point) -> Iterator[_Block]:
@@ -115,13 +133,11 @@ def as_markdown(review: Review) -> str:
 
 def _markdown_block(block: _Block) -> str:
     mark = {"h1": "#", "h2": "##", "h3": "###", "entry": ""}[block.kind]
-    theirs = "  \n".join(literal(line) for line in block.theirs.splitlines() if line.strip())
-    if mark:
-        theirs = block.theirs and literal(block.theirs)
+    theirs = markdown.escaped(block.theirs) if mark else markdown.paragraph(block.theirs)
     text = " ".join(filter(None, (mark, block.ours, theirs)))
     if block.change and has_words(block.change):
         marks = {"kept": "{}", "removed": "[-{}-]", "added": "[+{}+]"}
         edits = word_edits(block.change.old, block.change.new)
         words = "".join(marks[kind].format(piece) for kind, piece in edits)
-        text += "".join(f"  \n{literal(line)}" for line in words.splitlines() if line.strip())
+        text = "  \n".join(filter(None, (text, markdown.paragraph(words))))
     return text

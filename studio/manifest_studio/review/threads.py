@@ -1,6 +1,7 @@
 """Comments and suggested wordings. A thread holds its field's address, and so follows renames."""
 
 import json
+import math
 import time
 from typing import NamedTuple
 
@@ -71,13 +72,16 @@ def takes_wording(address: Address) -> bool:
     return address[-1] in _WORDED[address[0]]
 
 
-def threads(editing: Editing) -> list[Thread]:
+def threads(editing: Editing, until: float = math.inf) -> list[Thread]:
+    """With `until`, they are as they stood at that moment."""
     found: dict[int, Thread] = {}
     for thread, field, first_label, resolved_at, *comment in editing.workspace.database.rows(
-        """SELECT thread, field, label, resolved_at,
+        """SELECT thread, field, label, IIF(resolved_at <= ?2, resolved_at, NULL),
             comments.id, author, text, suggestion, accepted, at
-        FROM threads JOIN comments ON thread = threads.id WHERE project = ? ORDER BY comments.id""",
+        FROM threads JOIN comments ON thread = threads.id
+        WHERE project = ?1 AND at <= ?2 ORDER BY comments.id""",
         editing.project,
+        until,
     ):
         blank = Thread(thread, tuple(json.loads(field)), first_label, resolved_at, [])
         found.setdefault(thread, blank).comments.append(Comment(*comment))

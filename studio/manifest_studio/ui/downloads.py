@@ -1,4 +1,4 @@
-"""The server and the manifest as files.
+"""Each published version, and the draft, as files.
 
 No field of the draft is on their page, so the last key press is saved before they are drawn.
 """
@@ -7,52 +7,98 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.manifest.project import Project
-from manifest_studio.export.manifest import manifest_download
-from manifest_studio.export.naming import package_name
-from manifest_studio.export.reference import reference_page
-from manifest_studio.export.server import as_zip, bundle_files, server_files
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.publishing.editions import Edition, editions
+from manifest_studio.review.agenda import when
+from manifest_studio.review.approvals import authors_of
+from manifest_studio.review.minutes import minutes_of
+from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
+_ZIP = "application/zip"
 
-def draw(view: View, can_export: bool) -> None:
-    def project() -> Project:
-        return view.workspace.laid_out(view.draft)
 
-    def offer(label: str, ending: str, mime_type: str, make: Callable[[], str | bytes]) -> None:
-        st.download_button(
-            label,
-            make,
-            package_name(view.draft.manifest) + ending,
-            mime_type,
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not can_export,
-        )
-
+def draw(view: View) -> None:
     st.subheader("Download")
+    edition = _chosen(view)
+    st.html(_about(edition))
+    stem, is_blocked = edition.file_stem, not edition.can_be_served()
+    label = "Download the server" + (" as a draft" if edition.is_draft else "")
     with st.container(horizontal=True, gap="xsmall"):
-        zipped = "application/zip"
-        offer("Download the server", "-server.zip", zipped, lambda: as_zip(server_files(project())))
-        offer("Desktop bundle", ".mcpb", zipped, lambda: as_zip(bundle_files(project())))
-        offer("Page about the tools", ".html", "text/html", lambda: reference_page(project()))
+        _offer(label, edition.server, f"{stem}-server.zip", _ZIP, is_blocked)
+        _offer("Desktop bundle", edition.bundle, f"{stem}.mcpb", _ZIP, is_blocked)
+        _offer(
+            "Page about the tools", edition.reference_page, f"{stem}.html", "text/html", is_blocked
+        )
     st.caption(
-        "The server is for your IT colleagues. The bundle installs it in a desktop assistant, such "
-        "as Claude Desktop, when you open it. The page is for your website."
-        if can_export
-        else "The server cannot be exported until the errors under Readiness are mended."
+        "The server cannot be exported until the errors under Readiness are mended."
+        if is_blocked
+        else "The server is for your IT colleagues. The bundle installs it in a desktop assistant, "
+        "such as Claude Desktop, when you open it. The page is for your website."
     )
-    downloads = [manifest_download(view.draft.manifest.raw, syntax) for syntax in ("json", "yaml")]
     with st.container(horizontal=True, gap="xsmall"):
-        for download in downloads:
-            syntax = download.file_name.rpartition(".")[2]
-            st.download_button(
-                f"{'Draft' if download.is_draft else 'Manifest'} as {syntax.upper()}",
-                download.text,
-                download.file_name,
-                f"application/{syntax}",
-                icon=":material/download:",
-                on_click="ignore",
-            )
-    marked = " It has errors, so it is marked as a draft." if downloads[0].is_draft else ""
-    st.caption(f"The design alone, to share or to open in another studio.{marked}")
+        for syntax in ("json", "yaml"):
+            download = edition.manifest(syntax)
+            label = f"{'Draft' if edition.is_draft else 'Manifest'} as {syntax.upper()}"
+            _offer(label, download.text, download.file_name, f"application/{syntax}")
+    st.caption("The design alone, to share or to open in another studio.")
+    if not edition.is_draft:
+        with st.container(horizontal=True, gap="xsmall"):
+            minutes(edition)
+
+
+def minutes(edition: Edition) -> None:
+    name, review = f"{edition.file_stem}-minutes", edition.review
+    _offer("Minutes to print", lambda: minutes_of(review).html, f"{name}.html", "text/html")
+    _offer(
+        "Minutes as Markdown", lambda: minutes_of(review).markdown, f"{name}.md", "text/markdown"
+    )
+
+
+def _chosen(view: View) -> Edition:
+    """The latest published version comes first, so that a draft is never sent by mistake."""
+    offered = editions(view.review)
+    if len(offered) == 1:
+        return offered[0]
+    titles = [_title(edition) for edition in offered]
+    position = st.selectbox(
+        "Which version",
+        range(len(offered)),
+        format_func=titles.__getitem__,
+        # A new publication makes a new list, in which it is the one chosen.
+        key=f"edition-{view.review.publications[0].id}",
+    )
+    return offered[position]
+
+
+def _title(edition: Edition) -> str:
+    if (publication := edition.review.closed_by) is None:
+        return "The draft, not published"
+    return f"Version {publication.version}, published {when(publication.at)}"
+
+
+def _about(edition: Edition) -> Html:
+    review = edition.review
+    if (publication := review.closed_by) is None:
+        return note("warning", "This draft is not published. Each of its files says so.")
+    approved = f", approved by {authors_of(review.approvals)}" if review.approvals else ""
+    summary = f"Version {publication.version}, published by {publication.author}{approved}."
+    return joined(tag("p", summary, css="ms-quiet"), prose(publication.note, css="ms-scrolls"))
+
+
+def _offer(
+    label: str,
+    content: str | Callable[[], str | bytes],
+    file_name: str,
+    mime_type: str,
+    disabled: bool = False,
+) -> None:
+    st.download_button(
+        label,
+        content,
+        file_name,
+        mime_type,
+        icon=":material/download:",
+        on_click="ignore",
+        disabled=disabled,
+    )

@@ -6,10 +6,12 @@ import streamlit as st
 
 from manifest_server.manifest.limits import MAX_BYTES
 from manifest_studio import projects
+from manifest_studio.export.comments import comments_warning
 from manifest_studio.markup import literal, tag
 from manifest_studio.review.agenda import when
 from manifest_studio.ui import importing, repository, tabs
 from manifest_studio.ui.data import documents, files
+from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, open_project
 from manifest_studio.workspace import ProjectEntry
 
@@ -95,6 +97,8 @@ def _open_file(view: View) -> None:
         file = st.file_uploader("A manifest file, JSON or YAML", max_upload_size=MAX_BYTES // 10**6)
         if file is None:
             return
+        if warning := comments_warning(file.getvalue(), file.name):
+            st.html(note("warning", warning))
 
         def as_new() -> None:
             data = file.getvalue()

@@ -4,18 +4,19 @@ import streamlit as st
 
 from manifest_server.words import listed
 from manifest_studio.data.tables import has_data
+from manifest_studio.draft import digest_of
 from manifest_studio.export.obstacles import Obstacle
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.people import Role
-from manifest_studio.publishing import publish
+from manifest_studio.publishing import outgoing, publish
 from manifest_studio.publishing.destination import Destination, destination_of
 from manifest_studio.publishing.readiness import Readiness, Requirement, maturity, readiness
-from manifest_studio.review import approvals
-from manifest_studio.review.agenda import when
 from manifest_studio.ui import agreement, components, downloads, repository
+from manifest_studio.ui.review import reservations
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
 from manifest_studio.ui.writing import ask_name, signed
+from manifest_studio.workspace.reviews import Publication
 
 _OBSTACLES_SHOWN = 6
 _MARKS = {True: ("✓", "good"), False: ("✕", "error"), None: ("○", "plain")}
@@ -39,6 +40,8 @@ def draw(view: View) -> None:
             )
             html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
             components.markup("readiness", html, _follow)
+        if asked_for := reservations.notes(view.review):
+            st.html(asked_for)
         if publish.is_wanted(view.review, destination):
             with st.container(border=True):
                 _publish(view, ready, destination)
@@ -46,10 +49,9 @@ def draw(view: View) -> None:
             agreement.draw(view)
     with aside:
         with st.container(border=True):
-            downloads.draw(view, can_export=not ready.sound.obstacles)
+            downloads.draw(view)
         with st.container(border=True):
             repository.draw(view, destination)
-        _earlier(view)
 
 
 def _requirement(view: View, requirement: Requirement) -> Html:
@@ -110,35 +112,35 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     if view.person.role < Role.PUBLISHER:
         st.caption("Someone with the publisher role can publish it.")
         return
-    with_server = bool(destination) and st.checkbox("Put the runnable server in the repository too")
-    if destination and (large := publish.too_large(review)):
-        limit = publish.MOST_FILE_BYTES // 10**6
-        st.html(
-            note(
-                "warning",
-                f"{listed(large)} is over {limit} MB, too large for a git host, so the data stays "
-                "out of the repository. Send IT the downloaded server, which has it all.",
-            )
-        )
+    with_server = destination is not None and _wants_server(view, destination)
+    warning = _sharing_warning(view, destination)
+    if warning:
+        st.html(note("warning", warning))
+    share_folder = bool(warning) and st.checkbox("Publish into that folder all the same")
     ask_name(view, "publish")
-
     approves_too = (
         not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
     )
+    is_opposed = any(objection.browser != view.person.browser for objection in review.objections)
+    is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
 
     def publish_now(author: View) -> None:
-        shown = author.review
-        if approves_too:
-            approvals.decide(shown, "approved")
-            shown = approvals.Review.now(author.editing, author.settings)  # with its new number
-        slowly("Publishing", lambda: publish.publish(shown, with_server))
+        try:
+            publish.publish(
+                author.review, with_server, approve=approves_too, share_folder=share_folder
+            )
+        except outgoing.FolderShared as refusal:
+            st.session_state[_shared_key(view, destination)] = refusal.warning
+            raise
 
     with st.container(horizontal=True):
         st.button(
             "Approve and publish" if approves_too else "Publish",
             type="primary",
-            disabled=ready.unmet != [ready.approval] * approves_too,
-            on_click=signed(view, "publish", publish_now),
+            disabled=not is_ready or (bool(warning) and not share_folder),
+            on_click=signed(
+                view, "publish", lambda author: slowly("Publishing", lambda: publish_now(author))
+            ),
         )
         if not ready.approval.met:
             st.button("Go to the review", on_click=show_page, args=("review",))
@@ -148,7 +150,35 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
         )
 
 
-def _published(publication: approvals.Publication) -> Html:
+def _wants_server(view: View, destination: Destination) -> bool:
+    is_wanted = st.checkbox("Put the runnable server in the repository too", destination.has_server)
+    if destination.has_server and not is_wanted:
+        st.caption("It is kept up to date for as long as it is there. IT can remove it.")
+    if large := outgoing.too_large(view.review):
+        limit = outgoing.MOST_FILE_BYTES // 10**6
+        st.html(
+            note(
+                "warning",
+                f"{listed(large)} is over {limit} MB, too large for a git host, so the data stays "
+                "out of the repository. Send IT the downloaded server, which has it all.",
+            )
+        )
+    return is_wanted
+
+
+def _sharing_warning(view: View, destination: Destination | None) -> str:
+    """Another studio's project is known only once an attempt to publish has met it."""
+    if destination is None:
+        return ""
+    met: str = st.session_state.get(_shared_key(view, destination), "")
+    return outgoing.sharing_warning(view.review, destination) or met
+
+
+def _shared_key(view: View, destination: Destination | None) -> str:
+    return f"folder-shared-{digest_of([view.project.id, destination])}"
+
+
+def _published(publication: Publication) -> Html:
     where = (
         f"It is on the branch {publication.branch}."
         if publication.commit
@@ -161,20 +191,6 @@ def _published(publication: approvals.Publication) -> Html:
         if publication.link
         else ""
     )
-    return note(
-        "good", tag("strong", f"Version {publication.version} is published."), f" {where} ", link
-    )
-
-
-def _earlier(view: View) -> None:
-    if publications := view.review.publications:
-        rows = (
-            tag(
-                "li",
-                tag("strong", one.version),
-                tag("span", f" {one.author}, {when(one.at)}", css="ms-quiet"),
-                prose(one.note),
-            )
-            for one in publications
-        )
-        st.expander("Published versions").html(tag("ul", *rows, css="ms-list"))
+    headline = tag("strong", f"Version {publication.version} is published.")
+    kept = note("warning", publication.notice) if publication.notice else ""
+    return joined(note("good", headline, f" {where} ", link), kept)

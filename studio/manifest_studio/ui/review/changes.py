@@ -10,7 +10,7 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import approvals
 from manifest_studio.review.agenda import Point, agenda, when
 from manifest_studio.review.minutes import describe
-from manifest_studio.ui.review import comments
+from manifest_studio.ui.review import comments, reservations
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box, ask_name, signed
@@ -58,7 +58,8 @@ def _decision(view: View) -> None:
         for one in review.decisions
         if one.kind in approvals.ON_THE_DRAFT
     ]
-    st.html(joined(note(kind, review.status), tag("ul", *record[-5:], css="ms-list")))
+    asked_for = reservations.notes(review)
+    st.html(joined(note(kind, review.status), asked_for, tag("ul", *record[-5:], css="ms-list")))
     if review.has_news:
         st.html(
             tag("p", f"It will be published as version {review.proposed_version}.", css="ms-quiet")
@@ -81,6 +82,8 @@ def _buttons(view: View) -> None:
 
     may_approve = view.review.may_approve(view.person)
     labels = {"requested": "Ask for a review", "approved": "Approve", "refused": "Ask for changes"}
+    if view.review.has_objected(view.person):
+        labels["withdrawn"] = "Withdraw my request"
     with st.container(horizontal=True, gap="xsmall"):
         for kind, label in labels.items():
             st.button(

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.manifest.listing import listed_tool
-from manifest_studio.export.naming import package_name
 from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda
-from manifest_studio.ui import model_view
+from manifest_studio.ui import downloads, model_view
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of
 from manifest_studio.ui.text import note
@@ -34,7 +34,7 @@ def draw(view: View) -> None:
             exists = 0 <= to < len(points)
             turn = partial(st.session_state.update, {key: items[to] if exists else None})
             st.button(label, disabled=not exists, on_click=turn)
-        _minutes(view)
+        _minutes(view, points)
     text, aside = st.columns([3, 2], gap="large")
     with text, st.container(key="projected"):
         st.html(_content(view, point))
@@ -86,17 +86,14 @@ def _decide(view: View, point: Point) -> None:
                 )
 
 
-def _minutes(view: View) -> None:
-    name = f"{package_name(view.draft.manifest)}-minutes"
-    for label, write, suffix, kind in (
-        ("Minutes to print", minutes.as_html, "html", "text/html"),
-        ("Minutes as Markdown", minutes.as_markdown, "md", "text/markdown"),
-    ):
-        st.download_button(
-            label,
-            partial(write, view.review),
-            f"{name}.{suffix}",
-            kind,
-            icon=":material/download:",
-            on_click="ignore",
-        )
+def _minutes(view: View, points: list[Point]) -> None:
+    """Until the next review begins, the minutes are those of the version just published."""
+    review = view.review
+    if not (review.has_news or review.decisions or _has_new_comments(review, points)):
+        review = review.of_version(review.publications[0])
+    downloads.minutes(Edition(review))
+
+
+def _has_new_comments(review: approvals.Review, points: list[Point]) -> bool:
+    threads = (thread for point in points for thread in point.threads)
+    return any(thread.comments[-1].at > review.publications[0].at for thread in threads)

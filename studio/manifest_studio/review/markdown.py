@@ -1,0 +1,33 @@
+"""People's text in a Markdown file, where it must read plainly and still render as text."""
+
+import re
+
+from manifest_server.words import printable
+from manifest_studio.markup import literal
+
+# Git hosts make links of addresses, mentions and issue numbers, whatever is escaped in them.
+_LINKED = re.compile(r"((?<!\S)\S*?(?:://|www\.|@\w|#\d)\S*)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"""[\\`*<|~$\#]
+    | (?<![^\W_])_ | _(?![^\W_])   # inside a word, an underscore is no emphasis
+    | &(?=\#?\w+;)                 # an entity
+    | (?<=\])[(\[:] | (?<=\[)\^    # what would make brackets a link or a footnote
+    """,
+    re.VERBOSE,
+)
+_OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+=>:]))")
+
+
+def escaped(line: str) -> str:
+    """One line, with only those characters escaped that would become markup."""
+    pieces = _LINKED.split(printable(line.strip()))
+    text = "".join(
+        literal(piece) if position % 2 else _MARKUP.sub(r"\\\g<0>", piece)
+        for position, piece in enumerate(pieces)
+    )
+    return _OPENS_A_BLOCK.sub(r"\1\\", text)
+
+
+def paragraph(text: str) -> str:
+    """A text of several lines as one paragraph, with its line breaks."""
+    return "  \n".join(escaped(line) for line in text.splitlines() if line.strip())

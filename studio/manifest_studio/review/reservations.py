@@ -1,0 +1,56 @@
+"""What colleagues have asked to be changed, for whoever approves or publishes next."""
+
+from typing import NamedTuple
+
+from manifest_studio.draft import SERVER, item_of
+from manifest_studio.labels import item_label
+from manifest_studio.review.approvals import Review
+from manifest_studio.review.content import real_changes
+from manifest_studio.workspace import reviews
+
+
+class Reservation(NamedTuple):
+    request: str
+    """Who asked for a change, and to what."""
+    note: str
+    state: str
+    """What has become of it since."""
+    blocks_publishing: bool = False
+
+
+def reservations(review: Review) -> list[Reservation]:
+    standing = "It stands until it is withdrawn or the content changes."
+    overtaken = "The draft has changed since. Check that it was answered."
+    return [
+        *(
+            Reservation(f"{objection.author} asked for changes", objection.note, standing, True)
+            for objection in review.objections
+        ),
+        *(
+            Reservation(f"{objection.author} asked for changes", objection.note, overtaken)
+            for objection in review.overtaken_objections
+        ),
+        *_left_by_meetings(review),
+    ]
+
+
+def _left_by_meetings(review: Review) -> list[Reservation]:
+    """A point that nobody has touched outlasts a publication, until a meeting decides again."""
+    decisions = reviews.decisions(review.editing)
+    latest = {decision.tool: decision for decision in decisions if decision.tool}
+    left = []
+    for tool, decision in latest.items():
+        if decision.kind != "rework":
+            continue
+        item, discussed = (
+            tuple(tool.split("/", 1)),
+            review.editing.workspace.draft(decision.revision),
+        )
+        changes = real_changes(discussed, review.draft)
+        is_changed = any(item_of(change.address) == item for change in changes)
+        if decision.publication is None or not is_changed:
+            title = "the server" if item == SERVER else item_label(item, review.draft, discussed)
+            request = f"A meeting left {title} to be changed, noted by {decision.author}"
+            state = "It has been changed since." if is_changed else "It has not been changed since."
+            left.append(Reservation(request, decision.note, state))
+    return left
