@@ -57,6 +57,7 @@ def _decision(view: View) -> None:
         tag("li", prose(describe(review, one)), tag("p", when(one.at), css="ms-quiet"))
         for one in review.decisions
         if one.kind in approvals.ON_THE_DRAFT
+        and one not in (*review.objections, *review.overtaken_objections)
     ]
     asked_for = reservations.notes(review)
     st.html(joined(note(kind, review.status), asked_for, tag("ul", *record[-5:], css="ms-list")))
