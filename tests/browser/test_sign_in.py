@@ -65,6 +65,13 @@ def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
 
         viewer.sees("Not reviewed yet")
         expect(viewer.button("Approve")).to_have_count(0)
+        viewer.link("Publish").click()
+        download = viewer.download("as JSON").url
+        for visitor, status in ((viewer, 200), (stranger, 403), (visit(studio.url), 403)):
+            cookies = {cookie["name"]: cookie["value"] for cookie in visitor.page.context.cookies()}
+            with httpx2.Client(cookies=cookies) as client:
+                assert client.get(download).status_code == status
+                assert client.get(f"{studio.url}/_stcore/metrics").status_code == status
         viewer.go("Tools")
         expect(viewer.field("Description")).to_be_disabled()
         # A page can be made to send anything, so the refusal has to come from the studio itself.
@@ -101,7 +108,9 @@ def test_a_proxys_header_names_the_person(visit, tmp_path):
 def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
     port = free_port()
     address = f"http://127.0.0.1:{port}"
-    (tmp_path / "passwords").write_text("editor@example.org:{PLAIN}for the test\n")
+    (tmp_path / "passwords").write_text(
+        "editor@example.org:{PLAIN}for the test\nguest@other.example:{PLAIN}for the test\n"
+    )
     (figures := tmp_path / "rain.csv").write_text("Series,Year,Value\nRAIN,2024,71.5\n")
     with Studio(tmp_path / "w", settings=PROXY.replace("STUDIO_URL", address) + ROLES) as studio:
         sample = doc_sample("running.md", "nginx").replace(":8501", f":{studio.port}")
@@ -118,7 +127,61 @@ def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
             editor.tab("Add figures")
             editor.upload(figures)
             expect(editor.button("Load", exact=True)).to_be_visible()
+            editor.link("Publish").click()
+            download = editor.download("as JSON").url
+            for account, status in (("editor@example.org", 200), ("guest@other.example", 403)):
+                assert httpx2.get(download, auth=(account, "for the test")).status_code == status
         assert studio.stored().tools[0].text("title") == "Through the proxy"
+
+
+@pytest.fixture(scope="module")
+def proxied(tmp_path_factory):
+    """A studio that takes the tests' own requests for its proxy's."""
+    with Studio(tmp_path_factory.mktemp("workspace"), settings=PROXY + ROLES) as studio:
+        yield studio
+
+
+def status_for(account, url, method="GET"):
+    headers = {"X-Account": account} if account else {}
+    return httpx2.request(method, url, headers=headers).status_code
+
+
+def test_a_download_link_answers_only_those_with_a_role(proxied, visit):
+    editor = visit(
+        f"{proxied.url}/?page=publish", extra_http_headers={"X-Account": "editor@example.org"}
+    )
+    link = editor.download("as JSON").url
+    accounts = ("editor@example.org", "viewer@example.org", "guest@other.example", "")
+    assert [status_for(account, link) for account in accounts] == [200, 200, 403, 403]
+    guest = visit(proxied.url, extra_http_headers={"X-Account": "guest@other.example"})
+    guest.sees("has no role in this studio")
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["_stcore/metrics", "_stcore/bidi-components/a", "app/static/a", "component/a", "a/new/route"],
+)
+def test_every_other_route_needs_a_role(proxied, path):
+    url = f"{proxied.url}/{path}"
+    assert [status_for(account, url) for account in ("guest@other.example", "")] == [403, 403]
+    assert status_for("viewer@example.org", url) != 403
+    assert status_for("", f"{proxied.url}/_stcore/health") == 200
+
+
+def test_only_an_editor_may_upload(proxied):
+    url = f"{proxied.url}/_stcore/upload_file/a/b"
+    assert status_for("viewer@example.org", url, "OPTIONS") == 403
+    assert status_for("editor@example.org", url, "OPTIONS") == 204
+
+
+def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
+    viewer = visit(
+        f"{proxied.url}/?page=data", extra_http_headers={"X-Account": "viewer@example.org"}
+    )
+    expect(viewer.field("Other words for it")).to_be_disabled()
+    expect(viewer.page.get_by_role("textbox", disabled=False)).to_have_count(0)
+    viewer.page.get_by_role("tab", name="Code labels").click()
+    expect(viewer.field("Add a language")).to_be_disabled()
 
 
 def test_only_the_proxy_may_send_that_header(tmp_path):

@@ -236,6 +236,46 @@ def test_trying_again_after_an_interrupted_push_makes_no_second_commit(
     assert (office.commits(), published.commit) == (2, office.git("rev-parse", published.branch))
 
 
+def meanwhile(monkeypatch, git_step, action):
+    """Has a colleague act just before the repository's `git_step` runs."""
+    real_step = getattr(git.Repository, git_step)
+
+    def step(*arguments):
+        action()
+        return real_step(*arguments)
+
+    monkeypatch.setattr(git.Repository, git_step, step)
+
+
+def test_an_objection_made_while_the_repository_is_read_stops_the_push(
+    officer, office, monkeypatch
+):
+    review, objector = approved(officer), acting_as(officer, "Objector")
+    meanwhile(monkeypatch, "fetch", lambda: decide(Review.now(objector, ALONE), "refused", "No"))
+    with pytest.raises(NotPublished, match="Objector asked for changes"):
+        publish(review)
+    assert office.commits() == 1
+
+
+def test_what_colleagues_do_during_the_push_belongs_to_the_next_review(
+    officer, office, merged, monkeypatch
+):
+    def object_and_edit():
+        decide(Review.now(colleague, ALONE), "refused", "Too late")
+        type_into(colleague, OTHER_TITLE, "Not approved")
+
+    type_into(officer, TITLE, "Second")
+    review, colleague = approved(officer), acting_as(officer, "Colleague")
+    meanwhile(monkeypatch, "push", object_and_edit)
+    branch = publish(review).branch
+    assert "Not approved" not in office.git("show", f"{branch}:mcp/stats/tool_manifest.json")
+    following = Review.now(officer, Settings({"review.independent_approval": True}))
+    assert [change.new for change in following.changes] == ["Not approved"]
+    assert [objection.note for objection in following.overtaken_objections] == ["Too late"]
+    assert following.proposed_version == "1.0.2"
+    assert not following.may_approve(colleague.person)
+
+
 def test_a_branch_of_that_name_is_never_overwritten(officer, office):
     office.developer("push", "origin", "HEAD:manifest-statistics-example-1.0.0")
     assert publish(approved(officer)).branch == "manifest-statistics-example-1.0.0-2"

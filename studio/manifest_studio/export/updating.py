@@ -84,8 +84,9 @@ class Update(NamedTuple):
         kept = f"Kept as changed outside the studio: {listed(self.kept)}."
         if not self.outdated:
             return kept
+        which = "" if self.outdated == self.kept else f": {listed(self.outdated)}"
         return (
-            f"{kept} Not brought up to date for that reason: {listed(self.outdated)}. "
+            f"{kept} Not brought up to date for that reason{which}. "
             "If IT deletes such a file, the studio writes its own the next time."
         )
 

@@ -11,11 +11,11 @@ _MARKUP = re.compile(
     r"""[\\`*<|~$\#]
     | (?<![^\W_])_ | _(?![^\W_])   # inside a word, an underscore is no emphasis
     | &(?=\#?\w+;)                 # an entity
-    | (?<=\])[(\[:] | (?<=\[)\^    # what would make brackets a link or a footnote
+    | (?<=\])[(:] | (?<=\[)\^      # what would make brackets a link or a footnote
     """,
     re.VERBOSE,
 )
-_OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+=>:]))")
+_OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=>:]))")
 
 
 def escaped(line: str) -> str:

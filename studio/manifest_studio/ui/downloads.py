@@ -18,11 +18,12 @@ from manifest_studio.ui.view import View
 _ZIP = "application/zip"
 
 
-def draw(view: View) -> None:
+def draw(view: View, can_export_draft: bool) -> None:
     st.subheader("Download")
     edition = _chosen(view)
     st.html(_about(edition))
-    stem, is_blocked = edition.file_stem, not edition.can_be_served()
+    stem = edition.file_stem
+    is_blocked = not (can_export_draft if edition.is_draft else edition.can_be_served())
     label = "Download the server" + (" as a draft" if edition.is_draft else "")
     with st.container(horizontal=True, gap="xsmall"):
         _offer(label, edition.server, f"{stem}-server.zip", _ZIP, is_blocked)
@@ -80,10 +81,11 @@ def _title(edition: Edition) -> str:
 def _about(edition: Edition) -> Html:
     review = edition.review
     if (publication := review.closed_by) is None:
-        return note("warning", "This draft is not published. Each of its files says so.")
+        return note("warning", "This draft is not published. Each download says so.")
     approved = f", approved by {authors_of(review.approvals)}" if review.approvals else ""
     summary = f"Version {publication.version}, published by {publication.author}{approved}."
-    return joined(tag("p", summary, css="ms-quiet"), prose(publication.note, css="ms-scrolls"))
+    record = "\n".join(filter(None, (publication.note, publication.notice)))
+    return joined(tag("p", summary, css="ms-quiet"), prose(record, css="ms-scrolls"))
 
 
 def _offer(

@@ -110,7 +110,7 @@ def _what_is_lost(result: Preview, api_name: str, strict: bool) -> None:
     for caution in result.cautions:
         st.html(note("warning", caution))
     st.download_button(
-        "Download this list",
+        "Download this list" + (" (strict)" if strict else ""),
         write_json(result.request),
         f"tools.{api_name}{'.strict' if strict else ''}.json",
         "application/json",

@@ -49,7 +49,7 @@ def draw(view: View) -> None:
             agreement.draw(view)
     with aside:
         with st.container(border=True):
-            downloads.draw(view)
+            downloads.draw(view, can_export_draft=not ready.sound.obstacles)
         with st.container(border=True):
             repository.draw(view, destination)
 
@@ -116,7 +116,9 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     warning = _sharing_warning(view, destination)
     if warning:
         st.html(note("warning", warning))
-    share_folder = bool(warning) and st.checkbox("Publish into that folder all the same")
+    share_folder = bool(warning) and st.checkbox(
+        "Publish into that folder all the same", key=f"accept-{_shared_key(view, destination)}"
+    )
     ask_name(view, "publish")
     approves_too = (
         not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
@@ -151,7 +153,11 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
 
 
 def _wants_server(view: View, destination: Destination) -> bool:
-    is_wanted = st.checkbox("Put the runnable server in the repository too", destination.has_server)
+    is_wanted = st.checkbox(
+        "Put the runnable server in the repository too",
+        destination.has_server,
+        key=f"with-server-{view.project.id}-{destination.has_server}",
+    )
     if destination.has_server and not is_wanted:
         st.caption("It is kept up to date for as long as it is there. IT can remove it.")
     if large := outgoing.too_large(view.review):
