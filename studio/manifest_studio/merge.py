@@ -1,5 +1,7 @@
 """Joining two sets of changes to one draft, field by field."""
 
+import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from manifest_server.values import ABSENT, JsonObject, as_object, same
@@ -24,6 +26,25 @@ def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[Clash]]:
             clashes = [one for one in clashes if one.address[:2] != address]
             clashes.append(Clash(address, theirs.get(address)))
     return merged, clashes
+
+
+def both_texts(first: str, second: str) -> str:
+    """One text with the words of both. What they both start and end with stands once."""
+    words, other_words = (re.findall(r"\s*\S+", f" {text}") for text in (first, second))
+    start, end = shared_ends(words, other_words)
+    return "".join([*words[: len(words) - end], *other_words[start:]]).removeprefix(" ")
+
+
+def shared_ends(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
+    """How many items both start with, and how many of the rest both end with."""
+    start = _shared_start(first, second)
+    return start, _shared_start(first[start:][::-1], second[start:][::-1])
+
+
+def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    differences = (index for index, (left, right) in pairs if left != right)
+    return next(differences, min(len(first), len(second)))
 
 
 def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[Clash]) -> Any:

@@ -7,7 +7,7 @@ from manifest_server.manifest.schemas import main_type
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, JsonObject, as_list, as_object, with_value
 from manifest_studio.draft import NAME_KEYS, Address, Draft
-from manifest_studio.edits import renames
+from manifest_studio.edits import EditRefused, renames
 from manifest_studio.edits.items import set_required
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
 
@@ -28,6 +28,24 @@ def holder_of(address: Address) -> Address:
 
 def is_name(address: Address) -> bool:
     return address[-1] in ("name", "uri") and len(address) == len(holder_of(address)) + 1
+
+
+def is_renaming(address: Address) -> bool:
+    """Whether other texts follow a change of this field."""
+    match address:
+        case ("tools", _, "name") | ("tools", _, "inputs", _, "name") | ("resources", _, "uri"):
+            return True
+    return False
+
+
+def require_in_a_form(address: Address) -> None:
+    """A browser names the field that it writes, and must not reach files or sources that way."""
+    match address:
+        case ("server", _) | ("binding", "sources", _, "operations", _, _, *_):
+            return
+        case (section, _, _, *_) if section in NAME_KEYS:
+            return
+    raise EditRefused("No form has that field.")
 
 
 def read(draft: Draft, address: Address) -> Any:
@@ -70,10 +88,19 @@ def write(draft: Draft, address: Address, value: Any) -> Draft:
             address = ("tools", tool, ANSWERED_BY, "inputs", key)
             return spelt_out.set(address, value) if spelt_out.get(address[:3]) else draft
         case ("tools" | "resources", _, last) if last == ANSWERED_BY:
-            return draft.set(address, value and {"source": value[0], "operation": value[1]})
+            return draft.set(address, _answering(value))
         case ("prompts", _, "arguments", name, detail):
             return _with_argument_detail(draft, address[:3], name, detail, value)
     return draft.set(address, value)
+
+
+def _answering(choice: Any) -> JsonObject | None:
+    match choice:
+        case None:
+            return None
+        case [str(source), str(operation)]:
+            return {"source": source, "operation": operation}
+    raise EditRefused("Choose what answers it from the list.")
 
 
 def _retyped(draft: Draft, address: Address) -> Draft:

@@ -93,9 +93,12 @@ def add_result(editing: Editing, trial: int, result: Result) -> None:
 
 
 def set_state(editing: Editing, trial: int, state: str, note: str = "") -> None:
-    with editing.acting() as database:
+    """Also in a project that was removed while the trial ran."""
+    database = editing.workspace.database
+    with database.transaction():
         update = "UPDATE trials SET state = ?, note = ?, alive_at = ? WHERE id = ? AND project = ?"
         database.rows(update, state, note, time.time(), trial, editing.project)
+        editing.workspace.note_activity(editing.project)
 
 
 def trials(editing: Editing, most: int = 50) -> list[Trial]:

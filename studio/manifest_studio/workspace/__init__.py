@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from manifest_server.errors import InputError
+from manifest_server.errors import ExplainedError, InputError
 from manifest_server.manifest.project import Project
 from manifest_server.values import compact
 from manifest_studio.draft import Draft
@@ -25,6 +25,10 @@ _LONGEST_NAME = 100
 
 def usual_folder() -> Path:
     return user_data_path("manifest-studio", appauthor=False)
+
+
+class ProjectRemoved(ExplainedError):
+    """A removed project takes no edit and no decision."""
 
 
 class ProjectEntry(NamedTuple):
@@ -75,6 +79,12 @@ class Workspace:
         person.require(Role.EDITOR)
         with self.database.transaction():
             self.database.rows("UPDATE projects SET removed = ? WHERE id = ?", removed, project)
+            self.note_activity(project)
+
+    def require_present(self, project: str) -> None:
+        row = self.database.row("SELECT removed FROM projects WHERE id = ?", project)
+        if row is None or row[0]:
+            raise ProjectRemoved("This project has been removed. Bring it back to change it.")
 
     def head(self, project: str) -> int:
         """The draft's present revision."""
@@ -86,6 +96,9 @@ class Workspace:
             "SELECT head, activity FROM projects WHERE id = ?", project
         )
         return head, others
+
+    def note_activity(self, project: str) -> None:
+        self.database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", project)
 
     def person(self, browser: str) -> Person:
         """Whoever uses this browser, in a studio without sign-in."""

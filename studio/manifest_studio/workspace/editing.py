@@ -12,9 +12,9 @@ from manifest_studio.draft import Address, Draft
 from manifest_studio.edits import EditRefused, fields
 from manifest_studio.edits.items import require_item
 from manifest_studio.labels import label
-from manifest_studio.merge import merge
+from manifest_studio.merge import both_texts, merge, shared_ends
 from manifest_studio.people import Person, Role
-from manifest_studio.workspace import Workspace
+from manifest_studio.workspace import Workspace, replacements
 from manifest_studio.workspace.database import Database
 
 LONGEST_TEXT = 1_000_000
@@ -42,21 +42,25 @@ class Editing:
     person: Person
 
     @contextmanager
+    def _writing(self, role: Role = Role.EDITOR) -> Iterator[Database]:
+        self.person.require(role)
+        with self.workspace.database.transaction():
+            self.workspace.require_present(self.project)
+            yield self.workspace.database
+
+    @contextmanager
     def acting(self, role: Role = Role.EDITOR) -> Iterator[Database]:
         """A transaction for something other than an edit, which open pages will then show."""
-        self.person.require(role)
-        database = self.workspace.database
-        with database.transaction():
+        with self._writing(role) as database:
             yield database
-            database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", self.project)
+            self.workspace.note_activity(self.project)
 
     def draft(self) -> Draft:
         return self.workspace.draft(self.workspace.head(self.project))
 
     def apply(self, what: str, edit: Callable[[Draft], Draft], field: Address = ()) -> None:
         """Edits the draft as it is at this moment, whatever the page last showed."""
-        self.person.require(Role.EDITOR)
-        with self.workspace.database.transaction():
+        with self._writing():
             before = self.draft()
             if not same((after := edit(before)).content, before.content):
                 self._rows("UPDATE changes SET state = 'final' WHERE {mine} AND state = 'undone'")
@@ -65,10 +69,9 @@ class Editing:
 
     def write(self, address: Address, seen: Any, value: Any) -> None:
         """Sets a field that held `seen` when its writer began, or else keeps both values."""
-        self.person.require(Role.EDITOR)
         if isinstance(value, str) and len(value) > LONGEST_TEXT:
             raise EditRefused(f"Not saved: a text may have {LONGEST_TEXT:,} characters at most.")
-        with self.workspace.database.transaction():
+        with self._writing():
             draft = self.draft()
             present = fields.read(draft, address)
             is_gone = draft.get(fields.holder_of(address)) is ABSENT
@@ -97,7 +100,8 @@ class Editing:
         is_typing = isinstance(value, str) and isinstance(present, str)
         if not (is_same_run and is_typing and time.time() - at < _RUN_PAUSE_SECONDS):
             return False
-        if not fields.is_name(address) and _deleted(present, value) > _NOTABLE_DELETION:
+        deleted = len(present) - sum(shared_ends(present, value))
+        if not fields.is_name(address) and deleted > _NOTABLE_DELETION:
             return False
         draft = fields.write(self.workspace.draft(before), address, value)
         after = self.workspace.advance(self.project, draft)
@@ -126,9 +130,8 @@ class Editing:
 
     def _take_step(self, state: str, next_state: str, verb: str) -> None:
         """Merges the step in or out, so that what colleagues have done since then stays."""
-        self.person.require(Role.EDITOR)
         workspace = self.workspace
-        with workspace.database.transaction():
+        with self._writing():
             if (step := self._step(state)) is None:
                 return
             start, end = (step.after, step.before) if state == "done" else (step.before, step.after)
@@ -159,10 +162,31 @@ class Editing:
             None if value is ABSENT else compact(value),
         )
 
+    def _require_unchanged(self, address: Address, seen: Any) -> None:
+        draft = self.draft()
+        if not same(fields.read(draft, address), seen):
+            raise EditRefused(f"Meanwhile {label(address, draft)} has changed again. Look at it.")
+
+    def keep_both(self, address: Address, theirs: str, mine: str) -> None:
+        """Joins the writer's own text to the one that the field holds."""
+        with self._writing():
+            self._require_unchanged(address, theirs)
+            self.forget_conflict(address)
+            replacements.dismiss(self.workspace, self.project, self.person, address)
+            self.apply(
+                f"Kept both versions of {label(address, self.draft())}",
+                lambda draft: fields.write(draft, address, both_texts(theirs, mine)),
+            )
+
+    def keep_mine(self, address: Address, theirs: Any) -> None:
+        """Refused unless the value that goes is the one that the writer was shown."""
+        with self._writing():
+            self._require_unchanged(address, theirs)
+            self.settle(address, keep_mine=True)
+
     def settle(self, address: Address, keep_mine: bool) -> None:
         """Either way both values pass through the draft, so Undo brings back the other."""
-        self.person.require(Role.EDITOR)
-        with self.workspace.database.transaction():
+        with self._writing():
             conflict = next((one for one in self.conflicts() if one.address == address), None)
             self.forget_conflict(address)
             theirs = self.draft()
@@ -174,6 +198,8 @@ class Editing:
                     raise
                 return
             what = label(address, theirs)
+            if keep_mine and conflict:
+                replacements.record(self.workspace, self.project, self.person, address)
             self.apply(f"Took the other version of {what}", lambda _: mine)
             if not keep_mine:
                 self.apply(f"Kept the earlier version of {what}", lambda _: theirs)
@@ -184,15 +210,3 @@ class Editing:
     def _rows(self, query: str, *values: Any) -> list[Any]:
         query = query.format(mine="project = ?1 AND browser = ?2")
         return self.workspace.database.rows(query, self.project, self.person.browser, *values)
-
-
-def _deleted(before: str, after: str) -> int:
-    start = _shared_start(before, after)
-    return len(before) - start - _shared_start(before[start:][::-1], after[start:][::-1])
-
-
-def _shared_start(one: str, other: str) -> int:
-    differences = (
-        at for at, pair in enumerate(zip(one, other, strict=False)) if len(set(pair)) > 1
-    )
-    return next(differences, min(len(one), len(other)))

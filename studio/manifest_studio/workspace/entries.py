@@ -1,0 +1,58 @@
+"""What a person has entered in a field. It is applied once, however often it arrives."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from manifest_studio.draft import Address
+from manifest_studio.edits import fields
+from manifest_studio.edits.notation import Notation
+from manifest_studio.workspace import unsent
+from manifest_studio.workspace.editing import Editing
+
+
+class Entry(NamedTuple):
+    run: str
+    """Shared by all that is typed until the field shows a value from elsewhere."""
+    number: int
+    """Rises within a run."""
+    text: str
+    base: str
+    """What the field showed when the run began."""
+
+
+def enter_in_field(editing: Editing, entry: Entry, address: Address, notation: Notation) -> str:
+    """Returns the text of the field as its writer will now be shown it."""
+    fields.require_in_a_form(address)
+
+    def write(base: str) -> str:
+        present, value = fields.read(editing.draft(), address), notation.value_of(entry.text)
+        seen = present if notation.text_of(present) == base else notation.value_of(base)
+        editing.write(address, seen, value)
+        is_waiting = any(conflict.address == address for conflict in editing.conflicts())
+        return notation.text_of(value if is_waiting else fields.read(editing.draft(), address))
+
+    return _once(editing, entry, write)
+
+
+def enter_in_box(editing: Editing, entry: Entry, box: str, start: str) -> str:
+    """A box holds a text that is not yet sent. Nobody else writes in it."""
+
+    def keep(_: str) -> str:
+        editing.workspace.require_present(editing.project)
+        unsent.keep(editing, box, None if entry.text == start else entry.text)
+        return entry.text
+
+    return _once(editing, entry, keep)
+
+
+def _once(editing: Editing, entry: Entry, write: Callable[[str], str]) -> str:
+    """The write and the record of it are one transaction, so a crash cannot part them."""
+    database = editing.workspace.database
+    with database.transaction():
+        last = database.row("SELECT number, text FROM entries WHERE run = ?", entry.run)
+        number, text = last or (-1, entry.base)
+        if entry.number > number:
+            text = write(text)
+            insert = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"
+            database.rows(insert, entry.run, entry.number, text)
+    return str(text)
