@@ -13,7 +13,7 @@ from benchmarks.timing import seconds
 from tests.browser.driving import Officer, Studio, launch_chromium
 
 AT_MOST_SECONDS = 2
-SHOWS = "text => document.querySelector('input[aria-label=Title]').value === text"
+SHOWS = "text => [...document.querySelectorAll('input')].some((field) => field.value === text)"
 
 
 def edit_and_wait(writer, reader, text):

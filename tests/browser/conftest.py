@@ -4,7 +4,11 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import sync_playwright
 
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
 from tests.browser.driving import Officer, Studio, chromium_path, launch_chromium
+from tests.browser.relay import Relay
 
 
 # For each module, not the session: Playwright keeps an event loop running that async tests need.
@@ -50,3 +54,25 @@ def officer(studio, visit):
     officer.sees("Design check")
     officer.settled()
     return officer
+
+
+@pytest.fixture
+def relay(studio):
+    with Relay(studio.port) as relay:
+        yield relay
+
+
+@pytest.fixture
+def lagging(relay, visit):
+    """An officer whose replies the relay can hold back."""
+    officer = visit(relay.url)
+    officer.settled()
+    return officer
+
+
+@pytest.fixture
+def colleague(studio):
+    """Works on the running studio's project without a browser."""
+    with closing(Workspace(studio.folder)) as workspace:
+        person = Person("the colleague's browser", "Test colleague", role=Role.PUBLISHER)
+        yield Editing(workspace, workspace.projects()[0].id, person)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -14,6 +15,56 @@ from tests.support import STUDIO, free_port, listening
 
 expect.set_options(timeout=20_000)
 
+# Streamlit's own widgets ask for a redraw with a message whose first field is number 11. Its timers
+# do too, but they set field 6 inside it and bring no new drawing.
+_NOTE_REDRAWS_ASKED_FOR = """{
+    function fieldsOf(bytes) {
+        let at = 0;
+        const number = () => {
+            let value = 0;
+            for (let scale = 1; ; scale *= 128) {
+                value += (bytes[at] & 127) * scale;
+                if (bytes[at++] < 128) return value;
+            }
+        };
+        const fields = {};
+        while (at < bytes.length) {
+            const [tag, value] = [number(), number()];
+            fields[tag >> 3] = tag & 7 ? bytes.subarray(at, (at += value)) : value;
+        }
+        return fields;
+    }
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        const rerun = fieldsOf(message)[11];
+        if (rerun && !fieldsOf(rerun)[6]) window.outdatedDrawing = window.outbox?.drawing;
+        send.call(this, message);
+    };
+}"""
+_SETTLED = """async () => {
+    const nextLook = () => new Promise((done) => setTimeout(done, 20));
+    const state = () => ({
+        isRunning: document.querySelector(".stApp")?.dataset.testScriptState !== "notRunning",
+        isUploading: Boolean(document.querySelector("[data-testid=stFileChipIconSpinner]")),
+        isLoading: Boolean(document.querySelector("[data-testid=stSkeleton]")),
+        isOutdated: !outbox.drawing || outbox.drawing === window.outdatedDrawing,
+        isSending: !outbox.isIdle,
+    });
+    window.outbox = (await import(new URL("page/scripts/outbox.js", location))).outbox;
+    const deadline = performance.now() + 60_000;
+    // Twice, because what a drawing sets off is sent a task later.
+    for (let quiet = 0; quiet < 2; ) {
+        await nextLook();
+        quiet = Object.values(state()).some(Boolean) ? 0 : quiet + 1;
+        if (performance.now() > deadline) throw new Error(JSON.stringify(state()));
+    }
+}"""
+
+_SCROLL_TO = """async (box) => {
+    box.scrollIntoView({ block: "center", behavior: "instant" });
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
+
 
 def chromium_path():
     names = ("chromium", "chromium-browser", "google-chrome")
@@ -24,7 +75,9 @@ def chromium_path():
 
 def launch_chromium(playwright):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    return playwright.chromium.launch(executable_path=chromium_path(), args=quiet)
+    # Without a graphics card, emulating one takes more of the processor than the pages do.
+    options = [*quiet, "--disable-gpu"]
+    return playwright.chromium.launch(executable_path=chromium_path(), args=options)
 
 
 class Studio:
@@ -75,27 +128,35 @@ class Studio:
         with closing(Workspace(self.folder)) as workspace:
             return workspace.draft(workspace.head(workspace.projects()[0].id)).manifest
 
+    def changes(self):
+        """The labels of all that was done since the projects were started."""
+        with closing(Workspace(self.folder)) as workspace:
+            query = "SELECT label FROM changes WHERE before ORDER BY id"
+            return [label for (label,) in workspace.database.rows(query)]
+
 
 class Officer:
     def __init__(self, context, url):
         self.page = context.new_page()
+        self.page.add_init_script(_NOTE_REDRAWS_ASKED_FOR)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(url)
 
     def settled(self):
-        """Waits until the page has been drawn for the last action."""
-        app = self.page.get_by_test_id("stApp")
-        for pause in (500, 150):  # the first outlasts the page's own pause before it saves
-            self.page.wait_for_timeout(pause)
-            expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        """Waits until the studio has replied to all that was done, and the page is drawn for it."""
+        self.page.evaluate(_SETTLED)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    def has_sent(self):
+        """Waits until the pause in typing is over, and not for the reply."""
+        self.page.wait_for_function("!outbox.commands.some(({ state }) => state === 'typing')")
 
     def field(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
 
     def input_description(self, name):
-        return self.page.locator(f'textarea[aria-label*="` {name} `"]')
+        return self.page.get_by_role("textbox", name=re.compile(rf"^{name}\b"))
 
     def retype(self, field, text):
         """Key by key, and without leaving the field."""
@@ -109,6 +170,10 @@ class Officer:
 
     def click(self, name, exact=False):
         self.button(name, exact).first.click()
+        self.settled()
+
+    def double_click(self, name):
+        self.button(name).first.dblclick(delay=80)
         self.settled()
 
     def open(self, name):
@@ -128,10 +193,16 @@ class Officer:
 
     def pick(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
-        box.evaluate("box => box.scrollIntoView({ block: 'center' })")
-        self.page.wait_for_timeout(300)  # an open list closes when the page scrolls
-        box.click()
-        self.page.get_by_role("option", name=option).first.click()
+        if box.evaluate("box => box.matches('select')"):
+            box.select_option(label=box.locator("option", has_text=option).first.text_content())
+        else:
+            box.evaluate(_SCROLL_TO)  # first, because an open list closes when the page scrolls
+            box.click()
+            self.page.get_by_role("option", name=option).first.click()
+        self.settled()
+
+    def unfold(self, title, index=0):
+        self.page.get_by_text(title).nth(index).click()
         self.settled()
 
     def upload(self, *files):

@@ -74,15 +74,8 @@ def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(office
     officer.sees("2 figures added")
 
     officer.tab("Code labels")
-    grid = officer.page.get_by_test_id("stDataFrame").locator("canvas").first
-    box = grid.bounding_box()
-    for row, label in enumerate(("Alpha", "Beta")):
-        officer.page.mouse.dblclick(
-            box["x"] + box["width"] - 50, box["y"] + 50 + 35 * row, delay=50
-        )
-        officer.page.locator("#portal textarea").fill(label)
-        officer.page.keyboard.press("Enter")
-        officer.settled()
+    for row, label in enumerate(("Alpha", "Beta"), start=1):
+        officer.field(f"Label, row {row}").fill(label)
     officer.open("list_code_values")
     officer.go("Try")
     officer.click("Call", exact=True)

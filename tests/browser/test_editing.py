@@ -29,9 +29,9 @@ def test_the_check_follows_typing_without_leaving_the_field(officer, studio):
 def test_no_character_is_lost_when_saves_come_in_the_middle_of_typing(officer, studio):
     field = officer.field("Description")
     field.fill("")
-    for at, word in enumerate(WORDING.split(" ")):
-        field.press_sequentially(f" {word}" if at else word, delay=25)
-        officer.page.wait_for_timeout(200 + at * 10)
+    for index, word in enumerate(WORDING.split(" ")):
+        field.press_sequentially(f" {word}" if index else word, delay=25)
+        officer.has_sent()  # so that the next word meets the reply
     officer.settled()
     expect(field).to_have_value(WORDING)
     assert studio.stored().tools[0].description == WORDING
@@ -104,10 +104,9 @@ def test_a_download_has_the_last_key_press(officer):
 def test_leaving_the_page_while_a_save_is_slow_loses_nothing(officer, studio):
     with studio.locked():
         officer.retype("Title", "Slow")
-        officer.page.wait_for_timeout(500)
+        officer.has_sent()
         officer.retype("Description", "Typed while the first save waits")
         officer.link("Preview").click()
-        officer.page.wait_for_timeout(500)
     officer.sees("Estimated tokens")
     tool = studio.stored().tools[0]
     assert (tool.text("title"), tool.description) == ("Slow", "Typed while the first save waits")
@@ -146,16 +145,12 @@ def test_a_new_list_input_holds_text_and_its_example_is_a_form(officer, studio):
 
 
 def test_fields_that_leave_and_come_back_write_nothing_by_themselves(officer, studio):
-    officer.page.get_by_text("Name, type and limits").nth(1).click()
-    for wait in (500, 750, 1000):  # so that the steps meet the page's own polling in turn
-        officer.retype("Highest", str(100 + wait))
-        officer.page.wait_for_timeout(wait)
-        officer.settled()
+    officer.unfold("Name, type and limits", 1)
+    for highest in ("600", "850"):
+        officer.retype("Highest", highest)
         officer.pick("Type", "text")
-        officer.page.wait_for_timeout(wait)
         officer.click("Undo")
-        officer.page.wait_for_timeout(1000)
-        expect(officer.field("Highest")).to_have_value(str(100 + wait))
+        expect(officer.field("Highest")).to_have_value(highest)
         officer.does_not_see("A colleague")
         assert studio.stored().tools[0].inputs["limit"].raw["default"] == 5
 

@@ -33,5 +33,6 @@ def test_on_a_full_disk_texts_stay_on_the_page_until_they_are_saved(officer, stu
 
     set_disk(is_full=False)
     officer.click("Save again")
+    officer.go("Review")  # any press sends the remark again
     officer.sees("all changes saved")
     assert studio.stored().tools[0].description == "Typed on a full disk, and more."

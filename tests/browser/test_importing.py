@@ -1,7 +1,6 @@
 """What an office already has, brought in, bound and compared in the browser."""
 
 import json
-import re
 import sqlite3
 import subprocess
 import sys
@@ -43,11 +42,8 @@ def datasette(tmp_path):
 
 
 def type_choice(officer, label, text):
-    box = officer.page.get_by_role("combobox", name=label)
-    box.evaluate("box => box.scrollIntoView({ block: 'center' })")
-    officer.page.wait_for_timeout(300)
-    box.fill(text)
-    officer.page.get_by_role("option", name=f"Add: {text}").click()
+    officer.pick(label, "Type another")
+    officer.page.keyboard.type(f"{text}\n")
     officer.settled()
 
 
@@ -76,9 +72,8 @@ def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     officer.retype("Path", "/office/rain.json")
     officer.retype("Always in the address", "_shape=objects")
     officer.settled()
-    expect(officer.page.get_by_role("combobox", name="Answered by")).to_have_value(
-        re.compile("rain.json")
-    )
+    answered_by = officer.page.get_by_role("combobox", name="Answered by")
+    expect(answered_by.locator(":checked")).to_contain_text("rain.json")
     officer.page.get_by_text("The reply", exact=True).click()
     officer.click("Fetch a sample reply")
     officer.click("Propose the rows and outputs")

@@ -1,9 +1,10 @@
 """Two browsers on one draft."""
 
-from functools import partial
-
 import pytest
 from playwright.sync_api import expect
+
+FIRST, LATER = "Finds the first writer's series.", "Finds quite other series."
+BOTH = "Finds the first writer's quite other series."
 
 
 @pytest.fixture
@@ -26,67 +27,43 @@ def test_each_sees_the_others_edit_and_keeps_typing(officer, other, studio):
     assert tool.text("title") == "Half and whole"
 
 
-@pytest.mark.parametrize("choice", ["Keep mine", "Keep theirs"])
+@pytest.fixture
+def later_writer(officer, lagging, relay):
+    """Has typed in a field without seeing that the officer had just changed it."""
+    relay.hold_replies()
+    officer.field("Description").fill(FIRST)
+    officer.settled()
+    lagging.retype("Description", LATER)
+    relay.release()
+    lagging.sees("while you were writing")
+    lagging.settled()
+    expect(lagging.field("Description")).to_have_value(LATER)
+    return lagging
+
+
+@pytest.mark.parametrize(
+    ("choice", "kept", "after_undo"),
+    [("Keep mine", LATER, FIRST), ("Keep theirs", FIRST, LATER), ("Keep both", BOTH, FIRST)],
+)
 @pytest.mark.thorough
 def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
-    officer, other, studio, choice
+    officer, later_writer, studio, choice, kept, after_undo
 ):
-    first, later = "The first writer's wording", "Quite another text, typed on without any pause"
-    other.field("Description").fill("")
-    expect(officer.field("Description")).to_have_value("")
-    other.settled()
-    # One thread drives both browsers, so the first writer's text is sent by a timer in its page.
-    officer.field("Description").evaluate(
-        """(field, text) => setTimeout(() => {
-            const value = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value");
-            value.set.call(field, text);
-            field.dispatchEvent(new Event("input", { bubbles: true }));
-        }, 100)""",
-        first,
-    )
-    other.page.keyboard.type(later, delay=50)
-    other.sees("while you were writing")
-    other.settled()
-    expect(other.field("Description")).to_have_value(later)
-    other.page.reload()
-    other.sees(first)
-    other.click(choice)
-    kept = later if choice == "Keep mine" else first
+    later_writer.page.reload()
+    later_writer.sees(FIRST)
+    later_writer.click(choice)
     expect(officer.field("Description")).to_have_value(kept)
-    expect(other.field("Description")).to_have_value(kept)
-    other.does_not_see("while you were writing")
-    other.click("Undo")
-    (not_kept,) = {first, later} - {kept}
-    expect(officer.field("Description")).to_have_value(not_kept)
-    other.settled()
-    assert studio.stored().tools[0].description == not_kept
+    expect(later_writer.field("Description")).to_have_value(kept)
+    later_writer.does_not_see("while you were writing")
+    later_writer.click("Undo")
+    expect(officer.field("Description")).to_have_value(after_undo)
+    assert studio.stored().tools[0].description == after_undo
 
 
-def test_a_browser_that_lags_does_not_write_back_what_it_still_shows(officer, studio, visit):
-    held = None
-
-    def relay(socket):
-        server = socket.connect_to_server()
-        for sender, receiver, way in ((socket, server, "up"), (server, socket, "down")):
-            sender.on_message(
-                lambda message, send=receiver.send, way=way: (
-                    send(message) if held is None else held[way].append(partial(send, message))
-                )
-            )
-
-    watcher = visit("about:blank")
-    watcher.page.route_web_socket("**/stream", relay)
-    watcher.page.goto(studio.url)
-    watcher.sees("Design check")
-    watcher.settled()
-    held = {"up": [], "down": []}
-    officer.retype("Description", "Newer words.")
-    for _ in range(2):  # the first is answered with the new text, and the second has the old
-        officer.page.wait_for_timeout(3000)
-        held["up"].pop(0)()
-    officer.settled()
-    assert studio.stored().tools[0].description == "Newer words."
-    waiting, held = held, None
-    for send in waiting["down"]:
-        send()
-    expect(watcher.field("Description")).to_have_value("Newer words.")
+def test_whoever_loses_their_words_is_told_and_can_have_them_back(officer, later_writer, studio):
+    later_writer.click("Keep mine")
+    officer.sees("kept their own version")
+    officer.sees(FIRST)
+    officer.click("Keep both")
+    officer.does_not_see("kept their own version")
+    assert studio.stored().tools[0].description == "Finds quite other the first writer's series."

@@ -5,6 +5,7 @@ import streamlit as st
 from manifest_studio.agreement.records import compare_and_record, last_comparison
 from manifest_studio.markup import prose, tag
 from manifest_studio.review.agenda import when
+from manifest_studio.ui import controls
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, slowly
 from manifest_studio.ui.writing import Box
@@ -23,7 +24,7 @@ def draw(view: View) -> None:
             box.draw(
                 "Address of the server", earlier, "Such as https://example.org/mcp", is_short=True
             )
-            st.button("Compare", on_click=slowly, args=("Asking the server", work))
+            controls.button("Compare", on_click=slowly, args=("Asking the server", work))
     if last is None:
         st.caption("Any MCP server will do. Only the examples of read-only tools are called.")
         return

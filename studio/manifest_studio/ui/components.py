@@ -1,44 +1,35 @@
-"""The little that Streamlit's own elements cannot do."""
+"""The parts of a page that the studio's own scripts draw. See assets/page.js."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from manifest_studio.markup import Html
+from manifest_studio.ui import commands
+
+# Streamlit sends a component's script with each of its elements, so this one only loads the rest.
+_LOADER = """const page = import(new URL("page/scripts/page.js", location));
+export default async (part) => (await page).default(part);"""
+_STYLES = (Path(__file__).with_name("assets") / "studio.css").read_text(encoding="utf-8")
+
+_part = st.components.v2.component("part", js=_LOADER, isolate_styles=False)
+_outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_styles=False)
 
 
-def _asset(name: str) -> str:
-    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+def part(kind: str, key: str, **data: Any) -> None:
+    _part(key=key, data={"kind": kind, "key": key, **data})
 
 
-_page = st.components.v2.component(
-    "page_helpers", js=_asset("page.js"), css=_asset("studio.css"), isolate_styles=False
-)
-_markup = st.components.v2.component("markup", js=_asset("markup.js"), isolate_styles=False)
-
-
-def page_helpers(form_token: str, place: str, focus_keys: list[str]) -> None:
-    """Styles the page and saves while typing.
-
-    A new `place` scrolls to the top, and the first of `focus_keys` to be found gets the cursor.
-    """
-    if focus_keys:
-        st.session_state["focus_count"] = st.session_state.get("focus_count", 0) + 1
-    request = {
-        "form": form_token,
-        "place": place,
-        "keys": focus_keys,
-        "count": st.session_state.get("focus_count", 0),
-    }
-    _page(key="page-helpers", data=request)
+def outbox() -> commands.Batch:
+    """Styles the page, and gives the commands that the browser sent last."""
+    state = _outbox(key="outbox", data={"kind": "outbox"}, on_batch_change=lambda: None)
+    batch: commands.Batch | None = state.get("batch")
+    return batch or {"number": 0, "commands": []}
 
 
 def markup(key: str, html: Html, on_action: Callable[[list[str]], None]) -> None:
     """Many buttons as one element. Each of Streamlit's own adds to the time of every redraw."""
-
-    def picked() -> None:
-        if action := st.session_state[key].get("picked"):
-            on_action(action)
-
-    _markup(key=key, data={"html": str(html)}, on_picked_change=picked)
+    commands.offer(key, lambda command: on_action(command["value"]))
+    part("markup", key, html=str(html))

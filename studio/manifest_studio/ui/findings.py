@@ -8,14 +8,15 @@ from manifest_server.check import Finding
 from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused, fixes
 from manifest_studio.labels import item_label
-from manifest_studio.ui import components
+from manifest_studio.ui import components, controls
 from manifest_studio.ui.findings_panel import by_item, identity, panel
-from manifest_studio.ui.view import View, attempt, go_to
+from manifest_studio.ui.view import View, go_to
+from manifest_studio.ui.writing import Box
 
 
 def draw(view: View) -> None:
     html = panel(view.draft, view.findings, view.item, can_edit=not view.is_read_only)
-    components.markup("findings", html, lambda picked: attempt(_act, view, *picked)())
+    components.markup("findings", html, lambda picked: _act(view, *picked))
     key = st.session_state.get("accepting")
     if key and (finding := _find(view.draft, key)):
         _accept_form(view, finding)
@@ -44,19 +45,22 @@ def _act(view: View, verb: str, key: str) -> None:
 
 
 def _accept_form(view: View, finding: Finding) -> None:
+    reason = Box(view, "reason", identity(view.draft, finding))
+
     def accept() -> None:
-        edit = partial(fixes.accept, finding=finding, reason=st.session_state["reason"])
+        edit = partial(fixes.accept, finding=finding, reason=reason.typed or "")
         where = item_label(view.draft.address_of(finding.place), view.draft)
         view.editing.apply(f"Accepted a warning on {where}: {finding.title}", edit)
+        reason.forget()
         close()
 
     def close() -> None:
         st.session_state.pop("accepting", None)
 
-    with st.form("accept"):
+    with st.container(border=True):
         st.write(f"**{finding.title}**")
-        st.text_input("Why is it right as it is?", key="reason", autocomplete="off")
+        reason.draw("Why is it right as it is?", is_short=True)
         st.caption("The reason is published with the manifest, so leave out people's names.")
         with st.container(horizontal=True):
-            st.form_submit_button("Accept the warning", on_click=attempt(accept), type="primary")
-            st.form_submit_button("Cancel", on_click=close)
+            controls.button("Accept the warning", on_click=accept, type="primary")
+            controls.button("Cancel", on_click=close)

@@ -15,6 +15,7 @@ from manifest_studio.importers import recognising, wording
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.joining import joined
 from manifest_studio.markup import prose, tag
+from manifest_studio.ui import controls
 from manifest_studio.ui.review import spreadsheet
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, open_project, slowly
@@ -81,7 +82,7 @@ def _from_an_address(view: View) -> Found | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "An MCP server, such as https://example.org/mcp, or an OpenAPI file"
         box.draw("The address", placeholder=hint, is_short=True)
-        st.button("Read it", on_click=slowly, args=("Asking the server", read))
+        controls.button("Read it", on_click=slowly, args=("Asking the server", read))
     identity, found = st.session_state.get("imported", (None, None))
     return found if identity == ("address", box.typed) else None
 
@@ -96,10 +97,13 @@ def _choose(view: View, found: Found) -> None:
             "describe, one for figures and one for codes. A model chooses worse among many."
         )
     start = [] if found.is_an_api and len(reading) > 4 else reading
-    picked = _picked(f"Tools ({len(reading)} found)", reading, start, f"picked-{key}")
-    if posts := [one for one in found.candidates if one.needs_confirming]:
+    posts = [one for one in found.candidates if one.needs_confirming]
+    lists = {f"picked-{key}": reading, f"posts-{key}": posts}
+    _offer(f"Tools ({len(reading)} found)", reading, start, f"picked-{key}")
+    if posts:
         label = "POST operations. Pick one only if you know that it searches and changes nothing."
-        picked += _picked(label, posts, [], f"posts-{key}")
+        _offer(label, posts, [], f"posts-{key}")
+    picked = _picked(lists)
     if len(picked) > MAX_TOOLS:
         st.html(
             note(
@@ -116,12 +120,18 @@ def _choose(view: View, found: Found) -> None:
     if report := found.report(picked):
         with st.expander(f"What cannot be carried over ({len(report)})", expanded=len(report) < 6):
             st.html(tag("ul", *(tag("li", prose(line)) for line in report), css="ms-list"))
-    _buttons(view, found, picked, f"address-{key}")
+    _buttons(view, found, lists, f"address-{key}")
 
 
-def _picked(
-    label: str, candidates: list[Candidate], start: list[Candidate], key: str
-) -> list[Candidate]:
+def _picked(lists: dict[str, list[Candidate]]) -> list[Candidate]:
+    return [
+        candidates[index]
+        for key, candidates in lists.items()
+        for index in sorted(st.session_state.get(key, []))
+    ]
+
+
+def _offer(label: str, candidates: list[Candidate], start: list[Candidate], key: str) -> None:
     def words(at: int) -> str:
         one = candidates[at]
         about = " ".join([*one.aliases[:1], str(one.tool.get("description", ""))])
@@ -129,7 +139,7 @@ def _picked(
 
     with st.container(height=220 if len(start) > 30 else "content", border=False):
         every = range(len(candidates))
-        chosen = st.multiselect(
+        st.multiselect(
             label,
             every,
             every if start else [],
@@ -137,13 +147,12 @@ def _picked(
             key=key,
             placeholder="Pick or type to search",
         )
-    return [candidates[at] for at in sorted(chosen)]
 
 
-def _buttons(view: View, found: Found, picked: list[Candidate], address_key: str) -> None:
+def _buttons(view: View, found: Found, lists: dict[str, list[Candidate]], address_key: str) -> None:
     def chosen() -> Draft:
-        """The address is read now, because the click may be what sent it."""
-        return found.draft(picked, st.session_state.get(address_key, ""))
+        """Read at the press, which may come before the page is redrawn for the last pick."""
+        return found.draft(_picked(lists), st.session_state.get(address_key, ""))
 
     def as_new() -> None:
         draft = chosen()
@@ -154,15 +163,18 @@ def _buttons(view: View, found: Found, picked: list[Candidate], address_key: str
     def in_place() -> None:
         other = chosen()
         view.editing.apply(
-            f"Imported {counted(len(picked), 'tool')}", lambda draft: joined(draft, other)
+            f"Imported {counted(len(other.manifest.tools), 'tool')}",
+            lambda draft: joined(draft, other),
         )
         open_project(view.project.id)
 
     with st.container(horizontal=True):
-        st.button(
+        controls.button(
             "Start a project with these",
             type="primary",
-            disabled=not picked,
+            disabled=not _picked(lists),
             on_click=attempt(as_new),
         )
-        st.button("Add them to this project", disabled=not picked, on_click=attempt(in_place))
+        controls.button(
+            "Add them to this project", disabled=not _picked(lists), on_click=attempt(in_place)
+        )

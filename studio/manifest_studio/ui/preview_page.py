@@ -7,7 +7,7 @@ from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.writing import write_json
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.preview.apis import APIS, CUT_BY_CLAUDE_CODE, Preview, client_cuts, preview
-from manifest_studio.ui import model_view, sidebar
+from manifest_studio.ui import controls, model_view, sidebar
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -18,7 +18,7 @@ def draw(view: View) -> None:
     st.html(tag("h1", "What the model sees", css="ms-title"))
     if not view.draft.manifest.tools:
         st.write("There are no tools yet.")
-        st.button(
+        controls.button(
             "Add the first tool",
             type="primary",
             disabled=view.is_read_only,

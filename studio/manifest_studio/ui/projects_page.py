@@ -9,7 +9,7 @@ from manifest_studio import projects
 from manifest_studio.export.comments import comments_warning
 from manifest_studio.markup import literal, tag
 from manifest_studio.review.agenda import when
-from manifest_studio.ui import importing, repository, tabs
+from manifest_studio.ui import controls, importing, repository, tabs
 from manifest_studio.ui.data import documents, files
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, open_project
@@ -34,7 +34,7 @@ def _projects(view: View) -> None:
             with st.expander("Removed projects"):
                 for entry in removed:
                     restore = attempt(view.workspace.set_removed, view.person, entry.id, False)
-                    st.button(
+                    controls.button(
                         f"Bring back {literal(entry.name)}",
                         key=f"restore-{entry.id}",
                         on_click=restore,
@@ -48,23 +48,27 @@ def _projects(view: View) -> None:
 
 
 def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
-    def rename() -> None:
-        if name := st.session_state[f"name-{entry.id}"].strip():
-            view.workspace.rename_project(view.person, entry.id, name)
+    def rename(name: str) -> None:
+        if name.strip():
+            view.workspace.rename_project(view.person, entry.id, name.strip())
+
+    def remove() -> None:
+        view.workspace.set_removed(view.person, entry.id, True)
+        if entry.id == view.project.id:
+            st.session_state["project"] = None
 
     changed = f"Changed {when(entry.changed_at)}"
     state = f"Open now · {changed}" if entry.id == view.project.id else changed
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(tag("div", tag("strong", entry.name, dir="auto"), tag("p", state, css="ms-quiet")))
-        st.button("Open", key=f"open-{entry.id}", on_click=open_project, args=(entry.id,))
+        controls.button("Open", key=f"open-{entry.id}", on_click=open_project, args=(entry.id,))
         if view.is_read_only:
             return
         with st.popover("Rename", key=f"rename-{entry.id}"):
-            st.text_input(
-                "Project name", entry.name, key=f"name-{entry.id}", on_change=attempt(rename)
-            )
-        remove = attempt(view.workspace.set_removed, view.person, entry.id, True)
-        st.button("Remove", key=f"remove-{entry.id}", on_click=remove, disabled=not can_remove)
+            controls.line("Project name", entry.name, rename, key=f"name-{entry.id}")
+        controls.button(
+            "Remove", key=f"remove-{entry.id}", on_click=remove, disabled=not can_remove
+        )
 
 
 def _start(view: View) -> None:
@@ -80,15 +84,15 @@ def _start(view: View) -> None:
         st.caption("Your own figures get four ready tools, and your documents two.")
         with st.container(horizontal=True, gap="xsmall"):
             with_figures = attempt(with_data, "statistics", files.TAB)
-            st.button("Start with our data", type="primary", on_click=with_figures)
+            controls.button("Start with our data", type="primary", on_click=with_figures)
             with_documents = attempt(with_data, "documents", documents.TAB)
-            st.button("Start with our documents", on_click=with_documents)
-            st.button("Start empty", on_click=start(projects.start_empty))
+            controls.button("Start with our documents", on_click=with_documents)
+            controls.button("Start empty", on_click=start(projects.start_empty))
         st.caption("The examples are of a fictional office, with invented figures and documents.")
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Start from the example", on_click=start(projects.start_from_example))
+            controls.button("Start from the example", on_click=start(projects.start_from_example))
             example = start(projects.start_from_example, "documents")
-            st.button("Documents example", on_click=example)
+            controls.button("Documents example", on_click=example)
 
 
 def _open_file(view: View) -> None:
@@ -109,8 +113,8 @@ def _open_file(view: View) -> None:
             open_project(view.project.id)
 
         with st.container(horizontal=True):
-            st.button("Open as a new project", type="primary", on_click=attempt(as_new))
-            st.button("Open in this project", on_click=attempt(in_place))
+            controls.button("Open as a new project", type="primary", on_click=attempt(as_new))
+            controls.button("Open in this project", on_click=attempt(in_place))
         st.caption(
             "Opened in this project, it replaces the design and keeps the data. Undo goes back."
         )

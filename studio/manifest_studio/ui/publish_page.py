@@ -11,7 +11,7 @@ from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing, publish
 from manifest_studio.publishing.destination import Destination, destination_of
 from manifest_studio.publishing.readiness import Readiness, Requirement, maturity, readiness
-from manifest_studio.ui import agreement, components, downloads, repository
+from manifest_studio.ui import agreement, components, controls, downloads, repository
 from manifest_studio.ui.review import reservations
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
@@ -112,7 +112,8 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     if view.person.role < Role.PUBLISHER:
         st.caption("Someone with the publisher role can publish it.")
         return
-    with_server = destination is not None and _wants_server(view, destination)
+    if destination:
+        _ask_about_server(view, destination)
     warning = _sharing_warning(view, destination)
     if warning:
         st.html(note("warning", warning))
@@ -127,6 +128,7 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
 
     def publish_now(author: View) -> None:
+        with_server = st.session_state.get(_server_key(view, destination), False)
         try:
             publish.publish(
                 author.review, with_server, approve=approves_too, share_folder=share_folder
@@ -136,7 +138,7 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
             raise
 
     with st.container(horizontal=True):
-        st.button(
+        controls.button(
             "Approve and publish" if approves_too else "Publish",
             type="primary",
             disabled=not is_ready or (bool(warning) and not share_folder),
@@ -145,18 +147,22 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
             ),
         )
         if not ready.approval.met:
-            st.button("Go to the review", on_click=show_page, args=("review",))
+            controls.button("Go to the review", on_click=show_page, args=("review",))
     if not destination:
         st.caption(
             "There is no repository, so publishing records the version. Then download the server."
         )
 
 
-def _wants_server(view: View, destination: Destination) -> bool:
+def _server_key(view: View, destination: Destination | None) -> str:
+    return f"with-server-{view.project.id}-{destination and destination.has_server}"
+
+
+def _ask_about_server(view: View, destination: Destination) -> None:
     is_wanted = st.checkbox(
         "Put the runnable server in the repository too",
         destination.has_server,
-        key=f"with-server-{view.project.id}-{destination.has_server}",
+        key=_server_key(view, destination),
     )
     if destination.has_server and not is_wanted:
         st.caption("It is kept up to date for as long as it is there. IT can remove it.")
@@ -169,7 +175,6 @@ def _wants_server(view: View, destination: Destination) -> bool:
                 "out of the repository. Send IT the downloaded server, which has it all.",
             )
         )
-    return is_wanted
 
 
 def _sharing_warning(view: View, destination: Destination | None) -> str:

@@ -7,6 +7,7 @@ from manifest_studio.markup import literal, tag
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import incoming
 from manifest_studio.publishing.destination import Destination
+from manifest_studio.ui import controls
 from manifest_studio.ui.view import View, attempt, open_project, slowly
 
 _ADDRESS_HINT = "https://git.example.org/office/tools.git, or a full path"
@@ -22,7 +23,7 @@ def draw(view: View, destination: Destination | None) -> None:
         folder = f", in the folder {destination.folder}" if destination.folder else ""
         st.html(tag("p", destination.address + folder, css="ms-prose"))
         if not view.is_read_only:
-            st.button(
+            controls.button(
                 "Bring in the repository's edits",
                 on_click=slowly,
                 args=("Reading the repository", lambda: _bring_in(view)),
@@ -49,7 +50,8 @@ def _choose(view: View, present: Destination | None) -> None:
     def save() -> None:
         destinations.choose(view.editing, view.settings, *(st.session_state[key] for key in keys))
 
-    with st.form("repository", border=False):
+    # Streamlit's own fields, which keep nothing: an address may be pasted with a password in it.
+    with st.container():
         st.text_input(
             "Repository address",
             present.address if present else "",
@@ -59,7 +61,7 @@ def _choose(view: View, present: Destination | None) -> None:
         folder = present.folder if present else package_name(view.draft.manifest)
         st.text_input("Folder in the repository", folder, key=keys[1])
         st.caption("IT can tell you both. Nothing outside that folder is ever touched.")
-        st.form_submit_button("Use this repository", on_click=attempt(save))
+        controls.button("Use this repository", on_click=attempt(save))
 
 
 def open_from(view: View) -> None:
@@ -78,12 +80,12 @@ def open_from(view: View) -> None:
         st.subheader("Open from the repository")
         if _can_choose(view):
             st.text_input("Repository address", key="look_in", placeholder=_ADDRESS_HINT)
-        st.button("Look for projects", on_click=slowly, args=("Reading the repository", look))
+        controls.button("Look for projects", on_click=slowly, args=("Reading the repository", look))
         if found := st.session_state.get("found_projects"):
             address, folders = found
             for folder in folders:
                 label = f"Open {literal(folder)}" if folder else "Open the project at its top"
-                st.button(
+                controls.button(
                     label, key=f"folder-{folder}", on_click=open_folder, args=(address, folder)
                 )
             if not folders:

@@ -9,19 +9,25 @@ from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.edits.items import add_item
 from manifest_studio.labels import NOUNS
 from manifest_studio.markup import Html, literal, tag
-from manifest_studio.ui import components, sign_in, unsaved
+from manifest_studio.ui import components, controls, sign_in
 from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt, go_to
 
+# Only the browser knows what it still holds, so it shows the one of these that is true.
+_SAVING = {
+    "saved": "all changes saved",
+    "saving": "saving…",
+    "held": "press Enter to save",
+    "unsaved": "a field is not saved",
+}
+
 
 def draw(view: View, is_editor: bool) -> None:
-    states = st.session_state.get("field_states", {})
-    is_unsaved = unsaved.of(view) or any(state.failure for state in states.values())
-    saved = "a field is not saved" if is_unsaved else "all changes saved"
-    version = f"Version {view.draft.manifest.version} · {saved}"
+    states = (tag("span", words, css=f"ms-when-{state}") for state, words in _SAVING.items())
+    version = tag("p", f"Version {view.draft.manifest.version} · ", *states, css="ms-quiet")
     name = tag("p", view.project.name, css="ms-title", dir="auto")
     skip = tag("button", "Skip to the page", css="ms-skip ms-action")
-    st.html(tag("div", skip, name, tag("p", version, css="ms-quiet", role="status")))
+    st.html(tag("div", skip, name, version))
     if not view.is_read_only:
         editing = view.editing
         with st.container(horizontal=True):
@@ -41,7 +47,7 @@ def draw(view: View, is_editor: bool) -> None:
 
 
 def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> None:
-    st.button(
+    controls.button(
         name,
         icon=f":material/{name.lower()}:",
         help=step and literal(step),

@@ -57,14 +57,14 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
             st.write("Your account has no confirmed email address, so it cannot be given a role.")
         else:
             st.write("Sign in with your office's account to see its projects.")
-            st.button("Sign in", type="primary", on_click=st.login)
+            st.button("Sign in", type="primary", on_click=st.login)  # noqa: TID251
         sign_out_button(settings)
     return None
 
 
 def sign_out_button(settings: Settings) -> None:
     if settings.has("oidc") and st.user.is_logged_in:
-        st.button("Sign out", type="tertiary", on_click=st.logout)
+        st.button("Sign out", type="tertiary", on_click=st.logout)  # noqa: TID251
 
 
 def place_asked_for() -> dict[str, str]:

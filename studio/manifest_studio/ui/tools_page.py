@@ -66,14 +66,11 @@ def _heading(view: View, is_editable: bool) -> None:
             return
         buttons.reorder(view, item, name)
         if is_editable:
-            key = new_key()
-            copy = partial(items.duplicate, item=item, new_key=key)
-            opens = (item[0], key, NAME_KEYS[item[0]])
-            buttons.small(
-                view,
-                item,
-                "Duplicate",
-                "content_copy",
-                view.edit(f"Duplicated {name}", copy, opens),
-            )
+            buttons.small(view, item, "Duplicate", "content_copy", partial(_duplicate, view, name))
         buttons.remove(view, item, f"the {NOUNS[item[0]]} {name}")
+
+
+def _duplicate(view: View, name: str) -> None:
+    section, key = view.item[0], new_key()
+    copy = partial(items.duplicate, item=view.item, new_key=key)
+    view.edit(f"Duplicated {name}", copy, then_open=(section, key, NAME_KEYS[section]))()

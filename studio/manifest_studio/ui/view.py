@@ -102,7 +102,7 @@ def attempt(work: Callable[..., object], *arguments: Any) -> Callable[[], None]:
 
 
 def slowly(doing: str, work: Callable[[], object]) -> None:
-    """Leaves work that may take a while to the next run, which can show that it is busy."""
+    """Has work that may take a while done straight after this command, under a sign of it."""
     st.session_state["slow_work"] = doing, work
 
 

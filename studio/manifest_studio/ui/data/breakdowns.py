@@ -12,7 +12,9 @@ from manifest_server.values import ABSENT
 from manifest_server.words import counted, listed
 from manifest_studio.data import breakdowns, tables
 from manifest_studio.data.indexes import index_of
-from manifest_studio.markup import literal, prose, tag
+from manifest_studio.draft import digest_of
+from manifest_studio.markup import prose, tag
+from manifest_studio.ui import controls
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -37,39 +39,39 @@ def draw(view: View) -> None:
 def _breakdown(view: View, index: Index, name: str) -> None:
     codes = {one.code: f"{one.code} {one.label() or ''}".strip() for one in index.codes(name)}
     usual = next(iter(Totals(index, {}).among(name, codes)), None)
-    options: dict[str, Any] = {
-        f"As usual: {'no total' if usual is None else codes[usual]}": ABSENT,
-        "There is no total": None,
-        **{words: code for code, words in codes.items()},
-    }
-    chosen = breakdowns.totals_of(view.draft).get(name, ABSENT)
-    total_key, offer_key = f"total-{name}", f"offer-{name}"
-    st.session_state[total_key] = next((w for w, code in options.items() if code == chosen), None)
-    st.session_state[offer_key] = is_offered = name in breakdowns.offered(view.draft)
+    options = [
+        (ABSENT, f"As usual: {'no total' if usual is None else codes[usual]}"),
+        (None, "There is no total"),
+        *codes.items(),
+    ]
 
-    def set_total() -> None:
-        edit = partial(
-            breakdowns.with_total, breakdown=name, code=options[st.session_state[total_key]]
-        )
-        view.edit(f"Changed the total of {name}", edit)()
+    def set_total(code: Any) -> None:
+        edit = partial(breakdowns.with_total, breakdown=name, code=code)
+        view.editing.apply(f"Changed the total of {name}", edit)
 
-    change, verb = (
-        (breakdowns.withdraw, "Withdrew") if is_offered else (breakdowns.offer, "Offered")
-    )
+    def set_offered(is_wanted: bool) -> None:
+        edit = partial(breakdowns.offer if is_wanted else breakdowns.withdraw, breakdown=name)
+        view.editing.apply(f"{'Offered' if is_wanted else 'Withdrew'} {name} as an input", edit)
+
+    key = digest_of([view.project.id, name])[:16]
     with st.container(border=True):
         about, total, offer = st.columns([3, 2, 2], vertical_alignment="center")
         summary = f"{counted(len(codes), 'code')}: {listed(codes.values(), most=6)}"
         about.html(tag("div", tag("span", name, css="ms-name"), prose(summary, css="ms-quiet")))
-        total.selectbox(
-            f"Total of {literal(name)}",
-            options,
-            key=total_key,
-            on_change=set_total,
-            disabled=view.is_read_only,
-        )
-        offer.checkbox(
-            f"Offer {literal(name)} as an input",
-            key=offer_key,
-            on_change=view.edit(f"{verb} {name} as an input", partial(change, breakdown=name)),
-            disabled=view.is_read_only,
-        )
+        with total:
+            controls.choice(
+                f"Total of {name}",
+                options,
+                breakdowns.totals_of(view.draft).get(name, ABSENT),
+                set_total,
+                key=f"total-{key}",
+                disabled=view.is_read_only,
+            )
+        with offer:
+            controls.switch(
+                f"Offer {name} as an input",
+                name in breakdowns.offered(view.draft),
+                set_offered,
+                key=f"offer-{key}",
+                disabled=view.is_read_only,
+            )

@@ -7,8 +7,8 @@ import streamlit as st
 from manifest_server.sources.hosts import service_address
 from manifest_server.words import listed
 from manifest_studio.data import apis
-from manifest_studio.markup import literal, prose
-from manifest_studio.ui import importing, tabs
+from manifest_studio.markup import prose
+from manifest_studio.ui import controls, importing, tabs
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box
 
@@ -29,10 +29,10 @@ def draw(view: View) -> None:
         box.draw(
             "Address of a JSON API", placeholder="Such as https://api.example.org/v2", is_short=True
         )
-        st.button("Add the API", on_click=attempt(add))
+        controls.button("Add the API", on_click=attempt(add))
     st.caption('Then open a tool, and describe its request under "Answered by".')
     label = "Import an OpenAPI description or an MCP server"
-    st.button(label, on_click=tabs.show, args=("projects", importing.TAB))
+    controls.button(label, on_click=tabs.show, args=("projects", importing.TAB))
 
 
 def _source(view: View, name: str, address: str, title: str) -> None:
@@ -48,10 +48,10 @@ def _source(view: View, name: str, address: str, title: str) -> None:
         box.forget()
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        box.draw(f"{title} {literal(name)}", address, "Its address", is_short=True)
-        st.button("Save", key=f"save-{name}", on_click=attempt(save))
+        box.draw(f"{title} {name}", address, "Its address", is_short=True)
+        controls.button("Save", key=f"save-{name}", on_click=attempt(save))
         remove = view.edit(f"Removed {name}", partial(apis.remove_source, name=name))
-        st.button("Remove", key=f"remove-{name}", on_click=remove)
+        controls.button("Remove", key=f"remove-{name}", on_click=remove)
     bound = ((tool, view.draft.binding.of_tool(tool)) for tool in view.draft.manifest.tools)
     answered = listed(tool.name for tool, one in bound if one and one.source == name)
     st.html(prose(f"It answers {answered or 'no tool yet'}.", css="ms-quiet"))

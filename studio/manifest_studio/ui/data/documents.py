@@ -17,9 +17,10 @@ from manifest_studio.data.tools import document_tools, with_document_tools
 from manifest_studio.loading.documents.converting import KINDS
 from manifest_studio.loading.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_studio.ui import controls
 from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View, attempt, show_page
+from manifest_studio.ui.view import View, attempt, show_page, slowly
 
 TAB = "Documents"
 
@@ -45,7 +46,7 @@ def draw(view: View) -> None:
     st.html(_mode(library))
     if not document_tools(view.draft) and not view.is_read_only:
         adding = view.edit("Added the tools for documents", with_document_tools)
-        st.button("Add the tools that search and read them", on_click=adding)
+        controls.button("Add the tools that search and read them", on_click=adding)
     _sections(view, library.index.texts)
 
 
@@ -62,8 +63,9 @@ def _uploader(view: View) -> None:
         *singly.file_uploader(f"{KINDS} files, or a zip", accept_multiple_files=True, key=key),
         *whole.file_uploader("Or a whole folder", accept_multiple_files="directory", key=f"{key}/"),
     ]
-    # Not at once: a browser sends several files one by one.
-    if files and st.button("Load the documents", type="primary"):
+
+    def load() -> None:
+        outcome: Shelved | str
         try:
             outcome = _load(view, files)
             st.session_state["document_loads"] = st.session_state.get("document_loads", 0) + 1
@@ -71,7 +73,12 @@ def _uploader(view: View) -> None:
             outcome = f"{error} Nothing was loaded."
         place = view.project.id, view.workspace.head(view.project.id)
         st.session_state["documents_report"] = place, outcome
-        st.rerun()
+
+    # Not at once: a browser sends several files one by one.
+    if files:
+        controls.button(
+            "Load the documents", type="primary", on_click=slowly, args=("Loading", load)
+        )
 
 
 def _load(view: View, files: list[Any]) -> Shelved:
@@ -99,7 +106,7 @@ def _report(outcome: Shelved | str) -> None:
     with st.container(horizontal=True):
         with st.popover("What became of each file"):
             st.html(joined(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
-        st.button("Try the tools", on_click=show_page, args=("try",))
+        controls.button("Try the tools", on_click=show_page, args=("try",))
 
 
 def _mode(library: Library) -> Html:
@@ -124,7 +131,7 @@ def _sections(view: View, texts: dict[str, str]) -> None:
             return
         if not view.is_read_only:
             removing = attempt(documents.remove, view.editing, [path[1:]])
-            st.button("Remove this document", on_click=removing)
+            controls.button("Remove this document", on_click=removing)
     sections = outline_of(path, texts[path]).sections
     rows = [
         tag(

@@ -13,6 +13,7 @@ from manifest_studio.data import tables
 from manifest_studio.loading.catalog import NEEDED, Catalog
 from manifest_studio.loading.describing import reword_series
 from manifest_studio.loading.report import still_lacking
+from manifest_studio.ui import controls
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, slowly
 from manifest_studio.ui.writing import Box
@@ -102,9 +103,9 @@ def _form(view: View, catalog: Catalog, idno: str) -> None:
             tables.remove_series(view.editing, [idno], Path(scratch))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Save", type="primary", on_click=attempt(save, False))
+        controls.button("Save", type="primary", on_click=attempt(save, False))
         if (others := len(catalog.series) - 1) and catalog.lacking():
-            st.button(
+            controls.button(
                 "Save, and fill the others' gaps",
                 on_click=attempt(save, True),
                 help=(
@@ -112,6 +113,6 @@ def _form(view: View, catalog: Catalog, idno: str) -> None:
                     f"of the {counted(others, 'other series', 'other series')} lack them."
                 ),
             )
-        st.button("Remove this series", on_click=slowly, args=("Removing the series", remove))
+        controls.button("Remove this series", on_click=slowly, args=("Removing the series", remove))
         if any(box.typed is not None for box in boxes.values()):
             st.caption("What you typed is kept here, and is served once you save it.")

@@ -10,7 +10,7 @@ from manifest_server.words import counted
 from manifest_studio.data import services, tables
 from manifest_studio.loading.structures import Listed, Structure, find_dataflows, read_structure
 from manifest_studio.markup import prose, tag
-from manifest_studio.ui import tabs
+from manifest_studio.ui import controls, tabs
 from manifest_studio.ui.data import series
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, slowly
@@ -25,7 +25,9 @@ _ROLES = {
 def draw(view: View) -> None:
     if news := st.session_state.pop("service_news", None):
         st.html(note("good", news))
-        st.button("Add the licence and citation", on_click=tabs.show, args=("data", series.TAB))
+        controls.button(
+            "Add the licence and citation", on_click=tabs.show, args=("data", series.TAB)
+        )
     try:
         for name, flow in services.connected(view.draft).items():
             _connected(view, name, flow)
@@ -48,7 +50,7 @@ def draw(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "Such as https://sdmx.example.org/rest"
         address.draw("Address of the service", placeholder=hint, is_short=True)
-        st.button("Find its dataflows", on_click=slowly, args=("Asking the service", find))
+        controls.button("Find its dataflows", on_click=slowly, args=("Asking the service", find))
     if "service" in st.session_state:
         _pick(view)
 
@@ -61,11 +63,11 @@ def _connected(view: View, name: str, flow: Flow) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         about = f"{flow.agency}, version {flow.version}, at {flow.address}"
         st.html(tag("div", tag("span", name, css="ms-name"), prose(about, css="ms-quiet")))
-        st.button(
+        controls.button(
             "Refresh", key=f"refresh-{name}", on_click=slowly, args=("Reading it again", refresh)
         )
         removal = ("Removing it", lambda: services.disconnect(view.editing, name))
-        st.button("Remove", key=f"disconnect-{name}", on_click=slowly, args=removal)
+        controls.button("Remove", key=f"disconnect-{name}", on_click=slowly, args=removal)
 
 
 def _pick(view: View) -> None:
@@ -78,24 +80,24 @@ def _pick(view: View) -> None:
         placeholder="Type to search",
     )
     known: dict[Listed, Structure] = st.session_state["structures"]
-    confirmed = []
     for listed in picked:
         try:
             if listed not in known:
                 with st.spinner("Reading the structure"):
                     known[listed] = read_structure(service, listed, view.settings.hosts)
-            confirmed.append(_confirmed(listed, known[listed]))
+            _ask_for_roles(listed, known[listed])
         except InputError as error:
             st.html(note("error", f"{listed.id}: {error}"))
 
     def connect() -> None:
+        confirmed = [_confirmed(listed, known[listed]) for listed in picked]
         count = len(services.connect(view.editing, confirmed, view.settings.hosts))
         st.session_state["service_news"] = f"Connected {counted(count, 'series', 'series')}."
         del st.session_state["service"]
         tabs.show("data", "SDMX service")
 
-    is_ready = bool(picked) and len(confirmed) == len(picked)
-    st.button(
+    is_ready = bool(picked) and all(listed in known for listed in picked)
+    controls.button(
         "Connect",
         type="primary",
         disabled=not is_ready,
@@ -105,6 +107,13 @@ def _pick(view: View) -> None:
 
 
 def _confirmed(listed: Listed, structure: Structure) -> Structure:
+    """Read at the press, which may come before the page is redrawn for the last choice."""
+    keys = {role: f"{role}-{listed}" for role in (*_ROLES, "time")}
+    roles = {role: st.session_state[key] for role, key in keys.items() if key in st.session_state}
+    return replace(structure, flow=replace(structure.flow, **roles))
+
+
+def _ask_for_roles(listed: Listed, structure: Structure) -> None:
     flow = structure.flow
     roles = dict(_ROLES)
     if flow.time in ("", *flow.dimensions):
@@ -120,9 +129,5 @@ def _confirmed(listed: Listed, structure: Structure) -> Structure:
         ):
             options = {"": none} | names
             index = list(options).index(getattr(flow, role))
-            picked = column.selectbox(
-                title, options, index, options.__getitem__, key=f"{role}-{listed}"
-            )
-            flow = replace(flow, **{role: picked})  # type: ignore[arg-type]
+            column.selectbox(title, options, index, options.__getitem__, key=f"{role}-{listed}")
         st.caption("The other dimensions become breakdowns.")
-    return replace(structure, flow=flow)

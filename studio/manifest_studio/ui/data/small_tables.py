@@ -48,7 +48,7 @@ def draw_labels(view: View) -> None:
 
         tables.edit_catalog(view.editing, f"Changed a label in {codelist}", relabel)
 
-    st.caption("A model finds a place or a group by its label. Double-click a cell to change it.")
+    st.caption("A model finds a place or a group by its label.")
     grid.draw(view, f"labels-{codelist}", titles, rows, save, fixed=["code"])
 
 

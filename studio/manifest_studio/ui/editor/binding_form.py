@@ -11,7 +11,7 @@ from manifest_server.runtime.gaps import ANSWERED_BY, Gap
 from manifest_server.sources.base import BREAKDOWN
 from manifest_studio.data import apis
 from manifest_studio.markup import joined, literal
-from manifest_studio.ui import fields
+from manifest_studio.ui import controls, fields
 from manifest_studio.ui.editor import request_form
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
@@ -50,7 +50,7 @@ def _new_request_buttons(view: View, tool: Tool) -> None:
     for source, settings in view.draft.binding.sources.items():
         if settings["kind"] == "api":
             start = partial(apis.new_request, tool_key=view.item[1], source=source)
-            st.button(
+            controls.button(
                 f"Answer it from {literal(str(settings.get('address') or source))}",
                 key=f"request-{source}",
                 on_click=view.edit(f"Gave {tool.name} a request", start),
@@ -62,7 +62,7 @@ def _inputs(view: View, bound: ToolBinding) -> None:
     for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
         with columns[at % 2]:
             address = (*view.item, "inputs", key, ANSWERED_BY)
-            fields.choice(view, address, f"{literal(name)} stands for", _parameters(view, bound))
+            fields.choice(view, address, f"{name} stands for", _parameters(view, bound))
 
 
 def _parameters(view: View, bound: ToolBinding) -> list[tuple[Any, str]]:

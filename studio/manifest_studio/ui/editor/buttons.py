@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-import streamlit as st
-
 from manifest_studio.draft import Address, digest_of
 from manifest_studio.edits import items
+from manifest_studio.ui import controls
 from manifest_studio.ui.view import View
 
 
@@ -18,7 +17,7 @@ def small(
     action: Callable[[], None],
     enabled: bool = True,
 ) -> None:
-    st.button(
+    controls.button(
         label,
         key=f"{label}-{digest_of(item)[:16]}",
         icon=f":material/{icon}:",

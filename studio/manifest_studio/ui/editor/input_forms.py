@@ -10,7 +10,7 @@ from manifest_server.values import ABSENT, JsonObject, as_object, as_text
 from manifest_studio.draft import Address, new_key
 from manifest_studio.edits import items
 from manifest_studio.edits.fields import list_of
-from manifest_studio.markup import literal, tag
+from manifest_studio.markup import joined, tag
 from manifest_studio.ui import fields
 from manifest_studio.ui.editor import buttons
 from manifest_studio.ui.view import View
@@ -39,24 +39,21 @@ def inputs(view: View, tool: Tool) -> None:
         _input(view, tool, tool.inputs[name], (*view.item, "inputs", key))
     if not tool.inputs:
         st.caption("This tool takes no inputs. Add one for each thing that a model has to tell it.")
-    key = new_key()
-    add = partial(items.add_input, tool_key=view.item[1], key=key)
-    opens = (*view.item, "inputs", key, "name")
+
+    def add() -> None:
+        key = new_key()
+        edit = partial(items.add_input, tool_key=view.item[1], key=key)
+        view.edit(f"Added an input to {tool.name}", edit, (*view.item, "inputs", key, "name"))()
+
     with st.container(key=fields.key_of(view, (*view.item, "inputs"))):
-        buttons.small(
-            view,
-            view.item,
-            "Add an input",
-            "add",
-            view.edit(f"Added an input to {tool.name}", add, opens),
-        )
+        buttons.small(view, view.item, "Add an input", "add", add)
     if tool.schema_extras:
         fields.kept_as_it_is("Rules and definitions across the inputs", tool.schema_extras)
 
 
 def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
     is_required = "required" if one.name in tool.required else "optional"
-    label = f"**{literal(one.name)}** {_safe_type(one)}, {is_required}"
+    label = joined(tag("span", one.name, css="ms-name"), f" {_safe_type(one)}, {is_required}")
     description = (*address, "schema", "description")
     details_key = f"details-{fields.key_of(view, address)}"
     wanted = st.session_state.get("wanted_field", ())
@@ -183,5 +180,5 @@ def _example_value(
         for inner, member in members.items():
             _example_value(view, (*address, inner), f"{name}: {inner}", as_object(member), False)
         return
-    label = literal(name) + (" (required)" if is_required else "")
+    label = name + (" (required)" if is_required else "")
     fields.typed_value(view, address, label, schema, as_text(schema.get("description")))

@@ -7,8 +7,7 @@ from manifest_server.manifest.model import Prompt, Resource
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT
 from manifest_studio.draft import SERVER
-from manifest_studio.markup import literal
-from manifest_studio.ui import fields, sidebar
+from manifest_studio.ui import controls, fields, sidebar
 from manifest_studio.ui.editor import binding_form
 from manifest_studio.ui.view import View
 
@@ -43,7 +42,9 @@ def server(view: View) -> None:
 def _add_button(view: View, section: str, label: str, is_needed: bool) -> None:
     if is_needed and not view.is_read_only:
         key = fields.key_of(view, (*SERVER, section))
-        st.button(label, key=key, icon=":material/add:", on_click=sidebar.add, args=(view, section))
+        controls.button(
+            label, key=key, icon=":material/add:", on_click=sidebar.add, args=(view, section)
+        )
 
 
 def resource(view: View) -> None:
@@ -90,6 +91,6 @@ def prompt(view: View) -> None:
     for argument in Prompt((), view.draft.get(item)).arguments:
         address = (*item, "arguments", argument["name"])
         with st.container(border=True):
-            label = f"What to fill in for {literal(argument['name'])}"
+            label = f"What to fill in for {argument['name']}"
             fields.text(view, (*address, "description"), label, optional=True)
             fields.switch(view, (*address, "required"), "It must be filled in")

@@ -13,8 +13,7 @@ from manifest_server.values import ABSENT, as_object, as_text, compact
 from manifest_server.words import counted, shortened
 from manifest_studio.data import apis
 from manifest_studio.draft import Address
-from manifest_studio.markup import literal
-from manifest_studio.ui import fields
+from manifest_studio.ui import controls, fields
 from manifest_studio.ui.view import View, slowly
 
 Options = list[tuple[Any, str]]
@@ -73,19 +72,19 @@ def _request(view: View, tool: Tool, bound: ToolBinding, request: Address) -> No
             fields.text(
                 view,
                 (*parameter, "name"),
-                f"{literal(name)} is sent as",
+                f"{name} is sent as",
                 optional=True,
                 placeholder=key,
             )
         if is_post:
             with place:
-                fields.choice(view, (*parameter, "in"), f"{literal(name)} goes in", _PLACES)
+                fields.choice(view, (*parameter, "in"), f"{name} goes in", _PLACES)
         if tool.inputs[name].type == "array":
             with style:
-                fields.choice(view, (*parameter, "style"), f"Several {literal(name)}", _LIST_STYLES)
+                fields.choice(view, (*parameter, "style"), f"Several {name}", _LIST_STYLES)
     if tool.inputs.keys() - bound.inputs.keys():
         send = partial(apis.with_every_input_sent, tool_key=view.item[1])
-        st.button(
+        controls.button(
             "Send the other inputs too",
             on_click=view.edit(f"Sent every input of {tool.name}", send),
         )
@@ -101,7 +100,7 @@ def _sample(view: View, request: Address, part: str) -> Any:
 
     sample = st.session_state.get(key)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
+        controls.button(
             "Fetch a sample reply",
             key=f"fetch-for-{part}",
             on_click=slowly,
@@ -116,7 +115,7 @@ def _reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
     sample, described = _sample(view, request, "reply"), as_object(view.draft.get(request))
     if lists := apis.lists_in(sample):
         propose = partial(apis.with_proposal, tool_key=view.item[1], sample=sample)
-        st.button(
+        controls.button(
             "Propose the rows and outputs",
             on_click=view.edit(f"Mapped the reply for {tool.name}", propose),
         )
@@ -140,7 +139,7 @@ def _reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
         if at % 2 == 0:
             row = st.columns(2)
         with row[at % 2]:
-            _pick(view, (*request, "outputs", name), literal(name), "Nothing yet", options)
+            _pick(view, (*request, "outputs", name), name, "Nothing yet", options)
 
 
 def _pages(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:

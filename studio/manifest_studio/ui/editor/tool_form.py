@@ -1,5 +1,7 @@
 """A tool: its wording, and a tab for each of its other parts."""
 
+from functools import partial
+
 import streamlit as st
 
 from manifest_server.check.prose import PARTS, parts_of
@@ -11,7 +13,7 @@ from manifest_server.sources.vocabulary import RECORD_FIELDS, VOCABULARY
 from manifest_server.values import as_object
 from manifest_server.words import count_words, counted
 from manifest_studio.markup import Html, tag
-from manifest_studio.ui import fields
+from manifest_studio.ui import fields, tabs
 from manifest_studio.ui.editor import binding_form, buttons, input_forms
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
@@ -72,21 +74,14 @@ def _guide(view: View, tool: Tool) -> Html:
 def _tabs(view: View, tool: Tool, gaps: list[Gap]) -> None:
     wanted = st.session_state.get("wanted_field", ())
     if wanted[2:] and wanted[2] in _TAB_OF:
-        st.session_state["tab"] = _TAB_OF[wanted[2]]
-    # Only the open tab is drawn: every widget on the page adds to the wait after a key press.
-    inputs, outputs, example, answered = st.tabs(list(_TABS.values()), key="tab", on_change="rerun")
-    if inputs.open:
-        with inputs:
-            input_forms.inputs(view, tool)
-    if outputs.open:
-        with outputs:
-            _outputs(view, tool)
-    if example.open:
-        with example:
-            input_forms.example(view, tool)
-    if answered.open:
-        with answered:
-            binding_form.draw(view, tool, gaps)
+        tabs.show("tools", _TAB_OF[wanted[2]])
+    parts = (
+        partial(input_forms.inputs, tool=tool),
+        partial(_outputs, tool=tool),
+        partial(input_forms.example, tool=tool),
+        partial(binding_form.draw, tool=tool, gaps=gaps),
+    )
+    tabs.draw(view, "tools", dict(zip(_TABS.values(), parts, strict=True)))
 
 
 def _outputs(view: View, tool: Tool) -> None:

@@ -10,6 +10,7 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import approvals
 from manifest_studio.review.agenda import Point, agenda, when
 from manifest_studio.review.minutes import describe
+from manifest_studio.ui import controls
 from manifest_studio.ui.review import comments, reservations
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
@@ -36,7 +37,7 @@ def draw(view: View) -> None:
         )
         st.html(tag("p", f"{basis} ", LEGEND, css="ms-quiet"))
         if not points:
-            st.button("Go to the tools", on_click=show_page, args=("tools",))
+            controls.button("Go to the tools", on_click=show_page, args=("tools",))
         pages = -(-len(points) // _POINTS_AT_ONCE)
         page = st.pagination(pages, key="review-page") if pages > 1 else 1
         for point in points[(page - 1) * _POINTS_AT_ONCE : page * _POINTS_AT_ONCE]:
@@ -87,7 +88,7 @@ def _buttons(view: View) -> None:
         labels["withdrawn"] = "Withdraw my request"
     with st.container(horizontal=True, gap="xsmall"):
         for kind, label in labels.items():
-            st.button(
+            controls.button(
                 label,
                 type="primary"
                 if kind == ("approved" if may_approve else "requested")

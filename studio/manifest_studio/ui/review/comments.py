@@ -11,6 +11,7 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import when
 from manifest_studio.review.threads import Comment, Thread
+from manifest_studio.ui import controls
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box, ask_name, signed
 
@@ -64,12 +65,13 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
             )
             if not (view.is_read_only or is_orphan):
                 accept = attempt(threads.accept, view.editing, thread, one, present)
-                column.button(
-                    "Accept this wording", key=f"accept-{one.id}", size="small", on_click=accept
-                )
+                with column:
+                    controls.button(
+                        "Accept this wording", key=f"accept-{one.id}", size="small", on_click=accept
+                    )
     with st.container(horizontal=True):
         if not (view.is_read_only or is_orphan):
-            st.button(
+            controls.button(
                 "Reply", key=f"reply-{thread.id}", size="small", on_click=_reply, args=(thread,)
             )
         _resolve_button(view, thread, "Resolve")
@@ -78,7 +80,7 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
 def _resolve_button(view: View, thread: Thread, label: str) -> None:
     if not view.is_read_only:
         toggle = attempt(threads.set_resolved, view.editing, thread, not thread.resolved_at)
-        st.button(label, key=f"{label}-{thread.id}", size="small", on_click=toggle)
+        controls.button(label, key=f"{label}-{thread.id}", size="small", on_click=toggle)
 
 
 def _place(item: Address) -> str:
@@ -120,7 +122,7 @@ def _new_comment(view: View, item: Address) -> None:
             threads.comment(author.editing, address, remark.typed or "", wording.typed)
             st.session_state[f"comment-{place}"] = False
 
-        st.button(
+        controls.button(
             "Send",
             key=f"send-{place}",
             type="primary",

@@ -8,7 +8,7 @@ from manifest_studio.draft import NAME_KEYS, Address, digest_of, item_of
 from manifest_studio.markup import Html, joined, tag
 from manifest_studio.review import history
 from manifest_studio.review.agenda import when
-from manifest_studio.ui import components
+from manifest_studio.ui import components, controls
 from manifest_studio.ui.review.changes import LEGEND
 from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt
@@ -25,7 +25,7 @@ def draw(view: View) -> None:
         rows = (_row(entry) for entry in entries[:most])
         components.markup("history", tag("ul", *rows, css="ms-list"), _compare)
         if len(entries) > most:
-            st.button(
+            controls.button(
                 "Show earlier changes",
                 on_click=lambda: st.session_state.update(history_length=most * 4),
             )
@@ -97,7 +97,7 @@ def _comparison(view: View, entries: list[history.Entry]) -> None:
     )
     components.markup("comparison", html, lambda picked: attempt(restore, addresses[picked[0]])())
     if not view.is_read_only:
-        st.button('Restore everything as in "From"', on_click=attempt(restore, ()))
+        controls.button('Restore everything as in "From"', on_click=attempt(restore, ()))
         st.caption("Restoring is a new change, and can be undone.")
 
 

@@ -9,7 +9,7 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda
-from manifest_studio.ui import downloads, model_view
+from manifest_studio.ui import controls, downloads, model_view
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of
 from manifest_studio.ui.text import note
@@ -33,7 +33,7 @@ def draw(view: View) -> None:
         for label, to in (("Previous", at - 1), ("Next", at + 1)):
             exists = 0 <= to < len(points)
             turn = partial(st.session_state.update, {key: items[to] if exists else None})
-            st.button(label, disabled=not exists, on_click=turn)
+            controls.button(label, disabled=not exists, on_click=turn)
         _minutes(view, points)
     text, aside = st.columns([3, 2], gap="large")
     with text, st.container(key="projected"):
@@ -79,7 +79,7 @@ def _decide(view: View, point: Point) -> None:
 
         with st.container(horizontal=True, gap="xsmall"):
             for kind, label in approvals.ON_A_TOOL.items():
-                st.button(
+                controls.button(
                     label,
                     key=f"{kind}-{point.item}",
                     on_click=signed(view, "meeting", partial(decide, kind), box),

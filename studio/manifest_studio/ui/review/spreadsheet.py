@@ -6,10 +6,12 @@ from manifest_server.errors import InputError
 from manifest_server.words import counted
 from manifest_studio import spreadsheets
 from manifest_studio.diff.wording import marked_up
+from manifest_studio.draft import digest_of
 from manifest_studio.export.naming import package_name
 from manifest_studio.importers import wording
 from manifest_studio.labels import label
 from manifest_studio.markup import joined, literal
+from manifest_studio.ui import controls
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -41,16 +43,25 @@ def changes_in(view: View, data: bytes, name: str) -> None:
     if not changes:
         st.html(note("good", "The draft has every change in this spreadsheet."))
         return
-    taken = []
-    for change in changes:
+    keys = {f"take-{digest_of(str(change))[:16]}": change for change in changes}
+    for key, change in keys.items():
         with st.container(border=True, gap="xsmall"):
-            what, key = label(change.address, view.draft), f"take-{change}"
-            if st.checkbox(f"Change {literal(what)}", not change.caution, key=key):
-                taken.append(change)
+            what = label(change.address, view.draft)
+            st.checkbox(f"Change {literal(what)}", not change.caution, key=key)
             if change.caution:
                 st.html(note("warning", change.caution))
             st.html(marked_up(change.present, change.new))
-    apply = view.edit(f"Applied {name}", lambda draft: wording.reworded(draft, taken))
-    st.button(
-        f"Apply {counted(len(taken), 'change')}", type="primary", disabled=not taken, on_click=apply
+
+    def taken() -> list[wording.Rewording]:
+        """Read again at the press, which may come before the page is redrawn for the last tick."""
+        return [change for key, change in keys.items() if st.session_state.get(key)]
+
+    apply = view.edit(f"Applied {name}", lambda draft: wording.reworded(draft, taken()))
+    count = len(taken())
+    controls.button(
+        f"Apply {counted(count, 'change')}",
+        key="apply-wording",
+        type="primary",
+        disabled=not count,
+        on_click=apply,
     )

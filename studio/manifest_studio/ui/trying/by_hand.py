@@ -5,7 +5,7 @@ import streamlit as st
 from manifest_studio.markup import literal, prose, tag
 from manifest_studio.trial import by_hand, records
 from manifest_studio.trial.runs import Briefing
-from manifest_studio.ui import model_view, tabs
+from manifest_studio.ui import controls, model_view, tabs
 from manifest_studio.ui.trying import results
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box
@@ -18,7 +18,7 @@ def draw(view: View) -> None:
     elif number := st.session_state.get(f"blind-{view.project.id}"):
         _blind(view, number)
     elif not by_hand.shuffled(view.draft):
-        st.button("Write the questions first", on_click=tabs.show, args=("try", "Questions"))
+        controls.button("Write the questions first", on_click=tabs.show, args=("try", "Questions"))
     else:
         st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
         colleague, chat = st.columns(2, gap="medium")
@@ -42,11 +42,13 @@ def _invite(view: View) -> None:
             view.editing, "person", who
         )
 
-    st.button("Start the blind trial", on_click=attempt(begin))
+    controls.button("Start the blind trial", on_click=attempt(begin))
     for trial in records.trials(view.editing, 5):
         if trial.kind == "person" and not trial.is_complete:
             st.html(prose(results.heading(view, trial), css="ms-quiet"))
-            st.button("Go on with it", key=f"go-on-{trial.id}", on_click=begin, args=(trial.id,))
+            controls.button(
+                "Go on with it", key=f"go-on-{trial.id}", on_click=begin, args=(trial.id,)
+            )
 
 
 def _blind(view: View, number: int) -> None:
@@ -61,7 +63,7 @@ def _blind(view: View, number: int) -> None:
 
     if question is None:
         st.write("That was the last question. Thank you.")
-        st.button("See the results", type="primary", on_click=leave)
+        controls.button("See the results", type="primary", on_click=leave)
         return
     briefing = Briefing.of(tried.project(), "mcp")
     asking, listing = st.columns([2, 3], gap="medium")
@@ -73,14 +75,13 @@ def _blind(view: View, number: int) -> None:
         st.caption("Which tool would you call first?")
         for at, name in enumerate([*(tool["name"] for tool in briefing.tools), None]):
             pick = attempt(by_hand.record_pick, view.editing, number, question, name)
-            # Keyed by the question, so that a double click cannot answer the next one too.
-            st.button(
+            controls.button(
                 literal(name) if name else "None of them",
                 key=f"pick-{len(answered)}-{at}",
                 on_click=pick,
                 width="stretch",
             )
-        st.button("Pause", type="tertiary", on_click=leave)
+        controls.button("Pause", type="tertiary", on_click=leave)
     guidance = [tag("div", prose(briefing.guidance), css="ms-card")] if briefing.guidance else []
     cards = (tag("div", model_view.readable(tool), css="ms-card") for tool in briefing.tools)
     listing.html(tag("div", *guidance, *cards))
@@ -90,7 +91,7 @@ def _prompt(view: View) -> None:
     """A prompt is made by a click and then stays as it is, whatever becomes of the draft."""
     make = attempt(trial_prompts.add, view.editing, view.revision)
     if (prompt := by_hand.last_prompt(view.editing)) is None:
-        st.button("Make the prompt", on_click=make)
+        controls.button("Make the prompt", on_click=make)
         return
     with st.container(height=170):
         st.code(by_hand.prompt_text(view.editing, prompt), language=None, wrap_lines=True)
@@ -99,7 +100,7 @@ def _prompt(view: View) -> None:
             "The draft has changed since this prompt was made. An answer to it is graded against "
             "the questions and tools that it shows."
         )
-        st.button("Make a new prompt", on_click=make)
+        controls.button("Make a new prompt", on_click=make)
 
 
 def _paste(view: View) -> None:
@@ -114,4 +115,4 @@ def _paste(view: View) -> None:
         results.show(by_hand.record_pasted(view.editing, who.typed or "", answer.typed or ""))
         answer.clear()
 
-    st.button("Record the answer", on_click=attempt(record))
+    controls.button("Record the answer", on_click=attempt(record))

@@ -15,7 +15,7 @@ from manifest_studio.data import tables
 from manifest_studio.data.indexes import index_of
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.markup import Html, literal, prose, tag
-from manifest_studio.ui import figures
+from manifest_studio.ui import controls, figures
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, go_to, show_page
 
@@ -24,7 +24,7 @@ def draw(view: View) -> None:
     keys = view.draft.keys("tools")
     if not keys:
         st.write("There is no tool to try yet.")
-        st.button("Go to Tools", on_click=show_page, args=("tools",))
+        controls.button("Go to Tools", on_click=show_page, args=("tools",))
         return
     form, result = st.columns(2, gap="medium")
     with form:
@@ -49,8 +49,8 @@ def draw(view: View) -> None:
         elif isinstance(outcome, str):
             st.html(note("error", outcome))
             with st.container(horizontal=True):
-                st.button("Go to the tool", on_click=go_to, args=(("tools", key),))
-                st.button("Go to Data", on_click=show_page, args=("data",))
+                controls.button("Go to the tool", on_click=go_to, args=(("tools", key),))
+                controls.button("Go to Data", on_click=show_page, args=("data",))
         else:
             _outcome(view, tool, arguments, outcome)
 
@@ -107,27 +107,21 @@ def _value(one: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
     elif one.type == "array":
         typed = st.text_area(label, start, key=key, help=hint, placeholder="One on each line")
     elif known:
-        options = list(dict.fromkeys([*known, *filter(None, [start])]))
+        options = list(dict.fromkeys(["", *known, start]))
+        words = {code: f"{code}: {name}" for code, name in known.items() if name not in ("", code)}
         picked = st.selectbox(
             label,
             options,
-            None,
-            lambda code: code if known.get(code, "") in ("", code) else f"{code}: {known[code]}",
-            key=_starting_with(key, start or None),
+            options.index(start),
+            lambda code: words.get(code, code or "Left out"),
+            key=key,
             help=hint,
-            placeholder="Left out",
             accept_new_options=True,
         )
         typed = picked or ""
     else:
         typed = st.text_input(label, start, key=key, help=hint, autocomplete="off")
     return from_text(typed, one.raw)
-
-
-def _starting_with(key: str, value: str | None) -> str:
-    """A list that is given its first value this way can still be cleared."""
-    st.session_state.setdefault(key, value)
-    return key
 
 
 def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) -> None:

@@ -7,7 +7,7 @@ from manifest_studio import questions, spreadsheets
 from manifest_studio.markup import joined
 from manifest_studio.questions import NO_TOOL, Row
 from manifest_studio.trial.question_sets import copied, read_questions, usable
-from manifest_studio.ui import grid
+from manifest_studio.ui import controls, grid
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt
 
@@ -77,5 +77,5 @@ def _upload(view: View) -> None:
         )
 
     with st.container(horizontal=True):
-        st.button("Add them", type="primary", on_click=attempt(take, True))
-        st.button("Replace ours with them", on_click=attempt(take, False))
+        controls.button("Add them", type="primary", on_click=attempt(take, True))
+        controls.button("Replace ours with them", on_click=attempt(take, False))

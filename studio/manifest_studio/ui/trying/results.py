@@ -9,7 +9,7 @@ from manifest_studio.review.agenda import when
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, Result
 from manifest_studio.trial.records import Trial
-from manifest_studio.ui import components, tabs
+from manifest_studio.ui import components, controls, tabs
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
 
@@ -32,7 +32,7 @@ def draw(view: View) -> None:
     trials = {one.id: one for one in records.trials(view.editing) if one.results}
     if not trials:
         st.write("There are no results yet.")
-        st.button("Go to the trial", on_click=tabs.show, args=("try", "Trial"))
+        controls.button("Go to the trial", on_click=tabs.show, args=("try", "Trial"))
         return
     trial, other = _chosen(view, trials)
     if trial.design != view.trial_design:
@@ -205,4 +205,6 @@ def _rewording(view: View, trial: Trial) -> None:
         f"Sends the tools and these misses to {literal(assistant.endpoint)}. The answer becomes a "
         "suggestion on the Review page."
     )
-    st.button("Ask the assistant", on_click=slowly, args=("Waiting for the assistant", propose))
+    controls.button(
+        "Ask the assistant", on_click=slowly, args=("Waiting for the assistant", propose)
+    )

@@ -10,7 +10,7 @@ from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
 from manifest_studio.trial.tallies import graded, summary
-from manifest_studio.ui import tabs
+from manifest_studio.ui import controls, tabs
 from manifest_studio.ui.text import note
 from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.view import View, attempt
@@ -26,7 +26,7 @@ def draw(view: View) -> None:
         if not known:
             who = "Add one below" if view.settings.is_alone else "Your IT colleagues can add one"
             st.write(f"No assistant is set up. {who}, or try the tools without one.")
-            st.button(
+            controls.button(
                 "Try without an assistant", on_click=tabs.show, args=("try", "Without an assistant")
             )
         elif not view.is_read_only:
@@ -49,11 +49,12 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
     found = usable(view.draft.questions, view.draft.manifest)[0]
     if not found:
         st.write("There is no question yet. Ten are the least that a trial needs.")
-        st.button("Write the questions", on_click=tabs.show, args=("try", "Questions"))
+        controls.button("Write the questions", on_click=tabs.show, args=("try", "Questions"))
         return
     questions.warnings(view)
     is_whole = st.checkbox(
         "Follow the whole conversation",
+        key="whole-conversation",
         help=(
             f"Calls go to the real server, for up to {MOST_STEPS} replies, and the answer is "
             "searched for the expected figure and its source."
@@ -64,6 +65,11 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
         if is_whole
         else "the tools and the guidance"
     )
+
+    def begin(assistant: Assistant) -> None:
+        is_whole = st.session_state.get("whole-conversation", False)
+        background.start(view.editing, assistant, is_whole, view.settings.hosts)
+
     for assistant in known.values():
         tokens = Briefing.of(view.draft.project(), assistant.api).tokens(found, is_whole)
         text = (
@@ -73,20 +79,18 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
         with st.container(border=True):
             st.html(tag("div", tag("strong", assistant.name), prose(text, css="ms-quiet")))
             with st.container(horizontal=True):
-                begin = attempt(
-                    background.start, view.editing, assistant, is_whole, view.settings.hosts
-                )
-                st.button(
+                controls.button(
                     f"Start a trial with {literal(assistant.model)}",
                     key=f"start-{assistant.name}",
                     type="primary",
                     on_click=begin,
+                    args=(assistant,),
                 )
                 if assistant.name not in view.settings.assistants:
                     forget = attempt(
                         own_assistants.forget, view.workspace, view.settings, assistant
                     )
-                    st.button("Remove", key=f"forget-{assistant.name}", on_click=forget)
+                    controls.button("Remove", key=f"forget-{assistant.name}", on_click=forget)
 
 
 def _add(view: View) -> None:
@@ -99,7 +103,8 @@ def _add(view: View) -> None:
             view.workspace, view.settings, Assistant.checked(model, api, endpoint, model, key)
         )
 
-    with st.form("assistant", border=False):
+    # Streamlit's own fields, because the studio's keep what is typed, and a key must not be kept.
+    with st.container():
         st.selectbox("Its API", _APIS, format_func=_APIS.__getitem__, key="assistant-api")
         st.text_input(
             "Its address", key="assistant-endpoint", placeholder="Such as http://localhost:11434/v1"
@@ -112,7 +117,7 @@ def _add(view: View) -> None:
             "The key is never stored. After the studio restarts, add the assistant again to give "
             "it."
         )
-        st.form_submit_button("Add it", on_click=attempt(add))
+        controls.button("Add it", on_click=attempt(add))
 
 
 @st.fragment(run_every=0.7)
@@ -123,7 +128,7 @@ def _progress(view: View, number: int) -> None:
     if not trial.is_running:
         st.rerun()
     stop = attempt(background.stop, view.editing, number)
-    st.button("Stop", key=f"stop-{number}", on_click=stop, disabled=view.is_read_only)
+    controls.button("Stop", key=f"stop-{number}", on_click=stop, disabled=view.is_read_only)
 
 
 def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
@@ -140,7 +145,7 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
         )
         st.html(note("warning", f"{counted(left, 'question')} not run. {why}"))
     with st.container(horizontal=True):
-        st.button(
+        controls.button(
             "See the results",
             key=f"see-{trial.id}",
             on_click=results.show,
@@ -151,4 +156,4 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
             resume = attempt(
                 background.resume, view.editing, trial.id, assistant, view.settings.hosts
             )
-            st.button("Resume", key=f"resume-{trial.id}", on_click=resume)
+            controls.button("Resume", key=f"resume-{trial.id}", on_click=resume)

@@ -1,0 +1,55 @@
+// Turns each click on a button into one command, before Streamlit hears of it.
+import { outbox } from "./outbox.js";
+
+const STREAMLIT_BUTTON = ".stButton button, .stFormSubmitButton button, .stDownloadButton button";
+
+export function catchPresses() {
+  document.addEventListener("click", clicked, true);
+  window.addEventListener("popstate", wentBack);
+}
+
+function clicked(event) {
+  const button = event.target.closest(`.ms-markup [data-action], ${STREAMLIT_BUTTON}`);
+  if (!button || (button.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
+  const control =
+    button.closest(".ms-markup")?.dataset.control ??
+    button.closest(".stElementContainer").className.match(/-press-([0-9a-f]{16})\b/)?.[1];
+  // The second half of a double click may land on whatever the first has put in its place.
+  const isRepeat = event.detail > 1;
+  if (!control && !isRepeat && isNothingToSave()) {
+    if (!button.closest(".stDownloadButton")) outbox.awaitDrawing();
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+  if (isRepeat) return;
+  if (control) {
+    const about = button.querySelector("p")?.textContent ?? button.textContent;
+    outbox.press(control, JSON.parse(button.dataset.action ?? "null"), about);
+    if (!button.dataset.action) markBusy(button, () => outbox.isIdle);
+  } else if (!button.ariaBusy) {
+    // A download, or another button that Streamlit handles, waits for the typing before it.
+    outbox.finish();
+    markBusy(button, isNothingToSave).then(() => button.click());
+  }
+}
+
+function isNothingToSave() {
+  return outbox.commands.every((command) => command.state === "refused");
+}
+
+function markBusy(button, isDone) {
+  button.ariaBusy = "true";
+  return new Promise((resolve) => {
+    outbox.addEventListener("change", function check() {
+      if (!isDone()) return;
+      outbox.removeEventListener("change", check);
+      button.ariaBusy = null;
+      resolve();
+    });
+  });
+}
+
+function wentBack() {
+  outbox.press("address", Object.fromEntries(new URLSearchParams(location.search)), "Back");
+}

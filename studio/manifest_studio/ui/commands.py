@@ -1,0 +1,146 @@
+"""Carrying out what a person did in the browser: each command once, whole and in order.
+
+A browser repeats a command until it has the reply. An entry in a field names its own target, so it
+holds across a restart. Any other command names a control and the drawing of the page that the
+person saw, and runs the handler of that drawing.
+"""
+
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypedDict
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx
+
+from manifest_server.errors import ExplainedError
+from manifest_studio.edits import EditRefused
+from manifest_studio.edits.notation import Notation
+from manifest_studio.people import Person
+from manifest_studio.ui.view import attempt
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.entries import Entry, enter_in_box, enter_in_field
+
+_DRAWINGS_KEPT = 16
+
+
+class Command(TypedDict):
+    id: str
+    target: dict[str, Any]
+    value: Any
+    drawing: str
+    # Only an entry in a field has these. See `Entry`.
+    run: str
+    number: int
+    base: str
+
+
+Handler = Callable[[Command], object]
+
+
+class Batch(TypedDict):
+    number: int
+    commands: list[Command]
+
+
+@dataclass
+class _Session:
+    drawings: dict[str, dict[str, Handler]] = field(default_factory=dict)
+    """The handlers of each recent drawing, the oldest first."""
+    replies: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def handler(self, control: str, drawing: str) -> Handler:
+        """A page is drawn piece by piece, so a control may be newer than the last whole drawing."""
+        is_seen = False
+        for name, handlers in self.drawings.items():
+            is_seen = is_seen or name == drawing
+            if is_seen and control in handlers:
+                return handlers[control]
+        raise EditRefused("The page was out of date. See whether this was done, or do it again.")
+
+
+def _session() -> _Session:
+    session: _Session = st.session_state.setdefault("commands", _Session())
+    return session
+
+
+def begin_drawing() -> str:
+    drawings, name = _session().drawings, secrets.token_hex(8)
+    drawings[name] = {}
+    for old in list(drawings)[:-_DRAWINGS_KEPT]:
+        del drawings[old]
+    return name
+
+
+def offer(control: str, handler: Handler) -> None:
+    """Says what a control of the drawing in progress does with its commands."""
+    next(reversed(_session().drawings.values()))[control] = handler
+
+
+def replies() -> dict[str, dict[str, str]]:
+    return _session().replies
+
+
+def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any) -> None:
+    """Slow work shows in the container `progress` that it is busy."""
+    session = _session()
+    # A browser never sends a command again once it has left it out.
+    sent = {command["id"]: command for command in batch["commands"]}
+    session.replies = {id: reply for id, reply in session.replies.items() if id in sent}
+    new = [command for id, command in sent.items() if id not in session.replies]
+
+    def work() -> None:
+        _do_slow_work(progress)
+        for command in new:
+            reply = session.replies[command["id"]] = {"problem": "The studio could not do this."}
+            try:
+                reply = {"text": _apply(command, session, workspace, person)}
+            except ExplainedError as error:
+                reply = {"problem": str(error)}
+            session.replies[command["id"]] = reply
+            _do_slow_work(progress)
+
+    if new or "slow_work" in st.session_state:
+        _uninterrupted(work)
+
+
+def _apply(command: Command, session: _Session, workspace: Workspace, person: Person) -> str:
+    target, value = command["target"], command["value"]
+    if "control" in target:
+        st.session_state.pop("failure", None)
+        handle = partial(session.handler(target["control"], command["drawing"]), command)
+        # A refused entry goes back to its field, where its text is kept.
+        (handle if "run" in command else attempt(handle))()
+        return ""
+    editing = Editing(workspace, target["project"], person)
+    entry = Entry(command["run"], command["number"], value, command["base"])
+    if "box" in target:
+        return enter_in_box(editing, entry, target["box"], target["start"])
+    return enter_in_field(editing, entry, tuple(target["address"]), Notation(*target["notation"]))
+
+
+def _do_slow_work(progress: Any) -> None:
+    if slow_work := st.session_state.pop("slow_work", None):
+        doing, work = slow_work
+        with progress, (place := st.empty()).container(), st.spinner(doing):
+            attempt(work)()
+        place.empty()
+
+
+def _uninterrupted(work: Callable[[], None]) -> None:
+    """On any message from the browser, Streamlit abandons its own thread's work half done."""
+    outcome: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            work()
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    add_script_run_ctx(threading.Thread(target=run, daemon=True)).start()
+    outcome.result()

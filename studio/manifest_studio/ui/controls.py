@@ -1,0 +1,82 @@
+"""Buttons and choices that act. Each sends a command, so its handler runs once for each use."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.values import same
+from manifest_studio.draft import digest_of
+from manifest_studio.edits.notation import JSON
+from manifest_studio.edits.typed import to_text
+from manifest_studio.markup import joined
+from manifest_studio.ui import commands, components
+
+Options = Sequence[tuple[Any, str]]
+"""Each value with its words."""
+
+
+def button(
+    label: str,
+    *,
+    on_click: Callable[..., object],
+    args: Sequence[Any] = (),
+    key: str = "",
+    disabled: bool = False,
+    **looks: Any,
+) -> None:
+    """Takes the arguments of `st.button`. Its clicks are caught by assets/presses.js."""
+    control = digest_of(key or label)[:16]
+    if not disabled:
+        commands.offer(control, lambda _: on_click(*args))
+    st.button(label, key=f"{key}-press-{control}", disabled=disabled, **looks)  # noqa: TID251
+
+
+def field(
+    widget: str, key: str, label: str, value: str, target: dict[str, Any], **details: Any
+) -> None:
+    """Draws a widget of assets/widgets.js. What is entered there is sent to `target`."""
+    shown = {"widget": widget, "label": str(joined(label)), "value": value}
+    components.part("field", key, target=target, **shown, **details)
+
+
+def as_listed(options: Options, value: Any) -> list[tuple[str, str]]:
+    """The options as a browser gets them. A stored value that is not among them is added."""
+    if not any(same(option, value) for option, _ in options):
+        options = [*options, (value, to_text(value))]
+    return [(JSON.text_of(option), words) for option, words in options]
+
+
+def choice(
+    label: str,
+    options: Options,
+    value: Any,
+    on_change: Callable[[Any], object],
+    *,
+    key: str,
+    disabled: bool = False,
+) -> None:
+    target, listed = _offered(key, on_change), as_listed(options, value)
+    field("choice", key, label, JSON.text_of(value), target, options=listed, disabled=disabled)
+
+
+def switch(
+    label: str,
+    is_on: bool,
+    on_change: Callable[[bool], object],
+    *,
+    key: str,
+    disabled: bool = False,
+) -> None:
+    field("switch", key, label, JSON.text_of(is_on), _offered(key, on_change), disabled=disabled)
+
+
+def line(label: str, text: str, on_change: Callable[[str], object], *, key: str) -> None:
+    """A short text, which is sent when its writer presses Enter or leaves it."""
+    commands.offer(key, lambda command: on_change(command["value"]))
+    field("line", key, label, text, {"control": key}, isSentWhole=True)
+
+
+def _offered(key: str, on_change: Callable[[Any], object]) -> dict[str, str]:
+    commands.offer(key, lambda command: on_change(JSON.value_of(command["value"])))
+    return {"control": key}
