@@ -51,7 +51,6 @@ def visit(browser):
 @pytest.fixture
 def officer(studio, visit):
     officer = visit(studio.url)
-    officer.sees("Design check")
     officer.settled()
     return officer
 

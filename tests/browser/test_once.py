@@ -63,6 +63,20 @@ def test_pressing_again_before_the_reply_is_the_same_action(lagging, relay, stud
     assert studio.changes() == ["Added an input to search_series"]
 
 
+def test_no_button_shows_before_its_click_can_be_caught(studio, visit):
+    officer, held = visit("about:blank"), []
+    officer.page.route("**/presses.js", lambda route: held.append(route))
+    with officer.page.expect_request("**/presses.js"):
+        officer.page.goto(studio.url)
+    expect(officer.page.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-script-state", "notRunning"
+    )
+    expect(officer.page.locator(".stButton")).to_have_count(0)
+    held[0].continue_()
+    officer.click("Add an input")
+    assert studio.changes() == ["Added an input to search_series"]
+
+
 def test_a_press_is_carried_out_whole_while_other_messages_arrive(officer, studio):
     with studio.locked():
         officer.button("Add a tool").click()

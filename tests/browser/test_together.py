@@ -10,7 +10,6 @@ BOTH = "Finds the first writer's quite other series."
 @pytest.fixture
 def other(officer, studio, visit):
     other = visit(studio.url)
-    other.sees("Design check")
     other.settled()
     return other
 

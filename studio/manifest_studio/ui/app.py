@@ -46,7 +46,8 @@ def draw(workspace: Workspace, settings: Settings) -> None:
     st.set_page_config("Manifest Studio", page_icon="📋", layout="wide")
     if (person := sign_in.visitor(workspace, settings)) is None:
         return
-    batch = components.outbox()
+    if (batch := components.outbox()) is None:
+        return  # a button that was drawn before the scripts had loaded would lose its click
     menu = st.container(key="menu-place")
     # Always drawn, so that a message coming or going does not move the field being typed in.
     messages = st.container(key="messages")

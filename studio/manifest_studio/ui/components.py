@@ -22,11 +22,11 @@ def part(kind: str, key: str, **data: Any) -> None:
     _part(key=key, data={"kind": kind, "key": key, **data})
 
 
-def outbox() -> commands.Batch:
-    """Styles the page, and gives the commands that the browser sent last."""
+def outbox() -> commands.Batch | None:
+    """Styles the page, and gives the browser's last commands, or None until its scripts run."""
     state = _outbox(key="outbox", data={"kind": "outbox"}, on_batch_change=lambda: None)
     batch: commands.Batch | None = state.get("batch")
-    return batch or {"number": 0, "commands": []}
+    return batch
 
 
 def markup(key: str, html: Html, on_action: Callable[[list[str]], None]) -> None:

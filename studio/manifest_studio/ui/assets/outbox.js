@@ -29,7 +29,7 @@ class Outbox extends EventTarget {
 
   connect(transport) {
     this.#transport = transport;
-    this.#sendWhenFree();
+    if (!this.#batch) this.send(); // the studio draws nothing until it has heard from here
   }
 
   latestFor(key) {
@@ -81,11 +81,10 @@ class Outbox extends EventTarget {
 
   /** Also with nothing to send, for the redraw that it brings. */
   send() {
-    if (!this.#transport || !this.drawing) return; // the page is still being opened
     const due = this.#inState("ready", "sent");
     for (const command of due) {
       command.state = "sent";
-      command.drawing ??= this.drawing;
+      command.drawing ??= this.drawing; // pressed during the very first drawing
     }
     this.#transport({ number: ++this.#batch, commands: due });
     this.awaitDrawing();
