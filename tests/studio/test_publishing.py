@@ -8,8 +8,7 @@ import pytest
 
 from manifest_server import InputError
 from manifest_studio.people import NotAllowed
-from manifest_studio.publishing import git, incoming
-from manifest_studio.publishing import publish as publishing
+from manifest_studio.publishing import git, incoming, outgoing
 from manifest_studio.publishing.destination import (
     checked_address,
     checked_folder,
@@ -17,7 +16,8 @@ from manifest_studio.publishing.destination import (
     pull_request_link,
 )
 from manifest_studio.publishing.git import GitFailed
-from manifest_studio.publishing.publish import NotPublished, publish
+from manifest_studio.publishing.outgoing import NotPublished
+from manifest_studio.publishing.publish import publish
 from manifest_studio.publishing.readiness import maturity, readiness
 from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
@@ -198,7 +198,7 @@ def test_a_project_is_opened_from_the_operators_repository(officer, office, merg
     assert opened.draft().fingerprint == officer.draft().fingerprint
     assert Review.now(opened, settings).changes == []
     type_into(opened, TITLE, "From here")
-    branch = publish(approved(opened, settings=settings)).branch
+    branch = publish(approved(opened, settings=settings), share_folder=True).branch
     assert office.git("diff", "--name-only", "trunk", branch) == "mcp/stats/tool_manifest.json"
 
 
@@ -234,6 +234,46 @@ def test_trying_again_after_an_interrupted_push_makes_no_second_commit(
     assert office.commits() == 2
     published = publish(Review.now(officer, ALONE))
     assert (office.commits(), published.commit) == (2, office.git("rev-parse", published.branch))
+
+
+def meanwhile(monkeypatch, git_step, action):
+    """Has a colleague act just before the repository's `git_step` runs."""
+    real_step = getattr(git.Repository, git_step)
+
+    def step(*arguments):
+        action()
+        return real_step(*arguments)
+
+    monkeypatch.setattr(git.Repository, git_step, step)
+
+
+def test_an_objection_made_while_the_repository_is_read_stops_the_push(
+    officer, office, monkeypatch
+):
+    review, objector = approved(officer), acting_as(officer, "Objector")
+    meanwhile(monkeypatch, "fetch", lambda: decide(Review.now(objector, ALONE), "refused", "No"))
+    with pytest.raises(NotPublished, match="Objector asked for changes"):
+        publish(review)
+    assert office.commits() == 1
+
+
+def test_what_colleagues_do_during_the_push_belongs_to_the_next_review(
+    officer, office, merged, monkeypatch
+):
+    def object_and_edit():
+        decide(Review.now(colleague, ALONE), "refused", "Too late")
+        type_into(colleague, OTHER_TITLE, "Not approved")
+
+    type_into(officer, TITLE, "Second")
+    review, colleague = approved(officer), acting_as(officer, "Colleague")
+    meanwhile(monkeypatch, "push", object_and_edit)
+    branch = publish(review).branch
+    assert "Not approved" not in office.git("show", f"{branch}:mcp/stats/tool_manifest.json")
+    following = Review.now(officer, Settings({"review.independent_approval": True}))
+    assert [change.new for change in following.changes] == ["Not approved"]
+    assert [objection.note for objection in following.overtaken_objections] == ["Too late"]
+    assert following.proposed_version == "1.0.2"
+    assert not following.may_approve(colleague.person)
 
 
 def test_a_branch_of_that_name_is_never_overwritten(officer, office):
@@ -286,10 +326,10 @@ def test_the_offices_own_dockerfile_is_kept(officer, office):
 
 
 def test_large_tables_stay_out_and_stay_in_the_draft(officer, office, merged, monkeypatch):
-    monkeypatch.setattr(publishing, "MOST_FILE_BYTES", 10_000)
+    monkeypatch.setattr(outgoing, "MOST_FILE_BYTES", 10_000)
     type_into(officer, TITLE, "Second")
     review = approved(officer)
-    assert publishing.too_large(review) == ["data/observations.csv"]
+    assert outgoing.too_large(review) == ["data/observations.csv"]
     office.merge(publish(review).branch)
     assert not (merged / "data").exists()
     assert not incoming.bring_in(officer, ALONE)

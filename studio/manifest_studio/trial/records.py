@@ -62,10 +62,16 @@ def design_of(draft: Draft) -> str:
 
 
 def begin(
-    editing: Editing, kind: Kind, who: str, assistant: str = "", is_whole: bool = False
+    editing: Editing,
+    kind: Kind,
+    who: str,
+    assistant: str = "",
+    is_whole: bool = False,
+    revision: int | None = None,
 ) -> int:
+    """Starts the record of a trial of `revision`, or else of the draft as it is now."""
     with editing.acting() as database:
-        revision = editing.workspace.head(editing.project)
+        revision = revision or editing.workspace.head(editing.project)
         draft, now = editing.workspace.draft(revision), time.time()
         count = len(usable(draft.questions, draft.manifest)[0])
         (number,) = database.row(
@@ -87,9 +93,12 @@ def add_result(editing: Editing, trial: int, result: Result) -> None:
 
 
 def set_state(editing: Editing, trial: int, state: str, note: str = "") -> None:
-    with editing.acting() as database:
+    """Also in a project that was removed while the trial ran."""
+    database = editing.workspace.database
+    with database.transaction():
         update = "UPDATE trials SET state = ?, note = ?, alive_at = ? WHERE id = ? AND project = ?"
         database.rows(update, state, note, time.time(), trial, editing.project)
+        editing.workspace.note_activity(editing.project)
 
 
 def trials(editing: Editing, most: int = 50) -> list[Trial]:

@@ -7,7 +7,7 @@ from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.writing import write_json
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.preview.apis import APIS, CUT_BY_CLAUDE_CODE, Preview, client_cuts, preview
-from manifest_studio.ui import model_view, sidebar
+from manifest_studio.ui import controls, model_view, sidebar
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -18,7 +18,7 @@ def draw(view: View) -> None:
     st.html(tag("h1", "What the model sees", css="ms-title"))
     if not view.draft.manifest.tools:
         st.write("There are no tools yet.")
-        st.button(
+        controls.button(
             "Add the first tool",
             type="primary",
             disabled=view.is_read_only,
@@ -52,7 +52,7 @@ def draw(view: View) -> None:
             )
     with aside, st.container(key="aside"):
         with st.container(border=True):
-            _what_is_lost(result, name)
+            _what_is_lost(result, name, strict)
         with st.container(border=True):
             _tokens(result)
 
@@ -91,7 +91,7 @@ def _beside_tools(view: View) -> Html:
     return tag("section", *parts, css="ms-card") if parts else Html("")
 
 
-def _what_is_lost(result: Preview, api_name: str) -> None:
+def _what_is_lost(result: Preview, api_name: str, strict: bool) -> None:
     api = APIS[api_name]
     st.subheader(api.title)
     if api.never_receives:
@@ -110,9 +110,9 @@ def _what_is_lost(result: Preview, api_name: str) -> None:
     for caution in result.cautions:
         st.html(note("warning", caution))
     st.download_button(
-        "Download this list",
+        "Download this list" + (" (strict)" if strict else ""),
         write_json(result.request),
-        f"tools.{api_name}.json",
+        f"tools.{api_name}{'.strict' if strict else ''}.json",
         "application/json",
         icon=":material/download:",
         on_click="ignore",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from manifest_server.errors import InputError
+from manifest_server.errors import ExplainedError, InputError
 from manifest_server.manifest.project import Project
 from manifest_server.values import compact
 from manifest_studio.draft import Draft
@@ -25,6 +25,10 @@ _LONGEST_NAME = 100
 
 def usual_folder() -> Path:
     return user_data_path("manifest-studio", appauthor=False)
+
+
+class ProjectRemoved(ExplainedError):
+    """A removed project takes no edit and no decision."""
 
 
 class ProjectEntry(NamedTuple):
@@ -75,6 +79,12 @@ class Workspace:
         person.require(Role.EDITOR)
         with self.database.transaction():
             self.database.rows("UPDATE projects SET removed = ? WHERE id = ?", removed, project)
+            self.note_activity(project)
+
+    def require_present(self, project: str) -> None:
+        row = self.database.row("SELECT removed FROM projects WHERE id = ?", project)
+        if row is None or row[0]:
+            raise ProjectRemoved("This project has been removed. Bring it back to change it.")
 
     def head(self, project: str) -> int:
         """The draft's present revision."""
@@ -87,10 +97,13 @@ class Workspace:
         )
         return head, others
 
+    def note_activity(self, project: str) -> None:
+        self.database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", project)
+
     def person(self, browser: str) -> Person:
         """Whoever uses this browser, in a studio without sign-in."""
         row = self.database.row("SELECT name FROM people WHERE browser = ?", browser)
-        return Person(browser, row[0] if row else "")
+        return Person(browser, row[0] if row else "", role=Role.PUBLISHER)
 
     def named(self, person: Person, name: str) -> Person:
         """Remembers the name, and puts it on the changes that were made before it was asked for."""

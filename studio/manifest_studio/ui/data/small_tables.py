@@ -26,7 +26,7 @@ def draw_labels(view: View) -> None:
     with st.container(horizontal=True):
         codelist = st.selectbox("Code list", dict.fromkeys(name for name, _ in keys))
         language = st.text_input(
-            "Add a language", placeholder="Its two letters, such as fr"
+            "Add a language", placeholder="Its two letters, such as fr", disabled=view.is_read_only
         ).strip()
     columns = dict.fromkeys(name for labels in catalog.labels.values() for name in labels) or {
         "label": None
@@ -48,7 +48,7 @@ def draw_labels(view: View) -> None:
 
         tables.edit_catalog(view.editing, f"Changed a label in {codelist}", relabel)
 
-    st.caption("A model finds a place or a group by its label. Double-click a cell to change it.")
+    st.caption("A model finds a place or a group by its label.")
     grid.draw(view, f"labels-{codelist}", titles, rows, save, fixed=["code"])
 
 

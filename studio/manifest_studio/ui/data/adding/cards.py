@@ -14,7 +14,7 @@ from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import TableSummary
 from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import components, figures
+from manifest_studio.ui import components, controls, figures
 from manifest_studio.ui.data.adding import settings, sheet_grid
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -123,7 +123,7 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
         settings.draw(pending, table, sheet)
         use = "load" if table.is_left_out else LEAVE_OUT
         what = f"{'taking back' if table.is_left_out else 'leaving out'} {table_name(table)}"
-        st.button(
+        controls.button(
             "Take this table back in" if table.is_left_out else "Leave this table out",
             key=widget_key(pending.id, table.key, use),
             on_click=lambda: pending.correct(
@@ -167,7 +167,7 @@ def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> N
             key = widget_key(pending.id, table.key, "sheet")
             decision_field(key, "Sheet", sheet.name, show, tabs, label_visibility="collapsed")
         for label, step in (("Previous sheet", -1), ("Next sheet", 1)):
-            st.button(label, on_click=show, args=(names[(position + step) % len(names)],))
+            controls.button(label, on_click=show, args=(names[(position + step) % len(names)],))
         text = (
             f"Sheet {position + 1} of {len(names)} alike sheets. A correction holds for them all."
         )

@@ -6,6 +6,7 @@ from manifest_server.words import counted, listed, shortened
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.markup import literal, tag
+from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.text import note
@@ -32,7 +33,7 @@ def draw_load(pending: PendingLoad, proposal: Proposal | None, waiting: str) -> 
         pending.is_load_asked = True
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
+        controls.button(
             "Load", key=f"load-{pending.id}", type="primary", disabled=bool(waiting), on_click=ask
         )
         if proposal and proposal.failure and not waiting:
@@ -54,7 +55,7 @@ def _readiness(proposal: Proposal) -> str:
 
 def draw_undo(pending: PendingLoad) -> None:
     if pending.history:
-        st.button(
+        controls.button(
             f"Undo: {literal(shortened(pending.history[-1].what, 48))}",
             key="undo-correction",
             icon=":material/undo:",

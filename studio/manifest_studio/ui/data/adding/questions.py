@@ -14,6 +14,7 @@ from manifest_studio.ingest.sheet_view.answers import (
     key_of,
 )
 from manifest_studio.markup import joined, literal, prose, tag
+from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.widgets import decision_field, key_showing, widget_key
 
@@ -40,7 +41,7 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
     with st.container(border=True, key="open-questions", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(tag("h2", f"{counted(len(still_open), 'question')} to answer", css="ms-title"))
-            st.button(
+            controls.button(
                 "Accept all the proposals",
                 type="primary",
                 disabled=not proposed,
@@ -114,6 +115,6 @@ def _state(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
         st.html(tag("span", "✓ Answered", css="ms-chip ms-good"))
     elif group.first.proposal and not group.answer:
         accept = partial(_accept, pending, group.questions, pending.decisions)
-        st.button("Accept", key=f"{key}-accept", on_click=accept)
+        controls.button("Accept", key=f"{key}-accept", on_click=accept)
     else:
         st.html(tag("span", "Open", css="ms-chip ms-warning"))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_studio.ingest.report import Report
 from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import tabs
+from manifest_studio.ui import controls, tabs
 from manifest_studio.ui.data import series
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import show_page
@@ -22,5 +22,5 @@ def after_loading(report: Report) -> None:
         st.html(joined(*map(prose, report.details())))
     with st.container(horizontal=True):
         if report.lacking:
-            st.button("Add what is lacking", on_click=tabs.show, args=("data", series.TAB))
-        st.button("Try the tools", on_click=show_page, args=("try",))
+            controls.button("Add what is lacking", on_click=tabs.show, args=("data", series.TAB))
+        controls.button("Try the tools", on_click=show_page, args=("try",))
