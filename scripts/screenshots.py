@@ -16,6 +16,10 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 def take(officer, name):
     officer.settled()
+    _photograph(officer, name)
+
+
+def _photograph(officer, name):
     officer.page.mouse.move(700, 5)
     officer.page.screenshot(path=IMAGES / f"{name}.png")
 
@@ -64,7 +68,8 @@ def _sheet(officer):
     tab.accept_the_proposals()
     tab.reads("G6", "North, 2024")
     officer.page.locator(".st-key-open-card").evaluate("card => card.scrollIntoView()")
-    take(officer, "data")
+    tab.is_idle()  # Selecting a cell redraws only the sheet, so no new drawing of the page comes.
+    _photograph(officer, "data")
 
 
 def walk_through(officer):
