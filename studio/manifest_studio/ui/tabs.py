@@ -7,27 +7,37 @@ import streamlit as st
 
 from manifest_studio.ui.view import View, show_page
 
+_PLACES = 3
+
 
 class _Strip(NamedTuple):
     number: int
     titles: list[str]
     first: str
+    place: int
+    """Other titles go to another place. A browser fills a new strip with the tabs that were in its
+    place until the new ones arrive, and would open whichever of those has the wanted position."""
 
 
 def draw(view: View, page: str, tabs: Mapping[str, Callable[[View], None]]) -> None:
     titles, wanted = list(tabs), st.session_state.get(f"wanted-{page}-tab")
-    strip: _Strip = st.session_state.get(f"{page}-strip", _Strip(0, [], ""))
+    strip: _Strip = st.session_state.get(f"{page}-strip", _Strip(0, [], "", -1))
     is_drawn = f"{page}-tabs-{strip.number}" in st.session_state
     if not is_drawn or strip.titles != titles or (wanted in tabs and wanted != open_on(page)):
         # A new widget, because a message on its way would put the old one back as it was.
         preferred = wanted, open_on(page) if is_drawn else "", *titles
         first = next(title for title in preferred if title in titles)
-        strip = st.session_state[f"{page}-strip"] = _Strip(strip.number + 1, titles, str(first))
+        place = (strip.place + (strip.titles != titles)) % _PLACES
+        strip = _Strip(strip.number + 1, titles, str(first), place)
+        st.session_state[f"{page}-strip"] = strip
         st.session_state[f"{page}-tab"] = first
     st.session_state.pop(f"wanted-{page}-tab", None)
-    drawn = st.tabs(
-        titles, default=strip.first, key=f"{page}-tabs-{strip.number}", on_change="rerun"
-    )
+    key = f"{page}-tabs-{strip.number}"
+    for place in range(_PLACES):
+        if place == strip.place:
+            drawn = st.tabs(titles, default=strip.first, key=key, on_change="rerun")
+        else:
+            st.empty()
     for tab, (title, draw_tab) in zip(drawn, tabs.items(), strict=True):
         if tab.open:
             st.session_state[f"{page}-tab"] = title
