@@ -43,8 +43,6 @@ class Box:
         """The box starts afresh when it is next drawn."""
         unsent.keep(self._view.editing, self._key, None)
 
-    clear = forget
-
 
 def ask_name(view: View, place: str) -> None:
     """Asked beside whatever first needs it, so that it never interrupts."""
@@ -63,6 +61,6 @@ def signed(view: View, place: str, work: Callable[[View], None], *boxes: Box) ->
             person = view.workspace.named(person, st.session_state.get(f"name-{place}", ""))
         work(replace(view, person=person))
         for box in boxes:
-            box.clear()
+            box.forget()
 
     return attempt(callback)

@@ -23,7 +23,7 @@ def draw(view: View) -> None:
 
     def add() -> None:
         view.editing.apply("Added an API", partial(apis.add_api, address=box.typed or ""))
-        box.clear()
+        box.forget()
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         box.draw(

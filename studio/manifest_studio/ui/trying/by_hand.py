@@ -113,6 +113,6 @@ def _paste(view: View) -> None:
 
     def record() -> None:
         results.show(by_hand.record_pasted(view.editing, who.typed or "", answer.typed or ""))
-        answer.clear()
+        answer.forget()
 
     controls.button("Record the answer", on_click=attempt(record))
