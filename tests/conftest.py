@@ -8,6 +8,7 @@ from manifest_studio import bundled, projects
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
+from tests.git_support import Office
 
 settings.register_profile(
     "seeded",
@@ -54,3 +55,8 @@ def colleague(editing):
     return Editing(
         editing.workspace, editing.project, Person("second browser", role=Role.PUBLISHER)
     )
+
+
+@pytest.fixture
+def office(tmp_path):
+    return Office(tmp_path)

@@ -8,7 +8,6 @@ from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
 from tests.browser.driving import Studio, beside_the_browser
-from tests.git_support import Office
 from tests.support import SERVER, STUDIO, changing_manifest, run
 
 WORDING = (
@@ -16,11 +15,6 @@ WORDING = (
     "Use this first when no identifier is known."
 )
 MARKUP = "<b>bold</b> ![x](http://127.0.0.1:9/x.png) =1+1 --force"
-
-
-@pytest.fixture
-def office(tmp_path):
-    return Office(tmp_path)
 
 
 @pytest.mark.thorough

@@ -25,7 +25,6 @@ from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-from tests.git_support import Office
 from tests.support import (
     REPOSITORY,
     acting_as,
@@ -53,11 +52,6 @@ def comment_the_binding(folder):
     text = file.read_text().replace("  search_series:\n", "  # Above\n  search_series:  # Beside\n")
     file.write_text(ITS_LINE + text)
     return file.read_text()
-
-
-@pytest.fixture
-def office(tmp_path):
-    return Office(tmp_path)
 
 
 @pytest.fixture

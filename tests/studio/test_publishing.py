@@ -31,11 +31,6 @@ TITLE, OTHER_TITLE = (*SEARCH, "title"), ("tools", "@get_observations", "title")
 
 
 @pytest.fixture
-def office(tmp_path):
-    return Office(tmp_path)
-
-
-@pytest.fixture
 def officer(editing, office):
     officer = acting_as(editing, "Test officer")
     choose(officer, ALONE, str(office.bare), "mcp/stats")
