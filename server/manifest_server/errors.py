@@ -11,3 +11,17 @@ class InputError(ExplainedError):
 
 class CallError(ExplainedError):
     """A tool call cannot be answered. The message tells the model what to do instead."""
+
+    def __init__(self, message: str, *input_names: str) -> None:
+        super().__init__(message)
+        self.input_names = input_names
+        """The inputs at fault, as the model calls them. The usage log counts errors by these."""
+
+
+class UnknownCodeError(CallError):
+    """An input holds a spelling that names no code of its code list."""
+
+    def __init__(self, message: str, input_name: str, codelist: str, spelling: str) -> None:
+        super().__init__(message, input_name)
+        self.codelist = codelist
+        self.spelling = spelling
