@@ -21,6 +21,10 @@ OWN_TOTAL = "total:"
 """Starts a column of series.csv that names each series' total code in one breakdown."""
 OWNING_TABLE = "table"
 """The column of series.csv with the identifier of the published table that owns the series."""
+DECIMALS = "decimals"
+"""The column of series.csv with the number of decimals that the office publishes."""
+HEADLINE = "headline"
+"""The column of series.csv that marks the series which a search puts first."""
 
 _HEADER_WITHIN_LINES = 20
 _BATCH_CHARACTERS = 30_000  # few enough that a batch's cells stay in the processor's cache
@@ -34,17 +38,20 @@ class Layout(NamedTuple):
 
 
 SERIES = Layout(
-    "series", ("idno",), (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code", OWNING_TABLE)
+    "series",
+    ("idno",),
+    (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code", OWNING_TABLE, DECIMALS, HEADLINE),
 )
 OBSERVATIONS = Layout(
     "observations",
     ("SERIES", "TIME_PERIOD", "OBS_VALUE"),
     ("REF_AREA", "OBS_STATUS", "UNIT_MULT", "CONF_STATUS"),
 )
-CODES = Layout("codes", ("codelist", "code"), ("label",))
+CODES = Layout("codes", ("codelist", "code"), ("label", "parent", "aliases", "national"))
 CALENDAR = Layout("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
 DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
-LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS)
+THESAURUS = Layout("thesaurus", ("word", "means"), ())
+LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS, THESAURUS)
 
 
 def is_attribute(column: str) -> bool:
@@ -202,14 +209,16 @@ class Table:
 
 
 @contextmanager
-def open_table(file: Path, layout: Layout) -> Iterator[Table]:
+def open_table(file: Path, layout: Layout, name: str = "") -> Iterator[Table]:
+    """Opens a table. Messages call it `name`, where that is not the file's own."""
+    name = name or file.name
     try:
         with file.open(encoding="utf-8-sig", newline="") as stream:
-            yield _from_header(stream, file.name, layout)
+            yield _from_header(stream, name, layout)
     except UnicodeDecodeError:
-        raise _not_utf8(file.name) from None
+        raise _not_utf8(name) from None
     except OSError as error:
-        raise InputError(f"data/{file.name} cannot be read: {error.strerror}.") from None
+        raise InputError(f"data/{name} cannot be read: {error.strerror}.") from None
 
 
 def _not_utf8(name: str) -> InputError:
