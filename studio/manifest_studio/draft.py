@@ -13,7 +13,7 @@ themselves. A field's address stays true while others rename and reorder around 
 
 import hashlib
 import uuid
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -23,6 +23,7 @@ from manifest_server.check import Finding, all_findings
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.manifest.project import Project
+from manifest_server.manifest.schemas import inner_descriptions
 from manifest_server.manifest.writing import in_stable_order
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import (
@@ -46,6 +47,9 @@ SERVER: Address = ("server",)
 
 NAME_KEYS = {"tools": "name", "resources": "uri", "prompts": "name"}
 """The three lists of a manifest, and what names an item of each."""
+
+ROOT_SCHEMAS = ("inputSchemaExtras", "outputSchema")
+"""The keys of an imported tool that hold a schema, beside its inputs."""
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,18 @@ class Draft:
         return cls(content | {"binding": settings, "files": dict(files)})
 
     def get(self, address: Address) -> Any:
-        return value_at(self.content, address)
+        return value_at(self.content, self._path_of(address))
 
     def set(self, address: Address, value: Any) -> "Draft":
-        return Draft(with_value(self.content, address, value))
+        return Draft(with_value(self.content, self._path_of(address), value))
+
+    def _path_of(self, address: Address) -> JsonPath:
+        """Inside a schema, an address gives a place in a list such as anyOf as text."""
+        path: JsonPath = ()
+        for step in address:
+            is_index = str(step).isdecimal() and isinstance(value_at(self.content, path), list)
+            path += (int(step) if is_index else step,)
+        return path
 
     def keys(self, *address: str) -> list[str]:
         return list(as_object(self.get(address)))
@@ -142,6 +154,26 @@ class Draft:
         inputs = as_object(self.get(("tools", tool_key, "inputs")))
         return {one["name"]: key for key, one in inputs.items()}
 
+    def descriptions_inside(self, schema: Address) -> list[Address]:
+        """Those of the fields and definitions that are nested in the schema at this address."""
+        return [(*schema, *map(str, path)) for path in inner_descriptions(self.get(schema))]
+
+    def inner_descriptions(self, item: Address) -> list[Address]:
+        """Those that are nested in any of a tool's schemas."""
+        inputs = [(*item, "inputs", key, "schema") for key in self.keys(*item, "inputs")]
+        schemas = [*inputs, *((*item, key) for key in ROOT_SCHEMAS)]
+        return [address for schema in schemas for address in self.descriptions_inside(schema)]
+
+    def prose_addresses(self) -> Iterator[Address]:
+        """Every field that may hold a text for a model to read."""
+        yield *SERVER, "description"
+        for item in ((section, key) for section in NAME_KEYS for key in self.keys(section)):
+            yield from ((*item, field) for field in ("title", "description", "text"))
+            for key in self.keys(*item, "inputs"):
+                yield *item, "inputs", key, "schema", "description"
+            yield from ((*item, key, "description") for key in ROOT_SCHEMAS)
+            yield from self.inner_descriptions(item)
+
     def name_of(self, section: str, key: str) -> str:
         return as_text(self.get((section, key, NAME_KEYS[section])))
 
@@ -151,12 +183,14 @@ class Draft:
             return ("server", *map(str, path[:1]))
         section = str(path[0])
         key, rest = self.keys(section)[path[1]], tuple(map(str, path[2:]))
+        is_description = rest[-1:] == ("description",)
         if section == "tools" and len(rest) > 1 and rest[0] in ("inputs", "example"):
             input_key = self.input_keys(key).get(rest[1], rest[1])
-            inside = ("schema", *rest[2:3]) if rest[2:] else ("name",)
+            field = rest[2:] if is_description else rest[2:3]
+            inside = ("schema", *field) if field else ("name",)
             rest = (rest[0], input_key, *(inside if rest[0] == "inputs" else ()))
             return (section, key, *rest)
-        return (section, key, *rest[:1])
+        return (section, key, *(rest if is_description and rest[0] in ROOT_SCHEMAS else rest[:1]))
 
 
 class _Same:
@@ -192,6 +226,16 @@ def item_of(address: Address) -> Address:
 def is_input(address: Address) -> bool:
     """Whether it is of a whole input, and not of one of its fields."""
     return address[2:3] == ("inputs",) and len(address) == 4
+
+
+def inner_path(address: Address) -> Address:
+    """From a tool's schema to the inner one that this description is of, or else nothing."""
+    match address:
+        case ("tools", _, "inputs", _, "schema", *steps, "description"):
+            return tuple(steps)
+        case ("tools", _, schema, *steps, "description") if schema in ROOT_SCHEMAS:
+            return tuple(steps)
+    return ()
 
 
 def new_key() -> str:

@@ -1,9 +1,10 @@
 """A field's address in an officer's words."""
 
+from manifest_server.manifest.schemas import trail
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import as_text
 from manifest_server.words import quoted
-from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.draft import NAME_KEYS, Address, Draft, inner_path
 
 NOUNS = {"tools": "tool", "resources": "resource", "prompts": "prompt template"}
 
@@ -56,8 +57,15 @@ def field_label(address: Address, *drafts: Draft) -> str:
             name = next(filter(None, names), key.lstrip("@"))
             if group == "example":
                 return f"example value for {name}"
+            if inner := inner_path(address):
+                return f"description of the field {name} > {trail(inner)}"
             steps = [step for step in rest if step != "schema"]
             return f"{_words(steps[0])} of the input {name}" if steps else f"input {name}"
+        case ("inputSchemaExtras" | "outputSchema" as schema, *_, "description"):
+            noun = "output" if schema == "outputSchema" else "definition"
+            if inner := inner_path(address):
+                return f"description of the {noun} {trail(inner)}"
+            return f"description of the {_words(schema)}"
         case ("arguments", name, *_):
             return f"blank {name}"
     return _words(inside[0])

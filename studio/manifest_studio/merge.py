@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from manifest_server.manifest.schemas import COMBINATORS, without_descriptions
 from manifest_server.values import ABSENT, JsonObject, as_object, same
 from manifest_studio.draft import Address, Draft
 
@@ -52,6 +53,9 @@ def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[C
         return ours
     if same(base, ours):
         return theirs
+    if _are_branches(address, base, ours, theirs):
+        branches = enumerate(zip(base, ours, theirs, strict=True))
+        return [_merged(*sides, (*address, str(index)), clashes) for index, sides in branches]
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         clashes.append(Clash(address, theirs))
         return ours
@@ -60,6 +64,14 @@ def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[C
         was, mine, other = (as_object(side).get(key, ABSENT) for side in (base, ours, theirs))
         members[key] = _merged(was, mine, other, (*address, key), clashes)
     return {key: value for key, value in members.items() if value is not ABSENT}
+
+
+def _are_branches(address: Address, *sides: Any) -> bool:
+    """Whether these are the same alternatives of a schema, of which only the wording differs."""
+    if not address or address[-1] not in (*COMBINATORS, "prefixItems"):
+        return False
+    bare = [without_descriptions({address[-1]: side}) for side in sides]
+    return isinstance(sides[0], list) and all(same(bare[0], other) for other in bare[1:])
 
 
 def _merged_order(base: JsonObject, ours: JsonObject, theirs: JsonObject) -> list[str]:

@@ -1,9 +1,17 @@
 """Finding one's way in a JSON Schema, where a property may be named like a keyword."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from manifest_server.values import JsonObject, JsonPath, as_list, as_object, texts_in
+from manifest_server.values import (
+    ABSENT,
+    JsonObject,
+    JsonPath,
+    as_list,
+    as_object,
+    texts_in,
+    with_value,
+)
 
 TYPE_WORDS = {
     "string": "text",
@@ -23,6 +31,7 @@ _HOLDS_ONE = {
 }
 _HOLDS_LIST = {*COMBINATORS, "prefixItems", "items"}
 _HOLDS_NAMED = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
+_STEP_WORDS = {"items": "each item", "additionalProperties": "any other field"}
 KEYWORDS = frozenset(
     {
         *_HOLDS_ONE,
@@ -83,6 +92,29 @@ def subschemas(schema: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Jso
             yield from subschemas(value, (*path, key))
 
 
+def inner_descriptions(schema: Any) -> Iterator[JsonPath]:
+    """Where a description stands inside a schema, or could: each field and definition has one."""
+    for path, inner in subschemas(schema):
+        is_member = len(path) > 1 and path[-2] in ("properties", "$defs", "definitions")
+        if path and (is_member or isinstance(inner.get("description"), str)):
+            yield (*path, "description")
+
+
+def trail(path: Iterable[str | int]) -> str:
+    """The way to an inner schema in an officer's words, such as "filters > each item > op"."""
+    steps, words = iter(path), []
+    for step in steps:
+        if step in _HOLDS_NAMED:
+            words.append(str(next(steps, "")))
+        elif step in COMBINATORS or step == "prefixItems":
+            number = str(next(steps, ""))
+            noun = {"allOf": "part", "prefixItems": "item"}.get(str(step), "option")
+            words.append(f"{noun} {int(number) + 1}" if number.isdecimal() else noun)
+        else:
+            words.append(_STEP_WORDS.get(str(step), str(step)))
+    return " > ".join(words)
+
+
 def rewritten(
     schema: Any, rewrite: Callable[[JsonObject, JsonPath], JsonObject], path: JsonPath = ()
 ) -> Any:
@@ -99,6 +131,10 @@ def rewritten(
         else:
             copy[key] = rewritten(value, rewrite, at) if key in _HOLDS_ONE else value
     return rewrite(copy, path)
+
+
+def without_descriptions(schema: Any) -> Any:
+    return rewritten(schema, lambda inner, _: with_value(inner, ("description",), ABSENT))
 
 
 def type_in_words(schema: JsonObject) -> str:

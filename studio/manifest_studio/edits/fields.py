@@ -6,7 +6,7 @@ from manifest_server.manifest.model import Prompt, Resource
 from manifest_server.manifest.schemas import main_type
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, JsonObject, as_list, as_object, with_value
-from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.draft import NAME_KEYS, Address, Draft, inner_path
 from manifest_studio.edits import EditRefused, renames
 from manifest_studio.edits.items import set_required
 from manifest_studio.edits.typed import fits_a_form, from_text, to_text
@@ -20,7 +20,9 @@ _ONLY_FOR = {
 
 
 def holder_of(address: Address) -> Address:
-    """The item or input that a field is part of."""
+    """The item or input that a field is part of, or the inner schema that it describes."""
+    if inner_path(address):
+        return address[:-1]
     if address[0] not in NAME_KEYS:
         return address[:1]
     return address[:4] if address[2:3] == ("inputs",) and len(address) > 4 else address[:2]

@@ -1,15 +1,15 @@
 """Renaming, with everything that mentions the old name following."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from manifest_server.manifest.mentions import mentions_in, with_mentions_renamed
 from manifest_server.manifest.model import Resource
 from manifest_server.manifest.schemas import subschemas
 from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import ABSENT, as_object, as_text, value_at, with_value
+from manifest_server.values import ABSENT, as_object, as_text, with_value
 from manifest_server.words import quoted
-from manifest_studio.draft import NAME_KEYS, Address, Draft
+from manifest_studio.draft import Address, Draft
 from manifest_studio.edits import EditRefused
 from manifest_studio.questions import with_input_renamed, with_tool_renamed
 
@@ -106,17 +106,8 @@ def _with_root_rules_renamed(draft: Draft, tool_key: str, old: str, new: str) ->
 
 
 def _reworded(draft: Draft, reword: Callable[[Address, str], str]) -> Draft:
-    for address in list(_prose_addresses(draft)):
-        text = value_at(draft.content, address)
+    for address in list(draft.prose_addresses()):
+        text = draft.get(address)
         if isinstance(text, str) and (changed := reword(address, text)) != text:
             draft = draft.set(address, changed)
     return draft
-
-
-def _prose_addresses(draft: Draft) -> Iterator[Address]:
-    yield "server", "description"
-    for section in NAME_KEYS:
-        for key in draft.keys(section):
-            yield from ((section, key, field) for field in ("title", "description", "text"))
-            for input_key in draft.keys(section, key, "inputs"):
-                yield section, key, "inputs", input_key, "schema", "description"

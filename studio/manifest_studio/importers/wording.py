@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifest_server.errors import InputError
-from manifest_server.values import as_text
+from manifest_server.manifest.schemas import trail
+from manifest_server.values import ABSENT, as_text
 from manifest_server.words import quoted
 from manifest_studio import spreadsheets
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, inner_path
+from manifest_studio.edits.fields import holder_of
 from manifest_studio.ingest.containers import records_under
 from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.labels import NOUNS
@@ -21,6 +23,7 @@ _FIELDS = {
     "resources": ("description", "text"),
     "prompts": ("description", "text"),
 }
+_SCHEMA_WORDS = {"inputSchemaExtras": "(definitions)", "outputSchema": "(outputs)"}
 _TITLES = {squeezed(title): title for title in COLUMNS}
 _Place = tuple[str, str, str, str]
 
@@ -48,6 +51,13 @@ def _places(draft: Draft) -> Iterator[tuple[_Place, Address]]:
                     (kind, name, one, "description"),
                     (section, key, "inputs", at, "schema", "description"),
                 )
+            for address in draft.inner_descriptions((section, key)):
+                yield (kind, name, _inner_name(draft, address), "description"), address
+
+
+def _inner_name(draft: Draft, address: Address) -> str:
+    holder = _SCHEMA_WORDS.get(address[2]) or draft.get((*address[:4], "name"))
+    return f"{holder} > {trail(inner_path(address))}"
 
 
 def as_spreadsheet(draft: Draft) -> bytes:
@@ -97,7 +107,7 @@ def _addresses(draft: Draft) -> dict[_Place, Address]:
     earlier: dict[_Place, Address] = {}
     for (kind, name, one, field), address in now.items():
         names = (name, as_text(draft.get((*address[:2], "id"))), address[1].lstrip("@"))
-        inputs = (one, address[3].lstrip("@")) if one else ("",)
+        inputs = (one, address[3].lstrip("@")) if one and not inner_path(address) else (one,)
         earlier |= {(kind, n, i, field): address for n in filter(None, names) for i in inputs}
     return earlier | now
 
@@ -108,9 +118,8 @@ def _tidied(text: str) -> str:
 
 def reworded(draft: Draft, changes: list[Rewording]) -> Draft:
     for change in changes:
-        if as_text(draft.get(change.address)) != change.present or not draft.keys(
-            *change.address[:-1][:4]
-        ):
+        is_gone = draft.get(holder_of(change.address)) is ABSENT
+        if is_gone or as_text(draft.get(change.address)) != change.present:
             raise InputError("A colleague has just changed one of these texts. Look at them again.")
         draft = draft.set(change.address, change.new)
     return draft

@@ -5,14 +5,19 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.manifest.model import Input, Tool
-from manifest_server.manifest.schemas import TYPE_WORDS, main_type, type_in_words
+from manifest_server.manifest.schemas import (
+    TYPE_WORDS,
+    main_type,
+    type_in_words,
+    without_descriptions,
+)
 from manifest_server.values import ABSENT, JsonObject, as_object, as_text
 from manifest_studio.draft import Address, new_key
 from manifest_studio.edits import items
 from manifest_studio.edits.fields import list_of
 from manifest_studio.markup import joined, tag
 from manifest_studio.ui import fields
-from manifest_studio.ui.editor import buttons
+from manifest_studio.ui.editor import buttons, inner_descriptions
 from manifest_studio.ui.view import View
 
 _ITEM_TYPES = [(name, TYPE_WORDS[name]) for name in ("string", "integer", "number", "boolean")]
@@ -48,7 +53,9 @@ def inputs(view: View, tool: Tool) -> None:
     with st.container(key=fields.key_of(view, (*view.item, "inputs"))):
         buttons.small(view, view.item, "Add an input", "add", add)
     if tool.schema_extras:
-        fields.kept_as_it_is("Rules and definitions across the inputs", tool.schema_extras)
+        extras = (*view.item, "inputSchemaExtras")
+        inner_descriptions.draw(view, extras, "Descriptions in the shared definitions")
+        fields.kept_as_it_is("Rules across the inputs", without_descriptions(tool.schema_extras))
 
 
 def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
@@ -57,7 +64,7 @@ def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
     description = (*address, "schema", "description")
     details_key = f"details-{fields.key_of(view, address)}"
     wanted = st.session_state.get("wanted_field", ())
-    if wanted[:4] == address and wanted != description:
+    if wanted[:4] == address and wanted[-1] != "description":
         st.session_state[details_key] = True
     with st.container(border=True, gap="xsmall", key=fields.key_of(view, address)):
         fields.text(
@@ -67,6 +74,7 @@ def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
             long=True,
             placeholder="Say what to put here, where to get it, and how it is written.",
         )
+        inner_descriptions.draw(view, (*address, "schema"), "Descriptions of its fields")
         details = st.expander(
             "Name, type and limits", key=details_key, on_change="rerun", type="compact"
         )
@@ -81,7 +89,7 @@ def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
         shown = _IN_THE_FORM | _IN_THE_FORM_FOR.get(one.type, set())
         shown -= set() if _has_plain_items(one) else {"items"}
         if others := {key: value for key, value in one.raw.items() if key not in shown}:
-            fields.kept_as_it_is("Further settings", others)
+            fields.kept_as_it_is("Further settings", without_descriptions(others))
 
 
 def _safe_type(one: Input) -> str:

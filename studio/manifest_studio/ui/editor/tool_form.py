@@ -8,13 +8,14 @@ from manifest_server.check.prose import PARTS, parts_of
 from manifest_server.check.rules.cookbook import MIN_WORDS
 from manifest_server.manifest.listing import title_from
 from manifest_server.manifest.model import Tool
+from manifest_server.manifest.schemas import without_descriptions
 from manifest_server.runtime.gaps import ANSWERED_BY, Gap, tool_gaps
 from manifest_server.sources.vocabulary import RECORD_FIELDS, VOCABULARY
 from manifest_server.values import as_object
 from manifest_server.words import count_words, counted
 from manifest_studio.markup import Html, tag
 from manifest_studio.ui import fields, tabs
-from manifest_studio.ui.editor import binding_form, buttons, input_forms
+from manifest_studio.ui.editor import binding_form, buttons, inner_descriptions, input_forms
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
@@ -98,6 +99,7 @@ def _outputs(view: View, tool: Tool) -> None:
             "Each figure always comes with its period, status, multiplier and breakdown codes."
         )
     if schema := as_object(tool.raw.get("outputSchema")):
-        fields.kept_as_it_is("An imported output schema", schema)
+        inner_descriptions.draw(view, (*view.item, "outputSchema"), "Descriptions of the outputs")
+        fields.kept_as_it_is("An imported output schema", without_descriptions(schema))
         name = f"the output schema of {tool.name}"
         buttons.remove(view, (*view.item, "outputSchema"), name, "Use the fields above instead")
