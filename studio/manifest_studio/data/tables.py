@@ -2,15 +2,17 @@
 
 import hashlib
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.manifest.project import content_files
+from manifest_server.sources.tables.files import SERIES
 from manifest_server.values import ABSENT
 from manifest_server.words import listed
 from manifest_studio import bundled, templates
+from manifest_studio.catalog.contents import contents_of
 from manifest_studio.data import breakdowns
 from manifest_studio.data.fitting import Sample, fitted
 from manifest_studio.data.indexes import choosable_in, index_of
@@ -20,8 +22,10 @@ from manifest_studio.edits import EditRefused
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import Request
 from manifest_studio.ingest.load import Load, Prepared, Progress, silently
+from manifest_studio.ingest.metadata import Record
 from manifest_studio.ingest.report import Report
-from manifest_studio.ingest.store.catalog import Catalog, Changes
+from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, Changes, as_csv
+from manifest_studio.ingest.store.describing import checked_text
 from manifest_studio.ingest.store.removal import without_series
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
@@ -124,6 +128,41 @@ def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:
     start = editing.draft()
     changes = without_series(data_folder(editing.workspace, start), set(idnos), scratch)
     replace_data(editing, f"Removed the series {listed(idnos, most=3)}", start, changes)
+
+
+def edit_series(editing: Editing, what: str, typed: Mapping[str, Record]) -> None:
+    """Sets fields of series, and removes those that are blank. Only their own files are written."""
+    checked = {
+        idno: {
+            name: text.strip() and checked_text(name, text.strip()) for name, text in new.items()
+        }
+        for idno, new in typed.items()
+    }
+
+    def edited(draft: Draft) -> Draft:
+        parts = contents_of(editing.workspace, draft).series_files
+        if gone := [idno for idno in checked if not any(idno in part.records for part in parts)]:
+            raise EditRefused(f"A colleague has just removed {listed(gone, most=3)}.")
+        if any(len(part.records) > SERIES_IN_A_FILE for part in parts):
+            catalog = catalog_of(editing.workspace, draft)
+            catalog.series = _reworded(catalog.series, checked)
+            return _with_changes(editing.workspace, draft, catalog.changes())
+        changes: Changes = {}
+        for part in (part for part in parts if not part.records.keys().isdisjoint(checked)):
+            if (records := _reworded(part.records, checked)) != part.records:
+                rows = [{"idno": idno, **record} for idno, record in records.items()]
+                changes[part.file.name] = as_csv(SERIES, rows)
+        return _with_changes(editing.workspace, draft, changes)
+
+    editing.apply(what, edited)
+
+
+def _reworded(series: dict[str, Record], typed: Mapping[str, Record]) -> dict[str, Record]:
+    return series | {
+        idno: {name: text for name, text in (series[idno] | fields).items() if text}
+        for idno, fields in typed.items()
+        if idno in series
+    }
 
 
 def edit_catalog(editing: Editing, what: str, edit: Callable[[Catalog], None]) -> None:

@@ -49,7 +49,7 @@ class FileStore:
         return self._files / digest
 
     def folder(self, files: Mapping[str, str]) -> Path:
-        """These files laid out as in a project folder, for the runtime to read."""
+        """These files laid out as in a project folder, for the runtime to read and not to write."""
         folder = self._folders / digest_of(sorted(files.items()))[:20]
         if folder.exists():
             with suppress(OSError):
@@ -70,7 +70,10 @@ class FileStore:
             partial.mkdir()
             for name, digest in files.items():
                 (partial / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.path(digest), partial / name)
+                try:
+                    (partial / name).hardlink_to(self.path(digest))
+                except OSError:  # some file systems have no links, and all limit their number
+                    shutil.copyfile(self.path(digest), partial / name)
             try:
                 partial.rename(folder)
             except OSError:

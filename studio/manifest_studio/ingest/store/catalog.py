@@ -23,6 +23,9 @@ NEEDED = {
 }
 """What should come with every figure."""
 
+SERIES_IN_A_FILE = 1000
+"""A longer list is split, so that editing one series does not write them all again."""
+
 _OTHER_NAMES = {"citation": "citation_requirement", "power_code": "UNIT_MULT"}
 
 
@@ -32,17 +35,15 @@ class Catalog:
     labels: dict[tuple[str, str], Record] = field(default_factory=dict)
     calendar: list[Record] = field(default_factory=list)
     dimensions: list[Record] = field(default_factory=list)
-    _files: dict[str, bytes] = field(default_factory=dict)
+    _files: dict[Layout, dict[str, bytes]] = field(default_factory=dict)
     _names_read: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, folder: Path) -> "Catalog":
         catalog = cls()
         for record in catalog._records(folder, files.SERIES):
-            for other, usual in _OTHER_NAMES.items():
-                if other in record and usual not in record:
-                    record[usual] = record.pop(other)
-            catalog.series[record.pop("idno", "")] = record
+            idno = record.pop("idno", "")
+            catalog.series[idno] = with_usual_names(record)
         for record in catalog._records(folder, files.CODES):
             catalog.labels[record.pop("codelist", "").upper(), record.pop("code", "")] = record
         catalog.calendar = catalog._records(folder, files.CALENDAR)
@@ -68,21 +69,16 @@ class Catalog:
             files.DIMENSIONS: self.dimensions,
         }
 
-    def _as_files(self) -> dict[str, bytes]:
-        return {
-            f"{layout.stem}.csv": _as_csv(columns_of(layout, records), records)
-            for layout, records in self.tables().items()
-            if records
-        }
+    def _as_files(self) -> dict[Layout, dict[str, bytes]]:
+        return {layout: _files_of(layout, records) for layout, records in self.tables().items()}
 
     def changes(self) -> Changes:
-        """A table that changed is written as one file, in place of however many it was."""
+        """A table that changed is written afresh, in place of the files that it was read from."""
         changes: Changes = {}
-        now = self._as_files()
-        for name in sorted(now.keys() | self._files.keys()):
-            if now.get(name) != self._files.get(name):
-                parts = (n for n in self._names_read if files.layout_of(n) is files.layout_of(name))
-                changes |= dict.fromkeys(parts) | {name: now.get(name)}
+        for layout, written in self._as_files().items():
+            if written != self._files.get(layout, {}):
+                parts = (name for name in self._names_read if files.layout_of(name) is layout)
+                changes |= dict.fromkeys(parts) | written
         return changes
 
     def as_sheets(self) -> dict[str, list[list[str]]]:
@@ -111,9 +107,27 @@ def columns_of(layout: Layout, records: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys([*layout.required, *(name for one in records for name in one)]))
 
 
-def _as_csv(columns: list[str], records: list[Record]) -> bytes:
+def with_usual_names(record: Record) -> Record:
+    """Renames, in place, the fields of a series that the World Bank's schema calls otherwise."""
+    for other, usual in _OTHER_NAMES.items():
+        if other in record and usual not in record:
+            record[usual] = record.pop(other)
+    return record
+
+
+def _files_of(layout: Layout, records: list[Record]) -> dict[str, bytes]:
+    if layout is not files.SERIES or len(records) <= SERIES_IN_A_FILE:
+        return {f"{layout.stem}.csv": as_csv(layout, records)} if records else {}
+    starts = enumerate(range(0, len(records), SERIES_IN_A_FILE), start=1)
+    return {
+        f"{layout.stem}-{number:03}.csv": as_csv(layout, records[start : start + SERIES_IN_A_FILE])
+        for number, start in starts
+    }
+
+
+def as_csv(layout: Layout, records: list[Record]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer = csv.DictWriter(text, columns_of(layout, records), lineterminator="\n")
     writer.writeheader()
     writer.writerows(
         {k: v.replace("\r\n", "\n").replace("\r", "\n") for k, v in one.items()} for one in records

@@ -1,0 +1,186 @@
+"""The published tables of a project, with their series, codes and calendar.
+
+Each file is read once, so that after an edit only the file that changed is read again. What is
+returned is shared between callers, who must not change it.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+
+from manifest_server.sources.periods import parse_period
+from manifest_server.sources.tables import files
+from manifest_studio.catalog.data_files import DataFile, DataFiles, read_records
+from manifest_studio.catalog.summaries import SeriesSummary, summaries_of
+from manifest_studio.draft import Draft
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.store.catalog import with_usual_names
+from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
+from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.workspace import Workspace
+
+UNGROUPED = "_series"
+"""The table of the series that name none, such as those that release 0.1 loaded."""
+DATAFLOW = "dataflow:"
+"""Starts the identifier of the table that an SDMX dataflow's series form."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesFile:
+    """The series that one file describes."""
+
+    file: DataFile
+    records: dict[str, Record]
+    lines: dict[str, int]
+    by_table: dict[str, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class PublishedTable:
+    """The unit that an office publishes and replaces."""
+
+    id: str
+    title: str
+    series: list[str]
+    _contents: "Contents" = field(repr=False)
+
+    @cached_property
+    def latest_period(self) -> str:
+        """The last period in which any of its series has a value, or nothing."""
+        summaries = self._contents.summaries
+        held = (summaries[idno] for idno in self.series if idno in summaries)
+        latest = max(held, key=lambda summary: summary.latest_day, default=None)
+        return latest.latest_period if latest else ""
+
+    @cached_property
+    def awaited_releases(self) -> list[Record]:
+        """The calendar's entries for what has not been loaded yet, the earliest first."""
+        contents = self._contents
+        entries = filter(contents.is_awaited, contents.calendar_by_table.get(self.id, ()))
+        return sorted(entries, key=lambda entry: parse_period(entry["RELEASE"]) or ())
+
+    @property
+    def next_release(self) -> str:
+        """The date of the first awaited release, which may have passed, or nothing."""
+        return self.awaited_releases[0]["RELEASE"] if self.awaited_releases else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    data: DataFiles
+
+    @cached_property
+    def series_files(self) -> list[SeriesFile]:
+        return list(map(_series_file, self.data.of(files.SERIES)))
+
+    @cached_property
+    def series(self) -> dict[str, Record]:
+        series: dict[str, Record] = {}
+        for part in self.series_files:
+            series.update(part.records)
+        return series
+
+    @property
+    def codes(self) -> dict[tuple[str, str], Record]:
+        """The labels and other columns of each code, by its code list and itself."""
+        return _codes(self.data.of(files.CODES))
+
+    @property
+    def calendar(self) -> list[Record]:
+        return _calendar(self.data.of(files.CALENDAR))
+
+    @property
+    def readings(self) -> Readings:
+        return _readings(self.data.named(READINGS_FILE))
+
+    @property
+    def summaries(self) -> dict[str, SeriesSummary]:
+        """What the figures come to, for each series that has rows."""
+        return summaries_of(self.data)
+
+    @cached_property
+    def tables(self) -> list[PublishedTable]:
+        members: dict[str, list[str]] = defaultdict(list)
+        for part in self.series_files:
+            for table_id, idnos in part.by_table.items():
+                members[table_id] += idnos
+        titles = {r.id: r.title for r in self.readings.readings}
+        titles[UNGROUPED] = "Other series" if len(members) > 1 else "All series"
+        return [
+            PublishedTable(key, titles.get(key) or self._title_from(key, idnos), idnos, self)
+            for key, idnos in members.items()
+        ]
+
+    def table(self, table_id: str) -> PublishedTable | None:
+        return next((table for table in self.tables if table.id == table_id), None)
+
+    def _title_from(self, table_id: str, idnos: list[str]) -> str:
+        only_name = self.series[idnos[0]].get("name") if len(idnos) == 1 else None
+        return only_name or table_id.removeprefix(DATAFLOW)
+
+    @cached_property
+    def calendar_by_table(self) -> dict[str, list[Record]]:
+        entries = defaultdict(list)
+        for entry in self.calendar:
+            if (record := self.series.get(entry.get("SERIES", ""))) is not None:
+                entries[table_of(record)].append(entry)
+        return entries
+
+    def is_awaited(self, entry: Record) -> bool:
+        """Tells whether neither the series' figures nor its release date have reached the entry."""
+        if (due := parse_period(entry.get("RELEASE", ""))) is None:
+            return False
+        record, summary = self.series[entry["SERIES"]], self.summaries.get(entry["SERIES"])
+        covered = parse_period(entry.get("TIME_PERIOD", ""))
+        if "dataflow" in record:  # its service gives the new figures by itself
+            return due.last_day >= date.today().toordinal()
+        released = parse_period(record.get("RELEASE", ""))
+        if released and released.last_day >= due.first_day:
+            return False
+        return not (covered and summary and summary.latest_day >= covered.last_day)
+
+
+def contents_of(workspace: Workspace, draft: Draft) -> Contents:
+    return contents_in(DataFiles.in_store(workspace.files, draft.files))
+
+
+@lru_cache(maxsize=8)
+def contents_in(data: DataFiles) -> Contents:
+    return Contents(data)
+
+
+def table_of(record: Record) -> str:
+    """Gives the identifier of the table that owns a series."""
+    if "dataflow" in record:
+        return DATAFLOW + record["dataflow"]
+    return record.get(files.OWNING_TABLE, UNGROUPED)
+
+
+@lru_cache(maxsize=256)
+def _series_file(file: DataFile) -> SeriesFile:
+    part = SeriesFile(file, {}, {}, {})
+    for line, record in read_records(file, files.SERIES):
+        if (idno := record.pop("idno", "")) not in part.records:
+            part.records[idno], part.lines[idno] = with_usual_names(record), line
+            part.by_table.setdefault(table_of(record), []).append(idno)
+    return part
+
+
+@lru_cache(maxsize=8)
+def _codes(parts: tuple[DataFile, ...]) -> dict[tuple[str, str], Record]:
+    return {
+        (record.pop("codelist", "").upper(), record.pop("code", "")): record
+        for part in parts
+        for _, record in read_records(part, files.CODES)
+    }
+
+
+@lru_cache(maxsize=8)
+def _calendar(parts: tuple[DataFile, ...]) -> list[Record]:
+    return [record for part in parts for _, record in read_records(part, files.CALENDAR)]
+
+
+@lru_cache(maxsize=8)
+def _readings(data: DataFiles) -> Readings:
+    return Readings.read(data.folder()) if data.files else Readings()
