@@ -20,6 +20,7 @@ RUNTIME_FOLDER = "manifest_server"
 
 _TEMPLATE = Path(__file__).with_name("template")
 _RUNTIME = Path(manifest_server.__file__).parent
+_RUNTIME_SUFFIXES = (".py", ".json", ".txt", ".typed")
 _FROM_TEMPLATES = {
     "README.md": "README.md.in",
     "pyproject.toml": "pyproject.toml.in",
@@ -54,9 +55,7 @@ def server_files(project: Project, checked: bool = True) -> Files:
         "tools": ", ".join(f"`{tool.name}`" for tool in manifest.tools),
         "dependencies": "\n".join(f'    "{pin}",' for pin in pins if not pin.startswith("#")),
     }
-    runtime = (
-        file for file in sorted(_RUNTIME.rglob("*")) if file.suffix in (".py", ".json", ".typed")
-    )
+    runtime = (file for file in sorted(_RUNTIME.rglob("*")) if file.suffix in _RUNTIME_SUFFIXES)
     return {
         **project_files(project),
         **{name: _filled(template, values) for name, template in _FROM_TEMPLATES.items()},

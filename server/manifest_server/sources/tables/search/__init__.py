@@ -1,6 +1,13 @@
 """Finding series by words: the index that is written beside the catalogue, and its queries."""
 
-from manifest_server.sources.tables.search.indexing import THESAURUS, write_search_index
+from manifest_server.sources.tables.search.indexing import (
+    is_headline,
+    keywords_in,
+    write_search_index,
+)
 from manifest_server.sources.tables.search.searching import SeriesSearch
 
-__all__ = ["THESAURUS", "SeriesSearch", "write_search_index"]
+VERSION = 2
+"""Raise it whenever the same catalogue would give another search index."""
+
+__all__ = ["VERSION", "SeriesSearch", "is_headline", "keywords_in", "write_search_index"]

@@ -1,13 +1,32 @@
-"""Answering a search from the index."""
+"""A catalogue's search, and its answers."""
 
 import sqlite3
 from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
 
-from manifest_server.sources.terms import search_terms
+from manifest_server.sources.documents.meaning import Meanings, chosen_model
+from manifest_server.sources.tables.search.codes import CodeFinder
+from manifest_server.sources.tables.search.queries import QueryReader, QueryWord
+from manifest_server.sources.tables.search.ranking import rank
+from manifest_server.sources.tables.search.stored import StoredIndex
 from manifest_server.values import JsonObject
-from manifest_server.words import nearest, quoted
+from manifest_server.words import fold, listed, quoted, shortened
 
-_MOST_TERMS = 64
+_MOST_QUERY_CHARACTERS = 1000
+_MOST_IDENTIFIERS = 8
+_MISTYPED = 0.8
+_RESEMBLING = 0.6
+_BY_MEANING = 20
+_MEANING_WEIGHT = 1.0
+
+
+class Matches(NamedTuple):
+    scores: list[tuple[int, float]]
+    """The positions of the best series with their scores, best first."""
+    total: int
+    unmatched: list[str]
+    """The words that the best series lacks."""
 
 
 class SeriesSearch:
@@ -19,31 +38,119 @@ class SeriesSearch:
 
     def answer(self, query: str, limit: int) -> JsonObject:
         """Returns the fields of the answer to a search, with at most `limit` results."""
-        scores = self._scores(query)
-        results = [
-            self._record_of(idno) | {"score": round(score / scores[0][1], 3)}
-            for idno, score in scores[:limit]
-        ]
-        notice = None
-        if not scores:
-            notice = f"No series matches {quoted(query)}. Try other or broader words."
-        elif len(scores) > limit:
-            notice = (
-                f"These are the best {limit} of {len(scores)}. Use more exact words for others."
-            )
-        return {"results": results, "total": len(scores), "notice": notice}
+        query = query[:_MOST_QUERY_CHARACTERS]
+        words = self._reader.read(query)
+        matches = self._matches(query, words, limit)
+        finder, results = CodeFinder(self._index, words), []
+        for position, score in matches.scores:
+            series = self._index.series(position)
+            result = self._record_of(series.idno) | {
+                "score": round(score / matches.scores[0][1], 3)
+            }
+            if codes := finder.codes_of(series):
+                result["matched_codes"] = [
+                    {"codelist": code.codelist, "code": code.code, "label": code.label}
+                    for code in codes
+                ]
+            results.append(result)
+        notices = self._notices(words, matches) if results else self._miss(query)
+        return {
+            "results": results,
+            "total": matches.total,
+            "unmatched_words": ", ".join(matches.unmatched) or None,
+            "notice": " ".join(notices) or None,
+        }
 
     def nearest(self, idno: str, count: int = 3) -> list[str]:
         """Returns the identifiers that were most likely meant by one that does not exist."""
-        known = [row[0] for row in self._database.execute("SELECT idno FROM search_words")]
-        by_words = [found for found, _ in self._scores(idno)[:count]]
-        in_order = [*nearest(idno, known, cutoff=0.8), *by_words, *nearest(idno, known)]
-        return list(dict.fromkeys(in_order))[:count]
+        index, idno = self._index, idno[:_MOST_QUERY_CHARACTERS]
+        alike = index.identifier_spellings.nearest(fold(idno), _RESEMBLING)
+        mistyped = [other for other, likeness in alike if likeness >= _MISTYPED]
+        positions = [position for other in mistyped for position in index.positions_called(other)]
+        if not positions:
+            # A model that has not searched makes an identifier up from words.
+            scores = rank(index, self._reader.read(idno), count).scores
+            positions = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+            positions += [n for other, _ in alike for n in index.positions_called(other)]
+        return [index.series(position).idno for position in dict.fromkeys(positions)][:count]
 
-    def _scores(self, query: str) -> list[tuple[str, float]]:
-        terms = list(dict.fromkeys(search_terms(query)))[:_MOST_TERMS]
-        return self._database.execute(
-            """SELECT idno, -bm25(search_words, 6, 3, 1) AS score FROM search_words(?)
-            ORDER BY idno = ? DESC, score DESC, rowid""",
-            (" OR ".join(f'"{term}"' for term in terms) or '""', query.strip()),
-        ).fetchall()
+    @cached_property
+    def meanings(self) -> Meanings | None:
+        """The series' embeddings, which start to be made when they are first asked for."""
+        if not (model := chosen_model()):
+            return None
+        records = map(self._record_of, self._index.identifiers())
+        return Meanings(model, [(n, record["name"], "") for n, record in enumerate(records)])
+
+    @cached_property
+    def _index(self) -> StoredIndex:
+        return StoredIndex(self._database)
+
+    @cached_property
+    def _reader(self) -> QueryReader:
+        return QueryReader(self._index)
+
+    def _matches(self, query: str, words: list[QueryWord], limit: int) -> Matches:
+        scores, matching, holders = rank(self._index, words, limit)
+        ranked = set(scores)
+
+        def best_first() -> list[int]:
+            return sorted(scores, key=lambda position: (-scores[position], position))
+
+        def lacking(position: int) -> list[str]:
+            held = zip(words, holders, strict=True)
+            return [w.text for w, series in held if w.is_needed and not series >> position & 1]
+
+        if called := self._called(query):
+            top = max(scores.values(), default=0.0) + 1
+            scores |= {position: top - order / 1000 for order, position in enumerate(called)}
+        elif (not scores or lacking(best_first()[0])) and words:
+            for position, likeness in self._by_meaning(query).items():
+                scores[position] = scores.get(position, 0) + _MEANING_WEIGHT * likeness
+        best = best_first()[:limit]
+        others = sum(not matching >> position & 1 for position in scores.keys() - ranked)
+        return Matches(
+            [(position, scores[position]) for position in best],
+            matching.bit_count() + others,
+            lacking(best[0]) if best and not called else [],
+        )
+
+    def _called(self, query: str) -> list[int]:
+        """Finds the series whose identifier is the query, or stands in it and is no plain word."""
+        pieces = (piece.strip("\"'`(),;:?.") for piece in query.split()[:_MOST_IDENTIFIERS])
+        marked = [piece for piece in pieces if "_" in piece or "." in piece]
+        found = (n for text in (query.strip(), *marked) for n in self._index.positions_called(text))
+        return list(dict.fromkeys(found))
+
+    def _by_meaning(self, query: str) -> dict[int, float]:
+        meanings = self.meanings
+        return meanings.matches(query, _BY_MEANING) if meanings and meanings.is_ready() else {}
+
+    def _notices(self, words: list[QueryWord], matches: Matches) -> list[str]:
+        notices = [
+            f"{quoted(word.text)} was read as {quoted(reading.correction)}."
+            for word in words
+            for reading in word.readings
+            if reading.correction
+        ]
+        if matches.unmatched:
+            notices.append(
+                f"The best match lacks {listed(map(quoted, matches.unmatched))}, so it may not be "
+                "what was asked for."
+            )
+        if matches.total > len(matches.scores):
+            notices.append(
+                f"These are the best {len(matches.scores)} of {matches.total}. Use more exact "
+                "words for others."
+            )
+        return notices
+
+    def _miss(self, query: str) -> list[str]:
+        subjects = self._index.subjects
+        held = "; ".join(f"{shortened(self._record_of(i)['name'], 80)} ({i})" for i in subjects)
+        if len(subjects) == self._index.size:
+            return [f"No series matches {quoted(query)}. This server holds only these: {held}."]
+        return [
+            f"No series matches {quoted(query)}. Try other or broader words.",
+            f"This server holds {self._index.size:,} series, such as: {held}.",
+        ]
