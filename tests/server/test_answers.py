@@ -118,7 +118,7 @@ async def test_no_data_says_what_exists(arguments, notice):
             {"idno": "POP_TOTAL", "ref_area": "Northern"},
             ["NORTH", "list_code_values"],
         ),
-        ("get_observations", {"idno": "POP_TOTAL", "sex": "female"}, ["F (Female)"]),
+        ("get_observations", {"idno": "POP_TOTAL", "sex": "females"}, ["F (Female)"]),
         ("get_observations", {"idno": "NA_GDP", "sex": "F"}, ["not broken down by SEX"]),
         ("get_observations", {"idno": "POP_TOTAL", "refarea": "NORTH"}, ["did you mean ref_area"]),
         ("get_observations", {"idno": "POP_TOTAL", "end_period": "last year"}, ["2024-Q3"]),

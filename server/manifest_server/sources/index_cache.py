@@ -1,12 +1,13 @@
-"""Where the index of a folder is kept, and when it is built again."""
+"""Where the index of a folder is kept, when it is built again, and when it is removed."""
 
 import hashlib
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from manifest_server.disk import scratch_in, unchanging_database
 from manifest_server.errors import InputError
@@ -14,43 +15,41 @@ from manifest_server.errors import InputError
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
 
 Stamp = tuple[tuple[str, int, int, int], ...]
-Edition = tuple[int, Stamp]
-"""The version of the index's layout, and the stamp of its files."""
 Build = Callable[[sqlite3.Connection], None]
+
+
+class Slot(NamedTuple):
+    """The place of one index in a cache folder."""
+
+    family: str
+    """Shared by the indexes that supersede each other."""
+    edition: str
+    """Differs whenever the index would."""
+    home: Path | None = None
+    """The cache folder, if it is not the user's."""
+    kept: int = 1
+    """How many editions of the family stay."""
+
+    @property
+    def file(self) -> Path:
+        return (self.home or cache_folder()) / f"{self.family}-{self.edition}.db"
 
 
 def stamp_of(files: Mapping[str, Path | os.DirEntry[str]]) -> Stamp:
     """Changes whenever a file does. The change time also catches a copy that keeps its date."""
-    stats = ((name, file.stat()) for name, file in files.items())
-    return tuple((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats)
-
-
-def connect(folder: Path, edition: Edition, build: Build) -> sqlite3.Connection:
-    """The index of the files as they are, built if need be. Nothing is written to `folder`."""
-    try:
-        file = _file_for(folder, edition)
-        if not file.exists():
-            _build_atomically(file, build)
-        address, needs_building = unchanging_database(file), False
-    except OSError:
-        # Without a cache folder, as in a read-only container, SQLite keeps a temporary database.
-        address, needs_building = "", True
-    database = sqlite3.connect(address, uri=True, check_same_thread=False)
-    if needs_building:
+    stamp = []
+    for name, file in files.items():
         try:
-            _build(database, build)
-        except InputError:
-            database.close()
-            raise
-    return database
+            status = file.stat()
+        except OSError:  # it has just gone, or is a link to nothing; reading it will say so
+            stamp.append((name, -1, 0, 0))
+        else:
+            stamp.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return tuple(stamp)
 
 
-def hand_over(folder: Path, edition: Edition, moved_to: Path, there: Edition) -> None:
-    """After files have been moved, so that their index need not be built again."""
-    with suppress(OSError):
-        file = _file_for(moved_to, there)
-        _file_for(folder, edition).replace(file)
-        _remove_all_but(file)
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 def cache_folder() -> Path:
@@ -61,30 +60,81 @@ def cache_folder() -> Path:
     return folder
 
 
-def _file_for(folder: Path, edition: Edition) -> Path:
-    return cache_folder() / f"{_digest(folder.resolve())}-{_digest(*edition)}.db"
+def connect(slot: Slot, build: Build) -> sqlite3.Connection:
+    """Opens the index in a slot, after building it if it is missing or not whole."""
+    with suppress(OSError):
+        if database := _open_whole(slot.file) or _build_atomically(slot, build):
+            return database
+    # Without a cache folder, as in a read-only container, SQLite keeps a temporary database.
+    database = sqlite3.connect("", check_same_thread=False)
+    try:
+        _build(database, build)
+    except InputError:
+        database.close()
+        raise
+    return database
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+def discard(slot: Slot) -> None:
+    """Removes an index that turned out to be damaged, so that it is built again."""
+    with suppress(OSError):
+        slot.file.unlink()
 
 
-def _build_atomically(file: Path, build: Build) -> None:
+def hand_over(old: Slot, new: Slot) -> None:
+    """Moves an index after its files have been moved, so that it need not be built again."""
+    with suppress(OSError):
+        old.file.replace(new.file)
+        _remove_superseded(new)
+
+
+def remove(files: Iterable[Path]) -> None:
+    for file in files:
+        with suppress(OSError):  # Windows keeps a file that another server has open
+            file.unlink()
+
+
+def _open_whole(file: Path) -> sqlite3.Connection | None:
+    """Opens an index unless it is missing, empty, cut short or no database. Those are removed."""
+    if not file.exists():
+        return None
+    database = None
+    with suppress(sqlite3.DatabaseError, FileNotFoundError):
+        database = sqlite3.connect(unchanging_database(file), uri=True, check_same_thread=False)
+        tables, size = database.execute(
+            """SELECT (SELECT count(*) FROM sqlite_master), page_count * page_size
+            FROM pragma_page_count, pragma_page_size"""
+        ).fetchone()
+        if tables and size == file.stat().st_size:
+            return database
+    if database:
+        database.close()
+    file.unlink(missing_ok=True)
+    return None
+
+
+def _build_atomically(slot: Slot, build: Build) -> sqlite3.Connection | None:
+    file = slot.file
+    file.parent.mkdir(parents=True, exist_ok=True)
     with scratch_in(file.parent) as scratch:
         partial = scratch / file.name
         with closing(sqlite3.connect(partial)) as database:
             _build(database, build)
         if not file.exists():  # another process may have built the same, and be reading it
             partial.replace(file)
-    _remove_all_but(file)
+    _remove_superseded(slot)
+    return _open_whole(file)
 
 
-def _remove_all_but(file: Path) -> None:
-    for other in file.parent.glob("*-*.db"):
-        with suppress(OSError):  # Windows keeps a file that another server has open
-            is_outdated = other != file and other.name.startswith(file.name.partition("-")[0])
-            if is_outdated or time.time() - other.stat().st_mtime > _KEPT_SECONDS:
-                other.unlink()
+def _remove_superseded(slot: Slot) -> None:
+    ages = {}
+    for other in set(slot.file.parent.glob("*-*.db")) - {slot.file}:
+        with suppress(OSError):
+            ages[other] = time.time() - other.stat().st_mtime
+    family = [other for other in ages if other.name.startswith(f"{slot.family}-")]
+    remove(sorted(family, key=ages.__getitem__)[slot.kept - 1 :])
+    if slot.home is None:  # whoever names a home also says what stays in it
+        remove(other for other, age in ages.items() if age > _KEPT_SECONDS)
 
 
 def _build(database: sqlite3.Connection, build: Build) -> None:

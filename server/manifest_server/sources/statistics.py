@@ -9,6 +9,7 @@ from manifest_server.sources.shapes import Rows, Shape
 from manifest_server.values import JsonObject
 from manifest_server.words import counted
 
+AREA = "REF_AREA"
 NATIONAL = "NAT"
 """The area of a figure that names none."""
 

@@ -14,7 +14,6 @@ from manifest_server.sources.tables import catalog
 from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.observations import observations
 from manifest_server.sources.tables.question import Question
-from manifest_server.sources.tables.totals import Totals
 from manifest_server.sources.terms import search_terms
 from manifest_server.values import ABSENT, JsonObject, as_text
 from manifest_server.words import counted, listed
@@ -105,7 +104,7 @@ def _reworded(draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new
 def _sample_of(index: Index) -> Sample:
     every = [series for record in index.records() if (series := index.series(record["idno"]))]
     for series in every:
-        if figure := index.first_figure(series):
+        if figure := index.figures.first_figure(series.idno, index.whole_country[0]):
             return Sample(series.record["idno"], *figure)
     return Sample(every[0].record["idno"], next(iter(index.areas(every[0])), NATIONAL))
 
@@ -122,8 +121,10 @@ def _gives_something(
             return bool(catalog.codes(index, call)["codes"])
         if operation is METADATA:
             return index.series(arguments["idno"]) is not None
-        question = Question(index, call, Totals(index, breakdowns.totals_of(draft)))
-        return bool(question.series.dataflow or observations(question, index)["observations"])
+        question = Question(index, call, breakdowns.totals_of(draft))
+        return bool(
+            question.series.dataflow or observations(question, index.figures)["observations"]
+        )
     return False
 
 

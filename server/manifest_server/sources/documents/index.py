@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.files import SEARCHED, texts_of
 from manifest_server.sources.documents.sections import outline_of
+from manifest_server.sources.index_cache import Slot, digest
 from manifest_server.sources.terms import TOKENIZER, search_terms
 from manifest_server.values import JsonObject
 
@@ -34,7 +35,8 @@ Scores = dict[int, float]
 
 class Index:
     def __init__(self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp) -> None:
-        self._database = index_cache.connect(folder, (_VERSION, stamp), partial(_build, files))
+        slot = Slot(digest(folder.resolve()), digest(_VERSION, stamp))
+        self._database = index_cache.connect(slot, partial(_build, files))
         weakref.finalize(self, self._database.close)  # a search may outlast its source
         self._sections_with = lru_cache(10_000)(partial(_count, self._database))
 

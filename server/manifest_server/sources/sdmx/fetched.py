@@ -8,7 +8,8 @@ from manifest_server.sources.periods import Period, parse_period, usual_spelling
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row
 from manifest_server.sources.statistics import NATIONAL
-from manifest_server.sources.tables.index import Observation, Series, Slices
+from manifest_server.sources.tables.figure_index import Observation, Slice, Slices
+from manifest_server.sources.tables.index import Series
 from manifest_server.sources.web import Outage
 from manifest_server.values import compact
 from manifest_server.words import quoted
@@ -23,6 +24,7 @@ class Fetched:
     def __init__(self, flow: Flow, series: Series, area: str, rows: list[Row]) -> None:
         """Keeps only what is of this series and area, because some services ignore the key."""
         self._flow = flow
+        self._area = area
         self._key = {one.upper() for one in flow.dimensions}
         self._slices: dict[tuple[tuple[str, str], ...], int] = {}
         self._figures: dict[tuple[Period, int], Observation] = {}
@@ -77,15 +79,15 @@ class Fetched:
         else:
             notes.pop("CONF_STATUS", None)
         text = compact(notes) if notes else None
-        one = Observation(key, days.first_day, period, _value(value, status), status or None, text)
+        one = Observation(key, *days, period, _value(value, status), status or None, text)
         if self._figures.setdefault((days, key), one).value != one.value:
             raise Outage(f"sent two different figures for {period}")
 
-    def areas(self, series: Series) -> list[str]:
+    def areas(self, idno: str) -> list[str]:
         return list(self._areas)
 
-    def slices(self, series: Series, area: str) -> Slices:
-        return {key: dict(codes) for codes, key in self._slices.items()}
+    def slices(self, idno: str, areas: Iterable[str] | None) -> Slices:
+        return {key: Slice(self._area, dict(codes)) for codes, key in self._slices.items()}
 
     def observations(self, slices: Iterable[int], within: Period, limit: int) -> list[Observation]:
         wanted = set(slices)

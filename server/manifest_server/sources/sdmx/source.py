@@ -67,25 +67,25 @@ class _Search:
         return Fetched(self._flow, self._question.series, self._question.area, rows)
 
     def _has_figures(self, fetched: Fetched, codes: dict[str, str]) -> bool:
-        slices = fetched.slices(self._question.series, self._question.area)
-        matching = [key for key, own in slices.items() if codes.items() <= own.items()]
+        slices = fetched.slices(self._question.idno, None)
+        matching = [key for key, own in slices.items() if codes.items() <= own.codes.items()]
         return bool(fetched.observations(matching, self._question.within, 1))
 
     async def _what_exists(self, empty: Fetched) -> Fetched:
-        flow, series, area = self._flow, self._question.series, self._question.area
+        flow, idno = self._flow, self._question.idno
         try:
             for address in dict.fromkeys(map(flow.data_address, (self._asked, self._place))):
-                if (fetched := await self._fetch(address)).slices(series, area):
+                if (fetched := await self._fetch(address)).slices(idno, None):
                     return fetched
             latest = await self._fetch(flow.data_address(self._series, only_latest=True))
             # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
             anything = flow.data_address({}, only_latest=True)
-            if not latest.areas(series) and not await self._client.rows(flow, anything):
+            if not latest.areas(idno) and not await self._client.rows(flow, anything):
                 raise Outage(f"has no figures at all for the dataflow {flow.id} at the moment")
         except TooLarge:
             return empty
         # Only the latest figures were asked for, so they must not pass for the whole answer.
-        return empty if latest.slices(series, area) else latest
+        return empty if latest.slices(idno, None) else latest
 
     def _how_to_narrow(self) -> str:
         call = self._question.call

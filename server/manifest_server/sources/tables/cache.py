@@ -1,28 +1,172 @@
-"""The tables' index in the cache."""
+"""The two indexes of a folder of tables, in the cache.
 
+The index of figures depends on the observation files alone. The catalog's depends on every table,
+and is quick to build.
+"""
+
+import json
 import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from manifest_server.errors import InputError
 from manifest_server.sources import index_cache
-from manifest_server.sources.index_cache import Stamp
-from manifest_server.sources.tables.build import Progress, build_index
-from manifest_server.sources.tables.files import table_files
+from manifest_server.sources.index_cache import Slot, Stamp, digest
+from manifest_server.sources.tables.build_catalog import build_catalog
+from manifest_server.sources.tables.build_figures import Progress, build_figures
+from manifest_server.sources.tables.figure_index import FigureIndex
+from manifest_server.sources.tables.files import OBSERVATIONS, layout_of, table_files
+from manifest_server.sources.tables.index import Databases, Index
 
-_VERSION = 3
-"""Raise it whenever the same tables would give another index."""
+# Raise one whenever the same tables would give another index.
+_FIGURES_VERSION = 4
+_CATALOG_VERSION = 4
+
+_VOUCHER = ".digests.json"
+_CATALOGS_KEPT = 3  # for one set of figures: a draft's, the published version's, and one to undo to
+
+
+class Slots(NamedTuple):
+    catalog: Slot
+    figures: Slot
+
+
+def _silently(rows: int) -> None:
+    """Takes a report of progress that nobody watches."""
 
 
 def stamp_of(folder: Path) -> Stamp:
     return index_cache.stamp_of({entry.name: entry for entry in table_files(folder)})
 
 
-def connect(
-    folder: Path, stamp: Stamp, progress: Progress = lambda rows: None
-) -> sqlite3.Connection:
-    return index_cache.connect(
-        folder, (_VERSION, stamp), lambda database: build_index(folder, database, progress)
-    )
+def connect(folder: Path, stamp: Stamp, progress: Progress = _silently) -> Databases:
+    """Opens both indexes, and builds those that are missing. Nothing is written to `folder`."""
+    slots = _slots(folder, stamp)
+    try:
+        return _connect(folder, slots, progress)
+    except sqlite3.DatabaseError as error:  # the catalog is built from the index of figures
+        if not is_damage(error):
+            raise
+        discard(folder, stamp)
+        return _connect(folder, slots, progress)
+
+
+def _connect(folder: Path, slots: Slots, progress: Progress) -> Databases:
+    figures = _connect_figures(folder, slots.figures, progress)
+    try:
+        catalog = index_cache.connect(slots.catalog, partial(build_catalog, folder, figures))
+    except BaseException:
+        figures.close()
+        raise
+    return Databases(catalog, figures)
+
+
+def _connect_figures(folder: Path, slot: Slot, progress: Progress) -> FigureIndex:
+    return FigureIndex(index_cache.connect(slot, partial(build_figures, folder, progress)))
+
+
+@contextmanager
+def opened(folder: Path, progress: Progress = _silently) -> Iterator[Index]:
+    """Opens the tables of a folder for questions."""
+    stamp = stamp_of(folder)
+    index = Index(connect(folder, stamp, progress))
+    with _explaining_damage(folder, stamp), closing(index):
+        yield index
+
+
+@contextmanager
+def opened_figures(folder: Path, progress: Progress = _silently) -> Iterator[FigureIndex]:
+    """Opens the figures alone, for which the folder needs only its observation files."""
+    stamp = stamp_of(folder)
+    figures = _connect_figures(folder, _slots(folder, stamp).figures, progress)
+    with _explaining_damage(folder, stamp), closing(figures):
+        yield figures
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Tells a damaged file from a mistake in a query or a trouble of another database."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+@contextmanager
+def _explaining_damage(folder: Path, stamp: Stamp) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        discard(folder, stamp)
+        raise InputError(
+            "The index of the tables was damaged, and will be built again. Try once more."
+        ) from None
+
+
+def discard(folder: Path, stamp: Stamp) -> None:
+    for slot in _slots(folder, stamp):
+        index_cache.discard(slot)
 
 
 def hand_over(folder: Path, stamp: Stamp, moved_to: Path) -> None:
-    index_cache.hand_over(folder, (_VERSION, stamp), moved_to, (_VERSION, stamp_of(moved_to)))
+    """Lets tables that have been moved keep their indexes."""
+    for old, new in zip(_slots(folder, stamp), _slots(moved_to, stamp_of(moved_to)), strict=True):
+        index_cache.hand_over(old, new)
+
+
+def vouch_for(folder: Path, digests: Mapping[str, str], home: Path) -> None:
+    """Notes the digest of each file's content, by name, and where the indexes are to be kept.
+
+    Folders with the same observation files then share one index of figures. The note counts only
+    while these very files are in the folder, so a copy or an edit is indexed as any other folder.
+    """
+    voucher = {"home": str(home.resolve()), "digests": dict(digests), "files": _identities(folder)}
+    (folder / _VOUCHER).write_text(json.dumps(voucher), encoding="utf-8")
+
+
+def keep_only(home: Path, in_use: Iterable[Mapping[str, str]]) -> None:
+    """Removes from `home` the indexes of all figures but those of these files, given by digest."""
+    kept = set(map(_figures_digest, in_use))
+    files = home.glob("*-*.db")
+    index_cache.remove(file for file in files if file.name.partition(".")[0] not in kept)
+
+
+def _identities(folder: Path) -> dict[str, list[int]]:
+    """Returns what tells each file from every other, and is not changed by a new link to it."""
+    statuses = {entry.name: Path(entry).stat() for entry in table_files(folder)}
+    return {name: [s.st_dev, s.st_ino, s.st_size, s.st_mtime_ns] for name, s in statuses.items()}
+
+
+def _slots(folder: Path, stamp: Stamp) -> Slots:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        voucher = json.loads((folder / _VOUCHER).read_bytes())
+        if voucher["files"] and voucher["files"] == _identities(folder):
+            digests = {name: voucher["digests"][name] for name in voucher["files"]}
+            return _slots_by_content(digests, Path(voucher["home"]))
+    owner, of_figures = digest(folder.resolve()), [one for one in stamp if _has_figures(one[0])]
+    return Slots(
+        Slot(f"{owner}.catalog", _catalog_edition(stamp)),
+        Slot(f"{owner}.figures", digest(_FIGURES_VERSION, of_figures)),
+    )
+
+
+def _slots_by_content(digests: Mapping[str, str], home: Path) -> Slots:
+    owner = _figures_digest(digests)
+    return Slots(
+        Slot(f"{owner}.catalog", _catalog_edition(sorted(digests.items())), home, _CATALOGS_KEPT),
+        Slot(f"{owner}.figures", digest(_FIGURES_VERSION), home),
+    )
+
+
+def _figures_digest(digests: Mapping[str, str]) -> str:
+    return digest(sorted(item for item in digests.items() if _has_figures(item[0])))
+
+
+def _catalog_edition(tables: object) -> str:
+    return digest(_CATALOG_VERSION, _FIGURES_VERSION, tables)
+
+
+def _has_figures(file_name: str) -> bool:
+    return layout_of(file_name) is OBSERVATIONS

@@ -15,14 +15,9 @@ MOST_CODES = 500
 def search(index: Index, call: Call) -> JsonObject:
     query, limit = call.arguments["query"], int(call.arguments.get("limit", USUAL_MATCHES))
     if limit < 1:
-        raise CallError(f"{call.input_name('limit')} must be at least 1, and is {limit}.")
-    results, total = index.search(query, min(limit, MOST_MATCHES))
-    notice = None
-    if not total:
-        notice = f"No series matches {quoted(query)}. Try other or broader words."
-    elif total > len(results):
-        notice = f"These are the best {len(results)} of {total}. Use more exact words for others."
-    return {"results": results, "total": total, "notice": notice}
+        name = call.input_name("limit")
+        raise CallError(f"{name} must be at least 1, and is {limit}.", name)
+    return index.search.answer(query, min(limit, MOST_MATCHES))
 
 
 def metadata(index: Index, call: Call) -> JsonObject:
@@ -35,7 +30,8 @@ def codes(index: Index, call: Call) -> JsonObject:
         ordered = dict.fromkeys([*nearest(codelist, known), *known])
         raise CallError(
             f"{call.input_name('codelist')} {quoted(call.arguments['codelist'])} is not a code "
-            f"list. Use {listed(ordered, 'or')}."
+            f"list. Use {listed(ordered, 'or')}.",
+            call.input_name("codelist"),
         )
     query = call.arguments.get("query", "")
     found = index.codes(codelist, query)

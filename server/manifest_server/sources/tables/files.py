@@ -13,7 +13,7 @@ from typing import NamedTuple, TextIO
 
 from manifest_server.errors import InputError
 from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import listed
+from manifest_server.words import fold, listed
 
 ATTRIBUTE = "attribute:"
 """Starts a column that describes a figure without being part of what identifies it."""
@@ -26,6 +26,8 @@ DECIMALS = "decimals"
 HEADLINE = "headline"
 """The column of series.csv that marks the series which a search puts first."""
 
+_YES = ("yes", "y", "true", "1", "x", "oui", "vrai", "si", "verdadero")
+_NO = ("", "no", "n", "false", "0", "non", "faux", "falso")
 _HEADER_WITHIN_LINES = 20
 _BATCH_CHARACTERS = 30_000  # few enough that a batch's cells stay in the processor's cache
 _composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent are two codes
@@ -52,6 +54,17 @@ CALENDAR = Layout("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
 DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
 THESAURUS = Layout("thesaurus", ("word", "means"), ())
 LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS, THESAURUS)
+
+
+def aliases_in(cell: str) -> list[str]:
+    """Returns the spellings in a cell of the column aliases of codes.csv."""
+    return list(dict.fromkeys(filter(None, map(str.strip, cell.split("|")))))
+
+
+def says_yes(cell: str) -> bool | None:
+    """Reads a cell such as those under national. Returns None if it is neither a yes nor a no."""
+    word = fold(cell)
+    return True if word in _YES else False if word in _NO else None
 
 
 def is_attribute(column: str) -> bool:
@@ -204,8 +217,11 @@ class Table:
         """Of a table of observations."""
         return list(filter(is_breakdown, self.columns))
 
+    def place(self, line: int | None = None) -> str:
+        return f"data/{self.name}, line {line or self.line}"
+
     def fault(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"data/{self.name}, line {line or self.line}: {cause}.")
+        return InputError(f"{self.place(line)}: {cause}.")
 
 
 @contextmanager

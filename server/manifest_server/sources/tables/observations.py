@@ -6,13 +6,15 @@ from typing import Any, Protocol
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS
 from manifest_server.sources.figures import is_free, number_of
 from manifest_server.sources.periods import Period
-from manifest_server.sources.tables.index import Observation, Series, Slices, parsed
+from manifest_server.sources.tables.figure_index import Observation, Slice, parsed
 from manifest_server.sources.tables.question import Question
 from manifest_server.sources.tables.totals import TOTAL
 from manifest_server.values import JsonObject
 from manifest_server.words import listed
 
 MOST_OBSERVATIONS = 500
+
+Slices = dict[int, dict[str, str]]
 
 _ROW_CHARACTERS = 60
 _STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
@@ -21,9 +23,9 @@ _STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
 class Holdings(Protocol):
     """Where figures are looked up: the index, or a service's reply."""
 
-    def areas(self, series: Series) -> list[str]: ...
+    def areas(self, idno: str) -> list[str]: ...
 
-    def slices(self, series: Series, area: str) -> Slices: ...
+    def slices(self, idno: str, areas: Iterable[str] | None) -> dict[int, Slice]: ...
 
     def observations(
         self, slices: Iterable[int], within: Period, limit: int
@@ -80,8 +82,8 @@ class _Answer:
 
     def _matching_slices(self) -> Slices:
         blank, asked = dict.fromkeys(self._series.breakdowns, TOTAL), self._question.codes
-        held = self._holdings.slices(self._series, self._question.area)
-        every = {key: blank | codes for key, codes in held.items()}
+        held = self._holdings.slices(self._series.idno, [self._question.area])
+        every = {key: blank | codes for key, (_, codes) in held.items()}
         slices = {key: codes for key, codes in every.items() if asked.items() <= codes.items()}
         if not slices:
             self._notices.append(self._what_exists(every))
@@ -107,7 +109,7 @@ class _Answer:
     def _what_exists(self, every: Slices) -> str:
         area, asked = self._question.area, self._question.codes
         if not every:
-            areas = listed(self._holdings.areas(self._series))
+            areas = listed(self._holdings.areas(self._series.idno))
             others = f" {self._question.idno} has data for {areas}." if areas else ""
             return f"No data for {area}.{others}"
         wanted = listed(f"{name} {code}" for name, code in asked.items())
@@ -180,7 +182,7 @@ class _Answer:
             if (multiplier := own.get("UNIT_MULT", usual)) is not None:
                 own["UNIT_MULT"] = int(multiplier)
         rows = []
-        for key, _, period, value, status, text in found:
+        for key, _, _, period, value, status, text in found:
             number = number_of(value)
             row = {"TIME_PERIOD": period, "OBS_VALUE": number, "OBS_STATUS": status, **slices[key]}
             if number is None and value:

@@ -5,34 +5,36 @@ from datetime import date
 from manifest_server.errors import CallError
 from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.periods import SPELLINGS, Period, parse_period
-from manifest_server.sources.statistics import CODES, NATIONAL
+from manifest_server.sources.statistics import AREA, CODES
 from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.lookup import find_series, require_code
+from manifest_server.sources.tables.lookup import find_code, find_series
 from manifest_server.sources.tables.totals import TOTAL, Totals
+from manifest_server.values import JsonObject
 from manifest_server.words import listed, quoted
 
 ALWAYS = Period(date.min.toordinal(), date.max.toordinal())
 
 
 class Question:
-    def __init__(self, index: Index, call: Call, totals: Totals) -> None:
+    def __init__(self, index: Index, call: Call, chosen_totals: JsonObject) -> None:
         self.index = index
         self.call = call
-        self.series = find_series(index, call)
-        self.totals = totals.for_series(self.series)
-        self.idno: str = self.series.record["idno"]
+        self.series = series = find_series(index, call)
+        self.totals = Totals(index, chosen_totals, series.totals, series.breakdowns, series.uncoded)
+        self.idno = series.idno
         self.area = self._area()
         self.codes = self._codes()
         self.within = self._within()
 
     def _area(self) -> str:
+        areas, country = self.index.areas(self.series), self.index.whole_country
+        national = next((code for code in country if code in areas), None)
         if area := self.call.arguments.get("ref_area"):
-            require_code(self.index, self.call, "ref_area", "REF_AREA", area, self.series.uncoded)
-            return str(area)
-        areas = self.index.areas(self.series)
-        if "REF_AREA" not in self.series.uncoded:
-            if NATIONAL in areas or not areas:
-                return NATIONAL
+            area = find_code(self.index, self.call, "ref_area", AREA, area, self.series.uncoded)
+            return national if national and area in country and area not in areas else str(area)
+        if AREA not in self.series.uncoded:
+            if national or not areas:
+                return national or country[0]
             if len(areas) == 1:
                 return areas[0]
         raise CallError(
@@ -54,8 +56,9 @@ class Question:
                     code = declared
                 elif means_total and code not in codes:
                     code = next(iter(self.totals.among(name, codes)), code)
-                require_code(self.index, self.call, parameter, name, code, self.series.uncoded)
-                asked[name] = code
+                asked[name] = find_code(
+                    self.index, self.call, parameter, name, code, self.series.uncoded
+                )
             elif not means_total:
                 has = listed(self.series.breakdowns) or "none"
                 raise CallError(

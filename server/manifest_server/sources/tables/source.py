@@ -1,15 +1,16 @@
 """The tables as a source."""
 
+import sqlite3
 from pathlib import Path
 
-from manifest_server.errors import InputError
+from manifest_server.errors import CallError, InputError
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Call, Offer
 from manifest_server.sources.tables import cache, catalog
+from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
 from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.observations import Holdings, observations
 from manifest_server.sources.tables.question import Question
-from manifest_server.sources.tables.totals import Totals
 from manifest_server.values import JsonObject, as_object
 
 _CATALOG = {
@@ -46,23 +47,49 @@ class TableSource:
         return self._index
 
     def offer(self) -> Offer:
-        facts = self.index.facts
+        try:
+            facts = self.index.facts
+        except sqlite3.DatabaseError as error:
+            facts = self._rebuilt(error).facts
         return Offer(facts["breakdowns"], facts["codelists"], facts["fields"])
 
     async def answer(self, call: Call) -> JsonObject:
-        index = self.index
+        try:
+            return await self._answer(self.index, call)
+        except sqlite3.DatabaseError as error:
+            return await self._answer(self._rebuilt(error), call)
+
+    async def read(self, operation: str) -> JsonObject:
+        try:
+            return _DOCUMENTS[operation](self.index)
+        except sqlite3.DatabaseError as error:
+            return _DOCUMENTS[operation](self._rebuilt(error))
+
+    def _rebuilt(self, error: sqlite3.DatabaseError) -> Index:
+        if not cache.is_damage(error):
+            raise InputError(f"The index of the tables cannot be read: {error}.") from error
+        cache.discard(self._folder, self._stamp)
+        self._index = Index(cache.connect(self._folder, self._stamp))
+        return self._index
+
+    async def _answer(self, index: Index, call: Call) -> JsonObject:
         if call.operation != statistics.OBSERVATIONS.name:
             return _CATALOG[call.operation](index, call)
-        question = Question(index, call, Totals(index, self._totals))
+        question = Question(index, call, self._totals)
         return observations(question, await self.holdings(question))
 
     async def holdings(self, question: Question) -> Holdings:
         if question.series.dataflow:
             raise InputError(f"{question.idno} belongs to a dataflow that the binding lacks.")
-        return question.index
-
-    async def read(self, operation: str) -> JsonObject:
-        return _DOCUMENTS[operation](self.index)
+        if question.index.areas(question.series):
+            return question.index.figures
+        if not any(layout_of(name) is OBSERVATIONS for name, *_ in self._stamp):
+            raise InputError("data/observations.csv is missing.")
+        # One of several files may have been lost, and "No data" would be taken for a fact.
+        raise CallError(
+            f"This server describes {question.idno}, and holds none of its figures at the moment. "
+            "This does not mean that there is no such figure."
+        )
 
     def close(self) -> None:
         self._index.close()

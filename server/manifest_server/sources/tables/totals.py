@@ -1,9 +1,9 @@
 """Which code of a breakdown stands for the total."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Protocol
 
-from manifest_server.sources.tables.index import Index, Series
 from manifest_server.values import JsonObject
 from manifest_server.words import fold
 
@@ -16,27 +16,39 @@ _WHERE_T_IS_A_SECTION = re.compile("NACE|ISIC|NAF|ACTIVIT|INDUSTR|SECT")
 _SAYS_TOTAL = re.compile(r"tota|\b(t|all|both|tous|toutes|ensemble|todos|ambos)\b|gesamt|persons")
 
 
-class Totals:
-    def __init__(self, index: Index, chosen: JsonObject, series: Series | None = None) -> None:
-        """`chosen` is the officer's word for each breakdown: a code, or null for no total."""
-        self._index = index
-        self._series = series
-        self.chosen = {name.upper(): code for name, code in chosen.items()}
+class Labels(Protocol):
+    def labels_of(self, codelist: str, code: str, /) -> Iterable[str]: ...
 
-    def for_series(self, series: Series) -> "Totals":
-        return Totals(self._index, self.chosen, series)
+
+class Totals:
+    def __init__(
+        self,
+        labels: Labels,
+        chosen: JsonObject,
+        own: Mapping[str, str] | None = None,
+        codes: Mapping[str, Collection[str]] | None = None,
+        uncoded: Collection[str] = (),
+    ) -> None:
+        """`chosen` is the officer's word for each breakdown: a code, or null for no total.
+
+        The rest is of one series: the totals that it names, its codes in each breakdown, and the
+        breakdowns whose codes are not known.
+        """
+        self._labels = labels
+        self._own = own or {}
+        self._codes = codes or {}
+        self._uncoded = uncoded
+        self.chosen = {name.upper(): code for name, code in chosen.items()}
 
     def declared(self, breakdown: str, codes: Collection[str]) -> str | None:
         """Returns the total that the binding, or else the series, names, if the series has it."""
         if self._has_no_total(breakdown):
             return None
-        candidates = [self.chosen.get(breakdown)]
-        if series := self._series:
-            candidates.append(series.totals.get(breakdown))
-            if breakdown in series.uncoded:
-                return next(filter(None, candidates), None)
-            # An area that lacks the series' total must not get another code in its place.
-            codes = series.breakdowns.get(breakdown, codes)
+        candidates = [self.chosen.get(breakdown), self._own.get(breakdown)]
+        if breakdown in self._uncoded:
+            return next(filter(None, candidates), None)
+        # An area that lacks the series' total must not get another code in its place.
+        codes = self._codes.get(breakdown, codes)
         return next((code for code in candidates if code in codes), None)
 
     def among(self, breakdown: str, codes: Iterable[str]) -> list[str]:
@@ -56,7 +68,6 @@ class Totals:
     def _fits(self, breakdown: str, code: str) -> bool:
         if code.upper() != "T":
             return True
-        known = self._index.code(breakdown, code)
-        if known and known.labels:
-            return any(_SAYS_TOTAL.search(fold(label)) for label in known.labels.values())
+        if labels := list(self._labels.labels_of(breakdown, code)):
+            return any(_SAYS_TOTAL.search(fold(label)) for label in labels)
         return not _WHERE_T_IS_A_SECTION.search(breakdown)

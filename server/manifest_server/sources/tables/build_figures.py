@@ -3,9 +3,10 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress, groupby
+from pathlib import Path
 
 from manifest_server.sources.figures import (
     PUBLISHED_VALUE,
@@ -15,20 +16,46 @@ from manifest_server.sources.figures import (
     stands_for_nothing,
 )
 from manifest_server.sources.periods import SPELLINGS, Period, parse_period
-from manifest_server.sources.statistics import NATIONAL
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables import files
 from manifest_server.sources.tables.files import ATTRIBUTE, Batch, Table, is_attribute, is_breakdown
 from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import JsonObject, compact
+from manifest_server.values import compact
 from manifest_server.words import quoted
 
-_SLICE = """
-INSERT INTO slices VALUES (NULL, ?, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id
+Progress = Callable[[int], None]
+"""Told now and then how many more rows have been read."""
+
+_SCHEMA = """
+CREATE TABLE series (
+    id INTEGER PRIMARY KEY, idno TEXT UNIQUE, value_count INTEGER, first_period TEXT,
+    last_period TEXT, breakdowns TEXT, place TEXT, areas TEXT
+);
+-- One line of figures through time: a series, an area, and a code for each breakdown.
+CREATE TABLE slices (
+    id INTEGER PRIMARY KEY, series INTEGER, area TEXT, codes TEXT, UNIQUE (series, area, codes)
+);
+CREATE TABLE observations (
+    slice INTEGER, first_day INTEGER, last_day INTEGER,
+    period TEXT, value TEXT NOT NULL, status TEXT, attributes TEXT,
+    PRIMARY KEY (slice, first_day, last_day)
+) WITHOUT ROWID;
+CREATE TABLE codes (codelist TEXT, code TEXT);
+"""
+_INSERT_SERIES = """
+INSERT INTO series VALUES (
+    ?1, ?2,
+    (SELECT count(*) FROM slices JOIN observations ON slice = id WHERE series = ?1 AND value != ''),
+    ?3, ?4, ?5, ?6,
+    (SELECT json_group_array(DISTINCT area) FROM slices WHERE series = ?1)
+)
 """
 # Python binds an empty text much faster than it binds None.
 _ROW = "(?, ?, ?, ?, ?, NULLIF(?, ''), NULLIF(?, ''))"
 # A row that repeats another is harmless. One that contradicts it breaks NOT NULL.
 _INSERT_OR_COMPARE = f"""
-INSERT INTO observations VALUES {_ROW} ON CONFLICT DO UPDATE SET value = NULL
+INSERT INTO observations VALUES {_ROW}
+ON CONFLICT (slice, first_day, last_day) DO UPDATE SET value = NULL
 WHERE (value, status, attributes) IS NOT (excluded.value, excluded.status, excluded.attributes)
 """
 _ROWS_IN_A_STATEMENT = 128
@@ -37,6 +64,7 @@ _INSERT_MANY = (
 )
 _MULTIPLIER = re.compile(r"(-?[0-9]{1,2})?")
 _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
+_ROWS_BETWEEN_REPORTS = 50_000
 _SLICES_REMEMBERED = 100_000  # there may be millions, and memory must not grow with them
 
 
@@ -44,23 +72,42 @@ class RowFault(Exception):
     """Says what is wrong with a row whose line is not known where the fault is found."""
 
 
-class ObservationIndexer:
+def build_figures(folder: Path, progress: Progress, database: sqlite3.Connection) -> None:
+    database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000;" + _SCHEMA)
+    indexer = _Indexer(database)
+    with database:
+        for table in files.tables_of(folder, files.OBSERVATIONS):
+            unreported = 0
+            for batch in table.batches():
+                indexer.add(table, batch)
+                unreported += len(batch.lines)
+                if unreported >= _ROWS_BETWEEN_REPORTS:
+                    progress(unreported)
+                    unreported = 0
+        indexer.finish()
+
+
+class _Indexer:
     """Fills the tables of slices and observations, and notes what the figures use."""
 
-    def __init__(self, database: sqlite3.Connection, records: Mapping[str, JsonObject]) -> None:
+    def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._records = records
-        self._series_ids = {idno: number for number, idno in enumerate(records, start=1)}
+        self._series_ids: dict[str, int] = {}
+        self._places: dict[str, str] = {}
         self._slice_ids: dict[tuple[str, ...], int] = {}
         self._codes_json: dict[tuple[str, ...], str] = {}
         self._codes: dict[str, dict[str, dict[str, None]]] = defaultdict(dict)
         self._names_used_together: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         self._coverage: dict[str, tuple[str, str]] = {}
         self._breakdown_names: list[str] = []
-        self.areas: dict[str, None] = {}
-        self.statuses: dict[str, None] = {}
+        self._areas: dict[str, None] = {}
+        self._statuses: dict[str, None] = {}
 
     def add(self, table: Table, batch: Batch) -> None:
+        for idno, rows in _runs(batch.column("SERIES")):
+            if idno not in self._series_ids:
+                self._series_ids[idno] = len(self._series_ids) + 1
+                self._places[idno] = table.place(batch.lines[rows.start])
         try:
             self._add(batch)
         except RowFault:
@@ -73,20 +120,28 @@ class ObservationIndexer:
                     raise table.fault(str(fault), line) from None
             raise
 
-    def breakdowns(self) -> dict[str, dict[str, list[str]]]:
-        """Returns the codes of each breakdown of each series that has any."""
-        for idno, breakdowns in self._codes.items():
-            for name, codes in breakdowns.items():
-                if any(name not in names for names in self._names_used_together[idno]):
-                    codes[TOTAL] = None
-        return {
-            idno: {name: list(codes) for name, codes in breakdowns.items()}
-            for idno, breakdowns in self._codes.items()
-        }
+    def finish(self) -> None:
+        for idno, series_id in self._series_ids.items():
+            first, last = self._coverage.get(idno, ("", ""))
+            row = (
+                series_id,
+                idno,
+                first,
+                last,
+                compact(self._breakdowns(idno)),
+                self._places[idno],
+            )
+            self._database.execute(_INSERT_SERIES, row)
+        for codelist, codes in ((AREA, self._areas), ("OBS_STATUS", self._statuses)):
+            rows = ((codelist, code) for code in codes if code)
+            self._database.executemany("INSERT INTO codes VALUES (?, ?)", rows)
 
-    def coverage(self, idno: str) -> tuple[str, str]:
-        """Returns the first and the last period in which a series has a value, or blanks."""
-        return self._coverage.get(idno, ("", ""))
+    def _breakdowns(self, idno: str) -> dict[str, list[str]]:
+        """Returns the codes of each breakdown of a series, with _T where a row leaves it blank."""
+        for name, codes in self._codes[idno].items():
+            if any(name not in names for names in self._names_used_together[idno]):
+                codes[TOTAL] = None
+        return {name: list(codes) for name, codes in self._codes[idno].items()}
 
     def _add(self, batch: Batch) -> None:
         periods, statuses = batch.column("TIME_PERIOD"), batch.column("OBS_STATUS")
@@ -98,7 +153,7 @@ class ObservationIndexer:
         last_days = {period: span.last_day for period, span in days.items()}
         spans = (list(map(ends.__getitem__, periods)) for ends in (first_days, last_days))
         self._insert([slice_ids, *spans, periods, values, statuses, attributes])
-        self.statuses |= dict.fromkeys(statuses)
+        self._statuses |= dict.fromkeys(statuses)
         for idno, rows in _runs(batch.column("SERIES")):
             if with_values := set(compress(periods[rows], values[rows])):
                 self._extend_coverage(idno, with_values)
@@ -115,15 +170,16 @@ class ObservationIndexer:
 
     def _add_slice(self, key: tuple[str, ...]) -> int:
         idno, area, cells = key[0], key[1] or NATIONAL, key[2:]
-        if idno not in self._series_ids:
-            raise RowFault(f"the series {quoted(idno)} is not in data/series.csv")
-        if "dataflow" in self._records[idno]:
-            raise RowFault(f"the figures of {quoted(idno)} come from an SDMX service")
-        self.areas[area] = None
+        self._areas[area] = None
         codes = self._codes_json.get((idno, *cells)) or self._add_codes(idno, cells)
-        row = self._database.execute(_SLICE, (self._series_ids[idno], area, codes)).fetchone()
-        self._slice_ids[key] = row[0]
-        return int(row[0])
+        row = (self._series_ids[idno], area, codes)
+        added = self._database.execute("INSERT OR IGNORE INTO slices VALUES (NULL, ?, ?, ?)", row)
+        if added.rowcount and added.lastrowid:
+            self._slice_ids[key] = added.lastrowid
+        else:
+            query = "SELECT id FROM slices WHERE series = ? AND area = ? AND codes = ?"
+            (self._slice_ids[key],) = self._database.execute(query, row).fetchone()
+        return self._slice_ids[key]
 
     def _add_codes(self, idno: str, cells: tuple[str, ...]) -> str:
         codes = dict(compress(zip(self._breakdown_names, cells, strict=True), cells))

@@ -1,0 +1,207 @@
+"""From every table but the observations to the catalog's index."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.sources.statistics import AREA
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.build_codes import CodeCollector
+from manifest_server.sources.tables.build_figures import RowFault, check_multiplier
+from manifest_server.sources.tables.figure_index import FigureIndex
+from manifest_server.sources.tables.files import (
+    DECIMALS,
+    HEADLINE,
+    OWN_TOTAL,
+    OWNING_TABLE,
+    Layout,
+    Table,
+)
+from manifest_server.sources.tables.search import write_search_index
+from manifest_server.values import JsonObject, compact
+from manifest_server.words import listed, quoted
+
+_SCHEMA = """
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE series (
+    id INTEGER PRIMARY KEY, idno TEXT UNIQUE, record TEXT, breakdowns TEXT, uncoded TEXT,
+    totals TEXT
+);
+CREATE TABLE dataflow_areas (dataflow TEXT, area TEXT, PRIMARY KEY (dataflow, area));
+CREATE TABLE codes (
+    codelist TEXT, code TEXT, labels TEXT, parent TEXT, aliases TEXT, UNIQUE (codelist, code)
+);
+CREATE TABLE calendar (entry TEXT);
+"""
+_DECIMALS = re.compile(r"([0-9]{1,2})(?:[.,]0+)?")  # a spreadsheet may save 1 as 1.0
+
+
+def build_catalog(folder: Path, figures: FigureIndex, database: sqlite3.Connection) -> None:
+    database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000;" + _SCHEMA)
+    with database:
+        _Builder(folder, figures, database).run()
+
+
+class _Builder:
+    def __init__(self, folder: Path, figures: FigureIndex, database: sqlite3.Connection) -> None:
+        self._folder = folder
+        self._figures = figures
+        self._database = database
+        self._records: dict[str, JsonObject] = {}
+        self._dimensions: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._codes = CodeCollector()
+
+    def run(self) -> None:
+        self._read(files.SERIES, self._read_series)
+        if not self._records:
+            raise InputError("The project has no data: data/series.csv is missing or empty.")
+        self._read(files.CODES, self._codes.read)
+        self._match_figures()
+        self._read(files.CALENDAR, self._read_calendar)
+        self._read(files.DIMENSIONS, self._read_dimensions)
+        fields = self._write_series()
+        spellings = self._write_codes()
+        self._write_facts(fields, [codelist for codelist, _ in spellings])
+        series = ((record, self._codes_of(idno)) for idno, record in self._records.items())
+        write_search_index(self._database, self._folder, series, spellings)
+
+    def _read(self, layout: Layout, read: Callable[[Table], None]) -> None:
+        for table in files.tables_of(self._folder, layout):
+            try:
+                read(table)
+            except RowFault as fault:
+                raise table.fault(str(fault)) from None
+
+    def _read_series(self, table: Table) -> None:
+        for record in table.records():
+            idno = record.get("idno")
+            if not idno:
+                raise table.fault("the series has no idno")
+            if self._records.setdefault(idno, record) != record:
+                raise table.fault(f"the series {quoted(idno)} is described twice, differently")
+            check_multiplier(record.get("UNIT_MULT", record.get("power_code", "")))
+            if not _DECIMALS.fullmatch(record.get(DECIMALS, "0")):
+                raise table.fault(
+                    f"the decimals {quoted(record[DECIMALS])} are not a whole number such as 1"
+                )
+
+    def _match_figures(self) -> None:
+        for codelist, code in self._figures.codes_in_use():
+            self._codes.use(codelist, code)
+        for idno, held in self._figures.series.items():
+            if idno not in self._records:
+                raise InputError(
+                    f"{held.place}: the series {quoted(idno)} is not in data/series.csv."
+                )
+            if "dataflow" in self._records[idno]:
+                raise InputError(
+                    f"{held.place}: the figures of {quoted(idno)} come from an SDMX service."
+                )
+            for name, codes in held.breakdowns.items():
+                for code in codes:
+                    self._codes.use(name, code)
+
+    def _read_calendar(self, table: Table) -> None:
+        entries = [(compact(record),) for record in table.records()]
+        self._database.executemany("INSERT INTO calendar VALUES (?)", entries)
+
+    def _read_dimensions(self, table: Table) -> None:
+        for record in table.records():
+            if "dataflow" not in record or "codelist" not in record:
+                raise table.fault("the row needs both a dataflow and a codelist")
+            flow, codelist = record["dataflow"], record["codelist"].upper()
+            codes = self._dimensions[flow].setdefault(codelist, [])
+            if code := record.get("code"):
+                codes.append(code)
+                self._codes.use(codelist, code)
+                if codelist == AREA:
+                    insert = "INSERT OR IGNORE INTO dataflow_areas VALUES (?, ?)"
+                    self._database.execute(insert, (flow, code))
+
+    def _codes_of(self, idno: str) -> dict[str, list[str]]:
+        """Returns the codes of a series in each of its breakdowns, and its areas."""
+        if flow := self._records[idno].get("dataflow"):
+            return self._dimensions[flow]
+        held = self._figures.series.get(idno)
+        return {**held.breakdowns, AREA: self._figures.areas(idno)} if held else {}
+
+    def _write_series(self) -> list[str]:
+        """Returns the names of the fields that the records have."""
+        fields: JsonObject = {}
+        for idno, row in self._records.items():
+            dimensions = self._codes_of(idno)
+            breakdowns = {name: codes for name, codes in dimensions.items() if name != AREA}
+            uncoded = [name for name, codes in dimensions.items() if not codes]
+            totals = {
+                name.removeprefix(OWN_TOTAL): code
+                for name, code in row.items()
+                if name.startswith(OWN_TOTAL)
+            }
+            record = _outputs_in(row) | self._found_in_figures(idno, breakdowns)
+            fields |= record
+            parts = map(compact, (_with_synonyms(record), breakdowns, uncoded, totals))
+            self._database.execute(
+                "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?)", (idno, *parts)
+            )
+        return list(fields)
+
+    def _found_in_figures(self, idno: str, breakdowns: dict[str, list[str]]) -> dict[str, str]:
+        held = self._figures.series.get(idno)
+        found = {
+            "time_period_start": held.first_period if held else "",
+            "time_period_end": held.last_period if held else "",
+            "disaggregation": "; ".join(
+                f"{name}: {listed(codes) or 'any'}" for name, codes in breakdowns.items()
+            ),
+        }
+        return {name: text for name, text in found.items() if text}
+
+    def _write_codes(self) -> dict[tuple[str, str], list[str]]:
+        """Returns the labels and aliases of each code, the default label first."""
+        spellings = {}
+        for codelist, code in self._codes.finished():
+            row = (codelist, code.code, compact(code.labels), code.parent, compact(code.aliases))
+            self._database.execute("INSERT INTO codes VALUES (?, ?, ?, ?, ?)", row)
+            names = filter(None, (code.label(), *code.labels.values(), *code.aliases))
+            spellings[codelist, code.code] = list(dict.fromkeys(names))
+        return spellings
+
+    def _write_facts(self, fields: list[str], codelists: list[str]) -> None:
+        dimensions = [held.breakdowns for held in self._figures.series.values()]
+        dimensions += self._dimensions.values()
+        facts = {
+            "breakdowns": [name for names in dimensions for name in names if name != AREA],
+            "codelists": codelists,
+            "fields": fields,
+            "languages": list(self._codes.languages),
+            "whole_country": self._codes.whole_country,
+        }
+        for name, values in facts.items():
+            distinct = compact(list(dict.fromkeys(values)))
+            self._database.execute("INSERT INTO facts VALUES (?, ?)", (name, distinct))
+
+
+def _outputs_in(row: JsonObject) -> JsonObject:
+    """Returns a row of series.csv without the columns that steer the server and the studio."""
+    record = {
+        name: text
+        for name, text in row.items()
+        if name not in (OWNING_TABLE, HEADLINE, DECIMALS) and not name.startswith(OWN_TOTAL)
+    }
+    if decimals := _DECIMALS.fullmatch(row.get(DECIMALS, "")):
+        record["DECIMALS"] = int(decimals[1])
+    return record
+
+
+def _with_synonyms(record: JsonObject) -> JsonObject:
+    """The World Bank and the cookbook each have a name for these, and an output may use either."""
+    full = {"name": record["idno"], **record}
+    for one, other in (("citation", "citation_requirement"), ("UNIT_MULT", "power_code")):
+        if value := full.get(one, full.get(other)):
+            full = {one: value, other: value, **full}
+    if "UNIT_MULT" in full:
+        full["UNIT_MULT"] = int(full["UNIT_MULT"])
+    return full

@@ -1,0 +1,112 @@
+"""Reading codes.csv, and refusing the entries that could give a figure for the wrong place."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from manifest_server.errors import InputError
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables.codelists import Code, Codelist
+from manifest_server.sources.tables.files import Table, aliases_in, says_yes
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import quoted
+
+_OUR_LABELS = {TOTAL: "Total", NATIONAL: "The whole country"}
+
+
+class CodeCollector:
+    """Gathers the codes that codes.csv describes and those that the other tables only use."""
+
+    def __init__(self) -> None:
+        self._lists: dict[str, dict[str, Code]] = defaultdict(dict)
+        self._places: dict[tuple[str, str], str] = {}
+        self._national = ""
+        self.languages: dict[str, None] = {}
+
+    @property
+    def whole_country(self) -> list[str]:
+        """The areas that stand for the whole country, the national code first.
+
+        A figure that names no area is kept under NAT. So NAT counts too, unless codes.csv
+        describes it as a place apart from the national one.
+        """
+        if not self._national or (AREA, NATIONAL) in self._places:
+            return [self._national or NATIONAL]
+        return [self._national, NATIONAL]
+
+    def read(self, table: Table) -> None:
+        columns = [name for name in table.columns if name.partition("@")[0] == "label"]
+        languages = {name: name.partition("@")[2] for name in columns}
+        self.languages |= dict.fromkeys(languages.values())
+        for record in table.records():
+            if "codelist" not in record or "code" not in record:
+                raise table.fault("the row needs both a codelist and a code")
+            codelist = record["codelist"].upper()
+            code = Code(
+                record["code"],
+                {languages[name]: record[name] for name in columns if name in record},
+                record.get("parent", ""),
+                tuple(aliases_in(record.get("aliases", ""))),
+            )
+            if (earlier := self._lists[codelist].setdefault(code.code, code)) != code:
+                what = "labels" if earlier.labels != code.labels else "parents or aliases"
+                raise table.fault(
+                    f"the code {quoted(code.code)} of {codelist} has two different {what}"
+                )
+            self._places[codelist, code.code] = table.place()
+            self._read_national(table, codelist, code.code, record.get("national", ""))
+
+    def _read_national(self, table: Table, codelist: str, code: str, cell: str) -> None:
+        is_national = says_yes(cell)
+        if is_national is None:
+            raise table.fault(f"national is {quoted(cell)}. Write yes, or leave it empty")
+        if not is_national:
+            return
+        if codelist != AREA:
+            raise table.fault(f"only a code of {AREA} can be national")
+        if self._national not in ("", code):
+            raise table.fault(
+                f"both {quoted(self._national)} and {quoted(code)} are marked national. Mark only "
+                "the whole country"
+            )
+        self._national = code
+
+    def use(self, codelist: str, code: str) -> None:
+        if code not in self._lists[codelist]:
+            self._lists[codelist][code] = Code(code, {})
+
+    def finished(self) -> Iterator[tuple[str, Code]]:
+        """Yields every code after its code list, with a parent that is a code of that list."""
+        for codelist in self._lists:
+            self._settle_parents(codelist)
+            self._refuse_cycles(codelist)
+            for code in self._lists[codelist].values():
+                ours = {"": _OUR_LABELS[code.code]} if code.code in _OUR_LABELS else {}
+                yield codelist, code if code.labels else code._replace(labels=ours)
+
+    def _settle_parents(self, codelist: str) -> None:
+        """A parent may be written as an input may. One that names nothing is a code too."""
+        known = Codelist(self._lists[codelist].values())
+        for code in known.codes.values():
+            if code.parent and code.parent not in known.codes:
+                parent, *others = known.named(code.parent) or [code.parent]
+                if others:
+                    raise InputError(
+                        f"{self._places[codelist, code.code]}: the parent {quoted(code.parent)} "
+                        f"may be {quoted(parent)} or {quoted(others[0])}. Write its code."
+                    )
+                self.use(codelist, parent)
+                self._lists[codelist][code.code] = code._replace(parent=parent)
+
+    def _refuse_cycles(self, codelist: str) -> None:
+        codes, sound = self._lists[codelist], {""}
+        for code in codes:
+            trail, step = set(), code
+            while step not in sound:
+                if step in trail:
+                    raise InputError(
+                        f"{self._places[codelist, step]}: the code {quoted(step)} of {codelist} "
+                        "lies inside itself, by way of its parent."
+                    )
+                trail.add(step)
+                step = codes[step].parent
+            sound |= trail
