@@ -15,6 +15,8 @@ from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.listing import list_tools
 from manifest_server.manifest.model import PLACEHOLDER
 from manifest_server.runtime import Runtime
+from manifest_server.sources.base import Answer
+from manifest_server.usage_log import UsageLog
 from manifest_server.values import JsonObject, compact
 from manifest_server.words import listed, nearest, quoted
 
@@ -27,8 +29,10 @@ _UNREADABLE = (
 )
 
 
-def create_server(runtime: Runtime, log: CallLog = silent) -> Server[Any]:
-    manifest, handlers = runtime.manifest, _Handlers(runtime, log)
+def create_server(
+    runtime: Runtime, log: CallLog = silent, usage: UsageLog | None = None
+) -> Server[Any]:
+    manifest, handlers = runtime.manifest, _Handlers(runtime, log, usage)
     guidance = guidance_of(manifest)
     server: Server[Any] = Server(
         manifest.server,
@@ -51,9 +55,12 @@ def create_server(runtime: Runtime, log: CallLog = silent) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, runtime: Runtime, log: CallLog) -> None:
+    def __init__(self, runtime: Runtime, log: CallLog, usage: UsageLog | None) -> None:
         self._runtime = runtime
         self._log_call = log
+        self._usage = usage
+        binding = runtime.project.binding
+        self._bindings = {tool.name: binding.of_tool(tool) for tool in runtime.manifest.tools}
         self._tools = [types.Tool.model_validate(tool) for tool in list_tools(runtime.project)]
         self._resources = {resource.uri: resource for resource in runtime.manifest.resources}
         self._prompts = {prompt.name: prompt for prompt in runtime.manifest.prompts}
@@ -79,9 +86,8 @@ class _Handlers:
             )
 
     async def _call(self, params: types.CallToolRequestParams) -> JsonObject:
-        tool = _named("tool", params.name, self._runtime.tools)
         try:
-            answer = await tool.call(params.arguments or {})
+            answer = await self._answer(params.name, params.arguments or {})
         except CallError as error:
             return _result(str(error), is_error=True)
         except InputError as error:
@@ -92,6 +98,18 @@ class _Handlers:
         if answer.structured is not None:
             result["structuredContent"] = answer.structured
         return result
+
+    async def _answer(self, name: str, arguments: JsonObject) -> Answer:
+        try:
+            answer = await _named("tool", name, self._runtime.tools).call(arguments)
+        except Exception as error:
+            if self._usage:
+                cause = CallError(error.message) if isinstance(error, MCPError) else error
+                self._usage.record(name, self._bindings.get(name), arguments, error=cause)
+            raise
+        if self._usage:
+            self._usage.record(name, self._bindings[name], arguments, answer.structured)
+        return answer
 
     async def list_resources(self, *_: object) -> types.ListResourcesResult:
         resources = [

@@ -20,20 +20,22 @@ def _clock(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
 
 
+def timestamp() -> str:
+    second, thousandths = divmod(time.time_ns() // 10**6, 1000)
+    return f"{_clock(second)}.{thousandths:03}+00:00"
+
+
 def silent(tool: str | None, outcome: str, began: float) -> None:
     pass
 
 
 def writing_to(stream: TextIO) -> CallLog:
     def log(tool: str | None, outcome: str, began: float) -> None:
-        took, (second, thousandths) = (
-            time.perf_counter() - began,
-            divmod(time.time_ns() // 10**6, 1000),
-        )
+        took = time.perf_counter() - began
         # Put together by hand: every call waits for it, and datetime and json are slower.
         with suppress(OSError):  # a full disk under the log must not take the answers away
             stream.write(
-                f'{{"time":"{_clock(second)}.{thousandths:03}+00:00","tool":{_in_json(tool)},'
+                f'{{"time":"{timestamp()}","tool":{_in_json(tool)},'
                 f'"outcome":"{outcome}","ms":{took * 1000:.1f}}}\n'
             )
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import anyio
 from mcp import stdio_server
+from mcp.server.lowlevel import Server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -24,6 +25,7 @@ from manifest_server.manifest.project import read_project
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.usage_log import usage_log_from_environment
 
 MOST_REQUEST_BYTES = 1_000_000
 
@@ -42,9 +44,13 @@ def _opened(path: str) -> Iterator[Runtime]:
         yield runtime
 
 
+def _server(runtime: Runtime, token: str = "") -> Server[Any]:
+    return create_server(runtime, writing_to(sys.stderr), usage_log_from_environment(token))
+
+
 def serve_stdio(path: str) -> None:
     async def run(runtime: Runtime) -> None:
-        server = create_server(runtime, writing_to(sys.stderr))
+        server = _server(runtime)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -94,12 +100,13 @@ def http_app(runtime: Runtime, host: str) -> Starlette:
             return JSONResponse({"status": "the data cannot be read"}, 503)
         return JSONResponse({"status": "ok"})
 
-    app = create_server(runtime, writing_to(sys.stderr)).streamable_http_app(
+    token = token_from_environment()
+    app = _server(runtime, token).streamable_http_app(
         stateless_http=True,
         json_response=True,
         transport_security=security,
         max_request_body_size=MOST_REQUEST_BYTES,
         custom_starlette_routes=[Route(HEALTH_PATH, health)],
     )
-    app.add_middleware(Gate, rate=rate_from_environment(), token=token_from_environment())
+    app.add_middleware(Gate, rate=rate_from_environment(), token=token)
     return app
