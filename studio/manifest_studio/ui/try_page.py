@@ -1,7 +1,7 @@
 """Calling a tool as a model would, and finding out what real models do."""
 
 from manifest_studio.ui import tabs
-from manifest_studio.ui.trying import by_hand, calls, questions, results, running
+from manifest_studio.ui.trying import by_hand, calls, questions, results, running, usage
 from manifest_studio.ui.view import View
 
 _TABS = {
@@ -10,6 +10,7 @@ _TABS = {
     "Trial": running.draw,
     "Without an assistant": by_hand.draw,
     results.TAB: results.draw,
+    usage.TAB: usage.draw,
 }
 
 

@@ -45,7 +45,6 @@ _FIELDS = {
     "definition_long": Field.DEFINITION,
 }
 _KEYWORD_SEPARATORS = re.compile(r"[;,|\n；，、،]")
-_YES = frozenset({"yes", "y", "true", "1", "x", "oui", "si", "vrai", "verdadero"})
 _SERIES_THAT_TELL_THE_LANGUAGE = 500
 _MOST_SUBJECTS = 12
 _HEADLINE = 1.0
@@ -53,8 +52,8 @@ _FAMILY = 0.12
 _MOST_BREVITY = 31
 
 
-def is_headline(record: Mapping[str, object]) -> bool:
-    return fold(str(record.get("headline", ""))).strip() in _YES
+def is_headline(record: Mapping[str, str]) -> bool:
+    return bool(files.says_yes(record.get("headline", "")))
 
 
 def keywords_in(text: str) -> list[str]:
@@ -99,18 +98,19 @@ class _Indexer:
     def write(self, own_thesaurus: list[tuple[str, str]]) -> None:
         titles = [self._add_series(n, record) for n, (record, _) in enumerate(self._series)]
         code_sets = self._write_codes()
-        prominences = self._prominences([names[0] for names, _ in titles])
+        prominences = self._prominences([named[0] for named, _ in titles])
         costs = [_narrowness(n[0]) - 4 * p for (n, _), p in zip(titles, prominences, strict=True)]
         brevities = self._write_brevity(costs)
         idnos = [record["idno"] for record, _ in self._series]
-        columns = (idnos, map(fold, idnos), map(compact, titles), prominences, brevities, code_sets)
-        self._insert("search_series", zip(range(len(idnos)), *columns, strict=True))
+        names = [record.get("name", record["idno"]) for record, _ in self._series]
+        columns = (idnos, map(fold, idnos), names, map(compact, titles), prominences, brevities)
+        self._insert("search_series", zip(range(len(idnos)), *columns, code_sets, strict=True))
         self._write_terms()
         facts = {
             "size": len(self._series),
             "languages": list(dict.fromkeys([self._language, *self._words])),
             "thesaurus": own_thesaurus,
-            "subjects": self._subjects([names[0] for names, _ in titles], costs),
+            "subjects": self._subjects([named[0] for named, _ in titles], costs),
         }
         self._insert("search_facts", ((name, compact(value)) for name, value in facts.items()))
 

@@ -5,8 +5,8 @@ from enum import IntEnum
 SCHEMA = (
     "CREATE TABLE search_facts (name TEXT PRIMARY KEY, value TEXT)",
     """CREATE TABLE search_series (
-        position INTEGER PRIMARY KEY, idno TEXT, folded_idno TEXT, titles TEXT, prominence REAL,
-        brevity INTEGER, code_set INTEGER
+        position INTEGER PRIMARY KEY, idno TEXT, folded_idno TEXT, name TEXT, titles TEXT,
+        prominence REAL, brevity INTEGER, code_set INTEGER
     )""",
     "CREATE INDEX search_identifiers ON search_series (folded_idno)",
     """CREATE TABLE search_postings (

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from manifest_server.sources.documents.meaning import Meanings, chosen_model
@@ -77,10 +77,7 @@ class SeriesSearch:
     @cached_property
     def meanings(self) -> Meanings | None:
         """The series' embeddings, which start to be made when they are first asked for."""
-        if not (model := chosen_model()):
-            return None
-        records = map(self._record_of, self._index.identifiers())
-        return Meanings(model, [(n, record["name"], "") for n, record in enumerate(records)])
+        return _meanings(model, self._index.names()) if (model := chosen_model()) else None
 
     @cached_property
     def _index(self) -> StoredIndex:
@@ -92,7 +89,7 @@ class SeriesSearch:
 
     def _matches(self, query: str, words: list[QueryWord], limit: int) -> Matches:
         scores, matching, holders = rank(self._index, words, limit)
-        ranked = set(scores)
+        ranked, meanings = set(scores), self.meanings
 
         def best_first() -> list[int]:
             return sorted(scores, key=lambda position: (-scores[position], position))
@@ -104,8 +101,10 @@ class SeriesSearch:
         if called := self._called(query):
             top = max(scores.values(), default=0.0) + 1
             scores |= {position: top - order / 1000 for order, position in enumerate(called)}
-        elif (not scores or lacking(best_first()[0])) and words:
-            for position, likeness in self._by_meaning(query).items():
+        elif (
+            words and meanings and meanings.is_ready() and (not scores or lacking(best_first()[0]))
+        ):
+            for position, likeness in meanings.matches(query, _BY_MEANING).items():
                 scores[position] = scores.get(position, 0) + _MEANING_WEIGHT * likeness
         best = best_first()[:limit]
         others = sum(not matching >> position & 1 for position in scores.keys() - ranked)
@@ -121,10 +120,6 @@ class SeriesSearch:
         marked = [piece for piece in pieces if "_" in piece or "." in piece]
         found = (n for text in (query.strip(), *marked) for n in self._index.positions_called(text))
         return list(dict.fromkeys(found))
-
-    def _by_meaning(self, query: str) -> dict[int, float]:
-        meanings = self.meanings
-        return meanings.matches(query, _BY_MEANING) if meanings and meanings.is_ready() else {}
 
     def _notices(self, words: list[QueryWord], matches: Matches) -> list[str]:
         notices = [
@@ -154,3 +149,9 @@ class SeriesSearch:
             f"No series matches {quoted(query)}. Try other or broader words.",
             f"This server holds {self._index.size:,} series, such as: {held}.",
         ]
+
+
+@lru_cache(maxsize=2)
+def _meanings(model: str, names: tuple[str, ...]) -> Meanings:
+    """Outlasts the index, which is built again for every corrected figure or new keyword."""
+    return Meanings(model, [(position, name, "") for position, name in enumerate(names)])

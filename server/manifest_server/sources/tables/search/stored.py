@@ -91,8 +91,9 @@ class StoredIndex:
         query = "SELECT position FROM search_series WHERE folded_idno = ? ORDER BY idno != ?"
         return [position for (position,) in self._rows(query, (fold(idno), idno))]
 
-    def identifiers(self) -> list[str]:
-        return [idno for (idno,) in self._rows("SELECT idno FROM search_series ORDER BY position")]
+    def names(self) -> tuple[str, ...]:
+        rows = self._rows("SELECT name FROM search_series ORDER BY position")
+        return tuple(name for (name,) in rows)
 
     @cached_property
     def identifier_spellings(self) -> Spellings:

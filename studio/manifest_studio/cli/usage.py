@@ -1,0 +1,34 @@
+"""The `usage` command."""
+
+import argparse
+import sys
+from contextlib import ExitStack
+
+from manifest_server.console import FINE
+from manifest_server.errors import ExplainedError, InputError
+from manifest_server.manifest.project import read_project
+from manifest_server.manifest.writing import write_json
+from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_studio.usage import reports
+from manifest_studio.usage.replay import replay
+from manifest_studio.usage.summary import usage_in
+
+
+def usage(options: argparse.Namespace) -> int:
+    project = read_project(options.project)
+    with ExitStack() as stack:
+        try:
+            logs = [(str(file), stack.enter_context(file.open("rb"))) for file in options.logs]
+        except OSError as error:
+            raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None
+        found = usage_in(logs)
+    try:
+        replayed = replay(found, project, hosts_of_this_machine())
+    except ExplainedError as error:
+        replayed = None
+        print(f"The failed calls were not replayed. {error}", file=sys.stderr)
+    if options.format == "json":
+        sys.stdout.write(write_json(reports.as_json(found, replayed)))
+    else:
+        sys.stdout.write(reports.as_text(found, replayed))
+    return FINE

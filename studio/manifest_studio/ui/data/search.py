@@ -1,0 +1,172 @@
+"""Trying a search as an assistant would, and mending it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from manifest_server.errors import InputError
+from manifest_server.sources.tables.search import is_headline
+from manifest_server.values import JsonObject
+from manifest_server.words import quoted
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.data import searching
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.ui import components, grid
+from manifest_studio.ui.text import action, note
+from manifest_studio.ui.view import View
+
+TAB = "Search"
+
+_RESULTS = 8
+_CHOICES = 12
+_THESAURUS = {"word": "When people search for", "means": "Also look for"}
+
+
+def draw(view: View) -> None:
+    try:
+        trying, own_words = st.columns([3, 2], gap="large")
+        with trying:
+            _try(view)
+        with own_words:
+            _headlines(view)
+            _thesaurus(view)
+    except InputError as error:
+        st.html(note("error", str(error)))
+
+
+def _try(view: View) -> None:
+    query = st.text_input(
+        "Search as an assistant would",
+        key=f"search-{view.project.id}",
+        placeholder="Such as food prices, or jobless women",
+        autocomplete="off",
+        live=True,
+    ).strip()
+    if not query:
+        st.caption("Try the words that the public uses. The first result is the one that counts.")
+        return
+    with st.spinner("Searching"):
+        answer = searching.search(view.workspace, view.draft, query, _RESULTS)
+    series = contents_of(view.workspace, view.draft).series
+    rows = (
+        _line(view, found["idno"], series[found["idno"]], query if rank else "", _codes(found))
+        for rank, found in enumerate(answer["results"])
+    )
+    is_doubtful = not answer["results"] or answer["unmatched_words"]
+    notice = answer["notice"] and tag("strong", "The assistant is told: ") + joined(
+        answer["notice"]
+    )
+    components.markup(
+        "search-results",
+        joined(
+            note("warning", Html(notice)) if is_doubtful else "",
+            tag("ol", *rows, css="ms-list", aria_label="Results"),
+            tag("p", Html(notice), css="ms-quiet") if notice and not is_doubtful else "",
+        ),
+        _acting(view, query),
+    )
+    if not view.is_read_only:
+        with st.expander("The right series is not here", expanded=not answer["results"]):
+            choose_series_for(view, query, "search")
+
+
+def choose_series_for(
+    view: View, word: str, place: str, then: Callable[[], object] = lambda: None
+) -> None:
+    """Lets the officer find the series that a word should lead to, and add the word to it."""
+    series = contents_of(view.workspace, view.draft).series
+    name = st.text_input(
+        "Find the series by its name", key=f"{place}-series", autocomplete="off", live=True
+    ).strip()
+    found = searching.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
+    idnos = [result["idno"] for result in found]
+    if not name:
+        idnos += sorted(series, key=lambda idno: not is_headline(series[idno]))[:_CHOICES]
+    lines = [
+        tag("li", _row(idno, series[idno], _adding(idno, series[idno], word)))
+        for idno in list(dict.fromkeys(idnos))[:_CHOICES]
+    ]
+
+    def add(pressed: list[str]) -> None:
+        _acting(view, word)(pressed)
+        then()
+
+    choices = tag("ul", *lines, css="ms-list") if lines else prose("No series has that name.")
+    components.markup(f"{place}-choices", choices, add)
+
+
+def _headlines(view: View) -> None:
+    series = contents_of(view.workspace, view.draft).series
+    lines = [_line(view, idno, record) for idno, record in series.items() if is_headline(record)]
+    hint = "They come before others that match as well, and are named when a search finds nothing."
+    components.markup(
+        "headline-series",
+        joined(
+            tag("h2", "Headline series", css="ms-title"),
+            tag("p", hint, css="ms-quiet"),
+            tag("ul", *lines, css="ms-list ms-scrolls")
+            if lines
+            else prose("None yet. Search for one, and mark it there."),
+        ),
+        _acting(view, ""),
+    )
+
+
+def _thesaurus(view: View) -> None:
+    hint = (
+        "Search already knows the everyday words in English, French and Spanish. Add your own "
+        "abbreviations and local words. Separate several with commas."
+    )
+    st.html(joined(tag("h2", "Your own words", css="ms-title"), tag("p", hint, css="ms-quiet")))
+
+    def save(before: list[Record], after: list[Record]) -> None:
+        searching.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))
+
+    rows = searching.thesaurus_of(view.workspace, view.draft)
+    grid.draw(view, "thesaurus", _THESAURUS, rows, save)
+
+
+def _acting(view: View, word: str) -> Callable[[list[str]], None]:
+    def act(pressed: list[str]) -> None:
+        what, idno = pressed
+        if what == "add":
+            searching.add_keyword(view.editing, idno, word)
+        else:
+            searching.set_headline(view.editing, idno, what == "mark")
+
+    return act
+
+
+def _line(view: View, idno: str, record: Record, word: str = "", detail: str = "") -> Html:
+    buttons = []
+    if not view.is_read_only:
+        label, what = ("Unmark", "unmark") if is_headline(record) else ("Mark as headline", "mark")
+        buttons = [_adding(idno, record, word) if word else "", _button(label, what, idno, record)]
+    return tag("li", _row(idno, record, *buttons, detail=detail))
+
+
+def _adding(idno: str, record: Record, word: str) -> Html:
+    if searching.has_keyword(record, word):
+        return tag("span", "Has these words", css="ms-chip ms-good")
+    label = f"Add {quoted(searching.as_keyword(word))}" if len(word) < 24 else "Add these words"
+    return _button(label, "add", idno, record)
+
+
+def _button(label: str, what: str, idno: str, record: Record) -> Html:
+    return action(label, what, idno, aria_label=f"{label}: {record.get('name', idno)}")
+
+
+def _row(idno: str, record: Record, *buttons: str, detail: str = "") -> Html:
+    mark = tag("span", "Headline", css="ms-chip ms-suggestion") if is_headline(record) else ""
+    described = tag(
+        "div",
+        prose(tag("strong", record.get("name", idno)), " ", mark),
+        tag("p", " · ".join(filter(None, [idno, detail])), css="ms-quiet"),
+    )
+    return tag("div", described, tag("div", *buttons, css="ms-chips ms-buttons"), css="ms-row")
+
+
+def _codes(result: JsonObject) -> str:
+    codes = result.get("matched_codes", ())
+    return ", ".join(f"{code['codelist']} {code['code']} ({code['label']})" for code in codes)

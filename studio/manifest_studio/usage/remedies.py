@@ -1,0 +1,90 @@
+"""The edits that answer a problem in the usage log, each chosen by the officer."""
+
+from manifest_server.sources.tables import cache
+from manifest_server.sources.tables.files import aliases_in
+from manifest_server.values import as_text
+from manifest_server.words import fold, listed, nearest, quoted
+from manifest_studio.data import tables
+from manifest_studio.data.searching import as_plain_line
+from manifest_studio.draft import Address, Draft
+from manifest_studio.edits import EditRefused
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.usage.summary import Kind, Problem
+from manifest_studio.workspace.editing import Editing
+
+_MOST_CODES = 12
+_SERIES_SEARCH = "search_series"
+
+
+def is_for_series(problem: Problem) -> bool:
+    """Tells a search of series from one of documents or of another service."""
+    return problem.example.operation == _SERIES_SEARCH
+
+
+def codes_like(editing: Editing, codelist: str, spelling: str, name: str) -> list[tuple[str, str]]:
+    """Returns codes with their labels: those that have `name`, the likest to `spelling` first."""
+    with cache.opened(tables.data_folder(editing.workspace, editing.draft())) as index:
+        codes = index.codes(codelist, name)
+    by_spelling = {known: code for code in codes for known in code.spellings}
+    likest = [by_spelling[known] for known in nearest(spelling, by_spelling, 5, cutoff=0.4)]
+    labels = {code.code: code.label() or code.code for code in (*likest, *codes)}
+    return list(labels.items())[:_MOST_CODES]
+
+
+def add_spelling(editing: Editing, codelist: str, code: str, spelling: str) -> None:
+    """Refuses a spelling that another code has, since its figures would be served for this one."""
+    alias = " ".join(aliases_in(as_plain_line(spelling)))
+    if not alias:
+        raise EditRefused("There is no spelling to add.")
+    with cache.opened(tables.data_folder(editing.workspace, editing.draft())) as index:
+        if index.code(codelist, code) is None:
+            raise EditRefused(f"The draft no longer has the code {quoted(code)}.")
+        meant = index.codelist(codelist).named(alias)
+    if meant == [code]:
+        return
+    if meant:
+        raise EditRefused(f"{quoted(alias)} already stands for {listed(meant)}.")
+
+    def added(catalog: Catalog) -> None:
+        aliases = aliases_in(catalog.labels.get((codelist, code), {}).get("aliases", ""))
+        catalog.relabel(codelist, code, "aliases", "|".join(dict.fromkeys([*aliases, alias])))
+
+    tables.edit_catalog(editing, f"Added the spelling {quoted(alias)} to {code}", added)
+
+
+def field_to_reword(draft: Draft, problem: Problem) -> Address | None:
+    """Returns the description of the input at fault, or else of its tool, if the draft has it."""
+    if (key := _tool_key(draft, problem.example.tool)) is None:
+        return None
+    input_key = draft.input_keys(key).get(problem.subject)
+    if problem.kind is Kind.WRONG_CALL and input_key:
+        return "tools", key, "inputs", input_key, "schema", "description"
+    return "tools", key, "description"
+
+
+def _tool_key(draft: Draft, name: str) -> str | None:
+    """Finds a tool by its name, or by the name that it had before it was renamed."""
+    keys = draft.keys("tools")
+    by_name = (key for key in keys if draft.name_of("tools", key) == name)
+    by_former_name = (key for key in keys if as_text(draft.tool(key).raw.get("id")) == name)
+    return next(by_name, None) or next(by_former_name, None)
+
+
+def can_become_a_question(draft: Draft, problem: Problem) -> bool:
+    asked = {fold(as_plain_line(row.get("question", ""))) for row in draft.questions}
+    text = fold(as_plain_line(problem.subject))
+    return bool(text and text not in asked and _tool_key(draft, problem.example.tool))
+
+
+def add_question(editing: Editing, problem: Problem) -> None:
+    """Makes a search a question of the trial, which expects the tool that was called."""
+    text = as_plain_line(problem.subject)
+
+    def added(draft: Draft) -> Draft:
+        key = _tool_key(draft, problem.example.tool)
+        if key is None or not can_become_a_question(draft, problem):
+            return draft
+        row = {"question": text, "expected": draft.name_of("tools", key)}
+        return draft.with_questions([*draft.questions, row])
+
+    editing.apply(f"Added the trial question {quoted(text)}", added)

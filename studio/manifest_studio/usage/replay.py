@@ -1,0 +1,77 @@
+"""Making the calls that failed again, on a project as it is now."""
+
+import asyncio
+import json
+from collections import Counter
+from dataclasses import dataclass
+
+from manifest_server.manifest.listing import list_tools
+from manifest_server.manifest.project import Project
+from manifest_server.runtime import Runtime, open_runtime
+from manifest_server.runtime.gaps import refuse_unservable
+from manifest_server.sources.hosts import Hosts
+from manifest_server.usage_log import Outcome, outcome_of
+from manifest_server.values import as_object
+from manifest_studio import calling
+from manifest_studio.usage.summary import DistinctCall, Problem, Usage
+
+MOST_CALLS = 500
+"""Different calls, the most frequent first. Some are requests to the office's services."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    outcomes: dict[DistinctCall, Outcome]
+    counts: Counter[DistinctCall]
+    """How often each failed call stands in the logs."""
+    failed: int
+
+    @property
+    def replayed(self) -> int:
+        return sum(self.counts[call] for call in self.outcomes)
+
+    @property
+    def succeeded(self) -> int:
+        return self._succeeding(self.counts)
+
+    def result_of(self, problem: Problem) -> tuple[int, int]:
+        """Returns how many of a problem's calls succeed now, and how many were made again."""
+        made = sum(count for call, count in problem.calls.items() if call in self.outcomes)
+        return self._succeeding(problem.calls), made
+
+    def _succeeding(self, counts: Counter[DistinctCall]) -> int:
+        return sum(n for call, n in counts.items() if self.outcomes.get(call) is Outcome.FOUND)
+
+
+def replay(usage: Usage, project: Project, hosts: Hosts) -> Replay:
+    counts: Counter[DistinctCall] = Counter()
+    for problem in usage.problems():
+        for call, count in problem.calls.items():
+            counts[call] = max(count, counts[call])  # one call can have several problems
+    refuse_unservable(project)
+    with open_runtime(project, hosts) as runtime:
+        withheld = _not_to_be_called(runtime)
+        chosen = [call for call, _ in counts.most_common() if call.tool not in withheld]
+        outcomes = asyncio.run(_outcomes(runtime, chosen[:MOST_CALLS]))
+    return Replay(outcomes, counts, usage.calls - usage.outcomes[Outcome.FOUND])
+
+
+def _not_to_be_called(runtime: Runtime) -> set[str | None]:
+    """A stranger's arguments never reach a tool that may change something."""
+    may_write = (
+        tool["name"]
+        for tool in list_tools(runtime.project)
+        if as_object(tool.get("annotations")).get("readOnlyHint") is not True
+    )
+    return {*may_write, *(gap.tool for gap in runtime.gaps())}
+
+
+async def _outcomes(runtime: Runtime, calls: list[DistinctCall]) -> dict[DistinctCall, Outcome]:
+    bindings = {tool.name: runtime.project.binding.of_tool(tool) for tool in runtime.manifest.tools}
+    outcomes = {}
+    async with calling.client_of(runtime) as client:
+        for call in calls:
+            answer = await calling.outcome_of(client, call.tool, json.loads(call.arguments))
+            judged = outcome_of(bindings.get(call.tool), answer.structured)
+            outcomes[call] = Outcome.ERROR if answer.is_error else judged
+    return outcomes

@@ -1,0 +1,122 @@
+"""Usage as JSON and as text, for the `usage` command."""
+
+from collections.abc import Iterator
+
+from manifest_server.usage_log import Outcome
+from manifest_server.values import JsonObject
+from manifest_server.words import printable, shortened
+from manifest_studio.usage.replay import Replay
+from manifest_studio.usage.summary import Kind, Problem, Usage
+
+TITLES = {
+    Kind.NO_RESULT: "Searches without a result",
+    Kind.PARTIAL_RESULT: "Searches that found only some of their words",
+    Kind.UNKNOWN_CODE: "Places and codes that were not known",
+    Kind.NO_FIGURES: "Calls that found no figures",
+    Kind.WRONG_CALL: "Errors by tool and input",
+    Kind.SERVER_FAULT: "Calls that the server failed at",
+}
+OUTCOMES = {
+    Outcome.FOUND: "Answered",
+    Outcome.PARTLY: "Partly answered",
+    Outcome.NOTHING: "Nothing found",
+    Outcome.ERROR: "Wrong call",
+    Outcome.FAILED: "Server fault",
+}
+
+_KEYS = {
+    Kind.NO_RESULT: "searches_without_result",
+    Kind.PARTIAL_RESULT: "searches_with_partial_result",
+    Kind.UNKNOWN_CODE: "unknown_codes",
+    Kind.NO_FIGURES: "calls_without_figures",
+    Kind.WRONG_CALL: "errors",
+    Kind.SERVER_FAULT: "server_faults",
+}
+_LINES_IN_A_SECTION = 20
+
+
+def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
+    outcomes = usage.outcomes
+    return {
+        "calls": usage.calls,
+        "outcomes": {outcome.value: outcomes[outcome] for outcome in Outcome},
+        "days": [
+            {"date": str(day), "calls": usage.days[day].total()} for day in sorted(usage.days)
+        ],
+        "tools": [{"tool": tool, "count": count} for tool, count in usage.tools.most_common()],
+        "series": [{"idno": idno, "count": count} for idno, count in usage.series.most_common()],
+        **{
+            key: [
+                _described(problem) | {"count": problem.count} for problem in usage.problems(kind)
+            ]
+            for kind, key in _KEYS.items()
+        },
+        "replay": replay
+        and {"failed": replay.failed, "replayed": replay.replayed, "succeeded": replay.succeeded},
+        "unreadable_lines": usage.unreadable_lines,
+    }
+
+
+def _described(problem: Problem) -> JsonObject:
+    call = problem.example
+    match problem.kind:
+        case Kind.NO_RESULT | Kind.PARTIAL_RESULT:
+            return {"query": problem.subject}
+        case Kind.UNKNOWN_CODE:
+            return {"codelist": call.codelist, "spelling": problem.subject}
+        case Kind.NO_FIGURES:
+            return {"tool": call.tool, "idno": problem.subject or None}
+        case Kind.WRONG_CALL:
+            return {"tool": call.tool, "input": problem.subject or None, "message": call.message}
+        case Kind.SERVER_FAULT:
+            return {"tool": call.tool}
+
+
+def as_text(usage: Usage, replay: Replay | None) -> str:
+    return "".join(f"{line}\n" for line in _lines(usage, replay))
+
+
+def _lines(usage: Usage, replay: Replay | None) -> Iterator[str]:
+    yield span_of(usage)
+    sections = {
+        "Outcomes": [(OUTCOMES[outcome], n) for outcome, n in usage.outcomes.most_common()],
+        "Latest days": [(str(day), usage.days[day].total()) for day in sorted(usage.days)[::-1]],
+        "Series most asked for": usage.series.most_common(),
+        **{
+            title: [
+                ("  ".join(filter(None, _described(problem).values())), problem.count)
+                for problem in usage.problems(kind)
+            ]
+            for kind, title in TITLES.items()
+        },
+    }
+    for title, rows in sections.items():
+        if rows:
+            yield from ("", title)
+        for text, count in rows[:_LINES_IN_A_SECTION]:
+            yield f"{count:>9,}  {printable(shortened(text, 160))}"
+        if len(rows) > _LINES_IN_A_SECTION:
+            yield f"{'':>9}  More in --format json: {len(rows) - _LINES_IN_A_SECTION:,}"
+    if replay and replay.failed:
+        yield from ("", replay_in_words(replay))
+
+
+def span_of(usage: Usage) -> str:
+    sentences = [
+        f"Calls from {min(usage.days)} to {max(usage.days)} (UTC): {usage.calls:,}."
+        if usage.calls
+        else "The logs hold no call yet."
+    ]
+    if usage.unreadable_lines:
+        sentences.append(f"Lines that could not be read: {usage.unreadable_lines:,}.")
+    return " ".join(sentences)
+
+
+def replay_in_words(replay: Replay) -> str:
+    sentences = [f"Failed calls that now succeed: {replay.succeeded:,} of {replay.replayed:,}."]
+    if left_out := replay.failed - replay.replayed:
+        sentences.append(
+            f"Not replayed: {left_out:,}. They are the rarest, had private or very long "
+            "arguments, or are for a tool that cannot be called here."
+        )
+    return " ".join(sentences)
