@@ -129,6 +129,7 @@ class _Comparison:
     def _item(self, item: Address) -> Iterator[Change]:
         name_key = NAME_KEYS[item[0]]
         yield from self._field((*item, name_key), Bump.MAJOR, is_name=True)
+        yield from self._inner_descriptions(item)
         for key in self._keys(item):
             if key != name_key and key not in _NOT_COMPARED_PLAINLY:
                 yield from self._field((*item, key), self._bump_of(item, key))
@@ -138,6 +139,17 @@ class _Comparison:
             yield from self._example((*item, "example"))
         if item[0] != "prompts":
             yield from self._answered_by((*item, ANSWERED_BY))
+
+    def _inner_descriptions(self, item: Address) -> Iterator[Change]:
+        """Each is a change of its own, and is then no difference of the schema that holds it."""
+        if self.old.get(item) == self.new.get(item):
+            return
+        for address in dict.fromkeys(
+            [*self.new.inner_descriptions(item), *self.old.inner_descriptions(item)]
+        ):
+            if all(isinstance(side.get(address[:-1]), dict) for side in (self.old, self.new)):
+                yield from self._field(address, Bump.PATCH)
+                self.old = self.old.set(address, self.new.get(address))
 
     def _bump_of(self, item: Address, key: str) -> Bump:
         old, new = (as_object(one.get(item)) for one in (self.old, self.new))

@@ -64,6 +64,7 @@ def fields_of(draft: Draft, item: Address) -> list[Address]:
     return [
         *((*item, key) for key in _WORDED[item[0]]),
         *((*one, *part) for one in inputs for part in (("schema", "description"), ("name",), ())),
+        *draft.inner_descriptions(item),
         *((*item, key) for key in _OTHER.get(item[0], ())),
     ]
 
