@@ -68,7 +68,7 @@ def _sheet(officer):
     tab.accept_the_proposals()
     tab.reads("G6", "North, 2024")
     officer.page.locator(".st-key-open-card").evaluate("card => card.scrollIntoView()")
-    tab.is_idle()  # Selecting a cell redraws only the sheet, so no new drawing of the page comes.
+    officer.settled()
     _photograph(officer, "data")
 
 

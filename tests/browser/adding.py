@@ -47,24 +47,19 @@ class AddFigures:
         expect(self.officer.button("Start with our data")).to_be_visible(timeout=PLANNING_MS)
         self.press("Start with our data")
         self.officer.sees("as you publish them")
-        self.is_idle()
+        self.officer.settled()
         return self
-
-    def is_idle(self):
-        app = self.page.get_by_test_id("stApp")
-        expect(app).to_have_attribute("data-test-script-state", "notRunning", timeout=PLANNING_MS)
-        expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
     def upload(self, *files):
         self.page.locator("input[type=file]").set_input_files(files)
         self.actions += 1
         expect(self.load_button).to_be_visible(timeout=PLANNING_MS)
-        self.is_idle()
+        self.officer.settled()
 
     def says(self, text):
         """Waits for these words beside Load."""
         expect(self.bar).to_contain_text(text, timeout=PLANNING_MS)
-        self.is_idle()
+        self.officer.settled()
 
     def accept_the_proposals(self):
         """Does nothing if there is no question."""
@@ -80,7 +75,7 @@ class AddFigures:
     def loaded(self):
         """The summary of the load."""
         expect(self.officer.button("Try the tools")).to_be_visible(timeout=PLANNING_MS)
-        self.is_idle()
+        self.officer.settled()
         return self.page.locator(".ms-note.ms-good").inner_text()
 
     def cell(self, address):
@@ -99,7 +94,7 @@ class AddFigures:
             self.corrections.get_by_role("textbox").fill(typed)
             self.page.keyboard.press("Enter")
         expect(self.corrections).to_have_attribute("aria-busy", "false", timeout=PLANNING_MS)
-        self.is_idle()
+        self.officer.settled()
 
     def reads(self, address, sentence):
         self.select(address)

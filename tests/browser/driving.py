@@ -42,11 +42,13 @@ _NOTE_REDRAWS_ASKED_FOR = """{
     };
 }"""
 _SETTLED = """async () => {
+    const UPLOADING = "[data-testid=stFileChipIconSpinner], .ms-upload[aria-busy]";
     const nextLook = () => new Promise((done) => setTimeout(done, 20));
     const state = () => ({
         isRunning: document.querySelector(".stApp")?.dataset.testScriptState !== "notRunning",
-        isUploading: Boolean(document.querySelector("[data-testid=stFileChipIconSpinner]")),
+        isUploading: Boolean(document.querySelector(UPLOADING)),
         isLoading: Boolean(document.querySelector("[data-testid=stSkeleton]")),
+        isPointing: Boolean(document.querySelector(".ms-sheet[data-stale]")),
         isOutdated: !outbox.drawing || outbox.drawing === window.outdatedDrawing,
         isSending: !outbox.isIdle,
     });

@@ -163,10 +163,13 @@ def test_the_strict_and_the_plain_list_have_different_names(open_page):
     officer = open_page("preview")
     officer.page.get_by_role("radio", name="OpenAI").first.click()
     officer.page.get_by_text("Strict mode", exact=True).click()
-    assert officer.download("this list (strict)").suggested_filename == "tools.openai.strict.json"
+    assert (
+        officer.download("this list (strict)").suggested_filename
+        == "tools.openai.strict.draft.json"
+    )
     officer.page.get_by_text("Strict mode", exact=True).click()
     officer.does_not_see("(strict)")
-    assert officer.download("Download this list").suggested_filename == "tools.openai.json"
+    assert officer.download("Download this list").suggested_filename == "tools.openai.draft.json"
 
 
 def test_opening_a_yaml_manifest_with_comments_says_that_they_are_not_kept(open_page, tmp_path):

@@ -8,7 +8,6 @@ def test_an_officer_loads_documents_sees_their_sections_and_tries_the_search(off
         {"name": "survey.docx", "mimeType": "application/zip", "buffer": samples.word()},
         {"name": "scan.pdf", "mimeType": "application/pdf", "buffer": samples.pdf(has_text=False)},
     )
-    officer.click("Load the documents")
     for text in ("1 document, with 2 sections", "scan.pdf has no text", "goes by keywords"):
         officer.sees(text)
     officer.page.get_by_text("Response", exact=True).click()

@@ -93,7 +93,7 @@ def test_pointing_mends_a_misread_sheet(tab):
     tab.correct("The areas")
     tab.select("B4")
     tab.correct("A breakdown called…", "Plant")
-    expect(tab.legend).to_contain_text("Column B: Breakdown PLANT")
+    expect(tab.legend).to_contain_text("Column B: Breakdown by Plant")
     tab.correct("The unit is…", "tonnes")
     tab.reads("D6", "Harvest, Wheat, Lower, 2023: 32.5 tonnes, provisional")
 
@@ -148,7 +148,7 @@ def test_a_sheet_is_read_corrected_and_loaded_by_keyboard_alone(tab):
     expect(tab.corrections.get_by_role("button", name="This is the table")).to_be_focused()
     press("Enter")
     expect(tab.cell("C8")).not_to_have_attribute("data-part", "figure")
-    tab.is_idle()
+    tab.officer.settled()
 
     reach(tab.officer.button("Accept all the proposals"), "Shift+Tab")
     keyboard.press("Enter")

@@ -15,6 +15,7 @@ from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_N
 
 from manifest_studio.people import Role
 from manifest_studio.settings import Settings
+from manifest_studio.ui import upload_route
 
 # What it takes to show the page that asks for a sign-in. That page checks the role itself.
 _OPEN_PATHS = frozenset(
@@ -32,7 +33,7 @@ _OPEN_PATHS = frozenset(
     }
 )
 _OPEN_FOLDER = "/static/"
-_UPLOADS = "/_stcore/upload_file/"
+_UPLOADS = ("/_stcore/upload_file/", upload_route.PATH)
 
 
 class RoleCheck:

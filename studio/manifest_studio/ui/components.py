@@ -12,7 +12,8 @@ from manifest_studio.ui import commands
 # Streamlit sends a component's script with each of its elements, so this one only loads the rest.
 _LOADER = """const page = import(new URL("page/scripts/page.js", location));
 export default async (part) => (await page).default(part);"""
-_STYLES = (Path(__file__).with_name("assets") / "studio.css").read_text(encoding="utf-8")
+_ASSETS = Path(__file__).with_name("assets")
+_STYLES = (_ASSETS / "studio.css").read_text(encoding="utf-8")
 
 _part = st.components.v2.component("part", js=_LOADER, isolate_styles=False)
 _outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_styles=False)
@@ -20,6 +21,12 @@ _outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_
 
 def part(kind: str, key: str, **data: Any) -> None:
     _part(key=key, data={"kind": kind, "key": key, **data})
+
+
+def style(*names: str) -> None:
+    """Adds style sheets that only some pages need."""
+    for name in names:
+        st.html(_ASSETS / f"{name}.css")
 
 
 def outbox() -> commands.Batch | None:

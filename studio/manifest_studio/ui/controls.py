@@ -1,6 +1,7 @@
 """Buttons and choices that act. Each sends a command, so its handler runs once for each use."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,6 +12,7 @@ from manifest_studio.edits.notation import JSON
 from manifest_studio.edits.typed import to_text
 from manifest_studio.markup import joined
 from manifest_studio.ui import commands, components
+from manifest_studio.ui.upload_route import Arrivals, most_megabytes
 
 Options = Sequence[tuple[Any, str]]
 """Each value with its words."""
@@ -55,9 +57,11 @@ def choice(
     *,
     key: str,
     disabled: bool = False,
+    is_label_hidden: bool = False,
 ) -> None:
     target, listed = _offered(key, on_change), as_listed(options, value)
-    field("choice", key, label, JSON.text_of(value), target, options=listed, disabled=disabled)
+    looks = {"disabled": disabled, "isLabelHidden": is_label_hidden}
+    field("choice", key, label, JSON.text_of(value), target, options=listed, **looks)
 
 
 def switch(
@@ -71,10 +75,44 @@ def switch(
     field("switch", key, label, JSON.text_of(is_on), _offered(key, on_change), disabled=disabled)
 
 
-def line(label: str, text: str, on_change: Callable[[str], object], *, key: str) -> None:
+def line(
+    label: str,
+    text: str,
+    on_change: Callable[[str], object],
+    *,
+    key: str,
+    placeholder: str = "",
+    is_label_hidden: bool = False,
+) -> None:
     """A short text, which is sent when its writer presses Enter or leaves it."""
-    commands.offer(key, lambda command: on_change(command["value"]))
-    field("line", key, label, text, {"control": key}, isSentWhole=True)
+    commands.offer(key, lambda command: on_change(command["value"].strip()))
+    looks = {"placeholder": placeholder, "isLabelHidden": is_label_hidden}
+    field("line", key, label, text, {"control": key}, isSentWhole=True, **looks)
+
+
+def upload(
+    label: str,
+    on_files: Callable[[dict[str, Path]], object],
+    *,
+    key: str,
+    hint: str = "",
+    takes_folder: bool = False,
+) -> None:
+    """A button, or with a `hint` an area to drop files on. They last as long as the session."""
+    if "arrivals" not in st.session_state:
+        st.session_state["arrivals"] = Arrivals()
+    arrivals: Arrivals = st.session_state["arrivals"]
+    commands.offer(key, lambda command: on_files(arrivals.take(command["value"])))
+    looks = {"label": label, "hint": hint, "takesFolder": takes_folder}
+    components.part("upload", key, token=arrivals.token, mostMegabytes=most_megabytes(), **looks)
+
+
+def in_two_columns(fields: Sequence[Callable[[], None]]) -> None:
+    """Row by row, so that Tab follows the order in which they are read."""
+    for start in range(0, len(fields), 2):
+        for column, draw_field in zip(st.columns(2), fields[start : start + 2], strict=False):
+            with column:
+                draw_field()
 
 
 def _offered(key: str, on_change: Callable[[Any], object]) -> dict[str, str]:

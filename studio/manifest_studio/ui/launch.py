@@ -20,7 +20,7 @@ from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.values import walk
 from manifest_studio import bundled, projects
 from manifest_studio.settings import FILE_NAME, read_settings
-from manifest_studio.ui import page_routes
+from manifest_studio.ui import page_routes, upload_route
 from manifest_studio.ui.access import RoleCheck
 from manifest_studio.ui.guard import Guard
 from manifest_studio.ui.sign_in import login_secrets
@@ -70,7 +70,7 @@ def launch(
             main,
             secrets=login_secrets(settings, folder),
             lifespan=announce,
-            routes=[page_routes.ROUTES],
+            routes=[page_routes.ROUTES, upload_route.ROUTE],
             middleware=[
                 Middleware(Guard, hosts=names, settings=settings),
                 Middleware(RoleCheck, settings=settings),

@@ -52,7 +52,7 @@ def draw(view: View) -> None:
             )
     with aside, st.container(key="aside"):
         with st.container(border=True):
-            _what_is_lost(result, name, strict)
+            _what_is_lost(view, result, name, strict)
         with st.container(border=True):
             _tokens(result)
 
@@ -91,7 +91,7 @@ def _beside_tools(view: View) -> Html:
     return tag("section", *parts, css="ms-card") if parts else Html("")
 
 
-def _what_is_lost(result: Preview, api_name: str, strict: bool) -> None:
+def _what_is_lost(view: View, result: Preview, api_name: str, strict: bool) -> None:
     api = APIS[api_name]
     st.subheader(api.title)
     if api.never_receives:
@@ -112,7 +112,7 @@ def _what_is_lost(result: Preview, api_name: str, strict: bool) -> None:
     st.download_button(
         "Download this list" + (" (strict)" if strict else ""),
         write_json(result.request),
-        f"tools.{api_name}{'.strict' if strict else ''}.json",
+        view.file_name(f"tools.{api_name}{'.strict' if strict else ''}", "json"),
         "application/json",
         icon=":material/download:",
         on_click="ignore",

@@ -41,6 +41,10 @@ class View:
     def review(self) -> Review:
         return Review(self.editing, self.settings, self.revision)
 
+    def file_name(self, stem: str, ending: str) -> str:
+        """For a download of the draft, whose name says so until it is published as it stands."""
+        return f"{stem}{'.draft' if self.review.has_news else ''}.{ending}"
+
     def link_to(self, page: str) -> str:
         address = self.settings.text("address") or st.context.url or ""
         return f"{address.rstrip('/')}/?{urlencode({'project': self.project.id, 'page': page})}"

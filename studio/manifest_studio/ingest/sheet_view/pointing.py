@@ -15,7 +15,7 @@ from manifest_studio.ingest.roles import ROLE_WORDS, Role
 from manifest_studio.ingest.sheet_view.marking import figures_within, marking, with_sheet_choices
 from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
 from manifest_studio.ingest.sheet_view.rows import Selection
-from manifest_studio.ingest.sheet_view.wording import level_name
+from manifest_studio.ingest.sheet_view.wording import breakdown_name, level_name
 
 Change = Callable[[Request, str], Request]
 """Takes the request, and the text that was typed or the option that was picked."""
@@ -76,7 +76,8 @@ def level_actions(table: PlannedTable, level: Level) -> list[Action]:
     name = level_name(level)
     subject = f"{name} {'are' if name.endswith(('headings', 'rows', 'Indents')) else 'is'}"
     is_a_column = level.place is Place.COLUMN
-    return list(_role_actions(table, subject, level.key, level.role, level.name, is_a_column))
+    called = breakdown_name(level) if level.role is Role.BREAKDOWN else level.name
+    return list(_role_actions(table, subject, level.key, level.role, called, is_a_column))
 
 
 def _choosing(table: PlannedTable, setting: str, answer: str, subjects: Sequence[str]) -> Change:

@@ -13,7 +13,7 @@ from manifest_studio.ingest.roles import Role
 from manifest_studio.ingest.sheet_view.excerpts import cells_left_out
 from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
 from manifest_studio.ingest.sheet_view.rows import shown_text
-from manifest_studio.ingest.sheet_view.wording import ROLE_TAGS, level_name
+from manifest_studio.ingest.sheet_view.wording import ROLE_TAGS, breakdown_name, level_name
 
 ROWS = 100
 COLUMNS = 36
@@ -134,7 +134,8 @@ def _pinned_columns(sheet_map: SheetMap, blocks: list[Block]) -> list[int]:
 
 
 def _legend_entry(level: Level, number: int) -> LegendEntry:
-    role = ROLE_TAGS[level.role] + (f" {level.name}" if level.role is Role.BREAKDOWN else "")
+    is_breakdown = level.role is Role.BREAKDOWN
+    role = f"Breakdown by {breakdown_name(level)}" if is_breakdown else ROLE_TAGS[level.role]
     is_used = level.role is not Role.IGNORE
     return LegendEntry(
         key=level.key, number=number, name=level_name(level), role=role, used=is_used

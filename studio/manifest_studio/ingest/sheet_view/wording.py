@@ -5,6 +5,7 @@ import re
 
 from manifest_server.words import quoted
 from manifest_studio.ingest.detect.alike_blocks import SHEET
+from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Level, Place
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters
@@ -44,10 +45,17 @@ def level_name(level: Level) -> str:
     return "The sheet's name" if level.key == SHEET else level.key
 
 
+def breakdown_name(level: Level) -> str:
+    """Its column's title if it is named after that, and otherwise its identifier as words."""
+    if identifier(level.key) == level.name:
+        return level.key
+    return level.name.replace("_", " ").capitalize()
+
+
 def role_in_words(level: Level) -> str:
     """Completes "These headings give ..."."""
     words = {
-        Role.BREAKDOWN: f"the breakdown {level.name}",
+        Role.BREAKDOWN: f"the breakdown {quoted(breakdown_name(level))}",
         Role.LABEL: f"names for the codes of {quoted(level.name)}",
         Role.FIELD: f"the series' {level.name}",
         Role.NOTE: "a note on each figure",

@@ -40,6 +40,7 @@ class Field {
   update(data, parent) {
     if (data.label !== this.data?.label) this.label.innerHTML = data.label;
     this.data = data;
+    this.label.className = data.isLabelHidden ? "ms-unseen" : "";
     this.widget.input.disabled = Boolean(data.disabled);
     if (this.root.parentNode !== parent) {
       parent.append(this.root);

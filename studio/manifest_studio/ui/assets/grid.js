@@ -38,6 +38,7 @@ function drawRow(grid, line, key, row, number) {
       target: { control: grid.key, cell: [key, column] },
       options: choices && [...new Set(["", value, ...choices])].map((code) => [code, code]),
       isSentWhole: true,
+      isLabelHidden: true,
     };
     drawField({ data, parentElement: cell });
     cell.onpaste = (event) => {

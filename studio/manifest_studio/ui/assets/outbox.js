@@ -32,6 +32,10 @@ class Outbox extends EventTarget {
     if (!this.#batch) this.send(); // the studio draws nothing until it has heard from here
   }
 
+  awaitsReply(control) {
+    return this.#inState("ready", "sent").some(({ target }) => control && target.control === control);
+  }
+
   latestFor(key) {
     return this.commands.findLast((command) => command.key === key);
   }

@@ -5,9 +5,11 @@ import { drawGrid } from "./grid.js";
 import { drawMarkup } from "./markup.js";
 import { outbox } from "./outbox.js";
 import { catchPresses } from "./presses.js";
+import { drawSheet } from "./sheet.js";
 import { keepFor } from "./storage.js";
 import { identifyWith } from "./studio.js";
 import { unsavedPanel } from "./unsaved.js";
+import { drawUpload } from "./upload.js";
 
 let place = null;
 
@@ -64,6 +66,8 @@ const PARTS = {
   field: drawField,
   grid: drawGrid,
   markup: drawMarkup,
+  sheet: drawSheet,
+  upload: drawUpload,
   drawn: finishDrawing,
 };
 

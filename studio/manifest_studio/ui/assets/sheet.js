@@ -1,5 +1,7 @@
 // A sheet as an ARIA grid. The studio sends a window of its cells, and says what the selection is
 // and how it can be corrected. Text from a file is only ever appended as text, never as markup.
+import { outbox } from "./outbox.js";
+
 const CHARACTER_PX = 7;
 const CELL_PADDING_PX = 16;
 const INDENT_PX = 12;
@@ -19,17 +21,17 @@ const HINT =
   "Drag, or hold Shift with the arrow keys, to select a table. Enter comes to these choices, " +
   "and Escape goes back.";
 
-export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+export function drawSheet({ data, parentElement }) {
   let sheet = parentElement.querySelector(".ms-sheet")?.sheet;
   if (sheet?.key !== data.key) {
     sheet?.root.remove();
     sheet = new Sheet(data);
     parentElement.append(sheet.root);
   }
-  sheet.sendPosition = (position) => setStateValue("position", position);
-  sheet.sendAction = (action) => setTriggerValue("action", action);
   sheet.update(data);
 }
+
+outbox.addEventListener("change", () => document.querySelector(".ms-sheet")?.sheet.showReply());
 
 function element(name, attributes = {}, ...children) {
   const made = document.createElement(name);
@@ -97,8 +99,8 @@ class Sheet {
   // Whether what the studio last said is about an earlier selection, or from before a correction.
   get isStale() {
     const { selection, level } = this.data.position;
-    const isAwaited = this.awaited && this.awaited !== this.data.lastAction;
-    return Boolean(isAwaited) || level !== this.level || !isSame(selection, this.selection);
+    const isAwaited = outbox.awaitsReply(this.correction);
+    return isAwaited || level !== this.level || !isSame(selection, this.selection);
   }
 
   update(data) {
@@ -108,6 +110,11 @@ class Sheet {
       this.grid.draw(data.window);
       this.foot.draw(data.window);
     }
+    this.showReply();
+  }
+
+  showReply() {
+    const { data } = this;
     if (!this.isStale) {
       if (this.sentence.textContent !== data.sentence) this.sentence.textContent = data.sentence;
       if (this.detail.textContent !== data.detail) this.detail.textContent = data.detail;
@@ -159,7 +166,10 @@ class Sheet {
 
   report(pause) {
     clearTimeout(this.timer);
-    const send = () => this.sendPosition({ ...this.origin, selection: this.selection, level: this.level });
+    const send = () => {
+      const position = { ...this.origin, selection: this.selection, level: this.level };
+      outbox.press(this.key, position, "Moving about the sheet");
+    };
     this.timer = setTimeout(send, pause);
   }
 
@@ -170,10 +180,9 @@ class Sheet {
 
   take({ subject, label }, text = "") {
     if (this.isStale) return;
-    this.awaited = `${Date.now()}-${Math.random()}`;
-    this.sendAction({ id: this.awaited, subject, label, text });
+    this.correction = this.data.correction;
+    outbox.press(this.correction, [subject, label, text], label);
     this.grid.focus();
-    this.mark();
   }
 }
 
@@ -466,7 +475,8 @@ class Actions {
   }
 
   drawButton(action) {
-    const onclick = ({ target }) => {
+    const onclick = ({ target, detail }) => {
+      if (detail > 1) return; // the reply to its first half may have put another button there
       if (action.prompt) this.ask(action, target);
       else this.sheet.take(action);
     };

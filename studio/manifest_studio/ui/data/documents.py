@@ -3,7 +3,6 @@
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -18,7 +17,6 @@ from manifest_studio.ingest.documents.converting import KINDS
 from manifest_studio.ingest.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
 from manifest_studio.ui import controls
-from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, show_page, slowly
 
@@ -51,39 +49,39 @@ def draw(view: View) -> None:
 
 
 def _uploader(view: View) -> None:
-    key = f"documents-{view.project.id}-{st.session_state.get('document_loads', 0)}"
     made_at, outcome = st.session_state.get("documents_report", (None, None))
     if made_at == (view.project.id, view.revision):
         _report(outcome)
     if documents.holds_the_example(view.draft):
         text = "Your documents will replace the example's invented ones. Undo brings them back."
         st.html(note("suggestion", text))
-    singly, whole = st.columns([3, 2])
-    files = [
-        *singly.file_uploader(f"{KINDS} files, or a zip", accept_multiple_files=True, key=key),
-        *whole.file_uploader("Or a whole folder", accept_multiple_files="directory", key=f"{key}/"),
-    ]
 
-    def load() -> None:
+    def load(files: dict[str, Path]) -> None:
         outcome: Shelved | str
         try:
             outcome = _load(view, files)
-            st.session_state["document_loads"] = st.session_state.get("document_loads", 0) + 1
         except ExplainedError as error:
             outcome = f"{error} Nothing was loaded."
+        finally:
+            for path in files.values():
+                path.unlink()
         place = view.project.id, view.workspace.head(view.project.id)
         st.session_state["documents_report"] = place, outcome
 
-    # Not at once: a browser sends several files one by one.
-    if files:
-        controls.button(
-            "Load the documents", type="primary", on_click=slowly, args=("Loading", load)
-        )
+    def take(files: dict[str, Path]) -> None:
+        slowly("Loading the documents", lambda: load(files))
+
+    singly, whole = st.columns([5, 1], vertical_alignment="center")
+    with singly:
+        hint = f"Or drop them here: {KINDS} files, or a zip."
+        controls.upload("Choose documents", take, key=f"documents-{view.project.id}", hint=hint)
+    with whole:
+        key = f"folder-{view.project.id}"
+        controls.upload("Choose a folder", take, key=key, takes_folder=True)
 
 
-def _load(view: View, files: list[Any]) -> Shelved:
+def _load(view: View, paths: dict[str, Path]) -> Shelved:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        paths = saved_in(Path(scratch), files)
         members, bar = members_of(paths, Path(scratch)), st.progress(0.0)
         shares = (number / len(members) for number in range(len(members)))
 

@@ -1,18 +1,22 @@
 """The Add figures tab: bringing files as they are, confirming how they are read, and loading."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from manifest_server.errors import ExplainedError
 from manifest_studio.data import tables
+from manifest_studio.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions, Question
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.store.describing import checked_fields
 from manifest_studio.markup import joined, prose
-from manifest_studio.ui import progress, tabs
+from manifest_studio.ui import components, progress, tabs
 from manifest_studio.ui.data.adding import (
     cards,
     chosen_files,
@@ -23,24 +27,22 @@ from manifest_studio.ui.data.adding import (
 )
 from manifest_studio.ui.data.adding.pending import Loaded, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.data.adding.sheet_grid import ASSETS
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
+from manifest_studio.ui.writing import Box
 
 TAB = "Add figures"
 
 
 def draw(view: View) -> None:
-    st.html(ASSETS / "adding.css")
+    components.style("adding", "sheet")
     pending = PendingLoad.of(view)
-    if pending.loaded and pending.files:
-        pending = _after_load(view, pending)
     if pending.loaded and pending.loaded.revision == view.revision:
         reports.after_loading(pending.loaded.report)
     if tables.holds_the_example(view.draft):
         text = "Your files will replace the example's invented figures. Undo brings them back."
         st.html(note("suggestion", text))
-    chosen_files.draw(pending)
+    chosen_files.draw(view, pending)
     if pending.files:
         _form(view, pending)
 
@@ -66,7 +68,7 @@ def _form(view: View, pending: PendingLoad) -> None:
     names = cards.names_of(proposal) if proposal else {}
     with asking:
         questions.draw(pending, groups, names if len(names) > 1 else {})
-    waiting, supplied = load_bar.waiting_for(proposal, groups), {}
+    waiting, boxes = load_bar.waiting_for(proposal, groups), {}
     if proposal:
         if proposal.rehearsal:
             with messages:
@@ -75,13 +77,15 @@ def _form(view: View, pending: PendingLoad) -> None:
             cards.draw(pending, proposal, still_open)
             _other_files(proposal)
         with lacking:
-            supplied = provenance.draw(view, pending, proposal)
+            boxes = provenance.draw(view, pending, proposal)
+    load = partial(_load, view, pending, boxes)
     with loading:
-        if proposal and not waiting and (pending.is_load_asked or _needs_comparing(proposal)):
-            load_bar.draw_load(pending, proposal, "Reading every figure.")
-            _read_in_full(view, pending, proposal, supplied)
-        pending.is_load_asked = False
-        load_bar.draw_load(pending, proposal, waiting)
+        if proposal and not waiting and _needs_comparing(proposal):
+            load_bar.draw_load(pending, proposal, "Reading every figure.", load)
+            with _noting_failure(pending, proposal):
+                proposal.rehearse(progress.bar())
+            st.rerun()
+        load_bar.draw_load(pending, proposal, waiting, load)
 
 
 def _proposed(view: View, pending: PendingLoad) -> tuple[Proposal, list[Question]]:
@@ -114,38 +118,38 @@ def _needs_comparing(proposal: Proposal) -> bool:
     return proposal.changes_the_project and not (proposal.rehearsal or proposal.failure)
 
 
-def _read_in_full(
-    view: View, pending: PendingLoad, proposal: Proposal, supplied: dict[str, str]
-) -> None:
-    """Compares the files with the project, or loads them once that has been shown."""
+@contextmanager
+def _noting_failure(pending: PendingLoad, proposal: Proposal) -> Iterator[None]:
+    """Keeps what stops a reading of every figure, for the next drawing to show."""
     try:
-        if _needs_comparing(proposal):
-            pending.is_load_asked = False
-            proposal.rehearse(progress.bar())
-        else:
-            _load(view, pending, proposal, supplied)
+        yield
     except OpenQuestions as unanswered:
         pending.late_questions = list(unanswered.questions)
         proposal.failure = "" if unanswered.questions else "The files cannot be read."
     except ExplainedError as error:
         proposal.failure = str(error)
-    pending.is_load_asked = False
-    st.rerun()
 
 
-def _load(view: View, pending: PendingLoad, proposal: Proposal, supplied: dict[str, str]) -> None:
-    load = proposal.load
-    request = replace(load.request, supplied=checked_fields(supplied))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        report = tables.load_into_draft(
-            view.editing, load.batch, request, Path(scratch), progress.bar(), proposal.rehearsal
+def _load(view: View, pending: PendingLoad, boxes: dict[str, Box]) -> None:
+    if pending is not PendingLoad.of(view):
+        return  # An earlier press has loaded these files.
+    # An entry that was sent with this press may have changed the plan.
+    proposal = pending.proposal(view)
+    if _needs_comparing(proposal):
+        raise EditRefused(
+            "Nothing was loaded, because the plan has just changed. See what the files now do to "
+            "the project, and press Load again."
         )
-    # A second click stops this run at its next call of Streamlit, so this is noted before any.
-    pending.loaded = Loaded(view.workspace.head(view.project.id), report)
-    tabs.show("data", TAB)
-
-
-def _after_load(view: View, pending: PendingLoad) -> PendingLoad:
-    for box in provenance.boxes_of(view).values():
-        box.forget()
-    return pending.start_afresh(view)
+    with (
+        _noting_failure(pending, proposal),
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+    ):
+        supplied = checked_fields({name: box.typed or "" for name, box in boxes.items()})
+        batch, request = proposal.load.batch, replace(proposal.load.request, supplied=supplied)
+        report = tables.load_into_draft(
+            view.editing, batch, request, Path(scratch), progress.bar(), proposal.rehearsal
+        )
+        pending.start_afresh(view, Loaded(view.workspace.head(view.project.id), report))
+        for box in provenance.boxes_of(view).values():
+            box.forget()
+        tabs.show("data", TAB)

@@ -58,7 +58,7 @@ def draw(view: View) -> None:
         st.download_button(
             "Download the metadata",
             lambda: spreadsheets.as_workbook(catalog.as_sheets()),
-            "metadata.xlsx",
+            view.file_name("metadata", "xlsx"),
             spreadsheets.MIME_TYPE,
             icon=":material/download:",
             on_click="ignore",

@@ -42,7 +42,7 @@ def draw(view: View) -> None:
     st.download_button(
         "Download them for Excel",
         lambda: spreadsheets.as_workbook({"Questions": table}),
-        "questions.xlsx",
+        view.file_name("questions", "xlsx"),
         spreadsheets.MIME_TYPE,
         icon=":material/download:",
         on_click="ignore",

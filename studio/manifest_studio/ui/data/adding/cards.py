@@ -18,7 +18,6 @@ from manifest_studio.ui import components, controls, figures
 from manifest_studio.ui.data.adding import settings, sheet_grid
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.data.adding.widgets import decision_field, widget_key
 from manifest_studio.ui.text import note
 
 
@@ -125,7 +124,7 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
         what = f"{'taking back' if table.is_left_out else 'leaving out'} {table_name(table)}"
         controls.button(
             "Take this table back in" if table.is_left_out else "Leave this table out",
-            key=widget_key(pending.id, table.key, use),
+            key=pending.key(table.key, use),
             on_click=lambda: pending.correct(
                 what, pending.decisions.request.choosing(table.key, "use", use)
             ),
@@ -155,8 +154,8 @@ def _facts(table: PlannedTable, summary: TableSummary) -> Iterator[Html]:
 
 
 def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> None:
-    tabs = {own.name: own.tab or own.name for own in table.found.sheets}
-    names = list(tabs)
+    tabs = [(own.name, own.tab or own.name) for own in table.found.sheets]
+    names = [name for name, _ in tabs]
     position = names.index(sheet.name)
 
     def show(name: str) -> None:
@@ -164,8 +163,8 @@ def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> N
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(width=260):
-            key = widget_key(pending.id, table.key, "sheet")
-            decision_field(key, "Sheet", sheet.name, show, tabs, label_visibility="collapsed")
+            key = pending.key(table.key, "sheet")
+            controls.choice("Sheet", tabs, sheet.name, show, key=key, is_label_hidden=True)
         for label, step in (("Previous sheet", -1), ("Next sheet", 1)):
             controls.button(label, on_click=show, args=(names[(position + step) % len(names)],))
         text = (

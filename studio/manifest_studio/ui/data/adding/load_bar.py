@@ -1,5 +1,7 @@
 """The bar that stays in view: Load, what it waits for, and the way back from a correction."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from manifest_server.words import counted, listed, shortened
@@ -10,6 +12,7 @@ from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.text import note
+from manifest_studio.ui.view import slowly
 
 
 def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
@@ -28,13 +31,17 @@ def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
     return ""
 
 
-def draw_load(pending: PendingLoad, proposal: Proposal | None, waiting: str) -> None:
-    def ask() -> None:
-        pending.is_load_asked = True
-
+def draw_load(
+    pending: PendingLoad, proposal: Proposal | None, waiting: str, load: Callable[[], None]
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.button(
-            "Load", key=f"load-{pending.id}", type="primary", disabled=bool(waiting), on_click=ask
+            "Load",
+            key=pending.key("load"),
+            type="primary",
+            disabled=bool(waiting),
+            on_click=slowly,
+            args=("Loading", load),
         )
         if proposal and proposal.failure and not waiting:
             st.html(note("error", f"{proposal.failure} Nothing was loaded."))
@@ -60,5 +67,4 @@ def draw_undo(pending: PendingLoad) -> None:
             key="undo-correction",
             icon=":material/undo:",
             on_click=pending.undo,
-            args=(len(pending.history),),
         )

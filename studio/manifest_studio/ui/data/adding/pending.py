@@ -2,13 +2,15 @@
 
 import tempfile
 import uuid
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 
 from manifest_studio.data import tables
+from manifest_studio.draft import digest_of
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.containers.sheet import Sheet
@@ -20,10 +22,9 @@ from manifest_studio.ingest.sheet_view.answers import (
     grouped,
     key_of,
 )
-from manifest_studio.ingest.sheet_view.rows import SheetRows
+from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
 from manifest_studio.ingest.store.readings import Readings
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.data.uploads import saved_in
 from manifest_studio.ui.view import View
 
 
@@ -37,6 +38,17 @@ class Loaded(NamedTuple):
     report: Report
 
 
+@dataclass(frozen=True)
+class Position:
+    """Where the officer is on a sheet, as the browser reports it."""
+
+    top: int
+    left: int
+    selection: Selection
+    level: str = ""
+    """The key of a level that was picked in the legend, which then stands for the selection."""
+
+
 @dataclass
 class OpenCard:
     """Empty names stand for the first table and its first sheet."""
@@ -45,6 +57,8 @@ class OpenCard:
     sheet: str = ""
     visit: int = 0
     """Grows when a card is opened, so that its sheet starts at the table's first figure."""
+    positions: dict[str, Position] = field(default_factory=dict)
+    """By the sheet's name."""
 
 
 @dataclass
@@ -53,7 +67,6 @@ class PendingLoad:
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     files: dict[str, Path] = field(default_factory=dict)
-    uploads: int = 0
     decisions: Decisions = field(default_factory=Decisions)
     history: list[Step] = field(default_factory=list)
     late_questions: list[Question] = field(default_factory=list)
@@ -61,11 +74,8 @@ class PendingLoad:
     unitless: set[str] = field(default_factory=set)
     """The tables that were found to have no unit. Their fields stay once a unit is typed."""
     card: OpenCard = field(default_factory=OpenCard)
-    last_action: str = ""
-    """The identifier of the last action on the sheet, so that none takes effect twice."""
     refusal: str = ""
-    """Why that action could not be taken."""
-    is_load_asked: bool = False
+    """Why the last correction on the sheet could not be made."""
     loaded: Loaded | None = None
     _asked: dict[QuestionKey, Question] = field(default_factory=dict)
     _folder: tempfile.TemporaryDirectory[str] | None = None
@@ -78,17 +88,23 @@ class PendingLoad:
         pending: PendingLoad = st.session_state.setdefault(_state_key(view), PendingLoad())
         return pending
 
-    def start_afresh(self, view: View) -> "PendingLoad":
-        """Gives the empty one that takes its place, and keeps the report of its load."""
-        fresh = st.session_state[_state_key(view)] = PendingLoad(loaded=self.loaded)
-        return fresh
+    def start_afresh(self, view: View, loaded: Loaded) -> None:
+        st.session_state[_state_key(view)] = PendingLoad(loaded=loaded)
 
-    def add_files(self, uploads: list[Any]) -> None:
-        added = saved_in(self._new_folder(), uploads)
+    def key(self, *identity: object) -> str:
+        """The name of a control that belongs to this load and to no other."""
+        return f"adding-{digest_of([self.id, *identity])[:16]}"
+
+    def add_files(self, files: Mapping[str, Path]) -> None:
+        """Moves them into its own folder."""
+        folder = self._new_folder()
+        added = {
+            name: path.rename(folder / str(number))
+            for number, (name, path) in enumerate(files.items())
+        }
         for name in added.keys() & self.files.keys():
             self.remove_file(name)
         self.files |= added
-        self.uploads += 1
         self.late_questions, self.loaded, self._batch = [], None, None
 
     def remove_file(self, name: str) -> None:
@@ -117,9 +133,8 @@ class PendingLoad:
         self.decide(what, decisions)
         self.late_questions = others
 
-    def undo(self, steps: int) -> None:
-        """`steps` is how many there were when the officer asked, so that it happens once."""
-        if self.history and len(self.history) == steps:
+    def undo(self) -> None:
+        if self.history:
             self._turn_to(self.history.pop().before)
 
     def _turn_to(self, decisions: Decisions) -> None:

@@ -6,12 +6,11 @@ import streamlit as st
 
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.store.catalog import NEEDED
-from manifest_studio.markup import literal
+from manifest_studio.ui import controls
 from manifest_studio.ui.data import series
 from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.data.adding.widgets import decision_field, in_two_columns, widget_key
 from manifest_studio.ui.view import View
 from manifest_studio.ui.writing import Box
 
@@ -23,8 +22,8 @@ def boxes_of(view: View) -> dict[str, Box]:
     return {name: Box(view, "load", name) for name in (*NEEDED, _MULTIPLIER)}
 
 
-def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, str]:
-    """Returns what was typed for all the series. A unit goes to its own table's choices."""
+def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, Box]:
+    """Returns the boxes that are for all the series. A unit goes to its own table's choices."""
     pending.unitless.update(proposal.lacking.unitless)
     unitless = [table for table in proposal.wanted if table.key in pending.unitless]
     names = list(proposal.lacking.fields)
@@ -44,8 +43,8 @@ def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, str]
             "These come with every figure. Nothing is made up for you: leave out what you do "
             "not know yet, and add it under Series."
         )
-        in_two_columns(fields)
-    return {name: boxes[name].typed or "" for name in names}
+        controls.in_two_columns(fields)
+    return {name: boxes[name] for name in names}
 
 
 def _box(box: Box, name: str) -> None:
@@ -58,6 +57,6 @@ def _unit(pending: PendingLoad, table: PlannedTable, name: str) -> None:
         pending.correct("the unit", pending.decisions.request.choosing(table.key, "unit", unit))
 
     title, hint = series.FIELDS["measurement_unit"]
-    label = f"{title} of {literal(name)}" if name else title
-    key = widget_key(pending.id, table.key, "lacking unit")
-    decision_field(key, label, table.choices.unit, choose, placeholder=hint)
+    label = f"{title} of {name}" if name else title
+    key = pending.key(table.key, "lacking unit")
+    controls.line(label, table.choices.unit, choose, key=key, placeholder=hint)

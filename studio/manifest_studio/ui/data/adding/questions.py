@@ -1,6 +1,6 @@
 """The questions of a load, together above the sheet, each with its proposed answer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -13,10 +13,9 @@ from manifest_studio.ingest.sheet_view.answers import (
     QuestionGroup,
     key_of,
 )
-from manifest_studio.markup import joined, literal, prose, tag
+from manifest_studio.markup import joined, prose, tag
 from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.data.adding.widgets import decision_field, key_showing, widget_key
 
 _TYPED = {
     ENCODING: ("Encoding", "Such as utf-8 or cp1251"),
@@ -62,7 +61,7 @@ def _accept(pending: PendingLoad, questions: list[Question], seen: Decisions) ->
 def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, str]) -> None:
     with st.container(key="question-rows", gap=None):
         for group in groups:
-            key = widget_key(pending.id, key_of(group.first))
+            key = pending.key(key_of(group.first))
             with st.container(key=f"question-{key}"):
                 text, answer, state = st.columns([10, 6, 2], vertical_alignment="center")
                 tables = listed(
@@ -88,26 +87,24 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
             options[""] = "Decide later"
         options = options if value else {"": "Choose an answer", **options}
         setting = SETTINGS.get(question.setting)
-        label = setting.title if setting else f"Answer to {literal(question.text)}"
-        decision_field(key, label, value, answer, options, label_visibility="collapsed")
+        label = setting.title if setting else f"Answer to {question.text}"
+        controls.choice(
+            label, list(options.items()), value, answer, key=f"{key}-choice", is_label_hidden=True
+        )
         return
     label, hint = _TYPED.get(question.setting, ("Your answer", ""))
     is_left_out = question.setting == "periods" and value == LEAVE_OUT
     shown, hint = ("", "Or type its period") if is_left_out else (value, hint)
     with st.container(horizontal=True, vertical_alignment="center"):
         if question.setting == "periods":
-            _leave_out_box(f"{key}-out", is_left_out, answer)
-        decision_field(key, label, shown, answer, placeholder=hint, label_visibility="collapsed")
-
-
-def _leave_out_box(key: str, is_left_out: bool, answer: Callable[[str], None]) -> None:
-    key = key_showing(key, is_left_out)
-
-    def changed() -> None:
-        if st.session_state[key] != is_left_out:
-            answer("" if is_left_out else LEAVE_OUT)
-
-    st.checkbox("Leave it out", is_left_out, key=key, on_change=changed)
+            with st.container(width=110):
+                controls.switch(
+                    "Leave it out",
+                    is_left_out,
+                    lambda is_on: answer(LEAVE_OUT if is_on else ""),
+                    key=f"{key}-out",
+                )
+        controls.line(label, shown, answer, key=key, placeholder=hint, is_label_hidden=True)
 
 
 def _state(pending: PendingLoad, group: QuestionGroup, key: str) -> None:

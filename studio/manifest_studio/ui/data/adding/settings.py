@@ -8,8 +8,8 @@ import streamlit as st
 from manifest_studio.ingest.choices import SETTINGS
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.data.adding.widgets import decision_field, in_two_columns, widget_key
 
 _SHOWN = [name for name in SETTINGS if name != "use"]
 
@@ -24,7 +24,7 @@ def draw(pending: PendingLoad, table: PlannedTable | None, sheet: Sheet) -> None
     with popover, st.container(width=660):
         fields = [partial(_setting, pending, table, name) for name in _SHOWN] if table else []
         fields += [partial(_encoding, pending, sheet)] if sheet.encoding else []
-        in_two_columns(fields)
+        controls.in_two_columns(fields)
 
 
 def _setting(pending: PendingLoad, table: PlannedTable, name: str) -> None:
@@ -34,11 +34,14 @@ def _setting(pending: PendingLoad, table: PlannedTable, name: str) -> None:
         request = pending.decisions.request.choosing(table.key, name, answer)
         pending.correct(f'the setting "{setting.title}"', request)
 
-    options = {"": "Work it out", **setting.options} if setting.options else None
     proposed = {"title": table.plan.title, "series": table.plan.series} if table.plan else {}
-    key = widget_key(pending.id, table.key, "setting", name)
+    key = pending.key(table.key, "setting", name)
     value = getattr(table.choices, name)
-    decision_field(key, setting.title, value, choose, options, proposed.get(name, ""))
+    if setting.options:
+        options = [("", "Work it out"), *setting.options.items()]
+        controls.choice(setting.title, options, value, choose, key=key)
+    else:
+        controls.line(setting.title, value, choose, key=key, placeholder=proposed.get(name, ""))
 
 
 def _encoding(pending: PendingLoad, sheet: Sheet) -> None:
@@ -46,7 +49,7 @@ def _encoding(pending: PendingLoad, sheet: Sheet) -> None:
         encodings = {**pending.decisions.encodings, sheet.name: encoding}
         pending.decide("the encoding", replace(pending.decisions, encodings=encodings))
 
-    key = widget_key(pending.id, sheet.name, "encoding")
+    key = pending.key(sheet.name, "encoding")
     named = pending.decisions.encodings.get(sheet.name, "")
     label = "Encoding of the file, if its letters look wrong"
-    decision_field(key, label, named, choose, placeholder=sheet.encoding)
+    controls.line(label, named, choose, key=key, placeholder=sheet.encoding)
