@@ -25,6 +25,11 @@ class Metadata:
             self.series[idno].setdefault(name, text)
 
 
+def labels_in(record: Record) -> Record:
+    """Gives the labels in a code's row of codes.csv, without its parent and its aliases."""
+    return {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
+
+
 def _tidied(name: str, text: str) -> str:
     if name == "RELEASE" and (match := _EUROSTAT_DATE.fullmatch(text)):
         return f"20{match[3]}-{match[2]}-{match[1]}"

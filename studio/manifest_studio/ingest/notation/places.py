@@ -40,7 +40,7 @@ _WHOLE_COUNTRY = re.compile(
 )
 
 
-def _name(text: str) -> str:
+def short_name(text: str) -> str:
     """Without a code before it, a remark after it, and the word for its kind."""
     name = re.sub(r"^[\W\d_]+|\(.*|[\W\d]+$", "", fold(text))
     short = re.sub(r"^(de|del|of|du|do|da) ", "", _KINDS_OF_PLACE.sub("", name).strip())
@@ -50,7 +50,7 @@ def _name(text: str) -> str:
 @cache
 def _countries() -> frozenset[str]:
     names = [name for code in LANGUAGES for name in Locale.parse(code).territories.values()]
-    return frozenset(map(_name, [*names, *(country.name for country in pycountry.countries)]))
+    return frozenset(map(short_name, [*names, *(country.name for country in pycountry.countries)]))
 
 
 @cache
@@ -59,14 +59,16 @@ def _regions() -> frozenset[str]:
         name for region in pycountry.subdivisions for name in re.split(r"[\[\],/]", region.name)
     )
     return frozenset(
-        name for name in map(_name, names) if len(name) > 2 and not _KINDS_OF_PLACE.fullmatch(name)
+        name
+        for name in map(short_name, names)
+        if len(name) > 2 and not _KINDS_OF_PLACE.fullmatch(name)
     ) - set(_ALSO_EVERYDAY_WORDS)
 
 
 @lru_cache(maxsize=16384)
 def is_region(text: str) -> bool:
     """Whether it is a listed part of some country, and no country itself."""
-    name = _name(text)
+    name = short_name(text)
     return name in _regions() and name not in _countries() and not _COMPASS.fullmatch(name)
 
 
@@ -74,15 +76,25 @@ def is_region(text: str) -> bool:
 def is_place(text: str) -> bool:
     if len(text) > 60:
         return False
-    name, folded = _name(text), fold(text)
+    name, folded = short_name(text), fold(text)
     is_called_so = names_a_kind_of_place(text) and len(folded.split()) < 4 and name != folded
     is_listed = name in _regions() or is_a_whole_country(text)
     return bool(name and (is_listed or is_called_so or _COMPASS.fullmatch(name)))
 
 
+def says_whole_country(text: str) -> bool:
+    """Whether it is a word such as "National", which names no country in particular."""
+    return bool(_WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+|^the ", "", fold(text))))
+
+
 def is_a_whole_country(text: str) -> bool:
-    is_called_so = _WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+", "", fold(text)))
-    return bool(is_called_so) or _name(text) in _countries()
+    return says_whole_country(text) or short_name(text) in _countries()
+
+
+@lru_cache(maxsize=16384)
+def is_only_a_country(text: str) -> bool:
+    """Whether it names a country and, unlike Georgia, no region."""
+    return short_name(text) in _countries() and short_name(text) not in _regions()
 
 
 def names_a_kind_of_place(text: str) -> bool:

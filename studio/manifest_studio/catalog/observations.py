@@ -1,0 +1,127 @@
+"""A project's files of observations as Arrow tables, for work on all their figures at once."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from manifest_server.errors import InputError
+from manifest_server.sources.periods import parse_period
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import quoted
+from manifest_studio.catalog.data_files import DataFile
+from manifest_studio.ingest.store.chunk import Column, Integers
+from manifest_studio.ingest.store.figure_table import concatenate, pack_days, texts
+
+CodeKey = tuple[str, str]
+"""A code list and one of its codes."""
+Recoding = Mapping[CodeKey, str]
+"""The code that each merged code has become."""
+
+_NO_ROWS = pa.table({name: pa.array([], pa.string()) for name in files.OBSERVATIONS.required})
+
+
+class Inventory(NamedTuple):
+    """What one file has figures for."""
+
+    series: frozenset[str]
+    codes: Counter[CodeKey]
+    """The number of rows for each area and each code of a breakdown."""
+
+
+class Keys(NamedTuple):
+    """What identifies each row of a table. Both kinds of number sort as the rows should."""
+
+    columns: dict[str, Column]
+    """The series, the area and each breakdown, in which a total is blank."""
+    slices: Integers
+    """The same number for rows that differ only in their period."""
+    figures: Integers
+    """The same number for rows that have the same slice and period."""
+    days: Integers
+
+
+@lru_cache(maxsize=2)
+def rows_of(file: DataFile) -> pa.Table:
+    """Reads a file as the server does, with every cell as text."""
+    with files.open_table(file.path, files.OBSERVATIONS, file.name) as table:
+        schema = pa.schema([(name, pa.string()) for name in table.columns])
+        batches = [pa.record_batch(dict(batch.columns), schema) for batch in table.batches()]
+    return pa.Table.from_batches(batches, schema).combine_chunks()
+
+
+def joined(tables: Iterable[pa.Table]) -> pa.Table:
+    return concatenate([_NO_ROWS, *tables])
+
+
+@lru_cache(maxsize=4096)
+def inventory_of(file: DataFile) -> Inventory:
+    table, codes = rows_of(file), Counter[CodeKey]()
+    for codelist in codelists_of(table):
+        for entry in pc.value_counts(texts(table, codelist)).to_pylist():
+            if code := entry["values"] or (NATIONAL if codelist == AREA else ""):
+                codes[codelist, code] += entry["counts"]
+    return Inventory(frozenset(table["SERIES"].unique().to_pylist()), codes)
+
+
+@lru_cache(maxsize=8)
+def codes_in_use(parts: tuple[DataFile, ...]) -> Counter[CodeKey]:
+    """Counts the rows for each code."""
+    codes = Counter[CodeKey]()
+    for part in parts:
+        codes.update(inventory_of(part).codes)
+    return codes
+
+
+def codelists_of(table: pa.Table) -> list[str]:
+    return [AREA, *sorted(filter(files.is_breakdown, table.column_names))]
+
+
+def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -> Column:
+    """Gives a column's different texts in their order, after `convert` has seen each once."""
+    encoded = texts(table, name).dictionary_encode()
+    converted = list(map(convert, encoded.dictionary.to_pylist()))
+    numbers = {text: number for number, text in enumerate(sorted(set(converted)))}
+    renumbered = np.fromiter(map(numbers.__getitem__, converted), np.int32, len(converted))
+    return Column(list(numbers), renumbered[np.asarray(encoded.indices)])
+
+
+def keys_of(table: pa.Table, recoding: Recoding) -> Keys:
+    columns = {"SERIES": column_of(table, "SERIES")}
+    for codelist in codelists_of(table):
+        columns[codelist] = column_of(table, codelist, _present_code(codelist, recoding))
+    slices, most = np.zeros(len(table), np.int64), 1
+    for codes, positions in columns.values():
+        if most * len(codes) >= 1 << 62:
+            slices, most = _ranks(slices), len(table)
+        slices, most = slices * len(codes) + positions, most * len(codes)
+    slices = _ranks(slices)
+    periods = column_of(table, "TIME_PERIOD")
+    days = np.array(list(map(_days_of, periods.texts)), np.int64)
+    figures = slices * len(days) + _ranks(days)[periods.positions]
+    return Keys(columns, slices, figures, days[periods.positions])
+
+
+def _present_code(codelist: str, recoding: Recoding) -> Callable[[str], str]:
+    def present(cell: str) -> str:
+        code = cell or (NATIONAL if codelist == AREA else "")
+        code = recoding.get((codelist, code), code)
+        return "" if code == TOTAL and codelist != AREA else code
+
+    return present
+
+
+def _ranks(numbers: Integers) -> Integers:
+    return np.unique(numbers, return_inverse=True)[1].astype(np.int64, copy=False)
+
+
+def _days_of(period: str) -> int:
+    if days := parse_period(period):
+        return pack_days(days)
+    raise InputError(f"The observations have {quoted(period)}, which is not a period.")

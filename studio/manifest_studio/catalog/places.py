@@ -1,0 +1,142 @@
+"""Which codes are likely to name one place, or one group of a breakdown."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations
+
+import pycountry
+
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import fold
+from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.merging import clashing_codes
+from manifest_studio.catalog.observations import codes_in_use
+from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.notation.places import is_only_a_country, says_whole_country, short_name
+from manifest_studio.ingest.notation.totals import is_total
+
+_WHOLE = "\0"
+"""The name that all spellings of the whole country, or of a total, have in common."""
+_NUMBER_BEFORE_A_PLACE = re.compile(r"^\d+\s*[-–.:)\s]\s*(?=[^\W\d])")
+_MOST_IN_A_GROUP = 20
+
+
+def codes_of(contents: Contents, codelist: str) -> dict[str, Record]:
+    """Gives the codes that are listed or have figures, each with its row of codes.csv."""
+    in_use = codes_in_use(contents.data.of(files.OBSERVATIONS))
+    keys = (key for key in (*contents.codes, *in_use) if key[0] == codelist)
+    return {key[1]: contents.codes.get(key, {}) for key in keys}
+
+
+def whole_country(codes: Mapping[str, Record]) -> str:
+    marked = (code for code, record in codes.items() if files.says_yes(record.get("national", "")))
+    return next(marked, NATIONAL)
+
+
+def proposed_merges(contents: Contents, codelist: str = AREA) -> list[list[str]]:
+    """Gives the groups of `likely_same`, without those whose figures show that they differ."""
+    groups = likely_same(codes_of(contents, codelist), codelist)
+    parts = contents.data.of(files.OBSERVATIONS)
+    clashing = clashing_codes(parts, codelist, tuple(map(tuple, groups)))
+    return [group for group in groups if group[0] not in clashing]
+
+
+def likely_same(codes: Mapping[str, Record], codelist: str = AREA) -> list[list[str]]:
+    """Groups the codes that are named alike. The code that is best kept comes first in each.
+
+    `codes` holds each code's row of codes.csv, which may be empty.
+    """
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for code, record in codes.items():
+        for name in dict.fromkeys(_names(code, record, codelist)):
+            by_name[name].append(code)
+    if codelist == AREA and _WHOLE in by_name:
+        by_name[_WHOLE] += _only_country(codes, by_name[_WHOLE])
+    return [
+        sorted(group, key=lambda code: _preference(code, codes[code]))
+        for group in _connected(by_name.values())
+        if len(group) <= _MOST_IN_A_GROUP
+        and not any(_are_apart(left, right, codes) for left, right in combinations(group, 2))
+    ]
+
+
+def _names(code: str, record: Record, codelist: str) -> Iterator[str]:
+    labels = list(labels_in(record).values())
+    if code == (NATIONAL if codelist == AREA else TOTAL) or files.says_yes(
+        record.get("national", "")
+    ):
+        yield _WHOLE
+    for text in (*(labels or [code]), *files.aliases_in(record.get("aliases", ""))):
+        if name := _place_name(text) if codelist == AREA else _group_name(text):
+            yield name
+    if codelist == AREA and not labels and (country := _country_coded(code)):
+        yield _place_name(country)
+
+
+@lru_cache(maxsize=65536)
+def _place_name(text: str) -> str:
+    name = _NUMBER_BEFORE_A_PLACE.sub("", text)
+    if is_total(name) or says_whole_country(name):
+        return _WHOLE
+    # "District 1" and "Córdoba (city)" are told from their namesakes by what a short name drops.
+    marks = re.findall(r"\d+|\(.*", fold(name))
+    return "".join([short_name(name).replace(" ", ""), *(f" {mark}" for mark in marks)])
+
+
+def _group_name(text: str) -> str:
+    """Signs stay, because "15+", "<15" and "15" are three groups."""
+    if is_total(text):
+        return _WHOLE
+    return " ".join(re.findall(r"[^\W_]+|[<>≤≥+%$€£]|^-", fold(text)))
+
+
+def _country_coded(code: str) -> str:
+    """Two letters are as often a region's code, so only three are taken for a country's."""
+    country = pycountry.countries.get(alpha_3=code) if code.isupper() else None
+    return str(getattr(country, "common_name", country.name)) if country else ""
+
+
+def _only_country(codes: Mapping[str, Record], whole: list[str]) -> list[str]:
+    """Among regions, the one country that is named is likely to be the whole."""
+    named = {
+        code: label
+        for code, record in codes.items()
+        if code not in whole
+        and is_only_a_country(label := next(iter(labels_in(record).values()), code))
+    }
+    return list(named) if len(set(map(_place_name, named.values()))) == 1 else []
+
+
+def _connected(groups: Iterable[list[str]]) -> list[list[str]]:
+    """Joins the groups that share a code, and leaves out the codes that stand alone."""
+    joined: dict[str, list[str]] = {}
+    for group in (group for group in groups if len(group) > 1):
+        known = {id(joined[code]): joined[code] for code in group if code in joined}
+        members = list(dict.fromkeys([*(c for part in known.values() for c in part), *group]))
+        joined |= dict.fromkeys(members, members)
+    return list({id(group): group for group in joined.values()}.values())
+
+
+def _are_apart(left: str, right: str, codes: Mapping[str, Record]) -> bool:
+    """Namesakes lie in different places, or in each other, or are numbered in one scheme."""
+    parents = [codes[code].get("parent") for code in (left, right)]
+    if left in parents or right in parents or (all(parents) and parents[0] != parents[1]):
+        return True
+    shapes = {re.sub(r"\d", "0", code) for code in (left, right)}
+    return len(shapes) == 1
+
+
+def _preference(code: str, record: Record) -> tuple[bool, ...]:
+    """The server's own codes come first, and then those that are codes and not names."""
+    return (
+        code != TOTAL,
+        not files.says_yes(record.get("national", "")),
+        code != NATIONAL,
+        not labels_in(record),
+        bool(_NUMBER_BEFORE_A_PLACE.match(code)),
+        code.isupper() and " " in code,
+    )
