@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections import defaultdict
+from functools import cache
 
 from tests.support import shared
 
@@ -36,21 +38,50 @@ def unicef(asked):
         return _structures(asked, "sdmx_unicef/CME_structure.xml", "sdmx_unicef/dataflows.xml")
     if not asked.path.startswith("/data/UNICEF,CME,1.0/"):
         return 404, "No results found"
+    key = asked.path.rpartition("/")[2].replace("all", "...").split(".")
+    start, end = asked.query.get("startPeriod", "0"), asked.query.get("endPeriod", "9")
+    wanted = [part.split("+") if part else [] for part in key]
+    return _unicef_data(asked, wanted, start, end) or (404, "No results found")
+
+
+def unicef_on_rest_3(asked):
+    """The same figures by the rules of REST 3.0, whose key has no + and whose c[] has commas."""
+    if not asked.path.startswith("/data/dataflow/UNICEF/CME/1.0/"):
+        return 404, ""
+    key = [*asked.path.rpartition("/")[2].split("."), "*", "*", "*"]
+    wanted = [
+        [code] if code != "*" else list(filter(None, asked.query.get(f"c[{name}]", "").split(",")))
+        for name, code in zip(
+            ("REF_AREA", "INDICATOR", "SEX", "WEALTH_QUINTILE"), key, strict=False
+        )
+    ]
+    bounds = dict(one.split(":") for one in asked.query.get("c[TIME_PERIOD]", "").split())
+    return _unicef_data(asked, wanted, bounds.get("ge", "0"), bounds.get("le", "9")) or (204, "")
+
+
+@cache
+def unicef_rows():
+    """The header, and each recorded row by its area, indicator, sex, wealth and period."""
     rows = {}
     for file in sorted(shared("corpus/statistics/sdmx_unicef").glob("*.csv")):
         header, *lines = csv.reader(io.StringIO(file.read_text(encoding="utf-8")))
         rows |= {(*line[0:8:2], line[12]): line for line in lines}
-    key = asked.path.rpartition("/")[2].replace("all", "...").split(".")
-    start, end = asked.query.get("startPeriod", "0"), asked.query.get("endPeriod", "9")
-    found = [
-        line
-        for codes, line in rows.items()
-        if all(wanted in ("", code) for wanted, code in zip(key, codes[:4], strict=True))
-        and start <= codes[4] <= end
-    ]
+    return header, rows
+
+
+def _unicef_data(asked, wanted, start, end):
+    header, rows = unicef_rows()
+    series = defaultdict(list)
+    for (*codes, period), line in sorted(rows.items()):
+        has_key = all(code in some or not some for some, code in zip(wanted, codes, strict=True))
+        if has_key and start <= period <= end:
+            series[*codes].append(line)
+    last = int(asked.query.get("lastNObservations", 0))
     text = io.StringIO()
-    csv.writer(text).writerows([header, *found])
-    return text.getvalue() if found else (404, "No results found")
+    csv.writer(text).writerows(
+        [header, *(one for lines in series.values() for one in lines[-last:])]
+    )
+    return text.getvalue() if series else None
 
 
 def ecb(asked):

@@ -24,6 +24,7 @@ tools:
       end_period: end_period
       sex: breakdown:SEX
       age: breakdown:AGE
+      latest: latest
   list_code_values:
     source: tables
     operation: list_code_values

@@ -10,6 +10,7 @@ from manifest_server.manifest.project import read_project
 from manifest_studio import bundled
 from manifest_studio.draft import Address, Draft
 from manifest_studio.edits import items
+from manifest_studio.edits.upgrades import upgraded
 from manifest_studio.merge import merge
 from manifest_studio.questions import FILE_NAME
 
@@ -17,13 +18,14 @@ _NEUTRAL: dict[Address, str] = {
     ("server", "server"): "official-statistics",
     ("server", "description"): "Published official statistics, with their metadata and sources.",
     ("tools", "@get_observations", "inputs", "@ref_area", "schema", "description"): (
-        "A code from the REF_AREA code list, which list_code_values gives. Leave it out for the "
-        "whole country, or where the series has only one area."
+        "A place's name, or its code from the REF_AREA code list. Join several with +, give * for "
+        "every area, or a name followed by /* for the areas directly inside it. Leave it out for "
+        "the whole country, or where the series has only one area."
     ),
     ("tools", "@list_code_values", "description"): (
         "Look up the codes for areas, breakdowns and statuses. Returns each code with its label in "
-        "the language asked for. Use this before get_observations when a question names a place "
-        "or a group, so that you never guess a code."
+        "the language asked for. Use this when get_observations does not know a name, or to see "
+        "which places and groups exist."
     ),
 }
 _NEUTRAL_FOR_DOCUMENTS: dict[Address, str] = {
@@ -62,7 +64,8 @@ class Template(NamedTuple):
 
     def in_place_of_example(self, draft: Draft) -> Draft:
         """Without the example's questions, and whatever of its wording is unchanged."""
-        draft, _ = merge(_design_of(self.example), draft, self.draft())
+        # An earlier release's example is brought up to date, or its words would pass for edits.
+        draft, _ = merge(_design_of(self.example), upgraded(draft), self.draft())
         with (self.example / FILE_NAME).open(encoding="utf-8", newline="") as file:
             asked = {row["question"] for row in csv.DictReader(file)}
         return draft.with_questions(

@@ -36,7 +36,11 @@ async def test_the_served_list_is_the_listing():
     assert served == list_tools(read_project(EXAMPLE))
     for tool in served:
         assert tool["title"]
-        assert tool["annotations"] == {"readOnlyHint": True}
+        assert tool["annotations"] == {
+            "readOnlyHint": True,
+            "destructiveHint": False,
+            "openWorldHint": False,
+        }
         assert all(
             "type" in one
             for field in tool["outputSchema"]["properties"].values()
@@ -166,7 +170,9 @@ async def test_metadata_tells_of_breaks_and_breakdowns():
 
 async def test_codes_come_in_the_language_asked_for():
     french = await call("list_code_values", codelist="ref_area", language="fr-CA", query="cotiere")
-    assert french.structured_content["codes"] == [{"code": "COAST", "label": "Région côtière"}]
+    assert french.structured_content["codes"] == [
+        {"code": "COAST", "label": "Région côtière", "parent": "NAT"}
+    ]
     german = (await call("list_code_values", codelist="SEX", language="de")).structured_content
     assert german["language"] == "en"
     assert "only in en and fr" in german["notice"]
@@ -179,7 +185,10 @@ async def test_a_removed_output_leaves_the_answer_but_the_multiplier_stays(examp
     found = await call("search_series", example, query="poverty")
     assert found.structured_content == {"results": [{"idno": "PV_POVERTY_PCT"}], "total": 1}
     result = await call("get_observations", example, idno="LF_EMPLOYED")
-    assert result.structured_content.keys() == {"SERIES", "observations", "UNIT_MULT", "labels"}
+    assert result.structured_content.keys() == {
+        *("SERIES", "observations", "name", "labels"),
+        *("UNIT_MULT", "UNIT_MULT_meaning", "period_caveats"),
+    }
     assert result.structured_content["observations"][0].keys() == {
         "TIME_PERIOD",
         "OBS_VALUE",

@@ -8,11 +8,15 @@ from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.listing import chosen_outputs, input_schema
 from manifest_server.manifest.model import Tool
 from manifest_server.manifest.validation import Validator, has_plain_root, unknown_name
+from manifest_server.runtime.arguments import in_input_types
 from manifest_server.sources.base import Answer, Call, Source
 from manifest_server.values import JsonObject, as_object, compact
 from manifest_server.words import shortened
 
 MAX_ARGUMENT_CHARACTERS = 20_000
+
+_PLAIN_TYPES = {"string": str, "integer": int}
+_PLAIN_KEYWORDS = {"type", "description", "default", "minimum", "maximum"}
 
 
 class BoundTool:
@@ -33,16 +37,24 @@ class BoundTool:
         }
 
     @cached_property
-    def _free_texts(self) -> set[str]:
-        """The inputs that any text satisfies. Most calls have only these, and need no validator."""
+    def _plain_inputs(self) -> dict[str, JsonObject]:
+        """Inputs with only a type and bounds. Most calls have no others, and need no validator."""
         schema = input_schema(self.tool)
         return {
-            name
+            name: one
             for name, one in schema["properties"].items()
             if has_plain_root(schema)
-            and as_object(one).get("type") == "string"
-            and one.keys() <= {"type", "description", "default"}
+            and as_object(one).get("type") in tuple(_PLAIN_TYPES)
+            and one.keys() <= _PLAIN_KEYWORDS
         }
+
+    def _is_plainly_valid(self, name: str, value: object) -> bool:
+        schema = self._plain_inputs.get(name)
+        if schema is None or type(value) is not _PLAIN_TYPES[schema["type"]]:
+            return False
+        return type(value) is str or schema.get("minimum", value) <= value <= schema.get(
+            "maximum", value
+        )
 
     @cached_property
     def _validator(self) -> Validator:
@@ -56,13 +68,14 @@ class BoundTool:
         # Models send null or "" for an input that they mean to leave out.
         given = self._defaults | {
             name: value
-            for name, value in arguments.items()
+            for name, value in in_input_types(self.tool, arguments).items()
             if value not in (None, "")
             or name not in self.tool.inputs
             or self._passes_on(name, value)
         }
-        if faults := dict.fromkeys(self._faults(given)):
-            raise CallError(" ".join([*faults, *self._how_to_call()]))
+        if faults := {fault: name for name, fault in self._faults(given)}:
+            names = dict.fromkeys(filter(None, faults.values()))
+            raise CallError(" ".join([*faults, *self._how_to_call()]), *names)
         operation = self._binding.operation
         by_parameter = {self._binding.inputs[name]: value for name, value in given.items()}
         call = Call(operation.name, by_parameter, self._input_names, self._tool_names)
@@ -89,20 +102,22 @@ class BoundTool:
             )
         return answer
 
-    def _faults(self, given: JsonObject) -> Iterator[str]:
-        is_sound = self._required <= given.keys() <= self._free_texts and {
-            *map(type, given.values())
-        } == {str}
-        for path, fault in () if is_sound else self._validator.faults(given):
-            yield f"{shortened('/'.join(map(str, path))) or 'The call'} {fault}."
+    def _faults(self, given: JsonObject) -> Iterator[tuple[str, str]]:
+        """Yields each input at fault, or a blank for the whole call, with a sentence about it."""
+        is_sound = self._required <= given.keys() and all(
+            map(self._is_plainly_valid, given, given.values())
+        )
+        for path, fault in () if given and is_sound else self._validator.faults(given):
+            place = shortened("/".join(map(str, path)))
+            yield str(path[0]) if path else "", f"{place or 'The call'} {fault}."
         # Ignoring a misspelt filter would pass off the total as what was asked for, so this
         # holds even where an imported schema allows any argument.
         for name in given.keys() - self.tool.inputs.keys():
-            yield f"{shortened(name)} {unknown_name(name, list(self.tool.inputs))}."
+            yield name, f"{shortened(name)} {unknown_name(name, list(self.tool.inputs))}."
         for parameter, name in self._input_names.items():
             known = self._binding.operation.parameter(parameter)
             if known and known.required and name not in given:
-                yield f"{name} is required."
+                yield name, f"{name} is required."
 
     def _how_to_call(self) -> list[str]:
         example = self.tool.example

@@ -45,7 +45,8 @@ def _open_documents(folder: Path, *_: object) -> Source:
     return DocumentSource(folder / "docs")
 
 
-_STATISTICS = (lambda _: statistics.OPERATIONS, lambda _: statistics.RESOURCES)
+_RESOURCE_TITLES = {name: document.title for name, document in statistics.RESOURCES.items()}
+_STATISTICS = (lambda _: statistics.OPERATIONS, lambda _: _RESOURCE_TITLES)
 
 KINDS = {
     "tables": Kind("The project's tables", *_STATISTICS, _open_tables),

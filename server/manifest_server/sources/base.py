@@ -1,13 +1,16 @@
 """What a source offers, and what it is asked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from manifest_server.errors import CallError
 from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.shapes import Shape
 from manifest_server.values import JsonObject
+
+_Data = TypeVar("_Data")
 
 BREAKDOWN = "breakdown:"
 """Starts a parameter that selects by one of the data's breakdowns, as in breakdown:SEX."""
@@ -21,6 +24,8 @@ class Parameter(NamedTuple):
     types: tuple[str, ...] = ("string",)
     """Empty where any will do."""
     required: bool = False
+    yields_to_codelist: bool = False
+    """An input of this name that is tied to a code list selects by that breakdown instead."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,21 @@ class Operation:
     def parameter_for(self, input_name: str, codelist: str) -> str | None:
         """The parameter that an input feeds when nobody has said which."""
         for name in (input_name, codelist.lower()):
-            if name in self.parameters:
+            parameter = self.parameters.get(name)
+            if parameter and not (codelist and parameter.yields_to_codelist):
                 return name
         return BREAKDOWN + codelist if self.takes_breakdowns and codelist else None
 
     def shape(self, outputs: list[str] | None) -> Shape:
         return self.answer if outputs is None else self.answer.narrowed_to(outputs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandledOperation(Operation, Generic[_Data]):
+    """An operation that is code of ours, as against one that a source's settings describe."""
+
+    handler: Callable[[_Data, "Call"], Awaitable[JsonObject]]
+    """Gives the fields for the shape to choose from."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,15 @@ class Call:
 
     def input_name(self, parameter: str) -> str:
         return self.input_names.get(parameter, parameter)
+
+    def count(self, parameter: str) -> int | None:
+        """Returns an argument that says how many, if the call has it."""
+        if parameter not in self.arguments:
+            return None
+        if (count := int(self.arguments[parameter])) < 1:
+            name = self.input_name(parameter)
+            raise CallError(f"{name} must be at least 1, and is {count}.", name)
+        return count
 
     def advice(self, operation: str, purpose: str) -> str:
         """A sentence that sends the model to another tool, if the server has that tool."""

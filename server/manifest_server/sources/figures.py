@@ -1,6 +1,7 @@
 """A published value as a number, and when it must not be served as one."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
@@ -26,6 +27,7 @@ _SUPPRESSED = re.compile(
 )
 _SDMX_SUPPRESSED = re.compile(r"(^|[ ,;(\[])Q($|[ ,;:)\]])")
 _MISSING = re.compile(r"^[HLMOmz]$|(?i:missing|not (applicable|available|collected))")
+_POWERS = {2: "hundreds", 3: "thousands", 6: "millions", 9: "billions", 12: "trillions"}
 
 
 class Figure(float):
@@ -44,6 +46,18 @@ def number_of(published: str) -> int | Figure | None:
     figure = Figure(published)
     figure.published = published
     return figure
+
+
+def scale_in_words(multipliers: Collection[int | None]) -> str | None:
+    """Says what the distinct values of UNIT_MULT in an answer mean, unless they change nothing."""
+    if not any(multipliers):
+        return None
+    if len(multipliers) > 1:
+        return "Differs by row: multiply each OBS_VALUE by 10 to the power of its UNIT_MULT."
+    (power,) = multipliers
+    if power in _POWERS:
+        return f"The figures are in {_POWERS[power]}: multiply each OBS_VALUE by 10^{power}."
+    return f"Multiply each OBS_VALUE by 10^{power}."
 
 
 def is_free(confidentiality: str) -> bool:

@@ -27,6 +27,9 @@ class Period(NamedTuple):
         return other.first_day <= self.first_day and self.last_day <= other.last_day
 
 
+ALWAYS = Period(date.min.toordinal(), date.max.toordinal())
+
+
 def usual_spelling(text: str) -> str:
     """2020-Q1 for 2020 Q1 or 2020KW01, and 2012-01 for 2012M01. Other text stays as it is."""
     match = _COUNTED.fullmatch(text.upper())

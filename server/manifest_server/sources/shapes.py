@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from manifest_server.sources.vocabulary import field_schema
+from manifest_server.sources.vocabulary import RECORD_FIELDS, added_field_schema, field_schema
 from manifest_server.values import JsonObject
 
 
@@ -16,6 +16,8 @@ class Rows(NamedTuple):
     """The outputs name the rows' fields, not the list."""
     carries_codes: bool = False
     """Each row also holds its breakdown codes and attributes, whatever they are called."""
+    always: tuple[str, ...] = ()
+    """What a row that has it keeps whatever the outputs list."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Shape:
         chosen = tuple(
             name
             for name in dict.fromkeys(outputs)
-            if name in self.outputs or (self.takes_record_fields and not self.gives(name))
+            if name in self.outputs
+            or (self.takes_record_fields and (name in RECORD_FIELDS or not self.gives(name)))
         )
         rows = self.rows
         if rows is None:
@@ -57,21 +60,27 @@ class Shape:
         schema = _record_schema(self.fields)
         if self.rows:
             item = _record_schema(self.rows.fields)
+            item["properties"] |= {name: added_field_schema(name) for name in self.rows.always}
             if self.rows.carries_codes:
                 item["additionalProperties"] = {"type": ["string", "integer"]}
             schema["properties"][self.rows.name] = {**field_schema(self.rows.name), "items": item}
             schema["required"].append(self.rows.name)
-        schema["properties"] |= {name: field_schema(name) for name in self.always}
+        schema["properties"] |= {name: added_field_schema(name) for name in self.always}
         return schema
 
     def applied_to(self, answer: JsonObject) -> JsonObject:
-        shaped = {name: answer.get(name) for name in self.fields}
+        shaped = _cut_to(answer, self.fields, ())
         if rows := self.rows:
             found = answer[rows.name]
             if rows.chosen_singly:
-                found = [{name: row.get(name) for name in rows.fields} for row in found]
+                found = [_cut_to(row, rows.fields, rows.always) for row in found]
             shaped[rows.name] = found
-        return shaped | {name: answer[name] for name in self.always if answer.get(name) is not None}
+        return shaped | _cut_to(answer, (), self.always)
+
+
+def _cut_to(record: JsonObject, fields: tuple[str, ...], optional: tuple[str, ...]) -> JsonObject:
+    kept = {name: record.get(name) for name in fields}
+    return kept | {name: record[name] for name in optional if record.get(name) is not None}
 
 
 def _record_schema(fields: tuple[str, ...]) -> JsonObject:

@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from manifest_server.values import JsonObject
 
+AREA = "REF_AREA"
+NATIONAL = "NAT"
+"""The area of a figure that names none."""
+
 WORLD_BANK = "World Bank"
 SDMX = "SDMX"
 TEMPLATES = "Standard tools"
@@ -107,9 +111,41 @@ VOCABULARY = {
     ),
 }
 
+_ADDED_TO_ANSWERS = {
+    "UNIT_MULT_meaning": Term(TEMPLATES, "What UNIT_MULT means for these figures", "string", False),
+    "period_caveats": Term(
+        TEMPLATES, "A break or a limitation that touches these periods; report it", "object", False
+    ),
+    "total_over": Term(
+        TEMPLATES,
+        "Code lists in which this row contains other rows; never rank or add it with them",
+        "string",
+        False,
+    ),
+    "OBS_VALUE_TEXT": Term(
+        TEMPLATES, "A figure that is only a bound, such as <2.5", nullable=False
+    ),
+    "parent": Term(TEMPLATES, "The code that contains this one", nullable=False),
+    "matched_codes": Term(
+        TEMPLATES, "Codes that the query names, to pass on when asking for figures", "array", False
+    ),
+    "unmatched_words": Term(
+        TEMPLATES, "Words of the query that the best result does not have", nullable=False
+    ),
+}
+"""Nobody chooses these as outputs, so an API's own field may have such a name and another type."""
+
 
 def field_schema(name: str, otherwise: list[str] = _ANYTHING) -> JsonObject:
-    term = VOCABULARY.get(name)
+    return _schema_of(VOCABULARY.get(name), otherwise)
+
+
+def added_field_schema(name: str) -> JsonObject:
+    """Returns the schema of a field that travels with an answer whatever its outputs list."""
+    return _schema_of(_ADDED_TO_ANSWERS.get(name) or VOCABULARY[name], _ANYTHING)
+
+
+def _schema_of(term: Term | None, otherwise: list[str]) -> JsonObject:
     if term is None:
         schema: JsonObject = {"type": list(otherwise)}
     else:

@@ -1,28 +1,44 @@
 """Bringing a design in line with its data. Only wording that the studio wrote is ever changed."""
 
 import re
+from collections import Counter
 from contextlib import suppress
-from datetime import date
-from typing import NamedTuple
+
+from anyio.from_thread import start_blocking_portal
 
 from manifest_server.errors import CallError
 from manifest_server.manifest.binding import ToolBinding
-from manifest_server.sources.base import Call, Operation
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics import CODES, METADATA, NATIONAL, OBSERVATIONS, SEARCH
-from manifest_server.sources.tables import catalog
+from manifest_server.sources.base import Call
+from manifest_server.sources.statistics import (
+    CODES,
+    OBSERVATIONS,
+    OPERATIONS,
+    Sample,
+    TableOperation,
+    Tables,
+)
+from manifest_server.sources.statistics.choosing import Holdings
+from manifest_server.sources.statistics.question import Question
 from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.observations import observations
-from manifest_server.sources.tables.question import Question
-from manifest_server.sources.terms import search_terms
 from manifest_server.values import ABSENT, JsonObject, as_text
 from manifest_server.words import counted, listed
 from manifest_studio.data import breakdowns
 from manifest_studio.draft import Draft
+from manifest_studio.edits.upgrades import SEVERAL_CODES, with_input
 
+__all__ = ["Sample", "choosable", "fitted", "with_example"]
+
+FEW_BREAKDOWNS = 5
+"""A project with no more than these has an input for each."""
 MOST_OFFERED = 15
 """Breakdowns that become inputs by themselves. The officer can offer more."""
 
+_FILTER = {
+    "type": "string",
+    "description": "Selects by any breakdowns that the series has, written like SEX=Female; AGE=*. "
+    f"Each takes a label or a code. {SEVERAL_CODES} One that is left out gives its total. An "
+    "answer's rows show the series' breakdowns.",
+}
 _HOLDINGS = re.compile(
     r"This server has [\d,]+ series(, for [\d,]+ areas)?(, from \d{4} to \d{4})?\."
     r"( Its breakdowns are (\w+, )*(\w+ and )?\w+( more)?\.)?"
@@ -30,23 +46,14 @@ _HOLDINGS = re.compile(
 _WHICH_LIST = re.compile(r"Which code list: (\w+, )*(\w+ or )?\w+( and \d+ more)?\.")
 
 
-class Sample(NamedTuple):
-    """A figure that exists."""
-
-    idno: str
-    area: str
-    period: str = ""
+class _FromAService(Exception):
+    """The figures would have to be fetched."""
 
 
 def choosable(index: Index) -> list[str]:
     """The breakdowns in which some series has a choice of codes."""
-    every = (index.series(record["idno"]) for record in index.records())
-    names = (
-        name
-        for series in filter(None, every)
-        for name, codes in series.breakdowns.items()
-        if len(codes) != 1
-    )
+    every = index.breakdowns_by_series()
+    names = (name for own in every for name, codes in own.items() if len(codes) != 1)
     return list(dict.fromkeys(names))
 
 
@@ -54,19 +61,38 @@ def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None =
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
     if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
         draft, _ = breakdowns.statistics_source(draft)
-    for name in choosable(index):
-        if name not in known and len(breakdowns.offered(draft)) < MOST_OFFERED:
-            draft = breakdowns.offer(draft, name)
-    draft = _with_holdings_said(draft, index)
+    draft = _with_holdings_said(_with_breakdowns_offered(draft, index, known), index)
     sample = sample or _sample_of(index)
-    for operation in (SEARCH, METADATA, OBSERVATIONS, CODES):
+    for operation in OPERATIONS.values():
         for key, bound in list(breakdowns.tools_that(draft, operation)):
             example = draft.tool(key).example
             arguments = {
                 bound.inputs[name]: example[name] for name in example if name in bound.inputs
             }
             if not _gives_something(draft, index, operation, arguments):
-                draft = with_example(draft, key, bound, _arguments(index, operation, sample))
+                draft = with_example(draft, key, bound, operation.example(index, sample))
+    return draft
+
+
+def _with_breakdowns_offered(draft: Draft, index: Index, known: list[str]) -> Draft:
+    """Among many, only a breakdown of every series gets an input. One filter serves the rest."""
+    names, every = choosable(index), index.breakdowns_by_series()
+    series_with = Counter(name for own in every for name in own)
+    for name in (name for name in names if name not in known):
+        offered = breakdowns.offered(draft)
+        is_worth_an_input = len(names) <= FEW_BREAKDOWNS or series_with[name] == len(every)
+        if name in offered or (is_worth_an_input and len(offered) < MOST_OFFERED):
+            draft = breakdowns.offer(draft, name)
+        else:
+            draft = _with_filter(draft)
+    return draft
+
+
+def _with_filter(draft: Draft) -> Draft:
+    """Gives each tool for figures one input that selects by any breakdown."""
+    for key, bound in list(breakdowns.tools_that(draft, OBSERVATIONS)):
+        if "filter" not in bound.inputs.values():
+            draft = with_input(draft, key, "filter", "filter", dict(_FILTER))
     return draft
 
 
@@ -102,46 +128,35 @@ def _reworded(draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new
 
 
 def _sample_of(index: Index) -> Sample:
-    every = [series for record in index.records() if (series := index.series(record["idno"]))]
-    for series in every:
-        if figure := index.figures.first_figure(series.idno, index.whole_country[0]):
-            return Sample(series.record["idno"], *figure)
-    return Sample(every[0].record["idno"], next(iter(index.areas(every[0])), NATIONAL))
+    idnos, national = [record["idno"] for record in index.records()], index.whole_country[0]
+    for idno in idnos:
+        if figure := index.figures.first_figure(idno, national):
+            return Sample(idno, *figure)
+    series = index.series(idnos[0])
+    return Sample(idnos[0], next(iter(index.areas(series) if series else ()), national))
 
 
 def _gives_something(
-    draft: Draft, index: Index, operation: Operation, arguments: JsonObject
+    draft: Draft, index: Index, operation: TableOperation, arguments: JsonObject
 ) -> bool:
-    call = Call(operation.name, arguments, {}, {})
+    async def holdings(question: Question) -> Holdings:
+        if question.series.dataflow:
+            raise _FromAService
+        return index.figures
+
+    tables = Tables(index, breakdowns.totals_of(draft), holdings)
     # A draft's example may hold anything, and one that cannot be put is to be replaced.
     with suppress(CallError, KeyError, TypeError, ValueError, AttributeError):
-        if operation is SEARCH:
-            return bool(catalog.search(index, call)["total"])
-        if operation is CODES:
-            return bool(catalog.codes(index, call)["codes"])
-        if operation is METADATA:
-            return index.series(arguments["idno"]) is not None
-        question = Question(index, call, breakdowns.totals_of(draft))
-        return bool(
-            question.series.dataflow or observations(question, index.figures)["observations"]
-        )
+        try:
+            with start_blocking_portal() as portal:  # this thread may have its own event loop
+                answer = portal.call(
+                    operation.handler, tables, Call(operation.name, arguments, {}, {})
+                )
+        except _FromAService:
+            return True
+        rows = operation.answer.rows
+        return rows is None or bool(answer[rows.name])
     return False
-
-
-def _arguments(index: Index, operation: Operation, sample: Sample) -> JsonObject:
-    if operation is SEARCH:
-        name = series.record["name"] if (series := index.series(sample.idno)) else sample.idno
-        words = re.split(r"[(,;:]", name)[0].split()[:4]
-        return {"query": " ".join(words) if search_terms(" ".join(words)) else name, "limit": 3}
-    if operation is CODES:
-        return {
-            "codelist": min(index.facts["codelists"], key="REF_AREA".__ne__, default="REF_AREA")
-        }
-    if operation is METADATA:
-        return {"idno": sample.idno}
-    years = (str(date.fromordinal(day).year) for day in parse_period(sample.period) or ())
-    periods = dict(zip(("start_period", "end_period"), years, strict=False))
-    return {"idno": sample.idno, "ref_area": sample.area, **periods}
 
 
 def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObject) -> Draft:

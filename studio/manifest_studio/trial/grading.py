@@ -7,15 +7,19 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from manifest_server.errors import CallError, UnknownCodeError
 from manifest_server.manifest.listing import input_schema
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.manifest.project import Project
 from manifest_server.manifest.validation import faults_of
-from manifest_server.sources.base import BREAKDOWN
+from manifest_server.runtime.arguments import in_input_types
+from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.periods import parse_period
+from manifest_server.sources.statistics import OBSERVATIONS
+from manifest_server.sources.statistics.question import Question as FigureQuestion
 from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import JsonObject, as_list, as_text, compact, walk
+from manifest_server.values import JsonObject, as_list, as_object, as_text, compact, walk
 from manifest_server.words import fold, listed, quoted
 from manifest_studio.edits.typed import to_text
 from manifest_studio.questions import Question
@@ -76,6 +80,7 @@ class Grader:
     def _fault(self, tool: Tool, question: Question, sent: JsonObject) -> tuple[str, str]:
         # As on the server, null and "" stand for an input that is left out.
         given = {name: value for name, value in sent.items() if value not in (None, "")}
+        given = in_input_types(tool, given)
         if faults := list(self._invalid(tool, given)):
             return "invalid_arguments", " ".join(faults)
         if invented := list(self._invented(tool, given)):
@@ -84,9 +89,37 @@ class Grader:
         others = [
             f"{name} should be {quoted(wanted)}."
             for name, wanted in question.arguments.items()
-            if name in tool.inputs and _plain(to_text((defaults | given)[name])) != _plain(wanted)
+            if name in tool.inputs and not self._means(tool, defaults | given, name, wanted)
         ]
         return ("invalid_arguments", " ".join(others)) if others else ("right", "")
+
+    def _means(self, tool: Tool, given: JsonObject, name: str, wanted: str) -> bool:
+        """A place's name is as right as its code."""
+        if _plain(to_text(given[name])) == _plain(wanted):
+            return True
+        with suppress(CallError):
+            ours = self._selected(tool, given, name)
+            return ours is not None and ours == self._selected(tool, given | {name: wanted}, name)
+        return False
+
+    def _selected(self, tool: Tool, given: JsonObject, name: str) -> dict[str, set[str]] | None:
+        """Returns the codes that one input selects, or None if the tables do not read it."""
+        bound = self._binding.of_tool(tool)
+        if not (self._index and bound and bound.operation is OBSERVATIONS):
+            return None
+        parameter = bound.inputs.get(name, "")
+        idno = next((str(given[n]) for n in given if bound.inputs.get(n) == "idno"), "")
+        selects = parameter in ("ref_area", "filter") or parameter.startswith(BREAKDOWN)
+        if not (selects and isinstance(given[name], str) and self._index.series(idno)):
+            return None
+        anywhere = (
+            {} if parameter == "filter" and "AREA" in given[name].upper() else {"ref_area": "*"}
+        )
+        call = Call(OBSERVATIONS.name, {"idno": idno, **anywhere, parameter: given[name]}, {}, {})
+        totals = as_object(self._binding.available[bound.source].get("totals"))
+        asked = FigureQuestion(self._index, call, totals)
+        selections = {"REF_AREA": asked.areas, **asked.codes}
+        return {codelist: set(one.codes or "*") for codelist, one in selections.items()}
 
     def _invalid(self, tool: Tool, given: JsonObject) -> Iterator[str]:
         for path, fault in faults_of(input_schema(tool) | {"additionalProperties": False}, given):
@@ -114,6 +147,14 @@ class Grader:
             (index.series(str(given[n])) for n in given if parameters.get(n) == "idno"), None
         )
         for name, value in given.items():
+            try:
+                if self._selected(tool, given, name) is not None:
+                    continue
+            except UnknownCodeError as unknown:
+                yield f"{name} {quoted(unknown.spelling)}"
+                continue
+            except CallError:
+                pass  # it is judged below, by the code list alone
             parameter = parameters.get(name, "")
             codelist = (
                 parameter.removeprefix(BREAKDOWN)
@@ -129,7 +170,7 @@ class Grader:
                 if (
                     (parameter == "idno" and not index.series(code))
                     or (parameter == "codelist" and code.upper() not in index.facts["codelists"])
-                    or (is_listed and not is_the_total and not index.code(codelist, code))
+                    or (is_listed and not is_the_total and not index.codelist(codelist).named(code))
                 ):
                     yield f"{name} {quoted(code)}"
 

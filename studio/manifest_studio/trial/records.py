@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from manifest_server.values import compact
@@ -11,6 +12,7 @@ from manifest_studio.trial.grading import Result
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.trial.tallies import graded
+from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
 Kind = Literal["measured", "person", "pasted"]
@@ -59,6 +61,11 @@ def design_of(draft: Draft) -> str:
     return digest_of(
         [briefing.guidance, briefing.tools, draft.questions, sorted(draft.files.items())]
     )
+
+
+@lru_cache(maxsize=256)
+def _design_at(workspace: Workspace, revision: int) -> str:
+    return design_of(workspace.draft(revision))
 
 
 def begin(
@@ -116,7 +123,9 @@ def trial(editing: Editing, number: int) -> Trial:
         "SELECT * FROM trials WHERE id = ? AND project = ?", number, editing.project
     )
     rows = database.rows("SELECT result FROM trial_results WHERE trial = ? ORDER BY rowid", number)
-    return Trial._make([number, *fields, [Result(**json.loads(one)) for (one,) in rows]])
+    stored = Trial._make([number, *fields, [Result(**json.loads(one)) for (one,) in rows]])
+    # The stored digest is of the listing as that release derived it, and a later one adds to it.
+    return stored._replace(design=_design_at(editing.workspace, stored.revision))
 
 
 def models_tried(editing: Editing, draft: Draft) -> list[str]:

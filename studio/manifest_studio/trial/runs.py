@@ -1,7 +1,7 @@
 """Putting questions to an assistant, with the listing and the guidance that the server gives."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,7 +12,6 @@ from manifest_server.manifest.project import Project
 from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.tables import cache
-from manifest_server.sources.tables.index import Index
 from manifest_server.values import JsonObject, as_object
 from manifest_server.words import shortened
 from manifest_studio.calling import Outcome, client_of, outcome_of
@@ -77,10 +76,7 @@ async def run_questions(
         index = None
         with suppress(InputError):  # a design with no data can still be tried
             if project.folder:
-                data = project.folder / "data"
-                index = stack.enter_context(
-                    closing(Index(cache.connect(data, cache.stamp_of(data))))
-                )
+                index = stack.enter_context(cache.opened(project.folder / "data"))
         runtime = stack.enter_context(servable(project, hosts)) if is_whole else None
         async with line_to(assistant) as line, _serving(runtime) as serve:
             sitting, lasting = _Sitting(line, briefing, Grader(project, index), serve), None

@@ -91,7 +91,7 @@ def test_the_ecb_which_has_no_area_and_ignores_the_key(editing):
 def test_the_bis_on_rest_3(editing, data, multiplier):
     with serving(recorded_sdmx.bis(data)) as service:
         (idno,) = connect(editing, service, "WEBSTATS_DER_DATAFLOW")
-        inputs = list(editing.draft().manifest.tools[2].inputs)[4:18]
+        inputs = list(editing.draft().manifest.tools[2].inputs)[5:19]
         key = dict(zip(inputs, "A.U.A.B.5J.A.1E.A.HKD.TO1.A.A.3.C".split("."), strict=True))
         answers = [ask(editing, idno, period, **key) for period in ("2002", "2004", "2007")]
         assert list(map(values, answers)) == [[None], [14206.490766], [29929.036014]]

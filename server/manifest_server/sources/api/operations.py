@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from manifest_server.sources.base import Operation, Parameter
+from manifest_server.sources.figures import scale_in_words
 from manifest_server.sources.shapes import Rows, Shape
 from manifest_server.sources.statistics import FIGURE_FIELDS, OBSERVATIONS
-from manifest_server.sources.vocabulary import field_schema
+from manifest_server.sources.vocabulary import added_field_schema, field_schema
 from manifest_server.values import JsonObject, as_object, as_text, compact, texts_in
 
 BLANK = re.compile(r"\{([^{}]+)\}")
@@ -60,6 +61,8 @@ class MappedReply(Shape):
             items = _record(self.rows.fields)
             schema["properties"][self.rows.name] = field_schema(self.rows.name) | {"items": items}
             schema["required"].append(self.rows.name)
+        if "UNIT_MULT" in (*self.fields, *(self.rows.fields if self.rows else ())):
+            schema["properties"]["UNIT_MULT_meaning"] = added_field_schema("UNIT_MULT_meaning")
         schema["properties"]["notice"] = field_schema("notice")
         return schema
 
@@ -71,6 +74,9 @@ class MappedReply(Shape):
                 {n: row[n] for n in kept if n in row} if rows.fields else row
                 for row in answer[rows.name]
             ]
+        records = shaped[rows.name] if rows and "UNIT_MULT" in rows.fields else [shaped]
+        if scale := scale_in_words({record.get("UNIT_MULT") for record in records}):
+            shaped.setdefault("UNIT_MULT_meaning", scale)
         return shaped | ({"notice": answer["notice"]} if "notice" in answer else {})
 
 

@@ -1,13 +1,42 @@
-"""The two operations of a documents source, and how their answers read as text."""
+"""The two operations of a documents source, each with its handler and its text."""
 
-from manifest_server.sources.base import Operation, Parameter
+from typing import Protocol
+
+from manifest_server.sources.base import Call, HandledOperation, Parameter
 from manifest_server.sources.shapes import Rows, Shape
 from manifest_server.values import JsonObject
+from manifest_server.words import quoted
+
+USUAL_SECTIONS = 3
+MOST_SECTIONS = 50
 
 _SECTION_FIELDS = (
     *("title", "link", "sectionTitle", "lineRange", "category", "documentType", "summary"),
     *("hasCodeExamples", "relevanceScore", "suggestedReadCommand"),
 )
+
+
+class Documents(Protocol):
+    """What the handlers need of the source."""
+
+    async def sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
+        """Returns the best sections, and whether a search by meaning was not ready in time."""
+
+    async def run(self, command: str) -> JsonObject: ...
+
+
+async def _search(documents: Documents, call: Call) -> JsonObject:
+    query, limit = call.arguments["query"], call.count("limit") or USUAL_SECTIONS
+    results, lacks_meanings = await documents.sections(query, min(limit, MOST_SECTIONS))
+    notices = ["Only the words were searched, not their meaning."] if lacks_meanings else []
+    if not results:
+        advice = call.advice(READ.name, "with tree to see what there is")
+        notices.append(f"No section matches {quoted(query)}. Try other words.{advice}")
+    return {"results": results, "notice": " ".join(notices) or None}
+
+
+async def _read(documents: Documents, call: Call) -> JsonObject:
+    return await documents.run(call.arguments["command"])
 
 
 def _render_sections(answer: JsonObject) -> str:
@@ -28,7 +57,7 @@ def _render_output(answer: JsonObject) -> str:
     return f"{output}\n[{notice}]".lstrip("\n") if notice else str(output)
 
 
-SEARCH = Operation(
+SEARCH: HandledOperation[Documents] = HandledOperation(
     "search_docs",
     "Search the sections",
     {
@@ -37,13 +66,15 @@ SEARCH = Operation(
     },
     Shape(fields=(), rows=Rows("results", _SECTION_FIELDS, chosen_singly=True)),
     _render_sections,
+    handler=_search,
 )
-READ = Operation(
+READ: HandledOperation[Documents] = HandledOperation(
     "query_docs",
     "Read with a command",
     {"command": Parameter("The command", required=True)},
     Shape(fields=("output", "truncated")),
     _render_output,
+    handler=_read,
 )
 
 OPERATIONS = {operation.name: operation for operation in (SEARCH, READ)}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
 
-from manifest_server.errors import CallError, InputError
+from manifest_server.errors import InputError
 from manifest_server.sources import index_cache
 from manifest_server.sources.base import NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.documents import operations
@@ -16,9 +16,6 @@ from manifest_server.sources.documents.meaning import chosen_model
 from manifest_server.sources.documents.shell.workers import Workers
 from manifest_server.values import JsonObject
 from manifest_server.words import quoted
-
-USUAL_SECTIONS = 3
-MOST_SECTIONS = 50
 
 _MOST_COMMANDS_AT_ONCE = 8
 _WAIT_FOR_MEANINGS_SECONDS = 20
@@ -56,25 +53,22 @@ class DocumentSource:
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> JsonObject:
-        if call.operation == operations.SEARCH.name:
-            return await to_thread.run_sync(self._search, call)
-        return await to_thread.run_sync(self._run, call, limiter=self._commands)
+        return await operations.OPERATIONS[call.operation].handler(self, call)
 
-    def _run(self, call: Call) -> JsonObject:
-        return self._workers.run(call.arguments["command"], self.library().index.texts)
+    async def run(self, command: str) -> JsonObject:
+        return await to_thread.run_sync(self._run, command, limiter=self._commands)
 
-    def _search(self, call: Call) -> JsonObject:
-        query, limit = call.arguments["query"], int(call.arguments.get("limit", USUAL_SECTIONS))
-        if limit < 1:
-            raise CallError(f"{call.input_name('limit')} must be at least 1, and is {limit}.")
-        library, notices = self.library(), []
+    def _run(self, command: str) -> JsonObject:
+        return self._workers.run(command, self.library().index.texts)
+
+    async def sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
+        return await to_thread.run_sync(self._sections, query, limit)
+
+    def _sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
+        library = self.library()
         patience = max(self._ready_by - time.monotonic(), 0)
-        if library.meanings and not library.meanings.is_ready(patience):
-            notices.append("Only the words were searched, not their meaning.")
-        if not (results := library.search(query, min(limit, MOST_SECTIONS))):
-            advice = call.advice(operations.READ.name, "with tree to see what there is")
-            notices.append(f"No section matches {quoted(query)}. Try other words.{advice}")
-        return {"results": results, "notice": " ".join(notices) or None}
+        lacks_meanings = bool(library.meanings and not library.meanings.is_ready(patience))
+        return library.search(query, limit), lacks_meanings
 
     async def read(self, operation: str) -> str:
         raise InputError(f"The documents serve no resource {quoted(operation)}.")

@@ -14,6 +14,10 @@ _MOST_KEPT_ROWS = 50_000
 _MAY_BE_THE_FORMAT = (400, 406, 415, 500, 501)
 
 
+class Refused(Outage):
+    """The service would not take the request as it was put."""
+
+
 class _Kept(NamedTuple):
     at: float
     rows: list[Row]
@@ -61,5 +65,6 @@ def _rows(flow: Flow, reply: Reply) -> list[Row]:
         return []
     if reply.status in (206, 413):
         raise TooLarge
-    verb = "failed" if reply.status >= 500 else "refused the request"
-    raise Outage(f"{verb} (HTTP {reply.status})")
+    if reply.status >= 500 and reply.status != 501:  # SDMX's "not implemented"
+        raise Outage(f"failed (HTTP {reply.status})")
+    raise Refused(f"refused the request (HTTP {reply.status})")

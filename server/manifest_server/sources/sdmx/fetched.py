@@ -1,7 +1,9 @@
 """A service's rows, held so that figures are chosen from them as they are from the tables."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from heapq import nlargest, nsmallest
 
 from manifest_server.sources.figures import PUBLISHED_VALUE, is_withheld, stands_for_nothing
 from manifest_server.sources.periods import Period, parse_period, usual_spelling
@@ -21,22 +23,24 @@ _NO_VALUE = ("NAN", "#N/A", "NA", ":", ".", "..", "-")
 
 
 class Fetched:
-    def __init__(self, flow: Flow, series: Series, area: str, rows: list[Row]) -> None:
-        """Keeps only what is of this series and area, because some services ignore the key."""
+    def __init__(self, flow: Flow, series: Series) -> None:
         self._flow = flow
-        self._area = area
+        self._series_code = series.record.get("dataflow_code")
         self._key = {one.upper() for one in flow.dimensions}
-        self._slices: dict[tuple[tuple[str, str], ...], int] = {}
-        self._figures: dict[tuple[Period, int], Observation] = {}
+        self._slices: dict[tuple[str, tuple[tuple[str, str], ...]], int] = {}
+        self._figures: dict[int, dict[Period, Observation]] = defaultdict(dict)
         self._areas: dict[str, None] = {}
-        code = series.record.get("dataflow_code")
+
+    def add(self, rows: list[Row], areas: Collection[str] | None) -> None:
+        """Keeps only what is of this series and these areas, as some services ignore the key."""
+        flow = self._flow
         for row in self._with_shared_attributes(rows):
-            if flow.series and self._code(row, flow.series) != code:
+            if flow.series and self._code(row, flow.series) != self._series_code:
                 continue
-            its_area = self._code(row, flow.area) if flow.area else NATIONAL
-            self._areas[its_area] = None
-            if its_area == area:
-                self._add(row)
+            area = self._code(row, flow.area) if flow.area else NATIONAL
+            self._areas[area] = None
+            if areas is None or area in areas:
+                self._add(row, area)
 
     def _code(self, row: Row, dimension: str) -> str:
         if dimension.upper() not in row:
@@ -56,12 +60,12 @@ class Fetched:
                 fitting = (one for one, key in zip(shared, keys, strict=True) if key <= row.items())
                 yield {name: text for one in fitting for name, text in one.items()} | row
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: Row, area: str) -> None:
         flow, time = self._flow, self._flow.time.upper()
         codes = tuple(
             (name, row[one.upper()]) for name, one in flow.breakdowns.items() if one.upper() in row
         )
-        key = self._slices.setdefault(codes, len(self._slices))
+        key = self._slices.setdefault((area, codes), len(self._slices))
         period = usual_spelling(row[time])
         if (days := parse_period(period)) is None:
             raise Outage(f"sent the period {quoted(period)}, which cannot be read")
@@ -80,27 +84,37 @@ class Fetched:
             notes.pop("CONF_STATUS", None)
         text = compact(notes) if notes else None
         one = Observation(key, *days, period, _value(value, status), status or None, text)
-        if self._figures.setdefault((days, key), one).value != one.value:
+        if self._figures[key].setdefault(days, one).value != one.value:
             raise Outage(f"sent two different figures for {period}")
 
     def areas(self, idno: str) -> list[str]:
         return list(self._areas)
 
     def slices(self, idno: str, areas: Iterable[str] | None) -> Slices:
-        return {key: Slice(self._area, dict(codes)) for codes, key in self._slices.items()}
+        wanted = set(self._areas if areas is None else areas)
+        return {
+            key: Slice(area, dict(codes))
+            for (area, codes), key in self._slices.items()
+            if area in wanted
+        }
 
     def observations(self, slices: Iterable[int], within: Period, limit: int) -> list[Observation]:
-        wanted = set(slices)
-        return [
-            one
-            for (days, key), one in sorted(self._figures.items())
-            if key in wanted and days.lies_in(within)
-        ][:limit]
+        found = (one for key in slices for one in self._within(key, within))
+        return nsmallest(limit, found, key=lambda one: (one.first_day, one.last_day, one.slice))
+
+    def latest(self, slice_id: int, within: Period, limit: int) -> list[Observation]:
+        valued = (one for one in self._within(slice_id, within) if one.value)
+        return nlargest(limit, valued, key=lambda one: one.recency)
+
+    def _within(self, slice_id: int, within: Period) -> Iterator[Observation]:
+        return (one for days, one in self._figures[slice_id].items() if days.lies_in(within))
+
+    def size(self, slice_id: int) -> int:
+        return len(self._figures[slice_id])
 
     def coverage(self, slices: Iterable[int]) -> tuple[str, str]:
-        wanted = set(slices)
-        periods = [one.period for (_, key), one in sorted(self._figures.items()) if key in wanted]
-        return periods[0], periods[-1]
+        spans = {days: one.period for key in slices for days, one in self._figures[key].items()}
+        return spans[min(spans)], spans[max(spans)]
 
 
 def _value(sent: str, status: str) -> str:

@@ -1,20 +1,21 @@
 """A dataflow as the binding describes it, and its addresses in the two versions of SDMX REST."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from datetime import date
+from itertools import chain
 from urllib.parse import quote, urlencode
 
 from manifest_server.errors import CallError, InputError
 from manifest_server.sources.hosts import service_address
-from manifest_server.sources.periods import Period
-from manifest_server.sources.tables.question import ALWAYS
+from manifest_server.sources.periods import ALWAYS, Period
 from manifest_server.values import JsonObject, texts_in
 from manifest_server.words import listed, quoted
 
 APIS = ("2.1", "3.0")
 _CODE = re.compile(r"[\w@$-]+")
+_MOST_CODES_IN_AN_ADDRESS = 40
 
 
 @dataclass(frozen=True)
@@ -93,18 +94,31 @@ class Flow(Service):
         return {self.codelist_of(one): one for one in others}
 
     def data_address(
-        self, codes: Mapping[str, str], within: Period = ALWAYS, only_latest: bool = False
+        self,
+        codes: Mapping[str, Collection[str]],
+        within: Period = ALWAYS,
+        latest: int | None = None,
     ) -> str:
+        """Asks for some codes of each dimension, or for all where a list would be too long."""
+        for code in chain.from_iterable(codes.values()):
+            if not _CODE.fullmatch(code):  # a dot, a plus or a star would ask for other figures
+                raise CallError(f"{quoted(code)} is not a code that an SDMX service can have.")
+        codes = {n: some for n, some in codes.items() if 0 < len(some) <= _MOST_CODES_IN_AN_ADDRESS}
         start, end = self._years(within)
         if self.api == "2.1":
-            path = f"data/{self._name(',')}/{self._key(codes)}"
+            key = ".".join("+".join(map(_step, codes.get(name, ()))) for name in self.dimensions)
+            path = f"data/{self._name(',')}/{key if codes else 'all'}"
             query = {"startPeriod": start, "endPeriod": end}
         else:
-            path = f"data/dataflow/{self._name('/')}/{self._key(codes)}"
-            bounds = (start and f"ge:{start}", end and f"le:{end}")
-            query = {f"c[{self.time}]": "+".join(filter(None, bounds))}
-        query["lastNObservations"] = "1" if only_latest else ""
-        written = urlencode({key: value for key, value in query.items() if value}, safe=":+")
+            # The key of this version has no "or", so several codes go into the query.
+            single = {name: _step(*some) for name, some in codes.items() if len(some) == 1}
+            key = ".".join(single.get(name, "*") for name in self.dimensions)
+            path = f"data/dataflow/{self._name('/')}/{key if single else '*'}"
+            query = {f"c[{name}]": ",".join(codes[name]) for name in codes if name not in single}
+            if bounds := "+".join(filter(None, (start and f"ge:{start}", end and f"le:{end}"))):
+                query[f"c[{self.time}]"] = bounds
+        query["lastNObservations"] = str(latest or "")
+        written = urlencode({key: value for key, value in query.items() if value}, safe=":+,")
         return f"{self.address}/{path}" + (f"?{written}" if written else "")
 
     @property
@@ -115,14 +129,6 @@ class Flow(Service):
 
     def _name(self, separator: str) -> str:
         return separator.join(map(_step, (self.agency, self.id, self.version)))
-
-    def _key(self, codes: Mapping[str, str]) -> str:
-        for code in codes.values():
-            if not _CODE.fullmatch(code):  # a dot, a plus or a star would ask for other figures
-                raise CallError(f"{quoted(code)} is not a code. Give one code at a time.")
-        anything, everything = ("", "all") if self.api == "2.1" else ("*", "*")
-        parts = (_step(codes.get(one, anything)) for one in self.dimensions)
-        return ".".join(parts) if codes else everything
 
     def _years(self, within: Period) -> tuple[str, str]:
         """Whole years, which every service reads alike. The reply is cut to the day here."""

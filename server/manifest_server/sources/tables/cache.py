@@ -15,6 +15,7 @@ from typing import NamedTuple
 from manifest_server.errors import InputError
 from manifest_server.sources import index_cache
 from manifest_server.sources.index_cache import Slot, Stamp, digest
+from manifest_server.sources.tables import search
 from manifest_server.sources.tables.build_catalog import build_catalog
 from manifest_server.sources.tables.build_figures import Progress, build_figures
 from manifest_server.sources.tables.figure_index import FigureIndex
@@ -165,7 +166,7 @@ def _figures_digest(digests: Mapping[str, str]) -> str:
 
 
 def _catalog_edition(tables: object) -> str:
-    return digest(_CATALOG_VERSION, _FIGURES_VERSION, tables)
+    return digest(_CATALOG_VERSION, _FIGURES_VERSION, search.VERSION, tables)
 
 
 def _has_figures(file_name: str) -> bool:

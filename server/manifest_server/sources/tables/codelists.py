@@ -56,12 +56,29 @@ class Codelist:
         """Returns the codes that have this label, or are this but for letter case."""
         return self._by_label.get(plain(spelling), [])
 
+    def label(self, code: str) -> str | None:
+        return self.codes[code].label() if code in self.codes else None
+
+    def is_own_label(self, code: str) -> bool:
+        """Tells whether a code is a word that stands for itself, with no other label."""
+        labels = self.codes[code].labels.values()
+        return not labels or plain(code) in map(plain, labels)
+
+    def is_alias(self, spelling: str) -> bool:
+        return plain(spelling) in self._by_plain_alias
+
+    def parent(self, code: str) -> str:
+        return self.codes[code].parent if code in self.codes else ""
+
+    def are_siblings(self, codes: Iterable[str]) -> bool:
+        return len(set(map(self.parent, codes))) == 1
+
     def children(self, code: str) -> list[str]:
         return self._by_parent.get(code, [])
 
     def ancestors(self, code: str) -> Iterator[str]:
         """Yields the codes that contain this one, the nearest first."""
-        while code in self.codes and (code := self.codes[code].parent):
+        while code := self.parent(code):
             yield code
 
     def containing(self, text: str) -> list[Code]:

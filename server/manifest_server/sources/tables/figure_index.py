@@ -55,6 +55,11 @@ class Observation(NamedTuple):
     status: str | None
     attributes: str | None
 
+    @property
+    def recency(self) -> tuple[int, int]:
+        """Orders periods by their end, and puts December after its year."""
+        return self.last_day, self.first_day
+
 
 _observation = partial(tuple.__new__, Observation)
 _COLUMNS = ", ".join(Observation._fields)
@@ -126,6 +131,16 @@ class FigureIndex:
             WHERE slice {which} AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
             ORDER BY first_day, last_day, slice LIMIT ?4""",
             (str([first, *others]) if others else first, *within, limit),
+        )
+        return list(map(_observation, rows.fetchall()))
+
+    def latest(self, slice_id: int, within: Period, limit: int) -> list[Observation]:
+        """Returns the newest observations of a slice that have a value, newest first."""
+        rows = self.database.execute(
+            f"""SELECT {_COLUMNS} FROM observations
+            WHERE slice = ?1 AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3 AND value != ''
+            ORDER BY last_day DESC, first_day DESC LIMIT ?4""",
+            (slice_id, *within, limit),
         )
         return list(map(_observation, rows.fetchall()))
 

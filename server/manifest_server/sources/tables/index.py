@@ -3,8 +3,8 @@
 import json
 import sqlite3
 import weakref
-from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from manifest_server.sources.tables.codelists import Code, Codelist
@@ -44,7 +44,8 @@ class Index:
         self._database, self.figures = databases
         weakref.finalize(self, self._database.close)
         self.series = lru_cache(1024)(self._series)
-        self.codelist = cache(self._codelist)
+        self.codelist = lru_cache(256)(self._codelist)
+        self._areas = lru_cache(256)(self._areas_of)
 
     def close(self) -> None:
         self._database.close()
@@ -76,11 +77,18 @@ class Index:
         rows = self._database.execute("SELECT record FROM series ORDER BY id")
         return [json.loads(record) for (record,) in rows]
 
-    def areas(self, series: Series) -> list[str]:
-        if not series.dataflow:
-            return self.figures.areas(series.idno)
-        query = "SELECT area FROM dataflow_areas WHERE dataflow = ? ORDER BY rowid"
-        return [area for (area,) in self._database.execute(query, (series.dataflow,))]
+    def breakdowns_by_series(self) -> list[dict[str, list[str]]]:
+        rows = self._database.execute("SELECT breakdowns FROM series ORDER BY id")
+        return [json.loads(breakdowns) for (breakdowns,) in rows]
+
+    def areas(self, series: Series) -> Collection[str]:
+        return self._areas(series.idno, series.dataflow)
+
+    def _areas_of(self, idno: str, dataflow: str) -> Collection[str]:
+        if not dataflow:
+            return dict.fromkeys(self.figures.areas(idno))
+        query = "SELECT area FROM dataflow_areas WHERE dataflow = ? ORDER BY area"
+        return dict.fromkeys(area for (area,) in self._database.execute(query, (dataflow,)))
 
     def _codelist(self, name: str) -> Codelist:
         query = "SELECT code, labels, parent, aliases FROM codes WHERE codelist = ? ORDER BY rowid"

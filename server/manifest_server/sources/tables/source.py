@@ -6,22 +6,12 @@ from pathlib import Path
 from manifest_server.errors import CallError, InputError
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Call, Offer
-from manifest_server.sources.tables import cache, catalog
+from manifest_server.sources.statistics.choosing import Holdings
+from manifest_server.sources.statistics.question import Question
+from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
 from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.observations import Holdings, observations
-from manifest_server.sources.tables.question import Question
 from manifest_server.values import JsonObject, as_object
-
-_CATALOG = {
-    statistics.SEARCH.name: catalog.search,
-    statistics.METADATA.name: catalog.metadata,
-    statistics.CODES.name: catalog.codes,
-}
-_DOCUMENTS = {
-    "codelists": catalog.codelists_document,
-    "release-calendar": catalog.calendar_document,
-}
 
 
 class TableSource:
@@ -60,10 +50,11 @@ class TableSource:
             return await self._answer(self._rebuilt(error), call)
 
     async def read(self, operation: str) -> JsonObject:
+        content = statistics.RESOURCES[operation].content
         try:
-            return _DOCUMENTS[operation](self.index)
+            return content(self.index)
         except sqlite3.DatabaseError as error:
-            return _DOCUMENTS[operation](self._rebuilt(error))
+            return content(self._rebuilt(error))
 
     def _rebuilt(self, error: sqlite3.DatabaseError) -> Index:
         if not cache.is_damage(error):
@@ -73,10 +64,8 @@ class TableSource:
         return self._index
 
     async def _answer(self, index: Index, call: Call) -> JsonObject:
-        if call.operation != statistics.OBSERVATIONS.name:
-            return _CATALOG[call.operation](index, call)
-        question = Question(index, call, self._totals)
-        return observations(question, await self.holdings(question))
+        tables = statistics.Tables(index, self._totals, self.holdings)
+        return await statistics.OPERATIONS[call.operation].handler(tables, call)
 
     async def holdings(self, question: Question) -> Holdings:
         if question.series.dataflow:

@@ -6,7 +6,7 @@ from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row
 from manifest_server.sources.statistics import NATIONAL
 from manifest_studio.ingest.metadata import Metadata
-from manifest_studio.ingest.sdmx.structures import Structure, Texts
+from manifest_studio.ingest.sdmx.structures import Parent, Structure, Texts
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.describing import describe_series
 from manifest_studio.ingest.store.readings import Readings
@@ -34,6 +34,8 @@ def enter_dataflow(
             entry = {"dataflow": name, "codelist": codelist}
             catalog.dimensions += [entry | {"code": code} for code in codes] or [entry]
             _enter_labels(catalog, codelist, codes)
+            for code in codes:
+                _enter_ancestors(catalog, codelist, code, structure.parents.get(dimension, {}))
     if not flow.area:
         catalog.dimensions.append({"dataflow": name, "codelist": "REF_AREA", "code": NATIONAL})
     for attribute in sorted(structure.codes.keys() - set(flow.dimensions)):
@@ -104,6 +106,22 @@ def _only_unit(structure: Structure, code: str, latest: list[Row]) -> str:
     if not name or len(units) != 1:
         return ""
     return next(iter(structure.codes[name].get(unit := units.pop(), {}).values()), unit)
+
+
+def _enter_ancestors(
+    catalog: Catalog, codelist: str, code: str, parents: dict[str, Parent]
+) -> None:
+    """Places a code as the service does, unless it has been placed, or that would make a circle."""
+    while (parent := parents.get(code)) and not catalog.labels[codelist, code].get("parent"):
+        ancestor, seen = parent.code, {code}
+        while ancestor and ancestor not in seen:
+            seen.add(ancestor)
+            ancestor = catalog.labels.get((codelist, ancestor), {}).get("parent", "")
+        if ancestor:
+            return
+        _enter_labels(catalog, codelist, {parent.code: parent.labels})
+        catalog.labels[codelist, code]["parent"] = parent.code
+        code = parent.code
 
 
 def _enter_labels(catalog: Catalog, codelist: str, codes: dict[str, Texts]) -> None:

@@ -31,6 +31,11 @@ class Listed(NamedTuple):
     name: str
 
 
+class Parent(NamedTuple):
+    code: str
+    labels: Texts
+
+
 @dataclass(frozen=True)
 class Structure:
     flow: Flow
@@ -43,6 +48,8 @@ class Structure:
     narrowed: set[str] = field(default_factory=set)
     """The dimensions whose codes are only those that the service says it has."""
     updated: str = ""
+    parents: dict[str, dict[str, Parent]] = field(default_factory=dict)
+    """By dimension, the parent of each code in its whole code list that has one."""
 
 
 def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[Listed]]:
@@ -91,6 +98,7 @@ def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
         titles,
         codes,
         updated=next((a.title or "" for a in dataflow.annotations if a.type == "UPDATE_DATA"), ""),
+        parents={one.id: _parents_of(one) for one in dimensions},
     )
     for constraint in message.constraint.values():
         if any(getattr(one, "id", "") == listed.id for one in constraint.content):
@@ -104,9 +112,7 @@ def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
 def latest_rows(flow: Flow, hosts: Hosts) -> list[Row]:
     """The latest figure of every line of a dataflow, if the service will give that many."""
     with suppress(CallError):
-        return asyncio.run(
-            SdmxClient(Web(hosts)).rows(flow, flow.data_address({}, only_latest=True))
-        )
+        return asyncio.run(SdmxClient(Web(hosts)).rows(flow, flow.data_address({}, latest=1)))
     return []
 
 
@@ -155,12 +161,25 @@ def _in_english(international: Any) -> str:
     return next(iter(_texts(international).values()), "")
 
 
-def _codes_of(component: Any) -> dict[str, Texts]:
+def _listed_codes(component: Any) -> list[Any]:
     concept = component.concept_identity
     for representation in (component.local_representation, concept and concept.core_representation):
         if representation and representation.enumerated is not None:
-            return {code.id: _texts(code.name) for code in representation.enumerated.items.values()}
-    return {}
+            return list(representation.enumerated.items.values())
+    return []
+
+
+def _codes_of(component: Any) -> dict[str, Texts]:
+    return {code.id: _texts(code.name) for code in _listed_codes(component)}
+
+
+def _parents_of(component: Any) -> dict[str, Parent]:
+    # sdmx1 makes the code list itself the parent of a code that has none.
+    return {
+        code.id: Parent(code.parent.id, _texts(code.parent.name))
+        for code in _listed_codes(component)
+        if isinstance(code.parent, type(code))
+    }
 
 
 def _with_proposal(flow: Flow, timed: list[str], codes: dict[str, dict[str, Texts]]) -> Flow:

@@ -1,30 +1,31 @@
-"""Answers about what the tables hold: search, metadata, codes and the two documents."""
+"""The operation that lists the codes of a code list."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from manifest_server.errors import CallError
-from manifest_server.sources.base import Call
-from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.lookup import find_series
+from manifest_server.sources.base import Call, Parameter
+from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.statistics.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.statistics.rendering import field_lines
+from manifest_server.sources.tables.codelists import Code
+from manifest_server.sources.vocabulary import AREA
 from manifest_server.values import JsonObject
 from manifest_server.words import listed, nearest, quoted
 
-USUAL_MATCHES = 5
-MOST_MATCHES = 100
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index
+
 MOST_CODES = 500
 
 
-def search(index: Index, call: Call) -> JsonObject:
-    query, limit = call.arguments["query"], int(call.arguments.get("limit", USUAL_MATCHES))
-    if limit < 1:
-        name = call.input_name("limit")
-        raise CallError(f"{name} must be at least 1, and is {limit}.", name)
-    return index.search.answer(query, min(limit, MOST_MATCHES))
+def described(code: Code, **labels: object) -> JsonObject:
+    return {"code": code.code, **labels, **({"parent": code.parent} if code.parent else {})}
 
 
-def metadata(index: Index, call: Call) -> JsonObject:
-    return find_series(index, call).record
-
-
-def codes(index: Index, call: Call) -> JsonObject:
+async def _list_codes(tables: Tables, call: Call) -> JsonObject:
+    index = tables.index
     codelist, known = call.arguments["codelist"].upper(), index.facts["codelists"]
     if codelist not in known:
         ordered = dict.fromkeys([*nearest(codelist, known), *known])
@@ -48,7 +49,7 @@ def codes(index: Index, call: Call) -> JsonObject:
     return {
         "codelist": codelist,
         "language": language or None,
-        "codes": [{"code": code.code, "label": code.label(language)} for code in found],
+        "codes": [described(code, label=code.label(language)) for code in found],
         "notice": " ".join(notices) or None,
     }
 
@@ -66,26 +67,33 @@ def _language(index: Index, asked: str) -> tuple[str, list[str]]:
     return known[0], notices
 
 
-def codelists_document(index: Index) -> JsonObject:
-    codelists = []
-    for codelist in index.facts["codelists"]:
-        found = index.codes(codelist)
-        shown = [{"code": code.code, "labels": code.labels} for code in found[:MOST_CODES]]
-        cut = f"Cut after {MOST_CODES} of {len(found)} codes."
-        notice = {"notice": cut} if len(found) > MOST_CODES else {}
-        codelists.append({"codelist": codelist, "codes": shown, **notice})
-    return {"codelists": codelists}
-
-
-def calendar_document(index: Index) -> JsonObject:
-    latest = [
-        {"SERIES": record["idno"], "name": record["name"], "RELEASE": record.get("RELEASE")}
-        for record in index.records()
+def _render(answer: JsonObject) -> str:
+    rows = [
+        f"- {row['code']}"
+        + (f": {row['label']}" if row["label"] else "")
+        + (f" (in {row['parent']})" if "parent" in row else "")
+        for row in answer.get("codes", [])
     ]
-    planned = index.calendar()
-    document: JsonObject = {"latest": latest[:MOST_CODES], "planned": planned[:MOST_CODES]}
-    if max(len(latest), len(planned)) > MOST_CODES:
-        document["notice"] = (
-            f"Each list is cut after {MOST_CODES}. Figures come with their RELEASE."
-        )
-    return document
+    return "\n".join([*field_lines(answer), *rows])
+
+
+def _example(index: Index, _: Sample) -> JsonObject:
+    return {"codelist": min(index.facts["codelists"], key=AREA.__ne__, default=AREA)}
+
+
+CODES = TableOperation(
+    "list_code_values",
+    "List the codes of a code list",
+    {
+        "codelist": Parameter("The code list", required=True),
+        "language": Parameter("The language of the labels"),
+        "query": Parameter("Words to look for in a long list"),
+    },
+    Shape(
+        fields=("codelist", "language"),
+        rows=Rows("codes", ("code", "label"), always=("parent",)),
+    ),
+    _render,
+    handler=_list_codes,
+    example=_example,
+)

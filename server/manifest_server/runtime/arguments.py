@@ -1,0 +1,33 @@
+"""A call's arguments as real clients send them, and as the tool's inputs mean them."""
+
+import re
+from typing import Any
+
+from manifest_server.manifest.model import Tool
+from manifest_server.values import JsonObject
+
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,18})(\.0*)?")
+_NUMBER = re.compile(r"[-+]?[0-9]{0,18}\.[0-9]{1,18}")
+
+
+def in_input_types(tool: Tool, arguments: JsonObject) -> JsonObject:
+    """Returns the arguments with "3" as a number and 2021 as text, where an input needs that."""
+    inputs = tool.inputs
+    return {
+        name: _converted(value, inputs[name].type) if name in inputs else value
+        for name, value in arguments.items()
+    }
+
+
+def _converted(value: Any, wanted: str) -> Any:
+    if isinstance(value, str):
+        if wanted in ("integer", "number") and (whole := _WHOLE_NUMBER.fullmatch(value.strip())):
+            return int(whole[1])
+        if wanted == "number" and _NUMBER.fullmatch(value.strip()):
+            return float(value)
+        if wanted == "boolean":
+            return {"true": True, "false": False}.get(value.strip().lower(), value)
+    # A fraction has lost its own digits on the way: 2021.10 arrives as 2021.1.
+    elif type(value) is int or (type(value) is float and value.is_integer()):
+        return {"string": str(int(value)), "integer": int(value)}.get(wanted, value)
+    return value
