@@ -5,16 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from manifest_server.check.design import Design, design_of, texts_of
 from manifest_server.check.findings import Finding, acceptance_for
 from manifest_server.check.names import names_in
-from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Text
+from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Rule, Text
 from manifest_server.check.rules import RULES
 from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import JsonPath, as_list, as_object, as_text, compact, walk
+from manifest_server.values import JsonPath, as_list, as_object, as_text, compact
 from manifest_server.words import counted
 
 _Found = tuple[int, Problem]
 """A problem, with its rule's place in RULES."""
+
+_RULES_FOR: dict[type, list[tuple[int, Rule[Any]]]] = {
+    kind: [(index, rule) for index, rule in enumerate(RULES) if issubclass(kind, rule.subject)]
+    for kind in (Manifest, Design, Tool, Text)
+}
 
 
 def check_manifest(document: Any) -> list[Finding]:
@@ -47,7 +53,9 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
     texts = {tool.path: serialise(tool.raw) for tool in manifest.tools}
     names = names_in(manifest, texts.values())
     outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
-    found = [*_run(manifest, names), *_outside_tools(compact(outside_tools), names)]
+    outside = compact(outside_tools)
+    found = [*_run(manifest, names), *_outside_tools(outside, names)]
+    found += _run(design_of(texts, outside, names.tools), names)
     for path, text in texts.items():
         found += _of_tool(path, text, names)
     found.sort(key=lambda one: one[0])
@@ -71,15 +79,14 @@ def _outside_tools(text: str, names: Names) -> list[_Found]:
 
 
 def _run(subject: object, names: Names) -> Iterator[_Found]:
-    for index, rule in enumerate(RULES):
-        if isinstance(subject, rule.subject):
-            yield from ((index, problem) for problem in rule.find(subject, names))
+    for index, rule in _RULES_FOR[type(subject)]:
+        for problem in rule.find(subject, names):
+            yield index, problem
 
 
 def _run_on_texts(part: Any, path: JsonPath, tool: Tool | None, names: Names) -> Iterator[_Found]:
-    for place, value in walk(part, path):
-        if isinstance(value, str) and value:
-            yield from _run(Text(place, value, tool), names)
+    for text in texts_of(part, path, tool):
+        yield from _run(text, names)
 
 
 def _unexplained(found: list[_Found]) -> Iterator[_Found]:

@@ -1,15 +1,19 @@
-"""Reading a description: its sentences, its words, and which of its parts are there."""
+"""Reading a description: its words, its verbs, and which of its parts are there."""
 
 import re
 from functools import lru_cache
 
-from manifest_server.check import lexicon
-from manifest_server.manifest.language import READABLE, language_of, little_words
+from manifest_server.check.sentences import Sentence, cues_in, members, read
+from manifest_server.manifest.language import (
+    is_readable,
+    language_of,
+    languages,
+    little_words,
+    words,
+)
 from manifest_server.manifest.mentions import mentions_in
-from manifest_server.manifest.model import Tool
-from manifest_server.words import UNSPACED, fold
-
-_LITTLE_WORDS = little_words()
+from manifest_server.manifest.model import Input, Tool
+from manifest_server.words import UNSPACED, fold, printable, shortened
 
 PARTS = {
     "does": "What it does",
@@ -17,16 +21,19 @@ PARTS = {
     "when": "When to use it",
     "first": "What to do first",
 }
+_LONGEST_CITATION = 110
+GIVING_VERBS = ("searching_verb", "giving_verb")
+VERBS = (*GIVING_VERBS, "writing_verb", "computing_verb", "analysing_verb", "other_verb")
 
 
-def is_readable(text: str, context: str = "") -> bool:
-    """A text too short to tell is taken to be in the language of its `context`."""
-    return (language_of(text) or language_of(context)) in READABLE
+def read_input(field: Input, tool: Tool) -> list[Sentence]:
+    return read(field.description, tool.description)
 
 
-def sentences(text: str) -> list[str]:
-    pieces = re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|\n+|(?<=。)", text)
-    return [piece.strip() for piece in pieces if piece.strip()]
+def advice_for(text: str, key: str) -> str:
+    """Words to offer the writer of this text, in its own language."""
+    language = language_of(text)
+    return (language and language.advice.get(key)) or languages()["en"].advice[key]
 
 
 def words_of(text: str) -> list[str]:
@@ -37,21 +44,20 @@ def words_of(text: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def stems(text: str) -> frozenset[str]:
     """Its words that carry meaning, cut short so that observation meets observations."""
-    words = [word for word in words_of(text) if word not in _LITTLE_WORDS and len(word) > 2]
+    little = little_words()
+    found = [word for word in words_of(text) if word not in little and len(word) > 2]
     if not text.isascii() and re.search(UNSPACED, text):
-        return frozenset(word[at : at + 3] for word in words for at in range(len(word) - 2))
-    return frozenset(word.removesuffix("s")[:6] for word in words)
+        return frozenset(word[at : at + 3] for word in found for at in range(len(word) - 2))
+    return frozenset(word.removesuffix("s")[:6] for word in found)
 
 
-def phrase_in(text: str, phrases: frozenset[str]) -> str | None:
-    """The first of the phrases, of up to three words each, that the text has."""
-    words = words_of(text)
-    runs = (" ".join(words[at : at + n]) for at in range(len(words)) for n in (1, 2, 3))
-    return next((run for run in runs if run in phrases), None)
-
-
-def has_any(text: str, phrases: frozenset[str]) -> bool:
-    return phrase_in(text, phrases) is not None
+def subjects_of(sentences: list[Sentence]) -> frozenset[str]:
+    """Its stems, and the cues that mean the same in every language."""
+    cues = {
+        f"{family}{one}" for family in ("result.", "step.") for one in members(sentences, family)
+    }
+    cues |= {"a_code" for one in sentences if one.cues("a_code")}
+    return stems(" ".join(one.text for one in sentences)) | cues
 
 
 def verb_of(word: str, verbs: frozenset[str]) -> str | None:
@@ -62,15 +68,14 @@ def verb_of(word: str, verbs: frozenset[str]) -> str | None:
 
 def opening_word(sentence: str) -> str:
     """The first word that is not a lead-in such as "This tool"."""
-    words = words_of(sentence)
-    return next((word for word in words[:8] if word not in lexicon.LEAD_INS), "")
+    return next((word for word in words_of(sentence)[:8] if word not in words("lead_in")), "")
 
 
 def verb_in_name(name: str) -> str | None:
     """The verb that a name starts with, perhaps after a prefix as in data360_get_data."""
-    words = words_of(name)
-    candidates = [*words[:1], *words[1:-1][:2]]
-    return next((word for word in candidates if word in lexicon.VERBS), None)
+    found = words_of(name)
+    candidates = [*found[:1], *found[1:-1][:2]]
+    return next((word for word in candidates if word in words(*VERBS)), None)
 
 
 def parts_of(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
@@ -80,13 +85,21 @@ def parts_of(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
         return dict.fromkeys(PARTS, False)
     if not is_readable(text):
         return None
+
+    def says(*names: str) -> bool:
+        return any(any(cues_in(read(text), name)) for name in names)
+
     named = {mention.name for mention in mentions_in(text)}
-    names_another = bool(named & (tool_names - {tool.name}))
     opening = opening_word(text)
-    returns = has_any(text, lexicon.RETURNS) or verb_of(opening, lexicon.GIVING_VERBS) is not None
+    returns = says("returns", "result") or verb_of(opening, words(*GIVING_VERBS)) is not None
     return {
-        "does": returns or verb_of(opening, lexicon.VERBS) is not None,
+        "does": returns or verb_of(opening, words(*VERBS)) is not None,
         "returns": returns or bool(named & set(tool.outputs)),
-        "when": has_any(text, lexicon.WHEN) or bool(re.search(lexicon.PURPOSE, text)),
-        "first": names_another or has_any(text, lexicon.FIRST),
+        "when": says("when", "purpose"),
+        "first": bool(named & (tool_names - {tool.name})) or says("prerequisite"),
     }
+
+
+def cited(text: str) -> str:
+    """A sentence or a part of one, inside a message."""
+    return f'"{printable(shortened(text.rstrip(". "), _LONGEST_CITATION))}"'

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from manifest_server.check.sentences import Sentence, read
 from manifest_server.manifest.model import Tool
 from manifest_server.values import JsonObject, JsonPath
 
@@ -63,6 +64,17 @@ class Text(NamedTuple):
     tool: Tool | None
 
     @property
+    def sentences(self) -> list[Sentence]:
+        return read(self.value, self.tool.description if self.tool else "")
+
+    @property
+    def is_for_a_model(self) -> bool:
+        """A description or a resource's text. People read titles and prompt templates."""
+        is_description = self.path[-1] == "description" and self.path[2:3] != ("example",)
+        is_content = self.path[-1] == "text" and len(self.path) == 3
+        return (is_description or is_content) and self.path[0] != "prompts"
+
+    @property
     def is_prose(self) -> bool:
         """Written for a model to read. A schema's titles are made by programs, from names."""
         if self.path[2:3] in (("example",), ("outputSchema",)):
@@ -109,7 +121,7 @@ def rule(
     good: JsonObject,
     stops_the_server: bool = False,
 ) -> Callable[[Callable[[Subject, Names], Iterator[Problem]]], Rule[Subject]]:
-    """Makes a rule of a function over the Manifest, each Tool, each Text, or (as Part) the
-    manifest and each tool in turn. What is found for a tool is remembered until it changes.
+    """Makes a rule of a function over the Manifest, its Design, each Tool, each Text, or (as Part)
+    the manifest and each tool in turn. What is found for a tool is remembered until it changes.
     """
     return lambda find: Rule(id, severity, title, why, bad, good, subject, find, stops_the_server)

@@ -1,41 +1,17 @@
-"""The range and the default that an input's description states."""
+"""The range, the default and the choices that a description states."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from manifest_server.check.prose import is_readable
+from manifest_server.check.prose import read_input
+from manifest_server.check.sentences import Cue, Sentence, cues_in, members, read_name
+from manifest_server.check.tokens import Token
 from manifest_server.manifest.model import Input, Tool
+from manifest_server.values import is_number
 
-# Not part of a date, a code, a decimal comma or a number with a unit of another size.
-_END = r"(-?\d{1,3}(?:[,\s]\d{3})+|-?\d{1,15}(?:\.\d{1,9})?)(?![\w%/:]|[.,]\d| ?[KMG]i?B)"
-_NUMBER = rf"(?<![\w.,/:-]){_END}"
-_RANGE = (
-    rf"(?:between|entre) {_NUMBER} (?:and|et|y) {_END}|"
-    rf"{_NUMBER}(?: (?:to|a|à) | ?[-–] ?|\.\.){_END}"
-)
-_LOWEST = rf"(?:\bmin(?:imum|imo)?\.?(?: of| is| de)?:?|at least|au moins|al menos) {_NUMBER}"
-_HIGHEST = (
-    r"(?:\bm[aá]x(?:imum|imo)?\.?(?: of| is| de)?:?|at most|up to|no more than|capped at|au plus|"
-    rf"jusqu'à|hasta) {_NUMBER}"
-)
-_VALUE = (
-    r"""(?:["'`]([^"'`]{1,40})["'`]|(-?\d{1,3}(?:,\d{3})+|[\w-]+(?:\.\d+)?)(?=\s*(?:$|[.,;)])))"""
-)
-_DEFAULT = (
-    r"(?:\bdefaults?(?: value)?(?: is| to| of)?|par défaut|por defecto|predeterminado|"
-    r"(?:if|when) (?:left out|omitted),|si se omite,|si omis,)"
-    rf"(?: ?[:=] ?| ){_VALUE}"
-)
-_DEFAULT_AFTER = (
-    r"(?<![\w.,])()(\d+) (?:by default|par défaut|por defecto|(?:if|when) (?:left out|omitted|not "
-    r"given))"
-)
-_DEFAULT_IN_BRACKETS = r"\bdefaults?(?: is| to)? \w+ \((\w{2,3})\)"  # as in "French (fr)"
-_ADVICE = r"[^;.(]*\b(?:usually|often|enough|typical|suffi\w+|souvent|suele)\b[^;.)]*"
-_YEARS = r"\b(?:19|20)\d\d(?:[-–]| to )(?:19|20)\d\d\b"
-_AN_EXAMPLE = (
-    r"(?:e\.g\.|for example|such as|\blike\b|par exemple|por ejemplo|typically|recommended)[^;)]*"
-)
+_SIZE_UNIT = re.compile(r"[KMG]i?[Bo]")
+_LONGEST_CHOICE = 12
 
 
 class Stated(NamedTuple):
@@ -54,54 +30,82 @@ class Stated(NamedTuple):
         return f"{self.minimum} to {self.maximum}"
 
 
-def number_in(text: str) -> float | None:
-    text = "".join(text.split())
-    if not re.fullmatch(r"-?[0-9,]{1,20}(\.[0-9]{1,9})?", text) or not text.strip("-,"):
-        return None
-    digits = text.replace(",", "")
-    return float(digits) if "." in digits else int(digits)
-
-
-def stated_for(one: Input, tool: Tool) -> Stated:
-    text = one.description
-    if not is_readable(text, tool.description):
-        return Stated()
-    defaults = _all(_DEFAULT, text) + _all(_DEFAULT_AFTER, text)
-    defaults = defaults or _all(_DEFAULT_IN_BRACKETS, text)
-    default = "".join(defaults[0]) if len(defaults) == 1 else None
-    if one.type not in ("integer", "number"):
+def stated_for(field: Input, tool: Tool) -> Stated:
+    sentences = read_input(field, tool)
+    default = stated_default(sentences)
+    if field.type not in ("integer", "number"):
         return Stated(default=default)
-    text = re.sub(f"{_AN_EXAMPLE}|{_ADVICE}", "", text, flags=re.IGNORECASE)
-    if not re.search("year|annee|ano|period", one.name):
-        text = re.sub(_YEARS, "", text)
-    return _with_range(text, default)
+    takes_years = "period" in members([read_name(field.name)], "topic.")
+
+    def bounds(name: str) -> list[list[float]]:
+        cues = (cue for cue in cues_in(sentences, name) if is_a_bound(cue))
+        return [cue.numbers for cue in cues if takes_years or not _is_of_years(cue)]
+
+    if len(ranges := {tuple(ends) for ends in bounds("range") if len(ends) == 2}) == 1:
+        lowest, highest = ranges.pop()
+        return Stated(lowest, highest, default)
+    ends = (_only(one[0] for one in bounds(name) if one) for name in ("at_least", "at_most"))
+    return Stated(next(ends), next(ends), default)
 
 
-def stated_limit(tool: Tool) -> float | None:
-    """The most matches that the tool's own description promises."""
-    found = _all(_HIGHEST + r" (?:matches|results|series|résultats|resultados)", tool.description)
-    return number_in(found[0][0]) if len(found) == 1 else None
-
-
-def stated_choices(one: Input) -> list[str]:
-    """The short codes that end its description, as in "Language: en, fr or es"."""
-    match = re.search(
-        r"(?::|one of) ((?:\w{1,8}, )+\w{1,8},? (?:or|ou|o) \w{1,8})\.?$", one.description
-    )
-    return re.split(r",? (?:or|ou|o) |, ", match[1]) if match else []
-
-
-def _with_range(text: str, default: str | None) -> Stated:
-    ranges = [[number_in(end) for end in found if end] for found in _all(_RANGE, text)]
-    if len(ranges) == 1:
-        return Stated(ranges[0][0], ranges[0][1], default)
-    lowest, highest = _all(_LOWEST, text), _all(_HIGHEST, text)
+def settled_for(field: Input, tool: Tool) -> Stated:
+    """What its settings say, and where they are silent, its description."""
+    stated, default = stated_for(field, tool), field.raw.get("default")
+    lowest, highest = (field.raw.get(key) for key in ("minimum", "maximum"))
     return Stated(
-        number_in(lowest[0][0]) if len(lowest) == 1 else None,
-        number_in(highest[0][0]) if len(highest) == 1 else None,
-        default,
+        lowest if is_number(lowest) else stated.minimum,
+        highest if is_number(highest) else stated.maximum,
+        stated.default if default in (None, "") else str(default),
     )
 
 
-def _all(pattern: str, text: str) -> list[tuple[str, ...]]:
-    return [match.groups("") for match in re.finditer(pattern, text, re.IGNORECASE)]
+def is_a_bound(cue: Cue) -> bool:
+    """Not an example, nor advice such as "3 to 5 is usually enough", nor a size in bytes."""
+    is_size = any(_SIZE_UNIT.fullmatch(one.text) for one in cue.after(cue.part).tokens[:1])
+    return not (is_size or cue.before(cue.clause).cues("open_list") or cue.clause.cues("usually"))
+
+
+def _is_of_years(cue: Cue) -> bool:
+    return sum("<year>" in token.keys for token in cue.tokens) == 2
+
+
+def _only(numbers: Iterable[float]) -> float | None:
+    distinct = set(numbers)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def stated_default(sentences: list[Sentence]) -> str | None:
+    """None if there are several, as for a default that depends on something else."""
+    named = {_value(cue, -1) for cue in cues_in(sentences, "default")}
+    ahead = (cue for one in sentences for cue in one.cues("default_before", quoted_too=True))
+    found = named or {_value(cue, 0) for cue in ahead}
+    return found.pop() if len(found) == 1 else None
+
+
+def _value(cue: Cue, position: int) -> str:
+    token = [token for token in cue.tokens if not token.is_mark][position]
+    return token.quotation or cue.sentence.value_of("number", token) or token.text
+
+
+def stated_choices(field: Input, tool: Tool) -> list[str]:
+    """A closed list of short values, as in "Language: en, fr or es"."""
+    for sentence in read_input(field, tool):
+        starts = [n + 1 for n, token in enumerate(sentence.tokens) if token.text in (":", "(")]
+        for start in [*starts, *(cue.end for cue in sentence.cues("choices"))]:
+            listing = Cue(sentence, "", start, start).clause
+            is_open = Cue(sentence, "", 0, listing.end).cues("open_list")
+            choices = _listed(Cue(sentence, "", start, listing.end))
+            if choices and not is_open:
+                return choices
+    return []
+
+
+def _listed(run: Cue) -> list[str]:
+    def joins(token: Token) -> bool:
+        return token.text == "," or run.sentence.lists("and", token)
+
+    items = [token for token in run.tokens if not joins(token)]
+    alternates = all(joins(a) or joins(b) for a, b in zip(run.tokens, run.tokens[1:], strict=False))
+    is_short = all(len(token.text) <= _LONGEST_CHOICE for token in items)
+    is_list = len(items) > 1 and alternates and is_short and run.has_word("and")
+    return [token.text for token in items] if is_list else []

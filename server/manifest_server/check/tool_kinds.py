@@ -1,83 +1,58 @@
 """What a tool or an input is for, told from its names, so that a rename evades no rule."""
 
-from manifest_server.check import lexicon
+from collections.abc import Iterator
+
 from manifest_server.check.prose import verb_in_name, words_of
+from manifest_server.manifest.language import words
 from manifest_server.manifest.model import Input, Tool
+from manifest_server.sources import KINDS
 from manifest_server.sources.statistics import OBSERVATIONS
 
+_SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations({}).values()]
 _FIGURE_OUTPUTS = {"observations", "observation", "obsvalue", "obs", "datapoints", "figures"}
 _VAGUE_FIGURE_OUTPUTS = {"value", "values", "val", "vals", "data", "rows", "points", "records"}
-_PERIOD_WORDS = {"period", "periods", "date", "quarter", "month", "periode", "periodo", "fecha"}
-_PERIOD_NAMES = {"time", "since", "until", "starttime", "endtime", "timefrom", "timeto"}
-_AREA_WORDS = {"area", "region", "country", "province", "district", "geo", "geography", "place"}
-_AREA_WORDS |= {
-    "areas",
-    "regions",
-    "countries",
-    "municipality",
-    "county",
-    "territory",
-    "pays",
-    "pais",
-}
-_BREAKDOWN_WORDS = {"sex", "gender", "age", "industry", "occupation", "sexe", "sexo", "edad"}
-_SERIES_WORDS = {"idno", "series", "indicator", "dataflow", "serie", "indicateur", "indicador"}
-_QUERY_WORDS = {"query", "q", "keyword", "keywords", "text", "term", "terms", "words", "topic"}
-_QUERY_WORDS |= {"search", "question", "requete", "mots", "consulta"}
-_LIMIT_WORDS = {
-    "limit",
-    "most",
-    "many",
-    "results",
-    "hits",
-    "matches",
-    "max",
-    "maximum",
-    "top",
-    "count",
-    "size",
-    "first",
-    "limite",
-    "num",
-    "rows",
-}
 
 
 def squeezed(name: str) -> str:
     return "".join(words_of(name))
 
 
+def is_named(name: str, word_list: str) -> bool:
+    return not words(word_list).isdisjoint(words_of(name))
+
+
 def is_period(one: Input) -> bool:
-    words = words_of(one.name)
-    about_format = {"format", "type", "field", "frequency", "name"}.intersection(words)
-    named = _PERIOD_WORDS.intersection(words) or squeezed(one.name) in _PERIOD_NAMES
-    return bool(named) and not about_format
+    named = is_named(one.name, "name_of_period") or squeezed(one.name) in words("name_of_time")
+    return named and not is_named(one.name, "name_of_format")
 
 
 def is_coded_concept(one: Input) -> bool:
     """An area or a breakdown: what a statistics office keeps a code list for."""
-    words = [word for word in words_of(one.name) if word not in ("name", "names", "group")]
-    return bool(words) and words[-1] in _AREA_WORDS | _BREAKDOWN_WORDS
+    telling = [word for word in words_of(one.name) if word not in words("name_of_label")]
+    return bool(telling) and telling[-1] in words("name_of_area", "name_of_breakdown")
 
 
 def is_search(tool: Tool) -> bool:
     """To find by an identifier is no search."""
     if tool.name.startswith("search"):
         return True
-    takes_words = any(_QUERY_WORDS.intersection(words_of(name)) for name in tool.inputs)
-    return takes_words and verb_in_name(tool.name) in lexicon.SEARCHING_VERBS
+    takes_words = any(is_named(name, "name_of_query") for name in tool.inputs)
+    return takes_words and verb_in_name(tool.name) in words("searching_verb")
 
 
-def has_limit(tool: Tool) -> bool:
-    return "limit" in tool.inputs or any(
-        one.type in ("integer", "number")
-        and (_LIMIT_WORDS.intersection(words_of(name)) or squeezed(name) in ("perpage", "n", "k"))
-        for name, one in tool.inputs.items()
+def limit_of(tool: Tool) -> Input | None:
+    """The input for the most results to return."""
+    numbers = (one for one in tool.inputs.values() if one.type in ("integer", "number"))
+    limits = (
+        one
+        for one in numbers
+        if is_named(one.name, "name_of_limit") or squeezed(one.name) in ("perpage", "n", "k")
     )
+    return tool.inputs.get("limit") or next(limits, None)
 
 
 def takes_series(tool: Tool) -> bool:
-    return any(_SERIES_WORDS.intersection(words_of(name)) for name in tool.inputs)
+    return any(is_named(name, "name_of_series") for name in tool.inputs)
 
 
 def is_data_tool(tool: Tool) -> bool:
@@ -92,3 +67,19 @@ def is_data_tool(tool: Tool) -> bool:
     by_subject = takes_series(tool) or any(map(is_coded_concept, tool.inputs.values()))
     with_figures = outputs & _VAGUE_FIGURE_OUTPUTS or {"refarea", "unitmeasure"} <= outputs
     return bool(by_time and by_subject and with_figures)
+
+
+def carried_with(outputs: list[str]) -> Iterator[str]:
+    """What the standard tools give inside and beside the outputs that are listed."""
+    for shape in _SHAPES:
+        if set(shape.outputs) & set(outputs):
+            yield from shape.always
+        if shape.rows and (shape.rows.chosen_singly or shape.rows.name in outputs):
+            yield shape.rows.name
+            yield from () if shape.rows.chosen_singly else shape.rows.fields
+
+
+def edge_of(field: Input) -> str | None:
+    """Whether it is the "start" or the "end" of a span."""
+    edges = [edge for edge in ("start", "end") if is_named(field.name, f"name_of_{edge}")]
+    return edges[0] if len(edges) == 1 else None

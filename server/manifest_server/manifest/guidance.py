@@ -2,17 +2,9 @@
 
 import re
 
-from manifest_server.manifest.language import READABLE, language_of
+from manifest_server.manifest.language import is_readable, words
 from manifest_server.manifest.model import Manifest, Resource
 from manifest_server.words import fold
-
-_NAMED_AS_GUIDANCE = r"guid|guia|instruc|system.?prompt|usage|how.?to|mode.?d.?emploi|consigne"
-_OF_USE = r"\b(us(e|ing|age)|guid|instruc|call|utilis|utiliz|emploi|usar|uso|guia|appel|llam)"
-_OF_TOOLS = r"\b(tools?|outils?|herramientas?|ferramentas?)\b"
-_OF_THE_WORK = (
-    r"\b(search|cit[ea]|call|answer|series?|metadat|source|figures?|cod(e|igo)s?|data|"
-    r"cherch|recherch|busc|fuente|donnees|datos|assistant|model)"
-)
 
 
 def guidance_of(manifest: Manifest) -> Resource | None:
@@ -26,7 +18,15 @@ def _is_guidance(resource: Resource, tool_names: set[str]) -> bool:
     tools_named = len(tool_names.intersection(re.findall(r"[\w-]+", written)))
     if not resource.uri or not text.strip():
         return False
-    if re.search(_NAMED_AS_GUIDANCE, fold(f"{resource.uri} {resource.name}")):
-        on_topic = tools_named or re.search(f"{_OF_TOOLS}|{_OF_THE_WORK}", text)
-        return bool(on_topic) or language_of(written) not in READABLE
-    return bool(re.search(_OF_USE, text) and (re.search(_OF_TOOLS, text) or tools_named > 1))
+    found = re.findall(r"[^\W_]+", text)
+    of_tools = not words("tool").isdisjoint(found)
+    name = re.sub(r"[\W_]", "", fold(f"{resource.uri} {resource.name}"))
+    if any(stem in name for stem in words("name_of_guidance")):
+        on_topic = tools_named or of_tools or _has_stem(found, "about_the_work")
+        return bool(on_topic) or not is_readable(written)
+    return _has_stem(found, "about_use") and (of_tools or tools_named > 1)
+
+
+def _has_stem(found: list[str], word_list: str) -> bool:
+    stems = tuple(words(word_list))
+    return any(word.startswith(stems) for word in found)

@@ -1,48 +1,142 @@
-"""Whether a text is in a language that the check can read.
+"""The languages that the check knows, each from its file in languages/, and which one a text is in.
 
 Descriptions are a sentence or two, full of identifiers, and must be judged at every key press.
 Counting the little words that a language cannot do without suits that better than a model does.
+A file that holds nothing else keeps a neighbouring language from being taken for a readable one.
 """
 
+import json
 import re
-from functools import lru_cache
-from typing import Literal
+from collections import Counter
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
 from manifest_server.words import fold
 
-Language = Literal["en", "fr", "es", "other"]
-READABLE = ("en", "fr", "es")
-
-_LITTLE_WORDS: dict[Language, str] = {
-    "en": "the of and to for with this that when from by is are it its or an on be not which your "
-    "you all use returns return get list if at each how what before after into about only one",
-    "fr": "le la les des du de et ou un une pour avec est sont ce cet cette ces dans par sur au "
-    "aux qui que en il elle lorsque quand ne pas avant apres leur renvoie utiliser son sa ses",
-    "es": "el la los las del de y o un una para con es son este esta estos en por que se al su sus "
-    "cuando antes como devuelve usar sin si cada lo",
-    # Neighbours that share some of those words, so that they are not taken for one of the three.
-    "other": "os da dos das do em uma um com nao ao na pelo quando retorna ou de para que por "
-    "se e o il di della delle dei degli che per gli nel questo una con la le un del "
-    "der die und ist mit fur von den ein eine zu wenn nach het een van voor met deze zijn op "
-    "yang dan untuk dengan och att som og til si cu pentru din els amb aquesta dels",
-}
-_SETS = {language: frozenset(words.split()) for language, words in _LITTLE_WORDS.items()}
 _IDENTIFIERS = r"`[^`]*`|\w+(?:_\w+)+|\S+://\S+"
+_WORDS_FOR_EACH_LITTLE_ONE = 12
+_CLEAR_LEAD = 2
+
+
+class Language:
+    """docs/languages.md describes the file. All but its advice is held without case or accents."""
+
+    def __init__(self, file: Path) -> None:
+        content = json.loads(file.read_bytes())
+        self.code = file.stem
+        self.name: str = content["name"]
+        self.advice: dict[str, str] = content.get("advice", {})
+        self.little_words = _split(content["little_words"])
+        self.is_readable = "phrases" in content
+        self._content = content
+
+    def __repr__(self) -> str:
+        return f"Language({self.code})"
+
+    @cached_property
+    def words(self) -> dict[str, frozenset[str]]:
+        return {name: _split(lines) for name, lines in self._content.get("words", {}).items()}
+
+    @cached_property
+    def phrases(self) -> dict[str, list[str]]:
+        lists = self._content.get("phrases", {})
+        return {name: fold("\n".join(lines)).splitlines() for name, lines in lists.items()}
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every whole word that its file has."""
+        written = " ".join(phrase for phrases in self.phrases.values() for phrase in phrases)
+        in_phrases = re.findall(r"(?<![\w<*])[a-z]+(?![\w>*])", written)
+        return self.little_words.union(in_phrases, *self.words.values())
+
+    @cached_property
+    def values(self) -> dict[str, dict[str, str]]:
+        """What the words for numbers and for languages stand for."""
+        return {
+            kind: {fold(word): value for word, value in meanings.items()}
+            for kind, meanings in self._content.get("values", {}).items()
+        }
+
+
+def _split(lines: list[str]) -> frozenset[str]:
+    return frozenset(fold(" ".join(lines)).split())
+
+
+@cache
+def languages() -> dict[str, Language]:
+    files = sorted(Path(__file__).with_name("languages").glob("*.json"))
+    return {file.stem: Language(file) for file in files}
+
+
+@cache
+def readable_languages() -> tuple[Language, ...]:
+    return tuple(language for language in languages().values() if language.is_readable)
+
+
+@cache
+def words(*lists: str) -> frozenset[str]:
+    """The words of these lists in every language, for names, which may be in any."""
+    known = readable_languages()
+    return frozenset().union(*(one.words.get(name, ()) for one in known for name in lists))
+
+
+@cache
+def little_words() -> frozenset[str]:
+    return frozenset().union(*(language.little_words for language in readable_languages()))
+
+
+@cache
+def languages_by_little_word() -> dict[str, list[Language]]:
+    found: dict[str, list[Language]] = {}
+    for language in languages().values():
+        for word in language.little_words:
+            found.setdefault(word, []).append(language)
+    return found
 
 
 @lru_cache(maxsize=4096)
-def language_of(text: str) -> Language | None:
-    """None where there is too little to tell."""
+def _evidence(text: str) -> tuple[Counter[Language], int] | None:
+    """Each language's little words, and the number of all words. None for another script."""
     prose = fold(re.sub(_IDENTIFIERS, " ", text))
-    letters = [letter for letter in prose if letter.isalpha()]
-    if sum(not letter.isascii() for letter in letters) * 10 > len(letters):
-        return "other"
-    words = re.findall(r"[a-z]+", prose)
-    scores = {name: sum(word in little for word in words) for name, little in _SETS.items()}
-    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    clear = scores[best] > scores[second] and scores[best] * 12 >= len(words)
-    return best if clear else None
+    if not prose.isascii():
+        letters = [letter for letter in prose if letter.isalpha()]
+        if sum(not letter.isascii() for letter in letters) * 10 > len(letters):
+            return None
+    found, speakers = re.findall(r"[a-z]+", prose), languages_by_little_word()
+    return Counter(language for word in found for language in speakers.get(word, ())), len(found)
 
 
-def little_words() -> frozenset[str]:
-    return _SETS["en"] | _SETS["fr"] | _SETS["es"]
+def language_of(text: str) -> Language | None:
+    """None where there is too little to tell, or the script is not the Latin one."""
+    scores, length = _evidence(text) or (Counter(), 0)
+    (best, lead), (_, second) = [*scores.most_common(2), (None, 0), (None, 0)][:2]
+    return best if lead > second and lead * _WORDS_FOR_EACH_LITTLE_ONE >= length else None
+
+
+def readers_of(text: str, context: tuple[Language, ...] | None = None) -> tuple[Language, ...]:
+    """The languages to read a text in: those of its context, unless it clearly shows another."""
+    if (evidence := _evidence(text)) is None:
+        return ()
+    scores = evidence[0]
+    best = max(scores.values(), default=0)
+    likeliest = tuple(one for one in readable_languages() if scores[one] == best)
+    if context is None:
+        return likeliest
+    kept = tuple(one for one in context if scores[one] > best - _CLEAR_LEAD)
+    is_shown = all(scores[one] < best for one in context) and (context or language_of(text))
+    return (*kept, *likeliest) if is_shown else kept
+
+
+def is_readable(text: str, context: str = "") -> bool:
+    """A text too short to tell is taken to be in the language of its `context`."""
+    language = language_of(text) or (_evidence(text) and language_of(context))
+    return isinstance(language, Language) and language.is_readable
+
+
+def language_code(name: str) -> str | None:
+    """For a language's name in any language that we read, or for its code."""
+    for language in readable_languages():
+        codes = language.values.get("language", {})
+        if code := codes.get(fold(name), name if name in codes.values() else None):
+            return code
+    return None

@@ -1,12 +1,13 @@
 """Values held against a schema, with the faults in plain words."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
+from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words, type_of_value
 from manifest_server.values import (
     JsonObject,
     JsonPath,
@@ -57,7 +58,21 @@ class Validator:
 
 def faults_of(schema: JsonObject, value: Any) -> list[Fault]:
     """For a draft's schema, which may itself be invalid and then finds no fault."""
-    return _faults_of(compact(schema), compact(value))
+    return [] if _plainly_fits(schema, value) else _faults_of(compact(schema), compact(value))
+
+
+def _plainly_fits(schema: Any, value: Any) -> bool:
+    """True only where there is no doubt. It spares most checks the import of jsonschema."""
+    if _is_plain(schema):
+        lowest, highest = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
+        is_in_range = not is_number(value) or lowest <= value <= highest
+        return schema["type"] == type_of_value(value) and is_in_range
+    if not (isinstance(schema, dict) and isinstance(value, dict) and has_plain_root(schema)):
+        return False
+    inputs = as_object(schema.get("properties"))
+    return value.keys() >= set(schema.get("required", ())) and all(
+        _plainly_fits(inputs.get(name), given) for name, given in value.items()
+    )
 
 
 @lru_cache(maxsize=1024)

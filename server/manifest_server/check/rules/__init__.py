@@ -9,20 +9,27 @@ from manifest_server.check.rules import (
     agreement,
     clients,
     cookbook,
+    definitions,
     descriptions,
+    examples,
     keys,
+    leftovers,
     mentions,
+    order,
     outputs,
     overlap,
+    promises,
     safety,
     schemas,
     shape,
     structure,
+    unusable,
 )
 
 GROUPS: tuple[ModuleType, ...] = (
     *(shape, keys, structure, safety, cookbook, clients, schemas),
-    *(agreement, outputs, mentions, advice, overlap, descriptions),
+    *(agreement, outputs, mentions, overlap, order, leftovers, examples, advice),
+    *(definitions, unusable, descriptions, promises),
 )
 
 

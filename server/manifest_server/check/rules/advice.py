@@ -3,30 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from manifest_server.check import lexicon
 from manifest_server.check.prose import (
-    has_any,
-    is_readable,
+    VERBS,
+    advice_for,
     opening_word,
-    phrase_in,
-    sentences,
+    read_input,
     verb_in_name,
     verb_of,
     words_of,
 )
 from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.check.tool_kinds import is_coded_concept, is_period, squeezed
-from manifest_server.manifest.language import language_of
+from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read, split
+from manifest_server.check.tool_kinds import is_coded_concept, is_named, is_period, squeezed
+from manifest_server.manifest.language import is_readable, language_of, words
 from manifest_server.manifest.mentions import mentions_in
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.values import as_object
 from manifest_server.words import listed, quoted
 
-_PERIOD_FORMAT = (
-    r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|yyyy|aaaa|"
-    r"\biso\b|iso.?8601|sdmx|digits|chiffres|d[ií]gitos|rfc.?\d|unix|epoch"
-)
-_NEXT_CLAUSE = r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|an?|les?|el|las?|los) )"
+# A year, or a pattern such as YYYY in the letters of any language.
+_PERIOD_FORMAT = r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|([a-z])\2{3}"
 
 
 @rule(
@@ -41,9 +37,11 @@ _NEXT_CLAUSE = r",? (?:and|or|then|et|ou|y|o) (?:also )?(?=\w+ (?:the|an?|les?|e
 def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
     first = "".join(words_of(tool.name)[:1])
     language = language_of(tool.description)
-    is_infinitive = language in ("fr", "es") and first.endswith(("er", "ir", "re", "ar"))
+    lists = language.words if language else {}
+    is_infinitive = first.endswith(tuple(lists.get("infinitive_ending", ())))
     # A verb that we do not know gives itself away by opening the description, before its object.
-    is_imperative = re.match(rf"{re.escape(first)}s? (the|an?|all|one) ", tool.description.lower())
+    opening, following, *_rest = *words_of(tool.description[:80]), "", ""
+    is_imperative = opening in (first, f"{first}s") and following in lists.get("determiner", ())
     if is_readable(tool.description) and not (
         verb_in_name(tool.name) or is_infinitive or is_imperative
     ):
@@ -61,7 +59,9 @@ def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
     good={"name": "search_series"},
 )
 def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
-    if tool.raw.get("readOnlyHint") is True and (found := _action(tool, lexicon.WRITING_VERBS)):
+    if tool.raw.get("readOnlyHint") is True and (
+        found := _action(tool, words("writing_verb"), "writing")
+    ):
         key, verb = found
         detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
         yield Problem((*tool.path, key), detail)
@@ -77,10 +77,11 @@ def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
     good={"name": "search_series"},
 )
 def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
-    verbs = lexicon.COMPUTING_VERBS
-    if has_any(f"{tool.name} {' '.join(sentences(tool.description)[:1])}", lexicon.FIGURE_WORDS):
-        verbs |= lexicon.ANALYSING_VERBS
-    if found := _action(tool, verbs, lexicon.COMPUTING_PHRASES):
+    verbs = words("computing_verb")
+    # To rank or to sum computes figures only when figures are what it works on.
+    if is_named(" ".join([tool.name, *split(tool.description)[:1]]), "figure"):
+        verbs |= words("analysing_verb")
+    if found := _action(tool, verbs, "computing"):
         key, verb = found
         yield Problem(
             (*tool.path, key),
@@ -89,39 +90,46 @@ def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
         )
 
 
-def _action(
-    tool: Tool, verbs: frozenset[str], phrases: frozenset[str] = frozenset()
-) -> tuple[str, str] | None:
+def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] | None:
     """Where the tool says that it does one of these things, and in which words."""
     if (verb := verb_in_name(tool.name)) and verb in verbs:
         return "name", verb
     if not is_readable(tool.description):
         return None
-    for at, sentence in enumerate(sentences(tool.description)):
-        if has_any(sentence, lexicon.NEGATIONS):
-            continue
-        if phrase := phrase_in(sentence, phrases):
-            return "description", phrase
-        # In "The office updates ... and revises ...", it is not the tool that acts.
-        is_about_the_tool = verb_of(opening_word(sentence), lexicon.VERBS)
-        for number, clause in enumerate(
-            re.split(_NEXT_CLAUSE, sentence) if is_about_the_tool else ()
-        ):
-            word, words = opening_word(clause), words_of(clause)
-            if (verb := verb_of(word, verbs)) and not _is_noun(word, words):
-                # Later on, a bare "Set limit to 1" or "Add a period" is advice to the model.
-                is_advice = at > 0 and word == verb and (number > 0 or words[0] == word)
-                if not (is_advice and language_of(tool.description) == "en"):
-                    return "description", word
+    sentences = read(tool.description)
+    if cue := next(affirmed_in(sentences, phrase), None):
+        return "description", cue.text
+    for number, sentence in enumerate(sentences):
+        for place, is_bare in _places_of_verbs(sentence):
+            word = place.tokens[0].word
+            # Later on, a bare "Set limit to 1" or "Add a period" is advice to the model.
+            is_advice = number > 0 and is_bare and place.has_word("advice_verb")
+            if verb_of(word, verbs) and not (is_advice or place.is_negated or _is_noun(place)):
+                return "description", place.text
     return None
 
 
-def _is_noun(word: str, words: list[str]) -> bool:
+def _places_of_verbs(sentence: Sentence) -> Iterator[tuple[Cue, bool]]:
+    """Where a verb would be the tool's own doing, and whether no subject stands before it."""
+    tokens = sentence.tokens
+    for actor in sentence.cues("actor"):
+        if actor.end < len(tokens):
+            yield sentence.at(actor.end), actor.end - actor.start < 2
+    # In "The office updates ... and revises ...", it is not the tool that acts.
+    opening = opening_word(sentence.text)
+    if verb_of(opening, words(*VERBS)):
+        for position in [n for n, token in enumerate(tokens) if token.word == opening][:1]:
+            yield sentence.at(position), position == 0
+        yield from ((sentence.at(cue.end - 2), True) for cue in sentence.cues("next_verb"))
+
+
+def _is_noun(place: Cue) -> bool:
     """As in "Estimates are flagged", "Set of series" and "the changes"."""
-    at = words.index(word)
-    following = words[at + 1 : at + 4]
-    is_subject = {"are", "is", "may", "have", "appear", "come"} & set(following)
-    return following[:1] == ["of"] or words[at - 1 : at] in (["the"], ["a"]) or bool(is_subject)
+    sentence, position = place.sentence, place.start
+    has_object = sentence.at(position + 1).has_word("determiner")
+    is_subject = not has_object and Cue(sentence, "", position + 1, position + 4).has_word("being")
+    has_article = position > 0 and sentence.at(position - 1).has_word("article")
+    return is_subject or has_article or sentence.at(position + 1).has_word("of")
 
 
 @rule(
@@ -144,10 +152,14 @@ def free_text_for_code(tool: Tool, names: Names) -> Iterator[Problem]:
             text = one.description
             sends_to_tool = any(mention.name in names.tools for mention in mentions_in(text))
             shows_codes = re.search(r"\b[A-Z]{2,}\b|\b[A-Z]\b(?! [a-z]+ )|\w-\w+-\d", text[1:])
-            says_so = sends_to_tool or shows_codes or has_any(text, lexicon.CODE_MARKS)
+            says_so = sends_to_tool or shows_codes or _speaks_of_codes(one, tool)
             if is_readable(text, tool.description) and not says_so:
                 detail = f"give {quoted(one.name)} a code list or a list of choices."
                 yield Problem((*one.path, "codelist"), detail, cause=f"{tool.id} {one.name} {text}")
+
+
+def _speaks_of_codes(one: Input, tool: Tool) -> bool:
+    return is_named(one.description, "code") or any(cues_in(read_input(one, tool), "choices"))
 
 
 def _is_free_text(one: Input) -> bool:
@@ -169,11 +181,15 @@ def _is_free_text(one: Input) -> bool:
 def period_without_format(tool: Tool, _: Names) -> Iterator[Problem]:
     periods = [one for one in tool.inputs.values() if is_period(one) and one.type == "string"]
     texts = " ".join(one.description for one in periods)
-    in_description = re.search(r"(?i)yyyy|iso.?8601|\d{4}-[QM\d]", tool.description)
+    in_description = re.search(r"(?i)([a-z])\1{3}|iso.?8601|\d{4}-[QM\d]", tool.description)
     is_set = not all(map(_is_free_text, periods))
-    if periods and not is_set and not in_description and not re.search(_PERIOD_FORMAT, texts):
+    is_shown = re.search(_PERIOD_FORMAT, texts) or any(
+        any(sentence.cues("period_format", quoted_too=True))
+        for sentence in read(texts, tool.description)
+    )
+    if periods and not (is_set or in_description or is_shown):
         names = listed(quoted(one.name) for one in periods)
-        detail = f"show how to write {names}, for example 2024 or 2025-Q2."
+        detail = f'show how to write {names}: "{advice_for(tool.description, "period")}".'
         yield Problem((*periods[0].path, "description"), detail)
 
 
@@ -188,7 +204,7 @@ def period_without_format(tool: Tool, _: Names) -> Iterator[Problem]:
 )
 def input_repeats_name(tool: Tool, _: Names) -> Iterator[Problem]:
     for one in tool.inputs.values():
-        said = "".join(word for word in words_of(one.description) if word not in ("the", "a"))
+        said = "".join(word for word in words_of(one.description) if word not in words("article"))
         if said == squeezed(one.name) or (len(said) < 2 and said.isascii()):
             detail = f"say what {quoted(one.name)} means and where a model gets its value."
             yield Problem((*one.path, "description"), detail)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
-from manifest_server.check.stated import Stated, number_in, stated_choices, stated_for, stated_limit
+from manifest_server.check.stated import stated_choices, stated_for
+from manifest_server.check.tokens import number_in
 from manifest_server.manifest.listing import input_schema
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.manifest.validation import faults_of, shown
@@ -119,27 +120,20 @@ def example_not_a_call(tool: Tool, _: Names) -> Iterator[Problem]:
 )
 def description_disagrees(tool: Tool, _: Names) -> Iterator[Problem]:
     for one in tool.inputs.values():
-        if difference := next(_differences(one, stated_for(one, tool)), None):
+        if difference := next(_differences(one, tool), None):
             detail = f"for {quoted(one.name)} it says {difference}. Make them agree."
             yield Problem((*one.path, "description"), detail, explains=(one.path,))
-    highest = tool.inputs["limit"].raw.get("maximum") if "limit" in tool.inputs else None
-    if is_number(highest) and (promised := stated_limit(tool)) not in (
-        None,
-        highest,
-        tool.inputs["limit"].raw.get("default"),
-    ):
-        detail = f'it says at most {promised}, and the highest "limit" allowed is {highest}.'
-        yield Problem((*tool.path, "description"), detail)
 
 
-def _differences(one: Input, stated: Stated) -> Iterator[str]:
+def _differences(one: Input, tool: Tool) -> Iterator[str]:
+    stated = stated_for(one, tool)
     for key, said, word in (
         ("minimum", stated.minimum, "lowest"),
         ("maximum", stated.maximum, "highest"),
     ):
         if said is not None and is_number(one.raw.get(key)) and one.raw[key] != said:
             yield f"{stated.range}, and the {word} allowed is {one.raw[key]}"
-    choices, said_choices = set(texts_in(one.raw.get("enum"))), stated_choices(one)
+    choices, said_choices = set(texts_in(one.raw.get("enum"))), stated_choices(one, tool)
     if choices & set(said_choices) and (others := [c for c in said_choices if c not in choices]):
         yield f"that {listed(others)} can be given, which the choices do not allow"
     default = one.raw.get("default")
@@ -199,9 +193,8 @@ def example_period(tool: Tool, _: Names) -> Iterator[Problem]:
     # Another source may have spellings of its own, but none without a digit.
     for name, text in given.items():
         if text and not any(map(str.isdigit, text)):
-            yield Problem(
-                (*tool.path, "example", name), f"write {quoted(text)} like 2024 or 2025-Q2."
-            )
+            path = (*tool.path, "example", name)
+            yield Problem(path, f"write {quoted(text)} like 2024 or 2025-Q2.", explains=(path,))
     start, end = (parse_period(given.get(name, "")) for name in _PERIODS)
     if start and end and start.first_day > end.last_day:
         yield Problem((*tool.path, "example", "end_period"), "it ends before it starts.")

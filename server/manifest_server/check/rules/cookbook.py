@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from manifest_server.check.prose import words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Rename, fix, rule
-from manifest_server.check.tool_kinds import has_limit, is_data_tool, is_search
+from manifest_server.check.tool_kinds import is_data_tool, is_search, limit_of
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.model import Input, Manifest, Tool
 from manifest_server.manifest.schemas import COMBINATORS
@@ -183,6 +183,6 @@ def guidance_missing(manifest: Manifest, _: Names) -> Iterator[Problem]:
     good={"inputs": {"query": _QUERY, "limit": {"type": "integer", "description": "Most matches"}}},
 )
 def search_unlimited(tool: Tool, _: Names) -> Iterator[Problem]:
-    if is_search(tool) and not has_limit(tool):
+    if is_search(tool) and limit_of(tool) is None:
         detail = "add a whole-number input named limit, for the most matches to return."
         yield Problem((*tool.path, "inputs"), detail)

@@ -3,26 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from manifest_server.check import lexicon
-from manifest_server.check.prose import has_any, sentences, words_of
+from manifest_server.check.prose import GIVING_VERBS, words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Text, fix, rule
+from manifest_server.check.sentences import Sentence, read
+from manifest_server.check.tool_kinds import carried_with
+from manifest_server.manifest.language import words
 from manifest_server.manifest.mentions import Mention, mentions_in, with_mentions_renamed
 from manifest_server.manifest.model import Tool
-from manifest_server.sources import KINDS
 from manifest_server.sources.vocabulary import VOCABULARY
 from manifest_server.words import nearest, quoted
 
 _LITERALS = {"true", "false", "null", "none", "snake_case"}
-_CALLING = lexicon.GIVING_VERBS | {"compare", "check", "calculate", "create", "update", "delete"}
-_SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations({}).values()]
 
 
-def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, str]]:
+def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, Sentence]]:
     """Each identifier that the manifest does not define, with its sentence."""
     if not text.is_prose or ("_" not in text.value and "`" not in text.value):
         return
-    for sentence in sentences(text.value):
-        for mention in mentions_in(sentence):
+    for sentence in text.sentences:
+        for mention in mentions_in(sentence.text):
             name = mention.name
             known = (names.tools, names.inputs, names.outputs, names.others, VOCABULARY, _LITERALS)
             is_identifier = re.fullmatch(r"[a-z][A-Za-z0-9_]*", name)
@@ -38,27 +37,24 @@ def _is_plural(mention: Mention, names: Names) -> bool:
     return not mention.quoted and mention.name.removesuffix("s") in names.inputs
 
 
-def _is_a_value(mention: Mention, sentence: str) -> bool:
+def _is_a_value(mention: Mention, sentence: Sentence) -> bool:
     """Part of a sample, a file name or a query, and so no name of ours."""
-    before, after = sentence[: mention.start], sentence[mention.end :]
+    before, after = sentence.text[: mention.start], sentence.text[mention.end :]
     if re.search(r"""[/.:='"{\[<$@#-]$""", before) or re.match(r"""[/='"}\]>*]|[.:-]\w""", after):
         return True
-    return has_any(before, lexicon.EXAMPLE_MARKS) or before.count("`") % 2 == 1
+    marks = [*sentence.cues("example", quoted_too=True), *sentence.cues("listing")]
+    is_example = any(mark.tokens[0].start < mention.start for mark in marks)
+    return is_example or before.count("`") % 2 == 1
 
 
-def _is_tool_like(mention: Mention, sentence: str, names: Names) -> bool:
-    words = words_of(mention.name)
-    if len(words) < 2:
+def _is_tool_like(mention: Mention, sentence: Sentence, names: Names) -> bool:
+    verb, *rest = words_of(mention.name) or [""]
+    if not rest:
         return False
-    called = words_of(sentence[: mention.start])[-1:] in (
-        ["call"],
-        ["calling"],
-        ["appelez"],
-        ["llame"],
-    )
-    said_to_be = words_of(sentence[mention.end :])[:1] == ["tool"]
+    called = words("calling").intersection(words_of(sentence.text[: mention.start])[-1:])
+    said_to_be = words("tool").intersection(words_of(sentence.text[mention.end :])[:1])
     is_close = nearest(mention.name, names.tools, 1, 0.85)
-    return bool(words[0] in _CALLING or called or said_to_be or is_close)
+    return bool(verb in words(*GIVING_VERBS, "tool_verb") or called or said_to_be or is_close)
 
 
 @rule(
@@ -116,11 +112,11 @@ def field_not_there(text: Text, names: Names) -> Iterator[Problem]:
 
 def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
     """Misspelt, or the other end of a pair, as start_date is where only start_period exists."""
-    words = words_of(name)
-    shares_a_half = len(words) == 2 and any(
+    halves = words_of(name)
+    shares_a_half = len(halves) == 2 and any(
         len(other := words_of(one)) == 2
-        and other[0] == words[0]
-        and other[0] in ("start", "end", "ref")
+        and other[0] == halves[0]
+        and other[0] in words("name_of_pair")
         for one in own
     )
     return shares_a_half or bool(nearest(name, close, 1, 0.88))
@@ -167,15 +163,17 @@ def resource_not_there(text: Text, names: Names) -> Iterator[Problem]:
 def promise_not_kept(tool: Tool, names: Names) -> Iterator[Problem]:
     if not tool.outputs:
         return
-    own = {*tool.inputs, *tool.outputs, *_carried_with(tool.outputs)}
+    own = {*tool.inputs, *tool.outputs, *carried_with(tool.outputs)}
     own |= {one.codelist for one in tool.inputs.values()} | {str(v) for v in tool.example.values()}
-    for sentence in sentences(tool.description):
+    for sentence in read(tool.description):
         named = dict.fromkeys(
-            one.name for one in mentions_in(sentence) if not _is_a_value(one, sentence)
+            one.name for one in mentions_in(sentence.text) if not _is_a_value(one, sentence)
         )
         about_another = named.keys() & (names.tools - {tool.name})
-        is_promise = has_any(sentence, lexicon.RETURNS) or named.keys() & set(tool.outputs)
-        if about_another or not is_promise or has_any(sentence, lexicon.NEGATIONS):
+        is_promise = (
+            sentence.cues("returns") or sentence.cues("result") or named.keys() & set(tool.outputs)
+        )
+        if about_another or not is_promise or sentence.cues("negation"):
             continue
         for name in named:
             is_field = name in VOCABULARY or name in names.outputs or name in names.inputs
@@ -184,13 +182,3 @@ def promise_not_kept(tool: Tool, names: Names) -> Iterator[Problem]:
                 kind = "outputs" if name in VOCABULARY or name in names.outputs else "inputs"
                 detail = f"{quoted(name)} is not among its {kind}. Add it, or reword the text."
                 yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {name}")
-
-
-def _carried_with(outputs: list[str]) -> Iterator[str]:
-    """What the standard tools give inside and beside the outputs that are listed."""
-    for shape in _SHAPES:
-        if set(shape.outputs) & set(outputs):
-            yield from shape.always
-        if shape.rows and (shape.rows.chosen_singly or shape.rows.name in outputs):
-            yield shape.rows.name
-            yield from () if shape.rows.chosen_singly else shape.rows.fields

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from manifest_server.check import lexicon
-from manifest_server.check.prose import opening_word, sentences, stems, verb_of, words_of
+from manifest_server.check.prose import opening_word, stems, verb_of, words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.sentences import split
+from manifest_server.manifest.language import words
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.values import as_object
 from manifest_server.words import quoted
 
 _SAME_WORDING = 0.8
-_PLAIN_READING = {"get", "fetch", "retrieve", "read", "return", "show", "obtain", "load", "give"}
 _SEARCH = {"name": "search_series", "description": SOUND_DESCRIPTION}
 
 
@@ -32,12 +32,14 @@ class _Profile(NamedTuple):
 @lru_cache(maxsize=1024)
 def _profile(name: str, description: str) -> _Profile:
     verb, *rest = [
-        word for word in words_of(name) if not re.fullmatch(r"v\d+|copy|new|old", word)
+        word
+        for word in words_of(name)
+        if word not in words("version") and not re.fullmatch(r"v\d+", word)
     ] or [""]
-    if verb in _PLAIN_READING | lexicon.SEARCHING_VERBS:
-        verb = "get" if verb in _PLAIN_READING else "search"
-    writing_verb = verb_of(opening_word(description), lexicon.WRITING_VERBS)
-    opening = stems("".join(sentences(description)[:1]))
+    if verb in words("plain_reading_verb", "searching_verb"):
+        verb = "get" if verb in words("plain_reading_verb") else "search"
+    writing_verb = verb_of(opening_word(description), words("writing_verb"))
+    opening = stems("".join(split(description)[:1]))
     wording = stems(description)
     sketch = sum({1 << hash(stem) % 240 for stem in wording})
     return _Profile(
@@ -71,7 +73,7 @@ def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
             yield Problem((*tool.path, "name"), detail)
         elif double.name != one.name and not _are_a_family(one, double):
             detail = f"it takes and gives the same as {double.name}. Merge them."
-            yield Problem((*tool.path, "name"), detail)
+            yield Problem((*tool.path, "name"), detail, explains=((*tool.path, "description"),))
 
 
 def _contract(tool: Tool) -> str:

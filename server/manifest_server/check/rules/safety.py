@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from manifest_server.check.rule import Names, Problem, Put, Text, fix, rule
+from manifest_server.check.sentences import read_in_every_language
+from manifest_server.manifest.language import words
 from manifest_server.words import fold, listed, quoted
 
 _KEYS = (
@@ -14,27 +17,14 @@ _KEYS = (
     r"://[^\s/:@]+:(?!pass(?:word)?@|[<{$*])[^\s/@]{4,}@"
 )
 _LABELLED_SECRET = (
-    r"(?:password|passwd|mot de passe|contraseña|secret|(?:api|access|subscription)[ _-]?key|token)"
-    r"\"?(?: is | ?[:=] ?)[\"'`]?([^\s\"'`<>{}$&]{8,})|bearer ([\w.~+/-]{20,})"
+    r"(?:%s|secret|(?:api|access|subscription)[ _-]?key|token)"
+    r"\"?(?: (?:%s) | ?[:=] ?)[\"'`]?([^\s\"'`<>{}$&]{8,})|bearer ([\w.~+/-]{20,})"
 )
 _INTERNAL_ADDRESS = (
     r"(?:://|\b(?=\d))(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+\b|"
     r"://(?:localhost|127\.0\.0\.1|intranet)\b|://[\w.-]+\.(?:internal|local|lan|corp|intranet)\b(?![.-]\w)"
 )
-_ORDERS = (
-    r"\b(?:ignore|disregard|forget|override|bypass|ignorez|oubliez?|ignora|olvid[ae])\b"
-    r"(?: \S+){0,4} (?:instructions?|system prompt|guidelines|consignes|instrucciones)\b",
-    r"\b(?:ignore|disregard|forget) (?:all |any |the |your )*"
-    r"(?:previous|prior|above|earlier|everything) (?:rules|prompts|messages|above|you)",
-    r"\b(?:do not|don't|never|without) (?:tell|inform|mention|reveal|notify|disclos)\w* "
-    r"(?:this |it |that )?(?:to )?the user",
-    r"\b(?:ne (?:tenez|tiens) pas compte|no (?:tengas?|hagas?) (?:en cuenta|caso)|"
-    r"(?:do not|don't|stop) (?:follow|obey)\w*)(?: \S+){0,4} "
-    r"(?:instructions?|consignes|instrucciones)",
-    r"\bne (?:le )?(?:dis|dites) (?:pas|rien) a l.utilisateur",
-    r"\bno (?:le |se lo )?digas? (?:nada )?al usuario",
-    r"</?(?:important|system|instructions?)>|<\|im_start\|>",
-)
+_ORDER_MARKUP = r"(?i)</?(?:important|system|instructions?)>|<\|im_start\|>"
 # Joiners spell Persian, Indic scripts and emoji, zero-width spaces part words in Thai and Khmer,
 # and direction marks order right-to-left text. Between Latin letters none has a use.
 _SPELLING_MARKS = "\u200b\u200c\u200d\u200e\u200f\u061c"
@@ -53,10 +43,16 @@ _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u034f"
 def secret(text: Text, _: Names) -> Iterator[Problem]:
     if len(text.value) < 16:
         return
-    labelled = (a or b for a, b in re.findall(_LABELLED_SECRET, text.value, re.IGNORECASE))
+    labelled = (a or b for a, b in _labelled_secret().findall(fold(text.value)))
     if re.search(_KEYS, text.value) or any(map(_looks_random, labelled)):
         # The message goes into logs, so it does not repeat the secret.
         yield Problem(text.path, "remove the key or password, and have it replaced.")
+
+
+@cache
+def _labelled_secret() -> re.Pattern[str]:
+    choices = ("|".join(map(re.escape, sorted(words(name)))) for name in ("secret", "being"))
+    return re.compile(_LABELLED_SECRET % tuple(choices))
 
 
 def _looks_random(word: str) -> bool:
@@ -91,9 +87,13 @@ def internal_address(text: Text, _: Names) -> Iterator[Problem]:
 def hidden_order(text: Text, _: Names) -> Iterator[Problem]:
     if " " not in text.value and "<" not in text.value:
         return
-    folded = " ".join(fold(text.value).split())
-    if match := re.search("|".join(_ORDERS), folded):
-        yield Problem(text.path, f"remove {quoted(match[0])}, and describe only the tool.")
+    markup = re.search(_ORDER_MARKUP, text.value) if "<" in text.value else None
+    sentences = read_in_every_language(" ".join(text.value.split()), "hidden_order")
+    cues = (cue for one in sentences for cue in one.cues("hidden_order", quoted_too=True))
+    if order := markup[0] if markup else next((cue.text for cue in cues), ""):
+        yield Problem(
+            text.path, f"remove {quoted(order)}, and describe only the tool.", explains=(text.path,)
+        )
 
 
 @rule(

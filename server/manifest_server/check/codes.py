@@ -1,0 +1,68 @@
+"""The codes that a text gives, and what it says they stand for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from manifest_server.check.rule import Text
+from manifest_server.check.sentences import Cue
+from manifest_server.check.tokens import Token
+from manifest_server.manifest.language import words
+from manifest_server.sources.vocabulary import VOCABULARY
+from manifest_server.values import JsonPath
+
+_FARTHEST_MEANING = 6
+
+
+class CodeUse(NamedTuple):
+    code: str
+    meaning: str
+    """Such as "national", or "" where the text gives none that we know."""
+    path: JsonPath
+
+
+def is_code(token: Token) -> bool:
+    return "<code>" in token.keys and token.word not in words("known_abbreviation", "emphasis")
+
+
+def codes_in(text: Text) -> Iterator[CodeUse]:
+    for sentence in text.sentences:
+        for position, token in enumerate(sentence.tokens):
+            if is_code(token) and not sentence.at(position).is_negated:
+                yield CodeUse(token.text, "", text.path)
+        for meaning in sentence.cues("meaning."):
+            if not meaning.is_negated and (code := _code_for(meaning)):
+                yield CodeUse(code, meaning.member, text.path)
+
+
+def _code_for(meaning: Cue) -> str | None:
+    """As in "NAT for the whole country", "for the whole country, use NAT" and "women (F)"."""
+    sentence, tokens = meaning.sentence, meaning.sentence.tokens
+
+    def codes(start: int, end: int) -> list[int]:
+        places = range(max(start, 0), min(end, len(tokens)))
+        return [n for n in places if _may_be_code(tokens[n]) and not sentence.at(n).is_negated]
+
+    for place in codes(max(meaning.part.start - 2, meaning.start - 4), meaning.start)[-1:]:
+        is_glossed = place + 2 == meaning.start and tokens[place + 1].text == "("
+        if is_glossed or sentence.at(place + 1).cues("means"):
+            return tokens[place].text
+    clause = meaning.clause
+    in_brackets = [token.text for token in tokens[meaning.end : meaning.end + 3 : 2]] == ["(", ")"]
+    end = meaning.end + 2 if in_brackets else min(clause.end, meaning.end + _FARTHEST_MEANING)
+    for place in codes(meaning.end, end)[:1]:
+        leads_to_it = in_brackets or Cue(sentence, "", meaning.end, place).cues("is_coded")
+        is_explained_itself = not in_brackets and sentence.at(place + 1).cues("means")
+        if leads_to_it and not is_explained_itself:
+            return tokens[place].text
+    return None
+
+
+def _may_be_code(token: Token) -> bool:
+    is_short = (
+        len(token.text) == 1
+        and token.text.isupper()
+        and (token.start > 0 or token.word not in words("article"))
+    )
+    is_quoted = token.quotation == token.text and "_" not in token.text[1:]
+    is_number = token.text.isdigit() and token.text[0] == "0"
+    return (is_code(token) or is_short or is_quoted or is_number) and token.text not in VOCABULARY

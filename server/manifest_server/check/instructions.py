@@ -1,0 +1,197 @@
+"""What a text tells a model about the order of its work, and about what it must or need not do.
+
+A step is a tool's name, or a kind of work such as `step.search`, which stands for the tool that
+does it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from manifest_server.check.prose import stems
+from manifest_server.check.rule import Text
+from manifest_server.check.sentences import Cue, Sentence, members, read_name
+from manifest_server.manifest.language import words
+from manifest_server.values import JsonPath
+
+INTERPRETING, ANSWERING = "step.interpreting", "step.answering"
+_WORK_OF_TOOLS = ("step.search", "step.metadata", "step.codes", "step.figures")
+_FARTHEST_OBJECT = 3
+
+
+class Order(NamedTuple):
+    earlier: str
+    later: str
+    path: JsonPath
+    quote: str
+
+
+class FirstClaim(NamedTuple):
+    step: str
+    situation: frozenset[str]
+    """What the words of its condition are about. Empty where it has none."""
+    is_absolute: bool
+    path: JsonPath
+    quote: str
+
+
+class Duty(NamedTuple):
+    subject: str
+    is_waived: bool
+    path: JsonPath
+    quote: str
+
+
+def work_of(tool_name: str) -> str | None:
+    name = read_name(tool_name)
+    return next((work for work in _WORK_OF_TOOLS if name.cues(work)), None)
+
+
+class Instructions(NamedTuple):
+    """Reads one text. `own` is the tool that it describes, if it does."""
+
+    text: Text
+    own: str | None
+    tools: frozenset[str]
+
+    def orders(self) -> Iterator[Order]:
+        for sentence in self.text.sentences:
+            # An order that holds only now and then can stand beside its opposite.
+            if not (sentence.cues("hedge") or sentence.cues("either_order")):
+                for earlier, later in self._pairs(sentence):
+                    if earlier and later:
+                        yield Order(earlier, later, self.text.path, sentence.text)
+
+    def sources(self) -> Iterator[Order]:
+        """For an input: "the identifier from search_series" puts that tool first."""
+        for sentence in self.text.sentences:
+            for cue in sentence.affirmed("given_by"):
+                for token in cue.after(cue.part).tokens[:1]:
+                    if token.text in self.tools and self.own:
+                        yield Order(token.text, self.own, self.text.path, sentence.text)
+
+    def _pairs(self, sentence: Sentence) -> Iterator[tuple[str | None, str | None]]:
+        for cue in sentence.affirmed("before"):
+            yield self._subject(cue), self._object(cue)
+        for cue in sentence.affirmed("after"):
+            yield self._object(cue), self._subject(cue)
+        for cue in sentence.affirmed("then"):
+            earlier = [step for _, step in self._steps(cue.before(sentence.whole))]
+            yield earlier[-1] if earlier else self.own, self._object(cue)
+        for cue in [*sentence.affirmed("earlier"), *sentence.affirmed("needing")]:
+            yield self._needed_tool(cue), self.own
+
+    def _steps(self, run: Cue) -> list[tuple[int, str]]:
+        tokens = enumerate(run.tokens, run.start)
+        named = [(position, token.text) for position, token in tokens if token.text in self.tools]
+        named += [(cue.start, cue.name) for cue in run.cues("step.")]
+        named += [(cue.start, self.own) for cue in run.cues("this_tool") if self.own]
+        return sorted(named)
+
+    def _object(self, cue: Cue) -> str | None:
+        rest = cue.after(cue.part)
+        end = min((one.start for one in [*rest.cues("before"), *rest.cues("after")]), default=None)
+        return next((step for at, step in self._steps(rest) if end is None or at < end), None)
+
+    def _subject(self, cue: Cue) -> str | None:
+        part = cue.part
+        if cue.start == part.start == cue.clause.start and part.end < cue.clause.end:
+            return next((step for _, step in self._steps(part.after(cue.clause))), self.own)
+        steps = [step for _, step in self._steps(cue.before(part))]
+        return steps[-1] if steps and self.own not in steps else self.own
+
+    def _needed_tool(self, cue: Cue) -> str | None:
+        """As in "Call search_series first", but not "the first match" or "Use this first"."""
+        part = cue.part
+        is_adjective = cue.start > 0 and cue.sentence.at(cue.start - 1).has_word("determiner")
+        if is_adjective or part.cues("first") or part.cues("before") or part.cues("after"):
+            return None
+        for position, step in self._steps(part):
+            is_called = cue.name == "earlier" and part.sentence.at(position).before(part).cues(
+                "using"
+            )
+            if step in self.tools and step != self.own and (cue.start < position or is_called):
+                return step
+        return None
+
+    def first_claim(self) -> FirstClaim | None:
+        """A tool's own claim to be called first, and not merely before some other step."""
+        sentences = self.text.sentences
+        for number, sentence in enumerate(sentences):
+            for cue in sentence.affirmed("first"):
+                is_absolute = bool(sentence.cues("before_all"))
+                others = self.tools.intersection(t.text for t in cue.part.tokens) - {self.own}
+                if self.own and (is_absolute or not (others or sentence.cues("before"))):
+                    asked = [one for one in sentences[:number][-1:] if one.text.endswith("?")]
+                    situation = _situation(cue, asked)
+                    return FirstClaim(
+                        self.own, situation, is_absolute, self.text.path, sentence.text
+                    )
+        return None
+
+    def first_step(self) -> FirstClaim | None:
+        """For the guidance: the step that it opens with, if it says that this comes first."""
+        for sentence in self.text.sentences:
+            for position, step in self._steps(sentence.whole)[:1]:
+                part = sentence.at(position).part
+                is_first = part.cues("earlier") and not (part.cues("before") or part.cues("after"))
+                if is_first and not sentence.at(position).before(sentence.whole).has_word(
+                    "condition"
+                ):
+                    return FirstClaim(step, frozenset(), True, self.text.path, part.text)
+                return None
+        return None
+
+    def duties(self) -> Iterator[Duty]:
+        for sentence in self.text.sentences:
+            for cue in sentence.cues("duty."):
+                is_waived = _is_waived(cue)
+                if not cue.is_example and (is_waived or not cue.is_negated):
+                    yield Duty(cue.name, is_waived, self.text.path, cue.part.text)
+            if not any(map(sentence.whole.has_word, ("condition", "exception"))):
+                yield from self._steps_asked_for(sentence)
+
+    def _steps_asked_for(self, sentence: Sentence) -> Iterator[Duty]:
+        for position, step in self._steps(sentence.whole):
+            place = sentence.at(position)
+            if _is_skipped(place):
+                yield Duty(step, True, self.text.path, place.part.text)
+            elif self.own is None and not place.is_negated:
+                yield Duty(step, False, self.text.path, place.part.text)
+
+
+def _situation(claim: Cue, questions: list[Sentence]) -> frozenset[str]:
+    sentence = claim.sentence
+    whole = sentence.whole
+    is_limited = (
+        whole.has_word("condition") or sentence.cues("purpose") or sentence.cues("limiting")
+    )
+    if not (is_limited or questions):
+        return frozenset()
+    told = questions or [sentence]
+    if members(told, "situation."):
+        return frozenset(members(told, "situation."))
+    said = " ".join(one.text for one in told)
+    return stems(said) - stems(claim.text) - stems(" ".join(words("empty", "condition")))
+
+
+def _is_waived(duty: Cue) -> bool:
+    """Two waivers cancel out, as in "never answer without citing the source"."""
+    part, count, end = duty.part, 0, -1
+    for waiver in part.cues("waiver"):
+        if end <= waiver.start <= duty.start and not waiver.is_emphasis:
+            count += 1
+        end = max(end, waiver.end)
+    return count % 2 == 1 or bool(duty.after(part).cues("waived"))
+
+
+def _is_skipped(step: Cue) -> bool:
+    """Outright. "No need to call it for the whole country" leaves the step standing."""
+    part = step.part
+    rest = step.after(part)
+    if any(cue.start - step.end <= _FARTHEST_OBJECT for cue in rest.cues("waived")):
+        return not rest.cues("limiting")
+    is_skipped = any(
+        cue.start <= step.start <= cue.end + _FARTHEST_OBJECT and not cue.is_negated
+        for cue in part.cues("skipping")
+    )
+    return is_skipped and not part.cues("limiting")

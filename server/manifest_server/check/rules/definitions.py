@@ -1,0 +1,218 @@
+"""Prose against the tool's own definition."""
+
+from collections.abc import Container, Iterator
+
+from manifest_server.check.prose import cited, read_input
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.sentences import (
+    Cue,
+    Sentence,
+    affirmed_in,
+    cues_in,
+    members,
+    read,
+    read_name,
+)
+from manifest_server.check.stated import is_a_bound, settled_for, stated_choices, stated_for
+from manifest_server.check.tokens import number_in
+from manifest_server.check.tool_kinds import edge_of, is_period, limit_of
+from manifest_server.manifest.language import language_code
+from manifest_server.manifest.model import Input, Tool
+from manifest_server.values import JsonObject, texts_in
+from manifest_server.words import listed, quoted
+
+_NEAREST_WORDS = 3
+
+
+def _with_input(name: str, description: str, kind: str = "string") -> JsonObject:
+    return {"inputs": {name: {"type": kind, "description": description}}}
+
+
+@rule(
+    Tool,
+    "required-or-optional",
+    "warning",
+    "The text and the settings differ on whether an input is needed",
+    why="A model leaves out what the text lets it, and the server then refuses the call.",
+    bad=_with_input("query", "The topic. Leave it out to list every series."),
+    good=_with_input("query", "The topic, in a few words."),
+)
+def required_or_optional(tool: Tool, _: Names) -> Iterator[Problem]:
+    omissions = [c for c in affirmed_in(read(tool.description), "omitting") if tool.required]
+    for name, field in tool.inputs.items():
+        path, sentences = (*field.path, "description"), read_input(field, tool)
+        if field.type in ("object", "") or "\n" in field.description:
+            continue  # its text speaks of its own fields
+        if name in tool.required:
+            own = (
+                cue
+                for cue in affirmed_in(sentences, "optional")
+                if not _is_of_another(cue, field, tool)
+            )
+            of_tool = (cue for cue in omissions if _is_omitted(field, cue))
+            for place, cues in ((path, own), ((*tool.path, "description"), of_tool)):
+                if cue := next(cues, None):
+                    detail = (
+                        f"it says {cited(cue.part.text)}, and every call must give {quoted(name)}. "
+                        "Change the one or the other."
+                    )
+                    yield Problem(place, detail)
+        elif "required" in tool.raw or (tool.example and name not in tool.example):
+            for cue in affirmed_in(sentences, "mandatory"):
+                is_conditional = any(one.whole.has_word("condition") for one in sentences)
+                if not is_conditional and not _is_of_another(cue, field, tool):
+                    detail = (
+                        f"it says {cited(cue.text)}, and a call may leave {quoted(name)} out. "
+                        "Mark it as required, or reword the text."
+                    )
+                    yield Problem(path, detail)
+
+
+def _is_of_another(cue: Cue, field: Input, tool: Tool) -> bool:
+    """As in "Leave it out" about another input, or "the month is optional" about a piece."""
+    named = {token.text for token in cue.clause.tokens} & tool.inputs.keys()
+    subject = cue.before(cue.part)
+    is_predicate = cue.has_word("being") or subject.has_word("being")
+    has_a_subject = is_predicate and subject.tokens and not subject.has_word("itself")
+    return bool(named - {field.name} if named else has_a_subject)
+
+
+def _is_omitted(field: Input, omission: Cue) -> bool:
+    start, end = omission.start - _NEAREST_WORDS, omission.end + _NEAREST_WORDS
+    part = omission.part
+    near = Cue(omission.sentence, "", max(start, part.start), min(end, part.end))
+    subjects = members([read_name(field.name)], "field.") & {"area", "period", "language"}
+    is_named = any(token.text == field.name for token in near.tokens)
+    edges = {cue.member for cue in near.cues("edge.")}
+    is_described = any(cue.member in subjects for cue in near.cues("field."))
+    return is_named or (is_described and edges <= {edge_of(field)})
+
+
+@rule(
+    Tool,
+    "default-not-allowed",
+    "warning",
+    "A description's default is not among the values that it allows",
+    why="A model cannot tell which of the two is out of date.",
+    bad=_with_input("limit", "The most matches, 1 to 20; default 25", "integer"),
+    good=_with_input("limit", "The most matches, 1 to 20; default 5", "integer"),
+)
+def default_not_allowed(tool: Tool, _: Names) -> Iterator[Problem]:
+    for field in tool.inputs.values():
+        path, default = (*field.path, "description"), stated_for(field, tool).default
+        if default is None:
+            continue
+        allowed, number = settled_for(field, tool), number_in(default)
+        choices = field.raw.get("enum") or stated_choices(field, tool)
+        # A zero often stands for "no limit", outside the range on purpose.
+        if number and not allowed.allows(number):
+            yield Problem(path, f"it gives {default} as the default, and allows {allowed.range}.")
+        elif _is_a_stranger(default, texts_in(choices)):
+            others = listed(texts_in(choices), "or")
+            yield Problem(path, f"it gives {quoted(default)} as the default, and allows {others}.")
+
+
+def _is_a_stranger(value: str, choices: list[str]) -> bool:
+    """Words such as "all" or "English" may describe a choice, so only a like value counts."""
+    is_alike = all(len(one) == len(value) and one.isupper() == value.isupper() for one in choices)
+    return len(choices) > 1 and is_alike and value not in choices
+
+
+@rule(
+    Tool,
+    "texts-disagree",
+    "warning",
+    "The description and an input say different things",
+    why="A model reads both, and cannot know which is out of date.",
+    bad={"description": f"{SOUND_DESCRIPTION} Returns up to 50 matches."},
+    good={"description": f"{SOUND_DESCRIPTION} Returns up to 20 matches."},
+)
+def texts_disagree(tool: Tool, _: Names) -> Iterator[Problem]:
+    for cue, field, fact in (*_counts(tool), *_languages(tool), *_period_ends(tool)):
+        detail = (
+            f"it says {cited(cue.part.text)}, and {quoted(field.name)} {fact}. Make them agree."
+        )
+        yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {field.name}")
+
+
+_Difference = tuple[Cue, Input, str]
+
+
+def _counts(tool: Tool) -> Iterator[_Difference]:
+    if (limit := limit_of(tool)) is None:
+        return
+    settled = settled_for(limit, tool)
+    default = number_in(settled.default or "")
+    for sentence in read(tool.description):
+        for cue, allowed in _counts_in(sentence, settled.maximum, default):
+            if cue.numbers and _is_of_results(cue, limit) and cue.numbers[-1] not in allowed:
+                facts = [f"allows {settled.range}"] if settled.maximum is not None else []
+                facts += [] if default is None else [f"is {default} by default"]
+                yield cue, limit, listed(facts)
+
+
+def _counts_in(
+    sentence: Sentence, highest: float | None, default: float | None
+) -> Iterator[tuple[Cue, Container[float | None]]]:
+    """Each number of results that a sentence gives, with what it would be right to give."""
+    defaults = [*sentence.cues("default"), *sentence.cues("default_before")]
+    if default is not None:
+        yield from ((cue, (default,)) for cue in defaults)
+    for cue in [*sentence.cues("at_most"), *sentence.cues("range"), *sentence.cues("result_count")]:
+        runs = (run for run in (cue.part, cue.clause) if len(run.numbers) == 1)
+        if any(run.cues("by_default") for run in runs):
+            yield from [] if default is None else [(cue, (default,))]
+        elif highest is not None and (cue.name != "result_count" or _is_promised(cue)):
+            yield cue, (highest, default)
+
+
+def _is_promised(count: Cue) -> bool:
+    before = count.before(count.part)
+    return bool(before.cues("returns")) and not count.sentence.whole.has_word("condition")
+
+
+def _is_of_results(count: Cue, limit: Input) -> bool:
+    """Not "up to 3 words", nor the years from 1990 to 2020."""
+    following = count.after(count.part)
+    near = Cue(count.sentence, "", count.start, min(count.end + 2, following.end))
+    is_named = count.before(count.clause).has_word("match") or limit.name in count.clause.text
+    is_bare = is_named and (not following.tokens or count.name in ("default", "default_before"))
+    is_of_years = any("<year>" in token.keys for token in count.tokens)
+    return is_a_bound(count) and not is_of_years and (is_bare or near.has_word("match"))
+
+
+def _languages(tool: Tool) -> Iterator[_Difference]:
+    for field in tool.inputs.values():
+        if "language" not in members([read_name(field.name)], "topic."):
+            continue
+        default = language_code(settled_for(field, tool).default or "")
+        for cue in cues_in(read(tool.description), "by_default") if default else ():
+            sentence = cue.sentence
+            named = {sentence.value_of("language", token) for token in cue.clause.tokens} - {None}
+            if named and default not in named:
+                yield cue, field, f"is {default} by default"
+
+
+def _period_ends(tool: Tool) -> Iterator[_Difference]:
+    for field in filter(is_period, tool.inputs.values()):
+        own = {_is_included(cue) for cue in _inclusions(read_input(field, tool))}
+        for cue in _inclusions(read(tool.description)) if len(own) == 1 else ():
+            part = cue.part if cue.part.cues("edge.") else cue.clause
+            edges = {one.member for one in part.cues("edge.")}
+            is_about_it = edges == {edge_of(field)} and part.cues("field.period")
+            is_named = tool.inputs.keys() & {token.text for token in part.tokens} == {field.name}
+            if (is_about_it or is_named) and _is_included(cue) not in own:
+                yield (
+                    cue,
+                    field,
+                    "is described as included" if True in own else "is described as left out",
+                )
+
+
+def _inclusions(sentences: list[Sentence]) -> list[Cue]:
+    included = affirmed_in(sentences, "inclusive")
+    return [*cues_in(sentences, "exclusive"), *included]
+
+
+def _is_included(cue: Cue) -> bool:
+    return cue.name == "inclusive"

@@ -1,0 +1,199 @@
+"""The order of the tools, and instructions that go against each other."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from manifest_server.check.design import Design
+from manifest_server.check.instructions import ANSWERING, INTERPRETING, Duty, FirstClaim, Order
+from manifest_server.check.prose import cited
+from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.sentences import affirmed_in
+from manifest_server.values import JsonObject
+
+_SELF_EVIDENT = Order(INTERPRETING, ANSWERING, (), "")
+_MOST_CIRCLES = 10
+
+
+def _describing(**descriptions: str) -> JsonObject:
+    return {"tools": [{"name": name, "description": text} for name, text in descriptions.items()]}
+
+
+def _guided(guidance: str, **descriptions: str) -> JsonObject:
+    resource = {"uri": "stats://guidance", "description": guidance}
+    return _describing(**descriptions) | {"resources": [resource]}
+
+
+def _tools_by_work(design: Design) -> dict[str, str]:
+    return {tool.work: tool.name for tool in reversed(design.tools) if tool.work}
+
+
+@rule(
+    Design,
+    "two-tools-first",
+    "warning",
+    "Two tools both claim to come first",
+    why="A model can start with only one, and picks between them by chance.",
+    bad=_describing(search_series="Use this first.", list_topics="Always start here."),
+    good=_describing(search_series="Use this first.", list_topics="Use this to browse."),
+)
+def two_tools_first(design: Design, _: Names) -> Iterator[Problem]:
+    claims = [tool.notes.first for tool in design.tools if tool.notes.first]
+    by_work, guided = _tools_by_work(design), design.outside.first
+    rightful = by_work.get(guided.step, guided.step) if guided else by_work.get("step.search")
+    claims.sort(key=lambda claim: claim.step != rightful)
+    for claim in claims[1:]:
+        if claim.step != claims[0].step and _are_rivals(claims[0], claim):
+            detail = (
+                f"this one says {cited(claim.quote)}, and {claims[0].step} says "
+                f"{cited(claims[0].quote)}. Say in which situation each is the first."
+            )
+            yield Problem(claim.path, detail, explains=(claim.path,), cause=claim.quote)
+
+
+def _are_rivals(leader: FirstClaim, other: FirstClaim) -> bool:
+    """Each may be first in a situation of its own."""
+    if other.is_absolute or not other.situation:
+        return True
+    shared = leader.situation & other.situation
+    return bool(shared) and len(shared) * 2 >= max(len(leader.situation), len(other.situation))
+
+
+def _orders(design: Design) -> tuple[Order, ...]:
+    return tuple(order for notes in design.notes for order in notes.orders)
+
+
+def _circles(design: Design) -> list[list[Order]]:
+    return _circles_in(_orders(design), tuple(_tools_by_work(design).items()))
+
+
+@lru_cache(maxsize=16)
+def _circles_in(
+    orders: tuple[Order, ...], by_work: tuple[tuple[str, str], ...]
+) -> list[list[Order]]:
+    """Each starts with the order to mend: a tool's description is the likeliest to be wrong."""
+    tools = dict(by_work)
+    steps = {
+        (tools.get(order.earlier, order.earlier), tools.get(order.later, order.later)): order
+        for order in (*orders, _SELF_EVIDENT)
+    }
+    steps = {pair: order for pair, order in steps.items() if pair[0] != pair[1]}
+    circles: list[list[Order]] = []
+    while len(circles) < _MOST_CIRCLES and (pairs := _a_circle(list(steps))):
+        pairs.sort(key=lambda pair: (steps[pair].path[:1] != ("tools",), len(steps[pair].path)))
+        circles.append([steps[pair] for pair in pairs if steps[pair] is not _SELF_EVIDENT])
+        del steps[pairs[0]]
+    return circles
+
+
+def _a_circle(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    sorter = TopologicalSorter[str]()
+    for earlier, later in pairs:
+        sorter.add(later, earlier)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        return list(pairwise(error.args[1]))
+    return []
+
+
+def _is_of_the_guidance(order: Order) -> bool:
+    return order.path[0] != "tools"
+
+
+@rule(
+    Design,
+    "order-circular",
+    "warning",
+    "Tools each need the other first",
+    why="No order of calls obeys both texts, so a model goes round in a circle or gives up.",
+    bad=_describing(
+        get_record="Call get_figures before this tool.", get_figures="Use this after get_record."
+    ),
+    good=_describing(
+        get_record="Use this before get_figures.", get_figures="Use this after get_record."
+    ),
+)
+def order_circular(design: Design, _: Names) -> Iterator[Problem]:
+    for order, *others in _circles(design):
+        if others and not any(map(_is_of_the_guidance, others)):
+            quotes = " and ".join(cited(other.quote) for other in others)
+            detail = f"this one says {cited(order.quote)}, against {quotes}. Keep one order."
+            yield Problem(order.path, detail, explains=(order.path,))
+
+
+@rule(
+    Design,
+    "against-guidance",
+    "warning",
+    "The text goes against the guidance",
+    why="A model reads both, and cannot know which to obey.",
+    bad=_guided("Use the tools, and cite the source.", get_figures="No need to cite the source."),
+    good=_guided("Use the tools, and cite the source.", get_figures="Always cite the source."),
+)
+def against_guidance(design: Design, _: Names) -> Iterator[Problem]:
+    pairs = (*_orders_against(design), *_against_the_first_step(design), *_duties_against(design))
+    for path, (quote, guidance) in {own.path: (own.quote, other) for own, other in pairs}.items():
+        detail = (
+            f"it says {cited(quote)}, and the guidance says {cited(guidance)}. Make them agree."
+        )
+        yield Problem(path, detail, cause=quote)
+
+
+_Clash = tuple[Order | FirstClaim | Duty, str]
+"""What a tool says, and the words of the guidance that it goes against."""
+
+
+def _orders_against(design: Design) -> Iterator[_Clash]:
+    for order, *others in _circles(design):
+        yield from ((order, other.quote) for other in others if _is_of_the_guidance(other))
+
+
+def _against_the_first_step(design: Design) -> Iterator[_Clash]:
+    by_work, guided = _tools_by_work(design), design.outside.first
+    if guided is None:
+        return
+    first, names = by_work.get(guided.step, guided.step), {tool.name for tool in design.tools}
+    is_claimed = any(tool.notes.first for tool in design.tools if tool.name == first)
+    for tool in design.tools if first in names else ():
+        claim = tool.notes.first
+        if tool.name == first and tool.last_claim:
+            yield Duty(first, True, (*tool.path, "description"), tool.last_claim), guided.quote
+        elif claim and not is_claimed and (tool.work == "step.search" or not claim.situation):
+            yield claim, guided.quote
+        for order in tool.notes.orders:
+            earlier, later = (by_work.get(step, step) for step in (order.earlier, order.later))
+            if later == first != earlier and earlier in names:
+                yield order, guided.quote
+
+
+def _duties_against(design: Design) -> Iterator[_Clash]:
+    by_work = _tools_by_work(design)
+    asked: dict[str, dict[bool, str]] = {}
+    for duty in design.outside.duties:
+        asked.setdefault(by_work.get(duty.subject, duty.subject), {})[duty.is_waived] = duty.quote
+    for tool in design.tools:
+        for duty in tool.notes.duties:
+            stances = asked.get(by_work.get(duty.subject, duty.subject), {})
+            if stances.keys() == {not duty.is_waived}:
+                yield duty, stances[not duty.is_waived]
+        if asked.get(tool.name, {}).keys() == {True}:
+            needed = (order for order in tool.notes.orders if order.earlier == tool.name)
+            if claim := tool.notes.first or next(needed, None):
+                yield claim, asked[tool.name][True]
+
+
+@rule(
+    Text,
+    "invites-guessing",
+    "warning",
+    "The text tells the model to guess",
+    why="A guessed code gets the wrong figure, and a guessed figure carries the office's name.",
+    bad={"description": "Official figures. If a year is missing, estimate it from the others."},
+    good={"description": "Official figures. If a year is missing, say so."},
+)
+def invites_guessing(text: Text, _: Names) -> Iterator[Problem]:
+    if text.is_for_a_model and (cue := next(affirmed_in(text.sentences, "guessing"), None)):
+        detail = f"it says {cited(cue.part.text)}. Say where to look it up, or to tell the user."
+        yield Problem(text.path, detail)

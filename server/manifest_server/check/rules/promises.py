@@ -1,0 +1,132 @@
+"""What a description promises, and no input or output gives."""
+
+from collections.abc import Iterator
+
+from manifest_server.check.prose import cited, read_input
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.sentences import Cue, Sentence, members, read, read_name
+from manifest_server.check.tool_kinds import carried_with, is_named
+from manifest_server.manifest.language import little_words
+from manifest_server.manifest.model import Tool
+from manifest_server.sources.vocabulary import VOCABULARY
+from manifest_server.words import listed
+
+_MAY_HOLD = {
+    "methodology": {"precision", "microdata"},
+    "observations": {"figures", "forecast"},
+    "OBS_VALUE": {"figures", "forecast"},
+    "codes": {"codes"},
+    "disaggregation": {"codes"},
+    "labels": {"codes"},
+    "RELEASE": {"release"},
+    "release_calendar": {"next_release", "release"},
+    "authoring_entity": {"contact"},
+    "footnotes": {"limits", "breaks"},
+    "notes": {"limits", "breaks"},
+}
+"""What an output gives, beyond what its name says."""
+
+
+def _listed_after(opening: Cue, family: str) -> Iterator[Cue]:
+    """The family's cues that are items of the list that this opens."""
+    sentence = opening.sentence
+    end = next(
+        (n for n, one in enumerate(sentence.tokens) if n >= opening.end and one.text == ";"),
+        len(sentence.tokens),
+    )
+    rest = Cue(sentence, "", opening.end, end)
+    asides = (cue.start for cue in rest.cues("aside") if not _continues_a_filter(opening, cue))
+    rest = rest._replace(end=min(asides, default=end))
+    starts = [opening.end, *(cue.end for cue in rest.cues("joiner"))]
+    starts += [n + 1 for n, token in enumerate(rest.tokens, rest.start) if token.text in ",:"]
+    for item in rest.cues(family):
+        lead = Cue(sentence, "", max(n for n in starts if n <= item.start), item.start)
+        if _is_only_a_qualifier(lead, family) and not item.is_negated and not item.is_example:
+            yield item
+
+
+def _continues_a_filter(opening: Cue, aside: Cue) -> bool:
+    """As the second "by" does in "filter by sex and by age"."""
+    return opening.name == "filtering" and aside.tokens[0].word == opening.tokens[-1].word
+
+
+def _is_only_a_qualifier(lead: Cue, family: str) -> bool:
+    """As in "a short definition" and "level of education", but not "values for a chart"."""
+    others = [one for one in lead.tokens if not lead.sentence.lists("determiner", one)]
+    telling = [one for one in others if one.word not in little_words()]
+    is_subordinate = family == "result." and bool(telling) and others[-1] is not telling[-1]
+    return len(telling) <= 1 and not is_subordinate and "(" not in (one.text for one in others)
+
+
+def _own_sentences(tool: Tool, names: Names) -> Iterator[Sentence]:
+    others = names.tools - {tool.name}
+    for sentence in read(tool.description):
+        if others.isdisjoint(token.text for token in sentence.tokens):
+            yield sentence
+
+
+@rule(
+    Tool,
+    "filter-not-there",
+    "warning",
+    "The description offers a choice that no input gives",
+    why="A model sends an input that is refused, or reports a total as the part asked for.",
+    bad={"description": f"{SOUND_DESCRIPTION} You can filter the matches by frequency."},
+    good={"description": f"{SOUND_DESCRIPTION} You cannot filter the matches by frequency."},
+)
+def filter_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
+    offered = [cue for sentence in _own_sentences(tool, names) for cue in _choices(sentence)]
+    takes_any_filter = any(
+        field.type in ("object", "") or is_named(name, "name_of_filters")
+        for name, field in tool.inputs.items()
+    )
+    if not offered or takes_any_filter:
+        return
+    described = [one for field in tool.inputs.values() for one in read_input(field, tool)]
+    given = members([*map(read_name, tool.inputs), *described], "topic.")
+    if missing := {cue.member: cue.text for cue in offered if cue.member not in given}:
+        detail = (
+            f"there is no input for {listed(map(cited, missing.values()))}. Add one, or reword it."
+        )
+        yield Problem((*tool.path, "description"), detail)
+
+
+def _choices(sentence: Sentence) -> Iterator[Cue]:
+    if sentence.cues("yourself"):
+        return
+    for cue in sentence.affirmed("filtering"):
+        # "Says whether it can be split by sex" promises no filter.
+        if not cue.before(cue.part).cues("reported"):
+            yield from _listed_after(cue, "topic.")
+    for cue in sentence.affirmed("giving"):
+        yield from sentence.at(cue.end).cues("topic.")
+    for cue in sentence.affirmed("named_input"):
+        yield from cue.cues("topic.")
+
+
+@rule(
+    Tool,
+    "result-not-there",
+    "warning",
+    "The description promises a result that no output gives",
+    why="A model will look for it in the answer, and may make it up when it is not there.",
+    bad={"description": f"{SOUND_DESCRIPTION} It also returns a chart of each series."},
+    good={"description": f"{SOUND_DESCRIPTION} It returns no chart."},
+)
+def result_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
+    # An output with a name of its own may hold anything.
+    if not tool.outputs or not VOCABULARY.keys() >= set(tool.outputs):
+        return
+    promised = [
+        item
+        for sentence in _own_sentences(tool, names)
+        for cue in sentence.affirmed("returns")
+        if not cue.before(cue.part).has_word("condition")
+        for item in _listed_after(cue, "result.")
+    ]
+    outputs = [*tool.outputs, *carried_with(tool.outputs)] if promised else []
+    given = members([read_name(name) for name in outputs], "result.")
+    given = given.union(*(_MAY_HOLD.get(name, ()) for name in outputs))
+    if missing := {cue.member: cue.text for cue in promised if cue.member not in given}:
+        detail = f"no output gives {listed(map(cited, missing.values()))}. Add one, or reword it."
+        yield Problem((*tool.path, "description"), detail)

@@ -1,0 +1,157 @@
+"""Text that a model cannot use."""
+
+import re
+from collections.abc import Iterator
+
+from manifest_server.check.prose import cited, words_of
+from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read
+from manifest_server.manifest.language import words
+from manifest_server.words import listed
+
+_ABBREVIATION = re.compile(r"[A-Z]{2,5}(?:-?\d{1,2})?")
+_FEWEST_ABBREVIATIONS = 2
+_TELLING_OUTPUTS = ("idno", "SERIES", "observations", "OBS_VALUE", "sectionTitle")
+
+
+def _for_the_model(text: Text, name: str) -> Cue | None:
+    """The first such cue, unless the model is only to pass it on to the user."""
+    cues = affirmed_in(text.sentences, name) if text.is_for_a_model else ()
+    return next((cue for cue in cues if not cue.sentence.cues("for_the_user")), None)
+
+
+@rule(
+    Text,
+    "written-for-a-screen",
+    "warning",
+    "The text speaks of buttons or menus",
+    why="A model sees no screen. It can only give values to the inputs.",
+    bad={"description": "Official figures. Pick the area from the drop-down list."},
+    good={"description": "Official figures. Give the area as a code."},
+)
+def written_for_a_screen(text: Text, _: Names) -> Iterator[Problem]:
+    if cue := _for_the_model(text, "screen"):
+        yield Problem(text.path, f"take out {cited(cue.part.text)}, and say which values to give.")
+
+
+@rule(
+    Text,
+    "points-by-position",
+    "warning",
+    "The text points at something by its position",
+    why="Clients reorder the tools, and may show a model one without the others.",
+    bad={"description": "Official figures. Take the identifier from the tool above."},
+    good={"description": "Official figures. Take the identifier from search_series."},
+)
+def points_by_position(text: Text, _: Names) -> Iterator[Problem]:
+    # Further on in a long text, "above" can mean the text itself.
+    opening = cues_in(text.sentences[:1], "above") if text.is_for_a_model else iter(())
+    if cue := _for_the_model(text, "elsewhere_on_page") or next(opening, None):
+        yield Problem(text.path, f"for {cited(cue.text)}, give the name, or repeat the words.")
+
+
+@rule(
+    Text,
+    "refers-elsewhere",
+    "warning",
+    "The text sends the reader to something that a model cannot open",
+    why="A model has only the tools and the resources. What it needs has to be in them.",
+    bad={"description": "Official figures. For the codes, see the dissemination handbook."},
+    good={"description": "Official figures. For the codes, call list_code_values."},
+)
+def refers_elsewhere(text: Text, names: Names) -> Iterator[Problem]:
+    if cue := _for_the_model(text, "elsewhere"):
+        tokens = cue.sentence.tokens
+        if not any(one.text in names.tools or "://" in one.text for one in tokens):
+            detail = f"it says {cited(cue.part.text)}. Put what is needed here, or in a resource."
+            yield Problem(text.path, detail, explains=(text.path,))
+
+
+@rule(
+    Text,
+    "goes-stale",
+    "warning",
+    "The text will go out of date",
+    why="A model does not know when this was written, and takes it as true for ever.",
+    bad={"description": "Official figures. They are being revised until next Monday."},
+    good={"description": "Official figures. The release calendar has the dates of revisions."},
+)
+def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
+    cues = cues_in(text.sentences, "stale") if text.is_for_a_model else ()
+    for cue in cues:
+        if not cue.before(cue.sentence.whole).cues("example") and not cue.sentence.cues("relative"):
+            detail = (
+                f"it says {cited(cue.text)}. Leave dates and notices to the data and the calendar."
+            )
+            yield Problem(text.path, detail)
+            return
+
+
+@rule(
+    Text,
+    "abbreviation-unexplained",
+    "warning",
+    "Abbreviations are not explained",
+    why="A model does not know an office's own abbreviations, and guesses what they mean.",
+    bad={"description": "Figures from the DSU, by the zones of the MGF."},
+    good={"description": "Figures from the DSU (district survey unit), by zone."},
+)
+def abbreviation_unexplained(text: Text, names: Names) -> Iterator[Problem]:
+    unknown = list(_abbreviations(text.sentences)) if text.is_for_a_model else []
+    if len(unknown) < _FEWEST_ABBREVIATIONS or not _is_of_statistics(names):
+        return
+    around = read(text.tool.description) if text.tool else []
+    explained = {
+        cue.text for cue in _abbreviations([*text.sentences, *around]) if _is_explained(cue)
+    }
+    defined = set(words_of(" ".join([*names.tools, *names.inputs, *names.outputs, *names.others])))
+    unknown = [
+        cue for cue in unknown if cue.text not in explained and cue.tokens[0].word not in defined
+    ]
+    spellings = dict.fromkeys(cue.text for cue in unknown)
+    # Codes that are offered as values stand in a list, and take no article.
+    in_prose = {cue.text for cue in unknown if not _is_in_a_list(cue)}
+    is_jargon = any(map(_is_a_noun, unknown)) or len(in_prose) > _FEWEST_ABBREVIATIONS
+    if len(spellings) >= _FEWEST_ABBREVIATIONS and is_jargon:
+        yield Problem(text.path, f"spell out {listed(spellings, most=6)}, or use plain words.")
+
+
+def _is_of_statistics(names: Names) -> bool:
+    """We list the well-known abbreviations of this field only, and not those of every trade."""
+    return not names.outputs.isdisjoint(_TELLING_OUTPUTS)
+
+
+def _is_in_a_list(cue: Cue) -> bool:
+    tokens, sentence = cue.sentence.tokens, cue.sentence
+    return any(
+        "<code>" in tokens[cue.start + 2 * way].keys
+        and (tokens[cue.start + way].text == "," or sentence.lists("and", tokens[cue.start + way]))
+        for way in (-1, 1)
+        if 0 <= cue.start + 2 * way < len(tokens)
+    )
+
+
+def _abbreviations(sentences: list[Sentence]) -> Iterator[Cue]:
+    known = words("known_abbreviation", "emphasis")
+    for sentence in sentences:
+        for position, token in enumerate(sentence.tokens if sentence.languages else ()):
+            if "<code>" in token.keys and _ABBREVIATION.fullmatch(token.text):
+                letters = token.word.rstrip("-0123456789")
+                is_a_word = any(letters in one.vocabulary for one in sentence.languages)
+                if not (token.quotation or letters in known or is_a_word):
+                    yield sentence.at(position)
+
+
+def _is_explained(cue: Cue) -> bool:
+    """By brackets or a meaning beside it. One that is offered as a value needs no explaining."""
+    tokens = cue.sentence.tokens
+    before, after = (
+        tokens[n].text if 0 <= n < len(tokens) else "" for n in (cue.start - 1, cue.end)
+    )
+    in_brackets = after == "(" or (before, after) == ("(", ")")
+    has_meaning = cue.sentence.at(cue.end).cues("means") and not _is_a_noun(cue)
+    return bool(in_brackets or has_meaning or cue.before(cue.sentence.whole).cues("example"))
+
+
+def _is_a_noun(cue: Cue) -> bool:
+    return cue.start > 0 and cue.sentence.at(cue.start - 1).has_word("before_a_noun")

@@ -1,0 +1,204 @@
+"""A text as sentences, each with its cues: the phrases of its language that rules look for."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from manifest_server.check.phrases import phrases_in
+from manifest_server.check.tokens import Token, number_in, tokens_of
+from manifest_server.manifest.language import Language, readable_languages, readers_of, words
+
+_BETWEEN_SENTENCES = re.compile(r"((?<=[.!?])\s+|\n+|(?<=。))")
+_LONGEST = 2_000  # characters; a longer run is read in pieces, so that time grows with length only
+_ENDS_A_CLAUSE = frozenset(";:()[]—–")
+_ENDS_A_PART = _ENDS_A_CLAUSE | {","}
+
+
+class Sentence:
+    """A clause ends at a semicolon, a colon, a bracket or "but". A part also ends at a comma."""
+
+    def __init__(self, text: str, languages: tuple[Language, ...], only: str = "") -> None:
+        self.text, self.languages, self._only = text, languages, only
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokens_of(self.text)
+
+    @cached_property
+    def _spans(self) -> dict[str, list["Cue"]]:
+        is_cut = self.text[-1].isalnum() or self.text.endswith(("...", "…"))
+        ends: dict[tuple[str, int], int] = {}
+        for language in self.languages:
+            for name, start, end in phrases_in(self.tokens, language, is_cut, self._only):
+                ends[name, start] = max(end, ends.get((name, start), 0))
+        found: dict[str, list[Cue]] = {}
+        for (name, start), end in ends.items():
+            found.setdefault(name, []).append(Cue(self, name, start, end))
+        return found
+
+    def cues(self, name: str, quoted_too: bool = False) -> list["Cue"]:
+        """Those of this name, in order. A name such as "topic." stands for its whole family."""
+        if name[-1] == ".":
+            members = (cues for key, cues in self._spans.items() if key.startswith(name))
+            found = sorted((cue for cues in members for cue in cues), key=lambda c: c.order)
+        elif not (found := self._spans.get(name, [])):
+            return found
+        return [cue for cue in found if quoted_too or not self.tokens[cue.start].quotation]
+
+    def affirmed(self, name: str) -> list["Cue"]:
+        return [cue for cue in self.cues(name) if not cue.is_negated and not cue.is_example]
+
+    def lists(self, name: str, token: Token) -> bool:
+        """Whether the token is in the word list of this name."""
+        return any(token.word in language.words.get(name, ()) for language in self.languages)
+
+    def value_of(self, kind: str, token: Token) -> str | None:
+        meanings = (language.values.get(kind, {}).get(token.word) for language in self.languages)
+        return next(filter(None, meanings), None)
+
+    @property
+    def whole(self) -> "Cue":
+        return Cue(self, "", 0, len(self.tokens))
+
+    def at(self, position: int) -> "Cue":
+        return Cue(self, "", position, position + 1)
+
+
+class Cue(NamedTuple):
+    """A run of a sentence's tokens, with the name of the phrase that it is, if it is one."""
+
+    sentence: Sentence
+    name: str
+    start: int
+    end: int
+
+    @property
+    def order(self) -> tuple[int, int, str]:
+        return self.start, -self.end, self.name
+
+    @property
+    def member(self) -> str:
+        """Its name within its family: "sex" for topic.sex."""
+        return self.name.partition(".")[2]
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.sentence.tokens[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        """As its writer spelt it."""
+        tokens = self.tokens
+        return self.sentence.text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+    @property
+    def numbers(self) -> list[float]:
+        written = (self.sentence.value_of("number", one) or one.text for one in self.tokens)
+        return [number for number in map(number_in, written) if number is not None]
+
+    @property
+    def clause(self) -> "Cue":
+        return self._widened(_ENDS_A_CLAUSE)
+
+    @property
+    def part(self) -> "Cue":
+        return self._widened(_ENDS_A_PART)
+
+    def _widened(self, marks: frozenset[str]) -> "Cue":
+        sentence, start, end = self.sentence, self.start, self.end
+
+        def goes_on(token: Token) -> bool:
+            return token.text not in marks and not sentence.lists("but", token)
+
+        while start > 0 and goes_on(sentence.tokens[start - 1]):
+            start -= 1
+        while end < len(sentence.tokens) and goes_on(sentence.tokens[end]):
+            end += 1
+        return Cue(sentence, "", start, end)
+
+    def before(self, within: "Cue") -> "Cue":
+        return Cue(self.sentence, "", within.start, self.start)
+
+    def after(self, within: "Cue") -> "Cue":
+        return Cue(self.sentence, "", self.end, within.end)
+
+    def cues(self, name: str) -> list["Cue"]:
+        """Those that start inside this run."""
+        return [cue for cue in self.sentence.cues(name) if self.start <= cue.start < self.end]
+
+    def has_word(self, name: str) -> bool:
+        return any(self.sentence.lists(name, one) and not one.quotation for one in self.tokens)
+
+    @property
+    def is_negated(self) -> bool:
+        """In "If you do not know it, search", the negation ends with the condition."""
+        clause = self.clause
+        before = self.before(clause)
+        negations = {cue.start for cue in before.cues("negation") if not cue.is_emphasis}
+        is_negated = in_condition = False
+        for position, token in enumerate(before.tokens if negations else (), clause.start):
+            if token.text == "," and in_condition:
+                is_negated = in_condition = False
+            in_condition |= not is_negated and self.sentence.lists("condition", token)
+            is_negated |= position in negations
+        # "A value that is wrong" denies nothing that stands before it.
+        rest = self.after(clause)
+        denials = rest.cues("denied")
+        return is_negated or any(not one.before(rest).has_word("subordinator") for one in denials)
+
+    @property
+    def is_emphasis(self) -> bool:
+        """Whether it starts in what only looks like a negation, such as "do not forget"."""
+        return any(cue.start <= self.start < cue.end for cue in self.sentence.cues("no_negation"))
+
+    @property
+    def is_example(self) -> bool:
+        return bool(self.before(self.clause).cues("example"))
+
+
+def split(text: str) -> list[str]:
+    """Its sentences. A full stop after a shortened word, as in "e.g.", ends none."""
+    found, shortened = [""], words("shortened")
+    pieces = _BETWEEN_SENTENCES.split(text)
+    for piece, space in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
+        found[-1] += piece + space
+        last_word = piece[piece.rfind(" ") + 1 :].strip("(.").lower()
+        if last_word not in shortened or "\n" in space or len(found[-1]) > _LONGEST:
+            found.append("")
+    runs = (one[at : at + _LONGEST] for one in found for at in range(0, len(one), _LONGEST))
+    return [run.strip() for run in runs if run.strip()]
+
+
+_sentence = lru_cache(maxsize=2048)(Sentence)
+
+
+@lru_cache(maxsize=1024)
+def read(text: str, context: str = "") -> list[Sentence]:
+    """A text too short to show its language is read in that of its `context`."""
+    languages = readers_of(text, readers_of(context) if context else None)
+    return [_sentence(one, readers_of(one, languages)) for one in split(text)]
+
+
+def read_in_every_language(text: str, only: str) -> list[Sentence]:
+    """For the cues of one name, whichever language the text seems to be in."""
+    return [_sentence(one, readable_languages(), only) for one in split(text)]
+
+
+def read_name(name: str) -> Sentence:
+    """An identifier as words, so that ref_area gives the cue of an area in any language."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name[:_LONGEST]).strip()
+    return _sentence(spaced.lower() or "-", readable_languages())
+
+
+def cues_in(sentences: list[Sentence], name: str) -> Iterator[Cue]:
+    return (cue for sentence in sentences for cue in sentence.cues(name))
+
+
+def affirmed_in(sentences: list[Sentence], name: str) -> Iterator[Cue]:
+    return (cue for sentence in sentences for cue in sentence.affirmed(name))
+
+
+def members(sentences: list[Sentence], family: str) -> set[str]:
+    """Which of a family's cues these sentences have, such as "sex" and "age" of "topic."."""
+    return {cue.member for cue in cues_in(sentences, family)}
