@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from manifest_server.manifest.binding import ToolBinding
-from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.sources.base import BREAKDOWN, Operation
-from manifest_server.sources.statistics import CODES, OBSERVATIONS
+from manifest_server.sources.statistics import OBSERVATIONS
 from manifest_server.values import ABSENT, as_object
 from manifest_server.words import fold
-from manifest_studio.draft import Draft, free_key
+from manifest_studio.draft import Draft
 from manifest_studio.edits import items
-from manifest_studio.edits.renames import with_binding_spelt_out
+from manifest_studio.edits.upgrades import SEVERAL_CODES, with_input
 
 _LONGEST_INPUT_NAME = 40
 
@@ -35,12 +34,11 @@ def offered(draft: Draft) -> set[str]:
 
 def offer(draft: Draft, breakdown: str) -> Draft:
     """As an input of each tool that gives figures, tied to its code list."""
-    lister = next((draft.tool(key).name for key, _ in tools_that(draft, CODES)), "")
-    where = f", which {lister} gives" if lister else ""
     schema = {
         "type": "string",
-        "description": f"A code from the {breakdown} code list{where}, for series that have this "
-        "breakdown. Leave it out for the total, or for every code where there is no total.",
+        "description": f"A label or a code from the {breakdown} code list, for series that have "
+        f"this breakdown. {SEVERAL_CODES} Leave it out for the total, or for every code where "
+        "there is no total.",
         "codelist": breakdown,
     }
     for key, bound in list(tools_that(draft, OBSERVATIONS)):
@@ -49,10 +47,7 @@ def offer(draft: Draft, breakdown: str) -> Draft:
         taken = {*draft.input_keys(key), *OBSERVATIONS.parameters}
         name = "_".join(re.findall("[a-z0-9]+", fold(breakdown)))[:_LONGEST_INPUT_NAME].strip("_")
         name = items.free_name(name if name[:1].isalpha() else f"group_{name}".strip("_"), taken)
-        input_key = free_key(name, draft.keys("tools", key, "inputs"))
-        draft = with_binding_spelt_out(draft, key)
-        draft = draft.set(("tools", key, "inputs", input_key), {"name": name, "schema": schema})
-        draft = draft.set(("tools", key, ANSWERED_BY, "inputs", input_key), BREAKDOWN + breakdown)
+        draft = with_input(draft, key, name, BREAKDOWN + breakdown, schema)
     return draft
 
 
