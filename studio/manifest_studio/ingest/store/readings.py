@@ -13,6 +13,7 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.reading import refuse_newer
 from manifest_server.manifest.writing import write_json
 from manifest_studio.ingest.choices import Choices, SheetChoices
+from manifest_studio.ingest.store.far_revisions import FarRevisions
 
 FILE_NAME = "readings.json"
 _FORMAT_VERSION = 2
@@ -46,12 +47,16 @@ class Recalled(NamedTuple):
 @dataclass
 class Readings:
     readings: list[Reading] = field(default_factory=list)
+    addresses: dict[str, str] = field(default_factory=dict)
+    """Where each table's next release is fetched from, by the table's identifier."""
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
     """A checksum of what files last said in each field of each series."""
     sheets: dict[str, SheetChoices] = field(default_factory=dict)
     """By the signature of a sheet's name and first row."""
     encodings: dict[str, str] = field(default_factory=dict)
     """By the signature of a file's name."""
+    far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
+    """By series."""
 
     @classmethod
     def read(cls, folder: Path) -> "Readings":
@@ -78,7 +83,7 @@ class Readings:
         titled = [
             old
             for old in self.readings
-            if old.title_signature == new.title_signature != "" and _share_columns(old, new)
+            if old.title_signature == new.title_signature != "" and share_columns(old, new)
         ]
         alike = [old for old in self.readings if old.columns == new.columns]
         named = [old for old in alike if old.file == new.file]
@@ -132,7 +137,7 @@ def _checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def _share_columns(old: Reading, new: Reading) -> bool:
+def share_columns(old: Reading, new: Reading) -> bool:
     """A release may add or drop a column."""
     shared, every = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
     return len(shared) >= len(every) * _FEWEST_SHARED_COLUMNS
