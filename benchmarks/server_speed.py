@@ -140,7 +140,7 @@ def calls(commands, rows, transport):
             f"{rows:,} rows {transport.__name__}; ours peaks at "
             f"{peak_megabytes(servers['ours'][1])} MB"
         )
-    holds = [report(times, "ours", "empty", 1.6), report(times, "ours", "sqlite", 1)]
+    holds = [report(times, "ours", "empty", 1.5), report(times, "ours", "sqlite", 1)]
     if "pandas" in times:
         holds.append(report(times, "ours", "pandas", 1 / 15 if rows >= 10**6 else 1))
     return all(holds)

@@ -1,4 +1,4 @@
-"""The two indexes of the tables: what rebuilds each, where they are kept, and their faults."""
+"""The indexes of the tables: what rebuilds each, where they are kept, and their faults."""
 
 import hashlib
 import os
@@ -98,6 +98,18 @@ def test_the_figures_open_without_a_catalog(tmp_path):
             1: ("NAT", {"SEX": "F"}, [("2020", "1"), ("2021", "2.0")]),
             2: ("KE", {}, [("2022", "")]),
         }
+
+
+@pytest.mark.anyio
+async def test_the_search_index_is_built_for_the_first_search_and_again_if_damaged(example, home):
+    index(example / "data")
+    assert not indexes(home, "search")
+    for _ in range(2):
+        async with connected(example) as client:
+            found = await client.call_tool("search_series", {"query": "tourists"})
+        assert found.structured_content["results"][0]["idno"] == "TO_ARRIVALS"
+        (file,) = home.glob("*.search-*.db")
+        file.write_bytes(DAMAGE["zeros inside"](file.read_bytes()))
 
 
 DAMAGE = {

@@ -11,7 +11,7 @@ from manifest_server.manifest.project import Project
 from manifest_server.runtime.gaps import Gap, binding_gaps, refuse, refuse_unservable
 from manifest_server.runtime.tools import BoundTool
 from manifest_server.sources import statistics
-from manifest_server.sources.base import Offer, Source
+from manifest_server.sources.base import Offer, Preparable, Source
 from manifest_server.sources.hosts import NO_HOSTS, Hosts
 from manifest_server.values import compact
 
@@ -43,6 +43,11 @@ class Runtime:
 
     def offers(self) -> dict[str, Offer]:
         return {name: source.offer() for name, source in self._sources.items()}
+
+    def prepare(self) -> None:
+        for source in self._sources.values():
+            if isinstance(source, Preparable):
+                source.prepare()
 
     def gaps(self) -> list[Gap]:
         return list(binding_gaps(self.project, self.offers()))
@@ -82,6 +87,7 @@ def servable(project: Project, hosts: Hosts) -> Iterator[Runtime]:
     refuse_unservable(project)
     with open_runtime(project, hosts) as runtime:
         refuse((gap.tool, gap.message) for gap in runtime.gaps())
+        runtime.prepare()
         yield runtime
 
 

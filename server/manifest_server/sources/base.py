@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from manifest_server.errors import CallError
 from manifest_server.sources.hosts import Hosts
@@ -120,6 +120,14 @@ class Source(Protocol):
     async def read(self, operation: str) -> JsonObject | str: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Preparable(Protocol):
+    """A source that puts off some work until a call needs it."""
+
+    def prepare(self) -> None:
+        """Does that work now, so that no caller waits for it."""
 
 
 class Kind(NamedTuple):

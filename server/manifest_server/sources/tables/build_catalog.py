@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,7 +20,6 @@ from manifest_server.sources.tables.files import (
     Layout,
     Table,
 )
-from manifest_server.sources.tables.search import write_search_index
 from manifest_server.values import JsonObject, compact
 from manifest_server.words import listed, quoted
 
@@ -28,7 +27,7 @@ _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE series (
     id INTEGER PRIMARY KEY, idno TEXT UNIQUE, record TEXT, breakdowns TEXT, uncoded TEXT,
-    totals TEXT
+    totals TEXT, steering TEXT
 );
 CREATE TABLE dataflow_areas (dataflow TEXT, area TEXT, PRIMARY KEY (dataflow, area));
 CREATE TABLE codes (
@@ -62,13 +61,11 @@ class _Builder:
         self._match_figures()
         self._read(files.CALENDAR, self._read_calendar)
         self._read(files.DIMENSIONS, self._read_dimensions)
-        fields = self._write_series()
-        spellings = self._write_codes()
-        self._write_facts(fields, [codelist for codelist, _ in spellings])
-        series = ((record, self._codes_of(idno)) for idno, record in self._records.items())
-        write_search_index(self._database, self._folder, series, spellings)
+        # The search's own index is built later, and must not be the first to meet a fault.
+        self._read(files.THESAURUS, lambda table: deque(table.rows(), maxlen=0))
+        self._write_facts(self._write_series(), self._write_codes())
 
-    def _read(self, layout: Layout, read: Callable[[Table], None]) -> None:
+    def _read(self, layout: Layout, read: Callable[[Table], object]) -> None:
         for table in files.tables_of(self._folder, layout):
             try:
                 read(table)
@@ -142,9 +139,10 @@ class _Builder:
             }
             record = _outputs_in(row) | self._found_in_figures(idno, breakdowns)
             fields |= record
-            parts = map(compact, (_with_synonyms(record), breakdowns, uncoded, totals))
+            steering = {name: row[name] for name in (OWNING_TABLE, HEADLINE) if name in row}
+            parts = map(compact, (_with_synonyms(record), breakdowns, uncoded, totals, steering))
             self._database.execute(
-                "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?)", (idno, *parts)
+                "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?)", (idno, *parts)
             )
         return list(fields)
 
@@ -159,15 +157,14 @@ class _Builder:
         }
         return {name: text for name, text in found.items() if text}
 
-    def _write_codes(self) -> dict[tuple[str, str], list[str]]:
-        """Returns the labels and aliases of each code, the default label first."""
-        spellings = {}
-        for codelist, code in self._codes.finished():
-            row = (codelist, code.code, compact(code.labels), code.parent, compact(code.aliases))
-            self._database.execute("INSERT INTO codes VALUES (?, ?, ?, ?, ?)", row)
-            names = filter(None, (code.label(), *code.labels.values(), *code.aliases))
-            spellings[codelist, code.code] = list(dict.fromkeys(names))
-        return spellings
+    def _write_codes(self) -> list[str]:
+        """Returns the code list of each."""
+        rows = [
+            (codelist, code.code, compact(code.labels), code.parent, compact(code.aliases))
+            for codelist, code in self._codes.finished()
+        ]
+        self._database.executemany("INSERT INTO codes VALUES (?, ?, ?, ?, ?)", rows)
+        return [row[0] for row in rows]
 
     def _write_facts(self, fields: list[str], codelists: list[str]) -> None:
         dimensions = [held.breakdowns for held in self._figures.series.values()]

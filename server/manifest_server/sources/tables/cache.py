@@ -1,7 +1,7 @@
-"""The two indexes of a folder of tables, in the cache.
+"""The three indexes of a folder of tables, in the cache.
 
 The index of figures depends on the observation files alone. The catalog's depends on every table,
-and is quick to build.
+and is quick to build. That of the search is made from the catalog, when someone first searches.
 """
 
 import json
@@ -24,7 +24,7 @@ from manifest_server.sources.tables.index import Databases, Index
 
 # Raise one whenever the same tables would give another index.
 _FIGURES_VERSION = 4
-_CATALOG_VERSION = 4
+_CATALOG_VERSION = 5
 
 _VOUCHER = ".digests.json"
 _CATALOGS_KEPT = 3  # for one set of figures: a draft's, the published version's, and one to undo to
@@ -33,6 +33,7 @@ _CATALOGS_KEPT = 3  # for one set of figures: a draft's, the published version's
 class Slots(NamedTuple):
     catalog: Slot
     figures: Slot
+    search: Slot
 
 
 def _silently(rows: int) -> None:
@@ -44,7 +45,7 @@ def stamp_of(folder: Path) -> Stamp:
 
 
 def connect(folder: Path, stamp: Stamp, progress: Progress = _silently) -> Databases:
-    """Opens both indexes, and builds those that are missing. Nothing is written to `folder`."""
+    """Opens the indexes, and builds those that are missing. Nothing is written to `folder`."""
     slots = _slots(folder, stamp)
     try:
         return _connect(folder, slots, progress)
@@ -62,7 +63,18 @@ def _connect(folder: Path, slots: Slots, progress: Progress) -> Databases:
     except BaseException:
         figures.close()
         raise
-    return Databases(catalog, figures)
+    return Databases(catalog, figures, partial(_connect_search, folder, slots.search))
+
+
+def _connect_search(folder: Path, slot: Slot, index: Index) -> sqlite3.Connection:
+    def build(database: sqlite3.Connection) -> None:
+        database.execute("PRAGMA journal_mode = OFF")
+        with database:
+            search.write_search_index(
+                database, folder, index.searchable_series(), index.spellings()
+            )
+
+    return index_cache.connect(slot, build)
 
 
 def _connect_figures(folder: Path, slot: Slot, progress: Progress) -> FigureIndex:
@@ -150,14 +162,16 @@ def _slots(folder: Path, stamp: Stamp) -> Slots:
     return Slots(
         Slot(f"{owner}.catalog", _catalog_edition(stamp)),
         Slot(f"{owner}.figures", digest(_FIGURES_VERSION, of_figures)),
+        Slot(f"{owner}.search", digest(search.VERSION, _catalog_edition(stamp))),
     )
 
 
 def _slots_by_content(digests: Mapping[str, str], home: Path) -> Slots:
-    owner = _figures_digest(digests)
+    owner, edition = _figures_digest(digests), _catalog_edition(sorted(digests.items()))
     return Slots(
-        Slot(f"{owner}.catalog", _catalog_edition(sorted(digests.items())), home, _CATALOGS_KEPT),
+        Slot(f"{owner}.catalog", edition, home, _CATALOGS_KEPT),
         Slot(f"{owner}.figures", digest(_FIGURES_VERSION), home),
+        Slot(f"{owner}.search", digest(search.VERSION, edition), home, _CATALOGS_KEPT),
     )
 
 
@@ -166,7 +180,7 @@ def _figures_digest(digests: Mapping[str, str]) -> str:
 
 
 def _catalog_edition(tables: object) -> str:
-    return digest(_CATALOG_VERSION, _FIGURES_VERSION, search.VERSION, tables)
+    return digest(_CATALOG_VERSION, _FIGURES_VERSION, tables)
 
 
 def _has_figures(file_name: str) -> bool:

@@ -3,19 +3,22 @@
 import json
 import sqlite3
 import weakref
-from collections.abc import Collection, Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from manifest_server.sources.tables.codelists import Code, Codelist
 from manifest_server.sources.tables.figure_index import FigureIndex
 from manifest_server.sources.tables.search import SeriesSearch
+from manifest_server.sources.vocabulary import AREA
 from manifest_server.values import JsonObject
 
 
 class Databases(NamedTuple):
     catalog: sqlite3.Connection
     figures: FigureIndex
+    open_search: Callable[["Index"], sqlite3.Connection]
 
     def execute(self, query: str) -> sqlite3.Cursor:
         return self.figures.database.execute(query)
@@ -41,14 +44,16 @@ class Series(NamedTuple):
 
 class Index:
     def __init__(self, databases: Databases) -> None:
-        self._database, self.figures = databases
-        weakref.finalize(self, self._database.close)
+        self._database, self.figures, self._open_search = databases
+        self._opened = ExitStack()
+        self._opened.callback(self._database.close)
+        weakref.finalize(self, self._opened.close)
         self.series = lru_cache(1024)(self._series)
         self.codelist = lru_cache(256)(self._codelist)
         self._areas = lru_cache(256)(self._areas_of)
 
     def close(self) -> None:
-        self._database.close()
+        self._opened.close()
         self.figures.close()
 
     @cached_property
@@ -58,7 +63,28 @@ class Index:
 
     @cached_property
     def search(self) -> SeriesSearch:
-        return SeriesSearch(self._database, self.record)
+        """Its index is opened, and built if need be, when it is first asked for."""
+        database = self._opened.enter_context(closing(self._open_search(self)))
+        return SeriesSearch(database, self.record)
+
+    def searchable_series(self) -> Iterator[tuple[JsonObject, dict[str, list[str]]]]:
+        """Yields each record, with its table and headline mark, and its codes by code list."""
+        query = "SELECT idno, record, steering, breakdowns FROM series ORDER BY id"
+        areas = cache(lambda dataflow: list(self._areas_of("", dataflow)))
+        for idno, *texts in self._database.execute(query):
+            record, steering, breakdowns = map(json.loads, texts)
+            own = areas(record["dataflow"]) if "dataflow" in record else self.figures.areas(idno)
+            yield record | steering, breakdowns | {AREA: own}
+
+    def spellings(self) -> dict[tuple[str, str], list[str]]:
+        """Returns the labels and aliases of each code, the default label first."""
+        return {
+            (codelist, code.code): list(
+                dict.fromkeys(filter(None, (code.label(), *code.spellings[1:])))
+            )
+            for codelist in self.facts["codelists"]
+            for code in self.codes(codelist)
+        }
 
     @property
     def whole_country(self) -> list[str]:

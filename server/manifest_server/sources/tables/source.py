@@ -36,6 +36,12 @@ class TableSource:
             raise InputError(self._fault)
         return self._index
 
+    def prepare(self) -> None:
+        try:
+            _ = self.index.search
+        except sqlite3.DatabaseError as error:
+            _ = self._rebuilt(error).search
+
     def offer(self) -> Offer:
         try:
             facts = self.index.facts
