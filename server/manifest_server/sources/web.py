@@ -57,6 +57,8 @@ class Reply(NamedTuple):
     status: int
     body: bytes
     link_to_next: str = ""
+    content_type: str = ""
+    content_disposition: str = ""
 
 
 class Web:
@@ -119,10 +121,13 @@ class Web:
             if len(body) > self._most_bytes:
                 raise TooLarge
         following = response.links.get("next", {}).get("url", "").encode()
+        disposition = response.headers.get("Content-Disposition", "").encode()
         return Reply(
             status,
             self._hosts.without_secrets(bytes(body)),
             self._hosts.without_secrets(following).decode(),
+            response.headers.get("Content-Type", ""),
+            self._hosts.without_secrets(disposition).decode(),
         )
 
 
