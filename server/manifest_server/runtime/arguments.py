@@ -10,13 +10,15 @@ _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,18})(\.0*)?")
 _NUMBER = re.compile(r"[-+]?[0-9]{0,18}\.[0-9]{1,18}")
 
 
-def in_input_types(tool: Tool, arguments: JsonObject) -> JsonObject:
-    """Returns the arguments with "3" as a number and 2021 as text, where an input needs that."""
-    inputs = tool.inputs
-    return {
-        name: _converted(value, inputs[name].type) if name in inputs else value
-        for name, value in arguments.items()
-    }
+class InputTypes:
+    def __init__(self, tool: Tool) -> None:
+        self._types = {name: one.type for name, one in tool.inputs.items()}
+
+    def converted(self, arguments: JsonObject) -> JsonObject:
+        """Returns the arguments with "3" as a number and 2021 as text, where that is needed."""
+        return {
+            name: _converted(value, self._types.get(name, "")) for name, value in arguments.items()
+        }
 
 
 def _converted(value: Any, wanted: str) -> Any:

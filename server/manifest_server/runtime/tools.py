@@ -8,7 +8,7 @@ from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.listing import chosen_outputs, input_schema
 from manifest_server.manifest.model import Tool
 from manifest_server.manifest.validation import Validator, has_plain_root, unknown_name
-from manifest_server.runtime.arguments import in_input_types
+from manifest_server.runtime.arguments import InputTypes
 from manifest_server.sources.base import Answer, Call, Source
 from manifest_server.values import JsonObject, as_object, compact
 from manifest_server.words import shortened
@@ -29,6 +29,7 @@ class BoundTool:
         self._tool_names = tool_names
         self._input_names = {parameter: name for name, parameter in binding.inputs.items()}
         self._shape = binding.operation.shape(chosen_outputs(tool))
+        self._types = InputTypes(tool)
         self._required = set(tool.required)
         self._defaults = {
             name: one.raw["default"]
@@ -68,7 +69,7 @@ class BoundTool:
         # Models send null or "" for an input that they mean to leave out.
         given = self._defaults | {
             name: value
-            for name, value in in_input_types(self.tool, arguments).items()
+            for name, value in self._types.converted(arguments).items()
             if value not in (None, "")
             or name not in self.tool.inputs
             or self._passes_on(name, value)

@@ -129,7 +129,8 @@ def _with_inputs_reworded(draft: Draft, key: str, bound: ToolBinding) -> Draft:
         address = ("tools", key, "inputs", input_keys[name], "schema", "description")
         draft = _reworded(draft, address)
         text = as_text(draft.get(address)).rstrip()
-        if "*" not in text and (language_of(text) or language_of(tool.description)) == "en":
+        language = language_of(text) or language_of(tool.description)
+        if "*" not in text and language and language.code == "en":
             several = _SEVERAL_AREAS if parameter == "ref_area" else SEVERAL_CODES
             stop = "." if text[-1:].isalnum() else ""
             draft = draft.set(address, f"{text}{stop} A name will do too. {several}".lstrip())

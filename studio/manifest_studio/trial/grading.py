@@ -12,7 +12,7 @@ from manifest_server.manifest.listing import input_schema
 from manifest_server.manifest.model import Manifest, Tool
 from manifest_server.manifest.project import Project
 from manifest_server.manifest.validation import faults_of
-from manifest_server.runtime.arguments import in_input_types
+from manifest_server.runtime.arguments import InputTypes
 from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.periods import parse_period
 from manifest_server.sources.statistics import OBSERVATIONS
@@ -80,7 +80,7 @@ class Grader:
     def _fault(self, tool: Tool, question: Question, sent: JsonObject) -> tuple[str, str]:
         # As on the server, null and "" stand for an input that is left out.
         given = {name: value for name, value in sent.items() if value not in (None, "")}
-        given = in_input_types(tool, given)
+        given = InputTypes(tool).converted(given)
         if faults := list(self._invalid(tool, given)):
             return "invalid_arguments", " ".join(faults)
         if invented := list(self._invented(tool, given)):

@@ -1,17 +1,23 @@
 """The tables as a source."""
 
 import sqlite3
+import time
 from pathlib import Path
 
 from manifest_server.errors import CallError, InputError
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Call, Offer
+from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.statistics.choosing import Holdings
 from manifest_server.sources.statistics.question import Question
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
 from manifest_server.sources.tables.index import Index
 from manifest_server.values import JsonObject, as_object
+
+_FEW_FILES = 12
+_REST_BETWEEN_LOOKS = 20
+"""With more files, times as long as the last look for changes took: some milliseconds."""
 
 
 class TableSource:
@@ -21,11 +27,12 @@ class TableSource:
         self._stamp = cache.stamp_of(folder)
         self._index = Index(cache.connect(folder, self._stamp))
         self._fault = ""
+        self._next_look = 0.0
 
     @property
     def index(self) -> Index:
         """Of the tables as they are now, so that a corrected figure is served at once."""
-        if (stamp := cache.stamp_of(self._folder)) != self._stamp:
+        if (stamp := self._look()) != self._stamp:
             self._stamp, self._fault = stamp, ""
             try:
                 # The old index closes itself: a call that waits on a service may still hold it.
@@ -35,6 +42,14 @@ class TableSource:
         if self._fault:
             raise InputError(self._fault)
         return self._index
+
+    def _look(self) -> Stamp:
+        if (started := time.monotonic()) < self._next_look:
+            return self._stamp
+        stamp = cache.stamp_of(self._folder)
+        if len(stamp) > _FEW_FILES:
+            self._next_look = started + (time.monotonic() - started) * _REST_BETWEEN_LOOKS
+        return stamp
 
     def prepare(self) -> None:
         try:
