@@ -24,6 +24,9 @@ from manifest_studio.labels import NOUNS, field_label, item_label
 
 Kind = Literal["added", "removed", "renamed", "changed", "moved"]
 
+DATA = "data"
+"""Starts the address of a change to the data. Its table's identifier comes next."""
+
 _NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWERED_BY}
 
 
@@ -36,9 +39,13 @@ class Change(NamedTuple):
     field: str
     old: Any
     new: Any
+    sentence: str = ""
+    """What happened within a table. Other changes are put into words from their fields."""
 
     @property
     def summary(self) -> str:
+        if self.sentence:
+            return f"{self.item}: {self.sentence}"
         if self.kind == "moved":
             return (
                 f"Reordered the {self.field} of {self.item}"

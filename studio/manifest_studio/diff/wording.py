@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Any, Literal
 
-from manifest_server.words import UNSPACED, printable, shortened
+from manifest_server.values import ABSENT
+from manifest_server.words import UNSPACED, printable, quoted, shortened
 from manifest_studio.diff.changes import Change
 from manifest_studio.diff.versions import Bump
 from manifest_studio.edits.typed import to_text
@@ -59,28 +61,48 @@ def marked_up(old: Any, new: Any) -> Html:
 
 
 def has_words(change: Change) -> bool:
-    return change.kind not in ("moved", "renamed") and change.address[0] != "files"
+    has_values = change.old is not ABSENT or change.new is not ABSENT
+    return has_values and change.kind != "renamed" and change.address[0] != "files"
 
 
 def change_html(change: Change) -> Html:
     is_breaking = change.bump is Bump.MAJOR
     effect = tag("span", EFFECTS[change.bump], css="ms-chip ms-error" if is_breaking else "ms-chip")
-    heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
+    if change.sentence:  # a release has many of these, and all are data
+        heading = prose(change.sentence, " ", effect if change.bump > Bump.PATCH else "")
+    else:
+        heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
     if change.kind == "added" and has_words(change):  # a whole paragraph underlined is hard to read
         return joined(heading, prose(_on_a_line(change.new)))
     return joined(heading, marked_up(change.old, change.new) if has_words(change) else "")
 
 
 def release_note(changes: Iterable[Change]) -> str:
-    """Plain text, with what can break a caller first."""
-    by_effect: dict[Bump, list[str]] = {bump: [] for bump in EFFECTS if bump}
-    for change in changes:
-        if change.bump:
-            is_short = change.kind == "changed" and change.bump > Bump.PATCH and has_words(change)
-            detail = (
-                f": was {_on_a_line(change.old)}, now {_on_a_line(change.new)}" if is_short else ""
-            )
-            by_effect[change.bump].append(f"- {shortened(printable(change.summary + detail), 300)}")
-    return "\n\n".join(
-        "\n".join([f"{EFFECTS[bump]}:", *lines]) for bump, lines in by_effect.items() if lines
-    )
+    """Plain text, with what can break a caller first, and each table's changes under its title."""
+    changes, sections = list(changes), []
+    for bump, effect in EFFECTS.items():
+        lines = []
+        own = (change for change in changes if bump and change.bump is bump)
+        for table, group in groupby(own, lambda change: change.sentence and change.item):
+            lines += [_listed(table)] if table else []
+            lines += [("  " if table else "") + _listed(_in_a_note(change)) for change in group]
+        if lines:
+            sections.append("\n".join([f"{effect}:", *lines]))
+    return "\n\n".join(sections)
+
+
+def _listed(text: str) -> str:
+    return f"- {shortened(printable(text), 300)}"
+
+
+def _in_a_note(change: Change) -> str:
+    old, new = _on_a_line(change.old), _on_a_line(change.new)
+    if change.sentence:
+        is_short = has_words(change) and "\n" not in old + new
+        return (
+            f"{change.sentence} Was {quoted(old)}, now {quoted(new)}."
+            if is_short
+            else change.sentence
+        )
+    is_short = change.kind == "changed" and change.bump > Bump.PATCH and has_words(change)
+    return f"{change.summary}: was {old}, now {new}" if is_short else change.summary

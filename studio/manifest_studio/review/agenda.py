@@ -1,15 +1,18 @@
 """A review laid out item by item, for the page, the meeting and the minutes."""
 
 import math
+from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
 from manifest_server.check import Finding, check_manifest
 from manifest_server.values import as_text
+from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.diff import Change
+from manifest_studio.diff.changes import DATA
 from manifest_studio.draft import SERVER, Address, item_of
-from manifest_studio.labels import item_label
 from manifest_studio.review.approvals import Review
+from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.review.threads import Thread, threads
 from manifest_studio.workspace.reviews import Decision
 
@@ -22,10 +25,16 @@ class Point(NamedTuple):
     findings: list[Finding]
     threads: list[Thread]
     decisions: list[Decision]
+    figures: TableFigures | None = None
+
+    @property
+    def table(self) -> str | None:
+        """The identifier of the table that it is about, if it is about the data."""
+        return self.item[1] if self.item[0] == DATA else None
 
 
 def agenda(review: Review) -> list[Point]:
-    """Every tool, and whatever else has something to discuss."""
+    """Every tool, and whatever else has something to discuss. Figures far out of line lead."""
     draft, since = review.draft, review.publications[0].at if review.publications else 0
     until = review.closed_by.at if review.closed_by else math.inf
     current = [
@@ -36,32 +45,40 @@ def agenda(review: Review) -> list[Point]:
     findings = [
         (item_of(draft.address_of(one.place)), one) for one in check_manifest(draft.manifest.raw)
     ]
-    removed = {item_of(one.address): one.item for one in review.changes if one.kind == "removed"}
+    changes: dict[Address, list[Change]] = defaultdict(list)
+    for change in review.changes:
+        changes[subject_of(change.address)].append(change)
+    figures: dict[Address, TableFigures] = {
+        (DATA, table): own for table, own in review.differences.figures.items()
+    }
     items = [
+        *(item for item, own in figures.items() if own.far_count),
         *(("tools", key) for key in draft.keys("tools")),
-        *(
-            item_of(change.address)
-            for change in review.changes
-            if item_of(change.address) != SERVER
-        ),
+        *(item for item in changes if item != SERVER),
         *(item for item, _ in findings),
         *(thread.item for thread in current),
-        *(item_of(change.address) for change in review.changes),
+        *changes,
     ]
     return [
         Point(
             item,
-            "The server and its data"
-            if item == SERVER
-            else removed.get(item) or item_label(item, draft),
+            _title(review, item, changes[item]),
             as_text(draft.get((*item, "description"))),
-            [change for change in review.changes if item_of(change.address) == item],
+            changes[item],
             [finding for place, finding in findings if place == item],
             [thread for thread in current if thread.item == item],
             [one for one in review.decisions if one.tool == "/".join(item)],
+            figures.get(item),
         )
         for item in dict.fromkeys(items)
     ]
+
+
+def _title(review: Review, item: Address, changes: list[Change]) -> str:
+    """A change knows the name of what has been removed."""
+    if item == SERVER:
+        return "The server"
+    return changes[0].item if changes else title_of(item, review.editing.workspace, review.draft)
 
 
 def when(moment: float) -> str:

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from manifest_server.manifest.binding import Binding
 from manifest_server.words import listed
-from manifest_studio.diff import Bump, Change, changes_between, next_version, overall_bump
+from manifest_studio.diff import Bump, Change, next_version, overall_bump
 from manifest_studio.diff.versions import numbers_of
 from manifest_studio.draft import Draft
 from manifest_studio.edits import EditRefused
 from manifest_studio.people import STUDIO, NotAllowed, Person
+from manifest_studio.review.comparing import Differences
 from manifest_studio.review.content import numbered, real_changes
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import reviews
@@ -68,11 +69,20 @@ class Review:
         return self.of_version(self.publications[0]).numbered_draft
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def differences(self) -> Differences:
         """The version number is not among them: it follows from them."""
         own_version = self.draft.manifest.version
         before = numbered(self.published, own_version) if self.publications else NOTHING
-        return changes_between(before, self.draft, by_key=True)
+        return Differences.between(self.editing.workspace, before, self.draft)
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.differences.changes
+
+    def changes_since(self, decision: Decision) -> list[Change]:
+        """Those that a model or a caller would notice."""
+        workspace = self.editing.workspace
+        return real_changes(workspace, workspace.draft(decision.revision), self.draft)
 
     @cached_property
     def has_news(self) -> bool:
@@ -128,7 +138,7 @@ class Review:
             return True
         if decision.kind == "approved":
             return False
-        return not real_changes(self.editing.workspace.draft(decision.revision), self.draft)
+        return not self.changes_since(decision)
 
     @cached_property
     def _unwithdrawn(self) -> list[Decision]:
@@ -146,7 +156,7 @@ class Review:
             for objection in self._unwithdrawn
             if self.is_about_this_draft(objection)
             and not any(
-                not real_changes(self.editing.workspace.draft(approval.revision), self.draft)
+                not self.changes_since(approval)
                 for approval in self._later_by_its_author(objection, "approved")
             )
         ]

@@ -1,19 +1,47 @@
 """A draft's content, as distinct from its version number and from edits that change nothing."""
 
-from manifest_studio.diff import Bump, Change, changes_between
-from manifest_studio.draft import SERVER, Draft
+from contextlib import suppress
+
+from manifest_server.errors import InputError
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.figures.changes import REWRITTEN, SHARED, SHARED_TITLE
+from manifest_studio.diff import Bump, Change
+from manifest_studio.diff.changes import DATA
+from manifest_studio.draft import SERVER, Address, Draft, item_of
+from manifest_studio.labels import item_label
+from manifest_studio.review.comparing import Differences
+from manifest_studio.workspace import Workspace
 
 
 def numbered(draft: Draft, version: str) -> Draft:
     return draft if draft.manifest.version == version else draft.set((*SERVER, "version"), version)
 
 
-def real_changes(old: Draft, new: Draft) -> list[Change]:
+def subject_of(address: Address) -> Address:
+    """Gives the table, tool, resource or prompt that a review discusses a change under."""
+    return address[:2] if address[0] == DATA else item_of(address)
+
+
+def title_of(subject: Address, workspace: Workspace, *drafts: Draft) -> str:
+    """Names a subject as the first draft that has it does."""
+    if subject[0] != DATA:
+        return item_label(subject, *drafts)
+    if subject[1] == SHARED:
+        return SHARED_TITLE
+    for draft in drafts:
+        with suppress(InputError):
+            if table := contents_of(workspace, draft).table(subject[1]):
+                return table.title
+    return subject[1]
+
+
+def real_changes(workspace: Workspace, old: Draft, new: Draft) -> list[Change]:
     """The changes that a model or a caller would notice, between two states of one draft.
 
-    The version number, spacing, accepted warnings and the trial's questions are left out.
+    The version number, spacing, accepted warnings, the trial's questions and data that was only
+    written again are left out.
     """
-    return [change for change in changes_between(old, new, by_key=True) if _is_real(change)]
+    return list(filter(_is_real, Differences.between(workspace, old, new).changes))
 
 
 def _is_real(change: Change) -> bool:
@@ -22,5 +50,8 @@ def _is_real(change: Change) -> bool:
         and isinstance(change.new, str)
         and change.old.split() == change.new.split()
     )
-    is_never_served = change.address[0] == "questions" or change.address == (*SERVER, "accepted")
+    is_never_served = change.address[0] == "questions" or change.address in (
+        (*SERVER, "accepted"),
+        REWRITTEN,
+    )
     return change.bump > Bump.NONE and not is_spacing and not is_never_served

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, as_object
 from manifest_studio.diff.alignment import aligned
+from manifest_studio.diff.changes import DATA
 from manifest_studio.draft import NAME_KEYS, Address, Draft, is_input
 from manifest_studio.edits import EditRefused, fields, items
 from manifest_studio.labels import label
@@ -45,13 +46,19 @@ def restore(
         workspace.draft(keys_of) if keys_of else editing.draft(),
         by_key=True,
     )
-    what = label(address, editing.draft(), earlier) if address else "everything"
+    what = {(): "everything", (DATA,): "the data"}.get(address) or label(
+        address, editing.draft(), earlier
+    )
     editing.apply(
         f"Restored {what}", lambda draft: _restored(draft, earlier, address) if address else earlier
     )
 
 
 def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
+    if address == (DATA,):  # its files refer to each other, so they go back together
+        others = {name: file for name, file in draft.files.items() if not name.startswith("data/")}
+        data = {name: file for name, file in earlier.files.items() if name.startswith("data/")}
+        return draft.set(("files",), others | data)
     if address[0] not in NAME_KEYS:
         return draft.set(address, earlier.get(address))
     if len(address) == 1 or address[2:] == ("inputs",):

@@ -4,12 +4,15 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from manifest_studio.catalog.figures.comparison import TableFigures
+from manifest_studio.catalog.figures.pairs import Outcome
 from manifest_studio.diff import Change
 from manifest_studio.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import markdown
 from manifest_studio.review.agenda import Point, agenda, when
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
+from manifest_studio.review.figures import HEADINGS, as_chart, as_line, as_table, far_out_warning
 from manifest_studio.workspace import reviews
 from manifest_studio.workspace.reviews import Decision, Minutes
 
@@ -22,8 +25,11 @@ p { margin: .2em 0; white-space: pre-wrap; overflow-wrap: anywhere }
 .ms-chip { margin-left: .6em; font-size: .85em; font-style: italic }
 del::before { content: "[\\2212" } ins::before { content: "[+" }
 del::after, ins::after { content: "]" }
+table { border-collapse: collapse; width: 100%; font-size: .9em } .ms-quiet { color: #444 }
+th, td { border-top: 1px solid #ccc; padding: .2em .4em; text-align: start; vertical-align: top }
 @page { margin: 2cm } @media print { body { margin: 0; max-width: none } }
 """
+_MOST_FIGURES = 10
 
 
 class _Block(NamedTuple):
@@ -33,6 +39,8 @@ class _Block(NamedTuple):
     theirs: str = ""
     """Anything that a person typed, which must stay text."""
     change: Change | None = None
+    html: str = ""
+    """What the page has in its place. Markdown has `theirs`."""
 
 
 def minutes_of(review: Review) -> Minutes:
@@ -80,8 +88,10 @@ def _point(review: Review, point: Point) -> Iterator[_Block]:
             _Block("entry", when(one.at), describe(review, one)) for one in point.decisions
         ],
         "Changes": [
-            _Block("entry", EFFECTS[one.bump] + ":", one.summary, one) for one in point.changes
+            _Block("entry", EFFECTS[one.bump] + ":", one.sentence or one.summary, one)
+            for one in point.changes
         ],
+        "Figures": list(_figures(point.figures)) if point.figures else [],
         "Findings": [
             _Block("entry", f"{one.severity.capitalize()}:", one.message) for one in point.findings
         ],
@@ -90,6 +100,20 @@ def _point(review: Review, point: Point) -> Iterator[_Block]:
     for heading, blocks in sections.items():
         if blocks:
             yield from (_Block("h3", heading), *blocks)
+
+
+def _figures(figures: TableFigures) -> Iterator[_Block]:
+    """A first release's figures are all new, so additions are listed only if far out of line."""
+    lists = [(far_out_warning(figures.far_count), figures.far_out_of_line(_MOST_FIGURES))]
+    for outcome, heading in HEADINGS.items():
+        rows = figures.having(outcome, _MOST_FIGURES) if outcome is not Outcome.ADDED else []
+        lists.append((f"{heading}: {len(rows)} of {figures.counts[outcome]:,}.", rows))
+    for heading, rows in lists:
+        if rows:
+            yield _Block("entry", heading)
+            yield _Block("entry", "", "\n".join(map(as_line, rows)), html=as_table(rows))
+    if figures.far_count or figures.counts[Outcome.REVISED]:
+        yield _Block("entry", "", html=as_chart(figures, figures.leading))
 
 
 def _comments(review: Review, point: Point) -> Iterator[_Block]:
@@ -120,6 +144,8 @@ def as_html(review: Review) -> str:
 def _html_block(block: _Block) -> Html:
     if block.kind != "entry":
         return tag(block.kind, f"{block.ours} {block.theirs}".strip())
+    if block.html:
+        return tag("div", block.html, css="entry")
     if block.change:
         return tag("div", change_html(block.change), css="entry")
     return tag(

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from manifest_studio.draft import SERVER, item_of
-from manifest_studio.labels import item_label
 from manifest_studio.review.approvals import Review
-from manifest_studio.review.content import real_changes
+from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.workspace import reviews
 
 
@@ -46,10 +44,9 @@ def _left_by_meetings(review: Review) -> list[Reservation]:
             tuple(tool.split("/", 1)),
             review.editing.workspace.draft(decision.revision),
         )
-        changes = real_changes(discussed, review.draft)
-        is_changed = any(item_of(change.address) == item for change in changes)
+        is_changed = any(subject_of(c.address) == item for c in review.changes_since(decision))
         if decision.publication is None or not is_changed:
-            title = "the server" if item == SERVER else item_label(item, review.draft, discussed)
+            title = title_of(item, review.editing.workspace, review.draft, discussed)
             request = f"A meeting left {title} to be changed, noted by {decision.author}"
             state = "It has been changed since." if is_changed else "It has not been changed since."
             left.append(Reservation(request, decision.note, state))

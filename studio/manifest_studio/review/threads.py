@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.values import ABSENT, compact, same
-from manifest_studio.draft import Address, Draft, is_input, item_of
+from manifest_studio.diff.changes import DATA
+from manifest_studio.draft import Address, Draft, is_input
 from manifest_studio.edits import EditRefused, fields
 from manifest_studio.edits.items import require_item
 from manifest_studio.labels import label
+from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.workspace.editing import Editing
 
 LONGEST_COMMENT = 20_000
@@ -42,15 +44,18 @@ class Thread(NamedTuple):
 
     @property
     def item(self) -> Address:
-        return item_of(self.address)
+        return subject_of(self.address)
 
     def is_orphan(self, draft: Draft) -> bool:
-        return (
+        """A table's thread never is, because the table's removal is itself to be discussed."""
+        return self.address[0] != DATA and (
             draft.get(self.address if is_input(self.address) else fields.holder_of(self.address))
             is ABSENT
         )
 
     def label(self, draft: Draft) -> str:
+        if self.address[0] == DATA:
+            return self.first_label
         return (
             f"{self.first_label} (since removed)"
             if self.is_orphan(draft)
@@ -70,7 +75,7 @@ def fields_of(draft: Draft, item: Address) -> list[Address]:
 
 
 def takes_wording(address: Address) -> bool:
-    return address[-1] in _WORDED[address[0]]
+    return address[-1] in _WORDED.get(address[0], ())
 
 
 def threads(editing: Editing, until: float = math.inf) -> list[Thread]:
@@ -105,12 +110,19 @@ def comment(editing: Editing, address: Address, text: str, suggestion: str | Non
         ) or database.row(
             "INSERT INTO threads (project, field, label) VALUES (?, ?, ?) RETURNING id",
             *place,
-            label(address, editing.draft()),
+            _first_label(editing, address),
         )
         database.rows(
             "INSERT INTO comments (thread, author, text, suggestion, at) VALUES (?, ?, ?, ?, ?)",
             *(thread, editing.person.name, text.strip(), suggestion, time.time()),
         )
+
+
+def _first_label(editing: Editing, address: Address) -> str:
+    """An address within a table ends in the title of the figure that is meant."""
+    if address[0] != DATA:
+        return label(address, editing.draft())
+    return address[2] if address[2:] else title_of(address, editing.workspace, editing.draft())
 
 
 def set_resolved(editing: Editing, thread: Thread, resolved: bool) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from manifest_server.words import fold
 from manifest_studio.diff.wording import change_html
 from manifest_studio.draft import digest_of
 from manifest_studio.markup import Html, joined, prose, tag
@@ -11,7 +12,7 @@ from manifest_studio.review import approvals
 from manifest_studio.review.agenda import Point, agenda, when
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui import controls
-from manifest_studio.ui.review import comments, reservations
+from manifest_studio.ui.review import comments, figures, reservations
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box, ask_name, signed
@@ -24,7 +25,8 @@ LEGEND = joined(
 
 def draw(view: View) -> None:
     review = view.review
-    points = [one for one in agenda(review) if one.changes or one.threads]
+    with st.spinner("Comparing the figures"):
+        points = [one for one in agenda(review) if one.changes or one.threads]
     listing, aside = st.columns([3, 2], gap="medium")
     with aside, st.container(key="aside"), st.container(border=True):
         _decision(view)
@@ -38,12 +40,31 @@ def draw(view: View) -> None:
         st.html(tag("p", f"{basis} ", LEGEND, css="ms-quiet"))
         if not points:
             controls.button("Go to the tools", on_click=show_page, args=("tools",))
+        if review.differences.has_compared_data:
+            figures.download(review.differences.full_list(), "Download all changes to the data", "")
+        points = _wanted(points)
         pages = -(-len(points) // _POINTS_AT_ONCE)
         page = st.pagination(pages, key="review-page") if pages > 1 else 1
         for point in points[(page - 1) * _POINTS_AT_ONCE : page * _POINTS_AT_ONCE]:
             with st.container(border=True, gap="xsmall", key=f"point-{digest_of(point.item)[:12]}"):
                 st.html(joined(tag("h2", point.title, css="ms-title"), changes_of(point)))
-                comments.draw(view, point.item, point.threads)
+                figures_of(view, point)
+                comments.draw(view, point.item, point.threads, figures=point.figures)
+
+
+def _wanted(points: list[Point]) -> list[Point]:
+    if len(points) <= _POINTS_AT_ONCE:
+        return points
+    label = f"Find among the {len(points):,} tables and tools that changed"
+    wanted = fold(st.text_input(label, key="review-find", live=True))
+    return [point for point in points if wanted in fold(point.title)]
+
+
+def figures_of(view: View, point: Point) -> None:
+    if point.figures:
+        key = digest_of([view.project.id, point.item])[:12]
+        figures.draw(point.figures, key)
+        figures.download(view.review.differences.full_list(point.table), "Download this list", key)
 
 
 def changes_of(point: Point) -> Html:

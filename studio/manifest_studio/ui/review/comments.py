@@ -3,6 +3,8 @@
 import streamlit as st
 
 from manifest_server.values import as_text
+from manifest_studio.catalog.figures.comparison import TableFigures
+from manifest_studio.diff.changes import DATA
 from manifest_studio.diff.wording import marked_up
 from manifest_studio.draft import Address, digest_of
 from manifest_studio.edits import fields
@@ -16,9 +18,16 @@ from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.writing import Box, ask_name, signed
 
 _SIDE_BY_SIDE = 3
+_FIGURES_OFFERED = 25
 
 
-def draw(view: View, item: Address, found: list[Thread], narrow: bool = False) -> None:
+def draw(
+    view: View,
+    item: Address,
+    found: list[Thread],
+    narrow: bool = False,
+    figures: TableFigures | None = None,
+) -> None:
     for thread in (one for one in found if not one.resolved_at):
         with st.container(border=True, gap="xsmall"):
             _open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
@@ -27,8 +36,8 @@ def draw(view: View, item: Address, found: list[Thread], narrow: bool = False) -
             for thread in resolved:
                 st.html(joined(_heading(view, thread), *map(_as_record, thread.comments)))
                 _resolve_button(view, thread, "Reopen")
-    if not view.is_read_only and isinstance(view.draft.get(item), dict):
-        _new_comment(view, item)
+    if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
+        _new_comment(view, item, found, figures)
 
 
 def _heading(view: View, thread: Thread) -> Html:
@@ -92,10 +101,25 @@ def _reply(thread: Thread) -> None:
     st.session_state[f"about-{_place(thread.item)}"] = thread.address
 
 
-def _new_comment(view: View, item: Address) -> None:
+def _topics(
+    view: View, item: Address, found: list[Thread], figures: TableFigures | None
+) -> dict[Address, str]:
+    if item[0] != DATA:
+        addresses = threads.fields_of(view.draft, item)
+        return {address: f"The {field_label(address, view.draft)}" for address in addresses}
+    titles = [
+        *(figure.title for figure in (figures.first(_FIGURES_OFFERED) if figures else ())),
+        *(thread.address[2] for thread in found if thread.address[2:]),
+    ]
+    return {item: "All of these changes"} | {(*item, title): title for title in titles}
+
+
+def _new_comment(
+    view: View, item: Address, found: list[Thread], figures: TableFigures | None
+) -> None:
     place = _place(item)
     form = st.expander(
-        "Comment or suggest a wording",
+        "Comment on these changes" if item[0] == DATA else "Comment or suggest a wording",
         key=f"comment-{place}",
         on_change="rerun",
         type="compact",
@@ -104,11 +128,11 @@ def _new_comment(view: View, item: Address) -> None:
     if not form.open:
         return
     with form:
-        labels = {one: field_label(one, view.draft) for one in threads.fields_of(view.draft, item)}
+        labels = _topics(view, item, found, figures)
         address = st.selectbox(
             "About",
             list(labels),
-            format_func=lambda one: f"The {labels[one]}",
+            format_func=labels.__getitem__,
             key=f"about-{place}",
         )
         remark, wording = Box(view, "comment", item), Box(view, "wording", address)

@@ -1,19 +1,25 @@
 """Who changed what, any two states side by side, and going back."""
 
+from itertools import groupby, islice
+
 import streamlit as st
 
-from manifest_studio.diff import Change, changes_between
+from manifest_studio.diff import Change
+from manifest_studio.diff.changes import DATA
 from manifest_studio.diff.wording import change_html
 from manifest_studio.draft import NAME_KEYS, Address, digest_of, item_of
 from manifest_studio.markup import Html, joined, tag
 from manifest_studio.review import history
 from manifest_studio.review.agenda import when
+from manifest_studio.review.comparing import Differences
 from manifest_studio.ui import components, controls
+from manifest_studio.ui.review import figures
 from manifest_studio.ui.review.changes import LEGEND
 from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt
 
 _ENTRIES_AT_ONCE = 50
+_TABLES_AT_ONCE = 20
 _NOW = 0
 
 
@@ -76,10 +82,14 @@ def _comparison(view: View, entries: list[history.Entry]) -> None:
         key="compare_to",
     )
     new = new or view.revision
-    changes = changes_between(view.workspace.draft(old), view.workspace.draft(new), by_key=True)
+    differences = Differences.between(view.workspace, *map(view.workspace.draft, (old, new)))
+    with st.spinner("Comparing the figures"):
+        changes = differences.changes
     if not changes:
         st.write("These two are the same.")
         return
+    of_data = [change for change in changes if change.address[0] == DATA]
+    changes = [change for change in changes if change.address[0] != DATA]
     addresses = {
         digest_of(one)[:16]: one
         for change in changes
@@ -96,9 +106,25 @@ def _comparison(view: View, entries: list[history.Entry]) -> None:
         tag("ul", *_changes(changes, not view.is_read_only), css="ms-list"),
     )
     components.markup("comparison", html, lambda picked: attempt(restore, addresses[picked[0]])())
+    if of_data:
+        st.html(_by_table(of_data))
+        if differences.has_compared_data:
+            figures.download(differences.full_list(), "Download all changes to the data", "history")
+        if not view.is_read_only:
+            controls.button('Restore the data as in "From"', on_click=attempt(restore, (DATA,)))
     if not view.is_read_only:
         controls.button('Restore everything as in "From"', on_click=attempt(restore, ()))
         st.caption("Restoring is a new change, and can be undone.")
+
+
+def _by_table(changes: list[Change]) -> Html:
+    tables = groupby(changes, lambda change: change.item)
+    shown = [
+        joined(tag("p", title, css="ms-label"), *map(change_html, own))
+        for title, own in islice(tables, _TABLES_AT_ONCE)
+    ]
+    more = "More tables changed. The download has them all." if next(tables, None) else ""
+    return joined(*shown, tag("p", more, css="ms-quiet"))
 
 
 def _changes(changes: list[Change], can_restore: bool) -> list[Html]:

@@ -1,4 +1,4 @@
-"""One tool at a time, large enough for a projector."""
+"""One tool or table at a time, large enough for a projector."""
 
 from functools import partial
 
@@ -11,10 +11,12 @@ from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda
 from manifest_studio.ui import controls, downloads, model_view
 from manifest_studio.ui.review import comments
-from manifest_studio.ui.review.changes import changes_of
+from manifest_studio.ui.review.changes import changes_of, figures_of
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 from manifest_studio.ui.writing import Box, ask_name, signed
+
+_MOST_TO_STEP_THROUGH = 12
 
 
 def draw(view: View) -> None:
@@ -35,12 +37,21 @@ def draw(view: View) -> None:
             turn = partial(st.session_state.update, {key: items[to] if exists else None})
             controls.button(label, disabled=not exists, on_click=turn)
         _minutes(view, points)
+    if len(points) > _MOST_TO_STEP_THROUGH:
+        titles = [(number, one.title) for number, one in enumerate(points)]
+        controls.choice(
+            "Go to", titles, at, lambda to: st.session_state.update({key: items[to]}), key="agenda"
+        )
     text, aside = st.columns([3, 2], gap="large")
     with text, st.container(key="projected"):
-        st.html(_content(view, point))
+        if point.table is None:
+            st.html(_content(view, point))
+        else:
+            st.html(changes_of(point) if point.changes else prose("Nothing has changed."))
+            figures_of(view, point)
     with aside:
         _decide(view, point)
-        comments.draw(view, point.item, point.threads, narrow=True)
+        comments.draw(view, point.item, point.threads, narrow=True, figures=point.figures)
 
 
 def _content(view: View, point: Point) -> Html:

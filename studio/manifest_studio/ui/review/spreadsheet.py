@@ -21,7 +21,7 @@ def draw(view: View) -> None:
     st.download_button(
         "Download the wording",
         lambda: wording.as_spreadsheet(view.draft),
-        f"{package_name(view.draft.manifest)}-wording.xlsx",
+        view.file_name(f"{package_name(view.draft.manifest)}-wording", "xlsx"),
         spreadsheets.MIME_TYPE,
         icon=":material/download:",
         on_click="ignore",

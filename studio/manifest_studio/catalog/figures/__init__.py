@@ -1,0 +1,5 @@
+"""Two states of a project's data compared, table by table.
+
+Others use `comparison.compare` and what it returns, `changes.data_changes` for the same as
+sentences, and `full_list` for the download.
+"""

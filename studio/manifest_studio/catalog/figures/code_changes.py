@@ -1,0 +1,134 @@
+"""The changes to the places and to the codes of the breakdowns."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.codelists import plain
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import listed, quoted
+from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.figures.comparison import DataComparison
+from manifest_studio.catalog.figures.fields import Rewording, reworded
+from manifest_studio.catalog.observations import CodeKey
+from manifest_studio.catalog.places import whole_country
+from manifest_studio.diff import Bump
+from manifest_studio.diff.changes import Kind
+from manifest_studio.ingest.metadata import Record, labels_in
+
+_MOST_NAMED = 8
+
+
+class CodeChange(NamedTuple):
+    codelist: str
+    kind: Kind
+    bump: Bump
+    sentence: str
+
+
+def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
+    """Whatever answered a call and no longer does is a breaking change. A merge is none."""
+    old, new, merges = comparison.old, comparison.new, comparison.merges
+    if not comparison.changed_parts and old.codes == new.codes:
+        return
+    before, after = comparison.codes_in_use
+    merged: dict[CodeKey, list[str]] = defaultdict(list)
+    for (codelist, code), kept in merges.items():
+        merged[codelist, kept].append(code)
+    for (codelist, kept), codes in merged.items():
+        sentence = (
+            f"Merged {_named(codes)} into {quoted(kept)}, in {codelist}. Calls that name a "
+            "merged code still get their answer."
+        )
+        yield CodeChange(codelist, "changed", Bump.PATCH, sentence)
+    answering = _spellings(new)
+    lost = [key for key in before if key not in after and key not in merges and key[1] != TOTAL]
+    unlisted = [key for key in old.codes if key not in new.codes and key not in merges]
+    dropped = [key for key in _aliases(old) if (key[0], plain(key[1])) not in answering]
+    known = {*before, *old.codes, *merged}
+    known_spellings = {*_aliases(old), *merges}
+    groups: list[tuple[Iterable[CodeKey], Kind, Bump, str]] = [
+        (lost, "removed", Bump.MAJOR, "These codes of {} no longer have any figures: {}."),
+        (
+            (key for key in dropped if key not in after),
+            "removed",
+            Bump.MAJOR,
+            "These spellings in {} are no longer understood: {}.",
+        ),
+        (
+            (key for key in unlisted if key not in before or key in after),
+            "removed",
+            Bump.PATCH,
+            "These codes of {} are no longer described: {}.",
+        ),
+        (
+            (key for key in dict.fromkeys([*new.codes, *after]) if key not in known),
+            "added",
+            Bump.MINOR,
+            "Added these codes to {}: {}.",
+        ),
+        (
+            (key for key in _aliases(new) if key not in known_spellings),
+            "added",
+            Bump.MINOR,
+            "These spellings in {} are now understood: {}.",
+        ),
+    ]
+    for keys, kind, bump, template in groups:
+        for codelist, codes in _by_codelist(keys).items():
+            yield CodeChange(codelist, kind, bump, template.format(codelist, _named(codes)))
+    yield from _of_the_country(comparison)
+
+
+def _of_the_country(comparison: DataComparison) -> Iterator[CodeChange]:
+    was, now = (
+        whole_country({code: row for (name, code), row in side.codes.items() if name == AREA})
+        for side in (comparison.old, comparison.new)
+    )
+    if was != now:
+        is_replaced = was != NATIONAL and comparison.merges.get((AREA, was)) != now
+        sentence = f"The whole country is now {quoted(now)}, which a call with no area gets."
+        yield CodeChange(AREA, "changed", Bump.MAJOR if is_replaced else Bump.MINOR, sentence)
+
+
+def rewordings_of_codes(comparison: DataComparison) -> list[tuple[str, Rewording]]:
+    """Gives the changes of labels and parents, each with the name of its code."""
+    old, new = comparison.old.codes, comparison.new.codes
+    if old == new:
+        return []
+    undescribed: dict[CodeKey, Record] = {key: {} for key in comparison.codes_in_use[0]}
+    return [
+        (f"{codelist} {code}", rewording)
+        for (codelist, code), rewording in reworded(undescribed | old, new)
+        if rewording.field not in ("aliases", "national")
+    ]
+
+
+def _aliases(contents: Contents) -> list[CodeKey]:
+    return [
+        (codelist, alias)
+        for (codelist, _), record in contents.codes.items()
+        for alias in files.aliases_in(record.get("aliases", ""))
+    ]
+
+
+def _spellings(contents: Contents) -> set[CodeKey]:
+    labelled = (
+        (codelist, text)
+        for (codelist, code), record in contents.codes.items()
+        for text in (code, *labels_in(record).values())
+    )
+    return {(codelist, plain(text)) for codelist, text in (*labelled, *_aliases(contents))}
+
+
+def _by_codelist(keys: Iterable[CodeKey]) -> dict[str, list[str]]:
+    codes = defaultdict(list)
+    for codelist, code in keys:
+        codes[codelist].append(code)
+    return codes
+
+
+def _named(codes: list[str]) -> str:
+    return listed(map(quoted, codes), most=_MOST_NAMED)

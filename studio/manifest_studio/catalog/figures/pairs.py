@@ -1,0 +1,195 @@
+"""Each figure of one state of the data, paired with the same figure in another."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from manifest_server.errors import InputError
+from manifest_server.sources.tables import files
+from manifest_server.words import quoted
+from manifest_studio.catalog.data_files import DataFile
+from manifest_studio.catalog.figures.magnitudes import Floats, as_floats, far_out_of_line, ratios
+from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of
+from manifest_studio.ingest.store.chunk import Column, Integers
+from manifest_studio.ingest.store.figure import is_same_value
+from manifest_studio.ingest.store.figure_table import UNIT, Mask, are_equal, is_filled, texts
+
+_DIGITS_IN_A_FLOAT = 15
+
+
+class Outcome(IntEnum):
+    """What became of a figure. The first that applies is its outcome, and they are listed so."""
+
+    REVISED = 0
+    REMOVED = 1
+    ADDED = 2
+    UNIT = 3
+    STATUS = 4
+    NOTE = 5
+    RESTATED = 6
+    """The same amount, with other digits or another multiplier."""
+    EMPTY = 7
+    """A row without a value came or went."""
+    SAME = 8
+
+
+class Scale(NamedTuple):
+    """What a series says of those of its figures that do not say it themselves."""
+
+    idno: str
+    unit: str
+    multiplier: str
+
+
+class Release(NamedTuple):
+    parts: tuple[DataFile, ...]
+    scales: tuple[Scale, ...]
+
+
+class Side(NamedTuple):
+    """The old or the new state of every pair. Its texts are blank where it lacks the figure."""
+
+    exists: Mask
+    values: pa.Array
+    statuses: pa.Array
+    multipliers: pa.Array
+    units: pa.Array
+    has_own_unit: Mask
+    notes: pa.Array
+    amounts: Floats
+    """The values times their multipliers. NaN stands for a blank and for a bound."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """In the order of series, area, breakdowns and time."""
+
+    codes: dict[str, Column]
+    """The series, the area and each breakdown."""
+    periods: Column
+    days: Integers
+    slices: Integers
+    old: Side
+    new: Side
+    outcomes: NDArray[np.int8]
+    ratios: Floats
+    is_far: Mask
+    changed: Integers
+    """The pairs that differ: those far out of line, then by outcome, with the largest first."""
+
+
+@lru_cache(maxsize=2)
+def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]) -> Pairs:
+    """Pairs figures by their keys, whatever file or line they stand in."""
+    earlier = list(map(rows_of, old.parts))
+    count, table = sum(map(len, earlier)), joined([*earlier, *map(rows_of, new.parts)])
+    keys = keys_of(table, dict(recoding))
+    _, firsts, pair_of_row = np.unique(keys.figures, return_index=True, return_inverse=True)
+    codes = {name: Column(own.texts, own.positions[firsts]) for name, own in keys.columns.items()}
+    notes = _notes_in(table)
+    before, after = (
+        _side(table[rows], notes[rows], pair_of_row[rows], codes["SERIES"], release.scales)
+        for rows, release in ((slice(count), old), (slice(count, None), new))
+    )
+    outcomes, slices = _outcomes(before, after), keys.slices[firsts]
+    sizes = ratios(before.amounts, after.amounts, before.values, after.values)
+    is_far = far_out_of_line(slices, before.amounts, after.amounts, sizes)
+    is_far &= (outcomes == Outcome.REVISED) | (outcomes == Outcome.ADDED)
+    sizes[outcomes != Outcome.REVISED] = 1
+    changed = np.flatnonzero(outcomes != Outcome.SAME)
+    changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
+    periods = column_of(table, "TIME_PERIOD")
+    periods = Column(periods.texts, periods.positions[firsts])
+    days = keys.days[firsts]
+    return Pairs(codes, periods, days, slices, before, after, outcomes, sizes, is_far, changed)
+
+
+def _notes_in(table: pa.Table) -> pa.Array:
+    """Gives each row's attributes as one text, without its unit and its multiplier."""
+    notes = pa.repeat("", len(table))
+    for name in sorted(set(filter(files.is_attribute, table.column_names)) - {UNIT, "UNIT_MULT"}):
+        cells = texts(table, name)
+        title = name.removeprefix(files.ATTRIBUTE)
+        note = pc.binary_join_element_wise(notes, f"{title}: ", cells, "; ", "")
+        notes = pc.if_else(is_filled(cells), note, notes)
+    return pc.utf8_rtrim(notes, "; ")
+
+
+def _side(
+    table: pa.Table,
+    notes: pa.Array,
+    pair_of_row: Integers,
+    series: Column,
+    scales: tuple[Scale, ...],
+) -> Side:
+    rows = np.full(len(series.positions), -1)
+    # Where a merge has put two rows under one key, the one with a value is the figure.
+    for chosen in (np.arange(len(table)), np.flatnonzero(is_filled(texts(table, "OBS_VALUE")))):
+        rows[pair_of_row[chosen]] = chosen
+    exists = rows >= 0
+    indices = pa.array(rows, mask=~exists)
+
+    def own(name: str) -> pa.Array:
+        return texts(table, name).take(indices).fill_null("")
+
+    def or_of_series(cells: pa.Array, by_series: dict[str, str]) -> pa.Array:
+        usual = pa.array([by_series.get(idno, "") for idno in series.texts], pa.string())
+        encoded = pc.if_else(is_filled(cells) | ~exists, cells, usual.take(series.positions))
+        return encoded.dictionary_encode()
+
+    values, units = own("OBS_VALUE"), own(UNIT)
+    multipliers = or_of_series(own("UNIT_MULT"), {s.idno: s.multiplier for s in scales})
+    powers = np.array(list(map(_power_of, multipliers.dictionary.to_pylist())))
+    return Side(
+        exists,
+        values,
+        own("OBS_STATUS"),
+        multipliers,
+        or_of_series(units, {scale.idno: scale.unit for scale in scales}),
+        is_filled(units),
+        notes.take(indices).fill_null(""),
+        as_floats(values) * powers[np.asarray(multipliers.indices)],
+    )
+
+
+def _power_of(multiplier: str) -> float:
+    try:
+        return float(10.0 ** int(multiplier or 0))
+    except (ValueError, OverflowError):
+        raise InputError(f"The multiplier {quoted(multiplier)} is not a power of ten.") from None
+
+
+def _outcomes(old: Side, new: Side) -> NDArray[np.int8]:
+    had_value, has_value = is_filled(old.values), is_filled(new.values)
+    is_same_text = are_equal(old.values, new.values)
+    has_other_unit = (old.has_own_unit | new.has_own_unit) & ~are_equal(old.units, new.units)
+    conditions = {
+        Outcome.REVISED: had_value & has_value & ~_are_same_amounts(old, new, is_same_text),
+        Outcome.REMOVED: had_value & ~has_value,
+        Outcome.ADDED: has_value & ~had_value,
+        Outcome.EMPTY: old.exists != new.exists,
+        Outcome.UNIT: has_value & has_other_unit,
+        Outcome.STATUS: ~are_equal(old.statuses, new.statuses),
+        Outcome.NOTE: ~are_equal(old.notes, new.notes),
+        Outcome.RESTATED: ~is_same_text,
+    }
+    return np.select(list(conditions.values()), list(conditions), Outcome.SAME).astype(np.int8)
+
+
+def _are_same_amounts(old: Side, new: Side, is_same_text: Mask) -> Mask:
+    is_rescaled = ~are_equal(old.multipliers, new.multipliers)
+    is_close = np.isclose(old.amounts, new.amounts, rtol=1e-15, atol=0)
+    are_same: Mask = is_close | (is_same_text & (np.isnan(old.amounts) | ~is_rescaled))
+    # Floats cannot tell long whole numbers apart.
+    is_long = np.asarray(pc.binary_length(new.values)) >= _DIGITS_IN_A_FLOAT
+    rows = np.flatnonzero(is_close & is_long & ~is_same_text & ~is_rescaled)
+    are_same[rows] = list(
+        map(is_same_value, old.values.take(rows).to_pylist(), new.values.take(rows).to_pylist())
+    )
+    return are_same

@@ -1,0 +1,29 @@
+"""The command that compares two projects."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from manifest_server.console import FAULTS_FOUND, FINE
+from manifest_server.errors import InputError
+from manifest_studio.diff import Bump
+from manifest_studio.review import reports
+from manifest_studio.review.comparing import Differences
+
+
+def diff(options: argparse.Namespace) -> int:
+    differences = Differences.on_disk(options.old, options.new)
+    if options.list:
+        _write_full_list(differences, options.list)
+    report = reports.as_json if options.format == "json" else reports.as_text
+    sys.stdout.write(report(differences))
+    return FAULTS_FOUND if any(c.bump is Bump.MAJOR for c in differences.changes) else FINE
+
+
+def _write_full_list(differences: Differences, file: Path) -> None:
+    full_list = differences.full_list()
+    content = full_list.as_workbook() if file.suffix.lower() == ".xlsx" else full_list.as_csv()
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from None

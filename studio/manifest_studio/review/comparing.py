@@ -1,0 +1,89 @@
+"""All that differs between two states of a project: its design, and its data table by table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding
+from manifest_server.manifest.project import (
+    content_files,
+    manifest_file,
+    read_manifest,
+    read_project,
+)
+from manifest_server.runtime.gaps import ANSWERED_BY
+from manifest_server.values import JsonObject
+from manifest_studio.catalog.data_files import DataFile, DataFiles
+from manifest_studio.catalog.figures.changes import UNREADABLE, data_changes
+from manifest_studio.catalog.figures.comparison import TableFigures, compare, digest_of_file
+from manifest_studio.catalog.figures.full_list import FullList
+from manifest_studio.diff import Change, changes_between
+from manifest_studio.draft import Draft
+from manifest_studio.workspace import Workspace
+
+_NO_DATA = DataFiles((), lambda _: Path())
+
+
+@dataclass(frozen=True)
+class Differences:
+    of_design: list[Change]
+    """With the data as whole files."""
+    old_data: DataFiles = _NO_DATA
+    new_data: DataFiles = _NO_DATA
+
+    @classmethod
+    def between(cls, workspace: Workspace, old: Draft, new: Draft) -> "Differences":
+        """Compares two states of one draft."""
+        data = (DataFiles.in_store(workspace.files, draft.files) for draft in (old, new))
+        return cls(changes_between(old, new, by_key=True), *data)
+
+    @classmethod
+    def on_disk(cls, old: Path, new: Path) -> "Differences":
+        """Bindings and data are compared only between two folders: a file is the design alone."""
+        if old.is_dir() and new.is_dir():
+            data = (DataFiles.in_folder(folder / "data") for folder in (old, new))
+            return cls(changes_between(_whole(old), _whole(new)), *data)
+        before, after = (Draft.of(_design(path), Binding({}), {}) for path in (old, new))
+        return cls([c for c in changes_between(before, after) if c.address[-1] != ANSWERED_BY])
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        compared = {f"data/{file.name}" for file in (*self.old_data.files, *self.new_data.files)}
+        others = (
+            change
+            for change in self.of_design
+            if not (change.address[0] == "files" and change.address[1] in compared)
+        )
+        return [*others, *data_changes(self.old_data, self.new_data)]
+
+    @property
+    def has_compared_data(self) -> bool:
+        changes = data_changes(self.old_data, self.new_data)
+        return bool(changes) and changes[0].address != UNREADABLE
+
+    @property
+    def figures(self) -> dict[str, TableFigures]:
+        """By table, for those in which any figure changed."""
+        return compare(self.old_data, self.new_data).figures if self.has_compared_data else {}
+
+    def title_of(self, table: str) -> str:
+        return compare(self.old_data, self.new_data).titles.get(table, table)
+
+    def full_list(self, table: str | None = None) -> FullList:
+        return FullList(compare(self.old_data, self.new_data), table)
+
+
+def _design(path: Path) -> JsonObject:
+    document = read_manifest(manifest_file(path)).value
+    if not isinstance(document, dict):
+        raise InputError(f'{path} is not a manifest: it has no "server" and "tools" at its top.')
+    return document
+
+
+def _whole(folder: Path) -> Draft:
+    digests = {
+        name: digest_of_file(DataFile(name, file, (file.stat().st_ctime_ns,)))
+        for name, file in content_files(folder).items()
+    }
+    return Draft.of(_design(folder), read_project(folder).binding, digests)

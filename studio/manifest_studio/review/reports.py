@@ -1,0 +1,87 @@
+"""The differences between two projects as text and as JSON, for a pipeline."""
+
+from collections.abc import Iterator
+
+from manifest_server.manifest.writing import write_json
+from manifest_server.values import ABSENT, JsonObject
+from manifest_server.words import printable
+from manifest_studio.catalog.figures.comparison import TableFigures
+from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.rows import ChangedFigure
+from manifest_studio.diff import Change, overall_bump
+from manifest_studio.diff.changes import DATA
+from manifest_studio.diff.wording import release_note
+from manifest_studio.review.comparing import Differences
+from manifest_studio.review.figures import HEADINGS, as_line, far_out_warning
+
+_MOST_AS_TEXT = 10
+_MOST_AS_JSON = 100
+
+
+def as_text(differences: Differences) -> str:
+    bump = overall_bump(change.bump for change in differences.changes)
+    tables = (
+        "\n".join(map(printable, _lines(differences.title_of(key), figures)))
+        for key, figures in differences.figures.items()
+    )
+    parts = (release_note(differences.changes), *tables, f"Version bump: {bump.word}\n")
+    return "\n\n".join(filter(None, parts))
+
+
+def _lines(title: str, figures: TableFigures) -> Iterator[str]:
+    if figures.far_count:
+        yield f"{title}: {far_out_warning(figures.far_count)}"
+        yield from (f"! {as_line(figure)}" for figure in figures.far_out_of_line(_MOST_AS_TEXT))
+    for outcome in (Outcome.REVISED, Outcome.REMOVED):
+        if listed := figures.having(outcome, _MOST_AS_TEXT):
+            yield f"{title}: {HEADINGS[outcome]} ({len(listed):,} of {figures.counts[outcome]:,}):"
+            yield from (f"- {as_line(figure)}" for figure in listed)
+
+
+def as_json(differences: Differences) -> str:
+    return write_json(
+        {
+            "bump": overall_bump(change.bump for change in differences.changes).word,
+            "changes": list(map(_entry, differences.changes)),
+            **({"tables": _tables(differences)} if differences.figures else {}),
+        }
+    )
+
+
+def _entry(change: Change) -> JsonObject:
+    values = (("old", change.old), ("new", change.new))
+    return {
+        "bump": change.bump.word,
+        "kind": change.kind,
+        "tool": change.item if change.address[0] == "tools" and change.address[1:] else None,
+        "message": change.summary,
+        **({"table": change.address[1] or None} if change.address[0] == DATA else {}),
+        **{key: value for key, value in values if value is not ABSENT},
+    }
+
+
+def _tables(differences: Differences) -> list[JsonObject]:
+    return [
+        {
+            "table": key,
+            "title": differences.title_of(key),
+            "new_periods": figures.new_periods,
+            "counts": {outcome.name.lower(): figures.counts[outcome] for outcome in HEADINGS}
+            | {"far_out_of_line": figures.far_count},
+            "far_out_of_line": list(map(_figure, figures.far_out_of_line(_MOST_AS_JSON))),
+            "revised": list(map(_figure, figures.having(Outcome.REVISED, _MOST_AS_JSON))),
+            "removed": list(map(_figure, figures.having(Outcome.REMOVED, _MOST_AS_JSON))),
+        }
+        for key, figures in differences.figures.items()
+    ]
+
+
+def _figure(figure: ChangedFigure) -> JsonObject:
+    return {
+        "series": figure.series,
+        "area": figure.area,
+        "breakdowns": figure.breakdowns,
+        "period": figure.period,
+        "old": {key: text for key, text in figure.old._asdict().items() if text},
+        "new": {key: text for key, text in figure.new._asdict().items() if text},
+    }

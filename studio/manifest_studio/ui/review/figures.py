@@ -1,0 +1,77 @@
+"""A table's changed figures, as the review, the meeting and the history all show them."""
+
+import streamlit as st
+
+from manifest_studio.catalog.figures.comparison import TableFigures
+from manifest_studio.catalog.figures.full_list import FullList
+from manifest_studio.catalog.figures.rows import ChangedFigure
+from manifest_studio.markup import Html, joined, tag
+from manifest_studio.review.figures import HEADINGS, as_chart, as_table, far_out_warning
+from manifest_studio.ui import components
+from manifest_studio.ui.text import action, note
+
+_ROWS_AT_FIRST = 5
+_ROWS_AT_MOST = 200
+
+
+def draw(figures: TableFigures, key: str) -> None:
+    """One kind of change is listed at a time, and one of its figures is charted."""
+    outcomes = [outcome for outcome in HEADINGS if figures.counts[outcome]]
+    if not outcomes:
+        return
+    state_key = f"shown-{key}"
+    state: dict[str, int] = st.session_state.get(state_key, {})
+    outcome = next((o for o in outcomes if o == state.get("outcome")), figures.leading.outcome)
+    rows = figures.having(outcome, state.get("rows", _ROWS_AT_FIRST))
+    charted = next((row for row in rows if row.pair == state.get("pair")), rows[0])
+
+    def choose(picked: list[str]) -> None:
+        setting, number = picked
+        kept = {} if setting == "outcome" else st.session_state.get(state_key, {})
+        st.session_state[state_key] = kept | {setting: int(number)}
+
+    def button(figure: ChangedFigure) -> Html:
+        looks = {"aria_label": f"Chart: {figure.title}", **_pressed(figure is charted)}
+        return action(figure.period, "pair", str(figure.pair), **looks)
+
+    kinds = (
+        action(
+            f"{HEADINGS[o]} ({figures.counts[o]:,})", "outcome", str(o), **_pressed(o is outcome)
+        )
+        for o in outcomes
+    )
+    html = joined(
+        note("error", far_out_warning(figures.far_count)) if figures.far_count else "",
+        tag("div", *kinds, css="ms-actions"),
+        as_table(rows, button),
+        _more(len(rows), figures.counts[outcome]),
+        as_chart(figures, charted),
+    )
+    components.markup(f"figures-{key}", html, choose)
+
+
+def _pressed(is_pressed: bool) -> dict[str, str]:
+    return {"aria_pressed": "true" if is_pressed else "false"}
+
+
+def _more(shown: int, count: int) -> Html:
+    if shown == count:
+        return Html("")
+    if shown >= _ROWS_AT_MOST:
+        return tag("p", f"These are {shown} of {count:,}. The download has all.", css="ms-quiet")
+    more = action("Show more", "rows", str(min(shown * 5, _ROWS_AT_MOST)))
+    return tag("div", tag("span", f"{shown} of {count:,}", css="ms-quiet"), more, css="ms-actions")
+
+
+def download(full_list: FullList, label: str, key: str) -> None:
+    """The file is written only when it is asked for."""
+    st.download_button(
+        label,
+        full_list.content,
+        f"changes-to-the-data{full_list.suffix}",
+        full_list.mime_type,
+        key=f"full-list-{key}",
+        icon=":material/download:",
+        on_click="ignore",
+        type="tertiary",
+    )
