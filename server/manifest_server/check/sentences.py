@@ -106,14 +106,15 @@ class Cue(NamedTuple):
         return self._widened(_ENDS_A_PART)
 
     def _widened(self, marks: frozenset[str]) -> "Cue":
-        sentence, start, end = self.sentence, self.start, self.end
+        sentence, length = self.sentence, len(self.sentence.tokens)
+        start, end = min(self.start, length), min(self.end, length)
 
         def goes_on(token: Token) -> bool:
             return token.text not in marks and not sentence.lists("but", token)
 
         while start > 0 and goes_on(sentence.tokens[start - 1]):
             start -= 1
-        while end < len(sentence.tokens) and goes_on(sentence.tokens[end]):
+        while end < length and goes_on(sentence.tokens[end]):
             end += 1
         return Cue(sentence, "", start, end)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from manifest_server.check.prose import read_input
 from manifest_server.check.sentences import Cue, Sentence, cues_in, members, read_name
-from manifest_server.check.tokens import Token
+from manifest_server.check.tokens import Token, number_in
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.values import is_number
 
@@ -32,9 +32,13 @@ class Stated(NamedTuple):
 
 def stated_for(field: Input, tool: Tool) -> Stated:
     sentences = read_input(field, tool)
-    default = stated_default(sentences)
+    default = _named_default(sentences)
     if field.type not in ("integer", "number"):
         return Stated(default=default)
+    if number_in(default or "") is None:
+        markers = cues_in(sentences, "by_default")
+        described = _only(number for cue in markers for number in numbers_beside(cue))
+        default = default if described is None else str(described)
     takes_years = "period" in members([read_name(field.name)], "topic.")
 
     def bounds(name: str) -> list[list[float]]:
@@ -74,12 +78,24 @@ def _only(numbers: Iterable[float]) -> float | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def stated_default(sentences: list[Sentence]) -> str | None:
+def _named_default(sentences: list[Sentence]) -> str | None:
     """None if there are several, as for a default that depends on something else."""
     named = {_value(cue, -1) for cue in cues_in(sentences, "default")}
     ahead = (cue for one in sentences for cue in one.cues("default_before", quoted_too=True))
     found = named or {_value(cue, 0) for cue in ahead}
     return found.pop() if len(found) == 1 else None
+
+
+def numbers_beside(marker: Cue) -> list[float]:
+    """For "unless you ask for more": those in its part, or else in the next or the last one."""
+    sentence, part = marker.sentence, marker.part
+    bounds = [cue for name in ("range", "at_least", "at_most") for cue in sentence.cues(name)]
+    for run in (part, sentence.at(part.end + 1).part, sentence.at(max(part.start - 2, 0)).part):
+        places = (sentence.at(n) for n in range(run.start, run.end))
+        free = [at for at in places if not any(c.start <= at.start < c.end for c in bounds)]
+        if numbers := [number for place in free for number in place.numbers]:
+            return numbers
+    return []
 
 
 def _value(cue: Cue, position: int) -> str:

@@ -71,7 +71,8 @@ def tokens_of(sentence: str) -> list[Token]:
 def _pieces(text: str) -> list[tuple[int, str, str, frozenset[str]]]:
     """A code or a period stays whole. "drop-down" is two words, and "1-20" a span of numbers."""
     spans = [(0, len(text))]
-    if span := text[0].isdigit() and _SPAN_OF_NUMBERS.match(text):
+    span = _SPAN_OF_NUMBERS.match(text) if text[0].isdigit() else None
+    if span and float(span[1]) < float(span[3]):  # unlike ISO 639-1
         spans = [span.span(group) for group in (1, 2, 3)]
     elif not text.isalpha() and not text.isupper() and not _KEPT_WHOLE.search(text):
         spans = [word.span() for word in re.finditer(r"\w+", text)]

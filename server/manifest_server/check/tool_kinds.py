@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from manifest_server.check.prose import verb_in_name, words_of
+from manifest_server.check.rule import Names
 from manifest_server.manifest.language import words
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.sources import KINDS
 from manifest_server.sources.statistics import OBSERVATIONS
 
 _SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations({}).values()]
+_OUTPUTS_OF_AN_OFFICE = ("idno", "SERIES", "observations", "OBS_VALUE", "sectionTitle")
 _FIGURE_OUTPUTS = {"observations", "observation", "obsvalue", "obs", "datapoints", "figures"}
 _VAGUE_FIGURE_OUTPUTS = {"value", "values", "val", "vals", "data", "rows", "points", "records"}
 
@@ -53,6 +55,11 @@ def limit_of(tool: Tool) -> Input | None:
 
 def takes_series(tool: Tool) -> bool:
     return any(is_named(name, "name_of_series") for name in tool.inputs)
+
+
+def is_of_statistics(names: Names) -> bool:
+    """Whether the manifest serves an office's series or documents."""
+    return not names.outputs.isdisjoint(_OUTPUTS_OF_AN_OFFICE)
 
 
 def is_data_tool(tool: Tool) -> bool:

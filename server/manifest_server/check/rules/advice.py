@@ -60,7 +60,7 @@ def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
 )
 def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
     if tool.raw.get("readOnlyHint") is True and (
-        found := _action(tool, words("writing_verb"), "writing")
+        found := _action(tool, words("writing_verb"), "writing") or _creation(tool)
     ):
         key, verb = found
         detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
@@ -106,6 +106,15 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
             is_advice = number > 0 and is_bare and place.has_word("advice_verb")
             if verb_of(word, verbs) and not (is_advice or place.is_negated or _is_noun(place)):
                 return "description", place.text
+    return None
+
+
+def _creation(tool: Tool) -> tuple[str, str] | None:
+    """As in "a place that is not listed is added", but not "places are added every year"."""
+    for cue in cues_in(read(tool.description), "creating"):
+        is_denied = cue.sentence.at(max(cue.start - 1, 0)).cues("negation")
+        if cue.before(cue.clause).cues("absent") and not is_denied:
+            return "description", cue.text
     return None
 
 

@@ -167,8 +167,8 @@ def _counts_in(
 
 
 def _is_promised(count: Cue) -> bool:
-    before = count.before(count.part)
-    return bool(before.cues("returns")) and not count.sentence.whole.has_word("condition")
+    is_given = count.before(count.part).cues("returns") or count.after(count.part).cues("returned")
+    return bool(is_given) and not count.sentence.whole.has_word("condition")
 
 
 def _is_of_results(count: Cue, limit: Input) -> bool:

@@ -13,15 +13,18 @@ from manifest_server.check.sentences import Sentence, affirmed_in, cues_in
 from manifest_server.check.stated import stated_choices
 from manifest_server.check.tokens import Token
 from manifest_server.check.tool_kinds import is_named, is_period
+from manifest_server.manifest.language import language_code
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.sources.periods import parse_period
 from manifest_server.values import JsonObject, JsonPath
-from manifest_server.words import listed, quoted
+from manifest_server.words import listed, nearest, quoted
 
 _PATTERN_OF_A_YEAR = re.compile(r"([A-Za-z])\1{3}")
 _SEVERAL_CODES = re.compile(r"\s*[+,|]\s*")
 _OPENING_WORDS = 6
 _LONGEST_SHORT_CODE = 6
+_SHORTEST_STEM = 4
+_NEARLY_THE_SAME = 0.85
 _LONGEST_LANGUAGE_CODE = 3
 
 
@@ -64,12 +67,12 @@ def _shown(sentences: list[Sentence]) -> list[Token]:
 def example_name_for_code(tool: Tool, _: Names) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
         sentences = read_input(field, tool)
-        asks = (
-            cue for cue in affirmed_in(sentences[:1], "code_wanted") if cue.start < _OPENING_WORDS
-        )
-        is_wanted = field.codelist or (any(asks) and not is_named(field.name, "name_of_query"))
+        asks = list(affirmed_in(sentences[:1], "code_wanted"))
+        is_a_language = len(value) > _LONGEST_LANGUAGE_CODE and language_code(value)
+        opens_with_it = any(cue.start < _OPENING_WORDS or is_a_language for cue in asks)
+        is_wanted = field.codelist or (opens_with_it and not is_named(field.name, "name_of_query"))
         is_allowed = any(affirmed_in(sentences, "or_name")) or _is_shown_as_right(value, sentences)
-        if is_wanted and not is_allowed and _is_a_name(value, field, sentences):
+        if is_wanted and not is_allowed and (is_a_language or _is_a_name(value, field, sentences)):
             detail = f"{quoted(field.name)} is {quoted(value)}. Put its code there."
             yield Problem(path, detail, explains=(path,))
 
@@ -217,11 +220,28 @@ def codes_disagree(design: Design, _: Names) -> Iterator[Problem]:
     yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
 
 
+def _shortest_forms(codes: set[str]) -> dict[str, str]:
+    """LF_UNEMP_PCT for LF_UNEMPLOYED_PCT: they differ in one word, which is cut or misspelt."""
+    forms: dict[str, str] = {}
+    seen: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+    for code in sorted(codes, key=lambda code: (len(code), code)):
+        parts = code.split("_")
+        for number, part in enumerate(parts if len(parts) > 1 else ()):
+            if part.isalpha() and len(part) >= _SHORTEST_STEM:
+                frame = (*parts[:number], part[:_SHORTEST_STEM], *parts[number + 1 :])
+                for other, other_code in seen.setdefault(frame, []):
+                    if part.startswith(other) or nearest(part, [other], 1, _NEARLY_THE_SAME):
+                        forms.setdefault(code, other_code)
+                seen[frame].append((part, code))
+    return forms
+
+
 @lru_cache(maxsize=16)
 def _rival_codes(uses: tuple[CodeUse, ...]) -> list[Problem]:
     by_sense: dict[tuple[bool, str], list[CodeUse]] = {}
+    shortest = _shortest_forms({use.code for use in uses})
     for use in uses:
-        sense = use.meaning or _spelling(use.code)
+        sense = use.meaning or _spelling(shortest.get(use.code, use.code))
         by_sense.setdefault((bool(use.meaning), sense), []).append(use)
     counts = Counter(use.code for use in uses)
     problems = []

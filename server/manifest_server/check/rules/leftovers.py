@@ -123,8 +123,10 @@ def _dangles(sentence: Sentence) -> bool:
         return False
     end = sentence.at(len(earlier))
     is_stranded = bool(sentence.cues("stranding"))
+    is_a_language = last.text in languages() and sentence.cues("field.language")
+    follows_a_sign = earlier[-1].is_mark and earlier[-1].text != ","
     is_value = len(last.text) <= 2 and (
-        (earlier[-1].is_mark and earlier[-1].text != ",") or end.clause.cues("by_default")
+        is_a_language or follows_a_sign or end.clause.cues("by_default")
     )
     return not (is_stranded or is_value)
 
@@ -165,8 +167,8 @@ def half_translated(text: Text, _: Names) -> Iterator[Problem]:
         if main and min(count, own) >= _FEWEST_FOREIGN_WORDS:
             sentence, token = next(one[1:] for one in foreign if other in one[0])
             detail = (
-                f"it is in {main.name}, and {quoted(sentence.text[token.start :])} is in "
-                f"{other.name}. Finish the translation, or put quotation marks around an example."
+                f"{quoted(sentence.text[token.start :])} is in {other.name}, and another part is "
+                f"in {main.name}. Finish the translation, or put quotation marks around an example."
             )
             yield Problem(text.path, detail, explains=(text.path,))
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from manifest_server.check.prose import cited, read_input
+from manifest_server.check.prose import cited, read_input, stems, subjects_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.sentences import Cue, Sentence, members, read, read_name
-from manifest_server.check.tool_kinds import carried_with, is_named
+from manifest_server.check.tool_kinds import carried_with, is_named, is_of_statistics
 from manifest_server.manifest.language import little_words
 from manifest_server.manifest.model import Tool
 from manifest_server.sources.vocabulary import VOCABULARY
@@ -54,8 +54,9 @@ def _is_only_a_qualifier(lead: Cue, family: str) -> bool:
     """As in "a short definition" and "level of education", but not "values for a chart"."""
     others = [one for one in lead.tokens if not lead.sentence.lists("determiner", one)]
     telling = [one for one in others if one.word not in little_words()]
-    is_subordinate = family == "result." and bool(telling) and others[-1] is not telling[-1]
-    return len(telling) <= 1 and not is_subordinate and "(" not in (one.text for one in others)
+    is_subordinate = bool(telling) and others[-1] is not telling[-1]
+    is_short = len(telling) <= 2 if family == "topic." else len(telling) <= 1 and not is_subordinate
+    return is_short and "(" not in (one.text for one in others)
 
 
 def _own_sentences(tool: Tool, names: Names) -> Iterator[Sentence]:
@@ -75,16 +76,21 @@ def _own_sentences(tool: Tool, names: Names) -> Iterator[Sentence]:
     good={"description": f"{SOUND_DESCRIPTION} You cannot filter the matches by frequency."},
 )
 def filter_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
-    offered = [cue for sentence in _own_sentences(tool, names) for cue in _choices(sentence)]
+    sentences = list(_own_sentences(tool, names))
+    offered = [cue for sentence in sentences for cue in _choices(sentence)]
+    others = [run for one in sentences for run in _other_filters(one) if is_of_statistics(names)]
     takes_any_filter = any(
         field.type in ("object", "") or is_named(name, "name_of_filters")
         for name, field in tool.inputs.items()
     )
-    if not offered or takes_any_filter:
+    if not (offered or others) or takes_any_filter:
         return
     described = [one for field in tool.inputs.values() for one in read_input(field, tool)]
-    given = members([*map(read_name, tool.inputs), *described], "topic.")
-    if missing := {cue.member: cue.text for cue in offered if cue.member not in given}:
+    inputs = [*map(read_name, tool.inputs), *described]
+    given, spoken_of = members(inputs, "topic."), subjects_of(inputs)
+    missing = {cue.member: cue.text for cue in offered if cue.member not in given}
+    missing |= {run.text: run.text for run in others if not stems(run.text) & spoken_of}
+    if missing:
         detail = (
             f"there is no input for {listed(map(cited, missing.values()))}. Add one, or reword it."
         )
@@ -102,6 +108,16 @@ def _choices(sentence: Sentence) -> Iterator[Cue]:
         yield from sentence.at(cue.end).cues("topic.")
     for cue in sentence.affirmed("named_input"):
         yield from cue.cues("topic.")
+
+
+def _other_filters(sentence: Sentence) -> Iterator[Cue]:
+    """What follows a plain "filter by", where it is no subject that we have a list for."""
+    for cue in sentence.affirmed("plain_filter"):
+        rest = cue.after(cue.part)
+        is_known = rest.cues("topic.") or rest.cues("field.") or rest.has_word("name_of_label")
+        is_promise = not (cue.before(cue.part).cues("reported") or sentence.cues("yourself"))
+        if is_promise and stems(rest.text) and not is_known:
+            yield rest
 
 
 @rule(

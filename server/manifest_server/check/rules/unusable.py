@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from manifest_server.check.prose import cited, words_of
 from manifest_server.check.rule import Names, Problem, Text, rule
 from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read
+from manifest_server.check.tool_kinds import is_of_statistics
 from manifest_server.manifest.language import words
 from manifest_server.words import listed
 
 _ABBREVIATION = re.compile(r"[A-Z]{2,5}(?:-?\d{1,2})?")
 _FEWEST_ABBREVIATIONS = 2
-_TELLING_OUTPUTS = ("idno", "SERIES", "observations", "OBS_VALUE", "sectionTitle")
 
 
 def _for_the_model(text: Text, name: str) -> Cue | None:
@@ -62,7 +62,9 @@ def points_by_position(text: Text, _: Names) -> Iterator[Problem]:
 def refers_elsewhere(text: Text, names: Names) -> Iterator[Problem]:
     if cue := _for_the_model(text, "elsewhere"):
         tokens = cue.sentence.tokens
-        if not any(one.text in names.tools or "://" in one.text for one in tokens):
+        is_within_reach = any(one.text in names.tools or "://" in one.text for one in tokens)
+        # A model knows the international manuals.
+        if not is_within_reach and not cue.part.cues("standard"):
             detail = f"it says {cited(cue.part.text)}. Put what is needed here, or in a resource."
             yield Problem(text.path, detail, explains=(text.path,))
 
@@ -79,7 +81,11 @@ def refers_elsewhere(text: Text, names: Names) -> Iterator[Problem]:
 def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
     cues = cues_in(text.sentences, "stale") if text.is_for_a_model else ()
     for cue in cues:
-        if not cue.before(cue.sentence.whole).cues("example") and not cue.sentence.cues("relative"):
+        before = cue.before(cue.part)
+        # "Says which series will be released next week" is true in any week.
+        is_asked_about = before.cues("reported") or before.has_word("condition")
+        is_example = cue.before(cue.sentence.whole).cues("example")
+        if not (is_asked_about or is_example or cue.sentence.cues("relative")):
             detail = (
                 f"it says {cited(cue.text)}. Leave dates and notices to the data and the calendar."
             )
@@ -98,7 +104,8 @@ def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
 )
 def abbreviation_unexplained(text: Text, names: Names) -> Iterator[Problem]:
     unknown = list(_abbreviations(text.sentences)) if text.is_for_a_model else []
-    if len(unknown) < _FEWEST_ABBREVIATIONS or not _is_of_statistics(names):
+    # We list the well-known abbreviations of statistics, and not those of every trade.
+    if len(unknown) < _FEWEST_ABBREVIATIONS or not is_of_statistics(names):
         return
     around = read(text.tool.description) if text.tool else []
     explained = {
@@ -114,11 +121,6 @@ def abbreviation_unexplained(text: Text, names: Names) -> Iterator[Problem]:
     is_jargon = any(map(_is_a_noun, unknown)) or len(in_prose) > _FEWEST_ABBREVIATIONS
     if len(spellings) >= _FEWEST_ABBREVIATIONS and is_jargon:
         yield Problem(text.path, f"spell out {listed(spellings, most=6)}, or use plain words.")
-
-
-def _is_of_statistics(names: Names) -> bool:
-    """We list the well-known abbreviations of this field only, and not those of every trade."""
-    return not names.outputs.isdisjoint(_TELLING_OUTPUTS)
 
 
 def _is_in_a_list(cue: Cue) -> bool:
