@@ -122,7 +122,7 @@ def _dangles(sentence: Sentence) -> bool:
     if not last.text.islower() or not sentence.lists("dangling", last):
         return False
     end = sentence.at(len(earlier))
-    is_stranded = bool(sentence.cues("stranding"))
+    is_stranded = sentence.cues("stranding") and not sentence.cues("use_this")
     is_a_language = last.text in languages() and sentence.cues("field.language")
     follows_a_sign = earlier[-1].is_mark and earlier[-1].text != ","
     is_value = len(last.text) <= 2 and (
