@@ -145,12 +145,12 @@ def test_an_acceptance_follows_its_tool_and_lapses_with_its_text():
     draft = example_draft().set((*SEARCH, "description"), description)
     (finding,) = check_manifest(draft.manifest.raw)
     with pytest.raises(EditRefused, match="Say why"):
-        fixes.accept(draft, finding, " ")
-    draft = fixes.accept(draft, finding, "It is the name of a survey")
+        fixes.accept(draft, [finding], " ", draft.findings)
+    draft = fixes.accept(draft, [finding], "It is the name of a survey", draft.findings)
     draft = items.move(fields.write(draft, (*SEARCH, "name"), "find_series"), SEARCH, 2)
     assert check_manifest(draft.manifest.raw) == []
     (accepted,) = all_findings(draft.manifest.raw)
-    assert "accepted" not in fixes.withdraw_acceptance(draft, accepted).manifest.raw
+    assert "accepted" not in fixes.withdraw_acceptance(draft, accepted, draft.findings).manifest.raw
     assert (
         len(check_manifest(draft.set((*SEARCH, "description"), description + ".").manifest.raw))
         == 1

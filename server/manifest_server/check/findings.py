@@ -10,6 +10,9 @@ from manifest_server.values import (
     ABSENT,
     JsonObject,
     JsonPath,
+    as_list,
+    as_object,
+    as_text,
     compact,
     in_any_order,
     pointer,
@@ -30,6 +33,10 @@ class Finding(NamedTuple):
     cause: str = ""
     stops_the_server: bool = False
     accepted_because: str | None = None
+    remedy: JsonPath = ()
+    """Where it is mended, if that is not its own place."""
+    origin: tuple[str, int] | None = None
+    """The file in the project folder and the line, for a finding outside the manifest."""
 
     @property
     def path(self) -> str:
@@ -60,3 +67,14 @@ def acceptance_for(finding: Finding, document: Any) -> JsonObject:
     subject = compact([finding.cause, None if value is ABSENT else in_any_order(value)])
     fingerprint = hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:12]
     return entry | {"field": pointer(place), "fingerprint": fingerprint}
+
+
+def with_acceptance(finding: Finding, document: JsonObject) -> Finding:
+    """Adds the reason for which the manifest accepts a warning, if it does."""
+    entries = [as_object(entry) for entry in as_list(document.get("accepted"))]
+    if finding.severity == "warning" and entries:
+        identity = acceptance_for(finding, document)
+        for entry in entries:
+            if identity.items() <= entry.items() and as_text(entry.get("reason")).strip():
+                return finding._replace(accepted_because=entry["reason"])
+    return finding

@@ -21,18 +21,22 @@ class Result(NamedTuple):
     findings: list[Finding]
     accepted: list[Finding]
 
+    def file_of(self, finding: Finding) -> Path:
+        return self.file.parent / finding.origin[0] if finding.origin else self.file
+
     def line_of(self, finding: Finding) -> int:
-        return self.document.line_of(finding.place)
+        return finding.origin[1] if finding.origin else self.document.line_of(finding.place)
 
     def fails(self, strict: bool) -> bool:
         failing = ("error", "warning") if strict else ("error",)
         return any(finding.severity in failing for finding in self.findings)
 
 
-def check_file(path: Path) -> Result:
+def check_file(path: Path, extend: Callable[[list[Finding]], list[Finding]] = list) -> Result:
+    """`extend` is given the findings on the manifest, and may add those on the rest."""
     file = manifest_file(path)
     document = read_manifest(file)
-    findings = all_findings(document.value)
+    findings = extend(all_findings(document.value))
     accepted = [one for one in findings if one.accepted_because]
     return Result(file, document, [one for one in findings if not one.accepted_because], accepted)
 
@@ -44,7 +48,8 @@ def _with_tool(finding: Finding) -> str:
 def _text(result: Result) -> str:
     manifest = Manifest(result.document.value)
     lines = [
-        f"{result.file}:{result.line_of(one)}: {one.severity}: {_with_tool(one)} [{one.rule}]"
+        f"{result.file_of(one)}:{result.line_of(one)}: {one.severity}: {_with_tool(one)} "
+        f"[{one.rule}]"
         for one in result.findings
     ]
     name = printable(f"{manifest.server} {manifest.version}".strip() or str(result.file))
@@ -56,7 +61,10 @@ def _text(result: Result) -> str:
 def _json(result: Result) -> str:
     def entry(finding: Finding) -> JsonObject:
         keys = ("rule", "severity", "tool", "path", "message")
-        return {key: getattr(finding, key) for key in keys} | {"line": result.line_of(finding)}
+        file = {"file": finding.origin[0]} if finding.origin else {}
+        return (
+            {key: getattr(finding, key) for key in keys} | file | {"line": result.line_of(finding)}
+        )
 
     accepted = [entry(one) | {"reason": one.accepted_because} for one in result.accepted]
     findings = {"findings": list(map(entry, result.findings))}
@@ -67,10 +75,10 @@ def _github(result: Result) -> str:
     def escaped(text: str, also: str = "") -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
 
-    file = escaped(result.file.as_posix(), also=":,")
     return "".join(
         f"::{'notice' if one.severity == 'suggestion' else one.severity} "
-        f"file={file},line={result.line_of(one)},title={one.rule}::{escaped(_with_tool(one))}\n"
+        f"file={escaped(result.file_of(one).as_posix(), also=':,')},"
+        f"line={result.line_of(one)},title={one.rule}::{escaped(_with_tool(one))}\n"
         for one in result.findings
     )
 
@@ -94,7 +102,7 @@ def _sarif(result: Result) -> str:
 
 
 def _sarif_result(result: Result, finding: Finding) -> JsonObject:
-    file = result.file
+    file = result.file_of(finding)
     place = {
         "artifactLocation": {
             "uri": file.as_uri() if file.is_absolute() else quote(file.as_posix())

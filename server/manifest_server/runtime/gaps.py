@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from manifest_server.check.engine import fatal_findings
@@ -10,6 +11,7 @@ from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Input, Manifest, Tool
 from manifest_server.manifest.project import Project
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
+from manifest_server.sources.api.operations import MappedReply, WholeReply
 from manifest_server.sources.base import BREAKDOWN, Offer
 from manifest_server.sources.vocabulary import RECORD_FIELDS
 from manifest_server.values import JsonPath
@@ -19,10 +21,17 @@ ANSWERED_BY = "$answeredBy"
 """The last step of a gap's path when the fault is in the binding and not in the manifest."""
 
 
+class GapKind(Enum):
+    UNANSWERED = auto()
+    INPUT = auto()
+    OUTPUT = auto()
+
+
 class Gap(NamedTuple):
     path: JsonPath
     tool: str
     message: str
+    kind: GapKind
 
 
 def refuse_unservable(project: Project) -> None:
@@ -44,13 +53,15 @@ def tool_gaps(tool: Tool, bound: ToolBinding | None, offers: Mapping[str, Offer]
     binding_path = (*tool.path, ANSWERED_BY)
     if bound is None:
         advice = 'Choose an operation under "Answered by", or remove the tool.'
-        yield Gap(binding_path, tool.name, f"Nothing answers this tool. {advice}")
+        yield Gap(
+            binding_path, tool.name, f"Nothing answers this tool. {advice}", GapKind.UNANSWERED
+        )
         return
     offer = offers.get(bound.source)
     for message in _input_gaps(tool, bound, offer):
-        yield Gap(binding_path, tool.name, message)
-    for message in _output_gaps(tool, bound, offer):
-        yield Gap((*tool.path, "outputs"), tool.name, message)
+        yield Gap(binding_path, tool.name, message, GapKind.INPUT)
+    for field, message in _output_gaps(tool, bound, offer):
+        yield Gap((*tool.path, field), tool.name, message, GapKind.OUTPUT)
 
 
 def _input_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[str]:
@@ -79,15 +90,28 @@ def _input_fault(one: Input, bound: ToolBinding, offer: Offer | None) -> str | N
     return None
 
 
-def _output_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[str]:
+def missing_outputs(tool: Tool, bound: ToolBinding, offer: Offer | None) -> list[str]:
+    """Gives the outputs that the tool promises and its operation cannot give."""
     shape = bound.operation.answer
     others = set(offer.breakdowns) if offer and shape.rows and shape.rows.carries_codes else set()
     if shape.takes_record_fields:
         others |= {*RECORD_FIELDS, *(offer.fields if offer else ())}
-    if missing := [name for name in tool.outputs if not shape.gives(name) and name not in others]:
-        yield f"The operation does not give {listed(map(quoted, missing))}. Change the outputs."
+    return [name for name in tool.outputs if not shape.gives(name) and name not in others]
+
+
+def _output_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[tuple[str, str]]:
+    """Yields the field in which each is mended, and its message."""
+    if missing := listed(map(quoted, missing_outputs(tool, bound, offer))):
+        if isinstance(bound.operation.answer, WholeReply | MappedReply):
+            advice = (
+                'Under "Answered by", in "The reply", pick a field or type a fixed text for each.'
+            )
+            yield ANSWERED_BY, f"The operation does not give {missing}. {advice}"
+        else:
+            yield "outputs", f"The operation does not give {missing}. Change the outputs."
     if "outputSchema" in tool.raw and not bound.operation.is_relayed:
         yield (
+            "outputSchema",
             "The tool has an output schema from elsewhere, which this operation's answers would "
-            "not fit. Remove it under Outputs."
+            "not fit. Remove it under Outputs.",
         )

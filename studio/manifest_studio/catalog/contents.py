@@ -10,11 +10,11 @@ from datetime import date
 from functools import cached_property, lru_cache
 
 from manifest_server.sources.periods import parse_period
-from manifest_server.sources.tables import files
+from manifest_server.sources.tables import cache, files
+from manifest_server.sources.tables.figure_index import SeriesFigures
 from manifest_studio.catalog.data_files import DataFile, DataFiles, read_records
-from manifest_studio.catalog.summaries import SeriesSummary, summaries_of
 from manifest_studio.draft import Draft
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.ingest.store.catalog import with_usual_names
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
 from manifest_studio.ingest.store.readings import Readings
@@ -49,9 +49,8 @@ class PublishedTable:
     def latest_period(self) -> str:
         """The last period in which any of its series has a value, or nothing."""
         summaries = self._contents.summaries
-        held = (summaries[idno] for idno in self.series if idno in summaries)
-        latest = max(held, key=lambda summary: summary.latest_day, default=None)
-        return latest.latest_period if latest else ""
+        periods = {summaries[idno].last_period for idno in self.series if idno in summaries}
+        return max(sorted(periods), key=_last_day, default="")
 
     @cached_property
     def awaited_releases(self) -> list[Record]:
@@ -81,7 +80,7 @@ class Contents:
             series.update(part.records)
         return series
 
-    @property
+    @cached_property
     def codes(self) -> dict[tuple[str, str], Record]:
         """The labels and other columns of each code, by its code list and itself."""
         return _codes(self.data.of(files.CODES))
@@ -90,14 +89,25 @@ class Contents:
     def calendar(self) -> list[Record]:
         return _calendar(self.data.of(files.CALENDAR))
 
-    @property
+    @cached_property
     def readings(self) -> Readings:
         return _readings(self.data.named(READINGS_FILE))
 
-    @property
-    def summaries(self) -> dict[str, SeriesSummary]:
+    @cached_property
+    def observations(self) -> DataFiles:
+        return self.data.only(files.OBSERVATIONS)
+
+    @cached_property
+    def summaries(self) -> dict[str, SeriesFigures]:
         """What the figures come to, for each series that has rows."""
-        return summaries_of(self.data)
+        return _summaries(self.observations)
+
+    def labels_of(self, codelist: str, code: str) -> list[str]:
+        return list(labels_in(self.codes.get((codelist, code), {})).values())
+
+    def name_of(self, codelist: str, code: str) -> str:
+        """Gives a code's first label, or else the code."""
+        return next(iter(self.labels_of(codelist, code)), code)
 
     @cached_property
     def tables(self) -> list[PublishedTable]:
@@ -138,7 +148,7 @@ class Contents:
         released = parse_period(record.get("RELEASE", ""))
         if released and released.last_day >= due.first_day:
             return False
-        return not (covered and summary and summary.latest_day >= covered.last_day)
+        return not (covered and summary and _last_day(summary.last_period) >= covered.last_day)
 
 
 def contents_of(workspace: Workspace, draft: Draft) -> Contents:
@@ -155,6 +165,18 @@ def table_of(record: Record) -> str:
     if "dataflow" in record:
         return DATAFLOW + record["dataflow"]
     return record.get(files.OWNING_TABLE, UNGROUPED)
+
+
+def _last_day(period: str) -> int:
+    return days.last_day if (days := parse_period(period)) else 0
+
+
+@lru_cache(maxsize=4)
+def _summaries(observations: DataFiles) -> dict[str, SeriesFigures]:
+    if not observations.files:
+        return {}
+    with cache.opened_figures(observations.folder()) as figures:
+        return figures.series
 
 
 @lru_cache(maxsize=256)

@@ -53,6 +53,10 @@ class DataFiles:
         files = tuple(file for file in self.files if layout_of(file.name) in layouts)
         return DataFiles(files, self.folder_with)
 
+    def without(self, layout: Layout) -> "DataFiles":
+        files = tuple(file for file in self.files if layout_of(file.name) is not layout)
+        return DataFiles(files, self.folder_with)
+
     def named(self, name: str) -> "DataFiles":
         return DataFiles(tuple(file for file in self.files if file.name == name), self.folder_with)
 

@@ -6,10 +6,11 @@ Each command imports what it needs when it runs, so that `check` never waits for
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from manifest_server.check.reports import REPORTS, check_file
+from manifest_server.check.reports import REPORTS, Result, check_file
 from manifest_server.console import FAULTS_FOUND, FINE, run_command
 from manifest_server.errors import InputError
 from manifest_server.manifest.project import read_project
@@ -40,6 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
     check.add_argument("paths", metavar="PATH", type=Path, nargs="+", help=_PATH_HELP)
     check.add_argument("--format", choices=REPORTS, default="text", help="how to report (text)")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
+    check.add_argument("--data", action="store_true", help="check the binding and the data too")
     check.set_defaults(run=_check)
 
     preview = command("preview", "Print the tool list as an API takes it.")
@@ -94,6 +96,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--threshold", metavar="SHARE", type=float, help="the highest wrong-tool rate"
     )
     trial.set_defaults(run=_late("trial", "trial"))
+
+    usage = command("usage", "Report what people asked a server, and replay the calls that failed.")
+    usage.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
+    usage.add_argument("logs", metavar="LOG", type=Path, nargs="+", help="a server's usage log")
+    usage.add_argument("--format", choices=("text", "json"), default="text", help="(text)")
+    usage.set_defaults(run=_late("usage", "usage"))
 
     diff = command("diff", "Class the changes between two designs by what they do to a caller.")
     diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
@@ -176,9 +184,16 @@ def _start(options: argparse.Namespace) -> int:
 def _check(options: argparse.Namespace) -> int:
     if len(options.paths) > 1 and options.format in ("json", "sarif"):
         raise InputError(f"--format {options.format} reports on one PATH at a time.")
-    results = [check_file(path) for path in options.paths]  # several, as pre-commit passes them
+    check = _check_with_data if options.data else check_file
+    results = [check(path) for path in options.paths]  # several, as pre-commit passes them
     sys.stdout.writelines(map(REPORTS[options.format], results))
     return FAULTS_FOUND if any(result.fails(options.strict) for result in results) else FINE
+
+
+def _check_with_data(path: Path) -> Result:
+    from manifest_studio.catalog.check import check_project
+
+    return check_file(path, partial(check_project, read_project(path)))
 
 
 def _preview(options: argparse.Namespace) -> int:

@@ -1,7 +1,7 @@
 """The index of a folder of tables, for the studio's own questions."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from manifest_server.errors import InputError
@@ -12,7 +12,7 @@ from manifest_studio.data.fitting import choosable
 
 @contextmanager
 def index_of(data: Path, progress: Callable[[int], None] = lambda rows: None) -> Iterator[Index]:
-    with closing(Index(cache.connect(data, cache.stamp_of(data), progress))) as index:
+    with cache.opened(data, progress) as index:
         yield index
 
 

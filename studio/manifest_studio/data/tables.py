@@ -118,10 +118,17 @@ def replace_data(
             )
         return redesign(now).set(("files",), after.files)
 
-    if not has_data(after):
-        return editing.apply(what, with_data)
-    with index_of(data_folder(workspace, after), tell) as index:
-        return editing.apply(what, lambda now: fitted(with_data(now), index, known, sample))
+    if has_data(after):
+        with index_of(data_folder(workspace, after), tell) as index:
+            editing.apply(what, lambda now: fitted(with_data(now), index, known, sample))
+    else:
+        editing.apply(what, with_data)
+    _remove_old_indexes(workspace)
+
+
+def _remove_old_indexes(workspace: Workspace) -> None:
+    heads = (workspace.head(project.id) for project in workspace.projects() if not project.removed)
+    workspace.files.keep_indexes_of(workspace.draft(head).files for head in heads)
 
 
 def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:

@@ -1,5 +1,6 @@
 """Acting on a finding: applying its fix, or accepting it with a reason."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from manifest_server.check import Finding
@@ -11,42 +12,46 @@ from manifest_studio.edits import EditRefused, renames
 
 
 def apply_fix(draft: Draft, finding: Finding) -> Draft:
-    _require_current(draft, finding)
+    _require_current(finding, draft.findings)
     for change in finding.fix.changes if finding.fix else ():
         draft = _put(draft, *change) if isinstance(change, Put) else _renamed(draft, change)
     return draft
 
 
-def accept(draft: Draft, finding: Finding, reason: str) -> Draft:
-    if finding.severity != "warning":
+def accept(
+    draft: Draft, findings: Sequence[Finding], reason: str, current: Sequence[Finding]
+) -> Draft:
+    """`current` holds all of the draft's findings. Acceptances of any others have lapsed."""
+    if any(finding.severity != "warning" for finding in findings):
         raise EditRefused("Only a warning can be accepted.")
     if not reason.strip():
         raise EditRefused("Say why the warning does not apply here.")
-    _require_current(draft, finding)
-    entry = acceptance_for(finding, draft.manifest.raw)
-    entries = [*_without(draft, entry), entry | {"reason": reason.strip()}]
-    return draft.set(("server", "accepted"), entries)
+    for finding in findings:
+        _require_current(finding, current)
+    added = [acceptance_for(finding, draft.manifest.raw) for finding in findings]
+    entries = [entry | {"reason": reason.strip()} for entry in added]
+    return draft.set(("server", "accepted"), [*_holding(draft, current), *entries])
 
 
-def withdraw_acceptance(draft: Draft, finding: Finding) -> Draft:
-    entry = acceptance_for(finding, draft.manifest.raw)
-    return draft.set(("server", "accepted"), _without(draft, entry) or ABSENT)
+def withdraw_acceptance(draft: Draft, finding: Finding, current: Sequence[Finding]) -> Draft:
+    others = [other for other in current if other != finding]
+    return draft.set(("server", "accepted"), _holding(draft, others) or ABSENT)
 
 
-def _without(draft: Draft, entry: dict[str, Any]) -> list[Any]:
-    """The acceptances less this one, and less those that have lapsed."""
+def _holding(draft: Draft, findings: Sequence[Finding]) -> list[Any]:
+    """Gives the manifest's acceptances of these findings."""
     document = draft.manifest.raw
-    holding = [acceptance_for(one, document) for one in draft.findings if one.accepted_because]
+    held = [acceptance_for(finding, document) for finding in findings if finding.accepted_because]
     return [
         kept
         for kept in as_list(document.get("accepted"))
-        if any(one != entry and one.items() <= as_object(kept).items() for one in holding)
+        if any(entry.items() <= as_object(kept).items() for entry in held)
     ]
 
 
-def _require_current(draft: Draft, finding: Finding) -> None:
+def _require_current(finding: Finding, current: Sequence[Finding]) -> None:
     """A fix holds whole texts, and an old one would overwrite what has been typed since."""
-    if finding not in draft.findings:
+    if finding not in current:
         raise EditRefused("The text has changed since this finding was shown. Look at it again.")
 
 

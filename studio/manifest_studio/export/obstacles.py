@@ -46,7 +46,7 @@ def obstacles_to_export(project: Project) -> list[Obstacle]:
     except InputError as error:
         obstacles.append(Obstacle(None, None, str(error)))
         gaps = list(binding_gaps(project, {}))
-    return obstacles + [Obstacle(*gap) for gap in gaps]
+    return obstacles + [Obstacle(gap.path, gap.tool, gap.message) for gap in gaps]
 
 
 def failing_examples(project: Project, hosts: Hosts) -> list[Obstacle]:

@@ -19,9 +19,12 @@ from manifest_studio.ingest.report import Report
 from manifest_studio.ingest.roles import Role
 from manifest_studio.ingest.store import describing
 from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.far_revisions import note_far_revisions
 from manifest_studio.ingest.store.readings import Reading, Readings
 from manifest_studio.ingest.store.staging import Staging
 from manifest_studio.ingest.store.tally import Outcome, Tally
+
+_SCALE = ("measurement_unit", "UNIT_MULT")
 
 
 class SeparateTables(Exception):
@@ -69,6 +72,7 @@ class Merge:
                 reader.account.leave_out(
                     reader.plan.blocks[0].sheet, repeats, "the same as an earlier row"
                 )
+        self._note_far_revisions(report.tally)
         report.remarks += self._drop_stale_release_dates(report.tally)
         report.lacking = self.catalog.lacking(self._table_of or None)
         return report
@@ -275,6 +279,16 @@ class Merge:
             remarks.append(
                 f"It names its own series ({idnos}), so {table.said.series} is not one of them."
             )
+
+    def _note_far_revisions(self, tally: Tally) -> None:
+        """Figures that come with a new unit are meant to have another size."""
+        started = [
+            idno
+            for idno in self._table_of
+            if idno not in self._before
+            or any(self._before[idno].get(n) != self.catalog.series[idno].get(n) for n in _SCALE)
+        ]
+        note_far_revisions(self.readings.far_revisions, tally.far_revisions, started)
 
     def _drop_stale_release_dates(self, tally: Tally) -> list[str]:
         remarks = []

@@ -1,16 +1,17 @@
 """Whether a draft may be published, from evidence, and the cookbook's maturity level."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from manifest_server.check import check_manifest
-from manifest_server.errors import InputError
+from manifest_server.check import Finding
+from manifest_server.check.rule import SEVERITIES
 from manifest_server.manifest.project import Project
 from manifest_server.words import counted, listed
 from manifest_studio.agreement.records import last_comparison
-from manifest_studio.data.tables import catalog_of
+from manifest_studio.catalog.check import DATA, check_draft, remedy_of, subject_label
+from manifest_studio.draft import Address, Draft
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
-from manifest_studio.ingest.report import still_lacking
 from manifest_studio.publishing import incoming
 from manifest_studio.review.approvals import Review
 from manifest_studio.trial import records
@@ -19,12 +20,20 @@ _TRUSTED_SECONDS = 120
 _trusted_until: dict[tuple[str, str], float] = {}
 
 
+class Shortfall(NamedTuple):
+    """One reason why a requirement is not met."""
+
+    subject: str
+    message: str
+    remedy: Address
+
+
 class Requirement(NamedTuple):
     title: str
     met: bool | None
     """None where there is no evidence either way."""
     detail: str = ""
-    obstacles: tuple[Obstacle, ...] = ()
+    obstacles: tuple[Shortfall, ...] = ()
     is_needed: bool = True
 
 
@@ -32,8 +41,8 @@ class Readiness(NamedTuple):
     sound: Requirement
     warnings: Requirement
     examples: Requirement
-    provenance: Requirement
     approval: Requirement
+    suggestions: Requirement
     agreement: Requirement
     trial: Requirement
 
@@ -49,34 +58,48 @@ class Maturity(NamedTuple):
 
 
 def readiness(review: Review) -> Readiness:
-    project = review.editing.workspace.laid_out(review.draft)
-    obstacles = tuple(obstacles_to_export(project))
-    failures = () if obstacles else _failing_examples(review, project)
-    warnings = tuple(
-        Obstacle(one.place, one.tool, one.message)
-        for one in check_manifest(project.manifest)
-        if one.severity == "warning"
+    workspace, draft = review.editing.workspace, review.draft
+    project = workspace.laid_out(draft)
+    findings = [found for found in check_draft(workspace, draft) if not found.accepted_because]
+    errors, warnings, suggestions = (
+        tuple(_as_shortfall(review, found) for found in findings if found.severity == severity)
+        for severity in SEVERITIES
     )
+    # The check says nothing of a design that has no binding yet, and the export has the last word.
+    errors = errors or _from_obstacles(draft, obstacles_to_export(project))
+    failures = () if errors else _from_obstacles(draft, _failing_examples(review, project))
     undecided = len(incoming.clashes(review.editing))
     waiting = f"Choose between the draft and the repository in {counted(undecided, 'place')}."
     return Readiness(
         Requirement(
             "No errors, and every tool is answered",
-            not obstacles and not undecided,
+            not errors and not undecided,
             waiting if undecided else "",
-            obstacles,
+            errors,
         ),
         Requirement("Every warning is mended or accepted", not warnings, "", warnings),
         Requirement(
             "The example calls succeed on the real server",
-            None if obstacles else not failures,
-            "Tried once the errors are mended." if obstacles else "",
+            None if errors else not failures,
+            "Tried once the errors are mended." if errors else "",
             failures,
         ),
-        _provenance(review),
         Requirement("Approved", review.is_approved or not review.has_news, review.status),
+        Requirement("No suggestions", not suggestions or None, "", suggestions, is_needed=False),
         _agreement(review),
         _trial(review),
+    )
+
+
+def _as_shortfall(review: Review, finding: Finding) -> Shortfall:
+    subject = subject_label(review.editing.workspace, review.draft, finding)
+    return Shortfall(subject, finding.message, remedy_of(review.draft, finding))
+
+
+def _from_obstacles(draft: Draft, obstacles: Sequence[Obstacle]) -> tuple[Shortfall, ...]:
+    return tuple(
+        Shortfall(tool or "", message, (DATA, "") if place is None else draft.address_of(place))
+        for place, tool, message in obstacles
     )
 
 
@@ -106,16 +129,6 @@ def _agreement(review: Review) -> Requirement:
         detail = "Not compared since the last change." if last else "Not compared."
         return Requirement(title, None, detail, is_needed=False)
     return Requirement(title, not last.differences, last.address, is_needed=False)
-
-
-def _provenance(review: Review) -> Requirement:
-    title = "Every series has its name, unit, release date, source, licence and citation"
-    try:
-        lacking = catalog_of(review.editing.workspace, review.draft).lacking()
-    except InputError:  # which the first requirement reports
-        return Requirement(title, None, is_needed=False)
-    obstacles = tuple(Obstacle(None, None, sentence) for sentence in still_lacking(lacking))
-    return Requirement(title, not lacking, "", obstacles, is_needed=False)
 
 
 def maturity(review: Review, ready: Readiness) -> Maturity:

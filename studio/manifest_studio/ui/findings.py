@@ -1,56 +1,72 @@
-"""The design check beside the form, and what its buttons do."""
+"""The check's findings on a page, and what their buttons do."""
 
 from functools import partial
 
 import streamlit as st
 
 from manifest_server.check import Finding
-from manifest_studio.draft import Draft
-from manifest_studio.edits import EditRefused, fixes
-from manifest_studio.labels import item_label
+from manifest_studio.catalog import check
+from manifest_studio.draft import Address
+from manifest_studio.edits import EditRefused
 from manifest_studio.ui import components, controls
-from manifest_studio.ui.findings_panel import by_item, identity, panel
+from manifest_studio.ui.findings_panel import Panel, identity
 from manifest_studio.ui.view import View, go_to
 from manifest_studio.ui.writing import Box
 
 
 def draw(view: View) -> None:
-    html = panel(view.draft, view.findings, view.item, can_edit=not view.is_read_only)
-    components.markup("findings", html, lambda picked: _act(view, *picked))
-    key = st.session_state.get("accepting")
-    if key and (finding := _find(view.draft, key)):
-        _accept_form(view, finding)
+    """Draws those of the open item beside its form, under the project's totals."""
+    components.markup("findings", _panel(view).beside(view.item), partial(_act, view))
+    _draw_accept_form(view, [finding for own in view.findings.values() for finding in own])
 
 
-def _find(draft: Draft, key: str) -> Finding | None:
-    findings = (one for group in by_item(draft).values() for one in group)
-    return next((one for one in findings if identity(draft, one) == key), None)
+def draw_for(view: View, subject: Address) -> None:
+    """Draws those of one table, or of the data as a whole, and nothing if there are none."""
+    if findings := view.findings.get(subject):
+        key = f"findings-{'-'.join(subject)}"
+        components.markup(key, _panel(view).notes(findings), partial(_act, view))
+        _draw_accept_form(view, findings)
 
 
-def _act(view: View, verb: str, key: str) -> None:
+def _panel(view: View) -> Panel:
+    return Panel(view.workspace, view.draft, can_edit=not view.is_read_only)
+
+
+def _act(view: View, picked: list[str]) -> None:
+    verb, key = picked
     draft = view.editing.draft()
-    if (finding := _find(draft, key)) is None:
-        raise EditRefused("The text has changed, and that finding is gone.")
-    address = draft.address_of(finding.place)
+    current = check.check_draft(view.workspace, draft)
+    finding = next((found for found in current if identity(draft, found) == key), None)
+    if finding is None:
+        raise EditRefused("The project has changed, and that finding is gone.")
     if verb == "go":
-        go_to(address)
+        go_to(check.remedy_of(draft, finding))
     elif verb == "accept":
         st.session_state["accepting"] = key
     elif verb == "reopen":
-        withdraw = partial(fixes.withdraw_acceptance, finding=finding)
-        view.editing.apply(f"Reopened a warning: {finding.title}", withdraw)
-    elif finding.fix:
-        what = f"{finding.fix.label}, in {item_label(address, draft)}"
-        view.editing.apply(what, partial(fixes.apply_fix, finding=finding))
+        check.reopen(view.editing, finding)
+    else:
+        check.apply_fix(view.editing, finding)
 
 
-def _accept_form(view: View, finding: Finding) -> None:
-    reason = Box(view, "reason", identity(view.draft, finding))
+def _draw_accept_form(view: View, findings: list[Finding]) -> None:
+    if key := st.session_state.get("accepting"):
+        for finding in (found for found in findings if identity(view.draft, found) == key):
+            _accept_form(view, finding, key)
+            break
 
-    def accept() -> None:
-        edit = partial(fixes.accept, finding=finding, reason=reason.typed or "")
-        where = item_label(view.draft.address_of(finding.place), view.draft)
-        view.editing.apply(f"Accepted a warning on {where}: {finding.title}", edit)
+
+def _accept_form(view: View, finding: Finding, key: str) -> None:
+    reason = Box(view, "reason", key)
+    alike = [
+        other
+        for subject, others in view.findings.items()
+        for other in others
+        if subject[0] == check.DATA and other.rule == finding.rule and not other.accepted_because
+    ]
+
+    def accept(findings: list[Finding]) -> None:
+        check.accept(view.editing, findings, reason.typed or "")
         reason.forget()
         close()
 
@@ -62,5 +78,11 @@ def _accept_form(view: View, finding: Finding) -> None:
         reason.draw("Why is it right as it is?", is_short=True)
         st.caption("The reason is published with the manifest, so leave out people's names.")
         with st.container(horizontal=True):
-            controls.button("Accept the warning", on_click=accept, type="primary")
+            controls.button(
+                "Accept the warning", on_click=accept, args=([finding],), type="primary"
+            )
+            if len(alike) > 1:
+                controls.button(
+                    f"Accept all {len(alike)} of its kind", on_click=accept, args=(alike,)
+                )
             controls.button("Cancel", on_click=close)

@@ -16,7 +16,7 @@ from manifest_studio.draft import Address
 from manifest_studio.edits import fields
 from manifest_studio.edits.items import require_item
 from manifest_studio.edits.notation import Notation
-from manifest_studio.ui.findings_panel import by_item, panel
+from manifest_studio.ui.findings_panel import Panel
 from manifest_studio.workspace.editing import LONGEST_TEXT, Editing
 
 _SCRIPTS = {file.name: file for file in Path(__file__).with_name("assets").glob("*.js")}
@@ -35,7 +35,7 @@ class _OpenPage:
         draft = self.editing.draft()
         require_item(draft, fields.holder_of(address))
         draft = fields.write(draft, address, notation.value_of(text))
-        return panel(draft, by_item(draft), self.item, can_edit=True)
+        return Panel(self.editing.workspace, draft, can_edit=True).beside(self.item)
 
 
 _open_pages: WeakValueDictionary[str, _OpenPage] = WeakValueDictionary()

@@ -3,15 +3,20 @@
 import streamlit as st
 
 from manifest_server.words import listed
-from manifest_studio.data.tables import has_data
 from manifest_studio.draft import digest_of
-from manifest_studio.export.obstacles import Obstacle
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing, publish
 from manifest_studio.publishing.destination import Destination, destination_of
-from manifest_studio.publishing.readiness import Readiness, Requirement, maturity, readiness
+from manifest_studio.publishing.readiness import (
+    Readiness,
+    Requirement,
+    Shortfall,
+    maturity,
+    readiness,
+)
 from manifest_studio.ui import agreement, components, controls, downloads, repository
+from manifest_studio.ui.findings_panel import link_label
 from manifest_studio.ui.review import reservations
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
@@ -32,14 +37,9 @@ def draw(view: View) -> None:
             st.html(_published(view.review.publications[0]))
         with st.container(border=True):
             st.subheader("Readiness")
-            has_series = has_data(view.draft)
-            rows = (
-                _requirement(view, one)
-                for one in ready
-                if has_series or one is not ready.provenance
-            )
+            rows = map(_requirement, ready)
             html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
-            components.markup("readiness", html, _follow)
+            components.markup("readiness", html, lambda picked: go_to(tuple(picked)))
         if asked_for := reservations.notes(view.review):
             st.html(asked_for)
         if publish.is_wanted(view.review, destination):
@@ -54,7 +54,7 @@ def draw(view: View) -> None:
             repository.draw(view, destination)
 
 
-def _requirement(view: View, requirement: Requirement) -> Html:
+def _requirement(requirement: Requirement) -> Html:
     mark, tone = _MARKS[requirement.met]
     parts = [
         tag(
@@ -66,27 +66,17 @@ def _requirement(view: View, requirement: Requirement) -> Html:
         ),
         tag("span", requirement.title),
         tag("span", requirement.detail and f" · {requirement.detail}", css="ms-quiet"),
-        *(_obstacle(view, one) for one in requirement.obstacles[:_OBSTACLES_SHOWN]),
+        *map(_shortfall, requirement.obstacles[:_OBSTACLES_SHOWN]),
     ]
     if (more := len(requirement.obstacles) - _OBSTACLES_SHOWN) > 0:
         parts.append(tag("p", f"And {more} more.", css="ms-quiet"))
     return tag("li", *parts)
 
 
-def _obstacle(view: View, obstacle: Obstacle) -> Html:
-    if obstacle.place is None:
-        button = action("Go to Data", "data")
-    else:
-        button = action("Go to the field", "tools", *view.draft.address_of(obstacle.place))
-    tool = tag("span", f"{obstacle.tool} ", css="ms-name") if obstacle.tool else ""
-    return tag("div", tag("div", tool, obstacle.message), button, css="ms-row ms-indented")
-
-
-def _follow(picked: list[str]) -> None:
-    if picked[1:]:
-        go_to(tuple(picked[1:]))
-    else:
-        show_page(picked[0])
+def _shortfall(shortfall: Shortfall) -> Html:
+    button = action(link_label(shortfall.remedy), *shortfall.remedy)
+    subject = tag("span", f"{shortfall.subject} ", css="ms-name") if shortfall.subject else ""
+    return tag("div", tag("div", subject, shortfall.message), button, css="ms-row ms-indented")
 
 
 def _maturity(view: View, ready: Readiness) -> Html:

@@ -4,12 +4,13 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from manifest_server.disk import scratch_in
+from manifest_server.sources.tables import cache
 from manifest_studio.draft import digest_of
 from manifest_studio.workspace.database import NotSaved
 
@@ -20,6 +21,7 @@ class FileStore:
     def __init__(self, workspace: Path) -> None:
         self._files = workspace / "files"
         self._folders = workspace / "cache"
+        self._indexes = workspace / "indexes"
 
     def add(self, stream: IO[bytes]) -> str:
         try:
@@ -62,6 +64,10 @@ class FileStore:
             raise NotSaved(f"Not saved: {cause}.") from None
         return folder
 
+    def keep_indexes_of(self, in_use: Iterable[Mapping[str, str]]) -> None:
+        """Removes the indexes of all other figures, which are built again if they are needed."""
+        cache.keep_only(self._indexes, map(_tables_in, in_use))
+
     def _lay_out(self, files: Mapping[str, str], folder: Path) -> None:
         self._folders.mkdir(exist_ok=True)
         self._remove_unused_folders()
@@ -74,6 +80,8 @@ class FileStore:
                     (partial / name).hardlink_to(self.path(digest))
                 except OSError:  # some file systems have no links, and all limit their number
                     shutil.copyfile(self.path(digest), partial / name)
+            if tables := _tables_in(files):
+                cache.vouch_for(partial / "data", tables, self._indexes)
             try:
                 partial.rename(folder)
             except OSError:
@@ -85,3 +93,11 @@ class FileStore:
             with suppress(OSError):
                 if time.time() - folder.stat().st_mtime > _FOLDERS_KEPT_SECONDS:
                     shutil.rmtree(folder)
+
+
+def _tables_in(files: Mapping[str, str]) -> dict[str, str]:
+    return {
+        name.removeprefix("data/"): digest
+        for name, digest in files.items()
+        if name.startswith("data/")
+    }

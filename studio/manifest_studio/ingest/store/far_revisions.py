@@ -44,8 +44,10 @@ def note_far_revisions(
         old = noted.pop(idno, None)
         if old is None or (old.power > 0) == (new.power > 0):
             noted[idno] = new
-        elif old.count != new.count:
-            left = max(old, new, key=lambda revisions: revisions.count)
-            noted[idno] = replace(left, count=abs(old.count - new.count))
+        elif new.count < old.count:
+            noted[idno] = replace(old, count=old.count - new.count)
+        # The faulty load may have added periods too, but hardly more than it revised.
+        elif new.count > 2 * old.count:
+            noted[idno] = new
     for idno in started:
         noted.pop(idno, None)

@@ -1,5 +1,7 @@
 """Deciding for each key whether the new figure or the earlier one is written."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,6 +10,7 @@ from manifest_studio.ingest.store.chunk import Integers
 from manifest_studio.ingest.store.coverage import CoverageComparison
 from manifest_studio.ingest.store.deletions import Deletions
 from manifest_studio.ingest.store.duplicates import drop_duplicates
+from manifest_studio.ingest.store.far_revisions import FarRevisions, far_powers
 from manifest_studio.ingest.store.figure import describe_key, figures_in, is_same_value
 from manifest_studio.ingest.store.figure_table import (
     DAYS,
@@ -24,6 +27,7 @@ from manifest_studio.ingest.store.figure_table import (
 )
 from manifest_studio.ingest.store.tally import MOST_REVISIONS, Outcome, Tally
 
+_EXAMPLE_COLUMNS = ("REF_AREA", "TIME_PERIOD", "OBS_VALUE")
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
 
 
@@ -73,6 +77,7 @@ class Merger:
         }
         self._count(spans, outcomes)
         self._describe_revisions(table, replaced[is_revised], replacing[is_revised])
+        self._note_far_revisions(table, replaced[is_revised], replacing[is_revised])
         self._coverage.add(table, spans, earlier, new)
 
         written = np.sort(np.concatenate([new, left[stays]]), kind="stable")
@@ -102,6 +107,26 @@ class Merger:
             key = describe_key(table, after.row)
             self._tally.revisions.append(f"{key}: {was} is now {after.shown_beside(before)}")
 
+    def _note_far_revisions(self, table: pa.Table, earlier: Integers, new: Integers) -> None:
+        if not len(new):
+            return
+        powers = far_powers(_amounts(table, earlier), _amounts(table, new))
+        is_far = (powers != 0) & ~_has_other_unit(table, earlier, new)
+        rows, powers = new[is_far], powers[is_far]
+        for series, span in series_spans(table.take(rows)) if len(rows) else ():
+            first, count = int(rows[span.start]), span.stop - span.start
+            cells = (texts(table, name)[first].as_py() for name in _EXAMPLE_COLUMNS)
+            known = self._tally.far_revisions.get(series) or FarRevisions(
+                0, int(powers[span.start]), *cells
+            )
+            self._tally.far_revisions[series] = replace(known, count=known.count + count)
+
+
+def _amounts(table: pa.Table, rows: Integers) -> np.ndarray:
+    """Gives the values of these rows, each with its own multiplier applied."""
+    values, powers = (_as_floats(texts(table, n).take(rows)) for n in ("OBS_VALUE", "UNIT_MULT"))
+    return np.asarray(values * 10 ** np.nan_to_num(powers))
+
 
 def _number_keys(table: pa.Table) -> Integers:
     """Gives the rows of a sorted table the same number where they have the same key."""
@@ -118,9 +143,9 @@ def _compare(table: pa.Table, earlier: Integers, new: Integers) -> tuple[Mask, M
         cells = texts(table, name)
         return cells.take(earlier), cells.take(new)
 
-    values, statuses, units = both("OBS_VALUE"), both("OBS_STATUS"), both(UNIT)
+    values, statuses = both("OBS_VALUE"), both("OBS_STATUS")
     had_value = is_filled(values[0])
-    has_other_unit = had_value & is_filled(units[0]) & is_filled(units[1]) & ~are_equal(*units)
+    has_other_unit = had_value & _has_other_unit(table, earlier, new)
     is_unchanged = (
         _are_same_values(*values)
         & are_equal(*statuses)
@@ -128,6 +153,11 @@ def _compare(table: pa.Table, earlier: Integers, new: Integers) -> tuple[Mask, M
         & ~has_other_unit
     )
     return is_unchanged, ~is_unchanged & (had_value | is_filled(statuses[0]))
+
+
+def _has_other_unit(table: pa.Table, earlier: Integers, new: Integers) -> Mask:
+    before, after = (texts(table, UNIT).take(rows) for rows in (earlier, new))
+    return is_filled(before) & is_filled(after) & ~are_equal(before, after)
 
 
 def _are_same_values(left: pa.Array, right: pa.Array) -> Mask:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from manifest_studio.ingest.store.far_revisions import FarRevisions
+
 MOST_REVISIONS = 20
 MOST_REPEATS = 10_000
 
@@ -26,6 +28,8 @@ class Tally:
     """How many figures of each series had each outcome."""
     revisions: list[str] = field(default_factory=list)
     """A sentence for each of the first revised figures."""
+    far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
+    """For each series that has any, its revisions that are far out of line."""
     repeats: dict[int, list[int]] = field(default_factory=dict)
     """For each origin, the first lines with a figure that was dropped as an exact repeat."""
     repeat_counts: Counter[int] = field(default_factory=Counter)

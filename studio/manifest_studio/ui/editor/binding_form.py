@@ -35,7 +35,7 @@ def draw(view: View, tool: Tool, gaps: list[Gap]) -> None:
             request_form.draw(view, tool, bound, request)
         if not request or any(gap.path[-1] == ANSWERED_BY for gap in gaps):
             _inputs(view, bound)
-        notes = [note("warning", gap.message) for gap in gaps]
+        notes = [note("error", gap.message) for gap in gaps]
         st.html(joined(*notes) if notes else note("good", "Every input and output is matched."))
 
 

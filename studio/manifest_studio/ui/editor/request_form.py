@@ -7,7 +7,8 @@ import streamlit as st
 
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Tool
-from manifest_server.sources.api.operations import BLANK, LIST_NAMES, WHOLE_REPLY
+from manifest_server.runtime.gaps import ANSWERED_BY, missing_outputs
+from manifest_server.sources.api.operations import BLANK, LIST_NAMES, WHOLE_REPLY, WholeReply
 from manifest_server.sources.statistics import FIGURE_FIELDS
 from manifest_server.values import ABSENT, as_object, as_text, compact
 from manifest_server.words import counted, shortened
@@ -41,10 +42,19 @@ def draw(view: View, tool: Tool, bound: ToolBinding, request: Address) -> None:
         key = f"{title}-{fields.key_of(view, request)}"
         if draw_part is _request and not view.draft.get((*request, "path")):
             st.session_state.setdefault(key, True)
+        elif draw_part is _reply and _is_sent_here(view, tool, bound):
+            st.session_state[key] = True
         part = st.expander(title, key=key, on_change="rerun")
         if part.open:
             with part:
                 draw_part(view, tool, bound, request)
+
+
+def _is_sent_here(view: View, tool: Tool, bound: ToolBinding) -> bool:
+    """Tells whether a finding has just led here, and the reply is what has to be mended."""
+    has_come = st.session_state.get("wanted_field") == (*view.item, ANSWERED_BY)
+    is_unread = isinstance(bound.operation.answer, WholeReply)
+    return has_come and (is_unread or bool(missing_outputs(tool, bound, None)))
 
 
 def _request(view: View, tool: Tool, bound: ToolBinding, request: Address) -> None:

@@ -1,0 +1,35 @@
+"""The one check of a project: its design, what answers its tools, and its data."""
+
+from manifest_studio.catalog.check import binding_rules, data_findings
+from manifest_studio.catalog.check.acting import (
+    accept,
+    apply_fix,
+    remedy_of,
+    reopen,
+    subject_label,
+    subject_of,
+)
+from manifest_studio.catalog.check.engine import (
+    check_draft,
+    check_project,
+    is_design_alone,
+    offers_of,
+)
+from manifest_studio.catalog.check.rule import DATA
+
+RULES = (*binding_rules.RULES, *data_findings.RULES)
+
+__all__ = [
+    "DATA",
+    "RULES",
+    "accept",
+    "apply_fix",
+    "check_draft",
+    "check_project",
+    "is_design_alone",
+    "offers_of",
+    "remedy_of",
+    "reopen",
+    "subject_label",
+    "subject_of",
+]

@@ -1,0 +1,140 @@
+"""The findings on what answers each tool."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from manifest_server.check import Finding
+from manifest_server.check.rule import Fix, Put
+from manifest_server.errors import InputError
+from manifest_server.manifest.binding import Binding, ToolBinding
+from manifest_server.manifest.model import Manifest, Tool
+from manifest_server.runtime.gaps import ANSWERED_BY, GapKind, missing_outputs, tool_gaps
+from manifest_server.sources.base import Offer
+from manifest_server.values import JsonPath, as_object, with_value
+from manifest_server.words import quoted
+from manifest_studio.catalog.check.rule import DATA, Rule
+from manifest_studio.draft import Draft
+from manifest_studio.edits.upgrades import tools_to_upgrade
+from manifest_studio.export.naming import public_address
+
+_GAP_RULES = {
+    GapKind.UNANSWERED: Rule(
+        "tool-unanswered",
+        "error",
+        "The tool cannot be served",
+        "A model that chooses it would get no answer.",
+    ),
+    GapKind.INPUT: Rule(
+        "input-unmatched",
+        "error",
+        "The tool cannot be served with these inputs",
+        "A model would take the answer for one to the question that it asked.",
+    ),
+    GapKind.OUTPUT: Rule(
+        "output-not-given",
+        "error",
+        "The tool cannot be served with these outputs",
+        "A model plans on the fields that the tool promises.",
+    ),
+}
+SOURCE_UNUSABLE = Rule(
+    "source-unusable",
+    "error",
+    "The tool has nothing to answer from",
+    "The server does not start until each of its sources can be read.",
+)
+ADDRESS_UNUSABLE = Rule(
+    "address-unusable",
+    "error",
+    "The server cannot be listed",
+    "Clients and registries are given this address.",
+)
+INPUT_UNNAMED = Rule(
+    "input-unnamed",
+    "warning",
+    "An input is named after a column's position",
+    "A model cannot tell what such an input selects.",
+)
+EARLIER_WORDING = Rule(
+    "earlier-wording",
+    "suggestion",
+    "The tool does not teach all that the server can do",
+    "A model makes a call for each area, where one call would do.",
+)
+RULES = (*_GAP_RULES.values(), SOURCE_UNUSABLE, ADDRESS_UNUSABLE, INPUT_UNNAMED, EARLIER_WORDING)
+
+_POSITIONAL_NAME = re.compile(
+    r"((col|column|colonne|columna|unnamed|field|var|group|header_row|row|level)_?\d+"
+    r"|header_row|section_headings|indents)(_\d+)?",
+    re.IGNORECASE,
+)
+_READ_THE_REPLY = (
+    'An API answers this tool, so first say where that is in its reply: under "Answered by", '
+    "fetch a sample reply and have the rows and outputs proposed."
+)
+_CHOOSE_ANOTHER = 'What answers this tool cannot give that. Look under "Answered by".'
+
+
+def source_findings(cause: str, tools: list[Tool]) -> Iterator[Finding]:
+    """Marks each tool of a source that cannot be opened, or the data if it answers no tool."""
+    places: list[tuple[JsonPath, str | None]]
+    places = [((*tool.path, ANSWERED_BY), tool.name) for tool in tools]
+    for place, name in places or [((DATA, ""), None)]:
+        yield SOURCE_UNUSABLE.finding(place, cause, tool=name)._replace(remedy=(DATA, ""))
+
+
+def address_findings(manifest: Manifest) -> Iterator[Finding]:
+    try:
+        public_address(manifest)
+    except InputError as error:
+        yield ADDRESS_UNUSABLE.finding(("publicAddress",), str(error))
+
+
+def tool_findings(
+    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, Offer]
+) -> Iterator[Finding]:
+    for gap in tool_gaps(tool, bound, offers):
+        yield _GAP_RULES[gap.kind].finding(gap.path, gap.message, tool=tool.name)
+    for name in filter(_POSITIONAL_NAME.fullmatch, tool.inputs):
+        detail = f"rename {quoted(name)} to say what it selects, such as industry."
+        yield INPUT_UNNAMED.finding((*tool.path, "inputs", name), detail, name, tool.name)
+
+
+def upgrade_findings(draft: Draft) -> Iterator[Finding]:
+    for tool in map(draft.tool, tools_to_upgrade(draft)):
+        yield EARLIER_WORDING.finding(
+            tool.path,
+            "it can take places by name, several at once, and the latest period. The fix adds the "
+            "input latest and rewords what the template wrote. Your own texts get a sentence more.",
+            tool=tool.name,
+            fix=Fix("Add the input and the wording", ()),
+        )
+
+
+def without_harmful_fix(
+    finding: Finding, tool: Tool, binding: Binding, offers: Mapping[str, Offer]
+) -> Finding:
+    """Where a fix would leave the tool unable to be served, leads to the real remedy instead."""
+    mended, depth = tool.raw, len(tool.path)
+    for change in finding.fix.changes if finding.fix else ():
+        # A rename is safe, because it takes the binding along.
+        if isinstance(change, Put) and change.path[:depth] == tool.path:
+            mended = with_value(mended, change.path[depth:], change.value)
+    if mended is tool.raw or (bound := binding.of_tool(tool)) is None:
+        return finding
+    after = Tool(tool.path, as_object(mended))
+    if _faults(after, binding, offers) <= _faults(tool, binding, offers):
+        return finding
+    is_api = binding.available[bound.source]["kind"] == "api"
+    return finding._replace(
+        fix=None,
+        detail=f"{finding.detail} {_READ_THE_REPLY if is_api else _CHOOSE_ANOTHER}",
+        remedy=(*tool.path, ANSWERED_BY),
+    )
+
+
+def _faults(tool: Tool, binding: Binding, offers: Mapping[str, Offer]) -> set[str]:
+    """Gives each output that cannot be given, and the message of every other gap."""
+    bound = binding.of_tool(tool)
+    gaps = {gap.message for gap in tool_gaps(tool, bound, offers) if gap.kind is not GapKind.OUTPUT}
+    return gaps | set(missing_outputs(tool, bound, offers.get(bound.source)) if bound else ())

@@ -1,0 +1,125 @@
+"""The rules on places and on the codes of breakdowns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from manifest_server.check import Finding
+from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.words import counted, listed, quoted
+from manifest_studio.catalog.check.magnitudes import magnitudes_in
+from manifest_studio.catalog.check.rule import DATA, Rule
+from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.places import proposed_merges
+from manifest_studio.draft import digest_of
+from manifest_studio.ingest.notation.places import is_region
+
+CODES_UNLABELLED = Rule(
+    "codes-unlabelled",
+    "warning",
+    "Codes have no labels",
+    "A model cannot choose a code, or say what a figure is of, from the code alone.",
+)
+PLACE_TWICE = Rule(
+    "place-twice",
+    "warning",
+    "One place seems to have two codes",
+    "A model that asks by one code is told that the other's figures do not exist.",
+)
+PLACES_AS_BREAKDOWN = Rule(
+    "places-as-breakdown",
+    "warning",
+    "Places are served as the whole country",
+    "Each figure says that it is national, and a model that asks for the place finds nothing.",
+)
+RULES = (CODES_UNLABELLED, PLACE_TWICE, PLACES_AS_BREAKDOWN)
+
+_FEWEST_PLACES = 3
+_WORDS = regex.compile(
+    r"\p{L}\p{Ll}{2}|\p{Lo}"  # a word in small letters, or in a script that has no capitals
+    r"|\p{L}{2} | \p{L}{2}"  # several words
+    r"|^[\d\W]*\p{Lu}{5,}$"  # one long word in capitals, which may be numbered
+)
+
+
+@lru_cache(maxsize=4)
+def code_findings(contents: Contents) -> list[Finding]:
+    """Takes the contents without their series."""
+    in_use, national_only = _codes_in_use(contents)
+    return [
+        *_unlabelled(contents, in_use),
+        *_places_twice(contents, in_use.get(AREA, {})),
+        *_places_as_breakdowns(contents, national_only),
+    ]
+
+
+Codes = dict[str, dict[str, None]]
+"""The codes of each code list, in their order."""
+
+
+def _codes_in_use(contents: Contents) -> tuple[Codes, Codes]:
+    """Gives those of all series, and those of the series that have no area."""
+    in_use: Codes = defaultdict(dict)
+    national_only: Codes = defaultdict(dict)
+    for idno, sizes in magnitudes_in(contents.observations).items():
+        in_use[AREA] |= dict.fromkeys(sorted(sizes.areas))
+        for name, codes in contents.summaries[idno].breakdowns.items():
+            in_use[name] |= dict.fromkeys(codes)
+            if sizes.areas == {NATIONAL}:
+                national_only[name] |= dict.fromkeys(codes)
+    return in_use, national_only
+
+
+def _unlabelled(contents: Contents, in_use: Codes) -> Iterator[Finding]:
+    for codelist, codes in in_use.items():
+        bare = [
+            code
+            for code in codes
+            if not contents.labels_of(codelist, code)
+            and not is_readable(code)
+            and code not in (TOTAL, NATIONAL)
+        ]
+        if bare:
+            yield CODES_UNLABELLED.finding(
+                (DATA, "", "codes", codelist, bare[0]),
+                f"in {codelist}, label {listed(bare, most=5)}.",
+                digest_of(bare),
+            )
+
+
+def is_readable(code: str) -> bool:
+    """Tells whether a code or an identifier is written in words, which need no label."""
+    return "_" not in code and bool(_WORDS.search(code))
+
+
+def _places_twice(contents: Contents, in_use: dict[str, None]) -> Iterator[Finding]:
+    for group in proposed_merges(contents):
+        if len(codes := [code for code in group if code in in_use]) < 2:
+            continue
+        names = (_with_label(contents, code) for code in codes)
+        yield PLACE_TWICE.finding(
+            (DATA, "", "codes", AREA, codes[0]),
+            f"merge {listed(names, most=5)} if they are the same.",
+            digest_of(sorted(codes)),
+        )
+
+
+def _with_label(contents: Contents, code: str) -> str:
+    label = "the whole country" if code == NATIONAL else contents.name_of(AREA, code)
+    return quoted(code) if label == code else f"{quoted(code)} ({label})"
+
+
+def _places_as_breakdowns(contents: Contents, national_only: Codes) -> Iterator[Finding]:
+    for codelist, codes in national_only.items():
+        names = [contents.name_of(codelist, code) for code in list(codes)[:300]]
+        regions = list(filter(is_region, names))
+        if len(regions) >= max(_FEWEST_PLACES, len(names) / 2):
+            yield PLACES_AS_BREAKDOWN.finding(
+                (DATA, "", "codes", codelist, next(iter(codes))),
+                f"{codelist} has {counted(len(regions), 'place')}, such as {quoted(regions[0])}. "
+                "Load the table again, and say that this column is the area.",
+                codelist,
+            )
