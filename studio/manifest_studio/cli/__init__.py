@@ -109,7 +109,10 @@ def build_parser() -> argparse.ArgumentParser:
     diff.add_argument(
         "--format", choices=("text", "json"), default="text", help="how to report (text)"
     )
-    diff.set_defaults(run=_diff)
+    diff.add_argument(
+        "--list", metavar="FILE", type=Path, help="write every change to the data, as .csv or .xlsx"
+    )
+    diff.set_defaults(run=_late("comparing", "diff"))
 
     for name, summary, function in (
         ("backup", "Write a workspace to one file, also while it is in use.", "back_up"),
@@ -206,11 +209,3 @@ def _preview(options: argparse.Namespace) -> int:
     changes = [f"{one.tool['name']}: {change}" for one in result.tools for change in one.changes]
     sys.stderr.writelines(f"{note}\n" for note in (*result.cautions, *changes))
     return FINE
-
-
-def _diff(options: argparse.Namespace) -> int:
-    from manifest_studio.diff import Bump, reports
-
-    changes = reports.changes_on_disk(options.old, options.new)
-    sys.stdout.write((reports.as_json if options.format == "json" else reports.as_text)(changes))
-    return FAULTS_FOUND if any(change.bump is Bump.MAJOR for change in changes) else FINE
