@@ -1,5 +1,6 @@
 import pytest
 
+from manifest_studio.catalog.check import check_draft
 from manifest_studio.catalog.contents import UNGROUPED, contents_of
 from manifest_studio.data import tables
 from manifest_studio.edits import EditRefused
@@ -49,3 +50,22 @@ def test_editing_one_series_among_many_writes_one_small_file(editing):
 def test_editing_a_series_that_is_gone_is_refused(editing):
     with pytest.raises(EditRefused, match="just removed GONE"):
         tables.edit_series(editing, "Edit", {"GONE": {"name": "A name"}})
+
+
+def test_releases_leave_one_index_of_figures_and_an_edit_builds_none(editing):
+    def indexes():
+        return sorted(file.name for file in editing.workspace.folder.glob("indexes/*.db"))
+
+    put_data(editing, series="idno\nA\n", observations="SERIES,TIME_PERIOD,OBS_VALUE\nA,2020,0\n")
+    for value in range(1, 6):
+        rows = f"SERIES,TIME_PERIOD,OBS_VALUE\nA,2020,{value}\n".encode()
+        tables.replace_data(editing, "Load", editing.draft(), {"observations.csv": rows})
+    built = indexes()
+    assert len([name for name in built if "figures" in name]) == 1
+    tables.edit_series(editing, "Edit", {"A": {"license": "CC0"}})
+    check_draft(editing.workspace, editing.draft())
+    assert [name for name in indexes() if "figures" in name] == [n for n in built if "figures" in n]
+    stored = editing.workspace.files.path(editing.draft().files["data/observations.csv"])
+    assert stored.samefile(
+        tables.data_folder(editing.workspace, editing.draft()) / "observations.csv"
+    )
