@@ -15,7 +15,7 @@ def contents(editing):
 def test_the_example_is_one_table_with_its_latest_period_and_next_release(editing):
     (table,) = contents(editing).tables
     assert (table.id, len(table.series)) == (UNGROUPED, 12)
-    assert (table.latest_period, table.next_release) == ("2025-Q2", "2025-09-10")
+    assert (table.latest_period, table.next_release) == ("2025-06", "2025-09-10")
 
 
 def test_a_release_that_has_been_loaded_is_no_longer_awaited(editing):
