@@ -145,6 +145,14 @@ async def test_a_label_that_tables_share_means_this_series_code_and_says_so(proj
     assert "also names YOUNG" in answer["notice"]
 
 
+async def test_another_tables_code_is_read_as_a_label_but_never_as_a_code_in_other_case(project):
+    (project / "data/observations-other.csv").write_text(
+        "SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE\nNA_GDP,Salta,2000,1\nNA_GDP,sal,2000,2\n"
+    )
+    assert cells(await ask(project, ref_area="Salta", latest=1)) == [(20,)]
+    assert cells(await ask(project, ref_area="sal")) == []
+
+
 async def test_every_area_marks_those_that_contain_others_and_their_periods(project):
     answer = await ask(project, ref_area="*", latest=1)
     assert cells(answer, "REF_AREA", "TIME_PERIOD", "total_over") == [
@@ -165,6 +173,15 @@ async def test_inside_an_area_are_only_its_own_children(project):
     assert cells(answer, "REF_AREA") == [("NORTH", 30), ("SAL", 20), ("JUJ", None)]
     assert "a figure for REF_AREA CENTRE" in answer["notice"]
     assert "records nothing inside SAL" in await ask(project, ref_area="Salta/*")
+
+
+@pytest.mark.parametrize("parent", ["", "NORHT"])
+async def test_an_area_that_is_not_placed_is_not_left_out_unseen(project, parent):
+    codes = CODES.replace("Jujuy,NORTH", f"Jujuy,{parent}")
+    (project / "data/codes.csv").write_text(codes, encoding="utf-8")
+    answer = await ask(project, ref_area="NORTH/*", latest=1)
+    assert (answer["REF_AREA"], cells(answer)) == ("SAL", [(20,)])
+    assert "does not place JUJ, so more may lie inside NORTH" in answer["notice"]
 
 
 async def test_without_parents_the_whole_country_is_still_marked(example):

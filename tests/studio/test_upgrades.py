@@ -16,6 +16,7 @@ from manifest_studio.data import breakdowns
 from manifest_studio.data.fitting import fitted
 from manifest_studio.diff import Bump, changes_between
 from manifest_studio.draft import Draft
+from manifest_studio.edits import items
 from manifest_studio.edits.upgrades import upgrade_for
 from manifest_studio.questions import Question
 from manifest_studio.trial.grading import Grader
@@ -70,6 +71,17 @@ def test_an_officers_own_words_and_choices_are_kept(released):
     assert after.get((*FIGURES, "annotations", "openWorldHint")) is True
     listed = released.set((*AREA, "enum"), ["NAT"])
     assert upgrade_for(listed)(listed).get(AREA) == listed.get(AREA)
+
+
+def test_the_example_as_release_0_1_worded_it_leaves_no_fiction_with_real_data(released):
+    guidance = ("resources", "@stats://guidance", "text")
+    steps = released.get(guidance).partition("\n")[2].partition("\n\nFor how figures")[0]
+    old = items.remove(example_draft(), (*FIGURES, "inputs", "@latest"))
+    old = old.set(guidance, example_draft().get(guidance).partition("\n")[0] + "\n" + steps)
+    for key in ("@ref_area", "@sex", "@age"):
+        old = old.set((*FIGURES, "inputs", key, "schema", "description"), "A code.")
+    ready = templates.TEMPLATES["statistics"].in_place_of_example(old)
+    assert ready.get(guidance) == templates.statistics_template().get(guidance)
 
 
 def test_an_input_named_latest_that_is_a_breakdown_stays_one():

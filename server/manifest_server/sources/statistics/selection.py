@@ -112,6 +112,11 @@ class _Reader:
         if not (parent := parents[0] if parents else self._code(spelling)):
             raise self._unknown(spelling)
         if children := codelist.children(parent):
+            if unplaced := [code for code in self._held if self._is_unplaced(code)]:
+                self.notices.append(
+                    f"The code list {self._name} does not place {listed(unplaced, 'or', 8)}, "
+                    f"so more may lie inside {parent}."
+                )
             return children
         others = [code for code in self._held if code != parent and not codelist.parent(code)]
         if not self._is_whole(parent) or codelist.parent(parent) or not others:
@@ -126,35 +131,52 @@ class _Reader:
         )
         return others
 
+    def _is_unplaced(self, code: str) -> bool:
+        """A later release may bring a code with no parent, and a parent may be mistyped."""
+        codelist = self._codelist
+        if parent := codelist.parent(code):
+            return not (codelist.label(parent) or parent in self._held)
+        return not (codelist.children(code) or self._is_whole(code))
+
     def _named(self, spelling: str) -> str | None:
         """Resolves a name by code, then alias, then label. Tables may share a label."""
         codelist = self._codelist
         found = codelist.named(spelling)
         if found == [spelling]:
-            # One table may use as its code the very word that is another's label.
-            if spelling in self._held or not codelist.is_own_label(spelling):
-                return spelling
-            found = codelist.labelled(spelling)
-            if not any(code in self._held for code in found) or not codelist.are_siblings(found):
-                return spelling
+            return spelling if spelling in self._held else self._in_place_of(spelling)
         if len(found) > 1:
             return self._only_held(spelling, found)
         if found and self._name in self._series.uncoded and fold(found[0]) == fold(spelling):
             return spelling  # the service's own codes may differ from ours by case alone
         return found[0] if found else None
 
+    def _in_place_of(self, code: str) -> str:
+        """One table may use as its code the very word that is the label of another's code."""
+        codelist = self._codelist
+        namesakes = [
+            other
+            for other in codelist.labelled(code)
+            if other in self._held and codelist.has_label(other, code)
+        ]
+        is_a_word = not codelist.label(code) or codelist.has_label(code, code)
+        if is_a_word and len(namesakes) == 1 and codelist.may_be_one([code, *namesakes]):
+            return self._read_as(code, namesakes[0], [code])
+        return code
+
     def _only_held(self, spelling: str, candidates: list[str]) -> str:
         held = [code for code in candidates if code in self._held]
         # An alias of two codes may be a place that was split, and other parents mean other places.
-        is_one_thing = self._codelist.are_siblings(candidates)
+        is_one_thing = self._codelist.may_be_one(candidates)
         if len(held) != 1 or not is_one_thing or self._codelist.is_alias(spelling):
             raise self._ambiguous(spelling, held if len(held) > 1 and is_one_thing else candidates)
-        others = listed(code for code in candidates if code != held[0])
+        return self._read_as(spelling, held[0], [code for code in candidates if code != held[0]])
+
+    def _read_as(self, spelling: str, code: str, others: list[str]) -> str:
         self.notices.append(
-            f"{quoted(spelling)} was read as {held[0]}. It also names {others}, which this series "
-            "does not have."
+            f"{quoted(spelling)} was read as {code}. It also names {listed(others)}, which this "
+            "series does not have."
         )
-        return held[0]
+        return code
 
     def _ambiguous(self, spelling: str, candidates: list[str]) -> CallError:
         return CallError(

@@ -1,7 +1,7 @@
 """A code list: its codes with their labels, other spellings and parents."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,10 +59,8 @@ class Codelist:
     def label(self, code: str) -> str | None:
         return self.codes[code].label() if code in self.codes else None
 
-    def is_own_label(self, code: str) -> bool:
-        """Tells whether a code is a word that stands for itself, with no other label."""
-        labels = self.codes[code].labels.values()
-        return not labels or plain(code) in map(plain, labels)
+    def has_label(self, code: str, spelling: str) -> bool:
+        return plain(spelling) in map(plain, self.codes[code].labels.values())
 
     def is_alias(self, spelling: str) -> bool:
         return plain(spelling) in self._by_plain_alias
@@ -70,8 +68,10 @@ class Codelist:
     def parent(self, code: str) -> str:
         return self.codes[code].parent if code in self.codes else ""
 
-    def are_siblings(self, codes: Iterable[str]) -> bool:
-        return len(set(map(self.parent, codes))) == 1
+    def may_be_one(self, codes: Collection[str]) -> bool:
+        """Tells whether codes may stand for the same thing, as far as their parents show."""
+        is_nested = any(ancestor in codes for code in codes for ancestor in self.ancestors(code))
+        return len(set(filter(None, map(self.parent, codes)))) < 2 and not is_nested
 
     def children(self, code: str) -> list[str]:
         return self._by_parent.get(code, [])

@@ -60,7 +60,7 @@ class Totals:
             return []
         usual = (TOTAL, "TOTAL", "T")
         found = [code for code in codes if code.upper() in usual and self._fits(breakdown, code)]
-        return sorted(found, key=lambda code: usual.index(code.upper()))
+        return sorted(found, key=lambda code: (usual.index(code.upper()), code))
 
     def _has_no_total(self, breakdown: str) -> bool:
         return breakdown in self.chosen and not self.chosen[breakdown]
