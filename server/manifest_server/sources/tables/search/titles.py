@@ -32,6 +32,7 @@ _GROUP_TERMS = frozenset(
     )
 )
 _AGE_TERMS = frozenset(terms_of("age aged over above under ans edad"))
+_CHANGE_TERMS = frozenset(terms_of("change growth variation croissance variacion crecimiento"))
 _UNIT_TERMS = GENERAL_TERMS | {
     "dollar",
     "us",
@@ -54,6 +55,8 @@ _LEFT_OUT = re.compile(
 _SUBJECT = 1.0
 _GROUP = 1.5
 _PART_OF_AN_AGE = 0.6
+_CHANGE = 0.4
+"""A change is another series than the level, even where only the unit says so."""
 _GENERAL = 0.1
 _UNIT = 0.015
 ASIDE = 0.07
@@ -72,7 +75,10 @@ def title_of(name: str, stop_terms: frozenset[str]) -> Title:
         else:
             title[term] = _GROUP if term in _GROUP_TERMS else _SUBJECT
     for term in terms_of(asides):
-        title.setdefault(term, _UNIT if term in _UNIT_TERMS or term.isdigit() else ASIDE)
+        if term in _CHANGE_TERMS:
+            title.setdefault(term, _CHANGE)
+        else:
+            title.setdefault(term, _UNIT if term in _UNIT_TERMS or term.isdigit() else ASIDE)
     return {term: weight for term, weight in title.items() if term not in stop_terms} or title
 
 
