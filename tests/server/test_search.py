@@ -28,7 +28,7 @@ NAMES = {
     "REVENUE": "Revenue, excluding grants",
     "HCE": "Healthcare expenditure",
     "RAIN": "Average rain fall",
-    "QSW": "Quarried stone weight",
+    "QSW": "Quarried stone weight (grade 1)",
     "PRICES": "Consumer price index",
     "EMPLOYERS": "Employers",
     "EMPLOYMENT": "Employment in the whole economy",
@@ -104,6 +104,7 @@ def test_the_series_that_is_meant_comes_first(search_of, query, best):
         ("stoneweight", "QSW", "stone weight"),
         ("CPIX", None, None),
         ("Spain", None, None),
+        ("bitcoin 1", None, None),
     ],
 )
 def test_a_guess_at_an_unknown_word_is_told(search_of, query, best, read_as):
@@ -270,7 +271,12 @@ def test_a_real_catalogue_is_searched_well(search_of):
         with shared(f"corpus/catalogue/{name}").open(encoding="utf-8", newline="") as stream:
             return list(csv.DictReader(stream))
 
-    search, queries = search_of({row["idno"]: row for row in rows("series.csv")}), rows("queries.csv")
-    hits = [[n in row["expected"].split("|") for n in found(search, row["query"])] for row in queries]
+    search, queries = (
+        search_of({row["idno"]: row for row in rows("series.csv")}),
+        rows("queries.csv"),
+    )
+    hits = [
+        [n in row["expected"].split("|") for n in found(search, row["query"])] for row in queries
+    ]
     assert sum(any(hit[:1]) for hit in hits) >= 0.8 * len(queries)
     assert sum(map(any, hits)) >= 0.95 * len(queries)

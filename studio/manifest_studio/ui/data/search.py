@@ -54,15 +54,13 @@ def _try(view: View) -> None:
         for rank, found in enumerate(answer["results"])
     )
     is_doubtful = not answer["results"] or answer["unmatched_words"]
-    notice = answer["notice"] and tag("strong", "The assistant is told: ") + joined(
-        answer["notice"]
-    )
+    notice = joined(tag("strong", "The assistant is told: "), answer["notice"] or "")
     components.markup(
         "search-results",
         joined(
-            note("warning", Html(notice)) if is_doubtful else "",
+            note("warning", notice) if is_doubtful else "",
             tag("ol", *rows, css="ms-list", aria_label="Results"),
-            tag("p", Html(notice), css="ms-quiet") if notice and not is_doubtful else "",
+            tag("p", notice, css="ms-quiet") if answer["notice"] and not is_doubtful else "",
         ),
         _acting(view, query),
     )

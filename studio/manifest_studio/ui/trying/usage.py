@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import pandas as pd
@@ -29,7 +29,8 @@ TAB = "What people ask"
 
 _LINES = 10
 _MORE_LINES = 40
-_DAYS_SHOWN_SINGLY = 120
+_FEWEST_DAYS = 7
+_DAYS_SHOWN_SINGLY = 60
 _COLOURS = ("#2f78c4", "#8fb8e0", "#d97706", "#d92d20", "#6b7280")
 _SEARCHES = (Kind.NO_RESULT, Kind.PARTIAL_RESULT)
 
@@ -130,23 +131,27 @@ def _overview(view: View, session: _Session, usage: Usage) -> None:
 def _chart(usage: Usage) -> None:
     if not usage.calls:
         return
-    is_weekly = (max(usage.days) - min(usage.days)).days > _DAYS_SHOWN_SINGLY
+    last = max(usage.days)
+    first = min(*usage.days, last - timedelta(_FEWEST_DAYS - 1))
+    is_weekly = (last - first).days > _DAYS_SHOWN_SINGLY
+
+    def bar_of(day: date) -> date:
+        return day - timedelta(day.weekday() if is_weekly else 0)
+
     rows = [
-        {
-            "Day": str(day - timedelta(day.weekday() * is_weekly)),
-            "Outcome": reports.OUTCOMES[outcome],
-            "Calls": count,
-        }
+        {"From": str(bar_of(day)), "Outcome": reports.OUTCOMES[outcome], "Calls": count}
         for day, outcomes in usage.days.items()
         for outcome, count in outcomes.items()
     ]
-    table = pd.DataFrame(rows).groupby(["Day", "Outcome"], as_index=False).sum()
+    table = pd.DataFrame(rows).groupby(["From", "Outcome"], as_index=False).sum()
+    bars = pd.date_range(bar_of(first), last, freq="7D" if is_weekly else "D").strftime("%Y-%m-%d")
     encoding = {
         "x": {
-            "field": "Day",
-            "timeUnit": "utcyearweek" if is_weekly else "utcyearmonthdate",
+            "field": "From",
+            "type": "ordinal",
             "title": None,
-            "axis": {"format": "%d %b", "labelOverlap": True},
+            "scale": {"domain": list(bars)},
+            "axis": {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 12},
         },
         "y": {"field": "Calls", "type": "quantitative", "title": None, "axis": {"tickMinStep": 1}},
         "color": {
@@ -155,10 +160,10 @@ def _chart(usage: Usage) -> None:
             "scale": {"domain": list(reports.OUTCOMES.values()), "range": _COLOURS},
             "legend": {"orient": "bottom", "columns": 2},
         },
-        "tooltip": [{"field": name} for name in ("Outcome", "Calls")],
+        "tooltip": [{"field": name} for name in ("From", "Outcome", "Calls")],
     }
     st.html(tag("h2", "Calls by week" if is_weekly else "Calls by day", css="ms-title"))
-    st.vega_lite_chart(table, {"mark": "bar", "encoding": encoding, "height": 230})
+    st.vega_lite_chart(table, {"mark": "bar", "encoding": encoding, "height": 280})
 
 
 def _series(view: View, usage: Usage) -> None:
@@ -256,8 +261,8 @@ def _problem(view: View, session: _Session, problem: Problem, number: str) -> Ht
         detail = printable(shortened(call.codelist))
     elif problem.kind not in _SEARCHES:
         title = " · ".join(filter(None, [tool, subject]))
-        common = [arguments for (_, arguments), _ in problem.calls.most_common(1)]
-        detail = printable(shortened(call.message or "".join(common), 200))
+        given = "; ".join(f"{name}={value}" for name, value in call.arguments.items())
+        detail = printable(shortened(call.message or given, 200))
     text = tag(
         "div",
         prose(tag("strong", title), " ", _state(session, problem)),

@@ -7,7 +7,7 @@ from manifest_server.sources.tables.search.indexing import (
 )
 from manifest_server.sources.tables.search.searching import SeriesSearch
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever the same catalogue would give another search index."""
 
 __all__ = ["VERSION", "SeriesSearch", "is_headline", "keywords_in", "write_search_index"]

@@ -91,12 +91,14 @@ class _Indexer:
         self._language = _main_language(record for record, _ in series)
         self._words: dict[str, set[str]] = defaultdict(set)
         self._postings: dict[Field, dict[str, list[int]]] = {f: defaultdict(list) for f in Field}
+        self._texts: dict[tuple[Field, str, str], list[int]] = defaultdict(list)
         self._breakdowns: dict[str, Bitmap] = defaultdict(int)
         self._initials: dict[str, dict[tuple[str, ...], None]] = defaultdict(dict)
         self._stop_terms: dict[str, frozenset[str]] = {}
 
     def write(self, own_thesaurus: list[tuple[str, str]]) -> None:
         titles = [self._add_series(n, record) for n, (record, _) in enumerate(self._series)]
+        self._post_texts()
         code_sets = self._write_codes()
         prominences = self._prominences([named[0] for named, _ in titles])
         costs = [_narrowness(n[0]) - 4 * p for (n, _), p in zip(titles, prominences, strict=True)]
@@ -115,28 +117,40 @@ class _Indexer:
         self._insert("search_facts", ((name, compact(value)) for name, value in facts.items()))
 
     def _add_series(self, position: int, record: JsonObject) -> tuple[list[Title], list[Title]]:
-        """Posts the terms of a record, and returns the titles of its names and of its keywords."""
+        """Notes the texts of a record, and returns the titles of its names and of its keywords."""
         names, keywords = [], []
         for column, text in {"name": record["idno"], **record}.items():
             name, _, tag = column.partition("@")
             if (field := _FIELDS.get(name)) is None:
                 continue
             language = tag.partition("-")[0] or self._language
-            words, stop = set(split_words(text)), self._stop_terms_of(language)
-            self._words[language] |= words
             if field is Field.NAME:
-                names.append(title := title_of(text, stop))
-                for term, weight in title.items():
-                    self._postings[Field.ASIDE if weight <= ASIDE else field][term].append(position)
-                for initials, phrase in initials_in(text, stop):
-                    self._initials[initials][phrase] = None
+                names.append(self._add_name(position, text, language))
                 continue
+            self._texts[field, language, text].append(position)
             if field is Field.KEYWORD:
+                stop = self._stop_terms_of(language)
                 keywords += [title_of(keyword, stop) for keyword in keywords_in(text)]
-            postings = self._postings[field]
-            for word in words:
-                postings[term_of(word)].append(position)
         return names, keywords
+
+    def _add_name(self, position: int, name: str, language: str) -> Title:
+        stop = self._stop_terms_of(language)
+        self._words[language].update(split_words(name))
+        title = title_of(name, stop)
+        in_name, aside = self._postings[Field.NAME], self._postings[Field.ASIDE]
+        for term, weight in title.items():
+            (aside if weight <= ASIDE else in_name)[term].append(position)
+        for initials, phrase in initials_in(title):
+            self._initials[initials][phrase] = None
+        return title
+
+    def _post_texts(self) -> None:
+        """Many series share a unit or a definition, which is split only once."""
+        for (field, language, text), positions in self._texts.items():
+            words, postings = set(split_words(text)), self._postings[field]
+            self._words[language] |= words
+            for term in map(term_of, words):
+                postings[term] += positions
 
     def _stop_terms_of(self, language: str) -> frozenset[str]:
         if language not in self._stop_terms:
@@ -203,7 +217,7 @@ class _Indexer:
     def _write_terms(self) -> None:
         for field, postings in self._postings.items():
             rows = (
-                (term, field, packed(bitmap_of(positions, positions[-1])))
+                (term, field, packed(bitmap_of(positions, max(positions))))
                 for term, positions in postings.items()
             )
             self._insert("search_postings", rows)

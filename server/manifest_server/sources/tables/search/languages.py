@@ -38,11 +38,10 @@ _STOP_WORDS = {
     "ar": "على عن في من حسب",
     "hi": "और का की के में से",
 }
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
 _WORD = regex.compile(rf"(?V1){UNSPACED}+|[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
 _IS_UNSPACED = re.compile(UNSPACED).match
-_SIGNS = re.compile(r"[%$]|(?<=\d)\+")
-_SIGN_WORDS = {"%": " percent ", "$": " dollar ", "+": " over "}
+_AND_OVER = re.compile(r"\+(?<=\d\+)")
 
 _NOT_PLURALS = frozenset({"aids", "arms", "goods", "news", "pays", "series", "species", "mais"})
 _PLURAL = re.compile(r"(?<=..[^aeiou])ies$|(?:(?<=ss|sh|ch)|(?<=.ax|.ex))es$|(?<=...)(?<![su])s$")
@@ -65,9 +64,11 @@ _AMERICAN_SPELLINGS = [
 
 def split_words(text: str) -> list[str]:
     """Returns the words in small letters. A script without spaces gives overlapping pairs."""
-    text = _SIGNS.sub(lambda sign: _SIGN_WORDS[sign[0]], text)
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+    text = text.replace("%", " percent ").replace("$", " dollar ")
+    if "+" in text:
+        text = _AND_OVER.sub(" over ", text)
+    if text.isascii():  # several times faster than a pattern
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     words: list[str] = []
     for word in _WORD.findall(unicodedata.normalize("NFKC", text).lower()):
         if _IS_UNSPACED(word):

@@ -75,6 +75,7 @@ def rank(index: StoredIndex, words: list[QueryWord], count: int) -> Ranking:
         _weight(word, (firm or held).bit_count(), index.size)
         for word, held, firm in zip(words, holders, firm_holders, strict=True)
     ]
+    is_numeric = all(word.text.isdigit() for word in words if word.is_needed)
     tally, matching, complete = Tally(index.brevity), 0, -1
     for word, by_worth, weight, held, firm in zip(
         words, levels, weights, holders, firm_holders, strict=True
@@ -82,7 +83,9 @@ def rank(index: StoredIndex, words: list[QueryWord], count: int) -> Ranking:
         for worth, series in by_worth.items():
             tally.add(series, round(_POINTS * worth * weight / sum(weights)))
         if word.is_needed and held:
-            matching, complete = matching | held, complete & firm
+            complete &= firm
+            # A number narrows a subject, and is none by itself.
+            matching |= held if is_numeric or not word.text.isdigit() else 0
     tally.add(complete & matching, round(_POINTS * _ALL_WORDS))
     wanted, scores = Wanted(words), {}
     for position, points in tally.best(matching, max(count, _CANDIDATES)):

@@ -18,7 +18,8 @@ _MOST_IDENTIFIERS = 8
 _MISTYPED = 0.8
 _RESEMBLING = 0.6
 _BY_MEANING = 20
-_MEANING_WEIGHT = 1.0
+_LEAST_LIKENESS = 0.45
+"""Names are short, and nonsense is nearly this like some of them."""
 
 
 class Matches(NamedTuple):
@@ -105,7 +106,8 @@ class SeriesSearch:
             words and meanings and meanings.is_ready() and (not scores or lacking(best_first()[0]))
         ):
             for position, likeness in meanings.matches(query, _BY_MEANING).items():
-                scores[position] = scores.get(position, 0) + _MEANING_WEIGHT * likeness
+                if likeness >= _LEAST_LIKENESS:
+                    scores[position] = scores.get(position, 0) + likeness
         best = best_first()[:limit]
         others = sum(not matching >> position & 1 for position in scores.keys() - ranked)
         return Matches(

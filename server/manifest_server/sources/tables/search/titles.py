@@ -52,6 +52,9 @@ _LEFT_OUT = re.compile(
     r"\b(?:excl(?:uding|\.)|except|minus|other than|hors|sauf|excluyendo|excepto)(?!\w)[^,;]*", re.I
 )
 
+_SHORTEST_INITIALS = 3
+_LONGEST_INITIALS = 5
+
 _SUBJECT = 1.0
 _GROUP = 1.5
 _PART_OF_AN_AGE = 0.6
@@ -82,10 +85,6 @@ def title_of(name: str, stop_terms: frozenset[str]) -> Title:
     return {term: weight for term, weight in title.items() if term not in stop_terms} or title
 
 
-def subject_of(name: str) -> str:
-    return _split(name)[0]
-
-
 def _split(name: str) -> tuple[str, str]:
     """Parts a name into its subject, and what stands in brackets or is said to be left out."""
     subject, asides = name, []
@@ -97,10 +96,10 @@ def _split(name: str) -> tuple[str, str]:
     return (subject, " ".join(asides)) if subject.strip() else (name, "")
 
 
-def initials_in(name: str, stop_terms: frozenset[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+def initials_in(title: Title) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Yields the abbreviations that the start of a name could have, each with its terms."""
-    clause = re.split(r"[,:;]", subject_of(name))[0]
-    terms = tuple(term for term in terms_of(clause) if term not in stop_terms)
-    for length in range(3, min(len(terms), 5) + 1):
-        if (initials := "".join(term[0] for term in terms[:length])).isalpha():
-            yield initials, terms[:length]
+    terms = tuple(term for term, weight in title.items() if weight > ASIDE)[:_LONGEST_INITIALS]
+    initials = "".join([term[0] for term in terms])
+    for length in range(_SHORTEST_INITIALS, len(terms) + 1):
+        if initials[:length].isalpha():
+            yield initials[:length], terms[:length]
