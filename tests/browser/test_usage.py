@@ -83,8 +83,8 @@ def test_a_search_is_tried_and_mended_on_the_data_page(officer):
     officer.click('Add "dole": Unemployment rate')
     expect(results.first).to_contain_text("Unemployment rate")
 
-    officer.field("When people search for").fill("lasses")
-    officer.field("Also look for").fill("women")
+    officer.field("When people search for, row 1").fill("lasses")
+    officer.field("Also look for, row 1").fill("women")
     officer.field("Search as an assistant would").fill("jobless lasses")
     expect(results.first).to_contain_text("SEX F (Female)")
     officer.click("Mark as headline: Unemployment rate")

@@ -266,6 +266,15 @@ async def test_a_client_gets_the_codes_and_the_words_that_did_not_match():
     assert "HIGH" in result.content[0].text
 
 
+@pytest.mark.embeddings
+def test_meaning_finds_what_the_words_do_not_and_nothing_for_nonsense(search_of, monkeypatch):
+    monkeypatch.delenv("MANIFEST_SERVER_EMBEDDINGS")
+    search = search_of()
+    assert search.meanings.is_ready(None), search.meanings.failure
+    assert found(search, "Arbeitslosigkeit")[0] in ("U", "U_F", "U_YF")
+    assert found(search, "xqzzy") == []
+
+
 def test_a_real_catalogue_is_searched_well(search_of):
     def rows(name):
         with shared(f"corpus/catalogue/{name}").open(encoding="utf-8", newline="") as stream:

@@ -75,7 +75,7 @@ def choose_series_for(
     """Lets the officer find the series that a word should lead to, and add the word to it."""
     series = contents_of(view.workspace, view.draft).series
     name = st.text_input(
-        "Find the series by its name", key=f"{place}-series", autocomplete="off", live=True
+        "Find the series by its name", key=f"{place}-series-name", autocomplete="off", live=True
     ).strip()
     found = searching.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
     idnos = [result["idno"] for result in found]
