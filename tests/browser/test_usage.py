@@ -1,6 +1,5 @@
 """From a real server's log to a mended draft; and trying a search."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,13 +12,6 @@ from tests.usage_support import write_log
 def log(tmp_path_factory):
     with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
         return thread.submit(write_log, tmp_path_factory.mktemp("log") / "usage.jsonl").result()
-
-
-def shot(officer, name):
-    if os.environ.get("SHOTS"):
-        officer.page.set_viewport_size({"width": 1366, "height": 1000})
-        officer.settled()
-        officer.page.screenshot(path=f"/tmp/search-work/{name}.png")
 
 
 def bring(officer, log):
@@ -40,7 +32,6 @@ def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log)
     officer.click("Add to a series: dole")
     officer.field("Find the series by its name").fill("unemployment")
     expect(officer.button('Add "dole": Tourist arrivals')).to_have_count(0)
-    shot(officer, "usage1")
     officer.click('Add "dole": Unemployment rate')
     officer.sees("The draft has changed since")
     officer.click("Replay the failed calls")
@@ -48,7 +39,6 @@ def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log)
     expect(officer.page.get_by_role("listitem").filter(has_text="dole")).to_contain_text(
         "Now succeeds"
     )
-    shot(officer, "usage2")
     assert studio.changes() == ['Added the word "dole" to LF_UNEMP_PCT']
 
 
@@ -56,7 +46,6 @@ def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log)
 def test_each_other_line_leads_to_its_remedy(studio, officer, log):
     bring(officer, log)
     officer.click("Add as a spelling: Uplands")
-    shot(officer, "usage3")
     officer.click('Add "Uplands": Highlands')
     officer.click("Add as a trial question: bitcoin price")
     officer.click("Mark as headline: Gross domestic product")
@@ -79,7 +68,6 @@ def test_a_search_is_tried_and_mended_on_the_data_page(officer):
     officer.tab("Search")
     officer.field("Search as an assistant would").fill("dole")
     officer.sees('No series matches "dole"')
-    shot(officer, "search1")
     officer.click('Add "dole": Unemployment rate')
     expect(results.first).to_contain_text("Unemployment rate")
 
@@ -89,4 +77,3 @@ def test_a_search_is_tried_and_mended_on_the_data_page(officer):
     expect(results.first).to_contain_text("SEX F (Female)")
     officer.click("Mark as headline: Unemployment rate")
     expect(results.first).to_contain_text("Headline")
-    shot(officer, "search2")

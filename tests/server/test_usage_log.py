@@ -6,15 +6,17 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import pytest
 from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
 
 from manifest_server import read_project
 from manifest_server.app import create_server
 from manifest_server.runtime import open_runtime
 from manifest_server.usage_log import VARIABLE, UsageLog
 from manifest_studio import bundled
-from tests.support import SERVER, run
+from tests.support import SERVER, free_port, listening, run
 
 pytestmark = pytest.mark.anyio
 
@@ -118,6 +120,24 @@ for _ in range(1000):
     with ThreadPoolExecutor() as threads:
         list(threads.map(lambda _: run(sys.executable, "-c", worker), range(3)))
     assert len({entry["id"] for entry in entries(file, tmp_path / "usage.jsonl.1")}) == 3000
+
+
+@pytest.mark.thorough
+async def test_workers_over_http_record_no_address_and_no_token(tmp_path):
+    file, port = tmp_path / "usage.jsonl", free_port()
+    environment = os.environ | {VARIABLE: str(file), "MANIFEST_SERVER_TOKEN": "s3cr3t"}
+    command = [*SERVER, bundled.EXAMPLE, "--http", "--port", port, "--workers", 2]
+    with listening(command, port, env=environment):
+        async with (
+            httpx2.AsyncClient(headers={"Authorization": "Bearer s3cr3t"}, timeout=90) as http,
+            Client(
+                streamable_http_client(f"http://127.0.0.1:{port}/mcp", http_client=http)
+            ) as client,
+        ):
+            for query in ("poverty", "s3cr3t"):
+                await client.call_tool("search_series", {"query": query})
+    assert [entry["query"] for entry in entries(file)] == ["poverty", "[hidden]"]
+    assert "127.0.0.1" not in file.read_text()
 
 
 def test_a_log_that_vanishes_or_breaks_takes_no_answer_away(tmp_path, caplog):

@@ -49,11 +49,11 @@ def _try(view: View) -> None:
     with st.spinner("Searching"):
         answer = searching.search(view.workspace, view.draft, query, _RESULTS)
     series = contents_of(view.workspace, view.draft).series
-    rows = (
-        _line(view, found["idno"], series[found["idno"]], query if rank else "", _codes(found))
-        for rank, found in enumerate(answer["results"])
-    )
     is_doubtful = not answer["results"] or answer["unmatched_words"]
+    rows = []
+    for rank, found in enumerate(answer["results"]):
+        addable = query if rank or is_doubtful else ""
+        rows.append(_line(view, found["idno"], series[found["idno"]], addable, _codes(found)))
     notice = joined(tag("strong", "The assistant is told: "), answer["notice"] or "")
     components.markup(
         "search-results",
