@@ -22,8 +22,9 @@ Generated from the rules by `python -m scripts.rules_doc`.
 One cause gives one finding: a description that is too short is not also reported as vague.
 Only identifiers, in backticks or snake_case, count as naming a tool or a field. Rules that read
 prose [know English, French and Spanish](languages.md), and stay silent on other languages. They
-match phrases, and pass over what is quoted, negated or given as an example. In scripts without
-spaces, words are estimated from the number of characters.
+match phrases, and pass over what is quoted, negated or given as an example. For what they
+cannot see, there is [a second reader](second-reader.md). In scripts without spaces, words are
+estimated from the number of characters.
 
 Each example shows the keys that matter, of a tool or of the manifest.
 """

@@ -2,12 +2,14 @@
 
 import pytest
 
+from manifest_server.manifest.listing import listed_tool
 from manifest_server.manifest.schemas import without_descriptions
 from manifest_server.values import ABSENT
 from manifest_studio.edits import fields
 from manifest_studio.importers import wording
 from manifest_studio.labels import label
 from manifest_studio.review import threads
+from manifest_studio.ui import model_view
 from tests.nested_tool import (
     FIELD,
     FILTERS,
@@ -90,3 +92,9 @@ def test_it_comes_back_from_the_wording_spreadsheet():
     )
     changes, _ = wording.rewordings_in(rows.encode(), "w.csv", draft)
     assert wording.reworded(draft, changes).get(SPAN_START) == "Its first value."
+
+
+def test_the_models_view_shows_them():
+    draft = draft_of(nested_manifest()).set(SPAN_START, "Its first value.")
+    shown = model_view.readable(listed_tool(draft.tool(TOOL[1]), None))
+    assert all(draft.get(address) in shown for address in (FIELD, SECOND_OPTION, SPAN_START))

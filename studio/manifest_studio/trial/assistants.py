@@ -76,11 +76,12 @@ class _OpenAI(NamedTuple):
 class _Anthropic(NamedTuple):
     client: Any
     model: str
+    most_tokens: int
 
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
         given = {name: one for name, one in (("system", system), ("tools", tools)) if one}
         reply = await self.client.messages.create(
-            model=self.model, max_tokens=_MOST_TOKENS, messages=messages, **given
+            model=self.model, max_tokens=self.most_tokens, messages=messages, **given
         )
         if reply.content is None and reply.stop_reason is None:
             raise ValueError("not a message")
@@ -147,7 +148,7 @@ class Line(NamedTuple):
 
 
 @asynccontextmanager
-async def line_to(assistant: Assistant) -> AsyncIterator[Line]:
+async def line_to(assistant: Assistant, most_tokens: int = _MOST_TOKENS) -> AsyncIterator[Line]:
     sdk: Any
     if assistant.api == "anthropic":
         import anthropic as sdk
@@ -164,5 +165,7 @@ async def line_to(assistant: Assistant) -> AsyncIterator[Line]:
         max_retries=RETRIES,
         http_client=sdk.DefaultAsyncHttpxClient(follow_redirects=False),  # or the key would follow
     ) as client:
-        dialect = _Anthropic if assistant.api == "anthropic" else _OpenAI
-        yield Line(dialect(client, assistant.model), sdk, assistant.key)
+        if assistant.api == "anthropic":
+            yield Line(_Anthropic(client, assistant.model, most_tokens), sdk, assistant.key)
+        else:
+            yield Line(_OpenAI(client, assistant.model), sdk, assistant.key)

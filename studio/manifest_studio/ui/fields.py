@@ -13,7 +13,7 @@ from manifest_studio.edits import fields as stored
 from manifest_studio.edits.notation import JSON, Notation
 from manifest_studio.edits.typed import fits_a_form, to_text
 from manifest_studio.markup import literal
-from manifest_studio.ui import controls
+from manifest_studio.ui import controls, remarks
 from manifest_studio.ui.view import View
 
 
@@ -63,6 +63,7 @@ def text(
     # A half-typed name would be written into every text that mentions the old one.
     details = {"placeholder": placeholder, "isSentWhole": stored.is_renaming(address)}
     _bound(view, address, "text" if long else "line", notation, label, hint=hint, **details)
+    remarks.beside(view, address)
 
 
 def typed_value(

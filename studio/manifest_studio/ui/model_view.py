@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manifest_server.manifest.clients import CLAUDE_CODE_CUT
-from manifest_server.manifest.schemas import type_in_words, types_of
+from manifest_server.manifest.schemas import COMBINATORS, type_in_words, types_of
 from manifest_server.values import JsonObject, as_list, as_object, as_text, texts_in
 from manifest_server.words import listed
 from manifest_studio.edits.typed import to_text
@@ -23,6 +23,9 @@ def readable(tool: JsonObject, mark_cut: bool = True) -> Html:
         tag("p", "Inputs", css="ms-label"),
         _fields(schema, 1) or tag("p", "None", css="ms-quiet"),
     ]
+    definitions = as_object(schema.get("$defs")) | as_object(schema.get("definitions"))
+    if shared := [_definition(name, as_object(one)) for name, one in definitions.items()]:
+        parts += [tag("p", "Shared definitions", css="ms-label"), tag("ul", *shared, css="ms-list")]
     for example in map(as_object, as_list(schema.get("examples"))[:1]):
         values = (f"{name} = {_one_line(value)}" for name, value in example.items())
         parts += [tag("p", "Example call", css="ms-label"), prose("; ".join(values) or "No values")]
@@ -44,17 +47,31 @@ def _fields(schema: JsonObject, depth: int) -> Html:
         one = as_object(member)
         is_optional = name not in required or "null" in types_of(one)
         facts = [type_in_words(one), "optional" if is_optional else "required", *_limits(one)]
-        inner = as_object(one.get("items")) or one
         rows.append(
             tag(
                 "li",
                 tag("span", name, css="ms-name"),
                 tag("span", " " + ", ".join(facts), css="ms-quiet"),
-                prose(as_text(one.get("description"))),
-                _fields(inner, depth + 1) if depth < _DEEPEST else "",
+                _wording(one, depth),
             )
         )
     return tag("ul", *rows, css="ms-list") if rows else Html("")
+
+
+def _definition(name: str, schema: JsonObject) -> Html:
+    return tag("li", tag("span", name, css="ms-name"), _wording(schema, 1))
+
+
+def _wording(schema: JsonObject, depth: int) -> Html:
+    """Its own description, and those of its items, its alternatives and its fields."""
+    branches = [branch for key in COMBINATORS for branch in as_list(schema.get(key))]
+    inner = [one for one in (schema.get("items"), *branches) if isinstance(one, dict)]
+    text = as_text(schema.get("description"))
+    return joined(
+        prose(text) if text else "",
+        *(_wording(one, depth) for one in inner),
+        _fields(schema, depth + 1) if depth < _DEEPEST else "",
+    )
 
 
 def _limits(schema: JsonObject) -> Iterator[str]:

@@ -11,7 +11,7 @@ from manifest_studio.edits import items
 from manifest_studio.labels import NOUNS, item_label
 from manifest_studio.markup import tag
 from manifest_studio.review.threads import threads
-from manifest_studio.ui import fields, findings, model_view
+from manifest_studio.ui import fields, findings, model_view, remarks
 from manifest_studio.ui.editor import buttons, other_forms, tool_form
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.view import View
@@ -31,6 +31,7 @@ def draw(view: View) -> None:
     with aside, st.container(key="aside"):
         with st.container(border=True, gap="xsmall"):
             findings.draw(view)
+            remarks.in_editor(view)
         with st.container(gap="xsmall"):
             about_it = [one for one in threads(view.editing) if one.item == view.item]
             comments.draw(view, view.item, about_it, narrow=True)

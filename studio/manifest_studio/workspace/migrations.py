@@ -168,4 +168,25 @@ STEPS: list[str] = [
         PRIMARY KEY (project, browser, field)
     )
     """,
+    """
+    -- What a model said on reading the design. `passages` is JSON: the texts that it is about.
+    CREATE TABLE remarks (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        project TEXT NOT NULL REFERENCES projects,
+        field TEXT NOT NULL,
+        passages TEXT NOT NULL,
+        comment TEXT NOT NULL,
+        suggestion TEXT,
+        model TEXT NOT NULL,
+        is_dismissed INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX remarks_of_project ON remarks (project);
+    CREATE TABLE second_readings (
+        project TEXT PRIMARY KEY REFERENCES projects,
+        model TEXT NOT NULL,
+        at REAL NOT NULL,
+        kept INTEGER NOT NULL,
+        dropped INTEGER NOT NULL
+    )
+    """,
 ]

@@ -46,4 +46,6 @@ def _description(view: View, address: Address) -> None:
 def _kind(schema: JsonObject) -> str:
     if target := as_text(schema.get("$ref")):
         return f"as defined by {target.rpartition('/')[2]}"
-    return type_in_words(schema)
+    return (
+        "in one of several forms" if schema.keys() & {"anyOf", "oneOf"} else type_in_words(schema)
+    )

@@ -1,0 +1,1 @@
+"""An assistant that reads the whole design for what rules cannot see, and its remarks."""
