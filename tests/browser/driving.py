@@ -179,8 +179,25 @@ class Officer:
         self.settled()
 
     def open(self, name):
+        if not self.page.locator(".ms-outline").count():
+            self.go("Tools")
         self.page.locator(".ms-outline").get_by_role("button", name=name, exact=True).click()
         self.settled()
+
+    def open_table(self, title="", section=""):
+        """The first one with these words in its title, from any page."""
+        self.go("Data")
+        self.tab("What you publish")
+        self.page.locator(".ms-holdings").get_by_role("link", name=title).first.click()
+        self.settled()
+        if section:
+            self.go(section)
+
+    def add_source(self, button):
+        """Such as "Add documents" or "Connect an API", from any page."""
+        self.go("Data")
+        self.tab("What you publish")
+        self.click(button)
 
     def link(self, title):
         return self.page.get_by_role("link", name=title, exact=True)
@@ -238,3 +255,9 @@ def every_view(officer):
                 tabs.nth(at).click()
                 officer.settled()
             yield f"{page} {name}".strip()
+    for section in ("Series", "Notes and sources", "Breakdowns", "Release"):
+        officer.open_table(section=section)
+        yield f"Data {section}"
+    for button in ("Add documents", "Connect an SDMX service", "Connect an API"):
+        officer.add_source(button)
+        yield f"Data {button}"

@@ -38,7 +38,7 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
     officer.page.reload()
     expect(officer.field("Unit")).to_have_value("Metres")
     officer.click("Save", exact=True)
-    officer.tab("Breakdowns")
+    officer.go("Breakdowns")
     officer.pick("Total of", "Coast")
 
     officer.open("get_observations")
@@ -75,7 +75,7 @@ def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(office
     tab.correct("The areas")
     assert "2 figures added" in tab.load()
 
-    officer.tab("Code labels")
+    officer.tab("Places and codes")
     for row, label in enumerate(("Alpha", "Beta"), start=1):
         officer.field(f"Label, row {row}").fill(label)
     officer.open("list_code_values")
@@ -93,8 +93,7 @@ def test_an_sdmx_service_is_connected_and_tried_if_the_operator_allows_it(visit,
             tmp_path / "workspace", settings=settings, options=["--allow-anyone"]
         ) as studio:
             officer = visit(studio.url)
-            officer.go("Data")
-            officer.tab("SDMX service")
+            officer.add_source("Connect an SDMX service")
             officer.retype("Address of the service", other.url)
             officer.click("Find its dataflows")
             officer.sees("not among the hosts that the operator has allowed")
@@ -104,7 +103,7 @@ def test_an_sdmx_service_is_connected_and_tried_if_the_operator_allows_it(visit,
             officer.page.keyboard.press("Escape")
             officer.sees("Dimension of the area")
             officer.click("Connect", exact=True)
-            officer.sees("Connected 1 series")
+            officer.sees("1 series · Next release")
             officer.open("get_observations")
             officer.go("Try")
             officer.click("Call", exact=True)

@@ -62,8 +62,7 @@ def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     officer.field("The text").fill(json.dumps([tool | {"annotations": {"readOnlyHint": True}}, {}]))
     officer.sees("Entry 2 has no name")
     officer.click("Start a project with these")
-    officer.go("Data")
-    officer.tab("APIs and servers")
+    officer.add_source("Connect an API")
     officer.retype("Address of a JSON API", datasette)
     officer.click("Add the API")
     officer.go("Tools")
@@ -111,8 +110,7 @@ def test_an_api_description_offers_its_operations_and_asks_for_the_address(offic
         "list_code_values",
         "list_collections",
     ]
-    officer.go("Data")
-    officer.tab("APIs and servers")
+    officer.add_source("Connect an API")
     expect(officer.page.get_by_role("textbox", name="The API")).to_have_value(
         "https://nada.example/index.php/api"
     )

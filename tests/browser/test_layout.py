@@ -35,8 +35,7 @@ def test_no_label_gives_a_screen_reader_markdown(officer):
         heard += names()
     officer.go("Try")
     heard += names()
-    officer.go("Data")
-    officer.tab("Breakdowns")
+    officer.open_table(section="Breakdowns")
     heard += names()
     assert {"idno text, required", "sex stands for", "start_period", "Total of SEX"} <= set(heard)
     assert [name for name in heard if "`" in name or "**" in name] == []

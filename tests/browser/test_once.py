@@ -116,12 +116,10 @@ def test_a_browser_that_lags_does_not_write_back_what_it_still_shows(
 
 def test_unticking_one_breakdown_withdraws_that_one_only(lagging, relay, studio, colleague):
     for _ in range(2):
-        lagging.go("Data")
-        lagging.tab("Breakdowns")
+        lagging.open_table(section="Breakdowns")
         lagging.go("Try")
     assert studio.changes() == []
-    lagging.go("Data")
-    lagging.tab("Breakdowns")
+    lagging.open_table(section="Breakdowns")
     relay.hold_replies()
     lagging.page.get_by_role("checkbox", name="Offer SEX as an input").uncheck()
     lagging.link("Try").click()

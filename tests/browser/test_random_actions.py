@@ -101,7 +101,7 @@ class Player:
 
     def tick_breakdown(self):
         self.go("Data")
-        self.officer.tab("Breakdowns")
+        self.officer.open_table(section="Breakdowns")
         self.officer.page.get_by_text(re.compile(rf"Offer\W+{self.breakdown}\W+as an")).click()
         self.actions += 1
         self.is_offered = not self.is_offered

@@ -255,7 +255,7 @@ def test_a_double_click_on_load_loads_once(tab):
     assert "2 figures added" in tab.loaded()
     tab.officer.button("Undo").click()
     expect(tab.officer.button("Undo")).to_be_disabled()
-    expect(tab.page.get_by_role("tab", name="Series")).to_have_count(0)
+    expect(tab.page.get_by_role("tab", name="Search")).to_have_count(0)
 
 
 def test_the_tab_stays_open_when_a_new_strip_arrives_before_its_tabs(studio, visit):

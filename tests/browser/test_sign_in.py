@@ -178,9 +178,15 @@ def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     viewer = visit(
         f"{proxied.url}/?page=data", extra_http_headers={"X-Account": "viewer@example.org"}
     )
+    viewer.open_table()
     expect(viewer.field("Other words for it")).to_be_disabled()
     expect(viewer.page.get_by_role("textbox", disabled=False)).to_have_count(0)
-    viewer.page.get_by_role("tab", name="Code labels").click()
+    for section in ("Notes and sources", "Breakdowns", "Release"):
+        viewer.go(section)
+        expect(viewer.page.locator(".ms-field :is(input, textarea, select):enabled")).to_have_count(
+            0
+        )
+    viewer.tab("Places and codes")
     expect(viewer.field("Add a language")).to_be_disabled()
 
 

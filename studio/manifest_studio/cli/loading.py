@@ -51,7 +51,7 @@ def load(options: argparse.Namespace) -> int:
     command = _Command(options)
     try:
         report, shelved = load_into_folder(
-            options.project, options.files, command.prepare, _progress
+            options.project, options.files, command.prepare, print_progress
         )
     except OpenQuestions as open_questions:
         raise InputError(_refusal(open_questions.questions)) from None
@@ -100,7 +100,7 @@ class _Command:
         while True:
             try:
                 return (load if request is load.request else Load(data, batch, request)).prepare(
-                    scratch, _progress
+                    scratch, print_progress
                 )
             except OpenQuestions as open_questions:
                 earlier, request = request, request.accepting(self._accept(open_questions))
@@ -192,7 +192,7 @@ def _how_to_settle(question: Question) -> str:
     return _HOW_TO_SETTLE.get(question.setting, "")
 
 
-def _progress(stage: str, rows: int) -> Callable[[int], None]:
+def print_progress(stage: str, rows: int) -> Callable[[int], None]:
     """A line for each tenth, which reads as well in a pipeline's log as in a terminal."""
     done = 0
 

@@ -42,10 +42,8 @@ def load_into_folder(
     path: Path, files: Sequence[Path], prepare: Prepare, progress: Progress
 ) -> tuple[Report | None, Shelved | None]:
     """What became of the tables, and of the documents. If either fails, nothing changes."""
-    project, manifest = read_project(path), manifest_file(path)
-    if not as_object(project.manifest):
-        raise InputError(f"{manifest} is not a manifest.")
-    before = after = Draft.of(project.manifest, project.binding, {})
+    manifest = manifest_file(path)
+    before = after = _design_in(path)
     docs, report = manifest.parent / "docs", None
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
     with scratch_in(manifest.parent) as scratch:
@@ -63,6 +61,26 @@ def load_into_folder(
         after = documents.fitted(with_document_tools(after), docs)
     write_design(before, after, manifest)
     return report, shelf
+
+
+def load_prepared(
+    path: Path, prepare: Callable[[Path, Path], Prepared], progress: Progress
+) -> Report:
+    """`prepare` takes the data folder and a scratch folder. If it fails, nothing changes."""
+    manifest, before = manifest_file(path), _design_in(path)
+    data = manifest.parent / "data"
+    with scratch_in(manifest.parent) as scratch:
+        stamp, prepared = cache.stamp_of(data), prepare(data, scratch)
+        after = _take_in(before, prepared, data, stamp, scratch, progress)
+    write_design(before, after, manifest)
+    return prepared.report
+
+
+def _design_in(path: Path) -> Draft:
+    project = read_project(path)
+    if not as_object(project.manifest):
+        raise InputError(f"{manifest_file(path)} is not a manifest.")
+    return Draft.of(project.manifest, project.binding, {})
 
 
 def _take_in(

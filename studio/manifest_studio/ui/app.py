@@ -15,6 +15,7 @@ from manifest_studio.ui import (
     components,
     conflicts,
     data_page,
+    data_place,
     fields,
     page_routes,
     place,
@@ -27,6 +28,7 @@ from manifest_studio.ui import (
     tools_page,
     try_page,
 )
+from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.workspace import Workspace
@@ -69,7 +71,7 @@ def draw(workspace: Workspace, settings: Settings) -> None:
         if is_shown:
             _page(view, page)
     with st.sidebar:
-        sidebar.draw(view, is_editor=page == "tools")
+        sidebar.draw(view, page)
     place.keep_in_address(view, page)
     components.part(
         "drawn",
@@ -82,8 +84,8 @@ def draw(workspace: Workspace, settings: Settings) -> None:
         token=page_routes.token_for(view.editing, view.item),
         activity=activity,
         # A failure counts as a new place, so that the page scrolls up to its message.
-        place=[page, *view.item, st.session_state.get("failures")],
-        focus=fields.wanted_keys(view),
+        place=[page, *view.item, data_place.current().table, st.session_state.get("failures")],
+        focus=_wanted_keys(view, page),
     )
     st.session_state.pop("wanted_field", None)
 
@@ -114,4 +116,16 @@ def _menu(view: View, page: str) -> None:
         for name, (_, icon) in _PAGES.items()
     ]
     menu = tag("nav", *links, css="ms-menu", aria_label="Pages")
-    components.markup("menu", menu, lambda picked: show_page(picked[0]))
+    components.markup("menu", menu, lambda picked: _turn_to(picked[0]))
+
+
+def _turn_to(page: str) -> None:
+    """The menu leads to the start of the Data page, and Back to the table that was open."""
+    data_place.keep(DataPlace())
+    show_page(page)
+
+
+def _wanted_keys(view: View, page: str) -> list[str]:
+    if control := st.session_state.pop("wanted_control", None):
+        return [control]
+    return fields.wanted_keys(view) if page == "tools" else []

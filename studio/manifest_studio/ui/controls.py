@@ -82,11 +82,12 @@ def line(
     *,
     key: str,
     placeholder: str = "",
+    disabled: bool = False,
     is_label_hidden: bool = False,
 ) -> None:
     """A short text, which is sent when its writer presses Enter or leaves it."""
     commands.offer(key, lambda command: on_change(command["value"].strip()))
-    looks = {"placeholder": placeholder, "isLabelHidden": is_label_hidden}
+    looks = {"placeholder": placeholder, "disabled": disabled, "isLabelHidden": is_label_hidden}
     field("line", key, label, text, {"control": key}, isSentWhole=True, **looks)
 
 

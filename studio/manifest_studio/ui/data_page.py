@@ -1,31 +1,79 @@
-"""The data that the tools answer from."""
+"""The data that the tools answer from, starting with what the office publishes."""
 
-from manifest_studio.data import tables
-from manifest_studio.data.tools import document_tools
-from manifest_studio.ui import tabs
+from collections.abc import Callable
+
+import streamlit as st
+
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.data import table_figures, tables
+from manifest_studio.markup import tag
+from manifest_studio.ui import components, controls, data_place, tabs
 from manifest_studio.ui.data import (
-    breakdowns,
     connections,
     documents,
     files,
-    series,
+    holdings,
+    listing,
+    search,
     service,
     small_tables,
+    table,
 )
-from manifest_studio.ui.view import View
+from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data_place import CODES_TAB, LIST_TAB, DataPlace, Section
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View, show_data
+
+_FORMS: dict[str, tuple[str, Callable[[View], None]]] = {
+    Section.DOCUMENTS: ("Documents", documents.draw),
+    Section.SDMX: ("Connect an SDMX service", service.draw),
+    Section.APIS: ("APIs and servers", connections.draw),
+}
 
 
 def draw(view: View) -> None:
+    components.style("data")
     has_data, can_edit = tables.has_data(view.draft), not view.is_read_only
     offered = (
-        (series.TAB, series.draw, has_data),
+        (LIST_TAB, _published, True),
         (files.TAB, files.draw, can_edit),
-        (documents.TAB, documents.draw, True),
-        ("SDMX service", service.draw, can_edit),
-        ("APIs and servers", connections.draw, can_edit),
-        ("Breakdowns", breakdowns.draw, has_data),
-        ("Code labels", small_tables.draw_labels, has_data),
-        ("Release calendar", small_tables.draw_calendar, has_data),
+        (CODES_TAB, _codes, has_data),
+        (search.TAB, search.draw, has_data),
     )
-    first = {documents.TAB: documents.draw} if document_tools(view.draft) and not has_data else {}
-    tabs.draw(view, "data", first | {name: tab for name, tab, is_shown in offered if is_shown})
+    shown = {name: tab for name, tab, is_shown in offered if is_shown}
+    tabs.draw(view, "data", shown, first=files.TAB if PendingLoad.of(view).files else LIST_TAB)
+
+
+def _published(view: View) -> None:
+    place = data_place.current()
+    if not place.table and place.section in _FORMS:
+        title, draw_form = _FORMS[place.section]
+        listing.way_back(view)
+        st.html(tag("h1", title, css="ms-title"))
+        draw_form(view)
+        return
+    contents = contents_of(view.workspace, view.draft)
+    if opened := contents.table(place.table):
+        table.draw(view, contents, opened)
+        return
+    if place.table:
+        st.html(
+            note("warning", f"The project has no table {place.table}. It may have been removed.")
+        )
+    holdings.draw(view, contents)
+
+
+def _codes(view: View) -> None:
+    names = table_figures.codelists_of(contents_of(view.workspace, view.draft))
+    wanted = data_place.current().codelist
+    codelist = wanted if wanted in names else names[0]
+    if len(names) > 1:
+        with st.container(width=320):
+            controls.choice(
+                "Code list",
+                [(name, "Places" if name == names[0] else name) for name in names],
+                codelist,
+                lambda name: show_data(DataPlace(codelist=name)),
+                key=view.key("code list"),
+            )
+    small_tables.draw_labels(view, codelist)

@@ -1,15 +1,24 @@
 """Observations as a table and as a chart."""
 
-from collections import defaultdict
-from datetime import date
+import json
+from itertools import product
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from manifest_server.sources.periods import parse_period
-from manifest_server.values import JsonObject, compact, is_number
+from manifest_server.values import JsonObject, compact
+from manifest_studio.data.charts import lines_of, ticks_of
+from manifest_studio.markup import tag
 
-_MOST_LINES = 12
+_COLOURS = (
+    *("#2f78c4", "#d97706", "#15934a", "#d92d20", "#8b5cf6", "#0d9ba8", "#d6409f", "#8a6a3b"),
+    *("#7d8a00", "#6b7686", "#74b3f0", "#f2b04c", "#63cf8e", "#f58b82", "#bfa3fa", "#4c5fd5"),
+    *("#a8324f", "#2f6f62", "#c5c234", "#a9b1bc"),
+)
+_DASHES = {"solid": [1, 0], "dashed": [6, 3], "dotted": [2, 3]}
+_TIME_SCALE = {"zero": False, "nice": False, "padding": 24}
+_MOST_POINTS_MARKED = 120
 
 
 def table(rows: list[JsonObject], height: int = 300) -> None:
@@ -25,26 +34,51 @@ def _as_text(name: str, value: object) -> str:
     return compact(value) if isinstance(value, dict | list) else str(value)
 
 
-def chart(rows: list[JsonObject], breakdowns: list[str]) -> None:
-    """A line for each combination of codes. A missing figure is a gap."""
-    varying = [name for name in breakdowns if len({row.get(name) for row in rows}) > 1]
-    lines: dict[str, list[JsonObject]] = defaultdict(list)
-    for row in rows:
-        if days := parse_period(str(row["TIME_PERIOD"])):
-            name = ", ".join(str(row.get(one, "")) for one in varying)
-            point = {"Day": date.fromordinal(days.first_day).isoformat(), "Codes": name}
-            lines[name].append(point | {"Period": row["TIME_PERIOD"], "Figure": row["OBS_VALUE"]})
-    points = [point for line in list(lines.values())[:_MOST_LINES] for point in line]
-    if not any(is_number(point["Figure"]) for point in points):
+def chart(rows: list[JsonObject], breakdowns: list[str], height: int = 240) -> None:
+    """A line for each area, combination of codes and frequency. A missing figure is a gap."""
+    lines = lines_of(rows, breakdowns)
+    shown = dict(list(lines.items())[: len(_COLOURS) * len(_DASHES)])
+    points = [
+        {"Line": name, "Day": point.day, "Period": point.period, "Figure": point.figure}
+        for name, line in shown.items()
+        for point in line
+    ]
+    if not any(point["Figure"] is not None for point in points):
         return
-    encoding = {
-        "x": {"field": "Day", "type": "temporal", "title": None, "scale": {"type": "utc"}},
-        "y": {"field": "Figure", "type": "quantitative", "title": None, "scale": {"zero": False}},
-        "tooltip": [{"field": name} for name in ("Period", "Figure", *(["Codes"] * bool(varying)))],
+    looks = list(product(_DASHES, _COLOURS))[: len(shown)]
+    ticks = ticks_of(shown.values())
+    axis = {
+        "values": list(ticks),
+        "labelExpr": f"{json.dumps(ticks)}[datum.value]",
+        "labelOverlap": True,
+        "labelSeparation": 8,
     }
-    if varying:
-        encoding["color"] = {"field": "Codes", "title": None, "legend": {"orient": "bottom"}}
-    spec = {"mark": {"type": "line", "point": True}, "encoding": encoding, "height": 240}
+
+    def by_line(values: list[Any]) -> JsonObject:
+        scale = {"domain": list(shown), "range": values}
+        return {"field": "Line", "type": "nominal", "scale": scale, "legend": None}
+
+    along = {"type": "quantitative", "title": None}
+    encoding = {
+        "x": {"field": "Day", **along, "scale": _TIME_SCALE, "axis": axis},
+        "y": {"field": "Figure", **along, "scale": {"zero": False}},
+        "color": by_line([colour for _, colour in looks]),
+        "strokeDash": by_line([_DASHES[dash] for dash, _ in looks]),
+        "tooltip": [
+            {"field": name} for name in ("Period", "Figure", "Line")[: 2 + (len(shown) > 1)]
+        ],
+    }
+    # Where they would hide the lines, the points are unseen and still give their tooltips.
+    marks = True if len(points) <= _MOST_POINTS_MARKED else "transparent"
+    spec = {"mark": {"type": "line", "point": marks}, "encoding": encoding, "height": height}
     st.vega_lite_chart(pd.DataFrame(points).astype({"Figure": float}), spec)
-    if len(lines) > _MOST_LINES:
-        st.caption(f"The chart shows the first {_MOST_LINES} of {len(lines)} lines.")
+    # Not Vega's legend, which cuts long names and leaves out what has no room.
+    entries = [
+        tag("li", tag("i", style=f"border-top: 3px {dash} {colour}"), tag("bdi", name))
+        for name, (dash, colour) in zip(shown, looks, strict=True)
+        if name
+    ]
+    if entries:
+        st.html(tag("ul", *entries, css="ms-legend", aria_label="Legend"))
+    if len(lines) > len(shown):
+        st.caption(f"The chart shows the first {len(shown)} of {len(lines):,} lines.")

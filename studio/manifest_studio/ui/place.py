@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from manifest_studio.ui import commands, controls, sign_in, tabs
+from manifest_studio.ui import commands, controls, data_place, sign_in, tabs
+from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.workspace import ProjectEntry, Workspace
@@ -28,6 +29,7 @@ def _visit(address: Mapping[str, str]) -> None:
     st.session_state["address"] = dict(address)
     st.session_state["project"] = address.get("project")
     st.session_state["item"] = tuple(address.get("item", "").split("/", 1))
+    data_place.keep(DataPlace.in_query(address))
     tabs.show(address.get("page", "tools"), address.get("tab", ""))
 
 
@@ -37,6 +39,8 @@ def keep_in_address(view: View, page: str) -> None:
     address = {"project": view.project.id, "page": page, "item": "/".join(view.item)}
     if tab := tabs.open_on(page):
         address["tab"] = tab
+    if page == "data":
+        address |= data_place.current().as_query()
     # Only after a move, and all at once, because each change of the address is a step for Back.
     if address != st.session_state.get("address"):
         st.query_params.from_dict(address)

@@ -10,9 +10,10 @@ from manifest_studio.export.comments import comments_warning
 from manifest_studio.markup import literal, tag
 from manifest_studio.review.agenda import when
 from manifest_studio.ui import controls, importing, repository, tabs
-from manifest_studio.ui.data import documents, files
+from manifest_studio.ui.data import files
+from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View, attempt, open_project
+from manifest_studio.ui.view import View, attempt, open_project, show_data
 from manifest_studio.workspace import ProjectEntry
 
 
@@ -75,17 +76,20 @@ def _start(view: View) -> None:
     def start(begin: Callable[..., str], *template: str) -> Callable[[], None]:
         return attempt(lambda: open_project(begin(view.workspace, view.person, *template)))
 
-    def with_data(template: str, tab: str) -> None:
+    def with_data(template: str) -> None:
         open_project(projects.start_from_template(view.workspace, view.person, template))
-        tabs.show("data", tab)
+        if template == "documents":
+            show_data(DataPlace(section=Section.DOCUMENTS))
+        else:
+            tabs.show("data", files.TAB)
 
     with st.container(border=True):
         st.subheader("Start a project")
         st.caption("Your own figures get four ready tools, and your documents two.")
         with st.container(horizontal=True, gap="xsmall"):
-            with_figures = attempt(with_data, "statistics", files.TAB)
+            with_figures = attempt(with_data, "statistics")
             controls.button("Start with our data", type="primary", on_click=with_figures)
-            with_documents = attempt(with_data, "documents", documents.TAB)
+            with_documents = attempt(with_data, "documents")
             controls.button("Start with our documents", on_click=with_documents)
             controls.button("Start empty", on_click=start(projects.start_empty))
         st.caption("The examples are of a fictional office, with invented figures and documents.")

@@ -1,18 +1,23 @@
-"""The open project: its name, undo and redo, and its contents with their state."""
+"""The open project: its name, undo and redo, its tools, and the state of its check."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import streamlit as st
 
-from manifest_server.check.findings import tally
+from manifest_server.check.findings import Finding, tally
+from manifest_server.words import counted
+from manifest_studio.catalog.check import is_design_alone
 from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.edits.items import add_item
 from manifest_studio.labels import NOUNS
 from manifest_studio.markup import Html, literal, tag
-from manifest_studio.ui import components, controls, sign_in
+from manifest_studio.ui import components, controls, sign_in, states
 from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt, go_to
 
+_PAGES_ABOUT_TOOLS = ("tools", "preview", "try")
+_ICONS = {"good": "check_circle", "warning": "warning", "error": "error"}
 # Only the browser knows what it still holds, so it shows the one of these that is true.
 _SAVING = {
     "saved": "all changes saved",
@@ -22,9 +27,9 @@ _SAVING = {
 }
 
 
-def draw(view: View, is_editor: bool) -> None:
-    states = (tag("span", words, css=f"ms-when-{state}") for state, words in _SAVING.items())
-    version = tag("p", f"Version {view.draft.manifest.version} · ", *states, css="ms-quiet")
+def draw(view: View, page: str) -> None:
+    saving = (tag("span", words, css=f"ms-when-{state}") for state, words in _SAVING.items())
+    version = tag("p", f"Version {view.draft.manifest.version} · ", *saving, css="ms-quiet")
     name = tag("p", view.project.name, css="ms-title", dir="auto")
     skip = tag("button", "Skip to the page", css="ms-skip ms-action")
     st.html(tag("div", skip, name, version))
@@ -33,6 +38,16 @@ def draw(view: View, is_editor: bool) -> None:
         with st.container(horizontal=True):
             _step_button("Undo", editing.next_undo(), attempt(editing.undo))
             _step_button("Redo", editing.next_redo(), attempt(editing.redo))
+    if page in _PAGES_ABOUT_TOOLS:
+        _outline(view, is_editor=page == "tools")
+    _check(view)
+    if person := view.person.name:
+        role = f", {view.person.role.name.lower()}" if view.settings.has_sign_in else ""
+        st.html(tag("p", f"You are {person}{role}", css="ms-quiet"))
+    sign_in.sign_out_button(view.settings)
+
+
+def _outline(view: View, is_editor: bool) -> None:
     entries = [entry for section in NAME_KEYS for entry in _group(view, section, is_editor)]
     entries += [
         tag("div", "Server", css="ms-heading"),
@@ -40,10 +55,31 @@ def draw(view: View, is_editor: bool) -> None:
     ]
     outline = tag("nav", *entries, css="ms-outline", aria_label="Contents")
     components.markup("outline", outline, lambda picked: _act(view, picked))
-    if person := view.person.name:
-        role = f", {view.person.role.name.lower()}" if view.settings.has_sign_in else ""
-        st.html(tag("p", f"You are {person}{role}", css="ms-quiet"))
-    sign_in.sign_out_button(view.settings)
+
+
+def _check(view: View) -> None:
+    """Each line leads to the tool or the table that has the gravest findings."""
+    lines = [tag("div", "Check", css="ms-heading")]
+    for name, is_data, start in (("Design", False, view.item), ("Data", True, ("data", ""))):
+        own = {key: found for key, found in view.findings.items() if (key[0] == "data") == is_data}
+        gravest = max(own, key=lambda key: states.counts(own[key]), default=start)
+        findings = list(chain(*own.values()))
+        (errors, warnings, _), state = states.counts(findings), _state_of(findings)
+        lines.append(
+            action(
+                f"{name}: {counted(errors, 'error')}, {counted(warnings, 'warning')}",
+                *(start if state == "good" else gravest),
+                css=f"ms-entry ms-{state}",
+                data_icon=_ICONS[state],
+            )
+        )
+    html = tag("nav", *lines, css="ms-check", aria_label="State of the check")
+    components.markup("check", html, lambda picked: go_to(tuple(picked)))
+
+
+def _state_of(findings: list[Finding]) -> str:
+    errors, warnings, _ = states.counts(findings)
+    return "error" if errors else "warning" if warnings else "good"
 
 
 def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> None:
@@ -72,14 +108,17 @@ def _group(view: View, section: str, is_editor: bool) -> list[Html]:
 
 def _entry(view: View, item: Address, name: str, is_editor: bool) -> Html:
     findings = [one for one in view.findings.get(item, []) if not one.accepted_because]
-    is_sound = not findings or findings[0].severity == "suggestion"
+    state = _state_of(findings)
+    # A tool that cannot be served is never green.
+    is_unanswered = state == "good" and item[0] == "tools" and is_design_alone(view.draft)
+    no_findings = "Nothing answers it yet" if is_unanswered else "No findings"
     return action(
         name,
         "open",
         *item,
-        css=f"ms-entry ms-{'good' if is_sound else findings[0].severity}",
-        data_icon="check_circle" if is_sound else findings[0].severity,
-        title=tally(findings) if findings else "No findings",
+        css="ms-entry" if is_unanswered else f"ms-entry ms-{state}",
+        data_icon="radio_button_unchecked" if is_unanswered else _ICONS[state],
+        title=tally(findings) if findings else no_findings,
         aria_current="page" if is_editor and item == view.item else "false",
     )
 

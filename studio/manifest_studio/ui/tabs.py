@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.view import View, show_tab
 
 _PLACES = 3
 
@@ -19,16 +19,19 @@ class _Strip(NamedTuple):
     place until the new ones arrive, and would open whichever of those has the wanted position."""
 
 
-def draw(view: View, page: str, tabs: Mapping[str, Callable[[View], None]]) -> None:
+def draw(
+    view: View, page: str, tabs: Mapping[str, Callable[[View], None]], first: str = ""
+) -> None:
+    """`first` is the tab that opens on coming to the page, if not the leftmost."""
     titles, wanted = list(tabs), st.session_state.get(f"wanted-{page}-tab")
     strip: _Strip = st.session_state.get(f"{page}-strip", _Strip(0, [], "", -1))
     is_drawn = f"{page}-tabs-{strip.number}" in st.session_state
     if not is_drawn or strip.titles != titles or (wanted in tabs and wanted != open_on(page)):
         # A new widget, because a message on its way would put the old one back as it was.
-        preferred = wanted, open_on(page) if is_drawn else "", *titles
-        first = next(title for title in preferred if title in titles)
+        preferred = wanted, open_on(page) if is_drawn else first, *titles
+        first = str(next(title for title in preferred if title in titles))
         place = (strip.place + (strip.titles != titles)) % _PLACES
-        strip = _Strip(strip.number + 1, titles, str(first), place)
+        strip = _Strip(strip.number + 1, titles, first, place)
         st.session_state[f"{page}-strip"] = strip
         st.session_state[f"{page}-tab"] = first
     st.session_state.pop(f"wanted-{page}-tab", None)
@@ -49,6 +52,4 @@ def open_on(page: str) -> str:
     return str(st.session_state.get(f"{page}-tab", ""))
 
 
-def show(page: str, tab: str) -> None:
-    st.session_state[f"wanted-{page}-tab"] = tab
-    show_page(page)
+show = show_tab

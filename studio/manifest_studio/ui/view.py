@@ -10,13 +10,15 @@ import streamlit as st
 
 from manifest_server.errors import ExplainedError
 from manifest_server.sources.base import Offer
-from manifest_studio import projects
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, item_of
+from manifest_studio.catalog.check import offers_of
+from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, item_of
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.trial.records import design_of
-from manifest_studio.ui.findings_panel import ByItem, by_item
+from manifest_studio.ui import data_place
+from manifest_studio.ui.data_place import DataPlace
+from manifest_studio.ui.findings_panel import BySubject, by_subject
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
 
@@ -41,6 +43,10 @@ class View:
     def review(self) -> Review:
         return Review(self.editing, self.settings, self.revision)
 
+    def key(self, *identity: object) -> str:
+        """The name of a control that belongs to this project."""
+        return f"control-{digest_of([self.project.id, *identity])[:16]}"
+
     def file_name(self, stem: str, ending: str) -> str:
         """For a download of the draft, whose name says so until it is published as it stands."""
         return f"{stem}{'.draft' if self.review.has_news else ''}.{ending}"
@@ -58,12 +64,12 @@ class View:
         return {conflict.address: conflict for conflict in self.editing.conflicts()}
 
     @cached_property
-    def findings(self) -> ByItem:
-        return by_item(self.draft)
+    def findings(self) -> BySubject:
+        return by_subject(self.workspace, self.draft)
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
-        return projects.offers(self.workspace, self.draft)
+        return offers_of(self.workspace, self.draft)
 
     @cached_property
     def trial_design(self) -> str:
@@ -111,10 +117,28 @@ def slowly(doing: str, work: Callable[[], object]) -> None:
 
 
 def go_to(address: Address) -> None:
-    """Opens an item in the editor and, if the address goes further, puts the cursor there."""
-    st.session_state["item"] = item_of(address)
+    """Opens an item or a table and, if the address goes further, puts the cursor there."""
     st.session_state["wanted_field"] = address
-    show_page("tools")
+    if address[0] == "data":
+        show_data(DataPlace.at(address))
+    else:
+        st.session_state["item"] = item_of(address)
+        show_page("tools")
+
+
+def focus_on(key: str) -> None:
+    """Puts the cursor in a control of the drawing in progress."""
+    st.session_state["wanted_control"] = key
+
+
+def show_data(place: DataPlace) -> None:
+    data_place.keep(place)
+    show_tab("data", place.tab)
+
+
+def show_tab(page: str, tab: str) -> None:
+    st.session_state[f"wanted-{page}-tab"] = tab
+    show_page(page)
 
 
 def show_page(name: str) -> None:
@@ -124,4 +148,5 @@ def show_page(name: str) -> None:
 def open_project(project: str) -> None:
     st.session_state["project"] = project
     st.session_state.pop("item", None)
+    data_place.keep(DataPlace())
     show_page("tools")

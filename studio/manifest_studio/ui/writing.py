@@ -7,7 +7,7 @@ import streamlit as st
 
 from manifest_studio.draft import digest_of
 from manifest_studio.ui import controls
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.view import View, attempt, focus_on
 from manifest_studio.workspace import unsent
 
 
@@ -38,6 +38,9 @@ class Box:
         """None while it is as it started."""
         text = unsent.read(self._view.editing, self._key)
         return None if text == self._start else text
+
+    def focus(self) -> None:
+        focus_on(self._key)
 
     def forget(self) -> None:
         """The box starts afresh when it is next drawn."""

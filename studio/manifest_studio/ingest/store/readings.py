@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -116,6 +117,14 @@ class Readings:
             return bool(is_replaced) or (old.file, old.columns) == (new.file, new.columns)
 
         self.readings = [*(old for old in self.readings if not is_outdated(old)), new]
+
+    def forget(self, table: str, idnos: Iterable[str]) -> None:
+        """Takes a table that is removed, with its series."""
+        self.readings = [reading for reading in self.readings if reading.id != table]
+        self.addresses.pop(table, None)
+        for idno in idnos:
+            self.texts.pop(idno, None)
+            self.far_revisions.pop(idno, None)
 
     def encoding_of(self, stem: str) -> str:
         return self.encodings.get(name_signature(stem), "")

@@ -1,77 +1,85 @@
-"""Each breakdown: whether a model can ask for it, and which code is its total."""
+"""Each breakdown of a table: which code is its total, and whether a model can ask for it."""
 
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from manifest_server.errors import InputError
-from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.totals import Totals
 from manifest_server.values import ABSENT
 from manifest_server.words import counted, listed
-from manifest_studio.data import breakdowns, tables
-from manifest_studio.data.indexes import index_of
-from manifest_studio.draft import digest_of
-from manifest_studio.markup import prose, tag
+from manifest_studio.catalog.contents import Contents, PublishedTable
+from manifest_studio.data import breakdowns, table_figures
+from manifest_studio.data.table_figures import TableBreakdown
+from manifest_studio.markup import joined, prose, tag
 from manifest_studio.ui import controls
-from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View
+from manifest_studio.ui.data import listing
+from manifest_studio.ui.data_place import DataPlace
+from manifest_studio.ui.view import View, focus_on
+
+_DIFFERS = False
+"""Stands for the total where the table's series name different ones. No code equals it."""
 
 
-def draw(view: View) -> None:
-    data = tables.data_folder(view.workspace, view.draft)
-    try:
-        with st.spinner("Reading the tables"), index_of(data) as index:
-            names = index.facts["breakdowns"]
-            st.caption(
-                "A call that names no code gets the total. Where there is no total, it gets every "
-                "row with its code."
-                if names
-                else "No series is broken down by anything but area and period."
-            )
-            for name in names:
-                _breakdown(view, index, name)
-    except InputError as error:
-        st.html(note("error", str(error)))
+def draw(view: View, contents: Contents, table: PublishedTable) -> None:
+    every = table_figures.breakdowns_of(view.draft, contents, table)
+    st.caption(
+        "A call that names no code gets the total. Where there is no total, it gets every row "
+        "with its code. Whether there is one at all, and the input, hold for all tables."
+        if every
+        else "This table is broken down by nothing but area and period."
+    )
+    for breakdown in every:
+        with st.container(border=True):
+            _breakdown(view, table, breakdown, contents)
 
 
-def _breakdown(view: View, index: Index, name: str) -> None:
-    codes = {one.code: f"{one.code} {one.label() or ''}".strip() for one in index.codes(name)}
-    usual = next(iter(Totals(index, {}).among(name, codes)), None)
+def _breakdown(
+    view: View, table: PublishedTable, breakdown: TableBreakdown, contents: Contents
+) -> None:
+    name = breakdown.name
+    words = {
+        code: " ".join(dict.fromkeys([code, contents.name_of(name, code)]))
+        for code in breakdown.codes
+    }
+    usual = breakdown.usual_total
+    chosen, *others = breakdown.totals
     options = [
-        (ABSENT, f"As usual: {'no total' if usual is None else codes[usual]}"),
-        (None, "There is no total"),
-        *codes.items(),
+        *([(_DIFFERS, "Differs by series")] if others else []),
+        (ABSENT, f"As usual: {'no total' if usual is None else words[usual]}"),
+        (None, "There is no total, in any table"),
+        *words.items(),
     ]
 
     def set_total(code: Any) -> None:
-        edit = partial(breakdowns.with_total, breakdown=name, code=code)
-        view.editing.apply(f"Changed the total of {name}", edit)
+        if code is not _DIFFERS:
+            table_figures.set_total(view.editing, table.id, name, code)
 
     def set_offered(is_wanted: bool) -> None:
         edit = partial(breakdowns.offer if is_wanted else breakdowns.withdraw, breakdown=name)
         view.editing.apply(f"{'Offered' if is_wanted else 'Withdrew'} {name} as an input", edit)
 
-    key = digest_of([view.project.id, name])[:16]
-    with st.container(border=True):
-        about, total, offer = st.columns([3, 2, 2], vertical_alignment="center")
-        summary = f"{counted(len(codes), 'code')}: {listed(codes.values(), most=6)}"
-        about.html(tag("div", tag("span", name, css="ms-name"), prose(summary, css="ms-quiet")))
-        with total:
-            controls.choice(
-                f"Total of {name}",
-                options,
-                breakdowns.totals_of(view.draft).get(name, ABSENT),
-                set_total,
-                key=f"total-{key}",
-                disabled=view.is_read_only,
-            )
-        with offer:
-            controls.switch(
-                f"Offer {name} as an input",
-                name in breakdowns.offered(view.draft),
-                set_offered,
-                key=f"offer-{key}",
-                disabled=view.is_read_only,
-            )
+    about, total, offer = st.columns([3, 2, 2], vertical_alignment="center")
+    with about:
+        summary = f"{counted(len(words), 'code')}: {listed(words.values(), most=6)}"
+        to_codes = listing.link(
+            view, DataPlace(codelist=name), f"Label or merge the codes of {name}"
+        )
+        heading = tag("span", name, css="ms-name")
+        listing.markup(
+            view.key("codes of", name), joined(heading, prose(summary, css="ms-quiet"), to_codes)
+        )
+    with total:
+        key, value = view.key("total", table.id, name), _DIFFERS if others else chosen
+        controls.choice(
+            f"Total of {name}", options, value, set_total, key=key, disabled=view.is_read_only
+        )
+        if st.session_state.get("wanted_field", ())[2:] == ("breakdowns", name):
+            focus_on(key)
+    with offer:
+        controls.switch(
+            f"Offer {name} as an input",
+            name in breakdowns.offered(view.draft),
+            set_offered,
+            key=view.key("offer", name),
+            disabled=view.is_read_only,
+        )

@@ -19,6 +19,8 @@ def draw(view: View) -> None:
         if settings["kind"] in ("api", "mcp"):
             with st.container(border=True):
                 _source(view, name, str(settings.get("address", "")), binding.kinds[name].title)
+    if view.is_read_only:
+        return
     box = Box(view, "new api")
 
     def add() -> None:
@@ -49,9 +51,10 @@ def _source(view: View, name: str, address: str, title: str) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         box.draw(f"{title} {name}", address, "Its address", is_short=True)
-        controls.button("Save", key=f"save-{name}", on_click=attempt(save))
-        remove = view.edit(f"Removed {name}", partial(apis.remove_source, name=name))
-        controls.button("Remove", key=f"remove-{name}", on_click=remove)
+        if not view.is_read_only:
+            controls.button("Save", key=f"save-{name}", on_click=attempt(save))
+            remove = view.edit(f"Removed {name}", partial(apis.remove_source, name=name))
+            controls.button("Remove", key=f"remove-{name}", on_click=remove)
     bound = ((tool, view.draft.binding.of_tool(tool)) for tool in view.draft.manifest.tools)
     answered = listed(tool.name for tool, one in bound if one and one.source == name)
     st.html(prose(f"It answers {answered or 'no tool yet'}.", css="ms-quiet"))

@@ -16,11 +16,10 @@ from manifest_studio.data.tools import document_tools, with_document_tools
 from manifest_studio.ingest.documents.converting import KINDS
 from manifest_studio.ingest.documents.shelving import Shelved, members_of, shelved
 from manifest_studio.markup import Html, joined, literal, prose, tag
-from manifest_studio.ui import controls
+from manifest_studio.ui import controls, data_place
+from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View, attempt, show_page, slowly
-
-TAB = "Documents"
+from manifest_studio.ui.view import View, attempt, show_data, show_page, slowly
 
 _MOST_SECTIONS_SHOWN = 200
 
@@ -124,12 +123,19 @@ def _sections(view: View, texts: dict[str, str]) -> None:
     paths = [path for path in texts if path.lower().endswith(SEARCHED)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = f"Document ({len(paths):,} in all)"
-        path = st.selectbox(label, paths, format_func=lambda path: path[1:])
-        if path is None:
+        wanted = f"/{data_place.current().document}"
+        if (path := wanted if wanted in paths else next(iter(paths), None)) is None:
             return
+        controls.choice(
+            label,
+            [(path, path[1:]) for path in paths],
+            path,
+            lambda path: show_data(DataPlace(section=Section.DOCUMENTS, document=path[1:])),
+            key=view.key("document"),
+        )
         if not view.is_read_only:
             removing = attempt(documents.remove, view.editing, [path[1:]])
-            controls.button("Remove this document", on_click=removing)
+            controls.button("Remove this document", key=view.key("remove", path), on_click=removing)
     sections = outline_of(path, texts[path]).sections
     rows = [
         tag(

@@ -38,10 +38,13 @@ def draw(view: View) -> None:
     components.style("adding", "sheet")
     pending = PendingLoad.of(view)
     if pending.loaded and pending.loaded.revision == view.revision:
-        reports.after_loading(pending.loaded.report)
+        reports.after_loading(view, pending.loaded.report)
     if tables.holds_the_example(view.draft):
         text = "Your files will replace the example's invented figures. Undo brings them back."
         st.html(note("suggestion", text))
+    with st.container(key="adding-awaited"):
+        if pending.awaited:
+            reports.awaited_release(pending, pending.awaited)
     chosen_files.draw(view, pending)
     if pending.files:
         _form(view, pending)
@@ -70,6 +73,9 @@ def _form(view: View, pending: PendingLoad) -> None:
         questions.draw(pending, groups, names if len(names) > 1 else {})
     waiting, boxes = load_bar.waiting_for(proposal, groups), {}
     if proposal:
+        if pending.awaited and proposal.load.readings.with_id(pending.awaited.table):
+            with messages:
+                reports.unless_found(pending.awaited, proposal)
         if proposal.rehearsal:
             with messages:
                 reports.before_loading(proposal.rehearsal.prepared.report)

@@ -1,118 +1,134 @@
-"""The series, what they lack, and a form for each one's metadata."""
+"""The series of a table, and the open one's chart and form."""
 
 import tempfile
 from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.errors import InputError
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import counted, listed
+from manifest_server.sources.tables.files import DECIMALS, HEADLINE
+from manifest_server.sources.tables.search import is_headline
 from manifest_studio import spreadsheets
-from manifest_studio.data import tables
-from manifest_studio.ingest.report import still_lacking
-from manifest_studio.ingest.store.catalog import NEEDED, Catalog
-from manifest_studio.ingest.store.describing import reword_series
-from manifest_studio.ui import controls
-from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View, attempt, slowly
-from manifest_studio.ui.writing import Box
+from manifest_studio.catalog.contents import Contents, PublishedTable
+from manifest_studio.data import table_figures, tables
+from manifest_studio.data.holdings import series_with
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.markup import Html, prose, tag
+from manifest_studio.ui import controls, data_place, figures
+from manifest_studio.ui.data import listing
+from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
+from manifest_studio.ui.data_place import DataPlace, Section
+from manifest_studio.ui.view import View, slowly
 
-TAB = "Series"
-FIELDS = {
-    "name": ("Name", "What people search for, such as Unemployment rate"),
-    "measurement_unit": ("Unit", "Such as Percent of the labour force"),
-    "RELEASE": ("Release date", "Such as 2025-06-30"),
-    "SOURCE_URL": ("Source address", "The web page where the figures are published"),
-    "license": ("Licence", "Such as CC BY 4.0"),
-    "citation_requirement": ("Citation", "How an answer should credit the office"),
-    "UNIT_MULT": ("Multiplier", "3 or thousands, if the figures are in thousands"),
-    "periodicity": ("Frequency", "Such as Quarterly"),
-}
-_LONG_FIELDS = {
-    "definition_long": "Definition",
-    "methodology": "Method",
-    "universe": "Coverage",
-    "series_break": "Breaks",
-    "limitation": "Limits",
-    "keywords": "Other words for it",
-}
+_ROWS_AT_ONCE = 10
 
 
-def draw(view: View) -> None:
-    try:
-        catalog = tables.catalog_of(view.workspace, view.draft)
-    except InputError as error:
-        st.html(note("error", str(error)))
+def draw(view: View, contents: Contents, table: PublishedTable) -> None:
+    wanted = data_place.current().series
+    idno = wanted if wanted in table.series else table.series[0]
+    if len(table.series) == 1:
+        _open_series(view, contents, idno)
         return
-    if lacking := catalog.lacking():
-        st.html(note("warning", " ".join(still_lacking(lacking)), " Fill them in below."))
-    rows = [
-        {"Identifier": idno, **{FIELDS[name][0]: record.get(name, "") for name in NEEDED}}
-        for idno, record in catalog.series.items()
-    ]
-    st.dataframe(rows, hide_index=True, height=min(38 + 35 * len(rows), 220))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        names = {idno: record.get("name", "") for idno, record in catalog.series.items()}
-        idno = st.selectbox("Series", names, format_func=lambda one: f"{one} {names[one]}".strip())
-        st.download_button(
-            "Download the metadata",
-            lambda: spreadsheets.as_workbook(catalog.as_sheets()),
-            view.file_name("metadata", "xlsx"),
-            spreadsheets.MIME_TYPE,
-            icon=":material/download:",
-            on_click="ignore",
-            help=(
-                "Series, code labels and calendar. Edit it in Excel, then bring it under Add "
-                "figures."
-            ),
+    choosing, editing = st.columns([1, 2], gap="medium")
+    with choosing:
+        _list(view, contents, table, idno)
+    with editing:
+        _open_series(view, contents, idno)
+
+
+def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str) -> None:
+    words = []
+    if len(table.series) > _ROWS_AT_ONCE:
+        words = listing.search_words("Find a series", view.key("find", table.id))
+    found = series_with(words, contents, table)
+    position = found.index(open_idno) if open_idno in found else 0
+    rows = st.container()
+    # Another key for each page that holds the open series, so that a finding turns to its page.
+    key = view.key("series page", table.id, words, position // _ROWS_AT_ONCE)
+    shown = listing.page_of(found, _ROWS_AT_ONCE, key, position)
+    links = [_link(view, table, idno, contents.series[idno], open_idno) for idno in shown]
+    with rows:
+        html = tag("nav", *links, css="ms-series-list", aria_label="Series")
+        listing.markup("series-list", html if links else prose("No series has these words."))
+
+
+def _link(view: View, table: PublishedTable, idno: str, record: Record, open_idno: str) -> Html:
+    marks = [tag("span", "Headline", css="ms-chip ms-suggestion")] if is_headline(record) else []
+    return listing.link(
+        view,
+        DataPlace(table.id, Section.SERIES, idno),
+        tag("bdi", record.get("name", idno)),
+        tag("span", *marks, tag("span", idno, css="ms-quiet ms-one-line"), css="ms-series-about"),
+        css="ms-series-link",
+        aria_current="true" if idno == open_idno else "false",
+    )
+
+
+def _open_series(view: View, contents: Contents, idno: str) -> None:
+    record = contents.series[idno]
+
+    def edit(what: str, typed: Record) -> None:
+        tables.edit_series(view.editing, what, {idno: typed})
+
+    def set_headline(is_on: bool) -> None:
+        what = f"Made {idno} a headline series" if is_on else f"Took the headline mark off {idno}"
+        edit(what, {HEADLINE: "yes" if is_on else ""})
+
+    st.html(tag("h2", record.get("name", idno), css="ms-title", dir="auto"))
+    with st.container(key="series-chart", gap="xsmall"):
+        rows = table_figures.chart_rows(view.draft, contents, idno)
+        codelists = {name: None for row in rows for name in row}
+        figures.chart(rows, [n for n in codelists if n not in ("TIME_PERIOD", "OBS_VALUE")], 170)
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left:
+        decimals_field(
+            view,
+            view.key("decimals of", idno),
+            record.get(DECIMALS, ""),
+            lambda typed: edit(f"Changed the decimals of {idno}", typed),
         )
-    if idno is not None:
-        with st.container(border=True):
-            _form(view, catalog, idno)
-
-
-def _form(view: View, catalog: Catalog, idno: str) -> None:
-    record = catalog.series[idno]
-    labels = FIELDS | {
-        name: (title, RECORD_FIELDS[name].meaning) for name, title in _LONG_FIELDS.items()
-    }
-    boxes = {name: Box(view, "series", idno, name) for name in labels}
-    for at, (name, (title, hint)) in enumerate(labels.items()):
-        if at % 2 == 0:
-            row = st.columns(2)
-        with row[at % 2]:
-            boxes[name].draw(title, record.get(name, ""), hint, is_short=name in FIELDS)
-    if view.is_read_only:
-        return
-
-    def save(for_others: bool) -> None:
-        typed = {name: box.typed for name, box in boxes.items() if box.typed is not None}
-        what = (
-            f"Changed the {listed(labels[name][0].lower() for name in typed) or 'sources'} of "
-            f"{idno}"
+    with right:
+        controls.switch(
+            "Headline series, which a search puts first",
+            is_headline(record),
+            set_headline,
+            key=view.key("headline", idno),
+            disabled=view.is_read_only,
         )
-        tables.edit_catalog(
-            view.editing, what, lambda now: reword_series(now, idno, typed, for_others)
-        )
-        for box in boxes.values():
-            box.forget()
+    form = Form(view, FIELDS, "series", idno)
+    form.draw(record)
+    if box := form.boxes.get(st.session_state.get("wanted_field", ("",))[-1]):
+        box.focus()
+    with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
+        if not view.is_read_only:
+            key = view.key("save", "series", idno)
+            controls.button("Save", key=key, type="primary", on_click=form.save, args=(idno, edit))
+            if "dataflow" not in record:
+                _remove_button(view, idno)
+        _download_button(view)
+        form.remind()
 
+
+def _remove_button(view: View, idno: str) -> None:
     def remove() -> None:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             tables.remove_series(view.editing, [idno], Path(scratch))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        controls.button("Save", type="primary", on_click=attempt(save, False))
-        if (others := len(catalog.series) - 1) and catalog.lacking():
-            controls.button(
-                "Save, and fill the others' gaps",
-                on_click=attempt(save, True),
-                help=(
-                    "Gives this release date, source address, licence and citation to whichever "
-                    f"of the {counted(others, 'other series', 'other series')} lack them."
-                ),
-            )
-        controls.button("Remove this series", on_click=slowly, args=("Removing the series", remove))
-        if any(box.typed is not None for box in boxes.values()):
-            st.caption("What you typed is kept here, and is served once you save it.")
+    controls.button(
+        "Remove this series",
+        key=view.key("remove", idno),
+        on_click=slowly,
+        args=("Removing the series", remove),
+    )
+
+
+def _download_button(view: View) -> None:
+    st.download_button(
+        "Download the metadata",
+        lambda: spreadsheets.as_workbook(tables.catalog_of(view.workspace, view.draft).as_sheets()),
+        view.file_name("metadata", "xlsx"),
+        spreadsheets.MIME_TYPE,
+        icon=":material/download:",
+        on_click="ignore",
+        help="Every table's series, labels and calendar. Edit it in Excel, then bring it under Add "
+        "figures.",
+    )

@@ -1,19 +1,19 @@
-"""Connecting to an SDMX service, and the dataflows that are connected."""
+"""Connecting to an SDMX service."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 from manifest_server.errors import InputError
-from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.words import counted
+from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.data import services, tables
 from manifest_studio.ingest.sdmx.structures import Listed, Structure, find_dataflows, read_structure
-from manifest_studio.markup import prose, tag
-from manifest_studio.ui import controls, tabs
-from manifest_studio.ui.data import series
+from manifest_studio.markup import tag
+from manifest_studio.ui import controls
+from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.text import note
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.view import View, show_data, slowly
 from manifest_studio.ui.writing import Box
 
 _ROLES = {
@@ -23,16 +23,9 @@ _ROLES = {
 
 
 def draw(view: View) -> None:
-    if news := st.session_state.pop("service_news", None):
-        st.html(note("good", news))
-        controls.button(
-            "Add the licence and citation", on_click=tabs.show, args=("data", series.TAB)
-        )
-    try:
-        for name, flow in services.connected(view.draft).items():
-            _connected(view, name, flow)
-    except InputError as error:
-        st.html(note("error", str(error)))
+    if view.is_read_only:
+        st.caption("An editor can connect one.")
+        return
     st.caption(
         "The names and codes are copied into the project. The figures stay with the service, and "
         "the server asks for them at each call."
@@ -53,21 +46,6 @@ def draw(view: View) -> None:
         controls.button("Find its dataflows", on_click=slowly, args=("Asking the service", find))
     if "service" in st.session_state:
         _pick(view)
-
-
-def _connected(view: View, name: str, flow: Flow) -> None:
-    def refresh() -> None:
-        idnos = services.refresh(view.editing, name, view.settings.hosts)
-        st.session_state["service_news"] = f"Refreshed {counted(len(idnos), 'series', 'series')}."
-
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        about = f"{flow.agency}, version {flow.version}, at {flow.address}"
-        st.html(tag("div", tag("span", name, css="ms-name"), prose(about, css="ms-quiet")))
-        controls.button(
-            "Refresh", key=f"refresh-{name}", on_click=slowly, args=("Reading it again", refresh)
-        )
-        removal = ("Removing it", lambda: services.disconnect(view.editing, name))
-        controls.button("Remove", key=f"disconnect-{name}", on_click=slowly, args=removal)
 
 
 def _pick(view: View) -> None:
@@ -91,10 +69,11 @@ def _pick(view: View) -> None:
 
     def connect() -> None:
         confirmed = [_confirmed(listed, known[listed]) for listed in picked]
-        count = len(services.connect(view.editing, confirmed, view.settings.hosts))
-        st.session_state["service_news"] = f"Connected {counted(count, 'series', 'series')}."
+        first, *_ = services.connect(view.editing, confirmed, view.settings.hosts) or [""]
         del st.session_state["service"]
-        tabs.show("data", "SDMX service")
+        record = contents_of(view.workspace, view.editing.draft()).series.get(first)
+        is_one = record is not None and len(confirmed) == 1
+        show_data(DataPlace(table_of(record or {}), Section.NOTES) if is_one else DataPlace())
 
     is_ready = bool(picked) and all(listed in known for listed in picked)
     controls.button(

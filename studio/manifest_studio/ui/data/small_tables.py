@@ -1,4 +1,4 @@
-"""Code labels and the release calendar, edited in place."""
+"""Code labels, edited in place."""
 
 import re
 
@@ -13,10 +13,8 @@ from manifest_studio.ui import grid
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
-_CALENDAR = {"SERIES": "Series", "RELEASE": "Release date", "TIME_PERIOD": "Period", "note": "Note"}
 
-
-def draw_labels(view: View) -> None:
+def draw_labels(view: View, codelist: str) -> None:
     try:
         catalog, in_use = tables.catalog_of(view.workspace, view.draft), _codes_in_use(view)
     except InputError as error:
@@ -24,7 +22,6 @@ def draw_labels(view: View) -> None:
         return
     keys = list(dict.fromkeys([*catalog.labels, *in_use]))
     with st.container(horizontal=True):
-        codelist = st.selectbox("Code list", dict.fromkeys(name for name, _ in keys))
         language = st.text_input(
             "Add a language", placeholder="Its two letters, such as fr", disabled=view.is_read_only
         ).strip()
@@ -63,25 +60,3 @@ def _codes_in_use(view: View) -> list[tuple[str, str]]:
             ]
         st.session_state["codes_in_use"] = figures, codes
     return list(st.session_state["codes_in_use"][1])
-
-
-def draw_calendar(view: View) -> None:
-    try:
-        catalog = tables.catalog_of(view.workspace, view.draft)
-    except InputError as error:
-        st.html(note("error", str(error)))
-        return
-
-    def save(before: list[Record], after: list[Record]) -> None:
-        def replan(now: Catalog) -> None:
-            now.calendar = grid.with_changes(now.calendar, before, after)
-
-        tables.edit_catalog(view.editing, "Changed the release calendar", replan)
-
-    titles = _CALENDAR | {
-        name: name for row in catalog.calendar for name in row if name not in _CALENDAR
-    }
-    st.caption("The releases that are planned. Add one in the last row.")
-    grid.draw(
-        view, "calendar", titles, catalog.calendar, save, choices={"SERIES": list(catalog.series)}
-    )

@@ -14,6 +14,7 @@ from manifest_studio.draft import digest_of
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.next_release import continuing
 from manifest_studio.ingest.report import Report
 from manifest_studio.ingest.sheet_view.answers import (
     Decisions,
@@ -36,6 +37,15 @@ class Step(NamedTuple):
 class Loaded(NamedTuple):
     revision: int
     report: Report
+
+
+class AwaitedRelease(NamedTuple):
+    """The table whose next release the officer has come to load."""
+
+    table: str
+    title: str
+    misfit: str = ""
+    """Why its fetched file was not loaded."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,7 @@ class PendingLoad:
     refusal: str = ""
     """Why the last correction on the sheet could not be made."""
     loaded: Loaded | None = None
+    awaited: AwaitedRelease | None = None
     _asked: dict[QuestionKey, Question] = field(default_factory=dict)
     _folder: tempfile.TemporaryDirectory[str] | None = None
     _batch: Batch | None = None
@@ -95,7 +106,7 @@ class PendingLoad:
         """The name of a control that belongs to this load and to no other."""
         return f"adding-{digest_of([self.id, *identity])[:16]}"
 
-    def add_files(self, files: Mapping[str, Path]) -> None:
+    def add_files(self, files: Mapping[str, Path], encoding: str = "") -> None:
         """Moves them into its own folder."""
         folder = self._new_folder()
         added = {
@@ -105,12 +116,19 @@ class PendingLoad:
         for name in added.keys() & self.files.keys():
             self.remove_file(name)
         self.files |= added
+        if encoding:
+            encodings = {**self.decisions.encodings, **dict.fromkeys(added, encoding)}
+            self.decisions = replace(self.decisions, encodings=encodings)
         self.late_questions, self.loaded, self._batch = [], None, None
+
+    def await_release(self, awaited: AwaitedRelease | None) -> None:
+        self.awaited, self.loaded, self._batch = awaited, None, None
 
     def remove_file(self, name: str) -> None:
         if self.files.pop(name, None):
             self.decisions = self.decisions.without_file(name)
             self.history, self.late_questions, self._batch = [], [], None
+            self.awaited = self.awaited and self.awaited._replace(misfit="")
 
     def _new_folder(self) -> Path:
         self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -149,6 +167,7 @@ class PendingLoad:
 
     def proposal(self, view: View) -> Proposal:
         """Raises `OpenQuestions` while a file's encoding has to be named."""
+        is_newly_opened = self._batch is None
         if self._batch is None:
             remembered = Readings.read(tables.data_folder(view.workspace, view.draft)).encoding_of
             encodings = Encodings(self.decisions.encodings, remembered)
@@ -159,6 +178,11 @@ class PendingLoad:
             self.late_questions = []
         if not (self._proposal and self._proposal.is_for(data, batch, request)):
             self._proposal = Proposal(data, batch, request)
+        if is_newly_opened and self.awaited:
+            self.correct(
+                "taking it as the next release", continuing(self._proposal.load, self.awaited.table)
+            )
+            return self.proposal(view)
         return self._proposal
 
     def rows_of(self, sheet: Sheet) -> SheetRows:

@@ -7,10 +7,10 @@ import streamlit as st
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.store.catalog import NEEDED
 from manifest_studio.ui import controls
-from manifest_studio.ui.data import series
 from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.data.series_fields import FIELDS
 from manifest_studio.ui.view import View
 from manifest_studio.ui.writing import Box
 
@@ -41,14 +41,14 @@ def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, Box]
         st.subheader("What the files do not say")
         st.caption(
             "These come with every figure. Nothing is made up for you: leave out what you do "
-            "not know yet, and add it under Series."
+            "not know yet, and add it to the table later."
         )
         controls.in_two_columns(fields)
     return {name: boxes[name] for name in names}
 
 
 def _box(box: Box, name: str) -> None:
-    title, hint = series.FIELDS[name]
+    title, hint, _ = FIELDS[name]
     box.draw(title, placeholder=hint, is_short=True)
 
 
@@ -56,7 +56,7 @@ def _unit(pending: PendingLoad, table: PlannedTable, name: str) -> None:
     def choose(unit: str) -> None:
         pending.correct("the unit", pending.decisions.request.choosing(table.key, "unit", unit))
 
-    title, hint = series.FIELDS["measurement_unit"]
+    title, hint, _ = FIELDS["measurement_unit"]
     label = f"{title} of {name}" if name else title
     key = pending.key(table.key, "lacking unit")
     controls.line(label, table.choices.unit, choose, key=key, placeholder=hint)

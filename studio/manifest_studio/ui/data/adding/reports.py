@@ -1,13 +1,18 @@
 """What a load would change in the project, and what it has changed."""
 
+from itertools import chain
+
 import streamlit as st
 
+from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.ingest.report import Report
 from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import controls, tabs
-from manifest_studio.ui.data import series
+from manifest_studio.ui import controls
+from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
+from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.text import note
-from manifest_studio.ui.view import show_page
+from manifest_studio.ui.view import View, show_data, show_page
 
 
 def before_loading(report: Report) -> None:
@@ -16,11 +21,36 @@ def before_loading(report: Report) -> None:
     st.html(note("suggestion", heading, report.summary(), *changes * bool(report.changes())))
 
 
-def after_loading(report: Report) -> None:
+def awaited_release(pending: PendingLoad, awaited: AwaitedRelease) -> None:
+    if awaited.misfit:
+        heading = f"{awaited.title} no longer fits its plan, so nothing was loaded."
+        advice = " See below how the file would be read, and correct that before you load it."
+        st.html(note("warning", tag("strong", heading), f" {awaited.misfit}", advice))
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(tag("h1", f"The next release of {awaited.title}", css="ms-title", dir="auto"))
+        controls.button("Add other figures instead", on_click=pending.await_release, args=(None,))
+
+
+def unless_found(awaited: AwaitedRelease, proposal: Proposal) -> None:
+    if not any(table.id == awaited.table for table in proposal.wanted):
+        st.html(note("warning", f"No table here has the title or the columns of {awaited.title}."))
+
+
+def after_loading(view: View, report: Report) -> None:
     st.html(note("good", tag("strong", "Loaded. "), report.summary()))
     with st.expander("What was read, left out and revised", expanded=bool(report.tally.revisions)):
         st.html(joined(*map(prose, report.details())))
+    series = contents_of(view.workspace, view.draft).series
+    lacking = (idno for idnos in report.lacking.values() for idno in idnos)
+    first = next(chain(lacking, report.tally.counts), "")
     with st.container(horizontal=True):
-        if report.lacking:
-            controls.button("Add what is lacking", on_click=tabs.show, args=("data", series.TAB))
+        if first in series:
+            label = "Add what is lacking" if report.lacking else "Open the table"
+            # Only a name is a series' own. The rest is mostly the same for a whole table.
+            is_own = not report.lacking or "name" in report.lacking
+            place = DataPlace(
+                table_of(series[first]), Section.SERIES if is_own else Section.NOTES, first
+            )
+            controls.button(label, on_click=show_data, args=(place,))
         controls.button("Try the tools", on_click=show_page, args=("try",))

@@ -1,0 +1,34 @@
+"""The `refresh` command."""
+
+import argparse
+import sys
+
+from manifest_server.console import FINE, UNUSABLE
+from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.words import printable
+from manifest_studio.cli.loading import print_progress
+from manifest_studio.data.releases import Result, into_folder
+from manifest_studio.ingest.report import still_lacking
+
+_REFUSALS = {
+    Result.MISFIT: "{title} no longer fits its plan, and stays as it was. {message} Fetch it in "
+    "the studio, or give its file to manifest-studio load.",
+    Result.FAILED: "{title} could not be fetched, and stays as it was. {message}",
+}
+
+
+def refresh(options: argparse.Namespace) -> int:
+    results = set()
+    for fetched in into_folder(options.project, hosts_of_this_machine(), print_progress):
+        results.add(fetched.result)
+        if refusal := _REFUSALS.get(fetched.result):
+            text = refusal.format(title=fetched.title, message=fetched.message)
+            print(printable(text), file=sys.stderr)
+            continue
+        print(printable(f"{fetched.title}: {fetched.message}"))
+        if report := fetched.report:
+            for line in (*report.changes(), *report.remarks, *still_lacking(report.lacking)):
+                print(f"  {printable(line)}")
+    if not results:
+        print("No table has an address. Give one in the studio, under the table's Release.")
+    return FINE if results.isdisjoint(_REFUSALS) else UNUSABLE

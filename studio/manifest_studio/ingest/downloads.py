@@ -1,0 +1,91 @@
+"""Fetching a table's file from the address where its office publishes it."""
+
+import asyncio
+import re
+from email.message import Message
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
+
+from manifest_server.errors import InputError
+from manifest_server.sources.hosts import Hosts, origin_of
+from manifest_server.sources.web import MOST_BYTES, Outage, Reply, TooLarge, Web
+from manifest_server.words import printable, quoted, shortened
+
+_SECONDS = 120.0  # PxWeb builds the file of a saved query while its caller waits
+_SECRET = re.compile(r"(?i)(api|access|subscription|^|[-_])(key|token|secret|sig|signature)$|passw")
+# Servers name these whatever a file is in, and the studio tells them apart by itself.
+_DEFAULT_CHARSETS = ("utf-8", "us-ascii", "iso-8859-1", "windows-1252")
+
+
+class Download(NamedTuple):
+    name: str
+    path: Path
+    encoding: str = ""
+    """The one that the server names, if the studio would not find it by itself."""
+
+
+def table_address(typed: str) -> str:
+    """Gives an address that is fit to be kept in a project, and so to be published with it."""
+    address = typed.strip()
+    try:
+        origin_of(address)
+    except InputError:
+        if re.match(r"https?://[^/]*@", address):
+            raise
+        raise InputError(
+            f"{quoted(address)} is not an address like https://stats.example.org/prices.xlsx."
+        ) from None
+    address = urldefrag(re.sub(r"\s", "%20", address)).url
+    if secret := next((n for n, _ in parse_qsl(urlsplit(address).query) if _SECRET.search(n)), ""):
+        raise InputError(
+            f"Leave {quoted(secret)} out of the address, which is published with the project. "
+            "The operator ties a key to the host."
+        )
+    return address
+
+
+def download(address: str, hosts: Hosts, folder: Path) -> Download:
+    reply = _fetched(address, hosts)
+    headers = Message()
+    headers["Content-Type"] = reply.content_type
+    headers["Content-Disposition"] = reply.content_disposition
+    if headers.get_content_type() == "text/html" and b"<" in reply.body[:200]:
+        raise InputError(
+            f"{address} gives a web page, and no file. Use the address of the page's download "
+            "link. In PxWeb, save the query with a file format as its output."
+        )
+    if not reply.body:
+        raise InputError(f"{address} gives an empty file.")
+    given = headers.get_filename() or unquote(urlsplit(address).path)
+    name = printable(PurePosixPath(given.replace("\\", "/")).name) or "download"
+    (path := folder / "download").write_bytes(reply.body)
+    return Download(shortened(name, 200), path, _unusual_encoding(headers, reply.body))
+
+
+def _fetched(address: str, hosts: Hosts) -> Reply:
+    try:
+        reply = asyncio.run(Web(hosts, _SECONDS).fetch(address, "*/*"))
+    except Outage as outage:
+        raise InputError(f"{address} {outage.cause}.") from None
+    except TooLarge:
+        raise InputError(
+            f"The file at {address} has over {MOST_BYTES // 10**6} MB, which is the most that is "
+            "fetched. Download it, and load it as a file."
+        ) from None
+    if reply.status in (404, 410):
+        raise InputError(f"There is nothing at {address} (HTTP {reply.status}). It may have moved.")
+    if reply.status != 200:
+        raise InputError(f"{address} gives no file (HTTP {reply.status}).")
+    return reply
+
+
+def _unusual_encoding(headers: Message, body: bytes) -> str:
+    charset = headers.get_content_charset("")
+    if not charset or charset in _DEFAULT_CHARSETS:
+        return ""
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return charset
+    return ""

@@ -1,0 +1,102 @@
+"""Reading a fetched file by the stored plans, with nobody there to look at it."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from manifest_server.errors import InputError
+from manifest_server.words import listed, quoted
+from manifest_studio.ingest import continuity
+from manifest_studio.ingest.batch import Encodings, open_batch
+from manifest_studio.ingest.choices import LEAVE_OUT, Request
+from manifest_studio.ingest.downloads import Download
+from manifest_studio.ingest.load import Load, Prepared, Progress, silently
+from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.store.readings import Reading, Readings, share_columns
+
+
+class Misfit(InputError):
+    """The file does not fit the plan, so an officer has to look at it."""
+
+
+def continuing(load: Load, table_id: str) -> Request:
+    """Gives the load's request, with the one unknown table that may be this one marked as such."""
+    reading = load.readings.with_id(table_id)
+    wanted = [table for table in load.tables if not table.is_left_out]
+    if reading is None or any(table.id == table_id for table in wanted):
+        return load.request
+    alike = [t for t in wanted if not t.is_known and share_columns(reading, t.signature)]
+    if len(alike) > 1:
+        alike = [t for t in alike if t.signature.tab_signature == reading.tab_signature]
+    if len(alike) != 1:
+        return load.request
+    return load.request.choosing(alike[0].key, "release_of", table_id)
+
+
+def prepare_release(
+    data: Path,
+    file: Download,
+    table_ids: Collection[str],
+    scratch: Path,
+    progress: Progress = silently,
+) -> Prepared:
+    """Reads these tables and no other. Raises `Misfit` where anything would have to be guessed."""
+    try:
+        encodings = Encodings({"": file.encoding}, Readings.read(data).encoding_of)
+        load = Load(data, open_batch({file.name: file.path}, scratch, encodings), Request())
+        for table_id in table_ids:
+            if (request := continuing(load, table_id)) is not load.request:
+                load = Load(data, load.batch, request)
+        load = Load(data, load.batch, _only(load, table_ids))
+        prepared = load.prepare(scratch, progress)
+        for table in (table for table in load.tables if not table.is_left_out):
+            _require_same_figures(load, table, prepared)
+    except InputError as error:
+        raise Misfit(str(error)) from None
+    return prepared
+
+
+def _only(load: Load, table_ids: Collection[str]) -> Request:
+    """The file's other tables are left out, provided that the officer has seen them before."""
+    request, found = load.request, [table for table in load.tables if not table.is_left_out]
+    for table_id in table_ids:
+        reading = load.readings.with_id(table_id)
+        own = [table for table in found if table.id == table_id and table.recalled]
+        if not (reading and own):
+            title = (reading and reading.title) or table_id
+            raise InputError(
+                f"No table in the file has the title or the columns of {quoted(title)}."
+            )
+        for table in own:
+            _require_same_layout(table, table.recalled.reading if table.recalled else reading)
+    for table in (table for table in found if table.id not in table_ids):
+        if not table.is_known:
+            raise InputError(f"The file has a table that is new: {table.key}.")
+        request = request.choosing(table.key, "use", LEAVE_OUT)
+    return request
+
+
+def _require_same_layout(table: PlannedTable, reading: Reading) -> None:
+    now, before = table.signature.columns, reading.columns
+    if added := [title for title in now if title not in before]:
+        raise InputError(f"{table.key} has columns that are new: {_quoted(added)}.")
+    if gone := [title for title in before if title not in now]:
+        raise InputError(f"{table.key} no longer has these columns: {_quoted(gone)}.")
+    if continuity.is_retitled(table, reading):
+        raise InputError(f"{table.key} has another title: {quoted(table.found.title)}.")
+
+
+def _require_same_figures(load: Load, table: PlannedTable, prepared: Prepared) -> None:
+    tally, series = prepared.report.tally, load.catalog.series
+    own = [idno for idno in tally.counts if series.get(idno, {}).get("table") == table.id]
+    if not own:
+        raise InputError(f"{table.key} has none of the series that the table had.")
+    # Only its columns say that it is this table, and another table may well have the same.
+    if table.said.release_of and continuity.Overlap.of(tally, own).disagrees:
+        raise InputError(
+            f"{table.key} has another name than the last release, and mostly other figures for "
+            "the same periods."
+        )
+
+
+def _quoted(titles: list[str]) -> str:
+    return listed(map(quoted, titles), most=5)

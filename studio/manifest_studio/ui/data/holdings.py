@@ -1,0 +1,156 @@
+"""The list of what the office publishes: its tables, services and documents."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.sources.periods import parse_period
+from manifest_server.words import counted, fold
+from manifest_studio.catalog.contents import Contents
+from manifest_studio.data import tables
+from manifest_studio.data.holdings import Holding, Kind, holdings_of
+from manifest_studio.draft import digest_of
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.ui import controls, findings, states, tabs
+from manifest_studio.ui.data import fetching, files, listing
+from manifest_studio.ui.data_place import DataPlace, Section
+from manifest_studio.ui.text import action
+from manifest_studio.ui.view import View, show_data
+
+_ROWS_AT_ONCE = 25
+_TITLE, _LATEST, _NEXT, _FINDINGS = _COLUMNS = "Title", "Latest period", "Next release", "Findings"
+_OTHER_SOURCES = {
+    Section.DOCUMENTS: ("Add documents", "Methods, classifications and notes, to search and read."),
+    Section.SDMX: ("Connect an SDMX service", "The figures stay with the service."),
+    Section.APIS: ("Connect an API", "A JSON API or another MCP server answers the tools."),
+}
+
+
+def draw(view: View, contents: Contents) -> None:
+    if not (every := holdings_of(view.draft, contents)):
+        _first_steps(view)
+        return
+    with st.container(key="table-messages"):
+        fetching.draw_news(view)
+        with st.container(key="data-findings"):
+            findings.draw_for(view, ("data", ""))
+    words = _toolbar(view, contents, len(every))
+    found = [holding for holding in every if holding.matches(words, contents)]
+    order = st.session_state.get("holdings-order", _TITLE)
+    found.sort(key=_sort_key(view, order))
+    rows, foot = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with foot:
+        key = f"holdings-page-{digest_of([view.project.id, words, order])[:16]}"
+        shown = listing.page_of(found, _ROWS_AT_ONCE, key)
+        st.html(tag("p", _count(contents, found, every), css="ms-quiet", role="status"))
+    body = tag("tbody", *(_row(view, contents, holding) for holding in shown))
+    table = tag("table", _head(order), body, css="ms-table ms-holdings", aria_label="Published")
+    with rows:
+        listing.markup(
+            "holdings",
+            tag("div", table, css="ms-wide") if found else prose("Nothing has these words."),
+            sort=lambda column: st.session_state.update({"holdings-order": column}),
+            release=lambda table_id: fetching.load_next_release(view, table_id),
+        )
+
+
+def _first_steps(view: View) -> None:
+    st.html(tag("h1", "Nothing is published here yet", css="ms-title"))
+    if view.is_read_only:
+        st.caption("An editor brings the office's tables, documents or services.")
+        return
+    steps = [
+        ("Add your first table", "Excel, CSV, PC-Axis and more, as you publish them.", ""),
+        *((label, text, section) for section, (label, text) in _OTHER_SOURCES.items()),
+    ]
+    for column, (label, text, section) in zip(st.columns(len(steps)), steps, strict=True):
+        with column, st.container(border=True, height="stretch"):
+            if section:
+                controls.button(label, on_click=show_data, args=(DataPlace(section=section),))
+            else:
+                controls.button(label, type="primary", on_click=tabs.show, args=("data", files.TAB))
+            st.caption(text)
+
+
+def _toolbar(view: View, contents: Contents, count: int) -> list[str]:
+    words = []
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if count > 5:
+            words = listing.search_words("Find a table or a series", f"find-{view.project.id}")
+        if not view.is_read_only:
+            if len(contents.readings.addresses) > 1:
+                label = f"Fetch all {len(contents.readings.addresses):,} that have an address"
+                controls.button(label, key="fetch-all", on_click=fetching.fetch, args=(view, None))
+            for section, (label, _) in _OTHER_SOURCES.items():
+                controls.button(label, on_click=show_data, args=(DataPlace(section=section),))
+    if tables.holds_the_example(view.draft) and not view.is_read_only:
+        st.caption("These figures are invented. Your own replace them, under Add figures.")
+    return words
+
+
+def _count(contents: Contents, found: list[Holding], every: list[Holding]) -> str:
+    if len(found) < len(every):
+        return f"{len(found):,} of {len(every):,} match."
+    if not contents.tables:
+        return ""
+    series = counted(len(contents.series), "series", "series")
+    return f"{counted(len(contents.tables), 'table')}, with {series}."
+
+
+def _sort_key(view: View, column: str) -> Callable[[Holding], Any]:
+    """The newest period, the nearest release and the gravest finding come first."""
+
+    def key(holding: Holding) -> Any:
+        table, rank = holding.table, (0, 0, 0)
+        if table and column == _FINDINGS:
+            errors, warnings, suggestions = states.counts(view.findings.get(("data", table.id), []))
+            rank = -errors, -warnings, -suggestions
+        elif table and column == _LATEST and (latest := parse_period(table.latest_period)):
+            rank = -1, -latest.last_day, 0
+        elif table and column == _NEXT and (due := parse_period(table.next_release)):
+            rank = -1, due.first_day, 0
+        return rank, table is None, holding.kind is Kind.DOCUMENT, fold(holding.title)
+
+    return key
+
+
+def _head(order: str) -> Html:
+    cells = (
+        tag(
+            "th",
+            action(column, "sort", column, css="ms-sort", title=f"Sort by {column.lower()}"),
+            scope="col",
+            aria_sort="other" if column == order else "none",
+        )
+        for column in _COLUMNS
+    )
+    last = tag("th", tag("span", "Action", css="ms-unseen"), scope="col")
+    return tag("thead", tag("tr", *cells, last))
+
+
+def _row(view: View, contents: Contents, holding: Holding) -> Html:
+    title = listing.link(view, _place_of(holding), holding.title, dir="auto")
+    about = " · ".join(filter(None, (holding.kind, holding.detail)))
+    head = tag("th", title, tag("p", about, css="ms-quiet"), scope="row")
+    if (table := holding.table) is None:
+        return tag("tr", head, tag("td", colspan=str(len(_COLUMNS))))
+    button = ""
+    if not view.is_read_only:
+        label = fetching.button_label(contents, table.id)
+        button = action(label, "release", table.id, aria_label=f"{label} of {table.title}")
+    cells = (
+        "Live" if holding.kind is Kind.DATAFLOW else table.latest_period or "No figures",
+        fetching.next_release(table),
+        states.chips(view.findings.get(("data", table.id), [])),
+        button,
+    )
+    return tag("tr", head, joined(*(tag("td", cell) for cell in cells)))
+
+
+def _place_of(holding: Holding) -> DataPlace:
+    if holding.table:
+        return DataPlace(table=holding.id)
+    if holding.kind is Kind.DOCUMENT:
+        return DataPlace(section=Section.DOCUMENTS, document=holding.id)
+    return DataPlace(section=Section.APIS)

@@ -1,0 +1,68 @@
+"""What the long lists of the Data page share: links, a search box and pages."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from manifest_server.values import compact
+from manifest_server.words import fold
+from manifest_studio.markup import Html, tag
+from manifest_studio.ui import components
+from manifest_studio.ui.data_place import DataPlace
+from manifest_studio.ui.view import View, show_data
+
+_OPEN = "open"
+
+Row = TypeVar("Row")
+
+
+def link(view: View, place: DataPlace, *children: str, css: str = "", **attributes: str) -> Html:
+    """A link for `markup`. It also opens in a tab of its own."""
+    query = place.as_query()
+    href = f"{view.link_to('data')}&{urlencode({'tab': place.tab, **query})}"
+    pressed = compact([_OPEN, urlencode(query)])
+    return tag("a", *children, css=css or "ms-link", href=href, data_action=pressed, **attributes)
+
+
+def markup(key: str, html: Html, **verbs: Callable[..., object]) -> None:
+    """Draws links, and buttons whose action is the name of one of `verbs` and its arguments."""
+    handlers = {_OPEN: lambda query: show_data(DataPlace.in_query(dict(parse_qsl(query)))), **verbs}
+
+    def act(picked: list[str]) -> None:
+        handlers[picked[0]](*picked[1:])
+
+    components.markup(key, html, act)
+
+
+def way_back(view: View) -> None:
+    markup("way-back", link(view, DataPlace(), "← All that you publish"))
+
+
+def search_words(label: str, key: str) -> list[str]:
+    typed = st.text_input(
+        label,
+        key=key,
+        placeholder=label,
+        label_visibility="collapsed",
+        icon=":material/search:",
+        autocomplete="off",
+        live=True,
+        persist_state="session",
+    )
+    return fold(typed).split()
+
+
+def page_of(rows: Sequence[Row], size: int, key: str, showing: int = 0) -> Sequence[Row]:
+    """Draws the page numbers if there are several. They start at the row `showing`."""
+    if (pages := -(-len(rows) // size)) < 2:
+        return rows
+    number = st.pagination(
+        pages,
+        default=showing // size + 1,
+        max_visible_pages=5,
+        key=f"{key}-{pages}",
+        persist_state="session",
+    )
+    return rows[(number - 1) * size : number * size]

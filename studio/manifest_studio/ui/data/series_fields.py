@@ -1,0 +1,91 @@
+"""The fields of a series in an officer's words, and a form of them that one button saves."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from manifest_server.sources.tables.files import DECIMALS
+from manifest_server.words import listed
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ui import controls
+from manifest_studio.ui.view import View
+from manifest_studio.ui.writing import Box
+
+
+class Field(NamedTuple):
+    title: str
+    hint: str
+    is_short: bool = True
+
+
+FIELDS = {
+    "name": Field("Name", "What people search for, such as Unemployment rate"),
+    "measurement_unit": Field("Unit", "Such as Percent of the labour force"),
+    "UNIT_MULT": Field("Multiplier", "3 or thousands, if they are in thousands"),
+    "periodicity": Field("Frequency", "Such as Quarterly"),
+    "RELEASE": Field("Release date", "Such as 2025-06-30"),
+    "SOURCE_URL": Field("Source address", "The web page where the figures are published"),
+    "license": Field("Licence", "Such as CC BY 4.0"),
+    "citation_requirement": Field("Citation", "How an answer should credit the office"),
+    "definition_long": Field("Definition", "What is counted or measured", False),
+    "methodology": Field("Method", "How the figures are produced", False),
+    "universe": Field("Coverage", "Who or what the figures cover", False),
+    "series_break": Field("Breaks", "Where figures stop being comparable over time", False),
+    "limitation": Field("Limits", "What the figures cannot be used for", False),
+    "keywords": Field("Other words for it", "Words that the series is found by", False),
+    "footnotes": Field("Footnotes", "Notes that are published with the table", False),
+    "sources": Field("Sources", "Where the underlying data comes from", False),
+}
+_DIFFERS = "Differs by series"
+_DECIMALS = [("", "As in the file"), *((str(count), str(count)) for count in range(7))]
+
+
+class Form:
+    """What is typed is kept, and enters the draft when it is saved."""
+
+    def __init__(self, view: View, names: Iterable[str], *identity: str) -> None:
+        self.boxes = {name: Box(view, *identity, name) for name in names}
+
+    def draw(self, texts: Mapping[str, str | None]) -> None:
+        """A text is None where the series that the form stands for differ."""
+        controls.in_two_columns(
+            [partial(self._box, name, texts.get(name, "")) for name in self.boxes]
+        )
+
+    def _box(self, name: str, text: str | None) -> None:
+        title, hint, is_short = FIELDS[name]
+        self.boxes[name].draw(title, text or "", _DIFFERS if text is None else hint, is_short)
+
+    @property
+    def typed(self) -> Record:
+        texts = ((name, box.typed) for name, box in self.boxes.items())
+        return {name: text for name, text in texts if text is not None}
+
+    def save(self, subject: str, write: Callable[[str, Record], None]) -> None:
+        """`write` takes the name of the step, and what was typed."""
+        typed = self.typed
+        changed = listed(FIELDS[name].title.lower() for name in typed) or "sources"
+        write(f"Changed the {changed} of {subject}", typed)
+        for box in self.boxes.values():
+            box.forget()
+
+    def remind(self) -> None:
+        if self.typed:
+            st.caption("What you typed is kept here, and is served once you save it.")
+
+
+def decimals_field(
+    view: View, key: str, text: str | None, on_change: Callable[[Record], None]
+) -> None:
+    """`text` is None where the series differ."""
+
+    def choose(count: str | None) -> None:
+        if count is not None:
+            on_change({DECIMALS: count})
+
+    options: controls.Options = [(None, _DIFFERS), *_DECIMALS] if text is None else _DECIMALS
+    controls.choice(
+        "Decimals to publish", options, text, choose, key=key, disabled=view.is_read_only
+    )

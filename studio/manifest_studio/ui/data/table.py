@@ -1,0 +1,78 @@
+"""One published table: what it is, its findings, and its sections."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from manifest_server.words import counted
+from manifest_studio.catalog.contents import Contents, PublishedTable
+from manifest_studio.data import published_tables
+from manifest_studio.markup import Html, tag
+from manifest_studio.ui import controls, data_place, findings
+from manifest_studio.ui.data import breakdowns, fetching, listing, release, series, table_notes
+from manifest_studio.ui.data_place import DataPlace, Section
+from manifest_studio.ui.view import View, show_data, slowly
+
+_SECTIONS: dict[str, tuple[str, Callable[[View, Contents, PublishedTable], None]]] = {
+    Section.SERIES: ("Series", series.draw),
+    Section.NOTES: ("Notes and sources", table_notes.draw),
+    Section.BREAKDOWNS: ("Breakdowns", breakdowns.draw),
+    Section.RELEASE: ("Release", release.draw),
+}
+
+
+def draw(view: View, contents: Contents, table: PublishedTable) -> None:
+    listing.way_back(view)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        title = tag("h1", table.title, css="ms-title", dir="auto")
+        st.html(tag("div", title, _facts(table)))
+        if not view.is_read_only:
+            _buttons(view, contents, table)
+    # Always drawn, so that a message coming or going does not move the field being typed in.
+    with st.container(key="table-messages"):
+        fetching.draw_news(view, table.id)
+        with st.container(key="data-findings"):
+            findings.draw_for(view, ("data", table.id))
+    section = data_place.current().section
+    section = section if section in _SECTIONS else Section.SERIES
+    links = (
+        listing.link(
+            view,
+            DataPlace(table.id, name),
+            words,
+            css="ms-section-link",
+            aria_current="true" if name == section else "false",
+        )
+        for name, (words, _) in _SECTIONS.items()
+    )
+    listing.markup("sections", tag("nav", *links, css="ms-sections", aria_label="This table"))
+    with st.container(key=f"table-{section}"):
+        _SECTIONS[section][1](view, contents, table)
+
+
+def _facts(table: PublishedTable) -> Html:
+    parts: list[str] = [counted(len(table.series), "series", "series")]
+    if table.latest_period:
+        parts.append(f" · Latest period: {table.latest_period}")
+    return tag("p", *parts, " · Next release: ", fetching.next_release(table), css="ms-quiet")
+
+
+def _buttons(view: View, contents: Contents, table: PublishedTable) -> None:
+    def remove() -> None:
+        published_tables.remove(view.editing, table.id)
+        show_data(DataPlace())
+
+    controls.button(
+        fetching.button_label(contents, table.id),
+        key=f"next-release-{table.id}",
+        type="primary",
+        on_click=fetching.load_next_release,
+        args=(view, table.id),
+    )
+    controls.button(
+        "Remove this table",
+        key=f"remove-table-{table.id}",
+        help="Undo brings it back.",
+        on_click=slowly,
+        args=("Removing the table", remove),
+    )

@@ -1,0 +1,62 @@
+"""What holds for all the series of a table: its title, footnotes, sources and decimals."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_server.sources.tables.files import DECIMALS
+from manifest_studio.catalog.contents import Contents, PublishedTable
+from manifest_studio.data import published_tables
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ui import controls
+from manifest_studio.ui.data.series_fields import Form, decimals_field
+from manifest_studio.ui.view import View
+
+_NAMES = (
+    *("measurement_unit", "periodicity", "RELEASE", "SOURCE_URL"),
+    *("license", "citation_requirement", "footnotes", "sources"),
+)
+_OF_THE_OFFICE = ("license", "citation_requirement")
+
+
+def draw(view: View, contents: Contents, table: PublishedTable) -> None:
+    st.caption("What you set here goes to every series of the table.")
+    shared = partial(published_tables.shared_text, contents, table)
+    describe = partial(published_tables.describe, view.editing, table.id)
+    left, right = st.columns(2)
+    has_plan = contents.readings.with_id(table.id) is not None
+    if has_plan:
+        with left:
+            controls.line(
+                "Title of the table",
+                table.title,
+                partial(published_tables.retitle, view.editing, table.id),
+                key=view.key("title", table.id),
+                disabled=view.is_read_only,
+            )
+    with right if has_plan else left:
+        set_decimals = partial(describe, f"Changed the decimals of {table.title}")
+        decimals_field(view, view.key("decimals", table.id), shared(DECIMALS), set_decimals)
+    form, texts = Form(view, _NAMES, "table", table.id), {name: shared(name) for name in _NAMES}
+    form.draw(texts)
+    if view.is_read_only:
+        return
+
+    def describe_others_too(what: str, typed: Record) -> None:
+        said = {name: typed.get(name, texts[name] or "").strip() for name in _OF_THE_OFFICE}
+        describe(what, typed, {name: text for name, text in said.items() if text})
+
+    with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
+        key = view.key("save", table.id)
+        controls.button(
+            "Save", key=key, type="primary", on_click=form.save, args=(table.title, describe)
+        )
+        if len(contents.tables) > 1:
+            controls.button(
+                "Save, and fill the other tables' gaps",
+                key=f"{key}-others",
+                help="Gives this licence and citation to each series that has none.",
+                on_click=form.save,
+                args=(table.title, describe_others_too),
+            )
+        form.remind()
