@@ -64,6 +64,10 @@ def likely_same(codes: Mapping[str, Record], codelist: str = AREA) -> list[list[
     ]
 
 
+def is_called_the_whole(code: str, record: Record) -> bool:
+    return _WHOLE in _names(code, record, AREA)
+
+
 def _names(code: str, record: Record, codelist: str) -> Iterator[str]:
     labels = list(labels_in(record).values())
     if code == (NATIONAL if codelist == AREA else TOTAL) or files.says_yes(

@@ -15,6 +15,10 @@ class Metadata:
     """Each series' fields, under the columns' names in series.csv."""
     labels: dict[tuple[str, str], Record] = field(default_factory=lambda: defaultdict(dict))
     """By code list and code, then by the column in codes.csv, such as label or label@fr."""
+    parents: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The code that each code lies in."""
+    successors: dict[tuple[str, str], str] = field(default_factory=dict)
+    """Each alias that the file uses, with the project's code that it was read as."""
     calendar: list[Record] = field(default_factory=list)
     is_ours: bool = False
     """Whether it is in the project's own layout, and so written to replace what is there."""

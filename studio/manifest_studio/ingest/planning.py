@@ -26,6 +26,7 @@ from manifest_studio.ingest.read.figures import TableReader
 from manifest_studio.ingest.read.spellings import Spellings
 from manifest_studio.ingest.roles import Role
 from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.code_rows import successors_in
 from manifest_studio.ingest.store.readings import Reading, Readings, Recalled, name_signature
 
 _BATCHES_SURVEYED = 2
@@ -145,6 +146,8 @@ def spellings_in(catalog: Catalog) -> Spellings:
     spellings = Spellings()
     for codelist, code in (*catalog.labels, *(("SERIES", idno) for idno in catalog.series)):
         spellings.know(codelist, code)
+    for (codelist, alias), code in successors_in(catalog).items():
+        spellings.know_alias(codelist, alias, code)
     return spellings
 
 

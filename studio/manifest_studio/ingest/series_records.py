@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from manifest_server.sources.tables.totals import TOTAL
 from manifest_server.words import listed
 from manifest_studio.ingest.detect.captions import notes_of
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import Metadata, labels_in
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.read.figures import TableReader
@@ -20,7 +20,8 @@ def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[st
     units: dict[str, dict[str, None]] = defaultdict(dict)
     for reader in readers:
         for idno, codes in reader.units.items():
-            labels = (catalog.labels.get(("UNIT_MEASURE", code), {}).values() for code in codes)
+            rows = (catalog.labels.get(("UNIT_MEASURE", code), {}) for code in codes)
+            labels = (labels_in(row).values() for row in rows)
             units[idno] |= {
                 next(iter(own), code): None for own, code in zip(labels, codes, strict=True)
             }
@@ -48,11 +49,14 @@ def stated_by(reader: TableReader) -> Metadata:
             next(iter(every.values())) if len(every) == 1 else {},
         )
         for name, text in declared.items():
-            if names.get(name) != _TOTAL_OF:  # an area has no total
-                stated.describe(idno, names.get(name, name), text)
+            if name not in names:
+                stated.describe(idno, name, text)
+            elif breakdown := names[name].removeprefix(_TOTAL_OF):  # an area has no total
+                stated.describe(idno, names[name], stated.successors.get((breakdown, text), text))
         for name, text in plan.blocks[0].caption.fields.items():
             if name not in ("measurement_unit", "sources"):
                 stated.describe(idno, name, text)
+    stated.parents = reader.identifier.nesting.parents(reader.identifier.codes)
     return stated
 
 

@@ -69,8 +69,8 @@ class FullList:
         return count <= MOST_ROWS_IN_A_WORKBOOK
 
     @property
-    def suffix(self) -> str:
-        return ".xlsx" if self.is_workbook else ".csv"
+    def ending(self) -> str:
+        return "xlsx" if self.is_workbook else "csv"
 
     @property
     def mime_type(self) -> str:

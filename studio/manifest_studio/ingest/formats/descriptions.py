@@ -6,7 +6,7 @@ from manifest_server.errors import InputError
 from manifest_server.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.formats.start import Start
-from manifest_studio.ingest.metadata import Metadata, Record
+from manifest_studio.ingest.metadata import Metadata, Record, labels_in
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
 from manifest_studio.ingest.notation.periods import is_period, split_period
@@ -88,8 +88,10 @@ def _codes(start: Start) -> Metadata:
     for record in _records(start, names):
         if "codelist" not in record or "code" not in record:
             raise InputError("Each row of a table of codes needs both a codelist and a code.")
-        labels = {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
+        labels = labels_in(record) | {n: record[n] for n in ("aliases", "national") if n in record}
         key = record["codelist"].upper(), record["code"]
+        if "parent" in record:
+            metadata.parents[key] = record["parent"]
         if metadata.labels.setdefault(key, labels) != labels:
             raise InputError(f"The code {quoted(key[1])} of {key[0]} has two different labels.")
     return metadata

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import pairwise
 
 from manifest_server.errors import InputError
 from manifest_server.sources.statistics import NATIONAL
@@ -15,6 +16,7 @@ from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, Place, Plan
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.dating import Dated
+from manifest_studio.ingest.read.nesting import Nesting
 from manifest_studio.ingest.read.spellings import Spellings
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import Role
@@ -28,6 +30,7 @@ class Identifier:
         """What follows from its title and headings, and gives way to anything else."""
         self.codes: dict[str, dict[str, str]] = defaultdict(dict)
         """For each breakdown, its codes with their labels."""
+        self.nesting = Nesting(spellings)
         self._plan = plan
         self._spellings = spellings
 
@@ -109,7 +112,10 @@ class Identifier:
     def _areas_of(self, batch: Batch) -> Vector[str]:
         finest_first = batch.block.having(Role.AREA)
         nowhere = NATIONAL if finest_first else self._plan.choices.area or NATIONAL
-        codes = (self.code(batch, level, "REF_AREA") for level in finest_first)
+        nowhere = self._present("REF_AREA", self._spellings.of("REF_AREA", nowhere))
+        codes = [self.code(batch, level, "REF_AREA") for level in finest_first]
+        for inner, outer in pairwise(codes):
+            batch.combine(partial(self.nesting.note, "REF_AREA"), inner, outer)
         return batch.first_text(*codes).map(lambda code: code or nowhere)
 
     def _breakdowns_of(self, batch: Batch) -> dict[str, Vector[str]]:
@@ -124,7 +130,33 @@ class Identifier:
         is_national = self._plan.declaration.has_map_codes and level.role is Role.AREA
         needs_a_name = is_national and bool(batch.block.labels_of(level))
         coding = partial(self._code, level.key, codelist, needs_a_name)
-        return batch.combine(coding, texts, self._names(batch, level))
+        codes = batch.combine(coding, texts, self._names(batch, level))
+        self._note_nesting(batch, level, codelist, codes)
+        return codes
+
+    def _note_nesting(self, batch: Batch, level: Level, codelist: str, codes: Vector[str]) -> None:
+        """An indent says more than a section, which only places can lie in."""
+        notes = batch.block.having(Role.NOTE)
+        indents = [self.labels(batch, own) for own in notes if own.place is Place.INDENT]
+        sections = [own for own in notes if own.place is Place.SECTION and level.role is Role.AREA]
+        if level.column is None or not (indents or sections):
+            return
+        cells = (batch.headings(own) for own in (level, *batch.block.labels_of(level)))
+        is_indented = batch.combine(_is_any_indented, *cells)
+        path = batch.first_text(*indents)
+        section = batch.first_text(*(self.labels(batch, own) for own in reversed(sections)))
+
+        def note(code: str, is_indented: bool, path: str, section: str) -> None:
+            above = path.rpartition(" > ")[2] if is_indented else ""
+            self.nesting.note(codelist, code, above or section)
+
+        batch.combine(note, codes, is_indented, path, section)
+
+    def _present(self, codelist: str, spelling: str) -> str:
+        code = self._spellings.present(codelist, spelling)
+        if code != spelling and spelling != NATIONAL:
+            self.stated.successors[codelist, spelling] = code
+        return code
 
     def _code(self, key: str, codelist: str, needs_a_name: bool, text: str, label: str) -> str:
         code = "" if needs_a_name and not label else self._spellings.of(codelist, text or label)
@@ -137,8 +169,13 @@ class Identifier:
                     f"the code {quoted(code)} is called {quoted(label)} here and {quoted(known)} "
                     "earlier. If they are different things, make the column of names a breakdown"
                 )
-        self.codes[codelist][code] = label or code
-        return code
+        present = self._present(codelist, code)
+        self.codes[codelist][present] = label or code
+        return present
+
+
+def _is_any_indented(*cells: Cell) -> bool:
+    return any(cell.indent or without_bullet(cell.text) != cell.text for cell in cells)
 
 
 def _joined(*texts: str) -> str:

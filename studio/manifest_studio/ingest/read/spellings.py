@@ -10,11 +10,20 @@ class Spellings:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], str] = {}
         self._exact: set[tuple[str, str]] = set()
+        self._successors: dict[tuple[str, str], str] = {}
 
     def know(self, codelist: str, code: str) -> None:
         """A project's own codes keep their spellings."""
         self._exact.add((codelist, code))
         self._known.setdefault((codelist, likeness(code)), code)
+
+    def know_alias(self, codelist: str, alias: str, code: str) -> None:
+        self.know(codelist, alias)
+        self._successors[codelist, alias] = code
+
+    def present(self, codelist: str, spelling: str) -> str:
+        """Takes what `of` gave, and gives the code that it has been merged into, if any."""
+        return self._successors.get((codelist, spelling), spelling)
 
     def of(self, codelist: str, text: str) -> str:
         # ="004" and '004 are how spreadsheets are kept from dropping the zeros.

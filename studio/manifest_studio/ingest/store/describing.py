@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from manifest_server.errors import InputError
 from manifest_server.sources.periods import parse_period
+from manifest_server.sources.statistics import AREA
+from manifest_server.sources.tables.files import aliases_in, says_yes
 from manifest_server.words import counted, listed, nearest, quoted
-from manifest_studio.ingest.metadata import Metadata, Record
+from manifest_studio.ingest.metadata import Metadata, Record, labels_in
 from manifest_studio.ingest.notation.titles import field_by_title, squeezed
 from manifest_studio.ingest.notation.units import power_of_ten
+from manifest_studio.ingest.store import code_rows
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.readings import Readings
 
@@ -108,7 +111,11 @@ def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | Non
     Agencies number their categories afresh in each table.
     """
     for (codelist, code), labels in metadata.labels.items():
-        known = catalog.labels.get((codelist, code), {})
+        present = metadata.successors.get((codelist, code), code)
+        known = labels_in(catalog.labels.get((codelist, present), {}))
+        if present != code:
+            names = [present, *code_rows.aliases_of(catalog, codelist, present)]
+            known |= {name: name for name in names}
         if code.isdigit() and len(code) < 3 and _differ(labels, known):
             theirs, ours = (quoted(next(iter(texts.values()))) for texts in (labels, known))
             return (
@@ -125,18 +132,47 @@ def _differ(labels: Record, known: Record) -> bool:
 
 
 def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
-    """The project's labels stay, unless the file is the office's own table of codes."""
-    differing = []
-    for (codelist, code), labels in metadata.labels.items():
-        known = catalog.labels.setdefault((codelist, code), {})
-        if metadata.is_ours or not known:
-            known.update(labels)
-        elif _differ(labels, known):
+    """The project's labels and parents stay, unless the file is the office's own table of codes."""
+    differing, successors = [], code_rows.successors_in(catalog)
+    for (codelist, spelling), labels in metadata.labels.items():
+        code = successors.get((codelist, spelling), spelling)
+        row = catalog.labels.setdefault((codelist, code), {})
+        known = labels_in(row)
+        if not known or (metadata.is_ours and code == spelling):
+            row.update(labels_in(labels))
+        elif code == spelling and _differ(labels, known):
             differing.append(
                 f"{code} ({next(iter(known.values()))}, not {next(iter(labels.values()))})"
             )
+        if aliases := aliases_in(labels.get("aliases", "")):
+            earlier = code_rows.aliases_of(catalog, codelist, code)
+            code_rows.set_aliases(catalog, codelist, code, [*earlier, *aliases])
+        if codelist == AREA and says_yes(labels.get("national", "")):
+            for other in catalog.labels.values():
+                other.pop("national", None)
+            catalog.relabel(AREA, code, "national", "yes")
     kept = f"Kept the project's label for {counted(len(differing), 'code')}"
-    return [f"{kept}: {listed(differing, most=5)}."] if differing else []
+    remarks = [f"{kept}: {listed(differing, most=5)}."] if differing else []
+    if read_as := [f"{quoted(old)} as {quoted(new)}" for (_, old), new in metadata.successors.items()]:
+        remarks.append(f"Read other spellings by the project's list: {listed(read_as, most=5)}.")
+    return remarks + _place_codes(catalog, metadata, successors)
+
+
+def _place_codes(
+    catalog: Catalog, metadata: Metadata, successors: Mapping[tuple[str, str], str]
+) -> list[str]:
+    placed = []
+    for (codelist, spelling), container in metadata.parents.items():
+        code, parent = (successors.get((codelist, text), text) for text in (spelling, container))
+        if metadata.is_ours:
+            code_rows.set_parent(catalog, codelist, code, parent)
+        elif "parent" not in catalog.labels.get((codelist, code), {}) and not code_rows.lies_in(
+            catalog, codelist, parent, code
+        ):
+            code_rows.set_parent(catalog, codelist, code, parent)
+            catalog.labels.setdefault((codelist, parent), {})
+            placed.append(f"{code} in {parent}")
+    return [f"Placed as the table's layout shows: {listed(placed, most=3)}."] if placed else []
 
 
 def plan_releases(catalog: Catalog, metadata: Metadata) -> None:

@@ -41,7 +41,7 @@ def draw(view: View) -> None:
         if not points:
             controls.button("Go to the tools", on_click=show_page, args=("tools",))
         if review.differences.has_compared_data:
-            figures.download(review.differences.full_list(), "Download all changes to the data", "")
+            figures.download(view, review.differences.full_list(), "Download all changes to the data", "")
         points = _wanted(points)
         pages = -(-len(points) // _POINTS_AT_ONCE)
         page = st.pagination(pages, key="review-page") if pages > 1 else 1
@@ -64,7 +64,7 @@ def figures_of(view: View, point: Point) -> None:
     if point.figures:
         key = digest_of([view.project.id, point.item])[:12]
         figures.draw(point.figures, key)
-        figures.download(view.review.differences.full_list(point.table), "Download this list", key)
+        figures.download(view, view.review.differences.full_list(point.table), "Download this list", key)
 
 
 def changes_of(point: Point) -> Html:

@@ -9,6 +9,7 @@ from manifest_studio.markup import Html, joined, tag
 from manifest_studio.review.figures import HEADINGS, as_chart, as_table, far_out_warning
 from manifest_studio.ui import components
 from manifest_studio.ui.text import action, note
+from manifest_studio.ui.view import View
 
 _ROWS_AT_FIRST = 5
 _ROWS_AT_MOST = 200
@@ -63,12 +64,12 @@ def _more(shown: int, count: int) -> Html:
     return tag("div", tag("span", f"{shown} of {count:,}", css="ms-quiet"), more, css="ms-actions")
 
 
-def download(full_list: FullList, label: str, key: str) -> None:
+def download(view: View, full_list: FullList, label: str, key: str) -> None:
     """The file is written only when it is asked for."""
     st.download_button(
         label,
         full_list.content,
-        f"changes-to-the-data{full_list.suffix}",
+        view.file_name("changes-to-the-data", full_list.ending),
         full_list.mime_type,
         key=f"full-list-{key}",
         icon=":material/download:",

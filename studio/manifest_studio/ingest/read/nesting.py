@@ -1,0 +1,39 @@
+"""Which code lies in which, where a table's indents, sections or columns of areas say so."""
+
+from collections import defaultdict
+
+from manifest_server.sources.statistics import AREA
+from manifest_studio.ingest.notation.marks import likeness
+from manifest_studio.ingest.notation.places import is_place
+from manifest_studio.ingest.read.spellings import Spellings
+
+
+class Nesting:
+    def __init__(self, spellings: Spellings) -> None:
+        self._spellings = spellings
+        self._headings: dict[tuple[str, str], set[str]] = defaultdict(set)
+
+    def note(self, codelist: str, code: str, heading: str) -> None:
+        """Records that a code stands under a heading."""
+        if code and heading:
+            self._headings[codelist, code].add(heading)
+
+    def parents(self, labels: dict[str, dict[str, str]]) -> dict[tuple[str, str], str]:
+        """Takes the table's codes with their labels. A code under several headings has no parent.
+
+        A heading counts if it is a code of the same list, or names a place. "Urban areas" and
+        "of which" are neither.
+        """
+        named: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for codelist in {codelist for codelist, _ in self._headings}:
+            for code, label in labels[codelist].items():
+                for name in (code, label):
+                    named[codelist, likeness(name)].add(code)
+        parents = {}
+        for (codelist, code), (heading, *other_headings) in self._headings.items():
+            found = named.get((codelist, likeness(heading)), set())
+            if not found and codelist == AREA and is_place(heading):
+                found = {self._spellings.present(AREA, self._spellings.of(AREA, heading))}
+            if len(found) == 1 and code not in found and not other_headings:
+                (parents[codelist, code],) = found
+        return parents

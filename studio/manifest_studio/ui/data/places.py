@@ -1,0 +1,97 @@
+"""The list of places, or of a breakdown's codes: labels, spellings, parents and merging."""
+
+import re
+from collections.abc import Mapping
+
+import streamlit as st
+
+from manifest_server.errors import InputError
+from manifest_server.sources.statistics import AREA
+from manifest_server.sources.tables import files
+from manifest_studio.catalog.contents import Contents, contents_of
+from manifest_studio.catalog.observations import codes_in_use
+from manifest_studio.catalog.places import codes_of, whole_country
+from manifest_studio.data import codes as code_edits
+from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ui import controls, grid
+from manifest_studio.ui.data.places_merging import Merging
+from manifest_studio.ui.text import note
+from manifest_studio.ui.view import View
+from manifest_studio.ui.writing import Box
+
+
+def draw(view: View, codelist: str = AREA) -> None:
+    try:
+        with st.spinner("Reading the tables"):
+            contents = contents_of(view.workspace, view.draft)
+            merging = Merging.of(view, contents, codelist)
+    except InputError as error:
+        st.html(note("error", str(error)))
+        return
+    st.caption(
+        "A model finds a code by its label or by another spelling, and so does the next release. "
+        "Separate spellings by |."
+    )
+    merging.draw()
+    _grid(view, contents, codelist)
+    if not view.is_read_only:
+        _add_code(view, codelist)
+
+
+def _label_columns(view: View, contents: Contents, codelist: str) -> dict[str, str]:
+    """Every list offers the languages that any list has."""
+    names = [name for record in contents.codes.values() for name in labels_in(record)]
+    language = st.session_state.get(f"language-{codelist}", "").strip().lower()
+    if re.fullmatch("[a-z]{2,3}(-[a-z]{2,4})?", language) and not view.is_read_only:
+        names = [*(names or ["label"]), f"label@{language}"]
+    return {name: name.capitalize().replace("@", " in ") for name in names or ["label"]}
+
+
+def _grid(view: View, contents: Contents, codelist: str) -> None:
+    codes = codes_of(contents, codelist)
+    counts = codes_in_use(contents.data.of(files.OBSERVATIONS))
+    editable = _label_columns(view, contents, codelist)
+    editable |= {"aliases": "Other spellings", "parent": "Lies in"}
+    rows = [
+        {"code": code, **codes[code], "rows": f"{counts[codelist, code]:,}"}
+        | {"aliases": " | ".join(files.aliases_in(codes[code].get("aliases", "")))}
+        for code in _in_order(codes, whole_country(codes) if codelist == AREA else "")
+    ]
+
+    def save(before: list[Record], after: list[Record]) -> None:
+        typed = {
+            old["code"]: cells
+            for old, new in zip(before, after, strict=True)
+            if (cells := {c: new.get(c, "") for c in editable if old.get(c, "") != new.get(c, "")})
+        }
+        code_edits.describe_codes(view.editing, codelist, typed)
+
+    titles = {"code": "Code", **editable, "rows": "Figures"}
+    grid.draw(view, f"codes-{codelist}", titles, rows, save, fixed=["code", "rows"])
+
+
+def _in_order(codes: Mapping[str, Record], first: str) -> list[str]:
+    """The order does not depend on what is typed, so that a row stays under the cursor."""
+
+    def natural(code: str) -> tuple[bool, str]:
+        return code != first, re.sub(r"\d+", lambda digits: digits[0].zfill(12), code.casefold())
+
+    return sorted(codes, key=natural)
+
+
+def _add_code(view: View, codelist: str) -> None:
+    box = Box(view, "new code", codelist)
+
+    def add() -> None:
+        code_edits.add_code(view.editing, codelist, box.typed or "")
+        box.forget()
+
+    name, button, language = st.columns([3, 1, 2], vertical_alignment="bottom")
+    with name:
+        label = "A place that only holds others" if codelist == AREA else "A code that only holds others"
+        box.draw(label, placeholder="Its code or its name", is_short=True)
+    with button:
+        controls.button("Add it", key=f"add-code-{codelist}", on_click=add)
+    language.text_input(
+        "Add a language", placeholder="Its two letters, such as fr", key=f"language-{codelist}"
+    )

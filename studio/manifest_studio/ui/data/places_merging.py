@@ -1,0 +1,180 @@
+"""Choosing the whole country, and merging codes that are one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from manifest_server.sources.statistics import AREA
+from manifest_server.words import listed, quoted
+from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.places import (
+    codes_of,
+    is_called_the_whole,
+    proposed_merges,
+    whole_country,
+)
+from manifest_studio.data import codes as code_edits
+from manifest_studio.draft import digest_of
+from manifest_studio.edits import EditRefused
+from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.ui import components, controls
+from manifest_studio.ui.text import action, note
+from manifest_studio.ui.view import View, slowly
+
+_PROPOSALS_AT_ONCE = 5
+
+
+@dataclass(frozen=True)
+class Merging:
+    view: View
+    codelist: str
+    codes: Mapping[str, Record]
+    proposals: list[list[str]]
+
+    @classmethod
+    def of(cls, view: View, contents: Contents, codelist: str) -> "Merging":
+        return cls(view, codelist, codes_of(contents, codelist), proposed_merges(contents, codelist))
+
+    def draw(self) -> None:
+        if self.codelist == AREA:
+            country, chooser = st.columns([2, 3])
+            with country:
+                self._draw_whole_country()
+        else:
+            chooser = st.container()
+        if self.view.is_read_only or len(self.codes) < 2:
+            return
+        # A colleague may have merged a code that is chosen here.
+        st.session_state[self._key("chosen")] = self._chosen()
+        chosen = chooser.multiselect(
+            "Merge",
+            list(self.codes),
+            format_func=self._name,
+            key=self._key("chosen"),
+            placeholder="Choose two or more that are the same",
+        )
+        if len(chosen) > 1:
+            with st.container(border=True):
+                self._draw_confirmation(chosen)
+        elif self.proposals:
+            self._draw_proposals()
+
+    def _key(self, widget: str) -> str:
+        return f"{widget}-{digest_of([self.view.project.id, self.codelist])[:12]}"
+
+    def _name(self, code: str) -> str:
+        label = next(iter(labels_in(self.codes.get(code, {})).values()), code)
+        return code if label == code else f"{label} ({code})"
+
+    def _chosen(self) -> list[str]:
+        return [code for code in st.session_state.get(self._key("chosen"), ()) if code in self.codes]
+
+    def _choose(self, codes: Sequence[str], is_whole_country: bool | None = None) -> None:
+        st.session_state[self._key("chosen")] = list(codes)
+        st.session_state[self._key("answers")] = {"for": set(codes), "country": is_whole_country}
+
+    def _answers(self, chosen: Sequence[str]) -> dict[str, object]:
+        """What was answered about other codes does not hold for these."""
+        answers: dict[str, object] = st.session_state.get(self._key("answers"), {})
+        if answers.get("for") != set(chosen):
+            answers = st.session_state[self._key("answers")] = {"for": set(chosen)}
+        return answers
+
+    def _draw_whole_country(self) -> None:
+        def choose(code: str) -> None:
+            if len(codes := code_edits.with_former_country(self.codes, [code])) > 1:
+                self._choose(codes, is_whole_country=True)
+            elif code:
+                self._merge(codes, code, is_whole_country=True)
+
+        present = whole_country(self.codes)
+        options = [(code, self._name(code)) for code in self.codes]
+        controls.choice(
+            "The whole country, which a call with no area gets",
+            options if present in self.codes else [("", "None of these"), *options],
+            present if present in self.codes else "",
+            lambda code: code and choose(code),
+            key=self._key("country"),
+            disabled=self.view.is_read_only,
+        )
+
+    def _draw_proposals(self) -> None:
+        count = len(self.proposals)
+        heading = tag("strong", "These look like the same. Nothing is merged until you say so.")
+        pages = -(-count // _PROPOSALS_AT_ONCE)
+        listing = st.container()
+        page = st.pagination(pages, key=self._key("proposals")) if pages > 1 else 1
+        shown = self.proposals[(page - 1) * _PROPOSALS_AT_ONCE : page * _PROPOSALS_AT_ONCE]
+        html = note("suggestion", heading, tag("ul", *map(self._proposal, shown), css="ms-list"))
+        with listing:
+            components.markup(self._key("proposed"), html, self._choose)
+
+    def _proposal(self, group: list[str]) -> Html:
+        names = " · ".join(map(self._name, group))
+        button = action("Merge…", *group, aria_label=f"Merge {names}")
+        return tag("li", tag("span", names, dir="auto"), button, css="ms-row")
+
+    def _draw_confirmation(self, chosen: list[str]) -> None:
+        answers = self._answers(chosen)
+        kept = str(answers.get("kept", chosen[0]))
+        controls.choice(
+            "The code that stays",
+            [(code, self._name(code)) for code in chosen],
+            kept,
+            lambda code: answers.update(kept=code),
+            key=self._key("kept"),
+        )
+        is_country = self.codelist == AREA and self._ask_about_the_country(chosen, answers)
+        every = code_edits.with_former_country(self.codes, chosen) if is_country else chosen
+        others = listed(quoted(code) for code in every if code != kept)
+        st.html(
+            joined(
+                prose(f"The figures of {others} move to {quoted(kept)}."),
+                tag(
+                    "p",
+                    "The old codes keep answering, and later releases may still use them. "
+                    "Undo takes the merge back.",
+                    css="ms-quiet",
+                ),
+            )
+        )
+
+        def merge() -> None:
+            if set(self._chosen()) != set(chosen):
+                raise EditRefused("The choice has just changed. Look at it again.")
+            is_marked = is_country if answers.get("country") is None else answers["country"]
+            self._merge(chosen, str(answers.get("kept", kept)), bool(is_marked))
+
+        with st.container(horizontal=True):
+            controls.button("Merge them", key=self._key("merge"), type="primary", on_click=merge)
+            controls.button("Cancel", key=self._key("cancel"), on_click=self._choose, args=([],))
+
+    def _ask_about_the_country(self, chosen: list[str], answers: dict[str, object]) -> bool:
+        present = whole_country(self.codes)
+        if present in chosen:
+            return True
+        is_likely = present not in self.codes and any(
+            is_called_the_whole(code, self.codes[code]) for code in chosen
+        )
+        is_country = is_likely if answers.get("country") is None else bool(answers["country"])
+        controls.switch(
+            "This is the whole country",
+            is_country,
+            lambda is_on: answers.update(country=is_on),
+            key=self._key("is-country"),
+        )
+        return is_country
+
+    def _merge(self, chosen: Sequence[str], kept: str, is_whole_country: bool) -> None:
+        def work() -> None:
+            with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                code_edits.merge_codes(
+                    self.view.editing, self.codelist, chosen, kept, Path(scratch), is_whole_country
+                )
+            self._choose([])
+
+        slowly("Moving the figures", work)

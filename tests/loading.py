@@ -1,0 +1,16 @@
+"""Loading a table into a draft, without a browser."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from manifest_studio.data import tables
+from manifest_studio.ingest.batch import open_batch
+from manifest_studio.ingest.choices import Request
+
+
+def load_text(editing, text, name="table.csv"):
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, name)
+        file.write_text(text, encoding="utf-8")
+        batch = open_batch({name: file}, Path(scratch))
+        return tables.load_into_draft(editing, batch, Request(), Path(scratch))
