@@ -5,12 +5,14 @@ from tempfile import TemporaryDirectory
 
 from manifest_studio.data import tables
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Request
+from manifest_studio.ingest.choices import Choices, Request
 
 
-def load_text(editing, text, name="table.csv"):
+def load_text(editing, text, name="table.csv", **choices):
     with TemporaryDirectory() as scratch:
         file = Path(scratch, name)
         file.write_text(text, encoding="utf-8")
         batch = open_batch({name: file}, Path(scratch))
-        return tables.load_into_draft(editing, batch, Request(), Path(scratch))
+        return tables.load_into_draft(
+            editing, batch, Request(common=Choices(**choices)), Path(scratch)
+        )

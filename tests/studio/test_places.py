@@ -174,7 +174,7 @@ def test_parents_and_spellings_are_checked_as_they_are_typed(editing, merge):
     ids=["indents", "sections"],
 )
 def test_a_sheets_layout_gives_the_parents(editing, rows):
-    load_text(editing, "Population by province\n\nProvince,2020,2021\n" + rows)
+    load_text(editing, "Population by province\n\nProvince,2020,2021\n" + rows, series="POP")
     assert {code: row["parent"] for code, row in listed(editing).items() if "parent" in row} == {
         "Salta": "Northern Region",
         "Jujuy": "Northern Region",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from manifest_server.sources.base import BREAKDOWN
@@ -21,18 +22,7 @@ def with_codes_merged(
     if breakdowns.totals_of(draft).get(codelist) in tuple(merged):
         draft = breakdowns.with_total(draft, codelist, kept)
     inputs = _inputs_of(draft, codelist)
-
-    def present(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(present, value))
-        if not isinstance(value, str):
-            return value
-        if value in merged:
-            return kept
-        parts = (re.fullmatch(r"(.*?)(/\*)?", part, re.DOTALL) for part in value.split("+"))
-        named = (kept + (m[2] or "") if m[1] in merged else m[0] for m in parts if m)
-        return "+".join(dict.fromkeys(named))
-
+    present = partial(_with_kept_code, merged, kept)
     for address in inputs:
         tool, key, schema = address[:2], address[3], (*address, "schema")
         for field in ((*tool, "example", key), (*schema, "default"), (*schema, "examples")):
@@ -50,6 +40,19 @@ def with_codes_merged(
             if mention.search(text):
                 draft = draft.set(address, mention.sub(lambda _: kept, text))
     return draft
+
+
+def _with_kept_code(merged: Collection[str], kept: str, value: Any) -> Any:
+    """Takes an input's value, which may join codes by + or ask for those inside one."""
+    if isinstance(value, list):
+        return [_with_kept_code(merged, kept, item) for item in value]
+    if not isinstance(value, str):
+        return value
+    if value in merged:
+        return kept
+    parts = (re.fullmatch(r"(.*?)(/\*)?", part, re.DOTALL) for part in value.split("+"))
+    named = (kept + (m[2] or "") if m[1] in merged else m[0] for m in parts if m)
+    return "+".join(dict.fromkeys(named))
 
 
 def _mention(code: str, is_its_input: bool) -> str:
@@ -74,5 +77,6 @@ def _inputs_of(draft: Draft, codelist: str) -> set[Address]:
         ("tools", tool, "inputs", key)
         for tool in draft.keys("tools")
         for key in draft.keys("tools", tool, "inputs")
-        if as_object(draft.get(("tools", tool, "inputs", key, "schema"))).get("codelist") == codelist
+        if as_object(draft.get(("tools", tool, "inputs", key, "schema"))).get("codelist")
+        == codelist
     }

@@ -31,7 +31,9 @@ def describe_codes(editing: Editing, codelist: str, typed: Mapping[str, Record])
         codes = codes_of(contents_of(editing.workspace, editing.draft()), codelist)
         _require_present(list(typed), codes)
         known = _codelist_of(codes)
-        owners = {plain(alias): code.code for code in known.codes.values() for alias in code.aliases}
+        owners = {
+            plain(alias): code.code for code in known.codes.values() for alias in code.aliases
+        }
         for code, cells in typed.items():
             for column, text in cells.items():
                 if column == "parent":
@@ -141,10 +143,14 @@ def merge_codes(
 
 
 def _require_mergeable(catalog: Catalog, codelist: str, merged: list[str]) -> None:
-    fetched = {r.get("code") for r in catalog.dimensions if r.get("codelist", "").upper() == codelist}
+    fetched = {
+        r.get("code") for r in catalog.dimensions if r.get("codelist", "").upper() == codelist
+    }
     for code in merged:
         if code in fetched:
-            raise EditRefused(f"An SDMX service is asked for {quoted(code)}, so that code must stay.")
+            raise EditRefused(
+                f"An SDMX service is asked for {quoted(code)}, so that code must stay."
+            )
         if code == TOTAL and codelist != AREA:
             raise EditRefused(f"{TOTAL} is the server's own code for a total, so it must stay.")
         if "|" in code:

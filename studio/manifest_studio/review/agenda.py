@@ -5,12 +5,13 @@ from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from manifest_server.check import Finding, check_manifest
+from manifest_server.check import Finding
 from manifest_server.values import as_text
+from manifest_studio.catalog import check
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.diff import Change
 from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import SERVER, Address, item_of
+from manifest_studio.draft import SERVER, Address
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.review.threads import Thread, threads
@@ -42,12 +43,15 @@ def agenda(review: Review) -> list[Point]:
         for thread in threads(review.editing, until)
         if (thread.resolved_at or math.inf) > since
     ]
-    findings = [
-        (item_of(draft.address_of(one.place)), one) for one in check_manifest(draft.manifest.raw)
-    ]
     changes: dict[Address, list[Change]] = defaultdict(list)
     for change in review.changes:
         changes[subject_of(change.address)].append(change)
+    findings: dict[Address, list[Finding]] = defaultdict(list)
+    for finding in check.check_draft(review.editing.workspace, draft):
+        subject = check.subject_of(draft, finding)
+        # The approver signs for the figures, and so for what was waved through in them.
+        if not finding.accepted_because or (subject[0] == DATA and subject in changes):
+            findings[subject].append(finding)
     figures: dict[Address, TableFigures] = {
         (DATA, table): own for table, own in review.differences.figures.items()
     }
@@ -55,7 +59,7 @@ def agenda(review: Review) -> list[Point]:
         *(item for item, own in figures.items() if own.far_count),
         *(("tools", key) for key in draft.keys("tools")),
         *(item for item in changes if item != SERVER),
-        *(item for item, _ in findings),
+        *findings,
         *(thread.item for thread in current),
         *changes,
     ]
@@ -65,7 +69,7 @@ def agenda(review: Review) -> list[Point]:
             _title(review, item, changes[item]),
             as_text(draft.get((*item, "description"))),
             changes[item],
-            [finding for place, finding in findings if place == item],
+            findings[item],
             [thread for thread in current if thread.item == item],
             [one for one in review.decisions if one.tool == "/".join(item)],
             figures.get(item),
@@ -79,6 +83,12 @@ def _title(review: Review, item: Address, changes: list[Change]) -> str:
     if item == SERVER:
         return "The server"
     return changes[0].item if changes else title_of(item, review.editing.workspace, review.draft)
+
+
+def as_reported(finding: Finding) -> str:
+    if finding.accepted_because:
+        return f"{finding.message} Accepted, with this reason: {finding.accepted_because}"
+    return finding.message
 
 
 def when(moment: float) -> str:

@@ -10,7 +10,7 @@ from manifest_studio.diff import Change
 from manifest_studio.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import markdown
-from manifest_studio.review.agenda import Point, agenda, when
+from manifest_studio.review.agenda import Point, agenda, as_reported, when
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
 from manifest_studio.review.figures import HEADINGS, as_chart, as_line, as_table, far_out_warning
 from manifest_studio.workspace import reviews
@@ -93,7 +93,8 @@ def _point(review: Review, point: Point) -> Iterator[_Block]:
         ],
         "Figures": list(_figures(point.figures)) if point.figures else [],
         "Findings": [
-            _Block("entry", f"{one.severity.capitalize()}:", one.message) for one in point.findings
+            _Block("entry", f"{one.severity.capitalize()}:", as_reported(one))
+            for one in point.findings
         ],
         "Comments": list(_comments(review, point)),
     }

@@ -153,7 +153,9 @@ def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
             catalog.relabel(AREA, code, "national", "yes")
     kept = f"Kept the project's label for {counted(len(differing), 'code')}"
     remarks = [f"{kept}: {listed(differing, most=5)}."] if differing else []
-    if read_as := [f"{quoted(old)} as {quoted(new)}" for (_, old), new in metadata.successors.items()]:
+    if read_as := [
+        f"{quoted(old)} as {quoted(new)}" for (_, old), new in metadata.successors.items()
+    ]:
         remarks.append(f"Read other spellings by the project's list: {listed(read_as, most=5)}.")
     return remarks + _place_codes(catalog, metadata, successors)
 

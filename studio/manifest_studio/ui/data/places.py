@@ -88,7 +88,11 @@ def _add_code(view: View, codelist: str) -> None:
 
     name, button, language = st.columns([3, 1, 2], vertical_alignment="bottom")
     with name:
-        label = "A place that only holds others" if codelist == AREA else "A code that only holds others"
+        label = (
+            "A place that only holds others"
+            if codelist == AREA
+            else "A code that only holds others"
+        )
         box.draw(label, placeholder="Its code or its name", is_short=True)
     with button:
         controls.button("Add it", key=f"add-code-{codelist}", on_click=add)

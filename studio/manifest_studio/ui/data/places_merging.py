@@ -37,7 +37,9 @@ class Merging:
 
     @classmethod
     def of(cls, view: View, contents: Contents, codelist: str) -> "Merging":
-        return cls(view, codelist, codes_of(contents, codelist), proposed_merges(contents, codelist))
+        return cls(
+            view, codelist, codes_of(contents, codelist), proposed_merges(contents, codelist)
+        )
 
     def draw(self) -> None:
         if self.codelist == AREA:
@@ -71,7 +73,9 @@ class Merging:
         return code if label == code else f"{label} ({code})"
 
     def _chosen(self) -> list[str]:
-        return [code for code in st.session_state.get(self._key("chosen"), ()) if code in self.codes]
+        return [
+            code for code in st.session_state.get(self._key("chosen"), ()) if code in self.codes
+        ]
 
     def _choose(self, codes: Sequence[str], is_whole_country: bool | None = None) -> None:
         st.session_state[self._key("chosen")] = list(codes)
@@ -86,9 +90,11 @@ class Merging:
 
     def _draw_whole_country(self) -> None:
         def choose(code: str) -> None:
+            if not code:
+                return
             if len(codes := code_edits.with_former_country(self.codes, [code])) > 1:
                 self._choose(codes, is_whole_country=True)
-            elif code:
+            else:
                 self._merge(codes, code, is_whole_country=True)
 
         present = whole_country(self.codes)
@@ -97,7 +103,7 @@ class Merging:
             "The whole country, which a call with no area gets",
             options if present in self.codes else [("", "None of these"), *options],
             present if present in self.codes else "",
-            lambda code: code and choose(code),
+            choose,
             key=self._key("country"),
             disabled=self.view.is_read_only,
         )

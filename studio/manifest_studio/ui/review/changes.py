@@ -9,7 +9,7 @@ from manifest_studio.diff.wording import change_html
 from manifest_studio.draft import digest_of
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import approvals
-from manifest_studio.review.agenda import Point, agenda, when
+from manifest_studio.review.agenda import Point, agenda, as_reported, when
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui import controls
 from manifest_studio.ui.review import comments, figures, reservations
@@ -18,6 +18,7 @@ from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.writing import Box, ask_name, signed
 
 _POINTS_AT_ONCE = 12
+_FINDINGS_AT_ONCE = 20
 LEGEND = joined(
     tag("del", "Removed"), " words are struck out, and ", tag("ins", "added"), " ones underlined."
 )
@@ -41,14 +42,16 @@ def draw(view: View) -> None:
         if not points:
             controls.button("Go to the tools", on_click=show_page, args=("tools",))
         if review.differences.has_compared_data:
-            figures.download(view, review.differences.full_list(), "Download all changes to the data", "")
+            figures.download(
+                view, review.differences.full_list(), "Download all changes to the data", ""
+            )
         points = _wanted(points)
         pages = -(-len(points) // _POINTS_AT_ONCE)
         page = st.pagination(pages, key="review-page") if pages > 1 else 1
         for point in points[(page - 1) * _POINTS_AT_ONCE : page * _POINTS_AT_ONCE]:
             with st.container(border=True, gap="xsmall", key=f"point-{digest_of(point.item)[:12]}"):
                 st.html(joined(tag("h2", point.title, css="ms-title"), changes_of(point)))
-                figures_of(view, point)
+                draw_table(view, point)
                 comments.draw(view, point.item, point.threads, figures=point.figures)
 
 
@@ -60,11 +63,22 @@ def _wanted(points: list[Point]) -> list[Point]:
     return [point for point in points if wanted in fold(point.title)]
 
 
-def figures_of(view: View, point: Point) -> None:
+def draw_table(view: View, point: Point) -> None:
+    """Draws a table's figures and its findings. Any other point has neither here."""
     if point.figures:
         key = digest_of([view.project.id, point.item])[:12]
         figures.draw(point.figures, key)
-        figures.download(view, view.review.differences.full_list(point.table), "Download this list", key)
+        figures.download(
+            view, view.review.differences.full_list(point.table), "Download this list", key
+        )
+    if point.table is not None and point.findings:
+        st.html(_findings(point))
+
+
+def _findings(point: Point) -> Html:
+    count = f"Findings of the check on this data: {len(point.findings):,}"
+    notes = (note(one.severity, as_reported(one)) for one in point.findings[:_FINDINGS_AT_ONCE])
+    return tag("details", tag("summary", count), *notes, css="ms-section")
 
 
 def changes_of(point: Point) -> Html:

@@ -109,7 +109,9 @@ def _comparison(view: View, entries: list[history.Entry]) -> None:
     if of_data:
         st.html(_by_table(of_data))
         if differences.has_compared_data:
-            figures.download(view, differences.full_list(), "Download all changes to the data", "history")
+            figures.download(
+                view, differences.full_list(), "Download all changes to the data", "history"
+            )
         if not view.is_read_only:
             controls.button('Restore the data as in "From"', on_click=attempt(restore, (DATA,)))
     if not view.is_read_only:

@@ -11,7 +11,7 @@ from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda
 from manifest_studio.ui import controls, downloads, model_view
 from manifest_studio.ui.review import comments
-from manifest_studio.ui.review.changes import changes_of, figures_of
+from manifest_studio.ui.review.changes import changes_of, draw_table
 from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 from manifest_studio.ui.writing import Box, ask_name, signed
@@ -48,7 +48,7 @@ def draw(view: View) -> None:
             st.html(_content(view, point))
         else:
             st.html(changes_of(point) if point.changes else prose("Nothing has changed."))
-            figures_of(view, point)
+            draw_table(view, point)
     with aside:
         _decide(view, point)
         comments.draw(view, point.item, point.threads, narrow=True, figures=point.figures)
