@@ -1,13 +1,17 @@
 """Questions put to the index of figures, which knows nothing but the observation files."""
 
+from __future__ import annotations
+
 import json
-import sqlite3
 import weakref
 from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from manifest_server.sources.periods import Period
+
+if TYPE_CHECKING:  # checking a design imports the types of this module, and needs no database
+    import sqlite3
 
 
 @lru_cache(maxsize=4096)

@@ -20,13 +20,6 @@ class Databases(NamedTuple):
     figures: FigureIndex
     open_search: Callable[["Index"], sqlite3.Connection]
 
-    def execute(self, query: str) -> sqlite3.Cursor:
-        return self.figures.database.execute(query)
-
-    def close(self) -> None:
-        self.catalog.close()
-        self.figures.close()
-
 
 class Series(NamedTuple):
     idno: str
