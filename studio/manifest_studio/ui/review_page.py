@@ -1,12 +1,13 @@
 """Reviewing together."""
 
-from manifest_studio.ui import tabs
+from manifest_studio.ui import remarks, tabs
 from manifest_studio.ui.review import changes, history, meeting, spreadsheet
 from manifest_studio.ui.view import View
 
 _TABS = {
     "Changes": changes.draw,
     "Meeting": meeting.draw,
+    remarks.TAB: remarks.in_review,
     "In Excel": spreadsheet.draw,
     "History": history.draw,
 }
