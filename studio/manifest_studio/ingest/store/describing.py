@@ -1,11 +1,12 @@
 """Bringing what files and the officer say about series and codes into the catalog."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from manifest_server.errors import InputError
 from manifest_server.sources.periods import parse_period
 from manifest_server.sources.statistics import AREA
-from manifest_server.sources.tables.files import aliases_in, says_yes
+from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
 from manifest_server.words import counted, listed, nearest, quoted
 from manifest_studio.ingest.metadata import Metadata, Record, labels_in
 from manifest_studio.ingest.notation.titles import field_by_title, squeezed
@@ -45,6 +46,8 @@ def checked_fields(given: Mapping[str, str]) -> Record:
 def checked_text(name: str, text: str) -> str:
     if name == "TIME_PERIOD" and not parse_period(text):
         raise InputError(f"{quoted(text)} is not a period. Write it like 2024 or 2024-Q3.")
+    if name == DECIMALS and not re.fullmatch(r"[0-9]{1,2}([.,]0+)?", text):
+        raise InputError(f"The decimals must be a whole number such as 1, and are {quoted(text)}.")
     try:
         return power_of_ten(text) if name == "UNIT_MULT" else text
     except InputError as error:

@@ -1,0 +1,11 @@
+"""What the server would refuse in a series is refused when it is typed."""
+
+import pytest
+
+from manifest_server.errors import InputError
+from manifest_studio.data import tables
+
+
+def test_decimals_are_a_whole_number(editing):
+    with pytest.raises(InputError, match=r'whole number such as 1, and are "1\.5"'):
+        tables.edit_series(editing, "Edit", {"PR_CPI": {"decimals": "1.5"}})
