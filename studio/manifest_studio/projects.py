@@ -1,18 +1,11 @@
-"""Starting a project, and what the pages need to know about its data."""
-
-import json
-from contextlib import closing, suppress
-from functools import lru_cache
-from pathlib import Path
+"""Starting a project."""
 
 from manifest_server.check import check_manifest
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.project import Project, content_files, read_project
 from manifest_server.manifest.reading import parse_manifest, read_bytes
-from manifest_server.sources.base import Offer
-from manifest_server.sources.hosts import NO_HOSTS
-from manifest_server.values import ABSENT, JsonObject, compact
+from manifest_server.values import ABSENT, JsonObject
 from manifest_studio.diff.alignment import aligned
 from manifest_studio.draft import Draft
 from manifest_studio.export.manifest import without_draft_mark
@@ -21,7 +14,6 @@ from manifest_studio.questions import FILE_NAME
 from manifest_studio.templates import TEMPLATES
 from manifest_studio.trial.question_sets import read_questions
 from manifest_studio.workspace import Workspace
-from manifest_studio.workspace.database import NotSaved
 from manifest_studio.workspace.editing import Editing
 
 _EMPTY = {"server": "my-statistics", "version": "1.0.0", "description": "", "tools": []}
@@ -97,24 +89,3 @@ def create(workspace: Workspace, person: Person, name: str, draft: Draft) -> str
     taken = {project.name for project in workspace.projects()}
     names = (name, *(f"{name} {number}" for number in range(2, len(taken) + 2)))
     return workspace.create_project(person, next(one for one in names if one not in taken), draft)
-
-
-def offers(workspace: Workspace, draft: Draft) -> dict[str, Offer]:
-    """The breakdowns, code lists and fields of each source that has readable data."""
-    try:
-        return _offers(workspace.files.folder(draft.files), compact(draft.binding.sources))
-    except NotSaved:  # the editor must open on a full disk
-        return {}
-
-
-@lru_cache(maxsize=32)
-def _offers(folder: Path, sources: str) -> dict[str, Offer]:
-    binding, found = Binding({"sources": json.loads(sources)}), {}
-    for name, settings in binding.sources.items():
-        # Why a source cannot be read is said where it matters: on the Data and Publish pages.
-        with (
-            suppress(InputError),
-            closing(binding.kinds[name].open(folder, settings, NO_HOSTS)) as source,
-        ):
-            found[name] = source.offer()
-    return found

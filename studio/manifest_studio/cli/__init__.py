@@ -67,6 +67,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_load_options(command("load", "Load data files or documents into a project."))
 
+    refresh = command("refresh", "Fetch each table that has an address, and load it by its plan.")
+    refresh.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
+    refresh.set_defaults(run=_late("refreshing", "refresh"))
+
     bring = command("import", "Start a project from tools in another format.")
     bring.add_argument(
         "source", metavar="SOURCE", nargs="?", help="a file or an address; or give -- COMMAND"

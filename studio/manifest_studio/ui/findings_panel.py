@@ -122,13 +122,3 @@ class Panel:
 
 def _by_severity(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
-
-
-ByItem = BySubject
-
-
-def by_item(draft: Draft) -> BySubject:
-    subjects: BySubject = {}
-    for finding in draft.findings:
-        subjects.setdefault(check.subject_of(draft, finding), []).append(finding)
-    return subjects
