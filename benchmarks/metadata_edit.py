@@ -74,7 +74,8 @@ def main():
             f"One edit at 20,000 series adds {(bytes_in(workspace.folder) - before) / 1e6:.2f} MB."
         )
     works = ("save", "save_and_check")
-    return all([report(times, f"{work} at 20,000", f"{work} at 2,000", 2) for work in works])
+    held = [report(times, f"{work} at 20,000", f"{work} at 2,000", 2) for work in works]
+    return all(held)
 
 
 if __name__ == "__main__":
