@@ -5,7 +5,7 @@ import sys
 
 from manifest_server.console import FINE, UNUSABLE
 from manifest_server.sources.hosts import hosts_of_this_machine
-from manifest_server.words import printable
+from manifest_server.words import listed, printable
 from manifest_studio.cli.loading import print_progress
 from manifest_studio.data.releases import Result, into_folder
 from manifest_studio.ingest.report import still_lacking
@@ -26,6 +26,8 @@ def refresh(options: argparse.Namespace) -> int:
             print(printable(text), file=sys.stderr)
             continue
         print(printable(f"{fetched.title}: {fetched.message}"))
+        if others := listed((table.title for table in fetched.unaddressed), most=3):
+            print(printable(f"  Also in the file, and not read for lack of an address: {others}."))
         if report := fetched.report:
             for line in (*report.changes(), *report.remarks, *still_lacking(report.lacking)):
                 print(f"  {printable(line)}")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from manifest_server.sources.periods import parse_period
-from manifest_server.words import quoted
+from manifest_server.words import listed, quoted
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable, contents_of
 from manifest_studio.data import services, tables
 from manifest_studio.draft import Draft
@@ -64,33 +64,34 @@ def retitle(editing: Editing, table_id: str, title: str) -> None:
             for reading in kept.readings
         ]
 
-    _edit_plan(editing, table_id, "Changed the title of {title}", edit)
+    _edit_plan(editing, [table_id], "Changed the title of {title}", edit)
 
 
-def set_address(editing: Editing, table_id: str, typed: str) -> None:
+def set_address(editing: Editing, table_ids: list[str], typed: str) -> None:
     """A blank takes the address away."""
     # Checked before it enters the draft, so that a pasted password never does.
     address = typed.strip() and table_address(typed)
 
     def edit(kept: Readings) -> None:
-        addresses = kept.addresses | {table_id: address}
+        addresses = kept.addresses | dict.fromkeys(table_ids, address)
         kept.addresses = {key: text for key, text in addresses.items() if text}
 
-    _edit_plan(editing, table_id, "Changed the address of {title}", edit)
+    _edit_plan(editing, table_ids, "Changed the address of {title}", edit)
 
 
 def _edit_plan(
-    editing: Editing, table_id: str, what: str, edit: Callable[[Readings], None]
+    editing: Editing, table_ids: list[str], what: str, edit: Callable[[Readings], None]
 ) -> None:
     def edited(draft: Draft) -> Draft:
         kept = _own_readings(editing, draft)
-        if kept.with_id(table_id) is None:
+        if not all(map(kept.with_id, table_ids)):
             raise EditRefused("This table has no plan yet. Load it from a file once.")
         edit(kept)
         digest = editing.workspace.files.add(io.BytesIO(kept.as_file()))
         return draft.set(("files", f"data/{READINGS_FILE}"), digest)
 
-    editing.apply(what.format(title=present(editing, table_id)[1].title), edited)
+    titles = listed((present(editing, table_id)[1].title for table_id in table_ids), most=2)
+    editing.apply(what.format(title=titles), edited)
 
 
 def _own_readings(editing: Editing, draft: Draft) -> Readings:

@@ -1,9 +1,10 @@
 """Release day: fetching tables from their addresses, into a draft or a project folder."""
 
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
@@ -22,6 +23,11 @@ from manifest_studio.ingest.store.tally import Outcome
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
+_Prepare = Callable[[Path, Path], Prepared]
+"""Takes the project's data folder and a scratch folder."""
+_Store = Callable[[_Prepare, str], Report]
+"""Prepares a load and stores it, as a step with this name."""
+
 
 class Result(Enum):
     LOADED = auto()
@@ -30,17 +36,20 @@ class Result(Enum):
     FAILED = auto()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Fetched:
     """What came of one address. Unless the result is `LOADED`, nothing has changed."""
 
     table_ids: list[str]
     title: str
-    result: Result
-    message: str
+    address: str = ""
+    result: Result = Result.UNCHANGED
+    message: str = "No figure is new or revised."
     report: Report | None = None
     file: Download | None = None
     """Kept for the officer if it does not fit."""
+    unaddressed: list[PublishedTable] = field(default_factory=list)
+    """The project's other tables in the file. They have no address, and were not read."""
 
 
 class _Unchanged(Exception):
@@ -53,71 +62,74 @@ def into_draft(
     folder: Path,
     only: Collection[str] | None = None,
     progress: Progress = silently,
-) -> Iterator[Fetched]:
+) -> list[Fetched]:
     """Makes one step for each address that has news. A file that does not fit stays in `folder`."""
     editing.person.require(Role.EDITOR)
 
-    def load(file: Download, table_ids: list[str], title: str) -> Report:
+    def store(prepare: _Prepare, what: str) -> Report:
         start = editing.draft()
-        data = tables.data_folder(editing.workspace, start)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            prepared = _news(data, file, table_ids, Path(scratch), progress)
-            what, tell = f"Fetched {title}", progress("Indexing", prepared.rows)
+            prepared = prepare(tables.data_folder(editing.workspace, start), Path(scratch))
+            tell = progress("Indexing", prepared.rows)
             tables.replace_data(editing, what, start, prepared.changes, tell=tell)
         return prepared.report
 
-    yield from _fetch(contents_of(editing.workspace, editing.draft()), only, hosts, folder, load)
+    fetcher = _Fetcher(contents_of(editing.workspace, editing.draft()), hosts, store, progress)
+    return list(fetcher.fetch(folder, only))
 
 
 def into_folder(path: Path, hosts: Hosts, progress: Progress = silently) -> Iterator[Fetched]:
-    def load(file: Download, table_ids: list[str], title: str) -> Report:
-        return folders.load_prepared(
-            path, lambda data, scratch: _news(data, file, table_ids, scratch, progress), progress
-        )
+    def store(prepare: _Prepare, what: str) -> Report:
+        return folders.load_prepared(path, prepare, progress)
 
     read_project(path)
     contents = contents_in(DataFiles.in_folder(manifest_file(path).parent / "data"))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        yield from _fetch(contents, None, hosts, Path(folder), load)
+        yield from _Fetcher(contents, hosts, store, progress).fetch(Path(folder), None)
 
 
-def _fetch(
-    contents: Contents,
-    only: Collection[str] | None,
-    hosts: Hosts,
-    folder: Path,
-    load: Callable[[Download, list[str], str], Report],
-) -> Iterator[Fetched]:
-    """Tables that share an address are one file, which is fetched once and loaded whole."""
-    by_address: dict[str, list[PublishedTable]] = defaultdict(list)
-    for table in contents.tables:
-        if address := contents.readings.addresses.get(table.id):
-            by_address[address].append(table)
-    for address, sharing in by_address.items():
-        table_ids = [table.id for table in sharing]
-        if only is not None and set(table_ids).isdisjoint(only):
-            continue
-        title, file = listed((table.title for table in sharing), most=3), None
+@dataclass(frozen=True)
+class _Fetcher:
+    contents: Contents
+    hosts: Hosts
+    store: _Store
+    progress: Progress
+
+    def fetch(self, folder: Path, only: Collection[str] | None) -> Iterator[Fetched]:
+        """Tables that share an address are one file, which is fetched once and loaded whole."""
+        by_address: dict[str, list[PublishedTable]] = defaultdict(list)
+        for table in self.contents.tables:
+            if address := self.contents.readings.addresses.get(table.id):
+                by_address[address].append(table)
+        for address, sharing in by_address.items():
+            if only is None or any(table.id in only for table in sharing):
+                title = listed((table.title for table in sharing), most=2)
+                fetched = Fetched([table.id for table in sharing], title, address)
+                self._load(fetched, Path(tempfile.mkdtemp(dir=folder)))
+                yield fetched
+
+    def _load(self, fetched: Fetched, folder: Path) -> None:
+        def prepare(data: Path, scratch: Path) -> Prepared:
+            prepared, others = prepare_release(
+                data, file, fetched.table_ids, scratch, self.progress
+            )
+            addresses = self.contents.readings.addresses
+            held = (self.contents.table(other) for other in others if other not in addresses)
+            fetched.unaddressed = list(filter(None, dict.fromkeys(held)))
+            total = prepared.report.tally.total
+            if not any(map(total, (Outcome.ADDED, Outcome.REVISED, Outcome.REMOVED))):
+                raise _Unchanged
+            return prepared
+
         try:
-            file = download(address, hosts, Path(tempfile.mkdtemp(dir=folder)))
-            report = load(file, table_ids, title)
-            fetched = Fetched(table_ids, title, Result.LOADED, report.summary(), report)
+            file = download(fetched.address, self.hosts, folder)
+            report = fetched.report = self.store(prepare, f"Fetched {fetched.title}")
+            fetched.result, fetched.message = Result.LOADED, report.summary()
         except _Unchanged:
-            fetched = Fetched(table_ids, title, Result.UNCHANGED, "No figure is new or revised.")
+            fetched.result = Result.UNCHANGED
         except Misfit as misfit:
-            fetched = Fetched(table_ids, title, Result.MISFIT, str(misfit), file=file)
+            fetched.result, fetched.message, fetched.file = Result.MISFIT, str(misfit), file
         except ExplainedError as error:
-            fetched = Fetched(table_ids, title, Result.FAILED, str(error))
-        if file and not fetched.file:
-            file.path.unlink()
-        yield fetched
-
-
-def _news(
-    data: Path, file: Download, table_ids: list[str], scratch: Path, progress: Progress
-) -> Prepared:
-    prepared = prepare_release(data, file, table_ids, scratch, progress)
-    total = prepared.report.tally.total
-    if not any(map(total, (Outcome.ADDED, Outcome.REVISED, Outcome.REMOVED))):
-        raise _Unchanged
-    return prepared
+            fetched.result, fetched.message = Result.FAILED, str(error)
+        if fetched.file is None:
+            shutil.rmtree(folder, ignore_errors=True)

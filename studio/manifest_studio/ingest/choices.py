@@ -187,6 +187,8 @@ class Request:
     """By the sheet's name."""
     supplied: Mapping[str, str] = field(default_factory=dict)
     """Fields of the series that the files lack."""
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    """Where files were fetched from, by their names. Their tables keep these addresses."""
 
     def choices_for(self, table: str) -> Choices:
         return self.tables.get(table, Choices()).over(self.common)
@@ -206,6 +208,11 @@ class Request:
         for question in (question for question in questions if question.proposal):
             request = request.answering(question, question.proposal)
         return request
+
+
+def is_in_file(key: str, file_name: str) -> bool:
+    """Tells whether a table or a sheet belongs to this file."""
+    return key == file_name or key.startswith((f"{file_name},", f"{file_name}/"))
 
 
 class OpenQuestions(InputError):

@@ -27,7 +27,8 @@ class Download(NamedTuple):
 
 def table_address(typed: str) -> str:
     """Gives an address that is fit to be kept in a project, and so to be published with it."""
-    address = typed.strip()
+    if not (address := typed.strip()):
+        raise InputError("Give the address of the file first.")
     try:
         origin_of(address)
     except InputError:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,14 @@ from manifest_server.errors import InputError
 from manifest_server.sources.tables import files
 from manifest_server.words import fold, listed
 from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.choices import NEW_TABLE, OpenQuestions, Question, Request, SheetChoices
+from manifest_studio.ingest.choices import (
+    NEW_TABLE,
+    OpenQuestions,
+    Question,
+    Request,
+    SheetChoices,
+    is_in_file,
+)
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.doubts import questions_about
 from manifest_studio.ingest.merge import Merge, SeparateTables
@@ -209,6 +217,10 @@ class Load:
         for table in self.tables:
             if table.is_left_out and not table.is_known:
                 kept.remember(table.reading(), None)
+        loaded = [table for table in self.tables if not table.is_left_out]
+        for table, (name, address) in product(loaded, self.request.addresses.items()):
+            if is_in_file(table.found.sheets[0].name, name):
+                kept.addresses[kept.id_of(table.signature)] = address
         for sheet in self.batch.sheets:
             if sheet.name in self.request.sheets:
                 kept.sheets[sheet_signature(sheet)] = self.request.sheets[sheet.name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 from manifest_server.errors import InputError
 from manifest_server.words import listed, quoted
@@ -16,6 +17,12 @@ from manifest_studio.ingest.store.readings import Reading, Readings, share_colum
 
 class Misfit(InputError):
     """The file does not fit the plan, so an officer has to look at it."""
+
+
+class Release(NamedTuple):
+    prepared: Prepared
+    other_tables: list[str]
+    """The project's tables that the file holds too, and that were not read."""
 
 
 def continuing(load: Load, table_id: str) -> Request:
@@ -38,7 +45,7 @@ def prepare_release(
     table_ids: Collection[str],
     scratch: Path,
     progress: Progress = silently,
-) -> Prepared:
+) -> Release:
     """Reads these tables and no other. Raises `Misfit` where anything would have to be guessed."""
     try:
         encodings = Encodings({"": file.encoding}, Readings.read(data).encoding_of)
@@ -46,13 +53,14 @@ def prepare_release(
         for table_id in table_ids:
             if (request := continuing(load, table_id)) is not load.request:
                 load = Load(data, load.batch, request)
+        others = [t.id for t in load.tables if not t.is_left_out and t.id not in table_ids]
         load = Load(data, load.batch, _only(load, table_ids))
         prepared = load.prepare(scratch, progress)
         for table in (table for table in load.tables if not table.is_left_out):
             _require_same_figures(load, table, prepared)
     except InputError as error:
         raise Misfit(str(error)) from None
-    return prepared
+    return Release(prepared, others)
 
 
 def _only(load: Load, table_ids: Collection[str]) -> Request:

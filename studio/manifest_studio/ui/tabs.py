@@ -1,11 +1,12 @@
 """A page's tabs. Only the open one is drawn, because every widget slows each redraw."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
-from manifest_studio.ui.view import View, show_tab
+if TYPE_CHECKING:
+    from manifest_studio.ui.view import View
 
 _PLACES = 3
 
@@ -20,7 +21,7 @@ class _Strip(NamedTuple):
 
 
 def draw(
-    view: View, page: str, tabs: Mapping[str, Callable[[View], None]], first: str = ""
+    view: "View", page: str, tabs: Mapping[str, Callable[["View"], None]], first: str = ""
 ) -> None:
     """`first` is the tab that opens on coming to the page, if not the leftmost."""
     titles, wanted = list(tabs), st.session_state.get(f"wanted-{page}-tab")
@@ -52,4 +53,5 @@ def open_on(page: str) -> str:
     return str(st.session_state.get(f"{page}-tab", ""))
 
 
-show = show_tab
+def show(page: str, tab: str) -> None:
+    st.session_state.update({"page": page, f"wanted-{page}-tab": tab})

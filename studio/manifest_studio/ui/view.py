@@ -16,7 +16,7 @@ from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.trial.records import design_of
-from manifest_studio.ui import data_place
+from manifest_studio.ui import data_place, tabs
 from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.findings_panel import BySubject, by_subject
 from manifest_studio.workspace import ProjectEntry, Workspace
@@ -133,12 +133,7 @@ def focus_on(key: str) -> None:
 
 def show_data(place: DataPlace) -> None:
     data_place.keep(place)
-    show_tab("data", place.tab)
-
-
-def show_tab(page: str, tab: str) -> None:
-    st.session_state[f"wanted-{page}-tab"] = tab
-    show_page(page)
+    tabs.show("data", place.tab)
 
 
 def show_page(name: str) -> None:

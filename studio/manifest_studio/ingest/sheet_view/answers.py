@@ -1,10 +1,10 @@
 """The questions of a load as a page asks them, and everything that the officer has decided."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.ingest.choices import Question, Request, is_in_file
 
 ENCODING = "encoding"
 
@@ -32,13 +32,17 @@ class Decisions:
 
     def without_file(self, name: str) -> "Decisions":
         """A file that replaces another of its name starts afresh."""
-        own = re.compile(rf"{re.escape(name)}($|[,/])")
+
+        def others(by_key: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: said for key, said in by_key.items() if not is_in_file(key, name)}
+
         request = replace(
             self.request,
-            tables={key: said for key, said in self.request.tables.items() if not own.match(key)},
-            sheets={key: said for key, said in self.request.sheets.items() if not own.match(key)},
+            tables=others(self.request.tables),
+            sheets=others(self.request.sheets),
+            addresses=others(self.request.addresses),
         )
-        return Decisions(request, {k: v for k, v in self.encodings.items() if not own.match(k)})
+        return Decisions(request, others(self.encodings))
 
 
 @dataclass

@@ -79,6 +79,11 @@ class Readings:
     def with_id(self, table: str) -> Reading | None:
         return next((reading for reading in self.readings if table and reading.id == table), None)
 
+    def id_of(self, signature: Reading) -> str:
+        """Gives the identifier under which a table has just been remembered."""
+        wanted = signature.file, signature.columns
+        return next(old.id for old in self.readings if (old.file, old.columns) == wanted)
+
     def recall(self, new: Reading) -> Recalled | None:
         """The reading of the table's last release, or else of one that has the same columns."""
         titled = [

@@ -3,14 +3,15 @@
 import tempfile
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from manifest_server.sources.periods import parse_period
-from manifest_server.words import counted
+from manifest_server.words import counted, listed
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.data import published_tables, releases, services
+from manifest_studio.data import published_tables, releases, services, tables
 from manifest_studio.data.releases import Fetched, Result
 from manifest_studio.edits import EditRefused
 from manifest_studio.markup import Html, joined, prose, tag
@@ -26,6 +27,7 @@ _HEADINGS = {
     Result.LOADED: ("good", "Loaded {title}."),
     Result.UNCHANGED: ("suggestion", "{title} is up to date."),
 }
+_MOST_UNCHANGED_NAMED = 2
 
 
 @dataclass
@@ -34,9 +36,7 @@ class _News:
 
     fetched: list[Fetched] = field(default_factory=list)
     revision: int = 0
-    folder: tempfile.TemporaryDirectory[str] = field(
-        default_factory=lambda: tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-    )
+    folder: tempfile.TemporaryDirectory[str] | None = None
 
 
 def button_label(contents: Contents, table_id: str) -> str:
@@ -46,11 +46,11 @@ def button_label(contents: Contents, table_id: str) -> str:
     return "Fetch the next release" if is_fetched else "Load the next release"
 
 
-def next_release(table: PublishedTable) -> Html:
+def next_release(view: View, table: PublishedTable) -> Html:
     if (due := parse_period(table.next_release)) is None:
         return tag("span", "Not planned", css="ms-quiet")
     today = date.today().toordinal()
-    if due.first_day > today:
+    if due.first_day > today or tables.holds_the_example(view.draft):
         return joined(table.next_release)
     state = "Overdue" if due.last_day < today else "Due"
     return joined(f"{table.next_release} ", tag("span", state, css="ms-chip ms-warning"))
@@ -70,24 +70,27 @@ def load_next_release(view: View, table_id: str) -> None:
 def _refresh(view: View, table: PublishedTable) -> None:
     idnos = services.refresh(view.editing, table.id.removeprefix(DATAFLOW), view.settings.hosts)
     message = f"The service has {counted(len(idnos), 'series', 'series')} in it."
-    _keep(view, _News([Fetched([table.id], table.title, Result.UNCHANGED, message)]))
+    _keep(view, _News([Fetched([table.id], table.title, message=message)]))
 
 
 def fetch(view: View, table_id: str | None) -> None:
     """Takes one table, or None for all that have an address."""
 
     def work() -> None:
-        news, only = _News(), None if table_id is None else [table_id]
-        place = Path(news.folder.name)
-        news.fetched += releases.into_draft(
-            view.editing, view.settings.hosts, place, only, progress.bar()
-        )
-        _keep(view, news)
-        is_misfit = [fetched.result for fetched in news.fetched] == [Result.MISFIT]
+        folder, only = tempfile.TemporaryDirectory(), None if table_id is None else [table_id]
+        hosts, bar = view.settings.hosts, progress.bar()
+        every = releases.into_draft(view.editing, hosts, Path(folder.name), only, bar)
+        _keep(view, _News(every, folder=folder))
+        is_misfit = [fetched.result for fetched in every] == [Result.MISFIT]
         if is_misfit and not PendingLoad.of(view).files:
-            _look_at(view, news.fetched[0].table_ids[0])
+            _look_at(view, every[0].table_ids[0])
 
     slowly("Fetching", work)
+
+
+def _share(view: View, address: str, *table_ids: str) -> None:
+    published_tables.set_address(view.editing, list(table_ids), address)
+    fetch(view, table_ids[0])
 
 
 def _keep(view: View, news: _News) -> None:
@@ -96,37 +99,30 @@ def _keep(view: View, news: _News) -> None:
 
 
 def _look_at(view: View, table_id: str) -> None:
-    news: _News | None = st.session_state.get(_state_key(view))
-    fetched = (
-        next((own for own in news.fetched if table_id in own.table_ids), None) if news else None
-    )
-    if not (news and fetched and fetched.file):
+    news = _news_in(view)
+    fetched = next((own for own in news.fetched if table_id in own.table_ids), None)
+    if not (fetched and fetched.file):
         raise EditRefused("The studio no longer has that file. Fetch it again.")
     news.fetched.remove(fetched)
     pending = PendingLoad.of(view)
-    pending.add_files({fetched.file.name: fetched.file.path}, fetched.file.encoding)
+    pending.add_download(fetched.file)
     pending.await_release(AwaitedRelease(table_id, fetched.title, fetched.message))
     tabs.show("data", files.TAB)
 
 
 def draw_news(view: View, table_id: str = "") -> None:
     """Shows it all until the next change, and a file that does not fit until it is looked at."""
-    news: _News | None = st.session_state.get(_state_key(view))
-    shown = [
-        fetched
-        for fetched in (news.fetched if news else ())
-        if (news and news.revision == view.revision) or fetched.file
-        if not table_id or table_id in fetched.table_ids
-    ]
-    unchanged = [fetched for fetched in shown if fetched.result is Result.UNCHANGED]
-    if len(unchanged) > 2:
-        shown = [fetched for fetched in shown if fetched.result is not Result.UNCHANGED]
-    notes = [_note(own) for result in _HEADINGS for own in shown if own.result is result]
-    if len(unchanged) > 2:
-        notes.append(note("suggestion", f"{len(unchanged):,} files have no new or revised figure."))
+    news = _news_in(view)
+    own = (f for f in news.fetched if not table_id or table_id in f.table_ids)
+    shown = [fetched for fetched in own if news.revision == view.revision or fetched.file]
+    quiet = [f for f in shown if f.result is Result.UNCHANGED and not f.unaddressed]
+    quiet = quiet if len(quiet) > _MOST_UNCHANGED_NAMED else []
+    notes = [_note(f) for kind in _HEADINGS for f in shown if f.result is kind and f not in quiet]
+    if quiet:
+        notes.append(note("suggestion", f"{len(quiet):,} files have no new or revised figure."))
     if notes:
         html = tag("div", *notes, css="ms-news", role="status", tabindex="0")
-        listing.markup("fetched", html, look=lambda table_id: _look_at(view, table_id))
+        listing.markup("fetched", html, look=partial(_look_at, view), share=partial(_share, view))
 
 
 def _note(fetched: Fetched) -> Html:
@@ -135,10 +131,21 @@ def _note(fetched: Fetched) -> Html:
     if report := fetched.report:
         lines = map(prose, [*report.changes(), *report.remarks])
         parts.append(tag("details", tag("summary", "What is new and revised"), *lines))
+    if fetched.unaddressed:
+        others = listed((table.title for table in fetched.unaddressed), most=3)
+        table_ids = (table.id for table in fetched.unaddressed)
+        share = action("Fetch them from this address too", "share", fetched.address, *table_ids)
+        parts.append(prose(f"Also in the file, and not read for lack of an address: {others}."))
+        parts.append(tag("div", share, css="ms-actions"))
     if fetched.file:
         look = action("Look at the file", "look", fetched.table_ids[0])
         parts.append(tag("div", look, css="ms-actions"))
     return note(kind, *parts)
+
+
+def _news_in(view: View) -> _News:
+    news: _News = st.session_state.get(_state_key(view), _News())
+    return news
 
 
 def _state_key(view: View) -> str:

@@ -141,7 +141,7 @@ def _row(view: View, contents: Contents, holding: Holding) -> Html:
         button = action(label, "release", table.id, aria_label=f"{label} of {table.title}")
     cells = (
         "Live" if holding.kind is Kind.DATAFLOW else table.latest_period or "No figures",
-        fetching.next_release(table),
+        fetching.next_release(view, table),
         states.chips(view.findings.get(("data", table.id), [])),
         button,
     )

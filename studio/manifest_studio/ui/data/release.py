@@ -36,7 +36,7 @@ def _address(view: View, contents: Contents, table: PublishedTable) -> None:
     controls.line(
         "Address of the file",
         contents.readings.addresses.get(table.id, ""),
-        partial(published_tables.set_address, view.editing, table.id),
+        partial(published_tables.set_address, view.editing, [table.id]),
         key=view.key("address", table.id),
         placeholder="Such as https://stats.example.org/prices.xlsx, or a PxWeb saved query",
         disabled=view.is_read_only,

@@ -7,6 +7,7 @@ import streamlit as st
 
 from manifest_server.sources.tables.files import DECIMALS, HEADLINE
 from manifest_server.sources.tables.search import is_headline
+from manifest_server.words import counted
 from manifest_studio import spreadsheets
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.data import table_figures, tables
@@ -73,11 +74,12 @@ def _open_series(view: View, contents: Contents, idno: str) -> None:
         what = f"Made {idno} a headline series" if is_on else f"Took the headline mark off {idno}"
         edit(what, {HEADLINE: "yes" if is_on else ""})
 
-    st.html(tag("h2", record.get("name", idno), css="ms-title", dir="auto"))
+    title = tag("h2", record.get("name", idno), css="ms-title", dir="auto")
+    st.html(tag("div", title, tag("p", _extent(contents, idno), css="ms-quiet")))
     with st.container(key="series-chart", gap="xsmall"):
         rows = table_figures.chart_rows(view.draft, contents, idno)
         codelists = {name: None for row in rows for name in row}
-        figures.chart(rows, [n for n in codelists if n not in ("TIME_PERIOD", "OBS_VALUE")], 170)
+        figures.chart(rows, [n for n in codelists if n not in ("TIME_PERIOD", "OBS_VALUE")], 200)
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
         decimals_field(
@@ -96,8 +98,6 @@ def _open_series(view: View, contents: Contents, idno: str) -> None:
         )
     form = Form(view, FIELDS, "series", idno)
     form.draw(record)
-    if box := form.boxes.get(st.session_state.get("wanted_field", ("",))[-1]):
-        box.focus()
     with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
         if not view.is_read_only:
             key = view.key("save", "series", idno)
@@ -106,6 +106,13 @@ def _open_series(view: View, contents: Contents, idno: str) -> None:
                 _remove_button(view, idno)
         _download_button(view)
         form.remind()
+
+
+def _extent(contents: Contents, idno: str) -> str:
+    if not (held := contents.summaries.get(idno)) or not held.values:
+        return idno
+    periods = " to ".join(dict.fromkeys([held.first_period, held.last_period]))
+    return f"{idno} · {counted(held.values, 'figure')} · {periods}"
 
 
 def _remove_button(view: View, idno: str) -> None:

@@ -42,6 +42,14 @@ _DIFFERS = "Differs by series"
 _DECIMALS = [("", "As in the file"), *((str(count), str(count)) for count in range(7))]
 
 
+def wanted_field() -> str:
+    """Gives the field of a series that a finding has just led to, or nothing."""
+    match st.session_state.get("wanted_field"):
+        case ("data", _, "series", _, str(name)):
+            return name
+    return ""
+
+
 class Form:
     """What is typed is kept, and enters the draft when it is saved."""
 
@@ -53,6 +61,8 @@ class Form:
         controls.in_two_columns(
             [partial(self._box, name, texts.get(name, "")) for name in self.boxes]
         )
+        if box := self.boxes.get(wanted_field()):
+            box.focus()
 
     def _box(self, name: str, text: str | None) -> None:
         title, hint, is_short = FIELDS[name]

@@ -25,7 +25,7 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
     listing.way_back(view)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         title = tag("h1", table.title, css="ms-title", dir="auto")
-        st.html(tag("div", title, _facts(table)))
+        st.html(tag("div", title, _facts(view, table)))
         if not view.is_read_only:
             _buttons(view, contents, table)
     # Always drawn, so that a message coming or going does not move the field being typed in.
@@ -33,6 +33,8 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
         fetching.draw_news(view, table.id)
         with st.container(key="data-findings"):
             findings.draw_for(view, ("data", table.id))
+    if table_notes.mends_the_wanted_field(contents, table):
+        data_place.keep(DataPlace(table.id, Section.NOTES))
     section = data_place.current().section
     section = section if section in _SECTIONS else Section.SERIES
     links = (
@@ -50,11 +52,11 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
         _SECTIONS[section][1](view, contents, table)
 
 
-def _facts(table: PublishedTable) -> Html:
+def _facts(view: View, table: PublishedTable) -> Html:
     parts: list[str] = [counted(len(table.series), "series", "series")]
     if table.latest_period:
         parts.append(f" · Latest period: {table.latest_period}")
-    return tag("p", *parts, " · Next release: ", fetching.next_release(table), css="ms-quiet")
+    return tag("p", *parts, " · Next release: ", fetching.next_release(view, table), css="ms-quiet")
 
 
 def _buttons(view: View, contents: Contents, table: PublishedTable) -> None:

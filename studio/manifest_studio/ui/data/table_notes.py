@@ -9,14 +9,17 @@ from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.data import published_tables
 from manifest_studio.ingest.metadata import Record
 from manifest_studio.ui import controls
-from manifest_studio.ui.data.series_fields import Form, decimals_field
+from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_field
 from manifest_studio.ui.view import View
 
-_NAMES = (
-    *("measurement_unit", "periodicity", "RELEASE", "SOURCE_URL"),
-    *("license", "citation_requirement", "footnotes", "sources"),
-)
-_OF_THE_OFFICE = ("license", "citation_requirement")
+_PROVENANCE = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
+_NAMES = ("measurement_unit", "periodicity", *_PROVENANCE, "footnotes", "sources")
+
+
+def mends_the_wanted_field(contents: Contents, table: PublishedTable) -> bool:
+    """A finding names one series. Where all of them lack the field, it is filled in once."""
+    name = wanted_field()
+    return name in _PROVENANCE and published_tables.shared_text(contents, table, name) == ""
 
 
 def draw(view: View, contents: Contents, table: PublishedTable) -> None:
@@ -43,7 +46,7 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
         return
 
     def describe_others_too(what: str, typed: Record) -> None:
-        said = {name: typed.get(name, texts[name] or "").strip() for name in _OF_THE_OFFICE}
+        said = {name: typed.get(name, texts[name] or "").strip() for name in _PROVENANCE}
         describe(what, typed, {name: text for name, text in said.items() if text})
 
     with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
@@ -55,7 +58,8 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
             controls.button(
                 "Save, and fill the other tables' gaps",
                 key=f"{key}-others",
-                help="Gives this licence and citation to each series that has none.",
+                help="Gives this release date, source address, licence and citation to each "
+                "series of the project that has none.",
                 on_click=form.save,
                 args=(table.title, describe_others_too),
             )

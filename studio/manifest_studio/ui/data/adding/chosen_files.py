@@ -1,15 +1,19 @@
 """Choosing the files of a load, and taking one away again."""
 
+import tempfile
 from pathlib import Path
 
 import streamlit as st
 
 from manifest_server.words import shortened
+from manifest_studio.ingest.downloads import download, table_address
 from manifest_studio.markup import tag
+from manifest_studio.people import Role
 from manifest_studio.ui import components, controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.text import action
-from manifest_studio.ui.view import View
+from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.writing import Box
 
 _INVITATION = (
     "Or drop them here: Excel, ODS, CSV, PC-Axis, JSON-stat, Parquet or a zip of them, "
@@ -23,12 +27,30 @@ def draw(view: View, pending: PendingLoad) -> None:
 
     if not pending.files:
         controls.upload("Choose files", add, key=pending.key("files"), hint=_INVITATION)
+        _address(view)
         return
     with st.container(horizontal=True, vertical_alignment="center", key="chosen-files"):
         chips = tag("div", *map(_chip, pending.files), css="ms-chips")
         components.markup("chosen-file-names", chips, lambda picked: pending.remove_file(picked[0]))
         with st.container(width=150):
             controls.upload("Add another file", add, key=pending.key("more files"))
+
+
+def _address(view: View) -> None:
+    box = Box(view, "file address")
+
+    def fetch() -> None:
+        view.person.require(Role.EDITOR)
+        address = table_address(box.typed or "")
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            file = download(address, view.settings.hosts, Path(folder))
+            PendingLoad.of(view).add_download(file, address)
+        box.forget()
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "A file on your website, or a PxWeb saved query. Later releases come from there too."
+        box.draw("Or give its address", placeholder=hint, is_short=True)
+        controls.button("Fetch the file", on_click=slowly, args=("Fetching", fetch))
 
 
 def _chip(name: str) -> str:

@@ -14,6 +14,7 @@ from manifest_studio.draft import digest_of
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.downloads import Download
 from manifest_studio.ingest.next_release import continuing
 from manifest_studio.ingest.report import Report
 from manifest_studio.ingest.sheet_view.answers import (
@@ -106,7 +107,7 @@ class PendingLoad:
         """The name of a control that belongs to this load and to no other."""
         return f"adding-{digest_of([self.id, *identity])[:16]}"
 
-    def add_files(self, files: Mapping[str, Path], encoding: str = "") -> None:
+    def add_files(self, files: Mapping[str, Path]) -> None:
         """Moves them into its own folder."""
         folder = self._new_folder()
         added = {
@@ -116,10 +117,16 @@ class PendingLoad:
         for name in added.keys() & self.files.keys():
             self.remove_file(name)
         self.files |= added
-        if encoding:
-            encodings = {**self.decisions.encodings, **dict.fromkeys(added, encoding)}
-            self.decisions = replace(self.decisions, encodings=encodings)
         self.late_questions, self.loaded, self._batch = [], None, None
+
+    def add_download(self, file: Download, address: str = "") -> None:
+        """The tables in the file will keep the `address`, if one is given."""
+        self.add_files({file.name: file.path})
+        request, encodings = self.decisions.request, self.decisions.encodings
+        if address:
+            request = replace(request, addresses={**request.addresses, file.name: address})
+        self.decisions = Decisions(request, {**encodings, file.name: file.encoding})
+        self.history = []  # Undo would take the address away with an earlier decision.
 
     def await_release(self, awaited: AwaitedRelease | None) -> None:
         self.awaited, self.loaded, self._batch = awaited, None, None
