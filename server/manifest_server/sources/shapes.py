@@ -69,7 +69,7 @@ class Shape:
         return schema
 
     def applied_to(self, answer: JsonObject) -> JsonObject:
-        shaped = _cut_to(answer, self.fields, ())
+        shaped = {name: answer.get(name) for name in self.fields}
         if rows := self.rows:
             found = answer[rows.name]
             if rows.chosen_singly:

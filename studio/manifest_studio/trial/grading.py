@@ -113,7 +113,7 @@ class Grader:
         if not (selects and isinstance(given[name], str) and self._index.series(idno)):
             return None
         anywhere = (
-            {} if parameter == "filter" and "AREA" in given[name].upper() else {"ref_area": "*"}
+            {} if parameter == "filter" and "REF_AREA" in given[name].upper() else {"ref_area": "*"}
         )
         call = Call(OBSERVATIONS.name, {"idno": idno, **anywhere, parameter: given[name]}, {}, {})
         totals = as_object(self._binding.available[bound.source].get("totals"))

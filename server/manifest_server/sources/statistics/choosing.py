@@ -74,7 +74,7 @@ class _Chooser:
             self._notices.insert(0, self._what_exists(every))
         elif not found:
             self._notices.insert(0, self._other_periods(slices, matching))
-        elif not is_cut:
+        elif not is_cut and (question.codes or not question.areas.is_single):
             self._notices += self._lacking(every, shown)
         return Choice(found, shown, [*self._notices, *question.notices], is_cut)
 
@@ -137,7 +137,10 @@ class _Chooser:
             return 0
         row = _ROW_CHARACTERS + len(str(slices[found[0].slice].codes))
         row += 0 if self._question.areas.is_single else _AREA_CHARACTERS
-        units = {parsed(text).get("UNIT_MEASURE") for text in {row.attributes for row in found}}
+        texts = {one.attributes for one in found}
+        if not any(texts):
+            return max(min(MOST_ANSWER_CHARACTERS // row, MOST_OBSERVATIONS), 1)
+        units = {parsed(text).get("UNIT_MEASURE") for text in texts}
         if any(units):  # then every row shows its unit
             usual = self._series.record.get("measurement_unit", "")
             row += len("UNIT_MEASURE") + max(len(unit or usual) for unit in units)

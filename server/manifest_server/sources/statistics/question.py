@@ -94,6 +94,8 @@ class Question:
         return f"{self.idno} is broken down by {listed(self.series.breakdowns)}."
 
     def _areas(self, parameter: str, text: str) -> Selection:
+        if text in self.index.areas(self.series):  # most calls, which need no more reading
+            return Selection((text,), is_single=True)
         reader = AreaReader(self.index, self.series, self.call, parameter)
         selection = reader.read(text) if text else reader.default()
         self.notices += reader.notices
