@@ -65,4 +65,5 @@ def _may_be_code(token: Token) -> bool:
     )
     is_quoted = token.quotation == token.text and "_" not in token.text[1:]
     is_number = token.text.isdigit() and token.text[0] == "0"
-    return (is_code(token) or is_short or is_quoted or is_number) and token.text not in VOCABULARY
+    is_capitals = "<code>" in token.keys and token.word not in words("known_abbreviation")
+    return (is_capitals or is_short or is_quoted or is_number) and token.text not in VOCABULARY

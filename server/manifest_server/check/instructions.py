@@ -76,7 +76,13 @@ class Instructions(NamedTuple):
             yield self._object(cue), self._subject(cue)
         for cue in sentence.affirmed("then"):
             earlier = [step for _, step in self._steps(cue.before(sentence.whole))]
-            yield earlier[-1] if earlier else self.own, self._object(cue)
+            later = self._object(cue)
+            if later is None and len(earlier) > 1:  # "and read the metadata afterwards"
+                later = earlier.pop()
+            yield earlier[-1] if earlier else self.own, later
+        for cue in sentence.cues("until"):
+            if cue.is_negated:  # "It does not work until"
+                yield self._object(cue), self.own
         for cue in [*sentence.affirmed("earlier"), *sentence.affirmed("needing")]:
             yield self._needed_tool(cue), self.own
 
@@ -103,21 +109,21 @@ class Instructions(NamedTuple):
         """As in "Call search_series first", but not "the first match" or "Use this first"."""
         part = cue.part
         is_adjective = cue.start > 0 and cue.sentence.at(cue.start - 1).has_word("determiner")
-        if is_adjective or part.cues("first") or part.cues("before") or part.cues("after"):
+        if is_adjective or part.cues("before") or part.cues("after"):
             return None
         for position, step in self._steps(part):
-            is_called = cue.name == "earlier" and part.sentence.at(position).before(part).cues(
-                "using"
-            )
-            if step in self.tools and step != self.own and (cue.start < position or is_called):
-                return step
+            claims = part.cues("first")
+            is_own_claim = claims and (part.cues("this_tool") or claims[0].start < position)
+            is_called = cue.name == "earlier" and part.cues("using")
+            if step in self.tools and step != self.own and not is_own_claim:
+                return step if cue.start < position or is_called else None
         return None
 
     def first_claim(self) -> FirstClaim | None:
         """A tool's own claim to be called first, and not merely before some other step."""
         sentences = self.text.sentences
         for number, sentence in enumerate(sentences):
-            for cue in sentence.affirmed("first"):
+            for cue in (cue for cue in sentence.cues("first") if not cue.is_negated):
                 is_absolute = bool(sentence.cues("before_all"))
                 others = self.tools.intersection(t.text for t in cue.part.tokens) - {self.own}
                 if self.own and (is_absolute or not (others or sentence.cues("before"))):

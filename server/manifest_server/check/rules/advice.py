@@ -104,7 +104,10 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
             word = place.tokens[0].word
             # Later on, a bare "Set limit to 1" or "Add a period" is advice to the model.
             is_advice = number > 0 and is_bare and place.has_word("advice_verb")
-            if verb_of(word, verbs) and not (is_advice or place.is_negated or _is_noun(place)):
+            is_innocent = (
+                is_advice or place.cues("no_writing") or place.is_negated or _is_noun(place)
+            )
+            if verb_of(word, verbs) and not is_innocent:
                 return "description", place.text
     return None
 
@@ -136,7 +139,7 @@ def _is_noun(place: Cue) -> bool:
     """As in "Estimates are flagged", "Set of series" and "the changes"."""
     sentence, position = place.sentence, place.start
     has_object = sentence.at(position + 1).has_word("determiner")
-    is_subject = not has_object and Cue(sentence, "", position + 1, position + 4).has_word("being")
+    is_subject = not has_object and Cue(sentence, "", position + 1, position + 5).has_word("being")
     has_article = position > 0 and sentence.at(position - 1).has_word("article")
     return is_subject or has_article or sentence.at(position + 1).has_word("of")
 

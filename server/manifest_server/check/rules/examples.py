@@ -9,7 +9,7 @@ from manifest_server.check.codes import CodeUse, is_code
 from manifest_server.check.design import Design
 from manifest_server.check.prose import cited, read_input
 from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.check.sentences import Sentence, affirmed_in, cues_in
+from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read
 from manifest_server.check.stated import stated_choices
 from manifest_server.check.tokens import Token
 from manifest_server.check.tool_kinds import is_named, is_period
@@ -129,6 +129,11 @@ def _period_form(value: str, field: Input, tool: Tool) -> str:
     if not _period_samples(sentences):  # "The last period, written the same way"
         periods = filter(is_period, tool.inputs.values())
         sentences = [*sentences, *(one for other in periods for one in read_input(other, tool))]
+    in_general = [one for one in read(tool.description) if _PATTERN_OF_A_YEAR.search(one.text)]
+    return _other_form(value, sentences) or _other_form(value, in_general)
+
+
+def _other_form(value: str, sentences: list[Sentence]) -> str:
     samples, shape = _period_samples(sentences), _shape(value)
     year_only = next(affirmed_in(sentences, "year_only"), None)
     if year_only and shape != "9999" and all(_shape(sample) == "9999" for sample in samples):

@@ -15,7 +15,7 @@ _MAY_HOLD = {
     "methodology": {"precision", "microdata"},
     "observations": {"figures", "forecast"},
     "OBS_VALUE": {"figures", "forecast"},
-    "codes": {"codes"},
+    "codes": {"codes", "unit", "frequency"},
     "disaggregation": {"codes"},
     "labels": {"codes"},
     "RELEASE": {"release"},

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from manifest_server.check.prose import cited, words_of
 from manifest_server.check.rule import Names, Problem, Text, rule
-from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read
+from manifest_server.check.sentences import Cue, Sentence, cues_in, read
 from manifest_server.check.tool_kinds import is_of_statistics
 from manifest_server.manifest.language import words
 from manifest_server.words import listed
@@ -16,8 +16,14 @@ _FEWEST_ABBREVIATIONS = 2
 
 def _for_the_model(text: Text, name: str) -> Cue | None:
     """The first such cue, unless the model is only to pass it on to the user."""
-    cues = affirmed_in(text.sentences, name) if text.is_for_a_model else ()
-    return next((cue for cue in cues if not cue.sentence.cues("for_the_user")), None)
+    cues = cues_in(text.sentences, name) if text.is_for_a_model else ()
+    meant = (cue for cue in cues if not cue.is_negated and not cue.sentence.cues("for_the_user"))
+    return next((cue for cue in meant if not _is_an_example(cue)), None)
+
+
+def _is_an_example(cue: Cue) -> bool:
+    """In "works like the tool above", that word brings none."""
+    return cue.is_example and cue.name != "elsewhere_on_page"
 
 
 @rule(
@@ -83,7 +89,9 @@ def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
     for cue in cues:
         before = cue.before(cue.part)
         # "Says which series will be released next week" is true in any week.
-        is_asked_about = before.cues("reported") or before.has_word("condition")
+        is_asked_about = before.cues("reported") or any(
+            map(before.has_word, ("condition", "subordinator"))
+        )
         is_example = cue.before(cue.sentence.whole).cues("example")
         if not (is_asked_about or is_example or cue.sentence.cues("relative")):
             detail = (
