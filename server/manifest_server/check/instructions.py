@@ -108,7 +108,8 @@ class Instructions(NamedTuple):
     def _needed_tool(self, cue: Cue) -> str | None:
         """As in "Call search_series first", but not "the first match" or "Use this first"."""
         part = cue.part
-        is_adjective = cue.start > 0 and cue.sentence.at(cue.start - 1).has_word("determiner")
+        has_article = cue.start > 0 and cue.sentence.at(cue.start - 1).has_word("determiner")
+        is_adjective = has_article and cue.name == "earlier"
         if is_adjective or part.cues("before") or part.cues("after"):
             return None
         for position, step in self._steps(part):
@@ -151,7 +152,9 @@ class Instructions(NamedTuple):
         for sentence in self.text.sentences:
             for cue in sentence.cues("duty."):
                 is_waived = _is_waived(cue)
-                if not cue.is_example and (is_waived or not cue.is_negated):
+                is_asked = not cue.is_negated or cue.part.cues("dropping")
+                is_limited = is_waived and cue.after(cue.part).cues("limiting")
+                if not (cue.is_example or is_limited) and (is_waived or is_asked):
                     yield Duty(cue.name, is_waived, self.text.path, cue.part.text)
             if not any(map(sentence.whole.has_word, ("condition", "exception"))):
                 yield from self._steps_asked_for(sentence)
@@ -181,13 +184,14 @@ def _situation(claim: Cue, questions: list[Sentence]) -> frozenset[str]:
 
 
 def _is_waived(duty: Cue) -> bool:
-    """Two waivers cancel out, as in "never answer without citing the source"."""
-    part, count, end = duty.part, 0, -1
-    for waiver in part.cues("waiver"):
-        if end <= waiver.start <= duty.start and not waiver.is_emphasis:
-            count += 1
-        end = max(end, waiver.end)
-    return count % 2 == 1 or bool(duty.after(part).cues("waived"))
+    """To drop it waives it, unless that is forbidden, as in "never answer without citing"."""
+    part = duty.part
+    ahead = Cue(duty.sentence, "", duty.clause.start, duty.start + 1)
+    waivers = [cue for cue in part.cues("waiver") if cue.start <= duty.start]
+    if drops := {cue.start for cue in part.cues("dropping") if cue.start <= duty.start}:
+        forbids = (cue for cue in [*ahead.cues("negation"), *waivers] if cue.start not in drops)
+        return not (any(forbids) or duty.after(part).cues("denied"))
+    return any(not cue.is_emphasis for cue in waivers) or bool(duty.after(part).cues("waived"))
 
 
 def _is_skipped(step: Cue) -> bool:

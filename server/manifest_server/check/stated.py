@@ -31,10 +31,15 @@ class Stated(NamedTuple):
 
 
 def stated_for(field: Input, tool: Tool) -> Stated:
+    if field.type in ("integer", "number"):
+        return stated_as_a_number(field, tool)
+    return Stated(default=_named_default(read_input(field, tool)))
+
+
+def stated_as_a_number(field: Input, tool: Tool) -> Stated:
+    """Also for a year that is given as text."""
     sentences = read_input(field, tool)
     default = _named_default(sentences)
-    if field.type not in ("integer", "number"):
-        return Stated(default=default)
     if number_in(default or "") is None:
         markers = cues_in(sentences, "by_default")
         described = _only(number for cue in markers for number in numbers_beside(cue))

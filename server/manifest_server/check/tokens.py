@@ -57,7 +57,7 @@ def tokens_of(sentence: str) -> list[Token]:
     for match in _TOKEN.finditer(sentence):
         for offset, text, word, keys in _pieces(match[0]):
             start = match.start() + offset
-            if not tokens or (tokens[-1].is_mark and tokens[-1].text != "-"):
+            if not tokens or (tokens[-1].is_mark and not offset):
                 keys |= {"^"}
             if tokens and text.istitle() and text.isalpha() and len(text) > 2:
                 keys |= {"<name>"}

@@ -96,7 +96,8 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
         return "name", verb
     if not is_readable(tool.description):
         return None
-    sentences = read(tool.description)
+    # "Set two areas side by side" changes nothing, although a tool named set_area would.
+    sentences, verbs = read(tool.description), verbs - words("two_sided_verb")
     if cue := next(affirmed_in(sentences, phrase), None):
         return "description", cue.text
     for number, sentence in enumerate(sentences):

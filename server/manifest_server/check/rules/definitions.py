@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from manifest_server.check.prose import cited, read_input
+from manifest_server.check.prose import cited, read_input, stems
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.sentences import (
     Cue,
@@ -13,7 +13,13 @@ from manifest_server.check.sentences import (
     read,
     read_name,
 )
-from manifest_server.check.stated import is_a_bound, settled_for, stated_choices, stated_for
+from manifest_server.check.stated import (
+    is_a_bound,
+    settled_for,
+    stated_as_a_number,
+    stated_choices,
+    stated_for,
+)
 from manifest_server.check.tokens import number_in
 from manifest_server.check.tool_kinds import edge_of, is_period, limit_of
 from manifest_server.manifest.language import language_code
@@ -22,6 +28,7 @@ from manifest_server.values import JsonObject, texts_in
 from manifest_server.words import listed, quoted
 
 _NEAREST_WORDS = 3
+_EARLIEST_YEAR = 1800
 
 
 def _with_input(name: str, description: str, kind: str = "string") -> JsonObject:
@@ -104,6 +111,9 @@ def default_not_allowed(tool: Tool, _: Names) -> Iterator[Problem]:
             continue
         allowed, number = settled_for(field, tool), number_in(default)
         choices = field.raw.get("enum") or stated_choices(field, tool)
+        if is_period(field) and field.type == "string":
+            years = stated_as_a_number(field, tool)
+            allowed = years if (years.minimum or 0) >= _EARLIEST_YEAR else allowed
         # A zero often stands for "no limit", outside the range on purpose.
         if number and not allowed.allows(number):
             yield Problem(path, f"it gives {default} as the default, and allows {allowed.range}.")
@@ -128,7 +138,12 @@ def _is_a_stranger(value: str, choices: list[str]) -> bool:
     good={"description": f"{SOUND_DESCRIPTION} Returns up to 20 matches."},
 )
 def texts_disagree(tool: Tool, _: Names) -> Iterator[Problem]:
-    for cue, field, fact in (*_counts(tool), *_languages(tool), *_period_ends(tool)):
+    for cue, field, fact in (
+        *_counts(tool),
+        *_ceilings(tool),
+        *_languages(tool),
+        *_period_ends(tool),
+    ):
         detail = (
             f"it says {cited(cue.part.text)}, and {quoted(field.name)} {fact}. Make them agree."
         )
@@ -179,6 +194,28 @@ def _is_of_results(count: Cue, limit: Input) -> bool:
     is_bare = is_named and (not following.tokens or count.name in ("default", "default_before"))
     is_of_years = any("<year>" in token.keys for token in count.tokens)
     return is_a_bound(count) and not is_of_years and (is_bare or near.has_word("match"))
+
+
+def _ceilings(tool: Tool) -> Iterator[_Difference]:
+    """As in "at most 30 years" here, and "at most 10 years" there."""
+    own = _ceilings_in(read(tool.description))
+    for field in tool.inputs.values() if own else ():
+        for noun, other in _ceilings_in(read_input(field, tool)).items():
+            if noun in own and own[noun].numbers != other.numbers:
+                yield own[noun], field, f"is described with {cited(other.part.text)}"
+
+
+def _ceilings_in(sentences: list[Sentence]) -> dict[str, Cue]:
+    """By what they count. Results are left to `_counts`, which knows of defaults."""
+    counted = (
+        (cue.sentence.at(cue.end), cue) for cue in cues_in(sentences, "at_most") if is_a_bound(cue)
+    )
+    return {
+        stem: cue
+        for noun, cue in counted
+        for stem in stems(noun.text)
+        if not noun.has_word("match")
+    }
 
 
 def _languages(tool: Tool) -> Iterator[_Difference]:

@@ -23,7 +23,7 @@ _PATTERN_OF_A_YEAR = re.compile(r"([A-Za-z])\1{3}")
 _SEVERAL_CODES = re.compile(r"\s*[+,|]\s*")
 _OPENING_WORDS = 6
 _LONGEST_SHORT_CODE = 6
-_SHORTEST_STEM = 4
+_SHORTEST_STEM = 3
 _NEARLY_THE_SAME = 0.85
 _LONGEST_LANGUAGE_CODE = 3
 
@@ -233,12 +233,21 @@ def _shortest_forms(codes: set[str]) -> dict[str, str]:
         parts = code.split("_")
         for number, part in enumerate(parts if len(parts) > 1 else ()):
             if part.isalpha() and len(part) >= _SHORTEST_STEM:
-                frame = (*parts[:number], part[:_SHORTEST_STEM], *parts[number + 1 :])
+                frame = (*parts[:number], part[0], *parts[number + 1 :])
                 for other, other_code in seen.setdefault(frame, []):
-                    if part.startswith(other) or nearest(part, [other], 1, _NEARLY_THE_SAME):
+                    if _is_shortened(other, part):
                         forms.setdefault(code, other_code)
                 seen[frame].append((part, code))
     return forms
+
+
+def _is_shortened(short: str, word: str) -> bool:
+    """UNEMP for UNEMPLOYED, GRP for GROUP, or a slip of a letter or two."""
+    is_cut = len(short) > _SHORTEST_STEM and word.startswith(short)
+    is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest(
+        word, [short], 1, _NEARLY_THE_SAME
+    )
+    return is_cut or bool(is_a_slip) or short == word[0] + re.sub("[AEIOU]", "", word[1:])
 
 
 @lru_cache(maxsize=16)

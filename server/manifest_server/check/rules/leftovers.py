@@ -134,7 +134,8 @@ def _dangles(sentence: Sentence) -> bool:
 def _is_half_a_word(sentence: Sentence, text: Text) -> bool:
     """Its last word is the start of a word that we know, and the sentences before it have stops."""
     last = sentence.tokens[-1]
-    if len(text.sentences) < 2 or "\n" in text.value or not last.text.islower():
+    is_of_an_input = len(text.path) > 3  # those often end without a stop
+    if is_of_an_input or len(text.sentences) < 2 or "\n" in text.value or not last.text.islower():
         return False
     known = {word for language in sentence.languages for word in language.vocabulary}
     known.update(words_of(text.value)[:-1])
@@ -264,7 +265,8 @@ def _other_subject(field: Input, tool: Tool) -> Cue | None:
     if len(own) != 1 or not sentences or own & members(sentences, "field."):
         return None
     is_a_number = field.type in ("integer", "number") and sentences[0].whole.numbers
-    if is_a_number or stems(field.name) & stems(field.description):
+    lists_values = "<code>" in sentences[0].tokens[0].keys if sentences[0].tokens else False
+    if is_a_number or lists_values or stems(field.name) & stems(field.description):
         return None
     opening = (cue for cue in sentences[0].cues("field.") if cue.start < _OPENING_WORDS)
     cue = next((cue for cue in opening if not cue.is_example), None)

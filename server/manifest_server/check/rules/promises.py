@@ -11,8 +11,10 @@ from manifest_server.manifest.model import Tool
 from manifest_server.sources.vocabulary import VOCABULARY
 from manifest_server.words import listed
 
+_TOLD_WITH_A_FIGURE = {"unit", "status", "source", "period", "frequency", "area"}
 _MAY_HOLD = {
-    "methodology": {"precision", "microdata"},
+    "methodology": {"precision", "microdata", "population"},
+    "universe": {"population"},
     "observations": {"figures", "forecast"},
     "OBS_VALUE": {"figures", "forecast"},
     "codes": {"codes", "unit", "frequency"},
@@ -105,7 +107,9 @@ def _choices(sentence: Sentence) -> Iterator[Cue]:
         if not cue.before(cue.part).cues("reported"):
             yield from _listed_after(cue, "topic.")
     for cue in sentence.affirmed("giving"):
-        yield from sentence.at(cue.end).cues("topic.")
+        # "Specify the unit" is likelier to be about the model's answer than about its call.
+        topics = sentence.at(cue.end).cues("topic.")
+        yield from (topic for topic in topics if topic.member not in _TOLD_WITH_A_FIGURE)
     for cue in sentence.affirmed("named_input"):
         yield from cue.cues("topic.")
 

@@ -90,7 +90,7 @@ def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
         before = cue.before(cue.part)
         # "Says which series will be released next week" is true in any week.
         is_asked_about = before.cues("reported") or any(
-            map(before.has_word, ("condition", "subordinator"))
+            map(before.has_word, ("condition", "relative_pronoun"))
         )
         is_example = cue.before(cue.sentence.whole).cues("example")
         if not (is_asked_about or is_example or cue.sentence.cues("relative")):
