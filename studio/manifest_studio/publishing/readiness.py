@@ -85,7 +85,9 @@ def readiness(review: Review) -> Readiness:
             failures,
         ),
         Requirement("Approved", review.is_approved or not review.has_news, review.status),
-        Requirement("No suggestions", not suggestions or None, "", suggestions, is_needed=False),
+        Requirement(
+            "No suggestion is left", not suggestions or None, "", suggestions, is_needed=False
+        ),
         _agreement(review),
         _trial(review),
     )

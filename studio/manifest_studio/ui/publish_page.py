@@ -75,7 +75,7 @@ def _requirement(requirement: Requirement) -> Html:
 
 def _shortfall(shortfall: Shortfall) -> Html:
     button = action(link_label(shortfall.remedy), *shortfall.remedy)
-    subject = tag("span", f"{shortfall.subject} ", css="ms-name") if shortfall.subject else ""
+    subject = tag("span", shortfall.subject and f"In {shortfall.subject} · ", css="ms-quiet")
     return tag("div", tag("div", subject, shortfall.message), button, css="ms-row ms-indented")
 
 
