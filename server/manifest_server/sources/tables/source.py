@@ -80,6 +80,7 @@ class TableSource:
     def _rebuilt(self, error: sqlite3.DatabaseError) -> Index:
         if not cache.is_damage(error):
             raise InputError(f"The index of the tables cannot be read: {error}.") from error
+        self._index.close()  # Windows does not remove a file that is open
         cache.discard(self._folder, self._stamp)
         self._index = Index(cache.connect(self._folder, self._stamp))
         return self._index
