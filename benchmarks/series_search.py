@@ -98,8 +98,8 @@ def timed(send, tool, calls, is_error=False):
 
 def report_times(project, idnos, queries, log):
     def build():
-        with cache.opened(project / "data"):
-            pass
+        with cache.opened(project / "data") as index:
+            assert index.search
 
     print(f"Indexing {len(idnos):,} series: {seconds(build):.1f} s")
     with (
