@@ -7,8 +7,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from manifest_studio.people import Person, Role
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
 from tests.browser.adding import AddFigures, workbook
 from tests.browser.driving import Officer, Studio, launch_chromium
+from tests.many_tables import put_tables
 from tests.scripted_assistant import Says, calls, scripted
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -16,10 +20,6 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 def take(officer, name):
     officer.settled()
-    _photograph(officer, name)
-
-
-def _photograph(officer, name):
     officer.page.mouse.move(700, 5)
     officer.page.screenshot(path=IMAGES / f"{name}.png")
 
@@ -68,11 +68,19 @@ def _sheet(officer):
     tab.accept_the_proposals()
     tab.reads("G6", "North, 2024")
     officer.page.locator(".st-key-open-card").evaluate("card => card.scrollIntoView()")
-    officer.settled()
-    _photograph(officer, "data")
+    take(officer, "data")
 
 
-def walk_through(officer):
+def _tables(officer, studio):
+    with closing(Workspace(studio.folder)) as workspace:
+        person = Person("another browser", role=Role.EDITOR)
+        put_tables(Editing(workspace, workspace.projects()[0].id, person), 8, 4)
+    officer.go("Data")
+    officer.tab("What you publish")
+    take(officer, "tables")
+
+
+def walk_through(officer, studio):
     officer.go("Publish")
     officer.field("Your name").fill("Example officer")
     officer.click("Approve and publish")
@@ -102,6 +110,7 @@ def walk_through(officer):
     _trial(officer)
 
     _sheet(officer)
+    _tables(officer, studio)
 
 
 if __name__ == "__main__":
@@ -111,4 +120,4 @@ if __name__ == "__main__":
         sync_playwright() as playwright,
     ):
         context = launch_chromium(playwright).new_context(viewport={"width": 1366, "height": 768})
-        walk_through(Officer(context, studio.url))
+        walk_through(Officer(context, studio.url), studio)

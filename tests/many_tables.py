@@ -1,6 +1,7 @@
 """A project with as many published tables as a test or a benchmark asks for."""
 
 import io
+from datetime import date, timedelta
 from itertools import product
 
 from manifest_studio.data import tables
@@ -35,7 +36,8 @@ def put_tables(editing, count, series_in_each):
             for (rank, area), year in product(enumerate(AREAS, 1), (2022, 2023 + number % 2)):
                 rows.write(f"{idno},{area},{year},{600 // rank + item + year % 10}\n")
         if number % 3 == 0:
-            catalog.calendar.append({"SERIES": f"{table}.1", "RELEASE": f"{2400 - number}-03-01"})
+            due = date.today() + timedelta(days=300 - number)
+            catalog.calendar.append({"SERIES": f"{table}.1", "RELEASE": due.isoformat()})
     changes = catalog.changes()
     changes |= {"observations.csv": rows.getvalue().encode(), "readings.json": readings.as_file()}
     tables.replace_data(editing, "Loaded", editing.draft(), changes, tables.ready_for_real_data)

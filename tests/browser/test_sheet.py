@@ -249,6 +249,31 @@ def test_an_encoding_is_asked_for_and_stays_changeable(tab):
     expect(tab.cell("B2")).to_have_text(places[0])
 
 
+def test_a_setting_takes_effect_once_and_undo_takes_it_back(tab):
+    tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\nRAIN,2024,2.5\n"))
+    tab.officer.click("Settings")
+    tab.officer.field("The area of every figure, if the file has none").fill("Coast")
+    tab.officer.pick("Decimals", "Round as shown")
+    tab.page.keyboard.press("Escape")
+    tab.reads("C2", "Coast, 2023: 1.5")
+    tab.officer.click('Undo: the setting "Decimals"')
+    fonts = tab.bar.locator("button p, button code").evaluate_all(
+        "parts => parts.map(part => getComputedStyle(part).fontFamily)"
+    )
+    assert len(set(fonts)) == 1
+    tab.officer.click('Undo: the setting "The area')
+    expect(tab.officer.button("Undo: ")).to_have_count(0)
+    expect(tab.sentence).not_to_contain_text("Coast")
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(tab, tmp_path):
+    with (file := tmp_path / "huge.csv").open("wb") as stream:
+        stream.truncate(1_000_000_001)
+    tab.officer.upload(file)
+    tab.officer.sees("huge.csv is too large. A file may have up to 1,000 MB.")
+    assert not [url for url in tab.officer.requests if url.endswith("/upload")]
+
+
 def test_a_double_click_on_load_loads_once(tab):
     tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\nRAIN,2024,2.5\n"))
     tab.load_button.dblclick(delay=60)

@@ -172,6 +172,9 @@ def test_only_an_editor_may_upload(proxied):
     url = f"{proxied.url}/_stcore/upload_file/a/b"
     assert status_for("viewer@example.org", url, "OPTIONS") == 403
     assert status_for("editor@example.org", url, "OPTIONS") == 204
+    own_route = f"{proxied.url}/upload"
+    assert status_for("viewer@example.org", own_route, "PUT") == 403
+    assert status_for("editor@example.org", own_route, "PUT") == 404  # no page has asked for it
 
 
 def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
@@ -187,7 +190,8 @@ def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
             0
         )
     viewer.tab("Places and codes")
-    expect(viewer.field("Add a language")).to_be_disabled()
+    viewer.sees("Northern Region")
+    expect(viewer.page.locator(".ms-field :is(input, textarea):enabled")).to_have_count(0)
 
 
 def test_only_the_proxy_may_send_that_header(tmp_path):

@@ -59,14 +59,14 @@ def test_a_title_and_an_address_outlast_the_next_release(editing, tmp_path):
 
 def test_a_release_that_is_planned_for_a_whole_table_stands_once(editing):
     put_tables(editing, 3, 2)
-    planned = {"RELEASE": "2300-05-01", "TIME_PERIOD": "2299"}
+    (own,) = contents(editing).calendar
+    planned = {"RELEASE": "2025-05-01", "TIME_PERIOD": "2025"}
     published_tables.plan_releases(editing, "T3", lambda rows: [*rows, planned])
     now = contents(editing)
     table = now.table("T3")
-    own = {"SERIES": "T3.1", "RELEASE": "2397-03-01"}
     assert published_tables.planned_releases(now, table) == [own, planned]
     assert [entry["SERIES"] for entry in now.calendar] == ["T3.1", "T3.1", "T3.2"]
-    assert table.next_release == "2300-05-01"
+    assert table.next_release == "2025-05-01"
 
 
 @pytest.mark.parametrize(

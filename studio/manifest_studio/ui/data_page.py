@@ -14,9 +14,9 @@ from manifest_studio.ui.data import (
     files,
     holdings,
     listing,
+    places,
     search,
     service,
-    small_tables,
     table,
 )
 from manifest_studio.ui.data.adding.pending import PendingLoad
@@ -76,4 +76,4 @@ def _codes(view: View) -> None:
                 lambda name: show_data(DataPlace(codelist=name)),
                 key=view.key("code list"),
             )
-    small_tables.draw_labels(view, codelist)
+    places.draw(view, codelist)

@@ -9,7 +9,7 @@ from manifest_server.sources.statistics import NATIONAL
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.words import counted, listed, quoted, shortened
 from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.ingest.notation.marks import mark_key
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.plan import Block, Level, Plan
@@ -120,7 +120,7 @@ class FigureWording:
 
     def _label(self, codelist: str, code: str) -> str:
         known: Iterable[Record] = (labels.get((codelist, code), {}) for labels in self._labels)
-        return next((text for labels in known for text in labels.values() if text), code)
+        return next((text for labels in known for text in labels_in(labels).values() if text), code)
 
     def subject(self, figure: Mapping[str, str]) -> str:
         """The series, the breakdowns and the area."""
