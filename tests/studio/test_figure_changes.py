@@ -54,13 +54,15 @@ def test_new_periods_revisions_and_removals_are_told_by_table(compared):
     assert sentences(differences) == [
         "Added 1 period, with 1 figure: 2023.",
         "Added 1 figure in periods that the table had already.",
-        "Revised 2 figures, in 2020 and 2021. The largest revision is from 110 to 55, in "
-        "Population, N, F, 2021.",
+        "Revised 2 figures, in 2020 and 2021. The largest revision is from 110 to 55, "
+        "in N, F, 2021.",
         "Removed 1 figure, in 2022.",
         "Changed the status of 1 figure.",
     ]
     revised = differences.figures["people"].having(Outcome.REVISED, 9)
     assert [figure.size for figure in revised] == ["-50.0%", "+1.0%"]
+    added = differences.figures["people"].having(Outcome.ADDED, 9)
+    assert [(figure.previous, figure.size) for figure in added] == [("120", "+4.2%"), ("", "")]
     assert bump(differences) is Bump.PATCH
 
 
@@ -187,7 +189,7 @@ def test_data_that_cannot_be_read_is_still_a_change(compared):
 
 def test_the_reports_list_the_revisions(compared):
     differences = compared(observations=table(*ROWS).replace("110", "110000"))
-    assert "! Population, N, F, 2021: was 110, now 110000 (× 1,000)" in reports.as_text(differences)
+    assert "! N, F, 2021: was 110, now 110,000 (× 1,000)" in reports.as_text(differences)
     report = json.loads(reports.as_json(differences))
     assert {"bump", "kind", "tool", "message"} <= report["changes"][0].keys()
     assert report["tables"][0]["far_out_of_line"] == [

@@ -35,7 +35,7 @@ def editing(workspace):
 @pytest.fixture
 def merge(editing, tmp_path):
     def merge(kept, *others, codelist="REF_AREA", **options):
-        codes.merge_codes(editing, codelist, others, kept, tmp_path, **options)
+        codes.merge_codes(editing, codelist, [[kept, *others]], tmp_path, **options)
 
     return merge
 
@@ -104,6 +104,16 @@ def test_different_figures_for_one_key_are_refused_and_not_proposed(editing, mer
     with pytest.raises(EditRefused, match='2020, "Córdoba" has 1 and "14-Cordoba" has 2'):
         merge("Córdoba", "14-Cordoba")
     assert editing.draft().content == before.content
+
+
+def test_all_proposals_are_merged_in_one_step(editing, tmp_path):
+    load_text(editing, THREE_SPELLINGS + "D,66-SALTA,2020,7\nD,38-JUJUY,2020,8\n")
+    typed = {"38-JUJUY": {"parent": "66-SALTA"}, "Salta": {"parent": "Nacional"}}
+    codes.describe_codes(editing, "REF_AREA", typed)
+    codes.merge_codes(editing, "REF_AREA", proposed_merges(contents(editing)), tmp_path)
+    parents = {code: row.get("parent") for code, row in listed(editing).items()}
+    assert parents == {"Total": None, "Salta": "Total", "Jujuy": "Salta"}
+    assert answers(editing, {"idno": "D", "ref_area": "Salta+38-JUJUY"}) in ([[7, 8]], [[8, 7]])
 
 
 def test_a_figure_that_both_codes_have_is_kept_once(editing, merge):

@@ -43,7 +43,7 @@ def test_the_figures_reach_the_agenda_the_note_and_the_minutes(writer):
     assert "- Births <b>\n  - Added 1 period, with 2 figures: 2022.\n" in note_for(now(writer))
     threads.comment(writer, (*point.item, point.figures.leading.title), "In thousands?")
     html, markdown = minutes.minutes_of(now(writer))
-    assert "Salta, 2021: was 110, now 110000 (× 1,000)" in markdown
+    assert "Salta, 2021: was 110, now 110,000 (× 1,000)" in markdown
     assert "Open, on Births \\<b>, Salta, 2021" in markdown
     assert "<svg" in html and "In thousands?" in html and "<b>" not in html
 

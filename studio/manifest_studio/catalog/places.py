@@ -13,6 +13,7 @@ from manifest_server.sources.tables import files
 from manifest_server.sources.tables.totals import TOTAL
 from manifest_server.words import fold
 from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.merging import clashing_codes
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.ingest.metadata import Record, labels_in
@@ -39,8 +40,13 @@ def whole_country(codes: Mapping[str, Record]) -> str:
 
 def proposed_merges(contents: Contents, codelist: str = AREA) -> list[list[str]]:
     """Gives the groups of `likely_same`, without those whose figures show that they differ."""
-    groups = likely_same(codes_of(contents, codelist), codelist)
-    parts = contents.data.of(files.OBSERVATIONS)
+    return _proposed_merges(contents.data.only(files.CODES, files.OBSERVATIONS), codelist)
+
+
+@lru_cache(maxsize=64)
+def _proposed_merges(data: DataFiles, codelist: str) -> list[list[str]]:
+    groups = likely_same(codes_of(Contents(data), codelist), codelist)
+    parts = data.of(files.OBSERVATIONS)
     clashing = clashing_codes(parts, codelist, tuple(map(tuple, groups)))
     return [group for group in groups if group[0] not in clashing]
 

@@ -1,13 +1,12 @@
 """Keeping a design right where it names a code that has been merged into another."""
 
 import re
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.statistics import AREA, NATIONAL, OBSERVATIONS
-from manifest_server.values import as_object, as_text
+from manifest_server.values import as_list, as_object, as_text, texts_in
 from manifest_studio.data import breakdowns
 from manifest_studio.draft import Address, Draft
 
@@ -16,43 +15,46 @@ _CLOSING_QUOTES = "\"'`”’»"
 
 
 def with_codes_merged(
-    draft: Draft, codelist: str, merged: Collection[str], kept: str, elsewhere: Collection[str]
+    draft: Draft, codelist: str, successors: Mapping[str, str], elsewhere: Collection[str]
 ) -> Draft:
     """`elsewhere` holds the codes of the other lists, which a text may mean just as well."""
-    if breakdowns.totals_of(draft).get(codelist) in tuple(merged):
-        draft = breakdowns.with_total(draft, codelist, kept)
+    total = as_text(breakdowns.totals_of(draft).get(codelist))
+    if total in successors:
+        draft = breakdowns.with_total(draft, codelist, successors[total])
     inputs = _inputs_of(draft, codelist)
-    present = partial(_with_kept_code, merged, kept)
     for address in inputs:
-        tool, key, schema = address[:2], address[3], (*address, "schema")
-        for field in ((*tool, "example", key), (*schema, "default"), (*schema, "examples")):
-            if (value := draft.get(field)) != present(value):
-                draft = draft.set(field, present(value))
-        # The old choice stays, or a call that names it would be refused before it is understood.
-        choices = draft.get((*schema, "enum"))
-        if isinstance(choices, list) and kept not in choices and kept in present(choices):
-            draft = draft.set((*schema, "enum"), [*choices, kept])
-
+        draft = _with_values_following(draft, address, successors)
     for address in list(draft.prose_addresses()):
-        is_its_input = address[:4] in inputs
-        for code in (c for c in merged if is_its_input or not (c in elsewhere or c.isdigit())):
-            text, mention = as_text(draft.get(address)), re.compile(_mention(code, is_its_input))
-            if mention.search(text):
-                draft = draft.set(address, mention.sub(lambda _: kept, text))
+        is_its_input, before = address[:4] in inputs, as_text(draft.get(address))
+        text = before
+        for code in (code for code in successors if code in before):
+            if is_its_input or not (code in elsewhere or code.isdigit()):
+                text = successors[code].join(re.split(_mention(code, is_its_input), text))
+        draft = draft if text == before else draft.set(address, text)
     return draft
 
 
-def _with_kept_code(merged: Collection[str], kept: str, value: Any) -> Any:
+def _with_values_following(draft: Draft, address: Address, successors: Mapping[str, str]) -> Draft:
+    tool, key, schema = address[:2], address[3], (*address, "schema")
+    for field in ((*tool, "example", key), (*schema, "default"), (*schema, "examples")):
+        if (value := draft.get(field)) != (present := _present(value, successors)):
+            draft = draft.set(field, present)
+    # The old choice stays, or a call that names it would be refused before it is understood.
+    choices = as_list(draft.get((*schema, "enum")))
+    kept = (successors[choice] for choice in texts_in(choices) if choice in successors)
+    added = [code for code in dict.fromkeys(kept) if code not in choices]
+    return draft.set((*schema, "enum"), [*choices, *added]) if added else draft
+
+
+def _present(value: Any, successors: Mapping[str, str]) -> Any:
     """Takes an input's value, which may join codes by + or ask for those inside one."""
     if isinstance(value, list):
-        return [_with_kept_code(merged, kept, item) for item in value]
+        return [_present(item, successors) for item in value]
     if not isinstance(value, str):
         return value
-    if value in merged:
-        return kept
-    parts = (re.fullmatch(r"(.*?)(/\*)?", part, re.DOTALL) for part in value.split("+"))
-    named = (kept + (m[2] or "") if m[1] in merged else m[0] for m in parts if m)
-    return "+".join(dict.fromkeys(named))
+    parts = ((part.removesuffix("/*"), part) for part in value.split("+"))
+    named = (successors.get(code, code) + part[len(code) :] for code, part in parts)
+    return successors.get(value) or "+".join(named)
 
 
 def _mention(code: str, is_its_input: bool) -> str:

@@ -110,35 +110,42 @@ def with_former_country(codes: Mapping[str, Record], chosen: Sequence[str]) -> l
 def merge_codes(
     editing: Editing,
     codelist: str,
-    chosen: Sequence[str],
-    kept: str,
+    groups: Sequence[Sequence[str]],
     scratch: Path,
     is_whole_country: bool = False,
 ) -> None:
-    """Merges the `chosen` codes into `kept`. Unless the figures agree, nothing changes."""
+    """Merges each group into its first code. Unless all figures agree, nothing changes.
+
+    `is_whole_country` says so of the first group, which may then be a single code.
+    """
     editing.person.require(Role.EDITOR)
     workspace, start = editing.workspace, editing.draft()
     contents = contents_of(workspace, start)
     codes, catalog = codes_of(contents, codelist), tables.catalog_of(workspace, start)
-    _require_present([kept, *chosen], codes)
-    chosen = with_former_country(codes, chosen) if is_whole_country else chosen
-    merged = [code for code in dict.fromkeys(chosen) if code != kept]
-    _require_mergeable(catalog, codelist, merged)
+    if is_whole_country:
+        groups = [with_former_country(codes, groups[0]), *groups[1:]]
+    _require_present([code for group in groups for code in group], codes)
+    successors = {code: kept for kept, *others in groups for code in others}
+    _require_mergeable(catalog, codelist, list(successors))
     parts = contents.data.of(files.OBSERVATIONS)
-    figures = RecodedFigures(parts, codelist, {(codelist, code): kept for code in merged})
+    figures = RecodedFigures(parts, codelist, {(codelist, c): k for c, k in successors.items()})
     if figures.clashes:
         raise EditRefused(_explained(figures.clashes, contents))
-    _merge_rows(catalog, codelist, codes, merged, kept)
-    if codelist == AREA and (is_whole_country or whole_country(codes) in merged):
-        code_rows.set_whole_country(catalog, kept)
+    _merge_rows(catalog, codelist, _codelist_of(codes), groups)
+    country = groups[0][0] if is_whole_country else successors.get(whole_country(codes))
+    if country and codelist == AREA:
+        code_rows.set_whole_country(catalog, country)
     elsewhere = {code for name, code in (*contents.codes, *codes_in_use(parts)) if name != codelist}
     redesign = partial(
-        with_codes_merged, codelist=codelist, merged=merged, kept=kept, elsewhere=elsewhere
+        with_codes_merged, codelist=codelist, successors=successors, elsewhere=elsewhere
     )
-    what = f"Merged {listed(merged, most=3)} into {kept}"
-    changes = catalog.changes() | figures.written(scratch)
+    what = (
+        f"Merged {listed(successors, most=3)} into {listed((kept for kept, *_ in groups), most=3)}"
+        if successors
+        else f"Made {country} the whole country"
+    )
     tables.replace_data(
-        editing, what if merged else f"Made {kept} the whole country", start, changes, redesign
+        editing, what, start, catalog.changes() | figures.written(scratch), redesign
     )
 
 
@@ -168,31 +175,34 @@ def _explained(clashes: list[Clash], contents: Contents) -> str:
 
 
 def _merge_rows(
-    catalog: Catalog, codelist: str, codes: Mapping[str, Record], merged: list[str], kept: str
+    catalog: Catalog, codelist: str, known: Codelist, groups: Sequence[Sequence[str]]
 ) -> None:
     """The kept code's own labels and parent stand, and the others fill its gaps."""
-    rows = [catalog.labels.pop((codelist, code), {}) for code in merged]
-    # A label that a third code has too would stop meaning that one.
-    others = _codelist_of({c: row for c, row in codes.items() if c not in (kept, *merged)})
-    aliases = [*code_rows.aliases_of(catalog, codelist, kept), *merged]
-    for row in rows:
-        own = labels_in(catalog.labels.get((codelist, kept), {}))
-        for column, label in labels_in(row).items():
-            if column not in own:
-                catalog.relabel(codelist, kept, column, label)
-            elif label not in own.values() and "|" not in label and not others.named(label):
-                aliases.append(label)
-        aliases += files.aliases_in(row.get("aliases", ""))
-    code_rows.set_aliases(catalog, codelist, kept, aliases)
-    parents = [row.get("parent", "") for row in (codes[kept], *rows)]
-    catalog.relabel(codelist, kept, "parent", "")
+    successors = {code: kept for kept, *others in groups for code in others}
     for (name, _), row in catalog.labels.items():
-        if name == codelist and row.get("parent") in merged:
-            row["parent"] = kept
-    for parent in filter(None, parents):
-        if parent not in merged and not code_rows.lies_in(catalog, codelist, parent, kept):
-            catalog.relabel(codelist, kept, "parent", parent)
-            break
+        if name == codelist and row.get("parent") in successors:
+            row["parent"] = successors[row["parent"]]
     for record in catalog.series.values():
-        if record.get(files.OWN_TOTAL + codelist) in merged:
-            record[files.OWN_TOTAL + codelist] = kept
+        if (total := record.get(files.OWN_TOTAL + codelist, "")) in successors:
+            record[files.OWN_TOTAL + codelist] = successors[total]
+    for group in groups:
+        kept, *merged = group
+        own = catalog.labels.setdefault((codelist, kept), {})
+        rows = [catalog.labels.pop((codelist, code), {}) for code in merged]
+        aliases = [*code_rows.aliases_of(catalog, codelist, kept), *merged]
+        for row in rows:
+            labels = labels_in(row)
+            own |= {column: label for column, label in labels.items() if column not in own}
+            aliases += files.aliases_in(row.get("aliases", ""))
+            # A label that a third code has too would stop meaning that one.
+            aliases += (
+                label
+                for label in labels.values()
+                if label not in labels_in(own).values()
+                and "|" not in label
+                and set(known.labelled(label)) <= set(group)
+            )
+        parents = filter(None, [own.pop("parent", ""), *(row.get("parent") for row in rows)])
+        outside = (p for p in parents if not code_rows.lies_in(catalog, codelist, p, kept))
+        code_rows.set_parent(catalog, codelist, kept, next(outside, ""))
+        code_rows.set_aliases(catalog, codelist, kept, aliases)

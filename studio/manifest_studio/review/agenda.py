@@ -9,7 +9,7 @@ from manifest_server.check import Finding
 from manifest_server.values import as_text
 from manifest_studio.catalog import check
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.diff import Change
+from manifest_studio.diff import Bump, Change, overall_bump
 from manifest_studio.diff.changes import DATA
 from manifest_studio.draft import SERVER, Address
 from manifest_studio.review.approvals import Review
@@ -35,7 +35,11 @@ class Point(NamedTuple):
 
 
 def agenda(review: Review) -> list[Point]:
-    """Every tool, and whatever else has something to discuss. Figures far out of line lead."""
+    """Every tool, and whatever else has something to discuss.
+
+    Tables with figures far out of line come first. The others follow the design, by what they do
+    to a caller and then by their largest change.
+    """
     draft, since = review.draft, review.publications[0].at if review.publications else 0
     until = review.closed_by.at if review.closed_by else math.inf
     current = [
@@ -55,10 +59,16 @@ def agenda(review: Review) -> list[Point]:
     figures: dict[Address, TableFigures] = {
         (DATA, table): own for table, own in review.differences.figures.items()
     }
+
+    def weight(table: Address) -> tuple[Bump, float]:
+        largest = figures[table].largest_ratio if table in figures else 1
+        return overall_bump(change.bump for change in changes[table]), largest
+
     items = [
         *(item for item, own in figures.items() if own.far_count),
         *(("tools", key) for key in draft.keys("tools")),
-        *(item for item in changes if item != SERVER),
+        *(item for item in changes if item[0] != DATA and item != SERVER),
+        *sorted((item for item in changes if item[0] == DATA), key=weight, reverse=True),
         *findings,
         *(thread.item for thread in current),
         *changes,

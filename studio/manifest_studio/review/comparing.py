@@ -67,9 +67,6 @@ class Differences:
         """By table, for those in which any figure changed."""
         return compare(self.old_data, self.new_data).figures if self.has_compared_data else {}
 
-    def title_of(self, table: str) -> str:
-        return compare(self.old_data, self.new_data).titles.get(table, table)
-
     def full_list(self, table: str | None = None) -> FullList:
         return FullList(compare(self.old_data, self.new_data), table)
 

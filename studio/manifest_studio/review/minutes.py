@@ -12,7 +12,14 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import markdown
 from manifest_studio.review.agenda import Point, agenda, as_reported, when
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
-from manifest_studio.review.figures import HEADINGS, as_chart, as_line, as_table, far_out_warning
+from manifest_studio.review.figures import (
+    HEADINGS,
+    as_chart,
+    as_line,
+    as_table,
+    far_out_warning,
+    overview,
+)
 from manifest_studio.workspace import reviews
 from manifest_studio.workspace.reviews import Decision, Minutes
 
@@ -61,6 +68,8 @@ def _blocks(review: Review) -> Iterator[_Block]:
         yield _Block("entry", f"Written {when(time.time())}.", review.status)
     if last:
         yield _Block("entry", "Compared with the published version", last[0].version)
+    if tables := review.differences.figures:
+        yield _Block("entry", overview(tables.values()))
     for decision in review.decisions:
         if decision.kind in ON_THE_DRAFT:
             yield _Block("entry", when(decision.at), describe(review, decision))
@@ -112,7 +121,8 @@ def _figures(figures: TableFigures) -> Iterator[_Block]:
     for heading, rows in lists:
         if rows:
             yield _Block("entry", heading)
-            yield _Block("entry", "", "\n".join(map(as_line, rows)), html=as_table(rows))
+            lines = "\n".join(as_line(row.within(figures.title)) for row in rows)
+            yield _Block("entry", "", lines, html=as_table(figures.title, rows))
     if figures.far_count or figures.counts[Outcome.REVISED]:
         yield _Block("entry", "", html=as_chart(figures, figures.leading))
 

@@ -21,21 +21,23 @@ _MOST_AS_JSON = 100
 def as_text(differences: Differences) -> str:
     bump = overall_bump(change.bump for change in differences.changes)
     tables = (
-        "\n".join(map(printable, _lines(differences.title_of(key), figures)))
-        for key, figures in differences.figures.items()
+        "\n".join(map(printable, lines))
+        for figures in differences.figures.values()
+        if len(lines := [f"{figures.title}:", *_lines(figures)]) > 1
     )
     parts = (release_note(differences.changes), *tables, f"Version bump: {bump.word}\n")
     return "\n\n".join(filter(None, parts))
 
 
-def _lines(title: str, figures: TableFigures) -> Iterator[str]:
+def _lines(figures: TableFigures) -> Iterator[str]:
     if figures.far_count:
-        yield f"{title}: {far_out_warning(figures.far_count)}"
-        yield from (f"! {as_line(figure)}" for figure in figures.far_out_of_line(_MOST_AS_TEXT))
+        yield far_out_warning(figures.far_count)
+        far = figures.far_out_of_line(_MOST_AS_TEXT)
+        yield from (f"! {as_line(figure.within(figures.title))}" for figure in far)
     for outcome in (Outcome.REVISED, Outcome.REMOVED):
         if listed := figures.having(outcome, _MOST_AS_TEXT):
-            yield f"{title}: {HEADINGS[outcome]} ({len(listed):,} of {figures.counts[outcome]:,}):"
-            yield from (f"- {as_line(figure)}" for figure in listed)
+            yield f"{HEADINGS[outcome]} ({len(listed):,} of {figures.counts[outcome]:,}):"
+            yield from (f"- {as_line(figure.within(figures.title))}" for figure in listed)
 
 
 def as_json(differences: Differences) -> str:
@@ -64,7 +66,7 @@ def _tables(differences: Differences) -> list[JsonObject]:
     return [
         {
             "table": key,
-            "title": differences.title_of(key),
+            "title": figures.title,
             "new_periods": figures.new_periods,
             "counts": {outcome.name.lower(): figures.counts[outcome] for outcome in HEADINGS}
             | {"far_out_of_line": figures.far_count},

@@ -132,7 +132,7 @@ def _of_figures(table: _Table, figures: TableFigures) -> Iterator[Change]:
         sentence = (
             f"Revised {counted(counts[Outcome.REVISED], 'figure')}, in "
             f"{_span(figures.periods_of(Outcome.REVISED))}. The largest revision is from "
-            f"{largest.old_text} to {largest.new_text}, in {largest.title}."
+            f"{largest.old_text} to {largest.new_text}, in {largest.within(table.title).title}."
         )
         yield table.change("figures", "changed", Bump.PATCH, sentence)
     if count := counts[Outcome.REMOVED]:

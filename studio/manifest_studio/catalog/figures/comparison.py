@@ -22,6 +22,7 @@ from manifest_studio.ingest.store.figure_table import is_filled
 class TableFigures:
     """The figures of one table that changed."""
 
+    title: str
     named: NamedPairs
     changed: Integers
     """Its pairs that differ, with those far out of line and then the largest revisions first."""
@@ -35,6 +36,10 @@ class TableFigures:
     @cached_property
     def far_count(self) -> int:
         return int(self.named.pairs.is_far[self.changed].sum())
+
+    @cached_property
+    def largest_ratio(self) -> float:
+        return float(self.named.pairs.ratios[self.changed].max())
 
     def far_out_of_line(self, most: int) -> list[ChangedFigure]:
         return self.first(min(most, self.far_count))
@@ -150,7 +155,11 @@ class DataComparison:
         parts = zip(
             numbers, by_table(pairs.changed), by_table(np.arange(len(tables))), strict=False
         )
-        return {key: TableFigures(named, rows, every) for key, rows, every in parts if len(rows)}
+        return {
+            key: TableFigures(self.titles.get(key, key), named, rows, every)
+            for key, rows, every in parts
+            if len(rows)
+        }
 
     def _series_to_compare(self) -> set[str]:
         """A new multiplier changes a series' figures without touching their file."""

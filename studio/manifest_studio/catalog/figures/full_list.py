@@ -43,6 +43,7 @@ _TITLES = {
     "period": "Period",
     "old value": "Old",
     "new value": "New",
+    "previous": "Period before",
     "percent": "Change in percent",
     **{
         f"{side} {part}": f"{side.capitalize()} {part}"
@@ -50,7 +51,7 @@ _TITLES = {
         for side in ("old", "new")
     },
 }
-_NUMBERS = ("old value", "new value", "percent", "old multiplier", "new multiplier")
+_NUMBERS = ("old value", "new value", "previous", "percent", "old multiplier", "new multiplier")
 _PLAIN_NUMBER = r"^[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?$"
 # A spreadsheet would take these for a formula, or would make a number or a date of them.
 _NOT_LEFT_AS_TEXT = r"^[=+\-@\t\r]|^0\d|^\d+[-/.,:eE]\d+([-/.:]\d+)?$|^\d{12}"
@@ -103,7 +104,7 @@ class FullList:
                 part = figures.named.columns(figures.changed[start : start + _ROWS_AT_ONCE])
                 percent = np.round((np.asarray(part["factor"]) - 1) * 100, 3)
                 cells = {name: part[name] for name in part.column_names} | {
-                    "table": pa.repeat(self.comparison.titles.get(key, key), len(part)),
+                    "table": pa.repeat(figures.title, len(part)),
                     "change": words.take(part["outcome"]),
                     "far": pc.if_else(part["is_far"], "yes", ""),
                     "percent": pa.array(percent, from_pandas=True).cast(pa.string()).fill_null(""),

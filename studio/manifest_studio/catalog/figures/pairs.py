@@ -1,5 +1,6 @@
 """Each figure of one state of the data, paired with the same figure in another."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -78,6 +79,8 @@ class Pairs:
     old: Side
     new: Side
     outcomes: NDArray[np.int8]
+    follows: Mask
+    """The added figures that are measured against the pair before, which is an earlier period."""
     ratios: Floats
     is_far: Mask
     changed: Integers
@@ -102,12 +105,35 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     is_far = far_out_of_line(slices, before.amounts, after.amounts, sizes)
     is_far &= (outcomes == Outcome.REVISED) | (outcomes == Outcome.ADDED)
     sizes[outcomes != Outcome.REVISED] = 1
-    changed = np.flatnonzero(outcomes != Outcome.SAME)
-    changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
     periods = column_of(table, "TIME_PERIOD")
     periods = Column(periods.texts, periods.positions[firsts])
+    follows = (outcomes == Outcome.ADDED) & _follows_a_value(slices, periods, after)
+    rows = np.flatnonzero(follows)
+    sizes[rows] = ratios(
+        after.amounts[rows - 1],
+        after.amounts[rows],
+        after.values.take(rows - 1),
+        after.values.take(rows),
+    )
+    changed = np.flatnonzero(outcomes != Outcome.SAME)
+    changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
     days = keys.days[firsts]
-    return Pairs(codes, periods, days, slices, before, after, outcomes, sizes, is_far, changed)
+    return Pairs(
+        codes, periods, days, slices, before, after, outcomes, follows, sizes, is_far, changed
+    )
+
+
+def frequencies_of(periods: Column) -> Integers:
+    """Gives the same number to periods that are written alike, as 2024-Q1 and 2025-Q3 are."""
+    shapes = [re.sub(r"\d", "0", period) for period in periods.texts]
+    return np.unique(shapes, return_inverse=True)[1].take(periods.positions)
+
+
+def _follows_a_value(slices: Integers, periods: Column, side: Side) -> Mask:
+    follows = np.zeros(len(slices), bool)
+    is_alike = (np.diff(slices) == 0) & (np.diff(frequencies_of(periods)) == 0)
+    follows[1:] = is_alike & is_filled(side.values)[:-1]
+    return follows
 
 
 def _notes_in(table: pa.Table) -> pa.Array:

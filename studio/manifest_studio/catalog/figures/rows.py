@@ -1,5 +1,6 @@
 """Changed figures with their names and labels, to be read by a person."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from manifest_server.sources.figures import is_withheld
 from manifest_server.sources.statistics import AREA, NATIONAL
-from manifest_studio.catalog.figures.pairs import Outcome, Pairs, Side
+from manifest_studio.catalog.figures.pairs import Outcome, Pairs, Side, frequencies_of
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.ingest.store.chunk import Column, Integers
@@ -23,6 +24,11 @@ WITHHELD = "a figure"
 
 _MOST_PERIODS_IN_A_CHART = 48
 _RATIO_SHOWN_AS_A_FACTOR = 3
+
+
+def grouped(value: str) -> str:
+    """Writes 881935000 as 881,935,000, in which a digit too many shows."""
+    return re.sub(r"^([-+]?)([1-9]\d{4,})", lambda found: f"{found[1]}{int(found[2]):,}", value)
 
 
 class State(NamedTuple):
@@ -36,7 +42,7 @@ class State(NamedTuple):
 
     def shown_beside(self, other: "State") -> str:
         """Gives the value, with whatever else tells it from the other."""
-        parts = [self.value or "no value"]
+        parts = [grouped(self.value) or "no value"]
         if self.value and other.value and (self.multiplier or "0") != (other.multiplier or "0"):
             parts.append(f"× 10^{self.multiplier or 0}")
         if self.value and other.value and self.unit != other.unit:
@@ -60,9 +66,17 @@ class ChangedFigure(NamedTuple):
     period: str
     old: State
     new: State
+    previous: str
+    """For an added figure, the value in the period before."""
     factor: float
-    """The new amount over the old one, or NaN."""
+    """The new amount over the old or the previous one, or NaN."""
     is_far: bool
+
+    def within(self, table_title: str) -> "ChangedFigure":
+        """Leaves the table's title out of the name, where the title stands above it anyway."""
+        rest = self.name.removeprefix(table_title)
+        is_prefix = not rest or rest.startswith(", ")
+        return self._replace(name=rest[2:]) if is_prefix else self
 
     @property
     def title(self) -> str:
@@ -78,8 +92,8 @@ class ChangedFigure(NamedTuple):
 
     @property
     def size(self) -> str:
-        """The revision as a percentage, or as a factor where it is large."""
-        if self.outcome is not Outcome.REVISED or isnan(self.factor):
+        """The change as a percentage, or as a factor where it is large."""
+        if self.outcome not in (Outcome.REVISED, Outcome.ADDED) or isnan(self.factor):
             return ""
         if self.factor < 0:
             return "other sign"
@@ -88,7 +102,7 @@ class ChangedFigure(NamedTuple):
         if 0 < self.factor <= 1 / _RATIO_SHOWN_AS_A_FACTOR:
             return f"÷ {_rounded(1 / self.factor)}"
         percent = (self.factor - 1) * 100
-        return f"{percent:+.1f}%" if abs(percent) >= 0.05 else "under 0.1%"
+        return f"{percent:+.1f}%" if abs(percent) >= 0.05 or not percent else "under 0.1%"
 
 
 def _rounded(factor: float) -> str:
@@ -124,7 +138,8 @@ class NamedPairs:
         is_secret = self._is_secret(rows) & is_filled(old["value"])
         old["value"] = pc.if_else(is_secret, WITHHELD, old["value"])
         old["notes"] = pc.if_else(is_secret, "", old["notes"])
-        before = pairs.old.amounts[rows]
+        follows, above = pairs.follows[rows], np.maximum(rows - 1, 0)
+        before = np.where(follows, pairs.new.amounts[above], pairs.old.amounts[rows])
         return pa.table(
             {
                 "outcome": pairs.outcomes[rows],
@@ -136,6 +151,7 @@ class NamedPairs:
                 "period": _texts(pairs.periods, rows),
                 **{f"old {key}": cells for key, cells in old.items()},
                 **{f"new {key}": cells for key, cells in new.items()},
+                "previous": pc.if_else(follows, pairs.new.values.take(above), ""),
                 "factor": pairs.new.amounts[rows] / np.where(before == 0, np.nan, before),
                 "is_far": pairs.is_far[rows],
             }
@@ -146,9 +162,8 @@ class NamedPairs:
         pairs = self.pairs
         own = pairs.slices[figure.pair]
         rows = np.arange(*np.searchsorted(pairs.slices, [own, own + 1]))
-        periods = _texts(pairs.periods, rows)
-        shapes = pc.replace_substring_regex(periods, r"\d", "0")
-        rows = rows[np.asarray(pc.equal(shapes, shapes[figure.pair - int(rows[0])]))]
+        frequencies = frequencies_of(Column(pairs.periods.texts, pairs.periods.positions[rows]))
+        rows = rows[frequencies == frequencies[figure.pair - rows[0]]]
         middle = int(np.searchsorted(rows, figure.pair))
         stop = max(middle + _MOST_PERIODS_IN_A_CHART // 2, _MOST_PERIODS_IN_A_CHART)
         rows = rows[:stop][-_MOST_PERIODS_IN_A_CHART:]

@@ -32,6 +32,10 @@ def draw(view: View, codelist: str = AREA) -> None:
         "A model finds a code by its label or by another spelling, and so does the next release. "
         "Separate spellings by |."
     )
+    match st.session_state.get("wanted_field"):
+        case ("data", "", "codes", wanted_list, code) if wanted_list == codelist:
+            st.session_state[view.key(f"first code of {codelist}")] = code
+            merging.choose_proposal_with(code)
     merging.draw()
     _grid(view, contents, codelist)
     if not view.is_read_only:
@@ -52,10 +56,13 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
     counts = codes_in_use(contents.data.of(files.OBSERVATIONS))
     editable = _label_columns(view, contents, codelist)
     editable |= {"aliases": "Other spellings", "parent": "Lies in"}
+    # The code that a finding led to comes first, so that it need not be looked for.
+    first = [st.session_state.get(view.key(f"first code of {codelist}"), "")]
+    first += [whole_country(codes)] if codelist == AREA else []
     rows = [
         {"code": code, **codes[code], "rows": f"{counts[codelist, code]:,}"}
         | {"aliases": " | ".join(files.aliases_in(codes[code].get("aliases", "")))}
-        for code in _in_order(codes, whole_country(codes) if codelist == AREA else "")
+        for code in _in_order(codes, first)
     ]
 
     def save(before: list[Record], after: list[Record]) -> None:
@@ -70,11 +77,12 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
     grid.draw(view, f"codes-{codelist}", titles, rows, save, fixed=["code", "rows"])
 
 
-def _in_order(codes: Mapping[str, Record], first: str) -> list[str]:
+def _in_order(codes: Mapping[str, Record], first: list[str]) -> list[str]:
     """The order does not depend on what is typed, so that a row stays under the cursor."""
 
-    def natural(code: str) -> tuple[bool, str]:
-        return code != first, re.sub(r"\d+", lambda digits: digits[0].zfill(12), code.casefold())
+    def natural(code: str) -> tuple[list[bool], str]:
+        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), code.casefold())
+        return [code != other for other in first], padded
 
     return sorted(codes, key=natural)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,6 @@ from manifest_studio.catalog.places import (
     whole_country,
 )
 from manifest_studio.data import codes as code_edits
-from manifest_studio.draft import digest_of
 from manifest_studio.edits import EditRefused
 from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.markup import Html, joined, prose, tag
@@ -25,7 +25,8 @@ from manifest_studio.ui import components, controls
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, slowly
 
-_PROPOSALS_AT_ONCE = 5
+_PROPOSALS_AT_FIRST = 4
+_SCROLLING = "max-height: 20rem; overflow-y: auto"
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,11 @@ class Merging:
         elif self.proposals:
             self._draw_proposals()
 
+    def choose_proposal_with(self, code: str) -> None:
+        self._choose(next((group for group in self.proposals if code in group), []))
+
     def _key(self, widget: str) -> str:
-        return f"{widget}-{digest_of([self.view.project.id, self.codelist])[:12]}"
+        return self.view.key(f"{widget} of {self.codelist}")
 
     def _name(self, code: str) -> str:
         label = next(iter(labels_in(self.codes.get(code, {})).values()), code)
@@ -95,7 +99,7 @@ class Merging:
             if len(codes := code_edits.with_former_country(self.codes, [code])) > 1:
                 self._choose(codes, is_whole_country=True)
             else:
-                self._merge(codes, code, is_whole_country=True)
+                self._merge([codes], is_whole_country=True)
 
         present = whole_country(self.codes)
         options = [(code, self._name(code)) for code in self.codes]
@@ -109,15 +113,25 @@ class Merging:
         )
 
     def _draw_proposals(self) -> None:
-        count = len(self.proposals)
-        heading = tag("strong", "These look like the same. Nothing is merged until you say so.")
-        pages = -(-count // _PROPOSALS_AT_ONCE)
-        listing = st.container()
-        page = st.pagination(pages, key=self._key("proposals")) if pages > 1 else 1
-        shown = self.proposals[(page - 1) * _PROPOSALS_AT_ONCE : page * _PROPOSALS_AT_ONCE]
-        html = note("suggestion", heading, tag("ul", *map(self._proposal, shown), css="ms-list"))
-        with listing:
-            components.markup(self._key("proposed"), html, self._choose)
+        """All can be merged at once only while all are listed."""
+        count, is_open = len(self.proposals), self._key("all-proposals")
+        shown = (
+            self.proposals
+            if st.session_state.get(is_open)
+            else self.proposals[:_PROPOSALS_AT_FIRST]
+        )
+        html = note(
+            "suggestion",
+            tag("strong", "These may be the same. Nothing is merged until you say so."),
+            tag("ul", *map(self._proposal, shown), css="ms-list", style=_SCROLLING),
+        )
+        components.markup(self._key("proposed"), html, self._choose)
+        if len(shown) < count:
+            show = partial(st.session_state.update, {is_open: True})
+            controls.button(f"Show all {count:,}", key=self._key("show"), on_click=show)
+        elif count > 1:
+            label = f"Merge each of the {count:,} into its first code"
+            controls.button(label, key=self._key("merge-all"), on_click=self._merge, args=(shown,))
 
     def _proposal(self, group: list[str]) -> Html:
         names = " · ".join(map(self._name, group))
@@ -153,7 +167,8 @@ class Merging:
             if set(self._chosen()) != set(chosen):
                 raise EditRefused("The choice has just changed. Look at it again.")
             is_marked = is_country if answers.get("country") is None else answers["country"]
-            self._merge(chosen, str(answers.get("kept", kept)), bool(is_marked))
+            group = list(dict.fromkeys([str(answers.get("kept", kept)), *chosen]))
+            self._merge([group], bool(is_marked))
 
         with st.container(horizontal=True):
             controls.button("Merge them", key=self._key("merge"), type="primary", on_click=merge)
@@ -175,11 +190,11 @@ class Merging:
         )
         return is_country
 
-    def _merge(self, chosen: Sequence[str], kept: str, is_whole_country: bool) -> None:
+    def _merge(self, groups: Sequence[Sequence[str]], is_whole_country: bool = False) -> None:
         def work() -> None:
             with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 code_edits.merge_codes(
-                    self.view.editing, self.codelist, chosen, kept, Path(scratch), is_whole_country
+                    self.view.editing, self.codelist, groups, Path(scratch), is_whole_country
                 )
             self._choose([])
 

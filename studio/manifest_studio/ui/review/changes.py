@@ -10,6 +10,7 @@ from manifest_studio.draft import digest_of
 from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.review import approvals
 from manifest_studio.review.agenda import Point, agenda, as_reported, when
+from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui import controls
 from manifest_studio.ui.review import comments, figures, reservations
@@ -41,6 +42,8 @@ def draw(view: View) -> None:
         st.html(tag("p", f"{basis} ", LEGEND, css="ms-quiet"))
         if not points:
             controls.button("Go to the tools", on_click=show_page, args=("tools",))
+        if len(tables := review.differences.figures) > 1:
+            st.html(prose(overview(tables.values())))
         if review.differences.has_compared_data:
             figures.download(
                 view, review.differences.full_list(), "Download all changes to the data", ""

@@ -101,6 +101,10 @@ def _reply(thread: Thread) -> None:
     st.session_state[f"about-{_place(thread.item)}"] = thread.address
 
 
+def _first_titles(figures: TableFigures) -> list[str]:
+    return [figure.within(figures.title).title for figure in figures.first(_FIGURES_OFFERED)]
+
+
 def _topics(
     view: View, item: Address, found: list[Thread], figures: TableFigures | None
 ) -> dict[Address, str]:
@@ -108,7 +112,7 @@ def _topics(
         addresses = threads.fields_of(view.draft, item)
         return {address: f"The {field_label(address, view.draft)}" for address in addresses}
     titles = [
-        *(figure.title for figure in (figures.first(_FIGURES_OFFERED) if figures else ())),
+        *(_first_titles(figures) if figures else ()),
         *(thread.address[2] for thread in found if thread.address[2:]),
     ]
     return {item: "All of these changes"} | {(*item, title): title for title in titles}

@@ -32,7 +32,10 @@ def draw(figures: TableFigures, key: str) -> None:
         st.session_state[state_key] = kept | {setting: int(number)}
 
     def button(figure: ChangedFigure) -> Html:
-        looks = {"aria_label": f"Chart: {figure.title}", **_pressed(figure is charted)}
+        looks = {
+            "aria_label": f"Chart: {figure.within(figures.title).title}",
+            **_pressed(figure is charted),
+        }
         return action(figure.period, "pair", str(figure.pair), **looks)
 
     kinds = (
@@ -44,9 +47,9 @@ def draw(figures: TableFigures, key: str) -> None:
     html = joined(
         note("error", far_out_warning(figures.far_count)) if figures.far_count else "",
         tag("div", *kinds, css="ms-actions"),
-        as_table(rows, button),
-        _more(len(rows), figures.counts[outcome]),
         as_chart(figures, charted),
+        as_table(figures.title, rows, button),
+        _more(len(rows), figures.counts[outcome]),
     )
     components.markup(f"figures-{key}", html, choose)
 

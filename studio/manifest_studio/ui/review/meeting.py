@@ -37,11 +37,6 @@ def draw(view: View) -> None:
             turn = partial(st.session_state.update, {key: items[to] if exists else None})
             controls.button(label, disabled=not exists, on_click=turn)
         _minutes(view, points)
-    if len(points) > _MOST_TO_STEP_THROUGH:
-        titles = [(number, one.title) for number, one in enumerate(points)]
-        controls.choice(
-            "Go to", titles, at, lambda to: st.session_state.update({key: items[to]}), key="agenda"
-        )
     text, aside = st.columns([3, 2], gap="large")
     with text, st.container(key="projected"):
         if point.table is None:
@@ -50,6 +45,15 @@ def draw(view: View) -> None:
             st.html(changes_of(point) if point.changes else prose("Nothing has changed."))
             draw_table(view, point)
     with aside:
+        if len(points) > _MOST_TO_STEP_THROUGH:
+            titles = [(number, one.title) for number, one in enumerate(points)]
+            controls.choice(
+                "Go to",
+                titles,
+                at,
+                lambda to: st.session_state.update({key: items[to]}),
+                key="agenda",
+            )
         _decide(view, point)
         comments.draw(view, point.item, point.threads, narrow=True, figures=point.figures)
 
