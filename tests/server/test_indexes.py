@@ -171,14 +171,18 @@ def test_codes_that_could_give_the_wrong_place_are_refused(example, rows, messag
         index(example / "data")
 
 
-def test_steering_columns_are_neither_fields_nor_labels(example):
+def test_decimals_are_read_as_a_number_and_a_parent_is_no_label(example):
     (example / "data/series-more.csv").write_text("idno,Decimals,headline\nNEW,2.0,yes\n")
     (example / "data/codes-more.csv").write_text(
         "codelist,code,label,parent,aliases\nREF_AREA,X,Ex,NAT,Old | Older\n"
     )
     with cache.opened(example / "data") as opened:
-        assert opened.record("NEW") == {"idno": "NEW", "name": "NEW", "DECIMALS": 2}
+        assert opened.record("NEW")["DECIMALS"] == 2
         assert opened.code("REF_AREA", "X") == ("X", {"": "Ex"}, "NAT", ("Old", "Older"))
-    rewrite(example / "data/series-more.csv", "2.0", "two")
-    with pytest.raises(InputError, match='line 2: the decimals "two"'):
-        index(example / "data")
+
+
+def test_an_offices_own_fields_under_the_new_columns_names_are_still_served(example):
+    (example / "data/series-more.csv").write_text("idno,decimals,headline\nNEW,varies,Prices up\n")
+    with cache.opened(example / "data") as opened:
+        own = {"decimals": "varies", "headline": "Prices up"}
+        assert opened.record("NEW") == {"idno": "NEW", "name": "NEW", **own}

@@ -80,10 +80,6 @@ class _Builder:
             if self._records.setdefault(idno, record) != record:
                 raise table.fault(f"the series {quoted(idno)} is described twice, differently")
             check_multiplier(record.get("UNIT_MULT", record.get("power_code", "")))
-            if not _DECIMALS.fullmatch(record.get(DECIMALS, "0")):
-                raise table.fault(
-                    f"the decimals {quoted(record[DECIMALS])} are not a whole number such as 1"
-                )
 
     def _match_figures(self) -> None:
         for codelist, code in self._figures.codes_in_use():
@@ -182,11 +178,14 @@ class _Builder:
 
 
 def _outputs_in(row: JsonObject) -> JsonObject:
-    """Returns a row of series.csv without the columns that steer the server and the studio."""
+    """Returns a row of series.csv without the columns that say how it is put together.
+
+    Decimals and headline stay, because an office may have had fields of its own under those names.
+    """
     record = {
         name: text
         for name, text in row.items()
-        if name not in (OWNING_TABLE, HEADLINE, DECIMALS) and not name.startswith(OWN_TOTAL)
+        if name != OWNING_TABLE and not name.startswith(OWN_TOTAL)
     }
     if decimals := _DECIMALS.fullmatch(row.get(DECIMALS, "")):
         record["DECIMALS"] = int(decimals[1])
