@@ -25,3 +25,7 @@ class UnknownCodeError(CallError):
         super().__init__(message, input_name)
         self.codelist = codelist
         self.spelling = spelling
+
+
+class TemporaryError(InputError):
+    """The cause lies with the machine, such as a full disk, so the same may work later."""
