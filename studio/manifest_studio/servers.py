@@ -77,10 +77,12 @@ async def text_of(client: "Client", uri: str) -> str | None:
 @contextmanager
 def explaining(server: Server) -> Iterator[None]:
     """An outage, worded for the person who named the server."""
-    from manifest_server.sources.web import Outage
+    from manifest_server.sources.web import Outage, Untrusted
 
     try:
         yield
+    except Untrusted as outage:
+        raise InputError(f"The server at {server} {outage.cause}.") from None
     except Outage as outage:
         if isinstance(server, str):
             raise InputError(

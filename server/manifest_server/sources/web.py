@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
@@ -11,10 +11,12 @@ from urllib.parse import quote_plus
 
 import anyio
 import httpx2
+from socksio import SOCKSError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
 from manifest_server.errors import CallError
 from manifest_server.sources.hosts import Credential, Hosts, origin_of
+from manifest_server.sources.outbound import certificate_fault, http_client
 
 SECONDS = 30.0
 """For a request with all its redirects and retries. Assistants give up after about a minute."""
@@ -37,15 +39,25 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 class Outage(CallError):
     """The service gave no usable answer, which says nothing about the data."""
 
-    def __init__(self, cause: str, pause: float | None = None, is_passing: bool = False) -> None:
-        when = f"in {pause:.0f} seconds" if pause else "later"
+    def __init__(
+        self, cause: str, pause: float | None = None, is_passing: bool = False, advice: str = ""
+    ) -> None:
+        retry = f"Try again in {pause:.0f} seconds." if pause else "Try again later."
         super().__init__(
-            f"The data service {cause}. This does not mean that there is no such figure. Try "
-            f"again {when}."
+            f"The data service {cause}. This does not mean that there is no such figure. "
+            f"{advice or retry}"
         )
         self.cause = cause
         self.pause = pause
         self.is_passing = is_passing
+
+
+class Untrusted(Outage):
+    def __init__(self, fault: str) -> None:
+        super().__init__(
+            f"has a certificate that is not trusted here ({fault})",
+            advice="Trying again will not help. The server's operator must look into it.",
+        )
 
 
 class TooLarge(CallError):
@@ -59,6 +71,8 @@ class Reply(NamedTuple):
     link_to_next: str = ""
     content_type: str = ""
     content_disposition: str = ""
+    is_whole: bool = True
+    """False where only the connection's end marked the body's, so that a cut would not show."""
 
 
 class Web:
@@ -67,8 +81,17 @@ class Web:
         self._seconds = seconds
         self._most_bytes = most_bytes
 
-    async def fetch(self, address: str, accept: str, json_body: Any = None) -> Reply:
-        """A GET, or with a body a POST that only reads and may therefore be repeated."""
+    async def fetch(
+        self,
+        address: str,
+        accept: str,
+        json_body: Any = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Reply:
+        """A GET, or with a body a POST that only reads and may therefore be repeated.
+
+        `headers` go to the address's own origin, and follow no redirect to another.
+        """
         retrying = AsyncRetrying(
             retry=retry_if_exception(_is_worth_retrying),
             wait=_pause,
@@ -77,31 +100,37 @@ class Web:
         )
         try:
             with anyio.fail_after(self._seconds):
-                return await retrying(self._fetch_once, address, accept, json_body)
+                return await retrying(self._fetch_once, address, accept, json_body, headers or {})
         except TimeoutError:
             raise Outage(f"did not answer within {self._seconds:g} seconds") from None
 
-    async def _fetch_once(self, address: str, accept: str, json_body: Any) -> Reply:
+    async def _fetch_once(
+        self, address: str, accept: str, json_body: Any, headers: Mapping[str, str]
+    ) -> Reply:
+        origin = origin_of(address)
         try:
-            async with httpx2.AsyncClient(timeout=None, headers={"Accept": accept}) as client:
+            async with http_client(timeout=None, headers={"Accept": accept}) as client:
                 for _ in range(_MOST_REDIRECTS + 1):
-                    async with self._sent(client, address, json_body) as response:
+                    own = headers if origin_of(address) == origin else {}
+                    async with self._sent(client, address, json_body, own) as response:
                         if not response.has_redirect_location:
                             return await self._read(response)
                     location = self._hosts.without_secrets(response.headers["Location"].encode())
                     address = str(httpx2.URL(address).join(location.decode()))
                     json_body = json_body if response.status_code in (307, 308) else None
-        except (httpx2.HTTPError, httpx2.InvalidURL):
+        except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
+            if fault := certificate_fault(error):
+                raise Untrusted(fault) from None
             raise Outage("could not be reached, or broke off", is_passing=True) from None
         raise Outage("keeps redirecting")
 
     @asynccontextmanager
     async def _sent(
-        self, client: httpx2.AsyncClient, address: str, json_body: Any
+        self, client: httpx2.AsyncClient, address: str, json_body: Any, headers: Mapping[str, str]
     ) -> AsyncIterator[httpx2.Response]:
         """Each hop is built afresh, so that one host's secret cannot follow a redirect."""
         request = client.build_request(
-            "GET" if json_body is None else "POST", address, json=json_body
+            "GET" if json_body is None else "POST", address, json=json_body, headers=headers
         )
         sign(request, self._hosts)
         response = await client.send(request, stream=True)
@@ -128,6 +157,9 @@ class Web:
             self._hosts.without_secrets(following).decode(),
             response.headers.get("Content-Type", ""),
             self._hosts.without_secrets(disposition).decode(),
+            is_whole=not response.http_version.startswith("HTTP/1")
+            or "Content-Length" in response.headers
+            or "Transfer-Encoding" in response.headers,
         )
 
 

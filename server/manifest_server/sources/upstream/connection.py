@@ -10,10 +10,12 @@ import httpx2
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from pydantic import ValidationError
+from socksio import SOCKSError
 
 from manifest_server.errors import ExplainedError
 from manifest_server.sources.hosts import Hosts
-from manifest_server.sources.web import MOST_BYTES, SECONDS, Outage, TooLarge, sign
+from manifest_server.sources.outbound import certificate_fault, http_client
+from manifest_server.sources.web import MOST_BYTES, SECONDS, Outage, TooLarge, Untrusted, sign
 
 # It logs tracebacks with addresses in them, for failures that are explained here.
 logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
@@ -40,7 +42,7 @@ async def connected(
                 if isinstance(server, str):
                     hosts.credential_for(server)
                     hooks = {"request": [before], "response": [after]}
-                    http = httpx2.AsyncClient(timeout=None, event_hooks=hooks)  # type: ignore[arg-type]
+                    http = http_client(timeout=None, event_hooks=hooks)
                     transport = streamable_http_client(
                         server, http_client=await stack.enter_async_context(http)
                     )
@@ -62,9 +64,11 @@ def _explained(error: Exception, statuses: list[int], seconds: float) -> Excepti
         return error
     if isinstance(error, TimeoutError):
         return Outage(f"did not answer within {seconds:g} seconds")
+    if fault := certificate_fault(error):
+        return Untrusted(fault)
     if statuses and statuses[-1] >= 300:
         return Outage(f"answered with HTTP {statuses[-1]}")
-    if isinstance(error, OSError | httpx2.HTTPError):
+    if isinstance(error, OSError | httpx2.HTTPError | SOCKSError):
         return Outage("could not be reached")
     if isinstance(error, MCPError | ValidationError | RuntimeError):
         return Outage("ended, or did not answer as an MCP server does")
