@@ -24,7 +24,7 @@ Only identifiers, in backticks or snake_case, count as naming a tool or a field.
 prose [know English, French and Spanish](languages.md), and stay silent on other languages. They
 match phrases, and pass over what is quoted, negated or given as an example. For what they
 cannot see, there is [a second reader](second-reader.md). In scripts without spaces, words are
-estimated from the number of characters.
+estimated from the number of characters. Phrases are sought in a text's first 20,000 characters.
 
 Each example shows the keys that matter, of a tool or of the manifest.
 """

@@ -1,5 +1,6 @@
 """The codes that a text gives, and what it says they stand for."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from manifest_server.sources.vocabulary import VOCABULARY
 from manifest_server.values import JsonPath
 
 _FARTHEST_MEANING = 6
+_LONGEST_SHORT_CODE = 6
 
 
 class CodeUse(NamedTuple):
@@ -22,6 +24,14 @@ class CodeUse(NamedTuple):
 
 def is_code(token: Token) -> bool:
     return "<code>" in token.keys and token.word not in words("known_abbreviation", "emphasis")
+
+
+def spelling_of(code: str) -> str:
+    """The same for REF_AREA, REF-AREA, REFAREAS and CL_REF_AREA."""
+    letters = re.sub(r"^CL_|[\W_]", "", code.upper())
+    return (
+        letters.removesuffix("S") if len(letters) > _LONGEST_SHORT_CODE and "_" in code else letters
+    )
 
 
 def codes_in(text: Text) -> Iterator[CodeUse]:

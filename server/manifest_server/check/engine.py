@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from manifest_server.check.design import Design, design_of, texts_of
-from manifest_server.check.findings import Finding, acceptance_for
+from manifest_server.check.findings import Finding, with_acceptance
 from manifest_server.check.names import names_in
 from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Rule, Text
 from manifest_server.check.rules import RULES
 from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import JsonPath, as_list, as_object, as_text, compact
+from manifest_server.values import JsonPath, as_object, as_text, compact
 from manifest_server.words import counted
 
 _Found = tuple[int, Problem]
@@ -63,7 +63,7 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
     findings.sort(key=lambda one: (SEVERITIES.index(one.severity), _position(one.place)))
     if not manifest.raw.get("accepted"):
         return findings
-    return [_with_acceptance(manifest, finding) for finding in findings]
+    return [with_acceptance(finding, manifest.raw) for finding in findings]
 
 
 @lru_cache(maxsize=1024)
@@ -140,13 +140,3 @@ def _position(path: JsonPath) -> tuple[int, int]:
     sections = {"tools": 1, "resources": 2, "prompts": 3}
     item = path[1] if len(path) > 1 and isinstance(path[1], int) else -1
     return sections.get(str(path[0]), 0) if path else 0, item
-
-
-def _with_acceptance(manifest: Manifest, finding: Finding) -> Finding:
-    entries = [as_object(entry) for entry in as_list(manifest.raw.get("accepted"))]
-    if finding.severity == "warning" and entries:
-        identity = acceptance_for(finding, manifest.raw)
-        for entry in entries:
-            if identity.items() <= entry.items() and as_text(entry.get("reason")).strip():
-                return finding._replace(accepted_because=entry["reason"])
-    return finding

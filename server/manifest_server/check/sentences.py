@@ -1,6 +1,8 @@
 """A text as sentences, each with its cues: the phrases of its language that rules look for."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,9 +12,9 @@ from manifest_server.check.tokens import Token, number_in, tokens_of
 from manifest_server.manifest.language import Language, readable_languages, readers_of, words
 
 _BETWEEN_SENTENCES = re.compile(r"((?<=[.!?])\s+|\n+|(?<=。))")
-_LONGEST = 2_000  # characters; a longer run is read in pieces, so that time grows with length only
+_LONGEST = 800  # characters; a longer run is read in pieces, so that time grows with length only
+_MOST_READ = 20_000  # characters of one text: ten times what a client passes on
 _ENDS_A_CLAUSE = frozenset(";:()[]—–")
-_ENDS_A_PART = _ENDS_A_CLAUSE | {","}
 
 
 class Sentence:
@@ -36,6 +38,21 @@ class Sentence:
         for (name, start), end in ends.items():
             found.setdefault(name, []).append(Cue(self, name, start, end))
         return found
+
+    @cached_property
+    def ends_of_clauses(self) -> list[int]:
+        """The places of the tokens between them, from before the first to after the last."""
+        between = (
+            position
+            for position, token in enumerate(self.tokens)
+            if token.text in _ENDS_A_CLAUSE or self.lists("but", token)
+        )
+        return [-1, *between, len(self.tokens)]
+
+    @cached_property
+    def ends_of_parts(self) -> list[int]:
+        commas = (position for position, token in enumerate(self.tokens) if token.text == ",")
+        return sorted([*self.ends_of_clauses, *commas])
 
     def cues(self, name: str, quoted_too: bool = False) -> list["Cue"]:
         """Those of this name, in order. A name such as "topic." stands for its whole family."""
@@ -99,24 +116,16 @@ class Cue(NamedTuple):
 
     @property
     def clause(self) -> "Cue":
-        return self._widened(_ENDS_A_CLAUSE)
+        return self._widened(self.sentence.ends_of_clauses)
 
     @property
     def part(self) -> "Cue":
-        return self._widened(_ENDS_A_PART)
+        return self._widened(self.sentence.ends_of_parts)
 
-    def _widened(self, marks: frozenset[str]) -> "Cue":
-        sentence, length = self.sentence, len(self.sentence.tokens)
-        start, end = min(self.start, length), min(self.end, length)
-
-        def goes_on(token: Token) -> bool:
-            return token.text not in marks and not sentence.lists("but", token)
-
-        while start > 0 and goes_on(sentence.tokens[start - 1]):
-            start -= 1
-        while end < length and goes_on(sentence.tokens[end]):
-            end += 1
-        return Cue(sentence, "", start, end)
+    def _widened(self, ends: list[int]) -> "Cue":
+        start, end = (min(position, ends[-1]) for position in (self.start, self.end))
+        earlier, later = ends[bisect_left(ends, start) - 1], ends[bisect_left(ends, end)]
+        return Cue(self.sentence, "", earlier + 1, later)
 
     def before(self, within: "Cue") -> "Cue":
         return Cue(self.sentence, "", within.start, self.start)
@@ -161,7 +170,8 @@ class Cue(NamedTuple):
 def split(text: str) -> list[str]:
     """Its sentences. A full stop after a shortened word, as in "e.g.", ends none."""
     found, shortened = [""], words("shortened")
-    pieces = _BETWEEN_SENTENCES.split(text)
+    # Some keyboards give an accent as a character of its own, which would part its word.
+    pieces = _BETWEEN_SENTENCES.split(unicodedata.normalize("NFC", text))
     for piece, space in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         found[-1] += piece + space
         last_word = piece[piece.rfind(" ") + 1 :].strip("(.").lower()
@@ -178,7 +188,8 @@ _sentence = lru_cache(maxsize=2048)(Sentence)
 def read(text: str, context: str = "") -> list[Sentence]:
     """A text too short to show its language is read in that of its `context`."""
     languages = readers_of(text, readers_of(context) if context else None)
-    return [_sentence(one, readers_of(one, languages)) for one in split(text)]
+    sentences = split(text) if len(text) <= _MOST_READ else split(text[:_MOST_READ])[:-1]
+    return [_sentence(one, readers_of(one, languages)) for one in sentences]
 
 
 def read_in_every_language(text: str, only: str) -> list[Sentence]:

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,19 @@ def test_the_quick_judgement_of_a_plain_example_agrees_with_jsonschema(kind, end
     schema = {"type": "object", "properties": {"a": {"type": kind, **ends}}, "required": required}
     schema["additionalProperties"] = False
     assert faults_of(schema, call) == Validator(schema).faults(call)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("'", "’").replace(" :", "\u202f:").replace("'à ", "'à\u00a0"),
+        lambda text: text.replace(" ", "  "),
+        str.upper,
+    ],
+    ids=["loose accents", "typographic marks", "double spaces", "capitals"],
+)
+def test_a_mistake_is_found_however_it_is_typed(typed):
+    notice = typed("Attention : les données sont fermées jusqu'à nouvel ordre.")
+    findings = check_manifest(edited("fr", f"figures + {notice}"))
+    assert [one.rule for one in findings if one.severity == "warning"] == ["goes-stale"]

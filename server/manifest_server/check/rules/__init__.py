@@ -8,7 +8,9 @@ from manifest_server.check.rules import (
     advice,
     agreement,
     clients,
+    code_spellings,
     cookbook,
+    copies,
     definitions,
     descriptions,
     examples,
@@ -23,13 +25,14 @@ from manifest_server.check.rules import (
     schemas,
     shape,
     structure,
+    translation,
     unusable,
 )
 
 GROUPS: tuple[ModuleType, ...] = (
     *(shape, keys, structure, safety, cookbook, clients, schemas),
-    *(agreement, outputs, mentions, overlap, order, leftovers, examples, advice),
-    *(definitions, unusable, descriptions, promises),
+    *(agreement, outputs, mentions, overlap, order, leftovers, translation, copies),
+    *(examples, code_spellings, advice, definitions, unusable, descriptions, promises),
 )
 
 

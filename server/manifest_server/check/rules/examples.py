@@ -1,12 +1,9 @@
-"""The example against the prose, and codes that two texts write differently."""
+"""The example against the prose."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
-from manifest_server.check.codes import CodeUse, is_code
-from manifest_server.check.design import Design
+from manifest_server.check.codes import is_code, spelling_of
 from manifest_server.check.prose import cited, read_input
 from manifest_server.check.rule import Names, Problem, rule
 from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read
@@ -17,14 +14,11 @@ from manifest_server.manifest.language import language_code
 from manifest_server.manifest.model import Input, Tool
 from manifest_server.sources.periods import parse_period
 from manifest_server.values import JsonObject, JsonPath
-from manifest_server.words import listed, nearest, quoted
+from manifest_server.words import listed, quoted
 
 _PATTERN_OF_A_YEAR = re.compile(r"([A-Za-z])\1{3}")
 _SEVERAL_CODES = re.compile(r"\s*[+,|]\s*")
 _OPENING_WORDS = 6
-_LONGEST_SHORT_CODE = 6
-_SHORTEST_STEM = 3
-_NEARLY_THE_SAME = 0.85
 _LONGEST_LANGUAGE_CODE = 3
 
 
@@ -196,75 +190,4 @@ def _is_respelling(value: str, token: Token) -> bool:
     if not is_code(token) or value == token.text:
         return False
     is_longer = value.isalpha() and value.upper().startswith(token.text) and len(token.text) > 2
-    return is_longer or _spelling(value) == _spelling(token.text)
-
-
-def _spelling(code: str) -> str:
-    """The same for REF_AREA, REF-AREA, REFAREAS and CL_REF_AREA."""
-    letters = re.sub(r"^CL_|[\W_]", "", code.upper())
-    return (
-        letters.removesuffix("S") if len(letters) > _LONGEST_SHORT_CODE and "_" in code else letters
-    )
-
-
-def _saying(*descriptions: str) -> JsonObject:
-    tools = zip(("get_figures", "list_areas"), descriptions, strict=True)
-    return {"tools": [{"name": name, "description": text} for name, text in tools]}
-
-
-@rule(
-    Design,
-    "codes-disagree",
-    "warning",
-    "Two texts give different codes for one thing",
-    why="At most one of them works, and a model cannot know which.",
-    bad=_saying("Give NAT for the whole country.", "For the national total, use TOT."),
-    good=_saying("Give NAT for the whole country.", "For the national total, use NAT."),
-)
-def codes_disagree(design: Design, _: Names) -> Iterator[Problem]:
-    yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
-
-
-def _shortest_forms(codes: set[str]) -> dict[str, str]:
-    """LF_UNEMP_PCT for LF_UNEMPLOYED_PCT: they differ in one word, which is cut or misspelt."""
-    forms: dict[str, str] = {}
-    seen: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-    for code in sorted(codes, key=lambda code: (len(code), code)):
-        parts = code.split("_")
-        for number, part in enumerate(parts if len(parts) > 1 else ()):
-            if part.isalpha() and len(part) >= _SHORTEST_STEM:
-                frame = (*parts[:number], part[0], *parts[number + 1 :])
-                for other, other_code in seen.setdefault(frame, []):
-                    if _is_shortened(other, part):
-                        forms.setdefault(code, other_code)
-                seen[frame].append((part, code))
-    return forms
-
-
-def _is_shortened(short: str, word: str) -> bool:
-    """UNEMP for UNEMPLOYED, GRP for GROUP, or a slip of a letter or two."""
-    is_cut = len(short) > _SHORTEST_STEM and word.startswith(short)
-    is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest(
-        word, [short], 1, _NEARLY_THE_SAME
-    )
-    return is_cut or bool(is_a_slip) or short == word[0] + re.sub("[AEIOU]", "", word[1:])
-
-
-@lru_cache(maxsize=16)
-def _rival_codes(uses: tuple[CodeUse, ...]) -> list[Problem]:
-    by_sense: dict[tuple[bool, str], list[CodeUse]] = {}
-    shortest = _shortest_forms({use.code for use in uses})
-    for use in uses:
-        sense = use.meaning or _spelling(shortest.get(use.code, use.code))
-        by_sense.setdefault((bool(use.meaning), sense), []).append(use)
-    counts = Counter(use.code for use in uses)
-    problems = []
-    for alike in by_sense.values():
-        usual = max(alike, key=lambda use: counts[use.code])
-        # One text that gives both spellings says that both work.
-        together = {use.code for use in alike if use.path == usual.path}
-        for use in alike:
-            if use.code not in together:
-                detail = f"this has {quoted(use.code)}, and another {quoted(usual.code)}. Keep one."
-                problems.append(Problem(use.path, detail, cause=f"{use.code} {usual.code}"))
-    return problems
+    return is_longer or spelling_of(value) == spelling_of(token.text)

@@ -16,7 +16,6 @@ from manifest_server.words import count_words, counted
 from manifest_studio.markup import Html, tag
 from manifest_studio.ui import fields, tabs
 from manifest_studio.ui.editor import binding_form, buttons, inner_descriptions, input_forms
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
 
 _TABS = {
@@ -49,11 +48,6 @@ def draw(view: View) -> None:
         st.html(_guide(view, tool))
         fields.switch(view, (*item, "readOnlyHint"), "This tool only reads")
     gaps = list(tool_gaps(tool, view.draft.binding.of_tool(tool), view.offers))
-    with st.container():
-        if gaps and view.draft.files:
-            st.html(
-                note("warning", tag("strong", "Not ready to be served:"), f" {gaps[0].message}")
-            )
     _tabs(view, tool, gaps)
 
 

@@ -1,0 +1,79 @@
+"""Codes that two texts write differently."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from manifest_server.check.codes import CodeUse, spelling_of
+from manifest_server.check.design import Design
+from manifest_server.check.rule import Names, Problem, rule
+from manifest_server.values import JsonObject
+from manifest_server.words import nearest, quoted
+
+_SHORTEST_STEM = 3
+_NEARLY_THE_SAME = 0.85
+_MOST_COMPARED = 20
+
+
+def _saying(*descriptions: str) -> JsonObject:
+    tools = zip(("get_figures", "list_areas"), descriptions, strict=True)
+    return {"tools": [{"name": name, "description": text} for name, text in tools]}
+
+
+@rule(
+    Design,
+    "codes-disagree",
+    "warning",
+    "Two texts give different codes for one thing",
+    why="At most one of them works, and a model cannot know which.",
+    bad=_saying("Give NAT for the whole country.", "For the national total, use TOT."),
+    good=_saying("Give NAT for the whole country.", "For the national total, use NAT."),
+)
+def codes_disagree(design: Design, _: Names) -> Iterator[Problem]:
+    yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
+
+
+def _shortest_forms(codes: set[str]) -> dict[str, str]:
+    """LF_UNEMP_PCT for LF_UNEMPLOYED_PCT: they differ in one word, which is cut or misspelt."""
+    forms: dict[str, str] = {}
+    seen: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+    for code in sorted(codes, key=lambda code: (len(code), code)):
+        parts = code.split("_")
+        for number, part in enumerate(parts if len(parts) > 1 else ()):
+            if part.isalpha() and len(part) >= _SHORTEST_STEM:
+                frame = (*parts[:number], part[0], *parts[number + 1 :])
+                for other, other_code in seen.setdefault(frame, [])[-_MOST_COMPARED:]:
+                    if _is_shortened(other, part):
+                        forms.setdefault(code, other_code)
+                seen[frame].append((part, code))
+    return forms
+
+
+def _is_shortened(short: str, word: str) -> bool:
+    """UNEMP for UNEMPLOYED, GRP for GROUP, or a slip of a letter or two."""
+    is_cut = len(short) > _SHORTEST_STEM and word.startswith(short)
+    is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest(
+        word, [short], 1, _NEARLY_THE_SAME
+    )
+    return is_cut or bool(is_a_slip) or short == word[0] + re.sub("[AEIOU]", "", word[1:])
+
+
+@lru_cache(maxsize=16)
+def _rival_codes(uses: tuple[CodeUse, ...]) -> list[Problem]:
+    by_sense: dict[tuple[bool, str], list[CodeUse]] = {}
+    shortest = _shortest_forms({use.code for use in uses})
+    for use in uses:
+        sense = use.meaning or spelling_of(shortest.get(use.code, use.code))
+        by_sense.setdefault((bool(use.meaning), sense), []).append(use)
+    counts = Counter(use.code for use in uses)
+    problems = []
+    for alike in by_sense.values():
+        usual = max(alike, key=lambda use: counts[use.code])
+        # One text that gives both spellings says that both work.
+        together = {use.code for use in alike if use.path == usual.path}
+        for use in alike:
+            if use.code not in together:
+                detail = f"this has {quoted(use.code)}, and another {quoted(usual.code)}. Keep one."
+                problems.append(Problem(use.path, detail, cause=f"{use.code} {usual.code}"))
+    return problems

@@ -1,0 +1,130 @@
+"""Text that was copied from another tool or input."""
+
+from collections.abc import Iterator
+
+from manifest_server.check.design import Design, ToolNotes
+from manifest_server.check.prose import cited, read_input, stems, words_of
+from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.sentences import (
+    Cue,
+    cues_in,
+    members,
+    read_name,
+)
+from manifest_server.check.tool_kinds import edge_of, is_period
+from manifest_server.manifest.model import Input, Tool
+from manifest_server.values import JsonObject
+from manifest_server.words import quoted
+
+_OPENING_WORDS = 5
+
+
+def _with_inputs(**descriptions: str) -> JsonObject:
+    return {"inputs": {k: {"type": "string", "description": v} for k, v in descriptions.items()}}
+
+
+@rule(
+    Tool,
+    "input-text-repeated",
+    "warning",
+    "Two inputs have the same description",
+    why="A model cannot tell what belongs in which.",
+    bad=_with_inputs(start_period="The first period", end_period="The first period"),
+    good=_with_inputs(start_period="The first period", end_period="The last period"),
+)
+def input_text_repeated(tool: Tool, _: Names) -> Iterator[Problem]:
+    first_with: dict[str, str] = {}
+    for name, field in tool.inputs.items():
+        said = " ".join(words_of(field.description))
+        if said and (first := first_with.setdefault(said, name)) != name:
+            path = (*field.path, "description")
+            both = (path, (*tool.inputs[first].path, "description"))
+            detail = f"{quoted(name)} has the text of {quoted(first)}. Say what is different here."
+            yield Problem(path, detail, explains=both, cause=f"{tool.id} {said}")
+
+
+@rule(
+    Tool,
+    "input-text-misplaced",
+    "warning",
+    "An input has the description of another",
+    why="A model trusts the description over the name, and fills in the wrong thing.",
+    bad=_with_inputs(language="The code of the area", ref_area="The language of the labels"),
+    good=_with_inputs(language="The language of the labels", ref_area="The code of the area"),
+)
+def input_text_misplaced(tool: Tool, _: Names) -> Iterator[Problem]:
+    for field in tool.inputs.values():
+        if cue := _other_subject(field, tool) or _other_edge(field, tool):
+            detail = (
+                f"the text of {quoted(field.name)} speaks of {cited(cue.part.text)}. Say what "
+                "belongs in this input."
+            )
+            example = (*tool.path, "example", field.name)
+            yield Problem((*field.path, "description"), detail, explains=(field.path, example))
+
+
+def _other_subject(field: Input, tool: Tool) -> Cue | None:
+    """The subject that its text opens with, if the text never comes to that of its name."""
+    own, sentences = members([read_name(field.name)], "field."), read_input(field, tool)
+    if len(own) != 1 or not sentences or own & members(sentences, "field."):
+        return None
+    is_a_number = field.type in ("integer", "number") and sentences[0].whole.numbers
+    lists_values = "<code>" in sentences[0].tokens[0].keys if sentences[0].tokens else False
+    if is_a_number or lists_values or stems(field.name) & stems(field.description):
+        return None
+    opening = (cue for cue in sentences[0].cues("field.") if cue.start < _OPENING_WORDS)
+    cue = next((cue for cue in opening if not cue.is_example), None)
+    # Any subject can be searched for, and "words" or "text" can describe any input.
+    is_a_search_for_it = (
+        own == {"query"} and cue and not sentences[0].cues("code_wanted") and cue.member != "limit"
+    )
+    return None if is_a_search_for_it else cue
+
+
+def _other_edge(field: Input, tool: Tool) -> Cue | None:
+    sentences, edge = read_input(field, tool)[:1], edge_of(field)
+    if not (edge and is_period(field)) or edge in members(sentences, "edge."):
+        return None
+    return next((cue for cue in cues_in(sentences, "edge.") if cue.start < 2), None)
+
+
+@rule(
+    Design,
+    "sentence-of-another-tool",
+    "warning",
+    "A sentence belongs to another tool",
+    why="It is often left over from a duplicate, and sends a model here for the other tool's work.",
+    bad={
+        "tools": [
+            {"name": "list_codes", "description": "Lists codes. Use this to find a place's code."},
+            {"name": "get_dates", "description": "Gives dates. Use this to find a place's code."},
+        ]
+    },
+    good={"tools": [{"name": "search_series", "description": SOUND_DESCRIPTION}]},
+)
+def sentence_of_another_tool(design: Design, _: Names) -> Iterator[Problem]:
+    holders: dict[str, list[ToolNotes]] = {}
+    for tool in design.tools:
+        for key in tool.statements:
+            holders.setdefault(key, []).append(tool)
+    # A sentence in three tools or more is a house style.
+    for key, (first, second) in ((key, two) for key, two in holders.items() if len(two) == 2):
+        statement = first.statements[key]
+        claims = _claim(first, second, key), _claim(second, first, key)
+        owner, other = (second, first) if claims[1] > claims[0] else (first, second)
+        if claims[0] != claims[1] or statement.says_when:
+            detail = (
+                f"{cited(statement.text)} is also in {owner.name}, where it fits better. Reword it "
+                "for this tool."
+            )
+            path = (*other.path, "description")
+            yield Problem(path, detail, explains=(path,), cause=f"{owner.name} {other.name}")
+
+
+def _claim(tool: ToolNotes, rival: ToolNotes, key: str) -> int:
+    """How many of a sentence's subjects are this tool's own, and foreign to the rival."""
+    elsewhere = (
+        one.subjects for other, one in rival.statements.items() if other not in tool.statements
+    )
+    foreign = tool.named_subjects.difference(rival.named_subjects, rival.input_subjects, *elsewhere)
+    return len(tool.statements[key].subjects & foreign)

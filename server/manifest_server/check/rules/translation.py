@@ -1,0 +1,94 @@
+"""Translations that stopped halfway."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from manifest_server.check.design import Design
+from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.sentences import (
+    Sentence,
+    cues_in,
+    read_in_every_language,
+)
+from manifest_server.check.tokens import Token
+from manifest_server.manifest.language import Language, languages, languages_by_little_word
+from manifest_server.words import quoted
+
+_FEWEST_FOREIGN_WORDS = 2
+_LONGEST_NAME = 7
+_MOSTLY = 0.7
+_TEMPLATES_LANGUAGE = "en"
+
+
+@rule(
+    Text,
+    "half-translated",
+    "warning",
+    "The text changes language",
+    why="A model may answer in the wrong language, and reviewers skip what they cannot read.",
+    bad={"description": "Les chiffres officiels de l'institut, with the source of each."},
+    good={"description": 'The official figures of the office, such as "taux de chômage".'},
+)
+def half_translated(text: Text, _: Names) -> Iterator[Problem]:
+    if not text.is_for_a_model or any(cues_in(text.sentences, "translation")):
+        return
+    sentences = read_in_every_language(text.value, "example")
+    evidence = [one for sentence in sentences for one in _telling_words(sentence)]
+    counts = Counter(language for speakers, _, _ in evidence for language in speakers)
+    main = max(counts, key=lambda one: (counts[one], one.is_readable), default=None)
+    foreign = [one for one in evidence if main not in one[0]]
+    others = Counter(one for speakers, _, _ in foreign for one in speakers if one.is_readable)
+    for other, count in others.most_common(1) if main and main.is_readable else ():
+        own = sum(main in speakers and other not in speakers for speakers, _, _ in evidence)
+        if main and min(count, own) >= _FEWEST_FOREIGN_WORDS:
+            sentence, token = next(one[1:] for one in foreign if other in one[0])
+            detail = (
+                f"{quoted(sentence.text[token.start :])} is in {other.name}, and another part is "
+                f"in {main.name}. Finish the translation, or put quotation marks around an example."
+            )
+            yield Problem(text.path, detail, explains=(text.path,))
+
+
+def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentence, Token]]:
+    """Little words in running text: not quoted, in an example, in a proper name or a lone code."""
+    tokens, speakers = sentence.tokens, languages_by_little_word()
+    examples = [cue.end for cue in sentence.cues("example")]
+    depth = 0
+    for position, token in enumerate(tokens[: min(examples, default=len(tokens))][:-1]):
+        depth += (token.text == "(") - (token.text == ")")
+        following = tokens[position + 1]
+        if token.word in speakers and depth <= 0 and not (token.quotation or following.is_mark):
+            start = max(position - _LONGEST_NAME, sentence.at(position).part.start)
+            is_in_a_name = any("<name>" in one.keys for one in tokens[start : position + 3])
+            is_a_code = token.text in languages() and sentence.lists("and", following)
+            if not (is_in_a_name or is_a_code or "<code>" in token.keys):
+                yield speakers[token.word], sentence, token
+
+
+@rule(
+    Design,
+    "left-untranslated",
+    "warning",
+    "A text was left in English",
+    why="A model may answer in the wrong language, and the text is likely to be out of date.",
+    bad={
+        "tools": [
+            {"description": "Renvoie les valeurs d'une série."},
+            {"description": "Renvoie les codes d'une liste."},
+            {"description": "Renvoie la fiche d'une série."},
+            {"description": "Returns the date of the next release."},
+        ],
+        "resources": [],
+        "description": "",
+    },
+    good={"tools": [{"description": "Renvoie les valeurs d'une série."}]},
+)
+def left_untranslated(design: Design, _: Names) -> Iterator[Problem]:
+    """Templates and imports come in English, so a translation leaves English behind."""
+    counts = Counter(language for notes in design.notes for language, _ in notes.languages)
+    for main, count in counts.most_common(1):
+        if main.code != _TEMPLATES_LANGUAGE and count >= _MOSTLY * counts.total():
+            detail = f"most of the manifest is in {main.name}. Translate this too."
+            for language, path in (one for notes in design.notes for one in notes.languages):
+                if language.code == _TEMPLATES_LANGUAGE:
+                    yield Problem(path, detail)
