@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import mcp_types as types
 from mcp import MCPError
+from mcp.server.caching import CacheableMethod, CacheHint
 from mcp.server.lowlevel import Server
 
 from manifest_server.call_log import CallLog, silent
@@ -23,6 +24,16 @@ from manifest_server.words import listed, nearest, quoted
 _log = logging.getLogger(__name__)
 _Item = TypeVar("_Item")
 
+LIST_CACHE_SECONDS = 300
+"""The lists change only at a restart. This is how long a client may then show the old ones."""
+
+_LISTS: tuple[CacheableMethod, ...] = (
+    "server/discover",
+    "tools/list",
+    "prompts/list",
+    "resources/list",
+    "resources/templates/list",
+)
 _UNREADABLE = (
     "The server's data cannot be read at the moment. This does not mean that there is no such "
     "figure. Try again later."
@@ -30,8 +41,10 @@ _UNREADABLE = (
 
 
 def create_server(
-    runtime: Runtime, log: CallLog = silent, usage: UsageLog | None = None
+    runtime: Runtime, log: CallLog = silent, usage: UsageLog | None = None, is_public: bool = False
 ) -> Server[Any]:
+    """`is_public` lets a shared cache give one client's copy of the lists to another."""
+    hint = CacheHint(LIST_CACHE_SECONDS * 1000, "public" if is_public else "private")
     manifest, handlers = runtime.manifest, _Handlers(runtime, log, usage)
     guidance = guidance_of(manifest)
     server: Server[Any] = Server(
@@ -39,6 +52,8 @@ def create_server(
         version=manifest.version,
         description=manifest.description or None,
         instructions=guidance.content if guidance else None,
+        # What a resource holds follows the data, which changes without a restart.
+        cache_hints=dict.fromkeys(_LISTS, hint),
         get_tool_input_schema=handlers.schemas_with_headers.get,
         on_list_tools=handlers.list_tools,
         on_list_resources=handlers.list_resources,

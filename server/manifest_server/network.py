@@ -4,7 +4,7 @@ import socket
 
 from manifest_server.errors import InputError
 
-_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 
 def allowed_hosts(bound_to: str, others: str = "") -> list[str]:
@@ -13,7 +13,7 @@ def allowed_hosts(bound_to: str, others: str = "") -> list[str]:
         own = socket.gethostname()
     else:
         own = f"[{bound_to}]" if ":" in bound_to else bound_to
-    names = (*_LOOPBACK_NAMES, own, *others.split(","))
+    names = (*LOOPBACK_NAMES, own, *others.split(","))
     return list(dict.fromkeys(name.strip().lower() for name in names if name.strip()))
 
 

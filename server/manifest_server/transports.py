@@ -13,6 +13,7 @@ from mcp import stdio_server
 from mcp.server.lowlevel import Server
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -23,6 +24,7 @@ from manifest_server.errors import InputError
 from manifest_server.gate import HEALTH_PATH, Gate, rate_from_environment, token_from_environment
 from manifest_server.manifest.project import read_project
 from manifest_server.network import allowed_hosts, require_free_port
+from manifest_server.origins import origins_from_environment
 from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.hosts import hosts_of_this_machine
 from manifest_server.usage_log import usage_log_from_environment
@@ -45,7 +47,8 @@ def _opened(path: str) -> Iterator[Runtime]:
 
 
 def _server(runtime: Runtime, token: str = "") -> Server[Any]:
-    return create_server(runtime, writing_to(sys.stderr), usage_log_from_environment(token))
+    usage = usage_log_from_environment(token)
+    return create_server(runtime, writing_to(sys.stderr), usage, is_public=not token)
 
 
 def serve_stdio(path: str) -> None:
@@ -61,11 +64,15 @@ def serve_stdio(path: str) -> None:
 def serve_http(path: str, host: str, port: int, workers: int) -> None:
     import uvicorn
 
+    from manifest_server.connections import TimedProtocol
+
     # uvicorn finishes the calls in progress and then raises the signal again.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     options: dict[str, Any] = {
         "host": host,
         "port": port,
+        "http": TimedProtocol,
+        "ws": "none",
         "access_log": False,
         "timeout_graceful_shutdown": _STOP_SECONDS,
     }
@@ -87,10 +94,11 @@ def worker_app() -> Starlette:
 def http_app(runtime: Runtime, host: str) -> Starlette:
     names = allowed_hosts(host, os.environ.get("MANIFEST_SERVER_ALLOWED_HOSTS", ""))
     hosts = [name + port for name in names for port in ("", ":*")]
+    own_origins = [f"{scheme}://{one}" for one in hosts for scheme in ("http", "https")]
+    other_origins = origins_from_environment()
     # Given always: left to itself, the SDK drops these checks on any address but loopback.
     security = TransportSecuritySettings(
-        allowed_hosts=hosts,
-        allowed_origins=[f"{scheme}://{one}" for one in hosts for scheme in ("http", "https")],
+        allowed_hosts=hosts, allowed_origins=own_origins + other_origins
     )
 
     async def health(_: Request) -> Response:
@@ -109,4 +117,12 @@ def http_app(runtime: Runtime, host: str) -> Starlette:
         custom_starlette_routes=[Route(HEALTH_PATH, health)],
     )
     app.add_middleware(Gate, rate=rate_from_environment(), token=token)
+    # Outside the gate: a preflight has no token, and a page must be able to read a 401 or a 429.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=other_origins,
+        allow_methods=["GET", "POST", "DELETE"],
+        allow_headers=["*"],  # a tool's inputs may travel as Mcp-Param- headers of any name
+        expose_headers=["Retry-After", "WWW-Authenticate"],
+    )
     return app
