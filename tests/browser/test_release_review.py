@@ -57,6 +57,7 @@ def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer,
     officer.go("Review")
     officer.click("Ask for a review")
     reviewer = visit(officer.page.get_by_test_id("stCode").inner_text().strip())
+    reviewer.settled()
     reviewer.sees("Added 1 period, with 27 figures: 2021.")
     aside, rows = (
         reviewer.page.locator(".st-key-aside"),
@@ -80,7 +81,7 @@ def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer,
     officer.sees("Three zeros too many?")
     officer.go("Publish")
     officer.sees("Acre cannot have 881 million people.")
-    expect(officer.button("Publish", exact=True)).to_be_disabled()
+    expect(officer.button("Approve and publish")).to_be_disabled()
 
     load(officer, latest)
     expect(rows).to_contain_text(["Rondônia 20201,790,0001,796,460+0.4%"])

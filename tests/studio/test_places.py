@@ -192,6 +192,13 @@ def test_a_sheets_layout_gives_the_parents(editing, rows):
     }
 
 
+def test_rows_that_line_up_under_of_which_are_not_its_parts(editing):
+    rows = "Industry,9,9\n  Of which: Food,1,2\n      Textiles,2,2\nServices,5,6\n  Trade,1,1\n"
+    load_text(editing, "Value added\n\nActivity,2020,2021\n" + rows, series="VA")
+    parents = {code: row.get("parent") for (_, code), row in contents(editing).codes.items()}
+    assert (parents["Trade"], parents.get("Textiles")) == ("Services", None)
+
+
 def test_a_table_of_codes_keeps_its_parents_spellings_and_country(editing):
     load_text(editing, THREE_SPELLINGS)
     rows = "REF_AREA,Total,All,,AR,yes\nREF_AREA,Salta,,Total,,\n"

@@ -1,11 +1,15 @@
 """Which code lies in which, where a table's indents, sections or columns of areas say so."""
 
+import re
 from collections import defaultdict
 
 from manifest_server.sources.statistics import AREA
 from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.read.spellings import Spellings
+
+# The rows below such a label are indented to line up with what follows these words.
+_OF_WHICH = re.compile(r"(of which|dont|davon|darunter|de los cuales|dos quais|di cui|varav)\b")
 
 
 class Nesting:
@@ -15,14 +19,14 @@ class Nesting:
 
     def note(self, codelist: str, code: str, heading: str) -> None:
         """Records that a code stands under a heading."""
-        if code and heading:
+        if code and heading and not _OF_WHICH.match(likeness(heading)):
             self._headings[codelist, code].add(heading)
 
     def parents(self, labels: dict[str, dict[str, str]]) -> dict[tuple[str, str], str]:
         """Takes the table's codes with their labels. A code under several headings has no parent.
 
-        A heading counts if it is a code of the same list, or names a place. "Urban areas" and
-        "of which" are neither.
+        A heading counts if it is a code of the same list, or names a place. "Urban areas" is
+        neither.
         """
         named: dict[tuple[str, str], set[str]] = defaultdict(set)
         for codelist in {codelist for codelist, _ in self._headings}:
