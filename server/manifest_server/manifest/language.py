@@ -13,7 +13,7 @@ from pathlib import Path
 
 from manifest_server.words import fold
 
-_IDENTIFIERS = r"`[^`]*`|\w+(?:_\w+)+|\S+://\S+"
+_IDENTIFIERS = r"`[^`]*`|\b[^\W_]*_\w+|(?<!\S)\S+://\S+"
 _WORDS_FOR_EACH_LITTLE_ONE = 12
 _CLEAR_LEAD = 2
 
