@@ -78,13 +78,16 @@ class Draft:
         return cls(content | {"binding": settings, "files": dict(files)})
 
     def get(self, address: Address) -> Any:
-        return value_at(self.content, self._path_of(address))
+        value = value_at(self.content, address)
+        return value_at(self.content, self._path_of(address)) if value is ABSENT else value
 
     def set(self, address: Address, value: Any) -> "Draft":
         return Draft(with_value(self.content, self._path_of(address), value))
 
     def _path_of(self, address: Address) -> JsonPath:
         """Inside a schema, an address gives a place in a list such as anyOf as text."""
+        if not any(str(step).isdecimal() for step in address):
+            return address
         path: JsonPath = ()
         for step in address:
             is_index = str(step).isdecimal() and isinstance(value_at(self.content, path), list)
@@ -107,6 +110,10 @@ class Draft:
         for row in rows:
             keyed[free_key(row.get("question", ""), keyed)] = row
         return self.set(("questions",), keyed or ABSENT)
+
+    @cached_property
+    def _item_keys(self) -> dict[str, list[str]]:
+        return {section: self.keys(section) for section in NAME_KEYS}
 
     @cached_property
     def _items(self) -> dict[str, list[tuple[Any, Any]]]:
@@ -146,7 +153,7 @@ class Draft:
         return Project(self.manifest.raw, self.binding, folder, others)
 
     def tool(self, key: str) -> Tool:
-        index = self.keys("tools").index(key)
+        index = self._item_keys["tools"].index(key)
         return Tool(("tools", index), as_object(self.manifest.raw["tools"][index]))
 
     def input_keys(self, tool_key: str) -> dict[str, str]:
@@ -182,7 +189,7 @@ class Draft:
         if len(path) < 2 or path[0] not in NAME_KEYS or not isinstance(path[1], int):
             return ("server", *map(str, path[:1]))
         section = str(path[0])
-        key, rest = self.keys(section)[path[1]], tuple(map(str, path[2:]))
+        key, rest = self._item_keys[section][path[1]], tuple(map(str, path[2:]))
         is_description = rest[-1:] == ("description",)
         if section == "tools" and len(rest) > 1 and rest[0] in ("inputs", "example"):
             input_key = self.input_keys(key).get(rest[1], rest[1])
