@@ -16,12 +16,15 @@ def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, c
     type_into(colleague, SECOND_OPTION, "TODO explain")
     officer = visit(studio.url)
     officer.settled()
-    officer.click("Go to the field")
+    # Nothing answers the imported input, which has findings of its own.
+    finding = officer.page.locator(".ms-note").filter(has_text="A note to self was left in")
+    finding.get_by_role("button", name="Go to the field").click()
+    officer.settled()
     field = officer.input_description("each item > value > option 2")
     expect(field).to_be_focused()
     officer.retype(field, "From one value to another.")
     officer.settled()
-    officer.sees("Nothing to mend here.")
+    expect(finding).to_have_count(0)
     assert colleague.draft().get(SECOND_OPTION) == "From one value to another."
 
 
