@@ -186,8 +186,8 @@ def test_the_minutes_hold_everything_and_peoples_text_stays_text(writer):
     decide(Review.now(odd, ALONE), "rework", MARKUP, "/".join(SEARCH))
     review = Review.now(writer, ALONE)
     for html in (
-        minutes.as_html(review),
-        MarkdownIt().enable("table").render(minutes.as_markdown(review)),
+        minutes.minutes_of(review).html,
+        MarkdownIt().enable("table").render(minutes.minutes_of(review).markdown),
     ):
         page = Page(html)
         assert not {"script", "img", "a", "link", "table", "pre"} & set(page.tags)

@@ -53,7 +53,10 @@ class _Block(NamedTuple):
 def minutes_of(review: Review) -> Minutes:
     """A published version's are those that were kept with it. Any others are written now."""
     kept = reviews.minutes(review.editing, review.closed_by) if review.closed_by else None
-    return kept or Minutes(as_html(review), as_markdown(review))
+    if kept:
+        return kept
+    blocks = list(_blocks(review))
+    return Minutes(_page(review, blocks), _markdown(blocks))
 
 
 def _blocks(review: Review) -> Iterator[_Block]:
@@ -142,8 +145,8 @@ def _comments(review: Review, point: Point) -> Iterator[_Block]:
                 yield _Block("entry", f"{verb} by", f"{comment.author}: {comment.suggestion}")
 
 
-def as_html(review: Review) -> str:
-    body = map(_html_block, _blocks(review))
+def _page(review: Review, blocks: list[_Block]) -> str:
+    body = map(_html_block, blocks)
     head = joined(
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         tag("title", f"Review of {review.draft.manifest.server}"),
@@ -164,8 +167,8 @@ def _html_block(block: _Block) -> Html:
     )
 
 
-def as_markdown(review: Review) -> str:
-    return "\n\n".join(filter(None, map(_markdown_block, _blocks(review)))) + "\n"
+def _markdown(blocks: list[_Block]) -> str:
+    return "\n\n".join(filter(None, map(_markdown_block, blocks))) + "\n"
 
 
 def _markdown_block(block: _Block) -> str:

@@ -17,7 +17,7 @@ from manifest_studio.catalog.figures.fields import field_words, reworded
 from manifest_studio.catalog.figures.pairs import Outcome
 
 MOST_ROWS_IN_A_WORKBOOK = 10_000
-"""Writing a workbook takes about fifty times as long as writing CSV."""
+"""A workbook is written cell by cell, which is too slow for a long list."""
 
 OUTCOME_WORDS = {
     Outcome.REVISED: "revised",

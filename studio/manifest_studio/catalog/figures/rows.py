@@ -124,6 +124,8 @@ class NamedPairs:
     codes: Mapping[CodeKey, Record]
 
     def figures(self, rows: Integers) -> list[ChangedFigure]:
+        if not len(rows):
+            return []
         figures = []
         for pair, cells in zip(rows.tolist(), self.columns(rows).to_pylist(), strict=True):
             for side in ("old", "new"):
