@@ -111,3 +111,16 @@ def test_proposed_places_are_merged_into_the_whole_country(officer, colleague):
     officer.sees('"Nacional" cannot lie in "Salta", which lies in it.')
     codes = contents_of(colleague.workspace, colleague.draft()).codes
     assert codes["REF_AREA", "Salta"] == {"parent": "Nacional"}
+
+
+def test_a_finding_leads_to_its_merge_and_all_proposals_merge_at_once(officer, colleague):
+    rows = "A,Salta,2020,1\nA,Jujuy,2020,2\nB,66-SALTA,2020,3\nB,38-JUJUY,2020,4\n"
+    load_text(colleague, "SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE\n" + rows)
+    officer.go("Data")
+    finding = officer.page.locator(".ms-note", has_text='merge "Salta" and "66-SALTA"')
+    finding.get_by_role("button").first.click()
+    officer.sees('The figures of "66-SALTA" move to "Salta".')
+    officer.click("Cancel")
+    officer.click("Merge each of the 2 into its first code")
+    expect(officer.field("Other spellings, row 1")).to_have_value("66-SALTA")
+    expect(officer.field("Other spellings, row 2")).to_have_value("38-JUJUY")
