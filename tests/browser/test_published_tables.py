@@ -7,6 +7,7 @@ from manifest_studio.catalog.contents import contents_of
 from tests.browser.adding import AddFigures, text_file
 from tests.loopback import serving
 from tests.many_tables import put_tables
+from tests.projects import put_data
 
 RAIN = "Series,Year,Value\nRAIN,2022,1.5\nRAIN,2023,2.5\n"
 
@@ -86,6 +87,14 @@ def test_a_table_is_mended_from_its_finding_and_removed_undoably(colleague, offi
     officer.click("Undo")
     expect(heading(officer)).to_have_text("Permits, survey 7")
     assert stored(colleague).series == series
+
+
+def test_a_faulty_table_file_is_named_and_leaves_the_other_sources_open(colleague, officer):
+    put_data(colleague, series="idno\nA\n", observations="SERIES,TIME_PERIOD,OBS_VALUE\nA,soon,1\n")
+    officer.go("Data")
+    officer.sees("The tables cannot be read. observations.csv")
+    officer.click("Add documents")
+    officer.sees("Choose documents")
 
 
 def test_release_day_takes_one_button_and_asks_if_the_file_has_changed(officer, studio):

@@ -183,7 +183,9 @@ def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     )
     viewer.open_table()
     expect(viewer.field("Other words for it")).to_be_disabled()
-    expect(viewer.page.get_by_role("textbox", disabled=False)).to_have_count(0)
+    expect(viewer.page.get_by_role("textbox", disabled=False)).to_have_accessible_name(
+        "Find a series"
+    )
     for section in ("Notes and sources", "Breakdowns", "Release"):
         viewer.go(section)
         expect(viewer.page.locator(".ms-field :is(input, textarea, select):enabled")).to_have_count(

@@ -159,6 +159,12 @@ def test_annual_figures_among_months_are_a_line_of_their_own():
     assert {name: len(line) for name, line in lines.items()} == {"monthly": 12, "annual": 1}
 
 
+def test_tables_stand_in_the_order_of_their_numbers(editing):
+    put_tables(editing, 17, 1)
+    every = sorted(holdings_of(editing.draft(), contents(editing)), key=lambda own: own.order)
+    assert [holding.id for holding in every[:3]] == ["T1", "T9", "T17"]
+
+
 def test_a_table_is_found_by_its_title_or_by_one_of_its_series(editing):
     put_tables(editing, 9, 2)
     source = {"prices": {"kind": "api", "address": "https://api.example.org"}}

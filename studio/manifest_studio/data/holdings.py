@@ -1,5 +1,6 @@
 """All that a project publishes, as one list: its tables, services and documents."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -29,6 +30,12 @@ class Holding:
     title: str
     detail: str = ""
     table: PublishedTable | None = None
+
+    @property
+    def order(self) -> tuple[int, str]:
+        """Tables come first and documents last, and Table 2 stands before Table 10."""
+        title = re.sub(r"\d+", lambda digits: digits[0].zfill(12), fold(self.title))
+        return (0 if self.table else 2 if self.kind is Kind.DOCUMENT else 1), title
 
     def matches(self, words: list[str], contents: Contents) -> bool:
         """Tells whether each of these folded words is in its title, or in one of its series."""

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from manifest_server.sources.figures import number_of
+from manifest_server.sources.statistics import AREA
 from manifest_server.sources.tables import cache, files
 from manifest_server.sources.tables.totals import TOTAL, Totals
 from manifest_server.values import ABSENT, JsonObject
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
+from manifest_studio.catalog.places import whole_country
 from manifest_studio.data import breakdowns, tables
 from manifest_studio.data.published_tables import present
 from manifest_studio.draft import Draft
@@ -69,7 +71,7 @@ def codelists_of(contents: Contents) -> list[str]:
     """Gives the areas first, then every other list that has labels or is in use."""
     used = (figures.breakdowns for figures in contents.summaries.values())
     names = {name for own in used for name in own} | {name for name, _ in contents.codes}
-    return ["REF_AREA", *sorted(names - {"REF_AREA"})]
+    return [AREA, *sorted(names - {AREA})]
 
 
 def set_total(editing: Editing, table_id: str, name: str, code: Any) -> None:
@@ -123,9 +125,12 @@ def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
             for key, line in slices.items()
             if all(line.codes.get(name, TOTAL) in used for name, used in wanted.items())
         ]
+        places = {code: row for (name, code), row in contents.codes.items() if name == AREA}
+        national = whole_country(places)
+        fitting.sort(key=lambda key: slices[key].area != national)
         rows: list[JsonObject] = []
         for key in (fitting or list(slices)[:1])[:_MOST_LINES]:
-            coded = {"REF_AREA": slices[key].area, **slices[key].codes}
+            coded = {AREA: slices[key].area, **slices[key].codes}
             named = {name: contents.name_of(name, code) for name, code in coded.items()}
             rows += (
                 {"TIME_PERIOD": period, "OBS_VALUE": number_of(value), **named}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from manifest_server.errors import InputError
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.data import table_figures, tables
 from manifest_studio.markup import tag
@@ -53,7 +54,12 @@ def _published(view: View) -> None:
         draw_form(view)
         return
     contents = contents_of(view.workspace, view.draft)
-    if opened := contents.table(place.table):
+    try:
+        opened, _ = contents.table(place.table), contents.summaries
+    except InputError as error:
+        holdings.draw_unreadable(view, str(error))
+        return
+    if opened:
         table.draw(view, contents, opened)
         return
     if place.table:

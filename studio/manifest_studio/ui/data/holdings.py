@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from manifest_server.sources.periods import parse_period
-from manifest_server.words import counted, fold
+from manifest_server.words import counted
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.data import tables
 from manifest_studio.data.holdings import Holding, Kind, holdings_of
@@ -15,7 +15,7 @@ from manifest_studio.markup import Html, joined, prose, tag
 from manifest_studio.ui import controls, findings, states, tabs
 from manifest_studio.ui.data import fetching, files, listing
 from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.text import action
+from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, show_data
 
 _ROWS_AT_ONCE = 25
@@ -82,11 +82,24 @@ def _toolbar(view: View, contents: Contents, count: int) -> list[str]:
             if len(contents.readings.addresses) > 1:
                 label = f"Fetch all {len(contents.readings.addresses):,} that have an address"
                 controls.button(label, key="fetch-all", on_click=fetching.fetch, args=(view, None))
-            for section, (label, _) in _OTHER_SOURCES.items():
-                controls.button(label, on_click=show_data, args=(DataPlace(section=section),))
+            _source_buttons()
     if tables.holds_the_example(view.draft) and not view.is_read_only:
         st.caption("These figures are invented. Your own replace them, under Add figures.")
     return words
+
+
+def _source_buttons() -> None:
+    for section, (label, _) in _OTHER_SOURCES.items():
+        controls.button(label, on_click=show_data, args=(DataPlace(section=section),))
+
+
+def draw_unreadable(view: View, cause: str) -> None:
+    """Stands for the list while a table file has a fault, as one from a repository may."""
+    st.html(note("error", tag("strong", "The tables cannot be read. "), cause))
+    if not view.is_read_only:
+        st.caption("Go back to a sound version under Review, History, or have the file mended.")
+        with st.container(horizontal=True, gap="xsmall"):
+            _source_buttons()
 
 
 def _count(contents: Contents, found: list[Holding], every: list[Holding]) -> str:
@@ -110,7 +123,7 @@ def _sort_key(view: View, column: str) -> Callable[[Holding], Any]:
             rank = -1, -latest.last_day, 0
         elif table and column == _NEXT and (due := parse_period(table.next_release)):
             rank = -1, due.first_day, 0
-        return rank, table is None, holding.kind is Kind.DOCUMENT, fold(holding.title)
+        return rank, holding.order
 
     return key
 
