@@ -92,7 +92,8 @@ def test_a_table_is_mended_from_its_finding_and_removed_undoably(colleague, offi
 def test_a_faulty_table_file_is_named_and_leaves_the_other_sources_open(colleague, officer):
     put_data(colleague, series="idno\nA\n", observations="SERIES,TIME_PERIOD,OBS_VALUE\nA,soon,1\n")
     officer.go("Data")
-    officer.sees("The tables cannot be read. observations.csv")
+    officer.sees("The tables cannot be read. data/observations.csv, line 2")
+    officer.sees("Data: 4 errors")
     officer.click("Add documents")
     officer.sees("Choose documents")
 

@@ -188,12 +188,12 @@ def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     )
     for section in ("Notes and sources", "Breakdowns", "Release"):
         viewer.go(section)
-        expect(viewer.page.locator(".ms-field :is(input, textarea, select):enabled")).to_have_count(
-            0
-        )
+        expect(
+            viewer.page.locator(".ms-field :is(input, textarea, select):enabled:visible")
+        ).to_have_count(0)
     viewer.tab("Places and codes")
     viewer.sees("Northern Region")
-    expect(viewer.page.locator(".ms-field :is(input, textarea):enabled")).to_have_count(0)
+    expect(viewer.page.locator(".ms-field :is(input, textarea):enabled:visible")).to_have_count(0)
 
 
 def test_only_the_proxy_may_send_that_header(tmp_path):

@@ -1,5 +1,6 @@
 """The open project: its name, undo and redo, its tools, and the state of its check."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import chain
 
@@ -59,9 +60,15 @@ def _outline(view: View, is_editor: bool) -> None:
 
 def _check(view: View) -> None:
     """Each line leads to the tool or the table that has the gravest findings."""
+    by_remedy: dict[Address, list[Finding]] = defaultdict(list)
+    for subject, findings in view.findings.items():
+        for finding in findings:
+            # A tool that lacks its figures is mended on the Data page.
+            is_lacking = subject[0] != "data" and finding.remedy[:1] == ("data",)
+            by_remedy[("data", "") if is_lacking else subject].append(finding)
     lines = [tag("div", "Check", css="ms-heading")]
     for name, is_data, start in (("Design", False, view.item), ("Data", True, ("data", ""))):
-        own = {key: found for key, found in view.findings.items() if (key[0] == "data") == is_data}
+        own = {key: found for key, found in by_remedy.items() if (key[0] == "data") == is_data}
         gravest = max(own, key=lambda key: states.counts(own[key]), default=start)
         findings = list(chain(*own.values()))
         (errors, warnings, _), state = states.counts(findings), _state_of(findings)

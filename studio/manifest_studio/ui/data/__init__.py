@@ -1,1 +1,1 @@
-"""The tabs of the Data page."""
+"""The parts of the Data page: the list, an open table, and the ways to bring data."""
