@@ -1,6 +1,7 @@
 """A web service on loopback whose replies a test scripts."""
 
 import json
+import ssl
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -37,7 +38,8 @@ class Service:
 
 
 @contextmanager
-def serving(answer):
+def serving(answer, certificate=None):
+    """With `certificate`, a PEM file that also holds its key, it speaks HTTPS."""
     service = Service(answer)
 
     class Handler(BaseHTTPRequestHandler):
@@ -65,7 +67,11 @@ def serving(answer):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        service.url = f"http://127.0.0.1:{server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        service.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield service

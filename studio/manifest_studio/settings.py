@@ -25,6 +25,7 @@ KEYS: dict[str, type] = {
     "oidc.server_metadata_url": str,
     "oidc.client_id": str,
     "oidc.client_secret_variable": str,
+    "oidc.account_claim": str,
     "proxy.account_header": str,
     "proxy.name_header": str,
     "proxy.addresses": list,
@@ -46,6 +47,10 @@ _TYPE_WORDS = {str: "text in quotes", bool: "true or false", list: "a list of te
 
 
 ASSISTANT_KEYS = ("api", "endpoint", "model", "key_variable")
+ASSISTANT_APIS = ("openai", "openai-responses", "anthropic")
+AZURE_VERSION = "?api-version="
+
+_AZURE_RESOURCE = r"https://[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)"
 
 
 @dataclass(frozen=True)
@@ -58,11 +63,29 @@ class Assistant:
 
     @classmethod
     def checked(cls, name: str, api: str, endpoint: str, model: str, key: str) -> "Assistant":
-        if api not in ("openai", "anthropic") or not model.strip():
-            raise InputError("An assistant needs a model, and an api of openai or anthropic.")
+        if api not in ASSISTANT_APIS or not model.strip():
+            raise InputError(
+                "An assistant needs a model, and an api of openai, openai-responses or anthropic."
+            )
         if not (key.strip().isascii() and key.strip().isprintable()):
             raise InputError("The key holds a character that no key has. Copy it again.")
-        return cls(name.strip(), api, service_address(endpoint), model.strip(), key.strip())
+        return cls(name.strip(), *_api_and_address(api, endpoint), model.strip(), key.strip())
+
+
+def _api_and_address(api: str, typed: str) -> tuple[str, str]:
+    """Also takes the address of one operation, which is what Azure's portal gives to copy."""
+    address, version = typed.strip(), ""
+    if dated := re.search(re.escape(AZURE_VERSION) + r"[\w-]+$", address):
+        address, version = address[: dated.start()], dated[0]
+    address = service_address(address)
+    if api == "openai" and address.endswith("/responses"):
+        api = "openai-responses"
+    address = re.sub(r"/(chat/completions|responses|messages)$", "", address)
+    if api == "openai-responses":  # there the model names the deployment
+        address = re.sub(r"(?<=/openai)/deployments/[^/]+$", "", address)
+    if api != "anthropic" and re.fullmatch(_AZURE_RESOURCE, address):
+        address += "/openai" if version else "/openai/v1"
+    return api, address + version
 
 
 @dataclass(frozen=True)
@@ -96,6 +119,10 @@ class Settings:
     @property
     def independent_approval(self) -> bool:
         return bool(self.values.get("review.independent_approval", self.has_sign_in))
+
+    @property
+    def account_claim(self) -> str:
+        return self.text("oidc.account_claim") or "email"
 
     @property
     def proxy_addresses(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from manifest_server.decoding import NOT_TEXT, decoded
 from manifest_server.errors import InputError
+from manifest_server.git_lfs import refuse_pointer
 from manifest_server.manifest.json_text import parse_json
 from manifest_server.manifest.limits import MAX_BYTES, Malformed
 from manifest_server.manifest.model import FORMAT_VERSION, Manifest
@@ -55,6 +56,7 @@ def refuse_newer(value: Any, name: str, newest: int) -> None:
 def parse_document(
     data: bytes, name: str, text_places: Callable[[Any], Iterable[JsonPath]]
 ) -> Document:
+    refuse_pointer(data, name)
     text = ""
     try:
         text = _decoded(data)

@@ -32,7 +32,9 @@ def trial(options: argparse.Namespace) -> int:
         raise InputError(
             "\n  ".join([f"{file} cannot be used:", *(faults or ["It has no question."])])
         )
-    key = os.environ.get(f"{options.api.upper()}_API_KEY", "")
+    key = os.environ.get(
+        "ANTHROPIC_API_KEY" if options.api == "anthropic" else "OPENAI_API_KEY", ""
+    )
     assistant = Assistant.checked(options.model, options.api, options.endpoint, options.model, key)
     sys.stderr.writelines(f"{warning}\n" for warning in copied(questions, manifest))
     results: list[Result] = []

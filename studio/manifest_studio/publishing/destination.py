@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 from manifest_server.errors import InputError
 from manifest_server.values import compact
@@ -141,9 +141,11 @@ def pull_request_link(address: str, target: str, branch: str) -> str:
     match = re.fullmatch(_REMOTE, address)
     if match is None or branch == target:
         return ""
-    host = match["host"] or match["ssh_host"]
-    port = re.match(r"https://[^/]+(:\d+)/", address)
-    site = f"https://{host}{port[1] if port else ''}/{quote(match['path'].lstrip('/'))}"
+    host = (match["host"] or match["ssh_host"]).lower()
+    # The port of an SSH address says nothing about the website's.
+    web = re.match(r"(https?://)(?:[^/@]+@)?([^/]+)", address)
+    origin = web[1] + web[2] if web else f"https://{host}"
+    site = f"{origin}/{quote(unquote(match['path']).lstrip('/'))}"
     if "github" in host:
         return f"{site}/compare/{quote(target)}...{quote(branch)}?expand=1"
     branches = {"merge_request[source_branch]": branch, "merge_request[target_branch]": target}

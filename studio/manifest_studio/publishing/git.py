@@ -130,13 +130,30 @@ class Repository:
             for key, value in (("NAME", author.name), ("EMAIL", email))
         }
         options = [word for parent in parents for word in ("-p", parent)]
-        return self._text("commit-tree", tree, *options, given=message.encode(), variables=identity)
+        # Unlike git commit, commit-tree does not read this setting.
+        if self._setting("commit.gpgsign", "--type=bool") != "true":
+            return self._text(
+                "commit-tree", tree, *options, given=message.encode(), variables=identity
+            )
+        # The key is the machine's, and hosts verify a signature against the committer's address.
+        for key in ("name", "email"):
+            if own := self._setting(f"committer.{key}") or self._setting(f"user.{key}"):
+                identity[f"GIT_COMMITTER_{key.upper()}"] = own
+        try:
+            return self._text(
+                "commit-tree", "-S", tree, *options, given=message.encode(), variables=identity
+            )
+        except GitFailed as failure:
+            raise GitFailed(
+                "Git on this computer is set to sign commits (commit.gpgsign), and this one could "
+                f"not be signed. {failure}"
+            ) from None
 
     def push(self, commit: str, branch: str) -> None:
         self._git("push", "--", self.address, f"{commit}:refs/heads/{branch}", doing="written to")
 
-    def _setting(self, name: str) -> str:
-        return self._text("config", "--default", "", "--get", name)
+    def _setting(self, name: str, *options: str) -> str:
+        return self._text("config", *options, "--default", "", "--get", name)
 
     def _text(
         self,

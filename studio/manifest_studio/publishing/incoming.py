@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from manifest_server import git_lfs
 from manifest_server.errors import InputError
 from manifest_server.manifest.binding import Binding, parse_binding
 from manifest_server.manifest.limits import MAX_BYTES
@@ -87,7 +88,7 @@ def incoming(review: Review, remote: Remote) -> Incoming:
         earlier = remote.files(_common_ground(review, remote, tip, last, now))
         if earlier != files:
             was = (
-                _draft_from(workspace, remote.repository, earlier)
+                _draft_from(workspace, remote.repository, earlier, is_past=True)
                 if MANIFEST_FILE in earlier
                 else NOTHING
             )
@@ -130,7 +131,10 @@ def _design(repository: Repository, files: Mapping[str, str]) -> JsonObject:
     )
 
 
-def _draft_from(workspace: Workspace, repository: Repository, files: Mapping[str, str]) -> Draft:
+def _draft_from(
+    workspace: Workspace, repository: Repository, files: Mapping[str, str], is_past: bool = False
+) -> Draft:
+    """A past state is only compared with, so a fault that has been mended since stops nothing."""
     binding = Binding({})
     if BINDING_FILE in files:
         binding = parse_binding(
@@ -139,6 +143,12 @@ def _draft_from(workspace: Workspace, repository: Repository, files: Mapping[str
     digests = {}
     for name in filter(is_content, files):
         with repository.blob(files[name]) as stream:
+            if not is_past and git_lfs.is_pointer(stream.read(git_lfs.START_BYTES)):
+                raise InputError(
+                    f"The repository's {name} is a Git LFS pointer, and not the file itself. The "
+                    "studio cannot read Git LFS. Ask IT to keep this project's files in plain git."
+                )
+            stream.seek(0)
             digests[name] = workspace.files.add(stream)
     return projects.with_questions_read(
         workspace, Draft.of(_design(repository, files), binding, digests)

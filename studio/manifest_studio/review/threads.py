@@ -105,12 +105,17 @@ def comment(editing: Editing, address: Address, text: str, suggestion: str | Non
         raise EditRefused("A wording can be suggested only for a text.")
     with editing.acting() as database:
         place = editing.project, compact(address)
-        (thread,) = database.row(
+        row = database.row(
             "SELECT id FROM threads WHERE project = ? AND field = ? AND resolved_at IS NULL", *place
-        ) or database.row(
-            "INSERT INTO threads (project, field, label) VALUES (?, ?, ?) RETURNING id",
-            *place,
-            _first_label(editing, address),
+        )
+        thread = (
+            row[0]
+            if row
+            else database.insert(
+                "INSERT INTO threads (project, field, label) VALUES (?, ?, ?)",
+                *place,
+                _first_label(editing, address),
+            )
         )
         database.rows(
             "INSERT INTO comments (thread, author, text, suggestion, at) VALUES (?, ?, ?, ?, ?)",

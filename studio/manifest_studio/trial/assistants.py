@@ -1,21 +1,35 @@
 """Asking a model, through OpenAI's or Anthropic's SDK. Both are slow to import, so it waits."""
 
-import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, Protocol
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, NamedTuple
 
 from manifest_server.errors import ExplainedError
+from manifest_server.sources.outbound import certificate_fault, http_client
 from manifest_server.values import JsonObject
 from manifest_server.words import shortened
-from manifest_studio.calling import Outcome
-from manifest_studio.settings import Assistant
+from manifest_studio.settings import AZURE_VERSION, Assistant
+from manifest_studio.trial.dialects import (
+    Anthropic,
+    Dialect,
+    Ending,
+    OpenAIChat,
+    OpenAIResponses,
+    Turn,
+)
 
 SECONDS = 180.0
 """For one reply. A small model on a laptop needs a good part of it."""
 RETRIES = 2
 _MOST_TOKENS = 2_048  # Anthropic's API wants a limit
 _NO_KEY = "none"  # both SDKs want a key, and would otherwise take one from the environment
+_CAUSES = {
+    Ending.CUT: "The assistant's reply was cut off at its length limit.",
+    Ending.REFUSED: "The assistant refused to answer.",
+    Ending.FILTERED: "The provider's content filter stopped the question or its reply.",
+    Ending.FAILED: "The assistant did not finish its reply.",
+}
 
 
 class NotRun(ExplainedError):
@@ -26,96 +40,10 @@ class NotRun(ExplainedError):
         self.holds_for_all = holds_for_all
 
 
-class ToolCall(NamedTuple):
-    id: str
-    name: str
-    arguments: Any
-    """An object, or whatever else the model wrote."""
-
-
-class Turn(NamedTuple):
-    text: str
-    calls: list[ToolCall]
-    is_cut: bool = False
-
-
-class _Dialect(Protocol):
-    async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        """Also adds the reply to `messages`."""
-
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]: ...
-
-
-class _OpenAI(NamedTuple):
-    client: Any
-    model: str
-
-    async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        opening = [{"role": "system", "content": system}] if system else []
-        reply = await self.client.chat.completions.create(
-            model=self.model, messages=opening + messages, **({"tools": tools} if tools else {})
-        )
-        message = reply.choices[0].message
-        calls = [
-            ToolCall(one.id, one.function.name, _parsed(one.function.arguments))
-            for one in message.tool_calls or ()
-        ]
-        messages.append(
-            message.model_dump(
-                include={"role", "content", "tool_calls"}, exclude_none=True, warnings=False
-            )
-        )
-        return Turn(message.content or "", calls, reply.choices[0].finish_reason == "length")
-
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
-        return [
-            {"role": "tool", "tool_call_id": call.id, "content": one.text} for call, one in outcomes
-        ]
-
-
-class _Anthropic(NamedTuple):
-    client: Any
-    model: str
-    most_tokens: int
-
-    async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        given = {name: one for name, one in (("system", system), ("tools", tools)) if one}
-        reply = await self.client.messages.create(
-            model=self.model, max_tokens=self.most_tokens, messages=messages, **given
-        )
-        if reply.content is None and reply.stop_reason is None:
-            raise ValueError("not a message")
-        content = reply.content or []  # Ollama sends null for an empty reply
-        calls = [ToolCall(one.id, one.name, one.input) for one in content if one.type == "tool_use"]
-        blocks = [one.model_dump(exclude_none=True, warnings=False) for one in content]
-        messages.append({"role": "assistant", "content": blocks})
-        text = "".join(one.text for one in content if one.type == "text")
-        return Turn(text, calls, reply.stop_reason == "max_tokens")
-
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
-        blocks = [
-            {
-                "type": "tool_result",
-                "tool_use_id": call.id,
-                "content": one.text,
-                "is_error": one.is_error,
-            }
-            for call, one in outcomes
-        ]
-        return [{"role": "user", "content": blocks}]
-
-
-def _parsed(arguments: Any) -> Any:
-    if isinstance(arguments, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(arguments.strip() or "{}", parse_constant=str)
-    return {} if arguments is None else arguments
-
-
 class Line(NamedTuple):
     """An open connection to an assistant."""
 
-    dialect: _Dialect
+    dialect: Dialect
     sdk: Any
     key: str
 
@@ -124,48 +52,74 @@ class Line(NamedTuple):
             turn = await self.dialect.reply(system, tools, messages)
         except self.sdk.APITimeoutError:
             raise NotRun(f"The assistant timed out after {SECONDS:g} seconds.") from None
-        except self.sdk.APIConnectionError:
-            raise NotRun("The assistant could not be reached.", holds_for_all=True) from None
+        except self.sdk.APIConnectionError as error:
+            raise _unreachable(error) from None
         except self.sdk.APIStatusError as error:
-            raise self._refusal(error.status_code, str(error.body)) from None
+            raise self._refusal(error) from None
         except (self.sdk.APIError, AttributeError, IndexError, TypeError, ValueError):
             # The SDKs hand over whatever came, unchecked.
             raise NotRun("The endpoint's reply is not of this API.") from None
-        if turn.is_cut and not any(isinstance(call.arguments, dict) for call in turn.calls):
-            raise NotRun("The assistant's reply was cut off at its length limit.")
+        has_whole_call = any(isinstance(call.arguments, dict) for call in turn.calls)
+        if turn.ending in _CAUSES and not (turn.ending is Ending.CUT and has_whole_call):
+            raise NotRun(_CAUSES[turn.ending])
         return turn._replace(text=self._hidden(turn.text))
 
-    def _refusal(self, status: int, said: str) -> NotRun:
+    def _refusal(self, error: Any) -> NotRun:
+        status, body = error.status_code, str(error.body)
         if status in (401, 403):  # whose text may quote a part of the key
             return NotRun(f"The key was refused (HTTP {status}).", holds_for_all=True)
         if status == 429:
             return NotRun("The assistant is getting too many requests (HTTP 429).")
-        cause = f"The assistant answered with HTTP {status}: {shortened(self._hidden(said), 200)}"
+        if getattr(error, "code", None) == "content_filter":  # Azure's, for a question
+            return NotRun(_CAUSES[Ending.FILTERED])
+        if isinstance(self.dialect, OpenAIChat) and (
+            "reasoning_effort" in body or "/v1/responses" in body
+        ):
+            # Turning its reasoning off would try another assistant than the one that people use.
+            return NotRun(
+                "This model takes tools only through OpenAI's Responses API. Choose that as its "
+                "API, which is openai-responses in the settings and the command.",
+                holds_for_all=True,
+            )
+        cause = f"The assistant answered with HTTP {status}: {shortened(self._hidden(body), 200)}"
         return NotRun(cause, holds_for_all=status == 404 or status < 400)
 
     def _hidden(self, text: str) -> str:
         return text.replace(self.key, "hidden") if self.key else text
 
 
+def _unreachable(error: Exception) -> NotRun:
+    if fault := certificate_fault(error):
+        return NotRun(
+            f"The assistant has a certificate that is not trusted here ({fault}). Ask IT to look "
+            "into it.",
+            holds_for_all=True,
+        )
+    return NotRun("The assistant could not be reached.", holds_for_all=True)
+
+
 @asynccontextmanager
 async def line_to(assistant: Assistant, most_tokens: int = _MOST_TOKENS) -> AsyncIterator[Line]:
     sdk: Any
+    dialect: Any
+    endpoint, _, azure_version = assistant.endpoint.partition(AZURE_VERSION)
     if assistant.api == "anthropic":
         import anthropic as sdk
 
-        make, endpoint = sdk.AsyncAnthropic, assistant.endpoint.removesuffix("/v1")
+        make, endpoint = sdk.AsyncAnthropic, endpoint.removesuffix("/v1")
+        dialect = partial(Anthropic, most_tokens=most_tokens)
     else:
         import openai as sdk
 
-        make, endpoint = sdk.AsyncOpenAI, assistant.endpoint
+        azure = partial(sdk.AsyncAzureOpenAI, api_version=azure_version)
+        make = azure if azure_version else sdk.AsyncOpenAI
+        dialect = OpenAIResponses if assistant.api == "openai-responses" else OpenAIChat
     async with make(
         base_url=endpoint,
         api_key=assistant.key or _NO_KEY,
         timeout=SECONDS,
         max_retries=RETRIES,
-        http_client=sdk.DefaultAsyncHttpxClient(follow_redirects=False),  # or the key would follow
+        # The key would follow a redirect.
+        http_client=http_client(sdk.DefaultAsyncHttpxClient, follow_redirects=False),
     ) as client:
-        if assistant.api == "anthropic":
-            yield Line(_Anthropic(client, assistant.model, most_tokens), sdk, assistant.key)
-        else:
-            yield Line(_OpenAI(client, assistant.model), sdk, assistant.key)
+        yield Line(dialect(client, assistant.model), sdk, assistant.key)

@@ -81,19 +81,21 @@ def begin(
         revision = revision or editing.workspace.head(editing.project)
         draft, now = editing.workspace.draft(revision), time.time()
         count = len(usable(draft.questions, draft.manifest)[0])
-        (number,) = database.row(
-            "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
+        return database.insert(
+            "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
             *(editing.project, kind, who, assistant, is_whole, revision, design_of(draft), count),
             *(now, "running" if kind == "measured" else "ended", now),
         )
-    return int(number)
 
 
 def add_result(editing: Editing, trial: int, result: Result) -> None:
     """Open pages are not redrawn for it: someone may be typing."""
     database = editing.workspace.database
     with database.transaction():
-        insert = "INSERT INTO trial_results VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET result = ?3"
+        insert = (
+            "INSERT INTO trial_results VALUES (?, ?, ?3) "
+            "ON CONFLICT (trial, question) DO UPDATE SET result = ?3"
+        )
         # Through ASCII, because a model may write half a character, which SQLite refuses.
         written = compact(asdict(result)).encode(errors="replace").decode()
         database.rows(insert, trial, result.question, written)

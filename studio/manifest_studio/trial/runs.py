@@ -19,7 +19,8 @@ from manifest_studio.preview.apis import preview
 from manifest_studio.preview.tokens import estimate_tokens
 from manifest_studio.questions import Question
 from manifest_studio.settings import Assistant
-from manifest_studio.trial.assistants import Line, NotRun, ToolCall, Turn, line_to
+from manifest_studio.trial.assistants import Line, NotRun, line_to
+from manifest_studio.trial.dialects import ToolCall, Turn
 from manifest_studio.trial.grading import Grader, Result, call_in_words, has_figure, has_source
 
 MOST_STEPS = 6

@@ -57,7 +57,7 @@ class RoleCheck:
         if not self._settings.has_sign_in or path in _OPEN_PATHS or path.startswith(_OPEN_FOLDER):
             return True
         if self._settings.has("oidc"):
-            account, _ = from_provider(_claims(request.cookies))
+            account, _ = from_provider(self._settings, _claims(request.cookies))
         else:
             account, _ = from_proxy(self._settings, request.headers.getlist)
         role = self._settings.role_of(account) if account else None
@@ -66,11 +66,16 @@ class RoleCheck:
         )
 
 
-def from_provider(claims: Mapping[str, Any]) -> tuple[str, str]:
+def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, str]:
     """The account and the name that an OIDC provider vouches for. Both are empty for nobody."""
-    if not claims.get("is_logged_in") or claims.get("email_verified") in (False, "false"):
+    account = claims.get(settings.account_claim)
+    # Another claim may only repeat the address that the provider has not confirmed.
+    is_unconfirmed = claims.get("email_verified") in (False, "false") and (
+        str(account).lower() == str(claims.get("email")).lower()
+    )
+    if not claims.get("is_logged_in") or not isinstance(account, str) or is_unconfirmed:
         return "", ""
-    return str(claims.get("email") or ""), str(claims.get("name") or "")
+    return account, str(claims.get("name") or "")
 
 
 def from_proxy(settings: Settings, header_values: Callable[[str], list[str]]) -> tuple[str, str]:

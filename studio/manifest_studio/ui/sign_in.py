@@ -41,7 +41,7 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     if not settings.has_sign_in:
         return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
     if settings.has("oidc"):
-        account, name = from_provider(st.user.to_dict())
+        account, name = from_provider(settings, st.user.to_dict())
     else:
         account, name = from_proxy(settings, st.context.headers.get_all)
     if account and (role := settings.role_of(account)):
@@ -53,6 +53,12 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
             st.write(f"{literal(account)} has no role in this studio. Ask your IT colleagues.")
         elif settings.has("proxy"):
             st.write("You are not signed in. Open the studio at your office's address for it.")
+        elif st.user.is_logged_in and not st.user.get(settings.account_claim):
+            st.write(
+                f"Your office's sign-in did not send the claim {literal(settings.account_claim)}, "
+                "so you cannot be given a role. Ask your IT colleagues to name one that it does "
+                "send in the setting `oidc.account_claim`."
+            )
         elif st.user.is_logged_in:
             st.write("Your account has no confirmed email address, so it cannot be given a role.")
         else:

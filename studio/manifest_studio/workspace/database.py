@@ -60,6 +60,11 @@ class Database:
     def row(self, query: str, *values: Any) -> Any:
         return next(iter(self.rows(query, *values)), None)
 
+    def insert(self, statement: str, *values: Any) -> int:
+        """Gives the new row's id. RETURNING would need SQLite 3.35, and RHEL 9 has 3.34."""
+        with self._lock:
+            return self._connection.execute(statement, values).lastrowid or 0
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Takes the write lock first, so that what is read inside is still true when it commits."""

@@ -156,7 +156,8 @@ class Editing:
     def keep_conflict(self, address: Address, value: Any) -> None:
         """Call it inside a transaction."""
         self._rows(
-            "INSERT INTO conflicts VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET value = ?5",
+            "INSERT INTO conflicts VALUES (?, ?, ?, ?, ?5) "
+            "ON CONFLICT (project, browser, field) DO UPDATE SET value = ?5",
             compact(address),
             label(address, self.draft()),
             None if value is ABSENT else compact(value),

@@ -59,9 +59,9 @@ def publications(editing: Editing) -> list[Publication]:
 def add_publication(editing: Editing, publication: Publication, last_decision: int) -> Publication:
     """Closes the open decisions up to `last_decision`. Call it inside a transaction."""
     database = editing.workspace.database
-    (number,) = database.row(
+    number = database.insert(
         "INSERT INTO publications (project, revision, version, note, author, at, git_commit, "
-        "branch, link, notice) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "branch, link, notice) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         editing.project,
         *publication[:-1],
     )

@@ -13,12 +13,11 @@ class TrialPrompt(NamedTuple):
 
 def add(editing: Editing, revision: int) -> TrialPrompt:
     with editing.acting() as database:
-        row = database.row(
-            "INSERT INTO trial_prompts (project, revision, browser) VALUES (?, ?, ?) "
-            "RETURNING id, revision, browser",
+        number = database.insert(
+            "INSERT INTO trial_prompts (project, revision, browser) VALUES (?, ?, ?)",
             *(editing.project, revision, editing.person.browser),
         )
-    return TrialPrompt(*row)
+    return TrialPrompt(number, revision, editing.person.browser)
 
 
 def handed_out(editing: Editing) -> list[TrialPrompt]:

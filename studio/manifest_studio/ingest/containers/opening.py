@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from manifest_server.errors import InputError
+from manifest_server.git_lfs import refuse_pointer
 from manifest_studio.ingest.containers import archive, delimited
 from manifest_studio.ingest.containers.sheet import Sheet
 
@@ -34,6 +35,7 @@ def sheets_of(
     A caller that knows the header can give `is_header`, which then settles the separator.
     """
     start = archive.start_of(file)
+    refuse_pointer(start, name)
     if archive.is_zip(start) or start.startswith(_XLS_STARTS):
         return _workbook(file, name, archive.is_zip(start))
     if start.startswith(b"PAR1"):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
+from manifest_server import git_lfs
 from manifest_server.decoding import NOT_TEXT, decoded
 from manifest_server.errors import InputError
 from manifest_server.manifest.reading import parse_document
@@ -45,6 +46,8 @@ def converted(name: str, file: Path, twin: str) -> Converted:
         raise InputError(f"{name} is not {KINDS}.{advice}")
     if file.stat().st_size > most:
         raise InputError(f"{name} is larger than {most // 10**6} MB. Split it.")
+    with file.open("rb") as stream:
+        git_lfs.refuse_pointer(stream.read(git_lfs.START_BYTES), name)
     if suffix in MARKDOWN:
         return Converted(_text(name, file).encode())
     if suffix in OPENAPI:

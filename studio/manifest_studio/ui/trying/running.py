@@ -15,7 +15,11 @@ from manifest_studio.ui.text import note
 from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.view import View, attempt
 
-_APIS = {"openai": "OpenAI, or one like it (Ollama, llama.cpp)", "anthropic": "Anthropic"}
+_APIS = {
+    "openai": "OpenAI, or one like it (Ollama, llama.cpp)",
+    "openai-responses": "OpenAI Responses, which its newer models need",
+    "anthropic": "Anthropic",
+}
 _RECENT = 4
 
 
