@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 SPELLINGS = "2024, 2024-S1, 2024-Q3, 2024-07, 2024-W09 or 2024-07-15"
 
-_MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
+MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
 _PERIOD = re.compile(
     r"(?P<year>[0-9]{4})"
     r"(?:[- ]?(?P<unit>[ASTQMWD])(?P<count>[0-9]{1,3})"
@@ -71,7 +71,7 @@ def _days(match: re.Match[str]) -> tuple[date, date]:
         if day.year != year:
             raise ValueError(f"{year} has no day {count}")
         return day, day
-    months = _MONTHS_IN[match["unit"] or ("M" if match["month"] else "A")]
+    months = MONTHS_IN[match["unit"] or ("M" if match["month"] else "A")]
     last_month = count * months
     first = date(year, last_month - months + 1, 1)
     return first, date(year, last_month, monthrange(year, last_month)[1])

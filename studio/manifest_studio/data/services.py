@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.periods import usual_spelling
+from manifest_server.sources.reporting_periods import day_of_moment
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.sdmx_csv import period_of
 from manifest_server.sources.statistics import NATIONAL
 from manifest_server.values import ABSENT, as_object
 from manifest_server.words import listed
@@ -89,7 +91,7 @@ def _with_flows(draft: Draft, flows: dict[str, Flow]) -> Draft:
 def _sample(flow: Flow, idnos: dict[str, str], latest: list[Row]) -> Sample | None:
     for row in latest:
         idno = idnos.get(row.get(flow.series.upper(), ""))
-        if idno and "OBS_VALUE" in row:
-            period = usual_spelling(row.get(flow.time.upper(), ""))
+        if idno and {"OBS_VALUE", flow.time.upper()} <= row.keys():
+            period = day_of_moment(usual_spelling(period_of(row, flow.time.upper())[0] or ""))
             return Sample(idno, row.get(flow.area.upper(), NATIONAL), period)
     return None

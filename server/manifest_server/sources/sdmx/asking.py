@@ -1,13 +1,17 @@
 """The requests for one question, from the narrowest to wider ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import partial
 
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.periods import ALWAYS, Period
-from manifest_server.sources.sdmx.client import Refused, SdmxClient
+from manifest_server.sources.sdmx.client import SdmxClient
+from manifest_server.sources.sdmx.digest import Digest, digest_of
+from manifest_server.sources.sdmx.failures import Key, Lacking, Queued, Refused
 from manifest_server.sources.sdmx.fetched import Fetched
 from manifest_server.sources.sdmx.flows import Flow
+from manifest_server.sources.sdmx_csv import Row
 from manifest_server.sources.statistics.choosing import MOST_OBSERVATIONS
 from manifest_server.sources.statistics.question import Question
 from manifest_server.sources.tables.figure_index import Slices
@@ -19,15 +23,20 @@ Areas = Collection[str] | None
 Codes = dict[str, Collection[str]]
 """By breakdown."""
 
+_DAYS_IN_A_YEAR = 366
+
 
 class Inquiry:
-    """Asks until each area has its figures, or there is a reason for none."""
+    """Asks until each area has its figures, or there is a reason for none.
+
+    Requests are few, because services ration them: the OECD allows 60 an hour.
+    """
 
     def __init__(self, client: SdmxClient, flow: Flow, question: Question) -> None:
         self._client = client
         self._flow = flow
         self._question = question
-        self._fetched = Fetched(flow, question.series)
+        self._fetched = Fetched()
         self._asked: Codes = {
             name: selection.codes for name, selection in question.codes.items() if selection.codes
         }
@@ -39,19 +48,18 @@ class Inquiry:
             for name, codes in question.series.breakdowns.items()
             if name not in question.codes and (found := question.totals.among(name, codes))
         }
-        pending: Areas = question.areas.codes
+        areas = question.areas.codes
         try:
-            # A code list may have a total that this series lacks, or that one of its areas does.
-            for codes in (self._asked | totals, self._asked) if totals else (self._asked,):
-                await self._ask_for_periods(pending, codes)
-                answered = self._answered(codes)
-                if pending is not None:
-                    pending = [area for area in pending if area not in answered]
-                if answered and not pending:
-                    break
-        except TooLarge:
-            raise TooLarge(self._how_to_narrow()) from None
-        return self._fetched if answered else await self._what_exists()
+            await self._ask_for_periods(areas, self._asked | totals)
+            if not (answered := self._answered(self._asked | totals)):
+                return await self._what_exists(has_asked_for_totals=bool(totals))
+            # A code list may have a total that one of this series' areas lacks.
+            if totals and (pending := [area for area in areas or () if area not in answered]):
+                await self._ask_for_periods(pending, self._asked)
+        except TooLarge as error:
+            kind = Queued if isinstance(error, Queued) else TooLarge
+            raise kind(self._how_to_narrow()) from None
+        return self._fetched
 
     async def _ask_for_periods(self, areas: Areas, codes: Codes) -> None:
         question = self._question
@@ -59,10 +67,9 @@ class Inquiry:
             count = min(question.latest, MOST_OBSERVATIONS + 1)
             with suppress(Refused):  # not every service can count back
                 await self._ask(self._fetched, areas, codes, question.within, count)
-                if slices := self._matching(codes, areas):
-                    areas = self._short_of_values(slices, count)
-                    if not areas:
-                        return
+                areas = self._short_of_values(self._matching(codes, areas), count)
+                if not areas:
+                    return
         await self._ask(self._fetched, areas, codes, question.within)
 
     def _short_of_values(self, slices: Slices, count: int) -> list[str]:
@@ -92,12 +99,33 @@ class Inquiry:
             key[flow.series] = [self._question.series.record.get("dataflow_code", "")]
         if flow.area and areas:
             key[flow.area] = areas
-        fetched.add(await self._client.rows(flow, flow.data_address(key, within, latest)), areas)
+        reporting = self._client.with_reporting_years
+        digest = await self._digest(key, areas, within, latest)
+        if digest.has_reporting_years and flow.id not in reporting:
+            reporting.add(flow.id)
+            digest = await self._digest(key, areas, within, latest)
+        fetched.add(digest)
 
-    def _matching(self, codes: Codes, areas: Areas) -> Slices:
+    async def _digest(self, key: Key, areas: Areas, within: Period, latest: int | None) -> Digest:
+        flow, record = self._flow, self._question.series.record
+        if flow.id in self._client.with_reporting_years:
+            # January 2020 may belong to the reporting year 2019, and a service may go by that.
+            start = max(within.first_day - _DAYS_IN_A_YEAR, ALWAYS.first_day)
+            within = within._replace(first_day=start)
+        wanted = None if areas is None else frozenset(areas)
+        reader = partial(digest_of, flow, record.get("dataflow_code"), wanted)
+        while True:
+            try:
+                return await self._client.read(flow, flow.data_address(key, within, latest), reader)
+            except Lacking as lacking:
+                if (rest := lacking.rest_of(key, flow.time)) is None:
+                    return reader(())
+                key = rest
+
+    def _matching(self, codes: Codes, areas: Areas, among: Fetched | None = None) -> Slices:
         return {
             key: one
-            for key, one in self._fetched.slices(self._question.idno, areas).items()
+            for key, one in (among or self._fetched).slices(self._question.idno, areas).items()
             if all(one.codes.get(name) in wanted for name, wanted in codes.items())
         }
 
@@ -110,22 +138,36 @@ class Inquiry:
             if self._fetched.observations([key], question.within, 1)
         }
 
-    async def _what_exists(self) -> Fetched:
-        flow, series, areas = self._flow, self._question.series, self._question.areas.codes
+    async def _what_exists(self, has_asked_for_totals: bool) -> Fetched:
+        """One wider request finds both the periods that exist and a series that has no total."""
+        idno, areas = self._question.idno, self._question.areas.codes
         try:
-            for codes in (self._asked, {}) if self._asked else ({},):
-                await self._ask(fetched := Fetched(flow, series), areas, codes)
-                if fetched.slices(series.idno, areas):
-                    return fetched
-            await self._ask(latest := Fetched(flow, series), None, {}, latest=1)
-            # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
-            anything = flow.data_address({}, latest=1)
-            if not latest.areas(series.idno) and not await self._client.rows(flow, anything):
-                raise Outage(f"has no figures at all for the dataflow {flow.id} at the moment")
+            await self._ask(fetched := Fetched(), areas, self._asked)
         except TooLarge:
+            if has_asked_for_totals:
+                await self._ask_for_periods(areas, self._asked)
             return self._fetched
+        if fetched.slices(idno, areas):
+            return fetched
+        with suppress(TooLarge):
+            return await self._other_codes_and_areas()
+        return self._fetched
+
+    async def _other_codes_and_areas(self) -> Fetched:
+        flow, idno, areas = self._flow, self._question.idno, self._question.areas.codes
+        try:
+            await self._ask(latest := Fetched(), None, {}, latest=1)
+        except (TooLarge, Refused):
+            await self._ask(fetched := Fetched(), areas, {})
+            if not fetched.slices(idno, areas):
+                raise
+            return fetched
+        # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
+        anything = flow.data_address({}, latest=1)
+        if not latest.areas(idno) and not await self._client.read(flow, anything, _count):
+            raise Outage(f"has no figures at all for the dataflow {flow.id} at the moment")
         # Only the latest figures were asked for, so they must not pass for the whole answer.
-        return self._fetched if latest.slices(series.idno, areas) else latest
+        return self._fetched if self._matching(self._asked, areas, latest) else latest
 
     def _how_to_narrow(self) -> str:
         question, call = self._question, self._question.call
@@ -134,3 +176,7 @@ class Inquiry:
         names = [call.input_names[parameter] for parameter in narrowing if parameter in unused]
         less = "periods" if question.areas.is_single else "areas or periods"
         return f"Ask for fewer {less}" + (f", or give {listed(names, 'or')}." if names else ".")
+
+
+def _count(rows: Iterable[Row]) -> int:
+    return sum(1 for _ in rows)

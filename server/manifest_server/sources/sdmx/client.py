@@ -1,70 +1,97 @@
 """Asking a service for data, in whichever format it takes, and telling "none" from "failed"."""
 
 import time
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
 
+from manifest_server import slow_work
 from manifest_server.errors import CallError
+from manifest_server.sources.sdmx.failures import Refused, Rejected, Unreadable
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx.replies import Row, Unreadable, rows_of
+from manifest_server.sources.sdmx.replies import Row, is_xml, rows_of
 from manifest_server.sources.web import Outage, Reply, TooLarge, Web
 
+_Result = TypeVar("_Result")
+Reader = Callable[[Iterator[Row]], _Result]
+"""Reads every row. It may run in a worker process, so it and its result must pickle."""
+
 KEPT_SECONDS = 60
-_MOST_KEPT_ROWS = 50_000
+_MOST_KEPT_BYTES = 10_000_000
+_MOST_KEPT_REPLIES = 1_000
+_MOST_BYTES_READ_IN_PLACE = 50_000
 # Besides 406, services answer a format that they lack with these.
 _MAY_BE_THE_FORMAT = (400, 406, 415, 500, 501)
 
 
-class Refused(Outage):
-    """The service would not take the request as it was put."""
-
-
 class _Kept(NamedTuple):
-    at: float
-    rows: list[Row]
+    since: float
+    reply: Reply
 
 
 class SdmxClient:
-    def __init__(self, web: Web) -> None:
+    def __init__(self, web: Web, uses_workers: bool = True) -> None:
         self._web = web
+        self._uses_workers = uses_workers
         self._formats: dict[str, str] = {}
         self._kept: dict[str, _Kept] = {}
+        self.with_reporting_years: set[str] = set()
+        """The dataflows that are known to count periods from another day than 1 January."""
 
     async def rows(self, flow: Flow, address: str) -> list[Row]:
-        now = time.monotonic()
-        self._kept = {key: one for key, one in self._kept.items() if now - one.at < KEPT_SECONDS}
-        if kept := self._kept.get(address):
-            return kept.rows
-        rows = await self._fetched(flow, address)
-        if rows and len(rows) + sum(len(one.rows) for one in self._kept.values()) < _MOST_KEPT_ROWS:
-            self._kept[address] = _Kept(now, rows)
-        return rows
+        return await self.read(flow, address, list)
 
-    async def _fetched(self, flow: Flow, address: str) -> list[Row]:
+    async def read(self, flow: Flow, address: str, reader: Reader[_Result]) -> _Result:
+        now = time.monotonic()
+        self._kept = {a: kept for a, kept in self._kept.items() if now - kept.since < KEPT_SECONDS}
+        if kept := self._kept.get(address):
+            return await self._read(flow, kept.reply, reader)
         known = [self._formats[flow.address]] if flow.address in self._formats else []
         failure: CallError = Unreadable()
         for accept in dict.fromkeys([*known, *flow.data_formats]):
             reply = await self._web.fetch(address, accept)
             try:
-                rows = _rows(flow, reply)
-            except Outage as error:
+                result = await self._read(flow, reply, reader)
+            except Rejected:
+                raise
+            except (Unreadable, Refused, _Failed) as error:
                 if reply.status not in (200, *_MAY_BE_THE_FORMAT):
                     raise
                 failure = failure if reply.status == 406 else error
                 continue
-            if rows:
+            if reply.status == 200 and reply.body:
                 self._formats[flow.address] = accept
-            return rows
+            self._keep(address, reply)
+            return result
         raise failure
 
+    async def _read(self, flow: Flow, reply: Reply, reader: Reader[_Result]) -> _Result:
+        if self._uses_workers and len(reply.body) > _MOST_BYTES_READ_IN_PLACE:
+            return await slow_work.run(_result_of, reply, flow.time.upper(), reader)
+        return _result_of(reply, flow.time.upper(), reader)
 
-def _rows(flow: Flow, reply: Reply) -> list[Row]:
+    def _keep(self, address: str, reply: Reply) -> None:
+        """Empty replies are kept too, because they count against a service's quota."""
+        size = len(reply.body) + sum(len(kept.reply.body) for kept in self._kept.values())
+        if size < _MOST_KEPT_BYTES and len(self._kept) < _MOST_KEPT_REPLIES:
+            self._kept[address] = _Kept(time.monotonic(), reply)
+
+
+class _Failed(Outage):
+    """The service answered with a server error."""
+
+
+def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
     if reply.status == 200:
-        return rows_of(reply.body, flow.time.upper())
+        return reader(rows_of(reply, time))
     is_a_web_page = b"<html" in reply.body[:1000].lower()
     if reply.status == 204 or (reply.status == 404 and not is_a_web_page):
-        return []
+        return reader(iter(()))
     if reply.status in (206, 413):
         raise TooLarge
+    if reply.status == 400 and is_xml(reply.body):
+        with suppress(Unreadable):
+            list(rows_of(reply, time))  # raises the fault that the message names
     if reply.status >= 500 and reply.status != 501:  # SDMX's "not implemented"
-        raise Outage(f"failed (HTTP {reply.status})")
+        raise _Failed(f"failed (HTTP {reply.status})")
     raise Refused(f"refused the request (HTTP {reply.status})")

@@ -1,130 +1,143 @@
-"""SDMX-CSV and SDMX-ML data messages as flat rows of text, by upper-case identifier."""
+"""SDMX-CSV and SDMX-ML data messages as a stream of flat rows of text."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from itertools import chain, islice
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml import ElementTree as defused
 
-from manifest_server.decoding import decoded
-from manifest_server.sources.web import Outage, TooLarge
-from manifest_server.values import JsonObject
+from manifest_server.decoding import encoding_of
+from manifest_server.sources.sdmx.failures import Unreadable, check_message, local_name
+from manifest_server.sources.sdmx_csv import UNUSED, Layout
+from manifest_server.sources.sdmx_csv import Row as Row
+from manifest_server.sources.web import Reply
 
-Row = dict[str, str]
-
-_TOO_LARGE = ("413", "130", "510")
-_NO_RESULTS = ("100", "404")
-_ABOUT_THE_MESSAGE = {
-    *("DATAFLOW", "STRUCTURE", "STRUCTURE_ID", "STRUCTURE_NAME", "ACTION"),
-    *("KEY", "SERIES_KEY", "OBS_KEY"),
-}
-
-
-class Unreadable(Outage):
-    def __init__(self) -> None:
-        super().__init__("sent something that is not SDMX data")
+_SAMPLE_ROWS = 200
+# In SDMX-CSV the separator is whatever follows the first word.
+_FIRST_WORD = re.compile(r'"?[^,;\t|\["\n]*(?:\[[^\]]*\])?"?([,;\t|])')
+_ABOUT_THE_ELEMENT = re.compile(r"\{|(action|type|structureRef|setID|valid\w+Date|publication\w+)$")
+_MARKED_AS_MISSING = ("", UNUSED, "#N/A")
 
 
-def rows_of(body: bytes, time: str) -> list[Row]:
-    """A row with no period holds attributes for every row whose codes include its own."""
-    start = body[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
-    if not start:
-        return []
-    return _from_xml(body, time) if start.startswith(b"<") else _from_csv(body, time)
+def is_xml(body: bytes) -> bool:
+    return _start_of(body).startswith(b"<")
 
 
-def _from_csv(body: bytes, time: str) -> list[Row]:
-    text = (decoded(body) or "").lstrip()
-    # In SDMX-CSV the separator is whatever follows the first word.
-    first_word = re.match(r'"?[^,;\t|\["\n]*(?:\[[^\]]*\])?"?([,;\t|])', text)
-    if first_word is None:
+def rows_of(reply: Reply, time: str) -> Iterator[Row]:
+    """A fault may be raised after the last row, so no row counts until all have been read."""
+    if not _start_of(reply.body):
+        return iter(())
+    return _from_xml(reply.body, time) if is_xml(reply.body) else _from_csv(reply, time)
+
+
+def _start_of(body: bytes) -> bytes:
+    return body[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
+
+
+def _from_csv(reply: Reply, time: str) -> Iterator[Row]:
+    # RFC 4180 lets the last line go without a break, so only HTTP can vouch for such a line.
+    if not reply.is_whole and not reply.body.rstrip(b"\0").endswith(b"\n"):
+        raise Unreadable("broke off in the middle of a line")
+    lines = io.TextIOWrapper(io.BytesIO(reply.body), _encoding(reply.body), newline="")
+    first_line = next(filter(str.strip, lines), "").lstrip()
+    if not (first_word := _FIRST_WORD.match(first_line)):
         raise Unreadable
+    records = csv.reader(chain([first_line], lines), delimiter=first_word[1], strict=True)
+    stripped = (list(map(str.strip, cells)) for cells in records if any(cells))
     try:
-        header, *lines = csv.reader(io.StringIO(text), delimiter=first_word[1], strict=True)
+        titles, *sample = list(islice(stripped, _SAMPLE_ROWS)) or [[]]
+        layout = Layout(titles, sample, time)
+        if not {"OBS_VALUE", time} <= layout.positions.keys():
+            raise Unreadable
+        for cells in chain(sample, stripped):
+            if len(cells) != len(titles):  # cut off, or split at a comma inside a number
+                raise Unreadable("sent a row that does not fit its header")
+            codes, _ = layout.split(cells)
+            if not layout.is_deletion(codes):
+                row = layout.row(codes)
+                if first_word[1] != "," and "OBS_VALUE" in row:
+                    row["OBS_VALUE"] = row["OBS_VALUE"].replace(",", ".")
+                yield row
     except csv.Error:
         raise Unreadable from None
-    columns = _columns(header)
-    if not {"OBS_VALUE", time} <= columns.keys():
-        raise Unreadable
-    rows = []
-    for cells in filter(any, lines):
-        if len(cells) < len(header):  # cut off on the way
-            raise Unreadable
-        row = {
-            name: (cells[at].partition(": ")[0] if has_label else cells[at]).strip()
-            for name, (at, has_label) in columns.items()
-        }
-        if first_word[1] != ",":
-            row["OBS_VALUE"] = row["OBS_VALUE"].replace(",", ".")
-        if row.get("ACTION", "").upper() != "D":
-            rows.append({k: v for k, v in row.items() if v and k not in _ABOUT_THE_MESSAGE})
-    return rows
 
 
-def _columns(header: list[str]) -> dict[str, tuple[int, bool]]:
-    """Each identifier's position, and whether its cells are written as "code: label"."""
-    columns: dict[str, tuple[int, bool]] = {}
-    for at, cell in enumerate(header):
-        name, colon, _ = cell.strip().partition(": ")
-        name = name.partition("[")[0]
-        # A column of labels follows that of its codes, under a name such as "Geographic area".
-        follows_its_codes = name != name.upper() and name[:1].isupper() and header[at - 1].isupper()
-        if colon or not follows_its_codes or at == 0 or "DATAFLOW" in columns:
-            columns.setdefault(name.upper(), (at, bool(colon)))
-    return columns
-
-
-def _from_xml(body: bytes, time: str) -> list[Row]:
+def _encoding(body: bytes) -> str:
     try:
-        root = fromstring(body)
-    except (ParseError, DefusedXmlException):
+        body.decode()
+    except UnicodeDecodeError:
+        if (encoding := encoding_of(body)) is None:
+            raise Unreadable from None
+        return encoding
+    return "utf-8-sig"
+
+
+def _from_xml(body: bytes, time: str) -> Iterator[Row]:
+    try:
+        # Entities can only be declared before the root, so the quick parser is safe from there.
+        next(defused.iterparse(io.BytesIO(body), ("start",)))
+        yield from _streamed(body, time)
+    except (ParseError, ValueError, LookupError):  # the last two also name an unknown encoding
         raise Unreadable from None
-    messages = root.findall("{*}Footer/{*}Message") + root.findall("{*}ErrorMessage")
-    codes = {message.get("code") for message in messages}
-    if codes.intersection(_TOO_LARGE):
-        raise TooLarge
-    is_error = _name(root) == "Error" or any(one.get("severity") == "Error" for one in messages)
-    if is_error and codes.intersection(_NO_RESULTS):
-        return []
-    if is_error or not _name(root).endswith("Data"):
-        raise Unreadable
-    structure = root.find("{*}Header/{*}Structure")
-    at_observation = time if structure is None else structure.get("dimensionAtObservation", time)
-    datasets = (one for one in root.findall("{*}DataSet") if one.get("action") != "Delete")
-    return [row for dataset in datasets for row in _rows_in(dataset, {}, at_observation.upper())]
+
+
+def _streamed(body: bytes, time: str) -> Iterator[Row]:
+    """Reads each series when it ends, and then lets go of it."""
+    path: list[Element] = []
+    of_dataset: Row = {}
+    at_observation = time
+    for event, element in iterparse(io.BytesIO(body), ("start", "end")):
+        if event == "start":
+            path.append(element)
+            if len(path) == 2:
+                of_dataset = _attributes_of(element)
+            continue
+        path.pop()
+        if not path:
+            check_message(element)
+        elif len(path) == 2 and local_name(path[1]) == "DataSet":
+            if path[1].get("action") != "Delete":
+                yield from _rows_in(element, of_dataset, at_observation)
+                of_dataset |= _values_in(element, at_observation)
+            element.clear()
+        elif len(path) == 2 and local_name(element) == "Structure":
+            at_observation = element.get("dimensionAtObservation", time).upper()
 
 
 def _rows_in(element: Element, inherited: Row, at_observation: str) -> Iterator[Row]:
-    row = inherited | _own_values(element, at_observation)
-    if _name(element) in ("Obs", "Group", "Atts"):
+    kind = local_name(element)
+    if kind not in ("Series", "Obs", "Group", "Atts"):
+        return
+    row = (inherited if kind in ("Series", "Obs") else {}) | _attributes_of(element)
+    for child in element:
+        row |= _values_in(child, at_observation)
+    if kind != "Series":
         yield row
     for child in element:
-        if _name(child) in ("Series", "Obs"):
-            yield from _rows_in(child, row, at_observation)
-        elif _name(child) in ("Group", "Atts"):
-            yield from _rows_in(child, {}, at_observation)
+        yield from _rows_in(child, row, at_observation)
 
 
-def _own_values(element: Element, at_observation: str) -> Row:
-    """Structure-specific messages use XML attributes, and generic ones use Value elements."""
-    values: JsonObject = {
+def _attributes_of(element: Element) -> Row:
+    """Structure-specific messages give their values as XML attributes."""
+    return {
         name.upper(): text
         for name, text in element.attrib.items()
-        if not re.match(r"\{|(action|type|structureRef|setID|valid\w+Date|publication\w+)$", name)
+        if text not in _MARKED_AS_MISSING and not _ABOUT_THE_ELEMENT.match(name)
     }
-    for child in element:
-        kind = _name(child)
-        if kind in ("SeriesKey", "ObsKey", "GroupKey", "Attributes"):
-            values |= {one.get("id", "").upper(): one.get("value") for one in child}
-        elif kind in ("ObsDimension", "ObsValue"):
-            values["OBS_VALUE" if kind == "ObsValue" else at_observation] = child.get("value")
-        elif kind == "Comp":
-            values[child.get("id", "").upper()] = " ".join("".join(child.itertext()).split())
-    return {name: text for name, text in values.items() if text}
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+def _values_in(child: Element, at_observation: str) -> Row:
+    """Generic messages give their values in elements of their own."""
+    kind = local_name(child)
+    if kind in ("SeriesKey", "ObsKey", "GroupKey", "Attributes"):
+        values = {value.get("id", "").upper(): value.get("value", "") for value in child}
+    elif kind in ("ObsDimension", "ObsValue"):
+        values = {"OBS_VALUE" if kind == "ObsValue" else at_observation: child.get("value", "")}
+    elif kind == "Comp":
+        values = {child.get("id", "").upper(): " ".join("".join(child.itertext()).split())}
+    else:
+        return {}
+    return {name: text for name, text in values.items() if text not in _MARKED_AS_MISSING}

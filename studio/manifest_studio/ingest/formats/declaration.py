@@ -1,6 +1,6 @@
 """What a self-describing file says about how it is to be read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from manifest_studio.ingest.metadata import Metadata
@@ -21,6 +21,9 @@ class Declaration:
     """Whether any lower-case letters after a figure are flags, and never a unit such as m."""
     has_partial_keys: bool = False
     """Whether a row without a period lends its attributes to the figures that it matches."""
+    attribute_lines: Callable[[], Collection[int] | None] = field(default=tuple, compare=False)
+    """Finds the rows that have no figure and only part of a key. It may read the whole sheet,
+    and gives None if only the plan can tell them."""
     has_quality_grades: bool = False
     """Whether a status from A to F grades the figure's quality, so that C is not confidential."""
     has_map_codes: bool = False

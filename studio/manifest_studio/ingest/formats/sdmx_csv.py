@@ -1,66 +1,116 @@
-"""SDMX-CSV 1 and 2, in any label mode."""
+"""SDMX-CSV files, read by the same layout as the server reads a service's replies by."""
 
-import re
-from functools import lru_cache
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
+from manifest_server.sources.reporting_periods import YEAR_START_NAMES
+from manifest_server.sources.sdmx_csv import UNUSED, Layout, Row, SharedAttributes, period_of
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.roles import Role
 
-_CODE_AND_LABEL = re.compile(r"([\w@$.-]+): ?(?!//)(.*)", re.DOTALL)
-_FLOW = re.compile(r"(?:[\w.]+:)?([\w@-]+)(?:\$\w+)?(?:\([^)]*\))?(?:: (.*))?", re.DOTALL)
 _FLOW_TITLES = ("dataflow", "structureid")
 _ROLES = {
     "action": Role.ACTION,
     # The IMF's values are in units already, and its SCALE only says how they are displayed.
     "scale": Role.IGNORE,
+    **dict.fromkeys(map(squeezed, YEAR_START_NAMES), Role.NOTE),
 }
+_ATTRIBUTE_ROLES = (Role.STATUS, Role.CONFIDENTIALITY, Role.MULTIPLIER, Role.NOTE)
 
 
 def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     if not ({"obsvalue", "timeperiod"} <= start.names or start.names & set(_FLOW_TITLES)):
         return None
-    titles = [_identifier(title) for title in start.titles]
-    patterns = {n: pattern for n in range(len(titles)) if (pattern := _pattern(start, n))}
+    message = _Message(start)
+    titles = message.layout.identifiers
+    labelled = [titles[position] for position in message.layout.labelled]
     roles = {title: str(_ROLES[squeezed(title)]) for title in titles if squeezed(title) in _ROLES}
-    roles |= {f"{titles[n]} (name)": f"label:{titles[n]}" for n in patterns}
+    roles |= {f"{title} (name)": f"label:{title}" for title in labelled}
     flow = next((title for title in titles if squeezed(title) in _FLOW_TITLES), "")
-    has_series = Role.SERIES in map(role_by_title, titles)
     declaration = Declaration(
-        "SDMX-CSV", roles, series_column="" if has_series else flow, has_partial_keys=True
+        "SDMX-CSV",
+        roles,
+        series_column="" if Role.SERIES in map(role_by_title, titles) else flow,
+        has_partial_keys=True,
+        attribute_lines=message.attribute_lines,
     )
-
-    def rewrite(row: list[str | Cell]) -> list[str | Cell]:
-        for column, pattern in patterns.items():
-            row[column], label = _split(pattern, text_of(row[column]))
-            row.append(label)
-        # A tilde is a dimension that the row does not use.
-        return ["" if cell == "~" else cell for cell in row] if "~" in row else row
-
-    return start.rewritten(
-        [*titles, *(f"{titles[n]} (name)" for n in patterns)], rewrite
-    ), declaration
+    header = [*titles, *(f"{title} (name)" for title in labelled)]
+    return start.rewritten(header, message.rewrite), declaration
 
 
-def _identifier(title: str) -> str:
-    name = title.partition(": ")[0]
-    return name if name.startswith("attribute:") else name.partition("[")[0]
+class _Message:
+    def __init__(self, start: Start) -> None:
+        self._start = start
+        self.layout = Layout(
+            start.titles, start.rows, is_prose=lambda title: role_by_title(title) is Role.NOTE
+        )
+        by_name = {squeezed(name): position for name, position in self.layout.positions.items()}
+        self._time, self._value = by_name.get("timeperiod"), by_name.get("obsvalue")
+        positions = self.layout.positions
+        self._year_starts = [positions[name] for name in YEAR_START_NAMES if name in positions]
 
+    def rewrite(self, cells: list[str | Cell]) -> list[str | Cell]:
+        """Returns a row with its labels in columns of their own, and a calendar period."""
+        texts = list(map(text_of, cells))
+        codes, labels = self.layout.split(texts)
+        if self._time is not None and (self._year_starts or "/P" in codes[self._time]):
+            self._date(codes, self._time)
+        if codes == cells:
+            return [*codes, *labels]
+        kept = zip(cells, texts, codes, strict=True)
+        return [*(cell if code == text else code for cell, text, code in kept), *labels]
 
-def _pattern(start: Start, column: int) -> re.Pattern[str] | None:
-    """For a column whose cells are written as "code: label", which becomes two columns."""
-    name, has_label, _ = start.titles[column].partition(": ")
-    if squeezed(name) in _FLOW_TITLES:
-        return _FLOW
-    texts = start.texts_in(column)
-    is_prose = role_by_title(name) is Role.NOTE or name.startswith("attribute:")
-    is_labelled = has_label or (texts and all(map(_CODE_AND_LABEL.fullmatch, texts)))
-    return _CODE_AND_LABEL if is_labelled and not is_prose else None
+    def _date(self, codes: list[str], time: int) -> None:
+        period, year_start = "", ""
+        if codes[time]:
+            row = self._shared.applied_to(self.layout.row(codes)) | {"TIME_PERIOD": codes[time]}
+            found, year_start = period_of(row)
+            # A period that cannot exist must not be read as the calendar's.
+            period = found or f"{codes[time]} (no such period)"
+        codes[time] = period
+        for position in self._year_starts:
+            codes[position] = year_start
 
+    def attribute_lines(self) -> Collection[int] | None:
+        return None if self._time is None or self._value is None else self._attribute_rows
 
-@lru_cache(maxsize=65536)
-def _split(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
-    match = pattern.fullmatch(text)
-    return (match[1], match[2] or "") if match else (text, "")
+    @cached_property
+    def _attribute_rows(self) -> dict[int, Row]:
+        """By line. They have no figure, and leave out the period or switch a dimension off."""
+        width = len(self._start.titles)
+        rows = {}
+        for number, cells in self._start.sheet.lines():
+            if number > self._start.header_line and any(cells) and self._is_partial(cells):
+                texts = [*map(text_of, cells), *[""] * width][:width]
+                codes, _ = self.layout.split(texts)
+                rows[number] = {} if self.layout.is_deletion(codes) else self.layout.row(codes)
+        return rows
+
+    def _is_partial(self, cells: Sequence[str | Cell]) -> bool:
+        if self._value is not None and self._value < len(cells) and cells[self._value]:
+            return False
+        has_period = self._time is not None and self._time < len(cells) and cells[self._time]
+        return not has_period or UNUSED in cells
+
+    @cached_property
+    def _shared(self) -> SharedAttributes:
+        """The rows that give a year's start day, which is needed before there is any plan."""
+        rows = [r for r in self._attribute_rows.values() if r.keys() & set(YEAR_START_NAMES)]
+        filled = [self.layout.row(self.layout.split(cells)[0]) for cells in self._whole_rows()]
+        dimensions = [
+            name
+            for name in self.layout.positions
+            if name not in YEAR_START_NAMES
+            and role_by_title(name) not in _ATTRIBUTE_ROLES
+            and all(name in row for row in filled)
+        ]
+        return SharedAttributes(rows, dimensions)
+
+    def _whole_rows(self) -> list[list[str]]:
+        """The first observations. Each fills every dimension, which tells those from the rest."""
+        width = len(self._start.titles)
+        rows = (row for row in self._start.rows if len(row) == width)
+        return [row for row in rows if not self._is_partial(row)]

@@ -3,7 +3,8 @@
 import re
 from enum import StrEnum
 
-from manifest_server.sources.figures import is_free, is_withheld
+from manifest_server.sources.figures import is_withheld
+from manifest_server.sources.statuses import RESTRICTED, Scheme, is_free
 from manifest_server.words import fold
 from manifest_studio.ingest.roles import Role
 
@@ -16,7 +17,6 @@ _WITHHOLDING = frozenset(
 _SUSPECT = re.compile("confiden|suppr|geheim|vertraulich|disclos|secret|not for publication")
 _YES = frozenset("y yes true 1 1.0 oui si sim ja x".split())
 _NO = frozenset("no non nao nein nee nej false 0 0.0".split())
-_SDMX_CONFIDENTIALITY = frozenset("NCDSAOTGME")
 
 
 class Verdict(StrEnum):
@@ -35,9 +35,10 @@ def verdict_on(
     if role is Role.CONFIDENTIALITY:
         if is_free(text) or folded in _NO or (is_yes_or_no and folded == "n"):
             return Verdict.SERVE
-        is_known = folded in _YES or text.upper() in _SDMX_CONFIDENTIALITY
+        is_known = folded in _YES or text.upper() in RESTRICTED
         return Verdict.WITHHOLD if is_known else Verdict.ASK
-    if role is Role.NOTE or (is_graded and text == "C") or not is_withheld(text):
+    scheme = Scheme.GRADES if is_graded else Scheme.USUAL
+    if role is Role.NOTE or not is_withheld(text, scheme=scheme):
         return Verdict.SERVE
     if not re.search(r"[^\W\d]{5}", text):
         return Verdict.WITHHOLD  # a code, which the server knows

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from manifest_server.sources.periods import parse_period
+from manifest_server.sources.sdmx_csv import is_deleting
 from manifest_server.sources.tables.totals import TOTAL
-from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read.account import Account
 from manifest_studio.ingest.read.batches import Batch, batches_of
@@ -44,24 +44,25 @@ class PartialRows:
         return deleting | bare
 
     def shared_in(self, block: Block) -> SharedAttributes:
-        """SDMX-CSV 2 may give a multiplier once, anywhere in the file, so this reads all of it."""
+        """A multiplier may be given once, anywhere in the file. The narrowest key comes first."""
         shared: SharedAttributes = []
-        is_version_2 = {"structure", "action"} & set(map(squeezed, block.titles.values()))
-        for batch in (
-            batches_of(block) if self._plan.declaration.has_partial_keys and is_version_2 else ()
-        ):
+        lines = self._plan.declaration.attribute_lines()
+        for batch in batches_of(block) if lines is None or lines else ():
             dates = periods_of(self._plan, batch)
             if (rows := self._is_bare(batch, dates) & ~_is_deleting(batch)).any():
                 attributes = self._attributes(batch, dates)
                 scopes = self._scopes(batch, dates, rows)
                 shared += [(scope, _row(attributes, figure)) for figure, scope in scopes]
-        return shared
+        return sorted(shared[::-1], key=lambda pair: -_narrowness(pair[0]))
 
     def _is_bare(self, batch: Batch, dates: Vector[Dated]) -> Mask:
-        undated = dates.where(lambda dated: not (dated.period or dated.label))
-        if not (self._plan.declaration.has_partial_keys and undated.any()):
+        declaration = self._plan.declaration
+        if not declaration.has_partial_keys:
             return np.zeros(len(batch), np.bool_)
-        return undated & ~batch.cells().where(bool)
+        is_partial = dates.where(lambda dated: not (dated.period or dated.label))
+        if lines := declaration.attribute_lines():
+            is_partial = is_partial | np.isin(batch.lines, list(lines))
+        return is_partial & ~batch.cells().where(bool) if is_partial.any() else is_partial
 
     def _attributes(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
         values = values_of(self._plan, batch, Account(""), lambda question: None)
@@ -98,13 +99,17 @@ def with_shared(remarks: Remarks, shared: SharedAttributes, keys: Columns) -> Re
     return Remarks(columns.pop("OBS_STATUS"), columns.pop("CONF_STATUS"), columns)
 
 
+def _narrowness(scope: Scope) -> int:
+    return len(scope.codes) + bool(scope.area) + bool(scope.days)
+
+
 def _as_columns(remarks: Remarks) -> dict[str, Vector[str]]:
     return {"OBS_STATUS": remarks.status, "CONF_STATUS": remarks.withholding, **remarks.attributes}
 
 
 def _is_deleting(batch: Batch) -> Mask:
     actions = batch.first_text(*map(batch.texts, batch.block.having(Role.ACTION)))
-    return actions.where(lambda action: action.upper() in ("D", "DELETE"))
+    return actions.where(is_deleting)
 
 
 def _row(columns: Columns, figure: int) -> dict[str, str]:
@@ -117,4 +122,6 @@ def _within(scope: Scope, keys: Columns) -> Mask:
     for name, code in wanted.items():
         if code:
             holds &= keys[name].map(lambda own: own or TOTAL).where(code.__eq__)
+    if scope.days:
+        holds &= keys["TIME_PERIOD"].where(lambda period: parse_period(period) == scope.days)
     return holds

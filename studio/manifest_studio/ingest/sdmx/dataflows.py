@@ -1,7 +1,7 @@
 """A dataflow's structure, entered in the catalog as series and code lists."""
 
 from manifest_server.errors import InputError
-from manifest_server.sources.sdmx.fetched import OTHER_NAMES
+from manifest_server.sources.sdmx.digest import OTHER_NAMES
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row
 from manifest_server.sources.statistics import NATIONAL

@@ -112,7 +112,8 @@ def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
 def latest_rows(flow: Flow, hosts: Hosts) -> list[Row]:
     """The latest figure of every line of a dataflow, if the service will give that many."""
     with suppress(CallError):
-        return asyncio.run(SdmxClient(Web(hosts)).rows(flow, flow.data_address({}, latest=1)))
+        client = SdmxClient(Web(hosts), uses_workers=False)
+        return asyncio.run(client.rows(flow, flow.data_address({}, latest=1)))
     return []
 
 

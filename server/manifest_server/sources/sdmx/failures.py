@@ -1,0 +1,83 @@
+"""The ways in which an SDMX service declines, and how Eurostat's SOAP messages say them."""
+
+import re
+from collections.abc import Collection, Mapping
+from xml.etree.ElementTree import Element
+
+from manifest_server.sources.web import Outage, TooLarge
+
+_TOO_LARGE = {"413", "130", "510"}
+_NO_RESULTS = {"100", "404"}
+_LACKS_A_VALUE = "INVALID_QUERY_DIMENSION_VALUE"
+
+Key = Mapping[str, Collection[str]]
+"""The codes asked for, by dimension."""
+
+
+class Unreadable(Outage):
+    def __init__(self, cause: str = "sent something that is not SDMX data") -> None:
+        super().__init__(cause)
+
+
+class Refused(Outage):
+    """The service would not take the request as it was put."""
+
+
+class Rejected(Refused):
+    """The service named a fault in the query, which another format would not mend."""
+
+
+class Lacking(Rejected):
+    """The service refuses a whole query for one code or period that its dataflow lacks."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__("lacks a code or a period that was asked for")
+        self.named = set(re.findall(r"[\w@$-]+", fault.partition("not allowed")[2].upper()))
+
+    def rest_of(self, key: Key, time: str) -> Key | None:
+        """Returns a key that may still have figures, or None if nothing is left to ask for."""
+        if time.upper() in self.named:
+            return None
+        rest = {
+            name: [code for code in codes if not {name.upper(), code.upper()} <= self.named]
+            for name, codes in key.items()
+        }
+        if not all(rest.values()):
+            return None
+        if all(len(rest[name]) == len(key[name]) for name in key):
+            # It does not say which, so the lists are left open and the reply is filtered.
+            rest = {name: codes for name, codes in rest.items() if len(codes) == 1}
+            return rest if len(rest) < len(key) else None
+        return rest
+
+
+class Queued(TooLarge):
+    """The service will prepare so large an answer, and give it when it is asked again."""
+
+    def __init__(self, advice: str = "Ask for less at a time.") -> None:
+        super().__init__(f"{advice} Or ask the same in a few minutes: it is being prepared.")
+
+
+def check_message(root: Element) -> None:
+    """Raises what an XML message reports. It passes if it is data, or says that there is none."""
+    if root.find("{*}Body/*/{*}queued") is not None:
+        raise Queued
+    fault = root if local_name(root) == "Fault" else root.find("{*}Body/{*}Fault")
+    messages = root.findall("{*}Footer/{*}Message") + root.findall("{*}ErrorMessage")
+    codes = {message.get("code") for message in messages}
+    if fault is not None:
+        codes.add(fault.findtext("{*}faultcode", "").strip())
+    if codes & _TOO_LARGE:
+        raise TooLarge
+    is_error = local_name(root) == "Error" or any(m.get("severity") == "Error" for m in messages)
+    if (is_error or fault is not None) and codes & _NO_RESULTS:
+        return
+    if fault is not None and "150" in codes:
+        text = fault.findtext("{*}faultstring", "")
+        raise Lacking(text) if _LACKS_A_VALUE in text else Rejected("cannot follow the query")
+    if is_error or not local_name(root).endswith("Data"):
+        raise Unreadable
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
