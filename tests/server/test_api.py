@@ -83,7 +83,7 @@ def data360(values, per_page=2, **more):
                 "OBS_VALUE": one,
                 "REF_AREA": "KEN",
                 "UNIT_MULT": "",
-                "OBS_CONF": "F",
+                "OBS_CONF": "PU",
             }
             | more
             for at, one in enumerate(values)
@@ -142,10 +142,11 @@ def test_nadas_pages_and_errors():
         {"value": "db down"},
         {"errors": [{"message": "timed out"}], "value": None},
         {"Status": "REQUEST_NOT_PROCESSED", "Message": ["limit"], "value": []},
+        {"value": None, "message": "Database unavailable"},
         (202, {"value": []}),
         {"count": 1, "value": [{"TIME_PERIOD": "2020", "renamed": 1}]},
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_failure_is_never_no_data_and_shows_no_insides(reply, monkeypatch):
     monkeypatch.setattr(web, "_FIRST_PAUSE", 0)

@@ -6,6 +6,8 @@ from manifest_server import InputError
 from manifest_server.sources.hosts import ANY_HOST
 from manifest_server.sources.sdmx import digest
 from manifest_server.sources.sdmx.failures import Lacking
+from manifest_server.sources.sdmx.replies import rows_of
+from manifest_server.sources.web import Outage, Reply
 from manifest_studio.calling import call_tool
 from manifest_studio.ingest.choices import OpenQuestions
 from tests import sdmx_services
@@ -132,9 +134,11 @@ def test_moments_of_one_day_are_each_a_figure(live):
 
 
 def test_a_last_line_without_a_break_counts_only_if_http_says_that_it_is_whole(live):
-    text, unframed = HEADER + "KE,_T,2020,12", {"Content-Length": None}
-    assert "broke off" in live((200, text, unframed))
-    assert figures(live((200, text + "\n", unframed))) == figures(live(text)) == [("2020", 12)]
+    text = HEADER + "KE,_T,2020,12"
+    with pytest.raises(Outage, match="broke off"):
+        list(rows_of(Reply(200, text.encode(), is_whole=False), "TIME_PERIOD"))
+    assert len(list(rows_of(Reply(200, f"{text}\n".encode(), is_whole=False), "TIME_PERIOD"))) == 1
+    assert figures(live(text)) == [("2020", 12)]
 
 
 def xml(body, prolog="", footer=""):

@@ -9,6 +9,7 @@ from manifest_server.sources.api.replies import (
     document_of,
     pointers,
     require_figures,
+    require_no_complaint,
     rows_in,
 )
 from manifest_server.sources.api.requests import Request
@@ -77,6 +78,8 @@ class _Walk:
                 has_more = _signals_more(reply, document)
                 return Pages(document, [], "This is only the first page." * has_more)
             page = rows_in(document, as_text(self._described["rows"]))
+            if not page:
+                require_no_complaint(document)
             require_figures(page, pointers(self._described, "row"))
             if page and page == earlier:  # the service pays no heed to the page asked for
                 break

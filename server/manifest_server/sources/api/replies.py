@@ -27,6 +27,7 @@ from manifest_server.values import (
 
 _MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")
 _FAILED = re.compile(r"error|fail|not_processed|^[45]\d\d$", re.I)
+_ALL_IS_WELL = re.compile(r"ok\b|success|no (data|results?|records?|rows)( found)?\.?$", re.I)
 _NO_VALUE = ("", "nan", "na", "n/a", "null", ":", "..", "...")
 
 
@@ -97,6 +98,14 @@ def rows_in(document: Any, place: str) -> list[Any]:
     if not isinstance(found, list | dict):
         raise Misshapen
     return found if isinstance(found, list) else [found]
+
+
+def require_no_complaint(document: Any) -> None:
+    """A message beside no rows may report a failure, so it must not pass for "No data"."""
+    message = next(filter(None, (as_text(at_pointer(document, at)) for at in _MESSAGES[:-1])), "")
+    if message and not _ALL_IS_WELL.match(message):
+        reason = fit_for_a_model(message).rstrip(".")
+        raise Outage(f"sent no rows, and said: {reason}" if reason else "sent no rows")
 
 
 def pointers(described: JsonObject, kind: str) -> dict[str, str]:

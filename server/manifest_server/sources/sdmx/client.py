@@ -53,6 +53,7 @@ class SdmxClient:
             try:
                 result = await self._read(flow, reply, reader)
             except Rejected:
+                self._keep(address, reply)
                 raise
             except (Unreadable, Refused, _Failed) as error:
                 if reply.status not in (200, *_MAY_BE_THE_FORMAT):

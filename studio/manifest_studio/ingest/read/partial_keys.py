@@ -53,7 +53,8 @@ class PartialRows:
                 attributes = self._attributes(batch, dates)
                 scopes = self._scopes(batch, dates, rows)
                 shared += [(scope, _row(attributes, figure)) for figure, scope in scopes]
-        return sorted(shared[::-1], key=lambda pair: -_narrowness(pair[0]))
+        shared.reverse()  # of two rows with one key, the later holds
+        return sorted(shared, key=lambda pair: -_narrowness(pair[0]))
 
     def _is_bare(self, batch: Batch, dates: Vector[Dated]) -> Mask:
         declaration = self._plan.declaration
