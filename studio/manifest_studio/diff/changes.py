@@ -25,7 +25,7 @@ from manifest_studio.labels import NOUNS, field_label, item_label
 Kind = Literal["added", "removed", "renamed", "changed", "moved"]
 
 DATA = "data"
-"""Starts the address of a change to the data. Its table's identifier comes next."""
+"""Starts the address of a change or a finding in the data. Its table's identifier comes next."""
 
 _NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWERED_BY}
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.guidance import guidance_of
 from manifest_server.manifest.language import language_of
+from manifest_server.manifest.model import Tool
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_server.sources.base import BREAKDOWN, HandledOperation
 from manifest_server.sources.statistics import OBSERVATIONS
@@ -66,14 +67,16 @@ def upgrade_for(draft: Draft) -> Callable[[Draft], Draft] | None:
 
 
 def tools_to_upgrade(draft: Draft) -> list[str]:
-    """Returns the keys of the tools for figures that offer neither the latest nor every area."""
-    return [
-        key
-        for key, bound in _bound_tools(draft)
-        if bound.operation is OBSERVATIONS
+    return [key for key, bound in _bound_tools(draft) if needs_upgrade(draft.tool(key), bound)]
+
+
+def needs_upgrade(tool: Tool, bound: ToolBinding) -> bool:
+    """Tells whether a tool gives figures, and offers neither the latest nor every area."""
+    return (
+        bound.operation is OBSERVATIONS
         and "latest" not in bound.inputs.values()
-        and not any("*" in one.description for one in draft.tool(key).inputs.values())
-    ]
+        and not any("*" in entry.description for entry in tool.inputs.values())
+    )
 
 
 def upgraded(draft: Draft) -> Draft:

@@ -16,7 +16,6 @@ from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import Request
 from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.describing import reword_series
 from tests.support import changing_manifest, type_into
 
 X = ("--series", "X")
@@ -147,9 +146,8 @@ def test_real_data_replaces_the_example_in_one_step_that_can_be_undone(editing, 
     draft = editing.draft()
     assert draft.get(description) == "Our own words."
     assert "arenia" not in json.dumps(draft.content)
-    tables.edit_catalog(
-        editing, "Edit", lambda one: reword_series(one, "X", {"license": "CC0"}, True)
-    )
+    every = tables.catalog_of(editing.workspace, draft).series
+    tables.edit_series(editing, "Edit", {idno: {"license": "CC0"} for idno in every})
     tables.remove_series(editing, ["X"], tmp_path)
     series = tables.catalog_of(editing.workspace, editing.draft()).series
     assert series == {"Y": {"table": "T", "license": "CC0"}}

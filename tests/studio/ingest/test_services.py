@@ -12,7 +12,6 @@ from manifest_studio.calling import call_tool
 from manifest_studio.data import services, tables
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from manifest_studio.ingest.sdmx.structures import find_dataflows, read_structure
-from manifest_studio.ingest.store.describing import reword_series
 from tests import recorded_sdmx
 from tests.loopback import serving
 from tests.recorded_sdmx import recorded
@@ -124,7 +123,7 @@ def test_refreshing_keeps_the_officers_words_and_removing_can_be_undone(editing)
     with serving(recorded_sdmx.ecb) as service:
         connect(editing, service, "EXR")
         typed = {"name": "Euro rates", "license": "Free reuse"}
-        tables.edit_catalog(editing, "Edit", lambda one: reword_series(one, "EXR", typed, False))
+        tables.edit_series(editing, "Edit", {"EXR": typed})
         before = tables.catalog_of(editing.workspace, editing.draft()).tables()
         services.refresh(editing, "EXR", ANY_HOST)
         assert tables.catalog_of(editing.workspace, editing.draft()).tables() == before

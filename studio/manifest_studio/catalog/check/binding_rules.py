@@ -12,9 +12,9 @@ from manifest_server.runtime.gaps import ANSWERED_BY, GapKind, missing_outputs, 
 from manifest_server.sources.base import Offer
 from manifest_server.values import JsonPath, as_object, with_value
 from manifest_server.words import quoted
-from manifest_studio.catalog.check.rule import DATA, Rule
-from manifest_studio.draft import Draft
-from manifest_studio.edits.upgrades import tools_to_upgrade
+from manifest_studio.catalog.check.rule import Rule
+from manifest_studio.diff.changes import DATA
+from manifest_studio.edits.upgrades import needs_upgrade
 from manifest_studio.export.naming import public_address
 
 _GAP_RULES = {
@@ -98,10 +98,7 @@ def tool_findings(
     for name in filter(_POSITIONAL_NAME.fullmatch, tool.inputs):
         detail = f"rename {quoted(name)} to say what it selects, such as industry."
         yield INPUT_UNNAMED.finding((*tool.path, "inputs", name), detail, name, tool.name)
-
-
-def upgrade_findings(draft: Draft) -> Iterator[Finding]:
-    for tool in map(draft.tool, tools_to_upgrade(draft)):
+    if bound and needs_upgrade(tool, bound):
         yield EARLIER_WORDING.finding(
             tool.path,
             "it can take places by name, several at once, and the latest period. The fix adds the "

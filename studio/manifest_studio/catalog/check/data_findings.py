@@ -15,10 +15,11 @@ from manifest_server.values import JsonPath
 from manifest_server.words import counted, fold, listed, quoted
 from manifest_studio import bundled
 from manifest_studio.catalog.check import code_rules, series_rules
-from manifest_studio.catalog.check.rule import DATA, Rule
+from manifest_studio.catalog.check.rule import Rule
 from manifest_studio.catalog.check.series_rules import Problem, Surroundings
 from manifest_studio.catalog.contents import Contents, SeriesFile, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFiles
+from manifest_studio.diff.changes import DATA
 from manifest_studio.draft import digest_of
 from manifest_studio.ingest.metadata import Record
 

@@ -20,6 +20,7 @@ from manifest_server.sources.tables.files import SERIES
 from manifest_server.values import as_object, compact
 from manifest_server.words import fold
 from manifest_studio.catalog.check import binding_rules
+from manifest_studio.catalog.check.bound_tools import bound_tool
 from manifest_studio.catalog.check.data_findings import data_findings
 from manifest_studio.catalog.check.sources import STATISTICAL_KINDS, ProjectFiles, offer_of
 from manifest_studio.catalog.contents import contents_in, contents_of
@@ -83,27 +84,24 @@ def _files_of(workspace: Workspace, draft: Draft) -> ProjectFiles:
 
 def _findings(draft: Draft, on_design: list[Finding], files: ProjectFiles) -> list[Finding]:
     manifest, binding = draft.manifest, draft.binding
-    tools = {tool.path: (tool, binding.of_tool(tool)) for tool in manifest.tools}
-    in_use = [
-        *(bound for _, bound in tools.values()),
-        *map(binding.of_resource, manifest.resources),
-    ]
+    tools = {tool.path: bound_tool(tool, binding) for tool in manifest.tools}
+    in_use = [*(own.bound for own in tools.values()), *map(binding.of_resource, manifest.resources)]
     names = dict.fromkeys(bound.source for bound in in_use if bound)
     sources = {name: offer_of(binding, name, files) for name in names}
     offers = {name: offer for name, offer in sources.items() if isinstance(offer, Offer)}
     on_design = [
-        binding_rules.without_harmful_fix(finding, tools[finding.place[:2]][0], binding, offers)
+        binding_rules.without_harmful_fix(finding, tools[finding.place[:2]].tool, binding, offers)
         if finding.fix and finding.place[:2] in tools
         else finding
         for finding in on_design
     ]
     # Gaps in a tool that is malformed would only repeat what the design's finding says.
     malformed = {finding.place[:2] for finding in on_design if finding.stops_the_server}
-    others = [*binding_rules.address_findings(manifest), *binding_rules.upgrade_findings(draft)]
-    for tool, bound in (pair for path, pair in tools.items() if path not in malformed):
-        others += binding_rules.tool_findings(tool, bound, offers)
+    others = list(binding_rules.address_findings(manifest))
+    for own in (own for path, own in tools.items() if path not in malformed):
+        others += own.findings(offers)
     for name, offer in sources.items():
-        served = [(tool, bound) for tool, bound in tools.values() if bound and bound.source == name]
+        served = [(t.tool, t.bound) for t in tools.values() if t.bound and t.bound.source == name]
         is_statistical = binding.available[name]["kind"] in STATISTICAL_KINDS
         if isinstance(offer, InputError):
             is_empty = is_statistical and not files.contents.data.of(SERIES)
@@ -118,8 +116,10 @@ def _findings(draft: Draft, on_design: list[Finding], files: ProjectFiles) -> li
 
 
 def _promises_national_figure(tool: Tool, bound: ToolBinding) -> bool:
+    if bound.operation is not statistics.OBSERVATIONS:
+        return False
     texts = (tool.description, *(entry.description for entry in tool.inputs.values()))
-    return bound.operation is statistics.OBSERVATIONS and any(map(_speaks_of_the_country, texts))
+    return any(map(_speaks_of_the_country, texts))
 
 
 @lru_cache(maxsize=1024)

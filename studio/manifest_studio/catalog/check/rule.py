@@ -6,9 +6,6 @@ from manifest_server.check import Finding
 from manifest_server.check.rule import Fix, Severity
 from manifest_server.values import JsonPath
 
-DATA = "data"
-"""Starts the place of a finding on the data. A table's identifier follows, or else nothing."""
-
 
 class Rule(NamedTuple):
     id: str

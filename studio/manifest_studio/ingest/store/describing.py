@@ -16,7 +16,6 @@ from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.readings import Readings
 
 _OF_THE_FIGURES = {"timeperiod": "TIME_PERIOD", "refarea": "REF_AREA"}
-_SHARED = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
 _USUAL_FIELDS = (
     "license",
     "citation",
@@ -94,18 +93,6 @@ def describe_by_headings(catalog: Catalog, readings: Readings, derived: Metadata
             if name not in known or readings.last_said(idno, key, known[name]):
                 known[name] = text
                 readings.note(idno, key, text)
-
-
-def reword_series(catalog: Catalog, idno: str, typed: Record, for_others: bool) -> None:
-    """`for_others` also gives its provenance to each series that has none."""
-    if idno not in catalog.series:
-        raise InputError(f"A colleague has just removed {idno}.")
-    said = {name: text.strip() and checked_text(name, text.strip()) for name, text in typed.items()}
-    record = catalog.series[idno] = {k: v for k, v in (catalog.series[idno] | said).items() if v}
-    for other in catalog.series.values() if for_others else ():
-        other.update(
-            {name: record[name] for name in _SHARED if name in record.keys() - other.keys()}
-        )
 
 
 def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | None:
