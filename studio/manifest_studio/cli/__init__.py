@@ -93,7 +93,12 @@ def build_parser() -> argparse.ArgumentParser:
     trial.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
     trial.add_argument("--endpoint", metavar="URL", required=True, help="the assistant's address")
     trial.add_argument("--model", required=True, help="the model's name there")
-    trial.add_argument("--api", choices=("openai", "anthropic"), default="openai", help="(openai)")
+    trial.add_argument(
+        "--api",
+        choices=("openai", "openai-responses", "anthropic"),
+        default="openai",
+        help="(openai)",
+    )
     trial.add_argument("--format", choices=("text", "json"), default="text", help="(text)")
     trial.add_argument("--conversation", action="store_true", help="follow each to its answer")
     trial.add_argument(

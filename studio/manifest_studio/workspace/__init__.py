@@ -129,8 +129,7 @@ class Workspace:
 
     def add_revision(self, draft: Draft) -> int:
         content = zlib.compress(compact(draft.content).encode(), level=1)
-        insert = "INSERT INTO revisions (content) VALUES (?) RETURNING id"
-        return int(self.database.row(insert, content)[0])
+        return self.database.insert("INSERT INTO revisions (content) VALUES (?)", content)
 
     def advance(self, project: str, draft: Draft) -> int:
         revision = self.add_revision(draft)
