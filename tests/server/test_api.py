@@ -1,5 +1,6 @@
 """JSON APIs, bound as docs/data.md binds them, on recordings and on their own descriptions."""
 
+import json
 import re
 
 import pytest
@@ -246,3 +247,21 @@ def test_a_link_to_another_host_is_not_followed():
             lambda _: {"rows": [{"t": 1, "v": 1}], "link": other.url},
         )
     assert ("another host" in message, other.asked) == (True, [])
+
+
+def test_a_withheld_figure_says_why_and_a_grade_of_c_withholds_nothing():
+    withheld, _ = ask(DATA360, data360(["7"], OBS_STATUS="C"), INDICATOR="X")
+    assert list(figures(withheld).values()) == [None]
+    assert 'Figures marked "C" are given as null' in withheld["notice"]
+    graded, _ = ask(
+        DATA360 + "        statuses: grades\n", data360(["7"], OBS_STATUS="C"), INDICATOR="X"
+    )
+    assert (list(figures(graded).values()), "notice" in graded) == ([7], False)
+
+
+def test_the_sample_reply_in_data360s_description_is_served():
+    description = json.loads(shared("corpus/openapi/worldbank_data360.json").read_bytes())
+    reply = description["paths"]["/data360/data"]["get"]["responses"]["200"]
+    rows = reply["content"]["application/json"]["examples"]["sample"]["value"]["value"]
+    answer, _ = ask(DATA360, lambda _: {"count": len(rows), "value": rows}, INDICATOR="X")
+    assert figures(answer)["ARB", "1970"] == 38.7168

@@ -102,7 +102,9 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
     described = as_object(draft.get(address))
     request = request_for(described, Call(bound.operation.name, arguments, {}, {}))
     base = address_in(draft.binding.sources[bound.source], "API")
-    reply = asyncio.run(Web(hosts).fetch(request.address(base), "application/json", request.body))
+    reply = asyncio.run(
+        Web(hosts).fetch(request.address(base), "application/json", request.body, request.headers)
+    )
     return document_of(reply, as_object(described.get("errors")))
 
 

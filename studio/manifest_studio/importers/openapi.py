@@ -20,6 +20,8 @@ from manifest_studio.importers.tool_lists import head_of, output_names
 _WRITING = ("put", "patch", "delete")
 _LONGEST_NAME = 56  # which leaves room for a number within the 64 that model vendors allow
 _SIGNS = {">=": "_from", "<=": "_to", ">": "_after", "<": "_before", "!": "_not"}
+# Headers that HTTP or the server sets, and those that may hold a secret.
+_NO_INPUT = re.compile("^(accept|host|content-.*)$|auth|cookie|key|token|secret|password", re.I)
 _READING_VERBS = ("get", "list", "search", "find", "show", "query", "fetch", "read")
 _STYLES = {
     "spaceDelimited": "space",
@@ -191,7 +193,9 @@ class _Operation:
         written, place = parameter["name"], parameter.get("in")
         if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
             return
-        if place not in ("path", "query") or (place, written) in self._keys:
+        is_header = place == "header" and parameter.get("required") is True
+        is_sent = place in ("path", "query") or (is_header and not _NO_INPUT.search(written))
+        if not is_sent or (place, written) in self._keys:
             kind = "key" if (place, written) in self._keys else place
             self._notes.append(f"The {kind} {quoted(written)} is not an input.")
             return
@@ -207,10 +211,17 @@ class _Operation:
             schema["description"] = parameter["description"].strip()
         is_required = place == "path" or parameter.get("required") is True
         entry = {} if name == written or place == "path" else {"name": written}
-        if as_json or main_type(schema) in ("array", "object") or place == "path":
+        may_be_several = main_type(schema) in ("array", "object", "")
+        if is_header:
+            entry["in"] = "header"
+        elif as_json or may_be_several or place == "path":
             style = "json" if as_json else self._style(parameter)
             entry |= {} if place == "path" and style == "comma" else {"style": style}
+        if place == "query" and parameter.get("allowReserved") is True:
+            entry["reserved"] = "yes"
         if place == "path":
+            entry |= {"explode": "yes"} if parameter.get("explode") is True else {}
+            entry |= {"name": written} if entry.get("style") == "matrix" else {}
             self._request["path"] = self._request["path"].replace(f"{{{written}}}", f"{{{name}}}")
         self._add_input(name, schema, is_required, entry, _example_in(parameter))
 

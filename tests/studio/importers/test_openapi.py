@@ -179,3 +179,28 @@ paths:
     assert (list(tool["inputs"]), tool["example"]) == (["geo"], {"geo": "1.10"})
     assert tool["inputs"]["geo"]["enum"] == ["NO", "010", "1.10"]
     assert project.binding.sources["api"]["address"] == "https://data.example/api"
+
+
+@pytest.mark.parametrize(
+    ("style", "value", "sent"),
+    [  # from the specification's table of style examples
+        ("matrix", ["blue", "black"], ";co-lor=blue;co-lor=black"),
+        ("matrix", {"R": 100, "G": 200}, ";R=100;G=200"),
+        ("label", ["blue", "black"], ".blue.black"),
+        ("simple", {"R": 100, "G": 200}, "R=100,G=200"),
+    ],
+)
+def test_a_path_is_exploded_as_its_style_says(api, style, value, sent):
+    schema = TEXTS if isinstance(value, list) else {"type": "object"}
+    color = query("co-lor", schema, style=style, explode=True) | {"in": "path"}
+    assert api(spec(color, path="/{co-lor}"), {"co_lor": value})[1].target == f"/v1/{sent}"
+
+
+def test_reserved_characters_a_choice_of_types_and_a_required_header(api):
+    document = spec(
+        query("a", allowReserved=True),
+        query("b", {"oneOf": [TEXT, TEXTS]}, explode=False),
+        query("X-Version", required=True) | {"in": "header"},
+    )
+    _, asked = api(document, {"a": "x/y&z", "b": ["1", "2"], "x_version": "2"})
+    assert (asked.target, asked.headers["x-version"]) == ("/v1/data?a=x/y%26z&b=1,2", "2")

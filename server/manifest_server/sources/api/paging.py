@@ -69,7 +69,9 @@ class _Walk:
         target: Target | None = self._request.address(self._base), self._request.body
         earlier = None
         while target and self._count < most and len(self._rows) < MOST_ROWS:
-            reply = await self._web.fetch(target[0], "application/json", target[1])
+            reply = await self._web.fetch(
+                target[0], "application/json", target[1], self._request.headers
+            )
             if reply.status == 404 and self._count and self._is_feeling_its_way:
                 return self._pages(has_more=False)
             document = document_of(reply, as_object(self._described.get("errors")))

@@ -13,6 +13,7 @@ from manifest_server.sources.figures import (
     number_of,
     stands_for_nothing,
 )
+from manifest_server.sources.statuses import Scheme
 from manifest_server.sources.vocabulary import VOCABULARY
 from manifest_server.sources.web import Outage, Reply, TooLarge, fit_for_a_model
 from manifest_server.values import (
@@ -131,25 +132,36 @@ def never_sent(sources: list[Any], outputs: dict[str, str]) -> list[str]:
     ]
 
 
-def mapped(sources: list[Any], outputs: dict[str, str]) -> list[JsonObject]:
+def mapped(
+    sources: list[Any], outputs: dict[str, str], scheme: Scheme = Scheme.USUAL
+) -> list[JsonObject]:
     """`outputs` gives a pointer for each name."""
     found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
     if {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
         require_figures(sources, outputs)
     return [
-        _with_figure({n: as_output(n, value) for n, value in one.items()}, one) for one in found
+        _with_figure({n: as_output(n, value) for n, value in one.items()}, one, scheme)
+        for one in found
     ]
 
 
-def _with_figure(record: JsonObject, sent: JsonObject) -> JsonObject:
+def _with_figure(record: JsonObject, sent: JsonObject, scheme: Scheme) -> JsonObject:
     if "OBS_VALUE" not in record:
         return record
     status, written = record.get("OBS_STATUS") or "", _as_written(sent["OBS_VALUE"])
-    if is_withheld(status, record.get("CONF_STATUS") or ""):
+    if withholding_mark(record, scheme):
         return record | {"OBS_VALUE": None}
     if record["OBS_VALUE"] is None:
         return record if written.lower() in _NO_VALUE else record | {"OBS_VALUE_TEXT": written}
     return record | {"OBS_VALUE": None} if stands_for_nothing(written, status) else record
+
+
+def withholding_mark(record: JsonObject, scheme: Scheme) -> str:
+    """Returns the confidentiality or the status that withholds a record's figure, if any."""
+    status, confidentiality = (record.get(name) or "" for name in ("OBS_STATUS", "CONF_STATUS"))
+    if is_withheld("", confidentiality):
+        return confidentiality
+    return status if is_withheld(status, scheme=scheme) else ""
 
 
 def _as_written(value: Any) -> str:

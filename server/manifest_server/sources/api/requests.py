@@ -22,6 +22,8 @@ SEPARATORS = {
 }
 """The styles that join a list. The others are repeat, deep, json, label and matrix."""
 
+# All of RFC 3986's reserved characters but # [ ] & = +, which would change the query.
+_RESERVED = re.compile("%(2F|3F|40|21|24|27|28|29|2A|2C|3B)")
 _LITERAL = re.compile(r'true|false|-?(0|[1-9]\d*)(\.\d+)?|"[^"\\]*"')
 
 
@@ -30,6 +32,7 @@ class Request(NamedTuple):
     query: list[tuple[str, str]]
     """Already encoded."""
     body: Any
+    headers: dict[str, str]
 
     def address(self, base: str) -> str:
         query = "&".join(f"{name}={value}" for name, value in self.query)
@@ -57,22 +60,33 @@ def request_for(described: JsonObject, call: Call) -> Request:
     path = _path(template, parameters, call)
     query = [(_encoded(name), _encoded(value)) for name, value in _filled(always, call)]
     body: Any = {name: _typed(value) for name, value in _filled(in_body, call)}
+    headers: dict[str, str] = {}
     used = BLANK.findall(f"{template} {always} {in_body}")
     for key, value in call.arguments.items():
         parameter = parameters.get(key, {})
         name, place = as_text(parameter.get("name")) or key, parameter.get("in", "query")
         if key in used:
             continue
+        if place == "header":
+            headers[name] = ",".join(map(_plain, _items(value))).strip()
+            if not (headers[name].isascii() and headers[name].isprintable()):
+                raise CallError(f"{call.input_name(key)} can only have plain ASCII characters.")
+            continue
         if place != "query" and method == "GET":
             raise InputError(f"The request {call.operation} is a GET, and cannot have a body.")
         if place == "query":
-            query += _pairs(name, value, as_text(parameter.get("style")) or "repeat")
+            pairs = _pairs(name, value, as_text(parameter.get("style")) or "repeat")
+            if parameter.get("reserved") == "yes":
+                pairs = [(n, _RESERVED.sub(lambda m: unquote(m[0]), text)) for n, text in pairs]
+            query += pairs
         else:
             body = value if place == "whole body" else as_object(body) | {name: value}
-    return Request(path, query, body if method == "POST" else None)
+    return Request(path, query, body if method == "POST" else None, headers)
 
 
 def _path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
+    exploded = {key for key in parameters if parameters[key].get("explode") == "yes"}
+
     def filled(match: re.Match[str]) -> str:
         key = match[1]
         value, style = call.arguments[key], parameters.get(key, {}).get("style")
@@ -83,10 +97,26 @@ def _path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
                 raise CallError(f"{call.input_name(key)} cannot be {quoted(_plain(item))}.")
         if not _items(value):
             raise CallError(f"{call.input_name(key)} cannot be empty.")
-        joined = SEPARATORS.get(as_text(style), ",").join(map(_encoded, _items(value)))
-        return {"label": ".", "matrix": f";{_encoded(key)}="}.get(as_text(style), "") + joined
+        return _in_path(
+            as_text(parameters.get(key, {}).get("name")) or key, value, style, key in exploded
+        )
 
     return BLANK.sub(filled, template)
+
+
+def _in_path(name: str, value: Any, style: object, explodes: bool) -> str:
+    """As OpenAPI's simple, label and matrix styles have it."""
+    start = {"label": ".", "matrix": ";"}.get(as_text(style), "")
+    named = f"{_encoded(name)}=" if style == "matrix" else ""
+    if not explodes:
+        return (
+            start + named + SEPARATORS.get(as_text(style), ",").join(map(_encoded, _items(value)))
+        )
+    if isinstance(value, dict):
+        parts = [f"{_encoded(key)}={_encoded(member)}" for key, member in value.items()]
+    else:
+        parts = [named + _encoded(item) for item in _items(value)]
+    return start + (start or ",").join(parts)
 
 
 def _filled(lines: str, call: Call) -> Iterator[tuple[str, str]]:

@@ -7,10 +7,17 @@ import anyio
 from manifest_server.errors import InputError
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import fetch_pages
-from manifest_server.sources.api.replies import as_output, mapped, never_sent, pointers
+from manifest_server.sources.api.replies import (
+    as_output,
+    mapped,
+    never_sent,
+    pointers,
+    withholding_mark,
+)
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.hosts import address_in
+from manifest_server.sources.statuses import Scheme
 from manifest_server.sources.web import Outage, TooLarge, Web
 from manifest_server.values import (
     JsonObject,
@@ -20,7 +27,7 @@ from manifest_server.values import (
     walk,
     with_value,
 )
-from manifest_server.words import listed
+from manifest_server.words import listed, quoted
 
 _SECONDS_FOR_ALL_PAGES = 50
 _CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_STATUS")
@@ -70,8 +77,10 @@ def _mapped_answer(
     described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
 ) -> JsonObject:
     of_rows, of_reply = pointers(described, "row"), pointers(described, "reply")
+    scheme = Scheme.GRADES if described.get("statuses") == Scheme.GRADES else Scheme.USUAL
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
-    answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply)[0] | fixed
+    answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply, scheme)[0] | fixed
+    records: list[JsonObject] = []
     if "rows" in described and not of_rows:
         answer[list_name(described)] = [
             one if isinstance(one, dict) else {WHOLE_REPLY: one} for one in rows
@@ -82,7 +91,7 @@ def _mapped_answer(
                 f"The service did not send {listed(absent)}, so the figures cannot be read with "
                 "certainty."
             )
-        records = answer[list_name(described)] = mapped(rows, of_rows)
+        records = answer[list_name(described)] = mapped(rows, of_rows, scheme)
         keys = {
             compact({n: v for n, v in one.items() if not n.startswith("OBS_")}) for one in records
         }
@@ -91,6 +100,14 @@ def _mapped_answer(
                 "Some rows differ in something that is not shown here, so none of them can be "
                 "taken for the total."
             )
+    marks = {
+        withholding_mark(record, scheme) for record in (answer, *records) if "OBS_VALUE" in record
+    }
+    if shown := [quoted(mark) for mark in sorted(marks - {""})]:
+        notices.append(
+            f"Figures marked {listed(shown, 'or')} are given as null, because that mark may make "
+            "them confidential."
+        )
     return answer
 
 
