@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.errors import InputError
+from manifest_server.folder_update import finish_update
 from manifest_server.manifest.binding import Binding, parse_binding
 from manifest_server.manifest.reading import Document, parse_manifest, read_bytes
 
@@ -28,6 +29,7 @@ class Project:
 
 def read_project(path: str | PathLike[str]) -> Project:
     """Read a project folder, or a manifest file with whatever lies beside it."""
+    finish_update(Path(path) if Path(path).is_dir() else Path(path).parent)
     file = manifest_file(Path(path))
     beside = file.parent / BINDING_FILE
     manifest = read_manifest(file).value

@@ -6,11 +6,12 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.disk import scratch_in, unchanging_database
-from manifest_server.errors import InputError
+from manifest_server.errors import InputError, TemporaryError
 
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
 
@@ -73,6 +74,29 @@ def connect(slot: Slot, build: Build) -> sqlite3.Connection:
         database.close()
         raise
     return database
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Tells a damaged file from a mistake in a query or a trouble of another database."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def discard_if_damaged(slot: Slot) -> None:
+    """Reads all of an index, once for each state of its file. It suits only the smaller ones."""
+    with suppress(OSError):
+        if slot.file.exists() and not _is_sound(slot.file, stamp_of({"": slot.file})):
+            discard(slot)
+
+
+@lru_cache(maxsize=64)
+def _is_sound(file: Path, _: Stamp) -> bool:
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(unchanging_database(file), uri=True)) as database,
+    ):
+        return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    return False
 
 
 def discard(slot: Slot) -> None:
@@ -141,4 +165,4 @@ def _build(database: sqlite3.Connection, build: Build) -> None:
     try:
         build(database)
     except sqlite3.OperationalError as error:
-        raise InputError(f"The index could not be written: {error}.") from None
+        raise TemporaryError(f"The index could not be written: {error}.") from None

@@ -1,10 +1,11 @@
 """A set of files, written to a folder or a zip."""
 
 import io
-import shutil
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+
+from manifest_server.folder_update import update_folder
 
 Files = Mapping[str, bytes | Path]
 """By path in the export: its content, or the file to copy."""
@@ -22,13 +23,6 @@ def as_zip(files: Files) -> bytes:
 
 
 def write_files(files: Files, target: Path) -> None:
-    for name, content in files.items():
-        file = target / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        # Replaced whole, because a running server may be reading the folder.
-        partial = file.with_name(f".{file.name}.partial")
-        if isinstance(content, Path):
-            shutil.copyfile(content, partial)
-        else:
-            partial.write_bytes(content)
-        partial.replace(file)
+    """Writes all of them or none, because a running server may be reading the folder."""
+    if files:
+        update_folder(target, files)

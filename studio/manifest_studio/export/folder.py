@@ -4,13 +4,15 @@ import os
 from itertools import count
 from pathlib import Path
 
+from manifest_server.disk import remove_abandoned_scratch
 from manifest_server.errors import InputError
+from manifest_server.folder_update import finish_update, update_folder
 from manifest_server.manifest.project import MANIFEST_FILE, Project
 from manifest_server.words import listed
 from manifest_studio.export.files import Files, write_files
 from manifest_studio.export.ledger import content_digest
-from manifest_studio.export.server import RUNTIME_FOLDER, server_files
-from manifest_studio.export.updating import Existing, is_project_file, update_of
+from manifest_studio.export.server import CHECKSUMS, RUNTIME_FOLDER, server_files
+from manifest_studio.export.updating import Existing, Update, is_project_file, update_of
 
 _NOT_SEARCHED = (".git", ".venv", "__pycache__")
 
@@ -22,24 +24,35 @@ def export_to_folder(project: Project, target: Path) -> list[str]:
     """
     if project.folder and target.resolve() == project.folder.resolve():
         raise InputError(f"{target} is the project itself. Export to another folder.")
+    finish_update(target)
+    remove_abandoned_scratch(target)
     is_an_export = (target / MANIFEST_FILE).exists() and (target / RUNTIME_FOLDER).is_dir()
-    if (
-        target.exists()
-        and not is_an_export
-        and any(entry.name != ".git" for entry in target.iterdir())
-    ):
+    if target.exists() and not is_an_export and any(map(_is_in_the_way, target.iterdir())):
         raise InputError(f"{target} holds other files. Choose a new or empty folder.")
     files = server_files(project)
     existing = Existing(_names_in(target), lambda name: (target / name).open("rb"))
     update = update_of(existing, files, with_server=True)
     set_aside = _set_aside(existing, files, target)
-    write_files(update.write, target)
-    written = {name.casefold(): target / name for name in update.write}
-    for name in update.remove:
-        namesake = written.get(name.casefold())  # on Windows, the very same file
-        if not (namesake and namesake.samefile(target / name)):
-            (target / name).unlink()
+    update_folder(target, update.write, _to_remove(update, target))
     return [notice for notice in (update.notice, set_aside) if notice]
+
+
+def _is_in_the_way(entry: Path) -> bool:
+    """Empty folders are not: a first export that was killed may have left them."""
+    return entry.name != ".git" and (
+        not entry.is_dir() or any(not inner.is_dir() for inner in entry.rglob("*"))
+    )
+
+
+def _to_remove(update: Update, target: Path) -> list[str]:
+    """Leaves out a name that, on Windows, is the very file that is written in another case."""
+    written = {name.casefold(): target / name for name in update.write}
+    return [
+        name
+        for name in update.remove
+        if not (namesake := written.get(name.casefold()))
+        or not (namesake.exists() and namesake.samefile(target / name))
+    ]
 
 
 def _names_in(target: Path) -> set[str]:
@@ -55,7 +68,7 @@ def _set_aside(existing: Existing, files: Files, target: Path) -> str:
     """Copies the project's files that were changed in the export, before they are replaced."""
     changed = [
         name
-        for name in sorted(filter(is_project_file, existing.names))
+        for name in sorted(filter(is_project_file, set(existing.names) - {CHECKSUMS}))
         if existing.would_lose(name, content_digest(files[name]) if name in files else None)
     ]
     if not changed:

@@ -8,6 +8,8 @@ from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.model import Manifest
 from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, Project, content_files
 from manifest_server.manifest.writing import write_json, write_manifest
+from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
+from manifest_server.sources.tables.files import table_files
 from manifest_studio import bundled
 from manifest_studio.export.catalogues import BUNDLE_ENTRY, bundle_manifest, registry_entry
 from manifest_studio.export.files import Files
@@ -17,6 +19,7 @@ from manifest_studio.export.obstacles import ExportBlocked, obstacles_to_export
 from manifest_studio.export.reference import reference_page
 
 RUNTIME_FOLDER = "manifest_server"
+CHECKSUMS = f"data/{CHECKSUMS_FILE}"
 
 _TEMPLATE = Path(__file__).with_name("template")
 _RUNTIME = Path(manifest_server.__file__).parent
@@ -58,6 +61,7 @@ def server_files(project: Project, checked: bool = True) -> Files:
     runtime = (file for file in sorted(_RUNTIME.rglob("*")) if file.suffix in _RUNTIME_SUFFIXES)
     return {
         **project_files(project),
+        **_checksums(project),
         **{name: _filled(template, values) for name, template in _FROM_TEMPLATES.items()},
         "server.json": write_json(registry_entry(manifest)).encode(),
         "reference.html": reference_page(project).encode(),
@@ -76,6 +80,14 @@ def bundle_files(project: Project, checked: bool = True) -> Files:
         BUNDLE_ENTRY: _TEMPLATE / BUNDLE_ENTRY,
         **{name: content for name, content in server.items() if name.startswith(needed)},
     }
+
+
+def _checksums(project: Project) -> Files:
+    if project.folder is None:
+        return {}
+    require_whole(project.folder / "data")  # or the export would vouch for a half-copied table
+    tables = {entry.name: Path(entry) for entry in table_files(project.folder / "data")}
+    return {CHECKSUMS: checksums_of(tables)} if tables else {}
 
 
 def _filled(template: str, values: dict[str, str]) -> bytes:

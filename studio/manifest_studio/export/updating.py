@@ -22,11 +22,11 @@ from manifest_studio.export.ledger import (
     stream_digest,
     write_ledger,
 )
-from manifest_studio.export.server import RUNTIME_FOLDER
+from manifest_studio.export.server import CHECKSUMS, RUNTIME_FOLDER
 
 
 def is_project_file(name: str) -> bool:
-    return name in (MANIFEST_FILE, BINDING_FILE) or is_content(name)
+    return name in (MANIFEST_FILE, BINDING_FILE, CHECKSUMS) or is_content(name)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from manifest_server.decoding import NOT_TEXT, decoded
-from manifest_server.errors import InputError
+from manifest_server.errors import InputError, TemporaryError
 
 MOST_BYTES = 200_000_000
 """Of all documents together. Each process that reads them holds their text in memory."""
@@ -27,6 +27,13 @@ def document_files(folder: Path) -> dict[str, Path]:
 
 
 def texts_of(files: dict[str, Path]) -> dict[str, str]:
+    try:
+        return _texts_of(files)
+    except OSError as error:
+        raise TemporaryError(f"{error.filename} cannot be read: {error.strerror}.") from None
+
+
+def _texts_of(files: dict[str, Path]) -> dict[str, str]:
     if sum(file.stat().st_size for file in files.values()) > MOST_BYTES:
         raise InputError(f"The documents are larger than {MOST_BYTES // 10**6} MB together.")
     texts = {}

@@ -33,9 +33,14 @@ Scores = dict[int, float]
 """By section, from 0 to 1."""
 
 
+def slot_of(folder: Path, stamp: index_cache.Stamp) -> Slot:
+    return Slot(digest(folder.resolve()), digest(_VERSION, stamp))
+
+
 class Index:
     def __init__(self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp) -> None:
-        slot = Slot(digest(folder.resolve()), digest(_VERSION, stamp))
+        slot = slot_of(folder, stamp)
+        index_cache.discard_if_damaged(slot)
         self._database = index_cache.connect(slot, partial(_build, files))
         weakref.finalize(self, self._database.close)  # a search may outlast its source
         self._sections_with = lru_cache(10_000)(partial(_count, self._database))

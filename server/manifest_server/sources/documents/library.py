@@ -16,7 +16,6 @@ class Library:
     def __init__(
         self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp, model: str | None
     ) -> None:
-        self.stamp = stamp
         self.index = Index(folder, files, stamp)
         is_wanted = model and not self.index.is_empty
         self.meanings = _meanings(str(model), tuple(self.index.prose())) if is_wanted else None

@@ -1,71 +1,82 @@
 """The documents as a source."""
 
-import threading
+import sqlite3
 import time
+from functools import partial
 from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
 
+from manifest_server import slow_work
 from manifest_server.errors import InputError
+from manifest_server.folder_update import finish_update
 from manifest_server.sources import index_cache
 from manifest_server.sources.base import NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.documents import operations
 from manifest_server.sources.documents.files import document_files
+from manifest_server.sources.documents.index import slot_of
 from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.meaning import chosen_model
 from manifest_server.sources.documents.shell.workers import Workers
+from manifest_server.sources.renewal import Renewing
 from manifest_server.values import JsonObject
 from manifest_server.words import quoted
 
 _MOST_COMMANDS_AT_ONCE = 8
 _WAIT_FOR_MEANINGS_SECONDS = 20
-_REST_BETWEEN_LOOKS = 20
-"""Times as long as the last look for changes took, so that looking never slows the search."""
 
 
 class DocumentSource:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock = threading.Lock()
-        self._next_look = 0.0
-        self._library: Library | None = None
         self._workers = Workers()
         self._commands = CapacityLimiter(_MOST_COMMANDS_AT_ONCE)
         self._ready_by = time.monotonic() + _WAIT_FOR_MEANINGS_SECONDS
-        self.library()
+        self._libraries = Renewing(
+            lambda: index_cache.stamp_of(document_files(folder)),
+            lambda: _library_of(folder, chosen_model()),
+            partial(slow_work.wait_for, partial(_build_index, folder)),
+        )
 
     def library(self) -> Library:
         """Of the documents as they are now."""
-        with self._lock:
-            if self._library and (started := time.monotonic()) < self._next_look:
-                return self._library
-            started, files = time.monotonic(), document_files(self._folder)
-            stamp = index_cache.stamp_of(files)
-            took = time.monotonic() - started
-            if self._library is None or self._library.stamp != stamp:
-                self._library = Library(self._folder, files, stamp, chosen_model())
-            self._next_look = started + took * _REST_BETWEEN_LOOKS
-            return self._library
+        return self._libraries.wait()
 
     def offer(self) -> Offer:
-        if self.library().index.is_empty:
+        try:
+            is_empty = self._libraries.last_known().index.is_empty
+        except sqlite3.DatabaseError as error:
+            self._discard(error)
+            is_empty = self.library().index.is_empty
+        if is_empty:
             raise InputError("The project has no documents yet. Load some on the Data page.")
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> JsonObject:
-        return await operations.OPERATIONS[call.operation].handler(self, call)
+        handler = operations.OPERATIONS[call.operation].handler
+        try:
+            return await handler(self, call)
+        except sqlite3.DatabaseError as error:
+            self._discard(error)
+            return await handler(self, call)
+
+    def _discard(self, error: sqlite3.DatabaseError) -> None:
+        if not index_cache.is_damage(error):
+            raise InputError(f"The index of the documents cannot be read: {error}.") from error
+        self._libraries.discard(lambda stamp: index_cache.discard(slot_of(self._folder, stamp)))
 
     async def run(self, command: str) -> JsonObject:
-        return await to_thread.run_sync(self._run, command, limiter=self._commands)
+        library = await self._libraries.current()
+        return await to_thread.run_sync(self._run, library, command, limiter=self._commands)
 
-    def _run(self, command: str) -> JsonObject:
-        return self._workers.run(command, self.library().index.texts)
+    def _run(self, library: Library, command: str) -> JsonObject:
+        return self._workers.run(command, library.index.texts)
 
     async def sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
-        return await to_thread.run_sync(self._sections, query, limit)
+        library = await self._libraries.current()
+        return await to_thread.run_sync(self._sections, library, query, limit)
 
-    def _sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
-        library = self.library()
+    def _sections(self, library: Library, query: str, limit: int) -> tuple[list[JsonObject], bool]:
         patience = max(self._ready_by - time.monotonic(), 0)
         lacks_meanings = bool(library.meanings and not library.meanings.is_ready(patience))
         return library.search(query, limit), lacks_meanings
@@ -75,3 +86,13 @@ class DocumentSource:
 
     def close(self) -> None:
         self._workers.close()
+
+
+def _library_of(folder: Path, model: str | None) -> Library:
+    finish_update(folder.parent)
+    files = document_files(folder)
+    return Library(folder, files, index_cache.stamp_of(files), model)
+
+
+def _build_index(folder: Path) -> None:
+    _library_of(folder, None).index.close()

@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 from manifest_server.errors import InputError
 from manifest_server.sources import index_cache
-from manifest_server.sources.index_cache import Slot, Stamp, digest
+from manifest_server.sources.index_cache import Slot, Stamp, digest, is_damage
 from manifest_server.sources.tables import search
 from manifest_server.sources.tables.build_catalog import build_catalog
 from manifest_server.sources.tables.build_figures import Progress, build_figures
+from manifest_server.sources.tables.checksums import require_whole
 from manifest_server.sources.tables.figure_index import FigureIndex
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of, table_files
 from manifest_server.sources.tables.index import Databases, Index
@@ -46,6 +47,7 @@ def stamp_of(folder: Path) -> Stamp:
 
 def connect(folder: Path, stamp: Stamp, progress: Progress = _silently) -> Databases:
     """Opens the indexes, and builds those that are missing. Nothing is written to `folder`."""
+    require_whole(folder)
     slots = _slots(folder, stamp)
     try:
         return _connect(folder, slots, progress)
@@ -93,16 +95,11 @@ def opened(folder: Path, progress: Progress = _silently) -> Iterator[Index]:
 @contextmanager
 def opened_figures(folder: Path, progress: Progress = _silently) -> Iterator[FigureIndex]:
     """Opens the figures alone, for which the folder needs only its observation files."""
+    require_whole(folder)
     stamp = stamp_of(folder)
     figures = _connect_figures(folder, _slots(folder, stamp).figures, progress)
     with _explaining_damage(folder, stamp), closing(figures):
         yield figures
-
-
-def is_damage(error: sqlite3.DatabaseError) -> bool:
-    """Tells a damaged file from a mistake in a query or a trouble of another database."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 @contextmanager

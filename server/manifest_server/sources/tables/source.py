@@ -1,100 +1,112 @@
 """The tables as a source."""
 
+import asyncio
 import sqlite3
-import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+from manifest_server import slow_work
 from manifest_server.errors import CallError, InputError
+from manifest_server.folder_update import finish_update
 from manifest_server.sources import statistics
 from manifest_server.sources.base import Call, Offer
-from manifest_server.sources.index_cache import Stamp
+from manifest_server.sources.index_cache import is_damage
+from manifest_server.sources.renewal import Renewing
 from manifest_server.sources.statistics.choosing import Holdings
 from manifest_server.sources.statistics.question import Question
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
 from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.metering import Meter, is_interruption
 from manifest_server.values import JsonObject, as_object
-
-_FEW_FILES = 12
-_REST_BETWEEN_LOOKS = 20
-"""With more files, times as long as the last look for changes took: some milliseconds."""
 
 
 class TableSource:
     def __init__(self, folder: Path, settings: JsonObject) -> None:
         self._folder = folder
         self._totals = as_object(settings.get("totals"))
-        self._stamp = cache.stamp_of(folder)
-        self._index = Index(cache.connect(folder, self._stamp))
-        self._fault = ""
-        self._next_look = 0.0
+        self._had_figures = False
+        self._meter: Meter | None = None
+        self._indexes = Renewing(
+            partial(cache.stamp_of, folder),
+            self._open,
+            partial(slow_work.wait_for, partial(_build_indexes, folder)),
+        )
+
+    def _open(self) -> Index:
+        finish_update(self._folder.parent)
+        stamp = cache.stamp_of(self._folder)
+        has_figures = any(layout_of(name) is OBSERVATIONS for name, *_ in stamp)
+        if self._had_figures and not has_figures:
+            raise InputError("data/observations.csv is missing.")
+        index = Index(cache.connect(self._folder, stamp))
+        self._had_figures = has_figures
+        return index
 
     @property
     def index(self) -> Index:
         """Of the tables as they are now, so that a corrected figure is served at once."""
-        if (stamp := self._look()) != self._stamp:
-            self._stamp, self._fault = stamp, ""
-            try:
-                # The old index closes itself: a call that waits on a service may still hold it.
-                self._index = Index(cache.connect(self._folder, stamp))
-            except InputError as error:
-                self._fault = str(error)  # kept, because finding it again may take minutes
-        if self._fault:
-            raise InputError(self._fault)
-        return self._index
-
-    def _look(self) -> Stamp:
-        if (started := time.monotonic()) < self._next_look:
-            return self._stamp
-        stamp = cache.stamp_of(self._folder)
-        if len(stamp) > _FEW_FILES:
-            self._next_look = started + (time.monotonic() - started) * _REST_BETWEEN_LOOKS
-        return stamp
+        return self._indexes.wait()
 
     def prepare(self) -> None:
+        """Also has large calls answered by a worker, now that there may be other callers."""
+        self._meter = Meter()
         try:
             _ = self.index.search
         except sqlite3.DatabaseError as error:
-            _ = self._rebuilt(error).search
+            self._discard(error)
+            _ = self.index.search
 
     def offer(self) -> Offer:
         try:
-            facts = self.index.facts
+            facts = self._indexes.last_known().facts
         except sqlite3.DatabaseError as error:
-            facts = self._rebuilt(error).facts
+            self._discard(error)
+            facts = self.index.facts
         return Offer(facts["breakdowns"], facts["codelists"], facts["fields"])
 
     async def answer(self, call: Call) -> JsonObject:
         try:
-            return await self._answer(self.index, call)
+            return await self._answer(call)
         except sqlite3.DatabaseError as error:
-            return await self._answer(self._rebuilt(error), call)
+            self._discard(error)
+            return await self._answer(call)
 
     async def read(self, operation: str) -> JsonObject:
         content = statistics.RESOURCES[operation].content
         try:
-            return content(self.index)
+            return content(await self._indexes.current())
         except sqlite3.DatabaseError as error:
-            return content(self._rebuilt(error))
+            self._discard(error)
+            return content(await self._indexes.current())
 
-    def _rebuilt(self, error: sqlite3.DatabaseError) -> Index:
-        if not cache.is_damage(error):
+    def _discard(self, error: sqlite3.DatabaseError) -> None:
+        if not is_damage(error):
             raise InputError(f"The index of the tables cannot be read: {error}.") from error
-        self._index.close()  # Windows does not remove a file that is open
-        cache.discard(self._folder, self._stamp)
-        self._index = Index(cache.connect(self._folder, self._stamp))
-        return self._index
+        self._indexes.opened.close()  # Windows does not remove a file that is open
+        self._indexes.discard(partial(cache.discard, self._folder))
 
-    async def _answer(self, index: Index, call: Call) -> JsonObject:
-        tables = statistics.Tables(index, self._totals, self.holdings)
-        return await statistics.OPERATIONS[call.operation].handler(tables, call)
+    async def _answer(self, call: Call) -> JsonObject:
+        tables = statistics.Tables(await self._indexes.current(), self._totals, self.holdings)
+        try:
+            return await statistics.OPERATIONS[call.operation].handler(tables, call)
+        except sqlite3.OperationalError as error:
+            if not is_interruption(error):
+                raise
+        finally:
+            if self._meter:
+                self._meter.stop()
+        return await slow_work.run(_answer_in_worker, self._folder, self._totals, call)
 
     async def holdings(self, question: Question) -> Holdings:
         if question.series.dataflow:
             raise InputError(f"{question.idno} belongs to a dataflow that the binding lacks.")
         if question.index.areas(question.series):
+            if self._meter:  # nothing is awaited from here to the answer
+                self._meter.start(question.index.figures.database)
             return question.index.figures
-        if not any(layout_of(name) is OBSERVATIONS for name, *_ in self._stamp):
+        if not self._had_figures:
             raise InputError("data/observations.csv is missing.")
         # One of several files may have been lost, and "No data" would be taken for a fact.
         raise CallError(
@@ -103,4 +115,14 @@ class TableSource:
         )
 
     def close(self) -> None:
-        self._index.close()
+        self._indexes.opened.close()
+
+
+def _build_indexes(folder: Path) -> None:
+    with closing(TableSource(folder, {})) as source:
+        source.prepare()
+
+
+def _answer_in_worker(folder: Path, totals: JsonObject, call: Call) -> JsonObject:
+    with closing(TableSource(folder, {"totals": totals})) as source:
+        return asyncio.run(source.answer(call))

@@ -1,10 +1,12 @@
 """Commands run in processes of their own, because nothing else stops a runaway pattern."""
 
 import json
+import math
 import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from manifest_server.values import JsonObject
 MOST_SECONDS = 1.5
 
 _MOST_IDLE = 2
+_PATIENCE_SECONDS = 0.2
 _NEEDED_TO_START = ("SYSTEMROOT", "PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH")
 
 
@@ -51,34 +54,59 @@ class _Worker:
 
 
 class Workers:
+    """Starting one costs as much as a hundred commands, so commands queue unless all are stuck."""
+
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
-        self._lock = threading.Lock()
+        self._stuck_after: dict[int, float] = {}
+        """For each thread that has a worker, when its command will count as a slow one."""
+        self._change = threading.Condition()
 
     def run(self, command: str, texts: dict[str, str]) -> JsonObject:
-        worker = self._idle_one(texts) or _Worker(texts)
-        if (answer := worker.ask(command)) is None:
+        worker, answer = self._wait_for_turn(texts), None
+        try:
+            worker = worker or _Worker(texts)
+            with self._change:
+                self._stuck_after[threading.get_ident()] = time.monotonic() + _PATIENCE_SECONDS
+            answer = worker.ask(command)
+        finally:
+            self._end_turn(worker if answer is not None else None)
+        if answer is None:
             raise CallError(
                 f"The command was stopped: it needed more than {MOST_SECONDS} seconds, or too much "
                 "memory. Use a simpler pattern or filter, or fewer files."
             )
-        with self._lock:
-            self._idle.append(worker)
-            if len(self._idle) > _MOST_IDLE:
-                self._idle.pop(0).close()
         if "error" in answer:
             raise CallError(answer["error"])
         return dict(answer)
 
+    def _wait_for_turn(self, texts: dict[str, str]) -> _Worker | None:
+        """Returns an idle worker, or None if the caller is to start one."""
+        with self._change:
+            while not (worker := self._idle_one(texts)):
+                if all(moment < time.monotonic() for moment in self._stuck_after.values()):
+                    break
+                self._change.wait(_PATIENCE_SECONDS / 4)
+            self._stuck_after[threading.get_ident()] = math.inf  # a start is never stuck
+            return worker
+
+    def _end_turn(self, survivor: _Worker | None) -> None:
+        with self._change:
+            del self._stuck_after[threading.get_ident()]
+            if survivor:
+                self._idle.append(survivor)
+            if len(self._idle) > _MOST_IDLE:
+                self._idle.pop(0).close()
+            self._change.notify()
+
     def _idle_one(self, texts: dict[str, str]) -> _Worker | None:
-        with self._lock:
-            while self._idle:
-                if (worker := self._idle.pop()).is_fit_for(texts):
-                    return worker
-                worker.close()
+        while self._idle:
+            if (worker := self._idle.pop()).is_fit_for(texts):
+                return worker
+            worker.close()
         return None
 
     def close(self) -> None:
-        with self._lock:
+        with self._change:
             while self._idle:
                 self._idle.pop().close()
