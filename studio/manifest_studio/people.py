@@ -24,6 +24,12 @@ class Person(NamedTuple):
     role: Role = Role.VIEWER
     """The least role, so that a caller who forgets to give one grants nothing."""
 
+    @property
+    def account(self) -> str | None:
+        """What the office's sign-in vouches for, or None in a studio without sign-in."""
+        kind, _, account = self.browser.partition(":")
+        return account if kind == "account" else None
+
     def require(self, role: Role) -> None:
         if self.role < role:
             raise NotAllowed(

@@ -148,7 +148,8 @@ class Officer:
     def settled(self):
         """Waits until the studio has replied to all that was done, and the page is drawn for it."""
         self.page.evaluate(_SETTLED)
-        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+        fault = self.page.get_by_text("The studio met a fault of its own")
+        expect(self.page.get_by_test_id("stException").or_(fault)).to_have_count(0)
 
     def has_sent(self):
         """Waits until the pause in typing is over, and not for the reply."""

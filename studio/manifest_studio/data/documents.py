@@ -102,6 +102,7 @@ def load_into_draft(editing: Editing, shelved: Shelved) -> None:
 
     loaded(editing.draft())  # builds the index, for which colleagues' saves should not wait
     editing.apply(f"Loaded {counted(len(shelved.lines), 'document')}", loaded)
+    editing.log("documents loaded", documents=len(shelved.lines))
 
 
 def remove(editing: Editing, paths: Iterable[str]) -> None:

@@ -72,6 +72,7 @@ def into_draft(
             prepared = prepare(tables.data_folder(editing.workspace, start), Path(scratch))
             tell = progress("Indexing", prepared.rows)
             tables.replace_data(editing, what, start, prepared.changes, tell=tell)
+        editing.log("figures fetched", rows=prepared.rows)
         return prepared.report
 
     fetcher = _Fetcher(contents_of(editing.workspace, editing.draft()), hosts, store, progress)

@@ -93,6 +93,7 @@ def load_into_draft(
     what = f"Loaded {listed((account.name for account in prepared.report.accounts), most=3)}"
     tell = progress("Indexing", prepared.rows)
     replace_data(editing, what, start, prepared.changes, redesign, tell=tell)
+    editing.log("figures loaded", rows=prepared.rows)
     return prepared.report
 
 

@@ -2,6 +2,7 @@
 
 import time
 
+from manifest_server.errors import ExplainedError
 from manifest_server.words import listed, printable
 from manifest_studio.diff.wording import release_note
 from manifest_studio.people import Role
@@ -42,6 +43,16 @@ def publish(
     With `approve`, the publisher approves it first. With `share_folder`, they have been warned that
     another project uses the same folder of the repository.
     """
+    try:
+        publication = _publish(shown, with_server, approve, share_folder)
+    except ExplainedError as error:
+        shown.editing.log("not published", cause=type(error).__name__)
+        raise
+    shown.editing.log("published", revision=publication.revision, commit=publication.commit)
+    return publication
+
+
+def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool) -> Publication:
     editing, person = shown.editing, shown.editing.person
     person.require(Role.PUBLISHER)
     person.require_name()

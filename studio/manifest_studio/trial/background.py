@@ -15,6 +15,7 @@ from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import run_questions
 from manifest_studio.trial.tallies import graded
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.operator_log import failures_explained
 
 _LOOKS_EVERY_SECONDS = 0.2
 _SIGN_EVERY_SECONDS = 3
@@ -58,12 +59,18 @@ def _in_a_thread(
     def work() -> None:
         note = "It broke off."
         try:
-            note = asyncio.run(_watched(editing, number, assistant, hosts))
+            with failures_explained("trial", project=editing.project, trial=number):
+                note = asyncio.run(_watched(editing, number, assistant, hosts))
+            trial = records.trial(editing, number)
+            done = len(graded(trial.results))
+            editing.log("trial ended", trial=number, questions=trial.questions, graded=done)
         except ExplainedError as error:
+            editing.log("trial broke off", trial=number, cause=type(error).__name__)
             note = str(error)
         finally:
             records.set_state(editing, number, "ended", note)
 
+    editing.log("trial started", trial=number, api=assistant.api)
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return thread

@@ -1,6 +1,5 @@
 """One run of the studio: who is here, which project, which page."""
 
-import logging
 import time
 from collections.abc import Callable
 
@@ -8,7 +7,7 @@ import streamlit as st
 
 from manifest_server.errors import ExplainedError
 from manifest_studio.draft import digest_of
-from manifest_studio.markup import tag
+from manifest_studio.markup import literal, tag
 from manifest_studio.settings import Settings
 from manifest_studio.ui import (
     commands,
@@ -32,6 +31,7 @@ from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.operator_log import failures_explained
 
 _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
     "tools": (tools_page.draw, "edit"),
@@ -46,6 +46,14 @@ _PAGES: dict[str, tuple[Callable[[View], None], str]] = {
 
 def draw(workspace: Workspace, settings: Settings) -> None:
     st.set_page_config("Manifest Studio", page_icon="📋", layout="wide")
+    try:
+        with failures_explained("drawing"):
+            _draw(workspace, settings)
+    except ExplainedError as error:
+        st.error(literal(str(error)))  # not a note, whose styles may not have been drawn
+
+
+def _draw(workspace: Workspace, settings: Settings) -> None:
     if (person := sign_in.visitor(workspace, settings)) is None:
         return
     if (batch := components.outbox()) is None:
@@ -92,13 +100,11 @@ def draw(workspace: Workspace, settings: Settings) -> None:
 
 def _page(view: View, page: str) -> None:
     try:
-        _PAGES[page][0](view)
+        with failures_explained("drawing", project=view.project.id, page=page):
+            _PAGES[page][0](view)
     except ExplainedError as error:
-        st.html(note("error", str(error)))
-    except Exception as error:
         # The rest is still drawn, or the browser would have no replies and no way to another page.
-        logging.getLogger(__name__).exception("The page could not be drawn")
-        st.exception(error)
+        st.html(note("error", str(error)))
 
 
 def _menu(view: View, page: str) -> None:

@@ -24,6 +24,7 @@ from manifest_studio.ui.view import attempt
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.entries import Entry, enter_in_box, enter_in_field
+from manifest_studio.workspace.operator_log import failures_explained
 
 _DRAWINGS_KEPT = 16
 
@@ -98,7 +99,8 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
         for command in new:
             reply = session.replies[command["id"]] = {"problem": "The studio could not do this."}
             try:
-                reply = {"text": _apply(command, session, workspace, person)}
+                with failures_explained("entry"):
+                    reply = {"text": _apply(command, session, workspace, person)}
             except ExplainedError as error:
                 reply = {"problem": str(error)}
             session.replies[command["id"]] = reply
@@ -112,7 +114,8 @@ def _apply(command: Command, session: _Session, workspace: Workspace, person: Pe
     target, value = command["target"], command["value"]
     if "control" in target:
         st.session_state.pop("failure", None)
-        handle = partial(session.handler(target["control"], command["drawing"]), command)
+        handler = session.handler(target["control"], command["drawing"])
+        handle = partial(failures_explained("action")(handler), command)
         # A refused entry goes back to its field, where its text is kept.
         (handle if "run" in command else attempt(handle))()
         return ""
@@ -127,7 +130,7 @@ def _do_slow_work(progress: Any) -> None:
     if slow_work := st.session_state.pop("slow_work", None):
         doing, work = slow_work
         with progress, (place := st.empty()).container(), st.spinner(doing):
-            attempt(work)()
+            attempt(failures_explained("action")(work))()
         place.empty()
 
 

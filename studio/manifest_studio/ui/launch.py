@@ -1,12 +1,15 @@
 """Starting the studio."""
 
 import os
+import platform
 import re
+import sqlite3
 import threading
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
+from importlib.metadata import version
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
@@ -19,12 +22,12 @@ from manifest_server.errors import InputError
 from manifest_server.network import allowed_hosts, require_free_port
 from manifest_server.values import walk
 from manifest_studio import bundled, projects
-from manifest_studio.settings import FILE_NAME, read_settings
+from manifest_studio.settings import FILE_NAME, Settings, read_settings
 from manifest_studio.ui import page_routes, upload_route
 from manifest_studio.ui.access import RoleCheck
 from manifest_studio.ui.guard import Guard
 from manifest_studio.ui.sign_in import login_secrets
-from manifest_studio.workspace import Workspace, usual_folder
+from manifest_studio.workspace import Workspace, operator_log, usual_folder
 
 _USUAL_PORTS = range(8501, 8521)
 
@@ -49,13 +52,16 @@ def launch(
     @asynccontextmanager
     async def announce(_: object) -> AsyncIterator[None]:
         address = f"http://{shown_host}:{port}"
+        operator_log.take_over_library_logs()  # only now has Streamlit set them all up
+        _record_start(address, settings)
         if open_browser:
             threading.Timer(0.5, webbrowser.open, [address]).start()
         print(f"Manifest Studio is at {address}", flush=True)
         print(f"Drafts are kept in {folder}. Press Ctrl+C to stop.", flush=True)
         yield
+        operator_log.record("stopped")
 
-    with closing(Workspace(folder)) as workspace:
+    with operator_log.kept_in(folder), closing(Workspace(folder)) as workspace:
         projects.ensure_a_project(workspace)
 
         def main() -> None:
@@ -79,6 +85,17 @@ def launch(
         if address := settings.text("address"):
             listening["server.corsAllowedOrigins"] = [address]
         app.run(config=_bundled_config() | listening)
+
+
+def _record_start(address: str, settings: Settings) -> None:
+    operator_log.record(
+        "started",
+        release=version("manifest-studio"),
+        python=platform.python_version(),
+        sqlite=sqlite3.sqlite_version,
+        address=address,
+        sign_in=next(filter(settings.has, ("oidc", "proxy")), None),
+    )
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,5 +1,6 @@
 """Who is at the browser."""
 
+import logging
 import os
 import secrets
 from contextlib import suppress
@@ -14,7 +15,7 @@ from manifest_studio.people import Person
 from manifest_studio.settings import Settings
 from manifest_studio.ui.access import from_provider, from_proxy
 from manifest_studio.ui.guard import BROWSER_COOKIE, RETURN_COOKIE
-from manifest_studio.workspace import Workspace
+from manifest_studio.workspace import Workspace, operator_log
 
 
 def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
@@ -50,22 +51,33 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     with st.container(width=480):
         st.title("Manifest Studio")
         if account:
+            _record_refusal("no role", account)
             st.write(f"{literal(account)} has no role in this studio. Ask your IT colleagues.")
         elif settings.has("proxy"):
+            _record_refusal("no account header")
             st.write("You are not signed in. Open the studio at your office's address for it.")
         elif st.user.is_logged_in and not st.user.get(settings.account_claim):
+            _record_refusal("no account claim")
             st.write(
                 f"Your office's sign-in did not send the claim {literal(settings.account_claim)}, "
                 "so you cannot be given a role. Ask your IT colleagues to name one that it does "
                 "send in the setting `oidc.account_claim`."
             )
         elif st.user.is_logged_in:
+            _record_refusal("unconfirmed address")
             st.write("Your account has no confirmed email address, so it cannot be given a role.")
         else:
             st.write("Sign in with your office's account to see its projects.")
             st.button("Sign in", type="primary", on_click=st.login)  # noqa: TID251
         sign_out_button(settings)
     return None
+
+
+def _record_refusal(cause: str, account: str | None = None) -> None:
+    """Once for each visit, however often its page is drawn."""
+    if not st.session_state.get("is_refusal_recorded"):
+        st.session_state["is_refusal_recorded"] = True
+        operator_log.record("sign-in refused", logging.WARNING, cause=cause, account=account)
 
 
 def sign_out_button(settings: Settings) -> None:

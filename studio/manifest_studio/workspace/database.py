@@ -1,5 +1,6 @@
 """The SQLite file: opened, brought up to date, and written one whole transaction at a time."""
 
+import logging
 import os
 import sqlite3
 import threading
@@ -10,7 +11,7 @@ from typing import Any
 
 from manifest_server.disk import unchanging_database
 from manifest_server.errors import ExplainedError, InputError
-from manifest_studio.workspace import migrations
+from manifest_studio.workspace import migrations, operator_log
 
 _APPLICATION_ID = 0x4D535455  # "MSTU", by which SQLite's own header says whose file it is
 _WAIT_SECONDS = 60
@@ -77,6 +78,7 @@ class Database:
                 yield
                 self._connection.commit()
             except sqlite3.OperationalError as error:
+                operator_log.record("not saved", logging.ERROR, error)
                 cause = _CAUSES.get(error.sqlite_errorcode & 0xFF, error)
                 raise NotSaved(f"Not saved: {cause}.") from None
             finally:
@@ -98,6 +100,8 @@ class Database:
                     self.rows(statement)
             self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
             self.rows(f"PRAGMA user_version = {len(migrations.STEPS)}")
+        event = "workspace migrated" if version else "workspace created"
+        operator_log.record(event, old_format=version or None, format=len(migrations.STEPS))
 
     def _version(self) -> int:
         version, owner, tables = self.row(

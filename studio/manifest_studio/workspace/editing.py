@@ -1,6 +1,7 @@
 """One person's edits to one project: saving, undo and redo, and meeting a colleague's edit."""
 
 import json
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from manifest_studio.edits.items import require_item
 from manifest_studio.labels import label
 from manifest_studio.merge import both_texts, merge, shared_ends
 from manifest_studio.people import Person, Role
-from manifest_studio.workspace import Workspace, replacements
+from manifest_studio.workspace import Workspace, operator_log, replacements
 from manifest_studio.workspace.database import Database
 
 LONGEST_TEXT = 1_000_000
@@ -54,6 +55,12 @@ class Editing:
         with self._writing(role) as database:
             yield database
             self.workspace.note_activity(self.project)
+
+    def log(self, event: str, **facts: str | int) -> None:
+        """Tells the operator what this person did here. The facts must hold no typed text."""
+        operator_log.record(
+            event, logging.INFO, None, project=self.project, account=self.person.account, **facts
+        )
 
     def draft(self) -> Draft:
         return self.workspace.draft(self.workspace.head(self.project))
