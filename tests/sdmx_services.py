@@ -52,6 +52,12 @@ def eurostat(asked):
     return text.getvalue()
 
 
+def without_results(asked):
+    """Eurostat's table of errors also has 400 with fault 100 for an empty result."""
+    reply = eurostat(asked)
+    return (400, FAULT.format(100, "No results found")) if isinstance(reply, tuple) else reply
+
+
 def oecd(asked):
     """The same figures from a service that says 404, as SDMX REST 2.1 has it."""
     reply = eurostat(asked)

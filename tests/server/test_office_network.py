@@ -118,21 +118,3 @@ def test_an_apis_own_headers_follow_no_redirect_to_another_origin():
     ):
         fetch(first.url, headers={"X-Edition": "2"})
     assert [one.asked[0].headers.get("x-edition") for one in (first, other)] == ["2", None]
-
-
-@pytest.mark.parametrize(
-    ("rest", "is_whole"),
-    [
-        (b"Content-Length: 2\r\n\r\n12", True),
-        (b"Transfer-Encoding: chunked\r\n\r\n2\r\n12\r\n0\r\n\r\n", True),
-        (b"\r\n12", False),
-    ],
-)
-def test_a_reply_says_whether_a_cut_would_have_shown(rest, is_whole):
-    def answer(handler):
-        handler.request.recv(65536)
-        handler.request.sendall(b"HTTP/1.1 200 OK\r\n" + rest)
-
-    with listening_with(answer) as address:
-        reply = fetch(f"http://{address}")
-    assert (reply.body, reply.is_whole) == (b"12", is_whole)

@@ -21,6 +21,8 @@ from manifest_server.sources.outbound import certificate_fault, http_client
 SECONDS = 30.0
 """For a request with all its redirects and retries. Assistants give up after about a minute."""
 MOST_BYTES = 30_000_000
+MOST_BYTES_READ_IN_PLACE = 50_000
+"""A longer reply is read in a worker, so that it holds up no other call."""
 
 _ATTEMPTS = 3
 _FIRST_PAUSE = 0.25
@@ -71,8 +73,6 @@ class Reply(NamedTuple):
     link_to_next: str = ""
     content_type: str = ""
     content_disposition: str = ""
-    is_whole: bool = True
-    """False where only the connection's end marked the body's, so that a cut would not show."""
 
 
 class Web:
@@ -157,9 +157,6 @@ class Web:
             self._hosts.without_secrets(following).decode(),
             response.headers.get("Content-Type", ""),
             self._hosts.without_secrets(disposition).decode(),
-            is_whole=not response.http_version.startswith("HTTP/1")
-            or "Content-Length" in response.headers
-            or "Transfer-Encoding" in response.headers,
         )
 
 

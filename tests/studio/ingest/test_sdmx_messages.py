@@ -6,8 +6,6 @@ from manifest_server import InputError
 from manifest_server.sources.hosts import ANY_HOST
 from manifest_server.sources.sdmx import digest
 from manifest_server.sources.sdmx.failures import Lacking
-from manifest_server.sources.sdmx.replies import rows_of
-from manifest_server.sources.web import Outage, Reply
 from manifest_studio.calling import call_tool
 from manifest_studio.ingest.choices import OpenQuestions
 from tests import sdmx_services
@@ -127,18 +125,31 @@ def test_a_service_that_goes_by_the_reporting_years_name_is_asked_for_the_year_b
     assert figures(answer) == [("2020-Q1", 1), ("2020-Q3", 2)]
 
 
+def test_a_date_with_a_time_of_day_is_within_its_day(served):
+    rows = ("KE,F,2020-01-15T00:00:00,1,A", "KE,F,2020-01-16T00:00:00,2,A", "KE,M,2020-01-16,3,A")
+    answer = served(message("OBS_STATUS", *rows), start_period="2020-01-16")
+    assert [(period[:10], value) for period, value in figures(answer)] == [("2020-01-16", 2)]
+
+
+def test_statistics_canadas_c_is_a_grade_and_its_x_withholds(editing):
+    header = "REF_DATE,GEO,DGUID,UOM,SCALAR_FACTOR,VECTOR,COORDINATE,VALUE,STATUS,SYMBOL,DECIMALS\n"
+    row = "{},Canada,2016A000011124,Persons,units,v1,1,{},{},,0\n"
+    rows = [(2018, 5, "A"), (2019, 6, "C"), (2020, "", "x"), (2021, "", "F")]
+    load_text(editing, header + "".join(row.format(*cells) for cells in rows), series="S")
+    project = editing.workspace.laid_out(editing.draft())
+    answer = call_tool(project, ANY_HOST, "get_observations", {"idno": "S", "ref_area": "*"})
+    assert figures(answer.structured or answer.text, "OBS_STATUS") == [
+        ("2018", 5, "A"),
+        ("2019", 6, "C"),
+        ("2020", None, "x"),
+        ("2021", None, "F"),
+    ]
+
+
 def test_moments_of_one_day_are_each_a_figure(live):
     text = HEADER + "KE,_T,2020-01-15T16:00:00Z,2\nKE,_T,2020-01-15T10:30:00Z,1\n"
     assert figures(live(text)) == [("2020-01-15T10:30:00", 1), ("2020-01-15T16:00:00", 2)]
     assert figures(live(text, latest=1)) == [("2020-01-15T16:00:00", 2)]
-
-
-def test_a_last_line_without_a_break_counts_only_if_http_says_that_it_is_whole(live):
-    text = HEADER + "KE,_T,2020,12"
-    with pytest.raises(Outage, match="broke off"):
-        list(rows_of(Reply(200, text.encode(), is_whole=False), "TIME_PERIOD"))
-    assert len(list(rows_of(Reply(200, f"{text}\n".encode(), is_whole=False), "TIME_PERIOD"))) == 1
-    assert figures(live(text)) == [("2020", 12)]
 
 
 def xml(body, prolog="", footer=""):
@@ -146,6 +157,14 @@ def xml(body, prolog="", footer=""):
 
 
 SERIES = '<Series REF_AREA="KE" SEX="_T"><Obs TIME_PERIOD="2019-Q3" OBS_VALUE="1"/></Series>'
+
+
+def test_a_reply_that_may_be_cut_in_its_last_value_is_asked_for_as_sdmx_ml(live):
+    cut = HEADER + "KE,_T,2020,12"
+    assert "broke off in the middle of a line" in live(cut)
+    whole = xml(f"<DataSet>{SERIES}</DataSet>")
+    answer = live(lambda asked: cut if "csv" in asked.headers["accept"] else whole)
+    assert figures(answer) == [("2019-Q3", 1)]
 
 
 def test_sdmx_ml_lends_the_attributes_of_its_data_set_and_groups(live):
@@ -166,7 +185,9 @@ def test_sdmx_ml_that_cannot_be_read_whole_is_an_outage(live):
         assert OUTAGE in live(text), text
 
 
-@pytest.mark.parametrize("service", [sdmx_services.eurostat, sdmx_services.oecd])
+@pytest.mark.parametrize(
+    "service", [sdmx_services.eurostat, sdmx_services.without_results, sdmx_services.oecd]
+)
 @pytest.mark.parametrize(
     ("arguments", "notice", "requests"),
     [
@@ -189,6 +210,12 @@ def test_one_area_that_eurostat_lacks_does_not_cost_the_others(live):
     assert figures(answer, "REF_AREA") == [("2020", 5, "KE"), ("2020", 5, "UG")]
     assert "TZ" in answer["notice"]
     assert Lacking("").rest_of({"geo": ["KE", "TZ"], "sex": ["T"]}, "TIME") == {"sex": ["T"]}
+
+
+def test_a_code_that_one_dimension_lacks_is_still_asked_for_in_another():
+    lacking = Lacking(sdmx_services.NOT_ALLOWED.format("AGE=TOTAL, SEX=X"))
+    key = {"age": ["TOTAL", "Y15"], "sex": ["TOTAL", "X"]}
+    assert lacking.rest_of(key, "TIME_PERIOD") == {"age": ["Y15"], "sex": ["TOTAL"]}
 
 
 def test_too_much_for_eurostat_says_how_to_narrow_after_one_request(live):

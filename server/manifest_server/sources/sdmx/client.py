@@ -10,7 +10,7 @@ from manifest_server.errors import CallError
 from manifest_server.sources.sdmx.failures import Refused, Rejected, Unreadable
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row, is_xml, rows_of
-from manifest_server.sources.web import Outage, Reply, TooLarge, Web
+from manifest_server.sources.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
 
 _Result = TypeVar("_Result")
 Reader = Callable[[Iterator[Row]], _Result]
@@ -19,7 +19,6 @@ Reader = Callable[[Iterator[Row]], _Result]
 KEPT_SECONDS = 60
 _MOST_KEPT_BYTES = 10_000_000
 _MOST_KEPT_REPLIES = 1_000
-_MOST_BYTES_READ_IN_PLACE = 50_000
 # Besides 406, services answer a format that they lack with these.
 _MAY_BE_THE_FORMAT = (400, 406, 415, 500, 501)
 
@@ -67,7 +66,7 @@ class SdmxClient:
         raise failure
 
     async def _read(self, flow: Flow, reply: Reply, reader: Reader[_Result]) -> _Result:
-        if self._uses_workers and len(reply.body) > _MOST_BYTES_READ_IN_PLACE:
+        if self._uses_workers and len(reply.body) > MOST_BYTES_READ_IN_PLACE:
             return await slow_work.run(_result_of, reply, flow.time.upper(), reader)
         return _result_of(reply, flow.time.upper(), reader)
 
@@ -84,7 +83,7 @@ class _Failed(Outage):
 
 def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
     if reply.status == 200:
-        return reader(rows_of(reply, time))
+        return reader(rows_of(reply.body, time))
     is_a_web_page = b"<html" in reply.body[:1000].lower()
     if reply.status == 204 or (reply.status == 404 and not is_a_web_page):
         return reader(iter(()))
@@ -92,7 +91,9 @@ def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
         raise TooLarge
     if reply.status == 400 and is_xml(reply.body):
         with suppress(Unreadable):
-            list(rows_of(reply, time))  # raises the fault that the message names
+            # This raises the fault that the message names, unless that is "no results".
+            if not list(rows_of(reply.body, time)):
+                return reader(iter(()))
     if reply.status >= 500 and reply.status != 501:  # SDMX's "not implemented"
         raise _Failed(f"failed (HTTP {reply.status})")
     raise Refused(f"refused the request (HTTP {reply.status})")

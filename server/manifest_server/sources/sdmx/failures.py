@@ -9,6 +9,7 @@ from manifest_server.sources.web import Outage, TooLarge
 _TOO_LARGE = {"413", "130", "510"}
 _NO_RESULTS = {"100", "404"}
 _LACKS_A_VALUE = "INVALID_QUERY_DIMENSION_VALUE"
+_NAMED = re.compile(r"(\w+)(?:=([\w@$-]+)|: )")  # GEO=XX, or TIME_PERIOD: >=2030-01-01
 
 Key = Mapping[str, Collection[str]]
 """The codes asked for, by dimension."""
@@ -32,14 +33,15 @@ class Lacking(Rejected):
 
     def __init__(self, fault: str) -> None:
         super().__init__("lacks a code or a period that was asked for")
-        self.named = set(re.findall(r"[\w@$-]+", fault.partition("not allowed")[2].upper()))
+        self.named = set(_NAMED.findall(fault.partition("not allowed")[2].upper()))
+        """Each dimension with a code that it lacks, and that of time with none."""
 
     def rest_of(self, key: Key, time: str) -> Key | None:
         """Returns a key that may still have figures, or None if nothing is left to ask for."""
-        if time.upper() in self.named:
+        if any(name == time.upper() for name, _ in self.named):
             return None
         rest = {
-            name: [code for code in codes if not {name.upper(), code.upper()} <= self.named]
+            name: [code for code in codes if (name.upper(), code.upper()) not in self.named]
             for name, codes in key.items()
         }
         if not all(rest.values()):

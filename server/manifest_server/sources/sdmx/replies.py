@@ -13,7 +13,6 @@ from manifest_server.decoding import encoding_of
 from manifest_server.sources.sdmx.failures import Unreadable, check_message, local_name
 from manifest_server.sources.sdmx_csv import UNUSED, Layout
 from manifest_server.sources.sdmx_csv import Row as Row
-from manifest_server.sources.web import Reply
 
 _SAMPLE_ROWS = 200
 # In SDMX-CSV the separator is whatever follows the first word.
@@ -26,22 +25,23 @@ def is_xml(body: bytes) -> bool:
     return _start_of(body).startswith(b"<")
 
 
-def rows_of(reply: Reply, time: str) -> Iterator[Row]:
+def rows_of(body: bytes, time: str) -> Iterator[Row]:
     """A fault may be raised after the last row, so no row counts until all have been read."""
-    if not _start_of(reply.body):
+    if not _start_of(body):
         return iter(())
-    return _from_xml(reply.body, time) if is_xml(reply.body) else _from_csv(reply, time)
+    return _from_xml(body, time) if is_xml(body) else _from_csv(body, time)
 
 
 def _start_of(body: bytes) -> bytes:
     return body[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
 
 
-def _from_csv(reply: Reply, time: str) -> Iterator[Row]:
-    # RFC 4180 lets the last line go without a break, so only HTTP can vouch for such a line.
-    if not reply.is_whole and not reply.body.rstrip(b"\0").endswith(b"\n"):
+def _from_csv(body: bytes, time: str) -> Iterator[Row]:
+    # RFC 4180 lets the last line go without a break, but nothing else shows that its last value is
+    # whole: a gateway may pass on half a reply with a fitting length. SDMX-ML is then asked for.
+    if not body.rstrip(b"\0").endswith((b"\n", b"\r")):
         raise Unreadable("broke off in the middle of a line")
-    lines = io.TextIOWrapper(io.BytesIO(reply.body), _encoding(reply.body), newline="")
+    lines = io.TextIOWrapper(io.BytesIO(body), _encoding(body), newline="")
     first_line = next(filter(str.strip, lines), "").lstrip()
     if not (first_word := _FIRST_WORD.match(first_line)):
         raise Unreadable
