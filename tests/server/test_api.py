@@ -1,4 +1,4 @@
-"""JSON APIs, bound as docs/data.md binds them, on recordings and on their own descriptions."""
+"""JSON APIs, bound as docs/apis.md binds them, on recordings and on their own descriptions."""
 
 import json
 import re
@@ -8,6 +8,7 @@ import pytest
 from manifest_server.manifest.binding import parse_binding
 from manifest_server.manifest.project import Project
 from manifest_server.sources import web
+from manifest_server.sources.api import paging
 from manifest_server.sources.hosts import ANY_HOST
 from manifest_studio.calling import call_tool
 from tests.loopback import serving
@@ -264,4 +265,45 @@ def test_the_sample_reply_in_data360s_description_is_served():
     reply = description["paths"]["/data360/data"]["get"]["responses"]["200"]
     rows = reply["content"]["application/json"]["examples"]["sample"]["value"]["value"]
     answer, _ = ask(DATA360, lambda _: {"count": len(rows), "value": rows}, INDICATOR="X")
-    assert figures(answer)["ARB", "1970"] == 38.7168
+    assert {row["OBS_CONF"] for row in rows} == {"PU"}
+    assert list(figures(answer).values()) == [float(row["OBS_VALUE"]) for row in rows]
+    assert (figures(answer)["ARB", "1970"], "notice" in answer) == (38.7168, False)
+
+
+@pytest.mark.parametrize(("status", "served"), [("K", None), ("bm", None), ("dz", None), ("A", 0)])
+def test_a_zero_is_missing_where_its_status_says_so(status, served):
+    answer, _ = ask(DATA360, data360(["0"], OBS_STATUS=status), INDICATOR="X")
+    assert list(figures(answer).values()) == [served]
+
+
+SINGLE = """
+sources:
+  api:
+    kind: api
+    operations:
+      get_figure:
+        path: /figure
+        parameters: {version: {in: header, name: %s}}
+        outputs: {OBS_VALUE: {reply: /data}}
+"""
+
+
+def test_a_single_figure_that_is_null_beside_a_failure_is_an_outage():
+    binding = SINGLE % "X-Version"
+    failure = {"data": None, "message": "Database unavailable"}
+    assert "said: Database unavailable. This does not mean" in ask(binding, lambda _: failure)[0]
+    assert ask(binding, lambda _: {"data": None, "message": "OK"})[0] == {"OBS_VALUE": None}
+
+
+@pytest.mark.parametrize("name", ["Host", "Content-Length", "Año"])
+def test_an_input_cannot_become_a_header_that_http_sets_or_forbids(name):
+    message, asked = ask(SINGLE % name, lambda _: {"data": 1}, version="1")
+    assert (isinstance(message, str), asked) == (True, [])
+
+
+def test_long_pages_are_read_by_a_worker_with_the_same_results(monkeypatch):
+    service = data360(["1.50", "2", None])
+    in_place, _ = ask(DATA360, service, INDICATOR="X")
+    monkeypatch.setattr(paging, "document_of", None)  # which only a worker now has
+    padded = data360(["1.50", "2", None], COMMENT_OBS="x" * web.MOST_BYTES_READ_IN_PLACE)
+    assert ask(DATA360, padded, INDICATOR="X")[0] == in_place

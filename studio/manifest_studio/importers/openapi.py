@@ -9,6 +9,7 @@ from manifest_server.errors import InputError
 from manifest_server.manifest.schemas import main_type
 from manifest_server.manifest.validation import faults_of
 from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
+from manifest_server.sources.api.requests import SET_BY_HTTP
 from manifest_server.sources.hosts import service_address
 from manifest_server.values import ABSENT, JsonObject, as_list, as_object, as_text, texts_in, walk
 from manifest_server.words import counted, fold, listed, quoted
@@ -20,8 +21,7 @@ from manifest_studio.importers.tool_lists import head_of, output_names
 _WRITING = ("put", "patch", "delete")
 _LONGEST_NAME = 56  # which leaves room for a number within the 64 that model vendors allow
 _SIGNS = {">=": "_from", "<=": "_to", ">": "_after", "<": "_before", "!": "_not"}
-# Headers that HTTP or the server sets, and those that may hold a secret.
-_NO_INPUT = re.compile("^(accept|host|content-.*)$|auth|cookie|key|token|secret|password", re.I)
+_MAY_HOLD_A_SECRET = re.compile("auth|cookie|key|token|secret|password", re.I)
 _READING_VERBS = ("get", "list", "search", "find", "show", "query", "fetch", "read")
 _STYLES = {
     "spaceDelimited": "space",
@@ -103,6 +103,14 @@ def legal_name(text: str, keep_case: bool = False) -> str:
     words = re.findall("[a-z0-9]+", fold(re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", text)))
     name = "_".join(words)[:_LONGEST_NAME].strip("_")
     return name if name[:1].isalpha() else f"input_{name}".strip("_")
+
+
+def _is_an_input(parameter: JsonObject) -> bool:
+    if parameter.get("in") != "header":
+        return parameter.get("in") in ("path", "query")
+    name = parameter["name"]
+    is_ours_to_set = SET_BY_HTTP.fullmatch(name) or _MAY_HOLD_A_SECRET.search(name)
+    return parameter.get("required") is True and not is_ours_to_set
 
 
 class _Operation:
@@ -193,9 +201,7 @@ class _Operation:
         written, place = parameter["name"], parameter.get("in")
         if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
             return
-        is_header = place == "header" and parameter.get("required") is True
-        is_sent = place in ("path", "query") or (is_header and not _NO_INPUT.search(written))
-        if not is_sent or (place, written) in self._keys:
+        if not _is_an_input(parameter) or (place, written) in self._keys:
             kind = "key" if (place, written) in self._keys else place
             self._notes.append(f"The {kind} {quoted(written)} is not an input.")
             return
@@ -211,16 +217,16 @@ class _Operation:
             schema["description"] = parameter["description"].strip()
         is_required = place == "path" or parameter.get("required") is True
         entry = {} if name == written or place == "path" else {"name": written}
-        may_be_several = main_type(schema) in ("array", "object", "")
-        if is_header:
-            entry["in"] = "header"
-        elif as_json or may_be_several or place == "path":
+        entry |= {"in": "header"} if place == "header" else {}
+        # A choice of types, such as a oneOf, has no main type and may be a list too.
+        if as_json or main_type(schema) in ("array", "object", "") or place == "path":
             style = "json" if as_json else self._style(parameter)
-            entry |= {} if place == "path" and style == "comma" else {"style": style}
+            entry |= {} if place != "query" and style == "comma" else {"style": style}
         if place == "query" and parameter.get("allowReserved") is True:
             entry["reserved"] = "yes"
+        if place != "query" and parameter.get("explode") is True:
+            entry["explode"] = "yes"
         if place == "path":
-            entry |= {"explode": "yes"} if parameter.get("explode") is True else {}
             entry |= {"name": written} if entry.get("style") == "matrix" else {}
             self._request["path"] = self._request["path"].replace(f"{{{written}}}", f"{{{name}}}")
         self._add_input(name, schema, is_required, entry, _example_in(parameter))

@@ -181,26 +181,74 @@ paths:
     assert project.binding.sources["api"]["address"] == "https://data.example/api"
 
 
-@pytest.mark.parametrize(
-    ("style", "value", "sent"),
-    [  # from the specification's table of style examples
-        ("matrix", ["blue", "black"], ";co-lor=blue;co-lor=black"),
-        ("matrix", {"R": 100, "G": 200}, ";R=100;G=200"),
-        ("label", ["blue", "black"], ".blue.black"),
-        ("simple", {"R": 100, "G": 200}, "R=100,G=200"),
-    ],
-)
-def test_a_path_is_exploded_as_its_style_says(api, style, value, sent):
-    schema = TEXTS if isinstance(value, list) else {"type": "object"}
-    color = query("co-lor", schema, style=style, explode=True) | {"in": "path"}
-    assert api(spec(color, path="/{co-lor}"), {"co_lor": value})[1].target == f"/v1/{sent}"
+COLORS = ("blue", ["blue", "black", "brown"], {"R": 100, "G": 200, "B": 150})
+# The table "Style Examples" of OpenAPI 3.1.1: a string, an array and an object in each style.
+STYLE_EXAMPLES = {
+    ("matrix", False): (";color=blue", ";color=blue,black,brown", ";color=R,100,G,200,B,150"),
+    ("matrix", True): (";color=blue", ";color=blue;color=black;color=brown", ";R=100;G=200;B=150"),
+    ("label", False): (".blue", ".blue,black,brown", ".R,100,G,200,B,150"),
+    ("label", True): (".blue", ".blue.black.brown", ".R=100.G=200.B=150"),
+    ("simple", False): ("blue", "blue,black,brown", "R,100,G,200,B,150"),
+    ("simple", True): ("blue", "blue,black,brown", "R=100,G=200,B=150"),
+    ("form", False): ("color=blue", "color=blue,black,brown", "color=R,100,G,200,B,150"),
+    ("form", True): ("color=blue", "color=blue&color=black&color=brown", "R=100&G=200&B=150"),
+    ("spaceDelimited", False): (
+        None,
+        "color=blue%20black%20brown",
+        "color=R%20100%20G%20200%20B%20150",
+    ),
+    ("pipeDelimited", False): (
+        None,
+        "color=blue%7Cblack%7Cbrown",
+        "color=R%7C100%7CG%7C200%7CB%7C150",
+    ),
+    ("deepObject", True): (None, None, "color%5BR%5D=100&color%5BG%5D=200&color%5BB%5D=150"),
+}
+ANY_COLOR = {"oneOf": [TEXT, TEXTS, {"type": "object"}]}
 
 
-def test_reserved_characters_a_choice_of_types_and_a_required_header(api):
-    document = spec(
-        query("a", allowReserved=True),
-        query("b", {"oneOf": [TEXT, TEXTS]}, explode=False),
-        query("X-Version", required=True) | {"in": "header"},
+@pytest.mark.parametrize(("style", "explode"), STYLE_EXAMPLES)
+def test_each_style_gives_the_specifications_example(api, style, explode):
+    is_in_path = style in ("matrix", "label", "simple")
+    place, path, start = ("path", "/{color}", "/v1/") if is_in_path else ("query", "/", "/v1/?")
+    examples = zip(COLORS, ANY_COLOR["oneOf"], STYLE_EXAMPLES[style, explode], strict=True)
+    for value, own_schema, sent in examples:
+        for schema in (own_schema, ANY_COLOR) if sent else ():
+            color = query("color", schema, style=style, explode=explode) | {"in": place}
+            assert api(spec(color, path=path), {"color": value})[1].target == start + sent
+
+
+def test_a_matrix_has_the_apis_own_name_and_json_may_go_in_a_path(api):
+    parameters = (
+        query("co-lor", style="matrix") | {"in": "path"},
+        {"name": "b", "in": "path", "content": {"application/json": {"schema": TEXTS}}},
     )
-    _, asked = api(document, {"a": "x/y&z", "b": ["1", "2"], "x_version": "2"})
-    assert (asked.target, asked.headers["x-version"]) == ("/v1/data?a=x/y%26z&b=1,2", "2")
+    _, asked = api(spec(*parameters, path="/{co-lor}/{b}"), {"co_lor": "blue", "b": ["x"]})
+    assert asked.target == "/v1/;co-lor=blue/%5B%22x%22%5D"
+
+
+def test_allow_reserved_keeps_all_that_cannot_change_the_query(api):
+    document = spec(query("a", allowReserved=True), query("b"))
+    _, asked = api(document, {"a": "x/y,z;@%2B 5%&c=#", "b": "x/y%2B"})
+    assert asked.target == "/v1/data?a=x/y,z;@%2B%205%25%26c%3D%23&b=x%2Fy%252B"
+
+
+def header(name, schema=TEXT, **more):
+    return query(name, schema, required=True) | {"in": "header", **more}
+
+
+@pytest.mark.parametrize("explode", [False, True])
+def test_a_required_header_is_sent_in_the_simple_style(api, explode):
+    document = spec(header("X-Color", ANY_COLOR, explode=explode))
+    sent = [api(document, {"x_color": value})[1].headers["x-color"] for value in COLORS]
+    assert tuple(sent) == STYLE_EXAMPLES["simple", explode]
+
+
+def test_a_header_takes_no_line_break_and_no_secret_or_optional_one_is_an_input(api, imported):
+    others = (*map(header, ("Authorization", "X-API-Key", "Host")), header("X-B", required=False))
+    document = spec(header("X-A"), *others)
+    outcome, asked = api(document, {"x_a": "1\r\nX-Other: 2"})
+    assert ("plain ASCII" in outcome.text, asked) == (True, None)
+    project, report = imported(document, "--base-url", "https://data.example")
+    assert list(project.manifest["tools"][0]["inputs"]) == ["x_a"]
+    assert 'The header "X-API-Key" is not an input.' in report

@@ -14,7 +14,7 @@ from manifest_server.sources.api.replies import (
 )
 from manifest_server.sources.api.requests import Request
 from manifest_server.sources.hosts import origin_of
-from manifest_server.sources.web import Outage, Reply, Web
+from manifest_server.sources.web import Outage, Reply
 from manifest_server.values import ABSENT, JsonObject, as_object, as_text, at_pointer
 from manifest_server.words import counted, listed
 
@@ -43,13 +43,11 @@ class Pages(NamedTuple):
     notice: str
 
 
-async def fetch_pages(web: Web, base: str, request: Request, described: JsonObject) -> Pages:
-    return await _Walk(web, base, request, described).run()
+class Pager:
+    """Takes each reply in turn, and says what to ask for next. It can go to a worker and back."""
 
-
-class _Walk:
-    def __init__(self, web: Web, base: str, request: Request, described: JsonObject) -> None:
-        self._web = web
+    def __init__(self, base: str, request: Request, described: JsonObject) -> None:
+        self.target: Target = request.address(base), request.body
         self._base = base
         self._request = request
         self._described = described
@@ -59,38 +57,38 @@ class _Walk:
         needs_a_parameter = self._style in ("page", "offset", "cursor")
         if self._style not in (None, *STYLES) or (needs_a_parameter and not self._parameter):
             raise InputError(f"Paging needs a style of {listed(STYLES, 'or')}, and its parameter.")
-        self._first: Any = ABSENT
+        self._first: Any = None
+        self._last_page: list[Any] = []
         self._rows: list[Any] = []
         self._count = 0
         self._has_a_gap = False
 
-    async def run(self) -> Pages:
+    def take(self, reply: Reply) -> Pages | None:
+        """Returns all the pages after the last one. Before it, `target` names the next."""
+        if reply.status == 404 and self._count and self._is_feeling_its_way:
+            return self._pages(has_more=False)
+        document = document_of(reply, as_object(self._described.get("errors")))
+        self._first = self._first if self._count else document
+        if "rows" not in self._described:
+            has_more = _signals_more(reply, document)
+            return Pages(document, [], "This is only the first page." * has_more)
+        page = rows_in(document, as_text(self._described["rows"]))
+        if not page:
+            require_no_complaint(document)
+        require_figures(page, pointers(self._described, "row"))
+        if page and page == self._last_page:  # the service pays no heed to the page asked for
+            return self._pages(has_more=True)
+        self._rows += page
+        self._last_page = page
+        self._count += 1
+        if self._style is None:
+            return self._pages(_signals_more(reply, document))
+        following = self._next(reply, document, self.target[0], bool(page))
         most = min(_whole(self._paging.get("most_pages")) or USUAL_PAGES, MOST_PAGES)
-        target: Target | None = self._request.address(self._base), self._request.body
-        earlier = None
-        while target and self._count < most and len(self._rows) < MOST_ROWS:
-            reply = await self._web.fetch(
-                target[0], "application/json", target[1], self._request.headers
-            )
-            if reply.status == 404 and self._count and self._is_feeling_its_way:
-                return self._pages(has_more=False)
-            document = document_of(reply, as_object(self._described.get("errors")))
-            self._first = document if self._first is ABSENT else self._first
-            if "rows" not in self._described:
-                has_more = _signals_more(reply, document)
-                return Pages(document, [], "This is only the first page." * has_more)
-            page = rows_in(document, as_text(self._described["rows"]))
-            if not page:
-                require_no_complaint(document)
-            require_figures(page, pointers(self._described, "row"))
-            if page and page == earlier:  # the service pays no heed to the page asked for
-                break
-            self._rows += page
-            self._count += 1
-            if self._style is None:
-                return self._pages(_signals_more(reply, document))
-            target, earlier = self._next(reply, document, target[0], bool(page)), page
-        return self._pages(has_more=target is not None)
+        if following is None or self._count >= most or len(self._rows) >= MOST_ROWS:
+            return self._pages(has_more=following is not None)
+        self.target = following
+        return None
 
     @property
     def _is_feeling_its_way(self) -> bool:

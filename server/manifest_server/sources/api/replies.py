@@ -102,11 +102,11 @@ def rows_in(document: Any, place: str) -> list[Any]:
 
 
 def require_no_complaint(document: Any) -> None:
-    """A message beside no rows may report a failure, so it must not pass for "No data"."""
+    """A message beside no data may report a failure, so it must not pass for "No data"."""
     message = next(filter(None, (as_text(at_pointer(document, at)) for at in _MESSAGES[:-1])), "")
     if message and not _ALL_IS_WELL.match(message):
         reason = fit_for_a_model(message).rstrip(".")
-        raise Outage(f"sent no rows, and said: {reason}" if reason else "sent no rows")
+        raise Outage(f"sent no data, and said: {reason}" if reason else "sent no data")
 
 
 def pointers(described: JsonObject, kind: str) -> dict[str, str]:

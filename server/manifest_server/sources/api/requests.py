@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -22,8 +22,14 @@ SEPARATORS = {
 }
 """The styles that join a list. The others are repeat, deep, json, label and matrix."""
 
-# All of RFC 3986's reserved characters but # [ ] & = +, which would change the query.
-_RESERVED = re.compile("%(2F|3F|40|21|24|27|28|29|2A|2C|3B)")
+# RFC 3986's reserved characters but # [ ] & = +, which would change the query, and the percent sign
+# of what is encoded already.
+_RESERVED = re.compile("%(2F|3F|40|21|24|27|28|29|2A|2C|3B|25(?=[0-9A-Fa-f]{2}))")
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+SET_BY_HTTP = re.compile(
+    r"accept(-encoding)?|host|connection|upgrade|te|(content|transfer)-.*", re.I
+)
+"""The headers that say where a request goes and how it is framed, which no input may set."""
 _LITERAL = re.compile(r'true|false|-?(0|[1-9]\d*)(\.\d+)?|"[^"\\]*"')
 
 
@@ -68,9 +74,7 @@ def request_for(described: JsonObject, call: Call) -> Request:
         if key in used:
             continue
         if place == "header":
-            headers[name] = ",".join(map(_plain, _items(value))).strip()
-            if not (headers[name].isascii() and headers[name].isprintable()):
-                raise CallError(f"{call.input_name(key)} can only have plain ASCII characters.")
+            headers[name] = _header(name, value, parameter, call.input_name(key))
             continue
         if place != "query" and method == "GET":
             raise InputError(f"The request {call.operation} is a GET, and cannot have a body.")
@@ -85,11 +89,9 @@ def request_for(described: JsonObject, call: Call) -> Request:
 
 
 def _path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
-    exploded = {key for key in parameters if parameters[key].get("explode") == "yes"}
-
     def filled(match: re.Match[str]) -> str:
         key = match[1]
-        value, style = call.arguments[key], parameters.get(key, {}).get("style")
+        value, parameter = call.arguments[key], parameters.get(key, {})
         for item in _items(value):
             # Encoding is not enough: some servers decode a slash before they resolve the path.
             steps = re.split(r"[/\\;]", unquote(unquote(_plain(item))))
@@ -97,25 +99,33 @@ def _path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
                 raise CallError(f"{call.input_name(key)} cannot be {quoted(_plain(item))}.")
         if not _items(value):
             raise CallError(f"{call.input_name(key)} cannot be empty.")
-        return _in_path(
-            as_text(parameters.get(key, {}).get("name")) or key, value, style, key in exploded
-        )
+        return _expanded(as_text(parameter.get("name")) or key, value, parameter, _encoded)
 
     return BLANK.sub(filled, template)
 
 
-def _in_path(name: str, value: Any, style: object, explodes: bool) -> str:
-    """As OpenAPI's simple, label and matrix styles have it."""
-    start = {"label": ".", "matrix": ";"}.get(as_text(style), "")
-    named = f"{_encoded(name)}=" if style == "matrix" else ""
-    if not explodes:
-        return (
-            start + named + SEPARATORS.get(as_text(style), ",").join(map(_encoded, _items(value)))
-        )
+def _header(name: str, value: Any, parameter: JsonObject, input_name: str) -> str:
+    if SET_BY_HTTP.fullmatch(name) or not _HEADER_NAME.fullmatch(name):
+        raise InputError(f"An input cannot be sent as the header {quoted(name)}.")
+    text = _expanded(name, value, parameter, _plain).strip()
+    if not (text.isascii() and text.isprintable()):
+        raise CallError(f"{input_name} can only have plain ASCII characters.")
+    return text
+
+
+def _expanded(name: str, value: Any, parameter: JsonObject, spelt: Callable[[Any], str]) -> str:
+    """Returns a value for a path or a header, in OpenAPI's simple, label or matrix style."""
+    style = as_text(parameter.get("style"))
+    if style == "json":
+        return spelt(compact(value))
+    start = {"label": ".", "matrix": ";"}.get(style, "")
+    named = f"{spelt(name)}=" if style == "matrix" else ""
+    if parameter.get("explode") != "yes":
+        return start + named + SEPARATORS.get(style, ",").join(map(spelt, _items(value)))
     if isinstance(value, dict):
-        parts = [f"{_encoded(key)}={_encoded(member)}" for key, member in value.items()]
+        parts = [f"{spelt(key)}={spelt(member)}" for key, member in value.items()]
     else:
-        parts = [named + _encoded(item) for item in _items(value)]
+        parts = [named + spelt(item) for item in _items(value)]
     return start + (start or ",").join(parts)
 
 

@@ -4,25 +4,28 @@ from typing import Any
 
 import anyio
 
+from manifest_server import slow_work
 from manifest_server.errors import InputError
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
-from manifest_server.sources.api.paging import fetch_pages
+from manifest_server.sources.api.paging import Pager
 from manifest_server.sources.api.replies import (
     as_output,
     mapped,
     never_sent,
     pointers,
+    require_no_complaint,
     withholding_mark,
 )
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.hosts import address_in
 from manifest_server.sources.statuses import Scheme
-from manifest_server.sources.web import Outage, TooLarge, Web
+from manifest_server.sources.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
 from manifest_server.values import (
     JsonObject,
     JsonPath,
     as_object,
+    at_pointer,
     compact,
     walk,
     with_value,
@@ -44,26 +47,17 @@ class ApiSource:
 
     async def answer(self, call: Call) -> JsonObject:
         described = as_object(self._operations[call.operation])
+        request = request_for(described, call)
+        progress: Pager | JsonObject = Pager(self._base, request, described)
         with anyio.move_on_after(_SECONDS_FOR_ALL_PAGES):
-            pages = await fetch_pages(
-                self._web, self._base, request_for(described, call), described
-            )
-            outputs = as_object(described.get("outputs"))
-            notices = [pages.notice]
-            if outputs or "rows" in described:
-                answer = _mapped_answer(described, outputs, pages.first, pages.rows, notices)
-            else:
-                answer = (
-                    pages.first if isinstance(pages.first, dict) else {WHOLE_REPLY: pages.first}
-                )
-                own = answer.get("notice") or ""
-                notices.insert(0, own if isinstance(own, str) else compact(own))
-            answer = _within_limit(answer, notices)
-            return (
-                answer | {"notice": notice}
-                if (notice := " ".join(filter(None, notices)))
-                else answer
-            )
+            while isinstance(progress, Pager):
+                address, body = progress.target
+                reply = await self._web.fetch(address, "application/json", body, request.headers)
+                if len(reply.body) > MOST_BYTES_READ_IN_PLACE:
+                    progress = await slow_work.run(_after_page, progress, reply, described)
+                else:
+                    progress = _after_page(progress, reply, described)
+            return progress
         raise Outage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
 
     async def read(self, operation: str) -> JsonObject:
@@ -73,6 +67,22 @@ class ApiSource:
         """Each request has its own connection."""
 
 
+def _after_page(pager: Pager, reply: Reply, described: JsonObject) -> Pager | JsonObject:
+    """Returns the answer after the last page, and until then the pager."""
+    if (pages := pager.take(reply)) is None:
+        return pager
+    outputs = as_object(described.get("outputs"))
+    notices = [pages.notice]
+    if outputs or "rows" in described:
+        answer = _mapped_answer(described, outputs, pages.first, pages.rows, notices)
+    else:
+        answer = pages.first if isinstance(pages.first, dict) else {WHOLE_REPLY: pages.first}
+        own = answer.get("notice") or ""
+        notices.insert(0, own if isinstance(own, str) else compact(own))
+    answer = _within_limit(answer, notices)
+    return answer | {"notice": notice} if (notice := " ".join(filter(None, notices))) else answer
+
+
 def _mapped_answer(
     described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
 ) -> JsonObject:
@@ -80,6 +90,8 @@ def _mapped_answer(
     scheme = Scheme.GRADES if described.get("statuses") == Scheme.GRADES else Scheme.USUAL
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
     answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply, scheme)[0] | fixed
+    if "OBS_VALUE" in of_reply and at_pointer(reply, of_reply["OBS_VALUE"]) is None:
+        require_no_complaint(reply)
     records: list[JsonObject] = []
     if "rows" in described and not of_rows:
         answer[list_name(described)] = [

@@ -21,6 +21,11 @@ Options = list[tuple[Any, str]]
 
 _METHODS = [("GET", "GET"), ("POST", "POST, which only searches")]
 _PLACES = [(ABSENT, "The address"), ("body", "The body"), ("whole body", "As the whole body")]
+_IN_A_HEADER = ("header", "A header")
+_STATUS_SCHEMES = [
+    (ABSENT, "Confidential: the figure is withheld"),
+    ("grades", "A grade of quality"),
+]
 _LIST_STYLES = [
     (ABSENT, "One by one: geo=KE&geo=UG"),
     *((style, f"With {style}s between") for style in ("comma", "semicolon", "space", "pipe")),
@@ -86,9 +91,9 @@ def _request(view: View, tool: Tool, bound: ToolBinding, request: Address) -> No
                 optional=True,
                 placeholder=key,
             )
-        if is_post:
-            with place:
-                fields.choice(view, (*parameter, "in"), f"{name} goes in", _PLACES)
+        with place:
+            places = [*(_PLACES if is_post else _PLACES[:1]), _IN_A_HEADER]
+            fields.choice(view, (*parameter, "in"), f"{name} goes in", places)
         if tool.inputs[name].type == "array":
             with style:
                 fields.choice(view, (*parameter, "style"), f"Several {name}", _LIST_STYLES)
@@ -150,6 +155,8 @@ def _reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
             row = st.columns(2)
         with row[at % 2]:
             _pick(view, (*request, "outputs", name), name, "Nothing yet", options)
+    if "OBS_STATUS" in as_object(described.get("outputs")):
+        fields.choice(view, (*request, "statuses"), "The status C means", _STATUS_SCHEMES)
 
 
 def _pages(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
