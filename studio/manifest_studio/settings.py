@@ -83,8 +83,8 @@ def _api_and_address(api: str, typed: str) -> tuple[str, str]:
     address = re.sub(r"/(chat/completions|responses|messages)$", "", address)
     if api == "openai-responses":  # there the model names the deployment
         address = re.sub(r"(?<=/openai)/deployments/[^/]+$", "", address)
-    if api != "anthropic" and re.fullmatch(_AZURE_RESOURCE, address):
-        address += "/openai" if version else "/openai/v1"
+    if api != "anthropic" and re.fullmatch(_AZURE_RESOURCE, address.removesuffix("/openai")):
+        address = address.removesuffix("/openai") + ("/openai" if version else "/openai/v1")
     return api, address + version
 
 

@@ -111,8 +111,12 @@ async def line_to(assistant: Assistant, most_tokens: int = _MOST_TOKENS) -> Asyn
     else:
         import openai as sdk
 
-        azure = partial(sdk.AsyncAzureOpenAI, api_version=azure_version)
-        make = azure if azure_version else sdk.AsyncOpenAI
+        # Azure's client puts the deployment into the path, where /openai/v1 and /models have none.
+        if azure_version and not endpoint.endswith(("/v1", "/models")):
+            make = partial(sdk.AsyncAzureOpenAI, api_version=azure_version)
+        else:
+            query = {"api-version": azure_version} if azure_version else None
+            make = partial(sdk.AsyncOpenAI, default_query=query)
         dialect = OpenAIResponses if assistant.api == "openai-responses" else OpenAIChat
     async with make(
         base_url=endpoint,

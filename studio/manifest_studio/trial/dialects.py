@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple, Protocol
 
@@ -79,13 +80,28 @@ class OpenAIChat(NamedTuple):
         ]
 
 
-class OpenAIResponses(NamedTuple):
+@dataclass
+class OpenAIResponses:
+    """Nothing is stored at the provider, so every item goes back, with its encrypted reasoning."""
+
     client: Any
     model: str
+    include: tuple[str, ...] = ("reasoning.encrypted_content",)
+    """Azure sends that only when asked, and a model that does not reason refuses the asking."""
+
+    async def _response(self, **request: Any) -> Any:
+        from openai import BadRequestError
+
+        try:
+            return await self.client.responses.create(**request, **_given(include=self.include))
+        except BadRequestError as error:
+            if error.param != "include":
+                raise
+        self.include = ()
+        return await self.client.responses.create(**request)
 
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        # Nothing is stored there, so every item goes back, the encrypted reasoning included.
-        reply = await self.client.responses.create(
+        reply = await self._response(
             model=self.model,
             input=messages,
             store=False,

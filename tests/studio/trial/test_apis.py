@@ -43,7 +43,7 @@ def converse(api, reply, path="/v1", certificate=None):
             await line.reply("Guidance", [], messages)
         return turn
 
-    with serving(lambda _: reply, certificate) as service:
+    with serving(reply if callable(reply) else lambda _: reply, certificate) as service:
         return asyncio.run(ask(service.url)), service.asked[-1]
 
 
@@ -57,6 +57,34 @@ def test_the_responses_api_gets_its_reasoning_and_the_results_back():
     assert turn.calls == [("c1", "search", {"q": "rain"})]
     assert (asked.path, sent["instructions"], sent["store"]) == ("/v1/responses", "Guidance", False)
     assert sent["input"][1:] == [REASONING, CALL, result | {"output": "5"}]
+
+
+def test_azure_is_asked_for_the_reasoning_that_it_needs_back():
+    def azure(asked):
+        sent = json.loads(asked.body)
+        if any(item.get("id") and not item.get("encrypted_content") for item in sent["input"]):
+            message = "Item with id 'rs_1' not found. Items are not persisted when `store` is false"
+            return 400, {"error": {"message": message, "param": "input"}}
+        is_wanted = "reasoning.encrypted_content" in sent.get("include", ())
+        reasoning = REASONING if is_wanted else REASONING | {"encrypted_content": None}
+        return {"status": "completed", "output": [reasoning, CALL]}
+
+    _, asked = converse("openai-responses", azure)
+    assert REASONING in json.loads(asked.body)["input"]
+
+
+def test_a_model_that_does_not_reason_is_asked_for_its_reasoning_only_once():
+    was_asked = []
+
+    def model(asked):
+        was_asked.append("include" in json.loads(asked.body))
+        if was_asked[-1]:
+            message = "Encrypted content is not supported with this model."
+            return 400, {"error": {"message": message, "param": "include", "code": None}}
+        return {"status": "completed", "output": [CALL]}
+
+    turn, _ = converse("openai-responses", model)
+    assert (len(turn.calls), was_asked) == (1, [True, False, False])
 
 
 def test_reasoning_content_is_passed_back():
@@ -103,7 +131,22 @@ def test_azures_target_address_is_asked_as_it_was_copied(operation):
     assert (asked.target, asked.headers["api-key"]) == (target, "s3cret")
 
 
+@pytest.mark.parametrize(
+    "target",
+    [
+        "/openai/v1/chat/completions",
+        "/openai/v1/chat/completions?api-version=preview",
+        "/openai/v1/responses?api-version=preview",
+        "/models/chat/completions?api-version=2024-05-01-preview",
+    ],
+)
+def test_azures_addresses_without_a_deployment_get_none(target):
+    _, asked = converse("openai", chat() | {"output": []}, target)
+    assert (asked.target, asked.headers["authorization"]) == (target, "Bearer s3cret")
+
+
 def test_an_azure_resource_is_completed_and_no_other_query_is_kept():
-    assert Assistant.checked("m", "openai", f"{AZURE}/", "m", "").endpoint == f"{AZURE}/openai/v1"
+    for typed in (f"{AZURE}/", f"{AZURE}/openai/"):
+        assert Assistant.checked("m", "openai", typed, "m", "").endpoint == f"{AZURE}/openai/v1"
     with pytest.raises(InputError, match="without the part from"):
         Assistant.checked("m", "openai", f"{AZURE}/openai{DATED}&api-key=s3cret", "m", "")
