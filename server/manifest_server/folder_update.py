@@ -12,6 +12,7 @@ import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from manifest_server.disk import scratch_in
 from manifest_server.errors import InputError, TemporaryError
@@ -20,8 +21,14 @@ _DECIDED = ".update"
 _PLAN = "plan.json"
 
 
+class Moved(NamedTuple):
+    """A file on the same volume that is moved in, which saves the time and space of a copy."""
+
+    file: Path
+
+
 def update_folder(
-    folder: Path, write: Mapping[str, bytes | Path], remove: Collection[str] = ()
+    folder: Path, write: Mapping[str, bytes | Path | Moved], remove: Collection[str] = ()
 ) -> None:
     """Writes each file from its content or as a copy, and removes the others that are named."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -83,8 +90,10 @@ def _read_plan(text: bytes, identity: int, decided: Path) -> tuple[dict[str, str
     )
 
 
-def _write(file: Path, content: bytes | Path) -> None:
-    if isinstance(content, Path):
+def _write(file: Path, content: bytes | Path | Moved) -> None:
+    if isinstance(content, Moved):
+        content.file.rename(file)
+    elif isinstance(content, Path):
         shutil.copyfile(content, file)
     else:
         file.write_bytes(content)
@@ -98,7 +107,7 @@ def _make_way(file: Path) -> None:
     if file.is_dir():
         raise InputError(f"{file} is a folder, where a file belongs. No file was replaced.")
     is_free = os.access(file.parent, os.W_OK)
-    if os.name == "nt" and file.exists():  # it does not replace a file that Excel holds
+    if file.exists():  # Windows does not replace a file that Excel holds
         try:
             file.open("r+b").close()
         except PermissionError:

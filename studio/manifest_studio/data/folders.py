@@ -6,12 +6,14 @@ from pathlib import Path
 
 from manifest_server.disk import scratch_in
 from manifest_server.errors import InputError
+from manifest_server.folder_update import Moved, update_folder
 from manifest_server.manifest.binding import write_binding
 from manifest_server.manifest.project import BINDING_FILE, manifest_file, read_project
 from manifest_server.manifest.writing import write_manifest
 from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.statistics import OBSERVATIONS
 from manifest_server.sources.tables import cache
+from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
 from manifest_server.values import as_object, same
 from manifest_studio.data import documents
 from manifest_studio.data.breakdowns import tools_that
@@ -87,6 +89,7 @@ def _take_in(
     before: Draft, prepared: Prepared, data: Path, stamp: Stamp, scratch: Path, progress: Progress
 ) -> Draft:
     """`stamp` is that of the data before the load was prepared."""
+    require_whole(data)  # or the new checksums would vouch for a half-copied table
     staged = _staged(data, prepared.changes, scratch / "data")
     with index_of(staged, progress("Indexing", prepared.rows)) as index:
         after = fitted(before, index, choosable_in(data))
@@ -108,24 +111,18 @@ def _staged(data: Path, changes: Changes, staged: Path) -> Path:
             content.rename(staged / name)
         elif content is not None:
             (staged / name).write_bytes(content)
+    (staged / CHECKSUMS_FILE).write_bytes(checksums_of(staged))
     return staged
 
 
 def _move_in(changes: Changes, staged: Path, data: Path) -> None:
-    data.mkdir(exist_ok=True)
-    for file in (data / name for name in changes if (data / name).exists()):
-        try:
-            file.open("r+b").close()  # Windows would refuse halfway to replace one that Excel holds
-        except PermissionError:
-            raise InputError(
-                f"{file} is read-only, or open in another program. Nothing was loaded."
-            ) from None
-    for name in (name for name, content in changes.items() if content is None):
-        (data / name).unlink(missing_ok=True)
-    # The series go first: a running server refuses figures whose series it does not know.
-    for name in sorted(changes, key=lambda name: not name.startswith("series")):
-        if changes[name] is not None:
-            (staged / name).replace(data / name)
+    removed = {name for name, content in changes.items() if content is None}
+    written = sorted({*changes, CHECKSUMS_FILE} - removed)
+    update_folder(
+        data.parent,
+        {f"{data.name}/{name}": Moved(staged / name) for name in written},
+        [f"{data.name}/{name}" for name in removed],
+    )
 
 
 def write_design(before: Draft, after: Draft, manifest: Path) -> None:

@@ -85,9 +85,9 @@ def bundle_files(project: Project, checked: bool = True) -> Files:
 def _checksums(project: Project) -> Files:
     if project.folder is None:
         return {}
-    require_whole(project.folder / "data")  # or the export would vouch for a half-copied table
-    tables = {entry.name: Path(entry) for entry in table_files(project.folder / "data")}
-    return {CHECKSUMS: checksums_of(tables)} if tables else {}
+    data = project.folder / "data"
+    require_whole(data)  # or the export would vouch for a half-copied table
+    return {CHECKSUMS: checksums_of(data)} if table_files(data) else {}
 
 
 def _filled(template: str, values: dict[str, str]) -> bytes:

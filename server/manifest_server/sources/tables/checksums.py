@@ -2,12 +2,12 @@
 
 The studio records checksums of ever longer beginnings of each table that it writes. A cut table
 is a beginning of the written one, and an edited table differs from it or keeps its last row. A
-table without a record, as release 0.1 wrote them, is taken as it is.
+table without a record, as release 0.1 wrote them, is judged only by how it ends.
 """
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ CHECKSUMS_FILE = ".checksums.json"
 _TAIL_BYTES = 1 << 16
 _COPY_BLOCK = 4096
 """A full disk or a broken transfer usually leaves a whole number of these."""
-_SHARE_DELETED_BY_HAND = 0.1
+_SHARE_DELETED_BY_HAND, _ROWS_DELETED_BY_HAND = 0.1, 5
 """No checksum tells whole rows that were deleted at the end from whole rows that never came."""
 
 
@@ -33,9 +33,9 @@ class _Written(NamedTuple):
     """The CRC-32 at each of `_marks`."""
 
 
-def checksums_of(files: Mapping[str, Path]) -> bytes:
-    """Returns the content of the record for those of these files, by name, that are tables."""
-    tables = {name: _read(files[name])._asdict() for name in sorted(files) if layout_of(name)}
+def checksums_of(folder: Path) -> bytes:
+    """Returns the content of the record for the tables in a folder."""
+    tables = {entry.name: _read(Path(entry))._asdict() for entry in table_files(folder)}
     return json.dumps({"formatVersion": 1, "tables": tables}, indent=2).encode() + b"\n"
 
 
@@ -50,9 +50,9 @@ def require_whole(folder: Path) -> None:
                 f"data/{name} is missing. Copy it again. If it was removed on purpose, delete "
                 f"data/{CHECKSUMS_FILE} too."
             )
-    for name in sorted(recorded.keys() & present):
+    for name in sorted(present):
         with suppress(OSError):  # reading the table will say why
-            if _is_cut(folder / name, recorded[name]):
+            if _is_cut(folder / name, recorded.get(name)):
                 raise InputError(
                     f"data/{name} ends early, as if it had been copied only in part. Copy it "
                     "again. If it was shortened on purpose, end it with an empty line."
@@ -70,23 +70,25 @@ def _recorded(folder: Path) -> dict[str, _Written]:
     return {}
 
 
-def _is_cut(file: Path, written: _Written) -> bool:
+def _is_cut(file: Path, written: _Written | None) -> bool:
     tail = _tail(file)
     last_row = _last_row(tail)
-    if tail.endswith(b"\0"):  # Windows gives a copy its full length first
+    if tail.endswith(b"\0\0"):  # Windows gives a copy its full length first; UTF-16 has one
         return True
-    if last_row == written.last_row or tail.endswith(b"\n\n"):
+    if tail.endswith(b"\n\n") or (written and last_row == written.last_row):
         return False
     ends_with_a_block, ends_a_row = file.stat().st_size % _COPY_BLOCK == 0, tail.endswith(b"\n")
-    if ends_with_a_block and not ends_a_row:  # this also catches a cut file of a later edition
+    if tail and ends_with_a_block and not ends_a_row:
         return True
-    found = _read(file)
-    if found.lines > written.lines or not written.beginnings.startswith(found.beginnings):
+    if written is None:
         return False
-    if found.lines == written.lines:
+    present = _read(file)
+    if present.lines > written.lines or not written.beginnings.startswith(present.beginnings):
+        return False
+    if present.lines == written.lines:
         return not ends_a_row and written.last_row.startswith(last_row)
-    lacks_many = found.lines < written.lines * (1 - _SHARE_DELETED_BY_HAND)
-    return not ends_a_row or ends_with_a_block or lacks_many
+    most_deleted = max(written.lines * _SHARE_DELETED_BY_HAND, _ROWS_DELETED_BY_HAND)
+    return not ends_a_row or ends_with_a_block or written.lines - present.lines > most_deleted
 
 
 def _read(file: Path) -> _Written:
