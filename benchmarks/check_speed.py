@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import medians, report, seconds
 from manifest_studio import projects
-from manifest_studio.draft import Draft
+from manifest_studio.design.draft import Draft
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing

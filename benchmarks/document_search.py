@@ -17,10 +17,10 @@ from pathlib import Path
 from manifest_server.sources.documents import meaning
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
-from manifest_studio.data.folders import start_folder
+from manifest_studio.catalog.edits.folders import start_folder
+from manifest_studio.design.preview.tokens import estimate_tokens
+from manifest_studio.design.templates import documents_template
 from manifest_studio.export.files import write_files
-from manifest_studio.preview.tokens import estimate_tokens
-from manifest_studio.templates import documents_template
 from tests.support import connected
 
 GUIDES = Path(find_spec("streamlit").origin).parent / ".agents/skills/developing-with-streamlit"

@@ -9,8 +9,8 @@ from collections import defaultdict
 from itertools import zip_longest
 
 from manifest_server import check_manifest
-from manifest_server.values import ABSENT, compact, value_at
-from manifest_server.words import shortened
+from manifest_server.common.values import ABSENT, compact, value_at
+from manifest_server.common.words import shortened
 from tests.corpus import corpus_manifests
 
 SIZE = 100

@@ -12,7 +12,7 @@ from benchmarks.timing import medians, report, seconds
 from manifest_studio import projects
 from manifest_studio.catalog.check import check_draft
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.data import tables
+from manifest_studio.catalog.edits import tables
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing

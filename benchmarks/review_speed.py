@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import report, seconds
-from manifest_studio.data.indexes import index_of
+from manifest_studio.catalog.edits.indexes import index_of
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import Differences
 

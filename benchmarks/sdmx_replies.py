@@ -15,12 +15,12 @@ from tempfile import TemporaryDirectory
 import anyio
 
 from benchmarks.timing import report
-from manifest_server import slow_work
+from manifest_server.common import slow_work
+from manifest_server.outbound.hosts import ANY_HOST
+from manifest_server.outbound.web import Web
 from manifest_server.sources.api.source import ApiSource
 from manifest_server.sources.base import Call
-from manifest_server.sources.hosts import ANY_HOST
 from manifest_server.sources.sdmx.source import SdmxSource
-from manifest_server.sources.web import Web
 from tests.loopback import serving
 from tests.sdmx_services import project_on
 

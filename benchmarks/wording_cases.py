@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from manifest_server import check_manifest
-from manifest_server.values import ABSENT, value_at, with_value
+from manifest_server.common.values import ABSENT, value_at, with_value
 
 
 def edited(manifest, case):

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from manifest_server.check.rules import GROUPS, rules_in
-from manifest_server.values import ABSENT
-from manifest_server.words import printable, shortened
+from manifest_server.common.values import ABSENT
+from manifest_server.common.words import printable, shortened
 
 FILE = Path(__file__).parents[1] / "docs" / "rules.md"
 

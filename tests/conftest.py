@@ -4,7 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from manifest_studio import bundled, projects
+from manifest_studio import projects
+from manifest_studio.common import bundled
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing

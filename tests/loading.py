@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from manifest_studio.data import tables
+from manifest_studio.catalog.edits import tables
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import Choices, Request
 

@@ -4,7 +4,7 @@ import io
 from datetime import date, timedelta
 from itertools import product
 
-from manifest_studio.data import tables
+from manifest_studio.catalog.edits import tables
 from manifest_studio.ingest.choices import Choices
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.readings import Reading, Readings

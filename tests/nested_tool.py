@@ -1,7 +1,7 @@
 """An imported tool whose inputs nest: a list of objects, alternatives, and shared definitions."""
 
-from manifest_server.values import with_value
-from manifest_studio.draft import Draft
+from manifest_server.common.values import with_value
+from manifest_studio.design.draft import Draft
 from tests.support import example_manifest
 
 TOOL = ("tools", "@search_series")

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from mcp import Client
 
 from manifest_server import read_project
-from manifest_server.app import create_server
 from manifest_server.manifest.binding import Binding
 from manifest_server.runtime import open_runtime
-from manifest_studio import bundled
-from manifest_studio.draft import Draft
-from manifest_studio.edits import fields
+from manifest_server.serving.app import create_server
+from manifest_studio.common import bundled
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import fields
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace.editing import Editing
 

@@ -10,7 +10,7 @@ import manifest_server
 from manifest_server import cli as server_cli
 from manifest_server.manifest.binding import parse_binding
 from manifest_studio import cli as studio_cli
-from manifest_studio.bundled import EXAMPLE
+from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.settings import KEYS, read_settings
 from scripts import rules_doc
 from tests.support import REPOSITORY, doc_page, doc_sample

@@ -5,8 +5,8 @@ import os
 
 from mcp import Client, StdioServerParameters
 
-from manifest_server.usage_log import VARIABLE
-from manifest_studio import bundled
+from manifest_server.serving.usage_log import VARIABLE
+from manifest_studio.common import bundled
 from tests.support import SERVER
 
 HOSTILE = '=<img src=x onerror="document.title=1"> ![x](http://127.0.0.1:9/x) \x1b[2J\u202e'

@@ -4,7 +4,7 @@ import argparse
 import gc
 from collections.abc import Sequence
 
-from manifest_server.console import FINE, run_command
+from manifest_server.common.console import FINE, run_command
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
-    from manifest_server import transports  # slow to import, and --help should be quick
+    from manifest_server.serving import transports  # slow to import, and --help should be quick
 
     gc.freeze()
     gc.enable()

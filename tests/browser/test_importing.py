@@ -12,7 +12,8 @@ from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
-from manifest_studio import bundled, projects, spreadsheets
+from manifest_studio import projects
+from manifest_studio.common import bundled, spreadsheets
 from manifest_studio.importers.recognising import read_file
 from manifest_studio.people import STUDIO
 from manifest_studio.workspace import Workspace

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from manifest_studio.data import tables
+from manifest_studio.catalog.edits import tables
 from tests.loopback import serving
 from tests.support import shared
 

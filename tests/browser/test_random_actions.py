@@ -11,7 +11,7 @@ from itertools import groupby
 
 from playwright.sync_api import expect
 
-from manifest_studio.ui.guard import BROWSER_COOKIE
+from manifest_studio.ui.web.guard import BROWSER_COOKIE
 from manifest_studio.workspace import Workspace
 from tests.browser.relay import Relay
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from manifest_server import read_project
-from manifest_studio import bundled
 from manifest_studio.cli import main
+from manifest_studio.common import bundled
 from tests.support import (
     SERVER,
     connected,

@@ -9,7 +9,7 @@ import pytest
 from mcp import MCPError
 
 from manifest_server import list_tools, read_project
-from manifest_studio.bundled import EXAMPLE
+from manifest_studio.common.bundled import EXAMPLE
 from tests.support import changing_manifest, connected, example_manifest, shared
 
 pytestmark = pytest.mark.anyio

@@ -7,10 +7,10 @@ import pytest
 
 from manifest_server.manifest.binding import parse_binding
 from manifest_server.manifest.project import Project
-from manifest_server.sources import web
+from manifest_server.outbound import web
+from manifest_server.outbound.hosts import ANY_HOST
 from manifest_server.sources.api import paging
-from manifest_server.sources.hosts import ANY_HOST
-from manifest_studio.calling import call_tool
+from manifest_studio.clients.in_memory import call_tool
 from tests.loopback import serving
 from tests.support import REPOSITORY, shared
 

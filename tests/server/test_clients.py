@@ -11,8 +11,8 @@ import httpx2
 import pytest
 
 from manifest_server.cli import main
-from manifest_server.origins import origins_from_environment
-from manifest_studio.bundled import EXAMPLE
+from manifest_server.serving.origins import origins_from_environment
+from manifest_studio.common.bundled import EXAMPLE
 from tests.server.test_service import call, serving
 from tests.support import free_port, listening
 

@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from manifest_server.cli import main
-from manifest_studio.bundled import EXAMPLE
+from manifest_studio.common.bundled import EXAMPLE
 from tests.support import SERVER, changing_manifest, free_port, listening
 
 CALL = "get_observations", {"idno": "LF_UNEMP_PCT", "start_period": "2025-Q2"}

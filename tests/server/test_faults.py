@@ -9,13 +9,14 @@ from contextlib import closing
 import anyio
 import pytest
 
-from manifest_server import read_project, slow_work
-from manifest_server.errors import TemporaryError
+from manifest_server import read_project
+from manifest_server.common import slow_work
+from manifest_server.common.errors import TemporaryError
 from manifest_server.sources.base import Call
 from manifest_server.sources.documents.shell import workers
 from manifest_server.sources.documents.source import DocumentSource
 from manifest_server.sources.tables.source import TableSource
-from manifest_studio.bundled import DOCUMENTS_EXAMPLE
+from manifest_studio.common.bundled import DOCUMENTS_EXAMPLE
 from manifest_studio.export.folder import export_to_folder
 from tests.server.test_service import call, serving
 

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from manifest_server.sources import outbound
-from manifest_server.sources.hosts import ANY_HOST
-from manifest_server.sources.outbound import BadNetworkSetting
+from manifest_server.outbound import http_client
+from manifest_server.outbound.hosts import ANY_HOST
+from manifest_server.outbound.http_client import BadNetworkSetting
+from manifest_server.outbound.web import Outage, Web
 from manifest_server.sources.upstream.connection import connected
-from manifest_server.sources.web import Outage, Web
 from tests.certificates import self_signed
 from tests.loopback import serving
 
@@ -27,7 +27,7 @@ def _no_settings_of_this_machine(monkeypatch):
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
     yield
-    outbound._tls_context.cache_clear()
+    http_client._tls_context.cache_clear()
 
 
 def fetch(address, **options):
@@ -62,7 +62,7 @@ def test_a_certificate_in_the_systems_store_is_trusted(tmp_path, monkeypatch):
     certificate = self_signed(tmp_path)
     paths = ssl.get_default_verify_paths()._replace(openssl_cafile=str(certificate))
     monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: paths)
-    outbound._tls_context.cache_clear()
+    http_client._tls_context.cache_clear()
     with serving(lambda _: "figures", certificate) as service:
         assert fetch(service.url).body == b"figures"
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manifest_server import read_project
-from manifest_server.errors import CallError, UnknownCodeError
+from manifest_server.common.errors import CallError, UnknownCodeError
 from manifest_server.runtime import open_runtime
-from manifest_studio.bundled import EXAMPLE
+from manifest_studio.common.bundled import EXAMPLE
 from tests.support import changing_manifest, connected
 
 pytestmark = pytest.mark.anyio

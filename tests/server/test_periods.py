@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from manifest_server.sources.periods import parse_period
+from manifest_server.statistics.periods import parse_period
 
 
 @pytest.mark.parametrize(

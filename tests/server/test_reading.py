@@ -6,13 +6,13 @@ from hypothesis import given
 from jsonschema import Draft202012Validator
 
 from manifest_server import InputError, read_project
-from manifest_server.decoding import decoded
+from manifest_server.common.decoding import decoded
+from manifest_server.common.values import same
 from manifest_server.manifest.binding import parse_binding
 from manifest_server.manifest.format import SCHEMA
 from manifest_server.manifest.reading import parse_manifest
 from manifest_server.manifest.writing import write_manifest
-from manifest_server.values import same
-from manifest_studio import bundled
+from manifest_studio.common import bundled
 from tests.support import example_manifest, json_values
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(

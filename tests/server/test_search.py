@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from manifest_server.sources.tables.search import SeriesSearch, write_search_index
 from manifest_server.sources.tables.search.bitmaps import Tally, bitmap_of
 from manifest_server.sources.tables.search.languages import term_of
-from manifest_studio import bundled
+from manifest_studio.common import bundled
 from tests.support import connected, doc_sample, shared
 
 NAMES = {

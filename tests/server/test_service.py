@@ -17,7 +17,7 @@ import pytest
 from mcp import Client
 
 from manifest_server.cli import main
-from manifest_studio.bundled import DOCUMENTS_EXAMPLE, EXAMPLE
+from manifest_studio.common.bundled import DOCUMENTS_EXAMPLE, EXAMPLE
 from tests.nginx import behind_nginx
 from tests.support import SERVER, doc_sample, free_port, listening
 

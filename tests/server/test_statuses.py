@@ -2,8 +2,8 @@
 
 import pytest
 
-from manifest_server.sources.reporting_periods import calendar_period
-from manifest_server.sources.statuses import Effect, Scheme, effect_of
+from manifest_server.statistics.reporting_periods import calendar_period
+from manifest_server.statistics.statuses import Effect, Scheme, effect_of
 
 EFFECTS = {
     Effect.NONE: "A|B|E|N|P|W|b|bep|bdu|n|p|Constant price|Revised since May|im Mai|Low confidence",

@@ -9,9 +9,9 @@ import pytest
 from manifest_server import InputError, read_project
 from manifest_server.runtime import open_runtime
 from manifest_server.sources.base import Call
-from manifest_server.sources.figures import is_withheld
 from manifest_server.sources.tables import files
 from manifest_server.sources.tables.source import TableSource
+from manifest_server.statistics.figures import is_withheld
 from tests.support import connected
 
 HEADER = "SERIES,REF_AREA,SEX,AGE,TIME_PERIOD,OBS_VALUE,OBS_STATUS\n"

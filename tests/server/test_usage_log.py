@@ -12,10 +12,10 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from manifest_server import read_project
-from manifest_server.app import create_server
 from manifest_server.runtime import open_runtime
-from manifest_server.usage_log import VARIABLE, UsageLog
-from manifest_studio import bundled
+from manifest_server.serving.app import create_server
+from manifest_server.serving.usage_log import VARIABLE, UsageLog
+from manifest_studio.common import bundled
 from tests.support import SERVER, free_port, listening, run
 
 pytestmark = pytest.mark.anyio
@@ -112,7 +112,7 @@ def test_the_log_stays_within_its_size_and_keeps_the_newest(tmp_path):
 def test_workers_lose_no_line_when_the_file_is_set_aside(tmp_path):
     worker = f"""
 from pathlib import Path
-from manifest_server.usage_log import UsageLog
+from manifest_server.serving.usage_log import UsageLog
 log = UsageLog(Path({str(file := tmp_path / "usage.jsonl")!r}), most_bytes=500_000)
 for _ in range(1000):
     log.record("tool", None, {{"query": "x" * 100}})

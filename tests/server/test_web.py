@@ -6,10 +6,10 @@ import threading
 import pytest
 
 from manifest_server import InputError
-from manifest_server.sources.hosts import ANY_HOST, hosts_from, hosts_of_this_machine
+from manifest_server.outbound.hosts import ANY_HOST, hosts_from, hosts_of_this_machine
+from manifest_server.outbound.web import Outage, TooLarge, Web
 from manifest_server.sources.sdmx import client
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.web import Outage, TooLarge, Web
 from manifest_studio.settings import read_settings
 from tests.loopback import serving
 

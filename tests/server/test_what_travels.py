@@ -3,8 +3,8 @@
 import pytest
 
 from manifest_server import list_tools, read_project
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics.caveats import caveats_for
+from manifest_server.sources.tables.operations.caveats import caveats_for
+from manifest_server.statistics.periods import parse_period
 from tests.support import changing_manifest, connected
 
 

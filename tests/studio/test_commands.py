@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from manifest_server import list_tools, read_project
-from manifest_studio.bundled import EXAMPLE
 from manifest_studio.cli import main
+from manifest_studio.common.bundled import EXAMPLE
 from tests.support import changing_manifest, run
 
 

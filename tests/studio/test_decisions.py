@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from manifest_studio import projects
 from manifest_studio.cli import main
-from manifest_studio.edits import EditRefused, items
+from manifest_studio.design.edits import EditRefused, items
 from manifest_studio.export import server
 from manifest_studio.export.obstacles import Obstacle
 from manifest_studio.people import STUDIO

@@ -3,12 +3,12 @@ import json
 import pytest
 from hypothesis import given, settings
 
-from manifest_server.values import ABSENT, with_value
-from manifest_studio.bundled import EXAMPLE
+from manifest_server.common.values import ABSENT, with_value
 from manifest_studio.cli import main
-from manifest_studio.diff import Bump, changes_between, next_version, overall_bump
-from manifest_studio.diff.wording import marked_up, release_note, word_edits
-from manifest_studio.edits import fields
+from manifest_studio.common.bundled import EXAMPLE
+from manifest_studio.design.diff import Bump, changes_between, next_version, overall_bump
+from manifest_studio.design.diff.wording import marked_up, release_note, word_edits
+from manifest_studio.design.edits import fields
 from tests.server.check.test_cases import damaged_manifests
 from tests.support import draft_of, example_draft, example_manifest
 

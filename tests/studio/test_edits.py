@@ -2,11 +2,11 @@ import pytest
 
 from manifest_server import check_manifest, list_tools
 from manifest_server.check import all_findings
+from manifest_server.common.values import ABSENT
 from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import ABSENT
-from manifest_studio.bundled import EXAMPLE
-from manifest_studio.edits import EditRefused, fields, fixes, items
-from manifest_studio.edits.typed import from_text
+from manifest_studio.common.bundled import EXAMPLE
+from manifest_studio.design.edits import EditRefused, fields, fixes, items
+from manifest_studio.design.edits.typed import from_text
 from tests.support import connected, draft_of, example_draft, example_manifest
 
 SEARCH, DATA, CODES = (

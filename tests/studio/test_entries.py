@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_studio.edits import EditRefused
-from manifest_studio.edits.notation import Notation
-from manifest_studio.merge import both_texts
+from manifest_studio.design.edits import EditRefused
+from manifest_studio.design.edits.notation import Notation
+from manifest_studio.design.merge import both_texts
 from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import ProjectRemoved, Workspace, replacements, unsent

@@ -9,7 +9,7 @@ import pytest
 from anyio import to_thread
 
 from manifest_server import InputError, read_project
-from manifest_server.disk import remove_abandoned_scratch, scratch_in
+from manifest_server.common.disk import remove_abandoned_scratch, scratch_in
 from manifest_studio.cli import main
 from manifest_studio.export.folder import export_to_folder
 from tests.support import STUDIO, connected

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from manifest_studio.catalog.figures.pairs import Outcome
-from manifest_studio.diff import Bump, overall_bump
+from manifest_studio.design.diff import Bump, overall_bump
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import Differences
 

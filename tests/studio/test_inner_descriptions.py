@@ -2,14 +2,14 @@
 
 import pytest
 
+from manifest_server.common.values import ABSENT
 from manifest_server.manifest.listing import listed_tool
 from manifest_server.manifest.schemas import without_descriptions
-from manifest_server.values import ABSENT
-from manifest_studio.edits import fields
+from manifest_studio.design.edits import fields
+from manifest_studio.design.labels import label
 from manifest_studio.importers import wording
-from manifest_studio.labels import label
 from manifest_studio.review import threads
-from manifest_studio.ui import model_view
+from manifest_studio.ui.widgets import model_view
 from tests.nested_tool import (
     FIELD,
     FILTERS,

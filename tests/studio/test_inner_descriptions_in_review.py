@@ -1,8 +1,8 @@
 """A description inside a nested schema is reviewed as a text, and not as a block of JSON."""
 
-from manifest_server.values import ABSENT
-from manifest_studio.diff.changes import changes_between
-from manifest_studio.diff.versions import Bump
+from manifest_server.common.values import ABSENT
+from manifest_studio.design.diff.changes import changes_between
+from manifest_studio.design.diff.versions import Bump
 from manifest_studio.review.threads import fields_of
 from tests.nested_tool import FIELD, SECOND_OPTION, SPAN_START, TOOL, nested_manifest
 from tests.support import draft_of

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from manifest_server import InputError, read_project
-from manifest_studio.bundled import EXAMPLE
 from manifest_studio.cli import main
+from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.ingest.containers import sheets_of
 from manifest_studio.ingest.documents.converting import converted
 from manifest_studio.publishing import incoming
@@ -15,7 +15,7 @@ from manifest_studio.publishing.destination import choose, pull_request_link
 from manifest_studio.publishing.git import GitFailed
 from manifest_studio.publishing.publish import publish
 from manifest_studio.settings import Settings
-from manifest_studio.ui.access import from_provider
+from manifest_studio.ui.web.access import from_provider
 from tests.studio.test_publishing import ALONE, approved
 from tests.support import acting_as, run
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from manifest_server.errors import InputError
-from manifest_server.sources.hosts import NO_HOSTS
-from manifest_studio.data import documents
+from manifest_server.common.errors import InputError
+from manifest_server.outbound.hosts import NO_HOSTS
+from manifest_studio.catalog.edits import documents
 from manifest_studio.ingest.documents.shelving import shelved
 from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.publishing.destination import choose

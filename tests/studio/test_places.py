@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from manifest_server.errors import ExplainedError
+from manifest_server.common.errors import ExplainedError
 from manifest_studio import projects
 from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.edits import breakdowns, codes
 from manifest_studio.catalog.places import codes_of, proposed_merges
-from manifest_studio.data import breakdowns, codes
-from manifest_studio.edits import EditRefused
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions
 from manifest_studio.people import Person, Role
 from manifest_studio.review.comparing import Differences

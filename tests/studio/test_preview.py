@@ -17,9 +17,9 @@ from pydantic import TypeAdapter
 from manifest_server import check_manifest
 from manifest_server.manifest.schemas import subschemas, types_of
 from manifest_studio.cli import build_parser
-from manifest_studio.edits.fixes import apply_fix
-from manifest_studio.preview.apis import APIS, preview
-from manifest_studio.preview.tokens import estimate_tokens
+from manifest_studio.design.edits.fixes import apply_fix
+from manifest_studio.design.preview.apis import APIS, preview
+from manifest_studio.design.preview.tokens import estimate_tokens
 from tests.corpus import corpus_manifests
 from tests.support import draft_of, example_manifest
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from manifest_server.values import ABSENT
+from manifest_server.common.values import ABSENT
+from manifest_studio.catalog.charts import lines_of, ticks_of
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.data import breakdowns, published_tables, table_figures, tables
-from manifest_studio.data.charts import lines_of, ticks_of
-from manifest_studio.data.holdings import Kind, holdings_of
-from manifest_studio.edits import EditRefused
+from manifest_studio.catalog.edits import breakdowns, published_tables, table_figures, tables
+from manifest_studio.catalog.edits.holdings import Kind, holdings_of
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import Request
 from tests.many_tables import put_tables

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from manifest_server.errors import ExplainedError, InputError
-from manifest_server.sources.hosts import Hosts
-from manifest_server.sources.web import MOST_BYTES
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.outbound.web import MOST_BYTES
 from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.edits import published_tables, releases, tables
+from manifest_studio.catalog.edits.releases import Result
 from manifest_studio.cli import main
-from manifest_studio.data import published_tables, releases, tables
-from manifest_studio.data.releases import Result
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import OpenQuestions, Request
 from manifest_studio.ingest.downloads import download, table_address

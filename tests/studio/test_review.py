@@ -5,8 +5,8 @@ from markdown_it import MarkdownIt
 
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio import projects
-from manifest_studio.data import tables
-from manifest_studio.edits import EditRefused, items
+from manifest_studio.catalog.edits import tables
+from manifest_studio.design.edits import EditRefused, items
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.publishing import destination, incoming
 from manifest_studio.publishing.publish import publish

@@ -2,8 +2,8 @@
 
 import pytest
 
-from manifest_server.errors import InputError
-from manifest_studio.data import tables
+from manifest_server.common.errors import InputError
+from manifest_studio.catalog.edits import tables
 
 
 def test_decimals_are_a_whole_number(editing):

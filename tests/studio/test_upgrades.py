@@ -6,19 +6,19 @@ from dataclasses import replace
 import pytest
 
 from manifest_server import list_tools, read_project
-from manifest_server.sources import statistics
 from manifest_server.sources.base import Parameter
 from manifest_server.sources.shapes import Shape
-from manifest_server.sources.tables import cache
-from manifest_studio import bundled, templates
-from manifest_studio.calling import call_tool
-from manifest_studio.data import breakdowns
-from manifest_studio.data.fitting import fitted
-from manifest_studio.diff import Bump, changes_between
-from manifest_studio.draft import Draft
-from manifest_studio.edits import items
-from manifest_studio.edits.upgrades import upgrade_for
-from manifest_studio.questions import Question
+from manifest_server.sources.tables import cache, operations
+from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.catalog.edits.fitting import fitted
+from manifest_studio.clients.in_memory import call_tool
+from manifest_studio.common import bundled
+from manifest_studio.design import templates
+from manifest_studio.design.diff import Bump, changes_between
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import items
+from manifest_studio.design.edits.upgrades import upgrade_for
+from manifest_studio.design.questions import Question
 from manifest_studio.trial.grading import Grader
 from tests.support import REPOSITORY, draft_of, example_draft, example_manifest
 
@@ -115,13 +115,13 @@ def test_a_declared_operation_is_listed_given_an_example_and_served(monkeypatch,
         return {"total": len(tables.index.areas(tables.index.series(call.arguments["idno"])))}
 
     operation = replace(
-        statistics.METADATA,
+        operations.METADATA,
         name="count_areas",
         parameters={"idno": Parameter("The series", required=True)},
         answer=Shape(("total",)),
         handler=count_areas,
     )
-    monkeypatch.setitem(statistics.OPERATIONS, operation.name, operation)
+    monkeypatch.setitem(operations.OPERATIONS, operation.name, operation)
     draft = draft_of(
         {
             "server": "s",

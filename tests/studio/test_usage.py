@@ -6,12 +6,13 @@ import json
 
 import pytest
 
-from manifest_server.errors import InputError
-from manifest_server.sources.hosts import NO_HOSTS
-from manifest_studio import bundled, cli
+from manifest_server.common.errors import InputError
+from manifest_server.outbound.hosts import NO_HOSTS
+from manifest_studio import cli
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.data import searching
-from manifest_studio.edits import EditRefused
+from manifest_studio.catalog.edits import searching
+from manifest_studio.common import bundled
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.usage import logs, remedies, reports
 from manifest_studio.usage.replay import replay
 from manifest_studio.usage.summary import Kind, usage_in

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from manifest_server.check.rule import Text
 from manifest_server.check.sentences import Cue
 from manifest_server.check.tokens import Token
-from manifest_server.manifest.language import words
-from manifest_server.sources.vocabulary import VOCABULARY
-from manifest_server.values import JsonPath
+from manifest_server.common.values import JsonPath
+from manifest_server.manifest import words
+from manifest_server.statistics import VOCABULARY
 
 _FARTHEST_MEANING = 6
 _LONGEST_SHORT_CODE = 6

@@ -14,10 +14,8 @@ from manifest_server.check.instructions import Duty, FirstClaim, Instructions, O
 from manifest_server.check.prose import subjects_of, words_of
 from manifest_server.check.rule import Text
 from manifest_server.check.sentences import Sentence, read, read_name
-from manifest_server.manifest.guidance import guidance_of
-from manifest_server.manifest.language import Language, language_of
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import JsonPath, walk
+from manifest_server.common.values import JsonPath, walk
+from manifest_server.manifest import Language, Manifest, Tool, guidance_of, language_of
 
 _FEWEST_WORDS = 5
 

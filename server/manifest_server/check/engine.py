@@ -10,9 +10,9 @@ from manifest_server.check.findings import Finding, with_acceptance
 from manifest_server.check.names import names_in
 from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Rule, Text
 from manifest_server.check.rules import RULES
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import JsonPath, as_object, as_text, compact
-from manifest_server.words import counted
+from manifest_server.common.values import JsonPath, as_object, as_text, compact
+from manifest_server.common.words import counted
+from manifest_server.manifest import Manifest, Tool
 
 _Found = tuple[int, Problem]
 """A problem, with its rule's place in RULES."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from manifest_server.check.rule import SEVERITIES, Fix, Severity
-from manifest_server.values import (
+from manifest_server.common.values import (
     ABSENT,
     JsonObject,
     JsonPath,
@@ -18,7 +18,7 @@ from manifest_server.values import (
     pointer,
     value_at,
 )
-from manifest_server.words import counted
+from manifest_server.common.words import counted
 
 
 class Finding(NamedTuple):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from manifest_server.check.prose import stems
 from manifest_server.check.rule import Text
 from manifest_server.check.sentences import Cue, Sentence, members, read_name
-from manifest_server.manifest.language import words
-from manifest_server.values import JsonPath
+from manifest_server.common.values import JsonPath
+from manifest_server.manifest import words
 
 INTERPRETING, ANSWERING = "step.interpreting", "step.answering"
 _WORK_OF_TOOLS = ("step.search", "step.metadata", "step.codes", "step.figures")

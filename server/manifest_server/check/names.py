@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from manifest_server.check.rule import Names
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import walk
+from manifest_server.common.values import walk
+from manifest_server.manifest import Manifest, Tool
 
 _HOLD_VALUES = {"enum", "const", "default", "example", "examples", "codelist"}
 _OfTool = tuple[frozenset[str], frozenset[str], frozenset[str]]

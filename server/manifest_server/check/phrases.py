@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from manifest_server.check.tokens import Token
-from manifest_server.manifest.language import Language
+from manifest_server.manifest import Language
 
 _GAP, _PART_START, _PART_END, _CUT = "...", "^", "$", "$$"
 _LONGEST_GAP = 4

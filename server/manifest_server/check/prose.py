@@ -4,16 +4,17 @@ import re
 from functools import lru_cache
 
 from manifest_server.check.sentences import Sentence, cues_in, members, read
-from manifest_server.manifest.language import (
+from manifest_server.common.words import UNSPACED, fold, printable, shortened
+from manifest_server.manifest import (
+    Input,
+    Tool,
     is_readable,
     language_of,
     languages,
     little_words,
+    mentions_in,
     words,
 )
-from manifest_server.manifest.mentions import mentions_in
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.words import UNSPACED, fold, printable, shortened
 
 PARTS = {
     "does": "What it does",

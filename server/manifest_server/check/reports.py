@@ -7,12 +7,9 @@ from urllib.parse import quote
 
 from manifest_server.check.engine import all_findings
 from manifest_server.check.findings import Finding, tally
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import manifest_file, read_manifest
-from manifest_server.manifest.reading import Document
-from manifest_server.manifest.writing import write_json
-from manifest_server.values import JsonObject
-from manifest_server.words import counted, printable
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import counted, printable
+from manifest_server.manifest import Document, Manifest, manifest_file, read_manifest, write_json
 
 
 class Result(NamedTuple):

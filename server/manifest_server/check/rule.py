@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from manifest_server.check.sentences import Sentence, read
-from manifest_server.manifest.model import Tool
-from manifest_server.values import JsonObject, JsonPath
+from manifest_server.common.values import JsonObject, JsonPath
+from manifest_server.manifest import Tool
 
 Severity = Literal["error", "warning", "suggestion"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "suggestion")

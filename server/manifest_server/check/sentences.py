@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from manifest_server.check.phrases import phrases_in
 from manifest_server.check.tokens import Token, number_in, tokens_of
-from manifest_server.manifest.language import Language, readable_languages, readers_of, words
+from manifest_server.manifest import Language, readable_languages, readers_of, words
 
 _BETWEEN_SENTENCES = re.compile(r"((?<=[.!?])\s+|\n+|(?<=。))")
 _LONGEST = 800  # characters; a longer run is read in pieces, so that time grows with length only

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from manifest_server.check.prose import read_input
 from manifest_server.check.sentences import Cue, Sentence, cues_in, members, read_name
 from manifest_server.check.tokens import Token, number_in
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.values import is_number
+from manifest_server.common.values import is_number
+from manifest_server.manifest import Input, Tool
 
 _SIZE_UNIT = re.compile(r"[KMG]i?[Bo]")
 _LONGEST_CHOICE = 12

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 
 _TOKEN = re.compile(
     r"\w+://[^\s)\"»]+"

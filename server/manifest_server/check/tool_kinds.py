@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from manifest_server.check.prose import verb_in_name, words_of
 from manifest_server.check.rule import Names
-from manifest_server.manifest.language import words
-from manifest_server.manifest.model import Input, Tool
+from manifest_server.manifest import Input, Tool, words
 from manifest_server.sources import KINDS
-from manifest_server.sources.statistics import OBSERVATIONS
+from manifest_server.sources.tables.operations import OBSERVATIONS
 
 _SHAPES = [one.answer for kind in KINDS.values() for one in kind.operations({}).values()]
 _OUTPUTS_OF_AN_OFFICE = ("idno", "SERIES", "observations", "OBS_VALUE", "sectionTitle")

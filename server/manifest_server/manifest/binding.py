@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, JsonPath, as_object, as_text, pointer, walk
+from manifest_server.common.words import listed, quoted
 from manifest_server.manifest.model import Resource, Tool
 from manifest_server.manifest.reading import parse_document, refuse_newer
 from manifest_server.sources import KINDS
 from manifest_server.sources.base import Kind, Operation
-from manifest_server.values import JsonObject, JsonPath, as_object, as_text, pointer, walk
-from manifest_server.words import listed, quoted
 
 FORMAT_VERSION = 1
 _SOURCES_WHEN_UNSAID = {"tables": {"kind": "tables"}}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from manifest_server.values import JsonObject, JsonPath
+from manifest_server.common.values import JsonObject, JsonPath
 
 SCHEMA: JsonObject = json.loads(Path(__file__).with_name("tool_manifest.schema.json").read_bytes())
 TOOL_SCHEMA: JsonObject = SCHEMA["properties"]["tools"]["items"]

@@ -2,9 +2,9 @@
 
 import re
 
+from manifest_server.common.words import fold
 from manifest_server.manifest.language import is_readable, words
 from manifest_server.manifest.model import Manifest, Resource
-from manifest_server.words import fold
 
 
 def guidance_of(manifest: Manifest) -> Resource | None:

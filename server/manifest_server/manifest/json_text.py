@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from manifest_server.common.values import JsonPath
+from manifest_server.common.words import quoted
 from manifest_server.manifest.limits import (
     MAX_DEPTH,
     MAX_VALUES,
@@ -13,8 +15,6 @@ from manifest_server.manifest.limits import (
     TOO_MANY_VALUES,
     Malformed,
 )
-from manifest_server.values import JsonPath
-from manifest_server.words import quoted
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],:]|[^\s{}\[\],:"]+')
 

@@ -11,7 +11,7 @@ from collections import Counter
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 
 _IDENTIFIERS = r"`[^`]*`|\b[^\W_]*_\w+|(?<!\S)\S+://\S+"
 _WORDS_FOR_EACH_LITTLE_ONE = 12

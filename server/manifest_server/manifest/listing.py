@@ -1,11 +1,11 @@
 """The tool list as a model gets it. The preview, the export and the server all call this."""
 
+from manifest_server.common.values import JsonObject, JsonPath, as_object
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Input, Manifest, Tool
 from manifest_server.manifest.project import Project
 from manifest_server.manifest.schemas import rewritten
-from manifest_server.sources.vocabulary import field_schema
-from manifest_server.values import JsonObject, JsonPath, as_object
+from manifest_server.statistics import field_schema
 
 _PASSED_ON = ("icons", "execution", "_meta")
 

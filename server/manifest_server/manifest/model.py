@@ -9,8 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from manifest_server.common.values import (
+    JsonObject,
+    JsonPath,
+    as_list,
+    as_object,
+    as_text,
+    texts_in,
+)
 from manifest_server.manifest.schemas import main_type
-from manifest_server.values import JsonObject, JsonPath, as_list, as_object, as_text, texts_in
 
 FORMAT_VERSION = 1
 PLACEHOLDER = re.compile(r"\{([^\W\d]\w*)\}")

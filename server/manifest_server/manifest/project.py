@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from manifest_server.errors import InputError
-from manifest_server.folder_update import finish_update
+from manifest_server.common.errors import InputError
+from manifest_server.common.folder_update import finish_update
 from manifest_server.manifest.binding import Binding, parse_binding
 from manifest_server.manifest.reading import Document, parse_manifest, read_bytes
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from manifest_server.decoding import NOT_TEXT, decoded
-from manifest_server.errors import InputError
-from manifest_server.git_lfs import refuse_pointer
+from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.errors import InputError
+from manifest_server.common.git_lfs import refuse_pointer
+from manifest_server.common.values import JsonPath, as_object, compact, is_number, value_at, walk
 from manifest_server.manifest.json_text import parse_json
 from manifest_server.manifest.limits import MAX_BYTES, Malformed
 from manifest_server.manifest.model import FORMAT_VERSION, Manifest
 from manifest_server.manifest.schemas import main_type, subschemas
-from manifest_server.values import JsonPath, as_object, compact, is_number, value_at, walk
 
 _TEXT_KEYS = ("server", "version", "name", "title", "description", "text", "uri", "id")
 

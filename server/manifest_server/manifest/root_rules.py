@@ -1,7 +1,7 @@
 """A rule across inputs, such as "one of these two", said in words for clients that refuse it."""
 
-from manifest_server.values import JsonObject, as_list, as_object, texts_in
-from manifest_server.words import listed
+from manifest_server.common.values import JsonObject, as_list, as_object, texts_in
+from manifest_server.common.words import listed
 
 _OPENINGS = {
     "oneOf": "Give exactly one of",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from manifest_server.values import (
+from manifest_server.common.values import (
     ABSENT,
     JsonObject,
     JsonPath,

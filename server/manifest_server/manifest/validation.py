@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words, type_of_value
-from manifest_server.values import (
+from manifest_server.common.values import (
     JsonObject,
     JsonPath,
     as_object,
@@ -17,7 +16,8 @@ from manifest_server.values import (
     is_number,
     texts_in,
 )
-from manifest_server.words import listed, nearest, quoted, shortened
+from manifest_server.common.words import listed, nearest, quoted, shortened
+from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words, type_of_value
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -3,8 +3,8 @@
 import json
 from typing import Any, Literal
 
+from manifest_server.common.values import JsonObject, value_at, with_value
 from manifest_server.manifest.format import described_parts
-from manifest_server.values import JsonObject, value_at, with_value
 
 
 def in_stable_order(document: JsonObject) -> JsonObject:

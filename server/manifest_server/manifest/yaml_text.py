@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from manifest_server.common.values import JsonPath, value_at
 from manifest_server.manifest.json_text import repeated_key
 from manifest_server.manifest.limits import (
     MAX_DEPTH,
@@ -16,7 +17,6 @@ from manifest_server.manifest.limits import (
     TOO_MANY_VALUES,
     Malformed,
 )
-from manifest_server.values import JsonPath, value_at
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,300})(\.[0-9]+)?([eE][-+]?[0-9]+)?$")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}

@@ -5,15 +5,38 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.model import Manifest, Resource
-from manifest_server.manifest.project import Project
-from manifest_server.runtime.gaps import Gap, binding_gaps, refuse, refuse_unservable
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import compact
+from manifest_server.manifest import Manifest, Project, Resource
+from manifest_server.outbound.hosts import NO_HOSTS, Hosts
+from manifest_server.runtime.arguments import InputTypes
+from manifest_server.runtime.gaps import (
+    ANSWERED_BY,
+    Gap,
+    GapKind,
+    binding_gaps,
+    missing_outputs,
+    refuse,
+    refuse_unservable,
+    tool_gaps,
+)
 from manifest_server.runtime.tools import BoundTool
-from manifest_server.sources import statistics
 from manifest_server.sources.base import Offer, Preparable, Source
-from manifest_server.sources.hosts import NO_HOSTS, Hosts
-from manifest_server.values import compact
+from manifest_server.sources.tables import operations
+
+__all__ = [
+    "ANSWERED_BY",
+    "Gap",
+    "GapKind",
+    "InputTypes",
+    "Runtime",
+    "binding_gaps",
+    "missing_outputs",
+    "open_runtime",
+    "refuse_unservable",
+    "servable",
+    "tool_gaps",
+]
 
 
 class Content(NamedTuple):
@@ -54,7 +77,7 @@ class Runtime:
 
     def mime_type(self, resource: Resource) -> str:
         bound = self.project.binding.of_resource(resource)
-        if bound and bound.operation in statistics.RESOURCES:
+        if bound and bound.operation in operations.RESOURCES:
             return "application/json"
         return resource.text("mimeType") or "text/plain"
 

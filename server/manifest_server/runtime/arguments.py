@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from manifest_server.manifest.model import Tool
-from manifest_server.values import JsonObject
+from manifest_server.common.values import JsonObject
+from manifest_server.manifest import Tool
 
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,18})(\.0*)?")
 _NUMBER = re.compile(r"[-+]?[0-9]{0,18}\.[0-9]{1,18}")

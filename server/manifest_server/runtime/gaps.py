@@ -5,17 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from manifest_server.check.engine import fatal_findings
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import ToolBinding
-from manifest_server.manifest.model import Input, Manifest, Tool
-from manifest_server.manifest.project import Project
+from manifest_server.check import fatal_findings
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonPath
+from manifest_server.common.words import listed, quoted
+from manifest_server.manifest import Input, Manifest, Project, Tool, ToolBinding
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
 from manifest_server.sources.api.operations import MappedReply, WholeReply
 from manifest_server.sources.base import BREAKDOWN, Offer
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.values import JsonPath
-from manifest_server.words import listed, quoted
+from manifest_server.statistics import RECORD_FIELDS
 
 ANSWERED_BY = "$answeredBy"
 """The last step of a gap's path when the fault is in the binding and not in the manifest."""

@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from manifest_server.errors import CallError
-from manifest_server.manifest.binding import ToolBinding
-from manifest_server.manifest.listing import chosen_outputs, input_schema
-from manifest_server.manifest.model import Tool
-from manifest_server.manifest.validation import Validator, has_plain_root, unknown_name
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import JsonObject, as_object, compact
+from manifest_server.common.words import shortened
+from manifest_server.manifest import (
+    Tool,
+    ToolBinding,
+    Validator,
+    chosen_outputs,
+    has_plain_root,
+    input_schema,
+    unknown_name,
+)
 from manifest_server.runtime.arguments import InputTypes
 from manifest_server.sources.base import Answer, Call, Source
-from manifest_server.values import JsonObject, as_object, compact
-from manifest_server.words import shortened
 
 MAX_ARGUMENT_CHARACTERS = 20_000
 

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from manifest_server.sources import statistics
+from manifest_server.common.values import JsonObject
+from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.api import operations as api
 from manifest_server.sources.base import Kind, Source
 from manifest_server.sources.documents import operations as documents
-from manifest_server.sources.hosts import Hosts
+from manifest_server.sources.tables import operations
 from manifest_server.sources.upstream import operations as upstream
-from manifest_server.values import JsonObject
+
+__all__ = ["KINDS", "api", "base", "documents", "index_cache", "sdmx", "tables", "upstream"]
 
 # Each source is imported when it is opened, so that listing and checking a design stay quick.
 
@@ -20,15 +22,15 @@ def _open_tables(folder: Path, settings: JsonObject, _: Hosts) -> Source:
 
 
 def _open_sdmx(folder: Path, settings: JsonObject, hosts: Hosts) -> Source:
+    from manifest_server.outbound.web import Web
     from manifest_server.sources.sdmx.source import SdmxSource
-    from manifest_server.sources.web import Web
 
     return SdmxSource(folder / "data", settings, Web(hosts))
 
 
 def _open_api(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
+    from manifest_server.outbound.web import Web
     from manifest_server.sources.api.source import ApiSource
-    from manifest_server.sources.web import Web
 
     return ApiSource(settings, Web(hosts))
 
@@ -45,8 +47,8 @@ def _open_documents(folder: Path, *_: object) -> Source:
     return DocumentSource(folder / "docs")
 
 
-_RESOURCE_TITLES = {name: document.title for name, document in statistics.RESOURCES.items()}
-_STATISTICS = (lambda _: statistics.OPERATIONS, lambda _: _RESOURCE_TITLES)
+_RESOURCE_TITLES = {name: document.title for name, document in operations.RESOURCES.items()}
+_STATISTICS = (lambda _: operations.OPERATIONS, lambda _: _RESOURCE_TITLES)
 
 KINDS = {
     "tables": Kind("The project's tables", *_STATISTICS, _open_tables),

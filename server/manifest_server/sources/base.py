@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
-from manifest_server.errors import CallError
-from manifest_server.sources.hosts import Hosts
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import JsonObject
+from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.shapes import Shape
-from manifest_server.values import JsonObject
 
 _Data = TypeVar("_Data")
 

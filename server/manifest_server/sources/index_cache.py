@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.disk import scratch_in, unchanging_database
-from manifest_server.errors import InputError, TemporaryError
+from manifest_server.common.disk import scratch_in, unchanging_database
+from manifest_server.common.errors import InputError, TemporaryError
 
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
 

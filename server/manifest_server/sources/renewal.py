@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
-from manifest_server.errors import InputError, TemporaryError
+from manifest_server.common.errors import InputError, TemporaryError
 from manifest_server.sources.index_cache import Stamp
 
 _Index = TypeVar("_Index")

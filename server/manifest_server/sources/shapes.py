@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from manifest_server.sources.vocabulary import RECORD_FIELDS, added_field_schema, field_schema
-from manifest_server.values import JsonObject
+from manifest_server.common.values import JsonObject
+from manifest_server.statistics import RECORD_FIELDS, added_field_schema, field_schema
 
 
 class Rows(NamedTuple):

@@ -1,1 +1,12 @@
 """What a project holds: its tables, series and places, with their check and their differences."""
+
+__all__ = [
+    "charts",
+    "check",
+    "contents",
+    "data_files",
+    "edits",
+    "figures",
+    "observations",
+    "places",
+]

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
 
-from manifest_server.sources.periods import parse_period
 from manifest_server.sources.tables import cache, files
 from manifest_server.sources.tables.figure_index import SeriesFigures
+from manifest_server.statistics import parse_period
 from manifest_studio.catalog.data_files import DataFile, DataFiles, read_records
-from manifest_studio.draft import Draft
+from manifest_studio.design.draft import Draft
 from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.ingest.store.catalog import with_usual_names
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.data_files import DataFile
 from manifest_studio.catalog.observations import (
     Keys,

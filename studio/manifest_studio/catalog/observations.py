@@ -9,12 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_server.errors import InputError
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import quoted
+from manifest_server.statistics import AREA, NATIONAL, TOTAL, parse_period
 from manifest_studio.catalog.data_files import DataFile
 from manifest_studio.ingest.store.chunk import Column, Integers
 from manifest_studio.ingest.store.figure_table import concatenate, pack_days, texts

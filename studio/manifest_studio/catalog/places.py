@@ -8,10 +8,9 @@ from itertools import combinations
 
 import pycountry
 
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.common.words import fold
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import fold
+from manifest_server.statistics import AREA, NATIONAL, TOTAL
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.merging import clashing_codes

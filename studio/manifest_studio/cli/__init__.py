@@ -10,11 +10,12 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from manifest_server.check.reports import REPORTS, Result, check_file
-from manifest_server.console import FAULTS_FOUND, FINE, run_command
-from manifest_server.errors import InputError
-from manifest_server.manifest.project import read_project
-from manifest_server.manifest.writing import write_json
+from manifest_server.check import REPORTS, Result, check_file
+from manifest_server.common.console import FAULTS_FOUND, FINE, run_command
+from manifest_server.common.errors import InputError
+from manifest_server.manifest import read_project, write_json
+
+__all__ = ["build_parser", "main"]
 
 _API_NAMES = ("mcp", "anthropic", "openai", "openai-responses", "gemini")
 _PATH_HELP = "a project folder or a manifest file"
@@ -209,7 +210,7 @@ def _check_with_data(path: Path) -> Result:
 
 
 def _preview(options: argparse.Namespace) -> int:
-    from manifest_studio.preview.apis import APIS, preview
+    from manifest_studio.design.preview.apis import APIS, preview
 
     if options.strict and not APIS[options.api].has_strict_mode:
         raise InputError("--strict goes with --as openai or --as openai-responses.")

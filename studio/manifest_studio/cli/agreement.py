@@ -2,14 +2,14 @@
 
 import argparse
 
-from manifest_server.check.findings import tally
-from manifest_server.console import FAULTS_FOUND, FINE
-from manifest_server.errors import InputError
-from manifest_server.manifest.project import read_project
-from manifest_server.sources.hosts import hosts_of_this_machine
-from manifest_server.words import printable
-from manifest_studio.agreement import compare
+from manifest_server.check import tally
+from manifest_server.common.console import FAULTS_FOUND, FINE
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import printable
+from manifest_server.manifest import read_project
+from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.projects import editable
+from manifest_studio.publishing.agreement import compare
 
 
 def agree(options: argparse.Namespace) -> int:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from manifest_server.console import FINE
+from manifest_server.common.console import FINE
 from manifest_studio.workspace import backups, usual_folder
 
 

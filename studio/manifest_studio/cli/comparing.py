@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from manifest_server.console import FAULTS_FOUND, FINE
-from manifest_server.errors import InputError
-from manifest_studio.diff import Bump
+from manifest_server.common.console import FAULTS_FOUND, FINE
+from manifest_server.common.errors import InputError
+from manifest_studio.design.diff import Bump
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import Differences
 

@@ -3,10 +3,9 @@
 import argparse
 import sys
 
-from manifest_server.console import FAULTS_FOUND, FINE
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import read_project
-from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.common.console import FAULTS_FOUND, FINE
+from manifest_server.manifest import Manifest, read_project
+from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.export.files import as_zip, write_files
 from manifest_studio.export.folder import export_to_folder
 from manifest_studio.export.naming import package_name

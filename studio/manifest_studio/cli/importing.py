@@ -3,19 +3,17 @@
 import argparse
 from pathlib import Path
 
-from manifest_server.check import check_manifest
-from manifest_server.check.findings import tally
-from manifest_server.console import FINE
-from manifest_server.errors import InputError
-from manifest_server.manifest.project import manifest_file, read_project
-from manifest_server.manifest.reading import read_bytes
-from manifest_server.sources.hosts import hosts_of_this_machine
-from manifest_server.words import counted, listed, printable
-from manifest_studio.data.folders import start_folder, write_design
-from manifest_studio.draft import Draft
+from manifest_server.check import check_manifest, tally
+from manifest_server.common.console import FINE
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted, listed, printable
+from manifest_server.manifest import manifest_file, read_bytes, read_project
+from manifest_server.outbound.hosts import hosts_of_this_machine
+from manifest_studio.catalog.edits.folders import start_folder, write_design
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.labels import label
 from manifest_studio.importers import recognising, running, wording
 from manifest_studio.importers.found import Found
-from manifest_studio.labels import label
 from manifest_studio.projects import editable
 
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from manifest_server.console import FINE
-from manifest_server.errors import InputError
-from manifest_server.words import listed, printable, quoted
-from manifest_studio.data.folders import load_into_folder, start_folder
+from manifest_server.common.console import FINE
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed, printable, quoted
+from manifest_studio.catalog.edits.folders import load_into_folder, start_folder
+from manifest_studio.design.templates import TEMPLATES
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
@@ -25,7 +26,6 @@ from manifest_studio.ingest.load import Load, Prepared
 from manifest_studio.ingest.report import still_lacking
 from manifest_studio.ingest.store.describing import checked_fields
 from manifest_studio.ingest.store.readings import Readings
-from manifest_studio.templates import TEMPLATES
 
 _SETTINGS = ("series", "decimal", "dates", "frequency", "blanks", "across", "missing", "earlier")
 _HOW_TO_SETTLE = {

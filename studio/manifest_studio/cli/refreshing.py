@@ -3,11 +3,11 @@
 import argparse
 import sys
 
-from manifest_server.console import FINE, UNUSABLE
-from manifest_server.sources.hosts import hosts_of_this_machine
-from manifest_server.words import listed, printable
+from manifest_server.common.console import FINE, UNUSABLE
+from manifest_server.common.words import listed, printable
+from manifest_server.outbound.hosts import hosts_of_this_machine
+from manifest_studio.catalog.edits.releases import Result, into_folder
 from manifest_studio.cli.loading import print_progress
-from manifest_studio.data.releases import Result, into_folder
 from manifest_studio.ingest.report import still_lacking
 
 _REFUSALS = {

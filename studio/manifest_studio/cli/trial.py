@@ -6,15 +6,12 @@ import os
 import sys
 from dataclasses import asdict
 
-from manifest_server.console import FAULTS_FOUND, FINE, UNUSABLE
-from manifest_server.errors import InputError
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import manifest_file, read_project
-from manifest_server.manifest.reading import read_bytes
-from manifest_server.manifest.writing import write_json
-from manifest_server.sources.hosts import hosts_of_this_machine
-from manifest_server.words import printable
-from manifest_studio.questions import FILE_NAME, NO_TOOL
+from manifest_server.common.console import FAULTS_FOUND, FINE, UNUSABLE
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import printable
+from manifest_server.manifest import Manifest, manifest_file, read_bytes, read_project, write_json
+from manifest_server.outbound.hosts import hosts_of_this_machine
+from manifest_studio.design.questions import FILE_NAME, NO_TOOL
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import tallies
 from manifest_studio.trial.grading import VERDICTS, Result

@@ -4,11 +4,10 @@ import argparse
 import sys
 from contextlib import ExitStack
 
-from manifest_server.console import FINE
-from manifest_server.errors import ExplainedError, InputError
-from manifest_server.manifest.project import read_project
-from manifest_server.manifest.writing import write_json
-from manifest_server.sources.hosts import hosts_of_this_machine
+from manifest_server.common.console import FINE
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.manifest import read_project, write_json
+from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.usage import reports
 from manifest_studio.usage.replay import replay
 from manifest_studio.usage.summary import usage_in

@@ -3,9 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
-from manifest_server.manifest.model import Manifest
-from manifest_server.values import JsonObject
-from manifest_server.words import shortened
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import shortened
+from manifest_server.manifest import Manifest
 from manifest_studio.export.naming import MAKER, package_name, public_address, semantic_version
 
 BUNDLE_ENTRY = "start.py"

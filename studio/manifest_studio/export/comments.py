@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import yaml
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.reading import Document, parse_document
-from manifest_server.values import JsonPath, as_object, pointer, same, value_at
-from manifest_server.words import counted, printable
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonPath, as_object, pointer, same, value_at
+from manifest_server.common.words import counted, printable
+from manifest_server.manifest import Document, parse_document
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
 

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from manifest_server.folder_update import update_folder
+from manifest_server.common.folder_update import update_folder
 
 Files = Mapping[str, bytes | Path]
 """By path in the export: its content, or the file to copy."""

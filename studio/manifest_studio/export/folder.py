@@ -4,11 +4,11 @@ import os
 from itertools import count
 from pathlib import Path
 
-from manifest_server.disk import remove_abandoned_scratch
-from manifest_server.errors import InputError
-from manifest_server.folder_update import finish_update, update_folder
-from manifest_server.manifest.project import MANIFEST_FILE, Project
-from manifest_server.words import listed
+from manifest_server.common.disk import remove_abandoned_scratch
+from manifest_server.common.errors import InputError
+from manifest_server.common.folder_update import finish_update, update_folder
+from manifest_server.common.words import listed
+from manifest_server.manifest import MANIFEST_FILE, Project
 from manifest_studio.export.files import Files, write_files
 from manifest_studio.export.ledger import content_digest
 from manifest_studio.export.server import CHECKSUMS, RUNTIME_FOLDER, server_files

@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 from typing import IO
 
-from manifest_server.manifest.writing import write_json
-from manifest_server.values import as_object, as_text
+from manifest_server.common.values import as_object, as_text
+from manifest_server.manifest import write_json
 from manifest_studio.export.files import Files
 
 LEDGER_FILE = ".manifest-studio.json"

@@ -2,9 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.writing import write_manifest
-from manifest_server.values import JsonObject, as_text
+from manifest_server.common.values import JsonObject, as_text
+from manifest_server.manifest import Manifest, write_manifest
 
 _DRAFT_SUFFIX = "-draft"
 

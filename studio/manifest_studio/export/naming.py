@@ -2,10 +2,10 @@
 
 import re
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.model import Manifest
-from manifest_server.sources.hosts import service_address
-from manifest_server.words import fold
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold
+from manifest_server.manifest import Manifest
+from manifest_server.outbound.hosts import service_address
 from manifest_studio.export.manifest import has_draft_version
 
 MAKER = "Manifest Studio"

@@ -4,14 +4,12 @@ import asyncio
 from typing import NamedTuple
 
 from manifest_server.check import check_manifest
-from manifest_server.errors import ExplainedError, InputError
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import Project
-from manifest_server.runtime import Runtime, open_runtime
-from manifest_server.runtime.gaps import binding_gaps
-from manifest_server.sources.hosts import Hosts
-from manifest_server.values import JsonPath
-from manifest_studio.calling import client_of, outcome_of
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.values import JsonPath
+from manifest_server.manifest import Manifest, Project
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.runtime import Runtime, binding_gaps, open_runtime
+from manifest_studio.clients.in_memory import client_of, outcome_of
 from manifest_studio.export.naming import public_address
 
 

@@ -2,15 +2,12 @@
 
 from pathlib import Path
 
-from manifest_server.manifest.listing import list_tools
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import Project
+from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact
+from manifest_server.manifest import Manifest, Project, list_tools, write_json
 from manifest_server.manifest.schemas import type_in_words
-from manifest_server.manifest.writing import write_json
-from manifest_server.values import JsonObject, as_list, as_object, as_text, compact
+from manifest_studio.common.markup import Html, joined, tag
 from manifest_studio.export.manifest import has_draft_version
 from manifest_studio.export.naming import MAKER, public_address
-from manifest_studio.markup import Html, joined, tag
 
 _STYLE = Path(__file__).with_name("template") / "reference.css"
 _DRAFT_WARNING = "This is a draft. It has not been published."

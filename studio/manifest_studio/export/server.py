@@ -4,13 +4,19 @@ from pathlib import Path
 from string import Template
 
 import manifest_server
-from manifest_server.manifest.binding import write_binding
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, Project, content_files
-from manifest_server.manifest.writing import write_json, write_manifest
+from manifest_server.manifest import (
+    BINDING_FILE,
+    MANIFEST_FILE,
+    Manifest,
+    Project,
+    content_files,
+    write_binding,
+    write_json,
+    write_manifest,
+)
 from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
 from manifest_server.sources.tables.files import table_files
-from manifest_studio import bundled
+from manifest_studio.common import bundled
 from manifest_studio.export.catalogues import BUNDLE_ENTRY, bundle_manifest, registry_entry
 from manifest_studio.export.files import Files
 from manifest_studio.export.manifest import has_draft_version, without_draft_key

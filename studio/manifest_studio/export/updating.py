@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import parse_binding, write_binding
-from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, is_content
-from manifest_server.words import listed
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed
+from manifest_server.manifest import (
+    BINDING_FILE,
+    MANIFEST_FILE,
+    is_content,
+    parse_binding,
+    write_binding,
+)
 from manifest_studio.export import release_0_1
 from manifest_studio.export.comments import with_comments_of
 from manifest_studio.export.files import Files

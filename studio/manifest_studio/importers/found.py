@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import Binding
-from manifest_server.sources.hosts import service_address
-from manifest_server.values import JsonObject, as_object
-from manifest_server.words import listed, nearest, quoted
-from manifest_studio.draft import Draft
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, as_object
+from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.manifest import Binding
+from manifest_server.outbound.hosts import service_address
+from manifest_studio.design.draft import Draft
 
 
 @dataclass

@@ -1,10 +1,10 @@
 """Adding one design's tools to another."""
 
-from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import as_object, as_text
-from manifest_studio.draft import NAME_KEYS, Draft, new_key
-from manifest_studio.edits.items import free_name
-from manifest_studio.edits.renames import with_binding_spelt_out
+from manifest_server.common.values import as_object, as_text
+from manifest_server.runtime import ANSWERED_BY
+from manifest_studio.design.draft import NAME_KEYS, Draft, new_key
+from manifest_studio.design.edits.items import free_name
+from manifest_studio.design.edits.renames import with_binding_spelt_out
 
 
 def joined(draft: Draft, other: Draft) -> Draft:

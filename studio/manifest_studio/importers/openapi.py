@@ -5,15 +5,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import (
+    ABSENT,
+    JsonObject,
+    as_list,
+    as_object,
+    as_text,
+    texts_in,
+    walk,
+)
+from manifest_server.common.words import counted, fold, listed, quoted
+from manifest_server.manifest import faults_of
 from manifest_server.manifest.schemas import main_type
-from manifest_server.manifest.validation import faults_of
+from manifest_server.outbound.hosts import service_address
 from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
 from manifest_server.sources.api.requests import SET_BY_HTTP
-from manifest_server.sources.hosts import service_address
-from manifest_server.values import ABSENT, JsonObject, as_list, as_object, as_text, texts_in, walk
-from manifest_server.words import counted, fold, listed, quoted
-from manifest_studio.edits.items import free_name
+from manifest_studio.design.edits.items import free_name
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.openapi_schemas import References
 from manifest_studio.importers.tool_lists import head_of, output_names

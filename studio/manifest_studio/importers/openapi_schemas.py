@@ -3,8 +3,7 @@
 from typing import Any
 from urllib.parse import unquote
 
-from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten, type_of_value
-from manifest_server.values import (
+from manifest_server.common.values import (
     ABSENT,
     JsonObject,
     JsonPath,
@@ -14,7 +13,8 @@ from manifest_server.values import (
     at_pointer,
     compact,
 )
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
+from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten, type_of_value
 
 _MOST_EXPANSIONS = 300
 """For one operation. A few schemas that refer to each other can expand to millions."""

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import docstring_parser
 
-from manifest_server.errors import InputError
-from manifest_server.values import ABSENT, JsonObject, as_object, as_text
-from manifest_server.words import listed
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text
+from manifest_server.common.words import listed
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.python_types import Hints, name_of
 from manifest_studio.importers.tool_lists import head_of, output_names, tool_inputs

@@ -3,8 +3,8 @@
 import ast
 from typing import Any
 
+from manifest_server.common.values import ABSENT, JsonObject, compact
 from manifest_server.manifest.schemas import type_of_value
-from manifest_server.values import ABSENT, JsonObject, compact
 
 _PLAIN: dict[str, JsonObject] = {
     "str": {"type": "string"},

@@ -6,14 +6,13 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urljoin
 
-from manifest_server.decoding import decoded
-from manifest_server.errors import InputError
-from manifest_server.manifest.limits import MAX_BYTES
-from manifest_server.manifest.reading import parse_document
+from manifest_server.common.decoding import decoded
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonPath, as_list, as_object, as_text, walk
+from manifest_server.manifest import MAX_BYTES, parse_document
 from manifest_server.manifest.schemas import main_type
-from manifest_server.sources.hosts import Hosts, service_address
-from manifest_server.values import JsonPath, as_list, as_object, as_text, walk
-from manifest_studio import servers
+from manifest_server.outbound.hosts import Hosts, service_address
+from manifest_studio.clients import remote
 from manifest_studio.export.comments import comments_warning
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.openapi import is_openapi, read_openapi
@@ -63,12 +62,12 @@ def _text_places(document: Any) -> list[JsonPath]:
 
 def read_address(address: str, hosts: Hosts) -> Found:
     """A running MCP server, or a file if the address ends like one."""
-    from manifest_server.sources.web import Web
+    from manifest_server.outbound.web import Web
 
     if not re.search(r"\.(json|ya?ml)$", address.strip(), re.I):
         return read_server(address, hosts)
     address = service_address(address)
-    with servers.explaining(address):
+    with remote.explaining(address):
         reply = asyncio.run(Web(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
     if reply.status != 200:
         raise InputError(f"{address} answered with HTTP {reply.status}.")

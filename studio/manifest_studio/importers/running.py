@@ -4,14 +4,14 @@ import asyncio
 import re
 from typing import TYPE_CHECKING
 
-from manifest_server.manifest.model import PLACEHOLDER
-from manifest_server.sources.hosts import Hosts, service_address
-from manifest_server.values import JsonObject, as_list, texts_in
-from manifest_server.words import listed
-from manifest_studio import servers
+from manifest_server.common.values import JsonObject, as_list, texts_in
+from manifest_server.common.words import listed
+from manifest_server.manifest import PLACEHOLDER
+from manifest_server.outbound.hosts import Hosts, service_address
+from manifest_studio.clients import remote
+from manifest_studio.clients.remote import Listing, Server
 from manifest_studio.importers.found import Found
 from manifest_studio.importers.tool_lists import add_resources_and_prompts, candidate_from, head_of
-from manifest_studio.servers import Listing, Server
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -26,15 +26,15 @@ def read_server(server: Server, hosts: Hosts) -> Found:
     server = service_address(server, keep_slash=True) if isinstance(server, str) else server
 
     async def read() -> Listing:
-        async with connected(server, hosts, servers.SECONDS) as client:
-            listing = await servers.listing_of(client)
+        async with connected(server, hosts, remote.SECONDS) as client:
+            listing = await remote.listing_of(client)
             for prompt in listing.prompts:
                 prompt["text"] = await _prompt_text(client, prompt)
             for resource in listing.resources if isinstance(server, list) else ():
-                resource["text"] = await servers.text_of(client, resource["uri"])
+                resource["text"] = await remote.text_of(client, resource["uri"])
             return listing
 
-    with servers.explaining(server):
+    with remote.explaining(server):
         listing = asyncio.run(read())
     found = found_in(listing)
     if isinstance(server, str):

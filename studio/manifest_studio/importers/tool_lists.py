@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from manifest_server.common.values import (
+    JsonObject,
+    JsonPath,
+    as_list,
+    as_object,
+    as_text,
+    texts_in,
+)
+from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewritten, subschemas
-from manifest_server.values import JsonObject, JsonPath, as_list, as_object, as_text, texts_in
-from manifest_server.words import fold, listed, quoted
 from manifest_studio.importers.found import Candidate, Found
 
 _SCHEMA_KEYS = {

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import ABSENT, as_text
+from manifest_server.common.words import quoted
 from manifest_server.manifest.schemas import trail
-from manifest_server.values import ABSENT, as_text
-from manifest_server.words import quoted
-from manifest_studio import spreadsheets
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, inner_path
-from manifest_studio.edits.fields import holder_of
+from manifest_studio.common import spreadsheets
+from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, inner_path
+from manifest_studio.design.edits.fields import holder_of
+from manifest_studio.design.labels import NOUNS
 from manifest_studio.ingest.containers import records_under
 from manifest_studio.ingest.notation.titles import squeezed
-from manifest_studio.labels import NOUNS
 
 COLUMNS = ("Kind", "Name", "Input", "Field", "Text", "Text when downloaded")
 ENDINGS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from manifest_server.decoding import decoded
-from manifest_server.errors import InputError
+from manifest_server.common.decoding import decoded
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import OpenQuestions, Question, SheetChoices
 from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpacked
 from manifest_studio.ingest.containers.sheet import Sheet

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 
 LEAVE_OUT = "ignore"
 NEW_TABLE = "another table"

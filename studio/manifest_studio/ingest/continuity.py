@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import NEW_TABLE, Question
 from manifest_studio.ingest.metadata import Record
 from manifest_studio.ingest.notation.units import NOT_STATED

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
 
-from manifest_server.errors import InputError
-from manifest_server.sources.hosts import Hosts, origin_of
-from manifest_server.sources.web import MOST_BYTES, Outage, Reply, TooLarge, Web
-from manifest_server.words import printable, quoted, shortened
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import printable, quoted, shortened
+from manifest_server.outbound.hosts import Hosts, origin_of
+from manifest_server.outbound.web import MOST_BYTES, Outage, Reply, TooLarge, Web
 
 _SECONDS = 120.0  # PxWeb builds the file of a saved query while its caller waits
 _SECRET = re.compile(r"(?i)(api|access|subscription|^|[-_])(key|token|secret|sig|signature)$|passw")

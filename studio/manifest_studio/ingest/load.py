@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold, listed
 from manifest_server.sources.tables import files
-from manifest_server.words import fold, listed
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import (
     NEW_TABLE,

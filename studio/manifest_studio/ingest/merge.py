@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from manifest_server.words import listed
+from manifest_server.common.words import listed
 from manifest_studio.ingest import continuity, series_records
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import OpenQuestions, Question

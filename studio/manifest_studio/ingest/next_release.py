@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.words import listed, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest import continuity
 from manifest_studio.ingest.batch import Encodings, open_batch
 from manifest_studio.ingest.choices import LEAVE_OUT, Request

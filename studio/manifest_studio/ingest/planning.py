@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from manifest_server.words import counted, listed
+from manifest_server.common.words import counted, listed
 from manifest_studio.ingest.read.account import Account
 from manifest_studio.ingest.store.catalog import NEEDED
 from manifest_studio.ingest.store.tally import Outcome, Tally

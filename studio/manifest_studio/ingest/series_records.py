@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import listed
+from manifest_server.common.words import listed
+from manifest_server.statistics import TOTAL
 from manifest_studio.ingest.detect.captions import notes_of
 from manifest_studio.ingest.metadata import Metadata, labels_in
 from manifest_studio.ingest.notation.totals import is_total

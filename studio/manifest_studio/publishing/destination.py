@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode
 
-from manifest_server.errors import InputError
-from manifest_server.values import compact
-from manifest_server.words import quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import compact
+from manifest_server.common.words import quoted
 from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Settings

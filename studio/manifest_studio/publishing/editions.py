@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import Project
+from manifest_server.manifest import Manifest, Project
 from manifest_studio.export.files import as_zip
 from manifest_studio.export.ledger import with_ledger
 from manifest_studio.export.manifest import Download, manifest_download, with_draft_version

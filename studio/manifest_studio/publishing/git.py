@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
-from manifest_server.errors import ExplainedError
-from manifest_server.words import shortened
-from manifest_studio.draft import digest_of
+from manifest_server.common.errors import ExplainedError
+from manifest_server.common.words import shortened
+from manifest_studio.design.draft import digest_of
 from manifest_studio.export.files import Files
 from manifest_studio.people import Person
 

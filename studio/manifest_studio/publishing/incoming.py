@@ -4,20 +4,25 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from manifest_server import git_lfs
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import Binding, parse_binding
-from manifest_server.manifest.limits import MAX_BYTES
-from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE, is_content
-from manifest_server.values import ABSENT, JsonObject
+from manifest_server.common import git_lfs
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.manifest import (
+    BINDING_FILE,
+    MANIFEST_FILE,
+    MAX_BYTES,
+    Binding,
+    is_content,
+    parse_binding,
+)
 from manifest_studio import projects
-from manifest_studio.diff.alignment import aligned
-from manifest_studio.draft import NAME_KEYS, Address, Draft
-from manifest_studio.edits import fields, items
-from manifest_studio.edits.items import require_item
+from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.draft import NAME_KEYS, Address, Draft
+from manifest_studio.design.edits import fields, items
+from manifest_studio.design.edits.items import require_item
+from manifest_studio.design.labels import label
+from manifest_studio.design.merge import Clash, merge
 from manifest_studio.export.updating import Existing
-from manifest_studio.labels import label
-from manifest_studio.merge import Clash, merge
 from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing.destination import Destination

@@ -5,9 +5,9 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import ExplainedError
-from manifest_server.manifest.project import BINDING_FILE, MANIFEST_FILE
-from manifest_server.words import listed, printable
+from manifest_server.common.errors import ExplainedError
+from manifest_server.common.words import listed, printable
+from manifest_server.manifest import BINDING_FILE, MANIFEST_FILE
 from manifest_studio.export.files import Files
 from manifest_studio.export.naming import package_name
 from manifest_studio.export.server import project_files, server_files

@@ -2,9 +2,9 @@
 
 import time
 
-from manifest_server.errors import ExplainedError
-from manifest_server.words import listed, printable
-from manifest_studio.diff.wording import release_note
+from manifest_server.common.errors import ExplainedError
+from manifest_server.common.words import listed, printable
+from manifest_studio.design.diff.wording import release_note
 from manifest_studio.people import Role
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import outgoing

@@ -4,15 +4,14 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from manifest_server.check import Finding
-from manifest_server.check.rule import SEVERITIES
-from manifest_server.manifest.project import Project
-from manifest_server.words import counted, listed
-from manifest_studio.agreement.records import last_comparison
+from manifest_server.check import SEVERITIES, Finding
+from manifest_server.common.words import counted, listed
+from manifest_server.manifest import Project
 from manifest_studio.catalog.check import DATA, check_draft, remedy_of, subject_label
-from manifest_studio.draft import Address, Draft
+from manifest_studio.design.draft import Address, Draft
 from manifest_studio.export.obstacles import Obstacle, failing_examples, obstacles_to_export
 from manifest_studio.publishing import incoming
+from manifest_studio.publishing.agreement.records import last_comparison
 from manifest_studio.review.approvals import Review
 from manifest_studio.trial import records
 

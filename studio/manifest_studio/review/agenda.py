@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from manifest_server.check import Finding
-from manifest_server.values import as_text
+from manifest_server.common.values import as_text
 from manifest_studio.catalog import check
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.diff import Bump, Change, overall_bump
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import SERVER, Address
+from manifest_studio.design.diff import Bump, Change, overall_bump
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import SERVER, Address
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.review.threads import Thread, threads

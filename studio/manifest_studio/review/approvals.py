@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from manifest_server.manifest.binding import Binding
-from manifest_server.words import listed
-from manifest_studio.diff import Bump, Change, next_version, overall_bump
-from manifest_studio.diff.versions import numbers_of
-from manifest_studio.draft import Draft
-from manifest_studio.edits import EditRefused
+from manifest_server.common.words import listed
+from manifest_server.manifest import Binding
+from manifest_studio.design.diff import Bump, Change, next_version, overall_bump
+from manifest_studio.design.diff.versions import numbers_of
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.people import STUDIO, NotAllowed, Person
 from manifest_studio.review.comparing import Differences
 from manifest_studio.review.content import numbered, real_changes

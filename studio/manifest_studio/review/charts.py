@@ -5,7 +5,7 @@ from itertools import groupby
 from math import isfinite
 
 from manifest_studio.catalog.figures.rows import ChartPoint
-from manifest_studio.markup import Html, tag
+from manifest_studio.common.markup import Html, tag
 
 _WIDTH, _HEIGHT = 460, 124
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 10, 22, 20

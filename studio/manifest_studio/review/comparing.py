@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import Binding
-from manifest_server.manifest.project import (
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject
+from manifest_server.manifest import (
+    Binding,
     content_files,
     manifest_file,
     read_manifest,
     read_project,
 )
-from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import JsonObject
+from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.catalog.data_files import DataFile, DataFiles
 from manifest_studio.catalog.figures.changes import UNREADABLE, data_changes
 from manifest_studio.catalog.figures.comparison import TableFigures, compare, digest_of_file
 from manifest_studio.catalog.figures.full_list import FullList
-from manifest_studio.diff import Change, changes_between
-from manifest_studio.draft import Draft
+from manifest_studio.design.diff import Change, changes_between
+from manifest_studio.design.draft import Draft
 from manifest_studio.workspace import Workspace
 
 _NO_DATA = DataFiles((), lambda _: Path())

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.figures.changes import REWRITTEN, SHARED, SHARED_TITLE
-from manifest_studio.diff import Bump, Change
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import SERVER, Address, Draft, item_of
-from manifest_studio.labels import item_label
+from manifest_studio.design.diff import Bump, Change
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import SERVER, Address, Draft, item_of
+from manifest_studio.design.labels import item_label
 from manifest_studio.review.comparing import Differences
 from manifest_studio.workspace import Workspace
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from manifest_server.words import counted
+from manifest_server.common.words import counted
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import Outcome
 from manifest_studio.catalog.figures.rows import ChangedFigure, grouped
-from manifest_studio.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, joined, tag
 from manifest_studio.review.charts import chart
 
 HEADINGS = {

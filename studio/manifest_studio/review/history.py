@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import ABSENT, as_object
-from manifest_studio.diff.alignment import aligned
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import NAME_KEYS, Address, Draft, is_input
-from manifest_studio.edits import EditRefused, fields, items
-from manifest_studio.labels import label
+from manifest_server.common.values import ABSENT, as_object
+from manifest_server.runtime import ANSWERED_BY
+from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import NAME_KEYS, Address, Draft, is_input
+from manifest_studio.design.edits import EditRefused, fields, items
+from manifest_studio.design.labels import label
 from manifest_studio.workspace.editing import Editing
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from manifest_server.words import printable
-from manifest_studio.markup import literal
+from manifest_server.common.words import printable
+from manifest_studio.common.markup import literal
 
 # Git hosts make links of addresses, mentions and issue numbers, whatever is escaped in them.
 _LINKED = re.compile(r"((?<!\S)\S*?(?:://|www\.|@\w|#\d)\S*)", re.IGNORECASE)

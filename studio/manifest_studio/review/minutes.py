@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import Outcome
-from manifest_studio.diff import Change
-from manifest_studio.diff.wording import EFFECTS, change_html, has_words, word_edits
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.diff import Change
+from manifest_studio.design.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.review import markdown
 from manifest_studio.review.agenda import Point, agenda, as_reported, when
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review

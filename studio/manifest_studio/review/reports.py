@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from manifest_server.manifest.writing import write_json
-from manifest_server.values import ABSENT, JsonObject
-from manifest_server.words import printable
+from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.common.words import printable
+from manifest_server.manifest import write_json
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import Outcome
 from manifest_studio.catalog.figures.rows import ChangedFigure
-from manifest_studio.diff import Change, overall_bump
-from manifest_studio.diff.changes import DATA
-from manifest_studio.diff.wording import release_note
+from manifest_studio.design.diff import Change, overall_bump
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.diff.wording import release_note
 from manifest_studio.review.comparing import Differences
 from manifest_studio.review.figures import HEADINGS, as_line, far_out_warning
 

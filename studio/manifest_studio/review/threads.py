@@ -5,13 +5,13 @@ import math
 import time
 from typing import NamedTuple
 
-from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_server.values import ABSENT, compact, same
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import Address, Draft, is_input
-from manifest_studio.edits import EditRefused, fields
-from manifest_studio.edits.items import require_item
-from manifest_studio.labels import label
+from manifest_server.common.values import ABSENT, compact, same
+from manifest_server.runtime import ANSWERED_BY
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import Address, Draft, is_input
+from manifest_studio.design.edits import EditRefused, fields
+from manifest_studio.design.edits.items import require_item
+from manifest_studio.design.labels import label
 from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.workspace.editing import Editing
 

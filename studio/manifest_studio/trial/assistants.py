@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from manifest_server.errors import ExplainedError
-from manifest_server.sources.outbound import certificate_fault, http_client
-from manifest_server.values import JsonObject
-from manifest_server.words import shortened
+from manifest_server.common.errors import ExplainedError
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import shortened
+from manifest_server.outbound.http_client import certificate_fault, http_client
 from manifest_studio.settings import AZURE_VERSION, Assistant
 from manifest_studio.trial.dialects import (
     Anthropic,

@@ -5,9 +5,9 @@ import threading
 import time
 from functools import partial
 
-from manifest_server.errors import ExplainedError, InputError
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.outbound.hosts import Hosts
 from manifest_server.runtime import servable
-from manifest_server.sources.hosts import Hosts
 from manifest_studio.people import Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import records

@@ -2,10 +2,10 @@
 
 import re
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.writing import write_json
-from manifest_studio.draft import Draft, digest_of
-from manifest_studio.questions import NO_TOOL, Question
+from manifest_server.common.errors import InputError
+from manifest_server.manifest import write_json
+from manifest_studio.design.draft import Draft, digest_of
+from manifest_studio.design.questions import NO_TOOL, Question
 from manifest_studio.trial import records
 from manifest_studio.trial.grading import Result, verdict_on_pick
 from manifest_studio.trial.question_sets import usable

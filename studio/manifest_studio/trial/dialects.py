@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple, Protocol
 
-from manifest_server.values import JsonObject
-from manifest_studio.calling import Outcome
+from manifest_server.common.values import JsonObject
+from manifest_studio.clients.in_memory import Outcome
 
 
 class ToolCall(NamedTuple):

@@ -7,22 +7,18 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from manifest_server.errors import CallError, UnknownCodeError
-from manifest_server.manifest.listing import input_schema
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.manifest.project import Project
-from manifest_server.manifest.validation import faults_of
-from manifest_server.runtime.arguments import InputTypes
+from manifest_server.common.errors import CallError, UnknownCodeError
+from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact, walk
+from manifest_server.common.words import fold, listed, quoted
+from manifest_server.manifest import Manifest, Project, Tool, faults_of, input_schema
+from manifest_server.runtime import InputTypes
 from manifest_server.sources.base import BREAKDOWN, Call
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics import OBSERVATIONS
-from manifest_server.sources.statistics.question import Question as FigureQuestion
 from manifest_server.sources.tables.index import Index
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import JsonObject, as_list, as_object, as_text, compact, walk
-from manifest_server.words import fold, listed, quoted
-from manifest_studio.edits.typed import to_text
-from manifest_studio.questions import Question
+from manifest_server.sources.tables.operations import OBSERVATIONS
+from manifest_server.sources.tables.operations.question import Question as FigureQuestion
+from manifest_server.statistics import TOTAL, parse_period
+from manifest_studio.design.edits.typed import to_text
+from manifest_studio.design.questions import Question
 
 VERDICTS = {
     "right": "Right",

@@ -3,10 +3,10 @@
 import asyncio
 from dataclasses import replace
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.writing import write_json
-from manifest_server.words import counted
-from manifest_studio.draft import Address, Draft
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted
+from manifest_server.manifest import write_json
+from manifest_studio.design.draft import Address, Draft
 from manifest_studio.people import Role
 from manifest_studio.review import threads
 from manifest_studio.settings import Assistant

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.model import Manifest
-from manifest_server.values import as_object
-from manifest_server.words import UNSPACED, fold, listed, quoted
-from manifest_studio.edits.typed import to_text
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object
+from manifest_server.common.words import UNSPACED, fold, listed, quoted
+from manifest_server.manifest import Manifest
+from manifest_studio.design.edits.typed import to_text
+from manifest_studio.design.questions import COLUMNS, NO_TOOL, Question, Row, tool_names
 from manifest_studio.ingest.containers import records_under
 from manifest_studio.ingest.notation.titles import squeezed
-from manifest_studio.questions import COLUMNS, NO_TOOL, Question, Row, tool_names
 
 MOST_QUESTIONS = 1_000
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from manifest_server.values import compact
-from manifest_studio.draft import Draft, digest_of
+from manifest_server.common.values import compact
+from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.trial.grading import Result
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import Briefing

@@ -5,19 +5,17 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.guidance import guidance_of
-from manifest_server.manifest.model import Manifest
-from manifest_server.manifest.project import Project
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, as_object
+from manifest_server.common.words import shortened
+from manifest_server.manifest import Manifest, Project, guidance_of
+from manifest_server.outbound.hosts import Hosts
 from manifest_server.runtime import Runtime, servable
-from manifest_server.sources.hosts import Hosts
 from manifest_server.sources.tables import cache
-from manifest_server.values import JsonObject, as_object
-from manifest_server.words import shortened
-from manifest_studio.calling import Outcome, client_of, outcome_of
-from manifest_studio.preview.apis import preview
-from manifest_studio.preview.tokens import estimate_tokens
-from manifest_studio.questions import Question
+from manifest_studio.clients.in_memory import Outcome, client_of, outcome_of
+from manifest_studio.design.preview.apis import preview
+from manifest_studio.design.preview.tokens import estimate_tokens
+from manifest_studio.design.questions import Question
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import Line, NotRun, line_to
 from manifest_studio.trial.dialects import ToolCall, Turn

@@ -4,8 +4,8 @@ from collections import Counter
 from math import comb, sqrt
 from typing import NamedTuple
 
-from manifest_server.values import JsonObject
-from manifest_server.words import counted
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import counted
 from manifest_studio.trial.grading import VERDICTS, Result
 
 _Z = 1.959964  # for 95%

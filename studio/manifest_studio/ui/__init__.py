@@ -1,1 +1,3 @@
 """The pages: the only code that imports Streamlit."""
+
+__all__ = ["launch"]

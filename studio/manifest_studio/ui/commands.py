@@ -16,9 +16,9 @@ from typing import Any, TypedDict
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx
 
-from manifest_server.errors import ExplainedError
-from manifest_studio.edits import EditRefused
-from manifest_studio.edits.notation import Notation
+from manifest_server.common.errors import ExplainedError
+from manifest_studio.design.edits import EditRefused
+from manifest_studio.design.edits.notation import Notation
 from manifest_studio.people import Person
 from manifest_studio.ui.view import attempt
 from manifest_studio.workspace import Workspace

@@ -6,19 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.values import ABSENT
-from manifest_studio import labels
-from manifest_studio.diff.changes import gist
-from manifest_studio.draft import Address
-from manifest_studio.edits import fields as stored
-from manifest_studio.edits.typed import to_text
-from manifest_studio.markup import prose, tag
-from manifest_studio.merge import both_texts
+from manifest_server.common.values import ABSENT
+from manifest_studio.common.markup import prose, tag
+from manifest_studio.design import labels
+from manifest_studio.design.diff.changes import gist
+from manifest_studio.design.draft import Address
+from manifest_studio.design.edits import fields as stored
+from manifest_studio.design.edits.typed import to_text
+from manifest_studio.design.merge import both_texts
 from manifest_studio.publishing import incoming
-from manifest_studio.ui import controls
-from manifest_studio.ui.fields import key_of
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.fields import key_of
+from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import replacements
 from manifest_studio.workspace.editing import Conflict
 

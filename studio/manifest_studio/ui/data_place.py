@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import streamlit as st
 
-from manifest_studio.draft import Address
+from manifest_studio.design.draft import Address
 
 LIST_TAB = "What you publish"
 CODES_TAB = "Places and codes"

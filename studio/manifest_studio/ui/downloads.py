@@ -7,13 +7,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition, editions
 from manifest_studio.review.agenda import when
 from manifest_studio.review.approvals import authors_of
 from manifest_studio.review.minutes import minutes_of
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets.text import note
 
 _ZIP = "application/zip"
 

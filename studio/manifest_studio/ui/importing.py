@@ -4,22 +4,22 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.check.rules.cookbook import MAX_TOOLS
-from manifest_server.errors import InputError
-from manifest_server.manifest.limits import MAX_BYTES
-from manifest_server.values import as_object
-from manifest_server.words import counted, shortened
+from manifest_server.check import MAX_TOOLS
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object
+from manifest_server.common.words import counted, shortened
+from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
-from manifest_studio.draft import Draft, digest_of
+from manifest_studio.common.markup import prose, tag
+from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.importers import recognising, wording
 from manifest_studio.importers.found import Candidate, Found
 from manifest_studio.importers.joining import joined
-from manifest_studio.markup import prose, tag
-from manifest_studio.ui import controls
 from manifest_studio.ui.review import spreadsheet
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, open_project, slowly
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box
 
 TAB = "Import"
 

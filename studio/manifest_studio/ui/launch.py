@@ -18,15 +18,16 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.middleware import Middleware
 
-from manifest_server.errors import InputError
-from manifest_server.network import allowed_hosts, require_free_port
-from manifest_server.values import walk
-from manifest_studio import bundled, projects
+from manifest_server.common.errors import InputError
+from manifest_server.common.network import allowed_hosts, require_free_port
+from manifest_server.common.values import walk
+from manifest_studio import projects
+from manifest_studio.common import bundled
 from manifest_studio.settings import FILE_NAME, Settings, read_settings
-from manifest_studio.ui import page_routes, upload_route
-from manifest_studio.ui.access import RoleCheck
-from manifest_studio.ui.guard import Guard
 from manifest_studio.ui.sign_in import login_secrets
+from manifest_studio.ui.web import page_routes, upload_route
+from manifest_studio.ui.web.access import RoleCheck
+from manifest_studio.ui.web.guard import Guard
 from manifest_studio.workspace import Workspace, operator_log, usual_folder
 
 _USUAL_PORTS = range(8501, 8521)

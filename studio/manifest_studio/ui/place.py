@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from manifest_studio.ui import commands, controls, data_place, sign_in, tabs
+from manifest_studio.ui import commands, data_place, sign_in
 from manifest_studio.ui.data_place import DataPlace
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 

@@ -5,19 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.words import counted
-from manifest_studio.diff.wording import marked_up
-from manifest_studio.draft import Address
-from manifest_studio.labels import label
-from manifest_studio.markup import Html, joined, literal, prose, tag
-from manifest_studio.preview.tokens import estimate_tokens
+from manifest_server.common.words import counted
+from manifest_studio.common.markup import Html, joined, literal, prose, tag
+from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.draft import Address
+from manifest_studio.design.labels import label
+from manifest_studio.design.preview.tokens import estimate_tokens
 from manifest_studio.review.agenda import when
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
 from manifest_studio.trial.second_reader.remarks import Remark
-from manifest_studio.ui import controls, tabs
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, go_to, show_page, slowly
+from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets.text import note
 
 TAB = "Second reader"
 

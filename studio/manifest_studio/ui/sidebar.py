@@ -6,16 +6,17 @@ from itertools import chain
 
 import streamlit as st
 
-from manifest_server.check.findings import Finding, tally
-from manifest_server.words import counted
+from manifest_server.check import Finding, tally
+from manifest_server.common.words import counted
 from manifest_studio.catalog.check import is_design_alone
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, new_key
-from manifest_studio.edits.items import add_item
-from manifest_studio.labels import NOUNS
-from manifest_studio.markup import Html, literal, tag
-from manifest_studio.ui import components, controls, sign_in, states
-from manifest_studio.ui.text import action
+from manifest_studio.common.markup import Html, literal, tag
+from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, new_key
+from manifest_studio.design.edits.items import add_item
+from manifest_studio.design.labels import NOUNS
+from manifest_studio.ui import sign_in
 from manifest_studio.ui.view import View, attempt, go_to
+from manifest_studio.ui.widgets import components, controls, states
+from manifest_studio.ui.widgets.text import action
 
 _PAGES_ABOUT_TOOLS = ("tools", "preview", "try")
 _ICONS = {"good": "check_circle", "warning": "warning", "error": "error"}

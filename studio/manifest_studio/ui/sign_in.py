@@ -10,11 +10,11 @@ from urllib.parse import parse_qsl, unquote
 
 import streamlit as st
 
-from manifest_studio.markup import literal
+from manifest_studio.common.markup import literal
 from manifest_studio.people import Person
 from manifest_studio.settings import Settings
-from manifest_studio.ui.access import from_provider, from_proxy
-from manifest_studio.ui.guard import BROWSER_COOKIE, RETURN_COOKIE
+from manifest_studio.ui.web.access import from_provider, from_proxy
+from manifest_studio.ui.web.guard import BROWSER_COOKIE, RETURN_COOKIE
 from manifest_studio.workspace import Workspace, operator_log
 
 

@@ -8,17 +8,18 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from manifest_server.errors import ExplainedError
+from manifest_server.common.errors import ExplainedError
 from manifest_server.sources.base import Offer
 from manifest_studio.catalog.check import offers_of
-from manifest_studio.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, item_of
+from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, item_of
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.trial.records import design_of
-from manifest_studio.ui import data_place, tabs
+from manifest_studio.ui import data_place
 from manifest_studio.ui.data_place import DataPlace
-from manifest_studio.ui.findings_panel import BySubject, by_subject
+from manifest_studio.ui.widgets import tabs
+from manifest_studio.ui.widgets.findings_panel import BySubject, by_subject
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
 

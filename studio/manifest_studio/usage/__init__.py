@@ -3,3 +3,5 @@
 Others may import `logs`, `summary`, `replay`, `remedies` and `reports`. All logged text was written
 by strangers: it is shown as text, and only a remedy that the officer chooses puts it in a project.
 """
+
+__all__ = ["logs", "remedies", "replay", "reports", "summary"]

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import IO, NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.usage_log import VARIABLE, Outcome
-from manifest_server.values import JsonObject, as_text, texts_in
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, as_text, texts_in
+from manifest_server.serving.usage_log import VARIABLE, Outcome
 
 MOST_MEGABYTES = 200
 """Of one file, once it is unpacked."""

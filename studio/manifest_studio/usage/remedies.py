@@ -1,13 +1,13 @@
 """The edits that answer a problem in the usage log, each chosen by the officer."""
 
+from manifest_server.common.values import as_text
+from manifest_server.common.words import fold, listed, nearest, quoted
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import aliases_in
-from manifest_server.values import as_text
-from manifest_server.words import fold, listed, nearest, quoted
-from manifest_studio.data import tables
-from manifest_studio.data.searching import as_plain_line
-from manifest_studio.draft import Address, Draft
-from manifest_studio.edits import EditRefused
+from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.edits.searching import as_plain_line
+from manifest_studio.design.draft import Address, Draft
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.usage.summary import Kind, Problem
 from manifest_studio.workspace.editing import Editing

@@ -5,14 +5,12 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from manifest_server.manifest.listing import list_tools
-from manifest_server.manifest.project import Project
-from manifest_server.runtime import Runtime, open_runtime
-from manifest_server.runtime.gaps import refuse_unservable
-from manifest_server.sources.hosts import Hosts
-from manifest_server.usage_log import Outcome, outcome_of
-from manifest_server.values import as_object
-from manifest_studio import calling
+from manifest_server.common.values import as_object
+from manifest_server.manifest import Project, list_tools
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.runtime import Runtime, open_runtime, refuse_unservable
+from manifest_server.serving.usage_log import Outcome, outcome_of
+from manifest_studio.clients import in_memory
 from manifest_studio.usage.summary import DistinctCall, Problem, Usage
 
 MOST_CALLS = 500
@@ -69,9 +67,9 @@ def _not_to_be_called(runtime: Runtime) -> set[str | None]:
 async def _outcomes(runtime: Runtime, calls: list[DistinctCall]) -> dict[DistinctCall, Outcome]:
     bindings = {tool.name: runtime.project.binding.of_tool(tool) for tool in runtime.manifest.tools}
     outcomes = {}
-    async with calling.client_of(runtime) as client:
+    async with in_memory.client_of(runtime) as client:
         for call in calls:
-            answer = await calling.outcome_of(client, call.tool, json.loads(call.arguments))
+            answer = await in_memory.outcome_of(client, call.tool, json.loads(call.arguments))
             judged = outcome_of(bindings.get(call.tool), answer.structured)
             outcomes[call] = Outcome.ERROR if answer.is_error else judged
     return outcomes

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from manifest_server.usage_log import Outcome
-from manifest_server.values import JsonObject
-from manifest_server.words import printable, shortened
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import printable, shortened
+from manifest_server.serving.usage_log import Outcome
 from manifest_studio.usage.replay import Replay
 from manifest_studio.usage.summary import Kind, Problem, Usage
 

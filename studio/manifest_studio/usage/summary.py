@@ -7,9 +7,9 @@ from datetime import date
 from enum import Enum, auto
 from typing import IO, NamedTuple
 
-from manifest_server.usage_log import Outcome
-from manifest_server.values import compact, in_any_order
-from manifest_server.words import fold
+from manifest_server.common.values import compact, in_any_order
+from manifest_server.common.words import fold
+from manifest_server.serving.usage_log import Outcome
 from manifest_studio.usage.logs import LoggedCall, LogReader
 
 

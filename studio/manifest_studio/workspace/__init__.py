@@ -10,13 +10,30 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from manifest_server.errors import ExplainedError, InputError
-from manifest_server.manifest.project import Project
-from manifest_server.values import compact
-from manifest_studio.draft import Draft
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.values import compact
+from manifest_server.manifest import Project
+from manifest_studio.design.draft import Draft
 from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.workspace.database import Database
 from manifest_studio.workspace.files import FileStore
+
+__all__ = [
+    "ProjectEntry",
+    "ProjectRemoved",
+    "Workspace",
+    "backups",
+    "database",
+    "editing",
+    "entries",
+    "files",
+    "operator_log",
+    "replacements",
+    "reviews",
+    "trial_prompts",
+    "unsent",
+    "usual_folder",
+]
 
 DATABASE_FILE = "workspace.db"
 

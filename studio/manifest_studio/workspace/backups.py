@@ -8,8 +8,8 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
-from manifest_server.disk import scratch_in
-from manifest_server.errors import InputError
+from manifest_server.common.disk import scratch_in
+from manifest_server.common.errors import InputError
 from manifest_studio.settings import FILE_NAME as SETTINGS_FILE
 from manifest_studio.workspace import DATABASE_FILE, Workspace
 from manifest_studio.workspace.database import connect

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from manifest_server.disk import unchanging_database
-from manifest_server.errors import ExplainedError, InputError
+from manifest_server.common.disk import unchanging_database
+from manifest_server.common.errors import ExplainedError, InputError
 from manifest_studio.workspace import migrations, operator_log
 
 _APPLICATION_ID = 0x4D535455  # "MSTU", by which SQLite's own header says whose file it is

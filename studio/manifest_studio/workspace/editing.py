@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from manifest_server.values import ABSENT, compact, same
-from manifest_studio.draft import Address, Draft
-from manifest_studio.edits import EditRefused, fields
-from manifest_studio.edits.items import require_item
-from manifest_studio.labels import label
-from manifest_studio.merge import both_texts, merge, shared_ends
+from manifest_server.common.values import ABSENT, compact, same
+from manifest_studio.design.draft import Address, Draft
+from manifest_studio.design.edits import EditRefused, fields
+from manifest_studio.design.edits.items import require_item
+from manifest_studio.design.labels import label
+from manifest_studio.design.merge import both_texts, merge, shared_ends
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace, operator_log, replacements
 from manifest_studio.workspace.database import Database

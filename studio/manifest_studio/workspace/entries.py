@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from manifest_studio.draft import Address
-from manifest_studio.edits import fields
-from manifest_studio.edits.notation import Notation
+from manifest_studio.design.draft import Address
+from manifest_studio.design.edits import fields
+from manifest_studio.design.edits.notation import Notation
 from manifest_studio.workspace import unsent
 from manifest_studio.workspace.editing import Editing
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from manifest_server.disk import scratch_in
+from manifest_server.common.disk import scratch_in
 from manifest_server.sources.tables import cache
-from manifest_studio.draft import digest_of
+from manifest_studio.design.draft import digest_of
 from manifest_studio.workspace.database import NotSaved
 
 _FOLDERS_KEPT_SECONDS = 3600

@@ -19,7 +19,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
-from manifest_server.errors import ExplainedError
+from manifest_server.common.errors import ExplainedError
 
 FILE_NAME = "studio.log"
 FILE_BYTES = 5_000_000

@@ -3,9 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
-from manifest_server.values import ABSENT, compact, same
-from manifest_studio.draft import Address
-from manifest_studio.edits import fields
+from manifest_server.common.values import ABSENT, compact, same
+from manifest_studio.design.draft import Address
+from manifest_studio.design.edits import fields
 from manifest_studio.people import Person
 from manifest_studio.workspace import Workspace
 

@@ -1,6 +1,6 @@
 """One small manifest in three languages, whose limits are in its words and not in its settings."""
 
-from manifest_server.values import value_at, with_value
+from manifest_server.common.values import value_at, with_value
 from tests.support import example_manifest
 
 PLACES = {

@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manifest_server import check_manifest
+from manifest_server.common.values import same, walk, with_value
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.format import TOOL_SCHEMA
 from manifest_server.manifest.project import Project
 from manifest_server.manifest.schemas import KEYWORDS
 from manifest_server.manifest.writing import write_manifest
-from manifest_server.values import same, walk, with_value
 from manifest_studio.cli import main
-from manifest_studio.edits.fixes import apply_fix
-from manifest_studio.preview.apis import APIS, preview
+from manifest_studio.design.edits.fixes import apply_fix
+from manifest_studio.design.preview.apis import APIS, preview
 from tests.support import SHARED, draft_of, example_manifest, json_values, shared
 
 EXPECTED = SHARED / "cases/manifests/EXPECTED.tsv"

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from manifest_server import check_manifest, read_project
 from manifest_server.check.rules import cookbook, rules_in
 from manifest_server.manifest.writing import write_manifest
-from manifest_server.sources.statistics import PROVENANCE
-from manifest_studio.bundled import EXAMPLE
+from manifest_server.sources.tables.operations import PROVENANCE
 from manifest_studio.cli import main
+from manifest_studio.common.bundled import EXAMPLE
 from tests.support import draft_of, example_manifest, shared
 
 NINE = {rule.id for rule in rules_in(cookbook)}

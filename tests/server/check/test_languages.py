@@ -17,7 +17,7 @@ from manifest_server import check_manifest, read_project
 from manifest_server.check.sentences import read, split
 from manifest_server.manifest.language import languages, readable_languages
 from manifest_server.manifest.validation import Validator, faults_of
-from manifest_studio import bundled
+from manifest_studio.common import bundled
 from manifest_studio.export.server import server_files
 from tests.server.check.offices import edited
 from tests.support import json_values, run

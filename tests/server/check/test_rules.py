@@ -7,9 +7,9 @@ from manifest_server.check.design import Design
 from manifest_server.check.prose import parts_of
 from manifest_server.check.rule import SOUND_DESCRIPTION
 from manifest_server.check.rules import RULES
+from manifest_server.common.values import ABSENT, value_at, with_value
 from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import ABSENT, value_at, with_value
-from manifest_studio.edits.fixes import apply_fix
+from manifest_studio.design.edits.fixes import apply_fix
 from tests.support import draft_of, example_manifest
 
 SEARCH, METADATA, DATA, CODES = (("tools", at) for at in range(4))

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
 from manifest_server.sources.documents.shell.folders import Folders
 from manifest_server.sources.documents.shell.running import MOST_OUTPUT_BYTES, run
 

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 from manifest_server import read_project
 from manifest_server.sources.documents import meaning
 from manifest_server.sources.documents.source import DocumentSource
-from manifest_studio import bundled
+from manifest_studio.common import bundled
 from manifest_studio.export.folder import export_to_folder
 from tests.support import connected
 

@@ -5,11 +5,12 @@ import pytest
 
 from manifest_server import read_project
 from manifest_server.runtime.gaps import ANSWERED_BY
-from manifest_studio import bundled, projects
+from manifest_studio import projects
 from manifest_studio.catalog import check
+from manifest_studio.catalog.edits import breakdowns, tables
 from manifest_studio.cli import main
-from manifest_studio.data import breakdowns, tables
-from manifest_studio.edits import items
+from manifest_studio.common import bundled
+from manifest_studio.design.edits import items
 from manifest_studio.export.files import write_files
 from manifest_studio.export.server import project_files
 from manifest_studio.publishing.readiness import readiness

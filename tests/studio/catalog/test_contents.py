@@ -2,8 +2,8 @@ import pytest
 
 from manifest_studio.catalog.check import check_draft
 from manifest_studio.catalog.contents import UNGROUPED, contents_of
-from manifest_studio.data import tables
-from manifest_studio.edits import EditRefused
+from manifest_studio.catalog.edits import tables
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE
 from tests.projects import put_data
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from manifest_server import check_manifest, list_tools
-from manifest_server.sources.hosts import ANY_HOST
-from manifest_studio.calling import call_tool
+from manifest_server.outbound.hosts import ANY_HOST
+from manifest_studio.clients.in_memory import call_tool
 from tests.loopback import serving
 from tests.support import shared
 

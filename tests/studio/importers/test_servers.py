@@ -13,16 +13,17 @@ from mcp import Client, MCPError
 from mcp.server.lowlevel import Server
 
 from manifest_server import InputError, read_project
-from manifest_server.app import create_server
+from manifest_server.outbound.hosts import ANY_HOST, NO_HOSTS, hosts_from
 from manifest_server.runtime import open_runtime
-from manifest_server.sources.hosts import ANY_HOST, NO_HOSTS, hosts_from
-from manifest_studio import bundled, servers
-from manifest_studio.agreement import compare
-from manifest_studio.agreement.normal_form import normal_form
-from manifest_studio.calling import call_tool
-from manifest_studio.data.folders import start_folder
-from manifest_studio.edits import fields
+from manifest_server.serving.app import create_server
+from manifest_studio.catalog.edits.folders import start_folder
+from manifest_studio.clients import remote
+from manifest_studio.clients.in_memory import call_tool
+from manifest_studio.common import bundled
+from manifest_studio.design.edits import fields
 from manifest_studio.importers.running import read_server
+from manifest_studio.publishing.agreement import compare
+from manifest_studio.publishing.agreement.normal_form import normal_form
 from tests.loopback import serving
 from tests.support import REPOSITORY, SERVER, free_port, listening
 
@@ -100,7 +101,7 @@ async def test_every_page_of_a_listing_is_read():
         return types.ListToolsResult(tools=[tool], next_cursor=str(at + 1) if at < 2 else None)
 
     async with Client(Server("paged", on_list_tools=one_a_page)) as client:
-        assert [one["name"] for one in (await servers.listing_of(client)).tools] == [
+        assert [one["name"] for one in (await remote.listing_of(client)).tools] == [
             "tool_0",
             "tool_1",
             "tool_2",

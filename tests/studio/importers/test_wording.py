@@ -3,7 +3,7 @@ import csv
 from python_calamine import CalamineWorkbook
 
 from manifest_server import read_project
-from manifest_studio import spreadsheets
+from manifest_studio.common import spreadsheets
 from manifest_studio.importers import wording
 from tests.support import example_draft, type_into
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from manifest_server import check_manifest, read_project
-from manifest_server.sources.hosts import NO_HOSTS
+from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from tests.recorded_sdmx import UNDER_FIVE_MORTALITY
 from tests.support import shared

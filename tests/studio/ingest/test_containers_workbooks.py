@@ -12,7 +12,7 @@ import xlsxwriter
 import xlwt
 from python_calamine import CalamineWorkbook
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers import records_under, sheets_of
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, as_cell
 from tests.support import shared

@@ -6,14 +6,15 @@ import zipfile
 import pytest
 
 from manifest_server import check_manifest, read_project
+from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_server.sources.documents.sections import LONGEST_SECTION, outline_of
-from manifest_server.sources.hosts import NO_HOSTS
-from manifest_studio import bundled, projects
+from manifest_studio import projects
+from manifest_studio.catalog.edits import documents
 from manifest_studio.cli import main
-from manifest_studio.data import documents
+from manifest_studio.common import bundled
+from manifest_studio.design.templates import TEMPLATES
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from manifest_studio.ingest.documents.shelving import shelved
-from manifest_studio.templates import TEMPLATES
 from manifest_studio.workspace.editing import Editing
 from tests import sample_documents as samples
 from tests.support import connected, shared

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.formats import jsonstat
 from tests.support import shared

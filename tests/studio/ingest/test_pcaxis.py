@@ -2,7 +2,7 @@
 
 import pytest
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers import UnreadableEncoding
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
 from manifest_studio.ingest.formats import pcaxis

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manifest_server import check_manifest, read_project
-from manifest_studio import bundled, spreadsheets
+from manifest_studio.catalog.edits import tables
 from manifest_studio.cli import main
-from manifest_studio.data import tables
+from manifest_studio.common import bundled, spreadsheets
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import Request
 from manifest_studio.ingest.load import Load

@@ -3,10 +3,10 @@
 import pytest
 
 from manifest_server import InputError
-from manifest_server.sources.hosts import ANY_HOST
+from manifest_server.outbound.hosts import ANY_HOST
 from manifest_server.sources.sdmx import digest
 from manifest_server.sources.sdmx.failures import Lacking
-from manifest_studio.calling import call_tool
+from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.ingest.choices import OpenQuestions
 from tests import sdmx_services
 from tests.loading import load_text

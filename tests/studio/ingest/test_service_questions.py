@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from manifest_server.sources.hosts import ANY_HOST
-from manifest_studio.calling import call_tool
-from manifest_studio.data import services
+from manifest_server.outbound.hosts import ANY_HOST
+from manifest_studio.catalog.edits import services
+from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.ingest.sdmx.structures import Listed, Service, read_structure
 from tests import recorded_sdmx
 from tests.loopback import serving

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from manifest_server import InputError, check_manifest
-from manifest_server.sources import web
-from manifest_server.sources.hosts import ANY_HOST
-from manifest_studio.calling import call_tool
-from manifest_studio.data import services, tables
+from manifest_server.outbound import web
+from manifest_server.outbound.hosts import ANY_HOST
+from manifest_studio.catalog.edits import services, tables
+from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from manifest_studio.ingest.sdmx.structures import find_dataflows, read_structure
 from tests import recorded_sdmx

@@ -5,7 +5,7 @@ import re
 import pytest
 import xlsxwriter
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.load import Load

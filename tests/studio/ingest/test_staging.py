@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from manifest_server.errors import InputError
-from manifest_server.sources.periods import parse_period
+from manifest_server.common.errors import InputError
+from manifest_server.statistics.periods import parse_period
 from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
 from manifest_studio.ingest.store.staging import BreakdownUse, ConflictingFigures, Staging
 from manifest_studio.ingest.store.tally import Outcome

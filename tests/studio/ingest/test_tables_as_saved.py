@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 from pyarrow import parquet
 
-from manifest_studio import spreadsheets
+from manifest_studio.common import spreadsheets
 from manifest_studio.ingest.containers import archive as archives
 
 CLEAN = "Series,Country,Year,Value\nX,Côte,2020,1234.5\nX,Côte,2021,7\nX,NA,2020,9\n"

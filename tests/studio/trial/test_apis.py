@@ -7,7 +7,7 @@ import pytest
 from openai.types.responses import ResponseFunctionToolCall, ResponseReasoningItem
 
 from manifest_server import InputError
-from manifest_studio.calling import Outcome
+from manifest_studio.clients.in_memory import Outcome
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import assistants
 from manifest_studio.trial.assistants import NotRun, line_to

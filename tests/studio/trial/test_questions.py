@@ -1,9 +1,9 @@
 import pytest
 
 from manifest_server import InputError
-from manifest_studio import bundled, spreadsheets
-from manifest_studio.diff import Bump
-from manifest_studio.diff.changes import changes_between
+from manifest_studio.common import bundled, spreadsheets
+from manifest_studio.design.diff import Bump
+from manifest_studio.design.diff.changes import changes_between
 from manifest_studio.export.server import server_files
 from manifest_studio.trial import by_hand, records, tallies
 from manifest_studio.trial.grading import Result, has_figure

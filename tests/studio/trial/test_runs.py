@@ -7,10 +7,10 @@ import threading
 import pytest
 
 from manifest_server import read_project
-from manifest_server.sources.hosts import NO_HOSTS
+from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio.cli import main
+from manifest_studio.design.preview.apis import preview
 from manifest_studio.people import NotAllowed, Role
-from manifest_studio.preview.apis import preview
 from manifest_studio.publishing.readiness import maturity, readiness
 from manifest_studio.review import threads
 from manifest_studio.review.approvals import Review

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from manifest_server.errors import InputError
-from manifest_studio.edits import EditRefused
+from manifest_server.common.errors import InputError
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import NotRun

@@ -29,6 +29,8 @@ from manifest_server.check.rules import (
     unusable,
 )
 
+__all__ = ["GROUPS", "RULES", "cookbook", "rules_in"]
+
 GROUPS: tuple[ModuleType, ...] = (
     *(shape, keys, structure, safety, cookbook, clients, schemas),
     *(agreement, outputs, mentions, overlap, order, leftovers, translation, copies),

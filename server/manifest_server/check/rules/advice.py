@@ -15,11 +15,9 @@ from manifest_server.check.prose import (
 from manifest_server.check.rule import Names, Problem, rule
 from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read, split
 from manifest_server.check.tool_kinds import is_coded_concept, is_named, is_period, squeezed
-from manifest_server.manifest.language import is_readable, language_of, words
-from manifest_server.manifest.mentions import mentions_in
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.values import as_object
-from manifest_server.words import listed, quoted
+from manifest_server.common.values import as_object
+from manifest_server.common.words import listed, quoted
+from manifest_server.manifest import Input, Tool, is_readable, language_of, mentions_in, words
 
 # A year, or a pattern such as YYYY in the letters of any language.
 _PERIOD_FORMAT = r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|([a-z])\2{3}"

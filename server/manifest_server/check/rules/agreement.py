@@ -6,12 +6,10 @@ from typing import Any
 from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
 from manifest_server.check.stated import stated_choices, stated_for
 from manifest_server.check.tokens import number_in
-from manifest_server.manifest.listing import input_schema
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.manifest.validation import faults_of, shown
-from manifest_server.sources.periods import parse_period
-from manifest_server.values import ABSENT, as_list, compact, is_number, texts_in
-from manifest_server.words import listed, nearest, quoted
+from manifest_server.common.values import ABSENT, as_list, compact, is_number, texts_in
+from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.manifest import Input, Tool, faults_of, input_schema, shown
+from manifest_server.statistics import parse_period
 
 _LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
 _PERIODS = {

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from manifest_server.check.prose import words_of
 from manifest_server.check.rule import Fix, Names, Problem, Put, Rename, fix, rule
-from manifest_server.manifest import clients, root_rules
-from manifest_server.manifest.guidance import guidance_of
-from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Input, Manifest, Tool, clients, guidance_of, root_rules
 from manifest_server.manifest.schemas import subschemas, types_of
-from manifest_server.values import ABSENT, JsonObject
-from manifest_server.words import quoted
 
 _TEXT = {"type": "string", "description": "The first year, such as 2020"}
 _AREAS = {"type": "array", "description": "Codes of the areas"}

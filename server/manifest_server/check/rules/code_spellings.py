@@ -8,8 +8,8 @@ from functools import lru_cache
 from manifest_server.check.codes import CodeUse, spelling_of
 from manifest_server.check.design import Design
 from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.values import JsonObject
-from manifest_server.words import nearest, quoted
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import nearest, quoted
 
 _SHORTEST_STEM = 3
 _NEARLY_THE_SAME = 0.85

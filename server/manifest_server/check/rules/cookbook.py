@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from manifest_server.check.prose import words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Rename, fix, rule
 from manifest_server.check.tool_kinds import is_data_tool, is_search, limit_of
-from manifest_server.manifest.guidance import guidance_of
-from manifest_server.manifest.model import Input, Manifest, Tool
+from manifest_server.common.values import as_list
+from manifest_server.common.words import count_words, counted, listed, quoted
+from manifest_server.manifest import Input, Manifest, Tool, guidance_of
 from manifest_server.manifest.schemas import COMBINATORS
-from manifest_server.sources.statistics import PROVENANCE
-from manifest_server.values import as_list
-from manifest_server.words import count_words, counted, listed, quoted
+from manifest_server.sources.tables.operations import PROVENANCE
 
 MIN_WORDS = 20
 MAX_TOOLS = 10

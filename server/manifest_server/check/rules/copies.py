@@ -12,9 +12,9 @@ from manifest_server.check.sentences import (
     read_name,
 )
 from manifest_server.check.tool_kinds import edge_of, is_period
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.values import JsonObject
-from manifest_server.words import quoted
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Input, Tool
 
 _OPENING_WORDS = 5
 

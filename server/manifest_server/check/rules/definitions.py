@@ -22,10 +22,9 @@ from manifest_server.check.stated import (
 )
 from manifest_server.check.tokens import number_in
 from manifest_server.check.tool_kinds import edge_of, is_period, limit_of
-from manifest_server.manifest.language import language_code
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.values import JsonObject, texts_in
-from manifest_server.words import listed, quoted
+from manifest_server.common.values import JsonObject, texts_in
+from manifest_server.common.words import listed, quoted
+from manifest_server.manifest import Input, Tool, language_code
 
 _NEAREST_WORDS = 3
 _EARLIEST_YEAR = 1800

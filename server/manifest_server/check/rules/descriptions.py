@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from manifest_server.check.prose import advice_for, parts_of, stems, subjects_of, words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.sentences import cues_in, members, read, read_name, split
-from manifest_server.manifest.language import words
-from manifest_server.manifest.model import Tool
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Tool, words
 
 _FOR_DEVELOPERS = (
     r"\b(?:GET|POST|PUT|PATCH|DELETE) +(?:/\S*|https?://\S+|requests?\b|endpoint)|"

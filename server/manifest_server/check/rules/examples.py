@@ -10,11 +10,10 @@ from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read
 from manifest_server.check.stated import stated_choices
 from manifest_server.check.tokens import Token
 from manifest_server.check.tool_kinds import is_named, is_period
-from manifest_server.manifest.language import language_code
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.sources.periods import parse_period
-from manifest_server.values import JsonObject, JsonPath
-from manifest_server.words import listed, quoted
+from manifest_server.common.values import JsonObject, JsonPath
+from manifest_server.common.words import listed, quoted
+from manifest_server.manifest import Input, Tool, language_code
+from manifest_server.statistics import parse_period
 
 _PATTERN_OF_A_YEAR = re.compile(r"([A-Za-z])\1{3}")
 _SEVERAL_CODES = re.compile(r"\s*[+,|]\s*")

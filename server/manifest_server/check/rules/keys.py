@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Set
 
 from manifest_server.check.rule import Names, Problem, Rename, fix, rule
 from manifest_server.check.rules.shape import depending_on
-from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA
-from manifest_server.manifest.model import Manifest, Part, Tool
+from manifest_server.common.values import ABSENT, JsonPath
+from manifest_server.common.words import nearest, quoted
+from manifest_server.manifest import SCHEMA, TOOL_SCHEMA, Manifest, Part, Tool
 from manifest_server.manifest.schemas import KEYWORDS
-from manifest_server.values import ABSENT, JsonPath
-from manifest_server.words import nearest, quoted
 
 _NEEDED_KEYS = {"server", "version", "tools", "name", "description", "readOnlyHint", "example"}
 _NEEDED_KEYS |= {"inputs", "type", "uri"}

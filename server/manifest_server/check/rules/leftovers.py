@@ -9,8 +9,8 @@ from manifest_server.check.sentences import (
     Sentence,
     cues_in,
 )
-from manifest_server.manifest.language import languages
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
+from manifest_server.manifest import languages
 
 # TODO only in capitals: in running Spanish, todo means "all".
 _PLACEHOLDER = re.compile(

@@ -7,11 +7,9 @@ from manifest_server.check.prose import GIVING_VERBS, words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Text, fix, rule
 from manifest_server.check.sentences import Sentence, read
 from manifest_server.check.tool_kinds import carried_with
-from manifest_server.manifest.language import words
-from manifest_server.manifest.mentions import Mention, mentions_in, with_mentions_renamed
-from manifest_server.manifest.model import Tool
-from manifest_server.sources.vocabulary import VOCABULARY
-from manifest_server.words import nearest, quoted
+from manifest_server.common.words import nearest, quoted
+from manifest_server.manifest import Mention, Tool, mentions_in, with_mentions_renamed, words
+from manifest_server.statistics import VOCABULARY
 
 _LITERALS = {"true", "false", "null", "none", "snake_case"}
 

@@ -10,7 +10,7 @@ from manifest_server.check.instructions import ANSWERING, INTERPRETING, Duty, Fi
 from manifest_server.check.prose import cited
 from manifest_server.check.rule import Names, Problem, Text, rule
 from manifest_server.check.sentences import affirmed_in
-from manifest_server.values import JsonObject
+from manifest_server.common.values import JsonObject
 
 _SELF_EVIDENT = Order(INTERPRETING, ANSWERING, (), "")
 _MOST_CIRCLES = 10

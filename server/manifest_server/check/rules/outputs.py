@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from manifest_server.check.rule import Names, Problem, Put, fix, rule
 from manifest_server.check.tool_kinds import is_data_tool, is_named, squeezed, takes_series
-from manifest_server.manifest.language import words
-from manifest_server.manifest.model import Tool
-from manifest_server.sources.statistics import PROVENANCE
-from manifest_server.sources.vocabulary import VOCABULARY
-from manifest_server.values import ABSENT
-from manifest_server.words import nearest, quoted
+from manifest_server.common.values import ABSENT
+from manifest_server.common.words import nearest, quoted
+from manifest_server.manifest import Tool, words
+from manifest_server.sources.tables.operations import PROVENANCE
+from manifest_server.statistics import VOCABULARY
 
 _OF_FIGURES = (
     *("OBS_VALUE", "TIME_PERIOD", "REF_AREA", "UNIT_MEASURE", "OBS_STATUS", "UNIT_MULT", "SERIES"),

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from manifest_server.check.prose import opening_word, stems, verb_of, words_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.sentences import split
-from manifest_server.manifest.language import words
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.values import as_object
-from manifest_server.words import quoted
+from manifest_server.common.values import as_object
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Manifest, Tool, words
 
 _SAME_WORDING = 0.8
 _SEARCH = {"name": "search_series", "description": SOUND_DESCRIPTION}

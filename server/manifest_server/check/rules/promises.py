@@ -6,10 +6,9 @@ from manifest_server.check.prose import cited, read_input, stems, subjects_of
 from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
 from manifest_server.check.sentences import Cue, Sentence, members, read, read_name
 from manifest_server.check.tool_kinds import carried_with, is_named, is_of_statistics
-from manifest_server.manifest.language import little_words
-from manifest_server.manifest.model import Tool
-from manifest_server.sources.vocabulary import VOCABULARY
-from manifest_server.words import listed
+from manifest_server.common.words import listed
+from manifest_server.manifest import Tool, little_words
+from manifest_server.statistics import VOCABULARY
 
 _TOLD_WITH_A_FIGURE = {"unit", "status", "source", "period", "frequency", "area"}
 _MAY_HOLD = {

@@ -7,8 +7,8 @@ from functools import cache
 
 from manifest_server.check.rule import Names, Problem, Put, Text, fix, rule
 from manifest_server.check.sentences import read_in_every_language
-from manifest_server.manifest.language import words
-from manifest_server.words import fold, listed, quoted
+from manifest_server.common.words import fold, listed, quoted
+from manifest_server.manifest import words
 
 _KEYS = (
     r"\bsk-(?:ant-|proj-)?(?=[\w-]*\d)[\w-]{20,}|\b(?:AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30,}|"

@@ -6,12 +6,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from manifest_server.check.rule import Names, Problem, Put, fix, rule
-from manifest_server.manifest.listing import input_schema
-from manifest_server.manifest.model import Tool
+from manifest_server.common.values import ABSENT, JsonObject, JsonPath, as_list, is_number, value_at
+from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.manifest import Tool, input_schema, schema_faults, shown
 from manifest_server.manifest.schemas import TYPE_WORDS, subschemas
-from manifest_server.manifest.validation import schema_faults, shown
-from manifest_server.values import ABSENT, JsonObject, JsonPath, as_list, is_number, value_at
-from manifest_server.words import listed, nearest, quoted
 
 _TYPE_SPELLINGS = {
     **{words: name for name, words in TYPE_WORDS.items()},

@@ -4,12 +4,24 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from manifest_server.check.rule import Fix, Names, Problem, Put, fix, rule
-from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA, described_parts
-from manifest_server.manifest.model import Manifest, Part
+from manifest_server.common.values import (
+    ABSENT,
+    JsonObject,
+    JsonPath,
+    as_object,
+    compact,
+    with_value,
+)
+from manifest_server.common.words import quoted
+from manifest_server.manifest import (
+    SCHEMA,
+    TOOL_SCHEMA,
+    Manifest,
+    Part,
+    described_parts,
+    with_article,
+)
 from manifest_server.manifest.schemas import TYPE_WORDS, type_of_value, types_of
-from manifest_server.manifest.validation import with_article
-from manifest_server.values import ABSENT, JsonObject, JsonPath, as_object, compact, with_value
-from manifest_server.words import quoted
 
 _FOREIGN_KEYS = {"inputSchema", "input_schema", "parameters", "function", "functionDeclarations"}
 _AROUND_TOOLS = with_value(SCHEMA, ("properties", "tools", "items"), {"type": "object"})

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.manifest.model import PLACEHOLDER, Manifest
-from manifest_server.values import as_list
-from manifest_server.words import quoted
+from manifest_server.common.values import as_list
+from manifest_server.common.words import quoted
+from manifest_server.manifest import PLACEHOLDER, Manifest
 
 
 @rule(

@@ -11,8 +11,8 @@ from manifest_server.check.sentences import (
     read_in_every_language,
 )
 from manifest_server.check.tokens import Token
-from manifest_server.manifest.language import Language, languages, languages_by_little_word
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Language, languages, languages_by_little_word
 
 _FEWEST_FOREIGN_WORDS = 2
 _LONGEST_NAME = 7

@@ -7,8 +7,8 @@ from manifest_server.check.prose import cited, words_of
 from manifest_server.check.rule import Names, Problem, Text, rule
 from manifest_server.check.sentences import Cue, Sentence, cues_in, read
 from manifest_server.check.tool_kinds import is_of_statistics
-from manifest_server.manifest.language import words
-from manifest_server.words import listed
+from manifest_server.common.words import listed
+from manifest_server.manifest import words
 
 _ABBREVIATION = re.compile(r"[A-Z]{2,5}(?:-?\d{1,2})?")
 _FEWEST_ABBREVIATIONS = 2

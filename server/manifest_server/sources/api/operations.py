@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
+from manifest_server.common.values import JsonObject, as_object, as_text, compact, texts_in
 from manifest_server.sources.base import Operation, Parameter
-from manifest_server.sources.figures import scale_in_words
 from manifest_server.sources.shapes import Rows, Shape
-from manifest_server.sources.statistics import FIGURE_FIELDS, OBSERVATIONS
-from manifest_server.sources.vocabulary import added_field_schema, field_schema
-from manifest_server.values import JsonObject, as_object, as_text, compact, texts_in
+from manifest_server.sources.tables.operations import FIGURE_FIELDS, OBSERVATIONS
+from manifest_server.statistics import added_field_schema, field_schema, scale_in_words
 
 BLANK = re.compile(r"\{([^{}]+)\}")
 """Where a parameter's value goes, in a path or in what is always sent."""

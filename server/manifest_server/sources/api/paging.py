@@ -3,7 +3,11 @@
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text, at_pointer
+from manifest_server.common.words import counted, listed
+from manifest_server.outbound.hosts import origin_of
+from manifest_server.outbound.web import Outage, Reply
 from manifest_server.sources.api.replies import (
     Misshapen,
     document_of,
@@ -13,10 +17,6 @@ from manifest_server.sources.api.replies import (
     rows_in,
 )
 from manifest_server.sources.api.requests import Request
-from manifest_server.sources.hosts import origin_of
-from manifest_server.sources.web import Outage, Reply
-from manifest_server.values import ABSENT, JsonObject, as_object, as_text, at_pointer
-from manifest_server.words import counted, listed
 
 STYLES = ("page", "offset", "cursor", "link")
 USUAL_PAGES = 5

@@ -5,18 +5,9 @@ import math
 import re
 from typing import Any
 
-from manifest_server.decoding import decoded
-from manifest_server.errors import CallError
-from manifest_server.sources.figures import (
-    PUBLISHED_VALUE,
-    is_withheld,
-    number_of,
-    stands_for_nothing,
-)
-from manifest_server.sources.statuses import Scheme
-from manifest_server.sources.vocabulary import VOCABULARY
-from manifest_server.sources.web import Outage, Reply, TooLarge, fit_for_a_model
-from manifest_server.values import (
+from manifest_server.common.decoding import decoded
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import (
     ABSENT,
     JsonObject,
     as_object,
@@ -24,6 +15,15 @@ from manifest_server.values import (
     at_pointer,
     compact,
     is_number,
+)
+from manifest_server.outbound.web import Outage, Reply, TooLarge, fit_for_a_model
+from manifest_server.statistics import (
+    PUBLISHED_VALUE,
+    VOCABULARY,
+    Scheme,
+    is_withheld,
+    number_of,
+    stands_for_nothing,
 )
 
 _MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")

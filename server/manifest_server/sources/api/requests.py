@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from manifest_server.errors import CallError, InputError
+from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.values import JsonObject, as_object, as_text, compact
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.api.operations import BLANK
 from manifest_server.sources.base import Call
-from manifest_server.values import JsonObject, as_object, as_text, compact
-from manifest_server.words import listed, quoted
 
 SEPARATORS = {
     "comma": ",",

@@ -4,8 +4,20 @@ from typing import Any
 
 import anyio
 
-from manifest_server import slow_work
-from manifest_server.errors import InputError
+from manifest_server.common import slow_work
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import (
+    JsonObject,
+    JsonPath,
+    as_object,
+    at_pointer,
+    compact,
+    walk,
+    with_value,
+)
+from manifest_server.common.words import listed, quoted
+from manifest_server.outbound.hosts import address_in
+from manifest_server.outbound.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import Pager
 from manifest_server.sources.api.replies import (
@@ -18,19 +30,7 @@ from manifest_server.sources.api.replies import (
 )
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
-from manifest_server.sources.hosts import address_in
-from manifest_server.sources.statuses import Scheme
-from manifest_server.sources.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
-from manifest_server.values import (
-    JsonObject,
-    JsonPath,
-    as_object,
-    at_pointer,
-    compact,
-    walk,
-    with_value,
-)
-from manifest_server.words import listed, quoted
+from manifest_server.statistics import Scheme
 
 _SECONDS_FOR_ALL_PAGES = 50
 _CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_STATUS")

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from manifest_server.decoding import NOT_TEXT, decoded
-from manifest_server.errors import InputError, TemporaryError
+from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.errors import InputError, TemporaryError
 
 MOST_BYTES = 200_000_000
 """Of all documents together. Each process that reads them holds their text in memory."""

@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
+from manifest_server.common.terms import TOKENIZER, search_terms
+from manifest_server.common.values import JsonObject
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.files import SEARCHED, texts_of
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.index_cache import Slot, digest
-from manifest_server.sources.terms import TOKENIZER, search_terms
-from manifest_server.values import JsonObject
 
 _VERSION = 1
 """Raise it whenever the same documents would give another index."""

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from pathlib import Path
 
+from manifest_server.common.values import JsonObject
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.index import Index, Scores
 from manifest_server.sources.documents.meaning import Meanings
-from manifest_server.values import JsonObject
 
 _CANDIDATES = 50
 _SHARE_OF_MEANING = 0.5

@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import quoted
 from manifest_server.sources.base import Call, HandledOperation, Parameter
 from manifest_server.sources.shapes import Rows, Shape
-from manifest_server.values import JsonObject
-from manifest_server.words import quoted
 
 USUAL_SECTIONS = 3
 MOST_SECTIONS = 50

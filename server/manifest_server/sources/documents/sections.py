@@ -11,8 +11,8 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from manifest_server.values import as_object, as_text
-from manifest_server.words import shortened
+from manifest_server.common.values import as_object, as_text
+from manifest_server.common.words import shortened
 
 LONGEST_SECTION = 3_000
 """Characters. Only a single line can make a section longer."""

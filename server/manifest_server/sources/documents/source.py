@@ -7,9 +7,11 @@ from pathlib import Path
 
 from anyio import CapacityLimiter, to_thread
 
-from manifest_server import slow_work
-from manifest_server.errors import InputError
-from manifest_server.folder_update import finish_update
+from manifest_server.common import slow_work
+from manifest_server.common.errors import InputError
+from manifest_server.common.folder_update import finish_update
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import quoted
 from manifest_server.sources import index_cache
 from manifest_server.sources.base import NOTHING_OFFERED, Call, Offer
 from manifest_server.sources.documents import operations
@@ -19,8 +21,6 @@ from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.meaning import chosen_model
 from manifest_server.sources.documents.shell.workers import Workers
 from manifest_server.sources.renewal import Renewing
-from manifest_server.values import JsonObject
-from manifest_server.words import quoted
 
 _MOST_COMMANDS_AT_ONCE = 8
 _WAIT_FOR_MEANINGS_SECONDS = 20

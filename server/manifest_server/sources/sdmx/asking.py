@@ -4,19 +4,19 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 
+from manifest_server.common.words import listed
+from manifest_server.outbound.web import Outage, TooLarge
 from manifest_server.sources.base import BREAKDOWN
-from manifest_server.sources.periods import ALWAYS, Period
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.digest import Digest, digest_of
 from manifest_server.sources.sdmx.failures import Key, Lacking, Queued, Refused
 from manifest_server.sources.sdmx.fetched import Fetched
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx_csv import Row
-from manifest_server.sources.statistics.choosing import MOST_OBSERVATIONS
-from manifest_server.sources.statistics.question import Question
 from manifest_server.sources.tables.figure_index import Slices
-from manifest_server.sources.web import Outage, TooLarge
-from manifest_server.words import listed
+from manifest_server.sources.tables.operations.choosing import MOST_OBSERVATIONS
+from manifest_server.sources.tables.operations.question import Question
+from manifest_server.statistics import ALWAYS, Period
+from manifest_server.statistics.sdmx_csv import Row
 
 Areas = Collection[str] | None
 """None stands for all."""

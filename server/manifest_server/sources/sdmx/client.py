@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from manifest_server import slow_work
-from manifest_server.errors import CallError
+from manifest_server.common import slow_work
+from manifest_server.common.errors import CallError
+from manifest_server.outbound.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
 from manifest_server.sources.sdmx.failures import Refused, Rejected, Unreadable
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row, is_xml, rows_of
-from manifest_server.sources.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
 
 _Result = TypeVar("_Result")
 Reader = Callable[[Iterator[Row]], _Result]

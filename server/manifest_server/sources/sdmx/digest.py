@@ -6,15 +6,21 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from manifest_server.sources.figures import PUBLISHED_VALUE, is_withheld, stands_for_nothing
-from manifest_server.sources.periods import parse_period, usual_spelling
-from manifest_server.sources.reporting_periods import YEAR_START_NAMES, day_of_moment
+from manifest_server.common.values import compact
+from manifest_server.common.words import quoted
+from manifest_server.outbound.web import Outage, TooLarge
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx_csv import Row, SharedAttributes, period_of
-from manifest_server.sources.statistics import NATIONAL
-from manifest_server.sources.web import Outage, TooLarge
-from manifest_server.values import compact
-from manifest_server.words import quoted
+from manifest_server.statistics import (
+    NATIONAL,
+    PUBLISHED_VALUE,
+    YEAR_START_NAMES,
+    day_of_moment,
+    is_withheld,
+    parse_period,
+    stands_for_nothing,
+    usual_spelling,
+)
+from manifest_server.statistics.sdmx_csv import Row, SharedAttributes, period_of
 
 OTHER_NAMES = {"OBS_FLAG": "OBS_STATUS", "OBS_CONF": "CONF_STATUS", "UNIT": "UNIT_MEASURE"}
 """What agencies call three attributes, and what they are served as."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from xml.etree.ElementTree import Element
 
-from manifest_server.sources.web import Outage, TooLarge
+from manifest_server.outbound.web import Outage, TooLarge
 
 _TOO_LARGE = {"413", "130", "510"}
 _NO_RESULTS = {"100", "404"}

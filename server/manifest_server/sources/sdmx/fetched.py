@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from heapq import merge, nlargest
 from itertools import islice
 
-from manifest_server.sources.periods import Period
 from manifest_server.sources.sdmx.digest import Digest, Point, SliceKey, merged
 from manifest_server.sources.tables.figure_index import Observation, Slice, Slices
+from manifest_server.statistics import Period
 
 
 class Fetched:

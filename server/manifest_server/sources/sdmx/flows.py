@@ -7,11 +7,11 @@ from datetime import date
 from itertools import chain
 from urllib.parse import quote, urlencode
 
-from manifest_server.errors import CallError, InputError
-from manifest_server.sources.hosts import service_address
-from manifest_server.sources.periods import ALWAYS, Period
-from manifest_server.values import JsonObject, texts_in
-from manifest_server.words import listed, quoted
+from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.values import JsonObject, texts_in
+from manifest_server.common.words import listed, quoted
+from manifest_server.outbound.hosts import service_address
+from manifest_server.statistics import ALWAYS, Period
 
 APIS = ("2.1", "3.0")
 _CODE = re.compile(r"[\w@$-]+")

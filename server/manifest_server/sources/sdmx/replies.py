@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from defusedxml import ElementTree as defused
 
-from manifest_server.decoding import encoding_of
+from manifest_server.common.decoding import encoding_of
 from manifest_server.sources.sdmx.failures import Unreadable, check_message, local_name
-from manifest_server.sources.sdmx_csv import UNUSED, Layout
-from manifest_server.sources.sdmx_csv import Row as Row
+from manifest_server.statistics.sdmx_csv import UNUSED, Layout
+from manifest_server.statistics.sdmx_csv import Row as Row
 
 _SAMPLE_ROWS = 200
 # In SDMX-CSV the separator is whatever follows the first word.

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from manifest_server.common.values import JsonObject, as_object
+from manifest_server.outbound.web import Web
 from manifest_server.sources.sdmx.asking import Inquiry
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.statistics.choosing import Holdings
-from manifest_server.sources.statistics.question import Question
+from manifest_server.sources.tables.operations.choosing import Holdings
+from manifest_server.sources.tables.operations.question import Question
 from manifest_server.sources.tables.source import TableSource
-from manifest_server.sources.web import Web
-from manifest_server.values import JsonObject, as_object
 
 
 class SdmxSource(TableSource):

@@ -6,8 +6,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import AREA
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, compact
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables import files
 from manifest_server.sources.tables.build_codes import CodeCollector
 from manifest_server.sources.tables.build_figures import RowFault, check_multiplier
@@ -20,8 +21,7 @@ from manifest_server.sources.tables.files import (
     Layout,
     Table,
 )
-from manifest_server.values import JsonObject, compact
-from manifest_server.words import listed, quoted
+from manifest_server.statistics import AREA
 
 _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import AREA, NATIONAL
-from manifest_server.sources.tables.codelists import Code, Codelist
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import Table, aliases_in, says_yes
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import quoted
+from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist
 
 _OUR_LABELS = {TOTAL: "Total", NATIONAL: "The whole country"}
 

@@ -8,20 +8,23 @@ from functools import lru_cache, partial
 from itertools import compress, groupby
 from pathlib import Path
 
-from manifest_server.sources.figures import (
+from manifest_server.common.values import compact
+from manifest_server.common.words import quoted
+from manifest_server.sources.tables import files
+from manifest_server.sources.tables.files import ATTRIBUTE, Batch, Table, is_attribute, is_breakdown
+from manifest_server.statistics import (
+    AREA,
+    NATIONAL,
     PUBLISHED_VALUE,
+    SPELLINGS,
+    TOTAL,
+    Period,
     is_free,
     is_ordinary,
     is_withheld_in_table,
+    parse_period,
     stands_for_nothing,
 )
-from manifest_server.sources.periods import SPELLINGS, Period, parse_period
-from manifest_server.sources.statistics import AREA, NATIONAL
-from manifest_server.sources.tables import files
-from manifest_server.sources.tables.files import ATTRIBUTE, Batch, Table, is_attribute, is_breakdown
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import compact
-from manifest_server.words import quoted
 
 Progress = Callable[[int], None]
 """Told now and then how many more rows have been read."""

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_server.sources import index_cache
 from manifest_server.sources.index_cache import Slot, Stamp, digest, is_damage
 from manifest_server.sources.tables import search

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError, TemporaryError
+from manifest_server.common.errors import InputError, TemporaryError
 from manifest_server.sources.tables.files import OBSERVATIONS, SERIES, layout_of, table_files
 
 CHECKSUMS_FILE = ".checksums.json"

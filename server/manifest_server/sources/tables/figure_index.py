@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from manifest_server.sources.periods import Period
+from manifest_server.statistics import Period
 
 if TYPE_CHECKING:  # checking a design imports the types of this module, and needs no database
     import sqlite3

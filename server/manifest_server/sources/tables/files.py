@@ -11,9 +11,9 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from manifest_server.errors import InputError
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import fold, listed
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold, listed
+from manifest_server.statistics import RECORD_FIELDS
 
 ATTRIBUTE = "attribute:"
 """Starts a column that describes a figure without being part of what identifies it."""

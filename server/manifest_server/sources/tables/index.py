@@ -8,11 +8,10 @@ from contextlib import ExitStack, closing
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from manifest_server.sources.tables.codelists import Code, Codelist
+from manifest_server.common.values import JsonObject
 from manifest_server.sources.tables.figure_index import FigureIndex
 from manifest_server.sources.tables.search import SeriesSearch
-from manifest_server.sources.vocabulary import AREA
-from manifest_server.values import JsonObject
+from manifest_server.statistics import AREA, Code, Codelist
 
 
 class Databases(NamedTuple):

@@ -6,20 +6,19 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from manifest_server import slow_work
-from manifest_server.errors import CallError, InputError
-from manifest_server.folder_update import finish_update
-from manifest_server.sources import statistics
+from manifest_server.common import slow_work
+from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.folder_update import finish_update
+from manifest_server.common.values import JsonObject, as_object
 from manifest_server.sources.base import Call, Offer
 from manifest_server.sources.index_cache import is_damage
 from manifest_server.sources.renewal import Renewing
-from manifest_server.sources.statistics.choosing import Holdings
-from manifest_server.sources.statistics.question import Question
-from manifest_server.sources.tables import cache
+from manifest_server.sources.tables import cache, operations
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
 from manifest_server.sources.tables.index import Index
 from manifest_server.sources.tables.metering import Meter, is_interruption
-from manifest_server.values import JsonObject, as_object
+from manifest_server.sources.tables.operations.choosing import Holdings
+from manifest_server.sources.tables.operations.question import Question
 
 
 class TableSource:
@@ -74,7 +73,7 @@ class TableSource:
             return await self._answer(call)
 
     async def read(self, operation: str) -> JsonObject:
-        content = statistics.RESOURCES[operation].content
+        content = operations.RESOURCES[operation].content
         try:
             return content(await self._indexes.current())
         except sqlite3.DatabaseError as error:
@@ -88,9 +87,9 @@ class TableSource:
         self._indexes.discard(partial(cache.discard, self._folder))
 
     async def _answer(self, call: Call) -> JsonObject:
-        tables = statistics.Tables(await self._indexes.current(), self._totals, self.holdings)
+        tables = operations.Tables(await self._indexes.current(), self._totals, self.holdings)
         try:
-            return await statistics.OPERATIONS[call.operation].handler(tables, call)
+            return await operations.OPERATIONS[call.operation].handler(tables, call)
         except sqlite3.OperationalError as error:
             if not is_interruption(error):
                 raise

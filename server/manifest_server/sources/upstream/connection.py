@@ -12,10 +12,10 @@ from mcp.client.streamable_http import streamable_http_client
 from pydantic import ValidationError
 from socksio import SOCKSError
 
-from manifest_server.errors import ExplainedError
-from manifest_server.sources.hosts import Hosts
-from manifest_server.sources.outbound import certificate_fault, http_client
-from manifest_server.sources.web import MOST_BYTES, SECONDS, Outage, TooLarge, Untrusted, sign
+from manifest_server.common.errors import ExplainedError
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.outbound.http_client import certificate_fault, http_client
+from manifest_server.outbound.web import MOST_BYTES, SECONDS, Outage, TooLarge, Untrusted, sign
 
 # It logs tracebacks with addresses in them, for failures that are explained here.
 logging.getLogger("mcp.client").setLevel(logging.CRITICAL)

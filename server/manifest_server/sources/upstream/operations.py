@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from manifest_server.common.values import JsonObject, as_object, compact, texts_in
 from manifest_server.sources.base import Operation, Parameter
 from manifest_server.sources.shapes import Shape
-from manifest_server.values import JsonObject, as_object, compact, texts_in
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any
 import mcp_types as types
 from mcp import MCPError
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import JsonObject
+from manifest_server.outbound.hosts import Hosts, address_in
+from manifest_server.outbound.web import Outage, TooLarge, fit_for_a_model
 from manifest_server.sources.base import NOTHING_OFFERED, Answer, Call, Offer
-from manifest_server.sources.hosts import Hosts, address_in
 from manifest_server.sources.upstream.connection import connected
-from manifest_server.sources.web import Outage, TooLarge, fit_for_a_model
-from manifest_server.values import JsonObject
 
 MOST_CHARACTERS = 1_000_000
 

@@ -15,7 +15,7 @@ from manifest_studio.catalog.check.engine import (
     is_design_alone,
     offers_of,
 )
-from manifest_studio.diff.changes import DATA
+from manifest_studio.design.diff.changes import DATA
 
 RULES = (*binding_rules.RULES, *data_findings.RULES)
 

@@ -6,10 +6,10 @@ from manifest_server.check import Finding
 from manifest_studio.catalog.check.binding_rules import EARLIER_WORDING, SOURCE_UNUSABLE
 from manifest_studio.catalog.check.engine import check_draft
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import Address, Draft, item_of
-from manifest_studio.edits import fixes, upgrades
-from manifest_studio.labels import item_label
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import Address, Draft, item_of
+from manifest_studio.design.edits import fixes, upgrades
+from manifest_studio.design.labels import item_label
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from manifest_server.check import Finding
-from manifest_server.check.rule import Fix, Put
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import Binding, ToolBinding
-from manifest_server.manifest.model import Manifest, Tool
-from manifest_server.runtime.gaps import ANSWERED_BY, GapKind, missing_outputs, tool_gaps
+from manifest_server.check import Finding, Fix, Put
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonPath, as_object, with_value
+from manifest_server.common.words import quoted
+from manifest_server.manifest import Binding, Manifest, Tool, ToolBinding
+from manifest_server.runtime import ANSWERED_BY, GapKind, missing_outputs, tool_gaps
 from manifest_server.sources.base import Offer
-from manifest_server.values import JsonPath, as_object, with_value
-from manifest_server.words import quoted
 from manifest_studio.catalog.check.rule import Rule
-from manifest_studio.diff.changes import DATA
-from manifest_studio.edits.upgrades import needs_upgrade
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.edits.upgrades import needs_upgrade
 from manifest_studio.export.naming import public_address
 
 _GAP_RULES = {

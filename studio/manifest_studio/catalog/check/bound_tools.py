@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from manifest_server.check import Finding
-from manifest_server.manifest.binding import Binding, ToolBinding
-from manifest_server.manifest.model import Tool
+from manifest_server.common.values import ABSENT, as_object
+from manifest_server.manifest import Binding, Tool, ToolBinding
 from manifest_server.sources.base import Offer
-from manifest_server.values import ABSENT, as_object
 from manifest_studio.catalog.check.binding_rules import tool_findings
 
 

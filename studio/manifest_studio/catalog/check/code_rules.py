@@ -7,15 +7,14 @@ from functools import lru_cache
 import regex
 
 from manifest_server.check import Finding
-from manifest_server.sources.statistics import AREA, NATIONAL
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import counted, listed, quoted
+from manifest_server.common.words import counted, listed, quoted
+from manifest_server.statistics import AREA, NATIONAL, TOTAL
 from manifest_studio.catalog.check.magnitudes import magnitudes_in
 from manifest_studio.catalog.check.rule import Rule
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.places import proposed_merges
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import digest_of
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.notation.places import is_region
 
 CODES_UNLABELLED = Rule(

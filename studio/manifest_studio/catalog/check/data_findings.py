@@ -8,19 +8,18 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from manifest_server.check import Finding
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics import AREA
+from manifest_server.common.values import JsonPath
+from manifest_server.common.words import counted, fold, listed, quoted
 from manifest_server.sources.tables.files import CALENDAR, CODES, SERIES
-from manifest_server.values import JsonPath
-from manifest_server.words import counted, fold, listed, quoted
-from manifest_studio import bundled
+from manifest_server.statistics import AREA, parse_period
 from manifest_studio.catalog.check import code_rules, series_rules
 from manifest_studio.catalog.check.rule import Rule
 from manifest_studio.catalog.check.series_rules import Problem, Surroundings
 from manifest_studio.catalog.contents import Contents, SeriesFile, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFiles
-from manifest_studio.diff.changes import DATA
-from manifest_studio.draft import digest_of
+from manifest_studio.common import bundled
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.metadata import Record
 
 NAME_REPEATED = Rule(

@@ -6,26 +6,22 @@ from datetime import date
 from functools import lru_cache, partial
 from itertools import starmap
 
-from manifest_server.check import Finding
-from manifest_server.check.findings import with_acceptance
-from manifest_server.check.rule import SEVERITIES
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import ToolBinding
-from manifest_server.manifest.model import Tool
-from manifest_server.manifest.project import Project
-from manifest_server.sources import statistics
+from manifest_server.check import SEVERITIES, Finding, with_acceptance
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object, compact
+from manifest_server.common.words import fold
+from manifest_server.manifest import Project, Tool, ToolBinding
 from manifest_server.sources.base import Offer
 from manifest_server.sources.documents.files import document_files
+from manifest_server.sources.tables import operations
 from manifest_server.sources.tables.files import SERIES
-from manifest_server.values import as_object, compact
-from manifest_server.words import fold
 from manifest_studio.catalog.check import binding_rules
 from manifest_studio.catalog.check.bound_tools import bound_tool
 from manifest_studio.catalog.check.data_findings import data_findings
 from manifest_studio.catalog.check.sources import STATISTICAL_KINDS, ProjectFiles, offer_of
 from manifest_studio.catalog.contents import contents_in, contents_of
 from manifest_studio.catalog.data_files import DataFiles
-from manifest_studio.draft import Draft
+from manifest_studio.design.draft import Draft
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.database import NotSaved
 
@@ -116,7 +112,7 @@ def _findings(draft: Draft, on_design: list[Finding], files: ProjectFiles) -> li
 
 
 def _promises_national_figure(tool: Tool, bound: ToolBinding) -> bool:
-    if bound.operation is not statistics.OBSERVATIONS:
+    if bound.operation is not operations.OBSERVATIONS:
         return False
     texts = (tool.description, *(entry.description for entry in tool.inputs.values()))
     return any(map(_speaks_of_the_country, texts))

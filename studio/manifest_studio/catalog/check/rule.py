@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from manifest_server.check import Finding
-from manifest_server.check.rule import Fix, Severity
-from manifest_server.values import JsonPath
+from manifest_server.check import Finding, Fix, Severity
+from manifest_server.common.values import JsonPath
 
 
 class Rule(NamedTuple):

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.common.words import counted, fold, listed, quoted
 from manifest_server.sources.tables.files import OWN_TOTAL
-from manifest_server.sources.tables.totals import Totals
-from manifest_server.words import counted, fold, listed, quoted
+from manifest_server.statistics import AREA, NATIONAL, Totals
 from manifest_studio.catalog.check.code_rules import is_readable
 from manifest_studio.catalog.check.magnitudes import Magnitudes, magnitudes_in
 from manifest_studio.catalog.check.rule import Rule

@@ -8,13 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.binding import Binding
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import compact
+from manifest_server.manifest import Binding
+from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_server.sources import KINDS
 from manifest_server.sources.base import Offer
-from manifest_server.sources.hosts import NO_HOSTS
 from manifest_server.sources.tables.files import DIMENSIONS, OBSERVATIONS
-from manifest_server.values import compact
 from manifest_studio.catalog.contents import Contents, SeriesFile
 
 STATISTICAL_KINDS = ("tables", "sdmx")

@@ -3,3 +3,5 @@
 Others use `comparison.compare` and what it returns, `changes.data_changes` for the same as
 sentences, and `full_list` for the download.
 """
+
+__all__ = ["changes", "comparison", "full_list", "pairs", "rows"]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.project import is_content
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import ABSENT
+from manifest_server.common.words import counted, listed
+from manifest_server.manifest import is_content
 from manifest_server.sources.tables import files
-from manifest_server.values import ABSENT
-from manifest_server.words import counted, listed
 from manifest_studio.catalog.data_files import DataFiles, read_records
 from manifest_studio.catalog.figures.code_changes import code_changes, rewordings_of_codes
 from manifest_studio.catalog.figures.comparison import (
@@ -20,8 +20,8 @@ from manifest_studio.catalog.figures.comparison import (
 )
 from manifest_studio.catalog.figures.fields import Rewording, by_field, field_words, reworded
 from manifest_studio.catalog.figures.pairs import Outcome
-from manifest_studio.diff import Bump, Change
-from manifest_studio.diff.changes import DATA, Kind
+from manifest_studio.design.diff import Bump, Change
+from manifest_studio.design.diff.changes import DATA, Kind
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
 
 SHARED = ""

@@ -4,18 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.codelists import plain
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import listed, quoted
+from manifest_server.statistics import AREA, NATIONAL, TOTAL, plain
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.figures.comparison import DataComparison
 from manifest_studio.catalog.figures.fields import Rewording, reworded
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.catalog.places import whole_country
-from manifest_studio.diff import Bump
-from manifest_studio.diff.changes import Kind
+from manifest_studio.design.diff import Bump
+from manifest_studio.design.diff.changes import Kind
 from manifest_studio.ingest.metadata import Record, labels_in
 
 _MOST_NAMED = 8

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from manifest_server.sources.statistics import AREA, NATIONAL
 from manifest_server.sources.tables import files
+from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.contents import UNGROUPED, Contents, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFile, DataFiles
 from manifest_studio.catalog.figures.pairs import Outcome, Release, Scale, paired

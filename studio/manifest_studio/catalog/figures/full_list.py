@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from manifest_studio import spreadsheets
 from manifest_studio.catalog.figures.changes import SHARED, SHARED_TITLE
 from manifest_studio.catalog.figures.code_changes import rewordings_of_codes
 from manifest_studio.catalog.figures.comparison import DataComparison
 from manifest_studio.catalog.figures.fields import field_words, reworded
 from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.common import spreadsheets
 
 MOST_ROWS_IN_A_WORKBOOK = 10_000
 """A workbook is written cell by cell, which is too slow for a long list."""

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
-from manifest_server.words import quoted
 from manifest_studio.catalog.data_files import DataFile
 from manifest_studio.catalog.figures.magnitudes import Floats, as_floats, far_out_of_line, ratios
 from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of

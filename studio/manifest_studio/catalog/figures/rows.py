@@ -11,8 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_server.sources.figures import is_withheld
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.statistics import AREA, NATIONAL, is_withheld
 from manifest_studio.catalog.figures.pairs import Outcome, Pairs, Side, frequencies_of
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.ingest.metadata import Record, labels_in

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from manifest_studio.export.naming import MAKER
 
+__all__: list[str] = []
+
 _FOLDER = Path(__file__).parent
 _BLANKS = {"name": "[a-z0-9-]+", "version": "[0-9.]+", "tools": "(?:`[^`]*`(?:, )?)*"}
 

@@ -5,4 +5,13 @@ from manifest_studio.ingest.containers.encoding import UnreadableEncoding
 from manifest_studio.ingest.containers.opening import TABLE_ENDINGS, sheets_of
 from manifest_studio.ingest.containers.records import records_under
 
-__all__ = ["TABLE_ENDINGS", "UnreadableEncoding", "records_under", "sheets_of", "unpacked"]
+__all__ = [
+    "TABLE_ENDINGS",
+    "UnreadableEncoding",
+    "archive",
+    "encoding",
+    "records_under",
+    "sheet",
+    "sheets_of",
+    "unpacked",
+]

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 from typing import IO
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 
 MOST_MEMBERS = 2_000
 MOST_UNPACKED_BYTES = 4_000_000_000

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
 from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet

@@ -5,9 +5,9 @@ import re
 
 import charset_normalizer
 
-from manifest_server.decoding import NOT_TEXT, encoding_of
-from manifest_server.errors import InputError
-from manifest_server.words import quoted
+from manifest_server.common.decoding import NOT_TEXT, encoding_of
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 
 _BEYOND_ASCII = r"[^\x00-\x7f\xa0]"
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ÿ]"

@@ -4,8 +4,8 @@ import re
 import zipfile
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.git_lfs import refuse_pointer
+from manifest_server.common.errors import InputError
+from manifest_server.common.git_lfs import refuse_pointer
 from manifest_studio.ingest.containers import archive, delimited
 from manifest_studio.ingest.containers.sheet import Sheet
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import pyarrow
 from pyarrow import parquet, types
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Line, Sheet
 
 _BATCH_ROWS = 20_000

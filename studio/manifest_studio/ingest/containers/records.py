@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.words import listed, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.containers.opening import sheets_of
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet, as_cell
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 
 
 class CellType(Enum):

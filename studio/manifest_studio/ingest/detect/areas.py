@@ -2,7 +2,7 @@
 
 import re
 
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly

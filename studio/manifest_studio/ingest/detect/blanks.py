@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, filled_down, first_label

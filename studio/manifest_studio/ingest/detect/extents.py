@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import Extent
 from manifest_studio.ingest.containers.sheet import Line, Sheet
 from manifest_studio.ingest.detect.cells import first_label, text_at, texts_in

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly

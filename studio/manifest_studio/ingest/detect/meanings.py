@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import listed, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed, quoted
+from manifest_server.statistics import RECORD_FIELDS
 from manifest_studio.ingest.notation import titles as words
 from manifest_studio.ingest.roles import Role
 

@@ -2,7 +2,7 @@
 
 import re
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.sketch import Sketch
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name

@@ -2,7 +2,7 @@
 
 import re
 
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.sketch import Sketch

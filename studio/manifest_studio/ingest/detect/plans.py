@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables.files import OBSERVATIONS
-from manifest_server.words import listed, quoted
 from manifest_studio.ingest.choices import Choices, Question
 from manifest_studio.ingest.detect import timing
 from manifest_studio.ingest.detect.alike_blocks import (

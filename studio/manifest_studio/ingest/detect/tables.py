@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.blocks import regions_in

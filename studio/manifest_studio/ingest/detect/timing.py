@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.captions import periods_in

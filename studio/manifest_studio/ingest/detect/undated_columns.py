@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, Question
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from manifest_server.words import fold, quoted
+from manifest_server.common.words import fold, quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
 from manifest_studio.ingest.detect.sketch import Sketch

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import yaml
 
-from manifest_server import git_lfs
-from manifest_server.decoding import NOT_TEXT, decoded
-from manifest_server.errors import InputError
-from manifest_server.manifest.reading import parse_document
-from manifest_server.manifest.writing import write_json
+from manifest_server.common import git_lfs
+from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object
+from manifest_server.common.words import counted, listed
+from manifest_server.manifest import parse_document, write_json
 from manifest_server.sources.documents.sections import LONGEST_SECTION
-from manifest_server.values import as_object
-from manifest_server.words import counted, listed
 from manifest_studio.ingest.documents.formulas import LEFT_OUT
 from manifest_studio.ingest.documents.openapi import from_openapi
 

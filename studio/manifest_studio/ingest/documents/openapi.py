@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from manifest_server.values import JsonObject, as_list, as_object, as_text, compact, value_at
+from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact, value_at
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pdfplumber
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.documents.pdf_lines import Line, lines_of
 
 MOST_PAGES = 2_000

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted
 from manifest_server.sources.documents.files import MOST_BYTES, SEARCHED, document_files
 from manifest_server.sources.documents.sections import outline_of
-from manifest_server.words import counted
 from manifest_studio.ingest.containers import unpacked
 from manifest_studio.ingest.documents.converting import KINDS, MARKDOWN, converted, source_of
 

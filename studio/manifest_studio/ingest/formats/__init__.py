@@ -14,6 +14,8 @@ from manifest_studio.ingest.formats import eurostat, jsonstat, open_sdg, pcaxis,
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start
 
+__all__ = ["Declared", "declaration", "descriptions", "open_file", "open_sdg", "start"]
+
 Declared = tuple[Sheet, Declaration]
 
 FILE_FORMATS = (pcaxis, jsonstat)

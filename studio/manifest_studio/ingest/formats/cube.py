@@ -11,8 +11,8 @@ from itertools import count
 from operator import itemgetter
 from pathlib import PurePosixPath
 
-from manifest_server.errors import InputError
-from manifest_server.words import fold
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Line, Sheet
 from manifest_studio.ingest.formats.cube_periods import are_periods, periods_of
 from manifest_studio.ingest.formats.declaration import Declaration

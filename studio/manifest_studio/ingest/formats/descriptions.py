@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from manifest_server.errors import InputError
-from manifest_server.words import quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.formats.start import Start
 from manifest_studio.ingest.metadata import Metadata, Record, labels_in

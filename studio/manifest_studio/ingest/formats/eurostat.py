@@ -2,7 +2,7 @@
 
 import re
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start

@@ -10,9 +10,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from manifest_server.errors import InputError
-from manifest_server.values import JsonObject, as_list, as_object
-from manifest_server.words import counted, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject, as_list, as_object
+from manifest_server.common.words import counted, quoted
 from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.cube import (

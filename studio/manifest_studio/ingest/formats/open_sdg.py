@@ -3,10 +3,10 @@
 import html
 import re
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.reading import parse_document
-from manifest_server.values import as_object, walk
-from manifest_server.words import fold
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object, walk
+from manifest_server.common.words import fold
+from manifest_server.manifest import parse_document
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start

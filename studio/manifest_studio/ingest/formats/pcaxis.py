@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.words import counted, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted, quoted
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet
 from manifest_studio.ingest.formats.cube import (
     Cube,

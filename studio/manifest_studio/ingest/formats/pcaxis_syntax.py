@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from manifest_server.errors import InputError
-from manifest_server.words import quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
 

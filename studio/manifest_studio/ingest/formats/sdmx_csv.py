@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from manifest_server.sources.reporting_periods import YEAR_START_NAMES
-from manifest_server.sources.sdmx_csv import UNUSED, Layout, Row, SharedAttributes, period_of
+from manifest_server.statistics import YEAR_START_NAMES
+from manifest_server.statistics.sdmx_csv import UNUSED, Layout, Row, SharedAttributes, period_of
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start

@@ -2,3 +2,16 @@
 
 These modules read one text at a time. Both `detect` and `read` use them.
 """
+
+__all__ = [
+    "calendar_names",
+    "flags",
+    "marks",
+    "numbers",
+    "period_parts",
+    "periods",
+    "places",
+    "titles",
+    "totals",
+    "units",
+]

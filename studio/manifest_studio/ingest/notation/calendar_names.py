@@ -7,7 +7,7 @@ from functools import cache
 
 from babel import Locale
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 
 LANGUAGES = (
     "en fr es pt de de_AT es_PE it nl ca sv da nb fi is et lv lt pl cs sk sl hr sr sr_Latn bs sq "

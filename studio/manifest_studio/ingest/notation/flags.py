@@ -3,9 +3,8 @@
 import re
 from enum import StrEnum
 
-from manifest_server.sources.figures import is_withheld
-from manifest_server.sources.statuses import RESTRICTED, Scheme, is_free
-from manifest_server.words import fold
+from manifest_server.common.words import fold
+from manifest_server.statistics import RESTRICTED, Scheme, is_free, is_withheld
 from manifest_studio.ingest.roles import Role
 
 _WITHHOLDING = frozenset(

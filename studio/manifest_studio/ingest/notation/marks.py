@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.notation.period_parts import parts_of
 
 _RAISED = "[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᵖʳ⁽⁾]"

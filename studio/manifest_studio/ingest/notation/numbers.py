@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from manifest_server.sources.figures import PUBLISHED_VALUE
+from manifest_server.statistics import PUBLISHED_VALUE
 
 _NOTHING = frozenset(
     ": . .. ... … na n/a n.a. n.a nan #n/a #n/a! null none nd n.d. n.d n/d s/d missing".split()

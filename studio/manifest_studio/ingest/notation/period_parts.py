@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from manifest_server.sources.periods import parse_period, usual_spelling
-from manifest_server.words import fold
+from manifest_server.common.words import fold
+from manifest_server.statistics import parse_period, usual_spelling
 from manifest_studio.ingest.notation import calendar_names
 
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 
-from manifest_server.sources.periods import parse_period
-from manifest_server.words import fold
+from manifest_server.common.words import fold
+from manifest_server.statistics import parse_period
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
     YEAR,

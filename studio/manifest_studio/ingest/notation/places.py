@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import pycountry
 from babel import Locale
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.notation.calendar_names import LANGUAGES
 from manifest_studio.ingest.notation.totals import is_total
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from manifest_server.sources.vocabulary import RECORD_FIELDS
-from manifest_server.words import fold
+from manifest_server.common.words import fold
+from manifest_server.statistics import RECORD_FIELDS
 from manifest_studio.ingest.roles import Role
 
 # Within a role, an earlier title wins over a later one.

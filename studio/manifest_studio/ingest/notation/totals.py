@@ -2,7 +2,7 @@
 
 import re
 
-from manifest_server.words import fold
+from manifest_server.common.words import fold
 from manifest_studio.ingest.notation.units import says_change
 
 _TOTALS = frozenset(

@@ -6,8 +6,8 @@ from functools import lru_cache
 import pycountry
 import regex
 
-from manifest_server.errors import InputError
-from manifest_server.words import fold, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold, quoted
 from manifest_studio.ingest.notation.calendar_names import month_named
 from manifest_studio.ingest.notation.titles import squeezed
 

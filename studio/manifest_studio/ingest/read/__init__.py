@@ -2,3 +2,5 @@
 
 Others use `figures.TableReader`, `account.Account` and `spellings.Spellings`.
 """
+
+__all__ = ["account", "figures", "spellings"]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from manifest_server.words import counted, listed
+from manifest_server.common.words import counted, listed
 from manifest_studio.ingest.containers.sheet import Sheet
 
 _MOST_REASONS = 50

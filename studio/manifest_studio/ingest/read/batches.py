@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from manifest_server.errors import InputError
-from manifest_server.words import quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import Cell, Line, Row, as_cell
 from manifest_studio.ingest.plan import Block, Level
 from manifest_studio.ingest.read.vectors import Mask, Vector, combinations, encode

@@ -4,7 +4,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from manifest_server.sources.periods import parse_period
+from manifest_server.statistics import parse_period
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.notation import periods
 from manifest_studio.ingest.notation.marks import split_period_marks

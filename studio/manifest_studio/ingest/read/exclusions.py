@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from manifest_server.words import counted, listed, quoted
+from manifest_server.common.words import counted, listed, quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, Question
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.notation.periods import without_dates

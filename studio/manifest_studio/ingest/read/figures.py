@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from manifest_server.sources.figures import is_ordinary, stands_for_nothing
 from manifest_server.sources.tables.files import ATTRIBUTE
+from manifest_server.statistics import is_ordinary, stands_for_nothing
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
 from manifest_studio.ingest.plan import Block, Plan

@@ -4,9 +4,9 @@ from collections import defaultdict
 from functools import partial
 from itertools import pairwise
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import NATIONAL
-from manifest_server.words import fold, quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import fold, quoted
+from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.metadata import Metadata
 from manifest_studio.ingest.notation.marks import split_label_marks, without_bullet

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from manifest_server.sources.statistics import AREA
+from manifest_server.statistics import AREA
 from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.read.spellings import Spellings

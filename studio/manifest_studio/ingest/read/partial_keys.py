@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.sdmx_csv import is_deleting
-from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.statistics import TOTAL, parse_period
+from manifest_server.statistics.sdmx_csv import is_deleting
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read.account import Account
 from manifest_studio.ingest.read.batches import Batch, batches_of

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from manifest_server.sources.figures import is_withheld
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_server.words import quoted
+from manifest_server.statistics import is_withheld
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell, text_of
 from manifest_studio.ingest.metadata import Metadata

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import Question
 from manifest_studio.ingest.containers.sheet import Cell, CellType, as_cell
 from manifest_studio.ingest.notation.numbers import Number, is_bracketed, read_number, readings_of

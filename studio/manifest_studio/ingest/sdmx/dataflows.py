@@ -1,10 +1,10 @@
 """A dataflow's structure, entered in the catalog as series and code lists."""
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_server.sources.sdmx.digest import OTHER_NAMES
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import Row
-from manifest_server.sources.statistics import NATIONAL
+from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.metadata import Metadata
 from manifest_studio.ingest.sdmx.structures import Parent, Structure, Texts
 from manifest_studio.ingest.store.catalog import Catalog

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from manifest_server.errors import CallError, InputError
-from manifest_server.sources.hosts import Hosts, service_address
+from manifest_server.common.errors import CallError, InputError
+from manifest_server.outbound.hosts import Hosts, service_address
+from manifest_server.outbound.web import Outage, TooLarge, Web
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.flows import APIS, Flow, Service
 from manifest_server.sources.sdmx.replies import Row
-from manifest_server.sources.web import Outage, TooLarge, Web
 from manifest_studio.ingest.notation.periods import is_period
 from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 

@@ -3,3 +3,15 @@
 `window` gives the cells to draw, `sentences` explains a selection, and `pointing` offers its
 corrections. `summary`, `lacking` and `answers` describe the tables and the questions of a load.
 """
+
+__all__ = [
+    "answers",
+    "lacking",
+    "parts",
+    "pointing",
+    "rows",
+    "sentences",
+    "summary",
+    "window",
+    "wording",
+]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.planning import PlannedTable, spellings_in
 from manifest_studio.ingest.read.figures import TableReader

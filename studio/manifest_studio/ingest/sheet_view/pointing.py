@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from manifest_server.errors import InputError
-from manifest_server.words import quoted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, Request
 from manifest_studio.ingest.detect.cells import first_label, tidied
 from manifest_studio.ingest.notation.titles import identifier

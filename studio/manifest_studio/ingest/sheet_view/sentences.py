@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import NATIONAL
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted, listed, quoted, shortened
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_server.words import counted, listed, quoted, shortened
+from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.metadata import Record, labels_in
 from manifest_studio.ingest.notation.marks import mark_key

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.sources.figures import number_of
-from manifest_server.values import JsonObject
-from manifest_server.words import counted, listed
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import counted, listed
+from manifest_server.statistics import number_of
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.notation.periods import in_order_of_time
 from manifest_studio.ingest.notation.units import NOT_STATED

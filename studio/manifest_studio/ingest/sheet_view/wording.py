@@ -3,7 +3,7 @@
 import calendar
 import re
 
-from manifest_server.words import quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Level, Place

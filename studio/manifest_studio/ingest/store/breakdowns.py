@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manifest_server.sources.tables.files import is_breakdown
-from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.statistics import TOTAL
 from manifest_studio.ingest.store.chunk import Chunk
 
 

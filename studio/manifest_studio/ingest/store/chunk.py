@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from manifest_server.sources.periods import Period
+from manifest_server.statistics import Period
 
 Integers = NDArray[np.int64]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import AREA, NATIONAL
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import aliases_in, says_yes
-from manifest_server.words import quoted
+from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.ingest.store.catalog import Catalog
 
 

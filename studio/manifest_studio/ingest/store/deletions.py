@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_server.sources.tables.totals import TOTAL
+from manifest_server.statistics import TOTAL
 from manifest_studio.ingest.store.chunk import Scope
 from manifest_studio.ingest.store.figure_table import (
     DAYS,

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from manifest_server.errors import InputError
-from manifest_server.sources.periods import parse_period
-from manifest_server.sources.statistics import AREA
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted, listed, nearest, quoted
 from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
-from manifest_server.words import counted, listed, nearest, quoted
+from manifest_server.statistics import AREA, parse_period
 from manifest_studio.ingest.metadata import Metadata, Record, labels_in
 from manifest_studio.ingest.notation.titles import field_by_title, squeezed
 from manifest_studio.ingest.notation.units import power_of_ten

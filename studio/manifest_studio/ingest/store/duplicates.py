@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_server.sources.tables.files import is_attribute
 from manifest_studio.ingest.store.chunk import Integers
 from manifest_studio.ingest.store.figure import MEANING_COLUMNS, Figure, describe_key, figures_in

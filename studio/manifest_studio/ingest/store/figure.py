@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from manifest_server.sources.figures import PUBLISHED_VALUE, number_of
 from manifest_server.sources.tables.files import is_breakdown
+from manifest_server.statistics import PUBLISHED_VALUE, number_of
 from manifest_studio.ingest.store.chunk import Integers
 from manifest_studio.ingest.store.figure_table import DAYS, PLACE, SLICE, UNIT, texts
 

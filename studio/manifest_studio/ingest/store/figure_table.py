@@ -11,13 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from manifest_server.errors import InputError
-from manifest_server.sources.periods import Period, parse_period
-from manifest_server.sources.statistics import NATIONAL
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import compact
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE, is_attribute, is_breakdown
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.values import compact
-from manifest_server.words import quoted
+from manifest_server.statistics import NATIONAL, TOTAL, Period, parse_period
 from manifest_studio.ingest.store.chunk import Chunk, Column, Integers
 
 Mask = NDArray[np.bool_]

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.reading import refuse_newer
-from manifest_server.manifest.writing import write_json
+from manifest_server.common.errors import InputError
+from manifest_server.manifest import refuse_newer, write_json
 from manifest_studio.ingest.choices import Choices, SheetChoices
 from manifest_studio.ingest.store.far_revisions import FarRevisions
 

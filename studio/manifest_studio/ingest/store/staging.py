@@ -10,11 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_server.errors import InputError
-from manifest_server.sources.periods import parse_period
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.totals import TOTAL
-from manifest_server.words import quoted
+from manifest_server.statistics import TOTAL, parse_period
 from manifest_studio.ingest.store.breakdowns import BreakdownUse, record_breakdowns
 from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
 from manifest_studio.ingest.store.deletions import Deletions

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from manifest_server.errors import InputError
-from manifest_server.manifest.listing import input_schema
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import as_object, as_text, compact
+from manifest_server.common.words import shortened
+from manifest_server.manifest import input_schema
 from manifest_server.manifest.schemas import without_descriptions
-from manifest_server.values import as_object, as_text, compact
-from manifest_server.words import shortened
-from manifest_studio.draft import Address, Draft
-from manifest_studio.labels import label
+from manifest_studio.design.draft import Address, Draft
+from manifest_studio.design.labels import label
 from manifest_studio.people import Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import NotRun, line_to

@@ -4,10 +4,10 @@ import json
 import time
 from typing import NamedTuple
 
-from manifest_server.values import compact
-from manifest_studio.draft import Address, Draft
-from manifest_studio.edits import EditRefused, fields
-from manifest_studio.labels import label
+from manifest_server.common.values import compact
+from manifest_studio.design.draft import Address, Draft
+from manifest_studio.design.edits import EditRefused, fields
+from manifest_studio.design.labels import label
 from manifest_studio.workspace.editing import Editing
 
 

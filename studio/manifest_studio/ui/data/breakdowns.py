@@ -5,16 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.values import ABSENT
-from manifest_server.words import counted, listed
+from manifest_server.common.values import ABSENT
+from manifest_server.common.words import counted, listed
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.data import breakdowns, table_figures
-from manifest_studio.data.table_figures import TableBreakdown
-from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import controls
+from manifest_studio.catalog.edits import breakdowns, table_figures
+from manifest_studio.catalog.edits.table_figures import TableBreakdown
+from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.view import View, focus_on
+from manifest_studio.ui.widgets import controls
 
 _DIFFERS = False
 """Stands for the total where the table's series name different ones. No code equals it."""

@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.sources.hosts import service_address
-from manifest_server.words import listed
-from manifest_studio.data import apis
-from manifest_studio.markup import prose
-from manifest_studio.ui import controls, importing, tabs
+from manifest_server.common.words import listed
+from manifest_server.outbound.hosts import service_address
+from manifest_studio.catalog.edits import apis
+from manifest_studio.common.markup import prose
+from manifest_studio.ui import importing
 from manifest_studio.ui.view import View, attempt
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets.writing import Box
 
 
 def draw(view: View) -> None:

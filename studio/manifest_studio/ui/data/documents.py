@@ -6,20 +6,21 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.errors import ExplainedError
+from manifest_server.common.errors import ExplainedError
 from manifest_server.sources.documents.files import SEARCHED
 from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
-from manifest_studio.data import documents
-from manifest_studio.data.tools import document_tools, with_document_tools
+from manifest_studio.catalog.edits import documents
+from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
+from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.ingest.documents.converting import KINDS
 from manifest_studio.ingest.documents.shelving import Shelved, members_of, shelved
-from manifest_studio.markup import Html, joined, literal, prose, tag
-from manifest_studio.ui import controls, data_place
+from manifest_studio.ui import data_place
 from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt, show_data, show_page, slowly
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
 
 _MOST_SECTIONS_SHOWN = 200
 

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.sources.periods import parse_period
-from manifest_server.words import counted, listed
+from manifest_server.common.words import counted, listed
+from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.data import published_tables, releases, services, tables
-from manifest_studio.data.releases import Fetched, Result
-from manifest_studio.edits import EditRefused
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import progress, tabs
+from manifest_studio.catalog.edits import published_tables, releases, services, tables
+from manifest_studio.catalog.edits.releases import Fetched, Result
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.data import files, listing
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.widgets import progress, tabs
+from manifest_studio.ui.widgets.text import action, note
 
 _HEADINGS = {
     Result.MISFIT: ("warning", "{title} no longer fits its plan, so nothing was loaded."),

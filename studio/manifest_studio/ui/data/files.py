@@ -9,14 +9,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.errors import ExplainedError
-from manifest_studio.data import tables
-from manifest_studio.edits import EditRefused
+from manifest_server.common.errors import ExplainedError
+from manifest_studio.catalog.edits import tables
+from manifest_studio.common.markup import joined, prose
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions, Question
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.store.describing import checked_fields
-from manifest_studio.markup import joined, prose
-from manifest_studio.ui import components, progress, tabs
 from manifest_studio.ui.data.adding import (
     cards,
     chosen_files,
@@ -27,9 +26,10 @@ from manifest_studio.ui.data.adding import (
 )
 from manifest_studio.ui.data.adding.pending import Loaded, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import components, progress, tabs
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box
 
 TAB = "Add figures"
 

@@ -5,18 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.sources.periods import parse_period
-from manifest_server.words import counted
+from manifest_server.common.words import counted
+from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import Contents
-from manifest_studio.data import tables
-from manifest_studio.data.holdings import Holding, Kind, holdings_of
-from manifest_studio.draft import digest_of
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import controls, findings, states, tabs
+from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.edits.holdings import Holding, Kind, holdings_of
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.draft import digest_of
 from manifest_studio.ui.data import fetching, files, listing
 from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.widgets import controls, findings, states, tabs
+from manifest_studio.ui.widgets.text import action, note
 
 _ROWS_AT_ONCE = 25
 _TITLE, _LATEST, _NEXT, _FINDINGS = _COLUMNS = "Title", "Latest period", "Next release", "Findings"

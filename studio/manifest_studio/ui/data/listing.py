@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from manifest_server.values import compact
-from manifest_server.words import fold
-from manifest_studio.markup import Html, tag
-from manifest_studio.ui import components
+from manifest_server.common.values import compact
+from manifest_server.common.words import fold
+from manifest_studio.common.markup import Html, tag
 from manifest_studio.ui.data_place import DataPlace
 from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.widgets import components
 
 _OPEN = "open"
 

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from manifest_server.errors import InputError
-from manifest_server.sources.statistics import AREA
+from manifest_server.common.errors import InputError
 from manifest_server.sources.tables import files
+from manifest_server.statistics import AREA
 from manifest_studio.catalog.contents import Contents, contents_of
+from manifest_studio.catalog.edits import codes as code_edits
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
-from manifest_studio.data import codes as code_edits
 from manifest_studio.ingest.metadata import Record, labels_in
-from manifest_studio.ui import controls, grid
 from manifest_studio.ui.data.places_merging import Merging
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls, grid
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box
 
 
 def draw(view: View, codelist: str = AREA) -> None:

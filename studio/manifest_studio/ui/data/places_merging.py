@@ -8,22 +8,22 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from manifest_server.sources.statistics import AREA
-from manifest_server.words import listed, quoted
+from manifest_server.common.words import listed, quoted
+from manifest_server.statistics import AREA
 from manifest_studio.catalog.contents import Contents
+from manifest_studio.catalog.edits import codes as code_edits
 from manifest_studio.catalog.places import (
     codes_of,
     is_called_the_whole,
     proposed_merges,
     whole_country,
 )
-from manifest_studio.data import codes as code_edits
-from manifest_studio.edits import EditRefused
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.metadata import Record, labels_in
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import components, controls
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.text import action, note
 
 _PROPOSALS_AT_FIRST = 4
 _SCROLLING = "max-height: 20rem; overflow-y: auto"

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.data import published_tables, services
+from manifest_studio.catalog.edits import published_tables, services
+from manifest_studio.common.markup import prose, tag
 from manifest_studio.ingest.metadata import Record
-from manifest_studio.markup import prose, tag
-from manifest_studio.ui import controls, grid
 from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import controls, grid
 
 _CALENDAR = {"RELEASE": "Release date", "TIME_PERIOD": "Period", "note": "Note"}
 _MOST_SERIES_TO_PICK_FROM = 100

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import quoted
 from manifest_server.sources.tables.search import is_headline
-from manifest_server.values import JsonObject
-from manifest_server.words import quoted
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.data import searching
+from manifest_studio.catalog.edits import searching
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ingest.metadata import Record
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import components, grid
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import components, grid
+from manifest_studio.ui.widgets.text import action, note
 
 TAB = "Search"
 

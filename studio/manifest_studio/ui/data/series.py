@@ -5,20 +5,21 @@ from pathlib import Path
 
 import streamlit as st
 
+from manifest_server.common.words import counted
 from manifest_server.sources.tables.files import DECIMALS, HEADLINE
 from manifest_server.sources.tables.search import is_headline
-from manifest_server.words import counted
-from manifest_studio import spreadsheets
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.data import table_figures, tables
-from manifest_studio.data.holdings import series_with
+from manifest_studio.catalog.edits import table_figures, tables
+from manifest_studio.catalog.edits.holdings import series_with
+from manifest_studio.common import spreadsheets
+from manifest_studio.common.markup import Html, prose, tag
 from manifest_studio.ingest.metadata import Record
-from manifest_studio.markup import Html, prose, tag
-from manifest_studio.ui import controls, data_place, figures
+from manifest_studio.ui import data_place
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
 from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.widgets import controls, figures
 
 _ROWS_AT_ONCE = 10
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from manifest_server.common.words import listed
 from manifest_server.sources.tables.files import DECIMALS
-from manifest_server.words import listed
 from manifest_studio.ingest.metadata import Record
-from manifest_studio.ui import controls
 from manifest_studio.ui.view import View
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.writing import Box
 
 
 class Field(NamedTuple):

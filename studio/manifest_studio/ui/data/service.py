@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from manifest_server.errors import InputError
-from manifest_server.words import counted
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted
 from manifest_studio.catalog.contents import contents_of, table_of
-from manifest_studio.data import services, tables
+from manifest_studio.catalog.edits import services, tables
+from manifest_studio.common.markup import tag
 from manifest_studio.ingest.sdmx.structures import Listed, Structure, find_dataflows, read_structure
-from manifest_studio.markup import tag
-from manifest_studio.ui import controls
 from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_data, slowly
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box
 
 _ROLES = {
     "series": ("Dimension of the series", "None: the dataflow is one series"),

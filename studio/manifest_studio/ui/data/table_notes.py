@@ -6,11 +6,11 @@ import streamlit as st
 
 from manifest_server.sources.tables.files import DECIMALS
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.data import published_tables
+from manifest_studio.catalog.edits import published_tables
 from manifest_studio.ingest.metadata import Record
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_field
 from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import controls
 
 _PROVENANCE = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
 _NAMES = ("measurement_unit", "periodicity", *_PROVENANCE, "footnotes", "sources")

@@ -4,19 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.words import fold
-from manifest_studio.diff.wording import change_html
-from manifest_studio.draft import digest_of
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_server.common.words import fold
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.diff.wording import change_html
+from manifest_studio.design.draft import digest_of
 from manifest_studio.review import approvals
 from manifest_studio.review.agenda import Point, agenda, as_reported, when
 from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
-from manifest_studio.ui import controls
 from manifest_studio.ui.review import comments, figures, reservations
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_page
-from manifest_studio.ui.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box, ask_name, signed
 
 _POINTS_AT_ONCE = 12
 _FINDINGS_AT_ONCE = 20

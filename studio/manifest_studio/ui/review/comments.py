@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from manifest_server.values import as_text
+from manifest_server.common.values import as_text
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.diff.changes import DATA
-from manifest_studio.diff.wording import marked_up
-from manifest_studio.draft import Address, digest_of
-from manifest_studio.edits import fields
-from manifest_studio.labels import field_label
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.draft import Address, digest_of
+from manifest_studio.design.edits import fields
+from manifest_studio.design.labels import field_label
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import when
 from manifest_studio.review.threads import Comment, Thread
-from manifest_studio.ui import controls
 from manifest_studio.ui.view import View, attempt
-from manifest_studio.ui.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.writing import Box, ask_name, signed
 
 _SIDE_BY_SIDE = 3
 _FIGURES_OFFERED = 25

@@ -4,19 +4,19 @@ from itertools import groupby, islice
 
 import streamlit as st
 
-from manifest_studio.diff import Change
-from manifest_studio.diff.changes import DATA
-from manifest_studio.diff.wording import change_html
-from manifest_studio.draft import NAME_KEYS, Address, digest_of, item_of
-from manifest_studio.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.design.diff import Change
+from manifest_studio.design.diff.changes import DATA
+from manifest_studio.design.diff.wording import change_html
+from manifest_studio.design.draft import NAME_KEYS, Address, digest_of, item_of
 from manifest_studio.review import history
 from manifest_studio.review.agenda import when
 from manifest_studio.review.comparing import Differences
-from manifest_studio.ui import components, controls
 from manifest_studio.ui.review import figures
 from manifest_studio.ui.review.changes import LEGEND
-from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.text import action
 
 _ENTRIES_AT_ONCE = 50
 _TABLES_AT_ONCE = 20

@@ -4,17 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.manifest.listing import listed_tool
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_server.manifest import listed_tool
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import Point, agenda
-from manifest_studio.ui import controls, downloads, model_view
+from manifest_studio.ui import downloads
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of, draw_table
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
-from manifest_studio.ui.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets import controls, model_view
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box, ask_name, signed
 
 _MOST_TO_STEP_THROUGH = 12
 

@@ -2,11 +2,11 @@
 
 from itertools import islice
 
-from manifest_studio.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.figures import as_line, far_out_warning
 from manifest_studio.review.reservations import reservations
-from manifest_studio.ui.text import note
+from manifest_studio.ui.widgets.text import note
 
 _MOST_SHOWN = 3
 

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from manifest_server.errors import InputError
-from manifest_server.words import counted
-from manifest_studio import spreadsheets
-from manifest_studio.diff.wording import marked_up
-from manifest_studio.draft import digest_of
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import counted
+from manifest_studio.common import spreadsheets
+from manifest_studio.common.markup import joined, literal
+from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.draft import digest_of
+from manifest_studio.design.labels import label
 from manifest_studio.export.naming import package_name
 from manifest_studio.importers import wording
-from manifest_studio.labels import label
-from manifest_studio.markup import joined, literal
-from manifest_studio.ui import controls
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
 
 
 def draw(view: View) -> None:

@@ -1,1 +1,3 @@
 """The tabs of the Try page."""
+
+__all__ = ["page"]

@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.errors import ExplainedError, InputError
-from manifest_server.manifest.model import Input, Tool
-from manifest_server.manifest.writing import write_json
-from manifest_server.values import ABSENT, JsonObject, as_list, as_object, compact
-from manifest_studio.calling import Outcome, call_tool
-from manifest_studio.data import tables
-from manifest_studio.data.indexes import index_of
-from manifest_studio.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.markup import Html, literal, prose, tag
-from manifest_studio.ui import controls, figures
-from manifest_studio.ui.text import note
+from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object, compact
+from manifest_server.manifest import Input, Tool, write_json
+from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.edits.indexes import index_of
+from manifest_studio.clients.in_memory import Outcome, call_tool
+from manifest_studio.common.markup import Html, literal, prose, tag
+from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.ui.view import View, go_to, show_page
+from manifest_studio.ui.widgets import controls, figures
+from manifest_studio.ui.widgets.text import note
 
 
 def draw(view: View) -> None:

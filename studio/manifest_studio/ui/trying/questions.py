@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from manifest_server.words import counted
-from manifest_studio import questions, spreadsheets
-from manifest_studio.markup import joined
-from manifest_studio.questions import NO_TOOL, Row
+from manifest_server.common.words import counted
+from manifest_studio.common import spreadsheets
+from manifest_studio.common.markup import joined
+from manifest_studio.design import questions
+from manifest_studio.design.questions import NO_TOOL, Row
 from manifest_studio.trial.question_sets import copied, read_questions, usable
-from manifest_studio.ui import controls, grid
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.widgets import controls, grid
+from manifest_studio.ui.widgets.text import note
 
 _TITLES = {
     "question": "Question",

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from manifest_server.words import counted
-from manifest_studio.labels import label
-from manifest_studio.markup import Html, joined, literal, prose, tag
+from manifest_server.common.words import counted
+from manifest_studio.common.markup import Html, joined, literal, prose, tag
+from manifest_studio.design.labels import label
 from manifest_studio.review.agenda import when
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, Result
 from manifest_studio.trial.records import Trial
-from manifest_studio.ui import components, controls, tabs
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, show_page, slowly
+from manifest_studio.ui.widgets import components, controls, tabs
+from manifest_studio.ui.widgets.text import action, note
 
 TAB = "Results"
 _TONES = {"right": "good", "wrong_tool": "error", "not_run": "plain"}

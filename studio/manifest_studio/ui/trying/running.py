@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from manifest_server.words import counted
-from manifest_studio.markup import literal, prose, tag
+from manifest_server.common.words import counted
+from manifest_studio.common.markup import literal, prose, tag
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
 from manifest_studio.trial.tallies import graded, summary
-from manifest_studio.ui import controls, tabs
-from manifest_studio.ui.text import note
 from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets.text import note
 
 _APIS = {
     "openai": "OpenAI, or one like it (Ollama, llama.cpp)",

@@ -9,17 +9,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
+from manifest_server.common.words import printable, quoted, shortened
+from manifest_server.serving.usage_log import VARIABLE
 from manifest_server.sources.tables.search import is_headline
-from manifest_server.usage_log import VARIABLE
-from manifest_server.words import printable, quoted, shortened
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.data import searching
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import components, controls
+from manifest_studio.catalog.edits import searching
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ui.data.search import choose_series_for
-from manifest_studio.ui.text import action, note
 from manifest_studio.ui.view import View, go_to, slowly
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.usage import remedies, reports
 from manifest_studio.usage.logs import MOST_MEGABYTES
 from manifest_studio.usage.replay import Replay, replay

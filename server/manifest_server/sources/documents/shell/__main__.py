@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
 from manifest_server.sources.documents.shell.folders import Folders
 from manifest_server.sources.documents.shell.running import run
 from manifest_server.sources.documents.shell.workers import MOST_SECONDS

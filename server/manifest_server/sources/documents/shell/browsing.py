@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Iterator
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import counted, quoted
 from manifest_server.sources.documents.shell.folders import Folders, Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
-from manifest_server.words import counted, quoted
 
 
 def cd(command: Invocation) -> Output:

@@ -6,10 +6,10 @@ from typing import Any
 
 import jq as libjq
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import shortened
 from manifest_server.sources.documents.shell.folders import Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
-from manifest_server.words import shortened
 
 _OUTWARD = (
     *("env", "input", "inputs", "input_filename", "modulemeta"),

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from manifest_server.errors import CallError
-from manifest_server.words import listed, nearest, quoted
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import listed, nearest, quoted
 
 
 class Folders:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
 from manifest_server.sources.documents.shell.folders import Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
 from manifest_server.sources.documents.shell.patterns import Pattern, Syntax, compiled, translated

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.documents.shell.folders import Invocation
-from manifest_server.words import listed, quoted
 
 _Usual = TypeVar("_Usual")
 

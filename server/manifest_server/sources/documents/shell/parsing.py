@@ -4,8 +4,8 @@ import glob
 import re
 from typing import NamedTuple
 
-from manifest_server.errors import CallError
-from manifest_server.words import quoted
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import quoted
 
 _PIECE = re.compile(
     r"""(?P<space>[ \t\r]+|\\\n|(?<!\S)2>(?:&1|\ ?/dev/null)(?![^\s|;&])|(?<!\S)\#[^\n]*)

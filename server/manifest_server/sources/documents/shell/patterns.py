@@ -5,8 +5,8 @@ from typing import Literal
 
 import regex
 
-from manifest_server.errors import CallError
-from manifest_server.words import quoted
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import quoted
 
 Syntax = Literal["basic", "extended", "perl", "fixed"]
 Pattern = regex.Pattern[str]

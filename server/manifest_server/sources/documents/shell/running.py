@@ -3,12 +3,12 @@
 import shlex
 from collections.abc import Callable
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import listed, quoted
 from manifest_server.sources.documents.shell import browsing, filters, grep, sed, slices
 from manifest_server.sources.documents.shell.folders import Folders, Invocation, Output
 from manifest_server.sources.documents.shell.parsing import Pipeline, Word, parse
-from manifest_server.values import JsonObject
-from manifest_server.words import listed, quoted
 
 MOST_OUTPUT_BYTES = 30_000
 

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from manifest_server.errors import CallError
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import quoted
 from manifest_server.sources.documents.sections import lines_of
 from manifest_server.sources.documents.shell.folders import Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
 from manifest_server.sources.documents.shell.patterns import Pattern, Syntax, compiled, translated
-from manifest_server.words import quoted
 
 _ADDRESS = r"[1-9][0-9]{0,14}|\$|/(?:[^/\\]|\\.)+/I?"
 _INSTRUCTION = re.compile(

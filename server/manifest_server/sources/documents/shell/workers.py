@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from manifest_server.errors import CallError, InputError
-from manifest_server.values import JsonObject
+from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.values import JsonObject
 
 MOST_SECONDS = 1.5
 

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from manifest_server.common.values import JsonObject, compact
+from manifest_server.common.words import fold
 from manifest_server.sources.tables import files
 from manifest_server.sources.tables.search.bitmaps import Bitmap, Tally, bitmap_of, packed
 from manifest_server.sources.tables.search.languages import (
@@ -26,8 +28,6 @@ from manifest_server.sources.tables.search.titles import (
     initials_in,
     title_of,
 )
-from manifest_server.values import JsonObject, compact
-from manifest_server.words import fold
 
 Codes = Mapping[str, Sequence[str]]
 """The codes that a series has, by code list."""

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import regex
 import Stemmer
 
-from manifest_server.words import UNSPACED, fold
+from manifest_server.common.words import UNSPACED, fold
 
 ENGLISH = "en"
 THESAURUS_LANGUAGES = (ENGLISH, "fr", "es")

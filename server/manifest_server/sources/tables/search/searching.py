@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import fold, listed, quoted, shortened
 from manifest_server.sources.documents.meaning import Meanings, chosen_model
 from manifest_server.sources.tables.search.codes import CodeFinder
 from manifest_server.sources.tables.search.queries import QueryReader, QueryWord
 from manifest_server.sources.tables.search.ranking import rank
 from manifest_server.sources.tables.search.stored import StoredIndex
-from manifest_server.values import JsonObject
-from manifest_server.words import fold, listed, quoted, shortened
 
 _MOST_QUERY_CHARACTERS = 1000
 _MOST_IDENTIFIERS = 8

@@ -5,12 +5,12 @@ import sqlite3
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from manifest_server.common.words import fold
 from manifest_server.sources.tables.search.bitmaps import Bitmap, unpacked
 from manifest_server.sources.tables.search.layout import Field
 from manifest_server.sources.tables.search.spellings import Spellings
 from manifest_server.sources.tables.search.thesaurus import Phrase
 from manifest_server.sources.tables.search.titles import Title
-from manifest_server.words import fold
 
 Postings = dict[Field, Bitmap]
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900

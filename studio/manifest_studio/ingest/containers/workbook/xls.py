@@ -7,7 +7,7 @@ from pathlib import Path
 import xlrd
 from xlrd import compdoc
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run

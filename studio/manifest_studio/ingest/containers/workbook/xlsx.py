@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from urllib.parse import unquote
 
-from manifest_server.errors import InputError
+from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from manifest_server.values import compact
-from manifest_server.words import counted
+from manifest_server.common.values import compact
+from manifest_server.common.words import counted
+from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, Question
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import TableSummary
 from manifest_studio.ingest.sheet_view.wording import table_name
-from manifest_studio.markup import Html, joined, prose, tag
-from manifest_studio.ui import components, controls, figures
 from manifest_studio.ui.data.adding import settings, sheet_grid
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.text import note
+from manifest_studio.ui.widgets import components, controls, figures
+from manifest_studio.ui.widgets.text import note
 
 
 def names_of(proposal: Proposal) -> dict[str, str]:

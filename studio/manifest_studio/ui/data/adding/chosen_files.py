@@ -5,15 +5,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.words import shortened
+from manifest_server.common.words import shortened
+from manifest_studio.common.markup import tag
 from manifest_studio.ingest.downloads import download, table_address
-from manifest_studio.markup import tag
 from manifest_studio.people import Role
-from manifest_studio.ui import components, controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.text import action
 from manifest_studio.ui.view import View, slowly
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.text import action
+from manifest_studio.ui.widgets.writing import Box
 
 _INVITATION = (
     "Or drop them here: Excel, ODS, CSV, PC-Axis, JSON-stat, Parquet or a zip of them, "

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.words import counted, listed, shortened
+from manifest_server.common.words import counted, listed, shortened
+from manifest_studio.common.markup import literal, tag
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.sheet_view.wording import table_name
-from manifest_studio.markup import literal, tag
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import slowly
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
 
 
 def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from manifest_studio.data import tables
-from manifest_studio.draft import digest_of
+from manifest_studio.catalog.edits import tables
+from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.batch import Batch, Encodings, open_batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.containers.sheet import Sheet

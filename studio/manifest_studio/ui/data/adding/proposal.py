@@ -4,7 +4,7 @@ import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from manifest_studio.data.tables import Rehearsal
+from manifest_studio.catalog.edits.tables import Rehearsal
 from manifest_studio.ingest.batch import Batch
 from manifest_studio.ingest.choices import Question, Request
 from manifest_studio.ingest.load import Load, Progress

@@ -6,13 +6,13 @@ import streamlit as st
 
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.store.catalog import NEEDED
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data.series_fields import FIELDS
 from manifest_studio.ui.view import View
-from manifest_studio.ui.writing import Box
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.writing import Box
 
 _MULTIPLIER = "UNIT_MULT"
 _MOST_UNIT_FIELDS = 12

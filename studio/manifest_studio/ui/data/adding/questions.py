@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.words import counted, listed
+from manifest_server.common.words import counted, listed
+from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, SETTINGS, Question
 from manifest_studio.ingest.sheet_view.answers import (
     ENCODING,
@@ -13,9 +14,8 @@ from manifest_studio.ingest.sheet_view.answers import (
     QuestionGroup,
     key_of,
 )
-from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.widgets import controls
 
 _TYPED = {
     ENCODING: ("Encoding", "Such as utf-8 or cp1251"),

@@ -5,14 +5,14 @@ from itertools import chain
 import streamlit as st
 
 from manifest_studio.catalog.contents import contents_of, table_of
+from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ingest.report import Report
-from manifest_studio.markup import joined, prose, tag
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.text import note
 from manifest_studio.ui.view import View, show_data, show_page
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
 
 
 def before_loading(report: Report) -> None:

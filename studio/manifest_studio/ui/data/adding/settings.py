@@ -8,8 +8,8 @@ import streamlit as st
 from manifest_studio.ingest.choices import SETTINGS
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ui import controls
 from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.widgets import controls
 
 _SHOWN = [name for name in SETTINGS if name != "use"]
 

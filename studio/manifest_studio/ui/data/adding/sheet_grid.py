@@ -5,14 +5,15 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from manifest_server.errors import ExplainedError
+from manifest_server.common.errors import ExplainedError
 from manifest_studio.ingest.sheet_view import pointing, sentences
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.pointing import Action
 from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS
-from manifest_studio.ui import commands, components
+from manifest_studio.ui import commands
 from manifest_studio.ui.data.adding.pending import PendingLoad, Position
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.widgets import components
 
 _POSITIONS = TypeAdapter(Position)
 

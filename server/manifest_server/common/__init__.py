@@ -1,0 +1,15 @@
+"""Helpers that know nothing of manifests or statistics: errors, text, JSON, files and processes."""
+
+__all__ = [
+    "console",
+    "decoding",
+    "disk",
+    "errors",
+    "folder_update",
+    "git_lfs",
+    "network",
+    "slow_work",
+    "terms",
+    "values",
+    "words",
+]

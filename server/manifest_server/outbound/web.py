@@ -1,0 +1,199 @@
+"""The one way out to other people's services: allowed hosts, secrets, retries and limits."""
+
+import logging
+import re
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from typing import Any, NamedTuple
+from urllib.parse import quote_plus
+
+import anyio
+import httpx2
+from socksio import SOCKSError
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
+
+from manifest_server.common.errors import CallError
+from manifest_server.outbound.hosts import Credential, Hosts, origin_of
+from manifest_server.outbound.http_client import certificate_fault, http_client
+
+SECONDS = 30.0
+"""For a request with all its redirects and retries. Assistants give up after about a minute."""
+MOST_BYTES = 30_000_000
+MOST_BYTES_READ_IN_PLACE = 50_000
+"""A longer reply is read in a worker, so that it holds up no other call."""
+
+_ATTEMPTS = 3
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 10.0
+_MOST_REDIRECTS = 5
+_WORTH_RETRYING = (429, 502, 503, 504)
+_INTERNALS = re.compile(
+    r"://|\d+\.\d+\.\d+\.\d+|(/[\w.-]+){3}|[A-Z]:\\|Traceback|Exception|\bSQL|SELECT .* FROM|"
+    r"\.(py|php|java|cs|js)\b|<\w+>|(?i:password|secret|\.(internal|local)\b|\w+\.\w+:\d{2,5}\b)"
+)
+
+# At INFO it logs each address in full, and a secret may travel in the query.
+logging.getLogger("httpx2").setLevel(logging.WARNING)
+
+
+class Outage(CallError):
+    """The service gave no usable answer, which says nothing about the data."""
+
+    def __init__(
+        self, cause: str, pause: float | None = None, is_passing: bool = False, advice: str = ""
+    ) -> None:
+        retry = f"Try again in {pause:.0f} seconds." if pause else "Try again later."
+        super().__init__(
+            f"The data service {cause}. This does not mean that there is no such figure. "
+            f"{advice or retry}"
+        )
+        self.cause = cause
+        self.pause = pause
+        self.is_passing = is_passing
+
+
+class Untrusted(Outage):
+    def __init__(self, fault: str) -> None:
+        super().__init__(
+            f"has a certificate that is not trusted here ({fault})",
+            advice="Trying again will not help. The server's operator must look into it.",
+        )
+
+
+class TooLarge(CallError):
+    def __init__(self, advice: str = "Ask for less at a time.") -> None:
+        super().__init__(f"The data service's answer would be too large. {advice}")
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+    link_to_next: str = ""
+    content_type: str = ""
+    content_disposition: str = ""
+
+
+class Web:
+    def __init__(self, hosts: Hosts, seconds: float = SECONDS, most_bytes: int = MOST_BYTES):
+        self._hosts = hosts
+        self._seconds = seconds
+        self._most_bytes = most_bytes
+
+    async def fetch(
+        self,
+        address: str,
+        accept: str,
+        json_body: Any = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Reply:
+        """A GET, or with a body a POST that only reads and may therefore be repeated.
+
+        `headers` go to the address's own origin, and follow no redirect to another.
+        """
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(_is_worth_retrying),
+            wait=_pause,
+            stop=stop_after_attempt(_ATTEMPTS),
+            reraise=True,
+        )
+        try:
+            with anyio.fail_after(self._seconds):
+                return await retrying(self._fetch_once, address, accept, json_body, headers or {})
+        except TimeoutError:
+            raise Outage(f"did not answer within {self._seconds:g} seconds") from None
+
+    async def _fetch_once(
+        self, address: str, accept: str, json_body: Any, headers: Mapping[str, str]
+    ) -> Reply:
+        origin = origin_of(address)
+        try:
+            async with http_client(timeout=None, headers={"Accept": accept}) as client:
+                for _ in range(_MOST_REDIRECTS + 1):
+                    own = headers if origin_of(address) == origin else {}
+                    async with self._sent(client, address, json_body, own) as response:
+                        if not response.has_redirect_location:
+                            return await self._read(response)
+                    location = self._hosts.without_secrets(response.headers["Location"].encode())
+                    address = str(httpx2.URL(address).join(location.decode()))
+                    json_body = json_body if response.status_code in (307, 308) else None
+        except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
+            if fault := certificate_fault(error):
+                raise Untrusted(fault) from None
+            raise Outage("could not be reached, or broke off", is_passing=True) from None
+        raise Outage("keeps redirecting")
+
+    @asynccontextmanager
+    async def _sent(
+        self, client: httpx2.AsyncClient, address: str, json_body: Any, headers: Mapping[str, str]
+    ) -> AsyncIterator[httpx2.Response]:
+        """Each hop is built afresh, so that one host's secret cannot follow a redirect."""
+        request = client.build_request(
+            "GET" if json_body is None else "POST", address, json=json_body, headers=headers
+        )
+        sign(request, self._hosts)
+        response = await client.send(request, stream=True)
+        try:
+            yield response
+        finally:
+            await response.aclose()
+
+    async def _read(self, response: httpx2.Response) -> Reply:
+        status = response.status_code
+        if status in _WORTH_RETRYING:
+            cause = "is getting too many requests" if status == 429 else f"is down (HTTP {status})"
+            raise Outage(cause, _retry_after(response), is_passing=True)
+        body = bytearray()
+        async for block in response.aiter_bytes():
+            body += block
+            if len(body) > self._most_bytes:
+                raise TooLarge
+        following = response.links.get("next", {}).get("url", "").encode()
+        disposition = response.headers.get("Content-Disposition", "").encode()
+        return Reply(
+            status,
+            self._hosts.without_secrets(bytes(body)),
+            self._hosts.without_secrets(following).decode(),
+            response.headers.get("Content-Type", ""),
+            self._hosts.without_secrets(disposition).decode(),
+        )
+
+
+def fit_for_a_model(message: str, most: int = 300) -> str:
+    """A service's own words about an error, unless they show its insides."""
+    message = re.sub(r"https?://\S+", "(an address)", message)
+    return "" if len(message) > most or _INTERNALS.search(message) else " ".join(message.split())
+
+
+def sign(request: httpx2.Request, hosts: Hosts) -> None:
+    """Refuses a host that is not allowed, and adds the secret of one that has it."""
+    credential: Credential | None = hosts.credential_for(origin_of(str(request.url)))
+    if credential and credential.header:
+        request.headers[credential.header] = credential.prefix + credential.secret
+    elif credential:
+        name = quote_plus(credential.query).encode()
+        others = [
+            pair for pair in request.url.query.split(b"&") if pair and pair.split(b"=")[0] != name
+        ]
+        own = name + b"=" + quote_plus(credential.secret).encode()
+        request.url = request.url.copy_with(query=b"&".join([*others, own]))
+
+
+def _is_worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, Outage) and error.is_passing and (error.pause or 0) <= _LONGEST_PAUSE
+
+
+def _pause(state: RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "pause", None)
+    return float(asked or _FIRST_PAUSE * state.attempt_number)
+
+
+def _retry_after(response: httpx2.Response) -> float | None:
+    """Seconds or a date, as RFC 9110 allows."""
+    text = response.headers.get("Retry-After", "").strip()
+    with suppress(ValueError):
+        if text.isdigit():
+            return float(text)
+        return max(parsedate_to_datetime(text).timestamp() - time.time(), 0)
+    return None

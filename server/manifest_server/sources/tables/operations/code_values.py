@@ -1,0 +1,98 @@
+"""The operation that lists the codes of a code list."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.sources.base import Call, Parameter
+from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.tables.operations.rendering import field_lines
+from manifest_server.statistics import AREA, Code
+
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index
+
+MOST_CODES = 500
+
+
+def described(code: Code, **labels: object) -> JsonObject:
+    return {"code": code.code, **labels, **({"parent": code.parent} if code.parent else {})}
+
+
+async def _list_codes(tables: Tables, call: Call) -> JsonObject:
+    index = tables.index
+    codelist, known = call.arguments["codelist"].upper(), index.facts["codelists"]
+    if codelist not in known:
+        ordered = dict.fromkeys([*nearest(codelist, known), *known])
+        raise CallError(
+            f"{call.input_name('codelist')} {quoted(call.arguments['codelist'])} is not a code "
+            f"list. Use {listed(ordered, 'or')}.",
+            call.input_name("codelist"),
+        )
+    query = call.arguments.get("query", "")
+    found = index.codes(codelist, query)
+    language, notices = _language(index, call.arguments.get("language", ""))
+    if not found:
+        notices.append(f"No code or label of {codelist} has {quoted(query)}. Try a shorter word.")
+    if len(found) > MOST_CODES:
+        notices.append(f"Cut after {MOST_CODES} of {len(found)} codes.")
+        if "query" in call.input_names:
+            notices.append(f"Give {call.input_name('query')} to look for a name.")
+    found = found[:MOST_CODES]
+    if language and any(code.labels and not {language, ""} & code.labels.keys() for code in found):
+        notices.append(f"Some codes have no label in {language}, and show another.")
+    return {
+        "codelist": codelist,
+        "language": language or None,
+        "codes": [described(code, label=code.label(language)) for code in found],
+        "notice": " ".join(notices) or None,
+    }
+
+
+def _language(index: Index, asked: str) -> tuple[str, list[str]]:
+    known = index.facts["languages"]
+    tag = asked.lower().replace("_", "-")
+    for language in (tag, tag.partition("-")[0]):
+        if language and language in known:
+            return language, []
+    tagged = listed(filter(None, known))
+    if not tagged:
+        return "", []
+    notices = [f"There are no labels in {quoted(asked)}, only in {tagged}."] if asked else []
+    return known[0], notices
+
+
+def _render(answer: JsonObject) -> str:
+    rows = [
+        f"- {row['code']}"
+        + (f": {row['label']}" if row["label"] else "")
+        + (f" (in {row['parent']})" if "parent" in row else "")
+        for row in answer.get("codes", [])
+    ]
+    return "\n".join([*field_lines(answer), *rows])
+
+
+def _example(index: Index, _: Sample) -> JsonObject:
+    return {"codelist": min(index.facts["codelists"], key=AREA.__ne__, default=AREA)}
+
+
+CODES = TableOperation(
+    "list_code_values",
+    "List the codes of a code list",
+    {
+        "codelist": Parameter("The code list", required=True),
+        "language": Parameter("The language of the labels"),
+        "query": Parameter("Words to look for in a long list"),
+    },
+    Shape(
+        fields=("codelist", "language"),
+        rows=Rows("codes", ("code", "label"), always=("parent",)),
+    ),
+    _render,
+    handler=_list_codes,
+    example=_example,
+)

@@ -1,0 +1,29 @@
+"""Finding the series that a call names, or telling the model the nearest that exist."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from manifest_server.common.errors import CallError
+from manifest_server.common.words import listed, quoted
+from manifest_server.sources.base import Call, Parameter
+from manifest_server.sources.tables.operations.search_series import SEARCH
+
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index, Series
+
+SERIES = Parameter("The series", required=True)
+
+
+def find_series(index: Index, call: Call) -> Series:
+    idno = call.arguments["idno"]
+    if series := index.series(idno):
+        return series
+    name = call.input_name("idno")
+    close = [f"{other} ({index.record(other)['name']})" for other in index.search.nearest(idno)]
+    raise CallError(
+        f"{name} {quoted(idno)} is not a series."
+        + (f" The nearest: {listed(close, 'or')}." if close else "")
+        + call.advice(SEARCH.name, "to find the identifier"),
+        name,
+    )

@@ -1,0 +1,70 @@
+"""The operation that gives the figures of a series."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from manifest_server.common.values import JsonObject
+from manifest_server.sources.base import Call, Parameter
+from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.tables.operations.answering import answer
+from manifest_server.sources.tables.operations.choosing import choose
+from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.tables.operations.lookup import SERIES
+from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.rendering import render_figures
+from manifest_server.statistics import AREA, parse_period
+
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index
+
+PROVENANCE = ("SERIES", "UNIT_MEASURE", "RELEASE", "SOURCE_URL", "license", "citation")
+FIGURE_FIELDS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
+
+_PERIOD_TYPES = ("string", "integer")
+
+
+async def _figures(tables: Tables, call: Call) -> JsonObject:
+    question = Question(tables.index, call, tables.totals)
+    return answer(question, choose(question, await tables.holdings(question)))
+
+
+def _example(_: Index, sample: Sample) -> JsonObject:
+    years = (str(date.fromordinal(day).year) for day in parse_period(sample.period) or ())
+    periods = dict(zip(("start_period", "end_period"), years, strict=False))
+    return {"idno": sample.idno, "ref_area": sample.area, **periods}
+
+
+OBSERVATIONS = TableOperation(
+    "get_observations",
+    "Give the figures of a series",
+    {
+        "idno": SERIES,
+        "ref_area": Parameter("The area"),
+        "start_period": Parameter("The first period", _PERIOD_TYPES),
+        "end_period": Parameter("The last period", _PERIOD_TYPES),
+        "latest": Parameter(
+            "How many of the newest periods", ("integer", "number"), yields_to_codelist=True
+        ),
+        "filter": Parameter("Codes of any breakdowns", yields_to_codelist=True),
+    },
+    Shape(
+        fields=("SERIES", AREA, *PROVENANCE[1:]),
+        rows=Rows(
+            "observations",
+            FIGURE_FIELDS,
+            carries_codes=True,
+            always=(AREA, "OBS_VALUE_TEXT", "UNIT_MULT", "total_over"),
+        ),
+        always=(
+            *("name", "UNIT_MULT", "UNIT_MULT_meaning", "DECIMALS", "period_caveats", "footnotes"),
+            *("notes", "labels", "notice"),
+        ),
+        takes_record_fields=True,
+    ),
+    render_figures,
+    takes_breakdowns=True,
+    handler=_figures,
+    example=_example,
+)

@@ -1,0 +1,48 @@
+"""The documents that a statistics source can serve as resources."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from manifest_server.common.values import JsonObject
+from manifest_server.sources.tables.operations.code_values import MOST_CODES, described
+
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index
+
+
+class Document(NamedTuple):
+    title: str
+    content: Callable[[Index], JsonObject]
+
+
+def _codelists(index: Index) -> JsonObject:
+    codelists = []
+    for codelist in index.facts["codelists"]:
+        found = index.codes(codelist)
+        shown = [described(code, labels=code.labels) for code in found[:MOST_CODES]]
+        cut = f"Cut after {MOST_CODES} of {len(found)} codes."
+        notice = {"notice": cut} if len(found) > MOST_CODES else {}
+        codelists.append({"codelist": codelist, "codes": shown, **notice})
+    return {"codelists": codelists}
+
+
+def _calendar(index: Index) -> JsonObject:
+    latest = [
+        {"SERIES": record["idno"], "name": record["name"], "RELEASE": record.get("RELEASE")}
+        for record in index.records()
+    ]
+    planned = index.calendar()
+    document: JsonObject = {"latest": latest[:MOST_CODES], "planned": planned[:MOST_CODES]}
+    if max(len(latest), len(planned)) > MOST_CODES:
+        document["notice"] = (
+            f"Each list is cut after {MOST_CODES}. Figures come with their RELEASE."
+        )
+    return document
+
+
+RESOURCES = {
+    "codelists": Document("The code lists", _codelists),
+    "release-calendar": Document("The release calendar", _calendar),
+}

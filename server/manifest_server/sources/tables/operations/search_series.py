@@ -1,0 +1,72 @@
+"""The operation that finds series by words."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from manifest_server.common.terms import search_terms
+from manifest_server.common.values import JsonObject
+from manifest_server.common.words import counted
+from manifest_server.sources.base import Call, Parameter
+from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.tables.operations.rendering import field_lines
+
+if TYPE_CHECKING:
+    from manifest_server.sources.tables.index import Index
+
+USUAL_MATCHES = 5
+MOST_MATCHES = 100
+
+
+async def _search(tables: Tables, call: Call) -> JsonObject:
+    limit = min(call.count("limit") or USUAL_MATCHES, MOST_MATCHES)
+    return tables.index.search.answer(call.arguments["query"], limit)
+
+
+def _render(answer: JsonObject) -> str:
+    rows = ["- " + "; ".join([*field_lines(row), *_codes_in(row)]) for row in answer["results"]]
+    heading = f"{len(rows)} of {counted(answer['total'], 'match', 'matches')}"
+    return "\n".join([heading, *rows, *field_lines({"notice": answer.get("notice")})])
+
+
+def _codes_in(match: JsonObject) -> list[str]:
+    codes = [
+        f"{code['codelist']} {code['code']}" + (f" ({code['label']})" if code["label"] else "")
+        for code in match.get("matched_codes", ())
+    ]
+    return [f"matched_codes: {', '.join(codes)}"] if codes else []
+
+
+def _example(index: Index, sample: Sample) -> JsonObject:
+    name = index.record(sample.idno).get("name", sample.idno)
+    words = " ".join(re.split(r"[(,;:]", name)[0].split()[:4])
+    return {"query": words if search_terms(words) else name, "limit": 3}
+
+
+SEARCH = TableOperation(
+    "search_series",
+    "Search the series",
+    {
+        "query": Parameter("The words to search for", required=True),
+        "limit": Parameter("The most matches to return", ("integer", "number")),
+    },
+    Shape(
+        fields=(),
+        rows=Rows(
+            "results",
+            (
+                *("idno", "name", "measurement_unit", "periodicity"),
+                *("time_period_start", "time_period_end", "score"),
+            ),
+            chosen_singly=True,
+            always=("matched_codes",),
+        ),
+        always=("total", "unmatched_words", "notice"),
+        takes_record_fields=True,
+    ),
+    _render,
+    handler=_search,
+    example=_example,
+)

@@ -1,0 +1,68 @@
+"""A published value as a number, and when it must not be served as one."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from manifest_server.statistics.statuses import Effect, Scheme, effect_of, is_suppressed
+from manifest_server.statistics.statuses import is_free as is_free
+
+_NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
+"""A number, or a bound such as <2.5."""
+
+_POWERS = {2: "hundreds", 3: "thousands", 6: "millions", 9: "billions", 12: "trillions"}
+
+
+class Figure(float):
+    """A number that remembers its published digits, so that the text can say 12.40."""
+
+    __slots__ = ("published",)
+    published: str
+
+
+def number_of(published: str) -> int | Figure | None:
+    """None for an empty value and for a bound, neither of which may pass for a figure."""
+    if not published or published[0] in "<>≤≥":
+        return None
+    if published.lstrip("+-").isdigit():
+        return int(published)
+    figure = Figure(published)
+    figure.published = published
+    return figure
+
+
+def scale_in_words(multipliers: Collection[int | None]) -> str | None:
+    """Says what the distinct values of UNIT_MULT in an answer mean, unless they change nothing."""
+    if not any(multipliers):
+        return None
+    if len(multipliers) > 1:
+        return "Differs by row: multiply each OBS_VALUE by 10 to the power of its UNIT_MULT."
+    (power,) = multipliers
+    if power in _POWERS:
+        return f"The figures are in {_POWERS[power]}: multiply each OBS_VALUE by 10^{power}."
+    return f"Multiply each OBS_VALUE by 10^{power}."
+
+
+@lru_cache(maxsize=1024)
+def is_withheld(status: str, confidentiality: str = "", scheme: Scheme = Scheme.USUAL) -> bool:
+    return not is_free(confidentiality) or effect_of(status, scheme) is Effect.WITHHELD
+
+
+@lru_cache(maxsize=1024)
+def is_withheld_in_table(status: str, confidentiality: str) -> bool:
+    """In a project's own table, an F is the officer's decision, and only SDMX's Q overrules it."""
+    if confidentiality.upper() == "F":
+        return is_suppressed(status)
+    return is_withheld(status, confidentiality)
+
+
+def stands_for_nothing(value: str, status: str) -> bool:
+    """Some systems write 0 where the status says that there is no figure."""
+    return effect_of(status) is Effect.MISSING and number_of(value) == 0
+
+
+@lru_cache(maxsize=1024)
+def is_ordinary(status: str, confidentiality: str = "") -> bool:
+    """Whether a value with these marks is served as it is, whatever it is."""
+    return is_free(confidentiality) and effect_of(status) is Effect.NONE

@@ -1,0 +1,170 @@
+"""Bringing a design in line with its data. Only wording that the studio wrote is ever changed."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+from anyio.from_thread import start_blocking_portal
+
+from manifest_server.common.errors import CallError
+from manifest_server.common.values import ABSENT, JsonObject, as_text
+from manifest_server.common.words import counted, listed
+from manifest_server.manifest import ToolBinding
+from manifest_server.sources.base import Call
+from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.operations import (
+    CODES,
+    OBSERVATIONS,
+    OPERATIONS,
+    Sample,
+    TableOperation,
+    Tables,
+)
+from manifest_server.sources.tables.operations.choosing import Holdings
+from manifest_server.sources.tables.operations.question import Question
+from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
+
+__all__ = ["Sample", "choosable", "fitted", "with_example"]
+
+FEW_BREAKDOWNS = 5
+"""A project with no more than these has an input for each."""
+MOST_OFFERED = 15
+"""Breakdowns that become inputs by themselves. The officer can offer more."""
+
+_FILTER = {
+    "type": "string",
+    "description": "Selects by any breakdowns that the series has, written like SEX=Female; AGE=*. "
+    f"Each takes a label or a code. {SEVERAL_CODES} One that is left out gives its total. An "
+    "answer's rows show the series' breakdowns.",
+}
+_HOLDINGS = re.compile(
+    r"This server has [\d,]+ series(, for [\d,]+ areas)?(, from \d{4} to \d{4})?\."
+    r"( Its breakdowns are (\w+, )*(\w+ and )?\w+( more)?\.)?"
+)
+_WHICH_LIST = re.compile(r"Which code list: (\w+, )*(\w+ or )?\w+( and \d+ more)?\.")
+
+
+class _FromAService(Exception):
+    """The figures would have to be fetched."""
+
+
+def choosable(index: Index) -> list[str]:
+    """The breakdowns in which some series has a choice of codes."""
+    every = index.breakdowns_by_series()
+    names = (name for own in every for name, codes in own.items() if len(codes) != 1)
+    return list(dict.fromkeys(names))
+
+
+def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None = None) -> Draft:
+    """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
+    if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
+        draft, _ = breakdowns.statistics_source(draft)
+    draft = _with_holdings_said(_with_breakdowns_offered(draft, index, known), index)
+    sample = sample or _sample_of(index)
+    for operation in OPERATIONS.values():
+        for key, bound in list(breakdowns.tools_that(draft, operation)):
+            example = draft.tool(key).example
+            arguments = {
+                bound.inputs[name]: example[name] for name in example if name in bound.inputs
+            }
+            if not _gives_something(draft, index, operation, arguments):
+                draft = with_example(draft, key, bound, operation.example(index, sample))
+    return draft
+
+
+def _with_breakdowns_offered(draft: Draft, index: Index, known: list[str]) -> Draft:
+    """Among many, only a breakdown of every series gets an input. One filter serves the rest."""
+    names, every = choosable(index), index.breakdowns_by_series()
+    series_with = Counter(name for own in every for name in own)
+    for name in (name for name in names if name not in known):
+        offered = breakdowns.offered(draft)
+        is_worth_an_input = len(names) <= FEW_BREAKDOWNS or series_with[name] == len(every)
+        if name in offered or (is_worth_an_input and len(offered) < MOST_OFFERED):
+            draft = breakdowns.offer(draft, name)
+        else:
+            draft = _with_filter(draft)
+    return draft
+
+
+def _with_filter(draft: Draft) -> Draft:
+    """Gives each tool for figures one input that selects by any breakdown."""
+    for key, bound in list(breakdowns.tools_that(draft, OBSERVATIONS)):
+        if "filter" not in bound.inputs.values():
+            draft = with_input(draft, key, "filter", "filter", dict(_FILTER))
+    return draft
+
+
+def _with_holdings_said(draft: Draft, index: Index) -> Draft:
+    records, areas = index.records(), len(index.codes("REF_AREA"))
+    ends = (
+        one.get(name, "") for one in records for name in ("time_period_start", "time_period_end")
+    )
+    years = sorted(year for period in ends for year in re.findall(r"\d{4}", period))
+    is_live = any("dataflow" in one for one in records)
+    names = choosable(index)
+    holdings = (
+        f"This server has {counted(len(records), 'series', 'series')}"
+        + (f", for {areas:,} areas" if areas > 1 else "")
+        + (f", from {years[0]} to {years[-1]}." if years and not is_live else ".")
+        + (f" Its breakdowns are {listed(names)}." if names else "")
+    )
+    for key in draft.keys("resources"):
+        draft = _reworded(draft, ("resources", key, "text"), _HOLDINGS, holdings)
+    lists = (
+        f"Which code list: {listed(sorted(index.facts['codelists'], key='REF_AREA'.__ne__), 'or')}."
+    )
+    for key, _ in breakdowns.tools_that(draft, CODES):
+        for one in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
+            address = ("tools", key, "inputs", one, "schema", "description")
+            draft = _reworded(draft, address, _WHICH_LIST, lists)
+    return draft
+
+
+def _reworded(draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new: str) -> Draft:
+    text = as_text(draft.get(address))
+    return draft.set(address, ours.sub(lambda _: new, text)) if ours.search(text) else draft
+
+
+def _sample_of(index: Index) -> Sample:
+    idnos, national = [record["idno"] for record in index.records()], index.whole_country[0]
+    for idno in idnos:
+        if figure := index.figures.first_figure(idno, national):
+            return Sample(idno, *figure)
+    series = index.series(idnos[0])
+    return Sample(idnos[0], next(iter(index.areas(series) if series else ()), national))
+
+
+def _gives_something(
+    draft: Draft, index: Index, operation: TableOperation, arguments: JsonObject
+) -> bool:
+    async def holdings(question: Question) -> Holdings:
+        if question.series.dataflow:
+            raise _FromAService
+        return index.figures
+
+    tables = Tables(index, breakdowns.totals_of(draft), holdings)
+    # A draft's example may hold anything, and one that cannot be put is to be replaced.
+    with suppress(CallError, KeyError, TypeError, ValueError, AttributeError):
+        try:
+            with start_blocking_portal() as portal:  # this thread may have its own event loop
+                answer = portal.call(
+                    operation.handler, tables, Call(operation.name, arguments, {}, {})
+                )
+        except _FromAService:
+            return True
+        rows = operation.answer.rows
+        return rows is None or bool(answer[rows.name])
+    return False
+
+
+def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObject) -> Draft:
+    tool, keys = draft.tool(key), draft.input_keys(key)
+    example = {}
+    for name in tool.inputs:
+        if bound.inputs.get(name) in arguments:
+            example[keys[name]] = arguments[bound.inputs[name]]
+        elif name in tool.required and name in tool.example:
+            example[keys[name]] = tool.example[name]
+    return draft.set(("tools", key, "example"), example)

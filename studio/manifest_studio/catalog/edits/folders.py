@@ -1,0 +1,146 @@
+"""A project folder on disk: starting one, and loading files into it."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from manifest_server.common.disk import scratch_in
+from manifest_server.common.errors import InputError
+from manifest_server.common.folder_update import Moved, update_folder
+from manifest_server.common.values import as_object, same
+from manifest_server.manifest import (
+    BINDING_FILE,
+    manifest_file,
+    read_project,
+    write_binding,
+    write_manifest,
+)
+from manifest_server.sources.index_cache import Stamp
+from manifest_server.sources.tables import cache
+from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
+from manifest_server.sources.tables.operations import OBSERVATIONS
+from manifest_studio.catalog.edits import documents
+from manifest_studio.catalog.edits.breakdowns import tools_that
+from manifest_studio.catalog.edits.fitting import fitted
+from manifest_studio.catalog.edits.indexes import choosable_in, index_of
+from manifest_studio.catalog.edits.tools import (
+    document_tools,
+    with_document_tools,
+    with_figure_tools,
+)
+from manifest_studio.design.draft import Draft
+from manifest_studio.export.comments import with_comments_of
+from manifest_studio.export.files import write_files
+from manifest_studio.export.server import project_files
+from manifest_studio.ingest.documents.shelving import Shelved, shelved
+from manifest_studio.ingest.kinds import told_apart
+from manifest_studio.ingest.load import Prepared, Progress
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.catalog import Changes
+
+Prepare = Callable[[Path, dict[str, Path], Path], Prepared]
+"""Takes the project's data folder, the files of tables by their names, and a scratch folder."""
+
+
+def start_folder(target: Path, draft: Draft) -> None:
+    if target.exists() and any(not one.name.startswith(".") for one in target.iterdir()):
+        raise InputError(f"{target} holds other files. Choose a new or empty folder.")
+    write_files(project_files(draft.project()), target)
+
+
+def load_into_folder(
+    path: Path, files: Sequence[Path], prepare: Prepare, progress: Progress
+) -> tuple[Report | None, Shelved | None]:
+    """What became of the tables, and of the documents. If either fails, nothing changes."""
+    manifest = manifest_file(path)
+    before = after = _design_in(path)
+    docs, report = manifest.parent / "docs", None
+    # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
+    with scratch_in(manifest.parent) as scratch:
+        has_tools = bool(document_tools(before))
+        takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
+        tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
+        shelf = shelved(texts, docs) if texts else None
+        if tables or not shelf:
+            data = manifest.parent / "data"
+            stamp, prepared = cache.stamp_of(data), prepare(data, tables, scratch)
+            after = _take_in(with_figure_tools(before), prepared, data, stamp, scratch, progress)
+            report = prepared.report
+    if shelf:
+        write_files(shelf.files, docs)
+        after = documents.fitted(with_document_tools(after), docs)
+    write_design(before, after, manifest)
+    return report, shelf
+
+
+def load_prepared(
+    path: Path, prepare: Callable[[Path, Path], Prepared], progress: Progress
+) -> Report:
+    """`prepare` takes the data folder and a scratch folder. If it fails, nothing changes."""
+    manifest, before = manifest_file(path), _design_in(path)
+    data = manifest.parent / "data"
+    with scratch_in(manifest.parent) as scratch:
+        stamp, prepared = cache.stamp_of(data), prepare(data, scratch)
+        after = _take_in(before, prepared, data, stamp, scratch, progress)
+    write_design(before, after, manifest)
+    return prepared.report
+
+
+def _design_in(path: Path) -> Draft:
+    project = read_project(path)
+    if not as_object(project.manifest):
+        raise InputError(f"{manifest_file(path)} is not a manifest.")
+    return Draft.of(project.manifest, project.binding, {})
+
+
+def _take_in(
+    before: Draft, prepared: Prepared, data: Path, stamp: Stamp, scratch: Path, progress: Progress
+) -> Draft:
+    """`stamp` is that of the data before the load was prepared."""
+    require_whole(data)  # or the new checksums would vouch for a half-copied table
+    staged = _staged(data, prepared.changes, scratch / "data")
+    with index_of(staged, progress("Indexing", prepared.rows)) as index:
+        after = fitted(before, index, choosable_in(data))
+    if cache.stamp_of(data) != stamp:
+        raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
+    staged_stamp = cache.stamp_of(staged)
+    _move_in(prepared.changes, staged, data)
+    cache.hand_over(staged, staged_stamp, data)
+    return after
+
+
+def _staged(data: Path, changes: Changes, staged: Path) -> Path:
+    staged.mkdir()
+    for file in data.glob("*.*"):
+        if file.name not in changes and file.is_file():
+            shutil.copyfile(file, staged / file.name)
+    for name, content in changes.items():
+        if isinstance(content, Path):
+            content.rename(staged / name)
+        elif content is not None:
+            (staged / name).write_bytes(content)
+    (staged / CHECKSUMS_FILE).write_bytes(checksums_of(staged))
+    return staged
+
+
+def _move_in(changes: Changes, staged: Path, data: Path) -> None:
+    removed = {name for name, content in changes.items() if content is None}
+    written = sorted({*changes, CHECKSUMS_FILE} - removed)
+    update_folder(
+        data.parent,
+        {f"{data.name}/{name}": Moved(staged / name) for name in written},
+        [f"{data.name}/{name}" for name in removed],
+    )
+
+
+def write_design(before: Draft, after: Draft, manifest: Path) -> None:
+    files = {}
+    if not same(before.manifest.raw, after.manifest.raw):
+        is_yaml = manifest.suffix.lower() in (".yaml", ".yml")
+        files[manifest.name] = write_manifest(after.manifest.raw, "yaml" if is_yaml else "json")
+    if not same(before.binding.raw, after.binding.raw):
+        files[BINDING_FILE] = write_binding(after.binding)
+    for name, text in files.items():
+        if (file := manifest.parent / name).suffix.lower() in (".yaml", ".yml") and file.exists():
+            files[name] = with_comments_of(file.read_bytes(), text)
+    write_files({name: text.encode() for name, text in files.items()}, manifest.parent)

@@ -1,0 +1,136 @@
+"""Release day: fetching tables from their addresses, into a draft or a project folder."""
+
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from manifest_server.common.errors import ExplainedError
+from manifest_server.common.words import listed
+from manifest_server.manifest import manifest_file, read_project
+from manifest_server.outbound.hosts import Hosts
+from manifest_studio.catalog.contents import Contents, PublishedTable, contents_in, contents_of
+from manifest_studio.catalog.data_files import DataFiles
+from manifest_studio.catalog.edits import folders, tables
+from manifest_studio.ingest.downloads import Download, download
+from manifest_studio.ingest.load import Prepared, Progress, silently
+from manifest_studio.ingest.next_release import Misfit, prepare_release
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.tally import Outcome
+from manifest_studio.people import Role
+from manifest_studio.workspace.editing import Editing
+
+_Prepare = Callable[[Path, Path], Prepared]
+"""Takes the project's data folder and a scratch folder."""
+_Store = Callable[[_Prepare, str], Report]
+"""Prepares a load and stores it, as a step with this name."""
+
+
+class Result(Enum):
+    LOADED = auto()
+    UNCHANGED = auto()
+    MISFIT = auto()
+    FAILED = auto()
+
+
+@dataclass
+class Fetched:
+    """What came of one address. Unless the result is `LOADED`, nothing has changed."""
+
+    table_ids: list[str]
+    title: str
+    address: str = ""
+    result: Result = Result.UNCHANGED
+    message: str = "No figure is new or revised."
+    report: Report | None = None
+    file: Download | None = None
+    """Kept for the officer if it does not fit."""
+    unaddressed: list[PublishedTable] = field(default_factory=list)
+    """The project's other tables in the file. They have no address, and were not read."""
+
+
+class _Unchanged(Exception):
+    """Ends a load before it has stored anything."""
+
+
+def into_draft(
+    editing: Editing,
+    hosts: Hosts,
+    folder: Path,
+    only: Collection[str] | None = None,
+    progress: Progress = silently,
+) -> list[Fetched]:
+    """Makes one step for each address that has news. A file that does not fit stays in `folder`."""
+    editing.person.require(Role.EDITOR)
+
+    def store(prepare: _Prepare, what: str) -> Report:
+        start = editing.draft()
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            prepared = prepare(tables.data_folder(editing.workspace, start), Path(scratch))
+            tell = progress("Indexing", prepared.rows)
+            tables.replace_data(editing, what, start, prepared.changes, tell=tell)
+        editing.log("figures fetched", rows=prepared.rows)
+        return prepared.report
+
+    fetcher = _Fetcher(contents_of(editing.workspace, editing.draft()), hosts, store, progress)
+    return list(fetcher.fetch(folder, only))
+
+
+def into_folder(path: Path, hosts: Hosts, progress: Progress = silently) -> Iterator[Fetched]:
+    def store(prepare: _Prepare, what: str) -> Report:
+        return folders.load_prepared(path, prepare, progress)
+
+    read_project(path)
+    contents = contents_in(DataFiles.in_folder(manifest_file(path).parent / "data"))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield from _Fetcher(contents, hosts, store, progress).fetch(Path(folder), None)
+
+
+@dataclass(frozen=True)
+class _Fetcher:
+    contents: Contents
+    hosts: Hosts
+    store: _Store
+    progress: Progress
+
+    def fetch(self, folder: Path, only: Collection[str] | None) -> Iterator[Fetched]:
+        """Tables that share an address are one file, which is fetched once and loaded whole."""
+        by_address: dict[str, list[PublishedTable]] = defaultdict(list)
+        for table in self.contents.tables:
+            if address := self.contents.readings.addresses.get(table.id):
+                by_address[address].append(table)
+        for address, sharing in by_address.items():
+            if only is None or any(table.id in only for table in sharing):
+                title = listed((table.title for table in sharing), most=2)
+                fetched = Fetched([table.id for table in sharing], title, address)
+                self._load(fetched, Path(tempfile.mkdtemp(dir=folder)))
+                yield fetched
+
+    def _load(self, fetched: Fetched, folder: Path) -> None:
+        def prepare(data: Path, scratch: Path) -> Prepared:
+            prepared, others = prepare_release(
+                data, file, fetched.table_ids, scratch, self.progress
+            )
+            addresses = self.contents.readings.addresses
+            held = (self.contents.table(other) for other in others if other not in addresses)
+            fetched.unaddressed = list(filter(None, dict.fromkeys(held)))
+            total = prepared.report.tally.total
+            if not any(map(total, (Outcome.ADDED, Outcome.REVISED, Outcome.REMOVED))):
+                raise _Unchanged
+            return prepared
+
+        try:
+            file = download(fetched.address, self.hosts, folder)
+            report = fetched.report = self.store(prepare, f"Fetched {fetched.title}")
+            fetched.result, fetched.message = Result.LOADED, report.summary()
+        except _Unchanged:
+            fetched.result = Result.UNCHANGED
+        except Misfit as misfit:
+            fetched.result, fetched.message, fetched.file = Result.MISFIT, str(misfit), file
+        except ExplainedError as error:
+            fetched.result, fetched.message = Result.FAILED, str(error)
+        if fetched.file is None:
+            shutil.rmtree(folder, ignore_errors=True)

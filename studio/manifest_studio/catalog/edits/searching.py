@@ -1,0 +1,81 @@
+"""Trying the search of series on a draft, and the edits that mend it."""
+
+import io
+import re
+from collections.abc import Callable
+
+from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.common.words import fold, quoted
+from manifest_server.sources.tables import cache, files
+from manifest_server.sources.tables.search import keywords_in
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.data_files import read_records
+from manifest_studio.catalog.edits import tables
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import EditRefused
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.store.catalog import as_csv
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+
+_LONGEST_LINE = 200
+_THESAURUS_FILE = f"data/{files.THESAURUS.stem}.csv"
+_SPREADSHEET_FORMULA = re.compile(r"^[=+\-@\s]+")
+
+
+def search(workspace: Workspace, draft: Draft, query: str, limit: int) -> JsonObject:
+    """Returns the answer that the draft's server would give."""
+    with cache.opened(tables.data_folder(workspace, draft)) as index:
+        return index.search.answer(query, limit)
+
+
+def as_plain_line(text: str) -> str:
+    """Makes a stranger's text one short line that hides nothing and that Excel would not run."""
+    visible = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    return _SPREADSHEET_FORMULA.sub("", " ".join(visible.split()))[:_LONGEST_LINE].strip()
+
+
+def as_keyword(text: str) -> str:
+    return as_plain_line(" ".join(keywords_in(text)))
+
+
+def has_keyword(record: Record, text: str) -> bool:
+    return fold(as_keyword(text)) in map(fold, keywords_in(record.get("keywords", "")))
+
+
+def add_keyword(editing: Editing, idno: str, text: str) -> None:
+    if not (keyword := as_keyword(text)):
+        raise EditRefused("There is no word to add.")
+    with editing.workspace.database.transaction():  # so that a colleague's keyword is not lost
+        record = contents_of(editing.workspace, editing.draft()).series.get(idno, {})
+        if not has_keyword(record, keyword):
+            keywords = "; ".join(filter(None, [record.get("keywords", "").rstrip("; "), keyword]))
+            what = f"Added the word {quoted(keyword)} to {idno}"
+            tables.edit_series(editing, what, {idno: {"keywords": keywords}})
+
+
+def set_headline(editing: Editing, idno: str, is_headline: bool) -> None:
+    what = (
+        f"Marked {idno} as a headline series" if is_headline else f"Unmarked {idno} as a headline"
+    )
+    tables.edit_series(editing, what, {idno: {"headline": "yes" if is_headline else ""}})
+
+
+def thesaurus_of(workspace: Workspace, draft: Draft) -> list[Record]:
+    parts = contents_of(workspace, draft).data.of(files.THESAURUS)
+    return [record for part in parts for _, record in read_records(part, files.THESAURUS)]
+
+
+def edit_thesaurus(editing: Editing, edit: Callable[[list[Record]], list[Record]]) -> None:
+    workspace = editing.workspace
+
+    def edited(draft: Draft) -> Draft:
+        rows = edit(thesaurus_of(workspace, draft))
+        for part in contents_of(workspace, draft).data.of(files.THESAURUS):
+            draft = draft.set(("files", f"data/{part.name}"), ABSENT)
+        if not rows:
+            return draft
+        content = io.BytesIO(as_csv(files.THESAURUS, rows))
+        return draft.set(("files", _THESAURUS_FILE), workspace.files.add(content))
+
+    editing.apply("Changed the office's words for search", edited)

@@ -1,0 +1,95 @@
+"""Connecting a draft to the dataflows of SDMX services."""
+
+from dataclasses import replace
+
+from manifest_server.common.values import ABSENT, as_object
+from manifest_server.common.words import listed
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.sources.sdmx.flows import Flow
+from manifest_server.sources.sdmx.replies import Row
+from manifest_server.statistics import NATIONAL, day_of_moment, usual_spelling
+from manifest_server.statistics.sdmx_csv import period_of
+from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.edits.breakdowns import statistics_source
+from manifest_studio.catalog.edits.fitting import Sample
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits.items import free_name
+from manifest_studio.ingest.sdmx import dataflows
+from manifest_studio.ingest.sdmx.structures import Listed, Structure, latest_rows, read_structure
+from manifest_studio.ingest.store import readings
+from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.people import Role
+from manifest_studio.workspace.editing import Editing
+
+
+def connected(draft: Draft) -> dict[str, Flow]:
+    draft, source = statistics_source(draft)
+    entries = as_object(draft.get((*source, "dataflows")))
+    return {name: Flow.of(name, as_object(entry)) for name, entry in entries.items()}
+
+
+def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list[str]:
+    """Returns the identifiers of their series."""
+    editing.person.require(Role.EDITOR)
+    start = editing.draft()
+    data = tables.data_folder(editing.workspace, tables.ready_for_real_data(start))
+    catalog, remembered = Catalog.read(data), Readings.read(data)
+    flows, sample = connected(start), None
+    idnos: list[str] = []
+    for structure in structures:
+        flow = structure.flow
+        same = (name for name, one in flows.items() if _identity(one) == _identity(flow))
+        name = next(same, None) or free_name(flow.id, flows)
+        latest = latest_rows(flow, hosts)
+        entered = dataflows.enter_dataflow(catalog, remembered, name, structure, latest)
+        flows[name] = flow
+        idnos += entered.values()
+        sample = sample or _sample(flow, entered, latest)
+    changes = catalog.changes() | {readings.FILE_NAME: remembered.as_file()}
+    what = f"Read the dataflow {listed((one.flow.id for one in structures), most=3)}"
+
+    def redesign(draft: Draft) -> Draft:
+        return _with_flows(tables.ready_for_real_data(draft), flows)
+
+    tables.replace_data(editing, what, start, changes, redesign, sample)
+    return idnos
+
+
+def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
+    editing.person.require(Role.EDITOR)
+    flow = connected(editing.draft())[name]
+    structure = read_structure(flow, Listed(flow.agency, flow.id, flow.version, ""), hosts)
+    said = {role: getattr(flow, role) for role in ("series", "area", "time")}
+    kept = {role: one for role, one in said.items() if one in ("", *structure.flow.dimensions)}
+    return connect(editing, [replace(structure, flow=replace(structure.flow, **kept))], hosts)
+
+
+def disconnect(editing: Editing, name: str) -> None:
+    start = editing.draft()
+    catalog = tables.catalog_of(editing.workspace, start)
+    dataflows.leave_out(catalog, name, keep=set())
+    others = {other: flow for other, flow in connected(start).items() if other != name}
+    what = f"Removed the dataflow {name}"
+    tables.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))
+
+
+def _identity(flow: Flow) -> tuple[str, str]:
+    """A new version or a new address is still the same dataflow."""
+    return flow.agency, flow.id
+
+
+def _with_flows(draft: Draft, flows: dict[str, Flow]) -> Draft:
+    draft, source = statistics_source(draft)
+    entries = {name: flow.entry() for name, flow in flows.items()}
+    draft = draft.set((*source, "kind"), "sdmx" if flows else "tables")
+    return draft.set((*source, "dataflows"), entries or ABSENT)
+
+
+def _sample(flow: Flow, idnos: dict[str, str], latest: list[Row]) -> Sample | None:
+    for row in latest:
+        idno = idnos.get(row.get(flow.series.upper(), ""))
+        if idno and {"OBS_VALUE", flow.time.upper()} <= row.keys():
+            period = day_of_moment(usual_spelling(period_of(row, flow.time.upper())[0] or ""))
+            return Sample(idno, row.get(flow.area.upper(), NATIONAL), period)
+    return None

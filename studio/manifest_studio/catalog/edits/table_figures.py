@@ -1,0 +1,137 @@
+"""What the figures of a published table show: its breakdowns, their totals, and a series' lines."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.sources.tables import cache, files
+from manifest_server.statistics import AREA, TOTAL, Totals, number_of
+from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
+from manifest_studio.catalog.edits import breakdowns, tables
+from manifest_studio.catalog.edits.published_tables import present
+from manifest_studio.catalog.places import whole_country
+from manifest_studio.design.draft import Draft
+from manifest_studio.workspace.editing import Editing
+
+CodesByBreakdown = Mapping[str, list[str]]
+
+_MOST_LINES = 60
+_LATEST_PERIODS = 240
+
+
+@dataclass(frozen=True)
+class TableBreakdown:
+    name: str
+    codes: list[str]
+    usual_total: str | None
+    """The code that counts as the total while none is named."""
+    totals: list[Any]
+    """What its series say: a code, None for no total, or ABSENT. Mostly they all say the same."""
+
+
+def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> list[TableBreakdown]:
+    by_series = _codes_by_series(contents, table)
+    project_wide = {key.upper(): code or None for key, code in breakdowns.totals_of(draft).items()}
+    codes: dict[str, dict[str, None]] = defaultdict(dict)
+    totals: dict[str, dict[Any, None]] = defaultdict(dict)
+    for idno, own in by_series.items():
+        for name, used in own.items():
+            codes[name] |= dict.fromkeys(used)
+            total = project_wide.get(name, ABSENT)
+            if total is ABSENT or (total and used and total not in used):
+                total = contents.series[idno].get(files.OWN_TOTAL + name, ABSENT)
+            totals[name][total] = None
+    return [
+        TableBreakdown(
+            name,
+            list(used),
+            next(iter(Totals(contents, {}).among(name, used)), None),
+            list(totals[name]),
+        )
+        for name, used in codes.items()
+    ]
+
+
+def _codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, CodesByBreakdown]:
+    if not table.id.startswith(DATAFLOW):
+        held = contents.summaries
+        return {idno: held[idno].breakdowns for idno in table.series if idno in held}
+    with cache.opened(contents.data.folder()) as index:
+        return {
+            series.idno: {name: list[str]() for name in series.uncoded} | series.breakdowns
+            for series in filter(None, map(index.series, table.series))
+        }
+
+
+def codelists_of(contents: Contents) -> list[str]:
+    """Gives the areas first, then every other list that has labels or is in use."""
+    used = (figures.breakdowns for figures in contents.summaries.values())
+    names = {name for own in used for name in own} | {name for name, _ in contents.codes}
+    return [AREA, *sorted(names - {AREA})]
+
+
+def set_total(editing: Editing, table_id: str, name: str, code: Any) -> None:
+    """Takes a code, ABSENT for the usual one, or None for no total in any table."""
+    start, (contents, table) = editing.draft(), present(editing, table_id)
+    what, column = f"Changed the total of {name}", files.OWN_TOTAL + name
+    if code is None:
+        return editing.apply(what, lambda draft: breakdowns.with_total(draft, name, None))
+    edits = {
+        idno: {column: code if code is not ABSENT and code in (own[name] or [code]) else ""}
+        for idno, own in _codes_by_series(contents, table).items()
+        if name in own
+    }
+    chosen = breakdowns.totals_of(start)
+    if (key := next((key for key in chosen if key.upper() == name), None)) is None:
+        return tables.edit_series(editing, what, edits)
+    # The project's total would overrule this table's, so each other table now keeps it as its own.
+    catalog = tables.catalog_of(editing.workspace, start)
+    for other in contents.tables:
+        for idno, own in _codes_by_series(contents, other).items():
+            if chosen[key] and name in own and chosen[key] in (own[name] or [chosen[key]]):
+                catalog.series[idno][column] = chosen[key]
+    for idno, fields in edits.items():
+        catalog.series[idno] = {k: v for k, v in (catalog.series[idno] | fields).items() if v}
+
+    def without_it(draft: Draft) -> Draft:
+        return breakdowns.with_total(draft, key, ABSENT)
+
+    return tables.replace_data(editing, what, start, catalog.changes(), without_it)
+
+
+def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
+    """Gives a line for each area, at the total of each breakdown or else at its first code.
+
+    With one area, a breakdown that has no total gives a line for each code. Codes are labelled.
+    """
+    if idno not in contents.summaries:
+        return []
+    record, codes = contents.series[idno], contents.summaries[idno].breakdowns
+    own = {name: record[column] for name in codes if (column := files.OWN_TOTAL + name) in record}
+    totals = Totals(contents, breakdowns.totals_of(draft), own, codes)
+    with cache.opened_figures(contents.observations.folder()) as figures:
+        has_one_area = len(figures.areas(idno)) == 1
+        wanted = {
+            name: totals.among(name, used)[:1] or (used if has_one_area else used[:1])
+            for name, used in codes.items()
+        }
+        slices = figures.slices(idno)
+        fitting = [
+            key
+            for key, line in slices.items()
+            if all(line.codes.get(name, TOTAL) in used for name, used in wanted.items())
+        ]
+        places = {code: row for (name, code), row in contents.codes.items() if name == AREA}
+        national = whole_country(places)
+        fitting.sort(key=lambda key: slices[key].area != national)
+        rows: list[JsonObject] = []
+        for key in (fitting or list(slices)[:1])[:_MOST_LINES]:
+            coded = {AREA: slices[key].area, **slices[key].codes}
+            named = {name: contents.name_of(name, code) for name, code in coded.items()}
+            rows += (
+                {"TIME_PERIOD": period, "OBS_VALUE": number_of(value), **named}
+                for period, value in figures.values(key)[-_LATEST_PERIODS:]
+            )
+    return rows

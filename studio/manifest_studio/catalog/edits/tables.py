@@ -1,0 +1,202 @@
+"""The tables of a draft in the workspace. Each change is one step that Undo takes back."""
+
+import hashlib
+import io
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from manifest_server.common.values import ABSENT
+from manifest_server.common.words import listed
+from manifest_server.manifest import content_files
+from manifest_server.sources.tables.files import SERIES
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.catalog.edits.fitting import Sample, fitted
+from manifest_studio.catalog.edits.indexes import choosable_in, index_of
+from manifest_studio.catalog.edits.tools import with_figure_tools
+from manifest_studio.common import bundled
+from manifest_studio.design import templates
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import EditRefused
+from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.choices import Request
+from manifest_studio.ingest.load import Load, Prepared, Progress, silently
+from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, Changes, as_csv
+from manifest_studio.ingest.store.describing import checked_text
+from manifest_studio.ingest.store.removal import without_series
+from manifest_studio.people import Role
+from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.editing import Editing
+
+
+def data_folder(workspace: Workspace, draft: Draft) -> Path:
+    return workspace.files.folder(draft.files) / "data"
+
+
+def has_data(draft: Draft) -> bool:
+    return any(name.startswith("data/series") for name in draft.files)
+
+
+def holds_the_example(draft: Draft) -> bool:
+    """Invented figures must never be served beside real ones."""
+    return _example_figures() in draft.files.values()
+
+
+@cache
+def _example_figures() -> str:
+    file = content_files(bundled.EXAMPLE)["data/observations.csv"]
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def ready_for_real_data(draft: Draft) -> Draft:
+    """With tools for it, and without the example's data, questions and unchanged wording."""
+    if not holds_the_example(draft):
+        return with_figure_tools(draft)
+    draft = templates.TEMPLATES["statistics"].in_place_of_example(draft)
+    others = {name: one for name, one in draft.files.items() if not name.startswith("data/")}
+    return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
+
+
+def ready_for(batch: Batch, request: Request, draft: Draft) -> Draft:
+    """Descriptions alone may well be of the example's own series."""
+    is_marked = any(choices.extents for choices in request.sheets.values())
+    return ready_for_real_data(draft) if is_marked or batch.has_figures else draft
+
+
+class Rehearsal(NamedTuple):
+    """A load that has been prepared and not stored, with the request and the data that it had."""
+
+    request: Request
+    data: Path
+    prepared: Prepared
+
+
+def load_into_draft(
+    editing: Editing,
+    batch: Batch,
+    request: Request,
+    scratch: Path,
+    progress: Progress = silently,
+    rehearsal: Rehearsal | None = None,
+) -> Report:
+    """A rehearsal of the same files saves reading them again, if nothing has changed since."""
+    editing.person.require(Role.EDITOR)
+    start, redesign = editing.draft(), partial(ready_for, batch, request)
+    data = data_folder(editing.workspace, redesign(start))
+    if rehearsal and (rehearsal.request, rehearsal.data) == (request, data):
+        prepared = rehearsal.prepared
+    else:
+        prepared = Load(data, batch, request).prepare(scratch, progress)
+    what = f"Loaded {listed((account.name for account in prepared.report.accounts), most=3)}"
+    tell = progress("Indexing", prepared.rows)
+    replace_data(editing, what, start, prepared.changes, redesign, tell=tell)
+    editing.log("figures loaded", rows=prepared.rows)
+    return prepared.report
+
+
+def replace_data(
+    editing: Editing,
+    what: str,
+    start: Draft,
+    changes: Changes,
+    redesign: Callable[[Draft], Draft] = lambda draft: draft,
+    sample: Sample | None = None,
+    tell: Callable[[int], None] = lambda rows: None,
+) -> None:
+    """`changes` were made to the data of `start`. Unless they can be served, nothing changes."""
+    editing.person.require(Role.EDITOR)
+    workspace = editing.workspace
+    known = choosable_in(data_folder(workspace, redesign(start)))
+    after = _with_changes(workspace, redesign(start), changes)
+
+    def with_data(now: Draft) -> Draft:
+        if now.files != start.files:
+            raise EditRefused(
+                "A colleague changed the data meanwhile. Nothing was saved; try again."
+            )
+        return redesign(now).set(("files",), after.files)
+
+    if has_data(after):
+        with index_of(data_folder(workspace, after), tell) as index:
+            editing.apply(what, lambda now: fitted(with_data(now), index, known, sample))
+    else:
+        editing.apply(what, with_data)
+    _remove_old_indexes(workspace)
+
+
+def _remove_old_indexes(workspace: Workspace) -> None:
+    heads = (workspace.head(project.id) for project in workspace.projects() if not project.removed)
+    workspace.files.keep_indexes_of(workspace.draft(head).files for head in heads)
+
+
+def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:
+    start = editing.draft()
+    changes = without_series(data_folder(editing.workspace, start), set(idnos), scratch)
+    replace_data(editing, f"Removed the series {listed(idnos, most=3)}", start, changes)
+
+
+def edit_series(editing: Editing, what: str, typed: Mapping[str, Record]) -> None:
+    """Sets fields of series, and removes those that are blank. Only their own files are written."""
+    checked = {
+        idno: {
+            name: text.strip() and checked_text(name, text.strip()) for name, text in new.items()
+        }
+        for idno, new in typed.items()
+    }
+
+    def edited(draft: Draft) -> Draft:
+        parts = contents_of(editing.workspace, draft).series_files
+        if gone := [idno for idno in checked if not any(idno in part.records for part in parts)]:
+            raise EditRefused(f"A colleague has just removed {listed(gone, most=3)}.")
+        if any(len(part.records) > SERIES_IN_A_FILE for part in parts):
+            catalog = catalog_of(editing.workspace, draft)
+            catalog.series = _reworded(catalog.series, checked)
+            return _with_changes(editing.workspace, draft, catalog.changes())
+        changes: Changes = {}
+        for part in (part for part in parts if not part.records.keys().isdisjoint(checked)):
+            if (records := _reworded(part.records, checked)) != part.records:
+                rows = [{"idno": idno, **record} for idno, record in records.items()]
+                changes[part.file.name] = as_csv(SERIES, rows)
+        return _with_changes(editing.workspace, draft, changes)
+
+    editing.apply(what, edited)
+
+
+def _reworded(series: dict[str, Record], typed: Mapping[str, Record]) -> dict[str, Record]:
+    return series | {
+        idno: {name: text for name, text in (series[idno] | fields).items() if text}
+        for idno, fields in typed.items()
+        if idno in series
+    }
+
+
+def edit_catalog(editing: Editing, what: str, edit: Callable[[Catalog], None]) -> None:
+    """For words, which cannot break the index, so that saving does not wait for it."""
+
+    def edited(draft: Draft) -> Draft:
+        catalog = catalog_of(editing.workspace, draft)
+        edit(catalog)
+        return _with_changes(editing.workspace, draft, catalog.changes())
+
+    editing.apply(what, edited)
+
+
+def catalog_of(workspace: Workspace, draft: Draft) -> Catalog:
+    small = {
+        n: one for n, one in draft.files.items() if not n.lower().startswith(("data/obs", "docs/"))
+    }
+    return Catalog.read(workspace.files.folder(small) / "data")
+
+
+def _with_changes(workspace: Workspace, draft: Draft, changes: Changes) -> Draft:
+    for name, content in changes.items():
+        if content is None:
+            draft = draft.set(("files", f"data/{name}"), ABSENT)
+            continue
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            draft = draft.set(("files", f"data/{name}"), workspace.files.add(stream))
+    return draft

@@ -1,0 +1,40 @@
+"""Giving a project the template's tools for the kind of content that it has just been given."""
+
+from manifest_server.manifest import guidance_of
+from manifest_server.sources.documents.operations import OPERATIONS
+from manifest_studio.catalog.edits.breakdowns import tools_that
+from manifest_studio.design import templates
+from manifest_studio.design.draft import Draft
+from manifest_studio.importers.joining import joined
+
+_FOR_DOCUMENTS = (
+    "For how figures are made or what a term means, find the section with search_docs, and read it "
+    "with query_docs."
+)
+
+
+def document_tools(draft: Draft) -> list[str]:
+    return [key for operation in OPERATIONS.values() for key, _ in tools_that(draft, operation)]
+
+
+def with_document_tools(draft: Draft) -> Draft:
+    if document_tools(draft):
+        return draft
+    return _with(draft, templates.documents_template(), _FOR_DOCUMENTS)
+
+
+def with_figure_tools(draft: Draft) -> Draft:
+    """Not where the officer has other tools, which may be meant for these figures."""
+    if len(document_tools(draft)) < len(draft.keys("tools")):
+        return draft
+    template = templates.statistics_template()
+    return _with(draft, template, template.manifest.resources[0].content)
+
+
+def _with(draft: Draft, template: Draft, more_guidance: str) -> Draft:
+    if guidance := guidance_of(draft.manifest):
+        text = f"{guidance.content.rstrip()}\n\n{more_guidance}"
+        draft = draft.set(draft.address_of((*guidance.path, "text")), text)
+        _, *others = template.content["resources"].items()
+        template = template.set(("resources",), dict(others))
+    return joined(draft, template)

@@ -1,0 +1,58 @@
+"""Calling a project's tools through a real MCP client, on the server that an export runs."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject
+from manifest_server.manifest import Project
+from manifest_server.outbound.hosts import Hosts
+from manifest_server.runtime import Runtime, open_runtime, refuse_unservable
+
+if TYPE_CHECKING:
+    from mcp import Client
+
+
+class Outcome(NamedTuple):
+    is_error: bool
+    text: str
+    structured: JsonObject | None = None
+
+
+@asynccontextmanager
+async def client_of(runtime: Runtime) -> AsyncIterator["Client"]:
+    from mcp import Client
+
+    from manifest_server.serving.app import create_server
+
+    async with Client(create_server(runtime)) as client:
+        yield client
+
+
+async def outcome_of(client: "Client", name: str, arguments: JsonObject) -> Outcome:
+    from mcp import MCPError
+
+    try:
+        result = await client.call_tool(name, arguments)
+    except (MCPError, RuntimeError) as error:  # the second is for an answer that breaks its schema
+        return Outcome(True, str(error))
+    text = "\n".join(
+        part.text if part.type == "text" else f"[{part.type}]" for part in result.content
+    )
+    return Outcome(bool(result.is_error), text, result.structured_content)
+
+
+def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) -> Outcome:
+    """Other tools may still be unanswered."""
+
+    async def call(runtime: Runtime) -> Outcome:
+        async with client_of(runtime) as client:
+            return await outcome_of(client, name, arguments)
+
+    refuse_unservable(project)
+    with open_runtime(project, hosts) as runtime:
+        if gaps := [gap.message for gap in runtime.gaps() if gap.tool == name]:
+            raise InputError(" ".join([f"{name} cannot be served yet.", *gaps]))
+        return asyncio.run(call(runtime))

@@ -1,0 +1,92 @@
+"""What a running MCP server says of itself."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from manifest_server.common.errors import InputError
+from manifest_server.common.values import JsonObject
+
+if TYPE_CHECKING:
+    from mcp import Client
+
+Server = str | list[str]
+"""An address, or a command with its arguments."""
+
+SECONDS = 120
+_MOST_PAGES = 1_000
+
+
+class Listing(NamedTuple):
+    name: str
+    version: str
+    description: str
+    instructions: str
+    tools: list[JsonObject]
+    resources: list[JsonObject]
+    templates: list[JsonObject]
+    prompts: list[JsonObject]
+
+
+async def listing_of(client: "Client") -> Listing:
+    info, can = client.server_info, client.server_capabilities
+    return Listing(
+        info.name if info else "",
+        info.version if info else "",
+        (info and info.description) or "",
+        client.instructions or "",
+        await _every(client.list_tools, "tools") if can.tools else [],
+        await _every(client.list_resources, "resources") if can.resources else [],
+        await _every(client.list_resource_templates, "resourceTemplates") if can.resources else [],
+        await _every(client.list_prompts, "prompts") if can.prompts else [],
+    )
+
+
+async def _every(page_of: Callable[..., Awaitable[Any]], name: str) -> list[JsonObject]:
+    from mcp import MCPError
+    from mcp_types import METHOD_NOT_FOUND
+
+    items, cursors = [], [None]
+    while True:
+        try:
+            result = await page_of(cursor=cursors[-1])
+        except MCPError as error:
+            if error.code == METHOD_NOT_FOUND:
+                return []
+            raise
+        items += result.model_dump(mode="json", by_alias=True, exclude_unset=True)[name]
+        if not result.next_cursor:
+            return items
+        if result.next_cursor in cursors or len(cursors) > _MOST_PAGES:
+            raise InputError(f"The server's list of {name} never ends.")
+        cursors.append(result.next_cursor)
+
+
+async def text_of(client: "Client", uri: str) -> str | None:
+    """None for a resource that cannot be read as text."""
+    from mcp import MCPError
+
+    try:
+        contents = (await client.read_resource(uri)).contents
+    except MCPError:
+        return None
+    texts = [getattr(part, "text", None) for part in contents]
+    return None if None in texts else "\n".join(map(str, texts))
+
+
+@contextmanager
+def explaining(server: Server) -> Iterator[None]:
+    """An outage, worded for the person who named the server."""
+    from manifest_server.outbound.web import Outage, Untrusted
+
+    try:
+        yield
+    except Untrusted as outage:
+        raise InputError(f"The server at {server} {outage.cause}.") from None
+    except Outage as outage:
+        if isinstance(server, str):
+            raise InputError(
+                f"The server at {server} {outage.cause}. Its address usually ends in /mcp."
+            ) from None
+        cause = outage.cause.replace("reached", "started")
+        raise InputError(f"The command {server[0]} {cause}.") from None

@@ -1,0 +1,36 @@
+"""HTML and Markdown in which people's text stays text."""
+
+import re
+from html import escape
+
+from manifest_server.common.words import printable
+
+
+def literal(text: str) -> str:
+    """For use inside Markdown, which Streamlit reads in nearly every label.
+
+    Only a code span stops links and images; backslashes do not.
+    """
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {printable(text) or ' '} {fence}"
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
+    """An element whose children are escaped, unless they are Html."""
+    attributes = {key.replace("_", "-"): value for key, value in attributes.items()}
+    attributes |= {"class": css} if css else {}
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    return Html(f"<{name}{written}>{joined(*children)}</{name}>")
+
+
+def joined(*children: str) -> Html:
+    return Html("".join(one if isinstance(one, Html) else escape(one) for one in children))
+
+
+def prose(*children: str, css: str = "") -> Html:
+    """A person's paragraph, with its line breaks and its own direction."""
+    return tag("p", *children, css=f"ms-prose {css}".strip(), dir="auto")

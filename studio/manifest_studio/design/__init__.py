@@ -1,0 +1,3 @@
+"""A project's design as a draft, with its edits, merges, differences, previews and templates."""
+
+__all__ = ["diff", "draft", "edits", "labels", "merge", "preview", "questions", "templates"]

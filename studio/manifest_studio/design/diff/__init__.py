@@ -1,0 +1,16 @@
+"""What changed between two states of a design, and what that does to a caller."""
+
+from manifest_studio.design.diff.changes import Change, changes_between
+from manifest_studio.design.diff.versions import Bump, next_version, overall_bump
+
+__all__ = [
+    "Bump",
+    "Change",
+    "alignment",
+    "changes",
+    "changes_between",
+    "next_version",
+    "overall_bump",
+    "versions",
+    "wording",
+]

@@ -1,0 +1,245 @@
+"""The changes between two drafts, field by field."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from manifest_server.common.values import (
+    ABSENT,
+    JsonObject,
+    as_object,
+    as_text,
+    in_any_order,
+    same,
+    texts_in,
+)
+from manifest_server.manifest import Prompt
+from manifest_server.runtime import ANSWERED_BY
+from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.schemas import keyword_bump, schema_bump
+from manifest_studio.design.diff.versions import Bump
+from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft
+from manifest_studio.design.edits import fields
+from manifest_studio.design.labels import NOUNS, field_label, item_label
+
+Kind = Literal["added", "removed", "renamed", "changed", "moved"]
+
+DATA = "data"
+"""Starts the address of a change or a finding in the data. Its table's identifier comes next."""
+
+_NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWERED_BY}
+
+
+class Change(NamedTuple):
+    address: Address
+    """In the newer draft's keys."""
+    kind: Kind
+    bump: Bump
+    item: str
+    field: str
+    old: Any
+    new: Any
+    sentence: str = ""
+    """What happened within a table. Other changes are put into words from their fields."""
+
+    @property
+    def summary(self) -> str:
+        if self.sentence:
+            return f"{self.item}: {self.sentence}"
+        if self.kind == "moved":
+            return (
+                f"Reordered the {self.field} of {self.item}"
+                if self.field
+                else f"Reordered {self.item}"
+            )
+        noun = NOUNS.get(self.address[0], "")
+        if len(self.address) == 2 and noun:
+            return f"{self.kind.capitalize()} the {noun} {self.item}"
+        if self.kind == "renamed":
+            what = "input" if "inputs" in self.address else noun or "server"
+            owner = f" of {self.item}" if what == "input" else ""
+            return f"Renamed the {what} {self.old}{owner} to {self.new}"
+        within = "of" if self.address[0] == "server" else "in"
+        return f"{self.kind.capitalize()} the {self.field} {within} {self.item}"
+
+
+def changes_between(old: Draft, new: Draft, by_key: bool = False) -> list[Change]:
+    """Works on designs with errors too."""
+    return list(_Comparison(aligned(old, new, by_key), new).changes())
+
+
+@dataclass
+class _Comparison:
+    old: Draft
+    new: Draft
+
+    def changes(self) -> Iterator[Change]:
+        for key in self._keys(SERVER):
+            if key not in ("draft", "formatVersion") and not (
+                key in NAME_KEYS and self._is_list(key)
+            ):
+                bump = {"server": Bump.MAJOR, "version": Bump.NONE}.get(key, Bump.PATCH)
+                if key == "server" and self.old.get((*SERVER, key)) is ABSENT:
+                    bump = Bump.MINOR  # nobody can have called it under another name
+                yield from self._field((*SERVER, key), bump, is_name=key == "server")
+        for section in NAME_KEYS:
+            yield from self._members((section,))
+        for name in self._keys(("files",)):
+            yield from self._field(("files", name), Bump.PATCH)
+        for key in self._keys(("questions",)):
+            rows = (one.get(("questions", key)) for one in (self.old, self.new))
+            old, new = (
+                "; ".join(f"{k}: {v}" for k, v in sorted(row.items()))
+                if isinstance(row, dict)
+                else row
+                for row in rows
+            )
+            yield from self._compared(("questions", key), old, new, Bump.PATCH)
+        settings = self.old.binding.sources, self.new.binding.sources
+        yield from self._settings(("binding", "sources"), *settings)
+
+    def _settings(self, address: Address, old: Any, new: Any) -> Iterator[Change]:
+        if not (isinstance(old, dict) and isinstance(new, dict)):
+            yield from self._compared(address, old, new, Bump.MINOR)
+            return
+        for key in old | new:
+            yield from self._settings((*address, key), old.get(key, ABSENT), new.get(key, ABSENT))
+
+    def _is_list(self, section: str) -> bool:
+        return all(one.get((*SERVER, section)) in (ABSENT, []) for one in (self.old, self.new))
+
+    def _keys(self, address: Address) -> list[str]:
+        return list(dict.fromkeys([*self.new.keys(*address), *self.old.keys(*address)]))
+
+    def _members(self, holder: Address) -> Iterator[Change]:
+        """The items of a section, or the inputs of a tool."""
+        before, after = self.old.keys(*holder), self.new.keys(*holder)
+        if [key for key in before if key in after] != [key for key in after if key in before]:
+            yield self._change(holder, "moved", Bump.PATCH, ABSENT, ABSENT)
+        for key in self._keys(holder):
+            address = (*holder, key)
+            old, new = self.old.get(address), self.new.get(address)
+            if key not in after:
+                yield self._change(address, "removed", Bump.MAJOR, gist(old), ABSENT)
+            elif key not in before:
+                is_demanded = len(holder) > 1 and fields.read(self.new, (*address, "required"))
+                yield self._change(
+                    address, "added", Bump.MAJOR if is_demanded else Bump.MINOR, ABSENT, gist(new)
+                )
+            elif len(holder) > 1:
+                yield from self._input(address)
+            elif isinstance(old, dict) and isinstance(new, dict):
+                yield from self._item(address)
+            else:
+                yield from self._field(address, Bump.MAJOR)
+
+    def _item(self, item: Address) -> Iterator[Change]:
+        name_key = NAME_KEYS[item[0]]
+        yield from self._field((*item, name_key), Bump.MAJOR, is_name=True)
+        yield from self._inner_descriptions(item)
+        for key in self._keys(item):
+            if key != name_key and key not in _NOT_COMPARED_PLAINLY:
+                yield from self._field((*item, key), self._bump_of(item, key))
+        if item[0] == "tools":
+            yield from self._members((*item, "inputs"))
+            yield from self._outputs((*item, "outputs"))
+            yield from self._example((*item, "example"))
+        if item[0] != "prompts":
+            yield from self._answered_by((*item, ANSWERED_BY))
+
+    def _inner_descriptions(self, item: Address) -> Iterator[Change]:
+        """Each is a change of its own, and is then no difference of the schema that holds it."""
+        if self.old.get(item) == self.new.get(item):
+            return
+        for address in dict.fromkeys(
+            [*self.new.inner_descriptions(item), *self.old.inner_descriptions(item)]
+        ):
+            if all(isinstance(side.get(address[:-1]), dict) for side in (self.old, self.new)):
+                yield from self._field(address, Bump.PATCH)
+                self.old = self.old.set(address, self.new.get(address))
+
+    def _bump_of(self, item: Address, key: str) -> Bump:
+        old, new = (as_object(one.get(item)) for one in (self.old, self.new))
+        if key == "readOnlyHint":
+            return Bump.MAJOR if old.get(key) is True else Bump.MINOR
+        if key == "outputSchema":
+            return max(
+                Bump.PATCH, schema_bump(old.get(key, ABSENT), new.get(key, ABSENT), is_output=True)
+            )
+        if key == "inputSchemaExtras":
+            closed = {"additionalProperties": False}
+            return max(Bump.PATCH, schema_bump(old.get(key, closed), new.get(key, closed)))
+        if item[0] == "prompts" and key in ("text", "arguments"):
+            return max(Bump.PATCH, schema_bump(_arguments_schema(old), _arguments_schema(new)))
+        return Bump.PATCH
+
+    def _input(self, address: Address) -> Iterator[Change]:
+        yield from self._field((*address, "name"), Bump.MAJOR, is_name=True)
+        is_required = fields.read(self.new, (*address, "required"))
+        yield from self._field((*address, "required"), Bump.MAJOR if is_required else Bump.MINOR)
+        for key in self._keys((*address, "schema")):
+            field = (*address, "schema", key)
+            yield from self._field(
+                field, max(Bump.PATCH, keyword_bump(key, self.old.get(field), self.new.get(field)))
+            )
+        operations = [fields.read(one, (*address[:2], ANSWERED_BY)) for one in (self.old, self.new)]
+        if operations[0] == operations[1]:
+            yield from self._answered_by((*address, ANSWERED_BY))
+
+    def _outputs(self, address: Address) -> Iterator[Change]:
+        old, new = (set(texts_in(one.get(address))) for one in (self.old, self.new))
+        # With no list at all a tool gives everything, so a first list may take something away.
+        loses = old - new or self.old.get(address) is ABSENT
+        yield from self._field(
+            address, Bump.MAJOR if loses else Bump.MINOR if new - old else Bump.PATCH
+        )
+
+    def _example(self, address: Address) -> Iterator[Change]:
+        if all(isinstance(one.get(address), dict) for one in (self.old, self.new)):
+            for key in self._keys(address):
+                yield from self._field((*address, key), Bump.PATCH)
+        else:
+            old, new = (
+                one.tool(address[1]).raw.get("example", ABSENT) for one in (self.old, self.new)
+            )
+            yield from self._compared(address, old, new, Bump.PATCH)
+
+    def _answered_by(self, address: Address) -> Iterator[Change]:
+        old, new = (fields.read(one, address) or ABSENT for one in (self.old, self.new))
+        yield from self._compared(address, old, new, Bump.MINOR if old is ABSENT else Bump.MAJOR)
+
+    def _field(self, address: Address, bump: Bump, is_name: bool = False) -> Iterator[Change]:
+        old, new = fields.read(self.old, address), fields.read(self.new, address)
+        yield from self._compared(address, old, new, bump, "renamed" if is_name else "changed")
+
+    def _compared(
+        self, address: Address, old: Any, new: Any, bump: Bump, kind: Kind = "changed"
+    ) -> Iterator[Change]:
+        if not same(in_any_order(old), in_any_order(new)):
+            kind = "added" if old is ABSENT else "removed" if new is ABSENT else kind
+            yield self._change(address, kind, bump, old, new)
+
+    def _change(self, address: Address, kind: Kind, bump: Bump, old: Any, new: Any) -> Change:
+        item, field = (label(address, self.new, self.old) for label in (item_label, field_label))
+        return Change(address, kind, bump, item, field, old, new)
+
+
+def gist(part: Any) -> Any:
+    """What a reviewer should read of a part that came or went whole."""
+    if not isinstance(part, dict):
+        return part
+    own = as_object(part.get("schema")) or part
+    inputs = (
+        f"{one['name']}: {gist(one)}"
+        for one in as_object(part.get("inputs")).values()
+        if isinstance(one, dict) and "name" in one
+    )
+    return "\n".join(
+        [*(text for key in ("description", "text") if (text := as_text(own.get(key)))), *inputs]
+    )
+
+
+def _arguments_schema(prompt: JsonObject) -> JsonObject:
+    arguments = Prompt((), prompt).arguments
+    required = [one["name"] for one in arguments if one["required"]]
+    return {"properties": {one["name"]: {} for one in arguments}, "required": required}

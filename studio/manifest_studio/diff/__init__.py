@@ -1,6 +1,0 @@
-"""What changed between two states of a design, and what that does to a caller."""
-
-from manifest_studio.diff.changes import Change, changes_between
-from manifest_studio.diff.versions import Bump, next_version, overall_bump
-
-__all__ = ["Bump", "Change", "changes_between", "next_version", "overall_bump"]

@@ -1,1 +1,0 @@
-"""The tool list as each model's API takes it."""

@@ -1,0 +1,86 @@
+"""The data that the tools answer from, starting with what the office publishes."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from manifest_server.common.errors import InputError
+from manifest_studio.catalog.contents import contents_of
+from manifest_studio.catalog.edits import table_figures, tables
+from manifest_studio.common.markup import tag
+from manifest_studio.ui import data_place
+from manifest_studio.ui.data import (
+    connections,
+    documents,
+    files,
+    holdings,
+    listing,
+    places,
+    search,
+    service,
+    table,
+)
+from manifest_studio.ui.data.adding.pending import PendingLoad
+from manifest_studio.ui.data_place import CODES_TAB, LIST_TAB, DataPlace, Section
+from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.widgets import components, controls, tabs
+from manifest_studio.ui.widgets.text import note
+
+_FORMS: dict[str, tuple[str, Callable[[View], None]]] = {
+    Section.DOCUMENTS: ("Documents", documents.draw),
+    Section.SDMX: ("Connect an SDMX service", service.draw),
+    Section.APIS: ("APIs and servers", connections.draw),
+}
+
+
+def draw(view: View) -> None:
+    components.style("data")
+    has_data, can_edit = tables.has_data(view.draft), not view.is_read_only
+    offered = (
+        (LIST_TAB, _published, True),
+        (files.TAB, files.draw, can_edit),
+        (CODES_TAB, _codes, has_data),
+        (search.TAB, search.draw, has_data),
+    )
+    shown = {name: tab for name, tab, is_shown in offered if is_shown}
+    tabs.draw(view, "data", shown, first=files.TAB if PendingLoad.of(view).files else LIST_TAB)
+
+
+def _published(view: View) -> None:
+    place = data_place.current()
+    if not place.table and place.section in _FORMS:
+        title, draw_form = _FORMS[place.section]
+        listing.way_back(view)
+        st.html(tag("h1", title, css="ms-title"))
+        draw_form(view)
+        return
+    contents = contents_of(view.workspace, view.draft)
+    try:
+        opened, _ = contents.table(place.table), contents.summaries
+    except InputError as error:
+        holdings.draw_unreadable(view, str(error))
+        return
+    if opened:
+        table.draw(view, contents, opened)
+        return
+    if place.table:
+        st.html(
+            note("warning", f"The project has no table {place.table}. It may have been removed.")
+        )
+    holdings.draw(view, contents)
+
+
+def _codes(view: View) -> None:
+    names = table_figures.codelists_of(contents_of(view.workspace, view.draft))
+    wanted = data_place.current().codelist
+    codelist = wanted if wanted in names else names[0]
+    if len(names) > 1:
+        with st.container(width=320):
+            controls.choice(
+                "Code list",
+                [(name, "Places" if name == names[0] else name) for name in names],
+                codelist,
+                lambda name: show_data(DataPlace(codelist=name)),
+                key=view.key("code list"),
+            )
+    places.draw(view, codelist)

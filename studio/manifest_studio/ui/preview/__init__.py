@@ -1,0 +1,3 @@
+"""The Preview page shows the whole tool list as each model gets it."""
+
+__all__ = ["page"]

@@ -1,0 +1,38 @@
+"""Comparing the draft with a server that is running."""
+
+import streamlit as st
+
+from manifest_studio.common.markup import prose, tag
+from manifest_studio.publishing.agreement.records import compare_and_record, last_comparison
+from manifest_studio.review.agenda import when
+from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets.text import note
+from manifest_studio.ui.widgets.writing import Box
+
+
+def draw(view: View) -> None:
+    st.subheader("Compare with a running server")
+    last = last_comparison(view.editing, view.draft)
+    if not view.is_read_only:
+        box, earlier = Box(view, "server address"), last.address if last else ""
+
+        def work() -> None:
+            compare_and_record(view.editing, box.typed or earlier, view.settings.hosts)
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            box.draw(
+                "Address of the server", earlier, "Such as https://example.org/mcp", is_short=True
+            )
+            controls.button("Compare", on_click=slowly, args=("Asking the server", work))
+    if last is None:
+        st.caption("Any MCP server will do. Only the examples of read-only tools are called.")
+        return
+    since = "" if last.is_current else " The draft has changed since."
+    tone = "warning" if last.differences or since else "good"
+    st.html(note(tone, last.summary, prose(f"Compared {when(last.at)}.{since}", css="ms-quiet")))
+    if last.differences:
+        st.html(tag("ul", *(tag("li", prose(one)) for one in last.differences), css="ms-list"))
+    if last.findings:
+        findings = tag("ul", *(tag("li", prose(one)) for one in last.findings), css="ms-list")
+        st.expander("Findings on the server's listing").html(findings)

@@ -1,0 +1,199 @@
+"""Whether the draft is ready, and the one button that publishes it."""
+
+import streamlit as st
+
+from manifest_server.common.words import listed
+from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.design.draft import digest_of
+from manifest_studio.people import Role
+from manifest_studio.publishing import outgoing, publish
+from manifest_studio.publishing.destination import Destination, destination_of
+from manifest_studio.publishing.readiness import (
+    Readiness,
+    Requirement,
+    Shortfall,
+    maturity,
+    readiness,
+)
+from manifest_studio.ui import downloads, repository
+from manifest_studio.ui.publish import agreement
+from manifest_studio.ui.review import reservations
+from manifest_studio.ui.view import View, go_to, show_page, slowly
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.findings_panel import link_label
+from manifest_studio.ui.widgets.text import action, note
+from manifest_studio.ui.widgets.writing import ask_name, signed
+from manifest_studio.workspace.reviews import Publication
+
+_OBSTACLES_SHOWN = 6
+_MARKS = {True: ("✓", "good"), False: ("✕", "error"), None: ("○", "plain")}
+
+
+def draw(view: View) -> None:
+    with st.spinner("Trying the server"):
+        ready = readiness(view.review)
+    destination = destination_of(view.editing, view.settings)
+    main, aside = st.columns([3, 2], gap="medium")
+    with main:
+        if view.review.publications and not view.review.has_news:
+            st.html(_published(view.review.publications[0]))
+        with st.container(border=True):
+            st.subheader("Readiness")
+            rows = map(_requirement, ready)
+            html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
+            components.markup("readiness", html, lambda picked: go_to(tuple(picked)))
+        if asked_for := reservations.notes(view.review):
+            st.html(asked_for)
+        if publish.is_wanted(view.review, destination):
+            with st.container(border=True):
+                _publish(view, ready, destination)
+        with st.container(border=True):
+            agreement.draw(view)
+    with aside:
+        with st.container(border=True):
+            downloads.draw(view, can_export_draft=not ready.sound.obstacles)
+        with st.container(border=True):
+            repository.draw(view, destination)
+
+
+def _requirement(requirement: Requirement) -> Html:
+    mark, tone = _MARKS[requirement.met]
+    parts = [
+        tag(
+            "span",
+            mark,
+            css=f"ms-mark ms-{tone}",
+            role="img",
+            aria_label={True: "Met", False: "Not met", None: "Not known"}[requirement.met],
+        ),
+        tag("span", requirement.title),
+        tag("span", requirement.detail and f" · {requirement.detail}", css="ms-quiet"),
+        *map(_shortfall, requirement.obstacles[:_OBSTACLES_SHOWN]),
+    ]
+    if (more := len(requirement.obstacles) - _OBSTACLES_SHOWN) > 0:
+        parts.append(tag("p", f"And {more} more.", css="ms-quiet"))
+    return tag("li", *parts)
+
+
+def _shortfall(shortfall: Shortfall) -> Html:
+    button = action(link_label(shortfall.remedy), *shortfall.remedy)
+    subject = tag("span", shortfall.subject and f"In {shortfall.subject} · ", css="ms-quiet")
+    return tag("div", tag("div", subject, shortfall.message), button, css="ms-row ms-indented")
+
+
+def _maturity(view: View, ready: Readiness) -> Html:
+    level = maturity(view.review, ready)
+    ahead = f" {level.next} still lacks {listed(level.lacks)}." if level.next else ""
+    return tag(
+        "p",
+        "Maturity level reached: ",
+        tag("strong", level.reached or "none yet"),
+        f".{ahead}",
+        css="ms-quiet ms-spaced",
+    )
+
+
+def _publish(view: View, ready: Readiness, destination: Destination | None) -> None:
+    review = view.review
+    st.html(
+        joined(
+            tag("h2", f"Version {review.proposed_version}", css="ms-title"),
+            prose(publish.note_for(review), css="ms-scrolls"),
+        )
+    )
+    if view.person.role < Role.PUBLISHER:
+        st.caption("Someone with the publisher role can publish it.")
+        return
+    if destination:
+        _ask_about_server(view, destination)
+    warning = _sharing_warning(view, destination)
+    if warning:
+        st.html(note("warning", warning))
+    share_folder = bool(warning) and st.checkbox(
+        "Publish into that folder all the same", key=f"accept-{_shared_key(view, destination)}"
+    )
+    ask_name(view, "publish")
+    approves_too = (
+        not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
+    )
+    is_opposed = any(objection.browser != view.person.browser for objection in review.objections)
+    is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
+
+    def publish_now(author: View) -> None:
+        with_server = st.session_state.get(_server_key(view, destination), False)
+        try:
+            publish.publish(
+                author.review, with_server, approve=approves_too, share_folder=share_folder
+            )
+        except outgoing.FolderShared as refusal:
+            st.session_state[_shared_key(view, destination)] = refusal.warning
+            raise
+
+    with st.container(horizontal=True):
+        controls.button(
+            "Approve and publish" if approves_too else "Publish",
+            type="primary",
+            disabled=not is_ready or (bool(warning) and not share_folder),
+            on_click=signed(
+                view, "publish", lambda author: slowly("Publishing", lambda: publish_now(author))
+            ),
+        )
+        if not ready.approval.met:
+            controls.button("Go to the review", on_click=show_page, args=("review",))
+    if not destination:
+        st.caption(
+            "There is no repository, so publishing records the version. Then download the server."
+        )
+
+
+def _server_key(view: View, destination: Destination | None) -> str:
+    return f"with-server-{view.project.id}-{destination and destination.has_server}"
+
+
+def _ask_about_server(view: View, destination: Destination) -> None:
+    is_wanted = st.checkbox(
+        "Put the runnable server in the repository too",
+        destination.has_server,
+        key=_server_key(view, destination),
+    )
+    if destination.has_server and not is_wanted:
+        st.caption("It is kept up to date for as long as it is there. IT can remove it.")
+    if large := outgoing.too_large(view.review):
+        limit = outgoing.MOST_FILE_BYTES // 10**6
+        st.html(
+            note(
+                "warning",
+                f"{listed(large)} is over {limit} MB, too large for a git host, so the data stays "
+                "out of the repository. Send IT the downloaded server, which has it all.",
+            )
+        )
+
+
+def _sharing_warning(view: View, destination: Destination | None) -> str:
+    """Another studio's project is known only once an attempt to publish has met it."""
+    if destination is None:
+        return ""
+    met: str = st.session_state.get(_shared_key(view, destination), "")
+    return outgoing.sharing_warning(view.review, destination) or met
+
+
+def _shared_key(view: View, destination: Destination | None) -> str:
+    return f"folder-shared-{digest_of([view.project.id, destination])}"
+
+
+def _published(publication: Publication) -> Html:
+    where = (
+        f"It is on the branch {publication.branch}."
+        if publication.commit
+        else "Download the server and send it to IT."
+    )
+    link = (
+        tag(
+            "a", "Ask for it to be merged", href=publication.link, target="_blank", rel="noreferrer"
+        )
+        if publication.link
+        else ""
+    )
+    headline = tag("strong", f"Version {publication.version} is published.")
+    kept = note("warning", publication.notice) if publication.notice else ""
+    return joined(note("good", headline, f" {where} ", link), kept)

@@ -1,0 +1,3 @@
+"""The forms of the Tools page."""
+
+__all__ = ["page"]

@@ -1,0 +1,72 @@
+"""What answers a tool, and which of its inputs feeds what."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.manifest import Binding, Tool, ToolBinding
+from manifest_server.runtime import ANSWERED_BY, Gap
+from manifest_server.sources.base import BREAKDOWN
+from manifest_studio.catalog.edits import apis
+from manifest_studio.common.markup import joined, literal
+from manifest_studio.ui.tools import request_form
+from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import controls, fields
+from manifest_studio.ui.widgets.text import note
+
+
+def draw(view: View, tool: Tool, gaps: list[Gap]) -> None:
+    binding = view.draft.binding
+    operations = [
+        ([source, operation.name], words_for(binding, source, operation.title))
+        for source, offered in binding.operations.items()
+        for operation in offered.values()
+    ]
+    hint = "What the server does when a model calls this tool."
+    address = (*view.item, ANSWERED_BY)
+    fields.choice(view, address, "Answered by", [(None, "Nothing yet"), *operations], hint)
+    request = apis.request_of(view.draft, view.item[1])
+    if request is None and not view.is_read_only:
+        _new_request_buttons(view, tool)
+    if bound := binding.of_tool(tool):
+        if request:
+            request_form.draw(view, tool, bound, request)
+        if not request or any(gap.path[-1] == ANSWERED_BY for gap in gaps):
+            _inputs(view, bound)
+        notes = [note("error", gap.message) for gap in gaps]
+        st.html(joined(*notes) if notes else note("good", "Every input and output is matched."))
+
+
+def words_for(binding: Binding, source: str, title: str) -> str:
+    kind = binding.kinds[source]
+    if binding.available[source]["kind"] in ("tables", "sdmx", "documents"):
+        return f"{kind.title}: {title.lower()}"
+    return f"{kind.title} ({source}): {title}"
+
+
+def _new_request_buttons(view: View, tool: Tool) -> None:
+    for source, settings in view.draft.binding.sources.items():
+        if settings["kind"] == "api":
+            start = partial(apis.new_request, tool_key=view.item[1], source=source)
+            controls.button(
+                f"Answer it from {literal(str(settings.get('address') or source))}",
+                key=f"request-{source}",
+                on_click=view.edit(f"Gave {tool.name} a request", start),
+            )
+
+
+def _inputs(view: View, bound: ToolBinding) -> None:
+    columns = st.columns(2)
+    for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
+        with columns[at % 2]:
+            address = (*view.item, "inputs", key, ANSWERED_BY)
+            fields.choice(view, address, f"{name} stands for", _parameters(view, bound))
+
+
+def _parameters(view: View, bound: ToolBinding) -> list[tuple[Any, str]]:
+    operation, offer = bound.operation, view.offers.get(bound.source)
+    breakdowns = [BREAKDOWN + name for name in offer.breakdowns] if offer else []
+    names = dict.fromkeys([*operation.parameters, *breakdowns, *bound.inputs.values()])
+    known = ((name, operation.parameter(name)) for name in names)
+    return [(None, "Nothing yet"), *((name, one.meaning) for name, one in known if one)]

@@ -1,0 +1,51 @@
+"""The descriptions inside a nested schema, whose structure the forms leave as it is."""
+
+import streamlit as st
+
+from manifest_server.common.values import JsonObject, as_object, as_text
+from manifest_server.manifest.schemas import trail, type_in_words
+from manifest_studio.common.markup import joined, tag
+from manifest_studio.design.draft import ROOT_SCHEMAS, Address, inner_path
+from manifest_studio.ui.view import View
+from manifest_studio.ui.widgets import fields
+
+_AT_ONCE = 12
+"""Each box slows every redraw, and an imported schema may have hundreds."""
+
+
+def draw(view: View, schema: Address, title: str) -> None:
+    addresses = view.draft.descriptions_inside(schema)
+    if schema[-1] in ROOT_SCHEMAS and "description" in view.draft.keys(*schema):
+        addresses.insert(0, (*schema, "description"))
+    if not addresses:
+        return
+    key = f"inner-{fields.key_of(view, schema)}"
+    if (wanted := st.session_state.get("wanted_field")) in addresses:
+        st.session_state[key] = True
+        st.session_state[f"{key}-page"] = addresses.index(wanted) // _AT_ONCE + 1
+    holder = st.expander(f"{title} ({len(addresses)})", key=key, on_change="rerun", type="compact")
+    if not holder.open:
+        return
+    with holder:
+        pages = -(-len(addresses) // _AT_ONCE)
+        page = st.pagination(pages, key=f"{key}-page") if pages > 1 else 1
+        for address in addresses[(page - 1) * _AT_ONCE : page * _AT_ONCE]:
+            _description(view, address)
+
+
+def _description(view: View, address: Address) -> None:
+    inner = inner_path(address)
+    name = tag("span", trail(inner) or "The whole", css="ms-name")
+    label = joined(name, f" {_kind(as_object(view.draft.get(address[:-1])))}")
+    # Without its description, a schema that is no field would lose its box under the cursor.
+    is_member = inner[-2:-1] in (("properties",), ("$defs",), ("definitions",))
+    hint = "Say what this field holds, and how it is written."
+    fields.text(view, address, label, long=True, optional=is_member, placeholder=hint)
+
+
+def _kind(schema: JsonObject) -> str:
+    if target := as_text(schema.get("$ref")):
+        return f"as defined by {target.rpartition('/')[2]}"
+    return (
+        "in one of several forms" if schema.keys() & {"anyOf", "oneOf"} else type_in_words(schema)
+    )

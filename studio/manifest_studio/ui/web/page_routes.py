@@ -1,0 +1,90 @@
+"""What a page fetches without being redrawn: its scripts, findings and news. Nothing is stored."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+
+from manifest_server.common.errors import ExplainedError
+from manifest_studio.design.draft import Address
+from manifest_studio.design.edits import fields
+from manifest_studio.design.edits.items import require_item
+from manifest_studio.design.edits.notation import Notation
+from manifest_studio.ui.widgets.findings_panel import Panel
+from manifest_studio.workspace.editing import LONGEST_TEXT, Editing
+
+_SCRIPTS = {file.name: file for file in (Path(__file__).parents[1] / "assets").glob("*.js")}
+
+
+@dataclass
+class _OpenPage:
+    """What one browser tab shows. Only that tab is told the token."""
+
+    token: str
+    editing: Editing
+    item: Address
+
+    def findings_with(self, address: Address, notation: Notation, text: str) -> str:
+        fields.require_in_a_form(address)
+        draft = self.editing.draft()
+        require_item(draft, fields.holder_of(address))
+        draft = fields.write(draft, address, notation.value_of(text))
+        return Panel(self.editing.workspace, draft, can_edit=True).beside(self.item)
+
+
+_open_pages: WeakValueDictionary[str, _OpenPage] = WeakValueDictionary()
+
+
+def token_for(editing: Editing, item: Address) -> str:
+    """The token holds for as long as the tab's session does."""
+    earlier: _OpenPage | None = st.session_state.get("open_page")
+    page = _OpenPage(earlier.token if earlier else secrets.token_urlsafe(), editing, item)
+    st.session_state["open_page"] = _open_pages[page.token] = page
+    return page.token
+
+
+def _script(request: Request) -> Response:
+    if (file := _SCRIPTS.get(request.path_params["name"])) is None:
+        return Response(status_code=404)
+    return FileResponse(file, media_type="text/javascript", headers={"Cache-Control": "no-cache"})
+
+
+def _activity(request: Request) -> Response:
+    if (page := _open_pages.get(request.headers.get("x-page", ""))) is None:
+        return JSONResponse(None)
+    return JSONResponse(page.editing.workspace.activity(page.editing.project))
+
+
+async def _findings(request: Request) -> Response:
+    """The findings on a text that is still being typed, which a redraw would give much later."""
+    if (page := _open_pages.get(request.headers.get("x-page", ""))) is None:
+        return Response(status_code=404)
+    length = request.headers.get("content-length", "")
+    if not length.isdigit() or int(length) > LONGEST_TEXT:
+        return Response(status_code=413)
+    try:
+        typed = await request.json()
+        target = typed["target"]
+        asked = tuple(target["address"]), Notation(*target["notation"]), str(typed["text"])
+    except (ValueError, KeyError, TypeError):
+        return Response(status_code=400)
+    try:
+        return JSONResponse({"html": await run_in_threadpool(page.findings_with, *asked)})
+    except ExplainedError as error:
+        return JSONResponse({"problem": str(error)})
+
+
+ROUTES = Mount(
+    "/page",
+    routes=[
+        Route("/scripts/{name}", _script),
+        Route("/activity", _activity, methods=["POST"]),
+        Route("/findings", _findings, methods=["POST"]),
+    ],
+)

@@ -1,0 +1,42 @@
+"""The parts of a page that the studio's own scripts draw. See assets/page.js."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from manifest_studio.common.markup import Html
+from manifest_studio.ui import commands
+
+# Streamlit sends a component's script with each of its elements, so this one only loads the rest.
+_LOADER = """const page = import(new URL("page/scripts/page.js", location));
+export default async (part) => (await page).default(part);"""
+_ASSETS = Path(__file__).parents[1] / "assets"
+_STYLES = (_ASSETS / "studio.css").read_text(encoding="utf-8")
+
+_part = st.components.v2.component("part", js=_LOADER, isolate_styles=False)
+_outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_styles=False)
+
+
+def part(kind: str, key: str, **data: Any) -> None:
+    _part(key=key, data={"kind": kind, "key": key, **data})
+
+
+def style(*names: str) -> None:
+    """Adds style sheets that only some pages need."""
+    for name in names:
+        st.html(_ASSETS / f"{name}.css")
+
+
+def outbox() -> commands.Batch | None:
+    """Styles the page, and gives the browser's last commands, or None until its scripts run."""
+    state = _outbox(key="outbox", data={"kind": "outbox"}, on_batch_change=lambda: None)
+    batch: commands.Batch | None = state.get("batch")
+    return batch
+
+
+def markup(key: str, html: Html, on_action: Callable[[list[str]], None]) -> None:
+    """Many buttons as one element. Each of Streamlit's own adds to the time of every redraw."""
+    commands.offer(key, lambda command: on_action(command["value"]))
+    part("markup", key, html=str(html))

@@ -1,0 +1,122 @@
+"""Buttons and choices that act. Each sends a command, so its handler runs once for each use."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from manifest_server.common.values import same
+from manifest_studio.common.markup import joined
+from manifest_studio.design.draft import digest_of
+from manifest_studio.design.edits.notation import JSON
+from manifest_studio.design.edits.typed import to_text
+from manifest_studio.ui import commands
+from manifest_studio.ui.web.upload_route import Arrivals, most_megabytes
+from manifest_studio.ui.widgets import components
+
+Options = Sequence[tuple[Any, str]]
+"""Each value with its words."""
+
+
+def button(
+    label: str,
+    *,
+    on_click: Callable[..., object],
+    args: Sequence[Any] = (),
+    key: str = "",
+    disabled: bool = False,
+    **looks: Any,
+) -> None:
+    """Takes the arguments of `st.button`. Its clicks are caught by assets/presses.js."""
+    control = digest_of(key or label)[:16]
+    if not disabled:
+        commands.offer(control, lambda _: on_click(*args))
+    st.button(label, key=f"{key}-press-{control}", disabled=disabled, **looks)  # noqa: TID251
+
+
+def field(
+    widget: str, key: str, label: str, value: str, target: dict[str, Any], **details: Any
+) -> None:
+    """Draws a widget of assets/widgets.js. What is entered there is sent to `target`."""
+    shown = {"widget": widget, "label": str(joined(label)), "value": value}
+    components.part("field", key, target=target, **shown, **details)
+
+
+def as_listed(options: Options, value: Any) -> list[tuple[str, str]]:
+    """The options as a browser gets them. A stored value that is not among them is added."""
+    if not any(same(option, value) for option, _ in options):
+        options = [*options, (value, to_text(value))]
+    return [(JSON.text_of(option), words) for option, words in options]
+
+
+def choice(
+    label: str,
+    options: Options,
+    value: Any,
+    on_change: Callable[[Any], object],
+    *,
+    key: str,
+    disabled: bool = False,
+    is_label_hidden: bool = False,
+) -> None:
+    target, listed = _offered(key, on_change), as_listed(options, value)
+    looks = {"disabled": disabled, "isLabelHidden": is_label_hidden}
+    field("choice", key, label, JSON.text_of(value), target, options=listed, **looks)
+
+
+def switch(
+    label: str,
+    is_on: bool,
+    on_change: Callable[[bool], object],
+    *,
+    key: str,
+    disabled: bool = False,
+) -> None:
+    field("switch", key, label, JSON.text_of(is_on), _offered(key, on_change), disabled=disabled)
+
+
+def line(
+    label: str,
+    text: str,
+    on_change: Callable[[str], object],
+    *,
+    key: str,
+    placeholder: str = "",
+    disabled: bool = False,
+    is_label_hidden: bool = False,
+) -> None:
+    """A short text, which is sent when its writer presses Enter or leaves it."""
+    commands.offer(key, lambda command: on_change(command["value"].strip()))
+    looks = {"placeholder": placeholder, "disabled": disabled, "isLabelHidden": is_label_hidden}
+    field("line", key, label, text, {"control": key}, isSentWhole=True, **looks)
+
+
+def upload(
+    label: str,
+    on_files: Callable[[dict[str, Path]], object],
+    *,
+    key: str,
+    hint: str = "",
+    takes_folder: bool = False,
+) -> None:
+    """A button, or with a `hint` an area to drop files on. They last as long as the session."""
+    if "arrivals" not in st.session_state:
+        st.session_state["arrivals"] = Arrivals()
+    arrivals: Arrivals = st.session_state["arrivals"]
+    commands.offer(key, lambda command: on_files(arrivals.take(command["value"])))
+    looks = {"label": label, "hint": hint, "takesFolder": takes_folder}
+    components.part("upload", key, token=arrivals.token, mostMegabytes=most_megabytes(), **looks)
+
+
+def in_two_columns(fields: Sequence[Callable[[], None]]) -> None:
+    """Row by row, so that Tab follows the order in which they are read."""
+    for start in range(0, len(fields), 2):
+        for column, draw_field in zip(st.columns(2), fields[start : start + 2], strict=False):
+            with column:
+                draw_field()
+
+
+def _offered(key: str, on_change: Callable[[Any], object]) -> dict[str, str]:
+    commands.offer(key, lambda command: on_change(JSON.value_of(command["value"])))
+    return {"control": key}

@@ -1,0 +1,88 @@
+"""The check's findings on a page, and what their buttons do."""
+
+from functools import partial
+
+import streamlit as st
+
+from manifest_server.check import Finding
+from manifest_studio.catalog import check
+from manifest_studio.design.draft import Address
+from manifest_studio.design.edits import EditRefused
+from manifest_studio.ui.view import View, go_to
+from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets.findings_panel import Panel, identity
+from manifest_studio.ui.widgets.writing import Box
+
+
+def draw(view: View) -> None:
+    """Draws those of the open item beside its form, under the project's totals."""
+    components.markup("findings", _panel(view).beside(view.item), partial(_act, view))
+    _draw_accept_form(view, [finding for own in view.findings.values() for finding in own])
+
+
+def draw_for(view: View, subject: Address) -> None:
+    """Draws those of one table, or of the data as a whole, and nothing if there are none."""
+    if findings := view.findings.get(subject):
+        key = f"findings-{'-'.join(subject)}"
+        components.markup(key, _panel(view).notes(findings), partial(_act, view))
+        _draw_accept_form(view, findings)
+
+
+def _panel(view: View) -> Panel:
+    return Panel(view.workspace, view.draft, can_edit=not view.is_read_only)
+
+
+def _act(view: View, picked: list[str]) -> None:
+    verb, key = picked
+    draft = view.editing.draft()
+    current = check.check_draft(view.workspace, draft)
+    finding = next((found for found in current if identity(draft, found) == key), None)
+    if finding is None:
+        raise EditRefused("The project has changed, and that finding is gone.")
+    if verb == "go":
+        go_to(check.remedy_of(draft, finding))
+    elif verb == "accept":
+        st.session_state["accepting"] = key
+    elif verb == "reopen":
+        check.reopen(view.editing, finding)
+    else:
+        check.apply_fix(view.editing, finding)
+
+
+def _draw_accept_form(view: View, findings: list[Finding]) -> None:
+    if key := st.session_state.get("accepting"):
+        for finding in (found for found in findings if identity(view.draft, found) == key):
+            _accept_form(view, finding, key)
+            break
+
+
+def _accept_form(view: View, finding: Finding, key: str) -> None:
+    reason = Box(view, "reason", key)
+    alike = [
+        other
+        for subject, others in view.findings.items()
+        for other in others
+        if subject[0] == check.DATA and other.rule == finding.rule and not other.accepted_because
+    ]
+
+    def accept(findings: list[Finding]) -> None:
+        check.accept(view.editing, findings, reason.typed or "")
+        reason.forget()
+        close()
+
+    def close() -> None:
+        st.session_state.pop("accepting", None)
+
+    with st.container(border=True):
+        st.write(f"**{finding.title}**")
+        reason.draw("Why is it right as it is?", is_short=True)
+        st.caption("The reason is published with the manifest, so leave out people's names.")
+        with st.container(horizontal=True):
+            controls.button(
+                "Accept the warning", on_click=accept, args=([finding],), type="primary"
+            )
+            if len(alike) > 1:
+                controls.button(
+                    f"Accept all {len(alike)} of its kind", on_click=accept, args=(alike,)
+                )
+            controls.button("Cancel", on_click=close)

@@ -1,0 +1,69 @@
+"""Boxes for comments and notes, and the name that goes with them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from manifest_studio.design.draft import digest_of
+from manifest_studio.ui.view import View, attempt, focus_on
+from manifest_studio.ui.widgets import controls
+from manifest_studio.workspace import unsent
+
+
+class Box:
+    """A text that is kept while it is typed, until it is sent."""
+
+    def __init__(self, view: View, *identity: object) -> None:
+        self._view = view
+        self._start = ""
+        self._key = f"unsent-{digest_of([view.project.id, *identity])[:16]}"
+
+    def draw(
+        self, label: str, start: str = "", placeholder: str = "", is_short: bool = False
+    ) -> None:
+        self._start = start
+        controls.field(
+            "line" if is_short else "text",
+            self._key,
+            label,
+            start if (typed := self.typed) is None else typed,
+            {"project": self._view.project.id, "box": self._key, "start": start},
+            placeholder=placeholder,
+            disabled=self._view.is_read_only,
+        )
+
+    @property
+    def typed(self) -> str | None:
+        """None while it is as it started."""
+        text = unsent.read(self._view.editing, self._key)
+        return None if text == self._start else text
+
+    def focus(self) -> None:
+        focus_on(self._key)
+
+    def forget(self) -> None:
+        """The box starts afresh when it is next drawn."""
+        unsent.keep(self._view.editing, self._key, None)
+
+
+def ask_name(view: View, place: str) -> None:
+    """Asked beside whatever first needs it, so that it never interrupts."""
+    if not view.person.name:
+        hint = "Asked once, and shown with what you write"
+        st.text_input("Your name", key=f"name-{place}", placeholder=hint, autocomplete="name")
+
+
+def signed(view: View, place: str, work: Callable[[View], None], *boxes: Box) -> Callable[[], None]:
+    """A callback that acts under the person's name, and empties the boxes if it succeeds."""
+
+    def callback() -> None:
+        # The name may have been given since this page was drawn.
+        person = view.person if view.person.name else view.workspace.person(view.person.browser)
+        if not person.name:
+            person = view.workspace.named(person, st.session_state.get(f"name-{place}", ""))
+        work(replace(view, person=person))
+        for box in boxes:
+            box.forget()
+
+    return attempt(callback)
