@@ -18,6 +18,7 @@ from manifest_studio.importers.recognising import read_file
 from manifest_studio.people import STUDIO
 from manifest_studio.workspace import Workspace
 from tests.browser.driving import beside_the_browser
+from tests.loopback import serving
 from tests.support import SERVER, free_port, listening, shared
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -96,6 +97,34 @@ def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     ]
     assert found == ROWS[220:]  # three of Datasette's pages
     assert (answer["license"], answer.get("notice")) == ("our license", None)
+
+
+def test_an_input_is_sent_as_a_header_and_statuses_are_read_as_grades(officer, studio):
+    schema = {"properties": {"edition": {"type": "string"}}, "examples": [{"edition": "2"}]}
+    tool = {"name": "get_rainfall", "description": DESCRIPTION, "inputSchema": schema}
+    with serving(lambda _: [{"TIME_PERIOD": "2020", "OBS_VALUE": 71.5, "OBS_STATUS": "C"}]) as api:
+        officer.go("Projects")
+        officer.tab("Import")
+        officer.page.get_by_text("Pasted").click()
+        officer.field("The text").fill(json.dumps([tool]))
+        officer.click("Add them to this project")
+        officer.add_source("Connect an API")
+        officer.retype("Address of a JSON API", api.url)
+        officer.click("Add the API")
+        officer.go("Tools")
+        officer.open("get_rainfall")
+        officer.tab("Answered by")
+        officer.click("Answer it from")
+        officer.retype("Path", "/rain")
+        officer.pick("edition goes in", "A header")
+        officer.page.get_by_text("The reply", exact=True).click()
+        officer.click("Fetch a sample reply")
+        officer.click("Propose the rows and outputs")
+        officer.pick("The status C means", "A grade of quality")
+    assert (api.asked[0].target, api.asked[0].headers["edition"]) == ("/rain", "2")
+    with closing(Workspace(studio.folder)) as workspace:
+        binding = workspace.draft(workspace.head(workspace.projects()[0].id)).binding
+    assert binding.sources["api"]["operations"]["get_rainfall"]["statuses"] == "grades"
 
 
 def test_an_api_description_offers_its_operations_and_asks_for_the_address(officer, studio):
