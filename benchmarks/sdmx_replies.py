@@ -17,7 +17,7 @@ import anyio
 from benchmarks.timing import report
 from manifest_server.common import slow_work
 from manifest_server.outbound.hosts import ANY_HOST
-from manifest_server.outbound.web import Web
+from manifest_server.outbound.web import WebClient
 from manifest_server.sources.api.source import ApiSource
 from manifest_server.sources.base import Call
 from manifest_server.sources.sdmx.source import SdmxSource
@@ -89,11 +89,11 @@ def main():
     print(f"{len(DAYS):,} rows: {sizes[0]:.0f} MB as SDMX-CSV, and {sizes[1]:.0f} MB as JSON")
     with TemporaryDirectory() as folder, serving(service_reply) as service:
         settings = project_on(service.url, Path(folder)).binding.sources["data"]
-        sdmx = SdmxSource(Path(folder, "data"), settings, Web(ANY_HOST))
+        sdmx = SdmxSource(Path(folder, "data"), settings, WebClient(ANY_HOST))
         anyio.run(measure, "SDMX", sdmx)
         sdmx.close()
         settings = {"address": service.url, "operations": {"get_observations": API_REQUEST}}
-        anyio.run(measure, "A JSON API", ApiSource(settings, Web(ANY_HOST)))
+        anyio.run(measure, "A JSON API", ApiSource(settings, WebClient(ANY_HOST)))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from itertools import product
 from manifest_studio.catalog.edits import tables
 from manifest_studio.ingest.choices import Choices
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import Reading, Readings
+from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans
 
 SUBJECTS = ("Harvest", "Births", "Exports", "Rents", "Wages", "Pupils", "Visitors", "Permits")
 AREAS = {"NAT": "The whole country", "N": "Northern Region", "S": "Southern Region"}
@@ -15,13 +15,13 @@ AREAS = {"NAT": "The whole country", "N": "Northern Region", "S": "Southern Regi
 
 def put_tables(editing, count, series_in_each):
     """Every seventh table lacks its licence, and every third has a release planned."""
-    catalog, readings = Catalog(), Readings()
+    catalog, readings = Catalog(), StoredPlans()
     catalog.labels = {("REF_AREA", code): {"label": label} for code, label in AREAS.items()}
     rows = io.StringIO("SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE\n")
     rows.seek(0, io.SEEK_END)
     for number in range(1, count + 1):
         table, title = f"T{number}", f"{SUBJECTS[number % len(SUBJECTS)]}, survey {number}"
-        readings.readings.append(Reading(table, [], Choices(), table, title))
+        readings.readings.append(StoredPlan(table, [], Choices(), table, title))
         for item in range(1, series_in_each + 1):
             idno = f"{table}.{item}"
             catalog.series[idno] = {

@@ -13,7 +13,7 @@ import pytest
 from manifest_server.outbound import http_client
 from manifest_server.outbound.hosts import ANY_HOST
 from manifest_server.outbound.http_client import BadNetworkSetting
-from manifest_server.outbound.web import Outage, Web
+from manifest_server.outbound.web import ServiceOutage, WebClient
 from manifest_server.sources.upstream.connection import connected
 from tests.certificates import self_signed
 from tests.loopback import serving
@@ -31,7 +31,7 @@ def _no_settings_of_this_machine(monkeypatch):
 
 
 def fetch(address, **options):
-    return asyncio.run(Web(ANY_HOST).fetch(address, "*/*", **options))
+    return asyncio.run(WebClient(ANY_HOST).fetch(address, "*/*", **options))
 
 
 async def list_tools(address):
@@ -44,7 +44,7 @@ def test_an_untrusted_certificate_says_so(ask, tmp_path):
     with (
         serving(lambda _: "figures", self_signed(tmp_path)) as service,
         pytest.raises(
-            Outage, match=r"certificate that is not trusted here \(self.signed"
+            ServiceOutage, match=r"certificate that is not trusted here \(self.signed"
         ) as raised,
     ):
         ask(service.url)

@@ -3,7 +3,7 @@
 import pytest
 
 from manifest_server.statistics.reporting_periods import calendar_period
-from manifest_server.statistics.statuses import Effect, Scheme, effect_of
+from manifest_server.statistics.statuses import Effect, StatusScheme, effect_of
 
 EFFECTS = {
     Effect.NONE: "A|B|E|N|P|W|b|bep|bdu|n|p|Constant price|Revised since May|im Mai|Low confidence",
@@ -19,7 +19,7 @@ def test_each_code_has_its_effect_alone_joined_and_in_words(effect):
 
 
 def test_a_grade_of_quality_withholds_nothing_but_statistics_canadas_x_does():
-    effects = [effect_of(status, Scheme.GRADES) for status in "ACEx"]
+    effects = [effect_of(status, StatusScheme.GRADES) for status in "ACEx"]
     assert effects == [Effect.NONE, Effect.NONE, Effect.NONE, Effect.WITHHELD]
 
 

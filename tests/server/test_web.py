@@ -7,7 +7,7 @@ import pytest
 
 from manifest_server import InputError
 from manifest_server.outbound.hosts import ANY_HOST, hosts_from, hosts_of_this_machine
-from manifest_server.outbound.web import Outage, TooLarge, Web
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage, WebClient
 from manifest_server.sources.sdmx import client
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_studio.settings import read_settings
@@ -23,12 +23,12 @@ async def test_a_shared_studio_contacts_only_listed_hosts_even_by_redirect(tmp_p
         serving(lambda _: (302, "", {"Location": other.url})) as listed,
     ):
         (tmp_path / "settings.toml").write_text(f'[hosts."{listed.url}"]')
-        shared = Web(read_settings(tmp_path, on_loopback=False).hosts)
+        shared = WebClient(read_settings(tmp_path, on_loopback=False).hosts)
         for address in (other.url, listed.url):
             with pytest.raises(InputError, match="not among the hosts"):
                 await shared.fetch(address, "*/*")
         assert (len(listed.asked), other.asked) == (1, [])
-        alone = Web(read_settings(tmp_path, on_loopback=True).hosts)
+        alone = WebClient(read_settings(tmp_path, on_loopback=True).hosts)
         assert (await alone.fetch(listed.url, "*/*")).body == b"other"
 
 
@@ -44,8 +44,8 @@ async def test_a_secret_reaches_its_own_host_and_nothing_else(place, monkeypatch
 
     with serving(lambda _: "") as other, serving(echo) as own:
         hosts = hosts_from({own.url: {"secret_variable": "TEST_KEY", **place}}, allows_others=True)
-        reply = await Web(hosts).fetch(own.url + "/here?a=1,2", "*/*")
-        await Web(hosts).fetch(own.url + "/away", "*/*")
+        reply = await WebClient(hosts).fetch(own.url + "/here?a=1,2", "*/*")
+        await WebClient(hosts).fetch(own.url + "/away", "*/*")
     first = own.asked[0]
     assert first.headers.get("x-key", first.query.get("key")) == place.get("prefix", "") + SECRET
     assert first.target.startswith("/here?a=1,2")
@@ -73,22 +73,22 @@ def test_a_faulty_list_of_hosts_is_refused(tmp_path, monkeypatch, text, cause):
 async def test_a_silent_a_circling_and_a_boundless_service_are_given_up():
     released = threading.Event()
     with serving(lambda _: released.wait(20) and "") as service:
-        with pytest.raises(Outage, match=r"did not answer within 0\.2 seconds"):
-            await Web(ANY_HOST, seconds=0.2).fetch(service.url, "*/*")
+        with pytest.raises(ServiceOutage, match=r"did not answer within 0\.2 seconds"):
+            await WebClient(ANY_HOST, seconds=0.2).fetch(service.url, "*/*")
         released.set()
         service.answer = lambda _: (302, "", {"Location": "/"})
-        with pytest.raises(Outage, match="keeps redirecting"):
-            await Web(ANY_HOST).fetch(service.url, "*/*")
+        with pytest.raises(ServiceOutage, match="keeps redirecting"):
+            await WebClient(ANY_HOST).fetch(service.url, "*/*")
         service.answer = lambda _: "x" * 2000
-        with pytest.raises(TooLarge):
-            await Web(ANY_HOST, most_bytes=1000).fetch(service.url, "*/*")
+        with pytest.raises(ReplyTooLarge):
+            await WebClient(ANY_HOST, most_bytes=1000).fetch(service.url, "*/*")
 
 
 async def test_an_sdmx_reply_is_kept_for_a_short_while(monkeypatch):
     with serving(lambda _: "TIME_PERIOD,OBS_VALUE\n2020,1\n") as service:
         flow, sdmx = (
             Flow(service.url, "2.1", "A", "F", "1.0", ["X"]),
-            client.SdmxClient(Web(ANY_HOST)),
+            client.SdmxClient(WebClient(ANY_HOST)),
         )
         for _ in range(2):
             assert await sdmx.rows(flow, flow.data_address({})) == [

@@ -12,7 +12,7 @@ from manifest_studio.design.merge import both_texts
 from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import ProjectRemoved, Workspace, replacements, unsent
-from manifest_studio.workspace.entries import Entry, enter_in_box, enter_in_field
+from manifest_studio.workspace.entries import FieldEntry, enter_in_box, enter_in_field
 from tests.support import acting_as, example_manifest, type_into
 
 SEARCH = ("tools", "@search_series")
@@ -21,7 +21,9 @@ TEXT = Notation("text")
 
 
 def enter_title(editing, number, text):
-    return enter_in_field(editing, Entry("run", number, text, "Search the series"), TITLE, TEXT)
+    return enter_in_field(
+        editing, FieldEntry("run", number, text, "Search the series"), TITLE, TEXT
+    )
 
 
 def test_an_entry_that_is_repeated_or_overtaken_writes_nothing_even_after_a_restart(editing):
@@ -45,7 +47,7 @@ def test_an_entry_over_a_value_that_its_writer_never_saw_waits_for_a_choice(edit
 
 def test_a_run_goes_on_after_a_refusal_and_after_its_text_was_tidied(editing):
     def rename(number, text):
-        entry = Entry("run", number, text, "search_series")
+        entry = FieldEntry("run", number, text, "search_series")
         return enter_in_field(editing, entry, NAME, Notation("name"))
 
     with pytest.raises(EditRefused, match="already goes by"):
@@ -55,7 +57,7 @@ def test_a_run_goes_on_after_a_refusal_and_after_its_text_was_tidied(editing):
 
 
 def test_a_repeated_entry_does_not_refill_a_box_that_was_sent(editing):
-    entry = Entry("run", 1, "A remark", "")
+    entry = FieldEntry("run", 1, "A remark", "")
     enter_in_box(editing, entry, "comment", start="")
     assert unsent.read(editing, "comment") == "A remark"
     unsent.keep(editing, "comment", None)
@@ -69,7 +71,7 @@ def test_a_repeated_entry_does_not_refill_a_box_that_was_sent(editing):
 )
 def test_an_entry_reaches_only_what_a_form_shows(editing, address):
     with pytest.raises(EditRefused, match="No form has that field"):
-        enter_in_field(editing, Entry("run", 1, "x", ""), address, TEXT)
+        enter_in_field(editing, FieldEntry("run", 1, "x", ""), address, TEXT)
 
 
 def test_the_words_of_an_option_are_never_stored_as_a_source_and_an_operation(editing):

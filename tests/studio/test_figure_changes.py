@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, overall_bump
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import Differences
@@ -59,9 +59,9 @@ def test_new_periods_revisions_and_removals_are_told_by_table(compared):
         "Removed 1 figure, in 2022.",
         "Changed the status of 1 figure.",
     ]
-    revised = differences.figures["people"].having(Outcome.REVISED, 9)
+    revised = differences.figures["people"].having(FigureOutcome.REVISED, 9)
     assert [figure.size for figure in revised] == ["-50.0%", "+1.0%"]
-    added = differences.figures["people"].having(Outcome.ADDED, 9)
+    added = differences.figures["people"].having(FigureOutcome.ADDED, 9)
     assert [(figure.previous, figure.size) for figure in added] == [("120", "+4.2%"), ("", "")]
     assert bump(differences) is Bump.PATCH
 
@@ -136,7 +136,7 @@ def test_a_multiplier_revises_the_figures_unless_they_follow_it(compared):
     assert figures.leading.new_text.endswith("× 10^3")
     scaled = ["POP,N,F,2020,0.1,", "POP,N,F,2021,0.11,", "POP,N,F,2022,.12,P", "POP,S,,2022,0.05,"]
     figures = compared(series=series, observations=table(*scaled)).figures["people"]
-    assert figures.counts == {Outcome.RESTATED: 4}
+    assert figures.counts == {FigureOutcome.RESTATED: 4}
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_what_is_far_out_of_line(compared, old, new, far):
 def test_long_whole_numbers_are_told_apart(compared):
     old, new = (table(f"POP,N,F,2020,1234567890123456789{digit},") for digit in "12")
     assert compared({"observations": old}, observations=new).figures["people"].counts == {
-        Outcome.REVISED: 1
+        FigureOutcome.REVISED: 1
     }
 
 

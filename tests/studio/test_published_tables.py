@@ -6,10 +6,10 @@ from manifest_server.common.values import ABSENT
 from manifest_studio.catalog.charts import lines_of, ticks_of
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import breakdowns, published_tables, table_figures, tables
-from manifest_studio.catalog.edits.holdings import Kind, holdings_of
+from manifest_studio.catalog.edits.holdings import PublishedKind, holdings_of
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Request
+from manifest_studio.ingest.choices import LoadRequest
 from tests.many_tables import put_tables
 from tests.projects import put_data
 
@@ -45,7 +45,9 @@ def test_a_tables_fields_go_to_its_series_and_only_fill_the_gaps_of_others(editi
 def test_a_title_and_an_address_outlast_the_next_release(editing, tmp_path):
     def load(rows):
         (file := tmp_path / "file").write_text(f"Rainfall\n\nSeries,Year,Value\n{rows}")
-        tables.load_into_draft(editing, open_batch({"r.csv": file}, tmp_path), Request(), tmp_path)
+        tables.load_into_draft(
+            editing, open_batch({"r.csv": file}, tmp_path), LoadRequest(), tmp_path
+        )
 
     load("A,2022,1\nB,2022,2\n")
     (table,) = contents(editing).tables
@@ -175,6 +177,6 @@ def test_a_table_is_found_by_its_title_or_by_one_of_its_series(editing):
     def found(*words):
         return [holding.id for holding in every if holding.matches(list(words), now)]
 
-    assert every[-1].kind is Kind.API
+    assert every[-1].kind is PublishedKind.API
     assert (found("births"), found("t4.2"), found("api")) == (["T1", "T9"], ["T4"], ["prices"])
     assert found("births", "t4.2") == []

@@ -7,10 +7,10 @@ import pytest
 
 from manifest_server import list_tools, read_project
 from manifest_server.sources.base import Parameter
-from manifest_server.sources.shapes import Shape
+from manifest_server.sources.shapes import AnswerShape
 from manifest_server.sources.tables import cache, operations
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.fitting import fitted
+from manifest_studio.catalog.edits.fitting import fit_design_to_tables
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
@@ -18,7 +18,7 @@ from manifest_studio.design.diff import Bump, changes_between
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.upgrades import upgrade_for
-from manifest_studio.design.questions import Question
+from manifest_studio.design.questions import TrialQuestion
 from manifest_studio.trial.grading import Grader
 from tests.support import REPOSITORY, draft_of, example_draft, example_manifest
 
@@ -101,7 +101,7 @@ def test_many_tables_share_one_filter(tmp_path):
         )
         if number < 7 or number == 29:
             with cache.opened(data) as index:
-                draft, known = fitted(draft, index, known), index.facts["breakdowns"]
+                draft, known = fit_design_to_tables(draft, index, known), index.facts["breakdowns"]
     own = [f"kind_{number}" for number in range(5)]
     assert list(draft.tool(FIGURES[1]).inputs)[5:] == [*own, "filter"]
     assert not draft.findings
@@ -118,7 +118,7 @@ def test_a_declared_operation_is_listed_given_an_example_and_served(monkeypatch,
         operations.METADATA,
         name="count_areas",
         parameters={"idno": Parameter("The series", required=True)},
-        answer=Shape(("total",)),
+        answer=AnswerShape(("total",)),
         handler=count_areas,
     )
     monkeypatch.setitem(operations.OPERATIONS, operation.name, operation)
@@ -130,7 +130,7 @@ def test_a_declared_operation_is_listed_given_an_example_and_served(monkeypatch,
         }
     )
     with cache.opened(shutil.copytree(bundled.EXAMPLE / "data", tmp_path / "data")) as index:
-        project = fitted(draft, index, []).project(tmp_path)
+        project = fit_design_to_tables(draft, index, []).project(tmp_path)
     (tool,) = list_tools(project)
     assert tool["outputSchema"]["required"] == ["total"]
     assert tool["inputSchema"]["examples"] == [{"idno": "FS_UNDERNOURISH_PCT"}]
@@ -147,7 +147,7 @@ def test_a_declared_operation_is_listed_given_an_example_and_served(monkeypatch,
     ],
 )
 def test_a_trial_reads_a_call_as_the_server_does(arguments, verdict):
-    question = Question(
+    question = TrialQuestion(
         "North against south?", ("get_observations",), {"ref_area": "NORTH+SOUTH"}, ""
     )
     with cache.opened(bundled.EXAMPLE / "data") as index:

@@ -15,7 +15,7 @@ from manifest_studio.common import bundled
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.usage import logs, remedies, reports
 from manifest_studio.usage.replay import replay
-from manifest_studio.usage.summary import Kind, usage_in
+from manifest_studio.usage.summary import ProblemKind, usage_in
 from tests.support import type_into
 from tests.usage_support import CALLS, HOSTILE, write_log
 
@@ -149,7 +149,7 @@ def test_remedies_follow_a_renamed_tool(usage, editing):
     keys = {draft.name_of("tools", key): key for key in draft.keys("tools")}
     type_into(editing, ("tools", keys["search_series"], "name"), "find_series")
     for _ in range(2):
-        remedies.add_question(editing, usage.problems(Kind.NO_RESULT)[0])
+        remedies.add_question(editing, usage.problems(ProblemKind.NO_RESULT)[0])
     added = editing.draft().questions[len(draft.questions) :]
     assert added == [{"question": "dole", "expected": "find_series"}]
     address = remedies.field_to_reword(draft, problem_about(usage, "start_period"))

@@ -3,7 +3,7 @@
 from manifest_server.check.engine import all_findings, check_manifest, fatal_findings
 from manifest_server.check.findings import Finding, acceptance_for, tally, with_acceptance
 from manifest_server.check.prose import PARTS, parts_of
-from manifest_server.check.reports import REPORTS, Result, check_file
+from manifest_server.check.reports import REPORTS, CheckResult, check_file
 from manifest_server.check.rule import SEVERITIES, Fix, Put, Rename, Severity
 from manifest_server.check.rules.cookbook import MAX_TOOLS, MIN_WORDS
 
@@ -13,11 +13,11 @@ __all__ = [
     "PARTS",
     "REPORTS",
     "SEVERITIES",
+    "CheckResult",
     "Finding",
     "Fix",
     "Put",
     "Rename",
-    "Result",
     "Severity",
     "acceptance_for",
     "all_findings",

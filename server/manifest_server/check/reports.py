@@ -12,7 +12,7 @@ from manifest_server.common.words import counted, printable
 from manifest_server.manifest import Document, Manifest, manifest_file, read_manifest, write_json
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     file: Path
     document: Document
     findings: list[Finding]
@@ -29,20 +29,22 @@ class Result(NamedTuple):
         return any(finding.severity in failing for finding in self.findings)
 
 
-def check_file(path: Path, extend: Callable[[list[Finding]], list[Finding]] = list) -> Result:
+def check_file(path: Path, extend: Callable[[list[Finding]], list[Finding]] = list) -> CheckResult:
     """`extend` is given the findings on the manifest, and may add those on the rest."""
     file = manifest_file(path)
     document = read_manifest(file)
     findings = extend(all_findings(document.value))
     accepted = [one for one in findings if one.accepted_because]
-    return Result(file, document, [one for one in findings if not one.accepted_because], accepted)
+    return CheckResult(
+        file, document, [one for one in findings if not one.accepted_because], accepted
+    )
 
 
 def _with_tool(finding: Finding) -> str:
     return printable(f"{finding.tool}: {finding.message}" if finding.tool else finding.message)
 
 
-def _text(result: Result) -> str:
+def _text(result: CheckResult) -> str:
     manifest = Manifest(result.document.value)
     lines = [
         f"{result.file_of(one)}:{result.line_of(one)}: {one.severity}: {_with_tool(one)} "
@@ -55,7 +57,7 @@ def _text(result: Result) -> str:
     return "\n".join([*lines, summary]) + "\n"
 
 
-def _json(result: Result) -> str:
+def _json(result: CheckResult) -> str:
     def entry(finding: Finding) -> JsonObject:
         keys = ("rule", "severity", "tool", "path", "message")
         file = {"file": finding.origin[0]} if finding.origin else {}
@@ -68,7 +70,7 @@ def _json(result: Result) -> str:
     return write_json(findings | {"accepted": accepted} if accepted else findings)
 
 
-def _github(result: Result) -> str:
+def _github(result: CheckResult) -> str:
     def escaped(text: str, also: str = "") -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
 
@@ -80,7 +82,7 @@ def _github(result: Result) -> str:
     )
 
 
-def _sarif(result: Result) -> str:
+def _sarif(result: CheckResult) -> str:
     findings = [*result.findings, *result.accepted]
     rules = {
         one.rule: {
@@ -98,7 +100,7 @@ def _sarif(result: Result) -> str:
     return write_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
-def _sarif_result(result: Result, finding: Finding) -> JsonObject:
+def _sarif_result(result: CheckResult, finding: Finding) -> JsonObject:
     file = result.file_of(finding)
     place = {
         "artifactLocation": {
@@ -117,7 +119,7 @@ def _sarif_result(result: Result, finding: Finding) -> JsonObject:
     return entry
 
 
-REPORTS: dict[str, Callable[[Result], str]] = {
+REPORTS: dict[str, Callable[[CheckResult], str]] = {
     "text": _text,
     "json": _json,
     "github": _github,

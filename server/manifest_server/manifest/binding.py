@@ -11,7 +11,7 @@ from manifest_server.common.words import listed, quoted
 from manifest_server.manifest.model import Resource, Tool
 from manifest_server.manifest.reading import parse_document, refuse_newer
 from manifest_server.sources import KINDS
-from manifest_server.sources.base import Kind, Operation
+from manifest_server.sources.base import Operation, SourceKind
 
 FORMAT_VERSION = 1
 _SOURCES_WHEN_UNSAID = {"tables": {"kind": "tables"}}
@@ -55,7 +55,7 @@ class Binding:
         return self.sources | unsaid
 
     @property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, SourceKind]:
         return {name: KINDS[settings["kind"]] for name, settings in self.available.items()}
 
     @cached_property

@@ -38,7 +38,7 @@ _INTERNALS = re.compile(
 logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 
-class Outage(CallError):
+class ServiceOutage(CallError):
     """The service gave no usable answer, which says nothing about the data."""
 
     def __init__(
@@ -54,7 +54,7 @@ class Outage(CallError):
         self.is_passing = is_passing
 
 
-class Untrusted(Outage):
+class UntrustedCertificate(ServiceOutage):
     def __init__(self, fault: str) -> None:
         super().__init__(
             f"has a certificate that is not trusted here ({fault})",
@@ -62,7 +62,7 @@ class Untrusted(Outage):
         )
 
 
-class TooLarge(CallError):
+class ReplyTooLarge(CallError):
     def __init__(self, advice: str = "Ask for less at a time.") -> None:
         super().__init__(f"The data service's answer would be too large. {advice}")
 
@@ -75,7 +75,7 @@ class Reply(NamedTuple):
     content_disposition: str = ""
 
 
-class Web:
+class WebClient:
     def __init__(self, hosts: Hosts, seconds: float = SECONDS, most_bytes: int = MOST_BYTES):
         self._hosts = hosts
         self._seconds = seconds
@@ -102,7 +102,7 @@ class Web:
             with anyio.fail_after(self._seconds):
                 return await retrying(self._fetch_once, address, accept, json_body, headers or {})
         except TimeoutError:
-            raise Outage(f"did not answer within {self._seconds:g} seconds") from None
+            raise ServiceOutage(f"did not answer within {self._seconds:g} seconds") from None
 
     async def _fetch_once(
         self, address: str, accept: str, json_body: Any, headers: Mapping[str, str]
@@ -120,9 +120,9 @@ class Web:
                     json_body = json_body if response.status_code in (307, 308) else None
         except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
             if fault := certificate_fault(error):
-                raise Untrusted(fault) from None
-            raise Outage("could not be reached, or broke off", is_passing=True) from None
-        raise Outage("keeps redirecting")
+                raise UntrustedCertificate(fault) from None
+            raise ServiceOutage("could not be reached, or broke off", is_passing=True) from None
+        raise ServiceOutage("keeps redirecting")
 
     @asynccontextmanager
     async def _sent(
@@ -143,12 +143,12 @@ class Web:
         status = response.status_code
         if status in _WORTH_RETRYING:
             cause = "is getting too many requests" if status == 429 else f"is down (HTTP {status})"
-            raise Outage(cause, _retry_after(response), is_passing=True)
+            raise ServiceOutage(cause, _retry_after(response), is_passing=True)
         body = bytearray()
         async for block in response.aiter_bytes():
             body += block
             if len(body) > self._most_bytes:
-                raise TooLarge
+                raise ReplyTooLarge
         following = response.links.get("next", {}).get("url", "").encode()
         disposition = response.headers.get("Content-Disposition", "").encode()
         return Reply(
@@ -181,7 +181,11 @@ def sign(request: httpx2.Request, hosts: Hosts) -> None:
 
 
 def _is_worth_retrying(error: BaseException) -> bool:
-    return isinstance(error, Outage) and error.is_passing and (error.pause or 0) <= _LONGEST_PAUSE
+    return (
+        isinstance(error, ServiceOutage)
+        and error.is_passing
+        and (error.pause or 0) <= _LONGEST_PAUSE
+    )
 
 
 def _pause(state: RetryCallState) -> float:

@@ -12,8 +12,8 @@ from manifest_server.outbound.hosts import NO_HOSTS, Hosts
 from manifest_server.runtime.arguments import InputTypes
 from manifest_server.runtime.gaps import (
     ANSWERED_BY,
-    Gap,
-    GapKind,
+    BindingGap,
+    BindingGapKind,
     binding_gaps,
     missing_outputs,
     refuse,
@@ -21,13 +21,13 @@ from manifest_server.runtime.gaps import (
     tool_gaps,
 )
 from manifest_server.runtime.tools import BoundTool
-from manifest_server.sources.base import Offer, Preparable, Source
+from manifest_server.sources.base import Preparable, Source, SourceCapabilities
 from manifest_server.sources.tables import operations
 
 __all__ = [
     "ANSWERED_BY",
-    "Gap",
-    "GapKind",
+    "BindingGap",
+    "BindingGapKind",
     "InputTypes",
     "Runtime",
     "binding_gaps",
@@ -64,7 +64,7 @@ class Runtime:
             for tool, binding in bound
         }
 
-    def offers(self) -> dict[str, Offer]:
+    def offers(self) -> dict[str, SourceCapabilities]:
         return {name: source.offer() for name, source in self._sources.items()}
 
     def prepare(self) -> None:
@@ -72,7 +72,7 @@ class Runtime:
             if isinstance(source, Preparable):
                 source.prepare()
 
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[BindingGap]:
         return list(binding_gaps(self.project, self.offers()))
 
     def mime_type(self, resource: Resource) -> str:

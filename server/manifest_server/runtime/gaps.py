@@ -12,24 +12,24 @@ from manifest_server.common.words import listed, quoted
 from manifest_server.manifest import Input, Manifest, Project, Tool, ToolBinding
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words
 from manifest_server.sources.api.operations import MappedReply, WholeReply
-from manifest_server.sources.base import BREAKDOWN, Offer
+from manifest_server.sources.base import BREAKDOWN, SourceCapabilities
 from manifest_server.statistics import RECORD_FIELDS
 
 ANSWERED_BY = "$answeredBy"
 """The last step of a gap's path when the fault is in the binding and not in the manifest."""
 
 
-class GapKind(Enum):
+class BindingGapKind(Enum):
     UNANSWERED = auto()
     INPUT = auto()
     OUTPUT = auto()
 
 
-class Gap(NamedTuple):
+class BindingGap(NamedTuple):
     path: JsonPath
     tool: str
     message: str
-    kind: GapKind
+    kind: BindingGapKind
 
 
 def refuse_unservable(project: Project) -> None:
@@ -41,28 +41,35 @@ def refuse(faults: Iterable[tuple[str | None, str]]) -> None:
         raise InputError("\n".join(["The project cannot be served:", *lines]))
 
 
-def binding_gaps(project: Project, offers: Mapping[str, Offer]) -> Iterator[Gap]:
+def binding_gaps(
+    project: Project, offers: Mapping[str, SourceCapabilities]
+) -> Iterator[BindingGap]:
     for tool in Manifest(project.manifest).tools:
         yield from tool_gaps(tool, project.binding.of_tool(tool), offers)
 
 
-def tool_gaps(tool: Tool, bound: ToolBinding | None, offers: Mapping[str, Offer]) -> Iterator[Gap]:
+def tool_gaps(
+    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, SourceCapabilities]
+) -> Iterator[BindingGap]:
     """A source that is missing from `offers` is held only to what its operations declare."""
     binding_path = (*tool.path, ANSWERED_BY)
     if bound is None:
         advice = 'Choose an operation under "Answered by", or remove the tool.'
-        yield Gap(
-            binding_path, tool.name, f"Nothing answers this tool. {advice}", GapKind.UNANSWERED
+        yield BindingGap(
+            binding_path,
+            tool.name,
+            f"Nothing answers this tool. {advice}",
+            BindingGapKind.UNANSWERED,
         )
         return
     offer = offers.get(bound.source)
     for message in _input_gaps(tool, bound, offer):
-        yield Gap(binding_path, tool.name, message, GapKind.INPUT)
+        yield BindingGap(binding_path, tool.name, message, BindingGapKind.INPUT)
     for field, message in _output_gaps(tool, bound, offer):
-        yield Gap((*tool.path, field), tool.name, message, GapKind.OUTPUT)
+        yield BindingGap((*tool.path, field), tool.name, message, BindingGapKind.OUTPUT)
 
 
-def _input_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[str]:
+def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> Iterator[str]:
     for one in tool.inputs.values():
         if fault := _input_fault(one, bound, offer):
             yield f"The input {quoted(one.name)} {fault}."
@@ -74,7 +81,7 @@ def _input_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator
             yield f"The operation needs an input for {quoted(parameter.meaning)}, and has none."
 
 
-def _input_fault(one: Input, bound: ToolBinding, offer: Offer | None) -> str | None:
+def _input_fault(one: Input, bound: ToolBinding, offer: SourceCapabilities | None) -> str | None:
     name = bound.inputs.get(one.name, "")
     parameter = bound.operation.parameter(name)
     if parameter is None:
@@ -88,7 +95,7 @@ def _input_fault(one: Input, bound: ToolBinding, offer: Offer | None) -> str | N
     return None
 
 
-def missing_outputs(tool: Tool, bound: ToolBinding, offer: Offer | None) -> list[str]:
+def missing_outputs(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> list[str]:
     """Gives the outputs that the tool promises and its operation cannot give."""
     shape = bound.operation.answer
     others = set(offer.breakdowns) if offer and shape.rows and shape.rows.carries_codes else set()
@@ -97,7 +104,9 @@ def missing_outputs(tool: Tool, bound: ToolBinding, offer: Offer | None) -> list
     return [name for name in tool.outputs if not shape.gives(name) and name not in others]
 
 
-def _output_gaps(tool: Tool, bound: ToolBinding, offer: Offer | None) -> Iterator[tuple[str, str]]:
+def _output_gaps(
+    tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None
+) -> Iterator[tuple[str, str]]:
     """Yields the field in which each is mended, and its message."""
     if missing := listed(map(quoted, missing_outputs(tool, bound, offer))):
         if isinstance(bound.operation.answer, WholeReply | MappedReply):

@@ -36,7 +36,7 @@ _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _log = logging.getLogger(__name__)
 
 
-class Outcome(StrEnum):
+class CallOutcome(StrEnum):
     FOUND = "found"
     PARTLY = "partly"
     """A search whose best result lacks some of its words."""
@@ -47,12 +47,12 @@ class Outcome(StrEnum):
     """The server was at fault."""
 
 
-def outcome_of(binding: ToolBinding | None, structured: object) -> Outcome:
+def outcome_of(binding: ToolBinding | None, structured: object) -> CallOutcome:
     """Judges a call that gave no error."""
     answer, rows = as_object(structured), binding.operation.answer.rows if binding else None
     if rows and answer.get(rows.name) == []:
-        return Outcome.NOTHING
-    return Outcome.PARTLY if answer.get("unmatched_words") else Outcome.FOUND
+        return CallOutcome.NOTHING
+    return CallOutcome.PARTLY if answer.get("unmatched_words") else CallOutcome.FOUND
 
 
 class UsageLog:
@@ -102,7 +102,9 @@ class UsageLog:
         if error is None:
             entry["outcome"] = outcome_of(binding, answer)
         else:
-            entry["outcome"] = Outcome.ERROR if isinstance(error, CallError) else Outcome.FAILED
+            entry["outcome"] = (
+                CallOutcome.ERROR if isinstance(error, CallError) else CallOutcome.FAILED
+            )
         if kept is not arguments:
             entry["is_altered"] = True
         entry |= self._details(as_object(answer), error, may_quote=kept is arguments)

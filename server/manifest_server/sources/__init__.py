@@ -5,7 +5,7 @@ from pathlib import Path
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.api import operations as api
-from manifest_server.sources.base import Kind, Source
+from manifest_server.sources.base import Source, SourceKind
 from manifest_server.sources.documents import operations as documents
 from manifest_server.sources.tables import operations
 from manifest_server.sources.upstream import operations as upstream
@@ -22,17 +22,17 @@ def _open_tables(folder: Path, settings: JsonObject, _: Hosts) -> Source:
 
 
 def _open_sdmx(folder: Path, settings: JsonObject, hosts: Hosts) -> Source:
-    from manifest_server.outbound.web import Web
+    from manifest_server.outbound.web import WebClient
     from manifest_server.sources.sdmx.source import SdmxSource
 
-    return SdmxSource(folder / "data", settings, Web(hosts))
+    return SdmxSource(folder / "data", settings, WebClient(hosts))
 
 
 def _open_api(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
-    from manifest_server.outbound.web import Web
+    from manifest_server.outbound.web import WebClient
     from manifest_server.sources.api.source import ApiSource
 
-    return ApiSource(settings, Web(hosts))
+    return ApiSource(settings, WebClient(hosts))
 
 
 def _open_upstream(_: Path, settings: JsonObject, hosts: Hosts) -> Source:
@@ -51,11 +51,13 @@ _RESOURCE_TITLES = {name: document.title for name, document in operations.RESOUR
 _STATISTICS = (lambda _: operations.OPERATIONS, lambda _: _RESOURCE_TITLES)
 
 KINDS = {
-    "tables": Kind("The project's tables", *_STATISTICS, _open_tables),
-    "sdmx": Kind("The SDMX service and the tables", *_STATISTICS, _open_sdmx),
-    "documents": Kind(
+    "tables": SourceKind("The project's tables", *_STATISTICS, _open_tables),
+    "sdmx": SourceKind("The SDMX service and the tables", *_STATISTICS, _open_sdmx),
+    "documents": SourceKind(
         "The documents", lambda _: documents.OPERATIONS, lambda _: {}, _open_documents
     ),
-    "api": Kind("The API", api.operations_of, lambda _: {}, _open_api),
-    "mcp": Kind("The MCP server", upstream.operations_of, upstream.resources_of, _open_upstream),
+    "api": SourceKind("The API", api.operations_of, lambda _: {}, _open_api),
+    "mcp": SourceKind(
+        "The MCP server", upstream.operations_of, upstream.resources_of, _open_upstream
+    ),
 }

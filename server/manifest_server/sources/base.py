@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkabl
 from manifest_server.common.errors import CallError
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts
-from manifest_server.sources.shapes import Shape
+from manifest_server.sources.shapes import AnswerShape
 
 _Data = TypeVar("_Data")
 
@@ -33,7 +33,7 @@ class Operation:
     name: str
     title: str
     parameters: Mapping[str, Parameter]
-    answer: Shape
+    answer: AnswerShape
     """Everything that the operation gives when no output is left out."""
     render: Callable[[JsonObject], str]
     """The answer as a short text."""
@@ -54,7 +54,7 @@ class Operation:
                 return name
         return BREAKDOWN + codelist if self.takes_breakdowns and codelist else None
 
-    def shape(self, outputs: list[str] | None) -> Shape:
+    def shape(self, outputs: list[str] | None) -> AnswerShape:
         return self.answer if outputs is None else self.answer.narrowed_to(outputs)
 
 
@@ -94,7 +94,7 @@ class Call:
         return f" Call {tool} {purpose}." if tool else ""
 
 
-class Offer(NamedTuple):
+class SourceCapabilities(NamedTuple):
     """What a source's data adds to what its operations declare."""
 
     breakdowns: list[str]
@@ -102,7 +102,7 @@ class Offer(NamedTuple):
     fields: list[str]
 
 
-NOTHING_OFFERED = Offer([], [], [])
+NOTHING_OFFERED = SourceCapabilities([], [], [])
 
 
 class Answer(NamedTuple):
@@ -112,7 +112,7 @@ class Answer(NamedTuple):
 
 
 class Source(Protocol):
-    def offer(self) -> Offer: ...
+    def offer(self) -> SourceCapabilities: ...
 
     async def answer(self, call: Call) -> JsonObject | Answer:
         """Fields for the operation's shape to choose from, or an answer that is ready."""
@@ -130,7 +130,7 @@ class Preparable(Protocol):
         """Does that work now, so that no caller waits for it."""
 
 
-class Kind(NamedTuple):
+class SourceKind(NamedTuple):
     title: str
     operations: Callable[[JsonObject], Mapping[str, Operation]]
     """Under these settings."""

@@ -7,7 +7,7 @@ from manifest_server.common.values import JsonObject
 from manifest_server.statistics import RECORD_FIELDS, added_field_schema, field_schema
 
 
-class Rows(NamedTuple):
+class ListField(NamedTuple):
     """The list in an answer."""
 
     name: str
@@ -21,9 +21,9 @@ class Rows(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shape:
+class AnswerShape:
     fields: tuple[str, ...]
-    rows: Rows | None = None
+    rows: ListField | None = None
     always: tuple[str, ...] = ("notice",)
     """What a reader needs whatever the outputs list. Left out only where there is none."""
     takes_record_fields: bool = False
@@ -40,7 +40,7 @@ class Shape:
         of_rows = (self.rows.name, *self.rows.fields) if self.rows else ()
         return output in (*self.fields, *self.always, *of_rows)
 
-    def narrowed_to(self, outputs: list[str]) -> "Shape":
+    def narrowed_to(self, outputs: list[str]) -> "AnswerShape":
         chosen = tuple(
             name
             for name in dict.fromkeys(outputs)

@@ -1,9 +1,9 @@
 """The one definition of a figure, a period, a status and a code list, and of SDMX-CSV."""
 
-from manifest_server.statistics.codelists import Code, Codelist, plain
+from manifest_server.statistics.codelists import Code, Codelist, normalized_label
 from manifest_server.statistics.figures import (
     PUBLISHED_VALUE,
-    Figure,
+    PublishedNumber,
     is_ordinary,
     is_withheld,
     is_withheld_in_table,
@@ -19,7 +19,7 @@ from manifest_server.statistics.periods import (
     usual_spelling,
 )
 from manifest_server.statistics.reporting_periods import YEAR_START_NAMES, day_of_moment
-from manifest_server.statistics.statuses import RESTRICTED, Scheme, is_free
+from manifest_server.statistics.statuses import RESTRICTED, StatusScheme, is_free
 from manifest_server.statistics.totals import TOTAL, Totals
 from manifest_server.statistics.vocabulary import (
     AREA,
@@ -43,9 +43,9 @@ __all__ = [
     "YEAR_START_NAMES",
     "Code",
     "Codelist",
-    "Figure",
     "Period",
-    "Scheme",
+    "PublishedNumber",
+    "StatusScheme",
     "Totals",
     "added_field_schema",
     "day_of_moment",
@@ -54,9 +54,9 @@ __all__ = [
     "is_ordinary",
     "is_withheld",
     "is_withheld_in_table",
+    "normalized_label",
     "number_of",
     "parse_period",
-    "plain",
     "scale_in_words",
     "sdmx_csv",
     "stands_for_nothing",

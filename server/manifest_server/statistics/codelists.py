@@ -11,7 +11,7 @@ from manifest_server.common.words import fold
 _AS_TYPED = str.maketrans("’‘‐‑–—", "''----")
 
 
-def plain(name: str) -> str:
+def normalized_label(name: str) -> str:
     """Returns a name without the case, accents and typography in which two writers may differ."""
     return " ".join(fold(name).translate(_AS_TYPED).split())
 
@@ -48,22 +48,22 @@ class Codelist:
             return [spelling]
         return (
             self._by_alias.get(spelling)
-            or self._by_plain_alias.get(plain(spelling))
+            or self._by_plain_alias.get(normalized_label(spelling))
             or self.labelled(spelling)
         )
 
     def labelled(self, spelling: str) -> list[str]:
         """Returns the codes that have this label, or are this but for letter case."""
-        return self._by_label.get(plain(spelling), [])
+        return self._by_label.get(normalized_label(spelling), [])
 
     def label(self, code: str) -> str | None:
         return self.codes[code].label() if code in self.codes else None
 
     def has_label(self, code: str, spelling: str) -> bool:
-        return plain(spelling) in map(plain, self.codes[code].labels.values())
+        return normalized_label(spelling) in map(normalized_label, self.codes[code].labels.values())
 
     def is_alias(self, spelling: str) -> bool:
-        return plain(spelling) in self._by_plain_alias
+        return normalized_label(spelling) in self._by_plain_alias
 
     def parent(self, code: str) -> str:
         return self.codes[code].parent if code in self.codes else ""
@@ -88,8 +88,8 @@ class Codelist:
             return list(self.codes.values())
         found = [code for code, folded in self._folded if all(word in folded for word in words)]
         # Niger before Nigeria, and the code US before every label that has those letters.
-        sought = plain(text)
-        return sorted(found, key=lambda code: sought not in map(plain, code.spellings))
+        sought = normalized_label(text)
+        return sorted(found, key=lambda code: sought not in map(normalized_label, code.spellings))
 
     @cached_property
     def _folded(self) -> list[tuple[Code, str]]:
@@ -101,12 +101,14 @@ class Codelist:
 
     @cached_property
     def _by_plain_alias(self) -> dict[str, list[str]]:
-        return _grouped((plain(name), one) for one in self.codes.values() for name in one.aliases)
+        return _grouped(
+            (normalized_label(name), one) for one in self.codes.values() for name in one.aliases
+        )
 
     @cached_property
     def _by_label(self) -> dict[str, list[str]]:
         return _grouped(
-            (plain(name), one)
+            (normalized_label(name), one)
             for one in self.codes.values()
             for name in (one.code, *one.labels.values())
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from manifest_server.statistics.statuses import Effect, Scheme, effect_of, is_suppressed
+from manifest_server.statistics.statuses import Effect, StatusScheme, effect_of, is_suppressed
 from manifest_server.statistics.statuses import is_free as is_free
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
@@ -14,20 +14,20 @@ PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
 _POWERS = {2: "hundreds", 3: "thousands", 6: "millions", 9: "billions", 12: "trillions"}
 
 
-class Figure(float):
+class PublishedNumber(float):
     """A number that remembers its published digits, so that the text can say 12.40."""
 
     __slots__ = ("published",)
     published: str
 
 
-def number_of(published: str) -> int | Figure | None:
+def number_of(published: str) -> int | PublishedNumber | None:
     """None for an empty value and for a bound, neither of which may pass for a figure."""
     if not published or published[0] in "<>≤≥":
         return None
     if published.lstrip("+-").isdigit():
         return int(published)
-    figure = Figure(published)
+    figure = PublishedNumber(published)
     figure.published = published
     return figure
 
@@ -45,7 +45,9 @@ def scale_in_words(multipliers: Collection[int | None]) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def is_withheld(status: str, confidentiality: str = "", scheme: Scheme = Scheme.USUAL) -> bool:
+def is_withheld(
+    status: str, confidentiality: str = "", scheme: StatusScheme = StatusScheme.USUAL
+) -> bool:
     return not is_free(confidentiality) or effect_of(status, scheme) is Effect.WITHHELD
 
 

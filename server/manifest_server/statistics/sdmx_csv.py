@@ -10,7 +10,7 @@ from manifest_server.statistics.reporting_periods import (
     is_reporting_period,
 )
 
-Row = dict[str, str]
+SdmxRow = dict[str, str]
 """The cells that are not blank, by upper-case identifier."""
 
 UNUSED = "~"
@@ -28,7 +28,7 @@ _PERIOD_AND_LABEL = re.compile(r"(\S+): (.*)", re.DOTALL)  # a time of day has c
 _FLOW = re.compile(r"(?:[\w.]+:)?([\w@-]+)(?:\$\w+)?(?:\([^)]*\))?(?:: (.*))?", re.DOTALL)
 
 
-class Layout:
+class SdmxCsvLayout:
     """What a message's header and first rows say about how its cells are written."""
 
     def __init__(
@@ -77,7 +77,7 @@ class Layout:
                 codes[position] = ""
         return codes, labels
 
-    def row(self, codes: Sequence[str]) -> Row:
+    def row(self, codes: Sequence[str]) -> SdmxRow:
         return {name: text for name, position in self._components if (text := codes[position])}
 
     def is_deletion(self, codes: Sequence[str]) -> bool:
@@ -87,16 +87,16 @@ class Layout:
 class SharedAttributes:
     """Rows that have a partial key, and lend their attributes to each figure that it matches."""
 
-    def __init__(self, rows: Iterable[Row], dimensions: Collection[str]) -> None:
-        by_names: dict[tuple[str, ...], dict[tuple[str | None, ...], Row]] = {}
+    def __init__(self, rows: Iterable[SdmxRow], dimensions: Collection[str]) -> None:
+        by_names: dict[tuple[str, ...], dict[tuple[str | None, ...], SdmxRow]] = {}
         for row in rows:
             names = tuple(name for name in dimensions if name in row)
             by_names.setdefault(names, {}).setdefault(tuple(map(row.get, names)), {}).update(row)
         self._widest_first = sorted(by_names.items(), key=lambda item: len(item[0]))
 
-    def applied_to(self, row: Row) -> Row:
+    def applied_to(self, row: SdmxRow) -> SdmxRow:
         """A figure's own attribute comes first, and then that of the narrowest key."""
-        shared: Row = {}
+        shared: SdmxRow = {}
         for names, by_codes in self._widest_first:
             shared |= by_codes.get(tuple(map(row.get, names)), {})
         return shared | row if shared else row

@@ -14,7 +14,7 @@ class Effect(IntEnum):
     WITHHELD = 2
 
 
-class Scheme(StrEnum):
+class StatusScheme(StrEnum):
     USUAL = "usual"
     GRADES = "grades"
     """The letters from A to F grade a figure's quality, as at Statistics Canada."""
@@ -58,9 +58,9 @@ _MISSING_IN_WORDS = re.compile(
 
 
 @lru_cache(maxsize=1024)
-def effect_of(status: str, scheme: Scheme = Scheme.USUAL) -> Effect:
+def effect_of(status: str, scheme: StatusScheme = StatusScheme.USUAL) -> Effect:
     """Reads a status that is written as codes, as words, or as both."""
-    if scheme is Scheme.GRADES and status in _GRADES:
+    if scheme is StatusScheme.GRADES and status in _GRADES:
         return Effect.NONE
     words = _STATISTICAL_CONFIDENCE.sub("_", _NEGATED_SECRECY.sub("_", status))
     pieces = list(map(_codes_in, filter(None, _BETWEEN_CODES.split(status))))

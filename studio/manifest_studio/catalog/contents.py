@@ -14,10 +14,10 @@ from manifest_server.sources.tables.figure_index import SeriesFigures
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.data_files import DataFile, DataFiles, read_records
 from manifest_studio.design.draft import Draft
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.store.catalog import with_usual_names
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.workspace import Workspace
 
 UNGROUPED = "_series"
@@ -31,7 +31,7 @@ class SeriesFile:
     """The series that one file describes."""
 
     file: DataFile
-    records: dict[str, Record]
+    records: dict[str, SeriesRecord]
     lines: dict[str, int]
     by_table: dict[str, list[str]]
 
@@ -53,7 +53,7 @@ class PublishedTable:
         return max(sorted(periods), key=_last_day, default="")
 
     @cached_property
-    def awaited_releases(self) -> list[Record]:
+    def awaited_releases(self) -> list[SeriesRecord]:
         """The calendar's entries for what has not been loaded yet, the earliest first."""
         contents = self._contents
         entries = filter(contents.is_awaited, contents.calendar_by_table.get(self.id, ()))
@@ -74,23 +74,23 @@ class Contents:
         return list(map(_series_file, self.data.of(files.SERIES)))
 
     @cached_property
-    def series(self) -> dict[str, Record]:
-        series: dict[str, Record] = {}
+    def series(self) -> dict[str, SeriesRecord]:
+        series: dict[str, SeriesRecord] = {}
         for part in self.series_files:
             series.update(part.records)
         return series
 
     @cached_property
-    def codes(self) -> dict[tuple[str, str], Record]:
+    def codes(self) -> dict[tuple[str, str], SeriesRecord]:
         """The labels and other columns of each code, by its code list and itself."""
         return _codes(self.data.of(files.CODES))
 
     @property
-    def calendar(self) -> list[Record]:
+    def calendar(self) -> list[SeriesRecord]:
         return _calendar(self.data.of(files.CALENDAR))
 
     @cached_property
-    def readings(self) -> Readings:
+    def readings(self) -> StoredPlans:
         return _readings(self.data.named(READINGS_FILE))
 
     @cached_property
@@ -130,14 +130,14 @@ class Contents:
         return only_name or table_id.removeprefix(DATAFLOW)
 
     @cached_property
-    def calendar_by_table(self) -> dict[str, list[Record]]:
+    def calendar_by_table(self) -> dict[str, list[SeriesRecord]]:
         entries = defaultdict(list)
         for entry in self.calendar:
             if (record := self.series.get(entry.get("SERIES", ""))) is not None:
                 entries[table_of(record)].append(entry)
         return entries
 
-    def is_awaited(self, entry: Record) -> bool:
+    def is_awaited(self, entry: SeriesRecord) -> bool:
         """Tells whether neither the series' figures nor its release date have reached the entry."""
         if (due := parse_period(entry.get("RELEASE", ""))) is None:
             return False
@@ -160,7 +160,7 @@ def contents_in(data: DataFiles) -> Contents:
     return Contents(data)
 
 
-def table_of(record: Record) -> str:
+def table_of(record: SeriesRecord) -> str:
     """Gives the identifier of the table that owns a series."""
     if "dataflow" in record:
         return DATAFLOW + record["dataflow"]
@@ -190,7 +190,7 @@ def _series_file(file: DataFile) -> SeriesFile:
 
 
 @lru_cache(maxsize=8)
-def _codes(parts: tuple[DataFile, ...]) -> dict[tuple[str, str], Record]:
+def _codes(parts: tuple[DataFile, ...]) -> dict[tuple[str, str], SeriesRecord]:
     return {
         (record.pop("codelist", "").upper(), record.pop("code", "")): record
         for part in parts
@@ -199,10 +199,10 @@ def _codes(parts: tuple[DataFile, ...]) -> dict[tuple[str, str], Record]:
 
 
 @lru_cache(maxsize=8)
-def _calendar(parts: tuple[DataFile, ...]) -> list[Record]:
+def _calendar(parts: tuple[DataFile, ...]) -> list[SeriesRecord]:
     return [record for part in parts for _, record in read_records(part, files.CALENDAR)]
 
 
 @lru_cache(maxsize=8)
-def _readings(data: DataFiles) -> Readings:
-    return Readings.read(data.folder()) if data.files else Readings()
+def _readings(data: DataFiles) -> StoredPlans:
+    return StoredPlans.read(data.folder()) if data.files else StoredPlans()

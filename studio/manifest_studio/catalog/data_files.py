@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.sources.tables.files import Layout, layout_of, open_table
-from manifest_studio.ingest.metadata import Record
+from manifest_server.sources.tables.files import TidyTableSchema, layout_of, open_table
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.workspace.files import FileStore
 
 _PREFIX = "data/"
@@ -24,7 +24,7 @@ class DataFile(NamedTuple):
 
 class NumberedRecord(NamedTuple):
     line: int
-    record: Record
+    record: SeriesRecord
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class DataFiles:
         files = (DataFile(f.name, f, (s.st_size, s.st_mtime_ns, s.st_ctime_ns)) for f, s in stats)
         return cls(tuple(files), lambda _: folder)
 
-    def of(self, layout: Layout) -> tuple[DataFile, ...]:
+    def of(self, layout: TidyTableSchema) -> tuple[DataFile, ...]:
         return tuple(file for file in self.files if layout_of(file.name) is layout)
 
-    def only(self, *layouts: Layout) -> "DataFiles":
+    def only(self, *layouts: TidyTableSchema) -> "DataFiles":
         files = tuple(file for file in self.files if layout_of(file.name) in layouts)
         return DataFiles(files, self.folder_with)
 
-    def without(self, layout: Layout) -> "DataFiles":
+    def without(self, layout: TidyTableSchema) -> "DataFiles":
         files = tuple(file for file in self.files if layout_of(file.name) is not layout)
         return DataFiles(files, self.folder_with)
 
@@ -83,6 +83,6 @@ def _lay_out(store: FileStore, files: tuple[DataFile, ...]) -> Path:
     return store.folder({_PREFIX + file.name: file.path.name for file in files}) / "data"
 
 
-def read_records(file: DataFile, layout: Layout) -> list[NumberedRecord]:
+def read_records(file: DataFile, layout: TidyTableSchema) -> list[NumberedRecord]:
     with open_table(file.path, layout, file.name) as table:
         return [NumberedRecord(table.line, record) for record in table.records()]

@@ -15,7 +15,7 @@ from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.merging import clashing_codes
 from manifest_studio.catalog.observations import codes_in_use
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.notation.places import is_only_a_country, says_whole_country, short_name
 from manifest_studio.ingest.notation.totals import is_total
 
@@ -25,14 +25,14 @@ _NUMBER_BEFORE_A_PLACE = re.compile(r"^\d+\s*[-–.:)\s]\s*(?=[^\W\d])")
 _MOST_IN_A_GROUP = 20
 
 
-def codes_of(contents: Contents, codelist: str) -> dict[str, Record]:
+def codes_of(contents: Contents, codelist: str) -> dict[str, SeriesRecord]:
     """Gives the codes that are listed or have figures, each with its row of codes.csv."""
     in_use = codes_in_use(contents.data.of(files.OBSERVATIONS))
     keys = (key for key in (*contents.codes, *in_use) if key[0] == codelist)
     return {key[1]: contents.codes.get(key, {}) for key in keys}
 
 
-def whole_country(codes: Mapping[str, Record]) -> str:
+def whole_country(codes: Mapping[str, SeriesRecord]) -> str:
     marked = (code for code, record in codes.items() if files.says_yes(record.get("national", "")))
     return next(marked, NATIONAL)
 
@@ -50,7 +50,7 @@ def _proposed_merges(data: DataFiles, codelist: str) -> list[list[str]]:
     return [group for group in groups if group[0] not in clashing]
 
 
-def likely_same(codes: Mapping[str, Record], codelist: str = AREA) -> list[list[str]]:
+def likely_same(codes: Mapping[str, SeriesRecord], codelist: str = AREA) -> list[list[str]]:
     """Groups the codes that are named alike. The code that is best kept comes first in each.
 
     `codes` holds each code's row of codes.csv, which may be empty.
@@ -69,11 +69,11 @@ def likely_same(codes: Mapping[str, Record], codelist: str = AREA) -> list[list[
     ]
 
 
-def is_called_the_whole(code: str, record: Record) -> bool:
+def is_called_the_whole(code: str, record: SeriesRecord) -> bool:
     return _WHOLE in _names(code, record, AREA)
 
 
-def _names(code: str, record: Record, codelist: str) -> Iterator[str]:
+def _names(code: str, record: SeriesRecord, codelist: str) -> Iterator[str]:
     labels = list(labels_in(record).values())
     if code == (NATIONAL if codelist == AREA else TOTAL) or files.says_yes(
         record.get("national", "")
@@ -109,7 +109,7 @@ def _country_coded(code: str) -> str:
     return str(getattr(country, "common_name", country.name)) if country else ""
 
 
-def _only_country(codes: Mapping[str, Record], whole: list[str]) -> list[str]:
+def _only_country(codes: Mapping[str, SeriesRecord], whole: list[str]) -> list[str]:
     """Among regions, the one country that is named is likely to be the whole."""
     named = {
         code: label
@@ -130,7 +130,7 @@ def _connected(groups: Iterable[list[str]]) -> list[list[str]]:
     return list({id(group): group for group in joined.values()}.values())
 
 
-def _are_apart(left: str, right: str, codes: Mapping[str, Record]) -> bool:
+def _are_apart(left: str, right: str, codes: Mapping[str, SeriesRecord]) -> bool:
     """Namesakes lie in different places, or in each other, or are numbered in one scheme."""
     parents = [codes[code].get("parent") for code in (left, right)]
     if left in parents or right in parents or (all(parents) and parents[0] != parents[1]):
@@ -139,7 +139,7 @@ def _are_apart(left: str, right: str, codes: Mapping[str, Record]) -> bool:
     return len(shapes) == 1
 
 
-def _preference(code: str, record: Record) -> tuple[bool, ...]:
+def _preference(code: str, record: SeriesRecord) -> tuple[bool, ...]:
     """The server's own codes come first, and then those that are codes and not names."""
     return (
         code != TOTAL,

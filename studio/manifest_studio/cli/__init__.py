@@ -10,7 +10,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from manifest_server.check import REPORTS, Result, check_file
+from manifest_server.check import REPORTS, CheckResult, check_file
 from manifest_server.common.console import FAULTS_FOUND, FINE, run_command
 from manifest_server.common.errors import InputError
 from manifest_server.manifest import read_project, write_json
@@ -203,7 +203,7 @@ def _check(options: argparse.Namespace) -> int:
     return FAULTS_FOUND if any(result.fails(options.strict) for result in results) else FINE
 
 
-def _check_with_data(path: Path) -> Result:
+def _check_with_data(path: Path) -> CheckResult:
     from manifest_studio.catalog.check import check_project
 
     return check_file(path, partial(check_project, read_project(path)))

@@ -13,7 +13,7 @@ from manifest_studio.catalog.edits.folders import start_folder, write_design
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.labels import label
 from manifest_studio.importers import recognising, running, wording
-from manifest_studio.importers.found import Found
+from manifest_studio.importers.found import ImportedTools
 from manifest_studio.projects import editable
 
 
@@ -50,7 +50,7 @@ def import_tools(options: argparse.Namespace) -> int:
     return FINE
 
 
-def _found(options: argparse.Namespace) -> Found:
+def _found(options: argparse.Namespace) -> ImportedTools:
     if options.command:
         return running.read_server(options.command, hosts_of_this_machine())
     if options.source.lower().startswith(("http://", "https://")):

@@ -12,20 +12,20 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, printable, quoted
 from manifest_studio.catalog.edits.folders import load_into_folder, start_folder
 from manifest_studio.design.templates import TEMPLATES
-from manifest_studio.ingest.batch import Batch, Encodings, open_batch
+from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     Choices,
+    LoadRequest,
     OpenQuestions,
-    Question,
-    Request,
     SheetChoices,
+    TableQuestion,
 )
 from manifest_studio.ingest.detect.meanings import parse_role, title_among
-from manifest_studio.ingest.load import Load, Prepared
+from manifest_studio.ingest.load import Load, PreparedLoad
 from manifest_studio.ingest.report import still_lacking
 from manifest_studio.ingest.store.describing import checked_fields
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 
 _SETTINGS = ("series", "decimal", "dates", "frequency", "blanks", "across", "missing", "earlier")
 _HOW_TO_SETTLE = {
@@ -84,9 +84,9 @@ class _Command:
             release_of=options.release_of or "",
             **settings,
         )
-        self._request = Request(common=choices, supplied=supplied)
+        self._request = LoadRequest(common=choices, supplied=supplied)
 
-    def prepare(self, data: Path, files: dict[str, Path], scratch: Path) -> Prepared:
+    def prepare(self, data: Path, files: dict[str, Path], scratch: Path) -> PreparedLoad:
         batch = self._open(data, files, scratch)
         _keep_sheets(batch, self._options.sheet)
         request = self._request
@@ -107,15 +107,17 @@ class _Command:
                 if request == earlier:
                     raise
 
-    def _open(self, data: Path, files: dict[str, Path], scratch: Path) -> Batch:
+    def _open(self, data: Path, files: dict[str, Path], scratch: Path) -> FileBatch:
         named = {"": self._options.encoding or ""}
         while True:
             try:
-                return open_batch(files, scratch, Encodings(named, Readings.read(data).encoding_of))
+                return open_batch(
+                    files, scratch, Encodings(named, StoredPlans.read(data).encoding_of)
+                )
             except OpenQuestions as open_questions:
                 named |= {q.subjects[0]: q.proposal for q in self._accept(open_questions)}
 
-    def _accept(self, open_questions: OpenQuestions) -> list[Question]:
+    def _accept(self, open_questions: OpenQuestions) -> list[TableQuestion]:
         proposed = [question for question in open_questions.questions if question.proposal]
         if not (self._options.accept and proposed):
             raise open_questions
@@ -133,7 +135,7 @@ def _pairs(
     return {name.strip(): value for name, _, value in (split(pair, "=") for pair in given)}
 
 
-def _keep_sheets(batch: Batch, wanted: list[str]) -> None:
+def _keep_sheets(batch: FileBatch, wanted: list[str]) -> None:
     if not wanted:
         return
     tabs = [
@@ -161,7 +163,7 @@ def _require_known_columns(load: Load) -> None:
         parse_role(role, titles)
 
 
-def _refusal(questions: Sequence[Question]) -> str:
+def _refusal(questions: Sequence[TableQuestion]) -> str:
     lines = []
     for question in questions:
         how = _how_to_settle(question)
@@ -172,17 +174,17 @@ def _refusal(questions: Sequence[Question]) -> str:
     return "\n".join([*lines, f"Nothing was loaded.{ending}"])
 
 
-def _asked(question: Question) -> str:
+def _asked(question: TableQuestion) -> str:
     is_placed = not question.table or question.text.startswith(question.table.partition(",")[0])
     return question.text if is_placed else f"{question.table}: {question.text}"
 
 
-def _proposal(question: Question) -> str:
+def _proposal(question: TableQuestion) -> str:
     words = {LEAVE_OUT: "Leave it out", **question.options}.get(question.proposal)
     return words[0].lower() + words[1:] if words else printable(question.proposal)
 
 
-def _how_to_settle(question: Question) -> str:
+def _how_to_settle(question: TableQuestion) -> str:
     if question.subjects == ("Period in the title",):
         return _HOW_TO_SETTLE["period"]
     if question.setting == "release_of":

@@ -6,14 +6,14 @@ import sys
 from manifest_server.common.console import FINE, UNUSABLE
 from manifest_server.common.words import listed, printable
 from manifest_server.outbound.hosts import hosts_of_this_machine
-from manifest_studio.catalog.edits.releases import Result, into_folder
+from manifest_studio.catalog.edits.releases import FetchOutcome, into_folder
 from manifest_studio.cli.loading import print_progress
 from manifest_studio.ingest.report import still_lacking
 
 _REFUSALS = {
-    Result.MISFIT: "{title} no longer fits its plan, and stays as it was. {message} Fetch it in "
-    "the studio, or give its file to manifest-studio load.",
-    Result.FAILED: "{title} could not be fetched, and stays as it was. {message}",
+    FetchOutcome.MISFIT: "{title} no longer fits its plan, and stays as it was. {message} "
+    "Fetch it in the studio, or give its file to manifest-studio load.",
+    FetchOutcome.FAILED: "{title} could not be fetched, and stays as it was. {message}",
 }
 
 

@@ -14,7 +14,7 @@ from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.design.questions import FILE_NAME, NO_TOOL
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import tallies
-from manifest_studio.trial.grading import VERDICTS, Result
+from manifest_studio.trial.grading import VERDICTS, TrialResult
 from manifest_studio.trial.question_sets import copied, read_questions, usable
 from manifest_studio.trial.runs import run_questions
 
@@ -34,9 +34,9 @@ def trial(options: argparse.Namespace) -> int:
     )
     assistant = Assistant.checked(options.model, options.api, options.endpoint, options.model, key)
     sys.stderr.writelines(f"{warning}\n" for warning in copied(questions, manifest))
-    results: list[Result] = []
+    results: list[TrialResult] = []
 
-    def record(result: Result) -> None:
+    def record(result: TrialResult) -> None:
         results.append(result)
         if options.format == "text":
             expected = " or ".join(result.expected) or NO_TOOL
@@ -67,7 +67,7 @@ def trial(options: argparse.Namespace) -> int:
     return _status(results, options.threshold)
 
 
-def _status(results: list[Result], threshold: float | None) -> int:
+def _status(results: list[TrialResult], threshold: float | None) -> int:
     rate = tallies.wrong_tool_rate(results)
     if threshold is not None and rate.count_of > threshold * len(results):
         print(f"The wrong-tool rate is above {threshold:g}.", file=sys.stderr)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mcp import Client
 
 
-class Outcome(NamedTuple):
+class ToolReply(NamedTuple):
     is_error: bool
     text: str
     structured: JsonObject | None = None
@@ -31,23 +31,23 @@ async def client_of(runtime: Runtime) -> AsyncIterator["Client"]:
         yield client
 
 
-async def outcome_of(client: "Client", name: str, arguments: JsonObject) -> Outcome:
+async def outcome_of(client: "Client", name: str, arguments: JsonObject) -> ToolReply:
     from mcp import MCPError
 
     try:
         result = await client.call_tool(name, arguments)
     except (MCPError, RuntimeError) as error:  # the second is for an answer that breaks its schema
-        return Outcome(True, str(error))
+        return ToolReply(True, str(error))
     text = "\n".join(
         part.text if part.type == "text" else f"[{part.type}]" for part in result.content
     )
-    return Outcome(bool(result.is_error), text, result.structured_content)
+    return ToolReply(bool(result.is_error), text, result.structured_content)
 
 
-def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) -> Outcome:
+def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) -> ToolReply:
     """Other tools may still be unanswered."""
 
-    async def call(runtime: Runtime) -> Outcome:
+    async def call(runtime: Runtime) -> ToolReply:
         async with client_of(runtime) as client:
             return await outcome_of(client, name, arguments)
 

@@ -17,7 +17,7 @@ SECONDS = 120
 _MOST_PAGES = 1_000
 
 
-class Listing(NamedTuple):
+class ServerListing(NamedTuple):
     name: str
     version: str
     description: str
@@ -28,9 +28,9 @@ class Listing(NamedTuple):
     prompts: list[JsonObject]
 
 
-async def listing_of(client: "Client") -> Listing:
+async def listing_of(client: "Client") -> ServerListing:
     info, can = client.server_info, client.server_capabilities
-    return Listing(
+    return ServerListing(
         info.name if info else "",
         info.version if info else "",
         (info and info.description) or "",
@@ -77,13 +77,13 @@ async def text_of(client: "Client", uri: str) -> str | None:
 @contextmanager
 def explaining(server: Server) -> Iterator[None]:
     """An outage, worded for the person who named the server."""
-    from manifest_server.outbound.web import Outage, Untrusted
+    from manifest_server.outbound.web import ServiceOutage, UntrustedCertificate
 
     try:
         yield
-    except Untrusted as outage:
+    except UntrustedCertificate as outage:
         raise InputError(f"The server at {server} {outage.cause}.") from None
-    except Outage as outage:
+    except ServiceOutage as outage:
         if isinstance(server, str):
             raise InputError(
                 f"The server at {server} {outage.cause}. Its address usually ends in /mcp."

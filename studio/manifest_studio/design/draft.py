@@ -36,7 +36,7 @@ from manifest_server.manifest import Binding, Manifest, Project, Tool, in_stable
 from manifest_server.manifest.schemas import inner_descriptions
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design import questions
-from manifest_studio.design.questions import Row
+from manifest_studio.design.questions import QuestionRow
 
 Address = tuple[str, ...]
 
@@ -99,10 +99,10 @@ class Draft:
         return as_object(self.content["files"])
 
     @property
-    def questions(self) -> list[Row]:
+    def questions(self) -> list[QuestionRow]:
         return list(as_object(self.content.get("questions")).values())
 
-    def with_questions(self, rows: Iterable[Row]) -> "Draft":
+    def with_questions(self, rows: Iterable[QuestionRow]) -> "Draft":
         keyed: JsonObject = {}
         for row in rows:
             keyed[free_key(row.get("question", ""), keyed)] = row

@@ -9,15 +9,15 @@ from manifest_server.manifest.schemas import COMBINATORS, without_descriptions
 from manifest_studio.design.draft import Address, Draft
 
 
-class Clash(NamedTuple):
+class MergeConflict(NamedTuple):
     """A field that both sides changed, differently. The merged draft holds ours."""
 
     address: Address
     theirs: Any
 
 
-def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[Clash]]:
-    clashes: list[Clash] = []
+def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[MergeConflict]]:
+    clashes: list[MergeConflict] = []
     merged = Draft(_merged(base.content, ours.content, theirs.content, (), clashes))
     for key in merged.keys("tools"):
         # Two inputs with one name would become one in the manifest.
@@ -25,7 +25,7 @@ def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[Clash]]:
             address = ("tools", key)
             merged = merged.set(address, ours.get(address))
             clashes = [one for one in clashes if one.address[:2] != address]
-            clashes.append(Clash(address, theirs.get(address)))
+            clashes.append(MergeConflict(address, theirs.get(address)))
     return merged, clashes
 
 
@@ -48,7 +48,9 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
     return next(differences, min(len(first), len(second)))
 
 
-def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[Clash]) -> Any:
+def _merged(
+    base: Any, ours: Any, theirs: Any, address: Address, clashes: list[MergeConflict]
+) -> Any:
     if same(base, theirs) or same(ours, theirs):
         return ours
     if same(base, ours):
@@ -57,7 +59,7 @@ def _merged(base: Any, ours: Any, theirs: Any, address: Address, clashes: list[C
         branches = enumerate(zip(base, ours, theirs, strict=True))
         return [_merged(*sides, (*address, str(index)), clashes) for index, sides in branches]
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
-        clashes.append(Clash(address, theirs))
+        clashes.append(MergeConflict(address, theirs))
         return ours
     members = {}
     for key in _merged_order(as_object(base), ours, theirs):

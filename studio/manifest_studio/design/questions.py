@@ -10,12 +10,12 @@ FILE_NAME = "questions.csv"
 NO_TOOL = "none"
 COLUMNS = ("question", "expected", "arguments", "figure")
 
-Row = dict[str, str]
+QuestionRow = dict[str, str]
 
 _ARGUMENT = re.compile(r"(?:^|;)\s*([^=;\s]+)\s*=((?:[^;]|;(?!\s*[^=;\s]+\s*=))*)")
 
 
-class Question(NamedTuple):
+class TrialQuestion(NamedTuple):
     text: str
     expected: tuple[str, ...]
     """The acceptable first tools. Empty where none should be called."""
@@ -23,18 +23,18 @@ class Question(NamedTuple):
     figure: str
 
     @classmethod
-    def of(cls, row: Row) -> "Question":
+    def of(cls, row: QuestionRow) -> "TrialQuestion":
         names = (name for name in tool_names(row) if name.lower() != NO_TOOL)
         pairs = _ARGUMENT.findall(row.get("arguments", ""))
         arguments = {name: value.strip().removesuffix(";") for name, value in pairs}
         return cls(row.get("question", ""), tuple(names), arguments, row.get("figure", ""))
 
 
-def tool_names(row: Row) -> list[str]:
+def tool_names(row: QuestionRow) -> list[str]:
     return [name.strip() for name in re.split("[|,;]", row.get("expected", "")) if name.strip()]
 
 
-def with_tool_renamed(row: Row, old: str, new: str) -> Row:
+def with_tool_renamed(row: QuestionRow, old: str, new: str) -> QuestionRow:
     names = tool_names(row)
     return (
         row | {"expected": "|".join(new if one == old else one for one in names)}
@@ -43,7 +43,7 @@ def with_tool_renamed(row: Row, old: str, new: str) -> Row:
     )
 
 
-def with_input_renamed(row: Row, tool: str, old: str, new: str) -> Row:
+def with_input_renamed(row: QuestionRow, tool: str, old: str, new: str) -> QuestionRow:
     if tool not in tool_names(row) or "arguments" not in row:
         return row
     renamed = re.sub(
@@ -52,11 +52,11 @@ def with_input_renamed(row: Row, tool: str, old: str, new: str) -> Row:
     return row | {"arguments": renamed}
 
 
-def columns_of(rows: Sequence[Row]) -> list[str]:
+def columns_of(rows: Sequence[QuestionRow]) -> list[str]:
     return list(dict.fromkeys([*COLUMNS, *(name for row in rows for name in row)]))
 
 
-def as_csv(rows: Sequence[Row]) -> str:
+def as_csv(rows: Sequence[QuestionRow]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, columns_of(rows), lineterminator="\n")
     writer.writeheader()

@@ -11,7 +11,7 @@ from manifest_studio.design.draft import Draft
 
 
 @dataclass
-class Candidate:
+class ImportedTool:
     tool: JsonObject
     notes: list[str] = field(default_factory=list)
     """What could not be carried over."""
@@ -28,11 +28,11 @@ class Candidate:
 
 
 @dataclass
-class Found:
+class ImportedTools:
     format: str
     head: JsonObject
     """The manifest without its tools."""
-    candidates: list[Candidate]
+    candidates: list[ImportedTool]
     notes: list[str] = field(default_factory=list)
     source: JsonObject | None = None
     """Its settings, without the operations."""
@@ -43,7 +43,7 @@ class Found:
     def is_an_api(self) -> bool:
         return as_object(self.source).get("kind") == "api"
 
-    def named(self, names: list[str]) -> list[Candidate]:
+    def named(self, names: list[str]) -> list[ImportedTool]:
         """With no names, all that need no confirming."""
         if not names:
             return [one for one in self.candidates if not one.needs_confirming]
@@ -59,16 +59,16 @@ class Found:
             picked += [one for one in alike if not one.needs_confirming] or alike
         return [one for one in self.candidates if any(one is other for other in picked)]
 
-    def report(self, picked: list[Candidate]) -> list[str]:
+    def report(self, picked: list[ImportedTool]) -> list[str]:
         return [*self.notes, *(f"{one.name}: {note}" for one in picked for note in one.notes)]
 
-    def draft(self, picked: list[Candidate], address: str = "") -> Draft:
+    def draft(self, picked: list[ImportedTool], address: str = "") -> Draft:
         if not picked:
             raise InputError(" ".join(["There is no tool to import.", *self.notes]))
         manifest = self.head | {"tools": [one.tool for one in picked]}
         return Draft.of(manifest, Binding(self._binding(picked, address)), {})
 
-    def _binding(self, picked: list[Candidate], address: str) -> JsonObject:
+    def _binding(self, picked: list[ImportedTool], address: str) -> JsonObject:
         if self.source is None:
             # Or it would be bound by its name to a source that it was not written for.
             ours = {name for offered in Binding({}).operations.values() for name in offered}

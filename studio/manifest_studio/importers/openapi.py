@@ -22,7 +22,7 @@ from manifest_server.outbound.hosts import service_address
 from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
 from manifest_server.sources.api.requests import SET_BY_HTTP
 from manifest_studio.design.edits.items import free_name
-from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.found import ImportedTool, ImportedTools
 from manifest_studio.importers.openapi_schemas import References
 from manifest_studio.importers.tool_lists import head_of, output_names
 
@@ -49,13 +49,13 @@ def is_openapi(document: Any) -> bool:
     return bool(as_object(document).keys() & {"openapi", "swagger"})
 
 
-def read_openapi(document: JsonObject, stem: str) -> Found:
+def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
     version = str(document.get("openapi") or document.get("swagger"))
     if version[:1] not in "23":
         raise InputError(f"OpenAPI {version} cannot be read. Versions 2 and 3 can.")
     info = as_object(document.get("info"))
     head = head_of(as_text(info.get("title")) or stem, info)
-    found = Found(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
+    found = ImportedTools(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
     found.source = {"kind": "api", "address": ""}
     written = _base_address(document)
     with suppress(InputError):
@@ -137,7 +137,7 @@ class _Operation:
         self._tool: JsonObject = {"readOnlyHint": True, "inputs": {}, "required": [], "example": {}}
         self._request: JsonObject = {"method": self._method, "path": path, "parameters": {}}
 
-    def candidates(self, taken: list[str], found: Found) -> list[Candidate]:
+    def candidates(self, taken: list[str], found: ImportedTools) -> list[ImportedTool]:
         """One, or none if its request cannot be made."""
         label, parameters = f"{self._method} {self._path}", self._parameters()
         if self._method == "POST" and not self._has_a_json_body(parameters):
@@ -175,7 +175,7 @@ class _Operation:
             self._path,
             as_text(self._raw.get("operationId")),
         )
-        return [Candidate(tool, self._notes, aliases, self._request, self._method == "POST")]
+        return [ImportedTool(tool, self._notes, aliases, self._request, self._method == "POST")]
 
     def _name(self) -> str:
         if written := as_text(self._raw.get("operationId")).strip():

@@ -10,7 +10,7 @@ import docstring_parser
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text
 from manifest_server.common.words import listed
-from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.found import ImportedTool, ImportedTools
 from manifest_studio.importers.python_types import Hints, name_of
 from manifest_studio.importers.tool_lists import head_of, output_names, tool_inputs
 
@@ -21,7 +21,7 @@ def is_python(text: str, name: str) -> bool:
     return name.lower().endswith(".py") or bool(re.search(r"^\s*(async )?def \w+\(", text, re.M))
 
 
-def read_python(text: str, name: str, stem: str) -> Found:
+def read_python(text: str, name: str, stem: str) -> ImportedTools:
     try:
         with warnings.catch_warnings(action="ignore"):  # about the file's own escapes
             module = ast.parse(text)
@@ -39,7 +39,7 @@ def read_python(text: str, name: str, stem: str) -> Found:
     functions = (one for one in ast.walk(module) if isinstance(one, Function) and one not in tools)
     if others := [one.name for one in functions if one.name[0] != "_" and one.name != "main"]:
         notes.append(f"Left out, as methods or as not marked to be tools: {listed(others)}.")
-    return Found("Python functions", head, candidates, notes)
+    return ImportedTools("Python functions", head, candidates, notes)
 
 
 def _tool_decorator(function: Function) -> ast.expr | None:
@@ -72,7 +72,7 @@ def _parameters(function: Function) -> Iterator[tuple[ast.arg, ast.expr | None]]
             yield one, default
 
 
-def _candidate(function: Function, hints: Hints) -> Candidate:
+def _candidate(function: Function, hints: Hints) -> ImportedTool:
     written = ast.get_docstring(function) or ""
     docstring = docstring_parser.parse(written)
     documented = {name.strip(): one for one in docstring.params for name in one.arg_name.split(",")}
@@ -103,7 +103,7 @@ def _candidate(function: Function, hints: Hints) -> Candidate:
     returned = hints.schema(function.returns)
     if outputs := output_names(as_object(returned.get("items")) or returned):
         tool["outputs"] = outputs
-    return Candidate(tool | _said_by_decorator(function, hints), notes)
+    return ImportedTool(tool | _said_by_decorator(function, hints), notes)
 
 
 def _description(docstring: docstring_parser.Docstring, written: str) -> str:

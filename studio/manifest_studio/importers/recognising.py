@@ -14,7 +14,7 @@ from manifest_server.manifest.schemas import main_type
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.export.comments import comments_warning
-from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.found import ImportedTool, ImportedTools
 from manifest_studio.importers.openapi import is_openapi, read_openapi
 from manifest_studio.importers.python_functions import is_python, read_python
 from manifest_studio.importers.running import read_server
@@ -23,7 +23,7 @@ from manifest_studio.importers.tool_lists import entries_in, read_tool_list
 FORMATS = "MCP, Anthropic, OpenAI or Gemini tool definitions, OpenAPI, or Python functions"
 
 
-def read_file(data: bytes, name: str) -> Found:
+def read_file(data: bytes, name: str) -> ImportedTools:
     text, stem = (decoded(data) or "") if len(data) <= MAX_BYTES else "", PurePosixPath(name).stem
     is_data = name.lower().endswith((".json", ".yaml", ".yml")) or re.match(r"\s*[{\[]", text)
     if not is_data and not re.search(r"^(openapi|swagger):", text, re.M) and is_python(text, name):
@@ -37,10 +37,10 @@ def read_file(data: bytes, name: str) -> Found:
     tools = [as_object(one) for one in as_list(as_object(document).get("tools"))]
     if any("inputs" in tool for tool in tools):
         head = {key: value for key, value in document.items() if key not in ("tools", "draft")}
-        named = [Candidate(tool) for tool in tools if as_text(tool.get("name"))]
+        named = [ImportedTool(tool) for tool in tools if as_text(tool.get("name"))]
         notes = ["A tool with no name is left out."] * (len(named) < len(tools))
         notes += filter(None, [comments_warning(data, name)])
-        return Found("A tool manifest", head, named, notes)
+        return ImportedTools("A tool manifest", head, named, notes)
     if (entries := entries_in(document)) is not None:
         return read_tool_list(document, entries, stem)
     if message := as_text(as_object(as_object(document).get("error")).get("message")):
@@ -60,15 +60,15 @@ def _text_places(document: Any) -> list[JsonPath]:
     return places
 
 
-def read_address(address: str, hosts: Hosts) -> Found:
+def read_address(address: str, hosts: Hosts) -> ImportedTools:
     """A running MCP server, or a file if the address ends like one."""
-    from manifest_server.outbound.web import Web
+    from manifest_server.outbound.web import WebClient
 
     if not re.search(r"\.(json|ya?ml)$", address.strip(), re.I):
         return read_server(address, hosts)
     address = service_address(address)
     with remote.explaining(address):
-        reply = asyncio.run(Web(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
+        reply = asyncio.run(WebClient(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
     if reply.status != 200:
         raise InputError(f"{address} answered with HTTP {reply.status}.")
     found = read_file(reply.body, address.rpartition("/")[2])

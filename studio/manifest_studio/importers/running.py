@@ -9,8 +9,8 @@ from manifest_server.common.words import listed
 from manifest_server.manifest import PLACEHOLDER
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
-from manifest_studio.clients.remote import Listing, Server
-from manifest_studio.importers.found import Found
+from manifest_studio.clients.remote import Server, ServerListing
+from manifest_studio.importers.found import ImportedTools
 from manifest_studio.importers.tool_lists import add_resources_and_prompts, candidate_from, head_of
 
 if TYPE_CHECKING:
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 _TEXT = re.compile("text|json|xml|yaml")
 
 
-def read_server(server: Server, hosts: Hosts) -> Found:
+def read_server(server: Server, hosts: Hosts) -> ImportedTools:
     """One at an address is fronted. A command is never kept, so that no project can run one."""
     from manifest_server.sources.upstream.connection import connected
 
     server = service_address(server, keep_slash=True) if isinstance(server, str) else server
 
-    async def read() -> Listing:
+    async def read() -> ServerListing:
         async with connected(server, hosts, remote.SECONDS) as client:
             listing = await remote.listing_of(client)
             for prompt in listing.prompts:
@@ -57,9 +57,9 @@ def read_server(server: Server, hosts: Hosts) -> Found:
     return found
 
 
-def found_in(listing: Listing) -> Found:
+def found_in(listing: ServerListing) -> ImportedTools:
     head = head_of(listing.name, {"version": listing.version, "description": listing.description})
-    found = Found("A running MCP server", head, list(map(candidate_from, listing.tools)))
+    found = ImportedTools("A running MCP server", head, list(map(candidate_from, listing.tools)))
     for one in found.candidates:
         one.operation = {
             "inputs": list(one.tool["inputs"]),

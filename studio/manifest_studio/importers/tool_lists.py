@@ -16,7 +16,7 @@ from manifest_server.common.values import (
 )
 from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewritten, subschemas
-from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.found import ImportedTool, ImportedTools
 
 _SCHEMA_KEYS = {
     "inputSchema": "MCP",
@@ -50,12 +50,12 @@ def entries_in(document: Any) -> list[Any] | None:
     return [top] if top.keys() & {*_SCHEMA_KEYS, "function"} else None
 
 
-def read_tool_list(document: Any, entries: list[Any], stem: str) -> Found:
+def read_tool_list(document: Any, entries: list[Any], stem: str) -> ImportedTools:
     top = as_object(as_object(document).get("result")) or as_object(document)
     about = as_object(top.get("server_info") or top.get("serverInfo") or top.get("server")) or top
     about = {} if entries == [top] else about
     name = as_text(about.get("identifier")) or as_text(about.get("name")) or stem
-    found = Found("", head_of(name, about), [])
+    found = ImportedTools("", head_of(name, about), [])
     vendors = set()
     for number, (entry, vendor) in enumerate(_declarations(entries), start=1):
         if not as_text(as_object(entry).get("name")).strip():
@@ -111,7 +111,7 @@ def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
             yield entry, ""
 
 
-def candidate_from(entry: JsonObject) -> Candidate:
+def candidate_from(entry: JsonObject) -> ImportedTool:
     notes: list[str] = []
     tool: JsonObject = {"name": entry["name"], "description": as_text(entry.get("description"))}
     annotations = dict(as_object(entry.get("annotations")))
@@ -134,7 +134,7 @@ def candidate_from(entry: JsonObject) -> Candidate:
     ]
     if lost := [key for key in lost if entry[key] is not None]:
         notes.append(f"Not carried over: {listed(map(quoted, lost))}.")
-    return Candidate(tool, notes)
+    return ImportedTool(tool, notes)
 
 
 def tool_inputs(schema: JsonObject) -> JsonObject:
@@ -208,7 +208,9 @@ def _from_arguments(arguments: list[Any]) -> JsonObject:
     return {"properties": properties} | ({"required": required} if required else {})
 
 
-def add_resources_and_prompts(found: Found, resources: list[Any], prompts: list[Any]) -> None:
+def add_resources_and_prompts(
+    found: ImportedTools, resources: list[Any], prompts: list[Any]
+) -> None:
     for section, entries, needed in (("resources", resources, "uri"), ("prompts", prompts, "name")):
         for number, entry in enumerate(map(as_object, entries), start=1):
             if not as_text(entry.get(needed)):

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from manifest_server.common.decoding import decoded
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.choices import OpenQuestions, Question, SheetChoices
+from manifest_studio.ingest.choices import OpenQuestions, SheetChoices, TableQuestion
 from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpacked
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.sketch import Layout
@@ -16,7 +16,7 @@ from manifest_studio.ingest.detect.tables import layouts_of
 from manifest_studio.ingest.formats import Declared, open_file, open_sdg
 from manifest_studio.ingest.formats.descriptions import description_in
 from manifest_studio.ingest.formats.start import Start
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,11 @@ class Encodings:
 
 
 @dataclass
-class Batch:
+class FileBatch:
     files: list[list[Declared]] = field(default_factory=list)
     """For each file, the sheets that may hold figures."""
-    descriptions: dict[str, Metadata] = field(default_factory=dict)
-    indicator_files: dict[str, Metadata] = field(default_factory=dict)
+    descriptions: dict[str, SeriesMetadata] = field(default_factory=dict)
+    indicator_files: dict[str, SeriesMetadata] = field(default_factory=dict)
     """Open SDG's, which follow the identifier that their figures are given."""
     passed_over: list[str] = field(default_factory=list)
     wanted_tabs: frozenset[str] = frozenset()
@@ -61,10 +61,10 @@ class Batch:
 
 def open_batch(
     files: Mapping[str, Path], scratch: Path, encodings: Encodings | None = None
-) -> Batch:
+) -> FileBatch:
     """Raises `OpenQuestions` for a file whose encoding has to be named. The question's subject
     is the file's name."""
-    batch = Batch()
+    batch = FileBatch()
     for name, file in files.items():
         for inner, member in unpacked(file, name, scratch).items():
             _add(batch, inner, member, encodings or Encodings())
@@ -73,7 +73,7 @@ def open_batch(
     return batch
 
 
-def _add(batch: Batch, name: str, file: Path, encodings: Encodings) -> None:
+def _add(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
     is_in_archive, lower = "/" in name, name.lower()
     if lower.endswith(open_sdg.METADATA_ENDINGS):
         if metadata := open_sdg.read_metadata(decoded(file.read_bytes()) or "", name):
@@ -105,7 +105,7 @@ def _opened(file: Path, name: str, encodings: Encodings) -> list[Declared]:
             with suppress(UnreadableEncoding):
                 return open_file(file, name, earlier)
         proposal = "" if named else error.proposal
-        raise OpenQuestions(Question("encoding", str(error), proposal, (name,))) from None
+        raise OpenQuestions(TableQuestion("encoding", str(error), proposal, (name,))) from None
 
 
 def may_be_a_table(name: str, file: Path) -> bool:

@@ -155,7 +155,7 @@ class SheetChoices:
 
 
 @dataclass(frozen=True)
-class Question:
+class TableQuestion:
     """Something that the sheet does not settle. Its answer is one choice."""
 
     setting: str
@@ -176,7 +176,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Request:
+class LoadRequest:
     """All that is said about one load."""
 
     tables: Mapping[str, Choices] = field(default_factory=dict)
@@ -195,14 +195,14 @@ class Request:
 
     def choosing(
         self, table: str, setting: str, answer: str, subjects: Iterable[str] = ()
-    ) -> "Request":
+    ) -> "LoadRequest":
         chosen = self.tables.get(table, Choices()).choosing(setting, answer, subjects)
         return replace(self, tables={**self.tables, table: chosen})
 
-    def answering(self, question: Question, answer: str) -> "Request":
+    def answering(self, question: TableQuestion, answer: str) -> "LoadRequest":
         return self.choosing(question.table, question.setting, answer, question.subjects)
 
-    def accepting(self, questions: Iterable[Question]) -> "Request":
+    def accepting(self, questions: Iterable[TableQuestion]) -> "LoadRequest":
         """Takes the proposed answer to each question that has one."""
         request = self
         for question in (question for question in questions if question.proposal):
@@ -218,6 +218,6 @@ def is_in_file(key: str, file_name: str) -> bool:
 class OpenQuestions(InputError):
     """Nothing can be loaded until these are answered."""
 
-    def __init__(self, *questions: Question) -> None:
+    def __init__(self, *questions: TableQuestion) -> None:
         super().__init__(" ".join(question.text for question in questions))
         self.questions = questions

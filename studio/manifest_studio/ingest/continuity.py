@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import NEW_TABLE, Question
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.choices import NEW_TABLE, TableQuestion
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import UNIT
-from manifest_studio.ingest.store.readings import Reading
+from manifest_studio.ingest.store.readings import StoredPlan
 from manifest_studio.ingest.store.staging import BreakdownUse
-from manifest_studio.ingest.store.tally import Outcome, Tally
+from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
 
 _OF_THE_SCALE = ("measurement_unit", "UNIT_MULT", "base_period")
 
@@ -25,11 +25,11 @@ class Overlap:
     revised: int
 
     @classmethod
-    def of(cls, tally: Tally, idnos: Iterable[str]) -> "Overlap":
+    def of(cls, tally: ChangeCounts, idnos: Iterable[str]) -> "Overlap":
         counts = sum(
-            (tally.counts[idno] for idno in idnos if idno in tally.counts), Counter[Outcome]()
+            (tally.counts[idno] for idno in idnos if idno in tally.counts), Counter[MergeOutcome]()
         )
-        return cls(counts[Outcome.UNCHANGED], counts[Outcome.REVISED])
+        return cls(counts[MergeOutcome.UNCHANGED], counts[MergeOutcome.REVISED])
 
     @property
     def agrees(self) -> bool:
@@ -41,8 +41,8 @@ class Overlap:
 
 
 def question_of_identity(
-    table: PlannedTable, shared: list[str], owner: Reading | None, overlap: Overlap
-) -> Question | None:
+    table: PlannedTable, shared: list[str], owner: StoredPlan | None, overlap: Overlap
+) -> TableQuestion | None:
     """`shared` holds its identifiers that the project has already, and `owner` is their table."""
     if table.is_known or table.said.release_of or table.found.declaration.format or overlap.agrees:
         return None
@@ -51,7 +51,7 @@ def question_of_identity(
             f"It has the columns of {table.choices.series}, but another name or title, and other "
             "figures. Say which series it holds."
         )
-        return Question("series", text, table.id, table=table.key)
+        return TableQuestion("series", text, table.id, table=table.key)
     if not overlap.disagrees or not (is_retitled(table, owner) or table.is_named_by_headings):
         return None
     theirs = quoted(owner.title) if owner and owner.title else "another file"
@@ -63,15 +63,15 @@ def question_of_identity(
         NEW_TABLE: "This is another table: keep both",
         (owner and owner.id) or shared[0]: "This is its next release: revise the figures",
     }
-    return Question("release_of", text, NEW_TABLE, own_options=options, table=table.key)
+    return TableQuestion("release_of", text, NEW_TABLE, own_options=options, table=table.key)
 
 
-def is_retitled(table: PlannedTable, owner: Reading | None) -> bool:
+def is_retitled(table: PlannedTable, owner: StoredPlan | None) -> bool:
     titles = {table.signature.title_signature, owner.title_signature if owner else ""}
     return len(titles - {""}) == 2
 
 
-def is_plainly_another(table: PlannedTable, owner: Reading | None, overlap: Overlap) -> bool:
+def is_plainly_another(table: PlannedTable, owner: StoredPlan | None, overlap: Overlap) -> bool:
     """A heading such as "Total" under another title, and over other figures, is another thing."""
     is_open = not (table.is_known or table.said.release_of or overlap.agrees)
     return is_open and table.is_named_by_headings and is_retitled(table, owner)
@@ -82,7 +82,7 @@ def other_breakdowns(new: BreakdownUse, earlier: BreakdownUse) -> str:
     return f"other breakdowns (see {listed(sorted(differing))})" if differing else ""
 
 
-def other_unit(was: Record, now: Record, units: list[str], overlap: Overlap) -> str:
+def other_unit(was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap) -> str:
     """Figures that have stayed the same show that only the wording has changed."""
     if overlap.agrees:
         return ""
@@ -100,7 +100,7 @@ def other_unit(was: Record, now: Record, units: list[str], overlap: Overlap) -> 
     return f"another unit or multiplier ({old}, where the new ones have {new})"
 
 
-def own_scale(was: Record, now: Record) -> Mapping[str, str]:
+def own_scale(was: SeriesRecord, now: SeriesRecord) -> Mapping[str, str]:
     """What earlier figures must carry themselves once their series says something else."""
     unit = " ".join(filter(None, (was.get("measurement_unit", NOT_STATED), was.get("base_period"))))
     has_multiplier = "UNIT_MULT" in was or "UNIT_MULT" in now

@@ -2,7 +2,7 @@
 
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
-    Question,
+    TableQuestion,
 )
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import TableReader
@@ -10,7 +10,7 @@ from manifest_studio.ingest.read.figures import TableReader
 
 def questions_about(
     table: PlannedTable, is_one_of_many: bool, reader: TableReader | None, problem: str = ""
-) -> list[Question]:
+) -> list[TableQuestion]:
     """One table of several never holds up the rest, because it can always be left out."""
     if table.is_left_out:
         return []
@@ -28,14 +28,16 @@ def questions_about(
             if reader
             else ""
         )
-        return [Question("use", text, LEAVE_OUT if is_one_of_many else "load", table=table.key)]
+        return [
+            TableQuestion("use", text, LEAVE_OUT if is_one_of_many else "load", table=table.key)
+        ]
     stuck = [question for question in questions if not question.proposal]
     if is_one_of_many and (problem or stuck):
         cause = problem or "Without an answer it cannot be read."
         text = f"{cause} The others can be loaded without it."
         return [
             *stuck[:1],
-            Question(
+            TableQuestion(
                 "use", text, LEAVE_OUT, own_options={LEAVE_OUT: "Leave it out"}, table=table.key
             ),
         ]

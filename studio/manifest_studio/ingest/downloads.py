@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import printable, quoted, shortened
 from manifest_server.outbound.hosts import Hosts, origin_of
-from manifest_server.outbound.web import MOST_BYTES, Outage, Reply, TooLarge, Web
+from manifest_server.outbound.web import MOST_BYTES, Reply, ReplyTooLarge, ServiceOutage, WebClient
 
 _SECONDS = 120.0  # PxWeb builds the file of a saved query while its caller waits
 _SECRET = re.compile(r"(?i)(api|access|subscription|^|[-_])(key|token|secret|sig|signature)$|passw")
@@ -66,10 +66,10 @@ def download(address: str, hosts: Hosts, folder: Path) -> Download:
 
 def _fetched(address: str, hosts: Hosts) -> Reply:
     try:
-        reply = asyncio.run(Web(hosts, _SECONDS).fetch(address, "*/*"))
-    except Outage as outage:
+        reply = asyncio.run(WebClient(hosts, _SECONDS).fetch(address, "*/*"))
+    except ServiceOutage as outage:
         raise InputError(f"{address} {outage.cause}.") from None
-    except TooLarge:
+    except ReplyTooLarge:
         raise InputError(
             f"The file at {address} has over {MOST_BYTES // 10**6} MB, which is the most that is "
             "fetched. Download it, and load it as a file."

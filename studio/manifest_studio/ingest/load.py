@@ -12,13 +12,13 @@ from typing import NamedTuple
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold, listed
 from manifest_server.sources.tables import files
-from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import (
     NEW_TABLE,
+    LoadRequest,
     OpenQuestions,
-    Question,
-    Request,
     SheetChoices,
+    TableQuestion,
     is_in_file,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
@@ -32,10 +32,10 @@ from manifest_studio.ingest.planning import (
     spellings_in,
 )
 from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.store import readings
 from manifest_studio.ingest.store.catalog import Catalog, Changes
-from manifest_studio.ingest.store.readings import Readings, name_signature
+from manifest_studio.ingest.store.readings import StoredPlans, name_signature
 from manifest_studio.ingest.store.staging import ConflictingFigures, Staging
 
 Progress = Callable[[str, int], Callable[[int], None]]
@@ -48,18 +48,18 @@ def silently(stage: str, rows: int) -> Callable[[int], None]:
     return lambda more: None
 
 
-class Prepared(NamedTuple):
+class PreparedLoad(NamedTuple):
     changes: Changes
-    report: Report
+    report: LoadReport
     rows: int
 
 
 class Load:
-    def __init__(self, data: Path, batch: Batch, request: Request) -> None:
+    def __init__(self, data: Path, batch: FileBatch, request: LoadRequest) -> None:
         self.batch = batch
         self.request = request
         self.catalog = Catalog.read(data)
-        self.readings = Readings.read(data)
+        self.readings = StoredPlans.read(data)
         self._data = data
         self._planner = Planner(batch, request, self.catalog, self.readings)
 
@@ -81,7 +81,7 @@ class Load:
     def sheet_choices(self, sheet: Sheet) -> SheetChoices:
         return self._planner.sheet_choices(sheet)
 
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[TableQuestion]:
         """Those that the start of each table raises. `prepare` may find more."""
         found = []
         for table in (table for table in self.tables if not table.is_left_out):
@@ -92,7 +92,7 @@ class Load:
             )
         return found
 
-    def prepare(self, scratch: Path, progress: Progress = silently) -> Prepared:
+    def prepare(self, scratch: Path, progress: Progress = silently) -> PreparedLoad:
         """Raises `OpenQuestions` while anything has to be answered."""
         try:
             with closing(Staging(scratch)) as staging:
@@ -103,7 +103,7 @@ class Load:
                 request = request.choosing(key, "release_of", NEW_TABLE)
             return Load(self._data, self.batch, request).prepare(scratch, progress)
 
-    def _prepare(self, staging: Staging, scratch: Path, progress: Progress) -> Prepared:
+    def _prepare(self, staging: Staging, scratch: Path, progress: Progress) -> PreparedLoad:
         readers = self._read(staging, progress)
         self._require_something(readers)
         idnos = {idno for reader in readers.values() for idno in reader.identifier.stated.series}
@@ -120,7 +120,7 @@ class Load:
             readers,
             self.request.supplied,
             Catalog.read(self._data),
-            Readings.read(self._data),
+            StoredPlans.read(self._data),
         )
         file = scratch / "observations.csv"
         try:
@@ -133,7 +133,7 @@ class Load:
         if readers:
             changes[absorbed[0] if absorbed else self._new_file_name(next(iter(readers)))] = file
         changes |= merge.catalog.changes() | {readings.FILE_NAME: merge.readings.as_file()}
-        return Prepared(changes, report, report.tally.rows)
+        return PreparedLoad(changes, report, report.tally.rows)
 
     def _read(self, staging: Staging, progress: Progress) -> dict[PlannedTable, TableReader]:
         wanted, is_one_of_many = [t for t in self.tables if not t.is_left_out], len(self.tables) > 1
@@ -146,7 +146,7 @@ class Load:
             "Reading", sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks)
         )
         spellings, readers = spellings_in(self.catalog), {}
-        questions: list[Question] = []
+        questions: list[TableQuestion] = []
         for origin, (table, plan) in enumerate(plans.items(), start=1):
             reader = readers[table] = TableReader(plan, spellings, self.request.supplied)
             try:
@@ -213,7 +213,7 @@ class Load:
             *self.batch.passed_over,
         ]
 
-    def _remember(self, kept: Readings) -> None:
+    def _remember(self, kept: StoredPlans) -> None:
         for table in self.tables:
             if table.is_left_out and not table.is_known:
                 kept.remember(table.reading(), None)

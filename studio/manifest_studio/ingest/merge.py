@@ -6,23 +6,23 @@ from pathlib import Path
 
 from manifest_server.common.words import listed
 from manifest_studio.ingest import continuity, series_records
-from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.choices import OpenQuestions, Question
+from manifest_studio.ingest.batch import FileBatch
+from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.continuity import Overlap
 from manifest_studio.ingest.formats import open_sdg
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.units import has_scale
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.account import Account
+from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.report import Report
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.store import describing
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.far_revisions import note_far_revisions
-from manifest_studio.ingest.store.readings import Reading, Readings
+from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans
 from manifest_studio.ingest.store.staging import Staging
-from manifest_studio.ingest.store.tally import Outcome, Tally
+from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
 
 _SCALE = ("measurement_unit", "UNIT_MULT")
 
@@ -38,11 +38,11 @@ class SeparateTables(Exception):
 class Merge:
     def __init__(
         self,
-        batch: Batch,
+        batch: FileBatch,
         readers: Mapping[PlannedTable, TableReader],
         supplied: Mapping[str, str],
         catalog: Catalog,
-        readings: Readings,
+        readings: StoredPlans,
     ) -> None:
         self.catalog = catalog
         self.readings = readings
@@ -58,10 +58,10 @@ class Merge:
         self._units: dict[str, list[str]] = {}
         self._dated: set[str] = set()
 
-    def run(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> Report:
+    def run(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> LoadReport:
         described = (*self._batch.descriptions, *self._batch.indicator_files)
         accounts = [reader.account for reader in self._readers.values()]
-        report = Report([*accounts, *map(Account, described)], Tally())
+        report = LoadReport([*accounts, *map(ReadingReport, described)], ChangeCounts())
         report.remarks += self._describe()
         if self._readers:
             report.tally = self._write(staging, file, progress)
@@ -93,9 +93,14 @@ class Merge:
         by_figure = {
             idno
             for idno, table in self._table_of.items()
-            if len(self._units.get(idno, ())) > 1 or (table.plan and table.plan.having(Role.UNIT))
+            if len(self._units.get(idno, ())) > 1
+            or (table.plan and table.plan.having(LevelRole.UNIT))
         }
-        every = [Metadata({i: r for i, r in units.series.items() if i in by_figure}), *every, units]
+        every = [
+            SeriesMetadata({i: r for i, r in units.series.items() if i in by_figure}),
+            *every,
+            units,
+        ]
         self._dated = {
             idno for own in every for idno, record in own.series.items() if "RELEASE" in record
         }
@@ -103,7 +108,7 @@ class Merge:
             catalog, self.readings, every, self._supplied, self._table_of
         )
 
-    def _unit_fields(self) -> Metadata:
+    def _unit_fields(self) -> SeriesMetadata:
         """Release 0.1 read only a scale from a title. Any other unit there is not news to a project
         that it made, and neither replaces the officer's nor raises a question."""
         units = series_records.unit_fields(self._units)
@@ -118,7 +123,7 @@ class Merge:
                 was.setdefault("measurement_unit", unit)
         return units
 
-    def _require_no_clash(self, table: PlannedTable, metadata: Metadata) -> None:
+    def _require_no_clash(self, table: PlannedTable, metadata: SeriesMetadata) -> None:
         clash = (
             None
             if table.is_known or (table.recalled and not table.found.declaration.format)
@@ -127,7 +132,9 @@ class Merge:
         if clash and table.plan:
             codelist, text = clash
             keys = tuple(
-                level.key for level in table.plan.having(Role.BREAKDOWN) if level.name == codelist
+                level.key
+                for level in table.plan.having(LevelRole.BREAKDOWN)
+                if level.name == codelist
             )
             role = f"breakdown:{codelist}_{table.id}"
             advice = (
@@ -135,12 +142,12 @@ class Merge:
             )
             options = {role: f"Call this table's breakdown {codelist}_{table.id}"}
             raise OpenQuestions(
-                Question(
+                TableQuestion(
                     "roles", f"{text} {advice}", role if keys else "", keys, options, table.key
                 )
             )
 
-    def _indicator_metadata(self) -> list[Metadata]:
+    def _indicator_metadata(self) -> list[SeriesMetadata]:
         """One indicator's metadata follows its figures to the identifier that they were given."""
         every = list(self._batch.indicator_files.values())
         plans = [
@@ -148,7 +155,7 @@ class Merge:
         ]
         if len(every) == len(plans) == 1 and plans[0].choices.series and every[0].series:
             return [
-                Metadata(
+                SeriesMetadata(
                     {
                         idno: next(iter(every[0].series.values()))
                         for idno in self._table_of
@@ -158,7 +165,7 @@ class Merge:
             ]
         return every
 
-    def _write(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> Tally:
+    def _write(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> ChangeCounts:
         in_series = {idno for idno in self._table_of if len(self._units.get(idno, ())) < 2}
         stamps = {
             idno: continuity.own_scale(was, {})
@@ -169,7 +176,7 @@ class Merge:
             idno for idno, table in self._table_of.items() if table.choices.earlier == "remove"
         }
 
-        def write(tell: Callable[[int], None]) -> Tally:
+        def write(tell: Callable[[int], None]) -> ChangeCounts:
             return staging.write(
                 file, removing, tell, unit_in_series=in_series, earlier_attributes=stamps
             )
@@ -185,12 +192,12 @@ class Merge:
             tally = write(lambda rows: None)
         return tally
 
-    def _owner(self, reader: TableReader) -> tuple[list[str], Reading | None]:
+    def _owner(self, reader: TableReader) -> tuple[list[str], StoredPlan | None]:
         shared = [idno for idno in reader.identifier.stated.series if idno in self._before]
         owners = (self.readings.with_id(self._before[idno].get("table", "")) for idno in shared)
         return shared, next(filter(None, owners), None)
 
-    def _require_continuity(self, tally: Tally) -> None:
+    def _require_continuity(self, tally: ChangeCounts) -> None:
         separate, questions = [], []
         for table, reader in self._readers.items():
             shared, owner = self._owner(reader)
@@ -206,15 +213,15 @@ class Merge:
         if questions:
             raise OpenQuestions(*questions)
 
-    def _require_alike(self, staging: Staging, tally: Tally) -> list[str]:
+    def _require_alike(self, staging: Staging, tally: ChangeCounts) -> list[str]:
         """Returns the series whose earlier figures are kept although their unit is another."""
         new, earlier = staging.breakdowns(is_new=True), staging.breakdowns(is_new=False)
-        questions: dict[str, Question] = {}
+        questions: dict[str, TableQuestion] = {}
         rescaled = []
         for idno in (
             idno
             for idno in self._before
-            if idno in earlier and idno in new and tally.counts[idno][Outcome.KEPT]
+            if idno in earlier and idno in new and tally.counts[idno][MergeOutcome.KEPT]
         ):
             table, units = self._table_of[idno], self._units.get(idno, [])
             scale = ""
@@ -239,13 +246,13 @@ class Merge:
                     "remove": "Remove them",
                 }
                 questions.setdefault(
-                    table.key, Question("earlier", text, "keep", (), options, table.key)
+                    table.key, TableQuestion("earlier", text, "keep", (), options, table.key)
                 )
         if questions:
             raise OpenQuestions(*questions.values())
         return rescaled
 
-    def _finish(self, table: PlannedTable, reader: TableReader, tally: Tally) -> None:
+    def _finish(self, table: PlannedTable, reader: TableReader, tally: ChangeCounts) -> None:
         """Enters the table in the project, and says in its account what it has become."""
         shared, owner = self._owner(reader)
         reading, replacing = (
@@ -272,15 +279,15 @@ class Merge:
         if plan.title:
             kind = "the next release of the table" if shared else "the table"
             remarks.insert(0, f"It is {kind} {reading.id}: {plan.title}")
-        if not plan.having(Role.AREA) and not plan.choices.area:
+        if not plan.having(LevelRole.AREA) and not plan.choices.area:
             remarks.append("No column is the area, so the figures are the whole country's.")
-        if table.said.series and plan.having(Role.SERIES):
+        if table.said.series and plan.having(LevelRole.SERIES):
             idnos = listed(reader.identifier.stated.series, most=3)
             remarks.append(
                 f"It names its own series ({idnos}), so {table.said.series} is not one of them."
             )
 
-    def _note_far_revisions(self, tally: Tally) -> None:
+    def _note_far_revisions(self, tally: ChangeCounts) -> None:
         """Figures that come with a new unit are meant to have another size."""
         started = [
             idno
@@ -290,11 +297,11 @@ class Merge:
         ]
         note_far_revisions(self.readings.far_revisions, tally.far_revisions, started)
 
-    def _drop_stale_release_dates(self, tally: Tally) -> list[str]:
+    def _drop_stale_release_dates(self, tally: ChangeCounts) -> list[str]:
         remarks = []
         for idno in self._before.keys() - self._dated if "RELEASE" not in self._supplied else ():
             counts = tally.counts.get(idno)
-            has_changed = counts and (counts[Outcome.ADDED] or counts[Outcome.REVISED])
+            has_changed = counts and (counts[MergeOutcome.ADDED] or counts[MergeOutcome.REVISED])
             if has_changed and (stale := self.catalog.series[idno].pop("RELEASE", None)):
                 remarks.append(f"{idno} has changed, so its release date {stale} is gone.")
         return sorted(remarks)

@@ -4,22 +4,22 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-Record = dict[str, str]
+SeriesRecord = dict[str, str]
 
 _EUROSTAT_DATE = re.compile(r"(\d\d)/(\d\d)/(\d\d) \d\d:\d\d:\d\d")
 
 
 @dataclass
-class Metadata:
-    series: dict[str, Record] = field(default_factory=lambda: defaultdict(dict))
+class SeriesMetadata:
+    series: dict[str, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
     """Each series' fields, under the columns' names in series.csv."""
-    labels: dict[tuple[str, str], Record] = field(default_factory=lambda: defaultdict(dict))
+    labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
     """By code list and code, then by the column in codes.csv, such as label or label@fr."""
     parents: dict[tuple[str, str], str] = field(default_factory=dict)
     """The code that each code lies in."""
     successors: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each alias that the file uses, with the project's code that it was read as."""
-    calendar: list[Record] = field(default_factory=list)
+    calendar: list[SeriesRecord] = field(default_factory=list)
     is_ours: bool = False
     """Whether it is in the project's own layout, and so written to replace what is there."""
 
@@ -29,7 +29,7 @@ class Metadata:
             self.series[idno].setdefault(name, text)
 
 
-def labels_in(record: Record) -> Record:
+def labels_in(record: SeriesRecord) -> SeriesRecord:
     """Gives the labels in a code's row of codes.csv, without its parent and its aliases."""
     return {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
 

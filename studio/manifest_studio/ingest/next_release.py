@@ -8,24 +8,24 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest import continuity
 from manifest_studio.ingest.batch import Encodings, open_batch
-from manifest_studio.ingest.choices import LEAVE_OUT, Request
+from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.downloads import Download
-from manifest_studio.ingest.load import Load, Prepared, Progress, silently
+from manifest_studio.ingest.load import Load, PreparedLoad, Progress, silently
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.store.readings import Reading, Readings, share_columns
+from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans, share_columns
 
 
-class Misfit(InputError):
+class PlanMismatch(InputError):
     """The file does not fit the plan, so an officer has to look at it."""
 
 
 class Release(NamedTuple):
-    prepared: Prepared
+    prepared: PreparedLoad
     other_tables: list[str]
     """The project's tables that the file holds too, and that were not read."""
 
 
-def continuing(load: Load, table_id: str) -> Request:
+def continuing(load: Load, table_id: str) -> LoadRequest:
     """Gives the load's request, with the one unknown table that may be this one marked as such."""
     reading = load.readings.with_id(table_id)
     wanted = [table for table in load.tables if not table.is_left_out]
@@ -46,10 +46,10 @@ def prepare_release(
     scratch: Path,
     progress: Progress = silently,
 ) -> Release:
-    """Reads these tables and no other. Raises `Misfit` where anything would have to be guessed."""
+    """Reads only these tables. Raises `PlanMismatch` where anything would have to be guessed."""
     try:
-        encodings = Encodings({"": file.encoding}, Readings.read(data).encoding_of)
-        load = Load(data, open_batch({file.name: file.path}, scratch, encodings), Request())
+        encodings = Encodings({"": file.encoding}, StoredPlans.read(data).encoding_of)
+        load = Load(data, open_batch({file.name: file.path}, scratch, encodings), LoadRequest())
         for table_id in table_ids:
             if (request := continuing(load, table_id)) is not load.request:
                 load = Load(data, load.batch, request)
@@ -59,11 +59,11 @@ def prepare_release(
         for table in (table for table in load.tables if not table.is_left_out):
             _require_same_figures(load, table, prepared)
     except InputError as error:
-        raise Misfit(str(error)) from None
+        raise PlanMismatch(str(error)) from None
     return Release(prepared, others)
 
 
-def _only(load: Load, table_ids: Collection[str]) -> Request:
+def _only(load: Load, table_ids: Collection[str]) -> LoadRequest:
     """The file's other tables are left out, provided that the officer has seen them before."""
     request, found = load.request, [table for table in load.tables if not table.is_left_out]
     for table_id in table_ids:
@@ -83,7 +83,7 @@ def _only(load: Load, table_ids: Collection[str]) -> Request:
     return request
 
 
-def _require_same_layout(table: PlannedTable, reading: Reading) -> None:
+def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
     now, before = table.signature.columns, reading.columns
     if added := [title for title in now if title not in before]:
         raise InputError(f"{table.key} has columns that are new: {_quoted(added)}.")
@@ -93,7 +93,7 @@ def _require_same_layout(table: PlannedTable, reading: Reading) -> None:
         raise InputError(f"{table.key} has another title: {quoted(table.found.title)}.")
 
 
-def _require_same_figures(load: Load, table: PlannedTable, prepared: Prepared) -> None:
+def _require_same_figures(load: Load, table: PlannedTable, prepared: PreparedLoad) -> None:
     tally, series = prepared.report.tally, load.catalog.series
     own = [idno for idno in tally.counts if series.get(idno, {}).get("table") == table.id]
     if not own:

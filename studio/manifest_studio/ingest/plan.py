@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from manifest_studio.ingest.choices import Choices, Question
+from manifest_studio.ingest.choices import Choices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.numbers import NumberStyle
 from manifest_studio.ingest.notation.period_parts import PeriodStyle
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 
-class Place(StrEnum):
+class LevelPosition(StrEnum):
     """Where the headings of a level stand, from the nearest to a figure to the furthest."""
 
     COLUMN = "column"
@@ -33,8 +33,8 @@ class Level:
 
     key: str
     """What choices and the page call it: a column's title, or words such as "Header row 1"."""
-    place: Place
-    role: Role
+    place: LevelPosition
+    role: LevelRole
     name: str = ""
     """The name of a breakdown, a note or a field, or the key of the level that it labels."""
     column: int | None = None
@@ -53,7 +53,9 @@ class Level:
     @property
     def written_role(self) -> str:
         """As `Choices.roles` holds it."""
-        is_named = self.role in (Role.BREAKDOWN, Role.LABEL, Role.FIELD) and self.name
+        is_named = (
+            self.role in (LevelRole.BREAKDOWN, LevelRole.LABEL, LevelRole.FIELD) and self.name
+        )
         return f"{self.role}:{self.name}" if is_named else self.role.value
 
 
@@ -64,7 +66,7 @@ class Caption:
     lines: tuple[str, ...] = ()
     title: str = ""
     unit: str = ""
-    fields: Record = field(default_factory=dict)
+    fields: SeriesRecord = field(default_factory=dict)
     """The fields of a series that a line gives by name, as in "Release date: 2024-05-01"."""
     notes: tuple[str, ...] = ()
     footnotes: Mapping[str, str] = field(default_factory=dict)
@@ -104,11 +106,11 @@ class Block:
     series_frequencies: Mapping[str, str] = field(default_factory=dict)
     """What a date stands for, where that differs by column or by the series' heading."""
 
-    def having(self, *roles: Role) -> list[Level]:
+    def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]
 
     def labels_of(self, coded: Level) -> list[Level]:
-        return [level for level in self.having(Role.LABEL) if level.name == coded.key]
+        return [level for level in self.having(LevelRole.LABEL) if level.name == coded.key]
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ class Plan:
     declaration: Declaration
     choices: Choices
     """Those that were made, and the proposal for each open question."""
-    questions: tuple[Question, ...] = ()
+    questions: tuple[TableQuestion, ...] = ()
     numbers: NumberStyle = field(default_factory=NumberStyle)
     is_decimal_settled: bool = True
     """False if no cell that was sampled has a mark, so that a later 1,234 has to be asked about."""
@@ -139,5 +141,5 @@ class Plan:
             every |= {level.key: every.get(level.key, level) for level in block.levels}
         return list(every.values())
 
-    def having(self, *roles: Role) -> list[Level]:
+    def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]

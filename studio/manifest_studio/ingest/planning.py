@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     NEW_TABLE,
     Choices,
-    Request,
+    LoadRequest,
     SheetChoices,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
@@ -21,13 +21,13 @@ from manifest_studio.ingest.detect.plans import propose
 from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
 from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
 from manifest_studio.ingest.notation.titles import role_by_title
-from manifest_studio.ingest.plan import Place, Plan
+from manifest_studio.ingest.plan import LevelPosition, Plan
 from manifest_studio.ingest.read.figures import TableReader
 from manifest_studio.ingest.read.spellings import Spellings
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.code_rows import successors_in
-from manifest_studio.ingest.store.readings import Reading, Readings, Recalled, name_signature
+from manifest_studio.ingest.store.readings import Recalled, StoredPlan, StoredPlans, name_signature
 
 _BATCHES_SURVEYED = 2
 
@@ -74,13 +74,15 @@ class PlannedTable:
         """Whether its series' identifiers are mere headings, which another table may have too."""
         if self.plan is None or self.plan.declaration.format:
             return False
-        levels = self.plan.having(Role.SERIES)
+        levels = self.plan.having(LevelRole.SERIES)
         has_identifiers = any(row.holds_identifiers for row in self.found.layouts[0].header.rows)
         is_chosen = not levels and bool(self.choices.series)
-        return not (is_chosen or has_identifiers or any(n.place is Place.COLUMN for n in levels))
+        return not (
+            is_chosen or has_identifiers or any(n.place is LevelPosition.COLUMN for n in levels)
+        )
 
     @cached_property
-    def signature(self) -> Reading:
+    def signature(self) -> StoredPlan:
         return signature_of(self.found)
 
     @cached_property
@@ -95,7 +97,7 @@ class PlannedTable:
             return Survey(reader, str(error), False)
         return Survey(reader, "", count <= most)
 
-    def reading(self) -> Reading:
+    def reading(self) -> StoredPlan:
         """What the project keeps of it. The plan's roles are kept whether proposed or chosen."""
         choices = replace(self.choices, period="", earlier="", release_of="")
         if self.plan is None:
@@ -104,10 +106,10 @@ class PlannedTable:
         roles = {
             n.key: n.written_role
             for n in self.plan.levels
-            if n.place is Place.COLUMN and not n.is_derived
+            if n.place is LevelPosition.COLUMN and not n.is_derived
         }
         roles |= {
-            title: Role.VALUE
+            title: LevelRole.VALUE
             for n in block.figure_columns
             if role_by_title(title := block.titles[n]) or not split_period(title)
         }
@@ -126,13 +128,13 @@ class PlannedTable:
         )
 
 
-def signature_of(found: FoundTable) -> Reading:
+def signature_of(found: FoundTable) -> StoredPlan:
     sheet = found.sheets[0]
     file = name_signature(f"{sheet.stem} {sheet.tab} {found.opening}")
     # The second table of a sheet is known by its place, where it has no title of its own.
     place = found.key.removeprefix(sheet.name)
     title, tab = without_dates(found.title), without_dates(found.tab)
-    return Reading(
+    return StoredPlan(
         file + place, found.columns, Choices(), title_signature=title, tab_signature=tab + place
     )
 
@@ -153,7 +155,7 @@ def spellings_in(catalog: Catalog) -> Spellings:
 
 class Planner:
     def __init__(
-        self, batch: Batch, request: Request, catalog: Catalog, readings: Readings
+        self, batch: FileBatch, request: LoadRequest, catalog: Catalog, readings: StoredPlans
     ) -> None:
         self._batch = batch
         self._request = request

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 
 from manifest_server.common.words import counted, listed
-from manifest_studio.ingest.read.account import Account
+from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.store.catalog import NEEDED
-from manifest_studio.ingest.store.tally import Outcome, Tally
+from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
 
 
 @dataclass
-class Report:
-    accounts: list[Account]
-    tally: Tally
+class LoadReport:
+    accounts: list[ReadingReport]
+    tally: ChangeCounts
     remarks: list[str] = field(default_factory=list)
     lacking: dict[str, list[str]] = field(default_factory=dict)
 
@@ -20,10 +20,12 @@ class Report:
         if not self.tally.counts:
             return "Loaded descriptions, and no figures."
         parts = [
-            f"{counted(total(Outcome.ADDED), 'figure')} added",
-            f"{total(Outcome.REVISED):,} revised",
+            f"{counted(total(MergeOutcome.ADDED), 'figure')} added",
+            f"{total(MergeOutcome.REVISED):,} revised",
         ]
-        parts += [f"{total(n):,} {n}" for n in (Outcome.UNCHANGED, Outcome.REMOVED) if total(n)]
+        parts += [
+            f"{total(n):,} {n}" for n in (MergeOutcome.UNCHANGED, MergeOutcome.REMOVED) if total(n)
+        ]
         series = counted(len(self.tally.counts), "series", "series")
         return f"{listed(parts)}, in {series}: {listed(self.tally.counts, most=5)}."
 
@@ -39,9 +41,9 @@ class Report:
             for name, codes in tally.codes_gone.items()
         ]
         lines += [f"Revised {revision}." for revision in tally.revisions]
-        if (more := tally.total(Outcome.REVISED) - len(tally.revisions)) > 0:
+        if (more := tally.total(MergeOutcome.REVISED) - len(tally.revisions)) > 0:
             lines.append(f"And {counted(more, 'more revision')}.")
-        if kept := tally.total(Outcome.KEPT):
+        if kept := tally.total(MergeOutcome.KEPT):
             lines.append(f"Kept {counted(kept, 'earlier figure')} that the files do not have.")
         return lines
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Role(StrEnum):
+class LevelRole(StrEnum):
     """The values are what `--column` takes, and what a project stores."""
 
     SERIES = "series"
@@ -28,26 +28,33 @@ class Role(StrEnum):
 
 
 ROLE_WORDS = {
-    Role.SERIES: "The series",
-    Role.MEASURE: "A measure with a series of its own",
-    Role.AREA: "The area",
-    Role.PERIOD: "The period, or a part of it",
-    Role.VALUE: "Figures",
-    Role.STATUS: "The status or flag",
-    Role.BREAKDOWN: "A breakdown",
-    Role.UNIT: "The unit",
-    Role.MULTIPLIER: "The multiplier, as a power of ten or in words",
-    Role.FACTOR: "The multiplier, as a number such as 1000",
-    Role.CONFIDENTIALITY: "Confidentiality",
-    Role.NOTE: "A note on the figure",
-    Role.FLAGS: "Flags of the column before",
-    Role.ESTIMATED_AFTER: "The last year that is no estimate",
-    Role.ACTION: "An SDMX action",
-    Role.TITLE: "Part of the title",
-    Role.LABEL: "Names for the codes of",
-    Role.FIELD: "A field of the series",
-    Role.IGNORE: "Left out",
+    LevelRole.SERIES: "The series",
+    LevelRole.MEASURE: "A measure with a series of its own",
+    LevelRole.AREA: "The area",
+    LevelRole.PERIOD: "The period, or a part of it",
+    LevelRole.VALUE: "Figures",
+    LevelRole.STATUS: "The status or flag",
+    LevelRole.BREAKDOWN: "A breakdown",
+    LevelRole.UNIT: "The unit",
+    LevelRole.MULTIPLIER: "The multiplier, as a power of ten or in words",
+    LevelRole.FACTOR: "The multiplier, as a number such as 1000",
+    LevelRole.CONFIDENTIALITY: "Confidentiality",
+    LevelRole.NOTE: "A note on the figure",
+    LevelRole.FLAGS: "Flags of the column before",
+    LevelRole.ESTIMATED_AFTER: "The last year that is no estimate",
+    LevelRole.ACTION: "An SDMX action",
+    LevelRole.TITLE: "Part of the title",
+    LevelRole.LABEL: "Names for the codes of",
+    LevelRole.FIELD: "A field of the series",
+    LevelRole.IGNORE: "Left out",
 }
 
-IDENTIFYING = (Role.SERIES, Role.MEASURE, Role.AREA, Role.PERIOD, Role.UNIT, Role.BREAKDOWN)
+IDENTIFYING = (
+    LevelRole.SERIES,
+    LevelRole.MEASURE,
+    LevelRole.AREA,
+    LevelRole.PERIOD,
+    LevelRole.UNIT,
+    LevelRole.BREAKDOWN,
+)
 """The roles that tell one figure from another."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from manifest_server.common.words import listed
 from manifest_server.statistics import TOTAL
 from manifest_studio.ingest.detect.captions import notes_of
-from manifest_studio.ingest.metadata import Metadata, labels_in
+from manifest_studio.ingest.metadata import SeriesMetadata, labels_in
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.read.figures import TableReader
@@ -28,8 +28,8 @@ def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[st
     return {idno: list(own) for idno, own in units.items()}
 
 
-def unit_fields(units: dict[str, list[str]]) -> Metadata:
-    metadata = Metadata()
+def unit_fields(units: dict[str, list[str]]) -> SeriesMetadata:
+    metadata = SeriesMetadata()
     for idno, own in units.items():
         metadata.describe(
             idno, "measurement_unit", listed((unit for unit in own if unit != NOT_STATED), "or", 8)
@@ -37,7 +37,7 @@ def unit_fields(units: dict[str, list[str]]) -> Metadata:
     return metadata
 
 
-def stated_by(reader: TableReader) -> Metadata:
+def stated_by(reader: TableReader) -> SeriesMetadata:
     """What the file says in so many words."""
     plan, stated = reader.plan, reader.identifier.stated
     names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
@@ -60,7 +60,7 @@ def stated_by(reader: TableReader) -> Metadata:
     return stated
 
 
-def derived_from(reader: TableReader, table_id: str) -> Metadata:
+def derived_from(reader: TableReader, table_id: str) -> SeriesMetadata:
     """What follows from the table's title, notes and labels."""
     derived, captions = reader.identifier.derived, [block.caption for block in reader.plan.blocks]
     fields = {

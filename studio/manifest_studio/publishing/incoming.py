@@ -21,7 +21,7 @@ from manifest_studio.design.draft import NAME_KEYS, Address, Draft
 from manifest_studio.design.edits import fields, items
 from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.labels import label
-from manifest_studio.design.merge import Clash, merge
+from manifest_studio.design.merge import MergeConflict, merge
 from manifest_studio.export.updating import Existing
 from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
 from manifest_studio.publishing import destination as destinations
@@ -69,8 +69,8 @@ class Incoming(NamedTuple):
     """For each branch that has moved, the project as last seen there and as it is now."""
     seen: dict[str, str]
 
-    def merged_into(self, draft: Draft) -> tuple[Draft, list[Clash]]:
-        clashes: list[Clash] = []
+    def merged_into(self, draft: Draft) -> tuple[Draft, list[MergeConflict]]:
+        clashes: list[MergeConflict] = []
         for was, now in self.steps:
             base = aligned(was, draft)
             known = {name: draft.content[name] | base.content[name] for name in NAME_KEYS}

@@ -18,7 +18,7 @@ from manifest_studio.review.threads import Thread, threads
 from manifest_studio.workspace.reviews import Decision
 
 
-class Point(NamedTuple):
+class AgendaItem(NamedTuple):
     item: Address
     title: str
     description: str
@@ -34,7 +34,7 @@ class Point(NamedTuple):
         return self.item[1] if self.item[0] == DATA else None
 
 
-def agenda(review: Review) -> list[Point]:
+def agenda(review: Review) -> list[AgendaItem]:
     """Every tool, and whatever else has something to discuss.
 
     Tables with figures far out of line come first. The others follow the design, by what they do
@@ -74,7 +74,7 @@ def agenda(review: Review) -> list[Point]:
         *changes,
     ]
     return [
-        Point(
+        AgendaItem(
             item,
             _title(review, item, changes[item]),
             as_text(draft.get((*item, "description"))),

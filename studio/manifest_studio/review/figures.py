@@ -5,19 +5,19 @@ from collections.abc import Callable, Collection, Sequence
 
 from manifest_server.common.words import counted
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.catalog.figures.rows import ChangedFigure, grouped
 from manifest_studio.common.markup import Html, joined, tag
 from manifest_studio.review.charts import chart
 
 HEADINGS = {
-    Outcome.REVISED: "Revised",
-    Outcome.REMOVED: "Removed",
-    Outcome.ADDED: "Added",
-    Outcome.UNIT: "Other unit",
-    Outcome.STATUS: "Other status",
-    Outcome.NOTE: "Other notes",
-    Outcome.RESTATED: "Other digits",
+    FigureOutcome.REVISED: "Revised",
+    FigureOutcome.REMOVED: "Removed",
+    FigureOutcome.ADDED: "Added",
+    FigureOutcome.UNIT: "Other unit",
+    FigureOutcome.STATUS: "Other status",
+    FigureOutcome.NOTE: "Other notes",
+    FigureOutcome.RESTATED: "Other digits",
 }
 """The outcomes whose figures are listed."""
 
@@ -29,10 +29,11 @@ def far_out_warning(count: int) -> str:
 
 
 def overview(tables: Collection[TableFigures]) -> str:
-    counts = sum((figures.counts for figures in tables), Counter[Outcome]())
+    counts = sum((figures.counts for figures in tables), Counter[FigureOutcome]())
     return (
-        f"Figures changed in {counted(len(tables), 'table')}: {counts[Outcome.ADDED]:,} added, "
-        f"{counts[Outcome.REVISED]:,} revised and {counts[Outcome.REMOVED]:,} removed."
+        f"Figures changed in {counted(len(tables), 'table')}: "
+        f"{counts[FigureOutcome.ADDED]:,} added, "
+        f"{counts[FigureOutcome.REVISED]:,} revised and {counts[FigureOutcome.REMOVED]:,} removed."
     )
 
 
@@ -49,7 +50,7 @@ def as_table(
     button: Callable[[ChangedFigure], Html] | None = None,
 ) -> Html:
     """`button` makes the period of each figure into something to press."""
-    are_added = all(figure.outcome is Outcome.ADDED for figure in figures)
+    are_added = all(figure.outcome is FigureOutcome.ADDED for figure in figures)
     numbers = ("Period before" if are_added else "Old", "New", "Change")
     header = [tag("th", title, scope="col") for title in ("Figure", "Period")]
     header += [tag("th", title, scope="col", style=_NUMBER) for title in numbers]

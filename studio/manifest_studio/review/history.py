@@ -12,7 +12,7 @@ from manifest_studio.design.labels import label
 from manifest_studio.workspace.editing import Editing
 
 
-class Entry(NamedTuple):
+class HistoryEntry(NamedTuple):
     number: int
     """Counted within the project."""
     before: int | None
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     at: float
 
 
-def entries(editing: Editing, most: int) -> list[Entry]:
+def entries(editing: Editing, most: int) -> list[HistoryEntry]:
     """The latest first. A run of typing is one entry."""
     database, of_project = editing.workspace.database, "FROM changes WHERE project = ?1"
     query = (
@@ -30,7 +30,7 @@ def entries(editing: Editing, most: int) -> list[Entry]:
         "ORDER BY id DESC LIMIT ?2"
     )
     rows = database.rows(query, editing.project, most)
-    return [Entry(count - back, *rest) for back, (count, *rest) in enumerate(rows)]
+    return [HistoryEntry(count - back, *rest) for back, (count, *rest) in enumerate(rows)]
 
 
 def restore(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.diff import Change
 from manifest_studio.design.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.review import markdown
-from manifest_studio.review.agenda import Point, agenda, as_reported, when
+from manifest_studio.review.agenda import AgendaItem, agenda, as_reported, when
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
 from manifest_studio.review.figures import (
     HEADINGS,
@@ -92,7 +92,7 @@ def describe(review: Review, decision: Decision) -> str:
     return f"{summary}: {decision.note}" if decision.note else summary
 
 
-def _point(review: Review, point: Point) -> Iterator[_Block]:
+def _point(review: Review, point: AgendaItem) -> Iterator[_Block]:
     yield _Block("h2", "", point.title)
     yield _Block("entry", "", point.description)
     sections = {
@@ -119,18 +119,18 @@ def _figures(figures: TableFigures) -> Iterator[_Block]:
     """A first release's figures are all new, so additions are listed only if far out of line."""
     lists = [(far_out_warning(figures.far_count), figures.far_out_of_line(_MOST_FIGURES))]
     for outcome, heading in HEADINGS.items():
-        rows = figures.having(outcome, _MOST_FIGURES) if outcome is not Outcome.ADDED else []
+        rows = figures.having(outcome, _MOST_FIGURES) if outcome is not FigureOutcome.ADDED else []
         lists.append((f"{heading}: {len(rows)} of {figures.counts[outcome]:,}.", rows))
     for heading, rows in lists:
         if rows:
             yield _Block("entry", heading)
             lines = "\n".join(as_line(row.within(figures.title)) for row in rows)
             yield _Block("entry", "", lines, html=as_table(figures.title, rows))
-    if figures.far_count or figures.counts[Outcome.REVISED]:
+    if figures.far_count or figures.counts[FigureOutcome.REVISED]:
         yield _Block("entry", "", html=as_chart(figures, figures.leading))
 
 
-def _comments(review: Review, point: Point) -> Iterator[_Block]:
+def _comments(review: Review, point: AgendaItem) -> Iterator[_Block]:
     for thread in point.threads:
         yield _Block(
             "entry",

@@ -6,7 +6,7 @@ from manifest_server.common.values import ABSENT, JsonObject
 from manifest_server.common.words import printable
 from manifest_server.manifest import write_json
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.catalog.figures.rows import ChangedFigure
 from manifest_studio.design.diff import Change, overall_bump
 from manifest_studio.design.diff.changes import DATA
@@ -34,7 +34,7 @@ def _lines(figures: TableFigures) -> Iterator[str]:
         yield far_out_warning(figures.far_count)
         far = figures.far_out_of_line(_MOST_AS_TEXT)
         yield from (f"! {as_line(figure.within(figures.title))}" for figure in far)
-    for outcome in (Outcome.REVISED, Outcome.REMOVED):
+    for outcome in (FigureOutcome.REVISED, FigureOutcome.REMOVED):
         if listed := figures.having(outcome, _MOST_AS_TEXT):
             yield f"{HEADINGS[outcome]} ({len(listed):,} of {figures.counts[outcome]:,}):"
             yield from (f"- {as_line(figure.within(figures.title))}" for figure in listed)
@@ -71,8 +71,8 @@ def _tables(differences: Differences) -> list[JsonObject]:
             "counts": {outcome.name.lower(): figures.counts[outcome] for outcome in HEADINGS}
             | {"far_out_of_line": figures.far_count},
             "far_out_of_line": list(map(_figure, figures.far_out_of_line(_MOST_AS_JSON))),
-            "revised": list(map(_figure, figures.having(Outcome.REVISED, _MOST_AS_JSON))),
-            "removed": list(map(_figure, figures.having(Outcome.REMOVED, _MOST_AS_JSON))),
+            "revised": list(map(_figure, figures.having(FigureOutcome.REVISED, _MOST_AS_JSON))),
+            "removed": list(map(_figure, figures.having(FigureOutcome.REMOVED, _MOST_AS_JSON))),
         }
         for key, figures in differences.figures.items()
     ]

@@ -40,7 +40,7 @@ class NotRun(ExplainedError):
         self.holds_for_all = holds_for_all
 
 
-class Line(NamedTuple):
+class AssistantConnection(NamedTuple):
     """An open connection to an assistant."""
 
     dialect: Dialect
@@ -99,7 +99,9 @@ def _unreachable(error: Exception) -> NotRun:
 
 
 @asynccontextmanager
-async def line_to(assistant: Assistant, most_tokens: int = _MOST_TOKENS) -> AsyncIterator[Line]:
+async def line_to(
+    assistant: Assistant, most_tokens: int = _MOST_TOKENS
+) -> AsyncIterator[AssistantConnection]:
     sdk: Any
     dialect: Any
     endpoint, _, azure_version = assistant.endpoint.partition(AZURE_VERSION)
@@ -126,4 +128,4 @@ async def line_to(assistant: Assistant, most_tokens: int = _MOST_TOKENS) -> Asyn
         # The key would follow a redirect.
         http_client=http_client(sdk.DefaultAsyncHttpxClient, follow_redirects=False),
     ) as client:
-        yield Line(dialect(client, assistant.model), sdk, assistant.key)
+        yield AssistantConnection(dialect(client, assistant.model), sdk, assistant.key)

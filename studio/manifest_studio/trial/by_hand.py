@@ -5,9 +5,9 @@ import re
 from manifest_server.common.errors import InputError
 from manifest_server.manifest import write_json
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.design.questions import NO_TOOL, Question
+from manifest_studio.design.questions import NO_TOOL, TrialQuestion
 from manifest_studio.trial import records
-from manifest_studio.trial.grading import Result, verdict_on_pick
+from manifest_studio.trial.grading import TrialResult, verdict_on_pick
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.workspace import trial_prompts
@@ -18,13 +18,13 @@ _NUMBERED = re.compile(r"^[\s|*#>_`-]*(?:q|question)?\s*(\d{1,4})(?!\w)(.*)$", r
 _PROMPT_NUMBER = re.compile(r"^[\W_]*prompt[\W_]*(\d{1,9})[\W_]*$", re.I | re.M)
 
 
-def shuffled(draft: Draft) -> list[Question]:
+def shuffled(draft: Draft) -> list[TrialQuestion]:
     """Always alike, and not in the officer's order, which often gives the answers away."""
     return sorted(usable(draft.questions, draft.manifest)[0], key=lambda one: digest_of(one.text))
 
 
-def record_pick(editing: Editing, trial: int, question: Question, picked: str | None) -> None:
-    result = Result(
+def record_pick(editing: Editing, trial: int, question: TrialQuestion, picked: str | None) -> None:
+    result = TrialResult(
         question.text, list(question.expected), picked, verdict_on_pick(question, picked)
     )
     with editing.acting():
@@ -109,13 +109,15 @@ def record_pasted(editing: Editing, who: str, answer: str) -> int:
     return trial
 
 
-def _pasted_result(question: Question, lines: list[str], names: dict[str, str]) -> Result:
+def _pasted_result(question: TrialQuestion, lines: list[str], names: dict[str, str]) -> TrialResult:
     text = " ".join(lines).lower().replace(" ".join(question.text.lower().split()), "")
     words = {word.strip("._-") for word in re.findall(r"[\w.-]+", text.replace("no tool", NO_TOOL))}
     if len(said := words & {*names, NO_TOOL}) != 1:
         cause = (
             "The answer names several tools for it." if said else "The answer names no tool for it."
         )
-        return Result(question.text, list(question.expected), None, "not_run", cause)
+        return TrialResult(question.text, list(question.expected), None, "not_run", cause)
     picked = names.get(said.pop())
-    return Result(question.text, list(question.expected), picked, verdict_on_pick(question, picked))
+    return TrialResult(
+        question.text, list(question.expected), picked, verdict_on_pick(question, picked)
+    )

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, Protocol
 
 from manifest_server.common.values import JsonObject
-from manifest_studio.clients.in_memory import Outcome
+from manifest_studio.clients.in_memory import ToolReply
 
 
 class ToolCall(NamedTuple):
@@ -48,7 +48,7 @@ class Dialect(Protocol):
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
         """Also adds the reply to `messages`."""
 
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]: ...
+    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]: ...
 
 
 class OpenAIChat(NamedTuple):
@@ -73,7 +73,7 @@ class OpenAIChat(NamedTuple):
         messages.append(message.model_dump(include=kept, exclude_none=True, warnings=False))
         return Turn(message.content or "", calls, Ending.REFUSED if message.refusal else ending)
 
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
+    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         return [
             {"role": "tool", "tool_call_id": call.id, "content": outcome.text}
             for call, outcome in outcomes
@@ -124,7 +124,7 @@ class OpenAIResponses:
         text = "".join(part.text for part in parts if part.type == "output_text")
         return Turn(text, calls, ending)
 
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
+    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         return [
             {"type": "function_call_output", "call_id": call.id, "output": outcome.text}
             for call, outcome in outcomes
@@ -155,7 +155,7 @@ class Anthropic(NamedTuple):
         text = "".join(block.text for block in blocks if block.type == "text")
         return Turn(text, calls, _ENDINGS.get(reply.stop_reason, Ending.WHOLE))
 
-    def results(self, outcomes: list[tuple[ToolCall, Outcome]]) -> list[JsonObject]:
+    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         blocks = [
             {
                 "type": "tool_result",

@@ -13,12 +13,12 @@ from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest import Manifest, Project, Tool, faults_of, input_schema
 from manifest_server.runtime import InputTypes
 from manifest_server.sources.base import BREAKDOWN, Call
-from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.index import CatalogIndex
 from manifest_server.sources.tables.operations import OBSERVATIONS
-from manifest_server.sources.tables.operations.question import Question as FigureQuestion
+from manifest_server.sources.tables.operations.question import ObservationQuery as FigureQuestion
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_studio.design.edits.typed import to_text
-from manifest_studio.design.questions import Question
+from manifest_studio.design.questions import TrialQuestion
 
 VERDICTS = {
     "right": "Right",
@@ -34,7 +34,7 @@ _SOURCE_FIELDS = ("SOURCE_URL", "citation", "citation_requirement")
 
 
 @dataclass(frozen=True)
-class Result:
+class TrialResult:
     question: str
     expected: list[str]
     picked: str | None
@@ -48,20 +48,22 @@ class Result:
     """Who spoke, and what."""
 
 
-def verdict_on_pick(question: Question, picked: str | None) -> str:
+def verdict_on_pick(question: TrialQuestion, picked: str | None) -> str:
     if picked is None:
         return "no_call" if question.expected else "right"
     return "right" if picked in question.expected else "wrong_tool"
 
 
 class Grader:
-    def __init__(self, project: Project, index: Index | None) -> None:
+    def __init__(self, project: Project, index: CatalogIndex | None) -> None:
         """Without an index no code is called invented."""
         self._tools = {tool.name: tool for tool in Manifest(project.manifest).tools}
         self._binding = project.binding
         self._index = index
 
-    def first_call(self, question: Question, picked: str | None, arguments: Any) -> Result:
+    def first_call(
+        self, question: TrialQuestion, picked: str | None, arguments: Any
+    ) -> TrialResult:
         verdict, detail = verdict_on_pick(question, picked), ""
         if picked is not None and picked not in self._tools:
             detail = "There is no such tool."
@@ -71,9 +73,11 @@ class Grader:
         elif picked is not None:
             kind, detail = self._fault(self._tools[picked], question, arguments)
             verdict = kind if verdict == "right" else verdict
-        return Result(question.text, list(question.expected), picked, verdict, detail, arguments)
+        return TrialResult(
+            question.text, list(question.expected), picked, verdict, detail, arguments
+        )
 
-    def _fault(self, tool: Tool, question: Question, sent: JsonObject) -> tuple[str, str]:
+    def _fault(self, tool: Tool, question: TrialQuestion, sent: JsonObject) -> tuple[str, str]:
         # As on the server, null and "" stand for an input that is left out.
         given = {name: value for name, value in sent.items() if value not in (None, "")}
         given = InputTypes(tool).converted(given)

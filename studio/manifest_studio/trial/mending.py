@@ -11,7 +11,7 @@ from manifest_studio.people import Role
 from manifest_studio.review import threads
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import line_to
-from manifest_studio.trial.grading import Result
+from manifest_studio.trial.grading import TrialResult
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.workspace.editing import Editing
@@ -19,7 +19,7 @@ from manifest_studio.workspace.editing import Editing
 _MOST_MISSES_SHOWN = 20
 
 
-def fields_behind(result: Result, tried: Draft) -> list[Address]:
+def fields_behind(result: TrialResult, tried: Draft) -> list[Address]:
     """Addresses last through renames, so those of the draft that was tried hold in today's."""
     if result.verdict in ("right", "not_run"):
         return []
@@ -35,9 +35,9 @@ def fields_behind(result: Result, tried: Draft) -> list[Address]:
     ]
 
 
-def misses_by_field(editing: Editing, trial: Trial) -> dict[Address, list[Result]]:
+def misses_by_field(editing: Editing, trial: Trial) -> dict[Address, list[TrialResult]]:
     """The most missed first."""
-    tried, found = editing.workspace.draft(trial.revision), dict[Address, list[Result]]()
+    tried, found = editing.workspace.draft(trial.revision), dict[Address, list[TrialResult]]()
     for result in trial.results:
         for address in fields_behind(result, tried):
             found.setdefault(address, []).append(result)
@@ -66,7 +66,7 @@ def propose(editing: Editing, trial: Trial, address: Address, assistant: Assista
     threads.comment(model, address, reason, wording)
 
 
-def _request(draft: Draft, address: Address, misses: list[Result]) -> str:
+def _request(draft: Draft, address: Address, misses: list[TrialResult]) -> str:
     what = f"the tool {draft.name_of('tools', address[1])}"
     if address[2] == "inputs":
         what = f"the input {draft.get((*address[:4], 'name'))} of {what}"

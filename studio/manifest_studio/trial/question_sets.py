@@ -10,7 +10,13 @@ from manifest_server.common.values import as_object
 from manifest_server.common.words import UNSPACED, fold, listed, quoted
 from manifest_server.manifest import Manifest
 from manifest_studio.design.edits.typed import to_text
-from manifest_studio.design.questions import COLUMNS, NO_TOOL, Question, Row, tool_names
+from manifest_studio.design.questions import (
+    COLUMNS,
+    NO_TOOL,
+    QuestionRow,
+    TrialQuestion,
+    tool_names,
+)
 from manifest_studio.ingest.containers import records_under
 from manifest_studio.ingest.notation.titles import squeezed
 
@@ -25,7 +31,7 @@ _TITLES = {
 _COPIED_WORDS = 6
 
 
-def read_questions(data: bytes, name: str) -> list[Row]:
+def read_questions(data: bytes, name: str) -> list[QuestionRow]:
     """From CSV or Excel. Columns of the office's own are kept."""
     records = records_under(
         data, name, COLUMNS[:2], lambda title: _TITLES.get(squeezed(title), title)
@@ -43,14 +49,14 @@ def read_questions(data: bytes, name: str) -> list[Row]:
     return rows
 
 
-def usable(rows: list[Row], manifest: Manifest) -> tuple[list[Question], list[str]]:
+def usable(rows: list[QuestionRow], manifest: Manifest) -> tuple[list[TrialQuestion], list[str]]:
     """The questions that can be graded, and a sentence for each that cannot."""
     tools = {tool.name: tool for tool in manifest.tools}
     spellings = {name.lower(): name for name in tools} | {name: name for name in tools}
-    found: dict[str, Question] = {}
+    found: dict[str, TrialQuestion] = {}
     faults = []
     for row in rows:
-        one = Question.of(row)
+        one = TrialQuestion.of(row)
         one = one._replace(
             expected=tuple(spellings.get(n) or spellings.get(n.lower(), n) for n in one.expected)
         )
@@ -64,7 +70,7 @@ def usable(rows: list[Row], manifest: Manifest) -> tuple[list[Question], list[st
     return list(found.values()), faults
 
 
-def _fault(row: Row, one: Question, tools: set[str], inputs: set[str]) -> str:
+def _fault(row: QuestionRow, one: TrialQuestion, tools: set[str], inputs: set[str]) -> str:
     if not one.text:
         return "has no question"
     if not tool_names(row):
@@ -80,7 +86,7 @@ def _fault(row: Row, one: Question, tools: set[str], inputs: set[str]) -> str:
     return "needs its figure as a number" if one.figure and not re.search(r"\d", one.figure) else ""
 
 
-def copied(questions: list[Question], manifest: Manifest) -> Iterator[str]:
+def copied(questions: list[TrialQuestion], manifest: Manifest) -> Iterator[str]:
     """A description that repeats the questions passes the trial and helps nobody else."""
     for tool in manifest.tools:
         texts = [tool.description, *(one.description for one in tool.inputs.values())]

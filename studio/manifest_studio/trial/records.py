@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 
 from manifest_server.common.values import compact
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.trial.grading import Result
+from manifest_studio.trial.grading import TrialResult
 from manifest_studio.trial.question_sets import usable
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.trial.tallies import graded
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
-Kind = Literal["measured", "person", "pasted"]
+TrialKind = Literal["measured", "person", "pasted"]
 
 ASSISTANTS_NEEDED = 2
 QUESTIONS_NEEDED = 10
@@ -25,7 +25,7 @@ ALIVE_FOR_SECONDS = 20
 
 class Trial(NamedTuple):
     id: int
-    kind: Kind
+    kind: TrialKind
     who: str
     """The model, the person, or the chat assistant that was named."""
     assistant: str
@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     """running, stopping or ended."""
     alive_at: float
     note: str
-    results: list[Result]
+    results: list[TrialResult]
 
     @property
     def is_running(self) -> bool:
@@ -70,7 +70,7 @@ def _design_at(workspace: Workspace, revision: int) -> str:
 
 def begin(
     editing: Editing,
-    kind: Kind,
+    kind: TrialKind,
     who: str,
     assistant: str = "",
     is_whole: bool = False,
@@ -88,7 +88,7 @@ def begin(
         )
 
 
-def add_result(editing: Editing, trial: int, result: Result) -> None:
+def add_result(editing: Editing, trial: int, result: TrialResult) -> None:
     """Open pages are not redrawn for it: someone may be typing."""
     database = editing.workspace.database
     with database.transaction():
@@ -125,7 +125,7 @@ def trial(editing: Editing, number: int) -> Trial:
         "SELECT * FROM trials WHERE id = ? AND project = ?", number, editing.project
     )
     rows = database.rows("SELECT result FROM trial_results WHERE trial = ? ORDER BY rowid", number)
-    stored = Trial._make([number, *fields, [Result(**json.loads(one)) for (one,) in rows]])
+    stored = Trial._make([number, *fields, [TrialResult(**json.loads(one)) for (one,) in rows]])
     # The stored digest is of the listing as that release derived it, and a later one adds to it.
     return stored._replace(design=_design_at(editing.workspace, stored.revision))
 

@@ -12,14 +12,14 @@ from manifest_server.manifest import Manifest, Project, guidance_of
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.runtime import Runtime, servable
 from manifest_server.sources.tables import cache
-from manifest_studio.clients.in_memory import Outcome, client_of, outcome_of
+from manifest_studio.clients.in_memory import ToolReply, client_of, outcome_of
 from manifest_studio.design.preview.apis import preview
 from manifest_studio.design.preview.tokens import estimate_tokens
-from manifest_studio.design.questions import Question
+from manifest_studio.design.questions import TrialQuestion
 from manifest_studio.settings import Assistant
-from manifest_studio.trial.assistants import Line, NotRun, line_to
+from manifest_studio.trial.assistants import AssistantConnection, NotRun, line_to
 from manifest_studio.trial.dialects import ToolCall, Turn
-from manifest_studio.trial.grading import Grader, Result, call_in_words, has_figure, has_source
+from manifest_studio.trial.grading import Grader, TrialResult, call_in_words, has_figure, has_source
 
 MOST_STEPS = 6
 """Replies in one conversation."""
@@ -28,7 +28,7 @@ _USUAL_STEPS = 3
 _USUAL_RESULT_TOKENS = 400
 _KEPT_CHARACTERS = 4_000
 
-Serve = Callable[[str, JsonObject], Awaitable[Outcome]]
+Serve = Callable[[str, JsonObject], Awaitable[ToolReply]]
 
 
 class Briefing(NamedTuple):
@@ -49,7 +49,7 @@ class Briefing(NamedTuple):
         guidance = guidance_of(manifest)
         return cls(guidance.content if guidance else "", seen.request["tools"], names)
 
-    def tokens(self, questions: list[Question], is_whole: bool) -> int:
+    def tokens(self, questions: list[TrialQuestion], is_whole: bool) -> int:
         """About how many are sent in all."""
         first = sum(estimate_tokens([self.guidance, self.tools, one.text]) for one in questions)
         results = len(questions) * _USUAL_RESULT_TOKENS * sum(range(_USUAL_STEPS))
@@ -65,8 +65,8 @@ class Briefing(NamedTuple):
 async def run_questions(
     project: Project,
     assistant: Assistant,
-    questions: list[Question],
-    record: Callable[[Result], None],
+    questions: list[TrialQuestion],
+    record: Callable[[TrialResult], None],
     hosts: Hosts,
     is_whole: bool = False,
 ) -> None:
@@ -86,7 +86,7 @@ async def run_questions(
                     result = await sitting.ask(question)
                 except NotRun as failure:
                     lasting = failure if failure.holds_for_all else None
-                    result = Result(
+                    result = TrialResult(
                         question.text, list(question.expected), None, "not_run", str(failure)
                     )
                 record(result)
@@ -103,21 +103,21 @@ async def _serving(runtime: Runtime | None) -> AsyncIterator[Serve | None]:
     async with AsyncExitStack() as stack:
         client = await stack.enter_async_context(client_of(runtime))
 
-        async def serve(name: str, arguments: JsonObject) -> Outcome:
+        async def serve(name: str, arguments: JsonObject) -> ToolReply:
             if name in writing:
-                return Outcome(True, "This tool may change something, and is not run in a trial.")
+                return ToolReply(True, "This tool may change something, and is not run in a trial.")
             return await outcome_of(client, name, arguments)
 
         yield serve
 
 
 class _Sitting(NamedTuple):
-    line: Line
+    line: AssistantConnection
     briefing: Briefing
     grader: Grader
     serve: Serve | None
 
-    async def ask(self, question: Question) -> Result:
+    async def ask(self, question: TrialQuestion) -> TrialResult:
         messages: list[Any] = [{"role": "user", "content": question.text}]
         turn = await self._reply(messages)
         picked, arguments = (
@@ -153,12 +153,12 @@ class _Sitting(NamedTuple):
     async def _reply(self, messages: list[Any]) -> Turn:
         return await self.line.reply(self.briefing.guidance, self.briefing.tools, messages)
 
-    async def _outcome(self, serve: Serve, at: int, call: ToolCall) -> Outcome:
+    async def _outcome(self, serve: Serve, at: int, call: ToolCall) -> ToolReply:
         name, arguments = self.briefing.in_our_names(call)
         if at >= _MOST_CALLS_IN_A_REPLY:
-            return Outcome(True, f"Make at most {_MOST_CALLS_IN_A_REPLY} calls at a time.")
+            return ToolReply(True, f"Make at most {_MOST_CALLS_IN_A_REPLY} calls at a time.")
         if not isinstance(arguments, dict):
-            return Outcome(True, "The arguments are not a JSON object.")
+            return ToolReply(True, "The arguments are not a JSON object.")
         return await serve(name, arguments)
 
 

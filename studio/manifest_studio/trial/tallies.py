@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted
-from manifest_studio.trial.grading import VERDICTS, Result
+from manifest_studio.trial.grading import VERDICTS, TrialResult
 
 _Z = 1.959964  # for 95%
 _UNLIKELY = 0.05
@@ -32,15 +32,15 @@ class Rate(NamedTuple):
         return f"{share} ({self.count_of} of {self.among}; 95% interval {low:.0%} to {high:.0%})"
 
 
-def graded(results: list[Result]) -> list[Result]:
+def graded(results: list[TrialResult]) -> list[TrialResult]:
     return [one for one in results if one.verdict != "not_run"]
 
 
-def wrong_tool_rate(results: list[Result]) -> Rate:
+def wrong_tool_rate(results: list[TrialResult]) -> Rate:
     return Rate(sum(one.verdict == "wrong_tool" for one in results), len(graded(results)))
 
 
-def totals(results: list[Result]) -> JsonObject:
+def totals(results: list[TrialResult]) -> JsonObject:
     counts, rate = Counter(one.verdict for one in results), wrong_tool_rate(results)
     found: JsonObject = {verdict: counts[verdict] for verdict in VERDICTS}
     found["wrong_tool_rate"] = round(rate.count_of / rate.among, 4) if rate.among else None
@@ -48,7 +48,7 @@ def totals(results: list[Result]) -> JsonObject:
     return found
 
 
-def summary(results: list[Result]) -> list[str]:
+def summary(results: list[TrialResult]) -> list[str]:
     counts = Counter(one.verdict for one in results)
     lines = [
         f"Wrong tool: {wrong_tool_rate(results)}.",
@@ -69,7 +69,7 @@ def summary(results: list[Result]) -> list[str]:
     return lines
 
 
-def confusions(results: list[Result]) -> Counter[tuple[str | None, str | None]]:
+def confusions(results: list[TrialResult]) -> Counter[tuple[str | None, str | None]]:
     """By the tool that was expected and the one that was picked. None stands for no tool."""
     return Counter(
         (one.picked if one.picked in one.expected else next(iter(one.expected), None), one.picked)
@@ -78,7 +78,7 @@ def confusions(results: list[Result]) -> Counter[tuple[str | None, str | None]]:
 
 
 class Contrast(NamedTuple):
-    pairs: list[tuple[Result, Result]]
+    pairs: list[tuple[TrialResult, TrialResult]]
     """Of the questions that both graded, those that changed first."""
     better: int
     worse: int
@@ -108,7 +108,7 @@ class Contrast(NamedTuple):
         )
 
 
-def contrast(before: list[Result], after: list[Result]) -> Contrast:
+def contrast(before: list[TrialResult], after: list[TrialResult]) -> Contrast:
     earlier = {one.question: one for one in graded(before)}
     pairs = [(earlier[one.question], one) for one in graded(after) if one.question in earlier]
     steps = [(new.verdict == "right") - (old.verdict == "right") for old, new in pairs]

@@ -23,7 +23,7 @@ from manifest_studio.people import Person
 from manifest_studio.ui.view import attempt
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-from manifest_studio.workspace.entries import Entry, enter_in_box, enter_in_field
+from manifest_studio.workspace.entries import FieldEntry, enter_in_box, enter_in_field
 from manifest_studio.workspace.operator_log import failures_explained
 
 _DRAWINGS_KEPT = 16
@@ -34,7 +34,7 @@ class Command(TypedDict):
     target: dict[str, Any]
     value: Any
     drawing: str
-    # Only an entry in a field has these. See `Entry`.
+    # Only an entry in a field has these. See `FieldEntry`.
     run: str
     number: int
     base: str
@@ -120,7 +120,7 @@ def _apply(command: Command, session: _Session, workspace: Workspace, person: Pe
         (handle if "run" in command else attempt(handle))()
         return ""
     editing = Editing(workspace, target["project"], person)
-    entry = Entry(command["run"], command["number"], value, command["base"])
+    entry = FieldEntry(command["run"], command["number"], value, command["base"])
     if "box" in target:
         return enter_in_box(editing, entry, target["box"], target["start"])
     return enter_in_field(editing, entry, tuple(target["address"]), Notation(*target["notation"]))

@@ -13,13 +13,13 @@ from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.importers import recognising, wording
-from manifest_studio.importers.found import Candidate, Found
+from manifest_studio.importers.found import ImportedTool, ImportedTools
 from manifest_studio.importers.joining import joined
 from manifest_studio.ui.review import spreadsheet
 from manifest_studio.ui.view import View, attempt, open_project, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 TAB = "Import"
 
@@ -29,7 +29,7 @@ def draw(view: View) -> None:
         "A list of tools for MCP, Anthropic, OpenAI or Gemini, an API's OpenAPI or Swagger "
         "description, a Python file, or a running MCP server."
     )
-    ways: dict[str, Callable[[View], Found | None]] = {
+    ways: dict[str, Callable[[View], ImportedTools | None]] = {
         "From a file": _from_a_file,
         "Pasted": _pasted,
         "From an address": _from_an_address,
@@ -45,15 +45,15 @@ def draw(view: View) -> None:
             _choose(view, found)
 
 
-def _remembered(identity: object, read: Callable[[], Found]) -> Found:
+def _remembered(identity: object, read: Callable[[], ImportedTools]) -> ImportedTools:
     if st.session_state.get("imported", (None,))[0] != identity:
         with st.spinner("Reading it"):
             st.session_state["imported"] = identity, read()
-    found: Found = st.session_state["imported"][1]
+    found: ImportedTools = st.session_state["imported"][1]
     return found
 
 
-def _from_a_file(view: View) -> Found | None:
+def _from_a_file(view: View) -> ImportedTools | None:
     if (file := st.file_uploader("The file", max_upload_size=MAX_BYTES // 10**6)) is None:
         return None
     if file.name.lower().endswith(wording.ENDINGS):
@@ -62,8 +62,8 @@ def _from_a_file(view: View) -> Found | None:
     return _remembered(file.file_id, lambda: recognising.read_file(file.getvalue(), file.name))
 
 
-def _pasted(view: View) -> Found | None:
-    box = Box(view, "pasted import")
+def _pasted(view: View) -> ImportedTools | None:
+    box = TextBox(view, "pasted import")
     with st.container(height=190, border=False):
         box.draw("The text")
     if not (text := (box.typed or "").strip()):
@@ -71,8 +71,8 @@ def _pasted(view: View) -> Found | None:
     return _remembered(text, lambda: recognising.read_file(text.encode(), "Pasted text"))
 
 
-def _from_an_address(view: View) -> Found | None:
-    box = Box(view, "import address")
+def _from_an_address(view: View) -> ImportedTools | None:
+    box = TextBox(view, "import address")
 
     def read() -> None:
         st.session_state.pop("imported", None)
@@ -87,7 +87,7 @@ def _from_an_address(view: View) -> Found | None:
     return found if identity == ("address", box.typed) else None
 
 
-def _choose(view: View, found: Found) -> None:
+def _choose(view: View, found: ImportedTools) -> None:
     key = digest_of([one.tool for one in found.candidates])[:16]
     st.html(tag("h2", f"{found.format}: {found.head.get('server', '')}", css="ms-title"))
     reading = [one for one in found.candidates if not one.needs_confirming]
@@ -123,7 +123,7 @@ def _choose(view: View, found: Found) -> None:
     _buttons(view, found, lists, f"address-{key}")
 
 
-def _picked(lists: dict[str, list[Candidate]]) -> list[Candidate]:
+def _picked(lists: dict[str, list[ImportedTool]]) -> list[ImportedTool]:
     return [
         candidates[index]
         for key, candidates in lists.items()
@@ -131,7 +131,7 @@ def _picked(lists: dict[str, list[Candidate]]) -> list[Candidate]:
     ]
 
 
-def _offer(label: str, candidates: list[Candidate], start: list[Candidate], key: str) -> None:
+def _offer(label: str, candidates: list[ImportedTool], start: list[ImportedTool], key: str) -> None:
     def words(at: int) -> str:
         one = candidates[at]
         about = " ".join([*one.aliases[:1], str(one.tool.get("description", ""))])
@@ -149,7 +149,9 @@ def _offer(label: str, candidates: list[Candidate], start: list[Candidate], key:
         )
 
 
-def _buttons(view: View, found: Found, lists: dict[str, list[Candidate]], address_key: str) -> None:
+def _buttons(
+    view: View, found: ImportedTools, lists: dict[str, list[ImportedTool]], address_key: str
+) -> None:
     def chosen() -> Draft:
         """Read at the press, which may come before the page is redrawn for the last pick."""
         return found.draft(_picked(lists), st.session_state.get(address_key, ""))

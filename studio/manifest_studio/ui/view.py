@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from manifest_server.common.errors import ExplainedError
-from manifest_server.sources.base import Offer
+from manifest_server.sources.base import SourceCapabilities
 from manifest_studio.catalog.check import offers_of
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, item_of
 from manifest_studio.people import Person, Role
@@ -69,7 +69,7 @@ class View:
         return by_subject(self.workspace, self.draft)
 
     @cached_property
-    def offers(self) -> dict[str, Offer]:
+    def offers(self) -> dict[str, SourceCapabilities]:
         return offers_of(self.workspace, self.draft)
 
     @cached_property

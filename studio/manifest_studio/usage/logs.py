@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, as_text, texts_in
-from manifest_server.serving.usage_log import VARIABLE, Outcome
+from manifest_server.serving.usage_log import VARIABLE, CallOutcome
 
 MOST_MEGABYTES = 200
 """Of one file, once it is unpacked."""
@@ -27,7 +27,7 @@ class LoggedCall(NamedTuple):
     time: datetime
     tool: str
     arguments: JsonObject
-    outcome: Outcome
+    outcome: CallOutcome
     operation: str
     query: str
     idno: str
@@ -89,7 +89,7 @@ def _parsed(line: str) -> tuple[str, LoggedCall] | None:
         entry = json.loads(line)
         if "\\ud" in line.lower():  # half of a surrogate pair can be neither shown nor stored
             entry = json.loads(json.dumps(entry, ensure_ascii=False).encode(errors="replace"))
-        time, outcome = datetime.fromisoformat(entry["time"]), Outcome(entry["outcome"])
+        time, outcome = datetime.fromisoformat(entry["time"]), CallOutcome(entry["outcome"])
         if not isinstance(entry["arguments"], dict) or time.year not in _YEARS:
             return None
     except (ValueError, KeyError, TypeError, RecursionError):

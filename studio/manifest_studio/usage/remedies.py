@@ -9,14 +9,14 @@ from manifest_studio.catalog.edits.searching import as_plain_line
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.usage.summary import Kind, Problem
+from manifest_studio.usage.summary import ProblemKind, UsageProblem
 from manifest_studio.workspace.editing import Editing
 
 _MOST_CODES = 12
 _SERIES_SEARCH = "search_series"
 
 
-def is_for_series(problem: Problem) -> bool:
+def is_for_series(problem: UsageProblem) -> bool:
     """Tells a search of series from one of documents or of another service."""
     return problem.example.operation == _SERIES_SEARCH
 
@@ -52,12 +52,12 @@ def add_spelling(editing: Editing, codelist: str, code: str, spelling: str) -> N
     tables.edit_catalog(editing, f"Added the spelling {quoted(alias)} to {code}", added)
 
 
-def field_to_reword(draft: Draft, problem: Problem) -> Address | None:
+def field_to_reword(draft: Draft, problem: UsageProblem) -> Address | None:
     """Returns the description of the input at fault, or else of its tool, if the draft has it."""
     if (key := _tool_key(draft, problem.example.tool)) is None:
         return None
     input_key = draft.input_keys(key).get(problem.subject)
-    if problem.kind is Kind.WRONG_CALL and input_key:
+    if problem.kind is ProblemKind.WRONG_CALL and input_key:
         return "tools", key, "inputs", input_key, "schema", "description"
     return "tools", key, "description"
 
@@ -70,13 +70,13 @@ def _tool_key(draft: Draft, name: str) -> str | None:
     return next(by_name, None) or next(by_former_name, None)
 
 
-def can_become_a_question(draft: Draft, problem: Problem) -> bool:
+def can_become_a_question(draft: Draft, problem: UsageProblem) -> bool:
     asked = {fold(as_plain_line(row.get("question", ""))) for row in draft.questions}
     text = fold(as_plain_line(problem.subject))
     return bool(text and text not in asked and _tool_key(draft, problem.example.tool))
 
 
-def add_question(editing: Editing, problem: Problem) -> None:
+def add_question(editing: Editing, problem: UsageProblem) -> None:
     """Makes a search a question of the trial, which expects the tool that was called."""
     text = as_plain_line(problem.subject)
 

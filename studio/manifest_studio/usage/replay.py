@@ -9,9 +9,9 @@ from manifest_server.common.values import as_object
 from manifest_server.manifest import Project, list_tools
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.runtime import Runtime, open_runtime, refuse_unservable
-from manifest_server.serving.usage_log import Outcome, outcome_of
+from manifest_server.serving.usage_log import CallOutcome, outcome_of
 from manifest_studio.clients import in_memory
-from manifest_studio.usage.summary import DistinctCall, Problem, Usage
+from manifest_studio.usage.summary import DistinctCall, Usage, UsageProblem
 
 MOST_CALLS = 500
 """Different calls, the most frequent first. Some are requests to the office's services."""
@@ -19,7 +19,7 @@ MOST_CALLS = 500
 
 @dataclass(frozen=True)
 class Replay:
-    outcomes: dict[DistinctCall, Outcome]
+    outcomes: dict[DistinctCall, CallOutcome]
     counts: Counter[DistinctCall]
     """How often each failed call stands in the logs."""
     failed: int
@@ -32,13 +32,13 @@ class Replay:
     def succeeded(self) -> int:
         return self._succeeding(self.counts)
 
-    def result_of(self, problem: Problem) -> tuple[int, int]:
+    def result_of(self, problem: UsageProblem) -> tuple[int, int]:
         """Returns how many of a problem's calls succeed now, and how many were made again."""
         made = sum(count for call, count in problem.calls.items() if call in self.outcomes)
         return self._succeeding(problem.calls), made
 
     def _succeeding(self, counts: Counter[DistinctCall]) -> int:
-        return sum(n for call, n in counts.items() if self.outcomes.get(call) is Outcome.FOUND)
+        return sum(n for call, n in counts.items() if self.outcomes.get(call) is CallOutcome.FOUND)
 
 
 def replay(usage: Usage, project: Project, hosts: Hosts) -> Replay:
@@ -51,7 +51,7 @@ def replay(usage: Usage, project: Project, hosts: Hosts) -> Replay:
         withheld = _not_to_be_called(runtime)
         chosen = [call for call, _ in counts.most_common() if call.tool not in withheld]
         outcomes = asyncio.run(_outcomes(runtime, chosen[:MOST_CALLS]))
-    return Replay(outcomes, counts, usage.calls - usage.outcomes[Outcome.FOUND])
+    return Replay(outcomes, counts, usage.calls - usage.outcomes[CallOutcome.FOUND])
 
 
 def _not_to_be_called(runtime: Runtime) -> set[str | None]:
@@ -64,12 +64,12 @@ def _not_to_be_called(runtime: Runtime) -> set[str | None]:
     return {*may_write, *(gap.tool for gap in runtime.gaps())}
 
 
-async def _outcomes(runtime: Runtime, calls: list[DistinctCall]) -> dict[DistinctCall, Outcome]:
+async def _outcomes(runtime: Runtime, calls: list[DistinctCall]) -> dict[DistinctCall, CallOutcome]:
     bindings = {tool.name: runtime.project.binding.of_tool(tool) for tool in runtime.manifest.tools}
     outcomes = {}
     async with in_memory.client_of(runtime) as client:
         for call in calls:
             answer = await in_memory.outcome_of(client, call.tool, json.loads(call.arguments))
             judged = outcome_of(bindings.get(call.tool), answer.structured)
-            outcomes[call] = Outcome.ERROR if answer.is_error else judged
+            outcomes[call] = CallOutcome.ERROR if answer.is_error else judged
     return outcomes

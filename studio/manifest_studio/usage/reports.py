@@ -4,33 +4,33 @@ from collections.abc import Iterator
 
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import printable, shortened
-from manifest_server.serving.usage_log import Outcome
+from manifest_server.serving.usage_log import CallOutcome
 from manifest_studio.usage.replay import Replay
-from manifest_studio.usage.summary import Kind, Problem, Usage
+from manifest_studio.usage.summary import ProblemKind, Usage, UsageProblem
 
 TITLES = {
-    Kind.NO_RESULT: "Searches without a result",
-    Kind.PARTIAL_RESULT: "Searches that found only some of their words",
-    Kind.UNKNOWN_CODE: "Places and codes that were not known",
-    Kind.NO_FIGURES: "Calls that found no figures",
-    Kind.WRONG_CALL: "Errors by tool and input",
-    Kind.SERVER_FAULT: "Calls that the server failed at",
+    ProblemKind.NO_RESULT: "Searches without a result",
+    ProblemKind.PARTIAL_RESULT: "Searches that found only some of their words",
+    ProblemKind.UNKNOWN_CODE: "Places and codes that were not known",
+    ProblemKind.NO_FIGURES: "Calls that found no figures",
+    ProblemKind.WRONG_CALL: "Errors by tool and input",
+    ProblemKind.SERVER_FAULT: "Calls that the server failed at",
 }
 OUTCOMES = {
-    Outcome.FOUND: "Answered",
-    Outcome.PARTLY: "Partly answered",
-    Outcome.NOTHING: "Nothing found",
-    Outcome.ERROR: "Wrong call",
-    Outcome.FAILED: "Server fault",
+    CallOutcome.FOUND: "Answered",
+    CallOutcome.PARTLY: "Partly answered",
+    CallOutcome.NOTHING: "Nothing found",
+    CallOutcome.ERROR: "Wrong call",
+    CallOutcome.FAILED: "Server fault",
 }
 
 _KEYS = {
-    Kind.NO_RESULT: "searches_without_result",
-    Kind.PARTIAL_RESULT: "searches_with_partial_result",
-    Kind.UNKNOWN_CODE: "unknown_codes",
-    Kind.NO_FIGURES: "calls_without_figures",
-    Kind.WRONG_CALL: "errors",
-    Kind.SERVER_FAULT: "server_faults",
+    ProblemKind.NO_RESULT: "searches_without_result",
+    ProblemKind.PARTIAL_RESULT: "searches_with_partial_result",
+    ProblemKind.UNKNOWN_CODE: "unknown_codes",
+    ProblemKind.NO_FIGURES: "calls_without_figures",
+    ProblemKind.WRONG_CALL: "errors",
+    ProblemKind.SERVER_FAULT: "server_faults",
 }
 _LINES_IN_A_SECTION = 20
 
@@ -39,7 +39,7 @@ def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
     outcomes = usage.outcomes
     return {
         "calls": usage.calls,
-        "outcomes": {outcome.value: outcomes[outcome] for outcome in Outcome},
+        "outcomes": {outcome.value: outcomes[outcome] for outcome in CallOutcome},
         "days": [
             {"date": str(day), "calls": usage.days[day].total()} for day in sorted(usage.days)
         ],
@@ -57,18 +57,18 @@ def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
     }
 
 
-def _described(problem: Problem) -> JsonObject:
+def _described(problem: UsageProblem) -> JsonObject:
     call = problem.example
     match problem.kind:
-        case Kind.NO_RESULT | Kind.PARTIAL_RESULT:
+        case ProblemKind.NO_RESULT | ProblemKind.PARTIAL_RESULT:
             return {"query": problem.subject}
-        case Kind.UNKNOWN_CODE:
+        case ProblemKind.UNKNOWN_CODE:
             return {"codelist": call.codelist, "spelling": problem.subject}
-        case Kind.NO_FIGURES:
+        case ProblemKind.NO_FIGURES:
             return {"tool": call.tool, "idno": problem.subject or None}
-        case Kind.WRONG_CALL:
+        case ProblemKind.WRONG_CALL:
             return {"tool": call.tool, "input": problem.subject or None, "message": call.message}
-        case Kind.SERVER_FAULT:
+        case ProblemKind.SERVER_FAULT:
             return {"tool": call.tool}
 
 

@@ -9,11 +9,11 @@ from typing import IO, NamedTuple
 
 from manifest_server.common.values import compact, in_any_order
 from manifest_server.common.words import fold
-from manifest_server.serving.usage_log import Outcome
+from manifest_server.serving.usage_log import CallOutcome
 from manifest_studio.usage.logs import LoggedCall, LogReader
 
 
-class Kind(Enum):
+class ProblemKind(Enum):
     NO_RESULT = auto()
     PARTIAL_RESULT = auto()
     UNKNOWN_CODE = auto()
@@ -29,10 +29,10 @@ class DistinctCall(NamedTuple):
 
 
 @dataclass
-class Problem:
+class UsageProblem:
     """Calls that went wrong in the same way."""
 
-    kind: Kind
+    kind: ProblemKind
     subject: str
     """The query, the spelling, the series or the input, as the kind has it."""
     example: LoggedCall
@@ -43,21 +43,21 @@ class Problem:
 
 @dataclass
 class Usage:
-    days: dict[date, Counter[Outcome]] = field(default_factory=lambda: defaultdict(Counter))
+    days: dict[date, Counter[CallOutcome]] = field(default_factory=lambda: defaultdict(Counter))
     tools: Counter[str] = field(default_factory=Counter)
     series: Counter[str] = field(default_factory=Counter)
     unreadable_lines: int = 0
-    _problems: dict[tuple[Kind, str, str], Problem] = field(default_factory=dict)
+    _problems: dict[tuple[ProblemKind, str, str], UsageProblem] = field(default_factory=dict)
 
     @property
     def calls(self) -> int:
         return self.tools.total()
 
     @property
-    def outcomes(self) -> Counter[Outcome]:
+    def outcomes(self) -> Counter[CallOutcome]:
         return sum(self.days.values(), Counter())
 
-    def problems(self, *kinds: Kind) -> list[Problem]:
+    def problems(self, *kinds: ProblemKind) -> list[UsageProblem]:
         """Returns those of these kinds, or all, the most frequent first."""
         chosen = (p for p in self._problems.values() if not kinds or p.kind in kinds)
         return sorted(chosen, key=lambda problem: -problem.count)
@@ -65,33 +65,37 @@ class Usage:
     def add(self, call: LoggedCall) -> None:
         self.days[call.time.date()][call.outcome] += 1
         self.tools[call.tool] += 1
-        if call.idno and call.outcome in (Outcome.FOUND, Outcome.NOTHING):
+        if call.idno and call.outcome in (CallOutcome.FOUND, CallOutcome.NOTHING):
             self.series[call.idno] += 1
         for kind, scope, subject in _problems_of(call):
-            is_typed = kind in (Kind.NO_RESULT, Kind.PARTIAL_RESULT, Kind.UNKNOWN_CODE)
+            is_typed = kind in (
+                ProblemKind.NO_RESULT,
+                ProblemKind.PARTIAL_RESULT,
+                ProblemKind.UNKNOWN_CODE,
+            )
             key = kind, scope, " ".join(fold(subject).split()) if is_typed else subject
-            problem = self._problems.setdefault(key, Problem(kind, subject, call))
+            problem = self._problems.setdefault(key, UsageProblem(kind, subject, call))
             problem.count += 1
             if not call.is_altered:
                 problem.calls[DistinctCall(call.tool, compact(in_any_order(call.arguments)))] += 1
 
 
-def _problems_of(call: LoggedCall) -> Iterable[tuple[Kind, str, str]]:
+def _problems_of(call: LoggedCall) -> Iterable[tuple[ProblemKind, str, str]]:
     """Yields each problem's kind, the tool or code list that it belongs to, and its subject."""
-    if call.outcome is Outcome.FOUND:
+    if call.outcome is CallOutcome.FOUND:
         return
     if call.codelist and (spelling := call.spelling or call.query):
-        yield Kind.UNKNOWN_CODE, call.codelist, spelling
-    if call.outcome is Outcome.ERROR:
-        yield from ((Kind.WRONG_CALL, call.tool, name) for name in set(call.inputs) or [""])
-    elif call.outcome is Outcome.FAILED:
-        yield Kind.SERVER_FAULT, call.tool, ""
-    elif call.outcome is Outcome.PARTLY:
-        yield Kind.PARTIAL_RESULT, call.tool, call.query
+        yield ProblemKind.UNKNOWN_CODE, call.codelist, spelling
+    if call.outcome is CallOutcome.ERROR:
+        yield from ((ProblemKind.WRONG_CALL, call.tool, name) for name in set(call.inputs) or [""])
+    elif call.outcome is CallOutcome.FAILED:
+        yield ProblemKind.SERVER_FAULT, call.tool, ""
+    elif call.outcome is CallOutcome.PARTLY:
+        yield ProblemKind.PARTIAL_RESULT, call.tool, call.query
     elif not call.query:
-        yield Kind.NO_FIGURES, call.tool, call.idno
+        yield ProblemKind.NO_FIGURES, call.tool, call.idno
     elif not call.codelist:
-        yield Kind.NO_RESULT, call.tool, call.query
+        yield ProblemKind.NO_RESULT, call.tool, call.query
 
 
 def usage_in(logs: Iterable[tuple[str, IO[bytes]]]) -> Usage:

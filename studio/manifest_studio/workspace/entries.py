@@ -10,7 +10,7 @@ from manifest_studio.workspace import unsent
 from manifest_studio.workspace.editing import Editing
 
 
-class Entry(NamedTuple):
+class FieldEntry(NamedTuple):
     run: str
     """Shared by all that is typed until the field shows a value from elsewhere."""
     number: int
@@ -20,7 +20,9 @@ class Entry(NamedTuple):
     """What the field showed when the run began."""
 
 
-def enter_in_field(editing: Editing, entry: Entry, address: Address, notation: Notation) -> str:
+def enter_in_field(
+    editing: Editing, entry: FieldEntry, address: Address, notation: Notation
+) -> str:
     """Returns the text of the field as its writer will now be shown it."""
     fields.require_in_a_form(address)
 
@@ -34,7 +36,7 @@ def enter_in_field(editing: Editing, entry: Entry, address: Address, notation: N
     return _once(editing, entry, write)
 
 
-def enter_in_box(editing: Editing, entry: Entry, box: str, start: str) -> str:
+def enter_in_box(editing: Editing, entry: FieldEntry, box: str, start: str) -> str:
     """A box holds a text that is not yet sent. Nobody else writes in it."""
 
     def keep(_: str) -> str:
@@ -45,7 +47,7 @@ def enter_in_box(editing: Editing, entry: Entry, box: str, start: str) -> str:
     return _once(editing, entry, keep)
 
 
-def _once(editing: Editing, entry: Entry, write: Callable[[str], str]) -> str:
+def _once(editing: Editing, entry: FieldEntry, write: Callable[[str], str]) -> str:
     """The write and the record of it are one transaction, so a crash cannot part them."""
     database = editing.workspace.database
     with database.transaction():

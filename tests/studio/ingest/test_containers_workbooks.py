@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers import records_under, sheets_of
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, as_cell
 from tests.support import shared
 
 ODS_NAMESPACES = {
@@ -192,7 +192,7 @@ def test_a_cell_is_what_a_person_sees(opened, kind):
         (5, ["", Cell("#DIV/0!", CellType.ERROR)]),
     ]
     assert (sheet.name, sheet.tab, sheet.height) == ("book, sheet Data", "Data", 5)
-    assert sheet.merges == (Merge(1, 0, 1, 2),)
+    assert sheet.merges == (MergedCells(1, 0, 1, 2),)
     assert (sheet.hidden_rows, sheet.hidden_columns) == ({4}, {1})
     assert (hidden.tab, hidden.is_hidden, list(hidden.lines())) == ("Working", True, [])
 

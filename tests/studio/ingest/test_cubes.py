@@ -11,7 +11,7 @@ import xlsxwriter
 from babel import Locale
 
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Choices, OpenQuestions, Request
+from manifest_studio.ingest.choices import Choices, LoadRequest, OpenQuestions
 from manifest_studio.ingest.load import Load
 
 SEEDS = 300
@@ -207,7 +207,10 @@ def loaded(drawing, folder):
     """The figures, and whether anything was asked. Each proposed answer is taken."""
     name, content = drawing.file()
     (folder / name).write_bytes(content)
-    batch, request = open_batch({name: folder / name}, folder), Request(common=Choices(series="S"))
+    batch, request = (
+        open_batch({name: folder / name}, folder),
+        LoadRequest(common=Choices(series="S")),
+    )
     while True:
         try:
             prepared = Load(folder / "data", batch, request).prepare(folder)

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Request, SheetChoices
+from manifest_studio.ingest.choices import LoadRequest, SheetChoices
 from manifest_studio.ingest.detect.extents import extent_of
 from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.notation.units import unit_in
@@ -128,7 +128,9 @@ def test_alike_sheets_are_one_table(tmp_path):
         for n, place in enumerate(places)
     }
     (file := tmp_path / "t.xlsx").write_bytes(workbook(sheets))
-    (table,) = Load(tmp_path / "data", open_batch({file.name: file}, tmp_path), Request()).tables
+    (table,) = Load(
+        tmp_path / "data", open_batch({file.name: file}, tmp_path), LoadRequest()
+    ).tables
     assert [block.sheet.tab for block in table.plan.blocks] == places
     assert [question.proposal for question in table.plan.questions] == ["area"]
 
@@ -248,12 +250,14 @@ def test_a_marked_table_is_found_again_in_the_next_release(tmp_path):
 
     def marked(sheet):
         extent = extent_of(sheet, range(3, 5), range(1, 2))
-        request = Request(sheets={sheet.name: SheetChoices((extent,))})
+        request = LoadRequest(sheets={sheet.name: SheetChoices((extent,))})
         return request.choosing(sheet.name, "leftovers", "ignore", ["beside check"])
 
     (data := tmp_path / "data").mkdir()
     assert len(load("Rain\nYear,Depth\n2020,1\n2021,2\nCheck,3\n", marked)) == 2
-    rows = load("Rain\n\nYear,Depth\n2020,1\n2021,2\n2022,4\nCheck,7\n", lambda sheet: Request())
+    rows = load(
+        "Rain\n\nYear,Depth\n2020,1\n2021,2\n2022,4\nCheck,7\n", lambda sheet: LoadRequest()
+    )
     assert rows[-1] == "Depth,NAT,2022,4,"
 
 

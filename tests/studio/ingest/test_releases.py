@@ -13,7 +13,7 @@ from manifest_studio.catalog.edits import tables
 from manifest_studio.cli import main
 from manifest_studio.common import bundled, spreadsheets
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Request
+from manifest_studio.ingest.choices import LoadRequest
 from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.store.catalog import Catalog
 from tests.support import changing_manifest, type_into
@@ -142,7 +142,7 @@ def test_real_data_replaces_the_example_in_one_step_that_can_be_undone(editing, 
     type_into(editing, description, "Our own words.")
     before = editing.draft()
     (file := tmp_path / "t.csv").write_text("Series,Year,Value\nX,2020,1\nY,2020,2\n")
-    tables.load_into_draft(editing, open_batch({"t.csv": file}, tmp_path), Request(), tmp_path)
+    tables.load_into_draft(editing, open_batch({"t.csv": file}, tmp_path), LoadRequest(), tmp_path)
     draft = editing.draft()
     assert draft.get(description) == "Our own words."
     assert "arenia" not in json.dumps(draft.content)
@@ -181,7 +181,7 @@ def test_any_table_gives_back_its_figures(
     scratch = tmp_path_factory.mktemp("table")
     with (file := scratch / "t.csv").open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream, delimiter=separator).writerows(title + rows)
-    Load(scratch / "data", open_batch({"t.csv": file}, scratch), Request()).prepare(scratch)
+    Load(scratch / "data", open_batch({"t.csv": file}, scratch), LoadRequest()).prepare(scratch)
     with (scratch / "observations.csv").open(encoding="utf-8") as stream:
         read = {
             (one["REF_AREA"], int(one["TIME_PERIOD"])): one["OBS_VALUE"]

@@ -8,7 +8,7 @@ import pytest
 from manifest_server.outbound.hosts import ANY_HOST
 from manifest_studio.catalog.edits import services
 from manifest_studio.clients.in_memory import call_tool
-from manifest_studio.ingest.sdmx.structures import Listed, Service, read_structure
+from manifest_studio.ingest.sdmx.structures import ListedDataflow, Service, read_structure
 from tests import recorded_sdmx
 from tests.loopback import serving
 from tests.support import shared
@@ -30,7 +30,7 @@ def structure():
         return re.sub(rb'( id="(?:KEN|ETH)">.*?)(?=</str:Code>)', rb"\1" + parent, reply)
 
     with serving(with_parents) as service:
-        listed = Listed("UNICEF", "CME", "1.0", "")
+        listed = ListedDataflow("UNICEF", "CME", "1.0", "")
         return read_structure(Service(service.url, "2.1"), listed, ANY_HOST)
 
 

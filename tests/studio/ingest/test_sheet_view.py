@@ -7,7 +7,7 @@ import xlsxwriter
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.sheet_view import pointing, sentences, window
 from manifest_studio.ingest.sheet_view.answers import Decisions, grouped
@@ -41,7 +41,7 @@ class Pointer:
     def __init__(self, file):
         self.folder = file.parent
         self.batch = open_batch({file.name: file}, self.folder)
-        self.plan(Request())
+        self.plan(LoadRequest())
 
     def plan(self, request):
         self.load = load = Load(self.folder / "data", self.batch, request)
@@ -209,7 +209,7 @@ def test_only_what_no_file_says_is_lacking(pointer):
 
 
 def test_one_question_about_several_tables_is_asked_once_and_stays_once_answered():
-    asked = [Question("unit", "What is the unit?", "%", table=key) for key in "ab"]
+    asked = [TableQuestion("unit", "What is the unit?", "%", table=key) for key in "ab"]
     (group,) = grouped(asked, asked, Decisions())
     assert group.questions == asked
     (group,) = grouped(asked, [], Decisions().answering(asked[0], "kg"))
@@ -217,7 +217,7 @@ def test_one_question_about_several_tables_is_asked_once_and_stays_once_answered
 
 
 def test_a_file_that_is_taken_away_takes_only_its_own_decisions():
-    request = Request().choosing("a.xls, sheet 1", "unit", "%").choosing("a.xlsx", "unit", "kg")
+    request = LoadRequest().choosing("a.xls, sheet 1", "unit", "%").choosing("a.xlsx", "unit", "kg")
     assert list(Decisions(request).without_file("a.xls").request.tables) == ["a.xlsx"]
 
 

@@ -12,7 +12,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.statistics.periods import parse_period
 from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
 from manifest_studio.ingest.store.staging import BreakdownUse, ConflictingFigures, Staging
-from manifest_studio.ingest.store.tally import Outcome
+from manifest_studio.ingest.store.tally import MergeOutcome
 
 UNIT = "attribute:UNIT_MEASURE"
 HEADER = "SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE,OBS_STATUS"
@@ -111,7 +111,7 @@ def test_a_release_is_tallied_and_can_be_written_again_without_the_earlier(bench
     assert (tally.rows, tally.new_periods) == (8, ["2021", "2022"])
     assert (tally.codes_added, tally.codes_gone) == ({"REF_AREA": ["NEW"]}, {"REF_AREA": ["OLD"]})
     assert bench.write(keep=False)[-1] == "Y,FAR,2000,1,"
-    assert (bench.tally.rows, bench.tally.total(Outcome.REMOVED)) == (7, 1)
+    assert (bench.tally.rows, bench.tally.total(MergeOutcome.REMOVED)) == (7, 1)
 
 
 def test_long_whole_numbers_are_compared_exactly(bench):
@@ -243,6 +243,6 @@ def test_staging_agrees_with_a_model(tmp_path, seed):
         bench.new(*repeats, origin=2)
         staging.add_earlier(tmp_path / "observations.csv")
         written = list(csv.reader(bench.write(keep)))[1:]
-    counts = Counter({outcome: bench.tally.total(outcome) for outcome in Outcome})
+    counts = Counter({outcome: bench.tally.total(outcome) for outcome in MergeOutcome})
     assert (written, counts, bench.tally.new_periods) == model(earlier, new, keep)
     assert bench.tally.repeats == {2: [2, 3, 4, 5, 6]}

@@ -7,7 +7,7 @@ import pytest
 from openai.types.responses import ResponseFunctionToolCall, ResponseReasoningItem
 
 from manifest_server import InputError
-from manifest_studio.clients.in_memory import Outcome
+from manifest_studio.clients.in_memory import ToolReply
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import assistants
 from manifest_studio.trial.assistants import NotRun, line_to
@@ -39,7 +39,7 @@ def converse(api, reply, path="/v1", certificate=None):
         messages = [{"role": "user", "content": "Rain?"}]
         async with line_to(Assistant.checked("m", api, url + path, "m", "s3cret")) as line:
             turn = await line.reply("Guidance", [], messages)
-            messages += line.dialect.results([(call, Outcome(False, "5")) for call in turn.calls])
+            messages += line.dialect.results([(call, ToolReply(False, "5")) for call in turn.calls])
             await line.reply("Guidance", [], messages)
         return turn
 

@@ -6,7 +6,7 @@ from manifest_studio.design.diff import Bump
 from manifest_studio.design.diff.changes import changes_between
 from manifest_studio.export.server import server_files
 from manifest_studio.trial import by_hand, records, tallies
-from manifest_studio.trial.grading import Result, has_figure
+from manifest_studio.trial.grading import TrialResult, has_figure
 from manifest_studio.trial.question_sets import copied, read_questions, usable
 from manifest_studio.workspace import trial_prompts
 from tests.support import type_into
@@ -91,7 +91,7 @@ def test_a_figure_is_found_however_it_is_written_and_no_other(answer, figure, is
 
 
 def results(*verdicts):
-    return [Result(str(at), ["a"], "a", one) for at, one in enumerate(verdicts)]
+    return [TrialResult(str(at), ["a"], "a", one) for at, one in enumerate(verdicts)]
 
 
 def test_the_interval_is_wilsons_and_leaves_out_what_was_not_run():

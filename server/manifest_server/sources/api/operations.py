@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from manifest_server.common.values import JsonObject, as_object, as_text, compact, texts_in
 from manifest_server.sources.base import Operation, Parameter
-from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.shapes import AnswerShape, ListField
 from manifest_server.sources.tables.operations import FIGURE_FIELDS, OBSERVATIONS
 from manifest_server.statistics import added_field_schema, field_schema, scale_in_words
 
@@ -20,7 +20,7 @@ _NEEDED_TO_READ_A_FIGURE = (*FIGURE_FIELDS, "UNIT_MULT", "UNIT_MEASURE", "REF_AR
 
 
 @dataclass(frozen=True)
-class WholeReply(Shape):
+class WholeReply(AnswerShape):
     """The reply as it came. `fields` are those that the API's description promises."""
 
     dropped: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class WholeReply(Shape):
     def gives(self, output: str) -> bool:
         return output in (*self.fields, WHOLE_REPLY)
 
-    def narrowed_to(self, outputs: list[str]) -> Shape:
+    def narrowed_to(self, outputs: list[str]) -> AnswerShape:
         kept = tuple(name for name in self.fields if name in outputs or WHOLE_REPLY in outputs)
         return replace(self, fields=kept, dropped=tuple(set(self.fields) - set(kept)))
 
@@ -45,8 +45,8 @@ class WholeReply(Shape):
 
 
 @dataclass(frozen=True)
-class MappedReply(Shape):
-    def narrowed_to(self, outputs: list[str]) -> Shape:
+class MappedReply(AnswerShape):
+    def narrowed_to(self, outputs: list[str]) -> AnswerShape:
         rows = self.rows
         if rows and rows.name not in outputs and set(rows.fields) & set(outputs):
             needed = _NEEDED_TO_READ_A_FIGURE if "OBS_VALUE" in rows.fields else ()
@@ -115,10 +115,10 @@ def _operation(name: str, request: JsonObject) -> Operation:
     )
 
 
-def _shape(request: JsonObject) -> Shape:
+def _shape(request: JsonObject) -> AnswerShape:
     outputs = as_object(request.get("outputs"))
     if not outputs and "rows" not in request:
         return WholeReply(tuple(texts_in(request.get("promised"))))
     in_rows = tuple(name for name, at in outputs.items() if "row" in as_object(at))
-    rows = Rows(list_name(request), in_rows) if "rows" in request else None
+    rows = ListField(list_name(request), in_rows) if "rows" in request else None
     return MappedReply(tuple(name for name in outputs if name not in in_rows), rows)

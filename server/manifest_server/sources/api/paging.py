@@ -7,7 +7,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text, at_pointer
 from manifest_server.common.words import counted, listed
 from manifest_server.outbound.hosts import origin_of
-from manifest_server.outbound.web import Outage, Reply
+from manifest_server.outbound.web import Reply, ServiceOutage
 from manifest_server.sources.api.replies import (
     Misshapen,
     document_of,
@@ -134,14 +134,14 @@ class Pager:
             raise Misshapen
         following = urljoin(address, link)
         if origin_of(following) != origin_of(self._base):
-            raise Outage("points to another host for its next page")
+            raise ServiceOutage("points to another host for its next page")
         return following
 
     def _pages(self, has_more: bool) -> Pages:
         total, count = self._announced("total"), len(self._rows)
         is_from_the_start = self._request.value_of(self._parameter) is None
         if not count and (has_more or (total and is_from_the_start)):
-            raise Outage("announced rows and sent none")
+            raise ServiceOutage("announced rows and sent none")
         if total is not None and total > count:
             extent = f"{count:,} of {total:,} rows"
         elif has_more or self._has_a_gap:

@@ -16,11 +16,11 @@ from manifest_server.common.values import (
     compact,
     is_number,
 )
-from manifest_server.outbound.web import Outage, Reply, TooLarge, fit_for_a_model
+from manifest_server.outbound.web import Reply, ReplyTooLarge, ServiceOutage, fit_for_a_model
 from manifest_server.statistics import (
     PUBLISHED_VALUE,
     VOCABULARY,
-    Scheme,
+    StatusScheme,
     is_withheld,
     number_of,
     stands_for_nothing,
@@ -32,7 +32,7 @@ _ALL_IS_WELL = re.compile(r"ok\b|success|no (data|results?|records?|rows)( found
 _NO_VALUE = ("", "nan", "na", "n/a", "null", ":", "..", "...")
 
 
-class Misshapen(Outage):
+class Misshapen(ServiceOutage):
     def __init__(self) -> None:
         super().__init__("answered in another shape than this tool expects")
 
@@ -46,11 +46,11 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
     except (ValueError, RecursionError):
         document = None if reply.status == 204 else ABSENT
     if reply.status == 413:
-        raise TooLarge
+        raise ReplyTooLarge
     if reply.status == 202:
-        raise Outage("is still preparing the answer")
+        raise ServiceOutage("is still preparing the answer")
     if reply.status >= 500 or reply.status in (401, 407):
-        raise Outage(
+        raise ServiceOutage(
             f"{'failed' if reply.status >= 500 else 'denied access'} (HTTP {reply.status})"
         )
     if reply.status >= 300 or _is_an_error(document, errors):
@@ -63,7 +63,7 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
             "input. This does not mean that there is no such figure."
         )
     if document is ABSENT:
-        raise Outage("did not answer with JSON")
+        raise ServiceOutage("did not answer with JSON")
     return document
 
 
@@ -106,7 +106,7 @@ def require_no_complaint(document: Any) -> None:
     message = next(filter(None, (as_text(at_pointer(document, at)) for at in _MESSAGES[:-1])), "")
     if message and not _ALL_IS_WELL.match(message):
         reason = fit_for_a_model(message).rstrip(".")
-        raise Outage(f"sent no data, and said: {reason}" if reason else "sent no data")
+        raise ServiceOutage(f"sent no data, and said: {reason}" if reason else "sent no data")
 
 
 def pointers(described: JsonObject, kind: str) -> dict[str, str]:
@@ -133,7 +133,7 @@ def never_sent(sources: list[Any], outputs: dict[str, str]) -> list[str]:
 
 
 def mapped(
-    sources: list[Any], outputs: dict[str, str], scheme: Scheme = Scheme.USUAL
+    sources: list[Any], outputs: dict[str, str], scheme: StatusScheme = StatusScheme.USUAL
 ) -> list[JsonObject]:
     """`outputs` gives a pointer for each name."""
     found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
@@ -145,7 +145,7 @@ def mapped(
     ]
 
 
-def _with_figure(record: JsonObject, sent: JsonObject, scheme: Scheme) -> JsonObject:
+def _with_figure(record: JsonObject, sent: JsonObject, scheme: StatusScheme) -> JsonObject:
     if "OBS_VALUE" not in record:
         return record
     status, written = record.get("OBS_STATUS") or "", _as_written(sent["OBS_VALUE"])
@@ -156,7 +156,7 @@ def _with_figure(record: JsonObject, sent: JsonObject, scheme: Scheme) -> JsonOb
     return record | {"OBS_VALUE": None} if stands_for_nothing(written, status) else record
 
 
-def withholding_mark(record: JsonObject, scheme: Scheme) -> str:
+def withholding_mark(record: JsonObject, scheme: StatusScheme) -> str:
     """Returns the confidentiality or the status that withholds a record's figure, if any."""
     status, confidentiality = (record.get(name) or "" for name in ("OBS_STATUS", "CONF_STATUS"))
     if is_withheld("", confidentiality):

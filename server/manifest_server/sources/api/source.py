@@ -17,7 +17,13 @@ from manifest_server.common.values import (
 )
 from manifest_server.common.words import listed, quoted
 from manifest_server.outbound.hosts import address_in
-from manifest_server.outbound.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
+from manifest_server.outbound.web import (
+    MOST_BYTES_READ_IN_PLACE,
+    Reply,
+    ReplyTooLarge,
+    ServiceOutage,
+    WebClient,
+)
 from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import Pager
 from manifest_server.sources.api.replies import (
@@ -29,20 +35,25 @@ from manifest_server.sources.api.replies import (
     withholding_mark,
 )
 from manifest_server.sources.api.requests import request_for
-from manifest_server.sources.base import MOST_ANSWER_CHARACTERS, NOTHING_OFFERED, Call, Offer
-from manifest_server.statistics import Scheme
+from manifest_server.sources.base import (
+    MOST_ANSWER_CHARACTERS,
+    NOTHING_OFFERED,
+    Call,
+    SourceCapabilities,
+)
+from manifest_server.statistics import StatusScheme
 
 _SECONDS_FOR_ALL_PAGES = 50
 _CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_STATUS")
 
 
 class ApiSource:
-    def __init__(self, settings: JsonObject, web: Web) -> None:
+    def __init__(self, settings: JsonObject, web: WebClient) -> None:
         self._base = address_in(settings, "API")
         self._operations = as_object(settings.get("operations"))
         self._web = web
 
-    def offer(self) -> Offer:
+    def offer(self) -> SourceCapabilities:
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> JsonObject:
@@ -58,7 +69,7 @@ class ApiSource:
                 else:
                     progress = _after_page(progress, reply, described)
             return progress
-        raise Outage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
+        raise ServiceOutage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
 
     async def read(self, operation: str) -> JsonObject:
         raise InputError("An API serves no resources.")
@@ -87,7 +98,11 @@ def _mapped_answer(
     described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
 ) -> JsonObject:
     of_rows, of_reply = pointers(described, "row"), pointers(described, "reply")
-    scheme = Scheme.GRADES if described.get("statuses") == Scheme.GRADES else Scheme.USUAL
+    scheme = (
+        StatusScheme.GRADES
+        if described.get("statuses") == StatusScheme.GRADES
+        else StatusScheme.USUAL
+    )
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
     answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply, scheme)[0] | fixed
     if "OBS_VALUE" in of_reply and at_pointer(reply, of_reply["OBS_VALUE"]) is None:
@@ -134,12 +149,12 @@ def _within_limit(answer: JsonObject, notices: list[str]) -> JsonObject:
     path, items = max(lists, key=lambda one: len(one[1]), default=((), []))
     # A list of bare values is a cube's cells, which mean nothing without the others.
     if not all(isinstance(item, dict | list) for item in items):
-        raise TooLarge
+        raise ReplyTooLarge
     kept = len(items)
     while kept and size > MOST_ANSWER_CHARACTERS:
         kept -= 1
         size -= len(compact(items[kept])) + 1
     if not kept:
-        raise TooLarge
+        raise ReplyTooLarge
     notices.append(f"Cut after {kept:,} of {len(items):,} rows. Ask for less at a time.")
     return dict(with_value(answer, path, items[:kept]))

@@ -37,7 +37,7 @@ def slot_of(folder: Path, stamp: index_cache.Stamp) -> Slot:
     return Slot(digest(folder.resolve()), digest(_VERSION, stamp))
 
 
-class Index:
+class DocumentIndex:
     def __init__(self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp) -> None:
         slot = slot_of(folder, stamp)
         index_cache.discard_if_damaged(slot)

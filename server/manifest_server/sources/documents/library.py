@@ -5,7 +5,7 @@ from pathlib import Path
 
 from manifest_server.common.values import JsonObject
 from manifest_server.sources import index_cache
-from manifest_server.sources.documents.index import Index, Scores
+from manifest_server.sources.documents.index import DocumentIndex, Scores
 from manifest_server.sources.documents.meaning import Meanings
 
 _CANDIDATES = 50
@@ -16,7 +16,7 @@ class Library:
     def __init__(
         self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp, model: str | None
     ) -> None:
-        self.index = Index(folder, files, stamp)
+        self.index = DocumentIndex(folder, files, stamp)
         is_wanted = model and not self.index.is_empty
         self.meanings = _meanings(str(model), tuple(self.index.prose())) if is_wanted else None
 

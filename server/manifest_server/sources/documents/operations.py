@@ -5,7 +5,7 @@ from typing import Protocol
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources.base import Call, HandledOperation, Parameter
-from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.shapes import AnswerShape, ListField
 
 USUAL_SECTIONS = 3
 MOST_SECTIONS = 50
@@ -64,7 +64,7 @@ SEARCH: HandledOperation[Documents] = HandledOperation(
         "query": Parameter("The words to search for", required=True),
         "limit": Parameter("The most sections to return", ("integer", "number")),
     },
-    Shape(fields=(), rows=Rows("results", _SECTION_FIELDS, chosen_singly=True)),
+    AnswerShape(fields=(), rows=ListField("results", _SECTION_FIELDS, chosen_singly=True)),
     _render_sections,
     handler=_search,
 )
@@ -72,7 +72,7 @@ READ: HandledOperation[Documents] = HandledOperation(
     "query_docs",
     "Read with a command",
     {"command": Parameter("The command", required=True)},
-    Shape(fields=("output", "truncated")),
+    AnswerShape(fields=("output", "truncated")),
     _render_output,
     handler=_read,
 )

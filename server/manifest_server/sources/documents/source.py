@@ -13,7 +13,7 @@ from manifest_server.common.folder_update import finish_update
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources import index_cache
-from manifest_server.sources.base import NOTHING_OFFERED, Call, Offer
+from manifest_server.sources.base import NOTHING_OFFERED, Call, SourceCapabilities
 from manifest_server.sources.documents import operations
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import slot_of
@@ -42,7 +42,7 @@ class DocumentSource:
         """Of the documents as they are now."""
         return self._libraries.wait()
 
-    def offer(self) -> Offer:
+    def offer(self) -> SourceCapabilities:
         try:
             is_empty = self._libraries.last_known().index.is_empty
         except sqlite3.DatabaseError as error:

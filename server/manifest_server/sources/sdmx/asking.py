@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from manifest_server.common.words import listed
-from manifest_server.outbound.web import Outage, TooLarge
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.digest import Digest, digest_of
@@ -14,9 +14,9 @@ from manifest_server.sources.sdmx.fetched import Fetched
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.tables.figure_index import Slices
 from manifest_server.sources.tables.operations.choosing import MOST_OBSERVATIONS
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_server.statistics import ALWAYS, Period
-from manifest_server.statistics.sdmx_csv import Row
+from manifest_server.statistics.sdmx_csv import SdmxRow
 
 Areas = Collection[str] | None
 """None stands for all."""
@@ -32,7 +32,7 @@ class Inquiry:
     Requests are few, because services ration them: the OECD allows 60 an hour.
     """
 
-    def __init__(self, client: SdmxClient, flow: Flow, question: Question) -> None:
+    def __init__(self, client: SdmxClient, flow: Flow, question: ObservationQuery) -> None:
         self._client = client
         self._flow = flow
         self._question = question
@@ -56,8 +56,8 @@ class Inquiry:
             # A code list may have a total that one of this series' areas lacks.
             if totals and (pending := [area for area in areas or () if area not in answered]):
                 await self._ask_for_periods(pending, self._asked)
-        except TooLarge as error:
-            kind = Queued if isinstance(error, Queued) else TooLarge
+        except ReplyTooLarge as error:
+            kind = Queued if isinstance(error, Queued) else ReplyTooLarge
             raise kind(self._how_to_narrow()) from None
         return self._fetched
 
@@ -143,13 +143,13 @@ class Inquiry:
         idno, areas = self._question.idno, self._question.areas.codes
         try:
             await self._ask(fetched := Fetched(), areas, self._asked)
-        except TooLarge:
+        except ReplyTooLarge:
             if has_asked_for_totals:
                 await self._ask_for_periods(areas, self._asked)
             return self._fetched
         if fetched.slices(idno, areas):
             return fetched
-        with suppress(TooLarge):
+        with suppress(ReplyTooLarge):
             return await self._other_codes_and_areas()
         return self._fetched
 
@@ -157,7 +157,7 @@ class Inquiry:
         flow, idno, areas = self._flow, self._question.idno, self._question.areas.codes
         try:
             await self._ask(latest := Fetched(), None, {}, latest=1)
-        except (TooLarge, Refused):
+        except (ReplyTooLarge, Refused):
             await self._ask(fetched := Fetched(), areas, {})
             if not fetched.slices(idno, areas):
                 raise
@@ -165,7 +165,7 @@ class Inquiry:
         # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
         anything = flow.data_address({}, latest=1)
         if not latest.areas(idno) and not await self._client.read(flow, anything, _count):
-            raise Outage(f"has no figures at all for the dataflow {flow.id} at the moment")
+            raise ServiceOutage(f"has no figures at all for the dataflow {flow.id} at the moment")
         # Only the latest figures were asked for, so they must not pass for the whole answer.
         return self._fetched if self._matching(self._asked, areas, latest) else latest
 
@@ -178,5 +178,5 @@ class Inquiry:
         return f"Ask for fewer {less}" + (f", or give {listed(names, 'or')}." if names else ".")
 
 
-def _count(rows: Iterable[Row]) -> int:
+def _count(rows: Iterable[SdmxRow]) -> int:
     return sum(1 for _ in rows)

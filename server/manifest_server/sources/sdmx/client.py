@@ -7,13 +7,19 @@ from typing import NamedTuple, TypeVar
 
 from manifest_server.common import slow_work
 from manifest_server.common.errors import CallError
-from manifest_server.outbound.web import MOST_BYTES_READ_IN_PLACE, Outage, Reply, TooLarge, Web
+from manifest_server.outbound.web import (
+    MOST_BYTES_READ_IN_PLACE,
+    Reply,
+    ReplyTooLarge,
+    ServiceOutage,
+    WebClient,
+)
 from manifest_server.sources.sdmx.failures import Refused, Rejected, Unreadable
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx.replies import Row, is_xml, rows_of
+from manifest_server.sources.sdmx.replies import SdmxRow, is_xml, rows_of
 
 _Result = TypeVar("_Result")
-Reader = Callable[[Iterator[Row]], _Result]
+Reader = Callable[[Iterator[SdmxRow]], _Result]
 """Reads every row. It may run in a worker process, so it and its result must pickle."""
 
 KEPT_SECONDS = 60
@@ -29,7 +35,7 @@ class _Kept(NamedTuple):
 
 
 class SdmxClient:
-    def __init__(self, web: Web, uses_workers: bool = True) -> None:
+    def __init__(self, web: WebClient, uses_workers: bool = True) -> None:
         self._web = web
         self._uses_workers = uses_workers
         self._formats: dict[str, str] = {}
@@ -37,7 +43,7 @@ class SdmxClient:
         self.with_reporting_years: set[str] = set()
         """The dataflows that are known to count periods from another day than 1 January."""
 
-    async def rows(self, flow: Flow, address: str) -> list[Row]:
+    async def rows(self, flow: Flow, address: str) -> list[SdmxRow]:
         return await self.read(flow, address, list)
 
     async def read(self, flow: Flow, address: str, reader: Reader[_Result]) -> _Result:
@@ -77,7 +83,7 @@ class SdmxClient:
             self._kept[address] = _Kept(time.monotonic(), reply)
 
 
-class _Failed(Outage):
+class _Failed(ServiceOutage):
     """The service answered with a server error."""
 
 
@@ -88,7 +94,7 @@ def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
     if reply.status == 204 or (reply.status == 404 and not is_a_web_page):
         return reader(iter(()))
     if reply.status in (206, 413):
-        raise TooLarge
+        raise ReplyTooLarge
     if reply.status == 400 and is_xml(reply.body):
         with suppress(Unreadable):
             # This raises the fault that the message names, unless that is "no results".

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
-from manifest_server.outbound.web import Outage, TooLarge
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.statistics import (
     NATIONAL,
@@ -20,7 +20,7 @@ from manifest_server.statistics import (
     stands_for_nothing,
     usual_spelling,
 )
-from manifest_server.statistics.sdmx_csv import Row, SharedAttributes, period_of
+from manifest_server.statistics.sdmx_csv import SdmxRow, SharedAttributes, period_of
 
 OTHER_NAMES = {"OBS_FLAG": "OBS_STATUS", "OBS_CONF": "CONF_STATUS", "UNIT": "UNIT_MEASURE"}
 """What agencies call three attributes, and what they are served as."""
@@ -45,7 +45,7 @@ class Digest(NamedTuple):
 
 
 def digest_of(
-    flow: Flow, series_code: str | None, areas: Collection[str] | None, rows: Iterable[Row]
+    flow: Flow, series_code: str | None, areas: Collection[str] | None, rows: Iterable[SdmxRow]
 ) -> Digest:
     """Keeps only what is of this series and these areas, as some services ignore the key."""
     time = flow.time.upper()
@@ -64,7 +64,7 @@ def digest_of(
         codes = tuple([(name, row[column]) for name, column in breakdowns if column in row])
         points.setdefault((area, codes), []).append(_point(row, key, time))
         if len(points) > MOST_SLICES:
-            raise TooLarge
+            raise ReplyTooLarge
         has_reporting_years |= any("01-01" not in row.get(n, "01-01") for n in YEAR_START_NAMES)
     in_order = {slice_key: merged(own) for slice_key, own in points.items()}
     return Digest(in_order, list(seen), has_reporting_years)
@@ -77,11 +77,11 @@ def merged(points: Iterable[Point]) -> list[Point]:
         first_day, last_day, period, value, _, _ = point
         moment = period if ":" in period else ""
         if by_time.setdefault((first_day, last_day, moment), point)[3] != value:
-            raise Outage(f"sent two different figures for {period}")
+            raise ServiceOutage(f"sent two different figures for {period}")
     return [by_time[time] for time in sorted(by_time)]
 
 
-def _observations(rows: Iterable[Row], key: set[str], time: str) -> Iterator[Row]:
+def _observations(rows: Iterable[SdmxRow], key: set[str], time: str) -> Iterator[SdmxRow]:
     """Yields each with the attributes that other rows lend it, wherever those rows stand."""
     # Tuples of shared texts take a fraction of the memory of the rows themselves.
     shapes: dict[tuple[str, ...], tuple[str, ...]] = {}
@@ -90,12 +90,12 @@ def _observations(rows: Iterable[Row], key: set[str], time: str) -> Iterator[Row
         for row in rows
     ]
     if any("OBS_VALUE" in names and time not in names for names in shapes):
-        raise Outage("sent figures without their period")
+        raise ServiceOutage("sent figures without their period")
     valued = [key.intersection(names) for names in shapes if "OBS_VALUE" in names]
     whole_key = {time, *(set.intersection(*valued) if valued else ())}
     partial = {names for names in shapes if not whole_key <= set(names)}
 
-    def unpacked(is_partial: bool) -> Iterator[Row]:
+    def unpacked(is_partial: bool) -> Iterator[SdmxRow]:
         for names, texts in held:
             if (names in partial) == is_partial:
                 row = dict(zip(names, texts, strict=True))
@@ -107,16 +107,16 @@ def _observations(rows: Iterable[Row], key: set[str], time: str) -> Iterator[Row
     return map(shared.applied_to, unpacked(is_partial=False))
 
 
-def _code(row: Row, dimension: str) -> str:
+def _code(row: SdmxRow, dimension: str) -> str:
     if dimension.upper() not in row:
-        raise Outage(f"sent figures without their {dimension}")
+        raise ServiceOutage(f"sent figures without their {dimension}")
     return row[dimension.upper()]
 
 
-def _point(row: Row, key: set[str], time: str) -> Point:
+def _point(row: SdmxRow, key: set[str], time: str) -> Point:
     period, year_start = period_of(row, time)
     if not (dated := period and _dated(period)):
-        raise Outage(f"sent the period {quoted(row[time])}, which cannot be read")
+        raise ServiceOutage(f"sent the period {quoted(row[time])}, which cannot be read")
     left_out = ("OBS_VALUE",) if year_start else ("OBS_VALUE", *YEAR_START_NAMES)
     others = tuple([pair for pair in row.items() if pair[0] not in key and pair[0] not in left_out])
     status, notes, is_secret = _remarks(others)
@@ -141,7 +141,7 @@ def _remarks(attributes: _Pairs) -> tuple[str, str | None, bool]:
     }
     status = notes.pop("OBS_STATUS", "")
     if not re.fullmatch(r"-?[0-9]{1,2}", notes.get("UNIT_MULT", "0")):
-        raise Outage("sent a multiplier that is not a power of ten")
+        raise ServiceOutage("sent a multiplier that is not a power of ten")
     if is_secret := is_withheld(status, notes.get("CONF_STATUS", "")):
         # Bounds and earlier values would give the figure away.
         notes = {name: text for name, text in notes.items() if name == "CONF_STATUS"}
@@ -154,5 +154,5 @@ def _value(sent: str, status: str) -> str:
     if not sent or sent.upper() in _NO_VALUE:
         return ""
     if not PUBLISHED_VALUE.fullmatch(sent):
-        raise Outage("sent a value that is not a number")
+        raise ServiceOutage("sent a value that is not a number")
     return "" if stands_for_nothing(sent, status) else sent

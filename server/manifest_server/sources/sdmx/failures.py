@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from xml.etree.ElementTree import Element
 
-from manifest_server.outbound.web import Outage, TooLarge
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage
 
 _TOO_LARGE = {"413", "130", "510"}
 _NO_RESULTS = {"100", "404"}
@@ -15,12 +15,12 @@ Key = Mapping[str, Collection[str]]
 """The codes asked for, by dimension."""
 
 
-class Unreadable(Outage):
+class Unreadable(ServiceOutage):
     def __init__(self, cause: str = "sent something that is not SDMX data") -> None:
         super().__init__(cause)
 
 
-class Refused(Outage):
+class Refused(ServiceOutage):
     """The service would not take the request as it was put."""
 
 
@@ -53,7 +53,7 @@ class Lacking(Rejected):
         return rest
 
 
-class Queued(TooLarge):
+class Queued(ReplyTooLarge):
     """The service will prepare so large an answer, and give it when it is asked again."""
 
     def __init__(self, advice: str = "Ask for less at a time.") -> None:
@@ -70,7 +70,7 @@ def check_message(root: Element) -> None:
     if fault is not None:
         codes.add(fault.findtext("{*}faultcode", "").strip())
     if codes & _TOO_LARGE:
-        raise TooLarge
+        raise ReplyTooLarge
     is_error = local_name(root) == "Error" or any(m.get("severity") == "Error" for m in messages)
     if (is_error or fault is not None) and codes & _NO_RESULTS:
         return

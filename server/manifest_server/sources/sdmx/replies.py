@@ -11,8 +11,8 @@ from defusedxml import ElementTree as defused
 
 from manifest_server.common.decoding import encoding_of
 from manifest_server.sources.sdmx.failures import Unreadable, check_message, local_name
-from manifest_server.statistics.sdmx_csv import UNUSED, Layout
-from manifest_server.statistics.sdmx_csv import Row as Row
+from manifest_server.statistics.sdmx_csv import UNUSED, SdmxCsvLayout
+from manifest_server.statistics.sdmx_csv import SdmxRow as SdmxRow
 
 _SAMPLE_ROWS = 200
 # In SDMX-CSV the separator is whatever follows the first word.
@@ -25,7 +25,7 @@ def is_xml(body: bytes) -> bool:
     return _start_of(body).startswith(b"<")
 
 
-def rows_of(body: bytes, time: str) -> Iterator[Row]:
+def rows_of(body: bytes, time: str) -> Iterator[SdmxRow]:
     """A fault may be raised after the last row, so no row counts until all have been read."""
     if not _start_of(body):
         return iter(())
@@ -36,7 +36,7 @@ def _start_of(body: bytes) -> bytes:
     return body[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
 
 
-def _from_csv(body: bytes, time: str) -> Iterator[Row]:
+def _from_csv(body: bytes, time: str) -> Iterator[SdmxRow]:
     # RFC 4180 lets the last line go without a break, but nothing else shows that its last value is
     # whole: a gateway may pass on half a reply with a fitting length. SDMX-ML is then asked for.
     if not body.rstrip(b"\0").endswith((b"\n", b"\r")):
@@ -49,7 +49,7 @@ def _from_csv(body: bytes, time: str) -> Iterator[Row]:
     stripped = (list(map(str.strip, cells)) for cells in records if any(cells))
     try:
         titles, *sample = list(islice(stripped, _SAMPLE_ROWS)) or [[]]
-        layout = Layout(titles, sample, time)
+        layout = SdmxCsvLayout(titles, sample, time)
         if not {"OBS_VALUE", time} <= layout.positions.keys():
             raise Unreadable
         for cells in chain(sample, stripped):
@@ -75,7 +75,7 @@ def _encoding(body: bytes) -> str:
     return "utf-8-sig"
 
 
-def _from_xml(body: bytes, time: str) -> Iterator[Row]:
+def _from_xml(body: bytes, time: str) -> Iterator[SdmxRow]:
     try:
         # Entities can only be declared before the root, so the quick parser is safe from there.
         next(defused.iterparse(io.BytesIO(body), ("start",)))
@@ -84,10 +84,10 @@ def _from_xml(body: bytes, time: str) -> Iterator[Row]:
         raise Unreadable from None
 
 
-def _streamed(body: bytes, time: str) -> Iterator[Row]:
+def _streamed(body: bytes, time: str) -> Iterator[SdmxRow]:
     """Reads each series when it ends, and then lets go of it."""
     path: list[Element] = []
-    of_dataset: Row = {}
+    of_dataset: SdmxRow = {}
     at_observation = time
     for event, element in iterparse(io.BytesIO(body), ("start", "end")):
         if event == "start":
@@ -107,7 +107,7 @@ def _streamed(body: bytes, time: str) -> Iterator[Row]:
             at_observation = element.get("dimensionAtObservation", time).upper()
 
 
-def _rows_in(element: Element, inherited: Row, at_observation: str) -> Iterator[Row]:
+def _rows_in(element: Element, inherited: SdmxRow, at_observation: str) -> Iterator[SdmxRow]:
     kind = local_name(element)
     if kind not in ("Series", "Obs", "Group", "Atts"):
         return
@@ -120,7 +120,7 @@ def _rows_in(element: Element, inherited: Row, at_observation: str) -> Iterator[
         yield from _rows_in(child, row, at_observation)
 
 
-def _attributes_of(element: Element) -> Row:
+def _attributes_of(element: Element) -> SdmxRow:
     """Structure-specific messages give their values as XML attributes."""
     return {
         name.upper(): text
@@ -129,7 +129,7 @@ def _attributes_of(element: Element) -> Row:
     }
 
 
-def _values_in(child: Element, at_observation: str) -> Row:
+def _values_in(child: Element, at_observation: str) -> SdmxRow:
     """Generic messages give their values in elements of their own."""
     kind = local_name(child)
     if kind in ("SeriesKey", "ObsKey", "GroupKey", "Attributes"):

@@ -3,23 +3,23 @@
 from pathlib import Path
 
 from manifest_server.common.values import JsonObject, as_object
-from manifest_server.outbound.web import Web
+from manifest_server.outbound.web import WebClient
 from manifest_server.sources.sdmx.asking import Inquiry
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.tables.operations.choosing import Holdings
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.choosing import ObservationStore
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_server.sources.tables.source import TableSource
 
 
 class SdmxSource(TableSource):
-    def __init__(self, folder: Path, settings: JsonObject, web: Web) -> None:
+    def __init__(self, folder: Path, settings: JsonObject, web: WebClient) -> None:
         entries = as_object(settings.get("dataflows"))
         self._flows = {name: Flow.of(name, as_object(entry)) for name, entry in entries.items()}
         self._client = SdmxClient(web)
         super().__init__(folder, settings)
 
-    async def holdings(self, question: Question) -> Holdings:
+    async def holdings(self, question: ObservationQuery) -> ObservationStore:
         flow = self._flows.get(question.series.dataflow)
         if flow is None:
             return await super().holdings(question)

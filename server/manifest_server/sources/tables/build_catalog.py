@@ -18,8 +18,8 @@ from manifest_server.sources.tables.files import (
     HEADLINE,
     OWN_TOTAL,
     OWNING_TABLE,
-    Layout,
-    Table,
+    TidyTable,
+    TidyTableSchema,
 )
 from manifest_server.statistics import AREA
 
@@ -65,14 +65,14 @@ class _Builder:
         self._read(files.THESAURUS, lambda table: deque(table.rows(), maxlen=0))
         self._write_facts(self._write_series(), self._write_codes())
 
-    def _read(self, layout: Layout, read: Callable[[Table], object]) -> None:
+    def _read(self, layout: TidyTableSchema, read: Callable[[TidyTable], object]) -> None:
         for table in files.tables_of(self._folder, layout):
             try:
                 read(table)
             except RowFault as fault:
                 raise table.fault(str(fault)) from None
 
-    def _read_series(self, table: Table) -> None:
+    def _read_series(self, table: TidyTable) -> None:
         for record in table.records():
             idno = record.get("idno")
             if not idno:
@@ -97,11 +97,11 @@ class _Builder:
                 for code in codes:
                     self._codes.use(name, code)
 
-    def _read_calendar(self, table: Table) -> None:
+    def _read_calendar(self, table: TidyTable) -> None:
         entries = [(compact(record),) for record in table.records()]
         self._database.executemany("INSERT INTO calendar VALUES (?)", entries)
 
-    def _read_dimensions(self, table: Table) -> None:
+    def _read_dimensions(self, table: TidyTable) -> None:
         for record in table.records():
             if "dataflow" not in record or "codelist" not in record:
                 raise table.fault("the row needs both a dataflow and a codelist")

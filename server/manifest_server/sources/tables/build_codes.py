@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
-from manifest_server.sources.tables.files import Table, aliases_in, says_yes
+from manifest_server.sources.tables.files import TidyTable, aliases_in, says_yes
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist
 
 _OUR_LABELS = {TOTAL: "Total", NATIONAL: "The whole country"}
@@ -31,7 +31,7 @@ class CodeCollector:
             return [self._national or NATIONAL]
         return [self._national, NATIONAL]
 
-    def read(self, table: Table) -> None:
+    def read(self, table: TidyTable) -> None:
         columns = [name for name in table.columns if name.partition("@")[0] == "label"]
         languages = {name: name.partition("@")[2] for name in columns}
         self.languages |= dict.fromkeys(languages.values())
@@ -53,7 +53,7 @@ class CodeCollector:
             self._places[codelist, code.code] = table.place()
             self._read_national(table, codelist, code.code, record.get("national", ""))
 
-    def _read_national(self, table: Table, codelist: str, code: str, cell: str) -> None:
+    def _read_national(self, table: TidyTable, codelist: str, code: str, cell: str) -> None:
         is_national = says_yes(cell)
         if is_national is None:
             raise table.fault(f"national is {quoted(cell)}. Write yes, or leave it empty")

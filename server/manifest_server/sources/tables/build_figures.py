@@ -11,7 +11,13 @@ from pathlib import Path
 from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.files import ATTRIBUTE, Batch, Table, is_attribute, is_breakdown
+from manifest_server.sources.tables.files import (
+    ATTRIBUTE,
+    ColumnBatch,
+    TidyTable,
+    is_attribute,
+    is_breakdown,
+)
 from manifest_server.statistics import (
     AREA,
     NATIONAL,
@@ -106,7 +112,7 @@ class _Indexer:
         self._areas: dict[str, None] = {}
         self._statuses: dict[str, None] = {}
 
-    def add(self, table: Table, batch: Batch) -> None:
+    def add(self, table: TidyTable, batch: ColumnBatch) -> None:
         for idno, rows in _runs(batch.column("SERIES")):
             if idno not in self._series_ids:
                 self._series_ids[idno] = len(self._series_ids) + 1
@@ -118,7 +124,7 @@ class _Indexer:
             for row, line in enumerate(batch.lines):
                 columns = {name: cells[row : row + 1] for name, cells in batch.columns.items()}
                 try:
-                    self._add(Batch(columns, [line]))
+                    self._add(ColumnBatch(columns, [line]))
                 except RowFault as fault:
                     raise table.fault(str(fault), line) from None
             raise
@@ -146,7 +152,7 @@ class _Indexer:
                 codes[TOTAL] = None
         return {name: list(codes) for name, codes in self._codes[idno].items()}
 
-    def _add(self, batch: Batch) -> None:
+    def _add(self, batch: ColumnBatch) -> None:
         periods, statuses = batch.column("TIME_PERIOD"), batch.column("OBS_STATUS")
         slice_ids = self._slices_of(batch)
         days = {period: _days_of(period) for period in dict.fromkeys(periods)}
@@ -161,7 +167,7 @@ class _Indexer:
             if with_values := set(compress(periods[rows], values[rows])):
                 self._extend_coverage(idno, with_values)
 
-    def _slices_of(self, batch: Batch) -> list[int]:
+    def _slices_of(self, batch: ColumnBatch) -> list[int]:
         names = list(filter(is_breakdown, batch.columns))
         if names != self._breakdown_names or len(self._slice_ids) > _SLICES_REMEMBERED:
             self._breakdown_names, self._slice_ids, self._codes_json = names, {}, {}
@@ -242,7 +248,7 @@ def _days_of(period: str) -> Period:
     raise RowFault(f"the period {quoted(period)} is not written like {SPELLINGS}")
 
 
-def _checked_values(batch: Batch) -> Sequence[str]:
+def _checked_values(batch: ColumnBatch) -> Sequence[str]:
     values, statuses, marks = map(batch.column, ("OBS_VALUE", "OBS_STATUS", "CONF_STATUS"))
     if (
         all(map(is_ordinary, set(compress(statuses, values))))
@@ -278,7 +284,7 @@ def _checked_value(value: str, status: str, confidentiality: str) -> str:
     return "" if stands_for_nothing(value, status) else value
 
 
-def _attributes_of(batch: Batch) -> list[str]:
+def _attributes_of(batch: ColumnBatch) -> list[str]:
     """Returns each row's attributes as JSON, or a blank where it has none."""
     columns = list(filter(is_attribute, batch.columns))
     if not columns:

@@ -21,7 +21,7 @@ from manifest_server.sources.tables.build_figures import Progress, build_figures
 from manifest_server.sources.tables.checksums import require_whole
 from manifest_server.sources.tables.figure_index import FigureIndex
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of, table_files
-from manifest_server.sources.tables.index import Databases, Index
+from manifest_server.sources.tables.index import CatalogIndex, Databases
 
 # Raise one whenever the same tables would give another index.
 _FIGURES_VERSION = 4
@@ -68,7 +68,7 @@ def _connect(folder: Path, slots: Slots, progress: Progress) -> Databases:
     return Databases(catalog, figures, partial(_connect_search, folder, slots.search))
 
 
-def _connect_search(folder: Path, slot: Slot, index: Index) -> sqlite3.Connection:
+def _connect_search(folder: Path, slot: Slot, index: CatalogIndex) -> sqlite3.Connection:
     def build(database: sqlite3.Connection) -> None:
         database.execute("PRAGMA journal_mode = OFF")
         with database:
@@ -84,10 +84,10 @@ def _connect_figures(folder: Path, slot: Slot, progress: Progress) -> FigureInde
 
 
 @contextmanager
-def opened(folder: Path, progress: Progress = _silently) -> Iterator[Index]:
+def opened(folder: Path, progress: Progress = _silently) -> Iterator[CatalogIndex]:
     """Opens the tables of a folder for questions."""
     stamp = stamp_of(folder)
-    index = Index(connect(folder, stamp, progress))
+    index = CatalogIndex(connect(folder, stamp, progress))
     with _explaining_damage(folder, stamp), closing(index):
         yield index
 

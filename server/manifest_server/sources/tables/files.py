@@ -33,26 +33,26 @@ _BATCH_CHARACTERS = 30_000  # few enough that a batch's cells stay in the proces
 _composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent are two codes
 
 
-class Layout(NamedTuple):
+class TidyTableSchema(NamedTuple):
     stem: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
 
 
-SERIES = Layout(
+SERIES = TidyTableSchema(
     "series",
     ("idno",),
     (*RECORD_FIELDS, "UNIT_MULT", "dataflow", "dataflow_code", OWNING_TABLE, DECIMALS, HEADLINE),
 )
-OBSERVATIONS = Layout(
+OBSERVATIONS = TidyTableSchema(
     "observations",
     ("SERIES", "TIME_PERIOD", "OBS_VALUE"),
     ("REF_AREA", "OBS_STATUS", "UNIT_MULT", "CONF_STATUS"),
 )
-CODES = Layout("codes", ("codelist", "code"), ("label", "parent", "aliases", "national"))
-CALENDAR = Layout("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
-DIMENSIONS = Layout("dimensions", ("dataflow", "codelist"), ("code",))
-THESAURUS = Layout("thesaurus", ("word", "means"), ())
+CODES = TidyTableSchema("codes", ("codelist", "code"), ("label", "parent", "aliases", "national"))
+CALENDAR = TidyTableSchema("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
+DIMENSIONS = TidyTableSchema("dimensions", ("dataflow", "codelist"), ("code",))
+THESAURUS = TidyTableSchema("thesaurus", ("word", "means"), ())
 LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS, THESAURUS)
 
 
@@ -77,7 +77,7 @@ def is_breakdown(column: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def layout_of(file_name: str) -> Layout | None:
+def layout_of(file_name: str) -> TidyTableSchema | None:
     """A table is one file or several: observations.csv, observations-prices.csv."""
     stem, _, suffix = file_name.lower().rpartition(".")
     found = (one for one in LAYOUTS if stem.partition("-")[0] == one.stem)
@@ -92,14 +92,14 @@ def table_files(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def tables_of(folder: Path, layout: Layout) -> Iterator["Table"]:
+def tables_of(folder: Path, layout: TidyTableSchema) -> Iterator["TidyTable"]:
     for entry in table_files(folder):
         if layout_of(entry.name) is layout:
             with open_table(Path(entry), layout) as table:
                 yield table
 
 
-class Batch(NamedTuple):
+class ColumnBatch(NamedTuple):
     """Consecutive rows of a table, held column by column."""
 
     columns: Mapping[str, Sequence[str]]
@@ -111,7 +111,7 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Table:
+class TidyTable:
     name: str
     columns: list[str]
     line: int
@@ -126,7 +126,7 @@ class Table:
                 cells.append("")
                 yield cells
 
-    def batches(self, characters: int = _BATCH_CHARACTERS) -> Iterator[Batch]:
+    def batches(self, characters: int = _BATCH_CHARACTERS) -> Iterator[ColumnBatch]:
         """Yields the same rows many at a time, which is several times faster."""
         try:
             while lines := self._stream.readlines(characters):
@@ -137,7 +137,7 @@ class Table:
         except UnicodeDecodeError:
             raise _not_utf8(self.name) from None
 
-    def _split_plain(self, lines: list[str]) -> Batch | None:
+    def _split_plain(self, lines: list[str]) -> ColumnBatch | None:
         """Splits lines that need no CSV parser: each is one full row, and has no quotes."""
         text, width = "".join(lines), len(self.columns)
         if (
@@ -156,12 +156,12 @@ class Table:
         if len(cells) != width * len(lines) or "" in cells[::width]:
             return None
         first_line, self.line = self.line + 1, self.line + len(lines)
-        return Batch(
+        return ColumnBatch(
             {name: cells[position::width] for position, name in enumerate(self.columns)},
             range(first_line, self.line + 1),
         )
 
-    def _parse_batch(self, lines: list[str]) -> Iterator[Batch]:
+    def _parse_batch(self, lines: list[str]) -> Iterator[ColumnBatch]:
         last_line = self.line + len(lines)
         rows: dict[int, list[str]] = {}
         fault = None
@@ -176,7 +176,7 @@ class Table:
             fault = error  # the rows above it may have a fault that comes first
         if rows:
             columns = zip(*rows.values(), strict=True)
-            yield Batch(dict(zip(self.columns, columns, strict=True)), list(rows))
+            yield ColumnBatch(dict(zip(self.columns, columns, strict=True)), list(rows))
         if fault:
             raise fault
 
@@ -225,7 +225,7 @@ class Table:
 
 
 @contextmanager
-def open_table(file: Path, layout: Layout, name: str = "") -> Iterator[Table]:
+def open_table(file: Path, layout: TidyTableSchema, name: str = "") -> Iterator[TidyTable]:
     """Opens a table. Messages call it `name`, where that is not the file's own."""
     name = name or file.name
     try:
@@ -241,7 +241,7 @@ def _not_utf8(name: str) -> InputError:
     return InputError(f'data/{name} is not UTF-8 text. Save it as "CSV UTF-8".')
 
 
-def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:
+def _from_header(stream: TextIO, name: str, layout: TidyTableSchema) -> TidyTable:
     spelling = {column.lower(): column for column in (*layout.required, *layout.optional)}
     # Taken for breakdowns, these would let a confidential figure out and hide a flagged one.
     spelling |= {"obs_conf": "CONF_STATUS", "obs_flag": "OBS_STATUS"}
@@ -252,14 +252,14 @@ def _from_header(stream: TextIO, name: str, layout: Layout) -> Table:
             if set(layout.required) <= set(columns):
                 while not columns[-1]:
                     columns.pop()
-                table = Table(name, columns, number, stream, separator)
+                table = TidyTable(name, columns, number, stream, separator)
                 if "" in columns or len(set(columns)) < len(columns):
                     raise table.fault("each column needs a name of its own")
                 return table
     raise InputError(f"data/{name} has no header row with the columns {listed(layout.required)}.")
 
 
-def _column_name(cell: str, spelling: dict[str, str], layout: Layout) -> str:
+def _column_name(cell: str, spelling: dict[str, str], layout: TidyTableSchema) -> str:
     name, at, language = cell.strip().partition("@")
     if name.lower().startswith(ATTRIBUTE):
         return ATTRIBUTE + name[len(ATTRIBUTE) :].upper()

@@ -17,7 +17,7 @@ from manifest_server.statistics import AREA, Code, Codelist
 class Databases(NamedTuple):
     catalog: sqlite3.Connection
     figures: FigureIndex
-    open_search: Callable[["Index"], sqlite3.Connection]
+    open_search: Callable[["CatalogIndex"], sqlite3.Connection]
 
 
 class Series(NamedTuple):
@@ -34,7 +34,7 @@ class Series(NamedTuple):
         return str(self.record.get("dataflow", ""))
 
 
-class Index:
+class CatalogIndex:
     def __init__(self, databases: Databases) -> None:
         self._database, self.figures, self._open_search = databases
         self._opened = ExitStack()

@@ -10,15 +10,15 @@ from manifest_server.common import slow_work
 from manifest_server.common.errors import CallError, InputError
 from manifest_server.common.folder_update import finish_update
 from manifest_server.common.values import JsonObject, as_object
-from manifest_server.sources.base import Call, Offer
+from manifest_server.sources.base import Call, SourceCapabilities
 from manifest_server.sources.index_cache import is_damage
 from manifest_server.sources.renewal import Renewing
 from manifest_server.sources.tables import cache, operations
 from manifest_server.sources.tables.files import OBSERVATIONS, layout_of
-from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.index import CatalogIndex
 from manifest_server.sources.tables.metering import Meter, is_interruption
-from manifest_server.sources.tables.operations.choosing import Holdings
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.choosing import ObservationStore
+from manifest_server.sources.tables.operations.question import ObservationQuery
 
 
 class TableSource:
@@ -33,18 +33,18 @@ class TableSource:
             partial(slow_work.wait_for, partial(_build_indexes, folder)),
         )
 
-    def _open(self) -> Index:
+    def _open(self) -> CatalogIndex:
         finish_update(self._folder.parent)
         stamp = cache.stamp_of(self._folder)
         has_figures = any(layout_of(name) is OBSERVATIONS for name, *_ in stamp)
         if self._had_figures and not has_figures:
             raise InputError("data/observations.csv is missing.")
-        index = Index(cache.connect(self._folder, stamp))
+        index = CatalogIndex(cache.connect(self._folder, stamp))
         self._had_figures = has_figures
         return index
 
     @property
-    def index(self) -> Index:
+    def index(self) -> CatalogIndex:
         """Of the tables as they are now, so that a corrected figure is served at once."""
         return self._indexes.wait()
 
@@ -57,13 +57,13 @@ class TableSource:
             self._discard(error)
             _ = self.index.search
 
-    def offer(self) -> Offer:
+    def offer(self) -> SourceCapabilities:
         try:
             facts = self._indexes.last_known().facts
         except sqlite3.DatabaseError as error:
             self._discard(error)
             facts = self.index.facts
-        return Offer(facts["breakdowns"], facts["codelists"], facts["fields"])
+        return SourceCapabilities(facts["breakdowns"], facts["codelists"], facts["fields"])
 
     async def answer(self, call: Call) -> JsonObject:
         try:
@@ -98,7 +98,7 @@ class TableSource:
                 self._meter.stop()
         return await slow_work.run(_answer_in_worker, self._folder, self._totals, call)
 
-    async def holdings(self, question: Question) -> Holdings:
+    async def holdings(self, question: ObservationQuery) -> ObservationStore:
         if question.series.dataflow:
             raise InputError(f"{question.idno} belongs to a dataflow that the binding lacks.")
         if question.index.areas(question.series):

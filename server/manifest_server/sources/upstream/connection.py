@@ -15,7 +15,14 @@ from socksio import SOCKSError
 from manifest_server.common.errors import ExplainedError
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.outbound.http_client import certificate_fault, http_client
-from manifest_server.outbound.web import MOST_BYTES, SECONDS, Outage, TooLarge, Untrusted, sign
+from manifest_server.outbound.web import (
+    MOST_BYTES,
+    SECONDS,
+    ReplyTooLarge,
+    ServiceOutage,
+    UntrustedCertificate,
+    sign,
+)
 
 # It logs tracebacks with addresses in them, for failures that are explained here.
 logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
@@ -34,7 +41,7 @@ async def connected(
     async def after(response: httpx2.Response) -> None:
         statuses.append(response.status_code)
         if int(response.headers.get("Content-Length", 0)) > MOST_BYTES:
-            raise TooLarge
+            raise ReplyTooLarge
 
     try:
         with anyio.fail_after(seconds):
@@ -63,13 +70,13 @@ def _explained(error: Exception, statuses: list[int], seconds: float) -> Excepti
     if isinstance(error, ExplainedError):
         return error
     if isinstance(error, TimeoutError):
-        return Outage(f"did not answer within {seconds:g} seconds")
+        return ServiceOutage(f"did not answer within {seconds:g} seconds")
     if fault := certificate_fault(error):
-        return Untrusted(fault)
+        return UntrustedCertificate(fault)
     if statuses and statuses[-1] >= 300:
-        return Outage(f"answered with HTTP {statuses[-1]}")
+        return ServiceOutage(f"answered with HTTP {statuses[-1]}")
     if isinstance(error, OSError | httpx2.HTTPError | SOCKSError):
-        return Outage("could not be reached")
+        return ServiceOutage("could not be reached")
     if isinstance(error, MCPError | ValidationError | RuntimeError):
-        return Outage("ended, or did not answer as an MCP server does")
+        return ServiceOutage("ended, or did not answer as an MCP server does")
     return error

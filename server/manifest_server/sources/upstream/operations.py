@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 from manifest_server.common.values import JsonObject, as_object, compact, texts_in
 from manifest_server.sources.base import Operation, Parameter
-from manifest_server.sources.shapes import Shape
+from manifest_server.sources.shapes import AnswerShape
 
 
 @dataclass(frozen=True)
-class Relayed(Shape):
+class Relayed(AnswerShape):
     """Whatever the other server answers. Only a schema imported from it promises anything."""
 
     def gives(self, output: str) -> bool:
         return True
 
-    def narrowed_to(self, outputs: list[str]) -> Shape:
+    def narrowed_to(self, outputs: list[str]) -> AnswerShape:
         return self
 
     def schema(self) -> JsonObject:

@@ -9,8 +9,8 @@ from mcp import MCPError
 from manifest_server.common.errors import CallError
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts, address_in
-from manifest_server.outbound.web import Outage, TooLarge, fit_for_a_model
-from manifest_server.sources.base import NOTHING_OFFERED, Answer, Call, Offer
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage, fit_for_a_model
+from manifest_server.sources.base import NOTHING_OFFERED, Answer, Call, SourceCapabilities
 from manifest_server.sources.upstream.connection import connected
 
 MOST_CHARACTERS = 1_000_000
@@ -21,7 +21,7 @@ class UpstreamSource:
         self._address = address_in(settings, "MCP server")
         self._hosts = hosts
 
-    def offer(self) -> Offer:
+    def offer(self) -> SourceCapabilities:
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> Answer:
@@ -46,13 +46,13 @@ class UpstreamSource:
         async with connected(self._address, self._hosts) as client:
             contents = self._plain(await client.read_resource(operation))["contents"]
         if not all("text" in part for part in contents):
-            raise Outage("sent a resource that is not text")
+            raise ServiceOutage("sent a resource that is not text")
         return "\n".join(part["text"] for part in contents)
 
     def _plain(self, result: types.Result) -> Any:
         written = result.model_dump_json(by_alias=True, exclude_unset=True).encode()
         if len(written) > MOST_CHARACTERS:
-            raise TooLarge
+            raise ReplyTooLarge
         return json.loads(self._hosts.without_secrets(written))
 
     def close(self) -> None:

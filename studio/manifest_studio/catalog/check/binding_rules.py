@@ -8,52 +8,52 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonPath, as_object, with_value
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Binding, Manifest, Tool, ToolBinding
-from manifest_server.runtime import ANSWERED_BY, GapKind, missing_outputs, tool_gaps
-from manifest_server.sources.base import Offer
-from manifest_studio.catalog.check.rule import Rule
+from manifest_server.runtime import ANSWERED_BY, BindingGapKind, missing_outputs, tool_gaps
+from manifest_server.sources.base import SourceCapabilities
+from manifest_studio.catalog.check.rule import ProjectRule
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.edits.upgrades import needs_upgrade
 from manifest_studio.export.naming import public_address
 
 _GAP_RULES = {
-    GapKind.UNANSWERED: Rule(
+    BindingGapKind.UNANSWERED: ProjectRule(
         "tool-unanswered",
         "error",
         "The tool cannot be served",
         "A model that chooses it would get no answer.",
     ),
-    GapKind.INPUT: Rule(
+    BindingGapKind.INPUT: ProjectRule(
         "input-unmatched",
         "error",
         "The tool cannot be served with these inputs",
         "A model would take the answer for one to the question that it asked.",
     ),
-    GapKind.OUTPUT: Rule(
+    BindingGapKind.OUTPUT: ProjectRule(
         "output-not-given",
         "error",
         "The tool cannot be served with these outputs",
         "A model plans on the fields that the tool promises.",
     ),
 }
-SOURCE_UNUSABLE = Rule(
+SOURCE_UNUSABLE = ProjectRule(
     "source-unusable",
     "error",
     "The tool has nothing to answer from",
     "The server does not start until each of its sources can be read.",
 )
-ADDRESS_UNUSABLE = Rule(
+ADDRESS_UNUSABLE = ProjectRule(
     "address-unusable",
     "error",
     "The server cannot be listed",
     "Clients and registries are given this address.",
 )
-INPUT_UNNAMED = Rule(
+INPUT_UNNAMED = ProjectRule(
     "input-unnamed",
     "warning",
     "An input is named after a column's position",
     "A model cannot tell what such an input selects.",
 )
-EARLIER_WORDING = Rule(
+EARLIER_WORDING = ProjectRule(
     "earlier-wording",
     "suggestion",
     "The tool does not teach all that the server can do",
@@ -89,7 +89,7 @@ def address_findings(manifest: Manifest) -> Iterator[Finding]:
 
 
 def tool_findings(
-    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, Offer]
+    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, SourceCapabilities]
 ) -> Iterator[Finding]:
     for gap in tool_gaps(tool, bound, offers):
         yield _GAP_RULES[gap.kind].finding(gap.path, gap.message, tool=tool.name)
@@ -107,7 +107,7 @@ def tool_findings(
 
 
 def without_harmful_fix(
-    finding: Finding, tool: Tool, binding: Binding, offers: Mapping[str, Offer]
+    finding: Finding, tool: Tool, binding: Binding, offers: Mapping[str, SourceCapabilities]
 ) -> Finding:
     """Where a fix would leave the tool unable to be served, leads to the real remedy instead."""
     mended, depth = tool.raw, len(tool.path)
@@ -128,8 +128,12 @@ def without_harmful_fix(
     )
 
 
-def _faults(tool: Tool, binding: Binding, offers: Mapping[str, Offer]) -> set[str]:
+def _faults(tool: Tool, binding: Binding, offers: Mapping[str, SourceCapabilities]) -> set[str]:
     """Gives each output that cannot be given, and the message of every other gap."""
     bound = binding.of_tool(tool)
-    gaps = {gap.message for gap in tool_gaps(tool, bound, offers) if gap.kind is not GapKind.OUTPUT}
+    gaps = {
+        gap.message
+        for gap in tool_gaps(tool, bound, offers)
+        if gap.kind is not BindingGapKind.OUTPUT
+    }
     return gaps | set(missing_outputs(tool, bound, offers.get(bound.source)) if bound else ())

@@ -6,7 +6,7 @@ from functools import lru_cache
 from manifest_server.check import Finding
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.manifest import Binding, Tool, ToolBinding
-from manifest_server.sources.base import Offer
+from manifest_server.sources.base import SourceCapabilities
 from manifest_studio.catalog.check.binding_rules import tool_findings
 
 
@@ -14,9 +14,9 @@ from manifest_studio.catalog.check.binding_rules import tool_findings
 class BoundTool:
     tool: Tool
     bound: ToolBinding | None
-    _last: tuple[Offer | None, list[Finding]] | None = None
+    _last: tuple[SourceCapabilities | None, list[Finding]] | None = None
 
-    def findings(self, offers: dict[str, Offer]) -> list[Finding]:
+    def findings(self, offers: dict[str, SourceCapabilities]) -> list[Finding]:
         offer = offers.get(self.bound.source) if self.bound else None
         last = self._last
         if last is None or last[0] is not offer:

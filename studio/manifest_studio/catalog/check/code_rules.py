@@ -10,26 +10,26 @@ from manifest_server.check import Finding
 from manifest_server.common.words import counted, listed, quoted
 from manifest_server.statistics import AREA, NATIONAL, TOTAL
 from manifest_studio.catalog.check.magnitudes import magnitudes_in
-from manifest_studio.catalog.check.rule import Rule
+from manifest_studio.catalog.check.rule import ProjectRule
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.places import proposed_merges
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.notation.places import is_region
 
-CODES_UNLABELLED = Rule(
+CODES_UNLABELLED = ProjectRule(
     "codes-unlabelled",
     "warning",
     "Codes have no labels",
     "A model cannot choose a code, or say what a figure is of, from the code alone.",
 )
-PLACE_TWICE = Rule(
+PLACE_TWICE = ProjectRule(
     "place-twice",
     "warning",
     "One place seems to have two codes",
     "A model that asks by one code is told that the other's figures do not exist.",
 )
-PLACES_AS_BREAKDOWN = Rule(
+PLACES_AS_BREAKDOWN = ProjectRule(
     "places-as-breakdown",
     "warning",
     "Places are served as the whole country",

@@ -13,22 +13,22 @@ from manifest_server.common.words import counted, fold, listed, quoted
 from manifest_server.sources.tables.files import CALENDAR, CODES, SERIES
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.catalog.check import code_rules, series_rules
-from manifest_studio.catalog.check.rule import Rule
+from manifest_studio.catalog.check.rule import ProjectRule
 from manifest_studio.catalog.check.series_rules import Problem, Surroundings
 from manifest_studio.catalog.contents import Contents, SeriesFile, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.common import bundled
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 
-NAME_REPEATED = Rule(
+NAME_REPEATED = ProjectRule(
     "name-repeated",
     "warning",
     "Two series have one name",
     "A model cannot tell from a search result which of them it needs.",
 )
-RELEASE_OVERDUE = Rule(
+RELEASE_OVERDUE = ProjectRule(
     "release-overdue",
     "suggestion",
     "A release is overdue",
@@ -48,7 +48,7 @@ class _Group:
     causes: list[str] = field(default_factory=list)
 
 
-_Groups = dict[tuple[Rule, str, str], _Group]
+_Groups = dict[tuple[ProjectRule, str, str], _Group]
 """By rule, table and breakdown."""
 
 
@@ -100,7 +100,7 @@ def _groups_in(part: SeriesFile, around: Surroundings) -> _Groups:
     return groups
 
 
-def _finding(rule: Rule, table_id: str, group: _Group) -> Finding:
+def _finding(rule: ProjectRule, table_id: str, group: _Group) -> Finding:
     problem, (first, *others) = group.first, group.series
     place: JsonPath = (DATA, table_id, "series", first, problem.field)
     if problem.breakdown:
@@ -157,5 +157,5 @@ def _overdue_releases(contents: Contents, today: date) -> Iterator[Finding]:
 
 
 @cache
-def _example_calendar() -> list[Record]:
+def _example_calendar() -> list[SeriesRecord]:
     return contents_in(DataFiles.in_folder(bundled.EXAMPLE / "data")).calendar

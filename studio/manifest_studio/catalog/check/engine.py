@@ -11,7 +11,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import as_object, compact
 from manifest_server.common.words import fold
 from manifest_server.manifest import Project, Tool, ToolBinding
-from manifest_server.sources.base import Offer
+from manifest_server.sources.base import SourceCapabilities
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.tables import operations
 from manifest_server.sources.tables.files import SERIES
@@ -57,12 +57,12 @@ def check_project(project: Project, on_design: list[Finding]) -> list[Finding]:
     return _findings(draft, on_design, ProjectFiles(contents, documents, lambda: folder))
 
 
-def offers_of(workspace: Workspace, draft: Draft) -> dict[str, Offer]:
+def offers_of(workspace: Workspace, draft: Draft) -> dict[str, SourceCapabilities]:
     """Gives the breakdowns, code lists and fields of each source that has readable data."""
     files, offers = _files_of(workspace, draft), {}
     for source in draft.binding.sources:
         with suppress(NotSaved):
-            if isinstance(offer := offer_of(draft.binding, source, files), Offer):
+            if isinstance(offer := offer_of(draft.binding, source, files), SourceCapabilities):
                 offers[source] = offer
     return offers
 
@@ -84,7 +84,9 @@ def _findings(draft: Draft, on_design: list[Finding], files: ProjectFiles) -> li
     in_use = [*(own.bound for own in tools.values()), *map(binding.of_resource, manifest.resources)]
     names = dict.fromkeys(bound.source for bound in in_use if bound)
     sources = {name: offer_of(binding, name, files) for name in names}
-    offers = {name: offer for name, offer in sources.items() if isinstance(offer, Offer)}
+    offers = {
+        name: offer for name, offer in sources.items() if isinstance(offer, SourceCapabilities)
+    }
     on_design = [
         binding_rules.without_harmful_fix(finding, tools[finding.place[:2]].tool, binding, offers)
         if finding.fix and finding.place[:2] in tools

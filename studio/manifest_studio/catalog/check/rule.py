@@ -6,7 +6,7 @@ from manifest_server.check import Finding, Fix, Severity
 from manifest_server.common.values import JsonPath
 
 
-class Rule(NamedTuple):
+class ProjectRule(NamedTuple):
     id: str
     severity: Severity
     title: str

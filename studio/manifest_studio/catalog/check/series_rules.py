@@ -12,10 +12,10 @@ from manifest_server.sources.tables.files import OWN_TOTAL
 from manifest_server.statistics import AREA, NATIONAL, Totals
 from manifest_studio.catalog.check.code_rules import is_readable
 from manifest_studio.catalog.check.magnitudes import Magnitudes, magnitudes_in
-from manifest_studio.catalog.check.rule import Rule
+from manifest_studio.catalog.check.rule import ProjectRule
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.places import whole_country
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import says_change
 
@@ -55,31 +55,31 @@ class Problem(NamedTuple):
     """What an acceptance is given for, besides the series themselves."""
 
 
-Find = Callable[[str, Record, Surroundings], Iterator[Problem]]
+Find = Callable[[str, SeriesRecord, Surroundings], Iterator[Problem]]
 
-RULES: dict[Rule, Find] = {}
+RULES: dict[ProjectRule, Find] = {}
 
 
-def _rule(rule: Rule) -> Callable[[Find], Find]:
+def _rule(rule: ProjectRule) -> Callable[[Find], Find]:
     return lambda find: RULES.setdefault(rule, find)
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "series-empty",
         "warning",
         "A series has no values",
         "A model finds it in a search, and then has nothing to answer with.",
     )
 )
-def _series_empty(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _series_empty(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     summary = around.contents.summaries.get(idno)
     if "dataflow" not in record and not (summary and summary.values):
         yield Problem(f"load figures for {idno}, or remove it.")
 
 
 def _needs(field: str, detail: str) -> Find:
-    def find(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+    def find(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
         if field not in record:
             yield Problem(detail.format(series=idno), field)
 
@@ -87,14 +87,14 @@ def _needs(field: str, detail: str) -> Find:
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "name-missing",
         "warning",
         "A series has no name",
         "A search in words cannot find a series that goes by its identifier.",
     )
 )
-def _name_missing(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _name_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     name = record.get("name", idno)
     if name == idno and not is_readable(idno):
         yield Problem(f"say what {idno} measures.", "name")
@@ -111,14 +111,14 @@ _ONLY_A_PART = re.compile(
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "name-not-alone",
         "warning",
         "A series' name does not stand alone",
         "A search result shows the name without the table around it.",
     )
 )
-def _name_not_alone(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _name_not_alone(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     name = record.get("name", idno)
     words = " ".join(re.findall(r"[^\W_]+", fold(name)))
     is_named = name != idno or is_readable(idno)
@@ -128,14 +128,14 @@ def _name_not_alone(idno: str, record: Record, around: Surroundings) -> Iterator
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "unit-missing",
         "warning",
         "A series has no unit",
         "A model would guess whether a figure counts people, thousands or per cent.",
     )
 )
-def _unit_missing(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _unit_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     sizes = around.magnitudes.get(idno)
     has_own_units = "dataflow" in record or (sizes and sizes.has_units)
     if "measurement_unit" not in record and not has_own_units:
@@ -143,7 +143,7 @@ def _unit_missing(idno: str, record: Record, around: Surroundings) -> Iterator[P
 
 
 _rule(
-    Rule(
+    ProjectRule(
         "source-missing",
         "warning",
         "A series has no source",
@@ -152,7 +152,7 @@ _rule(
 )(_needs("SOURCE_URL", "give the address of the page where {series} is published."))
 
 _rule(
-    Rule(
+    ProjectRule(
         "licence-missing",
         "warning",
         "A series has no licence",
@@ -161,7 +161,7 @@ _rule(
 )(_needs("license", "say under which licence {series} is published."))
 
 _rule(
-    Rule(
+    ProjectRule(
         "release-date-missing",
         "suggestion",
         "A series has no release date",
@@ -170,7 +170,7 @@ _rule(
 )(_needs("RELEASE", "say when {series} was last released."))
 
 _rule(
-    Rule(
+    ProjectRule(
         "citation-missing",
         "suggestion",
         "A series has no citation",
@@ -180,14 +180,14 @@ _rule(
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "national-missing",
         "warning",
         "A series has no figure for the whole country",
         "A tool's text promises one, so a model will ask without naming a place.",
     )
 )
-def _national_missing(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _national_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     areas = around.magnitudes[idno].areas if idno in around.magnitudes else set()
     if around.promises_national_figure and len(areas) > 1 and not around.whole_country & areas:
         names = listed((around.contents.name_of(AREA, code) for code in sorted(areas)), most=3)
@@ -198,7 +198,7 @@ def _national_missing(idno: str, record: Record, around: Surroundings) -> Iterat
         )
 
 
-def _without_total(idno: str, record: Record, around: Surroundings) -> dict[str, list[str]]:
+def _without_total(idno: str, record: SeriesRecord, around: Surroundings) -> dict[str, list[str]]:
     """Gives the breakdowns in which no code is the total, and nobody has said that none is."""
     breakdowns = (
         around.contents.summaries[idno].breakdowns if idno in around.contents.summaries else {}
@@ -229,14 +229,14 @@ def _likely_total(name: str, codes: list[str], around: Surroundings) -> str | No
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "total-unmarked",
         "warning",
         "A total is served as one of its parts",
         "A model may add it to the parts, or rank it among them.",
     )
 )
-def _total_unmarked(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _total_unmarked(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     for name, codes in _without_total(idno, record, around).items():
         if code := _likely_total(name, codes, around):
             label = quoted(around.contents.name_of(name, code))
@@ -244,14 +244,14 @@ def _total_unmarked(idno: str, record: Record, around: Surroundings) -> Iterator
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "total-missing",
         "suggestion",
         "A breakdown has no total",
         "A call that leaves the breakdown out gets every part, and a model may add them up.",
     )
 )
-def _total_missing(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _total_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     for name, codes in _without_total(idno, record, around).items():
         if not _likely_total(name, codes, around):
             detail = f"in {idno}, say which code is the total of {name}, or that it has none."
@@ -259,14 +259,14 @@ def _total_missing(idno: str, record: Record, around: Surroundings) -> Iterator[
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "value-out-of-line",
         "warning",
         "A figure is far out of line",
         "A slipped decimal mark or unit would be served as the office's figure.",
     )
 )
-def _value_out_of_line(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _value_out_of_line(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
     if outliers := around.magnitudes[idno].outliers if idno in around.magnitudes else None:
         first = outliers[0]
         where = ", ".join([idno, around.contents.name_of(AREA, first.area), *first.codes])
@@ -279,14 +279,16 @@ def _value_out_of_line(idno: str, record: Record, around: Surroundings) -> Itera
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "revision-out-of-line",
         "warning",
         "A revision is far out of line",
         "A slipped decimal mark or unit would be served in place of the right figure.",
     )
 )
-def _revision_out_of_line(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _revision_out_of_line(
+    idno: str, record: SeriesRecord, around: Surroundings
+) -> Iterator[Problem]:
     revised = around.contents.readings.far_revisions.get(idno)
     if revised is None or idno not in around.magnitudes:
         return
@@ -309,14 +311,16 @@ _FEWEST_FRACTIONS = 3
 
 
 @_rule(
-    Rule(
+    ProjectRule(
         "fractions-as-percent",
         "warning",
         "Percentages look like fractions",
         "A model would report 0.25 as a quarter of one per cent.",
     )
 )
-def _fractions_as_percent(idno: str, record: Record, around: Surroundings) -> Iterator[Problem]:
+def _fractions_as_percent(
+    idno: str, record: SeriesRecord, around: Surroundings
+) -> Iterator[Problem]:
     sizes, unit = around.magnitudes.get(idno), record.get("measurement_unit", "")
     if not sizes or not (sizes.least >= 0 and 0 < sizes.most <= 1) or "UNIT_MULT" in record:
         return

@@ -13,7 +13,7 @@ from manifest_server.common.values import compact
 from manifest_server.manifest import Binding
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_server.sources import KINDS
-from manifest_server.sources.base import Offer
+from manifest_server.sources.base import SourceCapabilities
 from manifest_server.sources.tables.files import DIMENSIONS, OBSERVATIONS
 from manifest_studio.catalog.contents import Contents, SeriesFile
 
@@ -37,7 +37,7 @@ class _Opening:
     folder: Callable[[], Path] = field(compare=False)
 
 
-def offer_of(binding: Binding, source: str, files: ProjectFiles) -> Offer | InputError:
+def offer_of(binding: Binding, source: str, files: ProjectFiles) -> SourceCapabilities | InputError:
     settings = binding.available[source]
     if settings["kind"] in STATISTICAL_KINDS:
         return _statistical_offer(
@@ -49,7 +49,7 @@ def offer_of(binding: Binding, source: str, files: ProjectFiles) -> Offer | Inpu
 
 
 @lru_cache(maxsize=16)
-def _statistical_offer(opening: _Opening, contents: Contents) -> Offer | InputError:
+def _statistical_offer(opening: _Opening, contents: Contents) -> SourceCapabilities | InputError:
     """Opening builds an index, which must not follow every reworded name or label."""
     try:
         structure = (
@@ -69,7 +69,7 @@ def _fields_in(part: SeriesFile) -> frozenset[str]:
 
 
 @lru_cache(maxsize=32)
-def _offer_or_fault(opening: _Opening) -> Offer | InputError:
+def _offer_or_fault(opening: _Opening) -> SourceCapabilities | InputError:
     try:
         return _offer(opening)
     except InputError as error:
@@ -77,7 +77,7 @@ def _offer_or_fault(opening: _Opening) -> Offer | InputError:
 
 
 @lru_cache(maxsize=32)
-def _offer(opening: _Opening) -> Offer:
+def _offer(opening: _Opening) -> SourceCapabilities:
     open_source = KINDS[opening.kind].open
     with closing(open_source(opening.folder(), json.loads(opening.settings), NO_HOSTS)) as source:
         return source.offer()

@@ -84,7 +84,7 @@ def with_every_input_sent(draft: Draft, tool_key: str) -> Draft:
 
 def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
     """The first page of the reply to the tool's example call."""
-    from manifest_server.outbound.web import Web
+    from manifest_server.outbound.web import WebClient
     from manifest_server.sources.api.replies import document_of
     from manifest_server.sources.api.requests import request_for
 
@@ -103,7 +103,9 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
     request = request_for(described, Call(bound.operation.name, arguments, {}, {}))
     base = address_in(draft.binding.sources[bound.source], "API")
     reply = asyncio.run(
-        Web(hosts).fetch(request.address(base), "application/json", request.body, request.headers)
+        WebClient(hosts).fetch(
+            request.address(base), "application/json", request.body, request.headers
+        )
     )
     return document_of(reply, as_object(described.get("errors")))
 

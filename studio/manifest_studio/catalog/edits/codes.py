@@ -6,7 +6,7 @@ from pathlib import Path
 
 from manifest_server.common.words import counted, listed, nearest, quoted
 from manifest_server.sources.tables import files
-from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist, plain
+from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist, normalized_label
 from manifest_studio.catalog.contents import Contents, contents_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.code_mentions import with_codes_merged
@@ -14,14 +14,14 @@ from manifest_studio.catalog.merging import Clash, RecodedFigures
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.store import code_rows
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
 
-def describe_codes(editing: Editing, codelist: str, typed: Mapping[str, Record]) -> None:
+def describe_codes(editing: Editing, codelist: str, typed: Mapping[str, SeriesRecord]) -> None:
     """Sets labels, `aliases` and `parent`, by code. A blank text removes what was there."""
     codes_of(contents_of(editing.workspace, editing.draft()), codelist)  # not inside the lock
 
@@ -30,7 +30,9 @@ def describe_codes(editing: Editing, codelist: str, typed: Mapping[str, Record])
         _require_present(list(typed), codes)
         known = _codelist_of(codes)
         owners = {
-            plain(alias): code.code for code in known.codes.values() for alias in code.aliases
+            normalized_label(alias): code.code
+            for code in known.codes.values()
+            for alias in code.aliases
         }
         for code, cells in typed.items():
             for column, text in cells.items():
@@ -46,14 +48,14 @@ def describe_codes(editing: Editing, codelist: str, typed: Mapping[str, Record])
     tables.edit_catalog(editing, f"Described {listed(typed, most=3)} in {codelist}", edit)
 
 
-def _codelist_of(codes: Mapping[str, Record]) -> Codelist:
+def _codelist_of(codes: Mapping[str, SeriesRecord]) -> Codelist:
     return Codelist(
         Code(code, labels_in(row), aliases=tuple(files.aliases_in(row.get("aliases", ""))))
         for code, row in codes.items()
     )
 
 
-def _require_present(wanted: Sequence[str], codes: Mapping[str, Record]) -> None:
+def _require_present(wanted: Sequence[str], codes: Mapping[str, SeriesRecord]) -> None:
     if gone := [code for code in wanted if code not in codes]:
         raise EditRefused(f"The list no longer has {listed(map(quoted, gone), most=3)}.")
 
@@ -76,7 +78,9 @@ def _code_named(text: str, known: Codelist) -> str:
 def _require_free(aliases: list[str], code: Code, known: Codelist, owners: dict[str, str]) -> None:
     """A spelling that meant another code would have that code's callers get this one's figures."""
     for alias in (alias for alias in aliases if alias not in code.aliases):
-        meant = {*known.labelled(alias), owners.setdefault(plain(alias), code.code)} - {code.code}
+        meant = {*known.labelled(alias), owners.setdefault(normalized_label(alias), code.code)} - {
+            code.code
+        }
         if meant:
             raise EditRefused(
                 f"{quoted(alias)} already names {quoted(min(meant))}. If the two are the same, "
@@ -99,7 +103,7 @@ def add_code(editing: Editing, codelist: str, name: str) -> None:
     tables.edit_catalog(editing, f"Added {name} to {codelist}", edit)
 
 
-def with_former_country(codes: Mapping[str, Record], chosen: Sequence[str]) -> list[str]:
+def with_former_country(codes: Mapping[str, SeriesRecord], chosen: Sequence[str]) -> list[str]:
     """NAT is the whole country by its meaning, so it joins whatever is said to be that."""
     joins = NATIONAL in codes and whole_country(codes) == NATIONAL
     return list(dict.fromkeys([*chosen, *([NATIONAL] if joins else [])]))

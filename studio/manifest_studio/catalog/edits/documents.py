@@ -14,7 +14,7 @@ from manifest_server.common.values import ABSENT, as_text
 from manifest_server.common.words import counted
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.files import document_files
-from manifest_server.sources.documents.index import Index
+from manifest_server.sources.documents.index import DocumentIndex
 from manifest_server.sources.documents.operations import READ, SEARCH
 from manifest_server.sources.documents.shell.workers import Workers
 from manifest_studio.catalog.edits.breakdowns import tools_that
@@ -23,7 +23,7 @@ from manifest_studio.catalog.edits.tools import with_document_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
-from manifest_studio.ingest.documents.shelving import Shelved
+from manifest_studio.ingest.documents.shelving import ConvertedDocuments
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
@@ -61,10 +61,10 @@ def ready_for_real_documents(draft: Draft) -> Draft:
     return draft.set(("files",), own)
 
 
-def fitted(draft: Draft, docs: Path) -> Draft:
+def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
     """With example calls that find something in these documents."""
     files = document_files(docs)
-    with closing(Index(docs, files, index_cache.stamp_of(files))) as index:
+    with closing(DocumentIndex(docs, files, index_cache.stamp_of(files))) as index:
         titled = (index.described(number, 1) for number, _, prose in index.prose() if prose)
         sample = next((one for one in titled if search_terms(one["sectionTitle"])), None)
         query = sample["sectionTitle"] if sample else "method"
@@ -81,17 +81,17 @@ def fitted(draft: Draft, docs: Path) -> Draft:
     return draft
 
 
-def _finds(index: Index, query: str) -> bool:
+def _finds(index: DocumentIndex, query: str) -> bool:
     return bool(terms := search_terms(query)) and all(index.matches(term, 1) for term in terms)
 
 
-def _reads(index: Index, command: str) -> bool:
+def _reads(index: DocumentIndex, command: str) -> bool:
     with closing(Workers()) as workers, suppress(CallError):
         return bool(workers.run(command, index.texts)["output"])
     return False
 
 
-def load_into_draft(editing: Editing, shelved: Shelved) -> None:
+def load_into_draft(editing: Editing, shelved: ConvertedDocuments) -> None:
     editing.person.require(Role.EDITOR)
     store = editing.workspace.files
     added = {f"docs/{path}": store.add(io.BytesIO(data)) for path, data in shelved.files.items()}
@@ -99,7 +99,7 @@ def load_into_draft(editing: Editing, shelved: Shelved) -> None:
     def loaded(draft: Draft) -> Draft:
         draft = with_document_tools(ready_for_real_documents(draft))
         draft = draft.set(("files",), draft.files | added)
-        return fitted(draft, docs_folder(editing.workspace, draft))
+        return fit_design_to_documents(draft, docs_folder(editing.workspace, draft))
 
     loaded(editing.draft())  # builds the index, for which colleagues' saves should not wait
     editing.apply(f"Loaded {counted(len(shelved.lines), 'document')}", loaded)
@@ -114,6 +114,6 @@ def remove(editing: Editing, paths: Iterable[str]) -> None:
         for name in names:
             for one in (name, name.removesuffix(".md") + ".json"):
                 draft = draft.set(("files", one), ABSENT)
-        return fitted(draft, docs_folder(editing.workspace, draft))
+        return fit_design_to_documents(draft, docs_folder(editing.workspace, draft))
 
     editing.apply(f"Removed {', '.join(names[:3])}", removed)

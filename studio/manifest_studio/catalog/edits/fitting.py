@@ -11,22 +11,22 @@ from manifest_server.common.values import ABSENT, JsonObject, as_text
 from manifest_server.common.words import counted, listed
 from manifest_server.manifest import ToolBinding
 from manifest_server.sources.base import Call
-from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.index import CatalogIndex
 from manifest_server.sources.tables.operations import (
     CODES,
     OBSERVATIONS,
     OPERATIONS,
-    Sample,
+    SampleObservation,
     TableOperation,
     Tables,
 )
-from manifest_server.sources.tables.operations.choosing import Holdings
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.choosing import ObservationStore
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
 
-__all__ = ["Sample", "choosable", "fitted", "with_example"]
+__all__ = ["SampleObservation", "choosable", "fit_design_to_tables", "with_example"]
 
 FEW_BREAKDOWNS = 5
 """A project with no more than these has an input for each."""
@@ -50,14 +50,16 @@ class _FromAService(Exception):
     """The figures would have to be fetched."""
 
 
-def choosable(index: Index) -> list[str]:
+def choosable(index: CatalogIndex) -> list[str]:
     """The breakdowns in which some series has a choice of codes."""
     every = index.breakdowns_by_series()
     names = (name for own in every for name, codes in own.items() if len(codes) != 1)
     return list(dict.fromkeys(names))
 
 
-def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None = None) -> Draft:
+def fit_design_to_tables(
+    draft: Draft, index: CatalogIndex, known: list[str], sample: SampleObservation | None = None
+) -> Draft:
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
     if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
         draft, _ = breakdowns.statistics_source(draft)
@@ -74,7 +76,7 @@ def fitted(draft: Draft, index: Index, known: list[str], sample: Sample | None =
     return draft
 
 
-def _with_breakdowns_offered(draft: Draft, index: Index, known: list[str]) -> Draft:
+def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]) -> Draft:
     """Among many, only a breakdown of every series gets an input. One filter serves the rest."""
     names, every = choosable(index), index.breakdowns_by_series()
     series_with = Counter(name for own in every for name in own)
@@ -96,7 +98,7 @@ def _with_filter(draft: Draft) -> Draft:
     return draft
 
 
-def _with_holdings_said(draft: Draft, index: Index) -> Draft:
+def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
     records, areas = index.records(), len(index.codes("REF_AREA"))
     ends = (
         one.get(name, "") for one in records for name in ("time_period_start", "time_period_end")
@@ -127,19 +129,19 @@ def _reworded(draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new
     return draft.set(address, ours.sub(lambda _: new, text)) if ours.search(text) else draft
 
 
-def _sample_of(index: Index) -> Sample:
+def _sample_of(index: CatalogIndex) -> SampleObservation:
     idnos, national = [record["idno"] for record in index.records()], index.whole_country[0]
     for idno in idnos:
         if figure := index.figures.first_figure(idno, national):
-            return Sample(idno, *figure)
+            return SampleObservation(idno, *figure)
     series = index.series(idnos[0])
-    return Sample(idnos[0], next(iter(index.areas(series) if series else ()), national))
+    return SampleObservation(idnos[0], next(iter(index.areas(series) if series else ()), national))
 
 
 def _gives_something(
-    draft: Draft, index: Index, operation: TableOperation, arguments: JsonObject
+    draft: Draft, index: CatalogIndex, operation: TableOperation, arguments: JsonObject
 ) -> bool:
-    async def holdings(question: Question) -> Holdings:
+    async def holdings(question: ObservationQuery) -> ObservationStore:
         if question.series.dataflow:
             raise _FromAService
         return index.figures

@@ -21,7 +21,7 @@ from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_o
 from manifest_server.sources.tables.operations import OBSERVATIONS
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.breakdowns import tools_that
-from manifest_studio.catalog.edits.fitting import fitted
+from manifest_studio.catalog.edits.fitting import fit_design_to_tables
 from manifest_studio.catalog.edits.indexes import choosable_in, index_of
 from manifest_studio.catalog.edits.tools import (
     document_tools,
@@ -32,13 +32,13 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.export.comments import with_comments_of
 from manifest_studio.export.files import write_files
 from manifest_studio.export.server import project_files
-from manifest_studio.ingest.documents.shelving import Shelved, shelved
+from manifest_studio.ingest.documents.shelving import ConvertedDocuments, shelved
 from manifest_studio.ingest.kinds import told_apart
-from manifest_studio.ingest.load import Prepared, Progress
-from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.load import PreparedLoad, Progress
+from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.store.catalog import Changes
 
-Prepare = Callable[[Path, dict[str, Path], Path], Prepared]
+Prepare = Callable[[Path, dict[str, Path], Path], PreparedLoad]
 """Takes the project's data folder, the files of tables by their names, and a scratch folder."""
 
 
@@ -50,7 +50,7 @@ def start_folder(target: Path, draft: Draft) -> None:
 
 def load_into_folder(
     path: Path, files: Sequence[Path], prepare: Prepare, progress: Progress
-) -> tuple[Report | None, Shelved | None]:
+) -> tuple[LoadReport | None, ConvertedDocuments | None]:
     """What became of the tables, and of the documents. If either fails, nothing changes."""
     manifest = manifest_file(path)
     before = after = _design_in(path)
@@ -68,14 +68,14 @@ def load_into_folder(
             report = prepared.report
     if shelf:
         write_files(shelf.files, docs)
-        after = documents.fitted(with_document_tools(after), docs)
+        after = documents.fit_design_to_documents(with_document_tools(after), docs)
     write_design(before, after, manifest)
     return report, shelf
 
 
 def load_prepared(
-    path: Path, prepare: Callable[[Path, Path], Prepared], progress: Progress
-) -> Report:
+    path: Path, prepare: Callable[[Path, Path], PreparedLoad], progress: Progress
+) -> LoadReport:
     """`prepare` takes the data folder and a scratch folder. If it fails, nothing changes."""
     manifest, before = manifest_file(path), _design_in(path)
     data = manifest.parent / "data"
@@ -94,13 +94,18 @@ def _design_in(path: Path) -> Draft:
 
 
 def _take_in(
-    before: Draft, prepared: Prepared, data: Path, stamp: Stamp, scratch: Path, progress: Progress
+    before: Draft,
+    prepared: PreparedLoad,
+    data: Path,
+    stamp: Stamp,
+    scratch: Path,
+    progress: Progress,
 ) -> Draft:
     """`stamp` is that of the data before the load was prepared."""
     require_whole(data)  # or the new checksums would vouch for a half-copied table
     staged = _staged(data, prepared.changes, scratch / "data")
     with index_of(staged, progress("Indexing", prepared.rows)) as index:
-        after = fitted(before, index, choosable_in(data))
+        after = fit_design_to_tables(before, index, choosable_in(data))
     if cache.stamp_of(data) != stamp:
         raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
     staged_stamp = cache.stamp_of(staged)

@@ -12,7 +12,7 @@ from manifest_studio.catalog.edits import documents
 from manifest_studio.design.draft import Draft
 
 
-class Kind(StrEnum):
+class PublishedKind(StrEnum):
     TABLE = "Table"
     DATAFLOW = "SDMX dataflow"
     API = "JSON API"
@@ -20,12 +20,12 @@ class Kind(StrEnum):
     DOCUMENT = "Document"
 
 
-_SERVICES = {"api": Kind.API, "mcp": Kind.SERVER}
+_SERVICES = {"api": PublishedKind.API, "mcp": PublishedKind.SERVER}
 
 
 @dataclass(frozen=True)
-class Holding:
-    kind: Kind
+class PublishedItem:
+    kind: PublishedKind
     id: str
     title: str
     detail: str = ""
@@ -35,7 +35,7 @@ class Holding:
     def order(self) -> tuple[int, str]:
         """Tables come first and documents last, and Table 2 stands before Table 10."""
         title = re.sub(r"\d+", lambda digits: digits[0].zfill(12), fold(self.title))
-        return (0 if self.table else 2 if self.kind is Kind.DOCUMENT else 1), title
+        return (0 if self.table else 2 if self.kind is PublishedKind.DOCUMENT else 1), title
 
     def matches(self, words: list[str], contents: Contents) -> bool:
         """Tells whether each of these folded words is in its title, or in one of its series."""
@@ -45,10 +45,10 @@ class Holding:
         return self.table is not None and bool(series_with(others, contents, self.table))
 
 
-def holdings_of(draft: Draft, contents: Contents) -> list[Holding]:
+def holdings_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
     published = [
-        Holding(
-            Kind.DATAFLOW if table.id.startswith(DATAFLOW) else Kind.TABLE,
+        PublishedItem(
+            PublishedKind.DATAFLOW if table.id.startswith(DATAFLOW) else PublishedKind.TABLE,
             table.id,
             table.title,
             counted(len(table.series), "series", "series"),
@@ -57,12 +57,16 @@ def holdings_of(draft: Draft, contents: Contents) -> list[Holding]:
         for table in contents.tables
     ]
     services = [
-        Holding(_SERVICES[settings["kind"]], name, name, str(settings.get("address", "")))
+        PublishedItem(_SERVICES[settings["kind"]], name, name, str(settings.get("address", "")))
         for name, settings in draft.binding.sources.items()
         if settings["kind"] in _SERVICES
     ]
     paths = (path for path in documents.paths_of(draft) if path.lower().endswith(SEARCHED))
-    return [*published, *services, *(Holding(Kind.DOCUMENT, path, path) for path in paths)]
+    return [
+        *published,
+        *services,
+        *(PublishedItem(PublishedKind.DOCUMENT, path, path) for path in paths),
+    ]
 
 
 def series_with(words: list[str], contents: Contents, table: PublishedTable) -> list[str]:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from manifest_server.common.errors import InputError
 from manifest_server.sources.tables import cache
-from manifest_server.sources.tables.index import Index
+from manifest_server.sources.tables.index import CatalogIndex
 from manifest_studio.catalog.edits.fitting import choosable
 
 
 @contextmanager
-def index_of(data: Path, progress: Callable[[int], None] = lambda rows: None) -> Iterator[Index]:
+def index_of(
+    data: Path, progress: Callable[[int], None] = lambda rows: None
+) -> Iterator[CatalogIndex]:
     with cache.opened(data, progress) as index:
         yield index
 

@@ -14,10 +14,10 @@ from manifest_studio.catalog.edits import services, tables
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.downloads import table_address
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.ingest.store.removal import without_series
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
@@ -38,7 +38,11 @@ def shared_text(contents: Contents, table: PublishedTable, name: str) -> str | N
 
 
 def describe(
-    editing: Editing, table_id: str, what: str, typed: Record, for_others: Record | None = None
+    editing: Editing,
+    table_id: str,
+    what: str,
+    typed: SeriesRecord,
+    for_others: SeriesRecord | None = None,
 ) -> None:
     """Sets fields of all its series. `for_others` fills the gaps of the other tables' series."""
     contents, table = present(editing, table_id)
@@ -56,7 +60,7 @@ def retitle(editing: Editing, table_id: str, title: str) -> None:
     if not title:
         raise EditRefused("A table needs a title.")
 
-    def edit(kept: Readings) -> None:
+    def edit(kept: StoredPlans) -> None:
         kept.readings = [
             replace(reading, title=title, choices=replace(reading.choices, title=title))
             if reading.id == table_id
@@ -72,7 +76,7 @@ def set_address(editing: Editing, table_ids: list[str], typed: str) -> None:
     # Checked before it enters the draft, so that a pasted password never does.
     address = typed.strip() and table_address(typed)
 
-    def edit(kept: Readings) -> None:
+    def edit(kept: StoredPlans) -> None:
         addresses = kept.addresses | dict.fromkeys(table_ids, address)
         kept.addresses = {key: text for key, text in addresses.items() if text}
 
@@ -80,7 +84,7 @@ def set_address(editing: Editing, table_ids: list[str], typed: str) -> None:
 
 
 def _edit_plan(
-    editing: Editing, table_ids: list[str], what: str, edit: Callable[[Readings], None]
+    editing: Editing, table_ids: list[str], what: str, edit: Callable[[StoredPlans], None]
 ) -> None:
     def edited(draft: Draft) -> Draft:
         kept = _own_readings(editing, draft)
@@ -94,10 +98,10 @@ def _edit_plan(
     editing.apply(what.format(title=titles), edited)
 
 
-def _own_readings(editing: Editing, draft: Draft) -> Readings:
+def _own_readings(editing: Editing, draft: Draft) -> StoredPlans:
     """Gives a copy that may be changed."""
     stored = contents_of(editing.workspace, draft).data.named(READINGS_FILE)
-    return Readings.read(stored.folder()) if stored.files else Readings()
+    return StoredPlans.read(stored.folder()) if stored.files else StoredPlans()
 
 
 def remove(editing: Editing, table_id: str) -> None:
@@ -115,12 +119,12 @@ def remove(editing: Editing, table_id: str) -> None:
         return tables.replace_data(editing, f"Removed the table {table.title}", start, changes)
 
 
-def planned_releases(contents: Contents, table: PublishedTable) -> list[Record]:
+def planned_releases(contents: Contents, table: PublishedTable) -> list[SeriesRecord]:
     """Gives its calendar, where an entry that all its series have stands once, with no series."""
     alike: dict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
     for entry in contents.calendar_by_table.get(table.id, ()):
         alike[tuple(sorted(_without_series(entry).items()))].append(entry["SERIES"])
-    rows: list[Record] = []
+    rows: list[SeriesRecord] = []
     for cells, idnos in alike.items():
         is_for_all = cells and len(set(idnos)) == len(table.series)
         rows += [dict(cells)] if is_for_all else [dict(cells, SERIES=idno) for idno in idnos]
@@ -128,7 +132,7 @@ def planned_releases(contents: Contents, table: PublishedTable) -> list[Record]:
 
 
 def plan_releases(
-    editing: Editing, table_id: str, edit: Callable[[list[Record]], list[Record]]
+    editing: Editing, table_id: str, edit: Callable[[list[SeriesRecord]], list[SeriesRecord]]
 ) -> None:
     """`edit` takes and gives rows as `planned_releases` has them."""
 
@@ -149,11 +153,11 @@ def plan_releases(
     tables.edit_catalog(editing, f"Changed the release calendar of {title}", replan)
 
 
-def _without_series(entry: Record) -> Record:
+def _without_series(entry: SeriesRecord) -> SeriesRecord:
     return {name: text for name, text in entry.items() if name != "SERIES"}
 
 
-def _require_sound(row: Record, idnos: set[str]) -> None:
+def _require_sound(row: SeriesRecord, idnos: set[str]) -> None:
     if "RELEASE" in row and not parse_period(row["RELEASE"]):
         raise EditRefused(f"{quoted(row['RELEASE'])} is not a date. Write it like 2025-06-30.")
     if "TIME_PERIOD" in row and not parse_period(row["TIME_PERIOD"]):

@@ -16,20 +16,20 @@ from manifest_studio.catalog.contents import Contents, PublishedTable, contents_
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.edits import folders, tables
 from manifest_studio.ingest.downloads import Download, download
-from manifest_studio.ingest.load import Prepared, Progress, silently
-from manifest_studio.ingest.next_release import Misfit, prepare_release
-from manifest_studio.ingest.report import Report
-from manifest_studio.ingest.store.tally import Outcome
+from manifest_studio.ingest.load import PreparedLoad, Progress, silently
+from manifest_studio.ingest.next_release import PlanMismatch, prepare_release
+from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.store.tally import MergeOutcome
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
-_Prepare = Callable[[Path, Path], Prepared]
+_Prepare = Callable[[Path, Path], PreparedLoad]
 """Takes the project's data folder and a scratch folder."""
-_Store = Callable[[_Prepare, str], Report]
+_Store = Callable[[_Prepare, str], LoadReport]
 """Prepares a load and stores it, as a step with this name."""
 
 
-class Result(Enum):
+class FetchOutcome(Enum):
     LOADED = auto()
     UNCHANGED = auto()
     MISFIT = auto()
@@ -37,15 +37,15 @@ class Result(Enum):
 
 
 @dataclass
-class Fetched:
+class FetchReport:
     """What came of one address. Unless the result is `LOADED`, nothing has changed."""
 
     table_ids: list[str]
     title: str
     address: str = ""
-    result: Result = Result.UNCHANGED
+    result: FetchOutcome = FetchOutcome.UNCHANGED
     message: str = "No figure is new or revised."
-    report: Report | None = None
+    report: LoadReport | None = None
     file: Download | None = None
     """Kept for the officer if it does not fit."""
     unaddressed: list[PublishedTable] = field(default_factory=list)
@@ -62,11 +62,11 @@ def into_draft(
     folder: Path,
     only: Collection[str] | None = None,
     progress: Progress = silently,
-) -> list[Fetched]:
+) -> list[FetchReport]:
     """Makes one step for each address that has news. A file that does not fit stays in `folder`."""
     editing.person.require(Role.EDITOR)
 
-    def store(prepare: _Prepare, what: str) -> Report:
+    def store(prepare: _Prepare, what: str) -> LoadReport:
         start = editing.draft()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             prepared = prepare(tables.data_folder(editing.workspace, start), Path(scratch))
@@ -79,8 +79,8 @@ def into_draft(
     return list(fetcher.fetch(folder, only))
 
 
-def into_folder(path: Path, hosts: Hosts, progress: Progress = silently) -> Iterator[Fetched]:
-    def store(prepare: _Prepare, what: str) -> Report:
+def into_folder(path: Path, hosts: Hosts, progress: Progress = silently) -> Iterator[FetchReport]:
+    def store(prepare: _Prepare, what: str) -> LoadReport:
         return folders.load_prepared(path, prepare, progress)
 
     read_project(path)
@@ -96,7 +96,7 @@ class _Fetcher:
     store: _Store
     progress: Progress
 
-    def fetch(self, folder: Path, only: Collection[str] | None) -> Iterator[Fetched]:
+    def fetch(self, folder: Path, only: Collection[str] | None) -> Iterator[FetchReport]:
         """Tables that share an address are one file, which is fetched once and loaded whole."""
         by_address: dict[str, list[PublishedTable]] = defaultdict(list)
         for table in self.contents.tables:
@@ -105,12 +105,12 @@ class _Fetcher:
         for address, sharing in by_address.items():
             if only is None or any(table.id in only for table in sharing):
                 title = listed((table.title for table in sharing), most=2)
-                fetched = Fetched([table.id for table in sharing], title, address)
+                fetched = FetchReport([table.id for table in sharing], title, address)
                 self._load(fetched, Path(tempfile.mkdtemp(dir=folder)))
                 yield fetched
 
-    def _load(self, fetched: Fetched, folder: Path) -> None:
-        def prepare(data: Path, scratch: Path) -> Prepared:
+    def _load(self, fetched: FetchReport, folder: Path) -> None:
+        def prepare(data: Path, scratch: Path) -> PreparedLoad:
             prepared, others = prepare_release(
                 data, file, fetched.table_ids, scratch, self.progress
             )
@@ -118,19 +118,21 @@ class _Fetcher:
             held = (self.contents.table(other) for other in others if other not in addresses)
             fetched.unaddressed = list(filter(None, dict.fromkeys(held)))
             total = prepared.report.tally.total
-            if not any(map(total, (Outcome.ADDED, Outcome.REVISED, Outcome.REMOVED))):
+            if not any(
+                map(total, (MergeOutcome.ADDED, MergeOutcome.REVISED, MergeOutcome.REMOVED))
+            ):
                 raise _Unchanged
             return prepared
 
         try:
             file = download(fetched.address, self.hosts, folder)
             report = fetched.report = self.store(prepare, f"Fetched {fetched.title}")
-            fetched.result, fetched.message = Result.LOADED, report.summary()
+            fetched.result, fetched.message = FetchOutcome.LOADED, report.summary()
         except _Unchanged:
-            fetched.result = Result.UNCHANGED
-        except Misfit as misfit:
-            fetched.result, fetched.message, fetched.file = Result.MISFIT, str(misfit), file
+            fetched.result = FetchOutcome.UNCHANGED
+        except PlanMismatch as misfit:
+            fetched.result, fetched.message, fetched.file = FetchOutcome.MISFIT, str(misfit), file
         except ExplainedError as error:
-            fetched.result, fetched.message = Result.FAILED, str(error)
+            fetched.result, fetched.message = FetchOutcome.FAILED, str(error)
         if fetched.file is None:
             shutil.rmtree(folder, ignore_errors=True)

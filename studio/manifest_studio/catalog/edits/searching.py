@@ -13,7 +13,7 @@ from manifest_studio.catalog.data_files import read_records
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.store.catalog import as_csv
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
@@ -39,7 +39,7 @@ def as_keyword(text: str) -> str:
     return as_plain_line(" ".join(keywords_in(text)))
 
 
-def has_keyword(record: Record, text: str) -> bool:
+def has_keyword(record: SeriesRecord, text: str) -> bool:
     return fold(as_keyword(text)) in map(fold, keywords_in(record.get("keywords", "")))
 
 
@@ -61,12 +61,14 @@ def set_headline(editing: Editing, idno: str, is_headline: bool) -> None:
     tables.edit_series(editing, what, {idno: {"headline": "yes" if is_headline else ""}})
 
 
-def thesaurus_of(workspace: Workspace, draft: Draft) -> list[Record]:
+def thesaurus_of(workspace: Workspace, draft: Draft) -> list[SeriesRecord]:
     parts = contents_of(workspace, draft).data.of(files.THESAURUS)
     return [record for part in parts for _, record in read_records(part, files.THESAURUS)]
 
 
-def edit_thesaurus(editing: Editing, edit: Callable[[list[Record]], list[Record]]) -> None:
+def edit_thesaurus(
+    editing: Editing, edit: Callable[[list[SeriesRecord]], list[SeriesRecord]]
+) -> None:
     workspace = editing.workspace
 
     def edited(draft: Draft) -> Draft:

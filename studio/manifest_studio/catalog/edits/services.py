@@ -6,19 +6,24 @@ from manifest_server.common.values import ABSENT, as_object
 from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.sdmx.replies import SdmxRow
 from manifest_server.statistics import NATIONAL, day_of_moment, usual_spelling
 from manifest_server.statistics.sdmx_csv import period_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.breakdowns import statistics_source
-from manifest_studio.catalog.edits.fitting import Sample
+from manifest_studio.catalog.edits.fitting import SampleObservation
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits.items import free_name
 from manifest_studio.ingest.sdmx import dataflows
-from manifest_studio.ingest.sdmx.structures import Listed, Structure, latest_rows, read_structure
+from manifest_studio.ingest.sdmx.structures import (
+    DataflowStructure,
+    ListedDataflow,
+    latest_rows,
+    read_structure,
+)
 from manifest_studio.ingest.store import readings
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
@@ -29,12 +34,12 @@ def connected(draft: Draft) -> dict[str, Flow]:
     return {name: Flow.of(name, as_object(entry)) for name, entry in entries.items()}
 
 
-def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list[str]:
+def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts) -> list[str]:
     """Returns the identifiers of their series."""
     editing.person.require(Role.EDITOR)
     start = editing.draft()
     data = tables.data_folder(editing.workspace, tables.ready_for_real_data(start))
-    catalog, remembered = Catalog.read(data), Readings.read(data)
+    catalog, remembered = Catalog.read(data), StoredPlans.read(data)
     flows, sample = connected(start), None
     idnos: list[str] = []
     for structure in structures:
@@ -59,7 +64,7 @@ def connect(editing: Editing, structures: list[Structure], hosts: Hosts) -> list
 def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
     editing.person.require(Role.EDITOR)
     flow = connected(editing.draft())[name]
-    structure = read_structure(flow, Listed(flow.agency, flow.id, flow.version, ""), hosts)
+    structure = read_structure(flow, ListedDataflow(flow.agency, flow.id, flow.version, ""), hosts)
     said = {role: getattr(flow, role) for role in ("series", "area", "time")}
     kept = {role: one for role, one in said.items() if one in ("", *structure.flow.dimensions)}
     return connect(editing, [replace(structure, flow=replace(structure.flow, **kept))], hosts)
@@ -86,10 +91,10 @@ def _with_flows(draft: Draft, flows: dict[str, Flow]) -> Draft:
     return draft.set((*source, "dataflows"), entries or ABSENT)
 
 
-def _sample(flow: Flow, idnos: dict[str, str], latest: list[Row]) -> Sample | None:
+def _sample(flow: Flow, idnos: dict[str, str], latest: list[SdmxRow]) -> SampleObservation | None:
     for row in latest:
         idno = idnos.get(row.get(flow.series.upper(), ""))
         if idno and {"OBS_VALUE", flow.time.upper()} <= row.keys():
             period = day_of_moment(usual_spelling(period_of(row, flow.time.upper())[0] or ""))
-            return Sample(idno, row.get(flow.area.upper(), NATIONAL), period)
+            return SampleObservation(idno, row.get(flow.area.upper(), NATIONAL), period)
     return None

@@ -13,18 +13,18 @@ from manifest_server.manifest import content_files
 from manifest_server.sources.tables.files import SERIES
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.fitting import Sample, fitted
+from manifest_studio.catalog.edits.fitting import SampleObservation, fit_design_to_tables
 from manifest_studio.catalog.edits.indexes import choosable_in, index_of
 from manifest_studio.catalog.edits.tools import with_figure_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.choices import Request
-from manifest_studio.ingest.load import Load, Prepared, Progress, silently
-from manifest_studio.ingest.metadata import Record
-from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.batch import FileBatch
+from manifest_studio.ingest.choices import LoadRequest
+from manifest_studio.ingest.load import Load, PreparedLoad, Progress, silently
+from manifest_studio.ingest.metadata import SeriesRecord
+from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, Changes, as_csv
 from manifest_studio.ingest.store.describing import checked_text
 from manifest_studio.ingest.store.removal import without_series
@@ -61,28 +61,28 @@ def ready_for_real_data(draft: Draft) -> Draft:
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 
 
-def ready_for(batch: Batch, request: Request, draft: Draft) -> Draft:
+def ready_for(batch: FileBatch, request: LoadRequest, draft: Draft) -> Draft:
     """Descriptions alone may well be of the example's own series."""
     is_marked = any(choices.extents for choices in request.sheets.values())
     return ready_for_real_data(draft) if is_marked or batch.has_figures else draft
 
 
-class Rehearsal(NamedTuple):
+class LoadPreview(NamedTuple):
     """A load that has been prepared and not stored, with the request and the data that it had."""
 
-    request: Request
+    request: LoadRequest
     data: Path
-    prepared: Prepared
+    prepared: PreparedLoad
 
 
 def load_into_draft(
     editing: Editing,
-    batch: Batch,
-    request: Request,
+    batch: FileBatch,
+    request: LoadRequest,
     scratch: Path,
     progress: Progress = silently,
-    rehearsal: Rehearsal | None = None,
-) -> Report:
+    rehearsal: LoadPreview | None = None,
+) -> LoadReport:
     """A rehearsal of the same files saves reading them again, if nothing has changed since."""
     editing.person.require(Role.EDITOR)
     start, redesign = editing.draft(), partial(ready_for, batch, request)
@@ -104,7 +104,7 @@ def replace_data(
     start: Draft,
     changes: Changes,
     redesign: Callable[[Draft], Draft] = lambda draft: draft,
-    sample: Sample | None = None,
+    sample: SampleObservation | None = None,
     tell: Callable[[int], None] = lambda rows: None,
 ) -> None:
     """`changes` were made to the data of `start`. Unless they can be served, nothing changes."""
@@ -122,7 +122,9 @@ def replace_data(
 
     if has_data(after):
         with index_of(data_folder(workspace, after), tell) as index:
-            editing.apply(what, lambda now: fitted(with_data(now), index, known, sample))
+            editing.apply(
+                what, lambda now: fit_design_to_tables(with_data(now), index, known, sample)
+            )
     else:
         editing.apply(what, with_data)
     _remove_old_indexes(workspace)
@@ -139,7 +141,7 @@ def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:
     replace_data(editing, f"Removed the series {listed(idnos, most=3)}", start, changes)
 
 
-def edit_series(editing: Editing, what: str, typed: Mapping[str, Record]) -> None:
+def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) -> None:
     """Sets fields of series, and removes those that are blank. Only their own files are written."""
     checked = {
         idno: {
@@ -166,7 +168,9 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, Record]) -> Non
     editing.apply(what, edited)
 
 
-def _reworded(series: dict[str, Record], typed: Mapping[str, Record]) -> dict[str, Record]:
+def _reworded(
+    series: dict[str, SeriesRecord], typed: Mapping[str, SeriesRecord]
+) -> dict[str, SeriesRecord]:
     return series | {
         idno: {name: text for name, text in (series[idno] | fields).items() if text}
         for idno, fields in typed.items()

@@ -19,9 +19,9 @@ from manifest_studio.catalog.figures.comparison import (
     digest_of_file,
 )
 from manifest_studio.catalog.figures.fields import Rewording, by_field, field_words, reworded
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, Change
-from manifest_studio.design.diff.changes import DATA, Kind
+from manifest_studio.design.diff.changes import DATA, ChangeKind
 from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
 
 SHARED = ""
@@ -38,10 +38,10 @@ _SMALL_TABLES = {
     files.DIMENSIONS: "Changed the codes that an SDMX service has.",
 }
 _COUNTED = {
-    Outcome.UNIT: "Changed the unit of {}.",
-    Outcome.STATUS: "Changed the status of {}.",
-    Outcome.NOTE: "Changed the notes on {}.",
-    Outcome.RESTATED: "Wrote {} with other digits, for the same amount.",
+    FigureOutcome.UNIT: "Changed the unit of {}.",
+    FigureOutcome.STATUS: "Changed the status of {}.",
+    FigureOutcome.NOTE: "Changed the notes on {}.",
+    FigureOutcome.RESTATED: "Wrote {} with other digits, for the same amount.",
 }
 
 
@@ -50,7 +50,7 @@ class _Table(NamedTuple):
     title: str
 
     def change(
-        self, aspect: str, kind: Kind, bump: Bump, sentence: str, old: str = "", new: str = ""
+        self, aspect: str, kind: ChangeKind, bump: Bump, sentence: str, old: str = "", new: str = ""
     ) -> Change:
         address = (DATA, self.id, aspect)
         return Change(
@@ -125,25 +125,25 @@ def _of_figures(table: _Table, figures: TableFigures) -> Iterator[Change]:
             f"{counted(figures.count_in_new_periods, 'figure')}: {_span(periods)}."
         )
         yield table.change("periods", "added", Bump.PATCH, sentence)
-    if others := counts[Outcome.ADDED] - figures.count_in_new_periods:
+    if others := counts[FigureOutcome.ADDED] - figures.count_in_new_periods:
         sentence = f"Added {counted(others, 'figure')} in periods that the table had already."
         yield table.change("figures", "added", Bump.PATCH, sentence)
-    for largest in figures.having(Outcome.REVISED, 1):
+    for largest in figures.having(FigureOutcome.REVISED, 1):
         sentence = (
-            f"Revised {counted(counts[Outcome.REVISED], 'figure')}, in "
-            f"{_span(figures.periods_of(Outcome.REVISED))}. The largest revision is from "
+            f"Revised {counted(counts[FigureOutcome.REVISED], 'figure')}, in "
+            f"{_span(figures.periods_of(FigureOutcome.REVISED))}. The largest revision is from "
             f"{largest.old_text} to {largest.new_text}, in {largest.within(table.title).title}."
         )
         yield table.change("figures", "changed", Bump.PATCH, sentence)
-    if count := counts[Outcome.REMOVED]:
-        span = _span(figures.periods_of(Outcome.REMOVED))
+    if count := counts[FigureOutcome.REMOVED]:
+        span = _span(figures.periods_of(FigureOutcome.REMOVED))
         sentence = f"Removed {counted(count, 'figure')}, in {span}."
         yield table.change("figures", "removed", Bump.PATCH, sentence)
     for outcome, template in _COUNTED.items():
         if counts[outcome]:
             sentence = template.format(counted(counts[outcome], "figure"))
             yield table.change(outcome.name.lower(), "changed", Bump.PATCH, sentence)
-    if count := counts[Outcome.EMPTY]:
+    if count := counts[FigureOutcome.EMPTY]:
         sentence = f"Added or removed {counted(count, 'row')} without a value."
         yield table.change("empty", "changed", Bump.PATCH, sentence)
 
@@ -180,7 +180,7 @@ def _of_all_tables(comparison: DataComparison) -> Iterator[Change]:
             yield _ALL.change(layout.stem, "changed", Bump.PATCH, sentence, gone, come)
 
 
-def _lines(data: DataFiles, layout: files.Layout) -> set[str]:
+def _lines(data: DataFiles, layout: files.TidyTableSchema) -> set[str]:
     return {
         " ".join(record[name] for name in dict.fromkeys(order) if name in record)
         for part in data.of(layout)

@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables import files
-from manifest_server.statistics import AREA, NATIONAL, TOTAL, plain
+from manifest_server.statistics import AREA, NATIONAL, TOTAL, normalized_label
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.figures.comparison import DataComparison
 from manifest_studio.catalog.figures.fields import Rewording, reworded
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.catalog.places import whole_country
 from manifest_studio.design.diff import Bump
-from manifest_studio.design.diff.changes import Kind
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.design.diff.changes import ChangeKind
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 
 _MOST_NAMED = 8
 
 
 class CodeChange(NamedTuple):
     codelist: str
-    kind: Kind
+    kind: ChangeKind
     bump: Bump
     sentence: str
 
@@ -44,10 +44,10 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
     answering = _spellings(new)
     lost = [key for key in before if key not in after and key not in merges and key[1] != TOTAL]
     unlisted = [key for key in old.codes if key not in new.codes and key not in merges]
-    dropped = [key for key in _aliases(old) if (key[0], plain(key[1])) not in answering]
+    dropped = [key for key in _aliases(old) if (key[0], normalized_label(key[1])) not in answering]
     known = {*before, *old.codes, *merged}
     known_spellings = {*_aliases(old), *merges}
-    groups: list[tuple[Iterable[CodeKey], Kind, Bump, str]] = [
+    groups: list[tuple[Iterable[CodeKey], ChangeKind, Bump, str]] = [
         (lost, "removed", Bump.MAJOR, "These codes of {} no longer have any figures: {}."),
         (
             (key for key in dropped if key not in after),
@@ -96,7 +96,7 @@ def rewordings_of_codes(comparison: DataComparison) -> list[tuple[str, Rewording
     old, new = comparison.old.codes, comparison.new.codes
     if old == new:
         return []
-    undescribed: dict[CodeKey, Record] = {key: {} for key in comparison.codes_in_use[0]}
+    undescribed: dict[CodeKey, SeriesRecord] = {key: {} for key in comparison.codes_in_use[0]}
     return [
         (f"{codelist} {code}", rewording)
         for (codelist, code), rewording in reworded(undescribed | old, new)
@@ -118,7 +118,9 @@ def _spellings(contents: Contents) -> set[CodeKey]:
         for (codelist, code), record in contents.codes.items()
         for text in (code, *labels_in(record).values())
     )
-    return {(codelist, plain(text)) for codelist, text in (*labelled, *_aliases(contents))}
+    return {
+        (codelist, normalized_label(text)) for codelist, text in (*labelled, *_aliases(contents))
+    }
 
 
 def _by_codelist(keys: Iterable[CodeKey]) -> dict[str, list[str]]:

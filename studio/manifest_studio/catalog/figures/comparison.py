@@ -11,7 +11,7 @@ from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.contents import UNGROUPED, Contents, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFile, DataFiles
-from manifest_studio.catalog.figures.pairs import Outcome, Release, Scale, paired
+from manifest_studio.catalog.figures.pairs import FigureOutcome, Release, Scale, paired
 from manifest_studio.catalog.figures.rows import ChangedFigure, NamedPairs
 from manifest_studio.catalog.observations import CodeKey, codes_in_use, inventory_of
 from manifest_studio.ingest.store.chunk import Integers
@@ -29,9 +29,9 @@ class TableFigures:
     every: Integers
 
     @cached_property
-    def counts(self) -> Counter[Outcome]:
+    def counts(self) -> Counter[FigureOutcome]:
         counts = np.bincount(self.named.pairs.outcomes[self.changed]).tolist()
-        return +Counter(dict(zip(Outcome, counts, strict=False)))
+        return +Counter(dict(zip(FigureOutcome, counts, strict=False)))
 
     @cached_property
     def far_count(self) -> int:
@@ -44,10 +44,10 @@ class TableFigures:
     def far_out_of_line(self, most: int) -> list[ChangedFigure]:
         return self.first(min(most, self.far_count))
 
-    def having(self, outcome: Outcome, most: int) -> list[ChangedFigure]:
+    def having(self, outcome: FigureOutcome, most: int) -> list[ChangedFigure]:
         return self.named.figures(self._rows(outcome)[:most])
 
-    def periods_of(self, outcome: Outcome) -> list[str]:
+    def periods_of(self, outcome: FigureOutcome) -> list[str]:
         return self._periods(self._rows(outcome))
 
     @property
@@ -69,11 +69,11 @@ class TableFigures:
 
     @cached_property
     def _in_new_periods(self) -> Integers:
-        pairs, added = self.named.pairs, self._rows(Outcome.ADDED)
+        pairs, added = self.named.pairs, self._rows(FigureOutcome.ADDED)
         earlier = self.every[is_filled(pairs.old.values.take(self.every))]
         return added[~np.isin(pairs.days[added], np.unique(pairs.days[earlier]))]
 
-    def _rows(self, outcome: Outcome) -> Integers:
+    def _rows(self, outcome: FigureOutcome) -> Integers:
         return self.changed.compress(self.named.pairs.outcomes[self.changed] == outcome)
 
     def _periods(self, rows: Integers) -> list[str]:

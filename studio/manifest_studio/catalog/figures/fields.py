@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from manifest_server.sources.tables import files
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.store.catalog import NEEDED
 
 Key = TypeVar("Key")
@@ -38,7 +38,7 @@ def field_words(field: str) -> str:
 
 
 def reworded(
-    old: Mapping[Key, Record], new: Mapping[Key, Record]
+    old: Mapping[Key, SeriesRecord], new: Mapping[Key, SeriesRecord]
 ) -> Iterator[tuple[Key, Rewording]]:
     """Yields each field that differs in the records that both states have."""
     for key, record in new.items():

@@ -13,21 +13,21 @@ from manifest_studio.catalog.figures.changes import SHARED, SHARED_TITLE
 from manifest_studio.catalog.figures.code_changes import rewordings_of_codes
 from manifest_studio.catalog.figures.comparison import DataComparison
 from manifest_studio.catalog.figures.fields import field_words, reworded
-from manifest_studio.catalog.figures.pairs import Outcome
+from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.common import spreadsheets
 
 MOST_ROWS_IN_A_WORKBOOK = 10_000
 """A workbook is written cell by cell, which is too slow for a long list."""
 
 OUTCOME_WORDS = {
-    Outcome.REVISED: "revised",
-    Outcome.REMOVED: "removed",
-    Outcome.ADDED: "added",
-    Outcome.UNIT: "other unit",
-    Outcome.STATUS: "other status",
-    Outcome.NOTE: "other notes",
-    Outcome.RESTATED: "other digits",
-    Outcome.EMPTY: "row without a value",
+    FigureOutcome.REVISED: "revised",
+    FigureOutcome.REMOVED: "removed",
+    FigureOutcome.ADDED: "added",
+    FigureOutcome.UNIT: "other unit",
+    FigureOutcome.STATUS: "other status",
+    FigureOutcome.NOTE: "other notes",
+    FigureOutcome.RESTATED: "other digits",
+    FigureOutcome.EMPTY: "row without a value",
 }
 
 _ROWS_AT_ONCE = 250_000
@@ -98,7 +98,7 @@ class FullList:
         return self.table in (None, table)
 
     def _parts(self) -> Iterator[pa.Table]:
-        words = pa.array([OUTCOME_WORDS.get(outcome, "") for outcome in Outcome])
+        words = pa.array([OUTCOME_WORDS.get(outcome, "") for outcome in FigureOutcome])
         for key, figures in self.comparison.figures.items():
             for start in range(0, len(figures.changed) if self._has(key) else 0, _ROWS_AT_ONCE):
                 part = figures.named.columns(figures.changed[start : start + _ROWS_AT_ONCE])

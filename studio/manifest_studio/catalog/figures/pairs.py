@@ -24,7 +24,7 @@ from manifest_studio.ingest.store.figure_table import UNIT, Mask, are_equal, is_
 _DIGITS_IN_A_FLOAT = 15
 
 
-class Outcome(IntEnum):
+class FigureOutcome(IntEnum):
     """What became of a figure. The first that applies is its outcome, and they are listed so."""
 
     REVISED = 0
@@ -103,11 +103,11 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     outcomes, slices = _outcomes(before, after), keys.slices[firsts]
     sizes = ratios(before.amounts, after.amounts, before.values, after.values)
     is_far = far_out_of_line(slices, before.amounts, after.amounts, sizes)
-    is_far &= (outcomes == Outcome.REVISED) | (outcomes == Outcome.ADDED)
-    sizes[outcomes != Outcome.REVISED] = 1
+    is_far &= (outcomes == FigureOutcome.REVISED) | (outcomes == FigureOutcome.ADDED)
+    sizes[outcomes != FigureOutcome.REVISED] = 1
     periods = column_of(table, "TIME_PERIOD")
     periods = Column(periods.texts, periods.positions[firsts])
-    follows = (outcomes == Outcome.ADDED) & _follows_a_value(slices, periods, after)
+    follows = (outcomes == FigureOutcome.ADDED) & _follows_a_value(slices, periods, after)
     rows = np.flatnonzero(follows)
     sizes[rows] = ratios(
         after.amounts[rows - 1],
@@ -115,7 +115,7 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
         after.values.take(rows - 1),
         after.values.take(rows),
     )
-    changed = np.flatnonzero(outcomes != Outcome.SAME)
+    changed = np.flatnonzero(outcomes != FigureOutcome.SAME)
     changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
     days = keys.days[firsts]
     return Pairs(
@@ -196,16 +196,18 @@ def _outcomes(old: Side, new: Side) -> NDArray[np.int8]:
     is_same_text = are_equal(old.values, new.values)
     has_other_unit = (old.has_own_unit | new.has_own_unit) & ~are_equal(old.units, new.units)
     conditions = {
-        Outcome.REVISED: had_value & has_value & ~_are_same_amounts(old, new, is_same_text),
-        Outcome.REMOVED: had_value & ~has_value,
-        Outcome.ADDED: has_value & ~had_value,
-        Outcome.EMPTY: old.exists != new.exists,
-        Outcome.UNIT: has_value & has_other_unit,
-        Outcome.STATUS: ~are_equal(old.statuses, new.statuses),
-        Outcome.NOTE: ~are_equal(old.notes, new.notes),
-        Outcome.RESTATED: ~is_same_text,
+        FigureOutcome.REVISED: had_value & has_value & ~_are_same_amounts(old, new, is_same_text),
+        FigureOutcome.REMOVED: had_value & ~has_value,
+        FigureOutcome.ADDED: has_value & ~had_value,
+        FigureOutcome.EMPTY: old.exists != new.exists,
+        FigureOutcome.UNIT: has_value & has_other_unit,
+        FigureOutcome.STATUS: ~are_equal(old.statuses, new.statuses),
+        FigureOutcome.NOTE: ~are_equal(old.notes, new.notes),
+        FigureOutcome.RESTATED: ~is_same_text,
     }
-    return np.select(list(conditions.values()), list(conditions), Outcome.SAME).astype(np.int8)
+    return np.select(list(conditions.values()), list(conditions), FigureOutcome.SAME).astype(
+        np.int8
+    )
 
 
 def _are_same_amounts(old: Side, new: Side, is_same_text: Mask) -> Mask:

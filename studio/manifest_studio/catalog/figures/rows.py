@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.statistics import AREA, NATIONAL, is_withheld
-from manifest_studio.catalog.figures.pairs import Outcome, Pairs, Side, frequencies_of
+from manifest_studio.catalog.figures.pairs import FigureOutcome, Pairs, Side, frequencies_of
 from manifest_studio.catalog.observations import CodeKey
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.store.chunk import Column, Integers
 from manifest_studio.ingest.store.figure_table import Mask, is_filled
 
@@ -55,7 +55,7 @@ class State(NamedTuple):
 
 class ChangedFigure(NamedTuple):
     pair: int
-    outcome: Outcome
+    outcome: FigureOutcome
     series: str
     name: str
     area: str
@@ -92,7 +92,7 @@ class ChangedFigure(NamedTuple):
     @property
     def size(self) -> str:
         """The change as a percentage, or as a factor where it is large."""
-        if self.outcome not in (Outcome.REVISED, Outcome.ADDED) or isnan(self.factor):
+        if self.outcome not in (FigureOutcome.REVISED, FigureOutcome.ADDED) or isnan(self.factor):
             return ""
         if self.factor < 0:
             return "other sign"
@@ -119,8 +119,8 @@ class ChartPoint(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class NamedPairs:
     pairs: Pairs
-    series: Mapping[str, Record]
-    codes: Mapping[CodeKey, Record]
+    series: Mapping[str, SeriesRecord]
+    codes: Mapping[CodeKey, SeriesRecord]
 
     def figures(self, rows: Integers) -> list[ChangedFigure]:
         if not len(rows):
@@ -129,7 +129,7 @@ class NamedPairs:
         for pair, cells in zip(rows.tolist(), self.columns(rows).to_pylist(), strict=True):
             for side in ("old", "new"):
                 cells[side] = State._make(cells.pop(f"{side} {key}") for key in State._fields)
-            figures.append(ChangedFigure(pair, Outcome(cells.pop("outcome")), **cells))
+            figures.append(ChangedFigure(pair, FigureOutcome(cells.pop("outcome")), **cells))
         return figures
 
     def columns(self, rows: Integers) -> pa.Table:
@@ -174,7 +174,7 @@ class NamedPairs:
                 _texts(pairs.periods, rows).to_pylist(),
                 np.where(self._is_secret(rows), np.nan, pairs.old.amounts[rows]).tolist(),
                 pairs.new.amounts[rows].tolist(),
-                (pairs.outcomes[rows] <= Outcome.ADDED).tolist(),
+                (pairs.outcomes[rows] <= FigureOutcome.ADDED).tolist(),
             )
         )
 

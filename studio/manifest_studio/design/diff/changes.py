@@ -22,7 +22,7 @@ from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.design.edits import fields
 from manifest_studio.design.labels import NOUNS, field_label, item_label
 
-Kind = Literal["added", "removed", "renamed", "changed", "moved"]
+ChangeKind = Literal["added", "removed", "renamed", "changed", "moved"]
 
 DATA = "data"
 """Starts the address of a change or a finding in the data. Its table's identifier comes next."""
@@ -33,7 +33,7 @@ _NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWE
 class Change(NamedTuple):
     address: Address
     """In the newer draft's keys."""
-    kind: Kind
+    kind: ChangeKind
     bump: Bump
     item: str
     field: str
@@ -213,13 +213,13 @@ class _Comparison:
         yield from self._compared(address, old, new, bump, "renamed" if is_name else "changed")
 
     def _compared(
-        self, address: Address, old: Any, new: Any, bump: Bump, kind: Kind = "changed"
+        self, address: Address, old: Any, new: Any, bump: Bump, kind: ChangeKind = "changed"
     ) -> Iterator[Change]:
         if not same(in_any_order(old), in_any_order(new)):
             kind = "added" if old is ABSENT else "removed" if new is ABSENT else kind
             yield self._change(address, kind, bump, old, new)
 
-    def _change(self, address: Address, kind: Kind, bump: Bump, old: Any, new: Any) -> Change:
+    def _change(self, address: Address, kind: ChangeKind, bump: Bump, old: Any, new: Any) -> Change:
         item, field = (label(address, self.new, self.old) for label in (item_label, field_label))
         return Change(address, kind, bump, item, field, old, new)
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from manifest_server.common.values import JsonObject
 from manifest_server.manifest import Manifest, Project, clients, list_tools
-from manifest_studio.design.preview.fitting import Fitted
+from manifest_studio.design.preview.fitting import AdaptedTool
 from manifest_studio.design.preview.strict import make_strict
 from manifest_studio.design.preview.tokens import estimate_tokens
 
 CUT_BY_CLAUDE_CODE = ("mcp", "anthropic")
 
 
-class Seen(NamedTuple):
+class PreviewedTool(NamedTuple):
     """One tool as a model gets it."""
 
     definition: JsonObject
@@ -28,7 +28,7 @@ class Seen(NamedTuple):
 
 class Api(NamedTuple):
     title: str
-    convert: Callable[[JsonObject, list[str], bool], Seen]
+    convert: Callable[[JsonObject, list[str], bool], PreviewedTool]
     """From a listed tool, the names of the tools before it, and whether strict mode is wanted."""
     never_receives: str
     most_tools: int | None = None
@@ -37,22 +37,22 @@ class Api(NamedTuple):
 
 class Preview(NamedTuple):
     request: JsonObject
-    tools: list[Seen]
+    tools: list[PreviewedTool]
     cautions: list[str]
 
 
-def _seen(tool: Fitted, definition: JsonObject, with_examples: bool = False) -> Seen:
+def _seen(tool: AdaptedTool, definition: JsonObject, with_examples: bool = False) -> PreviewedTool:
     schema = tool.schema | {"examples": tool.examples} if with_examples else tool.schema
     readable = {"name": tool.name, "description": tool.description, "inputSchema": schema}
-    return Seen(definition, readable, tool.changes)
+    return PreviewedTool(definition, readable, tool.changes)
 
 
-def _mcp(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
-    return Seen(listed, listed, [])
+def _mcp(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
+    return PreviewedTool(listed, listed, [])
 
 
-def _anthropic(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
-    tool = Fitted.of(listed)
+def _anthropic(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
+    tool = AdaptedTool.of(listed)
     tool.fit_name("-", 128, taken)
     tool.state_root_rules_in_words()
     tool.fit_input_names(clients.ANTHROPIC_INPUT_NAME, ".-")
@@ -70,8 +70,8 @@ def _anthropic(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
 
 def _openai_function(
     listed: JsonObject, taken: list[str], strict: bool
-) -> tuple[Fitted, JsonObject]:
-    tool = Fitted.of(listed)
+) -> tuple[AdaptedTool, JsonObject]:
+    tool = AdaptedTool.of(listed)
     tool.fit_name("-", clients.MOST_NAME_CHARACTERS, taken)
     tool.state_root_rules_in_words()
     tool.give_lists_an_item_type()
@@ -84,18 +84,18 @@ def _openai_function(
     }
 
 
-def _openai_chat(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
+def _openai_chat(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
     tool, function = _openai_function(listed, taken, strict)
     return _seen(tool, {"type": "function", "function": function})
 
 
-def _openai_responses(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
+def _openai_responses(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
     tool, function = _openai_function(listed, taken, strict)
     return _seen(tool, {"type": "function", **function, "strict": function.get("strict", False)})
 
 
-def _gemini(listed: JsonObject, taken: list[str], strict: bool) -> Seen:
-    tool = Fitted.of(listed)
+def _gemini(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
+    tool = AdaptedTool.of(listed)
     tool.fit_name(".:-", 128, taken)
     tool.state_root_rules_in_words()
     tool.fit_input_names(clients.GEMINI_INPUT_NAME, "")
@@ -120,7 +120,7 @@ APIS = {
 
 
 def preview(project: Project, api_name: str, strict: bool = False) -> Preview:
-    api, tools = APIS[api_name], list[Seen]()
+    api, tools = APIS[api_name], list[PreviewedTool]()
     for listed in list_tools(project):
         tools.append(api.convert(listed, [one.tool["name"] for one in tools], strict))
     definitions = [one.definition for one in tools]

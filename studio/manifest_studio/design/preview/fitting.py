@@ -19,7 +19,7 @@ from manifest_server.manifest.schemas import COMBINATORS, rewritten, types_of
 
 
 @dataclass
-class Fitted:
+class AdaptedTool:
     name: str
     description: str
     schema: JsonObject
@@ -27,7 +27,7 @@ class Fitted:
     changes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, listed: JsonObject) -> "Fitted":
+    def of(cls, listed: JsonObject) -> "AdaptedTool":
         schema = dict(listed["inputSchema"])
         examples = [one for one in as_list(schema.pop("examples", None)) if isinstance(one, dict)]
         # Anthropic refuses the request if an example does not fit its schema.

@@ -10,7 +10,7 @@ from manifest_server.common.values import (
 )
 from manifest_server.common.words import listed
 from manifest_server.manifest.schemas import rewritten, subschemas, types_of
-from manifest_studio.design.preview.fitting import Fitted, input_at
+from manifest_studio.design.preview.fitting import AdaptedTool, input_at
 
 _KEPT = {
     *("type", "title", "description", "properties", "required", "additionalProperties", "items"),
@@ -23,7 +23,7 @@ _MOST_PROPERTIES = 5000
 _MOST_CHOICES = 1000
 
 
-def make_strict(tool: Fitted) -> bool:
+def make_strict(tool: AdaptedTool) -> bool:
     """Whether it could be done. If not, the tool is left as it was, with a note of why."""
     if cause := _obstacle(tool.schema):
         tool.changes.append(f"Strict mode is off for this tool: {cause}.")

@@ -14,7 +14,7 @@ from typing import IO
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
-from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet
 from manifest_studio.ingest.containers.text_cells import indent_of
 
 LONGEST_LINE_BYTES = 2_000_000
@@ -99,7 +99,7 @@ def _is_prose(row: list[str]) -> bool:
     return all(cell.startswith(" ") for cell in row[1:])
 
 
-def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[Line]:
+def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[NumberedRow]:
     number, strip = 1, str.strip
     indents: dict[int, int] = {}
     with file.open(encoding=without_mark(encoding), newline="") as stream:

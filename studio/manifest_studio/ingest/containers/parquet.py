@@ -8,7 +8,7 @@ import pyarrow
 from pyarrow import parquet, types
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Line, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType, NumberedRow, Sheet
 
 _BATCH_ROWS = 20_000
 _DAMAGE = (pyarrow.ArrowException, OSError, ValueError)
@@ -22,7 +22,7 @@ def read(file: Path, name: str) -> Sheet:
     return Sheet(name, PurePosixPath(name).stem, partial(_lines, file, name), height)
 
 
-def _lines(file: Path, name: str) -> Iterator[Line]:
+def _lines(file: Path, name: str) -> Iterator[NumberedRow]:
     try:
         with parquet.ParquetFile(file) as table:
             yield 1, [title.strip() for title in table.schema_arrow.names]

@@ -45,14 +45,14 @@ class Cell(NamedTuple):
     is_bold: bool = False
 
 
-Row = Sequence[str | Cell]
+SheetRow = Sequence[str | Cell]
 """A plain string is a trimmed text cell, and an empty cell is always the empty string."""
 
-Line = tuple[int, Row]
+NumberedRow = tuple[int, SheetRow]
 """A row under the number that a person would find it by, counted from 1."""
 
 
-class Merge(NamedTuple):
+class MergedCells(NamedTuple):
     """Merged cells, of which only the first has content. Rows count from 1 and columns from 0,
     and both ends are included."""
 
@@ -68,7 +68,7 @@ class Sheet:
     """How messages call it, such as "prices.xlsx, sheet Food"."""
     stem: str
     """The file's name without its ending."""
-    lines: Callable[[], Iterator[Line]]
+    lines: Callable[[], Iterator[NumberedRow]]
     """Reads the rows from the top. A workbook skips empty rows and ends a row at its last
     content. A text file gives every row with as many cells as were written."""
     height: int
@@ -80,7 +80,7 @@ class Sheet:
     """A text file's encoding, as Python names it."""
     is_unterminated: bool = False
     """Whether a text file ends without a line break, as one does that was cut short."""
-    merges: tuple[Merge, ...] = ()
+    merges: tuple[MergedCells, ...] = ()
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
     is_hidden: bool = False

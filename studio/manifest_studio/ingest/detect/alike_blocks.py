@@ -10,8 +10,8 @@ from manifest_studio.ingest.notation.periods import is_period, parts_in
 from manifest_studio.ingest.notation.places import is_place, share_of_places
 from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.ingest.notation.units import says_change
-from manifest_studio.ingest.plan import Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 SHEET = "Sheet"
 CORNER = "First cell of each block"
@@ -28,19 +28,19 @@ def agree_on_levels(sketches: list[Sketch]) -> None:
     needed = {
         n.key
         for sketch in sketches
-        for n in sketch.having(Role.BREAKDOWN)
-        if n.place is Place.SECTION
+        for n in sketch.having(LevelRole.BREAKDOWN)
+        if n.place is LevelPosition.SECTION
     }
     first = {level.column: level for level in sketches[0].levels if level.column is not None}
     for sketch in sketches:
         for level in list(sketch.levels):
             if level.key in needed:
-                sketch.change(level, role=Role.BREAKDOWN)
+                sketch.change(level, role=LevelRole.BREAKDOWN)
             elif (
                 is_aligned(sketch, sketches[0])
                 and (own := first.get(level.column or 0))
                 and level.column is not None
-                and own.role is level.role is not Role.LABEL
+                and own.role is level.role is not LevelRole.LABEL
             ):
                 sketch.change(level, name=own.name, key=own.key)
 
@@ -56,7 +56,9 @@ def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
             title or layout.caption.unit for title, layout in zip(titles, layouts, strict=True)
         ]
     dates = ["".join(periods_in(reversed(layout.caption.lines))[:1]) for layout in layouts]
-    lacks_years = not any(is_period(t) for n in sketches[0].having(Role.PERIOD) for t in n.samples)
+    lacks_years = not any(
+        is_period(t) for n in sketches[0].having(LevelRole.PERIOD) for t in n.samples
+    )
     identities: list[tuple[str, ...]] = [()] * len(layouts)
     candidates = [(SHEET, tabs), (CORNER, corners), ("Title", titles)]
     if lacks_years and all(dates) and not all(map(parts_in, tabs)):
@@ -68,27 +70,27 @@ def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
         is_needed = len(set(refined)) > len(set(identities))
         is_needed = is_needed or (key == SHEET and all(tabs) and table.sheet_count > 1)
         identities = refined
-        role = Role.BREAKDOWN if is_needed else Role.IGNORE
+        role = LevelRole.BREAKDOWN if is_needed else LevelRole.IGNORE
         if (
             is_needed
             and all(map(parts_in, texts))
             and (lacks_years or not any(map(is_period, texts)))
         ):
-            role = Role.PERIOD
+            role = LevelRole.PERIOD
         elif (
             is_needed
             and key == "Title"
             and len({(n.caption.unit, says_change(n.caption.title)) for n in layouts}) > 1
         ):
-            role = Role.MEASURE
+            role = LevelRole.MEASURE
         elif (
             key == "Title"
             and len(set(texts)) > 1
             and not is_needed
             and not all(map(is_place, tabs[-1:]))
         ):
-            role = Role.NOTE
-        if role is not Role.IGNORE or (key == SHEET and all(tabs)):
+            role = LevelRole.NOTE
+        if role is not LevelRole.IGNORE or (key == SHEET and all(tabs)):
             for sketch, text in zip(sketches, texts, strict=True):
                 level = constant(key, role, text, "SHEET" if key == SHEET else "TABLE")
                 sketch.add(replace(level, samples=samples_of(texts)))
@@ -100,22 +102,27 @@ def _rename_first_column(sketches: list[Sketch]) -> None:
     """A corner that names its block is no title for the labels below it."""
     for sketch in sketches:
         columns = [
-            level for level in sketch.having(Role.BREAKDOWN, Role.AREA) if level.column is not None
+            level
+            for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.AREA)
+            if level.column is not None
         ]
         if columns and ":" not in sketch.choices.roles.get(columns[0].key, ""):
             is_of_places = (
-                columns[0].role is Role.AREA and share_of_places(list(columns[0].samples)) > 0.5
+                columns[0].role is LevelRole.AREA
+                and share_of_places(list(columns[0].samples)) > 0.5
             )
             sketch.change(
-                columns[0], name="ITEM", role=Role.AREA if is_of_places else Role.BREAKDOWN
+                columns[0],
+                name="ITEM",
+                role=LevelRole.AREA if is_of_places else LevelRole.BREAKDOWN,
             )
 
 
 def agree_on_the_area(sketches: list[Sketch], is_given: bool) -> None:
     areas.find_the_area(sketches[0], is_given)
-    keys = {level.key for level in sketches[0].having(Role.AREA)}
+    keys = {level.key for level in sketches[0].having(LevelRole.AREA)}
     for sketch in sketches[1:]:
         for level in [level for level in sketch.levels if level.key in keys]:
-            sketch.change(level, role=Role.AREA, name="")
+            sketch.change(level, role=LevelRole.AREA, name="")
         if areas.PLACE_IN_THE_TITLE in keys:
             areas.find_the_area(sketch, is_given)

@@ -3,7 +3,7 @@
 import re
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly
 from manifest_studio.ingest.detect.sketch import Sketch, constant, texts_down
@@ -15,8 +15,8 @@ from manifest_studio.ingest.notation.places import (
 )
 from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.notation.totals import is_total
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 PLACE_IN_THE_TITLE = "Place in the title"
 
@@ -29,9 +29,9 @@ def find_the_area(sketch: Sketch, is_given: bool) -> None:
     """`is_given` where the officer has named the area of every figure."""
     if is_given or sketch.declaration.has_map_codes:
         return
-    if not sketch.having(Role.AREA):
+    if not sketch.having(LevelRole.AREA):
         _find_the_first(sketch)
-    areas = sketch.having(Role.AREA)
+    areas = sketch.having(LevelRole.AREA)
     if (
         len(areas) == 1
         and areas[0].column is not None
@@ -42,7 +42,9 @@ def find_the_area(sketch: Sketch, is_given: bool) -> None:
         blank = [
             line for line, text in zip(lines, texts_down(areas[0], lines), strict=True) if not text
         ]
-        for level in [level for level in sketch.having(Role.BREAKDOWN) if _is_open(sketch, level)]:
+        for level in [
+            level for level in sketch.having(LevelRole.BREAKDOWN) if _is_open(sketch, level)
+        ]:
             if (
                 level.column is not None
                 and any(texts_down(level, blank))
@@ -57,34 +59,38 @@ def _find_the_first(sketch: Sketch) -> None:
     if likeliest and _likelihood(sketch, likeliest) >= _PERHAPS:
         _settle(sketch, likeliest)
     elif place := region_in(sketch.layout.caption.lines):
-        level = sketch.add(constant(PLACE_IN_THE_TITLE, Role.AREA, place))
+        level = sketch.add(constant(PLACE_IN_THE_TITLE, LevelRole.AREA, place))
         if not sketch.chosen(level.key):
             options = {"area": f"They are for {place}", "ignore": "They are the whole country's"}
             text = f"The title names {quoted(place)}, and no column is the area."
-            sketch.questions.append(Question("roles", text, "area", (level.key,), options))
+            sketch.questions.append(TableQuestion("roles", text, "area", (level.key,), options))
 
 
 def _is_open(sketch: Sketch, level: Level) -> bool:
     roles = (
-        (Role.BREAKDOWN, Role.NOTE, Role.SERIES)
-        if level.place is not Place.COLUMN
-        else (Role.BREAKDOWN,)
+        (LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.SERIES)
+        if level.place is not LevelPosition.COLUMN
+        else (LevelRole.BREAKDOWN,)
     )
-    is_known = level.place is Place.COLUMN and role_by_title(level.key) is Role.BREAKDOWN
+    is_known = (
+        level.place is LevelPosition.COLUMN and role_by_title(level.key) is LevelRole.BREAKDOWN
+    )
     is_chosen = sketch.chosen(level.key) or (level.across and sketch.choices.across)
-    is_outer = level.place is Place.INDENT or (level.role is Role.NOTE and level.across)
+    is_outer = level.place is LevelPosition.INDENT or (
+        level.role is LevelRole.NOTE and level.across
+    )
     is_partial = not all(cell.text for cell in level.across.values())
     return level.role in roles and not (is_known or is_chosen or is_outer or is_partial)
 
 
 def _names(sketch: Sketch, level: Level) -> list[str]:
-    labels = [other for other in sketch.having(Role.LABEL) if other.name == level.key]
-    return list((labels[0] if labels and level.place is Place.COLUMN else level).samples)
+    labels = [other for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
+    return list((labels[0] if labels and level.place is LevelPosition.COLUMN else level).samples)
 
 
 def _is_titled_so(sketch: Sketch, level: Level) -> bool:
-    labels = [other.key for other in sketch.having(Role.LABEL) if other.name == level.key]
-    titles = [level.key, *labels] if level.place is Place.COLUMN else []
+    labels = [other.key for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
+    titles = [level.key, *labels] if level.place is LevelPosition.COLUMN else []
     return any(
         names_a_kind_of_place(title)
         and len(re.findall(r"[^\W\d]+", title.partition("(")[0])) <= _MOST_WORDS_IN_A_TITLE
@@ -97,14 +103,18 @@ def _likelihood(sketch: Sketch, level: Level) -> float:
     if len(names) == 1 and (is_a_whole_country(names[0]) or is_total(names[0])):
         return 0
     share = share_of_places(names)
-    is_untitled = level.place is not Place.COLUMN or level.name.startswith("COLUMN_")
+    is_untitled = level.place is not LevelPosition.COLUMN or level.name.startswith("COLUMN_")
     are_short = mostly(len(name.split()) < 3 and not re.search(r"\d", name) for name in names)
     is_announced = (
         is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
     )
     if _is_titled_so(sketch, level):
         return _PERHAPS + share
-    if level.place is Place.COLUMN and names_a_kind_of_place(level.key) and share > _PERHAPS / 3:
+    if (
+        level.place is LevelPosition.COLUMN
+        and names_a_kind_of_place(level.key)
+        and share > _PERHAPS / 3
+    ):
         return _PERHAPS
     # One name among a few may be chance, as there are five thousand of them.
     is_chance = share * len(names) < 2 and share < 1
@@ -116,7 +126,7 @@ def _settle(sketch: Sketch, level: Level) -> None:
     if not is_clear:
         otherwise = "Not places: they are the whole country's figures"
         sketch.questions.append(
-            Question(
+            TableQuestion(
                 "roles",
                 f"{quoted(level.key)} has {listed(map(quoted, _names(sketch, level)[:3]))}, which "
                 "may be the areas that the figures are for.",
@@ -125,12 +135,14 @@ def _settle(sketch: Sketch, level: Level) -> None:
                 {"area": "They are the areas", level.written_role: otherwise},
             )
         )
-    sketch.change(level, role=Role.AREA, name="")
-    for other in sketch.having(Role.SERIES) if level.across else ():
+    sketch.change(level, role=LevelRole.AREA, name="")
+    for other in sketch.having(LevelRole.SERIES) if level.across else ():
         if not all(cell.text for cell in other.across.values()):
-            sketch.change(other, role=Role.BREAKDOWN)  # it no longer names every column's series
+            sketch.change(
+                other, role=LevelRole.BREAKDOWN
+            )  # it no longer names every column's series
     sample = sketch.layout.sample
-    for other in sketch.having(Role.BREAKDOWN) if level.column is not None else ():
+    for other in sketch.having(LevelRole.BREAKDOWN) if level.column is not None else ():
         # A place's code, or the region that it lies in, is no breakdown of it.
         is_implied = other.column is not None and sample.follows_from(
             other.column, level.column or 0
@@ -140,4 +152,4 @@ def _settle(sketch: Sketch, level: Level) -> None:
             and sample.holds_codes(other.column or 0)
             and not (level.down or sketch.chosen(other.key) or role_by_title(other.key))
         ):
-            sketch.change(other, role=Role.NOTE)
+            sketch.change(other, role=LevelRole.NOTE)

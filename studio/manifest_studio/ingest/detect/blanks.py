@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, filled_down, first_label
 from manifest_studio.ingest.detect.sketch import Sketch, changes_only, keys_of
 from manifest_studio.ingest.notation.periods import is_period
 from manifest_studio.ingest.notation.titles import squeezed
 from manifest_studio.ingest.plan import Level
-from manifest_studio.ingest.roles import IDENTIFYING, Role
+from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
 
 
 def fill_blanks(sketch: Sketch) -> None:
@@ -21,11 +21,11 @@ def fill_blanks(sketch: Sketch) -> None:
         if level.column is not None and not level.down
     ]
     named = {level.key for level in keys}
-    labels = [level for level in sketch.having(Role.LABEL) if level.name in named]
+    labels = [level for level in sketch.having(LevelRole.LABEL) if level.name in named]
     for level in (*keys, *labels):
         _fill_merged(sketch, level)
     keys = [level for level in sketch.levels if level.key in named]
-    periods = [level for level in keys if level.role is Role.PERIOD]
+    periods = [level for level in keys if level.role is LevelRole.PERIOD]
     # A year that is given once beside its months is carried to them without a question.
     years = [n for n in periods if len(periods) > 1 and any(map(is_period, n.samples))]
     if _blanks_mean(sketch, keys, years) == "above":
@@ -53,7 +53,7 @@ def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
     lines = [line for line in sketch.lines() if not _is_a_sum(first_label(line[1]))]
     rows = keys_of(keys, lines)
     for position, level in enumerate(keys):
-        names = [label for label in sketch.having(Role.LABEL) if label.name == level.key]
+        names = [label for label in sketch.having(LevelRole.LABEL) if label.name == level.key]
         texts = ["".join(key) for key in keys_of([level, *names], lines)]
         named = [text for text in texts if text]
         if not (texts and texts[0]) or len(named) == len(texts) or level in years:
@@ -65,7 +65,7 @@ def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
         would_repeat = len(set(filled)) < len(set(rows))
         is_named_once = position == 0 and len(set(named)) == len(named)
         is_needed = len(set(filled)) > len(set(rows))
-        is_wanted = level.role is Role.AREA or (level.role is Role.PERIOD and not years)
+        is_wanted = level.role is LevelRole.AREA or (level.role is LevelRole.PERIOD and not years)
         # Another column may name the rows that this one leaves blank, and only those.
         others = zip(*rows, strict=True)
         is_wanted = is_wanted and not any(
@@ -80,9 +80,9 @@ def _is_a_sum(label: str) -> bool:
     return squeezed(label) in ("total", "totals", "grandtotal", "sum")
 
 
-def _about_blanks(level: Level, proposal: str) -> Question:
+def _about_blanks(level: Level, proposal: str) -> TableQuestion:
     such_as = listed(map(quoted, level.samples[:2]), "or")
-    return Question(
+    return TableQuestion(
         "blanks",
         f"Some rows leave {quoted(level.key)} blank, where others have {such_as}. That may mean "
         "the total, or the same as above.",
@@ -102,7 +102,7 @@ def _filled(sketch: Sketch, level: Level, keys: list[Level]) -> Iterator[tuple[i
             for n, old in zip(outer, earlier or [""] * len(outer), strict=True)
         ]
         is_its_total = (
-            level.role is not Role.PERIOD
+            level.role is not LevelRole.PERIOD
             and labels != earlier
             and not any(cell_at(row, n) for n in inner)
         )

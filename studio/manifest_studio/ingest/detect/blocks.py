@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from manifest_studio.ingest.choices import Extent
-from manifest_studio.ingest.containers.sheet import Line
+from manifest_studio.ingest.containers.sheet import NumberedRow
 from manifest_studio.ingest.detect.cells import (
     DATED,
     VALUES,
@@ -78,7 +78,7 @@ def _only_describes(earlier: Region, later: Region) -> bool:
     )
 
 
-def _has_periods_across(lines: list[Line]) -> bool:
+def _has_periods_across(lines: list[NumberedRow]) -> bool:
     """Rows of dates that have a label, as a series' first and last dates do, are not counted."""
     rows = [kinds_in(row) for _, row in lines[-3:]]
     return any(sum(kind is Kind.YEAR for kind in kinds.values()) > 1 for kinds in rows) or any(
@@ -86,7 +86,7 @@ def _has_periods_across(lines: list[Line]) -> bool:
     )
 
 
-def _dated_column(lines: list[Line]) -> int | None:
+def _dated_column(lines: list[NumberedRow]) -> int | None:
     first_cells = (min(kinds_in(row), default=0) for _, row in lines)
     column = min(first_cells, default=0)
     is_dated = mostly(kind_of(cell_at(row, column)) in DATED for _, row in lines)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import regex
 
-from manifest_studio.ingest.containers.sheet import Line
+from manifest_studio.ingest.containers.sheet import NumberedRow
 from manifest_studio.ingest.detect.cells import distinct, texts_in, tidied
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.marks import footnotes_in, split_label_marks
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
 from manifest_studio.ingest.notation.period_parts import YEAR, is_period_word, words_in
@@ -49,9 +49,11 @@ _MOST_TITLE_LINES = 3
 _LONGEST_NOTES = 4000
 
 
-def caption_of(above: Iterable[Line], below: Iterable[Line], shared: Caption | None) -> Caption:
+def caption_of(
+    above: Iterable[NumberedRow], below: Iterable[NumberedRow], shared: Caption | None
+) -> Caption:
     """`shared` is the caption of the sheet's first block, whose opening lines head them all."""
-    fields: Record = {}
+    fields: SeriesRecord = {}
     own = _without_fields(above, fields)
     notes = _without_fields(below, fields, names=("sources",))
     lines = [*(shared.lines[: -1 if own else None] if shared else ()), *own]
@@ -75,7 +77,7 @@ def caption_of(above: Iterable[Line], below: Iterable[Line], shared: Caption | N
 
 
 def _without_fields(
-    lines: Iterable[Line], fields: Record, names: tuple[str, ...] = _FIELDS_IN_A_LINE
+    lines: Iterable[NumberedRow], fields: SeriesRecord, names: tuple[str, ...] = _FIELDS_IN_A_LINE
 ) -> list[str]:
     others = []
     for _, row in lines:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
 
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Row, text_of
+from manifest_studio.ingest.containers.sheet import Cell, CellType, SheetRow, text_of
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_missing
 from manifest_studio.ingest.notation.periods import is_period
 
@@ -52,24 +52,24 @@ def _kind_of(cell: str | Cell) -> Kind:
     return Kind.PERIOD if is_period(text) else Kind.TEXT
 
 
-def kinds_in(row: Row) -> dict[int, Kind]:
+def kinds_in(row: SheetRow) -> dict[int, Kind]:
     """By column, for the cells that are not empty."""
     return {column: kind_of(cell) for column, cell in enumerate(row) if cell}
 
 
-def cell_at(row: Row, column: int) -> str | Cell:
+def cell_at(row: SheetRow, column: int) -> str | Cell:
     return row[column] if column < len(row) else ""
 
 
-def text_at(row: Row, column: int) -> str:
+def text_at(row: SheetRow, column: int) -> str:
     return text_of(row[column]) if column < len(row) else ""
 
 
-def texts_in(row: Row) -> list[str]:
+def texts_in(row: SheetRow) -> list[str]:
     return [text_of(cell) for cell in row if cell]
 
 
-def first_label(row: Row) -> str:
+def first_label(row: SheetRow) -> str:
     """What a choice calls the row by."""
     return tidied(next(iter(texts_in(row)), ""))
 

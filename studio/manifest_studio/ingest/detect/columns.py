@@ -12,7 +12,7 @@ from manifest_studio.ingest.notation import titles as words
 from manifest_studio.ingest.notation.numbers import looks_missing
 from manifest_studio.ingest.notation.period_parts import counted_by
 from manifest_studio.ingest.notation.periods import is_period, parts_in, split_period
-from manifest_studio.ingest.roles import IDENTIFYING, Role
+from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
 
 _OF_TIME = re.compile("year|date|period|time|ann[eé]e|año|jahr", re.I)
 _OF_ANOTHER_TIME = re.compile("base|publi|releas|updat|vintage|edition|extract", re.I)
@@ -40,7 +40,7 @@ class _Proposal:
         self._texts = sample.distinct
         self._settled = settled
         self._meanings = dict(settled)
-        self._has_a_value_title = Role.VALUE in map(words.role_by_title, self._titles)
+        self._has_a_value_title = LevelRole.VALUE in map(words.role_by_title, self._titles)
 
     def run(self) -> dict[int, Meaning]:
         for step in (
@@ -59,13 +59,13 @@ class _Proposal:
     def _open(self) -> list[int]:
         return [column for column in range(len(self._titles)) if column not in self._meanings]
 
-    def _with(self, role: Role) -> list[int]:
+    def _with(self, role: LevelRole) -> list[int]:
         return sorted(column for column, meaning in self._meanings.items() if meaning.role is role)
 
-    def _role(self, column: int) -> Role | None:
+    def _role(self, column: int) -> LevelRole | None:
         return self._meanings[column].role if column in self._meanings else None
 
-    def _give(self, role: Role, *columns: int, name: str = "") -> None:
+    def _give(self, role: LevelRole, *columns: int, name: str = "") -> None:
         self._meanings |= dict.fromkeys(columns, Meaning(role, name))
 
     def _periods_across(self) -> None:
@@ -77,21 +77,23 @@ class _Proposal:
             across += [n for n in found if found[n][1] and sample.holds_figures(n)]
         parts = [n for n, (period, _) in found.items() if not is_period(period)]
         across += parts if len(parts) > 1 else []
-        self._give(Role.VALUE, *across)
+        self._give(LevelRole.VALUE, *across)
         for column in self._open() if across else ():
             title, before = words.squeezed(titles[column]), words.squeezed(titles[column - 1])
-            is_beside = self._role(column - 1) is Role.VALUE and not sample.holds_figures(column)
+            is_beside = self._role(column - 1) is LevelRole.VALUE and not sample.holds_figures(
+                column
+            )
             if is_beside and title in ("", "flag", "flags", f"{before}f", f"{before}flag"):
-                self._give(Role.FLAGS if self._texts[column] else Role.IGNORE, column)
+                self._give(LevelRole.FLAGS if self._texts[column] else LevelRole.IGNORE, column)
             elif column > min(across) and not self._texts[column]:
-                self._give(Role.IGNORE, column)
+                self._give(LevelRole.IGNORE, column)
             elif sample.holds_figures(column) and not self._is_a_label(column, min(across)):
-                self._give(Role.VALUE, column)
+                self._give(LevelRole.VALUE, column)
 
     def _is_a_label(self, column: int, first_period: int) -> bool:
         """For a column of numbers beside periods, which may hold codes or more figures."""
         sample, title = self._sample, self._titles[column]
-        if words.role_by_title(title) is Role.ESTIMATED_AFTER:
+        if words.role_by_title(title) is LevelRole.ESTIMATED_AFTER:
             return True
         if column > first_period:
             return False
@@ -107,37 +109,45 @@ class _Proposal:
         candidates = {n for n in self._open() if is_long or not self._sample.holds_measures(n)}
         for column in sorted(candidates):
             if (coded := pairs.codes_named_by(column, candidates)) is not None:
-                self._give(Role.LABEL, column, name=self._sample.titles[coded])
+                self._give(LevelRole.LABEL, column, name=self._sample.titles[coded])
                 candidates.discard(column)
 
     def _by_title(self) -> None:
-        statuses = sum(words.role_by_title(title) is Role.STATUS for title in self._titles)
+        statuses = sum(words.role_by_title(title) is LevelRole.STATUS for title in self._titles)
         for column in self._open():
             title = self._titles[column]
             role, field = self._role_by_title(column), words.field_by_title(title)
             is_beside_figures = statuses > 1 and not self._has_a_value_title
-            if role is Role.STATUS and is_beside_figures and self._sample.holds_figures(column - 1):
-                self._give(Role.FLAGS, column)
+            if (
+                role is LevelRole.STATUS
+                and is_beside_figures
+                and self._sample.holds_figures(column - 1)
+            ):
+                self._give(LevelRole.FLAGS, column)
             elif field in words.PROVENANCE_FIELDS:
-                self._give(Role.FIELD, column, name=field)
+                self._give(LevelRole.FIELD, column, name=field)
             elif role and not self._is_a_quantity(column, role):
                 self._give(role, column)
 
-    def _role_by_title(self, column: int) -> Role | None:
+    def _role_by_title(self, column: int) -> LevelRole | None:
         sample, title = self._sample, self._titles[column]
         role = words.role_by_title(title)
         if title.lower().startswith(ATTRIBUTE):
-            return Role.NOTE
-        if role is Role.SERIES and column == 0 and sample.holds_periods(column):
-            return Role.PERIOD  # the corner of a table whose header is a row of identifiers
-        if role is Role.PERIOD and self._with(Role.VALUE) and not self._may_be_dated(column):
+            return LevelRole.NOTE
+        if role is LevelRole.SERIES and column == 0 and sample.holds_periods(column):
+            return LevelRole.PERIOD  # the corner of a table whose header is a row of identifiers
+        if (
+            role is LevelRole.PERIOD
+            and self._with(LevelRole.VALUE)
+            and not self._may_be_dated(column)
+        ):
             return None  # a corner that names the header row, as "Year" above the regions
-        if role is Role.STATUS and self._is_needed_in_the_key(column, only_in_words=True):
-            return Role.BREAKDOWN  # such as employed and unemployed
-        if role is Role.MULTIPLIER and self._holds_factors(column):
-            return Role.FACTOR
+        if role is LevelRole.STATUS and self._is_needed_in_the_key(column, only_in_words=True):
+            return LevelRole.BREAKDOWN  # such as employed and unemployed
+        if role is LevelRole.MULTIPLIER and self._holds_factors(column):
+            return LevelRole.FACTOR
         is_unused = self._counts_the_rows(column) or not (title or self._texts[column])
-        return Role.IGNORE if is_unused else role
+        return LevelRole.IGNORE if is_unused else role
 
     def _may_be_dated(self, column: int) -> bool:
         return any(parts_in(text) or text.isdigit() for text in self._sample.judged(column))
@@ -149,21 +159,23 @@ class _Proposal:
         are_factors = all(re.fullmatch("10*", re.sub("[ ,]", "", text)) for text in texts)
         return are_factors and (not is_a_power or any(len(text) > 2 for text in texts))
 
-    def _is_a_quantity(self, column: int, role: Role) -> bool:
+    def _is_a_quantity(self, column: int, role: LevelRole) -> bool:
         """Area may be hectares, Units the number sold, and Value one of several measures."""
         sample = self._sample
-        if role is Role.VALUE:
+        if role is LevelRole.VALUE:
             return (
-                not any(words.role_by_title(title) is Role.PERIOD for title in self._titles)
-                and (not self._with(Role.VALUE) and not self._declaration.format)
+                not any(words.role_by_title(title) is LevelRole.PERIOD for title in self._titles)
+                and (not self._with(LevelRole.VALUE) and not self._declaration.format)
                 and sum(map(sample.holds_measures, self._open())) > 1
             )
-        if self._with(Role.VALUE) or self._has_a_value_title:
+        if self._with(LevelRole.VALUE) or self._has_a_value_title:
             return False
-        is_counted = role is Role.UNIT and len(self._texts[column]) > 1
+        is_counted = role is LevelRole.UNIT and len(self._texts[column]) > 1
         is_counted = is_counted and not words.says_code(self._titles[column])
         return (is_counted and sample.holds_figures(column)) or (
-            role in (Role.AREA, Role.BREAKDOWN) and sample.holds_measures(column) and column > 0
+            role in (LevelRole.AREA, LevelRole.BREAKDOWN)
+            and sample.holds_measures(column)
+            and column > 0
         )
 
     def _counts_the_rows(self, column: int) -> bool:
@@ -171,15 +183,15 @@ class _Proposal:
         is_counting = len(texts) == len(self._sample.lines) and all(map(str.isdigit, texts))
         is_named_so = words.squeezed(self._titles[column]) in _COUNTERS
         is_a_label = column + 1 < len(self._titles) and not self._sample.holds_periods(column)
-        is_alone = not column and self._role(1) is Role.VALUE
+        is_alone = not column and self._role(1) is LevelRole.VALUE
         return is_named_so and is_counting and is_a_label and not is_alone
 
     def _one_of_each(self) -> None:
         for role, instead in (
-            (Role.SERIES, Role.BREAKDOWN),
-            (Role.UNIT, Role.BREAKDOWN),
-            (Role.VALUE, Role.NOTE),
-            (Role.MULTIPLIER, Role.NOTE),
+            (LevelRole.SERIES, LevelRole.BREAKDOWN),
+            (LevelRole.UNIT, LevelRole.BREAKDOWN),
+            (LevelRole.VALUE, LevelRole.NOTE),
+            (LevelRole.MULTIPLIER, LevelRole.NOTE),
         ):
             columns = [n for n in self._with(role) if words.role_by_title(self._titles[n]) is role]
             columns.sort(key=lambda n: (n not in self._settled, words.rank_of(self._titles[n])))
@@ -187,60 +199,63 @@ class _Proposal:
 
     def _areas(self) -> None:
         """Several columns may name one place: by its code, its name, and the places around it."""
-        sample, columns = self._sample, self._with(Role.AREA)
+        sample, columns = self._sample, self._with(LevelRole.AREA)
         if not columns:
             return
         coded = [n for n in columns if sample.holds_codes(n)]
         coded += [n for n in self._open() if words.squeezed(self._titles[n]) == "code"]
         coded = [n for n in coded if all(sample.follows_from(other, n) for other in columns)]
         main = max(coded or columns, key=lambda column: (sample.fineness(column), -column))
-        self._give(Role.AREA, main)
+        self._give(LevelRole.AREA, main)
         for column in set(columns) - {main}:
             if not sample.follows_from(column, main):
-                self._give(Role.BREAKDOWN, column)
+                self._give(LevelRole.BREAKDOWN, column)
             elif sample.follows_from(main, column) or self._declaration.has_map_codes:
                 if main in coded and column not in coded:
-                    self._give(Role.LABEL, column, name=sample.titles[main])
+                    self._give(LevelRole.LABEL, column, name=sample.titles[main])
                 elif coded or sample.fineness(column) == sample.fineness(main):
-                    self._give(Role.NOTE, column)
+                    self._give(LevelRole.NOTE, column)
 
     def _periods(self) -> None:
         sample, titles = self._sample, self._titles
-        if not any(map(is_period, (titles[column] for column in self._with(Role.VALUE)))):
+        if not any(map(is_period, (titles[column] for column in self._with(LevelRole.VALUE)))):
             self._periods_by_content()
-        whole = [column for column in self._with(Role.PERIOD) if sample.holds_periods(column)]
+        whole = [column for column in self._with(LevelRole.PERIOD) if sample.holds_periods(column)]
         finest = max(
             whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1
         )
         has_parts = any(
             (parts := parts_in(t)) and parts.part for t in sample.judged(finest) if whole
         )
-        for column in () if has_parts else [*self._open(), *self._with(Role.LABEL)]:
+        for column in () if has_parts else [*self._open(), *self._with(LevelRole.LABEL)]:
             is_counted = counted_by(titles[column]) and all(map(str.isdigit, sample.judged(column)))
             if self._texts[column] and (is_counted or self._completes_the_year(column)):
                 self._give_the_period(column)
-        for column in set(self._with(Role.PERIOD)) - {finest} if whole else ():
+        for column in set(self._with(LevelRole.PERIOD)) - {finest} if whole else ():
             if column in whole and not self._is_sparse(column):
                 # Two that name different years stay periods, and the officer is asked.
                 if self._has_the_years_of(column, finest) and not self._is_sparse(finest):
-                    self._give(Role.IGNORE, column)
+                    self._give(LevelRole.IGNORE, column)
             elif has_parts and not self._is_sparse(column):
                 self._give(
-                    Role.IGNORE if sample.follows_from(column, finest) else Role.BREAKDOWN, column
+                    LevelRole.IGNORE
+                    if sample.follows_from(column, finest)
+                    else LevelRole.BREAKDOWN,
+                    column,
                 )
 
     def _give_the_period(self, column: int) -> None:
         """Where the quarters' names label a column of codes, those codes add nothing."""
-        if self._role(column) is Role.LABEL:
+        if self._role(column) is LevelRole.LABEL:
             coded = self._sample.titles.index(self._meanings[column].name)
-            if self._role(coded) is Role.PERIOD:
+            if self._role(coded) is LevelRole.PERIOD:
                 return
-            self._give(Role.IGNORE, coded)
-        self._give(Role.PERIOD, column)
+            self._give(LevelRole.IGNORE, coded)
+        self._give(LevelRole.PERIOD, column)
 
     def _completes_the_year(self, column: int) -> bool:
         sample, title = self._sample, self._titles[column]
-        if words.role_by_title(title) is Role.BREAKDOWN or sample.holds_figures(column):
+        if words.role_by_title(title) is LevelRole.BREAKDOWN or sample.holds_figures(column):
             return False
         is_varied = len(self._texts[column]) > 1 or bool(counted_by(title))
         return (
@@ -251,20 +266,20 @@ class _Proposal:
         return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)
 
     def _periods_by_content(self) -> None:
-        if any(self._may_be_dated(column) for column in self._with(Role.PERIOD)):
+        if any(self._may_be_dated(column) for column in self._with(LevelRole.PERIOD)):
             years = [
                 n for n in self._open()[:2] if self._is_sparse(n) and self._sample.holds_periods(n)
             ]
-            if not any(map(self._sample.holds_periods, self._with(Role.PERIOD))):
+            if not any(map(self._sample.holds_periods, self._with(LevelRole.PERIOD))):
                 years = [n for n in self._open() if self._sample.holds_periods(n)][:1]
-            self._give(Role.PERIOD, *years)
+            self._give(LevelRole.PERIOD, *years)
             return
         dated = [n for n in self._open() if self._sample.holds_periods(n) or self._opens_periods(n)]
         titled = [n for n in dated if _OF_TIME.search(self._titles[n])]
         asides = [n for n in titled if _OF_ANOTHER_TIME.search(self._titles[n])]
         others = [n for n in dated if n not in asides]
-        self._give(Role.NOTE, *asides)
-        self._give(Role.PERIOD, *([n for n in titled if n not in asides] or others[:1]))
+        self._give(LevelRole.NOTE, *asides)
+        self._give(LevelRole.PERIOD, *([n for n in titled if n not in asides] or others[:1]))
 
     def _opens_periods(self, column: int) -> bool:
         """Whether it has a year, then labels, then another year and the same labels."""
@@ -278,20 +293,20 @@ class _Proposal:
         return all(_years_in(own) & _years_in(theirs) for own, theirs in pairs if own)
 
     def _figures(self) -> None:
-        if self._with(Role.VALUE):
+        if self._with(LevelRole.VALUE):
             return
-        sample, periods = self._sample, [self._texts[n] for n in self._with(Role.PERIOD)]
+        sample, periods = self._sample, [self._texts[n] for n in self._with(LevelRole.PERIOD)]
         for column in self._open():
             title, texts = self._titles[column], self._texts[column]
             is_coded = any(re.match(r"0\d", text) for text in texts)
             is_coded |= words.says_code(title) and not sample.holds_measures(column)
             is_coded |= not column and not sample.holds_measures(0) and len(self._open()) > 1
-            if self._role(column - 1) is Role.VALUE and self._holds_flags(column):
-                self._give(Role.FLAGS, column)
+            if self._role(column - 1) is LevelRole.VALUE and self._holds_flags(column):
+                self._give(LevelRole.FLAGS, column)
             elif texts in periods:
-                self._give(Role.IGNORE, column)
+                self._give(LevelRole.IGNORE, column)
             elif (sample.holds_figures(column) or all(map(looks_missing, texts))) and not is_coded:
-                self._give(Role.VALUE, column)
+                self._give(LevelRole.VALUE, column)
 
     def _holds_flags(self, column: int) -> bool:
         if re.search("(?i)(flag|status|mark)s?$", self._titles[column]):
@@ -303,9 +318,9 @@ class _Proposal:
 
     def _the_rest(self) -> None:
         """A column is a breakdown unless it looks like a note and the rows differ without it."""
-        sample, undecided, periods = self._sample, self._open(), self._with(Role.PERIOD)
-        self._give(Role.BREAKDOWN, *undecided)
-        first_figures = min(self._with(Role.VALUE), default=0)
+        sample, undecided, periods = self._sample, self._open(), self._with(LevelRole.PERIOD)
+        self._give(LevelRole.BREAKDOWN, *undecided)
+        first_figures = min(self._with(LevelRole.VALUE), default=0)
         last_key = max(periods, default=len(self._titles))
         dated = [
             not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]
@@ -328,17 +343,17 @@ class _Proposal:
                 and self._texts[column]
                 and not re.search(r"\w", "".join(self._texts[column]))
             ):
-                self._give(Role.STATUS, column)
+                self._give(LevelRole.STATUS, column)
             elif sample.holds_measures(column) and column >= max(first_figures - 1, 1):
-                self._give(Role.NOTE, column)
+                self._give(LevelRole.NOTE, column)
             elif (
                 repeats or (has_gaps and (self._declaration.format or not is_outer)) or trails
             ) and not self._is_needed_in_the_key(column):
-                self._give(Role.IGNORE if repeats else Role.NOTE, column)
-        for column in self._with(Role.NOTE):
+                self._give(LevelRole.IGNORE if repeats else LevelRole.NOTE, column)
+        for column in self._with(LevelRole.NOTE):
             is_a_source = words.squeezed(self._titles[column]) in ("source", "datasource", "title")
             if is_a_source and self._is_needed_in_the_key(column):
-                self._give(Role.BREAKDOWN, column)
+                self._give(LevelRole.BREAKDOWN, column)
 
     def _is_needed_in_the_key(self, column: int, only_in_words: bool = False) -> bool:
         """Whether two rows differ in this column and in no other that identifies a figure."""
@@ -349,7 +364,8 @@ class _Proposal:
             other
             for other, title in enumerate(self._titles)
             if other != column
-            and (self._role(other) or words.role_by_title(title) or Role.BREAKDOWN) in IDENTIFYING
+            and (self._role(other) or words.role_by_title(title) or LevelRole.BREAKDOWN)
+            in IDENTIFYING
         ]
         return self._sample.count_of_keys([*others, column]) > self._sample.count_of_keys(others)
 

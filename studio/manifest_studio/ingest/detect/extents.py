@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import Extent
-from manifest_studio.ingest.containers.sheet import Line, Sheet
+from manifest_studio.ingest.containers.sheet import NumberedRow, Sheet
 from manifest_studio.ingest.detect.cells import first_label, text_at, texts_in
 from manifest_studio.ingest.detect.regions import Region, Window
 from manifest_studio.ingest.notation.periods import without_dates
@@ -76,7 +76,7 @@ def _region(window: Window, top: int, rows: range, columns: range, is_last: bool
     return region
 
 
-def _anchored(lines: Iterable[Line]) -> Iterator[tuple[str, Line]]:
+def _anchored(lines: Iterable[NumberedRow]) -> Iterator[tuple[str, NumberedRow]]:
     """A row's anchor is its first label without any date, and which such row it is."""
     seen: Counter[str] = Counter()
     for line in lines:

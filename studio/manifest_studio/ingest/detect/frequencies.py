@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.period_styles import stated_frequency
@@ -22,7 +22,7 @@ from manifest_studio.ingest.notation.periods import (
     day_of,
 )
 from manifest_studio.ingest.plan import Level
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _DOTTED = re.compile(r"\d{4}\.(\d\d?)")
 
@@ -34,7 +34,7 @@ class Frequencies(NamedTuple):
 
 def frequencies(sketch: Sketch) -> Frequencies:
     """What a date stands for, by how evenly the dates of each line of figures are spaced."""
-    levels = sketch.having(Role.PERIOD)
+    levels = sketch.having(LevelRole.PERIOD)
     days = {level.key: _days(sketch, level) for level in levels}
     level = max(levels, key=lambda level: len(days[level.key]), default=None)
     if level is None or sketch.choices.frequency:
@@ -87,7 +87,7 @@ def _of_dotted_months(sketch: Sketch, level: Level) -> str:
     text = f"{quoted(level.samples[0])} may be a month, or the quarter or the year that ends in it."
     options = {"quarter": "A quarter", "month": "A month"}
     proposal = "quarter" if len(months) > 1 else "month"
-    return sketch.answer(Question("frequency", text, proposal, own_options=options))
+    return sketch.answer(TableQuestion("frequency", text, proposal, own_options=options))
 
 
 def _lines_of_dates(
@@ -99,10 +99,10 @@ def _lines_of_dates(
             (("",), -1): [days[cell.text] for cell in level.across.values() if cell.text in days]
         }
     lines, sample = sketch.layout.sample.lines, sketch.layout.sample
-    series = [n for n in sketch.having(Role.SERIES) if not n.across][:1] or [
-        constant("", Role.SERIES, "")
+    series = [n for n in sketch.having(LevelRole.SERIES) if not n.across][:1] or [
+        constant("", LevelRole.SERIES, "")
     ]
-    others = keys_of([n for n in sketch.row_levels() if n.role is not Role.PERIOD], lines)
+    others = keys_of([n for n in sketch.row_levels() if n.role is not LevelRole.PERIOD], lines)
     keys = [(name, *key) for name, key in zip(texts_down(series[0], lines), others, strict=True)]
     dates = [days.get(text) for text in texts_down(level, lines)]
     found: dict[tuple[tuple[str, ...], int], list[date]] = defaultdict(list)
@@ -149,10 +149,10 @@ def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:
     return ""
 
 
-def _about_dates(days: list[date]) -> Question:
+def _about_dates(days: list[date]) -> TableQuestion:
     are_firsts = all(day.day == 1 for day in days)
     proposal = "day"
     if len(days) > 1 and are_firsts:
         proposal = "year" if {day.month for day in days} == {1} else "month"
     text = f"The date {days[0]} may stand for a day, a month, a quarter or a year."
-    return Question("frequency", text, proposal)
+    return TableQuestion("frequency", text, proposal)

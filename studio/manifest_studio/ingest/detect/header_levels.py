@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
 from manifest_studio.ingest.detect.headers import HeaderRow
@@ -25,8 +25,8 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 ACROSS = "CATEGORY"
 """The breakdown whose codes are the headings of the columns of figures."""
@@ -47,12 +47,16 @@ def add_header_levels(sketch: Sketch) -> None:
     for position, row in enumerate(header.rows, start=1):
         key = "Header row" if len(header.rows) == 1 else f"Header row {position}"
         level = Level(
-            key, Place.HEADER, Role.IGNORE, rows=(row.number,), across=_across(sketch, row)
+            key,
+            LevelPosition.HEADER,
+            LevelRole.IGNORE,
+            rows=(row.number,),
+            across=_across(sketch, row),
         )
         chosen = sketch.chosen(key)
         if not any(cell.text for cell in level.across.values()):
             continue
-        if chosen.role is Role.PERIOD if chosen else _holds_periods(sketch, row, level):
+        if chosen.role is LevelRole.PERIOD if chosen else _holds_periods(sketch, row, level):
             undecided += _add_periods(sketch, level)
         elif not chosen and (described := _describing(sketch, row, level)):
             sketch.add(described)
@@ -84,7 +88,8 @@ def _leave_out_untitled(sketch: Sketch) -> None:
         if len(sketch.figure_columns) > 1:
             own = set(map(parts_in, sketch.layout.sample.judged(column)))
             is_a_copy = any(
-                own <= set(map(parts_in, n.samples)) - {None} for n in sketch.having(Role.PERIOD)
+                own <= set(map(parts_in, n.samples)) - {None}
+                for n in sketch.having(LevelRole.PERIOD)
             )
             leave_out_column(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
 
@@ -94,7 +99,7 @@ def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
     if len(texts) == 1 and role_by_title(texts[0]):
         return False
     splits = [split for text in texts if (split := split_period(text))]
-    periods = sketch.having(Role.PERIOD)
+    periods = sketch.having(LevelRole.PERIOD)
     if row not in sketch.layout.header.main_rows:
         return False
     numbers = [text for text in texts if _COUNTING.fullmatch(text)]
@@ -123,10 +128,12 @@ def _add_periods(sketch: Sketch, level: Level) -> list[Level]:
         own = (c if c.text == t else Cell(t) for c, t in zip(cells, texts, strict=True))
         return dict(zip(level.across, own, strict=True))
 
-    sketch.add(replace(level, role=Role.PERIOD, across=across(periods)))
+    sketch.add(replace(level, role=LevelRole.PERIOD, across=across(periods)))
     if any(years):
         key = f"The year in {level.key}"
-        sketch.add(replace(level, key=key, role=Role.PERIOD, across=across(years), is_derived=True))
+        sketch.add(
+            replace(level, key=key, role=LevelRole.PERIOD, across=across(years), is_derived=True)
+        )
     besides = replace(level, key=f"{level.key}, besides the period", across=across(rests))
     return [besides] if any(rests) else []
 
@@ -135,43 +142,56 @@ def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
     """The level of a row that describes its columns without naming them."""
     header = sketch.layout.header
     if row.holds_identifiers:
-        return replace(level, role=Role.SERIES)
+        return replace(level, role=LevelRole.SERIES)
     if row in header.main_rows:
         return None
     name = field_by_title(row.key)
     if row.holds_units and not header.main_rows[0].holds_identifiers:
         return None  # it may be all that tells two columns apart
     if row.holds_units or name == "measurement_unit":
-        return replace(level, role=Role.UNIT)
+        return replace(level, role=LevelRole.UNIT)
     is_the_name = not row.key and row is header.rows[0]
     if is_the_name or name in _FIELDS_OF_A_COLUMN:
-        return replace(level, role=Role.FIELD, name=name or "name")
+        return replace(level, role=LevelRole.FIELD, name=name or "name")
     return level
 
 
 def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
-    is_one_series = any(level.across for level in sketch.having(Role.PERIOD)) or sketch.having(
-        Role.SERIES
+    is_one_series = any(level.across for level in sketch.having(LevelRole.PERIOD)) or sketch.having(
+        LevelRole.SERIES
     )
-    role = Role(sketch.choices.across or (Role.BREAKDOWN if is_one_series else Role.SERIES))
+    role = LevelRole(
+        sketch.choices.across or (LevelRole.BREAKDOWN if is_one_series else LevelRole.SERIES)
+    )
     needed = _needed(sketch, levels)
-    if role is Role.SERIES and needed != {level.key for level in levels[-1:]}:
+    if role is LevelRole.SERIES and needed != {level.key for level in levels[-1:]}:
         needed |= {level.key for level in levels if _groups_others(sketch, level, levels)}
     names = (f"{ACROSS}_{n}" if n > 1 else ACROSS for n in range(1, len(levels) + 1))
     for level in reversed(levels):
         texts = [cell.text for cell in level.across.values()]
         if not any(texts):
             continue
-        own = Role.NOTE if role is not Role.SERIES and len(set(texts)) > 1 else Role.TITLE
+        own = (
+            LevelRole.NOTE
+            if role is not LevelRole.SERIES and len(set(texts)) > 1
+            else LevelRole.TITLE
+        )
         if level.key in needed:
-            own = Role.BREAKDOWN if role is Role.AREA and sketch.having(Role.AREA) else role
+            own = (
+                LevelRole.BREAKDOWN
+                if role is LevelRole.AREA and sketch.having(LevelRole.AREA)
+                else role
+            )
         elif _is_numeric(level) or _holds_units(level):
-            own = Role.UNIT if _holds_units(level) else Role.IGNORE
-        is_named = own in (Role.BREAKDOWN, Role.NOTE)
+            own = LevelRole.UNIT if _holds_units(level) else LevelRole.IGNORE
+        is_named = own in (LevelRole.BREAKDOWN, LevelRole.NOTE)
         sketch.add(replace(level, role=own, name=next(names) if is_named else ""))
     # The outer heading comes first in an identifier.
     sketch.levels.sort(
-        key=lambda level: (level.place is Place.HEADER, level.rows[:1] if level.across else ())
+        key=lambda level: (
+            level.place is LevelPosition.HEADER,
+            level.rows[:1] if level.across else (),
+        )
     )
 
 
@@ -209,7 +229,7 @@ def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
             is_varied
             and not others
             and len(sketch.layout.header.rows) == 1
-            and not sketch.having(Role.SERIES)
+            and not sketch.having(LevelRole.SERIES)
         )
         is_an_only_name = not fixed and any(
             cell.text and not heading_of(others, n) for n, cell in level.across.items()
@@ -238,7 +258,7 @@ def _column_keys(sketch: Sketch, levels: list[Level]) -> list[tuple[str, ...]]:
 
 def _tell_repeated_headings_apart(sketch: Sketch) -> None:
     levels = [level for level in sketch.identifying() if level.across]
-    named = [level for level in levels if level.role in (Role.SERIES, Role.BREAKDOWN)]
+    named = [level for level in levels if level.role in (LevelRole.SERIES, LevelRole.BREAKDOWN)]
     keys = _column_keys(sketch, levels)
     counts = Counter(keys)
     if not named or len(counts) == len(keys):
@@ -253,5 +273,5 @@ def _tell_repeated_headings_apart(sketch: Sketch) -> None:
             repeated.append(cell.text)
     examples = listed(map(quoted, distinct(repeated)), most=3)
     text = f"The heading {examples} stands again in another column."
-    if repeated and sketch.answer(Question("repeats", text, "qualify")) == "qualify":
+    if repeated and sketch.answer(TableQuestion("repeats", text, "qualify")) == "qualify":
         sketch.change(level, across=across)

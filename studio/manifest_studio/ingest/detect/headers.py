@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 
-from manifest_studio.ingest.containers.sheet import Cell, Line, Row, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
@@ -31,7 +31,7 @@ from manifest_studio.ingest.notation.titles import (
     squeezed,
 )
 from manifest_studio.ingest.notation.units import is_unit, says_change
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _IDENTIFIER_ROWS = ("seriesid", "cdid")
 """How the ABS and the ONS begin the row that holds each column's identifier."""
@@ -42,7 +42,7 @@ _MOST_HEADER_ROWS = 14
 @dataclass
 class HeaderRow:
     number: int
-    cells: Row
+    cells: SheetRow
     key: str
     """What the row says of itself in the corner, such as Unit."""
     headings: dict[int, Cell] = field(default_factory=dict)
@@ -66,7 +66,7 @@ class Header:
 
     def __init__(self, region: Region) -> None:
         self.region = region
-        self.title_lines: list[Line] = []
+        self.title_lines: list[NumberedRow] = []
         self.rows: list[HeaderRow] = []
         self._seen = region.window.seen
         self._count_kinds()
@@ -134,16 +134,17 @@ class Header:
         texts = [text_at(row, column) for _, row in self.region.sample[:_ROWS_LOOKED_AT]]
         are_whole = not any(re.search(r"\d[.,]\d", text) for text in texts)
         return are_whole and any(
-            role_by_title(t) in (Role.BREAKDOWN, Role.PERIOD) or says_code(t) for t in titles
+            role_by_title(t) in (LevelRole.BREAKDOWN, LevelRole.PERIOD) or says_code(t)
+            for t in titles
         )
 
-    def _over_figures(self, row: Row) -> list[int]:
+    def _over_figures(self, row: SheetRow) -> list[int]:
         return [column for column in kinds_in(self._seen(row)) if column >= self.first_figures]
 
-    def _key_of(self, row: Row) -> str:
+    def _key_of(self, row: SheetRow) -> str:
         return tidied(" ".join(texts_in(row[: self.first_figures])[-1:]))
 
-    def _without_body(self, lines: list[Line]) -> list[Line]:
+    def _without_body(self, lines: list[NumberedRow]) -> list[NumberedRow]:
         """The lowest rows may be a first heading, or rows whose figures are all missing."""
         region = self.region
         lone = {min(kinds_in(row)) for row in region.among.values() if len(texts_in(row)) == 1}
@@ -183,13 +184,13 @@ class Header:
     def _is_labelled(self, kinds: dict[int, Kind]) -> bool:
         return self._labelled & set(range(self.first_figures)) <= kinds.keys()
 
-    def _is_a_heading(self, row: Row, columns_of_others: set[int]) -> bool:
+    def _is_a_heading(self, row: SheetRow, columns_of_others: set[int]) -> bool:
         (column,), (text,) = kinds_in(row), texts_in(row)
         if column >= self.first_figures:
             return column in columns_of_others
         return bool(columns_of_others or parts_in(text))
 
-    def _header_lines(self, lines: list[Line]) -> list[Line]:
+    def _header_lines(self, lines: list[NumberedRow]) -> list[NumberedRow]:
         declared = self.region.window.header_row
         tidy = [
             n
@@ -199,8 +200,8 @@ class Header:
         if tidy:
             self.title_lines = lines[: tidy[-1]]
             return lines[tidy[-1] :]
-        header: list[Line] = []
-        passed: list[Line] = []
+        header: list[NumberedRow] = []
+        passed: list[NumberedRow] = []
         while lines and len(header) < _MOST_HEADER_ROWS:
             number, row = lines[-1]
             over = self._over_figures(row)
@@ -223,7 +224,7 @@ class Header:
         self.title_lines = [*lines, *passed]
         return header
 
-    def _heads(self, lines: list[Line], header: list[Line]) -> bool:
+    def _heads(self, lines: list[NumberedRow], header: list[NumberedRow]) -> bool:
         """Whether the last of the lines, with one text over the figures, is more than a title."""
         row = lines[-1][1]
         if not (over := self._over_figures(row)):

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import Question
-from manifest_studio.ingest.containers.sheet import Cell, Line, as_cell
+from manifest_studio.ingest.choices import TableQuestion
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct
 from manifest_studio.ingest.detect.sketch import Sketch, cells_down, changes_only, keys_of
 from manifest_studio.ingest.notation.marks import likeness, split_label_marks, without_bullet
 from manifest_studio.ingest.notation.titles import squeezed
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
-_NAMING = (Role.SERIES, Role.AREA, Role.BREAKDOWN)
+_NAMING = (LevelRole.SERIES, LevelRole.AREA, LevelRole.BREAKDOWN)
 _FEWEST_ROWS_IN_A_GROUP = 3
 _MOST_ROUNDS = 3
 """Labels that one round tells apart can tell others apart in the next."""
@@ -22,14 +22,16 @@ _MOST_ROUNDS = 3
 
 def add_indents(sketch: Sketch) -> None:
     """The labels that each indented label stands under."""
-    for level in reversed(sketch.having(*_NAMING, Role.LABEL)):
+    for level in reversed(sketch.having(*_NAMING, LevelRole.LABEL)):
         cells = sketch.layout.sample.cells[level.column] if level.column is not None else ()
         if len({_indent(as_cell(cell)) for cell in set(cells) if cell}) > 1:
             lines = list(sketch.layout.region.lines())
             parents = (Cell(" > ".join(path[:-1])) for path in _paths(sketch, level, lines))
             down = changes_only(zip((number for number, _ in lines), parents, strict=True))
             if any(cell.text for cell in down.values()):
-                sketch.add(Level("Indents", Place.INDENT, Role.NOTE, "PART_OF", down=down))
+                sketch.add(
+                    Level("Indents", LevelPosition.INDENT, LevelRole.NOTE, "PART_OF", down=down)
+                )
             return
 
 
@@ -37,11 +39,12 @@ def _indent(cell: Cell) -> int:
     return cell.indent + (without_bullet(cell.text) != cell.text)
 
 
-def _paths(sketch: Sketch, level: Level, lines: Sequence[Line]) -> Iterator[list[str]]:
+def _paths(sketch: Sketch, level: Level, lines: Sequence[NumberedRow]) -> Iterator[list[str]]:
     """For each row, the labels that it is indented under, and then its own."""
     stack: list[tuple[int, str]] = []
     starts = sorted(
-        (n for own in sketch.levels if own.place is Place.SECTION for n in own.rows), reverse=True
+        (n for own in sketch.levels if own.place is LevelPosition.SECTION for n in own.rows),
+        reverse=True,
     )
     for (number, _), cell in zip(lines, cells_down(level, lines), strict=True):
         while starts and starts[-1] <= number:
@@ -64,7 +67,7 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
         or not sketch.has_repeats(sketch.row_levels())
     ):
         return
-    level = max(named, key=lambda level: (level.role is not Role.AREA, level.column or 0))
+    level = max(named, key=lambda level: (level.role is not LevelRole.AREA, level.column or 0))
     if not (repeated := _repeated(sketch, level)):
         return
     lines, before = list(sketch.layout.region.lines()), list(sketch.levels)
@@ -89,7 +92,7 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
             or (
                 "qualify"
                 if is_evident or identifier is not None
-                else sketch.answer(Question("repeats", text, "qualify"))
+                else sketch.answer(TableQuestion("repeats", text, "qualify"))
             )
         )
         != "qualify"
@@ -112,7 +115,9 @@ def _identifier_column(sketch: Sketch) -> int | None:
     return next((n for n in sketch.left_out_columns if squeezed(titles[n]) == "vector"), None)
 
 
-def _with_groups(sketch: Sketch, level: Level, lines: Sequence[Line], repeated: set[str]) -> Level:
+def _with_groups(
+    sketch: Sketch, level: Level, lines: Sequence[NumberedRow], repeated: set[str]
+) -> Level:
     """Labels that each head the same rows are headings with figures of their own."""
     cells = dict(zip((number for number, _ in lines), cells_down(level, lines), strict=True))
     heads = {
@@ -128,8 +133,8 @@ def _with_groups(sketch: Sketch, level: Level, lines: Sequence[Line], repeated: 
     sketch.add(
         Level(
             "Rows that head others",
-            Place.SECTION,
-            Role.BREAKDOWN,
+            LevelPosition.SECTION,
+            LevelRole.BREAKDOWN,
             "GROUP",
             rows=tuple(heads),
             down=heads,
@@ -152,7 +157,9 @@ def _qualified(paths: list[list[str]], repeated: set[str]) -> list[str]:
     return labels
 
 
-def _down(lines: Sequence[Line], labels: list[str], identifier: int | None) -> dict[int, Cell]:
+def _down(
+    lines: Sequence[NumberedRow], labels: list[str], identifier: int | None
+) -> dict[int, Cell]:
     first: dict[object, str] = {}
     keys = (number if identifier is None else cell_at(row, identifier) for number, row in lines)
     own = (Cell(first.setdefault(key, label)) for key, label in zip(keys, labels, strict=True))

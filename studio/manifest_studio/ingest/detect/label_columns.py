@@ -10,8 +10,8 @@ from manifest_studio.ingest.detect.columns import proposed_roles
 from manifest_studio.ingest.detect.meanings import Meaning, parse_role
 from manifest_studio.ingest.detect.sketch import Sketch, samples_of
 from manifest_studio.ingest.notation.titles import identifier
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 BY_CHOICE = "you left it out"
 HIDDEN = "hidden"
@@ -27,12 +27,12 @@ def add_columns(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     if not _figures_in(meanings):
         meanings = proposed_roles(sample, sketch.declaration, settled | chosen)
     for column, meaning in meanings.items():
-        if column in hidden or meaning.role is Role.IGNORE:
+        if column in hidden or meaning.role is LevelRole.IGNORE:
             reason = HIDDEN if column in hidden else BY_CHOICE if column in chosen else UNUSED
             sketch.left_out_columns |= {column: reason} if sample.distinct[column] else {}
-        elif meaning.role is Role.VALUE:
+        elif meaning.role is LevelRole.VALUE:
             sketch.figure_columns.append(column)
-        elif meaning.role is Role.FLAGS:
+        elif meaning.role is LevelRole.FLAGS:
             sketch.flag_columns[column - 1] = column
         else:
             sketch.levels.append(_level(sketch, column, meaning))
@@ -49,14 +49,14 @@ def _declared(sketch: Sketch) -> dict[int, Meaning]:
         if title == declaration.series_column:
             count = max(len(sample.distinct[column]), len(declaration.metadata.series))
             is_replaced = sketch.choices.series and count == 1
-            meanings[column] = Meaning(Role.IGNORE if is_replaced else Role.SERIES)
+            meanings[column] = Meaning(LevelRole.IGNORE if is_replaced else LevelRole.SERIES)
         elif title in declaration.roles:
             meanings[column] = parse_role(declaration.roles[title], sample.titles)
     return meanings
 
 
 def _figures_in(meanings: Mapping[int, Meaning]) -> list[int]:
-    return [column for column, meaning in meanings.items() if meaning.role is Role.VALUE]
+    return [column for column, meaning in meanings.items() if meaning.role is LevelRole.VALUE]
 
 
 def _by_position(sketch: Sketch) -> dict[int, Meaning]:
@@ -66,7 +66,7 @@ def _by_position(sketch: Sketch) -> dict[int, Meaning]:
     outside = (
         n for n in range(header.width) if n in window.hidden_columns or n not in window.columns
     )
-    settled = dict.fromkeys(outside, Meaning(Role.IGNORE))
+    settled = dict.fromkeys(outside, Meaning(LevelRole.IGNORE))
     if len(header.main_rows) == 1 and not marked and not header.main_rows[0].holds_identifiers:
         return settled
     for column in range(header.first_figures, header.width):
@@ -74,16 +74,16 @@ def _by_position(sketch: Sketch) -> dict[int, Meaning]:
         if column in settled or not (sample.distinct[column] or is_headed):
             continue
         if marked and column not in marked:
-            settled[column] = Meaning(Role.IGNORE)
+            settled[column] = Meaning(LevelRole.IGNORE)
         elif (
             column in header.numeric or sample.holds_figures(column) or not sample.distinct[column]
         ):
-            settled[column] = Meaning(Role.VALUE)
+            settled[column] = Meaning(LevelRole.VALUE)
         elif (
-            settled.get(column - 1) == Meaning(Role.VALUE)
+            settled.get(column - 1) == Meaning(LevelRole.VALUE)
             and max(map(len, sample.judged(column))) < 5
         ):
-            settled[column] = Meaning(Role.FLAGS)
+            settled[column] = Meaning(LevelRole.FLAGS)
     return settled
 
 
@@ -91,7 +91,9 @@ def _level(sketch: Sketch, column: int, meaning: Meaning) -> Level:
     sample = sketch.layout.sample
     title = re.sub(f"(?i)^{ATTRIBUTE}", "", sample.written_titles[column])
     own = identifier(title) or f"COLUMN_{column + 1}"
-    is_named = meaning.role in (Role.BREAKDOWN, Role.NOTE)
+    is_named = meaning.role in (LevelRole.BREAKDOWN, LevelRole.NOTE)
     name = meaning.name or (own if is_named else "")
     samples = samples_of(sample.judged(column))
-    return Level(sample.titles[column], Place.COLUMN, meaning.role, name, column, samples=samples)
+    return Level(
+        sample.titles[column], LevelPosition.COLUMN, meaning.role, name, column, samples=samples
+    )

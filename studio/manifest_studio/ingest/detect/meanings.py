@@ -6,11 +6,11 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_server.statistics import RECORD_FIELDS
 from manifest_studio.ingest.notation import titles as words
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 
 class Meaning(NamedTuple):
-    role: Role
+    role: LevelRole
     name: str = ""
     """As `Level.name`."""
 
@@ -19,15 +19,15 @@ def parse_role(written: str, keys: list[str]) -> Meaning:
     """`keys` are those of the levels that a label may name."""
     kind, _, name = written.partition(":")
     kind = kind.strip().lower()
-    if kind == Role.LABEL and (coded := title_among(name, keys)):
-        return Meaning(Role.LABEL, coded)
-    if kind == Role.BREAKDOWN and words.identifier(name):
-        return Meaning(Role.BREAKDOWN, words.identifier(name))
-    if kind == Role.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
-        return Meaning(Role.FIELD, name)
-    plain = [role.value for role in Role if role not in (Role.LABEL, Role.FIELD)]
+    if kind == LevelRole.LABEL and (coded := title_among(name, keys)):
+        return Meaning(LevelRole.LABEL, coded)
+    if kind == LevelRole.BREAKDOWN and words.identifier(name):
+        return Meaning(LevelRole.BREAKDOWN, words.identifier(name))
+    if kind == LevelRole.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
+        return Meaning(LevelRole.FIELD, name)
+    plain = [role.value for role in LevelRole if role not in (LevelRole.LABEL, LevelRole.FIELD)]
     if kind in plain and not name:
-        return Meaning(Role(kind))
+        return Meaning(LevelRole(kind))
     known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
     raise InputError(f"{quoted(written)} is not a role. Use {known}.")
 

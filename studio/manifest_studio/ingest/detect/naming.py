@@ -3,14 +3,14 @@
 import re
 
 from manifest_server.common.words import fold
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.sketch import Sketch
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
 from manifest_studio.ingest.notation.period_parts import is_period_word
 from manifest_studio.ingest.notation.periods import without_dates
 from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _WORDS_IN_AN_IDENTIFIER = 4
 _JOINING_WORDS = frozenset(
@@ -21,23 +21,25 @@ _JOINING_WORDS = frozenset(
 def _only_heading(sketch: Sketch) -> str:
     """The title of a table's one column of figures, where that names them."""
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
-    texts = {text for level in sketch.having(Role.TITLE) if level.across for text in level.samples}
+    texts = {
+        text for level in sketch.having(LevelRole.TITLE) if level.across for text in level.samples
+    }
     title = min(texts) if len(texts) == 1 and len(header.main_rows) == 1 else ""
     if (
         len(sketch.figure_columns) == 1
         and header.main_rows
-        and not any(n.across for n in sketch.having(Role.PERIOD))
+        and not any(n.across for n in sketch.having(LevelRole.PERIOD))
     ):
         title = titles[sketch.figure_columns[0]]
     return title if re.search(r"[^\W\d]{2}", title) and not role_by_title(title) else ""
 
 
 def series_of(table: FoundTable, sketch: Sketch, table_id: str) -> str:
-    if sketch.having(Role.SERIES):
+    if sketch.having(LevelRole.SERIES):
         return ""
     if known := sketch.choices.series or table.declaration.series or _only_heading(sketch):
         return known
-    question = Question("series", "It does not say which series it holds.", table_id)
+    question = TableQuestion("series", "It does not say which series it holds.", table_id)
     return sketch.answer(question)
 
 

@@ -12,7 +12,7 @@ from manifest_studio.ingest.notation.titles import (
     says_label,
     subject_of,
 )
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _MOST_COLUMNS_PAIRED = 80
 
@@ -37,9 +37,11 @@ class Pairs:
         sample, of_codes, of_names = self._sample, self._titles[coded], self._titles[named]
         role = role_by_title(of_codes)
         if subject_of(of_codes) != subject_of(of_names):
-            is_alike = role in (Role.STATUS, Role.UNIT, Role.SERIES) and role == role_by_title(
-                of_names
-            )
+            is_alike = role in (
+                LevelRole.STATUS,
+                LevelRole.UNIT,
+                LevelRole.SERIES,
+            ) and role == role_by_title(of_names)
             fits = is_alike and sample.holds_codes(coded) and not sample.holds_codes(named)
             return fits and self._may_name(named, coded) and sample.follows_from(coded, named)
         if of_codes == of_names and sample.holds_figures(named):
@@ -55,22 +57,22 @@ class Pairs:
         if not self._is_sdmx or not self._is_worded_after_an_id(column):
             return False
         role, before = map(role_by_title, (self._titles[column], self._titles[column - 1]))
-        if before is Role.VALUE:
+        if before is LevelRole.VALUE:
             return not self._sample.distinct[column]
         is_usual = self._has_several_pairs() and not self._sample.holds_codes(column)
         is_usual = is_usual and self._titles[column - 1].isupper()
-        is_open = role in (None, Role.BREAKDOWN, Role.NOTE)
+        is_open = role in (None, LevelRole.BREAKDOWN, LevelRole.NOTE)
         return (role is not None and role == before) or (is_usual and is_open)
 
     def _spells_out_the_column_before(self, column: int) -> bool:
         """The downloads of .Stat have such pairs too, as in SEXISTAT1 and Gender."""
         sample, before = self._sample, column - 1
-        is_long = not self._is_sdmx and Role.VALUE in map(role_by_title, self._titles)
+        is_long = not self._is_sdmx and LevelRole.VALUE in map(role_by_title, self._titles)
         if not (is_long and self._is_worded_after_an_id(column) and self._has_several_pairs()):
             return False
         is_a_name = not sample.holds_codes(column) and not sample.holds_figures(column)
         is_coded = self._titles[before].isupper() and sample.holds_codes(before)
-        is_open = role_by_title(self._titles[before]) is not Role.PERIOD
+        is_open = role_by_title(self._titles[before]) is not LevelRole.PERIOD
         return is_a_name and is_coded and is_open and sample.follows_from(before, column)
 
     def _has_several_pairs(self) -> bool:
@@ -87,6 +89,6 @@ class Pairs:
         of_codes, of_names = self._titles[coded], self._titles[column]
         is_reversed = (says_code(of_names) and not says_code(of_codes)) or says_label(of_codes)
         # STRUCTURE does not name STRUCTURE_ID, and UOM is of more use than UOM_ID.
-        if role_by_title(of_codes) is Role.IGNORE and not says_label(of_names):
+        if role_by_title(of_codes) is LevelRole.IGNORE and not says_label(of_names):
             return False
         return not is_reversed and self._sample.follows_from(column, coded)

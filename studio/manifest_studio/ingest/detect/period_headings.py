@@ -17,8 +17,8 @@ from manifest_studio.ingest.notation.periods import (
     parts_in,
     split_period,
 )
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 SUMMARY = "a summary of other figures"
 
@@ -79,7 +79,9 @@ def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
 
 
 def complete_period_columns(sketch: Sketch) -> None:
-    levels = [level for level in sketch.having(Role.PERIOD) if level.place is Place.COLUMN]
+    levels = [
+        level for level in sketch.having(LevelRole.PERIOD) if level.place is LevelPosition.COLUMN
+    ]
     years = [
         level
         for level in levels
@@ -119,13 +121,21 @@ def _split_column(sketch: Sketch, level: Level) -> None:
 
     if any(split.years):
         key = f"The year in {level.key}"
-        sketch.add(Level(key, Place.COLUMN, Role.PERIOD, down=down(split.years), is_derived=True))
+        sketch.add(
+            Level(
+                key, LevelPosition.COLUMN, LevelRole.PERIOD, down=down(split.years), is_derived=True
+            )
+        )
     rests = Counter(rest for period, rest in zip(split.periods, split.rests, strict=True) if period)
     # A few rows such as "Average 2020" are summaries. Many are categories.
     if sum(count for rest, count in rests.items() if rest and count > 1) * 3 >= len(texts):
         sketch.change(level, down=down([p or t for p, t in zip(split.periods, texts, strict=True)]))
         key = f"{level.key}, besides the period"
-        sketch.add(Level(key, Place.COLUMN, Role.BREAKDOWN, "CATEGORY", down=down(split.rests)))
+        sketch.add(
+            Level(
+                key, LevelPosition.COLUMN, LevelRole.BREAKDOWN, "CATEGORY", down=down(split.rests)
+            )
+        )
     elif any(split.years) and level.column is not None:
         wholes = [as_cell(cell_at(row, level.column)).text for _, row in lines]
         if sum(map(is_the_whole_year, wholes)) > 1:
@@ -139,7 +149,7 @@ def _split_column(sketch: Sketch, level: Level) -> None:
 
 def set_apart_other_rows(sketch: Sketch) -> None:
     """Among the months under a header of years, "Year to date" is a yearly series of its own."""
-    levels = sketch.having(Role.PERIOD)
+    levels = sketch.having(LevelRole.PERIOD)
     columns = [level for level in levels if level.column is not None]
     if len(columns) != 1 or not any(is_period(t) for n in levels if n.across for t in n.samples):
         return
@@ -159,8 +169,8 @@ def set_apart_other_rows(sketch: Sketch) -> None:
         sketch.add(
             Level(
                 "Rows of another kind",
-                Place.COLUMN,
-                Role.MEASURE,
+                LevelPosition.COLUMN,
+                LevelRole.MEASURE,
                 rows=tuple(sorted(others)),
                 down=down,
             )

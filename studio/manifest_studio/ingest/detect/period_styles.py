@@ -3,7 +3,7 @@
 import re
 
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.sketch import Sketch
 from manifest_studio.ingest.notation.calendar_names import language_of
@@ -21,8 +21,8 @@ from manifest_studio.ingest.notation.periods import (
     parts_in,
 )
 from manifest_studio.ingest.notation.titles import squeezed
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 _NUMBERED = re.compile(r"\d{4}(?:[-/. ](\d\d?)|(\d\d))")
 _MONTH_AND_NUMBER = re.compile(r"[^\W\d]{3,10}\.?[-/ '’]*\d\d")
@@ -63,7 +63,7 @@ def _are_years(sketch: Sketch, texts: list[str], is_of_years: bool) -> bool:
         return False
     text = f"{quoted(doubtful[0])} may be a month, or a year that spans two."
     options = {"year": "A year that spans two", "month": "A month"}
-    return sketch.answer(Question("frequency", text, "year", own_options=options)) == "year"
+    return sketch.answer(TableQuestion("frequency", text, "year", own_options=options)) == "year"
 
 
 def _order(sketch: Sketch, texts: list[str]) -> str:
@@ -78,18 +78,18 @@ def _order(sketch: Sketch, texts: list[str]) -> str:
         text = f"{quoted(doubtful[0])} may have its day or its month first."
         options = {"day-first": "Day first", "month-first": "Month first"}
         proposal = "month-first" if are_firsts else "day-first"
-        return sketch.answer(Question("dates", text, proposal, own_options=options))
+        return sketch.answer(TableQuestion("dates", text, proposal, own_options=options))
     short = [
         text
         for text in texts
         if _MONTH_AND_NUMBER.fullmatch(text) and parts_in(text[:-2].strip("-/ '’"))
     ]
     if short and not any(
-        is_period(t) for level in sketch.having(Role.PERIOD) for t in level.samples
+        is_period(t) for level in sketch.having(LevelRole.PERIOD) for t in level.samples
     ):
         text = f"{quoted(short[0])} may be a month and a year. Write the year in full, or confirm."
         options = {"month-year": "A month and its year", "month-first": "A month and a day"}
-        return sketch.answer(Question("dates", text, "month-year", own_options=options))
+        return sketch.answer(TableQuestion("dates", text, "month-year", own_options=options))
     return ""
 
 
@@ -106,7 +106,7 @@ def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
             if any(re.fullmatch("(?i)v|vi+|i?x|xi+", text) for text in texts)
             else _roman(texts)
         )
-    titled = counted_by(level.key) if level.place is Place.COLUMN else ""
+    titled = counted_by(level.key) if level.place is LevelPosition.COLUMN else ""
     stated = sketch.choices.frequency or stated_frequency(sketch) or titled
     if stated == "quarter" and max(numbers) > 4 and matches:
         return "month"
@@ -120,7 +120,7 @@ def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
     unit = "quarter" if is_short else "week"
     text = f"{quoted(matches[0][0])} may be a month or a {unit}."
     options = {unit: f"A {unit}", "month": "A month"}
-    answer = sketch.answer(Question("frequency", text, unit, own_options=options))
+    answer = sketch.answer(TableQuestion("frequency", text, unit, own_options=options))
     return answer if answer == unit else ""
 
 
@@ -131,7 +131,10 @@ def _roman(texts: list[str]) -> str:
 
 def stated_frequency(sketch: Sketch) -> str:
     texts = [
-        t for n in sketch.having(Role.BREAKDOWN) if n.name.startswith("FREQ") for t in n.samples
+        t
+        for n in sketch.having(LevelRole.BREAKDOWN)
+        if n.name.startswith("FREQ")
+        for t in n.samples
     ]
     stated = distinct(
         map(frequency_named, [*texts, sketch.layout.caption.fields.get("periodicity", "")])

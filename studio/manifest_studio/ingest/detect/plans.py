@@ -8,7 +8,7 @@ from dataclasses import replace
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables.files import OBSERVATIONS
-from manifest_studio.ingest.choices import Choices, Question
+from manifest_studio.ingest.choices import Choices, TableQuestion
 from manifest_studio.ingest.detect import timing
 from manifest_studio.ingest.detect.alike_blocks import (
     add_block_levels,
@@ -36,8 +36,8 @@ from manifest_studio.ingest.detect.values import number_style
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.notation.units import is_an_index_base, is_percent, says_change
-from manifest_studio.ingest.plan import Block, Level, Place, Plan
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Block, Level, LevelPosition, Plan
+from manifest_studio.ingest.roles import LevelRole
 
 HEADER_AGAIN = "the header again"
 
@@ -53,7 +53,9 @@ def propose(table: FoundTable, choices: Choices, table_id: str) -> Plan:
         if sketch is sketches[0]:
             first = min(sketch.figure_columns)
             like_the_first = {
-                n: own for n, own in meanings.items() if n < first and own.role is not Role.LABEL
+                n: own
+                for n, own in meanings.items()
+                if n < first and own.role is not LevelRole.LABEL
             }
     agree_on_levels(sketches)
     add_block_levels(table, sketches)
@@ -103,17 +105,17 @@ def _add_levels(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
 def _name_levels(sketch: Sketch) -> None:
     """Gives each breakdown and note the name of its column in the project's table."""
     taken: Counter[tuple[bool, str]] = Counter()
-    for level in sketch.having(Role.BREAKDOWN, Role.NOTE, Role.UNIT):
-        is_a_unit = level.role is Role.UNIT
-        if is_a_unit and level.place is not Place.COLUMN:
+    for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.UNIT):
+        is_a_unit = level.role is LevelRole.UNIT
+        if is_a_unit and level.place is not LevelPosition.COLUMN:
             continue
         name = "UNIT_MEASURE" if is_a_unit else level.name or identifier(level.key)
         name = f"{name}_2" if name in _RESERVED else name
-        taken[level.role is Role.NOTE, name] += 1
-        if (count := taken[level.role is Role.NOTE, name]) > 1:
+        taken[level.role is LevelRole.NOTE, name] += 1
+        if (count := taken[level.role is LevelRole.NOTE, name]) > 1:
             if (
-                level.role is not Role.NOTE
-                and level.place is Place.COLUMN
+                level.role is not LevelRole.NOTE
+                and level.place is LevelPosition.COLUMN
                 and sketch.chosen(level.key)
             ):
                 raise InputError(
@@ -122,7 +124,7 @@ def _name_levels(sketch: Sketch) -> None:
                 )
             name = f"{name}_{count if level.column is None else level.column + 1}"
         sketch.change(level, name=name)
-    for role in (Role.MULTIPLIER, Role.ACTION):
+    for role in (LevelRole.MULTIPLIER, LevelRole.ACTION):
         if len(levels := sketch.having(role)) > 1:
             keys = listed(quoted(level.key) for level in levels)
             raise InputError(f"{sketch.layout.sheet.name}: only one of {keys} can be the {role}.")
@@ -135,7 +137,7 @@ def _block(sketch: Sketch) -> Block:
     left_out = dict.fromkeys(hidden, HIDDEN) | dict.fromkeys(region.repeated_header, HEADER_AGAIN)
 
     def finest_first(level: Level) -> tuple[int, ...]:
-        is_ranked = level.role in (Role.AREA, Role.LABEL) and level.column is not None
+        is_ranked = level.role in (LevelRole.AREA, LevelRole.LABEL) and level.column is not None
         return tuple(-n for n in sample.fineness(level.column or 0)) if is_ranked else (0, 0)
 
     return Block(
@@ -193,11 +195,11 @@ def _ask_about_the_unit(sketch: Sketch) -> None:
     )
     if about and is_an_index_base(caption.unit) and not is_shared and not is_percent(caption.unit):
         text = f"The title has changes, and the base {quoted(caption.unit)}. What is the unit?"
-        sketch.answer(Question("unit", text, "%"))
+        sketch.answer(TableQuestion("unit", text, "%"))
 
 
-def _once_each(questions: list[Question], table: str) -> list[Question]:
-    every: dict[tuple[str, tuple[str, ...]], Question] = {}
+def _once_each(questions: list[TableQuestion], table: str) -> list[TableQuestion]:
+    every: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}
     for question in questions:
         every.setdefault((question.setting, question.subjects), replace(question, table=table))
     return list(every.values())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from manifest_studio.ingest.containers.sheet import Line, Row, Sheet, text_of
+from manifest_studio.ingest.containers.sheet import NumberedRow, Sheet, SheetRow, text_of
 from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
@@ -23,7 +23,7 @@ from manifest_studio.ingest.detect.cells import (
 from manifest_studio.ingest.notation.marks import explains_a_mark, is_a_note
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, parts_in
 from manifest_studio.ingest.notation.titles import role_by_title
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 SAMPLE_CELLS = 400_000
 LONGEST_HEADING = 100
@@ -53,7 +53,7 @@ class Window:
     def hidden_columns(self) -> frozenset[int]:
         return frozenset() if self.reads_hidden else self.sheet.hidden_columns
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[NumberedRow]:
         """The rows that have something to see."""
         hidden, is_whole = self.hidden_rows, self.columns == Window.columns
         for number, row in self.sheet.lines():
@@ -62,7 +62,7 @@ class Window:
             if number not in hidden and any(self.seen(row) if self.sheet.hidden_columns else row):
                 yield number, row
 
-    def seen(self, row: Row) -> Row:
+    def seen(self, row: SheetRow) -> SheetRow:
         """Hidden cells stay in the lines, because a heading may reach out from one."""
         hidden = self.hidden_columns
         return [cell if n not in hidden else "" for n, cell in enumerate(row)] if hidden else row
@@ -71,22 +71,22 @@ class Window:
 @dataclass
 class Region:
     window: Window
-    above: list[Line]
+    above: list[NumberedRow]
     """The titles, the header and any heading that come before the first figures."""
-    sample: list[Line] = field(default_factory=list)
+    sample: list[NumberedRow] = field(default_factory=list)
     """The first rows of figures."""
     last_row: int = 0
     is_sampled_whole: bool = True
-    among: dict[int, Row] = field(default_factory=dict)
+    among: dict[int, SheetRow] = field(default_factory=dict)
     """The rows of the body that have a few words and no figure."""
     repeated_header: set[int] = field(default_factory=set)
     runs_to_the_end: bool = False
     """Whether it is a long tidy file, whose rows beyond the sample were not looked at."""
-    below: list[Line] = field(default_factory=list)
+    below: list[NumberedRow] = field(default_factory=list)
     figure_columns: range | None = None
     """Where the officer has marked them."""
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[NumberedRow]:
         """All of its rows of figures, read again if the sample is not all."""
         if self.is_sampled_whole:
             return iter(self.sample)
@@ -94,7 +94,7 @@ class Region:
         others = self.among.keys() | self.repeated_header
         return (line for line in self.window.lines() if line[0] in body and line[0] not in others)
 
-    def add(self, number: int, row: Row) -> None:
+    def add(self, number: int, row: SheetRow) -> None:
         self.last_row = number
         if self.is_sampled_whole:
             self.sample.append((number, row))
@@ -110,16 +110,16 @@ def scan(window: Window) -> list[Region]:
     return scanner.finish()
 
 
-def is_a_tidy_header(row: Row) -> bool:
+def is_a_tidy_header(row: SheetRow) -> bool:
     roles = {role_by_title(text.partition(": ")[0]) for text in texts_in(row)[:200]}
-    return {Role.PERIOD, Role.VALUE} <= roles
+    return {LevelRole.PERIOD, LevelRole.VALUE} <= roles
 
 
 class _Scanner:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._regions: list[Region] = []
-        self._pending: list[Line] = []
+        self._pending: list[NumberedRow] = []
         self._awaits_figures = True
         """Whether the pending rows hold a header."""
         self._previous = 0
@@ -129,7 +129,7 @@ class _Scanner:
         self._probe = -1
         """A column in which a plain number shows at a glance that the body goes on."""
 
-    def take(self, number: int, row: Row) -> None:
+    def take(self, number: int, row: SheetRow) -> None:
         follows, self._previous = self._previous + 1 == number, number
         if follows and not self._pending and 0 <= self._probe < len(row):
             cell = row[self._probe]
@@ -175,7 +175,7 @@ class _Scanner:
             self._regions[-1].below = self._pending
         return self._regions
 
-    def _starts_figures(self, row: Row, kinds: Kinds) -> bool:
+    def _starts_figures(self, row: SheetRow, kinds: Kinds) -> bool:
         if len(kinds) < 2 or is_a_note(first_label(row)):
             return False
         headers = [cells for _, cells in self._pending[-12:]]
@@ -204,14 +204,14 @@ class _Scanner:
         is_a_fact = bool(over) and len(texts_in(over[-1])) == 2 and not is_joined
         return not is_a_fact and _years_are_figures(kinds, over)
 
-    def _is_the_header_again(self, row: Row) -> bool:
+    def _is_the_header_again(self, row: SheetRow) -> bool:
         above = self._regions[-1].above[-12:] if self._regions else []
         return any(
             first_label(row) == first_label(cells) and texts_in(row) == texts_in(cells)
             for _, cells in above
         )
 
-    def _is_a_new_header(self, row: Row, kinds: Kinds, is_apart: bool) -> bool:
+    def _is_a_new_header(self, row: SheetRow, kinds: Kinds, is_apart: bool) -> bool:
         region, columns = self._regions[-1], self._figure_columns()
         header = [cells for _, cells in region.above[-12:]]
         if len(kinds) > 1 and self._is_the_header_again(row):
@@ -232,7 +232,7 @@ class _Scanner:
         is_unlabelled = not has_label and len(texts) > 1
         return bool(texts) and (is_corner or is_unlabelled or (is_apart and is_varied))
 
-    def _continues_figures(self, row: Row, kinds: Kinds) -> bool:
+    def _continues_figures(self, row: SheetRow, kinds: Kinds) -> bool:
         if len(kinds) == 1 and min(kinds) not in self._figure_columns():
             return False
         if is_a_note(first_label(row)):
@@ -261,7 +261,7 @@ class _Scanner:
         columns = self._dated.keys() - self._figure_columns()
         return len(kinds) > 1 and any(kinds.get(column) in DATED for column in columns)
 
-    def _add(self, number: int, row: Row, kinds: Kinds) -> None:
+    def _add(self, number: int, row: SheetRow, kinds: Kinds) -> None:
         if self._awaits_figures and not self._only_repeats_the_header():
             self._start_region()
         elif self._pending:
@@ -314,7 +314,7 @@ def _says_continued(texts: list[str]) -> bool:
     return bool(re.search(r"(?i)\b(continu\w+|cont'?d|conclu\w+|suite|fortsetzung)\b", texts[0]))
 
 
-def _count_of_notes(lines: list[Line], last_row: int) -> int:
+def _count_of_notes(lines: list[NumberedRow], last_row: int) -> int:
     """How many of the rows between two blocks belong to the first."""
     count = 0
     for position, (number, row) in enumerate(lines, start=1):
@@ -329,19 +329,21 @@ def _count_of_notes(lines: list[Line], last_row: int) -> int:
     return count
 
 
-def _has_periods(rows: list[Row], columns: list[int]) -> bool:
+def _has_periods(rows: list[SheetRow], columns: list[int]) -> bool:
     """Whether one of the rows gives each of these columns a period with its year."""
     return any(all(kinds_in(row).get(column) in DATED for column in columns) for row in rows)
 
 
-def _years_are_figures(kinds: Kinds, over: list[Row]) -> bool:
+def _years_are_figures(kinds: Kinds, over: list[SheetRow]) -> bool:
     """For a row whose only numbers could all be years, as a header's are."""
     first, *others = kinds
     years = [column for column in others if kinds[column] is Kind.YEAR]
     if not over or not years:
         return False
     titles = [text_at(over[-1], column) for column in kinds if kinds[column] in DATED]
-    if kinds[first] in DATED or any(role_by_title(title) is Role.PERIOD for title in titles[:1]):
+    if kinds[first] in DATED or any(
+        role_by_title(title) is LevelRole.PERIOD for title in titles[:1]
+    ):
         return all(titles) and len(set(titles)) == len(titles) and len(years) <= len(kinds) - 1
     is_a_label = text_at(over[-1], first) and kinds[first] is Kind.TEXT and all(titles)
     is_under_parts = all(map(is_part_of_a_year, titles)) and kinds[first] is Kind.TEXT
@@ -350,7 +352,7 @@ def _years_are_figures(kinds: Kinds, over: list[Row]) -> bool:
     return words_after < 2 and (_has_periods(over, years) or has_one or is_under_parts)
 
 
-def _numbers_the_columns(row: Row, kinds: Kinds, over: list[Row]) -> bool:
+def _numbers_the_columns(row: SheetRow, kinds: Kinds, over: list[SheetRow]) -> bool:
     """Whether the row counts 1, 2, 3, as column numbers, quarters and ages in a header do."""
     columns = [column for column, kind in kinds.items() if kind in NUMBERS]
     texts = [text_at(row, column).strip("()") for column in columns]

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import islice, zip_longest
 from typing import cast
 
-from manifest_studio.ingest.containers.sheet import Line, Row, text_of
+from manifest_studio.ingest.containers.sheet import NumberedRow, SheetRow, text_of
 from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
@@ -19,14 +19,14 @@ from manifest_studio.ingest.detect.cells import (
 from manifest_studio.ingest.detect.headers import unique_titles
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, is_period
 from manifest_studio.ingest.notation.titles import role_by_title, says_code, squeezed
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _TEXTS_JUDGED = 300
 _PERIODS_JUDGED = 100
 
 
 class Sample:
-    def __init__(self, written_titles: list[str], lines: list[Line]) -> None:
+    def __init__(self, written_titles: list[str], lines: list[NumberedRow]) -> None:
         self.written_titles = written_titles
         self.titles = unique_titles(written_titles)
         self.lines = lines
@@ -34,7 +34,7 @@ class Sample:
         self.holds_periods = cache(self._holds_periods)
         width = len(written_titles)
         padded = zip_longest(*(row for _, row in lines), [""] * width, fillvalue="")
-        self.cells: list[Row] = [column[:-1] for column in islice(padded, width)]
+        self.cells: list[SheetRow] = [column[:-1] for column in islice(padded, width)]
         self.texts = [
             cast(list[str], list(cells))
             if set(map(type, cells)) == {str}
@@ -52,7 +52,7 @@ class Sample:
     def _holds_periods(self, column: int) -> bool:
         if not mostly(kind_of(text) in DATED for text in self.judged(column)[:_PERIODS_JUDGED]):
             return False
-        return role_by_title(self.written_titles[column]) is Role.PERIOD or may_be_years(
+        return role_by_title(self.written_titles[column]) is LevelRole.PERIOD or may_be_years(
             self.judged(column)
         )
 

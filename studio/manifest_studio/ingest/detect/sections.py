@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from manifest_studio.ingest.choices import LEAVE_OUT
-from manifest_studio.ingest.containers.sheet import Cell, Row, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import (
     cell_at,
     first_label,
@@ -18,8 +18,8 @@ from manifest_studio.ingest.detect.sketch import Sketch, changes_only, keys_of
 from manifest_studio.ingest.notation.marks import explains_a_mark, is_a_note, without_bullet
 from manifest_studio.ingest.notation.periods import is_period, split_period
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 ALONE = "only a heading, a note or a name"
 _DEEPEST = 3
@@ -29,7 +29,7 @@ _LONGEST_HEADING = 160
 def add_sections(sketch: Sketch) -> None:
     headings = _without_wrapped_labels(sketch, _headings(sketch))
     periods = {n: split for n, cell in headings.items() if (split := split_period(cell.text))}
-    if any(map(_is_dated, sketch.having(Role.PERIOD))) and not any(
+    if any(map(_is_dated, sketch.having(LevelRole.PERIOD))) and not any(
         not is_period(period) for period, _ in periods.values()
     ):
         periods = {}
@@ -41,23 +41,35 @@ def add_sections(sketch: Sketch) -> None:
     texts = {number: cell for number, cell in texts.items() if cell.text and number not in units}
     if periods:
         down = {number: Cell(period) for number, (period, _) in periods.items()}
-        sketch.add(Level("Period rows", Place.SECTION, Role.PERIOD, rows=tuple(down), down=down))
+        sketch.add(
+            Level(
+                "Period rows", LevelPosition.SECTION, LevelRole.PERIOD, rows=tuple(down), down=down
+            )
+        )
     levels = _nested(sketch, texts)
     if texts and not _are_sections(sketch, texts):
         sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), ALONE)
         levels = []
     for level in reversed(levels):
         sketch.add(
-            replace(level, role=Role.BREAKDOWN if _tells_rows_apart(sketch, level) else Role.NOTE)
+            replace(
+                level,
+                role=LevelRole.BREAKDOWN if _tells_rows_apart(sketch, level) else LevelRole.NOTE,
+            )
         )
     if levels:
         _end_by_indent(sketch, levels[-1])
     if units:
         level = Level(
-            "Unit rows", Place.SECTION, Role.UNIT, "MEASURE", rows=tuple(units), down=units
+            "Unit rows",
+            LevelPosition.SECTION,
+            LevelRole.UNIT,
+            "MEASURE",
+            rows=tuple(units),
+            down=units,
         )
         sketch.add(
-            replace(level, role=Role.BREAKDOWN) if _tells_rows_apart(sketch, level) else level
+            replace(level, role=LevelRole.BREAKDOWN) if _tells_rows_apart(sketch, level) else level
         )
     sketch.heading_rows |= (
         headings.keys() & sketch.layout.region.among.keys()
@@ -98,7 +110,9 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
 def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell]:
     """A long label may begin in one row, and go on in lower case beside its figures."""
     levels = [
-        n for n in sketch.having(Role.BREAKDOWN, Role.SERIES, Role.AREA) if n.column is not None
+        n
+        for n in sketch.having(LevelRole.BREAKDOWN, LevelRole.SERIES, LevelRole.AREA)
+        if n.column is not None
     ]
     if not (headings and levels and mostly(text[0].isupper() for text in levels[-1].samples)):
         return headings
@@ -121,7 +135,7 @@ def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[i
     return headings
 
 
-def _is_over_figures(sketch: Sketch, row: Row) -> bool:
+def _is_over_figures(sketch: Sketch, row: SheetRow) -> bool:
     return any(column in sketch.figure_columns for column in kinds_in(row))
 
 
@@ -156,8 +170,8 @@ def _nested(sketch: Sketch, headings: dict[int, Cell]) -> list[Level]:
     return [
         Level(
             f"Section headings{name}",
-            Place.SECTION,
-            Role.NOTE,
+            LevelPosition.SECTION,
+            LevelRole.NOTE,
             f"SECTION{name.replace(' ', '_')}",
             rows=tuple(number for number, cell in down.items() if cell.text),
             down=down,

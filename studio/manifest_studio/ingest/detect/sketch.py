@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from manifest_studio.ingest.choices import Choices, Question
-from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet, as_cell
+from manifest_studio.ingest.choices import Choices, TableQuestion
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
 from manifest_studio.ingest.detect.headers import Header
 from manifest_studio.ingest.detect.meanings import Meaning, parse_role, title_among
@@ -13,8 +13,8 @@ from manifest_studio.ingest.detect.regions import Region
 from manifest_studio.ingest.detect.sample import Sample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.marks import likeness
-from manifest_studio.ingest.plan import Caption, Level, Place
-from manifest_studio.ingest.roles import IDENTIFYING, Role
+from manifest_studio.ingest.plan import Caption, Level, LevelPosition
+from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
 
 _SAMPLES = 300
 
@@ -44,9 +44,9 @@ class Sketch:
     left_out_columns: dict[int, str] = field(default_factory=dict)
     left_out_rows: dict[int, str] = field(default_factory=dict)
     heading_rows: set[int] = field(default_factory=set)
-    questions: list[Question] = field(default_factory=list)
+    questions: list[TableQuestion] = field(default_factory=list)
 
-    def having(self, *roles: Role) -> list[Level]:
+    def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]
 
     def chosen(self, key: str) -> Meaning | None:
@@ -58,7 +58,7 @@ class Sketch:
     def add(self, level: Level) -> Level:
         """Adds a level with its samples, and with the officer's role in place of the proposal."""
         if not level.is_derived and (meaning := self.chosen(level.key)):
-            name = meaning.name or (level.name if level.role is not Role.LABEL else "")
+            name = meaning.name or (level.name if level.role is not LevelRole.LABEL else "")
             level = replace(level, role=meaning.role, name=name)
         if not level.samples:
             headings = (*level.across.values(), *level.down.values())
@@ -71,7 +71,7 @@ class Sketch:
         self.levels[position] = replace(self.levels[position], **changes)  # type: ignore[arg-type]
         return self.levels[position]
 
-    def answer(self, question: Question) -> str:
+    def answer(self, question: TableQuestion) -> str:
         """The officer's choice. Without one the question is asked, and its proposal is used."""
         made = getattr(self.choices, question.setting)
         if not isinstance(made, str):
@@ -80,7 +80,7 @@ class Sketch:
             self.questions.append(question)
         return str(made or question.proposal)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[NumberedRow]:
         """The sampled rows of figures that are not left out."""
         lines = self.layout.sample.lines
         return [line for line in lines if line[0] not in self.left_out_rows]
@@ -93,7 +93,9 @@ class Sketch:
     def identifying(self) -> list[Level]:
         """A unit tells figures apart only as a column of codes."""
         levels = self.having(*IDENTIFYING)
-        return [n for n in levels if n.role is not Role.UNIT or n.place is Place.COLUMN]
+        return [
+            n for n in levels if n.role is not LevelRole.UNIT or n.place is LevelPosition.COLUMN
+        ]
 
     def has_repeats(self, levels: Sequence[Level]) -> bool:
         """Whether two rows of figures have the same headings in all of these levels."""
@@ -105,7 +107,7 @@ def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(distinct(texts)[:_SAMPLES])
 
 
-def cells_down(level: Level, lines: Sequence[Line]) -> list[Cell]:
+def cells_down(level: Level, lines: Sequence[NumberedRow]) -> list[Cell]:
     """The heading that each of the rows has in a level."""
     if level.down or level.column is None:
         starts, headings = list(level.down), [Cell(""), *level.down.values()]
@@ -113,13 +115,13 @@ def cells_down(level: Level, lines: Sequence[Line]) -> list[Cell]:
     return [as_cell(cell_at(row, level.column)) for _, row in lines]
 
 
-def texts_down(level: Level, lines: Sequence[Line]) -> list[str]:
+def texts_down(level: Level, lines: Sequence[NumberedRow]) -> list[str]:
     if level.down or level.column is None:
         return [cell.text for cell in cells_down(level, lines)]
     return [text_at(row, level.column) for _, row in lines]
 
 
-def keys_of(levels: Sequence[Level], lines: Sequence[Line]) -> list[tuple[str, ...]]:
+def keys_of(levels: Sequence[Level], lines: Sequence[NumberedRow]) -> list[tuple[str, ...]]:
     """Each row's headings in these levels, as `likeness` has them."""
     columns = [list(map(likeness, texts_down(level, lines))) for level in levels]
     return list(zip(*columns, strict=True)) if columns else [()] * len(lines)
@@ -135,6 +137,6 @@ def changes_only(headings: Iterable[tuple[int, Cell]]) -> dict[int, Cell]:
     return down
 
 
-def constant(key: str, role: Role, text: str, name: str = "") -> Level:
+def constant(key: str, role: LevelRole, text: str, name: str = "") -> Level:
     """A level with one heading for the whole block."""
-    return Level(key, Place.BLOCK, role, name, down={0: Cell(text)})
+    return Level(key, LevelPosition.BLOCK, role, name, down={0: Cell(text)})

@@ -20,7 +20,7 @@ from manifest_studio.ingest.notation.periods import is_period, split_period, wit
 from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _ABOUT_THE_OTHERS = re.compile(
     r"(table of )?contents?|contenidos?|sommaire|inhalt(sverzeichnis)?|cover[ _]?(sheet|page)?"
@@ -64,7 +64,7 @@ class FoundTable:
             if role_by_title(title) or not split_period(re.sub(r" \(column \d+\)$", "", title))
         ]
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
-        is_dated = len(own) < len(titles) or Role.PERIOD in map(role_by_title, titles)
+        is_dated = len(own) < len(titles) or LevelRole.PERIOD in map(role_by_title, titles)
         by_sheet = "period" if is_period(self.sheets[0].tab) and not is_dated else "sheet"
         return sorted([*map(squeezed, own), *[by_sheet] * is_told_apart])
 

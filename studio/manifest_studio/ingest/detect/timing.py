@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.period_styles import period_texts, style_of
@@ -20,8 +20,8 @@ from manifest_studio.ingest.notation.periods import (
     joined,
     parts_in,
 )
-from manifest_studio.ingest.plan import Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 PERIOD_IN_THE_TITLE = "Period in the title"
 
@@ -29,7 +29,7 @@ PERIOD_IN_THE_TITLE = "Period in the title"
 def settle_periods(sketch: Sketch, is_given: bool) -> None:
     """`is_given` where the officer has named the period of every figure."""
     _join_or_ask_about_rivals(sketch)
-    for level in sketch.having(Role.PERIOD):
+    for level in sketch.having(LevelRole.PERIOD):
         sketch.change(level, style=style_of(sketch, level))
     if not is_given and not _has_years(sketch):
         _find_the_year(sketch)
@@ -40,14 +40,16 @@ def settle_periods(sketch: Sketch, is_given: bool) -> None:
 def _has_years(sketch: Sketch) -> bool:
     return any(
         (parts := parts_of(text, level.style)) and parts.year
-        for level in sketch.having(Role.PERIOD)
+        for level in sketch.having(LevelRole.PERIOD)
         for text in period_texts(sketch, level)
     )
 
 
 def _join_or_ask_about_rivals(sketch: Sketch) -> None:
     """Two columns of whole periods are a start and an end, or else only one can be the period."""
-    levels = [n for n in sketch.having(Role.PERIOD) if n.place is Place.COLUMN and not n.down]
+    levels = [
+        n for n in sketch.having(LevelRole.PERIOD) if n.place is LevelPosition.COLUMN and not n.down
+    ]
     whole = [level for level in levels if any(map(is_period, level.samples[:20]))]
     titles = [level.key for level in whole]
     if len(whole) == 2 and re.search("(?is)(start|from|begin).*\n.*(end|to)", "\n".join(titles)):
@@ -56,19 +58,21 @@ def _join_or_ask_about_rivals(sketch: Sketch) -> None:
             lines, zip(*(texts_down(level, lines) for level in whole), strict=True), strict=True
         )
         sketch.change(whole[0], down={n: Cell(" to ".join(span)) for (n, _), span in spans})
-        sketch.change(whole[1], role=Role.IGNORE)
+        sketch.change(whole[1], role=LevelRole.IGNORE)
     elif len(whole) > 1:
         options = {"breakdown": "The first is the period, and the rest are breakdowns"}
         options["ignore"] = "The first is the period; leave out the rest"
         text = f"Of its columns, the period may be {listed(map(quoted, titles), 'or')}."
-        sketch.questions.append(Question("roles", text, "breakdown", tuple(titles[1:]), options))
+        sketch.questions.append(
+            TableQuestion("roles", text, "breakdown", tuple(titles[1:]), options)
+        )
         for level in whole[1:]:
-            sketch.change(level, role=Role.BREAKDOWN, name=f"PERIOD_{(level.column or 0) + 1}")
+            sketch.change(level, role=LevelRole.BREAKDOWN, name=f"PERIOD_{(level.column or 0) + 1}")
 
 
 def _find_the_year(sketch: Sketch) -> None:
     layout = sketch.layout
-    titles = [text for level in sketch.having(Role.TITLE) for text in level.samples]
+    titles = [text for level in sketch.having(LevelRole.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
     found = periods_in([*reversed(layout.caption.lines), *titles, *corner, layout.sheet.tab])
     source = "The title" if found else "The file's name"
@@ -76,29 +80,29 @@ def _find_the_year(sketch: Sketch) -> None:
         [re.sub(r"_|(?<=[^\W\d])-|-(?=[^\W\d]{2})", " ", layout.sheet.stem)]
     )
     chosen = sketch.chosen(PERIOD_IN_THE_TITLE)
-    if found and not (chosen and chosen.role is Role.IGNORE):
-        sketch.add(constant(PERIOD_IN_THE_TITLE, Role.PERIOD, found[0]))
+    if found and not (chosen and chosen.role is LevelRole.IGNORE):
+        sketch.add(constant(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, found[0]))
         if not chosen:
             named = listed(map(quoted, found), most=3)
             text = f"No row or column gives the period. {source} has {named}."
             options = {"period": f"The figures are for {found[0]}", "ignore": "Another period"}
             sketch.questions.append(
-                Question("roles", text, "period", (PERIOD_IN_THE_TITLE,), options)
+                TableQuestion("roles", text, "period", (PERIOD_IN_THE_TITLE,), options)
             )
     else:
         unread = [
-            t for level in sketch.having(Role.PERIOD) for t in level.samples if not parts_in(t)
+            t for level in sketch.having(LevelRole.PERIOD) for t in level.samples if not parts_in(t)
         ]
         text = "It has no column of periods with their years, and no period in its title."
         if unread:
             text = f"{quoted(unread[0])} cannot be read as a period. Write it like 2024-Q3."
-        sketch.questions.append(Question("period", text))
+        sketch.questions.append(TableQuestion("period", text))
 
 
 def _ask_when_the_year_starts(sketch: Sketch) -> None:
     pieces = [
         parts
-        for level in sketch.having(Role.PERIOD)
+        for level in sketch.having(LevelRole.PERIOD)
         for text in period_texts(sketch, level)
         if (parts := parts_of(text, level.style))
     ]
@@ -109,14 +113,16 @@ def _ask_when_the_year_starts(sketch: Sketch) -> None:
         options = {str(n): date(2000, n, 1).strftime("%B") for n in range(2, 13)}
         text = f"The year {split} has months or quarters. In which month does it start?"
         sketch.answer(
-            Question("year_start", text, month if month in options else "4", own_options=options)
+            TableQuestion(
+                "year_start", text, month if month in options else "4", own_options=options
+            )
         )
 
 
 def _settle_ranges_over_new_year(sketch: Sketch) -> None:
     """November to January may be given the year in which it starts, or in which it ends. It is
     the first if the range before it, October to December, has the same year."""
-    levels = sketch.having(Role.PERIOD)
+    levels = sketch.having(LevelRole.PERIOD)
     if not any(
         "/" in parts.part for n in levels for text in n.samples if (parts := parts_in(text))
     ):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.label_columns import BY_CHOICE
@@ -17,8 +17,8 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.notation.totals import is_summary
 from manifest_studio.ingest.notation.units import says_change
-from manifest_studio.ingest.plan import Level, Place
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.roles import LevelRole
 
 _MEASURE = "Columns of another kind"
 
@@ -35,12 +35,12 @@ def have_years(levels: Iterable[Level]) -> bool:
 
 def settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
     """Among columns of periods may stand totals, changes, and figures whose period is not given."""
-    dated = [level for level in sketch.having(Role.PERIOD) if level.across]
+    dated = [level for level in sketch.having(LevelRole.PERIOD) if level.across]
     if not dated:
         return others
     given: dict[int, Cell] = {}
     measures: dict[int, Cell] = {}
-    years_down = have_years(level for level in sketch.having(Role.PERIOD) if not level.across)
+    years_down = have_years(level for level in sketch.having(LevelRole.PERIOD) if not level.across)
     are_changes = {n for n in sketch.figure_columns if says_change(heading_of(others, n))}
     spans = _spans(sketch, dated)
     for column in list(sketch.figure_columns):
@@ -67,7 +67,7 @@ def settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
     if given:
         sketch.change(dated[-1], across={**dated[-1].across, **given})
     if measures:
-        sketch.add(Level(_MEASURE, Place.HEADER, Role.MEASURE, across=measures))
+        sketch.add(Level(_MEASURE, LevelPosition.HEADER, LevelRole.MEASURE, across=measures))
     return others
 
 
@@ -100,7 +100,7 @@ def _period_for(sketch: Sketch, column: int, dated: list[Level]) -> str:
         leave_out_column(sketch, column, SUMMARY)
         return ""
     following = (heading_of(dated, n) for n in sketch.figure_columns if n == column + 1)
-    question = Question(
+    question = TableQuestion(
         "periods",
         f"The column {quoted(title)} has figures and no period. Give its period, or leave it out.",
         next(filter(is_period, following), LEAVE_OUT),

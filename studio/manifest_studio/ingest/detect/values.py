@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from manifest_server.common.words import fold, quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
 from manifest_studio.ingest.detect.sketch import Sketch
 from manifest_studio.ingest.notation.numbers import NumberStyle, is_bracketed, readings_of
@@ -61,7 +61,7 @@ def _decimal(sketch: Sketch, texts: list[str]) -> str:
     groups = any(map(str.isdigit, texts)) or not has_commas or sheet.separator != ";"
     proposal = "point" if groups == has_commas else "comma"
     question = f"{quoted(text)} may be {' or '.join(readings.values())}."
-    return sketch.answer(Question("decimal", question, proposal))
+    return sketch.answer(TableQuestion("decimal", question, proposal))
 
 
 def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
@@ -72,7 +72,7 @@ def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
     for text in filter(_SENTINEL.fullmatch, negative):
         is_usual = text[1] in "98" or len(text) > 5
         options = {"missing": "It marks a missing figure", "figure": "It is a figure"}
-        question = Question(
+        question = TableQuestion(
             "numbers", f"{text} may mark a missing figure.", "missing", (text,), options
         )
         if (
@@ -98,4 +98,4 @@ def _brackets(sketch: Sketch, texts: list[str]) -> str:
     if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
         return "negative"
     text = f"{quoted(example)} is not a number until its brackets are explained."
-    return sketch.answer(Question("brackets", text, "flagged" if has_minus else "negative"))
+    return sketch.answer(TableQuestion("brackets", text, "flagged" if has_minus else "negative"))

@@ -18,7 +18,7 @@ _LONGEST_NAME = 80
 
 
 @dataclass
-class Shelved:
+class ConvertedDocuments:
     files: dict[str, bytes] = field(default_factory=dict)
     """By path in docs/."""
     lines: list[str] = field(default_factory=list)
@@ -49,7 +49,7 @@ def place_in_docs(name: str, container: str, is_alone: bool) -> str:
 
 def shelved(
     files: Mapping[str, Path], docs: Path, tell: Callable[[str], None] = lambda name: None
-) -> Shelved:
+) -> ConvertedDocuments:
     """Writes nothing. A file that cannot be read is reported, and the others still come in."""
     shelf = _Shelf(docs)
     # Markdown goes first, because it keeps its name whatever else wants that.
@@ -69,7 +69,7 @@ def shelved(
 
 class _Shelf:
     def __init__(self, docs: Path) -> None:
-        self.done = Shelved()
+        self.done = ConvertedDocuments()
         self._present = {path[1:]: file for path, file in document_files(docs).items()}
         self._sizes = {path: file.stat().st_size for path, file in self._present.items()}
 

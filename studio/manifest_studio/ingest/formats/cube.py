@@ -13,10 +13,10 @@ from pathlib import PurePosixPath
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Line, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType, NumberedRow, Sheet
 from manifest_studio.ingest.formats.cube_periods import are_periods, periods_of
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.metadata import Metadata, Record
+from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord
 
 MOST_CELLS = 20_000_000
 """Of those that a file lists. A sparse cube may span more."""
@@ -100,9 +100,9 @@ class Cube:
     time: int | None = None
     places: Sequence[int] = ()
     """The geographic dimensions, of which the first is the area."""
-    fields: Record = field(default_factory=dict)
+    fields: SeriesRecord = field(default_factory=dict)
     """What holds for every series, under the columns' names in series.csv."""
-    content_fields: dict[int, Record] = field(default_factory=lambda: defaultdict(dict))
+    content_fields: dict[int, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
     footnotes: list[str] = field(default_factory=list)
     content_footnotes: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     cell_notes: CellTexts = field(default_factory=CellTexts)
@@ -216,7 +216,7 @@ class _LongTable:
         roles |= {title: f"breakdown:{title}" for title in places[1:]}
         return roles | dict.fromkeys(places[:1], "area")
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[NumberedRow]:
         cube = self._cube
         columns: list[tuple[int, Sequence[tuple[str, ...]]]] = [
             (axis, list(zip(dimension.codes, dimension.default_labels, strict=True)))
@@ -239,8 +239,8 @@ class _LongTable:
                 row.append(" ".join(dict.fromkeys(cube.cell_notes.of(position))))
             yield number, row
 
-    def metadata(self) -> Metadata:
-        cube, metadata = self._cube, Metadata()
+    def metadata(self) -> SeriesMetadata:
+        cube, metadata = self._cube, SeriesMetadata()
         totals = {}
         for axis, (title, _) in self._titles.items():
             dimension = cube.dimensions[axis]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Declaration:
     series: str = ""
     """The identifier of the one series that a sheet without a series column holds."""
     title: str = ""
-    metadata: Metadata = field(default_factory=Metadata)
+    metadata: SeriesMetadata = field(default_factory=SeriesMetadata)
     """A series' total in a breakdown is its field "total:NAME", and its notes are "footnotes"."""
     has_eurostat_flags: bool = False
     """Whether any lower-case letters after a figure are flags, and never a unit such as m."""

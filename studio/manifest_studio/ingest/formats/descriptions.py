@@ -6,7 +6,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.formats.start import Start
-from manifest_studio.ingest.metadata import Metadata, Record, labels_in
+from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
 from manifest_studio.ingest.notation.periods import is_period, split_period
@@ -18,18 +18,22 @@ from manifest_studio.ingest.notation.titles import (
     says_label,
     squeezed,
 )
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
-_CALENDAR_COLUMNS = {Role.SERIES: "SERIES", Role.PERIOD: "TIME_PERIOD", Role.NOTE: "note"}
+_CALENDAR_COLUMNS = {
+    LevelRole.SERIES: "SERIES",
+    LevelRole.PERIOD: "TIME_PERIOD",
+    LevelRole.NOTE: "note",
+}
 
 
-def description_in(start: Start) -> Metadata | None:
+def description_in(start: Start) -> SeriesMetadata | None:
     """None for a table that may hold figures."""
     titles = start.titles
     roles, fields = list(map(role_by_title, titles)), list(map(field_by_title, titles))
     if (
-        not ({Role.SERIES, Role.AREA} & set(roles) or "codelist" in start.names)
-        or Role.VALUE in roles
+        not ({LevelRole.SERIES, LevelRole.AREA} & set(roles) or "codelist" in start.names)
+        or LevelRole.VALUE in roles
     ):
         return None
     first_column = start.texts_in(0)
@@ -42,16 +46,18 @@ def description_in(start: Start) -> Metadata | None:
         for role, field in zip(roles, fields, strict=True)
     ]
     if {"SERIES", "RELEASE"} <= set(names) and all(names) and not {"idno", "name"} & set(fields):
-        return Metadata(calendar=list(_records(start, names)), is_ours=True)
-    if Role.PERIOD in roles:
+        return SeriesMetadata(calendar=list(_records(start, names)), is_ours=True)
+    if LevelRole.PERIOD in roles:
         return None
     if "idno" in fields or (
-        Role.SERIES in roles and any(fields) and not _has_figures(start, fields)
+        LevelRole.SERIES in roles and any(fields) and not _has_figures(start, fields)
     ):
         return _series(start, fields)
-    is_of_areas = Role.AREA in roles and any(map(says_label, titles)) and roles.count(Role.AREA) > 1
+    is_of_areas = (
+        LevelRole.AREA in roles and any(map(says_label, titles)) and roles.count(LevelRole.AREA) > 1
+    )
     is_of_areas = is_of_areas or (
-        Role.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles))
+        LevelRole.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles))
     )
     return _areas(start) if is_of_areas and not _has_numbers(start, roles) else None
 
@@ -62,14 +68,14 @@ def _has_figures(start: Start, fields: list[str]) -> bool:
     return any(all(map(looks_like_a_figure, texts)) and "." in "".join(texts) for texts in columns)
 
 
-def _has_numbers(start: Start, roles: list[Role | None]) -> bool:
+def _has_numbers(start: Start, roles: list[LevelRole | None]) -> bool:
     others = (n for n, role in enumerate(roles) if not role and not says_code(start.titles[n]))
     return any(
         texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others)
     )
 
 
-def _records(start: Start, names: list[str]) -> Iterator[Record]:
+def _records(start: Start, names: list[str]) -> Iterator[SeriesRecord]:
     for number, row in start.sheet.lines():
         texts = list(map(text_of, row))
         is_a_record = len(texts) - texts.count("") > 1 and not is_a_note(texts[0])
@@ -82,8 +88,8 @@ def _records(start: Start, names: list[str]) -> Iterator[Record]:
             yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
 
 
-def _codes(start: Start) -> Metadata:
-    metadata = Metadata(is_ours=True)
+def _codes(start: Start) -> SeriesMetadata:
+    metadata = SeriesMetadata(is_ours=True)
     names = [title.lower() if "@" in title else squeezed(title) for title in start.titles]
     for record in _records(start, names):
         if "codelist" not in record or "code" not in record:
@@ -97,12 +103,12 @@ def _codes(start: Start) -> Metadata:
     return metadata
 
 
-def _series(start: Start, fields: list[str]) -> Metadata:
-    metadata, names = Metadata(is_ours="idno" in fields), list(fields)
+def _series(start: Start, fields: list[str]) -> SeriesMetadata:
+    metadata, names = SeriesMetadata(is_ours="idno" in fields), list(fields)
     if metadata.is_ours:
         names = [field or title for field, title in zip(fields, start.titles, strict=True)]
     else:
-        names[_code_column(start.titles, Role.SERIES)] = "idno"
+        names[_code_column(start.titles, LevelRole.SERIES)] = "idno"
     for record in _records(start, names):
         if (idno := record.pop("idno", None)) is None:
             raise InputError(f"{start.sheet.name} has a row with no identifier of a series.")
@@ -112,17 +118,17 @@ def _series(start: Start, fields: list[str]) -> Metadata:
     return metadata
 
 
-def _areas(start: Start) -> Metadata:
+def _areas(start: Start) -> SeriesMetadata:
     names = [""] * len(start.titles)
     names[next(n for n, title in enumerate(start.titles) if says_label(title))] = "label"
-    names[_code_column(start.titles, Role.AREA)] = "code"
-    metadata = Metadata()
+    names[_code_column(start.titles, LevelRole.AREA)] = "code"
+    metadata = SeriesMetadata()
     for record in _records(start, names):
         if len(record) == 2:
             metadata.labels["REF_AREA", record["code"]] = {"label": record["label"]}
     return metadata
 
 
-def _code_column(titles: list[str], role: Role) -> int:
+def _code_column(titles: list[str], role: LevelRole) -> int:
     columns = (n for n, title in enumerate(titles) if role_by_title(title) is role)
     return min(columns, key=lambda n: (not says_code(titles[n]), rank_of(titles[n])))

@@ -27,7 +27,7 @@ from manifest_studio.ingest.formats.cube import (
     slug,
 )
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 
 MOST_BYTES = 50_000_000
 """A JSON file is read into memory whole."""
@@ -199,7 +199,7 @@ class _Dataset:
                 for note in _notes(by_code.get(code)):
                     cube.add_category_note(axis, index, note)
 
-    def _unit_fields(self, unit: JsonObject) -> Record:
+    def _unit_fields(self, unit: JsonObject) -> SeriesRecord:
         label, base, symbol = (_text(unit.get(key)) for key in ("label", "base", "symbol"))
         multiplier = _text(unit.get("multiplier")).removesuffix(".0")
         if multiplier in ("", "0"):

@@ -10,9 +10,9 @@ from manifest_server.manifest import parse_document
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 FORMAT = "Open SDG"
 METADATA_ENDINGS = (".md", ".yml", ".yaml")
@@ -27,7 +27,7 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     if not ({"year", "value"} <= start.names and (is_named_so or has_its_columns)):
         return None
     # Its Series are variants of one indicator.
-    variants = (title for title in start.titles if role_by_title(title) is Role.SERIES)
+    variants = (title for title in start.titles if role_by_title(title) is LevelRole.SERIES)
     indicator = re.match(r"indicator_(\d+-\w+-\d+)", stem)
     roles = dict.fromkeys(list(variants)[:1], "breakdown:VARIANT")
     return start.sheet, Declaration(
@@ -35,7 +35,7 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     )
 
 
-def read_metadata(text: str, name: str) -> Metadata | None:
+def read_metadata(text: str, name: str) -> SeriesMetadata | None:
     """An indicator's metadata is YAML, alone or at the top of a Markdown file."""
     if not re.search(r"^indicator_(number|name):", text, re.MULTILINE):
         return None
@@ -48,7 +48,7 @@ def read_metadata(text: str, name: str) -> Metadata | None:
     }
     if not (idno := written.get("indicator_number", "").replace(".", "-")):
         raise InputError(f"{name} has no indicator_number.")
-    metadata = Metadata()
+    metadata = SeriesMetadata()
     for key, value in written.items():
         # The indicator's name is often a key into Open SDG's translations.
         if (field := field_by_title(key)) and not value.startswith("global_"):

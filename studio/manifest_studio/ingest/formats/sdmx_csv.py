@@ -4,21 +4,32 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from manifest_server.statistics import YEAR_START_NAMES
-from manifest_server.statistics.sdmx_csv import UNUSED, Layout, Row, SharedAttributes, period_of
+from manifest_server.statistics.sdmx_csv import (
+    UNUSED,
+    SdmxCsvLayout,
+    SdmxRow,
+    SharedAttributes,
+    period_of,
+)
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.formats.start import Start
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _FLOW_TITLES = ("dataflow", "structureid")
 _ROLES = {
-    "action": Role.ACTION,
+    "action": LevelRole.ACTION,
     # The IMF's values are in units already, and its SCALE only says how they are displayed.
-    "scale": Role.IGNORE,
-    **dict.fromkeys(map(squeezed, YEAR_START_NAMES), Role.NOTE),
+    "scale": LevelRole.IGNORE,
+    **dict.fromkeys(map(squeezed, YEAR_START_NAMES), LevelRole.NOTE),
 }
-_ATTRIBUTE_ROLES = (Role.STATUS, Role.CONFIDENTIALITY, Role.MULTIPLIER, Role.NOTE)
+_ATTRIBUTE_ROLES = (
+    LevelRole.STATUS,
+    LevelRole.CONFIDENTIALITY,
+    LevelRole.MULTIPLIER,
+    LevelRole.NOTE,
+)
 
 
 def declare(start: Start) -> tuple[Sheet, Declaration] | None:
@@ -33,7 +44,7 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
     declaration = Declaration(
         "SDMX-CSV",
         roles,
-        series_column="" if Role.SERIES in map(role_by_title, titles) else flow,
+        series_column="" if LevelRole.SERIES in map(role_by_title, titles) else flow,
         has_partial_keys=True,
         attribute_lines=message.attribute_lines,
     )
@@ -44,8 +55,8 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
 class _Message:
     def __init__(self, start: Start) -> None:
         self._start = start
-        self.layout = Layout(
-            start.titles, start.rows, is_prose=lambda title: role_by_title(title) is Role.NOTE
+        self.layout = SdmxCsvLayout(
+            start.titles, start.rows, is_prose=lambda title: role_by_title(title) is LevelRole.NOTE
         )
         by_name = {squeezed(name): position for name, position in self.layout.positions.items()}
         self._time, self._value = by_name.get("timeperiod"), by_name.get("obsvalue")
@@ -78,7 +89,7 @@ class _Message:
         return None if self._time is None or self._value is None else self._attribute_rows
 
     @cached_property
-    def _attribute_rows(self) -> dict[int, Row]:
+    def _attribute_rows(self) -> dict[int, SdmxRow]:
         """By line. They have no figure, and leave out the period or switch a dimension off."""
         width = len(self._start.titles)
         rows = {}

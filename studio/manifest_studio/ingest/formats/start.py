@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from manifest_studio.ingest.containers.sheet import Cell, Line, Sheet, text_of
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, text_of
 from manifest_studio.ingest.notation.titles import squeezed
 
 _ROWS = 200
@@ -53,7 +53,7 @@ class Start:
         """The sheet with another header, and with each row of the header's width rewritten."""
         width = len(self.titles)
 
-        def lines() -> Iterator[Line]:
+        def lines() -> Iterator[NumberedRow]:
             for number, row in self.sheet.lines():
                 is_complete = len(row) == width or (self.sheet.tab and 1 < len(row) < width)
                 if number < self.header_line or not is_complete:

@@ -4,8 +4,8 @@ import re
 from enum import StrEnum
 
 from manifest_server.common.words import fold
-from manifest_server.statistics import RESTRICTED, Scheme, is_free, is_withheld
-from manifest_studio.ingest.roles import Role
+from manifest_server.statistics import RESTRICTED, StatusScheme, is_free, is_withheld
+from manifest_studio.ingest.roles import LevelRole
 
 _WITHHOLDING = frozenset(
     "confidential|confidentiel|confidentielle|confidencial|vertraulich|geheim|secret|secreto"
@@ -25,19 +25,19 @@ class Verdict(StrEnum):
 
 
 def verdict_on(
-    text: str, role: Role, is_yes_or_no: bool = False, is_graded: bool = False
+    text: str, role: LevelRole, is_yes_or_no: bool = False, is_graded: bool = False
 ) -> Verdict:
     """`is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication"."""
     folded = fold(text)
     if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):
         return Verdict.WITHHOLD
-    if role is Role.CONFIDENTIALITY:
+    if role is LevelRole.CONFIDENTIALITY:
         if is_free(text) or folded in _NO or (is_yes_or_no and folded == "n"):
             return Verdict.SERVE
         is_known = folded in _YES or text.upper() in RESTRICTED
         return Verdict.WITHHOLD if is_known else Verdict.ASK
-    scheme = Scheme.GRADES if is_graded else Scheme.USUAL
-    if role is Role.NOTE or not is_withheld(text, scheme=scheme):
+    scheme = StatusScheme.GRADES if is_graded else StatusScheme.USUAL
+    if role is LevelRole.NOTE or not is_withheld(text, scheme=scheme):
         return Verdict.SERVE
     if not re.search(r"[^\W\d]{5}", text):
         return Verdict.WITHHOLD  # a code, which the server knows

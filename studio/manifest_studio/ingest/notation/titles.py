@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from manifest_server.common.words import fold
 from manifest_server.statistics import RECORD_FIELDS
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 # Within a role, an earlier title wins over a later one.
 _TITLES = {
@@ -40,7 +40,7 @@ _TITLES = {
     "activity occupation product commodity item category group type ethnicity race religion "
     "class partner sheet",
 }
-_ROLE_OF = {title: Role(role) for role, titles in _TITLES.items() for title in titles.split()}
+_ROLE_OF = {title: LevelRole(role) for role, titles in _TITLES.items() for title in titles.split()}
 _RANK_OF = {title: rank for rank, title in enumerate(_ROLE_OF)}
 
 _OTHER_TITLES_OF_FIELDS = {
@@ -101,13 +101,13 @@ def says_label(title: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def role_by_title(title: str) -> Role | None:
+def role_by_title(title: str) -> LevelRole | None:
     if _CONFIDENTIALITY.search(squeezed(title)) and not title.startswith("attribute:"):
-        return Role.CONFIDENTIALITY
+        return LevelRole.CONFIDENTIALITY
     bare = re.sub(r"^\d{1,2}\. ", "", title)
     role = _ROLE_OF.get(squeezed(bare)) or _ROLE_OF.get(subject_of(bare))
     # Columns may be numbered, but "1. Quartal" is a period and no title for a column of them.
-    return None if role is Role.PERIOD and bare != title else role
+    return None if role is LevelRole.PERIOD and bare != title else role
 
 
 def rank_of(title: str) -> int:

@@ -12,7 +12,7 @@ _MOST_RUNS_SHOWN = 30
 
 
 @dataclass
-class Account:
+class ReadingReport:
     name: str
     rows: int = 0
     figures: int = 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.containers.sheet import Cell, Line, Row, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, SheetRow, as_cell
 from manifest_studio.ingest.plan import Block, Level
 from manifest_studio.ingest.read.vectors import Mask, Vector, combinations, encode
 from manifest_studio.ingest.store.chunk import Integers
@@ -24,7 +24,7 @@ _CELLS_AT_ONCE = 400_000
 class Batch:
     """Figures are numbered row by row. `keep` narrows them."""
 
-    def __init__(self, block: Block, lines: list[Line]) -> None:
+    def __init__(self, block: Block, lines: list[NumberedRow]) -> None:
         self.block = block
         self._rows = [row for _, row in lines]
         self._numbers = np.fromiter(map(itemgetter(0), lines), np.int64, len(lines))
@@ -119,14 +119,14 @@ def batches_of(
             return
 
 
-def _are_regular(block: Block, lines: list[Line]) -> bool:
+def _are_regular(block: Block, lines: list[NumberedRow]) -> bool:
     """Whether all are whole rows of figures, as nearly all are in a long file."""
     rows = list(map(itemgetter(1), lines))
     is_plain = not (block.left_out_rows or block.heading_rows or block.columns.start)
     return is_plain and set(map(len, rows)) == {block.columns.stop} and all(map(any, rows))
 
 
-def _regular(block: Block, lines: list[Line], empty: list[int] | None) -> list[Line]:
+def _regular(block: Block, lines: list[NumberedRow], empty: list[int] | None) -> list[NumberedRow]:
     width, start = block.columns.stop, block.columns.start
     others = block.left_out_rows.keys() | block.heading_rows
     regular, length = [], width
@@ -141,7 +141,7 @@ def _regular(block: Block, lines: list[Line], empty: list[int] | None) -> list[L
     return regular
 
 
-def _fitted(block: Block, number: int, row: Row, length_above: int) -> Row:
+def _fitted(block: Block, number: int, row: SheetRow, length_above: int) -> SheetRow:
     sheet, width = block.sheet, block.columns.stop
     if sheet.separator and any(row[width:]) and not block.has_neighbours:
         raise sheet.fault(

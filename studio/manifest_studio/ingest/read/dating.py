@@ -12,7 +12,7 @@ from manifest_studio.ingest.notation.period_parts import Parts, PeriodStyle, par
 from manifest_studio.ingest.plan import Plan
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.vectors import Vector
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 
 class Dated(NamedTuple):
@@ -33,10 +33,12 @@ class _Piece(NamedTuple):
 
 def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
     block = batch.block
-    pieces = [batch.headings(n).map(partial(_piece, n.style)) for n in block.having(Role.PERIOD)]
+    pieces = [
+        batch.headings(n).map(partial(_piece, n.style)) for n in block.having(LevelRole.PERIOD)
+    ]
     stating = [
         n
-        for n in block.having(Role.BREAKDOWN, Role.FIELD)
+        for n in block.having(LevelRole.BREAKDOWN, LevelRole.FIELD)
         if n.name.startswith(("FREQ", "periodicity"))
     ]
     in_the_title = periods.frequency_named(block.caption.fields.get("periodicity", ""))
@@ -46,7 +48,7 @@ def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
     )
     naming = [
         level
-        for level in block.having(Role.SERIES)
+        for level in block.having(LevelRole.SERIES)
         if not level.across and block.series_frequencies
     ]
     planned = batch.combine(

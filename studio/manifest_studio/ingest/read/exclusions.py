@@ -6,22 +6,22 @@ from collections import Counter
 import numpy as np
 
 from manifest_server.common.words import counted, listed, quoted
-from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.notation.periods import without_dates
 from manifest_studio.ingest.notation.totals import is_summary
-from manifest_studio.ingest.plan import Block, Place, Plan
-from manifest_studio.ingest.read.account import Account, column_letters
+from manifest_studio.ingest.plan import Block, LevelPosition, Plan
+from manifest_studio.ingest.read.account import ReadingReport, column_letters
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.dating import Dated
 from manifest_studio.ingest.read.vectors import Mask, Vector
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 _MASKED = re.compile(r"\[[cx]\]", re.I)
 _MOST_LABELS_NAMED = 200
 
 
-def account_for_block(plan: Plan, block: Block, account: Account) -> None:
+def account_for_block(plan: Plan, block: Block, account: ReadingReport) -> None:
     """Enters what the plan itself leaves out."""
     for row, reason in block.left_out_rows.items():
         account.leave_out(block.sheet, [row], reason)
@@ -37,24 +37,24 @@ def account_for_block(plan: Plan, block: Block, account: Account) -> None:
         account.remarks.append(f"Left out the column {listed(names)} ({reason}).")
 
 
-def leave_out(batch: Batch, figures: Mask, reason: str, account: Account) -> None:
+def leave_out(batch: Batch, figures: Mask, reason: str, account: ReadingReport) -> None:
     if figures.any():
         account.leave_out(batch.block.sheet, batch.lines[figures].tolist(), reason)
 
 
-def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Account) -> Mask:
+def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: ReadingReport) -> Mask:
     """Marks the cells that have a period, a series and codes, and accounts for the others."""
     kept = among.copy()
-    for level in batch.block.having(Role.AREA, Role.BREAKDOWN):
-        if level.place is Place.COLUMN:
+    for level in batch.block.having(LevelRole.AREA, LevelRole.BREAKDOWN):
+        if level.place is LevelPosition.COLUMN:
             masked = batch.texts(level).where(_MASKED.fullmatch) & kept
             leave_out(batch, masked, f"its {quoted(level.key)} is masked", account)
             kept &= ~masked
-    if any(level.across for level in batch.block.having(Role.PERIOD)):
+    if any(level.across for level in batch.block.having(LevelRole.PERIOD)):
         kept &= ~_rules(batch, account)
     undated = dates.where(lambda dated: not dated.period) & kept
     nameless = np.zeros(len(batch), np.bool_)
-    if naming := batch.block.having(Role.SERIES):
+    if naming := batch.block.having(LevelRole.SERIES):
         nameless = ~batch.first_text(*map(batch.texts, naming)).where(bool) & kept & ~undated
     if undated.any() or nameless.any():
         numbers = batch.cells().where(lambda cell: re.search(r"\d", text_of(cell)))
@@ -65,7 +65,7 @@ def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Account
     return kept & ~undated & ~nameless
 
 
-def _rules(batch: Batch, account: Account) -> Mask:
+def _rules(batch: Batch, account: ReadingReport) -> Mask:
     """A row of dashes under a header has no label and no number, and is no missing total."""
     labels = [batch.texts(level) for level in batch.block.levels if level.column is not None]
     unlabelled = ~batch.first_text(*labels).where(bool) & bool(labels)
@@ -77,10 +77,10 @@ def _rules(batch: Batch, account: Account) -> Mask:
 
 
 def _account_for_undated(
-    batch: Batch, dates: Vector[Dated], undated: Mask, numbers: Mask, account: Account
+    batch: Batch, dates: Vector[Dated], undated: Mask, numbers: Mask, account: ReadingReport
 ) -> None:
     block, lines = batch.block, batch.lines
-    if not any(level.across for level in block.having(Role.PERIOD)):
+    if not any(level.across for level in block.having(LevelRole.PERIOD)):
         is_bare = ~np.isin(lines, lines[numbers])
         leave_out(batch, undated & is_bare, "no period and no figure", account)
     labels = dates.map(lambda dated: dated.label)
@@ -103,7 +103,7 @@ def _account_for_undated(
     account.unexplained += Counter({"no period is given": int(remaining.sum())})
 
 
-def question_of_leftovers(plan: Plan, account: Account) -> Question | None:
+def question_of_leftovers(plan: Plan, account: ReadingReport) -> TableQuestion | None:
     causes = [
         cause for cause in account.unexplained if _subject(cause) not in plan.choices.leftovers
     ]
@@ -112,7 +112,9 @@ def question_of_leftovers(plan: Plan, account: Account) -> Question | None:
     count = counted(sum(account.unexplained[cause] for cause in causes), "number")
     text = f"There is no place in the table for {count}: {listed(causes, most=4)}."
     subjects = tuple(dict.fromkeys(map(_subject, causes)))
-    return Question("leftovers", text, LEAVE_OUT, subjects, {LEAVE_OUT: "Leave them out"}, plan.key)
+    return TableQuestion(
+        "leftovers", text, LEAVE_OUT, subjects, {LEAVE_OUT: "Leave them out"}, plan.key
+    )
 
 
 def _subject(cause: str) -> str:

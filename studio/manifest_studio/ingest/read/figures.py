@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import is_ordinary, stands_for_nothing
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read import exclusions
-from manifest_studio.ingest.read.account import Account
+from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.read.batches import Batch, batches_of
 from manifest_studio.ingest.read.dating import periods_of
 from manifest_studio.ingest.read.identity import Identifier
@@ -30,13 +30,13 @@ class TableReader:
 
     def __init__(self, plan: Plan, spellings: Spellings, supplied: Mapping[str, str]) -> None:
         self.plan = plan
-        self.account = Account(plan.key)
+        self.account = ReadingReport(plan.key)
         self.identifier = Identifier(plan, spellings)
         self.units: dict[str, dict[str, None]] = defaultdict(dict)
         """Each series' units. They are codes where the table has a column of units."""
         self.periods: set[str] = set()
         self._supplied = supplied
-        self._questions: dict[tuple[str, tuple[str, ...]], Question] = {}
+        self._questions: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}
         self._remarks = RemarkReader(plan, self.identifier.stated, self._ask)
         self._partial_rows = PartialRows(plan, self.identifier, self._remarks)
 
@@ -45,7 +45,7 @@ class TableReader:
         return self._partial_rows.deletions
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[TableQuestion]:
         """Those that only reading can find."""
         leftovers = exclusions.question_of_leftovers(self.plan, self.account)
         return [*self._questions.values(), *filter(None, [leftovers])]
@@ -72,7 +72,7 @@ class TableReader:
                 return {name: own.texts[own.positions[0]] for name, own in chunk.columns.items()}
         return None
 
-    def _ask(self, question: Question) -> None:
+    def _ask(self, question: TableQuestion) -> None:
         key = question.setting, question.subjects[:1]
         self._questions.setdefault(key, replace(question, table=self.plan.key))
 

@@ -8,25 +8,25 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold, quoted
 from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.containers.sheet import Cell
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.marks import split_label_marks, without_bullet
 from manifest_studio.ingest.notation.titles import role_by_title, squeezed
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.plan import Level, Place, Plan
+from manifest_studio.ingest.plan import Level, LevelPosition, Plan
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.dating import Dated
 from manifest_studio.ingest.read.nesting import Nesting
 from manifest_studio.ingest.read.spellings import Spellings
 from manifest_studio.ingest.read.vectors import Vector
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 
 class Identifier:
     def __init__(self, plan: Plan, spellings: Spellings) -> None:
-        self.stated = Metadata()
+        self.stated = SeriesMetadata()
         """What the file says of its series and codes in so many words."""
-        self.derived = Metadata()
+        self.derived = SeriesMetadata()
         """What follows from its title and headings, and gives way to anything else."""
         self.codes: dict[str, dict[str, str]] = defaultdict(dict)
         """For each breakdown, its codes with their labels."""
@@ -65,8 +65,8 @@ class Identifier:
     def _series_of(self, batch: Batch) -> Vector[str]:
         """Empty for a figure whose row leaves the series blank."""
         block = batch.block
-        naming, measures = block.having(Role.SERIES), block.having(Role.MEASURE)
-        titles = [level for level in block.having(Role.TITLE) if level.samples]
+        naming, measures = block.having(LevelRole.SERIES), block.having(LevelRole.MEASURE)
+        titles = [level for level in block.having(LevelRole.TITLE) if level.samples]
         for level in naming[:1] if len(naming) == 1 else ():
             for text in self.labels(batch, level).used():
                 self._spellings.of("SERIES", self._prefixed(text))
@@ -76,7 +76,7 @@ class Identifier:
         ]
         names = self._names(batch, naming[0]) if naming else batch.combine(str)
         series = batch.combine(partial(self._series, bool(naming)), *parts, names)
-        for level in block.having(Role.FIELD):
+        for level in block.having(LevelRole.FIELD):
             batch.combine(partial(self._describe, level.name), series, batch.texts(level))
         return series
 
@@ -98,7 +98,7 @@ class Identifier:
         """A heading such as "Female" cannot stand alone, so the table's title comes first."""
         name = self._plan.title
         for heading in headings:
-            is_idle = role_by_title(heading) is Role.VALUE or is_unit(heading)
+            is_idle = role_by_title(heading) is LevelRole.VALUE or is_unit(heading)
             is_told = is_total(heading) or heading.isupper() or fold(heading) in fold(name)
             is_idle = is_idle or (heading == self._plan.series and is_told)
             if heading and not is_idle and fold(heading) != fold(name):
@@ -110,7 +110,7 @@ class Identifier:
             self.stated.describe(idno, name, text)
 
     def _areas_of(self, batch: Batch) -> Vector[str]:
-        finest_first = batch.block.having(Role.AREA)
+        finest_first = batch.block.having(LevelRole.AREA)
         nowhere = NATIONAL if finest_first else self._plan.choices.area or NATIONAL
         nowhere = self._present("REF_AREA", self._spellings.of("REF_AREA", nowhere))
         codes = [self.code(batch, level, "REF_AREA") for level in finest_first]
@@ -119,15 +119,17 @@ class Identifier:
         return batch.first_text(*codes).map(lambda code: code or nowhere)
 
     def _breakdowns_of(self, batch: Batch) -> dict[str, Vector[str]]:
-        levels = batch.block.having(Role.BREAKDOWN, Role.UNIT)
-        coded = [n for n in levels if n.role is Role.BREAKDOWN or n.place is Place.COLUMN]
+        levels = batch.block.having(LevelRole.BREAKDOWN, LevelRole.UNIT)
+        coded = [
+            n for n in levels if n.role is LevelRole.BREAKDOWN or n.place is LevelPosition.COLUMN
+        ]
         return {level.name: self.code(batch, level, level.name) for level in coded}
 
     def code(self, batch: Batch, level: Level, codelist: str) -> Vector[str]:
         texts = self.labels(batch, level)
         for text in texts.used():
             self._spellings.of(codelist, text)  # so that the commonest spelling is the one used
-        is_national = self._plan.declaration.has_map_codes and level.role is Role.AREA
+        is_national = self._plan.declaration.has_map_codes and level.role is LevelRole.AREA
         needs_a_name = is_national and bool(batch.block.labels_of(level))
         coding = partial(self._code, level.key, codelist, needs_a_name)
         codes = batch.combine(coding, texts, self._names(batch, level))
@@ -136,9 +138,13 @@ class Identifier:
 
     def _note_nesting(self, batch: Batch, level: Level, codelist: str, codes: Vector[str]) -> None:
         """An indent says more than a section, which only places can lie in."""
-        notes = batch.block.having(Role.NOTE)
-        indents = [self.labels(batch, own) for own in notes if own.place is Place.INDENT]
-        sections = [own for own in notes if own.place is Place.SECTION and level.role is Role.AREA]
+        notes = batch.block.having(LevelRole.NOTE)
+        indents = [self.labels(batch, own) for own in notes if own.place is LevelPosition.INDENT]
+        sections = [
+            own
+            for own in notes
+            if own.place is LevelPosition.SECTION and level.role is LevelRole.AREA
+        ]
         if level.column is None or not (indents or sections):
             return
         cells = (batch.headings(own) for own in (level, *batch.block.labels_of(level)))

@@ -7,7 +7,7 @@ import numpy as np
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_server.statistics.sdmx_csv import is_deleting
 from manifest_studio.ingest.plan import Block, Plan
-from manifest_studio.ingest.read.account import Account
+from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.read.batches import Batch, batches_of
 from manifest_studio.ingest.read.dating import Dated, periods_of
 from manifest_studio.ingest.read.exclusions import leave_out
@@ -15,7 +15,7 @@ from manifest_studio.ingest.read.identity import Identifier
 from manifest_studio.ingest.read.remarks import RemarkReader, Remarks
 from manifest_studio.ingest.read.values import values_of
 from manifest_studio.ingest.read.vectors import Mask, Vector, replaced
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.store.chunk import Scope
 
 Columns = Mapping[str, Vector[str]]
@@ -29,7 +29,7 @@ class PartialRows:
         self._identifier = identifier
         self._remarks = remarks
 
-    def take_from(self, batch: Batch, dates: Vector[Dated], account: Account) -> Mask:
+    def take_from(self, batch: Batch, dates: Vector[Dated], account: ReadingReport) -> Mask:
         """Marks such rows, and keeps the deletions among them."""
         deleting, bare = _is_deleting(batch), self._is_bare(batch, dates)
         leave_out(batch, bare & ~deleting, "attributes, which went to their figures", account)
@@ -65,7 +65,7 @@ class PartialRows:
         return is_partial & ~batch.cells().where(bool) if is_partial.any() else is_partial
 
     def _attributes(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
-        values = values_of(self._plan, batch, Account(""), lambda question: None)
+        values = values_of(self._plan, batch, ReadingReport(""), lambda question: None)
         return _as_columns(self._remarks.read(batch, values, dates))
 
     def _scopes(
@@ -74,7 +74,8 @@ class PartialRows:
         """Each with its figure's number. Here a blank area stands for every area."""
         identifier = self._identifier
         areas = (
-            identifier.code(batch, level, "REF_AREA") for level in batch.block.having(Role.AREA)
+            identifier.code(batch, level, "REF_AREA")
+            for level in batch.block.having(LevelRole.AREA)
         )
         keys = identifier.keys(batch, dates) | {"REF_AREA": batch.first_text(*areas)}
         for figure, line in zip(
@@ -108,7 +109,7 @@ def _as_columns(remarks: Remarks) -> dict[str, Vector[str]]:
 
 
 def _is_deleting(batch: Batch) -> Mask:
-    actions = batch.first_text(*map(batch.texts, batch.block.having(Role.ACTION)))
+    actions = batch.first_text(*map(batch.texts, batch.block.having(LevelRole.ACTION)))
     return actions.where(is_deleting)
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import is_withheld
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, text_of
-from manifest_studio.ingest.metadata import Metadata
+from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.flags import Verdict, are_yes_or_no, verdict_on
 from manifest_studio.ingest.notation.marks import is_a_flag, mark_key, split_label_marks
 from manifest_studio.ingest.notation.titles import squeezed
@@ -19,7 +19,7 @@ from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.dating import Dated
 from manifest_studio.ingest.read.values import Values
 from manifest_studio.ingest.read.vectors import Vector
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 FREE = "F"
 """The confidentiality of a figure that is served although its status might withhold it."""
@@ -36,7 +36,9 @@ class Remarks(NamedTuple):
 
 
 class RemarkReader:
-    def __init__(self, plan: Plan, metadata: Metadata, ask: Callable[[Question], None]) -> None:
+    def __init__(
+        self, plan: Plan, metadata: SeriesMetadata, ask: Callable[[TableQuestion], None]
+    ) -> None:
         self._plan = plan
         self._metadata = metadata
         self._ask = ask
@@ -49,9 +51,9 @@ class RemarkReader:
             dates.map(lambda dated: dated.marks),
         )
         flags = marks.map(lambda own: " ".join(dict.fromkeys(filter(is_a_flag, own))))
-        statuses = [self._status(batch, level) for level in batch.block.having(Role.STATUS)]
+        statuses = [self._status(batch, level) for level in batch.block.having(LevelRole.STATUS)]
         estimates = [
-            self._estimated(batch, n, dates) for n in batch.block.having(Role.ESTIMATED_AFTER)
+            self._estimated(batch, n, dates) for n in batch.block.having(LevelRole.ESTIMATED_AFTER)
         ]
         status = batch.combine(_joined, *statuses, flags, *estimates)
         attributes = self._attributes(batch)
@@ -79,11 +81,17 @@ class RemarkReader:
 
     def _withholding(self, batch: Batch, values: Values, flags: Vector[str]) -> Vector[str]:
         block = batch.block
-        statuses = block.having(Role.STATUS)
-        marked = [(Role.CONFIDENTIALITY, level) for level in block.having(Role.CONFIDENTIALITY)]
-        marked += [(Role.STATUS, n) for level in statuses for n in (level, *block.labels_of(level))]
+        statuses = block.having(LevelRole.STATUS)
+        marked = [
+            (LevelRole.CONFIDENTIALITY, level) for level in block.having(LevelRole.CONFIDENTIALITY)
+        ]
         marked += [
-            (Role.NOTE, level) for level in block.having(Role.NOTE) if level.column is not None
+            (LevelRole.STATUS, n) for level in statuses for n in (level, *block.labels_of(level))
+        ]
+        marked += [
+            (LevelRole.NOTE, level)
+            for level in block.having(LevelRole.NOTE)
+            if level.column is not None
         ]
         has_value = Vector([False, True], values.texts.where(bool).astype(int))
         verdicts = [
@@ -92,10 +100,12 @@ class RemarkReader:
             )
             for role, level in marked
         ]
-        verdicts.append(batch.combine(partial(self._verdict, Role.STATUS, False), flags, has_value))
+        verdicts.append(
+            batch.combine(partial(self._verdict, LevelRole.STATUS, False), flags, has_value)
+        )
         return batch.first_text(*verdicts)
 
-    def _verdict(self, role: Role, is_yes_or_no: bool, text: str, has_value: bool) -> str:
+    def _verdict(self, role: LevelRole, is_yes_or_no: bool, text: str, has_value: bool) -> str:
         if not text:
             return ""
         is_graded = self._plan.declaration.has_quality_grades
@@ -104,17 +114,17 @@ class RemarkReader:
         )
         if verdict == Verdict.ASK and has_value:
             question = f"Some figures are marked {quoted(text)}, which may make them confidential."
-            self._ask(Question("flags", question, Verdict.WITHHOLD, (text,), _ANSWERS))
+            self._ask(TableQuestion("flags", question, Verdict.WITHHOLD, (text,), _ANSWERS))
         return "" if verdict == Verdict.SERVE else text
 
     def _attributes(self, batch: Batch) -> dict[str, Vector[str]]:
         attributes = {}
-        for level in batch.block.having(Role.NOTE):
+        for level in batch.block.having(LevelRole.NOTE):
             # A note is read by a model, so its words serve better than its code.
             sources = map(batch.texts, (*batch.block.labels_of(level), level))
             attributes[ATTRIBUTE + level.name] = batch.first_text(*sources)
-        for level in batch.block.having(Role.MULTIPLIER, Role.FACTOR):
-            power = power_of_factor if level.role is Role.FACTOR else power_of_ten
+        for level in batch.block.having(LevelRole.MULTIPLIER, LevelRole.FACTOR):
+            power = power_of_factor if level.role is LevelRole.FACTOR else power_of_ten
             attributes["UNIT_MULT"] = batch.combine(
                 partial(_unless_blank, power), batch.texts(level)
             )
@@ -136,7 +146,14 @@ class RemarkReader:
                 )
             )
 
-        roles = (Role.SERIES, Role.MEASURE, Role.AREA, Role.BREAKDOWN, Role.LABEL, Role.TITLE)
+        roles = (
+            LevelRole.SERIES,
+            LevelRole.MEASURE,
+            LevelRole.AREA,
+            LevelRole.BREAKDOWN,
+            LevelRole.LABEL,
+            LevelRole.TITLE,
+        )
         levels = [] if self._plan.declaration.format else batch.block.having(*roles)
         return batch.combine(
             notes, marks, *(batch.headings(level).map(marks_on) for level in levels)

@@ -5,13 +5,21 @@ from functools import partial
 from typing import NamedTuple
 
 from manifest_studio.ingest.notation import units
-from manifest_studio.ingest.plan import Block, Level, Place, Plan
+from manifest_studio.ingest.plan import Block, Level, LevelPosition, Plan
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.values import Extras
 from manifest_studio.ingest.read.vectors import Vector
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
-_NAMING = (Role.SERIES, Role.MEASURE, Role.BREAKDOWN, Role.LABEL, Role.TITLE, Role.UNIT, Role.NOTE)
+_NAMING = (
+    LevelRole.SERIES,
+    LevelRole.MEASURE,
+    LevelRole.BREAKDOWN,
+    LevelRole.LABEL,
+    LevelRole.TITLE,
+    LevelRole.UNIT,
+    LevelRole.NOTE,
+)
 
 
 class _Stated(NamedTuple):
@@ -41,20 +49,21 @@ def _of_the_table(plan: Plan, block: Block, supplied: Mapping[str, str]) -> str:
         or supplied.get("measurement_unit")
     )
     # With a multiplier, the title's scale would be applied twice.
-    has_multiplier = "UNIT_MULT" in supplied or block.having(Role.MULTIPLIER, Role.FACTOR)
+    has_multiplier = "UNIT_MULT" in supplied or block.having(LevelRole.MULTIPLIER, LevelRole.FACTOR)
     return given or (
         "" if has_multiplier and units.has_scale(block.caption.unit) else block.caption.unit
     )
 
 
 def _nearest_first(block: Block) -> list[Level]:
-    areas = {level.key for level in block.having(Role.AREA, Role.STATUS)}
+    areas = {level.key for level in block.having(LevelRole.AREA, LevelRole.STATUS)}
     levels = [
         level
         for level in block.having(*_NAMING)
-        if not (level.role is Role.NOTE and level.place is Place.COLUMN) and level.name not in areas
+        if not (level.role is LevelRole.NOTE and level.place is LevelPosition.COLUMN)
+        and level.name not in areas
     ]
-    places = list(Place)
+    places = list(LevelPosition)
     return sorted(
         levels,
         key=lambda n: (
@@ -68,14 +77,14 @@ def _nearest_first(block: Block) -> list[Level]:
 def _stated(plan: Plan, level: Level, text: str) -> _Stated:
     if given := plan.choices.units.get(text):
         return _Stated(given)
-    if level.role is Role.UNIT:
+    if level.role is LevelRole.UNIT:
         return _Stated(units.unit_in(text) if units.is_unit(text) else text)
     unit = units.unit_in(text)
     is_bare = unit == text and not (units.has_scale(unit) or units.is_percent(unit))
     if is_bare and not level.across and not all(map(units.is_unit, level.samples)):
         unit = ""  # "Persons" among "Males" and "Females"
     # A word in the title that all figures share, or in a sheet's name, sets none of them apart.
-    is_own = len(level.samples) > 1 and level.place is not Place.BLOCK
+    is_own = len(level.samples) > 1 and level.place is not LevelPosition.BLOCK
     return _Stated(unit, is_bare, is_own and units.says_relative(text), units.says_change(text))
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choices import Question
+from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, as_cell
 from manifest_studio.ingest.notation.numbers import Number, is_bracketed, read_number, readings_of
 from manifest_studio.ingest.plan import Plan
-from manifest_studio.ingest.read.account import Account, column_letters
+from manifest_studio.ingest.read.account import ReadingReport, column_letters
 from manifest_studio.ingest.read.batches import Batch
 from manifest_studio.ingest.read.vectors import Vector, encode
 
@@ -41,7 +41,7 @@ _UNREADABLE = "unreadable"
 
 
 def values_of(
-    plan: Plan, batch: Batch, account: Account, ask: Callable[[Question], None]
+    plan: Plan, batch: Batch, account: ReadingReport, ask: Callable[[TableQuestion], None]
 ) -> Values:
     cells = batch.cells()
     is_plain = (_POINTED if plan.numbers.decimal == "point" else _WHOLE).fullmatch
@@ -88,8 +88,8 @@ def _report_faults(
     batch: Batch,
     cells: Vector[str | Cell],
     values: Values,
-    account: Account,
-    ask: Callable[[Question], None],
+    account: ReadingReport,
+    ask: Callable[[TableQuestion], None],
 ) -> None:
     sheet, lines, columns = batch.block.sheet, batch.lines, batch.columns
     unreadable: dict[str, str] = {}
@@ -108,16 +108,16 @@ def _report_faults(
         ask(_about(plan, unreadable))
 
 
-def _about(plan: Plan, places: dict[str, str]) -> Question:
+def _about(plan: Plan, places: dict[str, str]) -> TableQuestion:
     for text, place in places.items():
         if is_bracketed(text) and not plan.numbers.brackets:
-            return Question(
+            return TableQuestion(
                 "brackets",
                 f"{place}: {quoted(text)} is not a number until its brackets are explained.",
             )
         if (readings := readings_of(text)) and "," in text and not plan.is_decimal_settled:
             marks = list(readings)
-            return Question(
+            return TableQuestion(
                 "decimal",
                 f"{place}: {quoted(text)} is the first figure with a comma.",
                 marks[0] if len(marks) == 1 else "",
@@ -130,7 +130,7 @@ def _about(plan: Plan, places: dict[str, str]) -> Question:
             f"has another decimal mark than the {plan.numbers.decimal} that the table is read with"
         )
     more = f" There are {len(places):,} such texts." if len(places) > 1 else ""
-    return Question(
+    return TableQuestion(
         "numbers",
         f"{place}: {quoted(text)} {cause}.{more} Mend it, or say that it marks a missing figure.",
         "" if len(places) > _MOST_CELLS_NAMED else "missing",

@@ -3,17 +3,21 @@
 from manifest_server.common.errors import InputError
 from manifest_server.sources.sdmx.digest import OTHER_NAMES
 from manifest_server.sources.sdmx.flows import Flow
-from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.sdmx.replies import SdmxRow
 from manifest_server.statistics import NATIONAL
-from manifest_studio.ingest.metadata import Metadata
-from manifest_studio.ingest.sdmx.structures import Parent, Structure, Texts
+from manifest_studio.ingest.metadata import SeriesMetadata
+from manifest_studio.ingest.sdmx.structures import DataflowStructure, Parent, Texts
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.describing import describe_series
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 
 
 def enter_dataflow(
-    catalog: Catalog, readings: Readings, name: str, structure: Structure, latest: list[Row]
+    catalog: Catalog,
+    readings: StoredPlans,
+    name: str,
+    structure: DataflowStructure,
+    latest: list[SdmxRow],
 ) -> dict[str, str]:
     """Replaces what the catalog had of it, and keeps the officer's wording.
 
@@ -62,9 +66,13 @@ def leave_out(catalog: Catalog, name: str, keep: set[str]) -> None:
 
 
 def _enter_series(
-    catalog: Catalog, readings: Readings, name: str, structure: Structure, latest: list[Row]
+    catalog: Catalog,
+    readings: StoredPlans,
+    name: str,
+    structure: DataflowStructure,
+    latest: list[SdmxRow],
 ) -> dict[str, str]:
-    flow, metadata, idnos = structure.flow, Metadata(), {}
+    flow, metadata, idnos = structure.flow, SeriesMetadata(), {}
     for code, names in _series_of(structure, latest).items():
         idno = code or flow.id
         if catalog.series.get(idno, {"dataflow": name}).get("dataflow") != name:
@@ -84,7 +92,7 @@ def _enter_series(
     return idnos
 
 
-def _series_of(structure: Structure, latest: list[Row]) -> dict[str, Texts]:
+def _series_of(structure: DataflowStructure, latest: list[SdmxRow]) -> dict[str, Texts]:
     flow = structure.flow
     if not flow.series:
         return {"": structure.names}
@@ -98,7 +106,7 @@ def _series_of(structure: Structure, latest: list[Row]) -> dict[str, Texts]:
     return codes
 
 
-def _only_unit(structure: Structure, code: str, latest: list[Row]) -> str:
+def _only_unit(structure: DataflowStructure, code: str, latest: list[SdmxRow]) -> str:
     flow: Flow = structure.flow
     name = next((one for one in structure.codes if one.upper() in ("UNIT_MEASURE", "UNIT")), "")
     rows = (row for row in latest if not code or row.get(flow.series.upper()) == code)

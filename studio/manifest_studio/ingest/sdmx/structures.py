@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from manifest_server.common.errors import CallError, InputError
 from manifest_server.outbound.hosts import Hosts, service_address
-from manifest_server.outbound.web import Outage, TooLarge, Web
+from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage, WebClient
 from manifest_server.sources.sdmx.client import SdmxClient
 from manifest_server.sources.sdmx.flows import APIS, Flow, Service
-from manifest_server.sources.sdmx.replies import Row
+from manifest_server.sources.sdmx.replies import SdmxRow
 from manifest_studio.ingest.notation.periods import is_period
 from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 
@@ -24,7 +24,7 @@ _SECONDS = 180
 _MOST_BYTES = 100_000_000
 
 
-class Listed(NamedTuple):
+class ListedDataflow(NamedTuple):
     agency: str
     id: str
     version: str
@@ -37,7 +37,7 @@ class Parent(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Structure:
+class DataflowStructure:
     flow: Flow
     """With a proposal for the series, the area and the time."""
     names: Texts
@@ -52,7 +52,7 @@ class Structure:
     """By dimension, the parent of each code in its whole code list that has one."""
 
 
-def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[Listed]]:
+def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedDataflow]]:
     """Whichever version of the REST API answers."""
     address, failures = service_address(address), []
     for api in APIS:
@@ -63,7 +63,7 @@ def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[Listed]]:
             failures.append(failure)
             continue
         flows = (
-            Listed(one.maintainer.id, one.id, str(one.version), _in_english(one.name))
+            ListedDataflow(one.maintainer.id, one.id, str(one.version), _in_english(one.name))
             for one in message.dataflow.values()
         )
         return service, sorted(flows, key=lambda one: one.id)
@@ -73,7 +73,7 @@ def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[Listed]]:
     )
 
 
-def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
+def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> DataflowStructure:
     # Only "all" brings the constraints, and Eurostat refuses it.
     try:
         message = _message(service, service.structure_address(*listed[:3], "all"), hosts)
@@ -91,7 +91,7 @@ def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
         one.id: _in_english(getattr(one.concept_identity, "name", None)) for one in dimensions
     }
     flow = Flow(service.address, service.api, *listed[:3], keyed)
-    structure = Structure(
+    structure = DataflowStructure(
         _with_proposal(flow, timed, codes),
         _texts(dataflow.name),
         _texts(dataflow.description),
@@ -109,10 +109,10 @@ def read_structure(service: Service, listed: Listed, hosts: Hosts) -> Structure:
     return structure
 
 
-def latest_rows(flow: Flow, hosts: Hosts) -> list[Row]:
+def latest_rows(flow: Flow, hosts: Hosts) -> list[SdmxRow]:
     """The latest figure of every line of a dataflow, if the service will give that many."""
     with suppress(CallError):
-        client = SdmxClient(Web(hosts), uses_workers=False)
+        client = SdmxClient(WebClient(hosts), uses_workers=False)
         return asyncio.run(client.rows(flow, flow.data_address({}, latest=1)))
     return []
 
@@ -124,14 +124,14 @@ class _NotThere(InputError):
 def _message(service: Service, address: str, hosts: Hosts) -> Any:
     import sdmx
 
-    web = Web(hosts, _SECONDS, _MOST_BYTES)
+    web = WebClient(hosts, _SECONDS, _MOST_BYTES)
     try:
         reply = asyncio.run(web.fetch(address, service.structure_format))
         if reply.status in (406, 500):
             reply = asyncio.run(web.fetch(address, "*/*"))
-    except Outage as outage:
+    except ServiceOutage as outage:
         raise InputError(f"The service {outage.cause}.") from None
-    except TooLarge:
+    except ReplyTooLarge:
         raise InputError(f"The service sent more than {_MOST_BYTES // 10**6} MB.") from None
     if reply.status != 200:
         advice = (
@@ -194,7 +194,7 @@ def _with_proposal(flow: Flow, timed: list[str], codes: dict[str, dict[str, Text
     return replace(flow, time=time, series=titled("series"), area=titled("area"))
 
 
-def _narrowed(structure: Structure, constraint: Any) -> Structure:
+def _narrowed(structure: DataflowStructure, constraint: Any) -> DataflowStructure:
     allowed: dict[str, list[set[str]]] = {}
     # sdmx1 gives the attribute as it was written.
     regions = [one for one in constraint.data_content_region if one.included in (True, "true")]

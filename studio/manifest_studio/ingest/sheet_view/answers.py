@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from manifest_studio.ingest.choices import Question, Request, is_in_file
+from manifest_studio.ingest.choices import LoadRequest, TableQuestion, is_in_file
 
 ENCODING = "encoding"
 
@@ -13,11 +13,11 @@ QuestionKey = tuple[str, str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Decisions:
-    request: Request = field(default_factory=Request)
+    request: LoadRequest = field(default_factory=LoadRequest)
     encodings: Mapping[str, str] = field(default_factory=dict)
     """By the file's name. They are needed before there is any table to make a request about."""
 
-    def answer_to(self, question: Question) -> str:
+    def answer_to(self, question: TableQuestion) -> str:
         if question.setting == ENCODING:
             return self.encodings.get(question.subjects[0], "")
         chosen = getattr(self.request.choices_for(question.table), question.setting)
@@ -25,7 +25,7 @@ class Decisions:
             return chosen
         return str(chosen.get(question.subjects[0], "")) if question.subjects else ""
 
-    def answering(self, question: Question, answer: str) -> "Decisions":
+    def answering(self, question: TableQuestion, answer: str) -> "Decisions":
         if question.setting == ENCODING:
             return replace(self, encodings={**self.encodings, question.subjects[0]: answer})
         return replace(self, request=self.request.answering(question, answer))
@@ -49,21 +49,21 @@ class Decisions:
 class QuestionGroup:
     """The same question about one or more tables, which one answer settles."""
 
-    questions: list[Question]
+    questions: list[TableQuestion]
     answer: str
     is_open: bool
 
     @property
-    def first(self) -> Question:
+    def first(self) -> TableQuestion:
         return self.questions[0]
 
 
-def key_of(question: Question) -> QuestionKey:
+def key_of(question: TableQuestion) -> QuestionKey:
     return question.table, question.setting, question.subjects
 
 
 def grouped(
-    asked: Iterable[Question], still_open: Iterable[Question], decisions: Decisions
+    asked: Iterable[TableQuestion], still_open: Iterable[TableQuestion], decisions: Decisions
 ) -> list[QuestionGroup]:
     """Those of `asked` that are open or have an answer, in the order in which they were asked."""
     open_keys = set(map(key_of, still_open))

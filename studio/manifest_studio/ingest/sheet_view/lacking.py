@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from manifest_studio.ingest import series_records
-from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.load import Load
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import TableReader
@@ -14,14 +14,16 @@ from manifest_studio.ingest.store.catalog import NEEDED
 _UNIT = "measurement_unit"
 
 
-class Lacking(NamedTuple):
+class MissingMetadata(NamedTuple):
     fields: list[str]
     """Those that one text can supply for all the series that lack them."""
     unitless: list[str]
     """The keys of the tables in which a series has no unit."""
 
 
-def records_of(table: PlannedTable, reader: TableReader, batch: Batch) -> dict[str, Record]:
+def records_of(
+    table: PlannedTable, reader: TableReader, batch: FileBatch
+) -> dict[str, SeriesRecord]:
     """The fields of each series that has been read, from the files and from the project."""
     sources = [series_records.stated_by(reader), *batch.descriptions.values()]
     indicators = [own for file in batch.indicator_files.values() for own in file.series.items()]
@@ -39,7 +41,7 @@ def records_of(table: PlannedTable, reader: TableReader, batch: Batch) -> dict[s
     return records
 
 
-def lacking_in(load: Load) -> Lacking:
+def lacking_in(load: Load) -> MissingMetadata:
     fields: set[str] = set()
     unitless, count = [], 0
     for table in load.tables:
@@ -53,4 +55,4 @@ def lacking_in(load: Load) -> Lacking:
         if any(_UNIT not in records.get(idno, {}) for idno in unstated):
             unitless.append(table.key)
     fields -= {_UNIT, "name"} if count > 1 else {_UNIT}
-    return Lacking([name for name in NEEDED if name in fields], unitless)
+    return MissingMetadata([name for name in NEEDED if name in fields], unitless)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from manifest_studio.ingest.choices import Extent, Request, SheetChoices
+from manifest_studio.ingest.choices import Extent, LoadRequest, SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.cells import VALUES, Kind, kind_of
 from manifest_studio.ingest.detect.extents import extent_of, regions_within
@@ -28,8 +28,8 @@ def figures_within(sheet_map: SheetMap, selection: Selection) -> Selection | Non
 
 
 def with_sheet_choices(
-    sheet_map: SheetMap, request: Request, change: Callable[[Sheet, SheetChoices], SheetChoices]
-) -> Request:
+    sheet_map: SheetMap, request: LoadRequest, change: Callable[[Sheet, SheetChoices], SheetChoices]
+) -> LoadRequest:
     """Changes what is said of the sheet, and of every sheet that is alike."""
     sheets = sheet_map.table.found.sheets if sheet_map.table else [sheet_map.rows.sheet]
     changed = {
@@ -39,8 +39,8 @@ def with_sheet_choices(
 
 
 def marking(
-    sheet_map: SheetMap, request: Request, figures: Selection, keeps_others: bool
-) -> Request:
+    sheet_map: SheetMap, request: LoadRequest, figures: Selection, keeps_others: bool
+) -> LoadRequest:
     """`keeps_others` also keeps the sheet's blocks that lie outside the marked figures."""
     blocks = [*sheet_map.blocks, *(block for _, block in sheet_map.other_blocks)]
     kept = (rest for block in blocks if keeps_others and (rest := _beside(block, figures)))

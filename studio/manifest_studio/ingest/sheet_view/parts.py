@@ -11,9 +11,9 @@ from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.detect.cells import Kind, kind_of, tidied
 from manifest_studio.ingest.detect.label_columns import HIDDEN
-from manifest_studio.ingest.plan import Block, Level, Place
+from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
 
 NO_PLACE = "the table has no place for it"
@@ -116,14 +116,16 @@ def _covers(block: Block, row: int, column: int) -> bool:
 
 
 def _heading(block: Block, level: Level) -> CellPart:
-    if level.role is Role.IGNORE:
+    if level.role is LevelRole.IGNORE:
         return CellPart(Part.LEFT_OUT, block, level, "these headings are not used")
     return CellPart(Part.HEADING, block, level)
 
 
 def _block_level(block: Block, cell: Cell) -> Level | None:
     """The level whose one heading for the whole block is this cell's text."""
-    levels = (level for level in block.levels if level.place is Place.BLOCK and level.key != SHEET)
+    levels = (
+        level for level in block.levels if level.place is LevelPosition.BLOCK and level.key != SHEET
+    )
     text = tidied(cell.text)
     return next((level for level in levels if text and level.down[0].text == text), None)
 
@@ -132,7 +134,9 @@ def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if column in block.left_out_columns:
         return CellPart(Part.LEFT_OUT, block, reason=block.left_out_columns[column])
     if column in block.figure_columns:
-        levels = (own for own in block.levels if own.place is Place.HEADER and row in own.rows)
+        levels = (
+            own for own in block.levels if own.place is LevelPosition.HEADER and row in own.rows
+        )
         level = next((own for own in levels if not own.is_derived), None)
     else:
         level = _block_level(block, cell)
@@ -144,7 +148,9 @@ def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
 def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if reason := block.left_out_rows.get(row):
         return CellPart(Part.LEFT_OUT, block, reason=reason)
-    sections = (own for own in block.levels if own.place is Place.SECTION and row in own.rows)
+    sections = (
+        own for own in block.levels if own.place is LevelPosition.SECTION and row in own.rows
+    )
     section = next(sections, None)
     if row in block.heading_rows:
         return _heading(block, section) if section else CellPart(Part.NOTE, block)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choices import LEAVE_OUT, Request
+from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.detect.cells import first_label, tidied
 from manifest_studio.ingest.notation.titles import identifier
-from manifest_studio.ingest.plan import Block, Level, Place
+from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters
-from manifest_studio.ingest.roles import ROLE_WORDS, Role
+from manifest_studio.ingest.roles import ROLE_WORDS, LevelRole
 from manifest_studio.ingest.sheet_view.marking import figures_within, marking, with_sheet_choices
 from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
 from manifest_studio.ingest.sheet_view.rows import Selection
 from manifest_studio.ingest.sheet_view.wording import breakdown_name, level_name
 
-Change = Callable[[Request, str], Request]
+Change = Callable[[LoadRequest, str], LoadRequest]
 """Takes the request, and the text that was typed or the option that was picked."""
 
 _HEADING = "heading"
@@ -25,20 +25,33 @@ _ORDINARY_ROW = "figures"
 """An empty choice would give way to the one that is remembered from the last release."""
 _MOST_AT_ONCE = 200
 _USUAL_ROLES = {
-    Role.PERIOD: "The period",
-    Role.AREA: "The areas",
-    Role.SERIES: "The series",
-    Role.BREAKDOWN: "A breakdown called…",
-    Role.UNIT: "The unit",
-    Role.NOTE: "A note",
-    Role.STATUS: "Flags",
-    Role.VALUE: "Figures",
-    Role.IGNORE: "Left out",
+    LevelRole.PERIOD: "The period",
+    LevelRole.AREA: "The areas",
+    LevelRole.SERIES: "The series",
+    LevelRole.BREAKDOWN: "A breakdown called…",
+    LevelRole.UNIT: "The unit",
+    LevelRole.NOTE: "A note",
+    LevelRole.STATUS: "Flags",
+    LevelRole.VALUE: "Figures",
+    LevelRole.IGNORE: "Left out",
 }
-_RARER_ROLES = (Role.MEASURE, Role.TITLE, Role.MULTIPLIER, Role.FACTOR, Role.CONFIDENTIALITY)
-_RARER_COLUMN_ROLES = (Role.FLAGS, Role.ESTIMATED_AFTER, Role.ACTION)
-_CODED = (Role.SERIES, Role.AREA, Role.BREAKDOWN, Role.UNIT, Role.STATUS)
-_UNIT_BEARING = (Role.SERIES, Role.MEASURE, Role.BREAKDOWN, Role.LABEL, Role.TITLE, Role.UNIT)
+_RARER_ROLES = (
+    LevelRole.MEASURE,
+    LevelRole.TITLE,
+    LevelRole.MULTIPLIER,
+    LevelRole.FACTOR,
+    LevelRole.CONFIDENTIALITY,
+)
+_RARER_COLUMN_ROLES = (LevelRole.FLAGS, LevelRole.ESTIMATED_AFTER, LevelRole.ACTION)
+_CODED = (LevelRole.SERIES, LevelRole.AREA, LevelRole.BREAKDOWN, LevelRole.UNIT, LevelRole.STATUS)
+_UNIT_BEARING = (
+    LevelRole.SERIES,
+    LevelRole.MEASURE,
+    LevelRole.BREAKDOWN,
+    LevelRole.LABEL,
+    LevelRole.TITLE,
+    LevelRole.UNIT,
+)
 
 
 @dataclass(frozen=True)
@@ -75,8 +88,8 @@ def actions_for(sheet_map: SheetMap, selection: Selection) -> list[Action]:
 def level_actions(table: PlannedTable, level: Level) -> list[Action]:
     name = level_name(level)
     subject = f"{name} {'are' if name.endswith(('headings', 'rows', 'Indents')) else 'is'}"
-    is_a_column = level.place is Place.COLUMN
-    called = breakdown_name(level) if level.role is Role.BREAKDOWN else level.name
+    is_a_column = level.place is LevelPosition.COLUMN
+    called = breakdown_name(level) if level.role is LevelRole.BREAKDOWN else level.name
     return list(_role_actions(table, subject, level.key, level.role, called, is_a_column))
 
 
@@ -118,10 +131,10 @@ def _sheet_actions(sheet_map: SheetMap) -> Iterator[Action]:
     is_one_of_many = sheet_map.table and len(sheet_map.table.found.sheets) > 1
     subject = "This sheet, and those like it" if is_one_of_many else "This sheet"
 
-    def unmark(request: Request, _: str) -> Request:
+    def unmark(request: LoadRequest, _: str) -> LoadRequest:
         return with_sheet_choices(sheet_map, request, lambda _, own: replace(own, extents=()))
 
-    def toggle_hidden(request: Request, _: str) -> Request:
+    def toggle_hidden(request: LoadRequest, _: str) -> LoadRequest:
         reads = not choices.reads_hidden
         return with_sheet_choices(
             sheet_map, request, lambda _, own: replace(own, reads_hidden=reads)
@@ -145,7 +158,7 @@ def _cell_actions(
         yield from _unit_actions(table, found.level, cell, text)
     if found.part in (Part.TITLE, Part.NOTE):
         yield from _caption_actions(table, tidied(text))
-    elif not found.level or found.level.place in (Place.HEADER, Place.BLOCK):
+    elif not found.level or found.level.place in (LevelPosition.HEADER, LevelPosition.BLOCK):
         is_in_a_lost_row = found.block and cell.top in found.block.left_out_rows
         yield from () if is_in_a_lost_row else _column_actions(sheet_map, table, cell, found.block)
 
@@ -156,7 +169,7 @@ def _unit_actions(
     # The plan's own heading is the key, and may be only part of what the cell says.
     own = level.across.get(cell.left) or level.down.get(cell.top)
     heading = own.text if own else text
-    is_a_section = level.role is Role.NOTE and level.place is not Place.COLUMN
+    is_a_section = level.role is LevelRole.NOTE and level.place is not LevelPosition.COLUMN
     if heading and (level.role in _UNIT_BEARING or is_a_section):
         yield Action(
             f"Under {quoted(heading)}",
@@ -169,9 +182,11 @@ def _unit_actions(
 
 def _caption_actions(table: PlannedTable, text: str) -> Iterator[Action]:
     offered = {"title": "The title…", "unit": "The unit…"}
-    if table.plan and not table.plan.having(Role.AREA):
+    if table.plan and not table.plan.having(LevelRole.AREA):
         offered["area"] = "The area…"
-    if table.plan and all(own.place is Place.BLOCK for own in table.plan.having(Role.PERIOD)):
+    if table.plan and all(
+        own.place is LevelPosition.BLOCK for own in table.plan.having(LevelRole.PERIOD)
+    ):
         offered["period"] = "The period…"
     for setting, label in offered.items() if text else ():
         prompt = f"{setting.capitalize()} of the table"
@@ -193,52 +208,59 @@ def _column_actions(
     letters, role = column_letters(column), _role_of_column(block, column) if block else None
     yield from _role_actions(table, f"Column {letters} is", title, role, "", True)
     is_undated = (block and column in block.left_out_columns) or title in table.choices.periods
-    if is_undated and block and any(level.across for level in block.having(Role.PERIOD)):
+    if is_undated and block and any(level.across for level in block.having(LevelRole.PERIOD)):
 
-        def dating(request: Request, period: str) -> Request:
-            request = request.choosing(table.key, "roles", Role.VALUE.value, [title])
+        def dating(request: LoadRequest, period: str) -> LoadRequest:
+            request = request.choosing(table.key, "roles", LevelRole.VALUE.value, [title])
             return request.choosing(table.key, "periods", period.strip(), [title])
 
         prompt = "Period of this column, such as 2024 or 2024-Q3"
         yield Action(f"Column {letters} is", "For the period…", dating, prompt=prompt)
 
 
-def _role_of_column(block: Block, column: int) -> Role:
+def _role_of_column(block: Block, column: int) -> LevelRole:
     if column in block.figure_columns:
-        return Role.VALUE
-    return Role.FLAGS if column in block.flag_columns.values() else Role.IGNORE
+        return LevelRole.VALUE
+    return LevelRole.FLAGS if column in block.flag_columns.values() else LevelRole.IGNORE
 
 
 def _role_actions(
-    table: PlannedTable, subject: str, key: str, current: Role | None, name: str, is_a_column: bool
+    table: PlannedTable,
+    subject: str,
+    key: str,
+    current: LevelRole | None,
+    name: str,
+    is_a_column: bool,
 ) -> Iterator[Action]:
-    def as_breakdown(request: Request, typed: str) -> Request:
+    def as_breakdown(request: LoadRequest, typed: str) -> LoadRequest:
         if not identifier(typed):
             raise InputError("Give the breakdown a name with letters in it, such as Sex.")
-        return request.choosing(table.key, "roles", f"{Role.BREAKDOWN}:{typed.strip()}", [key])
+        return request.choosing(table.key, "roles", f"{LevelRole.BREAKDOWN}:{typed.strip()}", [key])
 
     for role, label in _USUAL_ROLES.items():
-        if role is Role.BREAKDOWN:
+        if role is LevelRole.BREAKDOWN:
             start = name if current is role else ""
             yield Action(
                 subject, label, as_breakdown, current is role, "Name of the breakdown", start
             )
-        elif is_a_column or role is not Role.VALUE:
+        elif is_a_column or role is not LevelRole.VALUE:
             yield Action(
                 subject, label, _choosing(table, "roles", role.value, [key]), current is role
             )
     rarer = (*_RARER_ROLES, *(_RARER_COLUMN_ROLES if is_a_column else ()))
     options = {role.value: ROLE_WORDS[role] for role in rarer}
     for coded in table.plan.having(*_CODED) if table.plan and is_a_column else ():
-        if coded.place is Place.COLUMN and coded.key != key:
-            options[f"{Role.LABEL}:{coded.key}"] = f"{ROLE_WORDS[Role.LABEL]} {quoted(coded.key)}"
+        if coded.place is LevelPosition.COLUMN and coded.key != key:
+            options[f"{LevelRole.LABEL}:{coded.key}"] = (
+                f"{ROLE_WORDS[LevelRole.LABEL]} {quoted(coded.key)}"
+            )
     yield Action(
         subject,
         "Something else…",
         _typing(table, "roles", [key]),
         current is not None and current not in _USUAL_ROLES,
         "What it is",
-        f"{current}:{name}" if current is Role.LABEL else current or "",
+        f"{current}:{name}" if current is LevelRole.LABEL else current or "",
         options,
     )
 
@@ -253,7 +275,9 @@ def _many_columns_actions(
     if 0 < len(figures) < len(block.figure_columns):
         yield Action(subject, "Leave them out", _choosing(table, "roles", LEAVE_OUT, figures))
     if lost:
-        yield Action(subject, "They are figures", _choosing(table, "roles", Role.VALUE.value, lost))
+        yield Action(
+            subject, "They are figures", _choosing(table, "roles", LevelRole.VALUE.value, lost)
+        )
 
 
 def _row_actions(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from manifest_studio.ingest.containers.sheet import Cell, Row, Sheet, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, Sheet, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at
 from manifest_studio.ingest.read.account import column_letters
 
@@ -49,7 +49,7 @@ class SheetRows:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self._pages: dict[int, dict[int, Row]] = {}
+        self._pages: dict[int, dict[int, SheetRow]] = {}
         self._width = 1
 
     @property
@@ -63,17 +63,17 @@ class SheetRows:
         return max(self._width, *map(len, self.first_rows.values()), 1)
 
     @cached_property
-    def first_rows(self) -> dict[int, Row]:
+    def first_rows(self) -> dict[int, SheetRow]:
         return self._page(0)
 
-    def row(self, number: int) -> Row:
+    def row(self, number: int) -> SheetRow:
         page = number // _ROWS_IN_A_PAGE
         return (self._page(page) if page else self.first_rows).get(number, ())
 
     def cell(self, row: int, column: int) -> Cell:
         return as_cell(cell_at(self.row(row), column))
 
-    def _page(self, page: int) -> dict[int, Row]:
+    def _page(self, page: int) -> dict[int, SheetRow]:
         if page not in self._pages:
             start, stop = page * _ROWS_IN_A_PAGE, (page + 1) * _ROWS_IN_A_PAGE
             lines = takewhile(lambda line: line[0] < stop, self.sheet.lines())

@@ -8,14 +8,14 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted, listed, quoted, shortened
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import NATIONAL
-from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.batch import FileBatch
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import mark_key
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.plan import Block, Level, Plan
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import UNIT, TableReader
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import excerpt_of, reader_for, reasons_by_row
 from manifest_studio.ingest.sheet_view.lacking import records_of
 from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
@@ -45,7 +45,7 @@ class Explanation(NamedTuple):
     detail: str = ""
 
 
-def explain(sheet_map: SheetMap, selection: Selection, batch: Batch) -> Explanation:
+def explain(sheet_map: SheetMap, selection: Selection, batch: FileBatch) -> Explanation:
     if not selection.is_one_cell:
         rows, columns = counted(len(selection.rows), "row"), len(selection.columns)
         return Explanation(f"{rows} by {counted(columns, 'column')}.")
@@ -80,7 +80,7 @@ def _explain_figure(
     plan: Plan,
     block: Block,
     cell: Selection,
-    batch: Batch,
+    batch: FileBatch,
 ) -> Explanation:
     # In SDMX-CSV, another row anywhere in the file may give this figure's multiplier.
     if not plan.declaration.has_partial_keys:
@@ -113,13 +113,15 @@ def _detail(figure: Mapping[str, str]) -> str:
 class FigureWording:
     """Puts the codes of a figure that `reader` has read into their labels."""
 
-    def __init__(self, table: PlannedTable, reader: TableReader, record: Record) -> None:
+    def __init__(self, table: PlannedTable, reader: TableReader, record: SeriesRecord) -> None:
         self._reader = reader
         self._record = record
         self._labels = (table.catalog.labels, reader.identifier.stated.labels)
 
     def _label(self, codelist: str, code: str) -> str:
-        known: Iterable[Record] = (labels.get((codelist, code), {}) for labels in self._labels)
+        known: Iterable[SeriesRecord] = (
+            labels.get((codelist, code), {}) for labels in self._labels
+        )
         return next((text for labels in known for text in labels_in(labels).values() if text), code)
 
     def subject(self, figure: Mapping[str, str]) -> str:
@@ -130,7 +132,9 @@ class FigureWording:
             name = textwrap.shorten(title, _LONGEST_TITLE, placeholder="…") + name.removeprefix(
                 title
             )
-        breakdowns = dict.fromkeys(own.name for own in self._reader.plan.having(Role.BREAKDOWN))
+        breakdowns = dict.fromkeys(
+            own.name for own in self._reader.plan.having(LevelRole.BREAKDOWN)
+        )
         codes = [self._label(own, figure[own]) for own in breakdowns if figure.get(own)]
         area = self._label("REF_AREA", figure["REF_AREA"])
         return ", ".join([name, *codes, "whole country" if area == NATIONAL else area])
@@ -154,7 +158,7 @@ class FigureWording:
             return [label]
         plan = self._reader.plan
         usual = {} if plan.declaration.has_quality_grades else dict(_USUAL_FLAGS)
-        if plan.having(Role.STATUS) and not plan.declaration.format:
+        if plan.having(LevelRole.STATUS) and not plan.declaration.format:
             usual.pop("f", None)  # In an office's own column it may as well mean final.
         meanings = (
             footnotes.get(mark_key(flag), "").rstrip(".")

@@ -10,12 +10,12 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted, listed
 from manifest_server.statistics import number_of
-from manifest_studio.ingest.batch import Batch
+from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.notation.periods import in_order_of_time
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import reader_for
 from manifest_studio.ingest.sheet_view.lacking import records_of
 from manifest_studio.ingest.sheet_view.sentences import FigureWording
@@ -41,7 +41,7 @@ class ChartLine(NamedTuple):
     points: list[JsonObject]
 
 
-def summary_of(table: PlannedTable, batch: Batch) -> TableSummary:
+def summary_of(table: PlannedTable, batch: FileBatch) -> TableSummary:
     if (survey := table.survey) is None:
         return TableSummary(table.problem)
     reader = survey.reader
@@ -77,7 +77,7 @@ def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str,
     return dict.fromkeys(filter(None, units))
 
 
-def chart_line(table: PlannedTable, batch: Batch) -> ChartLine | None:
+def chart_line(table: PlannedTable, batch: FileBatch) -> ChartLine | None:
     """The longest line through time among the table's first figures."""
     if (plan := table.plan) is None:
         return None
@@ -85,7 +85,11 @@ def chart_line(table: PlannedTable, batch: Batch) -> ChartLine | None:
     rows = _FIGURES_FOR_A_CHART // sum(len(block.figure_columns) for block in blocks) + 3
     starts = (replace(own, last_row=min(own.last_row, own.first_row + rows)) for own in blocks)
     reader = reader_for(table, plan, starts)
-    names = ["SERIES", "REF_AREA", *(own.name for own in plan.having(Role.BREAKDOWN, Role.UNIT))]
+    names = [
+        "SERIES",
+        "REF_AREA",
+        *(own.name for own in plan.having(LevelRole.BREAKDOWN, LevelRole.UNIT)),
+    ]
     lines: dict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
     with suppress(InputError):  # The table's card gives the cause.
         for figure in _figures(reader):

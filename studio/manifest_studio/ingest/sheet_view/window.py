@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple, TypedDict
 
-from manifest_studio.ingest.containers.sheet import CellType, Merge, Row, as_cell
+from manifest_studio.ingest.containers.sheet import CellType, MergedCells, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at
-from manifest_studio.ingest.plan import Block, Level, Place
+from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.read.account import column_letters
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import cells_left_out
 from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
 from manifest_studio.ingest.sheet_view.rows import shown_text
@@ -44,7 +44,7 @@ class DrawnCell(TypedDict, total=False):
     number: bool
     span: tuple[int, int]
     """How many of the window's rows and columns a merged cell covers."""
-    merge: Merge
+    merge: MergedCells
 
 
 class DrawnRow(TypedDict):
@@ -134,9 +134,9 @@ def _pinned_columns(sheet_map: SheetMap, blocks: list[Block]) -> list[int]:
 
 
 def _legend_entry(level: Level, number: int) -> LegendEntry:
-    is_breakdown = level.role is Role.BREAKDOWN
+    is_breakdown = level.role is LevelRole.BREAKDOWN
     role = f"Breakdown by {breakdown_name(level)}" if is_breakdown else ROLE_TAGS[level.role]
-    is_used = level.role is not Role.IGNORE
+    is_used = level.role is not LevelRole.IGNORE
     return LegendEntry(
         key=level.key, number=number, name=level_name(level), role=role, used=is_used
     )
@@ -178,8 +178,8 @@ def _drawn_rows(sheet_map: SheetMap, blocks: list[Block], axes: _Axes) -> Iterat
 
 
 def _merges_within(
-    merges: tuple[Merge, ...], axes: _Axes
-) -> tuple[dict[tuple[int, int], tuple[Merge, tuple[int, int]]], set[tuple[int, int]]]:
+    merges: tuple[MergedCells, ...], axes: _Axes
+) -> tuple[dict[tuple[int, int], tuple[MergedCells, tuple[int, int]]], set[tuple[int, int]]]:
     """Each merge by its first cell in the window, with its span there, and every merged cell."""
     firsts, covered = {}, set[tuple[int, int]]()
     for merge in merges:
@@ -219,9 +219,11 @@ def _row_tag(parts: list[CellPart]) -> str:
     """What the margin says of a row, so that its colour is never the only sign."""
     if not parts or any(own.part is Part.FIGURE for own in parts):
         return ""
-    levels = [own.level for own in parts if own.level and own.level.place is not Place.COLUMN]
+    levels = [
+        own.level for own in parts if own.level and own.level.place is not LevelPosition.COLUMN
+    ]
     if levels:
-        return ROLE_TAGS[min(levels, key=lambda level: level.place is Place.BLOCK).role]
+        return ROLE_TAGS[min(levels, key=lambda level: level.place is LevelPosition.BLOCK).role]
     return next((tag for part, tag in _PART_TAGS.items() if part in _deciding(parts)), "")
 
 
@@ -249,9 +251,9 @@ def _drawn_column(
 
 def _column_tag(block: Block, column: int) -> str:
     if column in block.figure_columns:
-        return ROLE_TAGS[Role.VALUE]
+        return ROLE_TAGS[LevelRole.VALUE]
     if column in block.flag_columns.values():
-        return ROLE_TAGS[Role.FLAGS]
+        return ROLE_TAGS[LevelRole.FLAGS]
     if column in block.left_out_columns:
         return _PART_TAGS[Part.LEFT_OUT]
     return next((ROLE_TAGS[level.role] for level in block.levels if level.column == column), "")
@@ -270,7 +272,7 @@ def _characters(sheet_map: SheetMap, column: int) -> int:
     return min(longest, _WIDEST_COLUMN)
 
 
-def _stands_alone(row: Row) -> bool:
+def _stands_alone(row: SheetRow) -> bool:
     """A title runs on over the empty cells beside it, and needs no wide column."""
     filled = filter(None, row)
     return next(filled, None) is None or next(filled, None) is None

@@ -6,31 +6,31 @@ import re
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.notation.titles import identifier
-from manifest_studio.ingest.plan import Level, Place
+from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters
-from manifest_studio.ingest.roles import Role
+from manifest_studio.ingest.roles import LevelRole
 
 ROLE_TAGS = {
-    Role.SERIES: "Series",
-    Role.MEASURE: "Measure",
-    Role.AREA: "Area",
-    Role.PERIOD: "Period",
-    Role.VALUE: "Figures",
-    Role.STATUS: "Flags",
-    Role.BREAKDOWN: "Breakdown",
-    Role.UNIT: "Unit",
-    Role.MULTIPLIER: "Multiplier",
-    Role.FACTOR: "Multiplier",
-    Role.CONFIDENTIALITY: "Confidentiality",
-    Role.NOTE: "Note",
-    Role.FLAGS: "Flags",
-    Role.ESTIMATED_AFTER: "Estimates",
-    Role.ACTION: "Action",
-    Role.TITLE: "Name",
-    Role.LABEL: "Labels",
-    Role.FIELD: "Description",
-    Role.IGNORE: "Not used",
+    LevelRole.SERIES: "Series",
+    LevelRole.MEASURE: "Measure",
+    LevelRole.AREA: "Area",
+    LevelRole.PERIOD: "Period",
+    LevelRole.VALUE: "Figures",
+    LevelRole.STATUS: "Flags",
+    LevelRole.BREAKDOWN: "Breakdown",
+    LevelRole.UNIT: "Unit",
+    LevelRole.MULTIPLIER: "Multiplier",
+    LevelRole.FACTOR: "Multiplier",
+    LevelRole.CONFIDENTIALITY: "Confidentiality",
+    LevelRole.NOTE: "Note",
+    LevelRole.FLAGS: "Flags",
+    LevelRole.ESTIMATED_AFTER: "Estimates",
+    LevelRole.ACTION: "Action",
+    LevelRole.TITLE: "Name",
+    LevelRole.LABEL: "Labels",
+    LevelRole.FIELD: "Description",
+    LevelRole.IGNORE: "Not used",
 }
 """Short enough for the margin of a sheet."""
 
@@ -40,7 +40,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 
 def level_name(level: Level) -> str:
     """Where the level's headings stand."""
-    if level.place is Place.COLUMN and level.column is not None:
+    if level.place is LevelPosition.COLUMN and level.column is not None:
         return f"Column {column_letters(level.column)}"
     return "The sheet's name" if level.key == SHEET else level.key
 
@@ -55,14 +55,14 @@ def breakdown_name(level: Level) -> str:
 def role_in_words(level: Level) -> str:
     """Completes "These headings give ..."."""
     words = {
-        Role.BREAKDOWN: f"the breakdown {quoted(breakdown_name(level))}",
-        Role.LABEL: f"names for the codes of {quoted(level.name)}",
-        Role.FIELD: f"the series' {level.name}",
-        Role.NOTE: "a note on each figure",
-        Role.STATUS: "each figure's flags",
-        Role.TITLE: "part of the series' name",
-        Role.ESTIMATED_AFTER: "the last year that is no estimate",
-        Role.IGNORE: "nothing, because they are not used",
+        LevelRole.BREAKDOWN: f"the breakdown {quoted(breakdown_name(level))}",
+        LevelRole.LABEL: f"names for the codes of {quoted(level.name)}",
+        LevelRole.FIELD: f"the series' {level.name}",
+        LevelRole.NOTE: "a note on each figure",
+        LevelRole.STATUS: "each figure's flags",
+        LevelRole.TITLE: "part of the series' name",
+        LevelRole.ESTIMATED_AFTER: "the last year that is no estimate",
+        LevelRole.IGNORE: "nothing, because they are not used",
     }
     return words.get(level.role, f"the {ROLE_TAGS[level.role].lower()}")
 

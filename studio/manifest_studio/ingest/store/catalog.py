@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from manifest_server.sources.tables import files
-from manifest_server.sources.tables.files import Layout
-from manifest_studio.ingest.metadata import Record
+from manifest_server.sources.tables.files import TidyTableSchema
+from manifest_studio.ingest.metadata import SeriesRecord
 
 Changes = dict[str, Path | bytes | None]
 """By name in data/: the new content, or None for a file that goes."""
@@ -31,11 +31,11 @@ _OTHER_NAMES = {"citation": "citation_requirement", "power_code": "UNIT_MULT"}
 
 @dataclass
 class Catalog:
-    series: dict[str, Record] = field(default_factory=dict)
-    labels: dict[tuple[str, str], Record] = field(default_factory=dict)
-    calendar: list[Record] = field(default_factory=list)
-    dimensions: list[Record] = field(default_factory=list)
-    _files: dict[Layout, dict[str, bytes]] = field(default_factory=dict)
+    series: dict[str, SeriesRecord] = field(default_factory=dict)
+    labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=dict)
+    calendar: list[SeriesRecord] = field(default_factory=list)
+    dimensions: list[SeriesRecord] = field(default_factory=list)
+    _files: dict[TidyTableSchema, dict[str, bytes]] = field(default_factory=dict)
     _names_read: list[str] = field(default_factory=list)
 
     @classmethod
@@ -51,14 +51,14 @@ class Catalog:
         catalog._files = catalog._as_files()
         return catalog
 
-    def _records(self, folder: Path, layout: Layout) -> list[Record]:
-        records: list[Record] = []
+    def _records(self, folder: Path, layout: TidyTableSchema) -> list[SeriesRecord]:
+        records: list[SeriesRecord] = []
         for table in files.tables_of(folder, layout):
             self._names_read.append(table.name)
             records += table.records()
         return records
 
-    def tables(self) -> dict[Layout, list[Record]]:
+    def tables(self) -> dict[TidyTableSchema, list[SeriesRecord]]:
         return {
             files.SERIES: [{"idno": idno, **record} for idno, record in self.series.items()],
             files.CODES: [
@@ -69,7 +69,7 @@ class Catalog:
             files.DIMENSIONS: self.dimensions,
         }
 
-    def _as_files(self) -> dict[Layout, dict[str, bytes]]:
+    def _as_files(self) -> dict[TidyTableSchema, dict[str, bytes]]:
         return {layout: _files_of(layout, records) for layout, records in self.tables().items()}
 
     def changes(self) -> Changes:
@@ -103,11 +103,11 @@ class Catalog:
         return {name: idnos for name, idnos in found.items() if idnos}
 
 
-def columns_of(layout: Layout, records: Iterable[Record]) -> list[str]:
+def columns_of(layout: TidyTableSchema, records: Iterable[SeriesRecord]) -> list[str]:
     return list(dict.fromkeys([*layout.required, *(name for one in records for name in one)]))
 
 
-def with_usual_names(record: Record) -> Record:
+def with_usual_names(record: SeriesRecord) -> SeriesRecord:
     """Renames, in place, the fields of a series that the World Bank's schema calls otherwise."""
     for other, usual in _OTHER_NAMES.items():
         if other in record and usual not in record:
@@ -115,7 +115,7 @@ def with_usual_names(record: Record) -> Record:
     return record
 
 
-def _files_of(layout: Layout, records: list[Record]) -> dict[str, bytes]:
+def _files_of(layout: TidyTableSchema, records: list[SeriesRecord]) -> dict[str, bytes]:
     if layout is not files.SERIES or len(records) <= SERIES_IN_A_FILE:
         return {f"{layout.stem}.csv": as_csv(layout, records)} if records else {}
     starts = enumerate(range(0, len(records), SERIES_IN_A_FILE), start=1)
@@ -125,7 +125,7 @@ def _files_of(layout: Layout, records: list[Record]) -> dict[str, bytes]:
     }
 
 
-def as_csv(layout: Layout, records: list[Record]) -> bytes:
+def as_csv(layout: TidyTableSchema, records: list[SeriesRecord]) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(text, columns_of(layout, records), lineterminator="\n")
     writer.writeheader()

@@ -17,7 +17,7 @@ from manifest_studio.ingest.store.figure_table import (
     run_starts,
     texts,
 )
-from manifest_studio.ingest.store.tally import Tally
+from manifest_studio.ingest.store.tally import ChangeCounts
 
 Codes = dict[str, set[str]]
 
@@ -53,7 +53,7 @@ class CoverageComparison:
         self._periods.add(table, known, earlier, new)
         self._units.add(table, earlier, new)
 
-    def report(self, tally: Tally) -> None:
+    def report(self, tally: ChangeCounts) -> None:
         tally.new_periods = self._periods.finish()
         tally.codes_added = _difference(self._new_codes, self._earlier_codes)
         tally.codes_gone = _difference(self._earlier_codes, self._new_codes)

@@ -7,12 +7,12 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted, listed, nearest, quoted
 from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
 from manifest_server.statistics import AREA, parse_period
-from manifest_studio.ingest.metadata import Metadata, Record, labels_in
+from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
 from manifest_studio.ingest.notation.titles import field_by_title, squeezed
 from manifest_studio.ingest.notation.units import power_of_ten
 from manifest_studio.ingest.store import code_rows
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 
 _OF_THE_FIGURES = {"timeperiod": "TIME_PERIOD", "refarea": "REF_AREA"}
 _USUAL_FIELDS = (
@@ -26,7 +26,7 @@ _USUAL_FIELDS = (
 )
 
 
-def checked_fields(given: Mapping[str, str]) -> Record:
+def checked_fields(given: Mapping[str, str]) -> SeriesRecord:
     """Under the names that the catalog uses, without those that are blank."""
     record = {}
     for title, text in given.items():
@@ -54,14 +54,14 @@ def checked_text(name: str, text: str) -> str:
 
 def describe_series(
     catalog: Catalog,
-    readings: Readings,
-    every: list[Metadata],
-    supplied: Record,
+    readings: StoredPlans,
+    every: list[SeriesMetadata],
+    supplied: SeriesRecord,
     loaded: Iterable[str],
 ) -> list[str]:
     """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
     replaced = []
-    said: dict[str, Record] = {idno: {} for idno in loaded}
+    said: dict[str, SeriesRecord] = {idno: {} for idno in loaded}
     for metadata in sorted(every, key=lambda metadata: not metadata.is_ours):
         for idno, record in metadata.series.items():
             known = catalog.series.setdefault(idno, {})
@@ -83,7 +83,7 @@ def describe_series(
     return replaced
 
 
-def describe_by_headings(catalog: Catalog, readings: Readings, derived: Metadata) -> None:
+def describe_by_headings(catalog: Catalog, readings: StoredPlans, derived: SeriesMetadata) -> None:
     """What the studio made of a table's title and notes never replaces anyone's own words."""
     for idno, record in derived.series.items():
         known = catalog.series[idno]
@@ -94,7 +94,7 @@ def describe_by_headings(catalog: Catalog, readings: Readings, derived: Metadata
                 readings.note(idno, key, text)
 
 
-def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | None:
+def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str] | None:
     """A code list, and a sentence on a small number that means something else in the project.
 
     Agencies number their categories afresh in each table.
@@ -114,13 +114,13 @@ def clashing_code(catalog: Catalog, metadata: Metadata) -> tuple[str, str] | Non
     return None
 
 
-def _differ(labels: Record, known: Record) -> bool:
+def _differ(labels: SeriesRecord, known: SeriesRecord) -> bool:
     return bool(labels and known) and not set(map(squeezed, labels.values())) & set(
         map(squeezed, known.values())
     )
 
 
-def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
+def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
     """The project's labels and parents stay, unless the file is the office's own table of codes."""
     differing, successors = [], code_rows.successors_in(catalog)
     for (codelist, spelling), labels in metadata.labels.items():
@@ -150,7 +150,7 @@ def label_codes(catalog: Catalog, metadata: Metadata) -> list[str]:
 
 
 def _place_codes(
-    catalog: Catalog, metadata: Metadata, successors: Mapping[tuple[str, str], str]
+    catalog: Catalog, metadata: SeriesMetadata, successors: Mapping[tuple[str, str], str]
 ) -> list[str]:
     placed = []
     for (codelist, spelling), container in metadata.parents.items():
@@ -166,7 +166,7 @@ def _place_codes(
     return [f"Placed as the table's layout shows: {listed(placed, most=3)}."] if placed else []
 
 
-def plan_releases(catalog: Catalog, metadata: Metadata) -> None:
+def plan_releases(catalog: Catalog, metadata: SeriesMetadata) -> None:
     """A calendar replaces the entries of the series that it names."""
     named = {entry.get("SERIES") for entry in metadata.calendar}
     others = [entry for entry in catalog.calendar if entry.get("SERIES") not in named]

@@ -21,7 +21,7 @@ from manifest_studio.ingest.store.figure_table import (
     texts,
     unpack_place,
 )
-from manifest_studio.ingest.store.tally import MOST_REPEATS, Tally
+from manifest_studio.ingest.store.tally import MOST_REPEATS, ChangeCounts
 
 
 class Occurrence(NamedTuple):
@@ -41,7 +41,9 @@ class ConflictingFigures(InputError):
         self.second = second
 
 
-def drop_duplicates(table: pa.Table, rows: Integers, keys: Integers, tally: Tally) -> Integers:
+def drop_duplicates(
+    table: pa.Table, rows: Integers, keys: Integers, tally: ChangeCounts
+) -> Integers:
     """Returns one of `rows` for each key. `keys` numbers the key of every row of the table."""
     is_later = np.diff(keys[rows], prepend=-1) == 0
     if not is_later.any():
@@ -95,7 +97,7 @@ def _conflict(table: pa.Table, first: Figure, second: Figure) -> ConflictingFigu
     return ConflictingFigures(series, key, occurrence(first, second), occurrence(second, first))
 
 
-def _count_repeats(table: pa.Table, rows: Integers, tally: Tally) -> None:
+def _count_repeats(table: pa.Table, rows: Integers, tally: ChangeCounts) -> None:
     lines: dict[int, list[int]] = defaultdict(list)
     for origin, line in map(unpack_place, integers(table, PLACE)[rows].tolist()):
         lines[origin].append(line)

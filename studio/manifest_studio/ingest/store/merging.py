@@ -25,7 +25,7 @@ from manifest_studio.ingest.store.figure_table import (
     series_spans,
     texts,
 )
-from manifest_studio.ingest.store.tally import MOST_REVISIONS, Outcome, Tally
+from manifest_studio.ingest.store.tally import MOST_REVISIONS, ChangeCounts, MergeOutcome
 
 _EXAMPLE_COLUMNS = ("REF_AREA", "TIME_PERIOD", "OBS_VALUE")
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
@@ -44,7 +44,7 @@ class Merger:
         self._loaded = new_series | deletions.series
         self._deletions = deletions
         self._replaced = replaced
-        self._tally = Tally()
+        self._tally = ChangeCounts()
         self._coverage = CoverageComparison(new_series & earlier_series)
 
     def merge(self, table: pa.Table) -> pa.Table:
@@ -67,13 +67,13 @@ class Merger:
         stays = ~is_loaded[left] | (~is_deleted[left] & is_kept[left])
         is_unchanged, is_revised = _compare(table, replaced, replacing)
         outcomes = {
-            Outcome.ADDED: np.concatenate(
+            MergeOutcome.ADDED: np.concatenate(
                 [new[~is_replacing], replacing[~is_unchanged & ~is_revised]]
             ),
-            Outcome.REVISED: replacing[is_revised],
-            Outcome.UNCHANGED: replacing[is_unchanged],
-            Outcome.KEPT: left[stays & is_loaded[left]],
-            Outcome.REMOVED: left[~stays],
+            MergeOutcome.REVISED: replacing[is_revised],
+            MergeOutcome.UNCHANGED: replacing[is_unchanged],
+            MergeOutcome.KEPT: left[stays & is_loaded[left]],
+            MergeOutcome.REMOVED: left[~stays],
         }
         self._count(spans, outcomes)
         self._describe_revisions(table, replaced[is_revised], replacing[is_revised])
@@ -84,11 +84,11 @@ class Merger:
         self._tally.rows += len(written)
         return table if len(written) == len(table) else table.take(written)
 
-    def finish(self) -> Tally:
+    def finish(self) -> ChangeCounts:
         self._coverage.report(self._tally)
         return self._tally
 
-    def _count(self, spans: dict[str, slice], outcomes: dict[Outcome, Integers]) -> None:
+    def _count(self, spans: dict[str, slice], outcomes: dict[MergeOutcome, Integers]) -> None:
         stops = [span.stop for span in spans.values()]
         for outcome, rows in outcomes.items():
             counts = np.diff(np.searchsorted(np.sort(rows, kind="stable"), stops), prepend=0)

@@ -23,7 +23,7 @@ _UNTITLED = re.compile(r"Column \d+|Header row|Section headings")
 
 
 @dataclass(frozen=True)
-class Reading:
+class StoredPlan:
     """One table. Its signatures are words without any date, by which its next release is known."""
 
     file: str
@@ -39,14 +39,14 @@ class Reading:
 
 
 class Recalled(NamedTuple):
-    reading: Reading
+    reading: StoredPlan
     is_same: bool
     """Whether its name or its title agrees too, and not only its columns."""
 
 
 @dataclass
-class Readings:
-    readings: list[Reading] = field(default_factory=list)
+class StoredPlans:
+    readings: list[StoredPlan] = field(default_factory=list)
     addresses: dict[str, str] = field(default_factory=dict)
     """Where each table's next release is fetched from, by the table's identifier."""
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Readings:
     """By series."""
 
     @classmethod
-    def read(cls, folder: Path) -> "Readings":
+    def read(cls, folder: Path) -> "StoredPlans":
         if not (file := folder / FILE_NAME).exists():
             return cls()
         try:
@@ -75,15 +75,15 @@ class Readings:
         plain = TypeAdapter(type(self)).dump_python(self, mode="json", exclude_defaults=True)
         return write_json({"formatVersion": _FORMAT_VERSION, **plain}).encode()
 
-    def with_id(self, table: str) -> Reading | None:
+    def with_id(self, table: str) -> StoredPlan | None:
         return next((reading for reading in self.readings if table and reading.id == table), None)
 
-    def id_of(self, signature: Reading) -> str:
+    def id_of(self, signature: StoredPlan) -> str:
         """Gives the identifier under which a table has just been remembered."""
         wanted = signature.file, signature.columns
         return next(old.id for old in self.readings if (old.file, old.columns) == wanted)
 
-    def recall(self, new: Reading) -> Recalled | None:
+    def recall(self, new: StoredPlan) -> Recalled | None:
         """The reading of the table's last release, or else of one that has the same columns."""
         titled = [
             old
@@ -112,8 +112,8 @@ class Readings:
         )
         return Recalled(replace(alike[-1], choices=choices, prefix=""), False)
 
-    def remember(self, new: Reading, replacing: Reading | None) -> None:
-        def is_outdated(old: Reading) -> bool:
+    def remember(self, new: StoredPlan, replacing: StoredPlan | None) -> None:
+        def is_outdated(old: StoredPlan) -> bool:
             is_replaced = replacing and (old.file, old.columns) == (
                 replacing.file,
                 replacing.columns,
@@ -150,7 +150,7 @@ def _checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def share_columns(old: Reading, new: Reading) -> bool:
+def share_columns(old: StoredPlan, new: StoredPlan) -> bool:
     """A release may add or drop a column."""
     shared, every = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
     return len(shared) >= len(every) * _FEWEST_SHARED_COLUMNS

@@ -29,7 +29,7 @@ from manifest_studio.ingest.store.figure_table import (
 )
 from manifest_studio.ingest.store.merging import Merger
 from manifest_studio.ingest.store.sorting import ExternalSorter
-from manifest_studio.ingest.store.tally import Tally
+from manifest_studio.ingest.store.tally import ChangeCounts
 from manifest_studio.ingest.store.writing import ObservationWriter
 
 __all__ = ["BreakdownUse", "ConflictingFigures", "Staging"]
@@ -100,7 +100,7 @@ class Staging:
         *,
         unit_in_series: set[str],
         earlier_attributes: Mapping[str, Mapping[str, str]],
-    ) -> Tally:
+    ) -> ChangeCounts:
         """Writes the merged figures, and tells `progress` how many more of `count()` are done.
 
         The `replaced` series lose the earlier figures that the new ones lack. The new figures of
@@ -170,7 +170,7 @@ def _complete(
     return pa.table(columns)
 
 
-def _earlier_chunk(table: files.Table, batch: files.Batch) -> Chunk:
+def _earlier_chunk(table: files.TidyTable, batch: files.ColumnBatch) -> Chunk:
     names = dict.fromkeys([*_BEFORE_BREAKDOWNS, *_AFTER_BREAKDOWNS, *table.columns])
     columns = {name: _encode(batch.column(name)) for name in names}
     for period in columns["TIME_PERIOD"].texts:

@@ -10,7 +10,7 @@ MOST_REVISIONS = 20
 MOST_REPEATS = 10_000
 
 
-class Outcome(StrEnum):
+class MergeOutcome(StrEnum):
     ADDED = "added"
     REVISED = "revised"
     UNCHANGED = "unchanged"
@@ -19,12 +19,12 @@ class Outcome(StrEnum):
 
 
 @dataclass
-class Tally:
+class ChangeCounts:
     """The changes to the loaded series. Other series of the same file count only in `rows`."""
 
     rows: int = 0
     """How many rows were written."""
-    counts: dict[str, Counter[Outcome]] = field(default_factory=lambda: defaultdict(Counter))
+    counts: dict[str, Counter[MergeOutcome]] = field(default_factory=lambda: defaultdict(Counter))
     """How many figures of each series had each outcome."""
     revisions: list[str] = field(default_factory=list)
     """A sentence for each of the first revised figures."""
@@ -43,5 +43,5 @@ class Tally:
     unit_changes: set[str] = field(default_factory=set)
     """The series in which a new figure joins earlier ones that have another unit."""
 
-    def total(self, outcome: Outcome) -> int:
+    def total(self, outcome: MergeOutcome) -> int:
         return sum(counts[outcome] for counts in self.counts.values())

@@ -10,7 +10,7 @@ from manifest_server.manifest import Manifest, Project
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import outcome_of
-from manifest_studio.clients.remote import Listing, Server
+from manifest_studio.clients.remote import Server, ServerListing
 from manifest_studio.importers.running import found_in
 from manifest_studio.publishing.agreement.differences import (
     Difference,
@@ -91,7 +91,7 @@ async def _observe(project: Project, server: Server, hosts: Hosts) -> Observed:
         return Observed(listing, outcomes, {uri: await remote.text_of(client, uri) for uri in uris})
 
 
-def _check(listing: Listing, design: Manifest) -> list[Finding]:
+def _check(listing: ServerListing, design: Manifest) -> list[Finding]:
     """A listing has no place for examples, outputs or code lists, so the design's stand in."""
     found, designed = found_in(listing), {tool.name: tool for tool in design.tools}
     tools = []

@@ -18,8 +18,8 @@ from manifest_server.common.values import (
 from manifest_server.common.words import listed, shortened
 from manifest_server.manifest import Manifest, Project, Tool, listed_tool
 from manifest_server.manifest.schemas import subschemas, types_of
-from manifest_studio.clients.in_memory import Outcome
-from manifest_studio.clients.remote import Listing
+from manifest_studio.clients.in_memory import ToolReply
+from manifest_studio.clients.remote import ServerListing
 from manifest_studio.publishing.agreement.normal_form import normal_form
 
 _UNSAID_HINTS = {
@@ -32,8 +32,8 @@ _CONTEXT = 30
 
 
 class Observed(NamedTuple):
-    listing: Listing
-    outcomes: dict[str, Outcome]
+    listing: ServerListing
+    outcomes: dict[str, ToolReply]
     texts: dict[str, str | None]
 
 
@@ -106,7 +106,7 @@ def _differs(what: str, ours: Any, theirs: Any) -> str:
 
 
 def _of_tool(
-    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: Outcome | None
+    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: ToolReply | None
 ) -> Iterator[tuple[str, str]]:
     ours, theirs = _words(tool.description), _words(served.get("description"))
     if ours != theirs:
@@ -197,7 +197,7 @@ def _named_in(schema: JsonObject) -> dict[str, JsonObject]:
 
 
 def _of_outputs(
-    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: Outcome | None
+    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: ToolReply | None
 ) -> Iterator[str]:
     ours, theirs = (normal_form(as_object(one.get("outputSchema"))) for one in (wanted, served))
     if "outputSchema" in tool.raw:
@@ -236,7 +236,7 @@ def _of_outputs(
             )
 
 
-def names_shown(outcome: Outcome | None) -> set[str]:
+def names_shown(outcome: ToolReply | None) -> set[str]:
     """The fields in an answer. Empty if it cannot tell, as when it has no rows."""
     if outcome is None or outcome.is_error:
         return set()

@@ -11,7 +11,7 @@ from manifest_studio.common.markup import prose
 from manifest_studio.ui import importing
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, tabs
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 
 def draw(view: View) -> None:
@@ -22,7 +22,7 @@ def draw(view: View) -> None:
                 _source(view, name, str(settings.get("address", "")), binding.kinds[name].title)
     if view.is_read_only:
         return
-    box = Box(view, "new api")
+    box = TextBox(view, "new api")
 
     def add() -> None:
         view.editing.apply("Added an API", partial(apis.add_api, address=box.typed or ""))
@@ -39,7 +39,7 @@ def draw(view: View) -> None:
 
 
 def _source(view: View, name: str, address: str, title: str) -> None:
-    box = Box(view, "source address", name)
+    box = TextBox(view, "source address", name)
 
     def save() -> None:
         # Checked before it enters the draft, so that a pasted password never does.

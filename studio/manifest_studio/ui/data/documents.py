@@ -15,7 +15,7 @@ from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.ingest.documents.converting import KINDS
-from manifest_studio.ingest.documents.shelving import Shelved, members_of, shelved
+from manifest_studio.ingest.documents.shelving import ConvertedDocuments, members_of, shelved
 from manifest_studio.ui import data_place
 from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.view import View, attempt, show_data, show_page, slowly
@@ -57,7 +57,7 @@ def _uploader(view: View) -> None:
         st.html(note("suggestion", text))
 
     def load(files: dict[str, Path]) -> None:
-        outcome: Shelved | str
+        outcome: ConvertedDocuments | str
         try:
             outcome = _load(view, files)
         except ExplainedError as error:
@@ -80,7 +80,7 @@ def _uploader(view: View) -> None:
         controls.upload("Choose a folder", take, key=key, takes_folder=True)
 
 
-def _load(view: View, paths: dict[str, Path]) -> Shelved:
+def _load(view: View, paths: dict[str, Path]) -> ConvertedDocuments:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         members, bar = members_of(paths, Path(scratch)), st.progress(0.0)
         shares = (number / len(members) for number in range(len(members)))
@@ -95,7 +95,7 @@ def _load(view: View, paths: dict[str, Path]) -> Shelved:
     return done
 
 
-def _report(outcome: Shelved | str) -> None:
+def _report(outcome: ConvertedDocuments | str) -> None:
     if isinstance(outcome, str):
         st.html(note("error", outcome))
         return

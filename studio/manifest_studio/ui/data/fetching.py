@@ -12,7 +12,7 @@ from manifest_server.common.words import counted, listed
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables, releases, services, tables
-from manifest_studio.catalog.edits.releases import Fetched, Result
+from manifest_studio.catalog.edits.releases import FetchOutcome, FetchReport
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.data import files, listing
@@ -22,10 +22,10 @@ from manifest_studio.ui.widgets import progress, tabs
 from manifest_studio.ui.widgets.text import action, note
 
 _HEADINGS = {
-    Result.MISFIT: ("warning", "{title} no longer fits its plan, so nothing was loaded."),
-    Result.FAILED: ("error", "{title} could not be fetched."),
-    Result.LOADED: ("good", "Loaded {title}."),
-    Result.UNCHANGED: ("suggestion", "{title} is up to date."),
+    FetchOutcome.MISFIT: ("warning", "{title} no longer fits its plan, so nothing was loaded."),
+    FetchOutcome.FAILED: ("error", "{title} could not be fetched."),
+    FetchOutcome.LOADED: ("good", "Loaded {title}."),
+    FetchOutcome.UNCHANGED: ("suggestion", "{title} is up to date."),
 }
 _MOST_UNCHANGED_NAMED = 2
 
@@ -34,7 +34,7 @@ _MOST_UNCHANGED_NAMED = 2
 class _News:
     """What the last press brought. Files that did not fit stay in its folder."""
 
-    fetched: list[Fetched] = field(default_factory=list)
+    fetched: list[FetchReport] = field(default_factory=list)
     revision: int = 0
     folder: tempfile.TemporaryDirectory[str] | None = None
 
@@ -70,7 +70,7 @@ def load_next_release(view: View, table_id: str) -> None:
 def _refresh(view: View, table: PublishedTable) -> None:
     idnos = services.refresh(view.editing, table.id.removeprefix(DATAFLOW), view.settings.hosts)
     message = f"The service has {counted(len(idnos), 'series', 'series')} in it."
-    _keep(view, _News([Fetched([table.id], table.title, message=message)]))
+    _keep(view, _News([FetchReport([table.id], table.title, message=message)]))
 
 
 def fetch(view: View, table_id: str | None) -> None:
@@ -81,7 +81,7 @@ def fetch(view: View, table_id: str | None) -> None:
         hosts, bar = view.settings.hosts, progress.bar()
         every = releases.into_draft(view.editing, hosts, Path(folder.name), only, bar)
         _keep(view, _News(every, folder=folder))
-        is_misfit = [fetched.result for fetched in every] == [Result.MISFIT]
+        is_misfit = [fetched.result for fetched in every] == [FetchOutcome.MISFIT]
         if is_misfit and not PendingLoad.of(view).files:
             _look_at(view, every[0].table_ids[0])
 
@@ -115,7 +115,7 @@ def draw_news(view: View, table_id: str = "") -> None:
     news = _news_in(view)
     own = (f for f in news.fetched if not table_id or table_id in f.table_ids)
     shown = [fetched for fetched in own if news.revision == view.revision or fetched.file]
-    quiet = [f for f in shown if f.result is Result.UNCHANGED and not f.unaddressed]
+    quiet = [f for f in shown if f.result is FetchOutcome.UNCHANGED and not f.unaddressed]
     quiet = quiet if len(quiet) > _MOST_UNCHANGED_NAMED else []
     notes = [_note(f) for kind in _HEADINGS for f in shown if f.result is kind and f not in quiet]
     if quiet:
@@ -125,7 +125,7 @@ def draw_news(view: View, table_id: str = "") -> None:
         listing.markup("fetched", html, look=partial(_look_at, view), share=partial(_share, view))
 
 
-def _note(fetched: Fetched) -> Html:
+def _note(fetched: FetchReport) -> Html:
     kind, heading = _HEADINGS[fetched.result]
     parts = [tag("strong", heading.format(title=fetched.title)), f" {fetched.message}"]
     if report := fetched.report:

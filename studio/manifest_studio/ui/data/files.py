@@ -13,7 +13,7 @@ from manifest_server.common.errors import ExplainedError
 from manifest_studio.catalog.edits import tables
 from manifest_studio.common.markup import joined, prose
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.choices import OpenQuestions, Question
+from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.store.describing import checked_fields
 from manifest_studio.ui.data.adding import (
@@ -29,7 +29,7 @@ from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import components, progress, tabs
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 TAB = "Add figures"
 
@@ -59,7 +59,7 @@ def _form(view: View, pending: PendingLoad) -> None:
         loading, busy, undoing = (st.container(width=w) for w in ("stretch", "content", "content"))
     with undoing:
         load_bar.draw_undo(pending)
-    proposal, still_open = None, list[Question]()
+    proposal, still_open = None, list[TableQuestion]()
     try:
         with busy, st.spinner("Reading the files"):
             proposal, still_open = _proposed(view, pending)
@@ -94,7 +94,7 @@ def _form(view: View, pending: PendingLoad) -> None:
         load_bar.draw_load(pending, proposal, waiting, load)
 
 
-def _proposed(view: View, pending: PendingLoad) -> tuple[Proposal, list[Question]]:
+def _proposed(view: View, pending: PendingLoad) -> tuple[Proposal, list[TableQuestion]]:
     proposal = pending.proposal(view)
     return proposal, [*proposal.questions, *pending.late_questions]
 
@@ -136,7 +136,7 @@ def _noting_failure(pending: PendingLoad, proposal: Proposal) -> Iterator[None]:
         proposal.failure = str(error)
 
 
-def _load(view: View, pending: PendingLoad, boxes: dict[str, Box]) -> None:
+def _load(view: View, pending: PendingLoad, boxes: dict[str, TextBox]) -> None:
     if pending is not PendingLoad.of(view):
         return  # An earlier press has loaded these files.
     # An entry that was sent with this press may have changed the plan.

@@ -9,7 +9,7 @@ from manifest_server.common.words import counted
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.holdings import Holding, Kind, holdings_of
+from manifest_studio.catalog.edits.holdings import PublishedItem, PublishedKind, holdings_of
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ui.data import fetching, files, listing
@@ -102,7 +102,7 @@ def draw_unreadable(view: View, cause: str) -> None:
             _source_buttons()
 
 
-def _count(contents: Contents, found: list[Holding], every: list[Holding]) -> str:
+def _count(contents: Contents, found: list[PublishedItem], every: list[PublishedItem]) -> str:
     if len(found) < len(every):
         return f"{len(found):,} of {len(every):,} match."
     if not contents.tables:
@@ -111,10 +111,10 @@ def _count(contents: Contents, found: list[Holding], every: list[Holding]) -> st
     return f"{counted(len(contents.tables), 'table')}, with {series}."
 
 
-def _sort_key(view: View, column: str) -> Callable[[Holding], Any]:
+def _sort_key(view: View, column: str) -> Callable[[PublishedItem], Any]:
     """The newest period, the nearest release and the gravest finding come first."""
 
-    def key(holding: Holding) -> Any:
+    def key(holding: PublishedItem) -> Any:
         table, rank = holding.table, (0, 0, 0)
         if table and column == _FINDINGS:
             errors, warnings, suggestions = states.counts(view.findings.get(("data", table.id), []))
@@ -142,7 +142,7 @@ def _head(order: str) -> Html:
     return tag("thead", tag("tr", *cells, last))
 
 
-def _row(view: View, contents: Contents, holding: Holding) -> Html:
+def _row(view: View, contents: Contents, holding: PublishedItem) -> Html:
     title = listing.link(view, _place_of(holding), holding.title, dir="auto")
     about = " · ".join(filter(None, (holding.kind, holding.detail)))
     head = tag("th", title, tag("p", about, css="ms-quiet"), scope="row")
@@ -153,7 +153,7 @@ def _row(view: View, contents: Contents, holding: Holding) -> Html:
         label = fetching.button_label(contents, table.id)
         button = action(label, "release", table.id, aria_label=f"{label} of {table.title}")
     cells = (
-        "Live" if holding.kind is Kind.DATAFLOW else table.latest_period or "No figures",
+        "Live" if holding.kind is PublishedKind.DATAFLOW else table.latest_period or "No figures",
         fetching.next_release(view, table),
         states.chips(view.findings.get(("data", table.id), [])),
         button,
@@ -161,9 +161,9 @@ def _row(view: View, contents: Contents, holding: Holding) -> Html:
     return tag("tr", head, joined(*(tag("td", cell) for cell in cells)))
 
 
-def _place_of(holding: Holding) -> DataPlace:
+def _place_of(holding: PublishedItem) -> DataPlace:
     if holding.table:
         return DataPlace(table=holding.id)
-    if holding.kind is Kind.DOCUMENT:
+    if holding.kind is PublishedKind.DOCUMENT:
         return DataPlace(section=Section.DOCUMENTS, document=holding.id)
     return DataPlace(section=Section.APIS)

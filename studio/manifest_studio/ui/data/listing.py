@@ -15,7 +15,7 @@ from manifest_studio.ui.widgets import components
 
 _OPEN = "open"
 
-Row = TypeVar("Row")
+_Item = TypeVar("_Item")
 
 
 def link(view: View, place: DataPlace, *children: str, css: str = "", **attributes: str) -> Html:
@@ -54,7 +54,7 @@ def search_words(label: str, key: str) -> list[str]:
     return fold(typed).split()
 
 
-def page_of(rows: Sequence[Row], size: int, key: str, showing: int = 0) -> Sequence[Row]:
+def page_of(rows: Sequence[_Item], size: int, key: str, showing: int = 0) -> Sequence[_Item]:
     """Draws the page numbers if there are several. They start at the row `showing`."""
     if (pages := -(-len(rows) // size)) < 2:
         return rows

@@ -12,12 +12,12 @@ from manifest_studio.catalog.contents import Contents, contents_of
 from manifest_studio.catalog.edits import codes as code_edits
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
-from manifest_studio.ingest.metadata import Record, labels_in
+from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.data.places_merging import Merging
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 
 def draw(view: View, codelist: str = AREA) -> None:
@@ -65,7 +65,7 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
         for code in _in_order(codes, first)
     ]
 
-    def save(before: list[Record], after: list[Record]) -> None:
+    def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
         typed = {
             old["code"]: cells
             for old, new in zip(before, after, strict=True)
@@ -77,7 +77,7 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
     grid.draw(view, f"codes-{codelist}", titles, rows, save, fixed=["code", "rows"])
 
 
-def _in_order(codes: Mapping[str, Record], first: list[str]) -> list[str]:
+def _in_order(codes: Mapping[str, SeriesRecord], first: list[str]) -> list[str]:
     """The order does not depend on what is typed, so that a row stays under the cursor."""
 
     def natural(code: str) -> tuple[list[bool], str]:
@@ -88,7 +88,7 @@ def _in_order(codes: Mapping[str, Record], first: list[str]) -> list[str]:
 
 
 def _add_code(view: View, codelist: str) -> None:
-    box = Box(view, "new code", codelist)
+    box = TextBox(view, "new code", codelist)
 
     def add() -> None:
         code_edits.add_code(view.editing, codelist, box.typed or "")

@@ -7,7 +7,7 @@ import streamlit as st
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables, services
 from manifest_studio.common.markup import prose, tag
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls, grid
 
@@ -48,7 +48,7 @@ def _address(view: View, contents: Contents, table: PublishedTable) -> None:
 
 
 def _calendar(view: View, contents: Contents, table: PublishedTable) -> None:
-    def save(before: list[Record], after: list[Record]) -> None:
+    def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
         edit = partial(grid.with_changes, before=before, after=after)
         published_tables.plan_releases(view.editing, table.id, edit)
 

@@ -11,7 +11,7 @@ from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import searching
 from manifest_studio.common.markup import Html, joined, prose, tag
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import components, grid
 from manifest_studio.ui.widgets.text import action, note
@@ -118,7 +118,7 @@ def _thesaurus(view: View) -> None:
     )
     st.html(joined(tag("h2", "Your own words", css="ms-title"), tag("p", hint, css="ms-quiet")))
 
-    def save(before: list[Record], after: list[Record]) -> None:
+    def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
         searching.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))
 
     rows = searching.thesaurus_of(view.workspace, view.draft)
@@ -136,7 +136,7 @@ def _acting(view: View, word: str) -> Callable[[list[str]], None]:
     return act
 
 
-def _line(view: View, idno: str, record: Record, word: str = "", detail: str = "") -> Html:
+def _line(view: View, idno: str, record: SeriesRecord, word: str = "", detail: str = "") -> Html:
     buttons = []
     if not view.is_read_only:
         label, what = ("Unmark", "unmark") if is_headline(record) else ("Mark as headline", "mark")
@@ -144,18 +144,18 @@ def _line(view: View, idno: str, record: Record, word: str = "", detail: str = "
     return tag("li", _row(idno, record, *buttons, detail=detail))
 
 
-def _adding(idno: str, record: Record, word: str) -> Html:
+def _adding(idno: str, record: SeriesRecord, word: str) -> Html:
     if searching.has_keyword(record, word):
         return tag("span", "Has these words", css="ms-chip ms-good")
     label = f"Add {quoted(searching.as_keyword(word))}" if len(word) < 24 else "Add these words"
     return _button(label, "add", idno, record)
 
 
-def _button(label: str, what: str, idno: str, record: Record) -> Html:
+def _button(label: str, what: str, idno: str, record: SeriesRecord) -> Html:
     return action(label, what, idno, aria_label=f"{label}: {record.get('name', idno)}")
 
 
-def _row(idno: str, record: Record, *buttons: str, detail: str = "") -> Html:
+def _row(idno: str, record: SeriesRecord, *buttons: str, detail: str = "") -> Html:
     mark = tag("span", "Headline", css="ms-chip ms-suggestion") if is_headline(record) else ""
     described = tag(
         "div",

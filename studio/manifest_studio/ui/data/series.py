@@ -13,7 +13,7 @@ from manifest_studio.catalog.edits import table_figures, tables
 from manifest_studio.catalog.edits.holdings import series_with
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import Html, prose, tag
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui import data_place
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
@@ -53,7 +53,9 @@ def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str)
         listing.markup("series-list", html if links else prose("No series has these words."))
 
 
-def _link(view: View, table: PublishedTable, idno: str, record: Record, open_idno: str) -> Html:
+def _link(
+    view: View, table: PublishedTable, idno: str, record: SeriesRecord, open_idno: str
+) -> Html:
     marks = [tag("span", "Headline", css="ms-chip ms-suggestion")] if is_headline(record) else []
     return listing.link(
         view,
@@ -68,7 +70,7 @@ def _link(view: View, table: PublishedTable, idno: str, record: Record, open_idn
 def _open_series(view: View, contents: Contents, idno: str) -> None:
     record = contents.series[idno]
 
-    def edit(what: str, typed: Record) -> None:
+    def edit(what: str, typed: SeriesRecord) -> None:
         tables.edit_series(view.editing, what, {idno: typed})
 
     def set_headline(is_on: bool) -> None:

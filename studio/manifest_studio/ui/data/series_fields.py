@@ -8,10 +8,10 @@ import streamlit as st
 
 from manifest_server.common.words import listed
 from manifest_server.sources.tables.files import DECIMALS
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 
 class Field(NamedTuple):
@@ -54,7 +54,7 @@ class Form:
     """What is typed is kept, and enters the draft when it is saved."""
 
     def __init__(self, view: View, names: Iterable[str], *identity: str) -> None:
-        self.boxes = {name: Box(view, *identity, name) for name in names}
+        self.boxes = {name: TextBox(view, *identity, name) for name in names}
 
     def draw(self, texts: Mapping[str, str | None]) -> None:
         """A text is None where the series that the form stands for differ."""
@@ -69,11 +69,11 @@ class Form:
         self.boxes[name].draw(title, text or "", _DIFFERS if text is None else hint, is_short)
 
     @property
-    def typed(self) -> Record:
+    def typed(self) -> SeriesRecord:
         texts = ((name, box.typed) for name, box in self.boxes.items())
         return {name: text for name, text in texts if text is not None}
 
-    def save(self, subject: str, write: Callable[[str, Record], None]) -> None:
+    def save(self, subject: str, write: Callable[[str, SeriesRecord], None]) -> None:
         """`write` takes the name of the step, and what was typed."""
         typed = self.typed
         changed = listed(FIELDS[name].title.lower() for name in typed) or "sources"
@@ -87,7 +87,7 @@ class Form:
 
 
 def decimals_field(
-    view: View, key: str, text: str | None, on_change: Callable[[Record], None]
+    view: View, key: str, text: str | None, on_change: Callable[[SeriesRecord], None]
 ) -> None:
     """`text` is None where the series differ."""
 

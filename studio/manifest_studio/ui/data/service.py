@@ -9,12 +9,17 @@ from manifest_server.common.words import counted
 from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.catalog.edits import services, tables
 from manifest_studio.common.markup import tag
-from manifest_studio.ingest.sdmx.structures import Listed, Structure, find_dataflows, read_structure
+from manifest_studio.ingest.sdmx.structures import (
+    DataflowStructure,
+    ListedDataflow,
+    find_dataflows,
+    read_structure,
+)
 from manifest_studio.ui.data_place import DataPlace, Section
 from manifest_studio.ui.view import View, show_data, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 _ROLES = {
     "series": ("Dimension of the series", "None: the dataflow is one series"),
@@ -33,7 +38,7 @@ def draw(view: View) -> None:
     if tables.holds_the_example(view.draft):
         text = "A dataflow will replace the example's invented figures. Undo brings them back."
         st.html(note("suggestion", text))
-    address = Box(view, "sdmx address")
+    address = TextBox(view, "sdmx address")
 
     def find() -> None:
         st.session_state.pop("service", None)
@@ -50,14 +55,14 @@ def draw(view: View) -> None:
 
 def _pick(view: View) -> None:
     service, flows = st.session_state["service"]
-    picked: list[Listed] = st.multiselect(
+    picked: list[ListedDataflow] = st.multiselect(
         f"Dataflows ({len(flows):,})",
         flows,
         format_func=lambda one: f"{one.id}: {one.name} ({one.agency}, {one.version})",
         select_all=False,
         placeholder="Type to search",
     )
-    known: dict[Listed, Structure] = st.session_state["structures"]
+    known: dict[ListedDataflow, DataflowStructure] = st.session_state["structures"]
     for listed in picked:
         try:
             if listed not in known:
@@ -85,14 +90,14 @@ def _pick(view: View) -> None:
     )
 
 
-def _confirmed(listed: Listed, structure: Structure) -> Structure:
+def _confirmed(listed: ListedDataflow, structure: DataflowStructure) -> DataflowStructure:
     """Read at the press, which may come before the page is redrawn for the last choice."""
     keys = {role: f"{role}-{listed}" for role in (*_ROLES, "time")}
     roles = {role: st.session_state[key] for role, key in keys.items() if key in st.session_state}
     return replace(structure, flow=replace(structure.flow, **roles))
 
 
-def _ask_for_roles(listed: Listed, structure: Structure) -> None:
+def _ask_for_roles(listed: ListedDataflow, structure: DataflowStructure) -> None:
     flow = structure.flow
     roles = dict(_ROLES)
     if flow.time in ("", *flow.dimensions):

@@ -7,7 +7,7 @@ import streamlit as st
 from manifest_server.sources.tables.files import DECIMALS
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables
-from manifest_studio.ingest.metadata import Record
+from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_field
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls
@@ -45,7 +45,7 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
     if view.is_read_only:
         return
 
-    def describe_others_too(what: str, typed: Record) -> None:
+    def describe_others_too(what: str, typed: SeriesRecord) -> None:
         said = {name: typed.get(name, texts[name] or "").strip() for name in _PROVENANCE}
         describe(what, typed, {name: text for name, text in said.items() if text})
 

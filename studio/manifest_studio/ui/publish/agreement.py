@@ -8,14 +8,14 @@ from manifest_studio.review.agenda import when
 from manifest_studio.ui.view import View, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 
 def draw(view: View) -> None:
     st.subheader("Compare with a running server")
     last = last_comparison(view.editing, view.draft)
     if not view.is_read_only:
-        box, earlier = Box(view, "server address"), last.address if last else ""
+        box, earlier = TextBox(view, "server address"), last.address if last else ""
 
         def work() -> None:
             compare_and_record(view.editing, box.typed or earlier, view.settings.hosts)

@@ -9,14 +9,14 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.diff.wording import change_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.review import approvals
-from manifest_studio.review.agenda import Point, agenda, as_reported, when
+from manifest_studio.review.agenda import AgendaItem, agenda, as_reported, when
 from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui.review import comments, figures, reservations
 from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 
 _POINTS_AT_ONCE = 12
 _FINDINGS_AT_ONCE = 20
@@ -58,7 +58,7 @@ def draw(view: View) -> None:
                 comments.draw(view, point.item, point.threads, figures=point.figures)
 
 
-def _wanted(points: list[Point]) -> list[Point]:
+def _wanted(points: list[AgendaItem]) -> list[AgendaItem]:
     if len(points) <= _POINTS_AT_ONCE:
         return points
     label = f"Find among the {len(points):,} tables and tools that changed"
@@ -66,7 +66,7 @@ def _wanted(points: list[Point]) -> list[Point]:
     return [point for point in points if wanted in fold(point.title)]
 
 
-def draw_table(view: View, point: Point) -> None:
+def draw_table(view: View, point: AgendaItem) -> None:
     """Draws a table's figures and its findings. Any other point has neither here."""
     if point.figures:
         key = digest_of([view.project.id, point.item])[:12]
@@ -78,13 +78,13 @@ def draw_table(view: View, point: Point) -> None:
         st.html(_findings(point))
 
 
-def _findings(point: Point) -> Html:
+def _findings(point: AgendaItem) -> Html:
     count = f"Findings of the check on this data: {len(point.findings):,}"
     notes = (note(one.severity, as_reported(one)) for one in point.findings[:_FINDINGS_AT_ONCE])
     return tag("details", tag("summary", count), *notes, css="ms-section")
 
 
-def changes_of(point: Point) -> Html:
+def changes_of(point: AgendaItem) -> Html:
     return tag("ul", *(tag("li", change_html(one)) for one in point.changes), css="ms-list")
 
 
@@ -113,7 +113,7 @@ def _decision(view: View) -> None:
 
 
 def _buttons(view: View) -> None:
-    box = Box(view, "decision")
+    box = TextBox(view, "decision")
     box.draw("Note", placeholder="Optional, unless you ask for changes")
     ask_name(view, "decision")
 

@@ -15,7 +15,7 @@ from manifest_studio.review.agenda import when
 from manifest_studio.review.threads import Comment, Thread
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls
-from manifest_studio.ui.widgets.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 
 _SIDE_BY_SIDE = 3
 _FIGURES_OFFERED = 25
@@ -139,7 +139,7 @@ def _new_comment(
             format_func=labels.__getitem__,
             key=f"about-{place}",
         )
-        remark, wording = Box(view, "comment", item), Box(view, "wording", address)
+        remark, wording = TextBox(view, "comment", item), TextBox(view, "wording", address)
         present = as_text(fields.read(view.draft, address))
         remark.draw("Comment")
         if threads.takes_wording(address):

@@ -39,11 +39,11 @@ def draw(view: View) -> None:
         _comparison(view, entries)
 
 
-def _who(entry: history.Entry) -> str:
+def _who(entry: history.HistoryEntry) -> str:
     return f"{entry.author or 'No name given'}, {when(entry.at)}"
 
 
-def _row(entry: history.Entry) -> Html:
+def _row(entry: history.HistoryEntry) -> Html:
     show = (
         action("Show", str(entry.before), str(entry.after), aria_label=f"Show: {entry.label}")
         if entry.before
@@ -61,7 +61,7 @@ def _compare(picked: list[str]) -> None:
     st.session_state["compare_from"], st.session_state["compare_to"] = map(int, picked)
 
 
-def _comparison(view: View, entries: list[history.Entry]) -> None:
+def _comparison(view: View, entries: list[history.HistoryEntry]) -> None:
     states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
     states |= {
         one.revision: f"Version {one.version}, as published on {when(one.at)}"

@@ -8,14 +8,14 @@ from manifest_server.manifest import listed_tool
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
-from manifest_studio.review.agenda import Point, agenda
+from manifest_studio.review.agenda import AgendaItem, agenda
 from manifest_studio.ui import downloads
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of, draw_table
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls, model_view
 from manifest_studio.ui.widgets.text import note
-from manifest_studio.ui.widgets.writing import Box, ask_name, signed
+from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 
 _MOST_TO_STEP_THROUGH = 12
 
@@ -59,7 +59,7 @@ def draw(view: View) -> None:
         comments.draw(view, point.item, point.threads, narrow=True, figures=point.figures)
 
 
-def _content(view: View, point: Point) -> Html:
+def _content(view: View, point: AgendaItem) -> Html:
     text = prose(point.description or "It has no description yet.")
     if point.item[0] == "tools" and isinstance(view.draft.get(point.item), dict):
         tool = view.draft.tool(point.item[1])
@@ -79,14 +79,14 @@ def _content(view: View, point: Point) -> Html:
     )
 
 
-def _decide(view: View, point: Point) -> None:
+def _decide(view: View, point: AgendaItem) -> None:
     with st.container(border=True):
         st.subheader("Decision")
         taken = [note("suggestion", minutes.describe(view.review, one)) for one in point.decisions]
         st.html(joined(*taken) or tag("p", "None yet.", css="ms-quiet"))
         if view.is_read_only:
             return
-        box = Box(view, "meeting", point.item)
+        box = TextBox(view, "meeting", point.item)
         box.draw("For the minutes")
         ask_name(view, "meeting")
 
@@ -102,7 +102,7 @@ def _decide(view: View, point: Point) -> None:
                 )
 
 
-def _minutes(view: View, points: list[Point]) -> None:
+def _minutes(view: View, points: list[AgendaItem]) -> None:
     """Until the next review begins, the minutes are those of the version just published."""
     review = view.review
     if not (review.has_news or review.decisions or _has_new_comments(review, points)):
@@ -110,6 +110,6 @@ def _minutes(view: View, points: list[Point]) -> None:
     downloads.minutes(Edition(review))
 
 
-def _has_new_comments(review: approvals.Review, points: list[Point]) -> bool:
+def _has_new_comments(review: approvals.Review, points: list[AgendaItem]) -> bool:
     threads = (thread for point in points for thread in point.threads)
     return any(thread.comments[-1].at > review.publications[0].at for thread in threads)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from manifest_server.manifest import Binding, Tool, ToolBinding
-from manifest_server.runtime import ANSWERED_BY, Gap
+from manifest_server.runtime import ANSWERED_BY, BindingGap
 from manifest_server.sources.base import BREAKDOWN
 from manifest_studio.catalog.edits import apis
 from manifest_studio.common.markup import joined, literal
@@ -16,7 +16,7 @@ from manifest_studio.ui.widgets import controls, fields
 from manifest_studio.ui.widgets.text import note
 
 
-def draw(view: View, tool: Tool, gaps: list[Gap]) -> None:
+def draw(view: View, tool: Tool, gaps: list[BindingGap]) -> None:
     binding = view.draft.binding
     operations = [
         ([source, operation.name], words_for(binding, source, operation.title))

@@ -9,7 +9,7 @@ from manifest_server.common.values import as_object
 from manifest_server.common.words import count_words, counted
 from manifest_server.manifest import Tool, title_from
 from manifest_server.manifest.schemas import without_descriptions
-from manifest_server.runtime import ANSWERED_BY, Gap, tool_gaps
+from manifest_server.runtime import ANSWERED_BY, BindingGap, tool_gaps
 from manifest_server.statistics import RECORD_FIELDS, VOCABULARY
 from manifest_studio.common.markup import Html, tag
 from manifest_studio.ui.tools import binding_form, buttons, inner_descriptions, input_forms
@@ -64,7 +64,7 @@ def _guide(view: View, tool: Tool) -> Html:
     return tag("div", *chips, css="ms-chips ms-hint")
 
 
-def _tabs(view: View, tool: Tool, gaps: list[Gap]) -> None:
+def _tabs(view: View, tool: Tool, gaps: list[BindingGap]) -> None:
     wanted = st.session_state.get("wanted_field", ())
     if wanted[2:] and wanted[2] in _TAB_OF:
         tabs.show("tools", _TAB_OF[wanted[2]])

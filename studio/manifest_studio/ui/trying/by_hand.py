@@ -8,7 +8,7 @@ from manifest_studio.trial.runs import Briefing
 from manifest_studio.ui.trying import results
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, model_view, tabs
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 from manifest_studio.workspace import trial_prompts
 
 
@@ -107,7 +107,7 @@ def _paste(view: View) -> None:
     st.subheader("Ask any chat assistant")
     st.caption("Copy the prompt into a new chat, and paste the answer below.")
     _prompt(view)
-    who, answer = Box(view, "pasted by"), Box(view, "pasted answer")
+    who, answer = TextBox(view, "pasted by"), TextBox(view, "pasted answer")
     who.draw("Which assistant was it?", is_short=True)
     answer.draw("Its answer")
 

@@ -11,7 +11,7 @@ from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object
 from manifest_server.manifest import Input, Tool, write_json
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.indexes import index_of
-from manifest_studio.clients.in_memory import Outcome, call_tool
+from manifest_studio.clients.in_memory import ToolReply, call_tool
 from manifest_studio.common.markup import Html, literal, prose, tag
 from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.ui.view import View, go_to, show_page
@@ -54,7 +54,7 @@ def draw(view: View) -> None:
             _outcome(view, tool, arguments, outcome)
 
 
-def _call(view: View, tool: Tool, arguments: JsonObject) -> Outcome | str:
+def _call(view: View, tool: Tool, arguments: JsonObject) -> ToolReply | str:
     try:
         return call_tool(
             view.workspace.laid_out(view.draft), view.settings.hosts, tool.name, arguments
@@ -123,7 +123,7 @@ def _value(one: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
     return from_text(typed, one.raw)
 
 
-def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: Outcome) -> None:
+def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: ToolReply) -> None:
     answer = outcome.structured or {}
     if outcome.is_error:
         st.html(note("error", tag("strong", "The model gets this error: "), outcome.text))

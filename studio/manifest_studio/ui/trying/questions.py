@@ -6,7 +6,7 @@ from manifest_server.common.words import counted
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import joined
 from manifest_studio.design import questions
-from manifest_studio.design.questions import NO_TOOL, Row
+from manifest_studio.design.questions import NO_TOOL, QuestionRow
 from manifest_studio.trial.question_sets import copied, read_questions, usable
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, grid
@@ -29,7 +29,7 @@ def draw(view: View) -> None:
         "start_period=2024, and the figure as it is published. Add a question in the last row."
     )
 
-    def save(before: list[Row], after: list[Row]) -> None:
+    def save(before: list[QuestionRow], after: list[QuestionRow]) -> None:
         view.editing.apply(
             "Changed the questions",
             lambda draft: draft.with_questions(grid.with_changes(draft.questions, before, after)),

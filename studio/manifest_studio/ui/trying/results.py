@@ -7,7 +7,7 @@ from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.design.labels import label
 from manifest_studio.review.agenda import when
 from manifest_studio.trial import mending, own_assistants, records, tallies
-from manifest_studio.trial.grading import VERDICTS, Result
+from manifest_studio.trial.grading import VERDICTS, TrialResult
 from manifest_studio.trial.records import Trial
 from manifest_studio.ui.view import View, go_to, show_page, slowly
 from manifest_studio.ui.widgets import components, controls, tabs
@@ -44,7 +44,7 @@ def draw(view: View) -> None:
     for column, one in zip(st.columns(2), filter(None, (other, trial)), strict=False):
         lines = (prose(line) for line in tallies.summary(one.results))
         column.html(tag("div", tag("strong", heading(view, one)), *lines, css="ms-card"))
-    rows: list[tuple[Result | None, Result]] = [
+    rows: list[tuple[TrialResult | None, TrialResult]] = [
         (None, one) for one in sorted(trial.results, key=lambda one: one.verdict == "right")
     ]
     if other:
@@ -87,7 +87,10 @@ def _chosen(view: View, trials: dict[int, Trial]) -> tuple[Trial, Trial | None]:
 
 
 def _table(
-    view: View, trial: Trial, other: Trial | None, rows: list[tuple[Result | None, Result]]
+    view: View,
+    trial: Trial,
+    other: Trial | None,
+    rows: list[tuple[TrialResult | None, TrialResult]],
 ) -> Html:
     tried = view.workspace.draft(trial.revision)
     titles = [trial.title]
@@ -121,7 +124,7 @@ def _table(
     return tag("table", tag("thead", head), tag("tbody", *body), css="ms-table", tabindex="0")
 
 
-def _cell(result: Result | None) -> Html:
+def _cell(result: TrialResult | None) -> Html:
     if result is None:
         return prose("Not graded", css="ms-quiet")
     chips = [
@@ -150,7 +153,7 @@ def _cell(result: Result | None) -> Html:
     return joined(*parts)
 
 
-def _confusion(results: list[Result]) -> Html:
+def _confusion(results: list[TrialResult]) -> Html:
     counts = tallies.confusions(results)
     names = sorted(
         {name for pair in counts for name in pair}, key=lambda name: (name is None, name)

@@ -23,7 +23,7 @@ from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.usage import remedies, reports
 from manifest_studio.usage.logs import MOST_MEGABYTES
 from manifest_studio.usage.replay import Replay, replay
-from manifest_studio.usage.summary import Kind, Problem, Usage, usage_in
+from manifest_studio.usage.summary import ProblemKind, Usage, UsageProblem, usage_in
 
 TAB = "What people ask"
 
@@ -32,7 +32,7 @@ _MORE_LINES = 40
 _FEWEST_DAYS = 7
 _DAYS_SHOWN_SINGLY = 60
 _COLOURS = ("#2f78c4", "#8fb8e0", "#d97706", "#d92d20", "#6b7280")
-_SEARCHES = (Kind.NO_RESULT, Kind.PARTIAL_RESULT)
+_SEARCHES = (ProblemKind.NO_RESULT, ProblemKind.PARTIAL_RESULT)
 
 
 @dataclass
@@ -43,9 +43,9 @@ class _Session:
     uploader: int = 0
     replay: Replay | None = None
     replayed_revision: int = 0
-    mending: Problem | None = None
-    mended: list[Problem] = field(default_factory=list)
-    lines: dict[Kind, int] = field(default_factory=dict)
+    mending: UsageProblem | None = None
+    mended: list[UsageProblem] = field(default_factory=list)
+    lines: dict[ProblemKind, int] = field(default_factory=dict)
 
 
 def draw(view: View) -> None:
@@ -59,7 +59,7 @@ def draw(view: View) -> None:
         _chart(usage)
         _series(view, usage)
     with problems:
-        for kind in Kind:
+        for kind in ProblemKind:
             _section(view, session, kind, usage.problems(kind))
         if not usage.problems():
             st.html(note("good", "Every call in these logs was answered."))
@@ -184,7 +184,9 @@ def _series(view: View, usage: Usage) -> None:
         )
 
 
-def _section(view: View, session: _Session, kind: Kind, problems: list[Problem]) -> None:
+def _section(
+    view: View, session: _Session, kind: ProblemKind, problems: list[UsageProblem]
+) -> None:
     """Draws the lines as two lists, so that the choice for an open line stands under it."""
     shown = problems[: session.lines.get(kind, _LINES)]
 
@@ -216,13 +218,13 @@ def _section(view: View, session: _Session, kind: Kind, problems: list[Problem])
             components.markup(f"usage-{kind.name}-rest", joined(below, end), act)
 
 
-def _choose_remedy(view: View, session: _Session, problem: Problem) -> None:
+def _choose_remedy(view: View, session: _Session, problem: UsageProblem) -> None:
     def done() -> None:
         session.mending = None
         session.mended.append(problem)
 
     try:
-        if problem.kind is Kind.UNKNOWN_CODE:
+        if problem.kind is ProblemKind.UNKNOWN_CODE:
             _choose_code(view, problem, done)
         else:
             choose_series_for(view, problem.subject, "usage", done)
@@ -230,7 +232,7 @@ def _choose_remedy(view: View, session: _Session, problem: Problem) -> None:
         st.html(note("error", str(error)))
 
 
-def _choose_code(view: View, problem: Problem, then: Callable[[], None]) -> None:
+def _choose_code(view: View, problem: UsageProblem, then: Callable[[], None]) -> None:
     codelist, spelling = problem.example.codelist, problem.subject
     name = st.text_input("Find it by its name", key="usage-code", autocomplete="off", live=True)
     label = f"Add {quoted(spelling)}" if len(spelling) < 24 else "Add this spelling"
@@ -252,12 +254,12 @@ def _choose_code(view: View, problem: Problem, then: Callable[[], None]) -> None
     components.markup("usage-codes", choices, add)
 
 
-def _problem(view: View, session: _Session, problem: Problem, number: str) -> Html:
+def _problem(view: View, session: _Session, problem: UsageProblem, number: str) -> Html:
     call = problem.example
     subject = printable(shortened(problem.subject, 120))
     tool = printable(shortened(call.tool))
     title, detail = subject, ""
-    if problem.kind is Kind.UNKNOWN_CODE:
+    if problem.kind is ProblemKind.UNKNOWN_CODE:
         detail = printable(shortened(call.codelist))
     elif problem.kind not in _SEARCHES:
         title = " · ".join(filter(None, [tool, subject]))
@@ -275,25 +277,25 @@ def _problem(view: View, session: _Session, problem: Problem, number: str) -> Ht
     return _line(problem.count, text, *buttons)
 
 
-def _remedies(view: View, session: _Session, problem: Problem) -> Iterator[tuple[str, str]]:
+def _remedies(view: View, session: _Session, problem: UsageProblem) -> Iterator[tuple[str, str]]:
     if view.is_read_only:
         return
     if session.mending is problem:
         yield "Close", "open"
-    elif problem.kind is Kind.UNKNOWN_CODE:
+    elif problem.kind is ProblemKind.UNKNOWN_CODE:
         yield "Add as a spelling", "open"
     elif problem.kind in _SEARCHES and remedies.is_for_series(problem):
         yield "Add to a series", "open"
     if problem.kind in _SEARCHES:
         if remedies.can_become_a_question(view.draft, problem):
             yield "Add as a trial question", "question"
-    elif problem.kind in (Kind.WRONG_CALL, Kind.NO_FIGURES) and (
+    elif problem.kind in (ProblemKind.WRONG_CALL, ProblemKind.NO_FIGURES) and (
         address := remedies.field_to_reword(view.draft, problem)
     ):
         yield "Reword the input" if "inputs" in address else "Reword the tool", "reword"
 
 
-def _state(session: _Session, problem: Problem) -> str:
+def _state(session: _Session, problem: UsageProblem) -> str:
     if any(problem is mended for mended in session.mended):
         return tag("span", "Added to the draft", css="ms-chip ms-suggestion")
     succeeded, made = session.replay.result_of(problem) if session.replay else (0, 0)

@@ -11,7 +11,7 @@ from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.view import View, go_to
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.findings_panel import Panel, identity
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 
 def draw(view: View) -> None:
@@ -57,7 +57,7 @@ def _draw_accept_form(view: View, findings: list[Finding]) -> None:
 
 
 def _accept_form(view: View, finding: Finding, key: str) -> None:
-    reason = Box(view, "reason", key)
+    reason = TextBox(view, "reason", key)
     alike = [
         other
         for subject, others in view.findings.items()

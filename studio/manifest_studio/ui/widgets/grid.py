@@ -14,7 +14,7 @@ from manifest_studio.ui import commands
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import components
 
-Row = dict[str, str]
+GridRow = dict[str, str]
 
 _ROWS_AT_ONCE = 40
 
@@ -23,13 +23,13 @@ _ROWS_AT_ONCE = 40
 class _Table:
     """Gives each row a key that lasts while it is edited, so that the cursor stays in it."""
 
-    rows: dict[str, Row] = field(default_factory=dict)
+    rows: dict[str, GridRow] = field(default_factory=dict)
     blank: str = ""
     """The key of the empty last row."""
     known: dict[tuple[str, str], str] = field(default_factory=dict)
     """What this person last wrote in a cell, or was told that it holds."""
 
-    def follow(self, rows: list[Row], first_column: str) -> None:
+    def follow(self, rows: list[GridRow], first_column: str) -> None:
         earlier: dict[str | None, list[str]] = {}
         for key, row in self.rows.items():
             earlier.setdefault(row.get(first_column), []).append(key)
@@ -42,7 +42,9 @@ class _Table:
         if not self.blank or self.blank in self.rows:
             self.blank = free_key("new", taken)
 
-    def with_block(self, key: str, columns: list[str], block: list[list[str]]) -> dict[str, Row]:
+    def with_block(
+        self, key: str, columns: list[str], block: list[list[str]]
+    ) -> dict[str, GridRow]:
         """The rows with `block` written from the row `key` downwards, into `columns`."""
         if key not in self.rows and key != self.blank:
             raise EditRefused("That row has been changed or removed meanwhile.")
@@ -67,8 +69,8 @@ def draw(
     view: View,
     name: str,
     titles: Mapping[str, str],
-    rows: list[Row],
-    save: Callable[[list[Row], list[Row]], None],
+    rows: list[GridRow],
+    save: Callable[[list[GridRow], list[GridRow]], None],
     fixed: Sequence[str] = (),
     choices: Mapping[str, list[str]] | None = None,
 ) -> None:
@@ -77,7 +79,7 @@ def draw(
     table: _Table = st.session_state.setdefault(f"rows-{control}", _Table())
     table.follow(rows, columns[0])
 
-    def keep(after: dict[str, Row]) -> None:
+    def keep(after: dict[str, GridRow]) -> None:
         if fixed:
             after = {key: after[key] for key in table.rows}
         save(list(table.rows.values()), list(after.values()))
@@ -111,7 +113,7 @@ def draw(
     )
 
 
-def _in_view(rows: dict[str, Row], control: str) -> list[tuple[str, Row]]:
+def _in_view(rows: dict[str, GridRow], control: str) -> list[tuple[str, GridRow]]:
     found = list(rows.items())
     if len(found) <= _ROWS_AT_ONCE:
         return found
@@ -123,7 +125,9 @@ def _in_view(rows: dict[str, Row], control: str) -> list[tuple[str, Row]]:
     return found[(page - 1) * _ROWS_AT_ONCE : page * _ROWS_AT_ONCE]
 
 
-def with_changes(present: list[Row], before: list[Row], after: list[Row]) -> list[Row]:
+def with_changes(
+    present: list[GridRow], before: list[GridRow], after: list[GridRow]
+) -> list[GridRow]:
     """`after`, with the rows that a colleague has added or changed meanwhile."""
     theirs = [row for row in present if row not in before and row not in after]
     return [row for row in after if row in present or row not in before] + theirs

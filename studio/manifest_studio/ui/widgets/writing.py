@@ -11,7 +11,7 @@ from manifest_studio.ui.widgets import controls
 from manifest_studio.workspace import unsent
 
 
-class Box:
+class TextBox:
     """A text that is kept while it is typed, until it is sent."""
 
     def __init__(self, view: View, *identity: object) -> None:
@@ -54,7 +54,9 @@ def ask_name(view: View, place: str) -> None:
         st.text_input("Your name", key=f"name-{place}", placeholder=hint, autocomplete="name")
 
 
-def signed(view: View, place: str, work: Callable[[View], None], *boxes: Box) -> Callable[[], None]:
+def signed(
+    view: View, place: str, work: Callable[[View], None], *boxes: TextBox
+) -> Callable[[], None]:
     """A callback that acts under the person's name, and empties the boxes if it succeeds."""
 
     def callback() -> None:

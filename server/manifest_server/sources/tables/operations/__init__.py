@@ -4,7 +4,11 @@ Listing and checking a design import these, so none of them imports the index, o
 """
 
 from manifest_server.sources.tables.operations.code_values import CODES
-from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.tables.operations.declaring import (
+    SampleObservation,
+    TableOperation,
+    Tables,
+)
 from manifest_server.sources.tables.operations.observations import (
     FIGURE_FIELDS,
     OBSERVATIONS,
@@ -25,7 +29,7 @@ __all__ = [
     "PROVENANCE",
     "RESOURCES",
     "SEARCH",
-    "Sample",
+    "SampleObservation",
     "TableOperation",
     "Tables",
     "choosing",

@@ -5,20 +5,20 @@ from typing import Any
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.tables.figure_index import parsed
 from manifest_server.sources.tables.operations.caveats import caveats_for
-from manifest_server.sources.tables.operations.choosing import Choice
+from manifest_server.sources.tables.operations.choosing import ChosenObservations
 from manifest_server.sources.tables.operations.comparing import Comparison
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_server.statistics import AREA, TOTAL, Period, is_free, number_of, scale_in_words
 
 _STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
 
 
-def answer(question: Question, choice: Choice) -> JsonObject:
+def answer(question: ObservationQuery, choice: ChosenObservations) -> JsonObject:
     return _Answer(question, choice).build()
 
 
 class _Answer:
-    def __init__(self, question: Question, choice: Choice) -> None:
+    def __init__(self, question: ObservationQuery, choice: ChosenObservations) -> None:
         self._question = question
         self._record = question.series.record
         self._choice = choice

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from manifest_server.common.words import listed
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS
 from manifest_server.sources.tables.figure_index import Observation, Slice, Slices, parsed
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_server.statistics import AREA, TOTAL, Period
 
 MOST_OBSERVATIONS = 500
@@ -16,7 +16,7 @@ _ROW_CHARACTERS = 60
 _AREA_CHARACTERS = 50  # its code in the row, and its label
 
 
-class Holdings(Protocol):
+class ObservationStore(Protocol):
     """Where figures are looked up: the index, or a service's replies."""
 
     def areas(self, idno: str) -> list[str]: ...
@@ -32,7 +32,7 @@ class Holdings(Protocol):
     def coverage(self, slices: Iterable[int]) -> tuple[str, str]: ...
 
 
-class Choice(NamedTuple):
+class ChosenObservations(NamedTuple):
     found: list[Observation]
     """Oldest first."""
     slices: Slices
@@ -41,18 +41,18 @@ class Choice(NamedTuple):
     is_cut: bool
 
 
-def choose(question: Question, holdings: Holdings) -> Choice:
+def choose(question: ObservationQuery, holdings: ObservationStore) -> ChosenObservations:
     return _Chooser(question, holdings).choose()
 
 
 class _Chooser:
-    def __init__(self, question: Question, holdings: Holdings) -> None:
+    def __init__(self, question: ObservationQuery, holdings: ObservationStore) -> None:
         self._question = question
         self._series = question.series
         self._holdings = holdings
         self._notices: list[str] = []
 
-    def choose(self) -> Choice:
+    def choose(self) -> ChosenObservations:
         question = self._question
         every = self._holdings.slices(question.idno, question.areas.codes)
         if self._series.breakdowns:
@@ -74,7 +74,7 @@ class _Chooser:
             self._notices.insert(0, self._other_periods(slices, matching))
         elif not is_cut and (question.codes or not question.areas.is_single):
             self._notices += self._lacking(every, shown)
-        return Choice(found, shown, [*self._notices, *question.notices], is_cut)
+        return ChosenObservations(found, shown, [*self._notices, *question.notices], is_cut)
 
     def _matching(self, slices: Slices) -> Slices:
         for name, selection in self._question.codes.items():

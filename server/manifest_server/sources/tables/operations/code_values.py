@@ -8,13 +8,17 @@ from manifest_server.common.errors import CallError
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import listed, nearest, quoted
 from manifest_server.sources.base import Call, Parameter
-from manifest_server.sources.shapes import Rows, Shape
-from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.shapes import AnswerShape, ListField
+from manifest_server.sources.tables.operations.declaring import (
+    SampleObservation,
+    TableOperation,
+    Tables,
+)
 from manifest_server.sources.tables.operations.rendering import field_lines
 from manifest_server.statistics import AREA, Code
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
+    from manifest_server.sources.tables.index import CatalogIndex
 
 MOST_CODES = 500
 
@@ -53,7 +57,7 @@ async def _list_codes(tables: Tables, call: Call) -> JsonObject:
     }
 
 
-def _language(index: Index, asked: str) -> tuple[str, list[str]]:
+def _language(index: CatalogIndex, asked: str) -> tuple[str, list[str]]:
     known = index.facts["languages"]
     tag = asked.lower().replace("_", "-")
     for language in (tag, tag.partition("-")[0]):
@@ -76,7 +80,7 @@ def _render(answer: JsonObject) -> str:
     return "\n".join([*field_lines(answer), *rows])
 
 
-def _example(index: Index, _: Sample) -> JsonObject:
+def _example(index: CatalogIndex, _: SampleObservation) -> JsonObject:
     return {"codelist": min(index.facts["codelists"], key=AREA.__ne__, default=AREA)}
 
 
@@ -88,9 +92,9 @@ CODES = TableOperation(
         "language": Parameter("The language of the labels"),
         "query": Parameter("Words to look for in a long list"),
     },
-    Shape(
+    AnswerShape(
         fields=("codelist", "language"),
-        rows=Rows("codes", ("code", "label"), always=("parent",)),
+        rows=ListField("codes", ("code", "label"), always=("parent",)),
     ),
     _render,
     handler=_list_codes,

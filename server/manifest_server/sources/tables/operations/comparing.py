@@ -6,9 +6,9 @@ from operator import attrgetter
 
 from manifest_server.common.words import listed
 from manifest_server.sources.tables.figure_index import Slice
-from manifest_server.sources.tables.operations.choosing import Choice
-from manifest_server.sources.tables.operations.question import Question
-from manifest_server.statistics import AREA, Codelist, plain
+from manifest_server.sources.tables.operations.choosing import ChosenObservations
+from manifest_server.sources.tables.operations.question import ObservationQuery
+from manifest_server.statistics import AREA, Codelist, normalized_label
 
 _ALL_AREAS = ("world", "monde", "mundo", "total", "_t")
 
@@ -27,7 +27,7 @@ def _varying_codes(slices: Iterable[Slice]) -> dict[str, dict[str, None]]:
 
 
 class Comparison:
-    def __init__(self, question: Question, choice: Choice) -> None:
+    def __init__(self, question: ObservationQuery, choice: ChosenObservations) -> None:
         self._question = question
         self._choice = choice
         self._varying = _varying_codes(choice.slices.values())
@@ -87,7 +87,7 @@ class Comparison:
         if codelist.parent(code) or codelist.children(code):
             return False
         names = (code, *self._question.index.labels_of(AREA, code))
-        is_called_so = any(plain(name) in _ALL_AREAS for name in names)
+        is_called_so = any(normalized_label(name) in _ALL_AREAS for name in names)
         return is_called_so or code in self._question.index.whole_country
 
     def _differing_periods(self) -> list[str]:

@@ -10,23 +10,23 @@ from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import HandledOperation
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
-    from manifest_server.sources.tables.operations.choosing import Holdings
-    from manifest_server.sources.tables.operations.question import Question
+    from manifest_server.sources.tables.index import CatalogIndex
+    from manifest_server.sources.tables.operations.choosing import ObservationStore
+    from manifest_server.sources.tables.operations.question import ObservationQuery
 
 
 @dataclass
 class Tables:
     """A project's data, as it stands during one call."""
 
-    index: Index
+    index: CatalogIndex
     totals: JsonObject
     """The binding's total for each breakdown."""
-    holdings: Callable[[Question], Awaitable[Holdings]]
+    holdings: Callable[[ObservationQuery], Awaitable[ObservationStore]]
     """Finds where the figures for a question are, which may mean asking a service."""
 
 
-class Sample(NamedTuple):
+class SampleObservation(NamedTuple):
     """A figure that exists."""
 
     idno: str
@@ -36,5 +36,5 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class TableOperation(HandledOperation[Tables]):
-    example: Callable[[Index, Sample], JsonObject]
+    example: Callable[[CatalogIndex, SampleObservation], JsonObject]
     """Gives the arguments of a call that finds something in this data."""

@@ -10,12 +10,12 @@ from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.tables.operations.search_series import SEARCH
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index, Series
+    from manifest_server.sources.tables.index import CatalogIndex, Series
 
 SERIES = Parameter("The series", required=True)
 
 
-def find_series(index: Index, call: Call) -> Series:
+def find_series(index: CatalogIndex, call: Call) -> Series:
     idno = call.arguments["idno"]
     if series := index.series(idno):
         return series

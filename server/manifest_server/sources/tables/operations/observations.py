@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING
 
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call, Parameter
-from manifest_server.sources.shapes import Rows, Shape
+from manifest_server.sources.shapes import AnswerShape, ListField
 from manifest_server.sources.tables.operations.answering import answer
 from manifest_server.sources.tables.operations.choosing import choose
-from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.tables.operations.declaring import (
+    SampleObservation,
+    TableOperation,
+    Tables,
+)
 from manifest_server.sources.tables.operations.lookup import SERIES
-from manifest_server.sources.tables.operations.question import Question
+from manifest_server.sources.tables.operations.question import ObservationQuery
 from manifest_server.sources.tables.operations.rendering import render_figures
 from manifest_server.statistics import AREA, parse_period
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
+    from manifest_server.sources.tables.index import CatalogIndex
 
 PROVENANCE = ("SERIES", "UNIT_MEASURE", "RELEASE", "SOURCE_URL", "license", "citation")
 FIGURE_FIELDS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
@@ -26,11 +30,11 @@ _PERIOD_TYPES = ("string", "integer")
 
 
 async def _figures(tables: Tables, call: Call) -> JsonObject:
-    question = Question(tables.index, call, tables.totals)
+    question = ObservationQuery(tables.index, call, tables.totals)
     return answer(question, choose(question, await tables.holdings(question)))
 
 
-def _example(_: Index, sample: Sample) -> JsonObject:
+def _example(_: CatalogIndex, sample: SampleObservation) -> JsonObject:
     years = (str(date.fromordinal(day).year) for day in parse_period(sample.period) or ())
     periods = dict(zip(("start_period", "end_period"), years, strict=False))
     return {"idno": sample.idno, "ref_area": sample.area, **periods}
@@ -49,9 +53,9 @@ OBSERVATIONS = TableOperation(
         ),
         "filter": Parameter("Codes of any breakdowns", yields_to_codelist=True),
     },
-    Shape(
+    AnswerShape(
         fields=("SERIES", AREA, *PROVENANCE[1:]),
-        rows=Rows(
+        rows=ListField(
             "observations",
             FIGURE_FIELDS,
             carries_codes=True,

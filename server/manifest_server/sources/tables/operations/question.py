@@ -23,18 +23,18 @@ from manifest_server.statistics import (
     TOTAL,
     Period,
     Totals,
+    normalized_label,
     parse_period,
-    plain,
 )
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
+    from manifest_server.sources.tables.index import CatalogIndex
 
 _CONDITION = re.compile(r"(^|[;,&\n])([^;,&\n=]+)=")
 
 
-class Question:
-    def __init__(self, index: Index, call: Call, chosen_totals: JsonObject) -> None:
+class ObservationQuery:
+    def __init__(self, index: CatalogIndex, call: Call, chosen_totals: JsonObject) -> None:
         self.index = index
         self.call = call
         self.series = series = find_series(index, call)
@@ -150,4 +150,4 @@ class Question:
 
 
 def _as_identifier(name: str) -> str:
-    return plain(name).replace(" ", "_")
+    return normalized_label(name).replace(" ", "_")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from manifest_server.common.values import JsonObject
-from manifest_server.statistics import Figure
+from manifest_server.statistics import PublishedNumber
 
 _FIGURE = ("TIME_PERIOD", "OBS_VALUE", "OBS_VALUE_TEXT")
 
@@ -51,7 +51,7 @@ def _figure_lines(rows: list[JsonObject], details: list[str]) -> list[str]:
             codes, parts = own, _details(dict(zip(details, own, strict=True)))
             remark = f" ({'; '.join(parts)})" if parts else ""
         value = row["OBS_VALUE"]
-        published = value.published if isinstance(value, Figure) else value
+        published = value.published if isinstance(value, PublishedNumber) else value
         figure = row.get("OBS_VALUE_TEXT", "no value") if value is None else published
         lines.append(f"{row['TIME_PERIOD']}: {figure}{remark}")
     return lines

@@ -9,15 +9,15 @@ from manifest_server.common.values import JsonObject
 from manifest_server.sources.tables.operations.code_values import MOST_CODES, described
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
+    from manifest_server.sources.tables.index import CatalogIndex
 
 
-class Document(NamedTuple):
+class TableResource(NamedTuple):
     title: str
-    content: Callable[[Index], JsonObject]
+    content: Callable[[CatalogIndex], JsonObject]
 
 
-def _codelists(index: Index) -> JsonObject:
+def _codelists(index: CatalogIndex) -> JsonObject:
     codelists = []
     for codelist in index.facts["codelists"]:
         found = index.codes(codelist)
@@ -28,7 +28,7 @@ def _codelists(index: Index) -> JsonObject:
     return {"codelists": codelists}
 
 
-def _calendar(index: Index) -> JsonObject:
+def _calendar(index: CatalogIndex) -> JsonObject:
     latest = [
         {"SERIES": record["idno"], "name": record["name"], "RELEASE": record.get("RELEASE")}
         for record in index.records()
@@ -43,6 +43,6 @@ def _calendar(index: Index) -> JsonObject:
 
 
 RESOURCES = {
-    "codelists": Document("The code lists", _codelists),
-    "release-calendar": Document("The release calendar", _calendar),
+    "codelists": TableResource("The code lists", _codelists),
+    "release-calendar": TableResource("The release calendar", _calendar),
 }

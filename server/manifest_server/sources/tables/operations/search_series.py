@@ -9,12 +9,16 @@ from manifest_server.common.terms import search_terms
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted
 from manifest_server.sources.base import Call, Parameter
-from manifest_server.sources.shapes import Rows, Shape
-from manifest_server.sources.tables.operations.declaring import Sample, TableOperation, Tables
+from manifest_server.sources.shapes import AnswerShape, ListField
+from manifest_server.sources.tables.operations.declaring import (
+    SampleObservation,
+    TableOperation,
+    Tables,
+)
 from manifest_server.sources.tables.operations.rendering import field_lines
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index
+    from manifest_server.sources.tables.index import CatalogIndex
 
 USUAL_MATCHES = 5
 MOST_MATCHES = 100
@@ -39,7 +43,7 @@ def _codes_in(match: JsonObject) -> list[str]:
     return [f"matched_codes: {', '.join(codes)}"] if codes else []
 
 
-def _example(index: Index, sample: Sample) -> JsonObject:
+def _example(index: CatalogIndex, sample: SampleObservation) -> JsonObject:
     name = index.record(sample.idno).get("name", sample.idno)
     words = " ".join(re.split(r"[(,;:]", name)[0].split()[:4])
     return {"query": words if search_terms(words) else name, "limit": 3}
@@ -52,9 +56,9 @@ SEARCH = TableOperation(
         "query": Parameter("The words to search for", required=True),
         "limit": Parameter("The most matches to return", ("integer", "number")),
     },
-    Shape(
+    AnswerShape(
         fields=(),
-        rows=Rows(
+        rows=ListField(
             "results",
             (
                 *("idno", "name", "measurement_unit", "periodicity"),

@@ -10,10 +10,10 @@ from manifest_server.common.errors import CallError, UnknownCodeError
 from manifest_server.common.words import fold, listed, nearest, quoted
 from manifest_server.sources.base import Call
 from manifest_server.sources.tables.operations.code_values import CODES
-from manifest_server.statistics import AREA, TOTAL, Totals, plain
+from manifest_server.statistics import AREA, TOTAL, Totals, normalized_label
 
 if TYPE_CHECKING:
-    from manifest_server.sources.tables.index import Index, Series
+    from manifest_server.sources.tables.index import CatalogIndex, Series
 
 EVERY = "*"
 
@@ -40,7 +40,7 @@ class _Reader:
     """Reads the input for one dimension of one series."""
 
     def __init__(
-        self, index: Index, series: Series, codelist: str, call: Call, parameter: str
+        self, index: CatalogIndex, series: Series, codelist: str, call: Call, parameter: str
     ) -> None:
         self._index = index
         self._series = series
@@ -215,7 +215,7 @@ class _Reader:
 
 
 class AreaReader(_Reader):
-    def __init__(self, index: Index, series: Series, call: Call, parameter: str) -> None:
+    def __init__(self, index: CatalogIndex, series: Series, call: Call, parameter: str) -> None:
         super().__init__(index, series, AREA, call, parameter)
 
     @property
@@ -231,7 +231,7 @@ class AreaReader(_Reader):
     def _code(self, spelling: str) -> str | None:
         code = self._named(spelling)
         is_coded = AREA not in self._series.uncoded
-        if code is None and is_coded and plain(spelling) in _WORDS_FOR_THE_COUNTRY:
+        if code is None and is_coded and normalized_label(spelling) in _WORDS_FOR_THE_COUNTRY:
             return self._national()
         if code and self._is_whole(code) and code not in self._held:
             return self._national() or code
@@ -255,7 +255,7 @@ class AreaReader(_Reader):
 class BreakdownReader(_Reader):
     def __init__(
         self,
-        index: Index,
+        index: CatalogIndex,
         series: Series,
         breakdown: str,
         call: Call,
@@ -280,13 +280,17 @@ class BreakdownReader(_Reader):
 
     def means_total(self, spelling: str) -> bool:
         codes = [spelling, *self._codelist.named(spelling)]
-        return plain(spelling) == "total" or any(map(self._is_code_for_total, codes))
+        return normalized_label(spelling) == "total" or any(map(self._is_code_for_total, codes))
 
     def _code(self, spelling: str) -> str | None:
         """Whatever stands for the total is read as this series' own code for it."""
         if self._is_code_for_total(spelling) and (total := self._as_total(spelling)):
             return total
-        if plain(spelling) == "total" and spelling not in self._held and (total := self._total()):
+        if (
+            normalized_label(spelling) == "total"
+            and spelling not in self._held
+            and (total := self._total())
+        ):
             return total
         code = self._named(spelling)
         return self._as_total(code) or code if code and self._is_code_for_total(code) else code

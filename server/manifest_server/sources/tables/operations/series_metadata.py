@@ -2,7 +2,7 @@
 
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call
-from manifest_server.sources.shapes import Shape
+from manifest_server.sources.shapes import AnswerShape
 from manifest_server.sources.tables.operations.declaring import TableOperation, Tables
 from manifest_server.sources.tables.operations.lookup import SERIES, find_series
 from manifest_server.sources.tables.operations.rendering import field_lines
@@ -20,7 +20,7 @@ METADATA = TableOperation(
     "get_series_metadata",
     "Describe one series",
     {"idno": SERIES},
-    Shape(
+    AnswerShape(
         fields=(
             *("idno", "name", "definition_long", "methodology", "universe", "measurement_unit"),
             *("periodicity", "time_period_start", "time_period_end", "disaggregation"),

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.containers.sheet import Cell, Line, Merge, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, MergedCells, NumberedRow, Sheet
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import PLAIN
 
@@ -46,7 +46,7 @@ class Grid:
 
     def __init__(self, workbook: Workbook, tab: str) -> None:
         self.workbook, self.tab = workbook, tab
-        self.merges: list[Merge] = []
+        self.merges: list[MergedCells] = []
         self.hidden_rows: set[int] = set()
         self.hidden_columns: list[range] = []
         self._rows: dict[int, tuple[list[Value], Formats]] = {}
@@ -77,7 +77,7 @@ class Grid:
         height = numbers[-1] if numbers else 0
         width = max((len(row) for row, _ in self._rows.values()), default=0)
         merges = tuple(
-            Merge(top, left, min(bottom, height), min(right, width - 1))
+            MergedCells(top, left, min(bottom, height), min(right, width - 1))
             for top, left, bottom, right in sorted(set(self.merges))
             if top <= min(bottom, height) and left <= min(right, width - 1)
         )
@@ -97,7 +97,7 @@ class Grid:
             ),
         )
 
-    def _clear_covered(self, merges: tuple[Merge, ...], numbers: list[int]) -> None:
+    def _clear_covered(self, merges: tuple[MergedCells, ...], numbers: list[int]) -> None:
         """Empties the cells that a merge covers, which can keep a value that nobody sees."""
         for top, left, bottom, right in merges:
             for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
@@ -105,7 +105,7 @@ class Grid:
                 for column in range(left + (number == top), min(right + 1, len(row))):
                     row[column] = ""
 
-    def _lines(self, numbers: list[int]) -> Iterator[Line]:
+    def _lines(self, numbers: list[int]) -> Iterator[NumberedRow]:
         for number in numbers:
             row, formats = self._rows[number]
             cells = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900
 from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
@@ -99,7 +99,7 @@ class _Table:
             across = _count(cell, "number-columns-spanned") - 1
             if down or across:
                 grid.merges.append(
-                    Merge(self._number, column, self._number + down, column + across)
+                    MergedCells(self._number, column, self._number + down, column + across)
                 )
             column += repeats
         numbers = range(self._number, self._number + _count(row, "number-rows-repeated"))

@@ -9,7 +9,7 @@ from xlrd import compdoc
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
 from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
@@ -106,7 +106,8 @@ def _sheet(sheet: xlrd.sheet.Sheet, styles: dict[int, Style], grid: Grid) -> She
                 contents[column] = value, style.number_format
         grid.add_row(row + 1, contents)
     grid.merges += (
-        Merge(top + 1, left, bottom, right - 1) for top, bottom, left, right in sheet.merged_cells
+        MergedCells(top + 1, left, bottom, right - 1)
+        for top, bottom, left, right in sheet.merged_cells
     )
     grid.hidden_rows.update(row + 1 for row, info in sheet.rowinfo_map.items() if info.hidden)
     grid.hidden_columns += (

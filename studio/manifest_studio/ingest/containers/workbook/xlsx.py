@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Merge, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import Run
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
 from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
@@ -125,7 +125,7 @@ class _Worksheet:
                 self._read_row(element)
             elif kind == "mergeCell":
                 first, _, last = element.get("ref", "").replace("$", "").partition(":")
-                grid.merges.append(Merge(*_position(first), *_position(last or first)))
+                grid.merges.append(MergedCells(*_position(first), *_position(last or first)))
             elif kind == "col" and _is_hidden(element, "width"):
                 first, last = int(element.get("min", 1)), int(element.get("max", 0))
                 grid.hidden_columns.append(range(first - 1, last))

@@ -8,7 +8,7 @@ import streamlit as st
 from manifest_server.common.values import compact
 from manifest_server.common.words import counted
 from manifest_studio.common.markup import Html, joined, prose, tag
-from manifest_studio.ingest.choices import LEAVE_OUT, Question
+from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.sheet_view.parts import SheetMap
@@ -29,7 +29,7 @@ def names_of(proposal: Proposal) -> dict[str, str]:
     }
 
 
-def draw(pending: PendingLoad, proposal: Proposal, questions: list[Question]) -> None:
+def draw(pending: PendingLoad, proposal: Proposal, questions: list[TableQuestion]) -> None:
     load = proposal.load
     table, sheet = _open_table_and_sheet(pending, proposal)
     if sheet is None:

@@ -13,7 +13,7 @@ from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.view import View, slowly
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 _INVITATION = (
     "Or drop them here: Excel, ODS, CSV, PC-Axis, JSON-stat, Parquet or a zip of them, "
@@ -37,7 +37,7 @@ def draw(view: View, pending: PendingLoad) -> None:
 
 
 def _address(view: View) -> None:
-    box = Box(view, "file address")
+    box = TextBox(view, "file address")
 
     def fetch() -> None:
         view.person.require(Role.EDITOR)

@@ -11,12 +11,12 @@ import streamlit as st
 
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ingest.batch import Batch, Encodings, open_batch
-from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
+from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.downloads import Download
 from manifest_studio.ingest.next_release import continuing
-from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.sheet_view.answers import (
     Decisions,
     QuestionGroup,
@@ -25,7 +25,7 @@ from manifest_studio.ingest.sheet_view.answers import (
     key_of,
 )
 from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
-from manifest_studio.ingest.store.readings import Readings
+from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.view import View
 
@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 class Loaded(NamedTuple):
     revision: int
-    report: Report
+    report: LoadReport
 
 
 class AwaitedRelease(NamedTuple):
@@ -80,7 +80,7 @@ class PendingLoad:
     files: dict[str, Path] = field(default_factory=dict)
     decisions: Decisions = field(default_factory=Decisions)
     history: list[Step] = field(default_factory=list)
-    late_questions: list[Question] = field(default_factory=list)
+    late_questions: list[TableQuestion] = field(default_factory=list)
     """Those that only reading everything, or comparing it with the project, has found."""
     unitless: set[str] = field(default_factory=set)
     """The tables that were found to have no unit. Their fields stay once a unit is typed."""
@@ -89,9 +89,9 @@ class PendingLoad:
     """Why the last correction on the sheet could not be made."""
     loaded: Loaded | None = None
     awaited: AwaitedRelease | None = None
-    _asked: dict[QuestionKey, Question] = field(default_factory=dict)
+    _asked: dict[QuestionKey, TableQuestion] = field(default_factory=dict)
     _folder: tempfile.TemporaryDirectory[str] | None = None
-    _batch: Batch | None = None
+    _batch: FileBatch | None = None
     _rows: dict[Sheet, SheetRows] = field(default_factory=dict)
     _proposal: Proposal | None = None
 
@@ -147,10 +147,10 @@ class PendingLoad:
             self.history.append(Step(what, self.decisions))
             self._turn_to(decisions)
 
-    def correct(self, what: str, request: Request) -> None:
+    def correct(self, what: str, request: LoadRequest) -> None:
         self.decide(what, replace(self.decisions, request=request))
 
-    def answer(self, what: str, answers: list[tuple[Question, str]]) -> None:
+    def answer(self, what: str, answers: list[tuple[TableQuestion, str]]) -> None:
         decisions, answered = self.decisions, {key_of(question) for question, _ in answers}
         for question, answer in answers:
             decisions = decisions.answering(question, answer)
@@ -167,7 +167,7 @@ class PendingLoad:
             self._batch = None
         self.decisions, self.late_questions, self.refusal = decisions, [], ""
 
-    def question_groups(self, still_open: list[Question]) -> list[QuestionGroup]:
+    def question_groups(self, still_open: list[TableQuestion]) -> list[QuestionGroup]:
         """Those that are open, among those that were asked before and have an answer."""
         self._asked |= {key_of(question): question for question in still_open}
         return grouped(self._asked.values(), still_open, self.decisions)
@@ -176,7 +176,9 @@ class PendingLoad:
         """Raises `OpenQuestions` while a file's encoding has to be named."""
         is_newly_opened = self._batch is None
         if self._batch is None:
-            remembered = Readings.read(tables.data_folder(view.workspace, view.draft)).encoding_of
+            remembered = StoredPlans.read(
+                tables.data_folder(view.workspace, view.draft)
+            ).encoding_of
             encodings = Encodings(self.decisions.encodings, remembered)
             self._batch, self._rows = open_batch(self.files, self._new_folder(), encodings), {}
         batch, request = self._batch, self.decisions.request

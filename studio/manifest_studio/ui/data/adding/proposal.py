@@ -4,12 +4,12 @@ import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from manifest_studio.catalog.edits.tables import Rehearsal
-from manifest_studio.ingest.batch import Batch
-from manifest_studio.ingest.choices import Question, Request
+from manifest_studio.catalog.edits.tables import LoadPreview
+from manifest_studio.ingest.batch import FileBatch
+from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.load import Load, Progress
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.sheet_view.lacking import Lacking, lacking_in
+from manifest_studio.ingest.sheet_view.lacking import MissingMetadata, lacking_in
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import (
     ChartLine,
@@ -21,21 +21,21 @@ from manifest_studio.ingest.sheet_view.window import Window, window_of
 
 
 class Proposal:
-    def __init__(self, data: Path, batch: Batch, request: Request) -> None:
+    def __init__(self, data: Path, batch: FileBatch, request: LoadRequest) -> None:
         self.data = data
         self.load = Load(data, batch, request)
-        self.rehearsal: Rehearsal | None = None
+        self.rehearsal: LoadPreview | None = None
         self.failure = ""
         """Why reading all of it has failed."""
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._lines: dict[str, ChartLine | None] = {}
         self._window: tuple[object, Window] | None = None
 
-    def is_for(self, data: Path, batch: Batch, request: Request) -> bool:
+    def is_for(self, data: Path, batch: FileBatch, request: LoadRequest) -> bool:
         return batch is self.load.batch and (data, request) == (self.data, self.load.request)
 
     @cached_property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[TableQuestion]:
         return self.load.questions()
 
     @cached_property
@@ -48,7 +48,7 @@ class Proposal:
         return {table.key: summary_of(table, self.load.batch) for table in self.wanted}
 
     @cached_property
-    def lacking(self) -> Lacking:
+    def lacking(self) -> MissingMetadata:
         return lacking_in(self.load)
 
     @cached_property
@@ -76,4 +76,4 @@ class Proposal:
         """Prepares the load in a folder that goes when the proposal does."""
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         prepared = self.load.prepare(Path(self._scratch.name), progress)
-        self.rehearsal = Rehearsal(self.load.request, self.data, prepared)
+        self.rehearsal = LoadPreview(self.load.request, self.data, prepared)

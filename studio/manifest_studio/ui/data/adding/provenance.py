@@ -12,17 +12,17 @@ from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data.series_fields import FIELDS
 from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls
-from manifest_studio.ui.widgets.writing import Box
+from manifest_studio.ui.widgets.writing import TextBox
 
 _MULTIPLIER = "UNIT_MULT"
 _MOST_UNIT_FIELDS = 12
 
 
-def boxes_of(view: View) -> dict[str, Box]:
-    return {name: Box(view, "load", name) for name in (*NEEDED, _MULTIPLIER)}
+def boxes_of(view: View) -> dict[str, TextBox]:
+    return {name: TextBox(view, "load", name) for name in (*NEEDED, _MULTIPLIER)}
 
 
-def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, Box]:
+def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, TextBox]:
     """Returns the boxes that are for all the series. A unit goes to its own table's choices."""
     pending.unitless.update(proposal.lacking.unitless)
     unitless = [table for table in proposal.wanted if table.key in pending.unitless]
@@ -47,7 +47,7 @@ def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, Box]
     return {name: boxes[name] for name in names}
 
 
-def _box(box: Box, name: str) -> None:
+def _box(box: TextBox, name: str) -> None:
     title, hint, _ = FIELDS[name]
     box.draw(title, placeholder=hint, is_short=True)
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.common.markup import joined, prose, tag
-from manifest_studio.ingest.report import Report
+from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data_place import DataPlace, Section
@@ -15,7 +15,7 @@ from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 
 
-def before_loading(report: Report) -> None:
+def before_loading(report: LoadReport) -> None:
     heading = tag("strong", "Compared with what the project has: ")
     changes = [tag("div", *map(prose, report.changes()), css="ms-remarks", tabindex="0")]
     st.html(note("suggestion", heading, report.summary(), *changes * bool(report.changes())))
@@ -37,7 +37,7 @@ def unless_found(awaited: AwaitedRelease, proposal: Proposal) -> None:
         st.html(note("warning", f"No table here has the title or the columns of {awaited.title}."))
 
 
-def after_loading(view: View, report: Report) -> None:
+def after_loading(view: View, report: LoadReport) -> None:
     st.html(note("good", tag("strong", "Loaded. "), report.summary()))
     with st.expander("What was read, left out and revised", expanded=bool(report.tally.revisions)):
         st.html(joined(*map(prose, report.details())))
