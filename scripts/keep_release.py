@@ -9,7 +9,7 @@ from pathlib import Path
 from manifest_server import read_project
 from manifest_studio import projects
 from manifest_studio.cli import main
-from manifest_studio.importers.recognising import read_file
+from manifest_studio.importers.formats import read_file
 from manifest_studio.people import Role
 from manifest_studio.publishing.publish import publish
 from manifest_studio.review import threads

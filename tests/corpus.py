@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from manifest_studio.importers.recognising import read_file
+from manifest_studio.importers.formats import read_file
 from tests.support import shared
 
 

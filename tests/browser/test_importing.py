@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 
 from manifest_studio import projects
 from manifest_studio.common import bundled, spreadsheets
-from manifest_studio.importers.recognising import read_file
+from manifest_studio.importers.formats import read_file
 from manifest_studio.people import STUDIO
 from manifest_studio.workspace import Workspace
 from tests.browser.driving import beside_the_browser

@@ -15,7 +15,7 @@ from manifest_studio.cli import main
 from manifest_studio.export import release_0_1
 from manifest_studio.export.comments import comments_warning, with_comments_of
 from manifest_studio.export.ledger import LEDGER_FILE, content_digest
-from manifest_studio.importers.recognising import read_file
+from manifest_studio.importers.formats import read_file
 from manifest_studio.publishing import incoming
 from manifest_studio.publishing.destination import choose, destination_of
 from manifest_studio.publishing.editions import editions

@@ -3,10 +3,11 @@
 import pytest
 
 from manifest_server.common.values import ABSENT
+from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.charts import lines_of, ticks_of
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import breakdowns, published_tables, table_figures, tables
-from manifest_studio.catalog.edits.holdings import PublishedKind, holdings_of
+from manifest_studio.catalog.edits import breakdowns, published_tables, tables
+from manifest_studio.catalog.published_items import PublishedKind, holdings_of
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest

@@ -10,7 +10,7 @@ from manifest_server.sources.base import Parameter
 from manifest_server.sources.shapes import AnswerShape
 from manifest_server.sources.tables import cache, operations
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.fitting import fit_design_to_tables
+from manifest_studio.catalog.edits.design_updates import fit_design_to_tables
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.common import bundled
 from manifest_studio.design import templates

@@ -10,7 +10,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio import cli
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import searching
+from manifest_studio.catalog.edits import search_words
 from manifest_studio.common import bundled
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.usage import logs, remedies, reports
@@ -113,7 +113,7 @@ def test_a_file_that_will_not_do_is_refused_with_its_cause(monkeypatch, content,
 
 
 def test_remedies_make_the_replay_succeed(usage, editing):
-    searching.add_keyword(editing, "LF_UNEMP_PCT", "dole")
+    search_words.add_keyword(editing, "LF_UNEMP_PCT", "dole")
     assert remedies.codes_like(editing, "REF_AREA", "Uplands", "")[0] == ("HIGH", "Highlands")
     remedies.add_spelling(editing, "REF_AREA", "HIGH", "Uplands")
     result = replayed(usage, editing)
@@ -136,7 +136,7 @@ def test_a_spelling_of_another_place_is_refused(editing):
 
 def test_a_strangers_text_enters_as_one_plain_keyword_and_once(editing):
     for _ in range(2):
-        searching.add_keyword(editing, "NA_GDP", f"{HOSTILE};\nmore")
+        search_words.add_keyword(editing, "NA_GDP", f"{HOSTILE};\nmore")
     record = contents_of(editing.workspace, editing.draft()).series["NA_GDP"]
     assert record["keywords"].split("; ")[3:] == [
         "national accounts",
@@ -159,11 +159,11 @@ def test_remedies_follow_a_renamed_tool(usage, editing):
 
 def test_the_offices_own_words_are_saved_and_removed(editing):
     def best():
-        results = searching.search(editing.workspace, editing.draft(), "dole", 1)["results"]
+        results = search_words.search(editing.workspace, editing.draft(), "dole", 1)["results"]
         return [result["idno"] for result in results]
 
     before = editing.draft().files
-    searching.edit_thesaurus(editing, lambda rows: [*rows, {"word": "dole", "means": "jobless"}])
+    search_words.edit_thesaurus(editing, lambda rows: [*rows, {"word": "dole", "means": "jobless"}])
     assert best() == ["LF_UNEMP_PCT"]
-    searching.edit_thesaurus(editing, lambda rows: [])
+    search_words.edit_thesaurus(editing, lambda rows: [])
     assert (best(), editing.draft().files) == ([], before)

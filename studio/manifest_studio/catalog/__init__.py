@@ -9,4 +9,6 @@ __all__ = [
     "figures",
     "observations",
     "places",
+    "published_items",
+    "table_figures",
 ]

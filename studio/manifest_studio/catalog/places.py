@@ -11,9 +11,9 @@ import pycountry
 from manifest_server.common.words import fold
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL
+from manifest_studio.catalog.code_merges import clashing_codes
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.data_files import DataFiles
-from manifest_studio.catalog.merging import clashing_codes
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.notation.places import is_only_a_country, says_whole_country, short_name

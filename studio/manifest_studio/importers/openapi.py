@@ -22,7 +22,7 @@ from manifest_server.outbound.hosts import service_address
 from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
 from manifest_server.sources.api.requests import SET_BY_HTTP
 from manifest_studio.design.edits.items import free_name
-from manifest_studio.importers.found import ImportedTool, ImportedTools
+from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.importers.openapi_schemas import References
 from manifest_studio.importers.tool_lists import head_of, output_names
 

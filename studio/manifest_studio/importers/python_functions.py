@@ -10,7 +10,7 @@ import docstring_parser
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text
 from manifest_server.common.words import listed
-from manifest_studio.importers.found import ImportedTool, ImportedTools
+from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.importers.python_types import Hints, name_of
 from manifest_studio.importers.tool_lists import head_of, output_names, tool_inputs
 

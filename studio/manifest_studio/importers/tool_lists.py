@@ -16,7 +16,7 @@ from manifest_server.common.values import (
 )
 from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewritten, subschemas
-from manifest_studio.importers.found import ImportedTool, ImportedTools
+from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 
 _SCHEMA_KEYS = {
     "inputSchema": "MCP",

@@ -12,9 +12,9 @@ from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.importers import recognising, wording
-from manifest_studio.importers.found import ImportedTool, ImportedTools
-from manifest_studio.importers.joining import joined
+from manifest_studio.importers import formats, wording
+from manifest_studio.importers.design_merge import joined
+from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.ui.review import spreadsheet
 from manifest_studio.ui.view import View, attempt, open_project, slowly
 from manifest_studio.ui.widgets import controls
@@ -59,7 +59,7 @@ def _from_a_file(view: View) -> ImportedTools | None:
     if file.name.lower().endswith(wording.ENDINGS):
         spreadsheet.changes_in(view, file.getvalue(), file.name)
         return None
-    return _remembered(file.file_id, lambda: recognising.read_file(file.getvalue(), file.name))
+    return _remembered(file.file_id, lambda: formats.read_file(file.getvalue(), file.name))
 
 
 def _pasted(view: View) -> ImportedTools | None:
@@ -68,7 +68,7 @@ def _pasted(view: View) -> ImportedTools | None:
         box.draw("The text")
     if not (text := (box.typed or "").strip()):
         return None
-    return _remembered(text, lambda: recognising.read_file(text.encode(), "Pasted text"))
+    return _remembered(text, lambda: formats.read_file(text.encode(), "Pasted text"))
 
 
 def _from_an_address(view: View) -> ImportedTools | None:
@@ -76,7 +76,7 @@ def _from_an_address(view: View) -> ImportedTools | None:
 
     def read() -> None:
         st.session_state.pop("imported", None)
-        found = recognising.read_address(box.typed or "", view.settings.hosts)
+        found = formats.read_address(box.typed or "", view.settings.hosts)
         st.session_state["imported"] = ("address", box.typed), found
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -5,7 +5,7 @@ from manifest_server.common.words import fold, listed, nearest, quoted
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import aliases_in
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.searching import as_plain_line
+from manifest_studio.catalog.edits.search_words import as_plain_line
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import Catalog

@@ -21,7 +21,7 @@ from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.common import bundled
 from manifest_studio.design.edits import fields
-from manifest_studio.importers.running import read_server
+from manifest_studio.importers.mcp_servers import read_server
 from manifest_studio.publishing.agreement import compare
 from manifest_studio.publishing.agreement.normal_form import normal_form
 from tests.loopback import serving

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from manifest_server import list_tools
-from manifest_studio.importers.joining import joined
-from manifest_studio.importers.recognising import read_file
+from manifest_studio.importers.design_merge import joined
+from manifest_studio.importers.formats import read_file
 from tests.support import SHARED, example_draft, shared
 
 FILES = sorted((SHARED / "corpus/toollists").glob("*.json")) or ["absent"]

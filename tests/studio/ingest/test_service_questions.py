@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from manifest_server.outbound.hosts import ANY_HOST
-from manifest_studio.catalog.edits import services
+from manifest_studio.catalog.edits import dataflows
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.ingest.sdmx.structures import ListedDataflow, Service, read_structure
 from tests import recorded_sdmx
@@ -41,7 +41,7 @@ def connect(editing, structure):
         def connect(api="2.1"):
             service.answer = APIS[api]
             flow = replace(structure.flow, address=service.url, api=api)
-            services.connect(editing, [replace(structure, flow=flow)], ANY_HOST)
+            dataflows.connect(editing, [replace(structure, flow=flow)], ANY_HOST)
             project = editing.workspace.laid_out(editing.draft())
 
             def ask(tool="get_observations", **arguments):

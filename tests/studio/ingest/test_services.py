@@ -8,7 +8,7 @@ import pytest
 from manifest_server import InputError, check_manifest
 from manifest_server.outbound import web
 from manifest_server.outbound.hosts import ANY_HOST
-from manifest_studio.catalog.edits import services, tables
+from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
 from manifest_studio.ingest.sdmx.structures import find_dataflows, read_structure
@@ -28,7 +28,7 @@ def connect(editing, service, flow_id, **roles):
     found, flows = find_dataflows(service.url + "/", ANY_HOST)
     structure = read_structure(found, next(one for one in flows if one.id == flow_id), ANY_HOST)
     structure = replace(structure, flow=replace(structure.flow, **roles))
-    idnos = services.connect(editing, [structure], ANY_HOST)
+    idnos = dataflows.connect(editing, [structure], ANY_HOST)
     project = editing.workspace.laid_out(editing.draft())
     assert [one.message for one in check_manifest(project.manifest)] == []
     assert obstacles_to_export(project) == failing_examples(project, ANY_HOST) == []
@@ -125,9 +125,9 @@ def test_refreshing_keeps_the_officers_words_and_removing_can_be_undone(editing)
         typed = {"name": "Euro rates", "license": "Free reuse"}
         tables.edit_series(editing, "Edit", {"EXR": typed})
         before = tables.catalog_of(editing.workspace, editing.draft()).tables()
-        services.refresh(editing, "EXR", ANY_HOST)
+        dataflows.refresh(editing, "EXR", ANY_HOST)
         assert tables.catalog_of(editing.workspace, editing.draft()).tables() == before
-        services.disconnect(editing, "EXR")
+        dataflows.disconnect(editing, "EXR")
         assert not tables.has_data(editing.draft())
         editing.undo()
         assert ask(editing, "EXR", "2019-12")["license"] == "Free reuse"

@@ -1,7 +1,7 @@
 """The one check of a project: its design, what answers its tools, and its data."""
 
 from manifest_studio.catalog.check import binding_rules, data_findings
-from manifest_studio.catalog.check.acting import (
+from manifest_studio.catalog.check.actions import (
     accept,
     apply_fix,
     remedy_of,

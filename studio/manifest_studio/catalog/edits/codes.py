@@ -7,10 +7,10 @@ from pathlib import Path
 from manifest_server.common.words import counted, listed, nearest, quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist, normalized_label
+from manifest_studio.catalog.code_merges import Clash, RecodedFigures
 from manifest_studio.catalog.contents import Contents, contents_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.code_mentions import with_codes_merged
-from manifest_studio.catalog.merging import Clash, RecodedFigures
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
 from manifest_studio.design.edits import EditRefused

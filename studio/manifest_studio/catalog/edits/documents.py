@@ -18,7 +18,7 @@ from manifest_server.sources.documents.index import DocumentIndex
 from manifest_server.sources.documents.operations import READ, SEARCH
 from manifest_server.sources.documents.shell.workers import Workers
 from manifest_studio.catalog.edits.breakdowns import tools_that
-from manifest_studio.catalog.edits.fitting import with_example
+from manifest_studio.catalog.edits.design_updates import with_example
 from manifest_studio.catalog.edits.tools import with_document_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates

@@ -21,7 +21,7 @@ from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_o
 from manifest_server.sources.tables.operations import OBSERVATIONS
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.breakdowns import tools_that
-from manifest_studio.catalog.edits.fitting import fit_design_to_tables
+from manifest_studio.catalog.edits.design_updates import fit_design_to_tables
 from manifest_studio.catalog.edits.indexes import choosable_in, index_of
 from manifest_studio.catalog.edits.tools import (
     document_tools,

@@ -7,7 +7,7 @@ from pathlib import Path
 from manifest_server.common.errors import InputError
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.index import CatalogIndex
-from manifest_studio.catalog.edits.fitting import choosable
+from manifest_studio.catalog.edits.design_updates import choosable
 
 
 @contextmanager

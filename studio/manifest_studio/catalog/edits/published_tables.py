@@ -10,7 +10,7 @@ from pathlib import Path
 from manifest_server.common.words import listed, quoted
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable, contents_of
-from manifest_studio.catalog.edits import services, tables
+from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.downloads import table_address
@@ -109,7 +109,7 @@ def remove(editing: Editing, table_id: str) -> None:
     editing.person.require(Role.EDITOR)
     start, (_, table) = editing.draft(), present(editing, table_id)
     if table_id.startswith(DATAFLOW):
-        return services.disconnect(editing, table_id.removeprefix(DATAFLOW))
+        return dataflows.disconnect(editing, table_id.removeprefix(DATAFLOW))
     idnos, kept = set(table.series), _own_readings(editing, start)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         changes = without_series(tables.data_folder(editing.workspace, start), idnos, Path(scratch))

@@ -13,7 +13,7 @@ from manifest_server.manifest import content_files
 from manifest_server.sources.tables.files import SERIES
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.fitting import SampleObservation, fit_design_to_tables
+from manifest_studio.catalog.edits.design_updates import SampleObservation, fit_design_to_tables
 from manifest_studio.catalog.edits.indexes import choosable_in, index_of
 from manifest_studio.catalog.edits.tools import with_figure_tools
 from manifest_studio.common import bundled

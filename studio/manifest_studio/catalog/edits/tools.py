@@ -5,7 +5,7 @@ from manifest_server.sources.documents.operations import OPERATIONS
 from manifest_studio.catalog.edits.breakdowns import tools_that
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
-from manifest_studio.importers.joining import joined
+from manifest_studio.importers.design_merge import joined
 
 _FOR_DOCUMENTS = (
     "For how figures are made or what a term means, find the section with search_docs, and read it "

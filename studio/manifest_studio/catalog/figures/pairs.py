@@ -15,7 +15,12 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_studio.catalog.data_files import DataFile
-from manifest_studio.catalog.figures.magnitudes import Floats, as_floats, far_out_of_line, ratios
+from manifest_studio.catalog.figures.revision_sizes import (
+    Floats,
+    as_floats,
+    far_out_of_line,
+    ratios,
+)
 from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of
 from manifest_studio.ingest.store.chunk import Column, Integers
 from manifest_studio.ingest.store.figure import is_same_value

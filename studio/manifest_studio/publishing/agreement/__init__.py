@@ -11,7 +11,7 @@ from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import outcome_of
 from manifest_studio.clients.remote import Server, ServerListing
-from manifest_studio.importers.running import found_in
+from manifest_studio.importers.mcp_servers import found_in
 from manifest_studio.publishing.agreement.differences import (
     Difference,
     Observed,

@@ -7,9 +7,10 @@ import streamlit as st
 
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import counted, listed
+from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.catalog.edits import breakdowns, table_figures
-from manifest_studio.catalog.edits.table_figures import TableBreakdown
+from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.catalog.table_figures import TableBreakdown
 from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data_place import DataPlace

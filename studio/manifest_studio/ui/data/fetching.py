@@ -11,7 +11,7 @@ import streamlit as st
 from manifest_server.common.words import counted, listed
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.catalog.edits import published_tables, releases, services, tables
+from manifest_studio.catalog.edits import dataflows, published_tables, releases, tables
 from manifest_studio.catalog.edits.releases import FetchOutcome, FetchReport
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.edits import EditRefused
@@ -68,7 +68,7 @@ def load_next_release(view: View, table_id: str) -> None:
 
 
 def _refresh(view: View, table: PublishedTable) -> None:
-    idnos = services.refresh(view.editing, table.id.removeprefix(DATAFLOW), view.settings.hosts)
+    idnos = dataflows.refresh(view.editing, table.id.removeprefix(DATAFLOW), view.settings.hosts)
     message = f"The service has {counted(len(idnos), 'series', 'series')} in it."
     _keep(view, _News([FetchReport([table.id], table.title, message=message)]))
 

@@ -9,7 +9,7 @@ from manifest_server.common.words import counted
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.holdings import PublishedItem, PublishedKind, holdings_of
+from manifest_studio.catalog.published_items import PublishedItem, PublishedKind, holdings_of
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ui.data import fetching, files, listing

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from manifest_server.common.errors import InputError
+from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import table_figures, tables
+from manifest_studio.catalog.edits import tables
 from manifest_studio.common.markup import tag
 from manifest_studio.ui import data_place
 from manifest_studio.ui.data import (

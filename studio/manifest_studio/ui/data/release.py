@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.catalog.edits import published_tables, services
+from manifest_studio.catalog.edits import dataflows, published_tables
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.view import View
@@ -17,7 +17,7 @@ _MOST_SERIES_TO_PICK_FROM = 100
 
 def draw(view: View, contents: Contents, table: PublishedTable) -> None:
     st.html(tag("h2", "Where it comes from", css="ms-title"))
-    flows = {DATAFLOW + name: flow for name, flow in services.connected(view.draft).items()}
+    flows = {DATAFLOW + name: flow for name, flow in dataflows.connected(view.draft).items()}
     if flow := flows.get(table.id):
         origin = (
             f"It is the dataflow {flow.id} of {flow.agency}, version {flow.version}. At each call, "

@@ -9,7 +9,7 @@ from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import searching
+from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.view import View
@@ -47,7 +47,7 @@ def _try(view: View) -> None:
         st.caption("Try the words that the public uses. The first result is the one that counts.")
         return
     with st.spinner("Searching"):
-        answer = searching.search(view.workspace, view.draft, query, _RESULTS)
+        answer = search_words.search(view.workspace, view.draft, query, _RESULTS)
     series = contents_of(view.workspace, view.draft).series
     is_doubtful = not answer["results"] or answer["unmatched_words"]
     rows = []
@@ -77,7 +77,7 @@ def choose_series_for(
     name = st.text_input(
         "Find the series by its name", key=f"{place}-series-name", autocomplete="off", live=True
     ).strip()
-    found = searching.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
+    found = search_words.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
     idnos = [result["idno"] for result in found]
     if not name:
         idnos += sorted(series, key=lambda idno: not is_headline(series[idno]))[:_CHOICES]
@@ -119,9 +119,9 @@ def _thesaurus(view: View) -> None:
     st.html(joined(tag("h2", "Your own words", css="ms-title"), tag("p", hint, css="ms-quiet")))
 
     def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
-        searching.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))
+        search_words.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))
 
-    rows = searching.thesaurus_of(view.workspace, view.draft)
+    rows = search_words.thesaurus_of(view.workspace, view.draft)
     grid.draw(view, "thesaurus", _THESAURUS, rows, save)
 
 
@@ -129,9 +129,9 @@ def _acting(view: View, word: str) -> Callable[[list[str]], None]:
     def act(pressed: list[str]) -> None:
         what, idno = pressed
         if what == "add":
-            searching.add_keyword(view.editing, idno, word)
+            search_words.add_keyword(view.editing, idno, word)
         else:
-            searching.set_headline(view.editing, idno, what == "mark")
+            search_words.set_headline(view.editing, idno, what == "mark")
 
     return act
 
@@ -145,9 +145,9 @@ def _line(view: View, idno: str, record: SeriesRecord, word: str = "", detail: s
 
 
 def _adding(idno: str, record: SeriesRecord, word: str) -> Html:
-    if searching.has_keyword(record, word):
+    if search_words.has_keyword(record, word):
         return tag("span", "Has these words", css="ms-chip ms-good")
-    label = f"Add {quoted(searching.as_keyword(word))}" if len(word) < 24 else "Add these words"
+    label = f"Add {quoted(search_words.as_keyword(word))}" if len(word) < 24 else "Add these words"
     return _button(label, "add", idno, record)
 
 

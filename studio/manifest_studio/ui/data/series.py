@@ -8,9 +8,10 @@ import streamlit as st
 from manifest_server.common.words import counted
 from manifest_server.sources.tables.files import DECIMALS, HEADLINE
 from manifest_server.sources.tables.search import is_headline
+from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.catalog.edits import table_figures, tables
-from manifest_studio.catalog.edits.holdings import series_with
+from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.published_items import series_with
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import Html, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord

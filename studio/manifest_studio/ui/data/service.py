@@ -7,7 +7,7 @@ import streamlit as st
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
 from manifest_studio.catalog.contents import contents_of, table_of
-from manifest_studio.catalog.edits import services, tables
+from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.common.markup import tag
 from manifest_studio.ingest.sdmx.structures import (
     DataflowStructure,
@@ -74,7 +74,7 @@ def _pick(view: View) -> None:
 
     def connect() -> None:
         confirmed = [_confirmed(listed, known[listed]) for listed in picked]
-        first, *_ = services.connect(view.editing, confirmed, view.settings.hosts) or [""]
+        first, *_ = dataflows.connect(view.editing, confirmed, view.settings.hosts) or [""]
         del st.session_state["service"]
         record = contents_of(view.workspace, view.editing.draft()).series.get(first)
         is_one = record is not None and len(confirmed) == 1

@@ -14,7 +14,7 @@ from manifest_server.common.words import printable, quoted, shortened
 from manifest_server.serving.usage_log import VARIABLE
 from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import searching
+from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ui.data.search import choose_series_for
 from manifest_studio.ui.view import View, go_to, slowly
@@ -180,7 +180,7 @@ def _series(view: View, usage: Usage) -> None:
             joined(
                 tag("h2", "Series most asked for", css="ms-title"), tag("ul", *lines, css="ms-list")
             ),
-            lambda pressed: searching.set_headline(view.editing, pressed[0], True),
+            lambda pressed: search_words.set_headline(view.editing, pressed[0], True),
         )
 
 

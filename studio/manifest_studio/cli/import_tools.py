@@ -12,8 +12,8 @@ from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.catalog.edits.folders import start_folder, write_design
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.labels import label
-from manifest_studio.importers import recognising, running, wording
-from manifest_studio.importers.found import ImportedTools
+from manifest_studio.importers import formats, mcp_servers, wording
+from manifest_studio.importers.imported_tools import ImportedTools
 from manifest_studio.projects import editable
 
 
@@ -52,10 +52,10 @@ def import_tools(options: argparse.Namespace) -> int:
 
 def _found(options: argparse.Namespace) -> ImportedTools:
     if options.command:
-        return running.read_server(options.command, hosts_of_this_machine())
+        return mcp_servers.read_server(options.command, hosts_of_this_machine())
     if options.source.lower().startswith(("http://", "https://")):
-        return recognising.read_address(options.source, hosts_of_this_machine())
-    return recognising.read_file(read_bytes(Path(options.source)), Path(options.source).name)
+        return formats.read_address(options.source, hosts_of_this_machine())
+    return formats.read_file(read_bytes(Path(options.source)), Path(options.source).name)
 
 
 def _reword(file: Path, path: Path) -> int:

@@ -7,7 +7,7 @@ from manifest_server.common.console import FINE, UNUSABLE
 from manifest_server.common.words import listed, printable
 from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.catalog.edits.releases import FetchOutcome, into_folder
-from manifest_studio.cli.loading import print_progress
+from manifest_studio.cli.load import print_progress
 from manifest_studio.ingest.report import still_lacking
 
 _REFUSALS = {

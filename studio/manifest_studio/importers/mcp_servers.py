@@ -10,7 +10,7 @@ from manifest_server.manifest import PLACEHOLDER
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.remote import Server, ServerListing
-from manifest_studio.importers.found import ImportedTools
+from manifest_studio.importers.imported_tools import ImportedTools
 from manifest_studio.importers.tool_lists import add_resources_and_prompts, candidate_from, head_of
 
 if TYPE_CHECKING:

@@ -14,10 +14,10 @@ from manifest_server.manifest.schemas import main_type
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.export.comments import comments_warning
-from manifest_studio.importers.found import ImportedTool, ImportedTools
+from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
+from manifest_studio.importers.mcp_servers import read_server
 from manifest_studio.importers.openapi import is_openapi, read_openapi
 from manifest_studio.importers.python_functions import is_python, read_python
-from manifest_studio.importers.running import read_server
 from manifest_studio.importers.tool_lists import entries_in, read_tool_list
 
 FORMATS = "MCP, Anthropic, OpenAI or Gemini tool definitions, OpenAPI, or Python functions"

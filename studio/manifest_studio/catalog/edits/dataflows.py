@@ -11,7 +11,7 @@ from manifest_server.statistics import NATIONAL, day_of_moment, usual_spelling
 from manifest_server.statistics.sdmx_csv import period_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.breakdowns import statistics_source
-from manifest_studio.catalog.edits.fitting import SampleObservation
+from manifest_studio.catalog.edits.design_updates import SampleObservation
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits.items import free_name
 from manifest_studio.ingest.sdmx import dataflows
