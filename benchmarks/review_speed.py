@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.timing import report, seconds
 from manifest_studio.catalog.edits.indexes import index_of
 from manifest_studio.review import reports
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 
 AREAS, YEARS = 100, 50
 
@@ -43,7 +43,7 @@ def main(rows):
                 pass
 
         def review():
-            reports.as_text(Differences.on_disk(old, new))
+            reports.as_text(ProjectDifferences.on_disk(old, new))
 
         def review_after_an_edit():
             series = new / "data/series.csv"
@@ -55,7 +55,7 @@ def main(rows):
             "first review": review,
             "redraw": review,
             "review after an edit": review_after_an_edit,
-            "full list": lambda: Differences.on_disk(old, new).full_list().content(),
+            "full list": lambda: ProjectDifferences.on_disk(old, new).full_list().content(),
         }
         times = {name: seconds(work) * 1000 for name, work in measures.items()}
     targets = {"first review": 2, "redraw": 0.05, "review after an edit": 0.25, "full list": 2}

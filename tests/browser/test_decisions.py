@@ -149,7 +149,7 @@ def test_an_answer_is_graded_against_the_prompt_on_the_page(writer, open_page):
     officer.page.get_by_role("tab", name="Without an assistant").click()
     officer.button("Make the prompt").click()
     officer.sees("Suppose that you have the tools below")
-    questions = enumerate(by_hand.shuffled(writer.draft()), 1)
+    questions = enumerate(by_hand.shuffled_questions(writer.draft()), 1)
     lines = [f"{number}. {[*question.expected, 'none'][0]}" for number, question in questions]
     added = [{"question": f"What about {letter}?", "expected": "none"} for letter in "abcdef"]
     writer.apply("Added", lambda draft: draft.with_questions([*draft.questions, *added]))

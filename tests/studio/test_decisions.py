@@ -201,7 +201,10 @@ def test_every_download_of_a_draft_says_so_and_opens_again_without_the_mark(writ
     assert "Review of the draft" in minutes_of(draft.review).markdown
     assert json.loads(draft.manifest("json").text)["draft"] is True
     for text in (draft.manifest("json").text, files["tool_manifest.json"]):
-        assert projects.opened(text.encode(), "m.json") == draft.review.numbered_draft.manifest.raw
+        assert (
+            projects.open_manifest(text.encode(), "m.json")
+            == draft.review.numbered_draft.manifest.raw
+        )
 
 
 def test_what_release_0_1_published_can_be_downloaded_with_its_minutes(tmp_path):

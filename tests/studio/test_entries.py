@@ -97,7 +97,7 @@ def test_keeping_ones_own_tells_the_writer_and_needs_their_latest_words(editing,
     with pytest.raises(EditRefused, match="has changed again"):
         editing.keep_mine(TITLE, "Theirs")
     editing.keep_mine(TITLE, "Theirs, and more")
-    told = replacements.untold(editing.workspace, editing.project, colleague.person)
+    told = replacements.pending_notices(editing.workspace, editing.project, colleague.person)
     assert [(notice.address, notice.value) for notice in told] == [(TITLE, "Theirs, and more")]
 
 

@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, overall_bump
 from manifest_studio.review import reports
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 
 HEADER = "SERIES,REF_AREA,SEX,TIME_PERIOD,OBS_VALUE,OBS_STATUS\n"
 SERIES = "idno,name,measurement_unit,license,table\nPOP,Population,People,CC0,people\n"
@@ -35,7 +35,7 @@ def compared(tmp_path_factory):
             for stem, text in ({"series": SERIES, "observations": table(*ROWS)} | files).items():
                 if text is not None:
                     (folder / "data" / f"{stem.replace('_', '-')}.csv").write_bytes(text.encode())
-        return Differences.on_disk(*folders)
+        return ProjectDifferences.on_disk(*folders)
 
     return compared
 

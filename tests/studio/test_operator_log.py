@@ -41,7 +41,7 @@ def log(tmp_path, capfd):
         parsed = map(json.loads, file.read_text().splitlines())
         return [line for line in parsed if line["event"] == event]
 
-    with operator_log.kept_in(tmp_path):
+    with operator_log.logging_to(tmp_path):
         yield lines
 
 
@@ -150,7 +150,7 @@ def test_a_save_that_fails_gives_sqlites_code(log, officer):
 
 def test_the_files_are_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(operator_log, "FILE_BYTES", 500)
-    with operator_log.kept_in(tmp_path):
+    with operator_log.logging_to(tmp_path):
         for number in range(100):
             operator_log.record("counted", number=number)
     sizes = [file.stat().st_size for file in tmp_path.glob("studio.log*")]
@@ -161,7 +161,7 @@ def test_the_files_are_bounded(tmp_path, monkeypatch):
 def test_a_log_that_cannot_be_written_stops_nothing_and_quotes_nothing(tmp_path, capsys):
     (tmp_path / operator_log.FILE_NAME).mkdir()
     with (
-        operator_log.kept_in(tmp_path),
+        operator_log.logging_to(tmp_path),
         pytest.raises(UnexpectedFailure) as failure,
         failures_explained("action"),
     ):

@@ -12,7 +12,7 @@ from manifest_studio.catalog.places import codes_of, proposed_merges
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions
 from manifest_studio.people import Person, Role
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.workspace.editing import Editing
 from tests.loading import load_text
 from tests.support import connected
@@ -66,7 +66,7 @@ def test_three_spellings_become_the_whole_country_in_one_step(editing, merge):
     assert proposed_merges(contents(editing)) == [COUNTRY]
     merge(*COUNTRY, is_whole_country=True)
     assert set(listed(editing)) == {"Total", "Salta", "Jujuy"}
-    assert Differences.between(editing.workspace, before, editing.draft()).figures == {}
+    assert ProjectDifferences.between(editing.workspace, before, editing.draft()).figures == {}
     calls = [{"idno": "B"}, {"idno": "B", "ref_area": "Nacional"}]
     assert answers(editing, *calls, {"idno": "C", "ref_area": COUNTRY[2]}) == [[3], [3], [5]]
     editing.undo()

@@ -324,7 +324,7 @@ def test_large_tables_stay_out_and_stay_in_the_draft(officer, office, merged, mo
     monkeypatch.setattr(outgoing, "MOST_FILE_BYTES", 10_000)
     type_into(officer, TITLE, "Second")
     review = approved(officer)
-    assert outgoing.too_large(review) == ["data/observations.csv"]
+    assert outgoing.oversized_files(review) == ["data/observations.csv"]
     office.merge(publish(review).branch)
     assert not (merged / "data").exists()
     assert not incoming.bring_in(officer, ALONE)

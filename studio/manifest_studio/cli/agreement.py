@@ -8,7 +8,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import printable
 from manifest_server.manifest import read_project
 from manifest_server.outbound.hosts import hosts_of_this_machine
-from manifest_studio.projects import editable
+from manifest_studio.projects import editable_manifest
 from manifest_studio.publishing.agreement import compare
 
 
@@ -16,7 +16,7 @@ def agree(options: argparse.Namespace) -> int:
     if bool(options.url) == bool(options.command):
         raise InputError("Give either --url URL, or -- and the command that starts the server.")
     project = read_project(options.path)
-    editable(project.manifest, str(options.path))
+    editable_manifest(project.manifest, str(options.path))
     agreement = compare(project, options.url or options.command, hosts_of_this_machine())
     lines = list(map(str, agreement.differences))
     lines.append(f"The design check on the server's own listing: {tally(agreement.findings)}.")

@@ -8,11 +8,11 @@ from manifest_server.common.console import FAULTS_FOUND, FINE
 from manifest_server.common.errors import InputError
 from manifest_studio.design.diff import Bump
 from manifest_studio.review import reports
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 
 
 def diff(options: argparse.Namespace) -> int:
-    differences = Differences.on_disk(options.old, options.new)
+    differences = ProjectDifferences.on_disk(options.old, options.new)
     if options.list:
         _write_full_list(differences, options.list)
     report = reports.as_json if options.format == "json" else reports.as_text
@@ -20,7 +20,7 @@ def diff(options: argparse.Namespace) -> int:
     return FAULTS_FOUND if any(c.bump is Bump.MAJOR for c in differences.changes) else FINE
 
 
-def _write_full_list(differences: Differences, file: Path) -> None:
+def _write_full_list(differences: ProjectDifferences, file: Path) -> None:
     full_list = differences.full_list()
     content = full_list.as_workbook() if file.suffix.lower() == ".xlsx" else full_list.as_csv()
     try:

@@ -14,7 +14,7 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.design.labels import label
 from manifest_studio.importers import formats, mcp_servers, wording
 from manifest_studio.importers.imported_tools import ImportedTools
-from manifest_studio.projects import editable
+from manifest_studio.projects import editable_manifest
 
 
 def import_tools(options: argparse.Namespace) -> int:
@@ -60,7 +60,7 @@ def _found(options: argparse.Namespace) -> ImportedTools:
 
 def _reword(file: Path, path: Path) -> int:
     project = read_project(path)
-    draft = Draft.of(editable(project.manifest, str(path)), project.binding, {})
+    draft = Draft.of(editable_manifest(project.manifest, str(path)), project.binding, {})
     changes, strays = wording.rewordings_in(read_bytes(file), file.name, draft)
     taken = [one for one in changes if not one.caution]
     write_design(draft, wording.reworded(draft, taken), manifest_file(path))

@@ -15,7 +15,11 @@ from manifest_studio.design.questions import FILE_NAME, NO_TOOL
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import tallies
 from manifest_studio.trial.grading import VERDICTS, TrialResult
-from manifest_studio.trial.question_sets import copied, read_questions, usable
+from manifest_studio.trial.question_sets import (
+    copied_wording_warnings,
+    read_questions,
+    usable_questions,
+)
 from manifest_studio.trial.runs import run_questions
 
 
@@ -24,7 +28,7 @@ def trial(options: argparse.Namespace) -> int:
     if options.threshold is not None and not 0 <= options.threshold <= 1:
         raise InputError("--threshold is a share between 0 and 1, such as 0.1.")
     manifest = Manifest(project.manifest)
-    questions, faults = usable(read_questions(read_bytes(file), str(file)), manifest)
+    questions, faults = usable_questions(read_questions(read_bytes(file), str(file)), manifest)
     if faults or not questions:
         raise InputError(
             "\n  ".join([f"{file} cannot be used:", *(faults or ["It has no question."])])
@@ -33,7 +37,9 @@ def trial(options: argparse.Namespace) -> int:
         "ANTHROPIC_API_KEY" if options.api == "anthropic" else "OPENAI_API_KEY", ""
     )
     assistant = Assistant.checked(options.model, options.api, options.endpoint, options.model, key)
-    sys.stderr.writelines(f"{warning}\n" for warning in copied(questions, manifest))
+    sys.stderr.writelines(
+        f"{warning}\n" for warning in copied_wording_warnings(questions, manifest)
+    )
     results: list[TrialResult] = []
 
     def record(result: TrialResult) -> None:

@@ -21,7 +21,7 @@ from manifest_studio.trial.question_sets import read_questions
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
-__all__ = ["editable"]
+__all__ = ["editable_manifest"]
 
 _EMPTY = {"server": "my-statistics", "version": "1.0.0", "description": "", "tools": []}
 
@@ -51,13 +51,13 @@ def start_empty(workspace: Workspace, person: Person) -> str:
 
 
 def start_from_file(workspace: Workspace, person: Person, data: bytes, file_name: str) -> str:
-    draft = Draft.of(opened(data, file_name), Binding({}), {})
+    draft = Draft.of(open_manifest(data, file_name), Binding({}), {})
     return create(workspace, person, draft.manifest.server.strip() or file_name, draft)
 
 
 def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
     """The project keeps its data and binding, and Undo brings the old manifest back."""
-    manifest = opened(data, file_name)
+    manifest = open_manifest(data, file_name)
     editing.apply(
         f"Opened {file_name}",
         lambda old: aligned(
@@ -69,7 +69,8 @@ def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
 def draft_of(workspace: Workspace, project: Project) -> Draft:
     files = workspace.files.add_all(content_files(project.folder) if project.folder else {})
     return with_questions_read(
-        workspace, Draft.of(editable(project.manifest, "The manifest"), project.binding, files)
+        workspace,
+        Draft.of(editable_manifest(project.manifest, "The manifest"), project.binding, files),
     )
 
 
@@ -81,11 +82,11 @@ def with_questions_read(workspace: Workspace, draft: Draft) -> Draft:
     return draft.set(("files", FILE_NAME), ABSENT).with_questions(rows)
 
 
-def opened(data: bytes, file_name: str) -> JsonObject:
-    return editable(parse_manifest(data, file_name).value, file_name)
+def open_manifest(data: bytes, file_name: str) -> JsonObject:
+    return editable_manifest(parse_manifest(data, file_name).value, file_name)
 
 
-def editable(document: JsonObject, name: str) -> JsonObject:
+def editable_manifest(document: JsonObject, name: str) -> JsonObject:
     for finding in check_manifest(document):
         if finding.rule == "not-a-manifest":
             raise InputError(f"{name} is not a manifest: {finding.detail}")

@@ -64,7 +64,7 @@ class Remote(NamedTuple):
         return _design(self.repository, files).get("version") if MANIFEST_FILE in files else None
 
 
-class Incoming(NamedTuple):
+class IncomingEdits(NamedTuple):
     steps: list[tuple[Draft, Draft]]
     """For each branch that has moved, the project as last seen there and as it is now."""
     seen: dict[str, str]
@@ -79,7 +79,7 @@ class Incoming(NamedTuple):
         return draft, clashes
 
 
-def incoming(review: Review, remote: Remote) -> Incoming:
+def incoming_edits(review: Review, remote: Remote) -> IncomingEdits:
     """Edits on the main branch, and on the branch of the last publication while it is open."""
     workspace, steps, seen = review.editing.workspace, [], {}
     for branch in dict.fromkeys([remote.target, *remote.destination.seen]):
@@ -98,7 +98,7 @@ def incoming(review: Review, remote: Remote) -> Incoming:
                 else NOTHING
             )
             steps.append((was, now))
-    return Incoming(steps, seen)
+    return IncomingEdits(steps, seen)
 
 
 def _common_ground(
@@ -131,7 +131,7 @@ def _small_file(repository: Repository, blob: str) -> bytes:
 
 
 def _design(repository: Repository, files: Mapping[str, str]) -> JsonObject:
-    return projects.opened(
+    return projects.open_manifest(
         _small_file(repository, files[MANIFEST_FILE]), f"The repository's {MANIFEST_FILE}"
     )
 
@@ -171,7 +171,9 @@ def _bring_in(editing: Editing, settings: Settings) -> bool:
     destination = destinations.destination_of(editing, settings)
     if destination is None:
         raise InputError("This project has no repository.")
-    news = incoming(Review.now(editing, settings), Remote.fetched(editing.workspace, destination))
+    news = incoming_edits(
+        Review.now(editing, settings), Remote.fetched(editing.workspace, destination)
+    )
     with editing.acting():
         before, theirs = editing.draft(), _as_repository(editing)
         merged, clashes = news.merged_into(before)

@@ -13,7 +13,7 @@ from manifest_studio.export.naming import package_name
 from manifest_studio.export.server import project_files, server_files
 from manifest_studio.export.updating import is_project_file, update_of
 from manifest_studio.publishing.destination import Destination, projects_sharing
-from manifest_studio.publishing.incoming import Remote, incoming
+from manifest_studio.publishing.incoming import Remote, incoming_edits
 from manifest_studio.review.approvals import Review
 
 MOST_FILE_BYTES = 50_000_000  # GitHub warns from 50 MiB, and refuses from 100
@@ -37,7 +37,7 @@ class FolderShared(NotPublished):
         self.warning = warning
 
 
-class Outgoing(NamedTuple):
+class PreparedCommit(NamedTuple):
     """A commit that is ready in our copy of the repository."""
 
     commit: str
@@ -49,7 +49,7 @@ class Outgoing(NamedTuple):
     """As it will be once the commit is pushed."""
 
 
-def too_large(review: Review) -> list[str]:
+def oversized_files(review: Review) -> list[str]:
     store, files = review.editing.workspace.files, review.draft.files
     return [name for name in files if store.path(files[name]).stat().st_size > MOST_FILE_BYTES]
 
@@ -66,7 +66,7 @@ def sharing_warning(review: Review, destination: Destination) -> str:
 
 def prepare(
     review: Review, remote: Remote, note: str, add_server: bool, share_folder: bool
-) -> Outgoing:
+) -> PreparedCommit:
     """A server that is in the folder already is brought up to date, whatever `add_server` says."""
     repository, parent = remote.repository, remote.tips.get(remote.target)
     if not share_folder and (warning := sharing_warning(review, remote.destination)):
@@ -91,12 +91,12 @@ def prepare(
         message = _message(review, note, update.notice)
         commit = repository.commit(tree, parents, review.editing.person, message)
     destination = remote.destination._replace(seen=seen | {branch: commit}, has_server=with_server)
-    return Outgoing(commit, branch, is_there, update.notice, destination)
+    return PreparedCommit(commit, branch, is_there, update.notice, destination)
 
 
 def _require_edits_brought_in(review: Review, remote: Remote) -> dict[str, str]:
     """Gives the tip of the target branch by its name, if the repository has any branch."""
-    news, draft = incoming(review, remote), review.numbered_draft
+    news, draft = incoming_edits(review, remote), review.numbered_draft
     merged, clashes = news.merged_into(review.draft)
     if clashes or merged.fingerprint not in (review.draft.fingerprint, draft.fingerprint):
         raise NotPublished(
@@ -146,7 +146,7 @@ def _files(review: Review, with_server: bool) -> Files:
     project = review.editing.workspace.laid_out(review.numbered_draft)
     files = server_files(project) if with_server else project_files(project)
     # All of a folder stays out, because a server with half its tables would say "no data".
-    left_out = {Path(name).parts[0] for name in too_large(review)}
+    left_out = {Path(name).parts[0] for name in oversized_files(review)}
     return {name: content for name, content in files.items() if Path(name).parts[0] not in left_out}
 
 

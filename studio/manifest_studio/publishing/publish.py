@@ -28,7 +28,7 @@ def note_for(review: Review) -> str:
     return release_note(review.changes) or "No change that a caller would notice."
 
 
-def is_wanted(review: Review, destination: Destination | None) -> bool:
+def has_something_to_publish(review: Review, destination: Destination | None) -> bool:
     """There is something new, or a repository that has not had the last version."""
     if review.has_news or destination is None:
         return review.has_news
@@ -59,7 +59,7 @@ def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool
     with publishing_lock(editing.workspace):
         review = _unchanged_since(shown)
         destination = destinations.destination_of(editing, review.settings)
-        if not is_wanted(review, destination):
+        if not has_something_to_publish(review, destination):
             raise NotPublished(review.status)
         if approve and not review.is_approved:
             _require_no_objection(review, except_by=person.browser)

@@ -95,11 +95,11 @@ def _title(review: Review, item: Address, changes: list[Change]) -> str:
     return changes[0].item if changes else title_of(item, review.editing.workspace, review.draft)
 
 
-def as_reported(finding: Finding) -> str:
+def finding_in_words(finding: Finding) -> str:
     if finding.accepted_because:
         return f"{finding.message} Accepted, with this reason: {finding.accepted_because}"
     return finding.message
 
 
-def when(moment: float) -> str:
+def format_time(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment):%d %b %Y, %H:%M}"

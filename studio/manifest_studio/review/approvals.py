@@ -10,8 +10,8 @@ from manifest_studio.design.diff.versions import numbers_of
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.people import STUDIO, NotAllowed, Person
-from manifest_studio.review.comparing import Differences
-from manifest_studio.review.content import numbered, real_changes
+from manifest_studio.review.comparing import ProjectDifferences
+from manifest_studio.review.content import real_changes, with_version
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import reviews
 from manifest_studio.workspace.editing import Editing
@@ -53,7 +53,7 @@ class Review:
     @cached_property
     def numbered_draft(self) -> Draft:
         """The draft as it is published, with its version number."""
-        return numbered(self.draft, self.proposed_version)
+        return with_version(self.draft, self.proposed_version)
 
     @cached_property
     def publications(self) -> list[Publication]:
@@ -69,11 +69,11 @@ class Review:
         return self.of_version(self.publications[0]).numbered_draft
 
     @cached_property
-    def differences(self) -> Differences:
+    def differences(self) -> ProjectDifferences:
         """The version number is not among them: it follows from them."""
         own_version = self.draft.manifest.version
-        before = numbered(self.published, own_version) if self.publications else NOTHING
-        return Differences.between(self.editing.workspace, before, self.draft)
+        before = with_version(self.published, own_version) if self.publications else NOTHING
+        return ProjectDifferences.between(self.editing.workspace, before, self.draft)
 
     @property
     def changes(self) -> list[Change]:
@@ -88,7 +88,7 @@ class Review:
     def has_news(self) -> bool:
         if not self.publications:
             return True
-        renumbered = numbered(self.draft, self.published.manifest.version)
+        renumbered = with_version(self.draft, self.published.manifest.version)
         is_ahead = numbers_of(self._chosen_version) > numbers_of(self._highest_version)
         return is_ahead or renumbered.fingerprint != self.published.fingerprint
 
@@ -117,7 +117,7 @@ class Review:
     def _chosen_version(self) -> str:
         """The draft's own number, or nothing where it was the studio that put it there."""
         version = self.draft.manifest.version
-        return "" if reviews.studio_made(self.editing, _NUMBERED.format(version)) else version
+        return "" if reviews.has_studio_change(self.editing, _NUMBERED.format(version)) else version
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -260,5 +260,5 @@ def number_the_draft(review: Review) -> None:
     present = editing.draft()
     # Someone may have typed another number while the version was being sent.
     if present.manifest.version == review.draft.manifest.version != version:
-        label, renumbered = _NUMBERED.format(version), numbered(present, version)
+        label, renumbered = _NUMBERED.format(version), with_version(present, version)
         editing.workspace.record(editing.project, STUDIO, renumbered, label, state="final")

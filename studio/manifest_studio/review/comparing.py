@@ -26,20 +26,20 @@ _NO_DATA = DataFiles((), lambda _: Path())
 
 
 @dataclass(frozen=True)
-class Differences:
+class ProjectDifferences:
     of_design: list[Change]
     """With the data as whole files."""
     old_data: DataFiles = _NO_DATA
     new_data: DataFiles = _NO_DATA
 
     @classmethod
-    def between(cls, workspace: Workspace, old: Draft, new: Draft) -> "Differences":
+    def between(cls, workspace: Workspace, old: Draft, new: Draft) -> "ProjectDifferences":
         """Compares two states of one draft."""
         data = (DataFiles.in_store(workspace.files, draft.files) for draft in (old, new))
         return cls(changes_between(old, new, by_key=True), *data)
 
     @classmethod
-    def on_disk(cls, old: Path, new: Path) -> "Differences":
+    def on_disk(cls, old: Path, new: Path) -> "ProjectDifferences":
         """Bindings and data are compared only between two folders: a file is the design alone."""
         if old.is_dir() and new.is_dir():
             data = (DataFiles.in_folder(folder / "data") for folder in (old, new))

@@ -9,11 +9,11 @@ from manifest_studio.design.diff import Bump, Change
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import SERVER, Address, Draft, item_of
 from manifest_studio.design.labels import item_label
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.workspace import Workspace
 
 
-def numbered(draft: Draft, version: str) -> Draft:
+def with_version(draft: Draft, version: str) -> Draft:
     return draft if draft.manifest.version == version else draft.set((*SERVER, "version"), version)
 
 
@@ -41,7 +41,7 @@ def real_changes(workspace: Workspace, old: Draft, new: Draft) -> list[Change]:
     The version number, spacing, accepted warnings, the trial's questions and data that was only
     written again are left out.
     """
-    return list(filter(_is_real, Differences.between(workspace, old, new).changes))
+    return list(filter(_is_real, ProjectDifferences.between(workspace, old, new).changes))
 
 
 def _is_real(change: Change) -> bool:

@@ -18,7 +18,7 @@ _MARKUP = re.compile(
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=>:]))")
 
 
-def escaped(line: str) -> str:
+def escape_line(line: str) -> str:
     """One line, with only those characters escaped that would become markup."""
     pieces = _LINKED.split(printable(line.strip()))
     text = "".join(
@@ -30,4 +30,4 @@ def escaped(line: str) -> str:
 
 def paragraph(text: str) -> str:
     """A text of several lines as one paragraph, with its line breaks."""
-    return "  \n".join(escaped(line) for line in text.splitlines() if line.strip())
+    return "  \n".join(escape_line(line) for line in text.splitlines() if line.strip())

@@ -10,7 +10,7 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.diff import Change
 from manifest_studio.design.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.review import markdown
-from manifest_studio.review.agenda import AgendaItem, agenda, as_reported, when
+from manifest_studio.review.agenda import AgendaItem, agenda, finding_in_words, format_time
 from manifest_studio.review.approvals import ON_A_TOOL, ON_THE_DRAFT, Review
 from manifest_studio.review.figures import (
     HEADINGS,
@@ -64,18 +64,18 @@ def _blocks(review: Review) -> Iterator[_Block]:
     title = f"{manifest.server} {review.proposed_version}"
     if publication := review.closed_by:
         yield _Block("h1", "Review of", title)
-        yield _Block("entry", f"Published {when(publication.at)} by", publication.author)
+        yield _Block("entry", f"Published {format_time(publication.at)} by", publication.author)
         yield _Block("entry", "", review.status)
     else:
         yield _Block("h1", "Review of the draft of", title)
-        yield _Block("entry", f"Written {when(time.time())}.", review.status)
+        yield _Block("entry", f"Written {format_time(time.time())}.", review.status)
     if last:
         yield _Block("entry", "Compared with the published version", last[0].version)
     if tables := review.differences.figures:
         yield _Block("entry", overview(tables.values()))
     for decision in review.decisions:
         if decision.kind in ON_THE_DRAFT:
-            yield _Block("entry", when(decision.at), describe(review, decision))
+            yield _Block("entry", format_time(decision.at), describe(review, decision))
     for point in agenda(review):
         yield from _point(review, point)
 
@@ -97,7 +97,7 @@ def _point(review: Review, point: AgendaItem) -> Iterator[_Block]:
     yield _Block("entry", "", point.description)
     sections = {
         "Decisions": [
-            _Block("entry", when(one.at), describe(review, one)) for one in point.decisions
+            _Block("entry", format_time(one.at), describe(review, one)) for one in point.decisions
         ],
         "Changes": [
             _Block("entry", EFFECTS[one.bump] + ":", one.sentence or one.summary, one)
@@ -105,7 +105,7 @@ def _point(review: Review, point: AgendaItem) -> Iterator[_Block]:
         ],
         "Figures": list(_figures(point.figures)) if point.figures else [],
         "Findings": [
-            _Block("entry", f"{one.severity.capitalize()}:", as_reported(one))
+            _Block("entry", f"{one.severity.capitalize()}:", finding_in_words(one))
             for one in point.findings
         ],
         "Comments": list(_comments(review, point)),
@@ -139,7 +139,7 @@ def _comments(review: Review, point: AgendaItem) -> Iterator[_Block]:
         )
         for comment in thread.comments:
             if comment.text:
-                yield _Block("entry", when(comment.at), f"{comment.author}: {comment.text}")
+                yield _Block("entry", format_time(comment.at), f"{comment.author}: {comment.text}")
             if comment.suggestion is not None:
                 verb = "Accepted suggestion" if comment.accepted else "Suggestion"
                 yield _Block("entry", f"{verb} by", f"{comment.author}: {comment.suggestion}")
@@ -173,7 +173,7 @@ def _markdown(blocks: list[_Block]) -> str:
 
 def _markdown_block(block: _Block) -> str:
     mark = {"h1": "#", "h2": "##", "h3": "###", "entry": ""}[block.kind]
-    theirs = markdown.escaped(block.theirs) if mark else markdown.paragraph(block.theirs)
+    theirs = markdown.escape_line(block.theirs) if mark else markdown.paragraph(block.theirs)
     text = " ".join(filter(None, (mark, block.ours, theirs)))
     if block.change and has_words(block.change):
         marks = {"kept": "{}", "removed": "[-{}-]", "added": "[+{}+]"}

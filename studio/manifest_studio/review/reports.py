@@ -11,14 +11,14 @@ from manifest_studio.catalog.figures.rows import ChangedFigure
 from manifest_studio.design.diff import Change, overall_bump
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.diff.wording import release_note
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.review.figures import HEADINGS, as_line, far_out_warning
 
 _MOST_AS_TEXT = 10
 _MOST_AS_JSON = 100
 
 
-def as_text(differences: Differences) -> str:
+def as_text(differences: ProjectDifferences) -> str:
     bump = overall_bump(change.bump for change in differences.changes)
     tables = (
         "\n".join(map(printable, lines))
@@ -40,7 +40,7 @@ def _lines(figures: TableFigures) -> Iterator[str]:
             yield from (f"- {as_line(figure.within(figures.title))}" for figure in listed)
 
 
-def as_json(differences: Differences) -> str:
+def as_json(differences: ProjectDifferences) -> str:
     return write_json(
         {
             "bump": overall_bump(change.bump for change in differences.changes).word,
@@ -62,7 +62,7 @@ def _entry(change: Change) -> JsonObject:
     }
 
 
-def _tables(differences: Differences) -> list[JsonObject]:
+def _tables(differences: ProjectDifferences) -> list[JsonObject]:
     return [
         {
             "table": key,

@@ -11,9 +11,9 @@ from manifest_server.runtime import servable
 from manifest_studio.people import Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import records
-from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.runs import run_questions
-from manifest_studio.trial.tallies import graded
+from manifest_studio.trial.tallies import graded_results
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.operator_log import failures_explained
 
@@ -24,7 +24,7 @@ _SIGN_EVERY_SECONDS = 3
 def start(editing: Editing, assistant: Assistant, is_whole: bool, hosts: Hosts) -> threading.Thread:
     editing.person.require(Role.EDITOR)
     draft = editing.draft()
-    if not usable(draft.questions, draft.manifest)[0]:
+    if not usable_questions(draft.questions, draft.manifest)[0]:
         raise InputError("There is no question to ask. Add some under Questions.")
     if is_whole:
         with servable(editing.workspace.laid_out(draft), hosts):
@@ -62,7 +62,7 @@ def _in_a_thread(
             with failures_explained("trial", project=editing.project, trial=number):
                 note = asyncio.run(_watched(editing, number, assistant, hosts))
             trial = records.trial(editing, number)
-            done = len(graded(trial.results))
+            done = len(graded_results(trial.results))
             editing.log("trial ended", trial=number, questions=trial.questions, graded=done)
         except ExplainedError as error:
             editing.log("trial broke off", trial=number, cause=type(error).__name__)
@@ -79,8 +79,13 @@ def _in_a_thread(
 async def _watched(editing: Editing, number: int, assistant: Assistant, hosts: Hosts) -> str:
     """The stop comes through the workspace, because another process may have been asked for it."""
     trial, workspace = records.trial(editing, number), editing.workspace
-    draft, done = workspace.draft(trial.revision), {one.question for one in graded(trial.results)}
-    left = [one for one in usable(draft.questions, draft.manifest)[0] if one.text not in done]
+    draft, done = (
+        workspace.draft(trial.revision),
+        {one.question for one in graded_results(trial.results)},
+    )
+    left = [
+        one for one in usable_questions(draft.questions, draft.manifest)[0] if one.text not in done
+    ]
     record = partial(records.add_result, editing, number)
     run = asyncio.create_task(
         run_questions(workspace.laid_out(draft), assistant, left, record, hosts, trial.is_whole)

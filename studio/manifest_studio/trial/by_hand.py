@@ -8,7 +8,7 @@ from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.design.questions import NO_TOOL, TrialQuestion
 from manifest_studio.trial import records
 from manifest_studio.trial.grading import TrialResult, verdict_on_pick
-from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.workspace import trial_prompts
 from manifest_studio.workspace.editing import Editing
@@ -18,9 +18,11 @@ _NUMBERED = re.compile(r"^[\s|*#>_`-]*(?:q|question)?\s*(\d{1,4})(?!\w)(.*)$", r
 _PROMPT_NUMBER = re.compile(r"^[\W_]*prompt[\W_]*(\d{1,9})[\W_]*$", re.I | re.M)
 
 
-def shuffled(draft: Draft) -> list[TrialQuestion]:
+def shuffled_questions(draft: Draft) -> list[TrialQuestion]:
     """Always alike, and not in the officer's order, which often gives the answers away."""
-    return sorted(usable(draft.questions, draft.manifest)[0], key=lambda one: digest_of(one.text))
+    return sorted(
+        usable_questions(draft.questions, draft.manifest)[0], key=lambda one: digest_of(one.text)
+    )
 
 
 def record_pick(editing: Editing, trial: int, question: TrialQuestion, picked: str | None) -> None:
@@ -33,7 +35,7 @@ def record_pick(editing: Editing, trial: int, question: TrialQuestion, picked: s
 
 def last_prompt(editing: Editing) -> TrialPrompt | None:
     """The one that was last handed out to this person, or else to anyone."""
-    prompts = trial_prompts.handed_out(editing)
+    prompts = trial_prompts.prompts(editing)
     own = [prompt for prompt in prompts if prompt.browser == editing.person.browser]
     return next(iter(own or prompts), None)
 
@@ -43,7 +45,7 @@ def prompt_text(editing: Editing, prompt: TrialPrompt) -> str:
     briefing = Briefing.of(draft.project(), "openai")
     questions = (
         f"{number}. {' '.join(question.text.split())}"
-        for number, question in enumerate(shuffled(draft), 1)
+        for number, question in enumerate(shuffled_questions(draft), 1)
     )
     return "\n\n".join(
         [
@@ -60,7 +62,7 @@ def prompt_text(editing: Editing, prompt: TrialPrompt) -> str:
 
 def _revision_answered(editing: Editing, answer: str) -> int:
     """The revision whose questions were copied. The draft may have moved on since."""
-    prompts = trial_prompts.handed_out(editing)
+    prompts = trial_prompts.prompts(editing)
     if named := _PROMPT_NUMBER.search(answer):
         for prompt in prompts:
             if prompt.id == int(named[1]):
@@ -71,7 +73,10 @@ def _revision_answered(editing: Editing, answer: str) -> int:
         return editing.workspace.head(editing.project)
     # Graded against another list of questions, a right answer would count as wrong.
     lists = {
-        tuple(question.text for question in shuffled(editing.workspace.draft(prompt.revision)))
+        tuple(
+            question.text
+            for question in shuffled_questions(editing.workspace.draft(prompt.revision))
+        )
         for prompt in prompts
     }
     if len(lists) > 1:
@@ -95,7 +100,8 @@ def record_pasted(editing: Editing, who: str, answer: str) -> int:
     for number, rest in _NUMBERED.findall(answer.replace("\\_", "_")):
         lines.setdefault(int(number), []).append(rest)
     results = [
-        _pasted_result(one, lines.get(at, []), names) for at, one in enumerate(shuffled(draft), 1)
+        _pasted_result(one, lines.get(at, []), names)
+        for at, one in enumerate(shuffled_questions(draft), 1)
     ]
     if all(one.verdict == "not_run" for one in results):
         raise InputError(

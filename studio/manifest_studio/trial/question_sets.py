@@ -49,7 +49,9 @@ def read_questions(data: bytes, name: str) -> list[QuestionRow]:
     return rows
 
 
-def usable(rows: list[QuestionRow], manifest: Manifest) -> tuple[list[TrialQuestion], list[str]]:
+def usable_questions(
+    rows: list[QuestionRow], manifest: Manifest
+) -> tuple[list[TrialQuestion], list[str]]:
     """The questions that can be graded, and a sentence for each that cannot."""
     tools = {tool.name: tool for tool in manifest.tools}
     spellings = {name.lower(): name for name in tools} | {name: name for name in tools}
@@ -86,7 +88,7 @@ def _fault(row: QuestionRow, one: TrialQuestion, tools: set[str], inputs: set[st
     return "needs its figure as a number" if one.figure and not re.search(r"\d", one.figure) else ""
 
 
-def copied(questions: list[TrialQuestion], manifest: Manifest) -> Iterator[str]:
+def copied_wording_warnings(questions: list[TrialQuestion], manifest: Manifest) -> Iterator[str]:
     """A description that repeats the questions passes the trial and helps nobody else."""
     for tool in manifest.tools:
         texts = [tool.description, *(one.description for one in tool.inputs.values())]

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from manifest_server.common.values import compact
 from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.trial.grading import TrialResult
-from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.runs import Briefing
-from manifest_studio.trial.tallies import graded
+from manifest_studio.trial.tallies import graded_results
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
@@ -47,7 +47,7 @@ class Trial(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        return len(graded(self.results)) == self.questions
+        return len(graded_results(self.results)) == self.questions
 
     @property
     def title(self) -> str:
@@ -80,7 +80,7 @@ def begin(
     with editing.acting() as database:
         revision = revision or editing.workspace.head(editing.project)
         draft, now = editing.workspace.draft(revision), time.time()
-        count = len(usable(draft.questions, draft.manifest)[0])
+        count = len(usable_questions(draft.questions, draft.manifest)[0])
         return database.insert(
             "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
             *(editing.project, kind, who, assistant, is_whole, revision, design_of(draft), count),
@@ -135,5 +135,7 @@ def models_tried(editing: Editing, draft: Draft) -> list[str]:
     design = design_of(draft)
     counting = (one for one in trials(editing) if one.kind == "measured" and one.design == design)
     return list(
-        dict.fromkeys(one.who for one in counting if len(graded(one.results)) >= QUESTIONS_NEEDED)
+        dict.fromkeys(
+            one.who for one in counting if len(graded_results(one.results)) >= QUESTIONS_NEEDED
+        )
     )

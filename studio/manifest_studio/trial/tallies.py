@@ -32,12 +32,12 @@ class Rate(NamedTuple):
         return f"{share} ({self.count_of} of {self.among}; 95% interval {low:.0%} to {high:.0%})"
 
 
-def graded(results: list[TrialResult]) -> list[TrialResult]:
+def graded_results(results: list[TrialResult]) -> list[TrialResult]:
     return [one for one in results if one.verdict != "not_run"]
 
 
 def wrong_tool_rate(results: list[TrialResult]) -> Rate:
-    return Rate(sum(one.verdict == "wrong_tool" for one in results), len(graded(results)))
+    return Rate(sum(one.verdict == "wrong_tool" for one in results), len(graded_results(results)))
 
 
 def totals(results: list[TrialResult]) -> JsonObject:
@@ -73,7 +73,7 @@ def confusions(results: list[TrialResult]) -> Counter[tuple[str | None, str | No
     """By the tool that was expected and the one that was picked. None stands for no tool."""
     return Counter(
         (one.picked if one.picked in one.expected else next(iter(one.expected), None), one.picked)
-        for one in graded(results)
+        for one in graded_results(results)
     )
 
 
@@ -109,8 +109,10 @@ class Contrast(NamedTuple):
 
 
 def contrast(before: list[TrialResult], after: list[TrialResult]) -> Contrast:
-    earlier = {one.question: one for one in graded(before)}
-    pairs = [(earlier[one.question], one) for one in graded(after) if one.question in earlier]
+    earlier = {one.question: one for one in graded_results(before)}
+    pairs = [
+        (earlier[one.question], one) for one in graded_results(after) if one.question in earlier
+    ]
     steps = [(new.verdict == "right") - (old.verdict == "right") for old, new in pairs]
     pairs.sort(key=lambda pair: (pair[0].verdict == pair[1].verdict, pair[1].verdict == "right"))
     return Contrast(pairs, steps.count(1), steps.count(-1))

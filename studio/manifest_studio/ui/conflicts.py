@@ -29,7 +29,7 @@ _Version = tuple[str, Any, str, Callable[[], None]]
 def draw(view: View) -> None:
     for conflict in view.conflicts.values():
         _conflict(view, conflict)
-    for replacement in replacements.untold(view.workspace, view.project.id, view.person):
+    for replacement in replacements.pending_notices(view.workspace, view.project.id, view.person):
         if replacement.address not in view.conflicts:
             _replacement(view, replacement)
     for clash in () if view.is_read_only else incoming.clashes(view.editing):

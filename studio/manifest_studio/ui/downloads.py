@@ -9,7 +9,7 @@ import streamlit as st
 
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition, editions
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
 from manifest_studio.review.minutes import minutes_of
 from manifest_studio.ui.view import View
@@ -75,7 +75,7 @@ def _chosen(view: View) -> Edition:
 def _title(edition: Edition) -> str:
     if (publication := edition.review.closed_by) is None:
         return "The draft, not published"
-    return f"Version {publication.version}, published {when(publication.at)}"
+    return f"Version {publication.version}, published {format_time(publication.at)}"
 
 
 def _about(edition: Edition) -> Html:

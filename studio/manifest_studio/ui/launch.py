@@ -62,7 +62,7 @@ def launch(
         yield
         operator_log.record("stopped")
 
-    with operator_log.kept_in(folder), closing(Workspace(folder)) as workspace:
+    with operator_log.logging_to(folder), closing(Workspace(folder)) as workspace:
         projects.ensure_a_project(workspace)
 
         def main() -> None:

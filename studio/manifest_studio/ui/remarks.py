@@ -11,7 +11,7 @@ from manifest_studio.design.diff.wording import marked_up
 from manifest_studio.design.draft import Address
 from manifest_studio.design.labels import label
 from manifest_studio.design.preview.tokens import estimate_tokens
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
 from manifest_studio.trial.second_reader.remarks import Remark
@@ -23,7 +23,7 @@ TAB = "Second reader"
 
 
 def beside(view: View, address: Address) -> None:
-    if not (stored := remarks.stored(view.editing, address)):
+    if not (stored := remarks.stored_remarks(view.editing, address)):
         return
     # It stays when a remark lapses, so that the fields below are not drawn anew under the cursor.
     with st.container(gap="xsmall"):
@@ -37,7 +37,7 @@ def beside(view: View, address: Address) -> None:
 
 def in_editor(view: View) -> None:
     """The way to it from the design check, where an assistant is set up."""
-    count = len(remarks.current(view.editing, view.draft))
+    count = len(remarks.current_remarks(view.editing, view.draft))
     can_ask = not view.is_read_only and own_assistants.assistants(view.workspace, view.settings)
     if count or can_ask:
         controls.button(
@@ -54,7 +54,7 @@ def in_review(view: View) -> None:
     with aside, st.container(key="aside"), st.container(border=True):
         _asking(view)
     with listing:
-        current = remarks.current(view.editing, view.draft)
+        current = remarks.current_remarks(view.editing, view.draft)
         st.html(tag("p", _state(view, len(current)), css="ms-quiet"))
         for remark in current:
             with st.container(border=True, gap="xsmall"):
@@ -66,7 +66,7 @@ def _state(view: View, count: int) -> str:
     if (reading := remarks.last_reading(view.editing)) is None:
         return "No model has read this design."
     sentences = [
-        f"{reading.model} (a model) read the design on {when(reading.at)}, and made "
+        f"{reading.model} (a model) read the design on {format_time(reading.at)}, and made "
         f"{counted(reading.kept, 'remark')}."
     ]
     if reading.dropped:
@@ -133,7 +133,7 @@ def _in_full(view: View, remark: Remark) -> None:
 
 
 def _dismissed(view: View) -> None:
-    stored = remarks.stored(view.editing)
+    stored = remarks.stored_remarks(view.editing)
     restorable = [
         remark
         for remark in stored

@@ -63,7 +63,7 @@ def failures_explained(doing: str, **facts: str | int) -> Iterator[None]:
 
 
 @contextmanager
-def kept_in(workspace: Path) -> Iterator[None]:
+def logging_to(workspace: Path) -> Iterator[None]:
     """Writes the log there, and its warnings and errors also to standard error."""
     file = _File(workspace / FILE_NAME, "a", FILE_BYTES, OLDER_FILES, "utf-8", delay=True)
     console = _Console(sys.stderr)

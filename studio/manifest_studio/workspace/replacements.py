@@ -42,7 +42,7 @@ def _writer_of(workspace: Workspace, project: str, address: Address, value: Any)
     return None
 
 
-def untold(workspace: Workspace, project: str, writer: Person) -> list[Replacement]:
+def pending_notices(workspace: Workspace, project: str, writer: Person) -> list[Replacement]:
     rows = workspace.database.rows(
         "SELECT field, value, author FROM replacements WHERE project = ? AND browser = ?",
         project,

@@ -122,7 +122,7 @@ def writers(editing: Editing, after: int, up_to: int) -> list[tuple[str, str]]:
     )
 
 
-def studio_made(editing: Editing, label: str) -> bool:
+def has_studio_change(editing: Editing, label: str) -> bool:
     """Whether the history has a change of the studio's own with this label."""
     query = "SELECT 1 FROM changes WHERE project = ? AND browser = ? AND label = ?"
     return bool(editing.workspace.database.row(query, editing.project, STUDIO.browser, label))

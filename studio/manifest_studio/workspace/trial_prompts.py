@@ -20,7 +20,7 @@ def add(editing: Editing, revision: int) -> TrialPrompt:
     return TrialPrompt(number, revision, editing.person.browser)
 
 
-def handed_out(editing: Editing) -> list[TrialPrompt]:
+def prompts(editing: Editing) -> list[TrialPrompt]:
     """The latest comes first."""
     query = "SELECT id, revision, browser FROM trial_prompts WHERE project = ? ORDER BY id DESC"
     return list(map(TrialPrompt._make, editing.workspace.database.rows(query, editing.project)))

@@ -7,7 +7,11 @@ from manifest_studio.design.diff.changes import changes_between
 from manifest_studio.export.server import server_files
 from manifest_studio.trial import by_hand, records, tallies
 from manifest_studio.trial.grading import TrialResult, has_figure
-from manifest_studio.trial.question_sets import copied, read_questions, usable
+from manifest_studio.trial.question_sets import (
+    copied_wording_warnings,
+    read_questions,
+    usable_questions,
+)
 from manifest_studio.workspace import trial_prompts
 from tests.support import type_into
 
@@ -41,15 +45,19 @@ def test_a_file_that_could_be_misread_is_refused():
 
 def test_the_examples_questions_are_usable_labelled_and_not_copied(editing):
     draft = editing.draft()
-    found, faults = usable(draft.questions, draft.manifest)
-    assert (len(found), faults, list(copied(found, draft.manifest))) == (31, [], [])
+    found, faults = usable_questions(draft.questions, draft.manifest)
+    assert (len(found), faults, list(copied_wording_warnings(found, draft.manifest))) == (
+        31,
+        [],
+        [],
+    )
     assert {row["labels"] for row in draft.questions} == {"model-labelled"}
     exported = server_files(editing.workspace.laid_out(draft))["questions.csv"]
     assert exported == (bundled.EXAMPLE / "questions.csv").read_bytes()
     type_into(
         editing, ("tools", "@search_series", "description"), "For WHICH regions can I ask about."
     )
-    (warning,) = copied(found, editing.draft().manifest)
+    (warning,) = copied_wording_warnings(found, editing.draft().manifest)
     assert warning.startswith('search_series repeats the question "Which regions')
 
 
@@ -58,7 +66,7 @@ def test_questions_follow_renames_and_are_reviewed(editing):
     type_into(editing, ("tools", "@get_observations", "name"), "get_", "get_figures")
     type_into(editing, ("tools", "@get_observations", "inputs", "@idno", "name"), "series")
     draft = editing.draft()
-    assert usable(draft.questions, draft.manifest)[1] == []
+    assert usable_questions(draft.questions, draft.manifest)[1] == []
     assert [
         (row["expected"], row["arguments"]) for row in (draft.questions[11], draft.questions[17])
     ] == [
@@ -119,7 +127,7 @@ def copied_prompt(editing):
 
 
 def perfect_answer(draft):
-    questions = enumerate(by_hand.shuffled(draft), 1)
+    questions = enumerate(by_hand.shuffled_questions(draft), 1)
     return "\n".join(
         f"{number}. {next(iter(question.expected), 'none')}" for number, question in questions
     )
@@ -158,7 +166,7 @@ def test_among_several_prompts_an_answer_is_graded_against_the_one_that_it_names
 
 
 def test_a_pasted_answer_is_recorded_as_pasted_and_counts_for_nothing(editing):
-    questions, prompt = by_hand.shuffled(editing.draft()), copied_prompt(editing)
+    questions, prompt = by_hand.shuffled_questions(editing.draft()), copied_prompt(editing)
     assert f"2. {questions[1].text}" in prompt
     assert "4467475" not in prompt
     answer = (

@@ -33,7 +33,7 @@ def read(editing, script, api="openai"):
 
 
 def current(editing):
-    return remarks.current(editing, editing.draft())
+    return remarks.current_remarks(editing, editing.draft())
 
 
 @pytest.mark.parametrize("api", ["openai", "anthropic"])

@@ -14,9 +14,9 @@ from manifest_studio.clients.remote import Server, ServerListing
 from manifest_studio.importers.mcp_servers import found_in
 from manifest_studio.publishing.agreement.differences import (
     Difference,
-    Observed,
+    ServerBehaviour,
     differences,
-    names_shown,
+    fields_in_reply,
 )
 
 __all__ = ["compare", "records"]
@@ -61,14 +61,14 @@ def compare(project: Project, server: Server, hosts: Hosts) -> Agreement:
         for tool in Manifest(project.manifest).tools
         if tool.outputs
         and tool.name in silent
-        and not names_shown(observed.outcomes.get(tool.name))
+        and not fields_in_reply(observed.outcomes.get(tool.name))
     ]
     return Agreement(
         list(differences(project, observed)), len(observed.outcomes), findings, unchecked
     )
 
 
-async def _observe(project: Project, server: Server, hosts: Hosts) -> Observed:
+async def _observe(project: Project, server: Server, hosts: Hosts) -> ServerBehaviour:
     from manifest_server.sources.upstream.connection import connected
 
     design = Manifest(project.manifest)
@@ -88,7 +88,9 @@ async def _observe(project: Project, server: Server, hosts: Hosts) -> Observed:
         outcomes = {tool.name: await outcome_of(client, tool.name, tool.example) for tool in safe}
         served = {one["uri"] for one in listing.resources}
         uris = [one.uri for one in design.resources if one.uri in served]
-        return Observed(listing, outcomes, {uri: await remote.text_of(client, uri) for uri in uris})
+        return ServerBehaviour(
+            listing, outcomes, {uri: await remote.text_of(client, uri) for uri in uris}
+        )
 
 
 def _check(listing: ServerListing, design: Manifest) -> list[Finding]:

@@ -31,7 +31,7 @@ _UNSAID_HINTS = {
 _CONTEXT = 30
 
 
-class Observed(NamedTuple):
+class ServerBehaviour(NamedTuple):
     listing: ServerListing
     outcomes: dict[str, ToolReply]
     texts: dict[str, str | None]
@@ -47,7 +47,7 @@ class Difference(NamedTuple):
         return f"{self.name}: {self.message}"
 
 
-def differences(project: Project, observed: Observed) -> Iterator[Difference]:
+def differences(project: Project, observed: ServerBehaviour) -> Iterator[Difference]:
     design, served = (
         Manifest(project.manifest),
         {one["name"]: one for one in observed.listing.tools},
@@ -217,7 +217,7 @@ def _of_outputs(
             for name in own if part is theirs or own.keys() & known else ():
                 if name not in known and not _named_in(as_object(own[name])).keys() & known:
                     yield f"The design lacks the output {name}."
-    elif shown := names_shown(outcome):
+    elif shown := fields_in_reply(outcome):
         given = shown  # it declares none, so its answer to the example has to show them
     else:
         return
@@ -236,7 +236,7 @@ def _of_outputs(
             )
 
 
-def names_shown(outcome: ToolReply | None) -> set[str]:
+def fields_in_reply(outcome: ToolReply | None) -> set[str]:
     """The fields in an answer. Empty if it cannot tell, as when it has no rows."""
     if outcome is None or outcome.is_error:
         return set()
@@ -254,7 +254,9 @@ def names_shown(outcome: ToolReply | None) -> set[str]:
     return set(re.findall(r"\w+", outcome.text))
 
 
-def _of_resources(project: Project, design: Manifest, observed: Observed) -> Iterator[Difference]:
+def _of_resources(
+    project: Project, design: Manifest, observed: ServerBehaviour
+) -> Iterator[Difference]:
     served = {one["uri"]: one for one in observed.listing.resources}
     # Guidance may reach a model as the server's instructions instead.
     said = _words(observed.listing.instructions)

@@ -38,7 +38,7 @@ class Remark(NamedTuple):
         return is_unchanged and not self.is_dismissed
 
 
-class Reading(NamedTuple):
+class SecondReading(NamedTuple):
     model: str
     at: float
     kept: int
@@ -46,7 +46,7 @@ class Reading(NamedTuple):
     """Remarks whose words were not in the field that they named."""
 
 
-def stored(editing: Editing, address: Address | None = None) -> list[Remark]:
+def stored_remarks(editing: Editing, address: Address | None = None) -> list[Remark]:
     """Those of one field or of all, lapsed and dismissed ones included."""
     rows = editing.workspace.database.rows(
         """SELECT passages, comment, suggestion, model, id, is_dismissed FROM remarks
@@ -61,22 +61,22 @@ def _passages(written: str) -> tuple[Passage, ...]:
     return tuple(Passage(tuple(address), *texts) for address, *texts in json.loads(written))
 
 
-def current(editing: Editing, draft: Draft) -> list[Remark]:
-    return [remark for remark in stored(editing) if remark.holds_for(draft)]
+def current_remarks(editing: Editing, draft: Draft) -> list[Remark]:
+    return [remark for remark in stored_remarks(editing) if remark.holds_for(draft)]
 
 
-def last_reading(editing: Editing) -> Reading | None:
+def last_reading(editing: Editing) -> SecondReading | None:
     row = editing.workspace.database.row(
         "SELECT model, at, kept, dropped FROM second_readings WHERE project = ?", editing.project
     )
-    return Reading(*row) if row else None
+    return SecondReading(*row) if row else None
 
 
 def record(editing: Editing, model: str, remarks: list[Remark], dropped: int) -> None:
     """They replace the earlier ones. What was dismissed stays so while its text is the same."""
     with editing.acting() as database:
         database.rows("DELETE FROM remarks WHERE project = ? AND NOT is_dismissed", editing.project)
-        dismissed = {remark.passages for remark in stored(editing)}
+        dismissed = {remark.passages for remark in stored_remarks(editing)}
         new = [remark for remark in remarks if remark.passages not in dismissed]
         for remark in new:
             database.rows(

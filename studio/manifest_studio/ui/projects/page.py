@@ -8,7 +8,7 @@ from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.export.comments import comments_warning
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.ui import importing, repository
 from manifest_studio.ui.data import files
 from manifest_studio.ui.data_place import DataPlace, Section
@@ -59,7 +59,7 @@ def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
         if entry.id == view.project.id:
             st.session_state["project"] = None
 
-    changed = f"Changed {when(entry.changed_at)}"
+    changed = f"Changed {format_time(entry.changed_at)}"
     state = f"Open now · {changed}" if entry.id == view.project.id else changed
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(tag("div", tag("strong", entry.name, dir="auto"), tag("p", state, css="ms-quiet")))

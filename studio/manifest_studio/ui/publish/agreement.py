@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.publishing.agreement.records import compare_and_record, last_comparison
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.ui.view import View, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
@@ -30,7 +30,9 @@ def draw(view: View) -> None:
         return
     since = "" if last.is_current else " The draft has changed since."
     tone = "warning" if last.differences or since else "good"
-    st.html(note(tone, last.summary, prose(f"Compared {when(last.at)}.{since}", css="ms-quiet")))
+    st.html(
+        note(tone, last.summary, prose(f"Compared {format_time(last.at)}.{since}", css="ms-quiet"))
+    )
     if last.differences:
         st.html(tag("ul", *(tag("li", prose(one)) for one in last.differences), css="ms-list"))
     if last.findings:

@@ -44,7 +44,7 @@ def draw(view: View) -> None:
             components.markup("readiness", html, lambda picked: go_to(tuple(picked)))
         if asked_for := reservations.notes(view.review):
             st.html(asked_for)
-        if publish.is_wanted(view.review, destination):
+        if publish.has_something_to_publish(view.review, destination):
             with st.container(border=True):
                 _publish(view, ready, destination)
         with st.container(border=True):
@@ -158,7 +158,7 @@ def _ask_about_server(view: View, destination: Destination) -> None:
     )
     if destination.has_server and not is_wanted:
         st.caption("It is kept up to date for as long as it is there. IT can remove it.")
-    if large := outgoing.too_large(view.review):
+    if large := outgoing.oversized_files(view.review):
         limit = outgoing.MOST_FILE_BYTES // 10**6
         st.html(
             note(

@@ -9,7 +9,7 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.diff.wording import change_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.review import approvals
-from manifest_studio.review.agenda import AgendaItem, agenda, as_reported, when
+from manifest_studio.review.agenda import AgendaItem, agenda, finding_in_words, format_time
 from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui.review import comments, figures, reservations
@@ -80,7 +80,9 @@ def draw_table(view: View, point: AgendaItem) -> None:
 
 def _findings(point: AgendaItem) -> Html:
     count = f"Findings of the check on this data: {len(point.findings):,}"
-    notes = (note(one.severity, as_reported(one)) for one in point.findings[:_FINDINGS_AT_ONCE])
+    notes = (
+        note(one.severity, finding_in_words(one)) for one in point.findings[:_FINDINGS_AT_ONCE]
+    )
     return tag("details", tag("summary", count), *notes, css="ms-section")
 
 
@@ -93,7 +95,7 @@ def _decision(view: View) -> None:
     st.subheader("Approval")
     kind = "good" if review.is_approved or not review.has_news else "suggestion"
     record = [
-        tag("li", prose(describe(review, one)), tag("p", when(one.at), css="ms-quiet"))
+        tag("li", prose(describe(review, one)), tag("p", format_time(one.at), css="ms-quiet"))
         for one in review.decisions
         if one.kind in approvals.ON_THE_DRAFT
         and one not in (*review.objections, *review.overtaken_objections)

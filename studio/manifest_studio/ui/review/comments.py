@@ -11,7 +11,7 @@ from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields
 from manifest_studio.design.labels import field_label
 from manifest_studio.review import threads
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.review.threads import Comment, Thread
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls
@@ -45,7 +45,9 @@ def _heading(view: View, thread: Thread) -> Html:
 
 
 def _said(comment: Comment, verb: str = "") -> Html:
-    byline = tag("p", tag("strong", comment.author), f"{verb} · {when(comment.at)}", css="ms-quiet")
+    byline = tag(
+        "p", tag("strong", comment.author), f"{verb} · {format_time(comment.at)}", css="ms-quiet"
+    )
     return joined(byline, prose(comment.text) if comment.text else "")
 
 

@@ -10,8 +10,8 @@ from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.diff.wording import change_html
 from manifest_studio.design.draft import NAME_KEYS, Address, digest_of, item_of
 from manifest_studio.review import history
-from manifest_studio.review.agenda import when
-from manifest_studio.review.comparing import Differences
+from manifest_studio.review.agenda import format_time
+from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.ui.review import figures
 from manifest_studio.ui.review.changes import LEGEND
 from manifest_studio.ui.view import View, attempt
@@ -40,7 +40,7 @@ def draw(view: View) -> None:
 
 
 def _who(entry: history.HistoryEntry) -> str:
-    return f"{entry.author or 'No name given'}, {when(entry.at)}"
+    return f"{entry.author or 'No name given'}, {format_time(entry.at)}"
 
 
 def _row(entry: history.HistoryEntry) -> Html:
@@ -64,7 +64,7 @@ def _compare(picked: list[str]) -> None:
 def _comparison(view: View, entries: list[history.HistoryEntry]) -> None:
     states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
     states |= {
-        one.revision: f"Version {one.version}, as published on {when(one.at)}"
+        one.revision: f"Version {one.version}, as published on {format_time(one.at)}"
         for one in view.review.publications
     }
     st.subheader("Compare")
@@ -82,7 +82,7 @@ def _comparison(view: View, entries: list[history.HistoryEntry]) -> None:
         key="compare_to",
     )
     new = new or view.revision
-    differences = Differences.between(view.workspace, *map(view.workspace.draft, (old, new)))
+    differences = ProjectDifferences.between(view.workspace, *map(view.workspace.draft, (old, new)))
     with st.spinner("Comparing the figures"):
         changes = differences.changes
     if not changes:

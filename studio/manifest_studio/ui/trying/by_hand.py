@@ -17,7 +17,7 @@ def draw(view: View) -> None:
         st.write("An editor can run these trials.")
     elif number := st.session_state.get(f"blind-{view.project.id}"):
         _blind(view, number)
-    elif not by_hand.shuffled(view.draft):
+    elif not by_hand.shuffled_questions(view.draft):
         controls.button("Write the questions first", on_click=tabs.show, args=("try", "Questions"))
     else:
         st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
@@ -54,7 +54,9 @@ def _invite(view: View) -> None:
 def _blind(view: View, number: int) -> None:
     trial = records.trial(view.editing, number)
     tried, answered = view.workspace.draft(trial.revision), {one.question for one in trial.results}
-    question = next((one for one in by_hand.shuffled(tried) if one.text not in answered), None)
+    question = next(
+        (one for one in by_hand.shuffled_questions(tried) if one.text not in answered), None
+    )
 
     def leave() -> None:
         del st.session_state[f"blind-{view.project.id}"]

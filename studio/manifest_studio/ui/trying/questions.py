@@ -7,7 +7,11 @@ from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import joined
 from manifest_studio.design import questions
 from manifest_studio.design.questions import NO_TOOL, QuestionRow
-from manifest_studio.trial.question_sets import copied, read_questions, usable
+from manifest_studio.trial.question_sets import (
+    copied_wording_warnings,
+    read_questions,
+    usable_questions,
+)
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
@@ -53,12 +57,12 @@ def draw(view: View) -> None:
 
 
 def warnings(view: View) -> None:
-    found, faults = usable(view.draft.questions, view.draft.manifest)
+    found, faults = usable_questions(view.draft.questions, view.draft.manifest)
     lines = [f"Left out: {one}" for one in faults[:_FAULTS_SHOWN]]
     lines += [f"And {counted(len(faults) - _FAULTS_SHOWN, 'more question')}."] * (
         len(faults) > _FAULTS_SHOWN
     )
-    if lines := [*lines, *copied(found, view.draft.manifest)]:
+    if lines := [*lines, *copied_wording_warnings(found, view.draft.manifest)]:
         st.html(joined(*(note("warning", line) for line in lines)))
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from manifest_server.common.words import counted
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.design.labels import label
-from manifest_studio.review.agenda import when
+from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, TrialResult
 from manifest_studio.trial.records import Trial
@@ -25,7 +25,7 @@ def show(number: int) -> None:
 
 def heading(view: View, trial: Trial) -> str:
     stale = "" if trial.design == view.trial_design else ", out of date"
-    return f"Trial {trial.id}: {trial.title}, {when(trial.at)}{stale}"
+    return f"Trial {trial.id}: {trial.title}, {format_time(trial.at)}{stale}"
 
 
 def draw(view: View) -> None:

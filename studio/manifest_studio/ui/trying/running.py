@@ -6,10 +6,10 @@ from manifest_server.common.words import counted
 from manifest_studio.common.markup import literal, prose, tag
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
-from manifest_studio.trial.question_sets import usable
+from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
-from manifest_studio.trial.tallies import graded, summary
+from manifest_studio.trial.tallies import graded_results, summary
 from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, tabs
@@ -50,7 +50,7 @@ def draw(view: View) -> None:
 
 
 def _start(view: View, known: dict[str, Assistant]) -> None:
-    found = usable(view.draft.questions, view.draft.manifest)[0]
+    found = usable_questions(view.draft.questions, view.draft.manifest)[0]
     if not found:
         st.write("There is no question yet. Ten are the least that a trial needs.")
         controls.button("Write the questions", on_click=tabs.show, args=("try", "Questions"))
@@ -127,7 +127,7 @@ def _add(view: View) -> None:
 @st.fragment(run_every=0.7)
 def _progress(view: View, number: int) -> None:
     trial = records.trial(view.editing, number)
-    done = len(graded(trial.results))
+    done = len(graded_results(trial.results))
     st.progress(done / trial.questions, f"{literal(trial.who)}: {done} of {trial.questions}")
     if not trial.is_running:
         st.rerun()
@@ -142,7 +142,7 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
     )
     causes = [trial.note, *(one.detail for one in trial.results if one.verdict == "not_run")]
     if not trial.is_complete:
-        left = trial.questions - len(graded(trial.results))
+        left = trial.questions - len(graded_results(trial.results))
         why = (
             " ".join(list(dict.fromkeys(filter(None, causes)))[:3])
             or "The studio was closed meanwhile."
