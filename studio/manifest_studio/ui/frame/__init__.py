@@ -1,0 +1,1 @@
+"""The frame is what surrounds every page: the sign-in, the address, messages and the sidebar."""

@@ -1,0 +1,1 @@
+"""A session holds what one browser tab has open, and carries out its commands."""
