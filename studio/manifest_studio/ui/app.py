@@ -9,16 +9,17 @@ from manifest_server.common.errors import ExplainedError
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.settings import Settings
-from manifest_studio.ui import commands, conflicts, data_place, place, sidebar, sign_in
 from manifest_studio.ui.data import page as data_page
-from manifest_studio.ui.data_place import DataPlace
+from manifest_studio.ui.frame import conflicts, place, sidebar, sign_in
 from manifest_studio.ui.preview import page as preview_page
 from manifest_studio.ui.projects import page as projects_page
 from manifest_studio.ui.publish import page as publish_page
 from manifest_studio.ui.review import page as review_page
+from manifest_studio.ui.session import commands, data_place
+from manifest_studio.ui.session.data_place import DataPlace
+from manifest_studio.ui.session.view import View, show_page
 from manifest_studio.ui.tools import page as tools_page
 from manifest_studio.ui.trying import page as try_page
-from manifest_studio.ui.view import View, show_page
 from manifest_studio.ui.web import page_routes
 from manifest_studio.ui.widgets import components, fields
 from manifest_studio.ui.widgets.text import action, note

@@ -24,7 +24,7 @@ from manifest_server.common.values import walk
 from manifest_studio import projects
 from manifest_studio.common import bundled
 from manifest_studio.settings import FILE_NAME, Settings, read_settings
-from manifest_studio.ui.sign_in import login_secrets
+from manifest_studio.ui.frame.sign_in import login_secrets
 from manifest_studio.ui.web import page_routes, upload_route
 from manifest_studio.ui.web.access import RoleCheck
 from manifest_studio.ui.web.guard import Guard

@@ -13,8 +13,8 @@ from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.catalog.table_figures import TableBreakdown
 from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ui.data import listing
-from manifest_studio.ui.data_place import DataPlace
-from manifest_studio.ui.view import View, focus_on
+from manifest_studio.ui.session.data_place import DataPlace
+from manifest_studio.ui.session.view import View, focus_on
 from manifest_studio.ui.widgets import controls
 
 _DIFFERS = False

@@ -8,8 +8,8 @@ from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import service_address
 from manifest_studio.catalog.edits import apis
 from manifest_studio.common.markup import prose
-from manifest_studio.ui import importing
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.projects import importing
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.writing import TextBox
 

@@ -16,9 +16,9 @@ from manifest_studio.catalog.edits.tools import document_tools, with_document_to
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.ingest.documents.converting import KINDS
 from manifest_studio.ingest.documents.shelving import ConvertedDocuments, members_of, shelved
-from manifest_studio.ui import data_place
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, attempt, show_data, show_page, slowly
+from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, attempt, show_data, show_page, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 

@@ -17,7 +17,7 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.data import files, listing
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import progress, tabs
 from manifest_studio.ui.widgets.text import action, note
 

@@ -26,7 +26,7 @@ from manifest_studio.ui.data.adding import (
 )
 from manifest_studio.ui.data.adding.pending import Loaded, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, progress, tabs
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox

@@ -13,8 +13,8 @@ from manifest_studio.catalog.published_items import PublishedItem, PublishedKind
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ui.data import fetching, files, listing
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, show_data
 from manifest_studio.ui.widgets import controls, findings, states, tabs
 from manifest_studio.ui.widgets.text import action, note
 

@@ -9,8 +9,8 @@ import streamlit as st
 from manifest_server.common.values import compact
 from manifest_server.common.words import fold
 from manifest_studio.common.markup import Html, tag
-from manifest_studio.ui.data_place import DataPlace
-from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.session.data_place import DataPlace
+from manifest_studio.ui.session.view import View, show_data
 from manifest_studio.ui.widgets import components
 
 _OPEN = "open"

@@ -9,7 +9,6 @@ from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.common.markup import tag
-from manifest_studio.ui import data_place
 from manifest_studio.ui.data import (
     connections,
     documents,
@@ -22,8 +21,9 @@ from manifest_studio.ui.data import (
     table,
 )
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.data_place import CODES_TAB, LIST_TAB, DataPlace, Section
-from manifest_studio.ui.view import View, show_data
+from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.data_place import CODES_TAB, LIST_TAB, DataPlace, Section
+from manifest_studio.ui.session.view import View, show_data
 from manifest_studio.ui.widgets import components, controls, tabs
 from manifest_studio.ui.widgets.text import note
 

@@ -14,7 +14,7 @@ from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.data.places_merging import Merging
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox

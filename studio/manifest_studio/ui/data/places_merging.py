@@ -21,7 +21,7 @@ from manifest_studio.catalog.places import (
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action, note
 

@@ -8,7 +8,7 @@ from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
 from manifest_studio.catalog.edits import dataflows, published_tables
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, grid
 
 _CALENDAR = {"RELEASE": "Release date", "TIME_PERIOD": "Period", "note": "Note"}

@@ -12,7 +12,7 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, grid
 from manifest_studio.ui.widgets.text import action, note
 

@@ -15,11 +15,11 @@ from manifest_studio.catalog.published_items import series_with
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import Html, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ui import data_place
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import controls, figures
 
 _ROWS_AT_ONCE = 10

@@ -9,7 +9,7 @@ import streamlit as st
 from manifest_server.common.words import listed
 from manifest_server.sources.tables.files import DECIMALS
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox
 

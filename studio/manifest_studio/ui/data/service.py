@@ -15,8 +15,8 @@ from manifest_studio.ingest.sdmx.structures import (
     find_dataflows,
     read_structure,
 )
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, show_data, slowly
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, show_data, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox

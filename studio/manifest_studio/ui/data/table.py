@@ -8,10 +8,10 @@ from manifest_server.common.words import counted
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables
 from manifest_studio.common.markup import Html, tag
-from manifest_studio.ui import data_place
 from manifest_studio.ui.data import breakdowns, fetching, listing, release, series, table_notes
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, show_data, slowly
+from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, show_data, slowly
 from manifest_studio.ui.widgets import controls, findings
 
 _SECTIONS: dict[str, tuple[str, Callable[[View, Contents, PublishedTable], None]]] = {

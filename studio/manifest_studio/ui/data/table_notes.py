@@ -9,7 +9,7 @@ from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_field
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 
 _PROVENANCE = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")

@@ -12,8 +12,8 @@ from manifest_studio.design.preview.apis import (
     client_cuts,
     preview,
 )
-from manifest_studio.ui import sidebar
-from manifest_studio.ui.view import View
+from manifest_studio.ui.frame import sidebar
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, model_view
 from manifest_studio.ui.widgets.text import note
 

@@ -9,10 +9,11 @@ from manifest_studio import projects
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.export.comments import comments_warning
 from manifest_studio.review.agenda import format_time
-from manifest_studio.ui import importing, repository
 from manifest_studio.ui.data import files
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, attempt, open_project, show_data
+from manifest_studio.ui.projects import importing
+from manifest_studio.ui.publish import repository
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, attempt, open_project, show_data
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry

@@ -5,7 +5,7 @@ import streamlit as st
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.publishing.agreement.records import compare_and_record, last_comparison
 from manifest_studio.review.agenda import format_time
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox

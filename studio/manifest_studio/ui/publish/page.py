@@ -15,11 +15,10 @@ from manifest_studio.publishing.readiness import (
     maturity,
     readiness,
 )
-from manifest_studio.ui import downloads, repository
-from manifest_studio.ui.publish import agreement
+from manifest_studio.ui.publish import agreement, repository
 from manifest_studio.ui.review import reservations
-from manifest_studio.ui.view import View, go_to, show_page, slowly
-from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.session.view import View, go_to, show_page, slowly
+from manifest_studio.ui.widgets import components, controls, downloads
 from manifest_studio.ui.widgets.findings_panel import link_label
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.ui.widgets.writing import ask_name, signed

@@ -13,7 +13,7 @@ from manifest_studio.review.agenda import AgendaItem, agenda, finding_in_words, 
 from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui.review import comments, figures, reservations
-from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.session.view import View, show_page
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed

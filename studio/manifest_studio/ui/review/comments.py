@@ -13,7 +13,7 @@ from manifest_studio.design.labels import field_label
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.threads import Comment, Thread
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 

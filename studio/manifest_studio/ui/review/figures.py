@@ -7,7 +7,7 @@ from manifest_studio.catalog.figures.full_list import FullList
 from manifest_studio.catalog.figures.rows import ChangedFigure
 from manifest_studio.common.markup import Html, joined, tag
 from manifest_studio.review.figures import HEADINGS, as_chart, as_table, far_out_warning
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
 from manifest_studio.ui.widgets.text import action, note
 

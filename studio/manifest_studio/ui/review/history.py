@@ -14,7 +14,7 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.ui.review import figures
 from manifest_studio.ui.review.changes import LEGEND
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
 

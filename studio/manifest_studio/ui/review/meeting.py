@@ -9,11 +9,10 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import AgendaItem, agenda
-from manifest_studio.ui import downloads
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of, draw_table
-from manifest_studio.ui.view import View
-from manifest_studio.ui.widgets import controls, model_view
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls, downloads, model_view
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 

@@ -1,9 +1,8 @@
 """Reviewing together."""
 
-from manifest_studio.ui import remarks
 from manifest_studio.ui.review import changes, history, meeting, spreadsheet
-from manifest_studio.ui.view import View
-from manifest_studio.ui.widgets import tabs
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import remarks, tabs
 
 _TABS = {
     "Changes": changes.draw,

@@ -11,7 +11,7 @@ from manifest_studio.design.draft import digest_of
 from manifest_studio.design.labels import label
 from manifest_studio.export.naming import package_name
 from manifest_studio.importers import wording
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 

@@ -10,8 +10,8 @@ from manifest_server.runtime import ANSWERED_BY, BindingGap
 from manifest_server.sources.base import BREAKDOWN
 from manifest_studio.catalog.edits import apis
 from manifest_studio.common.markup import joined, literal
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import request_form
-from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls, fields
 from manifest_studio.ui.widgets.text import note
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import items
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 
 

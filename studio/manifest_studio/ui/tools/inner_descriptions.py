@@ -6,7 +6,7 @@ from manifest_server.common.values import JsonObject, as_object, as_text
 from manifest_server.manifest.schemas import trail, type_in_words
 from manifest_studio.common.markup import joined, tag
 from manifest_studio.design.draft import ROOT_SCHEMAS, Address, inner_path
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import fields
 
 _AT_ONCE = 12

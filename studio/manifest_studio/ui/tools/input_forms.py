@@ -16,8 +16,8 @@ from manifest_studio.common.markup import joined, tag
 from manifest_studio.design.draft import Address, new_key
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.fields import list_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import buttons, inner_descriptions
-from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import fields
 
 _ITEM_TYPES = [(name, TYPE_WORDS[name]) for name in ("string", "integer", "number", "boolean")]

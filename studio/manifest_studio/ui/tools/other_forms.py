@@ -6,9 +6,9 @@ from manifest_server.common.values import ABSENT
 from manifest_server.manifest import Prompt, Resource, guidance_of
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import SERVER
-from manifest_studio.ui import sidebar
+from manifest_studio.ui.frame import sidebar
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form
-from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import controls, fields
 
 _KINDS_OF_TEXT = [(ABSENT, "Plain text"), ("text/markdown", "Markdown")]

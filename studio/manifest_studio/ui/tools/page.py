@@ -10,11 +10,10 @@ from manifest_studio.design.draft import NAME_KEYS, SERVER, new_key
 from manifest_studio.design.edits import items
 from manifest_studio.design.labels import NOUNS, item_label
 from manifest_studio.review.threads import threads
-from manifest_studio.ui import remarks
 from manifest_studio.ui.review import comments
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import buttons, other_forms, tool_form
-from manifest_studio.ui.view import View
-from manifest_studio.ui.widgets import fields, findings, model_view
+from manifest_studio.ui.widgets import fields, findings, model_view, remarks
 
 _FORMS = {
     "tools": tool_form.draw,

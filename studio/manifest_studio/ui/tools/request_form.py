@@ -13,7 +13,7 @@ from manifest_server.sources.api.operations import BLANK, LIST_NAMES, WHOLE_REPL
 from manifest_server.sources.tables.operations import FIGURE_FIELDS
 from manifest_studio.catalog.edits import apis
 from manifest_studio.design.draft import Address
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import controls, fields
 
 Options = list[tuple[Any, str]]

@@ -12,8 +12,8 @@ from manifest_server.manifest.schemas import without_descriptions
 from manifest_server.runtime import ANSWERED_BY, BindingGap, tool_gaps
 from manifest_server.statistics import RECORD_FIELDS, VOCABULARY
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form, buttons, inner_descriptions, input_forms
-from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import fields, tabs
 
 _TABS = {

@@ -5,8 +5,8 @@ import streamlit as st
 from manifest_studio.common.markup import literal, prose, tag
 from manifest_studio.trial import by_hand, records
 from manifest_studio.trial.runs import Briefing
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.trying import results
-from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, model_view, tabs
 from manifest_studio.ui.widgets.writing import TextBox
 from manifest_studio.workspace import trial_prompts

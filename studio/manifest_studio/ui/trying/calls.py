@@ -14,7 +14,7 @@ from manifest_studio.catalog.edits.indexes import index_of
 from manifest_studio.clients.in_memory import ToolReply, call_tool
 from manifest_studio.common.markup import Html, literal, prose, tag
 from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.ui.view import View, go_to, show_page
+from manifest_studio.ui.session.view import View, go_to, show_page
 from manifest_studio.ui.widgets import controls, figures
 from manifest_studio.ui.widgets.text import note
 

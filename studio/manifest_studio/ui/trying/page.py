@@ -1,7 +1,7 @@
 """Calling a tool as a model would, and finding out what real models do."""
 
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.trying import by_hand, calls, questions, results, running, usage
-from manifest_studio.ui.view import View
 from manifest_studio.ui.widgets import tabs
 
 _TABS = {

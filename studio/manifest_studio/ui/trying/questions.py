@@ -12,7 +12,7 @@ from manifest_studio.trial.question_sets import (
     read_questions,
     usable_questions,
 )
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
 

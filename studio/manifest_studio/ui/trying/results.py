@@ -9,7 +9,7 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, TrialResult
 from manifest_studio.trial.records import Trial
-from manifest_studio.ui.view import View, go_to, show_page, slowly
+from manifest_studio.ui.session.view import View, go_to, show_page, slowly
 from manifest_studio.ui.widgets import components, controls, tabs
 from manifest_studio.ui.widgets.text import action, note
 

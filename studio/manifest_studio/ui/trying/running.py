@@ -10,8 +10,8 @@ from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
 from manifest_studio.trial.tallies import graded_results, summary
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.trying import questions, results
-from manifest_studio.ui.view import View, attempt
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
 

@@ -17,7 +17,7 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ui.data.search import choose_series_for
-from manifest_studio.ui.view import View, go_to, slowly
+from manifest_studio.ui.session.view import View, go_to, slowly
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.usage import remedies, reports

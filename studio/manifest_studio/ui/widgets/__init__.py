@@ -3,6 +3,7 @@
 __all__ = [
     "components",
     "controls",
+    "downloads",
     "fields",
     "figures",
     "findings",
@@ -10,6 +11,7 @@ __all__ = [
     "grid",
     "model_view",
     "progress",
+    "remarks",
     "states",
     "tabs",
     "text",

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from manifest_studio.common.markup import Html
-from manifest_studio.ui import commands
+from manifest_studio.ui.session import commands
 
 # Streamlit sends a component's script with each of its elements, so this one only loads the rest.
 _LOADER = """const page = import(new URL("page/scripts/page.js", location));

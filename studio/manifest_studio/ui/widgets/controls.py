@@ -11,7 +11,7 @@ from manifest_studio.common.markup import joined
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.edits.notation import JSON
 from manifest_studio.design.edits.typed import to_text
-from manifest_studio.ui import commands
+from manifest_studio.ui.session import commands
 from manifest_studio.ui.web.upload_route import Arrivals, most_megabytes
 from manifest_studio.ui.widgets import components
 

@@ -13,9 +13,8 @@ from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields as stored
 from manifest_studio.design.edits.notation import JSON, Notation
 from manifest_studio.design.edits.typed import fits_a_form, to_text
-from manifest_studio.ui import remarks
-from manifest_studio.ui.view import View
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls, remarks
 
 
 def key_of(view: View, address: Address) -> str:

@@ -8,7 +8,7 @@ from manifest_server.check import Finding
 from manifest_studio.catalog import check
 from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ui.view import View, go_to
+from manifest_studio.ui.session.view import View, go_to
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.findings_panel import Panel, identity
 from manifest_studio.ui.widgets.writing import TextBox

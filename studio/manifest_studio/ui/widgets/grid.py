@@ -10,8 +10,8 @@ import streamlit as st
 from manifest_server.common.words import fold, quoted
 from manifest_studio.design.draft import digest_of, free_key
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ui import commands
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session import commands
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
 
 GridRow = dict[str, str]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import streamlit as st
 
 if TYPE_CHECKING:
-    from manifest_studio.ui.view import View
+    from manifest_studio.ui.session.view import View
 
 _PLACES = 3
 

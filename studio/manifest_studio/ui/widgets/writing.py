@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ui.view import View, attempt, focus_on
+from manifest_studio.ui.session.view import View, attempt, focus_on
 from manifest_studio.ui.widgets import controls
 from manifest_studio.workspace import unsent
 

@@ -10,7 +10,7 @@ from manifest_studio.common.markup import tag
 from manifest_studio.ingest.downloads import download, table_address
 from manifest_studio.people import Role
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.view import View, slowly
+from manifest_studio.ui.session.view import View, slowly
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
 from manifest_studio.ui.widgets.writing import TextBox

@@ -10,7 +10,7 @@ from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.view import slowly
+from manifest_studio.ui.session.view import slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 

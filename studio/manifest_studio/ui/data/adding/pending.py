@@ -27,7 +27,7 @@ from manifest_studio.ingest.sheet_view.answers import (
 from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
 from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 
 
 class Step(NamedTuple):

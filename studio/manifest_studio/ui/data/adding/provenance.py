@@ -10,7 +10,7 @@ from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.data.series_fields import FIELDS
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox
 

@@ -9,8 +9,8 @@ from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.data_place import DataPlace, Section
-from manifest_studio.ui.view import View, show_data, show_page
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.view import View, show_data, show_page
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 

@@ -10,9 +10,9 @@ from manifest_studio.ingest.sheet_view import pointing, sentences
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.pointing import Action
 from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS
-from manifest_studio.ui import commands
 from manifest_studio.ui.data.adding.pending import PendingLoad, Position
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.session import commands
 from manifest_studio.ui.widgets import components
 
 _POSITIONS = TypeAdapter(Position)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from manifest_studio.ui import commands, data_place, sign_in
-from manifest_studio.ui.data_place import DataPlace
-from manifest_studio.ui.view import View, show_page
+from manifest_studio.ui.frame import sign_in
+from manifest_studio.ui.session import commands, data_place
+from manifest_studio.ui.session.data_place import DataPlace
+from manifest_studio.ui.session.view import View, show_page
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry, Workspace

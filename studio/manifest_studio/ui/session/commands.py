@@ -20,7 +20,7 @@ from manifest_server.common.errors import ExplainedError
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.design.edits.notation import Notation
 from manifest_studio.people import Person
-from manifest_studio.ui.view import attempt
+from manifest_studio.ui.session.view import attempt
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.entries import FieldEntry, enter_in_box, enter_in_field

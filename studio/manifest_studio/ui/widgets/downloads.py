@@ -12,7 +12,7 @@ from manifest_studio.publishing.editions import Edition, editions
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
 from manifest_studio.review.minutes import minutes_of
-from manifest_studio.ui.view import View
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets.text import note
 
 _ZIP = "application/zip"

@@ -16,7 +16,7 @@ from manifest_studio.importers import formats, wording
 from manifest_studio.importers.design_merge import joined
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.ui.review import spreadsheet
-from manifest_studio.ui.view import View, attempt, open_project, slowly
+from manifest_studio.ui.session.view import View, attempt, open_project, slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox

@@ -15,7 +15,7 @@ from manifest_studio.design.edits import fields as stored
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.design.merge import both_texts
 from manifest_studio.publishing import incoming
-from manifest_studio.ui.view import View, attempt
+from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.fields import key_of
 from manifest_studio.ui.widgets.text import note

@@ -16,8 +16,8 @@ from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.trial.records import design_of
-from manifest_studio.ui import data_place
-from manifest_studio.ui.data_place import DataPlace
+from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.data_place import DataPlace
 from manifest_studio.ui.widgets import tabs
 from manifest_studio.ui.widgets.findings_panel import BySubject, by_subject
 from manifest_studio.workspace import ProjectEntry, Workspace

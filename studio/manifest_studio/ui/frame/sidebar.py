@@ -13,8 +13,8 @@ from manifest_studio.common.markup import Html, literal, tag
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, new_key
 from manifest_studio.design.edits.items import add_item
 from manifest_studio.design.labels import NOUNS
-from manifest_studio.ui import sign_in
-from manifest_studio.ui.view import View, attempt, go_to
+from manifest_studio.ui.frame import sign_in
+from manifest_studio.ui.session.view import View, attempt, go_to
 from manifest_studio.ui.widgets import components, controls, states
 from manifest_studio.ui.widgets.text import action
 

@@ -15,7 +15,7 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
 from manifest_studio.trial.second_reader.remarks import Remark
-from manifest_studio.ui.view import View, attempt, go_to, show_page, slowly
+from manifest_studio.ui.session.view import View, attempt, go_to, show_page, slowly
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
 
