@@ -57,20 +57,20 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
     export.add_argument("--bundle", action="store_true", help="also write DIR/NAME.mcpb")
-    export.set_defaults(run=_late("exporting", "export"))
+    export.set_defaults(run=_late("export", "export"))
 
     new = command("new", "Start a project with a template's tools and no data.")
     new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
     new.add_argument(
         "--template", choices=("statistics", "documents"), default="statistics", help="(statistics)"
     )
-    new.set_defaults(run=_late("loading", "new"))
+    new.set_defaults(run=_late("load", "new"))
 
     _add_load_options(command("load", "Load data files or documents into a project."))
 
     refresh = command("refresh", "Fetch each table that has an address, and load it by its plan.")
     refresh.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
-    refresh.set_defaults(run=_late("refreshing", "refresh"))
+    refresh.set_defaults(run=_late("refresh", "refresh"))
 
     bring = command("import", "Start a project from tools in another format.")
     bring.add_argument(
@@ -83,7 +83,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--operation", metavar="NAME", action="append", default=[], help="take only this"
     )
     bring.add_argument("--base-url", metavar="URL", help="the API's address")
-    bring.set_defaults(run=_late("importing", "import_tools"))
+    bring.set_defaults(run=_late("import_tools", "import_tools"))
 
     agree = command("agree", "Compare a running server with the design.")
     agree.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
@@ -122,7 +122,7 @@ def build_parser() -> argparse.ArgumentParser:
     diff.add_argument(
         "--list", metavar="FILE", type=Path, help="write every change to the data, as .csv or .xlsx"
     )
-    diff.set_defaults(run=_late("comparing", "diff"))
+    diff.set_defaults(run=_late("diff", "diff"))
 
     for name, summary, function in (
         ("backup", "Write a workspace to one file, also while it is in use.", "back_up"),
@@ -166,7 +166,7 @@ def _add_load_options(load: argparse.ArgumentParser) -> None:
         ("read-hidden", "also read a workbook's hidden rows and columns"),
     ):
         load.add_argument(f"--{name}", action="store_true", help=meaning)
-    load.set_defaults(run=_late("loading", "load"))
+    load.set_defaults(run=_late("load", "load"))
 
 
 def _late(module: str, function: str) -> Callable[[argparse.Namespace], int]:
