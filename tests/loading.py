@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from manifest_studio.catalog.edits import tables
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Choices, LoadRequest
+from manifest_studio.ingest.choices import LoadRequest, TableChoices
 
 
 def load_text(editing, text, name="table.csv", **choices):
@@ -14,5 +14,5 @@ def load_text(editing, text, name="table.csv", **choices):
         file.write_text(text, encoding="utf-8")
         batch = open_batch({name: file}, Path(scratch))
         return tables.load_into_draft(
-            editing, batch, LoadRequest(common=Choices(**choices)), Path(scratch)
+            editing, batch, LoadRequest(common=TableChoices(**choices)), Path(scratch)
         )

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import product
 
 from manifest_studio.catalog.edits import tables
-from manifest_studio.ingest.choices import Choices
+from manifest_studio.ingest.choices import TableChoices
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans
 
@@ -21,7 +21,7 @@ def put_tables(editing, count, series_in_each):
     rows.seek(0, io.SEEK_END)
     for number in range(1, count + 1):
         table, title = f"T{number}", f"{SUBJECTS[number % len(SUBJECTS)]}, survey {number}"
-        readings.readings.append(StoredPlan(table, [], Choices(), table, title))
+        readings.readings.append(StoredPlan(table, [], TableChoices(), table, title))
         for item in range(1, series_in_each + 1):
             idno = f"{table}.{item}"
             catalog.series[idno] = {

@@ -9,7 +9,7 @@ from manifest_server import InputError, read_project
 from manifest_studio.cli import main
 from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.ingest.containers import sheets_of
-from manifest_studio.ingest.documents.converting import converted
+from manifest_studio.ingest.documents.converting import convert_file
 from manifest_studio.publishing import incoming
 from manifest_studio.publishing.destination import choose, pull_request_link
 from manifest_studio.publishing.git import GitFailed
@@ -94,8 +94,8 @@ def test_a_pointer_in_the_repository_never_replaces_the_data(officer, office):
     ("name", "read"),
     [
         ("figures.xlsx", lambda file: sheets_of(file, file.name)),
-        ("report.pdf", lambda file: converted(file.name, file, "")),
-        ("methods.md", lambda file: converted(file.name, file, "")),
+        ("report.pdf", lambda file: convert_file(file.name, file, "")),
+        ("methods.md", lambda file: convert_file(file.name, file, "")),
         ("tool_manifest.json", read_project),
     ],
 )

@@ -12,7 +12,7 @@ import pytest
 from manifest_server.common.errors import InputError
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio.catalog.edits import documents
-from manifest_studio.ingest.documents.shelving import shelved
+from manifest_studio.ingest.documents.shelving import convert_documents
 from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.publishing.destination import choose
 from manifest_studio.publishing.publish import publish
@@ -112,7 +112,9 @@ def test_a_publication_and_a_refused_one(log, officer, office):
 def test_loads_are_counted_and_not_named(log, officer, tmp_path):
     load_text(officer, f"Series,Year,Value\n{PRIVATE},2023,1\n{PRIVATE},2024,2\n", f"{PRIVATE}.csv")
     (file := tmp_path / "upload").write_text(f"# {PRIVATE}\n\n{PRIVATE} until Friday.\n")
-    documents.load_into_draft(officer, shelved({f"{PRIVATE}.md": file}, tmp_path / "none"))
+    documents.load_into_draft(
+        officer, convert_documents({f"{PRIVATE}.md": file}, tmp_path / "none")
+    )
     assert [line["rows"] for line in log("figures loaded")] == [2]
     assert [line["documents"] for line in log("documents loaded")] == [1]
 

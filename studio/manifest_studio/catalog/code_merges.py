@@ -20,8 +20,8 @@ from manifest_studio.catalog.observations import (
     keys_of,
     rows_of,
 )
-from manifest_studio.ingest.store.catalog import Changes
-from manifest_studio.ingest.store.figure import Figure, figures_in
+from manifest_studio.ingest.store.catalog import DataChanges
+from manifest_studio.ingest.store.figure import ComparedValue, compared_values
 from manifest_studio.ingest.store.figure_table import Mask, texts
 from manifest_studio.ingest.store.writing import ObservationWriter
 
@@ -77,7 +77,9 @@ class RecodedFigures:
         rows = np.flatnonzero((counts[positions] > 1) & np.isin(keys, keys[self._is_recoded]))
         rows = rows[np.lexsort((self._is_recoded[rows], keys[rows]))]
         dropped, clashes = [], []
-        for _, group in groupby(figures_in(self._table, rows), lambda figure: keys[figure.row]):
+        for _, group in groupby(
+            compared_values(self._table, rows), lambda figure: keys[figure.row]
+        ):
             # Without a value or a status, a row gives way. Otherwise the kept code's row stands.
             standing, *others = sorted(group, key=lambda figure: not _says_something(figure))
             for other in others:
@@ -86,11 +88,11 @@ class RecodedFigures:
                     clashes.append(self._clash(standing, other))
         return dropped, clashes
 
-    def _clash(self, first: Figure, second: Figure) -> Clash:
-        def cell(name: str, figure: Figure) -> str:
+    def _clash(self, first: ComparedValue, second: ComparedValue) -> Clash:
+        def cell(name: str, figure: ComparedValue) -> str:
             return str(texts(self._table, name)[figure.row].as_py())
 
-        def shown(figure: Figure, other: Figure) -> str:
+        def shown(figure: ComparedValue, other: ComparedValue) -> str:
             # The other may lack its value because it is confidential.
             return "a figure" if figure.value and not other.value else figure.shown_beside(other)
 
@@ -107,11 +109,11 @@ class RecodedFigures:
     def clashes(self) -> list[Clash]:
         return self._settled[1]
 
-    def written(self, scratch: Path) -> Changes:
+    def written(self, scratch: Path) -> DataChanges:
         """Writes the files that change into `scratch`. There must be no clashes."""
         is_kept = np.ones(len(self._table), bool)
         is_kept[self._settled[0]] = False
-        changes: Changes = {}
+        changes: DataChanges = {}
         start = 0
         for part, table in self._tables.items():
             rows = slice(start, start + len(table))
@@ -134,7 +136,7 @@ class RecodedFigures:
         return file
 
 
-def _says_something(figure: Figure) -> bool:
+def _says_something(figure: ComparedValue) -> bool:
     return bool(figure.value or figure.status)
 
 

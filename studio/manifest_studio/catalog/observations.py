@@ -14,7 +14,7 @@ from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, parse_period
 from manifest_studio.catalog.data_files import DataFile
-from manifest_studio.ingest.store.chunk import Column, Integers
+from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
 from manifest_studio.ingest.store.figure_table import concatenate, pack_days, texts
 
 CodeKey = tuple[str, str]
@@ -36,7 +36,7 @@ class Inventory(NamedTuple):
 class Keys(NamedTuple):
     """What identifies each row of a table. Both kinds of number sort as the rows should."""
 
-    columns: dict[str, Column]
+    columns: dict[str, EncodedColumn]
     """The series, the area and each breakdown, in which a total is blank."""
     slices: Integers
     """The same number for rows that differ only in their period."""
@@ -81,13 +81,13 @@ def codelists_of(table: pa.Table) -> list[str]:
     return [AREA, *sorted(filter(files.is_breakdown, table.column_names))]
 
 
-def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -> Column:
+def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -> EncodedColumn:
     """Gives a column's different texts in their order, after `convert` has seen each once."""
     encoded = texts(table, name).dictionary_encode()
     converted = list(map(convert, encoded.dictionary.to_pylist()))
     numbers = {text: number for number, text in enumerate(sorted(set(converted)))}
     renumbered = np.fromiter(map(numbers.__getitem__, converted), np.int32, len(converted))
-    return Column(list(numbers), renumbered[np.asarray(encoded.indices)])
+    return EncodedColumn(list(numbers), renumbered[np.asarray(encoded.indices)])
 
 
 def keys_of(table: pa.Table, recoding: Recoding) -> Keys:

@@ -15,16 +15,16 @@ from manifest_studio.design.templates import TEMPLATES
 from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
-    Choices,
     LoadRequest,
     OpenQuestions,
     SheetChoices,
+    TableChoices,
     TableQuestion,
 )
 from manifest_studio.ingest.detect.meanings import parse_role, title_among
 from manifest_studio.ingest.load import Load, PreparedLoad
-from manifest_studio.ingest.report import still_lacking
-from manifest_studio.ingest.store.describing import checked_fields
+from manifest_studio.ingest.report import describe_missing_fields
+from manifest_studio.ingest.store.describing import validate_fields
 from manifest_studio.ingest.store.readings import StoredPlans
 
 _SETTINGS = ("series", "decimal", "dates", "frequency", "blanks", "across", "missing", "earlier")
@@ -60,7 +60,7 @@ def load(options: argparse.Namespace) -> int:
             *command.accepted,
             *report.details(),
             report.summary(),
-            *still_lacking(report.lacking),
+            *describe_missing_fields(report.lacking),
         ]
         print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
     if shelved:
@@ -72,12 +72,12 @@ class _Command:
     def __init__(self, options: argparse.Namespace) -> None:
         self.accepted: list[str] = []
         self._options = options
-        supplied = checked_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
+        supplied = validate_fields(_pairs(options.set, "--set FIELD=VALUE", str.partition))
         settings: dict[str, Any] = {
             name: (getattr(options, name) or "").strip() for name in _SETTINGS
         }
         choices = replace(
-            Choices(_pairs(options.column, "--column TITLE=ROLE", str.rpartition)),
+            TableChoices(_pairs(options.column, "--column TITLE=ROLE", str.rpartition)),
             period=supplied.pop("TIME_PERIOD", ""),
             area=supplied.pop("REF_AREA", ""),
             rounding="shown" if options.round_as_shown else "",

@@ -8,7 +8,7 @@ from manifest_server.common.words import listed, printable
 from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.catalog.edits.releases import FetchOutcome, into_folder
 from manifest_studio.cli.load import print_progress
-from manifest_studio.ingest.report import still_lacking
+from manifest_studio.ingest.report import describe_missing_fields
 
 _REFUSALS = {
     FetchOutcome.MISFIT: "{title} no longer fits its plan, and stays as it was. {message} "
@@ -29,7 +29,11 @@ def refresh(options: argparse.Namespace) -> int:
         if others := listed((table.title for table in fetched.unaddressed), most=3):
             print(printable(f"  Also in the file, and not read for lack of an address: {others}."))
         if report := fetched.report:
-            for line in (*report.changes(), *report.remarks, *still_lacking(report.lacking)):
+            for line in (
+                *report.changes(),
+                *report.remarks,
+                *describe_missing_fields(report.lacking),
+            ):
                 print(f"  {printable(line)}")
     if not results:
         print("No table has an address. Give one in the studio, under the table's Release.")

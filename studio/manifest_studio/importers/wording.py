@@ -13,7 +13,7 @@ from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, inne
 from manifest_studio.design.edits.fields import holder_of
 from manifest_studio.design.labels import NOUNS
 from manifest_studio.ingest.containers import records_under
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 
 COLUMNS = ("Kind", "Name", "Input", "Field", "Text", "Text when downloaded")
 ENDINGS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")
@@ -24,7 +24,7 @@ _FIELDS = {
     "prompts": ("description", "text"),
 }
 _SCHEMA_WORDS = {"inputSchemaExtras": "(definitions)", "outputSchema": "(outputs)"}
-_TITLES = {squeezed(title): title for title in COLUMNS}
+_TITLES = {title_key(title): title for title in COLUMNS}
 _Place = tuple[str, str, str, str]
 
 
@@ -71,7 +71,7 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
     changes: dict[Address, Rewording] = {}
     strays = []
     for line, row in records_under(
-        data, name, COLUMNS[:5], lambda one: _TITLES.get(squeezed(one), "")
+        data, name, COLUMNS[:5], lambda one: _TITLES.get(title_key(one), "")
     ):
         new, before = _tidied(row["Text"]), row.get(COLUMNS[5])
         place = (

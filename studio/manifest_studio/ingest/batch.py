@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from manifest_server.common.decoding import decoded
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import OpenQuestions, SheetChoices, TableQuestion
-from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpacked
+from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpack
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.detect.sketch import Layout
+from manifest_studio.ingest.detect.sketch import BlockLayout
 from manifest_studio.ingest.detect.tables import layouts_of
-from manifest_studio.ingest.formats import Declared, open_file, open_sdg
+from manifest_studio.ingest.formats import DeclaredSheet, open_file, open_sdg
 from manifest_studio.ingest.formats.descriptions import description_in
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
 
 
@@ -29,7 +29,7 @@ class Encodings:
 
 @dataclass
 class FileBatch:
-    files: list[list[Declared]] = field(default_factory=list)
+    files: list[list[DeclaredSheet]] = field(default_factory=list)
     """For each file, the sheets that may hold figures."""
     descriptions: dict[str, SeriesMetadata] = field(default_factory=dict)
     indicator_files: dict[str, SeriesMetadata] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class FileBatch:
     passed_over: list[str] = field(default_factory=list)
     wanted_tabs: frozenset[str] = frozenset()
     """If there are any, a workbook's other sheets are not loaded."""
-    _layouts: dict[tuple[Sheet, SheetChoices], list[Layout]] = field(default_factory=dict)
+    _layouts: dict[tuple[Sheet, SheetChoices], list[BlockLayout]] = field(default_factory=dict)
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -50,7 +50,7 @@ class FileBatch:
     def is_wanted(self, sheet: Sheet) -> bool:
         return not (self.wanted_tabs and sheet.tab) or sheet.tab in self.wanted_tabs
 
-    def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[Layout]:
+    def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[BlockLayout]:
         """Kept, because finding a sheet's blocks reads all of it."""
         if (sheet, choices) not in self._layouts:
             self._layouts[sheet, choices] = layouts_of(
@@ -66,14 +66,14 @@ def open_batch(
     is the file's name."""
     batch = FileBatch()
     for name, file in files.items():
-        for inner, member in unpacked(file, name, scratch).items():
-            _add(batch, inner, member, encodings or Encodings())
+        for inner, member in unpack(file, name, scratch).items():
+            _add_file(batch, inner, member, encodings or Encodings())
     if not (batch.files or batch.descriptions or batch.indicator_files):
         raise InputError(" ".join(["No table was found.", *batch.passed_over]))
     return batch
 
 
-def _add(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
+def _add_file(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
     is_in_archive, lower = "/" in name, name.lower()
     if lower.endswith(open_sdg.METADATA_ENDINGS):
         if metadata := open_sdg.read_metadata(decoded(file.read_bytes()) or "", name):
@@ -85,8 +85,8 @@ def _add(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
         batch.passed_over.append(f"{name} is not a table.")
         return
     sheets = []
-    for sheet, declaration in _opened(file, name, encodings):
-        start = None if declaration.format else Start.of(sheet)
+    for sheet, declaration in _open_or_ask_for_encoding(file, name, encodings):
+        start = None if declaration.format else SheetPreview.of(sheet)
         if sheet.is_hidden:
             batch.passed_over.append(f"{sheet.name} is hidden, and was not read.")
         elif start and (description := description_in(start)):
@@ -96,7 +96,7 @@ def _add(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
     batch.files += [sheets] if sheets else []
 
 
-def _opened(file: Path, name: str, encodings: Encodings) -> list[Declared]:
+def _open_or_ask_for_encoding(file: Path, name: str, encodings: Encodings) -> list[DeclaredSheet]:
     named = encodings.named.get(name) or encodings.named.get("", "")
     try:
         return open_file(file, name, named)
@@ -114,7 +114,7 @@ def may_be_a_table(name: str, file: Path) -> bool:
         return name.lower().endswith(TABLE_ENDINGS)
     with suppress(InputError):
         sheet, declaration = open_file(file, name)[0]
-        start = Start.of(sheet)
+        start = SheetPreview.of(sheet)
         layouts = layouts_of(sheet, declaration, SheetChoices())
         is_regular = any(
             layout.header.rows and len(layout.region.among) < len(layout.sample.lines)

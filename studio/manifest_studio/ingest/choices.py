@@ -77,7 +77,7 @@ SETTINGS = {
 
 
 @dataclass(frozen=True)
-class Choices:
+class TableChoices:
     """An empty choice is left to the studio. `SETTINGS` explains those that are not mappings."""
 
     roles: Mapping[str, str] = field(default_factory=dict)
@@ -114,15 +114,15 @@ class Choices:
     release_of: str = ""
     """The identifier of the project's table that this one continues, or `NEW_TABLE`."""
 
-    def over(self, other: "Choices") -> "Choices":
+    def over(self, other: "TableChoices") -> "TableChoices":
         """These choices, and the other's where these are empty."""
         merged: dict[str, Any] = {}
         for name in (setting.name for setting in fields(self)):
             own, theirs = getattr(self, name), getattr(other, name)
             merged[name] = (own or theirs) if isinstance(own, str) else {**theirs, **own}
-        return Choices(**merged)
+        return TableChoices(**merged)
 
-    def choosing(self, setting: str, answer: str, subjects: Iterable[str] = ()) -> "Choices":
+    def choosing(self, setting: str, answer: str, subjects: Iterable[str] = ()) -> "TableChoices":
         """`subjects` are the keys that get the answer, for a setting that is a mapping."""
         present = getattr(self, setting)
         value: Any = answer
@@ -179,9 +179,9 @@ class TableQuestion:
 class LoadRequest:
     """All that is said about one load."""
 
-    tables: Mapping[str, Choices] = field(default_factory=dict)
+    tables: Mapping[str, TableChoices] = field(default_factory=dict)
     """By the table's key."""
-    common: Choices = field(default_factory=Choices)
+    common: TableChoices = field(default_factory=TableChoices)
     """For every table, as the command's options are."""
     sheets: Mapping[str, SheetChoices] = field(default_factory=dict)
     """By the sheet's name."""
@@ -190,13 +190,13 @@ class LoadRequest:
     addresses: Mapping[str, str] = field(default_factory=dict)
     """Where files were fetched from, by their names. Their tables keep these addresses."""
 
-    def choices_for(self, table: str) -> Choices:
-        return self.tables.get(table, Choices()).over(self.common)
+    def choices_for(self, table: str) -> TableChoices:
+        return self.tables.get(table, TableChoices()).over(self.common)
 
     def choosing(
         self, table: str, setting: str, answer: str, subjects: Iterable[str] = ()
     ) -> "LoadRequest":
-        chosen = self.tables.get(table, Choices()).choosing(setting, answer, subjects)
+        chosen = self.tables.get(table, TableChoices()).choosing(setting, answer, subjects)
         return replace(self, tables={**self.tables, table: chosen})
 
     def answering(self, question: TableQuestion, answer: str) -> "LoadRequest":

@@ -77,12 +77,14 @@ def is_plainly_another(table: PlannedTable, owner: StoredPlan | None, overlap: O
     return is_open and table.is_named_by_headings and is_retitled(table, owner)
 
 
-def other_breakdowns(new: BreakdownUse, earlier: BreakdownUse) -> str:
+def describe_breakdown_change(new: BreakdownUse, earlier: BreakdownUse) -> str:
     differing = (new.always - earlier.named) | (earlier.always - new.named)
     return f"other breakdowns (see {listed(sorted(differing))})" if differing else ""
 
 
-def other_unit(was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap) -> str:
+def describe_unit_change(
+    was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap
+) -> str:
     """Figures that have stayed the same show that only the wording has changed."""
     if overlap.agrees:
         return ""
@@ -100,7 +102,7 @@ def other_unit(was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: 
     return f"another unit or multiplier ({old}, where the new ones have {new})"
 
 
-def own_scale(was: SeriesRecord, now: SeriesRecord) -> Mapping[str, str]:
+def scale_attributes(was: SeriesRecord, now: SeriesRecord) -> Mapping[str, str]:
     """What earlier figures must carry themselves once their series says something else."""
     unit = " ".join(filter(None, (was.get("measurement_unit", NOT_STATED), was.get("base_period"))))
     has_multiplier = "UNIT_MULT" in was or "UNIT_MULT" in now

@@ -8,7 +8,7 @@ from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import TableReader
 
 
-def questions_about(
+def questions_about_table(
     table: PlannedTable, is_one_of_many: bool, reader: TableReader | None, problem: str = ""
 ) -> list[TableQuestion]:
     """One table of several never holds up the rest, because it can always be left out."""

@@ -18,7 +18,7 @@ _SECRET = re.compile(r"(?i)(api|access|subscription|^|[-_])(key|token|secret|sig
 _DEFAULT_CHARSETS = ("utf-8", "us-ascii", "iso-8859-1", "windows-1252")
 
 
-class Download(NamedTuple):
+class DownloadedFile(NamedTuple):
     name: str
     path: Path
     encoding: str = ""
@@ -46,8 +46,8 @@ def table_address(typed: str) -> str:
     return address
 
 
-def download(address: str, hosts: Hosts, folder: Path) -> Download:
-    reply = _fetched(address, hosts)
+def download(address: str, hosts: Hosts, folder: Path) -> DownloadedFile:
+    reply = _fetch(address, hosts)
     headers = Message()
     headers["Content-Type"] = reply.content_type
     headers["Content-Disposition"] = reply.content_disposition
@@ -61,10 +61,10 @@ def download(address: str, hosts: Hosts, folder: Path) -> Download:
     given = headers.get_filename() or unquote(urlsplit(address).path)
     name = printable(PurePosixPath(given.replace("\\", "/")).name) or "download"
     (path := folder / "download").write_bytes(reply.body)
-    return Download(shortened(name, 200), path, _unusual_encoding(headers, reply.body))
+    return DownloadedFile(shortened(name, 200), path, _unusual_encoding(headers, reply.body))
 
 
-def _fetched(address: str, hosts: Hosts) -> Reply:
+def _fetch(address: str, hosts: Hosts) -> Reply:
     try:
         reply = asyncio.run(WebClient(hosts, _SECONDS).fetch(address, "*/*"))
     except ServiceOutage as outage:

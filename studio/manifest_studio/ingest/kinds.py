@@ -5,30 +5,30 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from manifest_studio.ingest.batch import may_be_a_table
-from manifest_studio.ingest.containers import TABLE_ENDINGS, unpacked
+from manifest_studio.ingest.containers import TABLE_ENDINGS, unpack
 from manifest_studio.ingest.documents import converting
 from manifest_studio.ingest.documents.shelving import place_in_docs
 from manifest_studio.ingest.formats.open_sdg import METADATA_ENDINGS
 
-_DOCUMENTS = (*converting.MARKDOWN, *converting.CONVERTED, *converting.NEED_SAVING_AGAIN)
+_DOCUMENTS = (*converting.MARKDOWN, *converting.CONVERTIBLE, *converting.NEED_SAVING_AGAIN)
 _LOOKED_AT_BYTES = 1_000_000
 
-Named = dict[str, Path]
+FilesByName = dict[str, Path]
 
 
-def told_apart(
+def separate_tables_from_documents(
     given: Sequence[Path], scratch: Path, takes_tables: bool, takes_documents: bool
-) -> tuple[Named, Named]:
+) -> tuple[FilesByName, FilesByName]:
     """The tables by the names to report them under, and the documents by their place in docs/.
 
     A project that has no tools for documents does not take the read-me of a download for one.
     """
-    tables: Named = {}
-    documents: Named = {}
+    tables: FilesByName = {}
+    documents: FilesByName = {}
     are_distinct = len({one.name for one in given}) == len(given)
     for path in given:
         label = path.name if are_distinct else f"{path.resolve().parent.name}/{path.name}"
-        inside = _inside(path, label, scratch)
+        inside = _files_inside(path, label, scratch)
         texts = {name for name, file in inside.items() if _is_document(name, file, takes_tables)}
         has_tables = takes_tables and any(name.lower().endswith(TABLE_ENDINGS) for name in inside)
         if has_tables and not takes_documents:
@@ -43,15 +43,15 @@ def told_apart(
     return tables, documents
 
 
-def _inside(path: Path, label: str, scratch: Path) -> Named:
+def _files_inside(path: Path, label: str, scratch: Path) -> FilesByName:
     if not path.is_dir():
-        return unpacked(path, label, scratch)
+        return unpack(path, label, scratch)
     files = {one.relative_to(path).as_posix(): one for one in sorted(path.rglob("*"))}
     return {
         inner: member
         for name, file in files.items()
         if file.is_file() and not file.is_symlink() and not re.search(r"(^|/)(\.|~\$)", name)
-        for inner, member in unpacked(file, f"{label}/{name}", scratch).items()
+        for inner, member in unpack(file, f"{label}/{name}", scratch).items()
     }
 
 

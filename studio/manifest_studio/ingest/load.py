@@ -22,8 +22,8 @@ from manifest_studio.ingest.choices import (
     is_in_file,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.doubts import questions_about
-from manifest_studio.ingest.merge import Merge, SeparateTables
+from manifest_studio.ingest.doubts import questions_about_table
+from manifest_studio.ingest.merge import ProjectMerge, SeparateTables
 from manifest_studio.ingest.notation.periods import frequency_of
 from manifest_studio.ingest.planning import (
     PlannedTable,
@@ -34,7 +34,7 @@ from manifest_studio.ingest.planning import (
 from manifest_studio.ingest.read.figures import TableReader
 from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.store import readings
-from manifest_studio.ingest.store.catalog import Catalog, Changes
+from manifest_studio.ingest.store.catalog import Catalog, DataChanges
 from manifest_studio.ingest.store.readings import StoredPlans, name_signature
 from manifest_studio.ingest.store.staging import ConflictingFigures, Staging
 
@@ -44,12 +44,12 @@ Progress = Callable[[str, int], Callable[[int], None]]
 _USUAL_ENCODINGS = re.compile("|utf.*|cp1252|ascii")
 
 
-def silently(stage: str, rows: int) -> Callable[[int], None]:
+def no_progress(stage: str, rows: int) -> Callable[[int], None]:
     return lambda more: None
 
 
 class PreparedLoad(NamedTuple):
-    changes: Changes
+    changes: DataChanges
     report: LoadReport
     rows: int
 
@@ -87,12 +87,12 @@ class Load:
         for table in (table for table in self.tables if not table.is_left_out):
             survey = table.survey
             reader = survey.reader if survey and not survey.problem else None
-            found += questions_about(
+            found += questions_about_table(
                 table, len(self.tables) > 1, reader, survey.problem if survey else ""
             )
         return found
 
-    def prepare(self, scratch: Path, progress: Progress = silently) -> PreparedLoad:
+    def prepare(self, scratch: Path, progress: Progress = no_progress) -> PreparedLoad:
         """Raises `OpenQuestions` while anything has to be answered."""
         try:
             with closing(Staging(scratch)) as staging:
@@ -115,7 +115,7 @@ class Load:
         for name in absorbed:
             staging.add_earlier(self._data / name)
         # A fresh catalog, so that a load that ends in a question can be prepared again.
-        merge = Merge(
+        merge = ProjectMerge(
             self.batch,
             readers,
             self.request.supplied,
@@ -129,7 +129,7 @@ class Load:
             raise self._explained(conflict, list(readers)) from None
         report.remarks += self._passed_over()
         self._remember(merge.readings)
-        changes: Changes = dict.fromkeys(absorbed)
+        changes: DataChanges = dict.fromkeys(absorbed)
         if readers:
             changes[absorbed[0] if absorbed else self._new_file_name(next(iter(readers)))] = file
         changes |= merge.catalog.changes() | {readings.FILE_NAME: merge.readings.as_file()}
@@ -155,10 +155,10 @@ class Load:
             except InputError as error:
                 if not is_one_of_many:
                     raise
-                questions += questions_about(table, is_one_of_many, None, str(error))
+                questions += questions_about_table(table, is_one_of_many, None, str(error))
             else:
                 staging.delete(reader.deletions, origin)
-                questions += questions_about(table, is_one_of_many, reader)
+                questions += questions_about_table(table, is_one_of_many, reader)
         if questions:
             raise OpenQuestions(*questions)
         return readers
@@ -204,7 +204,7 @@ class Load:
         )
         if len(self.tables) == 1:
             return InputError(text)
-        return OpenQuestions(*questions_about(table, True, None, text))
+        return OpenQuestions(*questions_about_table(table, True, None, text))
 
     def _passed_over(self) -> list[str]:
         return [

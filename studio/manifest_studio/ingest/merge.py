@@ -35,7 +35,7 @@ class SeparateTables(Exception):
         self.keys = keys
 
 
-class Merge:
+class ProjectMerge:
     def __init__(
         self,
         batch: FileBatch,
@@ -79,7 +79,7 @@ class Merge:
 
     def _describe(self) -> list[str]:
         catalog, remarks = self.catalog, []
-        stated = [series_records.stated_by(reader) for reader in self._readers.values()]
+        stated = [series_records.stated_metadata(reader) for reader in self._readers.values()]
         for table, metadata in zip(self._readers, stated, strict=True):
             self._require_no_clash(table, metadata)
             remarks += describing.label_codes(catalog, metadata)
@@ -168,7 +168,7 @@ class Merge:
     def _write(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> ChangeCounts:
         in_series = {idno for idno in self._table_of if len(self._units.get(idno, ())) < 2}
         stamps = {
-            idno: continuity.own_scale(was, {})
+            idno: continuity.scale_attributes(was, {})
             for idno, was in self._before.items()
             if idno not in in_series and "UNIT_MEASURE" not in staging.breakdowns(True)[idno].named
         }
@@ -186,7 +186,7 @@ class Merge:
         rescaled = self._require_alike(staging, tally)
         if rescaled:
             stamps |= {
-                idno: continuity.own_scale(self._before[idno], self.catalog.series[idno])
+                idno: continuity.scale_attributes(self._before[idno], self.catalog.series[idno])
                 for idno in rescaled
             }
             tally = write(lambda rows: None)
@@ -226,7 +226,7 @@ class Merge:
             table, units = self._table_of[idno], self._units.get(idno, [])
             scale = ""
             if "UNIT_MEASURE" not in new[idno].named:
-                scale = continuity.other_unit(
+                scale = continuity.describe_unit_change(
                     self._before[idno], self.catalog.series[idno], units, Overlap.of(tally, [idno])
                 )
             rescaled += [idno] if scale else []
@@ -234,7 +234,7 @@ class Merge:
             cause = scale or (
                 "another unit"
                 if is_mixed
-                else continuity.other_breakdowns(new[idno], earlier[idno])
+                else continuity.describe_breakdown_change(new[idno], earlier[idno])
             )
             if cause and not table.choices.earlier:
                 text = (
@@ -266,7 +266,7 @@ class Merge:
         ):
             reading = replace(reading, id=owner.id)
         self.readings.remember(reading, replacing)
-        derived = series_records.derived_from(reader, reading.id)
+        derived = series_records.derived_metadata(reader, reading.id)
         for idno in (
             idno for idno in shared if "table" in self._before[idno] and not table.is_known
         ):

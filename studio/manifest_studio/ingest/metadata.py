@@ -25,7 +25,7 @@ class SeriesMetadata:
 
     def describe(self, idno: str, name: str, text: str) -> None:
         """Sets a field of a series, unless the text is blank or the field is set already."""
-        if text := _tidied(name, text):
+        if text := _tidy_field(name, text):
             self.series[idno].setdefault(name, text)
 
 
@@ -34,7 +34,7 @@ def labels_in(record: SeriesRecord) -> SeriesRecord:
     return {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
 
 
-def _tidied(name: str, text: str) -> str:
+def _tidy_field(name: str, text: str) -> str:
     if name == "RELEASE" and (match := _EUROSTAT_DATE.fullmatch(text)):
         return f"20{match[3]}-{match[2]}-{match[1]}"
     if name == "name":

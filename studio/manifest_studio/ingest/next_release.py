@@ -9,8 +9,8 @@ from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest import continuity
 from manifest_studio.ingest.batch import Encodings, open_batch
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
-from manifest_studio.ingest.downloads import Download
-from manifest_studio.ingest.load import Load, PreparedLoad, Progress, silently
+from manifest_studio.ingest.downloads import DownloadedFile
+from manifest_studio.ingest.load import Load, PreparedLoad, Progress, no_progress
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans, share_columns
 
@@ -19,13 +19,13 @@ class PlanMismatch(InputError):
     """The file does not fit the plan, so an officer has to look at it."""
 
 
-class Release(NamedTuple):
+class PreparedRelease(NamedTuple):
     prepared: PreparedLoad
     other_tables: list[str]
     """The project's tables that the file holds too, and that were not read."""
 
 
-def continuing(load: Load, table_id: str) -> LoadRequest:
+def request_to_continue(load: Load, table_id: str) -> LoadRequest:
     """Gives the load's request, with the one unknown table that may be this one marked as such."""
     reading = load.readings.with_id(table_id)
     wanted = [table for table in load.tables if not table.is_left_out]
@@ -41,29 +41,29 @@ def continuing(load: Load, table_id: str) -> LoadRequest:
 
 def prepare_release(
     data: Path,
-    file: Download,
+    file: DownloadedFile,
     table_ids: Collection[str],
     scratch: Path,
-    progress: Progress = silently,
-) -> Release:
+    progress: Progress = no_progress,
+) -> PreparedRelease:
     """Reads only these tables. Raises `PlanMismatch` where anything would have to be guessed."""
     try:
         encodings = Encodings({"": file.encoding}, StoredPlans.read(data).encoding_of)
         load = Load(data, open_batch({file.name: file.path}, scratch, encodings), LoadRequest())
         for table_id in table_ids:
-            if (request := continuing(load, table_id)) is not load.request:
+            if (request := request_to_continue(load, table_id)) is not load.request:
                 load = Load(data, load.batch, request)
         others = [t.id for t in load.tables if not t.is_left_out and t.id not in table_ids]
-        load = Load(data, load.batch, _only(load, table_ids))
+        load = Load(data, load.batch, _request_for_only(load, table_ids))
         prepared = load.prepare(scratch, progress)
         for table in (table for table in load.tables if not table.is_left_out):
             _require_same_figures(load, table, prepared)
     except InputError as error:
         raise PlanMismatch(str(error)) from None
-    return Release(prepared, others)
+    return PreparedRelease(prepared, others)
 
 
-def _only(load: Load, table_ids: Collection[str]) -> LoadRequest:
+def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
     """The file's other tables are left out, provided that the officer has seen them before."""
     request, found = load.request, [table for table in load.tables if not table.is_left_out]
     for table_id in table_ids:
@@ -86,9 +86,9 @@ def _only(load: Load, table_ids: Collection[str]) -> LoadRequest:
 def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
     now, before = table.signature.columns, reading.columns
     if added := [title for title in now if title not in before]:
-        raise InputError(f"{table.key} has columns that are new: {_quoted(added)}.")
+        raise InputError(f"{table.key} has columns that are new: {_quote_titles(added)}.")
     if gone := [title for title in before if title not in now]:
-        raise InputError(f"{table.key} no longer has these columns: {_quoted(gone)}.")
+        raise InputError(f"{table.key} no longer has these columns: {_quote_titles(gone)}.")
     if continuity.is_retitled(table, reading):
         raise InputError(f"{table.key} has another title: {quoted(table.found.title)}.")
 
@@ -106,5 +106,5 @@ def _require_same_figures(load: Load, table: PlannedTable, prepared: PreparedLoa
         )
 
 
-def _quoted(titles: list[str]) -> str:
+def _quote_titles(titles: list[str]) -> str:
     return listed(map(quoted, titles), most=5)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from manifest_studio.ingest.choices import Choices, TableQuestion
+from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.metadata import SeriesRecord
@@ -52,7 +52,7 @@ class Level:
 
     @property
     def written_role(self) -> str:
-        """As `Choices.roles` holds it."""
+        """As `TableChoices.roles` holds it."""
         is_named = (
             self.role in (LevelRole.BREAKDOWN, LevelRole.LABEL, LevelRole.FIELD) and self.name
         )
@@ -121,7 +121,7 @@ class Plan:
     """What messages and a request call the table."""
     blocks: tuple[Block, ...]
     declaration: Declaration
-    choices: Choices
+    choices: TableChoices
     """Those that were made, and the proposal for each open question."""
     questions: tuple[TableQuestion, ...] = ()
     numbers: NumberStyle = field(default_factory=NumberStyle)

@@ -10,30 +10,35 @@ from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     NEW_TABLE,
-    Choices,
     LoadRequest,
     SheetChoices,
+    TableChoices,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.cells import texts_in
 from manifest_studio.ingest.detect.naming import identifier_for
-from manifest_studio.ingest.detect.plans import propose
+from manifest_studio.ingest.detect.plans import propose_plan
 from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
 from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
 from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.plan import LevelPosition, Plan
 from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.read.spellings import Spellings
+from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.code_rows import successors_in
-from manifest_studio.ingest.store.readings import Recalled, StoredPlan, StoredPlans, name_signature
+from manifest_studio.ingest.store.readings import (
+    RecalledPlan,
+    StoredPlan,
+    StoredPlans,
+    name_signature,
+)
 
 _BATCHES_SURVEYED = 2
 
 
 @dataclass(frozen=True)
-class Survey:
+class TrialReading:
     """What reading a table, or the start of a long one, shows."""
 
     reader: TableReader
@@ -45,11 +50,11 @@ class Survey:
 class PlannedTable:
     found: FoundTable
     id: str
-    said: Choices
+    said: TableChoices
     """What was chosen in this load."""
-    choices: Choices
+    choices: TableChoices
     """Those, and what is remembered."""
-    recalled: Recalled | None
+    recalled: RecalledPlan | None
     plan: Plan | None
     problem: str
     """Why it has no plan."""
@@ -86,7 +91,7 @@ class PlannedTable:
         return signature_of(self.found)
 
     @cached_property
-    def survey(self) -> Survey | None:
+    def survey(self) -> TrialReading | None:
         if self.plan is None:
             return None
         reader = TableReader(self.plan, spellings_in(self.catalog), self.supplied)
@@ -94,8 +99,8 @@ class PlannedTable:
         try:
             count = sum(1 for _ in islice(reader.chunks(), most + 1))
         except InputError as error:
-            return Survey(reader, str(error), False)
-        return Survey(reader, "", count <= most)
+            return TrialReading(reader, str(error), False)
+        return TrialReading(reader, "", count <= most)
 
     def reading(self) -> StoredPlan:
         """What the project keeps of it. The plan's roles are kept whether proposed or chosen."""
@@ -135,7 +140,11 @@ def signature_of(found: FoundTable) -> StoredPlan:
     place = found.key.removeprefix(sheet.name)
     title, tab = without_dates(found.title), without_dates(found.tab)
     return StoredPlan(
-        file + place, found.columns, Choices(), title_signature=title, tab_signature=tab + place
+        file + place,
+        found.columns,
+        TableChoices(),
+        title_signature=title,
+        tab_signature=tab + place,
     )
 
 
@@ -144,8 +153,8 @@ def sheet_signature(sheet: Sheet) -> str:
     return without_dates(" ".join([sheet.tab, *first[:2]]))
 
 
-def spellings_in(catalog: Catalog) -> Spellings:
-    spellings = Spellings()
+def spellings_in(catalog: Catalog) -> CodeSpellings:
+    spellings = CodeSpellings()
     for codelist, code in (*catalog.labels, *(("SERIES", idno) for idno in catalog.series)):
         spellings.know(codelist, code)
     for (codelist, alias), code in successors_in(catalog).items():
@@ -195,18 +204,18 @@ class Planner:
         said = self._request.choices_for(found.key)
         recalled = self._readings.recall(signature_of(found))
         if continued := self._readings.with_id(said.release_of):
-            recalled = Recalled(continued, True)
+            recalled = RecalledPlan(continued, True)
         elif recalled and said.release_of == NEW_TABLE:
             earlier = replace(
                 recalled.reading, choices=replace(recalled.reading.choices, series="")
             )
-            recalled = Recalled(earlier, False)
+            recalled = RecalledPlan(earlier, False)
         choices = said.over(recalled.reading.choices) if recalled else said
         known = recalled.reading if recalled and recalled.is_same else None
         table_id = (known and known.id) or self._free_id(found)
         plan, problem = None, ""
         try:
-            plan = propose(found, choices, table_id)
+            plan = propose_plan(found, choices, table_id)
             is_apart = said.release_of == NEW_TABLE and plan.series != table_id
             plan = replace(plan, prefix=table_id if is_apart else known.prefix if known else "")
         except InputError as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from manifest_server.common.words import counted, listed
 from manifest_studio.ingest.read.account import ReadingReport
-from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
 
 
@@ -52,5 +52,7 @@ class LoadReport:
         return [*read, *self.changes(), *self.remarks]
 
 
-def still_lacking(lacking: dict[str, list[str]]) -> list[str]:
-    return [f"No {NEEDED[name]} for {listed(idnos, most=3)}." for name, idnos in lacking.items()]
+def describe_missing_fields(lacking: dict[str, list[str]]) -> list[str]:
+    return [
+        f"No {NEEDED_FIELDS[name]} for {listed(idnos, most=3)}." for name, idnos in lacking.items()
+    ]

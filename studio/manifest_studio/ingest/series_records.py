@@ -37,7 +37,7 @@ def unit_fields(units: dict[str, list[str]]) -> SeriesMetadata:
     return metadata
 
 
-def stated_by(reader: TableReader) -> SeriesMetadata:
+def stated_metadata(reader: TableReader) -> SeriesMetadata:
     """What the file says in so many words."""
     plan, stated = reader.plan, reader.identifier.stated
     names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
@@ -60,7 +60,7 @@ def stated_by(reader: TableReader) -> SeriesMetadata:
     return stated
 
 
-def derived_from(reader: TableReader, table_id: str) -> SeriesMetadata:
+def derived_metadata(reader: TableReader, table_id: str) -> SeriesMetadata:
     """What follows from the table's title, notes and labels."""
     derived, captions = reader.identifier.derived, [block.caption for block in reader.plan.blocks]
     fields = {

@@ -18,7 +18,7 @@ from manifest_studio.design.questions import (
     tool_names,
 )
 from manifest_studio.ingest.containers import records_under
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 
 MOST_QUESTIONS = 1_000
 
@@ -34,7 +34,7 @@ _COPIED_WORDS = 6
 def read_questions(data: bytes, name: str) -> list[QuestionRow]:
     """From CSV or Excel. Columns of the office's own are kept."""
     records = records_under(
-        data, name, COLUMNS[:2], lambda title: _TITLES.get(squeezed(title), title)
+        data, name, COLUMNS[:2], lambda title: _TITLES.get(title_key(title), title)
     )
     rows = [{title: text for title, text in record.items() if text} for _, record in records]
     rows = [row for row in rows if row and row.get("question", "").lower() != "question"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from manifest_studio.ingest.containers.sheet import Cell, CellType
-from manifest_studio.ingest.containers.text_cells import Run, text_cell
+from manifest_studio.ingest.containers.text_cells import TextRun, text_cell
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1904
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 
@@ -124,5 +124,5 @@ def test_any_format_gives_a_cell(pieces, value):
     ],
 )
 def test_a_superscript_is_a_mark_unless_it_belongs_to_the_text(written, cell):
-    runs = [Run(text, index % 2 == 1) for index, text in enumerate(written.split("^"))]
+    runs = [TextRun(text, index % 2 == 1) for index, text in enumerate(written.split("^"))]
     assert text_cell(runs) == cell

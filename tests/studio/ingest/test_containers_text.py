@@ -15,7 +15,7 @@ from manifest_studio.ingest.containers import (
     archive,
     records_under,
     sheets_of,
-    unpacked,
+    unpack,
 )
 from manifest_studio.ingest.containers.sheet import Cell, CellType
 from tests.support import shared
@@ -188,18 +188,18 @@ def test_archives_are_unpacked_within_their_limit(tmp_path, monkeypatch):
     with zipfile.ZipFile(file := tmp_path / "all.zip", "w") as package:
         package.writestr("../a.csv", "a,b\n1,2\n3,4\n")
         package.writestr("__MACOSX/._a.csv", "\0")
-    [(name, copy)] = unpacked(file, "all.zip", tmp_path).items()
+    [(name, copy)] = unpack(file, "all.zip", tmp_path).items()
     assert (name, copy.parent, copy.read_text()) == (
         "all.zip/../a.csv",
         tmp_path,
         "a,b\n1,2\n3,4\n",
     )
     (packed := tmp_path / "b.csv.gz").write_bytes(gzip.compress(b"a,b\n" * 9))
-    assert list(unpacked(packed, "b.csv.gz", tmp_path)) == ["b.csv"]
+    assert list(unpack(packed, "b.csv.gz", tmp_path)) == ["b.csv"]
     monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 10)
     for path in (file, packed):
         with pytest.raises(InputError, match="unpacks to more than"):
-            unpacked(path, path.name, tmp_path)
+            unpack(path, path.name, tmp_path)
 
 
 def test_a_table_that_starts_like_a_zip_is_a_table(opened):

@@ -11,7 +11,7 @@ import xlsxwriter
 from babel import Locale
 
 from manifest_studio.ingest.batch import open_batch
-from manifest_studio.ingest.choices import Choices, LoadRequest, OpenQuestions
+from manifest_studio.ingest.choices import LoadRequest, OpenQuestions, TableChoices
 from manifest_studio.ingest.load import Load
 
 SEEDS = 300
@@ -209,7 +209,7 @@ def loaded(drawing, folder):
     (folder / name).write_bytes(content)
     batch, request = (
         open_batch({name: folder / name}, folder),
-        LoadRequest(common=Choices(series="S")),
+        LoadRequest(common=TableChoices(series="S")),
     )
     while True:
         try:

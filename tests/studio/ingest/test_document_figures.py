@@ -9,7 +9,7 @@ from docx.oxml.ns import nsdecls
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from manifest_studio.ingest.documents.converting import converted
+from manifest_studio.ingest.documents.converting import convert_file
 from tests.sample_documents import ROWS
 
 TABLE = (
@@ -21,7 +21,7 @@ TABLE = (
 def convert(tmp_path):
     def convert(name, content):
         (file := tmp_path / name).write_bytes(content)
-        made = converted(name, file, "")
+        made = convert_file(name, file, "")
         return made.markdown.decode().split("---\n\n", 1)[1].strip(), made.remark
 
     return convert

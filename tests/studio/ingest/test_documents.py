@@ -14,7 +14,7 @@ from manifest_studio.cli import main
 from manifest_studio.common import bundled
 from manifest_studio.design.templates import TEMPLATES
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
-from manifest_studio.ingest.documents.shelving import shelved
+from manifest_studio.ingest.documents.shelving import convert_documents
 from manifest_studio.workspace.editing import Editing
 from tests import sample_documents as samples
 from tests.support import connected, shared
@@ -165,7 +165,7 @@ def test_real_documents_replace_the_invented_ones_and_undo_goes_back(editing, tm
     )
     before = editing.draft()
     (file := tmp_path / "file").write_bytes(samples.HTML)
-    documents.load_into_draft(editing, shelved({"survey.html": file}, tmp_path / "none"))
+    documents.load_into_draft(editing, convert_documents({"survey.html": file}, tmp_path / "none"))
     after = editing.draft()
     assert (documents.paths_of(after), after.questions) == (["survey.md"], [])
     assert "Marenia" not in json.dumps(after.manifest.raw)

@@ -10,10 +10,10 @@ from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.sheet_view import pointing, sentences, window
-from manifest_studio.ingest.sheet_view.answers import Decisions, grouped
-from manifest_studio.ingest.sheet_view.lacking import lacking_in
-from manifest_studio.ingest.sheet_view.parts import Part, SheetMap
-from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
+from manifest_studio.ingest.sheet_view.answers import LoadDecisions, group_questions
+from manifest_studio.ingest.sheet_view.lacking import find_missing_metadata
+from manifest_studio.ingest.sheet_view.parts import SheetMap, TablePart
+from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 from manifest_studio.ingest.sheet_view.summary import chart_line, summary_of
 from manifest_studio.ingest.sheet_view.wording import period_in_words
 
@@ -32,7 +32,7 @@ PRICES = [
 def selection(address):
     (left, top), *other = re.findall(r"([A-Z])(\d+)", address)
     right, bottom = other[0] if other else (left, top)
-    return Selection(int(top), ord(left) - ord("A"), int(bottom), ord(right) - ord("A"))
+    return CellRange(int(top), ord(left) - ord("A"), int(bottom), ord(right) - ord("A"))
 
 
 class Pointer:
@@ -55,7 +55,7 @@ class Pointer:
         return sentences.explain(self.map, selection(address), self.batch).sentence
 
     def actions(self, address):
-        return {own.label: own for own in pointing.actions_for(self.map, selection(address))}
+        return {own.label: own for own in pointing.corrections_for(self.map, selection(address))}
 
     def take(self, address, label, text=""):
         self.plan(self.actions(address)[label].change(self.load.request, text))
@@ -117,7 +117,7 @@ def test_a_row_that_reading_passes_over_is_drawn_as_left_out_and_says_why(pointe
     years = "".join(f"X,{year},1.5\n" for year in range(2015, 2021))
     table = pointer(f"Series,Year,Value\n{years}X,Total,9.0\nX,2021,1.5\n")
     parts = [row["cells"][2]["part"] for row in window.window_of(table.map, 1, 0)["rows"]]
-    assert parts[-3:] == [Part.FIGURE, Part.LEFT_OUT, Part.FIGURE]
+    assert parts[-3:] == [TablePart.FIGURE, TablePart.LEFT_OUT, TablePart.FIGURE]
     assert table.sentence("C8") == '"9.0" is left out: "Total" is not a period.'
 
 
@@ -189,7 +189,7 @@ def test_another_table_is_marked_below_the_proposed_one(pointer):
     table = pointer([*upper, ["Herd", "Cows", "Goats"], [2020, 5.5, 6.5], [2021, 7.5, 8.5]])
     table.take("B5:C6", "This is another table")
     assert table.figures() == [4, 4]
-    assert table.part("B5") == Part.OTHER_TABLE
+    assert table.part("B5") == TablePart.OTHER_TABLE
 
 
 def test_a_card_says_what_the_table_will_become(pointer):
@@ -202,23 +202,23 @@ def test_a_card_says_what_the_table_will_become(pointer):
 
 
 def test_only_what_no_file_says_is_lacking(pointer):
-    assert lacking_in(pointer(PRICES).load).unitless == []
-    lacking = lacking_in(pointer("Series,Year,Value\nX,2020,1\nY,2020,2\n").load)
+    assert find_missing_metadata(pointer(PRICES).load).unitless == []
+    lacking = find_missing_metadata(pointer("Series,Year,Value\nX,2020,1\nY,2020,2\n").load)
     assert lacking.unitless == ["table.csv"]
     assert lacking.fields == ["RELEASE", "SOURCE_URL", "license", "citation_requirement"]
 
 
 def test_one_question_about_several_tables_is_asked_once_and_stays_once_answered():
     asked = [TableQuestion("unit", "What is the unit?", "%", table=key) for key in "ab"]
-    (group,) = grouped(asked, asked, Decisions())
+    (group,) = group_questions(asked, asked, LoadDecisions())
     assert group.questions == asked
-    (group,) = grouped(asked, [], Decisions().answering(asked[0], "kg"))
+    (group,) = group_questions(asked, [], LoadDecisions().answering(asked[0], "kg"))
     assert (group.questions, group.answer, group.is_open) == (asked[:1], "kg", False)
 
 
 def test_a_file_that_is_taken_away_takes_only_its_own_decisions():
     request = LoadRequest().choosing("a.xls, sheet 1", "unit", "%").choosing("a.xlsx", "unit", "kg")
-    assert list(Decisions(request).without_file("a.xls").request.tables) == ["a.xlsx"]
+    assert list(LoadDecisions(request).without_file("a.xls").request.tables) == ["a.xlsx"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from manifest_server.common.errors import InputError
 from manifest_server.statistics.periods import parse_period
-from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
+from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
 from manifest_studio.ingest.store.staging import BreakdownUse, ConflictingFigures, Staging
 from manifest_studio.ingest.store.tally import MergeOutcome
 
@@ -25,8 +25,8 @@ def chunk_of(rows, first_line=2):
     for name in dict.fromkeys(name for row in rows for name in row):
         cells = [row.get(name, "") for row in rows]
         texts = ["unused", *dict.fromkeys(cells)]
-        columns[name] = Column(texts, np.array([texts.index(cell, 1) for cell in cells]))
-    return Chunk(columns, np.arange(first_line, first_line + len(rows)))
+        columns[name] = EncodedColumn(texts, np.array([texts.index(cell, 1) for cell in cells]))
+    return ObservationColumns(columns, np.arange(first_line, first_line + len(rows)))
 
 
 def figure(period, value, **cells):
@@ -156,9 +156,9 @@ def test_a_deletion_takes_only_what_stands_above_it(bench):
     bench.new(figure(2020, 3, SEX="F"), first_line=6)
     bench.earlier(HEADER, "X,,2018,7,", "X,,2019,8,", "Y,,2019,9,", "Z,,2019,9,")
     scopes = [
-        Scope("X", "", {"SEX": "F"}, None, 5),
-        Scope("", "NAT", {"SEX": "_T"}, parse_period("2019"), 7),
-        Scope("Z", "", {}, None, 8),
+        PartialKey("X", "", {"SEX": "F"}, None, 5),
+        PartialKey("", "NAT", {"SEX": "_T"}, parse_period("2019"), 7),
+        PartialKey("Z", "", {}, None, 8),
     ]
     bench.staging.delete(scopes, 1)
     assert bench.write()[1:] == [

@@ -73,7 +73,7 @@ def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
 def disconnect(editing: Editing, name: str) -> None:
     start = editing.draft()
     catalog = tables.catalog_of(editing.workspace, start)
-    dataflows.leave_out(catalog, name, keep=set())
+    dataflows.remove_dataflow(catalog, name, keep=set())
     others = {other: flow for other, flow in connected(start).items() if other != name}
     what = f"Removed the dataflow {name}"
     tables.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))

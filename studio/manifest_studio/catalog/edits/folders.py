@@ -32,11 +32,11 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.export.comments import with_comments_of
 from manifest_studio.export.files import write_files
 from manifest_studio.export.server import project_files
-from manifest_studio.ingest.documents.shelving import ConvertedDocuments, shelved
-from manifest_studio.ingest.kinds import told_apart
+from manifest_studio.ingest.documents.shelving import ConvertedDocuments, convert_documents
+from manifest_studio.ingest.kinds import separate_tables_from_documents
 from manifest_studio.ingest.load import PreparedLoad, Progress
 from manifest_studio.ingest.report import LoadReport
-from manifest_studio.ingest.store.catalog import Changes
+from manifest_studio.ingest.store.catalog import DataChanges
 
 Prepare = Callable[[Path, dict[str, Path], Path], PreparedLoad]
 """Takes the project's data folder, the files of tables by their names, and a scratch folder."""
@@ -59,8 +59,10 @@ def load_into_folder(
     with scratch_in(manifest.parent) as scratch:
         has_tools = bool(document_tools(before))
         takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
-        tables, texts = told_apart(files, scratch, takes_tables, takes_documents=has_tools)
-        shelf = shelved(texts, docs) if texts else None
+        tables, texts = separate_tables_from_documents(
+            files, scratch, takes_tables, takes_documents=has_tools
+        )
+        shelf = convert_documents(texts, docs) if texts else None
         if tables or not shelf:
             data = manifest.parent / "data"
             stamp, prepared = cache.stamp_of(data), prepare(data, tables, scratch)
@@ -114,7 +116,7 @@ def _take_in(
     return after
 
 
-def _staged(data: Path, changes: Changes, staged: Path) -> Path:
+def _staged(data: Path, changes: DataChanges, staged: Path) -> Path:
     staged.mkdir()
     for file in data.glob("*.*"):
         if file.name not in changes and file.is_file():
@@ -128,7 +130,7 @@ def _staged(data: Path, changes: Changes, staged: Path) -> Path:
     return staged
 
 
-def _move_in(changes: Changes, staged: Path, data: Path) -> None:
+def _move_in(changes: DataChanges, staged: Path, data: Path) -> None:
     removed = {name for name, content in changes.items() if content is None}
     written = sorted({*changes, CHECKSUMS_FILE} - removed)
     update_folder(

@@ -15,8 +15,8 @@ from manifest_server.outbound.hosts import Hosts
 from manifest_studio.catalog.contents import Contents, PublishedTable, contents_in, contents_of
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.edits import folders, tables
-from manifest_studio.ingest.downloads import Download, download
-from manifest_studio.ingest.load import PreparedLoad, Progress, silently
+from manifest_studio.ingest.downloads import DownloadedFile, download
+from manifest_studio.ingest.load import PreparedLoad, Progress, no_progress
 from manifest_studio.ingest.next_release import PlanMismatch, prepare_release
 from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.store.tally import MergeOutcome
@@ -46,7 +46,7 @@ class FetchReport:
     result: FetchOutcome = FetchOutcome.UNCHANGED
     message: str = "No figure is new or revised."
     report: LoadReport | None = None
-    file: Download | None = None
+    file: DownloadedFile | None = None
     """Kept for the officer if it does not fit."""
     unaddressed: list[PublishedTable] = field(default_factory=list)
     """The project's other tables in the file. They have no address, and were not read."""
@@ -61,7 +61,7 @@ def into_draft(
     hosts: Hosts,
     folder: Path,
     only: Collection[str] | None = None,
-    progress: Progress = silently,
+    progress: Progress = no_progress,
 ) -> list[FetchReport]:
     """Makes one step for each address that has news. A file that does not fit stays in `folder`."""
     editing.person.require(Role.EDITOR)
@@ -79,7 +79,9 @@ def into_draft(
     return list(fetcher.fetch(folder, only))
 
 
-def into_folder(path: Path, hosts: Hosts, progress: Progress = silently) -> Iterator[FetchReport]:
+def into_folder(
+    path: Path, hosts: Hosts, progress: Progress = no_progress
+) -> Iterator[FetchReport]:
     def store(prepare: _Prepare, what: str) -> LoadReport:
         return folders.load_prepared(path, prepare, progress)
 

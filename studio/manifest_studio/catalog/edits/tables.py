@@ -22,11 +22,11 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import LoadRequest
-from manifest_studio.ingest.load import Load, PreparedLoad, Progress, silently
+from manifest_studio.ingest.load import Load, PreparedLoad, Progress, no_progress
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.report import LoadReport
-from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, Changes, as_csv
-from manifest_studio.ingest.store.describing import checked_text
+from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, DataChanges, as_csv
+from manifest_studio.ingest.store.describing import validate_field_text
 from manifest_studio.ingest.store.removal import without_series
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
@@ -80,7 +80,7 @@ def load_into_draft(
     batch: FileBatch,
     request: LoadRequest,
     scratch: Path,
-    progress: Progress = silently,
+    progress: Progress = no_progress,
     rehearsal: LoadPreview | None = None,
 ) -> LoadReport:
     """A rehearsal of the same files saves reading them again, if nothing has changed since."""
@@ -102,7 +102,7 @@ def replace_data(
     editing: Editing,
     what: str,
     start: Draft,
-    changes: Changes,
+    changes: DataChanges,
     redesign: Callable[[Draft], Draft] = lambda draft: draft,
     sample: SampleObservation | None = None,
     tell: Callable[[int], None] = lambda rows: None,
@@ -145,7 +145,8 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) 
     """Sets fields of series, and removes those that are blank. Only their own files are written."""
     checked = {
         idno: {
-            name: text.strip() and checked_text(name, text.strip()) for name, text in new.items()
+            name: text.strip() and validate_field_text(name, text.strip())
+            for name, text in new.items()
         }
         for idno, new in typed.items()
     }
@@ -158,7 +159,7 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) 
             catalog = catalog_of(editing.workspace, draft)
             catalog.series = _reworded(catalog.series, checked)
             return _with_changes(editing.workspace, draft, catalog.changes())
-        changes: Changes = {}
+        changes: DataChanges = {}
         for part in (part for part in parts if not part.records.keys().isdisjoint(checked)):
             if (records := _reworded(part.records, checked)) != part.records:
                 rows = [{"idno": idno, **record} for idno, record in records.items()]
@@ -196,7 +197,7 @@ def catalog_of(workspace: Workspace, draft: Draft) -> Catalog:
     return Catalog.read(workspace.files.folder(small) / "data")
 
 
-def _with_changes(workspace: Workspace, draft: Draft, changes: Changes) -> Draft:
+def _with_changes(workspace: Workspace, draft: Draft, changes: DataChanges) -> Draft:
     for name, content in changes.items():
         if content is None:
             draft = draft.set(("files", f"data/{name}"), ABSENT)

@@ -6,14 +6,14 @@ from typing import NamedTuple, TypeVar
 
 from manifest_server.sources.tables import files
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 
 Key = TypeVar("Key")
 
 _WORDS = {
     "measurement_unit": "unit",
     "UNIT_MULT": "multiplier",
-    **NEEDED,
+    **NEEDED_FIELDS,
     "definition_short": "short definition",
     "definition_long": "definition",
     "decimals": "number of decimals",

@@ -22,7 +22,7 @@ from manifest_studio.catalog.figures.revision_sizes import (
     ratios,
 )
 from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of
-from manifest_studio.ingest.store.chunk import Column, Integers
+from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
 from manifest_studio.ingest.store.figure import is_same_value
 from manifest_studio.ingest.store.figure_table import UNIT, Mask, are_equal, is_filled, texts
 
@@ -76,9 +76,9 @@ class Side(NamedTuple):
 class Pairs:
     """In the order of series, area, breakdowns and time."""
 
-    codes: dict[str, Column]
+    codes: dict[str, EncodedColumn]
     """The series, the area and each breakdown."""
-    periods: Column
+    periods: EncodedColumn
     days: Integers
     slices: Integers
     old: Side
@@ -99,7 +99,9 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     count, table = sum(map(len, earlier)), joined([*earlier, *map(rows_of, new.parts)])
     keys = keys_of(table, dict(recoding))
     _, firsts, pair_of_row = np.unique(keys.figures, return_index=True, return_inverse=True)
-    codes = {name: Column(own.texts, own.positions[firsts]) for name, own in keys.columns.items()}
+    codes = {
+        name: EncodedColumn(own.texts, own.positions[firsts]) for name, own in keys.columns.items()
+    }
     notes = _notes_in(table)
     before, after = (
         _side(table[rows], notes[rows], pair_of_row[rows], codes["SERIES"], release.scales)
@@ -111,7 +113,7 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     is_far &= (outcomes == FigureOutcome.REVISED) | (outcomes == FigureOutcome.ADDED)
     sizes[outcomes != FigureOutcome.REVISED] = 1
     periods = column_of(table, "TIME_PERIOD")
-    periods = Column(periods.texts, periods.positions[firsts])
+    periods = EncodedColumn(periods.texts, periods.positions[firsts])
     follows = (outcomes == FigureOutcome.ADDED) & _follows_a_value(slices, periods, after)
     rows = np.flatnonzero(follows)
     sizes[rows] = ratios(
@@ -128,13 +130,13 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     )
 
 
-def frequencies_of(periods: Column) -> Integers:
+def frequencies_of(periods: EncodedColumn) -> Integers:
     """Gives the same number to periods that are written alike, as 2024-Q1 and 2025-Q3 are."""
     shapes = [re.sub(r"\d", "0", period) for period in periods.texts]
     return np.unique(shapes, return_inverse=True)[1].take(periods.positions)
 
 
-def _follows_a_value(slices: Integers, periods: Column, side: Side) -> Mask:
+def _follows_a_value(slices: Integers, periods: EncodedColumn, side: Side) -> Mask:
     follows = np.zeros(len(slices), bool)
     is_alike = (np.diff(slices) == 0) & (np.diff(frequencies_of(periods)) == 0)
     follows[1:] = is_alike & is_filled(side.values)[:-1]
@@ -156,7 +158,7 @@ def _side(
     table: pa.Table,
     notes: pa.Array,
     pair_of_row: Integers,
-    series: Column,
+    series: EncodedColumn,
     scales: tuple[Scale, ...],
 ) -> Side:
     rows = np.full(len(series.positions), -1)

@@ -15,7 +15,7 @@ from manifest_server.statistics import AREA, NATIONAL, is_withheld
 from manifest_studio.catalog.figures.pairs import FigureOutcome, Pairs, Side, frequencies_of
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
-from manifest_studio.ingest.store.chunk import Column, Integers
+from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
 from manifest_studio.ingest.store.figure_table import Mask, is_filled
 
 WITHHELD = "a figure"
@@ -163,7 +163,9 @@ class NamedPairs:
         pairs = self.pairs
         own = pairs.slices[figure.pair]
         rows = np.arange(*np.searchsorted(pairs.slices, [own, own + 1]))
-        frequencies = frequencies_of(Column(pairs.periods.texts, pairs.periods.positions[rows]))
+        frequencies = frequencies_of(
+            EncodedColumn(pairs.periods.texts, pairs.periods.positions[rows])
+        )
         rows = rows[frequencies == frequencies[figure.pair - rows[0]]]
         middle = int(np.searchsorted(rows, figure.pair))
         stop = max(middle + _MOST_PERIODS_IN_A_CHART // 2, _MOST_PERIODS_IN_A_CHART)
@@ -224,6 +226,6 @@ def _states(side: Side, rows: Integers) -> dict[str, pa.Array]:
     return dict(zip(State._fields, cells, strict=True))
 
 
-def _texts(column: Column, rows: Integers, convert: Callable[[str], str] = str) -> pa.Array:
+def _texts(column: EncodedColumn, rows: Integers, convert: Callable[[str], str] = str) -> pa.Array:
     used, positions = np.unique(column.positions[rows], return_inverse=True)
     return pa.array([convert(column.texts[n]) for n in used.tolist()], pa.string()).take(positions)

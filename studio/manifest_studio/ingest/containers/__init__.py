@@ -1,6 +1,6 @@
 """Any file as sheets of cells, whatever it was saved as."""
 
-from manifest_studio.ingest.containers.archive import unpacked
+from manifest_studio.ingest.containers.archive import unpack
 from manifest_studio.ingest.containers.encoding import UnreadableEncoding
 from manifest_studio.ingest.containers.opening import TABLE_ENDINGS, sheets_of
 from manifest_studio.ingest.containers.records import records_under
@@ -13,5 +13,5 @@ __all__ = [
     "records_under",
     "sheet",
     "sheets_of",
-    "unpacked",
+    "unpack",
 ]

@@ -27,18 +27,18 @@ def start_of(file: Path, size: int = 4096) -> bytes:
         return stream.read(size)
 
 
-def unpacked(file: Path, name: str, scratch: Path) -> dict[str, Path]:
+def unpack(file: Path, name: str, scratch: Path) -> dict[str, Path]:
     """Gives the files in an archive by the names to report them under, or else the file itself."""
     start = start_of(file)
     try:
         if start.startswith(b"\x1f\x8b"):
             with gzip.open(file) as stream:
-                return {name.removesuffix(".gz"): _copied(stream, name, scratch)}
+                return {name.removesuffix(".gz"): _copy_to_scratch(stream, name, scratch)}
         if is_zip(start):
             with zipfile.ZipFile(file) as archive:
                 check_size(archive, name)
                 if not _is_office_file(archive):
-                    return _members(archive, name, scratch)
+                    return _extract_members(archive, name, scratch)
     except (*DAMAGE, ValueError, OSError) as error:
         raise InputError(f"{name} is damaged or locked with a password ({error}).") from None
     return {name: file}
@@ -62,12 +62,12 @@ def _is_office_file(archive: zipfile.ZipFile) -> bool:
     return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
 
 
-def _members(archive: zipfile.ZipFile, name: str, scratch: Path) -> dict[str, Path]:
+def _extract_members(archive: zipfile.ZipFile, name: str, scratch: Path) -> dict[str, Path]:
     files = {}
     for member in archive.infolist():
         if not member.filename.endswith("/") and not _SYSTEM_FILE.search(member.filename):
             with archive.open(member) as stream:
-                files[f"{name}/{_name_of(member)}"] = _copied(stream, name, scratch)
+                files[f"{name}/{_name_of(member)}"] = _copy_to_scratch(stream, name, scratch)
     if not files:
         raise InputError(f"{name} is empty.")
     return files
@@ -81,7 +81,7 @@ def _name_of(member: zipfile.ZipInfo) -> str:
         return member.filename
 
 
-def _copied(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path) -> Path:
+def _copy_to_scratch(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path) -> Path:
     # The copy has a name of our own, because an archive's names may point anywhere.
     with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
         while block := stream.read(1 << 20):

@@ -13,7 +13,7 @@ from typing import IO
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import start_of
-from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
+from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet
 from manifest_studio.ingest.containers.text_cells import indent_of
 
@@ -36,7 +36,7 @@ def read(file: Path, name: str, encoding: str = "", is_header: IsHeader | None =
         raise InputError(f"{name} is empty.")
     height = _height(file, name)
     encoding = choose_encoding(sample, name, encoding, len(sample) < _ENCODING_SAMPLE_BYTES)
-    with file.open(encoding=without_mark(encoding), errors="replace", newline="") as stream:
+    with file.open(encoding=codec_without_bom(encoding), errors="replace", newline="") as stream:
         start = stream.read(_SEPARATOR_SAMPLE_CHARACTERS).removeprefix("\ufeff")
     if "\0" in "".join(start.split("\n", 100)[:100]):
         cause = "it holds zero bytes, as UTF-16 does when it is saved without its first mark"
@@ -102,7 +102,7 @@ def _is_prose(row: list[str]) -> bool:
 def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[NumberedRow]:
     number, strip = 1, str.strip
     indents: dict[int, int] = {}
-    with file.open(encoding=without_mark(encoding), newline="") as stream:
+    with file.open(encoding=codec_without_bom(encoding), newline="") as stream:
         text = chain.from_iterable(_blocks(stream, separator, indents))
         reader = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
         try:

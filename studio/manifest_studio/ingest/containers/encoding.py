@@ -34,7 +34,7 @@ class UnreadableEncoding(InputError):
 def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = True) -> str:
     """Gives the encoding of a file that starts with `data`, or checks the one that is named."""
     if named:
-        return _checked(data, name, named, is_whole)
+        return _check_named_encoding(data, name, named, is_whole)
     if not is_whole and b"\0" not in data:
         # The sample must not end in the middle of a character.
         data = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1] or data
@@ -42,16 +42,16 @@ def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = Tr
         return "utf_16"
     encoding = encoding_of(data)
     if encoding is None or (encoding == "cp1252" and _is_nonsense(data)):
-        raise _unreadable(data, name, NOT_TEXT)
+        raise _unreadable_error(data, name, NOT_TEXT)
     return encoding
 
 
-def without_mark(encoding: str) -> str:
+def codec_without_bom(encoding: str) -> str:
     """Gives the codec that also drops a byte order mark."""
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
-def _checked(data: bytes, name: str, encoding: str, is_whole: bool) -> str:
+def _check_named_encoding(data: bytes, name: str, encoding: str, is_whole: bool) -> str:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):
@@ -61,10 +61,12 @@ def _checked(data: bytes, name: str, encoding: str, is_whole: bool) -> str:
     try:
         codecs.getincrementaldecoder(encoding)().decode(data, final=is_whole)
     except UnicodeError:
-        raise _unreadable(data, name, f"it is not text in {encoding}") from None
+        raise _unreadable_error(data, name, f"it is not text in {encoding}") from None
     has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if has_mark and not codecs.lookup(encoding).name.startswith("utf"):
-        raise _unreadable(data, name, f"its first bytes say that it is Unicode, not {encoding}")
+        raise _unreadable_error(
+            data, name, f"its first bytes say that it is Unicode, not {encoding}"
+        )
     return encoding
 
 
@@ -79,7 +81,7 @@ def _is_nonsense(data: bytes) -> bool:
     return sum(map(len, runs)) > _MOST_NONSENSE * len(re.findall(_BEYOND_ASCII, text))
 
 
-def _unreadable(data: bytes, name: str, cause: str) -> UnreadableEncoding:
+def _unreadable_error(data: bytes, name: str, cause: str) -> UnreadableEncoding:
     # Rows of figures say nothing about an encoding, and would drown the few words that do.
     sample = data if b"\0" in data else _telling_lines(data)
     guess = charset_normalizer.from_bytes(sample, cp_exclusion=["cp1252", "latin_1"]).best()

@@ -37,7 +37,7 @@ def sheets_of(
     start = archive.start_of(file)
     refuse_pointer(start, name)
     if archive.is_zip(start) or start.startswith(_XLS_STARTS):
-        return _workbook(file, name, archive.is_zip(start))
+        return _open_workbook(file, name, archive.is_zip(start))
     if start.startswith(b"PAR1"):
         from manifest_studio.ingest.containers import parquet
 
@@ -56,7 +56,7 @@ def sheets_of(
     return [delimited.read(file, name, encoding, is_header)]
 
 
-def _workbook(file: Path, name: str, is_zip: bool) -> list[Sheet]:
+def _open_workbook(file: Path, name: str, is_zip: bool) -> list[Sheet]:
     # The readers are imported late, so that commands that open no workbook start quickly.
     from manifest_studio.ingest.containers.workbook import ods, xls, xlsx
 

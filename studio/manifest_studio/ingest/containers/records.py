@@ -25,7 +25,9 @@ def records_under(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         (file := Path(scratch, "upload")).write_bytes(data)
         for sheet in sheets_of(file, name, is_header=is_header):
-            lines = [(number, list(map(_written, row))) for number, row in sheet.lines()]
+            lines = [
+                (number, list(map(_text_with_superscripts, row))) for number, row in sheet.lines()
+            ]
             _repeat_merged(sheet, dict(lines))
             for position, (_, titles) in enumerate(lines):
                 if is_header(titles):
@@ -38,7 +40,7 @@ def records_under(
     raise InputError(f"{name} needs the columns {listed(needed)}.")
 
 
-def _written(content: str | Cell) -> str:
+def _text_with_superscripts(content: str | Cell) -> str:
     """Gives a text with its superscripts, which in prose are not footnote marks."""
     cell = as_cell(content)
     return cell.shown if cell.type is CellType.TEXT and cell.shown else cell.text

@@ -12,7 +12,7 @@ _LENGTH_UNIT = re.compile(r"(?<![^\W\d])([kcdhm]?m|kms|dam|ft|mi|yd|[кдс]?м)
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|eme|nde?|d[oa]|r[oa]|t[oa]|[oaº]")
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """A stretch of a cell's text in one font."""
 
     text: str
@@ -24,7 +24,9 @@ def indent_of(text: str) -> int:
     return len(text) - len(text.lstrip(" \t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"))
 
 
-def text_cell(content: str | Sequence[Run], indent: int = 0, is_bold: bool = False) -> str | Cell:
+def text_cell(
+    content: str | Sequence[TextRun], indent: int = 0, is_bold: bool = False
+) -> str | Cell:
     text, shown, mark = (content, "", "") if isinstance(content, str) else _without_marks(content)
     indent += indent_of(text)
     text = text.strip()
@@ -33,16 +35,16 @@ def text_cell(content: str | Sequence[Run], indent: int = 0, is_bold: bool = Fal
     return text
 
 
-def _without_marks(runs: Sequence[Run]) -> tuple[str, str, str]:
+def _without_marks(runs: Sequence[TextRun]) -> tuple[str, str, str]:
     """Gives the text, what is shown if that differs, and the footnote marks."""
     if not any(run.text.strip() for run in runs if not run.is_superscript):
         return "".join(run.text for run in runs), "", ""
     joined = [
-        Run("".join(run.text for run in group), is_superscript)
+        TextRun("".join(run.text for run in group), is_superscript)
         for is_superscript, group in groupby(runs, lambda run: run.is_superscript)
     ]
     text, shown, marks = "", "", []
-    for run, following in zip(joined, [*joined[1:], Run("")], strict=True):
+    for run, following in zip(joined, [*joined[1:], TextRun("")], strict=True):
         raised = run.text.strip()
         if not run.is_superscript or not raised or _is_ordinal(text, raised, following.text):
             text, shown = text + run.text, shown + run.text

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from manifest_studio.ingest.detect import areas, timing
 from manifest_studio.ingest.detect.captions import periods_in
-from manifest_studio.ingest.detect.sketch import Sketch, constant, samples_of
+from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, samples_of
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
 from manifest_studio.ingest.notation.periods import is_period, parts_in
 from manifest_studio.ingest.notation.places import is_place, share_of_places
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.notation.units import says_change
 from manifest_studio.ingest.plan import LevelPosition
 from manifest_studio.ingest.roles import LevelRole
@@ -17,13 +17,13 @@ SHEET = "Sheet"
 CORNER = "First cell of each block"
 
 
-def is_aligned(sketch: Sketch, first: Sketch) -> bool:
+def is_aligned(sketch: BlockSketch, first: BlockSketch) -> bool:
     own, theirs = sketch.layout, first.layout
     is_in_place = own.region.window.columns.start == theirs.region.window.columns.start
     return is_in_place and own.header.first_figures == theirs.header.first_figures
 
 
-def agree_on_levels(sketches: list[Sketch]) -> None:
+def agree_on_levels(sketches: list[BlockSketch]) -> None:
     """A level is the same thing in every block, and a breakdown if any block needs it to be."""
     needed = {
         n.key
@@ -45,7 +45,7 @@ def agree_on_levels(sketches: list[Sketch]) -> None:
                 sketch.change(level, name=own.name, key=own.key)
 
 
-def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
+def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
     """What tells alike blocks apart: their sheets' names, their corners or their titles."""
     layouts = table.layouts
     tabs = [layout.sheet.tab if is_a_name(layout.sheet.tab) else "" for layout in layouts]
@@ -65,7 +65,7 @@ def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
         candidates.insert(0, (timing.PERIOD_IN_THE_TITLE, dates))
     for key, texts in candidates:
         refined = [
-            (*identity, squeezed(text)) for identity, text in zip(identities, texts, strict=True)
+            (*identity, title_key(text)) for identity, text in zip(identities, texts, strict=True)
         ]
         is_needed = len(set(refined)) > len(set(identities))
         is_needed = is_needed or (key == SHEET and all(tabs) and table.sheet_count > 1)
@@ -92,13 +92,13 @@ def add_block_levels(table: FoundTable, sketches: list[Sketch]) -> None:
             role = LevelRole.NOTE
         if role is not LevelRole.IGNORE or (key == SHEET and all(tabs)):
             for sketch, text in zip(sketches, texts, strict=True):
-                level = constant(key, role, text, "SHEET" if key == SHEET else "TABLE")
+                level = constant_level(key, role, text, "SHEET" if key == SHEET else "TABLE")
                 sketch.add(replace(level, samples=samples_of(texts)))
         if key == CORNER and len(set(texts)) > 1:
             _rename_first_column(sketches)
 
 
-def _rename_first_column(sketches: list[Sketch]) -> None:
+def _rename_first_column(sketches: list[BlockSketch]) -> None:
     """A corner that names its block is no title for the labels below it."""
     for sketch in sketches:
         columns = [
@@ -118,7 +118,7 @@ def _rename_first_column(sketches: list[Sketch]) -> None:
             )
 
 
-def agree_on_the_area(sketches: list[Sketch], is_given: bool) -> None:
+def agree_on_the_area(sketches: list[BlockSketch], is_given: bool) -> None:
     areas.find_the_area(sketches[0], is_given)
     keys = {level.key for level in sketches[0].having(LevelRole.AREA)}
     for sketch in sketches[1:]:

@@ -6,7 +6,7 @@ from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.captions import region_in
 from manifest_studio.ingest.detect.cells import mostly
-from manifest_studio.ingest.detect.sketch import Sketch, constant, texts_down
+from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, texts_down
 from manifest_studio.ingest.notation.places import (
     announces_places,
     is_a_whole_country,
@@ -25,7 +25,7 @@ _PERHAPS = 0.3
 _MOST_WORDS_IN_A_TITLE = 3
 
 
-def find_the_area(sketch: Sketch, is_given: bool) -> None:
+def find_the_area(sketch: BlockSketch, is_given: bool) -> None:
     """`is_given` where the officer has named the area of every figure."""
     if is_given or sketch.declaration.has_map_codes:
         return
@@ -53,20 +53,20 @@ def find_the_area(sketch: Sketch, is_given: bool) -> None:
                 _settle(sketch, level)
 
 
-def _find_the_first(sketch: Sketch) -> None:
+def _find_the_first(sketch: BlockSketch) -> None:
     candidates = [level for level in sketch.levels if _is_open(sketch, level)]
     likeliest = max(candidates, key=lambda level: _likelihood(sketch, level), default=None)
     if likeliest and _likelihood(sketch, likeliest) >= _PERHAPS:
         _settle(sketch, likeliest)
     elif place := region_in(sketch.layout.caption.lines):
-        level = sketch.add(constant(PLACE_IN_THE_TITLE, LevelRole.AREA, place))
+        level = sketch.add(constant_level(PLACE_IN_THE_TITLE, LevelRole.AREA, place))
         if not sketch.chosen(level.key):
             options = {"area": f"They are for {place}", "ignore": "They are the whole country's"}
             text = f"The title names {quoted(place)}, and no column is the area."
             sketch.questions.append(TableQuestion("roles", text, "area", (level.key,), options))
 
 
-def _is_open(sketch: Sketch, level: Level) -> bool:
+def _is_open(sketch: BlockSketch, level: Level) -> bool:
     roles = (
         (LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.SERIES)
         if level.place is not LevelPosition.COLUMN
@@ -83,12 +83,12 @@ def _is_open(sketch: Sketch, level: Level) -> bool:
     return level.role in roles and not (is_known or is_chosen or is_outer or is_partial)
 
 
-def _names(sketch: Sketch, level: Level) -> list[str]:
+def _names(sketch: BlockSketch, level: Level) -> list[str]:
     labels = [other for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
     return list((labels[0] if labels and level.place is LevelPosition.COLUMN else level).samples)
 
 
-def _is_titled_so(sketch: Sketch, level: Level) -> bool:
+def _is_titled_so(sketch: BlockSketch, level: Level) -> bool:
     labels = [other.key for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
     titles = [level.key, *labels] if level.place is LevelPosition.COLUMN else []
     return any(
@@ -98,7 +98,7 @@ def _is_titled_so(sketch: Sketch, level: Level) -> bool:
     )
 
 
-def _likelihood(sketch: Sketch, level: Level) -> float:
+def _likelihood(sketch: BlockSketch, level: Level) -> float:
     names = _names(sketch, level)
     if len(names) == 1 and (is_a_whole_country(names[0]) or is_total(names[0])):
         return 0
@@ -121,7 +121,7 @@ def _likelihood(sketch: Sketch, level: Level) -> float:
     return max(0 if is_chance else share * _CLEARLY, _PERHAPS * (is_announced and len(names) > 3))
 
 
-def _settle(sketch: Sketch, level: Level) -> None:
+def _settle(sketch: BlockSketch, level: Level) -> None:
     is_clear = _is_titled_so(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
     if not is_clear:
         otherwise = "Not places: they are the whole country's figures"

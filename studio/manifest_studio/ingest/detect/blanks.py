@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
-from manifest_studio.ingest.detect.cells import cell_at, filled_down, first_label
-from manifest_studio.ingest.detect.sketch import Sketch, changes_only, keys_of
+from manifest_studio.ingest.detect.cells import cell_at, fill_down, first_label
+from manifest_studio.ingest.detect.sketch import BlockSketch, changes_only, keys_of
 from manifest_studio.ingest.notation.periods import is_period
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.plan import Level
 from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
 
 
-def fill_blanks(sketch: Sketch) -> None:
+def fill_blanks(sketch: BlockSketch) -> None:
     """A printed table names a thing once, in a merged cell or above cells that it leaves blank."""
     keys = [
         level
@@ -30,10 +30,10 @@ def fill_blanks(sketch: Sketch) -> None:
     years = [n for n in periods if len(periods) > 1 and any(map(is_period, n.samples))]
     if _blanks_mean(sketch, keys, years) == "above":
         for level in (level for level in (*keys, *labels) if level not in years):
-            sketch.change(level, down=changes_only(_filled(sketch, level, keys)))
+            sketch.change(level, down=changes_only(_filled_cells(sketch, level, keys)))
 
 
-def _fill_merged(sketch: Sketch, level: Level) -> None:
+def _fill_merged(sketch: BlockSketch, level: Level) -> None:
     region = sketch.layout.region
     body = range(region.sample[0][0], region.last_row + 1)
     merges = (m for m in sketch.layout.sheet.merges if m.left == level.column and m.top in body)
@@ -44,7 +44,7 @@ def _fill_merged(sketch: Sketch, level: Level) -> None:
         sketch.change(level, down=changes_only((number, as_cell(cell)) for number, cell in cells))
 
 
-def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
+def _blanks_mean(sketch: BlockSketch, keys: list[Level], years: list[Level]) -> str:
     if sketch.choices.blanks or sketch.declaration.format or not keys:
         return sketch.choices.blanks
     sample = sketch.layout.sample
@@ -60,7 +60,7 @@ def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
             continue
         filled = [
             (*row[:position], text, *row[position + 1 :])
-            for row, text in zip(rows, filled_down(texts), strict=True)
+            for row, text in zip(rows, fill_down(texts), strict=True)
         ]
         would_repeat = len(set(filled)) < len(set(rows))
         is_named_once = position == 0 and len(set(named)) == len(named)
@@ -72,15 +72,17 @@ def _blanks_mean(sketch: Sketch, keys: list[Level], years: list[Level]) -> str:
             all(bool(a) != bool(b) for a, b in zip(texts, other, strict=True)) for other in others
         )
         if is_named_once or is_needed or (is_wanted and not would_repeat):
-            return sketch.answer(_about_blanks(level, "total" if would_repeat else "above"))
+            return sketch.answer(
+                _question_about_blanks(level, "total" if would_repeat else "above")
+            )
     return ""
 
 
 def _is_a_sum(label: str) -> bool:
-    return squeezed(label) in ("total", "totals", "grandtotal", "sum")
+    return title_key(label) in ("total", "totals", "grandtotal", "sum")
 
 
-def _about_blanks(level: Level, proposal: str) -> TableQuestion:
+def _question_about_blanks(level: Level, proposal: str) -> TableQuestion:
     such_as = listed(map(quoted, level.samples[:2]), "or")
     return TableQuestion(
         "blanks",
@@ -90,7 +92,9 @@ def _about_blanks(level: Level, proposal: str) -> TableQuestion:
     )
 
 
-def _filled(sketch: Sketch, level: Level, keys: list[Level]) -> Iterator[tuple[int, Cell]]:
+def _filled_cells(
+    sketch: BlockSketch, level: Level, keys: list[Level]
+) -> Iterator[tuple[int, Cell]]:
     """A blank stays where a new outer label has begun, and the row has no inner one."""
     column, above = level.column or 0, Cell("")
     outer = [key.column for key in keys if key.column is not None and key.column < column]

@@ -8,7 +8,7 @@ from manifest_studio.ingest.containers.sheet import NumberedRow
 from manifest_studio.ingest.detect.cells import (
     DATED,
     VALUES,
-    Kind,
+    CellKind,
     cell_at,
     distinct,
     kind_of,
@@ -18,7 +18,7 @@ from manifest_studio.ingest.detect.cells import (
     texts_in,
 )
 from manifest_studio.ingest.detect.extents import regions_within
-from manifest_studio.ingest.detect.regions import Region, Window, is_a_tidy_header, scan
+from manifest_studio.ingest.detect.regions import Region, SheetArea, is_a_tidy_header, scan
 from manifest_studio.ingest.notation.periods import is_part_of_a_year
 
 _MOST_ROWS_ABOUT_COLUMNS = 8
@@ -26,7 +26,7 @@ _ROWS_LOOKED_AT = 60
 _LONGEST_FLAG = 3
 
 
-def regions_in(window: Window, extents: Sequence[Extent] = ()) -> list[Region]:
+def regions_in(window: SheetArea, extents: Sequence[Extent] = ()) -> list[Region]:
     if extents and (marked := regions_within(window, extents)) is not None:
         return marked
     if window.header_row:
@@ -65,7 +65,7 @@ def _only_describes(earlier: Region, later: Region) -> bool:
         text_at(row, n)
         for _, row in earlier.sample
         for n, kind in kinds_in(row).items()
-        if kind is Kind.FIGURE
+        if kind is CellKind.FIGURE
     )
     if set(numbers) == {"0"} and not any(len(texts_in(row)) > 1 for _, row in earlier.above):
         return True  # formulas beside a title, which point at empty cells
@@ -81,7 +81,7 @@ def _only_describes(earlier: Region, later: Region) -> bool:
 def _has_periods_across(lines: list[NumberedRow]) -> bool:
     """Rows of dates that have a label, as a series' first and last dates do, are not counted."""
     rows = [kinds_in(row) for _, row in lines[-3:]]
-    return any(sum(kind is Kind.YEAR for kind in kinds.values()) > 1 for kinds in rows) or any(
+    return any(sum(kind is CellKind.YEAR for kind in kinds.values()) > 1 for kinds in rows) or any(
         sum(kind in DATED for kind in kinds_in(row).values()) > 0 for _, row in lines[-1:]
     )
 
@@ -99,7 +99,7 @@ def _undated_start(region: Region) -> int:
     if column is None or any(is_a_tidy_header(row) for _, row in region.above[-2:]):
         return 0
     for count, (_, row) in enumerate(region.sample[: _MOST_ROWS_ABOUT_COLUMNS + 1]):
-        if kind_of(cell_at(row, column)) is not Kind.TEXT or is_part_of_a_year(
+        if kind_of(cell_at(row, column)) is not CellKind.TEXT or is_part_of_a_year(
             text_at(row, column)
         ):
             return count if kind_of(cell_at(row, column)) in DATED else 0
@@ -113,7 +113,7 @@ def _second_table_at(region: Region) -> int | None:
     header = region.above[-1][1] if region.above else []
     if is_a_tidy_header(header):
         return None
-    kinds: dict[int, list[Kind]] = {}
+    kinds: dict[int, list[CellKind]] = {}
     for row in rows:
         for column, kind in kinds_in(row).items():
             kinds.setdefault(column, []).append(kind)

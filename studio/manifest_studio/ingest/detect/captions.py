@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import regex
 
 from manifest_studio.ingest.containers.sheet import NumberedRow
-from manifest_studio.ingest.detect.cells import distinct, texts_in, tidied
+from manifest_studio.ingest.detect.cells import distinct, texts_in, tidy_text
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.marks import footnotes_in, split_label_marks
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
@@ -81,7 +81,7 @@ def _without_fields(
 ) -> list[str]:
     others = []
     for _, row in lines:
-        texts = distinct(map(tidied, texts_in(row)))
+        texts = distinct(map(tidy_text, texts_in(row)))
         label, _, inline = texts[0].partition(":")
         value = " ".join([inline.strip(), *texts[1:]]).strip()
         if (name := field_by_title(label)) in names and value:
@@ -106,12 +106,12 @@ def _title(lines: list[str], footnotes: dict[str, str]) -> str:
         value = line.partition(": ")[2] or line
         is_aside = is_unit(value) or is_period(value) or looks_like_a_figure(value)
         if line and not is_aside and not _NO_TITLE.search(line):
-            pieces.append(_undated(_SENTENCE_END.split(line)[0]))
+            pieces.append(_without_unit_and_dates(_SENTENCE_END.split(line)[0]))
     title = ". ".join(distinct(pieces)[:_MOST_TITLE_LINES])
     return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rpartition(" ")[0]
 
 
-def _undated(line: str) -> str:
+def _without_unit_and_dates(line: str) -> str:
     """Without its unit, and without the periods at its end, which the next release
     would make untrue."""
     unit = re.escape(unit_in(line))

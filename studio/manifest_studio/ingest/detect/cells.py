@@ -17,7 +17,7 @@ _LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,](\d{3}|[5-9]$))")
 _LONGEST_STEP = 12
 
 
-class Kind(Enum):
+class CellKind(Enum):
     EMPTY = auto()
     TEXT = auto()
     FIGURE = auto()
@@ -27,32 +27,32 @@ class Kind(Enum):
     PERIOD = auto()
 
 
-NUMBERS = (Kind.FIGURE, Kind.YEAR)
-VALUES = (Kind.FIGURE, Kind.MISSING)
-DATED = (Kind.YEAR, Kind.PERIOD)
+NUMBERS = (CellKind.FIGURE, CellKind.YEAR)
+VALUES = (CellKind.FIGURE, CellKind.MISSING)
+DATED = (CellKind.YEAR, CellKind.PERIOD)
 
 
-def kind_of(cell: str | Cell) -> Kind:
-    return Kind.FIGURE if PLAIN_FIGURE.fullmatch(text_of(cell)) else _kind_of(cell)
+def kind_of(cell: str | Cell) -> CellKind:
+    return CellKind.FIGURE if PLAIN_FIGURE.fullmatch(text_of(cell)) else _kind_of(cell)
 
 
 @lru_cache(maxsize=65536)
-def _kind_of(cell: str | Cell) -> Kind:
+def _kind_of(cell: str | Cell) -> CellKind:
     text = text_of(cell)
     if not text:
-        return Kind.EMPTY
+        return CellKind.EMPTY
     if isinstance(cell, Cell) and cell.type in (CellType.ERROR, CellType.UNCALCULATED):
-        return Kind.MISSING
+        return CellKind.MISSING
     if looks_like_a_figure(text):
         is_formatted = isinstance(cell, Cell) and (cell.sign or re.search("[ ,.]", cell.shown))
         is_year = _LIKELY_YEAR.match(text) and not is_formatted and is_period(text)
-        return Kind.YEAR if is_year else Kind.FIGURE
+        return CellKind.YEAR if is_year else CellKind.FIGURE
     if looks_missing(text):
-        return Kind.MISSING
-    return Kind.PERIOD if is_period(text) else Kind.TEXT
+        return CellKind.MISSING
+    return CellKind.PERIOD if is_period(text) else CellKind.TEXT
 
 
-def kinds_in(row: SheetRow) -> dict[int, Kind]:
+def kinds_in(row: SheetRow) -> dict[int, CellKind]:
     """By column, for the cells that are not empty."""
     return {column: kind_of(cell) for column, cell in enumerate(row) if cell}
 
@@ -71,10 +71,10 @@ def texts_in(row: SheetRow) -> list[str]:
 
 def first_label(row: SheetRow) -> str:
     """What a choice calls the row by."""
-    return tidied(next(iter(texts_in(row)), ""))
+    return tidy_text(next(iter(texts_in(row)), ""))
 
 
-def tidied(text: str) -> str:
+def tidy_text(text: str) -> str:
     return " ".join(text.replace("\ufeff", "").split())
 
 
@@ -83,7 +83,7 @@ def distinct(texts: Iterable[str]) -> list[str]:
     return list(filter(None, dict.fromkeys(texts)))
 
 
-def filled_down(texts: Iterable[str]) -> Iterator[str]:
+def fill_down(texts: Iterable[str]) -> Iterator[str]:
     """Each blank takes the text before it."""
     above = ""
     for text in texts:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_studio.ingest.detect.meanings import Meaning
-from manifest_studio.ingest.detect.pairs import Pairs
-from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.detect.meanings import AssignedRole
+from manifest_studio.ingest.detect.pairs import CodeLabelPairs
+from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation import titles as words
 from manifest_studio.ingest.notation.numbers import looks_missing
@@ -24,14 +24,14 @@ _LONGEST_FLAG = 4
 
 
 def proposed_roles(
-    sample: Sample, declaration: Declaration, settled: Mapping[int, Meaning]
-) -> dict[int, Meaning]:
+    sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
+) -> dict[int, AssignedRole]:
     return _Proposal(sample, declaration, settled).run()
 
 
 class _Proposal:
     def __init__(
-        self, sample: Sample, declaration: Declaration, settled: Mapping[int, Meaning]
+        self, sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
     ) -> None:
         self._sample = sample
         self._declaration = declaration
@@ -42,7 +42,7 @@ class _Proposal:
         self._meanings = dict(settled)
         self._has_a_value_title = LevelRole.VALUE in map(words.role_by_title, self._titles)
 
-    def run(self) -> dict[int, Meaning]:
+    def run(self) -> dict[int, AssignedRole]:
         for step in (
             self._periods_across,
             self._labels,
@@ -66,7 +66,7 @@ class _Proposal:
         return self._meanings[column].role if column in self._meanings else None
 
     def _give(self, role: LevelRole, *columns: int, name: str = "") -> None:
-        self._meanings |= dict.fromkeys(columns, Meaning(role, name))
+        self._meanings |= dict.fromkeys(columns, AssignedRole(role, name))
 
     def _periods_across(self) -> None:
         sample, titles = self._sample, self._titles
@@ -79,7 +79,7 @@ class _Proposal:
         across += parts if len(parts) > 1 else []
         self._give(LevelRole.VALUE, *across)
         for column in self._open() if across else ():
-            title, before = words.squeezed(titles[column]), words.squeezed(titles[column - 1])
+            title, before = words.title_key(titles[column]), words.title_key(titles[column - 1])
             is_beside = self._role(column - 1) is LevelRole.VALUE and not sample.holds_figures(
                 column
             )
@@ -104,7 +104,7 @@ class _Proposal:
         return bool(is_named or is_first or is_padded or not is_beside)
 
     def _labels(self) -> None:
-        pairs = Pairs(self._sample, self._is_sdmx)
+        pairs = CodeLabelPairs(self._sample, self._is_sdmx)
         is_long = self._has_a_value_title
         candidates = {n for n in self._open() if is_long or not self._sample.holds_measures(n)}
         for column in sorted(candidates):
@@ -155,7 +155,7 @@ class _Proposal:
     def _holds_factors(self, column: int) -> bool:
         """A 10 beside a 1000 is ten, where SDMX would have it be ten to the tenth."""
         texts = self._texts[column]
-        is_a_power = words.squeezed(self._titles[column]) in ("unitmult", "powercode", "magnitude")
+        is_a_power = words.title_key(self._titles[column]) in ("unitmult", "powercode", "magnitude")
         are_factors = all(re.fullmatch("10*", re.sub("[ ,]", "", text)) for text in texts)
         return are_factors and (not is_a_power or any(len(text) > 2 for text in texts))
 
@@ -181,7 +181,7 @@ class _Proposal:
     def _counts_the_rows(self, column: int) -> bool:
         texts = self._texts[column]
         is_counting = len(texts) == len(self._sample.lines) and all(map(str.isdigit, texts))
-        is_named_so = words.squeezed(self._titles[column]) in _COUNTERS
+        is_named_so = words.title_key(self._titles[column]) in _COUNTERS
         is_a_label = column + 1 < len(self._titles) and not self._sample.holds_periods(column)
         is_alone = not column and self._role(1) is LevelRole.VALUE
         return is_named_so and is_counting and is_a_label and not is_alone
@@ -203,7 +203,7 @@ class _Proposal:
         if not columns:
             return
         coded = [n for n in columns if sample.holds_codes(n)]
-        coded += [n for n in self._open() if words.squeezed(self._titles[n]) == "code"]
+        coded += [n for n in self._open() if words.title_key(self._titles[n]) == "code"]
         coded = [n for n in coded if all(sample.follows_from(other, n) for other in columns)]
         main = max(coded or columns, key=lambda column: (sample.fineness(column), -column))
         self._give(LevelRole.AREA, main)
@@ -313,7 +313,7 @@ class _Proposal:
             return True
         texts = self._texts[column]
         are_short = bool(texts) and all(len(text) <= _LONGEST_FLAG for text in texts)
-        is_untitled = words.squeezed(self._titles[column]) in ("", "codes")
+        is_untitled = words.title_key(self._titles[column]) in ("", "codes")
         return are_short and is_untitled and not self._sample.holds_figures(column)
 
     def _the_rest(self) -> None:
@@ -351,7 +351,7 @@ class _Proposal:
             ) and not self._is_needed_in_the_key(column):
                 self._give(LevelRole.IGNORE if repeats else LevelRole.NOTE, column)
         for column in self._with(LevelRole.NOTE):
-            is_a_source = words.squeezed(self._titles[column]) in ("source", "datasource", "title")
+            is_a_source = words.title_key(self._titles[column]) in ("source", "datasource", "title")
             if is_a_source and self._is_needed_in_the_key(column):
                 self._give(LevelRole.BREAKDOWN, column)
 

@@ -8,7 +8,7 @@ from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import Extent
 from manifest_studio.ingest.containers.sheet import NumberedRow, Sheet
 from manifest_studio.ingest.detect.cells import first_label, text_at, texts_in
-from manifest_studio.ingest.detect.regions import Region, Window
+from manifest_studio.ingest.detect.regions import Region, SheetArea
 from manifest_studio.ingest.notation.periods import without_dates
 
 _MOST_LABELS_IN_A_HEADING = 3
@@ -17,7 +17,7 @@ _MOST_LABELS_IN_A_HEADING = 3
 def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
     """The extent of the figures in this rectangle."""
     below, above, width = "", "", 0
-    for anchor, (number, row) in _anchored(Window(sheet).lines()):
+    for anchor, (number, row) in _with_anchors(SheetArea(sheet).lines()):
         if number < rows.start:
             below = anchor
         elif number in rows:
@@ -30,9 +30,9 @@ def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
     return Extent(below, above, columns.start, None if columns.stop >= width else columns[-1])
 
 
-def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | None:
+def regions_within(window: SheetArea, extents: Sequence[Extent]) -> list[Region] | None:
     """None if the sheet no longer has the rows that the extents are anchored to."""
-    lines = list(_anchored(Window(window.sheet).lines()))
+    lines = list(_with_anchors(SheetArea(window.sheet).lines()))
     positions = {anchor: position for position, (anchor, _) in enumerate(lines)}
     if any(a and a not in positions for extent in extents for a in (extent.below, extent.above)):
         return None
@@ -45,9 +45,9 @@ def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | 
         earlier = max((end for _, end, _ in spans if end <= start), default=0)
         beside = [e.last_column for s, end, e in spans if s < stop and start < end and e != extent]
         left = max((n + 1 for n in beside if n is not None and n < extent.first_column), default=0)
-        right = Window.columns.stop if extent.last_column is None else extent.last_column + 1
-        own = Window(
-            window.sheet, range(left, right) if beside else Window.columns, window.reads_hidden
+        right = SheetArea.columns.stop if extent.last_column is None else extent.last_column + 1
+        own = SheetArea(
+            window.sheet, range(left, right) if beside else SheetArea.columns, window.reads_hidden
         )
         first, last = lines[start][1][0], lines[stop - 1][1][0]
         top = lines[earlier - 1][1][0] if earlier else 0
@@ -59,7 +59,7 @@ def regions_within(window: Window, extents: Sequence[Extent]) -> list[Region] | 
     return regions
 
 
-def _region(window: Window, top: int, rows: range, columns: range, is_last: bool) -> Region:
+def _region(window: SheetArea, top: int, rows: range, columns: range, is_last: bool) -> Region:
     region = Region(window, [], figure_columns=columns)
     for number, row in window.lines():
         has_figures = any(
@@ -76,7 +76,7 @@ def _region(window: Window, top: int, rows: range, columns: range, is_last: bool
     return region
 
 
-def _anchored(lines: Iterable[NumberedRow]) -> Iterator[tuple[str, NumberedRow]]:
+def _with_anchors(lines: Iterable[NumberedRow]) -> Iterator[tuple[str, NumberedRow]]:
     """A row's anchor is its first label without any date, and which such row it is."""
     seen: Counter[str] = Counter()
     for line in lines:

@@ -13,7 +13,7 @@ from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.period_styles import stated_frequency
-from manifest_studio.ingest.detect.sketch import Sketch, constant, keys_of, texts_down
+from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, keys_of, texts_down
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
     parts_of,
@@ -32,7 +32,7 @@ class Frequencies(NamedTuple):
     by_series: dict[str, str]
 
 
-def frequencies(sketch: Sketch) -> Frequencies:
+def detect_frequencies(sketch: BlockSketch) -> Frequencies:
     """What a date stands for, by how evenly the dates of each line of figures are spaced."""
     levels = sketch.having(LevelRole.PERIOD)
     days = {level.key: _days(sketch, level) for level in levels}
@@ -60,16 +60,16 @@ def frequencies(sketch: Sketch) -> Frequencies:
     )
     is_open = not all(by_column.values()) and not (by_series and all(by_series.values()))
     if is_open and not is_stated:
-        answer = sketch.answer(_about_dates(sorted(known.values())))
+        answer = sketch.answer(_question_about_dates(sorted(known.values())))
         by_column = {column: own or answer for column, own in by_column.items()}
     return Frequencies(by_column, by_series)
 
 
-def _cells(sketch: Sketch, level: Level) -> Iterable[str | Cell]:
+def _cells(sketch: BlockSketch, level: Level) -> Iterable[str | Cell]:
     return () if level.column is None else set(sketch.layout.sample.cells[level.column])
 
 
-def _days(sketch: Sketch, level: Level) -> dict[str, date]:
+def _days(sketch: BlockSketch, level: Level) -> dict[str, date]:
     if level.across or level.down:
         texts = distinct(cell.text for cell in (*level.across.values(), *level.down.values()))
     else:
@@ -78,7 +78,7 @@ def _days(sketch: Sketch, level: Level) -> dict[str, date]:
     return {text: day for text, parts in pieces if parts and parts.year and (day := day_of(parts))}
 
 
-def _of_dotted_months(sketch: Sketch, level: Level) -> str:
+def _of_dotted_months(sketch: BlockSketch, level: Level) -> str:
     """Some offices write a quarter as its last month, so that 2022.06 is the second."""
     matches = list(map(_DOTTED.fullmatch, level.samples))
     months = {int(match[1]) for match in matches if match}
@@ -91,7 +91,7 @@ def _of_dotted_months(sketch: Sketch, level: Level) -> str:
 
 
 def _lines_of_dates(
-    sketch: Sketch, level: Level, days: dict[str, date]
+    sketch: BlockSketch, level: Level, days: dict[str, date]
 ) -> dict[tuple[tuple[str, ...], int], list[date]]:
     """By the row's headings, of which the series' is the first, and by the column of figures."""
     if level.across:
@@ -100,7 +100,7 @@ def _lines_of_dates(
         }
     lines, sample = sketch.layout.sample.lines, sketch.layout.sample
     series = [n for n in sketch.having(LevelRole.SERIES) if not n.across][:1] or [
-        constant("", LevelRole.SERIES, "")
+        constant_level("", LevelRole.SERIES, "")
     ]
     others = keys_of([n for n in sketch.row_levels() if n.role is not LevelRole.PERIOD], lines)
     keys = [(name, *key) for name, key in zip(texts_down(series[0], lines), others, strict=True)]
@@ -149,7 +149,7 @@ def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:
     return ""
 
 
-def _about_dates(days: list[date]) -> TableQuestion:
+def _question_about_dates(days: list[date]) -> TableQuestion:
     are_firsts = all(day.day == 1 for day in days)
     proposal = "day"
     if len(days) > 1 and are_firsts:

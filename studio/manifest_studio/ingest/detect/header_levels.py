@@ -11,7 +11,7 @@ from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
 from manifest_studio.ingest.detect.headers import HeaderRow
 from manifest_studio.ingest.detect.period_headings import split_headings
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.detect.undated_columns import (
     have_years,
     heading_of,
@@ -40,7 +40,7 @@ _FIELDS_OF_A_COLUMN = (
 )
 
 
-def add_header_levels(sketch: Sketch) -> None:
+def add_header_levels(sketch: BlockSketch) -> None:
     header = sketch.layout.header
     _leave_out_untitled(sketch)
     undecided: list[Level] = []
@@ -51,23 +51,25 @@ def add_header_levels(sketch: Sketch) -> None:
             LevelPosition.HEADER,
             LevelRole.IGNORE,
             rows=(row.number,),
-            across=_across(sketch, row),
+            across=_headings_across(sketch, row),
         )
         chosen = sketch.chosen(key)
         if not any(cell.text for cell in level.across.values()):
             continue
         if chosen.role is LevelRole.PERIOD if chosen else _holds_periods(sketch, row, level):
             undecided += _add_periods(sketch, level)
-        elif not chosen and (described := _describing(sketch, row, level)):
+        elif not chosen and (described := _descriptive_level(sketch, row, level)):
             sketch.add(described)
         else:
             undecided.append(level)
     undecided = settle_undated(sketch, undecided)
-    _add_categories(sketch, [_within(level, sketch.figure_columns) for level in undecided])
+    _add_categories(
+        sketch, [_limit_to_columns(level, sketch.figure_columns) for level in undecided]
+    )
     _tell_repeated_headings_apart(sketch)
 
 
-def _across(sketch: Sketch, row: HeaderRow) -> dict[int, Cell]:
+def _headings_across(sketch: BlockSketch, row: HeaderRow) -> dict[int, Cell]:
     """A column left of where the figures seemed to start has its title as its heading."""
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
     is_last = row is header.main_rows[-1]
@@ -78,11 +80,11 @@ def _across(sketch: Sketch, row: HeaderRow) -> dict[int, Cell]:
     }
 
 
-def _within(level: Level, columns: Iterable[int]) -> Level:
+def _limit_to_columns(level: Level, columns: Iterable[int]) -> Level:
     return replace(level, across={column: level.across[column] for column in columns})
 
 
-def _leave_out_untitled(sketch: Sketch) -> None:
+def _leave_out_untitled(sketch: BlockSketch) -> None:
     titles = sketch.layout.sample.written_titles
     for column in [column for column in sketch.figure_columns if not titles[column]]:
         if len(sketch.figure_columns) > 1:
@@ -94,7 +96,7 @@ def _leave_out_untitled(sketch: Sketch) -> None:
             leave_out_column(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
 
 
-def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
+def _holds_periods(sketch: BlockSketch, row: HeaderRow, level: Level) -> bool:
     texts = distinct(cell.text for cell in level.across.values())
     if len(texts) == 1 and role_by_title(texts[0]):
         return False
@@ -116,7 +118,7 @@ def _holds_periods(sketch: Sketch, row: HeaderRow, level: Level) -> bool:
     return len(splits) * 2 >= len(texts) or is_carried or is_the_last_chance
 
 
-def _add_periods(sketch: Sketch, level: Level) -> list[Level]:
+def _add_periods(sketch: BlockSketch, level: Level) -> list[Level]:
     """Returns the level of what its headings say besides, if they say anything."""
     cells = list(level.across.values())
     periods, years, rests = split_headings([cell.text for cell in cells])
@@ -138,7 +140,7 @@ def _add_periods(sketch: Sketch, level: Level) -> list[Level]:
     return [besides] if any(rests) else []
 
 
-def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
+def _descriptive_level(sketch: BlockSketch, row: HeaderRow, level: Level) -> Level | None:
     """The level of a row that describes its columns without naming them."""
     header = sketch.layout.header
     if row.holds_identifiers:
@@ -156,14 +158,14 @@ def _describing(sketch: Sketch, row: HeaderRow, level: Level) -> Level | None:
     return level
 
 
-def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
+def _add_categories(sketch: BlockSketch, levels: list[Level]) -> None:
     is_one_series = any(level.across for level in sketch.having(LevelRole.PERIOD)) or sketch.having(
         LevelRole.SERIES
     )
     role = LevelRole(
         sketch.choices.across or (LevelRole.BREAKDOWN if is_one_series else LevelRole.SERIES)
     )
-    needed = _needed(sketch, levels)
+    needed = _needed_keys(sketch, levels)
     if role is LevelRole.SERIES and needed != {level.key for level in levels[-1:]}:
         needed |= {level.key for level in levels if _groups_others(sketch, level, levels)}
     names = (f"{ACROSS}_{n}" if n > 1 else ACROSS for n in range(1, len(levels) + 1))
@@ -195,7 +197,7 @@ def _add_categories(sketch: Sketch, levels: list[Level]) -> None:
     )
 
 
-def _groups_others(sketch: Sketch, level: Level, levels: list[Level]) -> bool:
+def _groups_others(sketch: BlockSketch, level: Level, levels: list[Level]) -> bool:
     """Whether it heads groups of columns, and is not another row's headings in other words."""
     count = _count_of_columns(sketch, [level])
     others = (other for other in levels if other is not level)
@@ -215,7 +217,7 @@ def _is_numeric(level: Level) -> bool:
     return mostly(kind_of(cell) in VALUES for cell in level.across.values())
 
 
-def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
+def _needed_keys(sketch: BlockSketch, levels: list[Level]) -> set[str]:
     """The fewest of the levels that tell the columns apart. Words are kept before numbers, and
     lower rows before upper ones."""
     fixed = [level for level in sketch.identifying() if level.across]
@@ -246,17 +248,17 @@ def _needed(sketch: Sketch, levels: list[Level]) -> set[str]:
     return {level.key for level in kept}
 
 
-def _count_of_columns(sketch: Sketch, levels: list[Level]) -> int:
+def _count_of_columns(sketch: BlockSketch, levels: list[Level]) -> int:
     return len(set(_column_keys(sketch, levels)))
 
 
-def _column_keys(sketch: Sketch, levels: list[Level]) -> list[tuple[str, ...]]:
+def _column_keys(sketch: BlockSketch, levels: list[Level]) -> list[tuple[str, ...]]:
     return [
         tuple(level.across.get(n, Cell("")).text for level in levels) for n in sketch.figure_columns
     ]
 
 
-def _tell_repeated_headings_apart(sketch: Sketch) -> None:
+def _tell_repeated_headings_apart(sketch: BlockSketch) -> None:
     levels = [level for level in sketch.identifying() if level.across]
     named = [level for level in levels if level.role in (LevelRole.SERIES, LevelRole.BREAKDOWN)]
     keys = _column_keys(sketch, levels)

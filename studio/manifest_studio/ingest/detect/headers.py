@@ -12,7 +12,7 @@ from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
     VALUES,
-    Kind,
+    CellKind,
     cell_at,
     distinct,
     kind_of,
@@ -20,7 +20,7 @@ from manifest_studio.ingest.detect.cells import (
     may_be_years,
     text_at,
     texts_in,
-    tidied,
+    tidy_text,
 )
 from manifest_studio.ingest.detect.regions import LONGEST_HEADING, Region, is_a_tidy_header
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, parts_in
@@ -28,7 +28,7 @@ from manifest_studio.ingest.notation.titles import (
     field_by_title,
     role_by_title,
     says_code,
-    squeezed,
+    title_key,
 )
 from manifest_studio.ingest.notation.units import is_unit, says_change
 from manifest_studio.ingest.roles import LevelRole
@@ -54,7 +54,7 @@ class HeaderRow:
 
     @property
     def holds_identifiers(self) -> bool:
-        return squeezed(self.key) in _IDENTIFIER_ROWS
+        return title_key(self.key) in _IDENTIFIER_ROWS
 
     @property
     def holds_units(self) -> bool:
@@ -85,7 +85,7 @@ class Header:
         self._spread()
 
     def _count_kinds(self) -> None:
-        counts: dict[int, Counter[Kind]] = {}
+        counts: dict[int, Counter[CellKind]] = {}
         sample = self.region.sample
         for _, row in sample[:: max(1, len(sample) // _ROWS_LOOKED_AT)]:
             for column, kind in kinds_in(self._seen(row)).items():
@@ -93,21 +93,24 @@ class Header:
         self.dated = {
             column
             for column, kinds in counts.items()
-            if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE] * 4 + kinds[Kind.TEXT] / 2
+            if kinds[CellKind.YEAR] + kinds[CellKind.PERIOD]
+            > kinds[CellKind.FIGURE] * 4 + kinds[CellKind.TEXT] / 2
             if may_be_years(distinct(text_at(row, column) for _, row in sample[:_ROWS_LOOKED_AT]))
         }
         self._has_periods = {
             n
             for n, kinds in counts.items()
-            if kinds[Kind.YEAR] + kinds[Kind.PERIOD] > kinds[Kind.FIGURE]
+            if kinds[CellKind.YEAR] + kinds[CellKind.PERIOD] > kinds[CellKind.FIGURE]
         }
         # Codes such as NA and X look like marks for a missing figure.
-        first = min((n for n, kinds in counts.items() if kinds[Kind.FIGURE]), default=max(counts))
+        first = min(
+            (n for n, kinds in counts.items() if kinds[CellKind.FIGURE]), default=max(counts)
+        )
         self.numeric = {
             column
             for column, kinds in counts.items()
-            if kinds[Kind.FIGURE] + kinds[Kind.YEAR] or column >= first
-            if sum(kinds[kind] for kind in (*VALUES, Kind.YEAR)) * 2 > kinds.total()
+            if kinds[CellKind.FIGURE] + kinds[CellKind.YEAR] or column >= first
+            if sum(kinds[kind] for kind in (*VALUES, CellKind.YEAR)) * 2 > kinds.total()
         }
         self._labelled = counts.keys() - self.numeric | self.dated
         last = max(counts, default=0)
@@ -142,7 +145,7 @@ class Header:
         return [column for column in kinds_in(self._seen(row)) if column >= self.first_figures]
 
     def _key_of(self, row: SheetRow) -> str:
-        return tidied(" ".join(texts_in(row[: self.first_figures])[-1:]))
+        return tidy_text(" ".join(texts_in(row[: self.first_figures])[-1:]))
 
     def _without_body(self, lines: list[NumberedRow]) -> list[NumberedRow]:
         """The lowest rows may be a first heading, or rows whose figures are all missing."""
@@ -156,7 +159,7 @@ class Header:
             is_titled = any(all(text_at(cells, n) for n in kinds) for _, cells in lines[:-1])
             is_dated = any(kinds.get(n) in DATED for n in self.dated if n < self.first_figures)
             is_under_periods = any(kinds_in(lines[-2][1]).get(n) in DATED for n in over[-1:])
-            is_missing = is_under_periods and all(kinds[n] is Kind.MISSING for n in over)
+            is_missing = is_under_periods and all(kinds[n] is CellKind.MISSING for n in over)
             is_empty = not over and len(kinds) > 1 and is_titled
             if is_dated or ((is_empty or is_missing) and self._is_labelled(kinds)):
                 region.sample.insert(0, lines.pop())
@@ -181,7 +184,7 @@ class Header:
             [*region.sample, *(line for line in sampled if line[0] < end)], key=itemgetter(0)
         )
 
-    def _is_labelled(self, kinds: dict[int, Kind]) -> bool:
+    def _is_labelled(self, kinds: dict[int, CellKind]) -> bool:
         return self._labelled & set(range(self.first_figures)) <= kinds.keys()
 
     def _is_a_heading(self, row: SheetRow, columns_of_others: set[int]) -> bool:
@@ -232,7 +235,7 @@ class Header:
         text, key = text_at(row, over[0]), self._key_of(row)
         if len(self.numeric - self.dated) == 1 and not any(row[over[0] + 1 :]):
             is_described = any(self._key_of(cells) for _, cells in header[:-1])
-            if is_described or squeezed(self._key_of(header[0][1])) in _IDENTIFIER_ROWS:
+            if is_described or title_key(self._key_of(header[0][1])) in _IDENTIFIER_ROWS:
                 return True
         if key.endswith(":") or field_by_title(key):
             return False
@@ -281,7 +284,7 @@ class Header:
                 if column <= reach and (
                     own or (is_under and column in self.numeric | set(columns))
                 ):
-                    row.headings[column] = heading._replace(text=tidied(heading.text))
+                    row.headings[column] = heading._replace(text=tidy_text(heading.text))
             if not row.holds_units:
                 changes = pairwise(columns)
                 edges |= {b for a, b in changes if row.headings.get(a) != row.headings.get(b)}
@@ -302,7 +305,9 @@ class Header:
         """What the header says above the first column of labels."""
         column = min(self._labelled, default=0)
         return distinct(
-            tidied(text_at(row.cells, column)) for row in self.rows if column < self.first_figures
+            tidy_text(text_at(row.cells, column))
+            for row in self.rows
+            if column < self.first_figures
         )
 
     @cached_property
@@ -314,12 +319,12 @@ class Header:
             headings = (
                 row.headings.get(column) or text_at(row.cells, column) for row in self.main_rows
             )
-            return " ".join(distinct(tidied(as_cell(heading).text) for heading in headings))
+            return " ".join(distinct(tidy_text(as_cell(heading).text) for heading in headings))
         if column >= self.first_figures or any(row.holds_identifiers for row in self.rows):
-            return tidied("".join(text_at(row.cells, column) for row in self.main_rows))
-        texts = distinct(tidied(text_at(row.cells, column)) for row in self.rows)
+            return tidy_text("".join(text_at(row.cells, column) for row in self.main_rows))
+        texts = distinct(tidy_text(text_at(row.cells, column)) for row in self.rows)
         title = next((text for text in reversed(texts) if not is_unit(text)), "".join(texts[:1]))
-        if len(texts) > 1 and squeezed(title) in ("code", "name"):
+        if len(texts) > 1 and title_key(title) in ("code", "name"):
             title = f"{texts[-2]} {title}"
         # Eurostat's workbooks.
         return re.sub(r"\(Labels\)$", "name", re.sub(r"\(Codes\)$", "code", title))

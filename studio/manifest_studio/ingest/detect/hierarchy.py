@@ -8,9 +8,9 @@ from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct
-from manifest_studio.ingest.detect.sketch import Sketch, cells_down, changes_only, keys_of
+from manifest_studio.ingest.detect.sketch import BlockSketch, cells_down, changes_only, keys_of
 from manifest_studio.ingest.notation.marks import likeness, split_label_marks, without_bullet
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
 
@@ -20,7 +20,7 @@ _MOST_ROUNDS = 3
 """Labels that one round tells apart can tell others apart in the next."""
 
 
-def add_indents(sketch: Sketch) -> None:
+def add_indents(sketch: BlockSketch) -> None:
     """The labels that each indented label stands under."""
     for level in reversed(sketch.having(*_NAMING, LevelRole.LABEL)):
         cells = sketch.layout.sample.cells[level.column] if level.column is not None else ()
@@ -39,7 +39,7 @@ def _indent(cell: Cell) -> int:
     return cell.indent + (without_bullet(cell.text) != cell.text)
 
 
-def _paths(sketch: Sketch, level: Level, lines: Sequence[NumberedRow]) -> Iterator[list[str]]:
+def _paths(sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow]) -> Iterator[list[str]]:
     """For each row, the labels that it is indented under, and then its own."""
     stack: list[tuple[int, str]] = []
     starts = sorted(
@@ -56,7 +56,7 @@ def _paths(sketch: Sketch, level: Level, lines: Sequence[NumberedRow]) -> Iterat
         yield [label for _, label in stack] if cell.text else [""]
 
 
-def tell_repeated_labels_apart(sketch: Sketch) -> None:
+def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
     """A label such as "Growth rate" may come many times, each time about another label."""
     named = [
         level for level in sketch.row_levels() if level.column is not None and level.role in _NAMING
@@ -68,7 +68,7 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
     ):
         return
     level = max(named, key=lambda level: (level.role is not LevelRole.AREA, level.column or 0))
-    if not (repeated := _repeated(sketch, level)):
+    if not (repeated := _repeated_labels(sketch, level)):
         return
     lines, before = list(sketch.layout.region.lines()), list(sketch.levels)
     paths = list(_paths(sketch, level, lines))
@@ -77,16 +77,16 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
     if (identifier := _identifier_column(sketch)) is None:
         level = _with_groups(sketch, level, lines, repeated)
     for _ in range(_MOST_ROUNDS):
-        if still := _repeated(sketch, level):
-            labels = _qualified(list(_paths(sketch, level, lines)), still)
-            level = sketch.change(level, down=_down(lines, labels, identifier))
+        if still := _repeated_labels(sketch, level):
+            labels = _qualify_labels(list(_paths(sketch, level, lines)), still)
+            level = sketch.change(level, down=_headings_down(lines, labels, identifier))
     text = (
         f"{listed(map(quoted, examples), most=3)} stands in more than one row of "
         f"{quoted(level.key)}, with a different figure."
     )
     # Rows that this does not tell apart are a fault, which the load then names.
     if (
-        _repeated(sketch, level)
+        _repeated_labels(sketch, level)
         or (
             sketch.choices.repeats
             or (
@@ -100,7 +100,7 @@ def tell_repeated_labels_apart(sketch: Sketch) -> None:
         sketch.levels[:] = before
 
 
-def _repeated(sketch: Sketch, level: Level) -> set[str]:
+def _repeated_labels(sketch: BlockSketch, level: Level) -> set[str]:
     """The `likeness` of each label whose rows have the same headings and other figures."""
     lines = sketch.lines()
     keys = keys_of([level, *sketch.row_levels(without=level)], lines)
@@ -109,14 +109,14 @@ def _repeated(sketch: Sketch, level: Level) -> set[str]:
     return {key[0] for key, count in counts.items() if count > 1} - {""}
 
 
-def _identifier_column(sketch: Sketch) -> int | None:
+def _identifier_column(sketch: BlockSketch) -> int | None:
     """Statistics Canada numbers each line of figures, which shows that two labels differ."""
     titles = sketch.layout.sample.titles
-    return next((n for n in sketch.left_out_columns if squeezed(titles[n]) == "vector"), None)
+    return next((n for n in sketch.left_out_columns if title_key(titles[n]) == "vector"), None)
 
 
 def _with_groups(
-    sketch: Sketch, level: Level, lines: Sequence[NumberedRow], repeated: set[str]
+    sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow], repeated: set[str]
 ) -> Level:
     """Labels that each head the same rows are headings with figures of their own."""
     cells = dict(zip((number for number, _ in lines), cells_down(level, lines), strict=True))
@@ -143,7 +143,7 @@ def _with_groups(
     return sketch.change(level, down=changes_only((cells | dict.fromkeys(heads, Cell(""))).items()))
 
 
-def _qualified(paths: list[list[str]], repeated: set[str]) -> list[str]:
+def _qualify_labels(paths: list[list[str]], repeated: set[str]) -> list[str]:
     """A repeated label gets those above it, up to one that is not repeated. Failing that it gets
     the last such label before it."""
     labels, last = [], ""
@@ -157,7 +157,7 @@ def _qualified(paths: list[list[str]], repeated: set[str]) -> list[str]:
     return labels
 
 
-def _down(
+def _headings_down(
     lines: Sequence[NumberedRow], labels: list[str], identifier: int | None
 ) -> dict[int, Cell]:
     first: dict[object, str] = {}

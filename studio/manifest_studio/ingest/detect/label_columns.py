@@ -7,8 +7,8 @@ from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_studio.ingest.choices import LEAVE_OUT
 from manifest_studio.ingest.detect.cells import first_label
 from manifest_studio.ingest.detect.columns import proposed_roles
-from manifest_studio.ingest.detect.meanings import Meaning, parse_role
-from manifest_studio.ingest.detect.sketch import Sketch, samples_of
+from manifest_studio.ingest.detect.meanings import AssignedRole, parse_role
+from manifest_studio.ingest.detect.sketch import BlockSketch, samples_of
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
@@ -18,10 +18,12 @@ HIDDEN = "hidden"
 UNUSED = "it adds nothing"
 
 
-def add_columns(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[int, Meaning]:
+def add_columns(
+    sketch: BlockSketch, like_the_first: Mapping[int, AssignedRole]
+) -> dict[int, AssignedRole]:
     """`like_the_first` holds the label columns' roles in the table's first block."""
     sample, hidden = sketch.layout.sample, sketch.layout.region.window.hidden_columns
-    settled = {**_by_position(sketch), **like_the_first, **_declared(sketch)}
+    settled = {**_roles_by_position(sketch), **like_the_first, **_declared_roles(sketch)}
     chosen = {n: own for n, title in enumerate(sample.titles) if (own := sketch.chosen(title))}
     meanings = proposed_roles(sample, sketch.declaration, settled) | chosen
     if not _figures_in(meanings):
@@ -42,31 +44,31 @@ def add_columns(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     return meanings
 
 
-def _declared(sketch: Sketch) -> dict[int, Meaning]:
+def _declared_roles(sketch: BlockSketch) -> dict[int, AssignedRole]:
     sample, declaration = sketch.layout.sample, sketch.declaration
     meanings = {}
     for column, title in enumerate(sample.titles):
         if title == declaration.series_column:
             count = max(len(sample.distinct[column]), len(declaration.metadata.series))
             is_replaced = sketch.choices.series and count == 1
-            meanings[column] = Meaning(LevelRole.IGNORE if is_replaced else LevelRole.SERIES)
+            meanings[column] = AssignedRole(LevelRole.IGNORE if is_replaced else LevelRole.SERIES)
         elif title in declaration.roles:
             meanings[column] = parse_role(declaration.roles[title], sample.titles)
     return meanings
 
 
-def _figures_in(meanings: Mapping[int, Meaning]) -> list[int]:
+def _figures_in(meanings: Mapping[int, AssignedRole]) -> list[int]:
     return [column for column, meaning in meanings.items() if meaning.role is LevelRole.VALUE]
 
 
-def _by_position(sketch: Sketch) -> dict[int, Meaning]:
+def _roles_by_position(sketch: BlockSketch) -> dict[int, AssignedRole]:
     """Under several header rows a title says little, and where a column stands says more."""
     header, sample, region = sketch.layout.header, sketch.layout.sample, sketch.layout.region
     window, marked = region.window, region.figure_columns
     outside = (
         n for n in range(header.width) if n in window.hidden_columns or n not in window.columns
     )
-    settled = dict.fromkeys(outside, Meaning(LevelRole.IGNORE))
+    settled = dict.fromkeys(outside, AssignedRole(LevelRole.IGNORE))
     if len(header.main_rows) == 1 and not marked and not header.main_rows[0].holds_identifiers:
         return settled
     for column in range(header.first_figures, header.width):
@@ -74,20 +76,20 @@ def _by_position(sketch: Sketch) -> dict[int, Meaning]:
         if column in settled or not (sample.distinct[column] or is_headed):
             continue
         if marked and column not in marked:
-            settled[column] = Meaning(LevelRole.IGNORE)
+            settled[column] = AssignedRole(LevelRole.IGNORE)
         elif (
             column in header.numeric or sample.holds_figures(column) or not sample.distinct[column]
         ):
-            settled[column] = Meaning(LevelRole.VALUE)
+            settled[column] = AssignedRole(LevelRole.VALUE)
         elif (
-            settled.get(column - 1) == Meaning(LevelRole.VALUE)
+            settled.get(column - 1) == AssignedRole(LevelRole.VALUE)
             and max(map(len, sample.judged(column))) < 5
         ):
-            settled[column] = Meaning(LevelRole.FLAGS)
+            settled[column] = AssignedRole(LevelRole.FLAGS)
     return settled
 
 
-def _level(sketch: Sketch, column: int, meaning: Meaning) -> Level:
+def _level(sketch: BlockSketch, column: int, meaning: AssignedRole) -> Level:
     sample = sketch.layout.sample
     title = re.sub(f"(?i)^{ATTRIBUTE}", "", sample.written_titles[column])
     own = identifier(title) or f"COLUMN_{column + 1}"

@@ -9,29 +9,29 @@ from manifest_studio.ingest.notation import titles as words
 from manifest_studio.ingest.roles import LevelRole
 
 
-class Meaning(NamedTuple):
+class AssignedRole(NamedTuple):
     role: LevelRole
     name: str = ""
     """As `Level.name`."""
 
 
-def parse_role(written: str, keys: list[str]) -> Meaning:
+def parse_role(written: str, keys: list[str]) -> AssignedRole:
     """`keys` are those of the levels that a label may name."""
     kind, _, name = written.partition(":")
     kind = kind.strip().lower()
     if kind == LevelRole.LABEL and (coded := title_among(name, keys)):
-        return Meaning(LevelRole.LABEL, coded)
+        return AssignedRole(LevelRole.LABEL, coded)
     if kind == LevelRole.BREAKDOWN and words.identifier(name):
-        return Meaning(LevelRole.BREAKDOWN, words.identifier(name))
+        return AssignedRole(LevelRole.BREAKDOWN, words.identifier(name))
     if kind == LevelRole.FIELD and name in (*RECORD_FIELDS, "UNIT_MULT"):
-        return Meaning(LevelRole.FIELD, name)
+        return AssignedRole(LevelRole.FIELD, name)
     plain = [role.value for role in LevelRole if role not in (LevelRole.LABEL, LevelRole.FIELD)]
     if kind in plain and not name:
-        return Meaning(LevelRole(kind))
+        return AssignedRole(LevelRole(kind))
     known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
     raise InputError(f"{quoted(written)} is not a role. Use {known}.")
 
 
 def title_among(title: str, titles: list[str]) -> str | None:
-    alike = (other for other in titles if words.squeezed(other) == words.squeezed(title))
+    alike = (other for other in titles if words.title_key(other) == words.title_key(title))
     return title if title in titles else next(alike, None)

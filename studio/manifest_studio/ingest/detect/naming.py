@@ -4,7 +4,7 @@ import re
 
 from manifest_server.common.words import fold
 from manifest_studio.ingest.choices import TableQuestion
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
 from manifest_studio.ingest.notation.period_parts import is_period_word
 from manifest_studio.ingest.notation.periods import without_dates
@@ -18,7 +18,7 @@ _JOINING_WORDS = frozenset(
 )
 
 
-def _only_heading(sketch: Sketch) -> str:
+def _only_heading(sketch: BlockSketch) -> str:
     """The title of a table's one column of figures, where that names them."""
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
     texts = {
@@ -34,7 +34,7 @@ def _only_heading(sketch: Sketch) -> str:
     return title if re.search(r"[^\W\d]{2}", title) and not role_by_title(title) else ""
 
 
-def series_of(table: FoundTable, sketch: Sketch, table_id: str) -> str:
+def series_of(table: FoundTable, sketch: BlockSketch, table_id: str) -> str:
     if sketch.having(LevelRole.SERIES):
         return ""
     if known := sketch.choices.series or table.declaration.series or _only_heading(sketch):
@@ -63,7 +63,7 @@ def identifier_for(table: FoundTable) -> str:
     return "_".join(["TABLE", *re.findall(r"\w+", fold(table.sheets[0].stem))]).upper()
 
 
-def title_of(table: FoundTable, sketch: Sketch) -> str:
+def title_of(table: FoundTable, sketch: BlockSketch) -> str:
     """A line above the header that begins with the one column's title names its series."""
     heading = _only_heading(sketch)
     for line in sketch.layout.caption.lines if heading else ():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.notation.titles import (
     PROVENANCE_FIELDS,
     field_by_title,
@@ -17,8 +17,8 @@ from manifest_studio.ingest.roles import LevelRole
 _MOST_COLUMNS_PAIRED = 80
 
 
-class Pairs:
-    def __init__(self, sample: Sample, is_sdmx: bool) -> None:
+class CodeLabelPairs:
+    def __init__(self, sample: BlockSample, is_sdmx: bool) -> None:
         self._sample = sample
         self._titles = sample.written_titles
         self._is_sdmx = is_sdmx

@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
-from manifest_studio.ingest.detect.cells import cell_at, filled_down
-from manifest_studio.ingest.detect.sketch import Sketch, changes_only, texts_down
-from manifest_studio.ingest.notation.period_parts import Parts
+from manifest_studio.ingest.detect.cells import cell_at, fill_down
+from manifest_studio.ingest.detect.sketch import BlockSketch, changes_only, texts_down
+from manifest_studio.ingest.notation.period_parts import PeriodParts
 from manifest_studio.ingest.notation.periods import (
     is_part_of_a_year,
     is_period,
@@ -47,7 +47,7 @@ def split_headings(texts: Sequence[str]) -> SplitHeadings:
     return SplitHeadings(periods, years, rests)
 
 
-def carried_years(pieces: Sequence[Parts | None], wants_one: Sequence[bool]) -> list[str]:
+def carried_years(pieces: Sequence[PeriodParts | None], wants_one: Sequence[bool]) -> list[str]:
     """The year for each heading that lacks its own. A year may open its months, stand among them,
     or close them."""
     stated = [piece.year if piece else "" for piece in pieces]
@@ -58,14 +58,14 @@ def carried_years(pieces: Sequence[Parts | None], wants_one: Sequence[bool]) -> 
             within = [stated[position] for position in run if stated[position]]
             after = stated[run[-1] + 1 : run[-1] + 2]
             stated[run[0]] = stated[run[0]] or "".join((within or after)[:1])
-    years = filled_down(stated)
+    years = fill_down(stated)
     return [
         year if is_wanted and not (piece and piece.year) else ""
         for year, piece, is_wanted in zip(years, pieces, wants_one, strict=True)
     ]
 
 
-def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
+def _runs(pieces: Sequence[PeriodParts | None]) -> list[list[int]]:
     """The positions of each run of months or quarters that does not go back."""
     runs: list[list[int]] = []
     last = "~"
@@ -78,7 +78,7 @@ def _runs(pieces: Sequence[Parts | None]) -> list[list[int]]:
     return runs
 
 
-def complete_period_columns(sketch: Sketch) -> None:
+def complete_period_columns(sketch: BlockSketch) -> None:
     levels = [
         level for level in sketch.having(LevelRole.PERIOD) if level.place is LevelPosition.COLUMN
     ]
@@ -97,21 +97,21 @@ def complete_period_columns(sketch: Sketch) -> None:
     )
 
 
-def _fill_years(sketch: Sketch, of_years: Level, of_parts: Level) -> None:
+def _fill_years(sketch: BlockSketch, of_years: Level, of_parts: Level) -> None:
     lines = list(sketch.layout.region.lines())
     own, beside = texts_down(of_years, lines), texts_down(of_parts, lines)
     pieces = []
     for year, part in zip(own, beside, strict=True):
         first, second = parts_in((split_period(year) or [""])[0]), parts_in(part)
         number = f"N{part:0>2}" if part.isdigit() else ""
-        pieces.append(Parts(first.year if first else "", second.part if second else number))
+        pieces.append(PeriodParts(first.year if first else "", second.part if second else number))
     carried = carried_years(pieces, list(map(bool, beside)))
     # A label beside no month, such as "Year to date", stays, so that its row is not the year's.
     cells = (Cell(year or text) for year, text in zip(carried, own, strict=True))
     sketch.change(of_years, down=changes_only(zip((n for n, _ in lines), cells, strict=True)))
 
 
-def _split_column(sketch: Sketch, level: Level) -> None:
+def _split_column(sketch: BlockSketch, level: Level) -> None:
     lines = list(sketch.layout.region.lines())
     numbers, texts = [number for number, _ in lines], texts_down(level, lines)
     split = split_headings(texts)
@@ -147,7 +147,7 @@ def _split_column(sketch: Sketch, level: Level) -> None:
             sketch.change(sketch.levels[-1], down=down(carried_years(pieces, wanted)))
 
 
-def set_apart_other_rows(sketch: Sketch) -> None:
+def set_apart_other_rows(sketch: BlockSketch) -> None:
     """Among the months under a header of years, "Year to date" is a yearly series of its own."""
     levels = sketch.having(LevelRole.PERIOD)
     columns = [level for level in levels if level.column is not None]
@@ -177,7 +177,7 @@ def set_apart_other_rows(sketch: Sketch) -> None:
         )
 
 
-def _leave_out_a_grand_total(sketch: Sketch, levels: list[Level]) -> None:
+def _leave_out_a_grand_total(sketch: BlockSketch, levels: list[Level]) -> None:
     """Among months, a "Total" for each year is that year's. A single one at the end is not."""
     for level in levels:
         lines = sketch.lines()

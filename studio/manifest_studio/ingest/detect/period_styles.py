@@ -5,7 +5,7 @@ import re
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.cells import distinct
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.notation.calendar_names import language_of
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
@@ -20,7 +20,7 @@ from manifest_studio.ingest.notation.periods import (
     is_period,
     parts_in,
 )
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
 
@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"\d{4}(?:[-/. ](\d\d?)|(\d\d))")
 _MONTH_AND_NUMBER = re.compile(r"[^\W\d]{3,10}\.?[-/ '’]*\d\d")
 
 
-def period_texts(sketch: Sketch, level: Level) -> list[str]:
+def period_texts(sketch: BlockSketch, level: Level) -> list[str]:
     if level.across or level.down:
         texts = distinct(cell.text for cell in (*level.across.values(), *level.down.values()))
     else:
@@ -36,10 +36,10 @@ def period_texts(sketch: Sketch, level: Level) -> list[str]:
     return [split_period_marks(text)[0] for text in texts]
 
 
-def style_of(sketch: Sketch, level: Level) -> PeriodStyle:
+def style_of(sketch: BlockSketch, level: Level) -> PeriodStyle:
     texts = period_texts(sketch, level)
     splits = [fits for text in texts if (fits := is_split_year(text)) is not None]
-    is_of_years = "year" in squeezed(level.key) or sketch.choices.frequency == "year"
+    is_of_years = "year" in title_key(level.key) or sketch.choices.frequency == "year"
     has_split_years = bool(splits) and all(splits) and _are_years(sketch, texts, is_of_years)
     is_sdmx_spelling = all(re.fullmatch(r"\d{4}-T[123]|[^Tt]*", text) for text in texts)
     return PeriodStyle(
@@ -54,7 +54,7 @@ def style_of(sketch: Sketch, level: Level) -> PeriodStyle:
     )
 
 
-def _are_years(sketch: Sketch, texts: list[str], is_of_years: bool) -> bool:
+def _are_years(sketch: BlockSketch, texts: list[str], is_of_years: bool) -> bool:
     """2011-12 is December, unless it stands among 2010-11 and 2012-13. Alone, it is asked about."""
     doubtful = [text for text in texts if is_split_year(text)]
     if len(doubtful) > 1 or is_of_years or not 0 < int(doubtful[0][-2:]) < 13:
@@ -66,7 +66,7 @@ def _are_years(sketch: Sketch, texts: list[str], is_of_years: bool) -> bool:
     return sketch.answer(TableQuestion("frequency", text, "year", own_options=options)) == "year"
 
 
-def _order(sketch: Sketch, texts: list[str]) -> str:
+def _order(sketch: BlockSketch, texts: list[str]) -> str:
     if sketch.choices.dates:
         return sketch.choices.dates
     dates = {text: numbers for text in texts if (numbers := day_and_month(text))}
@@ -93,7 +93,7 @@ def _order(sketch: Sketch, texts: list[str]) -> str:
     return ""
 
 
-def _counts(sketch: Sketch, level: Level, texts: list[str]) -> str:
+def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
     """What the small numbers of a level count, as in 2023-1 or a bare 1 beside its year."""
     matches = [match for text in texts if (match := _NUMBERED.fullmatch(text))]
     written = [match[1] or match[2] for match in matches] or [
@@ -129,7 +129,7 @@ def _roman(texts: list[str]) -> str:
     return "quarter" if len(numerals) > 2 else ""
 
 
-def stated_frequency(sketch: Sketch) -> str:
+def stated_frequency(sketch: BlockSketch) -> str:
     texts = [
         t
         for n in sketch.having(LevelRole.BREAKDOWN)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables.files import OBSERVATIONS
-from manifest_studio.ingest.choices import Choices, TableQuestion
+from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.detect import timing
 from manifest_studio.ingest.detect.alike_blocks import (
     add_block_levels,
@@ -17,20 +17,20 @@ from manifest_studio.ingest.detect.alike_blocks import (
     is_aligned,
 )
 from manifest_studio.ingest.detect.blanks import fill_blanks
-from manifest_studio.ingest.detect.cells import Kind, first_label, kinds_in
-from manifest_studio.ingest.detect.frequencies import frequencies
+from manifest_studio.ingest.detect.cells import CellKind, first_label, kinds_in
+from manifest_studio.ingest.detect.frequencies import detect_frequencies
 from manifest_studio.ingest.detect.header_levels import UNTITLED, add_header_levels
 from manifest_studio.ingest.detect.hierarchy import add_indents, tell_repeated_labels_apart
 from manifest_studio.ingest.detect.label_columns import HIDDEN, add_columns
-from manifest_studio.ingest.detect.meanings import Meaning
+from manifest_studio.ingest.detect.meanings import AssignedRole
 from manifest_studio.ingest.detect.naming import series_of, title_of
 from manifest_studio.ingest.detect.period_headings import (
     complete_period_columns,
     set_apart_other_rows,
 )
-from manifest_studio.ingest.detect.regions import Window
+from manifest_studio.ingest.detect.regions import SheetArea
 from manifest_studio.ingest.detect.sections import add_sections
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.detect.tables import FoundTable
 from manifest_studio.ingest.detect.values import number_style
 from manifest_studio.ingest.notation.marks import is_a_note
@@ -44,10 +44,10 @@ HEADER_AGAIN = "the header again"
 _RESERVED = (*OBSERVATIONS.required, *OBSERVATIONS.optional, "OBS_FLAG", "OBS_CONF")
 
 
-def propose(table: FoundTable, choices: Choices, table_id: str) -> Plan:
+def propose_plan(table: FoundTable, choices: TableChoices, table_id: str) -> Plan:
     """`table_id` is proposed for the series of a table that names none."""
-    sketches = [Sketch(layout, table.declaration, choices) for layout in table.layouts]
-    like_the_first: dict[int, Meaning] = {}
+    sketches = [BlockSketch(layout, table.declaration, choices) for layout in table.layouts]
+    like_the_first: dict[int, AssignedRole] = {}
     for sketch in sketches:
         meanings = _add_levels(sketch, like_the_first if is_aligned(sketch, sketches[0]) else {})
         if sketch is sketches[0]:
@@ -86,7 +86,9 @@ def propose(table: FoundTable, choices: Choices, table_id: str) -> Plan:
     )
 
 
-def _add_levels(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[int, Meaning]:
+def _add_levels(
+    sketch: BlockSketch, like_the_first: Mapping[int, AssignedRole]
+) -> dict[int, AssignedRole]:
     meanings = add_columns(sketch, like_the_first)
     if not sketch.figure_columns:
         raise InputError(f"{sketch.layout.sheet.name} has no column of figures.")
@@ -102,7 +104,7 @@ def _add_levels(sketch: Sketch, like_the_first: Mapping[int, Meaning]) -> dict[i
     return meanings
 
 
-def _name_levels(sketch: Sketch) -> None:
+def _name_levels(sketch: BlockSketch) -> None:
     """Gives each breakdown and note the name of its column in the project's table."""
     taken: Counter[tuple[bool, str]] = Counter()
     for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.UNIT):
@@ -130,7 +132,7 @@ def _name_levels(sketch: Sketch) -> None:
             raise InputError(f"{sketch.layout.sheet.name}: only one of {keys} can be the {role}.")
 
 
-def _block(sketch: Sketch) -> Block:
+def _block(sketch: BlockSketch) -> Block:
     region, header, sample = sketch.layout.region, sketch.layout.header, sketch.layout.sample
     first = min([region.sample[0][0], *region.among])
     hidden = (row for row in region.window.hidden_rows if first <= row <= region.last_row)
@@ -154,37 +156,39 @@ def _block(sketch: Sketch) -> Block:
         left_out | sketch.left_out_rows,
         _strays(sketch),
         region.runs_to_the_end,
-        region.window.columns.stop < Window.columns.stop,
+        region.window.columns.stop < SheetArea.columns.stop,
         tuple(row.number for row in header.rows),
         frozenset(sketch.heading_rows),
         tuple(number for number, _ in header.title_lines),
         tuple(number for number, _ in region.below),
-        *frequencies(sketch),
+        *detect_frequencies(sketch),
     )
 
 
-def _strays(sketch: Sketch) -> Counter[str]:
+def _strays(sketch: BlockSketch) -> Counter[str]:
     layout, strays = sketch.layout, Counter[str]()
     for lines, is_above in ((layout.header.title_lines, True), (layout.region.below, False)):
         for _, row in lines:
             kinds = list(kinds_in(layout.region.window.seen(row)).values())
             # A number before a text is that of a table or a footnote, and one after it a fact.
             is_a_remark = (
-                Kind.TEXT in kinds and (is_above or kinds[-1] is Kind.TEXT) and len(kinds) == 2
+                CellKind.TEXT in kinds
+                and (is_above or kinds[-1] is CellKind.TEXT)
+                and len(kinds) == 2
             )
             if not is_a_remark and not is_a_note(first_label(row)):
                 strays[
                     f"beside {quoted(first_label(row))}"
-                    if Kind.TEXT in kinds
+                    if CellKind.TEXT in kinds
                     else "without a label"
-                ] += kinds.count(Kind.FIGURE)
+                ] += kinds.count(CellKind.FIGURE)
     for column, reason in sketch.left_out_columns.items():
         if reason == UNTITLED:
             strays["in a column without a heading"] += sum(map(bool, layout.sample.texts[column]))
     return +strays
 
 
-def _ask_about_the_unit(sketch: Sketch) -> None:
+def _ask_about_the_unit(sketch: BlockSketch) -> None:
     """A table of changes often repeats the base of the index that they are changes in."""
     caption = sketch.layout.caption
     about = [line for line in (*caption.lines, sketch.layout.sheet.tab) if says_change(line)]

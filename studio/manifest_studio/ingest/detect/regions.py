@@ -13,7 +13,7 @@ from manifest_studio.ingest.detect.cells import (
     NUMBERS,
     PLAIN_FIGURE,
     VALUES,
-    Kind,
+    CellKind,
     first_label,
     kinds_in,
     may_be_years,
@@ -32,11 +32,11 @@ _CELLS_THAT_SHOW_THE_COLUMNS = 5_000
 _MOST_TEXT_ROWS = 5_000
 _MOST_CELLS_IN_A_HEADING = 3
 
-Kinds = dict[int, Kind]
+Kinds = dict[int, CellKind]
 
 
 @dataclass(frozen=True)
-class Window:
+class SheetArea:
     """The part of a sheet that is looked at."""
 
     sheet: Sheet
@@ -55,7 +55,7 @@ class Window:
 
     def lines(self) -> Iterator[NumberedRow]:
         """The rows that have something to see."""
-        hidden, is_whole = self.hidden_rows, self.columns == Window.columns
+        hidden, is_whole = self.hidden_rows, self.columns == SheetArea.columns
         for number, row in self.sheet.lines():
             if not is_whole:
                 row = [*[""] * self.columns.start, *row[self.columns.start : self.columns.stop]]
@@ -70,7 +70,7 @@ class Window:
 
 @dataclass
 class Region:
-    window: Window
+    window: SheetArea
     above: list[NumberedRow]
     """The titles, the header and any heading that come before the first figures."""
     sample: list[NumberedRow] = field(default_factory=list)
@@ -101,7 +101,7 @@ class Region:
             self.is_sampled_whole = len(self.sample) * len(row) < SAMPLE_CELLS
 
 
-def scan(window: Window) -> list[Region]:
+def scan(window: SheetArea) -> list[Region]:
     scanner = _Scanner(window)
     for number, row in window.lines():
         scanner.take(number, row)
@@ -116,7 +116,7 @@ def is_a_tidy_header(row: SheetRow) -> bool:
 
 
 class _Scanner:
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: SheetArea) -> None:
         self._window = window
         self._regions: list[Region] = []
         self._pending: list[NumberedRow] = []
@@ -188,7 +188,7 @@ class _Scanner:
             n for n in others if kinds[n] in VALUES and (is_dated or not text_at(row, n).isalpha())
         ]
         dated = [column for column in others if kinds[column] in DATED]
-        if kinds[first] is Kind.FIGURE and dated == others:
+        if kinds[first] is CellKind.FIGURE and dated == others:
             values = [first] if len(dated) == 1 else []
         if not may_be_years([text_at(row, column) for column in dated]):
             values, dated = sorted([*values, *dated]), []
@@ -219,14 +219,19 @@ class _Scanner:
         first = min(columns)
         over = {column: kind for column, kind in kinds.items() if column >= first}
         has_values = any(k in VALUES and not text_at(row, n).isalpha() for n, k in over.items())
-        if not over or has_values or set(over.values()) == {Kind.MISSING} or self._is_dated(kinds):
+        if (
+            not over
+            or has_values
+            or set(over.values()) == {CellKind.MISSING}
+            or self._is_dated(kinds)
+        ):
             return False
         has_label = len(over) < len(kinds)
         is_corner = any(first_label(row) == first_label(cells) for cells in header)
         texts = [text_at(row, column) for column in over if column in columns]
-        if all(kind is Kind.YEAR for kind in over.values()):
+        if all(kind is CellKind.YEAR for kind in over.values()):
             return (is_corner or is_apart or not has_label) and _step_evenly(texts, is_corner)
-        if Kind.PERIOD in over.values() and len(texts) > 1:
+        if CellKind.PERIOD in over.values() and len(texts) > 1:
             return True
         is_varied = len(set(texts)) > 1 or (len(columns) == 1 == len(texts) and has_label)
         is_unlabelled = not has_label and len(texts) > 1
@@ -238,9 +243,13 @@ class _Scanner:
         if is_a_note(first_label(row)):
             return False
         first = min(self._figure_columns())
-        if list(kinds.values()) == [Kind.YEAR] and (min(kinds) < first or len(self._numbers) > 2):
+        if list(kinds.values()) == [CellKind.YEAR] and (
+            min(kinds) < first or len(self._numbers) > 2
+        ):
             return False
-        has_value = any(n >= first and kind in (*VALUES, Kind.YEAR) for n, kind in kinds.items())
+        has_value = any(
+            n >= first and kind in (*VALUES, CellKind.YEAR) for n, kind in kinds.items()
+        )
         if has_value or self._is_dated(kinds):
             return True
         # Words in the place of figures, or many labels and no figure.
@@ -281,15 +290,15 @@ class _Scanner:
             self._numbers.update(
                 n
                 for n, k in kinds.items()
-                if k is Kind.FIGURE
-                or (n == last and k is Kind.YEAR and Kind.FIGURE not in kinds.values())
+                if k is CellKind.FIGURE
+                or (n == last and k is CellKind.YEAR and CellKind.FIGURE not in kinds.values())
             )
             self._dated.update(n for n, kind in kinds.items() if kind in DATED)
         if (
             len(region.sample) * len(row) >= _CELLS_THAT_SHOW_THE_COLUMNS
             or len(region.sample) > _ROWS_THAT_SHOW_THE_COLUMNS
         ):
-            figures = [n for n in self._figure_columns() if kinds.get(n) is Kind.FIGURE]
+            figures = [n for n in self._figure_columns() if kinds.get(n) is CellKind.FIGURE]
             self._probe = max(figures, default=self._probe)
 
     def _only_repeats_the_header(self) -> bool:
@@ -337,7 +346,7 @@ def _has_periods(rows: list[SheetRow], columns: list[int]) -> bool:
 def _years_are_figures(kinds: Kinds, over: list[SheetRow]) -> bool:
     """For a row whose only numbers could all be years, as a header's are."""
     first, *others = kinds
-    years = [column for column in others if kinds[column] is Kind.YEAR]
+    years = [column for column in others if kinds[column] is CellKind.YEAR]
     if not over or not years:
         return False
     titles = [text_at(over[-1], column) for column in kinds if kinds[column] in DATED]
@@ -345,9 +354,9 @@ def _years_are_figures(kinds: Kinds, over: list[SheetRow]) -> bool:
         role_by_title(title) is LevelRole.PERIOD for title in titles[:1]
     ):
         return all(titles) and len(set(titles)) == len(titles) and len(years) <= len(kinds) - 1
-    is_a_label = text_at(over[-1], first) and kinds[first] is Kind.TEXT and all(titles)
-    is_under_parts = all(map(is_part_of_a_year, titles)) and kinds[first] is Kind.TEXT
-    words_after = sum(n > years[0] and kind is Kind.TEXT for n, kind in kinds.items())
+    is_a_label = text_at(over[-1], first) and kinds[first] is CellKind.TEXT and all(titles)
+    is_under_parts = all(map(is_part_of_a_year, titles)) and kinds[first] is CellKind.TEXT
+    words_after = sum(n > years[0] and kind is CellKind.TEXT for n, kind in kinds.items())
     has_one = len(years) == 1 and bool(is_a_label)
     return words_after < 2 and (_has_periods(over, years) or has_one or is_under_parts)
 

@@ -10,7 +10,7 @@ from manifest_studio.ingest.containers.sheet import NumberedRow, SheetRow, text_
 from manifest_studio.ingest.detect.cells import (
     DATED,
     NUMBERS,
-    Kind,
+    CellKind,
     distinct,
     kind_of,
     may_be_years,
@@ -18,14 +18,14 @@ from manifest_studio.ingest.detect.cells import (
 )
 from manifest_studio.ingest.detect.headers import unique_titles
 from manifest_studio.ingest.notation.periods import is_part_of_a_year, is_period
-from manifest_studio.ingest.notation.titles import role_by_title, says_code, squeezed
+from manifest_studio.ingest.notation.titles import role_by_title, says_code, title_key
 from manifest_studio.ingest.roles import LevelRole
 
 _TEXTS_JUDGED = 300
 _PERIODS_JUDGED = 100
 
 
-class Sample:
+class BlockSample:
     def __init__(self, written_titles: list[str], lines: list[NumberedRow]) -> None:
         self.written_titles = written_titles
         self.titles = unique_titles(written_titles)
@@ -63,7 +63,7 @@ class Sample:
 
     def _holds_figures(self, column: int) -> bool:
         kinds = map(kind_of, self.judged(column))
-        return mostly(kind in NUMBERS for kind in kinds if kind is not Kind.MISSING)
+        return mostly(kind in NUMBERS for kind in kinds if kind is not CellKind.MISSING)
 
     def holds_measures(self, column: int) -> bool:
         """Whether its figures have decimals, which codes have not."""
@@ -78,7 +78,7 @@ class Sample:
     def follows_from(self, column: int, other: int) -> bool:
         """Whether each text of the other column always has the same text beside it in this one."""
         pairs = set(zip(self.texts[other], self.texts[column], strict=True))
-        alike = {(squeezed(code) or code, squeezed(text)) for code, text in pairs if code}
+        alike = {(title_key(code) or code, title_key(text)) for code, text in pairs if code}
         return len(alike) == len({code for code, _ in alike})
 
     def count_of_keys(self, columns: Iterable[int]) -> int:

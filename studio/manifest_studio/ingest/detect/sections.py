@@ -11,10 +11,10 @@ from manifest_studio.ingest.detect.cells import (
     kinds_in,
     mostly,
     texts_in,
-    tidied,
+    tidy_text,
 )
 from manifest_studio.ingest.detect.label_columns import BY_CHOICE
-from manifest_studio.ingest.detect.sketch import Sketch, changes_only, keys_of
+from manifest_studio.ingest.detect.sketch import BlockSketch, changes_only, keys_of
 from manifest_studio.ingest.notation.marks import explains_a_mark, is_a_note, without_bullet
 from manifest_studio.ingest.notation.periods import is_period, split_period
 from manifest_studio.ingest.notation.units import is_unit
@@ -26,7 +26,7 @@ _DEEPEST = 3
 _LONGEST_HEADING = 160
 
 
-def add_sections(sketch: Sketch) -> None:
+def add_sections(sketch: BlockSketch) -> None:
     headings = _without_wrapped_labels(sketch, _headings(sketch))
     periods = {n: split for n, cell in headings.items() if (split := split_period(cell.text))}
     if any(map(_is_dated, sketch.having(LevelRole.PERIOD))) and not any(
@@ -46,7 +46,7 @@ def add_sections(sketch: Sketch) -> None:
                 "Period rows", LevelPosition.SECTION, LevelRole.PERIOD, rows=tuple(down), down=down
             )
         )
-    levels = _nested(sketch, texts)
+    levels = _nested_levels(sketch, texts)
     if texts and not _are_sections(sketch, texts):
         sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), ALONE)
         levels = []
@@ -80,12 +80,12 @@ def _is_dated(level: Level) -> bool:
     return bool(level.samples) and all(map(is_period, level.samples[:5]))
 
 
-def _headings(sketch: Sketch) -> dict[int, Cell]:
+def _headings(sketch: BlockSketch) -> dict[int, Cell]:
     region, choices = sketch.layout.region, sketch.choices.rows
     is_short_of_keys = None
     headings: dict[int, Cell] = {}
     for number, row in region.among.items():
-        seen, text = region.window.seen(row), tidied(" ".join(texts_in(region.window.seen(row))))
+        seen, text = region.window.seen(row), tidy_text(" ".join(texts_in(region.window.seen(row))))
         is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING or not re.search(r"\w|%", text)
         if choices.get(first_label(row)) == LEAVE_OUT:
             sketch.left_out_rows[number] = BY_CHOICE
@@ -107,7 +107,7 @@ def _headings(sketch: Sketch) -> dict[int, Cell]:
     return dict(sorted(headings.items()))
 
 
-def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell]:
+def _without_wrapped_labels(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
     """A long label may begin in one row, and go on in lower case beside its figures."""
     levels = [
         n
@@ -135,11 +135,11 @@ def _without_wrapped_labels(sketch: Sketch, headings: dict[int, Cell]) -> dict[i
     return headings
 
 
-def _is_over_figures(sketch: Sketch, row: SheetRow) -> bool:
+def _is_over_figures(sketch: BlockSketch, row: SheetRow) -> bool:
     return any(column in sketch.figure_columns for column in kinds_in(row))
 
 
-def _are_sections(sketch: Sketch, headings: dict[int, Cell]) -> bool:
+def _are_sections(sketch: BlockSketch, headings: dict[int, Cell]) -> bool:
     """A lone label may as well be a name that has no figures."""
     lines = sketch.layout.sample.lines
     filled = {number for number, _ in lines} | sketch.layout.region.among.keys()
@@ -151,7 +151,7 @@ def _are_sections(sketch: Sketch, headings: dict[int, Cell]) -> bool:
     )
 
 
-def _nested(sketch: Sketch, headings: dict[int, Cell]) -> list[Level]:
+def _nested_levels(sketch: BlockSketch, headings: dict[int, Cell]) -> list[Level]:
     """Where headings follow one another, the first is the outer one. The outermost comes first."""
     figures = iter(n for n, _ in sketch.layout.region.lines()) if headings else iter(())
     runs: list[list[int]] = []
@@ -180,7 +180,7 @@ def _nested(sketch: Sketch, headings: dict[int, Cell]) -> list[Level]:
     ]
 
 
-def _end_by_indent(sketch: Sketch, innermost: Level) -> None:
+def _end_by_indent(sketch: BlockSketch, innermost: Level) -> None:
     """A section's own total may not be indented either, which shows when the next has one too."""
     had_repeats = sketch.has_repeats(sketch.row_levels())
     ends = _ends_by_indent(sketch, dict(innermost.down))
@@ -189,7 +189,7 @@ def _end_by_indent(sketch: Sketch, innermost: Level) -> None:
         sketch.change(innermost, down=innermost.down)
 
 
-def _ends_by_indent(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell]:
+def _ends_by_indent(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
     """A section whose rows are indented ends at the first row that is not."""
     ends = {}
     indent, is_indented = 0, False
@@ -206,6 +206,6 @@ def _ends_by_indent(sketch: Sketch, headings: dict[int, Cell]) -> dict[int, Cell
     return ends
 
 
-def _tells_rows_apart(sketch: Sketch, level: Level) -> bool:
+def _tells_rows_apart(sketch: BlockSketch, level: Level) -> bool:
     lines, others = sketch.lines(), sketch.row_levels()
     return len(set(keys_of([*others, level], lines))) > len(set(keys_of(others, lines)))

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from manifest_studio.ingest.choices import Choices, TableQuestion
+from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
 from manifest_studio.ingest.detect.headers import Header
-from manifest_studio.ingest.detect.meanings import Meaning, parse_role, title_among
+from manifest_studio.ingest.detect.meanings import AssignedRole, parse_role, title_among
 from manifest_studio.ingest.detect.regions import Region
-from manifest_studio.ingest.detect.sample import Sample
+from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.plan import Caption, Level, LevelPosition
@@ -20,12 +20,12 @@ _SAMPLES = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class BlockLayout:
     """What is known of a block from where its cells stand, whatever the officer chooses."""
 
     region: Region
     header: Header
-    sample: Sample
+    sample: BlockSample
     caption: Caption
 
     @property
@@ -34,10 +34,10 @@ class Layout:
 
 
 @dataclass
-class Sketch:
-    layout: Layout
+class BlockSketch:
+    layout: BlockLayout
     declaration: Declaration
-    choices: Choices
+    choices: TableChoices
     levels: list[Level] = field(default_factory=list)
     figure_columns: list[int] = field(default_factory=list)
     flag_columns: dict[int, int] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Sketch:
     def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]
 
-    def chosen(self, key: str) -> Meaning | None:
+    def chosen(self, key: str) -> AssignedRole | None:
         """The role that the officer has given to a level or a column, if any."""
         found = title_among(key, list(self.choices.roles))
         keys = [*self.layout.sample.titles, *(level.key for level in self.levels)]
@@ -137,6 +137,6 @@ def changes_only(headings: Iterable[tuple[int, Cell]]) -> dict[int, Cell]:
     return down
 
 
-def constant(key: str, role: LevelRole, text: str, name: str = "") -> Level:
+def constant_level(key: str, role: LevelRole, text: str, name: str = "") -> Level:
     """A level with one heading for the whole block."""
     return Level(key, LevelPosition.BLOCK, role, name, down={0: Cell(text)})

@@ -12,13 +12,13 @@ from manifest_studio.ingest.detect.blocks import regions_in
 from manifest_studio.ingest.detect.captions import caption_of
 from manifest_studio.ingest.detect.cells import distinct, texts_in
 from manifest_studio.ingest.detect.headers import Header
-from manifest_studio.ingest.detect.regions import Window
-from manifest_studio.ingest.detect.sample import Sample
-from manifest_studio.ingest.detect.sketch import Layout
+from manifest_studio.ingest.detect.regions import SheetArea
+from manifest_studio.ingest.detect.sample import BlockSample
+from manifest_studio.ingest.detect.sketch import BlockLayout
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.periods import is_period, split_period, without_dates
 from manifest_studio.ingest.notation.places import is_place
-from manifest_studio.ingest.notation.titles import role_by_title, squeezed
+from manifest_studio.ingest.notation.titles import role_by_title, title_key
 from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
 from manifest_studio.ingest.roles import LevelRole
 
@@ -34,7 +34,7 @@ _SAYS_NOTHING = re.compile(
 @dataclass(frozen=True, eq=False)
 class FoundTable:
     key: str
-    layouts: tuple[Layout, ...]
+    layouts: tuple[BlockLayout, ...]
     declaration: Declaration
     sheet_count: int = 0
     """How many alike sheets the file has, of which not all need be loaded."""
@@ -66,7 +66,7 @@ class FoundTable:
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
         is_dated = len(own) < len(titles) or LevelRole.PERIOD in map(role_by_title, titles)
         by_sheet = "period" if is_period(self.sheets[0].tab) and not is_dated else "sheet"
-        return sorted([*map(squeezed, own), *[by_sheet] * is_told_apart])
+        return sorted([*map(title_key, own), *[by_sheet] * is_told_apart])
 
     @cached_property
     def opening(self) -> str:
@@ -80,12 +80,13 @@ def is_a_name(tab: str) -> bool:
     return bool(tab) and not _SAYS_NOTHING.fullmatch(tab)
 
 
-def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) -> list[Layout]:
-    layouts: list[Layout] = []
+def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) -> list[BlockLayout]:
+    layouts: list[BlockLayout] = []
     if _ABOUT_THE_OTHERS.fullmatch(fold(sheet.tab).strip()) and not choices.extents:
         return layouts
     regions = regions_in(
-        Window(sheet, Window.columns, choices.reads_hidden, declaration.header_row), choices.extents
+        SheetArea(sheet, SheetArea.columns, choices.reads_hidden, declaration.header_row),
+        choices.extents,
     )
     for region in regions:
         header = Header(region)
@@ -102,16 +103,16 @@ def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) ->
         ):
             caption = replace(caption, unit=in_the_corner[-1])
         layouts.append(
-            Layout(region, header, Sample(header.written_titles, region.sample), caption)
+            BlockLayout(region, header, BlockSample(header.written_titles, region.sample), caption)
         )
     return layouts
 
 
 def find_tables(
-    sheets: Sequence[tuple[Sheet, Declaration]], layouts: Callable[[Sheet], list[Layout]]
+    sheets: Sequence[tuple[Sheet, Declaration]], layouts: Callable[[Sheet], list[BlockLayout]]
 ) -> list[FoundTable]:
     """Of the sheets of one file."""
-    groups: list[tuple[list[Layout], Declaration]] = []
+    groups: list[tuple[list[BlockLayout], Declaration]] = []
     for sheet, declaration in sheets:
         for layout in layouts(sheet):
             alike = (
@@ -130,7 +131,7 @@ def find_tables(
     return tables
 
 
-def _are_alike(first: Layout, other: Layout) -> bool:
+def _are_alike(first: BlockLayout, other: BlockLayout) -> bool:
     if _categories(first) != _categories(other):
         return False
     if first.sheet is other.sheet:
@@ -153,26 +154,28 @@ def _are_alike(first: Layout, other: Layout) -> bool:
     )
 
 
-def _labels(layout: Layout) -> list[str]:
+def _labels(layout: BlockLayout) -> list[str]:
     titles = layout.sample.written_titles[: layout.header.first_figures]
     start = layout.region.window.columns.start
     return [
-        squeezed(title)
+        title_key(title)
         for title, texts in zip(titles[start:], layout.sample.distinct[start:], strict=False)
         if texts
     ]
 
 
-def _headings(layout: Layout) -> list[str]:
+def _headings(layout: BlockLayout) -> list[str]:
     return distinct(layout.sample.written_titles[layout.header.first_figures :])
 
 
-def _categories(layout: Layout) -> list[set[str]]:
+def _categories(layout: BlockLayout) -> list[set[str]]:
     """What each header row says, apart from periods."""
     rows = layout.header.rows
     rests = [{(split_period(text) or ("", text))[1] for text in row.texts} for row in rows]
     return [
-        {squeezed(text) for text in texts if not is_period(text)} - {""} for texts in rests if texts
+        {title_key(text) for text in texts if not is_period(text)} - {""}
+        for texts in rests
+        if texts
     ]
 
 

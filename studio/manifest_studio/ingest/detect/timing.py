@@ -9,15 +9,15 @@ from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.period_styles import period_texts, style_of
-from manifest_studio.ingest.detect.sketch import Sketch, constant, texts_down
+from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, texts_down
 from manifest_studio.ingest.notation.period_parts import (
-    Parts,
+    PeriodParts,
     parts_of,
 )
 from manifest_studio.ingest.notation.periods import (
     is_part_of_a_year,
     is_period,
-    joined,
+    join_parts,
     parts_in,
 )
 from manifest_studio.ingest.plan import LevelPosition
@@ -26,7 +26,7 @@ from manifest_studio.ingest.roles import LevelRole
 PERIOD_IN_THE_TITLE = "Period in the title"
 
 
-def settle_periods(sketch: Sketch, is_given: bool) -> None:
+def settle_periods(sketch: BlockSketch, is_given: bool) -> None:
     """`is_given` where the officer has named the period of every figure."""
     _join_or_ask_about_rivals(sketch)
     for level in sketch.having(LevelRole.PERIOD):
@@ -37,7 +37,7 @@ def settle_periods(sketch: Sketch, is_given: bool) -> None:
     _settle_ranges_over_new_year(sketch)
 
 
-def _has_years(sketch: Sketch) -> bool:
+def _has_years(sketch: BlockSketch) -> bool:
     return any(
         (parts := parts_of(text, level.style)) and parts.year
         for level in sketch.having(LevelRole.PERIOD)
@@ -45,7 +45,7 @@ def _has_years(sketch: Sketch) -> bool:
     )
 
 
-def _join_or_ask_about_rivals(sketch: Sketch) -> None:
+def _join_or_ask_about_rivals(sketch: BlockSketch) -> None:
     """Two columns of whole periods are a start and an end, or else only one can be the period."""
     levels = [
         n for n in sketch.having(LevelRole.PERIOD) if n.place is LevelPosition.COLUMN and not n.down
@@ -70,7 +70,7 @@ def _join_or_ask_about_rivals(sketch: Sketch) -> None:
             sketch.change(level, role=LevelRole.BREAKDOWN, name=f"PERIOD_{(level.column or 0) + 1}")
 
 
-def _find_the_year(sketch: Sketch) -> None:
+def _find_the_year(sketch: BlockSketch) -> None:
     layout = sketch.layout
     titles = [text for level in sketch.having(LevelRole.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
@@ -81,7 +81,7 @@ def _find_the_year(sketch: Sketch) -> None:
     )
     chosen = sketch.chosen(PERIOD_IN_THE_TITLE)
     if found and not (chosen and chosen.role is LevelRole.IGNORE):
-        sketch.add(constant(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, found[0]))
+        sketch.add(constant_level(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, found[0]))
         if not chosen:
             named = listed(map(quoted, found), most=3)
             text = f"No row or column gives the period. {source} has {named}."
@@ -99,7 +99,7 @@ def _find_the_year(sketch: Sketch) -> None:
         sketch.questions.append(TableQuestion("period", text))
 
 
-def _ask_when_the_year_starts(sketch: Sketch) -> None:
+def _ask_when_the_year_starts(sketch: BlockSketch) -> None:
     pieces = [
         parts
         for level in sketch.having(LevelRole.PERIOD)
@@ -119,7 +119,7 @@ def _ask_when_the_year_starts(sketch: Sketch) -> None:
         )
 
 
-def _settle_ranges_over_new_year(sketch: Sketch) -> None:
+def _settle_ranges_over_new_year(sketch: BlockSketch) -> None:
     """November to January may be given the year in which it starts, or in which it ends. It is
     the first if the range before it, October to December, has the same year."""
     levels = sketch.having(LevelRole.PERIOD)
@@ -140,7 +140,7 @@ def _settle_ranges_over_new_year(sketch: Sketch) -> None:
     ]
     year, starting = "", set()
     for pieces in zip(*texts, strict=True):
-        whole = joined([parts for text in pieces if (parts := parts_in(text))]) or Parts()
+        whole = join_parts([parts for text in pieces if (parts := parts_in(text))]) or PeriodParts()
         first, _, last = whole.part.partition("/")
         if not (last and first > last):
             year = whole.year

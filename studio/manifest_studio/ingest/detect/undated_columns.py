@@ -9,7 +9,7 @@ from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.label_columns import BY_CHOICE
 from manifest_studio.ingest.detect.period_headings import SUMMARY
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.notation.periods import (
     is_period,
     is_the_whole_year,
@@ -23,7 +23,7 @@ from manifest_studio.ingest.roles import LevelRole
 _MEASURE = "Columns of another kind"
 
 
-def leave_out_column(sketch: Sketch, column: int, reason: str) -> None:
+def leave_out_column(sketch: BlockSketch, column: int, reason: str) -> None:
     sketch.figure_columns.remove(column)
     if sketch.layout.sample.distinct[column]:
         sketch.left_out_columns[column] = reason
@@ -33,7 +33,7 @@ def have_years(levels: Iterable[Level]) -> bool:
     return any(is_period(text) for level in levels for text in level.samples[:20])
 
 
-def settle_undated(sketch: Sketch, others: list[Level]) -> list[Level]:
+def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
     """Among columns of periods may stand totals, changes, and figures whose period is not given."""
     dated = [level for level in sketch.having(LevelRole.PERIOD) if level.across]
     if not dated:
@@ -85,7 +85,7 @@ def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
     return replace(level, across={**level.across, **dict.fromkeys(blank, Cell(""))})
 
 
-def _spans(sketch: Sketch, dated: list[Level]) -> set[int]:
+def _spans(sketch: BlockSketch, dated: list[Level]) -> set[int]:
     """The columns such as 2022-2023 that stand after columns for both of those years."""
     pieces = {n: parts_in(heading_of(dated, n)) for n in sketch.figure_columns}
     years = {n: piece.year for n, piece in pieces.items() if piece}
@@ -93,7 +93,7 @@ def _spans(sketch: Sketch, dated: list[Level]) -> set[int]:
     return {n for n, year in years.items() if "/" in year and set(year.split("/")) <= single}
 
 
-def _period_for(sketch: Sketch, column: int, dated: list[Level]) -> str:
+def _period_for(sketch: BlockSketch, column: int, dated: list[Level]) -> str:
     title = sketch.layout.sample.titles[column]
     answer = sketch.choices.periods.get(title, "")
     if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from manifest_server.common.words import fold, quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
-from manifest_studio.ingest.detect.sketch import Sketch
+from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.notation.numbers import NumberStyle, is_bracketed, readings_of
 
 _SENTINEL = re.compile(r"-([1-9])\1{2,}(\.0+)?")
@@ -16,7 +16,7 @@ _MAY_BE_NEGATIVE = re.compile(
 _FAR_BEYOND = 10
 
 
-def number_style(sketches: Sequence[Sketch]) -> tuple[NumberStyle, bool]:
+def number_style(sketches: Sequence[BlockSketch]) -> tuple[NumberStyle, bool]:
     """Also whether anything has settled the decimal mark. Questions go to the first sketch."""
     sketch = sketches[0]
     cells = list(dict.fromkeys(_cells(sketches)))
@@ -36,13 +36,13 @@ def number_style(sketches: Sequence[Sketch]) -> tuple[NumberStyle, bool]:
     return style, bool(decimal)
 
 
-def _cells(sketches: Sequence[Sketch]) -> Iterator[str | Cell]:
+def _cells(sketches: Sequence[BlockSketch]) -> Iterator[str | Cell]:
     for sketch in sketches:
         for column in sketch.figure_columns:
             yield from sketch.layout.sample.cells[column]
 
 
-def _decimal(sketch: Sketch, texts: list[str]) -> str:
+def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
     """The first cell that only one mark could have written settles it."""
     doubtful: dict[str, dict[str, str]] = {}
     for text in (text for text in texts if "," in text or "." in text):
@@ -64,7 +64,7 @@ def _decimal(sketch: Sketch, texts: list[str]) -> str:
     return sketch.answer(TableQuestion("decimal", question, proposal))
 
 
-def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
+def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
     """Some systems write a number such as -9999 for a figure that is missing."""
     negative = [text for text in texts if re.fullmatch(r"-\d+(\.\d+)?", text)]
     lowest = max((-float(text) for text in negative if not _SENTINEL.fullmatch(text)), default=0)
@@ -84,7 +84,7 @@ def _sentinels(sketch: Sketch, texts: list[str]) -> set[str]:
     return found
 
 
-def _brackets(sketch: Sketch, texts: list[str]) -> str:
+def _brackets(sketch: BlockSketch, texts: list[str]) -> str:
     """Accounts put a negative figure in brackets, and surveys one that is uncertain."""
     example = next(filter(is_bracketed, texts), "")
     if not example or sketch.choices.brackets:

@@ -25,34 +25,34 @@ MOST_PAGE_BYTES = 30_000_000
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 OPENAPI = (".json", ".yaml", ".yml")
-CONVERTED = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".txt", ".text", ".rst")
+CONVERTIBLE = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".txt", ".text", ".rst")
 NEED_SAVING_AGAIN = (".doc", ".odt", ".rtf", ".pptx")
-KINDS = "Markdown, text, HTML, Word (.docx), PDF or OpenAPI"
+DOCUMENT_KINDS = "Markdown, text, HTML, Word (.docx), PDF or OpenAPI"
 
 
-class Converted(NamedTuple):
+class ConvertedFile(NamedTuple):
     markdown: bytes
     json_twin: bytes = b""
     remark: str = ""
 
 
-def converted(name: str, file: Path, twin: str) -> Converted:
+def convert_file(name: str, file: Path, twin: str) -> ConvertedFile:
     """`twin` is the name under which an OpenAPI document's JSON will stand."""
     suffix = PurePosixPath(name).suffix.lower()
     most = MOST_FILE_BYTES if suffix in (".pdf", ".docx") else MOST_PAGE_BYTES
-    if suffix not in (*MARKDOWN, *OPENAPI, *CONVERTED):
+    if suffix not in (*MARKDOWN, *OPENAPI, *CONVERTIBLE):
         advice = " Save it as Word (.docx) or PDF." if suffix in NEED_SAVING_AGAIN else ""
-        raise InputError(f"{name} is not {KINDS}.{advice}")
+        raise InputError(f"{name} is not {DOCUMENT_KINDS}.{advice}")
     if file.stat().st_size > most:
         raise InputError(f"{name} is larger than {most // 10**6} MB. Split it.")
     with file.open("rb") as stream:
         git_lfs.refuse_pointer(stream.read(git_lfs.START_BYTES), name)
     if suffix in MARKDOWN:
-        return Converted(_text(name, file).encode())
+        return ConvertedFile(_text(name, file).encode())
     if suffix in OPENAPI:
         return _openapi(name, file, twin)
     if suffix in (".txt", ".text", ".rst"):
-        return Converted(_document(name, "", _text(name, file)))
+        return ConvertedFile(_document(name, "", _text(name, file)))
     try:
         return _pdf(name, file) if suffix == ".pdf" else _page(name, file, suffix == ".docx")
     except InputError:
@@ -83,16 +83,16 @@ def _text(name: str, file: Path) -> str:
     return text
 
 
-def _openapi(name: str, file: Path, twin: str) -> Converted:
+def _openapi(name: str, file: Path, twin: str) -> ConvertedFile:
     versions = [("info", "version"), ("openapi",), ("swagger",)]
     document = as_object(parse_document(file.read_bytes(), name, lambda _: versions).value)
     if not {"openapi", "swagger"} & document.keys():
         raise InputError(f"{name} is not an OpenAPI document.")
     markdown = _document(name, *from_openapi(document, twin), kind="api reference")
-    return Converted(markdown, write_json(document).encode())
+    return ConvertedFile(markdown, write_json(document).encode())
 
 
-def _page(name: str, file: Path, is_word: bool) -> Converted:
+def _page(name: str, file: Path, is_word: bool) -> ConvertedFile:
     from manifest_studio.ingest.documents import pages, word  # slow to import, as is pdf
 
     if is_word:
@@ -105,10 +105,10 @@ def _page(name: str, file: Path, is_word: bool) -> Converted:
         raise InputError(f"{name} has no text.")
     lost = body.count(LEFT_OUT)
     remark = f"{name} has {counted(lost, 'formula')} that cannot be written on one line, left out."
-    return Converted(_document(name, title, body), remark=remark if lost else "")
+    return ConvertedFile(_document(name, title, body), remark=remark if lost else "")
 
 
-def _pdf(name: str, file: Path) -> Converted:
+def _pdf(name: str, file: Path) -> ConvertedFile:
     from manifest_studio.ingest.documents.pdf import from_pdf
 
     body, blank = from_pdf(file, name)
@@ -121,7 +121,7 @@ def _pdf(name: str, file: Path) -> Converted:
         f"{name} has {counted(len(blank), 'page')} with no text, perhaps scanned: "
         f"{listed(map(str, blank))}."
     )
-    return Converted(_document(name, "", body), remark=remark if blank else "")
+    return ConvertedFile(_document(name, "", body), remark=remark if blank else "")
 
 
 def _document(name: str, title: str, body: str, kind: str = "") -> bytes:

@@ -21,17 +21,17 @@ _UNSEEN = {"annotation", "annotation-xml", "bookmarkStart", "bookmarkEnd", "del"
 def on_one_line(formula: Element) -> str:
     """A formula with a shape that is not known here is left out whole."""
     try:
-        return f"[Formula: {formula.get('alttext') or _written(formula)}]"
+        return f"[Formula: {formula.get('alttext') or _write_element(formula)}]"
     except (LookupError, ValueError):
         return LEFT_OUT
 
 
-def _written(element: Element) -> str:
+def _write_element(element: Element) -> str:
     name = _name(element)
     if name in _LETTERS:
         return (element.text or "").strip()
     shown = (one for one in element if _name(one) not in _UNSEEN and not _name(one).endswith("Pr"))
-    parts = list(map(_written, shown))
+    parts = list(map(_write_element, shown))
     if name in _SEQUENCES:
         return " ".join(filter(None, parts))
     if name == "msqrt" or (name == "rad" and not parts[0]):
@@ -42,15 +42,15 @@ def _written(element: Element) -> str:
     if name == "nary":
         below, above, term = parts
         limits = "".join(
-            f"{mark}{_grouped(one)}" for mark, one in (("_", below), ("^", above)) if one
+            f"{mark}{_bracket_if_needed(one)}" for mark, one in (("_", below), ("^", above)) if one
         )
         return f"{_setting(element, 'chr', '∫')}{limits} ({term})"
     if _setting(element, "type", "") == "noBar" or element.get("linethickness", "")[:1] == "0":
         raise ValueError("a binomial coefficient is written as a fraction with no bar")
-    return _SHAPES[name].format(*map(_grouped, parts))
+    return _SHAPES[name].format(*map(_bracket_if_needed, parts))
 
 
-def _grouped(part: str) -> str:
+def _bracket_if_needed(part: str) -> str:
     return part if len(part) == 1 or part.isdecimal() else f"({part})"
 
 

@@ -21,7 +21,7 @@ def from_openapi(document: JsonObject, twin: str) -> tuple[str, str]:
         f"The whole description is in {twin}, beside this file. Read it with jq.",
     ]
     for path, item in as_object(document.get("paths")).items():
-        item = _followed(document, item)
+        item = _resolve_reference(document, item)
         for method in (one for one in item if one.lower() in _METHODS):
             blocks += _operation(
                 document, f"{method.upper()} {path}", item, as_object(item[method])
@@ -40,20 +40,20 @@ def _operation(document: JsonObject, name: str, item: JsonObject, own: JsonObjec
     yield "This operation is deprecated." if own.get("deprecated") is True else ""
     listed = [*as_list(item.get("parameters")), *as_list(own.get("parameters"))]
     rows = []
-    for one in (_followed(document, parameter) for parameter in listed):
+    for one in (_resolve_reference(document, parameter) for parameter in listed):
         place = _line(one.get("in")) + ", required" * (one.get("required") is True)
         rows.append(_row(one.get("name"), f"{place}; {_kind(one.get('schema', one))}", one))
     yield "\n".join(["Parameters:", *rows]) if rows else ""
-    for body in _schemas_in(_followed(document, own.get("requestBody"))):
+    for body in _schemas_in(_resolve_reference(document, own.get("requestBody"))):
         yield f"Body: {_kind(body)}\n{_fields(body)}".strip()
     rows = []
     for status, written in as_object(own.get("responses")).items():
-        reply = _followed(document, written)
+        reply = _resolve_reference(document, written)
         rows.append(_row(status, ", ".join(map(_kind, _schemas_in(reply))), reply))
     yield "\n".join(["Responses:", *rows]) if rows else ""
 
 
-def _followed(document: JsonObject, part: Any) -> JsonObject:
+def _resolve_reference(document: JsonObject, part: Any) -> JsonObject:
     if not (reference := as_text(as_object(part).get("$ref"))).startswith("#/"):
         return as_object(part)
     steps = (one.replace("~1", "/").replace("~0", "~") for one in reference[2:].split("/"))

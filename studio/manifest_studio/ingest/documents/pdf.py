@@ -9,7 +9,7 @@ from pathlib import Path
 import pdfplumber
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.documents.pdf_lines import Line, lines_of
+from manifest_studio.ingest.documents.pdf_lines import PdfLine, lines_of
 
 MOST_PAGES = 2_000
 
@@ -36,7 +36,7 @@ def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:
     return "\n\n".join(blocks), [number for number, lines in enumerate(pages, 1) if not lines]
 
 
-def _heading_levels(lines: list[Line]) -> dict[tuple[float, bool], int]:
+def _heading_levels(lines: list[PdfLine]) -> dict[tuple[float, bool], int]:
     letters = Counter[tuple[float, bool]]()
     for line in lines:
         letters[line.size, line.is_bold] += len(line.text)
@@ -49,9 +49,9 @@ def _heading_levels(lines: list[Line]) -> dict[tuple[float, bool], int]:
     return {one: min(at, _DEEPEST_LEVEL) for at, one in enumerate(sorted(styles)[::-1], start=1)}
 
 
-def _blocks(lines: list[Line], levels: dict[tuple[float, bool], int]) -> Iterator[str]:
-    groups: list[list[Line]] = []
-    for before, line in pairwise([Line(""), *lines]):
+def _blocks(lines: list[PdfLine], levels: dict[tuple[float, bool], int]) -> Iterator[str]:
+    groups: list[list[PdfLine]] = []
+    for before, line in pairwise([PdfLine(""), *lines]):
         is_alike = line.size and (line.size, line.is_bold) == (before.size, before.is_bold)
         if is_alike and 0 < line.top - before.top < line.size * _PARAGRAPH_GAP:
             groups[-1].append(line)

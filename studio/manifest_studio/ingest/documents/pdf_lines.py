@@ -15,14 +15,14 @@ _WORDS: dict[str, Any] = {"x_tolerance_ratio": 0.15, "extra_attrs": ["size"]}
 _FIGURE = r"[\W\d]*\d[\W\d]*\w?\W?"
 
 
-class Line(NamedTuple):
+class PdfLine(NamedTuple):
     text: str
     size: float = 0
     is_bold: bool = False
     top: float = 0
 
 
-def lines_of(page: Page) -> list[Line]:
+def lines_of(page: Page) -> list[PdfLine]:
     # In the order of writing, which follows the columns of a page where position would not.
     found = page.extract_words(use_text_flow=True, return_chars=True, **_WORDS)
     words = [one for one in found if "(cid:" not in one["text"]]
@@ -38,7 +38,7 @@ def lines_of(page: Page) -> list[Line]:
             drawn.add(table)
             lines.append(_markdown(tables[table]))
     page.close()
-    return [Line(one) if isinstance(one, str) else _line(one) for one in lines]
+    return [PdfLine(one) if isinstance(one, str) else _line(one) for one in lines]
 
 
 def _holds(box: _Box, word: _Word) -> bool:
@@ -50,11 +50,11 @@ def _continues(line: list[_Word], word: _Word) -> bool:
     return any(one["top"] <= (word["top"] + word["bottom"]) / 2 <= one["bottom"] for one in line)
 
 
-def _line(words: list[_Word]) -> Line:
+def _line(words: list[_Word]) -> PdfLine:
     size = max(words, key=lambda word: len(word["text"]))["size"]
     is_bold = all("bold" in word["chars"][0]["fontname"].lower() for word in words)
     text = re.sub(r"^(#|```|~~~)", r"\\\1", _text(words))
-    return Line(text, round(size), is_bold, words[0]["top"])
+    return PdfLine(text, round(size), is_bold, words[0]["top"])
 
 
 def _text(words: list[_Word]) -> str:

@@ -10,8 +10,13 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
 from manifest_server.sources.documents.files import MOST_BYTES, SEARCHED, document_files
 from manifest_server.sources.documents.sections import outline_of
-from manifest_studio.ingest.containers import unpacked
-from manifest_studio.ingest.documents.converting import KINDS, MARKDOWN, converted, source_of
+from manifest_studio.ingest.containers import unpack
+from manifest_studio.ingest.documents.converting import (
+    DOCUMENT_KINDS,
+    MARKDOWN,
+    convert_file,
+    source_of,
+)
 
 _UNFIT_FOR_A_NAME = r'[<>:"|?*\x00-\x1f]|^\.|[. ]$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))'
 _LONGEST_NAME = 80
@@ -36,7 +41,7 @@ def members_of(files: Mapping[str, Path], scratch: Path) -> dict[str, Path]:
     return {
         place_in_docs(inner, name, is_alone=len(files) == 1): member
         for name, file in files.items()
-        for inner, member in unpacked(file, name, scratch).items()
+        for inner, member in unpack(file, name, scratch).items()
     }
 
 
@@ -47,11 +52,11 @@ def place_in_docs(name: str, container: str, is_alone: bool) -> str:
     return inside if is_alone else f"{container.removesuffix('.zip')}/{inside}"
 
 
-def shelved(
+def convert_documents(
     files: Mapping[str, Path], docs: Path, tell: Callable[[str], None] = lambda name: None
 ) -> ConvertedDocuments:
     """Writes nothing. A file that cannot be read is reported, and the others still come in."""
-    shelf = _Shelf(docs)
+    shelf = _DocsFolder(docs)
     # Markdown goes first, because it keeps its name whatever else wants that.
     for name in sorted(files, key=lambda name: (not name.lower().endswith(MARKDOWN), name)):
         tell(name)
@@ -63,11 +68,11 @@ def shelved(
         if shelf.size() > MOST_BYTES:
             raise InputError(f"The documents would be over {MOST_BYTES // 10**6} MB together.")
     if not shelf.done.files:
-        raise InputError(" ".join(shelf.done.remarks[:10]) or f"There is no {KINDS} file.")
+        raise InputError(" ".join(shelf.done.remarks[:10]) or f"There is no {DOCUMENT_KINDS} file.")
     return shelf.done
 
 
-class _Shelf:
+class _DocsFolder:
     def __init__(self, docs: Path) -> None:
         self.done = ConvertedDocuments()
         self._present = {path[1:]: file for path, file in document_files(docs).items()}
@@ -83,7 +88,7 @@ class _Shelf:
         if path in self.done.files:
             raise InputError(f"{name} would have the same name as another, {path}. Rename it.")
         twin = path.removesuffix(".md") + ".json"
-        made = converted(name, file, PurePosixPath(twin).name)
+        made = convert_file(name, file, PurePosixPath(twin).name)
         earlier = self._content(path)
         source = source_of(earlier or b"")
         if earlier and source and source != source_of(made.markdown):  # it gives way to Markdown

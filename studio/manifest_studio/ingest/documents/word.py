@@ -22,12 +22,12 @@ def as_html(file: Path) -> str:
     with zipfile.ZipFile(file) as original, zipfile.ZipFile(mended, "w") as copy:
         for name in original.namelist():
             content = b"" if "/media/" in name else original.read(name)
-            copy.writestr(name, _mended(content) if re.fullmatch(_TEXTS, name) else content)
+            copy.writestr(name, _mend_xml(content) if re.fullmatch(_TEXTS, name) else content)
     no_pictures = mammoth.images.img_element(lambda picture: {})
     return str(mammoth.convert_to_html(mended, style_map=_STYLES, convert_image=no_pictures).value)
 
 
-def _mended(xml: bytes) -> bytes:
+def _mend_xml(xml: bytes) -> bytes:
     root = fromstring(xml)
     w = root.tag[: root.tag.index("}") + 1]
     for run in root.findall(f".//{w}r/{w}rPr/{w}vanish/../.."):

@@ -12,16 +12,16 @@ from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats import eurostat, jsonstat, open_sdg, pcaxis, sdmx_csv, statcan
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 
-__all__ = ["Declared", "declaration", "descriptions", "open_file", "open_sdg", "start"]
+__all__ = ["DeclaredSheet", "declaration", "descriptions", "open_file", "open_sdg", "start"]
 
-Declared = tuple[Sheet, Declaration]
+DeclaredSheet = tuple[Sheet, Declaration]
 
 FILE_FORMATS = (pcaxis, jsonstat)
 """Those that are no grid of cells. Each module has `recognises` and `read`."""
 
-SHEET_FORMATS: tuple[Callable[[Start], Declared | None], ...] = (
+SHEET_FORMATS: tuple[Callable[[SheetPreview], DeclaredSheet | None], ...] = (
     eurostat.declare,
     sdmx_csv.declare,
     open_sdg.declare,
@@ -32,7 +32,7 @@ SHEET_FORMATS: tuple[Callable[[Start], Declared | None], ...] = (
 _START_BYTES = 4096
 
 
-def open_file(file: Path, name: str, encoding: str = "") -> list[Declared]:
+def open_file(file: Path, name: str, encoding: str = "") -> list[DeclaredSheet]:
     start = start_of(file, _START_BYTES)
     for module in FILE_FORMATS:
         if module.recognises(start):
@@ -43,8 +43,8 @@ def open_file(file: Path, name: str, encoding: str = "") -> list[Declared]:
     return [_declared(sheet) for sheet in sheets_of(file, name, encoding)]
 
 
-def _declared(sheet: Sheet) -> Declared:
-    start = Start.of(sheet)
+def _declared(sheet: Sheet) -> DeclaredSheet:
+    start = SheetPreview.of(sheet)
     for declare in SHEET_FORMATS:
         if start and (found := declare(start)):
             return found[0], replace(found[1], header_row=start.header_line)

@@ -26,7 +26,7 @@ Translations = dict[str, str]
 """A text by its language, the default first. An unknown language is the empty string."""
 Position = tuple[int, ...]
 """The index of a cell's category in each dimension."""
-Observation = tuple[Position, str | Cell, str]
+CubeCell = tuple[Position, str | Cell, str]
 """A cell's position, its figure and its status."""
 
 _OWN_ROLES = {
@@ -92,7 +92,7 @@ class Cube:
     subject: Translations
     """What is counted, without the list of dimensions that a title ends in."""
     dimensions: list[Dimension]
-    observations: Callable[[], Iterator[Observation]]
+    observations: Callable[[], Iterator[CubeCell]]
     size: int
     """The number of observations."""
     contents: int | None = None
@@ -125,7 +125,7 @@ def check_size(name: str, dimensions: int, cells: int) -> None:
 
 
 @lru_cache(maxsize=1 << 16)
-def figure(text: str) -> Cell | None:
+def parse_figure(text: str) -> Cell | None:
     """Gives a number with its published digits, or None for any other text."""
     if not (match := _NUMBER.fullmatch(text)):
         return None
@@ -144,7 +144,7 @@ def slug(text: str) -> str:
     return f"{whole[: _LONGEST_SLUG - len(checksum)].rsplit('_', 1)[0]}_{checksum}"
 
 
-def made_unique(texts: Iterable[str], pattern: str, taken: Iterable[str] = ()) -> list[str]:
+def make_unique(texts: Iterable[str], pattern: str, taken: Iterable[str] = ()) -> list[str]:
     """Numbers each text that has come before, by a pattern such as "{} ({})"."""
     seen, unique = set(taken), []
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
@@ -157,7 +157,9 @@ def made_unique(texts: Iterable[str], pattern: str, taken: Iterable[str] = ()) -
     return unique
 
 
-def laid_out(cube: Cube, name: str, tab: str = "", encoding: str = "") -> tuple[Sheet, Declaration]:
+def cube_as_sheet(
+    cube: Cube, name: str, tab: str = "", encoding: str = ""
+) -> tuple[Sheet, Declaration]:
     """Gives the cube as a sheet. A file that holds several cubes tells them apart by `tab`."""
     table = _LongTable(cube, PurePosixPath(name).stem)
     sheet = Sheet(
@@ -181,11 +183,11 @@ class _LongTable:
             axis for axis in range(len(cube.dimensions)) if axis not in (cube.contents, self._time)
         ]
         identifiers = (_identifier(cube.dimensions[axis], axis) for axis in axes)
-        code_titles = made_unique(identifiers, "{}_{}", _OWN_ROLES)
+        code_titles = make_unique(identifiers, "{}_{}", _OWN_ROLES)
         titles = (cube.dimensions[axis].title for axis in axes)
         taken = {*_OWN_ROLES, *code_titles}
         titles = (f"{title} label" if title in taken else title for title in titles)
-        label_titles = made_unique(titles, "{} ({})", taken)
+        label_titles = make_unique(titles, "{} ({})", taken)
         self._titles = dict(zip(axes, zip(code_titles, label_titles, strict=True), strict=True))
         self._series = _series_identifiers(cube, stem)
         self._periods: list[str] = []
@@ -307,7 +309,7 @@ def _series_identifiers(cube: Cube, stem: str) -> list[str]:
     if len(codes) < 2:
         return [table]
     parts = (_as_identifier(code) or str(number) for number, code in enumerate(codes, 1))
-    return made_unique((f"{table}.{part}" for part in parts), "{}_{}")
+    return make_unique((f"{table}.{part}" for part in parts), "{}_{}")
 
 
 def _as_identifier(code: str) -> str:

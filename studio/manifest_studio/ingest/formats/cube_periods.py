@@ -14,7 +14,9 @@ _SPELLINGS = {"H": ("S{}", 2), "Q": ("Q{}", 4), "M": ("{:02}", 12), "W": ("W{:02
 
 
 def are_periods(labels: Sequence[str]) -> bool:
-    return all(_spelt(label, "") or re.fullmatch(rf"{_YEAR}-[0-9]{{2}}", label) for label in labels)
+    return all(
+        _spell_period(label, "") or re.fullmatch(rf"{_YEAR}-[0-9]{{2}}", label) for label in labels
+    )
 
 
 def periods_of(
@@ -29,7 +31,7 @@ def periods_of(
         return list(labels)
     # A list of time codes can run forwards while the table runs backwards.
     for texts in (labels, codes, time_codes, time_codes[::-1]):
-        periods = [_spelt(text, scale) for text in texts]
+        periods = [_spell_period(text, scale) for text in texts]
         is_complete = all(periods) and len(set(periods)) == len(periods) == len(labels)
         if is_complete and all(map(_agrees, periods, labels)):
             return periods
@@ -39,7 +41,7 @@ def periods_of(
 def time_codes_between(first: str, last: str, scale: str) -> list[str]:
     """Lists a range in PC-Axis's notation. Weeks are not listed, as a year has 52 or 53."""
     parts = {"A": [""], "H": list("12"), "Q": list("1234"), "M": [f"{n:02}" for n in range(1, 13)]}
-    if not (_spelt(first, scale) and _spelt(last, scale)):
+    if not (_spell_period(first, scale) and _spell_period(last, scale)):
         return []
     first, last = sorted((first, last))
     years = range(int(first[:4]), int(last[:4]) + 1)
@@ -52,7 +54,7 @@ def _agrees(period: str, label: str) -> bool:
     return not years or period[:4] in years
 
 
-def _spelt(text: str, scale: str) -> str:
+def _spell_period(text: str, scale: str) -> str:
     """Gives the empty string for a text that does not tell its period beyond doubt."""
     if not (match := _PERIOD.fullmatch(text.upper())):
         return ""

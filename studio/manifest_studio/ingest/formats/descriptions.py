@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure
@@ -16,7 +16,7 @@ from manifest_studio.ingest.notation.titles import (
     role_by_title,
     says_code,
     says_label,
-    squeezed,
+    title_key,
 )
 from manifest_studio.ingest.roles import LevelRole
 
@@ -27,7 +27,7 @@ _CALENDAR_COLUMNS = {
 }
 
 
-def description_in(start: Start) -> SeriesMetadata | None:
+def description_in(start: SheetPreview) -> SeriesMetadata | None:
     """None for a table that may hold figures."""
     titles = start.titles
     roles, fields = list(map(role_by_title, titles)), list(map(field_by_title, titles))
@@ -62,20 +62,20 @@ def description_in(start: Start) -> SeriesMetadata | None:
     return _areas(start) if is_of_areas and not _has_numbers(start, roles) else None
 
 
-def _has_figures(start: Start, fields: list[str]) -> bool:
+def _has_figures(start: SheetPreview, fields: list[str]) -> bool:
     """Counts of observations and the like, which an index sheet has, are whole numbers."""
     columns = (start.texts_in(column) for column, field in enumerate(fields) if not field)
     return any(all(map(looks_like_a_figure, texts)) and "." in "".join(texts) for texts in columns)
 
 
-def _has_numbers(start: Start, roles: list[LevelRole | None]) -> bool:
+def _has_numbers(start: SheetPreview, roles: list[LevelRole | None]) -> bool:
     others = (n for n, role in enumerate(roles) if not role and not says_code(start.titles[n]))
     return any(
         texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others)
     )
 
 
-def _records(start: Start, names: list[str]) -> Iterator[SeriesRecord]:
+def _records(start: SheetPreview, names: list[str]) -> Iterator[SeriesRecord]:
     for number, row in start.sheet.lines():
         texts = list(map(text_of, row))
         is_a_record = len(texts) - texts.count("") > 1 and not is_a_note(texts[0])
@@ -88,9 +88,9 @@ def _records(start: Start, names: list[str]) -> Iterator[SeriesRecord]:
             yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
 
 
-def _codes(start: Start) -> SeriesMetadata:
+def _codes(start: SheetPreview) -> SeriesMetadata:
     metadata = SeriesMetadata(is_ours=True)
-    names = [title.lower() if "@" in title else squeezed(title) for title in start.titles]
+    names = [title.lower() if "@" in title else title_key(title) for title in start.titles]
     for record in _records(start, names):
         if "codelist" not in record or "code" not in record:
             raise InputError("Each row of a table of codes needs both a codelist and a code.")
@@ -103,7 +103,7 @@ def _codes(start: Start) -> SeriesMetadata:
     return metadata
 
 
-def _series(start: Start, fields: list[str]) -> SeriesMetadata:
+def _series(start: SheetPreview, fields: list[str]) -> SeriesMetadata:
     metadata, names = SeriesMetadata(is_ours="idno" in fields), list(fields)
     if metadata.is_ours:
         names = [field or title for field, title in zip(fields, start.titles, strict=True)]
@@ -118,7 +118,7 @@ def _series(start: Start, fields: list[str]) -> SeriesMetadata:
     return metadata
 
 
-def _areas(start: Start) -> SeriesMetadata:
+def _areas(start: SheetPreview) -> SeriesMetadata:
     names = [""] * len(start.titles)
     names[next(n for n, title in enumerate(start.titles) if says_label(title))] = "label"
     names[_code_column(start.titles, LevelRole.AREA)] = "code"

@@ -5,13 +5,13 @@ import re
 from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 
 _KEY = re.compile(r"(.+)\\(time|time[_ ]period)", re.I)
 _DATASET = re.compile(r"(?:estat_)?([a-z][a-z0-9]*(?:_[a-z0-9]+)+|[a-z]{3,}\d{3,})")
 
 
-def declare(start: Start) -> tuple[Sheet, Declaration] | None:
+def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
     keys = ((n, key) for n, title in enumerate(start.titles) if (key := _KEY.fullmatch(title)))
     column, key = next(keys, (0, None))
     if key is None:

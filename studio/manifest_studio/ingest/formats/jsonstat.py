@@ -13,17 +13,17 @@ from typing import Any
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, as_list, as_object
 from manifest_server.common.words import counted, quoted
-from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
+from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.cube import (
     Cube,
+    CubeCell,
     Dimension,
-    Observation,
     Position,
     check_size,
-    figure,
-    laid_out,
-    made_unique,
+    cube_as_sheet,
+    make_unique,
+    parse_figure,
     slug,
 )
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -59,7 +59,9 @@ def read(file: Path, name: str, encoding: str = "") -> list[tuple[Sheet, Declara
     try:
         # A decimal stays the text that it was written as, which keeps its published digits.
         document = json.loads(
-            data.decode(without_mark(encoding)), parse_float=sys.intern, parse_constant=_no_value
+            data.decode(codec_without_bom(encoding)),
+            parse_float=sys.intern,
+            parse_constant=_no_value,
         )
         datasets = list(_datasets(as_object(document), name))
     except (ValueError, RecursionError) as error:
@@ -69,11 +71,11 @@ def read(file: Path, name: str, encoding: str = "") -> list[tuple[Sheet, Declara
         raise InputError(f"{name} holds no JSON-stat dataset.")
     cubes = [_Dataset(dataset, name).cube(key) for key, dataset in datasets]
     if len(cubes) == 1:
-        return [laid_out(cubes[0], name, encoding=encoding)]
-    codes = made_unique((cube.code or slug(cube.title) or "DATASET" for cube in cubes), "{}_{}")
+        return [cube_as_sheet(cubes[0], name, encoding=encoding)]
+    codes = make_unique((cube.code or slug(cube.title) or "DATASET" for cube in cubes), "{}_{}")
     for cube, code in zip(cubes, codes, strict=True):
         cube.code = code
-    return [laid_out(cube, name, cube.code, encoding) for cube in cubes]
+    return [cube_as_sheet(cube, name, cube.code, encoding) for cube in cubes]
 
 
 def _no_value(constant: str) -> None:
@@ -227,7 +229,7 @@ class _Dataset:
         check_size(self._name, 0, len(keys))
         return sorted(map(int, keys))
 
-    def _observations(self, indexes: range | list[int]) -> Iterator[Observation]:
+    def _observations(self, indexes: range | list[int]) -> Iterator[CubeCell]:
         values, statuses = self._dataset["value"], self._dataset.get("status")
         positions: Iterator[Position] = map(self._position, indexes)
         if isinstance(indexes, range):
@@ -235,7 +237,7 @@ class _Dataset:
         for index, position in zip(indexes, positions, strict=True):
             value = values[index] if isinstance(values, list) else values.get(str(index))
             text, status = _text(value), _status(statuses, index) if statuses else ""
-            if number := figure(text):
+            if number := parse_figure(text):
                 yield position, number, status
             elif isinstance(value, list | dict | bool) or re.search("[0-9]", text):
                 raise self._fault(f"the value {quoted(str(value))} is not a number")

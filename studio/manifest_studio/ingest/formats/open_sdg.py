@@ -9,7 +9,7 @@ from manifest_server.common.words import fold
 from manifest_server.manifest import parse_document
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
 from manifest_studio.ingest.roles import LevelRole
@@ -20,7 +20,7 @@ METADATA_ENDINGS = (".md", ".yml", ".yaml")
 _FRONT_MATTER = re.compile(r"\A\s*---\s*\n(.*?)\n---", re.DOTALL)
 
 
-def declare(start: Start) -> tuple[Sheet, Declaration] | None:
+def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
     stem = fold(start.sheet.stem)
     is_named_so = re.fullmatch(r"indicator_\d+-\w+-\w+", stem)
     has_its_columns = start.names & {"geocode", "observationstatus", "unitmultiplier"}

@@ -13,13 +13,13 @@ from manifest_server.common.words import counted, quoted
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet
 from manifest_studio.ingest.formats.cube import (
     Cube,
+    CubeCell,
     Dimension,
-    Observation,
     Position,
     check_size,
-    figure,
-    laid_out,
-    made_unique,
+    cube_as_sheet,
+    make_unique,
+    parse_figure,
 )
 from manifest_studio.ingest.formats.cube_periods import time_codes_between
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -52,7 +52,7 @@ def recognises(start: bytes) -> bool:
 
 def read(file: Path, name: str, encoding: str = "") -> list[tuple[Sheet, Declaration]]:
     source = PxFile(file, name, encoding)
-    return [laid_out(_Table(source).cube(), name, encoding=source.encoding)]
+    return [cube_as_sheet(_PxTable(source).cube(), name, encoding=source.encoding)]
 
 
 class _Keywords:
@@ -86,7 +86,7 @@ class _Keywords:
         ]
 
 
-class _Table:
+class _PxTable:
     def __init__(self, source: PxFile) -> None:
         self._source, self._name = source, source.name
         language = _Keywords(source, "").text("LANGUAGE").lower()
@@ -162,7 +162,7 @@ class _Table:
         return Dimension(
             keywords.text("VARIABLECODE", variable) or variable,
             variable,
-            made_unique(
+            make_unique(
                 (code or value for code, value in zip(codes, values, strict=True)), "{} ({})"
             ),
             labels,
@@ -278,11 +278,11 @@ class _Table:
         check_size(self._name, 0, max(size, width))
         return size
 
-    def _observations(self) -> Iterator[Observation]:
+    def _observations(self) -> Iterator[CubeCell]:
         data, found = self._source.data(), 0
         for position, item in zip(product(*map(range, self._sizes)), data, strict=False):
             found += 1
-            value = figure(item)
+            value = parse_figure(item)
             yield (position, value, "") if value else self._symbol(position, item)
         found += sum(1 for _ in data)
         if found != math.prod(self._sizes):
@@ -291,7 +291,7 @@ class _Table:
                 f"for {math.prod(self._sizes):,}."
             )
 
-    def _keyed_observations(self) -> Iterator[Observation]:
+    def _keyed_observations(self) -> Iterator[CubeCell]:
         keywords, data = self._keywords, self._source.data()
         known = [
             (self._codes if keywords.text("KEYS", name) == "CODES" else self._categories)[axis]
@@ -308,12 +308,12 @@ class _Table:
                 )
             stub = tuple(indexes[key] for indexes, key in zip(known, keys, strict=True))
             for heading, item in zip(product(*ranges), row[len(known) :], strict=True):
-                value = figure(item)
+                value = parse_figure(item)
                 yield (stub + heading, value, "") if value else self._symbol(stub + heading, item)
 
-    def _symbol(self, position: Position, item: str) -> Observation:
+    def _symbol(self, position: Position, item: str) -> CubeCell:
         text = item.strip('"').strip()
-        if value := figure(text):
+        if value := parse_figure(text):
             return position, value, ""
         if text in self._symbols:
             return position, _ZERO if text == _NIL else "", self._symbols[text]

@@ -11,7 +11,7 @@ from pathlib import Path
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.archive import start_of
-from manifest_studio.ingest.containers.encoding import choose_encoding, without_mark
+from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 
 MOST_HEADER_BYTES = 20_000_000
 """Of all that stands before DATA."""
@@ -34,7 +34,7 @@ class PxFile:
         self._file, self.name = file, name
         self.encoding = _encoding(file, name, encoding)
         self.statements: Statements = defaultdict(list)
-        with file.open(encoding=without_mark(self.encoding), errors="replace") as stream:
+        with file.open(encoding=codec_without_bom(self.encoding), errors="replace") as stream:
             self._data_start = self._read_statements(stream.read(MOST_HEADER_BYTES))
 
     def _read_statements(self, text: str) -> int:
@@ -63,7 +63,7 @@ class PxFile:
         return chain.from_iterable(self._data_blocks())
 
     def _data_blocks(self) -> Iterator[list[str]]:
-        with self._file.open(encoding=without_mark(self.encoding), errors="replace") as stream:
+        with self._file.open(encoding=codec_without_bom(self.encoding), errors="replace") as stream:
             stream.read(self._data_start)
             unfinished = ""
             while block := stream.read(_BLOCK_CHARACTERS):

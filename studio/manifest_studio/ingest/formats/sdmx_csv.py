@@ -13,8 +13,8 @@ from manifest_server.statistics.sdmx_csv import (
 )
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import Start
-from manifest_studio.ingest.notation.titles import role_by_title, squeezed
+from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.notation.titles import role_by_title, title_key
 from manifest_studio.ingest.roles import LevelRole
 
 _FLOW_TITLES = ("dataflow", "structureid")
@@ -22,7 +22,7 @@ _ROLES = {
     "action": LevelRole.ACTION,
     # The IMF's values are in units already, and its SCALE only says how they are displayed.
     "scale": LevelRole.IGNORE,
-    **dict.fromkeys(map(squeezed, YEAR_START_NAMES), LevelRole.NOTE),
+    **dict.fromkeys(map(title_key, YEAR_START_NAMES), LevelRole.NOTE),
 }
 _ATTRIBUTE_ROLES = (
     LevelRole.STATUS,
@@ -32,15 +32,15 @@ _ATTRIBUTE_ROLES = (
 )
 
 
-def declare(start: Start) -> tuple[Sheet, Declaration] | None:
+def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
     if not ({"obsvalue", "timeperiod"} <= start.names or start.names & set(_FLOW_TITLES)):
         return None
     message = _Message(start)
     titles = message.layout.identifiers
     labelled = [titles[position] for position in message.layout.labelled]
-    roles = {title: str(_ROLES[squeezed(title)]) for title in titles if squeezed(title) in _ROLES}
+    roles = {title: str(_ROLES[title_key(title)]) for title in titles if title_key(title) in _ROLES}
     roles |= {f"{title} (name)": f"label:{title}" for title in labelled}
-    flow = next((title for title in titles if squeezed(title) in _FLOW_TITLES), "")
+    flow = next((title for title in titles if title_key(title) in _FLOW_TITLES), "")
     declaration = Declaration(
         "SDMX-CSV",
         roles,
@@ -53,12 +53,12 @@ def declare(start: Start) -> tuple[Sheet, Declaration] | None:
 
 
 class _Message:
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: SheetPreview) -> None:
         self._start = start
         self.layout = SdmxCsvLayout(
             start.titles, start.rows, is_prose=lambda title: role_by_title(title) is LevelRole.NOTE
         )
-        by_name = {squeezed(name): position for name, position in self.layout.positions.items()}
+        by_name = {title_key(name): position for name, position in self.layout.positions.items()}
         self._time, self._value = by_name.get("timeperiod"), by_name.get("obsvalue")
         positions = self.layout.positions
         self._year_starts = [positions[name] for name in YEAR_START_NAMES if name in positions]

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import islice
 
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, text_of
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 
 _ROWS = 200
 _HEADER_WITHIN_ROWS = 20
 
 
 @dataclass(frozen=True)
-class Start:
+class SheetPreview:
     sheet: Sheet
     header_line: int
     titles: list[str]
@@ -21,7 +21,7 @@ class Start:
     """Those below the header."""
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Start | None":
+    def of(cls, sheet: Sheet) -> "SheetPreview | None":
         """Takes the first row that is nearly as wide as any for the header."""
         lines = [
             (n, list(map(text_of, row))) for n, row in islice(sheet.lines(), _ROWS) if any(row)
@@ -36,7 +36,7 @@ class Start:
     @cached_property
     def names(self) -> set[str]:
         """The titles without case, punctuation or any label after a colon."""
-        return {squeezed(title.partition(":")[0]) for title in self.titles}
+        return {title_key(title.partition(":")[0]) for title in self.titles}
 
     def texts_in(self, column: int) -> list[str]:
         return list(

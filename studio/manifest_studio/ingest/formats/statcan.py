@@ -2,10 +2,10 @@
 
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import Start
+from manifest_studio.ingest.formats.start import SheetPreview
 
 
-def declare(start: Start) -> tuple[Sheet, Declaration] | None:
+def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
     if not {"refdate", "dguid", "vector", "value"} <= start.names:
         return None
     return start.sheet, Declaration("Statistics Canada's CSV", has_quality_grades=True)

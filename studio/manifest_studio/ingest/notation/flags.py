@@ -18,7 +18,7 @@ _YES = frozenset("y yes true 1 1.0 oui si sim ja x".split())
 _NO = frozenset("no non nao nein nee nej false 0 0.0".split())
 
 
-class Verdict(StrEnum):
+class FlagVerdict(StrEnum):
     SERVE = "serve"
     WITHHOLD = "withhold"
     ASK = "ask"
@@ -26,23 +26,23 @@ class Verdict(StrEnum):
 
 def verdict_on(
     text: str, role: LevelRole, is_yes_or_no: bool = False, is_graded: bool = False
-) -> Verdict:
+) -> FlagVerdict:
     """`is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication"."""
     folded = fold(text)
     if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):
-        return Verdict.WITHHOLD
+        return FlagVerdict.WITHHOLD
     if role is LevelRole.CONFIDENTIALITY:
         if is_free(text) or folded in _NO or (is_yes_or_no and folded == "n"):
-            return Verdict.SERVE
+            return FlagVerdict.SERVE
         is_known = folded in _YES or text.upper() in RESTRICTED
-        return Verdict.WITHHOLD if is_known else Verdict.ASK
+        return FlagVerdict.WITHHOLD if is_known else FlagVerdict.ASK
     scheme = StatusScheme.GRADES if is_graded else StatusScheme.USUAL
     if role is LevelRole.NOTE or not is_withheld(text, scheme=scheme):
-        return Verdict.SERVE
+        return FlagVerdict.SERVE
     if not re.search(r"[^\W\d]{5}", text):
-        return Verdict.WITHHOLD  # a code, which the server knows
+        return FlagVerdict.WITHHOLD  # a code, which the server knows
     # A sentence with such a word in it may mean the opposite, so the word only raises a question.
-    return Verdict.ASK if _SUSPECT.search(folded) else Verdict.SERVE
+    return FlagVerdict.ASK if _SUSPECT.search(folded) else FlagVerdict.SERVE
 
 
 def are_yes_or_no(texts: list[str]) -> bool:

@@ -37,7 +37,7 @@ _FORMS = {
 }
 
 
-class Number(NamedTuple):
+class ParsedNumber(NamedTuple):
     value: str
     """As the tables write it, or empty for a missing figure."""
     flag: str = ""
@@ -89,16 +89,16 @@ def _is_flag(text: str | None, is_eurostat: bool) -> bool:
     )
 
 
-def read_number(text: str, style: NumberStyle) -> Number | None:
+def read_number(text: str, style: NumberStyle) -> ParsedNumber | None:
     """None for a text that is neither a figure in this style nor a mark for a missing one."""
     if text and text.lower() in style.missing:
-        return Number("", text)
+        return ParsedNumber("", text)
     if not text or text.lower() in _NOTHING:
-        return Number("")
+        return ParsedNumber("")
     if text[0] == ":" and _EUROSTAT_FLAG.fullmatch(flag := text[1:].strip()):
-        return Number("", flag)
+        return ParsedNumber("", flag)
     if _MARK.fullmatch(text):
-        return Number("", unicodedata.normalize("NFKC", text))
+        return ParsedNumber("", unicodedata.normalize("NFKC", text))
     match = _CELL.fullmatch(text.translate(_FULL_WIDTH))
     if not match or not _is_flag(match["flag"], style.has_eurostat_flags):
         return None
@@ -109,5 +109,5 @@ def read_number(text: str, style: NumberStyle) -> Number | None:
     sign = "-" if match["sign"] not in (None, "+") or brackets == "negative" else ""
     value = f"{match['bound'] or ''}{sign}{digits}{match['power'] or ''}"
     flag = match["flag"] or match["lead"] or ("()" if brackets == "flagged" else "")
-    number = Number(value, flag, match["before"] or match["after"] or "")
+    number = ParsedNumber(value, flag, match["before"] or match["after"] or "")
     return number if PUBLISHED_VALUE.fullmatch(value) else None

@@ -54,7 +54,7 @@ _EITHER_ORDER = re.compile(rf"([0-9]{{1,2}})[-/]([0-9]{{1,2}})[-/]{YEAR}")
 _DUTCH_WEEK = re.compile(rf"({YEAR})w1([0-9]{{2}})")
 
 
-class Parts(NamedTuple):
+class PeriodParts(NamedTuple):
     """Either may be missing, because a table can give the year in one place and the rest in
     another."""
 
@@ -83,13 +83,13 @@ class PeriodStyle:
     """The ranges of months over New Year that are given the year in which they start."""
 
 
-def bare(text: str) -> str:
+def normalize_period_text(text: str) -> str:
     folded = unicodedata.normalize("NFKC", fold(text)).strip("'=\"")
     return _TIME.sub("", " ".join(folded.split()))
 
 
 def words_in(text: str) -> list[str]:
-    return [token for token in _TOKEN.findall(bare(text)) if not token.isdigit()]
+    return [token for token in _TOKEN.findall(normalize_period_text(text)) if not token.isdigit()]
 
 
 def is_period_word(word: str) -> bool:
@@ -106,34 +106,34 @@ def counted_by(title: str) -> str:
 
 def day_and_month(text: str) -> tuple[int, int] | None:
     """The first two numbers of a date that may have either first."""
-    match = _EITHER_ORDER.fullmatch(bare(text))
+    match = _EITHER_ORDER.fullmatch(normalize_period_text(text))
     return (int(match[1]), int(match[2])) if match else None
 
 
 def is_split_year(text: str) -> bool | None:
     """Whether a text such as 2011-12 fits a year that spans two. None for another form."""
-    match = _SPLIT_YEAR.fullmatch(bare(text))
+    match = _SPLIT_YEAR.fullmatch(normalize_period_text(text))
     if not match or len(match[2]) == 4:
         return None
     return int(match[2]) == (int(match[1]) + 1) % 100
 
 
 @lru_cache(maxsize=65536)
-def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> Parts | None:
+def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> PeriodParts | None:
     if not text or len(text) > _LONGEST_TEXT:
         return None
-    written = bare(text)
+    written = normalize_period_text(text)
     parts = _from_digits(written, style) or _from_words(written, style)
-    if parts and parse_period(spelling(Parts(parts.year or "2020", parts.part))):
+    if parts and parse_period(spelling(PeriodParts(parts.year or "2020", parts.part))):
         return parts
     sdmx = usual_spelling(written).upper()
     is_sdmx = re.match(YEAR, sdmx) and re.search("[-A-Z]", sdmx) and parse_period(sdmx)
     if re.fullmatch(YEAR, sdmx) or (is_sdmx and "/" in sdmx):
-        return Parts(sdmx)
-    return Parts(sdmx[:4], sdmx[5:]) if is_sdmx and sdmx[5:6].isalpha() else None
+        return PeriodParts(sdmx)
+    return PeriodParts(sdmx[:4], sdmx[5:]) if is_sdmx and sdmx[5:6].isalpha() else None
 
 
-def spelling(parts: Parts) -> str:
+def spelling(parts: PeriodParts) -> str:
     """As the tables spell it. The caller checks that it is a period."""
     year, part = parts
     first, is_range, last = part.partition("/")
@@ -145,26 +145,26 @@ def spelling(parts: Parts) -> str:
     return f"{year}-{part.removeprefix('M')}" if part else year
 
 
-def _from_digits(text: str, style: PeriodStyle) -> Parts | None:
+def _from_digits(text: str, style: PeriodStyle) -> PeriodParts | None:
     if match := _BARE_YEAR.fullmatch(text):
-        return Parts(match[1])
+        return PeriodParts(match[1])
     if (match := _SPLIT_YEAR.fullmatch(text)) and (years := _years(match, style)):
-        return Parts(years)
+        return PeriodParts(years)
     if match := _COUNTED.fullmatch(text):
         number = match[3] or match[4]
         if style.has_dotted_months and match[2] == "." and number == "1":
             number = "10"
         # Under "Quarter", the 09 of 2020-09 can only be the quarter's month.
         is_month = style.counts in ("", "day") or (style.has_dotted_months and match[2] == ".")
-        return Parts(match[1], _part("M" if is_month else LETTERS[style.counts], number))
+        return PeriodParts(match[1], _part("M" if is_month else LETTERS[style.counts], number))
     if match := _DATE.fullmatch(text):
-        return Parts(match[1], f"M{match[2]}-{match[3]}")
+        return PeriodParts(match[1], f"M{match[2]}-{match[3]}")
     if numbers := day_and_month(text):
         is_month_first = style.order == "month-first" or (not style.order and numbers[1] > 12)
         month, day = numbers if is_month_first else numbers[::-1]
-        return Parts(text[-4:], f"M{month:02}-{day:02}")
+        return PeriodParts(text[-4:], f"M{month:02}-{day:02}")
     match = _DUTCH_WEEK.fullmatch(text)
-    return Parts(match[1], f"W{match[2]}") if match else None
+    return PeriodParts(match[1], f"W{match[2]}") if match else None
 
 
 def _years(match: re.Match[str], style: PeriodStyle) -> str:
@@ -180,7 +180,7 @@ def _part(unit: str, number: str) -> str:
     return f"{unit}{int(number):02}" if unit in "MWD" else f"{unit}{int(number)}"
 
 
-def _from_words(text: str, style: PeriodStyle) -> Parts | None:
+def _from_words(text: str, style: PeriodStyle) -> PeriodParts | None:
     text = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
     if re.search(r"[^\W\d]{2}|[^\x00-\x7f]", text):
         text = calendar_names.with_numbered_quarters(text)
@@ -195,7 +195,7 @@ def _from_words(text: str, style: PeriodStyle) -> Parts | None:
         return _range(shape, values)
     year = values.pop(shape.index("Y")) if "Y" in shape else ""
     parts = _from_shape(shape, values, style)
-    return parts and Parts(year or parts.year, parts.part) if year or values else None
+    return parts and PeriodParts(year or parts.year, parts.part) if year or values else None
 
 
 def _token(token: str, style: PeriodStyle) -> tuple[str, str]:
@@ -210,28 +210,30 @@ def _token(token: str, style: PeriodStyle) -> tuple[str, str]:
     return ("M", f"{month:02}") if month else ("?", token)
 
 
-def _range(shape: str, values: list[str]) -> Parts | None:
+def _range(shape: str, values: list[str]) -> PeriodParts | None:
     """Two months with their years, as in "Jul 2019 to Jun 2020"."""
     if shape != "MYMY":
         return None
-    return Parts(f"{values[1]}-{values[0]}/{values[3]}-{values[2]}")
+    return PeriodParts(f"{values[1]}-{values[0]}/{values[3]}-{values[2]}")
 
 
-def _from_shape(shape: str, values: list[str], style: PeriodStyle) -> Parts | None:
+def _from_shape(shape: str, values: list[str], style: PeriodStyle) -> PeriodParts | None:
     """`shape` still has its Y, and `values` has not."""
     rest = shape.replace("Y", "").replace("R", "N")
     if rest in ("", "M"):
-        return Parts("", "".join(f"M{month}" for month in values))
+        return PeriodParts("", "".join(f"M{month}" for month in values))
     if rest == "N":
         usual = "" if shape == rest or shape == "R" else "Q" if "R" in shape else "M"
         unit = LETTERS.get(style.counts, usual)
-        return Parts("", _part(unit, values[0])) if unit else None
+        return PeriodParts("", _part(unit, values[0])) if unit else None
     if rest in ("UN", "NU"):
-        return Parts("", _part(values[rest.index("U")], values[rest.index("N")]))
+        return PeriodParts("", _part(values[rest.index("U")], values[rest.index("N")]))
     if shape in ("NUN", "UNN", "RUN", "URN") and len(values[2]) == 2:
-        return Parts(_in_full(values[2]), _part(values[rest.index("U")], values[rest.index("N")]))
+        return PeriodParts(
+            _in_full(values[2]), _part(values[rest.index("U")], values[rest.index("N")])
+        )
     if rest == "MM":
-        return Parts("", _months(*values))
+        return PeriodParts("", _months(*values))
     return _date(shape, values, style)
 
 
@@ -242,11 +244,11 @@ def _months(first: str, last: str) -> str:
     return f"Q{int(last) // 3}" if is_quarter else f"M{first}/M{last}"
 
 
-def _date(shape: str, values: list[str], style: PeriodStyle) -> Parts | None:
+def _date(shape: str, values: list[str], style: PeriodStyle) -> PeriodParts | None:
     if shape == "MN" and style.order == "month-year" and len(values[1]) == 2:
-        return Parts(_in_full(values[1]), f"M{values[0]}")
+        return PeriodParts(_in_full(values[1]), f"M{values[0]}")
     if shape == "NMN" and len(values[2]) == 2:
-        return Parts(_in_full(values[2]), f"M{values[1]}-{int(values[0]):02}")
+        return PeriodParts(_in_full(values[2]), f"M{values[1]}-{int(values[0]):02}")
     if shape in ("NM", "NMY", "NNY"):
         day, month = values
     elif shape in ("MN", "MNY", "YMN", "YNN"):
@@ -255,7 +257,7 @@ def _date(shape: str, values: list[str], style: PeriodStyle) -> Parts | None:
         month, day = values[::2]
     else:
         return None
-    return Parts("", f"M{int(month):02}-{int(day):02}")
+    return PeriodParts("", f"M{int(month):02}-{int(day):02}")
 
 
 def _in_full(year: str) -> str:

@@ -10,12 +10,12 @@ from manifest_server.statistics import parse_period
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
     YEAR,
-    Parts,
+    PeriodParts,
     is_period_word,
     parts_of,
     spelling,
 )
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 
 _FREQUENCIES = {
     "year": "a y annual annually yearly year annuel annuelle anual",
@@ -38,7 +38,7 @@ _DATE_IN_A_NAME = re.compile(
 
 
 @lru_cache(maxsize=65536)
-def parts_in(text: str) -> Parts | None:
+def parts_in(text: str) -> PeriodParts | None:
     """As far as can be told without knowing the table, and whatever marks the text carries."""
     return parts_of(split_period_marks(text)[0])
 
@@ -54,7 +54,7 @@ def is_part_of_a_year(text: str) -> bool:
 
 def is_the_whole_year(text: str) -> bool:
     """Whether it stands among months or quarters for the year itself, as "Total" does."""
-    return squeezed(text) in _THE_WHOLE_YEAR
+    return title_key(text) in _THE_WHOLE_YEAR
 
 
 @lru_cache(maxsize=16384)
@@ -91,7 +91,7 @@ def frequency_of(period: str) -> str:
     return next((name for name, form in forms.items() if re.fullmatch(YEAR + form, period)), "")
 
 
-def joined(pieces: Sequence[Parts]) -> Parts | None:
+def join_parts(pieces: Sequence[PeriodParts]) -> PeriodParts | None:
     """The finest piece comes first where two disagree. None if no piece has a year."""
     with_part = sorted((piece for piece in pieces if piece.part), key=_fineness, reverse=True)
     part = with_part[0].part if with_part else ""
@@ -99,34 +99,34 @@ def joined(pieces: Sequence[Parts]) -> Parts | None:
     if re.fullmatch(r"D\d\d", part):
         part = f"{months[0]}-{part[1:]}" if months else "?"
     years = [piece.year for piece in (*with_part, *pieces) if piece.year]
-    return Parts(years[0], part) if years else None
+    return PeriodParts(years[0], part) if years else None
 
 
-def _fineness(piece: Parts) -> tuple[int, bool]:
+def _fineness(piece: PeriodParts) -> tuple[int, bool]:
     return "STQMWD".index(piece.part[0]) + 2 * ("-" in piece.part), bool(piece.year)
 
 
-def in_split_year(parts: Parts, first_month: int) -> Parts:
+def in_split_year(parts: PeriodParts, first_month: int) -> PeriodParts:
     """A month or a quarter of a year such as 2019/2020, which starts in `first_month`."""
     years = parts.year.split("/")
     if len(years) < 2 or not first_month or not re.fullmatch(r"M\d\d(-\d\d)?|Q\d", parts.part):
         return parts
     if parts.part[0] == "M":
-        return Parts(years[int(parts.part[1:3]) < first_month], parts.part)
+        return PeriodParts(years[int(parts.part[1:3]) < first_month], parts.part)
     start = first_month - 1 + 3 * (int(parts.part[1]) - 1)
     if start % 3 == 0:
-        return Parts(years[start > 11], f"Q{start % 12 // 3 + 1}")
+        return PeriodParts(years[start > 11], f"Q{start % 12 // 3 + 1}")
     ends = (f"{years[month > 11]}-{month % 12 + 1:02}" for month in (start, start + 2))
-    return Parts("/".join(ends))
+    return PeriodParts("/".join(ends))
 
 
-def day_of(parts: Parts) -> date | None:
+def day_of(parts: PeriodParts) -> date | None:
     written = spelling(parts)
     is_date = frequency_of(written) == "day" and parse_period(written)
     return date.fromisoformat(written) if is_date else None
 
 
-def containing(day: date, frequency: str) -> str:
+def period_containing(day: date, frequency: str) -> str:
     """The period of that frequency in which the day lies."""
     quarter = f"{day.year}-Q{(day.month + 2) // 3}"
     spellings = {"year": str(day.year), "quarter": quarter, "month": day.isoformat()[:7]}

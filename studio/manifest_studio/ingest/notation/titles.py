@@ -77,47 +77,47 @@ _LABEL_WORDS = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def squeezed(title: str) -> str:
+def title_key(title: str) -> str:
     return "".join(filter(str.isalnum, fold(title)))
 
 
-_FIELD_OF = {squeezed(name): name for name in RECORD_FIELDS} | {
+_FIELD_OF = {title_key(name): name for name in RECORD_FIELDS} | {
     title: name for name, titles in _OTHER_TITLES_OF_FIELDS.items() for title in titles.split()
 }
 
 
 def subject_of(title: str) -> str:
     """The same for "Country Code", "Country Name" and "Country"."""
-    bare = squeezed(title)
+    bare = title_key(title)
     return _LABEL_WORDS.sub("", _CODE_WORDS.sub("", bare, 1), 1) or bare
 
 
 def says_code(title: str) -> bool:
-    return bool(_CODE_WORDS.search(squeezed(title)))
+    return bool(_CODE_WORDS.search(title_key(title)))
 
 
 def says_label(title: str) -> bool:
-    return bool(_LABEL_WORDS.search(squeezed(title)))
+    return bool(_LABEL_WORDS.search(title_key(title)))
 
 
 @lru_cache(maxsize=4096)
 def role_by_title(title: str) -> LevelRole | None:
-    if _CONFIDENTIALITY.search(squeezed(title)) and not title.startswith("attribute:"):
+    if _CONFIDENTIALITY.search(title_key(title)) and not title.startswith("attribute:"):
         return LevelRole.CONFIDENTIALITY
     bare = re.sub(r"^\d{1,2}\. ", "", title)
-    role = _ROLE_OF.get(squeezed(bare)) or _ROLE_OF.get(subject_of(bare))
+    role = _ROLE_OF.get(title_key(bare)) or _ROLE_OF.get(subject_of(bare))
     # Columns may be numbered, but "1. Quartal" is a period and no title for a column of them.
     return None if role is LevelRole.PERIOD and bare != title else role
 
 
 def rank_of(title: str) -> int:
-    return _RANK_OF.get(subject_of(title), _RANK_OF.get(squeezed(title), len(_RANK_OF)))
+    return _RANK_OF.get(subject_of(title), _RANK_OF.get(title_key(title), len(_RANK_OF)))
 
 
 def field_by_title(title: str) -> str:
     """The field of a series' record, with its language if it has one, or ""."""
     name, at, language = title.partition("@")
-    field = _FIELD_OF.get(squeezed(name), "")
+    field = _FIELD_OF.get(title_key(name), "")
     return field and field + at + language.strip().lower()
 
 

@@ -9,7 +9,7 @@ import regex
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold, quoted
 from manifest_studio.ingest.notation.calendar_names import month_named
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 
 NOT_STATED = "not stated"
 """The unit of a figure that has none, among others of its series that have one."""
@@ -166,7 +166,7 @@ def _says_percent(text: str) -> bool:
 def power_of_ten(text: str) -> str:
     if re.fullmatch(r"[-+]?[0-9]{1,2}(\.0)?", text):
         return str(int(float(text)))
-    if (power := _POWER_OF.get(squeezed(text).removesuffix("s"))) is not None:
+    if (power := _POWER_OF.get(title_key(text).removesuffix("s"))) is not None:
         return str(power)
     return power_of_factor(text)
 

@@ -21,7 +21,7 @@ U = TypeVar("U", bound=Hashable)
 _CELLS_AT_ONCE = 400_000
 
 
-class Batch:
+class FigureBatch:
     """Figures are numbered row by row. `keep` narrows them."""
 
     def __init__(self, block: Block, lines: list[NumberedRow]) -> None:
@@ -105,7 +105,7 @@ class Batch:
 
 def batches_of(
     block: Block, rows: range = range(sys.maxsize), empty: list[int] | None = None
-) -> Iterator[Batch]:
+) -> Iterator[FigureBatch]:
     """`rows` limits the reading to those rows of the sheet, and `empty` collects the empty ones."""
     first = max(rows.start, block.first_row)
     last = min(rows.stop - 1, sys.maxsize if block.runs_to_the_end else block.last_row)
@@ -113,8 +113,12 @@ def batches_of(
     size = max(1, _CELLS_AT_ONCE // block.columns.stop)
     while taken := list(islice(lines, min(size, last - first + 1))):
         within = taken[: bisect_right(taken, last, key=itemgetter(0))]
-        if figures := within if _are_regular(block, within) else _regular(block, within, empty):
-            yield Batch(block, figures)
+        if (
+            figures := within
+            if _are_regular(block, within)
+            else _regular_lines(block, within, empty)
+        ):
+            yield FigureBatch(block, figures)
         if taken[-1][0] >= last:
             return
 
@@ -126,14 +130,16 @@ def _are_regular(block: Block, lines: list[NumberedRow]) -> bool:
     return is_plain and set(map(len, rows)) == {block.columns.stop} and all(map(any, rows))
 
 
-def _regular(block: Block, lines: list[NumberedRow], empty: list[int] | None) -> list[NumberedRow]:
+def _regular_lines(
+    block: Block, lines: list[NumberedRow], empty: list[int] | None
+) -> list[NumberedRow]:
     width, start = block.columns.stop, block.columns.start
     others = block.left_out_rows.keys() | block.heading_rows
     regular, length = [], width
     for number, row in (line for line in lines if line[0] not in others):
         if any(row[start:width] if start or block.has_neighbours else row):
             regular.append(
-                (number, row if len(row) == width else _fitted(block, number, row, length))
+                (number, row if len(row) == width else _fit_to_header(block, number, row, length))
             )
             length = len(row)
         elif empty is not None:
@@ -141,7 +147,7 @@ def _regular(block: Block, lines: list[NumberedRow], empty: list[int] | None) ->
     return regular
 
 
-def _fitted(block: Block, number: int, row: SheetRow, length_above: int) -> SheetRow:
+def _fit_to_header(block: Block, number: int, row: SheetRow, length_above: int) -> SheetRow:
     sheet, width = block.sheet, block.columns.stop
     if sheet.separator and any(row[width:]) and not block.has_neighbours:
         raise sheet.fault(

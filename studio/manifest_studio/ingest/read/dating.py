@@ -8,14 +8,19 @@ from manifest_server.statistics import parse_period
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.notation import periods
 from manifest_studio.ingest.notation.marks import split_period_marks
-from manifest_studio.ingest.notation.period_parts import Parts, PeriodStyle, parts_of, spelling
+from manifest_studio.ingest.notation.period_parts import (
+    PeriodParts,
+    PeriodStyle,
+    parts_of,
+    spelling,
+)
 from manifest_studio.ingest.plan import Plan
-from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.batches import FigureBatch
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
 
-class Dated(NamedTuple):
+class FigurePeriod(NamedTuple):
     period: str
     """Empty if the figure has none."""
     marks: tuple[str, ...] = ()
@@ -24,14 +29,14 @@ class Dated(NamedTuple):
     """What stands where a period should."""
 
 
-class _Piece(NamedTuple):
-    parts: Parts | None
+class _PeriodPiece(NamedTuple):
+    parts: PeriodParts | None
     marks: tuple[str, ...]
     text: str
     is_named_by_its_start: bool
 
 
-def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
+def periods_of(plan: Plan, batch: FigureBatch) -> Vector[FigurePeriod]:
     block = batch.block
     pieces = [
         batch.headings(n).map(partial(_piece, n.style)) for n in block.having(LevelRole.PERIOD)
@@ -58,36 +63,38 @@ def periods_of(plan: Plan, batch: Batch) -> Vector[Dated]:
         batch.columns.map(lambda column: block.column_frequencies.get(column, "")),
         *map(batch.texts, naming[:1]),
     )
-    return batch.combine(partial(_dated, plan), stated, planned, *pieces)
+    return batch.combine(partial(_join_pieces, plan), stated, planned, *pieces)
 
 
-def _piece(style: PeriodStyle, cell: Cell) -> _Piece:
+def _piece(style: PeriodStyle, cell: Cell) -> _PeriodPiece:
     text, marks = split_period_marks(cell.text)
     parts = parts_of(text, style)
     is_named_by_its_start = bool(parts and parts.part in style.named_by_their_start)
-    return _Piece(parts, (*marks, *filter(None, [cell.mark])), cell.text, is_named_by_its_start)
+    return _PeriodPiece(
+        parts, (*marks, *filter(None, [cell.mark])), cell.text, is_named_by_its_start
+    )
 
 
-def _dated(plan: Plan, stated: str, planned: str, *pieces: _Piece) -> Dated:
+def _join_pieces(plan: Plan, stated: str, planned: str, *pieces: _PeriodPiece) -> FigurePeriod:
     unread = [
         p.text for p in pieces if p.text and not p.parts and not periods.is_the_whole_year(p.text)
     ]
     found = [piece.parts for piece in pieces if piece.parts]
     if plan.choices.period and not any(parts.year for parts in found):
         found += filter(None, [parts_of(plan.choices.period, PeriodStyle(has_trimesters=True))])
-    parts = None if unread else periods.joined(found)
+    parts = None if unread else periods.join_parts(found)
     label = " ".join(unread or dict.fromkeys(piece.text for piece in pieces if piece.text))
     if parts is None:
-        return Dated("", label=label)
+        return FigurePeriod("", label=label)
     if any(piece.is_named_by_its_start for piece in pieces) and parts.year.isdigit():
         parts = parts._replace(year=str(int(parts.year) + 1))
     parts = periods.in_split_year(parts, int(plan.choices.year_start or 0))
     period = _at_frequency(parts, stated, planned)
     marks = tuple(dict.fromkeys(mark for piece in pieces for mark in piece.marks))
-    return Dated(period, marks) if parse_period(period) else Dated("", label=label)
+    return FigurePeriod(period, marks) if parse_period(period) else FigurePeriod("", label=label)
 
 
-def _at_frequency(parts: Parts, stated: str, planned: str) -> str:
+def _at_frequency(parts: PeriodParts, stated: str, planned: str) -> str:
     """`stated` is the frequency that the file gives, and `planned` the one that the plan does."""
     period = spelling(parts)
     if day := periods.day_of(parts):
@@ -95,12 +102,12 @@ def _at_frequency(parts: Parts, stated: str, planned: str) -> str:
         own = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(
             stated, stated
         )
-        return periods.containing(day, own or planned)
+        return periods.period_containing(day, own or planned)
     if (
         planned == "quarter"
         and not stated
         and periods.frequency_of(period) == "month"
         and parse_period(period)
     ):
-        return periods.containing(date.fromisoformat(f"{period}-01"), planned)
+        return periods.period_containing(date.fromisoformat(f"{period}-01"), planned)
     return period

@@ -12,8 +12,8 @@ from manifest_studio.ingest.notation.periods import without_dates
 from manifest_studio.ingest.notation.totals import is_summary
 from manifest_studio.ingest.plan import Block, LevelPosition, Plan
 from manifest_studio.ingest.read.account import ReadingReport, column_letters
-from manifest_studio.ingest.read.batches import Batch
-from manifest_studio.ingest.read.dating import Dated
+from manifest_studio.ingest.read.batches import FigureBatch
+from manifest_studio.ingest.read.dating import FigurePeriod
 from manifest_studio.ingest.read.vectors import Mask, Vector
 from manifest_studio.ingest.roles import LevelRole
 
@@ -37,12 +37,14 @@ def account_for_block(plan: Plan, block: Block, account: ReadingReport) -> None:
         account.remarks.append(f"Left out the column {listed(names)} ({reason}).")
 
 
-def leave_out(batch: Batch, figures: Mask, reason: str, account: ReadingReport) -> None:
+def leave_out(batch: FigureBatch, figures: Mask, reason: str, account: ReadingReport) -> None:
     if figures.any():
         account.leave_out(batch.block.sheet, batch.lines[figures].tolist(), reason)
 
 
-def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: ReadingReport) -> Mask:
+def figures_in(
+    batch: FigureBatch, dates: Vector[FigurePeriod], among: Mask, account: ReadingReport
+) -> Mask:
     """Marks the cells that have a period, a series and codes, and accounts for the others."""
     kept = among.copy()
     for level in batch.block.having(LevelRole.AREA, LevelRole.BREAKDOWN):
@@ -65,7 +67,7 @@ def figures_in(batch: Batch, dates: Vector[Dated], among: Mask, account: Reading
     return kept & ~undated & ~nameless
 
 
-def _rules(batch: Batch, account: ReadingReport) -> Mask:
+def _rules(batch: FigureBatch, account: ReadingReport) -> Mask:
     """A row of dashes under a header has no label and no number, and is no missing total."""
     labels = [batch.texts(level) for level in batch.block.levels if level.column is not None]
     unlabelled = ~batch.first_text(*labels).where(bool) & bool(labels)
@@ -77,7 +79,11 @@ def _rules(batch: Batch, account: ReadingReport) -> Mask:
 
 
 def _account_for_undated(
-    batch: Batch, dates: Vector[Dated], undated: Mask, numbers: Mask, account: ReadingReport
+    batch: FigureBatch,
+    dates: Vector[FigurePeriod],
+    undated: Mask,
+    numbers: Mask,
+    account: ReadingReport,
 ) -> None:
     block, lines = batch.block, batch.lines
     if not any(level.across for level in block.having(LevelRole.PERIOD)):

@@ -11,16 +11,16 @@ from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read import exclusions
 from manifest_studio.ingest.read.account import ReadingReport
-from manifest_studio.ingest.read.batches import Batch, batches_of
+from manifest_studio.ingest.read.batches import FigureBatch, batches_of
 from manifest_studio.ingest.read.dating import periods_of
-from manifest_studio.ingest.read.identity import Identifier
+from manifest_studio.ingest.read.identity import KeyReader
 from manifest_studio.ingest.read.partial_keys import PartialRows, SharedAttributes, with_shared
-from manifest_studio.ingest.read.remarks import RemarkReader, Remarks, confidentiality_of
-from manifest_studio.ingest.read.spellings import Spellings
+from manifest_studio.ingest.read.remarks import RemarkColumns, RemarkReader, confidentiality_of
+from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.read.units import units_of
-from manifest_studio.ingest.read.values import Extras, Values, unscaled, values_of
-from manifest_studio.ingest.read.vectors import Vector, replaced
-from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
+from manifest_studio.ingest.read.values import CellAnnotations, ValueColumns, unscale, values_of
+from manifest_studio.ingest.read.vectors import Vector, replace_where
+from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
 
 UNIT = f"{ATTRIBUTE}UNIT_MEASURE"
 
@@ -28,10 +28,10 @@ UNIT = f"{ATTRIBUTE}UNIT_MEASURE"
 class TableReader:
     """Its attributes are complete once `chunks` has run out."""
 
-    def __init__(self, plan: Plan, spellings: Spellings, supplied: Mapping[str, str]) -> None:
+    def __init__(self, plan: Plan, spellings: CodeSpellings, supplied: Mapping[str, str]) -> None:
         self.plan = plan
         self.account = ReadingReport(plan.key)
-        self.identifier = Identifier(plan, spellings)
+        self.identifier = KeyReader(plan, spellings)
         self.units: dict[str, dict[str, None]] = defaultdict(dict)
         """Each series' units. They are codes where the table has a column of units."""
         self.periods: set[str] = set()
@@ -41,7 +41,7 @@ class TableReader:
         self._partial_rows = PartialRows(plan, self.identifier, self._remarks)
 
     @property
-    def deletions(self) -> list[Scope]:
+    def deletions(self) -> list[PartialKey]:
         return self._partial_rows.deletions
 
     @property
@@ -50,7 +50,9 @@ class TableReader:
         leftovers = exclusions.question_of_leftovers(self.plan, self.account)
         return [*self._questions.values(), *filter(None, [leftovers])]
 
-    def chunks(self, progress: Callable[[int], None] = lambda rows: None) -> Iterator[Chunk]:
+    def chunks(
+        self, progress: Callable[[int], None] = lambda rows: None
+    ) -> Iterator[ObservationColumns]:
         for block in self.plan.blocks:
             exclusions.account_for_block(self.plan, block, self.account)
             shared = self._partial_rows.shared_in(block)
@@ -76,7 +78,7 @@ class TableReader:
         key = question.setting, question.subjects[:1]
         self._questions.setdefault(key, replace(question, table=self.plan.key))
 
-    def _read(self, batch: Batch, shared: SharedAttributes) -> Chunk:
+    def _read(self, batch: FigureBatch, shared: SharedAttributes) -> ObservationColumns:
         dates = periods_of(self.plan, batch)
         whole_rows = ~self._partial_rows.take_from(batch, dates, self.account)
         if not (kept := exclusions.figures_in(batch, dates, whole_rows, self.account)).all():
@@ -87,14 +89,16 @@ class TableReader:
         remarks = with_shared(self._remarks.read(batch, values, dates), shared, keys)
         units = keys.get("UNIT_MEASURE") or self._units_of(batch, values)
         texts = _as_served(batch, values, units, remarks.status)
-        batch.combine(self._note_unit, keys["SERIES"], replaced(units, ~texts.where(bool), ""))
+        batch.combine(self._note_unit, keys["SERIES"], replace_where(units, ~texts.where(bool), ""))
         columns = keys | self._without_secrets(batch, texts, remarks)
         columns |= {} if "UNIT_MEASURE" in keys else {UNIT: units}
         self.periods.update(keys["TIME_PERIOD"].used())
-        plain = {name: Column(list(own.values), own.positions) for name, own in columns.items()}
-        return Chunk(plain, batch.lines)
+        plain = {
+            name: EncodedColumn(list(own.values), own.positions) for name, own in columns.items()
+        }
+        return ObservationColumns(plain, batch.lines)
 
-    def _units_of(self, batch: Batch, values: Values) -> Vector[str]:
+    def _units_of(self, batch: FigureBatch, values: ValueColumns) -> Vector[str]:
         units = units_of(self.plan, batch, values.extras, self._supplied)
         return units.map(lambda unit: unit or NOT_STATED)
 
@@ -102,32 +106,32 @@ class TableReader:
         self.units[series].update(dict.fromkeys(filter(None, [unit])))
 
     def _without_secrets(
-        self, batch: Batch, texts: Vector[str], remarks: Remarks
+        self, batch: FigureBatch, texts: Vector[str], remarks: RemarkColumns
     ) -> dict[str, Vector[str]]:
         is_withheld, has_value = remarks.withholding.where(bool), texts.where(bool)
         self.account.withheld += int((is_withheld & has_value).sum())
         self.account.figures += int((has_value & ~is_withheld).sum())
         # Bounds and other notes could give a confidential figure away.
         secret = {"OBS_VALUE": texts, **remarks.attributes}
-        columns = {name: replaced(own, is_withheld, "") for name, own in secret.items()}
-        status = replaced(remarks.status, ~has_value & ~is_withheld, "")
+        columns = {name: replace_where(own, is_withheld, "") for name, own in secret.items()}
+        status = replace_where(remarks.status, ~has_value & ~is_withheld, "")
         marks = batch.combine(confidentiality_of, remarks.withholding, status)
         columns |= {"CONF_STATUS": marks} if any(marks.values) else {}
         return columns | {"OBS_STATUS": remarks.status}
 
 
 def _as_served(
-    batch: Batch, values: Values, units: Vector[str], status: Vector[str]
+    batch: FigureBatch, values: ValueColumns, units: Vector[str], status: Vector[str]
 ) -> Vector[str]:
     texts = values.texts
     if any(extras.power for extras in values.extras.values):
-        texts = batch.combine(unscaled, texts, batch.combine(_unspoken_power, values.extras, units))
+        texts = batch.combine(unscale, texts, batch.combine(_unspoken_power, values.extras, units))
     if (is_marked := status.where(lambda own: not is_ordinary(own))).any():
-        is_nothing = batch.combine(stands_for_nothing, replaced(texts, ~is_marked, ""), status)
-        texts = replaced(texts, is_nothing.where(bool), "")
+        is_nothing = batch.combine(stands_for_nothing, replace_where(texts, ~is_marked, ""), status)
+        texts = replace_where(texts, is_nothing.where(bool), "")
     return texts
 
 
-def _unspoken_power(extras: Extras, unit: str) -> int:
+def _unspoken_power(extras: CellAnnotations, unit: str) -> int:
     """Where a format shows thousands and the unit does not say so, the stored number holds."""
     return 0 if has_scale(unit) else extras.power

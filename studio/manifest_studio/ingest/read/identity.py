@@ -10,20 +10,20 @@ from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.marks import split_label_marks, without_bullet
-from manifest_studio.ingest.notation.titles import role_by_title, squeezed
+from manifest_studio.ingest.notation.titles import role_by_title, title_key
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, LevelPosition, Plan
-from manifest_studio.ingest.read.batches import Batch
-from manifest_studio.ingest.read.dating import Dated
+from manifest_studio.ingest.read.batches import FigureBatch
+from manifest_studio.ingest.read.dating import FigurePeriod
 from manifest_studio.ingest.read.nesting import Nesting
-from manifest_studio.ingest.read.spellings import Spellings
+from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
 
-class Identifier:
-    def __init__(self, plan: Plan, spellings: Spellings) -> None:
+class KeyReader:
+    def __init__(self, plan: Plan, spellings: CodeSpellings) -> None:
         self.stated = SeriesMetadata()
         """What the file says of its series and codes in so many words."""
         self.derived = SeriesMetadata()
@@ -34,7 +34,7 @@ class Identifier:
         self._plan = plan
         self._spellings = spellings
 
-    def labels(self, batch: Batch, level: Level) -> Vector[str]:
+    def labels(self, batch: FigureBatch, level: Level) -> Vector[str]:
         """Without footnote marks and the dots that indent them."""
         footnotes = batch.block.caption.footnotes
 
@@ -48,12 +48,12 @@ class Identifier:
 
         return batch.headings(level).map(bare)
 
-    def _names(self, batch: Batch, level: Level) -> Vector[str]:
+    def _names(self, batch: FigureBatch, level: Level) -> Vector[str]:
         """The text that names each figure's code, if another level does."""
         names = [self.labels(batch, label) for label in batch.block.labels_of(level)]
         return batch.first_text(*names)
 
-    def keys(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
+    def keys(self, batch: FigureBatch, dates: Vector[FigurePeriod]) -> dict[str, Vector[str]]:
         """By their columns in the project's table."""
         return {
             "SERIES": self._series_of(batch),
@@ -62,7 +62,7 @@ class Identifier:
             "TIME_PERIOD": batch.combine(lambda dated: dated.period, dates),
         }
 
-    def _series_of(self, batch: Batch) -> Vector[str]:
+    def _series_of(self, batch: FigureBatch) -> Vector[str]:
         """Empty for a figure whose row leaves the series blank."""
         block = batch.block
         naming, measures = block.having(LevelRole.SERIES), block.having(LevelRole.MEASURE)
@@ -71,7 +71,7 @@ class Identifier:
             for text in self.labels(batch, level).used():
                 self._spellings.of("SERIES", self._prefixed(text))
         parts = [
-            batch.combine(_joined, *(self.labels(batch, level) for level in levels))
+            batch.combine(_join_headings, *(self.labels(batch, level) for level in levels))
             for levels in (naming, measures, titles)
         ]
         names = self._names(batch, naming[0]) if naming else batch.combine(str)
@@ -109,7 +109,7 @@ class Identifier:
         if idno:
             self.stated.describe(idno, name, text)
 
-    def _areas_of(self, batch: Batch) -> Vector[str]:
+    def _areas_of(self, batch: FigureBatch) -> Vector[str]:
         finest_first = batch.block.having(LevelRole.AREA)
         nowhere = NATIONAL if finest_first else self._plan.choices.area or NATIONAL
         nowhere = self._present("REF_AREA", self._spellings.of("REF_AREA", nowhere))
@@ -118,14 +118,14 @@ class Identifier:
             batch.combine(partial(self.nesting.note, "REF_AREA"), inner, outer)
         return batch.first_text(*codes).map(lambda code: code or nowhere)
 
-    def _breakdowns_of(self, batch: Batch) -> dict[str, Vector[str]]:
+    def _breakdowns_of(self, batch: FigureBatch) -> dict[str, Vector[str]]:
         levels = batch.block.having(LevelRole.BREAKDOWN, LevelRole.UNIT)
         coded = [
             n for n in levels if n.role is LevelRole.BREAKDOWN or n.place is LevelPosition.COLUMN
         ]
         return {level.name: self.code(batch, level, level.name) for level in coded}
 
-    def code(self, batch: Batch, level: Level, codelist: str) -> Vector[str]:
+    def code(self, batch: FigureBatch, level: Level, codelist: str) -> Vector[str]:
         texts = self.labels(batch, level)
         for text in texts.used():
             self._spellings.of(codelist, text)  # so that the commonest spelling is the one used
@@ -136,7 +136,9 @@ class Identifier:
         self._note_nesting(batch, level, codelist, codes)
         return codes
 
-    def _note_nesting(self, batch: Batch, level: Level, codelist: str, codes: Vector[str]) -> None:
+    def _note_nesting(
+        self, batch: FigureBatch, level: Level, codelist: str, codes: Vector[str]
+    ) -> None:
         """An indent says more than a section, which only places can lie in."""
         notes = batch.block.having(LevelRole.NOTE)
         indents = [self.labels(batch, own) for own in notes if own.place is LevelPosition.INDENT]
@@ -170,7 +172,7 @@ class Identifier:
             self.stated.labels[codelist, code] = dict(declared)
         elif code and label and label != code:
             known = self.stated.labels[codelist, code].setdefault("label", label)
-            if known != label and squeezed(known) != squeezed(label):
+            if known != label and title_key(known) != title_key(label):
                 raise InputError(
                     f"the code {quoted(code)} is called {quoted(label)} here and {quoted(known)} "
                     "earlier. If they are different things, make the column of names a breakdown"
@@ -184,5 +186,5 @@ def _is_any_indented(*cells: Cell) -> bool:
     return any(cell.indent or without_bullet(cell.text) != cell.text for cell in cells)
 
 
-def _joined(*texts: str) -> str:
+def _join_headings(*texts: str) -> str:
     return " ".join(dict.fromkeys(filter(None, texts)))

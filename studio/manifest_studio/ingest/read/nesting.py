@@ -6,14 +6,14 @@ from collections import defaultdict
 from manifest_server.statistics import AREA
 from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.notation.places import is_place
-from manifest_studio.ingest.read.spellings import Spellings
+from manifest_studio.ingest.read.spellings import CodeSpellings
 
 # The rows below such a label are indented to line up with what follows these words.
 _OF_WHICH = re.compile(r"(of which|dont|davon|darunter|de los cuales|dos quais|di cui|varav)\b")
 
 
 class Nesting:
-    def __init__(self, spellings: Spellings) -> None:
+    def __init__(self, spellings: CodeSpellings) -> None:
         self._spellings = spellings
         self._headings: dict[tuple[str, str], set[str]] = defaultdict(set)
 

@@ -8,28 +8,30 @@ from manifest_server.statistics import TOTAL, parse_period
 from manifest_server.statistics.sdmx_csv import is_deleting
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read.account import ReadingReport
-from manifest_studio.ingest.read.batches import Batch, batches_of
-from manifest_studio.ingest.read.dating import Dated, periods_of
+from manifest_studio.ingest.read.batches import FigureBatch, batches_of
+from manifest_studio.ingest.read.dating import FigurePeriod, periods_of
 from manifest_studio.ingest.read.exclusions import leave_out
-from manifest_studio.ingest.read.identity import Identifier
-from manifest_studio.ingest.read.remarks import RemarkReader, Remarks
+from manifest_studio.ingest.read.identity import KeyReader
+from manifest_studio.ingest.read.remarks import RemarkColumns, RemarkReader
 from manifest_studio.ingest.read.values import values_of
-from manifest_studio.ingest.read.vectors import Mask, Vector, replaced
+from manifest_studio.ingest.read.vectors import Mask, Vector, replace_where
 from manifest_studio.ingest.roles import LevelRole
-from manifest_studio.ingest.store.chunk import Scope
+from manifest_studio.ingest.store.chunk import PartialKey
 
 Columns = Mapping[str, Vector[str]]
-SharedAttributes = list[tuple[Scope, dict[str, str]]]
+SharedAttributes = list[tuple[PartialKey, dict[str, str]]]
 
 
 class PartialRows:
-    def __init__(self, plan: Plan, identifier: Identifier, remarks: RemarkReader) -> None:
-        self.deletions: list[Scope] = []
+    def __init__(self, plan: Plan, identifier: KeyReader, remarks: RemarkReader) -> None:
+        self.deletions: list[PartialKey] = []
         self._plan = plan
         self._identifier = identifier
         self._remarks = remarks
 
-    def take_from(self, batch: Batch, dates: Vector[Dated], account: ReadingReport) -> Mask:
+    def take_from(
+        self, batch: FigureBatch, dates: Vector[FigurePeriod], account: ReadingReport
+    ) -> Mask:
         """Marks such rows, and keeps the deletions among them."""
         deleting, bare = _is_deleting(batch), self._is_bare(batch, dates)
         leave_out(batch, bare & ~deleting, "attributes, which went to their figures", account)
@@ -55,7 +57,7 @@ class PartialRows:
         shared.reverse()  # of two rows with one key, the later holds
         return sorted(shared, key=lambda pair: -_narrowness(pair[0]))
 
-    def _is_bare(self, batch: Batch, dates: Vector[Dated]) -> Mask:
+    def _is_bare(self, batch: FigureBatch, dates: Vector[FigurePeriod]) -> Mask:
         declaration = self._plan.declaration
         if not declaration.has_partial_keys:
             return np.zeros(len(batch), np.bool_)
@@ -64,13 +66,15 @@ class PartialRows:
             is_partial = is_partial | np.isin(batch.lines, list(lines))
         return is_partial & ~batch.cells().where(bool) if is_partial.any() else is_partial
 
-    def _attributes(self, batch: Batch, dates: Vector[Dated]) -> dict[str, Vector[str]]:
+    def _attributes(
+        self, batch: FigureBatch, dates: Vector[FigurePeriod]
+    ) -> dict[str, Vector[str]]:
         values = values_of(self._plan, batch, ReadingReport(""), lambda question: None)
         return _as_columns(self._remarks.read(batch, values, dates))
 
     def _scopes(
-        self, batch: Batch, dates: Vector[Dated], rows: Mask
-    ) -> Iterator[tuple[int, Scope]]:
+        self, batch: FigureBatch, dates: Vector[FigurePeriod], rows: Mask
+    ) -> Iterator[tuple[int, PartialKey]]:
         """Each with its figure's number. Here a blank area stands for every area."""
         identifier = self._identifier
         areas = (
@@ -86,29 +90,29 @@ class PartialRows:
                 codes.pop(name) for name in ("SERIES", "REF_AREA", "TIME_PERIOD")
             )
             given = {name: code for name, code in codes.items() if code}
-            yield figure, Scope(series, area, given, parse_period(period), line)
+            yield figure, PartialKey(series, area, given, parse_period(period), line)
 
 
-def with_shared(remarks: Remarks, shared: SharedAttributes, keys: Columns) -> Remarks:
+def with_shared(remarks: RemarkColumns, shared: SharedAttributes, keys: Columns) -> RemarkColumns:
     """A figure's own attribute comes before one that it shares."""
     columns = _as_columns(remarks)
     for scope, texts in shared:
         figures = _within(scope, keys)
         for name, text in ((name, text) for name, text in texts.items() if text):
             own = columns.get(name) or remarks.status.map(lambda _: "")
-            columns[name] = replaced(own, figures & ~own.where(bool), text)
-    return Remarks(columns.pop("OBS_STATUS"), columns.pop("CONF_STATUS"), columns)
+            columns[name] = replace_where(own, figures & ~own.where(bool), text)
+    return RemarkColumns(columns.pop("OBS_STATUS"), columns.pop("CONF_STATUS"), columns)
 
 
-def _narrowness(scope: Scope) -> int:
+def _narrowness(scope: PartialKey) -> int:
     return len(scope.codes) + bool(scope.area) + bool(scope.days)
 
 
-def _as_columns(remarks: Remarks) -> dict[str, Vector[str]]:
+def _as_columns(remarks: RemarkColumns) -> dict[str, Vector[str]]:
     return {"OBS_STATUS": remarks.status, "CONF_STATUS": remarks.withholding, **remarks.attributes}
 
 
-def _is_deleting(batch: Batch) -> Mask:
+def _is_deleting(batch: FigureBatch) -> Mask:
     actions = batch.first_text(*map(batch.texts, batch.block.having(LevelRole.ACTION)))
     return actions.where(is_deleting)
 
@@ -117,7 +121,7 @@ def _row(columns: Columns, figure: int) -> dict[str, str]:
     return {name: vector.values[vector.positions[figure]] for name, vector in columns.items()}
 
 
-def _within(scope: Scope, keys: Columns) -> Mask:
+def _within(scope: PartialKey, keys: Columns) -> Mask:
     wanted = {"SERIES": scope.series, "REF_AREA": scope.area, **scope.codes}
     holds = np.ones(len(keys["SERIES"].positions), np.bool_)
     for name, code in wanted.items():

@@ -10,14 +10,14 @@ from manifest_server.statistics import is_withheld
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, text_of
 from manifest_studio.ingest.metadata import SeriesMetadata
-from manifest_studio.ingest.notation.flags import Verdict, are_yes_or_no, verdict_on
+from manifest_studio.ingest.notation.flags import FlagVerdict, are_yes_or_no, verdict_on
 from manifest_studio.ingest.notation.marks import is_a_flag, mark_key, split_label_marks
-from manifest_studio.ingest.notation.titles import squeezed
+from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.notation.units import power_of_factor, power_of_ten
 from manifest_studio.ingest.plan import Level, Plan
-from manifest_studio.ingest.read.batches import Batch
-from manifest_studio.ingest.read.dating import Dated
-from manifest_studio.ingest.read.values import Values
+from manifest_studio.ingest.read.batches import FigureBatch
+from manifest_studio.ingest.read.dating import FigurePeriod
+from manifest_studio.ingest.read.values import ValueColumns
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
@@ -27,7 +27,7 @@ FREE = "F"
 _ANSWERS = {"withhold": "They are confidential: do not store them", "serve": "They can be served"}
 
 
-class Remarks(NamedTuple):
+class RemarkColumns(NamedTuple):
     status: Vector[str]
     withholding: Vector[str]
     """The mark that makes a figure confidential, if any."""
@@ -43,7 +43,9 @@ class RemarkReader:
         self._metadata = metadata
         self._ask = ask
 
-    def read(self, batch: Batch, values: Values, dates: Vector[Dated]) -> Remarks:
+    def read(
+        self, batch: FigureBatch, values: ValueColumns, dates: Vector[FigurePeriod]
+    ) -> RemarkColumns:
         marks = batch.combine(
             lambda extras, beside, dated: (*extras.marks, *filter(None, [text_of(beside)]), *dated),
             values.extras,
@@ -55,13 +57,13 @@ class RemarkReader:
         estimates = [
             self._estimated(batch, n, dates) for n in batch.block.having(LevelRole.ESTIMATED_AFTER)
         ]
-        status = batch.combine(_joined, *statuses, flags, *estimates)
+        status = batch.combine(_join_statuses, *statuses, flags, *estimates)
         attributes = self._attributes(batch)
         if any((footnotes := self._footnotes(batch, marks)).values):
             attributes[f"{ATTRIBUTE}FOOTNOTE"] = footnotes
-        return Remarks(status, self._withholding(batch, values, flags), attributes)
+        return RemarkColumns(status, self._withholding(batch, values, flags), attributes)
 
-    def _status(self, batch: Batch, level: Level) -> Vector[str]:
+    def _status(self, batch: FigureBatch, level: Level) -> Vector[str]:
         def labelled(code: str, *names: str) -> str:
             if declared := self._plan.declaration.metadata.labels.get(("OBS_STATUS", code)):
                 self._metadata.labels["OBS_STATUS", code] = dict(declared)
@@ -73,13 +75,15 @@ class RemarkReader:
         return batch.combine(labelled, batch.texts(level), *names)
 
     @staticmethod
-    def _estimated(batch: Batch, level: Level, dates: Vector[Dated]) -> Vector[str]:
-        def status(last: str, dated: Dated) -> str:
+    def _estimated(batch: FigureBatch, level: Level, dates: Vector[FigurePeriod]) -> Vector[str]:
+        def status(last: str, dated: FigurePeriod) -> str:
             return "E" if last[:4].isdigit() and dated.period[:4] > last[:4] else ""
 
         return batch.combine(status, batch.texts(level), dates)
 
-    def _withholding(self, batch: Batch, values: Values, flags: Vector[str]) -> Vector[str]:
+    def _withholding(
+        self, batch: FigureBatch, values: ValueColumns, flags: Vector[str]
+    ) -> Vector[str]:
         block = batch.block
         statuses = block.having(LevelRole.STATUS)
         marked = [
@@ -112,12 +116,12 @@ class RemarkReader:
         verdict = self._plan.choices.flags.get(text) or verdict_on(
             text, role, is_yes_or_no, is_graded
         )
-        if verdict == Verdict.ASK and has_value:
+        if verdict == FlagVerdict.ASK and has_value:
             question = f"Some figures are marked {quoted(text)}, which may make them confidential."
-            self._ask(TableQuestion("flags", question, Verdict.WITHHOLD, (text,), _ANSWERS))
-        return "" if verdict == Verdict.SERVE else text
+            self._ask(TableQuestion("flags", question, FlagVerdict.WITHHOLD, (text,), _ANSWERS))
+        return "" if verdict == FlagVerdict.SERVE else text
 
-    def _attributes(self, batch: Batch) -> dict[str, Vector[str]]:
+    def _attributes(self, batch: FigureBatch) -> dict[str, Vector[str]]:
         attributes = {}
         for level in batch.block.having(LevelRole.NOTE):
             # A note is read by a model, so its words serve better than its code.
@@ -130,7 +134,7 @@ class RemarkReader:
             )
         return attributes
 
-    def _footnotes(self, batch: Batch, marks: Vector[tuple[str, ...]]) -> Vector[str]:
+    def _footnotes(self, batch: FigureBatch, marks: Vector[tuple[str, ...]]) -> Vector[str]:
         explained = batch.block.caption.footnotes
 
         def marks_on(cell: Cell) -> tuple[str, ...]:
@@ -168,7 +172,7 @@ def confidentiality_of(withholding: str, status: str) -> str:
 
 
 def _is_yes_or_no(level: Level) -> bool:
-    is_titled_so = squeezed(level.key) in ("confidential", "suppressed")
+    is_titled_so = title_key(level.key) in ("confidential", "suppressed")
     return is_titled_so or are_yes_or_no(list(level.samples))
 
 
@@ -176,5 +180,5 @@ def _unless_blank(function: Callable[[str], str], text: str) -> str:
     return function(text) if text else ""
 
 
-def _joined(*statuses: str) -> str:
+def _join_statuses(*statuses: str) -> str:
     return " ".join(dict.fromkeys(filter(None, statuses)))

@@ -6,7 +6,7 @@ import unicodedata
 from manifest_studio.ingest.notation.marks import likeness
 
 
-class Spellings:
+class CodeSpellings:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], str] = {}
         self._exact: set[tuple[str, str]] = set()

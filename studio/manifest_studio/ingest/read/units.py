@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from manifest_studio.ingest.notation import units
 from manifest_studio.ingest.plan import Block, Level, LevelPosition, Plan
-from manifest_studio.ingest.read.batches import Batch
-from manifest_studio.ingest.read.values import Extras
+from manifest_studio.ingest.read.batches import FigureBatch
+from manifest_studio.ingest.read.values import CellAnnotations
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
@@ -22,7 +22,7 @@ _NAMING = (
 )
 
 
-class _Stated(NamedTuple):
+class _StatedUnit(NamedTuple):
     unit: str = ""
     is_vague: bool = False
     """Whether it is a bare word such as "Number", which a scale in the title still applies to."""
@@ -32,12 +32,12 @@ class _Stated(NamedTuple):
 
 
 def units_of(
-    plan: Plan, batch: Batch, extras: Vector[Extras], supplied: Mapping[str, str]
+    plan: Plan, batch: FigureBatch, extras: Vector[CellAnnotations], supplied: Mapping[str, str]
 ) -> Vector[str]:
     """Empty where nothing states one."""
     block = batch.block
     levels = [] if plan.declaration.format else _nearest_first(block)
-    stated = [batch.texts(level).map(partial(_stated, plan, level)) for level in levels]
+    stated = [batch.texts(level).map(partial(_stated_unit, plan, level)) for level in levels]
     signs = extras.map(lambda own: own.sign)
     return batch.combine(partial(_unit, _of_the_table(plan, block, supplied)), signs, *stated)
 
@@ -74,25 +74,25 @@ def _nearest_first(block: Block) -> list[Level]:
     )
 
 
-def _stated(plan: Plan, level: Level, text: str) -> _Stated:
+def _stated_unit(plan: Plan, level: Level, text: str) -> _StatedUnit:
     if given := plan.choices.units.get(text):
-        return _Stated(given)
+        return _StatedUnit(given)
     if level.role is LevelRole.UNIT:
-        return _Stated(units.unit_in(text) if units.is_unit(text) else text)
+        return _StatedUnit(units.unit_in(text) if units.is_unit(text) else text)
     unit = units.unit_in(text)
     is_bare = unit == text and not (units.has_scale(unit) or units.is_percent(unit))
     if is_bare and not level.across and not all(map(units.is_unit, level.samples)):
         unit = ""  # "Persons" among "Males" and "Females"
     # A word in the title that all figures share, or in a sheet's name, sets none of them apart.
     is_own = len(level.samples) > 1 and level.place is not LevelPosition.BLOCK
-    return _Stated(unit, is_bare, is_own and units.says_relative(text), units.says_change(text))
+    return _StatedUnit(unit, is_bare, is_own and units.says_relative(text), units.says_change(text))
 
 
-def _unit(of_the_table: str, sign: str, *stated: _Stated) -> str:
+def _unit(of_the_table: str, sign: str, *stated: _StatedUnit) -> str:
     # A column of changes in % crosses rows that each have a unit of their own.
     changes = [own for own in stated if own.is_a_change and units.is_percent(own.unit)]
     unit, is_relative = "", False
-    for own in (*changes, *stated, _Stated(of_the_table)):
+    for own in (*changes, *stated, _StatedUnit(of_the_table)):
         is_borrowed = is_relative and (
             units.has_scale(own.unit)
             or (units.is_an_index_base(own.unit) and any(s.is_a_change for s in stated))

@@ -10,10 +10,15 @@ import numpy as np
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, as_cell
-from manifest_studio.ingest.notation.numbers import Number, is_bracketed, read_number, readings_of
+from manifest_studio.ingest.notation.numbers import (
+    ParsedNumber,
+    is_bracketed,
+    read_number,
+    readings_of,
+)
 from manifest_studio.ingest.plan import Plan
 from manifest_studio.ingest.read.account import ReadingReport, column_letters
-from manifest_studio.ingest.read.batches import Batch
+from manifest_studio.ingest.read.batches import FigureBatch
 from manifest_studio.ingest.read.vectors import Vector, encode
 
 _WHOLE = re.compile(r"-?[0-9]{1,40}")
@@ -21,7 +26,7 @@ _POINTED = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]+)?")
 _MOST_CELLS_NAMED = 20
 
 
-class Extras(NamedTuple):
+class CellAnnotations(NamedTuple):
     """What a cell has besides its digits."""
 
     marks: tuple[str, ...] = ()
@@ -31,18 +36,18 @@ class Extras(NamedTuple):
     """Why it has no value, where the file meant it to have one."""
 
 
-class Values(NamedTuple):
+class ValueColumns(NamedTuple):
     texts: Vector[str]
-    extras: Vector[Extras]
+    extras: Vector[CellAnnotations]
 
 
-_PLAIN = Extras()
+_PLAIN = CellAnnotations()
 _UNREADABLE = "unreadable"
 
 
 def values_of(
-    plan: Plan, batch: Batch, account: ReadingReport, ask: Callable[[TableQuestion], None]
-) -> Values:
+    plan: Plan, batch: FigureBatch, account: ReadingReport, ask: Callable[[TableQuestion], None]
+) -> ValueColumns:
     cells = batch.cells()
     is_plain = (_POINTED if plan.numbers.decimal == "point" else _WHOLE).fullmatch
     missing = plan.numbers.missing
@@ -54,7 +59,7 @@ def values_of(
     extras = [_PLAIN] * len(texts)
     for position in [position for position, text in enumerate(texts) if text is None]:
         texts[position], extras[position] = _read(plan, as_cell(cells.values[position]))
-    values = Values(
+    values = ValueColumns(
         Vector([text or "" for text in texts], cells.positions),
         encode(extras).take(cells.positions),
     )
@@ -63,14 +68,14 @@ def values_of(
     return values
 
 
-def _read(plan: Plan, cell: Cell) -> tuple[str, Extras]:
+def _read(plan: Plan, cell: Cell) -> tuple[str, CellAnnotations]:
     if cell.type is CellType.UNCALCULATED:
-        return "", Extras(fault="a formula that was never calculated")
+        return "", CellAnnotations(fault="a formula that was never calculated")
     if cell.type is CellType.ERROR and cell.text != "#N/A":
-        return "", Extras(fault=f"the error {cell.text}")
-    number: Number | None
+        return "", CellAnnotations(fault=f"the error {cell.text}")
+    number: ParsedNumber | None
     if cell.type is CellType.NUMBER and cell.text.lower() not in plan.numbers.missing:
-        number = Number(
+        number = ParsedNumber(
             (plan.choices.rounding == "shown" and cell.rounded) or cell.text, "", cell.sign
         )
     else:
@@ -78,16 +83,16 @@ def _read(plan: Plan, cell: Cell) -> tuple[str, Extras]:
         if not plan.is_decimal_settled and "," in cell.text and readings_of(cell.text):
             number = None
     if number is None:
-        return "", Extras(fault=_UNREADABLE)
+        return "", CellAnnotations(fault=_UNREADABLE)
     marks = tuple(filter(None, (number.flag, cell.mark)))
-    return number.value, Extras(marks, number.sign, cell.power if number.value else 0)
+    return number.value, CellAnnotations(marks, number.sign, cell.power if number.value else 0)
 
 
 def _report_faults(
     plan: Plan,
-    batch: Batch,
+    batch: FigureBatch,
     cells: Vector[str | Cell],
-    values: Values,
+    values: ValueColumns,
     account: ReadingReport,
     ask: Callable[[TableQuestion], None],
 ) -> None:
@@ -105,10 +110,10 @@ def _report_faults(
     if len(faulty) > _MOST_CELLS_NAMED and not unreadable:
         account.remarks.append(f"{sheet.name}: {len(faulty):,} cells in all have such a fault.")
     if unreadable:
-        ask(_about(plan, unreadable))
+        ask(_question_about_cells(plan, unreadable))
 
 
-def _about(plan: Plan, places: dict[str, str]) -> TableQuestion:
+def _question_about_cells(plan: Plan, places: dict[str, str]) -> TableQuestion:
     for text, place in places.items():
         if is_bracketed(text) and not plan.numbers.brackets:
             return TableQuestion(
@@ -139,6 +144,6 @@ def _about(plan: Plan, places: dict[str, str]) -> TableQuestion:
     )
 
 
-def unscaled(text: str, power: int) -> str:
+def unscale(text: str, power: int) -> str:
     """The number that a thousands format shows as `text`."""
     return format(Decimal(text).scaleb(power), "f") if power and text else text

@@ -53,7 +53,7 @@ def repeated(value: U, count: int) -> Vector[U]:
     return Vector([value], np.zeros(count, np.int64))
 
 
-def replaced(vector: Vector[U], figures: Mask, value: U) -> Vector[U]:
+def replace_where(vector: Vector[U], figures: Mask, value: U) -> Vector[U]:
     if not figures.any():
         return vector
     return Vector([*vector.values, value], np.where(figures, len(vector.values), vector.positions))

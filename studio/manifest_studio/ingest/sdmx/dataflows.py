@@ -6,7 +6,7 @@ from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import SdmxRow
 from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.metadata import SeriesMetadata
-from manifest_studio.ingest.sdmx.structures import DataflowStructure, Parent, Texts
+from manifest_studio.ingest.sdmx.structures import DataflowStructure, ParentCode, Texts
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.describing import describe_series
 from manifest_studio.ingest.store.readings import StoredPlans
@@ -31,7 +31,7 @@ def enter_dataflow(
             "must be different dimensions."
         )
     idnos = _enter_series(catalog, readings, name, structure, latest)
-    leave_out(catalog, name, keep=set(idnos.values()))
+    remove_dataflow(catalog, name, keep=set(idnos.values()))
     for dimension in flow.dimensions:
         if dimension not in (flow.series, flow.time):
             codelist, codes = flow.codelist_of(dimension), structure.codes[dimension]
@@ -56,7 +56,7 @@ def enter_dataflow(
     return idnos
 
 
-def leave_out(catalog: Catalog, name: str, keep: set[str]) -> None:
+def remove_dataflow(catalog: Catalog, name: str, keep: set[str]) -> None:
     catalog.series = {
         idno: record
         for idno, record in catalog.series.items()
@@ -117,7 +117,7 @@ def _only_unit(structure: DataflowStructure, code: str, latest: list[SdmxRow]) -
 
 
 def _enter_ancestors(
-    catalog: Catalog, codelist: str, code: str, parents: dict[str, Parent]
+    catalog: Catalog, codelist: str, code: str, parents: dict[str, ParentCode]
 ) -> None:
     """Places a code as the service does, unless it has been placed, or that would make a circle."""
     while (parent := parents.get(code)) and not catalog.labels[codelist, code].get("parent"):

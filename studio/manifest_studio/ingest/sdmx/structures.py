@@ -31,7 +31,7 @@ class ListedDataflow(NamedTuple):
     name: str
 
 
-class Parent(NamedTuple):
+class ParentCode(NamedTuple):
     code: str
     labels: Texts
 
@@ -48,7 +48,7 @@ class DataflowStructure:
     narrowed: set[str] = field(default_factory=set)
     """The dimensions whose codes are only those that the service says it has."""
     updated: str = ""
-    parents: dict[str, dict[str, Parent]] = field(default_factory=dict)
+    parents: dict[str, dict[str, ParentCode]] = field(default_factory=dict)
     """By dimension, the parent of each code in its whole code list that has one."""
 
 
@@ -59,7 +59,7 @@ def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedData
         service = Service(address, api)
         try:
             message = _message(service, service.structure_address(), hosts)
-        except _NotThere as failure:
+        except _NoStructures as failure:
             failures.append(failure)
             continue
         flows = (
@@ -102,10 +102,10 @@ def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> Da
     )
     for constraint in message.constraint.values():
         if any(getattr(one, "id", "") == listed.id for one in constraint.content):
-            structure = _narrowed(structure, constraint)
+            structure = _apply_constraint(structure, constraint)
     with suppress(InputError):  # many services lack it
         for constraint in _message(service, flow.availability_address, hosts).constraint.values():
-            structure = _narrowed(structure, constraint)
+            structure = _apply_constraint(structure, constraint)
     return structure
 
 
@@ -117,7 +117,7 @@ def latest_rows(flow: Flow, hosts: Hosts) -> list[SdmxRow]:
     return []
 
 
-class _NotThere(InputError):
+class _NoStructures(InputError):
     pass
 
 
@@ -137,10 +137,10 @@ def _message(service: Service, address: str, hosts: Hosts) -> Any:
         advice = (
             " It may need a key, which the operator sets." if reply.status in (401, 403) else ""
         )
-        raise _NotThere(f"The service answered with HTTP {reply.status}.{advice}")
+        raise _NoStructures(f"The service answered with HTTP {reply.status}.{advice}")
     # sdmx1 resolves entities, and prints whatever it cannot parse.
     if b"<!DOCTYPE" in reply.body or b"Structures" not in reply.body:
-        raise _NotThere("The service did not answer with SDMX structures.")
+        raise _NoStructures("The service did not answer with SDMX structures.")
     logging.getLogger("sdmx").setLevel(logging.ERROR)
     try:
         return sdmx.read_sdmx(io.BytesIO(reply.body))
@@ -174,10 +174,10 @@ def _codes_of(component: Any) -> dict[str, Texts]:
     return {code.id: _texts(code.name) for code in _listed_codes(component)}
 
 
-def _parents_of(component: Any) -> dict[str, Parent]:
+def _parents_of(component: Any) -> dict[str, ParentCode]:
     # sdmx1 makes the code list itself the parent of a code that has none.
     return {
-        code.id: Parent(code.parent.id, _texts(code.parent.name))
+        code.id: ParentCode(code.parent.id, _texts(code.parent.name))
         for code in _listed_codes(component)
         if isinstance(code.parent, type(code))
     }
@@ -194,7 +194,7 @@ def _with_proposal(flow: Flow, timed: list[str], codes: dict[str, dict[str, Text
     return replace(flow, time=time, series=titled("series"), area=titled("area"))
 
 
-def _narrowed(structure: DataflowStructure, constraint: Any) -> DataflowStructure:
+def _apply_constraint(structure: DataflowStructure, constraint: Any) -> DataflowStructure:
     allowed: dict[str, list[set[str]]] = {}
     # sdmx1 gives the attribute as it was written.
     regions = [one for one in constraint.data_content_region if one.included in (True, "true")]

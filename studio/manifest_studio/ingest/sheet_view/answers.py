@@ -12,7 +12,7 @@ QuestionKey = tuple[str, str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
-class Decisions:
+class LoadDecisions:
     request: LoadRequest = field(default_factory=LoadRequest)
     encodings: Mapping[str, str] = field(default_factory=dict)
     """By the file's name. They are needed before there is any table to make a request about."""
@@ -25,12 +25,12 @@ class Decisions:
             return chosen
         return str(chosen.get(question.subjects[0], "")) if question.subjects else ""
 
-    def answering(self, question: TableQuestion, answer: str) -> "Decisions":
+    def answering(self, question: TableQuestion, answer: str) -> "LoadDecisions":
         if question.setting == ENCODING:
             return replace(self, encodings={**self.encodings, question.subjects[0]: answer})
         return replace(self, request=self.request.answering(question, answer))
 
-    def without_file(self, name: str) -> "Decisions":
+    def without_file(self, name: str) -> "LoadDecisions":
         """A file that replaces another of its name starts afresh."""
 
         def others(by_key: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,7 +42,7 @@ class Decisions:
             sheets=others(self.request.sheets),
             addresses=others(self.request.addresses),
         )
-        return Decisions(request, others(self.encodings))
+        return LoadDecisions(request, others(self.encodings))
 
 
 @dataclass
@@ -62,8 +62,8 @@ def key_of(question: TableQuestion) -> QuestionKey:
     return question.table, question.setting, question.subjects
 
 
-def grouped(
-    asked: Iterable[TableQuestion], still_open: Iterable[TableQuestion], decisions: Decisions
+def group_questions(
+    asked: Iterable[TableQuestion], still_open: Iterable[TableQuestion], decisions: LoadDecisions
 ) -> list[QuestionGroup]:
     """Those of `asked` that are open or have an answer, in the order in which they were asked."""
     open_keys = set(map(key_of, still_open))

@@ -9,7 +9,7 @@ from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 
 _UNIT = "measurement_unit"
 
@@ -25,7 +25,7 @@ def records_of(
     table: PlannedTable, reader: TableReader, batch: FileBatch
 ) -> dict[str, SeriesRecord]:
     """The fields of each series that has been read, from the files and from the project."""
-    sources = [series_records.stated_by(reader), *batch.descriptions.values()]
+    sources = [series_records.stated_metadata(reader), *batch.descriptions.values()]
     indicators = [own for file in batch.indicator_files.values() for own in file.series.items()]
     records = {}
     for idno in reader.identifier.stated.series:
@@ -41,7 +41,7 @@ def records_of(
     return records
 
 
-def lacking_in(load: Load) -> MissingMetadata:
+def find_missing_metadata(load: Load) -> MissingMetadata:
     fields: set[str] = set()
     unitless, count = [], 0
     for table in load.tables:
@@ -50,9 +50,11 @@ def lacking_in(load: Load) -> MissingMetadata:
         reader = table.survey.reader
         records = records_of(table, reader, load.batch)
         count += len(records)
-        fields.update(name for record in records.values() for name in NEEDED.keys() - record.keys())
+        fields.update(
+            name for record in records.values() for name in NEEDED_FIELDS.keys() - record.keys()
+        )
         unstated = (idno for idno, units in reader.units.items() if set(units) == {NOT_STATED})
         if any(_UNIT not in records.get(idno, {}) for idno in unstated):
             unitless.append(table.key)
     fields -= {_UNIT, "name"} if count > 1 else {_UNIT}
-    return MissingMetadata([name for name in NEEDED if name in fields], unitless)
+    return MissingMetadata([name for name in NEEDED_FIELDS if name in fields], unitless)

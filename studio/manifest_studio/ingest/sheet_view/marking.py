@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from manifest_studio.ingest.choices import Extent, LoadRequest, SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.detect.cells import VALUES, Kind, kind_of
+from manifest_studio.ingest.detect.cells import VALUES, CellKind, kind_of
 from manifest_studio.ingest.detect.extents import extent_of, regions_within
-from manifest_studio.ingest.detect.regions import Window
+from manifest_studio.ingest.detect.regions import SheetArea
 from manifest_studio.ingest.plan import Block
 from manifest_studio.ingest.sheet_view.parts import SheetMap
-from manifest_studio.ingest.sheet_view.rows import Selection
+from manifest_studio.ingest.sheet_view.rows import CellRange
 
 _CELLS_LOOKED_AT = 30
 
 
-def figures_within(sheet_map: SheetMap, selection: Selection) -> Selection | None:
+def figures_within(sheet_map: SheetMap, selection: CellRange) -> CellRange | None:
     """The selection without the headings that it starts with, or None if it has only headings."""
     rows, columns = selection.rows[:_CELLS_LOOKED_AT], selection.columns[:_CELLS_LOOKED_AT]
     kinds = {(row, n): kind_of(sheet_map.rows.cell(row, n)) for row in rows for n in columns}
-    if {Kind.TEXT, Kind.PERIOD}.isdisjoint(kinds.values()):
+    if {CellKind.TEXT, CellKind.PERIOD}.isdisjoint(kinds.values()):
         return selection  # Numbers that look like years are figures, if the officer says so.
     values = [cell for cell, kind in kinds.items() if kind in VALUES]
     if not values:
@@ -38,8 +38,8 @@ def with_sheet_choices(
     return replace(request, sheets={**request.sheets, **changed})
 
 
-def marking(
-    sheet_map: SheetMap, request: LoadRequest, figures: Selection, keeps_others: bool
+def mark_as_table(
+    sheet_map: SheetMap, request: LoadRequest, figures: CellRange, keeps_others: bool
 ) -> LoadRequest:
     """`keeps_others` also keeps the sheet's blocks that lie outside the marked figures."""
     blocks = [*sheet_map.blocks, *(block for _, block in sheet_map.other_blocks)]
@@ -53,15 +53,17 @@ def marking(
 
     def marked(sheet: Sheet, choices: SheetChoices) -> SheetChoices:
         # An alike sheet may have other labels around its figures. The same cells are taken then.
-        fits = sheet is sheet_map.rows.sheet or regions_within(Window(sheet), extents) is not None
+        fits = (
+            sheet is sheet_map.rows.sheet or regions_within(SheetArea(sheet), extents) is not None
+        )
         return replace(choices, extents=extents if fits else extents_on(sheet))
 
     return with_sheet_choices(sheet_map, request, marked)
 
 
-def _beside(block: Block, marked: Selection) -> Selection | None:
+def _beside(block: Block, marked: CellRange) -> CellRange | None:
     """What remains of a block's figures above or to the left of the marked ones."""
-    own = Selection(
+    own = CellRange(
         block.first_row, block.figure_columns[0], block.last_row, block.figure_columns[-1]
     )
     if own.bottom < marked.top or own.top > marked.bottom:

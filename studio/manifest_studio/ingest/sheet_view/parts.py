@@ -9,17 +9,17 @@ from typing import NamedTuple
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.alike_blocks import SHEET
-from manifest_studio.ingest.detect.cells import Kind, kind_of, tidied
+from manifest_studio.ingest.detect.cells import CellKind, kind_of, tidy_text
 from manifest_studio.ingest.detect.label_columns import HIDDEN
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.roles import LevelRole
-from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
+from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 
 NO_PLACE = "the table has no place for it"
 
 
-class Part(StrEnum):
+class TablePart(StrEnum):
     FIGURE = "figure"
     FLAG = "flag"
     HEADING = "heading"
@@ -32,7 +32,7 @@ class Part(StrEnum):
 
 
 class CellPart(NamedTuple):
-    part: Part
+    part: TablePart
     block: Block | None = None
     level: Level | None = None
     reason: str = ""
@@ -66,9 +66,9 @@ class SheetMap:
         return [level for level in levels if not level.is_derived]
 
     @property
-    def first_figure(self) -> Selection:
+    def first_figure(self) -> CellRange:
         if not self.blocks:
-            return Selection.of_cell(1, 0)
+            return CellRange.of_cell(1, 0)
         block = self.blocks[0]
         rows = range(block.first_row, block.last_row + 1)
         others = block.heading_rows | block.left_out_rows.keys()
@@ -76,7 +76,7 @@ class SheetMap:
         filled = (
             row for row in rows[:50] if row not in others and self.rows.cell(row, column).text
         )
-        return Selection.of_cell(next(filled, block.first_row), column)
+        return CellRange.of_cell(next(filled, block.first_row), column)
 
     def _blocks_of(self, table: PlannedTable) -> list[Block]:
         blocks = table.plan.blocks if table.plan else ()
@@ -94,13 +94,13 @@ class SheetMap:
     def part_at(self, row: int, column: int) -> CellPart:
         block, cell = self.block_at(row, column), self.rows.cell(row, column)
         if self.is_unread(row, column):
-            return CellPart(Part.LEFT_OUT, block, reason=HIDDEN)
+            return CellPart(TablePart.LEFT_OUT, block, reason=HIDDEN)
         if block and not any(self.rows.row(row)):
-            return CellPart(Part.OUTSIDE)
+            return CellPart(TablePart.OUTSIDE)
         if block is None:
             keys = (key for key, other in self.other_blocks if _covers(other, row, column))
             key = next(keys, "")
-            return CellPart(Part.OTHER_TABLE if key else Part.OUTSIDE, reason=key)
+            return CellPart(TablePart.OTHER_TABLE if key else TablePart.OUTSIDE, reason=key)
         if row in block.header_rows:
             return _in_header(block, row, column, cell)
         if block.first_row <= row <= block.last_row:
@@ -117,8 +117,8 @@ def _covers(block: Block, row: int, column: int) -> bool:
 
 def _heading(block: Block, level: Level) -> CellPart:
     if level.role is LevelRole.IGNORE:
-        return CellPart(Part.LEFT_OUT, block, level, "these headings are not used")
-    return CellPart(Part.HEADING, block, level)
+        return CellPart(TablePart.LEFT_OUT, block, level, "these headings are not used")
+    return CellPart(TablePart.HEADING, block, level)
 
 
 def _block_level(block: Block, cell: Cell) -> Level | None:
@@ -126,13 +126,13 @@ def _block_level(block: Block, cell: Cell) -> Level | None:
     levels = (
         level for level in block.levels if level.place is LevelPosition.BLOCK and level.key != SHEET
     )
-    text = tidied(cell.text)
+    text = tidy_text(cell.text)
     return next((level for level in levels if text and level.down[0].text == text), None)
 
 
 def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if column in block.left_out_columns:
-        return CellPart(Part.LEFT_OUT, block, reason=block.left_out_columns[column])
+        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column])
     if column in block.figure_columns:
         levels = (
             own for own in block.levels if own.place is LevelPosition.HEADER and row in own.rows
@@ -142,33 +142,37 @@ def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
         level = _block_level(block, cell)
     if level:
         return _heading(block, level)
-    return CellPart(Part.COLUMN_TITLE if column in block.columns else Part.OUTSIDE, block)
+    return CellPart(TablePart.COLUMN_TITLE if column in block.columns else TablePart.OUTSIDE, block)
 
 
 def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if reason := block.left_out_rows.get(row):
-        return CellPart(Part.LEFT_OUT, block, reason=reason)
+        return CellPart(TablePart.LEFT_OUT, block, reason=reason)
     sections = (
         own for own in block.levels if own.place is LevelPosition.SECTION and row in own.rows
     )
     section = next(sections, None)
     if row in block.heading_rows:
-        return _heading(block, section) if section else CellPart(Part.NOTE, block)
+        return _heading(block, section) if section else CellPart(TablePart.NOTE, block)
     if column in block.left_out_columns:
-        return CellPart(Part.LEFT_OUT, block, reason=block.left_out_columns[column])
+        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column])
     if column in block.figure_columns:
-        return CellPart(Part.FIGURE, block)
+        return CellPart(TablePart.FIGURE, block)
     if column in block.flag_columns.values():
-        return CellPart(Part.FLAG, block)
+        return CellPart(TablePart.FLAG, block)
     if level := next((own for own in block.levels if own.column == column), None):
-        is_section = section and tidied(cell.text) == section.down[row].text
+        is_section = section and tidy_text(cell.text) == section.down[row].text
         return _heading(block, section if section and is_section else level)
-    return CellPart(Part.LEFT_OUT, block, reason=NO_PLACE) if cell.text else CellPart(Part.OUTSIDE)
+    return (
+        CellPart(TablePart.LEFT_OUT, block, reason=NO_PLACE)
+        if cell.text
+        else CellPart(TablePart.OUTSIDE)
+    )
 
 
 def _in_caption(block: Block, row: int, cell: Cell) -> CellPart:
-    if block.strays and kind_of(cell) is Kind.FIGURE:
-        return CellPart(Part.LEFT_OUT, block, reason=NO_PLACE)
+    if block.strays and kind_of(cell) is CellKind.FIGURE:
+        return CellPart(TablePart.LEFT_OUT, block, reason=NO_PLACE)
     if level := _block_level(block, cell):
         return _heading(block, level)
-    return CellPart(Part.TITLE if row in block.title_rows else Part.NOTE, block)
+    return CellPart(TablePart.TITLE if row in block.title_rows else TablePart.NOTE, block)

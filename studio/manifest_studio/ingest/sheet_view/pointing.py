@@ -6,15 +6,19 @@ from dataclasses import dataclass, field, replace
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
-from manifest_studio.ingest.detect.cells import first_label, tidied
+from manifest_studio.ingest.detect.cells import first_label, tidy_text
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.read.account import column_letters
 from manifest_studio.ingest.roles import ROLE_WORDS, LevelRole
-from manifest_studio.ingest.sheet_view.marking import figures_within, marking, with_sheet_choices
-from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
-from manifest_studio.ingest.sheet_view.rows import Selection
+from manifest_studio.ingest.sheet_view.marking import (
+    figures_within,
+    mark_as_table,
+    with_sheet_choices,
+)
+from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
+from manifest_studio.ingest.sheet_view.rows import CellRange
 from manifest_studio.ingest.sheet_view.wording import breakdown_name, level_name
 
 Change = Callable[[LoadRequest, str], LoadRequest]
@@ -55,7 +59,7 @@ _UNIT_BEARING = (
 
 
 @dataclass(frozen=True)
-class Action:
+class Correction:
     subject: str
     """What it is about, such as "Column B is". Actions with one subject stand together."""
     label: str
@@ -68,65 +72,69 @@ class Action:
     options: Mapping[str, str] = field(default_factory=dict)
 
 
-def actions_for(sheet_map: SheetMap, selection: Selection) -> list[Action]:
-    actions = list(_range_actions(sheet_map, selection))
+def corrections_for(sheet_map: SheetMap, selection: CellRange) -> list[Correction]:
+    actions = list(_range_corrections(sheet_map, selection))
     if table := sheet_map.table:
         found = sheet_map.part_at(selection.top, selection.left)
         if selection.is_one_cell:
-            actions += _cell_actions(sheet_map, table, selection, found)
+            actions += _cell_corrections(sheet_map, table, selection, found)
         elif level := _only_level(sheet_map, selection):
-            actions += level_actions(table, level)
+            actions += level_corrections(table, level)
         elif len(selection.columns) == 1:
-            actions += _column_actions(sheet_map, table, selection, found.block)
+            actions += _column_corrections(sheet_map, table, selection, found.block)
         if not selection.is_one_cell and len(selection.columns) > 1 and found.block:
-            actions += _many_columns_actions(table, found.block, selection)
+            actions += _many_columns_corrections(table, found.block, selection)
         if found.block:
-            actions += _row_actions(sheet_map, table, found.block, selection)
-    return [*actions, *_sheet_actions(sheet_map)]
+            actions += _row_corrections(sheet_map, table, found.block, selection)
+    return [*actions, *_sheet_corrections(sheet_map)]
 
 
-def level_actions(table: PlannedTable, level: Level) -> list[Action]:
+def level_corrections(table: PlannedTable, level: Level) -> list[Correction]:
     name = level_name(level)
     subject = f"{name} {'are' if name.endswith(('headings', 'rows', 'Indents')) else 'is'}"
     is_a_column = level.place is LevelPosition.COLUMN
     called = breakdown_name(level) if level.role is LevelRole.BREAKDOWN else level.name
-    return list(_role_actions(table, subject, level.key, level.role, called, is_a_column))
+    return list(_role_corrections(table, subject, level.key, level.role, called, is_a_column))
 
 
-def _choosing(table: PlannedTable, setting: str, answer: str, subjects: Sequence[str]) -> Change:
+def _change_to_answer(
+    table: PlannedTable, setting: str, answer: str, subjects: Sequence[str]
+) -> Change:
     return lambda request, _: request.choosing(table.key, setting, answer, subjects)
 
 
-def _typing(table: PlannedTable, setting: str, subjects: Sequence[str] = ()) -> Change:
+def _change_to_typed_text(
+    table: PlannedTable, setting: str, subjects: Sequence[str] = ()
+) -> Change:
     return lambda request, text: request.choosing(table.key, setting, text.strip(), subjects)
 
 
-def _only_level(sheet_map: SheetMap, selection: Selection) -> Level | None:
+def _only_level(sheet_map: SheetMap, selection: CellRange) -> Level | None:
     """The level that both ends of the selection are headings of."""
     first = sheet_map.part_at(selection.top, selection.left).level
     last = sheet_map.part_at(selection.bottom, selection.right).level
     return first if first and last and first.key == last.key else None
 
 
-def _range_actions(sheet_map: SheetMap, selection: Selection) -> Iterator[Action]:
+def _range_corrections(sheet_map: SheetMap, selection: CellRange) -> Iterator[Correction]:
     if selection.is_one_cell or _only_level(sheet_map, selection):
         return
     if figures := figures_within(sheet_map, selection):
         subject = f"The figures in {figures.address}"
-        yield Action(
+        yield Correction(
             subject,
             "This is the table",
-            lambda request, _: marking(sheet_map, request, figures, False),
+            lambda request, _: mark_as_table(sheet_map, request, figures, False),
         )
         if sheet_map.blocks or sheet_map.other_blocks:
-            yield Action(
+            yield Correction(
                 subject,
                 "This is another table",
-                lambda request, _: marking(sheet_map, request, figures, True),
+                lambda request, _: mark_as_table(sheet_map, request, figures, True),
             )
 
 
-def _sheet_actions(sheet_map: SheetMap) -> Iterator[Action]:
+def _sheet_corrections(sheet_map: SheetMap) -> Iterator[Correction]:
     sheet, choices = sheet_map.rows.sheet, sheet_map.choices
     is_one_of_many = sheet_map.table and len(sheet_map.table.found.sheets) > 1
     subject = "This sheet, and those like it" if is_one_of_many else "This sheet"
@@ -141,46 +149,48 @@ def _sheet_actions(sheet_map: SheetMap) -> Iterator[Action]:
         )
 
     if choices.extents:
-        yield Action(subject, "Back to the proposed table", unmark)
+        yield Correction(subject, "Back to the proposed table", unmark)
     if sheet.hidden_rows or sheet.hidden_columns:
         label = "Leave out the hidden cells" if choices.reads_hidden else "Read the hidden cells"
-        yield Action(subject, label, toggle_hidden)
+        yield Correction(subject, label, toggle_hidden)
 
 
-def _cell_actions(
-    sheet_map: SheetMap, table: PlannedTable, cell: Selection, found: CellPart
-) -> Iterator[Action]:
+def _cell_corrections(
+    sheet_map: SheetMap, table: PlannedTable, cell: CellRange, found: CellPart
+) -> Iterator[Correction]:
     text = sheet_map.rows.cell(cell.top, cell.left).text
-    if found.part is Part.OTHER_TABLE or sheet_map.is_unread(cell.top, cell.left):
+    if found.part is TablePart.OTHER_TABLE or sheet_map.is_unread(cell.top, cell.left):
         return
     if found.level:
-        yield from level_actions(table, found.level)
-        yield from _unit_actions(table, found.level, cell, text)
-    if found.part in (Part.TITLE, Part.NOTE):
-        yield from _caption_actions(table, tidied(text))
+        yield from level_corrections(table, found.level)
+        yield from _unit_corrections(table, found.level, cell, text)
+    if found.part in (TablePart.TITLE, TablePart.NOTE):
+        yield from _caption_corrections(table, tidy_text(text))
     elif not found.level or found.level.place in (LevelPosition.HEADER, LevelPosition.BLOCK):
         is_in_a_lost_row = found.block and cell.top in found.block.left_out_rows
-        yield from () if is_in_a_lost_row else _column_actions(sheet_map, table, cell, found.block)
+        yield from (
+            () if is_in_a_lost_row else _column_corrections(sheet_map, table, cell, found.block)
+        )
 
 
-def _unit_actions(
-    table: PlannedTable, level: Level, cell: Selection, text: str
-) -> Iterator[Action]:
+def _unit_corrections(
+    table: PlannedTable, level: Level, cell: CellRange, text: str
+) -> Iterator[Correction]:
     # The plan's own heading is the key, and may be only part of what the cell says.
     own = level.across.get(cell.left) or level.down.get(cell.top)
     heading = own.text if own else text
     is_a_section = level.role is LevelRole.NOTE and level.place is not LevelPosition.COLUMN
     if heading and (level.role in _UNIT_BEARING or is_a_section):
-        yield Action(
+        yield Correction(
             f"Under {quoted(heading)}",
             "The unit is…",
-            _typing(table, "units", [heading]),
+            _change_to_typed_text(table, "units", [heading]),
             prompt="Unit under this heading",
             text=table.choices.units.get(heading, ""),
         )
 
 
-def _caption_actions(table: PlannedTable, text: str) -> Iterator[Action]:
+def _caption_corrections(table: PlannedTable, text: str) -> Iterator[Correction]:
     offered = {"title": "The title…", "unit": "The unit…"}
     if table.plan and not table.plan.having(LevelRole.AREA):
         offered["area"] = "The area…"
@@ -190,15 +200,21 @@ def _caption_actions(table: PlannedTable, text: str) -> Iterator[Action]:
         offered["period"] = "The period…"
     for setting, label in offered.items() if text else ():
         prompt = f"{setting.capitalize()} of the table"
-        yield Action("This line gives", label, _typing(table, setting), prompt=prompt, text=text)
+        yield Correction(
+            "This line gives",
+            label,
+            _change_to_typed_text(table, setting),
+            prompt=prompt,
+            text=text,
+        )
 
 
-def _column_actions(
-    sheet_map: SheetMap, table: PlannedTable, cell: Selection, block: Block | None
-) -> Iterator[Action]:
+def _column_corrections(
+    sheet_map: SheetMap, table: PlannedTable, cell: CellRange, block: Block | None
+) -> Iterator[Correction]:
     column = cell.left
     if block and (level := next((own for own in block.levels if own.column == column), None)):
-        yield from level_actions(table, level)
+        yield from level_corrections(table, level)
         return
     # A table that has no plan still has columns, and one of their roles may be what it lacks.
     layouts = (own for own in table.found.layouts if own.sheet is sheet_map.rows.sheet)
@@ -206,7 +222,7 @@ def _column_actions(
     if (title := (block.titles if block else titles).get(column)) is None:
         return
     letters, role = column_letters(column), _role_of_column(block, column) if block else None
-    yield from _role_actions(table, f"Column {letters} is", title, role, "", True)
+    yield from _role_corrections(table, f"Column {letters} is", title, role, "", True)
     is_undated = (block and column in block.left_out_columns) or title in table.choices.periods
     if is_undated and block and any(level.across for level in block.having(LevelRole.PERIOD)):
 
@@ -215,7 +231,7 @@ def _column_actions(
             return request.choosing(table.key, "periods", period.strip(), [title])
 
         prompt = "Period of this column, such as 2024 or 2024-Q3"
-        yield Action(f"Column {letters} is", "For the period…", dating, prompt=prompt)
+        yield Correction(f"Column {letters} is", "For the period…", dating, prompt=prompt)
 
 
 def _role_of_column(block: Block, column: int) -> LevelRole:
@@ -224,14 +240,14 @@ def _role_of_column(block: Block, column: int) -> LevelRole:
     return LevelRole.FLAGS if column in block.flag_columns.values() else LevelRole.IGNORE
 
 
-def _role_actions(
+def _role_corrections(
     table: PlannedTable,
     subject: str,
     key: str,
     current: LevelRole | None,
     name: str,
     is_a_column: bool,
-) -> Iterator[Action]:
+) -> Iterator[Correction]:
     def as_breakdown(request: LoadRequest, typed: str) -> LoadRequest:
         if not identifier(typed):
             raise InputError("Give the breakdown a name with letters in it, such as Sex.")
@@ -240,12 +256,15 @@ def _role_actions(
     for role, label in _USUAL_ROLES.items():
         if role is LevelRole.BREAKDOWN:
             start = name if current is role else ""
-            yield Action(
+            yield Correction(
                 subject, label, as_breakdown, current is role, "Name of the breakdown", start
             )
         elif is_a_column or role is not LevelRole.VALUE:
-            yield Action(
-                subject, label, _choosing(table, "roles", role.value, [key]), current is role
+            yield Correction(
+                subject,
+                label,
+                _change_to_answer(table, "roles", role.value, [key]),
+                current is role,
             )
     rarer = (*_RARER_ROLES, *(_RARER_COLUMN_ROLES if is_a_column else ()))
     options = {role.value: ROLE_WORDS[role] for role in rarer}
@@ -254,10 +273,10 @@ def _role_actions(
             options[f"{LevelRole.LABEL}:{coded.key}"] = (
                 f"{ROLE_WORDS[LevelRole.LABEL]} {quoted(coded.key)}"
             )
-    yield Action(
+    yield Correction(
         subject,
         "Something else…",
-        _typing(table, "roles", [key]),
+        _change_to_typed_text(table, "roles", [key]),
         current is not None and current not in _USUAL_ROLES,
         "What it is",
         f"{current}:{name}" if current is LevelRole.LABEL else current or "",
@@ -265,24 +284,28 @@ def _role_actions(
     )
 
 
-def _many_columns_actions(
-    table: PlannedTable, block: Block, selection: Selection
-) -> Iterator[Action]:
+def _many_columns_corrections(
+    table: PlannedTable, block: Block, selection: CellRange
+) -> Iterator[Correction]:
     columns = [column for column in selection.columns if column in block.columns]
     subject = f"Columns {column_letters(selection.left)} to {column_letters(selection.right)}"
     lost = [block.titles[column] for column in columns if column in block.left_out_columns]
     figures = [block.titles[column] for column in columns if column in block.figure_columns]
     if 0 < len(figures) < len(block.figure_columns):
-        yield Action(subject, "Leave them out", _choosing(table, "roles", LEAVE_OUT, figures))
+        yield Correction(
+            subject, "Leave them out", _change_to_answer(table, "roles", LEAVE_OUT, figures)
+        )
     if lost:
-        yield Action(
-            subject, "They are figures", _choosing(table, "roles", LevelRole.VALUE.value, lost)
+        yield Correction(
+            subject,
+            "They are figures",
+            _change_to_answer(table, "roles", LevelRole.VALUE.value, lost),
         )
 
 
-def _row_actions(
-    sheet_map: SheetMap, table: PlannedTable, block: Block, selection: Selection
-) -> Iterator[Action]:
+def _row_corrections(
+    sheet_map: SheetMap, table: PlannedTable, block: Block, selection: CellRange
+) -> Iterator[Correction]:
     rows = selection.rows
     if len(rows) > _MOST_AT_ONCE or rows[0] < block.first_row or rows[-1] > block.last_row:
         return
@@ -295,9 +318,13 @@ def _row_actions(
     is_one = len(labels) == 1
     subject = f"Every row that starts with {quoted(labels[0]) if is_one else 'these labels'}"
     if is_one and _HEADING not in chosen and rows[0] not in block.heading_rows:
-        yield Action(subject, "Heads the rows below", _choosing(table, "rows", _HEADING, labels))
+        yield Correction(
+            subject, "Heads the rows below", _change_to_answer(table, "rows", _HEADING, labels)
+        )
     if chosen != {LEAVE_OUT}:
-        yield Action(subject, "Leave it out", _choosing(table, "rows", LEAVE_OUT, labels))
+        yield Correction(
+            subject, "Leave it out", _change_to_answer(table, "rows", LEAVE_OUT, labels)
+        )
     if chosen != {_ORDINARY_ROW}:
         label = "Take it back in" if LEAVE_OUT in chosen else "Is an ordinary row"
-        yield Action(subject, label, _choosing(table, "rows", _ORDINARY_ROW, labels))
+        yield Correction(subject, label, _change_to_answer(table, "rows", _ORDINARY_ROW, labels))

@@ -13,7 +13,7 @@ _PAGES_KEPT = 8
 
 
 @dataclass(frozen=True)
-class Selection:
+class CellRange:
     """A rectangle of cells. Rows count from 1 and columns from 0, and both ends are included."""
 
     top: int
@@ -22,7 +22,7 @@ class Selection:
     right: int
 
     @classmethod
-    def of_cell(cls, row: int, column: int) -> "Selection":
+    def of_cell(cls, row: int, column: int) -> "CellRange":
         return cls(row, column, row, column)
 
     @property

@@ -18,8 +18,8 @@ from manifest_studio.ingest.read.figures import UNIT, TableReader
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import excerpt_of, reader_for, reasons_by_row
 from manifest_studio.ingest.sheet_view.lacking import records_of
-from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
-from manifest_studio.ingest.sheet_view.rows import Selection, shown_text
+from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
+from manifest_studio.ingest.sheet_view.rows import CellRange, shown_text
 from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words
 
 _LONGEST_TITLE = 110
@@ -32,11 +32,11 @@ _USUAL_FLAGS = {
     "a": "",
 }
 _PART_SENTENCES = {
-    Part.FLAG: "flags the figure on its left.",
-    Part.COLUMN_TITLE: "is the title of its column.",
-    Part.TITLE: "is part of the title, which describes the series.",
-    Part.NOTE: "is a note, which is kept with the series.",
-    Part.OUTSIDE: "is in no table, and is not loaded.",
+    TablePart.FLAG: "flags the figure on its left.",
+    TablePart.COLUMN_TITLE: "is the title of its column.",
+    TablePart.TITLE: "is part of the title, which describes the series.",
+    TablePart.NOTE: "is a note, which is kept with the series.",
+    TablePart.OUTSIDE: "is in no table, and is not loaded.",
 }
 
 
@@ -45,14 +45,14 @@ class Explanation(NamedTuple):
     detail: str = ""
 
 
-def explain(sheet_map: SheetMap, selection: Selection, batch: FileBatch) -> Explanation:
+def explain(sheet_map: SheetMap, selection: CellRange, batch: FileBatch) -> Explanation:
     if not selection.is_one_cell:
         rows, columns = counted(len(selection.rows), "row"), len(selection.columns)
         return Explanation(f"{rows} by {counted(columns, 'column')}.")
     row, column = selection.top, selection.left
     found, text = sheet_map.part_at(row, column), shown_text(sheet_map.rows.cell(row, column))
     table = sheet_map.table
-    if found.part is Part.FIGURE and found.block and table and table.plan:
+    if found.part is TablePart.FIGURE and found.block and table and table.plan:
         return _explain_figure(sheet_map, table, table.plan, found.block, selection, batch)
     return _explain_part(found, f'"{shortened(text, 400)}"' if text else "")
 
@@ -63,9 +63,9 @@ def explain_level(level: Level) -> Explanation:
 
 
 def _explain_part(found: CellPart, text: str) -> Explanation:
-    if found.part is Part.LEFT_OUT:
+    if found.part is TablePart.LEFT_OUT:
         return Explanation(f"{text or 'This cell'} is left out: {found.reason}.")
-    if found.part is Part.OTHER_TABLE:
+    if found.part is TablePart.OTHER_TABLE:
         return Explanation(f"{text or 'This cell'} belongs to another table.", found.reason)
     if found.level:
         sentence = f"{text or 'This heading'} gives {role_in_words(found.level)}."
@@ -79,7 +79,7 @@ def _explain_figure(
     table: PlannedTable,
     plan: Plan,
     block: Block,
-    cell: Selection,
+    cell: CellRange,
     batch: FileBatch,
 ) -> Explanation:
     # In SDMX-CSV, another row anywhere in the file may give this figure's multiplier.

@@ -11,7 +11,7 @@ from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.read.account import column_letters
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import cells_left_out
-from manifest_studio.ingest.sheet_view.parts import CellPart, Part, SheetMap
+from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import shown_text
 from manifest_studio.ingest.sheet_view.wording import ROLE_TAGS, breakdown_name, level_name
 
@@ -25,16 +25,16 @@ _ROWS_MEASURED = 150
 _MOST_PINNED_CHARACTERS = 42
 _FEWEST_FIGURE_COLUMNS_TO_PIN = 5
 _PART_TAGS = {
-    Part.TITLE: "Title",
-    Part.NOTE: "Note",
-    Part.LEFT_OUT: "Left out",
-    Part.COLUMN_TITLE: "Titles",
-    Part.OTHER_TABLE: "Other table",
+    TablePart.TITLE: "Title",
+    TablePart.NOTE: "Note",
+    TablePart.LEFT_OUT: "Left out",
+    TablePart.COLUMN_TITLE: "Titles",
+    TablePart.OTHER_TABLE: "Other table",
 }
 
 
 class DrawnCell(TypedDict, total=False):
-    part: Part
+    part: TablePart
     text: str
     level: int
     """The number of its level in the legend."""
@@ -74,7 +74,7 @@ class LegendEntry(TypedDict):
     used: bool
 
 
-class Window(TypedDict):
+class SheetWindow(TypedDict):
     top: int
     left: int
     bottom: int
@@ -91,7 +91,7 @@ class _Axes(NamedTuple):
     columns: list[int]
 
 
-def window_of(sheet_map: SheetMap, top: int, left: int) -> Window:
+def window_of(sheet_map: SheetMap, top: int, left: int) -> SheetWindow:
     """Starts at the given cell. The header and the labels come along from outside the window."""
     sheet_rows = sheet_map.rows
     top = max(1, min(top, sheet_rows.height - ROWS + 1))
@@ -103,7 +103,7 @@ def window_of(sheet_map: SheetMap, top: int, left: int) -> Window:
     pinned = _pinned_columns(sheet_map, blocks)
     header = blocks[0].header_rows if blocks else ()
     axes = _Axes(sorted({*header, *rows}), sorted({*pinned, *columns}))
-    return Window(
+    return SheetWindow(
         top=top,
         left=left,
         bottom=rows[-1],
@@ -159,8 +159,8 @@ def _drawn_rows(sheet_map: SheetMap, blocks: list[Block], axes: _Axes) -> Iterat
                 continue
             origin = (merge.top, merge.left) if merge else (row, column)
             part = sheet_map.part_at(*origin)
-            if (row, column) in passed_over and part.part is Part.FIGURE:
-                part = CellPart(Part.LEFT_OUT, part.block)
+            if (row, column) in passed_over and part.part is TablePart.FIGURE:
+                part = CellPart(TablePart.LEFT_OUT, part.block)
             drawn = _drawn_cell(sheet_map, origin, part, numbers)
             if merge:
                 drawn["span"], drawn["merge"] = span, merge
@@ -210,27 +210,27 @@ def _drawn_cell(
         drawn["indent"] = cell.indent
     if cell.is_bold:
         drawn["bold"] = True
-    if cell.type is CellType.NUMBER and part.part is not Part.HEADING:
+    if cell.type is CellType.NUMBER and part.part is not TablePart.HEADING:
         drawn["number"] = True
     return drawn
 
 
 def _row_tag(parts: list[CellPart]) -> str:
     """What the margin says of a row, so that its colour is never the only sign."""
-    if not parts or any(own.part is Part.FIGURE for own in parts):
+    if not parts or any(own.part is TablePart.FIGURE for own in parts):
         return ""
     levels = [
         own.level for own in parts if own.level and own.level.place is not LevelPosition.COLUMN
     ]
     if levels:
         return ROLE_TAGS[min(levels, key=lambda level: level.place is LevelPosition.BLOCK).role]
-    return next((tag for part, tag in _PART_TAGS.items() if part in _deciding(parts)), "")
+    return next((tag for part, tag in _PART_TAGS.items() if part in _deciding_parts(parts)), "")
 
 
-def _deciding(parts: list[CellPart]) -> set[Part]:
+def _deciding_parts(parts: list[CellPart]) -> set[TablePart]:
     """A header row is not left out merely because one of its columns is."""
     found = {own.part for own in parts}
-    return found - {Part.LEFT_OUT} if Part.COLUMN_TITLE in found else found
+    return found - {TablePart.LEFT_OUT} if TablePart.COLUMN_TITLE in found else found
 
 
 def _drawn_column(
@@ -255,7 +255,7 @@ def _column_tag(block: Block, column: int) -> str:
     if column in block.flag_columns.values():
         return ROLE_TAGS[LevelRole.FLAGS]
     if column in block.left_out_columns:
-        return _PART_TAGS[Part.LEFT_OUT]
+        return _PART_TAGS[TablePart.LEFT_OUT]
     return next((ROLE_TAGS[level.role] for level in block.levels if level.column == column), "")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from manifest_server.sources.tables.files import is_breakdown
 from manifest_server.statistics import TOTAL
-from manifest_studio.ingest.store.chunk import Chunk
+from manifest_studio.ingest.store.chunk import ObservationColumns
 
 
 class BreakdownUse(NamedTuple):
@@ -16,7 +16,9 @@ class BreakdownUse(NamedTuple):
     """Those in which every one of its figures has a code other than the total."""
 
 
-def record_breakdowns(uses: dict[str, BreakdownUse], chunk: Chunk, is_new: bool) -> None:
+def record_breakdowns(
+    uses: dict[str, BreakdownUse], chunk: ObservationColumns, is_new: bool
+) -> None:
     """Adds to `uses` what the chunk shows.
 
     A new table's columns belong to all its series. The project's own tables hold unrelated series

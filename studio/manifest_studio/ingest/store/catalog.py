@@ -10,10 +10,10 @@ from manifest_server.sources.tables import files
 from manifest_server.sources.tables.files import TidyTableSchema
 from manifest_studio.ingest.metadata import SeriesRecord
 
-Changes = dict[str, Path | bytes | None]
+DataChanges = dict[str, Path | bytes | None]
 """By name in data/: the new content, or None for a file that goes."""
 
-NEEDED = {
+NEEDED_FIELDS = {
     "name": "name",
     "measurement_unit": "unit",
     "RELEASE": "release date",
@@ -72,9 +72,9 @@ class Catalog:
     def _as_files(self) -> dict[TidyTableSchema, dict[str, bytes]]:
         return {layout: _files_of(layout, records) for layout, records in self.tables().items()}
 
-    def changes(self) -> Changes:
+    def changes(self) -> DataChanges:
         """A table that changed is written afresh, in place of the files that it was read from."""
-        changes: Changes = {}
+        changes: DataChanges = {}
         for layout, written in self._as_files().items():
             if written != self._files.get(layout, {}):
                 parts = (name for name in self._names_read if files.layout_of(name) is layout)
@@ -85,7 +85,9 @@ class Catalog:
         """For editing in a spreadsheet, with a column for each needed field."""
         sheets = {}
         for layout, records in self.tables().items():
-            more = {files.SERIES: NEEDED, files.CALENDAR: files.CALENDAR.optional}.get(layout, ())
+            more = {files.SERIES: NEEDED_FIELDS, files.CALENDAR: files.CALENDAR.optional}.get(
+                layout, ()
+            )
             columns = list(dict.fromkeys([*layout.required, *more, *columns_of(layout, records)]))
             if records and layout is not files.DIMENSIONS:
                 rows = ([record.get(name, "") for name in columns] for record in records)
@@ -99,7 +101,9 @@ class Catalog:
     def lacking(self, idnos: Iterable[str] | None = None) -> dict[str, list[str]]:
         """The series that lack each needed field."""
         chosen = list(self.series if idnos is None else idnos)
-        found = {name: [one for one in chosen if name not in self.series[one]] for name in NEEDED}
+        found = {
+            name: [one for one in chosen if name not in self.series[one]] for name in NEEDED_FIELDS
+        }
         return {name: idnos for name, idnos in found.items() if idnos}
 
 

@@ -11,15 +11,15 @@ from manifest_server.statistics import Period
 Integers = NDArray[np.int64]
 
 
-class Column(NamedTuple):
+class EncodedColumn(NamedTuple):
     """The text of figure number i is `texts[positions[i]]`. Texts may repeat or go unused."""
 
     texts: list[str]
     positions: Integers
 
 
-class Chunk(NamedTuple):
-    columns: dict[str, Column]
+class ObservationColumns(NamedTuple):
+    columns: dict[str, EncodedColumn]
     """Under their names in observations.csv. SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE and
     OBS_STATUS are always there. Any breakdown, UNIT_MULT, CONF_STATUS or attribute:NAME may be,
     and a blank code in a breakdown is the total."""
@@ -27,7 +27,7 @@ class Chunk(NamedTuple):
     """The row of the sheet that each figure stands in."""
 
 
-class Scope(NamedTuple):
+class PartialKey(NamedTuple):
     """The figures that an SDMX row with a partial key speaks of. A blank stands for any."""
 
     series: str

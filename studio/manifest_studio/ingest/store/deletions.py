@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.statistics import TOTAL
-from manifest_studio.ingest.store.chunk import Scope
+from manifest_studio.ingest.store.chunk import PartialKey
 from manifest_studio.ingest.store.figure_table import (
     DAYS,
     PLACE,
@@ -26,7 +26,7 @@ class Deletions:
         self.series: set[str] = set()
         self._last_places: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
 
-    def add(self, scope: Scope, origin: int) -> None:
+    def add(self, scope: PartialKey, origin: int) -> None:
         cells = {name: "" if code == TOTAL else code for name, code in scope.codes.items() if code}
         if scope.series:
             cells["SERIES"] = scope.series

@@ -8,7 +8,7 @@ from manifest_server.common.words import counted, listed, nearest, quoted
 from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
-from manifest_studio.ingest.notation.titles import field_by_title, squeezed
+from manifest_studio.ingest.notation.titles import field_by_title, title_key
 from manifest_studio.ingest.notation.units import power_of_ten
 from manifest_studio.ingest.store import code_rows
 from manifest_studio.ingest.store.catalog import Catalog
@@ -26,22 +26,22 @@ _USUAL_FIELDS = (
 )
 
 
-def checked_fields(given: Mapping[str, str]) -> SeriesRecord:
+def validate_fields(given: Mapping[str, str]) -> SeriesRecord:
     """Under the names that the catalog uses, without those that are blank."""
     record = {}
     for title, text in given.items():
-        name = _OF_THE_FIGURES.get(squeezed(title)) or field_by_title(title)
+        name = _OF_THE_FIGURES.get(title_key(title)) or field_by_title(title)
         if name in ("", "idno"):
             known = dict.fromkeys([*nearest(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
             raise InputError(
                 f"{quoted(title)} is not a field of a series. Use {listed(known, 'or')}."
             )
         if text := text.strip():
-            record[name] = checked_text(name, text)
+            record[name] = validate_field_text(name, text)
     return record
 
 
-def checked_text(name: str, text: str) -> str:
+def validate_field_text(name: str, text: str) -> str:
     if name == "TIME_PERIOD" and not parse_period(text):
         raise InputError(f"{quoted(text)} is not a period. Write it like 2024 or 2024-Q3.")
     if name == DECIMALS and not re.fullmatch(r"[0-9]{1,2}([.,]0+)?", text):
@@ -68,7 +68,7 @@ def describe_series(
             for name, text in record.items():
                 if name in said.setdefault(idno, {}):
                     continue
-                text = said[idno][name] = checked_text(name, text)
+                text = said[idno][name] = validate_field_text(name, text)
                 # An officer's rewording stays for as long as the agency's text is unchanged.
                 is_news = metadata.is_ours or not readings.last_said(idno, name, text)
                 if not metadata.is_ours:
@@ -115,8 +115,8 @@ def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str]
 
 
 def _differ(labels: SeriesRecord, known: SeriesRecord) -> bool:
-    return bool(labels and known) and not set(map(squeezed, labels.values())) & set(
-        map(squeezed, known.values())
+    return bool(labels and known) and not set(map(title_key, labels.values())) & set(
+        map(title_key, known.values())
     )
 
 

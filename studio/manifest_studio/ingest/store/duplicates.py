@@ -10,7 +10,12 @@ import pyarrow as pa
 from manifest_server.common.errors import InputError
 from manifest_server.sources.tables.files import is_attribute
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure import MEANING_COLUMNS, Figure, describe_key, figures_in
+from manifest_studio.ingest.store.figure import (
+    MEANING_COLUMNS,
+    ComparedValue,
+    compared_values,
+    describe_key,
+)
 from manifest_studio.ingest.store.figure_table import (
     PLACE,
     UNIT,
@@ -63,7 +68,7 @@ def _settle(table: pa.Table, rows: Integers, keys: Integers) -> tuple[Integers, 
     """Returns the row that stands for each key, and the rows that only repeat it."""
     is_empty = _is_empty(table)
     chosen, repeats = [], []
-    for _, figures in groupby(figures_in(table, rows), lambda figure: keys[figure.row]):
+    for _, figures in groupby(compared_values(table, rows), lambda figure: keys[figure.row]):
         standing = next(figures)
         for figure in figures:  # noqa: B031
             if standing.means_the_same(figure):
@@ -87,8 +92,8 @@ def _is_empty(table: pa.Table) -> Mask:
     return is_empty
 
 
-def _conflict(table: pa.Table, first: Figure, second: Figure) -> ConflictingFigures:
-    def occurrence(figure: Figure, other: Figure) -> Occurrence:
+def _conflict(table: pa.Table, first: ComparedValue, second: ComparedValue) -> ConflictingFigures:
+    def occurrence(figure: ComparedValue, other: ComparedValue) -> Occurrence:
         # The value of one is not shown if the other has none, because it may be confidential.
         shown = "a figure" if figure.value and not other.value else figure.shown_beside(other)
         return Occurrence(*unpack_place(table[PLACE][figure.row].as_py()), shown)

@@ -13,24 +13,24 @@ from manifest_studio.ingest.store.figure_table import DAYS, PLACE, SLICE, UNIT, 
 MEANING_COLUMNS = ("OBS_VALUE", "OBS_STATUS", "UNIT_MULT", UNIT)
 
 
-class Figure(NamedTuple):
+class ComparedValue(NamedTuple):
     row: int
     value: str
     status: str
     multiplier: str
     unit: str
 
-    def means_the_same(self, other: "Figure") -> bool:
+    def means_the_same(self, other: "ComparedValue") -> bool:
         return (
             (self.status, self.multiplier) == (other.status, other.multiplier)
             and is_same_value(self.value, other.value)
             and not self.has_other_unit(other)
         )
 
-    def has_other_unit(self, other: "Figure") -> bool:
+    def has_other_unit(self, other: "ComparedValue") -> bool:
         return all((self.value, other.value, self.unit, other.unit)) and self.unit != other.unit
 
-    def shown_beside(self, other: "Figure") -> str:
+    def shown_beside(self, other: "ComparedValue") -> str:
         """Puts the figure into words, with its unit if that tells it from the other."""
         shown = self.value or "no value"
         if self.value and self.multiplier not in ("", "0"):
@@ -50,9 +50,9 @@ def is_same_value(left: str, right: str) -> bool:
     return number is not None and number == number_of(right)
 
 
-def figures_in(table: pa.Table, rows: Integers) -> Iterator[Figure]:
+def compared_values(table: pa.Table, rows: Integers) -> Iterator[ComparedValue]:
     columns = (texts(table, name).take(rows).to_pylist() for name in MEANING_COLUMNS)
-    return map(Figure, rows.tolist(), *columns)
+    return map(ComparedValue, rows.tolist(), *columns)
 
 
 def describe_key(table: pa.Table, row: int) -> str:

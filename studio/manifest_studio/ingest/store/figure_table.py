@@ -16,7 +16,7 @@ from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE, is_attribute, is_breakdown
 from manifest_server.statistics import NATIONAL, TOTAL, Period, parse_period
-from manifest_studio.ingest.store.chunk import Chunk, Column, Integers
+from manifest_studio.ingest.store.chunk import EncodedColumn, Integers, ObservationColumns
 
 Mask = NDArray[np.bool_]
 
@@ -44,31 +44,31 @@ def unpack_place(place: int) -> tuple[int, int]:
     return divmod(place, 1 << _LINE_BITS)
 
 
-def split_chunk(chunk: Chunk, most_bytes: int) -> Iterator[Chunk]:
+def split_chunk(chunk: ObservationColumns, most_bytes: int) -> Iterator[ObservationColumns]:
     """Yields parts that stay small when every figure has its own copy of its texts."""
     columns = {name: _without_most_unused(column) for name, column in chunk.columns.items()}
     row_bytes = sum(max(map(len, column.texts), default=0) + 8 for column in columns.values())
     step = max(most_bytes // row_bytes, 1)
     for start in range(0, len(chunk.lines), step):
         rows = slice(start, start + step)
-        yield Chunk(
+        yield ObservationColumns(
             {
-                name: _without_most_unused(Column(texts, positions[rows]))
+                name: _without_most_unused(EncodedColumn(texts, positions[rows]))
                 for name, (texts, positions) in columns.items()
             },
             chunk.lines[rows],
         )
 
 
-def _without_most_unused(column: Column) -> Column:
+def _without_most_unused(column: EncodedColumn) -> EncodedColumn:
     """Keeps many small chunks that share one long list of texts from costing its length each."""
     if len(column.texts) <= len(column.positions):
         return column
     used, positions = np.unique(column.positions, return_inverse=True)
-    return Column([column.texts[position] for position in used.tolist()], positions)
+    return EncodedColumn([column.texts[position] for position in used.tolist()], positions)
 
 
-def to_table(chunk: Chunk, origin: int) -> pa.Table:
+def to_table(chunk: ObservationColumns, origin: int) -> pa.Table:
     columns = {name: _expand(column, _normalizer(name)) for name, column in chunk.columns.items()}
     codes = [
         _expand(chunk.columns[name], _json_member(name))
@@ -83,7 +83,7 @@ def to_table(chunk: Chunk, origin: int) -> pa.Table:
     return pa.table(columns)
 
 
-def _expand(column: Column, convert: Callable[[str], str] | None) -> pa.Array:
+def _expand(column: EncodedColumn, convert: Callable[[str], str] | None) -> pa.Array:
     converted = list(map(convert, column.texts)) if convert else column.texts
     return pa.array(converted, pa.string()).take(column.positions)
 
@@ -103,7 +103,7 @@ def _json_member(name: str) -> Callable[[str], str]:
     return lambda code: "" if code in ("", TOTAL) else f",{key}:{compact(code)}"
 
 
-def _days(column: Column) -> Integers:
+def _days(column: EncodedColumn) -> Integers:
     packed = [pack_days(period) if period else 0 for period in map(parse_period, column.texts)]
     days = np.array(packed, np.int64)[column.positions]
     if not days.all():

@@ -11,7 +11,7 @@ from manifest_studio.ingest.store.coverage import CoverageComparison
 from manifest_studio.ingest.store.deletions import Deletions
 from manifest_studio.ingest.store.duplicates import drop_duplicates
 from manifest_studio.ingest.store.far_revisions import FarRevisions, far_powers
-from manifest_studio.ingest.store.figure import describe_key, figures_in, is_same_value
+from manifest_studio.ingest.store.figure import compared_values, describe_key, is_same_value
 from manifest_studio.ingest.store.figure_table import (
     DAYS,
     PLACE,
@@ -31,7 +31,7 @@ _EXAMPLE_COLUMNS = ("REF_AREA", "TIME_PERIOD", "OBS_VALUE")
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
 
 
-class Merger:
+class ObservationMerger:
     """Takes sorted tables in their order, and keeps the tally of them all."""
 
     def __init__(
@@ -100,7 +100,9 @@ class Merger:
         room = MOST_REVISIONS - len(self._tally.revisions)
         if not room or not len(new):
             return
-        pairs = zip(figures_in(table, earlier[:room]), figures_in(table, new[:room]), strict=True)
+        pairs = zip(
+            compared_values(table, earlier[:room]), compared_values(table, new[:room]), strict=True
+        )
         for before, after in pairs:
             # A figure that has lost its value may now be confidential.
             was = before.shown_beside(after) if after.value else "a figure"

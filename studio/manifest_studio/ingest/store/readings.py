@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from manifest_server.common.errors import InputError
 from manifest_server.manifest import refuse_newer, write_json
-from manifest_studio.ingest.choices import Choices, SheetChoices
+from manifest_studio.ingest.choices import SheetChoices, TableChoices
 from manifest_studio.ingest.store.far_revisions import FarRevisions
 
 FILE_NAME = "readings.json"
@@ -29,7 +29,7 @@ class StoredPlan:
     file: str
     """The signature of the file's name, the sheet's name and the lines above the header."""
     columns: list[str]
-    choices: Choices
+    choices: TableChoices
     id: str = ""
     """Empty for a table that was stored in format version 1, which had none."""
     title: str = ""
@@ -38,7 +38,7 @@ class StoredPlan:
     prefix: str = ""
 
 
-class Recalled(NamedTuple):
+class RecalledPlan(NamedTuple):
     reading: StoredPlan
     is_same: bool
     """Whether its name or its title agrees too, and not only its columns."""
@@ -83,7 +83,7 @@ class StoredPlans:
         wanted = signature.file, signature.columns
         return next(old.id for old in self.readings if (old.file, old.columns) == wanted)
 
-    def recall(self, new: StoredPlan) -> Recalled | None:
+    def recall(self, new: StoredPlan) -> RecalledPlan | None:
         """The reading of the table's last release, or else of one that has the same columns."""
         titled = [
             old
@@ -94,7 +94,7 @@ class StoredPlans:
         named = [old for old in alike if old.file == new.file]
         same = named or [old for old in titled if old.tab_signature == new.tab_signature]
         if same:
-            return Recalled(same[-1], True)
+            return RecalledPlan(same[-1], True)
         if not alike:
             return None
         is_only = len({old.choices.series for old in alike}) == 1
@@ -110,7 +110,7 @@ class StoredPlans:
             area="",
             use="",
         )
-        return Recalled(replace(alike[-1], choices=choices, prefix=""), False)
+        return RecalledPlan(replace(alike[-1], choices=choices, prefix=""), False)
 
     def remember(self, new: StoredPlan, replacing: StoredPlan | None) -> None:
         def is_outdated(old: StoredPlan) -> bool:

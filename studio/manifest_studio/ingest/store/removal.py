@@ -4,11 +4,11 @@ import csv
 from pathlib import Path
 
 from manifest_server.sources.tables import files
-from manifest_studio.ingest.store.catalog import Catalog, Changes
+from manifest_studio.ingest.store.catalog import Catalog, DataChanges
 
 
-def without_series(data: Path, idnos: set[str], scratch: Path) -> Changes:
-    changes: Changes = {}
+def without_series(data: Path, idnos: set[str], scratch: Path) -> DataChanges:
+    changes: DataChanges = {}
     for table in files.tables_of(data, files.OBSERVATIONS):
         at, kept, removed = table.position("SERIES"), 0, 0
         with (scratch / table.name).open("w", encoding="utf-8", newline="") as stream:

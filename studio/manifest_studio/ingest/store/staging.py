@@ -15,7 +15,7 @@ from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_studio.ingest.store.breakdowns import BreakdownUse, record_breakdowns
-from manifest_studio.ingest.store.chunk import Chunk, Column, Scope
+from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
 from manifest_studio.ingest.store.deletions import Deletions
 from manifest_studio.ingest.store.duplicates import ConflictingFigures
 from manifest_studio.ingest.store.figure_table import (
@@ -27,7 +27,7 @@ from manifest_studio.ingest.store.figure_table import (
     texts,
     to_table,
 )
-from manifest_studio.ingest.store.merging import Merger
+from manifest_studio.ingest.store.merging import ObservationMerger
 from manifest_studio.ingest.store.sorting import ExternalSorter
 from manifest_studio.ingest.store.tally import ChangeCounts
 from manifest_studio.ingest.store.writing import ObservationWriter
@@ -61,7 +61,7 @@ class Staging:
     def close(self) -> None:
         self._folder.cleanup()
 
-    def add(self, chunk: Chunk, origin: int) -> None:
+    def add(self, chunk: ObservationColumns, origin: int) -> None:
         """Stages new figures. `origin` numbers the table that they come from, starting at 1."""
         self._breakdowns |= dict.fromkeys(filter(files.is_breakdown, chunk.columns))
         for part in split_chunk(chunk, self._spill_bytes):
@@ -72,7 +72,7 @@ class Staging:
             with _explaining_disk_errors():
                 self._sorter.add(table)
 
-    def delete(self, scopes: list[Scope], origin: int) -> None:
+    def delete(self, scopes: list[PartialKey], origin: int) -> None:
         """Deletes the figures in these scopes that are earlier, or stand above the scope's line."""
         for scope in scopes:
             self._deletions.add(scope, origin)
@@ -115,7 +115,9 @@ class Staging:
         no_units = dict.fromkeys(unit_in_series, "") if UNIT in self._attributes else {}
         attribute_names = self._attributes | dict.fromkeys(defaults)
         columns = [*_BEFORE_BREAKDOWNS, *self._breakdowns, *_AFTER_BREAKDOWNS, *attribute_names]
-        merger = Merger(set(self._new_uses), set(self._earlier_uses), self._deletions, replaced)
+        merger = ObservationMerger(
+            set(self._new_uses), set(self._earlier_uses), self._deletions, replaced
+        )
         writer = ObservationWriter(Path(self._folder.name), columns)
         with _explaining_disk_errors():
             for table in self._sorter.sorted_tables():
@@ -170,19 +172,19 @@ def _complete(
     return pa.table(columns)
 
 
-def _earlier_chunk(table: files.TidyTable, batch: files.ColumnBatch) -> Chunk:
+def _earlier_chunk(table: files.TidyTable, batch: files.ColumnBatch) -> ObservationColumns:
     names = dict.fromkeys([*_BEFORE_BREAKDOWNS, *_AFTER_BREAKDOWNS, *table.columns])
     columns = {name: _encode(batch.column(name)) for name in names}
     for period in columns["TIME_PERIOD"].texts:
         if parse_period(period) is None:
             line = batch.lines[batch.column("TIME_PERIOD").index(period)]
             raise table.fault(f"{quoted(period)} is not a period", line)
-    return Chunk(columns, np.zeros(len(batch.lines), np.int64))
+    return ObservationColumns(columns, np.zeros(len(batch.lines), np.int64))
 
 
-def _encode(cells: Sequence[str]) -> Column:
+def _encode(cells: Sequence[str]) -> EncodedColumn:
     encoded = pa.array(cells, pa.string()).dictionary_encode()
-    return Column(encoded.dictionary.to_pylist(), np.asarray(encoded.indices, np.int64))
+    return EncodedColumn(encoded.dictionary.to_pylist(), np.asarray(encoded.indices, np.int64))
 
 
 @contextmanager

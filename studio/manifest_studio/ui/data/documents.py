@@ -14,8 +14,12 @@ from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
-from manifest_studio.ingest.documents.converting import KINDS
-from manifest_studio.ingest.documents.shelving import ConvertedDocuments, members_of, shelved
+from manifest_studio.ingest.documents.converting import DOCUMENT_KINDS
+from manifest_studio.ingest.documents.shelving import (
+    ConvertedDocuments,
+    convert_documents,
+    members_of,
+)
 from manifest_studio.ui.session import data_place
 from manifest_studio.ui.session.data_place import DataPlace, Section
 from manifest_studio.ui.session.view import View, attempt, show_data, show_page, slowly
@@ -73,7 +77,7 @@ def _uploader(view: View) -> None:
 
     singly, whole = st.columns([5, 1], vertical_alignment="center")
     with singly:
-        hint = f"Or drop them here: {KINDS} files, or a zip."
+        hint = f"Or drop them here: {DOCUMENT_KINDS} files, or a zip."
         controls.upload("Choose documents", take, key=f"documents-{view.project.id}", hint=hint)
     with whole:
         key = f"folder-{view.project.id}"
@@ -89,7 +93,7 @@ def _load(view: View, paths: dict[str, Path]) -> ConvertedDocuments:
             bar.progress(next(shares), f"Converting {literal(name)}")
 
         before = documents.ready_for_real_documents(view.draft)
-        done = shelved(members, documents.docs_folder(view.workspace, before), tell)
+        done = convert_documents(members, documents.docs_folder(view.workspace, before), tell)
     bar.progress(1.0, "Indexing")
     documents.load_into_draft(view.editing, done)
     return done

@@ -15,7 +15,7 @@ from manifest_studio.common.markup import joined, prose
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
-from manifest_studio.ingest.store.describing import checked_fields
+from manifest_studio.ingest.store.describing import validate_fields
 from manifest_studio.ui.data.adding import (
     cards,
     chosen_files,
@@ -150,7 +150,7 @@ def _load(view: View, pending: PendingLoad, boxes: dict[str, TextBox]) -> None:
         _noting_failure(pending, proposal),
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        supplied = checked_fields({name: box.typed or "" for name, box in boxes.items()})
+        supplied = validate_fields({name: box.typed or "" for name, box in boxes.items()})
         batch, request = proposal.load.batch, replace(proposal.load.request, supplied=supplied)
         report = tables.load_into_draft(
             view.editing, batch, request, Path(scratch), progress.bar(), proposal.rehearsal

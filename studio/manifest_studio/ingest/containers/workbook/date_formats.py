@@ -4,7 +4,7 @@ import calendar
 from datetime import datetime, timedelta
 
 from manifest_studio.ingest.containers.sheet import Cell, CellType
-from manifest_studio.ingest.containers.workbook.format_codes import Kind, Section
+from manifest_studio.ingest.containers.workbook.format_codes import FormatSection, TokenKind
 
 EPOCH_1900 = datetime(1899, 12, 30)
 EPOCH_1904 = datetime(1904, 1, 1)
@@ -14,7 +14,7 @@ _NO_DATE = Cell("########", CellType.ERROR)
 
 
 class DatePattern:
-    def __init__(self, section: Section, epoch: datetime) -> None:
+    def __init__(self, section: FormatSection, epoch: datetime) -> None:
         self._epoch = epoch
         self._tokens = section.tokens
         self._fields = _fields_of(section)
@@ -59,13 +59,13 @@ class DatePattern:
         return f"{getattr(moment, field):0{width}}"
 
 
-def _fields_of(section: Section) -> dict[int, str]:
+def _fields_of(section: FormatSection) -> dict[int, str]:
     """Names the field at each position. An m is the minute after hours or before seconds."""
     names = {"m": "month", "d": "day", "h": "hour", "s": "second", "a": "half day"}
     codes = {
         position: token.text.lower()
         for position, token in enumerate(section.tokens)
-        if token.kind is Kind.DATE
+        if token.kind is TokenKind.DATE
     }
     fields = ["", *(names.get(code.lstrip("[")[0], "year") for code in codes.values()), ""]
     for index, code in enumerate(codes.values(), 1):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     LITERAL = auto()
     CURRENCY = auto()
     DIGIT = auto()
@@ -22,8 +22,8 @@ class Kind(Enum):
     """A part of a date or of a time."""
 
 
-class Token(NamedTuple):
-    kind: Kind
+class FormatToken(NamedTuple):
+    kind: TokenKind
     text: str
 
 
@@ -32,13 +32,13 @@ class Condition(NamedTuple):
     limit: float
 
 
-class Section(NamedTuple):
+class FormatSection(NamedTuple):
     """One of the parts between a format's semicolons."""
 
-    tokens: list[Token]
+    tokens: list[FormatToken]
     condition: Condition | None
 
-    def has(self, *kinds: Kind) -> bool:
+    def has(self, *kinds: TokenKind) -> bool:
         return any(token.kind in kinds for token in self.tokens)
 
 
@@ -70,15 +70,17 @@ _TOKEN = re.compile(
 """Colours, locales, padding and fills match no group, since they change nothing that is read."""
 
 
-def sections_of(code: str) -> list[Section]:
-    return [_section(part) for part in _SECTION.findall(code[:_LONGEST_CODE] + " ;")]
+def sections_of(code: str) -> list[FormatSection]:
+    return [_parse_section(part) for part in _SECTION.findall(code[:_LONGEST_CODE] + " ;")]
 
 
-def _section(code: str) -> Section:
+def _parse_section(code: str) -> FormatSection:
     tokens = [
-        Token(Kind[match.lastgroup.partition("_")[0]], match[match.lastgroup])
+        FormatToken(TokenKind[match.lastgroup.partition("_")[0]], match[match.lastgroup])
         for match in _TOKEN.finditer(code)
         if match.lastgroup
     ]
     found = _CONDITION.search(code)
-    return Section(tokens, Condition(_COMPARISONS[found[1]], float(found[2])) if found else None)
+    return FormatSection(
+        tokens, Condition(_COMPARISONS[found[1]], float(found[2])) if found else None
+    )

@@ -41,7 +41,7 @@ class Workbook:
         return Sheet(f"{self.name}, sheet {tab}", stem, lambda: iter(()), 0, tab, is_hidden=True)
 
 
-class Grid:
+class SheetBuilder:
     """Numbers stay floats until their row is read, which takes a fifth of the memory of cells."""
 
     def __init__(self, workbook: Workbook, tab: str) -> None:

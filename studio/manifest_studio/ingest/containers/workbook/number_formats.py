@@ -8,17 +8,24 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from manifest_studio.ingest.containers.sheet import Cell, CellType
-from manifest_studio.ingest.containers.text_cells import Run, text_cell
+from manifest_studio.ingest.containers.text_cells import TextRun, text_cell
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, DatePattern
 from manifest_studio.ingest.containers.workbook.format_codes import (
-    Kind,
-    Section,
-    Token,
+    FormatSection,
+    FormatToken,
+    TokenKind,
     sections_of,
 )
 
 _NUMBER = CellType.NUMBER
-_NUMERIC = (Kind.DIGIT, Kind.POINT, Kind.EXPONENT, Kind.FRACTION, Kind.GENERAL, Kind.TEXT)
+_NUMERIC = (
+    TokenKind.DIGIT,
+    TokenKind.POINT,
+    TokenKind.EXPONENT,
+    TokenKind.FRACTION,
+    TokenKind.GENERAL,
+    TokenKind.TEXT,
+)
 _DASHES = "-‐‒–—―−－"
 _MINUS = re.compile(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$")
 """The ways to write a negative number. The triangles are Japanese."""
@@ -36,7 +43,7 @@ class NumberFormat:
     def __init__(self, code: str, epoch: datetime = EPOCH_1900) -> None:
         sections = sections_of(code or "General")
         self._text_section = None
-        if len(sections) > 3 or sections[-1].has(Kind.TEXT):
+        if len(sections) > 3 or sections[-1].has(TokenKind.TEXT):
             self._text_section = sections.pop()
         self._sections = sections[:3] or sections_of("General")
         self._patterns = [
@@ -60,17 +67,17 @@ class NumberFormat:
             return pattern.cell(value, writes_minus=not pattern.has_own_minus)
         return pattern.cell(value, writes_minus=index == 0)
 
-    def text_cell(self, content: str | Sequence[Run], indent: int, is_bold: bool) -> str | Cell:
+    def text_cell(self, content: str | Sequence[TextRun], indent: int, is_bold: bool) -> str | Cell:
         section = self._text_section
         if section is None:
             return text_cell(content, indent, is_bold)
         kinds = [token.kind for token in section.tokens]
-        if Kind.TEXT not in kinds:
-            return _joined(section.tokens).strip()
-        position = kinds.index(Kind.TEXT)
-        before = Run(_joined(section.tokens[:position]))
-        after = Run(_joined(section.tokens[position + 1 :]).strip(), is_superscript=True)
-        runs = [Run(content)] if isinstance(content, str) else content
+        if TokenKind.TEXT not in kinds:
+            return _join_tokens(section.tokens).strip()
+        position = kinds.index(TokenKind.TEXT)
+        before = TextRun(_join_tokens(section.tokens[:position]))
+        after = TextRun(_join_tokens(section.tokens[position + 1 :]).strip(), is_superscript=True)
+        runs = [TextRun(content)] if isinstance(content, str) else content
         if not any(run.text.strip() for run in runs):
             return ""
         return text_cell([before, *runs, after], indent, is_bold)
@@ -89,38 +96,42 @@ class NumberFormat:
         return None
 
 
-def _is_date(section: Section) -> bool:
-    return section.has(Kind.DATE) and not section.has(Kind.DIGIT, Kind.GENERAL)
+def _is_date(section: FormatSection) -> bool:
+    return section.has(TokenKind.DATE) and not section.has(TokenKind.DIGIT, TokenKind.GENERAL)
 
 
-def _joined(tokens: Sequence[Token]) -> str:
+def _join_tokens(tokens: Sequence[FormatToken]) -> str:
     return "".join(token.text for token in tokens)
 
 
 class _NumberPattern:
     """A section that shows a number, or that shows a text in its place."""
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: FormatSection) -> None:
         tokens = section.tokens
-        self._is_mask = not section.has(Kind.DIGIT, Kind.FRACTION, Kind.GENERAL, Kind.TEXT)
-        self._replacement = _joined(tokens).strip()
+        self._is_mask = not section.has(
+            TokenKind.DIGIT, TokenKind.FRACTION, TokenKind.GENERAL, TokenKind.TEXT
+        )
+        self._replacement = _join_tokens(tokens).strip()
         places = [index for index, token in enumerate(tokens) if token.kind in _NUMERIC] or [0]
         start, end = places[0], places[-1] + 1
-        while end < len(tokens) and tokens[end].kind is Kind.COMMA:
+        while end < len(tokens) and tokens[end].kind is TokenKind.COMMA:
             end += 1
         body = tokens[start:end]
-        self._prefix, self._suffix = _joined(tokens[:start]), _joined(tokens[end:])
+        self._prefix, self._suffix = _join_tokens(tokens[:start]), _join_tokens(tokens[end:])
         self._sign, self._mark = _sign_and_mark([*tokens[:start], *tokens[end:]])
         self._mark_of_negative = _MINUS.sub(r"\1", self._mark).strip()
         self.has_own_minus = self._mark_of_negative != self._mark
-        self._is_unrounded = section.has(Kind.GENERAL, Kind.TEXT, Kind.FRACTION)
-        self._is_scientific = section.has(Kind.EXPONENT)
+        self._is_unrounded = section.has(TokenKind.GENERAL, TokenKind.TEXT, TokenKind.FRACTION)
+        self._is_scientific = section.has(TokenKind.EXPONENT)
 
-        layout = "".join(t.text for t in body if t.kind in (Kind.DIGIT, Kind.POINT, Kind.COMMA))
+        layout = "".join(
+            t.text for t in body if t.kind in (TokenKind.DIGIT, TokenKind.POINT, TokenKind.COMMA)
+        )
         whole, _, decimals = layout.partition(".")
         commas = sum(len(part) - len(part.rstrip(",")) for part in (whole, decimals))
         self._power = 3 * commas
-        self._shift = 2 * sum(token.kind is Kind.PERCENT for token in tokens) - self._power
+        self._shift = 2 * sum(token.kind is TokenKind.PERCENT for token in tokens) - self._power
         decimals = re.sub("[.,]", "", decimals)
         self._quantum = Decimal(1).scaleb(-len(decimals))
         self._most_decimals, self._least_decimals = len(decimals), decimals.rfind("0") + 1
@@ -187,24 +198,24 @@ class _NumberPattern:
         return whole.zfill(self._padding) + point + decimals
 
 
-def _inserts(body: Sequence[Token]) -> dict[int, str]:
+def _inserts(body: Sequence[FormatToken]) -> dict[int, str]:
     """Gives the literals among the whole digits, by the number of digits to their right."""
     kinds = [token.kind for token in body]
-    whole = body[: kinds.index(Kind.POINT)] if Kind.POINT in kinds else body
+    whole = body[: kinds.index(TokenKind.POINT)] if TokenKind.POINT in kinds else body
     inserts: dict[int, str] = {}
     place = 0
     for token in reversed(whole):
-        if token.kind is Kind.DIGIT:
+        if token.kind is TokenKind.DIGIT:
             place += 1
-        elif token.kind is Kind.LITERAL and place:
+        elif token.kind is TokenKind.LITERAL and place:
             inserts[place] = token.text + inserts.get(place, "")
     return inserts
 
 
-def _sign_and_mark(tokens: Sequence[Token]) -> tuple[str, str]:
+def _sign_and_mark(tokens: Sequence[FormatToken]) -> tuple[str, str]:
     """Divides what stands around a number into its percent or currency sign, and the rest."""
-    sign = "".join(token.text for token in tokens if token.kind is Kind.CURRENCY)
-    rest = _joined([token for token in tokens if token.kind is not Kind.CURRENCY])
+    sign = "".join(token.text for token in tokens if token.kind is TokenKind.CURRENCY)
+    rest = _join_tokens([token for token in tokens if token.kind is not TokenKind.CURRENCY])
     for symbol in rest:
         if not sign and (symbol in "%％‰" or unicodedata.category(symbol) == "Sc"):
             # Letters can belong to a dollar sign, as in R$ and US$.

@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
-from manifest_studio.ingest.containers.text_cells import Run
+from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900
-from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, SheetBuilder, Value, Workbook
 from manifest_studio.ingest.containers.workbook.markup import Element, elements, local_name
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.ods_styles import STYLE_TAGS, Styles
@@ -46,7 +46,7 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
             owner = element if element.tag == _SHEET else next(element.iterancestors(_SHEET), None)
             if owner is None or local_name(owner.getparent()) != "spreadsheet":
                 continue
-            table = _Table(owner, workbook, styles)
+            table = _TableParser(owner, workbook, styles)
         if element.tag == _SHEET:
             sheets.append(table.sheet())
             table = None
@@ -57,9 +57,9 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
     return sheets
 
 
-class _Table:
+class _TableParser:
     def __init__(self, element: Element, workbook: Workbook, styles: Styles) -> None:
-        self._grid = Grid(workbook, element.get(f"{_TABLE}name") or "Sheet")
+        self._grid = SheetBuilder(workbook, element.get(f"{_TABLE}name") or "Sheet")
         self._styles = styles
         self._is_hidden = styles.is_hidden_table(element.get(f"{_TABLE}style-name", ""))
         self._number = 1
@@ -133,23 +133,23 @@ class _Table:
             return Cell("=" + formula.partition("=")[2], CellType.UNCALCULATED), style
         return style.text_cell(runs or cell.get(f"{_OFFICE}string-value", "")), style
 
-    def _paragraphs(self, cell: Element, is_superscript: bool) -> Iterator[Run]:
+    def _paragraphs(self, cell: Element, is_superscript: bool) -> Iterator[TextRun]:
         for index, paragraph in enumerate(cell.iterchildren(f"{_TEXT}p")):
-            yield Run("\n" if index else "")
+            yield TextRun("\n" if index else "")
             yield from self._runs(paragraph, is_superscript)
 
-    def _runs(self, element: Element, is_superscript: bool) -> Iterator[Run]:
-        yield Run(element.text or "", is_superscript)
+    def _runs(self, element: Element, is_superscript: bool) -> Iterator[TextRun]:
+        yield TextRun(element.text or "", is_superscript)
         for child in element:
             kind = local_name(child)
             if kind == "s":
-                yield Run(" " * min(int(child.get(f"{_TEXT}c", 1)), 1000), is_superscript)
+                yield TextRun(" " * min(int(child.get(f"{_TEXT}c", 1)), 1000), is_superscript)
             elif kind in ("tab", "line-break"):
-                yield Run("\t" if kind == "tab" else "\n", is_superscript)
+                yield TextRun("\t" if kind == "tab" else "\n", is_superscript)
             elif kind != "annotation":
                 name = child.get(f"{_TEXT}style-name", "")
                 yield from self._runs(child, self._styles.is_superscript(name, is_superscript))
-            yield Run(child.tail or "", is_superscript)
+            yield TextRun(child.tail or "", is_superscript)
 
 
 def _count(element: Element, attribute: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xlrd.formatting import std_format_strings
 
 from manifest_studio.ingest.containers.sheet import Cell
-from manifest_studio.ingest.containers.text_cells import Run
+from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 
 SPACES_PER_INDENT = 3
@@ -33,7 +33,7 @@ class Style(NamedTuple):
     is_bold: bool = False
     is_superscript: bool = False
 
-    def text_cell(self, content: str | Sequence[Run]) -> str | Cell:
+    def text_cell(self, content: str | Sequence[TextRun]) -> str | Cell:
         return self.number_format.text_cell(content, self.indent, self.is_bold)
 
 

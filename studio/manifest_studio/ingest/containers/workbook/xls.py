@@ -10,9 +10,9 @@ from xlrd import compdoc
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
-from manifest_studio.ingest.containers.text_cells import Run
+from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
-from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, SheetBuilder, Value, Workbook
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import (
     BUILT_IN_FORMATS,
@@ -49,7 +49,7 @@ def read(file: Path, name: str) -> list[Sheet]:
     return [
         workbook.hidden_sheet(sheet.name)
         if sheet.visibility
-        else _sheet(sheet, styles, Grid(workbook, sheet.name))
+        else _sheet(sheet, styles, SheetBuilder(workbook, sheet.name))
         for sheet in book.sheets()
     ]
 
@@ -95,7 +95,7 @@ def _styles(book: xlrd.Book) -> dict[int, Style]:
     return styles
 
 
-def _sheet(sheet: xlrd.sheet.Sheet, styles: dict[int, Style], grid: Grid) -> Sheet:
+def _sheet(sheet: xlrd.sheet.Sheet, styles: dict[int, Style], grid: SheetBuilder) -> Sheet:
     for row in range(sheet.nrows):
         contents: Contents = {}
         for column, kind in enumerate(sheet.row_types(row)):
@@ -134,5 +134,5 @@ def _value(sheet: xlrd.sheet.Sheet, row: int, column: int, style: Style) -> Valu
     raised = [font < len(fonts) and fonts[font].escapement == _SUPERSCRIPT for _, font in changes]
     stretches = zip(starts, [*starts[1:], None], [style.is_superscript, *raised], strict=True)
     return style.text_cell(
-        [Run(value[start:end], is_raised) for start, end, is_raised in stretches]
+        [TextRun(value[start:end], is_raised) for start, end, is_raised in stretches]
     )

@@ -14,9 +14,9 @@ from urllib.parse import unquote
 
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
-from manifest_studio.ingest.containers.text_cells import Run
+from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
-from manifest_studio.ingest.containers.workbook.grid import Contents, Grid, Value, Workbook
+from manifest_studio.ingest.containers.workbook.grid import Contents, SheetBuilder, Value, Workbook
 from manifest_studio.ingest.containers.workbook.markup import Element, elements, is_true, local_name
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import (
@@ -81,13 +81,13 @@ class _Book:
 
     def sheets(self, workbook: Workbook) -> Iterator[Sheet]:
         for attributes in self._tabs:
-            tab = _unescaped(attributes["name"])
+            tab = _unescape(attributes["name"])
             if attributes.get("state", "visible") != "visible":
                 yield workbook.hidden_sheet(tab)
                 continue
             kind, part = self._links[attributes["id"]]
             if kind == "worksheet":
-                yield _Worksheet(self, Grid(workbook, tab)).read(part)
+                yield _Worksheet(self, SheetBuilder(workbook, tab)).read(part)
 
     def _shared_text(self, index: str, style: Style) -> str | Cell:
         return _text_cell(self._strings[int(index)], style)
@@ -110,7 +110,7 @@ class _Book:
 
 
 class _Worksheet:
-    def __init__(self, book: _Book, grid: Grid) -> None:
+    def __init__(self, book: _Book, grid: SheetBuilder) -> None:
         self._book, self._grid = book, grid
         self._number = 0
         self._formula_zeros: list[tuple[int, int, str]] = []
@@ -173,7 +173,7 @@ class _Worksheet:
             if not style.number_format.is_date:
                 style = Style(NumberFormat(ISO_DAY, self._book.epoch))
             return (moment - self._book.epoch) / timedelta(days=1), style
-        return style.text_cell(_unescaped(text)), style
+        return style.text_cell(_unescape(text)), style
 
     def _formula_or_inline(self, cell: Element, column: int, style: Style) -> tuple[Value, Style]:
         children = {local_name(child): child for child in cell}
@@ -214,7 +214,7 @@ def _is_hidden(row_or_column: Element, size: str) -> bool:
     return is_true(row_or_column.get("hidden")) or float(row_or_column.get(size) or 1) == 0
 
 
-def _unescaped(text: str) -> str:
+def _unescape(text: str) -> str:
     if "_x" not in text:
         return text
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text).replace("\r\n", "\n")
@@ -222,13 +222,13 @@ def _unescaped(text: str) -> str:
 
 def _rich_text(item: Element) -> RichText:
     if len(item) == 1 and item[0].tag.endswith("}t"):
-        return _unescaped(item[0].text or "")
+        return _unescape(item[0].text or "")
     runs = []
     # Phonetic guides are left out, because they are not part of the text.
     for child in item.iterchildren("{*}t", "{*}r"):
         text = child.text if local_name(child) == "t" else child.findtext("{*}t")
         font = child.find("{*}rPr")
-        runs.append((_unescaped(text or ""), None if font is None else _is_superscript(font)))
+        runs.append((_unescape(text or ""), None if font is None else _is_superscript(font)))
     return tuple(runs)
 
 
@@ -236,7 +236,10 @@ def _text_cell(content: RichText, style: Style) -> str | Cell:
     if isinstance(content, str):
         return style.text_cell(content)
     return style.text_cell(
-        [Run(text, style.is_superscript if raised is None else raised) for text, raised in content]
+        [
+            TextRun(text, style.is_superscript if raised is None else raised)
+            for text, raised in content
+        ]
     )
 
 

@@ -14,17 +14,17 @@ from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.downloads import Download
-from manifest_studio.ingest.next_release import continuing
+from manifest_studio.ingest.downloads import DownloadedFile
+from manifest_studio.ingest.next_release import request_to_continue
 from manifest_studio.ingest.report import LoadReport
 from manifest_studio.ingest.sheet_view.answers import (
-    Decisions,
+    LoadDecisions,
     QuestionGroup,
     QuestionKey,
-    grouped,
+    group_questions,
     key_of,
 )
-from manifest_studio.ingest.sheet_view.rows import Selection, SheetRows
+from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.session.view import View
@@ -32,7 +32,7 @@ from manifest_studio.ui.session.view import View
 
 class Step(NamedTuple):
     what: str
-    before: Decisions
+    before: LoadDecisions
 
 
 class Loaded(NamedTuple):
@@ -55,7 +55,7 @@ class Position:
 
     top: int
     left: int
-    selection: Selection
+    selection: CellRange
     level: str = ""
     """The key of a level that was picked in the legend, which then stands for the selection."""
 
@@ -78,7 +78,7 @@ class PendingLoad:
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     files: dict[str, Path] = field(default_factory=dict)
-    decisions: Decisions = field(default_factory=Decisions)
+    decisions: LoadDecisions = field(default_factory=LoadDecisions)
     history: list[Step] = field(default_factory=list)
     late_questions: list[TableQuestion] = field(default_factory=list)
     """Those that only reading everything, or comparing it with the project, has found."""
@@ -119,13 +119,13 @@ class PendingLoad:
         self.files |= added
         self.late_questions, self.loaded, self._batch = [], None, None
 
-    def add_download(self, file: Download, address: str = "") -> None:
+    def add_download(self, file: DownloadedFile, address: str = "") -> None:
         """The tables in the file will keep the `address`, if one is given."""
         self.add_files({file.name: file.path})
         request, encodings = self.decisions.request, self.decisions.encodings
         if address:
             request = replace(request, addresses={**request.addresses, file.name: address})
-        self.decisions = Decisions(request, {**encodings, file.name: file.encoding})
+        self.decisions = LoadDecisions(request, {**encodings, file.name: file.encoding})
         self.history = []  # Undo would take the address away with an earlier decision.
 
     def await_release(self, awaited: AwaitedRelease | None) -> None:
@@ -141,7 +141,7 @@ class PendingLoad:
         self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         return Path(tempfile.mkdtemp(dir=self._folder.name))
 
-    def decide(self, what: str, decisions: Decisions) -> None:
+    def decide(self, what: str, decisions: LoadDecisions) -> None:
         """Takes one step that `undo` can take back."""
         if decisions != self.decisions:
             self.history.append(Step(what, self.decisions))
@@ -162,7 +162,7 @@ class PendingLoad:
         if self.history:
             self._turn_to(self.history.pop().before)
 
-    def _turn_to(self, decisions: Decisions) -> None:
+    def _turn_to(self, decisions: LoadDecisions) -> None:
         if decisions.encodings != self.decisions.encodings:
             self._batch = None
         self.decisions, self.late_questions, self.refusal = decisions, [], ""
@@ -170,7 +170,7 @@ class PendingLoad:
     def question_groups(self, still_open: list[TableQuestion]) -> list[QuestionGroup]:
         """Those that are open, among those that were asked before and have an answer."""
         self._asked |= {key_of(question): question for question in still_open}
-        return grouped(self._asked.values(), still_open, self.decisions)
+        return group_questions(self._asked.values(), still_open, self.decisions)
 
     def proposal(self, view: View) -> Proposal:
         """Raises `OpenQuestions` while a file's encoding has to be named."""
@@ -189,7 +189,8 @@ class PendingLoad:
             self._proposal = Proposal(data, batch, request)
         if is_newly_opened and self.awaited:
             self.correct(
-                "taking it as the next release", continuing(self._proposal.load, self.awaited.table)
+                "taking it as the next release",
+                request_to_continue(self._proposal.load, self.awaited.table),
             )
             return self.proposal(view)
         return self._proposal

@@ -9,7 +9,7 @@ from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.load import Load, Progress
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.sheet_view.lacking import MissingMetadata, lacking_in
+from manifest_studio.ingest.sheet_view.lacking import MissingMetadata, find_missing_metadata
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import (
     ChartLine,
@@ -17,7 +17,7 @@ from manifest_studio.ingest.sheet_view.summary import (
     chart_line,
     summary_of,
 )
-from manifest_studio.ingest.sheet_view.window import Window, window_of
+from manifest_studio.ingest.sheet_view.window import SheetWindow, window_of
 
 
 class Proposal:
@@ -29,7 +29,7 @@ class Proposal:
         """Why reading all of it has failed."""
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._lines: dict[str, ChartLine | None] = {}
-        self._window: tuple[object, Window] | None = None
+        self._window: tuple[object, SheetWindow] | None = None
 
     def is_for(self, data: Path, batch: FileBatch, request: LoadRequest) -> bool:
         return batch is self.load.batch and (data, request) == (self.data, self.load.request)
@@ -49,7 +49,7 @@ class Proposal:
 
     @cached_property
     def lacking(self) -> MissingMetadata:
-        return lacking_in(self.load)
+        return find_missing_metadata(self.load)
 
     @cached_property
     def has_several_files(self) -> bool:
@@ -65,7 +65,7 @@ class Proposal:
             self._lines[table.key] = chart_line(table, self.load.batch)
         return self._lines[table.key]
 
-    def window(self, sheet_map: SheetMap, top: int, left: int) -> Window:
+    def window(self, sheet_map: SheetMap, top: int, left: int) -> SheetWindow:
         """The last one is kept, because a click on a cell leaves it as it is."""
         place = sheet_map.table, sheet_map.rows, top, left
         if self._window is None or self._window[0] != place:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.store.catalog import NEEDED
+from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -19,7 +19,7 @@ _MOST_UNIT_FIELDS = 12
 
 
 def boxes_of(view: View) -> dict[str, TextBox]:
-    return {name: TextBox(view, "load", name) for name in (*NEEDED, _MULTIPLIER)}
+    return {name: TextBox(view, "load", name) for name in (*NEEDED_FIELDS, _MULTIPLIER)}
 
 
 def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, TextBox]:

@@ -10,7 +10,7 @@ from manifest_studio.common.markup import joined, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, SETTINGS, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import (
     ENCODING,
-    Decisions,
+    LoadDecisions,
     QuestionGroup,
     key_of,
 )
@@ -50,7 +50,7 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
         _rows(pending, groups, names)
 
 
-def _accept(pending: PendingLoad, questions: list[TableQuestion], seen: Decisions) -> None:
+def _accept(pending: PendingLoad, questions: list[TableQuestion], seen: LoadDecisions) -> None:
     """An answer that was typed just before the click is kept."""
     untouched = (
         own for own in questions if pending.decisions.answer_to(own) == seen.answer_to(own)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from manifest_server.common.errors import ExplainedError
 from manifest_studio.ingest.sheet_view import pointing, sentences
 from manifest_studio.ingest.sheet_view.parts import SheetMap
-from manifest_studio.ingest.sheet_view.pointing import Action
+from manifest_studio.ingest.sheet_view.pointing import Correction
 from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS
 from manifest_studio.ui.data.adding.pending import PendingLoad, Position
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -24,10 +24,10 @@ def draw(pending: PendingLoad, sheet_map: SheetMap, proposal: Proposal) -> None:
     level = next((level for level in sheet_map.levels if level.key == position.level), None)
     if level and sheet_map.table:
         explanation = sentences.explain_level(level)
-        actions = pointing.level_actions(sheet_map.table, level)
+        actions = pointing.level_corrections(sheet_map.table, level)
     else:
         explanation = sentences.explain(sheet_map, position.selection, proposal.load.batch)
-        actions = pointing.actions_for(sheet_map, position.selection)
+        actions = pointing.corrections_for(sheet_map, position.selection)
 
     def move(command: commands.Command) -> None:
         card.positions[sheet.name] = _POSITIONS.validate_python(command["value"])
@@ -59,7 +59,7 @@ def _start(sheet_map: SheetMap) -> Position:
     return Position(top, 0 if first.left < COLUMNS // 2 else first.left - COLUMNS // 4, first)
 
 
-def _as_data(action: Action) -> dict[str, Any]:
+def _as_data(action: Correction) -> dict[str, Any]:
     return {
         "subject": action.subject,
         "label": action.label,
@@ -71,7 +71,7 @@ def _as_data(action: Action) -> dict[str, Any]:
 
 
 def _correct(
-    pending: PendingLoad, offered: list[Action], subject: str, label: str, text: str
+    pending: PendingLoad, offered: list[Correction], subject: str, label: str, text: str
 ) -> None:
     pending.refusal = ""
     action = next(own for own in offered if (own.subject, own.label) == (subject, label))
