@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from manifest_studio.catalog.edits import tables
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, TableChoices
+from manifest_studio.ingest.pipeline.file_batch import open_batch
 
 
 def load_text(editing, text, name="table.csv", **choices):

@@ -7,7 +7,7 @@ from itertools import product
 from manifest_studio.catalog.edits import tables
 from manifest_studio.ingest.choices import TableChoices
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans
+from manifest_studio.ingest.store.stored_plans import StoredPlan, StoredPlans
 
 SUBJECTS = ("Harvest", "Births", "Exports", "Rents", "Wages", "Pupils", "Visitors", "Permits")
 AREAS = {"NAT": "The whole country", "N": "Northern Region", "S": "Southern Region"}

@@ -9,7 +9,7 @@ from manifest_server import InputError, read_project
 from manifest_studio.cli import main
 from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.ingest.containers import sheets_of
-from manifest_studio.ingest.documents.converting import convert_file
+from manifest_studio.ingest.documents.conversion import convert_file
 from manifest_studio.publishing import incoming
 from manifest_studio.publishing.destination import choose, pull_request_link
 from manifest_studio.publishing.git import GitFailed

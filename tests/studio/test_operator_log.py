@@ -12,7 +12,7 @@ import pytest
 from manifest_server.common.errors import InputError
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio.catalog.edits import documents
-from manifest_studio.ingest.documents.shelving import convert_documents
+from manifest_studio.ingest.documents.docs_folder import convert_documents
 from manifest_studio.people import NotAllowed, Person, Role
 from manifest_studio.publishing.destination import choose
 from manifest_studio.publishing.publish import publish

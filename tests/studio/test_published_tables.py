@@ -9,8 +9,8 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import breakdowns, published_tables, tables
 from manifest_studio.catalog.published_items import PublishedKind, holdings_of
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest
+from manifest_studio.ingest.pipeline.file_batch import open_batch
 from tests.many_tables import put_tables
 from tests.projects import put_data
 

@@ -13,9 +13,9 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import published_tables, releases, tables
 from manifest_studio.catalog.edits.releases import FetchOutcome
 from manifest_studio.cli import main
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, OpenQuestions
 from manifest_studio.ingest.downloads import download, table_address
+from manifest_studio.ingest.pipeline.file_batch import open_batch
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace.editing import Editing
 from tests.loopback import serving

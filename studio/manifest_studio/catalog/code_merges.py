@@ -20,9 +20,9 @@ from manifest_studio.catalog.observations import (
     keys_of,
     rows_of,
 )
+from manifest_studio.ingest.store.arrow_table import Mask, texts
 from manifest_studio.ingest.store.catalog import DataChanges
-from manifest_studio.ingest.store.figure import ComparedValue, compared_values
-from manifest_studio.ingest.store.figure_table import Mask, texts
+from manifest_studio.ingest.store.compared_values import ComparedValue, compared_values
 from manifest_studio.ingest.store.writing import ObservationWriter
 
 

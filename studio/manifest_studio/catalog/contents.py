@@ -16,8 +16,8 @@ from manifest_studio.catalog.data_files import DataFile, DataFiles, read_records
 from manifest_studio.design.draft import Draft
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.store.catalog import with_usual_names
-from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.workspace import Workspace
 
 UNGROUPED = "_series"

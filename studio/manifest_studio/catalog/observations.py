@@ -14,8 +14,8 @@ from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, parse_period
 from manifest_studio.catalog.data_files import DataFile
+from manifest_studio.ingest.store.arrow_table import concatenate, pack_days, texts
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
-from manifest_studio.ingest.store.figure_table import concatenate, pack_days, texts
 
 CodeKey = tuple[str, str]
 """A code list and one of its codes."""

@@ -12,7 +12,6 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, printable, quoted
 from manifest_studio.catalog.edits.folders import load_into_folder, start_folder
 from manifest_studio.design.templates import TEMPLATES
-from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     LoadRequest,
@@ -21,11 +20,12 @@ from manifest_studio.ingest.choices import (
     TableChoices,
     TableQuestion,
 )
-from manifest_studio.ingest.detect.meanings import parse_role, title_among
-from manifest_studio.ingest.load import Load, PreparedLoad
-from manifest_studio.ingest.report import describe_missing_fields
-from manifest_studio.ingest.store.describing import validate_fields
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.detect.assigned_roles import parse_role, title_among
+from manifest_studio.ingest.pipeline.file_batch import Encodings, FileBatch, open_batch
+from manifest_studio.ingest.pipeline.load import Load, PreparedLoad
+from manifest_studio.ingest.pipeline.report import describe_missing_fields
+from manifest_studio.ingest.store.descriptions import validate_fields
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 
 _SETTINGS = ("series", "decimal", "dates", "frequency", "blanks", "across", "missing", "earlier")
 _HOW_TO_SETTLE = {

@@ -8,7 +8,7 @@ from manifest_server.common.words import listed, printable
 from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.catalog.edits.releases import FetchOutcome, into_folder
 from manifest_studio.cli.load import print_progress
-from manifest_studio.ingest.report import describe_missing_fields
+from manifest_studio.ingest.pipeline.report import describe_missing_fields
 
 _REFUSALS = {
     FetchOutcome.MISFIT: "{title} no longer fits its plan, and stays as it was. {message} "

@@ -5,19 +5,14 @@ and compared with its last release and written (`store`). `load` runs those step
 """
 
 __all__ = [
-    "batch",
     "choices",
     "containers",
     "detect",
     "documents",
     "downloads",
-    "kinds",
-    "load",
     "metadata",
-    "next_release",
     "notation",
-    "planning",
-    "report",
+    "pipeline",
     "sdmx",
     "sheet_view",
     "store",

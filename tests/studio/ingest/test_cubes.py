@@ -10,9 +10,9 @@ import pytest
 import xlsxwriter
 from babel import Locale
 
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, OpenQuestions, TableChoices
-from manifest_studio.ingest.load import Load
+from manifest_studio.ingest.pipeline.file_batch import open_batch
+from manifest_studio.ingest.pipeline.load import Load
 
 SEEDS = 300
 WORDS = {

@@ -9,7 +9,7 @@ from docx.oxml.ns import nsdecls
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from manifest_studio.ingest.documents.converting import convert_file
+from manifest_studio.ingest.documents.conversion import convert_file
 from tests.sample_documents import ROWS
 
 TABLE = (

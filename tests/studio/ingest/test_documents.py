@@ -14,7 +14,7 @@ from manifest_studio.cli import main
 from manifest_studio.common import bundled
 from manifest_studio.design.templates import TEMPLATES
 from manifest_studio.export.obstacles import failing_examples, obstacles_to_export
-from manifest_studio.ingest.documents.shelving import convert_documents
+from manifest_studio.ingest.documents.docs_folder import convert_documents
 from manifest_studio.workspace.editing import Editing
 from tests import sample_documents as samples
 from tests.support import connected, shared

@@ -7,11 +7,11 @@ import shutil
 import pytest
 import xlsxwriter
 
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, SheetChoices
 from manifest_studio.ingest.detect.extents import extent_of
-from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.notation.units import unit_in
+from manifest_studio.ingest.pipeline.file_batch import open_batch
+from manifest_studio.ingest.pipeline.load import Load
 from tests.support import REPOSITORY
 
 X = ("--series", "X")

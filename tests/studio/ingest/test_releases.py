@@ -12,9 +12,9 @@ from manifest_server import check_manifest, read_project
 from manifest_studio.catalog.edits import tables
 from manifest_studio.cli import main
 from manifest_studio.common import bundled, spreadsheets
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest
-from manifest_studio.ingest.load import Load
+from manifest_studio.ingest.pipeline.file_batch import open_batch
+from manifest_studio.ingest.pipeline.load import Load
 from manifest_studio.ingest.store.catalog import Catalog
 from tests.support import changing_manifest, type_into
 

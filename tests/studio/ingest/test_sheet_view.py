@@ -6,12 +6,12 @@ import pytest
 import xlsxwriter
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.batch import open_batch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
-from manifest_studio.ingest.load import Load
-from manifest_studio.ingest.sheet_view import pointing, sentences, window
+from manifest_studio.ingest.pipeline.file_batch import open_batch
+from manifest_studio.ingest.pipeline.load import Load
+from manifest_studio.ingest.sheet_view import corrections, sentences, window
 from manifest_studio.ingest.sheet_view.answers import LoadDecisions, group_questions
-from manifest_studio.ingest.sheet_view.lacking import find_missing_metadata
+from manifest_studio.ingest.sheet_view.missing_metadata import find_missing_metadata
 from manifest_studio.ingest.sheet_view.parts import SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 from manifest_studio.ingest.sheet_view.summary import chart_line, summary_of
@@ -55,7 +55,7 @@ class Pointer:
         return sentences.explain(self.map, selection(address), self.batch).sentence
 
     def actions(self, address):
-        return {own.label: own for own in pointing.corrections_for(self.map, selection(address))}
+        return {own.label: own for own in corrections.corrections_for(self.map, selection(address))}
 
     def take(self, address, label, text=""):
         self.plan(self.actions(address)[label].change(self.load.request, text))

@@ -10,9 +10,9 @@ import pytest
 
 from manifest_server.common.errors import InputError
 from manifest_server.statistics.periods import parse_period
+from manifest_studio.ingest.store.change_counts import MergeOutcome
 from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
 from manifest_studio.ingest.store.staging import BreakdownUse, ConflictingFigures, Staging
-from manifest_studio.ingest.store.tally import MergeOutcome
 
 UNIT = "attribute:UNIT_MEASURE"
 HEADER = "SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE,OBS_STATUS"

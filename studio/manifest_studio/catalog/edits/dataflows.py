@@ -21,9 +21,9 @@ from manifest_studio.ingest.sdmx.structures import (
     latest_rows,
     read_structure,
 )
-from manifest_studio.ingest.store import readings
+from manifest_studio.ingest.store import stored_plans
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
@@ -51,7 +51,7 @@ def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts)
         flows[name] = flow
         idnos += entered.values()
         sample = sample or _sample(flow, entered, latest)
-    changes = catalog.changes() | {readings.FILE_NAME: remembered.as_file()}
+    changes = catalog.changes() | {stored_plans.FILE_NAME: remembered.as_file()}
     what = f"Read the dataflow {listed((one.flow.id for one in structures), most=3)}"
 
     def redesign(draft: Draft) -> Draft:

@@ -23,7 +23,7 @@ from manifest_studio.catalog.edits.tools import with_document_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
-from manifest_studio.ingest.documents.shelving import ConvertedDocuments
+from manifest_studio.ingest.documents.docs_folder import ConvertedDocuments
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing

@@ -32,10 +32,10 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.export.comments import with_comments_of
 from manifest_studio.export.files import write_files
 from manifest_studio.export.server import project_files
-from manifest_studio.ingest.documents.shelving import ConvertedDocuments, convert_documents
-from manifest_studio.ingest.kinds import separate_tables_from_documents
-from manifest_studio.ingest.load import PreparedLoad, Progress
-from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.documents.docs_folder import ConvertedDocuments, convert_documents
+from manifest_studio.ingest.pipeline.file_types import separate_tables_from_documents
+from manifest_studio.ingest.pipeline.load import PreparedLoad, Progress
+from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.store.catalog import DataChanges
 
 Prepare = Callable[[Path, dict[str, Path], Path], PreparedLoad]

@@ -16,9 +16,9 @@ from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.downloads import table_address
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
-from manifest_studio.ingest.store.readings import StoredPlans
 from manifest_studio.ingest.store.removal import without_series
+from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 

@@ -16,10 +16,10 @@ from manifest_studio.catalog.contents import Contents, PublishedTable, contents_
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.edits import folders, tables
 from manifest_studio.ingest.downloads import DownloadedFile, download
-from manifest_studio.ingest.load import PreparedLoad, Progress, no_progress
-from manifest_studio.ingest.next_release import PlanMismatch, prepare_release
-from manifest_studio.ingest.report import LoadReport
-from manifest_studio.ingest.store.tally import MergeOutcome
+from manifest_studio.ingest.pipeline.load import PreparedLoad, Progress, no_progress
+from manifest_studio.ingest.pipeline.next_release import PlanMismatch, prepare_release
+from manifest_studio.ingest.pipeline.report import LoadReport
+from manifest_studio.ingest.store.change_counts import MergeOutcome
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 

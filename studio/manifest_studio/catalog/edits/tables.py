@@ -20,13 +20,13 @@ from manifest_studio.common import bundled
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import LoadRequest
-from manifest_studio.ingest.load import Load, PreparedLoad, Progress, no_progress
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.load import Load, PreparedLoad, Progress, no_progress
+from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, DataChanges, as_csv
-from manifest_studio.ingest.store.describing import validate_field_text
+from manifest_studio.ingest.store.descriptions import validate_field_text
 from manifest_studio.ingest.store.removal import without_series
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace

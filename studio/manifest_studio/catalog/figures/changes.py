@@ -22,7 +22,7 @@ from manifest_studio.catalog.figures.fields import Rewording, by_field, field_wo
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, Change
 from manifest_studio.design.diff.changes import DATA, ChangeKind
-from manifest_studio.ingest.store.readings import FILE_NAME as READINGS_FILE
+from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
 
 SHARED = ""
 """In place of a table's identifier, for what all tables share."""

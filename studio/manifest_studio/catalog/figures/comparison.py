@@ -14,8 +14,8 @@ from manifest_studio.catalog.data_files import DataFile, DataFiles
 from manifest_studio.catalog.figures.pairs import FigureOutcome, Release, Scale, paired
 from manifest_studio.catalog.figures.rows import ChangedFigure, NamedPairs
 from manifest_studio.catalog.observations import CodeKey, codes_in_use, inventory_of
+from manifest_studio.ingest.store.arrow_table import is_filled
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure_table import is_filled
 
 
 @dataclass(frozen=True, eq=False)

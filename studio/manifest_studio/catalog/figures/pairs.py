@@ -22,9 +22,9 @@ from manifest_studio.catalog.figures.revision_sizes import (
     ratios,
 )
 from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of
+from manifest_studio.ingest.store.arrow_table import UNIT, Mask, are_equal, is_filled, texts
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
-from manifest_studio.ingest.store.figure import is_same_value
-from manifest_studio.ingest.store.figure_table import UNIT, Mask, are_equal, is_filled, texts
+from manifest_studio.ingest.store.compared_values import is_same_value
 
 _DIGITS_IN_A_FLOAT = 15
 

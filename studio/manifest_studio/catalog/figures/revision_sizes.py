@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from manifest_studio.ingest.store.arrow_table import Mask
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure_table import Mask
 
 Floats = NDArray[np.float64]
 

@@ -15,8 +15,8 @@ from manifest_server.statistics import AREA, NATIONAL, is_withheld
 from manifest_studio.catalog.figures.pairs import FigureOutcome, Pairs, Side, frequencies_of
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
+from manifest_studio.ingest.store.arrow_table import Mask, is_filled
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
-from manifest_studio.ingest.store.figure_table import Mask, is_filled
 
 WITHHELD = "a figure"
 """Stands for an earlier value that is now confidential."""

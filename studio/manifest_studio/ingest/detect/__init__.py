@@ -5,12 +5,12 @@ Others use `tables.find_tables` and `plans.propose`, and `extents` for what the 
 
 __all__ = [
     "alike_blocks",
+    "assigned_roles",
     "captions",
     "cells",
     "extents",
+    "identifiers",
     "label_columns",
-    "meanings",
-    "naming",
     "plans",
     "regions",
     "sketch",

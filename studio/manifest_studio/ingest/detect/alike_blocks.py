@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from manifest_studio.ingest.detect import areas, timing
+from manifest_studio.ingest.detect import areas, whole_periods
 from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, samples_of
 from manifest_studio.ingest.detect.tables import FoundTable, is_a_name
@@ -62,7 +62,7 @@ def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
     identities: list[tuple[str, ...]] = [()] * len(layouts)
     candidates = [(SHEET, tabs), (CORNER, corners), ("Title", titles)]
     if lacks_years and all(dates) and not all(map(parts_in, tabs)):
-        candidates.insert(0, (timing.PERIOD_IN_THE_TITLE, dates))
+        candidates.insert(0, (whole_periods.PERIOD_IN_THE_TITLE, dates))
     for key, texts in candidates:
         refined = [
             (*identity, title_key(text)) for identity, text in zip(identities, texts, strict=True)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_studio.ingest.detect.meanings import AssignedRole
-from manifest_studio.ingest.detect.pairs import CodeLabelPairs
+from manifest_studio.ingest.detect.assigned_roles import AssignedRole
+from manifest_studio.ingest.detect.code_label_pairs import CodeLabelPairs
 from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation import titles as words

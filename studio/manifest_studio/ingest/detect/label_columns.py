@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_studio.ingest.choices import LEAVE_OUT
+from manifest_studio.ingest.detect.assigned_roles import AssignedRole, parse_role
 from manifest_studio.ingest.detect.cells import first_label
 from manifest_studio.ingest.detect.columns import proposed_roles
-from manifest_studio.ingest.detect.meanings import AssignedRole, parse_role
 from manifest_studio.ingest.detect.sketch import BlockSketch, samples_of
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Level, LevelPosition

@@ -9,21 +9,21 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables.files import OBSERVATIONS
 from manifest_studio.ingest.choices import TableChoices, TableQuestion
-from manifest_studio.ingest.detect import timing
+from manifest_studio.ingest.detect import whole_periods
 from manifest_studio.ingest.detect.alike_blocks import (
     add_block_levels,
     agree_on_levels,
     agree_on_the_area,
     is_aligned,
 )
+from manifest_studio.ingest.detect.assigned_roles import AssignedRole
 from manifest_studio.ingest.detect.blanks import fill_blanks
 from manifest_studio.ingest.detect.cells import CellKind, first_label, kinds_in
 from manifest_studio.ingest.detect.frequencies import detect_frequencies
 from manifest_studio.ingest.detect.header_levels import UNTITLED, add_header_levels
 from manifest_studio.ingest.detect.hierarchy import add_indents, tell_repeated_labels_apart
+from manifest_studio.ingest.detect.identifiers import series_of, title_of
 from manifest_studio.ingest.detect.label_columns import HIDDEN, add_columns
-from manifest_studio.ingest.detect.meanings import AssignedRole
-from manifest_studio.ingest.detect.naming import series_of, title_of
 from manifest_studio.ingest.detect.period_headings import (
     complete_period_columns,
     set_apart_other_rows,
@@ -62,7 +62,7 @@ def propose_plan(table: FoundTable, choices: TableChoices, table_id: str) -> Pla
     agree_on_the_area(sketches, bool(choices.area))
     blocks = []
     for sketch in sketches:
-        timing.settle_periods(sketch, bool(choices.period))
+        whole_periods.settle_periods(sketch, bool(choices.period))
         _name_levels(sketch)
         blocks.append(_block(sketch))
     numbers, is_decimal_settled = number_style(sketches)

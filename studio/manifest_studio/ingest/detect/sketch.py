@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, as_cell
+from manifest_studio.ingest.detect.assigned_roles import AssignedRole, parse_role, title_among
 from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
 from manifest_studio.ingest.detect.headers import Header
-from manifest_studio.ingest.detect.meanings import AssignedRole, parse_role, title_among
 from manifest_studio.ingest.detect.regions import Region
 from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration

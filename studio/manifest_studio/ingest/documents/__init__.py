@@ -1,3 +1,3 @@
 """Documents of any kind as Markdown for the project's docs/."""
 
-__all__ = ["converting", "shelving"]
+__all__ = ["conversion", "docs_folder"]

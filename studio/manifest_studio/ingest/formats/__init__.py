@@ -12,9 +12,9 @@ from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats import eurostat, jsonstat, open_sdg, pcaxis, sdmx_csv, statcan
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 
-__all__ = ["DeclaredSheet", "declaration", "descriptions", "open_file", "open_sdg", "start"]
+__all__ = ["DeclaredSheet", "declaration", "descriptions", "open_file", "open_sdg", "preview"]
 
 DeclaredSheet = tuple[Sheet, Declaration]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.numbers import looks_like_a_figure

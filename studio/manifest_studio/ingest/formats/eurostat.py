@@ -5,7 +5,7 @@ import re
 from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 
 _KEY = re.compile(r"(.+)\\(time|time[_ ]period)", re.I)
 _DATASET = re.compile(r"(?:estat_)?([a-z][a-z0-9]*(?:_[a-z0-9]+)+|[a-z]{3,}\d{3,})")

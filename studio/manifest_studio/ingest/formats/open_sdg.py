@@ -9,7 +9,7 @@ from manifest_server.common.words import fold
 from manifest_server.manifest import parse_document
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
 from manifest_studio.ingest.roles import LevelRole

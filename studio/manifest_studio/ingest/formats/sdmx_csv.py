@@ -13,7 +13,7 @@ from manifest_server.statistics.sdmx_csv import (
 )
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.notation.titles import role_by_title, title_key
 from manifest_studio.ingest.roles import LevelRole
 

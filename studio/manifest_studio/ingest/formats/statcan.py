@@ -2,7 +2,7 @@
 
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 
 
 def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:

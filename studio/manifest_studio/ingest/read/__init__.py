@@ -3,4 +3,4 @@
 Others use `figures.TableReader`, `account.Account` and `spellings.Spellings`.
 """
 
-__all__ = ["account", "figures", "spellings"]
+__all__ = ["reading_report", "spellings", "table_reader"]

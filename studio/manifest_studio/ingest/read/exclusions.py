@@ -11,9 +11,9 @@ from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.notation.periods import without_dates
 from manifest_studio.ingest.notation.totals import is_summary
 from manifest_studio.ingest.plan import Block, LevelPosition, Plan
-from manifest_studio.ingest.read.account import ReadingReport, column_letters
 from manifest_studio.ingest.read.batches import FigureBatch
-from manifest_studio.ingest.read.dating import FigurePeriod
+from manifest_studio.ingest.read.periods import FigurePeriod
+from manifest_studio.ingest.read.reading_report import ReadingReport, column_letters
 from manifest_studio.ingest.read.vectors import Mask, Vector
 from manifest_studio.ingest.roles import LevelRole
 

@@ -7,11 +7,11 @@ import numpy as np
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_server.statistics.sdmx_csv import is_deleting
 from manifest_studio.ingest.plan import Block, Plan
-from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.read.batches import FigureBatch, batches_of
-from manifest_studio.ingest.read.dating import FigurePeriod, periods_of
 from manifest_studio.ingest.read.exclusions import leave_out
-from manifest_studio.ingest.read.identity import KeyReader
+from manifest_studio.ingest.read.keys import KeyReader
+from manifest_studio.ingest.read.periods import FigurePeriod, periods_of
+from manifest_studio.ingest.read.reading_report import ReadingReport
 from manifest_studio.ingest.read.remarks import RemarkColumns, RemarkReader
 from manifest_studio.ingest.read.values import values_of
 from manifest_studio.ingest.read.vectors import Mask, Vector, replace_where

@@ -16,7 +16,7 @@ from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.notation.units import power_of_factor, power_of_ten
 from manifest_studio.ingest.plan import Level, Plan
 from manifest_studio.ingest.read.batches import FigureBatch
-from manifest_studio.ingest.read.dating import FigurePeriod
+from manifest_studio.ingest.read.periods import FigurePeriod
 from manifest_studio.ingest.read.values import ValueColumns
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole

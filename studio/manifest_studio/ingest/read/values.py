@@ -17,8 +17,8 @@ from manifest_studio.ingest.notation.numbers import (
     readings_of,
 )
 from manifest_studio.ingest.plan import Plan
-from manifest_studio.ingest.read.account import ReadingReport, column_letters
 from manifest_studio.ingest.read.batches import FigureBatch
+from manifest_studio.ingest.read.reading_report import ReadingReport, column_letters
 from manifest_studio.ingest.read.vectors import Vector, encode
 
 _WHOLE = re.compile(r"-?[0-9]{1,40}")

@@ -8,8 +8,8 @@ from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.sdmx.structures import DataflowStructure, ParentCode, Texts
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.describing import describe_series
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.store.descriptions import describe_series
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 
 
 def enter_dataflow(

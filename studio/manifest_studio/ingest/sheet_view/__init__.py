@@ -6,9 +6,9 @@ corrections. `summary`, `lacking` and `answers` describe the tables and the ques
 
 __all__ = [
     "answers",
-    "lacking",
+    "corrections",
+    "missing_metadata",
     "parts",
-    "pointing",
     "rows",
     "sentences",
     "summary",

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from manifest_server.common.errors import InputError
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable, spellings_in
 from manifest_studio.ingest.plan import Block, Plan
-from manifest_studio.ingest.planning import PlannedTable, spellings_in
-from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.sheet_view.rows import SheetRows
 
 

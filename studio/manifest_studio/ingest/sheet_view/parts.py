@@ -11,8 +11,8 @@ from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.detect.cells import CellKind, kind_of, tidy_text
 from manifest_studio.ingest.detect.label_columns import HIDDEN
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
-from manifest_studio.ingest.planning import PlannedTable
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 

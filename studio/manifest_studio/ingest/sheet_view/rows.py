@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from manifest_studio.ingest.containers.sheet import Cell, Sheet, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at
-from manifest_studio.ingest.read.account import column_letters
+from manifest_studio.ingest.read.reading_report import column_letters
 
 _ROWS_IN_A_PAGE = 500
 _PAGES_KEPT = 8

@@ -8,16 +8,16 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted, listed, quoted, shortened
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import NATIONAL
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import mark_key
 from manifest_studio.ingest.notation.units import NOT_STATED
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Block, Level, Plan
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.figures import UNIT, TableReader
+from manifest_studio.ingest.read.table_reader import UNIT, TableReader
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import excerpt_of, reader_for, reasons_by_row
-from manifest_studio.ingest.sheet_view.lacking import records_of
+from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import CellRange, shown_text
 from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words

@@ -10,14 +10,14 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted, listed
 from manifest_server.statistics import number_of
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.notation.periods import in_order_of_time
 from manifest_studio.ingest.notation.units import NOT_STATED
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import reader_for
-from manifest_studio.ingest.sheet_view.lacking import records_of
+from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.sentences import FigureWording
 from manifest_studio.ingest.sheet_view.wording import period_in_words
 

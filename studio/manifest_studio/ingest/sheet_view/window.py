@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 from manifest_studio.ingest.containers.sheet import CellType, MergedCells, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
-from manifest_studio.ingest.read.account import column_letters
+from manifest_studio.ingest.read.reading_report import column_letters
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import cells_left_out
 from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart

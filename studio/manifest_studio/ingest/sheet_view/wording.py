@@ -6,9 +6,9 @@ import re
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.notation.titles import identifier
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Level, LevelPosition
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.account import column_letters
+from manifest_studio.ingest.read.reading_report import column_letters
 from manifest_studio.ingest.roles import LevelRole
 
 ROLE_TAGS = {

@@ -1,16 +1,16 @@
 """Figures and their descriptions, merged into the tidy tables of a project."""
 
 __all__ = [
+    "arrow_table",
     "catalog",
+    "change_counts",
     "chunk",
     "code_rows",
-    "describing",
+    "compared_values",
+    "descriptions",
     "far_revisions",
-    "figure",
-    "figure_table",
-    "readings",
     "removal",
     "staging",
-    "tally",
+    "stored_plans",
     "writing",
 ]

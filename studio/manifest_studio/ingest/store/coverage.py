@@ -6,8 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from manifest_server.sources.tables.files import is_breakdown
-from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     DAYS,
     PLACE,
     SLICE,
@@ -17,7 +16,8 @@ from manifest_studio.ingest.store.figure_table import (
     run_starts,
     texts,
 )
-from manifest_studio.ingest.store.tally import ChangeCounts
+from manifest_studio.ingest.store.change_counts import ChangeCounts
+from manifest_studio.ingest.store.chunk import Integers
 
 Codes = dict[str, set[str]]
 

@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.statistics import TOTAL
-from manifest_studio.ingest.store.chunk import PartialKey
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     DAYS,
     PLACE,
     Mask,
@@ -17,6 +16,7 @@ from manifest_studio.ingest.store.figure_table import (
     pack_place,
     texts,
 )
+from manifest_studio.ingest.store.chunk import PartialKey
 
 
 class Deletions:

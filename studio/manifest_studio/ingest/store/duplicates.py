@@ -9,14 +9,7 @@ import pyarrow as pa
 
 from manifest_server.common.errors import InputError
 from manifest_server.sources.tables.files import is_attribute
-from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure import (
-    MEANING_COLUMNS,
-    ComparedValue,
-    compared_values,
-    describe_key,
-)
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     PLACE,
     UNIT,
     Mask,
@@ -26,7 +19,14 @@ from manifest_studio.ingest.store.figure_table import (
     texts,
     unpack_place,
 )
-from manifest_studio.ingest.store.tally import MOST_REPEATS, ChangeCounts
+from manifest_studio.ingest.store.change_counts import MOST_REPEATS, ChangeCounts
+from manifest_studio.ingest.store.chunk import Integers
+from manifest_studio.ingest.store.compared_values import (
+    MEANING_COLUMNS,
+    ComparedValue,
+    compared_values,
+    describe_key,
+)
 
 
 class Occurrence(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     DAYS,
     PLACE,
     SLICE,

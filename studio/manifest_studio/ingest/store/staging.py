@@ -14,11 +14,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import TOTAL, parse_period
-from manifest_studio.ingest.store.breakdowns import BreakdownUse, record_breakdowns
-from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
-from manifest_studio.ingest.store.deletions import Deletions
-from manifest_studio.ingest.store.duplicates import ConflictingFigures
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     PLACE,
     UNIT,
     integers,
@@ -27,9 +23,13 @@ from manifest_studio.ingest.store.figure_table import (
     texts,
     to_table,
 )
-from manifest_studio.ingest.store.merging import ObservationMerger
+from manifest_studio.ingest.store.breakdowns import BreakdownUse, record_breakdowns
+from manifest_studio.ingest.store.change_counts import ChangeCounts
+from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
+from manifest_studio.ingest.store.deletions import Deletions
+from manifest_studio.ingest.store.duplicates import ConflictingFigures
+from manifest_studio.ingest.store.merger import ObservationMerger
 from manifest_studio.ingest.store.sorting import ExternalSorter
-from manifest_studio.ingest.store.tally import ChangeCounts
 from manifest_studio.ingest.store.writing import ObservationWriter
 
 __all__ = ["BreakdownUse", "ConflictingFigures", "Staging"]

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.sources.tables.files import is_attribute
-from manifest_studio.ingest.store.figure_table import is_filled, texts
+from manifest_studio.ingest.store.arrow_table import is_filled, texts
 
 _NEED_QUOTES = ',"\r\n'
 

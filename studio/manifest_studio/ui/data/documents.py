@@ -14,8 +14,8 @@ from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
-from manifest_studio.ingest.documents.converting import DOCUMENT_KINDS
-from manifest_studio.ingest.documents.shelving import (
+from manifest_studio.ingest.documents.conversion import DOCUMENT_KINDS
+from manifest_studio.ingest.documents.docs_folder import (
     ConvertedDocuments,
     convert_documents,
     members_of,

@@ -15,7 +15,7 @@ from manifest_studio.common.markup import joined, prose
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
-from manifest_studio.ingest.store.describing import validate_fields
+from manifest_studio.ingest.store.descriptions import validate_fields
 from manifest_studio.ui.data.adding import (
     cards,
     chosen_files,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_studio.ingest.load import Progress
+from manifest_studio.ingest.pipeline.load import Progress
 
 
 def bar() -> Progress:

@@ -10,7 +10,7 @@ from manifest_server.common.words import counted
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import TableSummary
 from manifest_studio.ingest.sheet_view.wording import table_name

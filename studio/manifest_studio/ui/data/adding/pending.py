@@ -11,12 +11,12 @@ import streamlit as st
 
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ingest.batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.downloads import DownloadedFile
-from manifest_studio.ingest.next_release import request_to_continue
-from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.pipeline.file_batch import Encodings, FileBatch, open_batch
+from manifest_studio.ingest.pipeline.next_release import request_to_continue
+from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.sheet_view.answers import (
     LoadDecisions,
     QuestionGroup,
@@ -25,7 +25,7 @@ from manifest_studio.ingest.sheet_view.answers import (
     key_of,
 )
 from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.session.view import View
 

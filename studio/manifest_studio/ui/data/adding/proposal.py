@@ -5,11 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from manifest_studio.catalog.edits.tables import LoadPreview
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
-from manifest_studio.ingest.load import Load, Progress
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.sheet_view.lacking import MissingMetadata, find_missing_metadata
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.load import Load, Progress
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.sheet_view.missing_metadata import (
+    MissingMetadata,
+    find_missing_metadata,
+)
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import (
     ChartLine,

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 from manifest_studio.ui.data.adding.cards import names_of
 from manifest_studio.ui.data.adding.pending import PendingLoad

@@ -6,7 +6,7 @@ import streamlit as st
 
 from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.common.markup import joined, prose, tag
-from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.session.data_place import DataPlace, Section

@@ -7,7 +7,7 @@ import streamlit as st
 
 from manifest_studio.ingest.choices import SETTINGS
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.planning import PlannedTable
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.widgets import controls
 

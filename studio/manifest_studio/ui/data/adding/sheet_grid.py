@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from manifest_server.common.errors import ExplainedError
-from manifest_studio.ingest.sheet_view import pointing, sentences
+from manifest_studio.ingest.sheet_view import corrections, sentences
+from manifest_studio.ingest.sheet_view.corrections import Correction
 from manifest_studio.ingest.sheet_view.parts import SheetMap
-from manifest_studio.ingest.sheet_view.pointing import Correction
 from manifest_studio.ingest.sheet_view.window import COLUMNS, ROWS
 from manifest_studio.ui.data.adding.pending import PendingLoad, Position
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -24,10 +24,10 @@ def draw(pending: PendingLoad, sheet_map: SheetMap, proposal: Proposal) -> None:
     level = next((level for level in sheet_map.levels if level.key == position.level), None)
     if level and sheet_map.table:
         explanation = sentences.explain_level(level)
-        actions = pointing.level_corrections(sheet_map.table, level)
+        actions = corrections.level_corrections(sheet_map.table, level)
     else:
         explanation = sentences.explain(sheet_map, position.selection, proposal.load.batch)
-        actions = pointing.corrections_for(sheet_map, position.selection)
+        actions = corrections.corrections_for(sheet_map, position.selection)
 
     def move(command: commands.Command) -> None:
         card.positions[sheet.name] = _POSITIONS.validate_python(command["value"])

@@ -8,11 +8,11 @@ from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import NEW_TABLE, TableQuestion
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.figures import UNIT
-from manifest_studio.ingest.store.readings import StoredPlan
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.read.table_reader import UNIT
+from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
 from manifest_studio.ingest.store.staging import BreakdownUse
-from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
+from manifest_studio.ingest.store.stored_plans import StoredPlan
 
 _OF_THE_SCALE = ("measurement_unit", "UNIT_MULT", "base_period")
 

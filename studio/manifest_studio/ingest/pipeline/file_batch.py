@@ -15,7 +15,7 @@ from manifest_studio.ingest.detect.sketch import BlockLayout
 from manifest_studio.ingest.detect.tables import layouts_of
 from manifest_studio.ingest.formats import DeclaredSheet, open_file, open_sdg
 from manifest_studio.ingest.formats.descriptions import description_in
-from manifest_studio.ingest.formats.start import SheetPreview
+from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
 
 

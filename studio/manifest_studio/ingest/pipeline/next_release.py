@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest import continuity
-from manifest_studio.ingest.batch import Encodings, open_batch
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.downloads import DownloadedFile
-from manifest_studio.ingest.load import Load, PreparedLoad, Progress, no_progress
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans, share_columns
+from manifest_studio.ingest.pipeline import continuity
+from manifest_studio.ingest.pipeline.file_batch import Encodings, open_batch
+from manifest_studio.ingest.pipeline.load import Load, PreparedLoad, Progress, no_progress
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.store.stored_plans import StoredPlan, StoredPlans, share_columns
 
 
 class PlanMismatch(InputError):

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import islice
 
 from manifest_server.common.errors import InputError
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     NEW_TABLE,
@@ -16,18 +15,19 @@ from manifest_studio.ingest.choices import (
 )
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.cells import texts_in
-from manifest_studio.ingest.detect.naming import identifier_for
+from manifest_studio.ingest.detect.identifiers import identifier_for
 from manifest_studio.ingest.detect.plans import propose_plan
 from manifest_studio.ingest.detect.tables import FoundTable, find_tables, is_a_name
 from manifest_studio.ingest.notation.periods import frequency_of, split_period, without_dates
 from manifest_studio.ingest.notation.titles import role_by_title
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
 from manifest_studio.ingest.plan import LevelPosition, Plan
-from manifest_studio.ingest.read.figures import TableReader
 from manifest_studio.ingest.read.spellings import CodeSpellings
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.code_rows import successors_in
-from manifest_studio.ingest.store.readings import (
+from manifest_studio.ingest.store.stored_plans import (
     RecalledPlan,
     StoredPlan,
     StoredPlans,

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from manifest_studio.ingest import series_records
-from manifest_studio.ingest.batch import FileBatch
-from manifest_studio.ingest.load import Load
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.pipeline import series_records
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.load import Load
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 
 _UNIT = "measurement_unit"

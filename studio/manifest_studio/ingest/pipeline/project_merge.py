@@ -5,24 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from manifest_server.common.words import listed
-from manifest_studio.ingest import continuity, series_records
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
-from manifest_studio.ingest.continuity import Overlap
 from manifest_studio.ingest.formats import open_sdg
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.units import has_scale
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.account import ReadingReport
-from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.report import LoadReport
+from manifest_studio.ingest.pipeline import continuity, series_records
+from manifest_studio.ingest.pipeline.continuity import Overlap
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.pipeline.report import LoadReport
+from manifest_studio.ingest.read.reading_report import ReadingReport
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.roles import LevelRole
-from manifest_studio.ingest.store import describing
+from manifest_studio.ingest.store import descriptions
 from manifest_studio.ingest.store.catalog import Catalog
+from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
 from manifest_studio.ingest.store.far_revisions import note_far_revisions
-from manifest_studio.ingest.store.readings import StoredPlan, StoredPlans
 from manifest_studio.ingest.store.staging import Staging
-from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
+from manifest_studio.ingest.store.stored_plans import StoredPlan, StoredPlans
 
 _SCALE = ("measurement_unit", "UNIT_MULT")
 
@@ -82,10 +82,10 @@ class ProjectMerge:
         stated = [series_records.stated_metadata(reader) for reader in self._readers.values()]
         for table, metadata in zip(self._readers, stated, strict=True):
             self._require_no_clash(table, metadata)
-            remarks += describing.label_codes(catalog, metadata)
+            remarks += descriptions.label_codes(catalog, metadata)
         for metadata in self._batch.descriptions.values():
-            remarks += describing.label_codes(catalog, metadata)
-            describing.plan_releases(catalog, metadata)
+            remarks += descriptions.label_codes(catalog, metadata)
+            descriptions.plan_releases(catalog, metadata)
         self._units = series_records.units_by_series(self._readers.values(), catalog)
         units = self._unit_fields()
         every = [*stated, *self._batch.descriptions.values(), *self._indicator_metadata()]
@@ -104,7 +104,7 @@ class ProjectMerge:
         self._dated = {
             idno for own in every for idno, record in own.series.items() if "RELEASE" in record
         }
-        return remarks + describing.describe_series(
+        return remarks + descriptions.describe_series(
             catalog, self.readings, every, self._supplied, self._table_of
         )
 
@@ -127,7 +127,7 @@ class ProjectMerge:
         clash = (
             None
             if table.is_known or (table.recalled and not table.found.declaration.format)
-            else describing.clashing_code(self.catalog, metadata)
+            else descriptions.clashing_code(self.catalog, metadata)
         )
         if clash and table.plan:
             codelist, text = clash
@@ -274,7 +274,7 @@ class ProjectMerge:
             derived.series[idno] = {
                 k: v for k, v in derived.series[idno].items() if k not in self._before[idno]
             }
-        describing.describe_by_headings(self.catalog, self.readings, derived)
+        descriptions.describe_by_headings(self.catalog, self.readings, derived)
         plan, remarks = reader.plan, reader.account.remarks
         if plan.title:
             kind = "the next release of the table" if shared else "the table"

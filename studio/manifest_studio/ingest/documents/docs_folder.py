@@ -11,7 +11,7 @@ from manifest_server.common.words import counted
 from manifest_server.sources.documents.files import MOST_BYTES, SEARCHED, document_files
 from manifest_server.sources.documents.sections import outline_of
 from manifest_studio.ingest.containers import unpack
-from manifest_studio.ingest.documents.converting import (
+from manifest_studio.ingest.documents.conversion import (
     DOCUMENT_KINDS,
     MARKDOWN,
     convert_file,

@@ -10,11 +10,11 @@ from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
 from manifest_studio.ingest.plan import Block, Plan
 from manifest_studio.ingest.read import exclusions
-from manifest_studio.ingest.read.account import ReadingReport
 from manifest_studio.ingest.read.batches import FigureBatch, batches_of
-from manifest_studio.ingest.read.dating import periods_of
-from manifest_studio.ingest.read.identity import KeyReader
+from manifest_studio.ingest.read.keys import KeyReader
 from manifest_studio.ingest.read.partial_keys import PartialRows, SharedAttributes, with_shared
+from manifest_studio.ingest.read.periods import periods_of
+from manifest_studio.ingest.read.reading_report import ReadingReport
 from manifest_studio.ingest.read.remarks import RemarkColumns, RemarkReader, confidentiality_of
 from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.read.units import units_of

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold, listed
 from manifest_server.sources.tables import files
-from manifest_studio.ingest.batch import FileBatch
 from manifest_studio.ingest.choices import (
     NEW_TABLE,
     LoadRequest,
@@ -22,21 +21,22 @@ from manifest_studio.ingest.choices import (
     is_in_file,
 )
 from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.doubts import questions_about_table
-from manifest_studio.ingest.merge import ProjectMerge, SeparateTables
 from manifest_studio.ingest.notation.periods import frequency_of
-from manifest_studio.ingest.planning import (
+from manifest_studio.ingest.pipeline.file_batch import FileBatch
+from manifest_studio.ingest.pipeline.planned_tables import (
     PlannedTable,
     Planner,
     sheet_signature,
     spellings_in,
 )
-from manifest_studio.ingest.read.figures import TableReader
-from manifest_studio.ingest.report import LoadReport
-from manifest_studio.ingest.store import readings
+from manifest_studio.ingest.pipeline.project_merge import ProjectMerge, SeparateTables
+from manifest_studio.ingest.pipeline.report import LoadReport
+from manifest_studio.ingest.pipeline.table_questions import questions_about_table
+from manifest_studio.ingest.read.table_reader import TableReader
+from manifest_studio.ingest.store import stored_plans
 from manifest_studio.ingest.store.catalog import Catalog, DataChanges
-from manifest_studio.ingest.store.readings import StoredPlans, name_signature
 from manifest_studio.ingest.store.staging import ConflictingFigures, Staging
+from manifest_studio.ingest.store.stored_plans import StoredPlans, name_signature
 
 Progress = Callable[[str, int], Callable[[int], None]]
 """Begins a stage with so many rows, and gives what to tell how many more are done."""
@@ -132,7 +132,7 @@ class Load:
         changes: DataChanges = dict.fromkeys(absorbed)
         if readers:
             changes[absorbed[0] if absorbed else self._new_file_name(next(iter(readers)))] = file
-        changes |= merge.catalog.changes() | {readings.FILE_NAME: merge.readings.as_file()}
+        changes |= merge.catalog.changes() | {stored_plans.FILE_NAME: merge.readings.as_file()}
         return PreparedLoad(changes, report, report.tally.rows)
 
     def _read(self, staging: Staging, progress: Progress) -> dict[PlannedTable, TableReader]:

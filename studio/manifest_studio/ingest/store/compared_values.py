@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from manifest_server.sources.tables.files import is_breakdown
 from manifest_server.statistics import PUBLISHED_VALUE, number_of
+from manifest_studio.ingest.store.arrow_table import DAYS, PLACE, SLICE, UNIT, texts
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.figure_table import DAYS, PLACE, SLICE, UNIT, texts
 
 MEANING_COLUMNS = ("OBS_VALUE", "OBS_STATUS", "UNIT_MULT", UNIT)
 

@@ -8,11 +8,11 @@ from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.detect.cells import first_label, tidy_text
 from manifest_studio.ingest.notation.titles import identifier
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.account import column_letters
+from manifest_studio.ingest.read.reading_report import column_letters
 from manifest_studio.ingest.roles import ROLE_WORDS, LevelRole
-from manifest_studio.ingest.sheet_view.marking import (
+from manifest_studio.ingest.sheet_view.marked_ranges import (
     figures_within,
     mark_as_table,
     with_sheet_choices,

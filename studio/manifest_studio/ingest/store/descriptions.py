@@ -12,7 +12,7 @@ from manifest_studio.ingest.notation.titles import field_by_title, title_key
 from manifest_studio.ingest.notation.units import power_of_ten
 from manifest_studio.ingest.store import code_rows
 from manifest_studio.ingest.store.catalog import Catalog
-from manifest_studio.ingest.store.readings import StoredPlans
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 
 _OF_THE_FIGURES = {"timeperiod": "TIME_PERIOD", "refarea": "REF_AREA"}
 _USUAL_FIELDS = (

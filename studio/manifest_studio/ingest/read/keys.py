@@ -15,8 +15,8 @@ from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import is_unit
 from manifest_studio.ingest.plan import Level, LevelPosition, Plan
 from manifest_studio.ingest.read.batches import FigureBatch
-from manifest_studio.ingest.read.dating import FigurePeriod
 from manifest_studio.ingest.read.nesting import Nesting
+from manifest_studio.ingest.read.periods import FigurePeriod
 from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole

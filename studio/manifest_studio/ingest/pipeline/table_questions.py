@@ -4,8 +4,8 @@ from manifest_studio.ingest.choices import (
     LEAVE_OUT,
     TableQuestion,
 )
-from manifest_studio.ingest.planning import PlannedTable
-from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
+from manifest_studio.ingest.read.table_reader import TableReader
 
 
 def questions_about_table(

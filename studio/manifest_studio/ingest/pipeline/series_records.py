@@ -9,7 +9,7 @@ from manifest_studio.ingest.detect.captions import notes_of
 from manifest_studio.ingest.metadata import SeriesMetadata, labels_in
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import NOT_STATED
-from manifest_studio.ingest.read.figures import TableReader
+from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.store.catalog import Catalog
 
 _TOTAL_OF = "total:"

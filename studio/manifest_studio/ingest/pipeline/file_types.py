@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from manifest_studio.ingest.batch import may_be_a_table
 from manifest_studio.ingest.containers import TABLE_ENDINGS, unpack
-from manifest_studio.ingest.documents import converting
-from manifest_studio.ingest.documents.shelving import place_in_docs
+from manifest_studio.ingest.documents import conversion
+from manifest_studio.ingest.documents.docs_folder import place_in_docs
 from manifest_studio.ingest.formats.open_sdg import METADATA_ENDINGS
+from manifest_studio.ingest.pipeline.file_batch import may_be_a_table
 
-_DOCUMENTS = (*converting.MARKDOWN, *converting.CONVERTIBLE, *converting.NEED_SAVING_AGAIN)
+_DOCUMENTS = (*conversion.MARKDOWN, *conversion.CONVERTIBLE, *conversion.NEED_SAVING_AGAIN)
 _LOOKED_AT_BYTES = 1_000_000
 
 FilesByName = dict[str, Path]
@@ -57,7 +57,7 @@ def _files_inside(path: Path, label: str, scratch: Path) -> FilesByName:
 
 def _is_document(name: str, file: Path, takes_tables: bool) -> bool:
     lower = name.lower()
-    if lower.endswith(TABLE_ENDINGS) or not lower.endswith((*_DOCUMENTS, *converting.OPENAPI)):
+    if lower.endswith(TABLE_ENDINGS) or not lower.endswith((*_DOCUMENTS, *conversion.OPENAPI)):
         return False
     if not takes_tables:
         return True

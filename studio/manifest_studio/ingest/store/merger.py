@@ -6,13 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.coverage import CoverageComparison
-from manifest_studio.ingest.store.deletions import Deletions
-from manifest_studio.ingest.store.duplicates import drop_duplicates
-from manifest_studio.ingest.store.far_revisions import FarRevisions, far_powers
-from manifest_studio.ingest.store.figure import compared_values, describe_key, is_same_value
-from manifest_studio.ingest.store.figure_table import (
+from manifest_studio.ingest.store.arrow_table import (
     DAYS,
     PLACE,
     SLICE,
@@ -25,7 +19,17 @@ from manifest_studio.ingest.store.figure_table import (
     series_spans,
     texts,
 )
-from manifest_studio.ingest.store.tally import MOST_REVISIONS, ChangeCounts, MergeOutcome
+from manifest_studio.ingest.store.change_counts import MOST_REVISIONS, ChangeCounts, MergeOutcome
+from manifest_studio.ingest.store.chunk import Integers
+from manifest_studio.ingest.store.compared_values import (
+    compared_values,
+    describe_key,
+    is_same_value,
+)
+from manifest_studio.ingest.store.coverage import CoverageComparison
+from manifest_studio.ingest.store.deletions import Deletions
+from manifest_studio.ingest.store.duplicates import drop_duplicates
+from manifest_studio.ingest.store.far_revisions import FarRevisions, far_powers
 
 _EXAMPLE_COLUMNS = ("REF_AREA", "TIME_PERIOD", "OBS_VALUE")
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"

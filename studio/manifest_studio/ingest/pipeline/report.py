@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from manifest_server.common.words import counted, listed
-from manifest_studio.ingest.read.account import ReadingReport
+from manifest_studio.ingest.read.reading_report import ReadingReport
 from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
-from manifest_studio.ingest.store.tally import ChangeCounts, MergeOutcome
+from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
 
 
 @dataclass
