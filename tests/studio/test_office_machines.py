@@ -139,4 +139,4 @@ UNCONFIRMED = {"email": "Officer@example.org", "email_verified": False}
     ],
 )
 def test_the_operator_names_the_claim_that_holds_the_account(claim, more, account):
-    assert from_provider(Settings({"oidc.account_claim": claim}), ENTRA | more)[0] == account
+    assert from_provider(Settings(oidc={"account_claim": claim}), ENTRA | more)[0] == account

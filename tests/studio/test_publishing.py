@@ -180,9 +180,7 @@ def test_edits_on_the_open_branch_come_back_and_two_open_branches_merge_in_turn(
 
 
 def test_a_project_is_opened_from_the_operators_repository(officer, office, merged):
-    settings = Settings(
-        {"repository.address": str(office.bare), "repository.folder": "mcp/{server}"}
-    )
+    settings = Settings(repository={"address": str(office.bare), "folder": "mcp/{server}"})
     (office.clone / "tool_manifest.json").write_text("{}")
     office.push()
     asked = officer.workspace, officer.person, settings, "/an/address/that/is/ignored"
@@ -264,7 +262,7 @@ def test_what_colleagues_do_during_the_push_belongs_to_the_next_review(
     meanwhile(monkeypatch, "push", object_and_edit)
     branch = publish(review).branch
     assert "Not approved" not in office.git("show", f"{branch}:mcp/stats/tool_manifest.json")
-    following = Review.now(officer, Settings({"review.independent_approval": True}))
+    following = Review.now(officer, Settings(review={"independent_approval": True}))
     assert [change.new for change in following.changes] == ["Not approved"]
     assert [objection.note for objection in following.overtaken_objections] == ["Too late"]
     assert following.proposed_version == "1.0.2"

@@ -15,7 +15,7 @@ from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
 from tests.support import acting_as, example_manifest, type_into
 
-ALONE, STRICT = Settings(), Settings({"review.independent_approval": True})
+ALONE, STRICT = Settings(), Settings(review={"independent_approval": True})
 SEARCH = ("tools", "@search_series")
 TITLE, NAME = (*SEARCH, "title"), (*SEARCH, "name")
 MARKUP = "<script>x</script> ![a](http://a.example/b) ``` | =1+1 --force\n# Heading www.a.example"
@@ -38,7 +38,7 @@ def test_history_names_who_and_shows_a_run_of_typing_once(editing):
         ("Named Later", "Changed the title of search_series"),
         ("Named Later", "Started the project"),
     ]
-    assert editing.workspace.person(editing.person.browser).name == "Named Later"
+    assert editing.workspace.person(editing.person.id).name == "Named Later"
 
 
 def test_a_field_an_input_a_tool_or_everything_is_restored_as_a_new_change(writer):

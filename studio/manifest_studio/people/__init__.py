@@ -19,7 +19,7 @@ class Role(IntEnum):
 
 
 class Person(NamedTuple):
-    browser: str
+    id: str
     """Whose changes Undo takes back: a cookie, or the account of someone who is signed in."""
     name: str = ""
     email: str = ""
@@ -29,7 +29,7 @@ class Person(NamedTuple):
     @property
     def account(self) -> str | None:
         """What the office's sign-in vouches for, or None in a studio without sign-in."""
-        kind, _, account = self.browser.partition(":")
+        kind, _, account = self.id.partition(":")
         return account if kind == "account" else None
 
     def require(self, role: Role) -> None:

@@ -11,11 +11,9 @@ from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
-from manifest_studio.settings import Settings
+from manifest_studio.settings import USUAL_FOLDER, Settings
 from manifest_studio.workspace import reviews
 from manifest_studio.workspace.editing import Editing
-
-USUAL_FOLDER = "{server}"
 
 _REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?(?P<host>[^/:@]+)(?::\d+)?/|(?:[\w.-]+@)?(?P<ssh_host>\w[\w.-]+):(?!//))(?P<path>.+?)(?:\.git)?/?"
 
@@ -64,9 +62,9 @@ def destination_of(editing: Editing, settings: Settings) -> Destination | None:
         "SELECT destination FROM projects WHERE id = ?", editing.project
     )
     stored = Destination(**json.loads(text)) if text else None
-    if not settings.has("repository"):
+    if not settings.repository:
         return stored if settings.is_alone else None
-    address, branch = operators_address(settings), settings.text("repository.branch")
+    address, branch = operators_address(settings), settings.repository.branch
     # The folder is kept once it has been used, so that renaming the server does not move it.
     if stored and stored.address == address and is_allowed_folder(settings, stored.folder):
         return stored._replace(branch=branch)
@@ -75,22 +73,22 @@ def destination_of(editing: Editing, settings: Settings) -> Destination | None:
 
 
 def operators_address(settings: Settings) -> str:
-    return checked_address(settings.text("repository.address"))
+    return checked_address(settings.repository.address if settings.repository else "")
 
 
 def _folder_pattern(settings: Settings) -> str:
-    return str(settings.values.get("repository.folder", USUAL_FOLDER))
+    return settings.repository.folder if settings.repository else USUAL_FOLDER
 
 
 def is_allowed_folder(settings: Settings, folder: str) -> bool:
     stand_in = "SERVER0NAME"
     pattern = checked_folder(_folder_pattern(settings).replace(USUAL_FOLDER, stand_in))
     matches = re.fullmatch(re.escape(pattern).replace(stand_in, "[^/]+"), folder)
-    return bool(matches) or not settings.has("repository")
+    return bool(matches) or not settings.repository
 
 
 def require_free_choice(settings: Settings) -> None:
-    if settings.has("repository") or not settings.is_alone:
+    if settings.repository or not settings.is_alone:
         raise NotAllowed("In this studio, your IT colleagues choose the repository.")
 
 

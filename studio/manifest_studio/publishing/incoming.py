@@ -213,11 +213,11 @@ def _with_value(draft: Draft, address: Address, value: object) -> Draft:
 
 def _reachable(workspace: Workspace, person: Person, settings: Settings, address: str) -> Remote:
     person.require(Role.EDITOR)
-    if settings.has("repository"):
+    if settings.repository:
         address = destinations.operators_address(settings)
     else:
         destinations.require_free_choice(settings)
-    branch = settings.text("repository.branch")
+    branch = settings.repository.branch if settings.repository else ""
     return Remote.fetched(
         workspace, Destination(destinations.checked_address(address), "", branch, {})
     )

@@ -62,7 +62,7 @@ def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool
         if not has_something_to_publish(review, destination):
             raise NotPublished(review.status)
         if approve and not review.is_approved:
-            _require_no_objection(review, except_by=person.browser)
+            _require_no_objection(review, except_by=person.id)
             decide(review, "approved")
             review = _unchanged_since(shown)
         _require_ready(review)
@@ -98,7 +98,7 @@ def _unchanged_since(shown: Review) -> Review:
 
 
 def _require_no_objection(review: Review, except_by: str = "") -> None:
-    objections = [objection for objection in review.objections if objection.browser != except_by]
+    objections = [objection for objection in review.objections if objection.author_id != except_by]
     if objections and review.has_news:
         notes = " ".join(objection.note for objection in objections)
         raise NotPublished(f"Not published. {authors_of(objections)} asked for changes: {notes}")
@@ -127,6 +127,8 @@ def _record(review: Review, publication: Publication) -> Publication:
     number_the_draft(review)
     # A decision that was taken during the push stays open, for the next review to see.
     last_decision = max(decision.id for decision in review.decisions)
-    stored = reviews.add_publication(editing, publication._replace(at=time.time()), last_decision)
+    stored = reviews.add_publication(
+        editing, publication._replace(published_at=time.time()), last_decision
+    )
     reviews.add_minutes(editing, stored, minutes_of(review.of_version(stored)))
     return stored

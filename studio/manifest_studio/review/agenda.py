@@ -40,8 +40,8 @@ def agenda(review: Review) -> list[AgendaItem]:
     Tables with figures far out of line come first. The others follow the design, by what they do
     to a caller and then by their largest change.
     """
-    draft, since = review.draft, review.publications[0].at if review.publications else 0
-    until = review.closed_by.at if review.closed_by else math.inf
+    draft, since = review.draft, review.publications[0].published_at if review.publications else 0
+    until = review.closed_by.published_at if review.closed_by else math.inf
     current = [
         thread
         for thread in threads(review.editing, until)

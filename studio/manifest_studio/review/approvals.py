@@ -129,7 +129,8 @@ class Review:
         return [
             later
             for later in self.decisions
-            if later.id > decision.id and (later.browser, later.kind) == (decision.browser, kind)
+            if later.id > decision.id
+            and (later.author_id, later.kind) == (decision.author_id, kind)
         ]
 
     def is_about_this_draft(self, decision: Decision) -> bool:
@@ -173,17 +174,17 @@ class Review:
 
     def has_objected(self, person: Person) -> bool:
         unanswered = (*self.objections, *self.overtaken_objections)
-        return any(objection.browser == person.browser for objection in unanswered)
+        return any(objection.author_id == person.id for objection in unanswered)
 
     @cached_property
     def approvals(self) -> list[Decision]:
         """Each person's approval of this exact draft, unless they have objected to it since."""
         by_person = {
-            decision.browser: decision
+            decision.author_id: decision
             for decision in self.decisions
             if decision.kind == "approved"
             and self.is_about_this_draft(decision)
-            and not self._is_writer(decision.browser, decision.author)
+            and not self._is_writer(decision.author_id, decision.author)
             and not any(
                 map(self.is_about_this_draft, self._later_by_its_author(decision, "refused"))
             )
@@ -195,16 +196,16 @@ class Review:
         return bool(self.approvals) and not self.objections
 
     def may_approve(self, person: Person) -> bool:
-        return not self._is_writer(person.browser, person.name)
+        return not self._is_writer(person.id, person.name)
 
-    def _is_writer(self, browser: str, name: str) -> bool:
+    def _is_writer(self, person_id: str, name: str) -> bool:
         """Whether they changed the draft, in a studio where that keeps them from approving it."""
         if not self.settings.independent_approval:
             return False
         # Without accounts, the same name in another browser is the same person.
         by_name = not self.settings.has_sign_in and name
         return any(
-            writer == browser or (by_name and author.casefold() == name.casefold())
+            writer == person_id or (by_name and author.casefold() == name.casefold())
             for writer, author in self._writers
         )
 

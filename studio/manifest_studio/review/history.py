@@ -19,7 +19,7 @@ class HistoryEntry(NamedTuple):
     after: int
     author: str
     label: str
-    at: float
+    created_at: float
 
 
 def entries(editing: Editing, most: int) -> list[HistoryEntry]:

@@ -64,7 +64,9 @@ def _blocks(review: Review) -> Iterator[_Block]:
     title = f"{manifest.server} {review.proposed_version}"
     if publication := review.closed_by:
         yield _Block("h1", "Review of", title)
-        yield _Block("entry", f"Published {format_time(publication.at)} by", publication.author)
+        yield _Block(
+            "entry", f"Published {format_time(publication.published_at)} by", publication.author
+        )
         yield _Block("entry", "", review.status)
     else:
         yield _Block("h1", "Review of the draft of", title)
@@ -75,7 +77,7 @@ def _blocks(review: Review) -> Iterator[_Block]:
         yield _Block("entry", overview(tables.values()))
     for decision in review.decisions:
         if decision.kind in ON_THE_DRAFT:
-            yield _Block("entry", format_time(decision.at), describe(review, decision))
+            yield _Block("entry", format_time(decision.created_at), describe(review, decision))
     for point in agenda(review):
         yield from _point(review, point)
 
@@ -97,7 +99,8 @@ def _point(review: Review, point: AgendaItem) -> Iterator[_Block]:
     yield _Block("entry", "", point.description)
     sections = {
         "Decisions": [
-            _Block("entry", format_time(one.at), describe(review, one)) for one in point.decisions
+            _Block("entry", format_time(one.created_at), describe(review, one))
+            for one in point.decisions
         ],
         "Changes": [
             _Block("entry", EFFECTS[one.bump] + ":", one.sentence or one.summary, one)
@@ -139,7 +142,9 @@ def _comments(review: Review, point: AgendaItem) -> Iterator[_Block]:
         )
         for comment in thread.comments:
             if comment.text:
-                yield _Block("entry", format_time(comment.at), f"{comment.author}: {comment.text}")
+                yield _Block(
+                    "entry", format_time(comment.created_at), f"{comment.author}: {comment.text}"
+                )
             if comment.suggestion is not None:
                 verb = "Accepted suggestion" if comment.accepted else "Suggestion"
                 yield _Block("entry", f"{verb} by", f"{comment.author}: {comment.suggestion}")

@@ -32,7 +32,7 @@ class Comment(NamedTuple):
     text: str
     suggestion: str | None
     accepted: bool
-    at: float
+    created_at: float
 
 
 class Thread(NamedTuple):

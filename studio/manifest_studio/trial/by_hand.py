@@ -36,7 +36,7 @@ def record_pick(editing: Editing, trial: int, question: TrialQuestion, picked: s
 def last_prompt(editing: Editing) -> TrialPrompt | None:
     """The one that was last handed out to this person, or else to anyone."""
     prompts = trial_prompts.prompts(editing)
-    own = [prompt for prompt in prompts if prompt.browser == editing.person.browser]
+    own = [prompt for prompt in prompts if prompt.person_id == editing.person.id]
     return next(iter(own or prompts), None)
 
 

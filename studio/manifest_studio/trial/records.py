@@ -34,7 +34,7 @@ class Trial(NamedTuple):
     revision: int
     design: str
     questions: int
-    at: float
+    created_at: float
     state: str
     """running, stopping or ended."""
     alive_at: float

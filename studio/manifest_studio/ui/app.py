@@ -81,7 +81,7 @@ def _draw(workspace: Workspace, settings: Settings) -> None:
         seconds=time.monotonic() - started,
         batch=batch["number"],
         replies=commands.replies(),
-        person=digest_of(person.browser)[:16],
+        person=digest_of(person.id)[:16],
         token=page_routes.token_for(view.editing, view.item),
         activity=activity,
         # A failure counts as a new place, so that the page scrolls up to its message.

@@ -44,8 +44,8 @@ def launch(
             f"{folder / FILE_NAME}, or add --allow-anyone if that is what you mean."
         )
     port = _free_port(host, port)
-    names = allowed_hosts(host, urlsplit(settings.text("address")).hostname or "")
-    if settings.has("proxy"):
+    names = allowed_hosts(host, urlsplit(settings.address).hostname or "")
+    if settings.proxy:
         # Otherwise uvicorn would give the guard the visitor's address in place of the proxy's.
         os.environ["FORWARDED_ALLOW_IPS"] = ""
     shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -83,7 +83,7 @@ def launch(
                 Middleware(RoleCheck, settings=settings),
             ],
         )
-        if address := settings.text("address"):
+        if address := settings.address:
             listening["server.corsAllowedOrigins"] = [address]
         app.run(config=_bundled_config() | listening)
 
@@ -95,7 +95,7 @@ def _record_start(address: str, settings: Settings) -> None:
         python=platform.python_version(),
         sqlite=sqlite3.sqlite_version,
         address=address,
-        sign_in=next(filter(settings.has, ("oidc", "proxy")), None),
+        sign_in="oidc" if settings.oidc else "proxy" if settings.proxy else None,
     )
 
 

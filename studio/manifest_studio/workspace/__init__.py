@@ -117,10 +117,10 @@ class Workspace:
     def note_activity(self, project: str) -> None:
         self.database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", project)
 
-    def person(self, browser: str) -> Person:
+    def person(self, person_id: str) -> Person:
         """Whoever uses this browser, in a studio without sign-in."""
-        row = self.database.row("SELECT name FROM people WHERE browser = ?", browser)
-        return Person(browser, row[0] if row else "", role=Role.PUBLISHER)
+        row = self.database.row("SELECT name FROM people WHERE browser = ?", person_id)
+        return Person(person_id, row[0] if row else "", role=Role.PUBLISHER)
 
     def named(self, person: Person, name: str) -> Person:
         """Remembers the name, and puts it on the changes that were made before it was asked for."""
@@ -128,11 +128,11 @@ class Workspace:
         if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME:
             raise NotAllowed(f"Give your name first, in at most {_LONGEST_NAME} characters.")
         with self.database.transaction():
-            self.database.rows("INSERT OR REPLACE INTO people VALUES (?, ?)", person.browser, name)
+            self.database.rows("INSERT OR REPLACE INTO people VALUES (?, ?)", person.id, name)
             self.database.rows(
                 "UPDATE changes SET author = ? WHERE browser = ? AND author = ''",
                 name,
-                person.browser,
+                person.id,
             )
         return person._replace(name=name)
 
@@ -172,7 +172,7 @@ class Workspace:
                 project,
                 before,
                 after,
-                person.browser,
+                person.id,
                 person.name,
                 label,
                 field,

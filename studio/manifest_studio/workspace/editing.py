@@ -103,7 +103,7 @@ class Editing:
             "ORDER BY id DESC LIMIT 1",
             self.project,
         )
-        is_same_run = (browser, field, state) == (self.person.browser, compact(address), "done")
+        is_same_run = (browser, field, state) == (self.person.id, compact(address), "done")
         is_typing = isinstance(value, str) and isinstance(present, str)
         if not (is_same_run and is_typing and time.time() - at < _RUN_PAUSE_SECONDS):
             return False
@@ -217,4 +217,4 @@ class Editing:
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
         query = query.format(mine="project = ?1 AND browser = ?2")
-        return self.workspace.database.rows(query, self.project, self.person.browser, *values)
+        return self.workspace.database.rows(query, self.project, self.person.id, *values)

@@ -23,7 +23,7 @@ def record(workspace: Workspace, project: str, author: Person, address: Address)
     """Notes that the field's present value is about to go. Call it inside a transaction."""
     value = fields.read(workspace.draft(workspace.head(project)), address)
     writer = _writer_of(workspace, project, address, value)
-    if value is not ABSENT and writer not in (None, author.browser):
+    if value is not ABSENT and writer not in (None, author.id):
         insert = "INSERT OR REPLACE INTO replacements VALUES (?, ?, ?, ?, ?)"
         workspace.database.rows(
             insert, project, writer, compact(address), compact(value), author.name
@@ -36,9 +36,9 @@ def _writer_of(workspace: Workspace, project: str, address: Address, value: Any)
         project,
         _CHANGES_SEARCHED,
     )
-    for before, browser in changes:
+    for before, writer_id in changes:
         if not same(fields.read(workspace.draft(before), address), value):
-            return str(browser)
+            return str(writer_id)
     return None
 
 
@@ -46,7 +46,7 @@ def pending_notices(workspace: Workspace, project: str, writer: Person) -> list[
     rows = workspace.database.rows(
         "SELECT field, value, author FROM replacements WHERE project = ? AND browser = ?",
         project,
-        writer.browser,
+        writer.id,
     )
     return [
         Replacement(tuple(json.loads(field)), json.loads(value), author)
@@ -58,5 +58,5 @@ def dismiss(workspace: Workspace, project: str, writer: Person, address: Address
     with workspace.database.transaction():
         workspace.database.rows(
             "DELETE FROM replacements WHERE project = ? AND browser = ? AND field = ?",
-            *(project, writer.browser, compact(address)),
+            *(project, writer.id, compact(address)),
         )

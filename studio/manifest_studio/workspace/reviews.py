@@ -14,7 +14,7 @@ class Publication(NamedTuple):
     version: str
     note: str
     author: str
-    at: float
+    published_at: float
     commit: str = ""
     branch: str = ""
     link: str = ""
@@ -34,11 +34,11 @@ class Decision(NamedTuple):
     tool: str | None
     revision: int
     fingerprint: str
-    browser: str
+    author_id: str
     author: str
     email: str
     note: str
-    at: float
+    created_at: float
 
 
 class Minutes(NamedTuple):
@@ -85,7 +85,8 @@ def set_commit(editing: Editing, publication: Publication) -> None:
 def decisions(editing: Editing) -> list[Decision]:
     """Those of all the project's reviews, in the order in which they were taken."""
     rows = editing.workspace.database.rows(
-        f"SELECT {', '.join(Decision._fields)} FROM decisions WHERE project = ? ORDER BY id",
+        "SELECT id, publication, kind, tool, revision, fingerprint, browser, author, email, note, "
+        "at FROM decisions WHERE project = ? ORDER BY id",
         editing.project,
     )
     return list(map(Decision._make, rows))
@@ -98,7 +99,7 @@ def add_decision(editing: Editing, kind: str, tool: str | None, note: str) -> No
         "INSERT INTO decisions (project, kind, tool, revision, fingerprint, browser, author, "
         "email, note, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(editing.project, kind, tool, revision, editing.draft().fingerprint),
-        *(person.browser, person.name, person.email, note, time.time()),
+        *(person.id, person.name, person.email, note, time.time()),
     )
 
 
@@ -118,14 +119,14 @@ def writers(editing: Editing, after: int, up_to: int) -> list[tuple[str, str]]:
     return editing.workspace.database.rows(
         "SELECT DISTINCT browser, author FROM changes "
         "WHERE project = ? AND after > ? AND after <= ? AND browser NOT IN (?, ?)",
-        *(editing.project, after, up_to, STUDIO.browser, REPOSITORY.browser),
+        *(editing.project, after, up_to, STUDIO.id, REPOSITORY.id),
     )
 
 
 def has_studio_change(editing: Editing, label: str) -> bool:
     """Whether the history has a change of the studio's own with this label."""
     query = "SELECT 1 FROM changes WHERE project = ? AND browser = ? AND label = ?"
-    return bool(editing.workspace.database.row(query, editing.project, STUDIO.browser, label))
+    return bool(editing.workspace.database.row(query, editing.project, STUDIO.id, label))
 
 
 def other_destinations(editing: Editing) -> list[tuple[str, str]]:

@@ -8,16 +8,16 @@ from manifest_studio.workspace.editing import Editing
 class TrialPrompt(NamedTuple):
     id: int
     revision: int
-    browser: str
+    person_id: str
 
 
 def add(editing: Editing, revision: int) -> TrialPrompt:
     with editing.acting() as database:
         number = database.insert(
             "INSERT INTO trial_prompts (project, revision, browser) VALUES (?, ?, ?)",
-            *(editing.project, revision, editing.person.browser),
+            *(editing.project, revision, editing.person.id),
         )
-    return TrialPrompt(number, revision, editing.person.browser)
+    return TrialPrompt(number, revision, editing.person.id)
 
 
 def prompts(editing: Editing) -> list[TrialPrompt]:

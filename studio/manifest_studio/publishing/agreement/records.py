@@ -16,7 +16,7 @@ from manifest_studio.workspace.editing import Editing
 
 class Comparison(NamedTuple):
     address: str
-    at: float
+    created_at: float
     summary: str
     differences: list[str]
     findings: list[str]

@@ -40,7 +40,7 @@ class Remark(NamedTuple):
 
 class SecondReading(NamedTuple):
     model: str
-    at: float
+    created_at: float
     kept: int
     dropped: int
     """Remarks whose words were not in the field that they named."""

@@ -20,7 +20,7 @@ from manifest_studio.workspace import Workspace, operator_log
 
 def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
     """What st.login needs."""
-    if not settings.has("oidc"):
+    if not settings.oidc:
         return {}
     key_file = workspace / "cookie.key"  # kept, so that a restart signs nobody out
     with suppress(FileExistsError):
@@ -28,11 +28,11 @@ def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
     if not key_file.read_text():
         key_file.write_text(secrets.token_hex(32))
     auth = {
-        "redirect_uri": settings.text("address").rstrip("/") + "/oauth2callback",
+        "redirect_uri": settings.address.rstrip("/") + "/oauth2callback",
         "cookie_secret": key_file.read_text(),
-        "client_id": settings.text("oidc.client_id"),
-        "client_secret": os.environ[settings.text("oidc.client_secret_variable")],
-        "server_metadata_url": settings.text("oidc.server_metadata_url"),
+        "client_id": settings.oidc.client_id,
+        "client_secret": os.environ[settings.oidc.client_secret_variable],
+        "server_metadata_url": settings.oidc.server_metadata_url,
     }
     return {"auth": auth}
 
@@ -41,7 +41,7 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     """None, with the page saying why, for someone who may see nothing."""
     if not settings.has_sign_in:
         return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
-    if settings.has("oidc"):
+    if settings.oidc:
         account, name = from_provider(settings, st.user.to_dict())
     else:
         account, name = from_proxy(settings, st.context.headers.get_all)
@@ -53,7 +53,7 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
         if account:
             _record_refusal("no role", account)
             st.write(f"{literal(account)} has no role in this studio. Ask your IT colleagues.")
-        elif settings.has("proxy"):
+        elif settings.proxy:
             _record_refusal("no account header")
             st.write("You are not signed in. Open the studio at your office's address for it.")
         elif st.user.is_logged_in and not st.user.get(settings.account_claim):
@@ -81,7 +81,7 @@ def _record_refusal(cause: str, account: str | None = None) -> None:
 
 
 def sign_out_button(settings: Settings) -> None:
-    if settings.has("oidc") and st.user.is_logged_in:
+    if settings.oidc and st.user.is_logged_in:
         st.button("Sign out", type="tertiary", on_click=st.logout)  # noqa: TID251
 
 

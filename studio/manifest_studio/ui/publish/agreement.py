@@ -31,7 +31,11 @@ def draw(view: View) -> None:
     since = "" if last.is_current else " The draft has changed since."
     tone = "warning" if last.differences or since else "good"
     st.html(
-        note(tone, last.summary, prose(f"Compared {format_time(last.at)}.{since}", css="ms-quiet"))
+        note(
+            tone,
+            last.summary,
+            prose(f"Compared {format_time(last.created_at)}.{since}", css="ms-quiet"),
+        )
     )
     if last.differences:
         st.html(tag("ul", *(tag("li", prose(one)) for one in last.differences), css="ms-list"))

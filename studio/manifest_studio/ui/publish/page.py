@@ -115,7 +115,7 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     approves_too = (
         not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
     )
-    is_opposed = any(objection.browser != view.person.browser for objection in review.objections)
+    is_opposed = any(objection.author_id != view.person.id for objection in review.objections)
     is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
 
     def publish_now(author: View) -> None:

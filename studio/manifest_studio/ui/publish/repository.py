@@ -14,7 +14,7 @@ _ADDRESS_HINT = "https://git.example.org/office/tools.git, or a full path"
 
 
 def _can_choose(view: View) -> bool:
-    return view.settings.is_alone and not view.settings.has("repository")
+    return view.settings.is_alone and not view.settings.repository
 
 
 def draw(view: View, destination: Destination | None) -> None:
@@ -65,7 +65,7 @@ def _choose(view: View, present: Destination | None) -> None:
 
 
 def open_from(view: View) -> None:
-    if not (_can_choose(view) or view.settings.has("repository")):
+    if not (_can_choose(view) or view.settings.repository):
         return
     asked = view.workspace, view.person, view.settings
 

@@ -95,7 +95,11 @@ def _decision(view: View) -> None:
     st.subheader("Approval")
     kind = "good" if review.is_approved or not review.has_news else "suggestion"
     record = [
-        tag("li", prose(describe(review, one)), tag("p", format_time(one.at), css="ms-quiet"))
+        tag(
+            "li",
+            prose(describe(review, one)),
+            tag("p", format_time(one.created_at), css="ms-quiet"),
+        )
         for one in review.decisions
         if one.kind in approvals.ON_THE_DRAFT
         and one not in (*review.objections, *review.overtaken_objections)

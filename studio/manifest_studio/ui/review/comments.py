@@ -46,7 +46,10 @@ def _heading(view: View, thread: Thread) -> Html:
 
 def _said(comment: Comment, verb: str = "") -> Html:
     byline = tag(
-        "p", tag("strong", comment.author), f"{verb} · {format_time(comment.at)}", css="ms-quiet"
+        "p",
+        tag("strong", comment.author),
+        f"{verb} · {format_time(comment.created_at)}",
+        css="ms-quiet",
     )
     return joined(byline, prose(comment.text) if comment.text else "")
 

@@ -40,7 +40,7 @@ def draw(view: View) -> None:
 
 
 def _who(entry: history.HistoryEntry) -> str:
-    return f"{entry.author or 'No name given'}, {format_time(entry.at)}"
+    return f"{entry.author or 'No name given'}, {format_time(entry.created_at)}"
 
 
 def _row(entry: history.HistoryEntry) -> Html:
@@ -64,7 +64,7 @@ def _compare(picked: list[str]) -> None:
 def _comparison(view: View, entries: list[history.HistoryEntry]) -> None:
     states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
     states |= {
-        one.revision: f"Version {one.version}, as published on {format_time(one.at)}"
+        one.revision: f"Version {one.version}, as published on {format_time(one.published_at)}"
         for one in view.review.publications
     }
     st.subheader("Compare")

@@ -111,4 +111,6 @@ def _minutes(view: View, points: list[AgendaItem]) -> None:
 
 def _has_new_comments(review: approvals.Review, points: list[AgendaItem]) -> bool:
     threads = (thread for point in points for thread in point.threads)
-    return any(thread.comments[-1].at > review.publications[0].at for thread in threads)
+    return any(
+        thread.comments[-1].created_at > review.publications[0].published_at for thread in threads
+    )

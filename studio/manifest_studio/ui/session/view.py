@@ -53,7 +53,7 @@ class View:
         return f"{stem}{'.draft' if self.review.has_news else ''}.{ending}"
 
     def link_to(self, page: str) -> str:
-        address = self.settings.text("address") or st.context.url or ""
+        address = self.settings.address or st.context.url or ""
         return f"{address.rstrip('/')}/?{urlencode({'project': self.project.id, 'page': page})}"
 
     @property

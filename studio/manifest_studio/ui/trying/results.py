@@ -25,7 +25,7 @@ def show(number: int) -> None:
 
 def heading(view: View, trial: Trial) -> str:
     stale = "" if trial.design == view.trial_design else ", out of date"
-    return f"Trial {trial.id}: {trial.title}, {format_time(trial.at)}{stale}"
+    return f"Trial {trial.id}: {trial.title}, {format_time(trial.created_at)}{stale}"
 
 
 def draw(view: View) -> None:

@@ -14,7 +14,7 @@ from streamlit.web.server.starlette.starlette_app_utils import decode_signed_val
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from manifest_studio.people import Role
-from manifest_studio.settings import Settings
+from manifest_studio.settings import ProxySettings, Settings
 from manifest_studio.ui.web import upload_route
 
 # What it takes to show the page that asks for a sign-in. That page checks the role itself.
@@ -56,7 +56,7 @@ class RoleCheck:
         path: str = request.scope["path"]
         if not self._settings.has_sign_in or path in _OPEN_PATHS or path.startswith(_OPEN_FOLDER):
             return True
-        if self._settings.has("oidc"):
+        if self._settings.oidc:
             account, _ = from_provider(self._settings, _claims(request.cookies))
         else:
             account, _ = from_proxy(self._settings, request.headers.getlist)
@@ -81,14 +81,15 @@ def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, s
 def from_proxy(settings: Settings, header_values: Callable[[str], list[str]]) -> tuple[str, str]:
     """The account and the name. The guard has refused any request that is not the proxy's."""
 
-    def header(setting: str) -> str:
-        values = header_values(settings.text(setting)) if settings.text(setting) else []
+    def header(name: str) -> str:
+        values = header_values(name) if name else []
         # Two values mean that the proxy added its own to a visitor's and did not replace it.
         if len(values) != 1:
             return ""
         return values[0].encode("latin-1").decode(errors="replace").strip()
 
-    return header("proxy.account_header"), header("proxy.name_header")
+    proxy = settings.proxy or ProxySettings()
+    return header(proxy.account_header), header(proxy.name_header)
 
 
 def _claims(cookies: Mapping[str, str]) -> dict[str, Any]:

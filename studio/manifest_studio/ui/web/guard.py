@@ -56,7 +56,7 @@ class Guard:
         host = request.headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         origin = request.headers.get("origin", f"//{host}").lower()
-        is_public_address = origin == self._settings.text("address").lower().rstrip("/") != ""
+        is_public_address = origin == self._settings.address.lower().rstrip("/") != ""
         name = name if port.isdigit() else host
         # Only a name can be made to point here by another site, so any bare address is safe.
         is_known = name in self._hosts or bool(re.fullmatch(r"[0-9.]+|\[[0-9a-f:]+\]", name))
@@ -64,9 +64,9 @@ class Guard:
 
     def _came_the_right_way(self, request: HTTPConnection) -> bool:
         """Anyone can send a header, so it names a person only when the proxy sent it."""
-        if not self._settings.has("proxy"):
+        if not self._settings.proxy:
             return True
-        networks = map(ip_network, self._settings.proxy_addresses)
+        networks = map(ip_network, self._settings.proxy.addresses)
         client = request.client
         return client is not None and any(ip_address(client.host) in one for one in networks)
 
@@ -75,5 +75,5 @@ class Guard:
             return
         if BROWSER_COOKIE not in request.cookies:
             yield BROWSER_COOKIE, secrets.token_hex(16), _BROWSER_SECONDS
-        if self._settings.has("oidc") and "project" in request.query_params:
+        if self._settings.oidc and "project" in request.query_params:
             yield RETURN_COOKIE, quote(request.url.query[:500], safe=""), _RETURN_SECONDS

@@ -75,7 +75,7 @@ def _chosen(view: View) -> Edition:
 def _title(edition: Edition) -> str:
     if (publication := edition.review.closed_by) is None:
         return "The draft, not published"
-    return f"Version {publication.version}, published {format_time(publication.at)}"
+    return f"Version {publication.version}, published {format_time(publication.published_at)}"
 
 
 def _about(edition: Edition) -> Html:

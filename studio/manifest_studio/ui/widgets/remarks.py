@@ -66,7 +66,7 @@ def _state(view: View, count: int) -> str:
     if (reading := remarks.last_reading(view.editing)) is None:
         return "No model has read this design."
     sentences = [
-        f"{reading.model} (a model) read the design on {format_time(reading.at)}, and made "
+        f"{reading.model} (a model) read the design on {format_time(reading.created_at)}, and made "
         f"{counted(reading.kept, 'remark')}."
     ]
     if reading.dropped:

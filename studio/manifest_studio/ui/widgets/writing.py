@@ -61,7 +61,7 @@ def signed(
 
     def callback() -> None:
         # The name may have been given since this page was drawn.
-        person = view.person if view.person.name else view.workspace.person(view.person.browser)
+        person = view.person if view.person.name else view.workspace.person(view.person.id)
         if not person.name:
             person = view.workspace.named(person, st.session_state.get(f"name-{place}", ""))
         work(replace(view, person=person))
