@@ -56,7 +56,7 @@ def command_times(script, manifest, scratch):
     }
     run = partial(subprocess.run, env=environment, check=True, stdout=subprocess.DEVNULL)
     return medians(
-        {name: partial(seconds, partial(run, one)) for name, one in commands.items()}, 40
+        {name: partial(seconds, partial(run, command)) for name, command in commands.items()}, 40
     )
 
 
@@ -64,7 +64,7 @@ def workspace_with(count, folder):
     manifest = example_manifest()
     for number in range(count - 4):
         tool = copy.deepcopy(manifest["tools"][number % 4])
-        own_words = " ".join(f"t{number}w{at}" for at in range(12))
+        own_words = " ".join(f"t{number}w{index}" for index in range(12))
         tool.update(
             name=f"{tool['name']}_{number}", description=f"{tool['description']} {own_words}"
         )

@@ -26,12 +26,12 @@ from tests.support import connected
 GUIDES = Path(find_spec("streamlit").origin).parent / ".agents/skills/developing-with-streamlit"
 with (Path(__file__).parent / "document_questions.csv").open(encoding="utf-8") as file:
     QUESTIONS = list(csv.DictReader(file))
-KINDS = list(dict.fromkeys(one["kind"] for one in QUESTIONS))
+KINDS = list(dict.fromkeys(question["kind"] for question in QUESTIONS))
 
 
 def project_with(copies, folder):
     start_folder(folder, documents_template())
-    guides = {one.relative_to(GUIDES).as_posix(): one for one in GUIDES.rglob("*.md")}
+    guides = {path.relative_to(GUIDES).as_posix(): path for path in GUIDES.rglob("*.md")}
     for copy in range(copies):
         write_files(guides, folder / "docs" / (f"copy-{copy}" if copy else ""))
     return folder
@@ -48,9 +48,14 @@ def answers(question, result):
 
 
 def report_hits(name, search):
-    hits = [any(answers(one, found) for found in search(one["question"])) for one in QUESTIONS]
+    hits = [
+        any(answers(question, found) for found in search(question["question"]))
+        for question in QUESTIONS
+    ]
     by_kind = {
-        kind: [hit for hit, one in zip(hits, QUESTIONS, strict=True) if one["kind"] == kind]
+        kind: [
+            hit for hit, question in zip(hits, QUESTIONS, strict=True) if question["kind"] == kind
+        ]
         for kind in KINDS
     }
     parts = "; ".join(f"{kind} {sum(own)}/{len(own)}" for kind, own in by_kind.items())
@@ -64,7 +69,7 @@ def quality(project):
     print(f"{len(index.texts)} documents, {len(index.prose())} sections")
 
     def described(scores):
-        return [index.described(*one) for one in scores.items()]
+        return [index.described(*scored) for scored in scores.items()]
 
     report_hits("keywords", lambda query: described(index.matches(query, 3)))
     if library.meanings and library.meanings.is_ready(wait_seconds=None):
@@ -78,10 +83,14 @@ def lancedb_keywords(index, folder):
     import lancedb
 
     rows = [
-        {"link": path[1:-3], "sectionTitle": one.title, "text": f"{outline.title}\n{one.text}"}
+        {
+            "link": path[1:-3],
+            "sectionTitle": section.title,
+            "text": f"{outline.title}\n{section.text}",
+        }
         for path, text in index.texts.items()
         for outline in [outline_of(path, text)]
-        for one in outline.sections
+        for section in outline.sections
     ]
     table = lancedb.connect(folder / "lance").create_table("sections", rows)
     table.create_index("text", config=lancedb.index.FTS())
@@ -91,10 +100,10 @@ def lancedb_keywords(index, folder):
 
     report_hits("LanceDB, keywords", search)
     times = {"LanceDB": [], "SQLite": []}
-    for one in QUESTIONS:
+    for question in QUESTIONS:
         for name, ask in (("LanceDB", search), ("SQLite", lambda query: index.matches(query, 3))):
             started = time.perf_counter()
-            ask(one["question"])
+            ask(question["question"])
             times[name].append(time.perf_counter() - started)
     print(*(f"{name} {statistics.median(own) * 1000:.2f} ms" for name, own in times.items()))
 
@@ -114,7 +123,7 @@ async def tokens(project):
                 pages.add(project / "docs" / f"{result['link']}.md")
                 if answers(question, result):
                     break
-            spent["pages"] += sum(estimate_tokens(one.read_text("utf-8")) for one in pages)
+            spent["pages"] += sum(estimate_tokens(page.read_text("utf-8")) for page in pages)
     share = (spent["search"] + spent["sections"]) / spent["pages"]
     each = {name: round(total / len(QUESTIONS)) for name, total in spent.items()}
     print(f"  tokens for a question: {each}; search and read take {share:.2f} of whole pages")
@@ -123,7 +132,7 @@ async def tokens(project):
 async def speed(projects):
     times = [[] for _ in projects]
     async with AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(connected(one)) for one in projects]
+        clients = [await stack.enter_async_context(connected(project)) for project in projects]
         for question in QUESTIONS * 5:
             for client, own in zip(clients, times, strict=True):
                 started = time.perf_counter()

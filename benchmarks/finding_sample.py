@@ -23,9 +23,9 @@ def main():
             by_rule[finding.rule].append((manifest, finding))
     for findings in by_rule.values():
         random.Random(2).shuffle(findings)
-    in_turn = [one for turn in zip_longest(*by_rule.values()) for one in turn if one]
+    in_turn = [pair for turn in zip_longest(*by_rule.values()) for pair in turn if pair]
     print(f"{len(in_turn)} findings of {len(by_rule)} rules")
-    for manifest, finding in sorted(in_turn[:SIZE], key=lambda one: one[1].rule):
+    for manifest, finding in sorted(in_turn[:SIZE], key=lambda pair: pair[1].rule):
         subject = value_at(manifest, finding.place)
         text = "" if subject is ABSENT else shortened(compact(subject), 420)
         print(f"[{finding.rule}] {finding.tool}: {shortened(finding.detail, 90)} {text}")

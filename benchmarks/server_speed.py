@@ -49,7 +49,7 @@ def loaded(folder, rows):
             )
     run(*STUDIO, "new", project)
     facts = ("UNIT_MEASURE=People", "RELEASE=2025-01-01", "license=CC0 1.0")
-    command = [*STUDIO, "load", project, file, *(f"--set={one}" for one in facts)]
+    command = [*STUDIO, "load", project, file, *(f"--set={fact}" for fact in facts)]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as load:
         _, status, usage = os.wait4(load.pid, 0)
@@ -131,7 +131,9 @@ def peak_megabytes(process):
 
 def calls(commands, rows, transport):
     with ExitStack() as stack:
-        servers = {name: stack.enter_context(transport(one)) for name, one in commands.items()}
+        servers = {
+            name: stack.enter_context(transport(command)) for name, command in commands.items()
+        }
         measures = {
             name: timed_call(send, rows, name == "empty") for name, (send, _) in servers.items()
         }

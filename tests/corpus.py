@@ -10,4 +10,6 @@ from tests.support import shared
 def corpus_manifests():
     files = sorted(shared("corpus/toollists").glob("*.json"))
     found = {file.stem: read_file(file.read_bytes(), file.name) for file in files}
-    return {name: one.draft(one.named([])).manifest.raw for name, one in found.items()}
+    return {
+        name: tool_list.draft(tool_list.named([])).manifest.raw for name, tool_list in found.items()
+    }

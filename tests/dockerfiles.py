@@ -22,7 +22,7 @@ class Image:
                 copy(context / name, self.folder / name)
         run(sys.executable, "-m", "venv", self.programs.parent)
         variables = " ".join(self.said("ENV")).replace("/tmp/", f"{folder}/")
-        self.environment = os.environ | dict(one.split("=") for one in variables.split())
+        self.environment = os.environ | dict(setting.split("=") for setting in variables.split())
         # The others install Debian's packages and add a user, which this machine must be spared.
         for line in (line for line in self.said("RUN") if line.startswith("python ")):
             run(*self._own(shlex.split(line)), cwd=self.folder)

@@ -55,7 +55,7 @@ def unicef_on_rest_3(asked):
             ("REF_AREA", "INDICATOR", "SEX", "WEALTH_QUINTILE"), key, strict=False
         )
     ]
-    bounds = dict(one.split(":") for one in asked.query.get("c[TIME_PERIOD]", "").split())
+    bounds = dict(bound.split(":") for bound in asked.query.get("c[TIME_PERIOD]", "").split())
     return _unicef_data(asked, wanted, bounds.get("ge", "0"), bounds.get("le", "9")) or (204, "")
 
 
@@ -79,7 +79,7 @@ def _unicef_data(asked, wanted, start, end):
     last = int(asked.query.get("lastNObservations", 0))
     text = io.StringIO()
     csv.writer(text).writerows(
-        [header, *(one for lines in series.values() for one in lines[-last:])]
+        [header, *(line for lines in series.values() for line in lines[-last:])]
     )
     return text.getvalue() if series else None
 

@@ -21,14 +21,14 @@ def calls(name, **arguments):
 def _openai(says):
     tool_calls = [
         {
-            "id": f"c{at}",
+            "id": f"c{index}",
             "type": "function",
             "function": {
                 "name": name,
-                "arguments": one if isinstance(one, str) else json.dumps(one),
+                "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments),
             },
         }
-        for at, (name, one) in enumerate(says.calls)
+        for index, (name, arguments) in enumerate(says.calls)
     ]
     message = {"role": "assistant", "content": says.text or None, "tool_calls": tool_calls or None}
     choice = {"index": 0, "message": message, "finish_reason": "length" if says.is_cut else "stop"}
@@ -38,8 +38,8 @@ def _openai(says):
 def _anthropic(says):
     blocks = [{"type": "text", "text": says.text}] if says.text else []
     blocks += [
-        {"type": "tool_use", "id": f"c{at}", "name": name, "input": one}
-        for at, (name, one) in enumerate(says.calls)
+        {"type": "tool_use", "id": f"c{index}", "name": name, "input": arguments}
+        for index, (name, arguments) in enumerate(says.calls)
     ]
     stop = "max_tokens" if says.is_cut else "end_turn"
     return {
@@ -58,7 +58,9 @@ def scripted(script):
 
     def answer(asked):
         body = json.loads(asked.body)
-        question = next(one["content"] for one in body["messages"] if one["role"] == "user")
+        question = next(
+            message["content"] for message in body["messages"] if message["role"] == "user"
+        )
         says = script(question, body)
         shapes = {"/v1/chat/completions": _openai, "/v1/messages": _anthropic}
         return shapes[asked.path](says) if isinstance(says, Says) else says

@@ -11,7 +11,7 @@ def remarking(*remarks):
     def script(question, _):
         def field(start):
             fields = json.loads(question)["fields"]
-            return next(one["id"] for one in fields if one["text"].startswith(start))
+            return next(field["id"] for field in fields if field["text"].startswith(start))
 
         written = [
             {"field": field(remark["in"])}

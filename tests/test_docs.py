@@ -53,7 +53,9 @@ def test_links_lead_somewhere(file):
         assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
-            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings
+            ]
 
 
 def test_the_pre_commit_hook_checks_each_manifest_that_it_is_given(tmp_path):

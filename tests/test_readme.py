@@ -19,7 +19,7 @@ def test_each_command_works_as_written(tmp_path):
     start, without_pages, test = re.findall(
         r"(?s)```sh\n(.*?)\n```", (clone / "README.md").read_text("utf-8")
     )
-    alone = {name: one for name, one in os.environ.items() if not name.startswith("PYTEST")}
+    alone = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
     options = {"cwd": clone, "env": alone | {"XDG_DATA_HOME": str(tmp_path)}}
     installing, _, studio = start.rpartition(" && ")
     run("bash", "-ec", installing, **options)

@@ -251,9 +251,9 @@ def every_view(officer):
     for page in ("Tools", "Data", "Preview", "Try", "Review", "Publish", "Projects"):
         officer.go(page)
         tabs = officer.page.get_by_role("tablist").first.get_by_role("tab")
-        for at, name in enumerate(tabs.all_inner_texts() or [""]):
-            if at:
-                tabs.nth(at).click()
+        for index, name in enumerate(tabs.all_inner_texts() or [""]):
+            if index:
+                tabs.nth(index).click()
                 officer.settled()
             yield f"{page} {name}".strip()
     for section in ("Series", "Notes and sources", "Breakdowns", "Release"):

@@ -37,7 +37,7 @@ NEED_THE_SUITES_OWN_TOOLS = {
 
 
 @pytest.fixture(
-    scope="module", params=[bundled.EXAMPLE, bundled.DOCUMENTS_EXAMPLE], ids=lambda one: one.name
+    scope="module", params=[bundled.EXAMPLE, bundled.DOCUMENTS_EXAMPLE], ids=lambda path: path.name
 )
 def export(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
@@ -57,11 +57,11 @@ def test_conformance(url, scenario, tmp_path):
     options = ["--url", url, "--scenario", scenario, "--spec-version", "2026-07-28", "-o", tmp_path]
     subprocess.run([PROGRAMS / "conformance", "server", *options], cwd=tmp_path, check=False)
     (checks,) = (json.loads(file.read_bytes()) for file in tmp_path.rglob("checks.json"))
-    faults = {one["id"]: one for one in checks if one["status"] in ("FAILURE", "WARNING")}
-    assert any(one["status"] == "SUCCESS" for one in checks)
+    faults = {check["id"]: check for check in checks if check["status"] in ("FAILURE", "WARNING")}
+    assert any(check["status"] == "SUCCESS" for check in checks)
     assert {
-        id: one.get("errorMessage")
-        for id, one in faults.items()
+        id: fault.get("errorMessage")
+        for id, fault in faults.items()
         if id not in NEED_THE_SUITES_OWN_TOOLS
     } == {}
 

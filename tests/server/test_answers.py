@@ -30,8 +30,8 @@ async def figures(project=EXAMPLE, **arguments):
 async def test_the_served_list_is_the_listing():
     async with connected(EXAMPLE) as client:
         served = [
-            one.model_dump(by_alias=True, exclude_unset=True)
-            for one in (await client.list_tools()).tools
+            tool.model_dump(by_alias=True, exclude_unset=True)
+            for tool in (await client.list_tools()).tools
         ]
     assert served == list_tools(read_project(EXAMPLE))
     for tool in served:
@@ -42,9 +42,9 @@ async def test_the_served_list_is_the_listing():
             "openWorldHint": False,
         }
         assert all(
-            "type" in one
+            "type" in branch
             for field in tool["outputSchema"]["properties"].values()
-            for one in field.get("anyOf", [field])
+            for branch in field.get("anyOf", [field])
         )
     assert served[2]["inputSchema"]["examples"] == [example_manifest()["tools"][2]["example"]]
     assert "codelist" not in served[2]["inputSchema"]["properties"]["sex"]

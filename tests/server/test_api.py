@@ -22,7 +22,7 @@ def ask(binding, answer, **arguments):
     binding = parse_binding(binding.encode(), "binding.yaml")
     (settings,) = binding.sources.values()
     ((name, operation),) = next(iter(binding.operations.values())).items()
-    inputs = {one: {"type": "string"} for one in operation.parameters}
+    inputs = {parameter: {"type": "string"} for parameter in operation.parameters}
     manifest = {"server": "s", "version": "1.0.0", "tools": [{"name": name, "inputs": inputs}]}
     with serving(answer) as service:
         settings["address"] = service.url
@@ -81,14 +81,14 @@ def data360(values, per_page=2, **more):
         skip = int(asked.query.get("skip", 0))
         rows = [
             {
-                "TIME_PERIOD": 2000 + at,
-                "OBS_VALUE": one,
+                "TIME_PERIOD": 2000 + index,
+                "OBS_VALUE": value,
                 "REF_AREA": "KEN",
                 "UNIT_MULT": "",
                 "OBS_CONF": "PU",
             }
             | more
-            for at, one in enumerate(values)
+            for index, value in enumerate(values)
         ]
         return {"count": len(rows), "value": rows[skip : skip + per_page]}
 
@@ -100,7 +100,7 @@ def test_data360s_pages_are_followed_and_its_texts_become_figures():
         DATA360, data360(["1.50", None, "<2.5", "0", ""], UNIT_MULT="3"), INDICATOR="X"
     )
     assert list(figures(answer).values()) == [1.5, None, None, 0, None]
-    assert [one.query.get("skip") for one in asked] == [None, "2", "4"]
+    assert [request.query.get("skip") for request in asked] == [None, "2", "4"]
     assert (
         answer["observations"][2]["OBS_VALUE_TEXT"],
         answer["observations"][0]["UNIT_MULT"],

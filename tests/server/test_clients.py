@@ -151,7 +151,11 @@ def test_stalled_connections_are_closed_and_a_slow_call_is_not(tmp_path):
         while stalled and time.monotonic() < deadline:
             with suppress(KeyError, ConnectionError):
                 stalled["trickling"].sendall(b"x")
-            stalled = {name: one for name, one in stalled.items() if not is_closed(one)}
+            stalled = {
+                name: connection
+                for name, connection in stalled.items()
+                if not is_closed(connection)
+            }
         assert list(stalled) == []
         http = stack.enter_context(httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=60))
         assert "6.1" in call(http).text

@@ -117,4 +117,4 @@ def test_an_apis_own_headers_follow_no_redirect_to_another_origin():
         serving(lambda _: (302, "", {"Location": other.url})) as first,
     ):
         fetch(first.url, headers={"X-Edition": "2"})
-    assert [one.asked[0].headers.get("x-edition") for one in (first, other)] == ["2", None]
+    assert [service.asked[0].headers.get("x-edition") for service in (first, other)] == ["2", None]

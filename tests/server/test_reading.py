@@ -114,7 +114,7 @@ def test_one_reworded_sentence_is_a_one_line_diff(syntax):
     before, after = example_manifest(), example_manifest()
     after["tools"][1] = dict(reversed(after["tools"][1].items()))
     after["tools"][1]["description"] = "Now longer. " + after["tools"][1]["description"]
-    lines = [write_manifest(one, syntax).splitlines() for one in (before, after)]
+    lines = [write_manifest(version, syntax).splitlines() for version in (before, after)]
     assert sum(old != new for old, new in zip(*lines, strict=True)) == 1
 
 

@@ -27,7 +27,9 @@ SERIES = {"idno": "LF_UNEMP_PCT"}
 @contextmanager
 def serving(project, *options, log=subprocess.DEVNULL, **settings):
     port = free_port()
-    environment = os.environ | {f"MANIFEST_SERVER_{name}": one for name, one in settings.items()}
+    environment = os.environ | {
+        f"MANIFEST_SERVER_{name}": value for name, value in settings.items()
+    }
     command = [*SERVER, project, "--http", "--port", port, *options]
     with (
         listening(command, port, env=environment, stderr=log) as process,
@@ -109,7 +111,7 @@ def test_two_replicas_give_fifty_clients_no_wrong_answer_when_one_is_killed(tmp_
         codes = {name.lower(): row[name] for name in ("REF_AREA", "SEX", "AGE")}
         arguments = {"idno": row["SERIES"], **period, **codes}
         answer = (await client.call_tool("get_observations", arguments)).structured_content
-        served = [one["OBS_VALUE"] for one in answer["observations"]]
+        served = [row["OBS_VALUE"] for row in answer["observations"]]
         outcomes["right" if served == [float(row["OBS_VALUE"])] else "wrong"] += 1
 
     async def one_client(mode, doomed):

@@ -156,7 +156,9 @@ def test_search_reads_scripts_without_spaces(ask, example, query):
     (example / "data/series-more.csv").write_text(
         "idno,name,name@th\nZH,城镇失业率,อัตราการว่างงาน\n", encoding="utf-8"
     )
-    assert [one["idno"] for one in ask(HEADER, "search_series", query=query)["results"]] == ["ZH"]
+    assert [result["idno"] for result in ask(HEADER, "search_series", query=query)["results"]] == [
+        "ZH"
+    ]
 
 
 @pytest.mark.anyio

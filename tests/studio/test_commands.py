@@ -30,7 +30,7 @@ def flawed(example):
     file.write_text(text)
     lines = text.splitlines()
     return example, [
-        1 + next(at for at, line in enumerate(lines) if piece in line)
+        1 + next(index for index, line in enumerate(lines) if piece in line)
         for piece in ("Get\\n", "TODO")
     ]
 
@@ -51,7 +51,7 @@ def test_every_format_gives_the_same_findings_with_their_lines(command, flawed):
     }
     assert {status for status, *_ in reports.values()} == {1}
     findings = json.loads(reports["json"][1])["findings"]
-    assert [(one["severity"], one["path"], one["line"]) for one in findings] == [
+    assert [(finding["severity"], finding["path"], finding["line"]) for finding in findings] == [
         ("error", "/tools/1/name", lines[0]),
         ("warning", "/tools/0/title", lines[1]),
     ]
@@ -64,7 +64,7 @@ def test_every_format_gives_the_same_findings_with_their_lines(command, flawed):
     assert annotations == [("error", str(lines[0])), ("warning", str(lines[1]))]
     results = json.loads(reports["sarif"][1])["runs"][0]["results"]
     assert [
-        one["locations"][0]["physicalLocation"]["region"]["startLine"] for one in results
+        result["locations"][0]["physicalLocation"]["region"]["startLine"] for result in results
     ] == lines
 
 

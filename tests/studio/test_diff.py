@@ -97,9 +97,9 @@ def test_a_rename_is_a_rename_even_after_a_trip_through_files():
     reread = type(draft).of(draft.manifest.raw, draft.binding, {})
     for new, by_key in ((draft, True), (reread, False)):
         breaking = [
-            one.summary
-            for one in changes_between(example_draft(), new, by_key)
-            if one.bump > Bump.PATCH
+            change.summary
+            for change in changes_between(example_draft(), new, by_key)
+            if change.bump > Bump.PATCH
         ]
         assert breaking == [
             "Renamed the tool get_observations to get_figures",
@@ -127,7 +127,7 @@ def test_words_are_marked_and_stay_text():
 
 
 def test_the_next_version():
-    assert [next_version("1.4.2", one) for one in (Bump.PATCH, Bump.MINOR, Bump.MAJOR)] == [
+    assert [next_version("1.4.2", bump) for bump in (Bump.PATCH, Bump.MINOR, Bump.MAJOR)] == [
         "1.4.3",
         "1.5.0",
         "2.0.0",
@@ -147,7 +147,7 @@ def test_the_command(example, capsys):
     file.write_text(file.read_text().replace('"maximum": 20', '"maximum": 10'))
     status, report = diff(EXAMPLE, file)
     assert (status, report["bump"]) == (1, "major")
-    assert [(one["tool"], one["old"], one["new"]) for one in report["changes"]] == [
+    assert [(change["tool"], change["old"], change["new"]) for change in report["changes"]] == [
         ("search_series", 20, 10)
     ]
     assert diff(EXAMPLE, example / "absent.json") == (2, None)

@@ -54,7 +54,7 @@ def test_the_reference_page_shows_every_tool_and_keeps_text_as_text(example, exp
     page = BeautifulSoup((export() / "reference.html").read_bytes(), "lxml")
     assert page.select("script, link, img") == []
     for tool, section in zip(manifest["tools"], page.select("section"), strict=True):
-        described = [one["description"] for one in tool["inputs"].values()]
+        described = [schema["description"] for schema in tool["inputs"].values()]
         assert all(text in section.text for text in (tool["description"], *described))
     assert "whole number, default 5, at least 1, at most 20" in page.text
     assert "observations › OBS_VALUE" in page.text
@@ -70,7 +70,7 @@ def bundle(export, tmp_path):
 @pytest.mark.anyio
 async def test_the_bundle_installs_and_answers_by_its_own_command(bundle):
     launch = json.loads((bundle / "manifest.json").read_bytes())["server"]["mcp_config"]
-    arguments = [one.replace("${__dirname}", str(bundle)) for one in launch["args"]]
+    arguments = [argument.replace("${__dirname}", str(bundle)) for argument in launch["args"]]
     server = StdioServerParameters(
         command=sys.executable,
         args=["-m", launch["command"], *arguments],
@@ -88,7 +88,9 @@ def is_root(image):
 @pytest.mark.thorough
 def test_the_servers_dockerfile_installs_serves_and_reports_its_health(export, tmp_path):
     image, port = Image(export(), tmp_path), free_port()
-    serve, health = (image.command(one, {"8000": port}) for one in ("CMD", "HEALTHCHECK"))
+    serve, health = (
+        image.command(instruction, {"8000": port}) for instruction in ("CMD", "HEALTHCHECK")
+    )
     with listening(serve, port, cwd=image.folder, env=image.environment):
         run(*health)
     assert subprocess.run(health, capture_output=True).returncode == 1

@@ -80,7 +80,9 @@ def assert_accepted(api, result):
         assert "properties" in schema
         assert not {"oneOf", "anyOf", "allOf"} & schema.keys()
         assert api == "anthropic" or all(
-            "items" in one for _, one in subschemas(schema) if "array" in types_of(one)
+            "items" in subschema
+            for _, subschema in subschemas(schema)
+            if "array" in types_of(subschema)
         )
 
 
@@ -102,7 +104,8 @@ def test_real_tool_lists_are_made_to_fit(api):
 
 def test_strict_schemas_are_what_openais_sdk_would_send():
     results = [
-        previewed(one, "openai-responses", strict=True) for one in corpus_manifests().values()
+        previewed(manifest, "openai-responses", strict=True)
+        for manifest in corpus_manifests().values()
     ]
     tools = [seen for result in results for seen in result.tools]
     assert sum(seen.definition["strict"] for seen in tools) > 0.8 * len(tools)
@@ -139,7 +142,7 @@ def test_an_either_or_rule_is_never_dropped_silently():
         assert list(seen.tool["inputSchema"]["properties"]) == ["iso3", "m49"]
         assert seen.tool["description"].endswith(words)
         assert "oneOf" in seen.changes[0]
-    (finding,) = [one for one in check_manifest(manifest) if one.severity == "error"]
+    (finding,) = [finding for finding in check_manifest(manifest) if finding.severity == "error"]
     assert "OpenAI and Anthropic" in finding.message
     fixed = apply_fix(draft_of(manifest), finding).manifest.tools[0]
     assert (fixed.description.endswith(words), fixed.schema_extras) == (True, {})

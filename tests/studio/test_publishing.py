@@ -71,7 +71,10 @@ def test_one_commit_on_a_branch_with_author_approver_and_only_its_folder(officer
 
 def test_readiness_is_evidence_and_is_enforced(officer, office):
     def unmet():
-        return [one.title.split()[1:3] for one in readiness(Review.now(officer, ALONE)).unmet]
+        return [
+            condition.title.split()[1:3]
+            for condition in readiness(Review.now(officer, ALONE)).unmet
+        ]
 
     with pytest.raises(NotPublished, match="approved"):
         publish(Review.now(officer, ALONE))
@@ -154,7 +157,7 @@ def test_a_conflicting_edit_is_put_to_the_officer(officer, office, merged, take_
     office.push()
     type_into(officer, TITLE, "Mine")
     incoming.bring_in(officer, ALONE)
-    assert [(one.label, one.value) for one in incoming.clashes(officer)] == [
+    assert [(clash.label, clash.value) for clash in incoming.clashes(officer)] == [
         ("the title of search_series", "Theirs")
     ]
     with pytest.raises(NotPublished):

@@ -34,7 +34,7 @@ def reader(editing):
 def test_history_names_who_and_shows_a_run_of_typing_once(editing):
     type_into(editing, TITLE, "F", "Fi", "Find")
     editing.workspace.named(editing.person, "  Named   Later ")
-    assert [(one.author, one.label) for one in history.entries(editing, 9)] == [
+    assert [(entry.author, entry.label) for entry in history.entries(editing, 9)] == [
         ("Named Later", "Changed the title of search_series"),
         ("Named Later", "Started the project"),
     ]
@@ -84,7 +84,10 @@ def test_threads_follow_renames_and_one_suggestion_is_accepted(writer, reader):
     threads.accept(writer, thread, thread.comments[0], writer.draft().get(address))
     (thread,) = threads.threads(writer)
     assert writer.draft().get(address) == "Short"
-    assert ([one.accepted for one in thread.comments], bool(thread.resolved_at)) == ([1, 0], True)
+    assert ([comment.accepted for comment in thread.comments], bool(thread.resolved_at)) == (
+        [1, 0],
+        True,
+    )
     writer.apply("Removed", lambda draft: items.remove(draft, SEARCH))
     assert thread.label(writer.draft()).endswith("(since removed)")
 
@@ -94,7 +97,9 @@ def test_threads_follow_renames_and_one_suggestion_is_accepted(writer, reader):
     [
         lambda editing: type_into(editing, TITLE, "Other"),
         lambda editing: type_into(editing, (*SEARCH, ANSWERED_BY), None),
-        lambda editing: tables.edit_catalog(editing, "Edit", lambda one: one.calendar.clear()),
+        lambda editing: tables.edit_catalog(
+            editing, "Edit", lambda catalog: catalog.calendar.clear()
+        ),
     ],
     ids=["wording", "binding", "data"],
 )
@@ -149,7 +154,7 @@ def test_roles_are_enforced_by_the_services(writer, reader):
         lambda: threads.set_resolved(viewer, thread, True),
         lambda: threads.accept(viewer, thread, thread.comments[0], "Other"),
         lambda: decide(Review.now(viewer, ALONE), "approved"),
-        lambda: tables.edit_catalog(viewer, "Edit", lambda one: one.calendar.clear()),
+        lambda: tables.edit_catalog(viewer, "Edit", lambda catalog: catalog.calendar.clear()),
         lambda: incoming.bring_in(viewer, ALONE),
         lambda: projects.start_empty(workspace, viewer.person),
         lambda: workspace.set_removed(viewer.person, viewer.project, True),

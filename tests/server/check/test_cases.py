@@ -36,9 +36,9 @@ def test_each_case_gets_at_least_what_is_expected(name, at_least, why, capsys):
         assert "cannot be read" in output.err
         return
     found = [
-        one["severity"]
-        for one in json.loads(output.out)["findings"]
-        if one["severity"] != "suggestion"
+        finding["severity"]
+        for finding in json.loads(output.out)["findings"]
+        if finding["severity"] != "suggestion"
     ]
     assert status == ("error" in found)
     assert {"clean": not found, "passes": not status, "warning": found, "error": status}[at_least]

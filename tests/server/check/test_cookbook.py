@@ -60,7 +60,11 @@ def script(tmp_path_factory):
 
 
 def ours(manifest):
-    return Counter((one.severity, one.rule) for one in check_manifest(manifest) if one.rule in NINE)
+    return Counter(
+        (finding.severity, finding.rule)
+        for finding in check_manifest(manifest)
+        if finding.rule in NINE
+    )
 
 
 inputs = st.fixed_dictionaries(
@@ -97,13 +101,13 @@ resources = st.lists(
 @settings(max_examples=150)
 @given(tools=st.lists(tools, min_size=1, max_size=12), resources=resources)
 def test_the_nine_rules_agree_with_the_script(script, tools, resources):
-    named = [tool | {"name": f"{tool['name']}{at}"} for at, tool in enumerate(tools)]
+    named = [tool | {"name": f"{tool['name']}{index}"} for index, tool in enumerate(tools)]
     manifest = {"server": "s", "version": "1", "tools": named, "resources": resources}
     assert ours(manifest) == script(manifest)
 
 
-def _tool(at, **changes):
-    return lambda manifest: manifest["tools"][at].update(changes)
+def _tool(index, **changes):
+    return lambda manifest: manifest["tools"][index].update(changes)
 
 
 def _guidance(description):

@@ -57,7 +57,11 @@ def test_advice_is_in_the_language_of_the_text(language, text, openers):
     manifest = edited(
         language, f"search = {text} ({topics}, tourisme, logement, culture, art, sport)."
     )
-    details = [one.detail for one in check_manifest(manifest) if one.rule.endswith("not-described")]
+    details = [
+        finding.detail
+        for finding in check_manifest(manifest)
+        if finding.rule.endswith("not-described")
+    ]
     assert details == [f'add a sentence that starts with "{opener}".' for opener in openers]
 
 
@@ -73,7 +77,7 @@ def test_advice_is_in_the_language_of_the_text(language, text, openers):
 def test_natural_ways_to_say_when_and_what_get_no_advice(language, text):
     manifest = edited(language, f"search = {text} (idno, name, periodicity, measurement_unit) .")
     manifest["tools"][0]["description"] += " Transport, climat, commerce, santé."
-    assert [one.rule for one in check_manifest(manifest)] == ["range-not-enforced"]
+    assert [finding.rule for finding in check_manifest(manifest)] == ["range-not-enforced"]
 
 
 def test_a_new_language_needs_only_its_file(tmp_path):
@@ -174,4 +178,4 @@ def test_the_quick_judgement_of_a_plain_example_agrees_with_jsonschema(kind, end
 def test_a_mistake_is_found_however_it_is_typed(typed):
     notice = typed("Attention : les données sont fermées jusqu'à nouvel ordre.")
     findings = check_manifest(edited("fr", f"figures + {notice}"))
-    assert [one.rule for one in findings if one.severity == "warning"] == ["goes-stale"]
+    assert [finding.rule for finding in findings if finding.severity == "warning"] == ["goes-stale"]

@@ -12,7 +12,7 @@ from manifest_server.manifest.model import Manifest, Tool
 from manifest_studio.design.edits.fixes import apply_fix
 from tests.support import draft_of, example_manifest
 
-SEARCH, METADATA, DATA, CODES = (("tools", at) for at in range(4))
+SEARCH, METADATA, DATA, CODES = (("tools", index) for index in range(4))
 LIMIT, AREA = (*SEARCH, "inputs", "limit"), (*DATA, "inputs", "ref_area")
 
 
@@ -31,7 +31,9 @@ def with_example(rule, keys):
 
 
 def serious(manifest):
-    return [one.rule for one in check_manifest(manifest) if one.severity != "suggestion"]
+    return [
+        finding.rule for finding in check_manifest(manifest) if finding.severity != "suggestion"
+    ]
 
 
 def put(path, value):
@@ -55,7 +57,7 @@ def test_our_example_has_no_finding_of_any_kind():
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 def test_a_rule_finds_its_bad_example_passes_its_good_one_and_its_fix_works(rule):
     def found(manifest):
-        return [one for one in check_manifest(manifest) if one.rule == rule.id]
+        return [finding for finding in check_manifest(manifest) if finding.rule == rule.id]
 
     bad = with_example(rule, rule.bad)
     assert found(bad)
@@ -308,7 +310,7 @@ def test_good_work_gets_no_finding(case):
 def test_a_name_that_fits_alone_but_not_with_the_servers():
     manifest = put((*DATA, "name"), "get_quarterly_labour_force_observations")
     manifest["server"] = "national-statistics-dissemination"
-    (finding,) = [one for one in check_manifest(manifest) if one.rule == "name-cut"]
+    (finding,) = [finding for finding in check_manifest(manifest) if finding.rule == "name-cut"]
     assert finding.severity == "warning"
     assert "72 characters" in finding.message
     assert "Cursor" in finding.message
@@ -317,7 +319,7 @@ def test_a_name_that_fits_alone_but_not_with_the_servers():
 @pytest.mark.parametrize(("outputs", "overlap"), [(["result"], False), (["citation"], True)])
 def test_the_sdks_wrapper_is_no_sign_that_two_tools_give_the_same(outputs, overlap):
     tools = [{"name": name, "outputs": outputs} for name in ("get_calendar", "read_method")]
-    rules = [one.rule for one in check_manifest(example_manifest() | {"tools": tools})]
+    rules = [finding.rule for finding in check_manifest(example_manifest() | {"tools": tools})]
     assert ("tools-overlap" in rules) is overlap
 
 

@@ -66,8 +66,8 @@ COMMANDS = {
         "grep {} {}",
         flags(*"-i -n -v -c -l -L -w -x -o -h -H -m2 -A1 -B2 -C1 -in -2 -q".split()),
         basic.map(shlex.quote)
-        | extended.map(lambda one: f"-E {shlex.quote(one)}")
-        | basic.map(lambda one: f"-F -e -5 -e {shlex.quote(one)}"),
+        | extended.map(lambda pattern: f"-E {shlex.quote(pattern)}")
+        | basic.map(lambda pattern: f"-F -e -5 -e {shlex.quote(pattern)}"),
     ),
 }
 

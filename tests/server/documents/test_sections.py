@@ -32,7 +32,9 @@ Weights
 
 
 def found(text, path="/methods/prices.md"):
-    return [(one.title, one.first, one.last) for one in outline_of(path, text).sections]
+    return [
+        (section.title, section.first, section.last) for section in outline_of(path, text).sections
+    ]
 
 
 def test_only_real_headings_start_sections():
@@ -58,7 +60,7 @@ def test_a_document_with_little_in_it_is_still_found():
 def test_a_long_section_is_split_between_its_blocks():
     code = "```\n" + "x = 1\n\n" * 300 + "```\n"
     parts = outline_of("/a.md", f"# Long\n\n{'word ' * 400}\n\n{code}").sections
-    assert [(one.title, one.has_code) for one in parts] == [
+    assert [(part.title, part.has_code) for part in parts] == [
         ("Long (part 1)", False),
         ("Long (part 2)", True),
     ]
@@ -83,12 +85,12 @@ LINES = [
 @given(st.lists(st.sampled_from(LINES), max_size=60).map("\n".join))
 def test_sections_are_short_do_not_overlap_and_leave_out_no_words(text):
     lines, sections = lines_of(text), outline_of("/a.md", text).sections
-    numbers = [at for one in sections for at in range(one.first - 1, one.last)]
+    numbers = [number for section in sections for number in range(section.first - 1, section.last)]
     assert numbers == sorted(set(numbers))
-    for one in sections:
-        assert one.text == "".join(lines[one.first - 1 : one.last])
-        assert len(one.text) <= LONGEST_SECTION
+    for section in sections:
+        assert section.text == "".join(lines[section.first - 1 : section.last])
+        assert len(section.text) <= LONGEST_SECTION
     is_title = "===" in text  # underlined, any line can be a heading with nothing below it
     assert is_title or not [
-        at for at, line in enumerate(lines) if "words" in line and at not in numbers
+        number for number, line in enumerate(lines) if "words" in line and number not in numbers
     ]

@@ -27,7 +27,7 @@ async def search(client, query, **more):
 
 
 async def titles(client, query):
-    return [one["sectionTitle"] for one in (await search(client, query))["results"]]
+    return [result["sectionTitle"] for result in (await search(client, query))["results"]]
 
 
 async def read(client, command):
@@ -48,12 +48,12 @@ async def test_each_suggested_command_of_an_export_returns_its_section(project, 
     async with Client(server) as client:
         results = (await search(client, "figures index sample", limit=20))["results"]
         assert len(results) > 10
-        for one in results:
-            first, last = map(int, one["lineRange"].split("-"))
-            text = (export / "docs" / f"{one['link']}.md").read_bytes().decode("utf-8-sig")
-            output = (await read(client, one["suggestedReadCommand"])).structured_content["output"]
+        for hit in results:
+            first, last = map(int, hit["lineRange"].split("-"))
+            text = (export / "docs" / f"{hit['link']}.md").read_bytes().decode("utf-8-sig")
+            output = (await read(client, hit["suggestedReadCommand"])).structured_content["output"]
             assert output == "".join(text.splitlines(keepends=True)[first - 1 : last])
-            assert output.splitlines()[0].lstrip("# ") == one["sectionTitle"]
+            assert output.splitlines()[0].lstrip("# ") == hit["sectionTitle"]
 
 
 async def test_a_result_is_short_and_says_where_it_is(project):
@@ -109,7 +109,7 @@ async def test_nothing_outside_the_documents_is_served_or_exported(project, tmp_
             assert "hush" not in result.content[0].text
     export_to_folder(read_project(project), tmp_path / "export")
     assert not [
-        one for one in (tmp_path / "export/docs").rglob("*.md") if "hush" in one.read_text()
+        page for page in (tmp_path / "export/docs").rglob("*.md") if "hush" in page.read_text()
     ]
 
 

@@ -60,7 +60,11 @@ def test_each_real_description_gives_a_servable_tool_for_every_get(imported, nam
     assert "$ref" not in json.dumps(tools)
     findings = check_manifest(project.manifest)
     broken = ("tool-name", "input-name-illegal", "list-without-items", "default-mismatch")
-    assert [one.message for one in findings if one.stops_the_server or one.rule in broken] == []
+    assert [
+        finding.message
+        for finding in findings
+        if finding.stops_the_server or finding.rule in broken
+    ] == []
 
 
 def test_illegal_names_get_legal_ones_and_the_api_gets_its_own(api):

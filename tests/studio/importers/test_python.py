@@ -53,7 +53,7 @@ def test_a_signature_and_its_docstring_become_a_tool(imported):
     )
     assert tool["inputSchema"]["required"] == ["query"]
     inputs = tool["inputSchema"]["properties"]
-    assert [one.pop("description") for one in inputs.values()][:2] == [
+    assert [schema.pop("description") for schema in inputs.values()][:2] == [
         "Words from the question.",
         "",
     ]

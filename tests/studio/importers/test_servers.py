@@ -65,8 +65,8 @@ def test_a_handwritten_server_is_imported_reworded_fronted_and_called(theirs, tm
             assert answer.structured_content == {"station": "north", "millimetres": 812.5}
             assert (await client.call_tool("stations", {})).content[0].text == "north, south"
             wrong, broken = [
-                await client.call_tool("get_rainfall", {"place": one})
-                for one in ("nowhere", "broken")
+                await client.call_tool("get_rainfall", {"place": tool_name})
+                for tool_name in ("nowhere", "broken")
             ]
             assert (wrong.is_error, wrong.content[0].text) == (True, "There is no such station.")
             assert (broken.is_error, "5432" in broken.content[0].text) == (True, False)
@@ -96,12 +96,14 @@ def test_a_command_is_read_and_never_kept(command, tmp_path):
 @pytest.mark.anyio
 async def test_every_page_of_a_listing_is_read():
     async def one_a_page(_, params):
-        at = int((params and params.cursor) or 0)
-        tool = types.Tool(name=f"tool_{at}", input_schema={"type": "object"})
-        return types.ListToolsResult(tools=[tool], next_cursor=str(at + 1) if at < 2 else None)
+        start = int((params and params.cursor) or 0)
+        tool = types.Tool(name=f"tool_{start}", input_schema={"type": "object"})
+        return types.ListToolsResult(
+            tools=[tool], next_cursor=str(start + 1) if start < 2 else None
+        )
 
     async with Client(Server("paged", on_list_tools=one_a_page)) as client:
-        assert [one["name"] for one in (await remote.listing_of(client)).tools] == [
+        assert [tool["name"] for tool in (await remote.listing_of(client)).tools] == [
             "tool_0",
             "tool_1",
             "tool_2",
@@ -206,7 +208,8 @@ def test_each_planted_drift_is_named(ours, command, tmp_path):
     ]
     assert len(found) == len(expected), found
     assert [
-        (one.kind, piece in str(one)) for one, (_, piece) in zip(found, expected, strict=True)
+        (difference.kind, piece in str(difference))
+        for difference, (_, piece) in zip(found, expected, strict=True)
     ] == [(kind, True) for kind, _ in expected]
     (project.folder / "tool_manifest.json").write_text(json.dumps(project.manifest))
     assert "differs from the design in 17 places" in command(
@@ -215,7 +218,7 @@ def test_each_planted_drift_is_named(ours, command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "are_same"),
+    ("schema", "other", "are_same"),
     [
         (
             {"type": ["string", "null"]},
@@ -248,5 +251,5 @@ def test_each_planted_drift_is_named(ours, command, tmp_path):
         ({"type": "integer", "default": 0}, {"type": "integer"}, False),
     ],
 )
-def test_spellings_of_one_schema_are_equal_and_others_are_not(one, other, are_same):
-    assert (normal_form(one) == normal_form(other)) is are_same
+def test_spellings_of_one_schema_are_equal_and_others_are_not(schema, other, are_same):
+    assert (normal_form(schema) == normal_form(other)) is are_same

@@ -28,7 +28,7 @@ def test_changes_come_back_through_renames_and_never_undo_a_colleagues(editing, 
     changes, strays = wording.rewordings_in(
         spreadsheets.as_workbook({"A": rows}), "w.xlsx", editing.draft()
     )
-    assert [(one.new, bool(one.caution)) for one in changes] == [
+    assert [(change.new, bool(change.caution)) for change in changes] == [
         ("Our title", True),
         ("+Words", False),
     ]
@@ -42,7 +42,7 @@ def test_the_command_takes_it_saved_as_csv(example, command, tmp_path):
     rows[2][4], rows[3][4] = "Séries; toutes", "#NAME?"
     with (file := tmp_path / "wording.csv").open("w", encoding="cp1252", newline="") as stream:
         csv.writer(stream, delimiter=";").writerows(
-            [["Our wording"], [], [one.upper() for one in rows[0]], *rows[1:]]
+            [["Our wording"], [], [heading.upper() for heading in rows[0]], *rows[1:]]
         )
     assert "Applied 1 change" in command("import", file, "-o", example)
     assert read_project(example).manifest["tools"][0]["title"] == "Séries; toutes"

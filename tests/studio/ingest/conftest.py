@@ -38,7 +38,7 @@ class Folder:
         return printed.err
 
     def files(self):
-        return {one: one.is_file() and one.read_bytes() for one in self.path.rglob("*")}
+        return {path: path.is_file() and path.read_bytes() for path in self.path.rglob("*")}
 
     def _table(self, stem):
         for file in sorted((self.path / "data").glob(f"{stem}*.csv")):

@@ -14,12 +14,14 @@ BIS_KEY = "A.U.A.B.5J.A.1E.A.HKD.TO1.A.A.3.C".split(".")
 
 
 def real(*patterns):
-    return [file for one in patterns for file in sorted(shared("corpus/statistics").glob(one))]
+    return [
+        file for pattern in patterns for file in sorted(shared("corpus/statistics").glob(pattern))
+    ]
 
 
 def assert_ready(folder):
     project = read_project(folder.path)
-    assert [one.message for one in check_manifest(project.manifest)] == []
+    assert [finding.message for finding in check_manifest(project.manifest)] == []
     assert obstacles_to_export(project) == failing_examples(project, NO_HOSTS) == []
     for tool in project.manifest["tools"]:
         answer = folder.ask(tool["name"], **tool["example"])
@@ -83,7 +85,7 @@ def test_a_world_bank_download(folder):
     ]
     assert "Patent" in folder.ask("get_series_metadata", idno="IP.PAT.RESD")["definition_long"]
     codes = folder.ask("list_code_values", codelist="REF_AREA", query="niger")["codes"]
-    assert [one["code"] for one in codes] == ["NER", "NGA"]
+    assert [entry["code"] for entry in codes] == ["NER", "NGA"]
     assert_ready(folder)
 
 
@@ -109,9 +111,9 @@ def test_open_sdg(folder):
 
 def test_open_sdg_metadata_follows_a_chosen_identifier(folder):
     folder.load(real("opensdg_uk/*3-2-1*"), "--series", "U5MR")
-    assert [one["idno"] for one in folder.ask("search_series", query="deaths")["results"]] == [
-        "U5MR"
-    ]
+    assert [
+        result["idno"] for result in folder.ask("search_series", query="deaths")["results"]
+    ] == ["U5MR"]
 
 
 def test_abs_workbooks(folder):

@@ -30,12 +30,12 @@ def load(project, files, *paths):
     for name, content in files.items():
         (project.parent / name).parent.mkdir(parents=True, exist_ok=True)
         (project.parent / name).write_bytes(content)
-    return main(["load", str(project), *(str(project.parent / one) for one in paths or files)])
+    return main(["load", str(project), *(str(project.parent / path) for path in paths or files)])
 
 
 def held(project):
-    files = (one for one in (project / "docs").rglob("*") if one.is_file())
-    return {one.relative_to(project / "docs").as_posix(): one.read_bytes() for one in files}
+    files = (path for path in (project / "docs").rglob("*") if path.is_file())
+    return {file.relative_to(project / "docs").as_posix(): file.read_bytes() for file in files}
 
 
 def is_sound(project):
@@ -46,7 +46,10 @@ def is_sound(project):
 
 
 def test_the_templates_and_the_example_have_no_findings():
-    assert [check_manifest(one.draft().manifest.raw) for one in TEMPLATES.values()] == [[], []]
+    assert [check_manifest(template.draft().manifest.raw) for template in TEMPLATES.values()] == [
+        [],
+        [],
+    ]
     assert is_sound(bundled.DOCUMENTS_EXAMPLE)
 
 
@@ -83,8 +86,8 @@ def test_markdown_stays_as_it_is_and_text_is_made_readable_in_parts(project):
     files = held(project)
     assert files["Read Me.md"] == markdown
     parts = outline_of("/notes.md", files["notes.md"].decode()).sections
-    assert " ".join(one.text for one in parts).split() == text.split()
-    assert max(len(one.text) for one in parts) <= LONGEST_SECTION
+    assert " ".join(part.text for part in parts).split() == text.split()
+    assert max(len(part.text) for part in parts) <= LONGEST_SECTION
 
 
 def test_what_cannot_be_read_is_reported_and_the_rest_comes_in(project, capsys):
@@ -137,7 +140,7 @@ def test_an_openapi_document_is_searched_by_operation_and_read_with_jq(project):
             command = "jq -c '.paths | keys' /pxweb_api2.json"
             return found, await client.call_tool("query_docs", {"command": command})
 
-    found, paths = (one.structured_content for one in asyncio.run(ask()))
+    found, paths = (result.structured_content for result in asyncio.run(ask()))
     assert found["results"][0]["sectionTitle"].startswith("GET /tables/{id}/metadata")
     assert found["results"][0]["documentType"] == "api reference"
     assert "/tables/{id}/metadata" in json.loads(paths["output"])

@@ -81,7 +81,7 @@ def test_sdmx_deletions_remove_figures(folder):
     folder.load(table("I,DE,2020,1", "I,DE,2021,2", "I,FR,2020,3", "D,DE,2022,9"))
     assert "1 removed" in folder.load(table("D,DE,2020,1"))
     folder.load(table("D,FR,,", "I,FR,2021,4"))
-    assert [folder.figures(ref_area=one) for one in ("DE", "FR")] == [{"2021": 2}, {"2021": 4}]
+    assert [folder.figures(ref_area=area) for area in ("DE", "FR")] == [{"2021": 2}, {"2021": 4}]
 
 
 def test_a_number_that_means_something_else_in_another_table_is_not_mislabelled(folder):
@@ -173,7 +173,10 @@ def test_any_table_gives_back_its_figures(
     tmp_path_factory, figures, separator, mark, is_wide, title
 ):
     cells = {key: value.replace(".", mark) for key, value in figures.items()}
-    rows = [["Series", "Area", "Year", "Value"], *(["X", *key, one] for key, one in cells.items())]
+    rows = [
+        ["Series", "Area", "Year", "Value"],
+        *(["X", *key, value] for key, value in cells.items()),
+    ]
     if is_wide:
         areas, years = (sorted(set(part)) for part in zip(*cells, strict=True))
         rows = [["Series", "Area", *years]]
@@ -184,8 +187,8 @@ def test_any_table_gives_back_its_figures(
     Load(scratch / "data", open_batch({"t.csv": file}, scratch), LoadRequest()).prepare(scratch)
     with (scratch / "observations.csv").open(encoding="utf-8") as stream:
         read = {
-            (one["REF_AREA"], int(one["TIME_PERIOD"])): one["OBS_VALUE"]
-            for one in csv.DictReader(stream)
+            (record["REF_AREA"], int(record["TIME_PERIOD"])): record["OBS_VALUE"]
+            for record in csv.DictReader(stream)
         }
     assert {key: value for key, value in read.items() if value} == figures
 

@@ -85,7 +85,7 @@ def test_each_question_takes_one_search_one_call_and_one_request(connect, api):
     }.items():
         answers[asked] = ask(idno=idno, ref_area=asked, latest=1)
         assert figures(answers[asked]) == {area: newest[area] for area in areas}
-        assert [one.query["lastNObservations"] for one in service.asked] == ["1"]
+        assert [request.query["lastNObservations"] for request in service.asked] == ["1"]
     assert "2023 for BRA; 2020 for KEN" in answers["Brazil+Kenya"]["notice"]
     marked = {row["REF_AREA"] for row in answers["*"]["observations"] if "total_over" in row}
     assert marked == {"WORLD", "UNICEF_SSA", "UNICEF_ECA", "UNICEF_ESA"}

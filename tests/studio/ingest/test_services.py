@@ -26,11 +26,11 @@ def _recordings():
 
 def connect(editing, service, flow_id, **roles):
     found, flows = find_dataflows(service.url + "/", ANY_HOST)
-    structure = read_structure(found, next(one for one in flows if one.id == flow_id), ANY_HOST)
+    structure = read_structure(found, next(flow for flow in flows if flow.id == flow_id), ANY_HOST)
     structure = replace(structure, flow=replace(structure.flow, **roles))
     idnos = dataflows.connect(editing, [structure], ANY_HOST)
     project = editing.workspace.laid_out(editing.draft())
-    assert [one.message for one in check_manifest(project.manifest)] == []
+    assert [finding.message for finding in check_manifest(project.manifest)] == []
     assert obstacles_to_export(project) == failing_examples(project, ANY_HOST) == []
     return idnos
 

@@ -86,8 +86,11 @@ def test_the_same_table_saved_another_way(folder, content):
     ],
 )
 def test_periods(folder, written, served):
-    folder.load("Period,Value\n" + "".join(f"{one},{at}\n" for at, one in enumerate(written)), *X)
-    assert folder.figures() == {period: at for at, period in enumerate(served)}
+    folder.load(
+        "Period,Value\n" + "".join(f"{period},{index}\n" for index, period in enumerate(written)),
+        *X,
+    )
+    assert folder.figures() == {period: index for index, period in enumerate(served)}
 
 
 @pytest.mark.parametrize(
@@ -206,7 +209,9 @@ def test_a_confidential_value_is_never_stored(folder, content):
     printed = folder.load(content, *X)
     assert folder.figures() == {"2020": 1, "2021": None}
     assert "Did not store 1 figure" in printed
-    assert not any(b"98765" in (one or b"") for one in (*folder.files().values(), printed.encode()))
+    assert not any(
+        b"98765" in (content or b"") for content in (*folder.files().values(), printed.encode())
+    )
 
 
 def test_each_row_left_out_is_reported_with_why(folder):
@@ -259,7 +264,10 @@ def test_years_that_span_two(folder):
 def test_alike_sheets_are_told_apart_by_their_names(folder, tabs, column):
     header = ["Area", "2020" if column == "SHEET" else "Value"]
     folder.load(
-        spreadsheets.as_workbook({tab: [header, ["N", str(at)]] for at, tab in enumerate(tabs)}), *X
+        spreadsheets.as_workbook(
+            {tab: [header, ["N", str(index)]] for index, tab in enumerate(tabs)}
+        ),
+        *X,
     )
     rows = folder.ask(idno="X")["observations"]
     assert {row[column]: row["OBS_VALUE"] for row in rows} == {tabs[0]: 0, tabs[1]: 1}
@@ -269,7 +277,7 @@ def test_a_place_within_a_place_is_not_taken_for_it(folder):
     folder.load(
         "Region,District,Year,Value\n,,2020,9\nN,,2020,5\nN,Hill,2020,2\nN,Bay,2020,3\n", *X
     )
-    assert [folder.figures(ref_area=one)["2020"] for one in ("NAT", "N", "Bay")] == [9, 5, 3]
+    assert [folder.figures(ref_area=area)["2020"] for area in ("NAT", "N", "Bay")] == [9, 5, 3]
 
 
 @pytest.mark.parametrize(
@@ -290,7 +298,10 @@ def test_sdmx_rows_that_hold_only_attributes_reach_their_figures(folder):
     rows = ["DE;2020;1,5;;", "FR;2020;2,5;;", ";;;6;", "FR;;;;C"]
     folder.load(header + "".join(f"dataflow;A:X(1.0);I;{row}\n" for row in rows))
     assert folder.ask(idno="X", ref_area="DE")["UNIT_MULT"] == 6
-    assert [folder.figures(ref_area=one) for one in ("DE", "FR")] == [{"2020": 1.5}, {"2020": None}]
+    assert [folder.figures(ref_area=area) for area in ("DE", "FR")] == [
+        {"2020": 1.5},
+        {"2020": None},
+    ]
 
 
 def test_a_workbook_with_merged_names_dates_and_a_hidden_sheet(folder):

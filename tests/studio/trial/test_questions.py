@@ -99,7 +99,7 @@ def test_a_figure_is_found_however_it_is_written_and_no_other(answer, figure, is
 
 
 def results(*verdicts):
-    return [TrialResult(str(at), ["a"], "a", one) for at, one in enumerate(verdicts)]
+    return [TrialResult(str(index), ["a"], "a", verdict) for index, verdict in enumerate(verdicts)]
 
 
 def test_the_interval_is_wilsons_and_leaves_out_what_was_not_run():
@@ -173,16 +173,21 @@ def test_a_pasted_answer_is_recorded_as_pasted_and_counts_for_nothing(editing):
         f"Sure!\n**1.** `search\\_series`\n| 2 | {questions[1].text} | None |\n3) "
         "get_observations or search_series\n"
     )
-    answer += "".join(f"{at}: list_code_values.\n" for at in range(5, 32))
+    answer += "".join(f"{number}: list_code_values.\n" for number in range(5, 32))
     trial = records.trial(editing, by_hand.record_pasted(editing, "A chat", answer))
-    assert [one.picked for one in trial.results[:5]] == [
+    assert [result.picked for result in trial.results[:5]] == [
         "search_series",
         None,
         None,
         None,
         "list_code_values",
     ]
-    assert [one.verdict == "not_run" for one in trial.results[:4]] == [False, False, True, True]
+    assert [result.verdict == "not_run" for result in trial.results[:4]] == [
+        False,
+        False,
+        True,
+        True,
+    ]
     assert (trial.title, records.models_tried(editing, editing.draft())) == (
         "A chat, pasted and not measured",
         [],

@@ -35,7 +35,7 @@ def test_a_real_model_is_asked_and_its_calls_are_understood(api, example, capsys
     print(
         api,
         found["totals"],
-        [(one["picked"], one["verdict"], one["detail"]) for one in found["results"]],
+        [(result["picked"], result["verdict"], result["detail"]) for result in found["results"]],
     )
     assert found["totals"]["not_run"] < len(found["results"]) / 2
-    assert any(one["picked"] for one in found["results"])
+    assert any(result["picked"] for result in found["results"])

@@ -98,10 +98,13 @@ def test_every_verdict(trial, api, example):
         ("not_run", "none", "", {"choices": []}),
         ("not_run", "none", "", Says("Let me think", is_cut=True)),
     ]
-    rows = [[f"Q{at}", expected, arguments] for at, (_, expected, arguments, _) in enumerate(cases)]
+    rows = [
+        [f"Q{index}", expected, arguments]
+        for index, (_, expected, arguments, _) in enumerate(cases)
+    ]
     found = trial(rows, lambda question, _: cases[int(question[1:])][3], "--api", api)
-    assert [one["verdict"] for one in found["results"]] == [case[0] for case in cases]
-    assert [one["picked"] for one in found["results"][:2]] == ["search_series", None]
+    assert [result["verdict"] for result in found["results"]] == [case[0] for case in cases]
+    assert [result["picked"] for result in found["results"][:2]] == ["search_series", None]
     assert (found["totals"]["not_run"], found["totals"]["wrong_tool_rate"]) == (5, round(3 / 17, 4))
     sent = json.loads(found["asked"][0].body)
     assert sent["tools"] == preview(read_project(example), api).request["tools"]
@@ -121,7 +124,9 @@ def test_a_time_out_is_not_run_and_the_next_question_is_asked(trial, api, monkey
         rows, lambda question, _: Says(str(question == "slow" and released.wait(20))), "--api", api
     )
     released.set()
-    assert [(one["verdict"], "timed out" in one["detail"]) for one in found["results"]] == [
+    assert [
+        (result["verdict"], "timed out" in result["detail"]) for result in found["results"]
+    ] == [
         ("not_run", True),
         ("right", False),
     ]
@@ -134,7 +139,7 @@ def test_a_key_goes_to_its_endpoint_alone_and_a_refusal_ends_the_asking(trial, a
     found = trial(rows, lambda *_: (401, {"error": "Wrong key s3cret"}), "--api", api, status=2)
     (asked,) = found["asked"]
     assert "s3cret" in str(asked.headers)
-    assert {one["detail"] for one in found["results"]} == {"The key was refused (HTTP 401)."}
+    assert {result["detail"] for result in found["results"]} == {"The key was refused (HTTP 401)."}
     assert (
         "s3cret"
         not in trial(rows, lambda *_: (400, {"error": "s3cret"}), "--api", api, status=2)["printed"]
@@ -162,7 +167,7 @@ def test_a_whole_conversation_is_graded_on_the_real_servers_answers(trial, api):
 
     rows = [[question, "search_series", "", "6.1"] for question in (*answers, "endless")]
     results = trial(rows, script, "--api", api, "--conversation")["results"]
-    assert [(one["figure_given"], one["source_given"]) for one in results] == [
+    assert [(result["figure_given"], result["source_given"]) for result in results] == [
         (True, True),
         (True, False),
         (False, False),
@@ -258,7 +263,7 @@ def test_a_proposal_arrives_as_a_models_suggestion_and_changes_nothing(editing):
         assert next(iter(mending.misses_by_field(editing, trial))) == DESCRIPTION
         mending.propose(editing, trial, DESCRIPTION, assistant(service))
     assert b"Will it rain tomorrow?" in service.asked[-1].body
-    ((comment,),) = [one.comments for one in threads.threads(editing)]
+    ((comment,),) = [thread.comments for thread in threads.threads(editing)]
     assert (comment.author, comment.suggestion) == ("m (a model)", "Better words.")
     assert editing.draft().fingerprint == before
 
@@ -286,7 +291,8 @@ def test_a_key_is_never_stored_and_a_shared_studio_has_only_the_operators_assist
     (workspace.folder / "settings.toml").write_text(text)
     shared = read_settings(workspace.folder, on_loopback=False)
     assert {
-        name: one.key for name, one in own_assistants.assistants(workspace, shared).items()
+        name: assistant.key
+        for name, assistant in own_assistants.assistants(workspace, shared).items()
     } == {"Ours": "other"}
     with pytest.raises(NotAllowed):
         own_assistants.keep(workspace, shared, assistant(service))
