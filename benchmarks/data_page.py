@@ -18,7 +18,7 @@ from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from tests.browser.driving import Officer, Studio, launch_chromium
-from tests.many_tables import put_tables
+from tests.support.many_tables import put_tables
 
 SIZES = {"1 table": 1, "200 tables": 200}
 NUMBERS = count()

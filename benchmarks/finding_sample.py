@@ -11,7 +11,7 @@ from itertools import zip_longest
 from manifest_server import check_manifest
 from manifest_server.common.values import ABSENT, compact, value_at
 from manifest_server.common.words import shortened
-from tests.corpus import corpus_manifests
+from tests.support.corpus import corpus_manifests
 
 SIZE = 100
 

@@ -21,8 +21,8 @@ from manifest_server.outbound.web import WebClient
 from manifest_server.sources.api.source import ApiSource
 from manifest_server.sources.base import Call
 from manifest_server.sources.sdmx.source import SdmxSource
-from tests.loopback import serving
-from tests.sdmx_services import project_on
+from tests.support.loopback import serving
+from tests.support.sdmx_services import project_on
 
 HEADER = "DATAFLOW,REF_AREA,SEX,TIME_PERIOD,OBS_VALUE,OBS_STATUS,UNIT_MULT,COMMENT\n"
 NOTE = "A note of the length that real services send with a row"

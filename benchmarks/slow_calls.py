@@ -24,8 +24,8 @@ from benchmarks.timing import report, seconds
 from manifest_server import read_project
 from manifest_server.manifest.binding import Binding, write_binding
 from manifest_studio.common.bundled import DOCUMENTS_EXAMPLE, EXAMPLE
-from tests.loopback import serving
 from tests.support import SERVER, changing_manifest, free_port, listening
+from tests.support.loopback import serving
 
 INTERVAL_SECONDS = 0.025
 QUIET_SECONDS = 2

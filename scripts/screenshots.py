@@ -12,8 +12,8 @@ from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from tests.browser.adding import AddFigures, workbook
 from tests.browser.driving import Officer, Studio, launch_chromium
-from tests.many_tables import put_tables
-from tests.scripted_assistant import Says, calls, scripted
+from tests.support.many_tables import put_tables
+from tests.support.scripted_assistant import Says, calls, scripted
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

@@ -9,7 +9,7 @@ from manifest_studio.common import bundled
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-from tests.git_support import Office
+from tests.support.repositories import Office
 
 settings.register_profile(
     "seeded",

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import recorded_sdmx
 from tests.browser.adding import AddFigures, text_file
 from tests.browser.driving import Studio
-from tests.loopback import serving
+from tests.support import recorded_sdmx
+from tests.support.loopback import serving
 
 TABLE = "Rainfall\n\nRegion;Zone;Year;Value\nNorth;Total;2020;1,250\nNorth;Coast;2020;2,500\n"
 

@@ -18,8 +18,8 @@ from manifest_studio.settings import Settings
 from manifest_studio.trial import by_hand
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-from tests.git_support import Office
 from tests.support import acting_as, example_manifest, type_into
+from tests.support.repositories import Office
 
 ALONE = Settings()
 SEARCH = ("tools", "@search_series")

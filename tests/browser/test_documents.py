@@ -1,4 +1,4 @@
-from tests import sample_documents as samples
+from tests.support import sample_documents as samples
 
 
 def test_an_officer_loads_documents_sees_their_sections_and_tries_the_search(officer, studio):

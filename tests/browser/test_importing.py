@@ -18,8 +18,8 @@ from manifest_studio.importers.formats import read_file
 from manifest_studio.people import STUDIO
 from manifest_studio.workspace import Workspace
 from tests.browser.driving import beside_the_browser
-from tests.loopback import serving
 from tests.support import SERVER, free_port, listening, shared
+from tests.support.loopback import serving
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 ROWS = [

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from manifest_studio.catalog.edits import apis, breakdowns
 from manifest_studio.trial import records
-from tests.scripted_assistant import Says, scripted
 from tests.support import example_manifest, type_into
+from tests.support.scripted_assistant import Says, scripted
 
 SEARCH = ("tools", "@search_series")
 

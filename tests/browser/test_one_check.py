@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from manifest_studio.catalog.edits import tables
-from tests.loopback import serving
 from tests.support import shared
+from tests.support.loopback import serving
 
 DESCRIPTIONS = {
     "get_data360_data": (

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from manifest_studio.catalog.contents import contents_of
 from tests.browser.adding import AddFigures, text_file
-from tests.loopback import serving
-from tests.many_tables import put_tables
-from tests.projects import put_data
+from tests.support.loopback import serving
+from tests.support.many_tables import put_tables
+from tests.support.projects import put_data
 
 RAIN = "Series,Year,Value\nRAIN,2022,1.5\nRAIN,2023,2.5\n"
 

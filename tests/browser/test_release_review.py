@@ -8,8 +8,8 @@ from python_calamine import CalamineWorkbook
 
 from manifest_studio.catalog.contents import contents_of
 from tests.browser.adding import AddFigures, text_file
-from tests.loading import load_text
 from tests.support import shared
+from tests.support.loading import load_text
 
 PROVENANCE = {
     "Release date": "2021-08-27",

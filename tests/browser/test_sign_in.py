@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from manifest_studio.workspace import Workspace
 from tests.browser.driving import Studio
-from tests.nginx import behind_nginx
 from tests.support import (
     doc_sample,
     example_manifest,
@@ -16,6 +15,7 @@ from tests.support import (
     installed_in_new_environment,
     listening,
 )
+from tests.support.nginx import behind_nginx
 
 ROLES = "[roles]\neditors = ['editor@example.org']\nviewers = ['*@example.org']\n"
 PROXY = "address = 'STUDIO_URL'\n[proxy]\naccount_header = 'X-Account'\nname_header = 'X-Name'\n"

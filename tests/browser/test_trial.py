@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.scripted_assistant import Says, calls, scripted
+from tests.support.scripted_assistant import Says, calls, scripted
 
 QUESTIONS = "question,expected\nHow wet was May?,search_series\nWhich regions?,list_code_values\n"
 

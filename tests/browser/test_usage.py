@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from tests.usage_support import write_log
+from tests.support.usage_logs import write_log
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from manifest_studio.settings import Assistant, Settings
 from manifest_studio.trial import own_assistants
-from tests.nested_tool import SECOND_OPTION, import_into
-from tests.scripted_assistant import scripted
-from tests.scripted_reader import remarking
 from tests.support import type_into
+from tests.support.nested_tool import SECOND_OPTION, import_into
+from tests.support.scripted_assistant import scripted
+from tests.support.scripted_reader import remarking
 
 
 def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, colleague, visit):

@@ -17,8 +17,8 @@ from manifest_studio.publishing.readiness import readiness
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.workspace.editing import Editing
-from tests.projects import put_data
 from tests.support import doc_page, example_manifest, shared
+from tests.support.projects import put_data
 
 SOUND = {
     "idno": "BIRTHS",

@@ -5,7 +5,7 @@ from manifest_studio.catalog.contents import UNGROUPED, contents_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE
-from tests.projects import put_data
+from tests.support.projects import put_data
 
 
 def contents(editing):

@@ -5,8 +5,8 @@ import pytest
 from manifest_server import check_manifest, list_tools
 from manifest_server.outbound.hosts import ANY_HOST
 from manifest_studio.clients.in_memory import call_tool
-from tests.loopback import serving
 from tests.support import shared
+from tests.support.loopback import serving
 
 TEXT, TEXTS = {"type": "string"}, {"type": "array", "items": {"type": "string"}}
 

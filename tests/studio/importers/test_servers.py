@@ -24,10 +24,10 @@ from manifest_studio.design.edits import fields
 from manifest_studio.importers.mcp_servers import read_server
 from manifest_studio.publishing.agreement import compare
 from manifest_studio.publishing.agreement.normal_form import normal_form
-from tests.loopback import serving
 from tests.support import REPOSITORY, SERVER, free_port, listening
+from tests.support.loopback import serving
 
-HANDWRITTEN = [sys.executable, REPOSITORY / "tests" / "handwritten_server.py"]
+HANDWRITTEN = [sys.executable, REPOSITORY / "tests" / "support" / "handwritten_server.py"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 

@@ -11,8 +11,8 @@ from manifest_studio.clients.in_memory import ToolReply
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import assistants
 from manifest_studio.trial.assistants import NotRun, line_to
-from tests.certificates import self_signed
-from tests.loopback import serving
+from tests.support.certificates import self_signed
+from tests.support.loopback import serving
 
 AZURE = "https://office.openai.azure.com"
 DATED = "?api-version=2025-04-01-preview"

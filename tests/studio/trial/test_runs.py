@@ -16,9 +16,9 @@ from manifest_studio.review import threads
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Assistant, Settings, read_settings
 from manifest_studio.trial import assistants, background, mending, own_assistants, records
-from tests.loopback import serving
-from tests.scripted_assistant import Says, calls, scripted
 from tests.support import acting_as, example_manifest, type_into
+from tests.support.loopback import serving
+from tests.support.scripted_assistant import Says, calls, scripted
 
 SEARCH = calls("search_series", query="rain")
 DESCRIPTION = ("tools", "@search_series", "description")

@@ -10,10 +10,10 @@ from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import NotRun
 from manifest_studio.trial.second_reader import asking, remarks
-from tests.nested_tool import SECOND_OPTION, import_into
-from tests.scripted_assistant import Says, scripted
-from tests.scripted_reader import remarking
 from tests.support import acting_as, type_into
+from tests.support.nested_tool import SECOND_OPTION, import_into
+from tests.support.scripted_assistant import Says, scripted
+from tests.support.scripted_reader import remarking
 
 SEARCH = ("tools", "@search_series", "description")
 RECORD = ("tools", "@get_series_metadata", "description")
