@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifest_server.check.rule import Text
+from manifest_server.check.rule import ManifestText
 from manifest_server.check.sentences import Cue
 from manifest_server.check.tokens import Token
 from manifest_server.common.values import JsonPath
-from manifest_server.manifest import words
+from manifest_server.manifest import listed_words
 from manifest_server.statistics import VOCABULARY
 
 _FARTHEST_MEANING = 6
@@ -23,7 +23,9 @@ class CodeUse(NamedTuple):
 
 
 def is_code(token: Token) -> bool:
-    return "<code>" in token.keys and token.word not in words("known_abbreviation", "emphasis")
+    return "<code>" in token.keys and token.word not in listed_words(
+        "known_abbreviation", "emphasis"
+    )
 
 
 def spelling_of(code: str) -> str:
@@ -34,7 +36,7 @@ def spelling_of(code: str) -> str:
     )
 
 
-def codes_in(text: Text) -> Iterator[CodeUse]:
+def codes_in(text: ManifestText) -> Iterator[CodeUse]:
     for sentence in text.sentences:
         for position, token in enumerate(sentence.tokens):
             if is_code(token) and not sentence.at(position).is_negated:
@@ -71,9 +73,9 @@ def _may_be_code(token: Token) -> bool:
     is_short = (
         len(token.text) == 1
         and token.text.isupper()
-        and (token.start > 0 or token.word not in words("article"))
+        and (token.start > 0 or token.word not in listed_words("article"))
     )
     is_quoted = token.quotation == token.text and "_" not in token.text[1:]
     is_number = token.text.isdigit() and token.text[0] == "0"
-    is_capitals = "<code>" in token.keys and token.word not in words("known_abbreviation")
+    is_capitals = "<code>" in token.keys and token.word not in listed_words("known_abbreviation")
     return (is_capitals or is_short or is_quoted or is_number) and token.text not in VOCABULARY

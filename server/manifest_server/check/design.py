@@ -10,10 +10,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from manifest_server.check.codes import CodeUse, codes_in
-from manifest_server.check.instructions import Duty, FirstClaim, Instructions, Order, work_of
+from manifest_server.check.instructions import (
+    Duty,
+    FirstClaim,
+    InstructionReader,
+    StepOrder,
+    work_of,
+)
 from manifest_server.check.prose import subjects_of, words_of
-from manifest_server.check.rule import Text
-from manifest_server.check.sentences import Sentence, read, read_name
+from manifest_server.check.rule import ManifestText
+from manifest_server.check.sentences import Sentence, read_name, read_sentences
 from manifest_server.common.values import JsonPath, walk
 from manifest_server.manifest import Language, Manifest, Tool, guidance_of, language_of
 
@@ -28,21 +34,21 @@ class Statement(NamedTuple):
     says_when: bool
 
 
-class Notes(NamedTuple):
+class TextSummary(NamedTuple):
     """Of one tool, or of all that stands outside the tools."""
 
-    orders: tuple[Order, ...]
+    orders: tuple[StepOrder, ...]
     first: FirstClaim | None
     duties: tuple[Duty, ...]
     codes: tuple[CodeUse, ...]
     languages: tuple[tuple[Language, JsonPath], ...]
 
 
-class ToolNotes(NamedTuple):
+class ToolSummary(NamedTuple):
     path: JsonPath
     name: str
     work: str | None
-    notes: Notes
+    notes: TextSummary
     last_claim: str
     statements: dict[str, Statement]
     """By their words alone."""
@@ -51,39 +57,41 @@ class ToolNotes(NamedTuple):
     input_subjects: frozenset[str]
 
 
-class Design(NamedTuple):
-    tools: list[ToolNotes]
-    outside: Notes
+class DesignSummary(NamedTuple):
+    tools: list[ToolSummary]
+    outside: TextSummary
     """Its orders, first step and duties are those of the guidance."""
 
     @property
-    def notes(self) -> list[Notes]:
+    def notes(self) -> list[TextSummary]:
         return [*(tool.notes for tool in self.tools), self.outside]
 
 
-def design_of(tool_texts: dict[JsonPath, str], outside: str, tools: frozenset[str]) -> Design:
-    notes = [_of_tool(path, text, tools) for path, text in tool_texts.items()]
-    return Design(notes, _outside_tools(outside, tools))
+def summarise_design(
+    tool_texts: dict[JsonPath, str], outside: str, tools: frozenset[str]
+) -> DesignSummary:
+    notes = [_summarise_tool(path, text, tools) for path, text in tool_texts.items()]
+    return DesignSummary(notes, _summarise_outside_tools(outside, tools))
 
 
-def texts_of(part: Any, path: JsonPath, tool: Tool | None) -> Iterator[Text]:
+def texts_of(part: Any, path: JsonPath, tool: Tool | None) -> Iterator[ManifestText]:
     for place, value in walk(part, path):
         if isinstance(value, str) and value:
-            yield Text(place, value, tool)
+            yield ManifestText(place, value, tool)
 
 
 @lru_cache(maxsize=16)
-def _outside_tools(serialised: str, tools: frozenset[str]) -> Notes:
+def _summarise_outside_tools(serialised: str, tools: frozenset[str]) -> TextSummary:
     document = json.loads(serialised)
     named = Manifest(document | {"tools": [{"name": name} for name in tools]})
     guidance = guidance_of(named)
     texts = [text for text in texts_of(document, (), None) if text.is_for_a_model]
     told = [
-        Instructions(text, None, tools)
+        InstructionReader(text, None, tools)
         for text in texts
         if guidance and text.path[:2] == guidance.path
     ]
-    return Notes(
+    return TextSummary(
         tuple(order for one in told for order in one.orders()),
         next(filter(None, (one.first_step() for one in told)), None),
         tuple(duty for one in told for duty in one.duties()),
@@ -93,16 +101,20 @@ def _outside_tools(serialised: str, tools: frozenset[str]) -> Notes:
 
 
 @lru_cache(maxsize=1024)
-def _of_tool(path: JsonPath, serialised: str, tools: frozenset[str]) -> ToolNotes:
+def _summarise_tool(path: JsonPath, serialised: str, tools: frozenset[str]) -> ToolSummary:
     tool = Tool(path, json.loads(serialised))
     every_text = list(texts_of(tool.raw, path, tool))
     texts = [text for text in every_text if text.is_for_a_model and text.is_prose]
-    described = Instructions(Text((*path, "description"), tool.description, tool), tool.name, tools)
+    described = InstructionReader(
+        ManifestText((*path, "description"), tool.description, tool), tool.name, tools
+    )
     needed = tool.required if "required" in tool.raw else tool.example
-    of_inputs = [Instructions(text, tool.name, tools) for text in texts if text.path[2] == "inputs"]
+    of_inputs = [
+        InstructionReader(text, tool.name, tools) for text in texts if text.path[2] == "inputs"
+    ]
     sources = (o for one in of_inputs if one.text.path[3] in needed for o in one.sources())
     given = (text for text in every_text if _is_a_given_value(text.path))
-    notes = Notes(
+    notes = TextSummary(
         (*described.orders(), *sources),
         described.first_claim(),
         tuple(duty for one in (described, *of_inputs) for duty in one.duties()),
@@ -112,10 +124,10 @@ def _of_tool(path: JsonPath, serialised: str, tools: frozenset[str]) -> ToolNote
         ),
         _languages(texts),
     )
-    sentences = read(tool.description)
+    sentences = read_sentences(tool.description)
     last = next((one.text for one in sentences if _is_unconditionally_last(one)), "")
     inputs = [*map(read_name, tool.inputs), *(s for one in of_inputs for s in one.text.sentences)]
-    return ToolNotes(
+    return ToolSummary(
         path,
         tool.name,
         work_of(tool.name),
@@ -137,7 +149,7 @@ def _is_unconditionally_last(sentence: Sentence) -> bool:
     return any(not cue.part.cues("hedge") for cue in sentence.affirmed("last"))
 
 
-def _languages(texts: list[Text]) -> tuple[tuple[Language, JsonPath], ...]:
+def _languages(texts: list[ManifestText]) -> tuple[tuple[Language, JsonPath], ...]:
     told = ((language_of(text.value), text.path) for text in texts)
     return tuple((language, path) for language, path in told if language)
 

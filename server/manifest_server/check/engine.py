@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from manifest_server.check.design import Design, design_of, texts_of
+from manifest_server.check.design import DesignSummary, summarise_design, texts_of
 from manifest_server.check.findings import Finding, with_acceptance
 from manifest_server.check.names import names_in
-from manifest_server.check.rule import SEVERITIES, Fix, Names, Problem, Rule, Text
+from manifest_server.check.rule import SEVERITIES, Fix, ManifestNames, ManifestText, Problem, Rule
 from manifest_server.check.rules import RULES
 from manifest_server.common.values import JsonPath, as_object, as_text, compact
 from manifest_server.common.words import counted
 from manifest_server.manifest import Manifest, Tool
 
-_Found = tuple[int, Problem]
+_RuleProblem = tuple[int, Problem]
 """A problem, with its rule's place in RULES."""
 
 _RULES_FOR: dict[type, list[tuple[int, Rule[Any]]]] = {
     kind: [(index, rule) for index, rule in enumerate(RULES) if issubclass(kind, rule.subject)]
-    for kind in (Manifest, Design, Tool, Text)
+    for kind in (Manifest, DesignSummary, Tool, ManifestText)
 }
 
 
@@ -54,12 +54,12 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
     names = names_in(manifest, texts.values())
     outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
     outside = compact(outside_tools)
-    found = [*_run(manifest, names), *_outside_tools(outside, names)]
-    found += _run(design_of(texts, outside, names.tools), names)
+    found = [*_run(manifest, names), *_problems_outside_tools(outside, names)]
+    found += _run(summarise_design(texts, outside, names.tools), names)
     for path, text in texts.items():
-        found += _of_tool(path, text, names)
+        found += _tool_problems(path, text, names)
     found.sort(key=lambda one: one[0])
-    findings = [_finding(manifest, *one) for one in _by_cause(_unexplained(found))]
+    findings = [_finding(manifest, *one) for one in _merge_by_cause(_drop_explained(found))]
     findings.sort(key=lambda one: (SEVERITIES.index(one.severity), _position(one.place)))
     if not manifest.raw.get("accepted"):
         return findings
@@ -67,29 +67,31 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
 
 
 @lru_cache(maxsize=1024)
-def _of_tool(path: JsonPath, text: str, names: Names) -> list[_Found]:
+def _tool_problems(path: JsonPath, text: str, names: ManifestNames) -> list[_RuleProblem]:
     """Remembered, so that a key press checks one tool again and not a hundred."""
     tool = Tool(path, json.loads(text))
     return [*_run(tool, names), *_run_on_texts(tool.raw, path, tool, names)]
 
 
 @lru_cache(maxsize=16)
-def _outside_tools(text: str, names: Names) -> list[_Found]:
+def _problems_outside_tools(text: str, names: ManifestNames) -> list[_RuleProblem]:
     return list(_run_on_texts(json.loads(text), (), None, names))
 
 
-def _run(subject: object, names: Names) -> Iterator[_Found]:
+def _run(subject: object, names: ManifestNames) -> Iterator[_RuleProblem]:
     for index, rule in _RULES_FOR[type(subject)]:
         for problem in rule.find(subject, names):
             yield index, problem
 
 
-def _run_on_texts(part: Any, path: JsonPath, tool: Tool | None, names: Names) -> Iterator[_Found]:
+def _run_on_texts(
+    part: Any, path: JsonPath, tool: Tool | None, names: ManifestNames
+) -> Iterator[_RuleProblem]:
     for text in texts_of(part, path, tool):
         yield from _run(text, names)
 
 
-def _unexplained(found: list[_Found]) -> Iterator[_Found]:
+def _drop_explained(found: list[_RuleProblem]) -> Iterator[_RuleProblem]:
     explained: dict[JsonPath, tuple[int, int]] = {}
     for index, problem in found:
         rank = SEVERITIES.index(RULES[index].severity)
@@ -100,7 +102,7 @@ def _unexplained(found: list[_Found]) -> Iterator[_Found]:
                 explained[path] = min(explained.get(path, (rank, index)), (rank, index))
 
 
-def _by_cause(found: Iterable[_Found]) -> Iterator[_Found]:
+def _merge_by_cause(found: Iterable[_RuleProblem]) -> Iterator[_RuleProblem]:
     groups: dict[tuple[int, object], list[Problem]] = {}
     for index, problem in found:
         groups.setdefault((index, problem.cause or (problem.path, problem.detail)), []).append(

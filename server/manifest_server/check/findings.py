@@ -14,9 +14,9 @@ from manifest_server.common.values import (
     as_object,
     as_text,
     compact,
-    in_any_order,
     pointer,
     value_at,
+    with_sorted_keys,
 )
 from manifest_server.common.words import counted
 
@@ -64,7 +64,7 @@ def acceptance_for(finding: Finding, document: Any) -> JsonObject:
             place = (place[0], name, *place[2:])
     value = value_at(document, finding.place)
     # Saving a file may reorder keys, and that must not make an acceptance lapse.
-    subject = compact([finding.cause, None if value is ABSENT else in_any_order(value)])
+    subject = compact([finding.cause, None if value is ABSENT else with_sorted_keys(value)])
     fingerprint = hashlib.sha256(subject.encode(errors="replace")).hexdigest()[:12]
     return entry | {"field": pointer(place), "fingerprint": fingerprint}
 

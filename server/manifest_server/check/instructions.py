@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifest_server.check.prose import stems
-from manifest_server.check.rule import Text
-from manifest_server.check.sentences import Cue, Sentence, members, read_name
+from manifest_server.check.rule import ManifestText
+from manifest_server.check.sentences import Cue, Sentence, family_members, read_name
 from manifest_server.common.values import JsonPath
-from manifest_server.manifest import words
+from manifest_server.manifest import listed_words
 
 INTERPRETING, ANSWERING = "step.interpreting", "step.answering"
 _WORK_OF_TOOLS = ("step.search", "step.metadata", "step.codes", "step.figures")
 _FARTHEST_OBJECT = 3
 
 
-class Order(NamedTuple):
+class StepOrder(NamedTuple):
     earlier: str
     later: str
     path: JsonPath
@@ -46,28 +46,28 @@ def work_of(tool_name: str) -> str | None:
     return next((work for work in _WORK_OF_TOOLS if name.cues(work)), None)
 
 
-class Instructions(NamedTuple):
+class InstructionReader(NamedTuple):
     """Reads one text. `own` is the tool that it describes, if it does."""
 
-    text: Text
+    text: ManifestText
     own: str | None
     tools: frozenset[str]
 
-    def orders(self) -> Iterator[Order]:
+    def orders(self) -> Iterator[StepOrder]:
         for sentence in self.text.sentences:
             # An order that holds only now and then can stand beside its opposite.
             if not (sentence.cues("hedge") or sentence.cues("either_order")):
                 for earlier, later in self._pairs(sentence):
                     if earlier and later:
-                        yield Order(earlier, later, self.text.path, sentence.text)
+                        yield StepOrder(earlier, later, self.text.path, sentence.text)
 
-    def sources(self) -> Iterator[Order]:
+    def sources(self) -> Iterator[StepOrder]:
         """For an input: "the identifier from search_series" puts that tool first."""
         for sentence in self.text.sentences:
             for cue in sentence.affirmed("given_by"):
                 for token in cue.after(cue.part).tokens[:1]:
                     if token.text in self.tools and self.own:
-                        yield Order(token.text, self.own, self.text.path, sentence.text)
+                        yield StepOrder(token.text, self.own, self.text.path, sentence.text)
 
     def _pairs(self, sentence: Sentence) -> Iterator[tuple[str | None, str | None]]:
         for cue in sentence.affirmed("before"):
@@ -177,10 +177,10 @@ def _situation(claim: Cue, questions: list[Sentence]) -> frozenset[str]:
     if not (is_limited or questions):
         return frozenset()
     told = questions or [sentence]
-    if members(told, "situation."):
-        return frozenset(members(told, "situation."))
+    if family_members(told, "situation."):
+        return frozenset(family_members(told, "situation."))
     said = " ".join(one.text for one in told)
-    return stems(said) - stems(claim.text) - stems(" ".join(words("empty", "condition")))
+    return stems(said) - stems(claim.text) - stems(" ".join(listed_words("empty", "condition")))
 
 
 def _is_waived(duty: Cue) -> bool:

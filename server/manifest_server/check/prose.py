@@ -3,20 +3,20 @@
 import re
 from functools import lru_cache
 
-from manifest_server.check.sentences import Sentence, cues_in, members, read
+from manifest_server.check.sentences import Sentence, cues_in, family_members, read_sentences
 from manifest_server.common.words import UNSPACED, fold, printable, shortened
 from manifest_server.manifest import (
     Input,
     Tool,
     is_readable,
+    known_languages,
     language_of,
-    languages,
+    listed_words,
     little_words,
     mentions_in,
-    words,
 )
 
-PARTS = {
+DESCRIPTION_PARTS = {
     "does": "What it does",
     "returns": "What comes back",
     "when": "When to use it",
@@ -28,13 +28,13 @@ VERBS = (*GIVING_VERBS, "writing_verb", "computing_verb", "analysing_verb", "oth
 
 
 def read_input(field: Input, tool: Tool) -> list[Sentence]:
-    return read(field.description, tool.description)
+    return read_sentences(field.description, tool.description)
 
 
 def advice_for(text: str, key: str) -> str:
     """Words to offer the writer of this text, in its own language."""
     language = language_of(text)
-    return (language and language.advice.get(key)) or languages()["en"].advice[key]
+    return (language and language.advice.get(key)) or known_languages()["en"].advice[key]
 
 
 def words_of(text: str) -> list[str]:
@@ -55,7 +55,9 @@ def stems(text: str) -> frozenset[str]:
 def subjects_of(sentences: list[Sentence]) -> frozenset[str]:
     """Its stems, and the cues that mean the same in every language."""
     cues = {
-        f"{family}{one}" for family in ("result.", "step.") for one in members(sentences, family)
+        f"{family}{one}"
+        for family in ("result.", "step.")
+        for one in family_members(sentences, family)
     }
     cues |= {"a_code" for one in sentences if one.cues("a_code")}
     return stems(" ".join(one.text for one in sentences)) | cues
@@ -69,38 +71,40 @@ def verb_of(word: str, verbs: frozenset[str]) -> str | None:
 
 def opening_word(sentence: str) -> str:
     """The first word that is not a lead-in such as "This tool"."""
-    return next((word for word in words_of(sentence)[:8] if word not in words("lead_in")), "")
+    return next(
+        (word for word in words_of(sentence)[:8] if word not in listed_words("lead_in")), ""
+    )
 
 
 def verb_in_name(name: str) -> str | None:
     """The verb that a name starts with, perhaps after a prefix as in data360_get_data."""
     found = words_of(name)
     candidates = [*found[:1], *found[1:-1][:2]]
-    return next((word for word in candidates if word in words(*VERBS)), None)
+    return next((word for word in candidates if word in listed_words(*VERBS)), None)
 
 
-def parts_of(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
+def description_parts(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
     """Which of PARTS the description has, or None if it is in a language that we cannot read."""
     text = tool.description
     if not text.strip():
-        return dict.fromkeys(PARTS, False)
+        return dict.fromkeys(DESCRIPTION_PARTS, False)
     if not is_readable(text):
         return None
 
     def says(*names: str) -> bool:
-        return any(any(cues_in(read(text), name)) for name in names)
+        return any(any(cues_in(read_sentences(text), name)) for name in names)
 
     named = {mention.name for mention in mentions_in(text)}
     opening = opening_word(text)
-    returns = says("returns", "result") or verb_of(opening, words(*GIVING_VERBS)) is not None
+    returns = says("returns", "result") or verb_of(opening, listed_words(*GIVING_VERBS)) is not None
     return {
-        "does": returns or verb_of(opening, words(*VERBS)) is not None,
+        "does": returns or verb_of(opening, listed_words(*VERBS)) is not None,
         "returns": returns or bool(named & set(tool.outputs)),
         "when": says("when", "purpose"),
         "first": bool(named & (tool_names - {tool.name})) or says("prerequisite"),
     }
 
 
-def cited(text: str) -> str:
+def cite(text: str) -> str:
     """A sentence or a part of one, inside a message."""
     return f'"{printable(shortened(text.rstrip(". "), _LONGEST_CITATION))}"'

@@ -9,12 +9,18 @@ from manifest_server.check.engine import all_findings
 from manifest_server.check.findings import Finding, tally
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted, printable
-from manifest_server.manifest import Document, Manifest, manifest_file, read_manifest, write_json
+from manifest_server.manifest import (
+    Manifest,
+    ParsedDocument,
+    manifest_file,
+    read_manifest,
+    write_json,
+)
 
 
 class CheckResult(NamedTuple):
     file: Path
-    document: Document
+    document: ParsedDocument
     findings: list[Finding]
     accepted: list[Finding]
 

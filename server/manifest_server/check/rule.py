@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from manifest_server.check.sentences import Sentence, read
+from manifest_server.check.sentences import Sentence, read_sentences
 from manifest_server.common.values import JsonObject, JsonPath
 from manifest_server.manifest import Tool
 
@@ -13,14 +13,14 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "suggestion")
 Subject = TypeVar("Subject")
 
 
-class Put(NamedTuple):
+class SetValue(NamedTuple):
     """Sets a value, or with ABSENT removes it."""
 
     path: JsonPath
     value: Any
 
 
-class Rename(NamedTuple):
+class RenameKey(NamedTuple):
     """Gives a tool, an input or any other key a new name."""
 
     path: JsonPath
@@ -31,7 +31,7 @@ class Fix(NamedTuple):
     """Offered only where there is no doubt about what was meant."""
 
     label: str
-    changes: tuple[Put | Rename, ...]
+    changes: tuple[SetValue | RenameKey, ...]
 
 
 SOUND_DESCRIPTION = (
@@ -41,7 +41,7 @@ SOUND_DESCRIPTION = (
 """For the rules' examples."""
 
 
-def fix(label: str, *changes: Put | Rename) -> Fix:
+def fix(label: str, *changes: SetValue | RenameKey) -> Fix:
     return Fix(label, changes)
 
 
@@ -56,7 +56,7 @@ class Problem(NamedTuple):
     """Problems of one rule with the same cause become one finding."""
 
 
-class Text(NamedTuple):
+class ManifestText(NamedTuple):
     """Any string in a manifest."""
 
     path: JsonPath
@@ -65,7 +65,7 @@ class Text(NamedTuple):
 
     @property
     def sentences(self) -> list[Sentence]:
-        return read(self.value, self.tool.description if self.tool else "")
+        return read_sentences(self.value, self.tool.description if self.tool else "")
 
     @property
     def is_for_a_model(self) -> bool:
@@ -84,7 +84,7 @@ class Text(NamedTuple):
         )
 
 
-class Names(NamedTuple):
+class ManifestNames(NamedTuple):
     """What a rule about one tool may know of the rest, so that its result can be remembered."""
 
     server: str
@@ -106,7 +106,7 @@ class Rule(NamedTuple, Generic[Subject]):
     good: JsonObject
     """Keys that replace those of a sound tool or manifest. Tests hold both to the rule."""
     subject: type[Subject]
-    find: Callable[[Subject, Names], Iterator[Problem]]
+    find: Callable[[Subject, ManifestNames], Iterator[Problem]]
     stops_the_server: bool
 
 
@@ -120,7 +120,7 @@ def rule(
     bad: JsonObject | list[Any],
     good: JsonObject,
     stops_the_server: bool = False,
-) -> Callable[[Callable[[Subject, Names], Iterator[Problem]]], Rule[Subject]]:
+) -> Callable[[Callable[[Subject, ManifestNames], Iterator[Problem]]], Rule[Subject]]:
     """Makes a rule of a function over the Manifest, its Design, each Tool, each Text, or (as Part)
     the manifest and each tool in turn. What is found for a tool is remembered until it changes.
     """

@@ -9,7 +9,12 @@ from typing import NamedTuple
 
 from manifest_server.check.phrases import phrases_in
 from manifest_server.check.tokens import Token, number_in, tokens_of
-from manifest_server.manifest import Language, readable_languages, readers_of, words
+from manifest_server.manifest import (
+    Language,
+    languages_to_read_in,
+    listed_words,
+    readable_languages,
+)
 
 _BETWEEN_SENTENCES = re.compile(r"((?<=[.!?])\s+|\n+|(?<=。))")
 _LONGEST = 800  # characters; a longer run is read in pieces, so that time grows with length only
@@ -167,9 +172,9 @@ class Cue(NamedTuple):
         return bool(self.before(self.clause).cues("example"))
 
 
-def split(text: str) -> list[str]:
+def split_sentences(text: str) -> list[str]:
     """Its sentences. A full stop after a shortened word, as in "e.g.", ends none."""
-    found, shortened = [""], words("shortened")
+    found, shortened = [""], listed_words("shortened")
     # Some keyboards give an accent as a character of its own, which would part its word.
     pieces = _BETWEEN_SENTENCES.split(unicodedata.normalize("NFC", text))
     for piece, space in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
@@ -185,16 +190,20 @@ _sentence = lru_cache(maxsize=2048)(Sentence)
 
 
 @lru_cache(maxsize=1024)
-def read(text: str, context: str = "") -> list[Sentence]:
+def read_sentences(text: str, context: str = "") -> list[Sentence]:
     """A text too short to show its language is read in that of its `context`."""
-    languages = readers_of(text, readers_of(context) if context else None)
-    sentences = split(text) if len(text) <= _MOST_READ else split(text[:_MOST_READ])[:-1]
-    return [_sentence(one, readers_of(one, languages)) for one in sentences]
+    languages = languages_to_read_in(text, languages_to_read_in(context) if context else None)
+    sentences = (
+        split_sentences(text)
+        if len(text) <= _MOST_READ
+        else split_sentences(text[:_MOST_READ])[:-1]
+    )
+    return [_sentence(one, languages_to_read_in(one, languages)) for one in sentences]
 
 
 def read_in_every_language(text: str, only: str) -> list[Sentence]:
     """For the cues of one name, whichever language the text seems to be in."""
-    return [_sentence(one, readable_languages(), only) for one in split(text)]
+    return [_sentence(one, readable_languages(), only) for one in split_sentences(text)]
 
 
 def read_name(name: str) -> Sentence:
@@ -211,6 +220,6 @@ def affirmed_in(sentences: list[Sentence], name: str) -> Iterator[Cue]:
     return (cue for sentence in sentences for cue in sentence.affirmed(name))
 
 
-def members(sentences: list[Sentence], family: str) -> set[str]:
+def family_members(sentences: list[Sentence], family: str) -> set[str]:
     """Which of a family's cues these sentences have, such as "sex" and "age" of "topic."."""
     return {cue.member for cue in cues_in(sentences, family)}

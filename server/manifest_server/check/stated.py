@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from manifest_server.check.prose import read_input
-from manifest_server.check.sentences import Cue, Sentence, cues_in, members, read_name
+from manifest_server.check.sentences import Cue, Sentence, cues_in, family_members, read_name
 from manifest_server.check.tokens import Token, number_in
 from manifest_server.common.values import is_number
 from manifest_server.manifest import Input, Tool
@@ -14,7 +14,7 @@ _SIZE_UNIT = re.compile(r"[KMG]i?[Bo]")
 _LONGEST_CHOICE = 12
 
 
-class Stated(NamedTuple):
+class StatedLimits(NamedTuple):
     minimum: float | None = None
     maximum: float | None = None
     default: str | None = None
@@ -30,21 +30,21 @@ class Stated(NamedTuple):
         return f"{self.minimum} to {self.maximum}"
 
 
-def stated_for(field: Input, tool: Tool) -> Stated:
+def stated_limits(field: Input, tool: Tool) -> StatedLimits:
     if field.type in ("integer", "number"):
-        return stated_as_a_number(field, tool)
-    return Stated(default=_named_default(read_input(field, tool)))
+        return stated_numeric_limits(field, tool)
+    return StatedLimits(default=_named_default(read_input(field, tool)))
 
 
-def stated_as_a_number(field: Input, tool: Tool) -> Stated:
+def stated_numeric_limits(field: Input, tool: Tool) -> StatedLimits:
     """Also for a year that is given as text."""
     sentences = read_input(field, tool)
     default = _named_default(sentences)
     if number_in(default or "") is None:
         markers = cues_in(sentences, "by_default")
-        described = _only(number for cue in markers for number in numbers_beside(cue))
+        described = _only_number(number for cue in markers for number in numbers_beside(cue))
         default = default if described is None else str(described)
-    takes_years = "period" in members([read_name(field.name)], "topic.")
+    takes_years = "period" in family_members([read_name(field.name)], "topic.")
 
     def bounds(name: str) -> list[list[float]]:
         cues = (cue for cue in cues_in(sentences, name) if is_a_bound(cue))
@@ -52,16 +52,16 @@ def stated_as_a_number(field: Input, tool: Tool) -> Stated:
 
     if len(ranges := {tuple(ends) for ends in bounds("range") if len(ends) == 2}) == 1:
         lowest, highest = ranges.pop()
-        return Stated(lowest, highest, default)
-    ends = (_only(one[0] for one in bounds(name) if one) for name in ("at_least", "at_most"))
-    return Stated(next(ends), next(ends), default)
+        return StatedLimits(lowest, highest, default)
+    ends = (_only_number(one[0] for one in bounds(name) if one) for name in ("at_least", "at_most"))
+    return StatedLimits(next(ends), next(ends), default)
 
 
-def settled_for(field: Input, tool: Tool) -> Stated:
+def effective_limits(field: Input, tool: Tool) -> StatedLimits:
     """What its settings say, and where they are silent, its description."""
-    stated, default = stated_for(field, tool), field.raw.get("default")
+    stated, default = stated_limits(field, tool), field.raw.get("default")
     lowest, highest = (field.raw.get(key) for key in ("minimum", "maximum"))
-    return Stated(
+    return StatedLimits(
         lowest if is_number(lowest) else stated.minimum,
         highest if is_number(highest) else stated.maximum,
         stated.default if default in (None, "") else str(default),
@@ -78,7 +78,7 @@ def _is_of_years(cue: Cue) -> bool:
     return sum("<year>" in token.keys for token in cue.tokens) == 2
 
 
-def _only(numbers: Iterable[float]) -> float | None:
+def _only_number(numbers: Iterable[float]) -> float | None:
     distinct = set(numbers)
     return distinct.pop() if len(distinct) == 1 else None
 
@@ -115,13 +115,13 @@ def stated_choices(field: Input, tool: Tool) -> list[str]:
         for start in [*starts, *(cue.end for cue in sentence.cues("choices"))]:
             listing = Cue(sentence, "", start, start).clause
             is_open = Cue(sentence, "", 0, listing.end).cues("open_list")
-            choices = _listed(Cue(sentence, "", start, listing.end))
+            choices = _list_items(Cue(sentence, "", start, listing.end))
             if choices and not is_open:
                 return choices
     return []
 
 
-def _listed(run: Cue) -> list[str]:
+def _list_items(run: Cue) -> list[str]:
     def joins(token: Token) -> bool:
         return token.text == "," or run.sentence.lists("and", token)
 

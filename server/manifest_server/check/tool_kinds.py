@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from manifest_server.check.prose import verb_in_name, words_of
-from manifest_server.check.rule import Names
-from manifest_server.manifest import Input, Tool, words
+from manifest_server.check.rule import ManifestNames
+from manifest_server.manifest import Input, Tool, listed_words
 from manifest_server.sources import KINDS
 from manifest_server.sources.tables.operations import OBSERVATIONS
 
@@ -14,23 +14,25 @@ _FIGURE_OUTPUTS = {"observations", "observation", "obsvalue", "obs", "datapoints
 _VAGUE_FIGURE_OUTPUTS = {"value", "values", "val", "vals", "data", "rows", "points", "records"}
 
 
-def squeezed(name: str) -> str:
+def squeeze_name(name: str) -> str:
     return "".join(words_of(name))
 
 
 def is_named(name: str, word_list: str) -> bool:
-    return not words(word_list).isdisjoint(words_of(name))
+    return not listed_words(word_list).isdisjoint(words_of(name))
 
 
 def is_period(one: Input) -> bool:
-    named = is_named(one.name, "name_of_period") or squeezed(one.name) in words("name_of_time")
+    named = is_named(one.name, "name_of_period") or squeeze_name(one.name) in listed_words(
+        "name_of_time"
+    )
     return named and not is_named(one.name, "name_of_format")
 
 
 def is_coded_concept(one: Input) -> bool:
     """An area or a breakdown: what a statistics office keeps a code list for."""
-    telling = [word for word in words_of(one.name) if word not in words("name_of_label")]
-    return bool(telling) and telling[-1] in words("name_of_area", "name_of_breakdown")
+    telling = [word for word in words_of(one.name) if word not in listed_words("name_of_label")]
+    return bool(telling) and telling[-1] in listed_words("name_of_area", "name_of_breakdown")
 
 
 def is_search(tool: Tool) -> bool:
@@ -38,7 +40,7 @@ def is_search(tool: Tool) -> bool:
     if tool.name.startswith("search"):
         return True
     takes_words = any(is_named(name, "name_of_query") for name in tool.inputs)
-    return takes_words and verb_in_name(tool.name) in words("searching_verb")
+    return takes_words and verb_in_name(tool.name) in listed_words("searching_verb")
 
 
 def limit_of(tool: Tool) -> Input | None:
@@ -47,7 +49,7 @@ def limit_of(tool: Tool) -> Input | None:
     limits = (
         one
         for one in numbers
-        if is_named(one.name, "name_of_limit") or squeezed(one.name) in ("perpage", "n", "k")
+        if is_named(one.name, "name_of_limit") or squeeze_name(one.name) in ("perpage", "n", "k")
     )
     return tool.inputs.get("limit") or next(limits, None)
 
@@ -56,13 +58,13 @@ def takes_series(tool: Tool) -> bool:
     return any(is_named(name, "name_of_series") for name in tool.inputs)
 
 
-def is_of_statistics(names: Names) -> bool:
+def is_of_statistics(names: ManifestNames) -> bool:
     """Whether the manifest serves an office's series or documents."""
     return not names.outputs.isdisjoint(_OUTPUTS_OF_AN_OFFICE)
 
 
 def is_data_tool(tool: Tool) -> bool:
-    outputs = set(map(squeezed, tool.outputs))
+    outputs = set(map(squeeze_name, tool.outputs))
     if outputs & _FIGURE_OUTPUTS:
         return True
     if not outputs or is_search(tool):

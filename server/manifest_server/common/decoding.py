@@ -7,7 +7,7 @@ import charset_normalizer
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252"
 
 
-def decoded(data: bytes) -> str | None:
+def decode_text(data: bytes) -> str | None:
     return None if (match := _best_match(data)) is None else str(match)
 
 

@@ -63,6 +63,6 @@ def _lock(folder: Path, held: ExitStack, *, wait: bool) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
-def unchanging_database(file: Path) -> str:
+def immutable_database_uri(file: Path) -> str:
     """Its address for SQLite, which takes a network share only as a path and not as a host."""
     return re.sub("^file://(?!/)", "file:////", file.resolve().as_uri()) + "?immutable=1"

@@ -21,14 +21,14 @@ _DECIDED = ".update"
 _PLAN = "plan.json"
 
 
-class Moved(NamedTuple):
+class MovedFile(NamedTuple):
     """A file on the same volume that is moved in, which saves the time and space of a copy."""
 
     file: Path
 
 
 def update_folder(
-    folder: Path, write: Mapping[str, bytes | Path | Moved], remove: Collection[str] = ()
+    folder: Path, write: Mapping[str, bytes | Path | MovedFile], remove: Collection[str] = ()
 ) -> None:
     """Writes each file from its content or as a copy, and removes the others that are named."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -90,8 +90,8 @@ def _read_plan(text: bytes, identity: int, decided: Path) -> tuple[dict[str, str
     )
 
 
-def _write(file: Path, content: bytes | Path | Moved) -> None:
-    if isinstance(content, Moved):
+def _write(file: Path, content: bytes | Path | MovedFile) -> None:
+    if isinstance(content, MovedFile):
         content.file.rename(file)
     elif isinstance(content, Path):
         shutil.copyfile(content, file)

@@ -43,18 +43,18 @@ def compact(value: object) -> str:
     return _COMPACT.encode(value)
 
 
-def same(one: object, other: object) -> bool:
+def same_json(one: object, other: object) -> bool:
     """Equality as a file would show it: Python alone takes true for 1 and ignores key order."""
     if one is ABSENT or other is ABSENT:
         return one is other
     return one is other or (one == other and compact(one) == compact(other))
 
 
-def in_any_order(value: Any) -> Any:
+def with_sorted_keys(value: Any) -> Any:
     """With the keys of every object sorted, for comparing."""
     if isinstance(value, dict):
-        return {key: in_any_order(value[key]) for key in sorted(value)}
-    return [in_any_order(item) for item in value] if isinstance(value, list) else value
+        return {key: with_sorted_keys(value[key]) for key in sorted(value)}
+    return [with_sorted_keys(item) for item in value] if isinstance(value, list) else value
 
 
 def pointer(path: Iterable[str | int]) -> str:
@@ -73,7 +73,7 @@ def value_at(document: Any, path: Iterable[str | int]) -> Any:
     return document
 
 
-def at_pointer(document: Any, place: str) -> Any:
+def value_at_pointer(document: Any, place: str) -> Any:
     """The value that a JSON Pointer names, or ABSENT."""
     for written in place.split("/")[1:]:
         step = written.replace("~1", "/").replace("~0", "~")

@@ -32,7 +32,9 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).replace("œ", "oe").replace("æ", "ae")
 
 
-def nearest(word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6) -> list[str]:
+def nearest_spellings(
+    word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6
+) -> list[str]:
     """The known spellings most like `word`, best first."""
     spellings = {fold(name): name for name in known}
     return [spellings[match] for match in get_close_matches(fold(word), spellings, count, cutoff)]

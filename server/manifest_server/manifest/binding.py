@@ -9,7 +9,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, JsonPath, as_object, as_text, pointer, walk
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest.model import Resource, Tool
-from manifest_server.manifest.reading import parse_document, refuse_newer
+from manifest_server.manifest.reading import parse_document, refuse_newer_format
 from manifest_server.sources import KINDS
 from manifest_server.sources.base import Operation, SourceKind
 
@@ -120,7 +120,7 @@ def _matched_inputs(tool: Tool, operation: Operation, said: JsonObject) -> dict[
 
 def parse_binding(data: bytes, name: str) -> Binding:
     document = parse_document(data, name, _text_places)
-    refuse_newer(document.value, name, FORMAT_VERSION)
+    refuse_newer_format(document.value, name, FORMAT_VERSION)
     for path, fault in _faults(document.value):
         place = pointer(path) or "the file"
         raise InputError(f"{name}, line {document.line_of(path)}: {place} {fault}.")

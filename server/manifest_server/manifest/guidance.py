@@ -3,7 +3,7 @@
 import re
 
 from manifest_server.common.words import fold
-from manifest_server.manifest.language import is_readable, words
+from manifest_server.manifest.language import is_readable, listed_words
 from manifest_server.manifest.model import Manifest, Resource
 
 
@@ -19,14 +19,14 @@ def _is_guidance(resource: Resource, tool_names: set[str]) -> bool:
     if not resource.uri or not text.strip():
         return False
     found = re.findall(r"[^\W_]+", text)
-    of_tools = not words("tool").isdisjoint(found)
+    of_tools = not listed_words("tool").isdisjoint(found)
     name = re.sub(r"[\W_]", "", fold(f"{resource.uri} {resource.name}"))
-    if any(stem in name for stem in words("name_of_guidance")):
+    if any(stem in name for stem in listed_words("name_of_guidance")):
         on_topic = tools_named or of_tools or _has_stem(found, "about_the_work")
         return bool(on_topic) or not is_readable(written)
     return _has_stem(found, "about_use") and (of_tools or tools_named > 1)
 
 
 def _has_stem(found: list[str], word_list: str) -> bool:
-    stems = tuple(words(word_list))
+    stems = tuple(listed_words(word_list))
     return any(word.startswith(stems) for word in found)

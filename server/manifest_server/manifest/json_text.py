@@ -13,7 +13,7 @@ from manifest_server.manifest.limits import (
     MAX_VALUES,
     TOO_DEEP,
     TOO_MANY_VALUES,
-    Malformed,
+    MalformedTextError,
 )
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],:]|[^\s{}\[\],:"]+')
@@ -35,24 +35,24 @@ def parse_json(text: str) -> tuple[Any, dict[JsonPath, int]]:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        raise _explained(text, error) from None
+        raise _explain_error(text, error) from None
     except RecursionError:
-        raise Malformed(TOO_DEEP) from None
+        raise MalformedTextError(TOO_DEEP) from None
     except ValueError:
-        raise Malformed("it holds a number with thousands of digits") from None
+        raise MalformedTextError("it holds a number with thousands of digits") from None
     offsets: dict[JsonPath, int] = {}
     for path, offset in _places(text):
         if path in offsets:
-            raise Malformed(repeated_key(str(path[-1])), offset)
+            raise MalformedTextError(repeated_key_cause(str(path[-1])), offset)
         if len(path) > MAX_DEPTH:
-            raise Malformed(TOO_DEEP, offset)
+            raise MalformedTextError(TOO_DEEP, offset)
         if len(offsets) > MAX_VALUES:
-            raise Malformed(TOO_MANY_VALUES)
+            raise MalformedTextError(TOO_MANY_VALUES)
         offsets[path] = offset
     return value, offsets
 
 
-def repeated_key(key: str) -> str:
+def repeated_key_cause(key: str) -> str:
     return f"the key {quoted(key)} is repeated, and one of its values would be lost"
 
 
@@ -72,19 +72,21 @@ def _places(text: str) -> Iterator[tuple[JsonPath, int]]:
             if token in ("{", "["):
                 path.append("" if token == "{" else -1)
             elif token[0] not in '"tfn' and not math.isfinite(float(token)):
-                raise Malformed(f"{quoted(token)} is not a number that JSON allows", match.start())
+                raise MalformedTextError(
+                    f"{quoted(token)} is not a number that JSON allows", match.start()
+                )
         previous = token
 
 
-def _explained(text: str, error: json.JSONDecodeError) -> Malformed:
+def _explain_error(text: str, error: json.JSONDecodeError) -> MalformedTextError:
     before, after = text[: error.pos].rstrip(), text[error.pos :].lstrip()
     if after.startswith(",") and "trailing comma" in error.msg:
-        return Malformed("the last item has a comma after it", error.pos)
+        return MalformedTextError("the last item has a comma after it", error.pos)
     if before.endswith(",") and after.startswith(("}", "]")):
-        return Malformed("the last item has a comma after it", len(before) - 1)
+        return MalformedTextError("the last item has a comma after it", len(before) - 1)
     if not after:
-        return Malformed("the file ends before its closing bracket", error.pos)
+        return MalformedTextError("the file ends before its closing bracket", error.pos)
     if after.startswith(("//", "/*", "#")):
-        return Malformed("JSON does not allow comments", error.pos)
+        return MalformedTextError("JSON does not allow comments", error.pos)
     causes = (cause for start, cause in _CAUSES.items() if error.msg.startswith(start))
-    return Malformed(next(causes, error.msg), error.pos)
+    return MalformedTextError(next(causes, error.msg), error.pos)

@@ -63,18 +63,18 @@ def _split(lines: list[str]) -> frozenset[str]:
 
 
 @cache
-def languages() -> dict[str, Language]:
+def known_languages() -> dict[str, Language]:
     files = sorted(Path(__file__).with_name("languages").glob("*.json"))
     return {file.stem: Language(file) for file in files}
 
 
 @cache
 def readable_languages() -> tuple[Language, ...]:
-    return tuple(language for language in languages().values() if language.is_readable)
+    return tuple(language for language in known_languages().values() if language.is_readable)
 
 
 @cache
-def words(*lists: str) -> frozenset[str]:
+def listed_words(*lists: str) -> frozenset[str]:
     """The words of these lists in every language, for names, which may be in any."""
     known = readable_languages()
     return frozenset().union(*(one.words.get(name, ()) for one in known for name in lists))
@@ -88,7 +88,7 @@ def little_words() -> frozenset[str]:
 @cache
 def languages_by_little_word() -> dict[str, list[Language]]:
     found: dict[str, list[Language]] = {}
-    for language in languages().values():
+    for language in known_languages().values():
         for word in language.little_words:
             found.setdefault(word, []).append(language)
     return found
@@ -113,7 +113,9 @@ def language_of(text: str) -> Language | None:
     return best if lead > second and lead * _WORDS_FOR_EACH_LITTLE_ONE >= length else None
 
 
-def readers_of(text: str, context: tuple[Language, ...] | None = None) -> tuple[Language, ...]:
+def languages_to_read_in(
+    text: str, context: tuple[Language, ...] | None = None
+) -> tuple[Language, ...]:
     """The languages to read a text in: those of its context, unless it clearly shows another."""
     if (evidence := _evidence(text)) is None:
         return ()

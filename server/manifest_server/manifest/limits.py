@@ -9,7 +9,7 @@ TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 TOO_MANY_VALUES = f"it holds more than {MAX_VALUES:,} values"
 
 
-class Malformed(Exception):
+class MalformedTextError(Exception):
     """Text that is not JSON or YAML of the kind that we read. `offset` counts characters."""
 
     def __init__(self, cause: str, offset: int | None = None) -> None:

@@ -4,7 +4,7 @@ from manifest_server.common.values import JsonObject, JsonPath, as_object
 from manifest_server.manifest.binding import ToolBinding
 from manifest_server.manifest.model import Input, Manifest, Tool
 from manifest_server.manifest.project import Project
-from manifest_server.manifest.schemas import rewritten
+from manifest_server.manifest.schemas import rewrite_schemas
 from manifest_server.statistics import field_schema
 
 _PASSED_ON = ("icons", "execution", "_meta")
@@ -22,7 +22,7 @@ def listed_tool(tool: Tool, bound: ToolBinding | None) -> JsonObject:
         annotations["readOnlyHint"] = tool.raw["readOnlyHint"]
     entry = {
         "name": tool.name,
-        "title": tool.text("title") or annotations.get("title") or title_from(tool.name),
+        "title": tool.text("title") or annotations.get("title") or title_from_name(tool.name),
         "description": tool.description,
         "inputSchema": input_schema(tool),
     }
@@ -34,7 +34,7 @@ def listed_tool(tool: Tool, bound: ToolBinding | None) -> JsonObject:
     return entry | {key: value for key, value in optional.items() if value}
 
 
-def title_from(name: str) -> str:
+def title_from_name(name: str) -> str:
     return name.replace("_", " ").strip().capitalize()
 
 
@@ -59,7 +59,7 @@ def input_schema(tool: Tool) -> JsonObject:
 
 
 def _listed_input(one: Input) -> JsonObject:
-    schema: JsonObject = rewritten(one.raw, _without_codelist)
+    schema: JsonObject = rewrite_schemas(one.raw, _without_codelist)
     if one.codelist and one.codelist not in one.description:
         said = one.description.rstrip()
         stop = "." if said[-1:].isalnum() else ""
@@ -85,7 +85,7 @@ def _output_schema(tool: Tool, bound: ToolBinding | None) -> JsonObject:
         derived = {"type": "object", "properties": {one: field_schema(one) for one in tool.outputs}}
     else:
         return {}
-    return as_object(rewritten(derived, _with_one_type_each))
+    return as_object(rewrite_schemas(derived, _with_one_type_each))
 
 
 def _with_one_type_each(schema: JsonObject, _: JsonPath) -> JsonObject:

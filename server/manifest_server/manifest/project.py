@@ -9,7 +9,7 @@ from typing import Any
 from manifest_server.common.errors import InputError
 from manifest_server.common.folder_update import finish_update
 from manifest_server.manifest.binding import Binding, parse_binding
-from manifest_server.manifest.reading import Document, parse_manifest, read_bytes
+from manifest_server.manifest.reading import ParsedDocument, parse_manifest, read_bytes
 
 MANIFEST_FILE = "tool_manifest.json"
 BINDING_FILE = "binding.yaml"
@@ -37,7 +37,7 @@ def read_project(path: str | PathLike[str]) -> Project:
     return Project(manifest, binding, file.parent)
 
 
-def read_manifest(file: Path) -> Document:
+def read_manifest(file: Path) -> ParsedDocument:
     return parse_manifest(read_bytes(file), str(file))
 
 
@@ -59,11 +59,11 @@ def content_files(folder: Path) -> dict[str, Path]:
         name: file
         for name, file in named.items()
         # A copy of a link that leads out of docs/ would publish whatever it leads to.
-        if is_content(name)
+        if is_content_path(name)
         and (not name.startswith("docs/") or file.resolve().is_relative_to(docs))
     }
 
 
-def is_content(path: str) -> bool:
+def is_content_path(path: str) -> bool:
     is_hidden_or_odd = "/." in path or "\\" in path or ":" in path
     return (path == "questions.csv" or path.startswith(("data/", "docs/"))) and not is_hidden_or_odd

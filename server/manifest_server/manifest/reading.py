@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.decoding import NOT_TEXT, decode_text
 from manifest_server.common.errors import InputError
 from manifest_server.common.git_lfs import refuse_pointer
 from manifest_server.common.values import JsonPath, as_object, compact, is_number, value_at, walk
 from manifest_server.manifest.json_text import parse_json
-from manifest_server.manifest.limits import MAX_BYTES, Malformed
+from manifest_server.manifest.limits import MAX_BYTES, MalformedTextError
 from manifest_server.manifest.model import FORMAT_VERSION, Manifest
 from manifest_server.manifest.schemas import main_type, subschemas
 
@@ -18,7 +18,7 @@ _TEXT_KEYS = ("server", "version", "name", "title", "description", "text", "uri"
 
 
 @dataclass(frozen=True)
-class Document:
+class ParsedDocument:
     value: Any
     text: str
     offsets: dict[JsonPath, int]
@@ -38,13 +38,13 @@ def read_bytes(file: Path) -> bytes:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from None
 
 
-def parse_manifest(data: bytes, name: str) -> Document:
+def parse_manifest(data: bytes, name: str) -> ParsedDocument:
     document = parse_document(data, name, _text_places)
-    refuse_newer(document.value, name, FORMAT_VERSION)
+    refuse_newer_format(document.value, name, FORMAT_VERSION)
     return document
 
 
-def refuse_newer(value: Any, name: str, newest: int) -> None:
+def refuse_newer_format(value: Any, name: str, newest: int) -> None:
     version = as_object(value).get("formatVersion", 1)
     if is_number(version) and version > newest:
         raise InputError(
@@ -55,11 +55,11 @@ def refuse_newer(value: Any, name: str, newest: int) -> None:
 
 def parse_document(
     data: bytes, name: str, text_places: Callable[[Any], Iterable[JsonPath]]
-) -> Document:
+) -> ParsedDocument:
     refuse_pointer(data, name)
     text = ""
     try:
-        text = _decoded(data)
+        text = _decode(data)
         suffix = Path(name).suffix.lower()
         if suffix == ".json" or (suffix not in (".yaml", ".yml") and text.lstrip()[0] in "{["):
             value, offsets = parse_json(text)
@@ -69,23 +69,23 @@ def parse_document(
 
             value, offsets = parse_yaml(text, text_places)
         _refuse_half_characters(value, offsets)
-    except Malformed as fault:
+    except MalformedTextError as fault:
         place = ""
         if fault.offset is not None:
             line = text.count("\n", 0, fault.offset) + 1
             column = fault.offset - text.rfind("\n", 0, fault.offset)
             place = f" at line {line}, column {column}"
         raise InputError(f"{name} cannot be read{place}: {fault.cause}.") from None
-    return Document(value, text, offsets)
+    return ParsedDocument(value, text, offsets)
 
 
-def _decoded(data: bytes) -> str:
+def _decode(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise Malformed(f"it is larger than {MAX_BYTES // 1_000_000} MB")
-    if (text := decoded(data)) is None:
-        raise Malformed(NOT_TEXT)
+        raise MalformedTextError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+    if (text := decode_text(data)) is None:
+        raise MalformedTextError(NOT_TEXT)
     if not text.strip():
-        raise Malformed("the file is empty")
+        raise MalformedTextError("the file is empty")
     return text
 
 
@@ -99,7 +99,9 @@ def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:
             for path, part in walk(value)
             if any("\ud800" <= c <= "\udfff" for c in f"{part if isinstance(part, str) else ''}")
         )
-        raise Malformed("it holds half of a character", offsets.get(next(broken, ()))) from None
+        raise MalformedTextError(
+            "it holds half of a character", offsets.get(next(broken, ()))
+        ) from None
 
 
 def _text_places(document: Any) -> Iterator[JsonPath]:

@@ -10,7 +10,7 @@ _OPENINGS = {
 }
 
 
-def in_words(keyword: str, schema: JsonObject) -> str | None:
+def rule_in_words(keyword: str, schema: JsonObject) -> str | None:
     """None unless the rule is only about which inputs are given, which words can say in full."""
     branches = [as_object(branch) for branch in as_list(schema.get(keyword))]
     groups = [texts_in(branch.get("required")) for branch in branches]

@@ -100,7 +100,7 @@ def inner_descriptions(schema: Any) -> Iterator[JsonPath]:
             yield (*path, "description")
 
 
-def trail(path: Iterable[str | int]) -> str:
+def path_in_words(path: Iterable[str | int]) -> str:
     """The way to an inner schema in an officer's words, such as "filters > each item > op"."""
     steps, words = iter(path), []
     for step in steps:
@@ -115,7 +115,7 @@ def trail(path: Iterable[str | int]) -> str:
     return " > ".join(words)
 
 
-def rewritten(
+def rewrite_schemas(
     schema: Any, rewrite: Callable[[JsonObject, JsonPath], JsonObject], path: JsonPath = ()
 ) -> Any:
     """A copy in which `rewrite` has changed each schema, children first."""
@@ -125,16 +125,20 @@ def rewritten(
     for key, value in schema.items():
         at = (*path, key)
         if key in _HOLDS_NAMED and isinstance(value, dict):
-            copy[key] = {name: rewritten(one, rewrite, (*at, name)) for name, one in value.items()}
+            copy[key] = {
+                name: rewrite_schemas(one, rewrite, (*at, name)) for name, one in value.items()
+            }
         elif key in _HOLDS_LIST and isinstance(value, list):
-            copy[key] = [rewritten(one, rewrite, (*at, index)) for index, one in enumerate(value)]
+            copy[key] = [
+                rewrite_schemas(one, rewrite, (*at, index)) for index, one in enumerate(value)
+            ]
         else:
-            copy[key] = rewritten(value, rewrite, at) if key in _HOLDS_ONE else value
+            copy[key] = rewrite_schemas(value, rewrite, at) if key in _HOLDS_ONE else value
     return rewrite(copy, path)
 
 
 def without_descriptions(schema: Any) -> Any:
-    return rewritten(schema, lambda inner, _: with_value(inner, ("description",), ABSENT))
+    return rewrite_schemas(schema, lambda inner, _: with_value(inner, ("description",), ABSENT))
 
 
 def type_in_words(schema: JsonObject) -> str:

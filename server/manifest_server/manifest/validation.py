@@ -16,7 +16,7 @@ from manifest_server.common.values import (
     is_number,
     texts_in,
 )
-from manifest_server.common.words import listed, nearest, quoted, shortened
+from manifest_server.common.words import listed, nearest_spellings, quoted, shortened
 from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words, type_of_value
 
 if TYPE_CHECKING:
@@ -56,9 +56,9 @@ class Validator:
         return _first_at_each_place(self._validator.iter_errors(value))
 
 
-def faults_of(schema: JsonObject, value: Any) -> list[Fault]:
+def value_faults(schema: JsonObject, value: Any) -> list[Fault]:
     """For a draft's schema, which may itself be invalid and then finds no fault."""
-    return [] if _plainly_fits(schema, value) else _faults_of(compact(schema), compact(value))
+    return [] if _plainly_fits(schema, value) else _value_faults(compact(schema), compact(value))
 
 
 def _plainly_fits(schema: Any, value: Any) -> bool:
@@ -76,18 +76,18 @@ def _plainly_fits(schema: Any, value: Any) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _faults_of(schema: str, value: str) -> list[Fault]:
+def _value_faults(schema: str, value: str) -> list[Fault]:
     try:
         return Validator(json.loads(schema)).faults(json.loads(value))
     except Exception:  # what jsonschema raises for an invalid schema is undefined
         return []
 
 
-def shown(value: Any) -> str:
+def short_json(value: Any) -> str:
     return shortened(compact(value))
 
 
-def _explained(error: "ValidationError") -> Iterator[Fault]:
+def _explain_error(error: "ValidationError") -> Iterator[Fault]:
     path: JsonPath = tuple(error.absolute_path)
     schema, given = as_object(error.schema), error.instance
     keyword, asked = str(error.validator), error.validator_value
@@ -99,24 +99,24 @@ def _explained(error: "ValidationError") -> Iterator[Fault]:
         known, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
         for name in as_object(given):
             if name not in known and not any(re.search(one, name) for one in patterns):
-                yield (*path, name), unknown_name(name, list(known))
+                yield (*path, name), unknown_input_fault(name, list(known))
     elif keyword == "type":
-        yield path, f"must be {with_article(type_in_words(schema))}, and is {shown(given)}"
+        yield path, f"must be {with_article(type_in_words(schema))}, and is {short_json(given)}"
     elif keyword == "enum":
         choices = [str(choice) for choice in schema["enum"]]
-        choices = list(dict.fromkeys([*nearest(str(given), choices), *choices]))
+        choices = list(dict.fromkeys([*nearest_spellings(str(given), choices), *choices]))
         choices = [quoted(choice) if "," in choice else choice for choice in choices]
-        yield path, f"must be one of {listed(choices, 'or')}, and is {shown(given)}"
+        yield path, f"must be one of {listed(choices, 'or')}, and is {short_json(given)}"
     elif keyword == "uniqueItems":
         yield path, "must not hold the same entry twice"
     elif keyword in _NEEDS:
-        yield path, f"must {_NEEDS[keyword].format(asked)}, and is {shown(given)}"
+        yield path, f"must {_NEEDS[keyword].format(asked)}, and is {short_json(given)}"
     else:
         yield path, f"does not fit its schema ({shortened(error.message, 200)})"
 
 
-def unknown_name(name: str, known: list[str]) -> str:
-    if close := nearest(name, known, 1):
+def unknown_input_fault(name: str, known: list[str]) -> str:
+    if close := nearest_spellings(name, known, 1):
         return f"is not an input (did you mean {close[0]}?)"
     return f"is not an input (the inputs are {listed(known)})" if known else "is not an input"
 
@@ -174,7 +174,7 @@ def _schema_faults(schema: str) -> list[Fault]:
 def _first_at_each_place(errors: Iterable["ValidationError"]) -> list[Fault]:
     faults: dict[JsonPath, str] = {}
     for error in errors:
-        for path, fault in _explained(error):
+        for path, fault in _explain_error(error):
             faults.setdefault(path, fault)
     return list(faults.items())
 

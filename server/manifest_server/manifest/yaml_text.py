@@ -9,13 +9,13 @@ from typing import Any
 import yaml
 
 from manifest_server.common.values import JsonPath, value_at
-from manifest_server.manifest.json_text import repeated_key
+from manifest_server.manifest.json_text import repeated_key_cause
 from manifest_server.manifest.limits import (
     MAX_DEPTH,
     MAX_VALUES,
     TOO_DEEP,
     TOO_MANY_VALUES,
-    Malformed,
+    MalformedTextError,
 )
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,300})(\.[0-9]+)?([eE][-+]?[0-9]+)?$")
@@ -33,13 +33,13 @@ def parse_yaml(
         root = yaml.compose(text, Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else None
-        raise Malformed(_cause(error), offset) from None
+        raise MalformedTextError(_cause(error), offset) from None
     except yaml.reader.ReaderError as error:
-        raise Malformed("it holds a control character", error.position) from None
+        raise MalformedTextError("it holds a control character", error.position) from None
     except RecursionError:
-        raise Malformed(TOO_DEEP) from None
+        raise MalformedTextError(TOO_DEEP) from None
     if root is None:
-        raise Malformed("it is empty apart from comments")
+        raise MalformedTextError("it is empty apart from comments")
     builder = _Builder()
     value = builder.build(root, (), root)
     for path in list(text_places(value)):
@@ -67,9 +67,9 @@ class _Builder:
         self.offsets[path] = start.start_mark.index
         self._count += 1
         if len(path) > MAX_DEPTH:
-            raise Malformed(TOO_DEEP, node.start_mark.index)
+            raise MalformedTextError(TOO_DEEP, node.start_mark.index)
         if self._count > MAX_VALUES:
-            raise Malformed(TOO_MANY_VALUES)
+            raise MalformedTextError(TOO_MANY_VALUES)
         if isinstance(node, yaml.SequenceNode):
             return [self.build(item, (*path, at), item) for at, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
@@ -80,16 +80,16 @@ class _Builder:
     def _members(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
         self._count += len(node.value)
         if depth > MAX_DEPTH or self._count > MAX_VALUES:
-            raise Malformed(TOO_DEEP if depth > MAX_DEPTH else TOO_MANY_VALUES)
+            raise MalformedTextError(TOO_DEEP if depth > MAX_DEPTH else TOO_MANY_VALUES)
         merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise Malformed(
+                raise MalformedTextError(
                     "a text that starts with a bracket needs quotes", key.start_mark.index
                 )
             if key.value in own:
-                raise Malformed(repeated_key(key.value), key.start_mark.index)
+                raise MalformedTextError(repeated_key_cause(key.value), key.start_mark.index)
             sources = value.value if isinstance(value, yaml.SequenceNode) else [value]
             is_merge = key.value == "<<" and not key.style
             if is_merge and all(isinstance(source, yaml.MappingNode) for source in sources):

@@ -132,7 +132,7 @@ class WebClient:
         request = client.build_request(
             "GET" if json_body is None else "POST", address, json=json_body, headers=headers
         )
-        sign(request, self._hosts)
+        add_credential(request, self._hosts)
         response = await client.send(request, stream=True)
         try:
             yield response
@@ -166,7 +166,7 @@ def fit_for_a_model(message: str, most: int = 300) -> str:
     return "" if len(message) > most or _INTERNALS.search(message) else " ".join(message.split())
 
 
-def sign(request: httpx2.Request, hosts: Hosts) -> None:
+def add_credential(request: httpx2.Request, hosts: Hosts) -> None:
     """Refuses a host that is not allowed, and adds the secret of one that has it."""
     credential: Credential | None = hosts.credential_for(origin_of(str(request.url)))
     if credential and credential.header:

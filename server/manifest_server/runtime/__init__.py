@@ -16,8 +16,8 @@ from manifest_server.runtime.gaps import (
     BindingGapKind,
     binding_gaps,
     missing_outputs,
-    refuse,
-    refuse_unservable,
+    refuse_fatal_findings,
+    refuse_to_serve,
     tool_gaps,
 )
 from manifest_server.runtime.tools import BoundTool
@@ -32,14 +32,14 @@ __all__ = [
     "Runtime",
     "binding_gaps",
     "missing_outputs",
+    "open_for_serving",
     "open_runtime",
-    "refuse_unservable",
-    "servable",
+    "refuse_fatal_findings",
     "tool_gaps",
 ]
 
 
-class Content(NamedTuple):
+class ResourceContent(NamedTuple):
     text: str
     mime_type: str
 
@@ -81,12 +81,12 @@ class Runtime:
             return "application/json"
         return resource.text("mimeType") or "text/plain"
 
-    async def read(self, resource: Resource) -> Content:
+    async def read(self, resource: Resource) -> ResourceContent:
         text = resource.content
         if bound := self.project.binding.of_resource(resource):
             read = await self._sources[bound.source].read(bound.operation)
             text = read if isinstance(read, str) else compact(read)
-        return Content(text, self.mime_type(resource))
+        return ResourceContent(text, self.mime_type(resource))
 
 
 @contextmanager
@@ -105,11 +105,11 @@ def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]
 
 
 @contextmanager
-def servable(project: Project, hosts: Hosts) -> Iterator[Runtime]:
+def open_for_serving(project: Project, hosts: Hosts) -> Iterator[Runtime]:
     """The project's runtime, unless it is too broken to answer rightly."""
-    refuse_unservable(project)
+    refuse_fatal_findings(project)
     with open_runtime(project, hosts) as runtime:
-        refuse((gap.tool, gap.message) for gap in runtime.gaps())
+        refuse_to_serve((gap.tool, gap.message) for gap in runtime.gaps())
         runtime.prepare()
         yield runtime
 

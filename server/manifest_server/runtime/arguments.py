@@ -17,11 +17,11 @@ class InputTypes:
     def converted(self, arguments: JsonObject) -> JsonObject:
         """Returns the arguments with "3" as a number and 2021 as text, where that is needed."""
         return {
-            name: _converted(value, self._types.get(name, "")) for name, value in arguments.items()
+            name: _convert(value, self._types.get(name, "")) for name, value in arguments.items()
         }
 
 
-def _converted(value: Any, wanted: str) -> Any:
+def _convert(value: Any, wanted: str) -> Any:
     if isinstance(value, str):
         if wanted in ("integer", "number") and (whole := _WHOLE_NUMBER.fullmatch(value.strip())):
             return int(whole[1])

@@ -32,11 +32,11 @@ class BindingGap(NamedTuple):
     kind: BindingGapKind
 
 
-def refuse_unservable(project: Project) -> None:
-    refuse((one.tool, one.message) for one in fatal_findings(project.manifest))
+def refuse_fatal_findings(project: Project) -> None:
+    refuse_to_serve((one.tool, one.message) for one in fatal_findings(project.manifest))
 
 
-def refuse(faults: Iterable[tuple[str | None, str]]) -> None:
+def refuse_to_serve(faults: Iterable[tuple[str | None, str]]) -> None:
     if lines := [f"  {tool}: {message}" if tool else f"  {message}" for tool, message in faults]:
         raise InputError("\n".join(["The project cannot be served:", *lines]))
 

@@ -13,7 +13,7 @@ from manifest_server.manifest import (
     chosen_outputs,
     has_plain_root,
     input_schema,
-    unknown_name,
+    unknown_input_fault,
 )
 from manifest_server.runtime.arguments import InputTypes
 from manifest_server.sources.base import Answer, Call, Source
@@ -119,7 +119,7 @@ class BoundTool:
         # Ignoring a misspelt filter would pass off the total as what was asked for, so this
         # holds even where an imported schema allows any argument.
         for name in given.keys() - self.tool.inputs.keys():
-            yield name, f"{shortened(name)} {unknown_name(name, list(self.tool.inputs))}."
+            yield name, f"{shortened(name)} {unknown_input_fault(name, list(self.tool.inputs))}."
         for parameter, name in self._input_names.items():
             known = self._binding.operation.parameter(parameter)
             if known and known.required and name not in given:

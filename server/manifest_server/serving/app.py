@@ -12,10 +12,10 @@ from mcp.server.lowlevel import Server
 
 from manifest_server.common.errors import CallError, ExplainedError, InputError
 from manifest_server.common.values import JsonObject, compact
-from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.manifest import PLACEHOLDER, guidance_of, list_tools
 from manifest_server.runtime import Runtime
-from manifest_server.serving.call_log import CallLog, silent
+from manifest_server.serving.call_log import CallLog, log_nothing
 from manifest_server.serving.usage_log import UsageLog
 from manifest_server.sources.base import Answer
 
@@ -39,7 +39,10 @@ _UNREADABLE = (
 
 
 def create_server(
-    runtime: Runtime, log: CallLog = silent, usage: UsageLog | None = None, is_public: bool = False
+    runtime: Runtime,
+    log: CallLog = log_nothing,
+    usage: UsageLog | None = None,
+    is_public: bool = False,
 ) -> Server[Any]:
     """`is_public` lets a shared cache give one client's copy of the lists to another."""
     hint = CacheHint(LIST_CACHE_SECONDS * 1000, "public" if is_public else "private")
@@ -114,7 +117,7 @@ class _Handlers:
 
     async def _answer(self, name: str, arguments: JsonObject) -> Answer:
         try:
-            answer = await _named("tool", name, self._runtime.tools).call(arguments)
+            answer = await _find_by_name("tool", name, self._runtime.tools).call(arguments)
         except Exception as error:
             if self._usage:
                 cause = CallError(error.message) if isinstance(error, MCPError) else error
@@ -143,7 +146,7 @@ class _Handlers:
     async def read_resource(
         self, _: object, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        resource = _named("resource", params.uri, self._resources, {"uri": params.uri})
+        resource = _find_by_name("resource", params.uri, self._resources, {"uri": params.uri})
         try:
             text, mime_type = await self._runtime.read(resource)
         except ExplainedError as error:
@@ -167,7 +170,7 @@ class _Handlers:
     async def get_prompt(
         self, _: object, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        prompt, given = _named("prompt", params.name, self._prompts), params.arguments or {}
+        prompt, given = _find_by_name("prompt", params.name, self._prompts), params.arguments or {}
         required = [one["name"] for one in prompt.arguments if one["required"]]
         if missing := [name for name in required if name not in given]:
             raise MCPError(types.INVALID_PARAMS, f"The prompt needs {listed(missing)}.")
@@ -181,9 +184,9 @@ def _result(text: str, *others: JsonObject, is_error: bool = False) -> JsonObjec
     return {"content": content, "isError": is_error, "resultType": "complete"}
 
 
-def _named(kind: str, name: str, known: dict[str, _Item], data: object = None) -> _Item:
+def _find_by_name(kind: str, name: str, known: dict[str, _Item], data: object = None) -> _Item:
     if name in known:
         return known[name]
-    others = listed(dict.fromkeys([*nearest(name[:200], known), *known]), "or")
+    others = listed(dict.fromkeys([*nearest_spellings(name[:200], known), *known]), "or")
     advice = f" Use {others}." if others else ""
     raise MCPError(types.INVALID_PARAMS, f"There is no {kind} {quoted(name)}.{advice}", data)

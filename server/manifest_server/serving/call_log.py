@@ -25,11 +25,11 @@ def timestamp() -> str:
     return f"{_clock(second)}.{thousandths:03}+00:00"
 
 
-def silent(tool: str | None, outcome: str, began: float) -> None:
+def log_nothing(tool: str | None, outcome: str, began: float) -> None:
     pass
 
 
-def writing_to(stream: TextIO) -> CallLog:
+def stream_call_log(stream: TextIO) -> CallLog:
     def log(tool: str | None, outcome: str, began: float) -> None:
         took = time.perf_counter() - began
         # Put together by hand: every call waits for it, and datetime and json are slower.

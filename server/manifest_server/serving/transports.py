@@ -22,9 +22,9 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.network import allowed_hosts, require_free_port
 from manifest_server.manifest import read_project
 from manifest_server.outbound.hosts import hosts_of_this_machine
-from manifest_server.runtime import Runtime, servable
+from manifest_server.runtime import Runtime, open_for_serving
 from manifest_server.serving.app import create_server
-from manifest_server.serving.call_log import writing_to
+from manifest_server.serving.call_log import stream_call_log
 from manifest_server.serving.gate import (
     HEALTH_PATH,
     Gate,
@@ -45,15 +45,15 @@ _open_in_worker = ExitStack()
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[Runtime]:
-    with servable(read_project(path), hosts_of_this_machine()) as runtime:
+def _open_project(path: str) -> Iterator[Runtime]:
+    with open_for_serving(read_project(path), hosts_of_this_machine()) as runtime:
         gc.freeze()  # what has been loaded stays, and need not be searched for garbage again
         yield runtime
 
 
 def _server(runtime: Runtime, token: str = "") -> Server[Any]:
     usage = usage_log_from_environment(token)
-    return create_server(runtime, writing_to(sys.stderr), usage, is_public=not token)
+    return create_server(runtime, stream_call_log(sys.stderr), usage, is_public=not token)
 
 
 def serve_stdio(path: str) -> None:
@@ -62,7 +62,7 @@ def serve_stdio(path: str) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    with _opened(path) as runtime:
+    with _open_project(path) as runtime:
         anyio.run(run, runtime)
 
 
@@ -81,7 +81,7 @@ def serve_http(path: str, host: str, port: int, workers: int) -> None:
         "access_log": False,
         "timeout_graceful_shutdown": _STOP_SECONDS,
     }
-    with _opened(path) as runtime:
+    with _open_project(path) as runtime:
         require_free_port(host, port)
         app = http_app(runtime, host)  # also with workers, so that a wrong setting is said once
         if workers == 1:
@@ -92,7 +92,7 @@ def serve_http(path: str, host: str, port: int, workers: int) -> None:
 
 
 def worker_app() -> Starlette:
-    runtime = _open_in_worker.enter_context(_opened(os.environ[_PROJECT]))
+    runtime = _open_in_worker.enter_context(_open_project(os.environ[_PROJECT]))
     return http_app(runtime, os.environ[_HOST])
 
 

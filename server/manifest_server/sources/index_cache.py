@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.common.disk import scratch_in, unchanging_database
+from manifest_server.common.disk import immutable_database_uri, scratch_in
 from manifest_server.common.errors import InputError, TemporaryError
 
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
@@ -93,7 +93,7 @@ def discard_if_damaged(slot: Slot) -> None:
 def _is_sound(file: Path, _: Stamp) -> bool:
     with (
         suppress(sqlite3.DatabaseError),
-        closing(sqlite3.connect(unchanging_database(file), uri=True)) as database,
+        closing(sqlite3.connect(immutable_database_uri(file), uri=True)) as database,
     ):
         return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
     return False
@@ -124,7 +124,7 @@ def _open_whole(file: Path) -> sqlite3.Connection | None:
         return None
     database = None
     with suppress(sqlite3.DatabaseError, FileNotFoundError):
-        database = sqlite3.connect(unchanging_database(file), uri=True, check_same_thread=False)
+        database = sqlite3.connect(immutable_database_uri(file), uri=True, check_same_thread=False)
         tables, size = database.execute(
             """SELECT (SELECT count(*) FROM sqlite_master), page_count * page_size
             FROM pragma_page_count, pragma_page_size"""

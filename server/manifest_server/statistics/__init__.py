@@ -4,22 +4,22 @@ from manifest_server.statistics.codelists import Code, Codelist, normalized_labe
 from manifest_server.statistics.figures import (
     PUBLISHED_VALUE,
     PublishedNumber,
-    is_ordinary,
+    has_ordinary_status,
+    is_placeholder_zero,
     is_withheld,
     is_withheld_in_table,
-    number_of,
+    parse_figure,
     scale_in_words,
-    stands_for_nothing,
 )
 from manifest_server.statistics.periods import (
-    ALWAYS,
-    SPELLINGS,
+    ALL_TIME,
+    PERIOD_SPELLINGS,
     Period,
     parse_period,
-    usual_spelling,
+    usual_period_spelling,
 )
 from manifest_server.statistics.reporting_periods import YEAR_START_NAMES, day_of_moment
-from manifest_server.statistics.statuses import RESTRICTED, StatusScheme, is_free
+from manifest_server.statistics.statuses import RESTRICTED_CODES, StatusScheme, is_free_to_publish
 from manifest_server.statistics.totals import TOTAL, Totals
 from manifest_server.statistics.vocabulary import (
     AREA,
@@ -31,13 +31,13 @@ from manifest_server.statistics.vocabulary import (
 )
 
 __all__ = [
-    "ALWAYS",
+    "ALL_TIME",
     "AREA",
     "NATIONAL",
+    "PERIOD_SPELLINGS",
     "PUBLISHED_VALUE",
     "RECORD_FIELDS",
-    "RESTRICTED",
-    "SPELLINGS",
+    "RESTRICTED_CODES",
     "TOTAL",
     "VOCABULARY",
     "YEAR_START_NAMES",
@@ -50,15 +50,15 @@ __all__ = [
     "added_field_schema",
     "day_of_moment",
     "field_schema",
-    "is_free",
-    "is_ordinary",
+    "has_ordinary_status",
+    "is_free_to_publish",
+    "is_placeholder_zero",
     "is_withheld",
     "is_withheld_in_table",
     "normalized_label",
-    "number_of",
+    "parse_figure",
     "parse_period",
     "scale_in_words",
     "sdmx_csv",
-    "stands_for_nothing",
-    "usual_spelling",
+    "usual_period_spelling",
 ]

@@ -97,17 +97,17 @@ class Codelist:
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        return _grouped((alias, one) for one in self.codes.values() for alias in one.aliases)
+        return _group_codes((alias, one) for one in self.codes.values() for alias in one.aliases)
 
     @cached_property
     def _by_plain_alias(self) -> dict[str, list[str]]:
-        return _grouped(
+        return _group_codes(
             (normalized_label(name), one) for one in self.codes.values() for name in one.aliases
         )
 
     @cached_property
     def _by_label(self) -> dict[str, list[str]]:
-        return _grouped(
+        return _group_codes(
             (normalized_label(name), one)
             for one in self.codes.values()
             for name in (one.code, *one.labels.values())
@@ -115,10 +115,10 @@ class Codelist:
 
     @cached_property
     def _by_parent(self) -> dict[str, list[str]]:
-        return _grouped((one.parent, one) for one in self.codes.values() if one.parent)
+        return _group_codes((one.parent, one) for one in self.codes.values() if one.parent)
 
 
-def _grouped(pairs: Iterable[tuple[str, Code]]) -> dict[str, list[str]]:
+def _group_codes(pairs: Iterable[tuple[str, Code]]) -> dict[str, list[str]]:
     groups: dict[str, dict[str, None]] = defaultdict(dict)
     for key, code in pairs:
         groups[key][code.code] = None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from manifest_server.statistics.statuses import Effect, StatusScheme, effect_of, is_suppressed
-from manifest_server.statistics.statuses import is_free as is_free
+from manifest_server.statistics.statuses import StatusEffect, StatusScheme, effect_of, is_suppressed
+from manifest_server.statistics.statuses import is_free_to_publish as is_free_to_publish
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
@@ -21,7 +21,7 @@ class PublishedNumber(float):
     published: str
 
 
-def number_of(published: str) -> int | PublishedNumber | None:
+def parse_figure(published: str) -> int | PublishedNumber | None:
     """None for an empty value and for a bound, neither of which may pass for a figure."""
     if not published or published[0] in "<>≤≥":
         return None
@@ -48,7 +48,10 @@ def scale_in_words(multipliers: Collection[int | None]) -> str | None:
 def is_withheld(
     status: str, confidentiality: str = "", scheme: StatusScheme = StatusScheme.USUAL
 ) -> bool:
-    return not is_free(confidentiality) or effect_of(status, scheme) is Effect.WITHHELD
+    return (
+        not is_free_to_publish(confidentiality)
+        or effect_of(status, scheme) is StatusEffect.WITHHELD
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -59,12 +62,12 @@ def is_withheld_in_table(status: str, confidentiality: str) -> bool:
     return is_withheld(status, confidentiality)
 
 
-def stands_for_nothing(value: str, status: str) -> bool:
+def is_placeholder_zero(value: str, status: str) -> bool:
     """Some systems write 0 where the status says that there is no figure."""
-    return effect_of(status) is Effect.MISSING and number_of(value) == 0
+    return effect_of(status) is StatusEffect.MISSING and parse_figure(value) == 0
 
 
 @lru_cache(maxsize=1024)
-def is_ordinary(status: str, confidentiality: str = "") -> bool:
+def has_ordinary_status(status: str, confidentiality: str = "") -> bool:
     """Whether a value with these marks is served as it is, whatever it is."""
-    return is_free(confidentiality) and effect_of(status) is Effect.NONE
+    return is_free_to_publish(confidentiality) and effect_of(status) is StatusEffect.NONE

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-SPELLINGS = "2024, 2024-S1, 2024-Q3, 2024-07, 2024-W09 or 2024-07-15"
+PERIOD_SPELLINGS = "2024, 2024-S1, 2024-Q3, 2024-07, 2024-W09 or 2024-07-15"
 
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
 _PERIOD = re.compile(
@@ -27,10 +27,10 @@ class Period(NamedTuple):
         return other.first_day <= self.first_day and self.last_day <= other.last_day
 
 
-ALWAYS = Period(date.min.toordinal(), date.max.toordinal())
+ALL_TIME = Period(date.min.toordinal(), date.max.toordinal())
 
 
-def usual_spelling(text: str) -> str:
+def usual_period_spelling(text: str) -> str:
     """2020-Q1 for 2020 Q1 or 2020KW01, and 2012-01 for 2012M01. Other text stays as it is."""
     match = _COUNTED.fullmatch(text.upper())
     if match is None:

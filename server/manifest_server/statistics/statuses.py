@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 
 
-class Effect(IntEnum):
+class StatusEffect(IntEnum):
     """Where a status has several codes, the highest effect holds."""
 
     NONE = 0
@@ -22,19 +22,19 @@ class StatusScheme(StrEnum):
 
 _STATUS_CODES = {
     # SDMX's CL_OBS_STATUS. K is "included in another category".
-    **dict.fromkeys("ABDEFGIJNPSUVW", Effect.NONE),
-    **dict.fromkeys("HKLMO", Effect.MISSING),
-    "Q": Effect.WITHHELD,
+    **dict.fromkeys("ABDEFGIJNPSUVW", StatusEffect.NONE),
+    **dict.fromkeys("HKLMO", StatusEffect.MISSING),
+    "Q": StatusEffect.WITHHELD,
     # That list has no C. It is the code for "confidential" in CL_CONF_STATUS.
-    "C": Effect.WITHHELD,
+    "C": StatusEffect.WITHHELD,
     # Eurostat's flags, which it joins without a space.
-    **dict.fromkeys("bdefinprsu", Effect.NONE),
-    **dict.fromkeys("mz", Effect.MISSING),
-    "c": Effect.WITHHELD,
+    **dict.fromkeys("bdefinprsu", StatusEffect.NONE),
+    **dict.fromkeys("mz", StatusEffect.MISSING),
+    "c": StatusEffect.WITHHELD,
 }
 _WITHHOLDING_ALONE = ("q", "x")
 _GRADES = frozenset("ABCDEF")
-RESTRICTED = frozenset("NCDSAOTGME")
+RESTRICTED_CODES = frozenset("NCDSAOTGME")
 """The codes of SDMX's CL_CONF_STATUS other than F, which is free."""
 
 _BETWEEN_CODES = re.compile(r"[ ,;()\[\]|@]+|:(?: |$)")
@@ -58,24 +58,26 @@ _MISSING_IN_WORDS = re.compile(
 
 
 @lru_cache(maxsize=1024)
-def effect_of(status: str, scheme: StatusScheme = StatusScheme.USUAL) -> Effect:
+def effect_of(status: str, scheme: StatusScheme = StatusScheme.USUAL) -> StatusEffect:
     """Reads a status that is written as codes, as words, or as both."""
     if scheme is StatusScheme.GRADES and status in _GRADES:
-        return Effect.NONE
+        return StatusEffect.NONE
     words = _STATISTICAL_CONFIDENCE.sub("_", _NEGATED_SECRECY.sub("_", status))
     pieces = list(map(_codes_in, filter(None, _BETWEEN_CODES.split(status))))
-    coded = max((_STATUS_CODES[code] for codes in pieces for code in codes), default=Effect.NONE)
+    coded = max(
+        (_STATUS_CODES[code] for codes in pieces for code in codes), default=StatusEffect.NONE
+    )
     if (
-        coded is Effect.WITHHELD
+        coded is StatusEffect.WITHHELD
         or status in _WITHHOLDING_ALONE
         or _EUROSTAT_CONFIDENTIALITY.search(status)
         or _WITHHELD_IN_WORDS.search(words)
     ):
-        return Effect.WITHHELD
+        return StatusEffect.WITHHELD
     if _MISSING_IN_WORDS.search(status):
-        return Effect.MISSING
+        return StatusEffect.MISSING
     # Among words, an M or an "im" is more likely to be a word too, and a true 0 must stay.
-    return coded if all(pieces) else Effect.NONE
+    return coded if all(pieces) else StatusEffect.NONE
 
 
 def _codes_in(piece: str) -> str:
@@ -86,7 +88,7 @@ def _codes_in(piece: str) -> str:
     return piece if is_coded else ""
 
 
-def is_free(confidentiality: str) -> bool:
+def is_free_to_publish(confidentiality: str) -> bool:
     """Only SDMX's F or Data360's PU, as a code or in words, or no mark lets a figure out."""
     return not confidentiality or bool(_FREE.fullmatch(confidentiality.lower()))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from manifest_server.common.values import ABSENT, JsonObject
 from manifest_server.sources.tables import cache, files
-from manifest_server.statistics import AREA, TOTAL, Totals, number_of
+from manifest_server.statistics import AREA, TOTAL, Totals, parse_figure
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
 from manifest_studio.catalog.edits import breakdowns, tables
 from manifest_studio.catalog.edits.published_tables import present
@@ -131,7 +131,7 @@ def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
             coded = {AREA: slices[key].area, **slices[key].codes}
             named = {name: contents.name_of(name, code) for name, code in coded.items()}
             rows += (
-                {"TIME_PERIOD": period, "OBS_VALUE": number_of(value), **named}
+                {"TIME_PERIOD": period, "OBS_VALUE": parse_figure(value), **named}
                 for period, value in figures.values(key)[-_LATEST_PERIODS:]
             )
     return rows

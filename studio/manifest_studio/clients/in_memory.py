@@ -9,7 +9,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject
 from manifest_server.manifest import Project
 from manifest_server.outbound.hosts import Hosts
-from manifest_server.runtime import Runtime, open_runtime, refuse_unservable
+from manifest_server.runtime import Runtime, open_runtime, refuse_fatal_findings
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -51,7 +51,7 @@ def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) 
         async with client_of(runtime) as client:
             return await outcome_of(client, name, arguments)
 
-    refuse_unservable(project)
+    refuse_fatal_findings(project)
     with open_runtime(project, hosts) as runtime:
         if gaps := [gap.message for gap in runtime.gaps() if gap.tool == name]:
             raise InputError(" ".join([f"{name} cannot be served yet.", *gaps]))

@@ -28,8 +28,8 @@ from manifest_server.common.values import (
     as_object,
     as_text,
     compact,
-    in_any_order,
     value_at,
+    with_sorted_keys,
     with_value,
 )
 from manifest_server.manifest import Binding, Manifest, Project, Tool, in_stable_order
@@ -115,7 +115,10 @@ class Draft:
     @cached_property
     def _items(self) -> dict[str, list[tuple[Any, Any]]]:
         return {
-            section: [_taken_apart(_Same(item), section) for item in self.content[section].values()]
+            section: [
+                _split_off_binding(_ByIdentity(item), section)
+                for item in self.content[section].values()
+            ]
             for section in NAME_KEYS
         }
 
@@ -136,14 +139,14 @@ class Draft:
     @cached_property
     def findings(self) -> list[Finding]:
         """Accepted ones included."""
-        return all_findings(self.manifest.raw, serialise=lambda tool: _serialised(_Same(tool)))
+        return all_findings(self.manifest.raw, serialise=lambda tool: _serialise(_ByIdentity(tool)))
 
     @cached_property
     def fingerprint(self) -> str:
         """Of all that would be published: the manifest, the binding and the data."""
         settings = {"sources": self.binding.sources} | self.binding.raw | {"formatVersion": None}
         rest = [settings, self.files, *self.questions]
-        return digest_of([in_stable_order(self.manifest.raw), in_any_order(rest)])
+        return digest_of([in_stable_order(self.manifest.raw), with_sorted_keys(rest)])
 
     def project(self, folder: Path | None = None) -> Project:
         others = {questions.FILE_NAME: questions.as_csv(self.questions)} if self.questions else {}
@@ -197,7 +200,7 @@ class Draft:
         return (section, key, *(rest if is_description and rest[0] in ROOT_SCHEMAS else rest[:1]))
 
 
-class _Same:
+class _ByIdentity:
     """Equal for the very same value. An edit shares all that it leaves unchanged."""
 
     def __init__(self, value: Any) -> None:
@@ -207,16 +210,16 @@ class _Same:
         return id(self.value)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.value is self.value
+        return isinstance(other, _ByIdentity) and other.value is self.value
 
 
 @lru_cache(maxsize=1024)
-def _serialised(part: _Same) -> str:
+def _serialise(part: _ByIdentity) -> str:
     return compact(part.value)
 
 
 @lru_cache(maxsize=1024)
-def _taken_apart(item: _Same, section: str) -> tuple[Any, Any]:
+def _split_off_binding(item: _ByIdentity, section: str) -> tuple[Any, Any]:
     """An item as the manifest has it, and its entry in the binding."""
     plain = plain_tool(item.value) if section == "tools" else item.value
     return with_value(plain, (ANSWERED_BY,), ABSENT), value_at(plain, (ANSWERED_BY,))

@@ -2,7 +2,7 @@
 
 from manifest_server.common.values import as_text
 from manifest_server.common.words import quoted
-from manifest_server.manifest.schemas import trail
+from manifest_server.manifest.schemas import path_in_words
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import NAME_KEYS, Address, Draft, inner_path
 
@@ -58,13 +58,13 @@ def field_label(address: Address, *drafts: Draft) -> str:
             if group == "example":
                 return f"example value for {name}"
             if inner := inner_path(address):
-                return f"description of the field {name} > {trail(inner)}"
+                return f"description of the field {name} > {path_in_words(inner)}"
             steps = [step for step in rest if step != "schema"]
             return f"{_words(steps[0])} of the input {name}" if steps else f"input {name}"
         case ("inputSchemaExtras" | "outputSchema" as schema, *_, "description"):
             noun = "output" if schema == "outputSchema" else "definition"
             if inner := inner_path(address):
-                return f"description of the {noun} {trail(inner)}"
+                return f"description of the {noun} {path_in_words(inner)}"
             return f"description of the {_words(schema)}"
         case ("arguments", name, *_):
             return f"blank {name}"

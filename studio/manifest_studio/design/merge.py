@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from manifest_server.common.values import ABSENT, JsonObject, as_object, same
+from manifest_server.common.values import ABSENT, JsonObject, as_object, same_json
 from manifest_server.manifest.schemas import COMBINATORS, without_descriptions
 from manifest_studio.design.draft import Address, Draft
 
@@ -18,7 +18,7 @@ class MergeConflict(NamedTuple):
 
 def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[MergeConflict]]:
     clashes: list[MergeConflict] = []
-    merged = Draft(_merged(base.content, ours.content, theirs.content, (), clashes))
+    merged = Draft(_merge_values(base.content, ours.content, theirs.content, (), clashes))
     for key in merged.keys("tools"):
         # Two inputs with one name would become one in the manifest.
         if len(merged.input_keys(key)) < len(merged.keys("tools", key, "inputs")):
@@ -48,23 +48,23 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
     return next(differences, min(len(first), len(second)))
 
 
-def _merged(
+def _merge_values(
     base: Any, ours: Any, theirs: Any, address: Address, clashes: list[MergeConflict]
 ) -> Any:
-    if same(base, theirs) or same(ours, theirs):
+    if same_json(base, theirs) or same_json(ours, theirs):
         return ours
-    if same(base, ours):
+    if same_json(base, ours):
         return theirs
     if _are_branches(address, base, ours, theirs):
         branches = enumerate(zip(base, ours, theirs, strict=True))
-        return [_merged(*sides, (*address, str(index)), clashes) for index, sides in branches]
+        return [_merge_values(*sides, (*address, str(index)), clashes) for index, sides in branches]
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
         clashes.append(MergeConflict(address, theirs))
         return ours
     members = {}
     for key in _merged_order(as_object(base), ours, theirs):
         was, mine, other = (as_object(side).get(key, ABSENT) for side in (base, ours, theirs))
-        members[key] = _merged(was, mine, other, (*address, key), clashes)
+        members[key] = _merge_values(was, mine, other, (*address, key), clashes)
     return {key: value for key, value in members.items() if value is not ABSENT}
 
 
@@ -73,7 +73,7 @@ def _are_branches(address: Address, *sides: Any) -> bool:
     if not address or address[-1] not in (*COMBINATORS, "prefixItems"):
         return False
     bare = [without_descriptions({address[-1]: side}) for side in sides]
-    return isinstance(sides[0], list) and all(same(bare[0], other) for other in bare[1:])
+    return isinstance(sides[0], list) and all(same_json(bare[0], other) for other in bare[1:])
 
 
 def _merged_order(base: JsonObject, ours: JsonObject, theirs: JsonObject) -> list[str]:

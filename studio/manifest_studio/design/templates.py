@@ -10,7 +10,7 @@ from manifest_server.manifest import read_project
 from manifest_studio.common import bundled
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import items
-from manifest_studio.design.edits.upgrades import upgraded
+from manifest_studio.design.edits.upgrades import upgrade_design
 from manifest_studio.design.merge import merge
 from manifest_studio.design.questions import FILE_NAME
 
@@ -38,15 +38,15 @@ def statistics_template() -> Draft:
     draft = _design_of(bundled.EXAMPLE)
     for key in ("@sex", "@age"):
         draft = items.remove(draft, ("tools", "@get_observations", "inputs", key))
-    return _made_neutral(draft, _NEUTRAL, "This server has 0 series.")
+    return _make_neutral(draft, _NEUTRAL, "This server has 0 series.")
 
 
 def documents_template() -> Draft:
     opening = "This server holds the office's documents."
-    return _made_neutral(_design_of(bundled.DOCUMENTS_EXAMPLE), _NEUTRAL_FOR_DOCUMENTS, opening)
+    return _make_neutral(_design_of(bundled.DOCUMENTS_EXAMPLE), _NEUTRAL_FOR_DOCUMENTS, opening)
 
 
-def _made_neutral(draft: Draft, texts: Mapping[Address, str], guidance_opening: str) -> Draft:
+def _make_neutral(draft: Draft, texts: Mapping[Address, str], guidance_opening: str) -> Draft:
     for address, text in texts.items():
         draft = draft.set(address, text)
     guidance = ("resources", draft.keys("resources")[0], "text")
@@ -65,7 +65,7 @@ class Template(NamedTuple):
     def in_place_of_example(self, draft: Draft) -> Draft:
         """Without the example's questions, and whatever of its wording is unchanged."""
         # An earlier release's example is brought up to date, or its words would pass for edits.
-        draft, _ = merge(_design_of(self.example), upgraded(draft), self.draft())
+        draft, _ = merge(_design_of(self.example), upgrade_design(draft), self.draft())
         with (self.example / FILE_NAME).open(encoding="utf-8", newline="") as file:
             asked = {row["question"] for row in csv.DictReader(file)}
         return draft.with_questions(

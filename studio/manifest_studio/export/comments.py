@@ -12,9 +12,9 @@ from typing import NamedTuple
 import yaml
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.values import JsonPath, as_object, pointer, same, value_at
+from manifest_server.common.values import JsonPath, as_object, pointer, same_json, value_at
 from manifest_server.common.words import counted, printable
-from manifest_server.manifest import Document, parse_document
+from manifest_server.manifest import ParsedDocument, parse_document
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
 
@@ -60,11 +60,11 @@ def comments_warning(data: bytes, file_name: str) -> str:
     )
 
 
-def _parsed(data: bytes) -> Document:
+def _parsed(data: bytes) -> ParsedDocument:
     return parse_document(data, "a.yaml", lambda _: ())
 
 
-def _comments(document: Document) -> Iterator[_Comment]:
+def _comments(document: ParsedDocument) -> Iterator[_Comment]:
     text = document.text
     entries = sorted(
         (path for path in document.offsets if path), key=lambda path: document.offsets[path]
@@ -91,7 +91,7 @@ def _outside_values(text: str) -> Iterator[re.Match[str]]:
         position = max(position, token.end_mark.index)
 
 
-def _followed(path: JsonPath, old: Document, new: Document) -> JsonPath | None:
+def _followed(path: JsonPath, old: ParsedDocument, new: ParsedDocument) -> JsonPath | None:
     """The entry's path in the new text. One with a new name is known by its unchanged value."""
     followed: JsonPath = ()
     for depth, step in enumerate(path):
@@ -100,7 +100,7 @@ def _followed(path: JsonPath, old: Document, new: Document) -> JsonPath | None:
             renamed = [
                 key
                 for key, value in as_object(value_at(new.value, followed)).items()
-                if (*path[:depth], key) not in old.offsets and same(value, was)
+                if (*path[:depth], key) not in old.offsets and same_json(value, was)
             ]
             if len(renamed) != 1:
                 return None

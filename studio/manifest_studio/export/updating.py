@@ -11,7 +11,7 @@ from manifest_server.common.words import listed
 from manifest_server.manifest import (
     BINDING_FILE,
     MANIFEST_FILE,
-    is_content,
+    is_content_path,
     parse_binding,
     write_binding,
 )
@@ -31,7 +31,7 @@ from manifest_studio.export.server import CHECKSUMS, RUNTIME_FOLDER
 
 
 def is_project_file(name: str) -> bool:
-    return name in (MANIFEST_FILE, BINDING_FILE, CHECKSUMS) or is_content(name)
+    return name in (MANIFEST_FILE, BINDING_FILE, CHECKSUMS) or is_content_path(name)
 
 
 @dataclass(frozen=True)

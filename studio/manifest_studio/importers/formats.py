@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urljoin
 
-from manifest_server.common.decoding import decoded
+from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonPath, as_list, as_object, as_text, walk
 from manifest_server.manifest import MAX_BYTES, parse_document
@@ -24,7 +24,10 @@ FORMATS = "MCP, Anthropic, OpenAI or Gemini tool definitions, OpenAPI, or Python
 
 
 def read_file(data: bytes, name: str) -> ImportedTools:
-    text, stem = (decoded(data) or "") if len(data) <= MAX_BYTES else "", PurePosixPath(name).stem
+    text, stem = (
+        (decode_text(data) or "") if len(data) <= MAX_BYTES else "",
+        PurePosixPath(name).stem,
+    )
     is_data = name.lower().endswith((".json", ".yaml", ".yml")) or re.match(r"\s*[{\[]", text)
     if not is_data and not re.search(r"^(openapi|swagger):", text, re.M) and is_python(text, name):
         return read_python(text, name, stem)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, as_object
-from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.manifest import Binding
 from manifest_server.outbound.hosts import service_address
 from manifest_studio.design.draft import Draft
@@ -52,7 +52,7 @@ class ImportedTools:
             alike = [one for one in self.candidates if name in (one.name, *one.aliases)]
             if not alike:
                 known = [one.name for one in self.candidates]
-                offered = listed(dict.fromkeys([*nearest(name, known), *known]), "or")
+                offered = listed(dict.fromkeys([*nearest_spellings(name, known), *known]), "or")
                 raise InputError(
                     f"{quoted(name)} is not among those that can be imported: {offered}."
                 )

@@ -16,7 +16,7 @@ from manifest_server.common.values import (
     walk,
 )
 from manifest_server.common.words import counted, fold, listed, quoted
-from manifest_server.manifest import faults_of
+from manifest_server.manifest import value_faults
 from manifest_server.manifest.schemas import main_type
 from manifest_server.outbound.hosts import service_address
 from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
@@ -253,7 +253,7 @@ class _Operation:
         self, name: str, schema: JsonObject, is_required: bool, entry: JsonObject, example: Any
     ) -> None:
         schema.setdefault("description", "")
-        if "default" in schema and faults_of(schema, schema["default"]):
+        if "default" in schema and value_faults(schema, schema["default"]):
             self._notes.append(f"The default of {name} does not fit its type, and is left out.")
             del schema["default"]
         self._tool["inputs"][name] = schema
@@ -263,7 +263,9 @@ class _Operation:
             is_a_code = main_type(schema) == "string" and isinstance(example, int)
             samples = [str(example) if is_a_code else example, *as_list(schema.get("examples"))]
             samples += [schema.get("default", ABSENT), *as_list(schema.get("enum"))]
-            fitting = (one for one in samples if one is not ABSENT and not faults_of(schema, one))
+            fitting = (
+                one for one in samples if one is not ABSENT and not value_faults(schema, one)
+            )
             if (first := next(fitting, ABSENT)) is not ABSENT:
                 self._tool["example"][name] = first
 

@@ -10,11 +10,11 @@ from manifest_server.common.values import (
     as_list,
     as_object,
     as_text,
-    at_pointer,
     compact,
+    value_at_pointer,
 )
 from manifest_server.common.words import quoted
-from manifest_server.manifest.schemas import KEYWORDS, main_type, rewritten, type_of_value
+from manifest_server.manifest.schemas import KEYWORDS, main_type, rewrite_schemas, type_of_value
 
 _MOST_EXPANSIONS = 300
 """For one operation. A few schemas that refer to each other can expand to millions."""
@@ -47,7 +47,7 @@ class References:
         if not reference.startswith("#"):
             self._note(f"{quoted(reference)} is outside the document, and was not fetched.")
             return {}
-        if (target := at_pointer(self._document, unquote(reference[1:]))) is ABSENT:
+        if (target := value_at_pointer(self._document, unquote(reference[1:]))) is ABSENT:
             self._note(f"{quoted(reference)} points at nothing.")
         return as_object(target)
 
@@ -57,7 +57,7 @@ class References:
                 part = self._expanded(reference, path, inside) | part
             return _as_json_schema(part)
 
-        return as_object(rewritten(schema, converted))
+        return as_object(rewrite_schemas(schema, converted))
 
     def _expanded(self, reference: str, path: JsonPath, inside: tuple[str, ...]) -> JsonObject:
         target, name = self._target(reference), reference.rpartition("/")[2]

@@ -15,7 +15,7 @@ from manifest_server.common.values import (
     texts_in,
 )
 from manifest_server.common.words import fold, listed, quoted
-from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewritten, subschemas
+from manifest_server.manifest.schemas import KEYWORDS, TYPE_WORDS, rewrite_schemas, subschemas
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 
 _SCHEMA_KEYS = {
@@ -167,7 +167,7 @@ def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
     if "properties" not in schema and schema.keys() - KEYWORDS | schema.keys() & {"$ref"}:
         notes.append(f"Its {key} has no properties of its own, so the forms show no inputs.")
     is_geminis = any(as_text(one.get("type")).isupper() for _, one in subschemas(schema))
-    return dict(rewritten(schema, _from_gemini)) if is_geminis else schema
+    return dict(rewrite_schemas(schema, _from_gemini)) if is_geminis else schema
 
 
 def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
@@ -177,7 +177,9 @@ def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
     for key in [one for one in converted if re.fullmatch("any_of|(min|max)_(items|length)", one)]:
         value = converted.pop(key)
         value = (
-            [rewritten(one, _from_gemini) for one in value] if isinstance(value, list) else value
+            [rewrite_schemas(one, _from_gemini) for one in value]
+            if isinstance(value, list)
+            else value
         )
         converted[re.sub("_(.)", lambda match: match[1].upper(), key)] = value
     if (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT, as_text
 from manifest_server.common.words import quoted
-from manifest_server.manifest.schemas import trail
+from manifest_server.manifest.schemas import path_in_words
 from manifest_studio.common import spreadsheets
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, inner_path
 from manifest_studio.design.edits.fields import holder_of
@@ -57,7 +57,7 @@ def _places(draft: Draft) -> Iterator[tuple[_Place, Address]]:
 
 def _inner_name(draft: Draft, address: Address) -> str:
     holder = _SCHEMA_WORDS.get(address[2]) or draft.get((*address[:4], "name"))
-    return f"{holder} > {trail(inner_path(address))}"
+    return f"{holder} > {path_in_words(inner_path(address))}"
 
 
 def as_spreadsheet(draft: Draft) -> bytes:

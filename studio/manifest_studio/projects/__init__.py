@@ -11,7 +11,7 @@ from manifest_server.manifest import (
     read_bytes,
     read_project,
 )
-from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.questions import FILE_NAME
 from manifest_studio.design.templates import TEMPLATES
@@ -60,7 +60,7 @@ def replace_manifest(editing: Editing, data: bytes, file_name: str) -> None:
     manifest = open_manifest(data, file_name)
     editing.apply(
         f"Opened {file_name}",
-        lambda old: aligned(
+        lambda old: align_keys(
             Draft.of(manifest, old.binding, old.files).with_questions(old.questions), old
         ),
     )

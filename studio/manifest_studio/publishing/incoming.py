@@ -12,11 +12,11 @@ from manifest_server.manifest import (
     MANIFEST_FILE,
     MAX_BYTES,
     Binding,
-    is_content,
+    is_content_path,
     parse_binding,
 )
 from manifest_studio import projects
-from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.draft import NAME_KEYS, Address, Draft
 from manifest_studio.design.edits import fields, items
 from manifest_studio.design.edits.items import require_item
@@ -72,9 +72,9 @@ class IncomingEdits(NamedTuple):
     def merged_into(self, draft: Draft) -> tuple[Draft, list[MergeConflict]]:
         clashes: list[MergeConflict] = []
         for was, now in self.steps:
-            base = aligned(was, draft)
+            base = align_keys(was, draft)
             known = {name: draft.content[name] | base.content[name] for name in NAME_KEYS}
-            draft, more = merge(base, draft, aligned(now, Draft(base.content | known)))
+            draft, more = merge(base, draft, align_keys(now, Draft(base.content | known)))
             clashes += more
         return draft, clashes
 
@@ -146,7 +146,7 @@ def _draft_from(
             _small_file(repository, files[BINDING_FILE]), f"The repository's {BINDING_FILE}"
         )
     digests = {}
-    for name in filter(is_content, files):
+    for name in filter(is_content_path, files):
         with repository.blob(files[name]) as stream:
             if not is_past and git_lfs.is_pointer(stream.read(git_lfs.START_BYTES)):
                 raise InputError(

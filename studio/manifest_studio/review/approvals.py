@@ -6,7 +6,7 @@ from functools import cached_property
 from manifest_server.common.words import listed
 from manifest_server.manifest import Binding
 from manifest_studio.design.diff import Bump, Change, next_version, overall_bump
-from manifest_studio.design.diff.versions import numbers_of
+from manifest_studio.design.diff.versions import version_numbers
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.people import STUDIO, NotAllowed, Person
@@ -89,7 +89,7 @@ class Review:
         if not self.publications:
             return True
         renumbered = with_version(self.draft, self.published.manifest.version)
-        is_ahead = numbers_of(self._chosen_version) > numbers_of(self._highest_version)
+        is_ahead = version_numbers(self._chosen_version) > version_numbers(self._highest_version)
         return is_ahead or renumbered.fingerprint != self.published.fingerprint
 
     @property
@@ -106,12 +106,14 @@ class Review:
         if not self.has_news:
             return self.publications[0].version
         return max(
-            self._chosen_version, next_version(self._highest_version, self.bump), key=numbers_of
+            self._chosen_version,
+            next_version(self._highest_version, self.bump),
+            key=version_numbers,
         )
 
     @property
     def _highest_version(self) -> str:
-        return max((publication.version for publication in self.publications), key=numbers_of)
+        return max((publication.version for publication in self.publications), key=version_numbers)
 
     @cached_property
     def _chosen_version(self) -> str:

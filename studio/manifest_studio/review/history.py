@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.runtime import ANSWERED_BY
-from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import NAME_KEYS, Address, Draft, is_input
 from manifest_studio.design.edits import EditRefused, fields, items
@@ -41,7 +41,7 @@ def restore(
     `keys_of` is the revision whose keys the address is in, if not the present one.
     """
     workspace = editing.workspace
-    earlier = aligned(
+    earlier = align_keys(
         workspace.draft(revision),
         workspace.draft(keys_of) if keys_of else editing.draft(),
         by_key=True,
@@ -82,7 +82,7 @@ def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
         items.require_item(draft, address[:2])
     if draft.get(address) is ABSENT:
         place = earlier.keys(*address[:-1]).index(address[-1])
-        draft = items.placed(draft.set(address, earlier.get(address)), address, place)
+        draft = items.move_to(draft.set(address, earlier.get(address)), address, place)
     name_field = (*address, "name" if is_input(address) else NAME_KEYS[address[0]])
     if isinstance(name := earlier.get(name_field), str):
         if (

@@ -5,7 +5,7 @@ import math
 import time
 from typing import NamedTuple
 
-from manifest_server.common.values import ABSENT, compact, same
+from manifest_server.common.values import ABSENT, compact, same_json
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import Address, Draft, is_input
@@ -142,7 +142,7 @@ def accept(editing: Editing, thread: Thread, suggested: Comment, seen: object) -
 
     def reworded(draft: Draft) -> Draft:
         require_item(draft, fields.holder_of(address))
-        if not same(fields.read(draft, address), seen):
+        if not same_json(fields.read(draft, address), seen):
             raise EditRefused("The text has just been changed. Look at the suggestion again.")
         return fields.write(draft, address, suggested.suggestion)
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, as_object, walk
-from manifest_server.common.words import listed, nearest
+from manifest_server.common.words import listed, nearest_spellings
 from manifest_server.outbound.hosts import hosts_from
 from manifest_studio.settings.assistants import Assistant
 from manifest_studio.settings.models import KEYS, TABLES, AssistantSettings, FixedKeys, Settings
@@ -111,5 +111,5 @@ def _key_fault(error: ValidationError) -> str:
     key = ".".join(step for step in location if isinstance(step, str))
     if key in KEYS:
         return f"{key} must be {_TYPE_WORDS[KEYS[key].annotation]}"
-    close = nearest(key, KEYS, 1)
+    close = nearest_spellings(key, KEYS, 1)
     return f"{key} is not a setting" + (f" (did you mean {close[0]}?)" if close else "")

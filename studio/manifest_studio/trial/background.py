@@ -7,7 +7,7 @@ from functools import partial
 
 from manifest_server.common.errors import ExplainedError, InputError
 from manifest_server.outbound.hosts import Hosts
-from manifest_server.runtime import servable
+from manifest_server.runtime import open_for_serving
 from manifest_studio.people import Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import records
@@ -27,7 +27,7 @@ def start(editing: Editing, assistant: Assistant, is_whole: bool, hosts: Hosts) 
     if not usable_questions(draft.questions, draft.manifest)[0]:
         raise InputError("There is no question to ask. Add some under Questions.")
     if is_whole:
-        with servable(editing.workspace.laid_out(draft), hosts):
+        with open_for_serving(editing.workspace.laid_out(draft), hosts):
             pass  # so that the officer hears of it now, and no empty run is recorded
     number = records.begin(editing, "measured", assistant.model, assistant.name, is_whole)
     return _in_a_thread(editing, number, assistant, hosts)

@@ -10,7 +10,7 @@ from typing import Any
 from manifest_server.common.errors import CallError, UnknownCodeError
 from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact, walk
 from manifest_server.common.words import fold, listed, quoted
-from manifest_server.manifest import Manifest, Project, Tool, faults_of, input_schema
+from manifest_server.manifest import Manifest, Project, Tool, input_schema, value_faults
 from manifest_server.runtime import InputTypes
 from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.tables.index import CatalogIndex
@@ -122,7 +122,9 @@ class Grader:
         return {codelist: set(one.codes or "*") for codelist, one in selections.items()}
 
     def _invalid(self, tool: Tool, given: JsonObject) -> Iterator[str]:
-        for path, fault in faults_of(input_schema(tool) | {"additionalProperties": False}, given):
+        for path, fault in value_faults(
+            input_schema(tool) | {"additionalProperties": False}, given
+        ):
             yield f"{'/'.join(map(str, path)) or 'The call'} {fault}."
         bound = self._binding.of_tool(tool)
         for name, parameter in bound.inputs.items() if bound else ():

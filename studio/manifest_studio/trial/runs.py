@@ -10,7 +10,7 @@ from manifest_server.common.values import JsonObject, as_object
 from manifest_server.common.words import shortened
 from manifest_server.manifest import Manifest, Project, guidance_of
 from manifest_server.outbound.hosts import Hosts
-from manifest_server.runtime import Runtime, servable
+from manifest_server.runtime import Runtime, open_for_serving
 from manifest_server.sources.tables import cache
 from manifest_studio.clients.in_memory import ToolReply, client_of, outcome_of
 from manifest_studio.design.preview.apis import preview
@@ -76,7 +76,7 @@ async def run_questions(
         with suppress(InputError):  # a design with no data can still be tried
             if project.folder:
                 index = stack.enter_context(cache.opened(project.folder / "data"))
-        runtime = stack.enter_context(servable(project, hosts)) if is_whole else None
+        runtime = stack.enter_context(open_for_serving(project, hosts)) if is_whole else None
         async with line_to(assistant) as line, _serving(runtime) as serve:
             sitting, lasting = _Sitting(line, briefing, Grader(project, index), serve), None
             for question in questions:

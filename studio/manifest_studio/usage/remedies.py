@@ -1,7 +1,7 @@
 """The edits that answer a problem in the usage log, each chosen by the officer."""
 
 from manifest_server.common.values import as_text
-from manifest_server.common.words import fold, listed, nearest, quoted
+from manifest_server.common.words import fold, listed, nearest_spellings, quoted
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import aliases_in
 from manifest_studio.catalog.edits import tables
@@ -26,7 +26,9 @@ def codes_like(editing: Editing, codelist: str, spelling: str, name: str) -> lis
     with cache.opened(tables.data_folder(editing.workspace, editing.draft())) as index:
         codes = index.codes(codelist, name)
     by_spelling = {known: code for code in codes for known in code.spellings}
-    likest = [by_spelling[known] for known in nearest(spelling, by_spelling, 5, cutoff=0.4)]
+    likest = [
+        by_spelling[known] for known in nearest_spellings(spelling, by_spelling, 5, cutoff=0.4)
+    ]
     labels = {code.code: code.label() or code.code for code in (*likest, *codes)}
     return list(labels.items())[:_MOST_CODES]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from manifest_server.common.values import as_object
 from manifest_server.manifest import Project, list_tools
 from manifest_server.outbound.hosts import Hosts
-from manifest_server.runtime import Runtime, open_runtime, refuse_unservable
+from manifest_server.runtime import Runtime, open_runtime, refuse_fatal_findings
 from manifest_server.serving.usage_log import CallOutcome, outcome_of
 from manifest_studio.clients import in_memory
 from manifest_studio.usage.summary import DistinctCall, Usage, UsageProblem
@@ -46,7 +46,7 @@ def replay(usage: Usage, project: Project, hosts: Hosts) -> Replay:
     for problem in usage.problems():
         for call, count in problem.calls.items():
             counts[call] = max(count, counts[call])  # one call can have several problems
-    refuse_unservable(project)
+    refuse_fatal_findings(project)
     with open_runtime(project, hosts) as runtime:
         withheld = _not_to_be_called(runtime)
         chosen = [call for call, _ in counts.most_common() if call.tool not in withheld]

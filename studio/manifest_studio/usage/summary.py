@@ -7,7 +7,7 @@ from datetime import date
 from enum import Enum, auto
 from typing import IO, NamedTuple
 
-from manifest_server.common.values import compact, in_any_order
+from manifest_server.common.values import compact, with_sorted_keys
 from manifest_server.common.words import fold
 from manifest_server.serving.usage_log import CallOutcome
 from manifest_studio.usage.logs import LoggedCall, LogReader
@@ -77,7 +77,9 @@ class Usage:
             problem = self._problems.setdefault(key, UsageProblem(kind, subject, call))
             problem.count += 1
             if not call.is_altered:
-                problem.calls[DistinctCall(call.tool, compact(in_any_order(call.arguments)))] += 1
+                problem.calls[
+                    DistinctCall(call.tool, compact(with_sorted_keys(call.arguments)))
+                ] += 1
 
 
 def _problems_of(call: LoggedCall) -> Iterable[tuple[ProblemKind, str, str]]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from manifest_server.common.disk import unchanging_database
+from manifest_server.common.disk import immutable_database_uri
 from manifest_server.common.errors import ExplainedError, InputError
 from manifest_studio.workspace import migrations, operator_log
 
@@ -30,7 +30,7 @@ def connect(file: Path) -> sqlite3.Connection:
     # SQLite cannot read through its log in a folder where it cannot make the log's index.
     is_frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
     return sqlite3.connect(
-        unchanging_database(file) if is_frozen else file,
+        immutable_database_uri(file) if is_frozen else file,
         uri=is_frozen,
         timeout=_WAIT_SECONDS,
         isolation_level=None,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from manifest_server.common.values import ABSENT, compact, same
+from manifest_server.common.values import ABSENT, compact, same_json
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import EditRefused, fields
 from manifest_studio.design.edits.items import require_item
@@ -69,7 +69,7 @@ class Editing:
         """Edits the draft as it is at this moment, whatever the page last showed."""
         with self._writing():
             before = self.draft()
-            if not same((after := edit(before)).content, before.content):
+            if not same_json((after := edit(before)).content, before.content):
                 self._rows("UPDATE changes SET state = 'final' WHERE {mine} AND state = 'undone'")
                 run = compact(field) if field else None
                 self.workspace.record(self.project, self.person, after, what, run)
@@ -83,9 +83,9 @@ class Editing:
             present = fields.read(draft, address)
             is_gone = draft.get(fields.holder_of(address)) is ABSENT
             is_waiting = any(one.address == address for one in self.conflicts())
-            if same(present, value) and not is_gone:
+            if same_json(present, value) and not is_gone:
                 self.forget_conflict(address)
-            elif is_gone or is_waiting or not same(present, seen):
+            elif is_gone or is_waiting or not same_json(present, seen):
                 self.keep_conflict(address, value)
             elif not self._continue_run(address, present, value):
                 what = f"Changed {label(address, draft)}"
@@ -172,7 +172,7 @@ class Editing:
 
     def _require_unchanged(self, address: Address, seen: Any) -> None:
         draft = self.draft()
-        if not same(fields.read(draft, address), seen):
+        if not same_json(fields.read(draft, address), seen):
             raise EditRefused(f"Meanwhile {label(address, draft)} has changed again. Look at it.")
 
     def keep_both(self, address: Address, theirs: str, mine: str) -> None:

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from manifest_server.common.values import ABSENT, compact, same
+from manifest_server.common.values import ABSENT, compact, same_json
 from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import fields
 from manifest_studio.people import Person
@@ -37,7 +37,7 @@ def _writer_of(workspace: Workspace, project: str, address: Address, value: Any)
         _CHANGES_SEARCHED,
     )
     for before, writer_id in changes:
-        if not same(fields.read(workspace.draft(before), address), value):
+        if not same_json(fields.read(workspace.draft(before), address), value):
             return str(writer_id)
     return None
 

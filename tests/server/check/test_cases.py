@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manifest_server import check_manifest
-from manifest_server.common.values import same, walk, with_value
+from manifest_server.common.values import same_json, walk, with_value
 from manifest_server.manifest.binding import Binding
 from manifest_server.manifest.format import TOOL_SCHEMA
 from manifest_server.manifest.project import Project
@@ -93,12 +93,12 @@ def test_any_json_is_checked_previewed_opened_and_fixed_without_raising(document
         )
     if isinstance(document, dict):
         draft = draft_of(document)
-        assert same(draft.manifest.raw, document)
+        assert same_json(draft.manifest.raw, document)
         assert json.loads(write_manifest(document)) == document
         for finding in findings:
             assert draft.address_of(finding.place)
             if finding.fix:
-                assert not same(apply_fix(draft, finding).manifest.raw, document)
+                assert not same_json(apply_fix(draft, finding).manifest.raw, document)
 
 
 def test_json_nested_too_deeply_to_walk_is_a_finding():

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 import manifest_server
 from manifest_server import check_manifest, read_project
-from manifest_server.check.sentences import read, split
-from manifest_server.manifest.language import languages, readable_languages
-from manifest_server.manifest.validation import Validator, faults_of
+from manifest_server.check.sentences import read_sentences, split_sentences
+from manifest_server.manifest.language import known_languages, readable_languages
+from manifest_server.manifest.validation import Validator, value_faults
 from manifest_studio.common import bundled
 from manifest_studio.export.server import server_files
 from tests.server.check.offices import edited
@@ -27,7 +27,7 @@ BUILT_IN = "any number year period code name quoted mention question exclamation
 
 @pytest.mark.parametrize("language", readable_languages(), ids=repr)
 def test_a_file_has_every_cue_and_keeps_to_the_notation(language):
-    english = languages()["en"]
+    english = known_languages()["en"]
     assert language.phrases.keys() == english.phrases.keys()
     assert language.advice.keys() == english.advice.keys()
     assert language.words.keys() <= english.words.keys()
@@ -99,13 +99,13 @@ def test_a_new_language_needs_only_its_file(tmp_path):
 
 def test_the_files_travel_in_an_export():
     exported = server_files(read_project(bundled.EXAMPLE))
-    assert {f"manifest_server/manifest/languages/{code}.json" for code in languages()} <= set(
+    assert {f"manifest_server/manifest/languages/{code}.json" for code in known_languages()} <= set(
         exported
     )
 
 
 def test_a_shortened_word_ends_no_sentence():
-    assert split("A year, e.g. 2024. Une zone, p. ex. NAT.\nEnd") == [
+    assert split_sentences("A year, e.g. 2024. Une zone, p. ex. NAT.\nEnd") == [
         "A year, e.g. 2024.",
         "Une zone, p. ex. NAT.",
         "End",
@@ -125,7 +125,7 @@ def test_a_shortened_word_ends_no_sentence():
     ],
 )
 def test_a_negation_reaches_as_far_as_its_clause(text, is_affirmed):
-    assert bool(read(text)[0].affirmed("filtering")) is is_affirmed
+    assert bool(read_sentences(text)[0].affirmed("filtering")) is is_affirmed
 
 
 WORDS = sorted({word for language in readable_languages() for word in language.vocabulary})
@@ -162,7 +162,7 @@ def test_any_run_of_known_words_is_read_without_raising(language, place, words):
 def test_the_quick_judgement_of_a_plain_example_agrees_with_jsonschema(kind, ends, call, required):
     schema = {"type": "object", "properties": {"a": {"type": kind, **ends}}, "required": required}
     schema["additionalProperties"] = False
-    assert faults_of(schema, call) == Validator(schema).faults(call)
+    assert value_faults(schema, call) == Validator(schema).faults(call)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from manifest_server import check_manifest
-from manifest_server.check.design import Design
-from manifest_server.check.prose import parts_of
+from manifest_server.check.design import DesignSummary
+from manifest_server.check.prose import description_parts
 from manifest_server.check.rule import SOUND_DESCRIPTION
 from manifest_server.check.rules import RULES
 from manifest_server.common.values import ABSENT, value_at, with_value
@@ -23,7 +23,7 @@ def with_example(rule, keys):
     for key, value in keys.items():
         manifest = with_value(manifest, (*SEARCH, key) if rule.subject is Tool else (key,), value)
     # These examples give only the sentence that matters, and a short text is an error of its own.
-    for number, tool in enumerate(manifest["tools"] if rule.subject is Design else ()):
+    for number, tool in enumerate(manifest["tools"] if rule.subject is DesignSummary else ()):
         rest = " ".join(f"t{number}w{count}" for count in range(20))
         path = ("tools", number, "description")
         manifest = with_value(manifest, path, f"{tool['description']} {rest}.")
@@ -330,7 +330,9 @@ def test_a_secret_is_not_repeated_in_its_finding():
 
 def test_the_guide_tells_the_parts_of_a_description():
     def parts(text):
-        return parts_of(Manifest(described(text)).tools[0], frozenset({"get_observations"}))
+        return description_parts(
+            Manifest(described(text)).tools[0], frozenset({"get_observations"})
+        )
 
     assert parts("Checks a code of the list.") == {
         "does": True,

@@ -6,8 +6,8 @@ from hypothesis import given
 from jsonschema import Draft202012Validator
 
 from manifest_server import InputError, read_project
-from manifest_server.common.decoding import decoded
-from manifest_server.common.values import same
+from manifest_server.common.decoding import decode_text
+from manifest_server.common.values import same_json
 from manifest_server.manifest.binding import parse_binding
 from manifest_server.manifest.format import SCHEMA
 from manifest_server.manifest.reading import parse_manifest
@@ -57,7 +57,7 @@ def test_yaml_aliases_and_merges_are_followed():
 def test_whatever_is_written_reads_back_the_same(value):
     manifest = {"server": "s", "ours": value}
     for syntax in ("json", "yaml"):
-        assert same(read(write_manifest(manifest, syntax), f"m.{syntax}"), manifest)
+        assert same_json(read(write_manifest(manifest, syntax), f"m.{syntax}"), manifest)
 
 
 def test_other_yaml_readers_also_see_codes_as_text():
@@ -159,4 +159,4 @@ def test_a_missing_path_is_explained(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_first_character_does_not_change_how_a_file_is_decoded(encoding):
     texts = [f"{chr(code)}rest; é" for code in range(9, 127)]
-    assert [decoded(text.encode(encoding)) for text in texts] == texts
+    assert [decode_text(text.encode(encoding)) for text in texts] == texts

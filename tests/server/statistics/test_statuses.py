@@ -3,16 +3,18 @@
 import pytest
 
 from manifest_server.statistics.reporting_periods import calendar_period
-from manifest_server.statistics.statuses import Effect, StatusScheme, effect_of
+from manifest_server.statistics.statuses import StatusEffect, StatusScheme, effect_of
 
 EFFECTS = {
-    Effect.NONE: "A|B|E|N|P|W|b|bep|bdu|n|p|Constant price|Revised since May|im Mai|Low confidence",
-    Effect.MISSING: "H|K|L|M|O|m|z|bm|dz|bdm|B K|[z]|M: Missing|Data included in another category",
-    Effect.WITHHELD: "Q|C|c|bc|cd|x|@C|b@C|E Q|Q: Missing value; suppressed|M c|Confidential",
+    StatusEffect.NONE: "A|B|E|N|P|W|b|bep|bdu|n|p"
+    "|Constant price|Revised since May|im Mai|Low confidence",
+    StatusEffect.MISSING: "H|K|L|M|O|m|z|bm|dz|bdm|B K|[z]"
+    "|M: Missing|Data included in another category",
+    StatusEffect.WITHHELD: "Q|C|c|bc|cd|x|@C|b@C|E Q|Q: Missing value; suppressed|M c|Confidential",
 }
 
 
-@pytest.mark.parametrize("effect", Effect)
+@pytest.mark.parametrize("effect", StatusEffect)
 def test_each_code_has_its_effect_alone_joined_and_in_words(effect):
     statuses = EFFECTS[effect].split("|")
     assert {status: effect_of(status) for status in statuses} == dict.fromkeys(statuses, effect)
@@ -20,7 +22,12 @@ def test_each_code_has_its_effect_alone_joined_and_in_words(effect):
 
 def test_a_grade_of_quality_withholds_nothing_but_statistics_canadas_x_does():
     effects = [effect_of(status, StatusScheme.GRADES) for status in "ACEx"]
-    assert effects == [Effect.NONE, Effect.NONE, Effect.NONE, Effect.WITHHELD]
+    assert effects == [
+        StatusEffect.NONE,
+        StatusEffect.NONE,
+        StatusEffect.NONE,
+        StatusEffect.WITHHELD,
+    ]
 
 
 @pytest.mark.parametrize(

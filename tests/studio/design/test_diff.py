@@ -7,7 +7,7 @@ from manifest_server.common.values import ABSENT, with_value
 from manifest_studio.cli import main
 from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.design.diff import Bump, changes_between, next_version, overall_bump
-from manifest_studio.design.diff.wording import marked_up, release_note, word_edits
+from manifest_studio.design.diff.wording import release_note, word_diff_html, word_edits
 from manifest_studio.design.edits import fields
 from tests.server.check.test_cases import damaged_manifests
 from tests.support import draft_of, example_draft, example_manifest
@@ -123,7 +123,7 @@ def test_words_are_marked_and_stay_text():
         ("kept", " series."),
     ]
     assert next(word_edits("搜索数据", "搜索序列")) == ("kept", "搜索")
-    assert "<ins>&lt;b&gt;</ins>" in marked_up("", "<b>")
+    assert "<ins>&lt;b&gt;</ins>" in word_diff_html("", "<b>")
 
 
 def test_the_next_version():

@@ -12,12 +12,26 @@ from manifest_server.check.prose import (
     verb_of,
     words_of,
 )
-from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.check.sentences import Cue, Sentence, affirmed_in, cues_in, read, split
-from manifest_server.check.tool_kinds import is_coded_concept, is_named, is_period, squeezed
+from manifest_server.check.rule import ManifestNames, Problem, rule
+from manifest_server.check.sentences import (
+    Cue,
+    Sentence,
+    affirmed_in,
+    cues_in,
+    read_sentences,
+    split_sentences,
+)
+from manifest_server.check.tool_kinds import is_coded_concept, is_named, is_period, squeeze_name
 from manifest_server.common.values import as_object
 from manifest_server.common.words import listed, quoted
-from manifest_server.manifest import Input, Tool, is_readable, language_of, mentions_in, words
+from manifest_server.manifest import (
+    Input,
+    Tool,
+    is_readable,
+    language_of,
+    listed_words,
+    mentions_in,
+)
 
 # A year, or a pattern such as YYYY in the letters of any language.
 _PERIOD_FORMAT = r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|([a-z])\2{3}"
@@ -32,7 +46,7 @@ _PERIOD_FORMAT = r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|([a-z])\2{3}"
     bad={"name": "series_data"},
     good={"name": "search_series"},
 )
-def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
+def name_not_verb(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     first = "".join(words_of(tool.name)[:1])
     language = language_of(tool.description)
     lists = language.words if language else {}
@@ -56,9 +70,9 @@ def name_not_verb(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"name": "update_series"},
     good={"name": "search_series"},
 )
-def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
+def sounds_like_writing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if tool.raw.get("readOnlyHint") is True and (
-        found := _action(tool, words("writing_verb"), "writing") or _creation(tool)
+        found := _action(tool, listed_words("writing_verb"), "writing") or _creation(tool)
     ):
         key, verb = found
         detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
@@ -74,11 +88,11 @@ def sounds_like_writing(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"name": "forecast_series"},
     good={"name": "search_series"},
 )
-def computes_figures(tool: Tool, _: Names) -> Iterator[Problem]:
-    verbs = words("computing_verb")
+def computes_figures(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
+    verbs = listed_words("computing_verb")
     # To rank or to sum computes figures only when figures are what it works on.
-    if is_named(" ".join([tool.name, *split(tool.description)[:1]]), "figure"):
-        verbs |= words("analysing_verb")
+    if is_named(" ".join([tool.name, *split_sentences(tool.description)[:1]]), "figure"):
+        verbs |= listed_words("analysing_verb")
     if found := _action(tool, verbs, "computing"):
         key, verb = found
         yield Problem(
@@ -95,7 +109,7 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
     if not is_readable(tool.description):
         return None
     # "Set two areas side by side" changes nothing, although a tool named set_area would.
-    sentences, verbs = read(tool.description), verbs - words("two_sided_verb")
+    sentences, verbs = read_sentences(tool.description), verbs - listed_words("two_sided_verb")
     if cue := next(affirmed_in(sentences, phrase), None):
         return "description", cue.text
     for number, sentence in enumerate(sentences):
@@ -113,7 +127,7 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
 
 def _creation(tool: Tool) -> tuple[str, str] | None:
     """As in "a place that is not listed is added", but not "places are added every year"."""
-    for cue in cues_in(read(tool.description), "creating"):
+    for cue in cues_in(read_sentences(tool.description), "creating"):
         is_denied = cue.sentence.at(max(cue.start - 1, 0)).cues("negation")
         if cue.before(cue.clause).cues("absent") and not is_denied:
             return "description", cue.text
@@ -128,7 +142,7 @@ def _places_of_verbs(sentence: Sentence) -> Iterator[tuple[Cue, bool]]:
             yield sentence.at(actor.end), actor.end - actor.start < 2
     # In "The office updates ... and revises ...", it is not the tool that acts.
     opening = opening_word(sentence.text)
-    if verb_of(opening, words(*VERBS)):
+    if verb_of(opening, listed_words(*VERBS)):
         for position in [n for n, token in enumerate(tokens) if token.word == opening][:1]:
             yield sentence.at(position), position == 0
         yield from ((sentence.at(cue.end - 2), True) for cue in sentence.cues("next_verb"))
@@ -156,7 +170,7 @@ def _is_noun(place: Cue) -> bool:
         }
     },
 )
-def free_text_for_code(tool: Tool, names: Names) -> Iterator[Problem]:
+def free_text_for_code(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     resolves_names = "codes" in tool.outputs or "code" in tool.outputs
     for one in tool.inputs.values():
         if is_coded_concept(one) and _is_free_text(one) and not resolves_names:
@@ -189,14 +203,14 @@ def _is_free_text(one: Input) -> bool:
     bad={"inputs": {"start_period": {"type": "string", "description": "The first period"}}},
     good={"inputs": {"start_period": {"type": "string", "description": "Such as 2024 or 2025-Q2"}}},
 )
-def period_without_format(tool: Tool, _: Names) -> Iterator[Problem]:
+def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     periods = [one for one in tool.inputs.values() if is_period(one) and one.type == "string"]
     texts = " ".join(one.description for one in periods)
     in_description = re.search(r"(?i)([a-z])\1{3}|iso.?8601|\d{4}-[QM\d]", tool.description)
     is_set = not all(map(_is_free_text, periods))
     is_shown = re.search(_PERIOD_FORMAT, texts) or any(
         any(sentence.cues("period_format", quoted_too=True))
-        for sentence in read(texts, tool.description)
+        for sentence in read_sentences(texts, tool.description)
     )
     if periods and not (is_set or in_description or is_shown):
         names = listed(quoted(one.name) for one in periods)
@@ -213,9 +227,11 @@ def period_without_format(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"query": {"type": "string", "description": "The query"}}},
     good={"inputs": {"query": {"type": "string", "description": "Words from the question"}}},
 )
-def input_repeats_name(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_repeats_name(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
-        said = "".join(word for word in words_of(one.description) if word not in words("article"))
-        if said == squeezed(one.name) or (len(said) < 2 and said.isascii()):
+        said = "".join(
+            word for word in words_of(one.description) if word not in listed_words("article")
+        )
+        if said == squeeze_name(one.name) or (len(said) < 2 and said.isascii()):
             detail = f"say what {quoted(one.name)} means and where a model gets its value."
             yield Problem((*one.path, "description"), detail)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from manifest_server.check.rule import Names, Problem, Put, Rename, fix, rule
-from manifest_server.check.stated import stated_choices, stated_for
+from manifest_server.check.rule import ManifestNames, Problem, RenameKey, SetValue, fix, rule
+from manifest_server.check.stated import stated_choices, stated_limits
 from manifest_server.check.tokens import number_in
 from manifest_server.common.values import ABSENT, as_list, compact, is_number, texts_in
-from manifest_server.common.words import listed, nearest, quoted
-from manifest_server.manifest import Input, Tool, faults_of, input_schema, shown
+from manifest_server.common.words import listed, nearest_spellings, quoted
+from manifest_server.manifest import Input, Tool, input_schema, short_json, value_faults
 from manifest_server.statistics import parse_period
 
 _LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
@@ -21,7 +21,7 @@ _BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
 
 def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[str]:
     shared = {key: v for key, v in tool.schema_extras.items() if key in ("$defs", "definitions")}
-    return [fault for _, fault in faults_of(shared | one.raw, value)]
+    return [fault for _, fault in value_faults(shared | one.raw, value)]
 
 
 @rule(
@@ -33,11 +33,11 @@ def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[str]:
     bad={"inputs": {"limit": {**_LIMIT, "enum": [5, "ten"]}}},
     good={"inputs": {"limit": {**_LIMIT, "enum": [5, 10]}}},
 )
-def choice_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+def choice_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         choices = [choice for choice in as_list(one.raw.get("enum")) if choice is not None]
         own = {key: value for key, value in one.raw.items() if key != "enum"}
-        if choices and (faults := faults_of({"items": own}, choices)):
+        if choices and (faults := value_faults({"items": own}, choices)):
             explains = ((*one.path, "default"), (*tool.path, "example", one.name))
             detail = (
                 f"each choice of {quoted(one.name)} {faults[0][1].replace('and is', 'and one is')}."
@@ -54,7 +54,7 @@ def choice_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"limit": {**_BOUNDED, "default": 50}}},
     good={"inputs": {"limit": _BOUNDED}},
 )
-def default_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+def default_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         default = one.raw.get("default")
         if default not in (None, "") and (faults := _faults_as_input(tool, one, default)):
@@ -71,22 +71,24 @@ def default_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"example": {"query": "prices", "limit": "many"}},
     good={"example": {"query": "prices", "limit": 3}},
 )
-def example_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if not isinstance(tool.raw.get("example"), dict):
         return
     root, unused = (*tool.path, "example"), tool.inputs.keys() - tool.example.keys()
-    faults = faults_of(input_schema(tool), tool.example)
+    faults = value_faults(input_schema(tool), tool.example)
     strays = [str(path[0]) for path, _ in faults if path and path[0] not in tool.inputs]
-    meant = {name: close[0] for name in strays if (close := nearest(name, unused, 1, 0.75))}
+    meant = {
+        name: close[0] for name in strays if (close := nearest_spellings(name, unused, 1, 0.75))
+    }
     for path, fault in faults:
         name = str(path[0]) if path else ""
         if name in meant.values():
             continue
         mend = None
         if name in meant:
-            mend = fix(f"Change it to {meant[name]}", Rename((*root, name), meant[name]))
+            mend = fix(f"Change it to {meant[name]}", RenameKey((*root, name), meant[name]))
         elif name in strays and name in tool.example:
-            mend = fix("Take it out of the example", Put((*root, name), ABSENT))
+            mend = fix("Take it out of the example", SetValue((*root, name), ABSENT))
         place = quoted("/".join(map(str, path))) if path else "the call"
         yield Problem((*root, *path), f"{place} {fault}.", mend, explains=((*root, *path),))
 
@@ -100,7 +102,7 @@ def example_mismatch(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"example": "search for prices"},
     good={"example": {"query": "prices"}},
 )
-def example_not_a_call(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_not_a_call(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if example := tool.text("example"):
         path = (*tool.path, "example")
         detail = f"it is the text {quoted(example)}. Fill in a value for each input instead."
@@ -116,7 +118,7 @@ def example_not_a_call(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"limit": {**_BOUNDED, "maximum": 10}}},
     good={"inputs": {"limit": _BOUNDED}},
 )
-def description_disagrees(tool: Tool, _: Names) -> Iterator[Problem]:
+def description_disagrees(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         if difference := next(_differences(one, tool), None):
             detail = f"for {quoted(one.name)} it says {difference}. Make them agree."
@@ -124,7 +126,7 @@ def description_disagrees(tool: Tool, _: Names) -> Iterator[Problem]:
 
 
 def _differences(one: Input, tool: Tool) -> Iterator[str]:
-    stated = stated_for(one, tool)
+    stated = stated_limits(one, tool)
     for key, said, word in (
         ("minimum", stated.minimum, "lowest"),
         ("maximum", stated.maximum, "highest"),
@@ -142,7 +144,7 @@ def _differences(one: Input, tool: Tool) -> Iterator[str]:
         and default not in (None, "")
         and _is_another(stated.default, one)
     ):
-        yield f"that the default is {stated.default}, and it is {shown(default)}"
+        yield f"that the default is {stated.default}, and it is {short_json(default)}"
 
 
 def _is_another(said: str, one: Input) -> bool:
@@ -168,10 +170,10 @@ def _is_another(said: str, one: Input) -> bool:
     bad={"inputs": {"limit": _LIMIT}, "example": {"limit": 500}},
     good={"inputs": {"limit": _LIMIT}, "example": {"limit": 3}},
 )
-def example_outside_range(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_outside_range(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for name, value in tool.example.items():
         if name in tool.inputs and is_number(value):
-            stated = stated_for(tool.inputs[name], tool)
+            stated = stated_limits(tool.inputs[name], tool)
             if not stated.allows(value):
                 detail = f"{quoted(name)} is {value}, and its description says {stated.range}."
                 yield Problem((*tool.path, "example", name), detail)
@@ -186,7 +188,7 @@ def example_outside_range(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": _PERIODS, "example": {"start_period": "last year"}},
     good={"inputs": _PERIODS, "example": {"start_period": "2024"}},
 )
-def example_period(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_period(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     given = {name: text for name in _PERIODS if isinstance(text := tool.example.get(name), str)}
     # Another source may have spellings of its own, but none without a digit.
     for name, text in given.items():
@@ -207,13 +209,13 @@ def example_period(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"limit": _LIMIT}},
     good={"inputs": {"limit": _BOUNDED}},
 )
-def range_not_enforced(tool: Tool, _: Names) -> Iterator[Problem]:
+def range_not_enforced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
-        stated = stated_for(one, tool)
+        stated = stated_limits(one, tool)
         is_set = {"enum", "anyOf", "minimum", "maximum", "exclusiveMinimum"} & one.raw.keys()
         if stated.minimum is not None and stated.maximum is not None and not is_set:
-            lowest = Put((*one.path, "minimum"), stated.minimum)
-            highest = Put((*one.path, "maximum"), stated.maximum)
+            lowest = SetValue((*one.path, "minimum"), stated.minimum)
+            highest = SetValue((*one.path, "maximum"), stated.maximum)
             yield Problem(
                 (*one.path, "minimum"),
                 f"{quoted(one.name)} is described as {stated.range}. Set that as its range.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from manifest_server.check.prose import words_of
-from manifest_server.check.rule import Fix, Names, Problem, Put, Rename, fix, rule
+from manifest_server.check.rule import Fix, ManifestNames, Problem, RenameKey, SetValue, fix, rule
 from manifest_server.common.values import ABSENT, JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Input, Manifest, Tool, clients, guidance_of, root_rules
@@ -22,7 +22,7 @@ _AREAS = {"type": "array", "description": "Codes of the areas"}
     bad={"name": "search_the_published_series_of_the_national_statistical_office_by_topic"},
     good={"name": "search_series"},
 )
-def name_too_long(tool: Tool, _: Names) -> Iterator[Problem]:
+def name_too_long(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if len(tool.name) > (most := clients.MOST_NAME_CHARACTERS):
         path = (*tool.path, "name")
         detail = f"it has {len(tool.name)} characters, and {most} is the most. Shorten it."
@@ -38,7 +38,7 @@ def name_too_long(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"name": "search_published_series_by_topic_and_by_frequency"},
     good={"name": "search_series"},
 )
-def name_cut(tool: Tool, names: Names) -> Iterator[Problem]:
+def name_cut(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     path, combined = (*tool.path, "name"), len(names.server) + len(tool.name)
     if combined > (most := clients.CURSOR_COMBINED_CHARACTERS):
         yield Problem(
@@ -61,7 +61,7 @@ def name_cut(tool: Tool, names: Names) -> Iterator[Problem]:
     bad={"inputs": {"first year": _TEXT}},
     good={"inputs": {"first_year": _TEXT}},
 )
-def input_name_illegal(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_name_illegal(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         if not clients.ANTHROPIC_INPUT_NAME.fullmatch(one.name):
             detail = f"{quoted(one.name)} may have only a to z, digits and underscores, up to 64."
@@ -77,7 +77,7 @@ def input_name_illegal(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"first-year": _TEXT}},
     good={"inputs": {"first_year": _TEXT}},
 )
-def input_name_unportable(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_name_unportable(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for name, one in tool.inputs.items():
         legal = clients.ANTHROPIC_INPUT_NAME.fullmatch(name)
         if legal and not clients.GEMINI_INPUT_NAME.fullmatch(name):
@@ -90,7 +90,7 @@ def _legal_name(one: Input, tool: Tool) -> Fix | None:
     loses_meaning = any(sign in one.name for sign in "<>=!")
     if loses_meaning or name in tool.inputs or not clients.GEMINI_INPUT_NAME.fullmatch(name):
         return None
-    return fix(f"Rename it to {name}", Rename(one.path, name))
+    return fix(f"Rename it to {name}", RenameKey(one.path, name))
 
 
 @rule(
@@ -102,7 +102,7 @@ def _legal_name(one: Input, tool: Tool) -> Fix | None:
     bad={"inputs": {"areas": _AREAS}},
     good={"inputs": {"areas": {**_AREAS, "items": {"type": "string"}}}},
 )
-def list_without_items(tool: Tool, _: Names) -> Iterator[Problem]:
+def list_without_items(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     roots: list[tuple[str, tuple[str | int, ...], JsonObject]] = [
         *((quoted(one.name), one.path, one.raw) for one in tool.inputs.values()),
         ("the inputs' shared definitions", (*tool.path, "inputSchemaExtras"), tool.schema_extras),
@@ -110,7 +110,9 @@ def list_without_items(tool: Tool, _: Names) -> Iterator[Problem]:
     for name, root, raw in roots:
         for path, schema in subschemas(raw, root):
             if "array" in types_of(schema) and schema.get("items") is None:
-                as_text = fix("Make it a list of text", Put((*path, "items"), {"type": "string"}))
+                as_text = fix(
+                    "Make it a list of text", SetValue((*path, "items"), {"type": "string"})
+                )
                 where = name if path == root else f"a list inside {name}"
                 yield Problem((*path, "items"), f"choose an item type for {where}.", as_text)
 
@@ -124,12 +126,12 @@ def list_without_items(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputSchemaExtras": {"oneOf": [{"required": ["query"]}, {"required": ["limit"]}]}},
     good={"inputSchemaExtras": {}},
 )
-def rule_across_inputs(tool: Tool, _: Names) -> Iterator[Problem]:
+def rule_across_inputs(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for keyword in clients.REFUSED_AT_THE_ROOT:
         if keyword in tool.schema_extras:
             path = (*tool.path, "inputSchemaExtras", keyword)
-            words = root_rules.in_words(keyword, tool.schema_extras)
-            reworded = Put((*tool.path, "description"), f"{tool.description} {words}".lstrip())
+            words = root_rules.rule_in_words(keyword, tool.schema_extras)
+            reworded = SetValue((*tool.path, "description"), f"{tool.description} {words}".lstrip())
             vendors = (
                 "OpenAI refuses" if keyword in ("enum", "not") else "OpenAI and Anthropic refuse"
             )
@@ -137,7 +139,7 @@ def rule_across_inputs(tool: Tool, _: Names) -> Iterator[Problem]:
                 path,
                 f"{vendors} {keyword} at the top of the inputs, and VS Code drops it. "
                 + (f"Say it in words: {words}" if words else "Say it in the description instead."),
-                fix("Say it in words", reworded, Put(path, ABSENT)) if words else None,
+                fix("Say it in words", reworded, SetValue(path, ABSENT)) if words else None,
             )
 
 
@@ -150,7 +152,7 @@ def rule_across_inputs(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"description": "Search the published series by topic. " * 30},
     good={"description": "Search the published series by topic."},
 )
-def description_long(tool: Tool, _: Names) -> Iterator[Problem]:
+def description_long(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     length, cut = len(tool.description), clients.CLAUDE_CODE_CUT
     if length > (safe := clients.SAFE_DESCRIPTION_CHARACTERS):
         lost = f" Claude Code never shows what follows the first {cut:,}." if length > cut else ""
@@ -170,7 +172,7 @@ def description_long(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"resources": [{"uri": "stats://guidance", "text": "Search first, then cite. " * 90}]},
     good={"resources": [{"uri": "stats://guidance", "text": "Search first, then cite."}]},
 )
-def guidance_long(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def guidance_long(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     guidance, cut = guidance_of(manifest), clients.CLAUDE_CODE_CUT
     if guidance and len(guidance.content) > cut:
         yield Problem(

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from manifest_server.check.codes import CodeUse, spelling_of
-from manifest_server.check.design import Design
-from manifest_server.check.rule import Names, Problem, rule
+from manifest_server.check.design import DesignSummary
+from manifest_server.check.rule import ManifestNames, Problem, rule
 from manifest_server.common.values import JsonObject
-from manifest_server.common.words import nearest, quoted
+from manifest_server.common.words import nearest_spellings, quoted
 
 _SHORTEST_STEM = 3
 _NEARLY_THE_SAME = 0.85
@@ -22,7 +22,7 @@ def _saying(*descriptions: str) -> JsonObject:
 
 
 @rule(
-    Design,
+    DesignSummary,
     "codes-disagree",
     "warning",
     "Two texts give different codes for one thing",
@@ -30,7 +30,7 @@ def _saying(*descriptions: str) -> JsonObject:
     bad=_saying("Give NAT for the whole country.", "For the national total, use TOT."),
     good=_saying("Give NAT for the whole country.", "For the national total, use NAT."),
 )
-def codes_disagree(design: Design, _: Names) -> Iterator[Problem]:
+def codes_disagree(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
 
 
@@ -53,7 +53,7 @@ def _shortest_forms(codes: set[str]) -> dict[str, str]:
 def _is_shortened(short: str, word: str) -> bool:
     """UNEMP for UNEMPLOYED, GRP for GROUP, or a slip of a letter or two."""
     is_cut = len(short) > _SHORTEST_STEM and word.startswith(short)
-    is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest(
+    is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest_spellings(
         word, [short], 1, _NEARLY_THE_SAME
     )
     return is_cut or bool(is_a_slip) or short == word[0] + re.sub("[AEIOU]", "", word[1:])

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.prose import words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Rename, fix, rule
+from manifest_server.check.rule import (
+    SOUND_DESCRIPTION,
+    ManifestNames,
+    Problem,
+    RenameKey,
+    SetValue,
+    fix,
+    rule,
+)
 from manifest_server.check.tool_kinds import is_data_tool, is_search, limit_of
 from manifest_server.common.values import as_list
 from manifest_server.common.words import count_words, counted, listed, quoted
@@ -28,7 +36,7 @@ _QUERY = {"type": "string", "description": "Words from the question"}
     bad={"name": "SeriesSearch"},
     good={"name": "search_series"},
 )
-def tool_name(tool: Tool, names: Names) -> Iterator[Problem]:
+def tool_name(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     if _NAME.fullmatch(tool.name):
         return
     path, mended = (*tool.path, "name"), "_".join(words_of(tool.name))
@@ -37,7 +45,7 @@ def tool_name(tool: Tool, names: Names) -> Iterator[Problem]:
         path,
         (f"{quoted(tool.name)} must be" if tool.name else "it is empty, and must be")
         + " two or more lower-case words joined by underscores, as in get_observations.",
-        fix(f"Rename it to {mended}", Rename(tool.path, mended)) if is_certain else None,
+        fix(f"Rename it to {mended}", RenameKey(tool.path, mended)) if is_certain else None,
         explains=(path,),
     )
 
@@ -51,7 +59,7 @@ def tool_name(tool: Tool, names: Names) -> Iterator[Problem]:
     bad={"description": "Searches the series."},
     good={"description": SOUND_DESCRIPTION},
 )
-def description_short(tool: Tool, _: Names) -> Iterator[Problem]:
+def description_short(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if (words := count_words(tool.description)) < MIN_WORDS:
         path = (*tool.path, "description")
         detail = (
@@ -70,7 +78,7 @@ def description_short(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"readOnlyHint": False},
     good={"readOnlyHint": True},
 )
-def not_read_only(tool: Tool, _: Names) -> Iterator[Problem]:
+def not_read_only(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if tool.raw.get("readOnlyHint") is not True:
         detail = "mark it so if it only reads. A tool that changes anything does not belong here."
         yield Problem((*tool.path, "readOnlyHint"), detail)
@@ -85,7 +93,7 @@ def not_read_only(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"query": {"type": "string"}}},
     good={"inputs": {"query": _QUERY}},
 )
-def input_incomplete(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_incomplete(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         lacks = [] if _is_typed(one) else ["type"]
         lacks += [] if one.description.strip() else ["description"]
@@ -109,12 +117,12 @@ def _is_typed(one: Input) -> bool:
     bad={"outputs": ["SERIES", "observations"]},
     good={"outputs": [*PROVENANCE, "observations"]},
 )
-def provenance_missing(tool: Tool, _: Names) -> Iterator[Problem]:
+def provenance_missing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     missing = [name for name in PROVENANCE if name not in tool.outputs]
     if missing and is_data_tool(tool):
         path = (*tool.path, "outputs")
         mended = [*as_list(tool.raw["outputs"]), *missing]
-        add = fix("Add them" if len(missing) > 1 else "Add it", Put(path, mended))
+        add = fix("Add them" if len(missing) > 1 else "Add it", SetValue(path, mended))
         yield Problem(path, f"add {listed(missing)} to the outputs.", add)
 
 
@@ -127,12 +135,12 @@ def provenance_missing(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"example": {}},
     good={"example": {"query": "unemployment"}},
 )
-def example_missing(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_missing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     example, path = tool.raw.get("example"), (*tool.path, "example")
     if tool.inputs and not example:
         yield Problem(path, "fill in the inputs of one call that works.", explains=(path,))
     elif not example and example != {}:
-        add = fix("Add the empty call", Put(path, {}))
+        add = fix("Add the empty call", SetValue(path, {}))
         yield Problem(path, "a tool without inputs has the empty call as its example.", add)
 
 
@@ -145,7 +153,7 @@ def example_missing(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"tools": [{"name": f"get_table_{number}"} for number in range(MAX_TOOLS + 1)]},
     good={"tools": [{"name": "get_table"}]},
 )
-def too_many_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def too_many_tools(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if (count := len(as_list(manifest.raw.get("tools")))) > MAX_TOOLS:
         detail = (
             f"there are {count}, and {MAX_TOOLS} is the most. Merge or remove those that overlap."
@@ -166,7 +174,7 @@ def too_many_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:
         ]
     },
 )
-def guidance_missing(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def guidance_missing(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if guidance_of(manifest) is None:
         detail = "add a resource at stats://guidance that says how to use the tools."
         yield Problem(("resources",), detail)
@@ -181,7 +189,7 @@ def guidance_missing(manifest: Manifest, _: Names) -> Iterator[Problem]:
     bad={"inputs": {"query": _QUERY}},
     good={"inputs": {"query": _QUERY, "limit": {"type": "integer", "description": "Most matches"}}},
 )
-def search_unlimited(tool: Tool, _: Names) -> Iterator[Problem]:
+def search_unlimited(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if is_search(tool) and limit_of(tool) is None:
         detail = "add a whole-number input named limit, for the most matches to return."
         yield Problem((*tool.path, "inputs"), detail)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from manifest_server.check.design import Design, ToolNotes
-from manifest_server.check.prose import cited, read_input, stems, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.design import DesignSummary, ToolSummary
+from manifest_server.check.prose import cite, read_input, stems, words_of
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
 from manifest_server.check.sentences import (
     Cue,
     cues_in,
-    members,
+    family_members,
     read_name,
 )
 from manifest_server.check.tool_kinds import edge_of, is_period
@@ -32,7 +32,7 @@ def _with_inputs(**descriptions: str) -> JsonObject:
     bad=_with_inputs(start_period="The first period", end_period="The first period"),
     good=_with_inputs(start_period="The first period", end_period="The last period"),
 )
-def input_text_repeated(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     first_with: dict[str, str] = {}
     for name, field in tool.inputs.items():
         said = " ".join(words_of(field.description))
@@ -52,11 +52,11 @@ def input_text_repeated(tool: Tool, _: Names) -> Iterator[Problem]:
     bad=_with_inputs(language="The code of the area", ref_area="The language of the labels"),
     good=_with_inputs(language="The language of the labels", ref_area="The code of the area"),
 )
-def input_text_misplaced(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_text_misplaced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field in tool.inputs.values():
         if cue := _other_subject(field, tool) or _other_edge(field, tool):
             detail = (
-                f"the text of {quoted(field.name)} speaks of {cited(cue.part.text)}. Say what "
+                f"the text of {quoted(field.name)} speaks of {cite(cue.part.text)}. Say what "
                 "belongs in this input."
             )
             example = (*tool.path, "example", field.name)
@@ -65,8 +65,8 @@ def input_text_misplaced(tool: Tool, _: Names) -> Iterator[Problem]:
 
 def _other_subject(field: Input, tool: Tool) -> Cue | None:
     """The subject that its text opens with, if the text never comes to that of its name."""
-    own, sentences = members([read_name(field.name)], "field."), read_input(field, tool)
-    if len(own) != 1 or not sentences or own & members(sentences, "field."):
+    own, sentences = family_members([read_name(field.name)], "field."), read_input(field, tool)
+    if len(own) != 1 or not sentences or own & family_members(sentences, "field."):
         return None
     is_a_number = field.type in ("integer", "number") and sentences[0].whole.numbers
     lists_values = "<code>" in sentences[0].tokens[0].keys if sentences[0].tokens else False
@@ -83,13 +83,13 @@ def _other_subject(field: Input, tool: Tool) -> Cue | None:
 
 def _other_edge(field: Input, tool: Tool) -> Cue | None:
     sentences, edge = read_input(field, tool)[:1], edge_of(field)
-    if not (edge and is_period(field)) or edge in members(sentences, "edge."):
+    if not (edge and is_period(field)) or edge in family_members(sentences, "edge."):
         return None
     return next((cue for cue in cues_in(sentences, "edge.") if cue.start < 2), None)
 
 
 @rule(
-    Design,
+    DesignSummary,
     "sentence-of-another-tool",
     "warning",
     "A sentence belongs to another tool",
@@ -102,8 +102,8 @@ def _other_edge(field: Input, tool: Tool) -> Cue | None:
     },
     good={"tools": [{"name": "search_series", "description": SOUND_DESCRIPTION}]},
 )
-def sentence_of_another_tool(design: Design, _: Names) -> Iterator[Problem]:
-    holders: dict[str, list[ToolNotes]] = {}
+def sentence_of_another_tool(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
+    holders: dict[str, list[ToolSummary]] = {}
     for tool in design.tools:
         for key in tool.statements:
             holders.setdefault(key, []).append(tool)
@@ -114,14 +114,14 @@ def sentence_of_another_tool(design: Design, _: Names) -> Iterator[Problem]:
         owner, other = (second, first) if claims[1] > claims[0] else (first, second)
         if claims[0] != claims[1] or statement.says_when:
             detail = (
-                f"{cited(statement.text)} is also in {owner.name}, where it fits better. Reword it "
+                f"{cite(statement.text)} is also in {owner.name}, where it fits better. Reword it "
                 "for this tool."
             )
             path = (*other.path, "description")
             yield Problem(path, detail, explains=(path,), cause=f"{owner.name} {other.name}")
 
 
-def _claim(tool: ToolNotes, rival: ToolNotes, key: str) -> int:
+def _claim(tool: ToolSummary, rival: ToolSummary, key: str) -> int:
     """How many of a sentence's subjects are this tool's own, and foreign to the rival."""
     elsewhere = (
         one.subjects for other, one in rival.statements.items() if other not in tool.statements

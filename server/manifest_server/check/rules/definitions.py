@@ -2,23 +2,23 @@
 
 from collections.abc import Container, Iterator
 
-from manifest_server.check.prose import cited, read_input, stems
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
+from manifest_server.check.prose import cite, read_input, stems
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
 from manifest_server.check.sentences import (
     Cue,
     Sentence,
     affirmed_in,
     cues_in,
-    members,
-    read,
+    family_members,
     read_name,
+    read_sentences,
 )
 from manifest_server.check.stated import (
+    effective_limits,
     is_a_bound,
-    settled_for,
-    stated_as_a_number,
     stated_choices,
-    stated_for,
+    stated_limits,
+    stated_numeric_limits,
 )
 from manifest_server.check.tokens import number_in
 from manifest_server.check.tool_kinds import edge_of, is_period, limit_of
@@ -43,8 +43,10 @@ def _with_input(name: str, description: str, kind: str = "string") -> JsonObject
     bad=_with_input("query", "The topic. Leave it out to list every series."),
     good=_with_input("query", "The topic, in a few words."),
 )
-def required_or_optional(tool: Tool, _: Names) -> Iterator[Problem]:
-    omissions = [c for c in affirmed_in(read(tool.description), "omitting") if tool.required]
+def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
+    omissions = [
+        c for c in affirmed_in(read_sentences(tool.description), "omitting") if tool.required
+    ]
     for name, field in tool.inputs.items():
         path, sentences = (*field.path, "description"), read_input(field, tool)
         if field.type in ("object", "") or "\n" in field.description:
@@ -59,7 +61,7 @@ def required_or_optional(tool: Tool, _: Names) -> Iterator[Problem]:
             for place, cues in ((path, own), ((*tool.path, "description"), of_tool)):
                 if cue := next(cues, None):
                     detail = (
-                        f"it says {cited(cue.part.text)}, and every call must give {quoted(name)}. "
+                        f"it says {cite(cue.part.text)}, and every call must give {quoted(name)}. "
                         "Change the one or the other."
                     )
                     yield Problem(place, detail)
@@ -68,7 +70,7 @@ def required_or_optional(tool: Tool, _: Names) -> Iterator[Problem]:
                 is_conditional = any(one.whole.has_word("condition") for one in sentences)
                 if not is_conditional and not _is_of_another(cue, field, tool):
                     detail = (
-                        f"it says {cited(cue.text)}, and a call may leave {quoted(name)} out. "
+                        f"it says {cite(cue.text)}, and a call may leave {quoted(name)} out. "
                         "Mark it as required, or reword the text."
                     )
                     yield Problem(path, detail)
@@ -87,7 +89,7 @@ def _is_omitted(field: Input, omission: Cue) -> bool:
     start, end = omission.start - _NEAREST_WORDS, omission.end + _NEAREST_WORDS
     part = omission.part
     near = Cue(omission.sentence, "", max(start, part.start), min(end, part.end))
-    subjects = members([read_name(field.name)], "field.") & {"area", "period", "language"}
+    subjects = family_members([read_name(field.name)], "field.") & {"area", "period", "language"}
     is_named = any(token.text == field.name for token in near.tokens)
     edges = {cue.member for cue in near.cues("edge.")}
     is_described = any(cue.member in subjects for cue in near.cues("field."))
@@ -103,15 +105,15 @@ def _is_omitted(field: Input, omission: Cue) -> bool:
     bad=_with_input("limit", "The most matches, 1 to 20; default 25", "integer"),
     good=_with_input("limit", "The most matches, 1 to 20; default 5", "integer"),
 )
-def default_not_allowed(tool: Tool, _: Names) -> Iterator[Problem]:
+def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field in tool.inputs.values():
-        path, default = (*field.path, "description"), stated_for(field, tool).default
+        path, default = (*field.path, "description"), stated_limits(field, tool).default
         if default is None:
             continue
-        allowed, number = settled_for(field, tool), number_in(default)
+        allowed, number = effective_limits(field, tool), number_in(default)
         choices = field.raw.get("enum") or stated_choices(field, tool)
         if is_period(field) and field.type == "string":
-            years = stated_as_a_number(field, tool)
+            years = stated_numeric_limits(field, tool)
             allowed = years if (years.minimum or 0) >= _EARLIEST_YEAR else allowed
         # A zero often stands for "no limit", outside the range on purpose.
         if number and not allowed.allows(number):
@@ -136,16 +138,14 @@ def _is_a_stranger(value: str, choices: list[str]) -> bool:
     bad={"description": f"{SOUND_DESCRIPTION} Returns up to 50 matches."},
     good={"description": f"{SOUND_DESCRIPTION} Returns up to 20 matches."},
 )
-def texts_disagree(tool: Tool, _: Names) -> Iterator[Problem]:
+def texts_disagree(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for cue, field, fact in (
         *_counts(tool),
         *_ceilings(tool),
         *_languages(tool),
         *_period_ends(tool),
     ):
-        detail = (
-            f"it says {cited(cue.part.text)}, and {quoted(field.name)} {fact}. Make them agree."
-        )
+        detail = f"it says {cite(cue.part.text)}, and {quoted(field.name)} {fact}. Make them agree."
         yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {field.name}")
 
 
@@ -155,9 +155,9 @@ _Difference = tuple[Cue, Input, str]
 def _counts(tool: Tool) -> Iterator[_Difference]:
     if (limit := limit_of(tool)) is None:
         return
-    settled = settled_for(limit, tool)
+    settled = effective_limits(limit, tool)
     default = number_in(settled.default or "")
-    for sentence in read(tool.description):
+    for sentence in read_sentences(tool.description):
         for cue, allowed in _counts_in(sentence, settled.maximum, default):
             if cue.numbers and _is_of_results(cue, limit) and cue.numbers[-1] not in allowed:
                 facts = [f"allows {settled.range}"] if settled.maximum is not None else []
@@ -197,11 +197,11 @@ def _is_of_results(count: Cue, limit: Input) -> bool:
 
 def _ceilings(tool: Tool) -> Iterator[_Difference]:
     """As in "at most 30 years" here, and "at most 10 years" there."""
-    own = _ceilings_in(read(tool.description))
+    own = _ceilings_in(read_sentences(tool.description))
     for field in tool.inputs.values() if own else ():
         for noun, other in _ceilings_in(read_input(field, tool)).items():
             if noun in own and own[noun].numbers != other.numbers:
-                yield own[noun], field, f"is described with {cited(other.part.text)}"
+                yield own[noun], field, f"is described with {cite(other.part.text)}"
 
 
 def _ceilings_in(sentences: list[Sentence]) -> dict[str, Cue]:
@@ -219,10 +219,10 @@ def _ceilings_in(sentences: list[Sentence]) -> dict[str, Cue]:
 
 def _languages(tool: Tool) -> Iterator[_Difference]:
     for field in tool.inputs.values():
-        if "language" not in members([read_name(field.name)], "topic."):
+        if "language" not in family_members([read_name(field.name)], "topic."):
             continue
-        default = language_code(settled_for(field, tool).default or "")
-        for cue in cues_in(read(tool.description), "by_default") if default else ():
+        default = language_code(effective_limits(field, tool).default or "")
+        for cue in cues_in(read_sentences(tool.description), "by_default") if default else ():
             sentence = cue.sentence
             named = {sentence.value_of("language", token) for token in cue.clause.tokens} - {None}
             if named and default not in named:
@@ -232,7 +232,7 @@ def _languages(tool: Tool) -> Iterator[_Difference]:
 def _period_ends(tool: Tool) -> Iterator[_Difference]:
     for field in filter(is_period, tool.inputs.values()):
         own = {_is_included(cue) for cue in _inclusions(read_input(field, tool))}
-        for cue in _inclusions(read(tool.description)) if len(own) == 1 else ():
+        for cue in _inclusions(read_sentences(tool.description)) if len(own) == 1 else ():
             part = cue.part if cue.part.cues("edge.") else cue.clause
             edges = {one.member for one in part.cues("edge.")}
             is_about_it = edges == {edge_of(field)} and part.cues("field.period")

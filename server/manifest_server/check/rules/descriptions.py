@@ -4,11 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from manifest_server.check.prose import advice_for, parts_of, stems, subjects_of, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
-from manifest_server.check.sentences import cues_in, members, read, read_name, split
+from manifest_server.check.prose import advice_for, description_parts, stems, subjects_of, words_of
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.sentences import (
+    cues_in,
+    family_members,
+    read_name,
+    read_sentences,
+    split_sentences,
+)
 from manifest_server.common.words import quoted
-from manifest_server.manifest import Tool, words
+from manifest_server.manifest import Tool, listed_words
 
 _FOR_DEVELOPERS = (
     r"\b(?:GET|POST|PUT|PATCH|DELETE) +(?:/\S*|https?://\S+|requests?\b|endpoint)|"
@@ -26,12 +32,14 @@ _FOR_DEVELOPERS = (
     bad={"description": "Search the series. " * 7},
     good={"description": SOUND_DESCRIPTION},
 )
-def filler(tool: Tool, _: Names) -> Iterator[Problem]:
+def filler(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     text, path = tool.description.lower(), (*tool.path, "description")
     # Runs of letters, not words, so that it works in any script. Long texts repeat by nature.
     runs = [text[at : at + 8] for at in range(min(len(text), 300) - 7)]
     is_repetitive = len(runs) > 20 and len(set(runs)) < 0.55 * len(runs)
-    whole_sentences = Counter(one for one in split(text) if one[-1] in ".。" and len(one) > 30)
+    whole_sentences = Counter(
+        one for one in split_sentences(text) if one[-1] in ".。" and len(one) > 30
+    )
     found = text.split()
     is_noise = len(found) > 10 and (
         len(set(found[:30])) < 0.4 * len(found[:30]) or sum(map(len, found)) < 2 * len(found)
@@ -51,9 +59,9 @@ def filler(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"description": f"Calls GET /api/v2/series. {SOUND_DESCRIPTION}"},
     good={"description": SOUND_DESCRIPTION},
 )
-def written_for_developers(tool: Tool, _: Names) -> Iterator[Problem]:
+def written_for_developers(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     match = re.search(_FOR_DEVELOPERS, tool.description)
-    phrases = (cue.text for cue in cues_in(read(tool.description), "for_developers"))
+    phrases = (cue.text for cue in cues_in(read_sentences(tool.description), "for_developers"))
     if jargon := match[0] if match else next(phrases, ""):
         path = (*tool.path, "description")
         detail = f"take out {quoted(jargon)}, and say which questions the tool answers."
@@ -72,18 +80,18 @@ def written_for_developers(tool: Tool, _: Names) -> Iterator[Problem]:
     },
     good={"description": SOUND_DESCRIPTION},
 )
-def boilerplate(tool: Tool, names: Names) -> Iterator[Problem]:
-    text, parts = tool.description, parts_of(tool, names.tools)
+def boilerplate(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
+    text, parts = tool.description, description_parts(tool, names.tools)
     if parts is None:
         return
-    said = stems(text) - stems(" ".join(words("empty")))
+    said = stems(text) - stems(" ".join(listed_words("empty")))
     own_names = [tool.name, tool.text("title"), *tool.inputs, *tool.outputs]
     own = stems(" ".join(own_names))
     on_topic = len(said & own)
-    puffery = len({cue.text.lower() for cue in cues_in(read(text), "puffery")})
+    puffery = len({cue.text.lower() for cue in cues_in(read_sentences(text), "puffery")})
     if not on_topic:  # names are often English where the text is not
-        named, told = [read_name(name) for name in own_names], read(text)
-        on_topic = len(members(named, "field.") & members(told, "field."))
+        named, told = [read_name(name) for name in own_names], read_sentences(text)
+        on_topic = len(family_members(named, "field.") & family_members(told, "field."))
         on_topic += len((subjects_of(named) - own) & subjects_of(told))
     is_unrelated = not on_topic and not parts["does"]
     is_vague = len(said - own) < 3 or (not on_topic and len(said) * 4 < len(words_of(text)))
@@ -104,8 +112,8 @@ def boilerplate(tool: Tool, names: Names) -> Iterator[Problem]:
     },
     good={"description": SOUND_DESCRIPTION},
 )
-def result_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
-    if (parts := parts_of(tool, names.tools)) and not parts["returns"]:
+def result_not_described(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
+    if (parts := description_parts(tool, names.tools)) and not parts["returns"]:
         yield _opener_to_add(tool, "returns")
 
 
@@ -121,8 +129,8 @@ def result_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
     },
     good={"description": SOUND_DESCRIPTION},
 )
-def use_not_described(tool: Tool, names: Names) -> Iterator[Problem]:
-    if (parts := parts_of(tool, names.tools)) and not parts["when"]:
+def use_not_described(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
+    if (parts := description_parts(tool, names.tools)) and not parts["when"]:
         yield _opener_to_add(tool, "when")
 
 

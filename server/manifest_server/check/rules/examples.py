@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.codes import is_code, spelling_of
-from manifest_server.check.prose import cited, read_input
-from manifest_server.check.rule import Names, Problem, rule
-from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read
+from manifest_server.check.prose import cite, read_input
+from manifest_server.check.rule import ManifestNames, Problem, rule
+from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read_sentences
 from manifest_server.check.stated import stated_choices
 from manifest_server.check.tokens import Token
 from manifest_server.check.tool_kinds import is_named, is_period
@@ -57,7 +57,7 @@ def _shown(sentences: list[Sentence]) -> list[Token]:
     bad=_calling("ref_area", "A code of the area list, such as NAT", "Northern Province"),
     good=_calling("ref_area", "A code of the area list, such as NAT", "NORTH"),
 )
-def example_name_for_code(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_name_for_code(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
         sentences = read_input(field, tool)
         asks = list(affirmed_in(sentences[:1], "code_wanted"))
@@ -102,7 +102,7 @@ def _is_a_name(value: str, field: Input, sentences: list[Sentence]) -> bool:
     bad=_calling("start_period", "The first period, such as 2024 or 2025-Q1", "Q1 2025"),
     good=_calling("start_period", "The first period, such as 2024 or 2025-Q1", "2023-Q4"),
 )
-def example_breaks_format(tool: Tool, _: Names) -> Iterator[Problem]:
+def example_breaks_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
         asked = _period_form(value, field, tool) if is_period(field) else _form(value, field, tool)
         if asked:
@@ -122,7 +122,9 @@ def _period_form(value: str, field: Input, tool: Tool) -> str:
     if not _period_samples(sentences):  # "The last period, written the same way"
         periods = filter(is_period, tool.inputs.values())
         sentences = [*sentences, *(one for other in periods for one in read_input(other, tool))]
-    in_general = [one for one in read(tool.description) if _PATTERN_OF_A_YEAR.search(one.text)]
+    in_general = [
+        one for one in read_sentences(tool.description) if _PATTERN_OF_A_YEAR.search(one.text)
+    ]
     return _other_form(value, sentences) or _other_form(value, in_general)
 
 
@@ -130,7 +132,7 @@ def _other_form(value: str, sentences: list[Sentence]) -> str:
     samples, shape = _period_samples(sentences), _shape(value)
     year_only = next(affirmed_in(sentences, "year_only"), None)
     if year_only and shape != "9999" and all(_shape(sample) == "9999" for sample in samples):
-        return cited(year_only.text)
+        return cite(year_only.text)
     shapes = set(map(_shape, samples))
     # A lone Q or M in "YYYY-Q#" has lost its sign, and a time may follow a date.
     if not samples or any(
@@ -176,7 +178,7 @@ def _form(value: str, field: Input, tool: Tool) -> str:
             if not (
                 cue.part.cues("at_most") or cue.part.cues("at_least") or cue.part.cues("range")
             ):
-                return cited(cue.text)
+                return cite(cue.text)
     choices = stated_choices(field, tool)
     are_codes = all(one.isupper() or len(one) <= _LONGEST_LANGUAGE_CODE for one in choices)
     if choices and are_codes and not set(_SEVERAL_CODES.split(value)) <= set(choices):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Set
 
-from manifest_server.check.rule import Names, Problem, Rename, fix, rule
+from manifest_server.check.rule import ManifestNames, Problem, RenameKey, fix, rule
 from manifest_server.check.rules.shape import depending_on
 from manifest_server.common.values import ABSENT, JsonPath
-from manifest_server.common.words import nearest, quoted
+from manifest_server.common.words import nearest_spellings, quoted
 from manifest_server.manifest import SCHEMA, TOOL_SCHEMA, Manifest, Part, Tool
 from manifest_server.manifest.schemas import KEYWORDS
 
@@ -38,7 +38,10 @@ def _misspellings(whole: Part) -> Iterator[tuple[JsonPath, str, bool]]:
     for parts, known in groups:
         for part in parts:
             for key in sorted(part.raw.keys() - known):
-                close = [_OTHER_WORDS.get(key.lower(), ""), *nearest(key[:50], known, 1, 0.8)]
+                close = [
+                    _OTHER_WORDS.get(key.lower(), ""),
+                    *nearest_spellings(key[:50], known, 1, 0.8),
+                ]
                 meant = next((name for name in close if name in known), None)
                 if meant and not key.startswith("x-"):
                     yield (*part.path, key), meant, meant not in part.raw
@@ -48,7 +51,7 @@ def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
     return Problem(
         path,
         f"{quoted(str(path[-1]))} is ignored. It probably means {quoted(meant)}.",
-        fix(f"Change it to {meant}", Rename(path, meant)) if is_free else None,
+        fix(f"Change it to {meant}", RenameKey(path, meant)) if is_free else None,
         explains=(path[:-1],) if is_free and meant == "type" else depending_on((*path[:-1], meant)),
     )
 
@@ -63,7 +66,7 @@ def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
     good={"version": "1.0.0"},
     stops_the_server=True,
 )
-def needed_key_misspelt(part: Part, _: Names) -> Iterator[Problem]:
+def needed_key_misspelt(part: Part, _: ManifestNames) -> Iterator[Problem]:
     for path, meant, is_free in _misspellings(part):
         if is_free and _is_needed(path, meant):
             yield _misspelt(path, meant, is_free)
@@ -78,7 +81,7 @@ def needed_key_misspelt(part: Part, _: Names) -> Iterator[Problem]:
     bad={"promts": []},
     good={"prompts": []},
 )
-def key_misspelt(part: Part, _: Names) -> Iterator[Problem]:
+def key_misspelt(part: Part, _: ManifestNames) -> Iterator[Problem]:
     for path, meant, is_free in _misspellings(part):
         if not (is_free and _is_needed(path, meant)):
             problem = _misspelt(path, meant, is_free)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from manifest_server.check.prose import cited, words_of
-from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.prose import cite, words_of
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
 from manifest_server.check.sentences import (
     Sentence,
     cues_in,
 )
 from manifest_server.common.words import quoted
-from manifest_server.manifest import languages
+from manifest_server.manifest import known_languages
 
 # TODO only in capitals: in running Spanish, todo means "all".
 _PLACEHOLDER = re.compile(
@@ -21,7 +21,7 @@ _CLOSING_WORDS = 5
 
 
 @rule(
-    Text,
+    ManifestText,
     "placeholder",
     "warning",
     "A note to self was left in",
@@ -29,7 +29,7 @@ _CLOSING_WORDS = 5
     bad={"description": "Official figures. TODO check with the methods unit."},
     good={"description": "Official figures."},
 )
-def placeholder(text: Text, _: Names) -> Iterator[Problem]:
+def placeholder(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if text.is_prose or text.is_for_a_model or text.path[2:3] == ("example",):
         phrases = (cue.text for cue in cues_in(text.sentences, "placeholder"))
         if note := _marker(text) or next(phrases, ""):
@@ -37,7 +37,7 @@ def placeholder(text: Text, _: Names) -> Iterator[Problem]:
             yield Problem(text.path, detail, explains=(text.path,))
 
 
-def _marker(text: Text) -> str:
+def _marker(text: ManifestText) -> str:
     if (match := _PLACEHOLDER.search(text.value)) is None:
         return ""
     before = text.value[: match.start()]
@@ -48,7 +48,7 @@ def _marker(text: Text) -> str:
 
 
 @rule(
-    Text,
+    ManifestText,
     "note-to-colleague",
     "warning",
     "A note to a colleague was left in",
@@ -56,16 +56,16 @@ def _marker(text: Text) -> str:
     bad={"description": "Official figures. Check this with Amina before we publish."},
     good={"description": "Official figures."},
 )
-def note_to_colleague(text: Text, _: Names) -> Iterator[Problem]:
+def note_to_colleague(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     for cue in cues_in(text.sentences, "colleague") if text.is_for_a_model else ():
         if not cue.is_example:
-            detail = f"settle {cited(cue.sentence.text)}, and take it out."
+            detail = f"settle {cite(cue.sentence.text)}, and take it out."
             yield Problem(text.path, detail, explains=(text.path,))
             return
 
 
 @rule(
-    Text,
+    ManifestText,
     "sentence-cut-off",
     "warning",
     "A sentence is cut off",
@@ -73,14 +73,14 @@ def note_to_colleague(text: Text, _: Names) -> Iterator[Problem]:
     bad={"description": "Official figures. Use them together with the"},
     good={"description": "Official figures. Use them together with the notes."},
 )
-def sentence_cut_off(text: Text, _: Names) -> Iterator[Problem]:
+def sentence_cut_off(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     sentences = text.sentences if text.is_for_a_model else []
     if sentences and sentences[-1].languages and _is_cut_off(sentences[-1], text):
         ending = " ".join(sentences[-1].text.split()[-_CLOSING_WORDS:])
-        yield Problem(text.path, f"it ends with {cited(ending)}. Finish the sentence.")
+        yield Problem(text.path, f"it ends with {cite(ending)}. Finish the sentence.")
 
 
-def _is_cut_off(sentence: Sentence, text: Text) -> bool:
+def _is_cut_off(sentence: Sentence, text: ManifestText) -> bool:
     written = sentence.text.removesuffix("...").removesuffix("…").rstrip()
     is_a_label = len(text.value.split()) <= 2  # such as "Sort by"
     if is_a_label or len(sentence.tokens) < 2 or sentence.tokens[-1].quotation or not written:
@@ -105,7 +105,7 @@ def _dangles(sentence: Sentence) -> bool:
         return False
     end = sentence.at(len(earlier))
     is_stranded = sentence.cues("stranding") and not sentence.cues("use_this")
-    is_a_language = last.text in languages() and sentence.cues("field.language")
+    is_a_language = last.text in known_languages() and sentence.cues("field.language")
     follows_a_sign = earlier[-1].is_mark and earlier[-1].text != ","
     is_value = len(last.text) <= 2 and (
         is_a_language or follows_a_sign or end.clause.cues("by_default")
@@ -113,7 +113,7 @@ def _dangles(sentence: Sentence) -> bool:
     return not (is_stranded or is_value)
 
 
-def _is_half_a_word(sentence: Sentence, text: Text) -> bool:
+def _is_half_a_word(sentence: Sentence, text: ManifestText) -> bool:
     """Its last word is the start of a word that we know, and the sentences before it have stops."""
     last = sentence.tokens[-1]
     is_of_an_input = len(text.path) > 3  # those often end without a stop

@@ -4,17 +4,25 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.prose import GIVING_VERBS, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, Put, Text, fix, rule
-from manifest_server.check.sentences import Sentence, read
+from manifest_server.check.rule import (
+    SOUND_DESCRIPTION,
+    ManifestNames,
+    ManifestText,
+    Problem,
+    SetValue,
+    fix,
+    rule,
+)
+from manifest_server.check.sentences import Sentence, read_sentences
 from manifest_server.check.tool_kinds import carried_with
-from manifest_server.common.words import nearest, quoted
-from manifest_server.manifest import Mention, Tool, mentions_in, with_mentions_renamed, words
+from manifest_server.common.words import nearest_spellings, quoted
+from manifest_server.manifest import Mention, Tool, listed_words, mentions_in, with_mentions_renamed
 from manifest_server.statistics import VOCABULARY
 
 _LITERALS = {"true", "false", "null", "none", "snake_case"}
 
 
-def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, Sentence]]:
+def _candidates(text: ManifestText, names: ManifestNames) -> Iterator[tuple[Mention, Sentence]]:
     """Each identifier that the manifest does not define, with its sentence."""
     if not text.is_prose or ("_" not in text.value and "`" not in text.value):
         return
@@ -31,7 +39,7 @@ def _candidates(text: Text, names: Names) -> Iterator[tuple[Mention, Sentence]]:
                 yield mention, sentence
 
 
-def _is_plural(mention: Mention, names: Names) -> bool:
+def _is_plural(mention: Mention, names: ManifestNames) -> bool:
     return not mention.quoted and mention.name.removesuffix("s") in names.inputs
 
 
@@ -45,18 +53,20 @@ def _is_a_value(mention: Mention, sentence: Sentence) -> bool:
     return is_example or before.count("`") % 2 == 1
 
 
-def _is_tool_like(mention: Mention, sentence: Sentence, names: Names) -> bool:
+def _is_tool_like(mention: Mention, sentence: Sentence, names: ManifestNames) -> bool:
     verb, *rest = words_of(mention.name) or [""]
     if not rest:
         return False
-    called = words("calling").intersection(words_of(sentence.text[: mention.start])[-1:])
-    said_to_be = words("tool").intersection(words_of(sentence.text[mention.end :])[:1])
-    is_close = nearest(mention.name, names.tools, 1, 0.85)
-    return bool(verb in words(*GIVING_VERBS, "tool_verb") or called or said_to_be or is_close)
+    called = listed_words("calling").intersection(words_of(sentence.text[: mention.start])[-1:])
+    said_to_be = listed_words("tool").intersection(words_of(sentence.text[mention.end :])[:1])
+    is_close = nearest_spellings(mention.name, names.tools, 1, 0.85)
+    return bool(
+        verb in listed_words(*GIVING_VERBS, "tool_verb") or called or said_to_be or is_close
+    )
 
 
 @rule(
-    Text,
+    ManifestText,
     "tool-not-there",
     "warning",
     "The text names a tool that does not exist",
@@ -64,15 +74,15 @@ def _is_tool_like(mention: Mention, sentence: Sentence, names: Names) -> bool:
     bad={"description": "Start with find_indicators."},
     good={"description": "Start with search_series."},
 )
-def tool_not_there(text: Text, names: Names) -> Iterator[Problem]:
+def tool_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     for mention, sentence in _candidates(text, names):
         name, renamed = mention.name, dict(names.former).get(mention.name)
         if renamed:
-            follow = Put(text.path, with_mentions_renamed(text.value, name, renamed))
+            follow = SetValue(text.path, with_mentions_renamed(text.value, name, renamed))
             detail = f"{name} is now called {renamed}."
             yield Problem(text.path, detail, fix(f"Write {renamed}", follow), cause=name)
         elif _is_tool_like(mention, sentence, names) and not _is_a_value(mention, sentence):
-            close = nearest(name, names.tools, 1)
+            close = nearest_spellings(name, names.tools, 1)
             advice = (
                 f"Did you mean {close[0]}?" if close else "Name one of the tools, or remove it."
             )
@@ -80,7 +90,7 @@ def tool_not_there(text: Text, names: Names) -> Iterator[Problem]:
 
 
 @rule(
-    Text,
+    ManifestText,
     "field-not-there",
     "warning",
     "The text names an input or an output that does not exist",
@@ -88,14 +98,14 @@ def tool_not_there(text: Text, names: Names) -> Iterator[Problem]:
     bad={"description": "Searches return up to `max_hits` matches."},
     good={"description": "Searches return up to `limit` matches."},
 )
-def field_not_there(text: Text, names: Names) -> Iterator[Problem]:
+def field_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     tool = text.tool
     for mention, sentence in () if "SELECT " in text.value else _candidates(text, names):
         name = mention.name
         if name in dict(names.former) or _is_tool_like(mention, sentence, names):
             continue
         own = [*tool.inputs, *tool.outputs] if tool else [*names.inputs, *names.outputs]
-        close = nearest(name, own, 1, 0.75)
+        close = nearest_spellings(name, own, 1, 0.75)
         # An input's description lists its values, and where no outputs are listed any unknown
         # name could be one. There, only a near miss is evidence.
         could_be_fine = tool is not None and (len(text.path) > 3 or not tool.outputs)
@@ -114,14 +124,14 @@ def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
     shares_a_half = len(halves) == 2 and any(
         len(other := words_of(one)) == 2
         and other[0] == halves[0]
-        and other[0] in words("name_of_pair")
+        and other[0] in listed_words("name_of_pair")
         for one in own
     )
-    return shares_a_half or bool(nearest(name, close, 1, 0.88))
+    return shares_a_half or bool(nearest_spellings(name, close, 1, 0.88))
 
 
 @rule(
-    Text,
+    ManifestText,
     "resource-not-there",
     "warning",
     "The text names a resource that does not exist",
@@ -129,7 +139,7 @@ def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
     bad={"description": "See stats://methods for the methods."},
     good={"description": "See stats://guidance first."},
 )
-def resource_not_there(text: Text, names: Names) -> Iterator[Problem]:
+def resource_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     if text.is_prose and "://" in text.value:
         schemes = {name.partition("://")[0] for name in names.others if "://" in name}
         for address, scheme in re.findall(
@@ -158,12 +168,12 @@ def resource_not_there(text: Text, names: Names) -> Iterator[Problem]:
         "outputs": ["idno", "measurement_unit"],
     },
 )
-def promise_not_kept(tool: Tool, names: Names) -> Iterator[Problem]:
+def promise_not_kept(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     if not tool.outputs:
         return
     own = {*tool.inputs, *tool.outputs, *carried_with(tool.outputs)}
     own |= {one.codelist for one in tool.inputs.values()} | {str(v) for v in tool.example.values()}
-    for sentence in read(tool.description):
+    for sentence in read_sentences(tool.description):
         named = dict.fromkeys(
             one.name for one in mentions_in(sentence.text) if not _is_a_value(one, sentence)
         )

@@ -5,14 +5,14 @@ from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from manifest_server.check.design import Design
-from manifest_server.check.instructions import ANSWERING, INTERPRETING, Duty, FirstClaim, Order
-from manifest_server.check.prose import cited
-from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.design import DesignSummary
+from manifest_server.check.instructions import ANSWERING, INTERPRETING, Duty, FirstClaim, StepOrder
+from manifest_server.check.prose import cite
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
 from manifest_server.check.sentences import affirmed_in
 from manifest_server.common.values import JsonObject
 
-_SELF_EVIDENT = Order(INTERPRETING, ANSWERING, (), "")
+_SELF_EVIDENT = StepOrder(INTERPRETING, ANSWERING, (), "")
 _MOST_CIRCLES = 10
 
 
@@ -25,12 +25,12 @@ def _guided(guidance: str, **descriptions: str) -> JsonObject:
     return _describing(**descriptions) | {"resources": [resource]}
 
 
-def _tools_by_work(design: Design) -> dict[str, str]:
+def _tools_by_work(design: DesignSummary) -> dict[str, str]:
     return {tool.work: tool.name for tool in reversed(design.tools) if tool.work}
 
 
 @rule(
-    Design,
+    DesignSummary,
     "two-tools-first",
     "warning",
     "Two tools both claim to come first",
@@ -38,7 +38,7 @@ def _tools_by_work(design: Design) -> dict[str, str]:
     bad=_describing(search_series="Use this first.", list_topics="Always start here."),
     good=_describing(search_series="Use this first.", list_topics="Use this to browse."),
 )
-def two_tools_first(design: Design, _: Names) -> Iterator[Problem]:
+def two_tools_first(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     claims = [tool.notes.first for tool in design.tools if tool.notes.first]
     by_work, guided = _tools_by_work(design), design.outside.first
     rightful = by_work.get(guided.step, guided.step) if guided else by_work.get("step.search")
@@ -46,8 +46,8 @@ def two_tools_first(design: Design, _: Names) -> Iterator[Problem]:
     for claim in claims[1:]:
         if claim.step != claims[0].step and _are_rivals(claims[0], claim):
             detail = (
-                f"this one says {cited(claim.quote)}, and {claims[0].step} says "
-                f"{cited(claims[0].quote)}. Say in which situation each is the first."
+                f"this one says {cite(claim.quote)}, and {claims[0].step} says "
+                f"{cite(claims[0].quote)}. Say in which situation each is the first."
             )
             yield Problem(claim.path, detail, explains=(claim.path,), cause=claim.quote)
 
@@ -60,18 +60,18 @@ def _are_rivals(leader: FirstClaim, other: FirstClaim) -> bool:
     return bool(shared) and len(shared) * 2 >= max(len(leader.situation), len(other.situation))
 
 
-def _orders(design: Design) -> tuple[Order, ...]:
+def _orders(design: DesignSummary) -> tuple[StepOrder, ...]:
     return tuple(order for notes in design.notes for order in notes.orders)
 
 
-def _circles(design: Design) -> list[list[Order]]:
+def _circles(design: DesignSummary) -> list[list[StepOrder]]:
     return _circles_in(_orders(design), tuple(_tools_by_work(design).items()))
 
 
 @lru_cache(maxsize=16)
 def _circles_in(
-    orders: tuple[Order, ...], by_work: tuple[tuple[str, str], ...]
-) -> list[list[Order]]:
+    orders: tuple[StepOrder, ...], by_work: tuple[tuple[str, str], ...]
+) -> list[list[StepOrder]]:
     """Each starts with the order to mend: a tool's description is the likeliest to be wrong."""
     tools = dict(by_work)
     steps = {
@@ -79,7 +79,7 @@ def _circles_in(
         for order in (*orders, _SELF_EVIDENT)
     }
     steps = {pair: order for pair, order in steps.items() if pair[0] != pair[1]}
-    circles: list[list[Order]] = []
+    circles: list[list[StepOrder]] = []
     while len(circles) < _MOST_CIRCLES and (pairs := _a_circle(list(steps))):
         pairs.sort(key=lambda pair: (steps[pair].path[:1] != ("tools",), len(steps[pair].path)))
         circles.append([steps[pair] for pair in pairs if steps[pair] is not _SELF_EVIDENT])
@@ -98,12 +98,12 @@ def _a_circle(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return []
 
 
-def _is_of_the_guidance(order: Order) -> bool:
+def _is_of_the_guidance(order: StepOrder) -> bool:
     return order.path[0] != "tools"
 
 
 @rule(
-    Design,
+    DesignSummary,
     "order-circular",
     "warning",
     "Tools each need the other first",
@@ -115,16 +115,16 @@ def _is_of_the_guidance(order: Order) -> bool:
         get_record="Use this before get_figures.", get_figures="Use this after get_record."
     ),
 )
-def order_circular(design: Design, _: Names) -> Iterator[Problem]:
+def order_circular(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     for order, *others in _circles(design):
         if others and not any(map(_is_of_the_guidance, others)):
-            quotes = " and ".join(cited(other.quote) for other in others)
-            detail = f"this one says {cited(order.quote)}, against {quotes}. Keep one order."
+            quotes = " and ".join(cite(other.quote) for other in others)
+            detail = f"this one says {cite(order.quote)}, against {quotes}. Keep one order."
             yield Problem(order.path, detail, explains=(order.path,))
 
 
 @rule(
-    Design,
+    DesignSummary,
     "against-guidance",
     "warning",
     "The text goes against the guidance",
@@ -132,25 +132,23 @@ def order_circular(design: Design, _: Names) -> Iterator[Problem]:
     bad=_guided("Use the tools, and cite the source.", get_figures="No need to cite the source."),
     good=_guided("Use the tools, and cite the source.", get_figures="Always cite the source."),
 )
-def against_guidance(design: Design, _: Names) -> Iterator[Problem]:
+def against_guidance(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     pairs = (*_orders_against(design), *_against_the_first_step(design), *_duties_against(design))
     for path, (quote, guidance) in {own.path: (own.quote, other) for own, other in pairs}.items():
-        detail = (
-            f"it says {cited(quote)}, and the guidance says {cited(guidance)}. Make them agree."
-        )
+        detail = f"it says {cite(quote)}, and the guidance says {cite(guidance)}. Make them agree."
         yield Problem(path, detail, cause=quote)
 
 
-_Clash = tuple[Order | FirstClaim | Duty, str]
+_Clash = tuple[StepOrder | FirstClaim | Duty, str]
 """What a tool says, and the words of the guidance that it goes against."""
 
 
-def _orders_against(design: Design) -> Iterator[_Clash]:
+def _orders_against(design: DesignSummary) -> Iterator[_Clash]:
     for order, *others in _circles(design):
         yield from ((order, other.quote) for other in others if _is_of_the_guidance(other))
 
 
-def _against_the_first_step(design: Design) -> Iterator[_Clash]:
+def _against_the_first_step(design: DesignSummary) -> Iterator[_Clash]:
     by_work, guided = _tools_by_work(design), design.outside.first
     if guided is None:
         return
@@ -168,7 +166,7 @@ def _against_the_first_step(design: Design) -> Iterator[_Clash]:
                 yield order, guided.quote
 
 
-def _duties_against(design: Design) -> Iterator[_Clash]:
+def _duties_against(design: DesignSummary) -> Iterator[_Clash]:
     by_work = _tools_by_work(design)
     asked: dict[str, dict[bool, str]] = {}
     for duty in design.outside.duties:
@@ -185,7 +183,7 @@ def _duties_against(design: Design) -> Iterator[_Clash]:
 
 
 @rule(
-    Text,
+    ManifestText,
     "invites-guessing",
     "warning",
     "The text tells the model to guess",
@@ -193,7 +191,7 @@ def _duties_against(design: Design) -> Iterator[_Clash]:
     bad={"description": "Official figures. If a year is missing, estimate it from the others."},
     good={"description": "Official figures. If a year is missing, say so."},
 )
-def invites_guessing(text: Text, _: Names) -> Iterator[Problem]:
+def invites_guessing(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if text.is_for_a_model and (cue := next(affirmed_in(text.sentences, "guessing"), None)):
-        detail = f"it says {cited(cue.part.text)}. Say where to look it up, or to tell the user."
+        detail = f"it says {cite(cue.part.text)}. Say where to look it up, or to tell the user."
         yield Problem(text.path, detail)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from manifest_server.check.rule import Names, Problem, Put, fix, rule
-from manifest_server.check.tool_kinds import is_data_tool, is_named, squeezed, takes_series
+from manifest_server.check.rule import ManifestNames, Problem, SetValue, fix, rule
+from manifest_server.check.tool_kinds import is_data_tool, is_named, squeeze_name, takes_series
 from manifest_server.common.values import ABSENT
-from manifest_server.common.words import nearest, quoted
-from manifest_server.manifest import Tool, words
+from manifest_server.common.words import nearest_spellings, quoted
+from manifest_server.manifest import Tool, listed_words
 from manifest_server.sources.tables.operations import PROVENANCE
 from manifest_server.statistics import VOCABULARY
 
@@ -19,7 +19,7 @@ _OF_RECORDS = (
     *("limitation", "series_break"),
 )
 _ANYWHERE = {"val": "OBS_VALUE", "yr": "TIME_PERIOD", "licence": "license", "lic": "license"}
-_BY_LETTERS = {squeezed(name): name for name in VOCABULARY}
+_BY_LETTERS = {squeeze_name(name): name for name in VOCABULARY}
 
 
 @rule(
@@ -31,7 +31,7 @@ _BY_LETTERS = {squeezed(name): name for name in VOCABULARY}
     bad={"outputs": ABSENT},
     good={"outputs": ["idno", "name"]},
 )
-def outputs_missing(tool: Tool, _: Names) -> Iterator[Problem]:
+def outputs_missing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if not tool.outputs and not tool.raw.get("outputSchema"):
         yield Problem((*tool.path, "outputs"), "choose the fields that come back.")
 
@@ -45,24 +45,28 @@ def outputs_missing(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"outputs": ["series_id", "name"]},
     good={"outputs": ["idno", "name"]},
 )
-def output_invented(tool: Tool, _: Names) -> Iterator[Problem]:
+def output_invented(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     standards = _standards_for(tool)
-    synonyms = _ANYWHERE | {word: one for one in standards for word in words(f"for_{one}")}
+    synonyms = _ANYWHERE | {word: one for one in standards for word in listed_words(f"for_{one}")}
     # The vocabulary is for statistics: another kind of tool may spell source_url as it likes.
     known = _BY_LETTERS if standards or VOCABULARY.keys() & tool.outputs else {}
     for index, name in enumerate(tool.raw["outputs"] if tool.outputs else []):
         if not isinstance(name, str) or name in VOCABULARY:
             continue
-        letters = squeezed(name)
+        letters = squeeze_name(name)
         # One result is not a misspelling of many results.
-        close = [known[one] for one in nearest(letters[:50], known, 1, 0.9) if one != f"{letters}s"]
+        close = [
+            known[one]
+            for one in nearest_spellings(letters[:50], known, 1, 0.9)
+            if one != f"{letters}s"
+        ]
         standard = synonyms.get(letters) or "".join(close)
         if standard and standard not in tool.outputs:
             term, path = VOCABULARY[standard], (*tool.path, "outputs", index)
             yield Problem(
                 path,
                 f"for {quoted(name)}, use {standard} ({term.origin}: {term.meaning.lower()}).",
-                fix(f"Use {standard}", Put(path, standard)),
+                fix(f"Use {standard}", SetValue(path, standard)),
             )
 
 

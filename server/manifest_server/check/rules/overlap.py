@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from manifest_server.check.prose import opening_word, stems, verb_of, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
-from manifest_server.check.sentences import split
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.sentences import split_sentences
 from manifest_server.common.values import as_object
 from manifest_server.common.words import quoted
-from manifest_server.manifest import Manifest, Tool, words
+from manifest_server.manifest import Manifest, Tool, listed_words
 
 _SAME_WORDING = 0.8
 _SEARCH = {"name": "search_series", "description": SOUND_DESCRIPTION}
@@ -33,12 +33,12 @@ def _profile(name: str, description: str) -> _Profile:
     verb, *rest = [
         word
         for word in words_of(name)
-        if word not in words("version") and not re.fullmatch(r"v\d+", word)
+        if word not in listed_words("version") and not re.fullmatch(r"v\d+", word)
     ] or [""]
-    if verb in words("plain_reading_verb", "searching_verb"):
-        verb = "get" if verb in words("plain_reading_verb") else "search"
-    writing_verb = verb_of(opening_word(description), words("writing_verb"))
-    opening = stems("".join(split(description)[:1]))
+    if verb in listed_words("plain_reading_verb", "searching_verb"):
+        verb = "get" if verb in listed_words("plain_reading_verb") else "search"
+    writing_verb = verb_of(opening_word(description), listed_words("writing_verb"))
+    opening = stems("".join(split_sentences(description)[:1]))
     wording = stems(description)
     sketch = sum({1 << hash(stem) % 240 for stem in wording})
     return _Profile(
@@ -55,7 +55,7 @@ def _profile(name: str, description: str) -> _Profile:
     bad={"tools": [_SEARCH, {**_SEARCH, "name": "list_topics"}]},
     good={"tools": [_SEARCH]},
 )
-def tools_overlap(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def tools_overlap(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     tools = manifest.tools
     profiles = [_profile(tool.name, tool.description) for tool in tools]
     by_purpose: dict[tuple[str, ...], _Profile] = {}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from manifest_server.check.prose import cited, read_input, stems, subjects_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, Names, Problem, rule
-from manifest_server.check.sentences import Cue, Sentence, members, read, read_name
+from manifest_server.check.prose import cite, read_input, stems, subjects_of
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.sentences import Cue, Sentence, family_members, read_name, read_sentences
 from manifest_server.check.tool_kinds import carried_with, is_named, is_of_statistics
 from manifest_server.common.words import listed
 from manifest_server.manifest import Tool, little_words
@@ -60,9 +60,9 @@ def _is_only_a_qualifier(lead: Cue, family: str) -> bool:
     return is_short and "(" not in (one.text for one in others)
 
 
-def _own_sentences(tool: Tool, names: Names) -> Iterator[Sentence]:
+def _own_sentences(tool: Tool, names: ManifestNames) -> Iterator[Sentence]:
     others = names.tools - {tool.name}
-    for sentence in read(tool.description):
+    for sentence in read_sentences(tool.description):
         if others.isdisjoint(token.text for token in sentence.tokens):
             yield sentence
 
@@ -76,7 +76,7 @@ def _own_sentences(tool: Tool, names: Names) -> Iterator[Sentence]:
     bad={"description": f"{SOUND_DESCRIPTION} You can filter the matches by frequency."},
     good={"description": f"{SOUND_DESCRIPTION} You cannot filter the matches by frequency."},
 )
-def filter_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
+def filter_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     sentences = list(_own_sentences(tool, names))
     offered = [cue for sentence in sentences for cue in _choices(sentence)]
     others = [run for one in sentences for run in _other_filters(one) if is_of_statistics(names)]
@@ -88,12 +88,12 @@ def filter_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
         return
     described = [one for field in tool.inputs.values() for one in read_input(field, tool)]
     inputs = [*map(read_name, tool.inputs), *described]
-    given, spoken_of = members(inputs, "topic."), subjects_of(inputs)
+    given, spoken_of = family_members(inputs, "topic."), subjects_of(inputs)
     missing = {cue.member: cue.text for cue in offered if cue.member not in given}
     missing |= {run.text: run.text for run in others if not stems(run.text) & spoken_of}
     if missing:
         detail = (
-            f"there is no input for {listed(map(cited, missing.values()))}. Add one, or reword it."
+            f"there is no input for {listed(map(cite, missing.values()))}. Add one, or reword it."
         )
         yield Problem((*tool.path, "description"), detail)
 
@@ -132,7 +132,7 @@ def _other_filters(sentence: Sentence) -> Iterator[Cue]:
     bad={"description": f"{SOUND_DESCRIPTION} It also returns a chart of each series."},
     good={"description": f"{SOUND_DESCRIPTION} It returns no chart."},
 )
-def result_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
+def result_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     # An output with a name of its own may hold anything.
     if not tool.outputs or not VOCABULARY.keys() >= set(tool.outputs):
         return
@@ -144,8 +144,8 @@ def result_not_there(tool: Tool, names: Names) -> Iterator[Problem]:
         for item in _listed_after(cue, "result.")
     ]
     outputs = [*tool.outputs, *carried_with(tool.outputs)] if promised else []
-    given = members([read_name(name) for name in outputs], "result.")
+    given = family_members([read_name(name) for name in outputs], "result.")
     given = given.union(*(_MAY_HOLD.get(name, ()) for name in outputs))
     if missing := {cue.member: cue.text for cue in promised if cue.member not in given}:
-        detail = f"no output gives {listed(map(cited, missing.values()))}. Add one, or reword it."
+        detail = f"no output gives {listed(map(cite, missing.values()))}. Add one, or reword it."
         yield Problem((*tool.path, "description"), detail)

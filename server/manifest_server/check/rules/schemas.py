@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from manifest_server.check.rule import Names, Problem, Put, fix, rule
+from manifest_server.check.rule import ManifestNames, Problem, SetValue, fix, rule
 from manifest_server.common.values import ABSENT, JsonObject, JsonPath, as_list, is_number, value_at
-from manifest_server.common.words import listed, nearest, quoted
-from manifest_server.manifest import Tool, input_schema, schema_faults, shown
+from manifest_server.common.words import listed, nearest_spellings, quoted
+from manifest_server.manifest import Tool, input_schema, schema_faults, short_json
 from manifest_server.manifest.schemas import TYPE_WORDS, subschemas
 
 _TYPE_SPELLINGS = {
@@ -50,16 +50,18 @@ def _resting_on(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
     good={"inputs": {"limit": _LIMIT}},
     stops_the_server=True,
 )
-def type_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
+def type_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, schema in schemas_of(tool):
         declared = schema.get("type")
         if isinstance(declared, str) and declared and declared not in TYPE_WORDS:
-            close = nearest(declared[:20], TYPE_WORDS, 1, 0.8)
+            close = nearest_spellings(declared[:20], TYPE_WORDS, 1, 0.8)
             meant = _TYPE_SPELLINGS.get(declared.lower(), "".join(close))
             yield Problem(
                 (*path, "type"),
                 f"{_owner(path)} has the type {quoted(declared)}. Choose one from the list.",
-                fix(f"Make it {TYPE_WORDS[meant]}", Put((*path, "type"), meant)) if meant else None,
+                fix(f"Make it {TYPE_WORDS[meant]}", SetValue((*path, "type"), meant))
+                if meant
+                else None,
                 explains=_resting_on(tool, path),
             )
 
@@ -74,17 +76,17 @@ def type_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
     good={"required": ["query"]},
     stops_the_server=True,
 )
-def required_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
+def required_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for name in dict.fromkeys(tool.required):
         if name not in tool.inputs:
             path = (*tool.path, "required")
-            close = nearest(name, tool.inputs.keys() - set(tool.required), 1, 0.8)
+            close = nearest_spellings(name, tool.inputs.keys() - set(tool.required), 1, 0.8)
             mended = [*(other for other in tool.required if other != name), *close]
             label = f"Require {close[0]} instead" if close else "Stop requiring it"
             yield Problem(
                 path,
                 f"{quoted(name)} is required, and is not one of the inputs.",
-                fix(label, Put(path, mended)),
+                fix(label, SetValue(path, mended)),
                 explains=((*tool.path, "example", name),),
             )
 
@@ -99,7 +101,7 @@ def required_unknown(tool: Tool, _: Names) -> Iterator[Problem]:
     good={"inputs": {"limit": {**_LIMIT, "maximum": 20}}},
     stops_the_server=True,
 )
-def schema_invalid(tool: Tool, _: Names) -> Iterator[Problem]:
+def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     whole = input_schema(tool)
     for inner, fault in schema_faults(whole):
         path = _in_manifest(tool, inner)
@@ -127,15 +129,15 @@ def _in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
     return (*tool.path, "inputSchemaExtras", *inner)
 
 
-def _mended(tool: Tool, path: JsonPath, value: Any) -> list[Put]:
+def _mended(tool: Tool, path: JsonPath, value: Any) -> list[SetValue]:
     if path[2:] == ("required",):
-        return [Put(path, list(dict.fromkeys(tool.required)))]
+        return [SetValue(path, list(dict.fromkeys(tool.required)))]
     if path[2] == "inputs" and path[4:] == ("required",) and isinstance(value, bool):
         required = dict.fromkeys([*tool.required, *([str(path[3])] if value else [])])
-        return [Put(path, ABSENT), Put((*tool.path, "required"), list(required))]
+        return [SetValue(path, ABSENT), SetValue((*tool.path, "required"), list(required))]
     is_bound = any(path[-1] in pair for pair in _BOUNDS)
     if is_bound and isinstance(value, str) and re.fullmatch(r"[0-9]{1,9}", value):
-        return [Put(path, int(value))]
+        return [SetValue(path, int(value))]
     return []
 
 
@@ -156,7 +158,7 @@ def _resolves(schema: JsonObject, target: str) -> bool:
     bad={"inputs": {"limit": {**_LIMIT, "minimum": 20, "maximum": 1}}},
     good={"inputs": {"limit": {**_LIMIT, "minimum": 1, "maximum": 20}}},
 )
-def input_impossible(tool: Tool, _: Names) -> Iterator[Problem]:
+def input_impossible(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, schema in schemas_of(tool):
         owner, explains = _owner(path), _resting_on(tool, path)
         for lowest, highest in _BOUNDS:
@@ -165,7 +167,7 @@ def input_impossible(tool: Tool, _: Names) -> Iterator[Problem]:
                 detail = f"{owner} must be at least {low} and at most {high}. Correct one of them."
                 yield Problem((*path, lowest), detail, explains=explains)
         if schema.get("enum") == []:
-            free = fix("Allow any value", Put((*path, "enum"), ABSENT))
+            free = fix("Allow any value", SetValue((*path, "enum"), ABSENT))
             yield Problem((*path, "enum"), f"{owner} has an empty list of choices.", free, explains)
 
 
@@ -178,15 +180,15 @@ def input_impossible(tool: Tool, _: Names) -> Iterator[Problem]:
     bad={"outputs": ["idno", "name", "name"]},
     good={"outputs": ["idno", "name"]},
 )
-def entry_repeated(tool: Tool, _: Names) -> Iterator[Problem]:
+def entry_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     lists = [((*path, "enum"), schema.get("enum")) for path, schema in schemas_of(tool)]
     for path, value in [((*tool.path, "outputs"), tool.raw.get("outputs")), *lists]:
         distinct: dict[str, Any] = {}
         repeated = []
         for item in as_list(value):
             if repr(item) in distinct:
-                repeated.append(shown(item))
+                repeated.append(short_json(item))
             distinct[repr(item)] = item
         if repeated:
-            once = fix("Keep one of each", Put(path, list(distinct.values())))
+            once = fix("Keep one of each", SetValue(path, list(distinct.values())))
             yield Problem(path, f"remove the second {listed(dict.fromkeys(repeated))}.", once)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from manifest_server.check.rule import Fix, Names, Problem, Put, fix, rule
+from manifest_server.check.rule import Fix, ManifestNames, Problem, SetValue, fix, rule
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -38,7 +38,7 @@ _Parts = Iterable[tuple[JsonPath, Any, JsonObject]]
     good={"server": "statistics", "version": "1.0.0"},
     stops_the_server=True,
 )
-def not_a_manifest(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def not_a_manifest(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     foreign = [tool for tool in manifest.tools if _FOREIGN_KEYS & tool.raw.keys()]
     in_a_reply = "tools" in as_object(manifest.raw.get("result"))
     if in_a_reply or (
@@ -73,7 +73,7 @@ def _parts(part: Part) -> _Parts:
     good={"resources": [{"uri": "stats://guidance", "description": "How to use the tools."}]},
     stops_the_server=True,
 )
-def wrong_shape(part: Part, _: Names) -> Iterator[Problem]:
+def wrong_shape(part: Part, _: ManifestNames) -> Iterator[Problem]:
     for path, value, schema in _parts(part):
         needed, found = types_of(schema), type_of_value(value)
         if needed and found not in needed:
@@ -104,7 +104,7 @@ def depending_on(path: JsonPath) -> tuple[JsonPath, ...]:
 def _reshaped(path: JsonPath, value: Any, needed: str) -> Fix | None:
     mended: Any = None
     if value is None:
-        return fix("Remove the empty entry", Put(path, ABSENT))
+        return fix("Remove the empty entry", SetValue(path, ABSENT))
     if needed == "string" and isinstance(value, list) and all(isinstance(v, str) for v in value):
         mended = " ".join(value)
     elif needed == "string" and not isinstance(value, dict | list):
@@ -118,4 +118,4 @@ def _reshaped(path: JsonPath, value: Any, needed: str) -> Fix | None:
         key = "description" if len(path) == 4 else "uri" if path[0] == "resources" else "name"
         mended = {key: value}
     label = f"Make it {with_article(TYPE_WORDS[needed])}"
-    return None if mended is None else fix(label, Put(path, mended))
+    return None if mended is None else fix(label, SetValue(path, mended))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from manifest_server.check.rule import Names, Problem, rule
+from manifest_server.check.rule import ManifestNames, Problem, rule
 from manifest_server.common.values import as_list
 from manifest_server.common.words import quoted
 from manifest_server.manifest import PLACEHOLDER, Manifest
@@ -19,7 +19,7 @@ from manifest_server.manifest import PLACEHOLDER, Manifest
     good={"server": "national-statistics"},
     stops_the_server=True,
 )
-def server_unnamed(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def server_unnamed(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if not manifest.server.strip():
         yield Problem(
             ("server",), "it has no name. Give it a short one, such as national-statistics."
@@ -37,7 +37,7 @@ def server_unnamed(manifest: Manifest, _: Names) -> Iterator[Problem]:
     bad={"version": "first draft"},
     good={"version": "1.0.0"},
 )
-def version_unnumbered(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def version_unnumbered(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if manifest.version.strip() and not re.search("[0-9]", manifest.version):
         yield Problem(("version",), "write three numbers, as in 1.0.0.")
 
@@ -52,7 +52,7 @@ def version_unnumbered(manifest: Manifest, _: Names) -> Iterator[Problem]:
     good={"tools": [{"name": "search_series"}]},
     stops_the_server=True,
 )
-def no_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def no_tools(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if not as_list(manifest.raw.get("tools")):
         yield Problem(("tools",), "the manifest has no tools. Add one.")
 
@@ -67,7 +67,7 @@ def no_tools(manifest: Manifest, _: Names) -> Iterator[Problem]:
     good={"prompts": [{"name": "latest", "text": "One"}, {"name": "trend", "text": "Two"}]},
     stops_the_server=True,
 )
-def name_repeated(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def name_repeated(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     for noun, key, parts in (
         ("tool", "name", manifest.tools),
         ("tool", "id", manifest.tools),
@@ -93,7 +93,7 @@ def name_repeated(manifest: Manifest, _: Names) -> Iterator[Problem]:
     good={"resources": [{"uri": "stats://guidance", "description": "How to use the tools."}]},
     stops_the_server=True,
 )
-def resource_incomplete(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def resource_incomplete(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     for resource in manifest.resources:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:\S+", resource.uri):
             detail = "it needs an address without spaces, such as stats://methods."
@@ -112,7 +112,7 @@ def resource_incomplete(manifest: Manifest, _: Names) -> Iterator[Problem]:
     good={"prompts": [{"name": "latest_figure", "text": "Give the latest figure on {topic}."}]},
     stops_the_server=True,
 )
-def prompt_incomplete(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def prompt_incomplete(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     for prompt in manifest.prompts:
         for key in ("name", "text"):
             if not prompt.text(key).strip():
@@ -128,7 +128,7 @@ def prompt_incomplete(manifest: Manifest, _: Names) -> Iterator[Problem]:
     bad={"prompts": [{"name": "latest", "text": "Give the figure for {place name}."}]},
     good={"prompts": [{"name": "latest", "text": "Give the figure for {place_name}."}]},
 )
-def blank_misspelt(manifest: Manifest, _: Names) -> Iterator[Problem]:
+def blank_misspelt(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     for prompt in manifest.prompts:
         for blank in re.findall(r"\{ *\w[\w -]{0,40}\}", prompt.text("text")):
             if not PLACEHOLDER.fullmatch(blank):

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from manifest_server.check.design import Design
-from manifest_server.check.rule import Names, Problem, Text, rule
+from manifest_server.check.design import DesignSummary
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
 from manifest_server.check.sentences import (
     Sentence,
     cues_in,
@@ -12,7 +12,7 @@ from manifest_server.check.sentences import (
 )
 from manifest_server.check.tokens import Token
 from manifest_server.common.words import quoted
-from manifest_server.manifest import Language, languages, languages_by_little_word
+from manifest_server.manifest import Language, known_languages, languages_by_little_word
 
 _FEWEST_FOREIGN_WORDS = 2
 _LONGEST_NAME = 7
@@ -21,7 +21,7 @@ _TEMPLATES_LANGUAGE = "en"
 
 
 @rule(
-    Text,
+    ManifestText,
     "half-translated",
     "warning",
     "The text changes language",
@@ -29,7 +29,7 @@ _TEMPLATES_LANGUAGE = "en"
     bad={"description": "Les chiffres officiels de l'institut, with the source of each."},
     good={"description": 'The official figures of the office, such as "taux de chômage".'},
 )
-def half_translated(text: Text, _: Names) -> Iterator[Problem]:
+def half_translated(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if not text.is_for_a_model or any(cues_in(text.sentences, "translation")):
         return
     sentences = read_in_every_language(text.value, "example")
@@ -60,13 +60,13 @@ def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentenc
         if token.word in speakers and depth <= 0 and not (token.quotation or following.is_mark):
             start = max(position - _LONGEST_NAME, sentence.at(position).part.start)
             is_in_a_name = any("<name>" in one.keys for one in tokens[start : position + 3])
-            is_a_code = token.text in languages() and sentence.lists("and", following)
+            is_a_code = token.text in known_languages() and sentence.lists("and", following)
             if not (is_in_a_name or is_a_code or "<code>" in token.keys):
                 yield speakers[token.word], sentence, token
 
 
 @rule(
-    Design,
+    DesignSummary,
     "left-untranslated",
     "warning",
     "A text was left in English",
@@ -83,7 +83,7 @@ def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentenc
     },
     good={"tools": [{"description": "Renvoie les valeurs d'une série."}]},
 )
-def left_untranslated(design: Design, _: Names) -> Iterator[Problem]:
+def left_untranslated(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     """Templates and imports come in English, so a translation leaves English behind."""
     counts = Counter(language for notes in design.notes for language, _ in notes.languages)
     for main, count in counts.most_common(1):

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from manifest_server.check.prose import cited, words_of
-from manifest_server.check.rule import Names, Problem, Text, rule
-from manifest_server.check.sentences import Cue, Sentence, cues_in, read
+from manifest_server.check.prose import cite, words_of
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
+from manifest_server.check.sentences import Cue, Sentence, cues_in, read_sentences
 from manifest_server.check.tool_kinds import is_of_statistics
 from manifest_server.common.words import listed
-from manifest_server.manifest import words
+from manifest_server.manifest import listed_words
 
 _ABBREVIATION = re.compile(r"[A-Z]{2,5}(?:-?\d{1,2})?")
 _FEWEST_ABBREVIATIONS = 2
 
 
-def _for_the_model(text: Text, name: str) -> Cue | None:
+def _for_the_model(text: ManifestText, name: str) -> Cue | None:
     """The first such cue, unless the model is only to pass it on to the user."""
     cues = cues_in(text.sentences, name) if text.is_for_a_model else ()
     meant = (cue for cue in cues if not cue.is_negated and not cue.sentence.cues("for_the_user"))
@@ -27,7 +27,7 @@ def _is_an_example(cue: Cue) -> bool:
 
 
 @rule(
-    Text,
+    ManifestText,
     "written-for-a-screen",
     "warning",
     "The text speaks of buttons or menus",
@@ -35,13 +35,13 @@ def _is_an_example(cue: Cue) -> bool:
     bad={"description": "Official figures. Pick the area from the drop-down list."},
     good={"description": "Official figures. Give the area as a code."},
 )
-def written_for_a_screen(text: Text, _: Names) -> Iterator[Problem]:
+def written_for_a_screen(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if cue := _for_the_model(text, "screen"):
-        yield Problem(text.path, f"take out {cited(cue.part.text)}, and say which values to give.")
+        yield Problem(text.path, f"take out {cite(cue.part.text)}, and say which values to give.")
 
 
 @rule(
-    Text,
+    ManifestText,
     "points-by-position",
     "warning",
     "The text points at something by its position",
@@ -49,15 +49,15 @@ def written_for_a_screen(text: Text, _: Names) -> Iterator[Problem]:
     bad={"description": "Official figures. Take the identifier from the tool above."},
     good={"description": "Official figures. Take the identifier from search_series."},
 )
-def points_by_position(text: Text, _: Names) -> Iterator[Problem]:
+def points_by_position(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     # Further on in a long text, "above" can mean the text itself.
     opening = cues_in(text.sentences[:1], "above") if text.is_for_a_model else iter(())
     if cue := _for_the_model(text, "elsewhere_on_page") or next(opening, None):
-        yield Problem(text.path, f"for {cited(cue.text)}, give the name, or repeat the words.")
+        yield Problem(text.path, f"for {cite(cue.text)}, give the name, or repeat the words.")
 
 
 @rule(
-    Text,
+    ManifestText,
     "refers-elsewhere",
     "warning",
     "The text sends the reader to something that a model cannot open",
@@ -65,18 +65,18 @@ def points_by_position(text: Text, _: Names) -> Iterator[Problem]:
     bad={"description": "Official figures. For the codes, see the dissemination handbook."},
     good={"description": "Official figures. For the codes, call list_code_values."},
 )
-def refers_elsewhere(text: Text, names: Names) -> Iterator[Problem]:
+def refers_elsewhere(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     if cue := _for_the_model(text, "elsewhere"):
         tokens = cue.sentence.tokens
         is_within_reach = any(one.text in names.tools or "://" in one.text for one in tokens)
         # A model knows the international manuals.
         if not is_within_reach and not cue.part.cues("standard"):
-            detail = f"it says {cited(cue.part.text)}. Put what is needed here, or in a resource."
+            detail = f"it says {cite(cue.part.text)}. Put what is needed here, or in a resource."
             yield Problem(text.path, detail, explains=(text.path,))
 
 
 @rule(
-    Text,
+    ManifestText,
     "goes-stale",
     "warning",
     "The text will go out of date",
@@ -84,7 +84,7 @@ def refers_elsewhere(text: Text, names: Names) -> Iterator[Problem]:
     bad={"description": "Official figures. They are being revised until next Monday."},
     good={"description": "Official figures. The release calendar has the dates of revisions."},
 )
-def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
+def goes_stale(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     cues = cues_in(text.sentences, "stale") if text.is_for_a_model else ()
     for cue in cues:
         before = cue.before(cue.part)
@@ -95,14 +95,14 @@ def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
         is_example = cue.before(cue.sentence.whole).cues("example")
         if not (is_asked_about or is_example or cue.sentence.cues("relative")):
             detail = (
-                f"it says {cited(cue.text)}. Leave dates and notices to the data and the calendar."
+                f"it says {cite(cue.text)}. Leave dates and notices to the data and the calendar."
             )
             yield Problem(text.path, detail)
             return
 
 
 @rule(
-    Text,
+    ManifestText,
     "abbreviation-unexplained",
     "warning",
     "Abbreviations are not explained",
@@ -110,12 +110,12 @@ def goes_stale(text: Text, _: Names) -> Iterator[Problem]:
     bad={"description": "Figures from the DSU, by the zones of the MGF."},
     good={"description": "Figures from the DSU (district survey unit), by zone."},
 )
-def abbreviation_unexplained(text: Text, names: Names) -> Iterator[Problem]:
+def abbreviation_unexplained(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     unknown = list(_abbreviations(text.sentences)) if text.is_for_a_model else []
     # We list the well-known abbreviations of statistics, and not those of every trade.
     if len(unknown) < _FEWEST_ABBREVIATIONS or not is_of_statistics(names):
         return
-    around = read(text.tool.description) if text.tool else []
+    around = read_sentences(text.tool.description) if text.tool else []
     explained = {
         cue.text for cue in _abbreviations([*text.sentences, *around]) if _is_explained(cue)
     }
@@ -142,7 +142,7 @@ def _is_in_a_list(cue: Cue) -> bool:
 
 
 def _abbreviations(sentences: list[Sentence]) -> Iterator[Cue]:
-    known = words("known_abbreviation", "emphasis")
+    known = listed_words("known_abbreviation", "emphasis")
     for sentence in sentences:
         for position, token in enumerate(sentence.tokens if sentence.languages else ()):
             if "<code>" in token.keys and _ABBREVIATION.fullmatch(token.text):

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text, at_pointer
+from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text, value_at_pointer
 from manifest_server.common.words import counted, listed
 from manifest_server.outbound.hosts import origin_of
 from manifest_server.outbound.web import Reply, ServiceOutage
@@ -98,11 +98,11 @@ class Pager:
 
     def _announced(self, name: str) -> int | None:
         place = as_text(self._paging.get(name))
-        return _whole(at_pointer(self._first, place)) if place else None
+        return _whole(value_at_pointer(self._first, place)) if place else None
 
     def _next(self, reply: Reply, document: Any, address: str, has_rows: bool) -> Target | None:
         place = as_text(self._paging.get("next"))
-        token = at_pointer(document, place) if place else reply.link_to_next
+        token = value_at_pointer(document, place) if place else reply.link_to_next
         if self._style in ("page", "offset"):
             self._has_a_gap = not has_rows and bool(self._announced("pages")) and self._count > 1
             token = self._next_number() if has_rows else None
@@ -125,7 +125,11 @@ class Pager:
             return (given or 0) + len(self._rows)
         first = _whole(self._paging.get("first_page"))
         if first is None:
-            first = 0 if any(_whole(at_pointer(self._first, at)) == 0 for at in _OWN_NUMBER) else 1
+            first = (
+                0
+                if any(_whole(value_at_pointer(self._first, at)) == 0 for at in _OWN_NUMBER)
+                else 1
+            )
         page = (first if given is None else given) + self._count
         return None if pages is not None and page >= pages + first else page
 
@@ -153,7 +157,7 @@ class Pager:
 
 
 def _signals_more(reply: Reply, document: Any) -> bool:
-    signs = (at_pointer(document, place) for place in _SIGNS_OF_MORE)
+    signs = (value_at_pointer(document, place) for place in _SIGNS_OF_MORE)
     return (
         bool(reply.link_to_next)
         or reply.status == 206

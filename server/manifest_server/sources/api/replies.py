@@ -5,25 +5,25 @@ import math
 import re
 from typing import Any
 
-from manifest_server.common.decoding import decoded
+from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import CallError
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
     as_object,
     as_text,
-    at_pointer,
     compact,
     is_number,
+    value_at_pointer,
 )
 from manifest_server.outbound.web import Reply, ReplyTooLarge, ServiceOutage, fit_for_a_model
 from manifest_server.statistics import (
     PUBLISHED_VALUE,
     VOCABULARY,
     StatusScheme,
+    is_placeholder_zero,
     is_withheld,
-    number_of,
-    stands_for_nothing,
+    parse_figure,
 )
 
 _MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")
@@ -40,7 +40,7 @@ class Misshapen(ServiceOutage):
 def document_of(reply: Reply, errors: JsonObject) -> Any:
     """The JSON of a reply that is an answer. Any other is raised as a message for the model."""
     try:
-        text = decoded(reply.body) or ""
+        text = decode_text(reply.body) or ""
         document = json.loads(text, parse_float=_figure, parse_constant=lambda _: None)
         compact(document).encode()
     except (ValueError, RecursionError):
@@ -55,7 +55,7 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
         )
     if reply.status >= 300 or _is_an_error(document, errors):
         places = (errors["message"],) if errors.get("message") else _MESSAGES
-        said = (as_text(at_pointer(document, as_text(place))) for place in places)
+        said = (as_text(value_at_pointer(document, as_text(place))) for place in places)
         reason = fit_for_a_model(next(filter(None, said), ""))
         what = "found nothing under these names" if reply.status == 404 else "refused the request"
         raise CallError(
@@ -68,13 +68,13 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
 
 
 def _figure(text: str) -> Any:
-    number = number_of(text)
+    number = parse_figure(text)
     return number if number is not None and math.isfinite(number) else None
 
 
 def _is_an_error(document: Any, errors: JsonObject) -> bool:
     if place := as_text(errors.get("at")):
-        mark = at_pointer(document, place)
+        mark = value_at_pointer(document, place)
         if wanted := as_text(errors.get("equals")):
             return mark is not ABSENT and wanted in (mark, compact(mark))
         return mark is not ABSENT and bool(mark)
@@ -93,7 +93,7 @@ def _is_an_error(document: Any, errors: JsonObject) -> bool:
 
 
 def rows_in(document: Any, place: str) -> list[Any]:
-    found = at_pointer(document, place)
+    found = value_at_pointer(document, place)
     if document is None or found in (None, {}):
         return []
     if not isinstance(found, list | dict):
@@ -103,7 +103,9 @@ def rows_in(document: Any, place: str) -> list[Any]:
 
 def require_no_complaint(document: Any) -> None:
     """A message beside no data may report a failure, so it must not pass for "No data"."""
-    message = next(filter(None, (as_text(at_pointer(document, at)) for at in _MESSAGES[:-1])), "")
+    message = next(
+        filter(None, (as_text(value_at_pointer(document, at)) for at in _MESSAGES[:-1])), ""
+    )
     if message and not _ALL_IS_WELL.match(message):
         reason = fit_for_a_model(message).rstrip(".")
         raise ServiceOutage(f"sent no data, and said: {reason}" if reason else "sent no data")
@@ -128,7 +130,7 @@ def never_sent(sources: list[Any], outputs: dict[str, str]) -> list[str]:
     return [
         name
         for name, at in outputs.items()
-        if sources and all(at_pointer(one, at) is ABSENT for one in sources)
+        if sources and all(value_at_pointer(one, at) is ABSENT for one in sources)
     ]
 
 
@@ -136,7 +138,7 @@ def mapped(
     sources: list[Any], outputs: dict[str, str], scheme: StatusScheme = StatusScheme.USUAL
 ) -> list[JsonObject]:
     """`outputs` gives a pointer for each name."""
-    found = [{name: at_pointer(one, at) for name, at in outputs.items()} for one in sources]
+    found = [{name: value_at_pointer(one, at) for name, at in outputs.items()} for one in sources]
     if {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
         require_figures(sources, outputs)
     return [
@@ -153,7 +155,7 @@ def _with_figure(record: JsonObject, sent: JsonObject, scheme: StatusScheme) -> 
         return record | {"OBS_VALUE": None}
     if record["OBS_VALUE"] is None:
         return record if written.lower() in _NO_VALUE else record | {"OBS_VALUE_TEXT": written}
-    return record | {"OBS_VALUE": None} if stands_for_nothing(written, status) else record
+    return record | {"OBS_VALUE": None} if is_placeholder_zero(written, status) else record
 
 
 def withholding_mark(record: JsonObject, scheme: StatusScheme) -> str:
@@ -181,7 +183,7 @@ def as_output(name: str, value: Any) -> Any:
         if not isinstance(value, list if term.type == "array" else dict):
             raise Misshapen
         return value
-    number = number_of(written) if PUBLISHED_VALUE.fullmatch(written) else None
+    number = parse_figure(written) if PUBLISHED_VALUE.fullmatch(written) else None
     if term.type == "integer" and (written or not term.nullable):
         if number is None or number != int(number):
             raise Misshapen

@@ -10,8 +10,8 @@ from manifest_server.common.values import (
     JsonObject,
     JsonPath,
     as_object,
-    at_pointer,
     compact,
+    value_at_pointer,
     walk,
     with_value,
 )
@@ -105,7 +105,7 @@ def _mapped_answer(
     )
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
     answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply, scheme)[0] | fixed
-    if "OBS_VALUE" in of_reply and at_pointer(reply, of_reply["OBS_VALUE"]) is None:
+    if "OBS_VALUE" in of_reply and value_at_pointer(reply, of_reply["OBS_VALUE"]) is None:
         require_no_complaint(reply)
     records: list[JsonObject] = []
     if "rows" in described and not of_rows:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.decoding import NOT_TEXT, decode_text
 from manifest_server.common.errors import InputError, TemporaryError
 
 MOST_BYTES = 200_000_000
@@ -38,7 +38,7 @@ def _texts_of(files: dict[str, Path]) -> dict[str, str]:
         raise InputError(f"The documents are larger than {MOST_BYTES // 10**6} MB together.")
     texts = {}
     for path, file in files.items():
-        if (text := decoded(file.read_bytes())) is None:
+        if (text := decode_text(file.read_bytes())) is None:
             raise InputError(f"docs{path} cannot be read: {NOT_TEXT}.")
         texts[path] = text
     return texts

@@ -15,7 +15,7 @@ from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.tables.figure_index import Slices
 from manifest_server.sources.tables.operations.choosing import MOST_OBSERVATIONS
 from manifest_server.sources.tables.operations.question import ObservationQuery
-from manifest_server.statistics import ALWAYS, Period
+from manifest_server.statistics import ALL_TIME, Period
 from manifest_server.statistics.sdmx_csv import SdmxRow
 
 Areas = Collection[str] | None
@@ -90,7 +90,7 @@ class Inquiry:
         fetched: Fetched,
         areas: Areas,
         codes: Codes,
-        within: Period = ALWAYS,
+        within: Period = ALL_TIME,
         latest: int | None = None,
     ) -> None:
         flow = self._flow
@@ -110,7 +110,7 @@ class Inquiry:
         flow, record = self._flow, self._question.series.record
         if flow.id in self._client.with_reporting_years:
             # January 2020 may belong to the reporting year 2019, and a service may go by that.
-            start = max(within.first_day - _DAYS_IN_A_YEAR, ALWAYS.first_day)
+            start = max(within.first_day - _DAYS_IN_A_YEAR, ALL_TIME.first_day)
             within = within._replace(first_day=start)
         wanted = None if areas is None else frozenset(areas)
         reader = partial(digest_of, flow, record.get("dataflow_code"), wanted)

@@ -15,10 +15,10 @@ from manifest_server.statistics import (
     PUBLISHED_VALUE,
     YEAR_START_NAMES,
     day_of_moment,
+    is_placeholder_zero,
     is_withheld,
     parse_period,
-    stands_for_nothing,
-    usual_spelling,
+    usual_period_spelling,
 )
 from manifest_server.statistics.sdmx_csv import SdmxRow, SharedAttributes, period_of
 
@@ -126,7 +126,7 @@ def _point(row: SdmxRow, key: set[str], time: str) -> Point:
 
 @lru_cache(maxsize=65536)
 def _dated(period: str) -> tuple[int, int, str] | None:
-    period = usual_spelling(period)
+    period = usual_period_spelling(period)
     days = parse_period(day_of_moment(period))
     return (*days, period) if days else None
 
@@ -155,4 +155,4 @@ def _value(sent: str, status: str) -> str:
         return ""
     if not PUBLISHED_VALUE.fullmatch(sent):
         raise ServiceOutage("sent a value that is not a number")
-    return "" if stands_for_nothing(sent, status) else sent
+    return "" if is_placeholder_zero(sent, status) else sent

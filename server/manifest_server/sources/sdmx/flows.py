@@ -11,7 +11,7 @@ from manifest_server.common.errors import CallError, InputError
 from manifest_server.common.values import JsonObject, texts_in
 from manifest_server.common.words import listed, quoted
 from manifest_server.outbound.hosts import service_address
-from manifest_server.statistics import ALWAYS, Period
+from manifest_server.statistics import ALL_TIME, Period
 
 APIS = ("2.1", "3.0")
 _CODE = re.compile(r"[\w@$-]+")
@@ -96,7 +96,7 @@ class Flow(Service):
     def data_address(
         self,
         codes: Mapping[str, Collection[str]],
-        within: Period = ALWAYS,
+        within: Period = ALL_TIME,
         latest: int | None = None,
     ) -> str:
         """Asks for some codes of each dimension, or for all where a list would be too long."""
@@ -136,7 +136,7 @@ class Flow(Service):
             return "", ""
         start, end = (
             "" if day == limit else f"{date.fromordinal(day).year:04}"
-            for day, limit in zip(within, ALWAYS, strict=True)
+            for day, limit in zip(within, ALL_TIME, strict=True)
         )
         return start, end
 

@@ -21,15 +21,15 @@ from manifest_server.sources.tables.files import (
 from manifest_server.statistics import (
     AREA,
     NATIONAL,
+    PERIOD_SPELLINGS,
     PUBLISHED_VALUE,
-    SPELLINGS,
     TOTAL,
     Period,
-    is_free,
-    is_ordinary,
+    has_ordinary_status,
+    is_free_to_publish,
+    is_placeholder_zero,
     is_withheld_in_table,
     parse_period,
-    stands_for_nothing,
 )
 
 Progress = Callable[[int], None]
@@ -245,14 +245,14 @@ def check_multiplier(multiplier: str) -> None:
 def _days_of(period: str) -> Period:
     if days := parse_period(period):
         return days
-    raise RowFault(f"the period {quoted(period)} is not written like {SPELLINGS}")
+    raise RowFault(f"the period {quoted(period)} is not written like {PERIOD_SPELLINGS}")
 
 
 def _checked_values(batch: ColumnBatch) -> Sequence[str]:
     values, statuses, marks = map(batch.column, ("OBS_VALUE", "OBS_STATUS", "CONF_STATUS"))
     if (
-        all(map(is_ordinary, set(compress(statuses, values))))
-        and all(map(is_free, set(filter(None, compress(marks, values)))))
+        all(map(has_ordinary_status, set(compress(statuses, values))))
+        and all(map(is_free_to_publish, set(filter(None, compress(marks, values)))))
         and _are_all_numbers(values)
     ):
         return values
@@ -271,7 +271,7 @@ def _checked_value(value: str, status: str, confidentiality: str) -> str:
     if not value:
         return value
     if is_withheld_in_table(status, confidentiality):
-        mark = status if is_free(confidentiality) else confidentiality
+        mark = status if is_free_to_publish(confidentiality) else confidentiality
         raise RowFault(
             f"the figure is marked {quoted(mark)}, as confidential or suppressed, so a project "
             "must not hold it. Leave OBS_VALUE empty"
@@ -281,7 +281,7 @@ def _checked_value(value: str, status: str, confidentiality: str) -> str:
             f"the value {quoted(value)} is not a plain number. Write it like 1234.5, and leave "
             "a missing value empty"
         )
-    return "" if stands_for_nothing(value, status) else value
+    return "" if is_placeholder_zero(value, status) else value
 
 
 def _attributes_of(batch: ColumnBatch) -> list[str]:

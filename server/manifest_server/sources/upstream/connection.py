@@ -21,7 +21,7 @@ from manifest_server.outbound.web import (
     ReplyTooLarge,
     ServiceOutage,
     UntrustedCertificate,
-    sign,
+    add_credential,
 )
 
 # It logs tracebacks with addresses in them, for failures that are explained here.
@@ -36,7 +36,7 @@ async def connected(
     statuses: list[int] = []
 
     async def before(request: httpx2.Request) -> None:
-        sign(request, hosts)
+        add_credential(request, hosts)
 
     async def after(response: httpx2.Response) -> None:
         statuses.append(response.status_code)

@@ -46,7 +46,7 @@ def apply_fix(editing: Editing, finding: Finding) -> None:
     def mended(draft: Draft) -> Draft:
         # It changes the binding as well, which a fix's own changes cannot say.
         if finding.rule == EARLIER_WORDING.id:
-            return upgrades.upgraded(draft)
+            return upgrades.upgrade_design(draft)
         return fixes.apply_fix(draft, finding)
 
     if finding.fix:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from manifest_server.check import Finding, Fix, Put
+from manifest_server.check import Finding, Fix, SetValue
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonPath, as_object, with_value
 from manifest_server.common.words import quoted
@@ -113,7 +113,7 @@ def without_harmful_fix(
     mended, depth = tool.raw, len(tool.path)
     for change in finding.fix.changes if finding.fix else ():
         # A rename is safe, because it takes the binding along.
-        if isinstance(change, Put) and change.path[:depth] == tool.path:
+        if isinstance(change, SetValue) and change.path[:depth] == tool.path:
             mended = with_value(mended, change.path[depth:], change.value)
     if mended is tool.raw or (bound := binding.of_tool(tool)) is None:
         return finding

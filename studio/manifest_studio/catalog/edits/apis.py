@@ -10,9 +10,9 @@ from manifest_server.common.values import (
     JsonObject,
     as_list,
     as_object,
-    at_pointer,
     compact,
     pointer,
+    value_at_pointer,
 )
 from manifest_server.outbound.hosts import Hosts, address_in, service_address
 from manifest_server.runtime import ANSWERED_BY
@@ -136,7 +136,7 @@ def fields_in(sample: Any, outside: str | None = None) -> dict[str, Any]:
 def row_fields(sample: Any, rows: str) -> dict[str, list[Any]]:
     """Each field of the first rows, with its different values."""
     found: dict[str, dict[str, Any]] = {}
-    for row in as_list(at_pointer(sample, rows))[:_ROWS_LOOKED_AT]:
+    for row in as_list(value_at_pointer(sample, rows))[:_ROWS_LOOKED_AT]:
         for place, value in fields_in(row).items():
             found.setdefault(place, {})[compact(value)] = value
     return {place: list(values.values()) for place, values in found.items()}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from manifest_server.common.words import counted, listed, nearest, quoted
+from manifest_server.common.words import counted, listed, nearest_spellings, quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, Code, Codelist, normalized_label
 from manifest_studio.catalog.code_merges import Clash, RecodedFigures
@@ -68,7 +68,7 @@ def _code_named(text: str, known: Codelist) -> str:
             return code
         case []:
             spellings = (spelling for code in known.codes.values() for spelling in code.spellings)
-            close = listed(map(quoted, nearest(text, spellings)), "or")
+            close = listed(map(quoted, nearest_spellings(text, spellings)), "or")
             advice = f"Did you mean {close}?" if close else "Add it first."
             raise EditRefused(f"The list has no {quoted(text)}. {advice}")
         case several:

@@ -7,7 +7,7 @@ from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import SdmxRow
-from manifest_server.statistics import NATIONAL, day_of_moment, usual_spelling
+from manifest_server.statistics import NATIONAL, day_of_moment, usual_period_spelling
 from manifest_server.statistics.sdmx_csv import period_of
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.breakdowns import statistics_source
@@ -95,6 +95,8 @@ def _sample(flow: Flow, idnos: dict[str, str], latest: list[SdmxRow]) -> SampleO
     for row in latest:
         idno = idnos.get(row.get(flow.series.upper(), ""))
         if idno and {"OBS_VALUE", flow.time.upper()} <= row.keys():
-            period = day_of_moment(usual_spelling(period_of(row, flow.time.upper())[0] or ""))
+            period = day_of_moment(
+                usual_period_spelling(period_of(row, flow.time.upper())[0] or "")
+            )
             return SampleObservation(idno, row.get(flow.area.upper(), NATIONAL), period)
     return None

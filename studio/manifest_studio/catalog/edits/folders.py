@@ -6,8 +6,8 @@ from pathlib import Path
 
 from manifest_server.common.disk import scratch_in
 from manifest_server.common.errors import InputError
-from manifest_server.common.folder_update import Moved, update_folder
-from manifest_server.common.values import as_object, same
+from manifest_server.common.folder_update import MovedFile, update_folder
+from manifest_server.common.values import as_object, same_json
 from manifest_server.manifest import (
     BINDING_FILE,
     manifest_file,
@@ -135,17 +135,17 @@ def _move_in(changes: DataChanges, staged: Path, data: Path) -> None:
     written = sorted({*changes, CHECKSUMS_FILE} - removed)
     update_folder(
         data.parent,
-        {f"{data.name}/{name}": Moved(staged / name) for name in written},
+        {f"{data.name}/{name}": MovedFile(staged / name) for name in written},
         [f"{data.name}/{name}" for name in removed],
     )
 
 
 def write_design(before: Draft, after: Draft, manifest: Path) -> None:
     files = {}
-    if not same(before.manifest.raw, after.manifest.raw):
+    if not same_json(before.manifest.raw, after.manifest.raw):
         is_yaml = manifest.suffix.lower() in (".yaml", ".yml")
         files[manifest.name] = write_manifest(after.manifest.raw, "yaml" if is_yaml else "json")
-    if not same(before.binding.raw, after.binding.raw):
+    if not same_json(before.binding.raw, after.binding.raw):
         files[BINDING_FILE] = write_binding(after.binding)
     for name, text in files.items():
         if (file := manifest.parent / name).suffix.lower() in (".yaml", ".yml") and file.exists():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import counted, listed
-from manifest_server.manifest import is_content
+from manifest_server.manifest import is_content_path
 from manifest_server.sources.tables import files
 from manifest_studio.catalog.data_files import DataFiles, read_records
 from manifest_studio.catalog.figures.code_changes import code_changes, rewordings_of_codes
@@ -65,7 +65,11 @@ _ALL = _Table(SHARED, SHARED_TITLE)
 def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
     """Never fails: a draft with a broken table can still be reviewed."""
     digests = [
-        {file.name: digest_of_file(file) for file in side.files if is_content(f"data/{file.name}")}
+        {
+            file.name: digest_of_file(file)
+            for file in side.files
+            if is_content_path(f"data/{file.name}")
+        }
         for side in (old, new)
     ]
     if digests[0] == digests[1]:

@@ -10,7 +10,7 @@ Mark = Callable[[str, Any], Any]
 """Something by which an item, given with its key, may be known again. Empty if it has none."""
 
 
-def aligned(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
+def align_keys(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
     """The same content, under the keys that its parts have in `like`.
 
     `by_key` is for two states of one draft, whose keys already say it exactly.
@@ -19,9 +19,9 @@ def aligned(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
     content = dict(draft.content)
     for section, name_key in NAME_KEYS.items():
         marks = [*first, *_item_marks(name_key)]
-        keys = _paired(draft.content[section], like.content[section], marks)
+        keys = _pair_keys(draft.content[section], like.content[section], marks)
         content[section] = {
-            keys[key]: _aligned_tool(draft, key, like, keys[key], first)
+            keys[key]: _align_tool(draft, key, like, keys[key], first)
             if section == "tools"
             else item
             for key, item in draft.content[section].items()
@@ -43,7 +43,7 @@ def _text(item: Any, key: str) -> str:
     return as_text(as_object(item).get(key)).strip()
 
 
-def _aligned_tool(draft: Draft, key: str, like: Draft, like_key: str, first: list[Mark]) -> Any:
+def _align_tool(draft: Draft, key: str, like: Draft, like_key: str, first: list[Mark]) -> Any:
     tool = draft.get(("tools", key))
     ours, theirs = _inputs(draft, key), _inputs(like, like_key)
     marks: list[Mark] = [
@@ -52,7 +52,7 @@ def _aligned_tool(draft: Draft, key: str, like: Draft, like_key: str, first: lis
         lambda _, one: one["feeds"],
         lambda _, one: _text(one["schema"], "description"),
     ]
-    keys = _paired(ours, theirs, marks)
+    keys = _pair_keys(ours, theirs, marks)
     return keyed_tool(plain_tool(tool), {one["name"]: keys[at] for at, one in ours.items()})
 
 
@@ -63,7 +63,7 @@ def _inputs(draft: Draft, key: str) -> JsonObject:
     return {at: {**one, "feeds": feeds.get(one["name"])} for at, one in inputs.items()}
 
 
-def _paired(
+def _pair_keys(
     ours: Mapping[str, Any], theirs: Mapping[str, Any], marks: Iterable[Mark]
 ) -> dict[str, str]:
     """A key for each of ours: its partner's, by the surest mark that finds one, or a free one."""

@@ -9,13 +9,13 @@ from manifest_server.common.values import (
     JsonObject,
     as_object,
     as_text,
-    in_any_order,
-    same,
+    same_json,
     texts_in,
+    with_sorted_keys,
 )
 from manifest_server.manifest import Prompt
 from manifest_server.runtime import ANSWERED_BY
-from manifest_studio.design.diff.alignment import aligned
+from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.diff.schemas import keyword_bump, schema_bump
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft
@@ -65,7 +65,7 @@ class Change(NamedTuple):
 
 def changes_between(old: Draft, new: Draft, by_key: bool = False) -> list[Change]:
     """Works on designs with errors too."""
-    return list(_Comparison(aligned(old, new, by_key), new).changes())
+    return list(_Comparison(align_keys(old, new, by_key), new).changes())
 
 
 @dataclass
@@ -215,7 +215,7 @@ class _Comparison:
     def _compared(
         self, address: Address, old: Any, new: Any, bump: Bump, kind: ChangeKind = "changed"
     ) -> Iterator[Change]:
-        if not same(in_any_order(old), in_any_order(new)):
+        if not same_json(with_sorted_keys(old), with_sorted_keys(new)):
             kind = "added" if old is ABSENT else "removed" if new is ABSENT else kind
             yield self._change(address, kind, bump, old, new)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manifest_server.common.values import ABSENT, as_list, as_object, compact, is_number, same
+from manifest_server.common.values import ABSENT, as_list, as_object, compact, is_number, same_json
 from manifest_server.manifest.schemas import KEYWORDS, types_of
 from manifest_studio.design.diff.versions import Bump, overall_bump
 
@@ -22,7 +22,7 @@ def schema_bump(old: Any, new: Any, is_output: bool = False) -> Bump:
 
 
 def keyword_bump(key: str, old: Any, new: Any, is_output: bool = False) -> Bump:
-    if same(old, new) or (is_number(old) and is_number(new) and old == new):
+    if same_json(old, new) or (is_number(old) and is_number(new) and old == new):
         return Bump.NONE
     if key in _WORDING or key not in KEYWORDS | {"codelist"}:
         return Bump.PATCH
@@ -60,7 +60,7 @@ def _set_bump(old: Any, new: Any, is_allowed: bool) -> Bump:
 
 def _added_or_removed(old: Any, new: Any, is_output: bool) -> Bump:
     """A constraint that is new or other may refuse a call. One that is gone cannot."""
-    if same(old, new):
+    if same_json(old, new):
         return Bump.NONE
     loosest = old if is_output else new
     return Bump.MINOR if loosest is ABSENT or loosest is True else Bump.MAJOR

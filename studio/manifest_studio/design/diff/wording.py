@@ -23,10 +23,10 @@ EFFECTS = {
 _PIECES = rf"{UNSPACED}|(?:(?!{UNSPACED})\w)+|\s+|."
 _MOST_PIECES = 4000  # matching takes quadratic time
 
-Edit = tuple[Literal["kept", "removed", "added"], str]
+WordEdit = tuple[Literal["kept", "removed", "added"], str]
 
 
-def word_edits(old: Any, new: Any) -> Iterator[Edit]:
+def word_edits(old: Any, new: Any) -> Iterator[WordEdit]:
     before, after = (re.findall(_PIECES, _on_a_line(one), re.DOTALL) for one in (old, new))
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _MOST_PIECES)
     removed = added = ""
@@ -42,7 +42,7 @@ def word_edits(old: Any, new: Any) -> Iterator[Edit]:
     yield from _replacement(removed, added)
 
 
-def _replacement(removed: str, added: str) -> Iterator[Edit]:
+def _replacement(removed: str, added: str) -> Iterator[WordEdit]:
     if removed:
         yield "removed", removed
     if added:
@@ -53,7 +53,7 @@ def _on_a_line(value: Any) -> str:
     return ", ".join(map(to_text, value)) if isinstance(value, list) else to_text(value)
 
 
-def marked_up(old: Any, new: Any) -> Html:
+def word_diff_html(old: Any, new: Any) -> Html:
     """Removed words are struck out and added ones underlined, so that no colour is needed."""
     elements = {"removed": "del", "added": "ins"}
     edits = word_edits(old, new)
@@ -74,7 +74,7 @@ def change_html(change: Change) -> Html:
         heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
     if change.kind == "added" and has_words(change):  # a whole paragraph underlined is hard to read
         return joined(heading, prose(_on_a_line(change.new)))
-    return joined(heading, marked_up(change.old, change.new) if has_words(change) else "")
+    return joined(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
 
 
 def release_note(changes: Iterable[Change]) -> str:
@@ -84,14 +84,14 @@ def release_note(changes: Iterable[Change]) -> str:
         lines = []
         own = (change for change in changes if bump and change.bump is bump)
         for table, group in groupby(own, lambda change: change.sentence and change.item):
-            lines += [_listed(table)] if table else []
-            lines += [("  " if table else "") + _listed(_in_a_note(change)) for change in group]
+            lines += [_bullet(table)] if table else []
+            lines += [("  " if table else "") + _bullet(_in_a_note(change)) for change in group]
         if lines:
             sections.append("\n".join([f"{effect}:", *lines]))
     return "\n\n".join(sections)
 
 
-def _listed(text: str) -> str:
+def _bullet(text: str) -> str:
     return f"- {shortened(printable(text), 300)}"
 
 

@@ -84,19 +84,19 @@ def write(draft: Draft, address: Address, value: Any) -> Draft:
         case ("tools", tool, "inputs", key, "required"):
             return set_required(draft, tool, key, value)
         case ("tools", _, "inputs", _, "schema", "type") | (_, _, _, _, "schema", "items", "type"):
-            return _retyped(draft.set(address, value), address)
+            return _apply_type_change(draft.set(address, value), address)
         case ("tools", tool, "inputs", key, last) if last == ANSWERED_BY:
             spelt_out = renames.with_binding_spelt_out(draft, tool)
             address = ("tools", tool, ANSWERED_BY, "inputs", key)
             return spelt_out.set(address, value) if spelt_out.get(address[:3]) else draft
         case ("tools" | "resources", _, last) if last == ANSWERED_BY:
-            return draft.set(address, _answering(value))
+            return draft.set(address, _binding_entry(value))
         case ("prompts", _, "arguments", name, detail):
             return _with_argument_detail(draft, address[:3], name, detail, value)
     return draft.set(address, value)
 
 
-def _answering(choice: Any) -> JsonObject | None:
+def _binding_entry(choice: Any) -> JsonObject | None:
     match choice:
         case None:
             return None
@@ -105,7 +105,7 @@ def _answering(choice: Any) -> JsonObject | None:
     raise EditRefused("Choose what answers it from the list.")
 
 
-def _retyped(draft: Draft, address: Address) -> Draft:
+def _apply_type_change(draft: Draft, address: Address) -> Draft:
     """After a change of type: what was typed is read again, and what cannot apply is dropped."""
     schema: JsonObject = draft.get(address[:5])
     kind = main_type(schema)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from manifest_server.check import Finding, Put, Rename, acceptance_for
+from manifest_server.check import Finding, RenameKey, SetValue, acceptance_for
 from manifest_server.common.values import ABSENT, JsonPath, as_list, as_object, value_at, with_value
 from manifest_studio.design.draft import NAME_KEYS, Draft, keyed_tool, plain_tool
 from manifest_studio.design.edits import EditRefused, renames
@@ -12,7 +12,11 @@ from manifest_studio.design.edits import EditRefused, renames
 def apply_fix(draft: Draft, finding: Finding) -> Draft:
     _require_current(finding, draft.findings)
     for change in finding.fix.changes if finding.fix else ():
-        draft = _put(draft, *change) if isinstance(change, Put) else _renamed(draft, change)
+        draft = (
+            _set_value(draft, *change)
+            if isinstance(change, SetValue)
+            else _rename_key(draft, change)
+        )
     return draft
 
 
@@ -28,15 +32,15 @@ def accept(
         _require_current(finding, current)
     added = [acceptance_for(finding, draft.manifest.raw) for finding in findings]
     entries = [entry | {"reason": reason.strip()} for entry in added]
-    return draft.set(("server", "accepted"), [*_holding(draft, current), *entries])
+    return draft.set(("server", "accepted"), [*_acceptances_of(draft, current), *entries])
 
 
 def withdraw_acceptance(draft: Draft, finding: Finding, current: Sequence[Finding]) -> Draft:
     others = [other for other in current if other != finding]
-    return draft.set(("server", "accepted"), _holding(draft, others) or ABSENT)
+    return draft.set(("server", "accepted"), _acceptances_of(draft, others) or ABSENT)
 
 
-def _holding(draft: Draft, findings: Sequence[Finding]) -> list[Any]:
+def _acceptances_of(draft: Draft, findings: Sequence[Finding]) -> list[Any]:
     """Gives the manifest's acceptances of these findings."""
     document = draft.manifest.raw
     held = [acceptance_for(finding, document) for finding in findings if finding.accepted_because]
@@ -53,7 +57,7 @@ def _require_current(finding: Finding, current: Sequence[Finding]) -> None:
         raise EditRefused("The text has changed since this finding was shown. Look at it again.")
 
 
-def _put(draft: Draft, path: JsonPath, value: Any) -> Draft:
+def _set_value(draft: Draft, path: JsonPath, value: Any) -> Draft:
     section = str(path[0])
     if section not in NAME_KEYS:
         return Draft(with_value(draft.content, ("server", *path), value))
@@ -71,7 +75,7 @@ def _put(draft: Draft, path: JsonPath, value: Any) -> Draft:
     return draft.set(item, keyed_tool(changed, draft.input_keys(item[1])))
 
 
-def _renamed(draft: Draft, change: Rename) -> Draft:
+def _rename_key(draft: Draft, change: RenameKey) -> Draft:
     path, name = change
     address = draft.address_of(path)
     if path[0] == "tools" and len(path) == 2:
@@ -79,4 +83,4 @@ def _renamed(draft: Draft, change: Rename) -> Draft:
     if path[0] == "tools" and path[2:3] == ("inputs",) and len(path) == 4:
         return renames.rename_input(draft, address[1], address[3], name)
     value = value_at(draft.manifest.raw, path)
-    return _put(_put(draft, path, ABSENT), (*path[:-1], name), value)
+    return _set_value(_set_value(draft, path, ABSENT), (*path[:-1], name), value)

@@ -50,12 +50,12 @@ def duplicate(draft: Draft, item: Address, new_key: str) -> Draft:
         f"{draft.name_of(section, key)}_copy", _names(draft, section)
     )
     added = draft.set((section, new_key), copy)
-    return placed(added, (section, new_key), draft.keys(section).index(key) + 1)
+    return move_to(added, (section, new_key), draft.keys(section).index(key) + 1)
 
 
 def move(draft: Draft, item: Address, steps: int) -> Draft:
     require_item(draft, item)
-    return placed(draft, item, max(draft.keys(*item[:-1]).index(item[-1]) + steps, 0))
+    return move_to(draft, item, max(draft.keys(*item[:-1]).index(item[-1]) + steps, 0))
 
 
 def remove(draft: Draft, item: Address) -> Draft:
@@ -90,7 +90,7 @@ def _require_room(container: Any, shape: type) -> None:
         raise EditRefused("This part has the wrong shape. Mend it in the design check first.")
 
 
-def placed(draft: Draft, item: Address, index: int) -> Draft:
+def move_to(draft: Draft, item: Address, index: int) -> Draft:
     members = list(as_object(draft.get(item[:-1])).items())
     others = [member for member in members if member[0] != item[-1]]
     others.insert(index, (item[-1], draft.get(item)))

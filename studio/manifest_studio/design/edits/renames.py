@@ -32,7 +32,7 @@ def rename_tool(draft: Draft, key: str, name: str) -> Draft:
     renamed = renamed.with_questions(
         with_tool_renamed(row, tool.name, name) for row in draft.questions
     )
-    return _reworded(renamed, lambda _, text: with_mentions_renamed(text, tool.name, name))
+    return _reword_prose(renamed, lambda _, text: with_mentions_renamed(text, tool.name, name))
 
 
 def rename_input(draft: Draft, tool_key: str, key: str, name: str) -> Draft:
@@ -61,7 +61,7 @@ def rename_input(draft: Draft, tool_key: str, key: str, name: str) -> Draft:
     renamed = renamed.with_questions(
         with_input_renamed(row, tool.name, old, name) for row in draft.questions
     )
-    return _reworded(_with_root_rules_renamed(renamed, tool_key, old, name), follow)
+    return _reword_prose(_with_root_rules_renamed(renamed, tool_key, old, name), follow)
 
 
 def rename_resource(draft: Draft, key: str, uri: str) -> Draft:
@@ -72,7 +72,7 @@ def rename_resource(draft: Draft, key: str, uri: str) -> Draft:
         draft = draft.set(("resources", key, ANSWERED_BY), bound.entry())
     renamed = draft.set(("resources", key, "uri"), uri)
     whole_address = re.escape(old) + r"(?![\w/-])" if "://" in old else "(?!)"
-    return _reworded(renamed, lambda _, text: re.sub(whole_address, lambda _: uri, text))
+    return _reword_prose(renamed, lambda _, text: re.sub(whole_address, lambda _: uri, text))
 
 
 def with_binding_spelt_out(draft: Draft, key: str) -> Draft:
@@ -104,7 +104,7 @@ def _with_root_rules_renamed(draft: Draft, tool_key: str, old: str, new: str) ->
     return draft.set(address, extras)
 
 
-def _reworded(draft: Draft, reword: Callable[[Address, str], str]) -> Draft:
+def _reword_prose(draft: Draft, reword: Callable[[Address, str], str]) -> Draft:
     for address in list(draft.prose_addresses()):
         text = draft.get(address)
         if isinstance(text, str) and (changed := reword(address, text)) != text:

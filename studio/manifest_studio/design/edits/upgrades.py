@@ -60,7 +60,7 @@ _NEW_SENTENCES = {
 
 def upgrade_for(draft: Draft) -> Callable[[Draft], Draft] | None:
     """Returns the edit to suggest, or None if the design needs none or has had it."""
-    return upgraded if tools_to_upgrade(draft) else None
+    return upgrade_design if tools_to_upgrade(draft) else None
 
 
 def tools_to_upgrade(draft: Draft) -> list[str]:
@@ -76,16 +76,16 @@ def needs_upgrade(tool: Tool, bound: ToolBinding) -> bool:
     )
 
 
-def upgraded(draft: Draft) -> Draft:
+def upgrade_design(draft: Draft) -> Draft:
     keys = tools_to_upgrade(draft)
     if not keys:
         return draft
     for key, bound in list(_bound_tools(draft)):
-        draft = _with_hints(_reworded(draft, ("tools", key, "description")), key)
+        draft = _with_hints(_replace_old_sentences(draft, ("tools", key, "description")), key)
         if key in keys:
             draft = _with_latest(_with_inputs_reworded(draft, key, bound), key, bound)
     if guidance := guidance_of(draft.manifest):
-        draft = _reworded(draft, draft.address_of((*guidance.path, "text")))
+        draft = _replace_old_sentences(draft, draft.address_of((*guidance.path, "text")))
     return draft
 
 
@@ -106,7 +106,7 @@ def _bound_tools(draft: Draft) -> Iterator[tuple[str, ToolBinding]]:
             yield key, bound
 
 
-def _reworded(draft: Draft, address: Address) -> Draft:
+def _replace_old_sentences(draft: Draft, address: Address) -> Draft:
     text = old = as_text(draft.get(address))
     for earlier, present in _NEW_SENTENCES.items():
         text = re.sub(earlier, present, text)
@@ -127,7 +127,7 @@ def _with_inputs_reworded(draft: Draft, key: str, bound: ToolBinding) -> Draft:
         if not selects_codes or _NARROWING_KEYWORDS & tool.inputs[name].raw.keys():
             continue
         address = ("tools", key, "inputs", input_keys[name], "schema", "description")
-        draft = _reworded(draft, address)
+        draft = _replace_old_sentences(draft, address)
         text = as_text(draft.get(address)).rstrip()
         language = language_of(text) or language_of(tool.description)
         if "*" not in text and language and language.code == "en":
@@ -142,4 +142,4 @@ def _with_latest(draft: Draft, key: str, bound: ToolBinding) -> Draft:
     periods = [n for n, name in enumerate(names) if bound.inputs.get(name, "").endswith("_period")]
     draft = with_input(draft, key, "latest", "latest", dict(_LATEST))
     added = ("tools", key, "inputs", draft.keys("tools", key, "inputs")[-1])
-    return items.placed(draft, added, periods[-1] + 1 if periods else len(names))
+    return items.move_to(draft, added, periods[-1] + 1 if periods else len(names))

@@ -41,7 +41,9 @@ class Preview(NamedTuple):
     cautions: list[str]
 
 
-def _seen(tool: AdaptedTool, definition: JsonObject, with_examples: bool = False) -> PreviewedTool:
+def _previewed_tool(
+    tool: AdaptedTool, definition: JsonObject, with_examples: bool = False
+) -> PreviewedTool:
     schema = tool.schema | {"examples": tool.examples} if with_examples else tool.schema
     readable = {"name": tool.name, "description": tool.description, "inputSchema": schema}
     return PreviewedTool(definition, readable, tool.changes)
@@ -65,7 +67,7 @@ def _anthropic(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedT
         definition["input_examples"] = tool.examples
     elif listed["inputSchema"].get("examples"):
         tool.changes.append("The example does not fit the inputs, and was left out.")
-    return _seen(tool, definition, with_examples=True)
+    return _previewed_tool(tool, definition, with_examples=True)
 
 
 def _openai_function(
@@ -86,12 +88,14 @@ def _openai_function(
 
 def _openai_chat(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
     tool, function = _openai_function(listed, taken, strict)
-    return _seen(tool, {"type": "function", "function": function})
+    return _previewed_tool(tool, {"type": "function", "function": function})
 
 
 def _openai_responses(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
     tool, function = _openai_function(listed, taken, strict)
-    return _seen(tool, {"type": "function", **function, "strict": function.get("strict", False)})
+    return _previewed_tool(
+        tool, {"type": "function", **function, "strict": function.get("strict", False)}
+    )
 
 
 def _gemini(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool:
@@ -102,7 +106,7 @@ def _gemini(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool
     tool.give_lists_an_item_type()
     # The other field, `parameters`, takes only a subset of OpenAPI and would lose more.
     definition = {"name": tool.name, "description": tool.description}
-    return _seen(tool, definition | {"parametersJsonSchema": tool.schema})
+    return _previewed_tool(tool, definition | {"parametersJsonSchema": tool.schema})
 
 
 _BEYOND_TOOLS = "the guidance, resources and prompt templates, unless the application adds them"

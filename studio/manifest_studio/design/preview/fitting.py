@@ -14,8 +14,8 @@ from manifest_server.common.values import (
     texts_in,
 )
 from manifest_server.common.words import fold, quoted
-from manifest_server.manifest import clients, faults_of, root_rules
-from manifest_server.manifest.schemas import COMBINATORS, rewritten, types_of
+from manifest_server.manifest import clients, root_rules, value_faults
+from manifest_server.manifest.schemas import COMBINATORS, rewrite_schemas, types_of
 
 
 @dataclass
@@ -31,7 +31,7 @@ class AdaptedTool:
         schema = dict(listed["inputSchema"])
         examples = [one for one in as_list(schema.pop("examples", None)) if isinstance(one, dict)]
         # Anthropic refuses the request if an example does not fit its schema.
-        fitting = [one for one in examples if not faults_of(schema, one)]
+        fitting = [one for one in examples if not value_faults(schema, one)]
         tool = cls(listed["name"], listed["description"], schema, fitting)
         schema.pop("$schema", None)
         return tool
@@ -59,7 +59,7 @@ class AdaptedTool:
         for keyword in clients.REFUSED_AT_THE_ROOT:
             if keyword not in self.schema:
                 continue
-            words = root_rules.in_words(keyword, self.schema)
+            words = root_rules.rule_in_words(keyword, self.schema)
             rule = self.schema.pop(keyword)
             for branch in map(as_object, as_list(rule) if keyword in COMBINATORS else []):
                 own = as_object(self.schema.get("properties"))
@@ -77,7 +77,7 @@ class AdaptedTool:
             self.changes.append(f"A list in {input_at(path)} has no item type, and was given text.")
             return schema | {"items": {"type": "string"}}
 
-        self.schema = rewritten(self.schema, typed)
+        self.schema = rewrite_schemas(self.schema, typed)
 
 
 def input_at(path: JsonPath) -> str:

@@ -9,7 +9,7 @@ from manifest_server.common.values import (
     texts_in,
 )
 from manifest_server.common.words import listed
-from manifest_server.manifest.schemas import rewritten, subschemas, types_of
+from manifest_server.manifest.schemas import rewrite_schemas, subschemas, types_of
 from manifest_studio.design.preview.fitting import AdaptedTool, input_at
 
 _KEPT = {
@@ -43,7 +43,7 @@ def make_strict(tool: AdaptedTool) -> bool:
             kept["description"] = f"{kept.get('description', '')} ({said})".lstrip()
         return _closed(kept) if "object" in types_of(kept) or "properties" in kept else kept
 
-    tool.schema = rewritten(tool.schema, strict)
+    tool.schema = rewrite_schemas(tool.schema, strict)
     if optional:
         names = listed(sorted(optional))
         tool.changes.append(f"Every input is now required, so null leaves out {names}.")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import yaml
 
 from manifest_server.common import git_lfs
-from manifest_server.common.decoding import NOT_TEXT, decoded
+from manifest_server.common.decoding import NOT_TEXT, decode_text
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import as_object
 from manifest_server.common.words import counted, listed
@@ -76,7 +76,7 @@ def source_of(markdown: bytes) -> str | None:
 
 
 def _text(name: str, file: Path) -> str:
-    if (text := decoded(file.read_bytes())) is None or "\0" in text:
+    if (text := decode_text(file.read_bytes())) is None or "\0" in text:
         raise InputError(f"{name} cannot be read: {NOT_TEXT}.")
     if not text.strip():
         raise InputError(f"{name} is empty.")

@@ -4,7 +4,12 @@ import re
 from enum import StrEnum
 
 from manifest_server.common.words import fold
-from manifest_server.statistics import RESTRICTED, StatusScheme, is_free, is_withheld
+from manifest_server.statistics import (
+    RESTRICTED_CODES,
+    StatusScheme,
+    is_free_to_publish,
+    is_withheld,
+)
 from manifest_studio.ingest.roles import LevelRole
 
 _WITHHOLDING = frozenset(
@@ -32,9 +37,9 @@ def verdict_on(
     if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):
         return FlagVerdict.WITHHOLD
     if role is LevelRole.CONFIDENTIALITY:
-        if is_free(text) or folded in _NO or (is_yes_or_no and folded == "n"):
+        if is_free_to_publish(text) or folded in _NO or (is_yes_or_no and folded == "n"):
             return FlagVerdict.SERVE
-        is_known = folded in _YES or text.upper() in RESTRICTED
+        is_known = folded in _YES or text.upper() in RESTRICTED_CODES
         return FlagVerdict.WITHHOLD if is_known else FlagVerdict.ASK
     scheme = StatusScheme.GRADES if is_graded else StatusScheme.USUAL
     if role is LevelRole.NOTE or not is_withheld(text, scheme=scheme):

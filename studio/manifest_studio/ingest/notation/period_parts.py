@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from manifest_server.common.words import fold
-from manifest_server.statistics import parse_period, usual_spelling
+from manifest_server.statistics import parse_period, usual_period_spelling
 from manifest_studio.ingest.notation import calendar_names
 
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"
@@ -126,7 +126,7 @@ def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> PeriodParts | Non
     parts = _from_digits(written, style) or _from_words(written, style)
     if parts and parse_period(spelling(PeriodParts(parts.year or "2020", parts.part))):
         return parts
-    sdmx = usual_spelling(written).upper()
+    sdmx = usual_period_spelling(written).upper()
     is_sdmx = re.match(YEAR, sdmx) and re.search("[-A-Z]", sdmx) and parse_period(sdmx)
     if re.fullmatch(YEAR, sdmx) or (is_sdmx and "/" in sdmx):
         return PeriodParts(sdmx)

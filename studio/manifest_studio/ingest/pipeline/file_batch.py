@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from manifest_server.common.decoding import decoded
+from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import OpenQuestions, SheetChoices, TableQuestion
 from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpack
@@ -76,7 +76,7 @@ def open_batch(
 def _add_file(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> None:
     is_in_archive, lower = "/" in name, name.lower()
     if lower.endswith(open_sdg.METADATA_ENDINGS):
-        if metadata := open_sdg.read_metadata(decoded(file.read_bytes()) or "", name):
+        if metadata := open_sdg.read_metadata(decode_text(file.read_bytes()) or "", name):
             batch.indicator_files[name] = metadata
             return
         if not is_in_archive:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_server.statistics import is_ordinary, stands_for_nothing
+from manifest_server.statistics import has_ordinary_status, is_placeholder_zero
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
 from manifest_studio.ingest.plan import Block, Plan
@@ -126,8 +126,10 @@ def _as_served(
     texts = values.texts
     if any(extras.power for extras in values.extras.values):
         texts = batch.combine(unscale, texts, batch.combine(_unspoken_power, values.extras, units))
-    if (is_marked := status.where(lambda own: not is_ordinary(own))).any():
-        is_nothing = batch.combine(stands_for_nothing, replace_where(texts, ~is_marked, ""), status)
+    if (is_marked := status.where(lambda own: not has_ordinary_status(own))).any():
+        is_nothing = batch.combine(
+            is_placeholder_zero, replace_where(texts, ~is_marked, ""), status
+        )
         texts = replace_where(texts, is_nothing.where(bool), "")
     return texts
 

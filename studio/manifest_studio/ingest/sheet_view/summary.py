@@ -9,7 +9,7 @@ from typing import NamedTuple
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted, listed
-from manifest_server.statistics import number_of
+from manifest_server.statistics import parse_figure
 from manifest_studio.ingest.notation.periods import in_order_of_time
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.pipeline.file_batch import FileBatch
@@ -99,7 +99,7 @@ def chart_line(table: PlannedTable, batch: FileBatch) -> ChartLine | None:
         return None
     record = records_of(table, reader, batch).get(line[0]["SERIES"], {})
     points: list[JsonObject] = [
-        {"TIME_PERIOD": figure["TIME_PERIOD"], "OBS_VALUE": number_of(figure["OBS_VALUE"])}
+        {"TIME_PERIOD": figure["TIME_PERIOD"], "OBS_VALUE": parse_figure(figure["OBS_VALUE"])}
         for figure in line
     ]
     return ChartLine(FigureWording(table, reader, record).subject(line[0]), points)

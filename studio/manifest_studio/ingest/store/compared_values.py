@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from manifest_server.sources.tables.files import is_breakdown
-from manifest_server.statistics import PUBLISHED_VALUE, number_of
+from manifest_server.statistics import PUBLISHED_VALUE, parse_figure
 from manifest_studio.ingest.store.arrow_table import DAYS, PLACE, SLICE, UNIT, texts
 from manifest_studio.ingest.store.chunk import Integers
 
@@ -46,8 +46,8 @@ def is_same_value(left: str, right: str) -> bool:
         return True
     if not (PUBLISHED_VALUE.fullmatch(left) and PUBLISHED_VALUE.fullmatch(right)):
         return False
-    number = number_of(left)
-    return number is not None and number == number_of(right)
+    number = parse_figure(left)
+    return number is not None and number == parse_figure(right)
 
 
 def compared_values(table: pa.Table, rows: Integers) -> Iterator[ComparedValue]:

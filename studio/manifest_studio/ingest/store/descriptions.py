@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted, listed, nearest, quoted
+from manifest_server.common.words import counted, listed, nearest_spellings, quoted
 from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
@@ -32,7 +32,7 @@ def validate_fields(given: Mapping[str, str]) -> SeriesRecord:
     for title, text in given.items():
         name = _OF_THE_FIGURES.get(title_key(title)) or field_by_title(title)
         if name in ("", "idno"):
-            known = dict.fromkeys([*nearest(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
+            known = dict.fromkeys([*nearest_spellings(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
             raise InputError(
                 f"{quoted(title)} is not a field of a series. Use {listed(known, 'or')}."
             )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from manifest_server.common.errors import InputError
-from manifest_server.manifest import refuse_newer, write_json
+from manifest_server.manifest import refuse_newer_format, write_json
 from manifest_studio.ingest.choices import SheetChoices, TableChoices
 from manifest_studio.ingest.store.far_revisions import FarRevisions
 
@@ -64,7 +64,7 @@ class StoredPlans:
             return cls()
         try:
             stored = json.loads(file.read_bytes())
-            refuse_newer(stored, f"data/{FILE_NAME}", _FORMAT_VERSION)
+            refuse_newer_format(stored, f"data/{FILE_NAME}", _FORMAT_VERSION)
             return TypeAdapter(cls).validate_python(stored)
         except (ValueError, TypeError):
             raise InputError(

@@ -8,12 +8,12 @@ from manifest_server.common.values import (
     JsonPath,
     as_list,
     as_object,
-    at_pointer,
     compact,
-    in_any_order,
     is_number,
+    value_at_pointer,
+    with_sorted_keys,
 )
-from manifest_server.manifest.schemas import rewritten, type_of_value, types_of
+from manifest_server.manifest.schemas import rewrite_schemas, type_of_value, types_of
 
 _SAY_NOTHING = {
     "title",
@@ -52,12 +52,12 @@ def normal_form(root: JsonObject) -> JsonObject:
                 del part["$ref"]
                 if reference in inside or left < 0:
                     return part | {"$ref": "itself"}
-                target = as_object(at_pointer(root, unquote(reference[1:])))
+                target = as_object(value_at_pointer(root, unquote(reference[1:])))
                 part = normal(target, (*inside, reference)) | part
             return _simplified(part)
 
         return as_object(
-            rewritten({k: v for k, v in schema.items() if k not in _SAY_NOTHING}, step)
+            rewrite_schemas({k: v for k, v in schema.items() if k not in _SAY_NOTHING}, step)
         )
 
     return normal(root, ())
@@ -121,7 +121,7 @@ def _without_branches(schema: JsonObject) -> JsonObject:
 
 
 def _sorted(values: Any) -> list[Any]:
-    distinct = {compact(in_any_order(value)): value for value in values}
+    distinct = {compact(with_sorted_keys(value)): value for value in values}
     return [distinct[key] for key in sorted(distinct)]
 
 

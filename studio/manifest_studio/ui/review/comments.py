@@ -6,7 +6,7 @@ from manifest_server.common.values import as_text
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.diff.changes import DATA
-from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields
 from manifest_studio.design.labels import field_label
@@ -73,7 +73,7 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
                 tag(
                     "div",
                     _said(one, " suggests"),
-                    marked_up(present, one.suggestion),
+                    word_diff_html(present, one.suggestion),
                     css="ms-note ms-suggestion",
                 )
             )

@@ -6,7 +6,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import joined, literal
-from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.labels import label
 from manifest_studio.export.naming import package_name
@@ -50,7 +50,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
             st.checkbox(f"Change {literal(what)}", not change.caution, key=key)
             if change.caution:
                 st.html(note("warning", change.caution))
-            st.html(marked_up(change.present, change.new))
+            st.html(word_diff_html(change.present, change.new))
 
     def taken() -> list[wording.Rewording]:
         """Read again at the press, which may come before the page is redrawn for the last tick."""

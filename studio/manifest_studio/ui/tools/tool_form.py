@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.check import MIN_WORDS, PARTS, parts_of
+from manifest_server.check import DESCRIPTION_PARTS, MIN_WORDS, description_parts
 from manifest_server.common.values import as_object
 from manifest_server.common.words import count_words, counted
-from manifest_server.manifest import Tool, title_from
+from manifest_server.manifest import Tool, title_from_name
 from manifest_server.manifest.schemas import without_descriptions
 from manifest_server.runtime import ANSWERED_BY, BindingGap, tool_gaps
 from manifest_server.statistics import RECORD_FIELDS, VOCABULARY
@@ -34,7 +34,7 @@ def draw(view: View) -> None:
                 view, (*item, "name"), "Name", "A verb and its object, as in get_observations."
             )
         with title:
-            hint, made = "A few words, shown to people.", title_from(tool.name)
+            hint, made = "A few words, shown to people.", title_from_name(tool.name)
             fields.text(view, (*item, "title"), "Title", hint, optional=True, placeholder=made)
         fields.text(
             view,
@@ -53,10 +53,10 @@ def _guide(view: View, tool: Tool) -> Html:
     words = count_words(tool.description)
     count = counted(words, "word") + (f" of at least {MIN_WORDS}" if words < MIN_WORDS else "")
     chips = [tag("span", count, css="ms-chip ms-error" if words < MIN_WORDS else "ms-chip")]
-    parts = parts_of(tool, frozenset(one.name for one in view.draft.manifest.tools))
+    parts = description_parts(tool, frozenset(one.name for one in view.draft.manifest.tools))
     for part, is_there in (parts or {}).items():
         look = "ms-chip ms-good" if is_there else "ms-chip"
-        chips.append(tag("span", f"{'✓' if is_there else '○'} {PARTS[part]}", css=look))
+        chips.append(tag("span", f"{'✓' if is_there else '○'} {DESCRIPTION_PARTS[part]}", css=look))
     if parts is None:
         chips.append(
             tag("span", "Say what it does, what comes back and when to use it.", css="ms-quiet")

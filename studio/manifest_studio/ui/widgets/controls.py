@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from manifest_server.common.values import same
+from manifest_server.common.values import same_json
 from manifest_studio.common.markup import joined
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.edits.notation import JSON
@@ -45,7 +45,7 @@ def field(
 
 def as_listed(options: Options, value: Any) -> list[tuple[str, str]]:
     """The options as a browser gets them. A stored value that is not among them is added."""
-    if not any(same(option, value) for option, _ in options):
+    if not any(same_json(option, value) for option, _ in options):
         options = [*options, (value, to_text(value))]
     return [(JSON.text_of(option), words) for option, words in options]
 

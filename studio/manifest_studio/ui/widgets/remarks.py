@@ -7,7 +7,7 @@ import streamlit as st
 
 from manifest_server.common.words import counted
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
-from manifest_studio.design.diff.wording import marked_up
+from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address
 from manifest_studio.design.labels import label
 from manifest_studio.design.preview.tokens import estimate_tokens
@@ -124,7 +124,7 @@ def _in_full(view: View, remark: Remark) -> None:
     st.html(joined(heading, _as_note(view, remark)))
     if remark.suggestion is not None:
         caution = tag("p", "It suggests this wording. Check that it is true.", css="ms-quiet")
-        st.html(joined(caution, marked_up(remark.passages[0].text, remark.suggestion)))
+        st.html(joined(caution, word_diff_html(remark.passages[0].text, remark.suggestion)))
     with st.container(horizontal=True, gap="xsmall"):
         if remark.suggestion is not None and not view.is_read_only:
             _button("Accept this wording", remark, attempt(remarks.accept, view.editing, remark))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from manifest_server.common.errors import CallError
-from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.common.words import listed, nearest_spellings, quoted
 
 
 class Folders:
@@ -37,7 +37,7 @@ class Folders:
         if self.is_folder(path):
             raise CallError(f"{quoted(path)} is a folder. List it with ls, or search it with rg.")
         if (whole := self.absolute(path)) not in self.texts:
-            close = listed(nearest(whole[:200], self.texts), "or")
+            close = listed(nearest_spellings(whole[:200], self.texts), "or")
             advice = f"Did you mean {close}?" if close else "Call tree to see the documents."
             raise CallError(f"There is no document or folder {quoted(path)}. {advice}")
         return self.texts[whole]

@@ -8,7 +8,14 @@ from manifest_server.sources.tables.operations.caveats import caveats_for
 from manifest_server.sources.tables.operations.choosing import ChosenObservations
 from manifest_server.sources.tables.operations.comparing import Comparison
 from manifest_server.sources.tables.operations.question import ObservationQuery
-from manifest_server.statistics import AREA, TOTAL, Period, is_free, number_of, scale_in_words
+from manifest_server.statistics import (
+    AREA,
+    TOTAL,
+    Period,
+    is_free_to_publish,
+    parse_figure,
+    scale_in_words,
+)
 
 _STAY_IN_THE_ROW = ("UNIT_MULT", "UNIT_MEASURE", "CONF_STATUS")
 
@@ -95,7 +102,7 @@ class _Answer:
         for own in attributes.values():
             for name in notes:
                 del own[name]
-            if is_free(own.get("CONF_STATUS", "")):
+            if is_free_to_publish(own.get("CONF_STATUS", "")):
                 own.pop("CONF_STATUS", None)
             if has_own_units and usual_unit:
                 own.setdefault("UNIT_MEASURE", usual_unit)
@@ -107,7 +114,7 @@ class _Answer:
         codes = self._codes_by_slice(any("UNIT_MEASURE" in own for own in attributes.values()))
         rows = []
         for key, _, _, period, value, status, text in self._choice.found:
-            number = number_of(value)
+            number = parse_figure(value)
             row = {"TIME_PERIOD": period, "OBS_VALUE": number, "OBS_STATUS": status, **codes[key]}
             if number is None and value:
                 row["OBS_VALUE_TEXT"] = value

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from manifest_server.common.errors import CallError
 from manifest_server.common.values import JsonObject
-from manifest_server.common.words import listed, nearest, quoted
+from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.shapes import AnswerShape, ListField
 from manifest_server.sources.tables.operations.declaring import (
@@ -31,7 +31,7 @@ async def _list_codes(tables: Tables, call: Call) -> JsonObject:
     index = tables.index
     codelist, known = call.arguments["codelist"].upper(), index.facts["codelists"]
     if codelist not in known:
-        ordered = dict.fromkeys([*nearest(codelist, known), *known])
+        ordered = dict.fromkeys([*nearest_spellings(codelist, known), *known])
         raise CallError(
             f"{call.input_name('codelist')} {quoted(call.arguments['codelist'])} is not a code "
             f"list. Use {listed(ordered, 'or')}.",

@@ -17,9 +17,9 @@ from manifest_server.sources.tables.operations.selection import (
     Selection,
 )
 from manifest_server.statistics import (
-    ALWAYS,
+    ALL_TIME,
     AREA,
-    SPELLINGS,
+    PERIOD_SPELLINGS,
     TOTAL,
     Period,
     Totals,
@@ -138,12 +138,12 @@ class ObservationQuery:
 
     def _period(self, parameter: str) -> Period:
         if parameter not in self.call.arguments:
-            return ALWAYS
+            return ALL_TIME
         text = str(self.call.arguments[parameter])
         if period := parse_period(text):
             return period
         name = self.call.input_name(parameter)
-        message = f"{name} {quoted(text)} is not a period. Write it like {SPELLINGS}."
+        message = f"{name} {quoted(text)} is not a period. Write it like {PERIOD_SPELLINGS}."
         if latest := self.call.input_names.get("latest"):
             message += f" For the newest figure, give {latest} 1 instead."
         raise CallError(message, name)

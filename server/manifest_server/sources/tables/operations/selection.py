@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from manifest_server.common.errors import CallError, UnknownCodeError
-from manifest_server.common.words import fold, listed, nearest, quoted
+from manifest_server.common.words import fold, listed, nearest_spellings, quoted
 from manifest_server.sources.base import Call
 from manifest_server.sources.tables.operations.code_values import CODES
 from manifest_server.statistics import AREA, TOTAL, Totals, normalized_label
@@ -204,7 +204,7 @@ class _Reader:
         by_spelling = {spelling: code.code for code in codes for spelling in code.spellings}
         sought = fold(word)
         containing = [name for name in by_spelling if len(word) > 2 and sought in fold(name)]
-        close = (by_spelling[name] for name in (*nearest(word, by_spelling), *containing))
+        close = (by_spelling[name] for name in (*nearest_spellings(word, by_spelling), *containing))
         return list(dict.fromkeys(close))[:5]
 
     def _described(self, code: str) -> str:
