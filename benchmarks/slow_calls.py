@@ -1,6 +1,6 @@
 """What slow work costs other callers: `python -m benchmarks.slow_calls [ROUNDS]`.
 
-A small call and /health are each due every 25 ms, and are timed from when they were due. A server
+A small call and /health are each due every 50 ms, and are timed from when they were due. A server
 that stands still is therefore charged for every request that it would have kept waiting.
 """
 
@@ -27,7 +27,7 @@ from manifest_studio.common.bundled import DOCUMENTS_EXAMPLE, EXAMPLE
 from tests.support import SERVER, changing_manifest, free_port, listening
 from tests.support.loopback import serving
 
-INTERVAL_SECONDS = 0.025
+INTERVAL_SECONDS = 0.05
 QUIET_SECONDS = 2
 YEARS, AREAS = range(1975, 2025), range(10_000)
 READERS, READS_IN_A_ROUND = 8, 5
