@@ -38,7 +38,7 @@ ALONE = Settings()
 SEARCH = ("tools", "@search_series")
 TITLE = (*SEARCH, "title")
 ITS_LINE = "# Ask the platform team before changing this.\n"
-CHANGED = [".github/workflows/test.yml", "Dockerfile", "README.md", "manifest_server/gate.py"]
+CHANGED = [".github/workflows/test.yml", "Dockerfile", "README.md", "manifest_server/cli.py"]
 
 
 def append_line(folder, *names):
