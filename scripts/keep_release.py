@@ -18,6 +18,7 @@ from manifest_studio.settings import Settings
 from manifest_studio.trial.by_hand import record_pasted
 from manifest_studio.workspace import Workspace, backups, unsent
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.reviews import DecisionKind
 from tests.released import contents
 from tests.support import REPOSITORY, acting_as, type_into
 
@@ -54,13 +55,13 @@ def fill(workspace, folder):
     draft = projects.draft_of(workspace, read_project(folder))
     writer = Editing(workspace, projects.create(workspace, person, "Rain", draft), person)
     reader = acting_as(writer, "Test reader")
-    decide(Review.now(reader, Settings()), "approved")
+    decide(Review.now(reader, Settings()), DecisionKind.APPROVED)
     publish(Review.now(writer, Settings()))
     type_into(writer, TITLE, "Chercher une série")
     writer.write(TITLE, "What the page showed", "A text that met another")
     threads.comment(reader, TITLE, "Shorter?", "Chercher")
     unsent.keep(writer, "a box", "Not sent yet")
-    decide(Review.now(reader, Settings()), "approved")
+    decide(Review.now(reader, Settings()), DecisionKind.APPROVED)
     record_pasted(writer, "Test assistant", "1. search_series")
     found = read_file(API, "api.yaml")
     imported = projects.create(workspace, person, "Stations", found.draft(found.named([])))

@@ -114,11 +114,11 @@ class Studio:
     @contextmanager
     def locked(self):
         """Makes every save wait, as a slow disk would."""
-        with closing(Workspace(self.folder)) as workspace, workspace.database.transaction():
+        with closing(Workspace(self.folder)) as workspace, workspace.transaction():
             yield
 
     def empty(self):
-        with closing(Workspace(self.folder)) as workspace, workspace.database.transaction():
+        with closing(Workspace(self.folder)) as workspace, workspace.transaction():
             rows = workspace.database.rows
             rows("PRAGMA defer_foreign_keys = ON")
             for (table,) in rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):

@@ -14,7 +14,7 @@ from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.design.questions import FILE_NAME, NO_TOOL
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import tallies
-from manifest_studio.trial.grading import VERDICTS, TrialResult
+from manifest_studio.trial.grading import VERDICTS, TrialResult, Verdict
 from manifest_studio.trial.question_sets import (
     copied_wording_warnings,
     read_questions,
@@ -48,7 +48,7 @@ def trial(options: argparse.Namespace) -> int:
             expected = " or ".join(result.expected) or NO_TOOL
             how = (
                 ""
-                if result.verdict == "not_run"
+                if result.verdict == Verdict.NOT_RUN
                 else f" Expected {expected}, picked {result.picked or NO_TOOL}."
             )
             print(
@@ -80,7 +80,7 @@ def _status(results: list[TrialResult], threshold: float | None) -> int:
         return FAULTS_FOUND
     # A pipeline must not pass on the few questions that happened to get through.
     if not rate.among or (threshold is not None and rate.among < len(results)):
-        cause = next(one.detail for one in results if one.verdict == "not_run")
+        cause = next(one.detail for one in results if one.verdict == Verdict.NOT_RUN)
         print(
             f"{len(results) - rate.among} of {len(results)} questions were not run. {cause}",
             file=sys.stderr,

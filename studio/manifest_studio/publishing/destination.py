@@ -1,36 +1,19 @@
 """Where a project is published."""
 
-import json
 import re
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import USUAL_FOLDER, Settings
-from manifest_studio.workspace import reviews
+from manifest_studio.workspace import destinations
+from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.editing import Editing
 
 _REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?(?P<host>[^/:@]+)(?::\d+)?/|(?:[\w.-]+@)?(?P<ssh_host>\w[\w.-]+):(?!//))(?P<path>.+?)(?:\.git)?/?"
-
-
-class Destination(NamedTuple):
-    address: str
-    folder: str
-    """From the repository's root, which is ""."""
-    branch: str
-    """That pull requests go to. Empty for the repository's own default."""
-    seen: dict[str, str]
-    """The last commit of each branch whose content the draft has taken in."""
-    has_server: bool = False
-    """Whether the runnable server was in the folder when the studio last looked."""
-
-    def path(self, name: str) -> str:
-        return f"{self.folder}/{name}" if self.folder else name
 
 
 def checked_address(address: str) -> str:
@@ -58,10 +41,7 @@ def checked_folder(folder: str) -> str:
 
 
 def destination_of(editing: Editing, settings: Settings) -> Destination | None:
-    (text,) = editing.workspace.database.row(
-        "SELECT destination FROM projects WHERE id = ?", editing.project
-    )
-    stored = Destination(**json.loads(text)) if text else None
+    stored = destinations.read(editing)
     if not settings.repository:
         return stored if settings.is_alone else None
     address, branch = operators_address(settings), settings.repository.branch
@@ -105,21 +85,12 @@ def choose(editing: Editing, settings: Settings, address: str, folder: str) -> N
         raise InputError(f"There is no folder {quoted(chosen.address)} on this computer.")
     present = destination_of(editing, settings)
     if not (chosen and present and chosen[:2] == present[:2]):
-        remember(editing, chosen)
-
-
-def remember(editing: Editing, destination: Destination | None) -> None:
-    with editing.acting() as database:
-        text = destination and compact(destination._asdict())
-        database.rows("UPDATE projects SET destination = ? WHERE id = ?", text, editing.project)
+        destinations.save(editing, chosen)
 
 
 def projects_sharing(editing: Editing, destination: Destination) -> list[str]:
     """The names of the workspace's other projects that use the same folder of the repository."""
-    others = (
-        (name, Destination(**json.loads(text)))
-        for name, text in reviews.other_destinations(editing)
-    )
+    others = destinations.of_other_projects(editing)
     return [name for name, other in others if other.seen and _place(other) == _place(destination)]
 
 

@@ -24,13 +24,19 @@ from manifest_studio.design.labels import label
 from manifest_studio.design.merge import MergeConflict, merge
 from manifest_studio.export.updating import Existing
 from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
-from manifest_studio.publishing import destination as destinations
-from manifest_studio.publishing.destination import Destination
+from manifest_studio.publishing.destination import (
+    checked_address,
+    destination_of,
+    is_allowed_folder,
+    operators_address,
+    require_free_choice,
+)
 from manifest_studio.publishing.git import Repository
 from manifest_studio.publishing.lock import publishing_lock
 from manifest_studio.review.approvals import NOTHING, Review
 from manifest_studio.settings import Settings
-from manifest_studio.workspace import Workspace, reviews
+from manifest_studio.workspace import Workspace, destinations, reviews
+from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.editing import Conflict, Editing
 from manifest_studio.workspace.reviews import Publication
 
@@ -168,7 +174,7 @@ def bring_in(editing: Editing, settings: Settings) -> bool:
 
 
 def _bring_in(editing: Editing, settings: Settings) -> bool:
-    destination = destinations.destination_of(editing, settings)
+    destination = destination_of(editing, settings)
     if destination is None:
         raise InputError("This project has no repository.")
     news = incoming_edits(
@@ -181,7 +187,7 @@ def _bring_in(editing: Editing, settings: Settings) -> bool:
             theirs.apply("Brought in the repository's edits", lambda _: merged)
         for clash in clashes:
             theirs.keep_conflict(*clash)
-        destinations.remember(editing, destination._replace(seen=news.seen))
+        destinations.save(editing, destination._replace(seen=news.seen))
     return is_changed or bool(clashes)
 
 
@@ -214,13 +220,11 @@ def _with_value(draft: Draft, address: Address, value: object) -> Draft:
 def _reachable(workspace: Workspace, person: Person, settings: Settings, address: str) -> Remote:
     person.require(Role.EDITOR)
     if settings.repository:
-        address = destinations.operators_address(settings)
+        address = operators_address(settings)
     else:
-        destinations.require_free_choice(settings)
+        require_free_choice(settings)
     branch = settings.repository.branch if settings.repository else ""
-    return Remote.fetched(
-        workspace, Destination(destinations.checked_address(address), "", branch, {})
-    )
+    return Remote.fetched(workspace, Destination(checked_address(address), "", branch, {}))
 
 
 def project_folders(
@@ -229,7 +233,7 @@ def project_folders(
     remote = _reachable(workspace, person, settings, address)
     paths = (path.rpartition("/") for path in remote.files(remote.tips.get(remote.target)))
     folders = (folder for folder, _, name in paths if name == MANIFEST_FILE)
-    return [folder for folder in folders if destinations.is_allowed_folder(settings, folder)]
+    return [folder for folder in folders if is_allowed_folder(settings, folder)]
 
 
 def open_project(
@@ -237,20 +241,20 @@ def open_project(
 ) -> str:
     """What the repository holds counts as published, so a review shows what is changed here."""
     remote = _reachable(workspace, person, settings, address)
-    if not destinations.is_allowed_folder(settings, folder):
+    if not is_allowed_folder(settings, folder):
         raise NotAllowed("That folder is not one of those that this studio works in.")
     tip = remote.tips.get(remote.target, "")
     files = remote.repository.files(tip, folder)
     if MANIFEST_FILE not in files:
         raise InputError(f"That folder of the repository has no {MANIFEST_FILE}.")
     draft = _draft_from(workspace, remote.repository, files)
-    with workspace.database.transaction():
+    with workspace.transaction():
         project = projects.create(workspace, person, draft.manifest.server or folder, draft)
         editing = Editing(workspace, project, person)
         destination = remote.destination._replace(
             folder=folder, seen={remote.target: tip}, has_server=remote.existing(files).has_server
         )
-        destinations.remember(editing, destination)
+        destinations.save(editing, destination)
         publication = Publication(
             workspace.head(project),
             draft.manifest.version,

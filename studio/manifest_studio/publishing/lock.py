@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from manifest_studio.workspace import Workspace
-from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace import NotSaved, Workspace
 
 _WAIT_SECONDS = 600
 

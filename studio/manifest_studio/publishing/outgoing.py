@@ -12,9 +12,10 @@ from manifest_studio.export.files import Files
 from manifest_studio.export.naming import package_name
 from manifest_studio.export.server import project_files, server_files
 from manifest_studio.export.updating import is_project_file, update_of
-from manifest_studio.publishing.destination import Destination, projects_sharing
+from manifest_studio.publishing.destination import projects_sharing
 from manifest_studio.publishing.incoming import Remote, incoming_edits
 from manifest_studio.review.approvals import Review
+from manifest_studio.workspace.destinations import Destination
 
 MOST_FILE_BYTES = 50_000_000  # GitHub warns from 50 MiB, and refuses from 100
 

@@ -6,17 +6,17 @@ from manifest_server.common.errors import ExplainedError
 from manifest_server.common.words import listed, printable
 from manifest_studio.design.diff.wording import release_note
 from manifest_studio.people import Role
-from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import outgoing
-from manifest_studio.publishing.destination import Destination
+from manifest_studio.publishing.destination import destination_of, pull_request_link
 from manifest_studio.publishing.incoming import Remote
 from manifest_studio.publishing.lock import publishing_lock
 from manifest_studio.publishing.outgoing import NotPublished
 from manifest_studio.publishing.readiness import readiness
 from manifest_studio.review.approvals import Review, authors_of, decide, number_the_draft
 from manifest_studio.review.minutes import minutes_of
-from manifest_studio.workspace import reviews
-from manifest_studio.workspace.reviews import Publication
+from manifest_studio.workspace import destinations, reviews
+from manifest_studio.workspace.destinations import Destination
+from manifest_studio.workspace.reviews import DecisionKind, Publication
 
 
 def note_for(review: Review) -> str:
@@ -58,12 +58,12 @@ def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool
     person.require_name()
     with publishing_lock(editing.workspace):
         review = _unchanged_since(shown)
-        destination = destinations.destination_of(editing, review.settings)
+        destination = destination_of(editing, review.settings)
         if not has_something_to_publish(review, destination):
             raise NotPublished(review.status)
         if approve and not review.is_approved:
             _require_no_objection(review, except_by=person.id)
-            decide(review, "approved")
+            decide(review, DecisionKind.APPROVED)
             review = _unchanged_since(shown)
         _require_ready(review)
         publication = (
@@ -80,12 +80,12 @@ def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool
         review = _still_unopposed(review)  # reading the repository may have taken minutes
         if not ready.is_there:
             remote.repository.push(ready.commit, ready.branch)
-        link = destinations.pull_request_link(destination.address, remote.target, ready.branch)
+        link = pull_request_link(destination.address, remote.target, ready.branch)
         publication = publication._replace(
             commit=ready.commit, branch=ready.branch, link=link, notice=ready.notice
         )
         with editing.acting(Role.PUBLISHER):
-            destinations.remember(editing, ready.destination)
+            destinations.save(editing, ready.destination)
             return _record(review, publication)
 
 

@@ -13,17 +13,21 @@ from manifest_studio.people import STUDIO, NotAllowed, Person
 from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.review.content import real_changes, with_version
 from manifest_studio.settings import Settings
-from manifest_studio.workspace import reviews
+from manifest_studio.workspace import ChangeState, reviews
 from manifest_studio.workspace.editing import Editing
-from manifest_studio.workspace.reviews import Decision, Publication
+from manifest_studio.workspace.reviews import Decision, DecisionKind, Publication
 
 ON_THE_DRAFT = {
-    "requested": "asked for a review",
-    "approved": "approved",
-    "refused": "asked for changes",
-    "withdrawn": "withdrew the request for changes",
+    DecisionKind.REQUESTED: "asked for a review",
+    DecisionKind.APPROVED: DecisionKind.APPROVED,
+    DecisionKind.REFUSED: "asked for changes",
+    DecisionKind.WITHDRAWN: "withdrew the request for changes",
 }
-ON_A_TOOL = {"agreed": "Agreed", "rework": "To be changed", "deferred": "Left for later"}
+ON_A_TOOL = {
+    DecisionKind.AGREED: "Agreed",
+    DecisionKind.REWORK: "To be changed",
+    DecisionKind.DEFERRED: "Left for later",
+}
 
 NOTHING = Draft.of({}, Binding({}), {})
 
@@ -127,7 +131,7 @@ class Review:
         stored = reviews.decisions(self.editing)
         return [decision for decision in stored if decision.publication == closed_by]
 
-    def _later_by_its_author(self, decision: Decision, kind: str) -> list[Decision]:
+    def _later_by_its_author(self, decision: Decision, kind: DecisionKind) -> list[Decision]:
         return [
             later
             for later in self.decisions
@@ -139,7 +143,7 @@ class Review:
         """An approval is for the exact draft. Only a real change gets past any other decision."""
         if decision.fingerprint == self.draft.fingerprint:
             return True
-        if decision.kind == "approved":
+        if decision.kind == DecisionKind.APPROVED:
             return False
         return not self.changes_since(decision)
 
@@ -148,7 +152,8 @@ class Review:
         return [
             decision
             for decision in self.decisions
-            if decision.kind == "refused" and not self._later_by_its_author(decision, "withdrawn")
+            if decision.kind == DecisionKind.REFUSED
+            and not self._later_by_its_author(decision, DecisionKind.WITHDRAWN)
         ]
 
     @cached_property
@@ -160,7 +165,7 @@ class Review:
             if self.is_about_this_draft(objection)
             and not any(
                 not self.changes_since(approval)
-                for approval in self._later_by_its_author(objection, "approved")
+                for approval in self._later_by_its_author(objection, DecisionKind.APPROVED)
             )
         ]
 
@@ -171,7 +176,7 @@ class Review:
             objection
             for objection in self._unwithdrawn
             if objection not in self.objections
-            and not self._later_by_its_author(objection, "approved")
+            and not self._later_by_its_author(objection, DecisionKind.APPROVED)
         ]
 
     def has_objected(self, person: Person) -> bool:
@@ -184,11 +189,14 @@ class Review:
         by_person = {
             decision.author_id: decision
             for decision in self.decisions
-            if decision.kind == "approved"
+            if decision.kind == DecisionKind.APPROVED
             and self.is_about_this_draft(decision)
             and not self._is_writer(decision.author_id, decision.author)
             and not any(
-                map(self.is_about_this_draft, self._later_by_its_author(decision, "refused"))
+                map(
+                    self.is_about_this_draft,
+                    self._later_by_its_author(decision, DecisionKind.REFUSED),
+                )
             )
         }
         return list(by_person.values())
@@ -207,12 +215,12 @@ class Review:
         # Without accounts, the same name in another browser is the same person.
         by_name = not self.settings.has_sign_in and name
         return any(
-            writer == person_id or (by_name and author.casefold() == name.casefold())
-            for writer, author in self._writers
+            writer.id == person_id or (by_name and writer.name.casefold() == name.casefold())
+            for writer in self._writers
         )
 
     @cached_property
-    def _writers(self) -> list[tuple[str, str]]:
+    def _writers(self) -> list[reviews.Writer]:
         since = self.publications[0].revision if self.publications else 0
         return reviews.writers(self.editing, since, self.revision)
 
@@ -227,7 +235,7 @@ class Review:
         if self.approvals:
             return f"Approved by {authors_of(self.approvals)}."
         if any(
-            decision.kind == "approved" and not self.is_about_this_draft(decision)
+            decision.kind == DecisionKind.APPROVED and not self.is_about_this_draft(decision)
             for decision in self.decisions
         ):
             return "The approval has lapsed, because the draft changed after it was given."
@@ -240,19 +248,19 @@ def authors_of(decisions: list[Decision]) -> str:
     return listed(dict.fromkeys(decision.author for decision in decisions))
 
 
-def decide(shown: Review, kind: str, note: str = "", tool: str | None = None) -> None:
+def decide(shown: Review, kind: DecisionKind, note: str = "", tool: str | None = None) -> None:
     """Records a decision. An approval is taken for the content that was `shown`, and no other."""
     editing, person = shown.editing, shown.editing.person
     person.require_name()
-    if kind == "refused" and not note.strip():
+    if kind == DecisionKind.REFUSED and not note.strip():
         raise EditRefused("Say in the note what should change.")
     with editing.acting():
         review = Review.now(editing, shown.settings)
-        if kind == "approved" and review.draft.fingerprint != shown.draft.fingerprint:
+        if kind == DecisionKind.APPROVED and review.draft.fingerprint != shown.draft.fingerprint:
             raise EditRefused("The draft changed while you were reading. Look at it again.")
-        if kind == "approved" and not review.may_approve(person):
+        if kind == DecisionKind.APPROVED and not review.may_approve(person):
             raise NotAllowed("You wrote part of this change, so someone else has to approve it.")
-        if kind == "withdrawn" and not review.has_objected(person):
+        if kind == DecisionKind.WITHDRAWN and not review.has_objected(person):
             raise EditRefused("You have no request for changes to withdraw.")
         reviews.add_decision(editing, kind, tool, note.strip())
 
@@ -264,4 +272,6 @@ def number_the_draft(review: Review) -> None:
     # Someone may have typed another number while the version was being sent.
     if present.manifest.version == review.draft.manifest.version != version:
         label, renumbered = _NUMBERED.format(version), with_version(present, version)
-        editing.workspace.record(editing.project, STUDIO, renumbered, label, state="final")
+        editing.workspace.record(
+            editing.project, STUDIO, renumbered, label, state=ChangeState.FINAL
+        )

@@ -1,7 +1,5 @@
 """Who changed what and when, and going back to it."""
 
-from typing import NamedTuple
-
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.alignment import align_keys
@@ -9,28 +7,13 @@ from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import NAME_KEYS, Address, Draft, is_input
 from manifest_studio.design.edits import EditRefused, fields, items
 from manifest_studio.design.labels import label
+from manifest_studio.workspace import HistoryEntry
 from manifest_studio.workspace.editing import Editing
 
 
-class HistoryEntry(NamedTuple):
-    number: int
-    """Counted within the project."""
-    before: int | None
-    after: int
-    author: str
-    label: str
-    created_at: float
-
-
 def entries(editing: Editing, most: int) -> list[HistoryEntry]:
-    """The latest first. A run of typing is one entry."""
-    database, of_project = editing.workspace.database, "FROM changes WHERE project = ?1"
-    query = (
-        f"SELECT (SELECT COUNT(*) {of_project}), before, after, author, label, at {of_project} "
-        "ORDER BY id DESC LIMIT ?2"
-    )
-    rows = database.rows(query, editing.project, most)
-    return [HistoryEntry(count - back, *rest) for back, (count, *rest) in enumerate(rows)]
+    """Returns the project's changes with the latest first. A run of typing is one entry."""
+    return editing.workspace.history(editing.project, most)
 
 
 def restore(

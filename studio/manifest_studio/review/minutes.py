@@ -21,7 +21,7 @@ from manifest_studio.review.figures import (
     overview,
 )
 from manifest_studio.workspace import reviews
-from manifest_studio.workspace.reviews import Decision, Minutes
+from manifest_studio.workspace.reviews import Decision, DecisionKind, Minutes
 
 _STYLE = """
 body { font: 11pt/1.45 system-ui, sans-serif; color: #000 }
@@ -87,7 +87,7 @@ def describe(review: Review, decision: Decision) -> str:
         summary = f"{ON_A_TOOL[decision.kind]}, noted by {decision.author}"
     else:
         summary = f"{decision.author} {ON_THE_DRAFT[decision.kind]}"
-    if decision.kind == "approved" and not review.is_about_this_draft(decision):
+    if decision.kind == DecisionKind.APPROVED and not review.is_about_this_draft(decision):
         summary += " (lapsed)"
     elif decision in review.overtaken_objections:
         summary += " (the draft has changed since)"

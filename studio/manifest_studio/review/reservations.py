@@ -5,6 +5,7 @@ from typing import NamedTuple
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.workspace import reviews
+from manifest_studio.workspace.reviews import DecisionKind
 
 
 class Reservation(NamedTuple):
@@ -38,7 +39,7 @@ def _left_by_meetings(review: Review) -> list[Reservation]:
     latest = {decision.tool: decision for decision in decisions if decision.tool}
     left = []
     for tool, decision in latest.items():
-        if decision.kind != "rework":
+        if decision.kind != DecisionKind.REWORK:
             continue
         item, discussed = (
             tuple(tool.split("/", 1)),

@@ -1,11 +1,8 @@
 """Comments and suggested wordings. A thread holds its field's address, and so follows renames."""
 
-import json
 import math
-import time
-from typing import NamedTuple
 
-from manifest_server.common.values import ABSENT, compact, same_json
+from manifest_server.common.values import ABSENT, same_json
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.draft import Address, Draft, is_input
@@ -13,6 +10,8 @@ from manifest_studio.design.edits import EditRefused, fields
 from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.labels import label
 from manifest_studio.review.content import subject_of, title_of
+from manifest_studio.workspace import comments
+from manifest_studio.workspace.comments import Comment
 from manifest_studio.workspace.editing import Editing
 
 LONGEST_COMMENT = 20_000
@@ -26,21 +25,8 @@ _WORDED = {
 _OTHER = {"tools": ("outputs", "example", "readOnlyHint", ANSWERED_BY), "resources": (ANSWERED_BY,)}
 
 
-class Comment(NamedTuple):
-    id: int
-    author: str
-    text: str
-    suggestion: str | None
-    accepted: bool
-    created_at: float
-
-
-class Thread(NamedTuple):
-    id: int
-    address: Address
-    first_label: str
-    resolved_at: float | None
-    comments: list[Comment]
+class Thread(comments.StoredThread):
+    """A thread holds the comments on one field, and knows what has become of that field."""
 
     @property
     def item(self) -> Address:
@@ -80,18 +66,7 @@ def takes_wording(address: Address) -> bool:
 
 def threads(editing: Editing, until: float = math.inf) -> list[Thread]:
     """With `until`, they are as they stood at that moment."""
-    found: dict[int, Thread] = {}
-    for thread, field, first_label, resolved_at, *comment in editing.workspace.database.rows(
-        """SELECT thread, field, label, IIF(resolved_at <= ?2, resolved_at, NULL),
-            comments.id, author, text, suggestion, accepted, at
-        FROM threads JOIN comments ON thread = threads.id
-        WHERE project = ?1 AND at <= ?2 ORDER BY comments.id""",
-        editing.project,
-        until,
-    ):
-        blank = Thread(thread, tuple(json.loads(field)), first_label, resolved_at, [])
-        found.setdefault(thread, blank).comments.append(Comment(*comment))
-    return list(found.values())
+    return [Thread(*stored) for stored in comments.threads(editing, until)]
 
 
 def comment(editing: Editing, address: Address, text: str, suggestion: str | None = None) -> None:
@@ -103,24 +78,11 @@ def comment(editing: Editing, address: Address, text: str, suggestion: str | Non
         raise EditRefused(f"A comment can have at most {LONGEST_COMMENT:,} characters.")
     if suggestion is not None and not takes_wording(address):
         raise EditRefused("A wording can be suggested only for a text.")
-    with editing.acting() as database:
-        place = editing.project, compact(address)
-        row = database.row(
-            "SELECT id FROM threads WHERE project = ? AND field = ? AND resolved_at IS NULL", *place
-        )
-        thread = (
-            row[0]
-            if row
-            else database.insert(
-                "INSERT INTO threads (project, field, label) VALUES (?, ?, ?)",
-                *place,
-                _first_label(editing, address),
-            )
-        )
-        database.rows(
-            "INSERT INTO comments (thread, author, text, suggestion, at) VALUES (?, ?, ?, ?, ?)",
-            *(thread, editing.person.name, text.strip(), suggestion, time.time()),
-        )
+    with editing.acting():
+        thread = comments.unresolved_thread(editing, address)
+        if thread is None:
+            thread = comments.add_thread(editing, address, _first_label(editing, address))
+        comments.add_comment(editing, thread, text.strip(), suggestion)
 
 
 def _first_label(editing: Editing, address: Address) -> str:
@@ -128,12 +90,6 @@ def _first_label(editing: Editing, address: Address) -> str:
     if address[0] != DATA:
         return label(address, editing.draft())
     return address[2] if address[2:] else title_of(address, editing.workspace, editing.draft())
-
-
-def set_resolved(editing: Editing, thread: Thread, resolved: bool) -> None:
-    with editing.acting() as database:
-        update = "UPDATE threads SET resolved_at = ? WHERE id = ? AND project = ?"
-        database.rows(update, time.time() if resolved else None, thread.id, editing.project)
 
 
 def accept(editing: Editing, thread: Thread, suggested: Comment, seen: object) -> None:
@@ -146,9 +102,9 @@ def accept(editing: Editing, thread: Thread, suggested: Comment, seen: object) -
             raise EditRefused("The text has just been changed. Look at the suggestion again.")
         return fields.write(draft, address, suggested.suggestion)
 
-    with editing.acting() as database:
+    with editing.acting():
         editing.apply(
             f"Accepted {suggested.author}'s wording for {label(address, editing.draft())}", reworded
         )
-        database.rows("UPDATE comments SET accepted = 1 WHERE id = ?", suggested.id)
-        set_resolved(editing, thread, True)
+        comments.mark_accepted(editing, suggested)
+        comments.set_resolved(editing, thread, True)

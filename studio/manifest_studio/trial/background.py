@@ -14,8 +14,10 @@ from manifest_studio.trial import records
 from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.runs import run_questions
 from manifest_studio.trial.tallies import graded_results
+from manifest_studio.workspace import trials
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.operator_log import failures_explained
+from manifest_studio.workspace.trials import TrialKind, TrialState
 
 _LOOKS_EVERY_SECONDS = 0.2
 _SIGN_EVERY_SECONDS = 3
@@ -29,7 +31,7 @@ def start(editing: Editing, assistant: Assistant, is_whole: bool, hosts: Hosts) 
     if is_whole:
         with open_for_serving(editing.workspace.laid_out(draft), hosts):
             pass  # so that the officer hears of it now, and no empty run is recorded
-    number = records.begin(editing, "measured", assistant.model, assistant.name, is_whole)
+    number = records.begin(editing, TrialKind.MEASURED, assistant.model, assistant.name, is_whole)
     return _in_a_thread(editing, number, assistant, hosts)
 
 
@@ -43,14 +45,14 @@ def resume(editing: Editing, number: int, assistant: Assistant, hosts: Hosts) ->
             raise InputError(
                 f"This trial was of {trial.who}, and {assistant.name} is now another model."
             )
-        records.set_state(editing, number, "running")
+        trials.set_state(editing, number, TrialState.RUNNING)
     return _in_a_thread(editing, number, assistant, hosts)
 
 
 def stop(editing: Editing, number: int) -> None:
     with editing.acting():
         if records.trial(editing, number).is_running:
-            records.set_state(editing, number, "stopping")
+            trials.set_state(editing, number, TrialState.STOPPING)
 
 
 def _in_a_thread(
@@ -68,7 +70,7 @@ def _in_a_thread(
             editing.log("trial broke off", trial=number, cause=type(error).__name__)
             note = str(error)
         finally:
-            records.set_state(editing, number, "ended", note)
+            trials.set_state(editing, number, TrialState.ENDED, note)
 
     editing.log("trial started", trial=number, api=assistant.api)
     thread = threading.Thread(target=work, daemon=True)
@@ -91,17 +93,12 @@ async def _watched(editing: Editing, number: int, assistant: Assistant, hosts: H
         run_questions(workspace.laid_out(draft), assistant, left, record, hosts, trial.is_whole)
     )
     while not (await asyncio.wait([run], timeout=_LOOKS_EVERY_SECONDS))[0]:
-        state, alive_at = workspace.database.row(
-            "SELECT state, alive_at FROM trials WHERE id = ?", number
-        )
-        if state != "running":
+        progress = trials.progress(editing, number)
+        if progress.state != TrialState.RUNNING:
             run.cancel()
             await asyncio.wait([run])
             return "It was stopped."
-        if time.time() - alive_at > _SIGN_EVERY_SECONDS:
-            with workspace.database.transaction():
-                workspace.database.rows(
-                    "UPDATE trials SET alive_at = ? WHERE id = ?", time.time(), number
-                )
+        if time.time() - progress.alive_at > _SIGN_EVERY_SECONDS:
+            trials.mark_alive(editing, number)
     run.result()
     return ""

@@ -7,12 +7,13 @@ from manifest_server.manifest import write_json
 from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.design.questions import NO_TOOL, TrialQuestion
 from manifest_studio.trial import records
-from manifest_studio.trial.grading import TrialResult, verdict_on_pick
+from manifest_studio.trial.grading import TrialResult, Verdict, verdict_on_pick
 from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.workspace import trial_prompts
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.trial_prompts import TrialPrompt
+from manifest_studio.workspace.trials import TrialKind
 
 _NUMBERED = re.compile(r"^[\s|*#>_`-]*(?:q|question)?\s*(\d{1,4})(?!\w)(.*)$", re.I | re.M)
 _PROMPT_NUMBER = re.compile(r"^[\W_]*prompt[\W_]*(\d{1,9})[\W_]*$", re.I | re.M)
@@ -103,13 +104,13 @@ def record_pasted(editing: Editing, who: str, answer: str) -> int:
         _pasted_result(one, lines.get(at, []), names)
         for at, one in enumerate(shuffled_questions(draft), 1)
     ]
-    if all(one.verdict == "not_run" for one in results):
+    if all(one.verdict == Verdict.NOT_RUN for one in results):
         raise InputError(
             'No line could be read. Each needs a number and a tool, as in "1. search_series".'
         )
     with editing.acting():
         who = who.strip() or "A chat assistant"
-        trial = records.begin(editing, "pasted", who, revision=revision)
+        trial = records.begin(editing, TrialKind.PASTED, who, revision=revision)
         for result in results:
             records.add_result(editing, trial, result)
     return trial
@@ -122,7 +123,7 @@ def _pasted_result(question: TrialQuestion, lines: list[str], names: dict[str, s
         cause = (
             "The answer names several tools for it." if said else "The answer names no tool for it."
         )
-        return TrialResult(question.text, list(question.expected), None, "not_run", cause)
+        return TrialResult(question.text, list(question.expected), None, Verdict.NOT_RUN, cause)
     picked = names.get(said.pop())
     return TrialResult(
         question.text, list(question.expected), picked, verdict_on_pick(question, picked)

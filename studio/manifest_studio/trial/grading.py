@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
+from enum import StrEnum
 from typing import Any
 
 from manifest_server.common.errors import CallError, UnknownCodeError
@@ -20,13 +21,25 @@ from manifest_server.statistics import TOTAL, parse_period
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.design.questions import TrialQuestion
 
+
+class Verdict(StrEnum):
+    """Says how an assistant's first call on a question turned out."""
+
+    RIGHT = "right"
+    WRONG_TOOL = "wrong_tool"
+    NO_CALL = "no_call"
+    INVALID_ARGUMENTS = "invalid_arguments"
+    INVENTED_CODE = "invented_code"
+    NOT_RUN = "not_run"
+
+
 VERDICTS = {
-    "right": "Right",
-    "wrong_tool": "Wrong tool",
-    "no_call": "No call",
-    "invalid_arguments": "Invalid arguments",
-    "invented_code": "Invented code",
-    "not_run": "Not run",
+    Verdict.RIGHT: "Right",
+    Verdict.WRONG_TOOL: "Wrong tool",
+    Verdict.NO_CALL: "No call",
+    Verdict.INVALID_ARGUMENTS: "Invalid arguments",
+    Verdict.INVENTED_CODE: "Invented code",
+    Verdict.NOT_RUN: "Not run",
 }
 
 _NUMBER = re.compile(r"(?<![\w.,])(?<!\d-)[-−]?\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*")
@@ -38,7 +51,7 @@ class TrialResult:
     question: str
     expected: list[str]
     picked: str | None
-    verdict: str
+    verdict: Verdict
     detail: str = ""
     arguments: Any = None
     figure_given: bool | None = None
@@ -48,10 +61,10 @@ class TrialResult:
     """Who spoke, and what."""
 
 
-def verdict_on_pick(question: TrialQuestion, picked: str | None) -> str:
+def verdict_on_pick(question: TrialQuestion, picked: str | None) -> Verdict:
     if picked is None:
-        return "no_call" if question.expected else "right"
-    return "right" if picked in question.expected else "wrong_tool"
+        return Verdict.NO_CALL if question.expected else Verdict.RIGHT
+    return Verdict.RIGHT if picked in question.expected else Verdict.WRONG_TOOL
 
 
 class Grader:
@@ -69,29 +82,29 @@ class Grader:
             detail = "There is no such tool."
         elif picked is not None and not isinstance(arguments, dict):
             detail = "The arguments are not a JSON object."
-            verdict = "invalid_arguments" if verdict == "right" else verdict
+            verdict = Verdict.INVALID_ARGUMENTS if verdict == Verdict.RIGHT else verdict
         elif picked is not None:
             kind, detail = self._fault(self._tools[picked], question, arguments)
-            verdict = kind if verdict == "right" else verdict
+            verdict = kind if verdict == Verdict.RIGHT else verdict
         return TrialResult(
             question.text, list(question.expected), picked, verdict, detail, arguments
         )
 
-    def _fault(self, tool: Tool, question: TrialQuestion, sent: JsonObject) -> tuple[str, str]:
+    def _fault(self, tool: Tool, question: TrialQuestion, sent: JsonObject) -> tuple[Verdict, str]:
         # As on the server, null and "" stand for an input that is left out.
         given = {name: value for name, value in sent.items() if value not in (None, "")}
         given = InputTypes(tool).converted(given)
         if faults := list(self._invalid(tool, given)):
-            return "invalid_arguments", " ".join(faults)
+            return Verdict.INVALID_ARGUMENTS, " ".join(faults)
         if invented := list(self._invented(tool, given)):
-            return "invented_code", f"The data has no {listed(invented)}."
+            return Verdict.INVENTED_CODE, f"The data has no {listed(invented)}."
         defaults = {name: one.raw.get("default") for name, one in tool.inputs.items()}
         others = [
             f"{name} should be {quoted(wanted)}."
             for name, wanted in question.arguments.items()
             if name in tool.inputs and not self._means(tool, defaults | given, name, wanted)
         ]
-        return ("invalid_arguments", " ".join(others)) if others else ("right", "")
+        return (Verdict.INVALID_ARGUMENTS, " ".join(others)) if others else (Verdict.RIGHT, "")
 
     def _means(self, tool: Tool, given: JsonObject, name: str, wanted: str) -> bool:
         """A place's name is as right as its code."""

@@ -11,7 +11,7 @@ from manifest_studio.people import Role
 from manifest_studio.review import threads
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import line_to
-from manifest_studio.trial.grading import TrialResult
+from manifest_studio.trial.grading import TrialResult, Verdict
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.workspace.editing import Editing
@@ -21,10 +21,10 @@ _MOST_MISSES_SHOWN = 20
 
 def fields_behind(result: TrialResult, tried: Draft) -> list[Address]:
     """Addresses last through renames, so those of the draft that was tried hold in today's."""
-    if result.verdict in ("right", "not_run"):
+    if result.verdict in (Verdict.RIGHT, Verdict.NOT_RUN):
         return []
     keys = {tried.name_of("tools", key): key for key in tried.keys("tools")}
-    if result.verdict in ("wrong_tool", "no_call"):
+    if result.verdict in (Verdict.WRONG_TOOL, Verdict.NO_CALL):
         names = [*result.expected[:1], result.picked or ""]
         return [("tools", keys[name], "description") for name in names if name in keys]
     tool = keys[result.picked or ""]

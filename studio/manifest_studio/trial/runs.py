@@ -19,7 +19,14 @@ from manifest_studio.design.questions import TrialQuestion
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import AssistantConnection, NotRun, line_to
 from manifest_studio.trial.dialects import ToolCall, Turn
-from manifest_studio.trial.grading import Grader, TrialResult, call_in_words, has_figure, has_source
+from manifest_studio.trial.grading import (
+    Grader,
+    TrialResult,
+    Verdict,
+    call_in_words,
+    has_figure,
+    has_source,
+)
 
 MOST_STEPS = 6
 """Replies in one conversation."""
@@ -87,7 +94,7 @@ async def run_questions(
                 except NotRun as failure:
                     lasting = failure if failure.holds_for_all else None
                     result = TrialResult(
-                        question.text, list(question.expected), None, "not_run", str(failure)
+                        question.text, list(question.expected), None, Verdict.NOT_RUN, str(failure)
                     )
                 record(result)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted
-from manifest_studio.trial.grading import VERDICTS, TrialResult
+from manifest_studio.trial.grading import VERDICTS, TrialResult, Verdict
 
 _Z = 1.959964  # for 95%
 _UNLIKELY = 0.05
@@ -33,11 +33,13 @@ class Rate(NamedTuple):
 
 
 def graded_results(results: list[TrialResult]) -> list[TrialResult]:
-    return [one for one in results if one.verdict != "not_run"]
+    return [one for one in results if one.verdict != Verdict.NOT_RUN]
 
 
 def wrong_tool_rate(results: list[TrialResult]) -> Rate:
-    return Rate(sum(one.verdict == "wrong_tool" for one in results), len(graded_results(results)))
+    return Rate(
+        sum(one.verdict == Verdict.WRONG_TOOL for one in results), len(graded_results(results))
+    )
 
 
 def totals(results: list[TrialResult]) -> JsonObject:
@@ -113,6 +115,8 @@ def contrast(before: list[TrialResult], after: list[TrialResult]) -> Contrast:
     pairs = [
         (earlier[one.question], one) for one in graded_results(after) if one.question in earlier
     ]
-    steps = [(new.verdict == "right") - (old.verdict == "right") for old, new in pairs]
-    pairs.sort(key=lambda pair: (pair[0].verdict == pair[1].verdict, pair[1].verdict == "right"))
+    steps = [(new.verdict == Verdict.RIGHT) - (old.verdict == Verdict.RIGHT) for old, new in pairs]
+    pairs.sort(
+        key=lambda pair: (pair[0].verdict == pair[1].verdict, pair[1].verdict == Verdict.RIGHT)
+    )
     return Contrast(pairs, steps.count(1), steps.count(-1))

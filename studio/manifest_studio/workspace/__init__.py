@@ -1,187 +1,36 @@
-"""The store: projects, and every revision of their drafts."""
+"""This folder keeps all that the studio stores. No other folder speaks SQL to its database."""
 
-import json
-import time
-import uuid
-import zlib
-from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
-
-from platformdirs import user_data_path
-
-from manifest_server.common.errors import ExplainedError, InputError
-from manifest_server.common.values import compact
-from manifest_server.manifest import Project
-from manifest_studio.design.draft import Draft
-from manifest_studio.people import NotAllowed, Person, Role
-from manifest_studio.workspace.database import Database
-from manifest_studio.workspace.files import FileStore
+from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace.store import (
+    ChangeState,
+    HistoryEntry,
+    ProjectEntry,
+    ProjectRemoved,
+    Workspace,
+    usual_folder,
+)
 
 __all__ = [
+    "ChangeState",
+    "HistoryEntry",
+    "NotSaved",
     "ProjectEntry",
     "ProjectRemoved",
     "Workspace",
+    "assistants",
     "backups",
-    "database",
+    "comments",
+    "comparisons",
+    "destinations",
     "editing",
     "entries",
     "files",
     "operator_log",
     "replacements",
     "reviews",
+    "second_readings",
     "trial_prompts",
+    "trials",
     "unsent",
     "usual_folder",
 ]
-
-DATABASE_FILE = "workspace.db"
-
-_LONGEST_NAME = 100
-
-
-def usual_folder() -> Path:
-    return user_data_path("manifest-studio", appauthor=False)
-
-
-class ProjectRemoved(ExplainedError):
-    """A removed project takes no edit and no decision."""
-
-
-class ProjectEntry(NamedTuple):
-    id: str
-    name: str
-    removed: bool
-    changed_at: float
-
-
-class Workspace:
-    def __init__(self, folder: Path) -> None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"The workspace {folder} cannot be made: {error.strerror}.") from None
-        self.folder = folder
-        self.database = Database(folder / DATABASE_FILE)
-        self.files = FileStore(folder)
-        self._parsed = lru_cache(maxsize=16)(_parsed)
-
-    def close(self) -> None:
-        self.database.close()
-
-    def projects(self) -> list[ProjectEntry]:
-        """The one changed last comes first."""
-        rows = self.database.rows(
-            """SELECT id, name, removed,
-                (SELECT at FROM changes WHERE project = projects.id ORDER BY id DESC LIMIT 1)
-            FROM projects ORDER BY head DESC"""
-        )
-        return [ProjectEntry(id, name, bool(removed), at) for id, name, removed, at in rows]
-
-    def create_project(self, person: Person, name: str, draft: Draft) -> str:
-        person.require(Role.EDITOR)
-        project = uuid.uuid4().hex[:12]
-        with self.database.transaction():
-            self.database.rows("INSERT INTO projects (id, name) VALUES (?, ?)", project, name)
-            self.record(project, person, draft, "Started the project", state="final")
-        return project
-
-    def rename_project(self, person: Person, project: str, name: str) -> None:
-        person.require(Role.EDITOR)
-        with self.database.transaction():
-            self.database.rows("UPDATE projects SET name = ? WHERE id = ?", name, project)
-
-    def set_removed(self, person: Person, project: str, removed: bool) -> None:
-        """A removed project is only hidden, and can be brought back."""
-        person.require(Role.EDITOR)
-        with self.database.transaction():
-            self.database.rows("UPDATE projects SET removed = ? WHERE id = ?", removed, project)
-            self.note_activity(project)
-
-    def require_present(self, project: str) -> None:
-        row = self.database.row("SELECT removed FROM projects WHERE id = ?", project)
-        if row is None or row[0]:
-            raise ProjectRemoved("This project has been removed. Bring it back to change it.")
-
-    def head(self, project: str) -> int:
-        """The draft's present revision."""
-        return int(self.database.row("SELECT head FROM projects WHERE id = ?", project)[0])
-
-    def activity(self, project: str) -> tuple[int, int]:
-        """Differs after every edit, comment and decision."""
-        head, others = self.database.row(
-            "SELECT head, activity FROM projects WHERE id = ?", project
-        )
-        return head, others
-
-    def note_activity(self, project: str) -> None:
-        self.database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", project)
-
-    def person(self, person_id: str) -> Person:
-        """Whoever uses this browser, in a studio without sign-in."""
-        row = self.database.row("SELECT name FROM people WHERE browser = ?", person_id)
-        return Person(person_id, row[0] if row else "", role=Role.PUBLISHER)
-
-    def named(self, person: Person, name: str) -> Person:
-        """Remembers the name, and puts it on the changes that were made before it was asked for."""
-        name = " ".join(name.split())
-        if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME:
-            raise NotAllowed(f"Give your name first, in at most {_LONGEST_NAME} characters.")
-        with self.database.transaction():
-            self.database.rows("INSERT OR REPLACE INTO people VALUES (?, ?)", person.id, name)
-            self.database.rows(
-                "UPDATE changes SET author = ? WHERE browser = ? AND author = ''",
-                name,
-                person.id,
-            )
-        return person._replace(name=name)
-
-    def draft(self, revision: int) -> Draft:
-        (content,) = self.database.row("SELECT content FROM revisions WHERE id = ?", revision)
-        return self._parsed(content)
-
-    def laid_out(self, draft: Draft) -> Project:
-        """The draft with its data, ready to be served or exported."""
-        return draft.project(self.files.folder(draft.files))
-
-    def add_revision(self, draft: Draft) -> int:
-        content = zlib.compress(compact(draft.content).encode(), level=1)
-        return self.database.insert("INSERT INTO revisions (content) VALUES (?)", content)
-
-    def advance(self, project: str, draft: Draft) -> int:
-        revision = self.add_revision(draft)
-        self.database.rows("UPDATE projects SET head = ? WHERE id = ?", revision, project)
-        return revision
-
-    def record(
-        self,
-        project: str,
-        person: Person,
-        draft: Draft,
-        label: str,
-        field: str | None = None,
-        state: str = "done",
-    ) -> None:
-        """Makes `draft` the present one, as a new change. Call it inside a transaction."""
-        (before,) = self.database.row("SELECT head FROM projects WHERE id = ?", project)
-        after = self.advance(project, draft)
-        self.database.rows(
-            "INSERT INTO changes (project, before, after, browser, author, label, field, at, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(
-                project,
-                before,
-                after,
-                person.id,
-                person.name,
-                label,
-                field,
-                time.time(),
-                state,
-            ),
-        )
-
-
-def _parsed(content: bytes) -> Draft:
-    """Remembered by content: a transaction that is rolled back frees its revision's number."""
-    return Draft(json.loads(zlib.decompress(content)))

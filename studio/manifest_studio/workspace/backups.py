@@ -11,8 +11,8 @@ from pathlib import Path
 from manifest_server.common.disk import scratch_in
 from manifest_server.common.errors import InputError
 from manifest_studio.settings import FILE_NAME as SETTINGS_FILE
-from manifest_studio.workspace import DATABASE_FILE, Workspace
 from manifest_studio.workspace.database import connect
+from manifest_studio.workspace.store import DATABASE_FILE, Workspace
 
 _STORED_FILE = re.compile(r"files/[0-9a-f]{64}")
 

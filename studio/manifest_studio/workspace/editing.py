@@ -15,8 +15,8 @@ from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.labels import label
 from manifest_studio.design.merge import both_texts, merge, shared_ends
 from manifest_studio.people import Person, Role
-from manifest_studio.workspace import Workspace, operator_log, replacements
-from manifest_studio.workspace.database import Database
+from manifest_studio.workspace import operator_log, replacements
+from manifest_studio.workspace.store import ChangeState, Workspace
 
 LONGEST_TEXT = 1_000_000
 _RUN_PAUSE_SECONDS = 60
@@ -43,17 +43,17 @@ class Editing:
     person: Person
 
     @contextmanager
-    def _writing(self, role: Role = Role.EDITOR) -> Iterator[Database]:
+    def _writing(self, role: Role = Role.EDITOR) -> Iterator[None]:
         self.person.require(role)
-        with self.workspace.database.transaction():
+        with self.workspace.transaction():
             self.workspace.require_present(self.project)
-            yield self.workspace.database
+            yield
 
     @contextmanager
-    def acting(self, role: Role = Role.EDITOR) -> Iterator[Database]:
+    def acting(self, role: Role = Role.EDITOR) -> Iterator[None]:
         """A transaction for something other than an edit, which open pages will then show."""
-        with self._writing(role) as database:
-            yield database
+        with self._writing(role):
+            yield
             self.workspace.note_activity(self.project)
 
     def log(self, event: str, **facts: str | int) -> None:
@@ -98,14 +98,18 @@ class Editing:
         the way leave no trace in the texts that follow a rename.
         """
         database = self.workspace.database
-        change, before, browser, field, at, state = database.row(
+        change, before, writer_id, field, changed_at, state = database.row(
             "SELECT id, before, browser, field, at, state FROM changes WHERE project = ? "
             "ORDER BY id DESC LIMIT 1",
             self.project,
         )
-        is_same_run = (browser, field, state) == (self.person.id, compact(address), "done")
+        is_same_run = (writer_id, field, state) == (
+            self.person.id,
+            compact(address),
+            ChangeState.DONE,
+        )
         is_typing = isinstance(value, str) and isinstance(present, str)
-        if not (is_same_run and is_typing and time.time() - at < _RUN_PAUSE_SECONDS):
+        if not (is_same_run and is_typing and time.time() - changed_at < _RUN_PAUSE_SECONDS):
             return False
         deleted = len(present) - sum(shared_ends(present, value))
         if not fields.is_name(address) and deleted > _NOTABLE_DELETION:
@@ -118,36 +122,40 @@ class Editing:
         return True
 
     def next_undo(self) -> str | None:
-        return step.label if (step := self._step("done")) else None
+        return step.label if (step := self._step(ChangeState.DONE)) else None
 
     def next_redo(self) -> str | None:
-        return step.label if (step := self._step("undone")) else None
+        return step.label if (step := self._step(ChangeState.UNDONE)) else None
 
     def undo(self) -> None:
-        self._take_step("done", "undone", "Undid")
+        self._take_step(ChangeState.DONE, ChangeState.UNDONE, "Undid")
 
     def redo(self) -> None:
-        self._take_step("undone", "done", "Redid")
+        self._take_step(ChangeState.UNDONE, ChangeState.DONE, "Redid")
 
-    def _step(self, state: str) -> _Step | None:
-        order = "DESC" if state == "done" else "ASC"
+    def _step(self, state: ChangeState) -> _Step | None:
+        order = "DESC" if state == ChangeState.DONE else "ASC"
         query = "SELECT id, before, after, label FROM changes WHERE {mine} AND state = ?3"
         rows = self._rows(f"{query} ORDER BY id {order} LIMIT 1", state)
         return _Step(*rows[0]) if rows else None
 
-    def _take_step(self, state: str, next_state: str, verb: str) -> None:
+    def _take_step(self, state: ChangeState, next_state: ChangeState, verb: str) -> None:
         """Merges the step in or out, so that what colleagues have done since then stays."""
         workspace = self.workspace
         with self._writing():
             if (step := self._step(state)) is None:
                 return
-            start, end = (step.after, step.before) if state == "done" else (step.before, step.after)
+            start, end = (
+                (step.after, step.before)
+                if state == ChangeState.DONE
+                else (step.before, step.after)
+            )
             merged, clashes = merge(workspace.draft(start), self.draft(), workspace.draft(end))
             update = "UPDATE changes SET state = ? WHERE id = ?"
-            workspace.database.rows(update, "final" if clashes else next_state, step.id)
+            workspace.database.rows(update, ChangeState.FINAL if clashes else next_state, step.id)
             if not clashes:
                 what = f"{verb}: {step.label}"
-                workspace.record(self.project, self.person, merged, what, state="final")
+                workspace.record(self.project, self.person, merged, what, state=ChangeState.FINAL)
         if clashes:
             changed = label(clashes[0].address, merged)
             raise EditRefused(f"That step was skipped, because {changed} has been changed since.")

@@ -7,7 +7,7 @@ from manifest_server.common.values import ABSENT, compact, same_json
 from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import fields
 from manifest_studio.people import Person
-from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.store import Workspace
 
 _CHANGES_SEARCHED = 200
 
@@ -55,7 +55,7 @@ def pending_notices(workspace: Workspace, project: str, writer: Person) -> list[
 
 
 def dismiss(workspace: Workspace, project: str, writer: Person, address: Address) -> None:
-    with workspace.database.transaction():
+    with workspace.transaction():
         workspace.database.rows(
             "DELETE FROM replacements WHERE project = ? AND browser = ? AND field = ?",
             *(project, writer.id, compact(address)),

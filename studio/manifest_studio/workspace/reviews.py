@@ -1,6 +1,7 @@
 """The stored record of reviews: decisions, publications and their minutes."""
 
 import time
+from enum import StrEnum
 from typing import NamedTuple
 
 from manifest_studio.people import REPOSITORY, STUDIO
@@ -24,13 +25,25 @@ class Publication(NamedTuple):
     """Zero until it is stored."""
 
 
+class DecisionKind(StrEnum):
+    """The first four are about the whole draft. A meeting takes the others about one item."""
+
+    REQUESTED = "requested"
+    APPROVED = "approved"
+    REFUSED = "refused"
+    WITHDRAWN = "withdrawn"
+    AGREED = "agreed"
+    REWORK = "rework"
+    DEFERRED = "deferred"
+
+
 class Decision(NamedTuple):
     """What a person decided about the draft at `revision`, or about one of its tools."""
 
     id: int
     publication: int | None
     """The publication that closed its review, if one has."""
-    kind: str
+    kind: DecisionKind
     tool: str | None
     revision: int
     fingerprint: str
@@ -39,6 +52,11 @@ class Decision(NamedTuple):
     email: str
     note: str
     created_at: float
+
+
+class Writer(NamedTuple):
+    id: str
+    name: str
 
 
 class Minutes(NamedTuple):
@@ -89,10 +107,13 @@ def decisions(editing: Editing) -> list[Decision]:
         "at FROM decisions WHERE project = ? ORDER BY id",
         editing.project,
     )
-    return list(map(Decision._make, rows))
+    return [
+        Decision(number, publication, DecisionKind(kind), *rest)
+        for number, publication, kind, *rest in rows
+    ]
 
 
-def add_decision(editing: Editing, kind: str, tool: str | None, note: str) -> None:
+def add_decision(editing: Editing, kind: DecisionKind, tool: str | None, note: str) -> None:
     """Records it about the draft as it is now. Call it inside a transaction."""
     person, revision = editing.person, editing.workspace.head(editing.project)
     editing.workspace.database.rows(
@@ -114,25 +135,17 @@ def add_minutes(editing: Editing, publication: Publication, written: Minutes) ->
     editing.workspace.database.rows(insert, publication.id, *written)
 
 
-def writers(editing: Editing, after: int, up_to: int) -> list[tuple[str, str]]:
-    """The browser and the name of each person who changed the draft between two revisions."""
-    return editing.workspace.database.rows(
+def writers(editing: Editing, after: int, up_to: int) -> list[Writer]:
+    """Returns each person who changed the draft between two revisions."""
+    rows = editing.workspace.database.rows(
         "SELECT DISTINCT browser, author FROM changes "
         "WHERE project = ? AND after > ? AND after <= ? AND browser NOT IN (?, ?)",
         *(editing.project, after, up_to, STUDIO.id, REPOSITORY.id),
     )
+    return list(map(Writer._make, rows))
 
 
 def has_studio_change(editing: Editing, label: str) -> bool:
     """Whether the history has a change of the studio's own with this label."""
     query = "SELECT 1 FROM changes WHERE project = ? AND browser = ? AND label = ?"
     return bool(editing.workspace.database.row(query, editing.project, STUDIO.id, label))
-
-
-def other_destinations(editing: Editing) -> list[tuple[str, str]]:
-    """The name and the stored destination of each other project that has one and is not removed."""
-    return editing.workspace.database.rows(
-        "SELECT name, destination FROM projects "
-        "WHERE id != ? AND NOT removed AND destination IS NOT NULL ORDER BY name",
-        editing.project,
-    )

@@ -12,8 +12,8 @@ class TrialPrompt(NamedTuple):
 
 
 def add(editing: Editing, revision: int) -> TrialPrompt:
-    with editing.acting() as database:
-        number = database.insert(
+    with editing.acting():
+        number = editing.workspace.database.insert(
             "INSERT INTO trial_prompts (project, revision, browser) VALUES (?, ?, ?)",
             *(editing.project, revision, editing.person.id),
         )

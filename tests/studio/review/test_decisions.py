@@ -27,6 +27,7 @@ from manifest_studio.review.minutes import minutes_of
 from manifest_studio.review.reservations import reservations
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import Workspace
+from manifest_studio.workspace.comments import set_resolved
 from manifest_studio.workspace.editing import Editing
 from tests.released.contents import WRITER
 from tests.support import REPOSITORY, acting_as, type_into
@@ -175,7 +176,7 @@ def test_a_published_version_is_kept_whole(writer, objector, monkeypatch):
     type_into(writer, TITLE, "Unapproved wording")
     writer.apply("Removed", lambda draft: items.remove(draft, ("files", "data/calendar.csv")))
     threads.comment(writer, TITLE, "An afterthought")
-    threads.set_resolved(writer, threads.threads(writer)[0], True)
+    set_resolved(writer, threads.threads(writer)[0], True)
     approve_and_publish(writer)
     stricter = [Obstacle(None, None, "A later release's rule")]
     monkeypatch.setattr(server, "obstacles_to_export", lambda _: stricter)

@@ -13,6 +13,7 @@ from manifest_studio.publishing.publish import publish
 from manifest_studio.review import history, minutes, threads
 from manifest_studio.review.approvals import Review, decide
 from manifest_studio.settings import Settings
+from manifest_studio.workspace.comments import set_resolved
 from tests.support import acting_as, example_manifest, type_into
 
 ALONE, STRICT = Settings(), Settings(review={"independent_approval": True})
@@ -151,7 +152,7 @@ def test_roles_are_enforced_by_the_services(writer, reader):
         lambda: viewer.settle(TITLE, keep_mine=True),
         lambda: history.restore(viewer, 1),
         lambda: threads.comment(viewer, TITLE, "Hello"),
-        lambda: threads.set_resolved(viewer, thread, True),
+        lambda: set_resolved(viewer, thread, True),
         lambda: threads.accept(viewer, thread, thread.comments[0], "Other"),
         lambda: decide(Review.now(viewer, ALONE), "approved"),
         lambda: tables.edit_catalog(viewer, "Edit", lambda catalog: catalog.calendar.clear()),

@@ -10,6 +10,7 @@ from manifest_studio.people import NotAllowed, Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import NotRun
 from manifest_studio.trial.second_reader import asking, remarks
+from manifest_studio.workspace import second_readings
 from tests.support import acting_as, type_into
 from tests.support.nested_tool import SECOND_OPTION, import_into
 from tests.support.scripted_assistant import Says, scripted
@@ -82,7 +83,7 @@ def test_every_text_is_sent_and_nothing_of_the_binding(editing):
 def test_a_remark_that_does_not_quote_its_field_is_dropped_and_counted(editing, change):
     read(editing, remarking(LAST | change, LAST | {"quote": "quick"}))
     assert [remark.passages[0].quote for remark in current(editing)] == ["quick"]
-    assert remarks.last_reading(editing)[2:] == (1, 1)
+    assert second_readings.last_reading(editing)[2:] == (1, 1)
 
 
 def test_a_quote_may_differ_in_spaces_and_apostrophes_and_is_shown_as_written(editing):
@@ -122,7 +123,7 @@ def test_a_text_that_changes_during_the_reading_gets_no_remark(editing, colleagu
 
 def test_a_new_reading_replaces_the_last_and_does_not_repeat_what_was_dismissed(editing):
     read(editing, remarking(LAST, LAST | {"quote": "quick"}))
-    remarks.set_dismissed(editing, current(editing)[0], True)
+    second_readings.set_dismissed(editing, current(editing)[0], True)
     read(editing, remarking(LAST, LAST | {"quote": "free"}))
     assert [remark.passages[0].quote for remark in current(editing)] == ["free"]
 

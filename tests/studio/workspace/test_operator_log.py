@@ -19,8 +19,7 @@ from manifest_studio.publishing.publish import publish
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, records
-from manifest_studio.workspace import Workspace, migrations, operator_log
-from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace import NotSaved, Workspace, migrations, operator_log
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.operator_log import UnexpectedFailure, failures_explained
 from tests.studio.publishing.test_publishing import ALONE, approved

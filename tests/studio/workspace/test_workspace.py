@@ -6,8 +6,7 @@ import pytest
 from manifest_server import InputError
 from manifest_studio import projects
 from manifest_studio.design.edits import EditRefused, items
-from manifest_studio.workspace import Workspace, migrations
-from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace import NotSaved, Workspace, migrations
 from tests.support import example_manifest, type_into
 
 SEARCH = ("tools", "@search_series")

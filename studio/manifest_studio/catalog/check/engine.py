@@ -22,8 +22,7 @@ from manifest_studio.catalog.check.sources import STATISTICAL_KINDS, ProjectFile
 from manifest_studio.catalog.contents import contents_in, contents_of
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.design.draft import Draft
-from manifest_studio.workspace import Workspace
-from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace import NotSaved, Workspace
 
 _NO_FIGURES = "the project has no data yet. Load figures, or connect a service."
 _PROMISES_NATIONAL_FIGURE = re.compile(

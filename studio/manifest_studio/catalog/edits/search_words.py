@@ -46,7 +46,7 @@ def has_keyword(record: SeriesRecord, text: str) -> bool:
 def add_keyword(editing: Editing, idno: str, text: str) -> None:
     if not (keyword := as_keyword(text)):
         raise EditRefused("There is no word to add.")
-    with editing.workspace.database.transaction():  # so that a colleague's keyword is not lost
+    with editing.workspace.transaction():  # so that a colleague's keyword is not lost
         record = contents_of(editing.workspace, editing.draft()).series.get(idno, {})
         if not has_keyword(record, keyword):
             keywords = "; ".join(filter(None, [record.get("keywords", "").rstrip("; "), keyword]))

@@ -1,20 +1,19 @@
 """The last comparison of a draft with a running server."""
 
-import json
 import time
 from typing import NamedTuple
 
 from manifest_server.check import tally
-from manifest_server.common.values import compact
 from manifest_server.manifest import list_tools
 from manifest_server.outbound.hosts import Hosts
 from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.people import Role
-from manifest_studio.publishing.agreement import compare
+from manifest_studio.publishing.agreement.comparison import compare
+from manifest_studio.workspace import comparisons
 from manifest_studio.workspace.editing import Editing
 
 
-class Comparison(NamedTuple):
+class LastComparison(NamedTuple):
     address: str
     created_at: float
     summary: str
@@ -40,19 +39,19 @@ def compare_and_record(editing: Editing, address: str, hosts: Hosts) -> None:
     summary = (
         f"{agreement.summary()} The design check on its own listing: {tally(agreement.findings)}."
     )
-    result = compact([summary, list(map(str, agreement.differences)), findings])
-    with editing.acting() as database:
-        database.rows(
-            "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)",
-            *(editing.project, address.strip(), time.time(), _what_is_compared(draft), result),
-        )
+    differences, design = list(map(str, agreement.differences)), _what_is_compared(draft)
+    comparisons.save(
+        editing,
+        comparisons.Comparison(
+            address.strip(), time.time(), design, summary, differences, findings
+        ),
+    )
 
 
-def last_comparison(editing: Editing, draft: Draft) -> Comparison | None:
-    query = "SELECT address, at, design, result FROM comparisons WHERE project = ?"
-    if (row := editing.workspace.database.row(query, editing.project)) is None:
+def last_comparison(editing: Editing, draft: Draft) -> LastComparison | None:
+    if (last := comparisons.last_comparison(editing)) is None:
         return None
-    summary, differences, findings = json.loads(row[3])
-    return Comparison(
-        row[0], row[1], summary, differences, findings, row[2] == _what_is_compared(draft)
+    is_current = last.design == _what_is_compared(draft)
+    return LastComparison(
+        last.address, last.created_at, last.summary, last.differences, last.findings, is_current
     )

@@ -18,9 +18,9 @@ from manifest_studio.design.labels import label
 from manifest_studio.people import Role
 from manifest_studio.settings import Assistant
 from manifest_studio.trial.assistants import NotRun, line_to
-from manifest_studio.trial.second_reader import remarks
-from manifest_studio.trial.second_reader.remarks import Passage, Remark
+from manifest_studio.workspace import second_readings
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.second_readings import Passage, Remark
 
 LONGEST_REQUEST = 300_000
 MOST_REMARKS = 20
@@ -103,7 +103,7 @@ def ask(editing: Editing, assistant: Assistant) -> None:
     founded = [one for entry in entries if (one := _remark(entry, request, assistant.model))]
     distinct = {remark.passages: remark for remark in founded}
     kept = list(distinct.values())[:MOST_REMARKS]
-    remarks.record(editing, assistant.model, kept, dropped=len(entries) - len(founded))
+    second_readings.record(editing, assistant.model, kept, dropped=len(entries) - len(founded))
 
 
 def _entries_in(reply: str) -> list[Any]:

@@ -7,7 +7,7 @@ from manifest_studio.common.markup import Html, joined, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing, publish
-from manifest_studio.publishing.destination import Destination, destination_of
+from manifest_studio.publishing.destination import destination_of
 from manifest_studio.publishing.readiness import (
     Readiness,
     Requirement,
@@ -22,6 +22,7 @@ from manifest_studio.ui.widgets import components, controls, downloads
 from manifest_studio.ui.widgets.findings_panel import link_label
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.ui.widgets.writing import ask_name, signed
+from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.reviews import Publication
 
 _OBSTACLES_SHOWN = 6

@@ -6,9 +6,9 @@ from manifest_studio.common.markup import literal, tag
 from manifest_studio.export.naming import package_name
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import incoming
-from manifest_studio.publishing.destination import Destination
 from manifest_studio.ui.session.view import View, attempt, open_project, slowly
 from manifest_studio.ui.widgets import controls
+from manifest_studio.workspace.destinations import Destination
 
 _ADDRESS_HINT = "https://git.example.org/office/tools.git, or a full path"
 

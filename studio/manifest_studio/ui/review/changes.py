@@ -17,6 +17,7 @@ from manifest_studio.ui.session.view import View, show_page
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
+from manifest_studio.workspace.reviews import DecisionKind
 
 _POINTS_AT_ONCE = 12
 _FINDINGS_AT_ONCE = 20
@@ -123,21 +124,25 @@ def _buttons(view: View) -> None:
     box.draw("Note", placeholder="Optional, unless you ask for changes")
     ask_name(view, "decision")
 
-    def decide(kind: str, author: View) -> None:
+    def decide(kind: DecisionKind, author: View) -> None:
         approvals.decide(author.review, kind, box.typed or "")
 
     may_approve = view.review.may_approve(view.person)
-    labels = {"requested": "Ask for a review", "approved": "Approve", "refused": "Ask for changes"}
+    labels = {
+        DecisionKind.REQUESTED: "Ask for a review",
+        DecisionKind.APPROVED: "Approve",
+        DecisionKind.REFUSED: "Ask for changes",
+    }
     if view.review.has_objected(view.person):
-        labels["withdrawn"] = "Withdraw my request"
+        labels[DecisionKind.WITHDRAWN] = "Withdraw my request"
     with st.container(horizontal=True, gap="xsmall"):
         for kind, label in labels.items():
             controls.button(
                 label,
                 type="primary"
-                if kind == ("approved" if may_approve else "requested")
+                if kind == (DecisionKind.APPROVED if may_approve else DecisionKind.REQUESTED)
                 else "secondary",
-                disabled=kind == "approved" and not may_approve,
+                disabled=kind == DecisionKind.APPROVED and not may_approve,
                 on_click=signed(view, "decision", partial(decide, kind), box),
             )
     if not may_approve:

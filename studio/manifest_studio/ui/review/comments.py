@@ -12,10 +12,11 @@ from manifest_studio.design.edits import fields
 from manifest_studio.design.labels import field_label
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import format_time
-from manifest_studio.review.threads import Comment, Thread
+from manifest_studio.review.threads import Thread
 from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
+from manifest_studio.workspace.comments import Comment, set_resolved
 
 _SIDE_BY_SIDE = 3
 _FIGURES_OFFERED = 25
@@ -93,7 +94,7 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
 
 def _resolve_button(view: View, thread: Thread, label: str) -> None:
     if not view.is_read_only:
-        toggle = attempt(threads.set_resolved, view.editing, thread, not thread.resolved_at)
+        toggle = attempt(set_resolved, view.editing, thread, not thread.resolved_at)
         controls.button(label, key=f"{label}-{thread.id}", size="small", on_click=toggle)
 
 

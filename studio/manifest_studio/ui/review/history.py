@@ -17,6 +17,7 @@ from manifest_studio.ui.review.changes import LEGEND
 from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
+from manifest_studio.workspace import HistoryEntry
 
 _ENTRIES_AT_ONCE = 50
 _TABLES_AT_ONCE = 20
@@ -39,11 +40,11 @@ def draw(view: View) -> None:
         _comparison(view, entries)
 
 
-def _who(entry: history.HistoryEntry) -> str:
+def _who(entry: HistoryEntry) -> str:
     return f"{entry.author or 'No name given'}, {format_time(entry.created_at)}"
 
 
-def _row(entry: history.HistoryEntry) -> Html:
+def _row(entry: HistoryEntry) -> Html:
     show = (
         action("Show", str(entry.before), str(entry.after), aria_label=f"Show: {entry.label}")
         if entry.before
@@ -61,7 +62,7 @@ def _compare(picked: list[str]) -> None:
     st.session_state["compare_from"], st.session_state["compare_to"] = map(int, picked)
 
 
-def _comparison(view: View, entries: list[history.HistoryEntry]) -> None:
+def _comparison(view: View, entries: list[HistoryEntry]) -> None:
     states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
     states |= {
         one.revision: f"Version {one.version}, as published on {format_time(one.published_at)}"

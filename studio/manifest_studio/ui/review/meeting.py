@@ -15,6 +15,7 @@ from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, downloads, model_view
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
+from manifest_studio.workspace.reviews import DecisionKind
 
 _MOST_TO_STEP_THROUGH = 12
 
@@ -89,7 +90,7 @@ def _decide(view: View, point: AgendaItem) -> None:
         box.draw("For the minutes")
         ask_name(view, "meeting")
 
-        def decide(kind: str, author: View) -> None:
+        def decide(kind: DecisionKind, author: View) -> None:
             approvals.decide(author.review, kind, box.typed or "", "/".join(point.item))
 
         with st.container(horizontal=True, gap="xsmall"):

@@ -10,6 +10,7 @@ from manifest_studio.ui.trying import results
 from manifest_studio.ui.widgets import controls, model_view, tabs
 from manifest_studio.ui.widgets.writing import TextBox
 from manifest_studio.workspace import trial_prompts
+from manifest_studio.workspace.trials import TrialKind
 
 
 def draw(view: View) -> None:
@@ -39,12 +40,12 @@ def _invite(view: View) -> None:
     def begin(number: int | None = None) -> None:
         who = st.session_state["blind-name"].strip() or "A colleague"
         st.session_state[f"blind-{view.project.id}"] = number or records.begin(
-            view.editing, "person", who
+            view.editing, TrialKind.PERSON, who
         )
 
     controls.button("Start the blind trial", on_click=attempt(begin))
     for trial in records.trials(view.editing, 5):
-        if trial.kind == "person" and not trial.is_complete:
+        if trial.kind == TrialKind.PERSON and not trial.is_complete:
             st.html(prose(results.heading(view, trial), css="ms-quiet"))
             controls.button(
                 "Go on with it", key=f"go-on-{trial.id}", on_click=begin, args=(trial.id,)

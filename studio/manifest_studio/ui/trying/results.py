@@ -7,14 +7,14 @@ from manifest_studio.common.markup import Html, joined, literal, prose, tag
 from manifest_studio.design.labels import label
 from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import mending, own_assistants, records, tallies
-from manifest_studio.trial.grading import VERDICTS, TrialResult
+from manifest_studio.trial.grading import VERDICTS, TrialResult, Verdict
 from manifest_studio.trial.records import Trial
 from manifest_studio.ui.session.view import View, go_to, show_page, slowly
 from manifest_studio.ui.widgets import components, controls, tabs
 from manifest_studio.ui.widgets.text import action, note
 
 TAB = "Results"
-_TONES = {"right": "good", "wrong_tool": "error", "not_run": "plain"}
+_TONES = {Verdict.RIGHT: "good", Verdict.WRONG_TOOL: "error", Verdict.NOT_RUN: "plain"}
 _SPEAKERS = {"assistant": "Assistant", "call": "Call", "server": "Server", "studio": "Studio"}
 
 
@@ -45,7 +45,7 @@ def draw(view: View) -> None:
         lines = (prose(line) for line in tallies.summary(one.results))
         column.html(tag("div", tag("strong", heading(view, one)), *lines, css="ms-card"))
     rows: list[tuple[TrialResult | None, TrialResult]] = [
-        (None, one) for one in sorted(trial.results, key=lambda one: one.verdict == "right")
+        (None, one) for one in sorted(trial.results, key=lambda one: one.verdict == Verdict.RIGHT)
     ]
     if other:
         contrast = tallies.contrast(other.results, trial.results)

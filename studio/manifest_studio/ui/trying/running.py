@@ -6,6 +6,7 @@ from manifest_server.common.words import counted
 from manifest_studio.common.markup import literal, prose, tag
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
+from manifest_studio.trial.grading import Verdict
 from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
@@ -14,6 +15,7 @@ from manifest_studio.ui.session.view import View, attempt
 from manifest_studio.ui.trying import questions, results
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
+from manifest_studio.workspace.trials import TrialKind
 
 _APIS = {
     "openai": "OpenAI, or one like it (Ollama, llama.cpp)",
@@ -39,9 +41,9 @@ def draw(view: View) -> None:
             with st.expander("Add an assistant", expanded=not known):
                 _add(view)
     with recent:
-        for trial in [one for one in records.trials(view.editing, 20) if one.kind == "measured"][
-            :_RECENT
-        ]:
+        for trial in [
+            one for one in records.trials(view.editing, 20) if one.kind == TrialKind.MEASURED
+        ][:_RECENT]:
             with st.container(border=True):
                 if trial.is_running:
                     _progress(view, trial.id)
@@ -140,7 +142,7 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
     st.html(
         tag("div", tag("strong", results.heading(view, trial)), *(prose(line) for line in lines))
     )
-    causes = [trial.note, *(one.detail for one in trial.results if one.verdict == "not_run")]
+    causes = [trial.note, *(one.detail for one in trial.results if one.verdict == Verdict.NOT_RUN)]
     if not trial.is_complete:
         left = trial.questions - len(graded_results(trial.results))
         why = (

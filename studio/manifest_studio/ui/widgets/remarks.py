@@ -14,16 +14,17 @@ from manifest_studio.design.preview.tokens import estimate_tokens
 from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
-from manifest_studio.trial.second_reader.remarks import Remark
 from manifest_studio.ui.session.view import View, attempt, go_to, show_page, slowly
 from manifest_studio.ui.widgets import controls, tabs
 from manifest_studio.ui.widgets.text import note
+from manifest_studio.workspace import second_readings
+from manifest_studio.workspace.second_readings import Remark
 
 TAB = "Second reader"
 
 
 def beside(view: View, address: Address) -> None:
-    if not (stored := remarks.stored_remarks(view.editing, address)):
+    if not (stored := second_readings.stored_remarks(view.editing, address)):
         return
     # It stays when a remark lapses, so that the fields below are not drawn anew under the cursor.
     with st.container(gap="xsmall"):
@@ -63,7 +64,7 @@ def in_review(view: View) -> None:
 
 
 def _state(view: View, count: int) -> str:
-    if (reading := remarks.last_reading(view.editing)) is None:
+    if (reading := second_readings.last_reading(view.editing)) is None:
         return "No model has read this design."
     sentences = [
         f"{reading.model} (a model) read the design on {format_time(reading.created_at)}, and made "
@@ -133,7 +134,7 @@ def _in_full(view: View, remark: Remark) -> None:
 
 
 def _dismissed(view: View) -> None:
-    stored = remarks.stored_remarks(view.editing)
+    stored = second_readings.stored_remarks(view.editing)
     restorable = [
         remark
         for remark in stored
@@ -148,7 +149,9 @@ def _dismissed(view: View) -> None:
 
 def _dismiss_button(view: View, remark: Remark) -> None:
     if not view.is_read_only:
-        toggle = attempt(remarks.set_dismissed, view.editing, remark, not remark.is_dismissed)
+        toggle = attempt(
+            second_readings.set_dismissed, view.editing, remark, not remark.is_dismissed
+        )
         _button("Bring back" if remark.is_dismissed else "Dismiss", remark, toggle)
 
 
