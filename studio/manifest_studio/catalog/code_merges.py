@@ -49,8 +49,10 @@ class RecodedFigures:
         concerned = {*self.recoding, *((self.codelist, code) for code in self.recoding.values())}
         # A total may be a blank, which no inventory lists, so files are chosen by their series.
         inventories = {part: inventory_of(part) for part in self.parts}
-        held = (own.series for own in inventories.values() if not concerned.isdisjoint(own.codes))
-        series = frozenset().union(*held)
+        series_by_file = (
+            own.series for own in inventories.values() if not concerned.isdisjoint(own.codes)
+        )
+        series = frozenset().union(*series_by_file)
         return {part: rows_of(part) for part, own in inventories.items() if own.series & series}
 
     @cached_property

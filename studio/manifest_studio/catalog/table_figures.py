@@ -56,8 +56,8 @@ def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> li
 
 def _codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, CodesByBreakdown]:
     if not table.id.startswith(DATAFLOW):
-        held = contents.summaries
-        return {idno: held[idno].breakdowns for idno in table.series if idno in held}
+        summaries = contents.summaries
+        return {idno: summaries[idno].breakdowns for idno in table.series if idno in summaries}
     with cache.opened(contents.data.folder()) as index:
         return {
             series.idno: {name: list[str]() for name in series.uncoded} | series.breakdowns

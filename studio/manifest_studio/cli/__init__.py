@@ -216,6 +216,8 @@ def _preview(options: argparse.Namespace) -> int:
         raise InputError("--strict goes with --as openai or --as openai-responses.")
     result = preview(read_project(options.path), options.api, options.strict)
     sys.stdout.write(write_json(result.request))
-    changes = [f"{one.tool['name']}: {change}" for one in result.tools for change in one.changes]
+    changes = [
+        f"{shown.tool['name']}: {change}" for shown in result.tools for change in shown.changes
+    ]
     sys.stderr.writelines(f"{note}\n" for note in (*result.cautions, *changes))
     return FINE

@@ -21,7 +21,8 @@ def agree(options: argparse.Namespace) -> int:
     lines = list(map(str, agreement.differences))
     lines.append(f"The design check on the server's own listing: {tally(agreement.findings)}.")
     lines += [
-        f"  {one.severity} {one.rule} {one.tool or ''}: {one.message}" for one in agreement.findings
+        f"  {finding.severity} {finding.rule} {finding.tool or ''}: {finding.message}"
+        for finding in agreement.findings
     ]
     print(*map(printable, lines), agreement.summary(), sep="\n")
     return FAULTS_FOUND if agreement.differences else FINE

@@ -24,21 +24,24 @@ def import_tools(options: argparse.Namespace) -> int:
         )
     if options.source and options.source.lower().endswith(wording.ENDINGS):
         return _reword(Path(options.source), options.output)
-    found = _found(options)
-    if options.base_url and not found.is_an_api:
+    imported = _found(options)
+    if options.base_url and not imported.is_an_api:
         raise InputError("--base-url goes with an OpenAPI document.")
-    picked = found.named(options.operation)
-    draft = found.draft(picked, options.base_url or "")
+    picked = imported.named(options.operation)
+    draft = imported.draft(picked, options.base_url or "")
     start_folder(options.output, draft)
-    lines = [f"{found.format}: imported {counted(len(picked), 'tool')}.", *found.report(picked)]
+    lines = [
+        f"{imported.format}: imported {counted(len(picked), 'tool')}.",
+        *imported.report(picked),
+    ]
     if posts := [
-        one.name for one in found.candidates if one.needs_confirming and not options.operation
+        tool.name for tool in imported.candidates if tool.needs_confirming and not options.operation
     ]:
         lines.append(
             "A POST is taken only by --operation, which confirms that it only searches: "
             f"{listed(posts)}."
         )
-    if found.is_an_api and not draft.binding.sources["api"]["address"]:
+    if imported.is_an_api and not draft.binding.sources["api"]["address"]:
         lines.append(
             "The document gives no base address, so nothing can be served yet. Give it with "
             "--base-url."
@@ -62,10 +65,10 @@ def _reword(file: Path, path: Path) -> int:
     project = read_project(path)
     draft = Draft.of(editable_manifest(project.manifest, str(path)), project.binding, {})
     changes, strays = wording.rewordings_in(read_bytes(file), file.name, draft)
-    taken = [one for one in changes if not one.caution]
+    taken = [change for change in changes if not change.caution]
     write_design(draft, wording.reworded(draft, taken), manifest_file(path))
-    for one in changes:
-        what = label(one.address, draft)
-        print(f"Kept {what}. {one.caution}" if one.caution else f"Changed {what}.")
+    for change in changes:
+        what = label(change.address, draft)
+        print(f"Kept {what}. {change.caution}" if change.caution else f"Changed {what}.")
     print(*map(printable, strays), f"Applied {counted(len(taken), 'change')}.", sep="\n")
     return FINE

@@ -128,11 +128,11 @@ class _Command:
 
 
 def _pairs(
-    given: list[str], form: str, split: Callable[[str, str], tuple[str, str, str]]
+    arguments: list[str], form: str, split: Callable[[str, str], tuple[str, str, str]]
 ) -> dict[str, str]:
-    if malformed := [pair for pair in given if "=" not in pair]:
+    if malformed := [pair for pair in arguments if "=" not in pair]:
         raise InputError(f"Write {quoted(malformed[0])} as {form}.")
-    return {name.strip(): value for name, _, value in (split(pair, "=") for pair in given)}
+    return {name.strip(): value for name, _, value in (split(pair, "=") for pair in arguments)}
 
 
 def _keep_sheets(batch: FileBatch, wanted: list[str]) -> None:

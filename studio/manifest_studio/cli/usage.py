@@ -20,14 +20,14 @@ def usage(options: argparse.Namespace) -> int:
             logs = [(str(file), stack.enter_context(file.open("rb"))) for file in options.logs]
         except OSError as error:
             raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None
-        found = usage_in(logs)
+        summary = usage_in(logs)
     try:
-        replayed = replay(found, project, hosts_of_this_machine())
+        replayed = replay(summary, project, hosts_of_this_machine())
     except ExplainedError as error:
         replayed = None
         print(f"The failed calls were not replayed. {error}", file=sys.stderr)
     if options.format == "json":
-        sys.stdout.write(write_json(reports.as_json(found, replayed)))
+        sys.stdout.write(write_json(reports.as_json(summary, replayed)))
     else:
-        sys.stdout.write(reports.as_text(found, replayed))
+        sys.stdout.write(reports.as_text(summary, replayed))
     return FINE

@@ -28,7 +28,7 @@ def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
 
 
 def joined(*children: str) -> Html:
-    return Html("".join(one if isinstance(one, Html) else escape(one) for one in children))
+    return Html("".join(child if isinstance(child, Html) else escape(child) for child in children))
 
 
 def prose(*children: str, css: str = "") -> Html:

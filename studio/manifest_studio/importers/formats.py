@@ -37,7 +37,7 @@ def read_file(data: bytes, name: str) -> ImportedTools:
     document = parse_document(data, name, _text_places).value
     if is_openapi(document):
         return read_openapi(document, stem)
-    tools = [as_object(one) for one in as_list(as_object(document).get("tools"))]
+    tools = [as_object(tool) for tool in as_list(as_object(document).get("tools"))]
     if any("inputs" in tool for tool in tools):
         head = {key: value for key, value in document.items() if key not in ("tools", "draft")}
         named = [ImportedTool(tool) for tool in tools if as_text(tool.get("name"))]
@@ -59,7 +59,7 @@ def _text_places(document: Any) -> list[JsonPath]:
             places.append((*path, "name"))
         if isinstance(part, dict) and main_type(part) == "string":
             places += [(*path, key) for key in ("default", "example", "const")]
-            places += [(*path, "enum", at) for at in range(len(as_list(part.get("enum"))))]
+            places += [(*path, "enum", index) for index in range(len(as_list(part.get("enum"))))]
     return places
 
 
@@ -74,7 +74,7 @@ def read_address(address: str, hosts: Hosts) -> ImportedTools:
         reply = asyncio.run(WebClient(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
     if reply.status != 200:
         raise InputError(f"{address} answered with HTTP {reply.status}.")
-    found = read_file(reply.body, address.rpartition("/")[2])
-    if found.source and not found.source["address"] and found.base_path:
-        found.source["address"] = urljoin(address, found.base_path)
-    return found
+    imported = read_file(reply.body, address.rpartition("/")[2])
+    if imported.source and not imported.source["address"] and imported.base_path:
+        imported.source["address"] = urljoin(address, imported.base_path)
+    return imported

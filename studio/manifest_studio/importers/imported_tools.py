@@ -46,46 +46,46 @@ class ImportedTools:
     def named(self, names: list[str]) -> list[ImportedTool]:
         """With no names, all that need no confirming."""
         if not names:
-            return [one for one in self.candidates if not one.needs_confirming]
+            return [tool for tool in self.candidates if not tool.needs_confirming]
         picked = []
         for name in names:
-            alike = [one for one in self.candidates if name in (one.name, *one.aliases)]
+            alike = [tool for tool in self.candidates if name in (tool.name, *tool.aliases)]
             if not alike:
-                known = [one.name for one in self.candidates]
+                known = [tool.name for tool in self.candidates]
                 offered = listed(dict.fromkeys([*nearest_spellings(name, known), *known]), "or")
                 raise InputError(
                     f"{quoted(name)} is not among those that can be imported: {offered}."
                 )
-            picked += [one for one in alike if not one.needs_confirming] or alike
-        return [one for one in self.candidates if any(one is other for other in picked)]
+            picked += [tool for tool in alike if not tool.needs_confirming] or alike
+        return [tool for tool in self.candidates if any(tool is other for other in picked)]
 
     def report(self, picked: list[ImportedTool]) -> list[str]:
-        return [*self.notes, *(f"{one.name}: {note}" for one in picked for note in one.notes)]
+        return [*self.notes, *(f"{tool.name}: {note}" for tool in picked for note in tool.notes)]
 
     def draft(self, picked: list[ImportedTool], address: str = "") -> Draft:
         if not picked:
             raise InputError(" ".join(["There is no tool to import.", *self.notes]))
-        manifest = self.head | {"tools": [one.tool for one in picked]}
+        manifest = self.head | {"tools": [candidate.tool for candidate in picked]}
         return Draft.of(manifest, Binding(self._binding(picked, address)), {})
 
     def _binding(self, picked: list[ImportedTool], address: str) -> JsonObject:
         if self.source is None:
             # Or it would be bound by its name to a source that it was not written for.
             ours = {name for offered in Binding({}).operations.values() for name in offered}
-            unbound = dict.fromkeys(one.name for one in picked if one.name in ours)
+            unbound = dict.fromkeys(tool.name for tool in picked if tool.name in ours)
             return {"tools": unbound} if unbound else {}
         name, section = ("api", "operations") if self.is_an_api else ("server", "tools")
-        settings = self.source | {section: {one.name: one.operation for one in picked}}
+        settings = self.source | {section: {tool.name: tool.operation for tool in picked}}
         if address.strip():
             address = service_address(address)
             settings["address"] = address + (self.base_path if address.count("/") == 2 else "")
         tools = {
-            one.name: {
+            candidate.name: {
                 "source": name,
-                "operation": one.name,
-                "inputs": {key: key for key in one.tool["inputs"]},
+                "operation": candidate.name,
+                "inputs": {key: key for key in candidate.tool["inputs"]},
             }
-            for one in picked
+            for candidate in picked
         }
         resources = {
             uri: {"source": name, "operation": uri} for uri in settings.get("resources", ())

@@ -36,54 +36,60 @@ def read_server(server: Server, hosts: Hosts) -> ImportedTools:
 
     with remote.explaining(server):
         listing = asyncio.run(read())
-    found = found_in(listing)
+    imported = found_in(listing)
     if isinstance(server, str):
         uris = [resource["uri"] for resource in listing.resources]
-        found.source = {"kind": "mcp", "address": server} | ({"resources": uris} if uris else {})
+        imported.source = {"kind": "mcp", "address": server} | ({"resources": uris} if uris else {})
     else:
-        found.notes.append(
+        imported.notes.append(
             "Nothing answers these tools yet. Only a server at an address is fronted."
         )
     if binary := [
-        one["uri"] for one in listing.resources if not _TEXT.search(one.get("mimeType") or "text")
+        resource["uri"]
+        for resource in listing.resources
+        if not _TEXT.search(resource.get("mimeType") or "text")
     ]:
-        found.notes.append(f"Only text can be served, and {listed(binary)} may not be text.")
-    if templates := [one["uriTemplate"] for one in listing.templates]:
-        found.notes.append(f"Resource templates are not carried over: {listed(templates)}.")
-    if unread := [one["name"] for one in listing.prompts if not one["text"]]:
-        found.notes.append(
+        imported.notes.append(f"Only text can be served, and {listed(binary)} may not be text.")
+    if templates := [template["uriTemplate"] for template in listing.templates]:
+        imported.notes.append(f"Resource templates are not carried over: {listed(templates)}.")
+    if unread := [prompt["name"] for prompt in listing.prompts if not prompt["text"]]:
+        imported.notes.append(
             f"The text of the prompt {listed(unread)} could not be read. Write it in."
         )
-    return found
+    return imported
 
 
 def found_in(listing: ServerListing) -> ImportedTools:
     head = head_of(listing.name, {"version": listing.version, "description": listing.description})
-    found = ImportedTools("A running MCP server", head, list(map(candidate_from, listing.tools)))
-    for one in found.candidates:
-        one.operation = {
-            "inputs": list(one.tool["inputs"]),
-            "required": texts_in(one.tool.get("required")),
+    imported = ImportedTools("A running MCP server", head, list(map(candidate_from, listing.tools)))
+    for candidate in imported.candidates:
+        candidate.operation = {
+            "inputs": list(candidate.tool["inputs"]),
+            "required": texts_in(candidate.tool.get("required")),
         }
     resources = list(listing.resources)
-    if listing.instructions and not any("guid" in one["uri"] for one in resources):
+    if listing.instructions and not any("guid" in resource["uri"] for resource in resources):
         about = "How to use the tools together."
         resources.insert(
             0, {"uri": "stats://guidance", "description": about, "text": listing.instructions}
         )
-    add_resources_and_prompts(found, resources, listing.prompts)
-    return found
+    add_resources_and_prompts(imported, resources, listing.prompts)
+    return imported
 
 
 async def _prompt_text(client: "Client", prompt: JsonObject) -> str:
     """Asked for with each blank's own name, a prompt gives its template."""
     from mcp import MCPError
 
-    blanks = {one["name"]: f"{{{one['name']}}}" for one in as_list(prompt.get("arguments"))}
+    blanks = {
+        argument["name"]: f"{{{argument['name']}}}" for argument in as_list(prompt.get("arguments"))
+    }
     try:
         messages = (await client.get_prompt(prompt["name"], blanks)).messages
     except MCPError:
         return ""
-    text = "\n\n".join(one.content.text for one in messages if one.content.type == "text")
+    text = "\n\n".join(
+        message.content.text for message in messages if message.content.type == "text"
+    )
     # If the server changes what is filled in, or has braces of its own, this is no template.
     return text if set(PLACEHOLDER.findall(text)) <= blanks.keys() else ""

@@ -55,34 +55,38 @@ def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
         raise InputError(f"OpenAPI {version} cannot be read. Versions 2 and 3 can.")
     info = as_object(document.get("info"))
     head = head_of(as_text(info.get("title")) or stem, info)
-    found = ImportedTools(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
-    found.source = {"kind": "api", "address": ""}
+    imported = ImportedTools(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
+    imported.source = {"kind": "api", "address": ""}
     written = _base_address(document)
     with suppress(InputError):
-        found.source["address"] = service_address(written)
-    found.base_path = written.rstrip("/") if re.match("/[^/]", written) else ""
+        imported.source["address"] = service_address(written)
+    imported.base_path = written.rstrip("/") if re.match("/[^/]", written) else ""
     writing = 0
     for path, item in as_object(document.get("paths")).items():
-        item = References(document, found.notes).followed(item)
+        item = References(document, imported.notes).followed(item)
         item = {key.lower(): value for key, value in item.items()}
         writing += sum(method in item for method in _WRITING)
-        for method in (one for one in ("get", "post") if one in item and path.startswith("/")):
+        for method in (verb for verb in ("get", "post") if verb in item and path.startswith("/")):
             if isinstance(item[method], dict):
-                taken = [one.name for one in found.candidates]
-                found.candidates += _Operation(document, path, method, item).candidates(
-                    taken, found
+                taken = [tool.name for tool in imported.candidates]
+                imported.candidates += _Operation(document, path, method, item).candidates(
+                    taken, imported
                 )
             else:
-                found.notes.append(f"{method.upper()} {path} is not an operation, and is left out.")
-    found.notes += _about_the_whole(document, writing)
-    return found
+                imported.notes.append(
+                    f"{method.upper()} {path} is not an operation, and is left out."
+                )
+    imported.notes += _about_the_whole(document, writing)
+    return imported
 
 
 def _about_the_whole(document: JsonObject, writing: int) -> Iterator[str]:
     if writing:
         yield f"{counted(writing, 'operation')} that change data are not offered."
     references = (as_text(value) for path, value in walk(document) if path[-1:] == ("$ref",))
-    if outside := list(dict.fromkeys(one for one in references if one and one[0] != "#")):
+    if outside := list(
+        dict.fromkeys(target for target in references if target and target[0] != "#")
+    ):
         yield f"These are outside the document, and were not fetched: {listed(outside)}."
     if as_object(document.get("components")).get("securitySchemes") or document.get(
         "securityDefinitions"
@@ -132,27 +136,30 @@ class _Operation:
         self._references = References(document, self._notes)
         schemes = as_object(document.get("components")).get("securitySchemes")
         schemes = as_object(schemes or document.get("securityDefinitions")).values()
-        self._keys = [(as_object(one).get("in"), as_object(one).get("name")) for one in schemes]
+        self._keys = [
+            (as_object(scheme).get("in"), as_object(scheme).get("name")) for scheme in schemes
+        ]
         self._produces = texts_in(self._raw.get("produces", document.get("produces")))
         self._tool: JsonObject = {"readOnlyHint": True, "inputs": {}, "required": [], "example": {}}
         self._request: JsonObject = {"method": self._method, "path": path, "parameters": {}}
 
-    def candidates(self, taken: list[str], found: ImportedTools) -> list[ImportedTool]:
+    def candidates(self, taken: list[str], imported: ImportedTools) -> list[ImportedTool]:
         """One, or none if its request cannot be made."""
         label, parameters = f"{self._method} {self._path}", self._parameters()
         if self._method == "POST" and not self._has_a_json_body(parameters):
-            found.notes.append(f"{label} takes a form or a file, and is not offered.")
+            imported.notes.append(f"{label} takes a form or a file, and is not offered.")
             return []
         # Those whose names are legal as they are come first, and so keep them.
         names: dict[int, str] = {}
-        for at in sorted(
-            range(len(parameters)), key=lambda at: not parameters[at]["name"].isidentifier()
+        for index in sorted(
+            range(len(parameters)),
+            key=lambda position: not parameters[position]["name"].isidentifier(),
         ):
-            names[at] = free_name(
-                legal_name(parameters[at]["name"], keep_case=True), list(names.values())
+            names[index] = free_name(
+                legal_name(parameters[index]["name"], keep_case=True), list(names.values())
             )
-        for at, parameter in enumerate(parameters):
-            self._add_parameter(names[at], parameter)
+        for index, parameter in enumerate(parameters):
+            self._add_parameter(names[index], parameter)
         if self._method == "POST":
             self._add_body(parameters)
         if self._raw.get("deprecated") is True:
@@ -180,8 +187,12 @@ class _Operation:
     def _name(self) -> str:
         if written := as_text(self._raw.get("operationId")).strip():
             return legal_name(written)
-        steps = [one for one in self._path.split("/") if one and not re.fullmatch(r"api|v\d+", one)]
-        nouns = legal_name("_".join([one for one in steps if not BLANK.search(one)][-2:]) or "root")
+        steps = [
+            step for step in self._path.split("/") if step and not re.fullmatch(r"api|v\d+", step)
+        ]
+        nouns = legal_name(
+            "_".join([step for step in steps if not BLANK.search(step)][-2:]) or "root"
+        )
         if steps and (last := BLANK.fullmatch(steps[-1])):
             nouns += f"_by_{legal_name(last[1])}"
         verb = (
@@ -195,11 +206,11 @@ class _Operation:
 
     def _parameters(self) -> list[JsonObject]:
         written = [*as_list(self._item.get("parameters")), *as_list(self._raw.get("parameters"))]
-        followed = (self._references.followed(one) for one in written)
+        followed = (self._references.followed(parameter) for parameter in written)
         by_place = {
-            (as_text(one.get("in")), one["name"]): one
-            for one in followed
-            if as_text(one.get("name"))
+            (as_text(parameter.get("in")), parameter["name"]): parameter
+            for parameter in followed
+            if as_text(parameter.get("name"))
         }
         for name in BLANK.findall(self._path):
             by_place.setdefault(("path", name), {"name": name, "in": "path", "type": "string"})
@@ -264,7 +275,9 @@ class _Operation:
             samples = [str(example) if is_a_code else example, *as_list(schema.get("examples"))]
             samples += [schema.get("default", ABSENT), *as_list(schema.get("enum"))]
             fitting = (
-                one for one in samples if one is not ABSENT and not value_faults(schema, one)
+                sample
+                for sample in samples
+                if sample is not ABSENT and not value_faults(schema, sample)
             )
             if (first := next(fitting, ABSENT)) is not ABSENT:
                 self._tool["example"][name] = first
@@ -273,12 +286,13 @@ class _Operation:
         return as_object(self._references.followed(self._raw.get("requestBody")).get("content"))
 
     def _has_a_json_body(self, parameters: list[JsonObject]) -> bool:
-        has_form = any(one.get("in") == "formData" for one in parameters)
+        has_form = any(parameter.get("in") == "formData" for parameter in parameters)
         return not has_form and (not self._content() or bool(_json_in(self._content())))
 
     def _add_body(self, parameters: list[JsonObject]) -> None:
         holder = next(
-            (one for one in parameters if one.get("in") == "body"), _json_in(self._content())
+            (parameter for parameter in parameters if parameter.get("in") == "body"),
+            _json_in(self._content()),
         )
         schema, example = self._references.schema(holder.get("schema")), _example_in(holder)
         members = as_object(schema.get("properties"))

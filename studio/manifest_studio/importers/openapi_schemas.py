@@ -85,7 +85,7 @@ def _as_json_schema(schema: JsonObject) -> JsonObject:
             plain[key] = plain.pop(bound)
     if not isinstance(plain.get("required", []), list):
         del plain["required"]
-    implied = {type_of_value(one) for one in as_list(plain.get("enum"))}
+    implied = {type_of_value(choice) for choice in as_list(plain.get("enum"))}
     implied |= {
         kind for key, kind in (("properties", "object"), ("items", "array")) if key in plain
     }
@@ -113,7 +113,7 @@ def _merged(parts: list[JsonObject]) -> JsonObject:
     merged: JsonObject = {}
     for part in parts:
         properties = as_object(merged.get("properties")) | as_object(part.get("properties"))
-        lists = (one.get("required") for one in (merged, part))
+        lists = (schema.get("required") for schema in (merged, part))
         required = [name for names in lists if isinstance(names, list) for name in names]
         merged |= part | ({"properties": properties} if properties else {})
         merged |= {"required": list(dict.fromkeys(map(str, required)))} if required else {}

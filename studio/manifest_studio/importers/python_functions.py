@@ -36,63 +36,90 @@ def read_python(text: str, name: str, stem: str) -> ImportedTools:
         raise InputError(f"{name} cannot be read as Python: it is nested too deeply.") from None
     head = head_of(stem, {"description": ast.get_docstring(module) or ""})
     notes = ["The functions are not run. Choose what answers each tool."] if tools else []
-    functions = (one for one in ast.walk(module) if isinstance(one, Function) and one not in tools)
-    if others := [one.name for one in functions if one.name[0] != "_" and one.name != "main"]:
+    functions = (
+        node for node in ast.walk(module) if isinstance(node, Function) and node not in tools
+    )
+    if others := [
+        function.name
+        for function in functions
+        if function.name[0] != "_" and function.name != "main"
+    ]:
         notes.append(f"Left out, as methods or as not marked to be tools: {listed(others)}.")
     return ImportedTools("Python functions", head, candidates, notes)
 
 
 def _tool_decorator(function: Function) -> ast.expr | None:
-    return next((one for one in function.decorator_list if name_of(one).endswith("tool")), None)
+    return next(
+        (decorator for decorator in function.decorator_list if name_of(decorator).endswith("tool")),
+        None,
+    )
 
 
 def _tools_in(module: ast.Module) -> list[Function]:
     """Those marked as tools, or if none is, the public ones."""
-    functions = [one for one in ast.walk(module) if isinstance(one, Function)]
+    functions = [node for node in ast.walk(module) if isinstance(node, Function)]
     calls = (
-        one
-        for one in ast.walk(module)
-        if isinstance(one, ast.Call) and name_of(one).endswith("tool")
+        node
+        for node in ast.walk(module)
+        if isinstance(node, ast.Call) and name_of(node).endswith("tool")
     )
-    registered = {name_of(argument) for one in calls for argument in one.args[:1]}
-    marked = [one for one in functions if _tool_decorator(one) or one.name in registered]
-    public = [one for one in module.body if isinstance(one, Function) and one.name[0] != "_"]
-    unmarked = {one.name: one for one in public if one.name != "main"}  # the last of any overloads
-    return sorted(marked, key=lambda one: one.lineno) or list(unmarked.values())
+    registered = {name_of(argument) for call in calls for argument in call.args[:1]}
+    marked = [
+        function
+        for function in functions
+        if _tool_decorator(function) or function.name in registered
+    ]
+    public = [node for node in module.body if isinstance(node, Function) and node.name[0] != "_"]
+    unmarked = {
+        function.name: function for function in public if function.name != "main"
+    }  # the last of any overloads
+    return sorted(marked, key=lambda function: function.lineno) or list(unmarked.values())
 
 
 def _parameters(function: Function) -> Iterator[tuple[ast.arg, ast.expr | None]]:
     arguments = function.args
     in_order = [*arguments.posonlyargs, *arguments.args]
     defaults = [*[None] * (len(in_order) - len(arguments.defaults)), *arguments.defaults]
-    for one, default in zip(
+    for parameter, default in zip(
         [*in_order, *arguments.kwonlyargs], [*defaults, *arguments.kw_defaults], strict=True
     ):
-        if one.arg not in ("self", "cls") and not name_of(one.annotation).endswith("Context"):
-            yield one, default
+        if parameter.arg not in ("self", "cls") and not name_of(parameter.annotation).endswith(
+            "Context"
+        ):
+            yield parameter, default
 
 
 def _candidate(function: Function, hints: Hints) -> ImportedTool:
     written = ast.get_docstring(function) or ""
     docstring = docstring_parser.parse(written)
-    documented = {name.strip(): one for one in docstring.params for name in one.arg_name.split(",")}
+    documented = {
+        name.strip(): entry for entry in docstring.params for name in entry.arg_name.split(",")
+    }
     notes, inputs, required = [], {}, []
     hints.unknown.clear()
-    for one, default in _parameters(function):
-        said = documented.get(one.arg)
-        hint = one.annotation or (ast.Constant(said.type_name) if said and said.type_name else None)
+    for parameter, default in _parameters(function):
+        documentation = documented.get(parameter.arg)
+        hint = parameter.annotation or (
+            ast.Constant(documentation.type_name)
+            if documentation and documentation.type_name
+            else None
+        )
         schema, is_needed = hints.described(hint, default)
         if not schema.keys() & {"type", "anyOf", "enum"}:
             schema["type"] = "string"
-            notes.append(f"{one.arg} has no type that could be read, and is taken as text.")
+            notes.append(f"{parameter.arg} has no type that could be read, and is taken as text.")
         if default and not isinstance(default, ast.Call) and hints.value(default) is ABSENT:
-            notes.append(f"The default of {one.arg} is known only by running the file.")
-        schema.setdefault("description", " ".join(((said and said.description) or "").split()))
-        inputs[one.arg] = schema
-        required += [one.arg] * is_needed
+            notes.append(f"The default of {parameter.arg} is known only by running the file.")
+        schema.setdefault(
+            "description", " ".join(((documentation and documentation.description) or "").split())
+        )
+        inputs[parameter.arg] = schema
+        required += [parameter.arg] * is_needed
     if hints.unknown:
         notes.append(f"Not defined in this file: {listed(dict.fromkeys(hints.unknown))}.")
-    if starred := [one.arg for one in (function.args.vararg, function.args.kwarg) if one]:
+    if starred := [
+        parameter.arg for parameter in (function.args.vararg, function.args.kwarg) if parameter
+    ]:
         notes.append(f"{listed(starred)} can hold anything, and is not an input.")
     tool = {
         "name": function.name,
@@ -112,11 +139,13 @@ def _description(docstring: docstring_parser.Docstring, written: str) -> str:
     if returns := docstring.returns and docstring.returns.description:
         parts.append(f"Returns: {returns}")
     # The parser drops sections that it does not know, and a caveat often stands in one.
-    of_inputs = (one.description or "" for one in docstring.params)
+    of_inputs = (parameter.description or "" for parameter in docstring.params)
     kept = " ".join(" ".join([*parts, *of_inputs]).split())
-    types = (one.type_name for one in docstring.many_returns)
+    types = (returned.type_name for returned in docstring.many_returns)
     names = "|".join(
-        re.escape(name) for name in (*(one.arg_name for one in docstring.params), *types) if name
+        re.escape(name)
+        for name in (*(parameter.arg_name for parameter in docstring.params), *types)
+        if name
     )
     lines = (" ".join(line.split()) for line in written.splitlines())
     is_layout = re.compile(
@@ -127,16 +156,20 @@ def _description(docstring: docstring_parser.Docstring, written: str) -> str:
 
 
 def _said_by_decorator(function: Function, hints: Hints) -> JsonObject:
-    keywords = {one.arg: one.value for one in getattr(_tool_decorator(function), "keywords", ())}
+    keywords = {
+        keyword.arg: keyword.value for keyword in getattr(_tool_decorator(function), "keywords", ())
+    }
     texts = {
         key: as_text(hints.value(keywords.get(key))) for key in ("name", "title", "description")
     }
-    said: JsonObject = {key: text for key, text in texts.items() if text}
+    fields: JsonObject = {key: text for key, text in texts.items() if text}
     if schema := as_object(hints.value(keywords.get("input_schema"))):
-        said |= {"required": []} | tool_inputs(schema)
+        fields |= {"required": []} | tool_inputs(schema)
     annotations = keywords.get("annotations")
-    marks = {one.arg: hints.value(one.value) for one in getattr(annotations, "keywords", ())}
+    marks = {
+        keyword.arg: hints.value(keyword.value) for keyword in getattr(annotations, "keywords", ())
+    }
     marks |= as_object(hints.value(annotations))
     if isinstance(mark := marks.get("readOnlyHint", marks.get("read_only_hint")), bool):
-        said["readOnlyHint"] = mark
-    return said
+        fields["readOnlyHint"] = mark
+    return fields

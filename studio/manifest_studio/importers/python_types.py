@@ -81,10 +81,12 @@ class Hints:
             return {"description": text}
         if not isinstance(node, ast.Call):
             return {}
-        given: dict[str | None, ast.expr] = {one.arg: one.value for one in node.keywords}
-        given |= {"default": node.args[0]} if node.args and name_of(node) == "Field" else {}
+        arguments: dict[str | None, ast.expr] = {
+            keyword.arg: keyword.value for keyword in node.keywords
+        }
+        arguments |= {"default": node.args[0]} if node.args and name_of(node) == "Field" else {}
         values = {
-            _FIELD_KEYWORDS[k]: self.value(v) for k, v in given.items() if k in _FIELD_KEYWORDS
+            _FIELD_KEYWORDS[k]: self.value(v) for k, v in arguments.items() if k in _FIELD_KEYWORDS
         }
         return {key: value for key, value in values.items() if value is not ABSENT}
 
@@ -115,17 +117,17 @@ class Hints:
         if name in ("Optional", "Union", "Required", "NotRequired"):
             return self._either(arguments, inside)
         if name == "Annotated" and arguments:
-            keywords = (self.field_keywords(one) for one in arguments[1:])
+            keywords = (self.field_keywords(argument) for argument in arguments[1:])
             return self.schema(arguments[0], inside) | {
-                k: v for one in keywords for k, v in one.items()
+                k: v for group in keywords for k, v in group.items()
             }
         if name == "Literal":
-            return _choices([self.value(one) for one in arguments])
+            return _choices([self.value(argument) for argument in arguments])
         if name.lower() in _LISTS:
             items = [
-                one
-                for one in arguments
-                if not isinstance(one, ast.Constant) or one.value is not ...
+                argument
+                for argument in arguments
+                if not isinstance(argument, ast.Constant) or argument.value is not ...
             ]
             return {"type": "array", "items": self._either(items, inside) or {"type": "string"}}
         if name.lower() in ("dict", "mapping"):
@@ -138,14 +140,20 @@ class Hints:
     def _either(self, nodes: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
         """None is left out: a model leaves out an input that it has no value for."""
         schemas = [self.schema(node, inside) for node in nodes]
-        flat = [one for schema in schemas for one in schema.get("anyOf", [schema])]
-        distinct = list({compact(one): one for one in flat if one != _PLAIN["None"]}.values())
+        flat = [choice for schema in schemas for choice in schema.get("anyOf", [schema])]
+        distinct = list(
+            {compact(choice): choice for choice in flat if choice != _PLAIN["None"]}.values()
+        )
         return {"anyOf": distinct} if len(distinct) > 1 else next(iter(distinct), {})
 
     def _members(self, node: ast.AST | None) -> dict[str, ast.expr]:
         """Of an enum. One made by auto() has its name in lower case, as in StrEnum."""
-        assigned = (one for one in getattr(node, "body", ()) if isinstance(one, ast.Assign))
-        members = {name_of(one.targets[0]): one.value for one in assigned}
+        assigned = (
+            statement
+            for statement in getattr(node, "body", ())
+            if isinstance(statement, ast.Assign)
+        )
+        members = {name_of(statement.targets[0]): statement.value for statement in assigned}
         return {
             n: ast.Constant(n.lower()) if name_of(v) == "auto" else v for n, v in members.items()
         }
@@ -153,15 +161,17 @@ class Hints:
     def _class(self, node: ast.ClassDef, inside: tuple[str, ...]) -> JsonObject:
         if any("Enum" in name_of(base) for base in node.bases):
             return _choices(list(map(self.value, self._members(node).values())))
-        bases = [self.schema(one, inside) for one in node.bases if name_of(one) in self._defined]
+        bases = [self.schema(base, inside) for base in node.bases if name_of(base) in self._defined]
         properties = {k: v for base in bases for k, v in base.get("properties", {}).items()}
         required = [name for base in bases for name in base.get("required", [])]
         is_total = not any(k.arg == "total" and self.value(k.value) is False for k in node.keywords)
-        for one in node.body:
-            if isinstance(one, ast.AnnAssign) and (name := name_of(one.target)):
-                properties[name], is_needed = self.described(one.annotation, one.value, inside)
+        for statement in node.body:
+            if isinstance(statement, ast.AnnAssign) and (name := name_of(statement.target)):
+                properties[name], is_needed = self.described(
+                    statement.annotation, statement.value, inside
+                )
                 required += [name] * (
-                    is_needed and is_total and name_of(one.annotation) != "NotRequired"
+                    is_needed and is_total and name_of(statement.annotation) != "NotRequired"
                 )
         return {"type": "object", "properties": properties} | (
             {"required": required} if required else {}

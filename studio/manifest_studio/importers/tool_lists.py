@@ -55,43 +55,47 @@ def read_tool_list(document: Any, entries: list[Any], stem: str) -> ImportedTool
     about = as_object(top.get("server_info") or top.get("serverInfo") or top.get("server")) or top
     about = {} if entries == [top] else about
     name = as_text(about.get("identifier")) or as_text(about.get("name")) or stem
-    found = ImportedTools("", head_of(name, about), [])
+    imported = ImportedTools("", head_of(name, about), [])
     vendors = set()
     for number, (entry, vendor) in enumerate(_declarations(entries), start=1):
         if not as_text(as_object(entry).get("name")).strip():
             kind = as_text(as_object(entry).get("type"))
             what = f" ({quoted(kind)})" if kind else ""
             fault = "has no name" if isinstance(entry, dict) else "is not a tool definition"
-            found.notes.append(f"Entry {number}{what} {fault}, and is left out.")
+            imported.notes.append(f"Entry {number}{what} {fault}, and is left out.")
             continue
         if (
             entry.get("type") not in (None, "function", "custom")
             and not entry.keys() & _SCHEMA_KEYS
         ):
-            found.notes.append(f"{entry['name']} is built into the vendor's API, and is left out.")
+            imported.notes.append(
+                f"{entry['name']} is built into the vendor's API, and is left out."
+            )
             continue
         vendors.add(
             vendor or next((_SCHEMA_KEYS[key] for key in entry if key in _SCHEMA_KEYS), "MCP")
         )
         candidate = candidate_from(entry)
-        if any(one.name == candidate.name for one in found.candidates):
+        if any(earlier.name == candidate.name for earlier in imported.candidates):
             candidate.notes.append("An earlier tool has this name too. Rename one.")
-        found.candidates.append(candidate)
-    found.format = f"{listed(sorted(vendors)) or 'A list of'} tool definitions"
+        imported.candidates.append(candidate)
+    imported.format = f"{listed(sorted(vendors)) or 'A list of'} tool definitions"
     if top.get("nextCursor"):
-        found.notes.append("This is one page of a longer list. Import the server by its address.")
-    add_resources_and_prompts(found, as_list(top.get("resources")), as_list(top.get("prompts")))
-    if found.head.keys() & {"resources", "prompts"}:
-        found.notes.append(
+        imported.notes.append(
+            "This is one page of a longer list. Import the server by its address."
+        )
+    add_resources_and_prompts(imported, as_list(top.get("resources")), as_list(top.get("prompts")))
+    if imported.head.keys() & {"resources", "prompts"}:
+        imported.notes.append(
             "The file lists resources or prompts without their texts. Write those in."
         )
-    return found
+    return imported
 
 
 def head_of(name: str, about: JsonObject) -> JsonObject:
     slug = "-".join(re.findall(r"[^\W_]+", fold(name)))[:60] or "imported"
     numbers = re.match(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?", str(about.get("version", "")))
-    version = ".".join(str(int(one or 0)) for one in numbers.groups()) if numbers else "1.0.0"
+    version = ".".join(str(int(number or 0)) for number in numbers.groups()) if numbers else "1.0.0"
     return {"server": slug, "version": version, "description": as_text(about.get("description"))}
 
 
@@ -101,7 +105,7 @@ def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
             (as_object(entry)[key] for key in _DECLARATIONS if key in as_object(entry)), None
         )
         if isinstance(group, list):
-            yield from ((one, "Gemini") for one in group)
+            yield from ((declaration, "Gemini") for declaration in group)
         elif isinstance(as_object(entry).get("function"), dict):
             yield entry["function"], "OpenAI"
         elif spec := as_object(as_object(entry).get("toolSpec")):
@@ -166,18 +170,20 @@ def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
         return {}
     if "properties" not in schema and schema.keys() - KEYWORDS | schema.keys() & {"$ref"}:
         notes.append(f"Its {key} has no properties of its own, so the forms show no inputs.")
-    is_geminis = any(as_text(one.get("type")).isupper() for _, one in subschemas(schema))
+    is_geminis = any(as_text(part.get("type")).isupper() for _, part in subschemas(schema))
     return dict(rewrite_schemas(schema, _from_gemini)) if is_geminis else schema
 
 
 def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
     converted = {
-        key: one for key, one in schema.items() if key not in ("nullable", "propertyOrdering")
+        key: value for key, value in schema.items() if key not in ("nullable", "propertyOrdering")
     }
-    for key in [one for one in converted if re.fullmatch("any_of|(min|max)_(items|length)", one)]:
+    for key in [
+        keyword for keyword in converted if re.fullmatch("any_of|(min|max)_(items|length)", keyword)
+    ]:
         value = converted.pop(key)
         value = (
-            [rewrite_schemas(one, _from_gemini) for one in value]
+            [rewrite_schemas(part, _from_gemini) for part in value]
             if isinstance(value, list)
             else value
         )
@@ -198,45 +204,49 @@ def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
 
 def _from_arguments(arguments: list[Any]) -> JsonObject:
     """Docker's registry lists arguments in place of a schema."""
-    named = [one for one in map(as_object, arguments) if as_text(one.get("name"))]
+    named = [argument for argument in map(as_object, arguments) if as_text(argument.get("name"))]
     properties = {
-        one["name"]: {
-            **{key: one[key] for key in ("type", "items") if one.get(key)},
-            "description": as_text(one.get("desc") or one.get("description")),
+        argument["name"]: {
+            **{key: argument[key] for key in ("type", "items") if argument.get(key)},
+            "description": as_text(argument.get("desc") or argument.get("description")),
         }
-        for one in named
+        for argument in named
     }
-    required = [one["name"] for one in named if one.get("required", not one.get("optional"))]
+    required = [
+        argument["name"]
+        for argument in named
+        if argument.get("required", not argument.get("optional"))
+    ]
     return {"properties": properties} | ({"required": required} if required else {})
 
 
 def add_resources_and_prompts(
-    found: ImportedTools, resources: list[Any], prompts: list[Any]
+    imported: ImportedTools, resources: list[Any], prompts: list[Any]
 ) -> None:
     for section, entries, needed in (("resources", resources, "uri"), ("prompts", prompts, "name")):
         for number, entry in enumerate(map(as_object, entries), start=1):
             if not as_text(entry.get(needed)):
-                found.notes.append(
+                imported.notes.append(
                     f"Entry {number} of the {section} has no {needed}, and is left out."
                 )
                 continue
             keys = ("uri", "name", "title", "description", "mimeType", "text")
             item = {key: entry[key] for key in keys if as_text(entry.get(key))}
             item.setdefault("description", item.get("title") or item.get("name") or item[needed])
-            found.head.setdefault(section, []).append(
+            imported.head.setdefault(section, []).append(
                 item if needed == "uri" else _prompt(item, entry)
             )
 
 
 def _prompt(item: JsonObject, entry: JsonObject) -> JsonObject:
     arguments = [
-        {"name": one["name"], "required": one.get("required") is True}
-        | ({"description": one["description"]} if as_text(one.get("description")) else {})
-        for one in map(as_object, as_list(entry.get("arguments")))
-        if as_text(one.get("name"))
+        {"name": argument["name"], "required": argument.get("required") is True}
+        | ({"description": argument["description"]} if as_text(argument.get("description")) else {})
+        for argument in map(as_object, as_list(entry.get("arguments")))
+        if as_text(argument.get("name"))
     ]
     text = item.get("text") or item["description"]
-    unused = (one["name"] for one in arguments if f"{{{one['name']}}}" not in text)
+    unused = (argument["name"] for argument in arguments if f"{{{argument['name']}}}" not in text)
     return item | {
         "arguments": arguments,
         "text": text + "".join(f"\n{n}: {{{n}}}" for n in unused),

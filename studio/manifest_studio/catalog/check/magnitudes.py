@@ -106,8 +106,10 @@ def _magnitudes(database: Connection, slices: list[_Slice]) -> Magnitudes:
 def _outliers_in(database: Connection, part: _Slice) -> Iterator[Outlier]:
     codes = tuple(json.loads(part.codes or "{}").values())
     for values in _comparable_values(database, part.id):
-        for value, other in _far_values(values, changes_sign=part.least < 0).items():
-            yield Outlier(part.area, codes, value.period, value.text, other.period, other.text)
+        for value, neighbour in _far_values(values, changes_sign=part.least < 0).items():
+            yield Outlier(
+                part.area, codes, value.period, value.text, neighbour.period, neighbour.text
+            )
 
 
 def _comparable_values(database: Connection, slice_id: int) -> Iterable[list[_Value]]:
@@ -128,14 +130,14 @@ def _comparable_values(database: Connection, slice_id: int) -> Iterable[list[_Va
 def _far_values(values: list[_Value], changes_sign: bool) -> dict[_Value, _Value]:
     """Finds each value that a sudden step parts from the usual level, with its neighbour there."""
     usual = median_low(value.size for value in values)
-    found: dict[_Value, _Value] = {}
+    neighbours: dict[_Value, _Value] = {}
     for step in range(1, len(values)):
         before = values[max(step - _NEIGHBOURS, 0) : step][::-1]
         after = values[step : step + _NEIGHBOURS]
         odd, sound = sorted((before, after), key=lambda side: -_times(side[0].size, usual))
         if _is_far(odd[0], sound, changes_sign):
-            found.setdefault(odd[0], sound[0])
-    return found
+            neighbours.setdefault(odd[0], sound[0])
+    return neighbours
 
 
 def _is_far(odd: _Value, sound: list[_Value], changes_sign: bool) -> bool:

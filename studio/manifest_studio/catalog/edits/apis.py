@@ -92,10 +92,10 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
     if (bound := draft.binding.of_tool(tool)) is None or address is None:
         raise InputError("No API answers this tool.")
     defaults = {
-        name: one.raw["default"] for name, one in tool.inputs.items() if "default" in one.raw
+        name: entry.raw["default"] for name, entry in tool.inputs.items() if "default" in entry.raw
     }
-    given = defaults | tool.example
-    arguments = {bound.inputs[name]: given[name] for name in given if name in bound.inputs}
+    values = defaults | tool.example
+    arguments = {bound.inputs[name]: values[name] for name in values if name in bound.inputs}
     for name, parameter in bound.operation.parameters.items():
         if parameter.required and name not in arguments:
             raise InputError(f"Give {parameter.meaning} a value under Example call first.")
@@ -112,14 +112,14 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
 
 def lists_in(sample: Any) -> dict[str, int]:
     """The lists that could be the rows, the longest first, with their lengths."""
-    found = {
+    lengths = {
         pointer(path): len(value)
         for path, value in _parts(sample)
         if as_list(value)
         and all(isinstance(item, type(value[0])) for item in value)
         and isinstance(value[0], dict | list)
     }
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+    return dict(sorted(lengths.items(), key=lambda item: -item[1]))
 
 
 def fields_in(sample: Any, outside: str | None = None) -> dict[str, Any]:
@@ -135,11 +135,11 @@ def fields_in(sample: Any, outside: str | None = None) -> dict[str, Any]:
 
 def row_fields(sample: Any, rows: str) -> dict[str, list[Any]]:
     """Each field of the first rows, with its different values."""
-    found: dict[str, dict[str, Any]] = {}
+    by_place: dict[str, dict[str, Any]] = {}
     for row in as_list(value_at_pointer(sample, rows))[:_ROWS_LOOKED_AT]:
         for place, value in fields_in(row).items():
-            found.setdefault(place, {})[compact(value)] = value
-    return {place: list(values.values()) for place, values in found.items()}
+            by_place.setdefault(place, {})[compact(value)] = value
+    return {place: list(values.values()) for place, values in by_place.items()}
 
 
 def _parts(
@@ -169,14 +169,18 @@ def with_proposal(draft: Draft, tool_key: str, sample: Any) -> Draft:
     for place in around:
         if (name := field_by_title(place.rpartition("/")[2])) in ("RELEASE", "license"):
             outputs.setdefault(name, {"reply": place})
-    outputs = {name: one for name, one in earlier.items() if isinstance(one, str)} | outputs
+    outputs = {
+        name: output for name, output in earlier.items() if isinstance(output, str)
+    } | outputs
     described = as_object(draft.get(request)) | {"rows": rows, "outputs": outputs}
     if paging := _proposed_paging(around):
         described.setdefault("paging", paging)
     # Provenance that the reply lacks stays an output, for the officer to give a fixed text.
     provenance = PROVENANCE if "OBS_VALUE" in outputs else ()
     named = [
-        name for name, at in outputs.items() if "row" not in as_object(at) or name in provenance
+        name
+        for name, output in outputs.items()
+        if "row" not in as_object(output) or name in provenance
     ]
     listed = list(dict.fromkeys([*provenance, *named, list_name(described)]))
     return draft.set(request, described).set(("tools", tool_key, "outputs"), listed)
@@ -194,7 +198,13 @@ def _output_name(place: str, taken: JsonObject) -> str:
 def _proposed_paging(around: dict[str, Any]) -> JsonObject:
     def place_of(*names: str) -> str:
         return next(
-            (at for name in names for at in around if at.rpartition("/")[2].lower() == name), ""
+            (
+                place
+                for name in names
+                for place in around
+                if place.rpartition("/")[2].lower() == name
+            ),
+            "",
         )
 
     total = place_of("filtered_table_rows_count", "total_count", "totalelements", "total", "count")

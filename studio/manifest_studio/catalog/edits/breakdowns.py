@@ -66,7 +66,9 @@ def _inputs_for(bound: ToolBinding, breakdown: str) -> list[str]:
 def statistics_source(draft: Draft) -> tuple[Draft, tuple[str, ...]]:
     """The draft with its source of figures written down, and that source's address in it."""
     sources = draft.binding.sources
-    name = next((name for name, one in sources.items() if one["kind"] in ("tables", "sdmx")), None)
+    name = next(
+        (name for name, settings in sources.items() if settings["kind"] in ("tables", "sdmx")), None
+    )
     if name is None:
         name = items.free_name("tables", sources)
         sources = sources | {name: {"kind": "tables"}}

@@ -101,10 +101,12 @@ def _with_filter(draft: Draft) -> Draft:
 def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
     records, areas = index.records(), len(index.codes("REF_AREA"))
     ends = (
-        one.get(name, "") for one in records for name in ("time_period_start", "time_period_end")
+        record.get(name, "")
+        for record in records
+        for name in ("time_period_start", "time_period_end")
     )
     years = sorted(year for period in ends for year in re.findall(r"\d{4}", period))
-    is_live = any("dataflow" in one for one in records)
+    is_live = any("dataflow" in record for record in records)
     names = choosable(index)
     holdings = (
         f"This server has {counted(len(records), 'series', 'series')}"
@@ -118,8 +120,8 @@ def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
         f"Which code list: {listed(sorted(index.facts['codelists'], key='REF_AREA'.__ne__), 'or')}."
     )
     for key, _ in breakdowns.tools_that(draft, CODES):
-        for one in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
-            address = ("tools", key, "inputs", one, "schema", "description")
+        for input_key in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
+            address = ("tools", key, "inputs", input_key, "schema", "description")
             draft = _reworded(draft, address, _WHICH_LIST, lists)
     return draft
 

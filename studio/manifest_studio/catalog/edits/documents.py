@@ -56,7 +56,9 @@ def ready_for_real_documents(draft: Draft) -> Draft:
     """Invented documents must never be served beside real ones."""
     if not holds_the_example(draft):
         return draft
-    own = {name: one for name, one in draft.files.items() if one not in _example_documents()}
+    own = {
+        name: digest for name, digest in draft.files.items() if digest not in _example_documents()
+    }
     draft = templates.TEMPLATES["documents"].in_place_of_example(draft)
     return draft.set(("files",), own)
 
@@ -66,7 +68,9 @@ def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
     files = document_files(docs)
     with closing(DocumentIndex(docs, files, index_cache.stamp_of(files))) as index:
         titled = (index.described(number, 1) for number, _, prose in index.prose() if prose)
-        sample = next((one for one in titled if search_terms(one["sectionTitle"])), None)
+        sample = next(
+            (section for section in titled if search_terms(section["sectionTitle"])), None
+        )
         query = sample["sectionTitle"] if sample else "method"
         first = shlex.quote(next(iter(files), "/"))
         command = sample["suggestedReadCommand"] if sample else f"head {first}"
@@ -74,8 +78,8 @@ def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
             (parameter,) = arguments
             for key, bound in list(tools_that(draft, operation)) if files else ():
                 example = draft.tool(key).example
-                given = [example.get(name) for name, to in bound.inputs.items() if to == parameter]
-                text = as_text(next(iter(given), ""))
+                values = [example.get(name) for name, to in bound.inputs.items() if to == parameter]
+                text = as_text(next(iter(values), ""))
                 if not (_finds(index, text) if operation is SEARCH else _reads(index, text)):
                     draft = with_example(draft, key, bound, arguments)
     return draft
@@ -112,8 +116,8 @@ def remove(editing: Editing, paths: Iterable[str]) -> None:
 
     def removed(draft: Draft) -> Draft:
         for name in names:
-            for one in (name, name.removesuffix(".md") + ".json"):
-                draft = draft.set(("files", one), ABSENT)
+            for file_name in (name, name.removesuffix(".md") + ".json"):
+                draft = draft.set(("files", file_name), ABSENT)
         return fit_design_to_documents(draft, docs_folder(editing.workspace, draft))
 
     editing.apply(f"Removed {', '.join(names[:3])}", removed)

@@ -43,7 +43,7 @@ Prepare = Callable[[Path, dict[str, Path], Path], PreparedLoad]
 
 
 def start_folder(target: Path, draft: Draft) -> None:
-    if target.exists() and any(not one.name.startswith(".") for one in target.iterdir()):
+    if target.exists() and any(not entry.name.startswith(".") for entry in target.iterdir()):
         raise InputError(f"{target} holds other files. Choose a new or empty folder.")
     write_files(project_files(draft.project()), target)
 

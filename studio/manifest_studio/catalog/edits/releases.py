@@ -117,8 +117,8 @@ class _Fetcher:
                 data, file, fetched.table_ids, scratch, self.progress
             )
             addresses = self.contents.readings.addresses
-            held = (self.contents.table(other) for other in others if other not in addresses)
-            fetched.unaddressed = list(filter(None, dict.fromkeys(held)))
+            unaddressed = (self.contents.table(other) for other in others if other not in addresses)
+            fetched.unaddressed = list(filter(None, dict.fromkeys(unaddressed)))
             total = prepared.report.tally.total
             if not any(
                 map(total, (MergeOutcome.ADDED, MergeOutcome.REVISED, MergeOutcome.REMOVED))

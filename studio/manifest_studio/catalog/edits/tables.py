@@ -57,7 +57,7 @@ def ready_for_real_data(draft: Draft) -> Draft:
     if not holds_the_example(draft):
         return with_figure_tools(draft)
     draft = templates.TEMPLATES["statistics"].in_place_of_example(draft)
-    others = {name: one for name, one in draft.files.items() if not name.startswith("data/")}
+    others = {name: digest for name, digest in draft.files.items() if not name.startswith("data/")}
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 
 
@@ -192,7 +192,9 @@ def edit_catalog(editing: Editing, what: str, edit: Callable[[Catalog], None]) -
 
 def catalog_of(workspace: Workspace, draft: Draft) -> Catalog:
     small = {
-        n: one for n, one in draft.files.items() if not n.lower().startswith(("data/obs", "docs/"))
+        n: digest
+        for n, digest in draft.files.items()
+        if not n.lower().startswith(("data/obs", "docs/"))
     }
     return Catalog.read(workspace.files.folder(small) / "data")
 

@@ -189,7 +189,7 @@ def _release_of(contents: Contents, idnos: set[str]) -> Release:
     """Takes every file that has one of the series, because a series may be split over several."""
     every = contents.data.of(files.OBSERVATIONS)
     parts = tuple(part for part in every if not idnos.isdisjoint(inventory_of(part).series))
-    held = sorted(frozenset[str]().union(*(inventory_of(part).series for part in parts)))
-    records = ((idno, contents.series.get(idno, {})) for idno in held)
+    in_parts = sorted(frozenset[str]().union(*(inventory_of(part).series for part in parts)))
+    records = ((idno, contents.series.get(idno, {})) for idno in in_parts)
     scales = (Scale(i, r.get("measurement_unit", ""), r.get("UNIT_MULT", "")) for i, r in records)
     return Release(parts, tuple(scales))

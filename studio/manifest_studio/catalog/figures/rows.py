@@ -27,7 +27,7 @@ _RATIO_SHOWN_AS_A_FACTOR = 3
 
 def grouped(value: str) -> str:
     """Writes 881935000 as 881,935,000, in which a digit too many shows."""
-    return re.sub(r"^([-+]?)([1-9]\d{4,})", lambda found: f"{found[1]}{int(found[2]):,}", value)
+    return re.sub(r"^([-+]?)([1-9]\d{4,})", lambda match: f"{match[1]}{int(match[2]):,}", value)
 
 
 class State(NamedTuple):
