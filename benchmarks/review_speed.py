@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import report, seconds
-from manifest_studio.catalog.edits.indexes import index_of
+from manifest_server.sources.tables import cache
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import ProjectDifferences
 
@@ -39,7 +39,7 @@ def main(rows):
             write_project(folder, rows // (AREAS * YEARS), growth)
 
         def index():
-            with index_of(new / "data"):
+            with cache.opened(new / "data"):
                 pass
 
         def review():

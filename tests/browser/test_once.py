@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from manifest_studio.catalog.edits import apis, breakdowns
+from manifest_studio.catalog import bindings
+from manifest_studio.catalog.edits import apis
 from manifest_studio.trial import records
 from tests.support import example_manifest, type_into
 from tests.support.scripted_assistant import Says, scripted
@@ -126,7 +127,7 @@ def test_unticking_one_breakdown_withdraws_that_one_only(lagging, relay, studio,
     relay.release()
     lagging.settled()
     assert studio.changes() == ["Withdrew SEX as an input"]
-    assert breakdowns.offered(colleague.draft()) == {"AGE"}
+    assert bindings.offered_breakdowns(colleague.draft()) == {"AGE"}
 
 
 def test_a_pasted_path_and_tab_leave_the_tool_bound(officer, colleague):

@@ -1,6 +1,7 @@
 """What a project holds: its tables, series and places, with their check and their differences."""
 
 __all__ = [
+    "bindings",
     "charts",
     "check",
     "contents",
@@ -10,5 +11,6 @@ __all__ = [
     "observations",
     "places",
     "published_items",
+    "series_search",
     "table_figures",
 ]

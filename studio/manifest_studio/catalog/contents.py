@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 from manifest_server.sources.tables import cache, files
 from manifest_server.sources.tables.figure_index import SeriesFigures
@@ -206,3 +207,11 @@ def _calendar(parts: tuple[DataFile, ...]) -> list[SeriesRecord]:
 @lru_cache(maxsize=8)
 def _readings(data: DataFiles) -> StoredPlans:
     return StoredPlans.read(data.folder()) if data.files else StoredPlans()
+
+
+def document_paths(draft: Draft) -> list[str]:
+    return sorted(name.removeprefix("docs/") for name in draft.files if name.startswith("docs/"))
+
+
+def data_folder(workspace: Workspace, draft: Draft) -> Path:
+    return workspace.files.folder(draft.files) / "data"

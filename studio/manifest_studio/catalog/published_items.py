@@ -7,8 +7,7 @@ from functools import lru_cache
 
 from manifest_server.common.words import counted, fold
 from manifest_server.sources.documents.files import SEARCHED
-from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.catalog.edits import documents
+from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable, document_paths
 from manifest_studio.design.draft import Draft
 
 
@@ -61,7 +60,7 @@ def holdings_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
         for name, settings in draft.binding.sources.items()
         if settings["kind"] in _SERVICES
     ]
-    paths = (path for path in documents.paths_of(draft) if path.lower().endswith(SEARCHED))
+    paths = (path for path in document_paths(draft) if path.lower().endswith(SEARCHED))
     return [
         *published,
         *services,

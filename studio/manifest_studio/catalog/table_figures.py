@@ -8,12 +8,10 @@ from typing import Any
 from manifest_server.common.values import ABSENT, JsonObject
 from manifest_server.sources.tables import cache, files
 from manifest_server.statistics import AREA, TOTAL, Totals, parse_figure
+from manifest_studio.catalog import bindings
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
-from manifest_studio.catalog.edits import breakdowns, tables
-from manifest_studio.catalog.edits.published_tables import present
 from manifest_studio.catalog.places import whole_country
 from manifest_studio.design.draft import Draft
-from manifest_studio.workspace.editing import Editing
 
 CodesByBreakdown = Mapping[str, list[str]]
 
@@ -32,8 +30,8 @@ class TableBreakdown:
 
 
 def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> list[TableBreakdown]:
-    by_series = _codes_by_series(contents, table)
-    project_wide = {key.upper(): code or None for key, code in breakdowns.totals_of(draft).items()}
+    by_series = codes_by_series(contents, table)
+    project_wide = {key.upper(): code or None for key, code in bindings.totals_of(draft).items()}
     codes: dict[str, dict[str, None]] = defaultdict(dict)
     totals: dict[str, dict[Any, None]] = defaultdict(dict)
     for idno, own in by_series.items():
@@ -54,7 +52,7 @@ def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> li
     ]
 
 
-def _codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, CodesByBreakdown]:
+def codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, CodesByBreakdown]:
     if not table.id.startswith(DATAFLOW):
         summaries = contents.summaries
         return {idno: summaries[idno].breakdowns for idno in table.series if idno in summaries}
@@ -72,35 +70,6 @@ def codelists_of(contents: Contents) -> list[str]:
     return [AREA, *sorted(names - {AREA})]
 
 
-def set_total(editing: Editing, table_id: str, name: str, code: Any) -> None:
-    """Takes a code, ABSENT for the usual one, or None for no total in any table."""
-    start, (contents, table) = editing.draft(), present(editing, table_id)
-    what, column = f"Changed the total of {name}", files.OWN_TOTAL + name
-    if code is None:
-        return editing.apply(what, lambda draft: breakdowns.with_total(draft, name, None))
-    edits = {
-        idno: {column: code if code is not ABSENT and code in (own[name] or [code]) else ""}
-        for idno, own in _codes_by_series(contents, table).items()
-        if name in own
-    }
-    chosen = breakdowns.totals_of(start)
-    if (key := next((key for key in chosen if key.upper() == name), None)) is None:
-        return tables.edit_series(editing, what, edits)
-    # The project's total would overrule this table's, so each other table now keeps it as its own.
-    catalog = tables.catalog_of(editing.workspace, start)
-    for other in contents.tables:
-        for idno, own in _codes_by_series(contents, other).items():
-            if chosen[key] and name in own and chosen[key] in (own[name] or [chosen[key]]):
-                catalog.series[idno][column] = chosen[key]
-    for idno, fields in edits.items():
-        catalog.series[idno] = {k: v for k, v in (catalog.series[idno] | fields).items() if v}
-
-    def without_it(draft: Draft) -> Draft:
-        return breakdowns.with_total(draft, key, ABSENT)
-
-    return tables.replace_data(editing, what, start, catalog.changes(), without_it)
-
-
 def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
     """Gives a line for each area, at the total of each breakdown or else at its first code.
 
@@ -110,7 +79,7 @@ def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
         return []
     record, codes = contents.series[idno], contents.summaries[idno].breakdowns
     own = {name: record[column] for name in codes if (column := files.OWN_TOTAL + name) in record}
-    totals = Totals(contents, breakdowns.totals_of(draft), own, codes)
+    totals = Totals(contents, bindings.totals_of(draft), own, codes)
     with cache.opened_figures(contents.observations.folder()) as figures:
         has_one_area = len(figures.areas(idno)) == 1
         wanted = {

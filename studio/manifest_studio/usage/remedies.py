@@ -4,6 +4,7 @@ from manifest_server.common.values import as_text
 from manifest_server.common.words import fold, listed, nearest_spellings, quoted
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import aliases_in
+from manifest_studio.catalog.contents import data_folder
 from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.edits.search_words import as_plain_line
 from manifest_studio.design.draft import Address, Draft
@@ -23,7 +24,7 @@ def is_for_series(problem: UsageProblem) -> bool:
 
 def codes_like(editing: Editing, codelist: str, spelling: str, name: str) -> list[tuple[str, str]]:
     """Returns codes with their labels: those that have `name`, the likest to `spelling` first."""
-    with cache.opened(tables.data_folder(editing.workspace, editing.draft())) as index:
+    with cache.opened(data_folder(editing.workspace, editing.draft())) as index:
         codes = index.codes(codelist, name)
     by_spelling = {known: code for code in codes for known in code.spellings}
     likest = [
@@ -38,7 +39,7 @@ def add_spelling(editing: Editing, codelist: str, code: str, spelling: str) -> N
     alias = " ".join(aliases_in(as_plain_line(spelling)))
     if not alias:
         raise EditRefused("There is no spelling to add.")
-    with cache.opened(tables.data_folder(editing.workspace, editing.draft())) as index:
+    with cache.opened(data_folder(editing.workspace, editing.draft())) as index:
         if index.code(codelist, code) is None:
             raise EditRefused(f"The draft no longer has the code {quoted(code)}.")
         meant = index.codelist(codelist).named(alias)

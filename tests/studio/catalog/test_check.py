@@ -8,6 +8,7 @@ from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio import projects
 from manifest_studio.catalog import check
 from manifest_studio.catalog.edits import breakdowns, tables
+from manifest_studio.catalog.edits.totals import with_total
 from manifest_studio.cli import main
 from manifest_studio.common import bundled
 from manifest_studio.design.edits import items
@@ -164,7 +165,7 @@ def test_the_figure_that_is_out_of_line_is_named(own, values, odd):
 
 def test_saying_that_a_breakdown_has_no_total_settles_it(own):
     found_in(own, **FAULTS["total-missing"])
-    own.apply("No total", lambda draft: breakdowns.with_total(draft, "SEX", None))
+    own.apply("No total", lambda draft: with_total(draft, "SEX", None))
     assert found(own) == []
 
 

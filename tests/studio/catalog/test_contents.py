@@ -1,7 +1,7 @@
 import pytest
 
 from manifest_studio.catalog.check import check_draft
-from manifest_studio.catalog.contents import UNGROUPED, contents_of
+from manifest_studio.catalog.contents import UNGROUPED, contents_of, data_folder
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE
@@ -66,6 +66,4 @@ def test_releases_leave_one_index_of_figures_and_an_edit_builds_none(editing):
     check_draft(editing.workspace, editing.draft())
     assert [name for name in indexes() if "figures" in name] == [n for n in built if "figures" in n]
     stored = editing.workspace.files.path(editing.draft().files["data/observations.csv"])
-    assert stored.samefile(
-        tables.data_folder(editing.workspace, editing.draft()) / "observations.csv"
-    )
+    assert stored.samefile(data_folder(editing.workspace, editing.draft()) / "observations.csv")

@@ -6,8 +6,10 @@ import pytest
 
 from manifest_server.common.errors import ExplainedError
 from manifest_studio import projects
+from manifest_studio.catalog import bindings
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import breakdowns, codes
+from manifest_studio.catalog.edits import codes
+from manifest_studio.catalog.edits.totals import with_total
 from manifest_studio.catalog.places import codes_of, proposed_merges
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions
@@ -130,7 +132,7 @@ def test_totals_examples_and_descriptions_follow_a_breakdowns_merge(editing, mer
     editing.apply(
         "Named the codes",
         lambda draft: (
-            breakdowns.with_total(draft, "SEX", "Both")
+            with_total(draft, "SEX", "Both")
             .set((*FIGURES, "example", key), "Both+F")
             .set((*FIGURES, "description"), 'Both sexes come with "Both".')
             .set((*schema, "enum"), ["Both", "F", "Both+F"])
@@ -138,7 +140,7 @@ def test_totals_examples_and_descriptions_follow_a_breakdowns_merge(editing, mer
     )
     merge("MF_0", "Both", codelist="SEX")
     draft = editing.draft()
-    assert breakdowns.totals_of(draft) == {"SEX": "MF_0"}
+    assert bindings.totals_of(draft) == {"SEX": "MF_0"}
     assert contents(editing).series["A"]["total:SEX"] == "MF_0"
     assert draft.get((*FIGURES, "example", key)) == "MF_0+F"
     assert draft.get((*FIGURES, "description")) == 'Both sexes come with "MF_0".'

@@ -6,7 +6,8 @@ from manifest_server.common.values import ABSENT
 from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.charts import lines_of, ticks_of
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.edits import breakdowns, published_tables, tables
+from manifest_studio.catalog.edits import published_tables, tables
+from manifest_studio.catalog.edits.totals import set_total, with_total
 from manifest_studio.catalog.published_items import PublishedKind, holdings_of
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import LoadRequest
@@ -110,20 +111,20 @@ def two_tables(editing):
 
 
 def test_a_tables_total_leaves_the_other_tables_theirs(editing, two_tables):
-    table_figures.set_total(editing, "TA", "ZONE", "ALL")
+    set_total(editing, "TA", "ZONE", "ALL")
     assert two_tables() == ["ALL", ABSENT]
-    editing.apply("For all", lambda draft: breakdowns.with_total(draft, "ZONE", "SEA"))
+    editing.apply("For all", lambda draft: with_total(draft, "ZONE", "SEA"))
     assert two_tables() == ["SEA", "SEA"]
-    table_figures.set_total(editing, "TA", "ZONE", "LAND")
+    set_total(editing, "TA", "ZONE", "LAND")
     assert two_tables() == ["LAND", "SEA"]
     editing.undo()
     assert two_tables() == ["SEA", "SEA"]
-    table_figures.set_total(editing, "TB", "ZONE", None)
+    set_total(editing, "TB", "ZONE", None)
     assert two_tables() == [None, None]
 
 
 def test_a_series_is_drawn_with_a_line_for_each_area_at_its_total(editing, two_tables):
-    table_figures.set_total(editing, "TA", "ZONE", "LAND")
+    set_total(editing, "TA", "ZONE", "LAND")
     rows = table_figures.chart_rows(editing.draft(), contents(editing), "A")
     lines = lines_of(rows, ["ZONE"])
     assert {name: [point.figure for point in line] for name, line in lines.items()} == {

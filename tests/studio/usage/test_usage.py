@@ -9,6 +9,7 @@ import pytest
 from manifest_server.common.errors import InputError
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_studio import cli
+from manifest_studio.catalog import series_search
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common import bundled
@@ -159,7 +160,7 @@ def test_remedies_follow_a_renamed_tool(usage, editing):
 
 def test_the_offices_own_words_are_saved_and_removed(editing):
     def best():
-        results = search_words.search(editing.workspace, editing.draft(), "dole", 1)["results"]
+        results = series_search.search(editing.workspace, editing.draft(), "dole", 1)["results"]
         return [result["idno"] for result in results]
 
     before = editing.draft().files

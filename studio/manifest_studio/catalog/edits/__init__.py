@@ -7,7 +7,6 @@ __all__ = [
     "dataflows",
     "documents",
     "folders",
-    "indexes",
     "published_tables",
     "releases",
     "search_words",

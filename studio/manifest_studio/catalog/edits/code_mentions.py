@@ -8,7 +8,8 @@ from manifest_server.common.values import as_list, as_object, as_text, texts_in
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.tables.operations import OBSERVATIONS
 from manifest_server.statistics import AREA, NATIONAL
-from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.catalog import bindings
+from manifest_studio.catalog.edits.totals import with_total
 from manifest_studio.design.draft import Address, Draft
 
 _QUOTES = "\"'`“‘«"
@@ -19,9 +20,9 @@ def with_codes_merged(
     draft: Draft, codelist: str, successors: Mapping[str, str], elsewhere: Collection[str]
 ) -> Draft:
     """`elsewhere` holds the codes of the other lists, which a text may mean just as well."""
-    total = as_text(breakdowns.totals_of(draft).get(codelist))
+    total = as_text(bindings.totals_of(draft).get(codelist))
     if total in successors:
-        draft = breakdowns.with_total(draft, codelist, successors[total])
+        draft = with_total(draft, codelist, successors[total])
     inputs = _inputs_of(draft, codelist)
     for address in inputs:
         draft = _with_values_following(draft, address, successors)
@@ -72,7 +73,7 @@ def _inputs_of(draft: Draft, codelist: str) -> set[Address]:
     parameter = "ref_area" if codelist == AREA else BREAKDOWN + codelist
     bound: set[Address] = {
         ("tools", key, "inputs", draft.input_keys(key)[name])
-        for key, binding in breakdowns.tools_that(draft, OBSERVATIONS)
+        for key, binding in bindings.tools_that(draft, OBSERVATIONS)
         for name, fed in binding.inputs.items()
         if fed.upper() == parameter.upper() and name in draft.input_keys(key)
     }

@@ -7,11 +7,12 @@ from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import SdmxRow
+from manifest_server.sources.tables.operations import SampleObservation
 from manifest_server.statistics import NATIONAL, day_of_moment, usual_period_spelling
 from manifest_server.statistics.sdmx_csv import period_of
+from manifest_studio.catalog.bindings import statistics_source
+from manifest_studio.catalog.contents import data_folder
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.breakdowns import statistics_source
-from manifest_studio.catalog.edits.design_updates import SampleObservation
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits.items import free_name
 from manifest_studio.ingest.sdmx import dataflows
@@ -38,7 +39,7 @@ def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts)
     """Returns the identifiers of their series."""
     editing.person.require(Role.EDITOR)
     start = editing.draft()
-    data = tables.data_folder(editing.workspace, tables.ready_for_real_data(start))
+    data = data_folder(editing.workspace, tables.ready_for_real_data(start))
     catalog, remembered = Catalog.read(data), StoredPlans.read(data)
     flows, sample = connected(start), None
     idnos: list[str] = []

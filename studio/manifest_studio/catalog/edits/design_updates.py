@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 
-from manifest_server.common.errors import CallError
+from manifest_server.common.errors import CallError, InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_text
 from manifest_server.common.words import counted, listed
 from manifest_server.manifest import ToolBinding
 from manifest_server.sources.base import Call
+from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.index import CatalogIndex
 from manifest_server.sources.tables.operations import (
     CODES,
@@ -22,11 +24,10 @@ from manifest_server.sources.tables.operations import (
 )
 from manifest_server.sources.tables.operations.choosing import ObservationStore
 from manifest_server.sources.tables.operations.question import ObservationQuery
+from manifest_studio.catalog import bindings
 from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
-
-__all__ = ["SampleObservation", "choosable", "fit_design_to_tables", "with_example"]
 
 FEW_BREAKDOWNS = 5
 """A project with no more than these has an input for each."""
@@ -62,11 +63,11 @@ def fit_design_to_tables(
 ) -> Draft:
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
     if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
-        draft, _ = breakdowns.statistics_source(draft)
+        draft, _ = bindings.statistics_source(draft)
     draft = _with_holdings_said(_with_breakdowns_offered(draft, index, known), index)
     sample = sample or _sample_of(index)
     for operation in OPERATIONS.values():
-        for key, bound in list(breakdowns.tools_that(draft, operation)):
+        for key, bound in list(bindings.tools_that(draft, operation)):
             example = draft.tool(key).example
             arguments = {
                 bound.inputs[name]: example[name] for name in example if name in bound.inputs
@@ -81,7 +82,7 @@ def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]
     names, every = choosable(index), index.breakdowns_by_series()
     series_with = Counter(name for own in every for name in own)
     for name in (name for name in names if name not in known):
-        offered = breakdowns.offered(draft)
+        offered = bindings.offered_breakdowns(draft)
         is_worth_an_input = len(names) <= FEW_BREAKDOWNS or series_with[name] == len(every)
         if name in offered or (is_worth_an_input and len(offered) < MOST_OFFERED):
             draft = breakdowns.offer(draft, name)
@@ -92,7 +93,7 @@ def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]
 
 def _with_filter(draft: Draft) -> Draft:
     """Gives each tool for figures one input that selects by any breakdown."""
-    for key, bound in list(breakdowns.tools_that(draft, OBSERVATIONS)):
+    for key, bound in list(bindings.tools_that(draft, OBSERVATIONS)):
         if "filter" not in bound.inputs.values():
             draft = with_input(draft, key, "filter", "filter", dict(_FILTER))
     return draft
@@ -119,7 +120,7 @@ def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
     lists = (
         f"Which code list: {listed(sorted(index.facts['codelists'], key='REF_AREA'.__ne__), 'or')}."
     )
-    for key, _ in breakdowns.tools_that(draft, CODES):
+    for key, _ in bindings.tools_that(draft, CODES):
         for input_key in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
             address = ("tools", key, "inputs", input_key, "schema", "description")
             draft = _reworded(draft, address, _WHICH_LIST, lists)
@@ -148,7 +149,7 @@ def _gives_something(
             raise _FromAService
         return index.figures
 
-    tables = Tables(index, breakdowns.totals_of(draft), holdings)
+    tables = Tables(index, bindings.totals_of(draft), holdings)
     # A draft's example may hold anything, and one that cannot be put is to be replaced.
     with suppress(CallError, KeyError, TypeError, ValueError, AttributeError):
         try:
@@ -172,3 +173,9 @@ def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObje
         elif name in tool.required and name in tool.example:
             example[keys[name]] = tool.example[name]
     return draft.set(("tools", key, "example"), example)
+
+
+def choosable_in(data: Path) -> list[str]:
+    with suppress(InputError), cache.opened(data) as index:
+        return choosable(index)
+    return []

@@ -17,7 +17,7 @@ from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import DocumentIndex
 from manifest_server.sources.documents.operations import READ, SEARCH
 from manifest_server.sources.documents.shell.workers import Workers
-from manifest_studio.catalog.edits.breakdowns import tools_that
+from manifest_studio.catalog.bindings import tools_that
 from manifest_studio.catalog.edits.design_updates import with_example
 from manifest_studio.catalog.edits.tools import with_document_tools
 from manifest_studio.common import bundled
@@ -27,10 +27,6 @@ from manifest_studio.ingest.documents.docs_folder import ConvertedDocuments
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
-
-
-def paths_of(draft: Draft) -> list[str]:
-    return sorted(name.removeprefix("docs/") for name in draft.files if name.startswith("docs/"))
 
 
 def docs_folder(workspace: Workspace, draft: Draft) -> Path:

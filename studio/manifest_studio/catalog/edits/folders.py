@@ -19,10 +19,9 @@ from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
 from manifest_server.sources.tables.operations import OBSERVATIONS
+from manifest_studio.catalog.bindings import tools_that
 from manifest_studio.catalog.edits import documents
-from manifest_studio.catalog.edits.breakdowns import tools_that
-from manifest_studio.catalog.edits.design_updates import fit_design_to_tables
-from manifest_studio.catalog.edits.indexes import choosable_in, index_of
+from manifest_studio.catalog.edits.design_updates import choosable_in, fit_design_to_tables
 from manifest_studio.catalog.edits.tools import (
     document_tools,
     with_document_tools,
@@ -106,7 +105,7 @@ def _take_in(
     """`stamp` is that of the data before the load was prepared."""
     require_whole(data)  # or the new checksums would vouch for a half-copied table
     staged = _staged(data, prepared.changes, scratch / "data")
-    with index_of(staged, progress("Indexing", prepared.rows)) as index:
+    with cache.opened(staged, progress("Indexing", prepared.rows)) as index:
         after = fit_design_to_tables(before, index, choosable_in(data))
     if cache.stamp_of(data) != stamp:
         raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")

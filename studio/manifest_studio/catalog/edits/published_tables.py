@@ -9,7 +9,13 @@ from pathlib import Path
 
 from manifest_server.common.words import listed, quoted
 from manifest_server.statistics import parse_period
-from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable, contents_of
+from manifest_studio.catalog.contents import (
+    DATAFLOW,
+    Contents,
+    PublishedTable,
+    contents_of,
+    data_folder,
+)
 from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
@@ -112,7 +118,7 @@ def remove(editing: Editing, table_id: str) -> None:
         return dataflows.disconnect(editing, table_id.removeprefix(DATAFLOW))
     idnos, kept = set(table.series), _own_readings(editing, start)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        changes = without_series(tables.data_folder(editing.workspace, start), idnos, Path(scratch))
+        changes = without_series(data_folder(editing.workspace, start), idnos, Path(scratch))
         if kept.with_id(table_id):
             kept.forget(table_id, idnos)
             changes[READINGS_FILE] = kept.as_file()

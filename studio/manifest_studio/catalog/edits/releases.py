@@ -12,7 +12,13 @@ from manifest_server.common.errors import ExplainedError
 from manifest_server.common.words import listed
 from manifest_server.manifest import manifest_file, read_project
 from manifest_server.outbound.hosts import Hosts
-from manifest_studio.catalog.contents import Contents, PublishedTable, contents_in, contents_of
+from manifest_studio.catalog.contents import (
+    Contents,
+    PublishedTable,
+    contents_in,
+    contents_of,
+    data_folder,
+)
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.catalog.edits import folders, tables
 from manifest_studio.ingest.downloads import DownloadedFile, download
@@ -69,7 +75,7 @@ def into_draft(
     def store(prepare: _Prepare, what: str) -> LoadReport:
         start = editing.draft()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            prepared = prepare(tables.data_folder(editing.workspace, start), Path(scratch))
+            prepared = prepare(data_folder(editing.workspace, start), Path(scratch))
             tell = progress("Indexing", prepared.rows)
             tables.replace_data(editing, what, start, prepared.changes, tell=tell)
         editing.log("figures fetched", rows=prepared.rows)

@@ -4,29 +4,22 @@ import io
 import re
 from collections.abc import Callable
 
-from manifest_server.common.values import ABSENT, JsonObject
+from manifest_server.common.values import ABSENT
 from manifest_server.common.words import fold, quoted
-from manifest_server.sources.tables import cache, files
+from manifest_server.sources.tables import files
 from manifest_server.sources.tables.search import keywords_in
 from manifest_studio.catalog.contents import contents_of
-from manifest_studio.catalog.data_files import read_records
 from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.series_search import thesaurus_of
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.store.catalog import as_csv
-from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
 _LONGEST_LINE = 200
 _THESAURUS_FILE = f"data/{files.THESAURUS.stem}.csv"
 _SPREADSHEET_FORMULA = re.compile(r"^[=+\-@\s]+")
-
-
-def search(workspace: Workspace, draft: Draft, query: str, limit: int) -> JsonObject:
-    """Returns the answer that the draft's server would give."""
-    with cache.opened(tables.data_folder(workspace, draft)) as index:
-        return index.search.answer(query, limit)
 
 
 def as_plain_line(text: str) -> str:
@@ -59,11 +52,6 @@ def set_headline(editing: Editing, idno: str, is_headline: bool) -> None:
         f"Marked {idno} as a headline series" if is_headline else f"Unmarked {idno} as a headline"
     )
     tables.edit_series(editing, what, {idno: {"headline": "yes" if is_headline else ""}})
-
-
-def thesaurus_of(workspace: Workspace, draft: Draft) -> list[SeriesRecord]:
-    parts = contents_of(workspace, draft).data.of(files.THESAURUS)
-    return [record for part in parts for _, record in read_records(part, files.THESAURUS)]
 
 
 def edit_thesaurus(

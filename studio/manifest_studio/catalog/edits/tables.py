@@ -3,18 +3,19 @@
 import hashlib
 import io
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import listed
 from manifest_server.manifest import content_files
+from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.files import SERIES
-from manifest_studio.catalog.contents import contents_of
+from manifest_server.sources.tables.operations import SampleObservation
+from manifest_studio.catalog.contents import contents_of, data_folder
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.design_updates import SampleObservation, fit_design_to_tables
-from manifest_studio.catalog.edits.indexes import choosable_in, index_of
+from manifest_studio.catalog.edits.design_updates import choosable_in, fit_design_to_tables
 from manifest_studio.catalog.edits.tools import with_figure_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
@@ -33,10 +34,6 @@ from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 
 
-def data_folder(workspace: Workspace, draft: Draft) -> Path:
-    return workspace.files.folder(draft.files) / "data"
-
-
 def has_data(draft: Draft) -> bool:
     return any(name.startswith("data/series") for name in draft.files)
 
@@ -46,7 +43,7 @@ def holds_the_example(draft: Draft) -> bool:
     return _example_figures() in draft.files.values()
 
 
-@cache
+@lru_cache(maxsize=1)
 def _example_figures() -> str:
     file = content_files(bundled.EXAMPLE)["data/observations.csv"]
     return hashlib.sha256(file.read_bytes()).hexdigest()
@@ -121,7 +118,7 @@ def replace_data(
         return redesign(now).set(("files",), after.files)
 
     if has_data(after):
-        with index_of(data_folder(workspace, after), tell) as index:
+        with cache.opened(data_folder(workspace, after), tell) as index:
             editing.apply(
                 what, lambda now: fit_design_to_tables(with_data(now), index, known, sample)
             )

@@ -2,7 +2,7 @@
 
 from manifest_server.manifest import guidance_of
 from manifest_server.sources.documents.operations import OPERATIONS
-from manifest_studio.catalog.edits.breakdowns import tools_that
+from manifest_studio.catalog.bindings import tools_that
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
 from manifest_studio.importers.design_merge import joined

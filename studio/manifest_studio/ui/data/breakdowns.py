@@ -7,7 +7,7 @@ import streamlit as st
 
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import counted, listed
-from manifest_studio.catalog import table_figures
+from manifest_studio.catalog import bindings, table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.catalog.table_figures import TableBreakdown
@@ -53,7 +53,7 @@ def _breakdown(
 
     def set_total(code: Any) -> None:
         if code is not _DIFFERS:
-            table_figures.set_total(view.editing, table.id, name, code)
+            set_total(view.editing, table.id, name, code)
 
     def set_offered(is_wanted: bool) -> None:
         edit = partial(breakdowns.offer if is_wanted else breakdowns.withdraw, breakdown=name)
@@ -79,7 +79,7 @@ def _breakdown(
     with offer:
         controls.switch(
             f"Offer {name} as an input",
-            name in breakdowns.offered(view.draft),
+            name in bindings.offered_breakdowns(view.draft),
             set_offered,
             key=view.key("offer", name),
             disabled=view.is_read_only,

@@ -11,6 +11,7 @@ from manifest_server.sources.documents.files import SEARCHED
 from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
+from manifest_studio.catalog.contents import document_paths
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
 from manifest_studio.common.markup import Html, joined, literal, prose, tag
@@ -32,7 +33,7 @@ _MOST_SECTIONS_SHOWN = 200
 def draw(view: View) -> None:
     if not view.is_read_only:
         _uploader(view)
-    if not documents.paths_of(view.draft):
+    if not document_paths(view.draft):
         adds = "" if document_tools(view.draft) else " The first one adds two tools for that."
         st.caption(f"An assistant can search and read methods, classifications and notes.{adds}")
         return

@@ -8,6 +8,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.search import is_headline
+from manifest_studio.catalog import series_search
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, joined, prose, tag
@@ -47,7 +48,7 @@ def _try(view: View) -> None:
         st.caption("Try the words that the public uses. The first result is the one that counts.")
         return
     with st.spinner("Searching"):
-        answer = search_words.search(view.workspace, view.draft, query, _RESULTS)
+        answer = series_search.search(view.workspace, view.draft, query, _RESULTS)
     series = contents_of(view.workspace, view.draft).series
     is_doubtful = not answer["results"] or answer["unmatched_words"]
     rows = []
@@ -77,7 +78,7 @@ def choose_series_for(
     name = st.text_input(
         "Find the series by its name", key=f"{place}-series-name", autocomplete="off", live=True
     ).strip()
-    found = search_words.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
+    found = series_search.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
     idnos = [result["idno"] for result in found]
     if not name:
         idnos += sorted(series, key=lambda idno: not is_headline(series[idno]))[:_CHOICES]
@@ -121,7 +122,7 @@ def _thesaurus(view: View) -> None:
     def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
         search_words.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))
 
-    rows = search_words.thesaurus_of(view.workspace, view.draft)
+    rows = series_search.thesaurus_of(view.workspace, view.draft)
     grid.draw(view, "thesaurus", _THESAURUS, rows, save)
 
 

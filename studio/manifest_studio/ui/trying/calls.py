@@ -9,8 +9,8 @@ import streamlit as st
 from manifest_server.common.errors import ExplainedError, InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object, compact
 from manifest_server.manifest import Input, Tool, write_json
-from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.indexes import index_of
+from manifest_server.sources.tables import cache
+from manifest_studio.catalog.contents import data_folder
 from manifest_studio.clients.in_memory import ToolReply, call_tool
 from manifest_studio.common.markup import Html, literal, prose, tag
 from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
@@ -79,7 +79,7 @@ def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
 def _known_values(view: View, tool: Tool) -> dict[str, dict[str, str]]:
     """The series and codes that an input can take, with their names."""
     bound, known = view.draft.binding.of_tool(tool), {}
-    with suppress(InputError), index_of(tables.data_folder(view.workspace, view.draft)) as index:
+    with suppress(InputError), cache.opened(data_folder(view.workspace, view.draft)) as index:
         for name, one in tool.inputs.items():
             parameter = bound.inputs.get(name) if bound else None
             if parameter == "idno":

@@ -9,6 +9,7 @@ from manifest_server import check_manifest, read_project
 from manifest_server.outbound.hosts import NO_HOSTS
 from manifest_server.sources.documents.sections import LONGEST_SECTION, outline_of
 from manifest_studio import projects
+from manifest_studio.catalog.contents import document_paths
 from manifest_studio.catalog.edits import documents
 from manifest_studio.cli import main
 from manifest_studio.common import bundled
@@ -170,7 +171,7 @@ def test_real_documents_replace_the_invented_ones_and_undo_goes_back(editing, tm
     (file := tmp_path / "file").write_bytes(samples.HTML)
     documents.load_into_draft(editing, convert_documents({"survey.html": file}, tmp_path / "none"))
     after = editing.draft()
-    assert (documents.paths_of(after), after.questions) == (["survey.md"], [])
+    assert (document_paths(after), after.questions) == (["survey.md"], [])
     assert "Marenia" not in json.dumps(after.manifest.raw)
     assert failing_examples(workspace.laid_out(after), NO_HOSTS) == []
     editing.undo()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from manifest_studio.catalog.contents import data_folder
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
@@ -176,13 +177,11 @@ class PendingLoad:
         """Raises `OpenQuestions` while a file's encoding has to be named."""
         is_newly_opened = self._batch is None
         if self._batch is None:
-            remembered = StoredPlans.read(
-                tables.data_folder(view.workspace, view.draft)
-            ).encoding_of
+            remembered = StoredPlans.read(data_folder(view.workspace, view.draft)).encoding_of
             encodings = Encodings(self.decisions.encodings, remembered)
             self._batch, self._rows = open_batch(self.files, self._new_folder(), encodings), {}
         batch, request = self._batch, self.decisions.request
-        data = tables.data_folder(view.workspace, tables.ready_for(batch, request, view.draft))
+        data = data_folder(view.workspace, tables.ready_for(batch, request, view.draft))
         if self._proposal and self._proposal.data != data:
             self.late_questions = []
         if not (self._proposal and self._proposal.is_for(data, batch, request)):

@@ -1,0 +1,44 @@
+"""Reads what a draft's binding says: which tools do what, and which codes are totals."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from manifest_server.common.values import as_object
+from manifest_server.manifest import ToolBinding
+from manifest_server.sources.base import BREAKDOWN, Operation
+from manifest_server.sources.tables.operations import OBSERVATIONS
+from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits import items
+
+
+def tools_that(draft: Draft, operation: Operation) -> Iterator[tuple[str, ToolBinding]]:
+    for key in draft.keys("tools"):
+        bound = draft.binding.of_tool(draft.tool(key))
+        if bound and bound.operation is operation:
+            yield key, bound
+
+
+def offered_breakdowns(draft: Draft) -> set[str]:
+    return {
+        parameter.removeprefix(BREAKDOWN).upper()
+        for _, bound in tools_that(draft, OBSERVATIONS)
+        for parameter in bound.inputs.values()
+        if parameter.startswith(BREAKDOWN)
+    }
+
+
+def statistics_source(draft: Draft) -> tuple[Draft, tuple[str, ...]]:
+    """The draft with its source of figures written down, and that source's address in it."""
+    sources = draft.binding.sources
+    name = next(
+        (name for name, settings in sources.items() if settings["kind"] in ("tables", "sdmx")), None
+    )
+    if name is None:
+        name = items.free_name("tables", sources)
+        sources = sources | {name: {"kind": "tables"}}
+    return draft.set(("binding", "sources"), sources), ("binding", "sources", name)
+
+
+def totals_of(draft: Draft) -> dict[str, Any]:
+    draft, source = statistics_source(draft)
+    return as_object(draft.get((*source, "totals")))
