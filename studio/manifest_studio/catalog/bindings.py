@@ -11,7 +11,7 @@ from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import items
 
 
-def tools_that(draft: Draft, operation: Operation) -> Iterator[tuple[str, ToolBinding]]:
+def tools_bound_to(draft: Draft, operation: Operation) -> Iterator[tuple[str, ToolBinding]]:
     for key in draft.keys("tools"):
         bound = draft.binding.of_tool(draft.tool(key))
         if bound and bound.operation is operation:
@@ -21,7 +21,7 @@ def tools_that(draft: Draft, operation: Operation) -> Iterator[tuple[str, ToolBi
 def offered_breakdowns(draft: Draft) -> set[str]:
     return {
         parameter.removeprefix(BREAKDOWN).upper()
-        for _, bound in tools_that(draft, OBSERVATIONS)
+        for _, bound in tools_bound_to(draft, OBSERVATIONS)
         for parameter in bound.inputs.values()
         if parameter.startswith(BREAKDOWN)
     }

@@ -12,13 +12,13 @@ import pyarrow as pa
 from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.data_files import DataFile
 from manifest_studio.catalog.observations import (
-    Keys,
     Recoding,
+    RowKeys,
     column_of,
+    concatenate_rows,
     inventory_of,
-    joined,
     keys_of,
-    rows_of,
+    read_rows,
 )
 from manifest_studio.ingest.store.arrow_table import Mask, texts
 from manifest_studio.ingest.store.catalog import DataChanges
@@ -53,14 +53,14 @@ class RecodedFigures:
             own.series for own in inventories.values() if not concerned.isdisjoint(own.codes)
         )
         series = frozenset().union(*series_by_file)
-        return {part: rows_of(part) for part, own in inventories.items() if own.series & series}
+        return {part: read_rows(part) for part, own in inventories.items() if own.series & series}
 
     @cached_property
     def _table(self) -> pa.Table:
-        return joined(self._tables.values())
+        return concatenate_rows(self._tables.values())
 
     @cached_property
-    def _keys(self) -> Keys:
+    def _keys(self) -> RowKeys:
         return keys_of(self._table, self.recoding)
 
     @cached_property

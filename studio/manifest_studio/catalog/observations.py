@@ -25,7 +25,7 @@ Recoding = Mapping[CodeKey, str]
 _NO_ROWS = pa.table({name: pa.array([], pa.string()) for name in files.OBSERVATIONS.required})
 
 
-class Inventory(NamedTuple):
+class FileInventory(NamedTuple):
     """What one file has figures for."""
 
     series: frozenset[str]
@@ -33,7 +33,7 @@ class Inventory(NamedTuple):
     """The number of rows for each area and each code of a breakdown."""
 
 
-class Keys(NamedTuple):
+class RowKeys(NamedTuple):
     """What identifies each row of a table. Both kinds of number sort as the rows should."""
 
     columns: dict[str, EncodedColumn]
@@ -46,7 +46,7 @@ class Keys(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def rows_of(file: DataFile) -> pa.Table:
+def read_rows(file: DataFile) -> pa.Table:
     """Reads a file as the server does, with every cell as text."""
     with files.open_table(file.path, files.OBSERVATIONS, file.name) as table:
         schema = pa.schema([(name, pa.string()) for name in table.columns])
@@ -54,18 +54,18 @@ def rows_of(file: DataFile) -> pa.Table:
     return pa.Table.from_batches(batches, schema).combine_chunks()
 
 
-def joined(tables: Iterable[pa.Table]) -> pa.Table:
+def concatenate_rows(tables: Iterable[pa.Table]) -> pa.Table:
     return concatenate([_NO_ROWS, *tables])
 
 
 @lru_cache(maxsize=4096)
-def inventory_of(file: DataFile) -> Inventory:
-    table, codes = rows_of(file), Counter[CodeKey]()
+def inventory_of(file: DataFile) -> FileInventory:
+    table, codes = read_rows(file), Counter[CodeKey]()
     for codelist in codelists_of(table):
         for entry in pc.value_counts(texts(table, codelist)).to_pylist():
             if code := entry["values"] or (NATIONAL if codelist == AREA else ""):
                 codes[codelist, code] += entry["counts"]
-    return Inventory(frozenset(table["SERIES"].unique().to_pylist()), codes)
+    return FileInventory(frozenset(table["SERIES"].unique().to_pylist()), codes)
 
 
 @lru_cache(maxsize=8)
@@ -90,7 +90,7 @@ def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -
     return EncodedColumn(list(numbers), renumbered[np.asarray(encoded.indices)])
 
 
-def keys_of(table: pa.Table, recoding: Recoding) -> Keys:
+def keys_of(table: pa.Table, recoding: Recoding) -> RowKeys:
     columns = {"SERIES": column_of(table, "SERIES")}
     for codelist in codelists_of(table):
         columns[codelist] = column_of(table, codelist, _present_code(codelist, recoding))
@@ -103,7 +103,7 @@ def keys_of(table: pa.Table, recoding: Recoding) -> Keys:
     periods = column_of(table, "TIME_PERIOD")
     days = np.array(list(map(_days_of, periods.texts)), np.int64)
     figures = slices * len(days) + _ranks(days)[periods.positions]
-    return Keys(columns, slices, figures, days[periods.positions])
+    return RowKeys(columns, slices, figures, days[periods.positions])
 
 
 def _present_code(codelist: str, recoding: Recoding) -> Callable[[str], str]:

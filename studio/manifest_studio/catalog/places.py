@@ -38,19 +38,19 @@ def whole_country(codes: Mapping[str, SeriesRecord]) -> str:
 
 
 def proposed_merges(contents: Contents, codelist: str = AREA) -> list[list[str]]:
-    """Gives the groups of `likely_same`, without those whose figures show that they differ."""
+    """Gives the groups of `group_namesakes`, without those whose figures show that they differ."""
     return _proposed_merges(contents.data.only(files.CODES, files.OBSERVATIONS), codelist)
 
 
 @lru_cache(maxsize=64)
 def _proposed_merges(data: DataFiles, codelist: str) -> list[list[str]]:
-    groups = likely_same(codes_of(Contents(data), codelist), codelist)
+    groups = group_namesakes(codes_of(Contents(data), codelist), codelist)
     parts = data.of(files.OBSERVATIONS)
     clashing = clashing_codes(parts, codelist, tuple(map(tuple, groups)))
     return [group for group in groups if group[0] not in clashing]
 
 
-def likely_same(codes: Mapping[str, SeriesRecord], codelist: str = AREA) -> list[list[str]]:
+def group_namesakes(codes: Mapping[str, SeriesRecord], codelist: str = AREA) -> list[list[str]]:
     """Groups the codes that are named alike. The code that is best kept comes first in each.
 
     `codes` holds each code's row of codes.csv, which may be empty.
@@ -63,7 +63,7 @@ def likely_same(codes: Mapping[str, SeriesRecord], codelist: str = AREA) -> list
         by_name[_WHOLE] += _only_country(codes, by_name[_WHOLE])
     return [
         sorted(group, key=lambda code: _preference(code, codes[code]))
-        for group in _connected(by_name.values())
+        for group in _join_overlapping(by_name.values())
         if len(group) <= _MOST_IN_A_GROUP
         and not any(_are_apart(left, right, codes) for left, right in combinations(group, 2))
     ]
@@ -120,7 +120,7 @@ def _only_country(codes: Mapping[str, SeriesRecord], whole: list[str]) -> list[s
     return list(named) if len(set(map(_place_name, named.values()))) == 1 else []
 
 
-def _connected(groups: Iterable[list[str]]) -> list[list[str]]:
+def _join_overlapping(groups: Iterable[list[str]]) -> list[list[str]]:
     """Joins the groups that share a code, and leaves out the codes that stand alone."""
     joined: dict[str, list[str]] = {}
     for group in (group for group in groups if len(group) > 1):

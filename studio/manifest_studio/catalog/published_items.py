@@ -41,10 +41,10 @@ class PublishedItem:
         own = fold(f"{self.title} {self.id} {self.kind}")
         if not (others := [word for word in words if word not in own]):
             return True
-        return self.table is not None and bool(series_with(others, contents, self.table))
+        return self.table is not None and bool(matching_series(others, contents, self.table))
 
 
-def holdings_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
+def published_items_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
     published = [
         PublishedItem(
             PublishedKind.DATAFLOW if table.id.startswith(DATAFLOW) else PublishedKind.TABLE,
@@ -68,7 +68,7 @@ def holdings_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
     ]
 
 
-def series_with(words: list[str], contents: Contents, table: PublishedTable) -> list[str]:
+def matching_series(words: list[str], contents: Contents, table: PublishedTable) -> list[str]:
     """Gives the table's series that have each of these folded words in their name or identifier."""
     if not words:
         return table.series

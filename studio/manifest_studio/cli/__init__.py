@@ -57,20 +57,20 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     export.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="where to")
     export.add_argument("--bundle", action="store_true", help="also write DIR/NAME.mcpb")
-    export.set_defaults(run=_late("export", "export"))
+    export.set_defaults(run=_lazy_command("export", "export"))
 
     new = command("new", "Start a project with a template's tools and no data.")
     new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
     new.add_argument(
         "--template", choices=("statistics", "documents"), default="statistics", help="(statistics)"
     )
-    new.set_defaults(run=_late("load", "new"))
+    new.set_defaults(run=_lazy_command("load", "new"))
 
     _add_load_options(command("load", "Load data files or documents into a project."))
 
     refresh = command("refresh", "Fetch each table that has an address, and load it by its plan.")
     refresh.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
-    refresh.set_defaults(run=_late("refresh", "refresh"))
+    refresh.set_defaults(run=_lazy_command("refresh", "refresh"))
 
     bring = command("import", "Start a project from tools in another format.")
     bring.add_argument(
@@ -83,12 +83,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--operation", metavar="NAME", action="append", default=[], help="take only this"
     )
     bring.add_argument("--base-url", metavar="URL", help="the API's address")
-    bring.set_defaults(run=_late("import_tools", "import_tools"))
+    bring.set_defaults(run=_lazy_command("import_tools", "import_tools"))
 
     agree = command("agree", "Compare a running server with the design.")
     agree.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
     agree.add_argument("--url", help="the server's address; or give -- COMMAND")
-    agree.set_defaults(run=_late("agreement", "agree"))
+    agree.set_defaults(run=_lazy_command("agreement", "agree"))
 
     trial = command("trial", "Put the project's questions to an assistant, and grade its picks.")
     trial.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
@@ -105,13 +105,13 @@ def build_parser() -> argparse.ArgumentParser:
     trial.add_argument(
         "--threshold", metavar="SHARE", type=float, help="the highest wrong-tool rate"
     )
-    trial.set_defaults(run=_late("trial", "trial"))
+    trial.set_defaults(run=_lazy_command("trial", "trial"))
 
     usage = command("usage", "Report what people asked a server, and replay the calls that failed.")
     usage.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
     usage.add_argument("logs", metavar="LOG", type=Path, nargs="+", help="a server's usage log")
     usage.add_argument("--format", choices=("text", "json"), default="text", help="(text)")
-    usage.set_defaults(run=_late("usage", "usage"))
+    usage.set_defaults(run=_lazy_command("usage", "usage"))
 
     diff = command("diff", "Class the changes between two designs by what they do to a caller.")
     diff.add_argument("old", metavar="OLD", type=Path, help=_PATH_HELP)
@@ -122,7 +122,7 @@ def build_parser() -> argparse.ArgumentParser:
     diff.add_argument(
         "--list", metavar="FILE", type=Path, help="write every change to the data, as .csv or .xlsx"
     )
-    diff.set_defaults(run=_late("diff", "diff"))
+    diff.set_defaults(run=_lazy_command("diff", "diff"))
 
     for name, summary, function in (
         ("backup", "Write a workspace to one file, also while it is in use.", "back_up"),
@@ -132,7 +132,7 @@ def build_parser() -> argparse.ArgumentParser:
         own.add_argument("file", metavar="FILE", type=Path, help="the backup, a zip file")
         # No default, which would hide a --workspace that stands before the command.
         own.add_argument("--workspace", metavar="DIR", type=Path, default=argparse.SUPPRESS)
-        own.set_defaults(run=_late("backups", function))
+        own.set_defaults(run=_lazy_command("backups", function))
     return parser
 
 
@@ -166,10 +166,10 @@ def _add_load_options(load: argparse.ArgumentParser) -> None:
         ("read-hidden", "also read a workbook's hidden rows and columns"),
     ):
         load.add_argument(f"--{name}", action="store_true", help=meaning)
-    load.set_defaults(run=_late("load", "load"))
+    load.set_defaults(run=_lazy_command("load", "load"))
 
 
-def _late(module: str, function: str) -> Callable[[argparse.Namespace], int]:
+def _lazy_command(module: str, function: str) -> Callable[[argparse.Namespace], int]:
     return lambda options: getattr(import_module(f"{__name__}.{module}"), function)(options)
 
 

@@ -24,7 +24,7 @@ def import_tools(options: argparse.Namespace) -> int:
         )
     if options.source and options.source.lower().endswith(wording.ENDINGS):
         return _reword(Path(options.source), options.output)
-    imported = _found(options)
+    imported = _read_source(options)
     if options.base_url and not imported.is_an_api:
         raise InputError("--base-url goes with an OpenAPI document.")
     picked = imported.named(options.operation)
@@ -53,7 +53,7 @@ def import_tools(options: argparse.Namespace) -> int:
     return FINE
 
 
-def _found(options: argparse.Namespace) -> ImportedTools:
+def _read_source(options: argparse.Namespace) -> ImportedTools:
     if options.command:
         return mcp_servers.read_server(options.command, hosts_of_this_machine())
     if options.source.lower().startswith(("http://", "https://")):
@@ -66,7 +66,7 @@ def _reword(file: Path, path: Path) -> int:
     draft = Draft.of(editable_manifest(project.manifest, str(path)), project.binding, {})
     changes, strays = wording.rewordings_in(read_bytes(file), file.name, draft)
     taken = [change for change in changes if not change.caution]
-    write_design(draft, wording.reworded(draft, taken), manifest_file(path))
+    write_design(draft, wording.apply_rewordings(draft, taken), manifest_file(path))
     for change in changes:
         what = label(change.address, draft)
         print(f"Kept {what}. {change.caution}" if change.caution else f"Changed {what}.")

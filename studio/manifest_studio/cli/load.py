@@ -48,7 +48,7 @@ def new(options: argparse.Namespace) -> int:
 
 
 def load(options: argparse.Namespace) -> int:
-    command = _Command(options)
+    command = _TableLoader(options)
     try:
         report, shelved = load_into_folder(
             options.project, options.files, command.prepare, print_progress
@@ -68,7 +68,7 @@ def load(options: argparse.Namespace) -> int:
     return FINE
 
 
-class _Command:
+class _TableLoader:
     def __init__(self, options: argparse.Namespace) -> None:
         self.accepted: list[str] = []
         self._options = options
@@ -122,7 +122,7 @@ class _Command:
         if not (self._options.accept and proposed):
             raise open_questions
         self.accepted += [
-            f"{_asked(question)} Accepted: {_proposal(question)}." for question in proposed
+            f"{_question_text(question)} Accepted: {_proposal(question)}." for question in proposed
         ]
         return proposed
 
@@ -168,13 +168,15 @@ def _refusal(questions: Sequence[TableQuestion]) -> str:
     for question in questions:
         how = _how_to_settle(question)
         proposal = f" Proposed: {_proposal(question)}." if question.proposal else ""
-        lines.append(f"{_asked(question)}{proposal}" + (f" Settle it with {how}." if how else ""))
+        lines.append(
+            f"{_question_text(question)}{proposal}" + (f" Settle it with {how}." if how else "")
+        )
     has_proposals = any(question.proposal for question in questions)
     ending = " To take what is proposed, give --accept." if has_proposals else ""
     return "\n".join([*lines, f"Nothing was loaded.{ending}"])
 
 
-def _asked(question: TableQuestion) -> str:
+def _question_text(question: TableQuestion) -> str:
     is_placed = not question.table or question.text.startswith(question.table.partition(",")[0])
     return question.text if is_placed else f"{question.table}: {question.text}"
 

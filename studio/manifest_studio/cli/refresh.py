@@ -6,7 +6,7 @@ import sys
 from manifest_server.common.console import FINE, UNUSABLE
 from manifest_server.common.words import listed, printable
 from manifest_server.outbound.hosts import hosts_of_this_machine
-from manifest_studio.catalog.edits.releases import FetchOutcome, into_folder
+from manifest_studio.catalog.edits.releases import FetchOutcome, fetch_into_folder
 from manifest_studio.cli.load import print_progress
 from manifest_studio.ingest.pipeline.report import describe_missing_fields
 
@@ -19,7 +19,7 @@ _REFUSALS = {
 
 def refresh(options: argparse.Namespace) -> int:
     results = set()
-    for fetched in into_folder(options.project, hosts_of_this_machine(), print_progress):
+    for fetched in fetch_into_folder(options.project, hosts_of_this_machine(), print_progress):
         results.add(fetched.result)
         if refusal := _REFUSALS.get(fetched.result):
             text = refusal.format(title=fetched.title, message=fetched.message)

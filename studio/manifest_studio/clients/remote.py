@@ -35,14 +35,16 @@ async def listing_of(client: "Client") -> ServerListing:
         info.version if info else "",
         (info and info.description) or "",
         client.instructions or "",
-        await _every(client.list_tools, "tools") if can.tools else [],
-        await _every(client.list_resources, "resources") if can.resources else [],
-        await _every(client.list_resource_templates, "resourceTemplates") if can.resources else [],
-        await _every(client.list_prompts, "prompts") if can.prompts else [],
+        await _read_all_pages(client.list_tools, "tools") if can.tools else [],
+        await _read_all_pages(client.list_resources, "resources") if can.resources else [],
+        await _read_all_pages(client.list_resource_templates, "resourceTemplates")
+        if can.resources
+        else [],
+        await _read_all_pages(client.list_prompts, "prompts") if can.prompts else [],
     )
 
 
-async def _every(page_of: Callable[..., Awaitable[Any]], name: str) -> list[JsonObject]:
+async def _read_all_pages(page_of: Callable[..., Awaitable[Any]], name: str) -> list[JsonObject]:
     from mcp import MCPError
     from mcp_types import METHOD_NOT_FOUND
 
@@ -75,7 +77,7 @@ async def text_of(client: "Client", uri: str) -> str | None:
 
 
 @contextmanager
-def explaining(server: Server) -> Iterator[None]:
+def explain_outages(server: Server) -> Iterator[None]:
     """An outage, worded for the person who named the server."""
     from manifest_server.outbound.web import ServiceOutage, UntrustedCertificate
 

@@ -24,10 +24,10 @@ def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
     attributes = {key.replace("_", "-"): value for key, value in attributes.items()}
     attributes |= {"class": css} if css else {}
     written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-    return Html(f"<{name}{written}>{joined(*children)}</{name}>")
+    return Html(f"<{name}{written}>{join_html(*children)}</{name}>")
 
 
-def joined(*children: str) -> Html:
+def join_html(*children: str) -> Html:
     return Html("".join(child if isinstance(child, Html) else escape(child) for child in children))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact
 from manifest_server.manifest import Manifest, Project, list_tools, write_json
 from manifest_server.manifest.schemas import type_in_words
-from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.export.manifest import has_draft_version
 from manifest_studio.export.naming import MAKER, public_address
 
@@ -16,7 +16,7 @@ _LIMITS = {"default": "default", "minimum": "at least", "maximum": "at most", "e
 
 def reference_page(project: Project) -> str:
     manifest, tools = Manifest(project.manifest), list_tools(project)
-    head = joined(
+    head = join_html(
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         Html(f'<meta name="generator" content="{MAKER}">'),
         tag("title", f"{manifest.server}: tools"),
@@ -49,7 +49,10 @@ def _tool(tool: JsonObject) -> Html:
         _words(tool["description"]),
         _table("Inputs", _fields(inputs, as_list(inputs.get("required")))),
         _table("What comes back", _fields(as_object(tool.get("outputSchema")), [])),
-        *(joined(tag("h3", "Example call"), tag("pre", write_json(one))) for one in examples[:1]),
+        *(
+            join_html(tag("h3", "Example call"), tag("pre", write_json(one)))
+            for one in examples[:1]
+        ),
     )
 
 
@@ -68,7 +71,7 @@ def _fields(schema: JsonObject, required: list[str], within: str = "") -> list[H
 
 def _others(title: str, entries: list[tuple[str, str]]) -> str:
     rows = [_row(name, "", description) for name, description in entries]
-    return joined(tag("h2", title), tag("table", *rows)) if rows else ""
+    return join_html(tag("h2", title), tag("table", *rows)) if rows else ""
 
 
 def _table(caption: str, rows: list[Html]) -> str:
@@ -77,8 +80,8 @@ def _table(caption: str, rows: list[Html]) -> str:
 
 def _row(name: str, facts: str, description: str) -> Html:
     head = tag("th", tag("code", name), tag("small", facts), scope="row")
-    return joined(tag("tr", head, tag("td", description, dir="auto")), "\n")
+    return join_html(tag("tr", head, tag("td", description, dir="auto")), "\n")
 
 
 def _words(text: str) -> Html:
-    return joined(tag("p", text, dir="auto"), "\n")
+    return join_html(tag("p", text, dir="auto"), "\n")

@@ -7,7 +7,7 @@ from manifest_studio.design.edits.items import free_name
 from manifest_studio.design.edits.renames import with_binding_spelt_out
 
 
-def joined(draft: Draft, other: Draft) -> Draft:
+def merge_designs(draft: Draft, other: Draft) -> Draft:
     """A tool whose name is taken gets a number. A resource or prompt that is there stays."""
     for key in draft.keys("tools"):
         draft = with_binding_spelt_out(draft, key)

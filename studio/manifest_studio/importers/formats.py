@@ -70,7 +70,7 @@ def read_address(address: str, hosts: Hosts) -> ImportedTools:
     if not re.search(r"\.(json|ya?ml)$", address.strip(), re.I):
         return read_server(address, hosts)
     address = service_address(address)
-    with remote.explaining(address):
+    with remote.explain_outages(address):
         reply = asyncio.run(WebClient(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
     if reply.status != 200:
         raise InputError(f"{address} answered with HTTP {reply.status}.")

@@ -34,9 +34,9 @@ def read_server(server: Server, hosts: Hosts) -> ImportedTools:
                 resource["text"] = await remote.text_of(client, resource["uri"])
             return listing
 
-    with remote.explaining(server):
+    with remote.explain_outages(server):
         listing = asyncio.run(read())
-    imported = found_in(listing)
+    imported = import_listing(listing)
     if isinstance(server, str):
         uris = [resource["uri"] for resource in listing.resources]
         imported.source = {"kind": "mcp", "address": server} | ({"resources": uris} if uris else {})
@@ -59,7 +59,7 @@ def read_server(server: Server, hosts: Hosts) -> ImportedTools:
     return imported
 
 
-def found_in(listing: ServerListing) -> ImportedTools:
+def import_listing(listing: ServerListing) -> ImportedTools:
     head = head_of(listing.name, {"version": listing.version, "description": listing.description})
     imported = ImportedTools("A running MCP server", head, list(map(candidate_from, listing.tools)))
     for candidate in imported.candidates:

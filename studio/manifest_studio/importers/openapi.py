@@ -23,7 +23,7 @@ from manifest_server.sources.api.operations import BLANK, WHOLE_REPLY
 from manifest_server.sources.api.requests import SET_BY_HTTP
 from manifest_studio.design.edits.items import free_name
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
-from manifest_studio.importers.openapi_schemas import References
+from manifest_studio.importers.openapi_schemas import ReferenceResolver
 from manifest_studio.importers.tool_lists import head_of, output_names
 
 _WRITING = ("put", "patch", "delete")
@@ -63,7 +63,7 @@ def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
     imported.base_path = written.rstrip("/") if re.match("/[^/]", written) else ""
     writing = 0
     for path, item in as_object(document.get("paths")).items():
-        item = References(document, imported.notes).followed(item)
+        item = ReferenceResolver(document, imported.notes).followed(item)
         item = {key.lower(): value for key, value in item.items()}
         writing += sum(method in item for method in _WRITING)
         for method in (verb for verb in ("get", "post") if verb in item and path.startswith("/")):
@@ -76,11 +76,11 @@ def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
                 imported.notes.append(
                     f"{method.upper()} {path} is not an operation, and is left out."
                 )
-    imported.notes += _about_the_whole(document, writing)
+    imported.notes += _document_notes(document, writing)
     return imported
 
 
-def _about_the_whole(document: JsonObject, writing: int) -> Iterator[str]:
+def _document_notes(document: JsonObject, writing: int) -> Iterator[str]:
     if writing:
         yield f"{counted(writing, 'operation')} that change data are not offered."
     references = (as_text(value) for path, value in walk(document) if path[-1:] == ("$ref",))
@@ -133,7 +133,7 @@ class _Operation:
         self._raw: JsonObject = item[method]
         self._is_swagger = "swagger" in document
         self._notes: list[str] = []
-        self._references = References(document, self._notes)
+        self._references = ReferenceResolver(document, self._notes)
         schemes = as_object(document.get("components")).get("securitySchemes")
         schemes = as_object(schemes or document.get("securityDefinitions")).values()
         self._keys = [

@@ -22,7 +22,7 @@ _DEEPEST = 8
 _NOT_FOR_A_MODEL = {"nullable", "example", "$id", "$schema", "writeOnly"}
 
 
-class References:
+class ReferenceResolver:
     """Follows those inside the document. Whatever it cannot follow goes into `notes`."""
 
     def __init__(self, document: JsonObject, notes: list[str]) -> None:
@@ -74,7 +74,7 @@ class References:
 
 def _as_json_schema(schema: JsonObject) -> JsonObject:
     if isinstance(parts := schema.get("allOf"), list):
-        schema = _merged(
+        schema = _merge_schemas(
             [*map(as_object, parts), {k: v for k, v in schema.items() if k != "allOf"}]
         )
     plain = {key: value for key, value in schema.items() if key in KEYWORDS - _NOT_FOR_A_MODEL}
@@ -109,7 +109,7 @@ def _texts(value: Any) -> Any:
     return compact(value) if isinstance(value, int | float) else value
 
 
-def _merged(parts: list[JsonObject]) -> JsonObject:
+def _merge_schemas(parts: list[JsonObject]) -> JsonObject:
     merged: JsonObject = {}
     for part in parts:
         properties = as_object(merged.get("properties")) | as_object(part.get("properties"))

@@ -11,7 +11,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text
 from manifest_server.common.words import listed
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
-from manifest_studio.importers.python_types import Hints, name_of
+from manifest_studio.importers.python_types import HintReader, name_of
 from manifest_studio.importers.tool_lists import head_of, output_names, tool_inputs
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -25,7 +25,7 @@ def read_python(text: str, name: str, stem: str) -> ImportedTools:
     try:
         with warnings.catch_warnings(action="ignore"):  # about the file's own escapes
             module = ast.parse(text)
-        hints = Hints(module)
+        hints = HintReader(module)
         tools = _tools_in(module)
         candidates = [_candidate(function, hints) for function in tools]
     except SyntaxError as error:
@@ -89,7 +89,7 @@ def _parameters(function: Function) -> Iterator[tuple[ast.arg, ast.expr | None]]
             yield parameter, default
 
 
-def _candidate(function: Function, hints: Hints) -> ImportedTool:
+def _candidate(function: Function, hints: HintReader) -> ImportedTool:
     written = ast.get_docstring(function) or ""
     docstring = docstring_parser.parse(written)
     documented = {
@@ -130,7 +130,7 @@ def _candidate(function: Function, hints: Hints) -> ImportedTool:
     returned = hints.schema(function.returns)
     if outputs := output_names(as_object(returned.get("items")) or returned):
         tool["outputs"] = outputs
-    return ImportedTool(tool | _said_by_decorator(function, hints), notes)
+    return ImportedTool(tool | _decorator_fields(function, hints), notes)
 
 
 def _description(docstring: docstring_parser.Docstring, written: str) -> str:
@@ -155,7 +155,7 @@ def _description(docstring: docstring_parser.Docstring, written: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _said_by_decorator(function: Function, hints: Hints) -> JsonObject:
+def _decorator_fields(function: Function, hints: HintReader) -> JsonObject:
     keywords = {
         keyword.arg: keyword.value for keyword in getattr(_tool_decorator(function), "keywords", ())
     }

@@ -47,7 +47,7 @@ def name_of(node: ast.AST | None) -> str:
     return ""
 
 
-class Hints:
+class HintReader:
     def __init__(self, module: ast.Module) -> None:
         self.unknown: list[str] = []
         self._left = _MOST_EXPANSIONS

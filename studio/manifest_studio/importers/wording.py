@@ -73,7 +73,7 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
     for line, row in records_under(
         data, name, COLUMNS[:5], lambda one: _TITLES.get(title_key(one), "")
     ):
-        new, before = _tidied(row["Text"]), row.get(COLUMNS[5])
+        new, before = _normalize_lines(row["Text"]), row.get(COLUMNS[5])
         place = (
             NOUNS.get(row["Kind"].lower() + "s", row["Kind"].lower()),
             row["Name"],
@@ -82,7 +82,9 @@ def rewordings_in(data: bytes, name: str, draft: Draft) -> tuple[list[Rewording]
         )
         address = addresses.get(place)
         present = as_text(draft.get(address)) if address else ""
-        if new == _tidied(present) or (before is not None and new == _tidied(before)):
+        if new == _normalize_lines(present) or (
+            before is not None and new == _normalize_lines(before)
+        ):
             continue
         if address is None or (address in changes and changes[address].new != new):
             cause = "is not in the project" if address is None else "is there twice"
@@ -97,7 +99,7 @@ def _caution(before: str | None, present: str, new: str) -> str:
         return (
             "The cell is empty or shows an error, as it does when Excel takes a text for a formula."
         )
-    is_changed_here = before is not None and _tidied(before) != _tidied(present)
+    is_changed_here = before is not None and _normalize_lines(before) != _normalize_lines(present)
     return "Someone has also changed it here since the download." if is_changed_here else ""
 
 
@@ -112,11 +114,11 @@ def _addresses(draft: Draft) -> dict[_Place, Address]:
     return earlier | now
 
 
-def _tidied(text: str) -> str:
+def _normalize_lines(text: str) -> str:
     return "\n".join(text.strip().splitlines())
 
 
-def reworded(draft: Draft, changes: list[Rewording]) -> Draft:
+def apply_rewordings(draft: Draft, changes: list[Rewording]) -> Draft:
     for change in changes:
         is_gone = draft.get(holder_of(change.address)) is ABSENT
         if is_gone or as_text(draft.get(change.address)) != change.present:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from manifest_server.common.words import counted
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import FigureOutcome
-from manifest_studio.catalog.figures.rows import ChangedFigure, grouped
-from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.catalog.figures.rows import ChangedFigure, group_digits
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.review.charts import chart
 
 HEADINGS = {
@@ -40,7 +40,7 @@ def overview(tables: Collection[TableFigures]) -> str:
 def as_line(figure: ChangedFigure) -> str:
     size = f" ({figure.size})" if figure.size else ""
     if figure.previous:
-        return f"{figure.title}: {figure.new_text}, after {grouped(figure.previous)}{size}"
+        return f"{figure.title}: {figure.new_text}, after {group_digits(figure.previous)}{size}"
     return f"{figure.title}: was {figure.old_text}, now {figure.new_text}{size}"
 
 
@@ -58,7 +58,7 @@ def as_table(
         _row(figure.within(table_title), button(figure) if button else figure.period, are_added)
         for figure in figures
     )
-    table = joined(tag("thead", tag("tr", *header)), tag("tbody", *rows))
+    table = join_html(tag("thead", tag("tr", *header)), tag("tbody", *rows))
     return tag("div", tag("table", table, css="ms-table ms-figures"), css="ms-wide")
 
 
@@ -68,7 +68,11 @@ def _row(figure: ChangedFigure, period: str, is_among_added: bool) -> Html:
         "tr",
         tag("td", _subject(figure), " ", mark, dir="auto"),
         tag("td", period, style="white-space: nowrap"),
-        tag("td", grouped(figure.previous) if is_among_added else figure.old_text, style=_NUMBER),
+        tag(
+            "td",
+            group_digits(figure.previous) if is_among_added else figure.old_text,
+            style=_NUMBER,
+        ),
         tag("td", tag("strong", figure.new_text), style=_NUMBER),
         tag("td", figure.size, style=f"{_NUMBER}; white-space: nowrap"),
     )

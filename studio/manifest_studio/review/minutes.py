@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import FigureOutcome
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff import Change
 from manifest_studio.design.diff.wording import EFFECTS, change_html, has_words, word_edits
 from manifest_studio.review import markdown
@@ -152,7 +152,7 @@ def _comments(review: Review, point: AgendaItem) -> Iterator[_Block]:
 
 def _page(review: Review, blocks: list[_Block]) -> str:
     body = map(_html_block, blocks)
-    head = joined(
+    head = join_html(
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         tag("title", f"Review of {review.draft.manifest.server}"),
         tag("style", Html(_STYLE)),

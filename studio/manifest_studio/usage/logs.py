@@ -51,7 +51,7 @@ class LogReader:
     def calls_in(self, name: str, stream: IO[bytes]) -> Iterator[LoggedCall]:
         has_calls, has_others = False, False
         for line in filter(str.strip, _lines(name, stream)):
-            if (parsed := _parsed(line)) is None:
+            if (parsed := _parse_line(line)) is None:
                 self.unreadable_lines += 1
                 has_others = True
                 continue
@@ -82,7 +82,7 @@ def _lines(name: str, stream: IO[bytes]) -> Iterator[str]:
         yield line.lstrip("\ufeff")
 
 
-def _parsed(line: str) -> tuple[str, LoggedCall] | None:
+def _parse_line(line: str) -> tuple[str, LoggedCall] | None:
     if len(line) > _LONGEST_LINE:
         return None
     try:

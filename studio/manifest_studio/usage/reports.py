@@ -47,7 +47,8 @@ def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
         "series": [{"idno": idno, "count": count} for idno, count in usage.series.most_common()],
         **{
             key: [
-                _described(problem) | {"count": problem.count} for problem in usage.problems(kind)
+                _problem_fields(problem) | {"count": problem.count}
+                for problem in usage.problems(kind)
             ]
             for kind, key in _KEYS.items()
         },
@@ -57,7 +58,7 @@ def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
     }
 
 
-def _described(problem: UsageProblem) -> JsonObject:
+def _problem_fields(problem: UsageProblem) -> JsonObject:
     call = problem.example
     match problem.kind:
         case ProblemKind.NO_RESULT | ProblemKind.PARTIAL_RESULT:
@@ -84,7 +85,7 @@ def _lines(usage: Usage, replay: Replay | None) -> Iterator[str]:
         "Series most asked for": usage.series.most_common(),
         **{
             title: [
-                ("  ".join(filter(None, _described(problem).values())), problem.count)
+                ("  ".join(filter(None, _problem_fields(problem).values())), problem.count)
                 for problem in usage.problems(kind)
             ]
             for kind, title in TITLES.items()

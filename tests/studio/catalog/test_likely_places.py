@@ -2,7 +2,7 @@
 
 import pytest
 
-from manifest_studio.catalog.places import likely_same
+from manifest_studio.catalog.places import group_namesakes
 
 
 def unlabelled(*codes):
@@ -32,9 +32,9 @@ def unlabelled(*codes):
     ],
 )
 def test_places(codes, groups):
-    assert likely_same(codes) == groups
+    assert group_namesakes(codes) == groups
 
 
 def test_the_codes_of_a_breakdown():
     codes = unlabelled("All ages", "_T", "15-24", "15 – 24", "15+", "<15", "15", "1-4", "14")
-    assert likely_same(codes, "AGE") == [["_T", "All ages"], ["15-24", "15 – 24"]]
+    assert group_namesakes(codes, "AGE") == [["_T", "All ages"], ["15-24", "15 – 24"]]

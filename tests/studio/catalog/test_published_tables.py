@@ -8,7 +8,7 @@ from manifest_studio.catalog.charts import lines_of, ticks_of
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import published_tables, tables
 from manifest_studio.catalog.edits.totals import set_total, with_total
-from manifest_studio.catalog.published_items import PublishedKind, holdings_of
+from manifest_studio.catalog.published_items import PublishedKind, published_items_of
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import LoadRequest
 from manifest_studio.ingest.pipeline.file_batch import open_batch
@@ -165,7 +165,9 @@ def test_annual_figures_among_months_are_a_line_of_their_own():
 
 def test_tables_stand_in_the_order_of_their_numbers(editing):
     put_tables(editing, 17, 1)
-    every = sorted(holdings_of(editing.draft(), contents(editing)), key=lambda own: own.order)
+    every = sorted(
+        published_items_of(editing.draft(), contents(editing)), key=lambda own: own.order
+    )
     assert [holding.id for holding in every[:3]] == ["T1", "T9", "T17"]
 
 
@@ -174,7 +176,7 @@ def test_a_table_is_found_by_its_title_or_by_one_of_its_series(editing):
     source = {"prices": {"kind": "api", "address": "https://api.example.org"}}
     editing.apply("Add", lambda draft: draft.set(("binding", "sources"), source))
     now = contents(editing)
-    every = holdings_of(editing.draft(), now)
+    every = published_items_of(editing.draft(), now)
 
     def found(*words):
         return [holding.id for holding in every if holding.matches(list(words), now)]

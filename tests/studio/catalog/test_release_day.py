@@ -74,7 +74,7 @@ class Desk:
 
     def fetch(self, reply, hosts=None):
         self.site.reply, before = reply, self.editing.draft().content
-        (fetched,) = releases.into_draft(self.editing, hosts or self.site.hosts, self.folder)
+        (fetched,) = releases.fetch_into_draft(self.editing, hosts or self.site.hosts, self.folder)
         assert (self.editing.draft().content != before) == (fetched.result is FetchOutcome.LOADED)
         return fetched
 
@@ -167,7 +167,7 @@ def test_only_allowed_hosts_are_asked_also_after_a_redirect(rain):
 def test_a_viewer_cannot_fetch(rain):
     viewer = Editing(rain.editing.workspace, rain.editing.project, Person("v", role=Role.VIEWER))
     with pytest.raises(ExplainedError):
-        releases.into_draft(viewer, rain.site.hosts, rain.folder)
+        releases.fetch_into_draft(viewer, rain.site.hosts, rain.folder)
     assert rain.site.asked == []
 
 

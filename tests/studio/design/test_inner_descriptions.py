@@ -91,7 +91,7 @@ def test_it_comes_back_from_the_wording_spreadsheet():
         "tool,search_series,(definitions) > Span > start,description,Its first value."
     )
     changes, _ = wording.rewordings_in(rows.encode(), "w.csv", draft)
-    assert wording.reworded(draft, changes).get(SPAN_START) == "Its first value."
+    assert wording.apply_rewordings(draft, changes).get(SPAN_START) == "Its first value."
 
 
 def test_the_models_view_shows_them():

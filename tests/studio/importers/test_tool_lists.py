@@ -3,7 +3,7 @@ import json
 import pytest
 
 from manifest_server import list_tools
-from manifest_studio.importers.design_merge import joined
+from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.formats import read_file
 from tests.support import SHARED, example_draft, shared
 
@@ -110,6 +110,6 @@ def test_tools_join_a_project_under_free_names_and_keep_their_source():
     found = read_file(json.dumps(spec).encode(), "spec.json")
     draft = example_draft()
     for address in ("https://a.example", "https://b.example"):
-        draft = joined(draft, found.draft(found.named([]), address))
+        draft = merge_designs(draft, found.draft(found.named([]), address))
     bound = {tool.name: draft.binding.of_tool(tool).source for tool in draft.manifest.tools}
     assert [bound[f"search_series{end}"] for end in ("", "_2", "_3")] == ["tables", "api", "api_2"]

@@ -33,7 +33,7 @@ def test_changes_come_back_through_renames_and_never_undo_a_colleagues(editing, 
         ("+Words", False),
     ]
     assert strays[0].endswith("is not in the project. Its text: Kept in the report")
-    tool = wording.reworded(editing.draft(), changes[1:]).manifest.tools[0]
+    tool = wording.apply_rewordings(editing.draft(), changes[1:]).manifest.tools[0]
     assert (tool.description, tool.inputs["query"].description) == ("Their description", "+Words")
 
 

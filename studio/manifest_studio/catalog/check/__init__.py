@@ -10,10 +10,10 @@ from manifest_studio.catalog.check.actions import (
     subject_of,
 )
 from manifest_studio.catalog.check.engine import (
+    capabilities_by_source,
     check_draft,
     check_project,
     is_design_alone,
-    offers_of,
 )
 from manifest_studio.design.diff.changes import DATA
 
@@ -24,10 +24,10 @@ __all__ = [
     "RULES",
     "accept",
     "apply_fix",
+    "capabilities_by_source",
     "check_draft",
     "check_project",
     "is_design_alone",
-    "offers_of",
     "remedy_of",
     "reopen",
     "subject_label",

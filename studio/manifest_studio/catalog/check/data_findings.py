@@ -14,7 +14,7 @@ from manifest_server.sources.tables.files import CALENDAR, CODES, SERIES
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.catalog.check import code_rules, series_rules
 from manifest_studio.catalog.check.rule import ProjectRule
-from manifest_studio.catalog.check.series_rules import Problem, Surroundings
+from manifest_studio.catalog.check.series_rules import SeriesContext, SeriesProblem
 from manifest_studio.catalog.contents import Contents, SeriesFile, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.common import bundled
@@ -43,7 +43,7 @@ _NAMED = 3
 class _Group:
     """The series of one table that break one rule in one way."""
 
-    first: Problem
+    first: SeriesProblem
     series: list[str] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)
 
@@ -82,11 +82,11 @@ def _origin(contents: Contents, place: JsonPath) -> tuple[str, int]:
     return f"data/{(contents.data.of(layout) or contents.data.of(SERIES))[0].name}", 1
 
 
-_surroundings = lru_cache(maxsize=8)(Surroundings)
+_surroundings = lru_cache(maxsize=8)(SeriesContext)
 
 
 @lru_cache(maxsize=256)
-def _groups_in(part: SeriesFile, around: Surroundings) -> _Groups:
+def _groups_in(part: SeriesFile, around: SeriesContext) -> _Groups:
     groups: _Groups = {}
     for rule, find in series_rules.RULES.items():
         for idno, record in part.records.items():

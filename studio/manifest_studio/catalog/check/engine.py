@@ -18,7 +18,11 @@ from manifest_server.sources.tables.files import SERIES
 from manifest_studio.catalog.check import binding_rules
 from manifest_studio.catalog.check.bound_tools import bound_tool
 from manifest_studio.catalog.check.data_findings import data_findings
-from manifest_studio.catalog.check.sources import STATISTICAL_KINDS, ProjectFiles, offer_of
+from manifest_studio.catalog.check.sources import (
+    STATISTICAL_KINDS,
+    ProjectFiles,
+    source_capabilities,
+)
 from manifest_studio.catalog.contents import contents_in, contents_of
 from manifest_studio.catalog.data_files import DataFiles
 from manifest_studio.design.draft import Draft
@@ -56,12 +60,14 @@ def check_project(project: Project, on_design: list[Finding]) -> list[Finding]:
     return _findings(draft, on_design, ProjectFiles(contents, documents, lambda: folder))
 
 
-def offers_of(workspace: Workspace, draft: Draft) -> dict[str, SourceCapabilities]:
+def capabilities_by_source(workspace: Workspace, draft: Draft) -> dict[str, SourceCapabilities]:
     """Gives the breakdowns, code lists and fields of each source that has readable data."""
     files, offers = _files_of(workspace, draft), {}
     for source in draft.binding.sources:
         with suppress(NotSaved):
-            if isinstance(offer := offer_of(draft.binding, source, files), SourceCapabilities):
+            if isinstance(
+                offer := source_capabilities(draft.binding, source, files), SourceCapabilities
+            ):
                 offers[source] = offer
     return offers
 
@@ -82,7 +88,7 @@ def _findings(draft: Draft, on_design: list[Finding], files: ProjectFiles) -> li
     tools = {tool.path: bound_tool(tool, binding) for tool in manifest.tools}
     in_use = [*(own.bound for own in tools.values()), *map(binding.of_resource, manifest.resources)]
     names = dict.fromkeys(bound.source for bound in in_use if bound)
-    sources = {name: offer_of(binding, name, files) for name in names}
+    sources = {name: source_capabilities(binding, name, files) for name in names}
     offers = {
         name: offer for name, offer in sources.items() if isinstance(offer, SourceCapabilities)
     }

@@ -21,7 +21,7 @@ from manifest_studio.ingest.notation.units import says_change
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class SeriesContext:
     """All that a rule may know besides the series' own record."""
 
     contents: Contents
@@ -45,7 +45,7 @@ class Surroundings:
         return {NATIONAL, whole_country({key[1]: row for key, row in codes if key[0] == AREA})}
 
 
-class Problem(NamedTuple):
+class SeriesProblem(NamedTuple):
     detail: str
     field: str = ""
     """The field of the series in which it is mended."""
@@ -55,12 +55,12 @@ class Problem(NamedTuple):
     """What an acceptance is given for, besides the series themselves."""
 
 
-Find = Callable[[str, SeriesRecord, Surroundings], Iterator[Problem]]
+ProblemFinder = Callable[[str, SeriesRecord, SeriesContext], Iterator[SeriesProblem]]
 
-RULES: dict[ProjectRule, Find] = {}
+RULES: dict[ProjectRule, ProblemFinder] = {}
 
 
-def _rule(rule: ProjectRule) -> Callable[[Find], Find]:
+def _rule(rule: ProjectRule) -> Callable[[ProblemFinder], ProblemFinder]:
     return lambda find: RULES.setdefault(rule, find)
 
 
@@ -72,16 +72,18 @@ def _rule(rule: ProjectRule) -> Callable[[Find], Find]:
         "A model finds it in a search, and then has nothing to answer with.",
     )
 )
-def _series_empty(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _series_empty(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     summary = around.contents.summaries.get(idno)
     if "dataflow" not in record and not (summary and summary.values):
-        yield Problem(f"load figures for {idno}, or remove it.")
+        yield SeriesProblem(f"load figures for {idno}, or remove it.")
 
 
-def _needs(field: str, detail: str) -> Find:
-    def find(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _needs(field: str, detail: str) -> ProblemFinder:
+    def find(idno: str, record: SeriesRecord, around: SeriesContext) -> Iterator[SeriesProblem]:
         if field not in record:
-            yield Problem(detail.format(series=idno), field)
+            yield SeriesProblem(detail.format(series=idno), field)
 
     return find
 
@@ -94,10 +96,12 @@ def _needs(field: str, detail: str) -> Find:
         "A search in words cannot find a series that goes by its identifier.",
     )
 )
-def _name_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _name_missing(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     name = record.get("name", idno)
     if name == idno and not is_readable(idno):
-        yield Problem(f"say what {idno} measures.", "name")
+        yield SeriesProblem(f"say what {idno} measures.", "name")
 
 
 _ONLY_A_PART = re.compile(
@@ -118,13 +122,15 @@ _ONLY_A_PART = re.compile(
         "A search result shows the name without the table around it.",
     )
 )
-def _name_not_alone(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _name_not_alone(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     name = record.get("name", idno)
     words = " ".join(re.findall(r"[^\W_]+", fold(name)))
     is_named = name != idno or is_readable(idno)
     if is_named and (not words or is_total(words) or _ONLY_A_PART.fullmatch(words)):
         detail = f'{idno} is called {quoted(name)}. Say of what, as in "Live births, female".'
-        yield Problem(detail, "name", cause=name)
+        yield SeriesProblem(detail, "name", cause=name)
 
 
 @_rule(
@@ -135,11 +141,13 @@ def _name_not_alone(idno: str, record: SeriesRecord, around: Surroundings) -> It
         "A model would guess whether a figure counts people, thousands or per cent.",
     )
 )
-def _unit_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _unit_missing(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     sizes = around.magnitudes.get(idno)
     has_own_units = "dataflow" in record or (sizes and sizes.has_units)
     if "measurement_unit" not in record and not has_own_units:
-        yield Problem(f"say what the figures of {idno} are measured in.", "measurement_unit")
+        yield SeriesProblem(f"say what the figures of {idno} are measured in.", "measurement_unit")
 
 
 _rule(
@@ -187,18 +195,20 @@ _rule(
         "A tool's text promises one, so a model will ask without naming a place.",
     )
 )
-def _national_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _national_missing(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     areas = around.magnitudes[idno].areas if idno in around.magnitudes else set()
     if around.promises_national_figure and len(areas) > 1 and not around.whole_country & areas:
         names = listed((around.contents.name_of(AREA, code) for code in sorted(areas)), most=3)
-        yield Problem(
+        yield SeriesProblem(
             f"{idno} has figures for {names}. Say which place is the whole country, load the "
             "national figure, or reword the tool.",
             breakdown=AREA,
         )
 
 
-def _without_total(idno: str, record: SeriesRecord, around: Surroundings) -> dict[str, list[str]]:
+def _without_total(idno: str, record: SeriesRecord, around: SeriesContext) -> dict[str, list[str]]:
     """Gives the breakdowns in which no code is the total, and nobody has said that none is."""
     breakdowns = (
         around.contents.summaries[idno].breakdowns if idno in around.contents.summaries else {}
@@ -221,7 +231,7 @@ def _without_total(idno: str, record: SeriesRecord, around: Surroundings) -> dic
     }
 
 
-def _likely_total(name: str, codes: list[str], around: Surroundings) -> str | None:
+def _likely_total(name: str, codes: list[str], around: SeriesContext) -> str | None:
     likely = (
         code for code in codes if any(map(is_total, [code, *around.contents.labels_of(name, code)]))
     )
@@ -236,11 +246,15 @@ def _likely_total(name: str, codes: list[str], around: Surroundings) -> str | No
         "A model may add it to the parts, or rank it among them.",
     )
 )
-def _total_unmarked(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _total_unmarked(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     for name, codes in _without_total(idno, record, around).items():
         if code := _likely_total(name, codes, around):
             label = quoted(around.contents.name_of(name, code))
-            yield Problem(f"in {idno}, say whether {label} is the total of {name}.", breakdown=name)
+            yield SeriesProblem(
+                f"in {idno}, say whether {label} is the total of {name}.", breakdown=name
+            )
 
 
 @_rule(
@@ -251,11 +265,13 @@ def _total_unmarked(idno: str, record: SeriesRecord, around: Surroundings) -> It
         "A call that leaves the breakdown out gets every part, and a model may add them up.",
     )
 )
-def _total_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _total_missing(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     for name, codes in _without_total(idno, record, around).items():
         if not _likely_total(name, codes, around):
             detail = f"in {idno}, say which code is the total of {name}, or that it has none."
-            yield Problem(detail, breakdown=name)
+            yield SeriesProblem(detail, breakdown=name)
 
 
 @_rule(
@@ -266,12 +282,14 @@ def _total_missing(idno: str, record: SeriesRecord, around: Surroundings) -> Ite
         "A slipped decimal mark or unit would be served as the office's figure.",
     )
 )
-def _value_out_of_line(idno: str, record: SeriesRecord, around: Surroundings) -> Iterator[Problem]:
+def _value_out_of_line(
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     if outliers := around.magnitudes[idno].outliers if idno in around.magnitudes else None:
         first = outliers[0]
         where = ", ".join([idno, around.contents.name_of(AREA, first.area), *first.codes])
         more = f" The series has {len(outliers):,} such figures." if outliers[1:] else ""
-        yield Problem(
+        yield SeriesProblem(
             f"{where} is {first.value} in {first.period}, and {first.other_value} in "
             f"{first.other_period}.{more} Look at the file, and load it again if it is wrong.",
             cause=repr(outliers),
@@ -287,8 +305,8 @@ def _value_out_of_line(idno: str, record: SeriesRecord, around: Surroundings) ->
     )
 )
 def _revision_out_of_line(
-    idno: str, record: SeriesRecord, around: Surroundings
-) -> Iterator[Problem]:
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     revised = around.contents.readings.far_revisions.get(idno)
     if revised is None or idno not in around.magnitudes:
         return
@@ -297,7 +315,7 @@ def _revision_out_of_line(
         return  # the rule before this one has said it
     times = f"{10 ** abs(revised.power):,} times {'larger' if revised.power > 0 else 'smaller'}"
     area = around.contents.name_of(AREA, revised.area)
-    yield Problem(
+    yield SeriesProblem(
         f"a load made {counted(revised.count, 'figure')} of {idno} about {times}. "
         f"{area}, {revised.period} became {revised.value}. "
         "Look at the file and its unit, and load it again if it is wrong.",
@@ -319,15 +337,15 @@ _FEWEST_FRACTIONS = 3
     )
 )
 def _fractions_as_percent(
-    idno: str, record: SeriesRecord, around: Surroundings
-) -> Iterator[Problem]:
+    idno: str, record: SeriesRecord, around: SeriesContext
+) -> Iterator[SeriesProblem]:
     sizes, unit = around.magnitudes.get(idno), record.get("measurement_unit", "")
     if not sizes or not (sizes.least >= 0 and 0 < sizes.most <= 1) or "UNIT_MULT" in record:
         return
     words, summary = fold(f"{record.get('name', '')} {unit}"), around.contents.summaries[idno]
     is_small = says_change(words) or _SMALL_BY_NATURE.search(words)
     if _PER_CENT.search(fold(unit)) and summary.values >= _FEWEST_FRACTIONS and not is_small:
-        yield Problem(
+        yield SeriesProblem(
             f"the unit of {idno} is {quoted(unit)}, and its largest figure is {sizes.most:g}. If "
             f"that means {sizes.most * 100:g}%, change the unit or load the percentages.",
             "measurement_unit",

@@ -30,26 +30,32 @@ class ProjectFiles(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Opening:
+class _SourceKey:
     kind: str
     settings: str
     depends_on: Hashable
     folder: Callable[[], Path] = field(compare=False)
 
 
-def offer_of(binding: Binding, source: str, files: ProjectFiles) -> SourceCapabilities | InputError:
+def source_capabilities(
+    binding: Binding, source: str, files: ProjectFiles
+) -> SourceCapabilities | InputError:
     settings = binding.available[source]
     if settings["kind"] in STATISTICAL_KINDS:
-        return _statistical_offer(
-            _Opening(settings["kind"], compact(settings), files.contents, files.folder),
+        return _statistical_capabilities(
+            _SourceKey(settings["kind"], compact(settings), files.contents, files.folder),
             files.contents,
         )
     documents = files.documents if settings["kind"] == "documents" else ()
-    return _offer_or_fault(_Opening(settings["kind"], compact(settings), documents, files.folder))
+    return _capabilities_or_error(
+        _SourceKey(settings["kind"], compact(settings), documents, files.folder)
+    )
 
 
 @lru_cache(maxsize=16)
-def _statistical_offer(opening: _Opening, contents: Contents) -> SourceCapabilities | InputError:
+def _statistical_capabilities(
+    opening: _SourceKey, contents: Contents
+) -> SourceCapabilities | InputError:
     """Opening builds an index, which must not follow every reworded name or label."""
     try:
         structure = (
@@ -58,7 +64,9 @@ def _statistical_offer(opening: _Opening, contents: Contents) -> SourceCapabilit
             frozenset().union(*map(_fields_in, contents.series_files)),
             frozenset(codelist for codelist, _ in contents.codes),
         )
-        return _offer(_Opening(opening.kind, opening.settings, structure, opening.folder))
+        return _read_capabilities(
+            _SourceKey(opening.kind, opening.settings, structure, opening.folder)
+        )
     except InputError as error:
         return InputError(str(error))  # without the traceback, which holds files open
 
@@ -69,15 +77,15 @@ def _fields_in(part: SeriesFile) -> frozenset[str]:
 
 
 @lru_cache(maxsize=32)
-def _offer_or_fault(opening: _Opening) -> SourceCapabilities | InputError:
+def _capabilities_or_error(opening: _SourceKey) -> SourceCapabilities | InputError:
     try:
-        return _offer(opening)
+        return _read_capabilities(opening)
     except InputError as error:
         return InputError(str(error))
 
 
 @lru_cache(maxsize=32)
-def _offer(opening: _Opening) -> SourceCapabilities:
+def _read_capabilities(opening: _SourceKey) -> SourceCapabilities:
     open_source = KINDS[opening.kind].open
     with closing(open_source(opening.folder(), json.loads(opening.settings), NO_HOSTS)) as source:
         return source.offer()

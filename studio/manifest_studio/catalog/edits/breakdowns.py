@@ -6,7 +6,7 @@ from manifest_server.common.words import fold
 from manifest_server.manifest import ToolBinding
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.tables.operations import OBSERVATIONS
-from manifest_studio.catalog.bindings import tools_that
+from manifest_studio.catalog.bindings import tools_bound_to
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
@@ -23,7 +23,7 @@ def offer(draft: Draft, breakdown: str) -> Draft:
         "there is no total.",
         "codelist": breakdown,
     }
-    for key, bound in list(tools_that(draft, OBSERVATIONS)):
+    for key, bound in list(tools_bound_to(draft, OBSERVATIONS)):
         if _inputs_for(bound, breakdown):
             continue
         taken = {*draft.input_keys(key), *OBSERVATIONS.parameters}
@@ -34,7 +34,7 @@ def offer(draft: Draft, breakdown: str) -> Draft:
 
 
 def withdraw(draft: Draft, breakdown: str) -> Draft:
-    for key, bound in list(tools_that(draft, OBSERVATIONS)):
+    for key, bound in list(tools_bound_to(draft, OBSERVATIONS)):
         for name in _inputs_for(bound, breakdown):
             draft = items.remove(draft, ("tools", key, "inputs", draft.input_keys(key)[name]))
     return draft

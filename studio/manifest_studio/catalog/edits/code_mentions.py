@@ -31,7 +31,7 @@ def with_codes_merged(
         text = before
         for code in (code for code in successors if code in before):
             if is_its_input or not (code in elsewhere or code.isdigit()):
-                text = successors[code].join(re.split(_mention(code, is_its_input), text))
+                text = successors[code].join(re.split(_mention_pattern(code, is_its_input), text))
         draft = draft if text == before else draft.set(address, text)
     return draft
 
@@ -39,7 +39,7 @@ def with_codes_merged(
 def _with_values_following(draft: Draft, address: Address, successors: Mapping[str, str]) -> Draft:
     tool, key, schema = address[:2], address[3], (*address, "schema")
     for field in ((*tool, "example", key), (*schema, "default"), (*schema, "examples")):
-        if (value := draft.get(field)) != (present := _present(value, successors)):
+        if (value := draft.get(field)) != (present := _with_successors(value, successors)):
             draft = draft.set(field, present)
     # The old choice stays, or a call that names it would be refused before it is understood.
     choices = as_list(draft.get((*schema, "enum")))
@@ -48,10 +48,10 @@ def _with_values_following(draft: Draft, address: Address, successors: Mapping[s
     return draft.set((*schema, "enum"), [*choices, *added]) if added else draft
 
 
-def _present(value: Any, successors: Mapping[str, str]) -> Any:
+def _with_successors(value: Any, successors: Mapping[str, str]) -> Any:
     """Takes an input's value, which may join codes by + or ask for those inside one."""
     if isinstance(value, list):
-        return [_present(item, successors) for item in value]
+        return [_with_successors(item, successors) for item in value]
     if not isinstance(value, str):
         return value
     parts = ((part.removesuffix("/*"), part) for part in value.split("+"))
@@ -59,7 +59,7 @@ def _present(value: Any, successors: Mapping[str, str]) -> Any:
     return successors.get(value) or "+".join(named)
 
 
-def _mention(code: str, is_its_input: bool) -> str:
+def _mention_pattern(code: str, is_its_input: bool) -> str:
     """A code such as Total or US is also a word, which must stay as it is in a sentence."""
     has_letters = any(map(str.isalpha, code))
     is_no_word = code == NATIONAL or (has_letters and bool(re.search(r"[\d_]", code)))
@@ -73,7 +73,7 @@ def _inputs_of(draft: Draft, codelist: str) -> set[Address]:
     parameter = "ref_area" if codelist == AREA else BREAKDOWN + codelist
     bound: set[Address] = {
         ("tools", key, "inputs", draft.input_keys(key)[name])
-        for key, binding in bindings.tools_that(draft, OBSERVATIONS)
+        for key, binding in bindings.tools_bound_to(draft, OBSERVATIONS)
         for name, fed in binding.inputs.items()
         if fed.upper() == parameter.upper() and name in draft.input_keys(key)
     }

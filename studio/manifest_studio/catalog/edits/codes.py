@@ -132,7 +132,7 @@ def merge_codes(
     parts = contents.data.of(files.OBSERVATIONS)
     figures = RecodedFigures(parts, codelist, {(codelist, c): k for c, k in successors.items()})
     if figures.clashes:
-        raise EditRefused(_explained(figures.clashes, contents))
+        raise EditRefused(_clash_message(figures.clashes, contents))
     _merge_rows(catalog, codelist, _codelist_of(codes), groups)
     country = groups[0][0] if is_whole_country else successors.get(whole_country(codes))
     if country and codelist == AREA:
@@ -166,7 +166,7 @@ def _require_mergeable(catalog: Catalog, codelist: str, merged: list[str]) -> No
             raise EditRefused(f"{quoted(code)} must stay, because a spelling cannot hold a |.")
 
 
-def _explained(clashes: list[Clash], contents: Contents) -> str:
+def _clash_message(clashes: list[Clash], contents: Contents) -> str:
     series, period, (left, right), (first, second), _ = clashes[0]
     name = contents.series.get(series, {}).get("name", series)
     return (

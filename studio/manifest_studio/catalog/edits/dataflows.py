@@ -29,7 +29,7 @@ from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
 
-def connected(draft: Draft) -> dict[str, Flow]:
+def connected_dataflows(draft: Draft) -> dict[str, Flow]:
     draft, source = statistics_source(draft)
     entries = as_object(draft.get((*source, "dataflows")))
     return {name: Flow.of(name, as_object(entry)) for name, entry in entries.items()}
@@ -41,7 +41,7 @@ def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts)
     start = editing.draft()
     data = data_folder(editing.workspace, tables.ready_for_real_data(start))
     catalog, remembered = Catalog.read(data), StoredPlans.read(data)
-    flows, sample = connected(start), None
+    flows, sample = connected_dataflows(start), None
     idnos: list[str] = []
     for structure in structures:
         flow = structure.flow
@@ -64,7 +64,7 @@ def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts)
 
 def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
     editing.person.require(Role.EDITOR)
-    flow = connected(editing.draft())[name]
+    flow = connected_dataflows(editing.draft())[name]
     structure = read_structure(flow, ListedDataflow(flow.agency, flow.id, flow.version, ""), hosts)
     said = {role: getattr(flow, role) for role in ("series", "area", "time")}
     kept = {role: one for role, one in said.items() if one in ("", *structure.flow.dimensions)}
@@ -75,7 +75,7 @@ def disconnect(editing: Editing, name: str) -> None:
     start = editing.draft()
     catalog = tables.catalog_of(editing.workspace, start)
     dataflows.remove_dataflow(catalog, name, keep=set())
-    others = {other: flow for other, flow in connected(start).items() if other != name}
+    others = {other: flow for other, flow in connected_dataflows(start).items() if other != name}
     what = f"Removed the dataflow {name}"
     tables.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))
 

@@ -40,7 +40,7 @@ _FILTER = {
     f"Each takes a label or a code. {SEVERAL_CODES} One that is left out gives its total. An "
     "answer's rows show the series' breakdowns.",
 }
-_HOLDINGS = re.compile(
+_COVERAGE = re.compile(
     r"This server has [\d,]+ series(, for [\d,]+ areas)?(, from \d{4} to \d{4})?\."
     r"( Its breakdowns are (\w+, )*(\w+ and )?\w+( more)?\.)?"
 )
@@ -51,7 +51,7 @@ class _FromAService(Exception):
     """The figures would have to be fetched."""
 
 
-def choosable(index: CatalogIndex) -> list[str]:
+def choosable_breakdowns(index: CatalogIndex) -> list[str]:
     """The breakdowns in which some series has a choice of codes."""
     every = index.breakdowns_by_series()
     names = (name for own in every for name, codes in own.items() if len(codes) != 1)
@@ -64,10 +64,10 @@ def fit_design_to_tables(
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
     if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
         draft, _ = bindings.statistics_source(draft)
-    draft = _with_holdings_said(_with_breakdowns_offered(draft, index, known), index)
+    draft = _with_coverage_described(_with_breakdowns_offered(draft, index, known), index)
     sample = sample or _sample_of(index)
     for operation in OPERATIONS.values():
-        for key, bound in list(bindings.tools_that(draft, operation)):
+        for key, bound in list(bindings.tools_bound_to(draft, operation)):
             example = draft.tool(key).example
             arguments = {
                 bound.inputs[name]: example[name] for name in example if name in bound.inputs
@@ -79,7 +79,7 @@ def fit_design_to_tables(
 
 def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]) -> Draft:
     """Among many, only a breakdown of every series gets an input. One filter serves the rest."""
-    names, every = choosable(index), index.breakdowns_by_series()
+    names, every = choosable_breakdowns(index), index.breakdowns_by_series()
     series_with = Counter(name for own in every for name in own)
     for name in (name for name in names if name not in known):
         offered = bindings.offered_breakdowns(draft)
@@ -93,13 +93,13 @@ def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]
 
 def _with_filter(draft: Draft) -> Draft:
     """Gives each tool for figures one input that selects by any breakdown."""
-    for key, bound in list(bindings.tools_that(draft, OBSERVATIONS)):
+    for key, bound in list(bindings.tools_bound_to(draft, OBSERVATIONS)):
         if "filter" not in bound.inputs.values():
             draft = with_input(draft, key, "filter", "filter", dict(_FILTER))
     return draft
 
 
-def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
+def _with_coverage_described(draft: Draft, index: CatalogIndex) -> Draft:
     records, areas = index.records(), len(index.codes("REF_AREA"))
     ends = (
         record.get(name, "")
@@ -108,7 +108,7 @@ def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
     )
     years = sorted(year for period in ends for year in re.findall(r"\d{4}", period))
     is_live = any("dataflow" in record for record in records)
-    names = choosable(index)
+    names = choosable_breakdowns(index)
     holdings = (
         f"This server has {counted(len(records), 'series', 'series')}"
         + (f", for {areas:,} areas" if areas > 1 else "")
@@ -116,18 +116,20 @@ def _with_holdings_said(draft: Draft, index: CatalogIndex) -> Draft:
         + (f" Its breakdowns are {listed(names)}." if names else "")
     )
     for key in draft.keys("resources"):
-        draft = _reworded(draft, ("resources", key, "text"), _HOLDINGS, holdings)
+        draft = _replace_own_wording(draft, ("resources", key, "text"), _COVERAGE, holdings)
     lists = (
         f"Which code list: {listed(sorted(index.facts['codelists'], key='REF_AREA'.__ne__), 'or')}."
     )
-    for key, _ in bindings.tools_that(draft, CODES):
+    for key, _ in bindings.tools_bound_to(draft, CODES):
         for input_key in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
             address = ("tools", key, "inputs", input_key, "schema", "description")
-            draft = _reworded(draft, address, _WHICH_LIST, lists)
+            draft = _replace_own_wording(draft, address, _WHICH_LIST, lists)
     return draft
 
 
-def _reworded(draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new: str) -> Draft:
+def _replace_own_wording(
+    draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new: str
+) -> Draft:
     text = as_text(draft.get(address))
     return draft.set(address, ours.sub(lambda _: new, text)) if ours.search(text) else draft
 
@@ -175,7 +177,7 @@ def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObje
     return draft.set(("tools", key, "example"), example)
 
 
-def choosable_in(data: Path) -> list[str]:
+def choosable_breakdowns_in(data: Path) -> list[str]:
     with suppress(InputError), cache.opened(data) as index:
-        return choosable(index)
+        return choosable_breakdowns(index)
     return []

@@ -17,7 +17,7 @@ from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import DocumentIndex
 from manifest_server.sources.documents.operations import READ, SEARCH
 from manifest_server.sources.documents.shell.workers import Workers
-from manifest_studio.catalog.bindings import tools_that
+from manifest_studio.catalog.bindings import tools_bound_to
 from manifest_studio.catalog.edits.design_updates import with_example
 from manifest_studio.catalog.edits.tools import with_document_tools
 from manifest_studio.common import bundled
@@ -72,7 +72,7 @@ def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
         command = sample["suggestedReadCommand"] if sample else f"head {first}"
         for operation, arguments in ((SEARCH, {"query": query}), (READ, {"command": command})):
             (parameter,) = arguments
-            for key, bound in list(tools_that(draft, operation)) if files else ():
+            for key, bound in list(tools_bound_to(draft, operation)) if files else ():
                 example = draft.tool(key).example
                 values = [example.get(name) for name, to in bound.inputs.items() if to == parameter]
                 text = as_text(next(iter(values), ""))

@@ -19,9 +19,12 @@ from manifest_server.sources.index_cache import Stamp
 from manifest_server.sources.tables import cache
 from manifest_server.sources.tables.checksums import CHECKSUMS_FILE, checksums_of, require_whole
 from manifest_server.sources.tables.operations import OBSERVATIONS
-from manifest_studio.catalog.bindings import tools_that
+from manifest_studio.catalog.bindings import tools_bound_to
 from manifest_studio.catalog.edits import documents
-from manifest_studio.catalog.edits.design_updates import choosable_in, fit_design_to_tables
+from manifest_studio.catalog.edits.design_updates import (
+    choosable_breakdowns_in,
+    fit_design_to_tables,
+)
 from manifest_studio.catalog.edits.tools import (
     document_tools,
     with_document_tools,
@@ -57,7 +60,7 @@ def load_into_folder(
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
     with scratch_in(manifest.parent) as scratch:
         has_tools = bool(document_tools(before))
-        takes_tables = not has_tools or any(tools_that(before, OBSERVATIONS))
+        takes_tables = not has_tools or any(tools_bound_to(before, OBSERVATIONS))
         tables, texts = separate_tables_from_documents(
             files, scratch, takes_tables, takes_documents=has_tools
         )
@@ -65,7 +68,7 @@ def load_into_folder(
         if tables or not shelf:
             data = manifest.parent / "data"
             stamp, prepared = cache.stamp_of(data), prepare(data, tables, scratch)
-            after = _take_in(with_figure_tools(before), prepared, data, stamp, scratch, progress)
+            after = _store_load(with_figure_tools(before), prepared, data, stamp, scratch, progress)
             report = prepared.report
     if shelf:
         write_files(shelf.files, docs)
@@ -82,7 +85,7 @@ def load_prepared(
     data = manifest.parent / "data"
     with scratch_in(manifest.parent) as scratch:
         stamp, prepared = cache.stamp_of(data), prepare(data, scratch)
-        after = _take_in(before, prepared, data, stamp, scratch, progress)
+        after = _store_load(before, prepared, data, stamp, scratch, progress)
     write_design(before, after, manifest)
     return prepared.report
 
@@ -94,7 +97,7 @@ def _design_in(path: Path) -> Draft:
     return Draft.of(project.manifest, project.binding, {})
 
 
-def _take_in(
+def _store_load(
     before: Draft,
     prepared: PreparedLoad,
     data: Path,
@@ -104,9 +107,9 @@ def _take_in(
 ) -> Draft:
     """`stamp` is that of the data before the load was prepared."""
     require_whole(data)  # or the new checksums would vouch for a half-copied table
-    staged = _staged(data, prepared.changes, scratch / "data")
+    staged = _stage_data(data, prepared.changes, scratch / "data")
     with cache.opened(staged, progress("Indexing", prepared.rows)) as index:
-        after = fit_design_to_tables(before, index, choosable_in(data))
+        after = fit_design_to_tables(before, index, choosable_breakdowns_in(data))
     if cache.stamp_of(data) != stamp:
         raise InputError(f"{data} was changed during the load. Nothing was loaded; try again.")
     staged_stamp = cache.stamp_of(staged)
@@ -115,7 +118,7 @@ def _take_in(
     return after
 
 
-def _staged(data: Path, changes: DataChanges, staged: Path) -> Path:
+def _stage_data(data: Path, changes: DataChanges, staged: Path) -> Path:
     staged.mkdir()
     for file in data.glob("*.*"):
         if file.name not in changes and file.is_file():

@@ -29,7 +29,7 @@ from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
 
-def present(editing: Editing, table_id: str) -> tuple[Contents, PublishedTable]:
+def current_table(editing: Editing, table_id: str) -> tuple[Contents, PublishedTable]:
     """Gives the table as it is now, which may not be as a page last showed it."""
     contents = contents_of(editing.workspace, editing.draft())
     if (table := contents.table(table_id)) is None:
@@ -51,7 +51,7 @@ def describe(
     for_others: SeriesRecord | None = None,
 ) -> None:
     """Sets fields of all its series. `for_others` fills the gaps of the other tables' series."""
-    contents, table = present(editing, table_id)
+    contents, table = current_table(editing, table_id)
     edits = {
         idno: gaps
         for idno, record in (contents.series.items() if for_others else ())
@@ -93,18 +93,18 @@ def _edit_plan(
     editing: Editing, table_ids: list[str], what: str, edit: Callable[[StoredPlans], None]
 ) -> None:
     def edited(draft: Draft) -> Draft:
-        kept = _own_readings(editing, draft)
+        kept = _editable_plans(editing, draft)
         if not all(map(kept.with_id, table_ids)):
             raise EditRefused("This table has no plan yet. Load it from a file once.")
         edit(kept)
         digest = editing.workspace.files.add(io.BytesIO(kept.as_file()))
         return draft.set(("files", f"data/{READINGS_FILE}"), digest)
 
-    titles = listed((present(editing, table_id)[1].title for table_id in table_ids), most=2)
+    titles = listed((current_table(editing, table_id)[1].title for table_id in table_ids), most=2)
     editing.apply(what.format(title=titles), edited)
 
 
-def _own_readings(editing: Editing, draft: Draft) -> StoredPlans:
+def _editable_plans(editing: Editing, draft: Draft) -> StoredPlans:
     """Gives a copy that may be changed."""
     stored = contents_of(editing.workspace, draft).data.named(READINGS_FILE)
     return StoredPlans.read(stored.folder()) if stored.files else StoredPlans()
@@ -113,10 +113,10 @@ def _own_readings(editing: Editing, draft: Draft) -> StoredPlans:
 def remove(editing: Editing, table_id: str) -> None:
     """Its series go with their figures and their calendar, and so do its plan and its address."""
     editing.person.require(Role.EDITOR)
-    start, (_, table) = editing.draft(), present(editing, table_id)
+    start, (_, table) = editing.draft(), current_table(editing, table_id)
     if table_id.startswith(DATAFLOW):
         return dataflows.disconnect(editing, table_id.removeprefix(DATAFLOW))
-    idnos, kept = set(table.series), _own_readings(editing, start)
+    idnos, kept = set(table.series), _editable_plans(editing, start)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         changes = without_series(data_folder(editing.workspace, start), idnos, Path(scratch))
         if kept.with_id(table_id):
@@ -143,7 +143,7 @@ def plan_releases(
     """`edit` takes and gives rows as `planned_releases` has them."""
 
     def replan(catalog: Catalog) -> None:
-        contents, table = present(editing, table_id)
+        contents, table = current_table(editing, table_id)
         before, own = planned_releases(contents, table), set(table.series)
         after = edit(before)
         for row in (row for row in after if row not in before):
@@ -155,7 +155,7 @@ def plan_releases(
         ]
         catalog.calendar = [e for e in catalog.calendar if e.get("SERIES") not in own] + entries
 
-    title = present(editing, table_id)[1].title
+    title = current_table(editing, table_id)[1].title
     tables.edit_catalog(editing, f"Changed the release calendar of {title}", replan)
 
 

@@ -62,7 +62,7 @@ class _Unchanged(Exception):
     """Ends a load before it has stored anything."""
 
 
-def into_draft(
+def fetch_into_draft(
     editing: Editing,
     hosts: Hosts,
     folder: Path,
@@ -85,7 +85,7 @@ def into_draft(
     return list(fetcher.fetch(folder, only))
 
 
-def into_folder(
+def fetch_into_folder(
     path: Path, hosts: Hosts, progress: Progress = no_progress
 ) -> Iterator[FetchReport]:
     def store(prepare: _Prepare, what: str) -> LoadReport:

@@ -15,7 +15,10 @@ from manifest_server.sources.tables.files import SERIES
 from manifest_server.sources.tables.operations import SampleObservation
 from manifest_studio.catalog.contents import contents_of, data_folder
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.catalog.edits.design_updates import choosable_in, fit_design_to_tables
+from manifest_studio.catalog.edits.design_updates import (
+    choosable_breakdowns_in,
+    fit_design_to_tables,
+)
 from manifest_studio.catalog.edits.tools import with_figure_tools
 from manifest_studio.common import bundled
 from manifest_studio.design import templates
@@ -58,7 +61,7 @@ def ready_for_real_data(draft: Draft) -> Draft:
     return breakdowns.withdraw(breakdowns.withdraw(draft.set(("files",), others), "SEX"), "AGE")
 
 
-def ready_for(batch: FileBatch, request: LoadRequest, draft: Draft) -> Draft:
+def ready_for_batch(batch: FileBatch, request: LoadRequest, draft: Draft) -> Draft:
     """Descriptions alone may well be of the example's own series."""
     is_marked = any(choices.extents for choices in request.sheets.values())
     return ready_for_real_data(draft) if is_marked or batch.has_figures else draft
@@ -82,7 +85,7 @@ def load_into_draft(
 ) -> LoadReport:
     """A rehearsal of the same files saves reading them again, if nothing has changed since."""
     editing.person.require(Role.EDITOR)
-    start, redesign = editing.draft(), partial(ready_for, batch, request)
+    start, redesign = editing.draft(), partial(ready_for_batch, batch, request)
     data = data_folder(editing.workspace, redesign(start))
     if rehearsal and (rehearsal.request, rehearsal.data) == (request, data):
         prepared = rehearsal.prepared
@@ -107,7 +110,7 @@ def replace_data(
     """`changes` were made to the data of `start`. Unless they can be served, nothing changes."""
     editing.person.require(Role.EDITOR)
     workspace = editing.workspace
-    known = choosable_in(data_folder(workspace, redesign(start)))
+    known = choosable_breakdowns_in(data_folder(workspace, redesign(start)))
     after = _with_changes(workspace, redesign(start), changes)
 
     def with_data(now: Draft) -> Draft:
@@ -154,11 +157,11 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) 
             raise EditRefused(f"A colleague has just removed {listed(gone, most=3)}.")
         if any(len(part.records) > SERIES_IN_A_FILE for part in parts):
             catalog = catalog_of(editing.workspace, draft)
-            catalog.series = _reworded(catalog.series, checked)
+            catalog.series = _with_typed_fields(catalog.series, checked)
             return _with_changes(editing.workspace, draft, catalog.changes())
         changes: DataChanges = {}
         for part in (part for part in parts if not part.records.keys().isdisjoint(checked)):
-            if (records := _reworded(part.records, checked)) != part.records:
+            if (records := _with_typed_fields(part.records, checked)) != part.records:
                 rows = [{"idno": idno, **record} for idno, record in records.items()]
                 changes[part.file.name] = as_csv(SERIES, rows)
         return _with_changes(editing.workspace, draft, changes)
@@ -166,7 +169,7 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) 
     editing.apply(what, edited)
 
 
-def _reworded(
+def _with_typed_fields(
     series: dict[str, SeriesRecord], typed: Mapping[str, SeriesRecord]
 ) -> dict[str, SeriesRecord]:
     return series | {

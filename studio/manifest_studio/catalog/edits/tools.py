@@ -2,10 +2,10 @@
 
 from manifest_server.manifest import guidance_of
 from manifest_server.sources.documents.operations import OPERATIONS
-from manifest_studio.catalog.bindings import tools_that
+from manifest_studio.catalog.bindings import tools_bound_to
 from manifest_studio.design import templates
 from manifest_studio.design.draft import Draft
-from manifest_studio.importers.design_merge import joined
+from manifest_studio.importers.design_merge import merge_designs
 
 _FOR_DOCUMENTS = (
     "For how figures are made or what a term means, find the section with search_docs, and read it "
@@ -14,13 +14,13 @@ _FOR_DOCUMENTS = (
 
 
 def document_tools(draft: Draft) -> list[str]:
-    return [key for operation in OPERATIONS.values() for key, _ in tools_that(draft, operation)]
+    return [key for operation in OPERATIONS.values() for key, _ in tools_bound_to(draft, operation)]
 
 
 def with_document_tools(draft: Draft) -> Draft:
     if document_tools(draft):
         return draft
-    return _with(draft, templates.documents_template(), _FOR_DOCUMENTS)
+    return _with_template_tools(draft, templates.documents_template(), _FOR_DOCUMENTS)
 
 
 def with_figure_tools(draft: Draft) -> Draft:
@@ -28,13 +28,13 @@ def with_figure_tools(draft: Draft) -> Draft:
     if len(document_tools(draft)) < len(draft.keys("tools")):
         return draft
     template = templates.statistics_template()
-    return _with(draft, template, template.manifest.resources[0].content)
+    return _with_template_tools(draft, template, template.manifest.resources[0].content)
 
 
-def _with(draft: Draft, template: Draft, more_guidance: str) -> Draft:
+def _with_template_tools(draft: Draft, template: Draft, more_guidance: str) -> Draft:
     if guidance := guidance_of(draft.manifest):
         text = f"{guidance.content.rstrip()}\n\n{more_guidance}"
         draft = draft.set(draft.address_of((*guidance.path, "text")), text)
         _, *others = template.content["resources"].items()
         template = template.set(("resources",), dict(others))
-    return joined(draft, template)
+    return merge_designs(draft, template)

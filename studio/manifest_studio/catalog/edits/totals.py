@@ -6,7 +6,7 @@ from manifest_server.common.values import ABSENT
 from manifest_server.sources.tables import files
 from manifest_studio.catalog import bindings
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.edits.published_tables import present
+from manifest_studio.catalog.edits.published_tables import current_table
 from manifest_studio.catalog.table_figures import codes_by_series
 from manifest_studio.design.draft import Draft
 from manifest_studio.workspace.editing import Editing
@@ -14,7 +14,7 @@ from manifest_studio.workspace.editing import Editing
 
 def set_total(editing: Editing, table_id: str, name: str, code: Any) -> None:
     """Takes a code, ABSENT for the usual one, or None for no total in any table."""
-    start, (contents, table) = editing.draft(), present(editing, table_id)
+    start, (contents, table) = editing.draft(), current_table(editing, table_id)
     what, column = f"Changed the total of {name}", files.OWN_TOTAL + name
     if code is None:
         return editing.apply(what, lambda draft: with_total(draft, name, None))

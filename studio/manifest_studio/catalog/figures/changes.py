@@ -11,14 +11,19 @@ from manifest_server.common.words import counted, listed
 from manifest_server.manifest import is_content_path
 from manifest_server.sources.tables import files
 from manifest_studio.catalog.data_files import DataFiles, read_records
-from manifest_studio.catalog.figures.code_changes import code_changes, rewordings_of_codes
+from manifest_studio.catalog.figures.code_changes import code_changes, code_field_changes
 from manifest_studio.catalog.figures.comparison import (
     DataComparison,
     TableFigures,
     compare,
     digest_of_file,
 )
-from manifest_studio.catalog.figures.fields import Rewording, by_field, field_words, reworded
+from manifest_studio.catalog.figures.fields import (
+    FieldChange,
+    field_changes,
+    field_words,
+    group_by_field,
+)
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, Change
 from manifest_studio.design.diff.changes import DATA, ChangeKind
@@ -75,7 +80,7 @@ def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
     if digests[0] == digests[1]:
         return ()
     try:
-        changes = (*_of_tables(compare(old, new)), *_of_all_tables(compare(old, new)))
+        changes = (*_table_changes(compare(old, new)), *_shared_changes(compare(old, new)))
     except InputError as error:
         sentence = f"The data changed, and cannot be compared. {error}"
         return (_ALL.change(UNREADABLE[-1], "changed", Bump.PATCH, sentence),)
@@ -89,14 +94,14 @@ def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
     return changes or (_ALL.change(REWRITTEN[-1], "changed", Bump.PATCH, sentence),)
 
 
-def _of_tables(comparison: DataComparison) -> Iterator[Change]:
+def _table_changes(comparison: DataComparison) -> Iterator[Change]:
     old, new = comparison.old, comparison.new
     added, removed, rewordings = defaultdict(list), defaultdict(list), defaultdict(list)
     for idno in (idno for idno in new.series if idno not in old.series):
         added[comparison.table_of(idno)].append(idno)
     for idno in (idno for idno in old.series if idno not in new.series):
         removed[comparison.table_of(idno)].append(idno)
-    for idno, rewording in reworded(old.series, new.series):
+    for idno, rewording in field_changes(old.series, new.series):
         rewordings[comparison.table_of(idno)].append((idno, rewording))
     titles = {reading.id: reading.title for reading in old.readings.readings}
     retitled = {
@@ -113,15 +118,15 @@ def _of_tables(comparison: DataComparison) -> Iterator[Change]:
             sentence = "Changed the table's title."
             yield table.change("title", "changed", Bump.PATCH, sentence, titles[key], retitled[key])
         if figures := comparison.figures.get(key):
-            yield from _of_figures(table, figures)
-        yield from _of_fields(table, rewordings[key], "series", "series")
+            yield from _figure_changes(table, figures)
+        yield from _description_changes(table, rewordings[key], "series", "series")
 
 
 def _series(idnos: list[str]) -> str:
     return f"{counted(len(idnos), 'series', 'series')}: {listed(idnos, most=_MOST_NAMED)}"
 
 
-def _of_figures(table: _Table, figures: TableFigures) -> Iterator[Change]:
+def _figure_changes(table: _Table, figures: TableFigures) -> Iterator[Change]:
     counts = figures.counts
     if periods := figures.new_periods:
         sentence = (
@@ -156,10 +161,10 @@ def _span(periods: Sequence[str]) -> str:
     return listed(periods) if len(periods) <= 3 else f"{periods[0]} to {periods[-1]}"
 
 
-def _of_fields(
-    table: _Table, rewordings: list[tuple[str, Rewording]], noun: str, plural: str
+def _description_changes(
+    table: _Table, rewordings: list[tuple[str, FieldChange]], noun: str, plural: str
 ) -> Iterator[Change]:
-    for alike in by_field(rewordings):
+    for alike in group_by_field(rewordings):
         groups = list(alike.items())
         field = groups[0][0].field
         # A call that names no code now gets another's figures, as when the binding's total changes.
@@ -173,10 +178,10 @@ def _of_fields(
             yield table.change(field, "changed", bump, sentence)
 
 
-def _of_all_tables(comparison: DataComparison) -> Iterator[Change]:
+def _shared_changes(comparison: DataComparison) -> Iterator[Change]:
     for codelist, kind, bump, sentence in code_changes(comparison):
         yield _ALL.change(codelist, kind, bump, sentence)
-    yield from _of_fields(_ALL, rewordings_of_codes(comparison), "code", "codes")
+    yield from _description_changes(_ALL, code_field_changes(comparison), "code", "codes")
     for layout, sentence in _SMALL_TABLES.items():
         old, new = (_lines(side.data, layout) for side in (comparison.old, comparison.new))
         if old != new:

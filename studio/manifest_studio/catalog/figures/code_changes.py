@@ -9,7 +9,7 @@ from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, normalized_label
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.figures.comparison import DataComparison
-from manifest_studio.catalog.figures.fields import Rewording, reworded
+from manifest_studio.catalog.figures.fields import FieldChange, field_changes
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.catalog.places import whole_country
 from manifest_studio.design.diff import Bump
@@ -37,7 +37,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
         merged[codelist, kept].append(code)
     for (codelist, kept), codes in merged.items():
         sentence = (
-            f"Merged {_named(codes)} into {quoted(kept)}, in {codelist}. Calls that name a "
+            f"Merged {_quoted_list(codes)} into {quoted(kept)}, in {codelist}. Calls that name a "
             "merged code still get their answer."
         )
         yield CodeChange(codelist, "changed", Bump.PATCH, sentence)
@@ -76,11 +76,11 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
     ]
     for keys, kind, bump, template in groups:
         for codelist, codes in _by_codelist(keys).items():
-            yield CodeChange(codelist, kind, bump, template.format(codelist, _named(codes)))
-    yield from _of_the_country(comparison)
+            yield CodeChange(codelist, kind, bump, template.format(codelist, _quoted_list(codes)))
+    yield from _country_changes(comparison)
 
 
-def _of_the_country(comparison: DataComparison) -> Iterator[CodeChange]:
+def _country_changes(comparison: DataComparison) -> Iterator[CodeChange]:
     was, now = (
         whole_country({code: row for (name, code), row in side.codes.items() if name == AREA})
         for side in (comparison.old, comparison.new)
@@ -91,7 +91,7 @@ def _of_the_country(comparison: DataComparison) -> Iterator[CodeChange]:
         yield CodeChange(AREA, "changed", Bump.MAJOR if is_replaced else Bump.MINOR, sentence)
 
 
-def rewordings_of_codes(comparison: DataComparison) -> list[tuple[str, Rewording]]:
+def code_field_changes(comparison: DataComparison) -> list[tuple[str, FieldChange]]:
     """Gives the changes of labels and parents, each with the name of its code."""
     old, new = comparison.old.codes, comparison.new.codes
     if old == new:
@@ -99,7 +99,7 @@ def rewordings_of_codes(comparison: DataComparison) -> list[tuple[str, Rewording
     undescribed: dict[CodeKey, SeriesRecord] = {key: {} for key in comparison.codes_in_use[0]}
     return [
         (f"{codelist} {code}", rewording)
-        for (codelist, code), rewording in reworded(undescribed | old, new)
+        for (codelist, code), rewording in field_changes(undescribed | old, new)
         if rewording.field not in ("aliases", "national")
     ]
 
@@ -130,5 +130,5 @@ def _by_codelist(keys: Iterable[CodeKey]) -> dict[str, list[str]]:
     return codes
 
 
-def _named(codes: list[str]) -> str:
+def _quoted_list(codes: list[str]) -> str:
     return listed(map(quoted, codes), most=_MOST_NAMED)

@@ -11,7 +11,12 @@ from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.contents import UNGROUPED, Contents, contents_in, table_of
 from manifest_studio.catalog.data_files import DataFile, DataFiles
-from manifest_studio.catalog.figures.pairs import FigureOutcome, Release, Scale, paired
+from manifest_studio.catalog.figures.pairs import (
+    ComparedFiles,
+    FigureOutcome,
+    SeriesScale,
+    pair_figures,
+)
 from manifest_studio.catalog.figures.rows import ChangedFigure, NamedPairs
 from manifest_studio.catalog.observations import CodeKey, codes_in_use, inventory_of
 from manifest_studio.ingest.store.arrow_table import is_filled
@@ -139,7 +144,7 @@ class DataComparison:
         merges = tuple(self.merges.items())
         if not (idnos := self._series_to_compare()):
             return {}
-        pairs = paired(_release_of(self.old, idnos), _release_of(self.new, idnos), merges)
+        pairs = pair_figures(_release_of(self.old, idnos), _release_of(self.new, idnos), merges)
         named = NamedPairs(
             pairs, self.old.series | self.new.series, self.old.codes | self.new.codes
         )
@@ -185,11 +190,13 @@ def digest_of_file(file: DataFile) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _release_of(contents: Contents, idnos: set[str]) -> Release:
+def _release_of(contents: Contents, idnos: set[str]) -> ComparedFiles:
     """Takes every file that has one of the series, because a series may be split over several."""
     every = contents.data.of(files.OBSERVATIONS)
     parts = tuple(part for part in every if not idnos.isdisjoint(inventory_of(part).series))
     in_parts = sorted(frozenset[str]().union(*(inventory_of(part).series for part in parts)))
     records = ((idno, contents.series.get(idno, {})) for idno in in_parts)
-    scales = (Scale(i, r.get("measurement_unit", ""), r.get("UNIT_MULT", "")) for i, r in records)
-    return Release(parts, tuple(scales))
+    scales = (
+        SeriesScale(i, r.get("measurement_unit", ""), r.get("UNIT_MULT", "")) for i, r in records
+    )
+    return ComparedFiles(parts, tuple(scales))

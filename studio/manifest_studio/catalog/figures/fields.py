@@ -23,7 +23,7 @@ _WORDS = {
 }
 
 
-class Rewording(NamedTuple):
+class FieldChange(NamedTuple):
     field: str
     old: str
     new: str
@@ -37,20 +37,20 @@ def field_words(field: str) -> str:
     return f"{words} ({language})" if language else words
 
 
-def reworded(
+def field_changes(
     old: Mapping[Key, SeriesRecord], new: Mapping[Key, SeriesRecord]
-) -> Iterator[tuple[Key, Rewording]]:
+) -> Iterator[tuple[Key, FieldChange]]:
     """Yields each field that differs in the records that both states have."""
     for key, record in new.items():
         if (before := old.get(key, record)) != record:
             for field in before | record:
                 if before.get(field) != record.get(field):
-                    yield key, Rewording(field, before.get(field, ""), record.get(field, ""))
+                    yield key, FieldChange(field, before.get(field, ""), record.get(field, ""))
 
 
-def by_field(rewordings: list[tuple[str, Rewording]]) -> list[dict[Rewording, list[str]]]:
+def group_by_field(rewordings: list[tuple[str, FieldChange]]) -> list[dict[FieldChange, list[str]]]:
     """Groups by field, with the unit first, and then gives the names that changed alike."""
-    groups: dict[str, dict[Rewording, list[str]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[str, dict[FieldChange, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, rewording in rewordings:
         groups[rewording.field][rewording].append(name)
     return [groups[field] for field in dict.fromkeys([*_WORDS, *groups]) if field in groups]

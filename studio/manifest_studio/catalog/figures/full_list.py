@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from manifest_studio.catalog.figures.changes import SHARED, SHARED_TITLE
-from manifest_studio.catalog.figures.code_changes import rewordings_of_codes
+from manifest_studio.catalog.figures.code_changes import code_field_changes
 from manifest_studio.catalog.figures.comparison import DataComparison
-from manifest_studio.catalog.figures.fields import field_words, reworded
+from manifest_studio.catalog.figures.fields import field_changes, field_words
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.common import spreadsheets
 
@@ -119,14 +119,17 @@ class FullList:
         entries = [
             *((idno, "series removed", "", "") for idno in old if idno not in new),
             *((idno, "series added", "", "") for idno in new if idno not in old),
-            *((i, field_words(field), was, now) for i, (field, was, now) in reworded(old, new)),
+            *(
+                (i, field_words(field), was, now)
+                for i, (field, was, now) in field_changes(old, new)
+            ),
         ]
         for idno, change, was, now in entries:
             if self._has(key := comparison.table_of(idno)):
                 name = new.get(idno, old.get(idno, {})).get("name", "")
                 cells = {"change": change, "series": idno, "name": name}
                 yield {"table": comparison.titles[key], "old value": was, "new value": now} | cells
-        for code, (field, was, now) in rewordings_of_codes(comparison) * self._has(SHARED):
+        for code, (field, was, now) in code_field_changes(comparison) * self._has(SHARED):
             cells = {"change": field_words(field), "labels": code}
             yield {"table": SHARED_TITLE, "old value": was, "new value": now} | cells
 

@@ -19,9 +19,15 @@ from manifest_studio.catalog.figures.revision_sizes import (
     Floats,
     as_floats,
     far_out_of_line,
-    ratios,
+    revision_ratios,
 )
-from manifest_studio.catalog.observations import CodeKey, column_of, joined, keys_of, rows_of
+from manifest_studio.catalog.observations import (
+    CodeKey,
+    column_of,
+    concatenate_rows,
+    keys_of,
+    read_rows,
+)
 from manifest_studio.ingest.store.arrow_table import UNIT, Mask, are_equal, is_filled, texts
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
 from manifest_studio.ingest.store.compared_values import is_same_value
@@ -45,7 +51,7 @@ class FigureOutcome(IntEnum):
     SAME = 8
 
 
-class Scale(NamedTuple):
+class SeriesScale(NamedTuple):
     """What a series says of those of its figures that do not say it themselves."""
 
     idno: str
@@ -53,12 +59,12 @@ class Scale(NamedTuple):
     multiplier: str
 
 
-class Release(NamedTuple):
+class ComparedFiles(NamedTuple):
     parts: tuple[DataFile, ...]
-    scales: tuple[Scale, ...]
+    scales: tuple[SeriesScale, ...]
 
 
-class Side(NamedTuple):
+class PairSide(NamedTuple):
     """The old or the new state of every pair. Its texts are blank where it lacks the figure."""
 
     exists: Mask
@@ -73,7 +79,7 @@ class Side(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class FigurePairs:
     """In the order of series, area, breakdowns and time."""
 
     codes: dict[str, EncodedColumn]
@@ -81,8 +87,8 @@ class Pairs:
     periods: EncodedColumn
     days: Integers
     slices: Integers
-    old: Side
-    new: Side
+    old: PairSide
+    new: PairSide
     outcomes: NDArray[np.int8]
     follows: Mask
     """The added figures that are measured against the pair before, which is an earlier period."""
@@ -93,10 +99,12 @@ class Pairs:
 
 
 @lru_cache(maxsize=2)
-def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]) -> Pairs:
+def pair_figures(
+    old: ComparedFiles, new: ComparedFiles, recoding: tuple[tuple[CodeKey, str], ...]
+) -> FigurePairs:
     """Pairs figures by their keys, whatever file or line they stand in."""
-    earlier = list(map(rows_of, old.parts))
-    count, table = sum(map(len, earlier)), joined([*earlier, *map(rows_of, new.parts)])
+    earlier = list(map(read_rows, old.parts))
+    count, table = sum(map(len, earlier)), concatenate_rows([*earlier, *map(read_rows, new.parts)])
     keys = keys_of(table, dict(recoding))
     _, firsts, pair_of_row = np.unique(keys.figures, return_index=True, return_inverse=True)
     codes = {
@@ -108,7 +116,7 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
         for rows, release in ((slice(count), old), (slice(count, None), new))
     )
     outcomes, slices = _outcomes(before, after), keys.slices[firsts]
-    sizes = ratios(before.amounts, after.amounts, before.values, after.values)
+    sizes = revision_ratios(before.amounts, after.amounts, before.values, after.values)
     is_far = far_out_of_line(slices, before.amounts, after.amounts, sizes)
     is_far &= (outcomes == FigureOutcome.REVISED) | (outcomes == FigureOutcome.ADDED)
     sizes[outcomes != FigureOutcome.REVISED] = 1
@@ -116,7 +124,7 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     periods = EncodedColumn(periods.texts, periods.positions[firsts])
     follows = (outcomes == FigureOutcome.ADDED) & _follows_a_value(slices, periods, after)
     rows = np.flatnonzero(follows)
-    sizes[rows] = ratios(
+    sizes[rows] = revision_ratios(
         after.amounts[rows - 1],
         after.amounts[rows],
         after.values.take(rows - 1),
@@ -125,7 +133,7 @@ def paired(old: Release, new: Release, recoding: tuple[tuple[CodeKey, str], ...]
     changed = np.flatnonzero(outcomes != FigureOutcome.SAME)
     changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
     days = keys.days[firsts]
-    return Pairs(
+    return FigurePairs(
         codes, periods, days, slices, before, after, outcomes, follows, sizes, is_far, changed
     )
 
@@ -136,7 +144,7 @@ def frequencies_of(periods: EncodedColumn) -> Integers:
     return np.unique(shapes, return_inverse=True)[1].take(periods.positions)
 
 
-def _follows_a_value(slices: Integers, periods: EncodedColumn, side: Side) -> Mask:
+def _follows_a_value(slices: Integers, periods: EncodedColumn, side: PairSide) -> Mask:
     follows = np.zeros(len(slices), bool)
     is_alike = (np.diff(slices) == 0) & (np.diff(frequencies_of(periods)) == 0)
     follows[1:] = is_alike & is_filled(side.values)[:-1]
@@ -159,8 +167,8 @@ def _side(
     notes: pa.Array,
     pair_of_row: Integers,
     series: EncodedColumn,
-    scales: tuple[Scale, ...],
-) -> Side:
+    scales: tuple[SeriesScale, ...],
+) -> PairSide:
     rows = np.full(len(series.positions), -1)
     # Where a merge has put two rows under one key, the one with a value is the figure.
     for chosen in (np.arange(len(table)), np.flatnonzero(is_filled(texts(table, "OBS_VALUE")))):
@@ -179,7 +187,7 @@ def _side(
     values, units = own("OBS_VALUE"), own(UNIT)
     multipliers = or_of_series(own("UNIT_MULT"), {s.idno: s.multiplier for s in scales})
     powers = np.array(list(map(_power_of, multipliers.dictionary.to_pylist())))
-    return Side(
+    return PairSide(
         exists,
         values,
         own("OBS_STATUS"),
@@ -198,7 +206,7 @@ def _power_of(multiplier: str) -> float:
         raise InputError(f"The multiplier {quoted(multiplier)} is not a power of ten.") from None
 
 
-def _outcomes(old: Side, new: Side) -> NDArray[np.int8]:
+def _outcomes(old: PairSide, new: PairSide) -> NDArray[np.int8]:
     had_value, has_value = is_filled(old.values), is_filled(new.values)
     is_same_text = are_equal(old.values, new.values)
     has_other_unit = (old.has_own_unit | new.has_own_unit) & ~are_equal(old.units, new.units)
@@ -217,7 +225,7 @@ def _outcomes(old: Side, new: Side) -> NDArray[np.int8]:
     )
 
 
-def _are_same_amounts(old: Side, new: Side, is_same_text: Mask) -> Mask:
+def _are_same_amounts(old: PairSide, new: PairSide, is_same_text: Mask) -> Mask:
     is_rescaled = ~are_equal(old.multipliers, new.multipliers)
     is_close = np.isclose(old.amounts, new.amounts, rtol=1e-15, atol=0)
     are_same: Mask = is_close | (is_same_text & (np.isnan(old.amounts) | ~is_rescaled))

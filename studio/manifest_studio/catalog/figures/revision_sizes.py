@@ -23,7 +23,7 @@ def as_floats(values: pa.Array) -> Floats:
     return np.asarray(pc.if_else(is_number, values, "nan").cast(pa.float64()))
 
 
-def ratios(old: Floats, new: Floats, old_texts: pa.Array, new_texts: pa.Array) -> Floats:
+def revision_ratios(old: Floats, new: Floats, old_texts: pa.Array, new_texts: pa.Array) -> Floats:
     """Gives the larger of each pair over the smaller, so that halving ranks as doubling does.
 
     A change of sign counts as the distance over the smaller. Zero counts as half of the other's

@@ -12,7 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.statistics import AREA, NATIONAL, is_withheld
-from manifest_studio.catalog.figures.pairs import FigureOutcome, Pairs, Side, frequencies_of
+from manifest_studio.catalog.figures.pairs import (
+    FigureOutcome,
+    FigurePairs,
+    PairSide,
+    frequencies_of,
+)
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.store.arrow_table import Mask, is_filled
@@ -25,12 +30,12 @@ _MOST_PERIODS_IN_A_CHART = 48
 _RATIO_SHOWN_AS_A_FACTOR = 3
 
 
-def grouped(value: str) -> str:
+def group_digits(value: str) -> str:
     """Writes 881935000 as 881,935,000, in which a digit too many shows."""
     return re.sub(r"^([-+]?)([1-9]\d{4,})", lambda match: f"{match[1]}{int(match[2]):,}", value)
 
 
-class State(NamedTuple):
+class FigureState(NamedTuple):
     """A figure as it was, or as it is."""
 
     value: str
@@ -39,9 +44,9 @@ class State(NamedTuple):
     unit: str
     notes: str
 
-    def shown_beside(self, other: "State") -> str:
+    def shown_beside(self, other: "FigureState") -> str:
         """Gives the value, with whatever else tells it from the other."""
-        parts = [grouped(self.value) or "no value"]
+        parts = [group_digits(self.value) or "no value"]
         if self.value and other.value and (self.multiplier or "0") != (other.multiplier or "0"):
             parts.append(f"× 10^{self.multiplier or 0}")
         if self.value and other.value and self.unit != other.unit:
@@ -63,8 +68,8 @@ class ChangedFigure(NamedTuple):
     labels: str
     """The area and the breakdowns in words."""
     period: str
-    old: State
-    new: State
+    old: FigureState
+    new: FigureState
     previous: str
     """For an added figure, the value in the period before."""
     factor: float
@@ -118,7 +123,7 @@ class ChartPoint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NamedPairs:
-    pairs: Pairs
+    pairs: FigurePairs
     series: Mapping[str, SeriesRecord]
     codes: Mapping[CodeKey, SeriesRecord]
 
@@ -128,7 +133,9 @@ class NamedPairs:
         figures = []
         for pair, cells in zip(rows.tolist(), self.columns(rows).to_pylist(), strict=True):
             for side in ("old", "new"):
-                cells[side] = State._make(cells.pop(f"{side} {key}") for key in State._fields)
+                cells[side] = FigureState._make(
+                    cells.pop(f"{side} {key}") for key in FigureState._fields
+                )
             figures.append(ChangedFigure(pair, FigureOutcome(cells.pop("outcome")), **cells))
         return figures
 
@@ -220,10 +227,10 @@ def _says_withheld(marks: str) -> bool:
     return is_withheld(status) or "CONF_STATUS" in notes
 
 
-def _states(side: Side, rows: Integers) -> dict[str, pa.Array]:
+def _states(side: PairSide, rows: Integers) -> dict[str, pa.Array]:
     columns = (side.values, side.statuses, side.multipliers, side.units, side.notes)
     cells = (column.take(rows).cast(pa.string()) for column in columns)
-    return dict(zip(State._fields, cells, strict=True))
+    return dict(zip(FigureState._fields, cells, strict=True))
 
 
 def _texts(column: EncodedColumn, rows: Integers, convert: Callable[[str], str] = str) -> pa.Array:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import UNSPACED, printable, quoted, shortened
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.changes import Change
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.edits.typed import to_text
@@ -73,8 +73,8 @@ def change_html(change: Change) -> Html:
     else:
         heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
     if change.kind == "added" and has_words(change):  # a whole paragraph underlined is hard to read
-        return joined(heading, prose(_on_a_line(change.new)))
-    return joined(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
+        return join_html(heading, prose(_on_a_line(change.new)))
+    return join_html(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
 
 
 def release_note(changes: Iterable[Change]) -> str:

@@ -11,7 +11,7 @@ from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import outcome_of
 from manifest_studio.clients.remote import Server, ServerListing
-from manifest_studio.importers.mcp_servers import found_in
+from manifest_studio.importers.mcp_servers import import_listing
 from manifest_studio.publishing.agreement.differences import (
     Difference,
     ServerBehaviour,
@@ -46,7 +46,7 @@ class Agreement(NamedTuple):
 
 def compare(project: Project, server: Server, hosts: Hosts) -> Agreement:
     server = service_address(server, keep_slash=True) if isinstance(server, str) else server
-    with remote.explaining(server):
+    with remote.explain_outages(server):
         observed = asyncio.run(_observe(project, server, hosts))
     findings = _check(observed.listing, Manifest(project.manifest))
     silent = {
@@ -93,7 +93,7 @@ async def _observe(project: Project, server: Server, hosts: Hosts) -> ServerBeha
 
 def _check(listing: ServerListing, design: Manifest) -> list[Finding]:
     """A listing has no place for examples, outputs or code lists, so the design's stand in."""
-    found, designed = found_in(listing), {tool.name: tool for tool in design.tools}
+    found, designed = import_listing(listing), {tool.name: tool for tool in design.tools}
     tools = []
     for tool in (one.tool for one in found.candidates):
         if own := designed.get(tool["name"]):

@@ -11,7 +11,7 @@ from manifest_studio.catalog import bindings, table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.catalog.table_figures import TableBreakdown
-from manifest_studio.common.markup import joined, prose, tag
+from manifest_studio.common.markup import join_html, prose, tag
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.session.data_place import DataPlace
 from manifest_studio.ui.session.view import View, focus_on
@@ -67,7 +67,7 @@ def _breakdown(
         )
         heading = tag("span", name, css="ms-name")
         listing.markup(
-            view.key("codes of", name), joined(heading, prose(summary, css="ms-quiet"), to_codes)
+            view.key("codes of", name), join_html(heading, prose(summary, css="ms-quiet"), to_codes)
         )
     with total:
         key, value = view.key("total", table.id, name), _DIFFERS if others else chosen

@@ -14,7 +14,7 @@ from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.catalog.contents import document_paths
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
-from manifest_studio.common.markup import Html, joined, literal, prose, tag
+from manifest_studio.common.markup import Html, join_html, literal, prose, tag
 from manifest_studio.ingest.documents.conversion import DOCUMENT_KINDS
 from manifest_studio.ingest.documents.docs_folder import (
     ConvertedDocuments,
@@ -105,10 +105,10 @@ def _report(outcome: ConvertedDocuments | str) -> None:
         st.html(note("error", outcome))
         return
     remarks = (note("warning", remark) for remark in outcome.remarks[:10])
-    st.html(joined(note("good", tag("strong", "Loaded. "), outcome.summary()), *remarks))
+    st.html(join_html(note("good", tag("strong", "Loaded. "), outcome.summary()), *remarks))
     with st.container(horizontal=True):
         with st.popover("What became of each file"):
-            st.html(joined(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
+            st.html(join_html(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
         controls.button("Try the tools", on_click=show_page, args=("try",))
 
 

@@ -13,7 +13,7 @@ from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
 from manifest_studio.catalog.edits import dataflows, published_tables, releases, tables
 from manifest_studio.catalog.edits.releases import FetchOutcome, FetchReport
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.data import files, listing
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
@@ -51,13 +51,13 @@ def next_release(view: View, table: PublishedTable) -> Html:
         return tag("span", "Not planned", css="ms-quiet")
     today = date.today().toordinal()
     if due.first_day > today or tables.holds_the_example(view.draft):
-        return joined(table.next_release)
+        return join_html(table.next_release)
     state = "Overdue" if due.last_day < today else "Due"
-    return joined(f"{table.next_release} ", tag("span", state, css="ms-chip ms-warning"))
+    return join_html(f"{table.next_release} ", tag("span", state, css="ms-chip ms-warning"))
 
 
 def load_next_release(view: View, table_id: str) -> None:
-    contents, table = published_tables.present(view.editing, table_id)
+    contents, table = published_tables.current_table(view.editing, table_id)
     if table_id.startswith(DATAFLOW):
         slowly("Asking the service", lambda: _refresh(view, table))
     elif table_id in contents.readings.addresses:
@@ -79,7 +79,7 @@ def fetch(view: View, table_id: str | None) -> None:
     def work() -> None:
         folder, only = tempfile.TemporaryDirectory(), None if table_id is None else [table_id]
         hosts, bar = view.settings.hosts, progress.bar()
-        every = releases.into_draft(view.editing, hosts, Path(folder.name), only, bar)
+        every = releases.fetch_into_draft(view.editing, hosts, Path(folder.name), only, bar)
         _keep(view, _News(every, folder=folder))
         is_misfit = [fetched.result for fetched in every] == [FetchOutcome.MISFIT]
         if is_misfit and not PendingLoad.of(view).files:

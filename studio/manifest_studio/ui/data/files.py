@@ -11,7 +11,7 @@ import streamlit as st
 
 from manifest_server.common.errors import ExplainedError
 from manifest_studio.catalog.edits import tables
-from manifest_studio.common.markup import joined, prose
+from manifest_studio.common.markup import join_html, prose
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
@@ -117,7 +117,7 @@ def _other_files(proposal: Proposal) -> None:
     described = (*batch.descriptions, *batch.indicator_files)
     remarks = [*(f"{name} describes series or codes." for name in described), *batch.passed_over]
     if remarks:
-        st.html(joined(*(prose(remark, css="ms-quiet") for remark in remarks)))
+        st.html(join_html(*(prose(remark, css="ms-quiet") for remark in remarks)))
 
 
 def _needs_comparing(proposal: Proposal) -> bool:

@@ -9,8 +9,8 @@ from manifest_server.common.words import counted
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import Contents
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.published_items import PublishedItem, PublishedKind, holdings_of
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.catalog.published_items import PublishedItem, PublishedKind, published_items_of
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.ui.data import fetching, files, listing
 from manifest_studio.ui.session.data_place import DataPlace, Section
@@ -28,7 +28,7 @@ _OTHER_SOURCES = {
 
 
 def draw(view: View, contents: Contents) -> None:
-    if not (every := holdings_of(view.draft, contents)):
+    if not (every := published_items_of(view.draft, contents)):
         _first_steps(view)
         return
     with st.container(key="table-messages"):
@@ -158,7 +158,7 @@ def _row(view: View, contents: Contents, holding: PublishedItem) -> Html:
         states.chips(view.findings.get(("data", table.id), [])),
         button,
     )
-    return tag("tr", head, joined(*(tag("td", cell) for cell in cells)))
+    return tag("tr", head, join_html(*(tag("td", cell) for cell in cells)))
 
 
 def _place_of(holding: PublishedItem) -> DataPlace:

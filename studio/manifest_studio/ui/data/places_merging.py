@@ -18,7 +18,7 @@ from manifest_studio.catalog.places import (
     proposed_merges,
     whole_country,
 )
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.session.view import View, slowly
@@ -152,7 +152,7 @@ class Merging:
         every = code_edits.with_former_country(self.codes, chosen) if is_country else chosen
         others = listed(quoted(code) for code in every if code != kept)
         st.html(
-            joined(
+            join_html(
                 prose(f"The figures of {others} move to {quoted(kept)}."),
                 tag(
                     "p",

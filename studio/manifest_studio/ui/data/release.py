@@ -17,7 +17,9 @@ _MOST_SERIES_TO_PICK_FROM = 100
 
 def draw(view: View, contents: Contents, table: PublishedTable) -> None:
     st.html(tag("h2", "Where it comes from", css="ms-title"))
-    flows = {DATAFLOW + name: flow for name, flow in dataflows.connected(view.draft).items()}
+    flows = {
+        DATAFLOW + name: flow for name, flow in dataflows.connected_dataflows(view.draft).items()
+    }
     if flow := flows.get(table.id):
         origin = (
             f"It is the dataflow {flow.id} of {flow.agency}, version {flow.version}. At each call, "

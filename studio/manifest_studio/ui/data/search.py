@@ -11,7 +11,7 @@ from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog import series_search
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, grid
@@ -55,10 +55,10 @@ def _try(view: View) -> None:
     for rank, found in enumerate(answer["results"]):
         addable = query if rank or is_doubtful else ""
         rows.append(_line(view, found["idno"], series[found["idno"]], addable, _codes(found)))
-    notice = joined(tag("strong", "The assistant is told: "), answer["notice"] or "")
+    notice = join_html(tag("strong", "The assistant is told: "), answer["notice"] or "")
     components.markup(
         "search-results",
-        joined(
+        join_html(
             note("warning", notice) if is_doubtful else "",
             tag("ol", *rows, css="ms-list", aria_label="Results"),
             tag("p", notice, css="ms-quiet") if answer["notice"] and not is_doubtful else "",
@@ -101,7 +101,7 @@ def _headlines(view: View) -> None:
     hint = "They come before others that match as well, and are named when a search finds nothing."
     components.markup(
         "headline-series",
-        joined(
+        join_html(
             tag("h2", "Headline series", css="ms-title"),
             tag("p", hint, css="ms-quiet"),
             tag("ul", *lines, css="ms-list ms-scrolls")
@@ -117,7 +117,7 @@ def _thesaurus(view: View) -> None:
         "Search already knows the everyday words in English, French and Spanish. Add your own "
         "abbreviations and local words. Separate several with commas."
     )
-    st.html(joined(tag("h2", "Your own words", css="ms-title"), tag("p", hint, css="ms-quiet")))
+    st.html(join_html(tag("h2", "Your own words", css="ms-title"), tag("p", hint, css="ms-quiet")))
 
     def save(before: list[SeriesRecord], after: list[SeriesRecord]) -> None:
         search_words.edit_thesaurus(view.editing, lambda now: grid.with_changes(now, before, after))

@@ -11,7 +11,7 @@ from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog import table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import tables
-from manifest_studio.catalog.published_items import series_with
+from manifest_studio.catalog.published_items import matching_series
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import Html, prose, tag
 from manifest_studio.ingest.metadata import SeriesRecord
@@ -42,7 +42,7 @@ def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str)
     words = []
     if len(table.series) > _ROWS_AT_ONCE:
         words = listing.search_words("Find a series", view.key("find", table.id))
-    found = series_with(words, contents, table)
+    found = matching_series(words, contents, table)
     position = found.index(open_idno) if open_idno in found else 0
     rows = st.container()
     # Another key for each page that holds the open series, so that a finding turns to its page.

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from manifest_server.manifest import guidance_of, write_json
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.preview.apis import (
     APIS,
     CUT_BY_CLAUDE_CODE,
@@ -52,7 +52,7 @@ def draw(view: View) -> None:
             st.code(write_json(result.request), language="json", wrap_lines=True)
         else:
             st.html(
-                joined(
+                join_html(
                     *_tool_cards(view, result, name), _beside_tools(view) if name == "mcp" else ""
                 )
             )

@@ -13,7 +13,7 @@ from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
 from manifest_studio.importers import formats, wording
-from manifest_studio.importers.design_merge import joined
+from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.ui.review import spreadsheet
 from manifest_studio.ui.session.view import View, attempt, open_project, slowly
@@ -166,7 +166,7 @@ def _buttons(
         other = chosen()
         view.editing.apply(
             f"Imported {counted(len(other.manifest.tools), 'tool')}",
-            lambda draft: joined(draft, other),
+            lambda draft: merge_designs(draft, other),
         )
         open_project(view.project.id)
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from manifest_server.common.words import listed
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.draft import digest_of
 from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing, publish
@@ -40,7 +40,7 @@ def draw(view: View) -> None:
         with st.container(border=True):
             st.subheader("Readiness")
             rows = map(_requirement, ready)
-            html = joined(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
+            html = join_html(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
             components.markup("readiness", html, lambda picked: go_to(tuple(picked)))
         if asked_for := reservations.notes(view.review):
             st.html(asked_for)
@@ -96,7 +96,7 @@ def _maturity(view: View, ready: Readiness) -> Html:
 def _publish(view: View, ready: Readiness, destination: Destination | None) -> None:
     review = view.review
     st.html(
-        joined(
+        join_html(
             tag("h2", f"Version {review.proposed_version}", css="ms-title"),
             prose(publish.note_for(review), css="ms-scrolls"),
         )
@@ -196,4 +196,4 @@ def _published(publication: Publication) -> Html:
     )
     headline = tag("strong", f"Version {publication.version} is published.")
     kept = note("warning", publication.notice) if publication.notice else ""
-    return joined(note("good", headline, f" {where} ", link), kept)
+    return join_html(note("good", headline, f" {where} ", link), kept)

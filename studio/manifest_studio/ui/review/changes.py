@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.common.words import fold
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.wording import change_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.review import approvals
@@ -21,7 +21,7 @@ from manifest_studio.workspace.reviews import DecisionKind
 
 _POINTS_AT_ONCE = 12
 _FINDINGS_AT_ONCE = 20
-LEGEND = joined(
+LEGEND = join_html(
     tag("del", "Removed"), " words are struck out, and ", tag("ins", "added"), " ones underlined."
 )
 
@@ -54,7 +54,7 @@ def draw(view: View) -> None:
         page = st.pagination(pages, key="review-page") if pages > 1 else 1
         for point in points[(page - 1) * _POINTS_AT_ONCE : page * _POINTS_AT_ONCE]:
             with st.container(border=True, gap="xsmall", key=f"point-{digest_of(point.item)[:12]}"):
-                st.html(joined(tag("h2", point.title, css="ms-title"), changes_of(point)))
+                st.html(join_html(tag("h2", point.title, css="ms-title"), changes_of(point)))
                 draw_table(view, point)
                 comments.draw(view, point.item, point.threads, figures=point.figures)
 
@@ -106,7 +106,7 @@ def _decision(view: View) -> None:
         and one not in (*review.objections, *review.overtaken_objections)
     ]
     asked_for = reservations.notes(review)
-    st.html(joined(note(kind, review.status), asked_for, tag("ul", *record[-5:], css="ms-list")))
+    st.html(join_html(note(kind, review.status), asked_for, tag("ul", *record[-5:], css="ms-list")))
     if review.has_news:
         st.html(
             tag("p", f"It will be published as version {review.proposed_version}.", css="ms-quiet")

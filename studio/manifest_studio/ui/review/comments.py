@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_server.common.values import as_text
 from manifest_studio.catalog.figures.comparison import TableFigures
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address, digest_of
@@ -35,7 +35,7 @@ def draw(
     if resolved := [one for one in found if one.resolved_at]:
         with st.expander(f"{len(resolved)} resolved", type="compact"):
             for thread in resolved:
-                st.html(joined(_heading(view, thread), *map(_as_record, thread.comments)))
+                st.html(join_html(_heading(view, thread), *map(_as_record, thread.comments)))
                 _resolve_button(view, thread, "Reopen")
     if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
         _new_comment(view, item, found, figures)
@@ -52,19 +52,19 @@ def _said(comment: Comment, verb: str = "") -> Html:
         f"{verb} · {format_time(comment.created_at)}",
         css="ms-quiet",
     )
-    return joined(byline, prose(comment.text) if comment.text else "")
+    return join_html(byline, prose(comment.text) if comment.text else "")
 
 
 def _as_record(comment: Comment) -> Html:
     if comment.suggestion is None:
         return _said(comment)
     verb = " suggested this, and it was accepted" if comment.accepted else " suggested"
-    return joined(_said(comment, verb), prose(comment.suggestion, css="ms-quote"))
+    return join_html(_said(comment, verb), prose(comment.suggestion, css="ms-quote"))
 
 
 def _open_thread(view: View, thread: Thread, across: int) -> None:
     remarks = (_said(one) for one in thread.comments if one.suggestion is None)
-    st.html(joined(_heading(view, thread), *remarks))
+    st.html(join_html(_heading(view, thread), *remarks))
     suggestions = [one for one in thread.comments if one.suggestion is not None]
     present, is_orphan = fields.read(view.draft, thread.address), thread.is_orphan(view.draft)
     for start in range(0, len(suggestions), across):

@@ -5,7 +5,7 @@ import streamlit as st
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.full_list import FullList
 from manifest_studio.catalog.figures.rows import ChangedFigure
-from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.review.figures import HEADINGS, as_chart, as_table, far_out_warning
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
@@ -44,7 +44,7 @@ def draw(figures: TableFigures, key: str) -> None:
         )
         for o in outcomes
     )
-    html = joined(
+    html = join_html(
         note("error", far_out_warning(figures.far_count)) if figures.far_count else "",
         tag("div", *kinds, css="ms-actions"),
         as_chart(figures, charted),

@@ -4,7 +4,7 @@ from itertools import groupby, islice
 
 import streamlit as st
 
-from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.design.diff import Change
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.diff.wording import change_html
@@ -102,7 +102,7 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
         st.session_state["compare_to"] = _NOW
         st.toast("Restored. Undo takes it back.")
 
-    html = joined(
+    html = join_html(
         tag("p", LEGEND, css="ms-quiet"),
         tag("ul", *_changes(changes, not view.is_read_only), css="ms-list"),
     )
@@ -123,11 +123,11 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
 def _by_table(changes: list[Change]) -> Html:
     tables = groupby(changes, lambda change: change.item)
     shown = [
-        joined(tag("p", title, css="ms-label"), *map(change_html, own))
+        join_html(tag("p", title, css="ms-label"), *map(change_html, own))
         for title, own in islice(tables, _TABLES_AT_ONCE)
     ]
     more = "More tables changed. The download has them all." if next(tables, None) else ""
-    return joined(*shown, tag("p", more, css="ms-quiet"))
+    return join_html(*shown, tag("p", more, css="ms-quiet"))
 
 
 def _changes(changes: list[Change], can_restore: bool) -> list[Html]:

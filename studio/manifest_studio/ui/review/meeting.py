@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.manifest import listed_tool
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import AgendaItem, agenda
@@ -69,7 +69,7 @@ def _content(view: View, point: AgendaItem) -> Html:
         prose("This is new.") if is_new else changes_of(point) if point.changes else prose("None.")
     )
     findings = [note(one.severity, one.message) for one in point.findings] or [prose("None.")]
-    return joined(
+    return join_html(
         tag("p", "Changes", css="ms-label"),
         changes,
         tag("p", "Findings", css="ms-label"),
@@ -83,7 +83,7 @@ def _decide(view: View, point: AgendaItem) -> None:
     with st.container(border=True):
         st.subheader("Decision")
         taken = [note("suggestion", minutes.describe(view.review, one)) for one in point.decisions]
-        st.html(joined(*taken) or tag("p", "None yet.", css="ms-quiet"))
+        st.html(join_html(*taken) or tag("p", "None yet.", css="ms-quiet"))
         if view.is_read_only:
             return
         box = TextBox(view, "meeting", point.item)

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.figures import as_line, far_out_warning
 from manifest_studio.review.reservations import reservations
@@ -25,7 +25,7 @@ def _far_out_of_line(review: Review) -> Html:
 
 
 def notes(review: Review) -> Html:
-    return joined(
+    return join_html(
         _far_out_of_line(review),
         *(
             note(

@@ -5,7 +5,7 @@ import streamlit as st
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
 from manifest_studio.common import spreadsheets
-from manifest_studio.common.markup import joined, literal
+from manifest_studio.common.markup import join_html, literal
 from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.labels import label
@@ -39,7 +39,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
         st.html(note("error", str(error)))
         return
     if strays:
-        st.html(joined(*(note("warning", one) for one in strays)))
+        st.html(join_html(*(note("warning", one) for one in strays)))
     if not changes:
         st.html(note("good", "The draft has every change in this spreadsheet."))
         return
@@ -56,7 +56,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
         """Read again at the press, which may come before the page is redrawn for the last tick."""
         return [change for key, change in keys.items() if st.session_state.get(key)]
 
-    apply = view.edit(f"Applied {name}", lambda draft: wording.reworded(draft, taken()))
+    apply = view.edit(f"Applied {name}", lambda draft: wording.apply_rewordings(draft, taken()))
     count = len(taken())
     controls.button(
         f"Apply {counted(count, 'change')}",

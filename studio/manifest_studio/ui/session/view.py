@@ -10,7 +10,7 @@ import streamlit as st
 
 from manifest_server.common.errors import ExplainedError
 from manifest_server.sources.base import SourceCapabilities
-from manifest_studio.catalog.check import offers_of
+from manifest_studio.catalog.check import capabilities_by_source
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, item_of
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
@@ -70,7 +70,7 @@ class View:
 
     @cached_property
     def offers(self) -> dict[str, SourceCapabilities]:
-        return offers_of(self.workspace, self.draft)
+        return capabilities_by_source(self.workspace, self.draft)
 
     @cached_property
     def trial_design(self) -> str:

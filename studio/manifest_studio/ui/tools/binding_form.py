@@ -9,7 +9,7 @@ from manifest_server.manifest import Binding, Tool, ToolBinding
 from manifest_server.runtime import ANSWERED_BY, BindingGap
 from manifest_server.sources.base import BREAKDOWN
 from manifest_studio.catalog.edits import apis
-from manifest_studio.common.markup import joined, literal
+from manifest_studio.common.markup import join_html, literal
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import request_form
 from manifest_studio.ui.widgets import controls, fields
@@ -35,7 +35,7 @@ def draw(view: View, tool: Tool, gaps: list[BindingGap]) -> None:
         if not request or any(gap.path[-1] == ANSWERED_BY for gap in gaps):
             _inputs(view, bound)
         notes = [note("error", gap.message) for gap in gaps]
-        st.html(joined(*notes) if notes else note("good", "Every input and output is matched."))
+        st.html(join_html(*notes) if notes else note("good", "Every input and output is matched."))
 
 
 def words_for(binding: Binding, source: str, title: str) -> str:

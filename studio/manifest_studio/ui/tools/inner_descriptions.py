@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_server.common.values import JsonObject, as_object, as_text
 from manifest_server.manifest.schemas import path_in_words, type_in_words
-from manifest_studio.common.markup import joined, tag
+from manifest_studio.common.markup import join_html, tag
 from manifest_studio.design.draft import ROOT_SCHEMAS, Address, inner_path
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import fields
@@ -36,7 +36,7 @@ def draw(view: View, schema: Address, title: str) -> None:
 def _description(view: View, address: Address) -> None:
     inner = inner_path(address)
     name = tag("span", path_in_words(inner) or "The whole", css="ms-name")
-    label = joined(name, f" {_kind(as_object(view.draft.get(address[:-1])))}")
+    label = join_html(name, f" {_kind(as_object(view.draft.get(address[:-1])))}")
     # Without its description, a schema that is no field would lose its box under the cursor.
     is_member = inner[-2:-1] in (("properties",), ("$defs",), ("definitions",))
     hint = "Say what this field holds, and how it is written."

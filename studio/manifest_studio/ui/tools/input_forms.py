@@ -12,7 +12,7 @@ from manifest_server.manifest.schemas import (
     type_in_words,
     without_descriptions,
 )
-from manifest_studio.common.markup import joined, tag
+from manifest_studio.common.markup import join_html, tag
 from manifest_studio.design.draft import Address, new_key
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.fields import list_of
@@ -60,7 +60,7 @@ def inputs(view: View, tool: Tool) -> None:
 
 def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
     is_required = "required" if one.name in tool.required else "optional"
-    label = joined(tag("span", one.name, css="ms-name"), f" {_safe_type(one)}, {is_required}")
+    label = join_html(tag("span", one.name, css="ms-name"), f" {_safe_type(one)}, {is_required}")
     description = (*address, "schema", "description")
     details_key = f"details-{fields.key_of(view, address)}"
     wanted = st.session_state.get("wanted_field", ())

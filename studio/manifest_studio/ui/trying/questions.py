@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_server.common.words import counted
 from manifest_studio.common import spreadsheets
-from manifest_studio.common.markup import joined
+from manifest_studio.common.markup import join_html
 from manifest_studio.design import questions
 from manifest_studio.design.questions import NO_TOOL, QuestionRow
 from manifest_studio.trial.question_sets import (
@@ -63,7 +63,7 @@ def warnings(view: View) -> None:
         len(faults) > _FAULTS_SHOWN
     )
     if lines := [*lines, *copied_wording_warnings(found, view.draft.manifest)]:
-        st.html(joined(*(note("warning", line) for line in lines)))
+        st.html(join_html(*(note("warning", line) for line in lines)))
 
 
 def _upload(view: View) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from manifest_server.common.words import counted
-from manifest_studio.common.markup import Html, joined, literal, prose, tag
+from manifest_studio.common.markup import Html, join_html, literal, prose, tag
 from manifest_studio.design.labels import label
 from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import mending, own_assistants, records, tallies
@@ -109,7 +109,7 @@ def _table(
         )
         expected = prose(f"Expected: {' or '.join(new.expected) or 'no call'}", css="ms-quiet")
         cells = [
-            joined(prose(new.question), expected),
+            join_html(prose(new.question), expected),
             *([_cell(old)] if other else []),
             _cell(new),
         ]
@@ -150,7 +150,7 @@ def _cell(result: TrialResult | None) -> Html:
             prose(tag("strong", f"{_SPEAKERS[who]}: "), text) for who, text in result.transcript
         )
         parts.append(tag("details", tag("summary", "Transcript", css="ms-quiet"), *lines))
-    return joined(*parts)
+    return join_html(*parts)
 
 
 def _confusion(results: list[TrialResult]) -> Html:

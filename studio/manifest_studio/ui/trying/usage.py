@@ -15,7 +15,7 @@ from manifest_server.serving.usage_log import VARIABLE
 from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.ui.data.search import choose_series_for
 from manifest_studio.ui.session.view import View, go_to, slowly
 from manifest_studio.ui.widgets import components, controls
@@ -110,7 +110,7 @@ def _overview(view: View, session: _Session, usage: Usage) -> None:
         if outcomes[outcome]
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(joined(prose(reports.span_of(usage)), tag("div", *chips, css="ms-chips")))
+        st.html(join_html(prose(reports.span_of(usage)), tag("div", *chips, css="ms-chips")))
         if usage.problems():
             controls.button(
                 "Replay the failed calls",
@@ -177,7 +177,7 @@ def _series(view: View, usage: Usage) -> None:
     if lines:
         components.markup(
             "usage-series",
-            joined(
+            join_html(
                 tag("h2", "Series most asked for", css="ms-title"), tag("ul", *lines, css="ms-list")
             ),
             lambda pressed: search_words.set_headline(view.editing, pressed[0], True),
@@ -210,12 +210,12 @@ def _section(
     end = more if len(problems) > len(shown) else ""
     with st.container(gap="xsmall"):
         above = tag("ul", *(lines[:cut] if cut else lines), css="ms-list")
-        components.markup(f"usage-{kind.name}", joined(title, above, "" if cut else end), act)
+        components.markup(f"usage-{kind.name}", join_html(title, above, "" if cut else end), act)
         if cut:
             with st.container(border=True):
                 _choose_remedy(view, session, shown[cut - 1])
             below = tag("ul", *lines[cut:], css="ms-list")
-            components.markup(f"usage-{kind.name}-rest", joined(below, end), act)
+            components.markup(f"usage-{kind.name}-rest", join_html(below, end), act)
 
 
 def _choose_remedy(view: View, session: _Session, problem: UsageProblem) -> None:

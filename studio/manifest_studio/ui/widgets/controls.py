@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from manifest_server.common.values import same_json
-from manifest_studio.common.markup import joined
+from manifest_studio.common.markup import join_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.edits.notation import JSON
 from manifest_studio.design.edits.typed import to_text
@@ -39,7 +39,7 @@ def field(
     widget: str, key: str, label: str, value: str, target: dict[str, Any], **details: Any
 ) -> None:
     """Draws a widget of assets/widgets.js. What is entered there is sent to `target`."""
-    shown = {"widget": widget, "label": str(joined(label)), "value": value}
+    shown = {"widget": widget, "label": str(join_html(label)), "value": value}
     components.part("field", key, target=target, **shown, **details)
 
 

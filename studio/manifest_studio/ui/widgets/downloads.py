@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.publishing.editions import Edition, editions
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
@@ -85,7 +85,7 @@ def _about(edition: Edition) -> Html:
     approved = f", approved by {authors_of(review.approvals)}" if review.approvals else ""
     summary = f"Version {publication.version}, published by {publication.author}{approved}."
     record = "\n".join(filter(None, (publication.note, publication.notice)))
-    return joined(tag("p", summary, css="ms-quiet"), prose(record, css="ms-scrolls"))
+    return join_html(tag("p", summary, css="ms-quiet"), prose(record, css="ms-scrolls"))
 
 
 def _offer(

@@ -8,7 +8,7 @@ from manifest_server.check import SEVERITIES, Finding
 from manifest_server.common.words import counted
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.catalog import check
-from manifest_studio.common.markup import Html, joined, tag
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.design.draft import SERVER, Address, Draft, digest_of
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.workspace import Workspace
@@ -79,14 +79,14 @@ class Panel:
             link = self._action(f"Next: {following.severity} in {where}", "go", following)
             parts.append(tag("div", link, css="ms-actions"))
         heading = tag("h2", "Design check"), totals([*here, *elsewhere])
-        return joined(tag("div", *heading, css="ms-chips ms-panel-head"), *parts)
+        return join_html(tag("div", *heading, css="ms-chips ms-panel-head"), *parts)
 
     def notes(self, findings: list[Finding]) -> Html:
         unsettled = [finding for finding in findings if not finding.accepted_because]
         parts = list(map(self._open, unsettled[:_MOST_SHOWN]))
         if len(unsettled) > _MOST_SHOWN:
             parts.append(tag("p", f"And {len(unsettled) - _MOST_SHOWN} more here.", css="ms-quiet"))
-        return joined(*parts, *(self._accepted(f) for f in findings if f.accepted_because))
+        return join_html(*parts, *(self._accepted(f) for f in findings if f.accepted_because))
 
     def _nothing_to_mend(self) -> Html:
         if check.is_design_alone(self.draft):

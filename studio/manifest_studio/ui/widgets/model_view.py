@@ -6,7 +6,7 @@ from manifest_server.common.values import JsonObject, as_list, as_object, as_tex
 from manifest_server.common.words import listed
 from manifest_server.manifest.clients import CLAUDE_CODE_CUT
 from manifest_server.manifest.schemas import COMBINATORS, type_in_words, types_of
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits.typed import to_text
 
 _DEEPEST = 3
@@ -31,7 +31,7 @@ def readable(tool: JsonObject, mark_cut: bool = True) -> Html:
         parts += [tag("p", "Example call", css="ms-label"), prose("; ".join(values) or "No values")]
     if outputs := ", ".join(_output_names(as_object(tool.get("outputSchema")))):
         parts += [tag("p", "Outputs", css="ms-label"), prose(outputs)]
-    return joined(*parts)
+    return join_html(*parts)
 
 
 def cut_text(text: str, mark_cut: bool = True) -> Html:
@@ -67,7 +67,7 @@ def _wording(schema: JsonObject, depth: int) -> Html:
     branches = [branch for key in COMBINATORS for branch in as_list(schema.get(key))]
     inner = [one for one in (schema.get("items"), *branches) if isinstance(one, dict)]
     text = as_text(schema.get("description"))
-    return joined(
+    return join_html(
         prose(text) if text else "",
         *(_wording(one, depth) for one in inner),
         _fields(schema, depth + 1) if depth < _DEEPEST else "",

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.common.words import counted
-from manifest_studio.common.markup import Html, joined, literal, prose, tag
+from manifest_studio.common.markup import Html, join_html, literal, prose, tag
 from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address
 from manifest_studio.design.labels import label
@@ -111,7 +111,7 @@ def _as_note(view: View, remark: Remark) -> Html:
         prose(own.quote, css="ms-quote"),
         prose(remark.comment),
         *(
-            joined(
+            join_html(
                 tag("p", f"Compare {label(other.address, view.draft)}:", css="ms-quiet"),
                 prose(other.quote, css="ms-quote"),
             )
@@ -122,10 +122,10 @@ def _as_note(view: View, remark: Remark) -> Html:
 
 def _in_full(view: View, remark: Remark) -> None:
     heading = tag("p", f"On {label(remark.address, view.draft)}", css="ms-label")
-    st.html(joined(heading, _as_note(view, remark)))
+    st.html(join_html(heading, _as_note(view, remark)))
     if remark.suggestion is not None:
         caution = tag("p", "It suggests this wording. Check that it is true.", css="ms-quiet")
-        st.html(joined(caution, word_diff_html(remark.passages[0].text, remark.suggestion)))
+        st.html(join_html(caution, word_diff_html(remark.passages[0].text, remark.suggestion)))
     with st.container(horizontal=True, gap="xsmall"):
         if remark.suggestion is not None and not view.is_read_only:
             _button("Accept this wording", remark, attempt(remarks.accept, view.editing, remark))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from manifest_server.common.values import compact
 from manifest_server.common.words import counted
-from manifest_studio.common.markup import Html, joined, prose, tag
+from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
@@ -189,7 +189,7 @@ def _foot(proposal: Proposal, table: PlannedTable) -> None:
     left, right = st.columns(2, gap="medium")
     lines = summary.left_out or ["Nothing is left out."]
     listing = tag("div", *map(prose, lines), css="ms-remarks", tabindex="0")
-    left.html(joined(tag("h3", "What is left out, and why", css="ms-subtitle"), listing))
+    left.html(join_html(tag("h3", "What is left out, and why", css="ms-subtitle"), listing))
     if line := proposal.chart_line(table):
         with right, st.container(gap="xsmall"):
             st.html(tag("h3", line.name, css="ms-subtitle", dir="auto"))

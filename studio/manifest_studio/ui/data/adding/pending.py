@@ -181,7 +181,7 @@ class PendingLoad:
             encodings = Encodings(self.decisions.encodings, remembered)
             self._batch, self._rows = open_batch(self.files, self._new_folder(), encodings), {}
         batch, request = self._batch, self.decisions.request
-        data = data_folder(view.workspace, tables.ready_for(batch, request, view.draft))
+        data = data_folder(view.workspace, tables.ready_for_batch(batch, request, view.draft))
         if self._proposal and self._proposal.data != data:
             self.late_questions = []
         if not (self._proposal and self._proposal.is_for(data, batch, request)):

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from manifest_server.common.words import counted, listed
-from manifest_studio.common.markup import joined, prose, tag
+from manifest_studio.common.markup import join_html, prose, tag
 from manifest_studio.ingest.choices import LEAVE_OUT, SETTINGS, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import (
     ENCODING,
@@ -68,7 +68,7 @@ def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str,
                     (names[n.table] for n in group.questions if n.table in names), most=3
                 )
                 about = [tag("p", tables, css="ms-quiet ms-one-line", dir="auto")] if tables else []
-                text.html(joined(*about, prose(group.first.text)))
+                text.html(join_html(*about, prose(group.first.text)))
                 with answer:
                     _answer_field(pending, group, key)
                 with state:

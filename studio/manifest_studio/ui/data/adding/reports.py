@@ -5,7 +5,7 @@ from itertools import chain
 import streamlit as st
 
 from manifest_studio.catalog.contents import contents_of, table_of
-from manifest_studio.common.markup import joined, prose, tag
+from manifest_studio.common.markup import join_html, prose, tag
 from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -40,7 +40,7 @@ def unless_found(awaited: AwaitedRelease, proposal: Proposal) -> None:
 def after_loading(view: View, report: LoadReport) -> None:
     st.html(note("good", tag("strong", "Loaded. "), report.summary()))
     with st.expander("What was read, left out and revised", expanded=bool(report.tally.revisions)):
-        st.html(joined(*map(prose, report.details())))
+        st.html(join_html(*map(prose, report.details())))
     series = contents_of(view.workspace, view.draft).series
     lacking = (idno for idnos in report.lacking.values() for idno in idnos)
     first = next(chain(lacking, report.tally.counts), "")
