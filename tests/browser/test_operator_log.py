@@ -15,7 +15,7 @@ FAULTY_STUDIO = f"""
 import sys
 from starlette.routing import Route
 from manifest_studio import cli
-from manifest_studio.ui import upload_route
+from manifest_studio.ui.web import upload_route
 from manifest_studio.workspace.editing import Editing
 
 def fail(*_):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -16,8 +17,12 @@ from manifest_studio.ui.projects import page as projects_page
 from manifest_studio.ui.publish import page as publish_page
 from manifest_studio.ui.review import page as review_page
 from manifest_studio.ui.session import commands, data_place
+from manifest_studio.ui.session.actions import Failure
 from manifest_studio.ui.session.data_place import DataPlace
-from manifest_studio.ui.session.view import View, show_page
+from manifest_studio.ui.session.navigation import location, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.state import state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import page as tools_page
 from manifest_studio.ui.trying import page as try_page
 from manifest_studio.ui.web import page_routes
@@ -26,14 +31,21 @@ from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.operator_log import failures_explained
 
-_PAGES: dict[str, tuple[Callable[[View], None], str]] = {
-    "tools": (tools_page.draw, "edit"),
-    "data": (data_page.draw, "table"),
-    "preview": (preview_page.draw, "visibility"),
-    "try": (try_page.draw, "play_arrow"),
-    "review": (review_page.draw, "forum"),
-    "publish": (publish_page.draw, "upload"),
-    "projects": (projects_page.draw, "folder_open"),
+
+class _MenuEntry(NamedTuple):
+    label: str
+    icon: str
+    draw: Callable[[View], None]
+
+
+_PAGES = {
+    Page.TOOLS: _MenuEntry("Tools", "edit", tools_page.draw),
+    Page.DATA: _MenuEntry("Data", "table", data_page.draw),
+    Page.PREVIEW: _MenuEntry("Preview", "visibility", preview_page.draw),
+    Page.TRY: _MenuEntry("Try", "play_arrow", try_page.draw),
+    Page.REVIEW: _MenuEntry("Review", "forum", review_page.draw),
+    Page.PUBLISH: _MenuEntry("Publish", "upload", publish_page.draw),
+    Page.PROJECTS: _MenuEntry("Projects", "folder_open", projects_page.draw),
 }
 
 
@@ -60,12 +72,12 @@ def _draw(workspace: Workspace, settings: Settings) -> None:
     project = place.project(workspace)
     activity = workspace.activity(project.id)
     view = View(workspace, settings, person, project, revision=activity[0])
-    page = st.session_state["page"] if st.session_state["page"] in _PAGES else "tools"
+    page, failure = location().page, state_of(Failure)
     with menu:
         _menu(view, page)
     with messages:
-        if failure := st.session_state.get("failure"):
-            st.html(note("error", failure))
+        if failure.message:
+            st.html(note("error", failure.message))
         is_shown = place.explain_absence(view, page)
         conflicts.draw(view)
     with st.container(key=f"page-{page}"):
@@ -85,46 +97,48 @@ def _draw(workspace: Workspace, settings: Settings) -> None:
         token=page_routes.token_for(view.editing, view.item),
         activity=activity,
         # A failure counts as a new place, so that the page scrolls up to its message.
-        place=[page, *view.item, data_place.current().table, st.session_state.get("failures")],
+        place=[page, *view.item, data_place.current().table, failure.count],
         focus=_wanted_keys(view, page),
     )
-    st.session_state.pop("wanted_field", None)
+    location().wanted_field = ()
 
 
-def _page(view: View, page: str) -> None:
+def _page(view: View, page: Page) -> None:
     try:
         with failures_explained("drawing", project=view.project.id, page=page):
-            _PAGES[page][0](view)
+            _PAGES[page].draw(view)
     except ExplainedError as error:
         # The rest is still drawn, or the browser would have no replies and no way to another page.
         st.html(note("error", str(error)))
 
 
-def _menu(view: View, page: str) -> None:
+def _menu(view: View, page: Page) -> None:
     """Not st.navigation, which drops the last key presses on a click and slows every run."""
     links = [
         action(
-            name.capitalize(),
+            entry.label,
             name,
             element="a",
             css="ms-entry",
             href=view.link_to(name),
-            data_icon=icon,
+            data_icon=entry.icon,
             aria_current="page" if name == page else "false",
         )
-        for name, (_, icon) in _PAGES.items()
+        for name, entry in _PAGES.items()
     ]
     menu = tag("nav", *links, css="ms-menu", aria_label="Pages")
-    components.markup("menu", menu, lambda picked: _turn_to(picked[0]))
+    components.markup("menu", menu, lambda picked: _turn_to(Page(picked[0])))
 
 
-def _turn_to(page: str) -> None:
+def _turn_to(page: Page) -> None:
     """The menu leads to the start of the Data page, and Back to the table that was open."""
     data_place.keep(DataPlace())
     show_page(page)
 
 
-def _wanted_keys(view: View, page: str) -> list[str]:
-    if control := st.session_state.pop("wanted_control", None):
+def _wanted_keys(view: View, page: Page) -> list[str]:
+    here = location()
+    if control := here.wanted_control:
+        here.wanted_control = ""
         return [control]
-    return fields.wanted_keys(view) if page == "tools" else []
+    return fields.wanted_keys(view) if page == Page.TOOLS else []

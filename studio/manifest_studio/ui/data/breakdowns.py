@@ -14,7 +14,8 @@ from manifest_studio.catalog.table_figures import TableBreakdown
 from manifest_studio.common.markup import join_html, prose, tag
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.session.data_place import DataPlace
-from manifest_studio.ui.session.view import View, focus_on
+from manifest_studio.ui.session.navigation import focus_on, location
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 
 _DIFFERS = False
@@ -22,14 +23,14 @@ _DIFFERS = False
 
 
 def draw(view: View, contents: Contents, table: PublishedTable) -> None:
-    every = table_figures.breakdowns_of(view.draft, contents, table)
+    table_breakdowns = table_figures.breakdowns_of(view.draft, contents, table)
     st.caption(
         "A call that names no code gets the total. Where there is no total, it gets every row "
         "with its code. Whether there is one at all, and the input, hold for all tables."
-        if every
+        if table_breakdowns
         else "This table is broken down by nothing but area and period."
     )
-    for breakdown in every:
+    for breakdown in table_breakdowns:
         with st.container(border=True):
             _breakdown(view, table, breakdown, contents)
 
@@ -74,7 +75,7 @@ def _breakdown(
         controls.choice(
             f"Total of {name}", options, value, set_total, key=key, disabled=view.is_read_only
         )
-        if st.session_state.get("wanted_field", ())[2:] == ("breakdowns", name):
+        if location().wanted_field[2:] == ("breakdowns", name):
             focus_on(key)
     with offer:
         controls.switch(

@@ -8,9 +8,11 @@ from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import service_address
 from manifest_studio.catalog.edits import apis
 from manifest_studio.common.markup import prose
-from manifest_studio.ui.projects import importing
-from manifest_studio.ui.session.view import View, attempt
-from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.navigation import show_tab
+from manifest_studio.ui.session.pages import ProjectsTab
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox
 
 
@@ -35,7 +37,7 @@ def draw(view: View) -> None:
         controls.button("Add the API", on_click=attempt(add))
     st.caption('Then open a tool, and describe its request under "Answered by".')
     label = "Import an OpenAPI description or an MCP server"
-    controls.button(label, on_click=tabs.show, args=("projects", importing.TAB))
+    controls.button(label, on_click=show_tab, args=(ProjectsTab.IMPORT,))
 
 
 def _source(view: View, name: str, address: str, title: str) -> None:
@@ -57,5 +59,7 @@ def _source(view: View, name: str, address: str, title: str) -> None:
             remove = view.edit(f"Removed {name}", partial(apis.remove_source, name=name))
             controls.button("Remove", key=f"remove-{name}", on_click=remove)
     bound = ((tool, view.draft.binding.of_tool(tool)) for tool in view.draft.manifest.tools)
-    answered = listed(tool.name for tool, one in bound if one and one.source == name)
+    answered = listed(
+        tool.name for tool, tool_binding in bound if tool_binding and tool_binding.source == name
+    )
     st.html(prose(f"It answers {answered or 'no tool yet'}.", css="ms-quiet"))

@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
@@ -22,12 +23,25 @@ from manifest_studio.ingest.documents.docs_folder import (
     members_of,
 )
 from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.actions import attempt, run_slowly
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, attempt, show_data, show_page, slowly
+from manifest_studio.ui.session.navigation import show_data, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 
 _MOST_SECTIONS_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class _LastLoad:
+    """Holds the report on the last load, or why it failed. It is shown until the next change."""
+
+    project: str = ""
+    revision: int = 0
+    outcome: ConvertedDocuments | str = ""
 
 
 def draw(view: View) -> None:
@@ -54,9 +68,9 @@ def draw(view: View) -> None:
 
 
 def _uploader(view: View) -> None:
-    made_at, outcome = st.session_state.get("documents_report", (None, None))
-    if made_at == (view.project.id, view.revision):
-        _report(outcome)
+    last = state_of(_LastLoad)
+    if (last.project, last.revision) == (view.project.id, view.revision):
+        _report(last.outcome)
     if documents.holds_the_example(view.draft):
         text = "Your documents will replace the example's invented ones. Undo brings them back."
         st.html(note("suggestion", text))
@@ -70,11 +84,10 @@ def _uploader(view: View) -> None:
         finally:
             for path in files.values():
                 path.unlink()
-        place = view.project.id, view.workspace.head(view.project.id)
-        st.session_state["documents_report"] = place, outcome
+        replace_state(_LastLoad(view.project.id, view.workspace.head(view.project.id), outcome))
 
     def take(files: dict[str, Path]) -> None:
-        slowly("Loading the documents", lambda: load(files))
+        run_slowly("Loading the documents", lambda: load(files))
 
     singly, whole = st.columns([5, 1], vertical_alignment="center")
     with singly:
@@ -109,7 +122,7 @@ def _report(outcome: ConvertedDocuments | str) -> None:
     with st.container(horizontal=True):
         with st.popover("What became of each file"):
             st.html(join_html(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
-        controls.button("Try the tools", on_click=show_page, args=("try",))
+        controls.button("Try the tools", on_click=show_page, args=(Page.TRY,))
 
 
 def _mode(library: Library) -> Html:
@@ -148,13 +161,13 @@ def _sections(view: View, texts: dict[str, str]) -> None:
             "details",
             tag(
                 "summary",
-                tag("bdi", " › ".join([*one.headings[1:-1], one.title])),
-                tag("span", f" lines {one.first} to {one.last}", css="ms-quiet"),
+                tag("bdi", " › ".join([*section.headings[1:-1], section.title])),
+                tag("span", f" lines {section.first} to {section.last}", css="ms-quiet"),
             ),
-            prose(one.text),
+            prose(section.text),
             css="ms-section",
         )
-        for one in sections[:_MOST_SECTIONS_SHOWN]
+        for section in sections[:_MOST_SECTIONS_SHOWN]
     ]
     more = len(sections) - _MOST_SECTIONS_SHOWN
     st.html(tag("div", *rows, prose(f"And {more:,} more.", css="ms-quiet") if more > 0 else ""))

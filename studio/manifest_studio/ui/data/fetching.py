@@ -6,8 +6,6 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-import streamlit as st
-
 from manifest_server.common.words import counted, listed
 from manifest_server.statistics import parse_period
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable
@@ -15,10 +13,14 @@ from manifest_studio.catalog.edits import dataflows, published_tables, releases,
 from manifest_studio.catalog.edits.releases import FetchOutcome, FetchReport
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ui.data import files, listing
+from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
-from manifest_studio.ui.session.view import View, slowly
-from manifest_studio.ui.widgets import progress, tabs
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.navigation import show_tab
+from manifest_studio.ui.session.pages import DataTab
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import progress
 from manifest_studio.ui.widgets.text import action, note
 
 _HEADINGS = {
@@ -59,12 +61,12 @@ def next_release(view: View, table: PublishedTable) -> Html:
 def load_next_release(view: View, table_id: str) -> None:
     contents, table = published_tables.current_table(view.editing, table_id)
     if table_id.startswith(DATAFLOW):
-        slowly("Asking the service", lambda: _refresh(view, table))
+        run_slowly("Asking the service", lambda: _refresh(view, table))
     elif table_id in contents.readings.addresses:
         fetch(view, table_id)
     else:
         PendingLoad.of(view).await_release(AwaitedRelease(table_id, table.title))
-        tabs.show("data", files.TAB)
+        show_tab(DataTab.ADD)
 
 
 def _refresh(view: View, table: PublishedTable) -> None:
@@ -79,13 +81,13 @@ def fetch(view: View, table_id: str | None) -> None:
     def work() -> None:
         folder, only = tempfile.TemporaryDirectory(), None if table_id is None else [table_id]
         hosts, bar = view.settings.hosts, progress.bar()
-        every = releases.fetch_into_draft(view.editing, hosts, Path(folder.name), only, bar)
-        _keep(view, _News(every, folder=folder))
-        is_misfit = [fetched.result for fetched in every] == [FetchOutcome.MISFIT]
+        reports = releases.fetch_into_draft(view.editing, hosts, Path(folder.name), only, bar)
+        _keep(view, _News(reports, folder=folder))
+        is_misfit = [fetched.result for fetched in reports] == [FetchOutcome.MISFIT]
         if is_misfit and not PendingLoad.of(view).files:
-            _look_at(view, every[0].table_ids[0])
+            _look_at(view, reports[0].table_ids[0])
 
-    slowly("Fetching", work)
+    run_slowly("Fetching", work)
 
 
 def _share(view: View, address: str, *table_ids: str) -> None:
@@ -95,26 +97,26 @@ def _share(view: View, address: str, *table_ids: str) -> None:
 
 def _keep(view: View, news: _News) -> None:
     news.revision = view.workspace.head(view.project.id)
-    st.session_state[_state_key(view)] = news
+    replace_state(news, view.project.id)
 
 
 def _look_at(view: View, table_id: str) -> None:
     news = _news_in(view)
-    fetched = next((own for own in news.fetched if table_id in own.table_ids), None)
+    fetched = next((report for report in news.fetched if table_id in report.table_ids), None)
     if not (fetched and fetched.file):
         raise EditRefused("The studio no longer has that file. Fetch it again.")
     news.fetched.remove(fetched)
     pending = PendingLoad.of(view)
     pending.add_download(fetched.file)
     pending.await_release(AwaitedRelease(table_id, fetched.title, fetched.message))
-    tabs.show("data", files.TAB)
+    show_tab(DataTab.ADD)
 
 
 def draw_news(view: View, table_id: str = "") -> None:
     """Shows it all until the next change, and a file that does not fit until it is looked at."""
     news = _news_in(view)
-    own = (f for f in news.fetched if not table_id or table_id in f.table_ids)
-    shown = [fetched for fetched in own if news.revision == view.revision or fetched.file]
+    relevant = (f for f in news.fetched if not table_id or table_id in f.table_ids)
+    shown = [fetched for fetched in relevant if news.revision == view.revision or fetched.file]
     quiet = [f for f in shown if f.result is FetchOutcome.UNCHANGED and not f.unaddressed]
     quiet = quiet if len(quiet) > _MOST_UNCHANGED_NAMED else []
     notes = [_note(f) for kind in _HEADINGS for f in shown if f.result is kind and f not in quiet]
@@ -144,9 +146,4 @@ def _note(fetched: FetchReport) -> Html:
 
 
 def _news_in(view: View) -> _News:
-    news: _News = st.session_state.get(_state_key(view), _News())
-    return news
-
-
-def _state_key(view: View) -> str:
-    return f"fetched-{view.project.id}"
+    return state_of(_News, view.project.id)

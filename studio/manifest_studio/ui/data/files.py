@@ -26,12 +26,12 @@ from manifest_studio.ui.data.adding import (
 )
 from manifest_studio.ui.data.adding.pending import Loaded, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.session.navigation import show_tab
+from manifest_studio.ui.session.pages import DataTab
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import components, progress, tabs
+from manifest_studio.ui.widgets import components, progress
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
-
-TAB = "Add figures"
 
 
 def draw(view: View) -> None:
@@ -158,4 +158,4 @@ def _load(view: View, pending: PendingLoad, boxes: dict[str, TextBox]) -> None:
         pending.start_afresh(view, Loaded(view.workspace.head(view.project.id), report))
         for box in provenance.boxes_of(view).values():
             box.forget()
-        tabs.show("data", TAB)
+        show_tab(DataTab.ADD)

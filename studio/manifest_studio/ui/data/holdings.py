@@ -1,6 +1,8 @@
 """The list of what the office publishes: its tables, services and documents."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import streamlit as st
@@ -12,14 +14,36 @@ from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.published_items import PublishedItem, PublishedKind, published_items_of
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ui.data import fetching, files, listing
+from manifest_studio.ui.data import fetching, listing
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, show_data
-from manifest_studio.ui.widgets import controls, findings, states, tabs
+from manifest_studio.ui.session.navigation import show_data, show_tab
+from manifest_studio.ui.session.pages import DataTab
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls, findings, states
 from manifest_studio.ui.widgets.text import action, note
 
 _ROWS_AT_ONCE = 25
-_TITLE, _LATEST, _NEXT, _FINDINGS = _COLUMNS = "Title", "Latest period", "Next release", "Findings"
+
+
+class _Column(StrEnum):
+    TITLE = "title"
+    LATEST = "latest"
+    NEXT = "next"
+    FINDINGS = "findings"
+
+
+@dataclass(frozen=True)
+class _Sorting:
+    column: _Column = _Column.TITLE
+
+
+_COLUMNS = {
+    _Column.TITLE: "Title",
+    _Column.LATEST: "Latest period",
+    _Column.NEXT: "Next release",
+    _Column.FINDINGS: "Findings",
+}
 _OTHER_SOURCES = {
     Section.DOCUMENTS: ("Add documents", "Methods, classifications and notes, to search and read."),
     Section.SDMX: ("Connect an SDMX service", "The figures stay with the service."),
@@ -28,29 +52,29 @@ _OTHER_SOURCES = {
 
 
 def draw(view: View, contents: Contents) -> None:
-    if not (every := published_items_of(view.draft, contents)):
+    if not (holdings := published_items_of(view.draft, contents)):
         _first_steps(view)
         return
     with st.container(key="table-messages"):
         fetching.draw_news(view)
         with st.container(key="data-findings"):
             findings.draw_for(view, ("data", ""))
-    words = _toolbar(view, contents, len(every))
-    found = [holding for holding in every if holding.matches(words, contents)]
-    order = st.session_state.get("holdings-order", _TITLE)
-    found.sort(key=_sort_key(view, order))
+    words = _toolbar(view, contents, len(holdings))
+    matches = [holding for holding in holdings if holding.matches(words, contents)]
+    order = state_of(_Sorting).column
+    matches.sort(key=_sort_key(view, order))
     rows, foot = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with foot:
         key = f"holdings-page-{digest_of([view.project.id, words, order])[:16]}"
-        shown = listing.page_of(found, _ROWS_AT_ONCE, key)
-        st.html(tag("p", _count(contents, found, every), css="ms-quiet", role="status"))
+        shown = listing.page_of(matches, _ROWS_AT_ONCE, key)
+        st.html(tag("p", _count(contents, matches, holdings), css="ms-quiet", role="status"))
     body = tag("tbody", *(_row(view, contents, holding) for holding in shown))
     table = tag("table", _head(order), body, css="ms-table ms-holdings", aria_label="Published")
     with rows:
         listing.markup(
             "holdings",
-            tag("div", table, css="ms-wide") if found else prose("Nothing has these words."),
-            sort=lambda column: st.session_state.update({"holdings-order": column}),
+            tag("div", table, css="ms-wide") if matches else prose("Nothing has these words."),
+            sort=lambda column: replace_state(_Sorting(_Column(column))),
             release=lambda table_id: fetching.load_next_release(view, table_id),
         )
 
@@ -69,7 +93,7 @@ def _first_steps(view: View) -> None:
             if section:
                 controls.button(label, on_click=show_data, args=(DataPlace(section=section),))
             else:
-                controls.button(label, type="primary", on_click=tabs.show, args=("data", files.TAB))
+                controls.button(label, type="primary", on_click=show_tab, args=(DataTab.ADD,))
             st.caption(text)
 
 
@@ -102,41 +126,41 @@ def draw_unreadable(view: View, cause: str) -> None:
             _source_buttons()
 
 
-def _count(contents: Contents, found: list[PublishedItem], every: list[PublishedItem]) -> str:
-    if len(found) < len(every):
-        return f"{len(found):,} of {len(every):,} match."
+def _count(contents: Contents, matches: list[PublishedItem], holdings: list[PublishedItem]) -> str:
+    if len(matches) < len(holdings):
+        return f"{len(matches):,} of {len(holdings):,} match."
     if not contents.tables:
         return ""
     series = counted(len(contents.series), "series", "series")
     return f"{counted(len(contents.tables), 'table')}, with {series}."
 
 
-def _sort_key(view: View, column: str) -> Callable[[PublishedItem], Any]:
+def _sort_key(view: View, column: _Column) -> Callable[[PublishedItem], Any]:
     """The newest period, the nearest release and the gravest finding come first."""
 
     def key(holding: PublishedItem) -> Any:
         table, rank = holding.table, (0, 0, 0)
-        if table and column == _FINDINGS:
+        if table and column is _Column.FINDINGS:
             errors, warnings, suggestions = states.counts(view.findings.get(("data", table.id), []))
             rank = -errors, -warnings, -suggestions
-        elif table and column == _LATEST and (latest := parse_period(table.latest_period)):
+        elif table and column is _Column.LATEST and (latest := parse_period(table.latest_period)):
             rank = -1, -latest.last_day, 0
-        elif table and column == _NEXT and (due := parse_period(table.next_release)):
+        elif table and column is _Column.NEXT and (due := parse_period(table.next_release)):
             rank = -1, due.first_day, 0
         return rank, holding.order
 
     return key
 
 
-def _head(order: str) -> Html:
+def _head(order: _Column) -> Html:
     cells = (
         tag(
             "th",
-            action(column, "sort", column, css="ms-sort", title=f"Sort by {column.lower()}"),
+            action(label, "sort", column, css="ms-sort", title=f"Sort by {label.lower()}"),
             scope="col",
             aria_sort="other" if column == order else "none",
         )
-        for column in _COLUMNS
+        for column, label in _COLUMNS.items()
     )
     last = tag("th", tag("span", "Action", css="ms-unseen"), scope="col")
     return tag("thead", tag("tr", *cells, last))

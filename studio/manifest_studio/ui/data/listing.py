@@ -10,7 +10,9 @@ from manifest_server.common.values import compact
 from manifest_server.common.words import fold
 from manifest_studio.common.markup import Html, tag
 from manifest_studio.ui.session.data_place import DataPlace
-from manifest_studio.ui.session.view import View, show_data
+from manifest_studio.ui.session.navigation import show_data
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
 
 _OPEN = "open"
@@ -21,14 +23,17 @@ _Item = TypeVar("_Item")
 def link(view: View, place: DataPlace, *children: str, css: str = "", **attributes: str) -> Html:
     """A link for `markup`. It also opens in a tab of its own."""
     query = place.as_query()
-    href = f"{view.link_to('data')}&{urlencode({'tab': place.tab, **query})}"
+    href = f"{view.link_to(Page.DATA)}&{urlencode({'tab': place.tab, **query})}"
     pressed = compact([_OPEN, urlencode(query)])
     return tag("a", *children, css=css or "ms-link", href=href, data_action=pressed, **attributes)
 
 
 def markup(key: str, html: Html, **verbs: Callable[..., object]) -> None:
     """Draws links, and buttons whose action is the name of one of `verbs` and its arguments."""
-    handlers = {_OPEN: lambda query: show_data(DataPlace.in_query(dict(parse_qsl(query)))), **verbs}
+    handlers = {
+        _OPEN: lambda query: show_data(DataPlace.from_query(dict(parse_qsl(query)))),
+        **verbs,
+    }
 
     def act(picked: list[str]) -> None:
         handlers[picked[0]](*picked[1:])

@@ -22,9 +22,12 @@ from manifest_studio.ui.data import (
 )
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.session import data_place
-from manifest_studio.ui.session.data_place import CODES_TAB, LIST_TAB, DataPlace, Section
-from manifest_studio.ui.session.view import View, show_data
+from manifest_studio.ui.session.data_place import DataPlace, Section
+from manifest_studio.ui.session.navigation import show_data
+from manifest_studio.ui.session.pages import DataTab, Tab
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls, tabs
+from manifest_studio.ui.widgets.tabs import TabContent
 from manifest_studio.ui.widgets.text import note
 
 _FORMS: dict[str, tuple[str, Callable[[View], None]]] = {
@@ -38,13 +41,13 @@ def draw(view: View) -> None:
     components.style("data")
     has_data, can_edit = tables.has_data(view.draft), not view.is_read_only
     offered = (
-        (LIST_TAB, _published, True),
-        (files.TAB, files.draw, can_edit),
-        (CODES_TAB, _codes, has_data),
-        (search.TAB, search.draw, has_data),
+        (DataTab.PUBLISHED, TabContent("What you publish", _published), True),
+        (DataTab.ADD, TabContent("Add figures", files.draw), can_edit),
+        (DataTab.CODES, TabContent("Places and codes", _codes), has_data),
+        (DataTab.SEARCH, TabContent("Search", search.draw), has_data),
     )
-    shown = {name: tab for name, tab, is_shown in offered if is_shown}
-    tabs.draw(view, "data", shown, first=files.TAB if PendingLoad.of(view).files else LIST_TAB)
+    shown: dict[Tab, TabContent] = {tab: content for tab, content, is_shown in offered if is_shown}
+    tabs.draw(view, shown, first=DataTab.ADD if PendingLoad.of(view).files else DataTab.PUBLISHED)
 
 
 def _published(view: View) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -14,10 +15,19 @@ from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.data.places_merging import Merging
+from manifest_studio.ui.session.navigation import location
+from manifest_studio.ui.session.state import state_of, widget_value
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
+
+
+@dataclass
+class _FirstCode:
+    """Holds the code that a finding last led to in a code list."""
+
+    code: str = ""
 
 
 def draw(view: View, codelist: str = AREA) -> None:
@@ -32,9 +42,9 @@ def draw(view: View, codelist: str = AREA) -> None:
         "A model finds a code by its label or by another spelling, and so does the next release. "
         "Separate spellings by |."
     )
-    match st.session_state.get("wanted_field"):
+    match location().wanted_field:
         case ("data", "", "codes", wanted_list, code) if wanted_list == codelist:
-            st.session_state[view.key(f"first code of {codelist}")] = code
+            state_of(_FirstCode, view.project.id, codelist).code = code
             merging.choose_proposal_with(code)
     merging.draw()
     _grid(view, contents, codelist)
@@ -45,7 +55,7 @@ def draw(view: View, codelist: str = AREA) -> None:
 def _label_columns(view: View, contents: Contents, codelist: str) -> dict[str, str]:
     """Every list offers the languages that any list has."""
     names = [name for record in contents.codes.values() for name in labels_in(record)]
-    language = st.session_state.get(f"language-{codelist}", "").strip().lower()
+    language = widget_value(f"language-{codelist}", "").strip().lower()
     if re.fullmatch("[a-z]{2,3}(-[a-z]{2,4})?", language) and not view.is_read_only:
         names = [*(names or ["label"]), f"label@{language}"]
     return {name: name.capitalize().replace("@", " in ") for name in names or ["label"]}
@@ -57,7 +67,7 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
     editable = _label_columns(view, contents, codelist)
     editable |= {"aliases": "Other spellings", "parent": "Lies in"}
     # The code that a finding led to comes first, so that it need not be looked for.
-    first = [st.session_state.get(view.key(f"first code of {codelist}"), "")]
+    first = [state_of(_FirstCode, view.project.id, codelist).code]
     first += [whole_country(codes)] if codelist == AREA else []
     rows = [
         {"code": code, **codes[code], "rows": f"{counts[codelist, code]:,}"}
@@ -82,7 +92,7 @@ def _in_order(codes: Mapping[str, SeriesRecord], first: list[str]) -> list[str]:
 
     def natural(code: str) -> tuple[list[bool], str]:
         padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), code.casefold())
-        return [code != other for other in first], padded
+        return [code != leading for leading in first], padded
 
     return sorted(codes, key=natural)
 

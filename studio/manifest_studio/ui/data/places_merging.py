@@ -21,12 +21,28 @@ from manifest_studio.catalog.places import (
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
-from manifest_studio.ui.session.view import View, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.state import replace_state, set_widget_value, state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action, note
 
 _PROPOSALS_AT_FIRST = 4
 _SCROLLING = "max-height: 20rem; overflow-y: auto"
+
+
+@dataclass
+class _Answers:
+    """Holds what was answered about merging some codes. None stands for no answer yet."""
+
+    codes: frozenset[str] = frozenset()
+    is_country: bool | None = None
+    kept: str | None = None
+
+
+@dataclass
+class _ProposalList:
+    shows_all: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +68,7 @@ class Merging:
         if self.view.is_read_only or len(self.codes) < 2:
             return
         # A colleague may have merged a code that is chosen here.
-        st.session_state[self._key("chosen")] = self._chosen()
+        set_widget_value(self._key("chosen"), self._chosen())
         chosen = chooser.multiselect(
             "Merge",
             list(self.codes),
@@ -78,19 +94,19 @@ class Merging:
 
     def _chosen(self) -> list[str]:
         return [
-            code for code in st.session_state.get(self._key("chosen"), ()) if code in self.codes
+            code for code in widget_value(self._key("chosen"), list[str]()) if code in self.codes
         ]
 
     def _choose(self, codes: Sequence[str], is_whole_country: bool | None = None) -> None:
-        st.session_state[self._key("chosen")] = list(codes)
-        st.session_state[self._key("answers")] = {"for": set(codes), "country": is_whole_country}
+        set_widget_value(self._key("chosen"), list(codes))
+        replace_state(_Answers(frozenset(codes), is_whole_country), self._key("answers"))
 
-    def _answers(self, chosen: Sequence[str]) -> dict[str, object]:
+    def _answers(self, chosen: Sequence[str]) -> _Answers:
         """What was answered about other codes does not hold for these."""
-        answers: dict[str, object] = st.session_state.get(self._key("answers"), {})
-        if answers.get("for") != set(chosen):
-            answers = st.session_state[self._key("answers")] = {"for": set(chosen)}
-        return answers
+        scope = self._key("answers")
+        if state_of(_Answers, scope).codes != set(chosen):
+            replace_state(_Answers(frozenset(chosen)), scope)
+        return state_of(_Answers, scope)
 
     def _draw_whole_country(self) -> None:
         def choose(code: str) -> None:
@@ -114,12 +130,9 @@ class Merging:
 
     def _draw_proposals(self) -> None:
         """All can be merged at once only while all are listed."""
-        count, is_open = len(self.proposals), self._key("all-proposals")
-        shown = (
-            self.proposals
-            if st.session_state.get(is_open)
-            else self.proposals[:_PROPOSALS_AT_FIRST]
-        )
+        count, scope = len(self.proposals), self._key("proposals")
+        shows_all = state_of(_ProposalList, scope).shows_all
+        shown = self.proposals if shows_all else self.proposals[:_PROPOSALS_AT_FIRST]
         html = note(
             "suggestion",
             tag("strong", "These may be the same. Nothing is merged until you say so."),
@@ -127,7 +140,7 @@ class Merging:
         )
         components.markup(self._key("proposed"), html, self._choose)
         if len(shown) < count:
-            show = partial(st.session_state.update, {is_open: True})
+            show = partial(replace_state, _ProposalList(shows_all=True), scope)
             controls.button(f"Show all {count:,}", key=self._key("show"), on_click=show)
         elif count > 1:
             label = f"Merge each of the {count:,} into its first code"
@@ -140,17 +153,21 @@ class Merging:
 
     def _draw_confirmation(self, chosen: list[str]) -> None:
         answers = self._answers(chosen)
-        kept = str(answers.get("kept", chosen[0]))
+        kept = answers.kept or chosen[0]
+
+        def keep(code: str) -> None:
+            answers.kept = code
+
         controls.choice(
             "The code that stays",
             [(code, self._name(code)) for code in chosen],
             kept,
-            lambda code: answers.update(kept=code),
+            keep,
             key=self._key("kept"),
         )
         is_country = self.codelist == AREA and self._ask_about_the_country(chosen, answers)
-        every = code_edits.with_former_country(self.codes, chosen) if is_country else chosen
-        others = listed(quoted(code) for code in every if code != kept)
+        merged_codes = code_edits.with_former_country(self.codes, chosen) if is_country else chosen
+        others = listed(quoted(code) for code in merged_codes if code != kept)
         st.html(
             join_html(
                 prose(f"The figures of {others} move to {quoted(kept)}."),
@@ -166,26 +183,30 @@ class Merging:
         def merge() -> None:
             if set(self._chosen()) != set(chosen):
                 raise EditRefused("The choice has just changed. Look at it again.")
-            is_marked = is_country if answers.get("country") is None else answers["country"]
-            group = list(dict.fromkeys([str(answers.get("kept", kept)), *chosen]))
-            self._merge([group], bool(is_marked))
+            is_marked = is_country if answers.is_country is None else answers.is_country
+            group = list(dict.fromkeys([answers.kept or kept, *chosen]))
+            self._merge([group], is_marked)
 
         with st.container(horizontal=True):
             controls.button("Merge them", key=self._key("merge"), type="primary", on_click=merge)
             controls.button("Cancel", key=self._key("cancel"), on_click=self._choose, args=([],))
 
-    def _ask_about_the_country(self, chosen: list[str], answers: dict[str, object]) -> bool:
+    def _ask_about_the_country(self, chosen: list[str], answers: _Answers) -> bool:
         present = whole_country(self.codes)
         if present in chosen:
             return True
         is_likely = present not in self.codes and any(
             is_called_the_whole(code, self.codes[code]) for code in chosen
         )
-        is_country = is_likely if answers.get("country") is None else bool(answers["country"])
+        is_country = is_likely if answers.is_country is None else answers.is_country
+
+        def answer(is_on: bool) -> None:
+            answers.is_country = is_on
+
         controls.switch(
             "This is the whole country",
             is_country,
-            lambda is_on: answers.update(country=is_on),
+            answer,
             key=self._key("is-country"),
         )
         return is_country
@@ -198,4 +219,4 @@ class Merging:
                 )
             self._choose([])
 
-        slowly("Moving the figures", work)
+        run_slowly("Moving the figures", work)

@@ -1,6 +1,7 @@
 """Trying a search as an assistant would, and mending it."""
 
 from collections.abc import Callable
+from enum import StrEnum
 
 import streamlit as st
 
@@ -17,11 +18,17 @@ from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, grid
 from manifest_studio.ui.widgets.text import action, note
 
-TAB = "Search"
-
 _RESULTS = 8
 _CHOICES = 12
 _THESAURUS = {"word": "When people search for", "means": "Also look for"}
+
+
+class _Verb(StrEnum):
+    """Says what a button beside a series does."""
+
+    ADD_WORD = "add"
+    MARK = "mark"
+    UNMARK = "unmark"
 
 
 def draw(view: View) -> None:
@@ -52,9 +59,9 @@ def _try(view: View) -> None:
     series = contents_of(view.workspace, view.draft).series
     is_doubtful = not answer["results"] or answer["unmatched_words"]
     rows = []
-    for rank, found in enumerate(answer["results"]):
+    for rank, result in enumerate(answer["results"]):
         addable = query if rank or is_doubtful else ""
-        rows.append(_line(view, found["idno"], series[found["idno"]], addable, _codes(found)))
+        rows.append(_line(view, result["idno"], series[result["idno"]], addable, _codes(result)))
     notice = join_html(tag("strong", "The assistant is told: "), answer["notice"] or "")
     components.markup(
         "search-results",
@@ -78,8 +85,8 @@ def choose_series_for(
     name = st.text_input(
         "Find the series by its name", key=f"{place}-series-name", autocomplete="off", live=True
     ).strip()
-    found = series_search.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
-    idnos = [result["idno"] for result in found]
+    results = series_search.search(view.workspace, view.draft, name or word, _CHOICES)["results"]
+    idnos = [result["idno"] for result in results]
     if not name:
         idnos += sorted(series, key=lambda idno: not is_headline(series[idno]))[:_CHOICES]
     lines = [
@@ -129,10 +136,10 @@ def _thesaurus(view: View) -> None:
 def _acting(view: View, word: str) -> Callable[[list[str]], None]:
     def act(pressed: list[str]) -> None:
         what, idno = pressed
-        if what == "add":
+        if what == _Verb.ADD_WORD:
             search_words.add_keyword(view.editing, idno, word)
         else:
-            search_words.set_headline(view.editing, idno, what == "mark")
+            search_words.set_headline(view.editing, idno, what == _Verb.MARK)
 
     return act
 
@@ -140,7 +147,9 @@ def _acting(view: View, word: str) -> Callable[[list[str]], None]:
 def _line(view: View, idno: str, record: SeriesRecord, word: str = "", detail: str = "") -> Html:
     buttons = []
     if not view.is_read_only:
-        label, what = ("Unmark", "unmark") if is_headline(record) else ("Mark as headline", "mark")
+        label, what = (
+            ("Unmark", _Verb.UNMARK) if is_headline(record) else ("Mark as headline", _Verb.MARK)
+        )
         buttons = [_adding(idno, record, word) if word else "", _button(label, what, idno, record)]
     return tag("li", _row(idno, record, *buttons, detail=detail))
 
@@ -149,10 +158,10 @@ def _adding(idno: str, record: SeriesRecord, word: str) -> Html:
     if search_words.has_keyword(record, word):
         return tag("span", "Has these words", css="ms-chip ms-good")
     label = f"Add {quoted(search_words.as_keyword(word))}" if len(word) < 24 else "Add these words"
-    return _button(label, "add", idno, record)
+    return _button(label, _Verb.ADD_WORD, idno, record)
 
 
-def _button(label: str, what: str, idno: str, record: SeriesRecord) -> Html:
+def _button(label: str, what: _Verb, idno: str, record: SeriesRecord) -> Html:
     return action(label, what, idno, aria_label=f"{label}: {record.get('name', idno)}")
 
 

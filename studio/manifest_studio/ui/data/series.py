@@ -18,8 +18,9 @@ from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
 from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, slowly
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, figures
 
 _ROWS_AT_ONCE = 10
@@ -42,12 +43,12 @@ def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str)
     words = []
     if len(table.series) > _ROWS_AT_ONCE:
         words = listing.search_words("Find a series", view.key("find", table.id))
-    found = matching_series(words, contents, table)
-    position = found.index(open_idno) if open_idno in found else 0
+    matches = matching_series(words, contents, table)
+    position = matches.index(open_idno) if open_idno in matches else 0
     rows = st.container()
     # Another key for each page that holds the open series, so that a finding turns to its page.
     key = view.key("series page", table.id, words, position // _ROWS_AT_ONCE)
-    shown = listing.page_of(found, _ROWS_AT_ONCE, key, position)
+    shown = listing.page_of(matches, _ROWS_AT_ONCE, key, position)
     links = [_link(view, table, idno, contents.series[idno], open_idno) for idno in shown]
     with rows:
         html = tag("nav", *links, css="ms-series-list", aria_label="Series")
@@ -113,10 +114,10 @@ def _open_series(view: View, contents: Contents, idno: str) -> None:
 
 
 def _extent(contents: Contents, idno: str) -> str:
-    if not (held := contents.summaries.get(idno)) or not held.values:
+    if not (summary := contents.summaries.get(idno)) or not summary.values:
         return idno
-    periods = " to ".join(dict.fromkeys([held.first_period, held.last_period]))
-    return f"{idno} · {counted(held.values, 'figure')} · {periods}"
+    periods = " to ".join(dict.fromkeys([summary.first_period, summary.last_period]))
+    return f"{idno} · {counted(summary.values, 'figure')} · {periods}"
 
 
 def _remove_button(view: View, idno: str) -> None:
@@ -127,7 +128,7 @@ def _remove_button(view: View, idno: str) -> None:
     controls.button(
         "Remove this series",
         key=view.key("remove", idno),
-        on_click=slowly,
+        on_click=run_slowly,
         args=("Removing the series", remove),
     )
 

@@ -9,6 +9,7 @@ import streamlit as st
 from manifest_server.common.words import listed
 from manifest_server.sources.tables.files import DECIMALS
 from manifest_studio.ingest.metadata import SeriesRecord
+from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox
@@ -42,9 +43,9 @@ _DIFFERS = "Differs by series"
 _DECIMALS = [("", "As in the file"), *((str(count), str(count)) for count in range(7))]
 
 
-def wanted_field() -> str:
+def wanted_series_field() -> str:
     """Gives the field of a series that a finding has just led to, or nothing."""
-    match st.session_state.get("wanted_field"):
+    match location().wanted_field:
         case ("data", _, "series", _, str(name)):
             return name
     return ""
@@ -61,7 +62,7 @@ class Form:
         controls.in_two_columns(
             [partial(self._box, name, texts.get(name, "")) for name in self.boxes]
         )
-        if box := self.boxes.get(wanted_field()):
+        if box := self.boxes.get(wanted_series_field()):
             box.focus()
 
     def _box(self, name: str, text: str | None) -> None:

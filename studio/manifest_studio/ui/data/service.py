@@ -1,13 +1,16 @@
 """Connecting to an SDMX service."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
+from manifest_server.sources.sdmx.flows import Service
 from manifest_studio.catalog.contents import contents_of, table_of
-from manifest_studio.catalog.edits import dataflows, tables
+from manifest_studio.catalog.edits import tables
 from manifest_studio.common.markup import tag
 from manifest_studio.ingest.sdmx.structures import (
     DataflowStructure,
@@ -15,8 +18,11 @@ from manifest_studio.ingest.sdmx.structures import (
     find_dataflows,
     read_structure,
 )
+from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, show_data, slowly
+from manifest_studio.ui.session.navigation import show_data
+from manifest_studio.ui.session.state import has_widget, replace_state, state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
@@ -25,6 +31,15 @@ _ROLES = {
     "series": ("Dimension of the series", "None: the dataflow is one series"),
     "area": ("Dimension of the area", "None: the whole country"),
 }
+
+
+@dataclass(frozen=True)
+class _Dataflows:
+    """Holds the dataflows that a service listed, and the structures read from it so far."""
+
+    service: Service | None = None
+    flows: Sequence[ListedDataflow] = ()
+    structures: dict[ListedDataflow, DataflowStructure] = field(default_factory=dict)
 
 
 def draw(view: View) -> None:
@@ -41,28 +56,29 @@ def draw(view: View) -> None:
     address = TextBox(view, "sdmx address")
 
     def find() -> None:
-        st.session_state.pop("service", None)
-        st.session_state["structures"] = {}
-        st.session_state["service"] = find_dataflows(address.typed or "", view.settings.hosts)
+        replace_state(_Dataflows())
+        replace_state(_Dataflows(*find_dataflows(address.typed or "", view.settings.hosts)))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "Such as https://sdmx.example.org/rest"
         address.draw("Address of the service", placeholder=hint, is_short=True)
-        controls.button("Find its dataflows", on_click=slowly, args=("Asking the service", find))
-    if "service" in st.session_state:
-        _pick(view)
+        controls.button(
+            "Find its dataflows", on_click=run_slowly, args=("Asking the service", find)
+        )
+    dataflows = state_of(_Dataflows)
+    if dataflows.service is not None:
+        _pick(view, dataflows.service, dataflows)
 
 
-def _pick(view: View) -> None:
-    service, flows = st.session_state["service"]
+def _pick(view: View, service: Service, dataflows: _Dataflows) -> None:
+    flows, known = dataflows.flows, dataflows.structures
     picked: list[ListedDataflow] = st.multiselect(
         f"Dataflows ({len(flows):,})",
         flows,
-        format_func=lambda one: f"{one.id}: {one.name} ({one.agency}, {one.version})",
+        format_func=lambda flow: f"{flow.id}: {flow.name} ({flow.agency}, {flow.version})",
         select_all=False,
         placeholder="Type to search",
     )
-    known: dict[ListedDataflow, DataflowStructure] = st.session_state["structures"]
     for listed in picked:
         try:
             if listed not in known:
@@ -75,7 +91,7 @@ def _pick(view: View) -> None:
     def connect() -> None:
         confirmed = [_confirmed(listed, known[listed]) for listed in picked]
         first, *_ = dataflows.connect(view.editing, confirmed, view.settings.hosts) or [""]
-        del st.session_state["service"]
+        replace_state(_Dataflows())
         record = contents_of(view.workspace, view.editing.draft()).series.get(first)
         is_one = record is not None and len(confirmed) == 1
         show_data(DataPlace(table_of(record or {}), Section.NOTES) if is_one else DataPlace())
@@ -85,7 +101,7 @@ def _pick(view: View) -> None:
         "Connect",
         type="primary",
         disabled=not is_ready,
-        on_click=slowly,
+        on_click=run_slowly,
         args=("Connecting", connect),
     )
 
@@ -93,7 +109,9 @@ def _pick(view: View) -> None:
 def _confirmed(listed: ListedDataflow, structure: DataflowStructure) -> DataflowStructure:
     """Read at the press, which may come before the page is redrawn for the last choice."""
     keys = {role: f"{role}-{listed}" for role in (*_ROLES, "time")}
-    roles = {role: st.session_state[key] for role, key in keys.items() if key in st.session_state}
+    roles: dict[str, Any] = {
+        role: widget_value(key, "") for role, key in keys.items() if has_widget(key)
+    }
     return replace(structure, flow=replace(structure.flow, **roles))
 
 
@@ -103,8 +121,9 @@ def _ask_for_roles(listed: ListedDataflow, structure: DataflowStructure) -> None
     if flow.time in ("", *flow.dimensions):
         roles["time"] = ("Dimension of the period", "Choose one")
     names = {
-        one: f"{one}: {structure.titles[one]} ({counted(len(structure.codes[one]), 'code')})"
-        for one in flow.dimensions
+        dimension: f"{dimension}: {structure.titles[dimension]} "
+        f"({counted(len(structure.codes[dimension]), 'code')})"
+        for dimension in flow.dimensions
     }
     with st.container(border=True):
         st.html(tag("h2", f"{listed.id}: {listed.name}", css="ms-title"))

@@ -10,8 +10,10 @@ from manifest_studio.catalog.edits import published_tables
 from manifest_studio.common.markup import Html, tag
 from manifest_studio.ui.data import breakdowns, fetching, listing, release, series, table_notes
 from manifest_studio.ui.session import data_place
+from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, show_data, slowly
+from manifest_studio.ui.session.navigation import show_data
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, findings
 
 _SECTIONS: dict[str, tuple[str, Callable[[View, Contents, PublishedTable], None]]] = {
@@ -76,6 +78,6 @@ def _buttons(view: View, contents: Contents, table: PublishedTable) -> None:
         "Remove this table",
         key=f"remove-table-{table.id}",
         help="Undo brings it back.",
-        on_click=slowly,
+        on_click=run_slowly,
         args=("Removing the table", remove),
     )

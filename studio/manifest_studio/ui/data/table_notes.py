@@ -8,7 +8,7 @@ from manifest_server.sources.tables.files import DECIMALS
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables
 from manifest_studio.ingest.metadata import SeriesRecord
-from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_field
+from manifest_studio.ui.data.series_fields import Form, decimals_field, wanted_series_field
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 
@@ -18,7 +18,7 @@ _NAMES = ("measurement_unit", "periodicity", *_PROVENANCE, "footnotes", "sources
 
 def mends_the_wanted_field(contents: Contents, table: PublishedTable) -> bool:
     """A finding names one series. Where all of them lack the field, it is filled in once."""
-    name = wanted_field()
+    name = wanted_series_field()
     return name in _PROVENANCE and published_tables.shared_text(contents, table, name) == ""
 
 
@@ -46,8 +46,8 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
         return
 
     def describe_others_too(what: str, typed: SeriesRecord) -> None:
-        said = {name: typed.get(name, texts[name] or "").strip() for name in _PROVENANCE}
-        describe(what, typed, {name: text for name, text in said.items() if text})
+        provenance = {name: typed.get(name, texts[name] or "").strip() for name in _PROVENANCE}
+        describe(what, typed, {name: text for name, text in provenance.items() if text})
 
     with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
         key = view.key("save", table.id)

@@ -15,7 +15,8 @@ from manifest_studio.design.edits import fields as stored
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.design.merge import both_texts
 from manifest_studio.publishing import incoming
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.fields import key_of
 from manifest_studio.ui.widgets.text import note
@@ -34,7 +35,8 @@ def draw(view: View) -> None:
             _replacement(view, replacement)
     for clash in () if view.is_read_only else incoming.clashes(view.editing):
         take, keep = (
-            attempt(incoming.settle, view.editing, clash.address, one) for one in (True, False)
+            attempt(incoming.settle, view.editing, clash.address, takes_theirs)
+            for takes_theirs in (True, False)
         )
         _choice(
             view,

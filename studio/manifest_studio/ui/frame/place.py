@@ -6,50 +6,57 @@ import streamlit as st
 
 from manifest_studio.ui.frame import sign_in
 from manifest_studio.ui.session import commands, data_place
+from manifest_studio.ui.session.actions import Failure
 from manifest_studio.ui.session.data_place import DataPlace
-from manifest_studio.ui.session.view import View, show_page
-from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.session.navigation import location, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.state import state_of
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 
 def project(workspace: Workspace) -> ProjectEntry:
     """The one asked for, even if it is removed. For none, or an unknown one, the latest."""
-    if "project" not in st.session_state:
+    here = location()
+    if here.query is None:
         _visit(sign_in.place_asked_for())
     entries = sorted(workspace.projects(), key=lambda entry: entry.removed)
-    wanted = st.session_state["project"]
-    found = next((entry for entry in entries if entry.id == wanted), entries[0])
-    if wanted and found.id != wanted:
-        st.session_state["failure"] = "That link is to a project that this studio does not have."
-        show_page("projects")
-    st.session_state["project"] = found.id
-    return found
+    wanted = here.project
+    chosen = next((entry for entry in entries if entry.id == wanted), entries[0])
+    if wanted and chosen.id != wanted:
+        state_of(Failure).message = "That link is to a project that this studio does not have."
+        show_page(Page.PROJECTS)
+    here.project = chosen.id
+    return chosen
 
 
 def _visit(address: Mapping[str, str]) -> None:
-    st.session_state["address"] = dict(address)
-    st.session_state["project"] = address.get("project")
-    st.session_state["item"] = tuple(address.get("item", "").split("/", 1))
-    data_place.keep(DataPlace.in_query(address))
-    tabs.show(address.get("page", "tools"), address.get("tab", ""))
+    here = location()
+    here.query = dict(address)
+    here.project = address.get("project")
+    here.item = tuple(address.get("item", "").split("/", 1))
+    here.page = next((page for page in Page if page == address.get("page")), Page.TOOLS)
+    here.wanted_tabs[here.page] = address.get("tab", "")
+    data_place.keep(DataPlace.from_query(address))
 
 
-def keep_in_address(view: View, page: str) -> None:
+def keep_in_address(view: View, page: Page) -> None:
     """So that a reload comes back to the same place, and Back to the one before."""
     commands.offer("address", lambda command: _visit(command["value"]))
-    address = {"project": view.project.id, "page": page, "item": "/".join(view.item)}
-    if tab := tabs.open_on(page):
-        address["tab"] = tab
-    if page == "data":
+    address = {"project": view.project.id, "page": page.value, "item": "/".join(view.item)}
+    if tab := location().open_tabs.get(page):
+        address["tab"] = str(tab)
+    if page == Page.DATA:
         address |= data_place.current().as_query()
     # Only after a move, and all at once, because each change of the address is a step for Back.
-    if address != st.session_state.get("address"):
+    if address != location().query:
         st.query_params.from_dict(address)
-        st.session_state["address"] = address
+        location().query = address
 
 
-def explain_absence(view: View, page: str) -> bool:
+def explain_absence(view: View, page: Page) -> bool:
     """Says so if the project is removed, and returns whether the page is still to be drawn."""
     if not view.project.removed:
         return True
@@ -62,7 +69,7 @@ def explain_absence(view: View, page: str) -> bool:
             args=(view.person, view.project.id, False),
             disabled=view.is_read_only,
         )
-        if page != "projects":
-            controls.button("Open another project", on_click=show_page, args=("projects",))
+        if page != Page.PROJECTS:
+            controls.button("Open another project", on_click=show_page, args=(Page.PROJECTS,))
     # The editor stays, so that someone who is typing loses no key press.
-    return page in ("tools", "projects")
+    return page in (Page.TOOLS, Page.PROJECTS)

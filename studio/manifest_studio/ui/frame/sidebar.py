@@ -10,15 +10,17 @@ from manifest_server.check import Finding, tally
 from manifest_server.common.words import counted
 from manifest_studio.catalog.check import is_design_alone
 from manifest_studio.common.markup import Html, literal, tag
-from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, new_key
-from manifest_studio.design.edits.items import add_item
+from manifest_studio.design.draft import NAME_KEYS, SERVER, Address
 from manifest_studio.design.labels import NOUNS
 from manifest_studio.ui.frame import sign_in
-from manifest_studio.ui.session.view import View, attempt, go_to
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.navigation import go_to
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls, states
 from manifest_studio.ui.widgets.text import action
 
-_PAGES_ABOUT_TOOLS = ("tools", "preview", "try")
+_PAGES_ABOUT_TOOLS = (Page.TOOLS, Page.PREVIEW, Page.TRY)
 _ICONS = {"good": "check_circle", "warning": "warning", "error": "error"}
 # Only the browser knows what it still holds, so it shows the one of these that is true.
 _SAVING = {
@@ -29,7 +31,7 @@ _SAVING = {
 }
 
 
-def draw(view: View, page: str) -> None:
+def draw(view: View, page: Page) -> None:
     saving = (tag("span", words, css=f"ms-when-{state}") for state, words in _SAVING.items())
     version = tag("p", f"Version {view.draft.manifest.version} · ", *saving, css="ms-quiet")
     name = tag("p", view.project.name, css="ms-title", dir="auto")
@@ -38,10 +40,10 @@ def draw(view: View, page: str) -> None:
     if not view.is_read_only:
         editing = view.editing
         with st.container(horizontal=True):
-            _step_button("Undo", editing.next_undo(), attempt(editing.undo))
-            _step_button("Redo", editing.next_redo(), attempt(editing.redo))
+            _step_button("undo", "Undo", editing.next_undo(), attempt(editing.undo))
+            _step_button("redo", "Redo", editing.next_redo(), attempt(editing.redo))
     if page in _PAGES_ABOUT_TOOLS:
-        _outline(view, is_editor=page == "tools")
+        _outline(view, is_editor=page == Page.TOOLS)
     _check(view)
     if person := view.person.name:
         role = f", {view.person.role.name.lower()}" if view.settings.has_sign_in else ""
@@ -69,9 +71,11 @@ def _check(view: View) -> None:
             by_remedy[("data", "") if is_lacking else subject].append(finding)
     lines = [tag("div", "Check", css="ms-heading")]
     for name, is_data, start in (("Design", False, view.item), ("Data", True, ("data", ""))):
-        own = {key: found for key, found in by_remedy.items() if (key[0] == "data") == is_data}
-        gravest = max(own, key=lambda key: states.counts(own[key]), default=start)
-        findings = list(chain(*own.values()))
+        by_subject = {
+            key: group for key, group in by_remedy.items() if (key[0] == "data") == is_data
+        }
+        gravest = max(by_subject, key=lambda key: states.counts(by_subject[key]), default=start)
+        findings = list(chain(*by_subject.values()))
         (errors, warnings, _), state = states.counts(findings), _state_of(findings)
         lines.append(
             action(
@@ -90,10 +94,10 @@ def _state_of(findings: list[Finding]) -> str:
     return "error" if errors else "warning" if warnings else "good"
 
 
-def _step_button(name: str, step: str | None, callback: Callable[[], None]) -> None:
+def _step_button(name: str, label: str, step: str | None, callback: Callable[[], None]) -> None:
     controls.button(
-        name,
-        icon=f":material/{name.lower()}:",
+        label,
+        icon=f":material/{name}:",
         help=step and literal(step),
         disabled=step is None,
         on_click=callback,
@@ -115,7 +119,7 @@ def _group(view: View, section: str, is_editor: bool) -> list[Html]:
 
 
 def _entry(view: View, item: Address, name: str, is_editor: bool) -> Html:
-    findings = [one for one in view.findings.get(item, []) if not one.accepted_because]
+    findings = [finding for finding in view.findings.get(item, []) if not finding.accepted_because]
     state = _state_of(findings)
     # A tool that cannot be served is never green.
     is_unanswered = state == "good" and item[0] == "tools" and is_design_alone(view.draft)
@@ -135,12 +139,4 @@ def _act(view: View, picked: list[str]) -> None:
     if picked[0] == "open":
         go_to(tuple(picked[1:]))
     else:
-        add(view, picked[1])
-
-
-def add(view: View, section: str) -> None:
-    key = new_key()
-    first_field = (section, key, NAME_KEYS[section])
-    view.edit(
-        f"Added a {NOUNS[section]}", lambda draft: add_item(draft, section, key), first_field
-    )()
+        view.add_item(picked[1])

@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote
@@ -13,6 +14,7 @@ import streamlit as st
 from manifest_studio.common.markup import literal
 from manifest_studio.people import Person
 from manifest_studio.settings import Settings
+from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.web.access import from_provider, from_proxy
 from manifest_studio.ui.web.guard import BROWSER_COOKIE, RETURN_COOKIE
 from manifest_studio.workspace import Workspace, operator_log
@@ -73,10 +75,16 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     return None
 
 
+@dataclass
+class _Refusal:
+    is_recorded: bool = False
+
+
 def _record_refusal(cause: str, account: str | None = None) -> None:
     """Once for each visit, however often its page is drawn."""
-    if not st.session_state.get("is_refusal_recorded"):
-        st.session_state["is_refusal_recorded"] = True
+    refusal = state_of(_Refusal)
+    if not refusal.is_recorded:
+        refusal.is_recorded = True
         operator_log.record("sign-in refused", logging.WARNING, cause=cause, account=account)
 
 

@@ -12,7 +12,6 @@ from manifest_studio.design.preview.apis import (
     client_cuts,
     preview,
 )
-from manifest_studio.ui.frame import sidebar
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, model_view
 from manifest_studio.ui.widgets.text import note
@@ -28,8 +27,8 @@ def draw(view: View) -> None:
             "Add the first tool",
             type="primary",
             disabled=view.is_read_only,
-            on_click=sidebar.add,
-            args=(view, "tools"),
+            on_click=view.add_item,
+            args=("tools",),
         )
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -87,8 +86,8 @@ def _beside_tools(view: View) -> Html:
             model_view.cut_text(guidance.content),
         ]
     for heading, named in (
-        ("Resources", [(one.uri, one.description) for one in manifest.resources]),
-        ("Prompt templates", [(one.name, one.description) for one in manifest.prompts]),
+        ("Resources", [(resource.uri, resource.description) for resource in manifest.resources]),
+        ("Prompt templates", [(prompt.name, prompt.description) for prompt in manifest.prompts]),
     ):
         if rows := [
             tag("li", tag("span", name, css="ms-name"), prose(text)) for name, text in named

@@ -1,3 +1,3 @@
 """The Projects page switches between projects, and starts one."""
 
-__all__ = ["importing", "page"]
+__all__ = ["page"]

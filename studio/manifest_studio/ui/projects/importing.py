@@ -1,6 +1,8 @@
 """Bringing in tools from another format, an API's description or a running server."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
 
 import streamlit as st
 
@@ -16,12 +18,34 @@ from manifest_studio.importers import formats, wording
 from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.ui.review import spreadsheet
-from manifest_studio.ui.session.view import View, attempt, open_project, slowly
+from manifest_studio.ui.session.actions import attempt, run_slowly
+from manifest_studio.ui.session.navigation import open_project
+from manifest_studio.ui.session.state import replace_state, state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
 
-TAB = "Import"
+
+class _Origin(StrEnum):
+    FILE = "file"
+    PASTED = "pasted"
+    ADDRESS = "address"
+
+
+_ORIGIN_LABELS = {
+    _Origin.FILE: "From a file",
+    _Origin.PASTED: "Pasted",
+    _Origin.ADDRESS: "From an address",
+}
+
+
+@dataclass(frozen=True)
+class _LastImport:
+    """Holds the tools that were last read, so that a redraw does not read them again."""
+
+    identity: object = None
+    tools: ImportedTools | None = None
 
 
 def draw(view: View) -> None:
@@ -29,28 +53,33 @@ def draw(view: View) -> None:
         "A list of tools for MCP, Anthropic, OpenAI or Gemini, an API's OpenAPI or Swagger "
         "description, a Python file, or a running MCP server."
     )
-    ways: dict[str, Callable[[View], ImportedTools | None]] = {
-        "From a file": _from_a_file,
-        "Pasted": _pasted,
-        "From an address": _from_an_address,
+    readers: dict[_Origin, Callable[[View], ImportedTools | None]] = {
+        _Origin.FILE: _from_a_file,
+        _Origin.PASTED: _pasted,
+        _Origin.ADDRESS: _from_an_address,
     }
-    way = st.radio("Where from", ways, horizontal=True, label_visibility="collapsed")
+    origin = st.radio(
+        "Where from",
+        _ORIGIN_LABELS,
+        format_func=_ORIGIN_LABELS.__getitem__,
+        horizontal=True,
+        label_visibility="collapsed",
+    )
     try:
-        found = ways[way](view)
+        imported = readers[origin](view)
     except InputError as error:
         st.html(note("error", str(error)))
         return
-    if found:
+    if imported:
         with st.container(border=True):
-            _choose(view, found)
+            _choose(view, imported)
 
 
-def _remembered(identity: object, read: Callable[[], ImportedTools]) -> ImportedTools:
-    if st.session_state.get("imported", (None,))[0] != identity:
+def _remembered(identity: object, read: Callable[[], ImportedTools]) -> ImportedTools | None:
+    if state_of(_LastImport).identity != identity:
         with st.spinner("Reading it"):
-            st.session_state["imported"] = identity, read()
-    found: ImportedTools = st.session_state["imported"][1]
-    return found
+            replace_state(_LastImport(identity, read()))
+    return state_of(_LastImport).tools
 
 
 def _from_a_file(view: View) -> ImportedTools | None:
@@ -75,29 +104,29 @@ def _from_an_address(view: View) -> ImportedTools | None:
     box = TextBox(view, "import address")
 
     def read() -> None:
-        st.session_state.pop("imported", None)
-        found = formats.read_address(box.typed or "", view.settings.hosts)
-        st.session_state["imported"] = ("address", box.typed), found
+        replace_state(_LastImport())
+        imported = formats.read_address(box.typed or "", view.settings.hosts)
+        replace_state(_LastImport((_Origin.ADDRESS, box.typed), imported))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "An MCP server, such as https://example.org/mcp, or an OpenAPI file"
         box.draw("The address", placeholder=hint, is_short=True)
-        controls.button("Read it", on_click=slowly, args=("Asking the server", read))
-    identity, found = st.session_state.get("imported", (None, None))
-    return found if identity == ("address", box.typed) else None
+        controls.button("Read it", on_click=run_slowly, args=("Asking the server", read))
+    last = state_of(_LastImport)
+    return last.tools if last.identity == (_Origin.ADDRESS, box.typed) else None
 
 
-def _choose(view: View, found: ImportedTools) -> None:
-    key = digest_of([one.tool for one in found.candidates])[:16]
-    st.html(tag("h2", f"{found.format}: {found.head.get('server', '')}", css="ms-title"))
-    reading = [one for one in found.candidates if not one.needs_confirming]
-    if found.is_an_api:
+def _choose(view: View, imported: ImportedTools) -> None:
+    key = digest_of([candidate.tool for candidate in imported.candidates])[:16]
+    st.html(tag("h2", f"{imported.format}: {imported.head.get('server', '')}", css="ms-title"))
+    reading = [candidate for candidate in imported.candidates if not candidate.needs_confirming]
+    if imported.is_an_api:
         st.write(
             "Pick the few operations that answer people's questions: one to search, one to "
             "describe, one for figures and one for codes. A model chooses worse among many."
         )
-    start = [] if found.is_an_api and len(reading) > 4 else reading
-    posts = [one for one in found.candidates if one.needs_confirming]
+    start = [] if imported.is_an_api and len(reading) > 4 else reading
+    posts = [candidate for candidate in imported.candidates if candidate.needs_confirming]
     lists = {f"picked-{key}": reading, f"posts-{key}": posts}
     _offer(f"Tools ({len(reading)} found)", reading, start, f"picked-{key}")
     if posts:
@@ -112,37 +141,41 @@ def _choose(view: View, found: ImportedTools) -> None:
                 "often.",
             )
         )
-    if found.is_an_api:
-        known = as_object(found.source)["address"]
+    if imported.is_an_api:
+        known = as_object(imported.source)["address"]
         label = "Address of the API" + ("" if known else " (the document does not give it)")
-        hint = f"Such as https://data.example.org{found.base_path}"
+        hint = f"Such as https://data.example.org{imported.base_path}"
         st.text_input(label, known, key=f"address-{key}", placeholder=hint)
-    if report := found.report(picked):
+    if report := imported.report(picked):
         with st.expander(f"What cannot be carried over ({len(report)})", expanded=len(report) < 6):
             st.html(tag("ul", *(tag("li", prose(line)) for line in report), css="ms-list"))
-    _buttons(view, found, lists, f"address-{key}")
+    _buttons(view, imported, lists, f"address-{key}")
 
 
 def _picked(lists: dict[str, list[ImportedTool]]) -> list[ImportedTool]:
     return [
         candidates[index]
         for key, candidates in lists.items()
-        for index in sorted(st.session_state.get(key, []))
+        for index in sorted(widget_value(key, list[int]()))
     ]
 
 
 def _offer(label: str, candidates: list[ImportedTool], start: list[ImportedTool], key: str) -> None:
-    def words(at: int) -> str:
-        one = candidates[at]
-        about = " ".join([*one.aliases[:1], str(one.tool.get("description", ""))])
-        return one.name if start else f"{one.name}: {shortened(' '.join(about.split()), 110)}"
+    def words(index: int) -> str:
+        candidate = candidates[index]
+        about = " ".join([*candidate.aliases[:1], str(candidate.tool.get("description", ""))])
+        return (
+            candidate.name
+            if start
+            else f"{candidate.name}: {shortened(' '.join(about.split()), 110)}"
+        )
 
     with st.container(height=220 if len(start) > 30 else "content", border=False):
-        every = range(len(candidates))
+        indexes = range(len(candidates))
         st.multiselect(
             label,
-            every,
-            every if start else [],
+            indexes,
+            indexes if start else [],
             words,
             key=key,
             placeholder="Pick or type to search",
@@ -150,11 +183,11 @@ def _offer(label: str, candidates: list[ImportedTool], start: list[ImportedTool]
 
 
 def _buttons(
-    view: View, found: ImportedTools, lists: dict[str, list[ImportedTool]], address_key: str
+    view: View, imported: ImportedTools, lists: dict[str, list[ImportedTool]], address_key: str
 ) -> None:
     def chosen() -> Draft:
         """Read at the press, which may come before the page is redrawn for the last pick."""
-        return found.draft(_picked(lists), st.session_state.get(address_key, ""))
+        return imported.draft(_picked(lists), widget_value(address_key, ""))
 
     def as_new() -> None:
         draft = chosen()
@@ -163,10 +196,10 @@ def _buttons(
         )
 
     def in_place() -> None:
-        other = chosen()
+        incoming = chosen()
         view.editing.apply(
-            f"Imported {counted(len(other.manifest.tools), 'tool')}",
-            lambda draft: merge_designs(draft, other),
+            f"Imported {counted(len(incoming.manifest.tools), 'tool')}",
+            lambda draft: merge_designs(draft, incoming),
         )
         open_project(view.project.id)
 

@@ -9,12 +9,15 @@ from manifest_studio import projects
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.export.comments import comments_warning
 from manifest_studio.review.agenda import format_time
-from manifest_studio.ui.data import files
 from manifest_studio.ui.projects import importing
 from manifest_studio.ui.publish import repository
+from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, attempt, open_project, show_data
+from manifest_studio.ui.session.navigation import location, open_project, show_data, show_tab
+from manifest_studio.ui.session.pages import DataTab, ProjectsTab, Tab
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets.tabs import TabContent
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry
 
@@ -23,7 +26,11 @@ def draw(view: View) -> None:
     if view.is_read_only:
         _projects(view)
     else:
-        tabs.draw(view, "projects", {"Projects": _projects, importing.TAB: importing.draw})
+        contents: dict[Tab, TabContent] = {
+            ProjectsTab.LIST: TabContent("Projects", _projects),
+            ProjectsTab.IMPORT: TabContent("Import", importing.draw),
+        }
+        tabs.draw(view, contents)
 
 
 def _projects(view: View) -> None:
@@ -58,7 +65,7 @@ def _project(view: View, entry: ProjectEntry, can_remove: bool) -> None:
     def remove() -> None:
         view.workspace.set_removed(view.person, entry.id, True)
         if entry.id == view.project.id:
-            st.session_state["project"] = None
+            location().project = None
 
     changed = f"Changed {format_time(entry.changed_at)}"
     state = f"Open now · {changed}" if entry.id == view.project.id else changed
@@ -83,7 +90,7 @@ def _start(view: View) -> None:
         if template == "documents":
             show_data(DataPlace(section=Section.DOCUMENTS))
         else:
-            tabs.show("data", files.TAB)
+            show_tab(DataTab.ADD)
 
     with st.container(border=True):
         st.subheader("Start a project")

@@ -5,7 +5,8 @@ import streamlit as st
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.publishing.agreement.records import compare_and_record, last_comparison
 from manifest_studio.review.agenda import format_time
-from manifest_studio.ui.session.view import View, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
@@ -24,7 +25,7 @@ def draw(view: View) -> None:
             box.draw(
                 "Address of the server", earlier, "Such as https://example.org/mcp", is_short=True
             )
-            controls.button("Compare", on_click=slowly, args=("Asking the server", work))
+            controls.button("Compare", on_click=run_slowly, args=("Asking the server", work))
     if last is None:
         st.caption("Any MCP server will do. Only the examples of read-only tools are called.")
         return
@@ -38,7 +39,7 @@ def draw(view: View) -> None:
         )
     )
     if last.differences:
-        st.html(tag("ul", *(tag("li", prose(one)) for one in last.differences), css="ms-list"))
+        st.html(tag("ul", *(tag("li", prose(line)) for line in last.differences), css="ms-list"))
     if last.findings:
-        findings = tag("ul", *(tag("li", prose(one)) for one in last.findings), css="ms-list")
+        findings = tag("ul", *(tag("li", prose(line)) for line in last.findings), css="ms-list")
         st.expander("Findings on the server's listing").html(findings)

@@ -1,5 +1,7 @@
 """Whether the draft is ready, and the one button that publishes it."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from manifest_server.common.words import listed
@@ -17,7 +19,11 @@ from manifest_studio.publishing.readiness import (
 )
 from manifest_studio.ui.publish import agreement, repository
 from manifest_studio.ui.review import reservations
-from manifest_studio.ui.session.view import View, go_to, show_page, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.navigation import go_to, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.state import state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls, downloads
 from manifest_studio.ui.widgets.findings_panel import link_label
 from manifest_studio.ui.widgets.text import action, note
@@ -27,6 +33,13 @@ from manifest_studio.workspace.reviews import Publication
 
 _OBSTACLES_SHOWN = 6
 _MARKS = {True: ("✓", "good"), False: ("✕", "error"), None: ("○", "plain")}
+
+
+@dataclass
+class _SharedFolder:
+    """Holds the warning of an attempt to publish into a folder that another studio uses."""
+
+    warning: str = ""
 
 
 def draw(view: View) -> None:
@@ -120,13 +133,13 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
 
     def publish_now(author: View) -> None:
-        with_server = st.session_state.get(_server_key(view, destination), False)
+        with_server = widget_value(_server_key(view, destination), False)
         try:
             publish.publish(
                 author.review, with_server, approve=approves_too, share_folder=share_folder
             )
         except outgoing.FolderShared as refusal:
-            st.session_state[_shared_key(view, destination)] = refusal.warning
+            state_of(_SharedFolder, _shared_key(view, destination)).warning = refusal.warning
             raise
 
     with st.container(horizontal=True):
@@ -135,11 +148,13 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
             type="primary",
             disabled=not is_ready or (bool(warning) and not share_folder),
             on_click=signed(
-                view, "publish", lambda author: slowly("Publishing", lambda: publish_now(author))
+                view,
+                "publish",
+                lambda author: run_slowly("Publishing", lambda: publish_now(author)),
             ),
         )
         if not ready.approval.met:
-            controls.button("Go to the review", on_click=show_page, args=("review",))
+            controls.button("Go to the review", on_click=show_page, args=(Page.REVIEW,))
     if not destination:
         st.caption(
             "There is no repository, so publishing records the version. Then download the server."
@@ -173,7 +188,7 @@ def _sharing_warning(view: View, destination: Destination | None) -> str:
     """Another studio's project is known only once an attempt to publish has met it."""
     if destination is None:
         return ""
-    met: str = st.session_state.get(_shared_key(view, destination), "")
+    met = state_of(_SharedFolder, _shared_key(view, destination)).warning
     return outgoing.sharing_warning(view.review, destination) or met
 
 

@@ -1,16 +1,30 @@
 """The office's repository: choosing it, taking in its edits, and opening a project from it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import streamlit as st
 
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.export.naming import package_name
 from manifest_studio.publishing import destination as destinations
 from manifest_studio.publishing import incoming
-from manifest_studio.ui.session.view import View, attempt, open_project, slowly
+from manifest_studio.ui.session.actions import attempt, run_slowly
+from manifest_studio.ui.session.navigation import open_project
+from manifest_studio.ui.session.state import replace_state, state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.workspace.destinations import Destination
 
 _ADDRESS_HINT = "https://git.example.org/office/tools.git, or a full path"
+
+
+@dataclass(frozen=True)
+class _Search:
+    """Holds the project folders that were found in a repository, or None before a search."""
+
+    address: str = ""
+    folders: Sequence[str] | None = None
 
 
 def _can_choose(view: View) -> bool:
@@ -25,7 +39,7 @@ def draw(view: View, destination: Destination | None) -> None:
         if not view.is_read_only:
             controls.button(
                 "Bring in the repository's edits",
-                on_click=slowly,
+                on_click=run_slowly,
                 args=("Reading the repository", lambda: _bring_in(view)),
             )
     else:
@@ -48,7 +62,7 @@ def _choose(view: View, present: Destination | None) -> None:
     keys = [f"repository-{part}-{view.project.id}" for part in ("address", "folder")]
 
     def save() -> None:
-        destinations.choose(view.editing, view.settings, *(st.session_state[key] for key in keys))
+        destinations.choose(view.editing, view.settings, *(widget_value(key, "") for key in keys))
 
     # Streamlit's own fields, which keep nothing: an address may be pasted with a password in it.
     with st.container():
@@ -70,23 +84,28 @@ def open_from(view: View) -> None:
     asked = view.workspace, view.person, view.settings
 
     def look() -> None:
-        address = st.session_state.get("look_in", "")
-        st.session_state["found_projects"] = address, incoming.project_folders(*asked, address)
+        address = widget_value("look_in", "")
+        replace_state(_Search(address, incoming.project_folders(*asked, address)))
 
     def open_folder(address: str, folder: str) -> None:
-        slowly("Opening", lambda: open_project(incoming.open_project(*asked, address, folder)))
+        run_slowly("Opening", lambda: open_project(incoming.open_project(*asked, address, folder)))
 
     with st.container(border=True):
         st.subheader("Open from the repository")
         if _can_choose(view):
             st.text_input("Repository address", key="look_in", placeholder=_ADDRESS_HINT)
-        controls.button("Look for projects", on_click=slowly, args=("Reading the repository", look))
-        if found := st.session_state.get("found_projects"):
-            address, folders = found
+        controls.button(
+            "Look for projects", on_click=run_slowly, args=("Reading the repository", look)
+        )
+        search = state_of(_Search)
+        if (folders := search.folders) is not None:
             for folder in folders:
                 label = f"Open {literal(folder)}" if folder else "Open the project at its top"
                 controls.button(
-                    label, key=f"folder-{folder}", on_click=open_folder, args=(address, folder)
+                    label,
+                    key=f"folder-{folder}",
+                    on_click=open_folder,
+                    args=(search.address, folder),
                 )
             if not folders:
                 st.caption("It has no project yet. Publish one to it first.")

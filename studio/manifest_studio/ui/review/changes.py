@@ -13,7 +13,9 @@ from manifest_studio.review.agenda import AgendaItem, agenda, finding_in_words, 
 from manifest_studio.review.figures import overview
 from manifest_studio.review.minutes import describe
 from manifest_studio.ui.review import comments, figures, reservations
-from manifest_studio.ui.session.view import View, show_page
+from manifest_studio.ui.session.navigation import show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
@@ -29,7 +31,7 @@ LEGEND = join_html(
 def draw(view: View) -> None:
     review = view.review
     with st.spinner("Comparing the figures"):
-        points = [one for one in agenda(review) if one.changes or one.threads]
+        points = [point for point in agenda(review) if point.changes or point.threads]
     listing, aside = st.columns([3, 2], gap="medium")
     with aside, st.container(key="aside"), st.container(border=True):
         _decision(view)
@@ -42,7 +44,7 @@ def draw(view: View) -> None:
         )
         st.html(tag("p", f"{basis} ", LEGEND, css="ms-quiet"))
         if not points:
-            controls.button("Go to the tools", on_click=show_page, args=("tools",))
+            controls.button("Go to the tools", on_click=show_page, args=(Page.TOOLS,))
         if len(tables := review.differences.figures) > 1:
             st.html(prose(overview(tables.values())))
         if review.differences.has_compared_data:
@@ -82,13 +84,14 @@ def draw_table(view: View, point: AgendaItem) -> None:
 def _findings(point: AgendaItem) -> Html:
     count = f"Findings of the check on this data: {len(point.findings):,}"
     notes = (
-        note(one.severity, finding_in_words(one)) for one in point.findings[:_FINDINGS_AT_ONCE]
+        note(finding.severity, finding_in_words(finding))
+        for finding in point.findings[:_FINDINGS_AT_ONCE]
     )
     return tag("details", tag("summary", count), *notes, css="ms-section")
 
 
 def changes_of(point: AgendaItem) -> Html:
-    return tag("ul", *(tag("li", change_html(one)) for one in point.changes), css="ms-list")
+    return tag("ul", *(tag("li", change_html(change)) for change in point.changes), css="ms-list")
 
 
 def _decision(view: View) -> None:
@@ -98,12 +101,12 @@ def _decision(view: View) -> None:
     record = [
         tag(
             "li",
-            prose(describe(review, one)),
-            tag("p", format_time(one.created_at), css="ms-quiet"),
+            prose(describe(review, decision)),
+            tag("p", format_time(decision.created_at), css="ms-quiet"),
         )
-        for one in review.decisions
-        if one.kind in approvals.ON_THE_DRAFT
-        and one not in (*review.objections, *review.overtaken_objections)
+        for decision in review.decisions
+        if decision.kind in approvals.ON_THE_DRAFT
+        and decision not in (*review.objections, *review.overtaken_objections)
     ]
     asked_for = reservations.notes(review)
     st.html(join_html(note(kind, review.status), asked_for, tag("ul", *record[-5:], css="ms-list")))
@@ -116,7 +119,7 @@ def _decision(view: View) -> None:
     st.caption(
         "The link to send to reviewers" + (", on this computer" if view.settings.is_alone else "")
     )
-    st.code(view.link_to("review"), language=None, wrap_lines=True)
+    st.code(view.link_to(Page.REVIEW), language=None, wrap_lines=True)
 
 
 def _buttons(view: View) -> None:

@@ -13,7 +13,9 @@ from manifest_studio.design.labels import field_label
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.threads import Thread
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.state import set_widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 from manifest_studio.workspace.comments import Comment, set_resolved
@@ -25,20 +27,20 @@ _FIGURES_OFFERED = 25
 def draw(
     view: View,
     item: Address,
-    found: list[Thread],
+    item_threads: list[Thread],
     narrow: bool = False,
     figures: TableFigures | None = None,
 ) -> None:
-    for thread in (one for one in found if not one.resolved_at):
+    for thread in (thread for thread in item_threads if not thread.resolved_at):
         with st.container(border=True, gap="xsmall"):
             _open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
-    if resolved := [one for one in found if one.resolved_at]:
+    if resolved := [thread for thread in item_threads if thread.resolved_at]:
         with st.expander(f"{len(resolved)} resolved", type="compact"):
             for thread in resolved:
                 st.html(join_html(_heading(view, thread), *map(_as_record, thread.comments)))
                 _resolve_button(view, thread, "Reopen")
     if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
-        _new_comment(view, item, found, figures)
+        _new_comment(view, item, item_threads, figures)
 
 
 def _heading(view: View, thread: Thread) -> Html:
@@ -63,26 +65,29 @@ def _as_record(comment: Comment) -> Html:
 
 
 def _open_thread(view: View, thread: Thread, across: int) -> None:
-    remarks = (_said(one) for one in thread.comments if one.suggestion is None)
+    remarks = (_said(comment) for comment in thread.comments if comment.suggestion is None)
     st.html(join_html(_heading(view, thread), *remarks))
-    suggestions = [one for one in thread.comments if one.suggestion is not None]
+    suggestions = [comment for comment in thread.comments if comment.suggestion is not None]
     present, is_orphan = fields.read(view.draft, thread.address), thread.is_orphan(view.draft)
     for start in range(0, len(suggestions), across):
         row = suggestions[start : start + across]
-        for column, one in zip(st.columns(min(len(suggestions), across)), row, strict=False):
+        for column, comment in zip(st.columns(min(len(suggestions), across)), row, strict=False):
             column.html(
                 tag(
                     "div",
-                    _said(one, " suggests"),
-                    word_diff_html(present, one.suggestion),
+                    _said(comment, " suggests"),
+                    word_diff_html(present, comment.suggestion),
                     css="ms-note ms-suggestion",
                 )
             )
             if not (view.is_read_only or is_orphan):
-                accept = attempt(threads.accept, view.editing, thread, one, present)
+                accept = attempt(threads.accept, view.editing, thread, comment, present)
                 with column:
                     controls.button(
-                        "Accept this wording", key=f"accept-{one.id}", size="small", on_click=accept
+                        "Accept this wording",
+                        key=f"accept-{comment.id}",
+                        size="small",
+                        on_click=accept,
                     )
     with st.container(horizontal=True):
         if not (view.is_read_only or is_orphan):
@@ -103,8 +108,8 @@ def _place(item: Address) -> str:
 
 
 def _reply(thread: Thread) -> None:
-    st.session_state[f"comment-{_place(thread.item)}"] = True
-    st.session_state[f"about-{_place(thread.item)}"] = thread.address
+    set_widget_value(f"comment-{_place(thread.item)}", True)
+    set_widget_value(f"about-{_place(thread.item)}", thread.address)
 
 
 def _first_titles(figures: TableFigures) -> list[str]:
@@ -112,20 +117,20 @@ def _first_titles(figures: TableFigures) -> list[str]:
 
 
 def _topics(
-    view: View, item: Address, found: list[Thread], figures: TableFigures | None
+    view: View, item: Address, item_threads: list[Thread], figures: TableFigures | None
 ) -> dict[Address, str]:
     if item[0] != DATA:
         addresses = threads.fields_of(view.draft, item)
         return {address: f"The {field_label(address, view.draft)}" for address in addresses}
     titles = [
         *(_first_titles(figures) if figures else ()),
-        *(thread.address[2] for thread in found if thread.address[2:]),
+        *(thread.address[2] for thread in item_threads if thread.address[2:]),
     ]
     return {item: "All of these changes"} | {(*item, title): title for title in titles}
 
 
 def _new_comment(
-    view: View, item: Address, found: list[Thread], figures: TableFigures | None
+    view: View, item: Address, item_threads: list[Thread], figures: TableFigures | None
 ) -> None:
     place = _place(item)
     form = st.expander(
@@ -138,7 +143,7 @@ def _new_comment(
     if not form.open:
         return
     with form:
-        labels = _topics(view, item, found, figures)
+        labels = _topics(view, item, item_threads, figures)
         address = st.selectbox(
             "About",
             list(labels),
@@ -154,7 +159,7 @@ def _new_comment(
 
         def send(author: View) -> None:
             threads.comment(author.editing, address, remark.typed or "", wording.typed)
-            st.session_state[f"comment-{place}"] = False
+            set_widget_value(f"comment-{place}", False)
 
         controls.button(
             "Send",

@@ -1,5 +1,7 @@
 """A table's changed figures, as the review, the meeting and the history all show them."""
 
+from dataclasses import dataclass, replace
+
 import streamlit as st
 
 from manifest_studio.catalog.figures.comparison import TableFigures
@@ -7,6 +9,7 @@ from manifest_studio.catalog.figures.full_list import FullList
 from manifest_studio.catalog.figures.rows import ChangedFigure
 from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.review.figures import HEADINGS, as_chart, as_table, far_out_warning
+from manifest_studio.ui.session.state import replace_state, state_of
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
 from manifest_studio.ui.widgets.text import action, note
@@ -15,21 +18,29 @@ _ROWS_AT_FIRST = 5
 _ROWS_AT_MOST = 200
 
 
+@dataclass(frozen=True)
+class _Listing:
+    """Holds the kind of change that is listed, the number of its rows, and the charted pair."""
+
+    outcome: int | None = None
+    rows: int = _ROWS_AT_FIRST
+    pair: int | None = None
+
+
 def draw(figures: TableFigures, key: str) -> None:
     """One kind of change is listed at a time, and one of its figures is charted."""
     outcomes = [outcome for outcome in HEADINGS if figures.counts[outcome]]
     if not outcomes:
         return
-    state_key = f"shown-{key}"
-    state: dict[str, int] = st.session_state.get(state_key, {})
-    outcome = next((o for o in outcomes if o == state.get("outcome")), figures.leading.outcome)
-    rows = figures.having(outcome, state.get("rows", _ROWS_AT_FIRST))
-    charted = next((row for row in rows if row.pair == state.get("pair")), rows[0])
+    listing = state_of(_Listing, key)
+    outcome = next((o for o in outcomes if o == listing.outcome), figures.leading.outcome)
+    rows = figures.having(outcome, listing.rows)
+    charted = next((row for row in rows if row.pair == listing.pair), rows[0])
 
     def choose(picked: list[str]) -> None:
         setting, number = picked
-        kept = {} if setting == "outcome" else st.session_state.get(state_key, {})
-        st.session_state[state_key] = kept | {setting: int(number)}
+        kept = _Listing() if setting == "outcome" else state_of(_Listing, key)
+        replace_state(replace(kept, **{setting: int(number)}), key)
 
     def button(figure: ChangedFigure) -> Html:
         looks = {

@@ -1,5 +1,6 @@
 """Who changed what, any two states side by side, and going back."""
 
+from dataclasses import dataclass
 from itertools import groupby, islice
 
 import streamlit as st
@@ -14,7 +15,9 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.ui.review import figures
 from manifest_studio.ui.review.changes import LEGEND
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.state import replace_state, set_widget_value, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
 from manifest_studio.workspace import HistoryEntry
@@ -24,8 +27,13 @@ _TABLES_AT_ONCE = 20
 _NOW = 0
 
 
+@dataclass(frozen=True)
+class _Listing:
+    length: int = _ENTRIES_AT_ONCE
+
+
 def draw(view: View) -> None:
-    most = st.session_state.get("history_length", _ENTRIES_AT_ONCE)
+    most = state_of(_Listing).length
     entries = history.entries(view.editing, most + 1)
     listing, comparison = st.columns([2, 3], gap="medium")
     with listing:
@@ -34,7 +42,7 @@ def draw(view: View) -> None:
         if len(entries) > most:
             controls.button(
                 "Show earlier changes",
-                on_click=lambda: st.session_state.update(history_length=most * 4),
+                on_click=lambda: replace_state(_Listing(most * 4)),
             )
     with comparison, st.container(key="aside"), st.container(border=True):
         _comparison(view, entries)
@@ -59,14 +67,18 @@ def _row(entry: HistoryEntry) -> Html:
 
 
 def _compare(picked: list[str]) -> None:
-    st.session_state["compare_from"], st.session_state["compare_to"] = map(int, picked)
+    old, new = map(int, picked)
+    set_widget_value("compare_from", old)
+    set_widget_value("compare_to", new)
 
 
 def _comparison(view: View, entries: list[HistoryEntry]) -> None:
-    states = {one.after: f"{one.number}. {one.label} ({_who(one)})" for one in entries}
+    states = {entry.after: f"{entry.number}. {entry.label} ({_who(entry)})" for entry in entries}
     states |= {
-        one.revision: f"Version {one.version}, as published on {format_time(one.published_at)}"
-        for one in view.review.publications
+        publication.revision: (
+            f"Version {publication.version}, as published on {format_time(publication.published_at)}"
+        )
+        for publication in view.review.publications
     }
     st.subheader("Compare")
     old = st.selectbox(
@@ -79,7 +91,7 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
     new = st.selectbox(
         "To",
         [_NOW, *states],
-        format_func=lambda one: states.get(one, "The draft as it is now"),
+        format_func=lambda revision: states.get(revision, "The draft as it is now"),
         key="compare_to",
     )
     new = new or view.revision
@@ -92,14 +104,14 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
     of_data = [change for change in changes if change.address[0] == DATA]
     changes = [change for change in changes if change.address[0] != DATA]
     addresses = {
-        digest_of(one)[:16]: one
+        digest_of(address)[:16]: address
         for change in changes
-        for one in (change.address, item_of(change.address))
+        for address in (change.address, item_of(change.address))
     }
 
     def restore(address: Address) -> None:
         history.restore(view.editing, old, address, keys_of=new)
-        st.session_state["compare_to"] = _NOW
+        set_widget_value("compare_to", _NOW)
         st.toast("Restored. Undo takes it back.")
 
     html = join_html(
@@ -123,8 +135,8 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
 def _by_table(changes: list[Change]) -> Html:
     tables = groupby(changes, lambda change: change.item)
     shown = [
-        join_html(tag("p", title, css="ms-label"), *map(change_html, own))
-        for title, own in islice(tables, _TABLES_AT_ONCE)
+        join_html(tag("p", title, css="ms-label"), *map(change_html, table_changes))
+        for title, table_changes in islice(tables, _TABLES_AT_ONCE)
     ]
     more = "More tables changed. The download has them all." if next(tables, None) else ""
     return join_html(*shown, tag("p", more, css="ms-quiet"))

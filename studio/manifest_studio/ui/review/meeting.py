@@ -1,16 +1,19 @@
 """One tool or table at a time, large enough for a projector."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from manifest_server.manifest import listed_tool
 from manifest_studio.common.markup import Html, join_html, prose, tag
+from manifest_studio.design.draft import Address
 from manifest_studio.publishing.editions import Edition
 from manifest_studio.review import approvals, minutes
 from manifest_studio.review.agenda import AgendaItem, agenda
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.review.changes import changes_of, draw_table
+from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, downloads, model_view
 from manifest_studio.ui.widgets.text import note
@@ -20,23 +23,33 @@ from manifest_studio.workspace.reviews import DecisionKind
 _MOST_TO_STEP_THROUGH = 12
 
 
+@dataclass
+class _Meeting:
+    """Holds the item of the agenda that is on the screen."""
+
+    item: Address = ()
+
+
 def draw(view: View) -> None:
     points = agenda(view.review)
     if not points:
         st.write("There is nothing to discuss yet.")
         return
     items = [point.item for point in points]
-    key = f"point-{view.project.id}"
-    at = items.index(shown) if (shown := st.session_state.get(key)) in items else 0
-    point = points[at]
-    st.session_state[key] = point.item
+    meeting = state_of(_Meeting, view.project.id)
+    current = items.index(meeting.item) if meeting.item in items else 0
+    point = points[current]
+    meeting.item = point.item
+
+    def turn_to(position: int) -> None:
+        meeting.item = items[position]
+
     with st.container(horizontal=True, vertical_alignment="center", key="meeting-bar"):
-        count = tag("span", f" {at + 1} of {len(points)}", css="ms-quiet")
+        count = tag("span", f" {current + 1} of {len(points)}", css="ms-quiet")
         st.html(tag("h2", point.title, count, css="ms-title"))
-        for label, to in (("Previous", at - 1), ("Next", at + 1)):
+        for label, to in (("Previous", current - 1), ("Next", current + 1)):
             exists = 0 <= to < len(points)
-            turn = partial(st.session_state.update, {key: items[to] if exists else None})
-            controls.button(label, disabled=not exists, on_click=turn)
+            controls.button(label, disabled=not exists, on_click=turn_to, args=(to,))
         _minutes(view, points)
     text, aside = st.columns([3, 2], gap="large")
     with text, st.container(key="projected"):
@@ -47,12 +60,12 @@ def draw(view: View) -> None:
             draw_table(view, point)
     with aside:
         if len(points) > _MOST_TO_STEP_THROUGH:
-            titles = [(number, one.title) for number, one in enumerate(points)]
+            titles = [(number, listed_point.title) for number, listed_point in enumerate(points)]
             controls.choice(
                 "Go to",
                 titles,
-                at,
-                lambda to: st.session_state.update({key: items[to]}),
+                current,
+                turn_to,
                 key="agenda",
             )
         _decide(view, point)
@@ -64,11 +77,13 @@ def _content(view: View, point: AgendaItem) -> Html:
     if point.item[0] == "tools" and isinstance(view.draft.get(point.item), dict):
         tool = view.draft.tool(point.item[1])
         text = model_view.readable(listed_tool(tool, view.draft.binding.of_tool(tool)))
-    is_new = [(one.kind, one.field) for one in point.changes] == [("added", "")]
+    is_new = [(change.kind, change.field) for change in point.changes] == [("added", "")]
     changes = (
         prose("This is new.") if is_new else changes_of(point) if point.changes else prose("None.")
     )
-    findings = [note(one.severity, one.message) for one in point.findings] or [prose("None.")]
+    findings = [note(finding.severity, finding.message) for finding in point.findings] or [
+        prose("None.")
+    ]
     return join_html(
         tag("p", "Changes", css="ms-label"),
         changes,
@@ -82,7 +97,10 @@ def _content(view: View, point: AgendaItem) -> Html:
 def _decide(view: View, point: AgendaItem) -> None:
     with st.container(border=True):
         st.subheader("Decision")
-        taken = [note("suggestion", minutes.describe(view.review, one)) for one in point.decisions]
+        taken = [
+            note("suggestion", minutes.describe(view.review, decision))
+            for decision in point.decisions
+        ]
         st.html(join_html(*taken) or tag("p", "None yet.", css="ms-quiet"))
         if view.is_read_only:
             return

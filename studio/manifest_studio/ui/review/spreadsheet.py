@@ -11,6 +11,7 @@ from manifest_studio.design.draft import digest_of
 from manifest_studio.design.labels import label
 from manifest_studio.export.naming import package_name
 from manifest_studio.importers import wording
+from manifest_studio.ui.session.state import widget_value
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
@@ -39,7 +40,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
         st.html(note("error", str(error)))
         return
     if strays:
-        st.html(join_html(*(note("warning", one) for one in strays)))
+        st.html(join_html(*(note("warning", stray) for stray in strays)))
     if not changes:
         st.html(note("good", "The draft has every change in this spreadsheet."))
         return
@@ -54,7 +55,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
 
     def taken() -> list[wording.Rewording]:
         """Read again at the press, which may come before the page is redrawn for the last tick."""
-        return [change for key, change in keys.items() if st.session_state.get(key)]
+        return [change for key, change in keys.items() if widget_value(key, False)]
 
     apply = view.edit(f"Applied {name}", lambda draft: wording.apply_rewordings(draft, taken()))
     count = len(taken())

@@ -20,7 +20,8 @@ from manifest_server.common.errors import ExplainedError
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.design.edits.notation import Notation
 from manifest_studio.people import Person
-from manifest_studio.ui.session.view import attempt
+from manifest_studio.ui.session.actions import Backlog, Failure, attempt
+from manifest_studio.ui.session.state import state_of
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.entries import FieldEntry, enter_in_box, enter_in_field
@@ -65,8 +66,7 @@ class _Session:
 
 
 def _session() -> _Session:
-    session: _Session = st.session_state.setdefault("commands", _Session())
-    return session
+    return state_of(_Session)
 
 
 def begin_drawing() -> str:
@@ -106,14 +106,14 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
             session.replies[command["id"]] = reply
             _do_slow_work(progress)
 
-    if new or "slow_work" in st.session_state:
+    if new or state_of(Backlog).work:
         _uninterrupted(work)
 
 
 def _apply(command: Command, session: _Session, workspace: Workspace, person: Person) -> str:
     target, value = command["target"], command["value"]
     if "control" in target:
-        st.session_state.pop("failure", None)
+        state_of(Failure).message = ""
         handler = session.handler(target["control"], command["drawing"])
         handle = partial(failures_explained("action")(handler), command)
         # A refused entry goes back to its field, where its text is kept.
@@ -127,9 +127,10 @@ def _apply(command: Command, session: _Session, workspace: Workspace, person: Pe
 
 
 def _do_slow_work(progress: Any) -> None:
-    if slow_work := st.session_state.pop("slow_work", None):
-        doing, work = slow_work
-        with progress, (place := st.empty()).container(), st.spinner(doing):
+    backlog = state_of(Backlog)
+    if backlog.work:
+        (caption, work), backlog.work = backlog.work, None
+        with progress, (place := st.empty()).container(), st.spinner(caption):
             attempt(failures_explained("action")(work))()
         place.empty()
 

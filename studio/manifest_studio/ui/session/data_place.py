@@ -4,13 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 
-import streamlit as st
-
 from manifest_studio.design.draft import Address
-
-LIST_TAB = "What you publish"
-CODES_TAB = "Places and codes"
-_STATE = "data_place"
+from manifest_studio.ui.session.pages import DataTab
+from manifest_studio.ui.session.state import replace_state, state_of
 
 
 class Section(StrEnum):
@@ -36,11 +32,11 @@ class DataPlace:
     codelist: str = ""
 
     @classmethod
-    def in_query(cls, query: Mapping[str, str]) -> "DataPlace":
+    def from_query(cls, query: Mapping[str, str]) -> "DataPlace":
         return cls(**{part.name: str(query.get(part.name, "")) for part in fields(cls)})
 
     @classmethod
-    def at(cls, address: Address) -> "DataPlace":
+    def from_address(cls, address: Address) -> "DataPlace":
         """Takes the address of a finding on the data."""
         match address[1:]:
             case (_, "codes", codelist, *_):
@@ -52,17 +48,16 @@ class DataPlace:
         return cls()
 
     @property
-    def tab(self) -> str:
-        return CODES_TAB if self.codelist else LIST_TAB
+    def tab(self) -> DataTab:
+        return DataTab.CODES if self.codelist else DataTab.PUBLISHED
 
     def as_query(self) -> dict[str, str]:
         return {name: str(text) for name, text in asdict(self).items() if text}
 
 
 def current() -> DataPlace:
-    place: DataPlace = st.session_state.get(_STATE, DataPlace())
-    return place
+    return state_of(DataPlace)
 
 
 def keep(place: DataPlace) -> None:
-    st.session_state[_STATE] = place
+    replace_state(place)

@@ -58,8 +58,8 @@ def _new_request_buttons(view: View, tool: Tool) -> None:
 
 def _inputs(view: View, bound: ToolBinding) -> None:
     columns = st.columns(2)
-    for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
-        with columns[at % 2]:
+    for index, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
+        with columns[index % 2]:
             address = (*view.item, "inputs", key, ANSWERED_BY)
             fields.choice(view, address, f"{name} stands for", _parameters(view, bound))
 
@@ -69,4 +69,7 @@ def _parameters(view: View, bound: ToolBinding) -> list[tuple[Any, str]]:
     breakdowns = [BREAKDOWN + name for name in offer.breakdowns] if offer else []
     names = dict.fromkeys([*operation.parameters, *breakdowns, *bound.inputs.values()])
     known = ((name, operation.parameter(name)) for name in names)
-    return [(None, "Nothing yet"), *((name, one.meaning) for name, one in known if one)]
+    return [
+        (None, "Nothing yet"),
+        *((name, parameter.meaning) for name, parameter in known if parameter),
+    ]

@@ -6,6 +6,8 @@ from manifest_server.common.values import JsonObject, as_object, as_text
 from manifest_server.manifest.schemas import path_in_words, type_in_words
 from manifest_studio.common.markup import join_html, tag
 from manifest_studio.design.draft import ROOT_SCHEMAS, Address, inner_path
+from manifest_studio.ui.session.navigation import location
+from manifest_studio.ui.session.state import set_widget_value
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import fields
 
@@ -20,9 +22,9 @@ def draw(view: View, schema: Address, title: str) -> None:
     if not addresses:
         return
     key = f"inner-{fields.key_of(view, schema)}"
-    if (wanted := st.session_state.get("wanted_field")) in addresses:
-        st.session_state[key] = True
-        st.session_state[f"{key}-page"] = addresses.index(wanted) // _AT_ONCE + 1
+    if (wanted := location().wanted_field) in addresses:
+        set_widget_value(key, True)
+        set_widget_value(f"{key}-page", addresses.index(wanted) // _AT_ONCE + 1)
     holder = st.expander(f"{title} ({len(addresses)})", key=key, on_change="rerun", type="compact")
     if not holder.open:
         return

@@ -16,6 +16,8 @@ from manifest_studio.common.markup import join_html, tag
 from manifest_studio.design.draft import Address, new_key
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.fields import list_of
+from manifest_studio.ui.session.navigation import location
+from manifest_studio.ui.session.state import set_widget_value
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import buttons, inner_descriptions
 from manifest_studio.ui.widgets import fields
@@ -58,14 +60,16 @@ def inputs(view: View, tool: Tool) -> None:
         fields.kept_as_it_is("Rules across the inputs", without_descriptions(tool.schema_extras))
 
 
-def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
-    is_required = "required" if one.name in tool.required else "optional"
-    label = join_html(tag("span", one.name, css="ms-name"), f" {_safe_type(one)}, {is_required}")
+def _input(view: View, tool: Tool, tool_input: Input, address: Address) -> None:
+    is_required = "required" if tool_input.name in tool.required else "optional"
+    label = join_html(
+        tag("span", tool_input.name, css="ms-name"), f" {_safe_type(tool_input)}, {is_required}"
+    )
     description = (*address, "schema", "description")
     details_key = f"details-{fields.key_of(view, address)}"
-    wanted = st.session_state.get("wanted_field", ())
+    wanted = location().wanted_field
     if wanted[:4] == address and wanted[-1] != "description":
-        st.session_state[details_key] = True
+        set_widget_value(details_key, True)
     with st.container(border=True, gap="xsmall", key=fields.key_of(view, address)):
         fields.text(
             view,
@@ -80,30 +84,33 @@ def _input(view: View, tool: Tool, one: Input, address: Address) -> None:
         )
         if details.open:
             with details:
-                _details(view, one, address)
+                _details(view, tool_input, address)
                 with st.container(horizontal=True, gap="xsmall"):
-                    buttons.reorder(view, address, f"the input {one.name}")
+                    buttons.reorder(view, address, f"the input {tool_input.name}")
                     buttons.remove(
-                        view, address, f"the input {one.name} of {tool.name}", "Remove this input"
+                        view,
+                        address,
+                        f"the input {tool_input.name} of {tool.name}",
+                        "Remove this input",
                     )
-        shown = _IN_THE_FORM | _IN_THE_FORM_FOR.get(one.type, set())
-        shown -= set() if _has_plain_items(one) else {"items"}
-        if others := {key: value for key, value in one.raw.items() if key not in shown}:
+        shown = _IN_THE_FORM | _IN_THE_FORM_FOR.get(tool_input.type, set())
+        shown -= set() if _has_plain_items(tool_input) else {"items"}
+        if others := {key: value for key, value in tool_input.raw.items() if key not in shown}:
             fields.kept_as_it_is("Further settings", without_descriptions(others))
 
 
-def _safe_type(one: Input) -> str:
-    return type_in_words(one.raw) if one.type in TYPE_WORDS else "no single type"
+def _safe_type(tool_input: Input) -> str:
+    return type_in_words(tool_input.raw) if tool_input.type in TYPE_WORDS else "no single type"
 
 
-def _has_plain_items(one: Input) -> bool:
-    item = one.raw.get("items", {})
+def _has_plain_items(tool_input: Input) -> bool:
+    item = tool_input.raw.get("items", {})
     return (
         isinstance(item, dict) and item.keys() <= {"type", "enum"} and main_type(item) != "object"
     )
 
 
-def _details(view: View, one: Input, address: Address) -> None:
+def _details(view: View, tool_input: Input, address: Address) -> None:
     schema = (*address, "schema")
     left, right = st.columns(2)
     with left:
@@ -111,30 +118,39 @@ def _details(view: View, one: Input, address: Address) -> None:
             view, (*address, "name"), "Input name", "Texts that mention it follow a rename."
         )
     with right:
-        is_nested = one.type == "object" or {"anyOf", "oneOf", "allOf", "$ref"} & one.raw.keys()
-        if is_nested or isinstance(one.raw.get("type"), list) or not _has_plain_items(one):
-            st.text_input("Type", type_in_words(one.raw), disabled=True, key=f"type-{address}")
+        is_nested = (
+            tool_input.type == "object"
+            or {"anyOf", "oneOf", "allOf", "$ref"} & tool_input.raw.keys()
+        )
+        if (
+            is_nested
+            or isinstance(tool_input.raw.get("type"), list)
+            or not _has_plain_items(tool_input)
+        ):
+            st.text_input(
+                "Type", type_in_words(tool_input.raw), disabled=True, key=f"type-{address}"
+            )
             return fields.switch(view, (*address, "required"), "Every call must give it")
         fields.choice(view, (*schema, "type"), "Type", _TYPES, "Codes and periods are text.")
     fields.switch(view, (*address, "required"), "Every call must give it")
     left, right = st.columns(2)
     with left:
         fields.typed_value(
-            view, (*schema, "default"), "Default", one.raw, "Used when a call leaves it out."
+            view, (*schema, "default"), "Default", tool_input.raw, "Used when a call leaves it out."
         )
-    holder, item = schema, one.raw
-    if one.type == "array":
-        holder, item = (*schema, "items"), as_object(one.raw.get("items"))
+    holder, item = schema, tool_input.raw
+    if tool_input.type == "array":
+        holder, item = (*schema, "items"), as_object(tool_input.raw.get("items"))
         with right:
             fields.choice(
                 view, (*holder, "type"), "Each item is", _ITEM_TYPES, "What the list holds."
             )
-    elif one.type == "string":
+    elif tool_input.type == "string":
         with right:
             fields.choice(
                 view, (*schema, "format"), "Format", _FORMATS, "For a period, use the description."
             )
-    elif one.type in ("integer", "number"):
+    elif tool_input.type in ("integer", "number"):
         for column, key, label in zip(
             right.columns(2), ("minimum", "maximum"), ("Lowest", "Highest"), strict=True
         ):
@@ -172,10 +188,10 @@ def example(view: View, tool: Tool) -> None:
             if tool.inputs
             else "This tool takes no inputs, so its example is the empty call."
         )
-        for at, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
-            if at % 2 == 0:
+        for index, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
+            if index % 2 == 0:
                 row = st.columns(2)
-            with row[at % 2]:
+            with row[index % 2]:
                 schema = tool.inputs[name].raw
                 _example_value(view, (*address, key), name, schema, name in tool.required)
 

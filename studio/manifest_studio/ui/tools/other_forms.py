@@ -6,7 +6,6 @@ from manifest_server.common.values import ABSENT
 from manifest_server.manifest import Prompt, Resource, guidance_of
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import SERVER
-from manifest_studio.ui.frame import sidebar
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form
 from manifest_studio.ui.widgets import controls, fields
@@ -43,13 +42,13 @@ def _add_button(view: View, section: str, label: str, is_needed: bool) -> None:
     if is_needed and not view.is_read_only:
         key = fields.key_of(view, (*SERVER, section))
         controls.button(
-            label, key=key, icon=":material/add:", on_click=sidebar.add, args=(view, section)
+            label, key=key, icon=":material/add:", on_click=view.add_item, args=(section,)
         )
 
 
 def resource(view: View) -> None:
     item, binding = view.item, view.draft.binding
-    own = Resource((), view.draft.get(item))
+    stored = Resource((), view.draft.get(item))
     documents = [
         ([source, operation], binding_form.words_for(binding, source, title))
         for source, titles in binding.resources.items()
@@ -61,14 +60,14 @@ def resource(view: View) -> None:
             fields.text(view, (*item, "uri"), "Address", "As in stats://guidance, with no spaces.")
         with name:
             hint = "A word or two, shown to people."
-            fields.text(view, (*item, "name"), "Name", hint, optional=True, placeholder=own.name)
+            fields.text(view, (*item, "name"), "Name", hint, optional=True, placeholder=stored.name)
         hint = "What it holds, so that a model knows when to read it."
         fields.text(view, (*item, "description"), "Description", hint, long=True)
         options = [(None, "The text below"), *documents]
         fields.choice(
             view, (*item, ANSWERED_BY), "Answered by", options, "Where its content comes from."
         )
-        if binding.of_resource(own) is None:
+        if binding.of_resource(stored) is None:
             hint = "What a model gets when it reads this. Left empty, it gets the description."
             fields.text(view, (*item, "text"), "Text", hint, long=True, optional=True)
             fields.choice(view, (*item, "mimeType"), "Kind of text", _KINDS_OF_TEXT)

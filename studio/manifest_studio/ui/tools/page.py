@@ -32,7 +32,7 @@ def draw(view: View) -> None:
             findings.draw(view)
             remarks.in_editor(view)
         with st.container(gap="xsmall"):
-            about_it = [one for one in threads(view.editing) if one.item == view.item]
+            about_it = [thread for thread in threads(view.editing) if thread.item == view.item]
             comments.draw(view, view.item, about_it, narrow=True)
         if view.item[0] == "tools" and is_editable:
             with st.container(border=True):

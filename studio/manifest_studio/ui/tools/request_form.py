@@ -1,5 +1,6 @@
 """The request to an API that answers a tool, and how its reply is read."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,10 @@ from manifest_server.sources.api.operations import BLANK, LIST_NAMES, WHOLE_REPL
 from manifest_server.sources.tables.operations import FIGURE_FIELDS
 from manifest_studio.catalog.edits import apis
 from manifest_studio.design.draft import Address
-from manifest_studio.ui.session.view import View, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.navigation import location
+from manifest_studio.ui.session.state import has_widget, set_widget_value, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, fields
 
 Options = list[tuple[Any, str]]
@@ -40,14 +44,26 @@ _PAGING = [
 ]
 
 
+@dataclass
+class _Sample:
+    """Holds the reply that was last fetched for a request."""
+
+    reply: Any = None
+
+
 def draw(view: View, tool: Tool, bound: ToolBinding, request: Address) -> None:
-    parts = {"The request": _request, "The reply": _reply, "Pages and errors": _pages}
-    for title, draw_part in parts.items():
-        key = f"{title}-{fields.key_of(view, request)}"
+    parts = {
+        "request": ("The request", _request),
+        "reply": ("The reply", _reply),
+        "pages": ("Pages and errors", _pages),
+    }
+    for name, (title, draw_part) in parts.items():
+        key = f"{name}-{fields.key_of(view, request)}"
         if draw_part is _request and not view.draft.get((*request, "path")):
-            st.session_state.setdefault(key, True)
+            if not has_widget(key):
+                set_widget_value(key, True)
         elif draw_part is _reply and _is_sent_here(view, tool, bound):
-            st.session_state[key] = True
+            set_widget_value(key, True)
         part = st.expander(title, key=key, on_change="rerun")
         if part.open:
             with part:
@@ -56,7 +72,7 @@ def draw(view: View, tool: Tool, bound: ToolBinding, request: Address) -> None:
 
 def _is_sent_here(view: View, tool: Tool, bound: ToolBinding) -> bool:
     """Tells whether a finding has just led here, and the reply is what has to be mended."""
-    has_come = st.session_state.get("wanted_field") == (*view.item, ANSWERED_BY)
+    has_come = location().wanted_field == (*view.item, ANSWERED_BY)
     is_unread = isinstance(bound.operation.answer, WholeReply)
     return has_come and (is_unread or bool(missing_outputs(tool, bound, None)))
 
@@ -105,24 +121,21 @@ def _request(view: View, tool: Tool, bound: ToolBinding, request: Address) -> No
 
 
 def _sample(view: View, request: Address, part: str) -> Any:
-    key = f"sample-{view.project.id}-{request}"
+    sample = state_of(_Sample, view.project.id, request)
 
     def fetch() -> None:
-        st.session_state[key] = apis.fetch_sample(
-            view.editing.draft(), view.item[1], view.settings.hosts
-        )
+        sample.reply = apis.fetch_sample(view.editing.draft(), view.item[1], view.settings.hosts)
 
-    sample = st.session_state.get(key)
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.button(
             "Fetch a sample reply",
             key=f"fetch-for-{part}",
-            on_click=slowly,
+            on_click=run_slowly,
             args=("Asking the API", fetch),
             disabled=view.is_read_only,
         )
         st.caption("It makes the example call, and fills the lists below.")
-    return sample
+    return sample.reply
 
 
 def _reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
@@ -134,25 +147,28 @@ def _reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> None:
             on_click=view.edit(f"Mapped the reply for {tool.name}", propose),
         )
     options: Options = [
-        (at, f"{_place(at)} ({counted(count, 'row')})") for at, count in lists.items()
+        (pointer, f"{_place(pointer)} ({counted(count, 'row')})")
+        for pointer, count in lists.items()
     ]
     _pick(view, (*request, "rows"), "The rows are in", "No rows", options)
     rows = described.get("rows") if isinstance(described.get("rows"), str) else None
     options = [
-        ({"row": at}, f"Each row's {_place(at)}: {_shown(*values[:2])}")
-        for at, values in (apis.row_fields(sample, rows) if rows is not None else {}).items()
+        ({"row": pointer}, f"Each row's {_place(pointer)}: {_shown(*values[:2])}")
+        for pointer, values in (apis.row_fields(sample, rows) if rows is not None else {}).items()
     ]
-    options += [({"reply": at}, words) for at, words in _around(sample, rows)]
+    options += [({"reply": pointer}, words) for pointer, words in _around(sample, rows)]
     figures = FIGURE_FIELDS if LIST_NAMES[0] in tool.outputs else ()
     names = dict.fromkeys([*figures, *tool.outputs, *as_object(described.get("outputs"))])
     st.caption(
         "Pick a field for each output, or type a fixed text. With none picked, the model gets the "
         "whole reply."
     )
-    for at, name in enumerate(one for one in names if one not in (*LIST_NAMES, WHOLE_REPLY)):
-        if at % 2 == 0:
+    for index, name in enumerate(
+        output for output in names if output not in (*LIST_NAMES, WHOLE_REPLY)
+    ):
+        if index % 2 == 0:
             row = st.columns(2)
-        with row[at % 2]:
+        with row[index % 2]:
             _pick(view, (*request, "outputs", name), name, "Nothing yet", options)
     if "OBS_STATUS" in as_object(described.get("outputs")):
         fields.choice(view, (*request, "statuses"), "The status C means", _STATUS_SCHEMES)
@@ -211,14 +227,21 @@ def _pick(view: View, address: Address, label: str, none: str, options: Options)
 
 
 def _around(sample: Any, rows: str | None) -> Options:
-    found = apis.fields_in(sample, outside=rows) if sample is not None else {}
-    return [(at, f"The reply's {_place(at)}: {_shown(value)}") for at, value in found.items()]
+    values = apis.fields_in(sample, outside=rows) if sample is not None else {}
+    return [
+        (pointer, f"The reply's {_place(pointer)}: {_shown(value)}")
+        for pointer, value in values.items()
+    ]
 
 
 def _place(pointer: str) -> str:
-    steps = (f"part {int(one) + 1}" if one.isdecimal() else one for one in pointer.split("/")[1:])
+    steps = (
+        f"part {int(step) + 1}" if step.isdecimal() else step for step in pointer.split("/")[1:]
+    )
     return " > ".join(steps) or "the reply itself"
 
 
 def _shown(*values: Any) -> str:
-    return shortened(", ".join(one if isinstance(one, str) else compact(one) for one in values), 40)
+    return shortened(
+        ", ".join(value if isinstance(value, str) else compact(value) for value in values), 40
+    )

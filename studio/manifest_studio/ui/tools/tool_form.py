@@ -12,17 +12,22 @@ from manifest_server.manifest.schemas import without_descriptions
 from manifest_server.runtime import ANSWERED_BY, BindingGap, tool_gaps
 from manifest_server.statistics import RECORD_FIELDS, VOCABULARY
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.ui.session.navigation import location, show_tab
+from manifest_studio.ui.session.pages import Tab, ToolsTab
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form, buttons, inner_descriptions, input_forms
 from manifest_studio.ui.widgets import fields, tabs
+from manifest_studio.ui.widgets.tabs import TabContent
 
-_TABS = {
-    "inputs": "Inputs",
-    "outputs": "Outputs",
-    "example": "Example call",
-    ANSWERED_BY: "Answered by",
+_TAB_OF_FIELD = {
+    "inputs": ToolsTab.INPUTS,
+    "required": ToolsTab.INPUTS,
+    "inputSchemaExtras": ToolsTab.INPUTS,
+    "outputs": ToolsTab.OUTPUTS,
+    "outputSchema": ToolsTab.OUTPUTS,
+    "example": ToolsTab.EXAMPLE,
+    ANSWERED_BY: ToolsTab.BINDING,
 }
-_TAB_OF = _TABS | {"required": "Inputs", "inputSchemaExtras": "Inputs", "outputSchema": "Outputs"}
 
 
 def draw(view: View) -> None:
@@ -53,7 +58,9 @@ def _guide(view: View, tool: Tool) -> Html:
     words = count_words(tool.description)
     count = counted(words, "word") + (f" of at least {MIN_WORDS}" if words < MIN_WORDS else "")
     chips = [tag("span", count, css="ms-chip ms-error" if words < MIN_WORDS else "ms-chip")]
-    parts = description_parts(tool, frozenset(one.name for one in view.draft.manifest.tools))
+    parts = description_parts(
+        tool, frozenset(sibling.name for sibling in view.draft.manifest.tools)
+    )
     for part, is_there in (parts or {}).items():
         look = "ms-chip ms-good" if is_there else "ms-chip"
         chips.append(tag("span", f"{'✓' if is_there else '○'} {DESCRIPTION_PARTS[part]}", css=look))
@@ -65,16 +72,18 @@ def _guide(view: View, tool: Tool) -> Html:
 
 
 def _tabs(view: View, tool: Tool, gaps: list[BindingGap]) -> None:
-    wanted = st.session_state.get("wanted_field", ())
-    if wanted[2:] and wanted[2] in _TAB_OF:
-        tabs.show("tools", _TAB_OF[wanted[2]])
-    parts = (
-        partial(input_forms.inputs, tool=tool),
-        partial(_outputs, tool=tool),
-        partial(input_forms.example, tool=tool),
-        partial(binding_form.draw, tool=tool, gaps=gaps),
-    )
-    tabs.draw(view, "tools", dict(zip(_TABS.values(), parts, strict=True)))
+    wanted = location().wanted_field
+    if wanted[2:] and wanted[2] in _TAB_OF_FIELD:
+        show_tab(_TAB_OF_FIELD[wanted[2]])
+    contents: dict[Tab, TabContent] = {
+        ToolsTab.INPUTS: TabContent("Inputs", partial(input_forms.inputs, tool=tool)),
+        ToolsTab.OUTPUTS: TabContent("Outputs", partial(_outputs, tool=tool)),
+        ToolsTab.EXAMPLE: TabContent("Example call", partial(input_forms.example, tool=tool)),
+        ToolsTab.BINDING: TabContent(
+            "Answered by", partial(binding_form.draw, tool=tool, gaps=gaps)
+        ),
+    }
+    tabs.draw(view, contents)
 
 
 def _outputs(view: View, tool: Tool) -> None:

@@ -1,25 +1,38 @@
 """A blind trial by a colleague, and a prompt to paste into any chat assistant."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from manifest_studio.common.markup import literal, prose, tag
 from manifest_studio.trial import by_hand, records
 from manifest_studio.trial.runs import Briefing
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.navigation import show_tab
+from manifest_studio.ui.session.pages import TryTab
+from manifest_studio.ui.session.state import state_of, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.trying import results
-from manifest_studio.ui.widgets import controls, model_view, tabs
+from manifest_studio.ui.widgets import controls, model_view
 from manifest_studio.ui.widgets.writing import TextBox
 from manifest_studio.workspace import trial_prompts
 from manifest_studio.workspace.trials import TrialKind
 
 
+@dataclass
+class _BlindTrial:
+    """Holds the number of the blind trial that is on the screen, if one is."""
+
+    number: int | None = None
+
+
 def draw(view: View) -> None:
     if view.is_read_only:
         st.write("An editor can run these trials.")
-    elif number := st.session_state.get(f"blind-{view.project.id}"):
+    elif number := state_of(_BlindTrial, view.project.id).number:
         _blind(view, number)
     elif not by_hand.shuffled_questions(view.draft):
-        controls.button("Write the questions first", on_click=tabs.show, args=("try", "Questions"))
+        controls.button("Write the questions first", on_click=show_tab, args=(TryTab.QUESTIONS,))
     else:
         st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
         colleague, chat = st.columns(2, gap="medium")
@@ -38,8 +51,8 @@ def _invite(view: View) -> None:
     st.text_input("The colleague's name", key="blind-name")
 
     def begin(number: int | None = None) -> None:
-        who = st.session_state["blind-name"].strip() or "A colleague"
-        st.session_state[f"blind-{view.project.id}"] = number or records.begin(
+        who = widget_value("blind-name", "").strip() or "A colleague"
+        state_of(_BlindTrial, view.project.id).number = number or records.begin(
             view.editing, TrialKind.PERSON, who
         )
 
@@ -54,13 +67,21 @@ def _invite(view: View) -> None:
 
 def _blind(view: View, number: int) -> None:
     trial = records.trial(view.editing, number)
-    tried, answered = view.workspace.draft(trial.revision), {one.question for one in trial.results}
+    tried, answered = (
+        view.workspace.draft(trial.revision),
+        {result.question for result in trial.results},
+    )
     question = next(
-        (one for one in by_hand.shuffled_questions(tried) if one.text not in answered), None
+        (
+            question
+            for question in by_hand.shuffled_questions(tried)
+            if question.text not in answered
+        ),
+        None,
     )
 
     def leave() -> None:
-        del st.session_state[f"blind-{view.project.id}"]
+        state_of(_BlindTrial, view.project.id).number = None
         if question is None:
             results.show(number)
 
@@ -76,11 +97,11 @@ def _blind(view: View, number: int) -> None:
         )
         st.html(tag("h2", question.text, css="ms-title", dir="auto"))
         st.caption("Which tool would you call first?")
-        for at, name in enumerate([*(tool["name"] for tool in briefing.tools), None]):
+        for index, name in enumerate([*(tool["name"] for tool in briefing.tools), None]):
             pick = attempt(by_hand.record_pick, view.editing, number, question, name)
             controls.button(
                 literal(name) if name else "None of them",
-                key=f"pick-{len(answered)}-{at}",
+                key=f"pick-{len(answered)}-{index}",
                 on_click=pick,
                 width="stretch",
             )

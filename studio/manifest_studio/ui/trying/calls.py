@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -14,16 +15,29 @@ from manifest_studio.catalog.contents import data_folder
 from manifest_studio.clients.in_memory import ToolReply, call_tool
 from manifest_studio.common.markup import Html, literal, prose, tag
 from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
-from manifest_studio.ui.session.view import View, go_to, show_page
+from manifest_studio.ui.session.navigation import go_to, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, figures
 from manifest_studio.ui.widgets.text import note
+
+
+@dataclass(frozen=True)
+class _LastCall:
+    """Holds the last call's reply, or why it failed. It is shown until the draft changes."""
+
+    form: str = ""
+    revision: int = 0
+    arguments: JsonObject = field(default_factory=dict)
+    outcome: ToolReply | str = ""
 
 
 def draw(view: View) -> None:
     keys = view.draft.keys("tools")
     if not keys:
         st.write("There is no tool to try yet.")
-        controls.button("Go to Tools", on_click=show_page, args=("tools",))
+        controls.button("Go to Tools", on_click=show_page, args=(Page.TOOLS,))
         return
     form, result = st.columns(2, gap="medium")
     with form:
@@ -37,21 +51,18 @@ def draw(view: View) -> None:
     with result, st.container(key="aside"):
         if is_called:
             with st.spinner("Calling the server"):
-                st.session_state["call"] = (
-                    (place, view.revision),
-                    arguments,
-                    _call(view, tool, arguments),
-                )
-        made_at, arguments, outcome = st.session_state.get("call", (None, None, None))
-        if made_at != (place, view.revision):
+                outcome = _call(view, tool, arguments)
+                replace_state(_LastCall(place, view.revision, arguments, outcome))
+        last = state_of(_LastCall)
+        if (last.form, last.revision) != (place, view.revision):
             st.caption("The form starts with the tool's example. Press Call to see the answer.")
-        elif isinstance(outcome, str):
-            st.html(note("error", outcome))
+        elif isinstance(last.outcome, str):
+            st.html(note("error", last.outcome))
             with st.container(horizontal=True):
                 controls.button("Go to the tool", on_click=go_to, args=(("tools", key),))
-                controls.button("Go to Data", on_click=show_page, args=("data",))
+                controls.button("Go to Data", on_click=show_page, args=(Page.DATA,))
         else:
-            _outcome(view, tool, arguments, outcome)
+            _outcome(view, tool, last.arguments, last.outcome)
 
 
 def _call(view: View, tool: Tool, arguments: JsonObject) -> ToolReply | str:
@@ -67,12 +78,12 @@ def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
     with st.spinner("Reading the tables"):
         known = _known_values(view, tool)
     values = {}
-    for at, (name, one) in enumerate(tool.inputs.items()):
-        if at % 2 == 0:
+    for index, (name, tool_input) in enumerate(tool.inputs.items()):
+        if index % 2 == 0:
             row = st.columns(2)
-        with row[at % 2]:
+        with row[index % 2]:
             key = f"try-{place}-{compact(tool.example)}-{name}"
-            values[name] = _value(one, tool, key, known.get(name, {}))
+            values[name] = _value(tool_input, tool, key, known.get(name, {}))
     return {name: value for name, value in values.items() if value is not ABSENT}
 
 
@@ -80,30 +91,37 @@ def _known_values(view: View, tool: Tool) -> dict[str, dict[str, str]]:
     """The series and codes that an input can take, with their names."""
     bound, known = view.draft.binding.of_tool(tool), {}
     with suppress(InputError), cache.opened(data_folder(view.workspace, view.draft)) as index:
-        for name, one in tool.inputs.items():
+        for name, tool_input in tool.inputs.items():
             parameter = bound.inputs.get(name) if bound else None
             if parameter == "idno":
                 known[name] = {record["idno"]: record["name"] for record in index.records()}
             elif parameter == "codelist":
                 known[name] = dict.fromkeys(index.facts["codelists"], "")
-            elif one.codelist:
-                known[name] = {c.code: c.label() or "" for c in index.codes(one.codelist.upper())}
+            elif tool_input.codelist:
+                known[name] = {
+                    c.code: c.label() or "" for c in index.codes(tool_input.codelist.upper())
+                }
     return known
 
 
-def _value(one: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
-    label = literal(one.name) + (" (required)" if one.name in tool.required else "")
-    example = tool.example.get(one.name, ABSENT)
-    start, hint = to_text(example), literal(one.description) if one.description else None
-    choices = as_list(one.raw.get("enum")) or ([True, False] if one.type == "boolean" else [])
+def _value(tool_input: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
+    label = literal(tool_input.name) + (" (required)" if tool_input.name in tool.required else "")
+    example = tool.example.get(tool_input.name, ABSENT)
+    start, hint = (
+        to_text(example),
+        literal(tool_input.description) if tool_input.description else None,
+    )
+    choices = as_list(tool_input.raw.get("enum")) or (
+        [True, False] if tool_input.type == "boolean" else []
+    )
     known = {to_text(choice): "" for choice in choices} or known
-    if one.type == "object" or not fits_a_form(example):
+    if tool_input.type == "object" or not fits_a_form(example):
         typed = st.text_area(
             label, "" if example is ABSENT else compact(example), key=key, help=hint
         )
         with suppress(ValueError):
             return json.loads(typed)
-    elif one.type == "array":
+    elif tool_input.type == "array":
         typed = st.text_area(label, start, key=key, help=hint, placeholder="One on each line")
     elif known:
         options = list(dict.fromkeys(["", *known, start]))
@@ -120,7 +138,7 @@ def _value(one: Input, tool: Tool, key: str, known: dict[str, str]) -> Any:
         typed = picked or ""
     else:
         typed = st.text_input(label, start, key=key, help=hint, autocomplete="off")
-    return from_text(typed, one.raw)
+    return from_text(typed, tool_input.raw)
 
 
 def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: ToolReply) -> None:
@@ -129,13 +147,15 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: ToolReply) 
         st.html(note("error", tag("strong", "The model gets this error: "), outcome.text))
     elif notice := answer.get("notice"):
         st.html(note("warning", str(notice)))
-    lists = (one for one in answer.values() if as_list(one) and all(map(as_object, one)))
+    lists = (value for value in answer.values() if as_list(value) and all(map(as_object, value)))
     rows: list[JsonObject] = next(lists, [])
     if rows and all("suggestedReadCommand" in row for row in rows):
         st.html(tag("ul", *map(_section, rows), css="ms-list"))
     elif rows:
         if all({"TIME_PERIOD", "OBS_VALUE"} <= row.keys() for row in rows):
-            figures.chart(rows, [name for one in view.offers.values() for name in one.breakdowns])
+            figures.chart(
+                rows, [name for source in view.offers.values() for name in source.breakdowns]
+            )
         figures.table(rows, height=215)
     facts = (
         prose(tag("span", name, css="ms-name"), f" {value}")
@@ -150,11 +170,11 @@ def _outcome(view: View, tool: Tool, arguments: JsonObject, outcome: ToolReply) 
             st.code(write_json(answer), language="json", wrap_lines=True)
 
 
-def _section(found: JsonObject) -> Html:
-    names = dict.fromkeys(str(found[name]) for name in ("title", "sectionTitle") if name in found)
+def _section(result: JsonObject) -> Html:
+    names = dict.fromkeys(str(result[name]) for name in ("title", "sectionTitle") if name in result)
     return tag(
         "li",
         tag("strong", " › ".join(names), dir="auto"),
-        prose(str(found.get("summary", ""))),
-        tag("p", str(found["suggestedReadCommand"]), css="ms-quiet ms-name"),
+        prose(str(result.get("summary", ""))),
+        tag("p", str(result["suggestedReadCommand"]), css="ms-quiet ms-name"),
     )

@@ -12,7 +12,8 @@ from manifest_studio.trial.question_sets import (
     read_questions,
     usable_questions,
 )
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, grid
 from manifest_studio.ui.widgets.text import note
 
@@ -57,12 +58,12 @@ def draw(view: View) -> None:
 
 
 def warnings(view: View) -> None:
-    found, faults = usable_questions(view.draft.questions, view.draft.manifest)
-    lines = [f"Left out: {one}" for one in faults[:_FAULTS_SHOWN]]
+    usable, faults = usable_questions(view.draft.questions, view.draft.manifest)
+    lines = [f"Left out: {fault}" for fault in faults[:_FAULTS_SHOWN]]
     lines += [f"And {counted(len(faults) - _FAULTS_SHOWN, 'more question')}."] * (
         len(faults) > _FAULTS_SHOWN
     )
-    if lines := [*lines, *copied_wording_warnings(found, view.draft.manifest)]:
+    if lines := [*lines, *copied_wording_warnings(usable, view.draft.manifest)]:
         st.html(join_html(*(note("warning", line) for line in lines)))
 
 

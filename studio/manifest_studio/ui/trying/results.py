@@ -1,5 +1,7 @@
 """One trial's results, beside an earlier trial's or another assistant's."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from manifest_server.common.words import counted
@@ -9,18 +11,28 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import mending, own_assistants, records, tallies
 from manifest_studio.trial.grading import VERDICTS, TrialResult, Verdict
 from manifest_studio.trial.records import Trial
-from manifest_studio.ui.session.view import View, go_to, show_page, slowly
-from manifest_studio.ui.widgets import components, controls, tabs
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.navigation import go_to, show_page, show_tab
+from manifest_studio.ui.session.pages import Page, TryTab
+from manifest_studio.ui.session.state import set_widget_value, state_of
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action, note
 
-TAB = "Results"
 _TONES = {Verdict.RIGHT: "good", Verdict.WRONG_TOOL: "error", Verdict.NOT_RUN: "plain"}
 _SPEAKERS = {"assistant": "Assistant", "call": "Call", "server": "Server", "studio": "Studio"}
 
 
+@dataclass
+class _WantedTrial:
+    """Holds the number of the trial that the next drawing is to open."""
+
+    number: int | None = None
+
+
 def show(number: int) -> None:
-    st.session_state["wanted_trial"] = number
-    tabs.show("try", TAB)
+    state_of(_WantedTrial).number = number
+    show_tab(TryTab.RESULTS)
 
 
 def heading(view: View, trial: Trial) -> str:
@@ -29,32 +41,33 @@ def heading(view: View, trial: Trial) -> str:
 
 
 def draw(view: View) -> None:
-    trials = {one.id: one for one in records.trials(view.editing) if one.results}
+    trials = {trial.id: trial for trial in records.trials(view.editing) if trial.results}
     if not trials:
         st.write("There are no results yet.")
-        controls.button("Go to the trial", on_click=tabs.show, args=("try", "Trial"))
+        controls.button("Go to the trial", on_click=show_tab, args=(TryTab.TRIAL,))
         return
-    trial, other = _chosen(view, trials)
+    trial, baseline = _chosen(view, trials)
     if trial.design != view.trial_design:
         st.html(
             note(
                 "warning", "Out of date: the tools, guidance, questions or data have changed since."
             )
         )
-    for column, one in zip(st.columns(2), filter(None, (other, trial)), strict=False):
-        lines = (prose(line) for line in tallies.summary(one.results))
-        column.html(tag("div", tag("strong", heading(view, one)), *lines, css="ms-card"))
+    for column, shown in zip(st.columns(2), filter(None, (baseline, trial)), strict=False):
+        lines = (prose(line) for line in tallies.summary(shown.results))
+        column.html(tag("div", tag("strong", heading(view, shown)), *lines, css="ms-card"))
     rows: list[tuple[TrialResult | None, TrialResult]] = [
-        (None, one) for one in sorted(trial.results, key=lambda one: one.verdict == Verdict.RIGHT)
+        (None, result)
+        for result in sorted(trial.results, key=lambda result: result.verdict == Verdict.RIGHT)
     ]
-    if other:
-        contrast = tallies.contrast(other.results, trial.results)
+    if baseline:
+        contrast = tallies.contrast(baseline.results, trial.results)
         st.html(note("suggestion", str(contrast)))
         paired = {new.question for _, new in contrast.pairs}
         rows = [*contrast.pairs, *(row for row in rows if row[1].question not in paired)]
     with st.container(height=420 if len(rows) > 8 else "content", border=False):
         components.markup(
-            "trial-results", _table(view, trial, other, rows), lambda to: go_to(tuple(to))
+            "trial-results", _table(view, trial, baseline, rows), lambda to: go_to(tuple(to))
         )
     confusion, rewording = st.columns(2, gap="medium")
     with confusion:
@@ -65,58 +78,62 @@ def draw(view: View) -> None:
 
 
 def _chosen(view: View, trials: dict[int, Trial]) -> tuple[Trial, Trial | None]:
-    names = {number: heading(view, one) for number, one in trials.items()}
+    names = {number: heading(view, trial) for number, trial in trials.items()}
     key = f"trial-{view.project.id}-{max(trials)}"
-    if (wanted := st.session_state.pop("wanted_trial", None)) in trials:
-        st.session_state[key] = wanted
+    wanted = state_of(_WantedTrial)
+    if wanted.number in trials:
+        set_widget_value(key, wanted.number)
+    wanted.number = None
     left, right = st.columns(2)
     trial = trials[right.selectbox("Trial", names, format_func=names.__getitem__, key=key)]
     # Before and after with the same assistant comes first, and then another on the same design.
-    earlier = [one for one in trials.values() if one.id < trial.id]
-    likely = [one for one in earlier if one.title == trial.title] + [
-        one for one in earlier if one.design == trial.design
+    earlier = [past for past in trials.values() if past.id < trial.id]
+    likely = [past for past in earlier if past.title == trial.title] + [
+        past for past in earlier if past.design == trial.design
     ]
     options = {0: "Nothing"} | {
         number: name for number, name in names.items() if number != trial.id
     }
     index = list(options).index(likely[0].id if likely else 0)
-    other = left.selectbox(
+    baseline_id = left.selectbox(
         "Compared with", options, index, options.__getitem__, key=f"{key}-{trial.id}"
     )
-    return trial, trials.get(other)
+    return trial, trials.get(baseline_id)
 
 
 def _table(
     view: View,
     trial: Trial,
-    other: Trial | None,
+    baseline: Trial | None,
     rows: list[tuple[TrialResult | None, TrialResult]],
 ) -> Html:
     tried = view.workspace.draft(trial.revision)
     titles = [trial.title]
-    if other:
-        is_a_rerun = other.title == trial.title and other.id < trial.id
-        titles = ["Before", "After"] if is_a_rerun else [other.title, trial.title]
-    head = tag("tr", *(tag("th", one, scope="col") for one in ("Question", *titles, "To mend")))
+    if baseline:
+        is_a_rerun = baseline.title == trial.title and baseline.id < trial.id
+        titles = ["Before", "After"] if is_a_rerun else [baseline.title, trial.title]
+    head = tag("tr", *(tag("th", title, scope="col") for title in ("Question", *titles, "To mend")))
     body = []
     for old, new in rows:
         fields = [
-            one for one in mending.fields_behind(new, tried) if one[1] in view.draft.keys("tools")
+            address
+            for address in mending.fields_behind(new, tried)
+            if address[1] in view.draft.keys("tools")
         ]
         buttons = (
-            action(label(one, view.draft, tried).removeprefix("the description of "), *one)
-            for one in fields
+            action(label(address, view.draft, tried).removeprefix("the description of "), *address)
+            for address in fields
         )
         expected = prose(f"Expected: {' or '.join(new.expected) or 'no call'}", css="ms-quiet")
         cells = [
             join_html(prose(new.question), expected),
-            *([_cell(old)] if other else []),
+            *([_cell(old)] if baseline else []),
             _cell(new),
         ]
         body.append(
             tag(
                 "tr",
-                *(tag("td", one) for one in cells),
+                *(tag("td", cell) for cell in cells),
                 tag("td", tag("div", *buttons, css="ms-actions")),
             )
         )
@@ -134,13 +151,13 @@ def _cell(result: TrialResult | None) -> Html:
             css=f"ms-chip ms-{_TONES.get(result.verdict, 'warning')}",
         )
     ]
-    for what, given in (("figure", result.figure_given), ("source", result.source_given)):
-        if given is not None:
+    for what, is_given in (("figure", result.figure_given), ("source", result.source_given)):
+        if is_given is not None:
             chips.append(
                 tag(
                     "span",
-                    f"{'✓' if given else 'No'} {what}",
-                    css=f"ms-chip ms-{'good' if given else 'error'}",
+                    f"{'✓' if is_given else 'No'} {what}",
+                    css=f"ms-chip ms-{'good' if is_given else 'error'}",
                 )
             )
     parts = [tag("div", *chips, tag("span", result.picked or "", css="ms-name"), css="ms-chips")]
@@ -172,13 +189,13 @@ def _confusion(results: list[TrialResult]) -> Html:
     head = tag(
         "tr",
         tag("th", "Expected ↓ picked →"),
-        *(tag("th", one or "no call", scope="col") for one in names),
+        *(tag("th", name or "no call", scope="col") for name in names),
     )
     rows = (
         tag(
             "tr",
             tag("th", expected or "no call", scope="row"),
-            *(cell(expected, one) for one in names),
+            *(cell(expected, picked) for picked in names),
         )
         for expected in names
         if any(pair[0] == expected for pair in counts)
@@ -194,20 +211,20 @@ def _rewording(view: View, trial: Trial) -> None:
     st.subheader("Ask for a rewording")
     tried = view.workspace.draft(trial.revision)
     words = {
-        one: f"{label(one, view.draft, tried)} ({counted(len(found), 'miss', 'misses')})"
-        for one, found in misses.items()
+        address: f"{label(address, view.draft, tried)} ({counted(len(missed), 'miss', 'misses')})"
+        for address, missed in misses.items()
     }
     address = st.selectbox("Of", words, format_func=words.__getitem__)
     assistant = known[st.selectbox("By", known)]
 
     def propose() -> None:
         mending.propose(view.editing, trial, address, assistant)
-        show_page("review")
+        show_page(Page.REVIEW)
 
     st.caption(
         f"Sends the tools and these misses to {literal(assistant.endpoint)}. The answer becomes a "
         "suggestion on the Review page."
     )
     controls.button(
-        "Ask the assistant", on_click=slowly, args=("Waiting for the assistant", propose)
+        "Ask the assistant", on_click=run_slowly, args=("Waiting for the assistant", propose)
     )

@@ -11,9 +11,13 @@ from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.records import Trial
 from manifest_studio.trial.runs import MOST_STEPS, Briefing
 from manifest_studio.trial.tallies import graded_results, summary
-from manifest_studio.ui.session.view import View, attempt
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.navigation import show_tab
+from manifest_studio.ui.session.pages import TryTab
+from manifest_studio.ui.session.state import set_widget_value, widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.trying import questions, results
-from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace.trials import TrialKind
 
@@ -32,9 +36,7 @@ def draw(view: View) -> None:
         if not known:
             who = "Add one below" if view.settings.is_alone else "Your IT colleagues can add one"
             st.write(f"No assistant is set up. {who}, or try the tools without one.")
-            controls.button(
-                "Try without an assistant", on_click=tabs.show, args=("try", "Without an assistant")
-            )
+            controls.button("Try without an assistant", on_click=show_tab, args=(TryTab.BY_HAND,))
         elif not view.is_read_only:
             _start(view, known)
         if view.settings.is_alone:
@@ -42,7 +44,7 @@ def draw(view: View) -> None:
                 _add(view)
     with recent:
         for trial in [
-            one for one in records.trials(view.editing, 20) if one.kind == TrialKind.MEASURED
+            trial for trial in records.trials(view.editing, 20) if trial.kind == TrialKind.MEASURED
         ][:_RECENT]:
             with st.container(border=True):
                 if trial.is_running:
@@ -52,10 +54,10 @@ def draw(view: View) -> None:
 
 
 def _start(view: View, known: dict[str, Assistant]) -> None:
-    found = usable_questions(view.draft.questions, view.draft.manifest)[0]
-    if not found:
+    usable = usable_questions(view.draft.questions, view.draft.manifest)[0]
+    if not usable:
         st.write("There is no question yet. Ten are the least that a trial needs.")
-        controls.button("Write the questions", on_click=tabs.show, args=("try", "Questions"))
+        controls.button("Write the questions", on_click=show_tab, args=(TryTab.QUESTIONS,))
         return
     questions.warnings(view)
     is_whole = st.checkbox(
@@ -73,13 +75,13 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
     )
 
     def begin(assistant: Assistant) -> None:
-        is_whole = st.session_state.get("whole-conversation", False)
+        is_whole = widget_value("whole-conversation", False)
         background.start(view.editing, assistant, is_whole, view.settings.hosts)
 
     for assistant in known.values():
-        tokens = Briefing.of(view.draft.project(), assistant.api).tokens(found, is_whole)
+        tokens = Briefing.of(view.draft.project(), assistant.api).tokens(usable, is_whole)
         text = (
-            f"Sends {counted(len(found), 'question')} with {sent} to {assistant.endpoint}: about "
+            f"Sends {counted(len(usable), 'question')} with {sent} to {assistant.endpoint}: about "
             f"{round(tokens, -2):,} tokens."
         )
         with st.container(border=True):
@@ -102,9 +104,9 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
 def _add(view: View) -> None:
     def add() -> None:
         api, endpoint, model, key = (
-            st.session_state[f"assistant-{one}"] for one in ("api", "endpoint", "model", "key")
+            widget_value(f"assistant-{part}", "") for part in ("api", "endpoint", "model", "key")
         )
-        st.session_state["assistant-key"] = ""
+        set_widget_value("assistant-key", "")
         own_assistants.keep(
             view.workspace, view.settings, Assistant.checked(model, api, endpoint, model, key)
         )
@@ -142,7 +144,10 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
     st.html(
         tag("div", tag("strong", results.heading(view, trial)), *(prose(line) for line in lines))
     )
-    causes = [trial.note, *(one.detail for one in trial.results if one.verdict == Verdict.NOT_RUN)]
+    causes = [
+        trial.note,
+        *(result.detail for result in trial.results if result.verdict == Verdict.NOT_RUN),
+    ]
     if not trial.is_complete:
         left = trial.questions - len(graded_results(trial.results))
         why = (

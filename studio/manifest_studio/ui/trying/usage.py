@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import Any
 
 import pandas as pd
@@ -17,7 +18,10 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.ui.data.search import choose_series_for
-from manifest_studio.ui.session.view import View, go_to, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.navigation import go_to
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.usage import remedies, reports
@@ -25,14 +29,21 @@ from manifest_studio.usage.logs import MOST_MEGABYTES
 from manifest_studio.usage.replay import Replay, replay
 from manifest_studio.usage.summary import ProblemKind, Usage, UsageProblem, usage_in
 
-TAB = "What people ask"
-
 _LINES = 10
 _MORE_LINES = 40
 _FEWEST_DAYS = 7
 _DAYS_SHOWN_SINGLY = 60
 _COLOURS = ("#2f78c4", "#8fb8e0", "#d97706", "#d92d20", "#6b7280")
 _SEARCHES = (ProblemKind.NO_RESULT, ProblemKind.PARTIAL_RESULT)
+
+
+class _Verb(StrEnum):
+    """Says what a button in a list of problems does."""
+
+    SHOW_MORE = "more"
+    TOGGLE_REMEDY = "open"
+    ADD_QUESTION = "question"
+    REWORD = "reword"
 
 
 @dataclass
@@ -49,7 +60,7 @@ class _Session:
 
 
 def draw(view: View) -> None:
-    session: _Session = st.session_state.setdefault(f"usage-{view.project.id}", _Session())
+    session = state_of(_Session, view.project.id)
     if (usage := session.usage) is None:
         _bring_logs(view, session)
         return
@@ -87,7 +98,7 @@ def _bring_logs(view: View, session: _Session) -> None:
     controls.button(
         "Show what people asked",
         type="primary",
-        on_click=slowly,
+        on_click=run_slowly,
         args=("Reading the logs", read),
         disabled=not uploads,
     )
@@ -101,7 +112,7 @@ def _overview(view: View, session: _Session, usage: Usage) -> None:
         session.replayed_revision, session.mending, session.mended = revision, None, []
 
     def forget() -> None:
-        st.session_state[f"usage-{view.project.id}"] = _Session(uploader=session.uploader + 1)
+        replace_state(_Session(uploader=session.uploader + 1), view.project.id)
 
     outcomes = usage.outcomes
     chips = (
@@ -115,7 +126,7 @@ def _overview(view: View, session: _Session, usage: Usage) -> None:
             controls.button(
                 "Replay the failed calls",
                 type="primary",
-                on_click=slowly,
+                on_click=run_slowly,
                 args=("Replaying the calls", replay_now),
                 help="Makes them again on the draft. Some may be requests to your own services.",
             )
@@ -192,11 +203,11 @@ def _section(
 
     def act(pressed: list[str]) -> None:
         what, problem = pressed[0], shown[int(pressed[1])]
-        if what == "more":
+        if what == _Verb.SHOW_MORE:
             session.lines[kind] = len(shown) + _MORE_LINES
-        elif what == "open":
+        elif what == _Verb.TOGGLE_REMEDY:
             session.mending = None if session.mending is problem else problem
-        elif what == "question":
+        elif what == _Verb.ADD_QUESTION:
             remedies.add_question(view.editing, problem)
         elif address := remedies.field_to_reword(view.draft, problem):
             go_to(address)
@@ -206,7 +217,7 @@ def _section(
     lines = [_problem(view, session, problem, str(n)) for n, problem in enumerate(shown)]
     cut = next((n + 1 for n, problem in enumerate(shown) if problem is session.mending), 0)
     title = tag("h2", reports.TITLES[kind], css="ms-title")
-    more = action(f"Show more ({len(problems) - len(shown):,} left)", "more", "0")
+    more = action(f"Show more ({len(problems) - len(shown):,} left)", _Verb.SHOW_MORE, "0")
     end = more if len(problems) > len(shown) else ""
     with st.container(gap="xsmall"):
         above = tag("ul", *(lines[:cut] if cut else lines), css="ms-list")
@@ -263,8 +274,8 @@ def _problem(view: View, session: _Session, problem: UsageProblem, number: str) 
         detail = printable(shortened(call.codelist))
     elif problem.kind not in _SEARCHES:
         title = " · ".join(filter(None, [tool, subject]))
-        given = "; ".join(f"{name}={value}" for name, value in call.arguments.items())
-        detail = printable(shortened(call.message or given, 200))
+        arguments = "; ".join(f"{name}={value}" for name, value in call.arguments.items())
+        detail = printable(shortened(call.message or arguments, 200))
     text = tag(
         "div",
         prose(tag("strong", title), " ", _state(session, problem)),
@@ -277,22 +288,22 @@ def _problem(view: View, session: _Session, problem: UsageProblem, number: str) 
     return _line(problem.count, text, *buttons)
 
 
-def _remedies(view: View, session: _Session, problem: UsageProblem) -> Iterator[tuple[str, str]]:
+def _remedies(view: View, session: _Session, problem: UsageProblem) -> Iterator[tuple[str, _Verb]]:
     if view.is_read_only:
         return
     if session.mending is problem:
-        yield "Close", "open"
+        yield "Close", _Verb.TOGGLE_REMEDY
     elif problem.kind is ProblemKind.UNKNOWN_CODE:
-        yield "Add as a spelling", "open"
+        yield "Add as a spelling", _Verb.TOGGLE_REMEDY
     elif problem.kind in _SEARCHES and remedies.is_for_series(problem):
-        yield "Add to a series", "open"
+        yield "Add to a series", _Verb.TOGGLE_REMEDY
     if problem.kind in _SEARCHES:
         if remedies.can_become_a_question(view.draft, problem):
-            yield "Add as a trial question", "question"
+            yield "Add as a trial question", _Verb.ADD_QUESTION
     elif problem.kind in (ProblemKind.WRONG_CALL, ProblemKind.NO_FIGURES) and (
         address := remedies.field_to_reword(view.draft, problem)
     ):
-        yield "Reword the input" if "inputs" in address else "Reword the tool", "reword"
+        yield "Reword the input" if "inputs" in address else "Reword the tool", _Verb.REWORD
 
 
 def _state(session: _Session, problem: UsageProblem) -> str:

@@ -68,7 +68,9 @@ class Guard:
             return True
         networks = map(ip_network, self._settings.proxy.addresses)
         client = request.client
-        return client is not None and any(ip_address(client.host) in one for one in networks)
+        return client is not None and any(
+            ip_address(client.host) in network for network in networks
+        )
 
     def _cookies(self, request: HTTPConnection) -> Iterator[tuple[str, str, int]]:
         if request.url.path != "/":

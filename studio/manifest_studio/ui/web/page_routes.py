@@ -1,11 +1,10 @@
 """What a page fetches without being redrawn: its scripts, findings and news. Nothing is stored."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -16,6 +15,7 @@ from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import fields
 from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.edits.notation import Notation
+from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.widgets.findings_panel import Panel
 from manifest_studio.workspace.editing import LONGEST_TEXT, Editing
 
@@ -26,7 +26,6 @@ _SCRIPTS = {file.name: file for file in (Path(__file__).parents[1] / "assets").g
 class _OpenPage:
     """What one browser tab shows. Only that tab is told the token."""
 
-    token: str
     editing: Editing
     item: Address
 
@@ -38,15 +37,22 @@ class _OpenPage:
         return Panel(self.editing.workspace, draft, can_edit=True).beside(self.item)
 
 
+@dataclass
+class _Registration:
+    """Keeps a session's open page alive, since the routes hold it only weakly."""
+
+    token: str = field(default_factory=secrets.token_urlsafe)
+    page: _OpenPage | None = None
+
+
 _open_pages: WeakValueDictionary[str, _OpenPage] = WeakValueDictionary()
 
 
 def token_for(editing: Editing, item: Address) -> str:
     """The token holds for as long as the tab's session does."""
-    earlier: _OpenPage | None = st.session_state.get("open_page")
-    page = _OpenPage(earlier.token if earlier else secrets.token_urlsafe(), editing, item)
-    st.session_state["open_page"] = _open_pages[page.token] = page
-    return page.token
+    registration = state_of(_Registration)
+    registration.page = _open_pages[registration.token] = _OpenPage(editing, item)
+    return registration.token
 
 
 def _script(request: Request) -> Response:

@@ -1,70 +1,22 @@
 """Where a browser sends files. They wait on disk until a command says what they are for."""
 
-import secrets
-import tempfile
-from collections.abc import AsyncIterator, Iterable
-from pathlib import Path
-from weakref import WeakValueDictionary
-
-import anyio
-import streamlit as st
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from manifest_studio.design.edits import EditRefused
+from manifest_studio.ui.session.uploads import most_megabytes, uploads_with
 
 PATH = "/upload"
 
 
-class Arrivals:
-    """The files that one browser tab has sent. Only that tab is told the token."""
-
-    def __init__(self) -> None:
-        self.token = secrets.token_urlsafe()
-        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self._files: dict[str, Path] = {}
-        _by_token[self.token] = self
-
-    async def receive(self, content: AsyncIterator[bytes]) -> str:
-        """Returns the receipt by which a command names the file."""
-        receipt = secrets.token_hex(8)
-        path = Path(self._folder.name) / receipt
-        try:
-            async with await anyio.open_file(path, "wb") as file:
-                async for chunk in content:
-                    await file.write(chunk)
-        except BaseException:
-            path.unlink(missing_ok=True)
-            raise
-        self._files[receipt] = path
-        return receipt
-
-    def take(self, sent: Iterable[tuple[str, str]]) -> dict[str, Path]:
-        """By their names, which never become part of a path. A repeated name gets a number."""
-        paths: dict[str, Path] = {}
-        for number, (receipt, name) in enumerate(sent, start=1):
-            if (path := self._files.pop(receipt, None)) is None:
-                raise EditRefused(f"The studio no longer has {name}. Choose it again.")
-            paths[f"{number}-{name}" if name in paths else name] = path
-        return paths
-
-
-_by_token: WeakValueDictionary[str, Arrivals] = WeakValueDictionary()
-
-
-def most_megabytes() -> int:
-    return int(st.get_option("server.maxUploadSize"))
-
-
 async def _receive(request: Request) -> Response:
-    if (arrivals := _by_token.get(request.headers.get("x-page", ""))) is None:
+    if (uploads := uploads_with(request.headers.get("x-page", ""))) is None:
         return PlainTextResponse("The page was out of date. Choose the file again.", 404)
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or int(length) > most_megabytes() * 10**6:
         return PlainTextResponse(f"A file may have up to {most_megabytes():,} MB.", 413)
     try:
-        return PlainTextResponse(await arrivals.receive(request.stream()))
+        return PlainTextResponse(await uploads.receive(request.stream()))
     except ClientDisconnect:
         return Response(status_code=400)
     except OSError as error:

@@ -12,7 +12,8 @@ from manifest_studio.design.draft import digest_of
 from manifest_studio.design.edits.notation import JSON
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.ui.session import commands
-from manifest_studio.ui.web.upload_route import Arrivals, most_megabytes
+from manifest_studio.ui.session.state import state_of
+from manifest_studio.ui.session.uploads import Uploads, most_megabytes
 from manifest_studio.ui.widgets import components
 
 Options = Sequence[tuple[Any, str]]
@@ -101,12 +102,10 @@ def upload(
     takes_folder: bool = False,
 ) -> None:
     """A button, or with a `hint` an area to drop files on. They last as long as the session."""
-    if "arrivals" not in st.session_state:
-        st.session_state["arrivals"] = Arrivals()
-    arrivals: Arrivals = st.session_state["arrivals"]
-    commands.offer(key, lambda command: on_files(arrivals.take(command["value"])))
+    uploads = state_of(Uploads)
+    commands.offer(key, lambda command: on_files(uploads.take(command["value"])))
     looks = {"label": label, "hint": hint, "takesFolder": takes_folder}
-    components.part("upload", key, token=arrivals.token, mostMegabytes=most_megabytes(), **looks)
+    components.part("upload", key, token=uploads.token, mostMegabytes=most_megabytes(), **looks)
 
 
 def in_two_columns(fields: Sequence[Callable[[], None]]) -> None:

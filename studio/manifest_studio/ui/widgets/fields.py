@@ -13,6 +13,7 @@ from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields as stored
 from manifest_studio.design.edits.notation import JSON, Notation
 from manifest_studio.design.edits.typed import fits_a_form, to_text
+from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, remarks
 
@@ -23,7 +24,7 @@ def key_of(view: View, address: Address) -> str:
 
 def wanted_keys(view: View) -> list[str]:
     """The widget that a finding leads to, then the parts that hold it."""
-    address = st.session_state.get("wanted_field", ())
+    address = location().wanted_field
     shortest = len(view.item)
     return [key_of(view, address[:length]) for length in range(len(address), shortest, -1)]
 

@@ -1,5 +1,6 @@
 """The check's findings on a page, and what their buttons do."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -8,16 +9,25 @@ from manifest_server.check import Finding
 from manifest_studio.catalog import check
 from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import EditRefused
-from manifest_studio.ui.session.view import View, go_to
+from manifest_studio.ui.session.navigation import go_to
+from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls
-from manifest_studio.ui.widgets.findings_panel import Panel, identity
+from manifest_studio.ui.widgets.findings_panel import FindingAction, Panel, identity
 from manifest_studio.ui.widgets.writing import TextBox
+
+
+@dataclass
+class _Acceptance:
+    """Holds the identity of the finding whose reason is being asked for."""
+
+    finding: str = ""
 
 
 def draw(view: View) -> None:
     """Draws those of the open item beside its form, under the project's totals."""
     components.markup("findings", _panel(view).beside(view.item), partial(_act, view))
-    _draw_accept_form(view, [finding for own in view.findings.values() for finding in own])
+    _draw_accept_form(view, [finding for group in view.findings.values() for finding in group])
 
 
 def draw_for(view: View, subject: Address) -> None:
@@ -36,22 +46,22 @@ def _act(view: View, picked: list[str]) -> None:
     verb, key = picked
     draft = view.editing.draft()
     current = check.check_draft(view.workspace, draft)
-    finding = next((found for found in current if identity(draft, found) == key), None)
+    finding = next((finding for finding in current if identity(draft, finding) == key), None)
     if finding is None:
         raise EditRefused("The project has changed, and that finding is gone.")
-    if verb == "go":
+    if verb == FindingAction.GO:
         go_to(check.remedy_of(draft, finding))
-    elif verb == "accept":
-        st.session_state["accepting"] = key
-    elif verb == "reopen":
+    elif verb == FindingAction.ACCEPT:
+        state_of(_Acceptance).finding = key
+    elif verb == FindingAction.REOPEN:
         check.reopen(view.editing, finding)
     else:
         check.apply_fix(view.editing, finding)
 
 
 def _draw_accept_form(view: View, findings: list[Finding]) -> None:
-    if key := st.session_state.get("accepting"):
-        for finding in (found for found in findings if identity(view.draft, found) == key):
+    if key := state_of(_Acceptance).finding:
+        for finding in (finding for finding in findings if identity(view.draft, finding) == key):
             _accept_form(view, finding, key)
             break
 
@@ -59,10 +69,12 @@ def _draw_accept_form(view: View, findings: list[Finding]) -> None:
 def _accept_form(view: View, finding: Finding, key: str) -> None:
     reason = TextBox(view, "reason", key)
     alike = [
-        other
+        candidate
         for subject, others in view.findings.items()
-        for other in others
-        if subject[0] == check.DATA and other.rule == finding.rule and not other.accepted_because
+        for candidate in others
+        if subject[0] == check.DATA
+        and candidate.rule == finding.rule
+        and not candidate.accepted_because
     ]
 
     def accept(findings: list[Finding]) -> None:
@@ -71,7 +83,7 @@ def _accept_form(view: View, finding: Finding, key: str) -> None:
         close()
 
     def close() -> None:
-        st.session_state.pop("accepting", None)
+        replace_state(_Acceptance())
 
     with st.container(border=True):
         st.write(f"**{finding.title}**")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from manifest_server.check import SEVERITIES, Finding
@@ -10,20 +11,20 @@ from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.catalog import check
 from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.design.draft import SERVER, Address, Draft, digest_of
+from manifest_studio.ui.session.findings import BySubject, by_subject
 from manifest_studio.ui.widgets.text import action, note
 from manifest_studio.workspace import Workspace
 
 _MOST_SHOWN = 12
 
-BySubject = dict[Address, list[Finding]]
 
+class FindingAction(StrEnum):
+    """Says what a button beside a finding does."""
 
-def by_subject(workspace: Workspace, draft: Draft) -> BySubject:
-    """Gives the findings, accepted ones included, under the item or table that they are about."""
-    subjects: BySubject = {}
-    for finding in check.check_draft(workspace, draft):
-        subjects.setdefault(check.subject_of(draft, finding), []).append(finding)
-    return subjects
+    GO = "go"
+    FIX = "fix"
+    ACCEPT = "accept"
+    REOPEN = "reopen"
 
 
 def identity(draft: Draft, finding: Finding) -> str:
@@ -67,16 +68,20 @@ class Panel:
     def beside(self, item: Address) -> Html:
         """Gives the totals, the findings on an item and on the server, and a way to the next."""
         findings, shown = self._findings, dict.fromkeys((item, SERVER))
-        here = _by_severity([found for key in shown for found in findings.get(key, [])])
+        here = _by_severity([finding for key in shown for finding in findings.get(key, [])])
         elsewhere = _by_severity(
-            [found for key in findings if key not in shown for found in findings[key]]
+            [finding for key in findings if key not in shown for finding in findings[key]]
         )
         parts = [self.notes(here)]
         if all(finding.accepted_because for finding in here):
             parts.insert(0, self._nothing_to_mend())
-        if following := next((found for found in elsewhere if not found.accepted_because), None):
+        if following := next(
+            (finding for finding in elsewhere if not finding.accepted_because), None
+        ):
             where = check.subject_label(self.workspace, self.draft, following)
-            link = self._action(f"Next: {following.severity} in {where}", "go", following)
+            link = self._action(
+                f"Next: {following.severity} in {where}", FindingAction.GO, following
+            )
             parts.append(tag("div", link, css="ms-actions"))
         heading = tag("h2", "Design check"), totals([*here, *elsewhere])
         return join_html(tag("div", *heading, css="ms-chips ms-panel-head"), *parts)
@@ -97,11 +102,15 @@ class Panel:
         return note("good", "Nothing to mend here.")
 
     def _open(self, finding: Finding) -> Html:
-        actions = [self._action(link_label(check.remedy_of(self.draft, finding)), "go", finding)]
+        actions = [
+            self._action(
+                link_label(check.remedy_of(self.draft, finding)), FindingAction.GO, finding
+            )
+        ]
         if finding.fix and self.can_edit:
-            actions.append(self._action(finding.fix.label, "fix", finding))
+            actions.append(self._action(finding.fix.label, FindingAction.FIX, finding))
         if finding.severity == "warning" and self.can_edit:
-            actions.append(self._action("Accept", "accept", finding))
+            actions.append(self._action("Accept", FindingAction.ACCEPT, finding))
         return note(
             finding.severity,
             tag("strong", f"{finding.title}:"),
@@ -112,10 +121,10 @@ class Panel:
 
     def _accepted(self, finding: Finding) -> Html:
         text = f"Accepted: {finding.title}. Reason: {finding.accepted_because}"
-        reopen = self._action("Reopen", "reopen", finding) if self.can_edit else ""
+        reopen = self._action("Reopen", FindingAction.REOPEN, finding) if self.can_edit else ""
         return tag("div", tag("p", text, css="ms-quiet"), reopen, css="ms-actions")
 
-    def _action(self, label: str, verb: str, finding: Finding) -> Html:
+    def _action(self, label: str, verb: FindingAction, finding: Finding) -> Html:
         return action(label, verb, identity(self.draft, finding))
 
 

@@ -11,6 +11,7 @@ from manifest_server.common.words import fold, quoted
 from manifest_studio.design.draft import digest_of, free_key
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.ui.session import commands
+from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components
 
@@ -76,7 +77,7 @@ def draw(
 ) -> None:
     """`save` gets the rows before and after. With `fixed` columns, no row can come or go."""
     control, columns = f"grid-{digest_of([view.project.id, name])[:16]}", list(titles)
-    table: _Table = st.session_state.setdefault(f"rows-{control}", _Table())
+    table = state_of(_Table, control)
     table.follow(rows, columns[0])
 
     def keep(after: dict[str, GridRow]) -> None:
@@ -96,7 +97,7 @@ def draw(
         keep(table.with_block(key, columns[columns.index(column) :], block))
 
     def remove(key: str) -> None:
-        keep({other: row for other, row in table.rows.items() if other != key})
+        keep({row_key: row for row_key, row in table.rows.items() if row_key != key})
 
     commands.offer(control, enter)
     commands.offer(f"{control}-paste", lambda command: paste(*command["value"]))
@@ -114,15 +115,15 @@ def draw(
 
 
 def _in_view(rows: dict[str, GridRow], control: str) -> list[tuple[str, GridRow]]:
-    found = list(rows.items())
-    if len(found) <= _ROWS_AT_ONCE:
-        return found
+    matches = list(rows.items())
+    if len(matches) <= _ROWS_AT_ONCE:
+        return matches
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = fold(st.text_input("Find a row", key=f"find-{control}", live=True))
-        found = [(key, row) for key, row in found if wanted in fold(" ".join(row.values()))]
-        pages = -(-len(found) // _ROWS_AT_ONCE)
+        matches = [(key, row) for key, row in matches if wanted in fold(" ".join(row.values()))]
+        pages = -(-len(matches) // _ROWS_AT_ONCE)
         page = st.pagination(pages, key=f"page-{control}") if pages > 1 else 1
-    return found[(page - 1) * _ROWS_AT_ONCE : page * _ROWS_AT_ONCE]
+    return matches[(page - 1) * _ROWS_AT_ONCE : page * _ROWS_AT_ONCE]
 
 
 def with_changes(

@@ -18,13 +18,15 @@ def readable(tool: JsonObject, mark_cut: bool = True) -> Html:
     about += ["only reads"] if as_object(tool.get("annotations")).get("readOnlyHint") else []
     parts = [
         tag("span", tool["name"], css="ms-name"),
-        tag("span", "".join(f" · {one}" for one in about if one), css="ms-quiet"),
+        tag("span", "".join(f" · {fact}" for fact in about if fact), css="ms-quiet"),
         cut_text(tool["description"], mark_cut),
         tag("p", "Inputs", css="ms-label"),
         _fields(schema, 1) or tag("p", "None", css="ms-quiet"),
     ]
     definitions = as_object(schema.get("$defs")) | as_object(schema.get("definitions"))
-    if shared := [_definition(name, as_object(one)) for name, one in definitions.items()]:
+    if shared := [
+        _definition(name, as_object(definition)) for name, definition in definitions.items()
+    ]:
         parts += [tag("p", "Shared definitions", css="ms-label"), tag("ul", *shared, css="ms-list")]
     for example in map(as_object, as_list(schema.get("examples"))[:1]):
         values = (f"{name} = {_one_line(value)}" for name, value in example.items())
@@ -44,15 +46,15 @@ def cut_text(text: str, mark_cut: bool = True) -> Html:
 def _fields(schema: JsonObject, depth: int) -> Html:
     required, rows = texts_in(schema.get("required")), []
     for name, member in as_object(schema.get("properties")).items():
-        one = as_object(member)
-        is_optional = name not in required or "null" in types_of(one)
-        facts = [type_in_words(one), "optional" if is_optional else "required", *_limits(one)]
+        field = as_object(member)
+        is_optional = name not in required or "null" in types_of(field)
+        facts = [type_in_words(field), "optional" if is_optional else "required", *_limits(field)]
         rows.append(
             tag(
                 "li",
                 tag("span", name, css="ms-name"),
                 tag("span", " " + ", ".join(facts), css="ms-quiet"),
-                _wording(one, depth),
+                _wording(field, depth),
             )
         )
     return tag("ul", *rows, css="ms-list") if rows else Html("")
@@ -65,11 +67,11 @@ def _definition(name: str, schema: JsonObject) -> Html:
 def _wording(schema: JsonObject, depth: int) -> Html:
     """Its own description, and those of its items, its alternatives and its fields."""
     branches = [branch for key in COMBINATORS for branch in as_list(schema.get(key))]
-    inner = [one for one in (schema.get("items"), *branches) if isinstance(one, dict)]
+    inner = [part for part in (schema.get("items"), *branches) if isinstance(part, dict)]
     text = as_text(schema.get("description"))
     return join_html(
         prose(text) if text else "",
-        *(_wording(one, depth) for one in inner),
+        *(_wording(part, depth) for part in inner),
         _fields(schema, depth + 1) if depth < _DEEPEST else "",
     )
 
@@ -79,7 +81,9 @@ def _limits(schema: JsonObject) -> Iterator[str]:
         if key in schema:
             yield f"{words} {to_text(schema[key])}"
     if choices := as_list(schema.get("enum", as_object(schema.get("items")).get("enum"))):
-        yield "one of " + listed((to_text(one) for one in choices if one is not None), "or")
+        yield "one of " + listed(
+            (to_text(choice) for choice in choices if choice is not None), "or"
+        )
     if schema.get("default") is not None:
         yield f"default {_one_line(schema['default'])}"
 

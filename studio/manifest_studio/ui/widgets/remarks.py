@@ -14,13 +14,14 @@ from manifest_studio.design.preview.tokens import estimate_tokens
 from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
-from manifest_studio.ui.session.view import View, attempt, go_to, show_page, slowly
-from manifest_studio.ui.widgets import controls, tabs
+from manifest_studio.ui.session.actions import attempt, run_slowly
+from manifest_studio.ui.session.navigation import go_to, show_tab
+from manifest_studio.ui.session.pages import ReviewTab, TryTab
+from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import second_readings
 from manifest_studio.workspace.second_readings import Remark
-
-TAB = "Second reader"
 
 
 def beside(view: View, address: Address) -> None:
@@ -28,7 +29,7 @@ def beside(view: View, address: Address) -> None:
         return
     # It stays when a remark lapses, so that the fields below are not drawn anew under the cursor.
     with st.container(gap="xsmall"):
-        for remark in (one for one in stored if one.holds_for(view.draft)):
+        for remark in (remark for remark in stored if remark.holds_for(view.draft)):
             st.html(_as_note(view, remark))
             with st.container(horizontal=True, gap="xsmall"):
                 if remark.suggestion is not None:
@@ -88,7 +89,7 @@ def _asking(view: View) -> None:
         return
     if not known:
         st.caption("No assistant is set up. It is the same one that the trial uses.")
-        controls.button("Go to the trial", on_click=_open, args=("try", "Trial"))
+        controls.button("Go to the trial", on_click=show_tab, args=(TryTab.TRIAL,))
     tokens = round(estimate_tokens(asking.Request.of(view.draft).whole), -2) if known else 0
     for assistant in known.values():
         st.caption(
@@ -98,24 +99,24 @@ def _asking(view: View) -> None:
         controls.button(
             f"Ask {literal(assistant.name)} to read it",
             key=f"read-{assistant.name}",
-            on_click=slowly,
+            on_click=run_slowly,
             args=("Waiting for the assistant", partial(asking.ask, view.editing, assistant)),
         )
 
 
 def _as_note(view: View, remark: Remark) -> Html:
-    own, *others = remark.passages
+    subject, *others = remark.passages
     return note(
         "suggestion",
         tag("p", tag("strong", f"{remark.model} (a model)"), " remarks on:", css="ms-quiet"),
-        prose(own.quote, css="ms-quote"),
+        prose(subject.quote, css="ms-quote"),
         prose(remark.comment),
         *(
             join_html(
-                tag("p", f"Compare {label(other.address, view.draft)}:", css="ms-quiet"),
-                prose(other.quote, css="ms-quote"),
+                tag("p", f"Compare {label(passage.address, view.draft)}:", css="ms-quiet"),
+                prose(passage.quote, css="ms-quote"),
             )
-            for other in others
+            for passage in others
         ),
     )
 
@@ -160,9 +161,4 @@ def _button(words: str, remark: Remark, action: Callable[[], None]) -> None:
 
 
 def _open_in_review() -> None:
-    _open("review", TAB)
-
-
-def _open(page: str, tab: str) -> None:
-    show_page(page)
-    tabs.show(page, tab)
+    show_tab(ReviewTab.SECOND_READER)

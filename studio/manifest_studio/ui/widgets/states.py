@@ -10,8 +10,8 @@ from manifest_studio.common.markup import Html, tag
 
 def counts(findings: Iterable[Finding]) -> list[int]:
     """Gives the numbers of errors, warnings and suggestions, less those that are accepted."""
-    found = Counter(finding.severity for finding in findings if not finding.accepted_because)
-    return [found[severity] for severity in SEVERITIES]
+    by_severity = Counter(finding.severity for finding in findings if not finding.accepted_because)
+    return [by_severity[severity] for severity in SEVERITIES]
 
 
 def chips(findings: Iterable[Finding]) -> Html:

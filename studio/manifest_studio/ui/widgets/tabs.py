@@ -1,57 +1,64 @@
-"""A page's tabs. Only the open one is drawn, because every widget slows each redraw."""
+"""A page's tabs are drawn here. Only the open one is filled, because each widget slows a redraw."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamlit as st
 
-if TYPE_CHECKING:
-    from manifest_studio.ui.session.view import View
+from manifest_studio.ui.session.navigation import location
+from manifest_studio.ui.session.pages import Page, Tab, page_of
+from manifest_studio.ui.session.state import has_widget, replace_state, state_of
+from manifest_studio.ui.session.view import View
 
-_PLACES = 3
-
-
-class _Strip(NamedTuple):
-    number: int
-    titles: list[str]
-    first: str
-    place: int
-    """Other titles go to another place. A browser fills a new strip with the tabs that were in its
-    place until the new ones arrive, and would open whichever of those has the wanted position."""
+_SLOTS = 3
 
 
-def draw(
-    view: "View", page: str, tabs: Mapping[str, Callable[["View"], None]], first: str = ""
-) -> None:
-    """`first` is the tab that opens on coming to the page, if not the leftmost."""
-    titles, wanted = list(tabs), st.session_state.get(f"wanted-{page}-tab")
-    strip: _Strip = st.session_state.get(f"{page}-strip", _Strip(0, [], "", -1))
-    is_drawn = f"{page}-tabs-{strip.number}" in st.session_state
-    if not is_drawn or strip.titles != titles or (wanted in tabs and wanted != open_on(page)):
+class TabContent(NamedTuple):
+    label: str
+    draw: Callable[[View], None]
+
+
+@dataclass(frozen=True)
+class _Strip:
+    """Describes the `st.tabs` widget that a page last drew."""
+
+    number: int = 0
+    labels: list[str] = field(default_factory=list)
+    first_label: str = ""
+    slot: int = -1
+    """Other labels go to another slot. A browser fills a new strip with the tabs that were in its
+    slot until the new ones arrive, and would open whichever of those has the wanted position."""
+
+    def key(self, page: Page) -> str:
+        return f"{page}-tabs-{self.number}"
+
+
+def draw(view: View, tabs: Mapping[Tab, TabContent], first: Tab | None = None) -> None:
+    """Draws a page's tabs. `first` opens on coming to the page, in place of the leftmost."""
+    page, here = page_of(next(iter(tabs))), location()
+    labels = [content.label for content in tabs.values()]
+    wanted, current = here.wanted_tabs.get(page), here.open_tabs.get(page)
+    strip = state_of(_Strip, page)
+    is_drawn = has_widget(strip.key(page))
+    if not is_drawn or strip.labels != labels or (wanted in tabs and wanted != current):
         # A new widget, because a message on its way would put the old one back as it was.
-        preferred = wanted, open_on(page) if is_drawn else first, *titles
-        first = str(next(title for title in preferred if title in titles))
-        place = (strip.place + (strip.titles != titles)) % _PLACES
-        strip = _Strip(strip.number + 1, titles, first, place)
-        st.session_state[f"{page}-strip"] = strip
-        st.session_state[f"{page}-tab"] = first
-    st.session_state.pop(f"wanted-{page}-tab", None)
-    key = f"{page}-tabs-{strip.number}"
-    for place in range(_PLACES):
-        if place == strip.place:
-            drawn = st.tabs(titles, default=strip.first, key=key, on_change="rerun")
+        preferred = wanted, current if is_drawn else first, *tabs
+        opening = next(tab for choice in preferred for tab in tabs if tab == choice)
+        slot = (strip.slot + (strip.labels != labels)) % _SLOTS
+        strip = _Strip(strip.number + 1, labels, tabs[opening].label, slot)
+        replace_state(strip, page)
+        here.open_tabs[page] = opening
+    here.wanted_tabs.pop(page, None)
+    for slot in range(_SLOTS):
+        if slot == strip.slot:
+            containers = st.tabs(
+                labels, default=strip.first_label, key=strip.key(page), on_change="rerun"
+            )
         else:
             st.empty()
-    for tab, (title, draw_tab) in zip(drawn, tabs.items(), strict=True):
-        if tab.open:
-            st.session_state[f"{page}-tab"] = title
-            with tab:
-                draw_tab(view)
-
-
-def open_on(page: str) -> str:
-    return str(st.session_state.get(f"{page}-tab", ""))
-
-
-def show(page: str, tab: str) -> None:
-    st.session_state.update({"page": page, f"wanted-{page}-tab": tab})
+    for container, (tab, content) in zip(containers, tabs.items(), strict=True):
+        if container.open:
+            here.open_tabs[page] = tab
+            with container:
+                content.draw(view)

@@ -6,7 +6,10 @@ from dataclasses import replace
 import streamlit as st
 
 from manifest_studio.design.draft import digest_of
-from manifest_studio.ui.session.view import View, attempt, focus_on
+from manifest_studio.ui.session.actions import attempt
+from manifest_studio.ui.session.navigation import focus_on
+from manifest_studio.ui.session.state import widget_value
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.workspace import unsent
 
@@ -63,7 +66,7 @@ def signed(
         # The name may have been given since this page was drawn.
         person = view.person if view.person.name else view.workspace.person(view.person.id)
         if not person.name:
-            person = view.workspace.named(person, st.session_state.get(f"name-{place}", ""))
+            person = view.workspace.named(person, widget_value(f"name-{place}", ""))
         work(replace(view, person=person))
         for box in boxes:
             box.forget()

@@ -154,7 +154,7 @@ def _facts(table: PlannedTable, summary: TableSummary) -> Iterator[Html]:
 
 
 def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> None:
-    tabs = [(own.name, own.tab or own.name) for own in table.found.sheets]
+    tabs = [(alike.name, alike.tab or alike.name) for alike in table.found.sheets]
     names = [name for name, _ in tabs]
     position = names.index(sheet.name)
 

@@ -10,7 +10,8 @@ from manifest_studio.common.markup import tag
 from manifest_studio.ingest.downloads import download, table_address
 from manifest_studio.people import Role
 from manifest_studio.ui.data.adding.pending import PendingLoad
-from manifest_studio.ui.session.view import View, slowly
+from manifest_studio.ui.session.actions import run_slowly
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import action
 from manifest_studio.ui.widgets.writing import TextBox
@@ -50,7 +51,7 @@ def _address(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "A file on your website, or a PxWeb saved query. Later releases come from there too."
         box.draw("Or give its address", placeholder=hint, is_short=True)
-        controls.button("Fetch the file", on_click=slowly, args=("Fetching", fetch))
+        controls.button("Fetch the file", on_click=run_slowly, args=("Fetching", fetch))
 
 
 def _chip(name: str) -> str:

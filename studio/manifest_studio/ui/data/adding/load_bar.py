@@ -10,7 +10,7 @@ from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
-from manifest_studio.ui.session.view import slowly
+from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 
@@ -40,7 +40,7 @@ def draw_load(
             key=pending.key("load"),
             type="primary",
             disabled=bool(waiting),
-            on_click=slowly,
+            on_click=run_slowly,
             args=("Loading", load),
         )
         if proposal and proposal.failure and not waiting:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-import streamlit as st
-
 from manifest_studio.catalog.contents import data_folder
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import digest_of
@@ -28,6 +26,7 @@ from manifest_studio.ingest.sheet_view.answers import (
 from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.ui.data.adding.proposal import Proposal
+from manifest_studio.ui.session.state import replace_state, state_of
 from manifest_studio.ui.session.view import View
 
 
@@ -98,11 +97,10 @@ class PendingLoad:
 
     @staticmethod
     def of(view: View) -> "PendingLoad":
-        pending: PendingLoad = st.session_state.setdefault(_state_key(view), PendingLoad())
-        return pending
+        return state_of(PendingLoad, view.project.id)
 
     def start_afresh(self, view: View, loaded: Loaded) -> None:
-        st.session_state[_state_key(view)] = PendingLoad(loaded=loaded)
+        replace_state(PendingLoad(loaded=loaded), view.project.id)
 
     def key(self, *identity: object) -> str:
         """The name of a control that belongs to this load and to no other."""
@@ -199,7 +197,3 @@ class PendingLoad:
 
     def open_card(self, table: str, sheet: str = "") -> None:
         self.card, self.refusal = OpenCard(table, sheet, self.card.visit + 1), ""
-
-
-def _state_key(view: View) -> str:
-    return f"pending-load-{view.project.id}"

@@ -36,7 +36,9 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
             ):
                 _rows(pending, groups, names)
         return
-    proposed = [own for group in still_open for own in group.questions if own.proposal]
+    proposed = [
+        question for group in still_open for question in group.questions if question.proposal
+    ]
     with st.container(border=True, key="open-questions", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(tag("h2", f"{counted(len(still_open), 'question')} to answer", css="ms-title"))
@@ -53,9 +55,13 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
 def _accept(pending: PendingLoad, questions: list[TableQuestion], seen: LoadDecisions) -> None:
     """An answer that was typed just before the click is kept."""
     untouched = (
-        own for own in questions if pending.decisions.answer_to(own) == seen.answer_to(own)
+        question
+        for question in questions
+        if pending.decisions.answer_to(question) == seen.answer_to(question)
     )
-    pending.answer("accepting the proposals", [(own, own.proposal) for own in untouched])
+    pending.answer(
+        "accepting the proposals", [(question, question.proposal) for question in untouched]
+    )
 
 
 def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, str]) -> None:
@@ -80,7 +86,7 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
     value = group.answer or question.proposal
 
     def answer(text: str) -> None:
-        pending.answer("your answer", [(own, text) for own in group.questions])
+        pending.answer("your answer", [(alike, text) for alike in group.questions])
 
     if options := dict(question.options):
         if len(options) == 1 and group.answer:

@@ -10,7 +10,9 @@ from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ui.data.adding.pending import AwaitedRelease, PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
 from manifest_studio.ui.session.data_place import DataPlace, Section
-from manifest_studio.ui.session.view import View, show_data, show_page
+from manifest_studio.ui.session.navigation import show_data, show_page
+from manifest_studio.ui.session.pages import Page
+from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 
@@ -53,4 +55,4 @@ def after_loading(view: View, report: LoadReport) -> None:
                 table_of(series[first]), Section.SERIES if is_own else Section.NOTES, first
             )
             controls.button(label, on_click=show_data, args=(place,))
-        controls.button("Try the tools", on_click=show_page, args=("try",))
+        controls.button("Try the tools", on_click=show_page, args=(Page.TRY,))

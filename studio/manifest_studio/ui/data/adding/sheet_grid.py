@@ -74,7 +74,9 @@ def _correct(
     pending: PendingLoad, offered: list[Correction], subject: str, label: str, text: str
 ) -> None:
     pending.refusal = ""
-    action = next(own for own in offered if (own.subject, own.label) == (subject, label))
+    action = next(
+        action for action in offered if (action.subject, action.label) == (subject, label)
+    )
     try:
         request = action.change(pending.decisions.request, text)
     except ExplainedError as error:
