@@ -1,3 +1,7 @@
-"""The pages: the only code that imports Streamlit."""
+"""This folder holds the pages, and is the only one that imports Streamlit.
+
+Each page has a folder with a `page.py`. `frame` surrounds them, `widgets` holds what they share,
+`session` holds their state and carries out their commands, and `web` holds the HTTP routes.
+"""
 
 __all__ = ["launch"]

@@ -1,4 +1,4 @@
-"""One run of the studio: who is here, which project, which page."""
+"""Each run of the studio finds who is here, carries out their commands, and draws their page."""
 
 import time
 from collections.abc import Callable
@@ -113,7 +113,7 @@ def _page(view: View, page: Page) -> None:
 
 
 def _menu(view: View, page: Page) -> None:
-    """Not st.navigation, which drops the last key presses on a click and slows every run."""
+    """Draws the menu. st.navigation drops the last key presses on a click, and is slower."""
     links = [
         action(
             entry.label,

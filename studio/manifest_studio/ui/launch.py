@@ -1,4 +1,4 @@
-"""Starting the studio."""
+"""Starts the studio's web server on a workspace."""
 
 import os
 import platform
@@ -117,7 +117,7 @@ def _free_port(host: str, asked: int | None) -> int:
 
 
 def _bundled_config() -> dict[str, Any]:
-    """Less what the operator set in the environment, which these would otherwise override."""
+    """Returns the bundled options, less those that the operator set in the environment."""
     sections = tomllib.loads(bundled.STREAMLIT_CONFIG.read_text(encoding="utf-8"))
     options = {
         ".".join(map(str, path)): value

@@ -1,3 +1,3 @@
-"""The parts of the Data page: the list, an open table, and the ways to bring data."""
+"""The Data page lists what the office publishes, opens a table, and takes in new data."""
 
 __all__ = ["page", "search"]

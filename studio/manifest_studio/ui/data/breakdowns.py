@@ -1,4 +1,4 @@
-"""Each breakdown of a table: which code is its total, and whether a model can ask for it."""
+"""Lets an officer name each breakdown's total, and offer the breakdown as an input."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""The JSON APIs and MCP servers that answer tools."""
+"""Lists and edits the JSON APIs and MCP servers that answer tools."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Loading documents, and the sections that the search will find in them."""
+"""Loads documents, and shows the sections that the search will find in them."""
 
 import tempfile
 from contextlib import closing

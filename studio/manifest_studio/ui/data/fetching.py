@@ -1,4 +1,4 @@
-"""The button that loads a table's next release, and what came of fetching."""
+"""Fetches a table's next release, and shows what came of it."""
 
 import tempfile
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ _MOST_UNCHANGED_NAMED = 2
 
 @dataclass
 class _News:
-    """What the last press brought. Files that did not fit stay in its folder."""
+    """Holds the reports of the last fetch. Files that did not fit stay in its folder."""
 
     fetched: list[FetchReport] = field(default_factory=list)
     revision: int = 0
@@ -76,7 +76,7 @@ def _refresh(view: View, table: PublishedTable) -> None:
 
 
 def fetch(view: View, table_id: str | None) -> None:
-    """Takes one table, or None for all that have an address."""
+    """Fetches one table or, given None, all that have an address."""
 
     def work() -> None:
         folder, only = tempfile.TemporaryDirectory(), None if table_id is None else [table_id]
@@ -113,7 +113,7 @@ def _look_at(view: View, table_id: str) -> None:
 
 
 def draw_news(view: View, table_id: str = "") -> None:
-    """Shows it all until the next change, and a file that does not fit until it is looked at."""
+    """Shows the reports until the next change, and a misfit file until it is looked at."""
     news = _news_in(view)
     relevant = (f for f in news.fetched if not table_id or table_id in f.table_ids)
     shown = [fetched for fetched in relevant if news.revision == view.revision or fetched.file]

@@ -1,4 +1,4 @@
-"""The Add figures tab: bringing files as they are, confirming how they are read, and loading."""
+"""The Add figures tab takes files as they are, confirms how they are read, and loads them."""
 
 import tempfile
 from collections.abc import Iterator
@@ -100,7 +100,7 @@ def _proposed(view: View, pending: PendingLoad) -> tuple[Proposal, list[TableQue
 
 
 def _relevant(groups: list[QuestionGroup], proposal: Proposal | None) -> list[QuestionGroup]:
-    """Of a table that is left out, only the answer that left it out is still shown."""
+    """Drops the questions about tables that are left out, except the one that left each out."""
     wanted = {"", *(proposal.summaries if proposal else ())}
     keys = {table.key for table in proposal.load.tables} if proposal else set()
     return [

@@ -1,4 +1,4 @@
-"""The list of what the office publishes: its tables, services and documents."""
+"""Lists what the office publishes: its tables, services and documents."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the long lists of the Data page share: links, a search box and pages."""
+"""The long lists of the Data page share these links, search box and page numbers."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -21,7 +21,7 @@ _Item = TypeVar("_Item")
 
 
 def link(view: View, place: DataPlace, *children: str, css: str = "", **attributes: str) -> Html:
-    """A link for `markup`. It also opens in a tab of its own."""
+    """Returns a link for `markup`, which can also be opened in a browser tab of its own."""
     query = place.as_query()
     href = f"{view.link_to(Page.DATA)}&{urlencode({'tab': place.tab, **query})}"
     pressed = compact([_OPEN, urlencode(query)])
@@ -60,7 +60,7 @@ def search_words(label: str, key: str) -> list[str]:
 
 
 def page_of(rows: Sequence[_Item], size: int, key: str, showing: int = 0) -> Sequence[_Item]:
-    """Draws the page numbers if there are several. They start at the row `showing`."""
+    """Draws any page numbers, and returns the open page's rows. It starts at the row `showing`."""
     if (pages := -(-len(rows) // size)) < 2:
         return rows
     number = st.pagination(

@@ -1,4 +1,4 @@
-"""The data that the tools answer from, starting with what the office publishes."""
+"""The Data page shows the data that the tools answer from, starting with the tables."""
 
 from collections.abc import Callable
 

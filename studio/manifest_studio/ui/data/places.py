@@ -1,4 +1,4 @@
-"""The list of places, or of a breakdown's codes: labels, spellings, parents and merging."""
+"""Edits the labels, spellings and parents of the places, or of a breakdown's codes."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Choosing the whole country, and merging codes that are one."""
+"""Lets an officer choose the whole country, and merge codes that mean the same."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -47,6 +47,8 @@ class _ProposalList:
 
 @dataclass(frozen=True)
 class Merging:
+    """Draws the proposed merges of one code list, and the form that confirms one."""
+
     view: View
     codelist: str
     codes: Mapping[str, SeriesRecord]

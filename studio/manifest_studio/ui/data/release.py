@@ -1,4 +1,4 @@
-"""Where a table's next release comes from, and when."""
+"""Edits where a table's next release comes from, and when it is due."""
 
 from functools import partial
 

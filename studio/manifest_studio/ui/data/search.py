@@ -1,4 +1,4 @@
-"""Trying a search as an assistant would, and mending it."""
+"""The Search tab tries a search as an assistant would, and offers ways to mend it."""
 
 from collections.abc import Callable
 from enum import StrEnum

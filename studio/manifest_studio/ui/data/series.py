@@ -1,4 +1,4 @@
-"""The series of a table, and the open one's chart and form."""
+"""Lists the series of a table, and draws the open one's chart and form."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The fields of a series in an officer's words, and a form of them that one button saves."""
+"""Names the fields of a series in an officer's words, and draws them as a form."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -16,6 +16,8 @@ from manifest_studio.ui.widgets.writing import TextBox
 
 
 class Field(NamedTuple):
+    """Says how a field of a series is labelled and drawn."""
+
     title: str
     hint: str
     is_short: bool = True
@@ -52,13 +54,13 @@ def wanted_series_field() -> str:
 
 
 class Form:
-    """What is typed is kept, and enters the draft when it is saved."""
+    """Keeps what is typed in some fields of a series, and writes it to the draft on Save."""
 
     def __init__(self, view: View, names: Iterable[str], *identity: str) -> None:
         self.boxes = {name: TextBox(view, *identity, name) for name in names}
 
     def draw(self, texts: Mapping[str, str | None]) -> None:
-        """A text is None where the series that the form stands for differ."""
+        """Draws the fields. A text is None where the form stands for series that differ in it."""
         controls.in_two_columns(
             [partial(self._box, name, texts.get(name, "")) for name in self.boxes]
         )
@@ -75,7 +77,7 @@ class Form:
         return {name: text for name, text in texts if text is not None}
 
     def save(self, subject: str, write: Callable[[str, SeriesRecord], None]) -> None:
-        """`write` takes the name of the step, and what was typed."""
+        """Calls `write` with the name of the step and what was typed, then empties the boxes."""
         typed = self.typed
         changed = listed(FIELDS[name].title.lower() for name in typed) or "sources"
         write(f"Changed the {changed} of {subject}", typed)
@@ -90,7 +92,7 @@ class Form:
 def decimals_field(
     view: View, key: str, text: str | None, on_change: Callable[[SeriesRecord], None]
 ) -> None:
-    """`text` is None where the series differ."""
+    """Draws the choice of decimals. `text` is None where the series differ."""
 
     def choose(count: str | None) -> None:
         if count is not None:

@@ -1,4 +1,4 @@
-"""Connecting to an SDMX service."""
+"""Connects dataflows of an SDMX service to the project."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -107,7 +107,7 @@ def _pick(view: View, service: Service, dataflows: _Dataflows) -> None:
 
 
 def _confirmed(listed: ListedDataflow, structure: DataflowStructure) -> DataflowStructure:
-    """Read at the press, which may come before the page is redrawn for the last choice."""
+    """Reads the chosen roles at the press, which may come before the redraw for the last choice."""
     keys = {role: f"{role}-{listed}" for role in (*_ROLES, "time")}
     roles: dict[str, Any] = {
         role: widget_value(key, "") for role, key in keys.items() if has_widget(key)

@@ -1,4 +1,4 @@
-"""One published table: what it is, its findings, and its sections."""
+"""Draws one published table: its heading, its findings and its sections."""
 
 from collections.abc import Callable
 

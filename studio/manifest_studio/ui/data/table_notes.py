@@ -1,4 +1,4 @@
-"""What holds for all the series of a table: its title, footnotes, sources and decimals."""
+"""Edits what all the series of a table share: its title, footnotes, sources and decimals."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ _NAMES = ("measurement_unit", "periodicity", *_PROVENANCE, "footnotes", "sources
 
 
 def mends_the_wanted_field(contents: Contents, table: PublishedTable) -> bool:
-    """A finding names one series. Where all of them lack the field, it is filled in once."""
+    """Tells whether all the table's series lack the field that a finding has led to."""
     name = wanted_series_field()
     return name in _PROVENANCE and published_tables.shared_text(contents, table, name) == ""
 

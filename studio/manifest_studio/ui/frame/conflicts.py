@@ -1,4 +1,4 @@
-"""Two values for one field: both are shown, and a person chooses."""
+"""Shows both values when two people have changed one field, so that a person can choose."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Where a person is: the project, page, item and tab. The browser's address holds it too."""
+"""Keeps the browser's address in step with the open project, page, item and tab."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ from manifest_studio.workspace import ProjectEntry, Workspace
 
 
 def project(workspace: Workspace) -> ProjectEntry:
-    """The one asked for, even if it is removed. For none, or an unknown one, the latest."""
+    """Returns the project that was asked for, even if it is removed, or else the latest."""
     here = location()
     if here.query is None:
         _visit(sign_in.place_asked_for())
@@ -43,7 +43,7 @@ def _visit(address: Mapping[str, str]) -> None:
 
 
 def keep_in_address(view: View, page: Page) -> None:
-    """So that a reload comes back to the same place, and Back to the one before."""
+    """Writes the place to the address, so that a reload returns to it and Back to the last."""
     commands.offer("address", lambda command: _visit(command["value"]))
     address = {"project": view.project.id, "page": page.value, "item": "/".join(view.item)}
     if tab := location().open_tabs.get(page):

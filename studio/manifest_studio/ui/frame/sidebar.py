@@ -1,4 +1,4 @@
-"""The open project: its name, undo and redo, its tools, and the state of its check."""
+"""The sidebar shows the project's name, Undo and Redo, its tools, and the state of its check."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Who is at the browser."""
+"""Finds out who is at the browser, and asks them to sign in where that is needed."""
 
 import logging
 import os
@@ -21,7 +21,7 @@ from manifest_studio.workspace import Workspace, operator_log
 
 
 def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
-    """What st.login needs."""
+    """Returns the secrets that st.login needs."""
     if not settings.oidc:
         return {}
     key_file = workspace / "cookie.key"  # kept, so that a restart signs nobody out
@@ -40,7 +40,7 @@ def login_secrets(settings: Settings, workspace: Path) -> dict[str, Any]:
 
 
 def visitor(workspace: Workspace, settings: Settings) -> Person | None:
-    """None, with the page saying why, for someone who may see nothing."""
+    """Returns the person, or draws why they may see nothing and returns None."""
     if not settings.has_sign_in:
         return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
     if settings.oidc:
@@ -81,7 +81,7 @@ class _Refusal:
 
 
 def _record_refusal(cause: str, account: str | None = None) -> None:
-    """Once for each visit, however often its page is drawn."""
+    """Logs a refusal once for each visit, however often its page is drawn."""
     refusal = state_of(_Refusal)
     if not refusal.is_recorded:
         refusal.is_recorded = True
@@ -94,7 +94,7 @@ def sign_out_button(settings: Settings) -> None:
 
 
 def place_asked_for() -> dict[str, str]:
-    """From the address or, since signing in drops that, from the link that led to signing in."""
+    """Returns the address's parameters or, after a sign-in, those of the link that led to it."""
     return st.query_params.to_dict() or dict(
         parse_qsl(unquote(st.context.cookies.get(RETURN_COOKIE, "")))
     )

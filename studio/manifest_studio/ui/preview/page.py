@@ -1,4 +1,4 @@
-"""The whole tool list, as each model gets it."""
+"""Draws the whole tool list as each model gets it, with what is lost and what it costs."""
 
 import pandas as pd
 import streamlit as st

@@ -1,4 +1,4 @@
-"""Bringing in tools from another format, an API's description or a running server."""
+"""The Import tab takes tools from another format, an API's description or a running server."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ from manifest_studio.ui.widgets.writing import TextBox
 
 
 class _Origin(StrEnum):
+    """Says where the tools to import come from."""
+
     FILE = "file"
     PASTED = "pasted"
     ADDRESS = "address"
@@ -186,7 +188,7 @@ def _buttons(
     view: View, imported: ImportedTools, lists: dict[str, list[ImportedTool]], address_key: str
 ) -> None:
     def chosen() -> Draft:
-        """Read at the press, which may come before the page is redrawn for the last pick."""
+        """Reads the picks at the press, which may come before the redraw for the last one."""
         return imported.draft(_picked(lists), widget_value(address_key, ""))
 
     def as_new() -> None:

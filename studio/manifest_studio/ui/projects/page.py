@@ -1,4 +1,4 @@
-"""Switching between projects, and starting one."""
+"""Lists the projects, and offers the ways to start one."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Comparing the draft with a server that is running."""
+"""Compares the draft with a server that is running."""
 
 import streamlit as st
 

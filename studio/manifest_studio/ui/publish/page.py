@@ -1,4 +1,4 @@
-"""Whether the draft is ready, and the one button that publishes it."""
+"""Shows whether the draft is ready, and draws the button that publishes it."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The office's repository: choosing it, taking in its edits, and opening a project from it."""
+"""Lets an officer choose the office's repository, take in its edits, and open a project from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

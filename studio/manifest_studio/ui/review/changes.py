@@ -1,4 +1,4 @@
-"""The draft against what was last published, and the decision on it."""
+"""The Changes tab compares the draft with the last publication, and takes the decision on it."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Comment threads, as the editor, the review and the meeting all show them."""
+"""Draws comment threads for the editor, the review and the meeting."""
 
 import streamlit as st
 

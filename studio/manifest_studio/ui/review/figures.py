@@ -1,4 +1,4 @@
-"""A table's changed figures, as the review, the meeting and the history all show them."""
+"""Draws a table's changed figures for the review, the meeting and the history."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""Who changed what, any two states side by side, and going back."""
+"""The History tab shows who changed what, compares any two states, and restores one."""
 
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -29,6 +29,8 @@ _NOW = 0
 
 @dataclass(frozen=True)
 class _Listing:
+    """Holds how many entries of the history are listed."""
+
     length: int = _ENTRIES_AT_ONCE
 
 
@@ -76,7 +78,8 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
     states = {entry.after: f"{entry.number}. {entry.label} ({_who(entry)})" for entry in entries}
     states |= {
         publication.revision: (
-            f"Version {publication.version}, as published on {format_time(publication.published_at)}"
+            f"Version {publication.version}, "
+            f"as published on {format_time(publication.published_at)}"
         )
         for publication in view.review.publications
     }

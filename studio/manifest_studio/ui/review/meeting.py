@@ -1,4 +1,4 @@
-"""One tool or table at a time, large enough for a projector."""
+"""The Meeting tab shows one tool or table at a time, large enough for a projector."""
 
 from dataclasses import dataclass
 from functools import partial

@@ -1,4 +1,4 @@
-"""Reviewing together."""
+"""Draws the tabs of the Review page."""
 
 from manifest_studio.ui.review import changes, history, meeting, spreadsheet
 from manifest_studio.ui.session.pages import ReviewTab, Tab

@@ -1,4 +1,4 @@
-"""What should give an approver pause, shown wherever the draft can be approved."""
+"""Shows what should give an approver pause, wherever the draft can be approved."""
 
 from itertools import islice
 

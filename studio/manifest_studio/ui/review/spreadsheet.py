@@ -1,4 +1,4 @@
-"""The wording as a spreadsheet for colleagues, and their changes on the way back."""
+"""Offers the wording as a spreadsheet for colleagues, and takes their changes back in."""
 
 import streamlit as st
 
@@ -54,7 +54,7 @@ def changes_in(view: View, data: bytes, name: str) -> None:
             st.html(word_diff_html(change.present, change.new))
 
     def taken() -> list[wording.Rewording]:
-        """Read again at the press, which may come before the page is redrawn for the last tick."""
+        """Reads the ticks at the press, which may come before the redraw for the last one."""
         return [change for key, change in keys.items() if widget_value(key, False)]
 
     apply = view.edit(f"Applied {name}", lambda draft: wording.apply_rewordings(draft, taken()))

@@ -1,4 +1,4 @@
-"""Carrying out what a person did in the browser: each command once, whole and in order.
+"""Carries out what a person did in the browser: each command once, whole and in order.
 
 A browser repeats a command until it has the reply. An entry in a field names its own target, so it
 holds across a restart. Any other command names a control and the drawing of the page that the
@@ -31,6 +31,8 @@ _DRAWINGS_KEPT = 16
 
 
 class Command(TypedDict):
+    """Describes one thing that a person did, as assets/outbox.js sends it."""
+
     id: str
     target: dict[str, Any]
     value: Any
@@ -45,12 +47,16 @@ Handler = Callable[[Command], object]
 
 
 class Batch(TypedDict):
+    """Holds all the commands to which a browser has no reply yet."""
+
     number: int
     commands: list[Command]
 
 
 @dataclass
 class _Session:
+    """Holds the handlers of a session's recent drawings, and its replies to commands."""
+
     drawings: dict[str, dict[str, Handler]] = field(default_factory=dict)
     """The handlers of each recent drawing, the oldest first."""
     replies: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -87,7 +93,7 @@ def replies() -> dict[str, dict[str, str]]:
 
 
 def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any) -> None:
-    """Slow work shows in the container `progress` that it is busy."""
+    """Runs the batch's new commands. Slow work shows a spinner in the container `progress`."""
     session = _session()
     # A browser never sends a command again once it has left it out.
     sent = {command["id"]: command for command in batch["commands"]}
@@ -136,7 +142,7 @@ def _do_slow_work(progress: Any) -> None:
 
 
 def _uninterrupted(work: Callable[[], None]) -> None:
-    """On any message from the browser, Streamlit abandons its own thread's work half done."""
+    """Runs the work on another thread, since Streamlit abandons its own on any new message."""
     outcome: Future[None] = Future()
 
     def run() -> None:

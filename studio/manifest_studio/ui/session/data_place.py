@@ -1,4 +1,4 @@
-"""What is open on the Data page. The browser's address holds it too."""
+"""Remembers what is open on the Data page, which the browser's address holds too."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
@@ -10,7 +10,7 @@ from manifest_studio.ui.session.state import replace_state, state_of
 
 
 class Section(StrEnum):
-    """A part of an open table, or a form that stands in place of the list."""
+    """Names a part of an open table, or a form that stands in place of the list."""
 
     SERIES = "series"
     NOTES = "notes"
@@ -23,7 +23,7 @@ class Section(StrEnum):
 
 @dataclass(frozen=True)
 class DataPlace:
-    """With nothing in it, it is the list."""
+    """Names what is open on the Data page. With every field empty, that is the list of tables."""
 
     table: str = ""
     section: str = ""
@@ -37,7 +37,7 @@ class DataPlace:
 
     @classmethod
     def from_address(cls, address: Address) -> "DataPlace":
-        """Takes the address of a finding on the data."""
+        """Returns the place where a finding with this address is mended."""
         match address[1:]:
             case (_, "codes", codelist, *_):
                 return cls(codelist=codelist)

@@ -13,7 +13,7 @@ from manifest_studio.design.edits import EditRefused
 
 
 class Uploads:
-    """The files that one browser tab has sent. Only that tab is told the token."""
+    """Holds the files that one browser tab has sent. Only that tab is told the token."""
 
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe()
@@ -36,7 +36,7 @@ class Uploads:
         return receipt
 
     def take(self, sent: Iterable[tuple[str, str]]) -> dict[str, Path]:
-        """By their names, which never become part of a path. A repeated name gets a number."""
+        """Returns files by name, numbering a repeated one. A name never enters a path."""
         paths: dict[str, Path] = {}
         for number, (receipt, name) in enumerate(sent, start=1):
             if (path := self._files.pop(receipt, None)) is None:

@@ -1,4 +1,4 @@
-"""What one run of a page works with, and how it asks for something to be done."""
+"""Every function that draws a page is given a `View`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ from manifest_studio.workspace.editing import Conflict, Editing
 
 @dataclass(frozen=True)
 class View:
+    """Holds the person, the project and the revision that one drawing of a page shows."""
+
     workspace: Workspace
     settings: Settings
     person: Person
@@ -45,11 +47,11 @@ class View:
         return Review(self.editing, self.settings, self.revision)
 
     def key(self, *identity: object) -> str:
-        """The name of a control that belongs to this project."""
+        """Returns the key of a control that belongs to this project."""
         return f"control-{digest_of([self.project.id, *identity])[:16]}"
 
     def file_name(self, stem: str, ending: str) -> str:
-        """For a download of the draft, whose name says so until it is published as it stands."""
+        """Returns a download's name, which says "draft" until it is published."""
         return f"{stem}{'.draft' if self.review.has_news else ''}.{ending}"
 
     def link_to(self, page: Page) -> str:
@@ -78,7 +80,7 @@ class View:
 
     @cached_property
     def item(self) -> Address:
-        """The tool, resource or prompt that is open, or the server's own details."""
+        """Returns the address of the open tool, resource or prompt, or of the server."""
         item = location().item
         if item == SERVER or (
             len(item) == 2 and item[0] in NAME_KEYS and item[1] in self.draft.keys(item[0])
@@ -89,7 +91,7 @@ class View:
     def edit(
         self, what: str, edit: Callable[[Draft], Draft], then_open: Address = ()
     ) -> Callable[[], None]:
-        """A button's callback that edits the draft."""
+        """Returns a button's callback that edits the draft."""
 
         def work() -> None:
             self.editing.apply(what, edit)

@@ -1,3 +1,3 @@
-"""The forms of the Tools page."""
+"""The Tools page edits the tools, resources, prompts and the server's own details."""
 
 __all__ = ["page"]

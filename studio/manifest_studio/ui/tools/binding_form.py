@@ -1,4 +1,4 @@
-"""What answers a tool, and which of its inputs feeds what."""
+"""Edits what answers a tool, and which parameter each of its inputs feeds."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""The buttons that tools, inputs, resources and prompts share."""
+"""Draws the buttons that tools, inputs, resources and prompts share."""
 
 from collections.abc import Callable
 from functools import partial

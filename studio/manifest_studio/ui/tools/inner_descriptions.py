@@ -1,4 +1,4 @@
-"""The descriptions inside a nested schema, whose structure the forms leave as it is."""
+"""Edits the descriptions inside a nested schema, and leaves its structure as it is."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""A tool's inputs, and the example call that is made from them."""
+"""Edits a tool's inputs, and the example call that is made from them."""
 
 from functools import partial
 

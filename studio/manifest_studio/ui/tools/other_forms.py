@@ -1,4 +1,4 @@
-"""The server's own details, a resource, and a prompt template."""
+"""Draws the forms for the server's own details, a resource and a prompt template."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The editor: the form on the left, the findings and the model's view on the right."""
+"""The editor has the form on the left, and the findings and the model's view on the right."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The request to an API that answers a tool, and how its reply is read."""
+"""Edits the request to an API that answers a tool, and how its reply is read."""
 
 from dataclasses import dataclass
 from functools import partial

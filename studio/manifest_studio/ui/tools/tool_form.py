@@ -1,4 +1,4 @@
-"""A tool: its wording, and a tab for each of its other parts."""
+"""Draws a tool's wording, and a tab for each of its other parts."""
 
 from functools import partial
 

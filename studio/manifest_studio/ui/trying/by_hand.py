@@ -1,4 +1,4 @@
-"""A blind trial by a colleague, and a prompt to paste into any chat assistant."""
+"""Runs a blind trial with a colleague, or makes a prompt to paste into any chat assistant."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""One call from a form, and the answer as a person and as a model would see it."""
+"""Calls a tool from a form, and shows the answer as a person and as a model would see it."""
 
 import json
 from contextlib import suppress
@@ -88,7 +88,7 @@ def _arguments(view: View, tool: Tool, place: str) -> JsonObject:
 
 
 def _known_values(view: View, tool: Tool) -> dict[str, dict[str, str]]:
-    """The series and codes that an input can take, with their names."""
+    """Returns the series and codes that each input can take, with their names."""
     bound, known = view.draft.binding.of_tool(tool), {}
     with suppress(InputError), cache.opened(data_folder(view.workspace, view.draft)) as index:
         for name, tool_input in tool.inputs.items():

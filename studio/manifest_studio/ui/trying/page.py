@@ -1,4 +1,4 @@
-"""Calling a tool as a model would, and finding out what real models do."""
+"""Draws the tabs of the Try page."""
 
 from manifest_studio.ui.session.pages import Tab, TryTab
 from manifest_studio.ui.session.view import View

@@ -1,4 +1,4 @@
-"""The questions of the trial, edited in place or brought as a file."""
+"""Edits the questions of the trial in place, or takes them from a file."""
 
 import streamlit as st
 

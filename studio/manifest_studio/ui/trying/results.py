@@ -1,4 +1,4 @@
-"""One trial's results, beside an earlier trial's or another assistant's."""
+"""Shows one trial's results beside an earlier trial's or another assistant's."""
 
 from dataclasses import dataclass
 

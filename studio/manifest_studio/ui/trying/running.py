@@ -1,4 +1,4 @@
-"""Choosing assistants, starting a trial, and watching it."""
+"""The Trial tab sets up assistants, starts a trial, and shows its progress."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""What people asked the published server, with a remedy for each thing that it failed at."""
+"""Shows what people asked the published server, with a remedy for each failure."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -48,7 +48,7 @@ class _Verb(StrEnum):
 
 @dataclass
 class _Session:
-    """Kept for this visit only, and never in the workspace."""
+    """Holds the usage logs and what was done about them. They never enter the workspace."""
 
     usage: Usage | None = None
     uploader: int = 0

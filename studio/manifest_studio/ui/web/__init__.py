@@ -1,3 +1,3 @@
-"""The HTTP routes beside Streamlit's own, and the checks that every request passes."""
+"""This folder holds the HTTP routes beside Streamlit's own, and the checks on every request."""
 
 __all__ = ["access", "guard", "page_routes", "upload_route"]

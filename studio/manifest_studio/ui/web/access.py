@@ -1,4 +1,4 @@
-"""Who a request comes from, and whether their role allows its route."""
+"""Finds who a request comes from, and whether their role allows its route."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -67,7 +67,7 @@ class RoleCheck:
 
 
 def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, str]:
-    """The account and the name that an OIDC provider vouches for. Both are empty for nobody."""
+    """Returns the account and the name that an OIDC provider vouches for, or empty texts."""
     account = claims.get(settings.account_claim)
     # Another claim may only repeat the address that the provider has not confirmed.
     is_unconfirmed = claims.get("email_verified") in (False, "false") and (
@@ -79,7 +79,7 @@ def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, s
 
 
 def from_proxy(settings: Settings, header_values: Callable[[str], list[str]]) -> tuple[str, str]:
-    """The account and the name. The guard has refused any request that is not the proxy's."""
+    """Returns the account and the name. The guard has refused any request but the proxy's."""
 
     def header(name: str) -> str:
         values = header_values(name) if name else []

@@ -1,4 +1,4 @@
-"""What every request passes before Streamlit sees it."""
+"""Every request passes the guard before Streamlit sees it."""
 
 import re
 import secrets

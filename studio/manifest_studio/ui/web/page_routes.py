@@ -1,4 +1,4 @@
-"""What a page fetches without being redrawn: its scripts, findings and news. Nothing is stored."""
+"""A page fetches its scripts, findings and news here without a redraw. Nothing is stored."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ _SCRIPTS = {file.name: file for file in (Path(__file__).parents[1] / "assets").g
 
 @dataclass
 class _OpenPage:
-    """What one browser tab shows. Only that tab is told the token."""
+    """Says what one browser tab shows."""
 
     editing: Editing
     item: Address
@@ -49,7 +49,9 @@ _open_pages: WeakValueDictionary[str, _OpenPage] = WeakValueDictionary()
 
 
 def token_for(editing: Editing, item: Address) -> str:
-    """The token holds for as long as the tab's session does."""
+    """Returns the token by which a tab's scripts use these routes, for as long as its session
+    lasts.
+    """
     registration = state_of(_Registration)
     registration.page = _open_pages[registration.token] = _OpenPage(editing, item)
     return registration.token
@@ -68,7 +70,7 @@ def _activity(request: Request) -> Response:
 
 
 async def _findings(request: Request) -> Response:
-    """The findings on a text that is still being typed, which a redraw would give much later."""
+    """Returns the findings on a text that is being typed, which a redraw would give much later."""
     if (page := _open_pages.get(request.headers.get("x-page", ""))) is None:
         return Response(status_code=404)
     length = request.headers.get("content-length", "")

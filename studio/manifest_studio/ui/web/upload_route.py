@@ -1,4 +1,4 @@
-"""Where a browser sends files. They wait on disk until a command says what they are for."""
+"""A browser sends files to this route, which keeps them for its session."""
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response

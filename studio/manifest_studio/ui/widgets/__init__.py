@@ -1,4 +1,4 @@
-"""The controls and displays that several pages share."""
+"""This folder holds the controls and displays that several pages share."""
 
 __all__ = [
     "components",

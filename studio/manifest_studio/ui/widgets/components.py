@@ -1,4 +1,4 @@
-"""The parts of a page that the studio's own scripts draw. See assets/page.js."""
+"""Places the parts of a page that the studio's own scripts draw. See assets/page.js."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -37,6 +37,6 @@ def outbox() -> commands.Batch | None:
 
 
 def markup(key: str, html: Html, on_action: Callable[[list[str]], None]) -> None:
-    """Many buttons as one element. Each of Streamlit's own adds to the time of every redraw."""
+    """Draws many buttons as one element, since each of Streamlit's own slows every redraw."""
     commands.offer(key, lambda command: on_action(command["value"]))
     part("markup", key, html=str(html))

@@ -1,4 +1,4 @@
-"""Buttons and choices that act. Each sends a command, so its handler runs once for each use."""
+"""Draws buttons and choices that act. Each sends a command, so its handler runs once a use."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -45,7 +45,7 @@ def field(
 
 
 def as_listed(options: Options, value: Any) -> list[tuple[str, str]]:
-    """The options as a browser gets them. A stored value that is not among them is added."""
+    """Returns the options as a browser gets them, adding a stored value that is not among them."""
     if not any(same_json(option, value) for option, _ in options):
         options = [*options, (value, to_text(value))]
     return [(JSON.text_of(option), words) for option, words in options]
@@ -87,7 +87,7 @@ def line(
     disabled: bool = False,
     is_label_hidden: bool = False,
 ) -> None:
-    """A short text, which is sent when its writer presses Enter or leaves it."""
+    """Draws a short text, which is sent when its writer presses Enter or leaves it."""
     commands.offer(key, lambda command: on_change(command["value"].strip()))
     looks = {"placeholder": placeholder, "disabled": disabled, "isLabelHidden": is_label_hidden}
     field("line", key, label, text, {"control": key}, isSentWhole=True, **looks)
@@ -101,7 +101,7 @@ def upload(
     hint: str = "",
     takes_folder: bool = False,
 ) -> None:
-    """A button, or with a `hint` an area to drop files on. They last as long as the session."""
+    """Draws a button or, with a `hint`, an area to drop files on. Files last for the session."""
     uploads = state_of(Uploads)
     commands.offer(key, lambda command: on_files(uploads.take(command["value"])))
     looks = {"label": label, "hint": hint, "takesFolder": takes_folder}
@@ -109,7 +109,7 @@ def upload(
 
 
 def in_two_columns(fields: Sequence[Callable[[], None]]) -> None:
-    """Row by row, so that Tab follows the order in which they are read."""
+    """Draws fields row by row, so that Tab follows the order in which they are read."""
     for start in range(0, len(fields), 2):
         for column, draw_field in zip(st.columns(2), fields[start : start + 2], strict=False):
             with column:

@@ -1,4 +1,4 @@
-"""Each published version, and the draft, as files.
+"""Offers each published version, and the draft, as files.
 
 No field of the draft is on their page, so the last key press is saved before they are drawn.
 """

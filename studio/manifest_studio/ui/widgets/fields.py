@@ -1,4 +1,4 @@
-"""Widgets that are bound to a field of the draft. Drawing one never writes."""
+"""Draws widgets that are bound to a field of the draft. Drawing one never writes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,7 +23,7 @@ def key_of(view: View, address: Address) -> str:
 
 
 def wanted_keys(view: View) -> list[str]:
-    """The widget that a finding leads to, then the parts that hold it."""
+    """Returns the key of the widget that a finding leads to, then of the parts that hold it."""
     address = location().wanted_field
     shortest = len(view.item)
     return [key_of(view, address[:length]) for length in range(len(address), shortest, -1)]
@@ -59,7 +59,7 @@ def text(
     optional: bool = False,
     placeholder: str = "",
 ) -> None:
-    """One line, or a box that grows. An optional text that is emptied leaves the manifest."""
+    """Draws one line, or a box that grows. An optional text that is emptied leaves the manifest."""
     notation = Notation("optional" if optional else "name" if stored.is_name(address) else "text")
     # A half-typed name would be written into every text that mentions the old one.
     details = {"placeholder": placeholder, "isSentWhole": stored.is_renaming(address)}
@@ -70,7 +70,7 @@ def text(
 def typed_value(
     view: View, address: Address, label: str, schema: JsonObject, hint: str = ""
 ) -> None:
-    """A value of the schema's type, such as a default or a value in the example."""
+    """Draws a field for a value of the schema's type, such as a default or an example."""
     kind = main_type(schema)
     types = {"type": kind, "items": {"type": main_type(as_object(schema.get("items")))}}
     if not fits_a_form(value_of(view, address)):
@@ -105,7 +105,7 @@ def switch(view: View, address: Address, label: str) -> None:
 
 
 def names(view: View, address: Address, label: str, meanings: Mapping[str, str], hint: str) -> None:
-    """Several names, picked by their meanings or typed."""
+    """Draws a field for several names, which are picked by their meanings or typed."""
     _bound(view, address, "names", JSON, label, hint=hint, meanings=list(meanings.items()))
 
 

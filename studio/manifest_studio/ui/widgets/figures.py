@@ -1,4 +1,4 @@
-"""Observations as a table and as a chart."""
+"""Draws observations as a table and as a chart."""
 
 import json
 from itertools import product
@@ -22,7 +22,7 @@ _MOST_POINTS_MARKED = 120
 
 
 def table(rows: list[JsonObject], height: int = 300) -> None:
-    """As text, so that no digit is rounded and no code becomes a number."""
+    """Draws the rows as text, so that no digit is rounded and no code becomes a number."""
     columns = dict.fromkeys(name for row in rows for name in row)
     cells = [{n: _as_text(n, row.get(n)) for n in columns} for row in rows]
     st.dataframe(cells, hide_index=True, height=min(height, 38 + 35 * len(rows)))
@@ -35,7 +35,7 @@ def _as_text(name: str, value: object) -> str:
 
 
 def chart(rows: list[JsonObject], breakdowns: list[str], height: int = 240) -> None:
-    """A line for each area, combination of codes and frequency. A missing figure is a gap."""
+    """Draws a line for each area, combination of codes and frequency. A missing figure is a gap."""
     lines = lines_of(rows, breakdowns)
     shown = dict(list(lines.items())[: len(_COLOURS) * len(_DASHES)])
     points = [

@@ -1,4 +1,4 @@
-"""The check's findings on a page, and what their buttons do."""
+"""Draws the check's findings on a page, and handles their buttons."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -25,13 +25,13 @@ class _Acceptance:
 
 
 def draw(view: View) -> None:
-    """Draws those of the open item beside its form, under the project's totals."""
+    """Draws the open item's findings beside its form, under the project's totals."""
     components.markup("findings", _panel(view).beside(view.item), partial(_act, view))
     _draw_accept_form(view, [finding for group in view.findings.values() for finding in group])
 
 
 def draw_for(view: View, subject: Address) -> None:
-    """Draws those of one table, or of the data as a whole, and nothing if there are none."""
+    """Draws the findings on one table or on the data as a whole, if there are any."""
     if findings := view.findings.get(subject):
         key = f"findings-{'-'.join(subject)}"
         components.markup(key, _panel(view).notes(findings), partial(_act, view))

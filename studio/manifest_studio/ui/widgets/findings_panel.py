@@ -1,4 +1,4 @@
-"""The check's findings as HTML."""
+"""Writes the check's findings as HTML, for a drawing and for the route that answers typing."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class FindingAction(StrEnum):
 
 
 def identity(draft: Draft, finding: Finding) -> str:
-    """Not its position: a click must not land on the finding that has moved into its place."""
+    """Returns a finding's id. With a position, a click could land on a finding that moved there."""
     where = check.subject_of(draft, finding), finding.place[2:]
     return digest_of([finding.rule, where, finding.cause or finding.detail])[:16]
 
@@ -57,6 +57,8 @@ def totals(findings: list[Finding]) -> Html:
 
 @dataclass(frozen=True)
 class Panel:
+    """Writes the findings on one draft, with the buttons that the person may use."""
+
     workspace: Workspace
     draft: Draft
     can_edit: bool

@@ -1,4 +1,4 @@
-"""A table of text. Each cell is sent when its writer leaves it, with what it held before."""
+"""Draws a table of text. A cell is sent when its writer leaves it, with what it held before."""
 
 import csv
 import io
@@ -46,7 +46,7 @@ class _Table:
     def with_block(
         self, key: str, columns: list[str], block: list[list[str]]
     ) -> dict[str, GridRow]:
-        """The rows with `block` written from the row `key` downwards, into `columns`."""
+        """Returns the rows with `block` written into `columns`, from the row `key` downwards."""
         if key not in self.rows and key != self.blank:
             raise EditRefused("That row has been changed or removed meanwhile.")
         rows = dict(self.rows)
@@ -75,7 +75,10 @@ def draw(
     fixed: Sequence[str] = (),
     choices: Mapping[str, list[str]] | None = None,
 ) -> None:
-    """`save` gets the rows before and after. With `fixed` columns, no row can come or go."""
+    """Draws the grid. `save` gets the rows before and after.
+
+    With `fixed` columns, no row comes or goes.
+    """
     control, columns = f"grid-{digest_of([view.project.id, name])[:16]}", list(titles)
     table = state_of(_Table, control)
     table.follow(rows, columns[0])
@@ -129,6 +132,6 @@ def _in_view(rows: dict[str, GridRow], control: str) -> list[tuple[str, GridRow]
 def with_changes(
     present: list[GridRow], before: list[GridRow], after: list[GridRow]
 ) -> list[GridRow]:
-    """`after`, with the rows that a colleague has added or changed meanwhile."""
+    """Returns `after`, with the rows that a colleague has added or changed meanwhile."""
     theirs = [row for row in present if row not in before and row not in after]
     return [row for row in after if row in present or row not in before] + theirs

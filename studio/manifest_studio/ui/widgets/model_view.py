@@ -1,4 +1,4 @@
-"""A listed tool in readable form. It is made from the listing, so it shows what is served."""
+"""Writes a tool in readable form. It is made from the listing, so it shows what is served."""
 
 from collections.abc import Iterator
 
@@ -65,7 +65,7 @@ def _definition(name: str, schema: JsonObject) -> Html:
 
 
 def _wording(schema: JsonObject, depth: int) -> Html:
-    """Its own description, and those of its items, its alternatives and its fields."""
+    """Returns a schema's description, and those of its items, alternatives and fields."""
     branches = [branch for key in COMBINATORS for branch in as_list(schema.get(key))]
     inner = [part for part in (schema.get("items"), *branches) if isinstance(part, dict)]
     text = as_text(schema.get("description"))

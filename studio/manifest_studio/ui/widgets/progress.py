@@ -1,4 +1,4 @@
-"""A bar for work that counts its rows."""
+"""Draws a progress bar for work that counts its rows."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""A second reader's remarks: beside their fields in the editor, and as suggestions in review."""
+"""Shows a second reader's remarks beside their fields in the editor, and in the review."""
 
 from collections.abc import Callable
 from functools import partial
@@ -38,7 +38,7 @@ def beside(view: View, address: Address) -> None:
 
 
 def in_editor(view: View) -> None:
-    """The way to it from the design check, where an assistant is set up."""
+    """Draws the button that leads to the second reader, if there are remarks or an assistant."""
     count = len(remarks.current_remarks(view.editing, view.draft))
     can_ask = not view.is_read_only and own_assistants.assistants(view.workspace, view.settings)
     if count or can_ask:

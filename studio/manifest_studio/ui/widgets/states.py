@@ -1,4 +1,4 @@
-"""The state of the check on one thing, in a few signs."""
+"""Sums up the findings on one thing as counts and coloured chips."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Pieces of the pages' own HTML."""
+"""Makes small pieces of the pages' own HTML."""
 
 from manifest_server.common.values import compact
 from manifest_studio.common.markup import Html, tag
@@ -7,11 +7,11 @@ from manifest_studio.common.markup import Html, tag
 def action(
     label: str, *what: str, element: str = "button", css: str = "ms-action", **attributes: str
 ) -> Html:
-    """A button for `components.markup`, which reports `what` when it is pressed."""
+    """Returns a button for `components.markup`, which reports `what` when it is pressed."""
     return tag(element, label, css=css, data_action=compact(what), **attributes)
 
 
 def note(kind: str, *children: str) -> Html:
-    """A coloured box: error, warning, suggestion or good."""
+    """Returns a coloured box. Its kind is error, warning, suggestion or good."""
     role = {"role": "alert"} if kind == "error" else {}
     return tag("div", *children, css=f"ms-note ms-{kind}", **role)

@@ -1,4 +1,4 @@
-"""Boxes for comments and notes, and the name that goes with them."""
+"""Draws boxes for comments and notes, and asks for the name that goes with them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ from manifest_studio.workspace import unsent
 
 
 class TextBox:
-    """A text that is kept while it is typed, until it is sent."""
+    """Keeps a text in the workspace while it is typed, until a button sends it."""
 
     def __init__(self, view: View, *identity: object) -> None:
         self._view = view
@@ -38,7 +38,7 @@ class TextBox:
 
     @property
     def typed(self) -> str | None:
-        """None while it is as it started."""
+        """Returns the typed text, or None while it is as it started."""
         text = unsent.read(self._view.editing, self._key)
         return None if text == self._start else text
 
@@ -51,7 +51,7 @@ class TextBox:
 
 
 def ask_name(view: View, place: str) -> None:
-    """Asked beside whatever first needs it, so that it never interrupts."""
+    """Asks for a person's name beside whatever first needs it, so that it never interrupts."""
     if not view.person.name:
         hint = "Asked once, and shown with what you write"
         st.text_input("Your name", key=f"name-{place}", placeholder=hint, autocomplete="name")
@@ -60,7 +60,7 @@ def ask_name(view: View, place: str) -> None:
 def signed(
     view: View, place: str, work: Callable[[View], None], *boxes: TextBox
 ) -> Callable[[], None]:
-    """A callback that acts under the person's name, and empties the boxes if it succeeds."""
+    """Returns a callback that acts under the person's name, and empties the boxes on success."""
 
     def callback() -> None:
         # The name may have been given since this page was drawn.

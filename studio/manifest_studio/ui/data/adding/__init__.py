@@ -1,4 +1,4 @@
-"""The parts of the Add figures tab. `pending` and `proposal` hold its state, and the rest draw."""
+"""These are the parts of the Add figures tab. `pending` and `proposal` hold its state."""
 
 __all__ = [
     "cards",

@@ -1,4 +1,4 @@
-"""A card for each table of a load, of which one is open with its sheet."""
+"""Draws a card for each table of a load, of which one is open with its sheet."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from manifest_studio.ui.widgets.text import note
 
 
 def names_of(proposal: Proposal) -> dict[str, str]:
-    """What to call each table, by its key."""
+    """Returns what to call each table, by its key."""
     return {
         table.key: table.key if proposal.has_several_files else table_name(table)
         for table in proposal.load.tables

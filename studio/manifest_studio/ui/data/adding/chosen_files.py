@@ -1,4 +1,4 @@
-"""Choosing the files of a load, and taking one away again."""
+"""Lets an officer choose the files of a load, and take one away again."""
 
 import tempfile
 from pathlib import Path

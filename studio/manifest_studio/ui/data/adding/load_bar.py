@@ -1,4 +1,4 @@
-"""The bar that stays in view: Load, what it waits for, and the way back from a correction."""
+"""Draws the bar that stays in view: Load, what it waits for, and Undo for a correction."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ from manifest_studio.ui.widgets.text import note
 
 
 def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
-    """What keeps the files from being loaded. It is empty if nothing does."""
+    """Says what keeps the files from being loaded, or returns an empty text."""
     if count := sum(group.is_open for group in groups):
         return f"Load waits for {counted(count, 'answer')}, above the sheet."
     if proposal is None:

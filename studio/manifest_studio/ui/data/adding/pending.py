@@ -1,4 +1,4 @@
-"""The files that an officer has brought and not yet loaded, and what was decided about them."""
+"""Keeps the files that an officer has not yet loaded, and what was decided about them."""
 
 import tempfile
 import uuid
@@ -31,17 +31,21 @@ from manifest_studio.ui.session.view import View
 
 
 class Step(NamedTuple):
+    """Records one decision with the decisions before it, so that it can be undone."""
+
     what: str
     before: LoadDecisions
 
 
 class Loaded(NamedTuple):
+    """Holds a finished load's report, and the revision of the draft that it made."""
+
     revision: int
     report: LoadReport
 
 
 class AwaitedRelease(NamedTuple):
-    """The table whose next release the officer has come to load."""
+    """Names the table whose next release the officer has come to load."""
 
     table: str
     title: str
@@ -51,7 +55,7 @@ class AwaitedRelease(NamedTuple):
 
 @dataclass(frozen=True)
 class Position:
-    """Where the officer is on a sheet, as the browser reports it."""
+    """Says where the officer is on a sheet, as the browser reports it."""
 
     top: int
     left: int
@@ -62,7 +66,7 @@ class Position:
 
 @dataclass
 class OpenCard:
-    """Empty names stand for the first table and its first sheet."""
+    """Says which table and sheet are open. Empty names stand for the first of each."""
 
     table: str = ""
     sheet: str = ""
@@ -74,7 +78,10 @@ class OpenCard:
 
 @dataclass
 class PendingLoad:
-    """It outlasts a visit to another page. Its folder goes when it does."""
+    """Holds the files that a session is about to load into one project.
+
+    It outlasts a visit to another page. Its temporary folder is deleted with it.
+    """
 
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     files: dict[str, Path] = field(default_factory=dict)
@@ -103,11 +110,11 @@ class PendingLoad:
         replace_state(PendingLoad(loaded=loaded), view.project.id)
 
     def key(self, *identity: object) -> str:
-        """The name of a control that belongs to this load and to no other."""
+        """Returns the key of a control that belongs to this load and to no other."""
         return f"adding-{digest_of([self.id, *identity])[:16]}"
 
     def add_files(self, files: Mapping[str, Path]) -> None:
-        """Moves them into its own folder."""
+        """Moves the files into this load's own folder."""
         folder = self._new_folder()
         added = {
             name: path.rename(folder / str(number))
@@ -167,12 +174,15 @@ class PendingLoad:
         self.decisions, self.late_questions, self.refusal = decisions, [], ""
 
     def question_groups(self, still_open: list[TableQuestion]) -> list[QuestionGroup]:
-        """Those that are open, among those that were asked before and have an answer."""
+        """Returns the open questions, together with earlier ones that have an answer."""
         self._asked |= {key_of(question): question for question in still_open}
         return group_questions(self._asked.values(), still_open, self.decisions)
 
     def proposal(self, view: View) -> Proposal:
-        """Raises `OpenQuestions` while a file's encoding has to be named."""
+        """Returns how the files would be read under the present decisions.
+
+        It raises `OpenQuestions` while a file's encoding has to be named.
+        """
         is_newly_opened = self._batch is None
         if self._batch is None:
             remembered = StoredPlans.read(data_folder(view.workspace, view.draft)).encoding_of

@@ -1,4 +1,4 @@
-"""What one request makes of the files. It is kept, so that a redraw does not plan again."""
+"""Keeps the plan for a set of files, so that a redraw does not plan again."""
 
 import tempfile
 from functools import cached_property
@@ -24,6 +24,8 @@ from manifest_studio.ingest.sheet_view.window import SheetWindow, window_of
 
 
 class Proposal:
+    """Says how a batch of files would be read under one request, and what that would load."""
+
     def __init__(self, data: Path, batch: FileBatch, request: LoadRequest) -> None:
         self.data = data
         self.load = Load(data, batch, request)
@@ -47,7 +49,7 @@ class Proposal:
 
     @cached_property
     def summaries(self) -> dict[str, TableSummary]:
-        """Of the tables that are not left out, by their keys."""
+        """Returns a summary of each table that is not left out, by its key."""
         return {table.key: summary_of(table, self.load.batch) for table in self.wanted}
 
     @cached_property
@@ -60,7 +62,7 @@ class Proposal:
 
     @property
     def changes_the_project(self) -> bool:
-        """Whether it has figures for series that the project has already."""
+        """Tells whether it has figures for series that the project has already."""
         return any(summary.is_in_project for summary in self.summaries.values())
 
     def chart_line(self, table: PlannedTable) -> ChartLine | None:
@@ -69,7 +71,7 @@ class Proposal:
         return self._lines[table.key]
 
     def window(self, sheet_map: SheetMap, top: int, left: int) -> SheetWindow:
-        """The last one is kept, because a click on a cell leaves it as it is."""
+        """Returns the cells in view. The last window is kept, since a click leaves it as it is."""
         place = sheet_map.table, sheet_map.rows, top, left
         if self._window is None or self._window[0] != place:
             self._window = place, window_of(sheet_map, top, left)

@@ -1,4 +1,4 @@
-"""The fields of the series that the files do not give."""
+"""Asks for the fields of the series that the files do not give."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The questions of a load, together above the sheet, each with its proposed answer."""
+"""Draws the questions of a load above the sheet, each with its proposed answer."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -53,7 +53,7 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
 
 
 def _accept(pending: PendingLoad, questions: list[TableQuestion], seen: LoadDecisions) -> None:
-    """An answer that was typed just before the click is kept."""
+    """Accepts the proposals, but keeps an answer that was typed just before the click."""
     untouched = (
         question
         for question in questions

@@ -1,4 +1,4 @@
-"""What a load would change in the project, and what it has changed."""
+"""Reports what a load would change in the project, and what it has changed."""
 
 from itertools import chain
 

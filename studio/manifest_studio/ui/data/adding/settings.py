@@ -1,4 +1,4 @@
-"""The settings of a table that are seldom needed, behind one button."""
+"""Draws a table's seldom needed settings behind one button."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""The sheet as a grid that can be pointed at, with what is selected and its corrections."""
+"""Draws the sheet as a grid that can be pointed at, with corrections for the selection."""
 
 from dataclasses import asdict
 from typing import Any
