@@ -1,4 +1,4 @@
-"""What an officer can say about how a table is read, and the questions that ask for it.
+"""An officer's choices say how a table is read, and questions ask for those that are needed.
 
 Choices name labels and never row numbers, so that those of one release fit the next.
 """
@@ -14,9 +14,11 @@ NEW_TABLE = "another table"
 
 
 class Setting(NamedTuple):
+    """This is the wording of one of the choices that an officer can make."""
+
     title: str
     options: Mapping[str, str] = {}
-    """The words for each answer. A setting without any is typed."""
+    """These are the words for each answer. A setting without any is typed."""
 
 
 SETTINGS = {
@@ -78,22 +80,27 @@ SETTINGS = {
 
 @dataclass(frozen=True)
 class TableChoices:
-    """An empty choice is left to the studio. `SETTINGS` explains those that are not mappings."""
+    """These are an officer's choices for one table. An empty choice is left to the studio.
+
+    `SETTINGS` explains those that are not mappings.
+    """
 
     roles: Mapping[str, str] = field(default_factory=dict)
-    """By a level's key or a column's title: a `Role`, or breakdown:NAME, label:KEY, field:NAME."""
+    """This is keyed by a level's key or a column's title: a `Role`, or breakdown:NAME, label:KEY,
+    field:NAME."""
     rows: Mapping[str, str] = field(default_factory=dict)
-    """By a row's first label: "heading" if it heads the rows below, or `LEAVE_OUT`."""
+    """This is keyed by a row's first label: "heading" if it heads the rows below, or `LEAVE_OUT`.
+    """
     periods: Mapping[str, str] = field(default_factory=dict)
-    """The period that a heading stands for, or `LEAVE_OUT`."""
+    """This is the period that a heading stands for, or `LEAVE_OUT`."""
     units: Mapping[str, str] = field(default_factory=dict)
-    """The unit of the figures under a heading."""
+    """This is the unit of the figures under a heading."""
     flags: Mapping[str, str] = field(default_factory=dict)
-    """By a flag's text: "serve" or "withhold"."""
+    """This is keyed by a flag's text: "serve" or "withhold"."""
     numbers: Mapping[str, str] = field(default_factory=dict)
-    """By a cell's text: "missing" or "figure"."""
+    """This is keyed by a cell's text: "missing" or "figure"."""
     leftovers: Mapping[str, str] = field(default_factory=dict)
-    """`LEAVE_OUT`, by the label beside numbers that the plan has no place for."""
+    """This holds `LEAVE_OUT`, by the label beside numbers that the plan has no place for."""
     series: str = ""
     title: str = ""
     unit: str = ""
@@ -112,10 +119,10 @@ class TableChoices:
     earlier: str = ""
     use: str = ""
     release_of: str = ""
-    """The identifier of the project's table that this one continues, or `NEW_TABLE`."""
+    """This is the identifier of the project's table that this one continues, or `NEW_TABLE`."""
 
     def over(self, other: "TableChoices") -> "TableChoices":
-        """These choices, and the other's where these are empty."""
+        """Returns these choices, with the other's where these are empty."""
         merged: dict[str, Any] = {}
         for name in (setting.name for setting in fields(self)):
             own, theirs = getattr(self, name), getattr(other, name)
@@ -123,7 +130,10 @@ class TableChoices:
         return TableChoices(**merged)
 
     def choosing(self, setting: str, answer: str, subjects: Iterable[str] = ()) -> "TableChoices":
-        """`subjects` are the keys that get the answer, for a setting that is a mapping."""
+        """Returns a copy with one more answer.
+
+        Where the setting is a mapping, `subjects` are its keys.
+        """
         present = getattr(self, setting)
         value: Any = answer
         if not isinstance(present, str):
@@ -134,20 +144,20 @@ class TableChoices:
 
 @dataclass(frozen=True)
 class Extent:
-    """Where the officer says that a block's figures are."""
+    """An extent is where the officer says that a block's figures are."""
 
     below: str
-    """The anchor of the last row above them, or empty at the top of the sheet."""
+    """This is the anchor of the last row above them, or empty at the top of the sheet."""
     above: str
-    """The anchor of the first row below them, or empty if they run to the sheet's end."""
+    """This is the anchor of the first row below them, or empty if they run to the sheet's end."""
     first_column: int
     last_column: int | None
-    """None if they run to the right edge, where the next release may add columns."""
+    """This is None if they run to the right edge, where the next release may add columns."""
 
 
 @dataclass(frozen=True)
 class SheetChoices:
-    """What is said of a sheet before its tables are known."""
+    """These are the choices for a whole sheet, which apply before its tables are known."""
 
     extents: tuple[Extent, ...] = ()
     """With none, the studio finds the blocks."""
@@ -156,20 +166,21 @@ class SheetChoices:
 
 @dataclass(frozen=True)
 class TableQuestion:
-    """Something that the sheet does not settle. Its answer is one choice."""
+    """This asks what the sheet does not settle. Its answer is one of the `TableChoices`."""
 
     setting: str
     text: str
     proposal: str = ""
-    """The answer that the plan assumes meanwhile. It is empty if there is no ground for any."""
+    """This is the answer that the plan assumes meanwhile. It is empty if there is no ground for
+    any."""
     subjects: tuple[str, ...] = ()
     own_options: Mapping[str, str] | None = None
     table: str = ""
-    """The key of the table that it is about."""
+    """This is the key of the table that it is about."""
 
     @property
     def options(self) -> Mapping[str, str]:
-        """The words for each answer, or none if the answer is typed."""
+        """Returns the words for each answer, or none if the answer is typed."""
         if self.own_options is not None:
             return self.own_options
         return SETTINGS.get(self.setting, Setting("")).options
@@ -177,18 +188,19 @@ class TableQuestion:
 
 @dataclass(frozen=True)
 class LoadRequest:
-    """All that is said about one load."""
+    """A request holds everything that the officer or the command line says about one load."""
 
     tables: Mapping[str, TableChoices] = field(default_factory=dict)
-    """By the table's key."""
+    """This is keyed by the table's key."""
     common: TableChoices = field(default_factory=TableChoices)
-    """For every table, as the command's options are."""
+    """These apply to every table, as the command's options are."""
     sheets: Mapping[str, SheetChoices] = field(default_factory=dict)
-    """By the sheet's name."""
+    """This is keyed by the sheet's name."""
     supplied: Mapping[str, str] = field(default_factory=dict)
-    """Fields of the series that the files lack."""
+    """These are fields of the series that the files lack."""
     addresses: Mapping[str, str] = field(default_factory=dict)
-    """Where files were fetched from, by their names. Their tables keep these addresses."""
+    """This tells where files were fetched from, by their names. Their tables keep these addresses.
+    """
 
     def choices_for(self, table: str) -> TableChoices:
         return self.tables.get(table, TableChoices()).over(self.common)

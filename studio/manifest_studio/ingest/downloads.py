@@ -1,4 +1,4 @@
-"""Fetching a table's file from the address where its office publishes it."""
+"""Fetches a table's file from the address where its office publishes it."""
 
 import asyncio
 import re
@@ -22,11 +22,11 @@ class DownloadedFile(NamedTuple):
     name: str
     path: Path
     encoding: str = ""
-    """The one that the server names, if the studio would not find it by itself."""
+    """This is the encoding that the server names, if the studio would not find it by itself."""
 
 
 def table_address(typed: str) -> str:
-    """Gives an address that is fit to be kept in a project, and so to be published with it."""
+    """Returns an address that is fit to be kept in a project, and so to be published with it."""
     if not (address := typed.strip()):
         raise InputError("Give the address of the file first.")
     try:
@@ -58,8 +58,8 @@ def download(address: str, hosts: Hosts, folder: Path) -> DownloadedFile:
         )
     if not reply.body:
         raise InputError(f"{address} gives an empty file.")
-    given = headers.get_filename() or unquote(urlsplit(address).path)
-    name = printable(PurePosixPath(given.replace("\\", "/")).name) or "download"
+    offered_name = headers.get_filename() or unquote(urlsplit(address).path)
+    name = printable(PurePosixPath(offered_name.replace("\\", "/")).name) or "download"
     (path := folder / "download").write_bytes(reply.body)
     return DownloadedFile(shortened(name, 200), path, _unusual_encoding(headers, reply.body))
 

@@ -1,4 +1,4 @@
-"""What a file says about its series and codes, besides their figures."""
+"""Holds what a file says about its series and codes, besides their figures."""
 
 import re
 from collections import defaultdict
@@ -11,17 +11,21 @@ _EUROSTAT_DATE = re.compile(r"(\d\d)/(\d\d)/(\d\d) \d\d:\d\d:\d\d")
 
 @dataclass
 class SeriesMetadata:
+    """These are the fields of series, the labels of codes and the calendar that a file gives."""
+
     series: dict[str, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
-    """Each series' fields, under the columns' names in series.csv."""
+    """This holds each series' fields, under the columns' names in series.csv."""
     labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
-    """By code list and code, then by the column in codes.csv, such as label or label@fr."""
+    """This is keyed by code list and code, then by the column in codes.csv, such as label or
+    label@fr."""
     parents: dict[tuple[str, str], str] = field(default_factory=dict)
-    """The code that each code lies in."""
+    """This is the code that each code lies in."""
     successors: dict[tuple[str, str], str] = field(default_factory=dict)
-    """Each alias that the file uses, with the project's code that it was read as."""
+    """This holds each alias that the file uses, with the project's code that it was read as."""
     calendar: list[SeriesRecord] = field(default_factory=list)
     is_ours: bool = False
-    """Whether it is in the project's own layout, and so written to replace what is there."""
+    """This tells whether it is in the project's own layout, and so written to replace what is
+    there."""
 
     def describe(self, idno: str, name: str, text: str) -> None:
         """Sets a field of a series, unless the text is blank or the field is set already."""
@@ -30,7 +34,7 @@ class SeriesMetadata:
 
 
 def labels_in(record: SeriesRecord) -> SeriesRecord:
-    """Gives the labels in a code's row of codes.csv, without its parent and its aliases."""
+    """Returns the labels in a code's row of codes.csv, without its parent and its aliases."""
     return {name: text for name, text in record.items() if name.partition("@")[0] == "label"}
 
 

@@ -1,4 +1,4 @@
-"""The plan: where a table's figures are, and what each heading around them means."""
+"""A plan says where a table's figures are, and what each heading around them means."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,101 +10,104 @@ from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.numbers import NumberStyle
 from manifest_studio.ingest.notation.period_parts import PeriodStyle
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 
 class LevelPosition(StrEnum):
-    """Where the headings of a level stand, from the nearest to a figure to the furthest."""
+    """This is where the headings of a level stand, from the nearest to a figure to the furthest."""
 
     COLUMN = "column"
     HEADER = "header"
     INDENT = "indent"
     SECTION = "section"
     BLOCK = "block"
-    """One heading for the whole block: its corner, its title or its sheet's name."""
+    """The level has one heading for the whole block: its corner, its title or its sheet's name."""
 
 
 @dataclass(frozen=True)
 class Level:
-    """One set of headings, of which each figure has one.
+    """A level is one set of headings, such as a header row, of which each figure has one.
 
     A figure's heading is in `across` if that is filled, else in `down`, else in `column`.
     """
 
     key: str
-    """What choices and the page call it: a column's title, or words such as "Header row 1"."""
+    """This is what choices and the page call it: a column's title, or words such as "Header row 1".
+    """
     place: LevelPosition
     role: LevelRole
     name: str = ""
-    """The name of a breakdown, a note or a field, or the key of the level that it labels."""
+    """This is the name of a breakdown, a note or a field, or the key of the level that it labels.
+    """
     column: int | None = None
     rows: tuple[int, ...] = ()
-    """The rows in which its headings stand, unless they stand in a column."""
+    """These are the rows in which its headings stand, unless they stand in a column."""
     across: Mapping[int, Cell] = field(default_factory=dict)
-    """By the column of figures."""
+    """This is keyed by the column of figures."""
     down: Mapping[int, Cell] = field(default_factory=dict)
-    """By the row from which on each heading holds, in order."""
+    """This is keyed by the row from which on each heading holds, in order."""
     samples: tuple[str, ...] = ()
-    """Its first different headings."""
+    """These are its first different headings."""
     style: PeriodStyle = field(default_factory=PeriodStyle)
     is_derived: bool = False
-    """Whether it follows from another level, and so has no role of its own to choose."""
+    """This tells whether it follows from another level, and so has no role of its own to choose."""
 
     @property
     def written_role(self) -> str:
-        """As `TableChoices.roles` holds it."""
-        is_named = (
-            self.role in (LevelRole.BREAKDOWN, LevelRole.LABEL, LevelRole.FIELD) and self.name
-        )
-        return f"{self.role}:{self.name}" if is_named else self.role.value
+        """Returns its role as `TableChoices.roles` spells it."""
+        is_named = self.role in (LevelRole.BREAKDOWN, LevelRole.LABEL, LevelRole.FIELD)
+        return AssignedRole(self.role, self.name if is_named else "").spelling
 
 
 @dataclass(frozen=True)
 class Caption:
-    """What the lines above and below a block say about it."""
+    """A caption is what the lines above and below a block say about it."""
 
     lines: tuple[str, ...] = ()
     title: str = ""
     unit: str = ""
     fields: SeriesRecord = field(default_factory=dict)
-    """The fields of a series that a line gives by name, as in "Release date: 2024-05-01"."""
+    """These are the fields of a series that a line gives by name, as in "Release date: 2024-05-01".
+    """
     notes: tuple[str, ...] = ()
     footnotes: Mapping[str, str] = field(default_factory=dict)
-    """What each mark means, by its key."""
+    """This is what each mark means, by its key."""
 
 
 @dataclass(frozen=True)
 class Block:
-    """A rectangle of figures with its headings. Rows count from 1 and columns from 0."""
+    """A block is a rectangle of figures with its headings. Rows count from 1 and columns from 0."""
 
     sheet: Sheet
     first_row: int
     last_row: int
     columns: range
     titles: Mapping[int, str]
-    """Each column's title, which is unique."""
+    """This holds each column's title, which is unique."""
     figure_columns: tuple[int, ...]
     levels: tuple[Level, ...]
     caption: Caption
     flag_columns: Mapping[int, int] = field(default_factory=dict)
-    """For a column of figures, the column that holds their flags."""
+    """This gives, for a column of figures, the column that holds their flags."""
     left_out_columns: Mapping[int, str] = field(default_factory=dict)
-    """With the reason."""
+    """Each is given with the reason."""
     left_out_rows: Mapping[int, str] = field(default_factory=dict)
-    """With the reason."""
+    """Each is given with the reason."""
     strays: Mapping[str, int] = field(default_factory=dict)
-    """How many numbers around the block have no place in the plan, by where they stand."""
+    """This counts how many numbers around the block have no place in the plan, by where they stand.
+    """
     runs_to_the_end: bool = False
-    """Whether its rows go on to the end of the sheet, so that `last_row` is only an estimate."""
+    """This tells whether its rows go on to the end of the sheet, so that `last_row` is only an
+    estimate."""
     has_neighbours: bool = False
-    """Whether another block stands to its right."""
+    """This tells whether another block stands to its right."""
     header_rows: tuple[int, ...] = ()
     heading_rows: frozenset[int] = frozenset()
     title_rows: tuple[int, ...] = ()
     note_rows: tuple[int, ...] = ()
     column_frequencies: Mapping[int, str] = field(default_factory=dict)
     series_frequencies: Mapping[str, str] = field(default_factory=dict)
-    """What a date stands for, where that differs by column or by the series' heading."""
+    """This is what a date stands for, where that differs by column or by the series' heading."""
 
     def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]
@@ -115,27 +118,28 @@ class Block:
 
 @dataclass(frozen=True)
 class Plan:
-    """How one table is read. Alike blocks, on one sheet or several, are one table."""
+    """A plan says how one table is read. Alike blocks, on one sheet or several, are one table."""
 
     key: str
-    """What messages and a request call the table."""
+    """This is what messages and a request call the table."""
     blocks: tuple[Block, ...]
     declaration: Declaration
     choices: TableChoices
-    """Those that were made, and the proposal for each open question."""
+    """These are the choices that were made, and the proposal for each open question."""
     questions: tuple[TableQuestion, ...] = ()
     numbers: NumberStyle = field(default_factory=NumberStyle)
     is_decimal_settled: bool = True
-    """False if no cell that was sampled has a mark, so that a later 1,234 has to be asked about."""
+    """This is false if no cell that was sampled has a mark, so that a later 1,234 has to be asked
+    about."""
     title: str = ""
     series: str = ""
-    """The identifier of the table's series, where no level names one."""
+    """This is the identifier of the table's series, where no level names one."""
     prefix: str = ""
-    """Goes before identifiers made of headings that another table has too."""
+    """This goes before identifiers made of headings that another table has too."""
 
     @property
     def levels(self) -> list[Level]:
-        """Those of all its blocks, once each."""
+        """Returns the levels of all its blocks, once each."""
         every: dict[str, Level] = {}
         for block in self.blocks:
             every |= {level.key: every.get(level.key, level) for level in block.levels}

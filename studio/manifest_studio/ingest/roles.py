@@ -1,6 +1,7 @@
-"""What a column, a header row or another level of headings can mean."""
+"""A role is what a column, a header row or another level of headings means."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class LevelRole(StrEnum):
@@ -25,6 +26,25 @@ class LevelRole(StrEnum):
     LABEL = "label"
     FIELD = "field"
     IGNORE = "ignore"
+
+
+class AssignedRole(NamedTuple):
+    """This is the role of one column or level, with the name that some roles need."""
+
+    role: LevelRole
+    name: str = ""
+    """It names the breakdown or the field, or is the key of the level whose codes are labelled."""
+
+    @property
+    def spelling(self) -> str:
+        """Returns it as `--column` takes it and a project stores it: "area" or "breakdown:SEX"."""
+        return f"{self.role}:{self.name}" if self.name else self.role.value
+
+
+def split_role(spelling: str) -> tuple[str, str]:
+    """Returns the role's word and the name in a spelling, of which neither is checked yet."""
+    word, _, name = spelling.partition(":")
+    return word.strip().lower(), name
 
 
 ROLE_WORDS = {
@@ -57,4 +77,4 @@ IDENTIFYING = (
     LevelRole.UNIT,
     LevelRole.BREAKDOWN,
 )
-"""The roles that tell one figure from another."""
+"""These are the roles that tell one figure from another."""

@@ -1,12 +1,12 @@
-"""Any file as sheets of cells, whatever it was saved as."""
+"""This folder opens a file as sheets of cells, whatever it was saved as."""
 
 from manifest_studio.ingest.containers.archive import unpack
 from manifest_studio.ingest.containers.encoding import UnreadableEncoding
-from manifest_studio.ingest.containers.opening import TABLE_ENDINGS, sheets_of
+from manifest_studio.ingest.containers.opening import CONTAINER_SUFFIXES, sheets_of
 from manifest_studio.ingest.containers.records import records_under
 
 __all__ = [
-    "TABLE_ENDINGS",
+    "CONTAINER_SUFFIXES",
     "UnreadableEncoding",
     "archive",
     "encoding",

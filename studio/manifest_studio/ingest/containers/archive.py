@@ -1,4 +1,4 @@
-"""The files inside a zip or a gzip."""
+"""Unpacks the files inside a zip or a gzip archive."""
 
 import gzip
 import lzma
@@ -14,10 +14,10 @@ from manifest_server.common.errors import InputError
 MOST_MEMBERS = 2_000
 MOST_UNPACKED_BYTES = 4_000_000_000
 MOST_WORKBOOK_BYTES = 500_000_000
-"""Unpacked. A workbook's values are held in memory."""
+"""This is the size once unpacked. A workbook's values are held in memory."""
 
 DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
-"""What the standard library raises for an archive that is damaged or locked."""
+"""This is what the standard library raises for an archive that is damaged or locked."""
 
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX|~\$)")
 
@@ -28,7 +28,8 @@ def start_of(file: Path, size: int = 4096) -> bytes:
 
 
 def unpack(file: Path, name: str, scratch: Path) -> dict[str, Path]:
-    """Gives the files in an archive by the names to report them under, or else the file itself."""
+    """Returns the files in an archive by the names to report them under, or else the
+    file itself."""
     start = start_of(file)
     try:
         if start.startswith(b"\x1f\x8b"):

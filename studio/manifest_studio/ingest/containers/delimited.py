@@ -1,4 +1,4 @@
-"""A text table, such as CSV or TSV, read as a stream."""
+"""Reads a text table, such as CSV or TSV, as a stream."""
 
 import csv
 import io
@@ -117,8 +117,8 @@ def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[Num
                 number = reader.line_num + 1
         except csv.Error as error:
             too_long = f"a cell has over {csv.field_size_limit():,} characters"
-            other = too_long if "field limit" in str(error) else "stands inside a cell"
-            cause = f"a quotation mark is not closed, or {other}"
+            alternative = too_long if "field limit" in str(error) else "stands inside a cell"
+            cause = f"a quotation mark is not closed, or {alternative}"
             raise InputError(f"{name}, line {number}: {cause}.") from None
         except UnicodeError:
             raise InputError(
@@ -127,7 +127,7 @@ def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[Num
 
 
 def _blocks(stream: IO[str], separator: str, indents: dict[int, int]) -> Iterator[list[str]]:
-    """Gives the lines in blocks, so that what is rare is looked for once in each block.
+    """Returns the lines in blocks, so that what is rare is looked for once in each block.
 
     The spaces that start a line, which the csv module drops, are counted into `indents`.
     """

@@ -1,4 +1,4 @@
-"""The encoding that a text file is read in."""
+"""Chooses the encoding that a text file is read in."""
 
 import codecs
 import re
@@ -16,10 +16,11 @@ _NONSENSE = re.compile(
     rf"|(?<![A-Za-z\x80-\uffff]){_BEYOND_ASCII}{{2,3}}(?![A-Za-z\x80-\uffff])"
     rf"|{_LETTER}[¡-©«¬®¯±³¶¸¹»-¿‚ƒ„†‡ˆ‰¤]{_LETTER}"
 )
-"""What another code page looks like in Windows-1252: a long run of accented letters and symbols,
-a word that has nothing else, or a symbol in the middle of a word."""
+"""This is what another code page looks like in Windows-1252: a long run of accented letters and
+symbols, a word that has nothing else, or a symbol in the middle of a word."""
 _MOST_NONSENSE = 0.1
-"""As a share of the characters beyond ASCII, so that one odd word does not condemn a file."""
+"""This is given as a share of the characters beyond ASCII, so that one odd word does not condemn a
+file."""
 
 
 class UnreadableEncoding(InputError):
@@ -28,11 +29,11 @@ class UnreadableEncoding(InputError):
     def __init__(self, message: str, proposal: str = "") -> None:
         super().__init__(message)
         self.proposal = proposal
-        """The likeliest encoding, as Python names it. It is empty if none fits."""
+        """This is the likeliest encoding, as Python names it. It is empty if none fits."""
 
 
 def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = True) -> str:
-    """Gives the encoding of a file that starts with `data`, or checks the one that is named."""
+    """Returns the encoding of a file that starts with `data`, or checks the one that is named."""
     if named:
         return _check_named_encoding(data, name, named, is_whole)
     if not is_whole and b"\0" not in data:
@@ -47,7 +48,7 @@ def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = Tr
 
 
 def codec_without_bom(encoding: str) -> str:
-    """Gives the codec that also drops a byte order mark."""
+    """Returns the codec that also drops a byte order mark."""
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 

@@ -1,4 +1,4 @@
-"""Which reader a file needs, told by its first bytes and never by its name."""
+"""Chooses the reader that a file needs, by its first bytes and never by its name."""
 
 import re
 import zipfile
@@ -9,18 +9,7 @@ from manifest_server.common.git_lfs import refuse_pointer
 from manifest_studio.ingest.containers import archive, delimited
 from manifest_studio.ingest.containers.sheet import Sheet
 
-TABLE_ENDINGS = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".dat",
-    ".xlsx",
-    ".xlsm",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".px",
-)
+CONTAINER_SUFFIXES = (".csv", ".tsv", ".tab", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
 _XLS_STARTS = (b"\xd0\xcf\x11\xe0", b"\x09\x00\x04\x00", b"\x09\x02\x06\x00", b"\x09\x04\x06\x00")
 _MARKUP = re.compile(r"\s*(<[?!a-zA-Z]|MIME-Version:)")

@@ -1,4 +1,4 @@
-"""A Parquet file, read in batches."""
+"""Reads a Parquet file in batches."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

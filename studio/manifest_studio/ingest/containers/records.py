@@ -1,4 +1,4 @@
-"""A small table with known columns, such as a list of questions."""
+"""Reads a small table whose columns are known, such as a list of questions."""
 
 import tempfile
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet, as_ce
 def records_under(
     data: bytes, name: str, needed: Sequence[str], called: Callable[[str], str]
 ) -> list[tuple[int, dict[str, str]]]:
-    """Gives the rows with their lines, below the first header that has the `needed` columns.
+    """Returns the rows with their lines, below the first header that has the `needed` columns.
 
     `called` gives the name for a title as it is written.
     """
@@ -41,7 +41,7 @@ def records_under(
 
 
 def _text_with_superscripts(content: str | Cell) -> str:
-    """Gives a text with its superscripts, which in prose are not footnote marks."""
+    """Returns a text with its superscripts, which in prose are not footnote marks."""
     cell = as_cell(content)
     return cell.shown if cell.type is CellType.TEXT and cell.shown else cell.text
 

@@ -1,4 +1,4 @@
-"""A grid of cells as a person sees them, whatever kind of file it came from."""
+"""A sheet is a grid of cells as a person sees them, whatever kind of file it came from."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from manifest_server.common.errors import InputError
 
 
 class CellType(Enum):
+    """This tells what the file itself stored in a cell."""
+
     TEXT = auto()
     NUMBER = auto()
     """The file stored a number, so the point in its text is a decimal point."""
@@ -17,31 +19,33 @@ class CellType(Enum):
     ERROR = auto()
     """A formula failed, and the text is its error, such as #DIV/0!."""
     UNCALCULATED = auto()
-    """A formula whose result was never stored. The text is the formula."""
+    """This is a formula whose result was never stored. The text is the formula."""
 
 
 class Cell(NamedTuple):
-    """A cell that has more to it than plain text."""
+    """This is a cell that has more to it than plain text."""
 
     text: str
-    """Trimmed, and without superscripts. A number has its stored precision at the scale that is
-    shown, so 0.0523 shown as 5.2% is "5.23". A number that its format pads is "004". A number
-    that its format replaces, as with "c", is a text cell that holds only the replacement."""
+    """This is trimmed, and without superscripts. A number has its stored precision at the scale
+    that is shown, so 0.0523 shown as 5.2% is "5.23". A number that its format pads is "004". A
+    number that its format replaces, as with "c", is a text cell that holds only the replacement."""
     type: CellType = CellType.TEXT
     shown: str = ""
-    """What the spreadsheet displays, where that differs from the text."""
+    """This is what the spreadsheet displays, where that differs from the text."""
     rounded: str = ""
-    """A number's text rounded to the decimals that are shown, where that differs from the text."""
+    """This is a number's text rounded to the decimals that are shown, where that differs from the
+    text."""
     sign: str = ""
-    """The percent or currency sign that a number's format adds."""
+    """This is the percent or currency sign that a number's format adds."""
     mark: str = ""
-    """A superscript, or other text that a number's format adds, such as "2" or "p"."""
+    """This is a superscript, or other text that a number's format adds, such as "2" or "p"."""
     power: int = 0
-    """The power of ten by which a thousands format has divided the stored number."""
+    """This is the power of ten by which a thousands format has divided the stored number."""
     frequency: str = ""
-    """For a date whose format hides the day or the month: "month" or "year"."""
+    """This is "month" or "year" for a date whose format hides the day or the month."""
     indent: int = 0
-    """Greater for a text that starts further right, by its alignment or by leading spaces."""
+    """This is greater for a text that starts further right, by its alignment or by leading spaces.
+    """
     is_bold: bool = False
 
 
@@ -49,12 +53,14 @@ SheetRow = Sequence[str | Cell]
 """A plain string is a trimmed text cell, and an empty cell is always the empty string."""
 
 NumberedRow = tuple[int, SheetRow]
-"""A row under the number that a person would find it by, counted from 1."""
+"""This is a row under the number that a person would find it by, counted from 1."""
 
 
 class MergedCells(NamedTuple):
-    """Merged cells, of which only the first has content. Rows count from 1 and columns from 0,
-    and both ends are included."""
+    """This is a rectangle of merged cells, of which only the first has content.
+
+    Rows count from 1 and columns from 0, and both ends are included.
+    """
 
     top: int
     left: int
@@ -64,22 +70,25 @@ class MergedCells(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """This is one worksheet, or a whole text or Parquet file. Its rows are read on demand."""
+
     name: str
-    """How messages call it, such as "prices.xlsx, sheet Food"."""
+    """This is how messages call it, such as "prices.xlsx, sheet Food"."""
     stem: str
-    """The file's name without its ending."""
+    """This is the file's name without its ending."""
     lines: Callable[[], Iterator[NumberedRow]]
     """Reads the rows from the top. A workbook skips empty rows and ends a row at its last
     content. A text file gives every row with as many cells as were written."""
     height: int
-    """The number of the last row. For a text file it is only near enough to show progress."""
+    """This is the number of the last row. For a text file it is only near enough to show progress.
+    """
     tab: str = ""
-    """Its name in a workbook."""
+    """This is its name in a workbook."""
     separator: str = ""
     encoding: str = ""
-    """A text file's encoding, as Python names it."""
+    """This is a text file's encoding, as Python names it."""
     is_unterminated: bool = False
-    """Whether a text file ends without a line break, as one does that was cut short."""
+    """This tells whether a text file ends without a line break, as one does that was cut short."""
     merges: tuple[MergedCells, ...] = ()
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()

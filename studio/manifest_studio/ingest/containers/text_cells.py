@@ -1,4 +1,4 @@
-"""A text as a cell, with its indent and its superscripts set apart."""
+"""Makes a cell of a text, and sets its indent and its superscripts apart."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|eme|nde?|d[oa]|r[oa
 
 
 class TextRun(NamedTuple):
-    """A stretch of a cell's text in one font."""
+    """A run is a stretch of a cell's text in one font."""
 
     text: str
     is_superscript: bool = False
@@ -36,7 +36,7 @@ def text_cell(
 
 
 def _without_marks(runs: Sequence[TextRun]) -> tuple[str, str, str]:
-    """Gives the text, what is shown if that differs, and the footnote marks."""
+    """Returns the text, what is shown if that differs, and the footnote marks."""
     if not any(run.text.strip() for run in runs if not run.is_superscript):
         return "".join(run.text for run in runs), "", ""
     joined = [

@@ -1,4 +1,4 @@
-"""What the blocks of one table have in common, and what tells them apart."""
+"""Finds what the blocks of one table have in common, and what tells them apart."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from manifest_studio.ingest.notation.places import is_place, share_of_places
 from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.notation.units import says_change
 from manifest_studio.ingest.plan import LevelPosition
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import LevelRole, split_role
 
 SHEET = "Sheet"
 CORNER = "First cell of each block"
@@ -46,7 +46,7 @@ def agree_on_levels(sketches: list[BlockSketch]) -> None:
 
 
 def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
-    """What tells alike blocks apart: their sheets' names, their corners or their titles."""
+    """Adds the levels that tell alike blocks apart: their sheets' names, corners or titles."""
     layouts = table.layouts
     tabs = [layout.sheet.tab if is_a_name(layout.sheet.tab) else "" for layout in layouts]
     corners = [" ".join(layout.header.corner) for layout in layouts]
@@ -106,7 +106,7 @@ def _rename_first_column(sketches: list[BlockSketch]) -> None:
             for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.AREA)
             if level.column is not None
         ]
-        if columns and ":" not in sketch.choices.roles.get(columns[0].key, ""):
+        if columns and not split_role(sketch.choices.roles.get(columns[0].key, ""))[1]:
             is_of_places = (
                 columns[0].role is LevelRole.AREA
                 and share_of_places(list(columns[0].samples)) > 0.5

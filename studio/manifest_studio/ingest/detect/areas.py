@@ -1,4 +1,5 @@
-"""Which level, if any, is the area. Figures for places are never taken for the whole country's."""
+"""Finds which level is the area, so that places' figures are never taken for the whole
+country's."""
 
 import re
 
@@ -26,7 +27,7 @@ _MOST_WORDS_IN_A_TITLE = 3
 
 
 def find_the_area(sketch: BlockSketch, is_given: bool) -> None:
-    """`is_given` where the officer has named the area of every figure."""
+    """Gives the area's role to the likeliest level, unless the officer has given the area."""
     if is_given or sketch.declaration.has_map_codes:
         return
     if not sketch.having(LevelRole.AREA):
@@ -84,12 +85,12 @@ def _is_open(sketch: BlockSketch, level: Level) -> bool:
 
 
 def _names(sketch: BlockSketch, level: Level) -> list[str]:
-    labels = [other for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
+    labels = [label for label in sketch.having(LevelRole.LABEL) if label.name == level.key]
     return list((labels[0] if labels and level.place is LevelPosition.COLUMN else level).samples)
 
 
 def _is_titled_so(sketch: BlockSketch, level: Level) -> bool:
-    labels = [other.key for other in sketch.having(LevelRole.LABEL) if other.name == level.key]
+    labels = [label.key for label in sketch.having(LevelRole.LABEL) if label.name == level.key]
     titles = [level.key, *labels] if level.place is LevelPosition.COLUMN else []
     return any(
         names_a_kind_of_place(title)
@@ -136,20 +137,20 @@ def _settle(sketch: BlockSketch, level: Level) -> None:
             )
         )
     sketch.change(level, role=LevelRole.AREA, name="")
-    for other in sketch.having(LevelRole.SERIES) if level.across else ():
-        if not all(cell.text for cell in other.across.values()):
+    for rival in sketch.having(LevelRole.SERIES) if level.across else ():
+        if not all(cell.text for cell in rival.across.values()):
             sketch.change(
-                other, role=LevelRole.BREAKDOWN
+                rival, role=LevelRole.BREAKDOWN
             )  # it no longer names every column's series
     sample = sketch.layout.sample
-    for other in sketch.having(LevelRole.BREAKDOWN) if level.column is not None else ():
+    for rival in sketch.having(LevelRole.BREAKDOWN) if level.column is not None else ():
         # A place's code, or the region that it lies in, is no breakdown of it.
-        is_implied = other.column is not None and sample.follows_from(
-            other.column, level.column or 0
+        is_implied = rival.column is not None and sample.follows_from(
+            rival.column, level.column or 0
         )
         if (
             is_implied
-            and sample.holds_codes(other.column or 0)
-            and not (level.down or sketch.chosen(other.key) or role_by_title(other.key))
+            and sample.holds_codes(rival.column or 0)
+            and not (level.down or sketch.chosen(rival.key) or role_by_title(rival.key))
         ):
-            sketch.change(other, role=LevelRole.NOTE)
+            sketch.change(rival, role=LevelRole.NOTE)

@@ -1,24 +1,15 @@
-"""A role as an officer, a format or a stored plan writes it."""
-
-from typing import NamedTuple
+"""Parses a role as an officer, a format or a stored plan spells it."""
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import listed, quoted
 from manifest_server.statistics import RECORD_FIELDS
 from manifest_studio.ingest.notation import titles as words
-from manifest_studio.ingest.roles import LevelRole
-
-
-class AssignedRole(NamedTuple):
-    role: LevelRole
-    name: str = ""
-    """As `Level.name`."""
+from manifest_studio.ingest.roles import AssignedRole, LevelRole, split_role
 
 
 def parse_role(written: str, keys: list[str]) -> AssignedRole:
-    """`keys` are those of the levels that a label may name."""
-    kind, _, name = written.partition(":")
-    kind = kind.strip().lower()
+    """Parses and checks a spelling such as "label:Code". A label must name one of `keys`."""
+    kind, name = split_role(written)
     if kind == LevelRole.LABEL and (coded := title_among(name, keys)):
         return AssignedRole(LevelRole.LABEL, coded)
     if kind == LevelRole.BREAKDOWN and words.identifier(name):
@@ -33,5 +24,6 @@ def parse_role(written: str, keys: list[str]) -> AssignedRole:
 
 
 def title_among(title: str, titles: list[str]) -> str | None:
+    """Finds a title in a list, exactly or else without regard to case and punctuation."""
     alike = (other for other in titles if words.title_key(other) == words.title_key(title))
     return title if title in titles else next(alike, None)

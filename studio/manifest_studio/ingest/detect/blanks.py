@@ -1,4 +1,4 @@
-"""Label cells that are left blank, because they are merged or repeat the cell above."""
+"""Fills in the label cells that are blank because they are merged or repeat the cell above."""
 
 from collections.abc import Iterator
 

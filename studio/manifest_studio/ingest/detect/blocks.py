@@ -1,4 +1,4 @@
-"""Where a sheet's blocks of figures are, one below another or side by side."""
+"""Finds a sheet's blocks of figures, which may stand one below another or side by side."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -94,7 +94,7 @@ def _dated_column(lines: list[NumberedRow]) -> int | None:
 
 
 def _undated_start(region: Region) -> int:
-    """How many rows with other labels come before a column of periods begins."""
+    """Returns how many rows with other labels come before a column of periods begins."""
     column = _dated_column(region.sample[:_ROWS_LOOKED_AT])
     if column is None or any(is_a_tidy_header(row) for _, row in region.above[-2:]):
         return 0
@@ -117,7 +117,9 @@ def _second_table_at(region: Region) -> int | None:
     for row in rows:
         for column, kind in kinds_in(row).items():
             kinds.setdefault(column, []).append(kind)
-    figures = sorted(n for n, found in kinds.items() if mostly(k in VALUES for k in found))
+    figures = sorted(
+        n for n, column_kinds in kinds.items() if mostly(k in VALUES for k in column_kinds)
+    )
     labels = sorted(kinds.keys() - set(figures))
     for column in labels if figures and labels and labels[0] < figures[0] else ():
         if not figures[0] < column < figures[-1]:

@@ -1,4 +1,4 @@
-"""What the lines above and below a block say: its title, unit, source and footnotes."""
+"""Reads a block's title, unit, source and footnotes from the lines above and below it."""
 
 import re
 from collections.abc import Iterable
@@ -112,8 +112,7 @@ def _title(lines: list[str], footnotes: dict[str, str]) -> str:
 
 
 def _without_unit_and_dates(line: str) -> str:
-    """Without its unit, and without the periods at its end, which the next release
-    would make untrue."""
+    """Drops a line's unit, and the periods at its end, which the next release would make untrue."""
     unit = re.escape(unit_in(line))
     line = re.sub(rf"\s*\(\s*{unit}\s*\)|, {unit}$", "", line)
     return ", ".join(filter(None, map(_without_last_dates, line.split(", "))))
@@ -133,8 +132,8 @@ def _is_of_a_date(word: str) -> bool:
 
 
 def periods_in(lines: Iterable[str]) -> list[str]:
-    """The periods that the lines name, apart from an index base and a date of release."""
-    found: list[str] = []
+    """Returns the periods that the lines name, apart from an index base and a date of release."""
+    periods: list[str] = []
     for line in (line for line in lines if not _NO_TITLE.search(line)):
         words = re.findall(r"[^\s,;:()]+", re.sub(rf"{YEAR}\S*\s*=\s*\d+", "", line))
         start = 0
@@ -142,13 +141,15 @@ def periods_in(lines: Iterable[str]) -> list[str]:
             phrases = (" ".join(words[start:end]).strip(".") for end in range(start + 6, start, -1))
             period = next(filter(is_period, phrases), "")
             endings = (" ".join(period.split()[n:]) for n in reversed(range(len(period.split()))))
-            found += [next(e for e in endings if parts_in(e) == parts_in(period))] if period else []
+            periods += (
+                [next(e for e in endings if parts_in(e) == parts_in(period))] if period else []
+            )
             start += len(period.split()) or 1
-    return distinct(found)
+    return distinct(periods)
 
 
 def region_in(lines: Iterable[str]) -> str:
-    """The one part of a country that the lines name, alone or after a word such as "in"."""
+    """Returns the one part of a country that the lines name, alone or after a word such as "in"."""
     text = "\n".join(lines)
     pieces = map(str.strip, re.split(r"[,.:;()\n]| [-–] ", text))
     regions = distinct(piece for piece in pieces if len(piece) < 50 and is_region(piece))

@@ -1,4 +1,4 @@
-"""What kind of thing a cell seems to be, before anything is known of its table."""
+"""Judges what kind of thing a cell seems to be, before anything is known of its table."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,19 +11,21 @@ from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_m
 from manifest_studio.ingest.notation.periods import is_period
 
 PLAIN_FIGURE = re.compile(r"(?!(18|19|20|21)\d\d(\d\d|\d{4}|[.,]\d\d?)?$)-?\d+([.,]\d+)?")
-"""Digits that can be no period. Most cells have them, so they are told at a glance."""
+"""This matches digits that can be no period. Most cells have them, so they are told at a glance."""
 
 _LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,](\d{3}|[5-9]$))")
 _LONGEST_STEP = 12
 
 
 class CellKind(Enum):
+    """This is what a cell's text looks like, whatever type the file stored."""
+
     EMPTY = auto()
     TEXT = auto()
     FIGURE = auto()
     MISSING = auto()
     YEAR = auto()
-    """A number that may as well be a period, such as 2020 or 202003."""
+    """This is a number that may as well be a period, such as 2020 or 202003."""
     PERIOD = auto()
 
 
@@ -53,7 +55,7 @@ def _kind_of(cell: str | Cell) -> CellKind:
 
 
 def kinds_in(row: SheetRow) -> dict[int, CellKind]:
-    """By column, for the cells that are not empty."""
+    """Returns the kind of each cell that is not empty, by column."""
     return {column: kind_of(cell) for column, cell in enumerate(row) if cell}
 
 
@@ -70,7 +72,7 @@ def texts_in(row: SheetRow) -> list[str]:
 
 
 def first_label(row: SheetRow) -> str:
-    """What a choice calls the row by."""
+    """Returns a row's first text, by which the officer's choices name the row."""
     return tidy_text(next(iter(texts_in(row)), ""))
 
 
@@ -79,7 +81,7 @@ def tidy_text(text: str) -> str:
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
-    """In the order in which they first come, and without the blank."""
+    """Returns each text that is not blank once, in the order in which they first come."""
     return list(filter(None, dict.fromkeys(texts)))
 
 

@@ -1,4 +1,4 @@
-"""Which columns hold the names for another column's codes."""
+"""Finds which columns hold the names for another column's codes."""
 
 import re
 from collections.abc import Collection
@@ -18,6 +18,8 @@ _MOST_COLUMNS_PAIRED = 80
 
 
 class CodeLabelPairs:
+    """Pairs columns such as "Country Code" and "Country Name", by their titles and content."""
+
     def __init__(self, sample: BlockSample, is_sdmx: bool) -> None:
         self._sample = sample
         self._titles = sample.written_titles

@@ -1,10 +1,9 @@
-"""A proposal of what each column of a block is, from its title and from the first rows."""
+"""Proposes a role for each column of a block, from its title and from the first rows."""
 
 import re
 from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_studio.ingest.detect.assigned_roles import AssignedRole
 from manifest_studio.ingest.detect.code_label_pairs import CodeLabelPairs
 from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -12,7 +11,7 @@ from manifest_studio.ingest.notation import titles as words
 from manifest_studio.ingest.notation.numbers import looks_missing
 from manifest_studio.ingest.notation.period_parts import counted_by
 from manifest_studio.ingest.notation.periods import is_period, parts_in, split_period
-from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
+from manifest_studio.ingest.roles import IDENTIFYING, AssignedRole, LevelRole
 
 _OF_TIME = re.compile("year|date|period|time|ann[eé]e|año|jahr", re.I)
 _OF_ANOTHER_TIME = re.compile("base|publi|releas|updat|vintage|edition|extract", re.I)
@@ -30,6 +29,8 @@ def proposed_roles(
 
 
 class _Proposal:
+    """Gives roles in steps, the surest first. Most steps look only at the columns still open."""
+
     def __init__(
         self, sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
     ) -> None:
@@ -71,11 +72,11 @@ class _Proposal:
     def _periods_across(self) -> None:
         sample, titles = self._sample, self._titles
         unknown = (column for column in self._open() if not words.role_by_title(titles[column]))
-        found = {column: split for column in unknown if (split := split_period(titles[column]))}
-        across = [n for n, (period, rest) in found.items() if not rest and is_period(period)]
+        splits = {column: split for column in unknown if (split := split_period(titles[column]))}
+        across = [n for n, (period, rest) in splits.items() if not rest and is_period(period)]
         if not any(map(sample.holds_periods, self._open()[:5])):
-            across += [n for n in found if found[n][1] and sample.holds_figures(n)]
-        parts = [n for n, (period, _) in found.items() if not is_period(period)]
+            across += [n for n in splits if splits[n][1] and sample.holds_figures(n)]
+        parts = [n for n, (period, _) in splits.items() if not is_period(period)]
         across += parts if len(parts) > 1 else []
         self._give(LevelRole.VALUE, *across)
         for column in self._open() if across else ():
@@ -91,7 +92,8 @@ class _Proposal:
                 self._give(LevelRole.VALUE, column)
 
     def _is_a_label(self, column: int, first_period: int) -> bool:
-        """For a column of numbers beside periods, which may hold codes or more figures."""
+        """Tells whether a column of numbers beside the periods holds codes, and not
+        more figures."""
         sample, title = self._sample, self._titles[column]
         if words.role_by_title(title) is LevelRole.ESTIMATED_AFTER:
             return True
@@ -282,7 +284,7 @@ class _Proposal:
         self._give(LevelRole.PERIOD, *([n for n in titled if n not in asides] or others[:1]))
 
     def _opens_periods(self, column: int) -> bool:
-        """Whether it has a year, then labels, then another year and the same labels."""
+        """Tells whether it has a year, then labels, then another year and the same labels."""
         texts = [text for text in self._sample.texts[column][:2000] if text]
         years = [text for text in texts if is_period(text)]
         is_repeating = len(set(texts)) < len(texts) and len(set(years)) == len(years) > 1
@@ -356,7 +358,7 @@ class _Proposal:
                 self._give(LevelRole.BREAKDOWN, column)
 
     def _is_needed_in_the_key(self, column: int, only_in_words: bool = False) -> bool:
-        """Whether two rows differ in this column and in no other that identifies a figure."""
+        """Tells whether two rows differ in this column and in no other that identifies a figure."""
         are_codes = all(len(text) <= _LONGEST_FLAG for text in self._texts[column])
         if only_in_words and (self._declaration.format or are_codes):
             return False

@@ -1,4 +1,4 @@
-"""Blocks that the officer has marked, anchored to the rows around them."""
+"""Anchors the blocks that an officer marks to the rows around them, and finds them again."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _MOST_LABELS_IN_A_HEADING = 3
 
 
 def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
-    """The extent of the figures in this rectangle."""
+    """Returns the extent of the figures in this rectangle."""
     below, above, width = "", "", 0
     for anchor, (number, row) in _with_anchors(SheetArea(sheet).lines()):
         if number < rows.start:
@@ -31,7 +31,7 @@ def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
 
 
 def regions_within(window: SheetArea, extents: Sequence[Extent]) -> list[Region] | None:
-    """None if the sheet no longer has the rows that the extents are anchored to."""
+    """Returns the marked regions, or None if the sheet no longer has the rows that anchor them."""
     lines = list(_with_anchors(SheetArea(window.sheet).lines()))
     positions = {anchor: position for position, (anchor, _) in enumerate(lines)}
     if any(a and a not in positions for extent in extents for a in (extent.below, extent.above)):

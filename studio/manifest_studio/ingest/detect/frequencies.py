@@ -1,4 +1,4 @@
-"""What a date stands for: that day, or its month, quarter or year."""
+"""Finds what a date stands for: that day, or its month, quarter or year."""
 
 import re
 from calendar import monthrange
@@ -28,12 +28,14 @@ _DOTTED = re.compile(r"\d{4}\.(\d\d?)")
 
 
 class Frequencies(NamedTuple):
+    """These say what a block's dates stand for, by column of figures and by series."""
+
     by_column: dict[int, str]
     by_series: dict[str, str]
 
 
 def detect_frequencies(sketch: BlockSketch) -> Frequencies:
-    """What a date stands for, by how evenly the dates of each line of figures are spaced."""
+    """Judges what a date stands for by how evenly the dates of each line of figures are spaced."""
     levels = sketch.having(LevelRole.PERIOD)
     days = {level.key: _days(sketch, level) for level in levels}
     level = max(levels, key=lambda level: len(days[level.key]), default=None)
@@ -93,7 +95,7 @@ def _of_dotted_months(sketch: BlockSketch, level: Level) -> str:
 def _lines_of_dates(
     sketch: BlockSketch, level: Level, days: dict[str, date]
 ) -> dict[tuple[tuple[str, ...], int], list[date]]:
-    """By the row's headings, of which the series' is the first, and by the column of figures."""
+    """Groups the dates by their row's headings, the series' first, and by the column of figures."""
     if level.across:
         return {
             (("",), -1): [days[cell.text] for cell in level.across.values() if cell.text in days]
@@ -105,12 +107,12 @@ def _lines_of_dates(
     others = keys_of([n for n in sketch.row_levels() if n.role is not LevelRole.PERIOD], lines)
     keys = [(name, *key) for name, key in zip(texts_down(series[0], lines), others, strict=True)]
     dates = [days.get(text) for text in texts_down(level, lines)]
-    found: dict[tuple[tuple[str, ...], int], list[date]] = defaultdict(list)
+    dates_by_line: dict[tuple[tuple[str, ...], int], list[date]] = defaultdict(list)
     for column in sketch.figure_columns:
         for key, day, value in zip(keys, dates, sample.texts[column], strict=True):
             if day and (value or len(sketch.figure_columns) == 1):
-                found[key, column].append(day)
-    return found
+                dates_by_line[key, column].append(day)
+    return dates_by_line
 
 
 def _by_series(lines: dict[tuple[tuple[str, ...], int], list[date]]) -> dict[str, str]:
@@ -122,7 +124,7 @@ def _by_series(lines: dict[tuple[tuple[str, ...], int], list[date]]) -> dict[str
 
 
 def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:
-    """What the dates' spacing shows, if every line that shows anything agrees."""
+    """Returns what the dates' spacing shows, if every line that shows anything agrees."""
     ordered = [sorted(set(line)) for line in lines]
     days = {day for line in ordered for day in line}
     if not all(day.day in (1, monthrange(day.year, day.month)[1]) for day in days):

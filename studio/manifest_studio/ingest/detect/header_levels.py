@@ -1,4 +1,4 @@
-"""What each header row says about the columns of figures."""
+"""Makes a level of each header row, for what it says about the columns of figures."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
 
 ACROSS = "CATEGORY"
-"""The breakdown whose codes are the headings of the columns of figures."""
+"""This is the breakdown whose codes are the headings of the columns of figures."""
 UNTITLED = "it has no heading"
 
 _COUNTING = re.compile(r"0?[1-9]|1[0-2]|I{1,3}|I?V|VI{1,3}|I?X|XII?")
@@ -141,7 +141,7 @@ def _add_periods(sketch: BlockSketch, level: Level) -> list[Level]:
 
 
 def _descriptive_level(sketch: BlockSketch, row: HeaderRow, level: Level) -> Level | None:
-    """The level of a row that describes its columns without naming them."""
+    """Returns the level of a row that describes its columns without naming them."""
     header = sketch.layout.header
     if row.holds_identifiers:
         return replace(level, role=LevelRole.SERIES)
@@ -198,7 +198,8 @@ def _add_categories(sketch: BlockSketch, levels: list[Level]) -> None:
 
 
 def _groups_others(sketch: BlockSketch, level: Level, levels: list[Level]) -> bool:
-    """Whether it heads groups of columns, and is not another row's headings in other words."""
+    """Tells whether it heads groups of columns, and is not another row's headings in
+    other words."""
     count = _count_of_columns(sketch, [level])
     others = (other for other in levels if other is not level)
     is_a_twin = any(
@@ -218,8 +219,8 @@ def _is_numeric(level: Level) -> bool:
 
 
 def _needed_keys(sketch: BlockSketch, levels: list[Level]) -> set[str]:
-    """The fewest of the levels that tell the columns apart. Words are kept before numbers, and
-    lower rows before upper ones."""
+    """Returns the fewest of the levels that tell the columns apart. Words are kept before numbers,
+    and lower rows before upper ones."""
     fixed = [level for level in sketch.identifying() if level.across]
     kept = list(levels)
     most = _count_of_columns(sketch, [*fixed, *kept])

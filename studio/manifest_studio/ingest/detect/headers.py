@@ -1,4 +1,4 @@
-"""Which rows above a block are its header, and which heading each column has in each of them."""
+"""Finds which rows above a block are its header, and which heading each column has in each."""
 
 import re
 from collections import Counter
@@ -41,12 +41,14 @@ _MOST_HEADER_ROWS = 14
 
 @dataclass
 class HeaderRow:
+    """This is one row of a header, with the heading that it gives to each column of figures."""
+
     number: int
     cells: SheetRow
     key: str
-    """What the row says of itself in the corner, such as Unit."""
+    """This is what the row says of itself in the corner, such as Unit."""
     headings: dict[int, Cell] = field(default_factory=dict)
-    """By the column of figures, each reaching over the columns that it stands for."""
+    """This is keyed by the column of figures, each reaching over the columns that it stands for."""
 
     @property
     def texts(self) -> list[str]:
@@ -62,7 +64,10 @@ class HeaderRow:
 
 
 class Header:
-    """Takes from the region's upper rows those that turn out to belong to its body."""
+    """Divides the rows above a region's figures into title lines and header rows.
+
+    Rows that turn out to belong to the body are moved into the region.
+    """
 
     def __init__(self, region: Region) -> None:
         self.region = region
@@ -228,7 +233,8 @@ class Header:
         return header
 
     def _heads(self, lines: list[NumberedRow], header: list[NumberedRow]) -> bool:
-        """Whether the last of the lines, with one text over the figures, is more than a title."""
+        """Tells whether the last of the lines, with one text over the figures, is more than a
+        title."""
         row = lines[-1][1]
         if not (over := self._over_figures(row)):
             return False
@@ -291,7 +297,7 @@ class Header:
 
     @cached_property
     def main_rows(self) -> list[HeaderRow]:
-        """Those that name the columns, and do not only describe them."""
+        """Returns the rows that name the columns, and do not only describe them."""
         if identifiers := [row for row in self.rows if row.holds_identifiers]:
             return identifiers[:1]
         if len(self.rows) == 1 or (self.rows and is_a_tidy_header(self.rows[0].cells)):
@@ -302,7 +308,7 @@ class Header:
 
     @cached_property
     def corner(self) -> list[str]:
-        """What the header says above the first column of labels."""
+        """Returns what the header says above the first column of labels."""
         column = min(self._labelled, default=0)
         return distinct(
             tidy_text(text_at(row.cells, column))
@@ -338,7 +344,8 @@ def _is_last_over(column: int, lower: list[HeaderRow], row: HeaderRow) -> bool:
 
 
 def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[int, str | Cell]:
-    """Headings that are centred by eye, each moved to the first column of the group below it."""
+    """Returns headings that are centred by eye, each moved to the first column of the group below
+    it."""
     if not lower or not columns or text_at(row.cells, columns[0]):
         return {}
     groups: list[list[int]] = [[]]
@@ -349,13 +356,13 @@ def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[
         if groups[-1] and (below[0] in below[1:] or starts_again):
             groups.append([])
         groups[-1].append(column)
-    found = [[n for n in group if cell_at(row.cells, n)] for group in groups]
-    is_one_each = all(len(own) == 1 for own in found)
+    headed = [[n for n in group if cell_at(row.cells, n)] for group in groups]
+    is_one_each = all(len(own) == 1 for own in headed)
     is_needed = (
-        len(groups) > 1 or kind_of(cell_at(row.cells, found[0][0] if found[0] else 0)) in NUMBERS
+        len(groups) > 1 or kind_of(cell_at(row.cells, headed[0][0] if headed[0] else 0)) in NUMBERS
     )
     return (
-        {g[0]: row.cells[own[0]] for g, own in zip(groups, found, strict=True)}
+        {g[0]: row.cells[own[0]] for g, own in zip(groups, headed, strict=True)}
         if is_one_each and is_needed
         else {}
     )

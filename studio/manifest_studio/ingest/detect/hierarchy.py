@@ -1,4 +1,4 @@
-"""Labels that belong to other labels: by an indent, or because they come again under each."""
+"""Finds labels that belong to other labels, by an indent or because they come again under each."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _MOST_ROUNDS = 3
 
 
 def add_indents(sketch: BlockSketch) -> None:
-    """The labels that each indented label stands under."""
+    """Adds a level that holds the labels that each indented label stands under."""
     for level in reversed(sketch.having(*_NAMING, LevelRole.LABEL)):
         cells = sketch.layout.sample.cells[level.column] if level.column is not None else ()
         if len({_indent(as_cell(cell)) for cell in set(cells) if cell}) > 1:
@@ -40,7 +40,7 @@ def _indent(cell: Cell) -> int:
 
 
 def _paths(sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow]) -> Iterator[list[str]]:
-    """For each row, the labels that it is indented under, and then its own."""
+    """Yields, for each row, the labels that it is indented under and then its own."""
     stack: list[tuple[int, str]] = []
     starts = sorted(
         (n for own in sketch.levels if own.place is LevelPosition.SECTION for n in own.rows),
@@ -101,7 +101,7 @@ def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
 
 
 def _repeated_labels(sketch: BlockSketch, level: Level) -> set[str]:
-    """The `likeness` of each label whose rows have the same headings and other figures."""
+    """Returns the `likeness` of each label whose rows have the same headings and other figures."""
     lines = sketch.lines()
     keys = keys_of([level, *sketch.row_levels(without=level)], lines)
     figures = (tuple(cell_at(row, column) for column in sketch.figure_columns) for _, row in lines)

@@ -1,4 +1,4 @@
-"""A table's title, its identifier, and that of a series that no heading names."""
+"""Proposes a table's title, its identifier, and that of a series that no heading names."""
 
 import re
 
@@ -19,7 +19,7 @@ _JOINING_WORDS = frozenset(
 
 
 def _only_heading(sketch: BlockSketch) -> str:
-    """The title of a table's one column of figures, where that names them."""
+    """Returns the title of a table's one column of figures, where that names them."""
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
     texts = {
         text for level in sketch.having(LevelRole.TITLE) if level.across for text in level.samples
@@ -44,7 +44,7 @@ def series_of(table: FoundTable, sketch: BlockSketch, table_id: str) -> str:
 
 
 def identifier_for(table: FoundTable) -> str:
-    """A short identifier made from the sheet's name, the title or the file's name."""
+    """Returns a short identifier made from the sheet's name, the title or the file's name."""
     for text in (
         table.tab if is_a_name(re.sub(r"[\d.]+.{0,4}$", "", table.tab)) else "",
         table.title,

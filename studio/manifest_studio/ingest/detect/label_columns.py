@@ -1,17 +1,17 @@
-"""The columns of a block: which hold figures, and what the others say about their rows."""
+"""Settles which columns of a block hold figures, and makes a level of each of the others."""
 
 import re
 from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_studio.ingest.choices import LEAVE_OUT
-from manifest_studio.ingest.detect.assigned_roles import AssignedRole, parse_role
+from manifest_studio.ingest.detect.assigned_roles import parse_role
 from manifest_studio.ingest.detect.cells import first_label
 from manifest_studio.ingest.detect.columns import proposed_roles
 from manifest_studio.ingest.detect.sketch import BlockSketch, samples_of
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.plan import Level, LevelPosition
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 BY_CHOICE = "you left it out"
 HIDDEN = "hidden"
@@ -53,7 +53,7 @@ def _declared_roles(sketch: BlockSketch) -> dict[int, AssignedRole]:
             is_replaced = sketch.choices.series and count == 1
             meanings[column] = AssignedRole(LevelRole.IGNORE if is_replaced else LevelRole.SERIES)
         elif title in declaration.roles:
-            meanings[column] = parse_role(declaration.roles[title], sample.titles)
+            meanings[column] = parse_role(declaration.roles[title].spelling, sample.titles)
     return meanings
 
 

@@ -1,4 +1,4 @@
-"""Headings in which a year is given once for the months, quarters or labels around it."""
+"""Completes headings in which a year is given once for the months, quarters or labels around it."""
 
 import re
 from collections import Counter
@@ -24,13 +24,13 @@ SUMMARY = "a summary of other figures"
 
 
 class SplitHeadings(NamedTuple):
-    """Each list has an entry for each heading."""
+    """These are headings split into a period and the rest. Each list has an entry for each."""
 
     periods: list[str]
     years: list[str]
-    """The year that a heading takes from one before or after it."""
+    """This is the year that a heading takes from one before or after it."""
     rests: list[str]
-    """What a heading says besides its period."""
+    """This is what a heading says besides its period."""
 
 
 def split_headings(texts: Sequence[str]) -> SplitHeadings:
@@ -48,8 +48,8 @@ def split_headings(texts: Sequence[str]) -> SplitHeadings:
 
 
 def carried_years(pieces: Sequence[PeriodParts | None], wants_one: Sequence[bool]) -> list[str]:
-    """The year for each heading that lacks its own. A year may open its months, stand among them,
-    or close them."""
+    """Returns the year for each heading that lacks its own. A year may open its months, stand among
+    them, or close them."""
     stated = [piece.year if piece else "" for piece in pieces]
     runs = _runs(pieces)
     if runs and not any(stated[: runs[0][0] + 1]):
@@ -66,7 +66,7 @@ def carried_years(pieces: Sequence[PeriodParts | None], wants_one: Sequence[bool
 
 
 def _runs(pieces: Sequence[PeriodParts | None]) -> list[list[int]]:
-    """The positions of each run of months or quarters that does not go back."""
+    """Returns the positions of each run of months or quarters that does not go back."""
     runs: list[list[int]] = []
     last = "~"
     for position, piece in enumerate(pieces):

@@ -1,4 +1,4 @@
-"""How a level writes its periods, where a text could be read in two ways."""
+"""Settles how a level writes its periods, where a text could be read in two ways."""
 
 import re
 
@@ -94,7 +94,7 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
 
 
 def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
-    """What the small numbers of a level count, as in 2023-1 or a bare 1 beside its year."""
+    """Returns what the small numbers of a level count, as in 2023-1 or a bare 1 beside its year."""
     matches = [match for text in texts if (match := _NUMBERED.fullmatch(text))]
     written = [match[1] or match[2] for match in matches] or [
         t for t in texts if re.fullmatch(r"\d\d?", t)

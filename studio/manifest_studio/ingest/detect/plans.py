@@ -1,4 +1,4 @@
-"""The plan for one table, from what its sheets show and what the officer has chosen."""
+"""Proposes the plan for one table, from what its sheets show and what the officer has chosen."""
 
 import re
 from collections import Counter
@@ -16,7 +16,6 @@ from manifest_studio.ingest.detect.alike_blocks import (
     agree_on_the_area,
     is_aligned,
 )
-from manifest_studio.ingest.detect.assigned_roles import AssignedRole
 from manifest_studio.ingest.detect.blanks import fill_blanks
 from manifest_studio.ingest.detect.cells import CellKind, first_label, kinds_in
 from manifest_studio.ingest.detect.frequencies import detect_frequencies
@@ -37,7 +36,7 @@ from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.notation.units import is_an_index_base, is_percent, says_change
 from manifest_studio.ingest.plan import Block, Level, LevelPosition, Plan
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 HEADER_AGAIN = "the header again"
 
@@ -105,7 +104,7 @@ def _add_levels(
 
 
 def _name_levels(sketch: BlockSketch) -> None:
-    """Gives each breakdown and note the name of its column in the project's table."""
+    """Returns each breakdown and note the name of its column in the project's table."""
     taken: Counter[tuple[bool, str]] = Counter()
     for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.UNIT):
         is_a_unit = level.role is LevelRole.UNIT

@@ -1,4 +1,4 @@
-"""One pass down a sheet, which tells rows of figures from the text above, among and below them."""
+"""Scans down a sheet once, and tells rows of figures from the text above, among and below them."""
 
 import re
 import sys
@@ -37,13 +37,15 @@ Kinds = dict[int, CellKind]
 
 @dataclass(frozen=True)
 class SheetArea:
-    """The part of a sheet that is looked at."""
+    """This is the part of a sheet that is scanned: some of its columns, with or without hidden
+    cells.
+    """
 
     sheet: Sheet
     columns: range = range(1 << 20)
     reads_hidden: bool = False
     header_row: int = 0
-    """Where the format says that the header is. Every row below it then holds figures."""
+    """This is where the format says that the header is. Every row below it then holds figures."""
 
     @property
     def hidden_rows(self) -> frozenset[int]:
@@ -54,7 +56,7 @@ class SheetArea:
         return frozenset() if self.reads_hidden else self.sheet.hidden_columns
 
     def lines(self) -> Iterator[NumberedRow]:
-        """The rows that have something to see."""
+        """Returns the rows that have something to see."""
         hidden, is_whole = self.hidden_rows, self.columns == SheetArea.columns
         for number, row in self.sheet.lines():
             if not is_whole:
@@ -70,24 +72,27 @@ class SheetArea:
 
 @dataclass
 class Region:
+    """A region is a run of rows of figures, with the rows of text above, among and below it."""
+
     window: SheetArea
     above: list[NumberedRow]
-    """The titles, the header and any heading that come before the first figures."""
+    """These are the titles, the header and any heading that come before the first figures."""
     sample: list[NumberedRow] = field(default_factory=list)
-    """The first rows of figures."""
+    """These are the first rows of figures."""
     last_row: int = 0
     is_sampled_whole: bool = True
     among: dict[int, SheetRow] = field(default_factory=dict)
-    """The rows of the body that have a few words and no figure."""
+    """These are the rows of the body that have a few words and no figure."""
     repeated_header: set[int] = field(default_factory=set)
     runs_to_the_end: bool = False
-    """Whether it is a long tidy file, whose rows beyond the sample were not looked at."""
+    """This tells whether it is a long tidy file, whose rows beyond the sample were not looked at.
+    """
     below: list[NumberedRow] = field(default_factory=list)
     figure_columns: range | None = None
-    """Where the officer has marked them."""
+    """This is set where the officer has marked them."""
 
     def lines(self) -> Iterator[NumberedRow]:
-        """All of its rows of figures, read again if the sample is not all."""
+        """Yields all its rows of figures, and reads the sheet again if the sample lacks some."""
         if self.is_sampled_whole:
             return iter(self.sample)
         body = range(self.sample[0][0], sys.maxsize if self.runs_to_the_end else self.last_row + 1)
@@ -116,18 +121,20 @@ def is_a_tidy_header(row: SheetRow) -> bool:
 
 
 class _Scanner:
+    """Takes a sheet's rows one by one, and starts a new region after each new header."""
+
     def __init__(self, window: SheetArea) -> None:
         self._window = window
         self._regions: list[Region] = []
         self._pending: list[NumberedRow] = []
         self._awaits_figures = True
-        """Whether the pending rows hold a header."""
+        """This tells whether the pending rows hold a header."""
         self._previous = 0
         self._is_read_through = False
         self._numbers: Counter[int] = Counter()
         self._dated: Counter[int] = Counter()
         self._probe = -1
-        """A column in which a plain number shows at a glance that the body goes on."""
+        """This is a column in which a plain number shows at a glance that the body goes on."""
 
     def take(self, number: int, row: SheetRow) -> None:
         follows, self._previous = self._previous + 1 == number, number
@@ -266,7 +273,7 @@ class _Scanner:
         return columns - labels or {len(self._regions[-1].sample[0][1]) - 1}
 
     def _is_dated(self, kinds: Kinds) -> bool:
-        """Whether the row has a period where the body's rows have theirs."""
+        """Tells whether the row has a period where the body's rows have theirs."""
         columns = self._dated.keys() - self._figure_columns()
         return len(kinds) > 1 and any(kinds.get(column) in DATED for column in columns)
 
@@ -324,7 +331,7 @@ def _says_continued(texts: list[str]) -> bool:
 
 
 def _count_of_notes(lines: list[NumberedRow], last_row: int) -> int:
-    """How many of the rows between two blocks belong to the first."""
+    """Returns how many of the rows between two blocks belong to the first."""
     count = 0
     for position, (number, row) in enumerate(lines, start=1):
         texts = texts_in(row)
@@ -339,12 +346,12 @@ def _count_of_notes(lines: list[NumberedRow], last_row: int) -> int:
 
 
 def _has_periods(rows: list[SheetRow], columns: list[int]) -> bool:
-    """Whether one of the rows gives each of these columns a period with its year."""
+    """Tells whether one of the rows gives each of these columns a period with its year."""
     return any(all(kinds_in(row).get(column) in DATED for column in columns) for row in rows)
 
 
 def _years_are_figures(kinds: Kinds, over: list[SheetRow]) -> bool:
-    """For a row whose only numbers could all be years, as a header's are."""
+    """Tells whether a row holds figures, although all its numbers could be a header's years."""
     first, *others = kinds
     years = [column for column in others if kinds[column] is CellKind.YEAR]
     if not over or not years:
@@ -362,7 +369,7 @@ def _years_are_figures(kinds: Kinds, over: list[SheetRow]) -> bool:
 
 
 def _numbers_the_columns(row: SheetRow, kinds: Kinds, over: list[SheetRow]) -> bool:
-    """Whether the row counts 1, 2, 3, as column numbers, quarters and ages in a header do."""
+    """Tells whether the row counts 1, 2, 3, as column numbers, quarters and ages in a header do."""
     columns = [column for column, kind in kinds.items() if kind in NUMBERS]
     texts = [text_at(row, column).strip("()") for column in columns]
     if len(texts) < 3 or not all(text.isdigit() and len(text) < 4 for text in texts):

@@ -1,4 +1,4 @@
-"""The first rows of a block, column by column, and what they show of each column."""
+"""Samples the first rows of a block, to judge what each column holds."""
 
 import re
 from collections.abc import Iterable
@@ -26,6 +26,8 @@ _PERIODS_JUDGED = 100
 
 
 class BlockSample:
+    """Holds the first rows of a block, column by column."""
+
     def __init__(self, written_titles: list[str], lines: list[NumberedRow]) -> None:
         self.written_titles = written_titles
         self.titles = unique_titles(written_titles)
@@ -57,7 +59,7 @@ class BlockSample:
         )
 
     def holds_parts_of_a_year(self, column: int) -> bool:
-        """Whether it has months, quarters or days, some of them perhaps with their years."""
+        """Tells whether it has months, quarters or days, some of them perhaps with their years."""
         texts = [text for text in self.texts[column][:_TEXTS_JUDGED] if text]
         return mostly(is_period(text) or is_part_of_a_year(text) for text in texts)
 
@@ -66,7 +68,7 @@ class BlockSample:
         return mostly(kind in NUMBERS for kind in kinds if kind is not CellKind.MISSING)
 
     def holds_measures(self, column: int) -> bool:
-        """Whether its figures have decimals, which codes have not."""
+        """Tells whether its figures have decimals, which codes have not."""
         texts = self.distinct[column]
         return self.holds_figures(column) and any(re.search(r"\d[.,]\d", text) for text in texts)
 
@@ -76,7 +78,8 @@ class BlockSample:
         return says_code(self.written_titles[column]) or bool(are_codes)
 
     def follows_from(self, column: int, other: int) -> bool:
-        """Whether each text of the other column always has the same text beside it in this one."""
+        """Tells whether each text of the other column always has the same text beside it in this
+        one."""
         pairs = set(zip(self.texts[other], self.texts[column], strict=True))
         alike = {(title_key(code) or code, title_key(text)) for code, text in pairs if code}
         return len(alike) == len({code for code, _ in alike})
@@ -85,5 +88,5 @@ class BlockSample:
         return len(set(zip(*(self.texts[column] for column in columns), strict=True))) or 1
 
     def fineness(self, column: int) -> tuple[int, int]:
-        """Greater for the column that names smaller places: it has more of them, or more gaps."""
+        """Ranks a column higher if it names smaller places: it has more of them, or more gaps."""
         return len(self.distinct[column]), self.texts[column].count("")

@@ -1,4 +1,4 @@
-"""Headings that stand in rows of their own among the rows of figures."""
+"""Makes levels of the headings that stand in rows of their own among the rows of figures."""
 
 import re
 from dataclasses import replace

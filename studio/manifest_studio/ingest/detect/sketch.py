@@ -1,4 +1,4 @@
-"""A block while its plan is being worked out."""
+"""A sketch holds a block while its plan is being worked out."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet, as_cell
-from manifest_studio.ingest.detect.assigned_roles import AssignedRole, parse_role, title_among
+from manifest_studio.ingest.detect.assigned_roles import parse_role, title_among
 from manifest_studio.ingest.detect.cells import cell_at, distinct, text_at
 from manifest_studio.ingest.detect.headers import Header
 from manifest_studio.ingest.detect.regions import Region
@@ -14,14 +14,14 @@ from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.marks import likeness
 from manifest_studio.ingest.plan import Caption, Level, LevelPosition
-from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
+from manifest_studio.ingest.roles import IDENTIFYING, AssignedRole, LevelRole
 
 _SAMPLES = 300
 
 
 @dataclass(frozen=True, eq=False)
 class BlockLayout:
-    """What is known of a block from where its cells stand, whatever the officer chooses."""
+    """This is what is known of a block from where its cells stand, whatever the officer chooses."""
 
     region: Region
     header: Header
@@ -35,6 +35,8 @@ class BlockLayout:
 
 @dataclass
 class BlockSketch:
+    """This is the draft of a `plan.Block`, to which each step of detection adds."""
+
     layout: BlockLayout
     declaration: Declaration
     choices: TableChoices
@@ -50,10 +52,10 @@ class BlockSketch:
         return [level for level in self.levels if level.role in roles]
 
     def chosen(self, key: str) -> AssignedRole | None:
-        """The role that the officer has given to a level or a column, if any."""
-        found = title_among(key, list(self.choices.roles))
+        """Returns the role that the officer has given to a level or a column, if any."""
+        title = title_among(key, list(self.choices.roles))
         keys = [*self.layout.sample.titles, *(level.key for level in self.levels)]
-        return parse_role(self.choices.roles[found], keys) if found else None
+        return parse_role(self.choices.roles[title], keys) if title else None
 
     def add(self, level: Level) -> Level:
         """Adds a level with its samples, and with the officer's role in place of the proposal."""
@@ -72,7 +74,8 @@ class BlockSketch:
         return self.levels[position]
 
     def answer(self, question: TableQuestion) -> str:
-        """The officer's choice. Without one the question is asked, and its proposal is used."""
+        """Returns the officer's choice. Without one the question is asked, and its proposal is
+        used."""
         made = getattr(self.choices, question.setting)
         if not isinstance(made, str):
             made = made.get(question.subjects[0], "")
@@ -81,24 +84,24 @@ class BlockSketch:
         return str(made or question.proposal)
 
     def lines(self) -> list[NumberedRow]:
-        """The sampled rows of figures that are not left out."""
+        """Returns the sampled rows of figures that are not left out."""
         lines = self.layout.sample.lines
         return [line for line in lines if line[0] not in self.left_out_rows]
 
     def row_levels(self, without: Level | None = None) -> list[Level]:
-        """Those that tell one row from another."""
+        """Returns the levels that tell one row from another."""
         skipped = without.key if without else None
         return [level for level in self.identifying() if not level.across and level.key != skipped]
 
     def identifying(self) -> list[Level]:
-        """A unit tells figures apart only as a column of codes."""
+        """Returns the levels that tell figures apart. A unit does so only as a column of codes."""
         levels = self.having(*IDENTIFYING)
         return [
             n for n in levels if n.role is not LevelRole.UNIT or n.place is LevelPosition.COLUMN
         ]
 
     def has_repeats(self, levels: Sequence[Level]) -> bool:
-        """Whether two rows of figures have the same headings in all of these levels."""
+        """Tells whether two rows of figures have the same headings in all of these levels."""
         lines = self.lines()
         return len(set(keys_of(levels, lines))) < len(lines)
 
@@ -108,7 +111,7 @@ def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def cells_down(level: Level, lines: Sequence[NumberedRow]) -> list[Cell]:
-    """The heading that each of the rows has in a level."""
+    """Returns the heading that each of the rows has in a level."""
     if level.down or level.column is None:
         starts, headings = list(level.down), [Cell(""), *level.down.values()]
         return [headings[bisect_right(starts, number)] for number, _ in lines]
@@ -122,13 +125,13 @@ def texts_down(level: Level, lines: Sequence[NumberedRow]) -> list[str]:
 
 
 def keys_of(levels: Sequence[Level], lines: Sequence[NumberedRow]) -> list[tuple[str, ...]]:
-    """Each row's headings in these levels, as `likeness` has them."""
+    """Returns each row's headings in these levels, as `likeness` has them."""
     columns = [list(map(likeness, texts_down(level, lines))) for level in levels]
     return list(zip(*columns, strict=True)) if columns else [()] * len(lines)
 
 
 def changes_only(headings: Iterable[tuple[int, Cell]]) -> dict[int, Cell]:
-    """As `Level.down`, from each row's heading."""
+    """Keeps only the rows at which the heading changes, as `Level.down` holds them."""
     down: dict[int, Cell] = {}
     last = None
     for number, heading in headings:
@@ -138,5 +141,5 @@ def changes_only(headings: Iterable[tuple[int, Cell]]) -> dict[int, Cell]:
 
 
 def constant_level(key: str, role: LevelRole, text: str, name: str = "") -> Level:
-    """A level with one heading for the whole block."""
+    """Returns a level with one heading for the whole block."""
     return Level(key, LevelPosition.BLOCK, role, name, down={0: Cell(text)})

@@ -1,4 +1,4 @@
-"""The tables of a file. Alike blocks, on one sheet or several, are one table."""
+"""Finds the tables of a file. Alike blocks, on one sheet or several, are one table."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -33,11 +33,13 @@ _SAYS_NOTHING = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class FoundTable:
+    """This is a table whose blocks have been found, and which has no plan yet."""
+
     key: str
     layouts: tuple[BlockLayout, ...]
     declaration: Declaration
     sheet_count: int = 0
-    """How many alike sheets the file has, of which not all need be loaded."""
+    """This counts how many alike sheets the file has, of which not all need be loaded."""
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -45,18 +47,18 @@ class FoundTable:
 
     @cached_property
     def tab(self) -> str:
-        """Its sheet's name, if it has one sheet."""
+        """Returns its sheet's name, if it has one sheet."""
         return self.sheets[0].tab if len(self.sheets) == 1 else ""
 
     @cached_property
     def title(self) -> str:
-        """What the titles of all its blocks have in common."""
+        """Returns what the titles of all its blocks have in common."""
         titles = [layout.caption.title for layout in self.layouts]
         return self.declaration.title or _common_start(titles)
 
     @cached_property
     def columns(self) -> list[str]:
-        """Its columns' titles without the periods, by which its next release is known."""
+        """Returns its columns' titles without the periods, by which its next release is known."""
         titles = self.layouts[0].sample.titles
         own = [
             title
@@ -70,13 +72,13 @@ class FoundTable:
 
     @cached_property
     def opening(self) -> str:
-        """The start of what stands above its header."""
+        """Returns the start of what stands above its header."""
         lines = self.layouts[0].header.title_lines[:4]
         return " / ".join(" ".join(texts_in(row)[:2]) for _, row in lines)
 
 
 def is_a_name(tab: str) -> bool:
-    """Whether a sheet's name says something about its figures, as Sheet1 does not."""
+    """Tells whether a sheet's name says something about its figures, as Sheet1 does not."""
     return bool(tab) and not _SAYS_NOTHING.fullmatch(tab)
 
 
@@ -111,7 +113,7 @@ def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) ->
 def find_tables(
     sheets: Sequence[tuple[Sheet, Declaration]], layouts: Callable[[Sheet], list[BlockLayout]]
 ) -> list[FoundTable]:
-    """Of the sheets of one file."""
+    """Groups the blocks on the sheets of one file into tables."""
     groups: list[tuple[list[BlockLayout], Declaration]] = []
     for sheet, declaration in sheets:
         for layout in layouts(sheet):
@@ -169,7 +171,7 @@ def _headings(layout: BlockLayout) -> list[str]:
 
 
 def _categories(layout: BlockLayout) -> list[set[str]]:
-    """What each header row says, apart from periods."""
+    """Returns what each header row says, apart from periods."""
     rows = layout.header.rows
     rests = [{(split_period(text) or ("", text))[1] for text in row.texts} for row in rows]
     return [

@@ -1,4 +1,4 @@
-"""Columns among those of periods that are something else: totals, changes, or undated figures."""
+"""Settles the columns among those of periods that hold totals, changes or undated figures."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -38,7 +38,7 @@ def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
     dated = [level for level in sketch.having(LevelRole.PERIOD) if level.across]
     if not dated:
         return others
-    given: dict[int, Cell] = {}
+    answered: dict[int, Cell] = {}
     measures: dict[int, Cell] = {}
     years_down = have_years(level for level in sketch.having(LevelRole.PERIOD) if not level.across)
     are_changes = {n for n in sketch.figure_columns if says_change(heading_of(others, n))}
@@ -58,14 +58,14 @@ def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
         elif column in spans and not heading:
             leave_out_column(sketch, column, "a change or a sum over several periods")
         elif not has_period and (period := _period_for(sketch, column, dated)):
-            given[column] = Cell(period)
+            answered[column] = Cell(period)
     is_split = {level.rows for level in dated}
     others = [
         _without(level, measures, is_total=level.rows in is_split and len(dated) > 1)
         for level in others
     ]
-    if given:
-        sketch.change(dated[-1], across={**dated[-1].across, **given})
+    if answered:
+        sketch.change(dated[-1], across={**dated[-1].across, **answered})
     if measures:
         sketch.add(Level(_MEASURE, LevelPosition.HEADER, LevelRole.MEASURE, across=measures))
     return others
@@ -76,7 +76,7 @@ def heading_of(levels: Iterable[Level], column: int) -> str:
 
 
 def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
-    """`is_total` where a "Total" among the quarters under a year is that year itself."""
+    """Blanks the measures' headings, and with `is_total` a "Total" that stands for its year."""
     blank = (
         n
         for n, cell in level.across.items()
@@ -86,7 +86,7 @@ def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
 
 
 def _spans(sketch: BlockSketch, dated: list[Level]) -> set[int]:
-    """The columns such as 2022-2023 that stand after columns for both of those years."""
+    """Returns the columns such as 2022-2023 that stand after columns for both of those years."""
     pieces = {n: parts_in(heading_of(dated, n)) for n in sketch.figure_columns}
     years = {n: piece.year for n, piece in pieces.items() if piece}
     single = {year for year in years.values() if "/" not in year}

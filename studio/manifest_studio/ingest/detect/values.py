@@ -1,4 +1,4 @@
-"""How a table writes its numbers, and which of its flags and numbers need the officer's word."""
+"""Finds how a table writes its numbers, and which of them the officer must be asked about."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,10 @@ _FAR_BEYOND = 10
 
 
 def number_style(sketches: Sequence[BlockSketch]) -> tuple[NumberStyle, bool]:
-    """Also whether anything has settled the decimal mark. Questions go to the first sketch."""
+    """Returns the style, and whether the decimal mark is settled.
+
+    Questions go to the first sketch.
+    """
     sketch = sketches[0]
     cells = list(dict.fromkeys(_cells(sketches)))
     texts = [text_of(cell) for cell in cells if isinstance(cell, str) or cell.type is CellType.TEXT]
@@ -68,7 +71,7 @@ def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
     """Some systems write a number such as -9999 for a figure that is missing."""
     negative = [text for text in texts if re.fullmatch(r"-\d+(\.\d+)?", text)]
     lowest = max((-float(text) for text in negative if not _SENTINEL.fullmatch(text)), default=0)
-    found = set()
+    sentinels = set()
     for text in filter(_SENTINEL.fullmatch, negative):
         is_usual = text[1] in "98" or len(text) > 5
         options = {"missing": "It marks a missing figure", "figure": "It is a figure"}
@@ -80,8 +83,8 @@ def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
             and -float(text) > lowest * _FAR_BEYOND
             and sketch.answer(question) == "missing"
         ):
-            found.add(text)
-    return found
+            sentinels.add(text)
+    return sentinels
 
 
 def _brackets(sketch: BlockSketch, texts: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Whether a block's levels give each figure a whole period, and what to ask if they do not."""
+"""Makes sure that a block's levels give each figure a whole period, and asks if they do not."""
 
 import re
 from dataclasses import replace
@@ -27,7 +27,7 @@ PERIOD_IN_THE_TITLE = "Period in the title"
 
 
 def settle_periods(sketch: BlockSketch, is_given: bool) -> None:
-    """`is_given` where the officer has named the period of every figure."""
+    """Settles the levels of periods. `is_given` says that the officer has named every figure's."""
     _join_or_ask_about_rivals(sketch)
     for level in sketch.having(LevelRole.PERIOD):
         sketch.change(level, style=style_of(sketch, level))
@@ -74,18 +74,18 @@ def _find_the_year(sketch: BlockSketch) -> None:
     layout = sketch.layout
     titles = [text for level in sketch.having(LevelRole.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
-    found = periods_in([*reversed(layout.caption.lines), *titles, *corner, layout.sheet.tab])
-    source = "The title" if found else "The file's name"
-    found = found or periods_in(
+    periods = periods_in([*reversed(layout.caption.lines), *titles, *corner, layout.sheet.tab])
+    source = "The title" if periods else "The file's name"
+    periods = periods or periods_in(
         [re.sub(r"_|(?<=[^\W\d])-|-(?=[^\W\d]{2})", " ", layout.sheet.stem)]
     )
     chosen = sketch.chosen(PERIOD_IN_THE_TITLE)
-    if found and not (chosen and chosen.role is LevelRole.IGNORE):
-        sketch.add(constant_level(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, found[0]))
+    if periods and not (chosen and chosen.role is LevelRole.IGNORE):
+        sketch.add(constant_level(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, periods[0]))
         if not chosen:
-            named = listed(map(quoted, found), most=3)
+            named = listed(map(quoted, periods), most=3)
             text = f"No row or column gives the period. {source} has {named}."
-            options = {"period": f"The figures are for {found[0]}", "ignore": "Another period"}
+            options = {"period": f"The figures are for {periods[0]}", "ignore": "Another period"}
             sketch.questions.append(
                 TableQuestion("roles", text, "period", (PERIOD_IN_THE_TITLE,), options)
             )

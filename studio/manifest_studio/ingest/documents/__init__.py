@@ -1,3 +1,3 @@
-"""Documents of any kind as Markdown for the project's docs/."""
+"""This folder converts documents of any kind to Markdown for the project's docs/."""
 
 __all__ = ["conversion", "docs_folder"]

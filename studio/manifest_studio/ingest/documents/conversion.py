@@ -1,4 +1,4 @@
-"""One file as the Markdown that docs/ keeps."""
+"""Converts one file to the Markdown that docs/ keeps."""
 
 import re
 import textwrap
@@ -21,7 +21,7 @@ from manifest_studio.ingest.documents.openapi import from_openapi
 
 MOST_FILE_BYTES = 100_000_000
 MOST_PAGE_BYTES = 30_000_000
-"""Of text and markup, which are parsed whole."""
+"""This limits text and markup, which are parsed whole."""
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 OPENAPI = (".json", ".yaml", ".yml")
@@ -31,6 +31,8 @@ DOCUMENT_KINDS = "Markdown, text, HTML, Word (.docx), PDF or OpenAPI"
 
 
 class ConvertedFile(NamedTuple):
+    """This is a file as Markdown, with an OpenAPI document's JSON and a remark on anything lost."""
+
     markdown: bytes
     json_twin: bytes = b""
     remark: str = ""
@@ -67,10 +69,10 @@ def convert_file(name: str, file: Path, twin: str) -> ConvertedFile:
 
 
 def source_of(markdown: bytes) -> str | None:
-    """The name of the file that it was converted from."""
-    found = re.match(rb"---\r?\nconverted_from: (.*?)\r?\n", markdown)
+    """Returns the name of the file that it was converted from."""
+    match = re.match(rb"---\r?\nconverted_from: (.*?)\r?\n", markdown)
     try:
-        return found and str(yaml.load(found[1], yaml.BaseLoader))
+        return match and str(yaml.load(match[1], yaml.BaseLoader))
     except yaml.YAMLError:
         return None
 
@@ -97,8 +99,8 @@ def _page(name: str, file: Path, is_word: bool) -> ConvertedFile:
 
     if is_word:
         with zipfile.ZipFile(file) as archive:
-            parts = [one for one in archive.infolist() if "/media/" not in one.filename]
-        if sum(one.file_size for one in parts) > MOST_PAGE_BYTES:
+            parts = [member for member in archive.infolist() if "/media/" not in member.filename]
+        if sum(member.file_size for member in parts) > MOST_PAGE_BYTES:
             raise InputError(f"{name} has over {MOST_PAGE_BYTES // 10**6} MB of text. Split it.")
     title, body = pages.from_html(word.as_html(file) if is_word else file.read_bytes())
     if not body.strip():
@@ -125,8 +127,8 @@ def _pdf(name: str, file: Path) -> ConvertedFile:
 
 
 def _document(name: str, title: str, body: str, kind: str = "") -> bytes:
-    said = {"converted_from": PurePosixPath(name).name, "title": title, "type": kind}
-    facts = {key: " ".join(value.split()) for key, value in said.items() if value.strip()}
+    front_matter = {"converted_from": PurePosixPath(name).name, "title": title, "type": kind}
+    facts = {key: " ".join(value.split()) for key, value in front_matter.items() if value.strip()}
     front = yaml.safe_dump(facts, allow_unicode=True, sort_keys=False, width=10**6)
     # A section can end only where a line does.
     lines = (

@@ -1,4 +1,4 @@
-"""The documents of one load: the place of each in docs/, and what became of it."""
+"""Converts the documents of one load, and gives each its place in docs/."""
 
 import re
 import unicodedata
@@ -24,12 +24,14 @@ _LONGEST_NAME = 80
 
 @dataclass
 class ConvertedDocuments:
+    """These are the files that a load would write to docs/, with a report on them."""
+
     files: dict[str, bytes] = field(default_factory=dict)
-    """By path in docs/."""
+    """This is keyed by path in docs/."""
     lines: list[str] = field(default_factory=list)
-    """One for each document."""
+    """There is one for each document."""
     remarks: list[str] = field(default_factory=list)
-    """What was left out, with why."""
+    """This is what was left out, with why."""
     sections: int = 0
 
     def summary(self) -> str:
@@ -37,7 +39,7 @@ class ConvertedDocuments:
 
 
 def members_of(files: Mapping[str, Path], scratch: Path) -> dict[str, Path]:
-    """With each archive's files in its place."""
+    """Returns the files by their place in docs/, with each archive replaced by its members."""
     return {
         place_in_docs(inner, name, is_alone=len(files) == 1): member
         for name, file in files.items()
@@ -55,7 +57,7 @@ def place_in_docs(name: str, container: str, is_alone: bool) -> str:
 def convert_documents(
     files: Mapping[str, Path], docs: Path, tell: Callable[[str], None] = lambda name: None
 ) -> ConvertedDocuments:
-    """Writes nothing. A file that cannot be read is reported, and the others still come in."""
+    """Converts the files, and writes nothing. One that cannot be read is reported and skipped."""
     shelf = _DocsFolder(docs)
     # Markdown goes first, because it keeps its name whatever else wants that.
     for name in sorted(files, key=lambda name: (not name.lower().endswith(MARKDOWN), name)):
@@ -73,6 +75,8 @@ def convert_documents(
 
 
 class _DocsFolder:
+    """This is docs/ as it would be once the converted documents were written."""
+
     def __init__(self, docs: Path) -> None:
         self.done = ConvertedDocuments()
         self._present = {path[1:]: file for path, file in document_files(docs).items()}
@@ -109,7 +113,7 @@ class _DocsFolder:
 
     def _place_of(self, own: PurePosixPath, name: str) -> str:
         """report.pdf becomes report.md, unless that is another file's."""
-        short, long = (self._spelt(f"{one}.md") for one in (own.with_suffix(""), own))
+        short, long = (self._spelt(f"{stem}.md") for stem in (own.with_suffix(""), own))
         is_ours = source_of(self._content(short) or b"") == " ".join(
             PurePosixPath(name).name.split()
         )
@@ -117,15 +121,17 @@ class _DocsFolder:
         return short if is_ours or is_free else long
 
     def _spelt(self, path: str) -> str:
-        """As the document or folder that has this name. Windows would not tell the two apart."""
-        if same := next((one for one in self._sizes if one.casefold() == path.casefold()), None):
+        """Spells a path as an existing document or folder does, since Windows ignores case."""
+        if same := next(
+            (existing for existing in self._sizes if existing.casefold() == path.casefold()), None
+        ):
             return same
         folder, _, name = path.rpartition("/")
         return f"{self._folder_spelt(folder)}/{name}" if folder else path
 
     def _folder_spelt(self, folder: str) -> str:
         parts = folder.split("/")
-        for known in (one.split("/")[:-1] for one in self._sizes):
+        for known in (existing.split("/")[:-1] for existing in self._sizes):
             for depth, (theirs, ours) in enumerate(zip(known, parts, strict=False)):
                 if theirs.casefold() != ours.casefold():
                     break
@@ -142,7 +148,7 @@ class _DocsFolder:
 
 
 def _safe_path(name: str) -> PurePosixPath:
-    """Inside docs/, and fit for every system, whatever an archive calls it."""
+    """Returns a path that stays inside docs/ and is fit for every system."""
     parts = [part for part in re.split(r"[/\\]", name) if part.strip(". ")] or ["document"]
     fitted = (PurePosixPath(re.sub(_UNFIT_FOR_A_NAME, "-", part)) for part in parts)
     return PurePosixPath(

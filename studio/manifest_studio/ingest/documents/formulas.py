@@ -1,4 +1,4 @@
-"""A formula of Word's or of a web page on one line. Its bare letters would turn 1/2 into 12."""
+"""Writes a formula from Word or a web page on one line. Its bare letters would turn 1/2 into 12."""
 
 from xml.etree.ElementTree import Element
 
@@ -30,7 +30,11 @@ def _write_element(element: Element) -> str:
     name = _name(element)
     if name in _LETTERS:
         return (element.text or "").strip()
-    shown = (one for one in element if _name(one) not in _UNSEEN and not _name(one).endswith("Pr"))
+    shown = (
+        child
+        for child in element
+        if _name(child) not in _UNSEEN and not _name(child).endswith("Pr")
+    )
     parts = list(map(_write_element, shown))
     if name in _SEQUENCES:
         return " ".join(filter(None, parts))
@@ -42,7 +46,9 @@ def _write_element(element: Element) -> str:
     if name == "nary":
         below, above, term = parts
         limits = "".join(
-            f"{mark}{_bracket_if_needed(one)}" for mark, one in (("_", below), ("^", above)) if one
+            f"{mark}{_bracket_if_needed(limit)}"
+            for mark, limit in (("_", below), ("^", above))
+            if limit
         )
         return f"{_setting(element, 'chr', '∫')}{limits} ({term})"
     if _setting(element, "type", "") == "noBar" or element.get("linethickness", "")[:1] == "0":
@@ -59,5 +65,5 @@ def _name(element: Element) -> str:
 
 
 def _setting(element: Element, name: str, default: str) -> str:
-    found = element.find(f"{{*}}{_name(element)}Pr/{{*}}{name}")
-    return default if found is None else next(iter(found.attrib.values()), default)
+    setting = element.find(f"{{*}}{_name(element)}Pr/{{*}}{name}")
+    return default if setting is None else next(iter(setting.attrib.values()), default)

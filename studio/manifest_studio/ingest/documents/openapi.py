@@ -1,4 +1,4 @@
-"""An OpenAPI document as Markdown: a section for each operation and each schema."""
+"""Converts an OpenAPI document to Markdown, with a section for each operation and each schema."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,27 +9,27 @@ _METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
 def from_openapi(document: JsonObject, twin: str) -> tuple[str, str]:
-    """`twin` is the name of the JSON file that is kept beside it."""
+    """Returns the title and the Markdown. `twin` names the JSON file that is kept beside it."""
     info = as_object(document.get("info"))
     title = _line(info.get("title"))
-    servers = [as_object(one).get("url") for one in as_list(document.get("servers"))]
+    servers = [as_object(server).get("url") for server in as_list(document.get("servers"))]
     host = as_text(document.get("host")) + as_text(document.get("basePath"))
     blocks = [
         f"# {title or twin}",
         as_text(info.get("description")),
-        *(f"Address: {_line(one)}" for one in (*servers, host) if one),
+        *(f"Address: {_line(address)}" for address in (*servers, host) if address),
         f"The whole description is in {twin}, beside this file. Read it with jq.",
     ]
     for path, item in as_object(document.get("paths")).items():
         item = _resolve_reference(document, item)
-        for method in (one for one in item if one.lower() in _METHODS):
+        for method in (key for key in item if key.lower() in _METHODS):
             blocks += _operation(
                 document, f"{method.upper()} {path}", item, as_object(item[method])
             )
     schemas = as_object(document.get("components")).get("schemas") or document.get("definitions")
     for name, schema in as_object(schemas).items():
-        said = _line(as_object(schema).get("description"))
-        blocks += [f"## Schema {_line(name)}", said, _fields(schema) or _kind(schema)]
+        description = _line(as_object(schema).get("description"))
+        blocks += [f"## Schema {_line(name)}", description, _fields(schema) or _kind(schema)]
     return title, "\n\n".join(block for block in blocks if block.strip())
 
 
@@ -40,9 +40,15 @@ def _operation(document: JsonObject, name: str, item: JsonObject, own: JsonObjec
     yield "This operation is deprecated." if own.get("deprecated") is True else ""
     listed = [*as_list(item.get("parameters")), *as_list(own.get("parameters"))]
     rows = []
-    for one in (_resolve_reference(document, parameter) for parameter in listed):
-        place = _line(one.get("in")) + ", required" * (one.get("required") is True)
-        rows.append(_row(one.get("name"), f"{place}; {_kind(one.get('schema', one))}", one))
+    for declared in (_resolve_reference(document, parameter) for parameter in listed):
+        place = _line(declared.get("in")) + ", required" * (declared.get("required") is True)
+        rows.append(
+            _row(
+                declared.get("name"),
+                f"{place}; {_kind(declared.get('schema', declared))}",
+                declared,
+            )
+        )
     yield "\n".join(["Parameters:", *rows]) if rows else ""
     for body in _schemas_in(_resolve_reference(document, own.get("requestBody"))):
         yield f"Body: {_kind(body)}\n{_fields(body)}".strip()
@@ -56,13 +62,13 @@ def _operation(document: JsonObject, name: str, item: JsonObject, own: JsonObjec
 def _resolve_reference(document: JsonObject, part: Any) -> JsonObject:
     if not (reference := as_text(as_object(part).get("$ref"))).startswith("#/"):
         return as_object(part)
-    steps = (one.replace("~1", "/").replace("~0", "~") for one in reference[2:].split("/"))
+    steps = (step.replace("~1", "/").replace("~0", "~") for step in reference[2:].split("/"))
     return as_object(value_at(document, tuple(steps)))
 
 
 def _schemas_in(holder: JsonObject) -> list[Any]:
     holders = [holder, *map(as_object, as_object(holder.get("content")).values())]
-    return [one["schema"] for one in holders if "schema" in one][:1]
+    return [candidate["schema"] for candidate in holders if "schema" in candidate][:1]
 
 
 def _fields(schema: Any) -> str:
@@ -70,7 +76,7 @@ def _fields(schema: Any) -> str:
     fields = (
         item for part in parts for item in as_object(as_object(part).get("properties")).items()
     )
-    return "\n".join(_row(name, _kind(one), as_object(one)) for name, one in fields)
+    return "\n".join(_row(name, _kind(member), as_object(member)) for name, member in fields)
 
 
 def _kind(written: Any) -> str:
@@ -83,10 +89,14 @@ def _kind(written: Any) -> str:
 
 
 def _row(name: Any, facts: str, holder: JsonObject) -> str:
-    said = _line(holder.get("description"))
-    return f"- `{_line(name)}`" + (f" ({facts})" if facts else "") + (f": {said}" if said else "")
+    description = _line(holder.get("description"))
+    return (
+        f"- `{_line(name)}`"
+        + (f" ({facts})" if facts else "")
+        + (f": {description}" if description else "")
+    )
 
 
 def _line(text: Any) -> str:
-    """On one line, so that it can open no heading or code block."""
+    """Puts a text on one line, so that it can open no heading or code block."""
     return " ".join(as_text(text).split()).lstrip("#`~ ")

@@ -1,4 +1,4 @@
-"""HTML as Markdown."""
+"""Converts HTML to Markdown."""
 
 import re
 from typing import Any
@@ -22,7 +22,7 @@ _MOST_SPANNED = 100
 
 class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        """No more than keeps the structure, so that grep still finds REF_AREA."""
+        """Escapes no more than keeps the structure, so that grep still finds REF_AREA."""
         text = re.sub(r"(?m)^(\s*)(#|```|~~~)", r"\1\\\2", text)
         return text.replace("|", r"\|") if parent_tags & {"td", "th"} else text
 
@@ -31,7 +31,7 @@ class _Converter(MarkdownConverter):
 
 
 def from_html(html: bytes | str) -> tuple[str, str]:
-    """The page's title, and its content without menus and scripts."""
+    """Returns the page's title, and its content without menus and scripts."""
     page = BeautifulSoup(html, "lxml")
     title = page.title.get_text() if page.title and not page.h1 else ""
     for element in page.select(_NOT_CONTENT):
@@ -69,8 +69,8 @@ def _as_seen(content: Tag) -> None:
 
 def _square_up(page: BeautifulSoup, table: Tag) -> None:
     # markdownify rules off the header only if nothing stands before its row.
-    for other in table.find_all(["caption", "colgroup", "col"], recursive=False):
-        table.insert_before(page.new_tag("p", string=other.extract().get_text(" ")))
+    for preamble in table.find_all(["caption", "colgroup", "col"], recursive=False):
+        table.insert_before(page.new_tag("p", string=preamble.extract().get_text(" ")))
     for line_break in table.select(":is(td, th) :is(br, p, div, li)"):
         _keep_figures_apart(line_break)
     _fill_merged_cells(page, table)
@@ -86,7 +86,10 @@ def _keep_figures_apart(line_break: Tag) -> None:
 
 
 def _fill_merged_cells(page: BeautifulSoup, table: Tag) -> None:
-    """Markdown has none, and a missing cell would move each figure under the wrong heading."""
+    """Repeats merged cells, which Markdown lacks.
+
+    A missing cell would shift the figures after it.
+    """
     carried: dict[tuple[int, int], str] = {}
     rows = [row for row in table.select("tr") if row.find_parent("table") is table]
     for number, row in enumerate(rows):

@@ -1,4 +1,4 @@
-"""A PDF as Markdown. It has no headings of its own, so they are told by size and weight."""
+"""Converts a PDF to Markdown. A PDF marks no headings, so they are told by size and weight."""
 
 import re
 from collections import Counter
@@ -17,11 +17,11 @@ _LONGEST_HEADING = 120
 _DEEPEST_LEVEL = 4
 _LARGER = 1.15
 _PARAGRAPH_GAP = 1.7
-"""From one line's top to the next, in letter sizes."""
+"""This is measured from one line's top to the next, in letter sizes."""
 
 
 def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:
-    """The Markdown, and the numbers of the pages that have no text."""
+    """Returns the Markdown, and the numbers of the pages that have no text."""
     with pdfplumber.open(file) as pdf:
         if len(pdf.pages) > MOST_PAGES:
             raise InputError(f"{name} has more than {MOST_PAGES:,} pages. Split it.")
@@ -31,8 +31,10 @@ def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:
     for number, lines in enumerate(pages, start=1):
         own = list(_blocks(lines, levels))
         # After the headings that open the page, so that it stands in their section.
-        at = next((at for at, block in enumerate(own) if not block.startswith("#")), len(own))
-        blocks += [*own[:at], f"<!-- page {number} -->", *own[at:]] if own else []
+        position = next(
+            (index for index, block in enumerate(own) if not block.startswith("#")), len(own)
+        )
+        blocks += [*own[:position], f"<!-- page {number} -->", *own[position:]] if own else []
     return "\n\n".join(blocks), [number for number, lines in enumerate(pages, 1) if not lines]
 
 
@@ -46,7 +48,10 @@ def _heading_levels(lines: list[PdfLine]) -> dict[tuple[float, bool], int]:
         for own_size, own_bold in letters
         if own_size >= size * _LARGER or (own_size >= size and own_bold and not is_bold)
     ]
-    return {one: min(at, _DEEPEST_LEVEL) for at, one in enumerate(sorted(styles)[::-1], start=1)}
+    return {
+        style: min(level, _DEEPEST_LEVEL)
+        for level, style in enumerate(sorted(styles)[::-1], start=1)
+    }
 
 
 def _blocks(lines: list[PdfLine], levels: dict[tuple[float, bool], int]) -> Iterator[str]:
@@ -58,7 +63,10 @@ def _blocks(lines: list[PdfLine], levels: dict[tuple[float, bool], int]) -> Iter
         else:
             groups.append([line])
     for group in groups:
-        level, words = levels.get((group[0].size, group[0].is_bold)), [one.text for one in group]
+        level, words = (
+            levels.get((group[0].size, group[0].is_bold)),
+            [member.text for member in group],
+        )
         heading = " ".join(words)
         is_wording = sum(map(str.isalpha, heading)) > sum(map(str.isdigit, heading))
         is_in_contents = re.search(r"(\. ?){5}", heading)

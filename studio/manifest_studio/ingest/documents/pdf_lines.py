@@ -1,4 +1,4 @@
-"""The lines of a PDF's page, with each ruled table as one line of Markdown."""
+"""Reads the lines of a PDF's page, with each ruled table as one line of Markdown."""
 
 import re
 from itertools import pairwise
@@ -24,9 +24,9 @@ class PdfLine(NamedTuple):
 
 def lines_of(page: Page) -> list[PdfLine]:
     # In the order of writing, which follows the columns of a page where position would not.
-    found = page.extract_words(use_text_flow=True, return_chars=True, **_WORDS)
-    words = [one for one in found if "(cid:" not in one["text"]]
-    tables = {one: _rows(one, words) for one in page.find_tables() if len(one.columns) > 1}
+    extracted = page.extract_words(use_text_flow=True, return_chars=True, **_WORDS)
+    words = [candidate for candidate in extracted if "(cid:" not in candidate["text"]]
+    tables = {ruled: _rows(ruled, words) for ruled in page.find_tables() if len(ruled.columns) > 1}
     drawn, lines = set(), list[list[_Word] | str]()
     for word in words:
         table = next((t for t in tables if len(tables[t]) > 1 and _holds(t.bbox, word)), None)
@@ -38,7 +38,7 @@ def lines_of(page: Page) -> list[PdfLine]:
             drawn.add(table)
             lines.append(_markdown(tables[table]))
     page.close()
-    return [PdfLine(one) if isinstance(one, str) else _line(one) for one in lines]
+    return [PdfLine(content) if isinstance(content, str) else _line(content) for content in lines]
 
 
 def _holds(box: _Box, word: _Word) -> bool:
@@ -47,7 +47,10 @@ def _holds(box: _Box, word: _Word) -> bool:
 
 
 def _continues(line: list[_Word], word: _Word) -> bool:
-    return any(one["top"] <= (word["top"] + word["bottom"]) / 2 <= one["bottom"] for one in line)
+    return any(
+        neighbour["top"] <= (word["top"] + word["bottom"]) / 2 <= neighbour["bottom"]
+        for neighbour in line
+    )
 
 
 def _line(words: list[_Word]) -> PdfLine:

@@ -1,4 +1,4 @@
-"""A Word file as HTML. mammoth converts it, once what it would misread has been put right."""
+"""Converts a Word file to HTML with mammoth, after mending what mammoth would misread."""
 
 import io
 import re

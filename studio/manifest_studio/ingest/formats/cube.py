@@ -1,4 +1,4 @@
-"""A cube of figures, as PC-Axis and JSON-stat describe one, laid out as a long table."""
+"""Lays out a cube of figures, as PC-Axis and JSON-stat describe one, as a long table."""
 
 import re
 import zlib
@@ -15,26 +15,27 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, CellType, NumberedRow, Sheet
 from manifest_studio.ingest.formats.cube_periods import are_periods, periods_of
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.declaration import Declaration, DeclaredSheet
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 MOST_CELLS = 20_000_000
-"""Of those that a file lists. A sparse cube may span more."""
+"""This limits the cells that a file lists. A sparse cube may span more."""
 MOST_DIMENSIONS = 50
 
 Translations = dict[str, str]
-"""A text by its language, the default first. An unknown language is the empty string."""
+"""This is a text by its language, the default first. An unknown language is the empty string."""
 Position = tuple[int, ...]
-"""The index of a cell's category in each dimension."""
+"""This is the index of a cell's category in each dimension."""
 CubeCell = tuple[Position, str | Cell, str]
-"""A cell's position, its figure and its status."""
+"""This is a cell's position, its figure and its status."""
 
 _OWN_ROLES = {
-    "SERIES": "series",
-    "TIME_PERIOD": "period",
-    "OBS_VALUE": "value",
-    "OBS_STATUS": "status",
-    "attribute:NOTE": "note",
+    "SERIES": AssignedRole(LevelRole.SERIES),
+    "TIME_PERIOD": AssignedRole(LevelRole.PERIOD),
+    "OBS_VALUE": AssignedRole(LevelRole.VALUE),
+    "OBS_STATUS": AssignedRole(LevelRole.STATUS),
+    "attribute:NOTE": AssignedRole(LevelRole.NOTE),
 }
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _WITHOUT_ASCII_BASE = str.maketrans({"ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
@@ -43,17 +44,19 @@ _LONGEST_SLUG = 60
 
 @dataclass
 class Dimension:
+    """This is one axis of a cube, with its categories."""
+
     id: str
     title: str
     codes: list[str]
     labels: dict[str, list[str]]
-    """By language, the default first, in the order of the codes."""
+    """This is keyed by language, the default first, in the order of the codes."""
     total: int | None = None
-    """The index of the category that stands for all the others."""
+    """This is the index of the category that stands for all the others."""
     time_scale: str = ""
-    """A, H, Q, M, W or D, where the file says how long its periods are."""
+    """This is A, H, Q, M, W or D, where the file says how long its periods are."""
     time_codes: Sequence[str] = ()
-    """The periods in PC-Axis's own notation, such as 20241."""
+    """These are the periods in PC-Axis's own notation, such as 20241."""
 
     @property
     def default_labels(self) -> list[str]:
@@ -61,7 +64,7 @@ class Dimension:
 
 
 class CellTexts:
-    """Texts that each hold for the cells that have certain categories."""
+    """Holds notes or marks, each of which applies to the cells that have certain categories."""
 
     def __init__(self) -> None:
         self._texts: dict[Position, dict[object, list[str]]] = defaultdict(dict)
@@ -77,31 +80,33 @@ class CellTexts:
             self._texts[axes].setdefault(key, []).append(text)
 
     def of(self, position: Position) -> list[str]:
-        found: list[str] = []
+        matching: list[str] = []
         for axes, texts in self._texts.items():
-            found += texts.get(itemgetter(*axes)(position) if axes else None, ())
-        return found
+            matching += texts.get(itemgetter(*axes)(position) if axes else None, ())
+        return matching
 
 
 @dataclass
 class Cube:
+    """A cube has a cell for each combination of its dimensions' categories."""
+
     format: str
     code: str
-    """The publisher's own identifier of the table, if it has one."""
+    """This is the publisher's own identifier of the table, if it has one."""
     title: str
     subject: Translations
-    """What is counted, without the list of dimensions that a title ends in."""
+    """This is what is counted, without the list of dimensions that a title ends in."""
     dimensions: list[Dimension]
     observations: Callable[[], Iterator[CubeCell]]
     size: int
-    """The number of observations."""
+    """This is the number of observations."""
     contents: int | None = None
-    """The index of the dimension whose categories are the series."""
+    """This is the index of the dimension whose categories are the series."""
     time: int | None = None
     places: Sequence[int] = ()
-    """The geographic dimensions, of which the first is the area."""
+    """These are the geographic dimensions, of which the first is the area."""
     fields: SeriesRecord = field(default_factory=dict)
-    """What holds for every series, under the columns' names in series.csv."""
+    """This is what holds for every series, under the columns' names in series.csv."""
     content_fields: dict[int, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
     footnotes: list[str] = field(default_factory=list)
     content_footnotes: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -126,7 +131,7 @@ def check_size(name: str, dimensions: int, cells: int) -> None:
 
 @lru_cache(maxsize=1 << 16)
 def parse_figure(text: str) -> Cell | None:
-    """Gives a number with its published digits, or None for any other text."""
+    """Returns a number with its published digits, or None for any other text."""
     if not (match := _NUMBER.fullmatch(text)):
         return None
     is_plain = not match[2] and text[0] != "+" and "." not in (match[1][0], text[-1])
@@ -157,10 +162,8 @@ def make_unique(texts: Iterable[str], pattern: str, taken: Iterable[str] = ()) -
     return unique
 
 
-def cube_as_sheet(
-    cube: Cube, name: str, tab: str = "", encoding: str = ""
-) -> tuple[Sheet, Declaration]:
-    """Gives the cube as a sheet. A file that holds several cubes tells them apart by `tab`."""
+def cube_as_sheet(cube: Cube, name: str, tab: str = "", encoding: str = "") -> DeclaredSheet:
+    """Returns the cube as a sheet. A file that holds several cubes tells them apart by `tab`."""
     table = _LongTable(cube, PurePosixPath(name).stem)
     sheet = Sheet(
         f"{name}, dataset {tab}" if tab else name,
@@ -171,11 +174,19 @@ def cube_as_sheet(
         encoding=encoding,
     )
     return sheet, Declaration(
-        cube.format, table.roles(), title=cube.title, metadata=table.metadata()
+        cube.format,
+        table.roles(),
+        title=cube.title,
+        metadata=table.metadata(),
+        header_row=1,
+        series_column="SERIES",
     )
 
 
 class _LongTable:
+    """Presents a cube with a row for each cell, and columns for each dimension's codes
+    and labels."""
+
     def __init__(self, cube: Cube, stem: str) -> None:
         self._cube = cube
         self._time = cube.time if cube.time is not None else _unnamed_time(cube)
@@ -211,12 +222,14 @@ class _LongTable:
             *(["attribute:NOTE"] if self._cube.cell_notes else []),
         ]
 
-    def roles(self) -> dict[str, str]:
+    def roles(self) -> dict[str, AssignedRole]:
         roles = {title: _OWN_ROLES[title] for title in self._header() if title in _OWN_ROLES}
-        roles |= {labels: f"label:{codes}" for codes, labels in self._titles.values()}
+        roles |= {
+            labels: AssignedRole(LevelRole.LABEL, codes) for codes, labels in self._titles.values()
+        }
         places = [self._titles[axis][0] for axis in self._cube.places if axis in self._titles]
-        roles |= {title: f"breakdown:{title}" for title in places[1:]}
-        return roles | dict.fromkeys(places[:1], "area")
+        roles |= {title: AssignedRole(LevelRole.BREAKDOWN, title) for title in places[1:]}
+        return roles | dict.fromkeys(places[:1], AssignedRole(LevelRole.AREA))
 
     def lines(self) -> Iterator[NumberedRow]:
         cube = self._cube

@@ -1,4 +1,4 @@
-"""The periods of a cube's time dimension, in the project's spelling."""
+"""Spells the periods of a cube's time dimension as the project does."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ _YEAR = r"(?:1[6-9]|2[01])[0-9]{2}"
 _PERIOD = re.compile(rf"({_YEAR})[- ]?([A-Z]?)([0-9]{{0,2}})(?:[-D]?([0-9]{{2}}))?\*?")
 _SPAN_OF_YEARS = re.compile(rf"{_YEAR} ?[-–/] ?[0-9]{{2}}")
 _SCALES = {"H": "H", "S": "H", "Q": "Q", "K": "Q", "M": "M", "W": "W", "V": "W", "U": "W"}
-"""By the letter in a period's code. K, V and U are the Nordic quarter and week."""
+"""This is keyed by the letter in a period's code. K, V and U are the Nordic quarter and week."""
 _SPELLINGS = {"H": ("S{}", 2), "Q": ("Q{}", 4), "M": ("{:02}", 12), "W": ("W{:02}", 53)}
 
 
@@ -55,7 +55,7 @@ def _agrees(period: str, label: str) -> bool:
 
 
 def _spell_period(text: str, scale: str) -> str:
-    """Gives the empty string for a text that does not tell its period beyond doubt."""
+    """Returns the empty string for a text that does not tell its period beyond doubt."""
     if not (match := _PERIOD.fullmatch(text.upper())):
         return ""
     year, letter, number, day = match.groups()

@@ -1,4 +1,4 @@
-"""Tables that describe series, codes or releases, and hold no figures."""
+"""Reads tables that describe series, codes or releases, and hold no figures."""
 
 from collections.abc import Iterator
 
@@ -27,71 +27,71 @@ _CALENDAR_COLUMNS = {
 }
 
 
-def description_in(start: SheetPreview) -> SeriesMetadata | None:
-    """None for a table that may hold figures."""
-    titles = start.titles
+def description_in(preview: SheetPreview) -> SeriesMetadata | None:
+    """Returns what a table describes, or None for one that may hold figures."""
+    titles = preview.titles
     roles, fields = list(map(role_by_title, titles)), list(map(field_by_title, titles))
     if (
-        not ({LevelRole.SERIES, LevelRole.AREA} & set(roles) or "codelist" in start.names)
+        not ({LevelRole.SERIES, LevelRole.AREA} & set(roles) or "codelist" in preview.names)
         or LevelRole.VALUE in roles
     ):
         return None
-    first_column = start.texts_in(0)
+    first_column = preview.texts_in(0)
     if any(map(is_period, first_column)) or any(map(split_period, titles)):
         return None
-    if {"codelist", "code"} <= start.names:
-        return _codes(start)
+    if {"codelist", "code"} <= preview.names:
+        return _codes(preview)
     names = [
         (role and _CALENDAR_COLUMNS.get(role)) or field
         for role, field in zip(roles, fields, strict=True)
     ]
     if {"SERIES", "RELEASE"} <= set(names) and all(names) and not {"idno", "name"} & set(fields):
-        return SeriesMetadata(calendar=list(_records(start, names)), is_ours=True)
+        return SeriesMetadata(calendar=list(_records(preview, names)), is_ours=True)
     if LevelRole.PERIOD in roles:
         return None
     if "idno" in fields or (
-        LevelRole.SERIES in roles and any(fields) and not _has_figures(start, fields)
+        LevelRole.SERIES in roles and any(fields) and not _has_figures(preview, fields)
     ):
-        return _series(start, fields)
+        return _series(preview, fields)
     is_of_areas = (
         LevelRole.AREA in roles and any(map(says_label, titles)) and roles.count(LevelRole.AREA) > 1
     )
     is_of_areas = is_of_areas or (
         LevelRole.AREA in roles and any(map(says_label, titles)) and any(map(says_code, titles))
     )
-    return _areas(start) if is_of_areas and not _has_numbers(start, roles) else None
+    return _areas(preview) if is_of_areas and not _has_numbers(preview, roles) else None
 
 
-def _has_figures(start: SheetPreview, fields: list[str]) -> bool:
+def _has_figures(preview: SheetPreview, fields: list[str]) -> bool:
     """Counts of observations and the like, which an index sheet has, are whole numbers."""
-    columns = (start.texts_in(column) for column, field in enumerate(fields) if not field)
+    columns = (preview.texts_in(column) for column, field in enumerate(fields) if not field)
     return any(all(map(looks_like_a_figure, texts)) and "." in "".join(texts) for texts in columns)
 
 
-def _has_numbers(start: SheetPreview, roles: list[LevelRole | None]) -> bool:
-    others = (n for n, role in enumerate(roles) if not role and not says_code(start.titles[n]))
+def _has_numbers(preview: SheetPreview, roles: list[LevelRole | None]) -> bool:
+    others = (n for n, role in enumerate(roles) if not role and not says_code(preview.titles[n]))
     return any(
-        texts and all(map(looks_like_a_figure, texts)) for texts in map(start.texts_in, others)
+        texts and all(map(looks_like_a_figure, texts)) for texts in map(preview.texts_in, others)
     )
 
 
-def _records(start: SheetPreview, names: list[str]) -> Iterator[SeriesRecord]:
-    for number, row in start.sheet.lines():
+def _records(preview: SheetPreview, names: list[str]) -> Iterator[SeriesRecord]:
+    for number, row in preview.sheet.lines():
         texts = list(map(text_of, row))
         is_a_record = len(texts) - texts.count("") > 1 and not is_a_note(texts[0])
-        if number > start.header_line and is_a_record and texts[:2] != start.titles[:2]:
-            if any(texts[len(names) :]) and start.sheet.separator:
-                separator = quoted(start.sheet.separator)
-                raise start.sheet.fault(
+        if number > preview.header_line and is_a_record and texts[:2] != preview.titles[:2]:
+            if any(texts[len(names) :]) and preview.sheet.separator:
+                separator = quoted(preview.sheet.separator)
+                raise preview.sheet.fault(
                     number, f"a cell that holds {separator} needs quotation marks"
                 )
             yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
 
 
-def _codes(start: SheetPreview) -> SeriesMetadata:
+def _codes(preview: SheetPreview) -> SeriesMetadata:
     metadata = SeriesMetadata(is_ours=True)
-    names = [title.lower() if "@" in title else title_key(title) for title in start.titles]
-    for record in _records(start, names):
+    names = [title.lower() if "@" in title else title_key(title) for title in preview.titles]
+    for record in _records(preview, names):
         if "codelist" not in record or "code" not in record:
             raise InputError("Each row of a table of codes needs both a codelist and a code.")
         labels = labels_in(record) | {n: record[n] for n in ("aliases", "national") if n in record}
@@ -103,27 +103,27 @@ def _codes(start: SheetPreview) -> SeriesMetadata:
     return metadata
 
 
-def _series(start: SheetPreview, fields: list[str]) -> SeriesMetadata:
+def _series(preview: SheetPreview, fields: list[str]) -> SeriesMetadata:
     metadata, names = SeriesMetadata(is_ours="idno" in fields), list(fields)
     if metadata.is_ours:
-        names = [field or title for field, title in zip(fields, start.titles, strict=True)]
+        names = [field or title for field, title in zip(fields, preview.titles, strict=True)]
     else:
-        names[_code_column(start.titles, LevelRole.SERIES)] = "idno"
-    for record in _records(start, names):
+        names[_code_column(preview.titles, LevelRole.SERIES)] = "idno"
+    for record in _records(preview, names):
         if (idno := record.pop("idno", None)) is None:
-            raise InputError(f"{start.sheet.name} has a row with no identifier of a series.")
+            raise InputError(f"{preview.sheet.name} has a row with no identifier of a series.")
         metadata.series.setdefault(idno, {})
         for name, text in record.items():
             metadata.describe(idno, name, text)
     return metadata
 
 
-def _areas(start: SheetPreview) -> SeriesMetadata:
-    names = [""] * len(start.titles)
-    names[next(n for n, title in enumerate(start.titles) if says_label(title))] = "label"
-    names[_code_column(start.titles, LevelRole.AREA)] = "code"
+def _areas(preview: SheetPreview) -> SeriesMetadata:
+    names = [""] * len(preview.titles)
+    names[next(n for n, title in enumerate(preview.titles) if says_label(title))] = "label"
+    names[_code_column(preview.titles, LevelRole.AREA)] = "code"
     metadata = SeriesMetadata()
-    for record in _records(start, names):
+    for record in _records(preview, names):
         if len(record) == 2:
             metadata.labels["REF_AREA", record["code"]] = {"label": record["label"]}
     return metadata

@@ -1,4 +1,4 @@
-"""JSON-stat: the bundles of version 1, and the datasets and collections of version 2."""
+"""Reads JSON-stat: the bundles of version 1, and the datasets and collections of version 2."""
 
 import json
 import math
@@ -14,7 +14,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonObject, as_list, as_object
 from manifest_server.common.words import counted, quoted
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
-from manifest_studio.ingest.containers.sheet import Sheet
+from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
     Cube,
     CubeCell,
@@ -26,7 +26,7 @@ from manifest_studio.ingest.formats.cube import (
     parse_figure,
     slug,
 )
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.declaration import DeclaredSheet
 from manifest_studio.ingest.metadata import SeriesRecord
 
 MOST_BYTES = 50_000_000
@@ -51,7 +51,7 @@ def recognises(start: bytes) -> bool:
     return text[:1] == "{" and bool(_TELLING_MEMBER.search(text)) and not _OTHER_JSON.search(text)
 
 
-def read(file: Path, name: str, encoding: str = "") -> list[tuple[Sheet, Declaration]]:
+def read(file: Path, name: str, encoding: str = "") -> list[DeclaredSheet]:
     if file.stat().st_size > MOST_BYTES:
         raise InputError(f"{name} is larger than {MOST_BYTES // 10**6} MB. Split it.")
     data = file.read_bytes()
@@ -83,7 +83,7 @@ def _no_value(constant: str) -> None:
 
 
 def _datasets(node: JsonObject, name: str) -> Iterator[tuple[str, JsonObject]]:
-    """Gives each dataset, with its key if it is in a bundle."""
+    """Returns each dataset, with its key if it is in a bundle."""
     if node.get("class") == "collection":
         for item in map(as_object, as_list(as_object(node.get("link")).get("item"))):
             if item.get("class") == "dataset" and "value" not in item:
@@ -212,14 +212,14 @@ class _Dataset:
         return {"measurement_unit": base or label or symbol, "UNIT_MULT": multiplier}
 
     def _listed_indexes(self) -> range | list[int]:
-        """Gives the cells that have a value or a status of their own, counted row by row."""
+        """Returns the cells that have a value or a status of their own, counted row by row."""
         values, statuses = self._dataset.get("value"), self._dataset.get("status")
         size = math.prod(self._sizes)
         if isinstance(statuses, list) and len(statuses) not in (0, 1, size):
             raise self._fault(f'its "status" has {len(statuses):,} entries for {size:,} cells')
         if not isinstance(values, dict):
-            if (found := len(as_list(values))) != size:
-                raise self._fault(f"it has {counted(found, 'value')} for {counted(size, 'cell')}")
+            if (count := len(as_list(values))) != size:
+                raise self._fault(f"it has {counted(count, 'value')} for {counted(size, 'cell')}")
             check_size(self._name, 0, size)
             return range(size)
         keys = values.keys() | as_object(statuses).keys()
@@ -286,7 +286,10 @@ def _status(statuses: Any, index: int) -> str:
 
 
 def _root(children: JsonObject, codes: list[str]) -> str:
-    """Gives the one category that all the others stand under, if there is one."""
+    """Returns the one category that all the others stand under, if there is one."""
     below = {_text(child) for group in children.values() for child in as_list(group)}
     roots = [code for code in codes if code not in below]
     return roots[0] if len(roots) == 1 and roots[0] in children else ""
+
+
+FORMAT = FileFormat(recognises, read)

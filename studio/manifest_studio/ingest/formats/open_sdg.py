@@ -1,4 +1,4 @@
-"""Open SDG: an indicator's figures, and its file of metadata."""
+"""Reads an Open SDG indicator's figures, and its file of metadata."""
 
 import html
 import re
@@ -7,31 +7,31 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.values import as_object, walk
 from manifest_server.common.words import fold
 from manifest_server.manifest import parse_document
-from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.base import SheetFormat
+from manifest_studio.ingest.formats.declaration import Declaration, DeclaredSheet
 from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
-FORMAT = "Open SDG"
+NAME = "Open SDG"
 METADATA_ENDINGS = (".md", ".yml", ".yaml")
 
 _FRONT_MATTER = re.compile(r"\A\s*---\s*\n(.*?)\n---", re.DOTALL)
 
 
-def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
-    stem = fold(start.sheet.stem)
+def declare(preview: SheetPreview) -> DeclaredSheet | None:
+    stem = fold(preview.sheet.stem)
     is_named_so = re.fullmatch(r"indicator_\d+-\w+-\w+", stem)
-    has_its_columns = start.names & {"geocode", "observationstatus", "unitmultiplier"}
-    if not ({"year", "value"} <= start.names and (is_named_so or has_its_columns)):
+    has_its_columns = preview.names & {"geocode", "observationstatus", "unitmultiplier"}
+    if not ({"year", "value"} <= preview.names and (is_named_so or has_its_columns)):
         return None
     # Its Series are variants of one indicator.
-    variants = (title for title in start.titles if role_by_title(title) is LevelRole.SERIES)
+    variants = (title for title in preview.titles if role_by_title(title) is LevelRole.SERIES)
     indicator = re.match(r"indicator_(\d+-\w+-\d+)", stem)
-    roles = dict.fromkeys(list(variants)[:1], "breakdown:VARIANT")
-    return start.sheet, Declaration(
-        FORMAT, roles, indicator[1] if indicator else "", has_map_codes=True
+    roles = dict.fromkeys(list(variants)[:1], AssignedRole(LevelRole.BREAKDOWN, "VARIANT"))
+    return preview.sheet, Declaration(
+        NAME, roles, indicator[1] if indicator else "", has_map_codes=True
     )
 
 
@@ -55,3 +55,6 @@ def read_metadata(text: str, name: str) -> SeriesMetadata | None:
             plain = html.unescape(re.sub(r"</?[a-zA-Z][^>]*>", " ", value))
             metadata.describe(idno, field, " ".join(plain.split()))
     return metadata
+
+
+FORMAT = SheetFormat(declare)

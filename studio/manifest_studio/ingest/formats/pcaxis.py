@@ -1,4 +1,4 @@
-"""PC-Axis, the .px files of PxWeb and of the offices that publish with it."""
+"""Reads PC-Axis, the .px files of PxWeb and of the offices that publish with it."""
 
 import html
 import math
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted, quoted
-from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet
+from manifest_studio.ingest.containers.sheet import Cell, CellType
+from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
     Cube,
     CubeCell,
@@ -22,7 +23,7 @@ from manifest_studio.ingest.formats.cube import (
     parse_figure,
 )
 from manifest_studio.ingest.formats.cube_periods import time_codes_between
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.declaration import DeclaredSheet
 from manifest_studio.ingest.formats.pcaxis_syntax import PxFile
 
 _FIRST_STATEMENT = re.compile(r"\s*[A-Z][A-Z0-9-]+(\[[\w-]+\])?\s*=")
@@ -50,13 +51,13 @@ def recognises(start: bytes) -> bool:
     return bool(_FIRST_STATEMENT.match(text) and _TELLING_KEYWORD.search(text))
 
 
-def read(file: Path, name: str, encoding: str = "") -> list[tuple[Sheet, Declaration]]:
+def read(file: Path, name: str, encoding: str = "") -> list[DeclaredSheet]:
     source = PxFile(file, name, encoding)
     return [cube_as_sheet(_PxTable(source).cube(), name, encoding=source.encoding)]
 
 
 class _Keywords:
-    """A file's statements in one language."""
+    """Looks up a file's statements in one language."""
 
     def __init__(self, source: PxFile, *languages: str) -> None:
         self._source, self._languages = source, languages
@@ -69,7 +70,9 @@ class _Keywords:
 
     def values(self, keyword: str, *keys: str) -> list[str]:
         wanted = list(keys)
-        return next((values for found, values in self.statements(keyword) if found == wanted), [])
+        return next(
+            (values for own_keys, values in self.statements(keyword) if own_keys == wanted), []
+        )
 
     def text(self, keyword: str, *keys: str) -> str:
         return _plain(", ".join(self.values(keyword, *keys)))
@@ -78,7 +81,7 @@ class _Keywords:
         return self.text("CONTENTS") or self.text("DESCRIPTION") or self.text("TITLE")
 
     def notes(self) -> list[str]:
-        """Gives the lines of the notes on the table and on its variables."""
+        """Returns the lines of the notes on the table and on its variables."""
         return [
             f"{keys[0]}: {line}" if keys and not number else line
             for keys, values in self.statements("NOTEX", "NOTE")
@@ -87,6 +90,8 @@ class _Keywords:
 
 
 class _PxTable:
+    """Interprets a file's statements and data as a cube."""
+
     def __init__(self, source: PxFile) -> None:
         self._source, self._name = source, source.name
         language = _Keywords(source, "").text("LANGUAGE").lower()
@@ -98,8 +103,8 @@ class _PxTable:
             raise InputError(f"{self._name} has two variables of the same name.")
         check_size(self._name, len(self._variables), 0)
         self._by_language = {language: keywords}
-        for other in map(str.lower, keywords.values("LANGUAGES")):
-            self._by_language.setdefault(other, _Keywords(source, other))
+        for translation in map(str.lower, keywords.values("LANGUAGES")):
+            self._by_language.setdefault(translation, _Keywords(source, translation))
         self._dimensions = list(map(self._dimension, range(len(self._variables))))
         self._sizes = [len(dimension.codes) for dimension in self._dimensions]
         self._has_keys = any(keywords.statements("KEYS"))
@@ -279,15 +284,15 @@ class _PxTable:
         return size
 
     def _observations(self) -> Iterator[CubeCell]:
-        data, found = self._source.data(), 0
+        data, count = self._source.data(), 0
         for position, item in zip(product(*map(range, self._sizes)), data, strict=False):
-            found += 1
+            count += 1
             value = parse_figure(item)
             yield (position, value, "") if value else self._symbol(position, item)
-        found += sum(1 for _ in data)
-        if found != math.prod(self._sizes):
+        count += sum(1 for _ in data)
+        if count != math.prod(self._sizes):
             raise InputError(
-                f"{self._name} has {counted(found, 'figure')} after DATA, and its variables call "
+                f"{self._name} has {counted(count, 'figure')} after DATA, and its variables call "
                 f"for {math.prod(self._sizes):,}."
             )
 
@@ -351,3 +356,6 @@ def _lines(values: list[str]) -> list[str]:
     text = _plain(re.sub(r"(?i)<br ?/?>|</p>", "#", "#".join(values)))
     lines = re.findall(r"(?:https?://[^\s#]+#[a-z][\w-]*|[^#])+", text)
     return [line.strip() for line in lines if line.strip()]
+
+
+FORMAT = FileFormat(recognises, read, suffixes=(".px",))

@@ -1,4 +1,4 @@
-"""The statements and the data of a PC-Axis file, before they are given a meaning."""
+"""Splits a PC-Axis file into its statements and its data, without interpreting them."""
 
 import codecs
 import re
@@ -14,10 +14,10 @@ from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 
 MOST_HEADER_BYTES = 20_000_000
-"""Of all that stands before DATA."""
+"""This limits all that stands before DATA."""
 
 Statements = dict[tuple[str, str], list[tuple[list[str], list[str]]]]
-"""By keyword and language, the keys in brackets and the values of each statement."""
+"""This is keyed by keyword and language, the keys in brackets and the values of each statement."""
 
 _BLOCK_CHARACTERS = 1 << 18
 _KEYWORD = re.compile(
@@ -59,7 +59,7 @@ class PxFile:
         )
 
     def data(self) -> Iterator[str]:
-        """Gives each item after DATA, with its quotation marks."""
+        """Returns each item after DATA, with its quotation marks."""
         return chain.from_iterable(self._data_blocks())
 
     def _data_blocks(self) -> Iterator[list[str]]:

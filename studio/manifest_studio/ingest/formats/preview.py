@@ -1,4 +1,4 @@
-"""The first rows of a sheet, by which its format is known."""
+"""A format is recognised by the first rows of a sheet."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,11 +14,13 @@ _HEADER_WITHIN_ROWS = 20
 
 @dataclass(frozen=True)
 class SheetPreview:
+    """Holds a sheet's likely header, and the first rows below it as plain text."""
+
     sheet: Sheet
     header_line: int
     titles: list[str]
     rows: list[list[str]]
-    """Those below the header."""
+    """These are the rows below the header."""
 
     @classmethod
     def of(cls, sheet: Sheet) -> "SheetPreview | None":
@@ -35,7 +37,7 @@ class SheetPreview:
 
     @cached_property
     def names(self) -> set[str]:
-        """The titles without case, punctuation or any label after a colon."""
+        """Returns the titles without case, punctuation or any label after a colon."""
         return {title_key(title.partition(":")[0]) for title in self.titles}
 
     def texts_in(self, column: int) -> list[str]:
@@ -50,7 +52,8 @@ class SheetPreview:
     def rewritten(
         self, titles: list[str], rewrite: Callable[[list[str | Cell]], list[str | Cell]]
     ) -> Sheet:
-        """The sheet with another header, and with each row of the header's width rewritten."""
+        """Returns the sheet with another header, and with each row of the header's
+        width rewritten."""
         width = len(self.titles)
 
         def lines() -> Iterator[NumberedRow]:

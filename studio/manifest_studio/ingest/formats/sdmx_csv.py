@@ -1,4 +1,4 @@
-"""SDMX-CSV files, read by the same layout as the server reads a service's replies by."""
+"""Reads SDMX-CSV files, by the same layout as the server reads a service's replies by."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -11,11 +11,12 @@ from manifest_server.statistics.sdmx_csv import (
     SharedAttributes,
     period_of,
 )
-from manifest_studio.ingest.containers.sheet import Cell, Sheet, text_of
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.containers.sheet import Cell, text_of
+from manifest_studio.ingest.formats.base import SheetFormat
+from manifest_studio.ingest.formats.declaration import Declaration, DeclaredSheet
 from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.notation.titles import role_by_title, title_key
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 _FLOW_TITLES = ("dataflow", "structureid")
 _ROLES = {
@@ -32,14 +33,18 @@ _ATTRIBUTE_ROLES = (
 )
 
 
-def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
-    if not ({"obsvalue", "timeperiod"} <= start.names or start.names & set(_FLOW_TITLES)):
+def declare(preview: SheetPreview) -> DeclaredSheet | None:
+    if not ({"obsvalue", "timeperiod"} <= preview.names or preview.names & set(_FLOW_TITLES)):
         return None
-    message = _Message(start)
+    message = _Message(preview)
     titles = message.layout.identifiers
     labelled = [titles[position] for position in message.layout.labelled]
-    roles = {title: str(_ROLES[title_key(title)]) for title in titles if title_key(title) in _ROLES}
-    roles |= {f"{title} (name)": f"label:{title}" for title in labelled}
+    roles = {
+        title: AssignedRole(_ROLES[title_key(title)])
+        for title in titles
+        if title_key(title) in _ROLES
+    }
+    roles |= {f"{title} (name)": AssignedRole(LevelRole.LABEL, title) for title in labelled}
     flow = next((title for title in titles if title_key(title) in _FLOW_TITLES), "")
     declaration = Declaration(
         "SDMX-CSV",
@@ -49,14 +54,18 @@ def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
         attribute_lines=message.attribute_lines,
     )
     header = [*titles, *(f"{title} (name)" for title in labelled)]
-    return start.rewritten(header, message.rewrite), declaration
+    return preview.rewritten(header, message.rewrite), declaration
 
 
 class _Message:
-    def __init__(self, start: SheetPreview) -> None:
-        self._start = start
+    """Rewrites the rows of one SDMX-CSV file, and finds those that only give attributes."""
+
+    def __init__(self, preview: SheetPreview) -> None:
+        self._preview = preview
         self.layout = SdmxCsvLayout(
-            start.titles, start.rows, is_prose=lambda title: role_by_title(title) is LevelRole.NOTE
+            preview.titles,
+            preview.rows,
+            is_prose=lambda title: role_by_title(title) is LevelRole.NOTE,
         )
         by_name = {title_key(name): position for name, position in self.layout.positions.items()}
         self._time, self._value = by_name.get("timeperiod"), by_name.get("obsvalue")
@@ -78,9 +87,9 @@ class _Message:
         period, year_start = "", ""
         if codes[time]:
             row = self._shared.applied_to(self.layout.row(codes)) | {"TIME_PERIOD": codes[time]}
-            found, year_start = period_of(row)
+            calendar_period, year_start = period_of(row)
             # A period that cannot exist must not be read as the calendar's.
-            period = found or f"{codes[time]} (no such period)"
+            period = calendar_period or f"{codes[time]} (no such period)"
         codes[time] = period
         for position in self._year_starts:
             codes[position] = year_start
@@ -91,10 +100,10 @@ class _Message:
     @cached_property
     def _attribute_rows(self) -> dict[int, SdmxRow]:
         """By line. They have no figure, and leave out the period or switch a dimension off."""
-        width = len(self._start.titles)
+        width = len(self._preview.titles)
         rows = {}
-        for number, cells in self._start.sheet.lines():
-            if number > self._start.header_line and any(cells) and self._is_partial(cells):
+        for number, cells in self._preview.sheet.lines():
+            if number > self._preview.header_line and any(cells) and self._is_partial(cells):
                 texts = [*map(text_of, cells), *[""] * width][:width]
                 codes, _ = self.layout.split(texts)
                 rows[number] = {} if self.layout.is_deletion(codes) else self.layout.row(codes)
@@ -108,7 +117,8 @@ class _Message:
 
     @cached_property
     def _shared(self) -> SharedAttributes:
-        """The rows that give a year's start day, which is needed before there is any plan."""
+        """Returns the rows that give a year's start day, which is needed before there
+        is any plan."""
         rows = [r for r in self._attribute_rows.values() if r.keys() & set(YEAR_START_NAMES)]
         filled = [self.layout.row(self.layout.split(cells)[0]) for cells in self._whole_rows()]
         dimensions = [
@@ -121,7 +131,11 @@ class _Message:
         return SharedAttributes(rows, dimensions)
 
     def _whole_rows(self) -> list[list[str]]:
-        """The first observations. Each fills every dimension, which tells those from the rest."""
-        width = len(self._start.titles)
-        rows = (row for row in self._start.rows if len(row) == width)
+        """Returns the first observations. Each fills every dimension, which tells those from the
+        rest."""
+        width = len(self._preview.titles)
+        rows = (row for row in self._preview.rows if len(row) == width)
         return [row for row in rows if not self._is_partial(row)]
+
+
+FORMAT = SheetFormat(declare)

@@ -1,11 +1,14 @@
-"""Statistics Canada's full-table CSV, whose STATUS grades a figure's quality from A to F."""
+"""Reads Statistics Canada's full-table CSV, whose STATUS grades a figure's quality from A to F."""
 
-from manifest_studio.ingest.containers.sheet import Sheet
-from manifest_studio.ingest.formats.declaration import Declaration
+from manifest_studio.ingest.formats.base import SheetFormat
+from manifest_studio.ingest.formats.declaration import Declaration, DeclaredSheet
 from manifest_studio.ingest.formats.preview import SheetPreview
 
 
-def declare(start: SheetPreview) -> tuple[Sheet, Declaration] | None:
-    if not {"refdate", "dguid", "vector", "value"} <= start.names:
+def declare(preview: SheetPreview) -> DeclaredSheet | None:
+    if not {"refdate", "dguid", "vector", "value"} <= preview.names:
         return None
-    return start.sheet, Declaration("Statistics Canada's CSV", has_quality_grades=True)
+    return preview.sheet, Declaration("Statistics Canada's CSV", has_quality_grades=True)
+
+
+FORMAT = SheetFormat(declare)

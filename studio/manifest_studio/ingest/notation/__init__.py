@@ -1,4 +1,4 @@
-"""How offices write numbers, periods, units, places, flags and column titles.
+"""This folder knows how offices write numbers, periods, units, places, flags and column titles.
 
 These modules read one text at a time. Both `detect` and `read` use them.
 """

@@ -1,4 +1,4 @@
-"""The names of months and quarters, from the Unicode CLDR."""
+"""Recognises the names of months and quarters, from the Unicode CLDR."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ LANGUAGES = (
     "en fr es pt de de_AT es_PE it nl ca sv da nb fi is et lv lt pl cs sk sl hr sr sr_Latn bs sq "
     "ro hu bg mk ru uk el tr az hy ka kk uz mn id ms vi th hi ar ar_SY ar_MA fa he zh ja ko sw"
 ).split()
-"""Those in which offices publish. Loading all of CLDR's would take seconds."""
+"""These are the languages in which offices publish. Loading all of CLDR's would take seconds."""
 
 
 def month_named(word: str, language: str = "") -> int | None:
@@ -23,13 +23,13 @@ def month_named(word: str, language: str = "") -> int | None:
 
 
 def language_of(words: Iterable[str]) -> str:
-    """The language that has the most of these words among its months."""
+    """Returns the language that has the most of these words among its months."""
     votes = Counter(language for word in set(words) for language in _months().get(word, {}))
     return max(LANGUAGES, key=votes.__getitem__) if votes else ""
 
 
 def with_numbered_quarters(text: str) -> str:
-    """A folded text in which each name of a quarter has become q1, q2, q3 or q4."""
+    """Returns a folded text in which each name of a quarter has become q1, q2, q3 or q4."""
     numbers, pattern = _quarters()
     return pattern.sub(lambda match: f" q{numbers[match[0]]} ", text)
 

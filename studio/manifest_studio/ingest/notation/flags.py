@@ -1,4 +1,7 @@
-"""Whether a flag withholds its figure. Only a whole code or phrase of a known scheme decides."""
+"""Judges whether a flag withholds its figure.
+
+Only a whole code or phrase of a known scheme decides.
+"""
 
 import re
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Footnote marks on headings, and the notes below a table that explain them."""
+"""Recognises footnote marks on headings, and the notes below a table that explain them."""
 
 import re
 import unicodedata
@@ -40,13 +40,13 @@ _NOTE = re.compile(
 
 
 def mark_key(mark: str) -> str:
-    """The same for ¹, (1), 1/ and [note 1]."""
+    """Returns a key that is the same for ¹, (1), 1/ and [note 1]."""
     plain = unicodedata.normalize("NFKC", mark)
     return re.sub(r"(?i)^note ?", "", plain.strip("()[]/ ")).rstrip(".") or plain
 
 
 def is_a_note(text: str) -> bool:
-    """Whether a line begins as the notes below a table do."""
+    """Tells whether a line begins as the notes below a table do."""
     return bool(_NOTE.match(text))
 
 
@@ -55,15 +55,15 @@ def explains_a_mark(text: str) -> bool:
 
 
 def footnotes_in(lines: Iterable[str]) -> dict[str, str]:
-    """Each mark's explanation, by its key."""
-    found: dict[str, str] = {}
+    """Returns each mark's explanation, by its key."""
+    footnotes: dict[str, str] = {}
     for line in lines:
         line = _NOTE.sub("", line).strip()
         # A legend may run on in one line, as in "p Provisional, r Revised".
         for entry in re.split(r"[,;]\s+(?=[a-z*†]\s+[=A-Z])|\n", line):
             if match := _EXPLAINED.fullmatch(entry.strip()):
-                found.setdefault(mark_key(match[1]), " ".join(match[2].split()))
-    return found
+                footnotes.setdefault(mark_key(match[1]), " ".join(match[2].split()))
+    return footnotes
 
 
 def without_leaders(label: str) -> str:
@@ -73,7 +73,8 @@ def without_leaders(label: str) -> str:
 
 
 def split_label_marks(text: str, explained: Container[str] = ()) -> tuple[str, tuple[str, ...]]:
-    """A label without its marks. A doubtful one, such as (a), counts only if it is explained."""
+    """Returns a label without its marks. A doubtful one, such as (a), counts only if it is
+    explained."""
     marks: list[str] = []
     text = without_leaders(text)
     while len(text) < 300 and (match := _LABEL_MARK.fullmatch(text)):
@@ -86,7 +87,7 @@ def split_label_marks(text: str, explained: Container[str] = ()) -> tuple[str, t
 
 @lru_cache(maxsize=65536)
 def split_period_marks(text: str) -> tuple[str, tuple[str, ...]]:
-    """A period without the marks or the word such as "provisional" that follow it."""
+    """Returns a period without the marks or the word such as "provisional" that follow it."""
     period, marks = without_leaders(text), list[str]()
     while len(period) < 60 and (re.search(_RAISED, period) or not _is_plain(period)):
         match = _PERIOD_MARK.fullmatch(period)
@@ -110,11 +111,11 @@ def without_bullet(label: str) -> str:
 
 @lru_cache(maxsize=65536)
 def likeness(label: str) -> str:
-    """The same for two labels that differ only in case, spacing and marks."""
+    """Returns a key that is the same for labels that differ only in case, spacing and marks."""
     bare = " ".join(without_bullet(split_label_marks(label)[0]).split())
     return unicodedata.normalize("NFKC", bare).casefold().removesuffix(".")
 
 
 def is_a_flag(mark: str) -> bool:
-    """Whether a mark is a status such as p or *, and not the number of a footnote."""
+    """Tells whether a mark is a status such as p or *, and not the number of a footnote."""
     return not re.search(r"\d", mark_key(mark))

@@ -1,4 +1,4 @@
-"""A cell as a published figure and its flag, whichever way its digits are marked."""
+"""Reads a cell as a published figure and its flag, whichever way its digits are marked."""
 
 import re
 import unicodedata
@@ -39,19 +39,21 @@ _FORMS = {
 
 class ParsedNumber(NamedTuple):
     value: str
-    """As the tables write it, or empty for a missing figure."""
+    """This is spelt as the tables write it, or empty for a missing figure."""
     flag: str = ""
     sign: str = ""
-    """A sign of its unit, such as %."""
+    """This is a sign of its unit, such as %."""
 
 
 @dataclass(frozen=True)
 class NumberStyle:
+    """This is how one table writes its numbers and marks the missing ones."""
+
     decimal: str = "point"
     missing: frozenset[str] = frozenset()
-    """Further marks for a missing figure, in lower case."""
+    """These are further marks for a missing figure, in lower case."""
     brackets: str = ""
-    """What (356) is: "negative", or "flagged" for a figure that the brackets qualify."""
+    """This is what (356) is: "negative", or "flagged" for a figure that the brackets qualify."""
     has_eurostat_flags: bool = False
 
 
@@ -70,7 +72,7 @@ def is_bracketed(text: str) -> bool:
 
 
 def readings_of(text: str) -> dict[str, str]:
-    """The digits under each decimal mark that could have written the text."""
+    """Returns the digits under each decimal mark that could have written the text."""
     match = _CELL.fullmatch(text.translate(_FULL_WIDTH))
     return _by_decimal_mark(match["digits"]) if match else {}
 
@@ -90,7 +92,7 @@ def _is_flag(text: str | None, is_eurostat: bool) -> bool:
 
 
 def read_number(text: str, style: NumberStyle) -> ParsedNumber | None:
-    """None for a text that is neither a figure in this style nor a mark for a missing one."""
+    """Parses a figure or a mark for a missing one, and returns None for any other text."""
     if text and text.lower() in style.missing:
         return ParsedNumber("", text)
     if not text or text.lower() in _NOTHING:

@@ -1,4 +1,4 @@
-"""A period, or a piece of one, as people write it."""
+"""Parses a period, or a piece of one, as people write it."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from manifest_studio.ingest.notation import calendar_names
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"
 
 LETTERS = {"quarter": "Q", "half": "S", "week": "W", "month": "M", "day": "D"}
-"""For each thing that a bare number may count."""
+"""These are the letters for the things that a bare number may count."""
 
 _LONGEST_TEXT = 60
 _YEARS_AHEAD = 10
@@ -55,32 +55,32 @@ _DUTCH_WEEK = re.compile(rf"({YEAR})w1([0-9]{{2}})")
 
 
 class PeriodParts(NamedTuple):
-    """Either may be missing, because a table can give the year in one place and the rest in
-    another."""
+    """These are a year and a part of it. Either may be missing, as a table can give them apart."""
 
     year: str = ""
-    """As in 2024, or a whole range such as 2019/2020."""
+    """This is written as in 2024, or a whole range such as 2019/2020."""
     part: str = ""
-    """As in Q3, S1, W09, M07, M07-15 for a date, D15 for a day alone, or M02/M04."""
+    """This is written as in Q3, S1, W09, M07, M07-15 for a date, D15 for a day alone, or M02/M04.
+    """
 
 
 @dataclass(frozen=True)
 class PeriodStyle:
-    """What settles a text that could be read in two ways."""
+    """A style settles a period that could be read in two ways."""
 
     order: str = ""
-    """One of day-first, month-first and month-year, the last for Jan-20."""
+    """This is one of day-first, month-first and month-year, the last for Jan-20."""
     counts: str = ""
-    """What the 3 of "2020-3", or a bare 3, counts: one of `LETTERS`."""
+    """This is what the 3 of "2020-3", or a bare 3, counts: one of `LETTERS`."""
     has_split_years: bool = False
-    """Whether 2011-12 is a year that spans two, and not December."""
+    """This tells whether 2011-12 is a year that spans two, and not December."""
     has_dotted_months: bool = False
-    """Whether 2020.1 is October, which lost its zero as a number."""
+    """This tells whether 2020.1 is October, which lost its zero as a number."""
     has_trimesters: bool = False
-    """Whether T1 is SDMX's four months, and not a quarter."""
+    """This tells whether T1 is SDMX's four months, and not a quarter."""
     language: str = ""
     named_by_their_start: frozenset[str] = frozenset()
-    """The ranges of months over New Year that are given the year in which they start."""
+    """These are the ranges of months over New Year that are given the year in which they start."""
 
 
 def normalize_period_text(text: str) -> str:
@@ -93,25 +93,25 @@ def words_in(text: str) -> list[str]:
 
 
 def is_period_word(word: str) -> bool:
-    """Whether a folded word can stand inside a period."""
+    """Tells whether a folded word can stand inside a period."""
     return word in _FILLERS or word in _UNIT_OF or bool(calendar_names.month_named(word))
 
 
 def counted_by(title: str) -> str:
-    """What the numbers count under a title such as "Calendar week", or else nothing."""
+    """Returns what the numbers count under a title such as "Calendar week", or else nothing."""
     units = {_UNIT_OF.get(word) for word in words_in(title) if len(word) > 2}
-    found = [name for name, letter in LETTERS.items() if letter in units]
-    return found[0] if len(found) == 1 else ""
+    names = [name for name, letter in LETTERS.items() if letter in units]
+    return names[0] if len(names) == 1 else ""
 
 
 def day_and_month(text: str) -> tuple[int, int] | None:
-    """The first two numbers of a date that may have either first."""
+    """Returns the first two numbers of a date that may have either first."""
     match = _EITHER_ORDER.fullmatch(normalize_period_text(text))
     return (int(match[1]), int(match[2])) if match else None
 
 
 def is_split_year(text: str) -> bool | None:
-    """Whether a text such as 2011-12 fits a year that spans two. None for another form."""
+    """Tells whether a text such as 2011-12 fits a year that spans two. None for another form."""
     match = _SPLIT_YEAR.fullmatch(normalize_period_text(text))
     if not match or len(match[2]) == 4:
         return None
@@ -134,7 +134,7 @@ def parts_of(text: str, style: PeriodStyle = PeriodStyle()) -> PeriodParts | Non
 
 
 def spelling(parts: PeriodParts) -> str:
-    """As the tables spell it. The caller checks that it is a period."""
+    """Spells a period as the project's tables do. The caller checks that it exists."""
     year, part = parts
     first, is_range, last = part.partition("/")
     if is_range and year.isdigit():
@@ -199,7 +199,7 @@ def _from_words(text: str, style: PeriodStyle) -> PeriodParts | None:
 
 
 def _token(token: str, style: PeriodStyle) -> tuple[str, str]:
-    """Y for a year, N for a small number, R for an ordinal, M for a month, U for a unit."""
+    """Classes a token: Y is a year, N a small number, R an ordinal, M a month and U a unit."""
     if token.isdigit():
         return "Y" if re.fullmatch(YEAR, token) else "N" if len(token) < 3 else "?", token
     if token in _ORDINAL_OF:
@@ -211,7 +211,7 @@ def _token(token: str, style: PeriodStyle) -> tuple[str, str]:
 
 
 def _range(shape: str, values: list[str]) -> PeriodParts | None:
-    """Two months with their years, as in "Jul 2019 to Jun 2020"."""
+    """Reads two months with their years, as in "Jul 2019 to Jun 2020"."""
     if shape != "MYMY":
         return None
     return PeriodParts(f"{values[1]}-{values[0]}/{values[3]}-{values[2]}")

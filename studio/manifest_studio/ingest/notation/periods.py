@@ -1,4 +1,4 @@
-"""One period from the pieces that a figure's headings give."""
+"""Makes one period of the pieces that a figure's headings give."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -39,7 +39,7 @@ _DATE_IN_A_NAME = re.compile(
 
 @lru_cache(maxsize=65536)
 def parts_in(text: str) -> PeriodParts | None:
-    """As far as can be told without knowing the table, and whatever marks the text carries."""
+    """Parses a period as far as can be done without knowing its table, and ignores its marks."""
     return parts_of(split_period_marks(text)[0])
 
 
@@ -48,18 +48,18 @@ def is_period(text: str) -> bool:
 
 
 def is_part_of_a_year(text: str) -> bool:
-    """Whether it is a month, a quarter or a day, whose year stands elsewhere."""
+    """Tells whether it is a month, a quarter or a day, whose year stands elsewhere."""
     return bool((parts := parts_in(text)) and not parts.year)
 
 
 def is_the_whole_year(text: str) -> bool:
-    """Whether it stands among months or quarters for the year itself, as "Total" does."""
+    """Tells whether it stands among months or quarters for the year itself, as "Total" does."""
     return title_key(text) in _THE_WHOLE_YEAR
 
 
 @lru_cache(maxsize=16384)
 def split_period(heading: str) -> tuple[str, str] | None:
-    """The period in a heading such as "Population 2020", and the rest of the heading."""
+    """Returns the period in a heading such as "Population 2020", and the rest of the heading."""
     if parts_in(heading):
         return heading, ""
     if not re.search(YEAR, heading) or "=" in heading:
@@ -85,14 +85,17 @@ def frequency_named(text: str) -> str:
 
 
 def frequency_of(period: str) -> str:
-    """Of a period as the tables spell it. A range or a half has none."""
+    """Returns the frequency of a period as the tables spell it. A range or a half has none."""
     forms = {"year": "", "quarter": r"-Q\d", "month": r"-\d\d", "week": r"-W\d\d"}
     forms["day"] = r"-\d\d-\d\d"
     return next((name for name, form in forms.items() if re.fullmatch(YEAR + form, period)), "")
 
 
 def join_parts(pieces: Sequence[PeriodParts]) -> PeriodParts | None:
-    """The finest piece comes first where two disagree. None if no piece has a year."""
+    """Joins pieces, of which the finest wins where two disagree.
+
+    Returns None if none has a year.
+    """
     with_part = sorted((piece for piece in pieces if piece.part), key=_fineness, reverse=True)
     part = with_part[0].part if with_part else ""
     months = [piece.part for piece in with_part if re.fullmatch(r"M\d\d", piece.part)]
@@ -107,7 +110,7 @@ def _fineness(piece: PeriodParts) -> tuple[int, bool]:
 
 
 def in_split_year(parts: PeriodParts, first_month: int) -> PeriodParts:
-    """A month or a quarter of a year such as 2019/2020, which starts in `first_month`."""
+    """Dates a month or a quarter of a year such as 2019/2020, which starts in `first_month`."""
     years = parts.year.split("/")
     if len(years) < 2 or not first_month or not re.fullmatch(r"M\d\d(-\d\d)?|Q\d", parts.part):
         return parts
@@ -127,7 +130,7 @@ def day_of(parts: PeriodParts) -> date | None:
 
 
 def period_containing(day: date, frequency: str) -> str:
-    """The period of that frequency in which the day lies."""
+    """Returns the period of that frequency in which the day lies."""
     quarter = f"{day.year}-Q{(day.month + 2) // 3}"
     spellings = {"year": str(day.year), "quarter": quarter, "month": day.isoformat()[:7]}
     spellings["week"] = "{}-W{:02}".format(*day.isocalendar())
@@ -139,7 +142,8 @@ def in_order_of_time(periods: Iterable[str]) -> list[str]:
 
 
 def without_dates(text: str) -> str:
-    """The folded words of a name or a title, without those that change with each release."""
+    """Returns the folded words of a name or a title, without those that change with
+    each release."""
     undated = _DATE_IN_A_NAME.sub(" ", fold(text))
     words = re.findall(r"[^\W_]+", undated)
     return " ".join(word for word in words if undated == fold(text) or not is_period_word(word))

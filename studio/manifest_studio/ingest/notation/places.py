@@ -1,4 +1,4 @@
-"""Whether a text names a place, by CLDR's countries and ISO 3166-2's regions."""
+"""Judges whether a text names a place, by CLDR's countries and ISO 3166-2's regions."""
 
 import re
 from collections import defaultdict
@@ -41,7 +41,8 @@ _WHOLE_COUNTRY = re.compile(
 
 
 def short_name(text: str) -> str:
-    """Without a code before it, a remark after it, and the word for its kind."""
+    """Returns a place's name without a code before it, a remark after it or the word
+    for its kind."""
     name = re.sub(r"^[\W\d_]+|\(.*|[\W\d]+$", "", fold(text))
     short = re.sub(r"^(de|del|of|du|do|da) ", "", _KINDS_OF_PLACE.sub("", name).strip())
     return " ".join(re.findall(r"\w+", short or name))
@@ -67,7 +68,7 @@ def _regions() -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def is_region(text: str) -> bool:
-    """Whether it is a listed part of some country, and no country itself."""
+    """Tells whether it is a listed part of some country, and no country itself."""
     name = short_name(text)
     return name in _regions() and name not in _countries() and not _COMPASS.fullmatch(name)
 
@@ -83,7 +84,7 @@ def is_place(text: str) -> bool:
 
 
 def says_whole_country(text: str) -> bool:
-    """Whether it is a word such as "National", which names no country in particular."""
+    """Tells whether it is a word such as "National", which names no country in particular."""
     return bool(_WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+|^the ", "", fold(text))))
 
 
@@ -93,23 +94,23 @@ def is_a_whole_country(text: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def is_only_a_country(text: str) -> bool:
-    """Whether it names a country and, unlike Georgia, no region."""
+    """Tells whether it names a country and, unlike Georgia, no region."""
     return short_name(text) in _countries() and short_name(text) not in _regions()
 
 
 def names_a_kind_of_place(text: str) -> bool:
-    """Whether it has a word such as province, as a column's or a table's title may."""
+    """Tells whether it has a word such as province, as a column's or a table's title may."""
     return bool(_KINDS_OF_PLACE.search(fold(text).replace("_", " ")))
 
 
 def announces_places(title: str) -> bool:
-    """Whether it says that a table is by region, by province or the like."""
+    """Tells whether it says that a table is by region, by province or the like."""
     after = re.split(r"\b(?:by|por|par|per|nach|segun|efter|naar|menurut|по) ", fold(title))[1:]
     return any(_KINDS_OF_PLACE.search(" ".join(words.split()[:5])) for words in after)
 
 
 def share_of_places(texts: list[str]) -> float:
-    """Of the first texts, leaving aside any total."""
+    """Returns the share of the first texts that name places, leaving aside any total."""
     names = [text for text in texts[:300] if not is_total(text)]
     codes = {name for name in names if re.fullmatch("[A-Z]{2,3}", name)}
     coded = (
@@ -120,7 +121,7 @@ def share_of_places(texts: list[str]) -> float:
 
 @cache
 def _code_lists() -> list[set[str]]:
-    """The codes of the countries, and those of each country's regions."""
+    """Returns the codes of the countries, and those of each country's regions."""
     lists: dict[str, set[str]] = defaultdict(set)
     for region in pycountry.subdivisions:
         lists[region.country_code].add(region.code.partition("-")[2])

@@ -1,4 +1,7 @@
-"""What agencies call their columns. Titles are compared without case, accents or punctuation."""
+"""Knows what agencies call their columns.
+
+Titles are compared without case, accents or punctuation.
+"""
 
 import re
 from functools import lru_cache
@@ -67,7 +70,7 @@ _OTHER_TITLES_OF_FIELDS = {
     "SOURCE_URL": "sourceaddress",
 }
 PROVENANCE_FIELDS = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
-"""Those that a tidy file may repeat in a column."""
+"""These are the fields that a tidy file may repeat in a column."""
 
 _CONFIDENTIALITY = re.compile("confiden[ct]i[ae]l|^suppression(flag|code)?$|^geheim|^secret$")
 _CODE_WORDS = re.compile(r"^(?:code|cod)(?=.{3})|(?:codem49|codes?|id)$")
@@ -78,6 +81,7 @@ _LABEL_WORDS = re.compile(
 
 @lru_cache(maxsize=4096)
 def title_key(title: str) -> str:
+    """Returns a title's letters and digits, without case or accents."""
     return "".join(filter(str.isalnum, fold(title)))
 
 
@@ -87,7 +91,7 @@ _FIELD_OF = {title_key(name): name for name in RECORD_FIELDS} | {
 
 
 def subject_of(title: str) -> str:
-    """The same for "Country Code", "Country Name" and "Country"."""
+    """Returns a key that is the same for "Country Code", "Country Name" and "Country"."""
     bare = title_key(title)
     return _LABEL_WORDS.sub("", _CODE_WORDS.sub("", bare, 1), 1) or bare
 
@@ -115,13 +119,13 @@ def rank_of(title: str) -> int:
 
 
 def field_by_title(title: str) -> str:
-    """The field of a series' record, with its language if it has one, or ""."""
-    name, at, language = title.partition("@")
+    """Returns the field of a series' record, with its language if it has one, or ""."""
+    name, separator, language = title.partition("@")
     field = _FIELD_OF.get(title_key(name), "")
-    return field and field + at + language.strip().lower()
+    return field and field + separator + language.strip().lower()
 
 
 def identifier(title: str) -> str:
-    """A title as the name of a breakdown or a note: "Age group code" gives AGE_GROUP."""
+    """Makes a breakdown's or a note's name of a title: "Age group code" gives AGE_GROUP."""
     words = re.findall(r"[^\W_]+", fold(title).upper())
     return "_".join(words[:-1] if words[1:] and words[-1] in ("CODE", "ID") else words)

@@ -1,4 +1,4 @@
-"""The labels that stand for a total, or for another summary of a table's own figures."""
+"""Recognises the labels that stand for a total, or for another summary of a table's own figures."""
 
 import re
 
@@ -22,5 +22,5 @@ def is_total(text: str) -> bool:
 
 
 def is_summary(text: str) -> bool:
-    """Whether a heading announces a sum, an average, a change, a rank or a weight."""
+    """Tells whether a heading announces a sum, an average, a change, a rank or a weight."""
     return is_total(text) or says_change(text) or bool(_SUMMARY.search(fold(text)))

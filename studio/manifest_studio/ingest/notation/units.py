@@ -1,4 +1,4 @@
-"""The unit, scale and index base that a title or a heading states."""
+"""Finds the unit, scale and index base that a title or a heading states."""
 
 import re
 from functools import lru_cache
@@ -12,7 +12,7 @@ from manifest_studio.ingest.notation.calendar_names import month_named
 from manifest_studio.ingest.notation.titles import title_key
 
 NOT_STATED = "not stated"
-"""The unit of a figure that has none, among others of its series that have one."""
+"""This is the unit of a figure that has none, among others of its series that have one."""
 
 _POWERS = {
     0: "unit one",
@@ -84,7 +84,7 @@ def _is_currency(code: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def is_unit(text: str) -> bool:
-    """Whether the text states a unit and nothing else."""
+    """Tells whether the text states a unit and nothing else."""
     if len(text) > 80:
         return False
     if (inside := _BRACKETED.fullmatch(text)) and _has_strong_word(inside[1]):
@@ -117,13 +117,13 @@ def says_change(text: str) -> bool:
 
 
 def says_relative(text: str) -> bool:
-    """Whether it names a change, a rate or the like, which is seldom in thousands."""
+    """Tells whether it names a change, a rate or the like, which is seldom in thousands."""
     return says_change(text) or bool(_RELATIVE.search(fold(text)))
 
 
 @lru_cache(maxsize=16384)
 def unit_in(text: str) -> str:
-    """The text's own words for its unit, or nothing."""
+    """Returns the text's own words for its unit, or nothing."""
     text = " ".join(text.replace("_", " ").split())
     if len(text) > 400:
         return ""
@@ -155,8 +155,8 @@ def _trailing_unit(text: str) -> str:
             return piece.rstrip(".")
     words = text.split()
     endings = (" ".join(words[start:]) for start in range(max(1, len(words) - 4), len(words)))
-    found = next((end for end in endings if is_unit(end) and _has_strong_word(end)), "")
-    return "" if re.search(r"\d\s*$", text.removesuffix(found)) else found
+    unit = next((end for end in endings if is_unit(end) and _has_strong_word(end)), "")
+    return "" if re.search(r"\d\s*$", text.removesuffix(unit)) else unit
 
 
 def _says_percent(text: str) -> bool:

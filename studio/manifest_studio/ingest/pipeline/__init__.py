@@ -1,4 +1,4 @@
-"""Runs one load from start to finish: it opens the files, plans, reads and merges their tables."""
+"""This folder runs a load from start to finish. Start at `load.Load`."""
 
 __all__ = [
     "file_batch",

@@ -1,4 +1,4 @@
-"""Whether new figures continue the earlier ones that have their identifiers."""
+"""Judges whether new figures continue the earlier ones that have the same series identifiers."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from manifest_studio.ingest.choices import NEW_TABLE, TableQuestion
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.units import NOT_STATED
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
-from manifest_studio.ingest.read.table_reader import UNIT
+from manifest_studio.ingest.store.arrow_table import UNIT
 from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
 from manifest_studio.ingest.store.staging import BreakdownUse
 from manifest_studio.ingest.store.stored_plans import StoredPlan
@@ -19,7 +19,7 @@ _OF_THE_SCALE = ("measurement_unit", "UNIT_MULT", "base_period")
 
 @dataclass(frozen=True)
 class Overlap:
-    """How the figures compare where both releases have one."""
+    """Counts the figures that both releases have, by whether they were revised."""
 
     unchanged: int
     revised: int
@@ -43,10 +43,18 @@ class Overlap:
 def question_of_identity(
     table: PlannedTable, shared: list[str], owner: StoredPlan | None, overlap: Overlap
 ) -> TableQuestion | None:
-    """`shared` holds its identifiers that the project has already, and `owner` is their table."""
-    if table.is_known or table.said.release_of or table.found.declaration.format or overlap.agrees:
+    """Asks whether a table is the next release of one in the project, where that is in doubt.
+
+    `shared` holds its series that the project has already, and `owner` is their table.
+    """
+    if (
+        table.is_known
+        or table.requested.release_of
+        or table.found.declaration.format
+        or overlap.agrees
+    ):
         return None
-    if table.plan and table.plan.series and table.choices.series and not table.said.series:
+    if table.plan and table.plan.series and table.choices.series and not table.requested.series:
         text = (
             f"It has the columns of {table.choices.series}, but another name or title, and other "
             "figures. Say which series it holds."
@@ -73,7 +81,7 @@ def is_retitled(table: PlannedTable, owner: StoredPlan | None) -> bool:
 
 def is_plainly_another(table: PlannedTable, owner: StoredPlan | None, overlap: Overlap) -> bool:
     """A heading such as "Total" under another title, and over other figures, is another thing."""
-    is_open = not (table.is_known or table.said.release_of or overlap.agrees)
+    is_open = not (table.is_known or table.requested.release_of or overlap.agrees)
     return is_open and table.is_named_by_headings and is_retitled(table, owner)
 
 
@@ -85,7 +93,10 @@ def describe_breakdown_change(new: BreakdownUse, earlier: BreakdownUse) -> str:
 def describe_unit_change(
     was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap
 ) -> str:
-    """Figures that have stayed the same show that only the wording has changed."""
+    """Says how a series' unit or multiplier has changed, or returns "" if it has not.
+
+    Figures that have stayed the same show that only the wording has changed.
+    """
     if overlap.agrees:
         return ""
     before = was.get("measurement_unit", "")
@@ -103,7 +114,7 @@ def describe_unit_change(
 
 
 def scale_attributes(was: SeriesRecord, now: SeriesRecord) -> Mapping[str, str]:
-    """What earlier figures must carry themselves once their series says something else."""
+    """Returns what earlier figures must carry themselves once their series says something else."""
     unit = " ".join(filter(None, (was.get("measurement_unit", NOT_STATED), was.get("base_period"))))
     has_multiplier = "UNIT_MULT" in was or "UNIT_MULT" in now
     return {UNIT: unit} | ({"UNIT_MULT": was.get("UNIT_MULT", "0")} if has_multiplier else {})

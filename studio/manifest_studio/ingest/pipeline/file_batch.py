@@ -1,4 +1,6 @@
-"""The files of one load, opened: which hold figures, which describe them, and which neither."""
+"""Opens the files of one load, and finds which hold figures, which describe them, and which
+neither.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -9,11 +11,11 @@ from pathlib import Path, PurePosixPath
 from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import InputError
 from manifest_studio.ingest.choices import OpenQuestions, SheetChoices, TableQuestion
-from manifest_studio.ingest.containers import TABLE_ENDINGS, UnreadableEncoding, unpack
+from manifest_studio.ingest.containers import UnreadableEncoding, unpack
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.detect.sketch import BlockLayout
 from manifest_studio.ingest.detect.tables import layouts_of
-from manifest_studio.ingest.formats import DeclaredSheet, open_file, open_sdg
+from manifest_studio.ingest.formats import DeclaredSheet, has_table_suffix, open_file, open_sdg
 from manifest_studio.ingest.formats.descriptions import description_in
 from manifest_studio.ingest.formats.preview import SheetPreview
 from manifest_studio.ingest.metadata import SeriesMetadata
@@ -21,19 +23,25 @@ from manifest_studio.ingest.metadata import SeriesMetadata
 
 @dataclass(frozen=True)
 class Encodings:
+    """These are the encodings to read a load's text files in, where they are not obvious."""
+
     named: Mapping[str, str] = field(default_factory=dict)
-    """By the file's name. The one under the empty name is for every file."""
+    """This is keyed by the file's name. The one under the empty name is for every file."""
     remembered: Callable[[str], str] = lambda stem: ""
-    """That of a file's last release, which is tried only if the file is in no usual encoding."""
+    """This gives the encoding of a file's last release, which is tried only if the file is in no usual
+    encoding."""
 
 
 @dataclass
 class FileBatch:
+    """These are the opened files of one load."""
+
     files: list[list[DeclaredSheet]] = field(default_factory=list)
-    """For each file, the sheets that may hold figures."""
+    """This holds, for each file, the sheets that may hold figures."""
     descriptions: dict[str, SeriesMetadata] = field(default_factory=dict)
     indicator_files: dict[str, SeriesMetadata] = field(default_factory=dict)
-    """Open SDG's, which follow the identifier that their figures are given."""
+    """These are Open SDG's files of metadata, which follow the identifier that their figures are
+    given."""
     passed_over: list[str] = field(default_factory=list)
     wanted_tabs: frozenset[str] = frozenset()
     """If there are any, a workbook's other sheets are not loaded."""
@@ -51,7 +59,7 @@ class FileBatch:
         return not (self.wanted_tabs and sheet.tab) or sheet.tab in self.wanted_tabs
 
     def layouts(self, sheet: Sheet, choices: SheetChoices) -> list[BlockLayout]:
-        """Kept, because finding a sheet's blocks reads all of it."""
+        """Returns a sheet's blocks. They are cached, because finding them reads the whole sheet."""
         if (sheet, choices) not in self._layouts:
             self._layouts[sheet, choices] = layouts_of(
                 sheet, dict(chain(*self.files))[sheet], choices
@@ -62,8 +70,11 @@ class FileBatch:
 def open_batch(
     files: Mapping[str, Path], scratch: Path, encodings: Encodings | None = None
 ) -> FileBatch:
-    """Raises `OpenQuestions` for a file whose encoding has to be named. The question's subject
-    is the file's name."""
+    """Opens the files, which are keyed by name, and any archives among them.
+
+    Raises `OpenQuestions` for a file whose encoding has to be named. The question's subject is the
+    file's name.
+    """
     batch = FileBatch()
     for name, file in files.items():
         for inner, member in unpack(file, name, scratch).items():
@@ -86,10 +97,10 @@ def _add_file(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> 
         return
     sheets = []
     for sheet, declaration in _open_or_ask_for_encoding(file, name, encodings):
-        start = None if declaration.format else SheetPreview.of(sheet)
+        preview = None if declaration.format else SheetPreview.of(sheet)
         if sheet.is_hidden:
             batch.passed_over.append(f"{sheet.name} is hidden, and was not read.")
-        elif start and (description := description_in(start)):
+        elif preview and (description := description_in(preview)):
             batch.descriptions[sheet.name] = description
         else:
             sheets.append((sheet, declaration))
@@ -109,16 +120,16 @@ def _open_or_ask_for_encoding(file: Path, name: str, encodings: Encodings) -> li
 
 
 def may_be_a_table(name: str, file: Path) -> bool:
-    """A text file may as well be prose, and JSON anything at all."""
+    """Judges by the suffix, but looks into .txt and .json files, which may hold anything."""
     if not name.lower().endswith((".txt", ".json")):
-        return name.lower().endswith(TABLE_ENDINGS)
+        return has_table_suffix(name)
     with suppress(InputError):
         sheet, declaration = open_file(file, name)[0]
-        start = SheetPreview.of(sheet)
+        preview = SheetPreview.of(sheet)
         layouts = layouts_of(sheet, declaration, SheetChoices())
         is_regular = any(
             layout.header.rows and len(layout.region.among) < len(layout.sample.lines)
             for layout in layouts
         )
-        return bool(declaration.format or is_regular or (start and description_in(start)))
+        return bool(declaration.format or is_regular or (preview and description_in(preview)))
     return False

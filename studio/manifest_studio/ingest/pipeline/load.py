@@ -1,5 +1,7 @@
-"""One load: from opened files to the tables that would replace the project's. Nothing of the
-project is written here, so a load that fails has changed nothing."""
+"""Takes one load from opened files to the tables that would replace the project's.
+
+Nothing of the project is written here, so a load that fails has changed nothing.
+"""
 
 import re
 from collections.abc import Callable
@@ -49,12 +51,16 @@ def no_progress(stage: str, rows: int) -> Callable[[int], None]:
 
 
 class PreparedLoad(NamedTuple):
+    """This is a load that is ready to be written: its changes to data/, and its report."""
+
     changes: DataChanges
     report: LoadReport
     rows: int
 
 
 class Load:
+    """Plans the tables of some opened files, lists their questions, and prepares the changes."""
+
     def __init__(self, data: Path, batch: FileBatch, request: LoadRequest) -> None:
         self.batch = batch
         self.request = request
@@ -65,12 +71,12 @@ class Load:
 
     @cached_property
     def tables(self) -> list[PlannedTable]:
-        """Those that are left out too."""
+        """Returns every table of the files, with those that are left out."""
         return self._planner.tables()
 
     @property
     def other_sheets(self) -> list[Sheet]:
-        """Those in which no table was found."""
+        """Returns the sheets in which no table was found."""
         used = {sheet for table in self.tables for sheet in table.found.sheets}
         return [
             sheet
@@ -82,18 +88,18 @@ class Load:
         return self._planner.sheet_choices(sheet)
 
     def questions(self) -> list[TableQuestion]:
-        """Those that the start of each table raises. `prepare` may find more."""
-        found = []
+        """Returns the questions that the start of each table raises. `prepare` may find more."""
+        questions = []
         for table in (table for table in self.tables if not table.is_left_out):
             survey = table.survey
             reader = survey.reader if survey and not survey.problem else None
-            found += questions_about_table(
+            questions += questions_about_table(
                 table, len(self.tables) > 1, reader, survey.problem if survey else ""
             )
-        return found
+        return questions
 
     def prepare(self, scratch: Path, progress: Progress = no_progress) -> PreparedLoad:
-        """Raises `OpenQuestions` while anything has to be answered."""
+        """Reads and merges the tables. Raises `OpenQuestions` while anything has to be answered."""
         try:
             with closing(Staging(scratch)) as staging:
                 return self._prepare(staging, scratch, progress)
@@ -106,7 +112,7 @@ class Load:
     def _prepare(self, staging: Staging, scratch: Path, progress: Progress) -> PreparedLoad:
         readers = self._read(staging, progress)
         self._require_something(readers)
-        idnos = {idno for reader in readers.values() for idno in reader.identifier.stated.series}
+        idnos = {idno for reader in readers.values() for idno in reader.key_reader.stated.series}
         if live := [idno for idno in idnos if "dataflow" in self.catalog.series.get(idno, {})]:
             raise InputError(
                 f"The figures of {listed(sorted(live))} come from an SDMX service already."
@@ -169,8 +175,8 @@ class Load:
                 name = self.batch.sheets[0].name
                 raise InputError(f"{name} has no table: it needs a header and rows, in columns.")
             raise InputError(" ".join(["No table was found.", *self._passed_over()]))
-        if readers and not any(reader.identifier.stated.series for reader in readers.values()):
-            sentences = (line for reader in readers.values() for line in reader.account.sentences())
+        if readers and not any(reader.key_reader.stated.series for reader in readers.values()):
+            sentences = (line for reader in readers.values() for line in reader.report.sentences())
             raise InputError(" ".join(["The files have no figures.", *sentences]))
         frequency = self.request.common.frequency
         periods = (period for reader in readers.values() for period in reader.periods)
@@ -216,7 +222,7 @@ class Load:
     def _remember(self, kept: StoredPlans) -> None:
         for table in self.tables:
             if table.is_left_out and not table.is_known:
-                kept.remember(table.reading(), None)
+                kept.remember(table.to_stored_plan(), None)
         loaded = [table for table in self.tables if not table.is_left_out]
         for table, (name, address) in product(loaded, self.request.addresses.items()):
             if is_in_file(table.found.sheets[0].name, name):
@@ -228,7 +234,7 @@ class Load:
                 kept.encodings[name_signature(sheet.stem)] = sheet.encoding
 
     def _files_with(self, idnos: set[str]) -> list[str]:
-        """The project's files of observations that have any of these series."""
+        """Returns the project's files of observations that have any of these series."""
         return [
             table.name
             for table in (files.tables_of(self._data, files.OBSERVATIONS) if idnos else ())

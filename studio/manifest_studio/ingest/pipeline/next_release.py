@@ -1,4 +1,4 @@
-"""Reading a fetched file by the stored plans, with nobody there to look at it."""
+"""Reads a fetched file by the stored plans, with nobody there to look at it."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -22,11 +22,12 @@ class PlanMismatch(InputError):
 class PreparedRelease(NamedTuple):
     prepared: PreparedLoad
     other_tables: list[str]
-    """The project's tables that the file holds too, and that were not read."""
+    """These are the project's tables that the file holds too, and that were not read."""
 
 
 def request_to_continue(load: Load, table_id: str) -> LoadRequest:
-    """Gives the load's request, with the one unknown table that may be this one marked as such."""
+    """Returns the load's request, with the one unknown table that may be this one
+    marked as such."""
     reading = load.readings.with_id(table_id)
     wanted = [table for table in load.tables if not table.is_left_out]
     if reading is None or any(table.id == table_id for table in wanted):
@@ -65,10 +66,10 @@ def prepare_release(
 
 def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
     """The file's other tables are left out, provided that the officer has seen them before."""
-    request, found = load.request, [table for table in load.tables if not table.is_left_out]
+    request, loaded = load.request, [table for table in load.tables if not table.is_left_out]
     for table_id in table_ids:
         reading = load.readings.with_id(table_id)
-        own = [table for table in found if table.id == table_id and table.recalled]
+        own = [table for table in loaded if table.id == table_id and table.recalled]
         if not (reading and own):
             title = (reading and reading.title) or table_id
             raise InputError(
@@ -76,7 +77,7 @@ def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
             )
         for table in own:
             _require_same_layout(table, table.recalled.reading if table.recalled else reading)
-    for table in (table for table in found if table.id not in table_ids):
+    for table in (table for table in loaded if table.id not in table_ids):
         if not table.is_known:
             raise InputError(f"The file has a table that is new: {table.key}.")
         request = request.choosing(table.key, "use", LEAVE_OUT)
@@ -99,7 +100,7 @@ def _require_same_figures(load: Load, table: PlannedTable, prepared: PreparedLoa
     if not own:
         raise InputError(f"{table.key} has none of the series that the table had.")
     # Only its columns say that it is this table, and another table may well have the same.
-    if table.said.release_of and continuity.Overlap.of(tally, own).disagrees:
+    if table.requested.release_of and continuity.Overlap.of(tally, own).disagrees:
         raise InputError(
             f"{table.key} has another name than the last release, and mostly other figures for "
             "the same periods."

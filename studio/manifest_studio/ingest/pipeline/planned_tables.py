@@ -1,4 +1,4 @@
-"""The tables of a load, each with its plan, its identity in the project and its questions."""
+"""Gives each table of a load its plan and its identity in the project."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ _BATCHES_SURVEYED = 2
 
 @dataclass(frozen=True)
 class TrialReading:
-    """What reading a table, or the start of a long one, shows."""
+    """This is what reading a table, or the start of a long one, shows before it is loaded."""
 
     reader: TableReader
     problem: str
@@ -48,16 +48,18 @@ class TrialReading:
 
 @dataclass(frozen=True, eq=False)
 class PlannedTable:
+    """This is one table of a load, with the choices that apply to it and the plan that follows."""
+
     found: FoundTable
     id: str
-    said: TableChoices
-    """What was chosen in this load."""
+    requested: TableChoices
+    """This is what was chosen in this load."""
     choices: TableChoices
-    """Those, and what is remembered."""
+    """These are the requested choices, over those that are remembered."""
     recalled: RecalledPlan | None
     plan: Plan | None
     problem: str
-    """Why it has no plan."""
+    """This says why it has no plan."""
     catalog: Catalog
     supplied: Mapping[str, str]
 
@@ -71,12 +73,13 @@ class PlannedTable:
 
     @property
     def is_known(self) -> bool:
-        """Whether it is the next release of one of the project's tables."""
+        """Tells whether it is the next release of one of the project's tables."""
         return bool(self.recalled and self.recalled.is_same)
 
     @property
     def is_named_by_headings(self) -> bool:
-        """Whether its series' identifiers are mere headings, which another table may have too."""
+        """Tells whether its series' identifiers are mere headings, which another table may have
+        too."""
         if self.plan is None or self.plan.declaration.format:
             return False
         levels = self.plan.having(LevelRole.SERIES)
@@ -102,8 +105,9 @@ class PlannedTable:
             return TrialReading(reader, str(error), False)
         return TrialReading(reader, "", count <= most)
 
-    def reading(self) -> StoredPlan:
-        """What the project keeps of it. The plan's roles are kept whether proposed or chosen."""
+    def to_stored_plan(self) -> StoredPlan:
+        """Returns what the project keeps of it. The plan's roles are kept whether proposed or
+        chosen."""
         choices = replace(self.choices, period="", earlier="", release_of="")
         if self.plan is None:
             return replace(self.signature, id=self.id, choices=choices)
@@ -134,6 +138,7 @@ class PlannedTable:
 
 
 def signature_of(found: FoundTable) -> StoredPlan:
+    """Returns a stored plan that holds only the words by which the table is recognised again."""
     sheet = found.sheets[0]
     file = name_signature(f"{sheet.stem} {sheet.tab} {found.opening}")
     # The second table of a sheet is known by its place, where it has no title of its own.
@@ -163,6 +168,8 @@ def spellings_in(catalog: Catalog) -> CodeSpellings:
 
 
 class Planner:
+    """Plans the tables of one load, by its request and by what the project remembers."""
+
     def __init__(
         self, batch: FileBatch, request: LoadRequest, catalog: Catalog, readings: StoredPlans
     ) -> None:
@@ -173,8 +180,8 @@ class Planner:
         self._taken = {reading.id for reading in readings.readings} | catalog.series.keys()
 
     def sheet_choices(self, sheet: Sheet) -> SheetChoices:
-        if (said := self._request.sheets.get(sheet.name)) is not None:
-            return said
+        if (requested := self._request.sheets.get(sheet.name)) is not None:
+            return requested
         known = self._readings.sheets
         return known.get(sheet_signature(sheet), SheetChoices()) if known else SheetChoices()
 
@@ -201,29 +208,29 @@ class Planner:
                 )
 
     def _planned(self, found: FoundTable) -> PlannedTable:
-        said = self._request.choices_for(found.key)
+        requested = self._request.choices_for(found.key)
         recalled = self._readings.recall(signature_of(found))
-        if continued := self._readings.with_id(said.release_of):
+        if continued := self._readings.with_id(requested.release_of):
             recalled = RecalledPlan(continued, True)
-        elif recalled and said.release_of == NEW_TABLE:
+        elif recalled and requested.release_of == NEW_TABLE:
             earlier = replace(
                 recalled.reading, choices=replace(recalled.reading.choices, series="")
             )
             recalled = RecalledPlan(earlier, False)
-        choices = said.over(recalled.reading.choices) if recalled else said
+        choices = requested.over(recalled.reading.choices) if recalled else requested
         known = recalled.reading if recalled and recalled.is_same else None
         table_id = (known and known.id) or self._free_id(found)
         plan, problem = None, ""
         try:
             plan = propose_plan(found, choices, table_id)
-            is_apart = said.release_of == NEW_TABLE and plan.series != table_id
+            is_apart = requested.release_of == NEW_TABLE and plan.series != table_id
             plan = replace(plan, prefix=table_id if is_apart else known.prefix if known else "")
         except InputError as error:
             problem = str(error)
         return PlannedTable(
             found,
             table_id,
-            said,
+            requested,
             choices,
             recalled,
             plan,
@@ -246,7 +253,7 @@ def _set_apart(plan: Plan, table_id: str) -> Plan:
 
 
 def _collide(first: PlannedTable, second: PlannedTable) -> bool:
-    """Whether two tables of one load would put different things under one identifier."""
+    """Tells whether two tables of one load would put different things under one identifier."""
     if (
         first.found.declaration.format
         or second.found.declaration.format
@@ -261,13 +268,13 @@ def _collide(first: PlannedTable, second: PlannedTable) -> bool:
     if not (first.survey and second.survey):
         return False
     own, theirs = first.survey.reader, second.survey.reader
-    if not own.identifier.stated.series.keys() & theirs.identifier.stated.series.keys():
+    if not own.key_reader.stated.series.keys() & theirs.key_reader.stated.series.keys():
         return False
     if second.is_named_by_headings:
         return bool(set(map(frequency_of, own.periods)) & set(map(frequency_of, theirs.periods)))
     return (
         bool(own.periods & theirs.periods)
-        or own.identifier.codes.keys() != theirs.identifier.codes.keys()
+        or own.key_reader.codes.keys() != theirs.key_reader.codes.keys()
     )
 
 

@@ -1,4 +1,4 @@
-"""Tables that have been read, brought together with what the project already has."""
+"""Merges the tables that have been read with what the project already has."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -16,7 +16,7 @@ from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.read.reading_report import ReadingReport
 from manifest_studio.ingest.read.table_reader import TableReader
-from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 from manifest_studio.ingest.store import descriptions
 from manifest_studio.ingest.store.catalog import Catalog
 from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
@@ -36,6 +36,8 @@ class SeparateTables(Exception):
 
 
 class ProjectMerge:
+    """Enters a load's series and codes in the catalog, and writes its merged observations."""
+
     def __init__(
         self,
         batch: FileBatch,
@@ -50,7 +52,7 @@ class ProjectMerge:
         self._readers = readers
         self._supplied = dict(supplied)
         self._table_of = {
-            idno: t for t, reader in readers.items() for idno in reader.identifier.stated.series
+            idno: t for t, reader in readers.items() for idno in reader.key_reader.stated.series
         }
         self._before = {
             idno: dict(catalog.series[idno]) for idno in self._table_of if idno in catalog.series
@@ -60,7 +62,7 @@ class ProjectMerge:
 
     def run(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> LoadReport:
         described = (*self._batch.descriptions, *self._batch.indicator_files)
-        accounts = [reader.account for reader in self._readers.values()]
+        accounts = [reader.report for reader in self._readers.values()]
         report = LoadReport([*accounts, *map(ReadingReport, described)], ChangeCounts())
         report.remarks += self._describe()
         if self._readers:
@@ -69,7 +71,7 @@ class ProjectMerge:
             self._finish(table, reader, report.tally)
             if len(reader.plan.blocks) == 1 == len(reader.plan.blocks[0].figure_columns):
                 repeats = report.tally.repeats.get(origin, [])
-                reader.account.leave_out(
+                reader.report.leave_out(
                     reader.plan.blocks[0].sheet, repeats, "the same as an earlier row"
                 )
         self._note_far_revisions(report.tally)
@@ -136,7 +138,7 @@ class ProjectMerge:
                 for level in table.plan.having(LevelRole.BREAKDOWN)
                 if level.name == codelist
             )
-            role = f"breakdown:{codelist}_{table.id}"
+            role = AssignedRole(LevelRole.BREAKDOWN, f"{codelist}_{table.id}").spelling
             advice = (
                 "Make its column a breakdown under another name, or change the project's label."
             )
@@ -151,7 +153,7 @@ class ProjectMerge:
         """One indicator's metadata follows its figures to the identifier that they were given."""
         every = list(self._batch.indicator_files.values())
         plans = [
-            r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.FORMAT
+            r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.NAME
         ]
         if len(every) == len(plans) == 1 and plans[0].choices.series and every[0].series:
             return [
@@ -193,7 +195,7 @@ class ProjectMerge:
         return tally
 
     def _owner(self, reader: TableReader) -> tuple[list[str], StoredPlan | None]:
-        shared = [idno for idno in reader.identifier.stated.series if idno in self._before]
+        shared = [idno for idno in reader.key_reader.stated.series if idno in self._before]
         owners = (self.readings.with_id(self._before[idno].get("table", "")) for idno in shared)
         return shared, next(filter(None, owners), None)
 
@@ -256,13 +258,13 @@ class ProjectMerge:
         """Enters the table in the project, and says in its account what it has become."""
         shared, owner = self._owner(reader)
         reading, replacing = (
-            table.reading(),
+            table.to_stored_plan(),
             table.recalled.reading if table.recalled and table.is_known else None,
         )
         if (
             owner
             and not table.is_known
-            and (owner.columns == reading.columns or table.said.release_of)
+            and (owner.columns == reading.columns or table.requested.release_of)
         ):
             reading = replace(reading, id=owner.id)
         self.readings.remember(reading, replacing)
@@ -275,16 +277,16 @@ class ProjectMerge:
                 k: v for k, v in derived.series[idno].items() if k not in self._before[idno]
             }
         descriptions.describe_by_headings(self.catalog, self.readings, derived)
-        plan, remarks = reader.plan, reader.account.remarks
+        plan, remarks = reader.plan, reader.report.remarks
         if plan.title:
             kind = "the next release of the table" if shared else "the table"
             remarks.insert(0, f"It is {kind} {reading.id}: {plan.title}")
         if not plan.having(LevelRole.AREA) and not plan.choices.area:
             remarks.append("No column is the area, so the figures are the whole country's.")
-        if table.said.series and plan.having(LevelRole.SERIES):
-            idnos = listed(reader.identifier.stated.series, most=3)
+        if table.requested.series and plan.having(LevelRole.SERIES):
+            idnos = listed(reader.key_reader.stated.series, most=3)
             remarks.append(
-                f"It names its own series ({idnos}), so {table.said.series} is not one of them."
+                f"It names its own series ({idnos}), so {table.requested.series} is not one of them."
             )
 
     def _note_far_revisions(self, tally: ChangeCounts) -> None:

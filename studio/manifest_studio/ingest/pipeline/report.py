@@ -1,4 +1,4 @@
-"""What a load did or would do, in sentences."""
+"""Says in sentences what a load did or would do."""
 
 from dataclasses import dataclass, field
 
@@ -30,7 +30,7 @@ class LoadReport:
         return f"{listed(parts)}, in {series}: {listed(self.tally.counts, most=5)}."
 
     def changes(self) -> list[str]:
-        """How the figures differ from the last release."""
+        """Returns how the figures differ from the last release."""
         tally = self.tally
         lines = [f"New periods: {listed(tally.new_periods, most=12)}."] if tally.new_periods else []
         lines += [

@@ -1,4 +1,4 @@
-"""What a table that has been read says about its series: their units, names, totals and notes."""
+"""Gathers what a table that has been read says about its series: units, names, totals and notes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _TOTAL_OF = "total:"
 
 
 def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[str, list[str]]:
-    """In words, where a table has codes for them."""
+    """Returns each series' units, in words where a table has codes for them."""
     units: dict[str, dict[str, None]] = defaultdict(dict)
     for reader in readers:
         for idno, codes in reader.units.items():
@@ -38,8 +38,8 @@ def unit_fields(units: dict[str, list[str]]) -> SeriesMetadata:
 
 
 def stated_metadata(reader: TableReader) -> SeriesMetadata:
-    """What the file says in so many words."""
-    plan, stated = reader.plan, reader.identifier.stated
+    """Returns what the file says in so many words."""
+    plan, stated = reader.plan, reader.key_reader.stated
     names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
     for idno in list(stated.series):
         every = plan.declaration.metadata.series
@@ -56,13 +56,13 @@ def stated_metadata(reader: TableReader) -> SeriesMetadata:
         for name, text in plan.blocks[0].caption.fields.items():
             if name not in ("measurement_unit", "sources"):
                 stated.describe(idno, name, text)
-    stated.parents = reader.identifier.nesting.parents(reader.identifier.codes)
+    stated.parents = reader.key_reader.nesting.parents(reader.key_reader.codes)
     return stated
 
 
 def derived_metadata(reader: TableReader, table_id: str) -> SeriesMetadata:
-    """What follows from the table's title, notes and labels."""
-    derived, captions = reader.identifier.derived, [block.caption for block in reader.plan.blocks]
+    """Returns what follows from the table's title, notes and labels."""
+    derived, captions = reader.key_reader.derived, [block.caption for block in reader.plan.blocks]
     fields = {
         "table": table_id,
         "footnotes": " ".join(dict.fromkeys(map(notes_of, captions))),
@@ -71,7 +71,7 @@ def derived_metadata(reader: TableReader, table_id: str) -> SeriesMetadata:
     if len({caption.lines for caption in captions}) == 1 and reader.plan.title:
         lines = captions[0].lines[:8]
         fields["definition_short"] = "" if lines == (reader.plan.title,) else " / ".join(lines)
-    for breakdown, labels in reader.identifier.codes.items():
+    for breakdown, labels in reader.key_reader.codes.items():
         totals = [code for code, label in labels.items() if is_total(label)]
         if (
             len(totals) == 1
@@ -79,7 +79,7 @@ def derived_metadata(reader: TableReader, table_id: str) -> SeriesMetadata:
             and breakdown not in ("REF_AREA", "UNIT_MEASURE")
         ):
             fields[_TOTAL_OF + breakdown] = totals[0]
-    for idno in reader.identifier.stated.series:
+    for idno in reader.key_reader.stated.series:
         for name, text in fields.items():
             derived.describe(idno, name, text)
     return derived

@@ -1,4 +1,4 @@
-"""The questions that one table of a load puts to the officer."""
+"""Collects the questions that one table of a load puts to the officer."""
 
 from manifest_studio.ingest.choices import (
     LEAVE_OUT,
@@ -19,12 +19,10 @@ def questions_about_table(
         *(reader.questions if reader else ()),
     ]
     problem = problem or table.problem
-    is_empty = reader and not (
-        reader.account.figures or reader.account.withheld or reader.deletions
-    )
+    is_empty = reader and not (reader.report.figures or reader.report.withheld or reader.deletions)
     if is_empty and not (questions or problem or table.choices.use):
         text = (
-            " ".join(["It has no figure with a value.", *reader.account.sentences()[1:4]])
+            " ".join(["It has no figure with a value.", *reader.report.sentences()[1:4]])
             if reader
             else ""
         )

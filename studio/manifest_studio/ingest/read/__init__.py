@@ -1,6 +1,6 @@
-"""Reads a table by its plan, and guesses nothing.
+"""This folder reads a table by its plan, and guesses nothing.
 
-Others use `figures.TableReader`, `account.Account` and `spellings.Spellings`.
+Start at `table_reader.TableReader`.
 """
 
 __all__ = ["reading_report", "spellings", "table_reader"]

@@ -1,4 +1,4 @@
-"""A block's figures, some thousands of rows at a time, with their headings."""
+"""Reads a block's figures some thousands of rows at a time, with their headings."""
 
 import sys
 from bisect import bisect_right
@@ -22,7 +22,7 @@ _CELLS_AT_ONCE = 400_000
 
 
 class FigureBatch:
-    """Figures are numbered row by row. `keep` narrows them."""
+    """Holds the cells of many figures, which are numbered row by row. `keep` narrows them."""
 
     def __init__(self, block: Block, lines: list[NumberedRow]) -> None:
         self.block = block
@@ -37,12 +37,12 @@ class FigureBatch:
 
     @property
     def lines(self) -> Integers:
-        """Each figure's row in the sheet."""
+        """Returns each figure's row in the sheet."""
         return self._numbers[self._row_of]
 
     @property
     def columns(self) -> Vector[int]:
-        """Each figure's column in the sheet."""
+        """Returns each figure's column in the sheet."""
         return Vector(self.block.figure_columns, self._column_of)
 
     def keep(self, figures: Mask) -> None:
@@ -52,7 +52,7 @@ class FigureBatch:
         return self._grid(list(self.block.figure_columns))
 
     def flags(self) -> Vector[str | Cell]:
-        """The cell beside each figure that holds its flags."""
+        """Returns the cell beside each figure that holds its flags."""
         if not self.block.flag_columns:
             return self.columns.map(lambda _: "")
         return self._grid([self.block.flag_columns.get(n, -1) for n in self.block.figure_columns])
@@ -83,7 +83,7 @@ class FigureBatch:
         return self.headings(level).map(lambda cell: cell.text)
 
     def first_text(self, *vectors: Vector[str]) -> Vector[str]:
-        """For each figure, the first of its texts that is not blank."""
+        """Returns, for each figure, the first of its texts that is not blank."""
         return self.combine(lambda *texts: next(filter(None, texts), ""), *vectors)
 
     def combine(self, function: Callable[..., U], *vectors: Vector[Any]) -> Vector[U]:
@@ -124,7 +124,7 @@ def batches_of(
 
 
 def _are_regular(block: Block, lines: list[NumberedRow]) -> bool:
-    """Whether all are whole rows of figures, as nearly all are in a long file."""
+    """Tells whether all are whole rows of figures, as nearly all are in a long file."""
     rows = list(map(itemgetter(1), lines))
     is_plain = not (block.left_out_rows or block.heading_rows or block.columns.start)
     return is_plain and set(map(len, rows)) == {block.columns.stop} and all(map(any, rows))

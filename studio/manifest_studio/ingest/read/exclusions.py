@@ -1,4 +1,5 @@
-"""The cells in a block's columns of figures that are no figures, each with its reason."""
+"""Leaves out the cells in a block's columns of figures that are no figures, each with
+its reason."""
 
 import re
 from collections import Counter
@@ -21,60 +22,60 @@ _MASKED = re.compile(r"\[[cx]\]", re.I)
 _MOST_LABELS_NAMED = 200
 
 
-def account_for_block(plan: Plan, block: Block, account: ReadingReport) -> None:
+def account_for_block(plan: Plan, block: Block, report: ReadingReport) -> None:
     """Enters what the plan itself leaves out."""
     for row, reason in block.left_out_rows.items():
-        account.leave_out(block.sheet, [row], reason)
-    account.leave_out(block.sheet, block.note_rows, "below the table: a legend, a note or a name")
-    account.rows += len(block.left_out_rows) + len(block.note_rows) + len(block.heading_rows)
-    account.unexplained.update(block.strays)
+        report.leave_out(block.sheet, [row], reason)
+    report.leave_out(block.sheet, block.note_rows, "below the table: a legend, a note or a name")
+    report.rows += len(block.left_out_rows) + len(block.note_rows) + len(block.heading_rows)
+    report.unexplained.update(block.strays)
     by_reason: dict[str, list[str]] = {}
     for column, reason in block.left_out_columns.items() if not plan.declaration.format else ():
         title = block.titles[column]
         name = column_letters(column) if title.startswith("Column ") else quoted(title)
         by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
-        account.remarks.append(f"Left out the column {listed(names)} ({reason}).")
+        report.remarks.append(f"Left out the column {listed(names)} ({reason}).")
 
 
-def leave_out(batch: FigureBatch, figures: Mask, reason: str, account: ReadingReport) -> None:
+def leave_out(batch: FigureBatch, figures: Mask, reason: str, report: ReadingReport) -> None:
     if figures.any():
-        account.leave_out(batch.block.sheet, batch.lines[figures].tolist(), reason)
+        report.leave_out(batch.block.sheet, batch.lines[figures].tolist(), reason)
 
 
 def figures_in(
-    batch: FigureBatch, dates: Vector[FigurePeriod], among: Mask, account: ReadingReport
+    batch: FigureBatch, dates: Vector[FigurePeriod], among: Mask, report: ReadingReport
 ) -> Mask:
     """Marks the cells that have a period, a series and codes, and accounts for the others."""
     kept = among.copy()
     for level in batch.block.having(LevelRole.AREA, LevelRole.BREAKDOWN):
         if level.place is LevelPosition.COLUMN:
             masked = batch.texts(level).where(_MASKED.fullmatch) & kept
-            leave_out(batch, masked, f"its {quoted(level.key)} is masked", account)
+            leave_out(batch, masked, f"its {quoted(level.key)} is masked", report)
             kept &= ~masked
     if any(level.across for level in batch.block.having(LevelRole.PERIOD)):
-        kept &= ~_rules(batch, account)
+        kept &= ~_rules(batch, report)
     undated = dates.where(lambda dated: not dated.period) & kept
     nameless = np.zeros(len(batch), np.bool_)
     if naming := batch.block.having(LevelRole.SERIES):
         nameless = ~batch.first_text(*map(batch.texts, naming)).where(bool) & kept & ~undated
     if undated.any() or nameless.any():
         numbers = batch.cells().where(lambda cell: re.search(r"\d", text_of(cell)))
-        _account_for_undated(batch, dates, undated, numbers, account)
-        leave_out(batch, nameless, "no series", account)
+        _account_for_undated(batch, dates, undated, numbers, report)
+        leave_out(batch, nameless, "no series", report)
         if count := int((nameless & numbers).sum()):
-            account.unexplained["a row has a figure and no series"] += count
+            report.unexplained["a row has a figure and no series"] += count
     return kept & ~undated & ~nameless
 
 
-def _rules(batch: FigureBatch, account: ReadingReport) -> Mask:
+def _rules(batch: FigureBatch, report: ReadingReport) -> Mask:
     """A row of dashes under a header has no label and no number, and is no missing total."""
     labels = [batch.texts(level) for level in batch.block.levels if level.column is not None]
     unlabelled = ~batch.first_text(*labels).where(bool) & bool(labels)
     if unlabelled.any():
         numbers = batch.cells().where(lambda cell: re.search(r"\w", text_of(cell)))
         unlabelled &= ~np.isin(batch.lines, batch.lines[numbers])
-        leave_out(batch, unlabelled, "no label and no figure", account)
+        leave_out(batch, unlabelled, "no label and no figure", report)
     return unlabelled
 
 
@@ -83,12 +84,12 @@ def _account_for_undated(
     dates: Vector[FigurePeriod],
     undated: Mask,
     numbers: Mask,
-    account: ReadingReport,
+    report: ReadingReport,
 ) -> None:
     block, lines = batch.block, batch.lines
     if not any(level.across for level in block.having(LevelRole.PERIOD)):
         is_bare = ~np.isin(lines, lines[numbers])
-        leave_out(batch, undated & is_bare, "no period and no figure", account)
+        leave_out(batch, undated & is_bare, "no period and no figure", report)
     labels = dates.map(lambda dated: dated.label)
     columns = (batch.texts(level) for level in block.levels if level.column is not None)
     row_labels = batch.first_text(*columns)
@@ -99,23 +100,23 @@ def _account_for_undated(
         remaining &= ~figures
         is_a_sum = not label and all(map(is_summary, row_labels.take(figures).used()))
         reason = f"{quoted(label)} is not a period" if label else "no period"
-        leave_out(batch, figures, "a sum of the rows above" if is_a_sum else reason, account)
+        leave_out(batch, figures, "a sum of the rows above" if is_a_sum else reason, report)
         # Words below the last period sum it up. Among the periods they may be one misspelt.
         is_below = 0 < last_dated < lines[figures].min() and not re.search(r"\d|^$", label)
         if not (is_a_sum or is_summary(label) or is_below):
             cause = f"{quoted(label)} cannot be read as a period" if label else "no period is given"
-            account.unexplained[cause] += int(figures.sum())
-    leave_out(batch, remaining, "no period", account)
-    account.unexplained += Counter({"no period is given": int(remaining.sum())})
+            report.unexplained[cause] += int(figures.sum())
+    leave_out(batch, remaining, "no period", report)
+    report.unexplained += Counter({"no period is given": int(remaining.sum())})
 
 
-def question_of_leftovers(plan: Plan, account: ReadingReport) -> TableQuestion | None:
+def question_of_leftovers(plan: Plan, report: ReadingReport) -> TableQuestion | None:
     causes = [
-        cause for cause in account.unexplained if _subject(cause) not in plan.choices.leftovers
+        cause for cause in report.unexplained if _subject(cause) not in plan.choices.leftovers
     ]
     if not causes:
         return None
-    count = counted(sum(account.unexplained[cause] for cause in causes), "number")
+    count = counted(sum(report.unexplained[cause] for cause in causes), "number")
     text = f"There is no place in the table for {count}: {listed(causes, most=4)}."
     subjects = tuple(dict.fromkeys(map(_subject, causes)))
     return TableQuestion(
@@ -124,5 +125,5 @@ def question_of_leftovers(plan: Plan, account: ReadingReport) -> TableQuestion |
 
 
 def _subject(cause: str) -> str:
-    """The same in the next release, whose labels have other dates and numbers."""
+    """Returns a cause without its dates and numbers, so that it is the same in the next release."""
     return re.sub(r"\d+", "", without_dates(cause))

@@ -1,4 +1,4 @@
-"""Which series, area and breakdown codes each figure belongs to."""
+"""Reads which series, area and breakdown codes each figure belongs to."""
 
 from collections import defaultdict
 from functools import partial
@@ -23,19 +23,21 @@ from manifest_studio.ingest.roles import LevelRole
 
 
 class KeyReader:
+    """Reads figures' keys, and collects the names and labels that it meets on the way."""
+
     def __init__(self, plan: Plan, spellings: CodeSpellings) -> None:
         self.stated = SeriesMetadata()
-        """What the file says of its series and codes in so many words."""
+        """This is what the file says of its series and codes in so many words."""
         self.derived = SeriesMetadata()
-        """What follows from its title and headings, and gives way to anything else."""
+        """This is what follows from its title and headings, and gives way to anything else."""
         self.codes: dict[str, dict[str, str]] = defaultdict(dict)
-        """For each breakdown, its codes with their labels."""
+        """This holds, for each breakdown, its codes with their labels."""
         self.nesting = Nesting(spellings)
         self._plan = plan
         self._spellings = spellings
 
     def labels(self, batch: FigureBatch, level: Level) -> Vector[str]:
-        """Without footnote marks and the dots that indent them."""
+        """Returns each figure's heading in a level, without footnote marks and indenting dots."""
         footnotes = batch.block.caption.footnotes
 
         def bare(cell: Cell) -> str:
@@ -49,12 +51,12 @@ class KeyReader:
         return batch.headings(level).map(bare)
 
     def _names(self, batch: FigureBatch, level: Level) -> Vector[str]:
-        """The text that names each figure's code, if another level does."""
+        """Returns the text that names each figure's code, if another level does."""
         names = [self.labels(batch, label) for label in batch.block.labels_of(level)]
         return batch.first_text(*names)
 
     def keys(self, batch: FigureBatch, dates: Vector[FigurePeriod]) -> dict[str, Vector[str]]:
-        """By their columns in the project's table."""
+        """Returns the figures' keys, by their columns in the project's table."""
         return {
             "SERIES": self._series_of(batch),
             "REF_AREA": self._areas_of(batch),
@@ -63,7 +65,7 @@ class KeyReader:
         }
 
     def _series_of(self, batch: FigureBatch) -> Vector[str]:
-        """Empty for a figure whose row leaves the series blank."""
+        """Returns each figure's series, which is empty where its row leaves the series blank."""
         block = batch.block
         naming, measures = block.having(LevelRole.SERIES), block.having(LevelRole.MEASURE)
         titles = [level for level in block.having(LevelRole.TITLE) if level.samples]

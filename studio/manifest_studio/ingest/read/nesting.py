@@ -1,4 +1,4 @@
-"""Which code lies in which, where a table's indents, sections or columns of areas say so."""
+"""Finds which code lies in which, where a table's indents, sections or columns of areas say so."""
 
 import re
 from collections import defaultdict
@@ -13,6 +13,8 @@ _OF_WHICH = re.compile(r"(of which|dont|davon|darunter|de los cuales|dos quais|d
 
 
 class Nesting:
+    """Collects the headings that codes stand under, and makes parents of them."""
+
     def __init__(self, spellings: CodeSpellings) -> None:
         self._spellings = spellings
         self._headings: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -35,9 +37,9 @@ class Nesting:
                     named[codelist, likeness(name)].add(code)
         parents = {}
         for (codelist, code), (heading, *other_headings) in self._headings.items():
-            found = named.get((codelist, likeness(heading)), set())
-            if not found and codelist == AREA and is_place(heading):
-                found = {self._spellings.present(AREA, self._spellings.of(AREA, heading))}
-            if len(found) == 1 and code not in found and not other_headings:
-                (parents[codelist, code],) = found
+            candidates = named.get((codelist, likeness(heading)), set())
+            if not candidates and codelist == AREA and is_place(heading):
+                candidates = {self._spellings.present(AREA, self._spellings.of(AREA, heading))}
+            if len(candidates) == 1 and code not in candidates and not other_headings:
+                (parents[codelist, code],) = candidates
         return parents

@@ -1,4 +1,5 @@
-"""SDMX rows that speak of many figures at once: deletions, and attributes without a period."""
+"""Reads SDMX rows that speak of many figures at once: deletions, and attributes without
+a period."""
 
 from collections.abc import Iterator, Mapping
 
@@ -23,25 +24,27 @@ SharedAttributes = list[tuple[PartialKey, dict[str, str]]]
 
 
 class PartialRows:
-    def __init__(self, plan: Plan, identifier: KeyReader, remarks: RemarkReader) -> None:
+    """Sets the rows with a partial key apart from a table's observations."""
+
+    def __init__(self, plan: Plan, key_reader: KeyReader, remarks: RemarkReader) -> None:
         self.deletions: list[PartialKey] = []
         self._plan = plan
-        self._identifier = identifier
+        self._key_reader = key_reader
         self._remarks = remarks
 
     def take_from(
-        self, batch: FigureBatch, dates: Vector[FigurePeriod], account: ReadingReport
+        self, batch: FigureBatch, dates: Vector[FigurePeriod], report: ReadingReport
     ) -> Mask:
         """Marks such rows, and keeps the deletions among them."""
         deleting, bare = _is_deleting(batch), self._is_bare(batch, dates)
-        leave_out(batch, bare & ~deleting, "attributes, which went to their figures", account)
+        leave_out(batch, bare & ~deleting, "attributes, which went to their figures", report)
         if deleting.any():
-            said = batch.first_text(*self._attributes(batch, dates).values()).where(bool)
-            only_notes = deleting & bare & said
+            has_attributes = batch.first_text(*self._attributes(batch, dates).values()).where(bool)
+            only_notes = deleting & bare & has_attributes
             scopes = self._scopes(batch, dates, deleting & ~only_notes)
             self.deletions += [scope for _, scope in scopes]
-            leave_out(batch, only_notes, "deletes only a note", account)
-            leave_out(batch, deleting & ~only_notes, "a deletion, which was applied", account)
+            leave_out(batch, only_notes, "deletes only a note", report)
+            leave_out(batch, deleting & ~only_notes, "a deletion, which was applied", report)
         return deleting | bare
 
     def shared_in(self, block: Block) -> SharedAttributes:
@@ -75,13 +78,15 @@ class PartialRows:
     def _scopes(
         self, batch: FigureBatch, dates: Vector[FigurePeriod], rows: Mask
     ) -> Iterator[tuple[int, PartialKey]]:
-        """Each with its figure's number. Here a blank area stands for every area."""
-        identifier = self._identifier
+        """Yields each such row's number in the batch and its key, where a blank area means every
+        area.
+        """
+        key_reader = self._key_reader
         areas = (
-            identifier.code(batch, level, "REF_AREA")
+            key_reader.code(batch, level, "REF_AREA")
             for level in batch.block.having(LevelRole.AREA)
         )
-        keys = identifier.keys(batch, dates) | {"REF_AREA": batch.first_text(*areas)}
+        keys = key_reader.keys(batch, dates) | {"REF_AREA": batch.first_text(*areas)}
         for figure, line in zip(
             np.flatnonzero(rows).tolist(), batch.lines[rows].tolist(), strict=True
         ):
@@ -89,8 +94,8 @@ class PartialRows:
             series, area, period = (
                 codes.pop(name) for name in ("SERIES", "REF_AREA", "TIME_PERIOD")
             )
-            given = {name: code for name, code in codes.items() if code}
-            yield figure, PartialKey(series, area, given, parse_period(period), line)
+            filled = {name: code for name, code in codes.items() if code}
+            yield figure, PartialKey(series, area, filled, parse_period(period), line)
 
 
 def with_shared(remarks: RemarkColumns, shared: SharedAttributes, keys: Columns) -> RemarkColumns:

@@ -1,4 +1,4 @@
-"""The period of each figure, wherever in the table its pieces are written."""
+"""Reads the period of each figure, wherever in the table its pieces are written."""
 
 from datetime import date
 from functools import partial
@@ -21,12 +21,14 @@ from manifest_studio.ingest.roles import LevelRole
 
 
 class FigurePeriod(NamedTuple):
+    """This is a figure's period, or the label that stands where its period should."""
+
     period: str
-    """Empty if the figure has none."""
+    """This is empty if the figure has none."""
     marks: tuple[str, ...] = ()
-    """Such as the p of 2024p."""
+    """These are marks such as the p of 2024p."""
     label: str = ""
-    """What stands where a period should."""
+    """This is what stands where a period should."""
 
 
 class _PeriodPiece(NamedTuple):
@@ -79,10 +81,10 @@ def _join_pieces(plan: Plan, stated: str, planned: str, *pieces: _PeriodPiece) -
     unread = [
         p.text for p in pieces if p.text and not p.parts and not periods.is_the_whole_year(p.text)
     ]
-    found = [piece.parts for piece in pieces if piece.parts]
-    if plan.choices.period and not any(parts.year for parts in found):
-        found += filter(None, [parts_of(plan.choices.period, PeriodStyle(has_trimesters=True))])
-    parts = None if unread else periods.join_parts(found)
+    parsed = [piece.parts for piece in pieces if piece.parts]
+    if plan.choices.period and not any(parts.year for parts in parsed):
+        parsed += filter(None, [parts_of(plan.choices.period, PeriodStyle(has_trimesters=True))])
+    parts = None if unread else periods.join_parts(parsed)
     label = " ".join(unread or dict.fromkeys(piece.text for piece in pieces if piece.text))
     if parts is None:
         return FigurePeriod("", label=label)

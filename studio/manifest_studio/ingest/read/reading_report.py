@@ -1,4 +1,4 @@
-"""What became of each row and each number of a table."""
+"""Records what became of each row and each number of a table."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,17 +13,20 @@ _MOST_RUNS_SHOWN = 30
 
 @dataclass
 class ReadingReport:
+    """Counts a table's rows and figures, and gives the reason for each row that was left out."""
+
     name: str
     rows: int = 0
     figures: int = 0
-    """Those that have a value."""
+    """This counts the figures that have a value."""
     withheld: int = 0
-    """Figures that the file held and marked as confidential or suppressed."""
+    """This counts figures that the file held and marked as confidential or suppressed."""
     remarks: list[str] = field(default_factory=list)
     left_out: dict[tuple[Sheet, str], set[int]] = field(default_factory=lambda: defaultdict(set))
-    """The rows that were left out, wholly or in part, by their sheet and the reason."""
+    """These are the rows that were left out, wholly or in part, by their sheet and the reason."""
     unexplained: Counter[str] = field(default_factory=Counter)
-    """How many numbers have no place in the plan, by the label that they stand beside."""
+    """This counts how many numbers have no place in the plan, by the label that they stand beside.
+    """
 
     def leave_out(self, sheet: Sheet, lines: Iterable[int], reason: str) -> None:
         if (sheet, reason) not in self.left_out and len(self.left_out) >= _MOST_REASONS:
@@ -54,6 +57,6 @@ def _runs(rows: set[int]) -> str:
 
 
 def column_letters(column: int) -> str:
-    """As a spreadsheet calls a column that is counted from 0."""
+    """Returns a spreadsheet's letters for a column that is counted from 0."""
     higher, letter = divmod(column, 26)
     return (column_letters(higher - 1) if higher else "") + chr(ord("A") + letter)

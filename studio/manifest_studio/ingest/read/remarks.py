@@ -1,4 +1,4 @@
-"""What is said about each figure: its status, confidentiality, multiplier, notes and footnotes."""
+"""Reads what is said about each figure: its status, confidentiality, multiplier and notes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,17 +22,19 @@ from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
 FREE = "F"
-"""The confidentiality of a figure that is served although its status might withhold it."""
+"""This is the confidentiality of a figure that is served although its status might withhold it."""
 
 _ANSWERS = {"withhold": "They are confidential: do not store them", "serve": "They can be served"}
 
 
 class RemarkColumns(NamedTuple):
+    """These are the status and the attributes of each figure of a batch."""
+
     status: Vector[str]
     withholding: Vector[str]
-    """The mark that makes a figure confidential, if any."""
+    """This is the mark that makes a figure confidential, if any."""
     attributes: dict[str, Vector[str]]
-    """By their columns in the project's table."""
+    """This is keyed by their columns in the project's table."""
 
 
 class RemarkReader:
@@ -165,7 +167,10 @@ class RemarkReader:
 
 
 def confidentiality_of(withholding: str, status: str) -> str:
-    """What the table says in CONF_STATUS. A status that withholds the figure needs no more."""
+    """Returns what the table says in CONF_STATUS.
+
+    A status that withholds the figure needs no more.
+    """
     if withholding:
         return "" if withholding == status and is_withheld(status) else withholding
     return FREE if is_withheld(status) else ""

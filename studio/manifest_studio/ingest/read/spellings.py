@@ -1,4 +1,4 @@
-"""One spelling for each code, so that "ken" and "KEN" do not become two places."""
+"""Keeps one spelling for each code, so that "ken" and "KEN" do not become two places."""
 
 import re
 import unicodedata
@@ -7,6 +7,8 @@ from manifest_studio.ingest.notation.marks import likeness
 
 
 class CodeSpellings:
+    """Remembers the first spelling of each code, and the code that each alias stands for."""
+
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], str] = {}
         self._exact: set[tuple[str, str]] = set()

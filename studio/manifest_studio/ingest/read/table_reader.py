@@ -1,10 +1,9 @@
-"""A table's figures, read by its plan, with an account of everything that is no figure."""
+"""Reads a table's figures by its plan, and reports everything that is no figure."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import has_ordinary_status, is_placeholder_zero
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
@@ -20,25 +19,25 @@ from manifest_studio.ingest.read.spellings import CodeSpellings
 from manifest_studio.ingest.read.units import units_of
 from manifest_studio.ingest.read.values import CellAnnotations, ValueColumns, unscale, values_of
 from manifest_studio.ingest.read.vectors import Vector, replace_where
+from manifest_studio.ingest.store.arrow_table import UNIT
 from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
-
-UNIT = f"{ATTRIBUTE}UNIT_MEASURE"
+from manifest_studio.ingest.store.compared_values import ComparedValue
 
 
 class TableReader:
-    """Its attributes are complete once `chunks` has run out."""
+    """Reads one table as observations. Its attributes are complete once `chunks` has run out."""
 
     def __init__(self, plan: Plan, spellings: CodeSpellings, supplied: Mapping[str, str]) -> None:
         self.plan = plan
-        self.account = ReadingReport(plan.key)
-        self.identifier = KeyReader(plan, spellings)
+        self.report = ReadingReport(plan.key)
+        self.key_reader = KeyReader(plan, spellings)
         self.units: dict[str, dict[str, None]] = defaultdict(dict)
-        """Each series' units. They are codes where the table has a column of units."""
+        """This holds each series' units. They are codes where the table has a column of units."""
         self.periods: set[str] = set()
         self._supplied = supplied
         self._questions: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}
-        self._remarks = RemarkReader(plan, self.identifier.stated, self._ask)
-        self._partial_rows = PartialRows(plan, self.identifier, self._remarks)
+        self._remarks = RemarkReader(plan, self.key_reader.stated, self._ask)
+        self._partial_rows = PartialRows(plan, self.key_reader, self._remarks)
 
     @property
     def deletions(self) -> list[PartialKey]:
@@ -46,32 +45,37 @@ class TableReader:
 
     @property
     def questions(self) -> list[TableQuestion]:
-        """Those that only reading can find."""
-        leftovers = exclusions.question_of_leftovers(self.plan, self.account)
+        """Returns the questions that only reading can find."""
+        leftovers = exclusions.question_of_leftovers(self.plan, self.report)
         return [*self._questions.values(), *filter(None, [leftovers])]
 
     def chunks(
         self, progress: Callable[[int], None] = lambda rows: None
     ) -> Iterator[ObservationColumns]:
         for block in self.plan.blocks:
-            exclusions.account_for_block(self.plan, block, self.account)
+            exclusions.account_for_block(self.plan, block, self.report)
             shared = self._partial_rows.shared_in(block)
             empty: list[int] = []
             for batch in batches_of(block, empty=empty):
                 rows = len(batch) // len(block.figure_columns)
-                self.account.rows += rows
+                self.report.rows += rows
                 yield self._read(batch, shared)
                 progress(rows)
-            self.account.leave_out(block.sheet, empty, "empty")
-            self.account.rows += len(empty)
+            self.report.leave_out(block.sheet, empty, "empty")
+            self.report.rows += len(empty)
 
-    def figure_at(self, block: Block, row: int, column: int) -> dict[str, str] | None:
-        """One figure as its row in the project's table. None if it is left out."""
+    def observations(self) -> Iterator[ComparedValue]:
+        """Yields the observations one by one, which suits only a short excerpt of a table."""
+        for chunk in self.chunks():
+            yield from _observations_in(chunk)
+
+    def observation_at(self, block: Block, row: int, column: int) -> ComparedValue | None:
+        """Returns the observation that one cell becomes, or None if it is left out."""
         for batch in batches_of(block, range(row, row + 1)):
             batch.keep(batch.columns.where(column.__eq__))
             chunk = self._read(batch, self._partial_rows.shared_in(block))
             if len(chunk.lines):
-                return {name: own.texts[own.positions[0]] for name, own in chunk.columns.items()}
+                return next(_observations_in(chunk))
         return None
 
     def _ask(self, question: TableQuestion) -> None:
@@ -80,12 +84,12 @@ class TableReader:
 
     def _read(self, batch: FigureBatch, shared: SharedAttributes) -> ObservationColumns:
         dates = periods_of(self.plan, batch)
-        whole_rows = ~self._partial_rows.take_from(batch, dates, self.account)
-        if not (kept := exclusions.figures_in(batch, dates, whole_rows, self.account)).all():
+        whole_rows = ~self._partial_rows.take_from(batch, dates, self.report)
+        if not (kept := exclusions.figures_in(batch, dates, whole_rows, self.report)).all():
             batch.keep(kept)
             dates = dates.take(kept)
-        values = values_of(self.plan, batch, self.account, self._ask)
-        keys = self.identifier.keys(batch, dates)
+        values = values_of(self.plan, batch, self.report, self._ask)
+        keys = self.key_reader.keys(batch, dates)
         remarks = with_shared(self._remarks.read(batch, values, dates), shared, keys)
         units = keys.get("UNIT_MEASURE") or self._units_of(batch, values)
         texts = _as_served(batch, values, units, remarks.status)
@@ -109,8 +113,8 @@ class TableReader:
         self, batch: FigureBatch, texts: Vector[str], remarks: RemarkColumns
     ) -> dict[str, Vector[str]]:
         is_withheld, has_value = remarks.withholding.where(bool), texts.where(bool)
-        self.account.withheld += int((is_withheld & has_value).sum())
-        self.account.figures += int((has_value & ~is_withheld).sum())
+        self.report.withheld += int((is_withheld & has_value).sum())
+        self.report.figures += int((has_value & ~is_withheld).sum())
         # Bounds and other notes could give a confidential figure away.
         secret = {"OBS_VALUE": texts, **remarks.attributes}
         columns = {name: replace_where(own, is_withheld, "") for name, own in secret.items()}
@@ -118,6 +122,14 @@ class TableReader:
         marks = batch.combine(confidentiality_of, remarks.withholding, status)
         columns |= {"CONF_STATUS": marks} if any(marks.values) else {}
         return columns | {"OBS_STATUS": remarks.status}
+
+
+def _observations_in(chunk: ObservationColumns) -> Iterator[ComparedValue]:
+    for row in range(len(chunk.lines)):
+        cells = {
+            name: column.texts[column.positions[row]] for name, column in chunk.columns.items()
+        }
+        yield ComparedValue.of(cells, row)
 
 
 def _as_served(

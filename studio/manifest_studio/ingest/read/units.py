@@ -1,4 +1,7 @@
-"""Each figure's unit: that of its own cell, row, column or section before the title's."""
+"""Reads each figure's unit.
+
+That of its own cell, row, column or section comes before the title's.
+"""
 
 from collections.abc import Mapping
 from functools import partial
@@ -25,16 +28,18 @@ _NAMING = (
 class _StatedUnit(NamedTuple):
     unit: str = ""
     is_vague: bool = False
-    """Whether it is a bare word such as "Number", which a scale in the title still applies to."""
+    """This tells whether it is a bare word such as "Number", which a scale in the title still
+    applies to."""
     is_relative: bool = False
-    """Whether the heading names a rate or a change, which no scale further out applies to."""
+    """This tells whether the heading names a rate or a change, which no scale further out applies
+    to."""
     is_a_change: bool = False
 
 
 def units_of(
     plan: Plan, batch: FigureBatch, extras: Vector[CellAnnotations], supplied: Mapping[str, str]
 ) -> Vector[str]:
-    """Empty where nothing states one."""
+    """Returns each figure's unit, which is empty where nothing states one."""
     block = batch.block
     levels = [] if plan.declaration.format else _nearest_first(block)
     stated = [batch.texts(level).map(partial(_stated_unit, plan, level)) for level in levels]
@@ -43,14 +48,14 @@ def units_of(
 
 
 def _of_the_table(plan: Plan, block: Block, supplied: Mapping[str, str]) -> str:
-    given = (
+    chosen = (
         plan.choices.unit
         or block.caption.fields.get("measurement_unit")
         or supplied.get("measurement_unit")
     )
     # With a multiplier, the title's scale would be applied twice.
     has_multiplier = "UNIT_MULT" in supplied or block.having(LevelRole.MULTIPLIER, LevelRole.FACTOR)
-    return given or (
+    return chosen or (
         "" if has_multiplier and units.has_scale(block.caption.unit) else block.caption.unit
     )
 
@@ -75,8 +80,8 @@ def _nearest_first(block: Block) -> list[Level]:
 
 
 def _stated_unit(plan: Plan, level: Level, text: str) -> _StatedUnit:
-    if given := plan.choices.units.get(text):
-        return _StatedUnit(given)
+    if chosen := plan.choices.units.get(text):
+        return _StatedUnit(chosen)
     if level.role is LevelRole.UNIT:
         return _StatedUnit(units.unit_in(text) if units.is_unit(text) else text)
     unit = units.unit_in(text)

@@ -1,4 +1,4 @@
-"""Each figure's value, with what its own cell says about it."""
+"""Reads each figure's value, with what its own cell says about it."""
 
 import re
 from collections.abc import Callable
@@ -27,16 +27,18 @@ _MOST_CELLS_NAMED = 20
 
 
 class CellAnnotations(NamedTuple):
-    """What a cell has besides its digits."""
+    """These are what a cell has besides its digits."""
 
     marks: tuple[str, ...] = ()
     sign: str = ""
     power: int = 0
     fault: str = ""
-    """Why it has no value, where the file meant it to have one."""
+    """This says why it has no value, where the file meant it to have one."""
 
 
 class ValueColumns(NamedTuple):
+    """These are the value and the annotations of each figure of a batch."""
+
     texts: Vector[str]
     extras: Vector[CellAnnotations]
 
@@ -46,7 +48,7 @@ _UNREADABLE = "unreadable"
 
 
 def values_of(
-    plan: Plan, batch: FigureBatch, account: ReadingReport, ask: Callable[[TableQuestion], None]
+    plan: Plan, batch: FigureBatch, report: ReadingReport, ask: Callable[[TableQuestion], None]
 ) -> ValueColumns:
     cells = batch.cells()
     is_plain = (_POINTED if plan.numbers.decimal == "point" else _WHOLE).fullmatch
@@ -64,7 +66,7 @@ def values_of(
         encode(extras).take(cells.positions),
     )
     if any(extra.fault for extra in values.extras.values):
-        _report_faults(plan, batch, cells, values, account, ask)
+        _report_faults(plan, batch, cells, values, report, ask)
     return values
 
 
@@ -93,7 +95,7 @@ def _report_faults(
     batch: FigureBatch,
     cells: Vector[str | Cell],
     values: ValueColumns,
-    account: ReadingReport,
+    report: ReadingReport,
     ask: Callable[[TableQuestion], None],
 ) -> None:
     sheet, lines, columns = batch.block.sheet, batch.lines, batch.columns
@@ -106,9 +108,9 @@ def _report_faults(
             unreadable.setdefault(text, sheet.place(int(lines[figure])))
         elif count < _MOST_CELLS_NAMED:
             cell = f"{column_letters(columns.values[columns.positions[figure]])}{lines[figure]}"
-            account.remarks.append(f"{sheet.name}: {cell} holds {fault}, so its figure is missing.")
+            report.remarks.append(f"{sheet.name}: {cell} holds {fault}, so its figure is missing.")
     if len(faulty) > _MOST_CELLS_NAMED and not unreadable:
-        account.remarks.append(f"{sheet.name}: {len(faulty):,} cells in all have such a fault.")
+        report.remarks.append(f"{sheet.name}: {len(faulty):,} cells in all have such a fault.")
     if unreadable:
         ask(_question_about_cells(plan, unreadable))
 
@@ -145,5 +147,5 @@ def _question_about_cells(plan: Plan, places: dict[str, str]) -> TableQuestion:
 
 
 def unscale(text: str, power: int) -> str:
-    """The number that a thousands format shows as `text`."""
+    """Returns the number that a thousands format shows as `text`."""
     return format(Decimal(text).scaleb(power), "f") if power and text else text

@@ -1,4 +1,5 @@
-"""A value for each of many figures, held so that each different value is worked on once."""
+"""A vector holds a value for each of many figures, so that each different value is
+worked on once."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ U = TypeVar("U", bound=Hashable)
 
 @dataclass(frozen=True)
 class Vector(Generic[T]):
-    """The value of figure number i is `values[positions[i]]`."""
+    """This is a dictionary-encoded column. The value of figure i is `values[positions[i]]`."""
 
     values: Sequence[T]
     positions: Integers
@@ -25,7 +26,7 @@ class Vector(Generic[T]):
         return Vector(self.values, self.positions[figures])
 
     def map(self, function: Callable[[T], U]) -> "Vector[U]":
-        """Also applies the function to values that no figure has any more."""
+        """Applies the function to each value, even to those that no figure has any more."""
         return encode(list(map(function, self.values))).take(self.positions)
 
     def where(self, test: Callable[[T], object]) -> Mask:
@@ -35,7 +36,7 @@ class Vector(Generic[T]):
         return outcomes[self.positions]
 
     def used(self) -> list[T]:
-        """The values that some figure has, the commonest first."""
+        """Returns the values that some figure has, the commonest first."""
         counts = np.bincount(self.positions, minlength=len(self.values))
         return [
             self.values[n] for n in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -60,7 +61,8 @@ def replace_where(vector: Vector[U], figures: Mask, value: U) -> Vector[U]:
 
 
 def combinations(vectors: Sequence[Vector[Any]], count: int) -> tuple[Integers, Integers]:
-    """The first figure with each combination of values, in order, and each figure's combination."""
+    """Returns the first figure with each combination of values, in order, and each figure's
+    combination."""
     keys, size = np.zeros(count, np.int64), 1
     for vector in (vector for vector in vectors if len(vector.values) > 1):
         if size * len(vector.values) >= 1 << 62:

@@ -1,3 +1,3 @@
-"""The structures of an SDMX service, read and entered in the catalog."""
+"""This folder reads the structures of an SDMX service, and enters them in the catalog."""
 
 __all__ = ["dataflows", "structures"]

@@ -1,4 +1,4 @@
-"""A dataflow's structure, entered in the catalog as series and code lists."""
+"""Enters a dataflow's structure in the catalog, as series and code lists."""
 
 from manifest_server.common.errors import InputError
 from manifest_server.sources.sdmx.digest import OTHER_NAMES
@@ -24,7 +24,7 @@ def enter_dataflow(
     Returns the identifier of each series by its code.
     """
     flow = structure.flow
-    chosen = [one for one in (flow.series, flow.area, flow.time) if one]
+    chosen = [component for component in (flow.series, flow.area, flow.time) if component]
     if not flow.time or len(set(chosen)) < len(chosen):
         raise InputError(
             f"{flow.id} needs a dimension for the period, and the series, the area and the period "
@@ -62,7 +62,7 @@ def remove_dataflow(catalog: Catalog, name: str, keep: set[str]) -> None:
         for idno, record in catalog.series.items()
         if record.get("dataflow") != name or idno in keep
     }
-    catalog.dimensions = [one for one in catalog.dimensions if one["dataflow"] != name]
+    catalog.dimensions = [row for row in catalog.dimensions if row["dataflow"] != name]
 
 
 def _enter_series(
@@ -83,8 +83,8 @@ def _enter_series(
             ("name", names),
             ("definition_long", {} if code else structure.descriptions),
         ):
-            for at, (language, text) in enumerate(texts.items()):
-                metadata.describe(idno, f"{field}@{language}" if at else field, text)
+            for rank, (language, text) in enumerate(texts.items()):
+                metadata.describe(idno, f"{field}@{language}" if rank else field, text)
         metadata.describe(idno, "database_id", f"{flow.agency}:{flow.id}")
         metadata.describe(idno, "measurement_unit", _only_unit(structure, code, latest))
         metadata.describe(idno, "RELEASE", structure.updated[:10])
@@ -108,7 +108,14 @@ def _series_of(structure: DataflowStructure, latest: list[SdmxRow]) -> dict[str,
 
 def _only_unit(structure: DataflowStructure, code: str, latest: list[SdmxRow]) -> str:
     flow: Flow = structure.flow
-    name = next((one for one in structure.codes if one.upper() in ("UNIT_MEASURE", "UNIT")), "")
+    name = next(
+        (
+            component
+            for component in structure.codes
+            if component.upper() in ("UNIT_MEASURE", "UNIT")
+        ),
+        "",
+    )
     rows = (row for row in latest if not code or row.get(flow.series.upper()) == code)
     units = {row.get(name.upper(), "") for row in rows}
     if not name or len(units) != 1:

@@ -1,4 +1,4 @@
-"""An SDMX service's structures, read with sdmx1 into plain values."""
+"""Reads an SDMX service's structures with sdmx1, into plain values."""
 
 import asyncio
 import io
@@ -15,9 +15,10 @@ from manifest_server.sources.sdmx.flows import APIS, Flow, Service
 from manifest_server.sources.sdmx.replies import SdmxRow
 from manifest_studio.ingest.notation.periods import is_period
 from manifest_studio.ingest.notation.titles import rank_of, role_by_title
+from manifest_studio.ingest.roles import LevelRole
 
 Texts = dict[str, str]
-"""By language."""
+"""This is keyed by language."""
 
 # Eurostat's list of dataflows is 37 MB, and slow to come.
 _SECONDS = 180
@@ -38,22 +39,25 @@ class ParentCode(NamedTuple):
 
 @dataclass(frozen=True)
 class DataflowStructure:
+    """These are a dataflow's names, dimensions and code lists, as its service describes them."""
+
     flow: Flow
-    """With a proposal for the series, the area and the time."""
+    """It has a proposal for the series, the area and the time."""
     names: Texts
     descriptions: Texts
     titles: dict[str, str]
     codes: dict[str, dict[str, Texts]]
-    """Of each dimension and coded attribute. Empty where the service did not list them."""
+    """These are the codes of each dimension and coded attribute. Empty where the service did not
+    list them."""
     narrowed: set[str] = field(default_factory=set)
-    """The dimensions whose codes are only those that the service says it has."""
+    """These are the dimensions whose codes are only those that the service says it has."""
     updated: str = ""
     parents: dict[str, dict[str, ParentCode]] = field(default_factory=dict)
-    """By dimension, the parent of each code in its whole code list that has one."""
+    """This is keyed by dimension, the parent of each code in its whole code list that has one."""
 
 
 def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedDataflow]]:
-    """Whichever version of the REST API answers."""
+    """Lists a service's dataflows, by whichever version of the REST API answers."""
     address, failures = service_address(address), []
     for api in APIS:
         service = Service(address, api)
@@ -63,10 +67,15 @@ def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedData
             failures.append(failure)
             continue
         flows = (
-            ListedDataflow(one.maintainer.id, one.id, str(one.version), _in_english(one.name))
-            for one in message.dataflow.values()
+            ListedDataflow(
+                dataflow.maintainer.id,
+                dataflow.id,
+                str(dataflow.version),
+                _in_english(dataflow.name),
+            )
+            for dataflow in message.dataflow.values()
         )
-        return service, sorted(flows, key=lambda one: one.id)
+        return service, sorted(flows, key=lambda dataflow: dataflow.id)
     raise InputError(
         f"No list of dataflows was found at {address}: {failures[0]} Give the part of the address "
         "that comes before /data or /dataflow."
@@ -79,16 +88,25 @@ def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> Da
         message = _message(service, service.structure_address(*listed[:3], "all"), hosts)
     except InputError:
         message = _message(service, service.structure_address(*listed[:3], "descendants"), hosts)
-    dataflow = next((one for one in message.dataflow.values() if one.id == listed.id), None)
+    dataflow = next(
+        (candidate for candidate in message.dataflow.values() if candidate.id == listed.id), None
+    )
     if dataflow is None or not len(dataflow.structure.dimensions):
         raise InputError(f"The service does not describe the dimensions of {listed.id}.")
-    dimensions = sorted(dataflow.structure.dimensions.components, key=lambda one: one.order or 0)
-    timed = [one.id for one in dimensions if type(one).__name__ == "TimeDimension"]
+    dimensions = sorted(
+        dataflow.structure.dimensions.components, key=lambda dimension: dimension.order or 0
+    )
+    timed = [
+        dimension.id for dimension in dimensions if type(dimension).__name__ == "TimeDimension"
+    ]
     components = [*dimensions, *dataflow.structure.attributes.components]
-    codes = {one.id: _codes_of(one) for one in components if one.id not in timed}
-    keyed = [one.id for one in dimensions if one.id not in timed]
+    codes = {
+        component.id: _codes_of(component) for component in components if component.id not in timed
+    }
+    keyed = [dimension.id for dimension in dimensions if dimension.id not in timed]
     titles = {
-        one.id: _in_english(getattr(one.concept_identity, "name", None)) for one in dimensions
+        dimension.id: _in_english(getattr(dimension.concept_identity, "name", None))
+        for dimension in dimensions
     }
     flow = Flow(service.address, service.api, *listed[:3], keyed)
     structure = DataflowStructure(
@@ -98,10 +116,10 @@ def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> Da
         titles,
         codes,
         updated=next((a.title or "" for a in dataflow.annotations if a.type == "UPDATE_DATA"), ""),
-        parents={one.id: _parents_of(one) for one in dimensions},
+        parents={dimension.id: _parents_of(dimension) for dimension in dimensions},
     )
     for constraint in message.constraint.values():
-        if any(getattr(one, "id", "") == listed.id for one in constraint.content):
+        if any(getattr(constrained, "id", "") == listed.id for constrained in constraint.content):
             structure = _apply_constraint(structure, constraint)
     with suppress(InputError):  # many services lack it
         for constraint in _message(service, flow.availability_address, hosts).constraint.values():
@@ -110,7 +128,7 @@ def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> Da
 
 
 def latest_rows(flow: Flow, hosts: Hosts) -> list[SdmxRow]:
-    """The latest figure of every line of a dataflow, if the service will give that many."""
+    """Returns the latest figure of every line of a dataflow, if the service will give that many."""
     with suppress(CallError):
         client = SdmxClient(WebClient(hosts), uses_workers=False)
         return asyncio.run(client.rows(flow, flow.data_address({}, latest=1)))
@@ -184,23 +202,27 @@ def _parents_of(component: Any) -> dict[str, ParentCode]:
 
 
 def _with_proposal(flow: Flow, timed: list[str], codes: dict[str, dict[str, Texts]]) -> Flow:
-    def titled(role: str) -> str:
+    def titled(role: LevelRole) -> str:
         return min(
-            (one for one in flow.dimensions if role_by_title(one) == role), key=rank_of, default=""
+            (dimension for dimension in flow.dimensions if role_by_title(dimension) is role),
+            key=rank_of,
+            default="",
         )
 
-    periodic = (one for one in flow.dimensions if any(map(is_period, codes[one])))
-    time = timed[0] if timed else titled("period") or next(periodic, "")
-    return replace(flow, time=time, series=titled("series"), area=titled("area"))
+    periodic = (dimension for dimension in flow.dimensions if any(map(is_period, codes[dimension])))
+    time = timed[0] if timed else titled(LevelRole.PERIOD) or next(periodic, "")
+    return replace(flow, time=time, series=titled(LevelRole.SERIES), area=titled(LevelRole.AREA))
 
 
 def _apply_constraint(structure: DataflowStructure, constraint: Any) -> DataflowStructure:
     allowed: dict[str, list[set[str]]] = {}
     # sdmx1 gives the attribute as it was written.
-    regions = [one for one in constraint.data_content_region if one.included in (True, "true")]
+    regions = [
+        region for region in constraint.data_content_region if region.included in (True, "true")
+    ]
     for region in regions:
         for component, selection in region.member.items():
-            values = {getattr(one, "value", None) for one in selection.values}
+            values = {getattr(member, "value", None) for member in selection.values}
             if selection.included in (True, "true") and values and None not in values:
                 allowed.setdefault(component.id, []).append(set(map(str, values)))
     codes = dict(structure.codes)

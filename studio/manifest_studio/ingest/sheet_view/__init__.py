@@ -1,7 +1,7 @@
-"""What a page shows of a sheet and its plan, and what pointing at the sheet does to a request.
+"""This folder works out what a page shows of a sheet and its plan, and what pointing at it does.
 
-`window` gives the cells to draw, `sentences` explains a selection, and `pointing` offers its
-corrections. `summary`, `lacking` and `answers` describe the tables and the questions of a load.
+`window` gives the cells to draw, `sentences` explains a selection, and `corrections` offers ways to
+mend it. `summary`, `missing_metadata` and `answers` describe a load's tables and questions.
 """
 
 __all__ = [

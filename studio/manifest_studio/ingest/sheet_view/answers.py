@@ -1,4 +1,4 @@
-"""The questions of a load as a page asks them, and everything that the officer has decided."""
+"""Groups the questions of a load as a page asks them, and keeps the officer's answers."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,9 +13,12 @@ QuestionKey = tuple[str, str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class LoadDecisions:
+    """These are all that the officer has decided about one load."""
+
     request: LoadRequest = field(default_factory=LoadRequest)
     encodings: Mapping[str, str] = field(default_factory=dict)
-    """By the file's name. They are needed before there is any table to make a request about."""
+    """These are keyed by file name. They are needed before there is any table to make a request
+    about."""
 
     def answer_to(self, question: TableQuestion) -> str:
         if question.setting == ENCODING:
@@ -34,7 +37,7 @@ class LoadDecisions:
         """A file that replaces another of its name starts afresh."""
 
         def others(by_key: Mapping[str, Any]) -> dict[str, Any]:
-            return {key: said for key, said in by_key.items() if not is_in_file(key, name)}
+            return {key: decision for key, decision in by_key.items() if not is_in_file(key, name)}
 
         request = replace(
             self.request,
@@ -47,7 +50,7 @@ class LoadDecisions:
 
 @dataclass
 class QuestionGroup:
-    """The same question about one or more tables, which one answer settles."""
+    """This is the same question about one or more tables, which one answer settles."""
 
     questions: list[TableQuestion]
     answer: str
@@ -65,7 +68,8 @@ def key_of(question: TableQuestion) -> QuestionKey:
 def group_questions(
     asked: Iterable[TableQuestion], still_open: Iterable[TableQuestion], decisions: LoadDecisions
 ) -> list[QuestionGroup]:
-    """Those of `asked` that are open or have an answer, in the order in which they were asked."""
+    """Groups the questions that are open or have an answer, in the order in which they
+    were asked."""
     open_keys = set(map(key_of, still_open))
     groups: dict[object, QuestionGroup] = {}
     for question in asked:

@@ -1,4 +1,4 @@
-"""The corrections that fit what is selected, and what each makes of the request."""
+"""Offers the corrections that fit the selected cells, each with the change that it makes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.read.reading_report import column_letters
-from manifest_studio.ingest.roles import ROLE_WORDS, LevelRole
+from manifest_studio.ingest.roles import ROLE_WORDS, AssignedRole, LevelRole
 from manifest_studio.ingest.sheet_view.marked_ranges import (
     figures_within,
     mark_as_table,
@@ -60,32 +60,34 @@ _UNIT_BEARING = (
 
 @dataclass(frozen=True)
 class Correction:
+    """This is one thing that the officer can say about the selected cells."""
+
     subject: str
-    """What it is about, such as "Column B is". Actions with one subject stand together."""
+    """This is what it is about, such as "Column B is". Actions with one subject stand together."""
     label: str
     change: Change
     is_current: bool = False
     prompt: str = ""
-    """The title of the text that has to be typed, if one has."""
+    """This is the title of the text that has to be typed, if one has."""
     text: str = ""
-    """What that text starts as."""
+    """This is what that text starts as."""
     options: Mapping[str, str] = field(default_factory=dict)
 
 
 def corrections_for(sheet_map: SheetMap, selection: CellRange) -> list[Correction]:
     actions = list(_range_corrections(sheet_map, selection))
     if table := sheet_map.table:
-        found = sheet_map.part_at(selection.top, selection.left)
+        cell_part = sheet_map.part_at(selection.top, selection.left)
         if selection.is_one_cell:
-            actions += _cell_corrections(sheet_map, table, selection, found)
+            actions += _cell_corrections(sheet_map, table, selection, cell_part)
         elif level := _only_level(sheet_map, selection):
             actions += level_corrections(table, level)
         elif len(selection.columns) == 1:
-            actions += _column_corrections(sheet_map, table, selection, found.block)
-        if not selection.is_one_cell and len(selection.columns) > 1 and found.block:
-            actions += _many_columns_corrections(table, found.block, selection)
-        if found.block:
-            actions += _row_corrections(sheet_map, table, found.block, selection)
+            actions += _column_corrections(sheet_map, table, selection, cell_part.block)
+        if not selection.is_one_cell and len(selection.columns) > 1 and cell_part.block:
+            actions += _many_columns_corrections(table, cell_part.block, selection)
+        if cell_part.block:
+            actions += _row_corrections(sheet_map, table, cell_part.block, selection)
     return [*actions, *_sheet_corrections(sheet_map)]
 
 
@@ -110,7 +112,7 @@ def _change_to_typed_text(
 
 
 def _only_level(sheet_map: SheetMap, selection: CellRange) -> Level | None:
-    """The level that both ends of the selection are headings of."""
+    """Returns the level that both ends of the selection are headings of."""
     first = sheet_map.part_at(selection.top, selection.left).level
     last = sheet_map.part_at(selection.bottom, selection.right).level
     return first if first and last and first.key == last.key else None
@@ -156,20 +158,23 @@ def _sheet_corrections(sheet_map: SheetMap) -> Iterator[Correction]:
 
 
 def _cell_corrections(
-    sheet_map: SheetMap, table: PlannedTable, cell: CellRange, found: CellPart
+    sheet_map: SheetMap, table: PlannedTable, cell: CellRange, cell_part: CellPart
 ) -> Iterator[Correction]:
     text = sheet_map.rows.cell(cell.top, cell.left).text
-    if found.part is TablePart.OTHER_TABLE or sheet_map.is_unread(cell.top, cell.left):
+    if cell_part.part is TablePart.OTHER_TABLE or sheet_map.is_unread(cell.top, cell.left):
         return
-    if found.level:
-        yield from level_corrections(table, found.level)
-        yield from _unit_corrections(table, found.level, cell, text)
-    if found.part in (TablePart.TITLE, TablePart.NOTE):
+    if cell_part.level:
+        yield from level_corrections(table, cell_part.level)
+        yield from _unit_corrections(table, cell_part.level, cell, text)
+    if cell_part.part in (TablePart.TITLE, TablePart.NOTE):
         yield from _caption_corrections(table, tidy_text(text))
-    elif not found.level or found.level.place in (LevelPosition.HEADER, LevelPosition.BLOCK):
-        is_in_a_lost_row = found.block and cell.top in found.block.left_out_rows
+    elif not cell_part.level or cell_part.level.place in (
+        LevelPosition.HEADER,
+        LevelPosition.BLOCK,
+    ):
+        is_in_a_lost_row = cell_part.block and cell.top in cell_part.block.left_out_rows
         yield from (
-            () if is_in_a_lost_row else _column_corrections(sheet_map, table, cell, found.block)
+            () if is_in_a_lost_row else _column_corrections(sheet_map, table, cell, cell_part.block)
         )
 
 
@@ -251,7 +256,8 @@ def _role_corrections(
     def as_breakdown(request: LoadRequest, typed: str) -> LoadRequest:
         if not identifier(typed):
             raise InputError("Give the breakdown a name with letters in it, such as Sex.")
-        return request.choosing(table.key, "roles", f"{LevelRole.BREAKDOWN}:{typed.strip()}", [key])
+        breakdown = AssignedRole(LevelRole.BREAKDOWN, typed.strip())
+        return request.choosing(table.key, "roles", breakdown.spelling, [key])
 
     for role, label in _USUAL_ROLES.items():
         if role is LevelRole.BREAKDOWN:
@@ -270,7 +276,7 @@ def _role_corrections(
     options = {role.value: ROLE_WORDS[role] for role in rarer}
     for coded in table.plan.having(*_CODED) if table.plan and is_a_column else ():
         if coded.place is LevelPosition.COLUMN and coded.key != key:
-            options[f"{LevelRole.LABEL}:{coded.key}"] = (
+            options[AssignedRole(LevelRole.LABEL, coded.key).spelling] = (
                 f"{ROLE_WORDS[LevelRole.LABEL]} {quoted(coded.key)}"
             )
     yield Correction(
@@ -279,7 +285,7 @@ def _role_corrections(
         _change_to_typed_text(table, "roles", [key]),
         current is not None and current not in _USUAL_ROLES,
         "What it is",
-        f"{current}:{name}" if current is LevelRole.LABEL else current or "",
+        AssignedRole(current, name).spelling if current is LevelRole.LABEL else current or "",
         options,
     )
 

@@ -1,4 +1,4 @@
-"""A few of a block's figures, read as a load would read them but without the rest of the sheet."""
+"""Reads a few of a block's figures as a load would, but without the rest of the sheet."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,19 +12,19 @@ from manifest_studio.ingest.sheet_view.rows import SheetRows
 
 
 def reader_for(table: PlannedTable, plan: Plan, blocks: Iterable[Block]) -> TableReader:
-    """A reader of its own, because reading adds to the account that a reader keeps."""
+    """Returns a new reader for these blocks, because reading adds to a reader's report."""
     excerpt = replace(plan, blocks=tuple(blocks))
     return TableReader(excerpt, spellings_in(table.catalog), table.supplied)
 
 
 def excerpt_of(block: Block, sheet_rows: SheetRows, rows: Iterable[int]) -> Block:
-    """The block on a sheet that has only these rows."""
+    """Returns the block on a sheet that has only these rows."""
     lines = [(number, sheet_rows.row(number)) for number in rows]
     return replace(block, sheet=replace(block.sheet, lines=lambda: iter(lines)))
 
 
 def reasons_by_row(reader: TableReader) -> dict[int, str]:
-    left_out = reader.account.left_out.items()
+    left_out = reader.report.left_out.items()
     return {row: reason for (_, reason), rows in left_out for row in rows}
 
 
@@ -35,7 +35,8 @@ def cells_left_out(
     rows: Sequence[int],
     columns: Sequence[int],
 ) -> set[tuple[int, int]]:
-    """The cells in the place of figures that reading passes over, as it does a row of sums."""
+    """Returns the cells in the place of figures that reading passes over, as it does a
+    row of sums."""
     columns = [column for column in columns if column in block.figure_columns]
     rows = [row for row in rows if block.first_row <= row <= block.last_row]
     if not (table.plan and rows and columns):
@@ -48,7 +49,7 @@ def cells_left_out(
         short = [row for row in rows if row in reasons and kept[row] < len(columns)]
         # Where a row loses only some figures, their columns are the cause, so one row shows them.
         partial = next((row for row in short if kept[row]), None)
-        lost = [n for n in columns if partial and not reader.figure_at(excerpt, partial, n)]
+        lost = [n for n in columns if partial and not reader.observation_at(excerpt, partial, n)]
     except InputError:
         return set()  # The table's card gives the cause.
     return {(row, column) for row in short for column in (lost if kept[row] else columns)}

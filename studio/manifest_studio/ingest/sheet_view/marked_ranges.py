@@ -1,4 +1,4 @@
-"""What a range that the officer marks as a table makes of a request."""
+"""Changes a request when the officer marks a range of cells as a table."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,8 @@ _CELLS_LOOKED_AT = 30
 
 
 def figures_within(sheet_map: SheetMap, selection: CellRange) -> CellRange | None:
-    """The selection without the headings that it starts with, or None if it has only headings."""
+    """Returns the selection without the headings that it starts with, or None if it has only
+    headings."""
     rows, columns = selection.rows[:_CELLS_LOOKED_AT], selection.columns[:_CELLS_LOOKED_AT]
     kinds = {(row, n): kind_of(sheet_map.rows.cell(row, n)) for row in rows for n in columns}
     if {CellKind.TEXT, CellKind.PERIOD}.isdisjoint(kinds.values()):
@@ -62,7 +63,7 @@ def mark_as_table(
 
 
 def _beside(block: Block, marked: CellRange) -> CellRange | None:
-    """What remains of a block's figures above or to the left of the marked ones."""
+    """Returns what remains of a block's figures above or to the left of the marked ones."""
     own = CellRange(
         block.first_row, block.figure_columns[0], block.last_row, block.figure_columns[-1]
     )

@@ -1,4 +1,5 @@
-"""What is known of a table's series before it is loaded, and which fields nobody has given."""
+"""Finds what is known of a table's series before it is loaded, and which fields nobody
+has given."""
 
 from typing import NamedTuple
 
@@ -16,22 +17,22 @@ _UNIT = "measurement_unit"
 
 class MissingMetadata(NamedTuple):
     fields: list[str]
-    """Those that one text can supply for all the series that lack them."""
+    """These are the fields that one text can supply for all the series that lack them."""
     unitless: list[str]
-    """The keys of the tables in which a series has no unit."""
+    """These are the keys of the tables in which a series has no unit."""
 
 
 def records_of(
     table: PlannedTable, reader: TableReader, batch: FileBatch
 ) -> dict[str, SeriesRecord]:
-    """The fields of each series that has been read, from the files and from the project."""
+    """Returns the fields of each series that has been read, from the files and from the project."""
     sources = [series_records.stated_metadata(reader), *batch.descriptions.values()]
     indicators = [own for file in batch.indicator_files.values() for own in file.series.items()]
     records = {}
-    for idno in reader.identifier.stated.series:
+    for idno in reader.key_reader.stated.series:
         known = table.catalog.series.get(idno, {})
         # A new release has a date of its own.
-        record = reader.identifier.derived.series.get(idno, {}) | known
+        record = reader.key_reader.derived.series.get(idno, {}) | known
         record.pop("RELEASE", None)
         for code, fields in indicators:
             record |= fields if code == idno or len(indicators) == 1 else {}

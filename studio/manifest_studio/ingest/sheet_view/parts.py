@@ -1,4 +1,4 @@
-"""Which part of a plan each cell of a sheet is."""
+"""Finds which part of a plan each cell of a sheet is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ NO_PLACE = "the table has no place for it"
 
 
 class TablePart(StrEnum):
+    """These are the parts that a cell can play in a table."""
+
     FIGURE = "figure"
     FLAG = "flag"
     HEADING = "heading"
@@ -32,16 +34,21 @@ class TablePart(StrEnum):
 
 
 class CellPart(NamedTuple):
+    """This is the part that one cell plays, with its block and its level."""
+
     part: TablePart
     block: Block | None = None
     level: Level | None = None
     reason: str = ""
-    """Why the cell is left out, or the key of the other table that it belongs to."""
+    """This says why the cell is left out, or the key of the other table that it belongs to."""
 
 
 @dataclass(frozen=True, eq=False)
 class SheetMap:
-    """One sheet, seen as part of one table. A sheet in which none was found has no `table`."""
+    """This is one sheet, seen as part of one table.
+
+    A sheet in which none was found has no `table`.
+    """
 
     rows: SheetRows
     table: PlannedTable | None
@@ -55,13 +62,13 @@ class SheetMap:
 
     @cached_property
     def other_blocks(self) -> list[tuple[str, Block]]:
-        """The other tables' blocks on this sheet, each with its table's key."""
+        """Returns the other tables' blocks on this sheet, each with its table's key."""
         others = (table for table in self.tables if table is not self.table)
         return [(table.key, block) for table in others for block in self._blocks_of(table)]
 
     @cached_property
     def levels(self) -> list[Level]:
-        """Those that an officer can give a role."""
+        """Returns the levels that an officer can give a role."""
         levels = self.table.plan.levels if self.table and self.table.plan else []
         return [level for level in levels if not level.is_derived]
 
@@ -83,7 +90,7 @@ class SheetMap:
         return [block for block in blocks if block.sheet is self.rows.sheet]
 
     def is_unread(self, row: int, column: int) -> bool:
-        """Whether the cell is hidden, and hidden cells are not read."""
+        """Tells whether the cell is hidden, and hidden cells are not read."""
         sheet = self.rows.sheet
         is_hidden = row in sheet.hidden_rows or column in sheet.hidden_columns
         return is_hidden and not self.choices.reads_hidden
@@ -122,7 +129,7 @@ def _heading(block: Block, level: Level) -> CellPart:
 
 
 def _block_level(block: Block, cell: Cell) -> Level | None:
-    """The level whose one heading for the whole block is this cell's text."""
+    """Returns the level whose one heading for the whole block is this cell's text."""
     levels = (
         level for level in block.levels if level.place is LevelPosition.BLOCK and level.key != SHEET
     )

@@ -1,4 +1,4 @@
-"""Any few rows of a sheet, although a sheet can only be read from its top."""
+"""Gives any few rows of a sheet, although a sheet can only be read from its top."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,10 @@ _PAGES_KEPT = 8
 
 @dataclass(frozen=True)
 class CellRange:
-    """A rectangle of cells. Rows count from 1 and columns from 0, and both ends are included."""
+    """This is a rectangle of cells.
+
+    Rows count from 1 and columns from 0, and both ends are included.
+    """
 
     top: int
     left: int
@@ -39,7 +42,7 @@ class CellRange:
 
     @property
     def address(self) -> str:
-        """As a spreadsheet writes it, such as B4:F20."""
+        """Returns the range as a spreadsheet writes it, such as B4:F20."""
         first = f"{column_letters(self.left)}{self.top}"
         return first if self.is_one_cell else f"{first}:{column_letters(self.right)}{self.bottom}"
 
@@ -59,7 +62,7 @@ class SheetRows:
 
     @property
     def width(self) -> int:
-        """That of the widest row that has been looked at."""
+        """Returns the width of the widest row that has been looked at."""
         return max(self._width, *map(len, self.first_rows.values()), 1)
 
     @cached_property

@@ -1,7 +1,6 @@
-"""What a table will become, in the few words and the one line of figures that its card shows."""
+"""Sums up what a table will become, in the few words and the one chart line that its card shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from manifest_studio.ingest.sheet_view.excerpts import reader_for
 from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.sentences import FigureWording
 from manifest_studio.ingest.sheet_view.wording import period_in_words
+from manifest_studio.ingest.store.compared_values import ComparedValue
 
 _FIGURES_FOR_A_CHART = 5_000
 _BLOCKS_FOR_A_CHART = 12
@@ -30,10 +30,10 @@ class TableSummary:
     problem: str = ""
     size: str = ""
     facts: dict[str, str] = field(default_factory=dict)
-    """Its series, periods, areas and units, each under its title."""
+    """These are its series, periods, areas and units, each under its title."""
     left_out: list[str] = field(default_factory=list)
     is_in_project: bool = False
-    """Whether the project has any of its series."""
+    """This tells whether the project has any of its series."""
 
 
 class ChartLine(NamedTuple):
@@ -46,10 +46,10 @@ def summary_of(table: PlannedTable, batch: FileBatch) -> TableSummary:
         return TableSummary(table.problem)
     reader = survey.reader
     records = records_of(table, reader, batch)
-    figures = counted(reader.account.figures, "figure")
+    figures = counted(reader.report.figures, "figure")
     size = f"{counted(len(records), 'series', 'series')}, {figures}"
     periods = list(map(period_in_words, in_order_of_time(filter(None, reader.periods))))
-    areas = [label for label in reader.identifier.codes.get("REF_AREA", {}).values() if label]
+    areas = [label for label in reader.key_reader.codes.get("REF_AREA", {}).values() if label]
     facts = {
         "Series": listed(records, most=3),
         "Periods": " to ".join(dict.fromkeys(periods[:1] + periods[-1:])),
@@ -60,13 +60,13 @@ def summary_of(table: PlannedTable, batch: FileBatch) -> TableSummary:
         survey.problem,
         size if survey.is_whole else f"At least {size}",
         {title: text for title, text in facts.items() if text},
-        reader.account.sentences()[1:],
+        reader.report.sentences()[1:],
         table.is_known or not records.keys().isdisjoint(table.catalog.series),
     )
 
 
 def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str, None]:
-    labels = reader.identifier.codes.get("UNIT_MEASURE", {})
+    labels = reader.key_reader.codes.get("UNIT_MEASURE", {})
     units = (
         records.get(idno, {}).get("measurement_unit")
         if unit == NOT_STATED
@@ -78,36 +78,26 @@ def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str,
 
 
 def chart_line(table: PlannedTable, batch: FileBatch) -> ChartLine | None:
-    """The longest line through time among the table's first figures."""
+    """Returns the longest line through time among the table's first figures."""
     if (plan := table.plan) is None:
         return None
     blocks = plan.blocks[:_BLOCKS_FOR_A_CHART]
     rows = _FIGURES_FOR_A_CHART // sum(len(block.figure_columns) for block in blocks) + 3
     starts = (replace(own, last_row=min(own.last_row, own.first_row + rows)) for own in blocks)
     reader = reader_for(table, plan, starts)
-    names = [
-        "SERIES",
-        "REF_AREA",
-        *(own.name for own in plan.having(LevelRole.BREAKDOWN, LevelRole.UNIT)),
-    ]
-    lines: dict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
+    breakdowns = [level.name for level in plan.having(LevelRole.BREAKDOWN, LevelRole.UNIT)]
+    lines: dict[tuple[str, ...], list[ComparedValue]] = defaultdict(list)
     with suppress(InputError):  # The table's card gives the cause.
-        for figure in _figures(reader):
-            lines[tuple(figure.get(name, "") for name in names)].append(figure)
-    line = max(lines.values(), key=lambda own: sum(bool(n["OBS_VALUE"]) for n in own), default=[])
+        for figure in reader.observations():
+            codes = (figure.codes.get(name, "") for name in breakdowns)
+            lines[(figure.series, figure.area, *codes)].append(figure)
+    line = max(
+        lines.values(), key=lambda line: sum(bool(point.value) for point in line), default=[]
+    )
     if len(line) < 2:
         return None
-    record = records_of(table, reader, batch).get(line[0]["SERIES"], {})
+    record = records_of(table, reader, batch).get(line[0].series, {})
     points: list[JsonObject] = [
-        {"TIME_PERIOD": figure["TIME_PERIOD"], "OBS_VALUE": parse_figure(figure["OBS_VALUE"])}
-        for figure in line
+        {"TIME_PERIOD": figure.period, "OBS_VALUE": parse_figure(figure.value)} for figure in line
     ]
     return ChartLine(FigureWording(table, reader, record).subject(line[0]), points)
-
-
-def _figures(reader: TableReader) -> Iterator[dict[str, str]]:
-    for chunk in reader.chunks():
-        columns = [[own.texts[n] for n in own.positions.tolist()] for own in chunk.columns.values()]
-        yield from (
-            dict(zip(chunk.columns, row, strict=True)) for row in zip(*columns, strict=True)
-        )

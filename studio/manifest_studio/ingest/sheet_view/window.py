@@ -1,4 +1,5 @@
-"""The rows and columns of a sheet that are drawn at one time, as plain values for a browser."""
+"""Gives the rows and columns of a sheet that are drawn at one time, as plain values for
+a browser."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -37,13 +38,13 @@ class DrawnCell(TypedDict, total=False):
     part: TablePart
     text: str
     level: int
-    """The number of its level in the legend."""
+    """This is the number of its level in the legend."""
     mark: str
     indent: int
     bold: bool
     number: bool
     span: tuple[int, int]
-    """How many of the window's rows and columns a merged cell covers."""
+    """This counts how many of the window's rows and columns a merged cell covers."""
     merge: MergedCells
 
 
@@ -75,6 +76,8 @@ class LegendEntry(TypedDict):
 
 
 class SheetWindow(TypedDict):
+    """This is the part of a sheet that is in view. ui/assets/sheet.js reads it by these keys."""
+
     top: int
     left: int
     bottom: int
@@ -121,7 +124,7 @@ def _reaches_into(block: Block, rows: range) -> bool:
 
 
 def _pinned_columns(sheet_map: SheetMap, blocks: list[Block]) -> list[int]:
-    """The labels that stay in view while a wide table's figures scroll."""
+    """Returns the labels that stay in view while a wide table's figures scroll."""
     if not blocks or any(block.has_neighbours for block in blocks):
         return []
     figures = blocks[0].figure_columns
@@ -180,7 +183,8 @@ def _drawn_rows(sheet_map: SheetMap, blocks: list[Block], axes: _Axes) -> Iterat
 def _merges_within(
     merges: tuple[MergedCells, ...], axes: _Axes
 ) -> tuple[dict[tuple[int, int], tuple[MergedCells, tuple[int, int]]], set[tuple[int, int]]]:
-    """Each merge by its first cell in the window, with its span there, and every merged cell."""
+    """Returns each merge by its first cell in the window, with its span there, and every merged
+    cell."""
     firsts, covered = {}, set[tuple[int, int]]()
     for merge in merges:
         rows = _between(axes.rows, merge.top, merge.bottom)
@@ -216,7 +220,7 @@ def _drawn_cell(
 
 
 def _row_tag(parts: list[CellPart]) -> str:
-    """What the margin says of a row, so that its colour is never the only sign."""
+    """Returns what the margin says of a row, so that its colour is never the only sign."""
     if not parts or any(own.part is TablePart.FIGURE for own in parts):
         return ""
     levels = [
@@ -229,8 +233,8 @@ def _row_tag(parts: list[CellPart]) -> str:
 
 def _deciding_parts(parts: list[CellPart]) -> set[TablePart]:
     """A header row is not left out merely because one of its columns is."""
-    found = {own.part for own in parts}
-    return found - {TablePart.LEFT_OUT} if TablePart.COLUMN_TITLE in found else found
+    present = {own.part for own in parts}
+    return present - {TablePart.LEFT_OUT} if TablePart.COLUMN_TITLE in present else present
 
 
 def _drawn_column(

@@ -1,4 +1,4 @@
-"""Levels, periods and tables in an officer's words."""
+"""Puts levels, periods and tables into an officer's words."""
 
 import calendar
 import re
@@ -32,21 +32,22 @@ ROLE_TAGS = {
     LevelRole.FIELD: "Description",
     LevelRole.IGNORE: "Not used",
 }
-"""Short enough for the margin of a sheet."""
+"""These are short enough for the margin of a sheet."""
 
 _PARTS_OF_A_YEAR = {"Q": "quarter", "S": "half", "T": "third"}
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
 def level_name(level: Level) -> str:
-    """Where the level's headings stand."""
+    """Returns where the level's headings stand."""
     if level.place is LevelPosition.COLUMN and level.column is not None:
         return f"Column {column_letters(level.column)}"
     return "The sheet's name" if level.key == SHEET else level.key
 
 
 def breakdown_name(level: Level) -> str:
-    """Its column's title if it is named after that, and otherwise its identifier as words."""
+    """Returns its column's title if it is named after that, and otherwise its
+    identifier as words."""
     if identifier(level.key) == level.name:
         return level.key
     return level.name.replace("_", " ").capitalize()
@@ -68,7 +69,7 @@ def role_in_words(level: Level) -> str:
 
 
 def period_in_words(period: str) -> str:
-    """March 2017 for 2017-03. A period that has no such name stays as it is served."""
+    """Writes 2017-03 as March 2017. A period that has no such name stays as it is served."""
     if match := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d))?", period):
         day = f"{int(match[3])} " if match[3] else ""
         return f"{day}{calendar.month_name[int(match[2])]} {match[1]}"
@@ -80,7 +81,7 @@ def period_in_words(period: str) -> str:
 
 
 def table_name(table: PlannedTable) -> str:
-    """Its sheet's name, or its file's where that says more."""
+    """Returns its sheet's name, or its file's where that says more."""
     sheets = table.found.sheets
     first = sheets[0]
     name = first.tab or first.name

@@ -1,4 +1,4 @@
-"""Figures and their descriptions, merged into the tidy tables of a project."""
+"""This folder merges figures and their descriptions into the tidy tables of a project."""
 
 __all__ = [
     "arrow_table",

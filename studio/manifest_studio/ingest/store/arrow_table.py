@@ -1,4 +1,4 @@
-"""Figures as an Arrow table, the form in which they are sorted and merged.
+"""Holds observations as an Arrow table, the form in which they are sorted and merged.
 
 The table has the columns of observations.csv, in which a total is blank, and three of its own.
 """
@@ -21,11 +21,13 @@ from manifest_studio.ingest.store.chunk import EncodedColumn, Integers, Observat
 Mask = NDArray[np.bool_]
 
 SLICE = "#slice"
-"""A text for the series, the area and the codes, which sorts as the rows are to be written."""
+"""This is a text for the series, the area and the codes, which sorts as the rows are to be written.
+"""
 DAYS = "#days"
-"""The period's first and last day in one number, which sorts in order of time."""
+"""This is the period's first and last day in one number, which sorts in order of time."""
 PLACE = "#place"
-"""The origin and the line in one number, which sorts as they were read. Earlier figures have 0."""
+"""This is the origin and the line in one number, which sorts as they were read. Earlier figures
+have 0."""
 UNIT = ATTRIBUTE + "UNIT_MEASURE"
 
 _DAY_BITS = 22

@@ -1,4 +1,4 @@
-"""Which breakdowns each series uses."""
+"""Records which breakdowns each series uses."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from manifest_studio.ingest.store.chunk import ObservationColumns
 
 class BreakdownUse(NamedTuple):
     named: set[str]
-    """The breakdowns that the series has a column or a code for."""
+    """These are the breakdowns that the series has a column or a code for."""
     always: set[str]
-    """Those in which every one of its figures has a code other than the total."""
+    """These are the breakdowns in which every one of its figures has a code other than
+    the total."""
 
 
 def record_breakdowns(

@@ -1,4 +1,5 @@
-"""A project's small tables in memory: series, code labels, the calendar and dataflows' codes."""
+"""Holds a project's small tables in memory: series, code labels, the calendar and
+dataflows' codes."""
 
 import csv
 import io
@@ -11,7 +12,7 @@ from manifest_server.sources.tables.files import TidyTableSchema
 from manifest_studio.ingest.metadata import SeriesRecord
 
 DataChanges = dict[str, Path | bytes | None]
-"""By name in data/: the new content, or None for a file that goes."""
+"""This is keyed by name in data/: the new content, or None for a file that goes."""
 
 NEEDED_FIELDS = {
     "name": "name",
@@ -21,7 +22,7 @@ NEEDED_FIELDS = {
     "license": "licence",
     "citation_requirement": "citation",
 }
-"""What should come with every figure."""
+"""This is what should come with every figure."""
 
 SERIES_IN_A_FILE = 1000
 """A longer list is split, so that editing one series does not write them all again."""
@@ -31,6 +32,11 @@ _OTHER_NAMES = {"citation": "citation_requirement", "power_code": "UNIT_MULT"}
 
 @dataclass
 class Catalog:
+    """These are all of a project's tables but its observations.
+
+    `changes` gives what to write back.
+    """
+
     series: dict[str, SeriesRecord] = field(default_factory=dict)
     labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=dict)
     calendar: list[SeriesRecord] = field(default_factory=list)
@@ -82,7 +88,7 @@ class Catalog:
         return changes
 
     def as_sheets(self) -> dict[str, list[list[str]]]:
-        """For editing in a spreadsheet, with a column for each needed field."""
+        """Returns the tables for editing in a spreadsheet, with a column for each needed field."""
         sheets = {}
         for layout, records in self.tables().items():
             more = {files.SERIES: NEEDED_FIELDS, files.CALENDAR: files.CALENDAR.optional}.get(
@@ -96,19 +102,20 @@ class Catalog:
 
     def relabel(self, codelist: str, code: str, column: str, text: str) -> None:
         labels = self.labels.get((codelist, code), {}) | {column: text}
-        self.labels[codelist, code] = {name: one for name, one in labels.items() if one}
+        self.labels[codelist, code] = {name: label for name, label in labels.items() if label}
 
     def lacking(self, idnos: Iterable[str] | None = None) -> dict[str, list[str]]:
-        """The series that lack each needed field."""
+        """Returns the series that lack each needed field."""
         chosen = list(self.series if idnos is None else idnos)
-        found = {
-            name: [one for one in chosen if name not in self.series[one]] for name in NEEDED_FIELDS
+        missing = {
+            name: [idno for idno in chosen if name not in self.series[idno]]
+            for name in NEEDED_FIELDS
         }
-        return {name: idnos for name, idnos in found.items() if idnos}
+        return {name: idnos for name, idnos in missing.items() if idnos}
 
 
 def columns_of(layout: TidyTableSchema, records: Iterable[SeriesRecord]) -> list[str]:
-    return list(dict.fromkeys([*layout.required, *(name for one in records for name in one)]))
+    return list(dict.fromkeys([*layout.required, *(name for record in records for name in record)]))
 
 
 def with_usual_names(record: SeriesRecord) -> SeriesRecord:
@@ -134,6 +141,7 @@ def as_csv(layout: TidyTableSchema, records: list[SeriesRecord]) -> bytes:
     writer = csv.DictWriter(text, columns_of(layout, records), lineterminator="\n")
     writer.writeheader()
     writer.writerows(
-        {k: v.replace("\r\n", "\n").replace("\r", "\n") for k, v in one.items()} for one in records
+        {k: v.replace("\r\n", "\n").replace("\r", "\n") for k, v in record.items()}
+        for record in records
     )
     return text.getvalue().encode()

@@ -1,4 +1,4 @@
-"""What a load does to the figures that a project already has."""
+"""Counts what a load does to the figures that a project already has."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ MOST_REPEATS = 10_000
 
 
 class MergeOutcome(StrEnum):
+    """This is what a load did to one figure."""
+
     ADDED = "added"
     REVISED = "revised"
     UNCHANGED = "unchanged"
@@ -20,28 +22,33 @@ class MergeOutcome(StrEnum):
 
 @dataclass
 class ChangeCounts:
-    """The changes to the loaded series. Other series of the same file count only in `rows`."""
+    """Counts the changes to the loaded series.
+
+    Other series of the same file count only in `rows`.
+    """
 
     rows: int = 0
-    """How many rows were written."""
+    """This counts how many rows were written."""
     counts: dict[str, Counter[MergeOutcome]] = field(default_factory=lambda: defaultdict(Counter))
-    """How many figures of each series had each outcome."""
+    """This counts how many figures of each series had each outcome."""
     revisions: list[str] = field(default_factory=list)
-    """A sentence for each of the first revised figures."""
+    """This is a sentence for each of the first revised figures."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
-    """For each series that has any, its revisions that are far out of line."""
+    """This holds, for each series that has any, its revisions that are far out of line."""
     repeats: dict[int, list[int]] = field(default_factory=dict)
-    """For each origin, the first lines with a figure that was dropped as an exact repeat."""
+    """This holds, for each origin, the first lines with a figure that was dropped as an exact
+    repeat."""
     repeat_counts: Counter[int] = field(default_factory=Counter)
-    """For each origin, how many figures were dropped as exact repeats."""
+    """This holds, for each origin, how many figures were dropped as exact repeats."""
     new_periods: list[str] = field(default_factory=list)
-    """The periods in which an already known series has a value for the first time."""
+    """These are the periods in which an already known series has a value for the first time."""
     codes_added: dict[str, list[str]] = field(default_factory=dict)
-    """For each code list, the codes that only the new figures of the known series have."""
+    """This holds, for each code list, the codes that only the new figures of the known series have.
+    """
     codes_gone: dict[str, list[str]] = field(default_factory=dict)
-    """For each code list, the codes that only their earlier figures have."""
+    """This holds, for each code list, the codes that only their earlier figures have."""
     unit_changes: set[str] = field(default_factory=set)
-    """The series in which a new figure joins earlier ones that have another unit."""
+    """These are the series in which a new figure joins earlier ones that have another unit."""
 
     def total(self, outcome: MergeOutcome) -> int:
         return sum(counts[outcome] for counts in self.counts.values())

@@ -1,4 +1,4 @@
-"""Many figures at once, held column by column so that each distinct text is handled once."""
+"""Holds many observations column by column, so that each distinct text is handled once."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -19,16 +19,18 @@ class EncodedColumn(NamedTuple):
 
 
 class ObservationColumns(NamedTuple):
+    """These are many observations, on their way from a table's reader to the staging area."""
+
     columns: dict[str, EncodedColumn]
-    """Under their names in observations.csv. SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE and
-    OBS_STATUS are always there. Any breakdown, UNIT_MULT, CONF_STATUS or attribute:NAME may be,
+    """These stand under their names in observations.csv. SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE
+    and OBS_STATUS are always there. Any breakdown, UNIT_MULT, CONF_STATUS or attribute:NAME may be,
     and a blank code in a breakdown is the total."""
     lines: Integers
-    """The row of the sheet that each figure stands in."""
+    """This is the row of the sheet that each figure stands in."""
 
 
 class PartialKey(NamedTuple):
-    """The figures that an SDMX row with a partial key speaks of. A blank stands for any."""
+    """This selects the figures that one SDMX row speaks of. A blank stands for any."""
 
     series: str
     area: str

@@ -1,4 +1,4 @@
-"""The rows of codes.csv in a catalog: other spellings, parents and the whole country."""
+"""Reads and edits the rows of codes.csv in a catalog: aliases, parents and the whole country."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from manifest_studio.ingest.store.catalog import Catalog
 
 
 def successors_in(catalog: Catalog) -> dict[tuple[str, str], str]:
-    """Gives the code that each alias stands for. A listed code is never another's alias."""
+    """Returns the code that each alias stands for. A listed code is never another's alias."""
     return {
         (codelist, alias): code
         for (codelist, code), record in catalog.labels.items()

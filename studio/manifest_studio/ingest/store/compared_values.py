@@ -1,11 +1,14 @@
-"""One figure on its own, for the few that must be compared closely or put into words."""
+"""Defines the single observation, for the few that are compared closely or put into words.
 
-from collections.abc import Iterator
+In bulk, observations are held as `chunk.ObservationColumns` or as an Arrow table.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from manifest_server.sources.tables.files import is_breakdown
+from manifest_server.sources.tables.files import ATTRIBUTE, is_breakdown
 from manifest_server.statistics import PUBLISHED_VALUE, parse_figure
 from manifest_studio.ingest.store.arrow_table import DAYS, PLACE, SLICE, UNIT, texts
 from manifest_studio.ingest.store.chunk import Integers
@@ -14,11 +17,44 @@ MEANING_COLUMNS = ("OBS_VALUE", "OBS_STATUS", "UNIT_MULT", UNIT)
 
 
 class ComparedValue(NamedTuple):
-    row: int
+    """This is one observation, as a row of observations.csv has it. What it lacks is blank."""
+
+    series: str
+    area: str
+    period: str
     value: str
+    """This is the published text, such as "12.40" or "<5"."""
     status: str
     multiplier: str
     unit: str
+    """This is the unit in words. Where a table has codes for its units, they are in `codes`."""
+    codes: Mapping[str, str]
+    """These are its codes by breakdown."""
+    notes: tuple[str, ...]
+    row: int
+    """This is its index in the Arrow table or the columns that it was taken from."""
+
+    @classmethod
+    def of(cls, cells: Mapping[str, str | None], row: int) -> "ComparedValue":
+        """Takes the row's cells by their columns' names."""
+        filled = {name: text for name, text in cells.items() if text}
+        return cls(
+            series=filled.get("SERIES", ""),
+            area=filled.get("REF_AREA", ""),
+            period=filled.get("TIME_PERIOD", ""),
+            value=filled.get("OBS_VALUE", ""),
+            status=filled.get("OBS_STATUS", ""),
+            multiplier=filled.get("UNIT_MULT", ""),
+            unit=filled.pop(UNIT, ""),
+            codes={name: code for name, code in filled.items() if is_breakdown(name)},
+            notes=tuple(text for name, text in filled.items() if name.startswith(ATTRIBUTE)),
+            row=row,
+        )
+
+    def describe_key(self) -> str:
+        """Names the observation, as in "X, NAT, SEX F, 2020"."""
+        codes = (f"{name} {code}" for name, code in sorted(self.codes.items()))
+        return ", ".join([self.series, self.area, *codes, self.period])
 
     def means_the_same(self, other: "ComparedValue") -> bool:
         return (
@@ -51,12 +87,8 @@ def is_same_value(left: str, right: str) -> bool:
 
 
 def compared_values(table: pa.Table, rows: Integers) -> Iterator[ComparedValue]:
-    columns = (texts(table, name).take(rows).to_pylist() for name in MEANING_COLUMNS)
-    return map(ComparedValue, rows.tolist(), *columns)
-
-
-def describe_key(table: pa.Table, row: int) -> str:
-    """Names a figure, as in "X, NAT, SEX F, 2020"."""
-    (cells,) = table.slice(row, 1).drop_columns([SLICE, DAYS, PLACE]).to_pylist()
-    codes = (f"{name} {cells[name]}" for name in sorted(filter(is_breakdown, cells)) if cells[name])
-    return ", ".join([cells["SERIES"], cells["REF_AREA"], *codes, cells["TIME_PERIOD"]])
+    """Yields the observations in these rows of an Arrow table."""
+    names = [name for name in table.column_names if name not in (SLICE, DAYS, PLACE)]
+    columns = (texts(table, name).take(rows).to_pylist() for name in names)
+    for row, *cells in zip(rows.tolist(), *columns, strict=True):
+        yield ComparedValue.of(dict(zip(names, cells, strict=True)), row)

@@ -1,4 +1,4 @@
-"""The periods, codes and units in which a release differs from the earlier figures."""
+"""Finds the periods, codes and units in which a release differs from the earlier figures."""
 
 from collections import defaultdict
 

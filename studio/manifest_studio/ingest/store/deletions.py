@@ -1,4 +1,4 @@
-"""The figures that SDMX's deleting rows take away."""
+"""Finds the figures that SDMX's deleting rows take away."""
 
 from collections import defaultdict
 
@@ -20,7 +20,7 @@ from manifest_studio.ingest.store.chunk import PartialKey
 
 
 class Deletions:
-    """Scopes are grouped by the columns that they name, so that each group is one look-up."""
+    """Groups partial keys by the columns that they name, so that each group is one look-up."""
 
     def __init__(self) -> None:
         self.series: set[str] = set()
@@ -48,6 +48,6 @@ class Deletions:
                 for name in names
             ]
             keys = pc.binary_join_element_wise(pa.repeat("", len(table)), *columns, "\0")
-            found = pc.index_in(keys, pa.array(list(places))).fill_null(len(places))
-            deleted |= integers(table, PLACE) < np.array([*places.values(), 0])[np.asarray(found)]
+            matches = pc.index_in(keys, pa.array(list(places))).fill_null(len(places))
+            deleted |= integers(table, PLACE) < np.array([*places.values(), 0])[np.asarray(matches)]
         return deleted

@@ -1,4 +1,4 @@
-"""Bringing what files and the officer say about series and codes into the catalog."""
+"""Brings what files and the officer say about series and codes into the catalog."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -26,10 +26,10 @@ _USUAL_FIELDS = (
 )
 
 
-def validate_fields(given: Mapping[str, str]) -> SeriesRecord:
-    """Under the names that the catalog uses, without those that are blank."""
+def validate_fields(fields: Mapping[str, str]) -> SeriesRecord:
+    """Checks supplied fields, and returns those that are not blank under the catalog's names."""
     record = {}
-    for title, text in given.items():
+    for title, text in fields.items():
         name = _OF_THE_FIGURES.get(title_key(title)) or field_by_title(title)
         if name in ("", "idno"):
             known = dict.fromkeys([*nearest_spellings(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
@@ -61,14 +61,14 @@ def describe_series(
 ) -> list[str]:
     """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
     replaced = []
-    said: dict[str, SeriesRecord] = {idno: {} for idno in loaded}
+    stated: dict[str, SeriesRecord] = {idno: {} for idno in loaded}
     for metadata in sorted(every, key=lambda metadata: not metadata.is_ours):
         for idno, record in metadata.series.items():
             known = catalog.series.setdefault(idno, {})
             for name, text in record.items():
-                if name in said.setdefault(idno, {}):
+                if name in stated.setdefault(idno, {}):
                     continue
-                text = said[idno][name] = validate_field_text(name, text)
+                text = stated[idno][name] = validate_field_text(name, text)
                 # An officer's rewording stays for as long as the agency's text is unchanged.
                 is_news = metadata.is_ours or not readings.last_said(idno, name, text)
                 if not metadata.is_ours:
@@ -77,9 +77,11 @@ def describe_series(
                     if name != "RELEASE":
                         replaced.append(f"The {name} of {idno} was {quoted(known[name])}.")
                     known[name] = text
-    for idno, record in said.items():
-        given = {k: v for k, v in supplied.items() if k not in (*record, *_OF_THE_FIGURES.values())}
-        catalog.series.setdefault(idno, {}).update(given)
+    for idno, record in stated.items():
+        fallbacks = {
+            k: v for k, v in supplied.items() if k not in (*record, *_OF_THE_FIGURES.values())
+        }
+        catalog.series.setdefault(idno, {}).update(fallbacks)
     return replaced
 
 
@@ -95,7 +97,8 @@ def describe_by_headings(catalog: Catalog, readings: StoredPlans, derived: Serie
 
 
 def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str] | None:
-    """A code list, and a sentence on a small number that means something else in the project.
+    """Returns a code list, and a sentence on a small number that means something else in the
+    project.
 
     Agencies number their categories afresh in each table.
     """

@@ -1,4 +1,4 @@
-"""Choosing one figure where the loaded files give several for the same key."""
+"""Chooses one figure where the loaded files give several for the same key."""
 
 from collections import defaultdict
 from itertools import groupby
@@ -25,11 +25,12 @@ from manifest_studio.ingest.store.compared_values import (
     MEANING_COLUMNS,
     ComparedValue,
     compared_values,
-    describe_key,
 )
 
 
 class Occurrence(NamedTuple):
+    """This is where one of two conflicting figures stands, and how a message shows it."""
+
     origin: int
     line: int
     shown: str
@@ -98,8 +99,9 @@ def _conflict(table: pa.Table, first: ComparedValue, second: ComparedValue) -> C
         shown = "a figure" if figure.value and not other.value else figure.shown_beside(other)
         return Occurrence(*unpack_place(table[PLACE][figure.row].as_py()), shown)
 
-    series, key = table["SERIES"][second.row].as_py(), describe_key(table, second.row)
-    return ConflictingFigures(series, key, occurrence(first, second), occurrence(second, first))
+    return ConflictingFigures(
+        second.series, second.describe_key(), occurrence(first, second), occurrence(second, first)
+    )
 
 
 def _count_repeats(table: pa.Table, rows: Integers, tally: ChangeCounts) -> None:

@@ -1,4 +1,4 @@
-"""Revisions so large that a slip is likelier than news, kept for the check to report."""
+"""Keeps revisions so large that a slip is likelier than news, for the check to report."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FAR = 2.5
-"""As a power of ten, which is about 300 times."""
+"""This is a power of ten, and stands for about 300 times."""
 _NEAR_A_POWER = 0.04
 
 
 @dataclass(frozen=True)
 class FarRevisions:
-    """The figures of one series that a load made 10^power times as large, and the first of them.
+    """Counts a series' figures that a load made 10^power times as large, and names the first.
 
     The earlier value is not kept, because it may never have been meant for publication.
     """
@@ -26,7 +26,7 @@ class FarRevisions:
 
 
 def far_powers(old: NDArray[np.float64], new: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Gives the power of ten by which each figure is far from its earlier value, or else 0."""
+    """Returns the power of ten by which each figure is far from its earlier value, or else 0."""
     with np.errstate(all="ignore"):
         powers = np.nan_to_num(np.log10(np.abs(new / old)), nan=0, posinf=0, neginf=0)
     nearest = np.rint(powers)
@@ -37,10 +37,10 @@ def far_powers(old: NDArray[np.float64], new: NDArray[np.float64]) -> NDArray[np
 
 
 def note_far_revisions(
-    noted: dict[str, FarRevisions], found: Mapping[str, FarRevisions], started: Iterable[str]
+    noted: dict[str, FarRevisions], revisions: Mapping[str, FarRevisions], started: Iterable[str]
 ) -> None:
     """A revision that takes an earlier one back cancels it, and so does starting a series anew."""
-    for idno, new in found.items():
+    for idno, new in revisions.items():
         old = noted.pop(idno, None)
         if old is None or (old.power > 0) == (new.power > 0):
             noted[idno] = new

@@ -1,4 +1,4 @@
-"""Deciding for each key whether the new figure or the earlier one is written."""
+"""Decides for each key whether the new figure or the earlier one is written."""
 
 from dataclasses import replace
 
@@ -23,7 +23,6 @@ from manifest_studio.ingest.store.change_counts import MOST_REVISIONS, ChangeCou
 from manifest_studio.ingest.store.chunk import Integers
 from manifest_studio.ingest.store.compared_values import (
     compared_values,
-    describe_key,
     is_same_value,
 )
 from manifest_studio.ingest.store.coverage import CoverageComparison
@@ -110,7 +109,7 @@ class ObservationMerger:
         for before, after in pairs:
             # A figure that has lost its value may now be confidential.
             was = before.shown_beside(after) if after.value else "a figure"
-            key = describe_key(table, after.row)
+            key = after.describe_key()
             self._tally.revisions.append(f"{key}: {was} is now {after.shown_beside(before)}")
 
     def _note_far_revisions(self, table: pa.Table, earlier: Integers, new: Integers) -> None:
@@ -129,13 +128,13 @@ class ObservationMerger:
 
 
 def _amounts(table: pa.Table, rows: Integers) -> np.ndarray:
-    """Gives the values of these rows, each with its own multiplier applied."""
+    """Returns the values of these rows, each with its own multiplier applied."""
     values, powers = (_as_floats(texts(table, n).take(rows)) for n in ("OBS_VALUE", "UNIT_MULT"))
     return np.asarray(values * 10 ** np.nan_to_num(powers))
 
 
 def _number_keys(table: pa.Table) -> Integers:
-    """Gives the rows of a sorted table the same number where they have the same key."""
+    """Returns the rows of a sorted table the same number where they have the same key."""
     starts = run_starts(texts(table, SLICE)) | (np.diff(integers(table, DAYS), prepend=0) != 0)
     return np.cumsum(starts, dtype=np.int64)
 

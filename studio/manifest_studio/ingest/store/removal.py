@@ -1,4 +1,4 @@
-"""Taking series out of the tables."""
+"""Takes series out of a project's tables."""
 
 import csv
 from pathlib import Path
@@ -10,18 +10,18 @@ from manifest_studio.ingest.store.catalog import Catalog, DataChanges
 def without_series(data: Path, idnos: set[str], scratch: Path) -> DataChanges:
     changes: DataChanges = {}
     for table in files.tables_of(data, files.OBSERVATIONS):
-        at, kept, removed = table.position("SERIES"), 0, 0
+        position, kept, removed = table.position("SERIES"), 0, 0
         with (scratch / table.name).open("w", encoding="utf-8", newline="") as stream:
             writer = csv.writer(stream, lineterminator="\n")
             writer.writerow(table.columns)
             for cells in table.rows():
-                if cells[at] in idnos:
+                if cells[position] in idnos:
                     removed += 1
                 else:
                     kept += bool(writer.writerow(cells[:-1]))
         if removed:
             changes[table.name] = scratch / table.name if kept else None
     catalog = Catalog.read(data)
-    catalog.series = {idno: one for idno, one in catalog.series.items() if idno not in idnos}
-    catalog.calendar = [one for one in catalog.calendar if one.get("SERIES") not in idnos]
+    catalog.series = {idno: record for idno, record in catalog.series.items() if idno not in idnos}
+    catalog.calendar = [entry for entry in catalog.calendar if entry.get("SERIES") not in idnos]
     return changes | catalog.changes()

@@ -1,4 +1,4 @@
-"""Sorting more figures than fit in memory."""
+"""Sorts more figures than fit in memory."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from manifest_studio.ingest.store.arrow_table import (
 )
 
 Key = tuple[str, int]
-"""A figure's slice and days."""
+"""This is a figure's slice and days."""
 
 _BLOCKS_IN_A_RUN = 128
 
@@ -69,7 +69,7 @@ class ExternalSorter:
 
 
 class _Run:
-    """A sorted table on disk, in blocks whose first keys are kept in memory."""
+    """A run is a sorted table on disk, in blocks whose first keys are kept in memory."""
 
     def __init__(self, file: Path, table: pa.Table) -> None:
         self._file = file

@@ -1,4 +1,4 @@
-"""New figures and the project's earlier ones, sorted together and written as one table."""
+"""Sorts new figures together with the project's earlier ones, and writes them as one table."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -35,17 +35,21 @@ from manifest_studio.ingest.store.writing import ObservationWriter
 __all__ = ["BreakdownUse", "ConflictingFigures", "Staging"]
 
 SPILL_BYTES = 40_000_000
-"""How many bytes of figures are sorted at once. Merging them takes several times as much."""
+"""This counts how many bytes of figures are sorted at once. Merging them takes several times as
+much."""
 
 _EARLIER_BATCH_CHARACTERS = 250_000
 _BEFORE_BREAKDOWNS = ("SERIES", "REF_AREA")
 _AFTER_BREAKDOWNS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 
 BySeries = dict[str, dict[str, str]]
-"""For each column, the text that it gets in each series."""
+"""This holds, for each column, the text that it gets in each series."""
 
 
 class Staging:
+    """Collects the observations of one load in a scratch folder until they are merged
+    and written."""
+
     def __init__(self, scratch: Path, spill_bytes: int = SPILL_BYTES) -> None:
         with _explaining_disk_errors():
             self._folder = TemporaryDirectory(prefix="staging-", dir=scratch)

@@ -1,4 +1,4 @@
-"""A project's tables and how each was read, so that its next release needs no choices."""
+"""Remembers a project's tables and how each was read, so that its next release needs no choices."""
 
 import json
 import re
@@ -24,14 +24,17 @@ _UNTITLED = re.compile(r"Column \d+|Header row|Section headings")
 
 @dataclass(frozen=True)
 class StoredPlan:
-    """One table. Its signatures are words without any date, by which its next release is known."""
+    """This is what is kept of one table.
+
+    Its signatures are undated words that identify its releases.
+    """
 
     file: str
-    """The signature of the file's name, the sheet's name and the lines above the header."""
+    """This is the signature of the file's name, the sheet's name and the lines above the header."""
     columns: list[str]
     choices: TableChoices
     id: str = ""
-    """Empty for a table that was stored in format version 1, which had none."""
+    """This is empty for a table that was stored in format version 1, which had none."""
     title: str = ""
     title_signature: str = ""
     tab_signature: str = ""
@@ -39,24 +42,28 @@ class StoredPlan:
 
 
 class RecalledPlan(NamedTuple):
+    """This is the stored plan that best fits a table of a new load."""
+
     reading: StoredPlan
     is_same: bool
-    """Whether its name or its title agrees too, and not only its columns."""
+    """This tells whether its name or its title agrees too, and not only its columns."""
 
 
 @dataclass
 class StoredPlans:
+    """This is the content of data/readings.json, whose keys are the names of these fields."""
+
     readings: list[StoredPlan] = field(default_factory=list)
     addresses: dict[str, str] = field(default_factory=dict)
-    """Where each table's next release is fetched from, by the table's identifier."""
+    """This tells where each table's next release is fetched from, by the table's identifier."""
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
-    """A checksum of what files last said in each field of each series."""
+    """This is a checksum of what files last said in each field of each series."""
     sheets: dict[str, SheetChoices] = field(default_factory=dict)
-    """By the signature of a sheet's name and first row."""
+    """This is keyed by the signature of a sheet's name and first row."""
     encodings: dict[str, str] = field(default_factory=dict)
-    """By the signature of a file's name."""
+    """This is keyed by the signature of a file's name."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
-    """By series."""
+    """This is keyed by series."""
 
     @classmethod
     def read(cls, folder: Path) -> "StoredPlans":
@@ -79,12 +86,13 @@ class StoredPlans:
         return next((reading for reading in self.readings if table and reading.id == table), None)
 
     def id_of(self, signature: StoredPlan) -> str:
-        """Gives the identifier under which a table has just been remembered."""
+        """Returns the identifier under which a table has just been remembered."""
         wanted = signature.file, signature.columns
         return next(old.id for old in self.readings if (old.file, old.columns) == wanted)
 
     def recall(self, new: StoredPlan) -> RecalledPlan | None:
-        """The reading of the table's last release, or else of one that has the same columns."""
+        """Returns the stored plan of the table's last release, or else of one that has the same
+        columns."""
         titled = [
             old
             for old in self.readings
@@ -134,7 +142,7 @@ class StoredPlans:
         return self.encodings.get(name_signature(stem), "")
 
     def last_said(self, idno: str, name: str, text: str) -> bool | None:
-        """Whether files last said this in a field. None if they have never said anything."""
+        """Tells whether files last said this in a field. None if they have never said anything."""
         last = self.texts.get(idno, {}).get(name)
         return None if last is None else last == _checksum(text)
 

@@ -1,4 +1,4 @@
-"""Writing merged figures as observations.csv."""
+"""Writes merged figures as observations.csv."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

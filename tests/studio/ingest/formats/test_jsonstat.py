@@ -70,7 +70,10 @@ def test_a_dataset_keeps_its_digits_and_its_description(read):
         ["JOBS_IN", "N", "North", "2024-06", "", ""],
         ["JOBS_IN", "N", "North", "2024-07", "4", ""],
     ]
-    assert (declaration.roles["PLACE"], declaration.roles["region"]) == ("area", "label:PLACE")
+    assert (declaration.roles["PLACE"].spelling, declaration.roles["region"].spelling) == (
+        "area",
+        "label:PLACE",
+    )
     assert declaration.metadata.labels["PLACE", "N"] == {"label": "North"}
     assert declaration.metadata.series["JOBS_IN"] == {
         "name": "Jobs in 2020-2024",
@@ -154,7 +157,10 @@ def test_what_eurostat_adds(read):
 
 def test_only_the_first_geographic_dimension_is_the_area(read):
     [(_, declaration)] = read(dataset(role={"geo": ["month", "place"], "time": ["measure"]}))
-    assert (declaration.roles["MONTH"], declaration.roles["PLACE"]) == ("area", "breakdown:PLACE")
+    assert (declaration.roles["MONTH"].spelling, declaration.roles["PLACE"].spelling) == (
+        "area",
+        "breakdown:PLACE",
+    )
 
 
 def test_each_dataset_of_a_bundle_or_a_collection_is_a_table(read):

@@ -82,7 +82,7 @@ def test_each_cell_is_a_line_with_its_published_digits(read):
         ["AG01.PR", *north, "2024-Q1", "", "...", "Enlarged."],
         ["AG01.PR", *north, "2024-Q2", "-0.01", "", "Enlarged."],
     ]
-    assert declaration.roles == {
+    assert {title: role.spelling for title, role in declaration.roles.items()} == {
         "SERIES": "series",
         "COUNTY": "area",
         "county": "label:COUNTY",

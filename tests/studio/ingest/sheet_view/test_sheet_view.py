@@ -61,7 +61,7 @@ class Pointer:
         self.plan(self.actions(address)[label].change(self.load.request, text))
 
     def figures(self):
-        return [table.survey.reader.account.figures for table in self.load.tables]
+        return [table.survey.reader.report.figures for table in self.load.tables]
 
 
 @pytest.fixture

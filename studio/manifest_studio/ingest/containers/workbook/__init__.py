@@ -1,3 +1,3 @@
-"""Workbooks in xlsx, xls and ODS, with each cell as its format shows it."""
+"""This folder reads xlsx, xls and ODS workbooks, with each cell as its format shows it."""
 
 __all__ = ["ods", "xls", "xlsx"]

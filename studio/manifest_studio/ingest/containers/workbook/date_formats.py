@@ -1,4 +1,4 @@
-"""A serial number as the date or the time that its format shows."""
+"""Turns a spreadsheet's serial number into the date or the time that its format shows."""
 
 import calendar
 from datetime import datetime, timedelta
@@ -10,10 +10,12 @@ EPOCH_1900 = datetime(1899, 12, 30)
 EPOCH_1904 = datetime(1904, 1, 1)
 
 _NO_DATE = Cell("########", CellType.ERROR)
-"""What a spreadsheet shows for a number that is beyond its calendar."""
+"""This is what a spreadsheet shows for a number that is beyond its calendar."""
 
 
 class DatePattern:
+    """This is a section of a number format that shows a date or a time."""
+
     def __init__(self, section: FormatSection, epoch: datetime) -> None:
         self._epoch = epoch
         self._tokens = section.tokens

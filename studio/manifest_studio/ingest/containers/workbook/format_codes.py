@@ -1,4 +1,4 @@
-"""The grammar of a spreadsheet's number format, such as `#,##0.0;[Red](#,##0.0);"-"`."""
+"""Parses a spreadsheet's number format, such as `#,##0.0;[Red](#,##0.0);"-"`."""
 
 import operator
 import re
@@ -19,7 +19,7 @@ class TokenKind(Enum):
     GENERAL = auto()
     TEXT = auto()
     DATE = auto()
-    """A part of a date or of a time."""
+    """This is a part of a date or of a time."""
 
 
 class FormatToken(NamedTuple):
@@ -28,12 +28,14 @@ class FormatToken(NamedTuple):
 
 
 class Condition(NamedTuple):
+    """A condition, such as [>100], says which numbers a section is for."""
+
     compare: Callable[[float, float], bool]
     limit: float
 
 
 class FormatSection(NamedTuple):
-    """One of the parts between a format's semicolons."""
+    """A section is one of the parts between a format's semicolons."""
 
     tokens: list[FormatToken]
     condition: Condition | None
@@ -80,7 +82,7 @@ def _parse_section(code: str) -> FormatSection:
         for match in _TOKEN.finditer(code)
         if match.lastgroup
     ]
-    found = _CONDITION.search(code)
+    match = _CONDITION.search(code)
     return FormatSection(
-        tokens, Condition(_COMPARISONS[found[1]], float(found[2])) if found else None
+        tokens, Condition(_COMPARISONS[match[1]], float(match[2])) if match else None
     )

@@ -1,4 +1,4 @@
-"""A worksheet's content while it is read, and the sheet that it becomes."""
+"""Collects a worksheet's content while it is read, and builds a `Sheet` of it."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -11,18 +11,18 @@ from manifest_studio.ingest.containers.workbook.number_formats import NumberForm
 from manifest_studio.ingest.containers.workbook.styles import PLAIN
 
 MOST_CELLS = 20_000_000
-"""In a workbook, counting each row that has content up to its last content."""
+"""This limits a workbook, counting each row that has content up to its last content."""
 _LEAST_ROW_CELLS = 10
 """A shorter row still takes the memory of this many cells."""
 
 Value = str | Cell | float
 Contents = dict[int, tuple[Value, NumberFormat]]
-"""The cells of a row that are not empty, by column."""
+"""These are the cells of a row that are not empty, by column."""
 Formats = tuple[NumberFormat, ...]
 
 
 class Workbook:
-    """The sheets of one file, which share the limit on cells."""
+    """Counts the cells of one file's sheets, which share a limit."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -42,7 +42,10 @@ class Workbook:
 
 
 class SheetBuilder:
-    """Numbers stay floats until their row is read, which takes a fifth of the memory of cells."""
+    """Collects the rows of one worksheet.
+
+    Numbers stay floats until their row is read, which takes a fifth of the memory of cells.
+    """
 
     def __init__(self, workbook: Workbook, tab: str) -> None:
         self.workbook, self.tab = workbook, tab

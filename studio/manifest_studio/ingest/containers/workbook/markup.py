@@ -1,4 +1,4 @@
-"""The XML inside a workbook, read piece by piece."""
+"""Streams the XML inside a workbook, element by element."""
 
 import zipfile
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _LARGEST_PIECE_BYTES = 30_000_000
 
 
 def elements(package: zipfile.ZipFile, part: str, *names: str) -> Iterator[Element]:
-    """Gives each element of these names as it ends, and then frees it."""
+    """Returns each element of these names as it ends, and then frees it."""
     parser = etree.XMLPullParser(
         tag=[name if "}" in name else f"{{*}}{name}" for name in names],
         resolve_entities=False,

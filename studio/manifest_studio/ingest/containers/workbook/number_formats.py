@@ -1,4 +1,4 @@
-"""A stored number or text as the cell that its number format makes of it."""
+"""Turns a stored number or text into the cell that its number format shows."""
 
 import math
 import re
@@ -28,7 +28,7 @@ _NUMERIC = (
 )
 _DASHES = "-‐‒–—―−－"
 _MINUS = re.compile(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$")
-"""The ways to write a negative number. The triangles are Japanese."""
+"""These are the ways to write a negative number. The triangles are Japanese."""
 _ROUNDING = Context(prec=1500, rounding=ROUND_HALF_UP)
 _NOT_FINITE = Cell("#NUM!", CellType.ERROR)
 
@@ -40,6 +40,8 @@ def number_text(value: float) -> str:
 
 
 class NumberFormat:
+    """This is a parsed format code, which makes cells of stored values."""
+
     def __init__(self, code: str, epoch: datetime = EPOCH_1900) -> None:
         sections = sections_of(code or "General")
         self._text_section = None
@@ -105,7 +107,7 @@ def _join_tokens(tokens: Sequence[FormatToken]) -> str:
 
 
 class _NumberPattern:
-    """A section that shows a number, or that shows a text in its place."""
+    """This is a section that shows a number, or that shows a text in its place."""
 
     def __init__(self, section: FormatSection) -> None:
         tokens = section.tokens
@@ -175,7 +177,7 @@ class _NumberPattern:
         return replacement
 
     def _rounded(self, text: str) -> tuple[str, str]:
-        """Gives the rounded number, and its digits as they are displayed without a minus."""
+        """Returns the rounded number, and its digits as they are displayed without a minus."""
         if self._is_unrounded:
             return text, text.lstrip("-")
         if self._is_scientific:
@@ -199,7 +201,7 @@ class _NumberPattern:
 
 
 def _inserts(body: Sequence[FormatToken]) -> dict[int, str]:
-    """Gives the literals among the whole digits, by the number of digits to their right."""
+    """Returns the literals among the whole digits, by the number of digits to their right."""
     kinds = [token.kind for token in body]
     whole = body[: kinds.index(TokenKind.POINT)] if TokenKind.POINT in kinds else body
     inserts: dict[int, str] = {}

@@ -1,4 +1,4 @@
-"""An OpenDocument spreadsheet."""
+"""Reads an OpenDocument spreadsheet."""
 
 import re
 import zipfile

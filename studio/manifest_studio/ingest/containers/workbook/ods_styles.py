@@ -1,4 +1,4 @@
-"""The styles of an OpenDocument spreadsheet, with its number styles spelt as Excel's codes."""
+"""Reads an OpenDocument spreadsheet's styles, and spells its number styles as Excel's codes."""
 
 import math
 import re
@@ -29,6 +29,8 @@ _USUAL_CONDITIONS = ([">=0"], [">0", "<0"], [">=0", "<0"], [">0", "<0", "=0"])
 
 
 class Styles:
+    """Collects a spreadsheet's style elements, and resolves what each inherits."""
+
     def __init__(self) -> None:
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
         self._codes: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""What a cell's style changes about how it is read."""
+"""A cell's style matters only where it changes how the cell is read."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 
 SPACES_PER_INDENT = 3
-"""The width of one step of indent, as the standard for xlsx gives it."""
+"""This is the width of one step of indent, as the standard for xlsx gives it."""
 
 ISO_DAY = "yyyy-mm-dd"
 BUILT_IN_FORMATS: dict[int, str] = {

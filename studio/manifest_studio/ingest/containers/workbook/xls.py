@@ -1,4 +1,4 @@
-"""An Excel workbook in the binary format of 2003 and before."""
+"""Reads an Excel workbook in the binary format of 2003 and before."""
 
 import io
 from functools import cache

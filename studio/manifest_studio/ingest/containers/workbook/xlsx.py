@@ -1,4 +1,4 @@
-"""An Excel workbook in the Office Open XML format.
+"""Reads an Excel workbook in the Office Open XML format.
 
 The sheets are streamed here because no library gives a cell's style, its formula and its stored
 result together without holding an object for every cell.
@@ -45,21 +45,23 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
 
 
 def _relationships(package: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
-    """Gives the kind and the name of each part that a part refers to, by its identifier."""
+    """Returns the kind and the name of each part that a part refers to, by its identifier."""
     # Some writers differ from their own references in letter case or in their slashes.
     names = {name.lower().replace("\\", "/"): name for name in package.namelist()}
     folder, file = posixpath.split(part.replace("\\", "/"))
     listing = names.get(posixpath.join(folder, "_rels", f"{file}.rels").lower())
-    found = {}
+    relationships = {}
     for link in elements(package, listing, "Relationship") if listing else ():
         target = unquote(link.get("Target", "")).replace("\\", "/")
         target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
         kind = link.get("Type", "").rpartition("/")[2]
-        found[link.get("Id")] = kind, names.get(target.lower(), target)
-    return found
+        relationships[link.get("Id")] = kind, names.get(target.lower(), target)
+    return relationships
 
 
 class _Book:
+    """Holds what a workbook's sheets share: its styles, its strings and its epoch."""
+
     def __init__(self, package: zipfile.ZipFile, main: str) -> None:
         self.package = package
         self._links = _relationships(package, main)
@@ -110,6 +112,8 @@ class _Book:
 
 
 class _Worksheet:
+    """Reads the XML of one worksheet."""
+
     def __init__(self, book: _Book, grid: SheetBuilder) -> None:
         self._book, self._grid = book, grid
         self._number = 0
