@@ -8,6 +8,14 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_studio.ingest.choice_values import (
+    BlankLabel,
+    BracketedFigure,
+    DateOrder,
+    DecimalMark,
+    EarlierFigures,
+    RepeatedLabel,
+)
 
 LEAVE_OUT = "ignore"
 NEW_TABLE = "another table"
@@ -28,14 +36,18 @@ SETTINGS = {
     "period": Setting("The period of every figure, if the file has none"),
     "area": Setting("The area of every figure, if the file has none"),
     "decimal": Setting(
-        "Decimal mark", {"point": "A point, as in 1,234.5", "comma": "A comma, as in 1.234,5"}
+        "Decimal mark",
+        {
+            DecimalMark.POINT.value: "A point, as in 1,234.5",
+            DecimalMark.COMMA.value: "A comma, as in 1.234,5",
+        },
     ),
     "dates": Setting(
         "Order in a date",
         {
-            "day-first": "Day first, as in 31/01/2024",
-            "month-first": "Month first, as in 01/31/2024",
-            "month-year": "A month and its year, as in Jan-24",
+            DateOrder.DAY_FIRST.value: "Day first, as in 31/01/2024",
+            DateOrder.MONTH_FIRST.value: "Month first, as in 01/31/2024",
+            DateOrder.MONTH_YEAR.value: "A month and its year, as in Jan-24",
         },
     ),
     "frequency": Setting(
@@ -54,7 +66,7 @@ SETTINGS = {
     ),
     "blanks": Setting(
         "A blank area or breakdown means",
-        {"total": "The total", "above": "The same as the cell above"},
+        {BlankLabel.TOTAL.value: "The total", BlankLabel.ABOVE.value: "The same as the cell above"},
     ),
     "across": Setting(
         "Columns of figures are different",
@@ -63,16 +75,22 @@ SETTINGS = {
     "missing": Setting("Other marks for a missing figure, separated by commas"),
     "brackets": Setting(
         "A figure in brackets",
-        {"negative": "Is negative", "flagged": "Is positive, and keeps the brackets as its flag"},
+        {
+            BracketedFigure.NEGATIVE.value: "Is negative",
+            BracketedFigure.FLAGGED.value: "Is positive, and keeps the brackets as its flag",
+        },
     ),
     "rounding": Setting("Decimals", {"stored": "As stored", "shown": "Round as shown"}),
     "repeats": Setting(
         "A label that comes more than once",
-        {"qualify": "Belongs to the label before it", "same": "Is the same thing each time"},
+        {
+            RepeatedLabel.QUALIFY.value: "Belongs to the label before it",
+            RepeatedLabel.SAME.value: "Is the same thing each time",
+        },
     ),
     "earlier": Setting(
         "Earlier figures of these series that the file lacks",
-        {"keep": "Keep them", "remove": "Remove them"},
+        {EarlierFigures.KEEP.value: "Keep them", EarlierFigures.REMOVE.value: "Remove them"},
     ),
     "use": Setting("This table", {"load": "Load it", LEAVE_OUT: "Leave it out"}),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from manifest_server.common.words import listed, quoted
+from manifest_studio.ingest.choice_values import BlankLabel
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, fill_down, first_label
@@ -28,7 +29,7 @@ def fill_blanks(sketch: BlockSketch) -> None:
     periods = [level for level in keys if level.role is LevelRole.PERIOD]
     # A year that is given once beside its months is carried to them without a question.
     years = [n for n in periods if len(periods) > 1 and any(map(is_period, n.samples))]
-    if _blanks_mean(sketch, keys, years) == "above":
+    if _blanks_mean(sketch, keys, years) == BlankLabel.ABOVE:
         for level in (level for level in (*keys, *labels) if level not in years):
             sketch.change(level, down=changes_only(_filled_cells(sketch, level, keys)))
 
@@ -73,7 +74,9 @@ def _blanks_mean(sketch: BlockSketch, keys: list[Level], years: list[Level]) -> 
         )
         if is_named_once or is_needed or (is_wanted and not would_repeat):
             return sketch.answer(
-                _question_about_blanks(level, "total" if would_repeat else "above")
+                _question_about_blanks(
+                    level, BlankLabel.TOTAL if would_repeat else BlankLabel.ABOVE
+                )
             )
     return ""
 

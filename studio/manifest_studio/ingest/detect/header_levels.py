@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from manifest_server.common.words import listed, quoted
+from manifest_studio.ingest.choice_values import RepeatedLabel
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
@@ -276,5 +277,9 @@ def _tell_repeated_headings_apart(sketch: BlockSketch) -> None:
             repeated.append(cell.text)
     examples = listed(map(quoted, distinct(repeated)), most=3)
     text = f"The heading {examples} stands again in another column."
-    if repeated and sketch.answer(TableQuestion("repeats", text, "qualify")) == "qualify":
+    if (
+        repeated
+        and sketch.answer(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))
+        == RepeatedLabel.QUALIFY
+    ):
         sketch.change(level, across=across)

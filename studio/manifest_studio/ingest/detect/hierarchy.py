@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from manifest_server.common.words import listed, quoted
+from manifest_studio.ingest.choice_values import RepeatedLabel
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, distinct
@@ -90,12 +91,12 @@ def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
         or (
             sketch.choices.repeats
             or (
-                "qualify"
+                RepeatedLabel.QUALIFY
                 if is_evident or identifier is not None
-                else sketch.answer(TableQuestion("repeats", text, "qualify"))
+                else sketch.answer(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))
             )
         )
-        != "qualify"
+        != RepeatedLabel.QUALIFY
     ):
         sketch.levels[:] = before
 

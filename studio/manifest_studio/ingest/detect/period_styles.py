@@ -3,6 +3,7 @@
 import re
 
 from manifest_server.common.words import quoted
+from manifest_studio.ingest.choice_values import DateOrder
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.sketch import BlockSketch
@@ -72,12 +73,15 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
     dates = {text: numbers for text in texts if (numbers := day_and_month(text))}
     for first, second in dates.values():
         if max(first, second) > 12:
-            return "day-first" if first > 12 else "month-first"
+            return DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
     if doubtful := [text for text, (first, second) in dates.items() if first != second]:
         are_firsts = all(second == 1 for _, second in dates.values())
         text = f"{quoted(doubtful[0])} may have its day or its month first."
-        options = {"day-first": "Day first", "month-first": "Month first"}
-        proposal = "month-first" if are_firsts else "day-first"
+        options = {
+            DateOrder.DAY_FIRST.value: "Day first",
+            DateOrder.MONTH_FIRST.value: "Month first",
+        }
+        proposal = DateOrder.MONTH_FIRST if are_firsts else DateOrder.DAY_FIRST
         return sketch.answer(TableQuestion("dates", text, proposal, own_options=options))
     short = [
         text
@@ -88,8 +92,13 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
         is_period(t) for level in sketch.having(LevelRole.PERIOD) for t in level.samples
     ):
         text = f"{quoted(short[0])} may be a month and a year. Write the year in full, or confirm."
-        options = {"month-year": "A month and its year", "month-first": "A month and a day"}
-        return sketch.answer(TableQuestion("dates", text, "month-year", own_options=options))
+        options = {
+            DateOrder.MONTH_YEAR.value: "A month and its year",
+            DateOrder.MONTH_FIRST.value: "A month and a day",
+        }
+        return sketch.answer(
+            TableQuestion("dates", text, DateOrder.MONTH_YEAR, own_options=options)
+        )
     return ""
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from manifest_server.common.words import fold, quoted
+from manifest_studio.ingest.choice_values import BracketedFigure, DecimalMark
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
 from manifest_studio.ingest.detect.sketch import BlockSketch
@@ -31,7 +32,7 @@ def number_style(sketches: Sequence[BlockSketch]) -> tuple[NumberStyle, bool]:
         sketch, [text for cell in cells if (text := text_of(cell)) not in missing]
     )
     style = NumberStyle(
-        decimal or "point",
+        decimal or DecimalMark.POINT,
         frozenset(map(str.lower, missing)),
         _brackets(sketch, texts),
         sketch.declaration.has_eurostat_flags,
@@ -58,11 +59,11 @@ def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
     is_usual = sheet.separator == "," or not (sheet.separator or sheet.tab)
     is_usual = is_usual or bool(sketch.declaration.format and sheet.separator != ";")
     if not doubtful or (is_usual and not has_commas):
-        return "point" if doubtful else ""
+        return DecimalMark.POINT if doubtful else ""
     text, readings = next(iter(doubtful.items()))
     # Beside whole numbers without a mark, a mark before three digits separates thousands.
     groups = any(map(str.isdigit, texts)) or not has_commas or sheet.separator != ";"
-    proposal = "point" if groups == has_commas else "comma"
+    proposal = DecimalMark.POINT if groups == has_commas else DecimalMark.COMMA
     question = f"{quoted(text)} may be {' or '.join(readings.values())}."
     return sketch.answer(TableQuestion("decimal", question, proposal))
 
@@ -99,6 +100,10 @@ def _brackets(sketch: BlockSketch, texts: list[str]) -> str:
     )
     words = fold(" ".join([*layout.caption.lines, *layout.sample.written_titles]))
     if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
-        return "negative"
+        return BracketedFigure.NEGATIVE
     text = f"{quoted(example)} is not a number until its brackets are explained."
-    return sketch.answer(TableQuestion("brackets", text, "flagged" if has_minus else "negative"))
+    return sketch.answer(
+        TableQuestion(
+            "brackets", text, BracketedFigure.FLAGGED if has_minus else BracketedFigure.NEGATIVE
+        )
+    )

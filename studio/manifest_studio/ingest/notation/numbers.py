@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from manifest_server.statistics import PUBLISHED_VALUE
+from manifest_studio.ingest.choice_values import BracketedFigure, DecimalMark
 
 _NOTHING = frozenset(
     ": . .. ... … na n/a n.a. n.a nan #n/a #n/a! null none nd n.d. n.d n/d s/d missing".split()
@@ -33,7 +34,7 @@ _FORMS = {
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{2,3}})*[{group}'’\s][0-9]{{3}})"
         rf"(?:[{mark}][0-9]*)?"
     )
-    for name, mark, group in (("point", ".", ","), ("comma", ",", "."))
+    for name, mark, group in ((DecimalMark.POINT, ".", ","), (DecimalMark.COMMA, ",", "."))
 }
 
 
@@ -49,7 +50,7 @@ class ParsedNumber(NamedTuple):
 class NumberStyle:
     """This is how one table writes its numbers and marks the missing ones."""
 
-    decimal: str = "point"
+    decimal: str = DecimalMark.POINT
     missing: frozenset[str] = frozenset()
     """These are further marks for a missing figure, in lower case."""
     brackets: str = ""
@@ -80,7 +81,7 @@ def readings_of(text: str) -> dict[str, str]:
 def _by_decimal_mark(digits: str) -> dict[str, str]:
     return {
         name: re.sub(f"[^0-9{mark}]", "", digits).replace(mark, ".").removesuffix(".")
-        for name, mark in (("point", "."), ("comma", ","))
+        for name, mark in ((DecimalMark.POINT, "."), (DecimalMark.COMMA, ","))
         if _FORMS[name].fullmatch(digits)
     }
 
@@ -108,8 +109,8 @@ def read_number(text: str, style: NumberStyle) -> ParsedNumber | None:
     if digits is None or (match["bracket"] and not style.brackets):
         return None
     brackets = style.brackets if match["bracket"] else ""
-    sign = "-" if match["sign"] not in (None, "+") or brackets == "negative" else ""
+    sign = "-" if match["sign"] not in (None, "+") or brackets == BracketedFigure.NEGATIVE else ""
     value = f"{match['bound'] or ''}{sign}{digits}{match['power'] or ''}"
-    flag = match["flag"] or match["lead"] or ("()" if brackets == "flagged" else "")
+    flag = match["flag"] or match["lead"] or ("()" if brackets == BracketedFigure.FLAGGED else "")
     number = ParsedNumber(value, flag, match["before"] or match["after"] or "")
     return number if PUBLISHED_VALUE.fullmatch(value) else None

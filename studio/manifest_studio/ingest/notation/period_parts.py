@@ -10,7 +10,12 @@ from typing import NamedTuple
 import regex
 
 from manifest_server.common.words import fold
+<<<<<<< HEAD
 from manifest_server.statistics import parse_period, usual_period_spelling
+=======
+from manifest_server.statistics import parse_period, usual_spelling
+from manifest_studio.ingest.choice_values import DateOrder
+>>>>>>> d0931bf (Name the fixed answers to a table's choices as enums)
 from manifest_studio.ingest.notation import calendar_names
 
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"
@@ -160,7 +165,9 @@ def _from_digits(text: str, style: PeriodStyle) -> PeriodParts | None:
     if match := _DATE.fullmatch(text):
         return PeriodParts(match[1], f"M{match[2]}-{match[3]}")
     if numbers := day_and_month(text):
-        is_month_first = style.order == "month-first" or (not style.order and numbers[1] > 12)
+        is_month_first = style.order == DateOrder.MONTH_FIRST or (
+            not style.order and numbers[1] > 12
+        )
         month, day = numbers if is_month_first else numbers[::-1]
         return PeriodParts(text[-4:], f"M{month:02}-{day:02}")
     match = _DUTCH_WEEK.fullmatch(text)
@@ -245,7 +252,7 @@ def _months(first: str, last: str) -> str:
 
 
 def _date(shape: str, values: list[str], style: PeriodStyle) -> PeriodParts | None:
-    if shape == "MN" and style.order == "month-year" and len(values[1]) == 2:
+    if shape == "MN" and style.order == DateOrder.MONTH_YEAR and len(values[1]) == 2:
         return PeriodParts(_in_full(values[1]), f"M{values[0]}")
     if shape == "NMN" and len(values[2]) == 2:
         return PeriodParts(_in_full(values[2]), f"M{values[1]}-{int(values[0]):02}")

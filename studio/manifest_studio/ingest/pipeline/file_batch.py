@@ -28,7 +28,7 @@ class Encodings:
     named: Mapping[str, str] = field(default_factory=dict)
     """This is keyed by the file's name. The one under the empty name is for every file."""
     remembered: Callable[[str], str] = lambda stem: ""
-    """This gives the encoding of a file's last release, which is tried only if the file is in no usual
+    """This gives the last release's encoding, which is tried only if a file is in no usual
     encoding."""
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from manifest_server.common.words import listed
+from manifest_studio.ingest.choice_values import EarlierFigures
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.formats import open_sdg
 from manifest_studio.ingest.metadata import SeriesMetadata
@@ -175,7 +176,9 @@ class ProjectMerge:
             if idno not in in_series and "UNIT_MEASURE" not in staging.breakdowns(True)[idno].named
         }
         removing = {
-            idno for idno, table in self._table_of.items() if table.choices.earlier == "remove"
+            idno
+            for idno, table in self._table_of.items()
+            if table.choices.earlier == EarlierFigures.REMOVE
         }
 
         def write(tell: Callable[[int], None]) -> ChangeCounts:
@@ -244,18 +247,19 @@ class ProjectMerge:
                     "among the new ones."
                 )
                 options = {
-                    "keep": "Keep them, each with its own unit and codes",
-                    "remove": "Remove them",
+                    EarlierFigures.KEEP.value: "Keep them, each with its own unit and codes",
+                    EarlierFigures.REMOVE.value: "Remove them",
                 }
                 questions.setdefault(
-                    table.key, TableQuestion("earlier", text, "keep", (), options, table.key)
+                    table.key,
+                    TableQuestion("earlier", text, EarlierFigures.KEEP, (), options, table.key),
                 )
         if questions:
             raise OpenQuestions(*questions.values())
         return rescaled
 
     def _finish(self, table: PlannedTable, reader: TableReader, tally: ChangeCounts) -> None:
-        """Enters the table in the project, and says in its account what it has become."""
+        """Enters the table in the project, and says in its report what it has become."""
         shared, owner = self._owner(reader)
         reading, replacing = (
             table.to_stored_plan(),
@@ -286,7 +290,8 @@ class ProjectMerge:
         if table.requested.series and plan.having(LevelRole.SERIES):
             idnos = listed(reader.key_reader.stated.series, most=3)
             remarks.append(
-                f"It names its own series ({idnos}), so {table.requested.series} is not one of them."
+                f"It names its own series ({idnos}), "
+                f"so {table.requested.series} is not one of them."
             )
 
     def _note_far_revisions(self, tally: ChangeCounts) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manifest_server.common.words import quoted
+from manifest_studio.ingest.choice_values import DecimalMark
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, as_cell
 from manifest_studio.ingest.notation.numbers import (
@@ -51,7 +52,7 @@ def values_of(
     plan: Plan, batch: FigureBatch, report: ReadingReport, ask: Callable[[TableQuestion], None]
 ) -> ValueColumns:
     cells = batch.cells()
-    is_plain = (_POINTED if plan.numbers.decimal == "point" else _WHOLE).fullmatch
+    is_plain = (_POINTED if plan.numbers.decimal == DecimalMark.POINT else _WHOLE).fullmatch
     missing = plan.numbers.missing
     # Most cells are plain digits, and there may be millions of different ones.
     texts = [
