@@ -1,6 +1,7 @@
-"""What tests in several folders share."""
+"""This package holds the helpers and stand-ins that tests in several folders share."""
 
 import json
+import os
 import re
 import socket
 import subprocess
@@ -41,9 +42,15 @@ json_values = st.recursive(
 )
 
 
+def skip_unless_in_ci(reason):
+    """Skips a test that lacks what it needs. Under CI it fails, so that no check goes missing."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def shared(path):
+    """Returns a path in the reference material that is kept beside the repository."""
     if not (SHARED / path).exists():
-        pytest.skip(f"needs the reference material in ../shared/{path}")
+        skip_unless_in_ci(f"needs the reference material in ../shared/{path}")
     return SHARED / path
 
 

@@ -1,12 +1,9 @@
 """The docs' nginx samples, run by the real program."""
 
-import os
 import shutil
 from contextlib import contextmanager
 
-import pytest
-
-from tests.support import listening
+from tests.support import listening, skip_unless_in_ci
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log error.log; events {{ }}
@@ -22,7 +19,7 @@ http {{
 def behind_nginx(folder, sample, port):
     """`sample` is the upstream and server blocks, as the docs give them."""
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs nginx")
+        skip_unless_in_ci("needs nginx")
     (folder / "nginx.conf").write_text(NGINX.format(sample))
     with listening([nginx, "-p", folder, "-e", "error.log", "-c", "nginx.conf"], port):
         yield

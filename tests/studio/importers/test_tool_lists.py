@@ -62,13 +62,28 @@ def test_each_real_list_imports_and_an_mcp_one_comes_back_whole(file, imported, 
             ]
         },
         [{"name": "find", "arguments": [{"name": "title", "type": "string"}]}],
+        [{"toolSpec": {"name": "find", "inputSchema": {"json": SCHEMA}}}],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_each_vendors_spelling_gives_the_same_tool(imported, document):
     (tool,) = list_tools(imported(document)[0])
     tool["inputSchema"]["properties"]["title"].pop("description", None)
     assert (tool["name"], tool["inputSchema"]) == ("find", SCHEMA)
+
+
+def test_an_mcp_tool_comes_back_whole(imported, command):
+    tool = {
+        "name": "find",
+        "title": "Find a book",
+        "description": "Finds a book by its title.",
+        "inputSchema": SCHEMA,
+        "outputSchema": {"type": "object", "properties": {"shelf": {"type": "integer"}}},
+        "annotations": {"readOnlyHint": True, "idempotentHint": True},
+    }
+    project, _ = imported({"tools": [tool]})
+    (back,) = json.loads(command("preview", project.folder, "--as", "mcp"))["tools"]
+    assert {key: back[key] for key in tool} == tool
 
 
 def test_bad_entries_are_reported_and_the_rest_comes_in(imported):

@@ -147,6 +147,23 @@ def test_an_openapi_document_is_searched_by_operation_and_read_with_jq(project):
     assert "/tables/{id}/metadata" in json.loads(paths["output"])
 
 
+def test_a_small_openapi_document_has_a_section_for_each_operation_and_schema(project):
+    year = {"name": "year", "in": "query", "required": True, "schema": {"type": "integer"}}
+    description = {
+        "openapi": "3.0.3",
+        "info": {"title": "Bees", "version": "1"},
+        "paths": {"/hives": {"get": {"summary": "Count the hives", "parameters": [year]}}},
+        "components": {"schemas": {"Hive": {"properties": {"frames": {"type": "integer"}}}}},
+    }
+    assert load(project, {"bees.json": json.dumps(description).encode()}) == 0
+    files = held(project)
+    assert json.loads(files.pop("bees.json")) == description
+    (page,) = files.values()
+    assert b"## GET /hives: Count the hives" in page
+    assert b"- `year` (query, required; integer)" in page
+    assert b"## Schema Hive\n\n- `frames` (integer)" in page
+
+
 def test_documents_add_their_tools_to_a_statistics_project(example):
     table = b"series\tyear\tvalue\nRAIN\t2023\t5\nRAIN\t2024\t6\n"
     assert load(example, {"survey.docx": samples.word(), "rain.txt": table}) == 0
