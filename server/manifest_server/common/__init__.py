@@ -7,6 +7,7 @@ __all__ = [
     "errors",
     "folder_update",
     "git_lfs",
+    "messages",
     "network",
     "slow_work",
     "terms",

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Literal
+
+from manifest_server.common.messages import Message, join_texts, tr, trn
 
 _HAN_AND_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _THAI_AND_KIN = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # with Lao, Tibetan, Burmese and Khmer
@@ -40,14 +43,18 @@ def nearest_spellings(
     return [spellings[match] for match in get_close_matches(fold(word), spellings, count, cutoff)]
 
 
-def listed(items: Iterable[str], last: str = "and", most: int = 20) -> str:
+def listed(items: Iterable[str], last: Literal["and", "or"] = "and", most: int = 20) -> str:
     """'a, b and c', cut short with a count after `most`."""
     words = list(items)
     if len(words) > most:
-        return f"{', '.join(words[:most])} and {len(words) - most} more"
+        shown, left_out = join_texts(", ", words[:most]), len(words) - most
+        return trn("{items} and {count} more", "{items} and {count} more", left_out, items=shown)
     if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+        return join_texts("", words)
+    first_items = join_texts(", ", words[:-1])
+    if last == "or":
+        return tr("{items} or {last}", items=first_items, last=words[-1])
+    return tr("{items} and {last}", items=first_items, last=words[-1])
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -67,4 +74,5 @@ def printable(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Someone's text inside a message."""
-    return f'"{printable(shortened(text))}"'
+    shown = text if isinstance(text, Message) else printable(shortened(text))
+    return tr('"{text}"', text=shown)

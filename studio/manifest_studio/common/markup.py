@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from manifest_server.common.words import printable
+from manifest_studio.i18n import reader_translator
 
 
 def literal(text: str) -> str:
@@ -11,6 +12,7 @@ def literal(text: str) -> str:
 
     Only a code span stops links and images; backslashes do not.
     """
+    text = reader_translator().render(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {printable(text) or ' '} {fence}"
 
@@ -23,12 +25,22 @@ def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
     """An element whose children are escaped, unless they are Html."""
     attributes = {key.replace("_", "-"): value for key, value in attributes.items()}
     attributes |= {"class": css} if css else {}
-    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    render = reader_translator().render
+    written = "".join(f' {key}="{escape(render(value))}"' for key, value in attributes.items())
     return Html(f"<{name}{written}>{join_html(*children)}</{name}>")
 
 
 def join_html(*children: str) -> Html:
-    return Html("".join(child if isinstance(child, Html) else escape(child) for child in children))
+    """Escapes each child that is not Html, and puts each message in the reader's language.
+
+    A message's parameters may be Html, so that a link or an emphasis can stand inside a sentence.
+    """
+    render = reader_translator().render
+    return Html("".join(render(child, _escaped) for child in children))
+
+
+def _escaped(text: str) -> str:
+    return text if isinstance(text, Html) else escape(text)
 
 
 def prose(*children: str, css: str = "") -> Html:

@@ -10,12 +10,8 @@ from typing import NamedTuple
 import regex
 
 from manifest_server.common.words import fold
-<<<<<<< HEAD
 from manifest_server.statistics import parse_period, usual_period_spelling
-=======
-from manifest_server.statistics import parse_period, usual_spelling
 from manifest_studio.ingest.choice_values import DateOrder
->>>>>>> d0931bf (Name the fixed answers to a table's choices as enums)
 from manifest_studio.ingest.notation import calendar_names
 
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"

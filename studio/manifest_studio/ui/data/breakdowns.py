@@ -9,7 +9,7 @@ from manifest_server.common.values import ABSENT
 from manifest_server.common.words import counted, listed
 from manifest_studio.catalog import bindings, table_figures
 from manifest_studio.catalog.contents import Contents, PublishedTable
-from manifest_studio.catalog.edits import breakdowns
+from manifest_studio.catalog.edits import breakdowns, totals
 from manifest_studio.catalog.table_figures import TableBreakdown
 from manifest_studio.common.markup import join_html, prose, tag
 from manifest_studio.ui.data import listing
@@ -54,7 +54,7 @@ def _breakdown(
 
     def set_total(code: Any) -> None:
         if code is not _DIFFERS:
-            set_total(view.editing, table.id, name, code)
+            totals.set_total(view.editing, table.id, name, code)
 
     def set_offered(is_wanted: bool) -> None:
         edit = partial(breakdowns.offer if is_wanted else breakdowns.withdraw, breakdown=name)

@@ -10,7 +10,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.words import counted
 from manifest_server.sources.sdmx.flows import Service
 from manifest_studio.catalog.contents import contents_of, table_of
-from manifest_studio.catalog.edits import tables
+from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.common.markup import tag
 from manifest_studio.ingest.sdmx.structures import (
     DataflowStructure,
@@ -65,13 +65,13 @@ def draw(view: View) -> None:
         controls.button(
             "Find its dataflows", on_click=run_slowly, args=("Asking the service", find)
         )
-    dataflows = state_of(_Dataflows)
-    if dataflows.service is not None:
-        _pick(view, dataflows.service, dataflows)
+    listing = state_of(_Dataflows)
+    if listing.service is not None:
+        _pick(view, listing.service, listing)
 
 
-def _pick(view: View, service: Service, dataflows: _Dataflows) -> None:
-    flows, known = dataflows.flows, dataflows.structures
+def _pick(view: View, service: Service, listing: _Dataflows) -> None:
+    flows, known = listing.flows, listing.structures
     picked: list[ListedDataflow] = st.multiselect(
         f"Dataflows ({len(flows):,})",
         flows,
