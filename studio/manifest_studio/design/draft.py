@@ -36,7 +36,9 @@ from manifest_server.manifest import Binding, Manifest, Project, Tool, in_stable
 from manifest_server.manifest.schemas import inner_descriptions
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design import questions
+from manifest_studio.design.language import translator_for
 from manifest_studio.design.questions import QuestionRow
+from manifest_studio.i18n import Translator
 
 Address = tuple[str, ...]
 
@@ -97,6 +99,15 @@ class Draft:
     @property
     def files(self) -> dict[str, str]:
         return as_object(self.content["files"])
+
+    @property
+    def translator(self) -> Translator:
+        """Writes in the project's language, whoever is reading."""
+        return translator_for(self.content["server"])
+
+    def worded(self, text: str) -> str:
+        """Returns a message as plain text in the project's language, to be kept in the design."""
+        return self.translator.render(text)
 
     @property
     def questions(self) -> list[QuestionRow]:

@@ -42,7 +42,7 @@ class Translator:
         if not isinstance(text, Message):
             return escape(text)
         pieces = []
-        for words, name, specification in _parsed(self._template_of(text)):
+        for words, name, specification in _parsed(self.wording_of(text)):
             pieces.append(escape(words))
             if name is not None:
                 pieces.append(self._parameter(text.parameters[name], specification, escape))
@@ -65,7 +65,8 @@ class Translator:
         }
         return format(value, re.sub("%.", lambda code: names.get(code[0], code[0]), pattern))
 
-    def _template_of(self, message: Message) -> str:
+    def wording_of(self, message: Message) -> str:
+        """Returns a message's template in this language, with its parameters still to fill in."""
         singular, plural, context = message.template
         if plural is not None:
             return self._catalogue.ngettext(singular, plural, message.parameters["count"])

@@ -3,6 +3,7 @@
 import time
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, printable
 from manifest_studio.design.diff.wording import release_note
 from manifest_studio.people import Role
@@ -21,11 +22,14 @@ from manifest_studio.workspace.reviews import DecisionKind, Publication
 
 def note_for(review: Review) -> str:
     if not review.publications:
-        tools = listed(tool.name for tool in review.draft.manifest.tools)
-        return printable(f"The first version, with {tools or 'no tools'}.")
+        tools = listed(printable(tool.name) for tool in review.draft.manifest.tools)
+        if not tools:
+            return review.draft.worded(tr("The first version, with no tools."))
+        return review.draft.worded(tr("The first version, with {tools}.", tools=tools))
     if not review.has_news:
         return review.publications[0].note
-    return release_note(review.changes) or "No change that a caller would notice."
+    note = release_note(review.changes, review.draft.translator)
+    return note or review.draft.worded(tr("No change that a caller would notice."))
 
 
 def has_something_to_publish(review: Review, destination: Destination | None) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -17,12 +18,12 @@ from manifest_server.manifest import Prompt
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.diff.schemas import keyword_bump, schema_bump
+from manifest_studio.design.diff.summaries import ChangeKind as ChangeKind
+from manifest_studio.design.diff.summaries import summary_of
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.design.edits import fields
-from manifest_studio.design.labels import NOUNS, field_label, item_label
-
-ChangeKind = Literal["added", "removed", "renamed", "changed", "moved"]
+from manifest_studio.design.labels import field_label, item_label
 
 DATA = "data"
 """Starts the address of a change or a finding in the data. Its table's identifier comes next."""
@@ -45,22 +46,8 @@ class Change(NamedTuple):
     @property
     def summary(self) -> str:
         if self.sentence:
-            return f"{self.item}: {self.sentence}"
-        if self.kind == "moved":
-            return (
-                f"Reordered the {self.field} of {self.item}"
-                if self.field
-                else f"Reordered {self.item}"
-            )
-        noun = NOUNS.get(self.address[0], "")
-        if len(self.address) == 2 and noun:
-            return f"{self.kind.capitalize()} the {noun} {self.item}"
-        if self.kind == "renamed":
-            what = "input" if "inputs" in self.address else noun or "server"
-            owner = f" of {self.item}" if what == "input" else ""
-            return f"Renamed the {what} {self.old}{owner} to {self.new}"
-        within = "of" if self.address[0] == "server" else "in"
-        return f"{self.kind.capitalize()} the {self.field} {within} {self.item}"
+            return tr("{table}: {change}", table=self.item, change=self.sentence)
+        return summary_of(self.address, self.kind, self.item, self.field, self.old, self.new)
 
 
 def changes_between(old: Draft, new: Draft, by_key: bool = False) -> list[Change]:

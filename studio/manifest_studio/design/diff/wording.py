@@ -1,4 +1,4 @@
-"""Changes for people to read: word by word, and as a release note."""
+"""Shows changes to people, word by word or as a release note."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,28 +6,33 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any, Literal
 
+from manifest_server.common.messages import join_texts, sentences, tr
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import UNSPACED, printable, quoted, shortened
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.changes import Change
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.edits.typed import to_text
+from manifest_studio.i18n import ENGLISH, Translator, translated
 
 EFFECTS = {
-    Bump.MAJOR: "Can break existing calls",
-    Bump.MINOR: "New or wider",
-    Bump.PATCH: "Wording and data",
-    Bump.NONE: "No effect on calls",
+    Bump.MAJOR: tr("Can break existing calls"),
+    Bump.MINOR: tr("New or wider"),
+    Bump.PATCH: tr("Wording and data"),
+    Bump.NONE: tr("No effect on calls"),
 }
 
 _PIECES = rf"{UNSPACED}|(?:(?!{UNSPACED})\w)+|\s+|."
 _MOST_PIECES = 4000  # matching takes quadratic time
+_LONGEST_BULLET = 300
 
 WordEdit = tuple[Literal["kept", "removed", "added"], str]
 
 
 def word_edits(old: Any, new: Any) -> Iterator[WordEdit]:
-    before, after = (re.findall(_PIECES, _on_a_line(one), re.DOTALL) for one in (old, new))
+    """Yields the runs of words that two values share, and those that only one of them has."""
+    texts = (translated(_value_text(value)) for value in (old, new))
+    before, after = (re.findall(_PIECES, text, re.DOTALL) for text in texts)
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _MOST_PIECES)
     removed = added = ""
     for operation, start, end, new_start, new_end in matcher.get_opcodes():
@@ -49,8 +54,10 @@ def _replacement(removed: str, added: str) -> Iterator[WordEdit]:
         yield "added", added
 
 
-def _on_a_line(value: Any) -> str:
-    return ", ".join(map(to_text, value)) if isinstance(value, list) else to_text(value)
+def _value_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    return join_texts(", ", map(to_text, value)) if isinstance(value, list) else to_text(value)
 
 
 def word_diff_html(old: Any, new: Any) -> Html:
@@ -61,6 +68,7 @@ def word_diff_html(old: Any, new: Any) -> Html:
 
 
 def has_words(change: Change) -> bool:
+    """Tells whether a change has values to show beside its summary."""
     has_values = change.old is not ABSENT or change.new is not ABSENT
     return has_values and change.kind != "renamed" and change.address[0] != "files"
 
@@ -73,36 +81,46 @@ def change_html(change: Change) -> Html:
     else:
         heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
     if change.kind == "added" and has_words(change):  # a whole paragraph underlined is hard to read
-        return join_html(heading, prose(_on_a_line(change.new)))
+        return join_html(heading, prose(_value_text(change.new)))
     return join_html(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
 
 
-def release_note(changes: Iterable[Change]) -> str:
-    """Plain text, with what can break a caller first, and each table's changes under its title."""
+def release_note(changes: Iterable[Change], translator: Translator = ENGLISH) -> str:
+    """Lists what can break a caller first, and each table's changes under its title."""
     changes, sections = list(changes), []
     for bump, effect in EFFECTS.items():
-        lines = []
-        own = (change for change in changes if bump and change.bump is bump)
-        for table, group in groupby(own, lambda change: change.sentence and change.item):
-            lines += [_bullet(table)] if table else []
-            lines += [("  " if table else "") + _bullet(_in_a_note(change)) for change in group]
-        if lines:
-            sections.append("\n".join([f"{effect}:", *lines]))
+        with_effect = [change for change in changes if bump and change.bump is bump]
+        if with_effect:
+            heading = translator.render(tr("{heading}:", heading=effect))
+            sections.append("\n".join([heading, *_bullets(with_effect, translator)]))
     return "\n\n".join(sections)
 
 
-def _bullet(text: str) -> str:
-    return f"- {shortened(printable(text), 300)}"
+def _bullets(changes: list[Change], translator: Translator) -> Iterator[str]:
+    def bullet(text: str) -> str:
+        return f"- {shortened(_on_one_line(translator.render(text)), _LONGEST_BULLET)}"
+
+    for table, group in groupby(changes, lambda change: change.sentence and change.item):
+        if table:
+            yield bullet(table)
+        indent = "  " if table else ""
+        yield from (indent + bullet(_note_entry(change)) for change in group)
 
 
-def _in_a_note(change: Change) -> str:
-    old, new = _on_a_line(change.old), _on_a_line(change.new)
+def _on_one_line(text: str) -> str:
+    """Escapes what cannot be printed, but for the no-break spaces that French is written with."""
+    return "".join(
+        character if character in "\xa0\u202f" else printable(character) for character in text
+    )
+
+
+def _note_entry(change: Change) -> str:
+    old, new = _value_text(change.old), _value_text(change.new)
     if change.sentence:
-        is_short = has_words(change) and "\n" not in old + new
-        return (
-            f"{change.sentence} Was {quoted(old)}, now {quoted(new)}."
-            if is_short
-            else change.sentence
-        )
-    is_short = change.kind == "changed" and change.bump > Bump.PATCH and has_words(change)
-    return f"{change.summary}: was {old}, now {new}" if is_short else change.summary
+        if not has_words(change) or "\n" in old + new:
+            return change.sentence
+        values = tr("Was {old}, now {new}.", old=quoted(old), new=quoted(new))
+        return sentences(change.sentence, values)
+    if change.kind == "changed" and change.bump > Bump.PATCH and has_words(change):
+        return tr("{change}: was {old}, now {new}", change=change.summary, old=old, new=new)
+    return change.summary
