@@ -12,4 +12,5 @@ __all__ = [
     "search_words",
     "tables",
     "tools",
+    "totals",
 ]
