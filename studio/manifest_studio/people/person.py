@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 
 
 class NotAllowed(ExplainedError):
@@ -16,32 +17,42 @@ class Role(IntEnum):
     PUBLISHER = 3
 
 
+_ROLE_NAMES = {
+    Role.VIEWER: tr("viewer"),
+    Role.EDITOR: tr("editor"),
+    Role.PUBLISHER: tr("publisher"),
+}
+
+
 class Person(NamedTuple):
     id: str
-    """Whose changes Undo takes back: a cookie, or the account of someone who is signed in."""
+    """This is a browser's cookie, or the account of someone who is signed in. Undo goes by it."""
     name: str = ""
     email: str = ""
     role: Role = Role.VIEWER
-    """The least role, so that a caller who forgets to give one grants nothing."""
+    """The default is the least role, so that a caller who forgets to give one grants nothing."""
 
     @property
     def account(self) -> str | None:
-        """What the office's sign-in vouches for, or None in a studio without sign-in."""
+        """Returns the account that is signed in, or None in a studio without sign-in."""
         kind, _, account = self.id.partition(":")
         return account if kind == "account" else None
 
     def require(self, role: Role) -> None:
         if self.role < role:
             raise NotAllowed(
-                f"That needs the {role.name.lower()} role, and yours is {self.role.name.lower()}. "
-                "Ask your IT colleagues."
+                tr(
+                    "That needs the {needed} role, and yours is {held}. Ask your IT colleagues.",
+                    needed=_ROLE_NAMES[role],
+                    held=_ROLE_NAMES[self.role],
+                )
             )
 
     def require_name(self) -> None:
         if not self.name:
-            raise NotAllowed("Give your name first.")
+            raise NotAllowed(tr("Give your name first."))
 
 
 STUDIO = Person("studio", "Manifest Studio", role=Role.EDITOR)
-REPOSITORY = Person("repository", "The repository", role=Role.EDITOR)
+REPOSITORY = Person("repository", tr("The repository"), role=Role.EDITOR)
 """These two make changes that nobody here wrote, and so keep nobody from approving."""

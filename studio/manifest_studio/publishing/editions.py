@@ -11,7 +11,6 @@ from manifest_studio.export.naming import package_name, semantic_version
 from manifest_studio.export.obstacles import obstacles_to_export
 from manifest_studio.export.reference import reference_page
 from manifest_studio.export.server import bundle_files, server_files
-from manifest_studio.people import REPOSITORY
 from manifest_studio.review.approvals import Review
 
 
@@ -49,7 +48,7 @@ class Edition:
     def _passed_the_check(self) -> bool:
         """What was found in a repository counts as published, but nothing has checked it."""
         publication = self.review.closed_by
-        return publication is not None and publication.author != REPOSITORY.name
+        return publication is not None and not publication.is_from_repository
 
     def _project(self) -> Project:
         project = self.review.editing.workspace.laid_out(self.review.numbered_draft)

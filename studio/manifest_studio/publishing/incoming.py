@@ -263,6 +263,7 @@ def open_project(
             time.time(),
             commit=tip,
             branch=remote.target,
+            is_from_repository=True,
         )
         reviews.add_publication(editing, publication, last_decision=0)
     return project

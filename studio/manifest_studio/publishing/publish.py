@@ -134,5 +134,5 @@ def _record(review: Review, publication: Publication) -> Publication:
     stored = reviews.add_publication(
         editing, publication._replace(published_at=time.time()), last_decision
     )
-    reviews.add_minutes(editing, stored, minutes_of(review.of_version(stored)))
+    reviews.add_minutes(editing, stored, minutes_of(review.of_version(stored)), [])
     return stored

@@ -81,7 +81,7 @@ def agenda(review: Review) -> list[AgendaItem]:
             changes[item],
             findings[item],
             [thread for thread in current if thread.item == item],
-            [one for one in review.decisions if one.tool == "/".join(item)],
+            [one for one in review.decisions if one.item == "/".join(item)],
             figures.get(item),
         )
         for item in dict.fromkeys(items)

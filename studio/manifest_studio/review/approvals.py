@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed
 from manifest_server.manifest import Binding
 from manifest_studio.design.diff import Bump, Change, next_version, overall_bump
@@ -30,8 +31,6 @@ ON_A_TOOL = {
 }
 
 NOTHING = Draft.of({}, Binding({}), {})
-
-_NUMBERED = "Numbered the draft {}"
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class Review:
     def _chosen_version(self) -> str:
         """The draft's own number, or nothing where it was the studio that put it there."""
         version = self.draft.manifest.version
-        return "" if reviews.has_studio_change(self.editing, _NUMBERED.format(version)) else version
+        return "" if reviews.was_given_by_studio(self.editing, version) else version
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -271,7 +270,15 @@ def number_the_draft(review: Review) -> None:
     present = editing.draft()
     # Someone may have typed another number while the version was being sent.
     if present.manifest.version == review.draft.manifest.version != version:
-        label, renumbered = _NUMBERED.format(version), with_version(present, version)
+        label, renumbered = (
+            tr("Numbered the draft {version}", version=version),
+            with_version(present, version),
+        )
         editing.workspace.record(
-            editing.project, STUDIO, renumbered, label, state=ChangeState.FINAL
+            editing.project,
+            STUDIO,
+            renumbered,
+            label,
+            state=ChangeState.FINAL,
+            given_version=version,
         )

@@ -36,7 +36,7 @@ def reservations(review: Review) -> list[Reservation]:
 def _left_by_meetings(review: Review) -> list[Reservation]:
     """A point that nobody has touched outlasts a publication, until a meeting decides again."""
     decisions = reviews.decisions(review.editing)
-    latest = {decision.tool: decision for decision in decisions if decision.tool}
+    latest = {decision.item: decision for decision in decisions if decision.item}
     left = []
     for tool, decision in latest.items():
         if decision.kind != DecisionKind.REWORK:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.outbound.hosts import service_address
 
 ASSISTANT_APIS = ("openai", "openai-responses", "anthropic")
@@ -27,10 +28,13 @@ class Assistant:
         """Builds an assistant from what a person typed, or raises `InputError`."""
         if api not in ASSISTANT_APIS or not model.strip():
             raise InputError(
-                "An assistant needs a model, and an api of openai, openai-responses or anthropic."
+                tr(
+                    "An assistant needs a model, and an api of openai, openai-responses or "
+                    "anthropic."
+                )
             )
         if not (key.strip().isascii() and key.strip().isprintable()):
-            raise InputError("The key holds a character that no key has. Copy it again.")
+            raise InputError(tr("The key holds a character that no key has. Copy it again."))
         return cls(name.strip(), *_api_and_address(api, endpoint), model.strip(), key.strip())
 
 

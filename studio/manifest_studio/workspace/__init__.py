@@ -2,6 +2,7 @@
 
 from manifest_studio.workspace.database import NotSaved
 from manifest_studio.workspace.store import (
+    TRANSLATIONS_FOLDER,
     ChangeState,
     HistoryEntry,
     ProjectEntry,
@@ -11,6 +12,7 @@ from manifest_studio.workspace.store import (
 )
 
 __all__ = [
+    "TRANSLATIONS_FOLDER",
     "ChangeState",
     "HistoryEntry",
     "NotSaved",

@@ -1,4 +1,4 @@
-"""A workspace as one zip file, made while people go on working."""
+"""Backs up a workspace into one zip file while people go on working, and restores it."""
 
 import hashlib
 import re
@@ -12,9 +12,10 @@ from manifest_server.common.disk import scratch_in
 from manifest_server.common.errors import InputError
 from manifest_studio.settings import FILE_NAME as SETTINGS_FILE
 from manifest_studio.workspace.database import connect
-from manifest_studio.workspace.store import DATABASE_FILE, Workspace
+from manifest_studio.workspace.store import DATABASE_FILE, TRANSLATIONS_FOLDER, Workspace
 
 _STORED_FILE = re.compile(r"files/[0-9a-f]{64}")
+_TRANSLATION = re.compile(rf"{TRANSLATIONS_FOLDER}/[\w@.-]+\.po")
 
 
 def back_up(folder: Path, target: Path) -> None:
@@ -39,14 +40,15 @@ def back_up(folder: Path, target: Path) -> None:
         ) as archive:
             archive.write(snapshot, DATABASE_FILE)
             # Listed after the snapshot: a file is stored before a revision names it, and stays.
-            for file in sorted([*folder.glob("files/*"), *folder.glob(SETTINGS_FILE)]):
-                if _belongs(name := file.relative_to(folder).as_posix()):
+            patterns = ("files/*", SETTINGS_FILE, f"{TRANSLATIONS_FOLDER}/*")
+            for file in sorted(file for pattern in patterns for file in folder.glob(pattern)):
+                if _belongs_in_a_backup(name := file.relative_to(folder).as_posix()):
                     archive.write(file, name)
         partial.replace(target)
 
 
 def restore(backup: Path, folder: Path) -> None:
-    """Into a folder with no workspace, and only if all of the backup is sound."""
+    """Restores into a folder with no workspace, and only if all of the backup is sound."""
     if not _is_a_backup(backup):
         raise InputError(f"{backup} is missing, cut short, or not a backup of a workspace.")
     if any(folder.glob(f"{DATABASE_FILE}*")) or (folder / "files").exists():
@@ -55,16 +57,24 @@ def restore(backup: Path, folder: Path) -> None:
     with scratch_in(folder) as scratch:
         _unpack(backup, scratch)
         Workspace(scratch).close()  # refuses a newer format
-        # The database goes last, so that a workspace never lacks its files.
-        for part in sorted(scratch.iterdir(), key=lambda one: one.name == DATABASE_FILE):
-            if not (folder / part.name).exists():  # the new machine's own settings stay
-                part.rename(folder / part.name)
+        _move_what_is_missing(scratch, folder)
+
+
+def _move_what_is_missing(source: Path, target: Path) -> None:
+    """Leaves the new machine's own settings and translations as they are."""
+    # The database goes last, so that a workspace never lacks its files.
+    for part in sorted(source.iterdir(), key=lambda part: part.name == DATABASE_FILE):
+        if not (target / part.name).exists():
+            part.rename(target / part.name)
+        elif part.is_dir():
+            _move_what_is_missing(part, target / part.name)
 
 
 def _unpack(backup: Path, folder: Path) -> None:
     try:
         with zipfile.ZipFile(backup) as archive:
-            archive.extractall(folder, [name for name in archive.namelist() if _belongs(name)])
+            names = [name for name in archive.namelist() if _belongs_in_a_backup(name)]
+            archive.extractall(folder, names)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise InputError(f"{backup} is damaged: {error}.") from None
     for file in folder.glob("files/*"):
@@ -73,8 +83,9 @@ def _unpack(backup: Path, folder: Path) -> None:
                 raise InputError(f"{backup} is damaged: files/{file.name} has been changed.")
 
 
-def _belongs(name: str) -> bool:
-    return name in (DATABASE_FILE, SETTINGS_FILE) or bool(_STORED_FILE.fullmatch(name))
+def _belongs_in_a_backup(name: str) -> bool:
+    is_in_a_folder = _STORED_FILE.fullmatch(name) or _TRANSLATION.fullmatch(name)
+    return name in (DATABASE_FILE, SETTINGS_FILE) or bool(is_in_a_folder)
 
 
 def _is_a_backup(file: Path) -> bool:

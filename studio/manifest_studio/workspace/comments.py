@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from manifest_server.common.values import compact
 from manifest_studio.design.draft import Address
+from manifest_studio.i18n import load_message
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.stored_texts import text_columns
 
 
 class Comment(NamedTuple):
@@ -30,16 +32,18 @@ class StoredThread(NamedTuple):
 def threads(editing: Editing, until: float) -> list[StoredThread]:
     """Returns the project's threads as they stood at the moment `until`."""
     by_id: dict[int, StoredThread] = {}
-    for thread, field, first_label, resolved_at, *comment in editing.workspace.database.rows(
-        """SELECT thread, field, label, IIF(resolved_at <= ?2, resolved_at, NULL),
+    for thread, field, label, message, resolved_at, *comment in editing.workspace.database.rows(
+        """SELECT thread, field, label, label_message, IIF(resolved_at <= ?2, resolved_at, NULL),
             comments.id, author, text, suggestion, accepted, at
         FROM threads JOIN comments ON thread = threads.id
         WHERE project = ?1 AND at <= ?2 ORDER BY comments.id""",
         editing.project,
         until,
     ):
-        blank = StoredThread(thread, tuple(json.loads(field)), first_label, resolved_at, [])
-        by_id.setdefault(thread, blank).comments.append(Comment(*comment))
+        if thread not in by_id:
+            address, first_label = tuple(json.loads(field)), load_message(label, message)
+            by_id[thread] = StoredThread(thread, address, first_label, resolved_at, [])
+        by_id[thread].comments.append(Comment(*comment))
     return list(by_id.values())
 
 
@@ -50,9 +54,11 @@ def unresolved_thread(editing: Editing, address: Address) -> int | None:
 
 
 def add_thread(editing: Editing, address: Address, label: str) -> int:
-    insert = "INSERT INTO threads (project, field, label) VALUES (?, ?, ?)"
+    insert = "INSERT INTO threads (project, field, label, label_message) VALUES (?, ?, ?, ?)"
     with editing.acting():
-        return editing.workspace.database.insert(insert, editing.project, compact(address), label)
+        return editing.workspace.database.insert(
+            insert, editing.project, compact(address), *text_columns(label)
+        )
 
 
 def add_comment(editing: Editing, thread: int, text: str, suggestion: str | None) -> None:

@@ -1,10 +1,9 @@
 """Stores each project's last comparison with a running server."""
 
-import json
 from typing import NamedTuple
 
-from manifest_server.common.values import compact
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.stored_texts import json_columns, load_json
 
 
 class Comparison(NamedTuple):
@@ -18,23 +17,18 @@ class Comparison(NamedTuple):
 
 
 def save(editing: Editing, comparison: Comparison) -> None:
-    result = compact([comparison.summary, comparison.differences, comparison.findings])
+    result = json_columns([comparison.summary, comparison.differences, comparison.findings])
     with editing.acting():
         editing.workspace.database.rows(
-            "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)",
-            *(
-                editing.project,
-                comparison.address,
-                comparison.created_at,
-                comparison.design,
-                result,
-            ),
+            "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?)",
+            *(editing.project, comparison.address, comparison.created_at, comparison.design),
+            *result,
         )
 
 
 def last_comparison(editing: Editing) -> Comparison | None:
-    query = "SELECT address, at, design, result FROM comparisons WHERE project = ?"
+    query = "SELECT address, at, design, result, result_messages FROM comparisons WHERE project = ?"
     if (row := editing.workspace.database.row(query, editing.project)) is None:
         return None
-    address, created_at, design, result = row
-    return Comparison(address, created_at, design, *json.loads(result))
+    address, created_at, design, *result = row
+    return Comparison(address, created_at, design, *load_json(*result))

@@ -1,5 +1,6 @@
-"""The SQLite file: opened, brought up to date, and written one whole transaction at a time."""
+"""Opens the SQLite file, brings it up to date, and writes one whole transaction at a time."""
 
+import errno
 import logging
 import os
 import sqlite3
@@ -11,19 +12,34 @@ from typing import Any
 
 from manifest_server.common.disk import immutable_database_uri
 from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.messages import tr
 from manifest_studio.workspace import migrations, operator_log
 
 _APPLICATION_ID = 0x4D535455  # "MSTU", by which SQLite's own header says whose file it is
 _WAIT_SECONDS = 60
-_CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_READONLY: "the workspace is read-only",
-    sqlite3.SQLITE_IOERR: "the disk did not take it, and may be full or read-only",
+_SQLITE_FAILURES = {
+    sqlite3.SQLITE_FULL: tr("Not saved: the disk is full."),
+    sqlite3.SQLITE_READONLY: tr("Not saved: the workspace is read-only."),
+    sqlite3.SQLITE_IOERR: tr("Not saved: the disk did not take it, and may be full or read-only."),
+}
+_SYSTEM_CAUSES: dict[int | None, str] = {
+    errno.ENOSPC: tr("No space left on device"),
+    errno.EROFS: tr("Read-only file system"),
+    errno.EACCES: tr("Permission denied"),
 }
 
 
 class NotSaved(ExplainedError):
     """The workspace could not be written. It is as it was."""
+
+    @classmethod
+    def because_of(cls, error: OSError) -> "NotSaved":
+        return cls(tr("Not saved: {cause}.", cause=cause_of(error)))
+
+
+def cause_of(error: OSError) -> str:
+    """Returns the system's words for a failure, as a message where it is one of the usual ones."""
+    return _SYSTEM_CAUSES.get(error.errno) or str(error.strerror)
 
 
 def connect(file: Path) -> sqlite3.Connection:
@@ -39,6 +55,8 @@ def connect(file: Path) -> sqlite3.Connection:
 
 
 class Database:
+    """Holds the one connection that all threads share."""
+
     def __init__(self, file: Path) -> None:
         self._lock = threading.RLock()
         try:
@@ -62,7 +80,7 @@ class Database:
         return next(iter(self.rows(query, *values)), None)
 
     def insert(self, statement: str, *values: Any) -> int:
-        """Gives the new row's id. RETURNING would need SQLite 3.35, and RHEL 9 has 3.34."""
+        """Returns the new row's id. RETURNING would need SQLite 3.35, and RHEL 9 has 3.34."""
         with self._lock:
             return self._connection.execute(statement, values).lastrowid or 0
 
@@ -79,8 +97,8 @@ class Database:
                 self._connection.commit()
             except sqlite3.OperationalError as error:
                 operator_log.record("not saved", logging.ERROR, error)
-                cause = _CAUSES.get(error.sqlite_errorcode & 0xFF, error)
-                raise NotSaved(f"Not saved: {cause}.") from None
+                failure = _SQLITE_FAILURES.get(error.sqlite_errorcode & 0xFF)
+                raise NotSaved(failure or tr("Not saved: {cause}.", cause=str(error))) from None
             finally:
                 self._connection.rollback()
 

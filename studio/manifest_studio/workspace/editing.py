@@ -1,4 +1,4 @@
-"""One person's edits to one project: saving, undo and redo, and meeting a colleague's edit."""
+"""Saves one person's edits to a project, undoes them, and keeps those that meet a colleague's."""
 
 import json
 import logging
@@ -8,15 +8,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, compact, same_json
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import EditRefused, fields
 from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.labels import label
 from manifest_studio.design.merge import both_texts, merge, shared_ends
+from manifest_studio.i18n import load_message
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import operator_log, replacements
 from manifest_studio.workspace.store import ChangeState, Workspace
+from manifest_studio.workspace.stored_texts import text_columns
 
 LONGEST_TEXT = 1_000_000
 _RUN_PAUSE_SECONDS = 60
@@ -24,12 +27,16 @@ _NOTABLE_DELETION = 15  # characters; deleting more starts a new change, so that
 
 
 class Conflict(NamedTuple):
+    """Holds a value that met another in its field, until its writer chooses between them."""
+
     address: Address
     label: str
     value: Any
 
 
 class _Step(NamedTuple):
+    """Describes the change that Undo or Redo would take next."""
+
     id: int
     before: int
     after: int
@@ -38,6 +45,8 @@ class _Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Editing:
+    """Stands for one person at work on one project. Every write goes through it."""
+
     workspace: Workspace
     project: str
     person: Person
@@ -51,7 +60,7 @@ class Editing:
 
     @contextmanager
     def acting(self, role: Role = Role.EDITOR) -> Iterator[None]:
-        """A transaction for something other than an edit, which open pages will then show."""
+        """Opens a transaction for something other than an edit, which open pages will then show."""
         with self._writing(role):
             yield
             self.workspace.note_activity(self.project)
@@ -65,37 +74,42 @@ class Editing:
     def draft(self) -> Draft:
         return self.workspace.draft(self.workspace.head(self.project))
 
-    def apply(self, what: str, edit: Callable[[Draft], Draft], field: Address = ()) -> None:
-        """Edits the draft as it is at this moment, whatever the page last showed."""
+    def apply(self, summary: str, edit: Callable[[Draft], Draft], field: Address = ()) -> None:
+        """Edits the draft as it is at this moment, whatever the page last showed.
+
+        `summary` is the history's entry. Give a message, so that each reader gets their language.
+        """
         with self._writing():
             before = self.draft()
             if not same_json((after := edit(before)).content, before.content):
                 self._rows("UPDATE changes SET state = 'final' WHERE {mine} AND state = 'undone'")
-                run = compact(field) if field else None
-                self.workspace.record(self.project, self.person, after, what, run)
+                typed_in = compact(field) if field else None
+                self.workspace.record(self.project, self.person, after, summary, typed_in)
 
     def write(self, address: Address, seen: Any, value: Any) -> None:
         """Sets a field that held `seen` when its writer began, or else keeps both values."""
         if isinstance(value, str) and len(value) > LONGEST_TEXT:
-            raise EditRefused(f"Not saved: a text may have {LONGEST_TEXT:,} characters at most.")
+            raise EditRefused(
+                tr("Not saved: a text may have {most:,} characters at most.", most=LONGEST_TEXT)
+            )
         with self._writing():
             draft = self.draft()
             present = fields.read(draft, address)
             is_gone = draft.get(fields.holder_of(address)) is ABSENT
-            is_waiting = any(one.address == address for one in self.conflicts())
+            is_waiting = self.conflict_at(address) is not None
             if same_json(present, value) and not is_gone:
                 self.forget_conflict(address)
             elif is_gone or is_waiting or not same_json(present, seen):
                 self.keep_conflict(address, value)
             elif not self._continue_run(address, present, value):
-                what = f"Changed {label(address, draft)}"
-                self.apply(what, lambda now: fields.write(now, address, value), address)
+                summary = tr("Changed {field}", field=label(address, draft))
+                self.apply(summary, lambda latest: fields.write(latest, address, value), address)
 
     def _continue_run(self, address: Address, present: Any, value: Any) -> bool:
-        """Typing on in one field stays one change.
+        """Adds further typing in a field to its last change, and tells whether it could.
 
-        It is applied to the draft as it was before the run, so that the half-typed names along
-        the way leave no trace in the texts that follow a rename.
+        The text is applied to the draft as it was before the run, so that the half-typed names
+        along the way leave no trace in the texts that follow a rename.
         """
         database = self.workspace.database
         change, before, writer_id, field, changed_at, state = database.row(
@@ -128,60 +142,78 @@ class Editing:
         return step.label if (step := self._step(ChangeState.UNDONE)) else None
 
     def undo(self) -> None:
-        self._take_step(ChangeState.DONE, ChangeState.UNDONE, "Undid")
+        self._take_step(ChangeState.DONE, ChangeState.UNDONE)
 
     def redo(self) -> None:
-        self._take_step(ChangeState.UNDONE, ChangeState.DONE, "Redid")
+        self._take_step(ChangeState.UNDONE, ChangeState.DONE)
 
     def _step(self, state: ChangeState) -> _Step | None:
         order = "DESC" if state == ChangeState.DONE else "ASC"
-        query = "SELECT id, before, after, label FROM changes WHERE {mine} AND state = ?3"
-        rows = self._rows(f"{query} ORDER BY id {order} LIMIT 1", state)
-        return _Step(*rows[0]) if rows else None
+        query = "SELECT id, before, after, label, label_message FROM changes WHERE {mine}"
+        rows = self._rows(f"{query} AND state = ?3 ORDER BY id {order} LIMIT 1", state)
+        if not rows:
+            return None
+        change, before, after, english, message = rows[0]
+        return _Step(change, before, after, load_message(english, message))
 
-    def _take_step(self, state: ChangeState, next_state: ChangeState, verb: str) -> None:
+    def _take_step(self, state: ChangeState, next_state: ChangeState) -> None:
         """Merges the step in or out, so that what colleagues have done since then stays."""
         workspace = self.workspace
         with self._writing():
             if (step := self._step(state)) is None:
                 return
-            start, end = (
-                (step.after, step.before)
-                if state == ChangeState.DONE
-                else (step.before, step.after)
-            )
+            if state == ChangeState.DONE:
+                start, end = step.after, step.before
+                summary = tr("Undid: {change}", change=step.label)
+            else:
+                start, end = step.before, step.after
+                summary = tr("Redid: {change}", change=step.label)
             merged, clashes = merge(workspace.draft(start), self.draft(), workspace.draft(end))
             update = "UPDATE changes SET state = ? WHERE id = ?"
             workspace.database.rows(update, ChangeState.FINAL if clashes else next_state, step.id)
             if not clashes:
-                what = f"{verb}: {step.label}"
-                workspace.record(self.project, self.person, merged, what, state=ChangeState.FINAL)
+                workspace.record(
+                    self.project, self.person, merged, summary, state=ChangeState.FINAL
+                )
         if clashes:
             changed = label(clashes[0].address, merged)
-            raise EditRefused(f"That step was skipped, because {changed} has been changed since.")
+            raise EditRefused(
+                tr("That step was skipped, because {field} has been changed since.", field=changed)
+            )
 
     def conflicts(self) -> list[Conflict]:
+        rows = self._rows("SELECT field, label, label_message, value FROM conflicts WHERE {mine}")
         return [
-            Conflict(tuple(json.loads(field)), what, ABSENT if value is None else json.loads(value))
-            for field, what, value in self._rows(
-                "SELECT field, label, value FROM conflicts WHERE {mine}"
+            Conflict(
+                tuple(json.loads(field)),
+                load_message(english, message),
+                ABSENT if value is None else json.loads(value),
             )
+            for field, english, message, value in rows
         ]
 
+    def conflict_at(self, address: Address) -> Conflict | None:
+        return next(
+            (conflict for conflict in self.conflicts() if conflict.address == address), None
+        )
+
     def keep_conflict(self, address: Address, value: Any) -> None:
-        """Call it inside a transaction."""
+        """Keeps a value aside until its writer chooses. Call it inside a transaction."""
         self._rows(
-            "INSERT INTO conflicts VALUES (?, ?, ?, ?, ?5) "
-            "ON CONFLICT (project, browser, field) DO UPDATE SET value = ?5",
+            "INSERT INTO conflicts (project, browser, field, label, label_message, value) "
+            "VALUES (?, ?, ?, ?, ?, ?6) "
+            "ON CONFLICT (project, browser, field) DO UPDATE SET value = ?6",
             compact(address),
-            label(address, self.draft()),
+            *text_columns(label(address, self.draft())),
             None if value is ABSENT else compact(value),
         )
 
     def _require_unchanged(self, address: Address, seen: Any) -> None:
         draft = self.draft()
         if not same_json(fields.read(draft, address), seen):
-            raise EditRefused(f"Meanwhile {label(address, draft)} has changed again. Look at it.")
+            raise EditRefused(
+                tr("Meanwhile {field} has changed again. Look at it.", field=label(address, draft))
+            )
 
     def keep_both(self, address: Address, theirs: str, mine: str) -> None:
         """Joins the writer's own text to the one that the field holds."""
@@ -190,20 +222,20 @@ class Editing:
             self.forget_conflict(address)
             replacements.dismiss(self.workspace, self.project, self.person, address)
             self.apply(
-                f"Kept both versions of {label(address, self.draft())}",
+                tr("Kept both versions of {field}", field=label(address, self.draft())),
                 lambda draft: fields.write(draft, address, both_texts(theirs, mine)),
             )
 
     def keep_mine(self, address: Address, theirs: Any) -> None:
-        """Refused unless the value that goes is the one that the writer was shown."""
+        """Replaces the field's value, unless it is no longer the one that the writer was shown."""
         with self._writing():
             self._require_unchanged(address, theirs)
             self.settle(address, keep_mine=True)
 
     def settle(self, address: Address, keep_mine: bool) -> None:
-        """Either way both values pass through the draft, so Undo brings back the other."""
+        """Ends a conflict. Both values pass through the draft, so Undo brings back the other."""
         with self._writing():
-            conflict = next((one for one in self.conflicts() if one.address == address), None)
+            conflict = self.conflict_at(address)
             self.forget_conflict(address)
             theirs = self.draft()
             try:
@@ -213,16 +245,17 @@ class Editing:
                 if keep_mine:
                     raise
                 return
-            what = label(address, theirs)
+            field = label(address, theirs)
             if keep_mine and conflict:
                 replacements.record(self.workspace, self.project, self.person, address)
-            self.apply(f"Took the other version of {what}", lambda _: mine)
+            self.apply(tr("Took the other version of {field}", field=field), lambda _: mine)
             if not keep_mine:
-                self.apply(f"Kept the earlier version of {what}", lambda _: theirs)
+                self.apply(tr("Kept the earlier version of {field}", field=field), lambda _: theirs)
 
     def forget_conflict(self, address: Address) -> None:
         self._rows("DELETE FROM conflicts WHERE {mine} AND field = ?3", compact(address))
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
+        """Runs a query in which `{mine}` picks this person's rows of this project."""
         query = query.format(mine="project = ?1 AND browser = ?2")
         return self.workspace.database.rows(query, self.project, self.person.id, *values)

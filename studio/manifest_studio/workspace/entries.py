@@ -1,4 +1,4 @@
-"""What a person has entered in a field. It is applied once, however often it arrives."""
+"""Applies what a person has entered in a field once, however often it arrives."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,13 +11,15 @@ from manifest_studio.workspace.editing import Editing
 
 
 class FieldEntry(NamedTuple):
+    """Holds a field's text as the browser sent it."""
+
     run: str
-    """Shared by all that is typed until the field shows a value from elsewhere."""
+    """This is shared by all that is typed until the field shows a value from elsewhere."""
     number: int
-    """Rises within a run."""
+    """It rises within a run."""
     text: str
     base: str
-    """What the field showed when the run began."""
+    """This is what the field showed when the run began."""
 
 
 def enter_in_field(
@@ -30,24 +32,24 @@ def enter_in_field(
         present, value = fields.read(editing.draft(), address), notation.value_of(entry.text)
         seen = present if notation.text_of(present) == base else notation.value_of(base)
         editing.write(address, seen, value)
-        is_waiting = any(conflict.address == address for conflict in editing.conflicts())
+        is_waiting = editing.conflict_at(address) is not None
         return notation.text_of(value if is_waiting else fields.read(editing.draft(), address))
 
-    return _once(editing, entry, write)
+    return _apply_once(editing, entry, write)
 
 
 def enter_in_box(editing: Editing, entry: FieldEntry, box: str, start: str) -> str:
-    """A box holds a text that is not yet sent. Nobody else writes in it."""
+    """Keeps the text of a box, which is not yet sent and in which nobody else writes."""
 
     def keep(_: str) -> str:
         editing.workspace.require_present(editing.project)
         unsent.keep(editing, box, None if entry.text == start else entry.text)
         return entry.text
 
-    return _once(editing, entry, keep)
+    return _apply_once(editing, entry, keep)
 
 
-def _once(editing: Editing, entry: FieldEntry, write: Callable[[str], str]) -> str:
+def _apply_once(editing: Editing, entry: FieldEntry, write: Callable[[str], str]) -> str:
     """The write and the record of it are one transaction, so a crash cannot part them."""
     database = editing.workspace.database
     with database.transaction():

@@ -1,4 +1,4 @@
-"""Data files, kept by the digest of their content, so that a revision only has to name them."""
+"""Keeps data files by the digest of their content, so that a revision only has to name them."""
 
 import hashlib
 import os
@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import IO
 
 from manifest_server.common.disk import scratch_in
+from manifest_server.common.messages import tr
 from manifest_server.sources.tables import cache
 from manifest_studio.design.draft import digest_of
-from manifest_studio.workspace.database import NotSaved
+from manifest_studio.workspace.database import NotSaved, cause_of
 
 _FOLDERS_KEPT_SECONDS = 3600
 
@@ -24,6 +25,7 @@ class FileStore:
         self._indexes = workspace / "indexes"
 
     def add(self, stream: IO[bytes]) -> str:
+        """Stores the stream's content, and returns its digest."""
         try:
             self._files.mkdir(exist_ok=True)
             with scratch_in(self._files) as scratch:
@@ -37,7 +39,7 @@ class FileStore:
                 if not self.path(content.hexdigest()).exists():
                     partial.replace(self.path(content.hexdigest()))
         except OSError as error:
-            raise NotSaved(f"Not saved: {error.strerror}.") from None
+            raise NotSaved.because_of(error) from None
         return content.hexdigest()
 
     def add_all(self, files: Mapping[str, Path]) -> dict[str, str]:
@@ -51,7 +53,7 @@ class FileStore:
         return self._files / digest
 
     def folder(self, files: Mapping[str, str]) -> Path:
-        """These files laid out as in a project folder, for the runtime to read and not to write."""
+        """Returns a project folder that holds these files, for the runtime to read only."""
         folder = self._folders / digest_of(sorted(files.items()))[:20]
         if folder.exists():
             with suppress(OSError):
@@ -60,8 +62,12 @@ class FileStore:
         try:
             self._lay_out(files, folder)
         except OSError as error:
-            cause = f"the data cannot be copied within the workspace ({error.strerror})"
-            raise NotSaved(f"Not saved: {cause}.") from None
+            raise NotSaved(
+                tr(
+                    "Not saved: the data cannot be copied within the workspace ({cause}).",
+                    cause=cause_of(error),
+                )
+            ) from None
         return folder
 
     def keep_indexes_of(self, in_use: Iterable[Mapping[str, str]]) -> None:

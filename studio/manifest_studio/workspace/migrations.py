@@ -1,6 +1,6 @@
-"""The workspace's format. Each step takes a database from one version to the next.
+"""Defines the workspace's format. Each step takes a database from one version to the next.
 
-A released step is never edited: add another.
+A released step is never edited: add another. A column named `browser` holds a `Person.id`.
 """
 
 STEPS: list[str] = [
@@ -188,5 +188,27 @@ STEPS: list[str] = [
         kept INTEGER NOT NULL,
         dropped INTEGER NOT NULL
     )
+    """,
+    """
+    -- Beside each text that the studio wrote in English: its template and parameters, as JSON.
+    ALTER TABLE changes ADD COLUMN label_message TEXT;
+    ALTER TABLE conflicts ADD COLUMN label_message TEXT;
+    ALTER TABLE threads ADD COLUMN label_message TEXT;
+    ALTER TABLE publications ADD COLUMN note_message TEXT;
+    ALTER TABLE publications ADD COLUMN notice_message TEXT;
+    ALTER TABLE trials ADD COLUMN note_message TEXT;
+    -- Beside a column of JSON: the messages in it, each with its path.
+    ALTER TABLE trial_results ADD COLUMN result_messages TEXT;
+    ALTER TABLE comparisons ADD COLUMN result_messages TEXT;
+    -- JSON: the blocks from which the minutes are written in another language.
+    ALTER TABLE minutes ADD COLUMN outline TEXT;
+    ALTER TABLE minutes ADD COLUMN outline_messages TEXT;
+    -- Earlier formats held these two facts only as English words.
+    ALTER TABLE changes ADD COLUMN given_version TEXT;
+    UPDATE changes SET given_version = SUBSTR(label, LENGTH('Numbered the draft ') + 1)
+        WHERE browser = 'studio' AND label GLOB 'Numbered the draft *';
+    ALTER TABLE publications ADD COLUMN is_from_repository INTEGER NOT NULL DEFAULT 0;
+    UPDATE publications SET is_from_repository = 1
+        WHERE author = 'The repository' AND note = 'Opened from the repository.'
     """,
 ]

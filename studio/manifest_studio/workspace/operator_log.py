@@ -1,4 +1,4 @@
-"""The studio's log for its operator: a line of JSON for each event, with no secret or typed text.
+"""Writes the operator's log: a line of JSON for each event, with no secret or typed text.
 
 An exception's message or a library's warning may quote whatever was being worked on. So the log
 takes only the facts that `record` is given, and of anything else only its kind and its place.
@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 
 FILE_NAME = "studio.log"
 FILE_BYTES = 5_000_000
@@ -31,7 +32,7 @@ _log.addHandler(logging.NullHandler())  # the commands that work on folders keep
 
 
 class UnexpectedFailure(ExplainedError):
-    """A fault of the studio itself. Its message gives the reference of a line in the log."""
+    """The studio itself is at fault. The message gives the reference of a line in the log."""
 
 
 def record(
@@ -40,7 +41,7 @@ def record(
     error: BaseException | None = None,
     **facts: str | int | None,
 ) -> None:
-    """The facts must be the studio's own words, identifiers and counts, and never a person's."""
+    """Logs an event. Its facts must be identifiers, counts or our own words, never a person's."""
     _log.log(level, event, exc_info=error, extra={"facts": facts})
 
 
@@ -57,8 +58,11 @@ def failures_explained(doing: str, **facts: str | int) -> Iterator[None]:
             "unexpected failure", logging.ERROR, error, reference=reference, doing=doing, **facts
         )
         raise UnexpectedFailure(
-            "The studio met a fault of its own. What was saved before is safe. If it happens "
-            f"again, give your IT colleagues the reference {reference}, which is in its log."
+            tr(
+                "The studio met a fault of its own. What was saved before is safe. If it happens "
+                "again, give your IT colleagues the reference {reference}, which is in its log.",
+                reference=reference,
+            )
         ) from None
 
 
@@ -127,12 +131,12 @@ class _JsonLines(logging.Formatter):
             place = f"{record.pathname}:{record.lineno}"
             line |= {"event": "library message", "logger": record.name, "place": place}
         if record.exc_info and record.exc_info[1]:
-            line["errors"] = [_described(error) for error in _with_causes(record.exc_info[1])]
+            line["errors"] = [_describe(error) for error in _with_causes(record.exc_info[1])]
         return json.dumps(line)
 
 
 def _with_causes(error: BaseException) -> list[BaseException]:
-    """The error, what led to it, and the members of any group among them, each once."""
+    """Returns the error, what led to it, and the members of any group among them, each once."""
     errors = [error]
     for known in errors:
         members = known.exceptions if isinstance(known, BaseExceptionGroup) else ()
@@ -142,7 +146,7 @@ def _with_causes(error: BaseException) -> list[BaseException]:
     return errors
 
 
-def _described(error: BaseException) -> dict[str, Any]:
+def _describe(error: BaseException) -> dict[str, Any]:
     kind = type(error)
     described: dict[str, Any] = {"type": f"{kind.__module__}.{kind.__qualname__}"}
     if isinstance(error, OSError) and isinstance(error.errno, int):

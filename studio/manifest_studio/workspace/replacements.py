@@ -1,4 +1,4 @@
-"""Telling a writer that a colleague chose another value over theirs."""
+"""Stores the notices that tell a writer that a colleague chose another value over theirs."""
 
 import json
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Replacement(NamedTuple):
     address: Address
     value: Any
     author: str
-    """Who replaced it, if they have given a name."""
+    """This is who replaced the value, if they have given a name."""
 
 
 def record(workspace: Workspace, project: str, author: Person, address: Address) -> None:
@@ -31,6 +31,7 @@ def record(workspace: Workspace, project: str, author: Person, address: Address)
 
 
 def _writer_of(workspace: Workspace, project: str, address: Address, value: Any) -> str | None:
+    """Returns the id of the person whose change gave the field this value."""
     changes = workspace.database.rows(
         "SELECT before, browser FROM changes WHERE project = ? AND before ORDER BY id DESC LIMIT ?",
         project,

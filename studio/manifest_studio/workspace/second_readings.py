@@ -10,7 +10,7 @@ from manifest_studio.workspace.editing import Editing
 
 
 class Passage(NamedTuple):
-    """Words in a field, with the whole text that the field had when they were read."""
+    """Holds words in a field, with the whole text that the field had when they were read."""
 
     address: Address
     text: str
@@ -19,10 +19,10 @@ class Passage(NamedTuple):
 
 class Remark(NamedTuple):
     passages: tuple[Passage, ...]
-    """The one that it is about, and then any that this conflicts with."""
+    """The first is the one that it is about. Any others conflict with that one."""
     comment: str
     suggestion: str | None
-    """The whole field as the model would word it."""
+    """This is the whole field as the model would word it."""
     model: str
     id: int = 0
     is_dismissed: bool = False
@@ -32,7 +32,8 @@ class Remark(NamedTuple):
         return self.passages[0].address
 
     def holds_for(self, draft: Draft) -> bool:
-        is_unchanged = all(draft.get(one.address) == one.text for one in self.passages)
+        """Tells whether it is still to be shown: not dismissed, and about the present texts."""
+        is_unchanged = all(draft.get(passage.address) == passage.text for passage in self.passages)
         return is_unchanged and not self.is_dismissed
 
 
@@ -41,22 +42,22 @@ class SecondReading(NamedTuple):
     created_at: float
     kept: int
     dropped: int
-    """Remarks whose words were not in the field that they named."""
+    """This counts the remarks whose words were not in the field that they named."""
 
 
 def stored_remarks(editing: Editing, address: Address | None = None) -> list[Remark]:
-    """Those of one field or of all, lapsed and dismissed ones included."""
+    """Returns the remarks on one field or on all, lapsed and dismissed ones included."""
     rows = editing.workspace.database.rows(
         """SELECT passages, comment, suggestion, model, id, is_dismissed FROM remarks
         WHERE project = ?1 AND (?2 IS NULL OR field = ?2) ORDER BY id""",
         editing.project,
         address and compact(address),
     )
-    return [Remark(_passages(passages), *rest) for passages, *rest in rows]
+    return [Remark(_parse_passages(passages), *rest) for passages, *rest in rows]
 
 
-def _passages(written: str) -> tuple[Passage, ...]:
-    return tuple(Passage(tuple(address), *texts) for address, *texts in json.loads(written))
+def _parse_passages(stored: str) -> tuple[Passage, ...]:
+    return tuple(Passage(tuple(address), *texts) for address, *texts in json.loads(stored))
 
 
 def last_reading(editing: Editing) -> SecondReading | None:
@@ -67,7 +68,7 @@ def last_reading(editing: Editing) -> SecondReading | None:
 
 
 def record(editing: Editing, model: str, remarks: list[Remark], dropped: int) -> None:
-    """They replace the earlier ones. What was dismissed stays so while its text is the same."""
+    """Replaces the earlier remarks. What was dismissed stays so while its text is the same."""
     database = editing.workspace.database
     with editing.acting():
         database.rows("DELETE FROM remarks WHERE project = ? AND NOT is_dismissed", editing.project)

@@ -13,19 +13,24 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import compact
 from manifest_server.manifest import Project
 from manifest_studio.design.draft import Draft
-from manifest_studio.people import NotAllowed, Person, Role
+from manifest_studio.i18n import load_message
+from manifest_studio.people import REPOSITORY, NotAllowed, Person, Role
 from manifest_studio.workspace.database import Database
 from manifest_studio.workspace.files import FileStore
+from manifest_studio.workspace.stored_texts import text_columns
 
 DATABASE_FILE = "workspace.db"
+TRANSLATIONS_FOLDER = "translations"
 
 _LONGEST_NAME = 100
 
 
 def usual_folder() -> Path:
+    """Returns the place of the workspace when no other is named."""
     return user_data_path("manifest-studio", appauthor=False)
 
 
@@ -34,6 +39,8 @@ class ProjectRemoved(ExplainedError):
 
 
 class ProjectEntry(NamedTuple):
+    """Describes a project in the list of projects."""
+
     id: str
     name: str
     removed: bool
@@ -50,6 +57,8 @@ class ChangeState(StrEnum):
 
 
 class HistoryEntry(NamedTuple):
+    """Describes a change, which led from the revision `before` to the revision `after`."""
+
     number: int
     """Changes are counted within the project."""
     before: int | None
@@ -78,7 +87,7 @@ class Workspace:
         return self.database.transaction()
 
     def projects(self) -> list[ProjectEntry]:
-        """The one changed last comes first."""
+        """Returns all projects, with the one that was changed last first."""
         rows = self.database.rows(
             """SELECT id, name, removed,
                 (SELECT at FROM changes WHERE project = projects.id ORDER BY id DESC LIMIT 1)
@@ -94,7 +103,7 @@ class Workspace:
         project = uuid.uuid4().hex[:12]
         with self.transaction():
             self.database.rows("INSERT INTO projects (id, name) VALUES (?, ?)", project, name)
-            self.record(project, person, draft, "Started the project", state=ChangeState.FINAL)
+            self.record(project, person, draft, tr("Started the project"), state=ChangeState.FINAL)
         return project
 
     def rename_project(self, person: Person, project: str, name: str) -> None:
@@ -112,35 +121,48 @@ class Workspace:
     def require_present(self, project: str) -> None:
         row = self.database.row("SELECT removed FROM projects WHERE id = ?", project)
         if row is None or row[0]:
-            raise ProjectRemoved("This project has been removed. Bring it back to change it.")
+            raise ProjectRemoved(tr("This project has been removed. Bring it back to change it."))
 
     def head(self, project: str) -> int:
-        """The draft's present revision."""
+        """Returns the number of the draft's present revision."""
         return int(self.database.row("SELECT head FROM projects WHERE id = ?", project)[0])
 
     def activity(self, project: str) -> tuple[int, int]:
-        """Differs after every edit, comment and decision."""
-        head, others = self.database.row(
+        """Returns a value that differs after every edit, comment and decision."""
+        head, other_actions = self.database.row(
             "SELECT head, activity FROM projects WHERE id = ?", project
         )
-        return head, others
+        return head, other_actions
 
     def history(self, project: str, most: int) -> list[HistoryEntry]:
         """Returns the project's changes, with the latest first."""
         rows = self.database.rows(
             """SELECT (SELECT COUNT(*) FROM changes WHERE project = ?1),
-                before, after, author, label, at
+                before, after, browser, author, label, label_message, at
             FROM changes WHERE project = ?1 ORDER BY id DESC LIMIT ?2""",
             project,
             most,
         )
-        return [HistoryEntry(count - back, *rest) for back, (count, *rest) in enumerate(rows)]
+        entries: list[HistoryEntry] = []
+        for count, before, after, author_id, author, label, message, created_at in rows:
+            entries.append(
+                HistoryEntry(
+                    count - len(entries),
+                    before,
+                    after,
+                    REPOSITORY.name if author_id == REPOSITORY.id else author,
+                    load_message(label, message),
+                    created_at,
+                )
+            )
+        return entries
 
     def note_activity(self, project: str) -> None:
+        """Makes the project's open pages redraw."""
         self.database.rows("UPDATE projects SET activity = activity + 1 WHERE id = ?", project)
 
     def person(self, person_id: str) -> Person:
-        """Whoever uses this browser, in a studio without sign-in."""
+        """Returns whoever uses this browser, in a studio without sign-in."""
         row = self.database.row("SELECT name FROM people WHERE browser = ?", person_id)
         return Person(person_id, row[0] if row else "", role=Role.PUBLISHER)
 
@@ -148,7 +170,9 @@ class Workspace:
         """Remembers the name, and puts it on the changes that were made before it was asked for."""
         name = " ".join(name.split())
         if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME:
-            raise NotAllowed(f"Give your name first, in at most {_LONGEST_NAME} characters.")
+            raise NotAllowed(
+                tr("Give your name first, in at most {most} characters.", most=_LONGEST_NAME)
+            )
         with self.transaction():
             self.database.rows("INSERT OR REPLACE INTO people VALUES (?, ?)", person.id, name)
             self.database.rows(
@@ -163,7 +187,7 @@ class Workspace:
         return self._parse_revision(content)
 
     def laid_out(self, draft: Draft) -> Project:
-        """The draft with its data, ready to be served or exported."""
+        """Returns the draft with its data, ready to be served or exported."""
         return draft.project(self.files.folder(draft.files))
 
     def add_revision(self, draft: Draft) -> int:
@@ -171,6 +195,7 @@ class Workspace:
         return self.database.insert("INSERT INTO revisions (content) VALUES (?)", content)
 
     def advance(self, project: str, draft: Draft) -> int:
+        """Makes `draft` the present one without a history entry, and returns its revision."""
         revision = self.add_revision(draft)
         self.database.rows("UPDATE projects SET head = ? WHERE id = ?", revision, project)
         return revision
@@ -183,27 +208,22 @@ class Workspace:
         label: str,
         field: str | None = None,
         state: ChangeState = ChangeState.DONE,
+        given_version: str | None = None,
     ) -> None:
-        """Makes `draft` the present one, as a new change. Call it inside a transaction."""
+        """Makes `draft` the present one, as a new change. Call it inside a transaction.
+
+        `given_version` marks a change by which the studio gave the draft that version number.
+        """
         (before,) = self.database.row("SELECT head FROM projects WHERE id = ?", project)
         after = self.advance(project, draft)
         self.database.rows(
-            "INSERT INTO changes (project, before, after, browser, author, label, field, at, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(
-                project,
-                before,
-                after,
-                person.id,
-                person.name,
-                label,
-                field,
-                time.time(),
-                state,
-            ),
+            "INSERT INTO changes (project, before, after, browser, author, label, label_message, "
+            "field, at, state, given_version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(project, before, after, person.id, person.name, *text_columns(label)),
+            *(field, time.time(), state, given_version),
         )
 
 
 def _parse_revision(content: bytes) -> Draft:
-    """Remembered by content: a transaction that is rolled back frees its revision's number."""
+    """Is cached by content, because a transaction that is rolled back frees its number."""
     return Draft(json.loads(zlib.decompress(content)))

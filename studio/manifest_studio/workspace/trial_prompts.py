@@ -1,4 +1,4 @@
-"""The prompts that were handed out for a chat assistant, each with the revision that it shows."""
+"""Stores the prompts handed out for a chat assistant, each with the revision that it shows."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,6 @@ def add(editing: Editing, revision: int) -> TrialPrompt:
 
 
 def prompts(editing: Editing) -> list[TrialPrompt]:
-    """The latest comes first."""
+    """Returns the project's prompts, with the latest first."""
     query = "SELECT id, revision, browser FROM trial_prompts WHERE project = ? ORDER BY id DESC"
     return list(map(TrialPrompt._make, editing.workspace.database.rows(query, editing.project)))

@@ -1,12 +1,13 @@
 """Stores trials and their results, each trial with the revision that it tried."""
 
-import json
 import time
 from enum import StrEnum
 from typing import NamedTuple
 
-from manifest_server.common.values import JsonObject, compact
+from manifest_server.common.values import JsonObject
+from manifest_studio.i18n import load_message
 from manifest_studio.workspace.editing import Editing
+from manifest_studio.workspace.stored_texts import json_columns, load_json, text_columns
 
 
 class TrialKind(StrEnum):
@@ -49,7 +50,7 @@ def add(editing: Editing, setup: TrialSetup, state: TrialState) -> int:
     now = time.time()
     with editing.acting():
         return editing.workspace.database.insert(
-            "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
+            "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', NULL)",
             *(editing.project, *setup, now, state, now),
         )
 
@@ -69,16 +70,21 @@ def setup(editing: Editing, trial: int) -> TrialSetup:
 
 
 def progress(editing: Editing, trial: int) -> TrialProgress:
-    query = "SELECT at, state, alive_at, note FROM trials WHERE id = ? AND project = ?"
-    created_at, state, *rest = editing.workspace.database.row(query, trial, editing.project)
-    return TrialProgress(created_at, TrialState(state), *rest)
+    created_at, state, alive_at, note, message = editing.workspace.database.row(
+        "SELECT at, state, alive_at, note, note_message FROM trials WHERE id = ? AND project = ?",
+        *(trial, editing.project),
+    )
+    return TrialProgress(created_at, TrialState(state), alive_at, load_message(note, message))
 
 
 def set_state(editing: Editing, trial: int, state: TrialState, note: str = "") -> None:
     """Sets the state, even in a project that was removed while the trial ran."""
-    update = "UPDATE trials SET state = ?, note = ?, alive_at = ? WHERE id = ? AND project = ?"
     with editing.workspace.transaction():
-        editing.workspace.database.rows(update, state, note, time.time(), trial, editing.project)
+        editing.workspace.database.rows(
+            "UPDATE trials SET state = ?, note = ?, note_message = ?, alive_at = ? "
+            "WHERE id = ? AND project = ?",
+            *(state, *text_columns(note), time.time(), trial, editing.project),
+        )
         editing.workspace.note_activity(editing.project)
 
 
@@ -89,17 +95,15 @@ def mark_alive(editing: Editing, trial: int) -> None:
 
 
 def results(editing: Editing, trial: int) -> list[JsonObject]:
-    query = "SELECT result FROM trial_results WHERE trial = ? ORDER BY rowid"
-    return [json.loads(result) for (result,) in editing.workspace.database.rows(query, trial)]
+    query = "SELECT result, result_messages FROM trial_results WHERE trial = ? ORDER BY rowid"
+    return [load_json(*result) for result in editing.workspace.database.rows(query, trial)]
 
 
 def save_result(editing: Editing, trial: int, question: str, result: JsonObject) -> None:
-    """Saves it without redrawing open pages, because someone may be typing."""
-    # A model may write half of a surrogate pair, which SQLite refuses.
-    written = compact(result).encode(errors="replace").decode()
+    """Saves a result without redrawing open pages, because someone may be typing."""
     with editing.workspace.transaction():
         editing.workspace.database.rows(
-            "INSERT INTO trial_results VALUES (?, ?, ?3) "
-            "ON CONFLICT (trial, question) DO UPDATE SET result = ?3",
-            *(trial, question, written),
+            "INSERT INTO trial_results VALUES (?, ?, ?3, ?4) "
+            "ON CONFLICT (trial, question) DO UPDATE SET result = ?3, result_messages = ?4",
+            *(trial, question, *json_columns(result)),
         )

@@ -1,4 +1,4 @@
-"""Comments and notes that are typed and not yet sent, so that a reload does not lose them."""
+"""Stores comments and notes that are typed and not yet sent, so that a reload keeps them."""
 
 from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing

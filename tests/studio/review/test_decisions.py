@@ -133,11 +133,11 @@ def test_a_higher_number_that_a_person_typed_is_used_and_a_lower_one_is_no_news(
     assert approve_and_publish(writer).version == "2026.1.1"
 
 
-def test_a_number_that_release_0_1_put_in_the_draft_is_worked_out_afresh(writer):
+def test_a_number_that_the_studio_put_in_the_draft_is_worked_out_afresh(writer):
     type_into(writer, TITLE, "Other")
     numbered = writer.draft().set(VERSION, "2.0.0")
     with writer.acting():
-        writer.workspace.record(writer.project, STUDIO, numbered, "Numbered the draft 2.0.0")
+        writer.workspace.record(writer.project, STUDIO, numbered, "Any", given_version="2.0.0")
     assert approve_and_publish(writer).version == "1.0.1"
 
 

@@ -54,6 +54,18 @@ def test_a_backup_made_during_edits_restores_whole(editing, tmp_path):
     assert (tmp_path / "new/settings.toml").read_text() == "# ours"
 
 
+def test_the_offices_translations_are_restored_beside_those_of_the_new_machine(editing, tmp_path):
+    old, new = editing.workspace.folder, tmp_path / "new"
+    for folder, names in ((old, ("fr.po", "pt_BR.po", "fr.mo")), (new, ("fr.po",))):
+        (folder / "translations").mkdir(parents=True)
+        for name in names:
+            (folder / "translations" / name).write_text(folder.name)
+    assert main(["backup", str(tmp_path / "b.zip"), "--workspace", str(old)]) == 0
+    assert restore(tmp_path / "b.zip", new) == 0
+    restored = {file.name: file.read_text() for file in (new / "translations").iterdir()}
+    assert restored == {"fr.po": "new", "pt_BR.po": "workspace"}
+
+
 def test_nothing_is_overwritten(editing, backup, capsys):
     folder = editing.workspace.folder
     assert restore(backup, folder) == 2
