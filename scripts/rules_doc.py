@@ -43,7 +43,7 @@ def page():
         parts.append(f"## {group.__doc__.rstrip('.')}\n")
         for rule in rules_in(group):
             parts.append(
-                f"### `{rule.id}`\n\n{rule.severity.capitalize()}: {rule.title}. {rule.why}\n\n"
+                f"### `{rule.id}`\n\n{rule.severity.label}: {rule.title}. {rule.why}\n\n"
                 f"- Bad: {shown(rule.bad)}\n- Good: {shown(rule.good)}\n"
             )
     return "\n".join(parts)

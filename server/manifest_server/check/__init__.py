@@ -5,6 +5,7 @@ from manifest_server.check.findings import Finding, acceptance_for, tally, with_
 from manifest_server.check.prose import DESCRIPTION_PARTS, description_parts
 from manifest_server.check.reports import REPORTS, CheckResult, check_file
 from manifest_server.check.rule import SEVERITIES, Fix, RenameKey, SetValue, Severity
+from manifest_server.check.rule_examples import WordingExamples, wording_examples
 from manifest_server.check.rules.cookbook import MAX_TOOLS, MIN_WORDS
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "RenameKey",
     "SetValue",
     "Severity",
+    "WordingExamples",
     "acceptance_for",
     "all_findings",
     "check_file",
@@ -27,4 +29,5 @@ __all__ = [
     "fatal_findings",
     "tally",
     "with_acceptance",
+    "wording_examples",
 ]

@@ -8,10 +8,18 @@ from typing import Any
 from manifest_server.check.design import DesignSummary, summarise_design, texts_of
 from manifest_server.check.findings import Finding, with_acceptance
 from manifest_server.check.names import names_in
-from manifest_server.check.rule import SEVERITIES, Fix, ManifestNames, ManifestText, Problem, Rule
+from manifest_server.check.rule import (
+    SEVERITIES,
+    Fix,
+    ManifestNames,
+    ManifestText,
+    Problem,
+    Rule,
+    Severity,
+)
 from manifest_server.check.rules import RULES
+from manifest_server.common.messages import sentences, tr, trn
 from manifest_server.common.values import JsonPath, as_object, as_text, compact
-from manifest_server.common.words import counted
 from manifest_server.manifest import Manifest, Tool
 
 _RuleProblem = tuple[int, Problem]
@@ -45,8 +53,8 @@ def all_findings(document: Any, serialise: Callable[[Any], str] = compact) -> li
     try:
         return _findings(Manifest(document), serialise)
     except RecursionError:
-        title, detail = "This is not a manifest", "it is nested too deeply to be read."
-        return [Finding("not-a-manifest", "error", None, (), title, detail, why="")]
+        title, detail = tr("This is not a manifest"), tr("it is nested too deeply to be read.")
+        return [Finding("not-a-manifest", Severity.ERROR, None, (), title, detail, why="")]
 
 
 def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Finding]:
@@ -112,8 +120,13 @@ def _merge_by_cause(found: Iterable[_RuleProblem]) -> Iterator[_RuleProblem]:
         first, others = problems[0], len({problem.path for problem in problems}) - 1
         if others:
             changes = tuple(change for one in problems if one.fix for change in one.fix.changes)
+            elsewhere = trn(
+                "The same is in {count:,} other place.",
+                "The same is in {count:,} other places.",
+                others,
+            )
             first = first._replace(
-                detail=f"{first.detail} The same is in {counted(others, 'other place')}.",
+                detail=sentences(first.detail, elsewhere),
                 fix=first.fix and Fix(first.fix.label, changes),
             )
         yield index, first

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from manifest_server.check.rule import SEVERITIES, Fix, Severity
+from manifest_server.common.messages import join_texts, tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -18,7 +19,6 @@ from manifest_server.common.values import (
     value_at,
     with_sorted_keys,
 )
-from manifest_server.common.words import counted
 
 
 class Finding(NamedTuple):
@@ -45,12 +45,12 @@ class Finding(NamedTuple):
 
     @property
     def message(self) -> str:
-        return f"{self.title}: {self.detail}"
+        return tr("{title}: {detail}", title=self.title, detail=self.detail)
 
 
 def tally(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
-    return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
+    return join_texts(", ", (severity.tally(counts[severity]) for severity in SEVERITIES))
 
 
 def acceptance_for(finding: Finding, document: Any) -> JsonObject:
@@ -72,7 +72,7 @@ def acceptance_for(finding: Finding, document: Any) -> JsonObject:
 def with_acceptance(finding: Finding, document: JsonObject) -> Finding:
     """Adds the reason for which the manifest accepts a warning, if it does."""
     entries = [as_object(entry) for entry in as_list(document.get("accepted"))]
-    if finding.severity == "warning" and entries:
+    if finding.severity is Severity.WARNING and entries:
         identity = acceptance_for(finding, document)
         for entry in entries:
             if identity.items() <= entry.items() and as_text(entry.get("reason")).strip():

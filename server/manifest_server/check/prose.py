@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from manifest_server.check.sentences import Sentence, cues_in, family_members, read_sentences
-from manifest_server.common.words import UNSPACED, fold, printable, shortened
+from manifest_server.common.messages import tr
+from manifest_server.common.words import UNSPACED, fold, quoted
 from manifest_server.manifest import (
     Input,
     Tool,
@@ -17,10 +18,10 @@ from manifest_server.manifest import (
 )
 
 DESCRIPTION_PARTS = {
-    "does": "What it does",
-    "returns": "What comes back",
-    "when": "When to use it",
-    "first": "What to do first",
+    "does": tr("What it does"),
+    "returns": tr("What comes back"),
+    "when": tr("When to use it"),
+    "first": tr("What to do first"),
 }
 _LONGEST_CITATION = 110
 GIVING_VERBS = ("searching_verb", "giving_verb")
@@ -107,4 +108,4 @@ def description_parts(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool]
 
 def cite(text: str) -> str:
     """A sentence or a part of one, inside a message."""
-    return f'"{printable(shortened(text.rstrip(". "), _LONGEST_CITATION))}"'
+    return quoted(text.rstrip(". "), _LONGEST_CITATION)

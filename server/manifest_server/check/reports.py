@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 from manifest_server.check.engine import all_findings
 from manifest_server.check.findings import Finding, tally
+from manifest_server.check.rule import Severity
 from manifest_server.common.values import JsonObject
-from manifest_server.common.words import counted, printable
+from manifest_server.common.words import printable
 from manifest_server.manifest import (
     Manifest,
     ParsedDocument,
@@ -31,7 +32,7 @@ class CheckResult(NamedTuple):
         return finding.origin[1] if finding.origin else self.document.line_of(finding.place)
 
     def fails(self, strict: bool) -> bool:
-        failing = ("error", "warning") if strict else ("error",)
+        failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
         return any(finding.severity in failing for finding in self.findings)
 
 
@@ -59,7 +60,8 @@ def _text(result: CheckResult) -> str:
     ]
     name = printable(f"{manifest.server} {manifest.version}".strip() or str(result.file))
     accepted = f" ({len(result.accepted)} accepted)" if result.accepted else ""
-    summary = f"{name}, {counted(len(manifest.tools), 'tool')}: {tally(result.findings)}{accepted}"
+    tools = "1 tool" if len(manifest.tools) == 1 else f"{len(manifest.tools):,} tools"
+    summary = f"{name}, {tools}: {tally(result.findings)}{accepted}"
     return "\n".join([*lines, summary]) + "\n"
 
 
@@ -81,7 +83,7 @@ def _github(result: CheckResult) -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
 
     return "".join(
-        f"::{'notice' if one.severity == 'suggestion' else one.severity} "
+        f"::{'notice' if one.severity is Severity.SUGGESTION else one.severity} "
         f"file={escaped(result.file_of(one).as_posix(), also=':,')},"
         f"line={result.line_of(one)},title={one.rule}::{escaped(_with_tool(one))}\n"
         for one in result.findings
@@ -116,7 +118,7 @@ def _sarif_result(result: CheckResult, finding: Finding) -> JsonObject:
     }
     entry: JsonObject = {
         "ruleId": finding.rule,
-        "level": "note" if finding.severity == "suggestion" else finding.severity,
+        "level": "note" if finding.severity is Severity.SUGGESTION else finding.severity,
         "message": {"text": _with_tool(finding)},
         "locations": [{"physicalLocation": place}],
     }

@@ -1,16 +1,43 @@
 """What a rule is: a function that finds problems, with its own explanation beside it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from manifest_server.check.sentences import Sentence, read_sentences
+from manifest_server.common.messages import join_texts, tr, trn
 from manifest_server.common.values import JsonObject, JsonPath
 from manifest_server.manifest import Tool
 
-Severity = Literal["error", "warning", "suggestion"]
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "suggestion")
-
 Subject = TypeVar("Subject")
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    SUGGESTION = "suggestion"
+
+    @property
+    def label(self) -> str:
+        """Returns its name for a reader, with a capital."""
+        return _SEVERITY_LABELS[self]
+
+    def tally(self, count: int) -> str:
+        """Returns a number of findings of this severity, such as "2 warnings"."""
+        if self is Severity.ERROR:
+            return trn("{count:,} error", "{count:,} errors", count)
+        if self is Severity.WARNING:
+            return trn("{count:,} warning", "{count:,} warnings", count)
+        return trn("{count:,} suggestion", "{count:,} suggestions", count)
+
+
+SEVERITIES = tuple(Severity)
+"""The most severe comes first."""
+_SEVERITY_LABELS = {
+    Severity.ERROR: tr("Error"),
+    Severity.WARNING: tr("Warning"),
+    Severity.SUGGESTION: tr("Suggestion"),
+}
 
 
 class SetValue(NamedTuple):
@@ -34,11 +61,15 @@ class Fix(NamedTuple):
     changes: tuple[SetValue | RenameKey, ...]
 
 
-SOUND_DESCRIPTION = (
+SOUND_DESCRIPTION = tr(
     "Search the published series by topic. Returns the best matches, each with its identifier "
     "and unit. Use this first, when the identifier is not yet known."
 )
 """For the rules' examples."""
+
+
+def sound_description_with(sentence: str) -> str:
+    return join_texts(" ", [SOUND_DESCRIPTION, sentence])
 
 
 def fix(label: str, *changes: SetValue | RenameKey) -> Fix:
@@ -104,7 +135,10 @@ class Rule(NamedTuple, Generic[Subject]):
     why: str
     bad: JsonObject | list[Any]
     good: JsonObject
-    """Keys that replace those of a sound tool or manifest. Tests hold both to the rule."""
+    """Keys that replace those of a sound tool or manifest. Tests hold both to the rule.
+
+    A page shows the texts that are messages, so their translations must show the same fault.
+    """
     subject: type[Subject]
     find: Callable[[Subject, ManifestNames], Iterator[Problem]]
     stops_the_server: bool

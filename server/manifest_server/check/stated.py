@@ -7,6 +7,7 @@ from typing import NamedTuple
 from manifest_server.check.prose import read_input
 from manifest_server.check.sentences import Cue, Sentence, cues_in, family_members, read_name
 from manifest_server.check.tokens import Token, number_in
+from manifest_server.common.messages import tr
 from manifest_server.common.values import is_number
 from manifest_server.manifest import Input, Tool
 
@@ -25,9 +26,12 @@ class StatedLimits(NamedTuple):
 
     @property
     def range(self) -> str:
-        if self.minimum is None or self.maximum is None:
-            return f"at most {self.maximum}" if self.minimum is None else f"at least {self.minimum}"
-        return f"{self.minimum} to {self.maximum}"
+        """Returns the range in words, such as "1 to 20" or "at most 20"."""
+        if self.minimum is None:
+            return tr("at most {maximum}", maximum=self.maximum)
+        if self.maximum is None:
+            return tr("at least {minimum}", minimum=self.minimum)
+        return tr("{minimum} to {maximum}", minimum=self.minimum, maximum=self.maximum)
 
 
 def stated_limits(field: Input, tool: Tool) -> StatedLimits:

@@ -4,7 +4,9 @@ import math
 
 import charset_normalizer
 
-NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252"
+from manifest_server.common.messages import tr
+
+NOT_TEXT = tr("it is not text in UTF-8, UTF-16 or Windows-1252")
 
 
 def decode_text(data: bytes) -> str | None:

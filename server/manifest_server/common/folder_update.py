@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.disk import scratch_in
-from manifest_server.common.errors import InputError, TemporaryError
+from manifest_server.common.errors import InputError, TemporaryError, reason_of
+from manifest_server.common.messages import tr
 
 _DECIDED = ".update"
 _PLAN = "plan.json"
@@ -41,7 +42,11 @@ def update_folder(
                 _write(staged / staged_name, write[name])
             except OSError as error:
                 raise TemporaryError(
-                    f"{folder / name} could not be written: {error.strerror}. No file was replaced."
+                    tr(
+                        "{file} could not be written: {reason}. No file was replaced.",
+                        file=folder / name,
+                        reason=reason_of(error),
+                    )
                 ) from None
         plan = {"folder": staged.stat().st_ino, "moves": moves, "remove": sorted(remove)}
         _write(staged / _PLAN, json.dumps(plan).encode())
@@ -69,8 +74,13 @@ def finish_update(folder: Path) -> None:
         (decided / _PLAN).unlink(missing_ok=True)
     except OSError as error:
         raise TemporaryError(
-            f"An update of {folder} was interrupted, and cannot be finished: {error.strerror} "
-            f"({error.filename}). It is finished when someone who can write there opens the folder."
+            tr(
+                "An update of {folder} was interrupted, and cannot be finished: {reason} ({file}). "
+                "It is finished when someone who can write there opens the folder.",
+                folder=folder,
+                reason=reason_of(error),
+                file=error.filename,
+            )
         ) from None
     with suppress(OSError):
         decided.rmdir()
@@ -85,8 +95,12 @@ def _read_plan(text: bytes, identity: int, decided: Path) -> tuple[dict[str, str
         if plan["folder"] == identity and stays_inside and not decided.is_symlink():
             return plan["moves"], plan["remove"]
     raise InputError(
-        f"{decided.parent} was copied while it was being updated, so its files may not belong "
-        f"together. Copy it again, or export again after deleting {decided}."
+        tr(
+            "{folder} was copied while it was being updated, so its files may not belong together. "
+            "Copy it again, or export again after deleting {update}.",
+            folder=decided.parent,
+            update=decided,
+        )
     )
 
 
@@ -105,7 +119,9 @@ def _make_way(file: Path) -> None:
     """Meets beforehand what would stop the renames halfway."""
     file.parent.mkdir(parents=True, exist_ok=True)
     if file.is_dir():
-        raise InputError(f"{file} is a folder, where a file belongs. No file was replaced.")
+        raise InputError(
+            tr("{file} is a folder, where a file belongs. No file was replaced.", file=file)
+        )
     is_free = os.access(file.parent, os.W_OK)
     if file.exists():  # Windows does not replace a file that Excel holds
         try:
@@ -113,7 +129,9 @@ def _make_way(file: Path) -> None:
         except PermissionError:
             is_free = False
     if not is_free:
-        raise InputError(f"{file} is read-only, or open in another program. No file was replaced.")
+        raise InputError(
+            tr("{file} is read-only, or open in another program. No file was replaced.", file=file)
+        )
 
 
 def _move(staged: Path, file: Path) -> None:

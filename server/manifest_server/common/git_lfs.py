@@ -1,6 +1,7 @@
 """The small text that Git LFS leaves in place of a file which has not been downloaded."""
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 
 _FIRST_LINES = (
     b"version https://git-lfs.github.com/spec/v1",
@@ -16,6 +17,9 @@ def is_pointer(start: bytes) -> bool:
 def refuse_pointer(start: bytes, name: str) -> None:
     if is_pointer(start):
         raise InputError(
-            f"{name} is a Git LFS pointer, and not the file itself. Download the file from the "
-            'repository\'s website, or run "git lfs pull" in the clone that it came from.'
+            tr(
+                "{name} is a Git LFS pointer, and not the file itself. Download the file from the "
+                'repository\'s website, or run "git lfs pull" in the clone that it came from.',
+                name=name,
+            )
         )

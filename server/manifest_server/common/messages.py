@@ -54,6 +54,18 @@ def trc(context: str, text: str, /, **parameters: Any) -> Message:
     return Message(text.format_map(parameters), Template(text, None, context), parameters)
 
 
+def with_parameters(message: Message, /, **parameters: Any) -> Message:
+    """Returns the same message about something else, such as another subject."""
+    template, parameters = message.template, message.parameters | parameters
+    wording = template.plural if template.plural and parameters["count"] != 1 else template.singular
+    return Message(wording.format_map(parameters), template, parameters)
+
+
+def plain_text(text: str) -> str:
+    """Returns a text that no page will translate, for what a model or a file is given."""
+    return text[:]
+
+
 def join_texts(separator: str, texts: Iterable[str]) -> str:
     """Does what `str.join` does, and keeps each message among the texts translatable."""
     parts = list(texts)

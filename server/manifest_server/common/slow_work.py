@@ -19,7 +19,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 from anyio import CapacityLimiter, to_thread
 from anyio.lowlevel import RunVar
 
-from manifest_server.common.errors import TemporaryError
+from manifest_server.common.errors import TemporaryError, restore_error
+from manifest_server.common.messages import tr
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -56,14 +57,7 @@ class _Worker:
         self.process.stdin.write(pickle.dumps(work))
         self.process.stdin.flush()
         result, failure = pickle.load(self.process.stdout)
-        if failure is None:
-            return result, None
-        # An error's class may word its message in __init__, which must not happen twice.
-        kind, args, attributes = failure
-        error = kind.__new__(kind)
-        error.args = args
-        vars(error).update(attributes)
-        return None, error
+        return result, restore_error(*failure) if failure else None
 
     def close(self) -> None:
         with suppress(OSError), self.process:
@@ -87,7 +81,7 @@ class _Pool:
                 worker.close()
             if isinstance(failure, OSError | EOFError | pickle.UnpicklingError):
                 raise TemporaryError(
-                    "A worker process did not start, or ended early. Memory may be short."
+                    tr("A worker process did not start, or ended early. Memory may be short.")
                 ) from failure
             raise
         self._put_back(worker)

@@ -72,7 +72,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, most: int = 60) -> str:
     """Someone's text inside a message."""
-    shown = text if isinstance(text, Message) else printable(shortened(text))
+    shown = text if isinstance(text, Message) else printable(shortened(text, most))
     return tr('"{text}"', text=shown)

@@ -51,13 +51,13 @@ from manifest_server.manifest.reading import (
     refuse_newer_format,
 )
 from manifest_server.manifest.validation import (
+    Fault,
     Validator,
     has_plain_root,
     schema_faults,
     short_json,
     unknown_input_fault,
     value_faults,
-    with_article,
 )
 from manifest_server.manifest.writing import in_stable_order, write_json, write_manifest
 
@@ -69,6 +69,7 @@ __all__ = [
     "SCHEMA",
     "TOOL_SCHEMA",
     "Binding",
+    "Fault",
     "Input",
     "Language",
     "Manifest",
@@ -117,7 +118,6 @@ __all__ = [
     "title_from_name",
     "unknown_input_fault",
     "value_faults",
-    "with_article",
     "with_mentions_renamed",
     "write_binding",
     "write_json",

@@ -1,11 +1,12 @@
 """Which source and operation answers each tool and resource."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, JsonPath, as_object, as_text, pointer, walk
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest.model import Resource, Tool
@@ -14,7 +15,7 @@ from manifest_server.sources import KINDS
 from manifest_server.sources.base import Operation, SourceKind
 
 FORMAT_VERSION = 1
-_SOURCES_WHEN_UNSAID = {"tables": {"kind": "tables"}}
+_DEFAULT_SOURCES = {"tables": {"kind": "tables"}}
 
 
 @dataclass(frozen=True)
@@ -43,16 +44,15 @@ class Binding:
 
     @property
     def sources(self) -> dict[str, JsonObject]:
-        return as_object(self.raw.get("sources")) or _SOURCES_WHEN_UNSAID
+        return as_object(self.raw.get("sources")) or _DEFAULT_SOURCES
 
     @cached_property
     def available(self) -> dict[str, JsonObject]:
         """The sources, and the documents, which have no settings and so need no entry."""
-        is_said = any(one["kind"] == "documents" for one in self.sources.values())
-        unsaid = (
-            {} if is_said or "documents" in self.sources else {"documents": {"kind": "documents"}}
-        )
-        return self.sources | unsaid
+        has_documents = any(source["kind"] == "documents" for source in self.sources.values())
+        if has_documents or "documents" in self.sources:
+            return dict(self.sources)
+        return self.sources | {"documents": {"kind": "documents"}}
 
     @property
     def kinds(self) -> dict[str, SourceKind]:
@@ -122,8 +122,8 @@ def parse_binding(data: bytes, name: str) -> Binding:
     document = parse_document(data, name, _text_places)
     refuse_newer_format(document.value, name, FORMAT_VERSION)
     for path, fault in _faults(document.value):
-        place = pointer(path) or "the file"
-        raise InputError(f"{name}, line {document.line_of(path)}: {place} {fault}.")
+        line = document.line_of(path)
+        raise InputError(tr("{file}, line {line}: {fault}.", file=name, line=line, fault=fault))
     return Binding(document.value)
 
 
@@ -139,14 +139,21 @@ def _text_places(document: Any) -> Iterator[JsonPath]:
 
 def _faults(raw: Any) -> Iterator[tuple[JsonPath, str]]:
     if not isinstance(raw, dict):
-        yield (), "must hold the sections sources, tools and resources"
+        yield (), tr("the file must hold the sections sources, tools and resources")
         return
     for section in ("sources", "tools", "resources"):
         if not isinstance(raw.get(section) or {}, dict):
-            yield (section,), "must hold entries by name"
+            yield (section,), tr("{place} must hold entries by name", place=pointer((section,)))
     for name, settings in as_object(raw.get("sources")).items():
         if (kind := as_text(as_object(settings).get("kind"))) not in KINDS:
-            yield ("sources", name, "kind"), f"must be {listed(KINDS, 'or')}, and is {quoted(kind)}"
+            path = ("sources", name, "kind")
+            fault = tr(
+                "{place} must be {choices}, and is {given}",
+                place=pointer(path),
+                choices=listed(KINDS, "or"),
+                given=quoted(kind),
+            )
+            yield path, fault
     binding = Binding(raw)
     for section in ("tools", "resources"):
         for name, entry in as_object(raw.get(section)).items():
@@ -158,13 +165,18 @@ def _entry_faults(
     path: JsonPath, entry: JsonObject, binding: Binding
 ) -> Iterator[tuple[JsonPath, str]]:
     if "source" in entry and as_text(entry["source"]) not in binding.available:
-        yield (*path, "source"), f"must be {listed(binding.available, 'or')}"
+        yield _not_among((*path, "source"), binding.available)
     by_source = binding.operations if path[0] == "tools" else binding.resources
     offered = [name for source in binding.candidates(entry) for name in by_source[source]]
     if entry.get("operation") not in offered:
-        yield (*path, "operation"), f"must be {listed(offered, 'or')}"
+        yield _not_among((*path, "operation"), offered)
     inputs = entry.get("inputs") or {}
     if not isinstance(inputs, dict) or not all(
         isinstance(to, str | None) for to in inputs.values()
     ):
-        yield (*path, "inputs"), "must give a parameter's name for each input"
+        path = (*path, "inputs")
+        yield path, tr("{place} must give a parameter's name for each input", place=pointer(path))
+
+
+def _not_among(path: JsonPath, choices: Iterable[str]) -> tuple[JsonPath, str]:
+    return path, tr("{place} must be {choices}", place=pointer(path), choices=listed(choices, "or"))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonPath
 from manifest_server.common.words import quoted
 from manifest_server.manifest.limits import (
@@ -19,14 +20,14 @@ from manifest_server.manifest.limits import (
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],:]|[^\s{}\[\],:"]+')
 
 _CAUSES = {
-    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
-    "Expecting ':' delimiter": "a colon is missing after the name",
-    "Expecting property name": 'a name in straight double quotes (") should start here',
-    "Expecting value": "a value should start here; text needs straight double quotes",
-    "Unterminated string": "the text that starts here has no closing quote",
-    "Invalid control character": "a line break or a tab stands inside quotes",
-    "Invalid \\": "a backslash inside quotes must be written twice",
-    "Extra data": "more follows after the closing bracket",
+    "Expecting ',' delimiter": tr("a comma or a closing bracket is missing"),
+    "Expecting ':' delimiter": tr("a colon is missing after the name"),
+    "Expecting property name": tr('a name in straight double quotes (") should start here'),
+    "Expecting value": tr("a value should start here; text needs straight double quotes"),
+    "Unterminated string": tr("the text that starts here has no closing quote"),
+    "Invalid control character": tr("a line break or a tab stands inside quotes"),
+    "Invalid \\": tr("a backslash inside quotes must be written twice"),
+    "Extra data": tr("more follows after the closing bracket"),
 }
 
 
@@ -39,7 +40,7 @@ def parse_json(text: str) -> tuple[Any, dict[JsonPath, int]]:
     except RecursionError:
         raise MalformedTextError(TOO_DEEP) from None
     except ValueError:
-        raise MalformedTextError("it holds a number with thousands of digits") from None
+        raise MalformedTextError(tr("it holds a number with thousands of digits")) from None
     offsets: dict[JsonPath, int] = {}
     for path, offset in _places(text):
         if path in offsets:
@@ -53,7 +54,7 @@ def parse_json(text: str) -> tuple[Any, dict[JsonPath, int]]:
 
 
 def repeated_key_cause(key: str) -> str:
-    return f"the key {quoted(key)} is repeated, and one of its values would be lost"
+    return tr("the key {key} is repeated, and one of its values would be lost", key=quoted(key))
 
 
 def _places(text: str) -> Iterator[tuple[JsonPath, int]]:
@@ -73,7 +74,8 @@ def _places(text: str) -> Iterator[tuple[JsonPath, int]]:
                 path.append("" if token == "{" else -1)
             elif token[0] not in '"tfn' and not math.isfinite(float(token)):
                 raise MalformedTextError(
-                    f"{quoted(token)} is not a number that JSON allows", match.start()
+                    tr("{token} is not a number that JSON allows", token=quoted(token)),
+                    match.start(),
                 )
         previous = token
 
@@ -81,12 +83,12 @@ def _places(text: str) -> Iterator[tuple[JsonPath, int]]:
 def _explain_error(text: str, error: json.JSONDecodeError) -> MalformedTextError:
     before, after = text[: error.pos].rstrip(), text[error.pos :].lstrip()
     if after.startswith(",") and "trailing comma" in error.msg:
-        return MalformedTextError("the last item has a comma after it", error.pos)
+        return MalformedTextError(tr("the last item has a comma after it"), error.pos)
     if before.endswith(",") and after.startswith(("}", "]")):
-        return MalformedTextError("the last item has a comma after it", len(before) - 1)
+        return MalformedTextError(tr("the last item has a comma after it"), len(before) - 1)
     if not after:
-        return MalformedTextError("the file ends before its closing bracket", error.pos)
+        return MalformedTextError(tr("the file ends before its closing bracket"), error.pos)
     if after.startswith(("//", "/*", "#")):
-        return MalformedTextError("JSON does not allow comments", error.pos)
+        return MalformedTextError(tr("JSON does not allow comments"), error.pos)
     causes = (cause for start, cause in _CAUSES.items() if error.msg.startswith(start))
     return MalformedTextError(next(causes, error.msg), error.pos)

@@ -1,12 +1,14 @@
 """How much a manifest or a binding may hold. Each limit is far above any real one."""
 
+from manifest_server.common.messages import tr
+
 MAX_BYTES = 10_000_000
 MAX_DEPTH = 64
 MAX_VALUES = 500_000
 """Counted after YAML aliases are expanded."""
 
-TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
-TOO_MANY_VALUES = f"it holds more than {MAX_VALUES:,} values"
+TOO_DEEP = tr("it is nested more than {most} levels deep", most=MAX_DEPTH)
+TOO_MANY_VALUES = tr("it holds more than {most:,} values", most=MAX_VALUES)
 
 
 class MalformedTextError(Exception):

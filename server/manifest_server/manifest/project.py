@@ -8,6 +8,7 @@ from typing import Any
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.folder_update import finish_update
+from manifest_server.common.messages import tr
 from manifest_server.manifest.binding import Binding, parse_binding
 from manifest_server.manifest.reading import ParsedDocument, parse_manifest, read_bytes
 
@@ -47,7 +48,9 @@ def manifest_file(path: Path) -> Path:
     for name in _MANIFEST_FILES:
         if (path / name).exists():
             return path / name
-    raise InputError(f"{path} is not a project folder: it has no {MANIFEST_FILE}.")
+    raise InputError(
+        tr("{path} is not a project folder: it has no {file}.", path=path, file=MANIFEST_FILE)
+    )
 
 
 def content_files(folder: Path) -> dict[str, Path]:

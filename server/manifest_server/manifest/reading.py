@@ -6,9 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.common.decoding import NOT_TEXT, decode_text
-from manifest_server.common.errors import InputError
+from manifest_server.common.errors import InputError, reason_of
 from manifest_server.common.git_lfs import refuse_pointer
-from manifest_server.common.values import JsonPath, as_object, compact, is_number, value_at, walk
+from manifest_server.common.messages import tr
+from manifest_server.common.values import (
+    JsonPath,
+    as_object,
+    as_text,
+    compact,
+    is_number,
+    value_at,
+    walk,
+)
 from manifest_server.manifest.json_text import parse_json
 from manifest_server.manifest.limits import MAX_BYTES, MalformedTextError
 from manifest_server.manifest.model import FORMAT_VERSION, Manifest
@@ -35,7 +44,9 @@ def read_bytes(file: Path) -> bytes:
         with file.open("rb") as stream:
             return stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}.") from None
+        raise InputError(
+            tr("{name} cannot be read: {reason}.", name=file, reason=reason_of(error))
+        ) from None
 
 
 def parse_manifest(data: bytes, name: str) -> ParsedDocument:
@@ -48,8 +59,13 @@ def refuse_newer_format(value: Any, name: str, newest: int) -> None:
     version = as_object(value).get("formatVersion", 1)
     if is_number(version) and version > newest:
         raise InputError(
-            f"{name} is in format version {version}, and this release reads up to {newest}. "
-            "Update Manifest Studio to open it."
+            tr(
+                "{name} is in format version {version}, and this release reads up to {newest}. "
+                "Update Manifest Studio to open it.",
+                name=name,
+                version=version,
+                newest=newest,
+            )
         )
 
 
@@ -70,22 +86,29 @@ def parse_document(
             value, offsets = parse_yaml(text, text_places)
         _refuse_half_characters(value, offsets)
     except MalformedTextError as fault:
-        place = ""
-        if fault.offset is not None:
-            line = text.count("\n", 0, fault.offset) + 1
-            column = fault.offset - text.rfind("\n", 0, fault.offset)
-            place = f" at line {line}, column {column}"
-        raise InputError(f"{name} cannot be read{place}: {fault.cause}.") from None
+        raise InputError(_unreadable_message(name, text, fault)) from None
     return ParsedDocument(value, text, offsets)
+
+
+def _unreadable_message(name: str, text: str, fault: MalformedTextError) -> str:
+    if fault.offset is None:
+        return tr("{name} cannot be read: {reason}.", name=name, reason=fault.cause)
+    return tr(
+        "{name} cannot be read at line {line}, column {column}: {reason}.",
+        name=name,
+        line=text.count("\n", 0, fault.offset) + 1,
+        column=fault.offset - text.rfind("\n", 0, fault.offset),
+        reason=fault.cause,
+    )
 
 
 def _decode(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise MalformedTextError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+        raise MalformedTextError(tr("it is larger than {size} MB", size=MAX_BYTES // 1000000))
     if (text := decode_text(data)) is None:
         raise MalformedTextError(NOT_TEXT)
     if not text.strip():
-        raise MalformedTextError("the file is empty")
+        raise MalformedTextError(tr("the file is empty"))
     return text
 
 
@@ -97,10 +120,10 @@ def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:
         broken = (
             path
             for path, part in walk(value)
-            if any("\ud800" <= c <= "\udfff" for c in f"{part if isinstance(part, str) else ''}")
+            if any("\ud800" <= character <= "\udfff" for character in as_text(part))
         )
         raise MalformedTextError(
-            "it holds half of a character", offsets.get(next(broken, ()))
+            tr("it holds half of a character"), offsets.get(next(broken, ()))
         ) from None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from manifest_server.common.messages import join_texts, tr, trc
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -12,15 +13,25 @@ from manifest_server.common.values import (
     texts_in,
     with_value,
 )
+from manifest_server.common.words import listed
 
-TYPE_WORDS = {
-    "string": "text",
-    "integer": "whole number",
-    "number": "number",
-    "boolean": "yes or no",
-    "array": "list",
-    "object": "group of fields",
-    "null": "nothing",
+TYPE_WORDS: dict[str, str] = {
+    "string": trc("a type", "text"),
+    "integer": trc("a type", "whole number"),
+    "number": trc("a type", "number"),
+    "boolean": trc("a type", "yes or no"),
+    "array": trc("a type", "list"),
+    "object": trc("a type", "group of fields"),
+    "null": trc("a type", "nothing"),
+}
+TYPES_WITH_ARTICLES: dict[str, str] = {
+    "string": trc("what a value is", "text"),
+    "integer": trc("what a value is", "a whole number"),
+    "number": trc("what a value is", "a number"),
+    "boolean": trc("what a value is", "yes or no"),
+    "array": trc("what a value is", "a list"),
+    "object": trc("what a value is", "a group of fields"),
+    "null": trc("what a value is", "nothing"),
 }
 COMBINATORS = ("oneOf", "anyOf", "allOf")
 
@@ -31,36 +42,17 @@ _HOLDS_ONE = {
 }
 _HOLDS_LIST = {*COMBINATORS, "prefixItems", "items"}
 _HOLDS_NAMED = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
-_STEP_WORDS = {"items": "each item", "additionalProperties": "any other field"}
+_STEP_WORDS = {"items": tr("each item"), "additionalProperties": tr("any other field")}
+_OTHER_KEYWORDS = """
+    type title description default enum const examples format pattern required
+    minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
+    minItems maxItems uniqueItems minContains maxContains minProperties maxProperties
+    dependentRequired deprecated readOnly writeOnly contentEncoding contentMediaType
+    $ref $schema $id $comment
+""".split()
+_OPENAPI_KEYWORDS = ("example", "nullable")  # common in imported tools
 KEYWORDS = frozenset(
-    {
-        *_HOLDS_ONE,
-        *_HOLDS_LIST,
-        *_HOLDS_NAMED,
-        *(
-            "type",
-            "title",
-            "description",
-            "default",
-            "enum",
-            "const",
-            "examples",
-            "format",
-            "pattern",
-        ),
-        *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "required"),
-        *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems", "minProperties"),
-        *(
-            "maxProperties",
-            "minContains",
-            "maxContains",
-            "dependentRequired",
-            "deprecated",
-            "readOnly",
-        ),
-        *("writeOnly", "contentEncoding", "contentMediaType", "$ref", "$schema", "$id", "$comment"),
-        *("example", "nullable"),  # OpenAPI's, and common in imported tools
-    }
+    {*_HOLDS_ONE, *_HOLDS_LIST, *_HOLDS_NAMED, *_OTHER_KEYWORDS, *_OPENAPI_KEYWORDS}
 )
 
 
@@ -107,12 +99,20 @@ def path_in_words(path: Iterable[str | int]) -> str:
         if step in _HOLDS_NAMED:
             words.append(str(next(steps, "")))
         elif step in COMBINATORS or step == "prefixItems":
-            number = str(next(steps, ""))
-            noun = {"allOf": "part", "prefixItems": "item"}.get(str(step), "option")
-            words.append(f"{noun} {int(number) + 1}" if number.isdecimal() else noun)
+            words.append(_branch_in_words(step, str(next(steps, ""))))
         else:
             words.append(_STEP_WORDS.get(str(step), str(step)))
-    return " > ".join(words)
+    return join_texts(" > ", words)
+
+
+def _branch_in_words(keyword: str | int, index: str) -> str:
+    if not index.isdecimal():
+        return str(keyword)
+    if keyword == "allOf":
+        return tr("part {number}", number=int(index) + 1)
+    if keyword == "prefixItems":
+        return tr("item {number}", number=int(index) + 1)
+    return tr("option {number}", number=int(index) + 1)
 
 
 def rewrite_schemas(
@@ -141,13 +141,20 @@ def without_descriptions(schema: Any) -> Any:
     return rewrite_schemas(schema, lambda inner, _: with_value(inner, ("description",), ABSENT))
 
 
-def type_in_words(schema: JsonObject) -> str:
+def type_in_words(schema: JsonObject, with_article: bool = False) -> str:
+    """Returns a schema's type in an officer's words, such as "list of text"."""
     kind = main_type(schema)
     if kind == "array" and (item := main_type(as_object(schema.get("items")))) in TYPE_WORDS:
-        return f"list of {TYPE_WORDS[item]}"
-    if kind:
-        return TYPE_WORDS.get(kind, kind)
-    return " or ".join(TYPE_WORDS.get(name, name) for name in types_of(schema)) or "any value"
+        if with_article:
+            return tr("a list of {type}", type=TYPE_WORDS[item])
+        return tr("list of {type}", type=TYPE_WORDS[item])
+    kinds = [kind] if kind else types_of(schema)
+    if not any(kinds):
+        return tr("any value")
+    words = (TYPES_WITH_ARTICLES if with_article else TYPE_WORDS).get(kinds[0], kinds[0])
+    for other in kinds[1:]:
+        words = listed([words, TYPE_WORDS.get(other, other)], "or")
+    return words
 
 
 def type_of_value(value: Any) -> str:

@@ -3,10 +3,11 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from manifest_server.common.messages import Message, tr, trn, with_parameters
 from manifest_server.common.values import (
     JsonObject,
     JsonPath,
@@ -22,23 +23,80 @@ from manifest_server.manifest.schemas import TYPE_WORDS, type_in_words, type_of_
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-Fault = tuple[JsonPath, str]
-"""A place that is wrong, and the rest of a sentence about it: "must be at most 20"."""
+_UNNAMED = ""
+"""Stands for the subject of a requirement, which `Fault.about` names later."""
 
-_NEEDS = {
-    "minimum": "be at least {}",
-    "maximum": "be at most {}",
-    "exclusiveMinimum": "be more than {}",
-    "exclusiveMaximum": "be less than {}",
-    "minLength": "have at least {} characters",
-    "maxLength": "have at most {} characters",
-    "minItems": "have at least {} items",
-    "maxItems": "have at most {} items",
-    "multipleOf": "be a multiple of {}",
-    "pattern": "match the pattern {}",
-    "format": "be written in the format {}",
-    "const": "be {}",
+_REQUIREMENTS: dict[str, Callable[[Any], Message]] = {
+    "minimum": lambda bound: tr(
+        "{subject} must be at least {bound}", subject=_UNNAMED, bound=bound
+    ),
+    "maximum": lambda bound: tr("{subject} must be at most {bound}", subject=_UNNAMED, bound=bound),
+    "exclusiveMinimum": lambda bound: tr(
+        "{subject} must be more than {bound}", subject=_UNNAMED, bound=bound
+    ),
+    "exclusiveMaximum": lambda bound: tr(
+        "{subject} must be less than {bound}", subject=_UNNAMED, bound=bound
+    ),
+    "multipleOf": lambda factor: tr(
+        "{subject} must be a multiple of {factor}", subject=_UNNAMED, factor=factor
+    ),
+    "pattern": lambda pattern: tr(
+        "{subject} must match the pattern {pattern}", subject=_UNNAMED, pattern=pattern
+    ),
+    "format": lambda name: tr(
+        "{subject} must be written in the format {name}", subject=_UNNAMED, name=name
+    ),
+    "const": lambda value: tr("{subject} must be {value}", subject=_UNNAMED, value=str(value)),
+    "minLength": lambda count: trn(
+        "{subject} must have at least {count} characters",
+        "{subject} must have at least {count} characters",
+        count,
+        subject=_UNNAMED,
+    ),
+    "maxLength": lambda count: trn(
+        "{subject} must have at most {count} characters",
+        "{subject} must have at most {count} characters",
+        count,
+        subject=_UNNAMED,
+    ),
+    "minItems": lambda count: trn(
+        "{subject} must have at least {count} items",
+        "{subject} must have at least {count} items",
+        count,
+        subject=_UNNAMED,
+    ),
+    "maxItems": lambda count: trn(
+        "{subject} must have at most {count} items",
+        "{subject} must have at most {count} items",
+        count,
+        subject=_UNNAMED,
+    ),
 }
+
+
+class Fault(NamedTuple):
+    """A place in a value that does not fit its schema. The caller has the words for that place."""
+
+    path: JsonPath
+    requirement: Message
+    """A clause about a `{subject}`, such as "{subject} must be at most 20"."""
+    given: str | None = None
+    """The value as JSON, where it helps to show it."""
+
+    def about(self, subject: str) -> str:
+        """Returns a whole sentence, such as "limit must be at most 20, and is 50."."""
+        requirement = with_parameters(self.requirement, subject=subject)
+        if self.given is None:
+            return tr("{requirement}.", requirement=requirement)
+        # Translators: {requirement} is a whole clause, such as "limit must be at most 20".
+        return tr("{requirement}, and is {given}.", requirement=requirement, given=self.given)
+
+    def about_each(self, subject: str) -> str:
+        """Returns a whole sentence about the items of a list, one of which is at fault."""
+        if self.given is None:
+            return self.about(subject)
+        requirement = with_parameters(self.requirement, subject=subject)
+        return tr("{requirement}, and one is {given}.", requirement=requirement, given=self.given)
 
 
 class Validator:
@@ -89,41 +147,54 @@ def short_json(value: Any) -> str:
 
 def _explain_error(error: "ValidationError") -> Iterator[Fault]:
     path: JsonPath = tuple(error.absolute_path)
-    schema, given = as_object(error.schema), error.instance
-    keyword, asked = str(error.validator), error.validator_value
+    schema, given, keyword = as_object(error.schema), error.instance, str(error.validator)
     if keyword == "required":
         for name in schema["required"]:
             if name not in as_object(given):
-                yield (*path, name), "is required"
+                yield Fault((*path, name), tr("{subject} is required", subject=_UNNAMED))
     elif keyword == "additionalProperties":
         known, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
         for name in as_object(given):
-            if name not in known and not any(re.search(one, name) for one in patterns):
-                yield (*path, name), unknown_input_fault(name, list(known))
-    elif keyword == "type":
-        yield path, f"must be {with_article(type_in_words(schema))}, and is {short_json(given)}"
-    elif keyword == "enum":
+            if name not in known and not any(re.search(pattern, name) for pattern in patterns):
+                yield unknown_input_fault(name, list(known), path)
+    elif keyword == "uniqueItems":
+        yield Fault(path, tr("{subject} must not hold the same entry twice", subject=_UNNAMED))
+    elif requirement := _requirement_of(keyword, schema, given):
+        yield Fault(path, requirement, short_json(given))
+    else:
+        reason = shortened(error.message, 200)
+        yield Fault(
+            path,
+            tr("{subject} does not fit its schema ({reason})", subject=_UNNAMED, reason=reason),
+        )
+
+
+def _requirement_of(keyword: str, schema: JsonObject, given: Any) -> Message | None:
+    if keyword == "type":
+        needed = type_in_words(schema, with_article=True)
+        return tr("{subject} must be {type}", subject=_UNNAMED, type=needed)
+    if keyword == "enum":
         choices = [str(choice) for choice in schema["enum"]]
         choices = list(dict.fromkeys([*nearest_spellings(str(given), choices), *choices]))
-        choices = [quoted(choice) if "," in choice else choice for choice in choices]
-        yield path, f"must be one of {listed(choices, 'or')}, and is {short_json(given)}"
-    elif keyword == "uniqueItems":
-        yield path, "must not hold the same entry twice"
-    elif keyword in _NEEDS:
-        yield path, f"must {_NEEDS[keyword].format(asked)}, and is {short_json(given)}"
-    else:
-        yield path, f"does not fit its schema ({shortened(error.message, 200)})"
+        shown = listed((quoted(choice) if "," in choice else choice for choice in choices), "or")
+        return tr("{subject} must be one of {choices}", subject=_UNNAMED, choices=shown)
+    return _REQUIREMENTS[keyword](schema[keyword]) if keyword in _REQUIREMENTS else None
 
 
-def unknown_input_fault(name: str, known: list[str]) -> str:
+def unknown_input_fault(name: str, known: list[str], parent: JsonPath = ()) -> Fault:
     if close := nearest_spellings(name, known, 1):
-        return f"is not an input (did you mean {close[0]}?)"
-    return f"is not an input (the inputs are {listed(known)})" if known else "is not an input"
-
-
-def with_article(type_words: str) -> str:
-    takes_none = type_words.startswith(("text", "yes", "nothing", "any"))
-    return type_words if takes_none else f"a {type_words}"
+        clause = tr(
+            "{subject} is not an input (did you mean {name}?)", subject=_UNNAMED, name=close[0]
+        )
+    elif known:
+        clause = tr(
+            "{subject} is not an input (the inputs are {names})",
+            subject=_UNNAMED,
+            names=listed(known),
+        )
+    else:
+        clause = tr("{subject} is not an input", subject=_UNNAMED)
+    return Fault((*parent, name), clause)
 
 
 def schema_faults(schema: JsonObject) -> list[Fault]:
@@ -132,11 +203,9 @@ def schema_faults(schema: JsonObject) -> list[Fault]:
     inputs = schema.get("properties")
     if isinstance(inputs, dict):
         schema = schema | {"properties": {k: v for k, v in inputs.items() if not _is_plain(v)}}
-    return (
-        []
-        if schema.get("properties") == {} and has_plain_root(schema)
-        else _schema_faults(compact(schema))
-    )
+    if schema.get("properties") == {} and has_plain_root(schema):
+        return []
+    return _schema_faults(compact(schema))
 
 
 def has_plain_root(schema: JsonObject) -> bool:
@@ -172,11 +241,11 @@ def _schema_faults(schema: str) -> list[Fault]:
 
 
 def _first_at_each_place(errors: Iterable["ValidationError"]) -> list[Fault]:
-    faults: dict[JsonPath, str] = {}
+    faults: dict[JsonPath, Fault] = {}
     for error in errors:
-        for path, fault in _explain_error(error):
-            faults.setdefault(path, fault)
-    return list(faults.items())
+        for fault in _explain_error(error):
+            faults.setdefault(fault.path, fault)
+    return list(faults.values())
 
 
 def _dialect_of(schema: JsonObject) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonPath, value_at
 from manifest_server.manifest.json_text import repeated_key_cause
 from manifest_server.manifest.limits import (
@@ -35,11 +36,11 @@ def parse_yaml(
         offset = error.problem_mark.index if error.problem_mark else None
         raise MalformedTextError(_cause(error), offset) from None
     except yaml.reader.ReaderError as error:
-        raise MalformedTextError("it holds a control character", error.position) from None
+        raise MalformedTextError(tr("it holds a control character"), error.position) from None
     except RecursionError:
         raise MalformedTextError(TOO_DEEP) from None
     if root is None:
-        raise MalformedTextError("it is empty apart from comments")
+        raise MalformedTextError(tr("it is empty apart from comments"))
     builder = _Builder()
     value = builder.build(root, (), root)
     for path in list(text_places(value)):
@@ -49,11 +50,11 @@ def parse_yaml(
 
 
 def _cause(error: yaml.MarkedYAMLError) -> str:
-    problem = error.problem or "it is not YAML"
+    problem = error.problem or tr("it is not YAML")
     if problem.startswith("mapping values are not allowed"):
-        return "a text that holds a colon needs quotes, or the line is indented wrongly"
+        return tr("a text that holds a colon needs quotes, or the line is indented wrongly")
     if "'\\t'" in problem:
-        return "YAML is indented with spaces, and this line has a tab"
+        return tr("YAML is indented with spaces, and this line has a tab")
     return f"{error.context}, {problem}" if error.context else problem
 
 
@@ -86,7 +87,7 @@ class _Builder:
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise MalformedTextError(
-                    "a text that starts with a bracket needs quotes", key.start_mark.index
+                    tr("a text that starts with a bracket needs quotes"), key.start_mark.index
                 )
             if key.value in own:
                 raise MalformedTextError(repeated_key_cause(key.value), key.start_mark.index)

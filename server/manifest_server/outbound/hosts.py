@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, quote_plus, urlsplit
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, as_object, as_text
 from manifest_server.common.words import listed, quoted
 
@@ -34,8 +35,11 @@ class Hosts:
         origin = origin_of(address)
         if origin not in self.listed and not self.allows_others:
             raise InputError(
-                f"{origin} is not among the hosts that the operator has allowed. Ask them to add "
-                "it under [hosts] in the settings."
+                tr(
+                    "{origin} is not among the hosts that the operator has allowed. Ask them to "
+                    "add it under [hosts] in the settings.",
+                    origin=origin,
+                )
             )
         return self.listed.get(origin)
 
@@ -59,10 +63,10 @@ def origin_of(address: str) -> str:
     except ValueError:
         host = None
     if not host or parts.scheme not in _USUAL_PORTS or re.search(r"[\s\\]", parts.netloc):
-        raise InputError("The address must be like https://data.example.org/rest.")
+        raise InputError(tr("The address must be like https://data.example.org/rest."))
     if "@" in parts.netloc:
         raise InputError(
-            "An address cannot hold a name or a password. The operator ties those to the host."
+            tr("An address cannot hold a name or a password. The operator ties those to the host.")
         )
     host = f"[{host}]" if ":" in host else host
     is_usual = port in (None, _USUAL_PORTS[parts.scheme])
@@ -75,16 +79,24 @@ def service_address(typed: str, keep_slash: bool = False) -> str:
     origin_of(address)
     if re.search(r"[?#\s]", address):
         raise InputError(
-            "Give the address without spaces and without the part from ? on. If that part holds "
-            "a key, the operator ties it to the host."
+            tr(
+                "Give the address without spaces and without the part from ? on. If that part "
+                "holds a key, the operator ties it to the host."
+            )
         )
     return address
 
 
-def address_in(settings: JsonObject, kind: str) -> str:
+def address_in(settings: JsonObject) -> str:
+    """Returns the address in the settings of an API or an MCP server."""
+    is_mcp_server = settings.get("kind") == "mcp"
     if not (address := as_text(settings.get("address")).strip()):
-        raise InputError(f"The {kind} has no address yet. Give it on the Data page.")
-    return service_address(address, keep_slash=settings.get("kind") == "mcp")
+        raise InputError(
+            tr("The MCP server has no address yet. Give it on the Data page.")
+            if is_mcp_server
+            else tr("The API has no address yet. Give it on the Data page.")
+        )
+    return service_address(address, keep_slash=is_mcp_server)
 
 
 def hosts_from(section: object, allows_others: bool) -> Hosts:

@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 
 
 class BadNetworkSetting(InputError):
@@ -23,14 +24,16 @@ def http_client(
         context = _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     except OSError:
         raise BadNetworkSetting(
-            "SSL_CERT_FILE on this computer does not name a readable file of certificates."
+            tr("SSL_CERT_FILE on this computer does not name a readable file of certificates.")
         ) from None
     try:
         return make(verify=context, **options)
     except (ValueError, httpx2.InvalidURL):  # its text may hold the proxy's password
         raise BadNetworkSetting(
-            "The proxy of this computer cannot be used. In HTTPS_PROXY, HTTP_PROXY and ALL_PROXY, "
-            "an address must begin with http://, https://, socks5:// or socks5h://."
+            tr(
+                "The proxy of this computer cannot be used. In HTTPS_PROXY, HTTP_PROXY and "
+                "ALL_PROXY, an address must begin with http://, https://, socks5:// or socks5h://."
+            )
         ) from None
 
 
@@ -47,4 +50,4 @@ def certificate_fault(error: BaseException | None) -> str:
     if not error:
         return ""
     # What follows a comma is the host's name, which a public server keeps to itself.
-    return str(getattr(error, "verify_message", "") or "not trusted").partition(",")[0]
+    return str(getattr(error, "verify_message", "")).partition(",")[0] or tr("not trusted")

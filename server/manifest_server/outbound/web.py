@@ -15,6 +15,7 @@ from socksio import SOCKSError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.outbound.hosts import Credential, Hosts, origin_of
 from manifest_server.outbound.http_client import certificate_fault, http_client
 
@@ -24,6 +25,7 @@ MOST_BYTES = 30_000_000
 MOST_BYTES_READ_IN_PLACE = 50_000
 """A longer reply is read in a worker, so that it holds up no other call."""
 
+_ASK_FOR_LESS = tr("Ask for less at a time.")
 _ATTEMPTS = 3
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 10.0
@@ -44,11 +46,18 @@ class ServiceOutage(CallError):
     def __init__(
         self, cause: str, pause: float | None = None, is_passing: bool = False, advice: str = ""
     ) -> None:
-        retry = f"Try again in {pause:.0f} seconds." if pause else "Try again later."
-        super().__init__(
-            f"The data service {cause}. This does not mean that there is no such figure. "
-            f"{advice or retry}"
+        if not advice:
+            advice = (
+                tr("Try again in {pause:.0f} seconds.", pause=pause)
+                if pause
+                else tr("Try again later.")
+            )
+        # Translators: {cause} continues the sentence, as "could not be reached" does.
+        outage = tr(
+            "The data service {cause}. This does not mean that there is no such figure.",
+            cause=cause,
         )
+        super().__init__(sentences(outage, advice))
         self.cause = cause
         self.pause = pause
         self.is_passing = is_passing
@@ -57,14 +66,14 @@ class ServiceOutage(CallError):
 class UntrustedCertificate(ServiceOutage):
     def __init__(self, fault: str) -> None:
         super().__init__(
-            f"has a certificate that is not trusted here ({fault})",
-            advice="Trying again will not help. The server's operator must look into it.",
+            tr("has a certificate that is not trusted here ({fault})", fault=fault),
+            advice=tr("Trying again will not help. The server's operator must look into it."),
         )
 
 
 class ReplyTooLarge(CallError):
-    def __init__(self, advice: str = "Ask for less at a time.") -> None:
-        super().__init__(f"The data service's answer would be too large. {advice}")
+    def __init__(self, advice: str = _ASK_FOR_LESS) -> None:
+        super().__init__(sentences(tr("The data service's answer would be too large."), advice))
 
 
 class Reply(NamedTuple):
@@ -102,7 +111,9 @@ class WebClient:
             with anyio.fail_after(self._seconds):
                 return await retrying(self._fetch_once, address, accept, json_body, headers or {})
         except TimeoutError:
-            raise ServiceOutage(f"did not answer within {self._seconds:g} seconds") from None
+            raise ServiceOutage(
+                tr("did not answer within {seconds:g} seconds", seconds=self._seconds)
+            ) from None
 
     async def _fetch_once(
         self, address: str, accept: str, json_body: Any, headers: Mapping[str, str]
@@ -121,8 +132,8 @@ class WebClient:
         except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
             if fault := certificate_fault(error):
                 raise UntrustedCertificate(fault) from None
-            raise ServiceOutage("could not be reached, or broke off", is_passing=True) from None
-        raise ServiceOutage("keeps redirecting")
+            raise ServiceOutage(tr("could not be reached, or broke off"), is_passing=True) from None
+        raise ServiceOutage(tr("keeps redirecting"))
 
     @asynccontextmanager
     async def _sent(
@@ -142,7 +153,11 @@ class WebClient:
     async def _read(self, response: httpx2.Response) -> Reply:
         status = response.status_code
         if status in _WORTH_RETRYING:
-            cause = "is getting too many requests" if status == 429 else f"is down (HTTP {status})"
+            cause = (
+                tr("is getting too many requests")
+                if status == 429
+                else tr("is down (HTTP {status})", status=status)
+            )
             raise ServiceOutage(cause, _retry_after(response), is_passing=True)
         body = bytearray()
         async for block in response.aiter_bytes():

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import compact
 from manifest_server.manifest import Manifest, Project, Resource
 from manifest_server.outbound.hosts import NO_HOSTS, Hosts
@@ -49,17 +50,17 @@ class Runtime:
         self.project = project
         self.manifest = Manifest(project.manifest)
         self._sources = sources
-        bound = [(tool, b) for tool in self.manifest.tools if (b := project.binding.of_tool(tool))]
+        bound = [
+            (tool, binding)
+            for tool in self.manifest.tools
+            if (binding := project.binding.of_tool(tool))
+        ]
+        names_by_operation: dict[str, dict[str, str]] = {source: {} for source in sources}
+        for tool, binding in bound:
+            names_by_operation[binding.source].setdefault(binding.operation.name, tool.name)
         self.tools = {
             tool.name: BoundTool(
-                tool,
-                binding,
-                sources[binding.source],
-                {
-                    b.operation.name: t.name
-                    for t, b in reversed(bound)
-                    if b.source == binding.source
-                },
+                tool, binding, sources[binding.source], names_by_operation[binding.source]
             )
             for tool, binding in bound
         }
@@ -116,5 +117,5 @@ def open_for_serving(project: Project, hosts: Hosts) -> Iterator[Runtime]:
 
 def _folder(project: Project) -> Path:
     if project.folder is None:
-        raise InputError("The project has no data to answer from.")
+        raise InputError(tr("The project has no data to answer from."))
     return project.folder

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from manifest_server.check import fatal_findings
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import join_texts, tr, trn
 from manifest_server.common.values import JsonPath
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest import Input, Manifest, Project, Tool, ToolBinding
@@ -37,8 +38,9 @@ def refuse_fatal_findings(project: Project) -> None:
 
 
 def refuse_to_serve(faults: Iterable[tuple[str | None, str]]) -> None:
-    if lines := [f"  {tool}: {message}" if tool else f"  {message}" for tool, message in faults]:
-        raise InputError("\n".join(["The project cannot be served:", *lines]))
+    lines = [join_texts(": ", [tool, message]) if tool else message for tool, message in faults]
+    if lines:
+        raise InputError(join_texts("\n  ", [tr("The project cannot be served:"), *lines]))
 
 
 def binding_gaps(
@@ -54,13 +56,11 @@ def tool_gaps(
     """A source that is missing from `offers` is held only to what its operations declare."""
     binding_path = (*tool.path, ANSWERED_BY)
     if bound is None:
-        advice = 'Choose an operation under "Answered by", or remove the tool.'
-        yield BindingGap(
-            binding_path,
-            tool.name,
-            f"Nothing answers this tool. {advice}",
-            BindingGapKind.UNANSWERED,
+        message: str = tr(
+            'Nothing answers this tool. Choose an operation under "Answered by", or remove the '
+            "tool."
         )
+        yield BindingGap(binding_path, tool.name, message, BindingGapKind.UNANSWERED)
         return
     offer = offers.get(bound.source)
     for message in _input_gaps(tool, bound, offer):
@@ -72,26 +72,46 @@ def tool_gaps(
 def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> Iterator[str]:
     for one in tool.inputs.values():
         if fault := _input_fault(one, bound, offer):
-            yield f"The input {quoted(one.name)} {fault}."
+            yield fault
     for name, count in Counter(bound.inputs.values()).items():
         if count > 1 and (parameter := bound.operation.parameter(name)):
-            yield f"{count} inputs are matched to {quoted(parameter.meaning)}. Keep one."
+            yield trn(
+                "{count} input is matched to {meaning}. Keep one.",
+                "{count} inputs are matched to {meaning}. Keep one.",
+                count,
+                meaning=quoted(parameter.meaning),
+            )
     for name, parameter in bound.operation.parameters.items():
         if parameter.required and name not in bound.inputs.values():
-            yield f"The operation needs an input for {quoted(parameter.meaning)}, and has none."
+            yield tr(
+                "The operation needs an input for {meaning}, and has none.",
+                meaning=quoted(parameter.meaning),
+            )
 
 
 def _input_fault(one: Input, bound: ToolBinding, offer: SourceCapabilities | None) -> str | None:
     name = bound.inputs.get(one.name, "")
     parameter = bound.operation.parameter(name)
     if parameter is None:
-        return 'would be ignored. Match it under "Answered by", or remove it'
+        return tr(
+            'The input {name} would be ignored. Match it under "Answered by", or remove it.',
+            name=quoted(one.name),
+        )
     if parameter.types and one.type not in parameter.types:
         needed = listed((TYPE_WORDS[kind] for kind in parameter.types), "or")
-        return f"has the type {type_in_words(one.raw)}, and the operation needs {needed}"
+        return tr(
+            "The input {name} has the type {type}, and the operation needs {needed}.",
+            name=quoted(one.name),
+            type=type_in_words(one.raw),
+            needed=needed,
+        )
     breakdown = name.removeprefix(BREAKDOWN).upper()
     if offer and name.startswith(BREAKDOWN) and breakdown not in offer.breakdowns:
-        return f"selects by {breakdown}, and the data has no such breakdown"
+        return tr(
+            "The input {name} selects by {breakdown}, and the data has no such breakdown.",
+            name=quoted(one.name),
+            breakdown=breakdown,
+        )
     return None
 
 
@@ -110,15 +130,20 @@ def _output_gaps(
     """Yields the field in which each is mended, and its message."""
     if missing := listed(map(quoted, missing_outputs(tool, bound, offer))):
         if isinstance(bound.operation.answer, WholeReply | MappedReply):
-            advice = (
-                'Under "Answered by", in "The reply", pick a field or type a fixed text for each.'
+            message = tr(
+                'The operation does not give {missing}. Under "Answered by", in "The reply", pick '
+                "a field or type a fixed text for each.",
+                missing=missing,
             )
-            yield ANSWERED_BY, f"The operation does not give {missing}. {advice}"
+            yield ANSWERED_BY, message
         else:
-            yield "outputs", f"The operation does not give {missing}. Change the outputs."
+            message = tr(
+                "The operation does not give {missing}. Change the outputs.", missing=missing
+            )
+            yield "outputs", message
     if "outputSchema" in tool.raw and not bound.operation.is_relayed:
-        yield (
-            "outputSchema",
+        message = tr(
             "The tool has an output schema from elsewhere, which this operation's answers would "
-            "not fit. Remove it under Outputs.",
+            "not fit. Remove it under Outputs."
         )
+        yield "outputSchema", message

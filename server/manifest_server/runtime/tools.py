@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import plain_text, sentences
 from manifest_server.common.values import JsonObject, as_object, compact
 from manifest_server.common.words import shortened
 from manifest_server.manifest import (
@@ -81,7 +82,7 @@ class BoundTool:
         }
         if faults := {fault: name for name, fault in self._faults(given)}:
             names = dict.fromkeys(filter(None, faults.values()))
-            raise CallError(" ".join([*faults, *self._how_to_call()]), *names)
+            raise CallError(plain_text(sentences(*faults, self._how_to_call())), *names)
         operation = self._binding.operation
         by_parameter = {self._binding.inputs[name]: value for name, value in given.items()}
         call = Call(operation.name, by_parameter, self._input_names, self._tool_names)
@@ -113,18 +114,18 @@ class BoundTool:
         is_sound = self._required <= given.keys() and all(
             map(self._is_plainly_valid, given, given.values())
         )
-        for path, fault in () if given and is_sound else self._validator.faults(given):
-            place = shortened("/".join(map(str, path)))
-            yield str(path[0]) if path else "", f"{place or 'The call'} {fault}."
+        for fault in () if given and is_sound else self._validator.faults(given):
+            place = shortened("/".join(map(str, fault.path)))
+            yield str(fault.path[0]) if fault.path else "", fault.about(place or "The call")
         # Ignoring a misspelt filter would pass off the total as what was asked for, so this
         # holds even where an imported schema allows any argument.
         for name in given.keys() - self.tool.inputs.keys():
-            yield name, f"{shortened(name)} {unknown_input_fault(name, list(self.tool.inputs))}."
+            yield name, unknown_input_fault(name, list(self.tool.inputs)).about(shortened(name))
         for parameter, name in self._input_names.items():
             known = self._binding.operation.parameter(parameter)
             if known and known.required and name not in given:
                 yield name, f"{name} is required."
 
-    def _how_to_call(self) -> list[str]:
+    def _how_to_call(self) -> str:
         example = self.tool.example
-        return [f"A correct call of {self.tool.name}: {compact(example)}"] if example else []
+        return f"A correct call of {self.tool.name}: {compact(example)}" if example else ""

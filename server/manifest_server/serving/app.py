@@ -11,6 +11,7 @@ from mcp.server.caching import CacheableMethod, CacheHint
 from mcp.server.lowlevel import Server
 
 from manifest_server.common.errors import CallError, ExplainedError, InputError
+from manifest_server.common.messages import plain_text
 from manifest_server.common.values import JsonObject, compact
 from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.manifest import PLACEHOLDER, guidance_of, list_tools
@@ -105,7 +106,7 @@ class _Handlers:
         try:
             answer = await self._answer(params.name, params.arguments or {})
         except CallError as error:
-            return _result(str(error), is_error=True)
+            return _result(plain_text(str(error)), is_error=True)
         except InputError as error:
             # The cause may quote a cell that was never meant to be published.
             _log.error("%s", error)

@@ -28,6 +28,7 @@ from manifest_server.statistics.vocabulary import (
     VOCABULARY,
     added_field_schema,
     field_schema,
+    meaning_of,
 )
 
 __all__ = [
@@ -55,6 +56,7 @@ __all__ = [
     "is_placeholder_zero",
     "is_withheld",
     "is_withheld_in_table",
+    "meaning_of",
     "normalized_label",
     "parse_figure",
     "parse_period",

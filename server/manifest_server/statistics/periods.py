@@ -6,7 +6,9 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-PERIOD_SPELLINGS = "2024, 2024-S1, 2024-Q3, 2024-07, 2024-W09 or 2024-07-15"
+from manifest_server.common.words import listed
+
+PERIOD_SPELLINGS = listed(["2024", "2024-S1", "2024-Q3", "2024-07", "2024-W09", "2024-07-15"], "or")
 
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
 _PERIOD = re.compile(

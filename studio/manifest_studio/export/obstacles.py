@@ -3,7 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
-from manifest_server.check import check_manifest
+from manifest_server.check import Severity, check_manifest
 from manifest_server.common.errors import ExplainedError, InputError
 from manifest_server.common.values import JsonPath
 from manifest_server.manifest import Manifest, Project
@@ -30,7 +30,7 @@ class ExportBlocked(ExplainedError):
 
 
 def obstacles_to_export(project: Project) -> list[Obstacle]:
-    errors = [one for one in check_manifest(project.manifest) if one.severity == "error"]
+    errors = [one for one in check_manifest(project.manifest) if one.severity is Severity.ERROR]
     obstacles = [Obstacle(error.place, error.tool, error.message) for error in errors]
     if any(error.stops_the_server for error in errors):
         return obstacles

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from manifest_server.common.errors import CallError, UnknownCodeError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact, walk
 from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest import Manifest, Project, Tool, input_schema, value_faults
@@ -135,10 +136,8 @@ class Grader:
         return {codelist: set(one.codes or "*") for codelist, one in selections.items()}
 
     def _invalid(self, tool: Tool, given: JsonObject) -> Iterator[str]:
-        for path, fault in value_faults(
-            input_schema(tool) | {"additionalProperties": False}, given
-        ):
-            yield f"{'/'.join(map(str, path)) or 'The call'} {fault}."
+        for fault in value_faults(input_schema(tool) | {"additionalProperties": False}, given):
+            yield fault.about("/".join(map(str, fault.path)) or tr("The call"))
         bound = self._binding.of_tool(tool)
         for name, parameter in bound.inputs.items() if bound else ():
             known = bound and bound.operation.parameter(parameter)

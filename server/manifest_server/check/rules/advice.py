@@ -12,7 +12,7 @@ from manifest_server.check.prose import (
     verb_of,
     words_of,
 )
-from manifest_server.check.rule import ManifestNames, Problem, rule
+from manifest_server.check.rule import ManifestNames, Problem, Severity, rule
 from manifest_server.check.sentences import (
     Cue,
     Sentence,
@@ -22,6 +22,7 @@ from manifest_server.check.sentences import (
     split_sentences,
 )
 from manifest_server.check.tool_kinds import is_coded_concept, is_named, is_period, squeeze_name
+from manifest_server.common.messages import join_texts, tr
 from manifest_server.common.values import as_object
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest import (
@@ -40,9 +41,9 @@ _PERIOD_FORMAT = r"(?i)(?<!\d)(1[89]|2\d)\d\d(?!\d)|([a-z])\2{3}"
 @rule(
     Tool,
     "name-not-verb",
-    "warning",
-    "The name does not start with a verb",
-    why="A verb tells a model what a call will do. A noun leaves it to guess.",
+    Severity.WARNING,
+    tr("The name does not start with a verb"),
+    why=tr("A verb tells a model what a call will do. A noun leaves it to guess."),
     bad={"name": "series_data"},
     good={"name": "search_series"},
 )
@@ -57,16 +58,20 @@ def name_not_verb(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if is_readable(tool.description) and not (
         verb_in_name(tool.name) or is_infinitive or is_imperative
     ):
-        detail = f"begin {quoted(tool.name)} with what it does, such as get, list or search."
+        detail = tr(
+            "begin {name} with what it does, such as get, list or search.", name=quoted(tool.name)
+        )
         yield Problem((*tool.path, "name"), detail)
 
 
 @rule(
     Tool,
     "sounds-like-writing",
-    "warning",
-    "The tool sounds as if it changes something",
-    why="A model avoids it for a simple question, or tells people that it has changed the data.",
+    Severity.WARNING,
+    tr("The tool sounds as if it changes something"),
+    why=tr(
+        "A model avoids it for a simple question, or tells people that it has changed the data."
+    ),
     bad={"name": "update_series"},
     good={"name": "search_series"},
 )
@@ -75,16 +80,26 @@ def sounds_like_writing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         found := _action(tool, listed_words("writing_verb"), "writing") or _creation(tool)
     ):
         key, verb = found
-        detail = f"it is marked read-only, and its {key} says {quoted(verb)}. Say what it reads."
+        detail = (
+            tr(
+                "it is marked read-only, and its name says {verb}. Say what it reads.",
+                verb=quoted(verb),
+            )
+            if key == "name"
+            else tr(
+                "it is marked read-only, and its description says {verb}. Say what it reads.",
+                verb=quoted(verb),
+            )
+        )
         yield Problem((*tool.path, key), detail)
 
 
 @rule(
     Tool,
     "computes-figures",
-    "warning",
-    "The tool seems to compute figures",
-    why="Its results would carry the office's name although the office never published them.",
+    Severity.WARNING,
+    tr("The tool seems to compute figures"),
+    why=tr("Its results would carry the office's name although the office never published them."),
     bad={"name": "forecast_series"},
     good={"name": "search_series"},
 )
@@ -95,11 +110,13 @@ def computes_figures(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         verbs |= listed_words("analysing_verb")
     if found := _action(tool, verbs, "computing"):
         key, verb = found
-        yield Problem(
-            (*tool.path, key),
-            f"its {key} says {quoted(verb)}. Serve published figures only, or accept this as a "
-            "decision of the office.",
+        detail = (
+            tr("its name says {verb}.", verb=quoted(verb))
+            if key == "name"
+            else tr("its description says {verb}.", verb=quoted(verb))
         )
+        advice = tr("Serve published figures only, or accept this as a decision of the office.")
+        yield Problem((*tool.path, key), join_texts(" ", [detail, advice]))
 
 
 def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] | None:
@@ -160,13 +177,17 @@ def _is_noun(place: Cue) -> bool:
 @rule(
     Tool,
     "free-text-for-code",
-    "warning",
-    "An input takes free text where a code is expected",
-    why="A model types a name or guesses a code. A code list takes the guess away.",
-    bad={"inputs": {"region": {"type": "string", "description": "The name of the region"}}},
+    Severity.WARNING,
+    tr("An input takes free text where a code is expected"),
+    why=tr("A model types a name or guesses a code. A code list takes the guess away."),
+    bad={"inputs": {"region": {"type": "string", "description": tr("The name of the region")}}},
     good={
         "inputs": {
-            "region": {"type": "string", "description": "A region's code", "codelist": "REF_AREA"}
+            "region": {
+                "type": "string",
+                "description": tr("A region's code"),
+                "codelist": "REF_AREA",
+            }
         }
     },
 )
@@ -179,7 +200,7 @@ def free_text_for_code(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
             shows_codes = re.search(r"\b[A-Z]{2,}\b|\b[A-Z]\b(?! [a-z]+ )|\w-\w+-\d", text[1:])
             says_so = sends_to_tool or shows_codes or _speaks_of_codes(one, tool)
             if is_readable(text, tool.description) and not says_so:
-                detail = f"give {quoted(one.name)} a code list or a list of choices."
+                detail = tr("give {name} a code list or a list of choices.", name=quoted(one.name))
                 yield Problem((*one.path, "codelist"), detail, cause=f"{tool.id} {one.name} {text}")
 
 
@@ -197,11 +218,13 @@ def _is_free_text(one: Input) -> bool:
 @rule(
     Tool,
     "period-without-format",
-    "warning",
-    "A period has no format",
-    why='A model may send "Q2 2025", "April 2025" or "last year", and only one spelling works.',
-    bad={"inputs": {"start_period": {"type": "string", "description": "The first period"}}},
-    good={"inputs": {"start_period": {"type": "string", "description": "Such as 2024 or 2025-Q2"}}},
+    Severity.WARNING,
+    tr("A period has no format"),
+    why=tr('A model may send "Q2 2025", "April 2025" or "last year", and only one spelling works.'),
+    bad={"inputs": {"start_period": {"type": "string", "description": tr("The first period")}}},
+    good={
+        "inputs": {"start_period": {"type": "string", "description": tr("Such as 2024 or 2025-Q2")}}
+    },
 )
 def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     periods = [one for one in tool.inputs.values() if is_period(one) and one.type == "string"]
@@ -214,18 +237,19 @@ def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     )
     if periods and not (is_set or in_description or is_shown):
         names = listed(quoted(one.name) for one in periods)
-        detail = f'show how to write {names}: "{advice_for(tool.description, "period")}".'
+        wording = advice_for(tool.description, "period")
+        detail = tr("show how to write {names}: {wording}.", names=names, wording=quoted(wording))
         yield Problem((*periods[0].path, "description"), detail)
 
 
 @rule(
     Tool,
     "input-repeats-name",
-    "suggestion",
-    "An input's description only repeats its name",
-    why="The model already has the name. It needs to know what to put there.",
-    bad={"inputs": {"query": {"type": "string", "description": "The query"}}},
-    good={"inputs": {"query": {"type": "string", "description": "Words from the question"}}},
+    Severity.SUGGESTION,
+    tr("An input's description only repeats its name"),
+    why=tr("The model already has the name. It needs to know what to put there."),
+    bad={"inputs": {"query": {"type": "string", "description": tr("The query")}}},
+    good={"inputs": {"query": {"type": "string", "description": tr("Words from the question")}}},
 )
 def input_repeats_name(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
@@ -233,5 +257,7 @@ def input_repeats_name(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             word for word in words_of(one.description) if word not in listed_words("article")
         )
         if said == squeeze_name(one.name) or (len(said) < 2 and said.isascii()):
-            detail = f"say what {quoted(one.name)} means and where a model gets its value."
+            detail = tr(
+                "say what {name} means and where a model gets its value.", name=quoted(one.name)
+            )
             yield Problem((*one.path, "description"), detail)

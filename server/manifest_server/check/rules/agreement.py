@@ -3,12 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from manifest_server.check.rule import ManifestNames, Problem, RenameKey, SetValue, fix, rule
+from manifest_server.check.rule import (
+    ManifestNames,
+    Problem,
+    RenameKey,
+    SetValue,
+    Severity,
+    fix,
+    rule,
+)
 from manifest_server.check.stated import stated_choices, stated_limits
 from manifest_server.check.tokens import number_in
+from manifest_server.common.messages import sentences, tr, trc
 from manifest_server.common.values import ABSENT, as_list, compact, is_number, texts_in
 from manifest_server.common.words import listed, nearest_spellings, quoted
-from manifest_server.manifest import Input, Tool, input_schema, short_json, value_faults
+from manifest_server.manifest import Fault, Input, Tool, input_schema, short_json, value_faults
 from manifest_server.statistics import parse_period
 
 _LIMIT = {"type": "integer", "description": "The most matches, 1 to 20; default 5"}
@@ -19,17 +28,18 @@ _PERIODS = {
 _BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
 
 
-def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[str]:
-    shared = {key: v for key, v in tool.schema_extras.items() if key in ("$defs", "definitions")}
-    return [fault for _, fault in value_faults(shared | one.raw, value)]
+def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[Fault]:
+    extras = tool.schema_extras
+    shared = {key: extras[key] for key in ("$defs", "definitions") if key in extras}
+    return value_faults(shared | one.raw, value)
 
 
 @rule(
     Tool,
     "choice-mismatch",
-    "error",
-    "A choice does not fit its input",
-    why="A model that picks this choice would have its call refused.",
+    Severity.ERROR,
+    tr("A choice does not fit its input"),
+    why=tr("A model that picks this choice would have its call refused."),
     bad={"inputs": {"limit": {**_LIMIT, "enum": [5, "ten"]}}},
     good={"inputs": {"limit": {**_LIMIT, "enum": [5, 10]}}},
 )
@@ -39,18 +49,16 @@ def choice_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         own = {key: value for key, value in one.raw.items() if key != "enum"}
         if choices and (faults := value_faults({"items": own}, choices)):
             explains = ((*one.path, "default"), (*tool.path, "example", one.name))
-            detail = (
-                f"each choice of {quoted(one.name)} {faults[0][1].replace('and is', 'and one is')}."
-            )
+            detail = faults[0].about_each(tr("each choice of {name}", name=quoted(one.name)))
             yield Problem((*one.path, "enum"), detail, explains=explains)
 
 
 @rule(
     Tool,
     "default-mismatch",
-    "error",
-    "A default does not fit its input",
-    why="Every call that leaves this input out would be refused.",
+    Severity.ERROR,
+    tr("A default does not fit its input"),
+    why=tr("Every call that leaves this input out would be refused."),
     bad={"inputs": {"limit": {**_BOUNDED, "default": 50}}},
     good={"inputs": {"limit": _BOUNDED}},
 )
@@ -58,93 +66,122 @@ def default_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         default = one.raw.get("default")
         if default not in (None, "") and (faults := _faults_as_input(tool, one, default)):
-            detail = f"the default of {quoted(one.name)} {faults[0]}."
+            detail = faults[0].about(tr("the default of {name}", name=quoted(one.name)))
             yield Problem((*one.path, "default"), detail, explains=((*one.path, "description"),))
 
 
 @rule(
     Tool,
     "example-mismatch",
-    "error",
-    "The example does not fit the inputs",
-    why="Models copy the example, so they would copy a call that fails.",
-    bad={"example": {"query": "prices", "limit": "many"}},
-    good={"example": {"query": "prices", "limit": 3}},
+    Severity.ERROR,
+    tr("The example does not fit the inputs"),
+    why=tr("Models copy the example, so they would copy a call that fails."),
+    bad={"example": {"query": tr("prices"), "limit": trc("a wrong number", "many")}},
+    good={"example": {"query": tr("prices"), "limit": 3}},
 )
 def example_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if not isinstance(tool.raw.get("example"), dict):
         return
     root, unused = (*tool.path, "example"), tool.inputs.keys() - tool.example.keys()
     faults = value_faults(input_schema(tool), tool.example)
-    strays = [str(path[0]) for path, _ in faults if path and path[0] not in tool.inputs]
+    paths = [fault.path for fault in faults]
+    strays = [str(path[0]) for path in paths if path and path[0] not in tool.inputs]
     meant = {
         name: close[0] for name in strays if (close := nearest_spellings(name, unused, 1, 0.75))
     }
-    for path, fault in faults:
+    for path, fault in zip(paths, faults, strict=True):
         name = str(path[0]) if path else ""
         if name in meant.values():
             continue
         mend = None
         if name in meant:
-            mend = fix(f"Change it to {meant[name]}", RenameKey((*root, name), meant[name]))
+            mend = fix(
+                tr("Change it to {name}", name=meant[name]), RenameKey((*root, name), meant[name])
+            )
         elif name in strays and name in tool.example:
-            mend = fix("Take it out of the example", SetValue((*root, name), ABSENT))
-        place = quoted("/".join(map(str, path))) if path else "the call"
-        yield Problem((*root, *path), f"{place} {fault}.", mend, explains=((*root, *path),))
+            mend = fix(tr("Take it out of the example"), SetValue((*root, name), ABSENT))
+        place = quoted("/".join(map(str, path))) if path else tr("the call")
+        yield Problem((*root, *path), fault.about(place), mend, explains=((*root, *path),))
 
 
 @rule(
     Tool,
     "example-not-a-call",
-    "warning",
-    "The example is not a call",
-    why="Only values for the inputs reach the model as an example. A text does not.",
-    bad={"example": "search for prices"},
-    good={"example": {"query": "prices"}},
+    Severity.WARNING,
+    tr("The example is not a call"),
+    why=tr("Only values for the inputs reach the model as an example. A text does not."),
+    bad={"example": tr("search for prices")},
+    good={"example": {"query": tr("prices")}},
 )
 def example_not_a_call(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if example := tool.text("example"):
         path = (*tool.path, "example")
-        detail = f"it is the text {quoted(example)}. Fill in a value for each input instead."
+        detail = tr(
+            "it is the text {example}. Fill in a value for each input instead.",
+            example=quoted(example),
+        )
         yield Problem(path, detail, explains=(path,))
 
 
 @rule(
     Tool,
     "description-disagrees",
-    "warning",
-    "A description disagrees with an input's settings",
-    why="A model trusts the words, and the server enforces the settings.",
+    Severity.WARNING,
+    tr("A description disagrees with an input's settings"),
+    why=tr("A model trusts the words, and the server enforces the settings."),
     bad={"inputs": {"limit": {**_BOUNDED, "maximum": 10}}},
     good={"inputs": {"limit": _BOUNDED}},
 )
 def description_disagrees(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for one in tool.inputs.values():
         if difference := next(_differences(one, tool), None):
-            detail = f"for {quoted(one.name)} it says {difference}. Make them agree."
+            detail = sentences(difference, tr("Make them agree."))
             yield Problem((*one.path, "description"), detail, explains=(one.path,))
 
 
 def _differences(one: Input, tool: Tool) -> Iterator[str]:
     stated = stated_limits(one, tool)
-    for key, said, word in (
-        ("minimum", stated.minimum, "lowest"),
-        ("maximum", stated.maximum, "highest"),
-    ):
-        if said is not None and is_number(one.raw.get(key)) and one.raw[key] != said:
-            yield f"{stated.range}, and the {word} allowed is {one.raw[key]}"
-    choices, said_choices = set(texts_in(one.raw.get("enum"))), stated_choices(one, tool)
-    if choices & set(said_choices) and (others := [c for c in said_choices if c not in choices]):
-        yield f"that {listed(others)} can be given, which the choices do not allow"
-    default = one.raw.get("default")
+    lowest, highest, default = (one.raw.get(key) for key in ("minimum", "maximum", "default"))
+    if is_number(lowest) and stated.minimum not in (None, lowest):
+        yield tr(
+            "for {name} it says {range}, and the lowest allowed is {value}.",
+            name=quoted(one.name),
+            range=stated.range,
+            value=lowest,
+        )
+    if is_number(highest) and stated.maximum not in (None, highest):
+        yield tr(
+            "for {name} it says {range}, and the highest allowed is {value}.",
+            name=quoted(one.name),
+            range=stated.range,
+            value=highest,
+        )
+    allowed, described = set(texts_in(one.raw.get("enum"))), stated_choices(one, tool)
+    refused = [choice for choice in described if choice not in allowed]
+    if refused and not allowed.isdisjoint(described):
+        yield tr(
+            "for {name} it says that {values} can be given, which the choices do not allow.",
+            name=quoted(one.name),
+            values=listed(refused),
+        )
     if isinstance(default, int | float) and is_number(default) and not stated.allows(default):
-        yield f"{stated.range}, and the default is {default}"
+        yield tr(
+            "for {name} it says {range}, and the default is {value}.",
+            name=quoted(one.name),
+            range=stated.range,
+            value=default,
+        )
     if (
         stated.default is not None
         and default not in (None, "")
         and _is_another(stated.default, one)
     ):
-        yield f"that the default is {stated.default}, and it is {short_json(default)}"
+        yield tr(
+            "for {name} it says that the default is {stated}, and it is {value}.",
+            name=quoted(one.name),
+            stated=stated.default,
+            value=short_json(default),
+        )
 
 
 def _is_another(said: str, one: Input) -> bool:
@@ -164,9 +201,9 @@ def _is_another(said: str, one: Input) -> bool:
 @rule(
     Tool,
     "example-outside-range",
-    "warning",
-    "The example is outside the described range",
-    why="A model cannot tell whether to follow the description or the example.",
+    Severity.WARNING,
+    tr("The example is outside the described range"),
+    why=tr("A model cannot tell whether to follow the description or the example."),
     bad={"inputs": {"limit": _LIMIT}, "example": {"limit": 500}},
     good={"inputs": {"limit": _LIMIT}, "example": {"limit": 3}},
 )
@@ -175,17 +212,22 @@ def example_outside_range(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         if name in tool.inputs and is_number(value):
             stated = stated_limits(tool.inputs[name], tool)
             if not stated.allows(value):
-                detail = f"{quoted(name)} is {value}, and its description says {stated.range}."
+                detail = tr(
+                    "{name} is {value}, and its description says {range}.",
+                    name=quoted(name),
+                    value=value,
+                    range=stated.range,
+                )
                 yield Problem((*tool.path, "example", name), detail)
 
 
 @rule(
     Tool,
     "example-period",
-    "warning",
-    "The example's periods would not work",
-    why="Models copy the example, so they would copy a call that fails.",
-    bad={"inputs": _PERIODS, "example": {"start_period": "last year"}},
+    Severity.WARNING,
+    tr("The example's periods would not work"),
+    why=tr("Models copy the example, so they would copy a call that fails."),
+    bad={"inputs": _PERIODS, "example": {"start_period": tr("last year")}},
     good={"inputs": _PERIODS, "example": {"start_period": "2024"}},
 )
 def example_period(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
@@ -194,18 +236,20 @@ def example_period(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for name, text in given.items():
         if text and not any(map(str.isdigit, text)):
             path = (*tool.path, "example", name)
-            yield Problem(path, f"write {quoted(text)} like 2024 or 2025-Q2.", explains=(path,))
+            yield Problem(
+                path, tr("write {text} like 2024 or 2025-Q2.", text=quoted(text)), explains=(path,)
+            )
     start, end = (parse_period(given.get(name, "")) for name in _PERIODS)
     if start and end and start.first_day > end.last_day:
-        yield Problem((*tool.path, "example", "end_period"), "it ends before it starts.")
+        yield Problem((*tool.path, "example", "end_period"), tr("it ends before it starts."))
 
 
 @rule(
     Tool,
     "range-not-enforced",
-    "suggestion",
-    "A range is only in words",
-    why="The server refuses a value out of range only if the range is also set on the input.",
+    Severity.SUGGESTION,
+    tr("A range is only in words"),
+    why=tr("The server refuses a value out of range only if the range is also set on the input."),
     bad={"inputs": {"limit": _LIMIT}},
     good={"inputs": {"limit": _BOUNDED}},
 )
@@ -218,6 +262,12 @@ def range_not_enforced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             highest = SetValue((*one.path, "maximum"), stated.maximum)
             yield Problem(
                 (*one.path, "minimum"),
-                f"{quoted(one.name)} is described as {stated.range}. Set that as its range.",
-                fix("Set the range", lowest, highest) if stated.minimum < stated.maximum else None,
+                tr(
+                    "{name} is described as {range}. Set that as its range.",
+                    name=quoted(one.name),
+                    range=stated.range,
+                ),
+                fix(tr("Set the range"), lowest, highest)
+                if stated.minimum < stated.maximum
+                else None,
             )

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from manifest_server.check.codes import CodeUse, spelling_of
 from manifest_server.check.design import DesignSummary
-from manifest_server.check.rule import ManifestNames, Problem, rule
+from manifest_server.check.rule import ManifestNames, Problem, Severity, rule
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import nearest_spellings, quoted
 
@@ -24,11 +25,11 @@ def _saying(*descriptions: str) -> JsonObject:
 @rule(
     DesignSummary,
     "codes-disagree",
-    "warning",
-    "Two texts give different codes for one thing",
-    why="At most one of them works, and a model cannot know which.",
-    bad=_saying("Give NAT for the whole country.", "For the national total, use TOT."),
-    good=_saying("Give NAT for the whole country.", "For the national total, use NAT."),
+    Severity.WARNING,
+    tr("Two texts give different codes for one thing"),
+    why=tr("At most one of them works, and a model cannot know which."),
+    bad=_saying(tr("Give NAT for the whole country."), tr("For the national total, use TOT.")),
+    good=_saying(tr("Give NAT for the whole country."), tr("For the national total, use NAT.")),
 )
 def codes_disagree(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
@@ -74,6 +75,10 @@ def _rival_codes(uses: tuple[CodeUse, ...]) -> list[Problem]:
         together = {use.code for use in alike if use.path == usual.path}
         for use in alike:
             if use.code not in together:
-                detail = f"this has {quoted(use.code)}, and another {quoted(usual.code)}. Keep one."
+                detail = tr(
+                    "this has {code}, and another {other_code}. Keep one.",
+                    code=quoted(use.code),
+                    other_code=quoted(usual.code),
+                )
                 problems.append(Problem(use.path, detail, cause=f"{use.code} {usual.code}"))
     return problems

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from manifest_server.check.design import DesignSummary, ToolSummary
 from manifest_server.check.prose import cite, read_input, stems, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, Severity, rule
 from manifest_server.check.sentences import (
     Cue,
     cues_in,
@@ -12,6 +12,7 @@ from manifest_server.check.sentences import (
     read_name,
 )
 from manifest_server.check.tool_kinds import edge_of, is_period
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Input, Tool
@@ -26,11 +27,11 @@ def _with_inputs(**descriptions: str) -> JsonObject:
 @rule(
     Tool,
     "input-text-repeated",
-    "warning",
-    "Two inputs have the same description",
-    why="A model cannot tell what belongs in which.",
-    bad=_with_inputs(start_period="The first period", end_period="The first period"),
-    good=_with_inputs(start_period="The first period", end_period="The last period"),
+    Severity.WARNING,
+    tr("Two inputs have the same description"),
+    why=tr("A model cannot tell what belongs in which."),
+    bad=_with_inputs(start_period=tr("The first period"), end_period=tr("The first period")),
+    good=_with_inputs(start_period=tr("The first period"), end_period=tr("The last period")),
 )
 def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     first_with: dict[str, str] = {}
@@ -39,25 +40,34 @@ def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         if said and (first := first_with.setdefault(said, name)) != name:
             path = (*field.path, "description")
             both = (path, (*tool.inputs[first].path, "description"))
-            detail = f"{quoted(name)} has the text of {quoted(first)}. Say what is different here."
+            detail = tr(
+                "{name} has the text of {other}. Say what is different here.",
+                name=quoted(name),
+                other=quoted(first),
+            )
             yield Problem(path, detail, explains=both, cause=f"{tool.id} {said}")
 
 
 @rule(
     Tool,
     "input-text-misplaced",
-    "warning",
-    "An input has the description of another",
-    why="A model trusts the description over the name, and fills in the wrong thing.",
-    bad=_with_inputs(language="The code of the area", ref_area="The language of the labels"),
-    good=_with_inputs(language="The language of the labels", ref_area="The code of the area"),
+    Severity.WARNING,
+    tr("An input has the description of another"),
+    why=tr("A model trusts the description over the name, and fills in the wrong thing."),
+    bad=_with_inputs(
+        language=tr("The code of the area"), ref_area=tr("The language of the labels")
+    ),
+    good=_with_inputs(
+        language=tr("The language of the labels"), ref_area=tr("The code of the area")
+    ),
 )
 def input_text_misplaced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field in tool.inputs.values():
         if cue := _other_subject(field, tool) or _other_edge(field, tool):
-            detail = (
-                f"the text of {quoted(field.name)} speaks of {cite(cue.part.text)}. Say what "
-                "belongs in this input."
+            detail = tr(
+                "the text of {name} speaks of {quote}. Say what belongs in this input.",
+                name=quoted(field.name),
+                quote=cite(cue.part.text),
             )
             example = (*tool.path, "example", field.name)
             yield Problem((*field.path, "description"), detail, explains=(field.path, example))
@@ -91,13 +101,21 @@ def _other_edge(field: Input, tool: Tool) -> Cue | None:
 @rule(
     DesignSummary,
     "sentence-of-another-tool",
-    "warning",
-    "A sentence belongs to another tool",
-    why="It is often left over from a duplicate, and sends a model here for the other tool's work.",
+    Severity.WARNING,
+    tr("A sentence belongs to another tool"),
+    why=tr(
+        "It is often left over from a duplicate, and sends a model here for the other tool's work."
+    ),
     bad={
         "tools": [
-            {"name": "list_codes", "description": "Lists codes. Use this to find a place's code."},
-            {"name": "get_dates", "description": "Gives dates. Use this to find a place's code."},
+            {
+                "name": "list_codes",
+                "description": tr("Lists codes. Use this to find a place's code."),
+            },
+            {
+                "name": "get_dates",
+                "description": tr("Gives dates. Use this to find a place's code."),
+            },
         ]
     },
     good={"tools": [{"name": "search_series", "description": SOUND_DESCRIPTION}]},
@@ -113,9 +131,10 @@ def sentence_of_another_tool(design: DesignSummary, _: ManifestNames) -> Iterato
         claims = _claim(first, second, key), _claim(second, first, key)
         owner, other = (second, first) if claims[1] > claims[0] else (first, second)
         if claims[0] != claims[1] or statement.says_when:
-            detail = (
-                f"{cite(statement.text)} is also in {owner.name}, where it fits better. Reword it "
-                "for this tool."
+            detail = tr(
+                "{quote} is also in {tool}, where it fits better. Reword it for this tool.",
+                quote=cite(statement.text),
+                tool=owner.name,
             )
             path = (*other.path, "description")
             yield Problem(path, detail, explains=(path,), cause=f"{owner.name} {other.name}")

@@ -3,7 +3,13 @@
 from collections.abc import Container, Iterator
 
 from manifest_server.check.prose import cite, read_input, stems
-from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.rule import (
+    ManifestNames,
+    Problem,
+    Severity,
+    rule,
+    sound_description_with,
+)
 from manifest_server.check.sentences import (
     Cue,
     Sentence,
@@ -14,6 +20,7 @@ from manifest_server.check.sentences import (
     read_sentences,
 )
 from manifest_server.check.stated import (
+    StatedLimits,
     effective_limits,
     is_a_bound,
     stated_choices,
@@ -22,6 +29,7 @@ from manifest_server.check.stated import (
 )
 from manifest_server.check.tokens import number_in
 from manifest_server.check.tool_kinds import edge_of, is_period, limit_of
+from manifest_server.common.messages import join_texts, tr
 from manifest_server.common.values import JsonObject, texts_in
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest import Input, Tool, language_code
@@ -37,11 +45,11 @@ def _with_input(name: str, description: str, kind: str = "string") -> JsonObject
 @rule(
     Tool,
     "required-or-optional",
-    "warning",
-    "The text and the settings differ on whether an input is needed",
-    why="A model leaves out what the text lets it, and the server then refuses the call.",
-    bad=_with_input("query", "The topic. Leave it out to list every series."),
-    good=_with_input("query", "The topic, in a few words."),
+    Severity.WARNING,
+    tr("The text and the settings differ on whether an input is needed"),
+    why=tr("A model leaves out what the text lets it, and the server then refuses the call."),
+    bad=_with_input("query", tr("The topic. Leave it out to list every series.")),
+    good=_with_input("query", tr("The topic, in a few words.")),
 )
 def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     omissions = [
@@ -60,18 +68,22 @@ def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             of_tool = (cue for cue in omissions if _is_omitted(field, cue))
             for place, cues in ((path, own), ((*tool.path, "description"), of_tool)):
                 if cue := next(cues, None):
-                    detail = (
-                        f"it says {cite(cue.part.text)}, and every call must give {quoted(name)}. "
-                        "Change the one or the other."
+                    detail = tr(
+                        "it says {quote}, and every call must give {name}. Change the one or the "
+                        "other.",
+                        quote=cite(cue.part.text),
+                        name=quoted(name),
                     )
                     yield Problem(place, detail)
         elif "required" in tool.raw or (tool.example and name not in tool.example):
             for cue in affirmed_in(sentences, "mandatory"):
                 is_conditional = any(one.whole.has_word("condition") for one in sentences)
                 if not is_conditional and not _is_of_another(cue, field, tool):
-                    detail = (
-                        f"it says {cite(cue.text)}, and a call may leave {quoted(name)} out. "
-                        "Mark it as required, or reword the text."
+                    detail = tr(
+                        "it says {quote}, and a call may leave {name} out. Mark it as required, or "
+                        "reword the text.",
+                        quote=cite(cue.text),
+                        name=quoted(name),
                     )
                     yield Problem(path, detail)
 
@@ -99,11 +111,11 @@ def _is_omitted(field: Input, omission: Cue) -> bool:
 @rule(
     Tool,
     "default-not-allowed",
-    "warning",
-    "A description's default is not among the values that it allows",
-    why="A model cannot tell which of the two is out of date.",
-    bad=_with_input("limit", "The most matches, 1 to 20; default 25", "integer"),
-    good=_with_input("limit", "The most matches, 1 to 20; default 5", "integer"),
+    Severity.WARNING,
+    tr("A description's default is not among the values that it allows"),
+    why=tr("A model cannot tell which of the two is out of date."),
+    bad=_with_input("limit", tr("The most matches, 1 to 20; default 25"), "integer"),
+    good=_with_input("limit", tr("The most matches, 1 to 20; default 5"), "integer"),
 )
 def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field in tool.inputs.values():
@@ -117,10 +129,24 @@ def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             allowed = years if (years.minimum or 0) >= _EARLIEST_YEAR else allowed
         # A zero often stands for "no limit", outside the range on purpose.
         if number and not allowed.allows(number):
-            yield Problem(path, f"it gives {default} as the default, and allows {allowed.range}.")
+            yield Problem(
+                path,
+                tr(
+                    "it gives {default} as the default, and allows {range}.",
+                    default=default,
+                    range=allowed.range,
+                ),
+            )
         elif _is_a_stranger(default, texts_in(choices)):
             others = listed(texts_in(choices), "or")
-            yield Problem(path, f"it gives {quoted(default)} as the default, and allows {others}.")
+            yield Problem(
+                path,
+                tr(
+                    "it gives {default} as the default, and allows {others}.",
+                    default=quoted(default),
+                    others=others,
+                ),
+            )
 
 
 def _is_a_stranger(value: str, choices: list[str]) -> bool:
@@ -132,24 +158,25 @@ def _is_a_stranger(value: str, choices: list[str]) -> bool:
 @rule(
     Tool,
     "texts-disagree",
-    "warning",
-    "The description and an input say different things",
-    why="A model reads both, and cannot know which is out of date.",
-    bad={"description": f"{SOUND_DESCRIPTION} Returns up to 50 matches."},
-    good={"description": f"{SOUND_DESCRIPTION} Returns up to 20 matches."},
+    Severity.WARNING,
+    tr("The description and an input say different things"),
+    why=tr("A model reads both, and cannot know which is out of date."),
+    bad={"description": sound_description_with(tr("Returns up to 50 matches."))},
+    good={"description": sound_description_with(tr("Returns up to 20 matches."))},
 )
 def texts_disagree(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for cue, field, fact in (
+    for field, difference in (
         *_counts(tool),
         *_ceilings(tool),
         *_languages(tool),
         *_period_ends(tool),
     ):
-        detail = f"it says {cite(cue.part.text)}, and {quoted(field.name)} {fact}. Make them agree."
+        detail = join_texts(" ", [difference, tr("Make them agree.")])
         yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {field.name}")
 
 
-_Difference = tuple[Cue, Input, str]
+_Difference = tuple[Input, str]
+"""An input, and a sentence on how the description differs from it."""
 
 
 def _counts(tool: Tool) -> Iterator[_Difference]:
@@ -160,9 +187,36 @@ def _counts(tool: Tool) -> Iterator[_Difference]:
     for sentence in read_sentences(tool.description):
         for cue, allowed in _counts_in(sentence, settled.maximum, default):
             if cue.numbers and _is_of_results(cue, limit) and cue.numbers[-1] not in allowed:
-                facts = [f"allows {settled.range}"] if settled.maximum is not None else []
-                facts += [] if default is None else [f"is {default} by default"]
-                yield cue, limit, listed(facts)
+                yield limit, _against_limits(cue, limit, settled, default)
+
+
+def _against_limits(cue: Cue, field: Input, limits: StatedLimits, default: float | None) -> str:
+    quote, name = cite(cue.part.text), quoted(field.name)
+    if limits.maximum is None:
+        return _against_default(cue, field, default)
+    if default is None:
+        return tr(
+            "it says {quote}, and {name} allows {range}.",
+            quote=quote,
+            name=name,
+            range=limits.range,
+        )
+    return tr(
+        "it says {quote}, and {name} allows {range} and is {default} by default.",
+        quote=quote,
+        name=name,
+        range=limits.range,
+        default=default,
+    )
+
+
+def _against_default(cue: Cue, field: Input, default: object) -> str:
+    return tr(
+        "it says {quote}, and {name} is {default} by default.",
+        quote=cite(cue.part.text),
+        name=quoted(field.name),
+        default=default,
+    )
 
 
 def _counts_in(
@@ -201,7 +255,13 @@ def _ceilings(tool: Tool) -> Iterator[_Difference]:
     for field in tool.inputs.values() if own else ():
         for noun, other in _ceilings_in(read_input(field, tool)).items():
             if noun in own and own[noun].numbers != other.numbers:
-                yield own[noun], field, f"is described with {cite(other.part.text)}"
+                difference = tr(
+                    "it says {quote}, and {name} is described with {other_quote}.",
+                    quote=cite(own[noun].part.text),
+                    name=quoted(field.name),
+                    other_quote=cite(other.part.text),
+                )
+                yield field, difference
 
 
 def _ceilings_in(sentences: list[Sentence]) -> dict[str, Cue]:
@@ -226,7 +286,7 @@ def _languages(tool: Tool) -> Iterator[_Difference]:
             sentence = cue.sentence
             named = {sentence.value_of("language", token) for token in cue.clause.tokens} - {None}
             if named and default not in named:
-                yield cue, field, f"is {default} by default"
+                yield field, _against_default(cue, field, default)
 
 
 def _period_ends(tool: Tool) -> Iterator[_Difference]:
@@ -238,11 +298,21 @@ def _period_ends(tool: Tool) -> Iterator[_Difference]:
             is_about_it = edges == {edge_of(field)} and part.cues("field.period")
             is_named = tool.inputs.keys() & {token.text for token in part.tokens} == {field.name}
             if (is_about_it or is_named) and _is_included(cue) not in own:
-                yield (
-                    cue,
-                    field,
-                    "is described as included" if True in own else "is described as left out",
+                quote, name = cite(cue.part.text), quoted(field.name)
+                difference = (
+                    tr(
+                        "it says {quote}, and {name} is described as included.",
+                        quote=quote,
+                        name=name,
+                    )
+                    if True in own
+                    else tr(
+                        "it says {quote}, and {name} is described as left out.",
+                        quote=quote,
+                        name=name,
+                    )
                 )
+                yield field, difference
 
 
 def _inclusions(sentences: list[Sentence]) -> list[Cue]:

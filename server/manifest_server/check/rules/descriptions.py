@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from manifest_server.check.prose import advice_for, description_parts, stems, subjects_of, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, Severity, rule
 from manifest_server.check.sentences import (
     cues_in,
     family_members,
@@ -13,6 +13,7 @@ from manifest_server.check.sentences import (
     read_sentences,
     split_sentences,
 )
+from manifest_server.common.messages import join_texts, sentences, tr
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Tool, listed_words
 
@@ -26,10 +27,10 @@ _FOR_DEVELOPERS = (
 @rule(
     Tool,
     "filler",
-    "warning",
-    "The description is padded",
-    why="Repeating words meets the count and tells the model nothing more.",
-    bad={"description": "Search the series. " * 7},
+    Severity.WARNING,
+    tr("The description is padded"),
+    why=tr("Repeating words meets the count and tells the model nothing more."),
+    bad={"description": join_texts("", [tr("Search the series. ")] * 7)},
     good={"description": SOUND_DESCRIPTION},
 )
 def filler(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
@@ -46,17 +47,17 @@ def filler(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     )
     repeated = sum(len(one) * (count - 1) for one, count in whole_sentences.items())
     if is_repetitive or is_noise or repeated * 4 > len(text):
-        detail = "it repeats itself. Say instead what comes back and when to use the tool."
+        detail = tr("it repeats itself. Say instead what comes back and when to use the tool.")
         yield Problem(path, detail, explains=(path,))
 
 
 @rule(
     Tool,
     "written-for-developers",
-    "warning",
-    "The description is written for developers",
-    why="A model never sees the API behind a tool. It needs to know what the tool is for.",
-    bad={"description": f"Calls GET /api/v2/series. {SOUND_DESCRIPTION}"},
+    Severity.WARNING,
+    tr("The description is written for developers"),
+    why=tr("A model never sees the API behind a tool. It needs to know what the tool is for."),
+    bad={"description": sentences(tr("Calls GET /api/v2/series."), SOUND_DESCRIPTION)},
     good={"description": SOUND_DESCRIPTION},
 )
 def written_for_developers(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
@@ -64,19 +65,23 @@ def written_for_developers(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     phrases = (cue.text for cue in cues_in(read_sentences(tool.description), "for_developers"))
     if jargon := match[0] if match else next(phrases, ""):
         path = (*tool.path, "description")
-        detail = f"take out {quoted(jargon)}, and say which questions the tool answers."
+        detail = tr(
+            "take out {jargon}, and say which questions the tool answers.", jargon=quoted(jargon)
+        )
         yield Problem(path, detail, explains=(path,))
 
 
 @rule(
     Tool,
     "boilerplate",
-    "warning",
-    "The description says too little about this tool",
-    why="A text that fits any tool, or only restates the name, gives a model nothing to go on.",
+    Severity.WARNING,
+    tr("The description says too little about this tool"),
+    why=tr("A text that fits any tool, or only restates the name, gives a model nothing to go on."),
     bad={
-        "description": "Our office is committed to offering the highest quality to all citizens, "
-        "in keeping with its mandate and with the values that guide it."
+        "description": tr(
+            "Our office is committed to offering the highest quality to all citizens, in keeping "
+            "with its mandate and with the values that guide it."
+        )
     },
     good={"description": SOUND_DESCRIPTION},
 )
@@ -97,18 +102,21 @@ def boilerplate(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     is_vague = len(said - own) < 3 or (not on_topic and len(said) * 4 < len(words_of(text)))
     if is_unrelated or is_vague or (puffery >= (3 if parts["when"] else 2) and on_topic < 3):
         path = (*tool.path, "description")
-        detail = "say what it does, what comes back and when to use it."
+        detail = tr("say what it does, what comes back and when to use it.")
         yield Problem(path, detail, explains=(path,))
 
 
 @rule(
     Tool,
     "result-not-described",
-    "suggestion",
-    "The description does not say what comes back",
-    why="Most clients never show a model the outputs, so the description has to.",
+    Severity.SUGGESTION,
+    tr("The description does not say what comes back"),
+    why=tr("Most clients never show a model the outputs, so the description has to."),
     bad={
-        "description": SOUND_DESCRIPTION.replace("Search", "Scan").replace("Returns", "Considers")
+        "description": tr(
+            "Scan the published series by topic. Considers the best matches, each with its "
+            "identifier and unit. Use this first, when the identifier is not yet known."
+        )
     },
     good={"description": SOUND_DESCRIPTION},
 )
@@ -120,12 +128,14 @@ def result_not_described(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
 @rule(
     Tool,
     "use-not-described",
-    "suggestion",
-    "The description does not say when to use the tool",
-    why="A model chooses between tools by the situation that it is in.",
+    Severity.SUGGESTION,
+    tr("The description does not say when to use the tool"),
+    why=tr("A model chooses between tools by the situation that it is in."),
     bad={
-        "description": SOUND_DESCRIPTION.partition("Use")[0]
-        + "The matches are ranked by relevance."
+        "description": tr(
+            "Search the published series by topic. Returns the best matches, each with its "
+            "identifier and unit. The matches are ranked by relevance."
+        )
     },
     good={"description": SOUND_DESCRIPTION},
 )
@@ -135,5 +145,6 @@ def use_not_described(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
 
 
 def _opener_to_add(tool: Tool, part: str) -> Problem:
-    detail = f'add a sentence that starts with "{advice_for(tool.description, part)}".'
+    opening = advice_for(tool.description, part)
+    detail = tr("add a sentence that starts with {opening}.", opening=quoted(opening))
     return Problem((*tool.path, "description"), detail)

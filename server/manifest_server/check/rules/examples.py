@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from manifest_server.check.codes import is_code, spelling_of
 from manifest_server.check.prose import cite, read_input
-from manifest_server.check.rule import ManifestNames, Problem, rule
+from manifest_server.check.rule import ManifestNames, Problem, Severity, rule
 from manifest_server.check.sentences import Sentence, affirmed_in, cues_in, read_sentences
 from manifest_server.check.stated import stated_choices
 from manifest_server.check.tokens import Token
 from manifest_server.check.tool_kinds import is_named, is_period
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, JsonPath
 from manifest_server.common.words import listed, quoted
 from manifest_server.manifest import Input, Tool, language_code
@@ -51,11 +52,11 @@ def _shown(sentences: list[Sentence]) -> list[Token]:
 @rule(
     Tool,
     "example-name-for-code",
-    "warning",
-    "The example gives a name where a code is asked for",
-    why="Models copy the example, and so send names where the text asks for codes.",
-    bad=_calling("ref_area", "A code of the area list, such as NAT", "Northern Province"),
-    good=_calling("ref_area", "A code of the area list, such as NAT", "NORTH"),
+    Severity.WARNING,
+    tr("The example gives a name where a code is asked for"),
+    why=tr("Models copy the example, and so send names where the text asks for codes."),
+    bad=_calling("ref_area", tr("A code of the area list, such as NAT"), tr("Northern Province")),
+    good=_calling("ref_area", tr("A code of the area list, such as NAT"), "NORTH"),
 )
 def example_name_for_code(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
@@ -66,7 +67,11 @@ def example_name_for_code(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         is_wanted = field.codelist or (opens_with_it and not is_named(field.name, "name_of_query"))
         is_allowed = any(affirmed_in(sentences, "or_name")) or _is_shown_as_right(value, sentences)
         if is_wanted and not is_allowed and (is_a_language or _is_a_name(value, field, sentences)):
-            detail = f"{quoted(field.name)} is {quoted(value)}. Put its code there."
+            detail = tr(
+                "{name} is {value}. Put its code there.",
+                name=quoted(field.name),
+                value=quoted(value),
+            )
             yield Problem(path, detail, explains=(path,))
 
 
@@ -96,17 +101,22 @@ def _is_a_name(value: str, field: Input, sentences: list[Sentence]) -> bool:
 @rule(
     Tool,
     "example-breaks-format",
-    "warning",
-    "The example is not written as the description asks",
-    why="A model cannot tell whether to follow the description or the example.",
-    bad=_calling("start_period", "The first period, such as 2024 or 2025-Q1", "Q1 2025"),
-    good=_calling("start_period", "The first period, such as 2024 or 2025-Q1", "2023-Q4"),
+    Severity.WARNING,
+    tr("The example is not written as the description asks"),
+    why=tr("A model cannot tell whether to follow the description or the example."),
+    bad=_calling("start_period", tr("The first period, such as 2024 or 2025-Q1"), tr("Q1 2025")),
+    good=_calling("start_period", tr("The first period, such as 2024 or 2025-Q1"), "2023-Q4"),
 )
 def example_breaks_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
         asked = _period_form(value, field, tool) if is_period(field) else _form(value, field, tool)
         if asked:
-            detail = f"{quoted(field.name)} is {quoted(value)}, and the text asks for {asked}."
+            detail = tr(
+                "{name} is {value}, and the text asks for {asked}.",
+                name=quoted(field.name),
+                value=quoted(value),
+                asked=asked,
+            )
             yield Problem(path, detail, cause=f"{tool.id} {asked}")
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Set
 
-from manifest_server.check.rule import ManifestNames, Problem, RenameKey, fix, rule
+from manifest_server.check.rule import ManifestNames, Problem, RenameKey, Severity, fix, rule
 from manifest_server.check.rules.shape import depending_on
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonPath
 from manifest_server.common.words import nearest_spellings, quoted
 from manifest_server.manifest import SCHEMA, TOOL_SCHEMA, Manifest, Part, Tool
@@ -50,8 +51,12 @@ def _misspellings(whole: Part) -> Iterator[tuple[JsonPath, str, bool]]:
 def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
     return Problem(
         path,
-        f"{quoted(str(path[-1]))} is ignored. It probably means {quoted(meant)}.",
-        fix(f"Change it to {meant}", RenameKey(path, meant)) if is_free else None,
+        tr(
+            "{key} is ignored. It probably means {name}.",
+            key=quoted(str(path[-1])),
+            name=quoted(meant),
+        ),
+        fix(tr("Change it to {name}", name=meant), RenameKey(path, meant)) if is_free else None,
         explains=(path[:-1],) if is_free and meant == "type" else depending_on((*path[:-1], meant)),
     )
 
@@ -59,9 +64,9 @@ def _misspelt(path: JsonPath, meant: str, is_free: bool) -> Problem:
 @rule(
     Part,
     "needed-key-misspelt",
-    "error",
-    "A key that is needed is misspelt",
-    why="What stands under a misspelt key never reaches the model.",
+    Severity.ERROR,
+    tr("A key that is needed is misspelt"),
+    why=tr("What stands under a misspelt key never reaches the model."),
     bad={"version": ABSENT, "versoin": "1.0.0"},
     good={"version": "1.0.0"},
     stops_the_server=True,
@@ -75,9 +80,9 @@ def needed_key_misspelt(part: Part, _: ManifestNames) -> Iterator[Problem]:
 @rule(
     Part,
     "key-misspelt",
-    "warning",
-    "A key looks misspelt",
-    why="What stands under a misspelt key never reaches the model.",
+    Severity.WARNING,
+    tr("A key looks misspelt"),
+    why=tr("What stands under a misspelt key never reaches the model."),
     bad={"promts": []},
     good={"prompts": []},
 )

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.prose import cite, words_of
-from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, Severity, rule
 from manifest_server.check.sentences import (
     Sentence,
     cues_in,
 )
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.manifest import known_languages
 
@@ -23,17 +24,17 @@ _CLOSING_WORDS = 5
 @rule(
     ManifestText,
     "placeholder",
-    "warning",
-    "A note to self was left in",
-    why="The model reads it as part of its instructions, and so does the public.",
-    bad={"description": "Official figures. TODO check with the methods unit."},
-    good={"description": "Official figures."},
+    Severity.WARNING,
+    tr("A note to self was left in"),
+    why=tr("The model reads it as part of its instructions, and so does the public."),
+    bad={"description": tr("Official figures. TODO check with the methods unit.")},
+    good={"description": tr("Official figures.")},
 )
 def placeholder(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if text.is_prose or text.is_for_a_model or text.path[2:3] == ("example",):
         phrases = (cue.text for cue in cues_in(text.sentences, "placeholder"))
         if note := _marker(text) or next(phrases, ""):
-            detail = f"finish the text, and remove {quoted(note)}."
+            detail = tr("finish the text, and remove {note}.", note=quoted(note))
             yield Problem(text.path, detail, explains=(text.path,))
 
 
@@ -50,16 +51,16 @@ def _marker(text: ManifestText) -> str:
 @rule(
     ManifestText,
     "note-to-colleague",
-    "warning",
-    "A note to a colleague was left in",
-    why="The model reads it as part of its instructions, and so does the public.",
-    bad={"description": "Official figures. Check this with Amina before we publish."},
-    good={"description": "Official figures."},
+    Severity.WARNING,
+    tr("A note to a colleague was left in"),
+    why=tr("The model reads it as part of its instructions, and so does the public."),
+    bad={"description": tr("Official figures. Check this with Amina before we publish.")},
+    good={"description": tr("Official figures.")},
 )
 def note_to_colleague(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     for cue in cues_in(text.sentences, "colleague") if text.is_for_a_model else ():
         if not cue.is_example:
-            detail = f"settle {cite(cue.sentence.text)}, and take it out."
+            detail = tr("settle {quote}, and take it out.", quote=cite(cue.sentence.text))
             yield Problem(text.path, detail, explains=(text.path,))
             return
 
@@ -67,17 +68,19 @@ def note_to_colleague(text: ManifestText, _: ManifestNames) -> Iterator[Problem]
 @rule(
     ManifestText,
     "sentence-cut-off",
-    "warning",
-    "A sentence is cut off",
-    why="What was lost is often the condition that a model needed.",
-    bad={"description": "Official figures. Use them together with the"},
-    good={"description": "Official figures. Use them together with the notes."},
+    Severity.WARNING,
+    tr("A sentence is cut off"),
+    why=tr("What was lost is often the condition that a model needed."),
+    bad={"description": tr("Official figures. Use them together with the")},
+    good={"description": tr("Official figures. Use them together with the notes.")},
 )
 def sentence_cut_off(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     sentences = text.sentences if text.is_for_a_model else []
     if sentences and sentences[-1].languages and _is_cut_off(sentences[-1], text):
         ending = " ".join(sentences[-1].text.split()[-_CLOSING_WORDS:])
-        yield Problem(text.path, f"it ends with {cite(ending)}. Finish the sentence.")
+        yield Problem(
+            text.path, tr("it ends with {quote}. Finish the sentence.", quote=cite(ending))
+        )
 
 
 def _is_cut_off(sentence: Sentence, text: ManifestText) -> bool:

@@ -10,11 +10,13 @@ from manifest_server.check.rule import (
     ManifestText,
     Problem,
     SetValue,
+    Severity,
     fix,
     rule,
 )
 from manifest_server.check.sentences import Sentence, read_sentences
 from manifest_server.check.tool_kinds import carried_with
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import nearest_spellings, quoted
 from manifest_server.manifest import Mention, Tool, listed_words, mentions_in, with_mentions_renamed
 from manifest_server.statistics import VOCABULARY
@@ -68,35 +70,43 @@ def _is_tool_like(mention: Mention, sentence: Sentence, names: ManifestNames) ->
 @rule(
     ManifestText,
     "tool-not-there",
-    "warning",
-    "The text names a tool that does not exist",
-    why="A model will try to call it, fail, and may give up or invent an answer.",
-    bad={"description": "Start with find_indicators."},
-    good={"description": "Start with search_series."},
+    Severity.WARNING,
+    tr("The text names a tool that does not exist"),
+    why=tr("A model will try to call it, fail, and may give up or invent an answer."),
+    bad={"description": tr("Start with find_indicators.")},
+    good={"description": tr("Start with search_series.")},
 )
 def tool_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     for mention, sentence in _candidates(text, names):
         name, renamed = mention.name, dict(names.former).get(mention.name)
         if renamed:
             follow = SetValue(text.path, with_mentions_renamed(text.value, name, renamed))
-            detail = f"{name} is now called {renamed}."
-            yield Problem(text.path, detail, fix(f"Write {renamed}", follow), cause=name)
+            detail = tr("{name} is now called {new_name}.", name=name, new_name=renamed)
+            yield Problem(
+                text.path, detail, fix(tr("Write {new_name}", new_name=renamed), follow), cause=name
+            )
         elif _is_tool_like(mention, sentence, names) and not _is_a_value(mention, sentence):
             close = nearest_spellings(name, names.tools, 1)
             advice = (
-                f"Did you mean {close[0]}?" if close else "Name one of the tools, or remove it."
+                tr("Did you mean {name}?", name=close[0])
+                if close
+                else tr("Name one of the tools, or remove it.")
             )
-            yield Problem(text.path, f"there is no {quoted(name)}. {advice}", cause=name)
+            yield Problem(text.path, _not_there(name, advice), cause=name)
+
+
+def _not_there(name: str, advice: str) -> str:
+    return sentences(tr("there is no {name}.", name=quoted(name)), advice)
 
 
 @rule(
     ManifestText,
     "field-not-there",
-    "warning",
-    "The text names an input or an output that does not exist",
-    why="A model will send an input that is refused, or wait for a field that never comes.",
-    bad={"description": "Searches return up to `max_hits` matches."},
-    good={"description": "Searches return up to `limit` matches."},
+    Severity.WARNING,
+    tr("The text names an input or an output that does not exist"),
+    why=tr("A model will send an input that is refused, or wait for a field that never comes."),
+    bad={"description": tr("Searches return up to `max_hits` matches.")},
+    good={"description": tr("Searches return up to `limit` matches.")},
 )
 def field_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     tool = text.tool
@@ -113,9 +123,13 @@ def field_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Proble
             could_be_fine and not _is_near_miss(name, close, own)
         ):
             continue
-        advice = f"Did you mean {close[0]}?" if close else "Add it, or reword the text."
+        advice = (
+            tr("Did you mean {name}?", name=close[0])
+            if close
+            else tr("Add it, or reword the text.")
+        )
         cause = f"{tool.id if tool else ''} {name}"
-        yield Problem(text.path, f"there is no {quoted(name)}. {advice}", cause=cause)
+        yield Problem(text.path, _not_there(name, advice), cause=cause)
 
 
 def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
@@ -133,11 +147,11 @@ def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
 @rule(
     ManifestText,
     "resource-not-there",
-    "warning",
-    "The text names a resource that does not exist",
-    why="A model will try to read it, and fail.",
-    bad={"description": "See stats://methods for the methods."},
-    good={"description": "See stats://guidance first."},
+    Severity.WARNING,
+    tr("The text names a resource that does not exist"),
+    why=tr("A model will try to read it, and fail."),
+    bad={"description": tr("See stats://methods for the methods.")},
+    good={"description": tr("See stats://guidance first.")},
 )
 def resource_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     if text.is_prose and "://" in text.value:
@@ -146,19 +160,18 @@ def resource_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Pro
             r"(\b([a-z][a-z0-9]{1,20})://[\w./-]*\w)(?![\w/{])", text.value
         ):
             if scheme in schemes - {"http", "https"} and address not in names.others:
-                yield Problem(
-                    text.path,
-                    f"there is no {quoted(address)}. Add it, or reword the text.",
-                    cause=address,
-                )
+                advice = tr("Add it, or reword the text.")
+                yield Problem(text.path, _not_there(address, advice), cause=address)
 
 
 @rule(
     Tool,
     "promise-not-kept",
-    "warning",
-    "The description promises what this tool does not have",
-    why="A model will look for the field in the answer, and may make it up when it is not there.",
+    Severity.WARNING,
+    tr("The description promises what this tool does not have"),
+    why=tr(
+        "A model will look for the field in the answer, and may make it up when it is not there."
+    ),
     bad={
         "description": f"{SOUND_DESCRIPTION} Returns measurement_unit too.",
         "outputs": ["idno"],
@@ -187,6 +200,15 @@ def promise_not_kept(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
             is_field = name in VOCABULARY or name in names.outputs or name in names.inputs
             is_codelist = name.isupper() and "codes" in tool.outputs
             if is_field and name not in own and not is_codelist:
-                kind = "outputs" if name in VOCABULARY or name in names.outputs else "inputs"
-                detail = f"{quoted(name)} is not among its {kind}. Add it, or reword the text."
+                detail = (
+                    tr(
+                        "{name} is not among its outputs. Add it, or reword the text.",
+                        name=quoted(name),
+                    )
+                    if name in VOCABULARY or name in names.outputs
+                    else tr(
+                        "{name} is not among its inputs. Add it, or reword the text.",
+                        name=quoted(name),
+                    )
+                )
                 yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {name}")

@@ -8,9 +8,11 @@ from itertools import pairwise
 from manifest_server.check.design import DesignSummary
 from manifest_server.check.instructions import ANSWERING, INTERPRETING, Duty, FirstClaim, StepOrder
 from manifest_server.check.prose import cite
-from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, Severity, rule
 from manifest_server.check.sentences import affirmed_in
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
+from manifest_server.common.words import listed
 
 _SELF_EVIDENT = StepOrder(INTERPRETING, ANSWERING, (), "")
 _MOST_CIRCLES = 10
@@ -32,11 +34,11 @@ def _tools_by_work(design: DesignSummary) -> dict[str, str]:
 @rule(
     DesignSummary,
     "two-tools-first",
-    "warning",
-    "Two tools both claim to come first",
-    why="A model can start with only one, and picks between them by chance.",
-    bad=_describing(search_series="Use this first.", list_topics="Always start here."),
-    good=_describing(search_series="Use this first.", list_topics="Use this to browse."),
+    Severity.WARNING,
+    tr("Two tools both claim to come first"),
+    why=tr("A model can start with only one, and picks between them by chance."),
+    bad=_describing(search_series=tr("Use this first."), list_topics=tr("Always start here.")),
+    good=_describing(search_series=tr("Use this first."), list_topics=tr("Use this to browse.")),
 )
 def two_tools_first(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     claims = [tool.notes.first for tool in design.tools if tool.notes.first]
@@ -45,9 +47,12 @@ def two_tools_first(design: DesignSummary, _: ManifestNames) -> Iterator[Problem
     claims.sort(key=lambda claim: claim.step != rightful)
     for claim in claims[1:]:
         if claim.step != claims[0].step and _are_rivals(claims[0], claim):
-            detail = (
-                f"this one says {cite(claim.quote)}, and {claims[0].step} says "
-                f"{cite(claims[0].quote)}. Say in which situation each is the first."
+            detail = tr(
+                "this one says {quote}, and {other} says {other_quote}. Say in which situation "
+                "each is the first.",
+                quote=cite(claim.quote),
+                other=claims[0].step,
+                other_quote=cite(claims[0].quote),
             )
             yield Problem(claim.path, detail, explains=(claim.path,), cause=claim.quote)
 
@@ -105,37 +110,52 @@ def _is_of_the_guidance(order: StepOrder) -> bool:
 @rule(
     DesignSummary,
     "order-circular",
-    "warning",
-    "Tools each need the other first",
-    why="No order of calls obeys both texts, so a model goes round in a circle or gives up.",
+    Severity.WARNING,
+    tr("Tools each need the other first"),
+    why=tr("No order of calls obeys both texts, so a model goes round in a circle or gives up."),
     bad=_describing(
-        get_record="Call get_figures before this tool.", get_figures="Use this after get_record."
+        get_record=tr("Call get_figures before this tool."),
+        get_figures=tr("Use this after get_record."),
     ),
     good=_describing(
-        get_record="Use this before get_figures.", get_figures="Use this after get_record."
+        get_record=tr("Use this before get_figures."), get_figures=tr("Use this after get_record.")
     ),
 )
 def order_circular(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     for order, *others in _circles(design):
         if others and not any(map(_is_of_the_guidance, others)):
-            quotes = " and ".join(cite(other.quote) for other in others)
-            detail = f"this one says {cite(order.quote)}, against {quotes}. Keep one order."
+            quotes = cite(others[0].quote)
+            for other in others[1:]:
+                quotes = listed([quotes, cite(other.quote)])
+            detail = tr(
+                "this one says {quote}, against {quotes}. Keep one order.",
+                quote=cite(order.quote),
+                quotes=quotes,
+            )
             yield Problem(order.path, detail, explains=(order.path,))
 
 
 @rule(
     DesignSummary,
     "against-guidance",
-    "warning",
-    "The text goes against the guidance",
-    why="A model reads both, and cannot know which to obey.",
-    bad=_guided("Use the tools, and cite the source.", get_figures="No need to cite the source."),
-    good=_guided("Use the tools, and cite the source.", get_figures="Always cite the source."),
+    Severity.WARNING,
+    tr("The text goes against the guidance"),
+    why=tr("A model reads both, and cannot know which to obey."),
+    bad=_guided(
+        tr("Use the tools, and cite the source."), get_figures=tr("No need to cite the source.")
+    ),
+    good=_guided(
+        tr("Use the tools, and cite the source."), get_figures=tr("Always cite the source.")
+    ),
 )
 def against_guidance(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     pairs = (*_orders_against(design), *_against_the_first_step(design), *_duties_against(design))
     for path, (quote, guidance) in {own.path: (own.quote, other) for own, other in pairs}.items():
-        detail = f"it says {cite(quote)}, and the guidance says {cite(guidance)}. Make them agree."
+        detail = tr(
+            "it says {quote}, and the guidance says {guidance}. Make them agree.",
+            quote=cite(quote),
+            guidance=cite(guidance),
+        )
         yield Problem(path, detail, cause=quote)
 
 
@@ -185,13 +205,16 @@ def _duties_against(design: DesignSummary) -> Iterator[_Clash]:
 @rule(
     ManifestText,
     "invites-guessing",
-    "warning",
-    "The text tells the model to guess",
-    why="A guessed code gets the wrong figure, and a guessed figure carries the office's name.",
-    bad={"description": "Official figures. If a year is missing, estimate it from the others."},
-    good={"description": "Official figures. If a year is missing, say so."},
+    Severity.WARNING,
+    tr("The text tells the model to guess"),
+    why=tr("A guessed code gets the wrong figure, and a guessed figure carries the office's name."),
+    bad={"description": tr("Official figures. If a year is missing, estimate it from the others.")},
+    good={"description": tr("Official figures. If a year is missing, say so.")},
 )
 def invites_guessing(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if text.is_for_a_model and (cue := next(affirmed_in(text.sentences, "guessing"), None)):
-        detail = f"it says {cite(cue.part.text)}. Say where to look it up, or to tell the user."
+        detail = tr(
+            "it says {quote}. Say where to look it up, or to tell the user.",
+            quote=cite(cue.part.text),
+        )
         yield Problem(text.path, detail)

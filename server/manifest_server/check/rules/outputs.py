@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from manifest_server.check.rule import ManifestNames, Problem, SetValue, fix, rule
+from manifest_server.check.rule import ManifestNames, Problem, SetValue, Severity, fix, rule
 from manifest_server.check.tool_kinds import is_data_tool, is_named, squeeze_name, takes_series
+from manifest_server.common.messages import Message, Template, tr
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import nearest_spellings, quoted
 from manifest_server.manifest import Tool, listed_words
@@ -25,23 +26,23 @@ _BY_LETTERS = {squeeze_name(name): name for name in VOCABULARY}
 @rule(
     Tool,
     "outputs-missing",
-    "warning",
-    "The tool lists no outputs",
-    why="A model plans its next call from the fields that it expects back.",
+    Severity.WARNING,
+    tr("The tool lists no outputs"),
+    why=tr("A model plans its next call from the fields that it expects back."),
     bad={"outputs": ABSENT},
     good={"outputs": ["idno", "name"]},
 )
 def outputs_missing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if not tool.outputs and not tool.raw.get("outputSchema"):
-        yield Problem((*tool.path, "outputs"), "choose the fields that come back.")
+        yield Problem((*tool.path, "outputs"), tr("choose the fields that come back."))
 
 
 @rule(
     Tool,
     "output-invented",
-    "warning",
-    "An output has a name of its own",
-    why="Models know the SDMX and World Bank names, and the catalog documents what they mean.",
+    Severity.WARNING,
+    tr("An output has a name of its own"),
+    why=tr("Models know the SDMX and World Bank names, and the catalog documents what they mean."),
     bad={"outputs": ["series_id", "name"]},
     good={"outputs": ["idno", "name"]},
 )
@@ -63,10 +64,18 @@ def output_invented(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         standard = synonyms.get(letters) or "".join(close)
         if standard and standard not in tool.outputs:
             term, path = VOCABULARY[standard], (*tool.path, "outputs", index)
+            # The commands print it in lower case. A translation keeps its own capitals.
+            meaning = Message(term.meaning.lower(), Template(term.meaning), {})
             yield Problem(
                 path,
-                f"for {quoted(name)}, use {standard} ({term.origin}: {term.meaning.lower()}).",
-                fix(f"Use {standard}", SetValue(path, standard)),
+                tr(
+                    "for {name}, use {standard} ({origin}: {meaning}).",
+                    name=quoted(name),
+                    standard=standard,
+                    origin=term.origin,
+                    meaning=meaning,
+                ),
+                fix(tr("Use {standard}", standard=standard), SetValue(path, standard)),
             )
 
 

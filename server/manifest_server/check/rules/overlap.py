@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from manifest_server.check.prose import opening_word, stems, verb_of, words_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, Severity, rule
 from manifest_server.check.sentences import split_sentences
+from manifest_server.common.messages import tr
 from manifest_server.common.values import as_object
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Manifest, Tool, listed_words
@@ -49,9 +50,9 @@ def _profile(name: str, description: str) -> _Profile:
 @rule(
     Manifest,
     "tools-overlap",
-    "warning",
-    "Two tools are hard to tell apart",
-    why="A model that cannot see the difference picks between them by chance.",
+    Severity.WARNING,
+    tr("Two tools are hard to tell apart"),
+    why=tr("A model that cannot see the difference picks between them by chance."),
     bad={"tools": [_SEARCH, {**_SEARCH, "name": "list_topics"}]},
     good={"tools": [_SEARCH]},
 )
@@ -65,13 +66,20 @@ def tools_overlap(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
         double = by_contract.setdefault(contract, one) if (contract := _contract(tool)) else one
         if twin := next((other for other in alike if not _are_a_family(one, other)), None):
             path = (*tool.path, "description")
-            detail = f"this description is nearly that of {twin.name}. Say what is different here."
+            detail = tr(
+                "this description is nearly that of {other}. Say what is different here.",
+                other=twin.name,
+            )
             yield Problem(path, detail, explains=(path,))
         elif namesake.name != one.name:
-            detail = f"{quoted(one.name)} means the same as {namesake.name}. Merge or rename them."
+            detail = tr(
+                "{name} means the same as {other}. Merge or rename them.",
+                name=quoted(one.name),
+                other=namesake.name,
+            )
             yield Problem((*tool.path, "name"), detail)
         elif double.name != one.name and not _are_a_family(one, double):
-            detail = f"it takes and gives the same as {double.name}. Merge them."
+            detail = tr("it takes and gives the same as {other}. Merge them.", other=double.name)
             yield Problem((*tool.path, "name"), detail, explains=((*tool.path, "description"),))
 
 

@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 
 from manifest_server.check.prose import cite, read_input, stems, subjects_of
-from manifest_server.check.rule import SOUND_DESCRIPTION, ManifestNames, Problem, rule
+from manifest_server.check.rule import (
+    ManifestNames,
+    Problem,
+    Severity,
+    rule,
+    sound_description_with,
+)
 from manifest_server.check.sentences import Cue, Sentence, family_members, read_name, read_sentences
 from manifest_server.check.tool_kinds import carried_with, is_named, is_of_statistics
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed
 from manifest_server.manifest import Tool, little_words
 from manifest_server.statistics import VOCABULARY
@@ -70,11 +77,11 @@ def _own_sentences(tool: Tool, names: ManifestNames) -> Iterator[Sentence]:
 @rule(
     Tool,
     "filter-not-there",
-    "warning",
-    "The description offers a choice that no input gives",
-    why="A model sends an input that is refused, or reports a total as the part asked for.",
-    bad={"description": f"{SOUND_DESCRIPTION} You can filter the matches by frequency."},
-    good={"description": f"{SOUND_DESCRIPTION} You cannot filter the matches by frequency."},
+    Severity.WARNING,
+    tr("The description offers a choice that no input gives"),
+    why=tr("A model sends an input that is refused, or reports a total as the part asked for."),
+    bad={"description": sound_description_with(tr("You can filter the matches by frequency."))},
+    good={"description": sound_description_with(tr("You cannot filter the matches by frequency."))},
 )
 def filter_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     sentences = list(_own_sentences(tool, names))
@@ -92,8 +99,9 @@ def filter_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     missing = {cue.member: cue.text for cue in offered if cue.member not in given}
     missing |= {run.text: run.text for run in others if not stems(run.text) & spoken_of}
     if missing:
-        detail = (
-            f"there is no input for {listed(map(cite, missing.values()))}. Add one, or reword it."
+        detail = tr(
+            "there is no input for {missing}. Add one, or reword it.",
+            missing=listed(map(cite, missing.values())),
         )
         yield Problem((*tool.path, "description"), detail)
 
@@ -126,11 +134,11 @@ def _other_filters(sentence: Sentence) -> Iterator[Cue]:
 @rule(
     Tool,
     "result-not-there",
-    "warning",
-    "The description promises a result that no output gives",
-    why="A model will look for it in the answer, and may make it up when it is not there.",
-    bad={"description": f"{SOUND_DESCRIPTION} It also returns a chart of each series."},
-    good={"description": f"{SOUND_DESCRIPTION} It returns no chart."},
+    Severity.WARNING,
+    tr("The description promises a result that no output gives"),
+    why=tr("A model will look for it in the answer, and may make it up when it is not there."),
+    bad={"description": sound_description_with(tr("It also returns a chart of each series."))},
+    good={"description": sound_description_with(tr("It returns no chart."))},
 )
 def result_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     # An output with a name of its own may hold anything.
@@ -147,5 +155,8 @@ def result_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     given = family_members([read_name(name) for name in outputs], "result.")
     given = given.union(*(_MAY_HOLD.get(name, ()) for name in outputs))
     if missing := {cue.member: cue.text for cue in promised if cue.member not in given}:
-        detail = f"no output gives {listed(map(cite, missing.values()))}. Add one, or reword it."
+        detail = tr(
+            "no output gives {missing}. Add one, or reword it.",
+            missing=listed(map(cite, missing.values())),
+        )
         yield Problem((*tool.path, "description"), detail)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from manifest_server.check.rule import ManifestNames, Problem, SetValue, fix, rule
+from manifest_server.check.rule import ManifestNames, Problem, SetValue, Severity, fix, rule
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonObject, JsonPath, as_list, is_number, value_at
 from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.manifest import Tool, input_schema, schema_faults, short_json
@@ -22,7 +23,11 @@ _TYPE_SPELLINGS = {
     "dict": "object",
 }
 _BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
-_FORM_WORDS = {"minimum": "the lowest value", "maximum": "the highest value", "enum": "the choices"}
+_FORM_WORDS = {
+    "minimum": tr("the lowest value"),
+    "maximum": tr("the highest value"),
+    "enum": tr("the choices"),
+}
 _LIMIT = {"type": "integer", "description": "The most matches to return"}
 
 
@@ -32,8 +37,9 @@ def schemas_of(tool: Tool) -> Iterator[tuple[JsonPath, JsonObject]]:
     yield from subschemas(tool.schema_extras, (*tool.path, "inputSchemaExtras"))
 
 
-def _owner(path: JsonPath) -> str:
-    return quoted(str(path[3])) if path[2] == "inputs" else "the inputs' shared definitions"
+def owner_in_words(path: JsonPath) -> str:
+    """Returns the input that a schema belongs to, for a message."""
+    return quoted(str(path[3])) if path[2] == "inputs" else tr("the inputs' shared definitions")
 
 
 def _resting_on(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
@@ -43,9 +49,9 @@ def _resting_on(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
 @rule(
     Tool,
     "type-unknown",
-    "error",
-    "An input's type does not exist",
-    why="Clients leave out a tool whose inputs they cannot read.",
+    Severity.ERROR,
+    tr("An input's type does not exist"),
+    why=tr("Clients leave out a tool whose inputs they cannot read."),
     bad={"inputs": {"limit": {**_LIMIT, "type": "int"}}},
     good={"inputs": {"limit": _LIMIT}},
     stops_the_server=True,
@@ -58,8 +64,12 @@ def type_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             meant = _TYPE_SPELLINGS.get(declared.lower(), "".join(close))
             yield Problem(
                 (*path, "type"),
-                f"{_owner(path)} has the type {quoted(declared)}. Choose one from the list.",
-                fix(f"Make it {TYPE_WORDS[meant]}", SetValue((*path, "type"), meant))
+                tr(
+                    "{owner} has the type {declared}. Choose one from the list.",
+                    owner=owner_in_words(path),
+                    declared=quoted(declared),
+                ),
+                fix(tr("Make it {type}", type=TYPE_WORDS[meant]), SetValue((*path, "type"), meant))
                 if meant
                 else None,
                 explains=_resting_on(tool, path),
@@ -69,9 +79,9 @@ def type_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 @rule(
     Tool,
     "required-unknown",
-    "error",
-    "A required input does not exist",
-    why="No call can give an input that the tool does not have, so every call would fail.",
+    Severity.ERROR,
+    tr("A required input does not exist"),
+    why=tr("No call can give an input that the tool does not have, so every call would fail."),
     bad={"required": ["topic"]},
     good={"required": ["query"]},
     stops_the_server=True,
@@ -82,10 +92,12 @@ def required_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             path = (*tool.path, "required")
             close = nearest_spellings(name, tool.inputs.keys() - set(tool.required), 1, 0.8)
             mended = [*(other for other in tool.required if other != name), *close]
-            label = f"Require {close[0]} instead" if close else "Stop requiring it"
+            label = (
+                tr("Require {name} instead", name=close[0]) if close else tr("Stop requiring it")
+            )
             yield Problem(
                 path,
-                f"{quoted(name)} is required, and is not one of the inputs.",
+                tr("{name} is required, and is not one of the inputs.", name=quoted(name)),
                 fix(label, SetValue(path, mended)),
                 explains=((*tool.path, "example", name),),
             )
@@ -94,30 +106,39 @@ def required_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 @rule(
     Tool,
     "schema-invalid",
-    "error",
-    "An input's definition is not valid",
-    why="Clients leave out a tool whose inputs they cannot read.",
+    Severity.ERROR,
+    tr("An input's definition is not valid"),
+    why=tr("Clients leave out a tool whose inputs they cannot read."),
     bad={"inputs": {"limit": {**_LIMIT, "maximum": "twenty"}}},
     good={"inputs": {"limit": {**_LIMIT, "maximum": 20}}},
     stops_the_server=True,
 )
 def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     whole = input_schema(tool)
-    for inner, fault in schema_faults(whole):
+    for fault in schema_faults(whole):
+        inner = fault.path
         path = _in_manifest(tool, inner)
-        keyword = quoted(next((step for step in reversed(inner) if isinstance(step, str)), ""))
+        keyword: str = quoted(next((step for step in reversed(inner) if isinstance(step, str)), ""))
         keyword = _FORM_WORDS.get(str(path[-1]), keyword)
-        where = keyword if path[2] == "required" else f"{keyword} of {_owner(path)}"
+        where = (
+            keyword
+            if path[2] == "required"
+            else tr("{keyword} of {owner}", keyword=keyword, owner=owner_in_words(path))
+        )
         mended = _mended(tool, path, value_at(whole, inner))
         yield Problem(
             path,
-            f"{where} {fault}.",
-            fix("Correct it", *mended) if mended else None,
+            fault.about(where),
+            fix(tr("Correct it"), *mended) if mended else None,
             explains=_resting_on(tool, path),
         )
     for path, schema in schemas_of(tool):
         if isinstance(target := schema.get("$ref"), str) and not _resolves(whole, target):
-            detail = f"{_owner(path)} refers to {quoted(target)}, which is not in this tool."
+            detail = tr(
+                "{owner} refers to {target}, which is not in this tool.",
+                owner=owner_in_words(path),
+                target=quoted(target),
+            )
             yield Problem((*path, "$ref"), detail, explains=_resting_on(tool, path))
 
 
@@ -152,31 +173,41 @@ def _resolves(schema: JsonObject, target: str) -> bool:
 @rule(
     Tool,
     "input-impossible",
-    "error",
-    "No value can satisfy an input",
-    why="Every call that gives this input would be refused.",
+    Severity.ERROR,
+    tr("No value can satisfy an input"),
+    why=tr("Every call that gives this input would be refused."),
     bad={"inputs": {"limit": {**_LIMIT, "minimum": 20, "maximum": 1}}},
     good={"inputs": {"limit": {**_LIMIT, "minimum": 1, "maximum": 20}}},
 )
 def input_impossible(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, schema in schemas_of(tool):
-        owner, explains = _owner(path), _resting_on(tool, path)
+        explains = _resting_on(tool, path)
         for lowest, highest in _BOUNDS:
             low, high = schema.get(lowest, ABSENT), schema.get(highest, ABSENT)
             if is_number(low) and is_number(high) and low > high:
-                detail = f"{owner} must be at least {low} and at most {high}. Correct one of them."
+                detail = tr(
+                    "{owner} must be at least {low} and at most {high}. Correct one of them.",
+                    owner=owner_in_words(path),
+                    low=low,
+                    high=high,
+                )
                 yield Problem((*path, lowest), detail, explains=explains)
         if schema.get("enum") == []:
-            free = fix("Allow any value", SetValue((*path, "enum"), ABSENT))
-            yield Problem((*path, "enum"), f"{owner} has an empty list of choices.", free, explains)
+            free = fix(tr("Allow any value"), SetValue((*path, "enum"), ABSENT))
+            yield Problem(
+                (*path, "enum"),
+                tr("{owner} has an empty list of choices.", owner=owner_in_words(path)),
+                free,
+                explains,
+            )
 
 
 @rule(
     Tool,
     "entry-repeated",
-    "warning",
-    "A list has the same entry twice",
-    why="One of the two was probably meant to be something else.",
+    Severity.WARNING,
+    tr("A list has the same entry twice"),
+    why=tr("One of the two was probably meant to be something else."),
     bad={"outputs": ["idno", "name", "name"]},
     good={"outputs": ["idno", "name"]},
 )
@@ -190,5 +221,9 @@ def entry_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                 repeated.append(short_json(item))
             distinct[repr(item)] = item
         if repeated:
-            once = fix("Keep one of each", SetValue(path, list(distinct.values())))
-            yield Problem(path, f"remove the second {listed(dict.fromkeys(repeated))}.", once)
+            once = fix(tr("Keep one of each"), SetValue(path, list(distinct.values())))
+            yield Problem(
+                path,
+                tr("remove the second {entries}.", entries=listed(dict.fromkeys(repeated))),
+                once,
+            )

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from manifest_server.check.rule import Fix, ManifestNames, Problem, SetValue, fix, rule
+from manifest_server.check.rule import Fix, ManifestNames, Problem, SetValue, Severity, fix, rule
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -19,9 +20,8 @@ from manifest_server.manifest import (
     Manifest,
     Part,
     described_parts,
-    with_article,
 )
-from manifest_server.manifest.schemas import TYPE_WORDS, type_of_value, types_of
+from manifest_server.manifest.schemas import TYPES_WITH_ARTICLES, type_of_value, types_of
 
 _FOREIGN_KEYS = {"inputSchema", "input_schema", "parameters", "function", "functionDeclarations"}
 _AROUND_TOOLS = with_value(SCHEMA, ("properties", "tools", "items"), {"type": "object"})
@@ -31,9 +31,11 @@ _Parts = Iterable[tuple[JsonPath, Any, JsonObject]]
 @rule(
     Manifest,
     "not-a-manifest",
-    "error",
-    "This is not a manifest",
-    why="A manifest names its server and holds its tools. Nothing else can be judged without that.",
+    Severity.ERROR,
+    tr("This is not a manifest"),
+    why=tr(
+        "A manifest names its server and holds its tools. Nothing else can be judged without that."
+    ),
     bad=[{"name": "search_series"}],
     good={"server": "statistics", "version": "1.0.0"},
     stops_the_server=True,
@@ -44,11 +46,16 @@ def not_a_manifest(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     if in_a_reply or (
         foreign and not any({"inputs", "example"} & tool.raw.keys() for tool in manifest.tools)
     ):
-        detail = "it is a tool list as a server or a model's API has it, and needs to be imported."
+        detail = tr(
+            "it is a tool list as a server or a model's API has it, and needs to be imported."
+        )
         yield Problem((), detail, explains=((),))
     elif not isinstance(manifest.document, dict):
-        what = with_article(TYPE_WORDS[type_of_value(manifest.document)])
-        detail = f'it is {what}, and needs the keys "server", "version" and "tools" at its top.'
+        kind = TYPES_WITH_ARTICLES[type_of_value(manifest.document)]
+        detail = tr(
+            'it is {kind}, and needs the keys "server", "version" and "tools" at its top.',
+            kind=kind,
+        )
         yield Problem((), detail, explains=((),))
 
 
@@ -66,9 +73,9 @@ def _parts(part: Part) -> _Parts:
 @rule(
     Part,
     "wrong-shape",
-    "error",
-    "A part has the wrong shape",
-    why="The server cannot read a part of the wrong shape, so a model would never get it.",
+    Severity.ERROR,
+    tr("A part has the wrong shape"),
+    why=tr("The server cannot read a part of the wrong shape, so a model would never get it."),
     bad={"resources": ["stats://guidance"]},
     good={"resources": [{"uri": "stats://guidance", "description": "How to use the tools."}]},
     stops_the_server=True,
@@ -77,19 +84,25 @@ def wrong_shape(part: Part, _: ManifestNames) -> Iterator[Problem]:
     for path, value, schema in _parts(part):
         needed, found = types_of(schema), type_of_value(value)
         if needed and found not in needed:
-            step = path[-1]
-            name = (
-                quoted(step)
-                if isinstance(step, str)
-                else f"item {step + 1} of {quoted(str(path[-2]))}"
+            name, wanted = _part_in_words(path), TYPES_WITH_ARTICLES[needed[0]]
+            given = TYPES_WITH_ARTICLES[found]
+            detail = (
+                tr("{name} must be {wanted}, and is empty.", name=name, wanted=wanted)
+                if value is None
+                else tr(
+                    "{name} must be {wanted}, and is {given}.",
+                    name=name,
+                    wanted=wanted,
+                    given=given,
+                )
             )
-            is_now = "empty" if value is None else with_article(TYPE_WORDS[found])
-            yield Problem(
-                path,
-                f"{name} must be {with_article(TYPE_WORDS[needed[0]])}, and is {is_now}.",
-                _reshaped(path, value, needed[0]),
-                explains=depending_on(path),
-            )
+            yield Problem(path, detail, _reshaped(path, value, needed[0]), depending_on(path))
+
+
+def _part_in_words(path: JsonPath) -> str:
+    if isinstance(step := path[-1], str):
+        return quoted(step)
+    return tr("item {number} of {name}", number=step + 1, name=quoted(str(path[-2])))
 
 
 def depending_on(path: JsonPath) -> tuple[JsonPath, ...]:
@@ -104,7 +117,7 @@ def depending_on(path: JsonPath) -> tuple[JsonPath, ...]:
 def _reshaped(path: JsonPath, value: Any, needed: str) -> Fix | None:
     mended: Any = None
     if value is None:
-        return fix("Remove the empty entry", SetValue(path, ABSENT))
+        return fix(tr("Remove the empty entry"), SetValue(path, ABSENT))
     if needed == "string" and isinstance(value, list) and all(isinstance(v, str) for v in value):
         mended = " ".join(value)
     elif needed == "string" and not isinstance(value, dict | list):
@@ -117,5 +130,6 @@ def _reshaped(path: JsonPath, value: Any, needed: str) -> Fix | None:
     elif needed == "object" and isinstance(value, str) and len(path) in (2, 4):
         key = "description" if len(path) == 4 else "uri" if path[0] == "resources" else "name"
         mended = {key: value}
-    label = f"Make it {with_article(TYPE_WORDS[needed])}"
-    return None if mended is None else fix(label, SetValue(path, mended))
+    if mended is None:
+        return None
+    return fix(tr("Make it {type}", type=TYPES_WITH_ARTICLES[needed]), SetValue(path, mended))

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from manifest_server.check.design import DesignSummary
-from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, Severity, rule
 from manifest_server.check.sentences import (
     Sentence,
     cues_in,
     read_in_every_language,
 )
 from manifest_server.check.tokens import Token
+from manifest_server.common.messages import tr, trc
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Language, known_languages, languages_by_little_word
 
@@ -18,16 +19,26 @@ _FEWEST_FOREIGN_WORDS = 2
 _LONGEST_NAME = 7
 _MOSTLY = 0.7
 _TEMPLATES_LANGUAGE = "en"
+_LANGUAGE_NAMES = {
+    "en": trc("a text is in", "English"),
+    "es": trc("a text is in", "Spanish"),
+    "fr": trc("a text is in", "French"),
+}
+
+
+def _name_of(language: Language) -> str:
+    return _LANGUAGE_NAMES.get(language.code, language.name)
 
 
 @rule(
     ManifestText,
     "half-translated",
-    "warning",
-    "The text changes language",
-    why="A model may answer in the wrong language, and reviewers skip what they cannot read.",
-    bad={"description": "Les chiffres officiels de l'institut, with the source of each."},
-    good={"description": 'The official figures of the office, such as "taux de chômage".'},
+    Severity.WARNING,
+    tr("The text changes language"),
+    why=tr("A model may answer in the wrong language, and reviewers skip what they cannot read."),
+    # Translators: leave the second half of this example in English, which is its fault.
+    bad={"description": tr("Les chiffres officiels de l'institut, with the source of each.")},
+    good={"description": tr('The official figures of the office, such as "taux de chômage".')},
 )
 def half_translated(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if not text.is_for_a_model or any(cues_in(text.sentences, "translation")):
@@ -42,9 +53,12 @@ def half_translated(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
         own = sum(main in speakers and other not in speakers for speakers, _, _ in evidence)
         if main and min(count, own) >= _FEWEST_FOREIGN_WORDS:
             sentence, token = next(one[1:] for one in foreign if other in one[0])
-            detail = (
-                f"{quoted(sentence.text[token.start :])} is in {other.name}, and another part is "
-                f"in {main.name}. Finish the translation, or put quotation marks around an example."
+            detail = tr(
+                "{quote} is in {language}, and another part is in {main_language}. Finish the "
+                "translation, or put quotation marks around an example.",
+                quote=quoted(sentence.text[token.start :]),
+                language=_name_of(other),
+                main_language=_name_of(main),
             )
             yield Problem(text.path, detail, explains=(text.path,))
 
@@ -68,27 +82,31 @@ def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentenc
 @rule(
     DesignSummary,
     "left-untranslated",
-    "warning",
-    "A text was left in English",
-    why="A model may answer in the wrong language, and the text is likely to be out of date.",
+    Severity.WARNING,
+    tr("A text was left in English"),
+    why=tr("A model may answer in the wrong language, and the text is likely to be out of date."),
     bad={
         "tools": [
-            {"description": "Renvoie les valeurs d'une série."},
-            {"description": "Renvoie les codes d'une liste."},
-            {"description": "Renvoie la fiche d'une série."},
-            {"description": "Returns the date of the next release."},
+            {"description": tr("Renvoie les valeurs d'une série.")},
+            {"description": tr("Renvoie les codes d'une liste.")},
+            {"description": tr("Renvoie la fiche d'une série.")},
+            # Translators: leave this example in English, which is its fault.
+            {"description": tr("Returns the date of the next release.")},
         ],
         "resources": [],
         "description": "",
     },
-    good={"tools": [{"description": "Renvoie les valeurs d'une série."}]},
+    good={"tools": [{"description": tr("Renvoie les valeurs d'une série.")}]},
 )
 def left_untranslated(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     """Templates and imports come in English, so a translation leaves English behind."""
     counts = Counter(language for notes in design.notes for language, _ in notes.languages)
     for main, count in counts.most_common(1):
         if main.code != _TEMPLATES_LANGUAGE and count >= _MOSTLY * counts.total():
-            detail = f"most of the manifest is in {main.name}. Translate this too."
+            detail = tr(
+                "most of the manifest is in {language}. Translate this too.",
+                language=_name_of(main),
+            )
             for language, path in (one for notes in design.notes for one in notes.languages):
                 if language.code == _TEMPLATES_LANGUAGE:
                     yield Problem(path, detail)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from manifest_server.check.prose import cite, words_of
-from manifest_server.check.rule import ManifestNames, ManifestText, Problem, rule
+from manifest_server.check.rule import ManifestNames, ManifestText, Problem, Severity, rule
 from manifest_server.check.sentences import Cue, Sentence, cues_in, read_sentences
 from manifest_server.check.tool_kinds import is_of_statistics
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed
 from manifest_server.manifest import listed_words
 
@@ -29,41 +30,46 @@ def _is_an_example(cue: Cue) -> bool:
 @rule(
     ManifestText,
     "written-for-a-screen",
-    "warning",
-    "The text speaks of buttons or menus",
-    why="A model sees no screen. It can only give values to the inputs.",
-    bad={"description": "Official figures. Pick the area from the drop-down list."},
-    good={"description": "Official figures. Give the area as a code."},
+    Severity.WARNING,
+    tr("The text speaks of buttons or menus"),
+    why=tr("A model sees no screen. It can only give values to the inputs."),
+    bad={"description": tr("Official figures. Pick the area from the drop-down list.")},
+    good={"description": tr("Official figures. Give the area as a code.")},
 )
 def written_for_a_screen(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if cue := _for_the_model(text, "screen"):
-        yield Problem(text.path, f"take out {cite(cue.part.text)}, and say which values to give.")
+        yield Problem(
+            text.path,
+            tr("take out {quote}, and say which values to give.", quote=cite(cue.part.text)),
+        )
 
 
 @rule(
     ManifestText,
     "points-by-position",
-    "warning",
-    "The text points at something by its position",
-    why="Clients reorder the tools, and may show a model one without the others.",
-    bad={"description": "Official figures. Take the identifier from the tool above."},
-    good={"description": "Official figures. Take the identifier from search_series."},
+    Severity.WARNING,
+    tr("The text points at something by its position"),
+    why=tr("Clients reorder the tools, and may show a model one without the others."),
+    bad={"description": tr("Official figures. Take the identifier from the tool above.")},
+    good={"description": tr("Official figures. Take the identifier from search_series.")},
 )
 def points_by_position(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     # Further on in a long text, "above" can mean the text itself.
     opening = cues_in(text.sentences[:1], "above") if text.is_for_a_model else iter(())
     if cue := _for_the_model(text, "elsewhere_on_page") or next(opening, None):
-        yield Problem(text.path, f"for {cite(cue.text)}, give the name, or repeat the words.")
+        yield Problem(
+            text.path, tr("for {quote}, give the name, or repeat the words.", quote=cite(cue.text))
+        )
 
 
 @rule(
     ManifestText,
     "refers-elsewhere",
-    "warning",
-    "The text sends the reader to something that a model cannot open",
-    why="A model has only the tools and the resources. What it needs has to be in them.",
-    bad={"description": "Official figures. For the codes, see the dissemination handbook."},
-    good={"description": "Official figures. For the codes, call list_code_values."},
+    Severity.WARNING,
+    tr("The text sends the reader to something that a model cannot open"),
+    why=tr("A model has only the tools and the resources. What it needs has to be in them."),
+    bad={"description": tr("Official figures. For the codes, see the dissemination handbook.")},
+    good={"description": tr("Official figures. For the codes, call list_code_values.")},
 )
 def refers_elsewhere(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     if cue := _for_the_model(text, "elsewhere"):
@@ -71,18 +77,21 @@ def refers_elsewhere(text: ManifestText, names: ManifestNames) -> Iterator[Probl
         is_within_reach = any(one.text in names.tools or "://" in one.text for one in tokens)
         # A model knows the international manuals.
         if not is_within_reach and not cue.part.cues("standard"):
-            detail = f"it says {cite(cue.part.text)}. Put what is needed here, or in a resource."
+            detail = tr(
+                "it says {quote}. Put what is needed here, or in a resource.",
+                quote=cite(cue.part.text),
+            )
             yield Problem(text.path, detail, explains=(text.path,))
 
 
 @rule(
     ManifestText,
     "goes-stale",
-    "warning",
-    "The text will go out of date",
-    why="A model does not know when this was written, and takes it as true for ever.",
-    bad={"description": "Official figures. They are being revised until next Monday."},
-    good={"description": "Official figures. The release calendar has the dates of revisions."},
+    Severity.WARNING,
+    tr("The text will go out of date"),
+    why=tr("A model does not know when this was written, and takes it as true for ever."),
+    bad={"description": tr("Official figures. They are being revised until next Monday.")},
+    good={"description": tr("Official figures. The release calendar has the dates of revisions.")},
 )
 def goes_stale(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     cues = cues_in(text.sentences, "stale") if text.is_for_a_model else ()
@@ -94,8 +103,9 @@ def goes_stale(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
         )
         is_example = cue.before(cue.sentence.whole).cues("example")
         if not (is_asked_about or is_example or cue.sentence.cues("relative")):
-            detail = (
-                f"it says {cite(cue.text)}. Leave dates and notices to the data and the calendar."
+            detail = tr(
+                "it says {quote}. Leave dates and notices to the data and the calendar.",
+                quote=cite(cue.text),
             )
             yield Problem(text.path, detail)
             return
@@ -104,11 +114,11 @@ def goes_stale(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
 @rule(
     ManifestText,
     "abbreviation-unexplained",
-    "warning",
-    "Abbreviations are not explained",
-    why="A model does not know an office's own abbreviations, and guesses what they mean.",
-    bad={"description": "Figures from the DSU, by the zones of the MGF."},
-    good={"description": "Figures from the DSU (district survey unit), by zone."},
+    Severity.WARNING,
+    tr("Abbreviations are not explained"),
+    why=tr("A model does not know an office's own abbreviations, and guesses what they mean."),
+    bad={"description": tr("Figures from the DSU, by the zones of the MGF.")},
+    good={"description": tr("Figures from the DSU (district survey unit), by zone.")},
 )
 def abbreviation_unexplained(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     unknown = list(_abbreviations(text.sentences)) if text.is_for_a_model else []
@@ -128,7 +138,10 @@ def abbreviation_unexplained(text: ManifestText, names: ManifestNames) -> Iterat
     in_prose = {cue.text for cue in unknown if not _is_in_a_list(cue)}
     is_jargon = any(map(_is_a_noun, unknown)) or len(in_prose) > _FEWEST_ABBREVIATIONS
     if len(spellings) >= _FEWEST_ABBREVIATIONS and is_jargon:
-        yield Problem(text.path, f"spell out {listed(spellings, most=6)}, or use plain words.")
+        yield Problem(
+            text.path,
+            tr("spell out {spellings}, or use plain words.", spellings=listed(spellings, most=6)),
+        )
 
 
 def _is_in_a_list(cue: Cue) -> bool:

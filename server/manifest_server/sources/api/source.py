@@ -49,7 +49,7 @@ _CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_
 
 class ApiSource:
     def __init__(self, settings: JsonObject, web: WebClient) -> None:
-        self._base = address_in(settings, "API")
+        self._base = address_in(settings)
         self._operations = as_object(settings.get("operations"))
         self._web = web
 

@@ -18,7 +18,7 @@ MOST_CHARACTERS = 1_000_000
 
 class UpstreamSource:
     def __init__(self, settings: JsonObject, hosts: Hosts) -> None:
-        self._address = address_in(settings, "MCP server")
+        self._address = address_in(settings)
         self._hosts = hosts
 
     def offer(self) -> SourceCapabilities:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from manifest_server.check import Finding, Fix, SetValue
+from manifest_server.check import Finding, Fix, SetValue, Severity
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import JsonPath, as_object, with_value
 from manifest_server.common.words import quoted
@@ -18,44 +18,44 @@ from manifest_studio.export.naming import public_address
 _GAP_RULES = {
     BindingGapKind.UNANSWERED: ProjectRule(
         "tool-unanswered",
-        "error",
+        Severity.ERROR,
         "The tool cannot be served",
         "A model that chooses it would get no answer.",
     ),
     BindingGapKind.INPUT: ProjectRule(
         "input-unmatched",
-        "error",
+        Severity.ERROR,
         "The tool cannot be served with these inputs",
         "A model would take the answer for one to the question that it asked.",
     ),
     BindingGapKind.OUTPUT: ProjectRule(
         "output-not-given",
-        "error",
+        Severity.ERROR,
         "The tool cannot be served with these outputs",
         "A model plans on the fields that the tool promises.",
     ),
 }
 SOURCE_UNUSABLE = ProjectRule(
     "source-unusable",
-    "error",
+    Severity.ERROR,
     "The tool has nothing to answer from",
     "The server does not start until each of its sources can be read.",
 )
 ADDRESS_UNUSABLE = ProjectRule(
     "address-unusable",
-    "error",
+    Severity.ERROR,
     "The server cannot be listed",
     "Clients and registries are given this address.",
 )
 INPUT_UNNAMED = ProjectRule(
     "input-unnamed",
-    "warning",
+    Severity.WARNING,
     "An input is named after a column's position",
     "A model cannot tell what such an input selects.",
 )
 EARLIER_WORDING = ProjectRule(
     "earlier-wording",
-    "suggestion",
+    Severity.SUGGESTION,
     "The tool does not teach all that the server can do",
     "A model makes a call for each area, where one call would do.",
 )

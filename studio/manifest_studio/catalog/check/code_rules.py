@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from manifest_server.check import Finding
+from manifest_server.check import Finding, Severity
 from manifest_server.common.words import counted, listed, quoted
 from manifest_server.statistics import AREA, NATIONAL, TOTAL
 from manifest_studio.catalog.check.magnitudes import magnitudes_in
@@ -19,19 +19,19 @@ from manifest_studio.ingest.notation.places import is_region
 
 CODES_UNLABELLED = ProjectRule(
     "codes-unlabelled",
-    "warning",
+    Severity.WARNING,
     "Codes have no labels",
     "A model cannot choose a code, or say what a figure is of, from the code alone.",
 )
 PLACE_TWICE = ProjectRule(
     "place-twice",
-    "warning",
+    Severity.WARNING,
     "One place seems to have two codes",
     "A model that asks by one code is told that the other's figures do not exist.",
 )
 PLACES_AS_BREAKDOWN = ProjectRule(
     "places-as-breakdown",
-    "warning",
+    Severity.WARNING,
     "Places are served as the whole country",
     "Each figure says that it is national, and a model that asks for the place finds nothing.",
 )

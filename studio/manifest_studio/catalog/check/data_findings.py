@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache, lru_cache
 from itertools import chain
 
-from manifest_server.check import Finding
+from manifest_server.check import Finding, Severity
 from manifest_server.common.values import JsonPath
 from manifest_server.common.words import counted, fold, listed, quoted
 from manifest_server.sources.tables.files import CALENDAR, CODES, SERIES
@@ -24,13 +24,13 @@ from manifest_studio.ingest.metadata import SeriesRecord
 
 NAME_REPEATED = ProjectRule(
     "name-repeated",
-    "warning",
+    Severity.WARNING,
     "Two series have one name",
     "A model cannot tell from a search result which of them it needs.",
 )
 RELEASE_OVERDUE = ProjectRule(
     "release-overdue",
-    "suggestion",
+    Severity.SUGGESTION,
     "A release is overdue",
     "The calendar tells models that newer figures are out, and the server does not have them.",
 )

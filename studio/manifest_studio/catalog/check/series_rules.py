@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from manifest_server.check import Severity
 from manifest_server.common.words import counted, fold, listed, quoted
 from manifest_server.sources.tables.files import OWN_TOTAL
 from manifest_server.statistics import AREA, NATIONAL, Totals
@@ -67,7 +68,7 @@ def _rule(rule: ProjectRule) -> Callable[[ProblemFinder], ProblemFinder]:
 @_rule(
     ProjectRule(
         "series-empty",
-        "warning",
+        Severity.WARNING,
         "A series has no values",
         "A model finds it in a search, and then has nothing to answer with.",
     )
@@ -91,7 +92,7 @@ def _needs(field: str, detail: str) -> ProblemFinder:
 @_rule(
     ProjectRule(
         "name-missing",
-        "warning",
+        Severity.WARNING,
         "A series has no name",
         "A search in words cannot find a series that goes by its identifier.",
     )
@@ -117,7 +118,7 @@ _ONLY_A_PART = re.compile(
 @_rule(
     ProjectRule(
         "name-not-alone",
-        "warning",
+        Severity.WARNING,
         "A series' name does not stand alone",
         "A search result shows the name without the table around it.",
     )
@@ -136,7 +137,7 @@ def _name_not_alone(
 @_rule(
     ProjectRule(
         "unit-missing",
-        "warning",
+        Severity.WARNING,
         "A series has no unit",
         "A model would guess whether a figure counts people, thousands or per cent.",
     )
@@ -153,7 +154,7 @@ def _unit_missing(
 _rule(
     ProjectRule(
         "source-missing",
-        "warning",
+        Severity.WARNING,
         "A series has no source",
         "Without it an answer cannot lead its reader to the office.",
     )
@@ -162,7 +163,7 @@ _rule(
 _rule(
     ProjectRule(
         "licence-missing",
-        "warning",
+        Severity.WARNING,
         "A series has no licence",
         "Those who reuse a figure need to know that they may.",
     )
@@ -171,7 +172,7 @@ _rule(
 _rule(
     ProjectRule(
         "release-date-missing",
-        "suggestion",
+        Severity.SUGGESTION,
         "A series has no release date",
         "It tells a model how fresh a figure is.",
     )
@@ -180,7 +181,7 @@ _rule(
 _rule(
     ProjectRule(
         "citation-missing",
-        "suggestion",
+        Severity.SUGGESTION,
         "A series has no citation",
         "A model credits the office in the words that it is given.",
     )
@@ -190,7 +191,7 @@ _rule(
 @_rule(
     ProjectRule(
         "national-missing",
-        "warning",
+        Severity.WARNING,
         "A series has no figure for the whole country",
         "A tool's text promises one, so a model will ask without naming a place.",
     )
@@ -241,7 +242,7 @@ def _likely_total(name: str, codes: list[str], around: SeriesContext) -> str | N
 @_rule(
     ProjectRule(
         "total-unmarked",
-        "warning",
+        Severity.WARNING,
         "A total is served as one of its parts",
         "A model may add it to the parts, or rank it among them.",
     )
@@ -260,7 +261,7 @@ def _total_unmarked(
 @_rule(
     ProjectRule(
         "total-missing",
-        "suggestion",
+        Severity.SUGGESTION,
         "A breakdown has no total",
         "A call that leaves the breakdown out gets every part, and a model may add them up.",
     )
@@ -277,7 +278,7 @@ def _total_missing(
 @_rule(
     ProjectRule(
         "value-out-of-line",
-        "warning",
+        Severity.WARNING,
         "A figure is far out of line",
         "A slipped decimal mark or unit would be served as the office's figure.",
     )
@@ -299,7 +300,7 @@ def _value_out_of_line(
 @_rule(
     ProjectRule(
         "revision-out-of-line",
-        "warning",
+        Severity.WARNING,
         "A revision is far out of line",
         "A slipped decimal mark or unit would be served in place of the right figure.",
     )
@@ -331,7 +332,7 @@ _FEWEST_FRACTIONS = 3
 @_rule(
     ProjectRule(
         "fractions-as-percent",
-        "warning",
+        Severity.WARNING,
         "Percentages look like fractions",
         "A model would report 0.25 as a quarter of one per cent.",
     )

@@ -101,7 +101,7 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
             raise InputError(f"Give {parameter.meaning} a value under Example call first.")
     described = as_object(draft.get(address))
     request = request_for(described, Call(bound.operation.name, arguments, {}, {}))
-    base = address_in(draft.binding.sources[bound.source], "API")
+    base = address_in(draft.binding.sources[bound.source])
     reply = asyncio.run(
         WebClient(hosts).fetch(
             request.address(base), "application/json", request.body, request.headers

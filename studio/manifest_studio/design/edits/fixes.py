@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from manifest_server.check import Finding, RenameKey, SetValue, acceptance_for
+from manifest_server.check import Finding, RenameKey, SetValue, Severity, acceptance_for
 from manifest_server.common.values import ABSENT, JsonPath, as_list, as_object, value_at, with_value
 from manifest_studio.design.draft import NAME_KEYS, Draft, keyed_tool, plain_tool
 from manifest_studio.design.edits import EditRefused, renames
@@ -24,7 +24,7 @@ def accept(
     draft: Draft, findings: Sequence[Finding], reason: str, current: Sequence[Finding]
 ) -> Draft:
     """`current` holds all of the draft's findings. Acceptances of any others have lapsed."""
-    if any(finding.severity != "warning" for finding in findings):
+    if any(finding.severity is not Severity.WARNING for finding in findings):
         raise EditRefused("Only a warning can be accepted.")
     if not reason.strip():
         raise EditRefused("Say why the warning does not apply here.")

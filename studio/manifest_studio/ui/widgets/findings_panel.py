@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from manifest_server.check import SEVERITIES, Finding
+from manifest_server.check import SEVERITIES, Finding, Severity
 from manifest_server.common.words import counted
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.catalog import check
@@ -48,7 +48,7 @@ def totals(findings: list[Finding]) -> Html:
             css=f"ms-chip ms-{name if counts[name] else 'plain'}",
         )
         for name in SEVERITIES
-        if counts[name] or name != "suggestion"
+        if counts[name] or name is not Severity.SUGGESTION
     ]
     return tag(
         "div", *chips, tag("span", "in the project", css="ms-quiet"), css="ms-chips", role="status"
@@ -111,7 +111,7 @@ class Panel:
         ]
         if finding.fix and self.can_edit:
             actions.append(self._action(finding.fix.label, FindingAction.FIX, finding))
-        if finding.severity == "warning" and self.can_edit:
+        if finding.severity is Severity.WARNING and self.can_edit:
             actions.append(self._action("Accept", FindingAction.ACCEPT, finding))
         return note(
             finding.severity,
