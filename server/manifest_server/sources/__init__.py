@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.api import operations as api
@@ -51,13 +52,13 @@ _RESOURCE_TITLES = {name: document.title for name, document in operations.RESOUR
 _STATISTICS = (lambda _: operations.OPERATIONS, lambda _: _RESOURCE_TITLES)
 
 KINDS = {
-    "tables": SourceKind("The project's tables", *_STATISTICS, _open_tables),
-    "sdmx": SourceKind("The SDMX service and the tables", *_STATISTICS, _open_sdmx),
+    "tables": SourceKind(tr("The project's tables"), *_STATISTICS, _open_tables),
+    "sdmx": SourceKind(tr("The SDMX service and the tables"), *_STATISTICS, _open_sdmx),
     "documents": SourceKind(
-        "The documents", lambda _: documents.OPERATIONS, lambda _: {}, _open_documents
+        tr("The documents"), lambda _: documents.OPERATIONS, lambda _: {}, _open_documents
     ),
-    "api": SourceKind("The API", api.operations_of, lambda _: {}, _open_api),
+    "api": SourceKind(tr("The API"), api.operations_of, lambda _: {}, _open_api),
     "mcp": SourceKind(
-        "The MCP server", upstream.operations_of, upstream.resources_of, _open_upstream
+        tr("The MCP server"), upstream.operations_of, upstream.resources_of, _open_upstream
     ),
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.sources.shapes import AnswerShape
@@ -43,7 +44,7 @@ class Operation:
 
     def parameter(self, name: str) -> Parameter | None:
         if self.takes_breakdowns and name.startswith(BREAKDOWN):
-            return Parameter(f"The breakdown {name.removeprefix(BREAKDOWN)}")
+            return Parameter(tr("The breakdown {name}", name=name.removeprefix(BREAKDOWN)))
         return self.parameters.get(name)
 
     def parameter_for(self, input_name: str, codelist: str) -> str | None:

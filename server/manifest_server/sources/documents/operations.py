@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources.base import Call, HandledOperation, Parameter
@@ -59,10 +60,10 @@ def _render_output(answer: JsonObject) -> str:
 
 SEARCH: HandledOperation[Documents] = HandledOperation(
     "search_docs",
-    "Search the sections",
+    tr("Search the sections"),
     {
-        "query": Parameter("The words to search for", required=True),
-        "limit": Parameter("The most sections to return", ("integer", "number")),
+        "query": Parameter(tr("The words to search for"), required=True),
+        "limit": Parameter(tr("The most sections to return"), ("integer", "number")),
     },
     AnswerShape(fields=(), rows=ListField("results", _SECTION_FIELDS, chosen_singly=True)),
     _render_sections,
@@ -70,8 +71,8 @@ SEARCH: HandledOperation[Documents] = HandledOperation(
 )
 READ: HandledOperation[Documents] = HandledOperation(
     "query_docs",
-    "Read with a command",
-    {"command": Parameter("The command", required=True)},
+    tr("Read with a command"),
+    {"command": Parameter(tr("The command"), required=True)},
     AnswerShape(fields=("output", "truncated")),
     _render_output,
     handler=_read,

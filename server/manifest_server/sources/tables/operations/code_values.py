@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.sources.base import Call, Parameter
@@ -86,11 +87,11 @@ def _example(index: CatalogIndex, _: SampleObservation) -> JsonObject:
 
 CODES = TableOperation(
     "list_code_values",
-    "List the codes of a code list",
+    tr("List the codes of a code list"),
     {
-        "codelist": Parameter("The code list", required=True),
-        "language": Parameter("The language of the labels"),
-        "query": Parameter("Words to look for in a long list"),
+        "codelist": Parameter(tr("The code list"), required=True),
+        "language": Parameter(tr("The language of the labels")),
+        "query": Parameter(tr("Words to look for in a long list")),
     },
     AnswerShape(
         fields=("codelist", "language"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.tables.operations.search_series import SEARCH
@@ -12,7 +13,7 @@ from manifest_server.sources.tables.operations.search_series import SEARCH
 if TYPE_CHECKING:
     from manifest_server.sources.tables.index import CatalogIndex, Series
 
-SERIES = Parameter("The series", required=True)
+SERIES = Parameter(tr("The series"), required=True)
 
 
 def find_series(index: CatalogIndex, call: Call) -> Series:

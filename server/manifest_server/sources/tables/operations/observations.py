@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import date
 from typing import TYPE_CHECKING
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.shapes import AnswerShape, ListField
@@ -42,16 +43,16 @@ def _example(_: CatalogIndex, sample: SampleObservation) -> JsonObject:
 
 OBSERVATIONS = TableOperation(
     "get_observations",
-    "Give the figures of a series",
+    tr("Give the figures of a series"),
     {
         "idno": SERIES,
-        "ref_area": Parameter("The area"),
-        "start_period": Parameter("The first period", _PERIOD_TYPES),
-        "end_period": Parameter("The last period", _PERIOD_TYPES),
+        "ref_area": Parameter(tr("The area")),
+        "start_period": Parameter(tr("The first period"), _PERIOD_TYPES),
+        "end_period": Parameter(tr("The last period"), _PERIOD_TYPES),
         "latest": Parameter(
-            "How many of the newest periods", ("integer", "number"), yields_to_codelist=True
+            tr("How many of the newest periods"), ("integer", "number"), yields_to_codelist=True
         ),
-        "filter": Parameter("Codes of any breakdowns", yields_to_codelist=True),
+        "filter": Parameter(tr("Codes of any breakdowns"), yields_to_codelist=True),
     },
     AnswerShape(
         fields=("SERIES", AREA, *PROVENANCE[1:]),

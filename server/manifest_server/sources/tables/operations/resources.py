@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.tables.operations.code_values import MOST_CODES, described
 
@@ -43,6 +44,6 @@ def _calendar(index: CatalogIndex) -> JsonObject:
 
 
 RESOURCES = {
-    "codelists": TableResource("The code lists", _codelists),
-    "release-calendar": TableResource("The release calendar", _calendar),
+    "codelists": TableResource(tr("The code lists"), _codelists),
+    "release-calendar": TableResource(tr("The release calendar"), _calendar),
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from manifest_server.common.messages import tr
 from manifest_server.common.terms import search_terms
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import counted
@@ -51,10 +52,10 @@ def _example(index: CatalogIndex, sample: SampleObservation) -> JsonObject:
 
 SEARCH = TableOperation(
     "search_series",
-    "Search the series",
+    tr("Search the series"),
     {
-        "query": Parameter("The words to search for", required=True),
-        "limit": Parameter("The most matches to return", ("integer", "number")),
+        "query": Parameter(tr("The words to search for"), required=True),
+        "limit": Parameter(tr("The most matches to return"), ("integer", "number")),
     },
     AnswerShape(
         fields=(),

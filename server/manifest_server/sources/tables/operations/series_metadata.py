@@ -1,5 +1,6 @@
 """The operation that describes one series."""
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call
 from manifest_server.sources.shapes import AnswerShape
@@ -18,7 +19,7 @@ def _render(answer: JsonObject) -> str:
 
 METADATA = TableOperation(
     "get_series_metadata",
-    "Describe one series",
+    tr("Describe one series"),
     {"idno": SERIES},
     AnswerShape(
         fields=(
