@@ -1,5 +1,6 @@
-"""The kinds of thing that can answer a tool."""
+"""Registers the kinds of source that can answer a tool."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from manifest_server.common.messages import tr
@@ -49,11 +50,15 @@ def _open_documents(folder: Path, *_: object) -> Source:
 
 
 _RESOURCE_TITLES = {name: document.title for name, document in operations.RESOURCES.items()}
-_STATISTICS = (lambda _: operations.OPERATIONS, lambda _: _RESOURCE_TITLES)
+
+
+def _statistics_kind(title: str, opener: Callable[[Path, JsonObject, Hosts], Source]) -> SourceKind:
+    return SourceKind(title, lambda _: operations.OPERATIONS, lambda _: _RESOURCE_TITLES, opener)
+
 
 KINDS = {
-    "tables": SourceKind(tr("The project's tables"), *_STATISTICS, _open_tables),
-    "sdmx": SourceKind(tr("The SDMX service and the tables"), *_STATISTICS, _open_sdmx),
+    "tables": _statistics_kind(tr("The project's tables"), _open_tables),
+    "sdmx": _statistics_kind(tr("The SDMX service and the tables"), _open_sdmx),
     "documents": SourceKind(
         tr("The documents"), lambda _: documents.OPERATIONS, lambda _: {}, _open_documents
     ),

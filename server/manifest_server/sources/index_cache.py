@@ -1,4 +1,4 @@
-"""Where the index of a folder is kept, when it is built again, and when it is removed."""
+"""Decides where the index of a folder is kept, when it is built again, and when it is removed."""
 
 import hashlib
 import os
@@ -12,15 +12,17 @@ from typing import NamedTuple
 
 from manifest_server.common.disk import immutable_database_uri, scratch_in
 from manifest_server.common.errors import InputError, TemporaryError
+from manifest_server.common.messages import tr
 
 _KEPT_SECONDS = 30 * 24 * 3600  # so that the indexes of deleted projects do not pile up
 
 Stamp = tuple[tuple[str, int, int, int], ...]
+"""The name, size, modification time and change time of each file."""
 Build = Callable[[sqlite3.Connection], None]
 
 
 class Slot(NamedTuple):
-    """The place of one index in a cache folder."""
+    """Names the place of one index in a cache folder."""
 
     family: str
     """Shared by the indexes that supersede each other."""
@@ -37,7 +39,7 @@ class Slot(NamedTuple):
 
 
 def stamp_of(files: Mapping[str, Path | os.DirEntry[str]]) -> Stamp:
-    """Changes whenever a file does. The change time also catches a copy that keeps its date."""
+    """Returns a value that changes whenever a file does, even by a copy that keeps its date."""
     stamp = []
     for name, file in files.items():
         try:
@@ -64,7 +66,7 @@ def cache_folder() -> Path:
 def connect(slot: Slot, build: Build) -> sqlite3.Connection:
     """Opens the index in a slot, after building it if it is missing or not whole."""
     with suppress(OSError):
-        if database := _open_whole(slot.file) or _build_atomically(slot, build):
+        if database := _open_if_whole(slot.file) or _build_atomically(slot, build):
             return database
     # Without a cache folder, as in a read-only container, SQLite keeps a temporary database.
     database = sqlite3.connect("", check_same_thread=False)
@@ -83,7 +85,7 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 
 def discard_if_damaged(slot: Slot) -> None:
-    """Reads all of an index, once for each state of its file. It suits only the smaller ones."""
+    """Checks all of an index, once for each state of its file. It suits only the smaller ones."""
     with suppress(OSError):
         if slot.file.exists() and not _is_sound(slot.file, stamp_of({"": slot.file})):
             discard(slot)
@@ -118,7 +120,7 @@ def remove(files: Iterable[Path]) -> None:
             file.unlink()
 
 
-def _open_whole(file: Path) -> sqlite3.Connection | None:
+def _open_if_whole(file: Path) -> sqlite3.Connection | None:
     """Opens an index unless it is missing, empty, cut short or no database. Those are removed."""
     if not file.exists():
         return None
@@ -147,7 +149,7 @@ def _build_atomically(slot: Slot, build: Build) -> sqlite3.Connection | None:
         if not file.exists():  # another process may have built the same, and be reading it
             partial.replace(file)
     _remove_superseded(slot)
-    return _open_whole(file)
+    return _open_if_whole(file)
 
 
 def _remove_superseded(slot: Slot) -> None:
@@ -165,4 +167,6 @@ def _build(database: sqlite3.Connection, build: Build) -> None:
     try:
         build(database)
     except sqlite3.OperationalError as error:
-        raise TemporaryError(f"The index could not be written: {error}.") from None
+        raise TemporaryError(
+            tr("The index could not be written: {error}.", error=str(error))
+        ) from None

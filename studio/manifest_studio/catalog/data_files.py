@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from manifest_server.sources.tables.files import TidyTableSchema, layout_of, open_table
+from manifest_server.sources.tables.files import TidyTableSchema, open_table, schema_of
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.workspace.files import FileStore
 
@@ -47,14 +47,14 @@ class DataFiles:
         return cls(tuple(files), lambda _: folder)
 
     def of(self, layout: TidyTableSchema) -> tuple[DataFile, ...]:
-        return tuple(file for file in self.files if layout_of(file.name) is layout)
+        return tuple(file for file in self.files if schema_of(file.name) is layout)
 
     def only(self, *layouts: TidyTableSchema) -> "DataFiles":
-        files = tuple(file for file in self.files if layout_of(file.name) in layouts)
+        files = tuple(file for file in self.files if schema_of(file.name) in layouts)
         return DataFiles(files, self.folder_with)
 
     def without(self, layout: TidyTableSchema) -> "DataFiles":
-        files = tuple(file for file in self.files if layout_of(file.name) is not layout)
+        files = tuple(file for file in self.files if schema_of(file.name) is not layout)
         return DataFiles(files, self.folder_with)
 
     def named(self, name: str) -> "DataFiles":

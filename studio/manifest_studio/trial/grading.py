@@ -17,7 +17,7 @@ from manifest_server.runtime import InputTypes
 from manifest_server.sources.base import BREAKDOWN, Call
 from manifest_server.sources.tables.index import CatalogIndex
 from manifest_server.sources.tables.operations import OBSERVATIONS
-from manifest_server.sources.tables.operations.question import ObservationQuery as FigureQuestion
+from manifest_server.sources.tables.operations.query import ObservationQuery as FigureQuestion
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.design.questions import TrialQuestion

@@ -1,3 +1,3 @@
-"""A source that answers from a JSON API, by requests that the binding describes."""
+"""Answers from a JSON API, by requests that the binding describes."""
 
 __all__ = ["operations", "replies", "requests", "source"]

@@ -1,4 +1,4 @@
-"""The operations of an API source, as its settings declare them. A draft's may be unfinished."""
+"""Reads the operations of an API source from its settings. A draft's may be unfinished."""
 
 import re
 from dataclasses import dataclass, replace
@@ -10,10 +10,10 @@ from manifest_server.sources.tables.operations import FIGURE_FIELDS, OBSERVATION
 from manifest_server.statistics import added_field_schema, field_schema, scale_in_words
 
 BLANK = re.compile(r"\{([^{}]+)\}")
-"""Where a parameter's value goes, in a path or in what is always sent."""
+"""Matches where a parameter's value goes, in a path or in what is always sent."""
 LIST_NAMES = ("observations", "results")
 WHOLE_REPLY = "result"
-"""Holds a reply that is not an object."""
+"""Names the output that holds a reply that is not an object."""
 
 _ANY_VALUE = ["string", "number", "boolean", "object", "array", "null"]
 _NEEDED_TO_READ_A_FIGURE = (*FIGURE_FIELDS, "UNIT_MULT", "UNIT_MEASURE", "REF_AREA")
@@ -21,7 +21,7 @@ _NEEDED_TO_READ_A_FIGURE = (*FIGURE_FIELDS, "UNIT_MULT", "UNIT_MEASURE", "REF_AR
 
 @dataclass(frozen=True)
 class WholeReply(AnswerShape):
-    """The reply as it came. `fields` are those that the API's description promises."""
+    """Passes a reply on as it came. `fields` are those that the API's description promises."""
 
     dropped: tuple[str, ...] = ()
 
@@ -46,18 +46,22 @@ class WholeReply(AnswerShape):
 
 @dataclass(frozen=True)
 class MappedReply(AnswerShape):
+    """Gives the outputs that the binding maps from a reply and from its rows."""
+
     def narrowed_to(self, outputs: list[str]) -> AnswerShape:
         rows = self.rows
         if rows and rows.name not in outputs and set(rows.fields) & set(outputs):
             needed = _NEEDED_TO_READ_A_FIGURE if "OBS_VALUE" in rows.fields else ()
-            rows = rows._replace(fields=tuple(f for f in rows.fields if f in (*outputs, *needed)))
+            rows = rows._replace(
+                fields=tuple(name for name in rows.fields if name in (*outputs, *needed))
+            )
         fields = tuple(name for name in self.fields if name in (*outputs, "UNIT_MULT"))
         return replace(self, fields=fields, rows=rows)
 
     def schema(self) -> JsonObject:
-        schema = _record(self.fields)
+        schema = _record_schema(self.fields)
         if self.rows:
-            items = _record(self.rows.fields)
+            items = _record_schema(self.rows.fields)
             schema["properties"][self.rows.name] = field_schema(self.rows.name) | {"items": items}
             schema["required"].append(self.rows.name)
         if "UNIT_MULT" in (*self.fields, *(self.rows.fields if self.rows else ())):
@@ -70,7 +74,7 @@ class MappedReply(AnswerShape):
         if rows := self.rows:
             kept = (*rows.fields, "OBS_VALUE_TEXT")
             shaped[rows.name] = [
-                {n: row[n] for n in kept if n in row} if rows.fields else row
+                {name: row[name] for name in kept if name in row} if rows.fields else row
                 for row in answer[rows.name]
             ]
         records = shaped[rows.name] if rows and "UNIT_MULT" in rows.fields else [shaped]
@@ -79,7 +83,7 @@ class MappedReply(AnswerShape):
         return shaped | ({"notice": answer["notice"]} if "notice" in answer else {})
 
 
-def _record(names: tuple[str, ...]) -> JsonObject:
+def _record_schema(names: tuple[str, ...]) -> JsonObject:
     properties = {name: field_schema(name) for name in names}
     return {"type": "object", "properties": properties, "required": list(names)}
 
@@ -90,19 +94,24 @@ def operations_of(settings: JsonObject) -> dict[str, Operation]:
 
 
 def list_name(request: JsonObject) -> str:
-    in_rows = [
-        name for name, at in as_object(request.get("outputs")).items() if "row" in as_object(at)
-    ]
-    return LIST_NAMES[0] if "OBS_VALUE" in in_rows else LIST_NAMES[1]
+    """Returns what the list of rows is called: observations if they hold figures."""
+    return LIST_NAMES[0] if "OBS_VALUE" in _row_outputs(request) else LIST_NAMES[1]
+
+
+def _row_outputs(request: JsonObject) -> tuple[str, ...]:
+    outputs = as_object(request.get("outputs"))
+    return tuple(name for name, origin in outputs.items() if "row" in as_object(origin))
+
+
+def _parameter(key: str, settings: JsonObject) -> Parameter:
+    return Parameter(as_text(settings.get("name")) or key, (), settings.get("required") == "yes")
 
 
 def _operation(name: str, request: JsonObject) -> Operation:
     path = as_text(request.get("path"))
     parameters = {
-        key: Parameter(
-            as_text(as_object(one).get("name")) or key, (), as_object(one).get("required") == "yes"
-        )
-        for key, one in as_object(request.get("parameters")).items()
+        key: _parameter(key, as_object(settings))
+        for key, settings in as_object(request.get("parameters")).items()
     }
     for key in BLANK.findall(f"{request.get('always', '')} {request.get('always_in_body', '')}"):
         parameters.setdefault(key, Parameter(key, ()))
@@ -119,6 +128,6 @@ def _shape(request: JsonObject) -> AnswerShape:
     outputs = as_object(request.get("outputs"))
     if not outputs and "rows" not in request:
         return WholeReply(tuple(texts_in(request.get("promised"))))
-    in_rows = tuple(name for name, at in outputs.items() if "row" in as_object(at))
+    in_rows = _row_outputs(request)
     rows = ListField(list_name(request), in_rows) if "rows" in request else None
     return MappedReply(tuple(name for name in outputs if name not in in_rows), rows)

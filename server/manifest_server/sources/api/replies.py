@@ -1,4 +1,4 @@
-"""An API's reply: whether it is an error, and its fields as the outputs that they are mapped to."""
+"""Tells whether an API's reply is an error, and maps its fields to outputs."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from typing import Any
 
 from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -26,53 +27,72 @@ from manifest_server.statistics import (
     parse_figure,
 )
 
-_MESSAGES = ("/error/message", "/0/message/0/value", "/message", "/error", "/detail", "/title")
+_MESSAGE_POINTERS = (
+    "/error/message",
+    "/0/message/0/value",
+    "/message",
+    "/error",
+    "/detail",
+    "/title",
+)
 _FAILED = re.compile(r"error|fail|not_processed|^[45]\d\d$", re.I)
 _ALL_IS_WELL = re.compile(r"ok\b|success|no (data|results?|records?|rows)( found)?\.?$", re.I)
 _NO_VALUE = ("", "nan", "na", "n/a", "null", ":", "..", "...")
 
 
-class Misshapen(ServiceOutage):
+class UnexpectedReply(ServiceOutage):
+    """Says that a reply does not have the fields that the binding maps."""
+
     def __init__(self) -> None:
         super().__init__("answered in another shape than this tool expects")
 
 
 def document_of(reply: Reply, errors: JsonObject) -> Any:
-    """The JSON of a reply that is an answer. Any other is raised as a message for the model."""
+    """Returns the JSON of a reply that is an answer, and raises an error for any other."""
     try:
         text = decode_text(reply.body) or ""
-        document = json.loads(text, parse_float=_figure, parse_constant=lambda _: None)
+        document = json.loads(text, parse_float=_parse_finite_figure, parse_constant=lambda _: None)
         compact(document).encode()
     except (ValueError, RecursionError):
         document = None if reply.status == 204 else ABSENT
     if reply.status == 413:
         raise ReplyTooLarge
     if reply.status == 202:
-        raise ServiceOutage("is still preparing the answer")
-    if reply.status >= 500 or reply.status in (401, 407):
-        raise ServiceOutage(
-            f"{'failed' if reply.status >= 500 else 'denied access'} (HTTP {reply.status})"
-        )
-    if reply.status >= 300 or _is_an_error(document, errors):
-        places = (errors["message"],) if errors.get("message") else _MESSAGES
-        said = (as_text(value_at_pointer(document, as_text(place))) for place in places)
-        reason = fit_for_a_model(next(filter(None, said), ""))
-        what = "found nothing under these names" if reply.status == 404 else "refused the request"
-        raise CallError(
-            f"The data service {what}{': ' + reason.rstrip('.') if reason else ''}. Check each "
-            "input. This does not mean that there is no such figure."
-        )
+        raise ServiceOutage(tr("is still preparing the answer"))
+    if reply.status >= 500:
+        raise ServiceOutage(tr("failed (HTTP {status})", status=reply.status))
+    if reply.status in (401, 407):
+        raise ServiceOutage(tr("denied access (HTTP {status})", status=reply.status))
+    if reply.status >= 300 or _is_error(document, errors):
+        candidates = (errors["message"],) if errors.get("message") else _MESSAGE_POINTERS
+        messages = (as_text(value_at_pointer(document, as_text(pointer))) for pointer in candidates)
+        reason = fit_for_a_model(next(filter(None, messages), ""))
+        advice = tr("Check each input. This does not mean that there is no such figure.")
+        raise CallError(sentences(_refusal(reply.status, reason), advice))
     if document is ABSENT:
-        raise ServiceOutage("did not answer with JSON")
+        raise ServiceOutage(tr("did not answer with JSON"))
     return document
 
 
-def _figure(text: str) -> Any:
+def _refusal(status: int, reason: str) -> str:
+    """Words a refusal, which an officer also sees on fetching a sample reply."""
+    if status == 404 and reason:
+        return tr(
+            "The data service found nothing under these names: {reason}.", reason=reason.rstrip(".")
+        )
+    if status == 404:
+        return tr("The data service found nothing under these names.")
+    if reason:
+        return tr("The data service refused the request: {reason}.", reason=reason.rstrip("."))
+    return tr("The data service refused the request.")
+
+
+def _parse_finite_figure(text: str) -> Any:
     number = parse_figure(text)
     return number if number is not None and math.isfinite(number) else None
 
 
-def _is_an_error(document: Any, errors: JsonObject) -> bool:
+def _is_error(document: Any, errors: JsonObject) -> bool:
     if place := as_text(errors.get("at")):
         mark = value_at_pointer(document, place)
         if wanted := as_text(errors.get("equals")):
@@ -92,62 +112,73 @@ def _is_an_error(document: Any, errors: JsonObject) -> bool:
     )
 
 
-def rows_in(document: Any, place: str) -> list[Any]:
-    found = value_at_pointer(document, place)
-    if document is None or found in (None, {}):
+def rows_in(document: Any, pointer: str) -> list[Any]:
+    rows = value_at_pointer(document, pointer)
+    if document is None or rows in (None, {}):
         return []
-    if not isinstance(found, list | dict):
-        raise Misshapen
-    return found if isinstance(found, list) else [found]
+    if not isinstance(rows, list | dict):
+        raise UnexpectedReply
+    return rows if isinstance(rows, list) else [rows]
 
 
 def require_no_complaint(document: Any) -> None:
-    """A message beside no data may report a failure, so it must not pass for "No data"."""
+    """Refuses a message beside no data, which may report a failure and not "No data"."""
     message = next(
-        filter(None, (as_text(value_at_pointer(document, at)) for at in _MESSAGES[:-1])), ""
+        filter(
+            None,
+            (as_text(value_at_pointer(document, pointer)) for pointer in _MESSAGE_POINTERS[:-1]),
+        ),
+        "",
     )
     if message and not _ALL_IS_WELL.match(message):
         reason = fit_for_a_model(message).rstrip(".")
         raise ServiceOutage(f"sent no data, and said: {reason}" if reason else "sent no data")
 
 
-def pointers(described: JsonObject, kind: str) -> dict[str, str]:
-    """Of the outputs that come from each "row", or from the "reply"."""
-    outputs = as_object(described.get("outputs")).items()
-    return {name: as_text(at[kind]) for name, at in outputs if kind in as_object(at)}
+def pointers(definition: JsonObject, kind: str) -> dict[str, str]:
+    """Returns the pointers of the outputs that come from each "row", or from the "reply"."""
+    outputs = as_object(definition.get("outputs")).items()
+    return {name: as_text(pointer[kind]) for name, pointer in outputs if kind in as_object(pointer)}
 
 
 def require_figures(sources: list[Any], outputs: dict[str, str]) -> None:
-    """A field that has been renamed must not pass for a run of missing figures."""
+    """Refuses rows that lack the fields, lest a renamed one pass for missing figures."""
     absent = never_sent(sources, outputs)
     if {"OBS_VALUE", "TIME_PERIOD"}.intersection(absent) or (
         absent and len(absent) == len(outputs)
     ):
-        raise Misshapen
+        raise UnexpectedReply
 
 
 def never_sent(sources: list[Any], outputs: dict[str, str]) -> list[str]:
+    """Returns the outputs whose field is in none of the sources."""
     return [
         name
-        for name, at in outputs.items()
-        if sources and all(value_at_pointer(one, at) is ABSENT for one in sources)
+        for name, pointer in outputs.items()
+        if sources and all(value_at_pointer(source, pointer) is ABSENT for source in sources)
     ]
 
 
-def mapped(
+def map_outputs(
     sources: list[Any], outputs: dict[str, str], scheme: StatusScheme = StatusScheme.USUAL
 ) -> list[JsonObject]:
-    """`outputs` gives a pointer for each name."""
-    found = [{name: value_at_pointer(one, at) for name, at in outputs.items()} for one in sources]
+    """Returns a record for each source, with the value at each output's pointer."""
+    records = [
+        {name: value_at_pointer(source, pointer) for name, pointer in outputs.items()}
+        for source in sources
+    ]
     if {"OBS_VALUE", "TIME_PERIOD"} & outputs.keys():
         require_figures(sources, outputs)
     return [
-        _with_figure({n: as_output(n, value) for n, value in one.items()}, one, scheme)
-        for one in found
+        _with_safe_figure(
+            {name: as_output(name, value) for name, value in sent.items()}, sent, scheme
+        )
+        for sent in records
     ]
 
 
-def _with_figure(record: JsonObject, sent: JsonObject, scheme: StatusScheme) -> JsonObject:
+def _with_safe_figure(record: JsonObject, sent: JsonObject, scheme: StatusScheme) -> JsonObject:
+    """Returns the record without a withheld or placeholder figure, and with a bound as text."""
     if "OBS_VALUE" not in record:
         return record
     status, written = record.get("OBS_STATUS") or "", _as_written(sent["OBS_VALUE"])
@@ -173,7 +204,7 @@ def _as_written(value: Any) -> str:
 
 
 def as_output(name: str, value: Any) -> Any:
-    """In the type that the output schema promises for this name."""
+    """Returns a value in the type that the output schema promises for this name."""
     if name not in VOCABULARY:
         return None if value is ABSENT else value
     term, written = VOCABULARY[name], _as_written(value)
@@ -181,11 +212,11 @@ def as_output(name: str, value: Any) -> Any:
         return written or (None if term.nullable else "")
     if term.type in ("array", "object"):
         if not isinstance(value, list if term.type == "array" else dict):
-            raise Misshapen
+            raise UnexpectedReply
         return value
     number = parse_figure(written) if PUBLISHED_VALUE.fullmatch(written) else None
     if term.type == "integer" and (written or not term.nullable):
         if number is None or number != int(number):
-            raise Misshapen
+            raise UnexpectedReply
         return int(number)
     return number

@@ -1,12 +1,14 @@
-"""A call's arguments as an address and a body, in the API's own spellings."""
+"""Writes a call's arguments as an address and a body, in the API's own spellings."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
+from enum import StrEnum
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, as_object, as_text, compact
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.api.operations import BLANK
@@ -33,10 +35,19 @@ SET_BY_HTTP = re.compile(
 _LITERAL = re.compile(r'true|false|-?(0|[1-9]\d*)(\.\d+)?|"[^"\\]*"')
 
 
+class Placement(StrEnum):
+    """Says where in a request a parameter is sent."""
+
+    QUERY = "query"
+    HEADER = "header"
+    BODY = "body"
+    WHOLE_BODY = "whole body"
+
+
 class Request(NamedTuple):
     path: str
     query: list[tuple[str, str]]
-    """Already encoded."""
+    """The names and values are encoded already."""
     body: Any
     headers: dict[str, str]
 
@@ -55,96 +66,121 @@ class Request(NamedTuple):
         return next(in_query, as_object(self.body).get(name))
 
 
-def request_for(described: JsonObject, call: Call) -> Request:
-    template, method = as_text(described.get("path")), described.get("method", "GET")
+def request_for(definition: JsonObject, call: Call) -> Request:
+    """Returns the request that a binding's definition makes of a call's arguments."""
+    template, method = as_text(definition.get("path")), definition.get("method", "GET")
     if not template.startswith("/") or method not in ("GET", "POST"):
-        raise InputError(f"The request {call.operation} needs GET or POST, and a path from /.")
-    parameters = {k: as_object(one) for k, one in as_object(described.get("parameters")).items()}
+        raise InputError(
+            tr("The request {name} needs GET or POST, and a path from /.", name=call.operation)
+        )
+    parameters = {
+        key: as_object(entry) for key, entry in as_object(definition.get("parameters")).items()
+    }
     template, _, written_query = template.partition("#")[0].partition("?")
-    always = written_query.replace("&", "\n") + "\n" + as_text(described.get("always"))
-    in_body = as_text(described.get("always_in_body"))
-    path = _path(template, parameters, call)
-    query = [(_encoded(name), _encoded(value)) for name, value in _filled(always, call)]
-    body: Any = {name: _typed(value) for name, value in _filled(in_body, call)}
+    always = written_query.replace("&", "\n") + "\n" + as_text(definition.get("always"))
+    in_body = as_text(definition.get("always_in_body"))
+    path = _fill_path(template, parameters, call)
+    query = [(_encoded(name), _encoded(value)) for name, value in _fill_lines(always, call)]
+    body: Any = {name: _typed_value(value) for name, value in _fill_lines(in_body, call)}
     headers: dict[str, str] = {}
     used = BLANK.findall(f"{template} {always} {in_body}")
     for key, value in call.arguments.items():
         parameter = parameters.get(key, {})
-        name, place = as_text(parameter.get("name")) or key, parameter.get("in", "query")
+        name, place = as_text(parameter.get("name")) or key, parameter.get("in", Placement.QUERY)
         if key in used:
             continue
-        if place == "header":
-            headers[name] = _header(name, value, parameter, call.input_name(key))
+        if place == Placement.HEADER:
+            headers[name] = _header_value(name, value, parameter, call.input_name(key))
             continue
-        if place != "query" and method == "GET":
-            raise InputError(f"The request {call.operation} is a GET, and cannot have a body.")
-        if place == "query":
-            pairs = _pairs(name, value, as_text(parameter.get("style")) or "repeat")
+        if place != Placement.QUERY and method == "GET":
+            raise InputError(
+                tr("The request {name} is a GET, and cannot have a body.", name=call.operation)
+            )
+        if place == Placement.QUERY:
+            pairs = _query_pairs(name, value, as_text(parameter.get("style")) or "repeat")
             if parameter.get("reserved") == "yes":
-                pairs = [(n, _RESERVED.sub(lambda m: unquote(m[0]), text)) for n, text in pairs]
+                pairs = [(label, _with_reserved_characters(text)) for label, text in pairs]
             query += pairs
         else:
-            body = value if place == "whole body" else as_object(body) | {name: value}
+            body = value if place == Placement.WHOLE_BODY else as_object(body) | {name: value}
     return Request(path, query, body if method == "POST" else None, headers)
 
 
-def _path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
+def _with_reserved_characters(encoded: str) -> str:
+    return _RESERVED.sub(lambda match: unquote(match[0]), encoded)
+
+
+def _fill_path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
     def filled(match: re.Match[str]) -> str:
         key = match[1]
         value, parameter = call.arguments[key], parameters.get(key, {})
         for item in _items(value):
             # Encoding is not enough: some servers decode a slash before they resolve the path.
-            steps = re.split(r"[/\\;]", unquote(unquote(_plain(item))))
-            if any(step.strip() in (".", "..") for step in steps) or not _plain(item).strip():
-                raise CallError(f"{call.input_name(key)} cannot be {quoted(_plain(item))}.")
+            steps = re.split(r"[/\\;]", unquote(unquote(_plain_text(item))))
+            if any(step.strip() in (".", "..") for step in steps) or not _plain_text(item).strip():
+                raise CallError(
+                    tr(
+                        "{name} cannot be {value}.",
+                        name=call.input_name(key),
+                        value=quoted(_plain_text(item)),
+                    )
+                )
         if not _items(value):
-            raise CallError(f"{call.input_name(key)} cannot be empty.")
-        return _expanded(as_text(parameter.get("name")) or key, value, parameter, _encoded)
+            raise CallError(tr("{name} cannot be empty.", name=call.input_name(key)))
+        return _expand_value(as_text(parameter.get("name")) or key, value, parameter, _encoded)
 
     return BLANK.sub(filled, template)
 
 
-def _header(name: str, value: Any, parameter: JsonObject, input_name: str) -> str:
+def _header_value(name: str, value: Any, parameter: JsonObject, input_name: str) -> str:
     if SET_BY_HTTP.fullmatch(name) or not _HEADER_NAME.fullmatch(name):
-        raise InputError(f"An input cannot be sent as the header {quoted(name)}.")
-    text = _expanded(name, value, parameter, _plain).strip()
+        raise InputError(tr("An input cannot be sent as the header {name}.", name=quoted(name)))
+    text = _expand_value(name, value, parameter, _plain_text).strip()
     if not (text.isascii() and text.isprintable()):
-        raise CallError(f"{input_name} can only have plain ASCII characters.")
+        raise CallError(tr("{name} can only have plain ASCII characters.", name=input_name))
     return text
 
 
-def _expanded(name: str, value: Any, parameter: JsonObject, spelt: Callable[[Any], str]) -> str:
+def _expand_value(name: str, value: Any, parameter: JsonObject, spell: Callable[[Any], str]) -> str:
     """Returns a value for a path or a header, in OpenAPI's simple, label or matrix style."""
     style = as_text(parameter.get("style"))
     if style == "json":
-        return spelt(compact(value))
+        return spell(compact(value))
     start = {"label": ".", "matrix": ";"}.get(style, "")
-    named = f"{spelt(name)}=" if style == "matrix" else ""
+    named = f"{spell(name)}=" if style == "matrix" else ""
     if parameter.get("explode") != "yes":
-        return start + named + SEPARATORS.get(style, ",").join(map(spelt, _items(value)))
+        return start + named + SEPARATORS.get(style, ",").join(map(spell, _items(value)))
     if isinstance(value, dict):
-        parts = [f"{spelt(key)}={spelt(member)}" for key, member in value.items()]
+        parts = [f"{spell(key)}={spell(member)}" for key, member in value.items()]
     else:
-        parts = [named + spelt(item) for item in _items(value)]
+        parts = [named + spell(item) for item in _items(value)]
     return start + (start or ",").join(parts)
 
 
-def _filled(lines: str, call: Call) -> Iterator[tuple[str, str]]:
-    """From lines of name=value. A line whose blanks are all left out is not sent."""
+def _fill_lines(lines: str, call: Call) -> Iterator[tuple[str, str]]:
+    """Yields a pair for each line of name=value, unless its blanks are all left out."""
     for line in filter(str.strip, lines.splitlines()):
         name, _, value = (part.strip() for part in line.partition("="))
         keys = BLANK.findall(value)
         if all(key in call.arguments for key in keys):
             yield (
                 name,
-                BLANK.sub(lambda m: ",".join(map(_plain, _items(call.arguments[m[1]]))), value),
+                BLANK.sub(
+                    lambda match: ",".join(map(_plain_text, _items(call.arguments[match[1]]))),
+                    value,
+                ),
             )
         elif any(key in call.arguments for key in keys):
-            raise CallError(f"Give {listed(map(call.input_name, keys))} together, or neither.")
+            raise CallError(
+                tr("Give {names} together, or neither.", names=listed(map(call.input_name, keys)))
+            )
 
 
-def _pairs(name: str, value: Any, style: str) -> list[tuple[str, str]]:
-    """As OpenAPI's styles have it: repeat is form with explode, and comma is form without."""
+def _query_pairs(name: str, value: Any, style: str) -> list[tuple[str, str]]:
+    """Returns a value's encoded pairs.
+
+    The style repeat is OpenAPI's form with explode, and comma is form without.
+    """
     if style == "json":
         return [(_encoded(name), _encoded(compact(value)))]
     if isinstance(value, dict) and style in ("deep", "repeat"):
@@ -152,7 +188,7 @@ def _pairs(name: str, value: Any, style: str) -> list[tuple[str, str]]:
         return [
             pair
             for key in value
-            for pair in _pairs(names[key], value[key], "comma" if style == "deep" else style)
+            for pair in _query_pairs(names[key], value[key], "comma" if style == "deep" else style)
         ]
     items = list(map(_encoded, _items(value)))
     if style in SEPARATORS and items:
@@ -166,14 +202,15 @@ def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _plain(value: Any) -> str:
+def _plain_text(value: Any) -> str:
     is_whole = isinstance(value, float) and value.is_integer()  # JSON Schema takes 5.0 for 5
     return value if isinstance(value, str) else compact(int(value) if is_whole else value)
 
 
 def _encoded(value: Any) -> str:
-    return quote(_plain(value), safe=":")
+    return quote(_plain_text(value), safe=":")
 
 
-def _typed(text: str) -> Any:
+def _typed_value(text: str) -> Any:
+    """Reads true, 5 and "5" as JSON, and anything else as text."""
     return json.loads(text) if _LITERAL.fullmatch(text) else text

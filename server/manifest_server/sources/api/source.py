@@ -1,4 +1,4 @@
-"""A JSON API as a source."""
+"""Answers calls from a JSON API."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import anyio
 
 from manifest_server.common import slow_work
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     JsonObject,
     JsonPath,
@@ -28,7 +29,7 @@ from manifest_server.sources.api.operations import WHOLE_REPLY, list_name
 from manifest_server.sources.api.paging import Pager
 from manifest_server.sources.api.replies import (
     as_output,
-    mapped,
+    map_outputs,
     never_sent,
     pointers,
     require_no_complaint,
@@ -57,72 +58,83 @@ class ApiSource:
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> JsonObject:
-        described = as_object(self._operations[call.operation])
-        request = request_for(described, call)
-        progress: Pager | JsonObject = Pager(self._base, request, described)
+        definition = as_object(self._operations[call.operation])
+        request = request_for(definition, call)
+        progress: Pager | JsonObject = Pager(self._base, request, definition)
         with anyio.move_on_after(_SECONDS_FOR_ALL_PAGES):
             while isinstance(progress, Pager):
                 address, body = progress.target
                 reply = await self._web.fetch(address, "application/json", body, request.headers)
                 if len(reply.body) > MOST_BYTES_READ_IN_PLACE:
-                    progress = await slow_work.run(_after_page, progress, reply, described)
+                    progress = await slow_work.run(_after_page, progress, reply, definition)
                 else:
-                    progress = _after_page(progress, reply, described)
+                    progress = _after_page(progress, reply, definition)
             return progress
         raise ServiceOutage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
 
     async def read(self, operation: str) -> JsonObject:
-        raise InputError("An API serves no resources.")
+        raise InputError(tr("An API serves no resources."))
 
     def close(self) -> None:
-        """Each request has its own connection."""
+        """Does nothing, because each request has its own connection."""
 
 
-def _after_page(pager: Pager, reply: Reply, described: JsonObject) -> Pager | JsonObject:
+def _after_page(pager: Pager, reply: Reply, definition: JsonObject) -> Pager | JsonObject:
     """Returns the answer after the last page, and until then the pager."""
     if (pages := pager.take(reply)) is None:
         return pager
-    outputs = as_object(described.get("outputs"))
+    outputs = as_object(definition.get("outputs"))
     notices = [pages.notice]
-    if outputs or "rows" in described:
-        answer = _mapped_answer(described, outputs, pages.first, pages.rows, notices)
+    if outputs or "rows" in definition:
+        answer = _mapped_answer(definition, outputs, pages.first, pages.rows, notices)
     else:
         answer = pages.first if isinstance(pages.first, dict) else {WHOLE_REPLY: pages.first}
-        own = answer.get("notice") or ""
-        notices.insert(0, own if isinstance(own, str) else compact(own))
-    answer = _within_limit(answer, notices)
+        api_notice = answer.get("notice") or ""
+        notices.insert(0, api_notice if isinstance(api_notice, str) else compact(api_notice))
+    answer = _cut_to_limit(answer, notices)
     return answer | {"notice": notice} if (notice := " ".join(filter(None, notices))) else answer
 
 
 def _mapped_answer(
-    described: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
+    definition: JsonObject, outputs: JsonObject, reply: Any, rows: list[Any], notices: list[str]
 ) -> JsonObject:
-    of_rows, of_reply = pointers(described, "row"), pointers(described, "reply")
+    """Returns the outputs that the binding maps, and adds to `notices` what may mislead."""
+    row_pointers, reply_pointers = pointers(definition, "row"), pointers(definition, "reply")
     scheme = (
         StatusScheme.GRADES
-        if described.get("statuses") == StatusScheme.GRADES
+        if definition.get("statuses") == StatusScheme.GRADES
         else StatusScheme.USUAL
     )
     fixed = {name: as_output(name, text) for name, text in outputs.items() if isinstance(text, str)}
-    answer = dict.fromkeys(outputs.keys() - of_rows) | mapped([reply], of_reply, scheme)[0] | fixed
-    if "OBS_VALUE" in of_reply and value_at_pointer(reply, of_reply["OBS_VALUE"]) is None:
+    answer = (
+        dict.fromkeys(outputs.keys() - row_pointers)
+        | map_outputs([reply], reply_pointers, scheme)[0]
+        | fixed
+    )
+    if (
+        "OBS_VALUE" in reply_pointers
+        and value_at_pointer(reply, reply_pointers["OBS_VALUE"]) is None
+    ):
         require_no_complaint(reply)
     records: list[JsonObject] = []
-    if "rows" in described and not of_rows:
-        answer[list_name(described)] = [
-            one if isinstance(one, dict) else {WHOLE_REPLY: one} for one in rows
+    if "rows" in definition and not row_pointers:
+        answer[list_name(definition)] = [
+            row if isinstance(row, dict) else {WHOLE_REPLY: row} for row in rows
         ]
-    elif "rows" in described:
-        if absent := [name for name in never_sent(rows, of_rows) if name in _CHANGE_THE_MEANING]:
+    elif "rows" in definition:
+        if absent := [
+            name for name in never_sent(rows, row_pointers) if name in _CHANGE_THE_MEANING
+        ]:
             notices.append(
                 f"The service did not send {listed(absent)}, so the figures cannot be read with "
                 "certainty."
             )
-        records = answer[list_name(described)] = mapped(rows, of_rows, scheme)
+        records = answer[list_name(definition)] = map_outputs(rows, row_pointers, scheme)
         keys = {
-            compact({n: v for n, v in one.items() if not n.startswith("OBS_")}) for one in records
+            compact({name: value for name, value in row.items() if not name.startswith("OBS_")})
+            for row in records
         }
-        if "OBS_VALUE" in of_rows and len(keys) < len(set(map(compact, records))):
+        if "OBS_VALUE" in row_pointers and len(keys) < len(set(map(compact, records))):
             notices.append(
                 "Some rows differ in something that is not shown here, so none of them can be "
                 "taken for the total."
@@ -138,7 +150,7 @@ def _mapped_answer(
     return answer
 
 
-def _within_limit(answer: JsonObject, notices: list[str]) -> JsonObject:
+def _cut_to_limit(answer: JsonObject, notices: list[str]) -> JsonObject:
     """Shortens the largest list until the answer fits."""
     size = len(compact(answer))
     if size <= MOST_ANSWER_CHARACTERS:
@@ -146,7 +158,7 @@ def _within_limit(answer: JsonObject, notices: list[str]) -> JsonObject:
     lists: list[tuple[JsonPath, list[Any]]] = [
         (path, value) for path, value in walk(answer) if isinstance(value, list) and len(path) < 4
     ]
-    path, items = max(lists, key=lambda one: len(one[1]), default=((), []))
+    path, items = max(lists, key=lambda pair: len(pair[1]), default=((), []))
     # A list of bare values is a cube's cells, which mean nothing without the others.
     if not all(isinstance(item, dict | list) for item in items):
         raise ReplyTooLarge

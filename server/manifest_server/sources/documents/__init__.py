@@ -1,3 +1,3 @@
-"""The office's documents as a source: search by section, and a shell-like view to read them."""
+"""Answers from the office's documents, by a search of sections and shell-like commands."""
 
 __all__ = ["files", "index", "library", "meaning", "operations", "sections", "shell", "source"]

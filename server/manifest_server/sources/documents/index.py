@@ -1,4 +1,4 @@
-"""The documents and their sections in SQLite, searched by keywords."""
+"""Keeps the documents and their sections in SQLite, and searches them by keywords."""
 
 import shlex
 import sqlite3
@@ -30,7 +30,7 @@ CREATE VIRTUAL TABLE words USING fts5 ({", ".join(_WEIGHTS)}, content='', tokeni
 """
 
 Scores = dict[int, float]
-"""By section, from 0 to 1."""
+"""Holds a score from 0 to 1 for each section."""
 
 
 def slot_of(folder: Path, stamp: index_cache.Stamp) -> Slot:
@@ -43,7 +43,7 @@ class DocumentIndex:
         index_cache.discard_if_damaged(slot)
         self._database = index_cache.connect(slot, partial(_build, files))
         weakref.finalize(self, self._database.close)  # a search may outlast its source
-        self._sections_with = lru_cache(10_000)(partial(_count, self._database))
+        self._sections_with = lru_cache(10_000)(partial(_count_sections_with, self._database))
 
     def close(self) -> None:
         self._database.close()
@@ -57,10 +57,11 @@ class DocumentIndex:
         return self._database.execute("SELECT 1 FROM sections").fetchone() is None
 
     def prose(self) -> list[tuple[int, str, str]]:
-        """Each section's number, headings and words."""
+        """Returns each section's number, headings and words."""
         return self._database.execute("SELECT id, trail, prose FROM sections").fetchall()
 
     def matches(self, query: str, most: int) -> Scores:
+        """Returns the sections that match a query's words best."""
         terms = list(dict.fromkeys(search_terms(query)))[:_MOST_TERMS]
         if not terms:
             return {}
@@ -68,17 +69,19 @@ class DocumentIndex:
         reach = accumulate(map(self._sections_with, terms))
         # Scoring is what takes time, and a section with none of the rarer words is never the best.
         rarer = sum(count <= _MOST_SCORED for count in reach)
-        rarer += not any(map(self._sections_with, terms[:rarer]))
-        found = self._database.execute(
+        if not any(map(self._sections_with, terms[:rarer])):
+            rarer += 1
+        rows = self._database.execute(
             f"SELECT rowid, -bm25(words, {', '.join(map(str, _WEIGHTS.values()))}) AS score "
             "FROM words WHERE words MATCH ?1 "
             "AND (?1 = ?2 OR +rowid IN (SELECT rowid FROM words WHERE words MATCH ?2)) "
             "ORDER BY score DESC, rowid LIMIT ?3",
             (_any_of(terms), _any_of(terms[:rarer]), most),
         ).fetchall()
-        return {section: score / found[0][1] for section, score in found}
+        return {section: score / rows[0][1] for section, score in rows}
 
     def described(self, section: int, score: float) -> JsonObject:
+        """Returns a section as a result of the search."""
         path, title, category, kind, heading, first, last, summary, has_code = (
             self._database.execute(
                 "SELECT path, title, category, type, heading, first, last, summary, has_code "
@@ -104,7 +107,7 @@ def _any_of(terms: list[str]) -> str:
     return " OR ".join(f'"{term}"' for term in terms)
 
 
-def _count(database: sqlite3.Connection, term: str) -> int:
+def _count_sections_with(database: sqlite3.Connection, term: str) -> int:
     query = "SELECT COUNT(*) FROM words WHERE words MATCH ?"
     return int(database.execute(query, (_any_of([term]),)).fetchone()[0])
 
@@ -115,17 +118,24 @@ def _build(files: dict[str, Path], database: sqlite3.Connection) -> None:
     database.executemany("INSERT INTO documents VALUES (?, ?)", texts.items())
     for path in (path for path in texts if path.lower().endswith(SEARCHED)):
         outline = outline_of(path, texts[path])
-        for one in outline.sections:
-            trail = list(dict.fromkeys([outline.title, *one.headings]))
+        for section in outline.sections:
+            trail = list(dict.fromkeys([outline.title, *section.headings]))
             row = database.execute(
                 "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    *(path, outline.title, outline.category, outline.type, one.title),
-                    *(one.first, one.last, one.summary, one.has_code, ". ".join(trail), one.prose),
+                    *(path, outline.title, outline.category, outline.type, section.title),
+                    *(
+                        section.first,
+                        section.last,
+                        section.summary,
+                        section.has_code,
+                        ". ".join(trail),
+                        section.prose,
+                    ),
                 ),
             ).lastrowid
             above = " ".join([PurePosixPath(path).stem, *trail[:-1]])
-            columns = (" ".join(search_terms(text)) for text in (trail[-1], above, one.text))
+            columns = (" ".join(search_terms(text)) for text in (trail[-1], above, section.text))
             database.execute(
                 f"INSERT INTO words (rowid, {', '.join(_WEIGHTS)}) VALUES (?, ?, ?, ?)",
                 (row, *columns),

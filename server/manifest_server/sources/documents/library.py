@@ -1,4 +1,4 @@
-"""The documents as they are at one moment, and the search that joins keywords and meaning."""
+"""Searches the documents as they are at one moment, by keywords and by meaning together."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from manifest_server.common.values import JsonObject
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.index import DocumentIndex, Scores
-from manifest_server.sources.documents.meaning import Meanings
+from manifest_server.sources.documents.meaning import SemanticIndex
 
 _CANDIDATES = 50
 _SHARE_OF_MEANING = 0.5
@@ -29,14 +29,15 @@ class Library:
 
 
 @lru_cache(maxsize=2)
-def _meanings(model: str, sections: tuple[tuple[int, str, str], ...]) -> Meanings:
-    """The studio opens the source anew for each call, and must find the same work in progress."""
-    return Meanings(model, list(sections))
+def _meanings(model: str, sections: tuple[tuple[int, str, str], ...]) -> SemanticIndex:
+    """Keeps the work in progress, because the studio opens the source anew for each call."""
+    return SemanticIndex(model, list(sections))
 
 
 def _fused(by_words: Scores, by_meaning: Scores) -> Scores:
+    """Returns the mean of the two scores, after stretching those by meaning from 0 to 1."""
     low, high = min(by_meaning.values(), default=0), max(by_meaning.values(), default=0)
-    stretched = {one: (score - low) / (high - low or 1) for one, score in by_meaning.items()}
+    stretched = {number: (score - low) / (high - low or 1) for number, score in by_meaning.items()}
     return {
         section: (1 - _SHARE_OF_MEANING) * by_words.get(section, 0)
         + _SHARE_OF_MEANING * stretched.get(section, 0)

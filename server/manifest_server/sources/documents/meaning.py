@@ -1,4 +1,4 @@
-"""Search by meaning, where the `embeddings` extra is installed."""
+"""Searches by meaning, where the `embeddings` extra is installed."""
 
 import hashlib
 import logging
@@ -27,13 +27,13 @@ _one_at_a_time = threading.Lock()  # a model's tokenizer cannot be shared betwee
 
 
 def chosen_model() -> str | None:
-    """A hub name or a folder, or None where the search goes by keywords alone."""
+    """Returns a hub name or a folder, or None where the search goes by keywords alone."""
     name = os.environ.get(VARIABLE, "").strip() or DEFAULT_MODEL
     return None if name.lower() == "none" or not find_spec("sentence_transformers") else name
 
 
-class Meanings:
-    """Prepared in the background, since the first time takes minutes and keywords need not wait."""
+class SemanticIndex:
+    """Embeds passages in the background, since that takes minutes and keywords need not wait."""
 
     def __init__(self, model: str, sections: list[tuple[int, str, str]]) -> None:
         self.model = model
@@ -53,12 +53,12 @@ class Meanings:
 
     def matches(self, query: str, most: int) -> Scores:
         with _one_at_a_time:
-            asked = _loaded(self.model).encode_query(query, **_ENCODING)
+            asked = _load_model(self.model).encode_query(query, **_ENCODING)
         likeness, best = self._vectors @ asked, dict[int, float]()
-        for at in (-likeness).argsort(kind="stable"):
-            if len(best) == most or likeness[at] < _LEAST_LIKENESS:
+        for position in (-likeness).argsort(kind="stable"):
+            if len(best) == most or likeness[position] < _LEAST_LIKENESS:
                 break
-            best.setdefault(self._passages[at][0], float(likeness[at]))
+            best.setdefault(self._passages[position][0], float(likeness[position]))
         return best
 
     def _prepare(self) -> None:
@@ -73,30 +73,30 @@ _ENCODING = {"normalize_embeddings": True, "show_progress_bar": False}
 
 
 @cache
-def _loaded(model: str) -> Any:
+def _load_model(model: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
     return SentenceTransformer(model, device="cpu")
 
 
 def _vectors(model: str, texts: list[str]) -> Any:
-    """Kept by their text, so that a changed document does not cost the others again."""
+    """Returns a vector for each text. They are cached, so a change costs only its own texts."""
     import numpy
 
     with _one_at_a_time:
-        encoder = _loaded(model)
+        encoder = _load_model(model)
         # Another model under the same name gives this text another vector.
         identity = model.encode() + encoder.encode_document("a", **_ENCODING).round(2).tobytes()
     keys = {text: hashlib.sha256(identity + text.encode()).digest() for text in texts}
-    with closing(_store()) as store:
+    with closing(_open_store()) as store:
         select = "SELECT vector FROM vectors WHERE key = ?"
         rows = ((text, store.execute(select, (key,)).fetchone()) for text, key in keys.items())
         known = {text: row[0] for text, row in rows if row}
         missing = sorted(keys.keys() - known.keys(), key=len)
-        for batch in (missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)):
+        for batch in (missing[start : start + _BATCH] for start in range(0, len(missing), _BATCH)):
             with _one_at_a_time:
-                made = encoder.encode_document(batch, **_ENCODING).astype("float32")
-            known |= {text: vector.tobytes() for text, vector in zip(batch, made, strict=True)}
+                vectors = encoder.encode_document(batch, **_ENCODING).astype("float32")
+            known |= {text: vector.tobytes() for text, vector in zip(batch, vectors, strict=True)}
             with suppress(sqlite3.OperationalError), store:
                 new = ((keys[text], known[text]) for text in batch)
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new)
@@ -105,7 +105,7 @@ def _vectors(model: str, texts: list[str]) -> Any:
     )
 
 
-def _store() -> sqlite3.Connection:
+def _open_store() -> sqlite3.Connection:
     create = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
     try:
         store = sqlite3.connect(cache_folder() / "vectors.db")

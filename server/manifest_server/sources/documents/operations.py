@@ -1,4 +1,4 @@
-"""The two operations of a documents source, each with its handler and its text."""
+"""Declares the two operations of a documents source, each with its handler and its text."""
 
 from typing import Protocol
 
@@ -18,7 +18,7 @@ _SECTION_FIELDS = (
 
 
 class Documents(Protocol):
-    """What the handlers need of the source."""
+    """Lists what the handlers need of the source."""
 
     async def sections(self, query: str, limit: int) -> tuple[list[JsonObject], bool]:
         """Returns the best sections, and whether a search by meaning was not ready in time."""
@@ -42,14 +42,17 @@ async def _read(documents: Documents, call: Call) -> JsonObject:
 
 def _render_sections(answer: JsonObject) -> str:
     lines = []
-    for found in answer["results"]:
-        names = dict.fromkeys(found[name] for name in ("title", "sectionTitle") if name in found)
-        lines.append(f"- {' > '.join(names) or found.get('link', 'A section')}")
-        lines += [f"  {found['summary']}"] if found.get("summary") else []
-        if "suggestedReadCommand" in found:
-            lines.append(f"  Read: {found['suggestedReadCommand']}")
-        elif "link" in found:
-            lines.append(f"  In {found['link']} {found.get('lineRange', '')}".rstrip())
+    for section in answer["results"]:
+        names = dict.fromkeys(
+            section[name] for name in ("title", "sectionTitle") if name in section
+        )
+        lines.append(f"- {' > '.join(names) or section.get('link', 'A section')}")
+        if section.get("summary"):
+            lines.append(f"  {section['summary']}")
+        if "suggestedReadCommand" in section:
+            lines.append(f"  Read: {section['suggestedReadCommand']}")
+        elif "link" in section:
+            lines.append(f"  In {section['link']} {section.get('lineRange', '')}".rstrip())
     return "\n".join([*lines, *filter(None, [answer.get("notice")])])
 
 

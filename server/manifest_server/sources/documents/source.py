@@ -1,4 +1,4 @@
-"""The documents as a source."""
+"""Answers calls from the project's documents."""
 
 import sqlite3
 import time
@@ -10,6 +10,7 @@ from anyio import CapacityLimiter, to_thread
 from manifest_server.common import slow_work
 from manifest_server.common.errors import InputError
 from manifest_server.common.folder_update import finish_update
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources import index_cache
@@ -20,7 +21,7 @@ from manifest_server.sources.documents.index import slot_of
 from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.meaning import chosen_model
 from manifest_server.sources.documents.shell.workers import Workers
-from manifest_server.sources.renewal import Renewing
+from manifest_server.sources.renewal import RenewingIndex
 
 _MOST_COMMANDS_AT_ONCE = 8
 _WAIT_FOR_MEANINGS_SECONDS = 20
@@ -32,24 +33,24 @@ class DocumentSource:
         self._workers = Workers()
         self._commands = CapacityLimiter(_MOST_COMMANDS_AT_ONCE)
         self._ready_by = time.monotonic() + _WAIT_FOR_MEANINGS_SECONDS
-        self._libraries = Renewing(
+        self._libraries = RenewingIndex(
             lambda: index_cache.stamp_of(document_files(folder)),
             lambda: _library_of(folder, chosen_model()),
             partial(slow_work.wait_for, partial(_build_index, folder)),
         )
 
     def library(self) -> Library:
-        """Of the documents as they are now."""
+        """Returns the library of the documents as they are now."""
         return self._libraries.wait()
 
     def offer(self) -> SourceCapabilities:
         try:
             is_empty = self._libraries.last_known().index.is_empty
         except sqlite3.DatabaseError as error:
-            self._discard(error)
+            self._discard_damaged_index(error)
             is_empty = self.library().index.is_empty
         if is_empty:
-            raise InputError("The project has no documents yet. Load some on the Data page.")
+            raise InputError(tr("The project has no documents yet. Load some on the Data page."))
         return NOTHING_OFFERED
 
     async def answer(self, call: Call) -> JsonObject:
@@ -57,12 +58,14 @@ class DocumentSource:
         try:
             return await handler(self, call)
         except sqlite3.DatabaseError as error:
-            self._discard(error)
+            self._discard_damaged_index(error)
             return await handler(self, call)
 
-    def _discard(self, error: sqlite3.DatabaseError) -> None:
+    def _discard_damaged_index(self, error: sqlite3.DatabaseError) -> None:
         if not index_cache.is_damage(error):
-            raise InputError(f"The index of the documents cannot be read: {error}.") from error
+            raise InputError(
+                tr("The index of the documents cannot be read: {error}.", error=str(error))
+            ) from error
         self._libraries.discard(lambda stamp: index_cache.discard(slot_of(self._folder, stamp)))
 
     async def run(self, command: str) -> JsonObject:
@@ -82,7 +85,7 @@ class DocumentSource:
         return library.search(query, limit), lacks_meanings
 
     async def read(self, operation: str) -> str:
-        raise InputError(f"The documents serve no resource {quoted(operation)}.")
+        raise InputError(tr("The documents serve no resource {name}.", name=quoted(operation)))
 
     def close(self) -> None:
         self._workers.close()

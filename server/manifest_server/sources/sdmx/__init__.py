@@ -1,3 +1,3 @@
-"""A source whose catalog is in the tables, and whose figures an SDMX service gives live."""
+"""Answers from a catalog in the tables, with the figures that an SDMX service gives live."""
 
 __all__ = ["client", "digest", "flows", "replies", "source"]

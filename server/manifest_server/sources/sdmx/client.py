@@ -1,4 +1,4 @@
-"""Asking a service for data, in whichever format it takes, and telling "none" from "failed"."""
+"""Asks a service for data, in whichever format it takes, and tells "none" from "failed"."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from manifest_server.common import slow_work
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import tr
 from manifest_server.outbound.web import (
     MOST_BYTES_READ_IN_PLACE,
     Reply,
@@ -14,7 +15,7 @@ from manifest_server.outbound.web import (
     ServiceOutage,
     WebClient,
 )
-from manifest_server.sources.sdmx.failures import Refused, Rejected, Unreadable
+from manifest_server.sources.sdmx.failures import QueryRejected, RequestRefused, UnreadableReply
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import SdmxRow, is_xml, rows_of
 
@@ -29,7 +30,7 @@ _MOST_KEPT_REPLIES = 1_000
 _MAY_BE_THE_FORMAT = (400, 406, 415, 500, 501)
 
 
-class _Kept(NamedTuple):
+class _KeptReply(NamedTuple):
     since: float
     reply: Reply
 
@@ -39,7 +40,7 @@ class SdmxClient:
         self._web = web
         self._uses_workers = uses_workers
         self._formats: dict[str, str] = {}
-        self._kept: dict[str, _Kept] = {}
+        self._kept: dict[str, _KeptReply] = {}
         self.with_reporting_years: set[str] = set()
         """The dataflows that are known to count periods from another day than 1 January."""
 
@@ -47,20 +48,23 @@ class SdmxClient:
         return await self.read(flow, address, list)
 
     async def read(self, flow: Flow, address: str, reader: Reader[_Result]) -> _Result:
+        """Returns what the reader makes of the rows at an address, whose reply is kept a minute."""
         now = time.monotonic()
-        self._kept = {a: kept for a, kept in self._kept.items() if now - kept.since < KEPT_SECONDS}
+        self._kept = {
+            key: kept for key, kept in self._kept.items() if now - kept.since < KEPT_SECONDS
+        }
         if kept := self._kept.get(address):
             return await self._read(flow, kept.reply, reader)
         known = [self._formats[flow.address]] if flow.address in self._formats else []
-        failure: CallError = Unreadable()
+        failure: CallError = UnreadableReply()
         for accept in dict.fromkeys([*known, *flow.data_formats]):
             reply = await self._web.fetch(address, accept)
             try:
                 result = await self._read(flow, reply, reader)
-            except Rejected:
+            except QueryRejected:
                 self._keep(address, reply)
                 raise
-            except (Unreadable, Refused, _Failed) as error:
+            except (UnreadableReply, RequestRefused, _ServerFailure) as error:
                 if reply.status not in (200, *_MAY_BE_THE_FORMAT):
                     raise
                 failure = failure if reply.status == 406 else error
@@ -77,14 +81,14 @@ class SdmxClient:
         return _result_of(reply, flow.time.upper(), reader)
 
     def _keep(self, address: str, reply: Reply) -> None:
-        """Empty replies are kept too, because they count against a service's quota."""
+        """Keeps a reply if there is room, even an empty one, which counts against a quota too."""
         size = len(reply.body) + sum(len(kept.reply.body) for kept in self._kept.values())
         if size < _MOST_KEPT_BYTES and len(self._kept) < _MOST_KEPT_REPLIES:
-            self._kept[address] = _Kept(time.monotonic(), reply)
+            self._kept[address] = _KeptReply(time.monotonic(), reply)
 
 
-class _Failed(ServiceOutage):
-    """The service answered with a server error."""
+class _ServerFailure(ServiceOutage):
+    """Says that the service answered with a server error."""
 
 
 def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
@@ -96,10 +100,10 @@ def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
     if reply.status in (206, 413):
         raise ReplyTooLarge
     if reply.status == 400 and is_xml(reply.body):
-        with suppress(Unreadable):
+        with suppress(UnreadableReply):
             # This raises the fault that the message names, unless that is "no results".
             if not list(rows_of(reply.body, time)):
                 return reader(iter(()))
     if reply.status >= 500 and reply.status != 501:  # SDMX's "not implemented"
-        raise _Failed(f"failed (HTTP {reply.status})")
-    raise Refused(f"refused the request (HTTP {reply.status})")
+        raise _ServerFailure(tr("failed (HTTP {status})", status=reply.status))
+    raise RequestRefused(tr("refused the request (HTTP {status})", status=reply.status))

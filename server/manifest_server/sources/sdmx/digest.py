@@ -1,4 +1,4 @@
-"""A reply reduced to the figures that were asked for, small enough to come back from a worker."""
+"""Reduces a reply to the figures asked for, so that it is small enough to leave a worker."""
 
 import re
 import sys
@@ -23,13 +23,13 @@ from manifest_server.statistics import (
 from manifest_server.statistics.sdmx_csv import SdmxRow, SharedAttributes, period_of
 
 OTHER_NAMES = {"OBS_FLAG": "OBS_STATUS", "OBS_CONF": "CONF_STATUS", "UNIT": "UNIT_MEASURE"}
-"""What agencies call three attributes, and what they are served as."""
+"""Maps what some agencies call three attributes to the names that they are served under."""
 MOST_SLICES = 20_000
 
 SliceKey = tuple[str, tuple[tuple[str, str], ...]]
-"""An area, and the code of each breakdown."""
+"""Holds an area, and the code of each breakdown."""
 Point = tuple[int, int, str, str, str | None, str | None]
-"""An `Observation` without its slice. A plain tuple is much quicker to unpickle."""
+"""Holds an `Observation` without its slice. A plain tuple is much quicker to unpickle."""
 
 _NO_VALUE = ("NAN", "#N/A", "NA", ":", ".", "..", "-")
 _Pairs = tuple[tuple[str, str], ...]
@@ -37,11 +37,11 @@ _Pairs = tuple[tuple[str, str], ...]
 
 class Digest(NamedTuple):
     points: dict[SliceKey, list[Point]]
-    """Oldest first."""
+    """Each slice's points are in order of time, oldest first."""
     areas: list[str]
     """Every area of the series that the reply had, asked for or not."""
     has_reporting_years: bool
-    """Whether some period was named after a year that does not start in January."""
+    """Some period was named after a year that does not start in January."""
 
 
 def digest_of(
@@ -65,12 +65,14 @@ def digest_of(
         points.setdefault((area, codes), []).append(_point(row, key, time))
         if len(points) > MOST_SLICES:
             raise ReplyTooLarge
-        has_reporting_years |= any("01-01" not in row.get(n, "01-01") for n in YEAR_START_NAMES)
-    in_order = {slice_key: merged(own) for slice_key, own in points.items()}
+        has_reporting_years |= any(
+            "01-01" not in row.get(column_name, "01-01") for column_name in YEAR_START_NAMES
+        )
+    in_order = {slice_key: merge_points(slice_points) for slice_key, slice_points in points.items()}
     return Digest(in_order, list(seen), has_reporting_years)
 
 
-def merged(points: Iterable[Point]) -> list[Point]:
+def merge_points(points: Iterable[Point]) -> list[Point]:
     """Returns the points oldest first, and each period once."""
     by_time: dict[tuple[int, int, str], Point] = {}
     for point in points:
@@ -82,10 +84,10 @@ def merged(points: Iterable[Point]) -> list[Point]:
 
 
 def _observations(rows: Iterable[SdmxRow], key: set[str], time: str) -> Iterator[SdmxRow]:
-    """Yields each with the attributes that other rows lend it, wherever those rows stand."""
+    """Yields each observation with the attributes that any other rows lend it."""
     # Tuples of shared texts take a fraction of the memory of the rows themselves.
     shapes: dict[tuple[str, ...], tuple[str, ...]] = {}
-    held = [
+    packed_rows = [
         (shapes.setdefault(names := tuple(row), names), tuple(map(sys.intern, row.values())))
         for row in rows
     ]
@@ -96,11 +98,11 @@ def _observations(rows: Iterable[SdmxRow], key: set[str], time: str) -> Iterator
     partial = {names for names in shapes if not whole_key <= set(names)}
 
     def unpacked(is_partial: bool) -> Iterator[SdmxRow]:
-        for names, texts in held:
+        for names, texts in packed_rows:
             if (names in partial) == is_partial:
                 row = dict(zip(names, texts, strict=True))
                 if ":" in "".join(texts):  # no code has a colon, so what follows one is a label
-                    row |= {n: row[n].partition(":")[0] for n in row.keys() & key - {time}}
+                    row |= {name: row[name].partition(":")[0] for name in row.keys() & key - {time}}
                 yield row
 
     shared = SharedAttributes(unpacked(is_partial=True), key)
@@ -115,7 +117,7 @@ def _code(row: SdmxRow, dimension: str) -> str:
 
 def _point(row: SdmxRow, key: set[str], time: str) -> Point:
     period, year_start = period_of(row, time)
-    if not (dated := period and _dated(period)):
+    if not (dated := period and _days_and_spelling(period)):
         raise ServiceOutage(f"sent the period {quoted(row[time])}, which cannot be read")
     left_out = ("OBS_VALUE",) if year_start else ("OBS_VALUE", *YEAR_START_NAMES)
     others = tuple([pair for pair in row.items() if pair[0] not in key and pair[0] not in left_out])
@@ -125,7 +127,7 @@ def _point(row: SdmxRow, key: set[str], time: str) -> Point:
 
 
 @lru_cache(maxsize=65536)
-def _dated(period: str) -> tuple[int, int, str] | None:
+def _days_and_spelling(period: str) -> tuple[int, int, str] | None:
     period = usual_period_spelling(period)
     days = parse_period(day_of_moment(period))
     return (*days, period) if days else None

@@ -1,9 +1,10 @@
-"""The ways in which an SDMX service declines, and how Eurostat's SOAP messages say them."""
+"""Names the ways in which an SDMX service declines, and reads them from XML messages."""
 
 import re
 from collections.abc import Collection, Mapping
 from xml.etree.ElementTree import Element
 
+from manifest_server.common.messages import tr
 from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage
 
 _TOO_LARGE = {"413", "130", "510"}
@@ -12,29 +13,31 @@ _LACKS_A_VALUE = "INVALID_QUERY_DIMENSION_VALUE"
 _NAMED = re.compile(r"(\w+)(?:=([\w@$-]+)|: )")  # GEO=XX, or TIME_PERIOD: >=2030-01-01
 
 Key = Mapping[str, Collection[str]]
-"""The codes asked for, by dimension."""
+"""Holds the codes that are asked for, by dimension."""
 
 
-class Unreadable(ServiceOutage):
-    def __init__(self, cause: str = "sent something that is not SDMX data") -> None:
-        super().__init__(cause)
+class UnreadableReply(ServiceOutage):
+    """The reply cannot be read, though one in another format might be."""
+
+    def __init__(self, cause: str = "") -> None:
+        super().__init__(cause or tr("sent something that is not SDMX data"))
 
 
-class Refused(ServiceOutage):
+class RequestRefused(ServiceOutage):
     """The service would not take the request as it was put."""
 
 
-class Rejected(Refused):
+class QueryRejected(RequestRefused):
     """The service named a fault in the query, which another format would not mend."""
 
 
-class Lacking(Rejected):
+class UnknownCodes(QueryRejected):
     """The service refuses a whole query for one code or period that its dataflow lacks."""
 
     def __init__(self, fault: str) -> None:
-        super().__init__("lacks a code or a period that was asked for")
+        super().__init__(tr("lacks a code or a period that was asked for"))
         self.named = set(_NAMED.findall(fault.partition("not allowed")[2].upper()))
-        """Each dimension with a code that it lacks, and that of time with none."""
+        """Pairs each dimension with a code that it lacks. That of time has an empty code."""
 
     def rest_of(self, key: Key, time: str) -> Key | None:
         """Returns a key that may still have figures, or None if nothing is left to ask for."""
@@ -53,7 +56,7 @@ class Lacking(Rejected):
         return rest
 
 
-class Queued(ReplyTooLarge):
+class ReplyQueued(ReplyTooLarge):
     """The service will prepare so large an answer, and give it when it is asked again."""
 
     def __init__(self, advice: str = "Ask for less at a time.") -> None:
@@ -63,7 +66,7 @@ class Queued(ReplyTooLarge):
 def check_message(root: Element) -> None:
     """Raises what an XML message reports. It passes if it is data, or says that there is none."""
     if root.find("{*}Body/*/{*}queued") is not None:
-        raise Queued
+        raise ReplyQueued
     fault = root if local_name(root) == "Fault" else root.find("{*}Body/{*}Fault")
     messages = root.findall("{*}Footer/{*}Message") + root.findall("{*}ErrorMessage")
     codes = {message.get("code") for message in messages}
@@ -71,14 +74,19 @@ def check_message(root: Element) -> None:
         codes.add(fault.findtext("{*}faultcode", "").strip())
     if codes & _TOO_LARGE:
         raise ReplyTooLarge
-    is_error = local_name(root) == "Error" or any(m.get("severity") == "Error" for m in messages)
+    severities = [message.get("severity") for message in messages]
+    is_error = local_name(root) == "Error" or "Error" in severities
     if (is_error or fault is not None) and codes & _NO_RESULTS:
         return
     if fault is not None and "150" in codes:
         text = fault.findtext("{*}faultstring", "")
-        raise Lacking(text) if _LACKS_A_VALUE in text else Rejected("cannot follow the query")
+        raise (
+            UnknownCodes(text)
+            if _LACKS_A_VALUE in text
+            else QueryRejected(tr("cannot follow the query"))
+        )
     if is_error or not local_name(root).endswith("Data"):
-        raise Unreadable
+        raise UnreadableReply
 
 
 def local_name(element: Element) -> str:

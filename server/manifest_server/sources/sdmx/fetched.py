@@ -1,16 +1,18 @@
-"""A service's figures, held so that they are chosen from as those in the tables are."""
+"""Holds a service's figures, so that they are chosen from as those in the tables are."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from heapq import merge, nlargest
 from itertools import islice
 
-from manifest_server.sources.sdmx.digest import Digest, Point, SliceKey, merged
+from manifest_server.sources.sdmx.digest import Digest, Point, SliceKey, merge_points
 from manifest_server.sources.tables.figure_index import Observation, Slice, Slices
 from manifest_server.statistics import Period
 
 
-class Fetched:
+class FetchedObservations:
+    """Serves as the `ObservationStore` for the replies to one query."""
+
     def __init__(self) -> None:
         self._slices: dict[SliceKey, int] = {}
         self._points: dict[int, list[Point]] = {}
@@ -21,7 +23,7 @@ class Fetched:
         for slice_key, points in digest.points.items():
             key = self._slices.setdefault(slice_key, len(self._slices))
             earlier = self._points.get(key)
-            self._points[key] = merged(earlier + points) if earlier else points
+            self._points[key] = merge_points(earlier + points) if earlier else points
 
     def areas(self, idno: str) -> list[str]:
         return list(self._areas)
@@ -36,12 +38,16 @@ class Fetched:
 
     def observations(self, slices: Iterable[int], within: Period, limit: int) -> list[Observation]:
         lines = (self._within(key, within) for key in slices)
-        in_order = merge(*lines, key=lambda found: (found.first_day, found.last_day, found.slice))
+        in_order = merge(*lines, key=lambda row: (row.first_day, row.last_day, row.slice))
         return list(islice(in_order, limit))
 
     def latest(self, slice_id: int, within: Period, limit: int) -> list[Observation]:
         first, last = within
-        valued = (p for p in self._points[slice_id] if p[3] and first <= p[0] and p[1] <= last)
+        valued = (
+            point
+            for point in self._points[slice_id]
+            if point[3] and first <= point[0] and point[1] <= last
+        )
         newest = nlargest(limit, valued, key=lambda point: (point[1], point[0], point[2]))
         return [Observation(slice_id, *point) for point in newest]
 
@@ -55,6 +61,7 @@ class Fetched:
                 yield Observation(slice_id, *point)
 
     def size(self, slice_id: int) -> int:
+        """Returns how many observations of a slice were sent, with a value or without."""
         return len(self._points[slice_id])
 
     def coverage(self, slices: Iterable[int]) -> tuple[str, str]:

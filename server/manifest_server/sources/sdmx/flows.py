@@ -1,4 +1,4 @@
-"""A dataflow as the binding describes it, and its addresses in the two versions of SDMX REST."""
+"""Reads a dataflow from the binding, and writes its addresses in two versions of SDMX REST."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -8,6 +8,7 @@ from itertools import chain
 from urllib.parse import quote, urlencode
 
 from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, texts_in
 from manifest_server.common.words import listed, quoted
 from manifest_server.outbound.hosts import service_address
@@ -26,12 +27,13 @@ class Service:
     def structure_address(
         self, agency: str = "", id: str = "", version: str = "", references: str = "none"
     ) -> str:
-        """Of one dataflow, or with no arguments of them all."""
+        """Returns the address of a dataflow's structure or, with no arguments, of them all."""
         if self.api == "2.1":
-            path = "dataflow", agency or "all", id or "all", version or "latest"
+            resource, steps = "dataflow", (agency or "all", id or "all", version or "latest")
         else:
-            path = "structure/dataflow", agency or "*", id or "*", version or "~"
-        return f"{self.address}/{path[0]}/{'/'.join(map(_step, path[1:]))}?references={references}"
+            resource, steps = "structure/dataflow", (agency or "*", id or "*", version or "~")
+        path = "/".join(map(_path_step, steps))
+        return f"{self.address}/{resource}/{path}?references={references}"
 
     @property
     def structure_format(self) -> str:
@@ -40,7 +42,7 @@ class Service:
 
     @property
     def data_formats(self) -> list[str]:
-        """To try in turn. The ECB refuses the first and takes the second."""
+        """Returns the media types to try in turn. The ECB takes only the second."""
         csv, xml = "application/vnd.sdmx.data+csv;version=", "application/vnd.sdmx.{}+xml;version="
         if self.api == "3.0":
             return [csv + "2.0.0", "text/csv", xml.format("data") + "3.0.0"]
@@ -50,36 +52,50 @@ class Service:
 
 @dataclass(frozen=True)
 class Flow(Service):
+    """Describes a dataflow, and which of its dimensions hold the time, the series and the area."""
+
     agency: str
     id: str
     version: str
     dimensions: list[str]
-    """In the order of the key, which leaves out a true time dimension."""
+    """They are in the order of the key, which leaves out a true time dimension."""
     time: str = "TIME_PERIOD"
     series: str = ""
     area: str = ""
 
     @classmethod
     def of(cls, name: str, entry: JsonObject) -> "Flow":
+        """Reads an entry of the binding's dataflows, and refuses one that is incomplete."""
         needed = ("address", "api", "agency", "id", "version")
         texts = {key: entry.get(key) or "" for key in (*needed, "time", "series", "area")}
         dimensions = texts_in(entry.get("dimensions"))
         is_whole = all(isinstance(text, str) for text in texts.values())
         if not is_whole or not dimensions or not all(texts[key] for key in needed):
-            raise InputError(f"The dataflow {quoted(name)} needs {listed(needed)} and dimensions.")
+            raise InputError(
+                tr(
+                    "The dataflow {name} needs {keys} and dimensions.",
+                    name=quoted(name),
+                    keys=listed(needed),
+                )
+            )
         if texts["api"] not in APIS or {texts["series"], texts["area"]} - {"", *dimensions}:
             raise InputError(
-                f"The dataflow {quoted(name)} needs an api of {listed(APIS, 'or')}, and a series "
-                "and an area that are among its dimensions."
+                tr(
+                    "The dataflow {name} needs an api of {versions}, and a series "
+                    "and an area that are among its dimensions.",
+                    name=quoted(name),
+                    versions=listed(APIS, "or"),
+                )
             )
         texts |= {"address": service_address(texts["address"]), "time": texts["time"] or cls.time}
         return cls(dimensions=dimensions, **texts)
 
     def entry(self) -> JsonObject:
+        """Returns the dataflow as the binding stores it."""
         return {key: value for key, value in asdict(self).items() if value}
 
     def codelist_of(self, dimension: str) -> str:
-        """The name under which a dimension's codes are kept and served."""
+        """Returns the name under which a dimension's codes are kept and served."""
         name = dimension.upper()
         if dimension == self.area:
             return "REF_AREA"
@@ -89,9 +105,13 @@ class Flow(Service):
 
     @property
     def breakdowns(self) -> dict[str, str]:
-        """The dimension behind each breakdown."""
-        others = (one for one in self.dimensions if one not in (self.series, self.area, self.time))
-        return {self.codelist_of(one): one for one in others}
+        """Returns the dimension behind each breakdown."""
+        others = (
+            dimension
+            for dimension in self.dimensions
+            if dimension not in (self.series, self.area, self.time)
+        )
+        return {self.codelist_of(dimension): dimension for dimension in others}
 
     def data_address(
         self,
@@ -102,16 +122,22 @@ class Flow(Service):
         """Asks for some codes of each dimension, or for all where a list would be too long."""
         for code in chain.from_iterable(codes.values()):
             if not _CODE.fullmatch(code):  # a dot, a plus or a star would ask for other figures
-                raise CallError(f"{quoted(code)} is not a code that an SDMX service can have.")
-        codes = {n: some for n, some in codes.items() if 0 < len(some) <= _MOST_CODES_IN_AN_ADDRESS}
+                raise CallError(
+                    tr("{code} is not a code that an SDMX service can have.", code=quoted(code))
+                )
+        codes = {
+            name: some for name, some in codes.items() if 0 < len(some) <= _MOST_CODES_IN_AN_ADDRESS
+        }
         start, end = self._years(within)
         if self.api == "2.1":
-            key = ".".join("+".join(map(_step, codes.get(name, ()))) for name in self.dimensions)
+            key = ".".join(
+                "+".join(map(_path_step, codes.get(name, ()))) for name in self.dimensions
+            )
             path = f"data/{self._name(',')}/{key if codes else 'all'}"
             query = {"startPeriod": start, "endPeriod": end}
         else:
             # The key of this version has no "or", so several codes go into the query.
-            single = {name: _step(*some) for name, some in codes.items() if len(some) == 1}
+            single = {name: _path_step(*some) for name, some in codes.items() if len(some) == 1}
             key = ".".join(single.get(name, "*") for name in self.dimensions)
             path = f"data/dataflow/{self._name('/')}/{key if single else '*'}"
             query = {f"c[{name}]": ",".join(codes[name]) for name in codes if name not in single}
@@ -128,10 +154,10 @@ class Flow(Service):
         return f"{self.address}/availability/dataflow/{self._name('/')}/*"
 
     def _name(self, separator: str) -> str:
-        return separator.join(map(_step, (self.agency, self.id, self.version)))
+        return separator.join(map(_path_step, (self.agency, self.id, self.version)))
 
     def _years(self, within: Period) -> tuple[str, str]:
-        """Whole years, which every service reads alike. The reply is cut to the day here."""
+        """Returns whole years, which every service reads alike. The reply is cut later."""
         if self.time in self.dimensions:
             return "", ""
         start, end = (
@@ -141,5 +167,5 @@ class Flow(Service):
         return start, end
 
 
-def _step(text: str) -> str:
+def _path_step(text: str) -> str:
     return quote(text, safe="@$*~+")

@@ -1,14 +1,14 @@
-"""The tables, with the figures of each dataflow's series fetched when they are asked for."""
+"""Answers from the tables, and fetches a dataflow's figures when they are asked for."""
 
 from pathlib import Path
 
 from manifest_server.common.values import JsonObject, as_object
 from manifest_server.outbound.web import WebClient
-from manifest_server.sources.sdmx.asking import Inquiry
 from manifest_server.sources.sdmx.client import SdmxClient
+from manifest_server.sources.sdmx.fetching import ObservationFetcher
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.tables.operations.choosing import ObservationStore
-from manifest_server.sources.tables.operations.question import ObservationQuery
+from manifest_server.sources.tables.operations.query import ObservationQuery
 from manifest_server.sources.tables.source import TableSource
 
 
@@ -19,8 +19,8 @@ class SdmxSource(TableSource):
         self._client = SdmxClient(web)
         super().__init__(folder, settings)
 
-    async def holdings(self, question: ObservationQuery) -> ObservationStore:
-        flow = self._flows.get(question.series.dataflow)
+    async def store_for(self, query: ObservationQuery) -> ObservationStore:
+        flow = self._flows.get(query.series.dataflow)
         if flow is None:
-            return await super().holdings(question)
-        return await Inquiry(self._client, flow, question).holdings()
+            return await super().store_for(query)
+        return await ObservationFetcher(self._client, flow, query).fetch()

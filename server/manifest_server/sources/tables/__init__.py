@@ -1,3 +1,3 @@
-"""A source that answers from the tidy tables in data/, through an indexed SQLite cache."""
+"""Answers from the tidy tables in data/, through an indexed SQLite cache."""
 
 __all__ = ["cache", "checksums", "figure_index", "files", "index", "operations", "search", "source"]

@@ -1,4 +1,4 @@
-"""From every table but the observations to the catalog's index."""
+"""Builds the catalog's index from every table but the observations."""
 
 import re
 import sqlite3
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, compact
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables import files
@@ -41,10 +42,10 @@ _DECIMALS = re.compile(r"([0-9]{1,2})(?:[.,]0+)?")  # a spreadsheet may save 1 a
 def build_catalog(folder: Path, figures: FigureIndex, database: sqlite3.Connection) -> None:
     database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000;" + _SCHEMA)
     with database:
-        _Builder(folder, figures, database).run()
+        _CatalogBuilder(folder, figures, database).run()
 
 
-class _Builder:
+class _CatalogBuilder:
     def __init__(self, folder: Path, figures: FigureIndex, database: sqlite3.Connection) -> None:
         self._folder = folder
         self._figures = figures
@@ -56,7 +57,7 @@ class _Builder:
     def run(self) -> None:
         self._read(files.SERIES, self._read_series)
         if not self._records:
-            raise InputError("The project has no data: data/series.csv is missing or empty.")
+            raise InputError(tr("The project has no data: data/series.csv is missing or empty."))
         self._read(files.CODES, self._codes.read)
         self._match_figures()
         self._read(files.CALENDAR, self._read_calendar)
@@ -65,8 +66,8 @@ class _Builder:
         self._read(files.THESAURUS, lambda table: deque(table.rows(), maxlen=0))
         self._write_facts(self._write_series(), self._write_codes())
 
-    def _read(self, layout: TidyTableSchema, read: Callable[[TidyTable], object]) -> None:
-        for table in files.tables_of(self._folder, layout):
+    def _read(self, schema: TidyTableSchema, read: Callable[[TidyTable], object]) -> None:
+        for table in files.tables_of(self._folder, schema):
             try:
                 read(table)
             except RowFault as fault:
@@ -76,24 +77,25 @@ class _Builder:
         for record in table.records():
             idno = record.get("idno")
             if not idno:
-                raise table.fault("the series has no idno")
+                raise table.fault(tr("the series has no idno"))
             if self._records.setdefault(idno, record) != record:
-                raise table.fault(f"the series {quoted(idno)} is described twice, differently")
+                raise table.fault(
+                    tr("the series {idno} is described twice, differently", idno=quoted(idno))
+                )
             check_multiplier(record.get("UNIT_MULT", record.get("power_code", "")))
 
     def _match_figures(self) -> None:
+        """Notes the codes that the figures use, and refuses figures that belong to no series."""
         for codelist, code in self._figures.codes_in_use():
             self._codes.use(codelist, code)
-        for idno, held in self._figures.series.items():
+        for idno, figures in self._figures.series.items():
             if idno not in self._records:
-                raise InputError(
-                    f"{held.place}: the series {quoted(idno)} is not in data/series.csv."
-                )
+                cause = tr("the series {idno} is not in data/series.csv", idno=quoted(idno))
+                raise files.fault_at(files.place_of(figures.file_name, figures.line), cause)
             if "dataflow" in self._records[idno]:
-                raise InputError(
-                    f"{held.place}: the figures of {quoted(idno)} come from an SDMX service."
-                )
-            for name, codes in held.breakdowns.items():
+                cause = tr("the figures of {idno} come from an SDMX service", idno=quoted(idno))
+                raise files.fault_at(files.place_of(figures.file_name, figures.line), cause)
+            for name, codes in figures.breakdowns.items():
                 for code in codes:
                     self._codes.use(name, code)
 
@@ -104,7 +106,7 @@ class _Builder:
     def _read_dimensions(self, table: TidyTable) -> None:
         for record in table.records():
             if "dataflow" not in record or "codelist" not in record:
-                raise table.fault("the row needs both a dataflow and a codelist")
+                raise table.fault(tr("the row needs both a dataflow and a codelist"))
             flow, codelist = record["dataflow"], record["codelist"].upper()
             codes = self._dimensions[flow].setdefault(codelist, [])
             if code := record.get("code"):
@@ -118,11 +120,11 @@ class _Builder:
         """Returns the codes of a series in each of its breakdowns, and its areas."""
         if flow := self._records[idno].get("dataflow"):
             return self._dimensions[flow]
-        held = self._figures.series.get(idno)
-        return {**held.breakdowns, AREA: self._figures.areas(idno)} if held else {}
+        figures = self._figures.series.get(idno)
+        return {**figures.breakdowns, AREA: self._figures.areas(idno)} if figures else {}
 
     def _write_series(self) -> list[str]:
-        """Returns the names of the fields that the records have."""
+        """Writes every series, and returns the names of the fields that the records have."""
         fields: JsonObject = {}
         for idno, row in self._records.items():
             dimensions = self._codes_of(idno)
@@ -133,7 +135,7 @@ class _Builder:
                 for name, code in row.items()
                 if name.startswith(OWN_TOTAL)
             }
-            record = _outputs_in(row) | self._found_in_figures(idno, breakdowns)
+            record = _outputs_in(row) | self._fields_from_figures(idno, breakdowns)
             fields |= record
             steering = {name: row[name] for name in (OWNING_TABLE, HEADLINE) if name in row}
             parts = map(compact, (_with_synonyms(record), breakdowns, uncoded, totals, steering))
@@ -142,19 +144,19 @@ class _Builder:
             )
         return list(fields)
 
-    def _found_in_figures(self, idno: str, breakdowns: dict[str, list[str]]) -> dict[str, str]:
-        held = self._figures.series.get(idno)
-        found = {
-            "time_period_start": held.first_period if held else "",
-            "time_period_end": held.last_period if held else "",
+    def _fields_from_figures(self, idno: str, breakdowns: dict[str, list[str]]) -> dict[str, str]:
+        figures = self._figures.series.get(idno)
+        fields = {
+            "time_period_start": figures.first_period if figures else "",
+            "time_period_end": figures.last_period if figures else "",
             "disaggregation": "; ".join(
                 f"{name}: {listed(codes) or 'any'}" for name, codes in breakdowns.items()
             ),
         }
-        return {name: text for name, text in found.items() if text}
+        return {name: text for name, text in fields.items() if text}
 
     def _write_codes(self) -> list[str]:
-        """Returns the code list of each."""
+        """Writes every code, and returns the name of the code list of each."""
         rows = [
             (codelist, code.code, compact(code.labels), code.parent, compact(code.aliases))
             for codelist, code in self._codes.finished()
@@ -163,7 +165,8 @@ class _Builder:
         return [row[0] for row in rows]
 
     def _write_facts(self, fields: list[str], codelists: list[str]) -> None:
-        dimensions = [held.breakdowns for held in self._figures.series.values()]
+        """Writes the lists that describe the catalog as a whole."""
+        dimensions = [figures.breakdowns for figures in self._figures.series.values()]
         dimensions += self._dimensions.values()
         facts = {
             "breakdowns": [name for names in dimensions for name in names if name != AREA],
@@ -193,11 +196,11 @@ def _outputs_in(row: JsonObject) -> JsonObject:
 
 
 def _with_synonyms(record: JsonObject) -> JsonObject:
-    """The World Bank and the cookbook each have a name for these, and an output may use either."""
+    """Returns the record with both the World Bank's and the cookbook's name for two fields."""
     full = {"name": record["idno"], **record}
-    for one, other in (("citation", "citation_requirement"), ("UNIT_MULT", "power_code")):
-        if value := full.get(one, full.get(other)):
-            full = {one: value, other: value, **full}
+    for name, other in (("citation", "citation_requirement"), ("UNIT_MULT", "power_code")):
+        if value := full.get(name, full.get(other)):
+            full = {name: value, other: value, **full}
     if "UNIT_MULT" in full:
         full["UNIT_MULT"] = int(full["UNIT_MULT"])
     return full

@@ -1,4 +1,4 @@
-"""Checking the figures and putting them in the index, many rows at a time."""
+"""Checks the figures and puts them in the index, many rows at a time."""
 
 import re
 import sqlite3
@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from itertools import compress, groupby
 from pathlib import Path
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
@@ -33,12 +34,12 @@ from manifest_server.statistics import (
 )
 
 Progress = Callable[[int], None]
-"""Told now and then how many more rows have been read."""
+"""Is told now and then how many more rows have been read."""
 
 _SCHEMA = """
 CREATE TABLE series (
     id INTEGER PRIMARY KEY, idno TEXT UNIQUE, value_count INTEGER, first_period TEXT,
-    last_period TEXT, breakdowns TEXT, place TEXT, areas TEXT
+    last_period TEXT, breakdowns TEXT, file_name TEXT, line INTEGER, areas TEXT
 );
 -- One line of figures through time: a series, an area, and a code for each breakdown.
 CREATE TABLE slices (
@@ -55,7 +56,7 @@ _INSERT_SERIES = """
 INSERT INTO series VALUES (
     ?1, ?2,
     (SELECT count(*) FROM slices JOIN observations ON slice = id WHERE series = ?1 AND value != ''),
-    ?3, ?4, ?5, ?6,
+    ?3, ?4, ?5, ?6, ?7,
     (SELECT json_group_array(DISTINCT area) FROM slices WHERE series = ?1)
 )
 """
@@ -83,7 +84,7 @@ class RowFault(Exception):
 
 def build_figures(folder: Path, progress: Progress, database: sqlite3.Connection) -> None:
     database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000;" + _SCHEMA)
-    indexer = _Indexer(database)
+    indexer = _FigureIndexer(database)
     with database:
         for table in files.tables_of(folder, files.OBSERVATIONS):
             unreported = 0
@@ -96,13 +97,13 @@ def build_figures(folder: Path, progress: Progress, database: sqlite3.Connection
         indexer.finish()
 
 
-class _Indexer:
+class _FigureIndexer:
     """Fills the tables of slices and observations, and notes what the figures use."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._series_ids: dict[str, int] = {}
-        self._places: dict[str, str] = {}
+        self._first_rows: dict[str, tuple[str, int]] = {}
         self._slice_ids: dict[tuple[str, ...], int] = {}
         self._codes_json: dict[tuple[str, ...], str] = {}
         self._codes: dict[str, dict[str, dict[str, None]]] = defaultdict(dict)
@@ -116,7 +117,7 @@ class _Indexer:
         for idno, rows in _runs(batch.column("SERIES")):
             if idno not in self._series_ids:
                 self._series_ids[idno] = len(self._series_ids) + 1
-                self._places[idno] = table.place(batch.lines[rows.start])
+                self._first_rows[idno] = table.name, batch.lines[rows.start]
         try:
             self._add(batch)
         except RowFault:
@@ -138,7 +139,7 @@ class _Indexer:
                 first,
                 last,
                 compact(self._breakdowns(idno)),
-                self._places[idno],
+                *self._first_rows[idno],
             )
             self._database.execute(_INSERT_SERIES, row)
         for codelist, codes in ((AREA, self._areas), ("OBS_STATUS", self._statuses)):
@@ -168,6 +169,7 @@ class _Indexer:
                 self._extend_coverage(idno, with_values)
 
     def _slices_of(self, batch: ColumnBatch) -> list[int]:
+        """Returns the slice of each row, and adds the slices that are new."""
         names = list(filter(is_breakdown, batch.columns))
         if names != self._breakdown_names or len(self._slice_ids) > _SLICES_REMEMBERED:
             self._breakdown_names, self._slice_ids, self._codes_json = names, {}, {}
@@ -201,6 +203,7 @@ class _Indexer:
         return text
 
     def _insert(self, columns: list[Sequence[object]]) -> None:
+        """Inserts rows many to a statement, and singly where one of them may repeat another."""
         width, height = len(columns), len(columns[0])
         cells: list[object] = [None] * (width * height)
         for position, column in enumerate(columns):
@@ -217,8 +220,10 @@ class _Indexer:
             self._database.executemany(_INSERT_OR_COMPARE, rows)
         except sqlite3.IntegrityError:
             raise RowFault(
-                "an earlier row has the same series, area, breakdowns and period, and another "
-                "value or status"
+                tr(
+                    "an earlier row has the same series, area, breakdowns and period, and another "
+                    "value or status"
+                )
             ) from None
 
     def _extend_coverage(self, idno: str, periods: set[str]) -> None:
@@ -239,16 +244,28 @@ def _runs(cells: Sequence[str]) -> Iterator[tuple[str, slice]]:
 
 def check_multiplier(multiplier: str) -> None:
     if not _MULTIPLIER.fullmatch(multiplier):
-        raise RowFault(f"the multiplier {quoted(multiplier)} is not a power of ten such as 3")
+        raise RowFault(
+            tr(
+                "the multiplier {multiplier} is not a power of ten such as 3",
+                multiplier=quoted(multiplier),
+            )
+        )
 
 
 def _days_of(period: str) -> Period:
     if days := parse_period(period):
         return days
-    raise RowFault(f"the period {quoted(period)} is not written like {PERIOD_SPELLINGS}")
+    raise RowFault(
+        tr(
+            "the period {period} is not written like {examples}",
+            period=quoted(period),
+            examples=PERIOD_SPELLINGS,
+        )
+    )
 
 
 def _checked_values(batch: ColumnBatch) -> Sequence[str]:
+    """Returns the values to store, and checks them one by one only if some need it."""
     values, statuses, marks = map(batch.column, ("OBS_VALUE", "OBS_STATUS", "CONF_STATUS"))
     if (
         all(map(has_ordinary_status, set(compress(statuses, values))))
@@ -260,7 +277,10 @@ def _checked_values(batch: ColumnBatch) -> Sequence[str]:
 
 
 def _are_all_numbers(values: Sequence[str]) -> bool:
-    """With every digit made a zero, only a few patterns are left to check. Blanks pass."""
+    """Tells whether every value is a number or blank.
+
+    With every digit made a zero, only a few patterns are left to check.
+    """
     patterns = "\n".join(values).translate(_DIGITS_AS_ZERO).split("\n")
     return len(patterns) == len(values) and all(
         map(PUBLISHED_VALUE.fullmatch, set(patterns) - {""})
@@ -273,13 +293,19 @@ def _checked_value(value: str, status: str, confidentiality: str) -> str:
     if is_withheld_in_table(status, confidentiality):
         mark = status if is_free_to_publish(confidentiality) else confidentiality
         raise RowFault(
-            f"the figure is marked {quoted(mark)}, as confidential or suppressed, so a project "
-            "must not hold it. Leave OBS_VALUE empty"
+            tr(
+                "the figure is marked {mark}, as confidential or suppressed, so a project "
+                "must not hold it. Leave OBS_VALUE empty",
+                mark=quoted(mark),
+            )
         )
     if not PUBLISHED_VALUE.fullmatch(value):
         raise RowFault(
-            f"the value {quoted(value)} is not a plain number. Write it like 1234.5, and leave "
-            "a missing value empty"
+            tr(
+                "the value {value} is not a plain number. Write it like 1234.5, and leave "
+                "a missing value empty",
+                value=quoted(value),
+            )
         )
     return "" if is_placeholder_zero(value, status) else value
 

@@ -1,4 +1,4 @@
-"""The three indexes of a folder of tables, in the cache.
+"""Opens the three indexes of a folder of tables, which are kept in the cache.
 
 The index of figures depends on the observation files alone. The catalog's depends on every table,
 and is quick to build. That of the search is made from the catalog, when someone first searches.
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.sources import index_cache
 from manifest_server.sources.index_cache import Slot, Stamp, digest, is_damage
 from manifest_server.sources.tables import search
@@ -20,14 +21,14 @@ from manifest_server.sources.tables.build_catalog import build_catalog
 from manifest_server.sources.tables.build_figures import Progress, build_figures
 from manifest_server.sources.tables.checksums import require_whole
 from manifest_server.sources.tables.figure_index import FigureIndex
-from manifest_server.sources.tables.files import OBSERVATIONS, layout_of, table_files
+from manifest_server.sources.tables.files import OBSERVATIONS, schema_of, table_files
 from manifest_server.sources.tables.index import CatalogIndex, Databases
 
 # Raise one whenever the same tables would give another index.
-_FIGURES_VERSION = 4
+_FIGURES_VERSION = 5
 _CATALOG_VERSION = 5
 
-_VOUCHER = ".digests.json"
+_DIGESTS_FILE = ".digests.json"
 _CATALOGS_KEPT = 3  # for one set of figures: a draft's, the published version's, and one to undo to
 
 
@@ -37,7 +38,7 @@ class Slots(NamedTuple):
     search: Slot
 
 
-def _silently(rows: int) -> None:
+def _ignore_progress(rows: int) -> None:
     """Takes a report of progress that nobody watches."""
 
 
@@ -45,7 +46,7 @@ def stamp_of(folder: Path) -> Stamp:
     return index_cache.stamp_of({entry.name: entry for entry in table_files(folder)})
 
 
-def connect(folder: Path, stamp: Stamp, progress: Progress = _silently) -> Databases:
+def connect(folder: Path, stamp: Stamp, progress: Progress = _ignore_progress) -> Databases:
     """Opens the indexes, and builds those that are missing. Nothing is written to `folder`."""
     require_whole(folder)
     slots = _slots(folder, stamp)
@@ -84,7 +85,7 @@ def _connect_figures(folder: Path, slot: Slot, progress: Progress) -> FigureInde
 
 
 @contextmanager
-def opened(folder: Path, progress: Progress = _silently) -> Iterator[CatalogIndex]:
+def opened(folder: Path, progress: Progress = _ignore_progress) -> Iterator[CatalogIndex]:
     """Opens the tables of a folder for questions."""
     stamp = stamp_of(folder)
     index = CatalogIndex(connect(folder, stamp, progress))
@@ -93,7 +94,7 @@ def opened(folder: Path, progress: Progress = _silently) -> Iterator[CatalogInde
 
 
 @contextmanager
-def opened_figures(folder: Path, progress: Progress = _silently) -> Iterator[FigureIndex]:
+def opened_figures(folder: Path, progress: Progress = _ignore_progress) -> Iterator[FigureIndex]:
     """Opens the figures alone, for which the folder needs only its observation files."""
     require_whole(folder)
     stamp = stamp_of(folder)
@@ -111,11 +112,12 @@ def _explaining_damage(folder: Path, stamp: Stamp) -> Iterator[None]:
             raise
         discard(folder, stamp)
         raise InputError(
-            "The index of the tables was damaged, and will be built again. Try once more."
+            tr("The index of the tables was damaged, and will be built again. Try once more.")
         ) from None
 
 
 def discard(folder: Path, stamp: Stamp) -> None:
+    """Removes the three indexes, so that they are built again."""
     for slot in _slots(folder, stamp):
         index_cache.discard(slot)
 
@@ -133,7 +135,7 @@ def vouch_for(folder: Path, digests: Mapping[str, str], home: Path) -> None:
     while these very files are in the folder, so a copy or an edit is indexed as any other folder.
     """
     voucher = {"home": str(home.resolve()), "digests": dict(digests), "files": _identities(folder)}
-    (folder / _VOUCHER).write_text(json.dumps(voucher), encoding="utf-8")
+    (folder / _DIGESTS_FILE).write_text(json.dumps(voucher), encoding="utf-8")
 
 
 def keep_only(home: Path, in_use: Iterable[Mapping[str, str]]) -> None:
@@ -146,19 +148,24 @@ def keep_only(home: Path, in_use: Iterable[Mapping[str, str]]) -> None:
 def _identities(folder: Path) -> dict[str, list[int]]:
     """Returns what tells each file from every other, and is not changed by a new link to it."""
     statuses = {entry.name: Path(entry).stat() for entry in table_files(folder)}
-    return {name: [s.st_dev, s.st_ino, s.st_size, s.st_mtime_ns] for name, s in statuses.items()}
+    return {
+        name: [status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns]
+        for name, status in statuses.items()
+    }
 
 
 def _slots(folder: Path, stamp: Stamp) -> Slots:
+    """Returns where the indexes are kept: by the files' content if it is known, or by folder."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        voucher = json.loads((folder / _VOUCHER).read_bytes())
+        voucher = json.loads((folder / _DIGESTS_FILE).read_bytes())
         if voucher["files"] and voucher["files"] == _identities(folder):
             digests = {name: voucher["digests"][name] for name in voucher["files"]}
             return _slots_by_content(digests, Path(voucher["home"]))
-    owner, of_figures = digest(folder.resolve()), [one for one in stamp if _has_figures(one[0])]
+    owner = digest(folder.resolve())
+    figures_stamp = [entry for entry in stamp if _has_figures(entry[0])]
     return Slots(
         Slot(f"{owner}.catalog", _catalog_edition(stamp)),
-        Slot(f"{owner}.figures", digest(_FIGURES_VERSION, of_figures)),
+        Slot(f"{owner}.figures", digest(_FIGURES_VERSION, figures_stamp)),
         Slot(f"{owner}.search", digest(search.VERSION, _catalog_edition(stamp))),
     )
 
@@ -181,4 +188,4 @@ def _catalog_edition(tables: object) -> str:
 
 
 def _has_figures(file_name: str) -> bool:
-    return layout_of(file_name) is OBSERVATIONS
+    return schema_of(file_name) is OBSERVATIONS

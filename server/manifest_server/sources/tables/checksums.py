@@ -1,4 +1,4 @@
-"""Telling a table whose copying stopped halfway from one that a person has edited.
+"""Tells a table whose copying stopped halfway from one that a person has edited.
 
 The studio records checksums of ever longer beginnings of each table that it writes. A cut table
 is a beginning of the written one, and an edited table differs from it or keeps its last row. A
@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError, TemporaryError
-from manifest_server.sources.tables.files import OBSERVATIONS, SERIES, layout_of, table_files
+from manifest_server.common.messages import tr
+from manifest_server.sources.tables.files import OBSERVATIONS, SERIES, schema_of, table_files
 
 CHECKSUMS_FILE = ".checksums.json"
 
@@ -24,53 +25,63 @@ _SHARE_DELETED_BY_HAND, _ROWS_DELETED_BY_HAND = 0.1, 5
 """No checksum tells whole rows that were deleted at the end from whole rows that never came."""
 
 
-class _Written(NamedTuple):
-    """One table, without its carriage returns, which git adds on Windows."""
+class _TableChecksums(NamedTuple):
+    """Describes one table without its carriage returns, which git adds on Windows."""
 
     lines: int
     last_row: str
     beginnings: str
-    """The CRC-32 at each of `_marks`."""
+    """The CRC-32 of the table up to each of `_checkpoint_lengths`."""
 
 
 def checksums_of(folder: Path) -> bytes:
     """Returns the content of the record for the tables in a folder."""
-    tables = {entry.name: _read(Path(entry))._asdict() for entry in table_files(folder)}
+    tables = {
+        entry.name: _checksums_of_table(Path(entry))._asdict() for entry in table_files(folder)
+    }
     return json.dumps({"formatVersion": 1, "tables": tables}, indent=2).encode() + b"\n"
 
 
 def require_whole(folder: Path) -> None:
     """Refuses a folder in which a table is cut short, or a needed one has not arrived."""
-    recorded = _recorded(folder)
+    recorded = _read_record(folder)
     present = {entry.name for entry in table_files(folder)}
-    successors = set(map(layout_of, present - recorded.keys()))  # renamed, or split by hand
+    successors = set(map(schema_of, present - recorded.keys()))  # renamed, or split by hand
     for name in recorded.keys() - present:
-        if layout_of(name) in {OBSERVATIONS, SERIES} - successors:
+        if schema_of(name) in {OBSERVATIONS, SERIES} - successors:
             raise TemporaryError(  # deleting the record changes no table, and must be noticed
-                f"data/{name} is missing. Copy it again. If it was removed on purpose, delete "
-                f"data/{CHECKSUMS_FILE} too."
+                tr(
+                    "data/{name} is missing. Copy it again. If it was removed on purpose, delete "
+                    "data/{record} too.",
+                    name=name,
+                    record=CHECKSUMS_FILE,
+                )
             )
     for name in sorted(present):
         with suppress(OSError):  # reading the table will say why
             if _is_cut(folder / name, recorded.get(name)):
                 raise InputError(
-                    f"data/{name} ends early, as if it had been copied only in part. Copy it "
-                    "again. If it was shortened on purpose, end it with an empty line."
+                    tr(
+                        "data/{name} ends early, as if it had been copied only in part. Copy it "
+                        "again. If it was shortened on purpose, end it with an empty line.",
+                        name=name,
+                    )
                 )
 
 
-def _recorded(folder: Path) -> dict[str, _Written]:
+def _read_record(folder: Path) -> dict[str, _TableChecksums]:
     """Returns nothing for a record that is absent, damaged or newer: it is no evidence."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         record = json.loads((folder / CHECKSUMS_FILE).read_bytes())
-        tables = {name: _Written(**table) for name, table in record["tables"].items()}
+        tables = {name: _TableChecksums(**table) for name, table in record["tables"].items()}
         is_sound = all(tuple(map(type, table)) == (int, str, str) for table in tables.values())
         if record["formatVersion"] == 1 and is_sound:
             return tables
     return {}
 
 
-def _is_cut(file: Path, written: _Written | None) -> bool:
+def _is_cut(file: Path, written: _TableChecksums | None) -> bool:
+    """Tells whether a table looks copied only in part, rather than whole or edited."""
     tail = _tail(file)
     last_row = _last_row(tail)
     if tail.endswith(b"\0\0"):  # Windows gives a copy its full length first; UTF-16 has one
@@ -82,7 +93,7 @@ def _is_cut(file: Path, written: _Written | None) -> bool:
         return True
     if written is None:
         return False
-    present = _read(file)
+    present = _checksums_of_table(file)
     if present.lines > written.lines or not written.beginnings.startswith(present.beginnings):
         return False
     if present.lines == written.lines:
@@ -91,9 +102,9 @@ def _is_cut(file: Path, written: _Written | None) -> bool:
     return not ends_a_row or ends_with_a_block or written.lines - present.lines > most_deleted
 
 
-def _read(file: Path) -> _Written:
+def _checksums_of_table(file: Path) -> _TableChecksums:
     size = lines = checksum = 0
-    marks, beginnings = _marks(), []
+    marks, beginnings = _checkpoint_lengths(), []
     mark, tail = next(marks), _tail(file)
     with file.open("rb") as stream:
         while block := stream.read(min(mark - size, 1 << 20)):
@@ -103,10 +114,10 @@ def _read(file: Path) -> _Written:
             if size == mark:
                 beginnings.append(f"{checksum:08x}")
                 mark = next(marks)
-    return _Written(lines + (not tail.endswith(b"\n")), _last_row(tail), "".join(beginnings))
+    return _TableChecksums(lines + (not tail.endswith(b"\n")), _last_row(tail), "".join(beginnings))
 
 
-def _marks() -> Iterator[int]:
+def _checkpoint_lengths() -> Iterator[int]:
     """Yields lengths, each at most a sixteenth more than the last, or 8 bytes more."""
     mark = 0
     while True:

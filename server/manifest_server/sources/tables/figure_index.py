@@ -1,4 +1,4 @@
-"""Questions put to the index of figures, which knows nothing but the observation files."""
+"""Queries the index of figures, which knows nothing but the observation files."""
 
 from __future__ import annotations
 
@@ -15,18 +15,18 @@ if TYPE_CHECKING:  # checking a design imports the types of this module, and nee
 
 
 @lru_cache(maxsize=4096)
-def parsed(codes: str | None) -> dict[str, str]:
+def parse_codes(codes: str | None) -> dict[str, str]:
     """Returns codes or attributes by name. Callers share the result, and must not change it."""
     return dict(json.loads(codes or "{}"))
 
 
 @lru_cache(maxsize=256)
-def _parsed_list(text: str) -> list[str]:
+def _parse_list(text: str) -> list[str]:
     return list(json.loads(text))
 
 
 class SeriesFigures(NamedTuple):
-    """What the observation files hold of one series."""
+    """Sums up what the observation files hold of one series."""
 
     id: int
     values: int
@@ -35,22 +35,25 @@ class SeriesFigures(NamedTuple):
     """The first period that has a value, or a blank."""
     last_period: str
     breakdowns: dict[str, list[str]]
-    place: str
-    """The file and the line of its first row."""
+    file_name: str
+    line: int
+    """Where its first row is in that file."""
 
 
 class Slice(NamedTuple):
-    """One line of figures through time."""
+    """Names one line of figures through time, within a series."""
 
     area: str
     codes: dict[str, str]
-    """By breakdown."""
+    """The code of each breakdown."""
 
 
 Slices = dict[int, Slice]
 
 
 class Observation(NamedTuple):
+    """Holds one row of the index. Its days are ordinals, and its attributes are JSON."""
+
     slice: int
     first_day: int
     last_day: int
@@ -65,7 +68,7 @@ class Observation(NamedTuple):
         return self.last_day, self.first_day
 
 
-_observation = partial(tuple.__new__, Observation)
+_observation = partial(tuple.__new__, Observation)  # quicker than the class's own constructor
 _COLUMNS = ", ".join(Observation._fields)
 _OF_SERIES = "series = (SELECT id FROM series WHERE idno = ?1)"
 
@@ -80,13 +83,14 @@ class FigureIndex:
 
     @cached_property
     def series(self) -> dict[str, SeriesFigures]:
-        """Every series that has a row, by identifier."""
+        """Returns every series that has a row, by identifier."""
         rows = self.database.execute(
-            "SELECT idno, id, value_count, first_period, last_period, breakdowns, place FROM series"
+            """SELECT idno, id, value_count, first_period, last_period, breakdowns, file_name, line
+            FROM series"""
         )
         return {
-            idno: SeriesFigures(number, count, first, last, json.loads(breakdowns), place)
-            for idno, number, count, first, last, breakdowns, place in rows
+            idno: SeriesFigures(number, count, first, last, json.loads(breakdowns), file_name, line)
+            for idno, number, count, first, last, breakdowns, file_name, line in rows
         }
 
     def codes_in_use(self) -> list[tuple[str, str]]:
@@ -96,7 +100,7 @@ class FigureIndex:
     def areas(self, idno: str) -> list[str]:
         """Returns the areas of a series. Callers share the list, and must not change it."""
         row = self.database.execute("SELECT areas FROM series WHERE idno = ?", (idno,)).fetchone()
-        return _parsed_list(row[0]) if row else []
+        return _parse_list(row[0]) if row else []
 
     def slices(self, idno: str, areas: Iterable[str] | None = None) -> Slices:
         """Returns the slices of a series in some areas or in all, without the codes that are _T."""
@@ -106,7 +110,7 @@ class FigureIndex:
         else:
             query += " AND area = ?2"
             rows = [row for area in areas for row in self.database.execute(query, (idno, area))]
-        return {slice_id: Slice(area, parsed(codes)) for slice_id, area, codes in rows}
+        return {slice_id: Slice(area, parse_codes(codes)) for slice_id, area, codes in rows}
 
     def values(self, slice_id: int) -> list[tuple[str, str]]:
         """Returns each period of a slice with its value as published, oldest first."""
@@ -129,10 +133,10 @@ class FigureIndex:
         """Returns the first observations of these slices, oldest first."""
         first, *others = list(slices) or [-1]
         # One slice is read in the order in which it is stored, and needs no sorting.
-        which = "IN (SELECT value FROM json_each(?1))" if others else "= ?1"
+        slice_test = "IN (SELECT value FROM json_each(?1))" if others else "= ?1"
         rows = self.database.execute(
             f"""SELECT {_COLUMNS} FROM observations
-            WHERE slice {which} AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
+            WHERE slice {slice_test} AND first_day BETWEEN ?2 AND ?3 AND last_day <= ?3
             ORDER BY first_day, last_day, slice LIMIT ?4""",
             (str([first, *others]) if others else first, *within, limit),
         )

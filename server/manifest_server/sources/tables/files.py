@@ -1,4 +1,4 @@
-"""The tidy tables on disk. Every cell is text: NA, 004 and F are codes."""
+"""Reads the tidy tables on disk. Every cell is text: NA, 004 and F are codes."""
 
 import csv
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import fold, listed
 from manifest_server.statistics import RECORD_FIELDS
 
@@ -34,6 +35,8 @@ _composed = partial(unicodedata.normalize, "NFC")  # or é and e with an accent 
 
 
 class TidyTableSchema(NamedTuple):
+    """Names one kind of table, and the columns that it must and may have."""
+
     stem: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
@@ -53,7 +56,7 @@ CODES = TidyTableSchema("codes", ("codelist", "code"), ("label", "parent", "alia
 CALENDAR = TidyTableSchema("calendar", ("SERIES", "RELEASE"), ("TIME_PERIOD", "note"))
 DIMENSIONS = TidyTableSchema("dimensions", ("dataflow", "codelist"), ("code",))
 THESAURUS = TidyTableSchema("thesaurus", ("word", "means"), ())
-LAYOUTS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS, THESAURUS)
+SCHEMAS = (SERIES, OBSERVATIONS, CODES, CALENDAR, DIMENSIONS, THESAURUS)
 
 
 def aliases_in(cell: str) -> list[str]:
@@ -64,7 +67,9 @@ def aliases_in(cell: str) -> list[str]:
 def says_yes(cell: str) -> bool | None:
     """Reads a cell such as those under national. Returns None if it is neither a yes nor a no."""
     word = fold(cell)
-    return True if word in _YES else False if word in _NO else None
+    if word in _YES:
+        return True
+    return False if word in _NO else None
 
 
 def is_attribute(column: str) -> bool:
@@ -77,30 +82,33 @@ def is_breakdown(column: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def layout_of(file_name: str) -> TidyTableSchema | None:
-    """A table is one file or several: observations.csv, observations-prices.csv."""
+def schema_of(file_name: str) -> TidyTableSchema | None:
+    """Returns the kind of table in a file, which may be one of several, as series-2.csv is."""
     stem, _, suffix = file_name.lower().rpartition(".")
-    found = (one for one in LAYOUTS if stem.partition("-")[0] == one.stem)
-    return next(found, None) if suffix == "csv" else None
+    matching = (schema for schema in SCHEMAS if stem.partition("-")[0] == schema.stem)
+    return next(matching, None) if suffix == "csv" else None
 
 
 def table_files(folder: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            return sorted((one for one in entries if layout_of(one.name)), key=lambda one: one.name)
+            return sorted(
+                (entry for entry in entries if schema_of(entry.name)), key=lambda entry: entry.name
+            )
     except (FileNotFoundError, NotADirectoryError):
         return []
 
 
-def tables_of(folder: Path, layout: TidyTableSchema) -> Iterator["TidyTable"]:
+def tables_of(folder: Path, schema: TidyTableSchema) -> Iterator["TidyTable"]:
+    """Opens each file of one kind of table in turn."""
     for entry in table_files(folder):
-        if layout_of(entry.name) is layout:
-            with open_table(Path(entry), layout) as table:
+        if schema_of(entry.name) is schema:
+            with open_table(Path(entry), schema) as table:
                 yield table
 
 
 class ColumnBatch(NamedTuple):
-    """Consecutive rows of a table, held column by column."""
+    """Holds consecutive rows of a table, column by column."""
 
     columns: Mapping[str, Sequence[str]]
     lines: Sequence[int]
@@ -112,6 +120,8 @@ class ColumnBatch(NamedTuple):
 
 @dataclass
 class TidyTable:
+    """Reads the rows of an open table, and says where in the file a fault is."""
+
     name: str
     columns: list[str]
     line: int
@@ -120,7 +130,7 @@ class TidyTable:
     _separator: str
 
     def rows(self) -> Iterator[list[str]]:
-        """Each row that is not empty, trimmed, with one more empty cell than there are columns."""
+        """Yields each row that is not empty, trimmed, with an extra empty cell at its end."""
         for cells in self._parse(self._stream):
             if any(cells):
                 cells.append("")
@@ -135,7 +145,7 @@ class TidyTable:
                 else:
                     yield from self._parse_batch(lines)
         except UnicodeDecodeError:
-            raise _not_utf8(self.name) from None
+            raise _not_utf8_error(self.name) from None
 
     def _split_plain(self, lines: list[str]) -> ColumnBatch | None:
         """Splits lines that need no CSV parser: each is one full row, and has no quotes."""
@@ -193,77 +203,99 @@ class TidyTable:
                 if len(cells) != width:
                     if any(cells[width:]):
                         raise self.fault(
-                            f"the row has {len(cells)} cells and the header {width}. A comma "
-                            "inside a cell needs quotes around the cell, and decimals need a point"
+                            tr(
+                                "the row has {cells} cells and the header {width}. A comma inside "
+                                "a cell needs quotes around the cell, and decimals need a point",
+                                cells=len(cells),
+                                width=width,
+                            )
                         )
                     cells = cells[:width] + [""] * (width - len(cells))
                 yield cells
         except csv.Error as error:
             self.line = lines_above + reader.line_num
-            raise self.fault(f"a quote is not closed or stands inside a cell ({error})") from None
+            cause = tr("a quote is not closed or stands inside a cell ({error})", error=str(error))
+            raise self.fault(cause) from None
         except UnicodeDecodeError:
-            raise _not_utf8(self.name) from None
+            raise _not_utf8_error(self.name) from None
 
     def records(self) -> Iterator[dict[str, str]]:
+        """Yields each row by column name, without its empty cells."""
         for cells in self.rows():
             yield {name: cell for name, cell in zip(self.columns, cells, strict=False) if cell}
 
     def position(self, column: str) -> int:
-        """Where a column is in a row. One that the table lacks reads as empty."""
+        """Returns where a column is in a row. One that the table lacks is the extra empty cell."""
         return self.columns.index(column) if column in self.columns else len(self.columns)
 
     @property
     def breakdowns(self) -> list[str]:
-        """Of a table of observations."""
+        """Returns the columns that are breakdowns, in a table of observations."""
         return list(filter(is_breakdown, self.columns))
 
-    def place(self, line: int | None = None) -> str:
-        return f"data/{self.name}, line {line or self.line}"
-
     def fault(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.place(line)}: {cause}.")
+        """Returns the error for a fault in this line, or in the last one that was read."""
+        return fault_at(place_of(self.name, line or self.line), cause)
+
+
+def place_of(file_name: str, line: int) -> str:
+    return tr("data/{name}, line {line}", name=file_name, line=line)
+
+
+def fault_at(place: str, cause: str) -> InputError:
+    # Translators: the place is a file and a line, and the cause is a clause with no full stop.
+    return InputError(tr("{place}: {cause}.", place=place, cause=cause))
 
 
 @contextmanager
-def open_table(file: Path, layout: TidyTableSchema, name: str = "") -> Iterator[TidyTable]:
+def open_table(file: Path, schema: TidyTableSchema, name: str = "") -> Iterator[TidyTable]:
     """Opens a table. Messages call it `name`, where that is not the file's own."""
     name = name or file.name
     try:
         with file.open(encoding="utf-8-sig", newline="") as stream:
-            yield _from_header(stream, name, layout)
+            yield _table_after_header(stream, name, schema)
     except UnicodeDecodeError:
-        raise _not_utf8(name) from None
+        raise _not_utf8_error(name) from None
     except OSError as error:
-        raise InputError(f"data/{name} cannot be read: {error.strerror}.") from None
+        raise InputError(
+            tr("{name} cannot be read: {cause}.", name=f"data/{name}", cause=error.strerror)
+        ) from None
 
 
-def _not_utf8(name: str) -> InputError:
-    return InputError(f'data/{name} is not UTF-8 text. Save it as "CSV UTF-8".')
+def _not_utf8_error(name: str) -> InputError:
+    return InputError(tr('data/{name} is not UTF-8 text. Save it as "CSV UTF-8".', name=name))
 
 
-def _from_header(stream: TextIO, name: str, layout: TidyTableSchema) -> TidyTable:
-    spelling = {column.lower(): column for column in (*layout.required, *layout.optional)}
+def _table_after_header(stream: TextIO, name: str, schema: TidyTableSchema) -> TidyTable:
+    spelling = {column.lower(): column for column in (*schema.required, *schema.optional)}
     # Taken for breakdowns, these would let a confidential figure out and hide a flagged one.
     spelling |= {"obs_conf": "CONF_STATUS", "obs_flag": "OBS_STATUS"}
     for number, line in enumerate(islice(stream, _HEADER_WITHIN_LINES), start=1):
         for separator in ",;\t|":
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
-            columns = [_column_name(cell, spelling, layout) for cell in cells]
-            if set(layout.required) <= set(columns):
+            columns = [_column_name(cell, spelling, schema) for cell in cells]
+            if set(schema.required) <= set(columns):
                 while not columns[-1]:
                     columns.pop()
                 table = TidyTable(name, columns, number, stream, separator)
                 if "" in columns or len(set(columns)) < len(columns):
-                    raise table.fault("each column needs a name of its own")
+                    raise table.fault(tr("each column needs a name of its own"))
                 return table
-    raise InputError(f"data/{name} has no header row with the columns {listed(layout.required)}.")
+    raise InputError(
+        tr(
+            "data/{name} has no header row with the columns {columns}.",
+            name=name,
+            columns=listed(schema.required),
+        )
+    )
 
 
-def _column_name(cell: str, spelling: dict[str, str], layout: TidyTableSchema) -> str:
-    name, at, language = cell.strip().partition("@")
+def _column_name(cell: str, spelling: dict[str, str], schema: TidyTableSchema) -> str:
+    """Returns a header cell in the spelling that the rest of the code knows it by."""
+    name, at_sign, language = cell.strip().partition("@")
     if name.lower().startswith(ATTRIBUTE):
         return ATTRIBUTE + name[len(ATTRIBUTE) :].upper()
-    if layout is SERIES and name.lower().startswith(OWN_TOTAL):
-        return OWN_TOTAL + name[len(OWN_TOTAL) :].strip().upper() + at + language.lower()
-    usual = name.upper() if layout is OBSERVATIONS else name
-    return spelling.get(name.lower().replace(" ", "_"), usual) + at + language.lower()
+    if schema is SERIES and name.lower().startswith(OWN_TOTAL):
+        return OWN_TOTAL + name[len(OWN_TOTAL) :].strip().upper() + at_sign + language.lower()
+    usual = name.upper() if schema is OBSERVATIONS else name
+    return spelling.get(name.lower().replace(" ", "_"), usual) + at_sign + language.lower()

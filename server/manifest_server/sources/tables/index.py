@@ -1,4 +1,4 @@
-"""Questions put to the catalog's index: series, codes and the calendar."""
+"""Queries the catalog's index for series, codes and the calendar."""
 
 import json
 import sqlite3
@@ -21,6 +21,8 @@ class Databases(NamedTuple):
 
 
 class Series(NamedTuple):
+    """Holds one series' record, and the codes that it has in each breakdown."""
+
     idno: str
     record: JsonObject
     breakdowns: dict[str, list[str]]
@@ -40,8 +42,8 @@ class CatalogIndex:
         self._opened = ExitStack()
         self._opened.callback(self._database.close)
         weakref.finalize(self, self._opened.close)
-        self.series = lru_cache(1024)(self._series)
-        self.codelist = lru_cache(256)(self._codelist)
+        self.series = lru_cache(1024)(self._read_series)
+        self.codelist = lru_cache(256)(self._read_codelist)
         self._areas = lru_cache(256)(self._areas_of)
 
     def close(self) -> None:
@@ -50,12 +52,13 @@ class CatalogIndex:
 
     @cached_property
     def facts(self) -> dict[str, list[str]]:
+        """Returns the catalog's breakdowns, code lists, fields, languages and national codes."""
         rows = self._database.execute("SELECT name, value FROM facts")
         return {name: json.loads(value) for name, value in rows}
 
     @cached_property
     def search(self) -> SeriesSearch:
-        """Its index is opened, and built if need be, when it is first asked for."""
+        """Opens the search's index when it is first asked for, and builds it if need be."""
         database = self._opened.enter_context(closing(self._open_search(self)))
         return SeriesSearch(database, self.record)
 
@@ -65,8 +68,10 @@ class CatalogIndex:
         areas = cache(lambda dataflow: list(self._areas_of("", dataflow)))
         for idno, *texts in self._database.execute(query):
             record, steering, breakdowns = map(json.loads, texts)
-            own = areas(record["dataflow"]) if "dataflow" in record else self.figures.areas(idno)
-            yield record | steering, breakdowns | {AREA: own}
+            series_areas = (
+                areas(record["dataflow"]) if "dataflow" in record else self.figures.areas(idno)
+            )
+            yield record | steering, breakdowns | {AREA: series_areas}
 
     def spellings(self) -> dict[tuple[str, str], list[str]]:
         """Returns the labels and aliases of each code, the default label first."""
@@ -80,10 +85,10 @@ class CatalogIndex:
 
     @property
     def whole_country(self) -> list[str]:
-        """The codes that stand for the whole country, the national one first."""
+        """Returns the codes that stand for the whole country, the national one first."""
         return self.facts["whole_country"]
 
-    def _series(self, idno: str) -> Series | None:
+    def _read_series(self, idno: str) -> Series | None:
         query = "SELECT record, breakdowns, uncoded, totals FROM series WHERE idno = ?"
         row = self._database.execute(query, (idno,)).fetchone()
         return Series(idno, *map(json.loads, row)) if row else None
@@ -108,7 +113,7 @@ class CatalogIndex:
         query = "SELECT area FROM dataflow_areas WHERE dataflow = ? ORDER BY area"
         return dict.fromkeys(area for (area,) in self._database.execute(query, (dataflow,)))
 
-    def _codelist(self, name: str) -> Codelist:
+    def _read_codelist(self, name: str) -> Codelist:
         query = "SELECT code, labels, parent, aliases FROM codes WHERE codelist = ? ORDER BY rowid"
         return Codelist(
             Code(code, json.loads(labels), parent, tuple(json.loads(aliases)))

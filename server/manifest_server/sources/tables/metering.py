@@ -1,13 +1,13 @@
-"""Finding out that a call is a large one, at no cost to those that are not."""
+"""Finds out that a call is a large one, at no cost to those that are not."""
 
 import sqlite3
 
 _STEPS_BETWEEN_TICKS = 1000
 _MOST_TICKS = 12
-"""Enough for the longest answer from one line of figures, which takes some milliseconds."""
+"""This is enough for the longest answer from one line of figures, which takes some milliseconds."""
 
 
-class Meter:
+class QueryMeter:
     """Interrupts the queries of one call once SQLite has taken too many steps for them."""
 
     def __init__(self) -> None:

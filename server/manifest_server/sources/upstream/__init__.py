@@ -1,3 +1,3 @@
-"""A source that passes calls on to another MCP server."""
+"""Passes calls on to another MCP server."""
 
 __all__ = ["connection", "operations", "source"]

@@ -1,4 +1,4 @@
-"""A client of another MCP server, under the rules for hosts and secrets."""
+"""Connects to another MCP server, under the rules for hosts and secrets."""
 
 import logging
 import os
@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from socksio import SOCKSError
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.outbound.http_client import certificate_fault, http_client
 from manifest_server.outbound.web import (
@@ -32,13 +33,16 @@ logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
 async def connected(
     server: str | list[str], hosts: Hosts, seconds: float = SECONDS, checks_answers: bool = False
 ) -> AsyncIterator[Client]:
-    """`server` is an address or, only where a person at a terminal gave it, a command."""
+    """Yields a client of a server, and turns its failures into explained errors.
+
+    `server` is an address or, only where a person at a terminal gave it, a command.
+    """
     statuses: list[int] = []
 
-    async def before(request: httpx2.Request) -> None:
+    async def before_request(request: httpx2.Request) -> None:
         add_credential(request, hosts)
 
-    async def after(response: httpx2.Response) -> None:
+    async def after_response(response: httpx2.Response) -> None:
         statuses.append(response.status_code)
         if int(response.headers.get("Content-Length", 0)) > MOST_BYTES:
             raise ReplyTooLarge
@@ -48,7 +52,7 @@ async def connected(
             async with AsyncExitStack() as stack:
                 if isinstance(server, str):
                     hosts.credential_for(server)
-                    hooks = {"request": [before], "response": [after]}
+                    hooks = {"request": [before_request], "response": [after_response]}
                     http = http_client(timeout=None, event_hooks=hooks)
                     transport = streamable_http_client(
                         server, http_client=await stack.enter_async_context(http)
@@ -61,22 +65,24 @@ async def connected(
                     client = Client(command, validate_tool_results=checks_answers)
                 yield await stack.enter_async_context(client)
     except Exception as error:  # the SDK wraps whatever happens in groups of exceptions
-        raise _explained(error, statuses, seconds) from None
+        raise _explained(error, statuses, seconds, isinstance(server, list)) from None
 
 
-def _explained(error: Exception, statuses: list[int], seconds: float) -> Exception:
+def _explained(
+    error: Exception, statuses: list[int], seconds: float, is_command: bool
+) -> Exception:
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
     if isinstance(error, ExplainedError):
         return error
     if isinstance(error, TimeoutError):
-        return ServiceOutage(f"did not answer within {seconds:g} seconds")
+        return ServiceOutage(tr("did not answer within {seconds:g} seconds", seconds=seconds))
     if fault := certificate_fault(error):
         return UntrustedCertificate(fault)
     if statuses and statuses[-1] >= 300:
-        return ServiceOutage(f"answered with HTTP {statuses[-1]}")
+        return ServiceOutage(tr("answered with HTTP {status}", status=statuses[-1]))
     if isinstance(error, OSError | httpx2.HTTPError | SOCKSError):
-        return ServiceOutage("could not be reached")
+        return ServiceOutage("could not be started" if is_command else tr("could not be reached"))
     if isinstance(error, MCPError | ValidationError | RuntimeError):
-        return ServiceOutage("ended, or did not answer as an MCP server does")
+        return ServiceOutage(tr("ended, or did not answer as an MCP server does"))
     return error

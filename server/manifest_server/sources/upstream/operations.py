@@ -1,4 +1,4 @@
-"""The tools and resources of another MCP server that a binding has chosen to front."""
+"""Reads which tools and resources of another MCP server a binding passes on."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ from manifest_server.sources.shapes import AnswerShape
 
 
 @dataclass(frozen=True)
-class Relayed(AnswerShape):
-    """Whatever the other server answers. Only a schema imported from it promises anything."""
+class RelayedReply(AnswerShape):
+    """Stands for whatever the other server answers. Only an imported schema promises more."""
 
     def gives(self, output: str) -> bool:
         return True
@@ -25,8 +25,10 @@ def operations_of(settings: JsonObject) -> dict[str, Operation]:
     operations = {}
     for name, tool in as_object(settings.get("tools")).items():
         inputs, required = (texts_in(as_object(tool).get(key)) for key in ("inputs", "required"))
-        parameters = {one: Parameter(one, (), one in required) for one in inputs}
-        operations[name] = Operation(name, name, parameters, Relayed(()), compact, is_relayed=True)
+        parameters = {key: Parameter(key, (), key in required) for key in inputs}
+        operations[name] = Operation(
+            name, name, parameters, RelayedReply(()), compact, is_relayed=True
+        )
     return operations
 
 

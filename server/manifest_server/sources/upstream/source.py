@@ -1,4 +1,4 @@
-"""Another MCP server as a source."""
+"""Answers calls by passing them on to another MCP server."""
 
 import json
 from typing import Any
@@ -27,7 +27,7 @@ class UpstreamSource:
     async def answer(self, call: Call) -> Answer:
         async with connected(self._address, self._hosts) as client:
             try:
-                result = self._plain(await client.call_tool(call.operation, call.arguments))
+                result = self._as_json(await client.call_tool(call.operation, call.arguments))
             except MCPError as error:
                 if error.code != types.INVALID_PARAMS:
                     raise
@@ -44,16 +44,17 @@ class UpstreamSource:
 
     async def read(self, operation: str) -> str:
         async with connected(self._address, self._hosts) as client:
-            contents = self._plain(await client.read_resource(operation))["contents"]
+            contents = self._as_json(await client.read_resource(operation))["contents"]
         if not all("text" in part for part in contents):
             raise ServiceOutage("sent a resource that is not text")
         return "\n".join(part["text"] for part in contents)
 
-    def _plain(self, result: types.Result) -> Any:
+    def _as_json(self, result: types.Result) -> Any:
+        """Returns a result as plain JSON, without any of the operator's secrets."""
         written = result.model_dump_json(by_alias=True, exclude_unset=True).encode()
         if len(written) > MOST_CHARACTERS:
             raise ReplyTooLarge
         return json.loads(self._hosts.without_secrets(written))
 
     def close(self) -> None:
-        """Each call has its own connection."""
+        """Does nothing, because each call has its own connection."""

@@ -23,7 +23,7 @@ from manifest_server.sources.tables.operations import (
     Tables,
 )
 from manifest_server.sources.tables.operations.choosing import ObservationStore
-from manifest_server.sources.tables.operations.question import ObservationQuery
+from manifest_server.sources.tables.operations.query import ObservationQuery
 from manifest_studio.catalog import bindings
 from manifest_studio.catalog.edits import breakdowns
 from manifest_studio.design.draft import Draft

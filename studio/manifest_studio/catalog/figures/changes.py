@@ -88,7 +88,7 @@ def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
         _ALL.change(name, "changed", Bump.PATCH, f"Changed the file data/{name}.")
         for name in digests[0] | digests[1]
         if digests[0].get(name) != digests[1].get(name)
-        and not (files.layout_of(name) or name == READINGS_FILE)
+        and not (files.schema_of(name) or name == READINGS_FILE)
     )
     sentence = "The data's files were written again. No figure or description changed."
     return changes or (_ALL.change(REWRITTEN[-1], "changed", Bump.PATCH, sentence),)

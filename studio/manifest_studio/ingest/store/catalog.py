@@ -83,7 +83,7 @@ class Catalog:
         changes: DataChanges = {}
         for layout, written in self._as_files().items():
             if written != self._files.get(layout, {}):
-                parts = (name for name in self._names_read if files.layout_of(name) is layout)
+                parts = (name for name in self._names_read if files.schema_of(name) is layout)
                 changes |= dict.fromkeys(parts) | written
         return changes
 

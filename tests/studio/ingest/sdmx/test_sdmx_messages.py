@@ -5,7 +5,7 @@ import pytest
 from manifest_server import InputError
 from manifest_server.outbound.hosts import ANY_HOST
 from manifest_server.sources.sdmx import digest
-from manifest_server.sources.sdmx.failures import Lacking
+from manifest_server.sources.sdmx.failures import UnknownCodes
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.ingest.choices import OpenQuestions
 from tests.support import sdmx_services
@@ -209,11 +209,11 @@ def test_one_area_that_eurostat_lacks_does_not_cost_the_others(live):
     answer = live(sdmx_services.eurostat, ref_area="KE+TZ+UG", start_period="2020")
     assert figures(answer, "REF_AREA") == [("2020", 5, "KE"), ("2020", 5, "UG")]
     assert "TZ" in answer["notice"]
-    assert Lacking("").rest_of({"geo": ["KE", "TZ"], "sex": ["T"]}, "TIME") == {"sex": ["T"]}
+    assert UnknownCodes("").rest_of({"geo": ["KE", "TZ"], "sex": ["T"]}, "TIME") == {"sex": ["T"]}
 
 
 def test_a_code_that_one_dimension_lacks_is_still_asked_for_in_another():
-    lacking = Lacking(sdmx_services.NOT_ALLOWED.format("AGE=TOTAL, SEX=X"))
+    lacking = UnknownCodes(sdmx_services.NOT_ALLOWED.format("AGE=TOTAL, SEX=X"))
     key = {"age": ["TOTAL", "Y15"], "sex": ["TOTAL", "X"]}
     assert lacking.rest_of(key, "TIME_PERIOD") == {"age": ["Y15"], "sex": ["TOTAL"]}
 

@@ -1,3 +1,3 @@
-"""Commands that look like a shell's. They run on texts in memory, and no shell is started."""
+"""Runs commands that look like a shell's on texts in memory. No shell is started."""
 
 __all__ = ["workers"]

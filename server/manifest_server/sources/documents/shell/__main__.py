@@ -1,4 +1,4 @@
-"""A worker: it is sent the documents, then commands, one line of JSON each."""
+"""Runs as a worker, which is sent the documents and then commands, one line of JSON each."""
 
 import faulthandler
 import json

@@ -1,10 +1,10 @@
-"""cd, pwd, ls and tree."""
+"""Implements cd, pwd, ls and tree."""
 
 import posixpath
 from collections.abc import Iterator
 
 from manifest_server.common.errors import CallError
-from manifest_server.common.words import counted, quoted
+from manifest_server.common.words import quoted
 from manifest_server.sources.documents.shell.folders import Folders, Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
 
@@ -34,10 +34,10 @@ def ls(command: Invocation) -> Output:
             kind, size = "-", len(folders.text(path).encode())
         return f"{kind}r--r--r-- {size:>8} {name}\n" if "l" in options else f"{name}\n"
 
-    opened = [one for one in paths if folders.is_folder(one) and "d" not in options]
-    parts = ["".join(row(one, one) for one in paths if one not in opened)]
+    opened = [path for path in paths if folders.is_folder(path) and "d" not in options]
+    parts = ["".join(row(path, path) for path in paths if path not in opened)]
     if "R" in options:
-        opened = [inner for one in opened for inner in _folders_from(folders, one)]
+        opened = [inner for outer in opened for inner in _folders_from(folders, outer)]
     for folder in opened:
         title = f"{folder}:\n" if len(paths) > 1 or "R" in options else ""
         names = folders.names_in(folder)
@@ -55,15 +55,15 @@ def _folders_from(folders: Folders, path: str) -> Iterator[str]:
 def tree(command: Invocation) -> Output:
     options = Options(command, ["L=", "d", "f", "a", "noreport"])
     folders, depth = command.folders, options.count("L")
-    lines, kinds = [], []
+    lines, are_folders = [], []
 
     def branch(folder: str, indent: str, level: int) -> None:
         paths = [posixpath.join(folder, name) for name in folders.names_in(folder)]
-        paths = [one for one in paths if "d" not in options or folders.is_folder(one)]
+        paths = [path for path in paths if "d" not in options or folders.is_folder(path)]
         for path in paths if level != depth else ():
             mark, below = ("└── ", "    ") if path == paths[-1] else ("├── ", "│   ")
             lines.append(indent + mark + (path if "f" in options else posixpath.basename(path)))
-            kinds.append(folders.is_folder(path))
+            are_folders.append(folders.is_folder(path))
             branch(path, indent + below, level + 1)
 
     for root in options.operands or ["."]:
@@ -72,6 +72,8 @@ def tree(command: Invocation) -> Output:
         lines.append(root)
         branch(root, "", 0)
     if "noreport" not in options:
-        directories = counted(sum(kinds), "directory", "directories")
-        lines += ["", f"{directories}, {counted(kinds.count(False), 'file')}"]
+        folder_count, file_count = are_folders.count(True), are_folders.count(False)
+        directories = "1 directory" if folder_count == 1 else f"{folder_count:,} directories"
+        files = "1 file" if file_count == 1 else f"{file_count:,} files"
+        lines += ["", f"{directories}, {files}"]
     return Output("".join(f"{line}\n" for line in lines))

@@ -1,4 +1,4 @@
-"""jq, with no way out of the documents."""
+"""Implements jq, with no way out of the documents."""
 
 import json
 import re
@@ -35,30 +35,36 @@ def jq(command: Invocation) -> Output:
         # As text, because the binding would round a long number and drop a published zero.
         compiled = libjq.compile(f"{_PRELUDE}({program or '.'}\n) | tojson", args=variables)
         results = compiled.input_text(text, slurp="s" in options).all()
-        values = [json.loads(one, parse_float=_Digits) for one in results]
+        values = [json.loads(result, parse_float=_Digits) for result in results]
     except (ValueError, TypeError) as error:
         cause = re.sub(r" at <top-level>.*", "", str(error).removeprefix("jq: "), flags=re.DOTALL)
         raise CallError(f"jq: {shortened(cause, 300)}") from None
     is_raw, end = "r" in options or "j" in options, "" if "j" in options else "\n"
-    written = (one if is_raw and type(one) is str else _written(one, options) for one in values)
+    written = (
+        value if is_raw and type(value) is str else _format_value(value, options)
+        for value in values
+    )
     has_failed = "e" in options and results[-1:] in ([], ["null"], ["false"])
-    return Output("".join(one + end for one in written), not has_failed)
+    return Output("".join(line + end for line in written), not has_failed)
 
 
 class _Digits(str):
-    """A number as it was written."""
+    """Holds a number as it was written."""
 
 
-def _written(value: Any, options: Options, indent: str = "") -> str:
+def _format_value(value: Any, options: Options, indent: str = "") -> str:
     if not value or not isinstance(value, dict | list):
         return value if isinstance(value, _Digits) else json.dumps(value, ensure_ascii=False)
     is_compact, inner = "c" in options, indent + "  "
     if isinstance(value, list):
-        brackets, parts = "[]", [_written(one, options, inner) for one in value]
+        brackets, parts = "[]", [_format_value(item, options, inner) for item in value]
     else:
         brackets, colon = "{}", ":" if is_compact else ": "
         keys = sorted(value) if "S" in options else value
-        parts = [_written(k, options) + colon + _written(value[k], options, inner) for k in keys]
+        parts = [
+            _format_value(key, options) + colon + _format_value(value[key], options, inner)
+            for key in keys
+        ]
     body = (
         ",".join(parts) if is_compact else f"\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}"
     )
@@ -66,10 +72,10 @@ def _written(value: Any, options: Options, indent: str = "") -> str:
 
 
 def _without_variables(words: list[str]) -> tuple[list[str], dict[str, str]]:
-    """--arg takes two values, which no parser of flags expects."""
+    """Takes out each --arg with its two values, which no parser of flags expects."""
     words, variables = list(words), {}
     while "--arg" in words[:-2]:
-        at = words.index("--arg")
-        variables[words[at + 1]] = words[at + 2]
-        del words[at : at + 3]
+        position = words.index("--arg")
+        variables[words[position + 1]] = words[position + 2]
+        del words[position : position + 3]
     return words, variables

@@ -1,4 +1,4 @@
-"""The documents as folders and files."""
+"""Shows the documents as folders and files."""
 
 import posixpath
 from collections.abc import Iterator
@@ -37,13 +37,13 @@ class Folders:
         if self.is_folder(path):
             raise CallError(f"{quoted(path)} is a folder. List it with ls, or search it with rg.")
         if (whole := self.absolute(path)) not in self.texts:
-            close = listed(nearest_spellings(whole[:200], self.texts), "or")
-            advice = f"Did you mean {close}?" if close else "Call tree to see the documents."
+            nearest = listed(nearest_spellings(whole[:200], self.texts), "or")
+            advice = f"Did you mean {nearest}?" if nearest else "Call tree to see the documents."
             raise CallError(f"There is no document or folder {quoted(path)}. {advice}")
         return self.texts[whole]
 
     def files_under(self, path: str) -> Iterator[str]:
-        """Written as they would be reached from `path`."""
+        """Yields the path of each file, written as it is reached from `path`."""
         if self.is_folder(path):
             for name in self.names_in(path):
                 yield from self.files_under(posixpath.join(path, name))
@@ -51,13 +51,14 @@ class Folders:
             yield path
 
     def matching(self, pattern: str) -> list[str]:
-        found = ["/" if pattern.startswith("/") else ""]
+        """Returns the paths that a glob matches."""
+        paths = ["/" if pattern.startswith("/") else ""]
         for part in filter(None, pattern.split("/")):
-            folders = [one for one in found if self.is_folder(one)]
-            found = [path for folder in folders for path in self._step(folder, part)]
+            folders = [path for path in paths if self.is_folder(path)]
+            paths = [path for folder in folders for path in self._step(folder, part)]
         if pattern.endswith("/"):
-            return [posixpath.join(one, "") for one in found if self.is_folder(one)]
-        return sorted(filter(None, found))
+            return [posixpath.join(path, "") for path in paths if self.is_folder(path)]
+        return sorted(filter(None, paths))
 
     def _step(self, folder: str, part: str) -> Iterator[str]:
         if part in (".", "..", "**"):
@@ -70,7 +71,7 @@ class Folders:
 
 
 class Invocation(NamedTuple):
-    """What one command of a line is given."""
+    """Holds what one command of a line is given."""
 
     name: str
     words: list[str]
@@ -78,11 +79,13 @@ class Invocation(NamedTuple):
     folders: Folders
 
     def inputs(self, paths: list[str]) -> list[tuple[str, str]]:
-        """Each file's name and text, or else what the pipe brings."""
+        """Returns each file's name and text, or else what the pipe brings."""
         paths = paths or ["-"]
         if "-" in paths and self.piped is None:
             raise CallError(f"{self.name} needs a file. Call tree to see the documents.")
-        return [(one, str(self.piped) if one == "-" else self.folders.text(one)) for one in paths]
+        return [
+            (path, str(self.piped) if path == "-" else self.folders.text(path)) for path in paths
+        ]
 
 
 class Output(NamedTuple):

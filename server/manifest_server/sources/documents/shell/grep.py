@@ -1,4 +1,4 @@
-"""grep and rg, which differ in their defaults and a few flags."""
+"""Implements grep and rg, which differ in their defaults and a few flags."""
 
 import posixpath
 import re
@@ -9,9 +9,14 @@ from itertools import islice
 from manifest_server.common.errors import CallError
 from manifest_server.sources.documents.shell.folders import Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
-from manifest_server.sources.documents.shell.patterns import Pattern, Syntax, compiled, translated
+from manifest_server.sources.documents.shell.patterns import (
+    Pattern,
+    Syntax,
+    compile_pattern,
+    to_regex,
+)
 
-_OF_BOTH = [
+_SHARED_FLAGS = [
     *("e regexp=", "i ignore-case", "v invert-match", "w word-regexp", "x line-regexp"),
     *("F fixed-strings", "n line-number", "c count", "o only-matching", "l files-with-matches"),
     *("m max-count=", "A after-context=", "B before-context=", "C context=", "H with-filename"),
@@ -19,17 +24,17 @@ _OF_BOTH = [
 ]
 _FLAGS = {
     "grep": [
-        *_OF_BOTH,
+        *_SHARED_FLAGS,
         *("E extended-regexp", "G basic-regexp", "P perl-regexp", "r R recursive", "s no-messages"),
         *("L files-without-match", "h no-filename", "I", "include=", "exclude="),
     ],
     "rg": [
-        *_OF_BOTH,
+        *_SHARED_FLAGS,
         *("S smart-case", "s case-sensitive", "N no-line-number", "I no-filename", "P pcre2"),
         *("g glob=", "t type=", "files", "files-without-match", "no-heading", "sort="),
     ],
 }
-_SYNTAXES: dict[str, Syntax] = {"E": "extended", "G": "basic", "P": "perl", "F": "fixed"}
+_SYNTAXES = {"E": Syntax.EXTENDED, "G": Syntax.BASIC, "P": Syntax.PERL, "F": Syntax.FIXED}
 _LISTINGS = {"l": True, "L": False, "files-without-match": False}
 _TYPES = {"md": "*.md", "markdown": "*.md", "json": "*.json", "yaml": "*.y*ml", "txt": "*.txt"}
 
@@ -67,31 +72,33 @@ def _files(
         # A glob may bring folders along. If there is nothing else, the error says what to do.
         named = [path for path in paths if not folders.is_folder(path)] or paths
     globs = [*options.values("include"), *options.values("g")]
-    globs += [_TYPES.get(one, f"*.{one}") for one in options.values("t")]
-    wanted = [one for one in globs if not one.startswith("!")] or ["*"]
-    unwanted = [*options.values("exclude"), *(one[1:] for one in globs if one.startswith("!"))]
-    kept = [one for one in named if _is_any(one, wanted) and not _is_any(one, unwanted)]
+    globs += [_TYPES.get(file_type, f"*.{file_type}") for file_type in options.values("t")]
+    wanted = [glob for glob in globs if not glob.startswith("!")] or ["*"]
+    unwanted = [*options.values("exclude"), *(glob[1:] for glob in globs if glob.startswith("!"))]
+    kept = [
+        path for path in named if _matches_any(path, wanted) and not _matches_any(path, unwanted)
+    ]
     return command.inputs(kept) if kept or not paths else []
 
 
-def _is_any(path: str, globs: list[str]) -> bool:
+def _matches_any(path: str, globs: list[str]) -> bool:
     forms = (path, posixpath.basename(path), path.removeprefix("./").lstrip("/"))
-    return any(fnmatchcase(form, one.removeprefix("**/")) for form in forms for one in globs)
+    return any(fnmatchcase(form, glob.removeprefix("**/")) for form in forms for glob in globs)
 
 
 def _pattern(options: Options, written: list[str], is_rg: bool) -> Pattern:
     chosen = (_SYNTAXES[flag] for flag, _ in options.given[::-1] if flag in _SYNTAXES)
-    usual: Syntax = "perl" if is_rg else "basic"
+    usual = Syntax.PERL if is_rg else Syntax.BASIC
     syntax = next(chosen, usual)
-    each = "\n".join(written).split("\n")
-    expression = "|".join(f"(?:{translated(one, syntax)})" for one in each)
+    patterns = "\n".join(written).split("\n")
+    expression = "|".join(f"(?:{to_regex(pattern, syntax)})" for pattern in patterns)
     if "x" in options:
         expression = f"^(?:{expression})$"
     elif "w" in options:
         expression = rf"(?<!\w)(?:{expression})(?!\w)"
     has_capitals = any(map(str.isupper, re.sub(r"\\.", "", "".join(written))))
     cases = {"i": True} | ({"S": not has_capitals, "s": False} if is_rg else {})
-    return compiled(expression, written[0], syntax, options.last_of(cases, otherwise=False))
+    return compile_pattern(expression, written[0], syntax, options.last_of(cases, otherwise=False))
 
 
 class _Search:
@@ -112,14 +119,19 @@ class _Search:
         options, lines = self._options, text.removesuffix("\n").split("\n") if text else []
         name = "(standard input)" if name == "-" else name
         search, is_inverted = self._pattern.search, self._is_inverted
-        hits = (at for at, line in enumerate(lines) if (search(line) is None) == is_inverted)
+        hits = (
+            line_index
+            for line_index, line in enumerate(lines)
+            if (search(line) is None) == is_inverted
+        )
         chosen = list(islice(hits, options.count("m")))
         self.has_found |= bool(chosen)
         if self._lists_matching is not None:
-            yield from [name] * (bool(chosen) == self._lists_matching)
+            if bool(chosen) == self._lists_matching:
+                yield name
         elif "c" in options:
             if chosen or not self._is_rg:
-                yield f"{name}:" * self._is_named + str(len(chosen))
+                yield f"{name}:{len(chosen)}" if self._is_named else str(len(chosen))
         else:
             yield from self._with_context(name, lines, chosen)
 
@@ -130,13 +142,19 @@ class _Search:
             if self._has_context and self._has_printed and first != shown_to:
                 yield "--"
             self._has_printed, shown_to = True, min(hit + self._after + 1, len(lines))
-            for at in range(first, shown_to):
-                yield from self._written(name, at, lines[at], at in hits)
+            for line_index in range(first, shown_to):
+                yield from self._output_lines(
+                    name, line_index, lines[line_index], line_index in hits
+                )
 
-    def _written(self, name: str, at: int, line: str, is_hit: bool) -> list[str]:
+    def _output_lines(self, name: str, line_index: int, line: str, is_hit: bool) -> list[str]:
         mark = ":" if is_hit else "-"
-        prefix = f"{name}{mark}" * self._is_named + f"{at + 1}{mark}" * self._is_numbered
+        prefix = f"{name}{mark}" if self._is_named else ""
+        if self._is_numbered:
+            prefix += f"{line_index + 1}{mark}"
         if not self._is_trimmed:
             return [prefix + line]
         has_matches = is_hit != self._is_inverted
-        return [prefix + one[0] for one in self._pattern.finditer(line) if one[0] and has_matches]
+        return [
+            prefix + match[0] for match in self._pattern.finditer(line) if match[0] and has_matches
+        ]

@@ -1,4 +1,4 @@
-"""A command's flags."""
+"""Reads a command's flags."""
 
 import getopt
 import re
@@ -13,9 +13,10 @@ _Usual = TypeVar("_Usual")
 
 
 class Options:
-    """`spellings` holds a flag's letter or long name, or both, then = if it takes a value.
+    """Holds the flags and the operands that a command was given.
 
-    A flag is asked for by its first spelling. `number` is the flag that -5 is short for.
+    Each of `spellings` holds a flag's letter or long name, or both, then = if it takes a value. A
+    flag is asked for by its first spelling. `number` is the flag that -5 is short for.
     """
 
     def __init__(self, command: Invocation, spellings: list[str], number: str = "") -> None:
@@ -23,16 +24,18 @@ class Options:
         first: dict[str, str] = {}
         letters, names = "", []
         for spelling in spellings:
-            value = "=" * spelling.endswith("=")
-            for one in (alike := spelling.rstrip("=").split()):
-                first[_dashed(one)] = alike[0]
-                letters += one + ":" * len(value) if len(one) == 1 else ""
-                names += [one + value] if len(one) > 1 else []
+            takes_value = spelling.endswith("=")
+            for name in (alike := spelling.rstrip("=").split()):
+                first[_dashed(name)] = alike[0]
+                if len(name) == 1:
+                    letters += f"{name}:" if takes_value else name
+                else:
+                    names.append(f"{name}=" if takes_value else name)
         words = _with_numbers_spelt_out(command.words, number, letters)
         try:
             given, self.operands = getopt.gnu_getopt(words, letters, names)
         except getopt.GetoptError as error:
-            known = listed((_dashed(one) for one in dict.fromkeys(first.values())), most=50)
+            known = listed(map(_dashed, dict.fromkeys(first.values())), most=50)
             fault = "needs a value" if "requires" in error.msg else "is not supported"
             raise CallError(
                 f"{command.name}: the flag {quoted(_dashed(error.opt))} {fault}. "
@@ -41,14 +44,14 @@ class Options:
         self.given = [(first[flag], value) for flag, value in given]
 
     def __contains__(self, flag: str) -> bool:
-        return any(flag == one for one, _ in self.given)
+        return any(flag == name for name, _ in self.given)
 
     def values(self, flag: str) -> list[str]:
-        return [value for one, value in self.given if one == flag]
+        return [value for name, value in self.given if name == flag]
 
     def last_of(self, meanings: Mapping[str, bool], otherwise: _Usual) -> bool | _Usual:
-        """Of flags that undo each other."""
-        return next((meanings[one] for one, _ in self.given[::-1] if one in meanings), otherwise)
+        """Returns the meaning of the last that was given of some flags that undo each other."""
+        return next((meanings[name] for name, _ in self.given[::-1] if name in meanings), otherwise)
 
     def count(self, flag: str) -> int | None:
         return whole_number(self._command, self.values(flag)[-1]) if flag in self else None

@@ -1,4 +1,4 @@
-"""A command line as pipelines of words."""
+"""Parses a command line into pipelines of words."""
 
 import glob
 import re
@@ -23,7 +23,7 @@ _WHAT_WORKS = "Join commands with |, && or ;, and put a pattern in single quotes
 class Word(NamedTuple):
     text: str = ""
     pattern: str = ""
-    """As a glob, in which what was quoted stands for itself."""
+    """The word as a glob, in which what was quoted stands for itself."""
 
     @property
     def is_glob(self) -> bool:
@@ -40,12 +40,14 @@ class Pipeline(NamedTuple):
 def parse(line: str) -> list[Pipeline]:
     pipelines: list[Pipeline] = []
     commands: list[list[Word]] = [[]]
-    joined_by, start, at, is_in_word = ";", 0, 0, False
+    joined_by, start, position, is_in_word = ";", 0, 0, False
     line = line.strip() + " \n;"
-    while at < len(line):
-        if (piece := _PIECE.match(line, at)) is None:
-            raise CallError(_refusal("$" if line[at - 1 : at + 1] == "$(" else line[at]))
-        kind, text, at = str(piece.lastgroup), piece[str(piece.lastgroup)], piece.end()
+    while position < len(line):
+        if (piece := _PIECE.match(line, position)) is None:
+            raise CallError(
+                _refusal("$" if line[position - 1 : position + 1] == "$(" else line[position])
+            )
+        kind, text, position = str(piece.lastgroup), piece[str(piece.lastgroup)], piece.end()
         if kind not in ("space", "operator"):
             before = commands[-1].pop() if is_in_word else Word()
             commands[-1].append(_extended(before, kind, text))
@@ -54,7 +56,7 @@ def parse(line: str) -> list[Pipeline]:
                 commands.append([])
             else:
                 pipelines.append(Pipeline(joined_by, commands, line[start : piece.start()].strip()))
-                commands, joined_by, start = [[]], text.replace("\n", ";"), at
+                commands, joined_by, start = [[]], text.replace("\n", ";"), position
         elif (
             kind == "operator" and text != "\n" and (text, joined_by, commands) != (";", ";", [[]])
         ):
@@ -64,8 +66,9 @@ def parse(line: str) -> list[Pipeline]:
 
 
 def _extended(word: Word, kind: str, text: str) -> Word:
-    if kind in ("bare", "double") and (found := _SUBSTITUTION.search(text)):
-        raise CallError(_refusal(found[1][0]))
+    """Returns a word with one more piece, which may have been quoted or escaped."""
+    if kind in ("bare", "double") and (match := _SUBSTITUTION.search(text)):
+        raise CallError(_refusal(match[1][0]))
     if kind == "double":
         text = re.sub(r'\\([$`"\\])', r"\1", text)
     return Word(word.text + text, word.pattern + (text if kind == "bare" else glob.escape(text)))

@@ -1,14 +1,13 @@
-"""The regular expressions of grep, sed and rg."""
+"""Converts the regular expressions of grep, sed and rg to Python's."""
 
 import re
-from typing import Literal
+from enum import Enum, auto
 
 import regex
 
 from manifest_server.common.errors import CallError
 from manifest_server.common.words import quoted
 
-Syntax = Literal["basic", "extended", "perl", "fixed"]
 Pattern = regex.Pattern[str]
 
 _POSIX_PIECE = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\?.", re.DOTALL)
@@ -16,38 +15,54 @@ _OPERATORS = set("(){}|+?")
 _ESCAPES = {r"\<": r"\m", r"\>": r"\M", r"\`": r"\A", r"\'": r"\Z"}
 
 
-def translated(pattern: str, syntax: Syntax) -> str:
-    if syntax in ("perl", "fixed"):
-        return pattern if syntax == "perl" else regex.escape(pattern)
+class Syntax(Enum):
+    """Names a dialect of regular expressions."""
+
+    BASIC = auto()
+    EXTENDED = auto()
+    PERL = auto()
+    FIXED = auto()
+
+
+def to_regex(pattern: str, syntax: Syntax) -> str:
+    """Returns a pattern as the `regex` module reads it."""
+    if syntax is Syntax.PERL:
+        return pattern
+    if syntax is Syntax.FIXED:
+        return regex.escape(pattern)
     pieces = _POSIX_PIECE.findall(pattern)
-    if syntax == "basic":
+    if syntax is Syntax.BASIC:
         pieces = _as_extended(pieces)
     return "".join(
         # In POSIX a backslash between brackets is itself.
-        one.replace("\\", "\\\\") if one.startswith("[") else _ESCAPES.get(one, one)
-        for one in pieces
+        piece.replace("\\", "\\\\") if piece.startswith("[") else _ESCAPES.get(piece, piece)
+        for piece in pieces
     )
 
 
+def _flip_escape(piece: str) -> str:
+    """Swaps an operator and its escaped form, which mean the opposite in the basic syntax."""
+    if piece in _OPERATORS:
+        return "\\" + piece
+    return piece[-1] if len(piece) == 2 and piece[-1] in _OPERATORS else piece
+
+
 def _as_extended(pieces: list[str]) -> list[str]:
-    flipped = [
-        one[-1] if one[-1] in _OPERATORS and len(one) == 2 else "\\" * (one in _OPERATORS) + one
-        for one in pieces
-    ]
+    flipped = list(map(_flip_escape, pieces))
     extended: list[str] = []
-    for one, after in zip(flipped, [*flipped[1:], "|"], strict=False):
+    for piece, after in zip(flipped, [*flipped[1:], "|"], strict=False):
         before = extended[-1] if extended else "|"
-        is_itself = (
-            (one == "^" and before not in ("(", "|"))
-            or (one == "$" and after not in (")", "|"))
-            or (one in ("*", "+", "?") and before in ("(", "|", "^"))
+        is_literal = (
+            (piece == "^" and before not in ("(", "|"))
+            or (piece == "$" and after not in (")", "|"))
+            or (piece in ("*", "+", "?") and before in ("(", "|", "^"))
         )
-        extended.append("\\" * is_itself + one)
+        extended.append("\\" + piece if is_literal else piece)
     return extended
 
 
-def compiled(expression: str, written: str, syntax: Syntax, ignore_case: bool) -> Pattern:
-    longest = regex.POSIX if syntax != "perl" and "|" in expression else 0
+def compile_pattern(expression: str, written: str, syntax: Syntax, ignore_case: bool) -> Pattern:
+    longest = regex.POSIX if syntax is not Syntax.PERL and "|" in expression else 0
     try:
         return regex.compile(expression, longest | (regex.IGNORECASE if ignore_case else 0))
     except (regex.error, RecursionError, OverflowError) as error:

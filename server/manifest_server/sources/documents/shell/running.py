@@ -1,4 +1,4 @@
-"""One command line, from its text to a bounded answer."""
+"""Runs one command line, and cuts its output to a size that a model can read."""
 
 import shlex
 from collections.abc import Callable
@@ -29,14 +29,14 @@ COMMANDS: dict[str, Callable[[Invocation], Output]] = {
 
 def run(line: str, folders: Folders) -> JsonObject:
     pipelines = parse(line)
-    for name in [words[0].text for one in pipelines for words in one.commands] or [""]:
+    for name in [words[0].text for pipeline in pipelines for words in pipeline.commands] or [""]:
         if name not in COMMANDS:
             raise CallError(f"{quoted(name)} is not a command here. Use {listed(COMMANDS, 'or')}.")
     shown, last = b"", Output("")
     for pipeline in pipelines:
         if pipeline.joined_by == ("||" if last.succeeded else "&&"):
             continue
-        last = _piped(pipeline, folders)
+        last = _run_pipeline(pipeline, folders)
         data, room = last.text.encode(errors="replace"), MOST_OUTPUT_BYTES - len(shown)
         if len(data) > room:
             kept, notice = _cut(data, room, pipeline, folders)
@@ -47,21 +47,24 @@ def run(line: str, folders: Folders) -> JsonObject:
     return {"output": shown.decode(), "truncated": False, "notice": notice or None}
 
 
-def _piped(pipeline: Pipeline, folders: Folders) -> Output:
+def _run_pipeline(pipeline: Pipeline, folders: Folders) -> Output:
     output = None
     for name, *words in pipeline.commands:
-        expanded = [text for word in words for text in _expanded(word, folders)]
+        expanded = [text for word in words for text in _expand_glob(word, folders)]
         command = Invocation(name.text, expanded, None if output is None else output.text, folders)
         output = COMMANDS[name.text](command)
     return output or Output("")
 
 
-def _expanded(word: Word, folders: Folders) -> list[str]:
+def _expand_glob(word: Word, folders: Folders) -> list[str]:
     return (folders.matching(word.pattern) if word.is_glob else []) or [word.text]
 
 
 def _cut(data: bytes, room: int, pipeline: Pipeline, folders: Folders) -> tuple[str, str]:
-    """After a whole line if one fits, so that no figure is cut in half."""
+    """Returns the output that fits, and a notice of how to read on.
+
+    It cuts after a whole line if one fits, so that no figure is cut in half.
+    """
     end = data.rfind(b"\n", 0, room) + 1 or data.rfind(b" ", 0, room) + 1 or room
     kept = data[:end].decode(errors="ignore")
     lines = kept.count("\n")

@@ -1,4 +1,4 @@
-"""sed, for choosing lines."""
+"""Implements the part of sed that chooses lines."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,12 @@ from manifest_server.common.words import quoted
 from manifest_server.sources.documents.sections import lines_of
 from manifest_server.sources.documents.shell.folders import Invocation, Output
 from manifest_server.sources.documents.shell.options import Options
-from manifest_server.sources.documents.shell.patterns import Pattern, Syntax, compiled, translated
+from manifest_server.sources.documents.shell.patterns import (
+    Pattern,
+    Syntax,
+    compile_pattern,
+    to_regex,
+)
 
 _ADDRESS = r"[1-9][0-9]{0,14}|\$|/(?:[^/\\]|\\.)+/I?"
 _INSTRUCTION = re.compile(
@@ -27,7 +32,7 @@ class _Instruction:
     is_negated: bool
     action: str
     _ends_at: _Address | None = None
-    """While inside a range."""
+    """It is set only while inside a range."""
     _has_begun: bool = False
 
     def applies_to(self, number: int, line: str) -> bool:
@@ -48,7 +53,8 @@ class _Instruction:
             return False
         self._has_begun, end = True, self.last
         if isinstance(end, int):
-            end += number * self.is_relative
+            if self.is_relative:
+                end += number
             if end <= number:
                 return end == number or _is_at(self.first, number, line)
         self._ends_at = end
@@ -65,47 +71,53 @@ def sed(command: Invocation) -> Output:
     script = "\n".join(options.values("e") or operands[:1])
     inputs = command.inputs(operands if "e" in options else operands[1:])
     lines = [line for _, text in inputs for line in lines_of(text)]
-    instructions = _parsed(script, "extended" if "E" in options else "basic", len(lines))
+    syntax = Syntax.EXTENDED if "E" in options else Syntax.BASIC
+    instructions = _parse_script(script, syntax, len(lines))
     printed: list[str] = []
     for number, line in enumerate(lines, start=1):
         ending = _apply(instructions, number, line, printed)
-        printed += [line] if "n" not in options and ending != "d" else []
+        if "n" not in options and ending != "d":
+            printed.append(line)
         if ending == "q":
             printed.append("")  # GNU sed then ends even an unended last line
             break
     # Only the very last line may stay without its line feed.
-    ended = [one if one.endswith("\n") else one + "\n" for one in printed[:-1]]
+    ended = [line if line.endswith("\n") else line + "\n" for line in printed[:-1]]
     notice = "" if any(printed) else f"Nothing was chosen from the {len(lines):,} lines."
     return Output("".join([*ended, *printed[-1:]]), notice=notice)
 
 
 def _apply(instructions: list[_Instruction], number: int, line: str, printed: list[str]) -> str:
-    for one in instructions:
-        if one.applies_to(number, line.removesuffix("\n")):
-            if one.action in "dq":
-                return one.action
-            printed.append(line if one.action == "p" else f"{number}\n")
+    """Runs the instructions on a line. Returns the d or q that ended them, if one did."""
+    for instruction in instructions:
+        if instruction.applies_to(number, line.removesuffix("\n")):
+            if instruction.action in "dq":
+                return instruction.action
+            printed.append(line if instruction.action == "p" else f"{number}\n")
     return ""
 
 
-def _parsed(script: str, syntax: Syntax, last_line: int) -> list[_Instruction]:
+def _parse_script(script: str, syntax: Syntax, last_line: int) -> list[_Instruction]:
     def address(written: str | None) -> _Address | None:
-        if written is None or not written.startswith("/"):
-            return None if written is None else last_line if written == "$" else int(written)
+        if written is None:
+            return None
+        if not written.startswith("/"):
+            return last_line if written == "$" else int(written)
         pattern = written[1 : written.rindex("/")]
-        return compiled(translated(pattern, syntax), pattern, syntax, written.endswith("I"))
+        return compile_pattern(to_regex(pattern, syntax), pattern, syntax, written.endswith("I"))
 
-    instructions, at = list[_Instruction](), 0
-    while at < len(script) or not instructions:
-        if (found := _INSTRUCTION.match(script, at)) is None:
+    instructions, position = list[_Instruction](), 0
+    while position < len(script) or not instructions:
+        if (match := _INSTRUCTION.match(script, position)) is None:
             raise CallError(
-                f"sed: {quoted(script[at:])} is not supported. It can only choose lines, with p, "
-                "d, q or = after an address, as in sed -n '10,40p' or sed -n '/start/,/end/p'."
+                f"sed: {quoted(script[position:])} is not supported. It can only choose lines, "
+                "with p, d, q or = after an address, as in sed -n '10,40p' or "
+                "sed -n '/start/,/end/p'."
             )
-        first, last, negation, action = found.groups()
+        first, last, negation, action = match.groups()
         is_relative = (last or "").startswith("+")
         instructions.append(
             _Instruction(address(first), address(last), is_relative, bool(negation), action)
         )
-        at = found.end()
+        position = match.end()
     return instructions

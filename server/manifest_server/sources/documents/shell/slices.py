@@ -1,4 +1,4 @@
-"""cat, head and tail."""
+"""Implements cat, head and tail."""
 
 import re
 from itertools import count
@@ -16,7 +16,7 @@ def cat(command: Invocation) -> Output:
     if "n" in options or "b" in options:
         numbers, unnumbered = count(1), "\n" if "b" in options else None
         lines = (
-            one if one == unnumbered else f"{next(numbers):6}\t{one}" for one in lines_of(text)
+            line if line == unnumbered else f"{next(numbers):6}\t{line}" for line in lines_of(text)
         )
         text = "".join(lines)
     return Output(text)
@@ -24,7 +24,7 @@ def cat(command: Invocation) -> Output:
 
 def head_or_tail(command: Invocation) -> Output:
     options = Options(command, ["n lines=", "c bytes=", "q quiet", "v verbose"], number="n")
-    unit, amount = [("n", "10"), *(one for one in options.given if one[0] in "nc")][-1]
+    unit, amount = [("n", "10"), *(flag for flag in options.given if flag[0] in "nc")][-1]
     sign = amount[:1] if amount[:1] in ("+", "-") else ""
     number = whole_number(command.name, amount.removeprefix(sign))
     inputs = command.inputs(options.operands)
@@ -33,16 +33,16 @@ def head_or_tail(command: Invocation) -> Output:
     for name, text in inputs:
         if unit == "c":
             data = text.encode()
-            kept = data[_part(command.name, sign, number, len(data))].decode(errors="ignore")
+            kept = data[_kept_slice(command.name, sign, number, len(data))].decode(errors="ignore")
         else:
             lines = lines_of(text)
-            kept = "".join(lines[_part(command.name, sign, number, len(lines))])
+            kept = "".join(lines[_kept_slice(command.name, sign, number, len(lines))])
         title = f"==> {'standard input' if name == '-' else name} <==\n"
-        parts.append(title * is_titled + kept)
-    return Output(("\n" * is_titled).join(parts))
+        parts.append(title + kept if is_titled else kept)
+    return Output(("\n" if is_titled else "").join(parts))
 
 
-def _part(command: str, sign: str, number: int, length: int) -> slice:
+def _kept_slice(command: str, sign: str, number: int, length: int) -> slice:
     from_the_end = max(length - number, 0)
     if command == "head":
         return slice(from_the_end if sign == "-" else number)

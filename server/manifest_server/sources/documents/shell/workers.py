@@ -1,4 +1,4 @@
-"""Commands run in processes of their own, because nothing else stops a runaway pattern."""
+"""Runs commands in processes of their own, because nothing else stops a runaway pattern."""
 
 import json
 import math
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 
 MOST_SECONDS = 1.5
@@ -33,10 +34,10 @@ class _Worker:
             env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
         )
         if self.ask(texts) is None:
-            raise InputError("The process that reads the documents did not start.")
+            raise InputError(tr("The process that reads the documents did not start."))
 
     def ask(self, request: object) -> Any:
-        """None if the process ended instead of answering."""
+        """Returns the answer, or None if the process ended instead of answering."""
         assert self._process.stdin and self._process.stdout
         with suppress(OSError, ValueError):
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -54,7 +55,10 @@ class _Worker:
 
 
 class Workers:
-    """Starting one costs as much as a hundred commands, so commands queue unless all are stuck."""
+    """Pools the processes that run commands.
+
+    Starting one costs as much as a hundred commands, so commands queue unless all are stuck.
+    """
 
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
@@ -83,7 +87,7 @@ class Workers:
     def _wait_for_turn(self, texts: dict[str, str]) -> _Worker | None:
         """Returns an idle worker, or None if the caller is to start one."""
         with self._change:
-            while not (worker := self._idle_one(texts)):
+            while not (worker := self._take_idle_worker(texts)):
                 if all(moment < time.monotonic() for moment in self._stuck_after.values()):
                     break
                 self._change.wait(_PATIENCE_SECONDS / 4)
@@ -99,7 +103,7 @@ class Workers:
                 self._idle.pop(0).close()
             self._change.notify()
 
-    def _idle_one(self, texts: dict[str, str]) -> _Worker | None:
+    def _take_idle_worker(self, texts: dict[str, str]) -> _Worker | None:
         while self._idle:
             if (worker := self._idle.pop()).is_fit_for(texts):
                 return worker

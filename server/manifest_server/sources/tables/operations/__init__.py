@@ -1,10 +1,11 @@
-"""The operations of a statistics source. Each has a module with its declaration and its handler.
+"""Registers the operations of a statistics source.
 
-Listing and checking a design import these, so none of them imports the index, only its type.
+Each has a module with its declaration and its handler. Listing and checking a design import these,
+so none of them imports the index, only its type.
 """
 
 from manifest_server.sources.tables.operations.code_values import CODES
-from manifest_server.sources.tables.operations.declaring import (
+from manifest_server.sources.tables.operations.declaration import (
     SampleObservation,
     TableOperation,
     Tables,
@@ -33,5 +34,5 @@ __all__ = [
     "TableOperation",
     "Tables",
     "choosing",
-    "question",
+    "query",
 ]

@@ -1,4 +1,4 @@
-"""Whether a note on a series touches some periods. In doubt it does."""
+"""Tells whether a note on a series touches some periods. In doubt it does."""
 
 import re
 from datetime import date
@@ -54,7 +54,7 @@ def caveats_for(record: JsonObject, periods: Period) -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def _years_of_break(text: str) -> list[_Years]:
-    """A break touches its own years, and those before if it speaks of them.
+    """Returns the years that a break touches: its own, and those before if it speaks of them.
 
     The later figures are on the basis that the rest of the record describes.
     """
@@ -67,7 +67,7 @@ def _years_of_break(text: str) -> list[_Years]:
 
 @lru_cache(maxsize=1024)
 def _years_of_limitation(text: str) -> list[_Years]:
-    """Each sentence touches the years that it is about, or all of them."""
+    """Returns the years that each sentence is about, or all years if it names none."""
     spans = []
     for sentence in _sentences(fold(text)):
         years = _years_in(sentence) if _DATED.search(sentence) else _Years()

@@ -1,4 +1,4 @@
-"""The operation that lists the codes of a code list."""
+"""Declares the operation that lists the codes of a code list."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from manifest_server.common.values import JsonObject
 from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.shapes import AnswerShape, ListField
-from manifest_server.sources.tables.operations.declaring import (
+from manifest_server.sources.tables.operations.declaration import (
     SampleObservation,
     TableOperation,
     Tables,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MOST_CODES = 500
 
 
-def described(code: Code, **labels: object) -> JsonObject:
+def describe_code(code: Code, **labels: object) -> JsonObject:
     return {"code": code.code, **labels, **({"parent": code.parent} if code.parent else {})}
 
 
@@ -39,26 +39,27 @@ async def _list_codes(tables: Tables, call: Call) -> JsonObject:
             call.input_name("codelist"),
         )
     query = call.arguments.get("query", "")
-    found = index.codes(codelist, query)
-    language, notices = _language(index, call.arguments.get("language", ""))
-    if not found:
+    codes = index.codes(codelist, query)
+    language, notices = _choose_language(index, call.arguments.get("language", ""))
+    if not codes:
         notices.append(f"No code or label of {codelist} has {quoted(query)}. Try a shorter word.")
-    if len(found) > MOST_CODES:
-        notices.append(f"Cut after {MOST_CODES} of {len(found)} codes.")
+    if len(codes) > MOST_CODES:
+        notices.append(f"Cut after {MOST_CODES} of {len(codes)} codes.")
         if "query" in call.input_names:
             notices.append(f"Give {call.input_name('query')} to look for a name.")
-    found = found[:MOST_CODES]
-    if language and any(code.labels and not {language, ""} & code.labels.keys() for code in found):
+    codes = codes[:MOST_CODES]
+    if language and any(code.labels and not {language, ""} & code.labels.keys() for code in codes):
         notices.append(f"Some codes have no label in {language}, and show another.")
     return {
         "codelist": codelist,
         "language": language or None,
-        "codes": [described(code, label=code.label(language)) for code in found],
+        "codes": [describe_code(code, label=code.label(language)) for code in codes],
         "notice": " ".join(notices) or None,
     }
 
 
-def _language(index: CatalogIndex, asked: str) -> tuple[str, list[str]]:
+def _choose_language(index: CatalogIndex, asked: str) -> tuple[str, list[str]]:
+    """Returns the language to give labels in, with a notice if it is not the one asked for."""
     known = index.facts["languages"]
     tag = asked.lower().replace("_", "-")
     for language in (tag, tag.partition("-")[0]):
@@ -72,17 +73,18 @@ def _language(index: CatalogIndex, asked: str) -> tuple[str, list[str]]:
 
 
 def _render(answer: JsonObject) -> str:
-    rows = [
-        f"- {row['code']}"
-        + (f": {row['label']}" if row["label"] else "")
-        + (f" (in {row['parent']})" if "parent" in row else "")
-        for row in answer.get("codes", [])
-    ]
-    return "\n".join([*field_lines(answer), *rows])
+    return "\n".join([*field_lines(answer), *map(_code_line, answer.get("codes", []))])
+
+
+def _code_line(row: JsonObject) -> str:
+    label = f": {row['label']}" if row["label"] else ""
+    parent = f" (in {row['parent']})" if "parent" in row else ""
+    return f"- {row['code']}{label}{parent}"
 
 
 def _example(index: CatalogIndex, _: SampleObservation) -> JsonObject:
-    return {"codelist": min(index.facts["codelists"], key=AREA.__ne__, default=AREA)}
+    codelists = index.facts["codelists"]
+    return {"codelist": codelists[0] if codelists and AREA not in codelists else AREA}
 
 
 CODES = TableOperation(

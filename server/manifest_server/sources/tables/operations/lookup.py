@@ -1,4 +1,4 @@
-"""Finding the series that a call names, or telling the model the nearest that exist."""
+"""Finds the series that a call names, or tells the model the nearest that exist."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ def find_series(index: CatalogIndex, call: Call) -> Series:
     if series := index.series(idno):
         return series
     name = call.input_name("idno")
-    close = [f"{other} ({index.record(other)['name']})" for other in index.search.nearest(idno)]
+    nearest = [f"{other} ({index.record(other)['name']})" for other in index.search.nearest(idno)]
     raise CallError(
         f"{name} {quoted(idno)} is not a series."
-        + (f" The nearest: {listed(close, 'or')}." if close else "")
+        + (f" The nearest: {listed(nearest, 'or')}." if nearest else "")
         + call.advice(SEARCH.name, "to find the identifier"),
         name,
     )

@@ -1,4 +1,4 @@
-"""The operation that gives the figures of a series."""
+"""Declares the operation that gives the figures of a series."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.shapes import AnswerShape, ListField
-from manifest_server.sources.tables.operations.answering import answer
-from manifest_server.sources.tables.operations.choosing import choose
-from manifest_server.sources.tables.operations.declaring import (
+from manifest_server.sources.tables.operations.answering import build_answer
+from manifest_server.sources.tables.operations.choosing import choose_observations
+from manifest_server.sources.tables.operations.declaration import (
     SampleObservation,
     TableOperation,
     Tables,
 )
 from manifest_server.sources.tables.operations.lookup import SERIES
-from manifest_server.sources.tables.operations.question import ObservationQuery
+from manifest_server.sources.tables.operations.query import ObservationQuery
 from manifest_server.sources.tables.operations.rendering import render_figures
 from manifest_server.statistics import AREA, parse_period
 
@@ -30,9 +30,9 @@ FIGURE_FIELDS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 _PERIOD_TYPES = ("string", "integer")
 
 
-async def _figures(tables: Tables, call: Call) -> JsonObject:
-    question = ObservationQuery(tables.index, call, tables.totals)
-    return answer(question, choose(question, await tables.holdings(question)))
+async def _get_observations(tables: Tables, call: Call) -> JsonObject:
+    query = ObservationQuery(tables.index, call, tables.totals)
+    return build_answer(query, choose_observations(query, await tables.store_for(query)))
 
 
 def _example(_: CatalogIndex, sample: SampleObservation) -> JsonObject:
@@ -70,6 +70,6 @@ OBSERVATIONS = TableOperation(
     ),
     render_figures,
     takes_breakdowns=True,
-    handler=_figures,
+    handler=_get_observations,
     example=_example,
 )

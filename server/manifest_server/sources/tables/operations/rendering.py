@@ -1,4 +1,4 @@
-"""How the fields and the figures of an answer read as text."""
+"""Writes the fields and the figures of an answer as text."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -10,6 +10,7 @@ _FIGURE = ("TIME_PERIOD", "OBS_VALUE", "OBS_VALUE_TEXT")
 
 
 def field_lines(record: JsonObject) -> list[str]:
+    """Returns a line for each field that holds a text or a whole number."""
     return [f"{name}: {value}" for name, value in record.items() if isinstance(value, str | int)]
 
 
@@ -21,12 +22,13 @@ def render_figures(answer: JsonObject) -> str:
     shared = _shared_details(rows, names)
     lines = _figure_lines(rows, [name for name in names if name not in shared])
     for title, parts in (("every row", _details(shared | notes)), ("codes", legend)):
-        lines += [f"{title}: {'; '.join(parts)}"] if parts else []
+        if parts:
+            lines.append(f"{title}: {'; '.join(parts)}")
     return "\n".join([*lines, *field_lines(answer), *field_lines(answer.get("period_caveats", {}))])
 
 
 def _shared_details(rows: list[JsonObject], names: Iterable[str]) -> JsonObject:
-    """What several rows all say alike is said once. A status stays beside its figure."""
+    """Returns what several rows all say alike. A status stays beside its figure."""
     if len(rows) < 2:
         return {}
     return {
@@ -45,10 +47,12 @@ def _details(codes: JsonObject) -> list[str]:
 
 
 def _figure_lines(rows: list[JsonObject], details: list[str]) -> list[str]:
-    lines, codes, remark = [], None, ""
+    lines, previous_codes, remark = [], None, ""
     for row in rows:
-        if (own := list(map(row.get, details))) != codes:  # most rows are like the one before
-            codes, parts = own, _details(dict(zip(details, own, strict=True)))
+        if (
+            row_codes := list(map(row.get, details))
+        ) != previous_codes:  # most rows are like the one before
+            previous_codes, parts = row_codes, _details(dict(zip(details, row_codes, strict=True)))
             remark = f" ({'; '.join(parts)})" if parts else ""
         value = row["OBS_VALUE"]
         published = value.published if isinstance(value, PublishedNumber) else value

@@ -1,4 +1,4 @@
-"""The documents that a statistics source can serve as resources."""
+"""Declares the documents that a statistics source can serve as resources."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
-from manifest_server.sources.tables.operations.code_values import MOST_CODES, described
+from manifest_server.sources.tables.operations.code_values import MOST_CODES, describe_code
 
 if TYPE_CHECKING:
     from manifest_server.sources.tables.index import CatalogIndex
@@ -21,10 +21,10 @@ class TableResource(NamedTuple):
 def _codelists(index: CatalogIndex) -> JsonObject:
     codelists = []
     for codelist in index.facts["codelists"]:
-        found = index.codes(codelist)
-        shown = [described(code, labels=code.labels) for code in found[:MOST_CODES]]
-        cut = f"Cut after {MOST_CODES} of {len(found)} codes."
-        notice = {"notice": cut} if len(found) > MOST_CODES else {}
+        codes = index.codes(codelist)
+        shown = [describe_code(code, labels=code.labels) for code in codes[:MOST_CODES]]
+        cut = f"Cut after {MOST_CODES} of {len(codes)} codes."
+        notice = {"notice": cut} if len(codes) > MOST_CODES else {}
         codelists.append({"codelist": codelist, "codes": shown, **notice})
     return {"codelists": codelists}
 

@@ -1,4 +1,4 @@
-"""The operation that finds series by words."""
+"""Declares the operation that finds series by words."""
 
 from __future__ import annotations
 
@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from manifest_server.common.messages import tr
 from manifest_server.common.terms import search_terms
 from manifest_server.common.values import JsonObject
-from manifest_server.common.words import counted
 from manifest_server.sources.base import Call, Parameter
 from manifest_server.sources.shapes import AnswerShape, ListField
-from manifest_server.sources.tables.operations.declaring import (
+from manifest_server.sources.tables.operations.declaration import (
     SampleObservation,
     TableOperation,
     Tables,
@@ -31,12 +30,16 @@ async def _search(tables: Tables, call: Call) -> JsonObject:
 
 
 def _render(answer: JsonObject) -> str:
-    rows = ["- " + "; ".join([*field_lines(row), *_codes_in(row)]) for row in answer["results"]]
-    heading = f"{len(rows)} of {counted(answer['total'], 'match', 'matches')}"
+    rows = [
+        "- " + "; ".join([*field_lines(row), *_matched_codes_lines(row)])
+        for row in answer["results"]
+    ]
+    total = answer["total"]
+    heading = f"{len(rows)} of {total:,} {'match' if total == 1 else 'matches'}"
     return "\n".join([heading, *rows, *field_lines({"notice": answer.get("notice")})])
 
 
-def _codes_in(match: JsonObject) -> list[str]:
+def _matched_codes_lines(match: JsonObject) -> list[str]:
     codes = [
         f"{code['codelist']} {code['code']}" + (f" ({code['label']})" if code["label"] else "")
         for code in match.get("matched_codes", ())

@@ -1,10 +1,10 @@
-"""The operation that describes one series."""
+"""Declares the operation that describes one series."""
 
 from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.sources.base import Call
 from manifest_server.sources.shapes import AnswerShape
-from manifest_server.sources.tables.operations.declaring import TableOperation, Tables
+from manifest_server.sources.tables.operations.declaration import TableOperation, Tables
 from manifest_server.sources.tables.operations.lookup import SERIES, find_series
 from manifest_server.sources.tables.operations.rendering import field_lines
 

@@ -1,4 +1,4 @@
-"""Finding series by words: the index that is written beside the catalogue, and its queries."""
+"""Finds series by words, in an index that is written beside the catalog's."""
 
 from manifest_server.sources.tables.search.indexing import (
     is_headline,
@@ -8,6 +8,6 @@ from manifest_server.sources.tables.search.indexing import (
 from manifest_server.sources.tables.search.searching import SeriesSearch
 
 VERSION = 5
-"""Raise it whenever the same catalogue would give another search index."""
+"""Raise it whenever the same catalog would give another search index."""
 
 __all__ = ["VERSION", "SeriesSearch", "is_headline", "keywords_in", "write_search_index"]

@@ -1,4 +1,4 @@
-"""Sets of series as the bits of an integer, so that one operation treats a whole catalogue."""
+"""Holds sets of series as the bits of an integer, so that one operation treats a whole catalog."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ def unpacked(blob: bytes) -> Bitmap:
 
 
 class Tally:
-    """Whole points for every item, held as one bitmap for each binary digit of the points."""
+    """Counts whole points for every item, as one bitmap for each binary digit of the points."""
 
     def __init__(self, digits: Iterable[Bitmap] = ()) -> None:
         self.digits = list(digits)
@@ -55,6 +55,7 @@ class Tally:
         return list(islice(ranked, count))
 
     def _tiers(self, among: Bitmap) -> Iterator[tuple[int, Bitmap]]:
+        """Yields each number of points with the items that have it, the highest first."""
         waiting = [(among, len(self.digits), 0)]
         while waiting:
             items, places, points = waiting.pop()

@@ -1,4 +1,4 @@
-"""Writing the search index."""
+"""Writes the search index."""
 
 import math
 import re
@@ -68,10 +68,10 @@ def write_search_index(
 ) -> None:
     for statement in SCHEMA:
         database.execute(statement)
-    _Indexer(database, list(series), labels).write(_own_thesaurus(folder))
+    _SearchIndexer(database, list(series), labels).write(_office_thesaurus(folder))
 
 
-def _own_thesaurus(folder: Path) -> list[tuple[str, str]]:
+def _office_thesaurus(folder: Path) -> list[tuple[str, str]]:
     return [
         (word, meaning)
         for table in files.tables_of(folder, files.THESAURUS)
@@ -81,7 +81,7 @@ def _own_thesaurus(folder: Path) -> list[tuple[str, str]]:
     ]
 
 
-class _Indexer:
+class _SearchIndexer:
     def __init__(
         self, database: sqlite3.Connection, series: list[tuple[JsonObject, Codes]], labels: Labels
     ) -> None:
@@ -90,18 +90,26 @@ class _Indexer:
         self._labels = labels
         self._language = _main_language(record for record, _ in series)
         self._words: dict[str, set[str]] = defaultdict(set)
-        self._postings: dict[Field, dict[str, list[int]]] = {f: defaultdict(list) for f in Field}
+        self._postings: dict[Field, dict[str, list[int]]] = {
+            field: defaultdict(list) for field in Field
+        }
         self._texts: dict[tuple[Field, str, str], list[int]] = defaultdict(list)
         self._breakdowns: dict[str, Bitmap] = defaultdict(int)
         self._initials: dict[str, dict[tuple[str, ...], None]] = defaultdict(dict)
         self._stop_terms: dict[str, frozenset[str]] = {}
 
-    def write(self, own_thesaurus: list[tuple[str, str]]) -> None:
-        titles = [self._add_series(n, record) for n, (record, _) in enumerate(self._series)]
+    def write(self, office_thesaurus: list[tuple[str, str]]) -> None:
+        titles = [
+            self._add_series(position, record) for position, (record, _) in enumerate(self._series)
+        ]
         self._post_texts()
         code_sets = self._write_codes()
-        prominences = self._prominences([named[0] for named, _ in titles])
-        costs = [_narrowness(n[0]) - 4 * p for (n, _), p in zip(titles, prominences, strict=True)]
+        main_names = [names[0] for names, _ in titles]
+        prominences = self._prominences(main_names)
+        costs = [
+            _narrowness(name) - 4 * prominence
+            for name, prominence in zip(main_names, prominences, strict=True)
+        ]
         brevities = self._write_brevity(costs)
         idnos = [record["idno"] for record, _ in self._series]
         names = [record.get("name", record["idno"]) for record, _ in self._series]
@@ -111,8 +119,8 @@ class _Indexer:
         facts = {
             "size": len(self._series),
             "languages": list(dict.fromkeys([self._language, *self._words])),
-            "thesaurus": own_thesaurus,
-            "subjects": self._subjects([named[0] for named, _ in titles], costs),
+            "thesaurus": office_thesaurus,
+            "subjects": self._subjects(main_names, costs),
         }
         self._insert("search_facts", ((name, compact(value)) for name, value in facts.items()))
 
@@ -145,7 +153,7 @@ class _Indexer:
         return title
 
     def _post_texts(self) -> None:
-        """Many series share a unit or a definition, which is split only once."""
+        """Indexes each different text once, because many series share a unit or a definition."""
         for (field, language, text), positions in self._texts.items():
             words, postings = set(split_words(text)), self._postings[field]
             self._words[language] |= words
@@ -162,7 +170,7 @@ class _Indexer:
         # The series of one table mostly have the same codes, and are then treated together.
         members: dict[tuple[tuple[str, tuple[str, ...]], ...], list[int]] = defaultdict(list)
         for position, (_, codes) in enumerate(self._series):
-            members[tuple((name, tuple(found)) for name, found in codes.items())].append(position)
+            members[tuple((name, tuple(values)) for name, values in codes.items())].append(position)
         numbers: dict[tuple[str, str], int] = {}
         terms: list[set[str]] = []
         code_sets = [0] * len(self._series)
@@ -172,7 +180,9 @@ class _Indexer:
                 if key not in numbers:
                     numbers[key] = len(numbers)
                     terms.append(self._add_code(numbers[key], *key))
-            divided_by = " ".join(_breakdown_name(name) for name, c in codelists if len(c) > 1)
+            divided_by = " ".join(
+                _breakdown_name(name) for name, codes in codelists if len(codes) > 1
+            )
             series = bitmap_of(positions, len(self._series))
             for term in set(terms_of(divided_by)).union(*(terms[numbers[key]] for key in keys)):
                 self._breakdowns[term] |= series
@@ -195,7 +205,10 @@ class _Indexer:
         return terms
 
     def _prominences(self, names: list[Title]) -> list[float]:
-        """An office publishes what matters most in several units, so a large family counts."""
+        """Returns how prominent each series is.
+
+        An office publishes what matters most in several units, so a large family counts.
+        """
         subjects = [tuple(term for term in name if name[term] > ASIDE) for name in names]
         family_sizes = Counter(subjects)
         return [
@@ -204,6 +217,7 @@ class _Indexer:
         ]
 
     def _write_brevity(self, costs: list[float]) -> list[int]:
+        """Writes and returns the points that each series gets for being general."""
         brevities = [round(_MOST_BREVITY * 3 / (3 + max(cost, 0))) for cost in costs]
         by_points = defaultdict(list)
         for position, points in enumerate(brevities):
@@ -221,15 +235,21 @@ class _Indexer:
                 for term, positions in postings.items()
             )
             self._insert("search_postings", rows)
-        rows = ((term, Field.BREAKDOWN, packed(found)) for term, found in self._breakdowns.items())
+        rows = (
+            (term, Field.BREAKDOWN, packed(series)) for term, series in self._breakdowns.items()
+        )
         self._insert("search_postings", rows)
         by_stem: dict[str, set[str]] = defaultdict(set)
         for language, words in self._words.items():
             for word in filter(str.isalpha, words):
                 for stem in stems_of(word, language):
                     by_stem[stem].add(term_of(word))
-        self._insert("search_stems", ((stem, " ".join(sorted(t))) for stem, t in by_stem.items()))
-        initials = ((letters, compact(list(found))) for letters, found in self._initials.items())
+        self._insert(
+            "search_stems", ((stem, " ".join(sorted(terms))) for stem, terms in by_stem.items())
+        )
+        initials = (
+            (letters, compact(list(phrases))) for letters, phrases in self._initials.items()
+        )
         self._insert("search_initials", initials)
 
     def _subjects(self, names: list[Title], costs: list[float]) -> list[str]:
@@ -270,4 +290,5 @@ def _breakdown_name(codelist: str) -> str:
 
 
 def _narrowness(name: Title) -> float:
+    """Returns how far the words of a name narrow its series, all together."""
     return sum(name.values())

@@ -1,4 +1,4 @@
-"""Words as search compares them: without accents, plurals or national spellings, and by stem."""
+"""Reduces words to what search compares: without accents, plurals or national spellings."""
 
 import re
 import unicodedata
@@ -38,7 +38,12 @@ _STOP_WORDS = {
     "ar": "على عن في من حسب",
     "hi": "और का की के में से",
 }
-_ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
+_ASCII_WORDS = (
+    bytes(
+        ord(character.lower() if character.isalnum() else " ") for character in map(chr, range(128))
+    )
+    * 2
+)
 _WORD = regex.compile(rf"(?V1){UNSPACED}+|[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
 _IS_UNSPACED = re.compile(UNSPACED).match
 _AND_OVER = re.compile(r"\+(?<=\d\+)")
@@ -123,13 +128,15 @@ def stop_terms(languages: Iterable[str]) -> frozenset[str]:
 def likeliest_language(terms: Counter[str], vocabularies: dict[str, set[str]]) -> str:
     """Returns the language that knows the most of these terms, or English if none knows any."""
 
-    def known(language: str) -> int:
+    def known_count(language: str) -> int:
         return sum(
             terms[term] for term in stop_terms([language]) | vocabularies.get(language, set())
         )
 
-    def telling(language: str) -> int:
+    def stop_word_count(language: str) -> int:
         return sum(terms[term] for term in stop_terms([language]))
 
     # Portuguese shares many nouns with Spanish, so the little words count for more.
-    return max(_STOP_WORDS, key=lambda language: known(language) + 8 * telling(language))
+    return max(
+        _STOP_WORDS, key=lambda language: known_count(language) + 8 * stop_word_count(language)
+    )

@@ -1,4 +1,4 @@
-"""The search index's tables, which indexing.py writes and stored.py reads."""
+"""Defines the search index's tables, which indexing.py writes and stored.py reads."""
 
 from enum import IntEnum
 
@@ -23,7 +23,7 @@ SCHEMA = (
 
 
 class Field(IntEnum):
-    """Where a term stands. Each field's bitmap is of series, except that LABEL's is of codes."""
+    """Says where a term stands. Each field's bitmap is of series, but LABEL's is of codes."""
 
     NAME = 0
     KEYWORD = 1

@@ -1,4 +1,4 @@
-"""Reading a query: each of its words, with every phrase of the catalogue that could answer it."""
+"""Reads a query: each of its words, with every phrase of the catalog that could answer it."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ _FIELD_WORTH = {
     Field.DEFINITION: 0.35,
 }
 _SAME_STEM = 0.75
-_OWN_WORD = 1.0
+_OFFICE_WORD = 1.0
 _GUESSED = 0.85
 _LEAST_LIKENESS = 0.82
 _SHORTEST_GUESS = 4
@@ -44,7 +44,7 @@ Likenesses = dict[Phrase, float]
 
 
 class Reading(NamedTuple):
-    """What answers one word of a query, or several in a row."""
+    """Holds what answers one word of a query, or several in a row."""
 
     phrases: Likenesses
     series: dict[float, Bitmap]
@@ -57,7 +57,7 @@ class Reading(NamedTuple):
 class QueryWord:
     text: str
     is_needed: bool
-    """Whether a series must have it to match in full. "Rate" and "2020" are not needed."""
+    """A series must have the word to match in full. "Rate" and "2020" are not needed."""
     readings: list[Reading] = field(default_factory=list)
 
 
@@ -66,21 +66,21 @@ class QueryReader:
         self._index = index
         self._thesaurus = our_thesaurus()
         self._stop_terms = stop_terms([*THESAURUS_LANGUAGES, *index.languages])
-        self._own: dict[Phrase, list[Phrase]] = defaultdict(list)
-        for word, meaning in index.own_thesaurus:
-            self._own[terms_of(word)].append(terms_of(meaning))
-        self._longest = max([LONGEST_PHRASE, *map(len, self._own)])
+        self._office_words: dict[Phrase, list[Phrase]] = defaultdict(list)
+        for word, meaning in index.office_thesaurus:
+            self._office_words[terms_of(word)].append(terms_of(meaning))
+        self._longest = max([LONGEST_PHRASE, *map(len, self._office_words)])
         self._read_word = lru_cache(512)(self._word_reading)
         self._read_phrase = lru_cache(512)(self._phrase_reading)
 
     def read(self, query: str, guessing: bool = True) -> list[QueryWord]:
-        """With `guessing`, a word that nothing answers is taken for a slip of the keys."""
+        """Returns a query's words. With `guessing`, an unknown one is taken for a slip."""
         texts = split_words(query)[:MOST_WORDS]
         terms = tuple(map(term_of, texts))
         words = {
             position: QueryWord(text, term not in GENERAL_TERMS and not _PERIOD.fullmatch(term))
             for position, (text, term) in enumerate(zip(texts, terms, strict=True))
-            if term not in self._stop_terms or (term,) in self._own
+            if term not in self._stop_terms or (term,) in self._office_words
         }
         for start, end in self._phrases_in(terms):
             if (reading := self._read_phrase(terms[start:end])).phrases:
@@ -95,10 +95,15 @@ class QueryReader:
         return list({word.text: word for word in words.values()}.values())
 
     def _phrases_in(self, terms: Phrase) -> Iterator[tuple[int, int]]:
+        """Yields the start and the end of each run of terms that may be read as one phrase."""
         for start in range(len(terms)):
             for end in range(start + 2, min(start + self._longest, len(terms)) + 1):
                 phrase = terms[start:end]
-                if end - start == 2 or phrase in self._own or self._thesaurus.knows(phrase):
+                if (
+                    end - start == 2
+                    or phrase in self._office_words
+                    or self._thesaurus.knows(phrase)
+                ):
                     yield start, end
 
     def _phrase_reading(self, phrase: Phrase) -> Reading:
@@ -110,15 +115,17 @@ class QueryReader:
     def _word_reading(self, word: str, may_guess: bool) -> Reading:
         term = term_of(word)
         stems = (stem for language in self._index.languages for stem in stems_of(word, language))
-        kin: Likenesses = {
+        same_stem: Likenesses = {
             (other,): _SAME_STEM for stem in stems for other in self._index.terms_with_stem(stem)
         }
-        reading = self._reading(_best_of(kin, self._meanings((term,)), {(term,): 1.0}))
+        reading = self._reading(_best_of(same_stem, self._meanings((term,)), {(term,): 1.0}))
         if reading.phrases or not may_guess or self._thesaurus.knows((term,)):
             return reading
         for phrases, correction in self._guesses(word, term):
             meanings = _best_of(*({phrase: 1.0} | self._meanings(phrase) for phrase in phrases))
-            guessed = self._reading({p: likeness * _GUESSED for p, likeness in meanings.items()})
+            guessed = self._reading(
+                {meaning: likeness * _GUESSED for meaning, likeness in meanings.items()}
+            )
             if guessed.phrases:
                 return guessed._replace(correction=correction)
         return reading
@@ -148,17 +155,20 @@ class QueryReader:
             yield [(term_of(term[:cut]), term[cut:])], f"{term[:cut]} {term[cut:]}"
 
     def _meanings(self, phrase: Phrase) -> Likenesses:
-        found: Likenesses = {}
-        for source in (phrase, *self._own.get(phrase, ())):
+        """Returns the phrases that the office's thesaurus and ours give for a phrase."""
+        likenesses: Likenesses = {}
+        for source in (phrase, *self._office_words.get(phrase, ())):
             if source != phrase:
-                found[source] = _OWN_WORD
+                likenesses[source] = _OFFICE_WORD
             for meaning in self._thesaurus.meanings(source):
                 if not meaning.language or meaning.language in self._index.languages:
-                    found[meaning.phrase] = max(meaning.likeness, found.get(meaning.phrase, 0))
-        return found
+                    likenesses[meaning.phrase] = max(
+                        meaning.likeness, likenesses.get(meaning.phrase, 0)
+                    )
+        return likenesses
 
     def _reading(self, phrases: Likenesses) -> Reading:
-        """Keeps the phrases that the catalogue has, and finds where it has them."""
+        """Keeps the phrases that the catalog has, and finds where it has them."""
         held: Likenesses = {}
         series: dict[float, Bitmap] = defaultdict(int)
         codes = 0
@@ -173,25 +183,29 @@ class QueryReader:
         return Reading(held, dict(series), codes)
 
     def _postings(self, terms: Phrase) -> dict[Field, Bitmap]:
+        """Returns the series or codes that have all of the terms, by field."""
         if len(terms) == 1:
             return self._index.postings(terms[0])
-        each = [self._index.postings(term) for term in terms]
-        if not (each and all(each)):
+        postings_by_term = [self._index.postings(term) for term in terms]
+        if not (postings_by_term and all(postings_by_term)):
             return {}
 
         def within(place: Field, or_place: Field | None = None) -> Bitmap:
             either = place if or_place is None else or_place
-            return reduce(and_, (held.get(place, 0) | held.get(either, 0) for held in each))
+            return reduce(
+                and_,
+                (postings.get(place, 0) | postings.get(either, 0) for postings in postings_by_term),
+            )
 
         # A definition is long enough to hold the words of many phrases by chance.
-        found = {
+        by_field = {
             Field.NAME: within(Field.NAME),
             Field.KEYWORD: within(Field.KEYWORD),
             Field.BREAKDOWN: within(Field.NAME, Field.BREAKDOWN),
             Field.ASIDE: within(Field.NAME, Field.ASIDE),
             Field.LABEL: within(Field.LABEL),
         }
-        return {place: bitmap for place, bitmap in found.items() if bitmap}
+        return {place: bitmap for place, bitmap in by_field.items() if bitmap}
 
 
 def _best_of(*sets: Likenesses) -> Likenesses:

@@ -1,7 +1,7 @@
-"""Ordering the series that match.
+"""Orders the series that match.
 
 A series scores for how much of the query it has, and for how little else its name says. The first
-is tallied for the whole catalogue at once. The second is worked out for the best few of those.
+is tallied for the whole catalog at once. The second is worked out for the best few of those.
 """
 
 import math
@@ -32,17 +32,19 @@ _PROMINENCE = 0.12
 
 class Ranking(NamedTuple):
     scores: dict[int, float]
-    """By position in the catalogue, for the best series only."""
+    """The scores of the best series only, by their position in the catalog."""
     matching: Bitmap
     holders: list[Bitmap]
     """The series that have each word of the query."""
 
 
-class Wanted:
-    """The phrases that answer any word of a query."""
+class WantedPhrases:
+    """Holds the phrases that answer any word of a query."""
 
     def __init__(self, words: list[QueryWord]) -> None:
-        phrases = {p for word in words for reading in word.readings for p in reading.phrases}
+        phrases = {
+            phrase for word in words for reading in word.readings for phrase in reading.phrases
+        }
         self._terms = {phrase[0] for phrase in phrases if len(phrase) == 1}
         self._phrases = [frozenset(phrase) for phrase in phrases if len(phrase) > 1]
 
@@ -59,15 +61,17 @@ class Wanted:
         for term, weight in title.items():
             if term not in asked:
                 rest += weight
-                gap += weight * has_begun
+                if has_begun:
+                    gap += weight
             elif weight > ASIDE:
                 # A word that parts two of those asked for makes another subject of them.
                 rest, gap, has_begun = rest + _PARTING * gap, 0.0, True
-        opening = _OPENING * (next(iter(title)) in asked)
+        opening = _OPENING if next(iter(title)) in asked else 0.0
         return (1.0 if has_begun else _FIT_OF_ASIDES) / (1 + rest / _HALVING) + opening
 
 
 def rank(index: StoredIndex, words: list[QueryWord], count: int) -> Ranking:
+    """Scores the series that match the words best: at least `count` of them, if there are."""
     levels = [_levels(word) for word in words]
     holders = [_holding(by_worth, 0) for by_worth in levels]
     firm_holders = [_holding(by_worth, _FIRM) for by_worth in levels]
@@ -85,9 +89,10 @@ def rank(index: StoredIndex, words: list[QueryWord], count: int) -> Ranking:
         if word.is_needed and held:
             complete &= firm
             # A number narrows a subject, and is none by itself.
-            matching |= held if is_numeric or not word.text.isdigit() else 0
+            if is_numeric or not word.text.isdigit():
+                matching |= held
     tally.add(complete & matching, round(_POINTS * _ALL_WORDS))
-    wanted, scores = Wanted(words), {}
+    wanted, scores = WantedPhrases(words), {}
     for position, points in tally.best(matching, max(count, _CANDIDATES)):
         candidate = index.series(position)
         scores[position] = (points - candidate.brevity) / _POINTS + _standing(candidate, wanted)
@@ -109,6 +114,7 @@ def _levels(word: QueryWord) -> dict[float, Bitmap]:
 
 
 def _holding(levels: dict[float, Bitmap], least_worth: float) -> Bitmap:
+    """Returns the series in which a word is worth at least this much."""
     held = 0
     for worth, series in levels.items():
         if worth >= least_worth:
@@ -117,12 +123,14 @@ def _holding(levels: dict[float, Bitmap], least_worth: float) -> Bitmap:
 
 
 def _weight(word: QueryWord, holders: int, size: int) -> float:
+    """Returns how much a word counts, which is more the fewer series have it."""
     if not word.is_needed:
         return _UNNEEDED_WEIGHT
     return 1 + _RARITY * math.log(size / holders) if holders else _UNNEEDED_WEIGHT
 
 
-def _standing(series: IndexedSeries, wanted: Wanted) -> float:
+def _standing(series: IndexedSeries, wanted: WantedPhrases) -> float:
+    """Returns the part of a score that comes from a series' names and its prominence."""
     fit = max(map(wanted.fit, series.names))
     if series.keywords:
         fit = max(fit, _KEYWORD_FIT * max(map(wanted.fit, series.keywords)))

@@ -1,4 +1,4 @@
-"""A catalogue's search, and its answers."""
+"""Searches a catalog, and writes the answer."""
 
 import sqlite3
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import fold, listed, quoted, shortened
-from manifest_server.sources.documents.meaning import Meanings, chosen_model
+from manifest_server.sources.documents.meaning import SemanticIndex, chosen_model
 from manifest_server.sources.tables.search.codes import CodeFinder
 from manifest_server.sources.tables.search.queries import QueryReader, QueryWord
 from manifest_server.sources.tables.search.ranking import rank
@@ -54,7 +54,7 @@ class SeriesSearch:
                     for code in codes
                 ]
             results.append(result)
-        notices = self._notices(words, matches) if results else self._miss(query)
+        notices = self._notices(words, matches) if results else self._notices_of_no_match(query)
         return {
             "results": results,
             "total": matches.total,
@@ -72,12 +72,14 @@ class SeriesSearch:
             # A model that has not searched makes an identifier up from words.
             scores = rank(index, self._reader.read(idno), count).scores
             positions = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
-            positions += [n for other, _ in alike for n in index.positions_called(other)]
+            positions += [
+                position for other, _ in alike for position in index.positions_called(other)
+            ]
         return [index.series(position).idno for position in dict.fromkeys(positions)][:count]
 
     @cached_property
-    def meanings(self) -> Meanings | None:
-        """The series' embeddings, which start to be made when they are first asked for."""
+    def meanings(self) -> SemanticIndex | None:
+        """Returns the series' embeddings, which start to be made when they are first asked for."""
         return _meanings(model, self._index.names()) if (model := chosen_model()) else None
 
     @cached_property
@@ -97,11 +99,13 @@ class SeriesSearch:
 
         def lacking(position: int) -> list[str]:
             held = zip(words, holders, strict=True)
-            return [w.text for w, series in held if w.is_needed and not series >> position & 1]
+            return [
+                word.text for word, series in held if word.is_needed and not series >> position & 1
+            ]
 
-        if called := self._called(query):
+        if named := self._positions_named_in(query):
             top = max(scores.values(), default=0.0) + 1
-            scores |= {position: top - order / 1000 for order, position in enumerate(called)}
+            scores |= {position: top - order / 1000 for order, position in enumerate(named)}
         elif (
             words and meanings and meanings.is_ready() and (not scores or lacking(best_first()[0]))
         ):
@@ -113,15 +117,19 @@ class SeriesSearch:
         return Matches(
             [(position, scores[position]) for position in best],
             matching.bit_count() + others,
-            lacking(best[0]) if best and not called else [],
+            lacking(best[0]) if best and not named else [],
         )
 
-    def _called(self, query: str) -> list[int]:
+    def _positions_named_in(self, query: str) -> list[int]:
         """Finds the series whose identifier is the query, or stands in it and is no plain word."""
         pieces = (piece.strip("\"'`(),;:?.") for piece in query.split()[:_MOST_IDENTIFIERS])
         marked = [piece for piece in pieces if "_" in piece or "." in piece]
-        found = (n for text in (query.strip(), *marked) for n in self._index.positions_called(text))
-        return list(dict.fromkeys(found))
+        positions = (
+            position
+            for text in (query.strip(), *marked)
+            for position in self._index.positions_called(text)
+        )
+        return list(dict.fromkeys(positions))
 
     def _notices(self, words: list[QueryWord], matches: Matches) -> list[str]:
         notices = [
@@ -142,18 +150,20 @@ class SeriesSearch:
             )
         return notices
 
-    def _miss(self, query: str) -> list[str]:
+    def _notices_of_no_match(self, query: str) -> list[str]:
         subjects = self._index.subjects
-        held = "; ".join(f"{shortened(self._record_of(i)['name'], 80)} ({i})" for i in subjects)
+        examples = "; ".join(
+            f"{shortened(self._record_of(idno)['name'], 80)} ({idno})" for idno in subjects
+        )
         if len(subjects) == self._index.size:
-            return [f"No series matches {quoted(query)}. This server holds only these: {held}."]
+            return [f"No series matches {quoted(query)}. This server holds only these: {examples}."]
         return [
             f"No series matches {quoted(query)}. Try other or broader words.",
-            f"This server holds {self._index.size:,} series, such as: {held}.",
+            f"This server holds {self._index.size:,} series, such as: {examples}.",
         ]
 
 
 @lru_cache(maxsize=2)
-def _meanings(model: str, names: tuple[str, ...]) -> Meanings:
-    """Outlasts the index, which is built again for every corrected figure or new keyword."""
-    return Meanings(model, [(position, name, "") for position, name in enumerate(names)])
+def _meanings(model: str, names: tuple[str, ...]) -> SemanticIndex:
+    """Keeps the embeddings when the index is built again, as it is for every corrected figure."""
+    return SemanticIndex(model, [(position, name, "") for position, name in enumerate(names)])

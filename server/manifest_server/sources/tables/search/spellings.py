@@ -1,4 +1,4 @@
-"""Finding the known spellings that are most like a mistyped one, without comparing with all."""
+"""Finds the known spellings that are most like a mistyped one, without comparing with all."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -31,12 +31,12 @@ class Spellings:
         for trigram in _trigrams(word):
             tally.add(having := self._having(trigram))
             candidates |= having
-        matcher, found = SequenceMatcher(b=word[:_LONGEST]), []
+        matcher, alike = SequenceMatcher(b=word[:_LONGEST]), []
         for position, _ in tally.best(candidates, _COMPARED):
             matcher.set_seq1(self._spellings[position][:_LONGEST])
             if matcher.quick_ratio() >= least and (likeness := matcher.ratio()) >= least:
-                found.append((self._spellings[position], likeness))
-        return sorted(found, key=lambda pair: -pair[1])
+                alike.append((self._spellings[position], likeness))
+        return sorted(alike, key=lambda pair: -pair[1])
 
     def _bitmap(self, trigram: str) -> Bitmap:
         return bitmap_of(self._positions.get(trigram, ()), len(self._spellings))

@@ -1,4 +1,4 @@
-"""Reading the search index. What is read often stays in memory."""
+"""Reads the search index. What is read often stays in memory."""
 
 import json
 import sqlite3
@@ -33,16 +33,16 @@ class IndexedCode(NamedTuple):
 
 class StoredIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._rows = database.execute
+        self._execute = database.execute
         facts = {
-            name: json.loads(value) for name, value in self._rows("SELECT * FROM search_facts")
+            name: json.loads(value) for name, value in self._execute("SELECT * FROM search_facts")
         }
         self.size: int = facts["size"]
         self.languages: list[str] = facts["languages"]
-        self.own_thesaurus: list[list[str]] = facts["thesaurus"]
+        self.office_thesaurus: list[list[str]] = facts["thesaurus"]
         self.subjects: list[str] = facts["subjects"]
-        """The identifiers of a few series that show what the catalogue holds."""
-        digits = self._rows("SELECT bitmap FROM search_brevity ORDER BY place")
+        """The identifiers of a few series that show what the catalog holds."""
+        digits = self._execute("SELECT bitmap FROM search_brevity ORDER BY place")
         self.brevity = [unpacked(blob) for (blob,) in digits]
         """The digits of a tally that has the most points for the most general series."""
         self.postings = lru_cache(2048)(self._postings)
@@ -51,32 +51,32 @@ class StoredIndex:
         self.code_set = lru_cache(256)(self._code_set)
 
     def _postings(self, term: str) -> Postings:
-        rows = self._rows("SELECT field, bitmap FROM search_postings WHERE term = ?", (term,))
+        rows = self._execute("SELECT field, bitmap FROM search_postings WHERE term = ?", (term,))
         return {Field(field): unpacked(blob) for field, blob in rows}
 
     def _series(self, position: int) -> IndexedSeries:
         query = """SELECT idno, titles, prominence, brevity, code_set FROM search_series
             WHERE position = ?"""
-        idno, titles, prominence, brevity, code_set = self._rows(query, (position,)).fetchone()
+        idno, titles, prominence, brevity, code_set = self._execute(query, (position,)).fetchone()
         names, keywords = json.loads(titles)
         return IndexedSeries(idno, names, keywords, prominence, brevity, code_set)
 
     def _code(self, position: int) -> IndexedCode:
         query = "SELECT codelist, code, label, spellings FROM search_codes WHERE position = ?"
-        codelist, code, label, spellings = self._rows(query, (position,)).fetchone()
+        codelist, code, label, spellings = self._execute(query, (position,)).fetchone()
         return IndexedCode(codelist, code, label, json.loads(spellings))
 
     def _code_set(self, code_set: int) -> Bitmap:
         query = "SELECT bitmap FROM search_code_sets WHERE id = ?"
-        return unpacked(self._rows(query, (code_set,)).fetchone()[0])
+        return unpacked(self._execute(query, (code_set,)).fetchone()[0])
 
     def terms_with_stem(self, stem: str) -> list[str]:
-        row = self._rows("SELECT terms FROM search_stems WHERE stem = ?", (stem,)).fetchone()
+        row = self._execute("SELECT terms FROM search_stems WHERE stem = ?", (stem,)).fetchone()
         return list(row[0].split()) if row else []
 
     def phrases_with_initials(self, initials: str) -> list[Phrase]:
         query = "SELECT phrases FROM search_initials WHERE initials = ?"
-        row = self._rows(query, (initials,)).fetchone()
+        row = self._execute(query, (initials,)).fetchone()
         return list(map(tuple, json.loads(row[0]))) if row else []
 
     def terms_starting(self, start: str, count: int) -> list[str]:
@@ -84,23 +84,23 @@ class StoredIndex:
         query = """SELECT DISTINCT term FROM search_postings
             WHERE term > ?1 AND term < ?1 || char(0x10FFFF) AND field <= ?2
             ORDER BY length(term) LIMIT ?3"""
-        return [term for (term,) in self._rows(query, (start, Field.BREAKDOWN, count))]
+        return [term for (term,) in self._execute(query, (start, Field.BREAKDOWN, count))]
 
     def positions_called(self, idno: str) -> list[int]:
         """Finds series by their identifier in any letter case, the exact one first."""
         query = "SELECT position FROM search_series WHERE folded_idno = ? ORDER BY idno != ?"
-        return [position for (position,) in self._rows(query, (fold(idno), idno))]
+        return [position for (position,) in self._execute(query, (fold(idno), idno))]
 
     def names(self) -> tuple[str, ...]:
-        rows = self._rows("SELECT name FROM search_series ORDER BY position")
+        rows = self._execute("SELECT name FROM search_series ORDER BY position")
         return tuple(name for (name,) in rows)
 
     @cached_property
     def identifier_spellings(self) -> Spellings:
         query = "SELECT DISTINCT folded_idno FROM search_series ORDER BY position"
-        return Spellings(idno for (idno,) in self._rows(query))
+        return Spellings(idno for (idno,) in self._execute(query))
 
     @cached_property
     def term_spellings(self) -> Spellings:
         query = "SELECT DISTINCT term FROM search_postings WHERE field <= ?"
-        return Spellings(term for (term,) in self._rows(query, (Field.BREAKDOWN,)))
+        return Spellings(term for (term,) in self._execute(query, (Field.BREAKDOWN,)))

@@ -1,4 +1,4 @@
-"""Other words for the same subject: ours, in thesaurus.txt, and the office's own."""
+"""Reads thesaurus.txt, which gives other words for the same subject in three languages."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from manifest_server.sources.tables.search.languages import (
 from manifest_server.sources.tables.search.spellings import Spellings
 
 Phrase = tuple[str, ...]
-"""Terms in their order."""
+"""A phrase is its terms, in their order."""
 
 LONGEST_PHRASE = 7
 
@@ -27,7 +27,7 @@ _RELATED = 0.72
 class Meaning(NamedTuple):
     phrase: Phrase
     language: str
-    """Empty where it holds in any language."""
+    """It is empty where the meaning holds in any language."""
     likeness: float
 
 

@@ -1,4 +1,4 @@
-"""What a series' name says it is about, and how much each of its words narrows it."""
+"""Weighs the words of a series' name by how much each narrows what the series is about."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ GENERAL_TERMS = frozenset(
         porcentaje promedio proporcion tasa todas todos ultimo valor"""
     )
 )
-"""They say how something is measured, or nothing at all, and not what is measured."""
+"""These words say how something is measured, or nothing at all, and not what is measured."""
 
 _GROUP_TERMS = frozenset(
     terms_of(
@@ -67,6 +67,7 @@ ASIDE = 0.07
 
 
 def title_of(name: str, stop_terms: frozenset[str]) -> Title:
+    """Returns the terms of a name, each with how much it narrows the series."""
     subject, asides = _split(name)
     wholes = terms_of(" ".join(_WHOLES.findall(subject)))
     title: Title = {}
@@ -88,8 +89,8 @@ def title_of(name: str, stop_terms: frozenset[str]) -> Title:
 def _split(name: str) -> tuple[str, str]:
     """Parts a name into its subject, and what stands in brackets or is said to be left out."""
     subject, asides = name, []
-    while found := _BRACKETS.findall(subject):
-        asides += found
+    while brackets := _BRACKETS.findall(subject):
+        asides += brackets
         subject = _BRACKETS.sub(" ", subject)
     asides += _LEFT_OUT.findall(subject)
     subject = _LEFT_OUT.sub("excluding", subject)

@@ -1,4 +1,4 @@
-"""What a call for figures asks, held against the catalog before any figure is looked up."""
+"""Reads what a call for figures asks, against the catalog, before any figure is looked up."""
 
 from __future__ import annotations
 
@@ -34,6 +34,8 @@ _CONDITION = re.compile(r"(^|[;,&\n])([^;,&\n=]+)=")
 
 
 class ObservationQuery:
+    """Holds the series, areas, codes and periods that a call asks for."""
+
     def __init__(self, index: CatalogIndex, call: Call, chosen_totals: JsonObject) -> None:
         self.index = index
         self.call = call
@@ -42,18 +44,18 @@ class ObservationQuery:
         self.totals = Totals(index, chosen_totals, series.totals, series.breakdowns, series.uncoded)
         self.notices: list[str] = []
         """How names were read, where they might have been read otherwise."""
-        asked = self._asked()
-        self.areas = self._areas(*asked.pop(AREA, ("ref_area", "")))
+        asked = self._selecting_texts()
+        self.areas = self._read_areas(*asked.pop(AREA, ("ref_area", "")))
         self.codes = {
             name: selection
             for name, (parameter, text) in asked.items()
-            if (selection := self._codes(name, parameter, text))
+            if (selection := self._read_codes(name, parameter, text))
         }
         """What is selected in each breakdown that the call names."""
-        self.within = self._within()
+        self.within = self._read_range()
         self.latest = call.count("latest")
 
-    def _asked(self) -> dict[str, tuple[str, str]]:
+    def _selecting_texts(self) -> dict[str, tuple[str, str]]:
         """Returns the parameter and the text that select in each dimension."""
         asked: dict[str, tuple[str, str]] = {}
         for name, parameter, text in self._conditions():
@@ -68,15 +70,16 @@ class ObservationQuery:
         return asked
 
     def _conditions(self) -> Iterator[tuple[str, str, str]]:
+        """Yields the dimension, the parameter and the text of each selection in the call."""
         for parameter, text in self.call.arguments.items():
             if parameter == "ref_area":
                 yield AREA, parameter, text
             elif parameter.startswith(BREAKDOWN):
                 yield parameter.removeprefix(BREAKDOWN).upper(), parameter, text
             elif parameter == "filter":
-                yield from ((name, parameter, value) for name, value in self._filter(text))
+                yield from ((name, parameter, value) for name, value in self._read_filter(text))
 
-    def _filter(self, text: str) -> Iterator[tuple[str, str]]:
+    def _read_filter(self, text: str) -> Iterator[tuple[str, str]]:
         """Reads SEX=F; AGE=*. A label may hold a separator, so only NAME= starts a condition."""
         # The series' own come last, so that they win where two names differ only in spelling.
         names = (AREA, *self.index.facts["breakdowns"], *self.series.breakdowns)
@@ -88,22 +91,24 @@ class ObservationQuery:
         ]
         ends = [*(match.start() for match, _ in starts), len(text)]
         values = [
-            text[match.end() : ends[n]].strip(" ;\n") for n, (match, _) in enumerate(starts, 1)
+            text[match.end() : ends[position]].strip(" ;\n")
+            for position, (match, _) in enumerate(starts, 1)
         ]
         if not starts or text[: ends[0]].strip(" ;\n") or not all(values):
             name = self.call.input_name("filter")
             raise CallError(
-                f"{name} {quoted(text)} is not written like SEX=F; AGE=*. {self._its_breakdowns()}",
+                f"{name} {quoted(text)} is not written like SEX=F; AGE=*. "
+                f"{self._describe_breakdowns()}",
                 name,
             )
         return zip((name for _, name in starts), values, strict=True)
 
-    def _its_breakdowns(self) -> str:
+    def _describe_breakdowns(self) -> str:
         if not self.series.breakdowns:
             return f"{self.idno} has no breakdowns."
         return f"{self.idno} is broken down by {listed(self.series.breakdowns)}."
 
-    def _areas(self, parameter: str, text: str) -> Selection:
+    def _read_areas(self, parameter: str, text: str) -> Selection:
         if text in self.index.areas(self.series):  # most calls, which need no more reading
             return Selection((text,), is_single=True)
         reader = AreaReader(self.index, self.series, self.call, parameter)
@@ -111,7 +116,8 @@ class ObservationQuery:
         self.notices += reader.notices
         return selection
 
-    def _codes(self, breakdown: str, parameter: str, text: str) -> Selection | None:
+    def _read_codes(self, breakdown: str, parameter: str, text: str) -> Selection | None:
+        """Returns None where the total is asked of a breakdown that the series does not have."""
         reader = BreakdownReader(
             self.index, self.series, breakdown, self.call, parameter, self.totals
         )
@@ -121,22 +127,22 @@ class ObservationQuery:
             return selection
         if reader.means_total(text):
             return None
-        name, has = self.call.input_name(parameter), listed(self.series.breakdowns) or "none"
+        name, breakdowns = self.call.input_name(parameter), listed(self.series.breakdowns) or "none"
         remedy = f"Leave it out of {name}" if parameter == "filter" else f"Give {name} {TOTAL}"
         raise CallError(
-            f"{self.idno} is not broken down by {breakdown[:60]} (its breakdowns: {has}). "
+            f"{self.idno} is not broken down by {breakdown[:60]} (its breakdowns: {breakdowns}). "
             f"{remedy} to get the overall figure.",
             name,
         )
 
-    def _within(self) -> Period:
-        start, end = self._period("start_period"), self._period("end_period")
+    def _read_range(self) -> Period:
+        start, end = self._read_period("start_period"), self._read_period("end_period")
         if start.first_day > end.last_day:
             first, last = map(self.call.input_name, ("start_period", "end_period"))
             raise CallError(f"{first} is after {last}. Give the earlier period first.", first, last)
         return Period(start.first_day, end.last_day)
 
-    def _period(self, parameter: str) -> Period:
+    def _read_period(self, parameter: str) -> Period:
         if parameter not in self.call.arguments:
             return ALL_TIME
         text = str(self.call.arguments[parameter])

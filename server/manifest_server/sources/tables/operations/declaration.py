@@ -1,4 +1,4 @@
-"""What the declaration of a statistics operation holds, and what its handler is given."""
+"""Defines the declaration of a statistics operation, and what its handler is given."""
 
 from __future__ import annotations
 
@@ -12,22 +12,22 @@ from manifest_server.sources.base import HandledOperation
 if TYPE_CHECKING:
     from manifest_server.sources.tables.index import CatalogIndex
     from manifest_server.sources.tables.operations.choosing import ObservationStore
-    from manifest_server.sources.tables.operations.question import ObservationQuery
+    from manifest_server.sources.tables.operations.query import ObservationQuery
 
 
 @dataclass
 class Tables:
-    """A project's data, as it stands during one call."""
+    """Holds a project's data, as it stands during one call."""
 
     index: CatalogIndex
     totals: JsonObject
     """The binding's total for each breakdown."""
-    holdings: Callable[[ObservationQuery], Awaitable[ObservationStore]]
-    """Finds where the figures for a question are, which may mean asking a service."""
+    store_for: Callable[[ObservationQuery], Awaitable[ObservationStore]]
+    """Finds where the figures for a query are, which may mean asking a service."""
 
 
 class SampleObservation(NamedTuple):
-    """A figure that exists."""
+    """Names a figure that exists, for an example call to ask for."""
 
     idno: str
     area: str
@@ -36,5 +36,7 @@ class SampleObservation(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class TableOperation(HandledOperation[Tables]):
+    """Declares an operation on the tables, which also serves an SDMX source."""
+
     example: Callable[[CatalogIndex, SampleObservation], JsonObject]
     """Gives the arguments of a call that finds something in this data."""
