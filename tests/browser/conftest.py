@@ -37,12 +37,19 @@ def studio(browser, _running_studio):
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens an address in a browser of its own."""
+def locale():
+    """The browser's language. A test sets another with `parametrize("locale", ["fr-FR"])`."""
+    return "en-US"
+
+
+@pytest.fixture
+def visit(browser, locale):
+    """Opens an address in a browser of its own, which may have its own `locale`."""
     with ExitStack() as stack:
 
         def visit(url, **options):
-            context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+            usual = {"viewport": {"width": 1366, "height": 768}, "locale": locale}
+            context = browser.new_context(**usual | options)
             return Officer(stack.enter_context(context), url)
 
         yield visit

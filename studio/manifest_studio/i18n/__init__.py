@@ -1,7 +1,13 @@
 """Shows messages in a reader's language, from gettext catalogues."""
 
-from manifest_studio.i18n.languages import BUNDLED, Languages, bundled_translator
+from manifest_studio.i18n.languages import (
+    BUNDLED,
+    Languages,
+    accepted_languages,
+    bundled_translator,
+)
 from manifest_studio.i18n.reader import (
+    in_reader_language,
     reader_translator,
     reading_with,
     tr,
@@ -17,9 +23,11 @@ __all__ = [
     "ENGLISH",
     "Languages",
     "Translator",
+    "accepted_languages",
     "bundled_translator",
     "dump_message",
     "in_english",
+    "in_reader_language",
     "load_message",
     "reader_translator",
     "reading_with",

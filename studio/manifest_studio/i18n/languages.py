@@ -40,6 +40,11 @@ class Languages:
         return known["en"]
 
 
+def accepted_languages(header: str) -> list[str]:
+    """Returns the tags of an Accept-Language header, in which a browser puts the best first."""
+    return [entry.partition(";")[0].strip() for entry in header.split(",")]
+
+
 @cache
 def _bundled_catalogue(code: str) -> GNUTranslations:
     with (LOCALES / f"{code}.mo").open("rb") as file:

@@ -34,6 +34,11 @@ class Translator:
         name = self.locale.display_name or self.code
         return name[0].upper() + name[1:]
 
+    @property
+    def tag(self) -> str:
+        """The language's code as HTML writes it, such as "pt-BR"."""
+        return self.code.replace("_", "-")
+
     def render(self, text: str, escape: Callable[[str], str] = str) -> str:
         """Returns a message as plain text in this language, and any other text as it is.
 

@@ -9,9 +9,10 @@ import streamlit as st
 from manifest_server.common.errors import ExplainedError
 from manifest_studio.common.markup import literal, tag
 from manifest_studio.design.draft import digest_of
+from manifest_studio.i18n import Languages, reader_translator, reading_with, tr
 from manifest_studio.settings import Settings
 from manifest_studio.ui.data import page as data_page
-from manifest_studio.ui.frame import conflicts, place, sidebar, sign_in
+from manifest_studio.ui.frame import conflicts, language, place, sidebar, sign_in
 from manifest_studio.ui.preview import page as preview_page
 from manifest_studio.ui.projects import page as projects_page
 from manifest_studio.ui.publish import page as publish_page
@@ -39,27 +40,29 @@ class _MenuEntry(NamedTuple):
 
 
 _PAGES = {
-    Page.TOOLS: _MenuEntry("Tools", "edit", tools_page.draw),
-    Page.DATA: _MenuEntry("Data", "table", data_page.draw),
-    Page.PREVIEW: _MenuEntry("Preview", "visibility", preview_page.draw),
-    Page.TRY: _MenuEntry("Try", "play_arrow", try_page.draw),
-    Page.REVIEW: _MenuEntry("Review", "forum", review_page.draw),
-    Page.PUBLISH: _MenuEntry("Publish", "upload", publish_page.draw),
-    Page.PROJECTS: _MenuEntry("Projects", "folder_open", projects_page.draw),
+    Page.TOOLS: _MenuEntry(tr("Tools"), "edit", tools_page.draw),
+    Page.DATA: _MenuEntry(tr("Data"), "table", data_page.draw),
+    Page.PREVIEW: _MenuEntry(tr("Preview"), "visibility", preview_page.draw),
+    Page.TRY: _MenuEntry(tr("Try"), "play_arrow", try_page.draw),
+    Page.REVIEW: _MenuEntry(tr("Review"), "forum", review_page.draw),
+    Page.PUBLISH: _MenuEntry(tr("Publish"), "upload", publish_page.draw),
+    Page.PROJECTS: _MenuEntry(tr("Projects"), "folder_open", projects_page.draw),
 }
 
 
-def draw(workspace: Workspace, settings: Settings) -> None:
+def draw(workspace: Workspace, settings: Settings, languages: Languages) -> None:
     st.set_page_config("Manifest Studio", page_icon="📋", layout="wide")
-    try:
-        with failures_explained("drawing"):
-            _draw(workspace, settings)
-    except ExplainedError as error:
-        st.error(literal(str(error)))  # not a note, whose styles may not have been drawn
+    with reading_with(language.current(languages)):
+        try:
+            with failures_explained("drawing"):
+                _run(workspace, settings, languages)
+        except ExplainedError as error:
+            st.error(literal(str(error)))  # not a note, whose styles may not have been drawn
 
 
-def _draw(workspace: Workspace, settings: Settings) -> None:
+def _run(workspace: Workspace, settings: Settings, languages: Languages) -> None:
     if (person := sign_in.visitor(workspace, settings)) is None:
+        language.draw_links(languages)
         return
     if (batch := components.outbox()) is None:
         return  # a button that was drawn before the scripts had loaded would lose its click
@@ -67,43 +70,52 @@ def _draw(workspace: Workspace, settings: Settings) -> None:
     # Always drawn, so that a message coming or going does not move the field being typed in.
     messages = st.container(key="messages")
     commands.carry_out(batch, workspace, person, messages)
-    person = sign_in.visitor(workspace, settings) or person  # a command may have named them
-    started, drawing = time.monotonic(), commands.begin_drawing()
-    project = place.project(workspace)
-    activity = workspace.activity(project.id)
-    view = View(workspace, settings, person, project, revision=activity[0])
-    page, failure = location().page, state_of(Failure)
-    with menu:
-        _menu(view, page)
-    with messages:
-        if failure.message:
-            st.html(note("error", failure.message))
-        is_shown = place.explain_absence(view, page)
-        conflicts.draw(view)
-    with st.container(key=f"page-{page}"):
-        if is_shown:
-            _page(view, page)
-    with st.sidebar:
-        sidebar.draw(view, page)
-    place.keep_in_address(view, page)
-    components.part(
-        "drawn",
-        "drawn",
-        drawing=drawing,
-        seconds=time.monotonic() - started,
-        batch=batch["number"],
-        replies=commands.replies(),
-        person=digest_of(person.id)[:16],
-        token=page_routes.token_for(view.editing, view.item),
-        activity=activity,
-        # A failure counts as a new place, so that the page scrolls up to its message.
-        place=[page, *view.item, data_place.current().table, failure.count],
-        focus=_wanted_keys(view, page),
-    )
+    # A command may have named the person, or changed their language.
+    person = sign_in.visitor(workspace, settings) or person
+    with reading_with(language.current(languages)):
+        started, drawing = time.monotonic(), commands.begin_drawing()
+        project = place.project(workspace)
+        activity = workspace.activity(project.id)
+        view = View(workspace, settings, person, project, revision=activity[0])
+        page = location().page
+        with menu:
+            _draw_menu(view, page)
+        with messages:
+            _draw_messages(view)
+        with st.container(key=f"page-{page}"):
+            if place.can_be_drawn(view, page):
+                _draw_page(view, page)
+        with st.sidebar:
+            sidebar.draw(view, page, languages)
+        place.keep_in_address(view, page)
+        components.part(
+            "drawn",
+            "drawn",
+            drawing=drawing,
+            seconds=time.monotonic() - started,
+            batch=batch["number"],
+            replies=commands.replies(),
+            person=digest_of(person.id)[:16],
+            token=page_routes.token_for(view.editing, view.item),
+            activity=activity,
+            # A failure counts as a new place, so that the page scrolls up to its message.
+            place=[page, *view.item, data_place.current().table, state_of(Failure).count],
+            focus=_wanted_keys(view, page),
+            language=reader_translator().tag,
+            languageChoice=language.address_of_choice(),
+        )
     location().wanted_field = ()
 
 
-def _page(view: View, page: Page) -> None:
+def _draw_messages(view: View) -> None:
+    if failure := state_of(Failure).message:
+        st.html(note("error", failure))
+    if view.project.removed:
+        place.explain_removal(view)
+    conflicts.draw(view)
+
+
+def _draw_page(view: View, page: Page) -> None:
     try:
         with failures_explained("drawing", project=view.project.id, page=page):
             _PAGES[page].draw(view)
@@ -112,7 +124,7 @@ def _page(view: View, page: Page) -> None:
         st.html(note("error", str(error)))
 
 
-def _menu(view: View, page: Page) -> None:
+def _draw_menu(view: View, page: Page) -> None:
     """Draws the menu. st.navigation drops the last key presses on a click, and is slower."""
     links = [
         action(
@@ -126,7 +138,7 @@ def _menu(view: View, page: Page) -> None:
         )
         for name, entry in _PAGES.items()
     ]
-    menu = tag("nav", *links, css="ms-menu", aria_label="Pages")
+    menu = tag("nav", *links, css="ms-menu", aria_label=tr("Pages"))
     components.markup("menu", menu, lambda picked: _turn_to(Page(picked[0])))
 
 

@@ -23,9 +23,10 @@ from manifest_server.common.network import allowed_hosts, require_free_port
 from manifest_server.common.values import walk
 from manifest_studio import projects
 from manifest_studio.common import bundled
+from manifest_studio.i18n import Languages
 from manifest_studio.settings import FILE_NAME, Settings, read_settings
 from manifest_studio.ui.frame.sign_in import login_secrets
-from manifest_studio.ui.web import page_routes, upload_route
+from manifest_studio.ui.web import language, page_routes, upload_route
 from manifest_studio.ui.web.access import RoleCheck
 from manifest_studio.ui.web.guard import Guard
 from manifest_studio.workspace import Workspace, operator_log, usual_folder
@@ -43,6 +44,7 @@ def launch(
             f"Others could reach this studio and change everything. Set up sign-in in "
             f"{folder / FILE_NAME}, or add --allow-anyone if that is what you mean."
         )
+    languages = Languages(folder / "translations")
     port = _free_port(host, port)
     names = allowed_hosts(host, urlsplit(settings.address).hostname or "")
     if settings.proxy:
@@ -69,7 +71,7 @@ def launch(
             # Its components can be registered only once Streamlit is running.
             from manifest_studio.ui.app import draw
 
-            draw(workspace, settings)
+            draw(workspace, settings, languages)
 
         # Headless always: otherwise Streamlit also updates files of its own in the home folder.
         listening = {"server.address": host, "server.port": port, "server.headless": True}
@@ -77,8 +79,9 @@ def launch(
             main,
             secrets=login_secrets(settings, folder),
             lifespan=announce,
-            routes=[page_routes.ROUTES, upload_route.ROUTE],
+            routes=[page_routes.ROUTES, upload_route.ROUTE, language.choice_route(languages)],
             middleware=[
+                Middleware(language.ReaderLanguage, languages=languages),
                 Middleware(Guard, hosts=names, settings=settings),
                 Middleware(RoleCheck, settings=settings),
             ],

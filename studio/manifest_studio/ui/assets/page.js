@@ -2,6 +2,7 @@
 import { drawField, forgetRemovedFields } from "./field.js";
 import { follow } from "./following.js";
 import { drawGrid } from "./grid.js";
+import { showLanguage } from "./language.js";
 import { drawMarkup } from "./markup.js";
 import { outbox } from "./outbox.js";
 import { catchPresses } from "./presses.js";
@@ -22,6 +23,7 @@ function finishDrawing({ data, parentElement }) {
   if (data.drawing === outbox.drawing) return;
   if (unsavedPanel.parentNode !== parentElement) parentElement.append(unsavedPanel);
   identifyWith(data.token);
+  showLanguage(data.language, data.languageChoice);
   outbox.receive(data);
   keepFor(data.person);
   follow(data);

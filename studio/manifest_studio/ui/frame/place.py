@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from manifest_studio.i18n import tr
 from manifest_studio.ui.frame import sign_in
 from manifest_studio.ui.session import commands, data_place
 from manifest_studio.ui.session.actions import Failure
@@ -26,7 +27,7 @@ def project(workspace: Workspace) -> ProjectEntry:
     wanted = here.project
     chosen = next((entry for entry in entries if entry.id == wanted), entries[0])
     if wanted and chosen.id != wanted:
-        state_of(Failure).message = "That link is to a project that this studio does not have."
+        state_of(Failure).message = tr("That link is to a project that this studio does not have.")
         show_page(Page.PROJECTS)
     here.project = chosen.id
     return chosen
@@ -56,20 +57,24 @@ def keep_in_address(view: View, page: Page) -> None:
         location().query = address
 
 
-def explain_absence(view: View, page: Page) -> bool:
-    """Says so if the project is removed, and returns whether the page is still to be drawn."""
-    if not view.project.removed:
-        return True
-    news = f"The project {view.project.name} has been removed. It keeps all that was saved in it."
+def explain_removal(view: View) -> None:
+    """Says that the open project has been removed, and offers the ways on."""
+    news = tr(
+        "The project {name} has been removed. It keeps all that was saved in it.",
+        name=view.project.name,
+    )
     st.html(note("error", news))
     with st.container(horizontal=True):
         controls.button(
-            "Bring it back",
+            tr("Bring it back"),
             on_click=view.workspace.set_removed,
             args=(view.person, view.project.id, False),
             disabled=view.is_read_only,
         )
-        if page != Page.PROJECTS:
-            controls.button("Open another project", on_click=show_page, args=(Page.PROJECTS,))
-    # The editor stays, so that someone who is typing loses no key press.
-    return page in (Page.TOOLS, Page.PROJECTS)
+        if location().page != Page.PROJECTS:
+            controls.button(tr("Open another project"), on_click=show_page, args=(Page.PROJECTS,))
+
+
+def can_be_drawn(view: View, page: Page) -> bool:
+    """A removed project keeps its editor, so that someone who is typing loses no key press."""
+    return not view.project.removed or page in (Page.TOOLS, Page.PROJECTS)

@@ -12,7 +12,8 @@ from manifest_studio.catalog.check import is_design_alone
 from manifest_studio.common.markup import Html, literal, tag
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address
 from manifest_studio.design.labels import NOUNS
-from manifest_studio.ui.frame import sign_in
+from manifest_studio.i18n import Languages
+from manifest_studio.ui.frame import language, sign_in
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.navigation import go_to
 from manifest_studio.ui.session.pages import Page
@@ -31,7 +32,7 @@ _SAVING = {
 }
 
 
-def draw(view: View, page: Page) -> None:
+def draw(view: View, page: Page, languages: Languages) -> None:
     saving = (tag("span", words, css=f"ms-when-{state}") for state, words in _SAVING.items())
     version = tag("p", f"Version {view.draft.manifest.version} · ", *saving, css="ms-quiet")
     name = tag("p", view.project.name, css="ms-title", dir="auto")
@@ -48,6 +49,7 @@ def draw(view: View, page: Page) -> None:
     if person := view.person.name:
         role = f", {view.person.role.name.lower()}" if view.settings.has_sign_in else ""
         st.html(tag("p", f"You are {person}{role}", css="ms-quiet"))
+    language.draw_choice(languages)
     sign_in.sign_out_button(view.settings)
 
 

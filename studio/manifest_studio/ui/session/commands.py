@@ -19,6 +19,7 @@ from streamlit.runtime.scriptrunner import add_script_run_ctx
 from manifest_server.common.errors import ExplainedError
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.design.edits.notation import Notation
+from manifest_studio.i18n import in_reader_language, tr, translated
 from manifest_studio.people import Person
 from manifest_studio.ui.session.actions import Backlog, Failure, attempt
 from manifest_studio.ui.session.state import state_of
@@ -68,7 +69,9 @@ class _Session:
             is_seen = is_seen or name == drawing
             if is_seen and control in handlers:
                 return handlers[control]
-        raise EditRefused("The page was out of date. See whether this was done, or do it again.")
+        raise EditRefused(
+            tr("The page was out of date. See whether this was done, or do it again.")
+        )
 
 
 def _session() -> _Session:
@@ -103,7 +106,7 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
     def work() -> None:
         _do_slow_work(progress)
         for command in new:
-            reply = session.replies[command["id"]] = {"problem": "The studio could not do this."}
+            session.replies[command["id"]] = {"problem": tr("The studio could not do this.")}
             try:
                 with failures_explained("entry"):
                     reply = {"text": _apply(command, session, workspace, person)}
@@ -113,7 +116,7 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
             _do_slow_work(progress)
 
     if new or state_of(Backlog).work:
-        _uninterrupted(work)
+        _uninterrupted(in_reader_language(work))
 
 
 def _apply(command: Command, session: _Session, workspace: Workspace, person: Person) -> str:
@@ -136,7 +139,7 @@ def _do_slow_work(progress: Any) -> None:
     backlog = state_of(Backlog)
     if backlog.work:
         (caption, work), backlog.work = backlog.work, None
-        with progress, (place := st.empty()).container(), st.spinner(caption):
+        with progress, (place := st.empty()).container(), st.spinner(translated(caption)):
             attempt(failures_explained("action")(work))()
         place.empty()
 

@@ -13,9 +13,10 @@ from streamlit.web.server.server_util import get_cookie_secret
 from streamlit.web.server.starlette.starlette_app_utils import decode_signed_value
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
+from manifest_studio.i18n import tr
 from manifest_studio.people import Role
 from manifest_studio.settings import ProxySettings, Settings
-from manifest_studio.ui.web import upload_route
+from manifest_studio.ui.web import language, upload_route
 
 # What it takes to show the page that asks for a sign-in. That page checks the role itself.
 _OPEN_PATHS = frozenset(
@@ -30,6 +31,7 @@ _OPEN_PATHS = frozenset(
         "/auth/login",
         "/auth/logout",
         "/oauth2callback",
+        language.PATH,
     }
 )
 _OPEN_FOLDER = "/static/"
@@ -47,7 +49,7 @@ class RoleCheck:
         if scope["type"] == "lifespan" or self._is_allowed(HTTPConnection(scope)):
             await self._app(scope, receive, send)
         elif scope["type"] == "http":
-            refusal = "Sign in to the studio with an account whose role allows this."
+            refusal = tr("Sign in to the studio with an account whose role allows this.")
             await PlainTextResponse(refusal, 403)(scope, receive, send)
         else:
             await WebSocketClose(1008)(scope, receive, send)

@@ -12,12 +12,13 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from manifest_studio.i18n import tr
 from manifest_studio.settings import Settings
 
 BROWSER_COOKIE = "manifest_studio_browser"
 RETURN_COOKIE = "manifest_studio_return"
 
-_BROWSER_SECONDS = 400 * 24 * 3600  # the longest that browsers keep a cookie
+LONGEST_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep a cookie
 _RETURN_SECONDS = 15 * 60
 
 
@@ -39,7 +40,7 @@ class Guard:
             return
         request = HTTPConnection(scope)
         if not (self._is_ours(request) and self._came_the_right_way(request)):
-            page = PlainTextResponse("The studio does not answer under this address.", 403)
+            page = PlainTextResponse(tr("The studio does not answer under this address."), 403)
             await (page if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
             return
 
@@ -76,6 +77,6 @@ class Guard:
         if request.url.path != "/":
             return
         if BROWSER_COOKIE not in request.cookies:
-            yield BROWSER_COOKIE, secrets.token_hex(16), _BROWSER_SECONDS
+            yield BROWSER_COOKIE, secrets.token_hex(16), LONGEST_COOKIE_SECONDS
         if self._settings.oidc and "project" in request.query_params:
             yield RETURN_COOKIE, quote(request.url.query[:500], safe=""), _RETURN_SECONDS

@@ -15,6 +15,7 @@ from manifest_studio.design.draft import Address
 from manifest_studio.design.edits import fields
 from manifest_studio.design.edits.items import require_item
 from manifest_studio.design.edits.notation import Notation
+from manifest_studio.i18n import Translator, reader_translator, reading_with, translated
 from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.widgets.findings_panel import Panel
 from manifest_studio.workspace.editing import LONGEST_TEXT, Editing
@@ -28,6 +29,7 @@ class _OpenPage:
 
     editing: Editing
     item: Address
+    translator: Translator
 
     def findings_with(self, address: Address, notation: Notation, text: str) -> str:
         fields.require_in_a_form(address)
@@ -49,11 +51,11 @@ _open_pages: WeakValueDictionary[str, _OpenPage] = WeakValueDictionary()
 
 
 def token_for(editing: Editing, item: Address) -> str:
-    """Returns the token by which a tab's scripts use these routes, for as long as its session
-    lasts.
-    """
+    """Returns the token by which a tab's scripts use these routes while its session lasts."""
     registration = state_of(_Registration)
-    registration.page = _open_pages[registration.token] = _OpenPage(editing, item)
+    registration.page = _open_pages[registration.token] = _OpenPage(
+        editing, item, reader_translator()
+    )
     return registration.token
 
 
@@ -82,10 +84,12 @@ async def _findings(request: Request) -> Response:
         asked = tuple(target["address"]), Notation(*target["notation"]), str(typed["text"])
     except (ValueError, KeyError, TypeError):
         return Response(status_code=400)
-    try:
-        return JSONResponse({"html": await run_in_threadpool(page.findings_with, *asked)})
-    except ExplainedError as error:
-        return JSONResponse({"problem": str(error)})
+    # The tab's language, which may not be the one that another tab has since put in the cookie.
+    with reading_with(page.translator):
+        try:
+            return JSONResponse({"html": await run_in_threadpool(page.findings_with, *asked)})
+        except ExplainedError as error:
+            return JSONResponse({"problem": translated(str(error))})
 
 
 ROUTES = Mount(

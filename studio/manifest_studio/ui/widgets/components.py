@@ -6,7 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from manifest_server.common.messages import Message
 from manifest_studio.common.markup import Html
+from manifest_studio.i18n import reader_translator
 from manifest_studio.ui.session import commands
 
 # Streamlit sends a component's script with each of its elements, so this one only loads the rest.
@@ -20,7 +22,18 @@ _outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_
 
 
 def part(kind: str, key: str, **data: Any) -> None:
-    _part(key=key, data={"kind": kind, "key": key, **data})
+    """Has a script draw a part. Each message in the data reaches it in the reader's language."""
+    _part(key=key, data={"kind": kind, "key": key, **_with_translations(data)})
+
+
+def _with_translations(value: Any) -> Any:
+    if isinstance(value, Message):
+        return reader_translator().render(value)
+    if isinstance(value, dict):
+        return {name: _with_translations(member) for name, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_translations(item) for item in value]
+    return value
 
 
 def style(*names: str) -> None:

@@ -11,6 +11,7 @@ from manifest_studio.common.markup import join_html
 from manifest_studio.design.draft import digest_of
 from manifest_studio.design.edits.notation import JSON
 from manifest_studio.design.edits.typed import to_text
+from manifest_studio.i18n import in_english, in_reader_language, translated
 from manifest_studio.ui.session import commands
 from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.session.uploads import Uploads, most_megabytes
@@ -27,13 +28,37 @@ def button(
     args: Sequence[Any] = (),
     key: str = "",
     disabled: bool = False,
+    help: str | None = None,
     **looks: Any,
 ) -> None:
     """Takes the arguments of `st.button`. Its clicks are caught by assets/presses.js."""
-    control = digest_of(key or label)[:16]
+    control = digest_of(in_english(key or label))[:16]
     if not disabled:
         commands.offer(control, lambda _: on_click(*args))
-    st.button(label, key=f"{key}-press-{control}", disabled=disabled, **looks)  # noqa: TID251
+    st.button(  # noqa: TID251
+        translated(label),
+        key=f"{in_english(key)}-press-{control}",
+        help=help and translated(help),
+        disabled=disabled,
+        **looks,
+    )
+
+
+def download(
+    label: str,
+    content: str | bytes | Callable[[], str | bytes],
+    file_name: str,
+    mime_type: str | None = None,
+    **looks: Any,
+) -> None:
+    """Draws a download button. Content that is made on the click is in the reader's language."""
+    st.download_button(
+        translated(label),
+        in_reader_language(content) if callable(content) else content,
+        file_name,
+        mime_type,
+        **{"icon": ":material/download:", "on_click": "ignore", **looks},
+    )
 
 
 def field(

@@ -3,8 +3,6 @@
 No field of the draft is on their page, so the last key press is saved before they are drawn.
 """
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from manifest_studio.common.markup import Html, join_html, prose, tag
@@ -13,6 +11,7 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
 from manifest_studio.review.minutes import minutes_of
 from manifest_studio.ui.session.view import View
+from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 
 _ZIP = "application/zip"
@@ -26,10 +25,16 @@ def draw(view: View, can_export_draft: bool) -> None:
     is_blocked = not (can_export_draft if edition.is_draft else edition.can_be_served())
     label = "Download the server" + (" as a draft" if edition.is_draft else "")
     with st.container(horizontal=True, gap="xsmall"):
-        _offer(label, edition.server, f"{stem}-server.zip", _ZIP, is_blocked)
-        _offer("Desktop bundle", edition.bundle, f"{stem}.mcpb", _ZIP, is_blocked)
-        _offer(
-            "Page about the tools", edition.reference_page, f"{stem}.html", "text/html", is_blocked
+        controls.download(label, edition.server, f"{stem}-server.zip", _ZIP, disabled=is_blocked)
+        controls.download(
+            "Desktop bundle", edition.bundle, f"{stem}.mcpb", _ZIP, disabled=is_blocked
+        )
+        controls.download(
+            "Page about the tools",
+            edition.reference_page,
+            f"{stem}.html",
+            "text/html",
+            disabled=is_blocked,
         )
     st.caption(
         "The server cannot be exported until the errors under Readiness are mended."
@@ -41,7 +46,7 @@ def draw(view: View, can_export_draft: bool) -> None:
         for syntax in ("json", "yaml"):
             download = edition.manifest(syntax)
             label = f"{'Draft' if edition.is_draft else 'Manifest'} as {syntax.upper()}"
-            _offer(label, download.text, download.file_name, f"application/{syntax}")
+            controls.download(label, download.text, download.file_name, f"application/{syntax}")
     st.caption("The design alone, to share or to open in another studio.")
     if not edition.is_draft:
         with st.container(horizontal=True, gap="xsmall"):
@@ -50,8 +55,10 @@ def draw(view: View, can_export_draft: bool) -> None:
 
 def minutes(edition: Edition) -> None:
     name, review = f"{edition.file_stem}-minutes", edition.review
-    _offer("Minutes to print", lambda: minutes_of(review).html, f"{name}.html", "text/html")
-    _offer(
+    controls.download(
+        "Minutes to print", lambda: minutes_of(review).html, f"{name}.html", "text/html"
+    )
+    controls.download(
         "Minutes as Markdown", lambda: minutes_of(review).markdown, f"{name}.md", "text/markdown"
     )
 
@@ -86,21 +93,3 @@ def _about(edition: Edition) -> Html:
     summary = f"Version {publication.version}, published by {publication.author}{approved}."
     record = "\n".join(filter(None, (publication.note, publication.notice)))
     return join_html(tag("p", summary, css="ms-quiet"), prose(record, css="ms-scrolls"))
-
-
-def _offer(
-    label: str,
-    content: str | Callable[[], str | bytes],
-    file_name: str,
-    mime_type: str,
-    disabled: bool = False,
-) -> None:
-    st.download_button(
-        label,
-        content,
-        file_name,
-        mime_type,
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=disabled,
-    )

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from manifest_server.common.messages import sentences
 from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object
 from manifest_server.manifest.schemas import main_type
 from manifest_studio.common.markup import literal
@@ -13,6 +14,7 @@ from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields as stored
 from manifest_studio.design.edits.notation import JSON, Notation
 from manifest_studio.design.edits.typed import fits_a_form, to_text
+from manifest_studio.i18n import tr
 from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, remarks
@@ -76,13 +78,13 @@ def typed_value(
     if not fits_a_form(value_of(view, address)):
         kept_as_it_is(literal(label), value_of(view, address))
     elif kind == "array":
-        hint = f"{hint} One on each line.".lstrip()
+        hint = sentences(hint, tr("One on each line."))
         _bound(view, address, "text", Notation("typed", types), label, hint=hint)
     elif kind == "boolean" or as_list(schema.get("enum")):
         options = [
             (value, to_text(value)) for value in as_list(schema.get("enum")) or (True, False)
         ]
-        choice(view, address, label, [(ABSENT, "Not given"), *options], hint)
+        choice(view, address, label, [(ABSENT, tr("Not given")), *options], hint)
     else:
         _bound(view, address, "line", Notation("typed", types), label, hint=hint)
 
@@ -110,6 +112,8 @@ def names(view: View, address: Address, label: str, meanings: Mapping[str, str],
 
 
 def kept_as_it_is(what: str, value: Any) -> None:
-    with st.expander(f"{what}: kept as it is", icon=":material/lock:", type="compact"):
-        st.caption("The forms cannot show this part. It is saved and exported untouched.")
+    with st.expander(
+        tr("{part}: kept as it is", part=what), icon=":material/lock:", type="compact"
+    ):
+        st.caption(tr("The forms cannot show this part. It is saved and exported untouched."))
         st.json(value if isinstance(value, dict | list) else [value])

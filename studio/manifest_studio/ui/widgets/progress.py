@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from manifest_studio.i18n import tr, trn
 from manifest_studio.ingest.pipeline.load import Progress
 
 
 def bar() -> Progress:
-    element = st.progress(0.0, "Starting")
+    element = st.progress(0.0, tr("Starting"))
 
     def begin(stage: str, rows: int) -> Callable[[int], None]:
         done = 0
@@ -16,7 +17,8 @@ def bar() -> Progress:
         def tell(more: int) -> None:
             nonlocal done
             done += more
-            element.progress(min(done / max(rows, 1), 1.0), f"{stage}: {done:,} rows")
+            caption = trn("{stage}: {count:,} row", "{stage}: {count:,} rows", done, stage=stage)
+            element.progress(min(done / max(rows, 1), 1.0), caption)
 
         tell(0)
         return tell

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from manifest_studio.i18n import translated
 from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.pages import Page, Tab, page_of
 from manifest_studio.ui.session.state import has_widget, replace_state, state_of
@@ -37,7 +38,7 @@ class _Strip:
 def draw(view: View, tabs: Mapping[Tab, TabContent], first: Tab | None = None) -> None:
     """Draws a page's tabs. `first` opens on coming to the page, in place of the leftmost."""
     page, here = page_of(next(iter(tabs))), location()
-    labels = [content.label for content in tabs.values()]
+    labels = [translated(content.label) for content in tabs.values()]
     wanted, current = here.wanted_tabs.get(page), here.open_tabs.get(page)
     strip = state_of(_Strip, page)
     is_drawn = has_widget(strip.key(page))
@@ -46,7 +47,7 @@ def draw(view: View, tabs: Mapping[Tab, TabContent], first: Tab | None = None) -
         preferred = wanted, current if is_drawn else first, *tabs
         opening = next(tab for choice in preferred for tab in tabs if tab == choice)
         slot = (strip.slot + (strip.labels != labels)) % _SLOTS
-        strip = _Strip(strip.number + 1, labels, tabs[opening].label, slot)
+        strip = _Strip(strip.number + 1, labels, translated(tabs[opening].label), slot)
         replace_state(strip, page)
         here.open_tabs[page] = opening
     here.wanted_tabs.pop(page, None)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from manifest_studio.design.draft import digest_of
+from manifest_studio.i18n import reader_translator, tr
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.navigation import focus_on
 from manifest_studio.ui.session.state import widget_value
@@ -25,7 +26,7 @@ class TextBox:
     def draw(
         self, label: str, start: str = "", placeholder: str = "", is_short: bool = False
     ) -> None:
-        self._start = start
+        self._start = start = reader_translator().render(start)
         controls.field(
             "line" if is_short else "text",
             self._key,
@@ -53,8 +54,8 @@ class TextBox:
 def ask_name(view: View, place: str) -> None:
     """Asks for a person's name beside whatever first needs it, so that it never interrupts."""
     if not view.person.name:
-        hint = "Asked once, and shown with what you write"
-        st.text_input("Your name", key=f"name-{place}", placeholder=hint, autocomplete="name")
+        hint = tr("Asked once, and shown with what you write")
+        st.text_input(tr("Your name"), key=f"name-{place}", placeholder=hint, autocomplete="name")
 
 
 def signed(
