@@ -124,3 +124,16 @@ def test_a_finding_leads_to_its_merge_and_all_proposals_merge_at_once(officer, c
     officer.click("Merge each of the 2 into its first code")
     expect(officer.field("Other spellings, row 1")).to_have_value("66-SALTA")
     expect(officer.field("Other spellings, row 2")).to_have_value("38-JUJUY")
+
+
+@pytest.mark.parametrize("locale", ["es-ES"])
+def test_a_wrong_proposal_is_dismissed_in_spanish(officer, colleague):
+    rows = "A,Salta,2020,1\nA,Jujuy,2020,2\nB,66-SALTA,2020,3\nB,38-JUJUY,2020,4\n"
+    load_text(colleague, "SERIES,REF_AREA,TIME_PERIOD,OBS_VALUE\n" + rows)
+    officer.go("Datos")
+    officer.tab("Lugares y códigos")
+    officer.click("Mantener separados: Salta · 66-SALTA")
+    expect(officer.page.get_by_role("button", name="Fusionar Salta · 66-SALTA")).to_have_count(0)
+    expect(officer.page.get_by_role("button", name="Fusionar Jujuy · 38-JUJUY")).to_be_visible()
+    plans = contents_of(colleague.workspace, colleague.draft()).readings
+    assert plans.distinct_codes == {"REF_AREA": [["66-SALTA", "Salta"]]}

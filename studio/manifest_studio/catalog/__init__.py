@@ -1,4 +1,4 @@
-"""What a project holds: its tables, series and places, with their check and their differences."""
+"""Reads, checks, compares and edits a project's tables, series and places."""
 
 __all__ = [
     "bindings",

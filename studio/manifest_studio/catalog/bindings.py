@@ -12,6 +12,7 @@ from manifest_studio.design.edits import items
 
 
 def tools_bound_to(draft: Draft, operation: Operation) -> Iterator[tuple[str, ToolBinding]]:
+    """Yields the key and the binding of each tool that an operation answers."""
     for key in draft.keys("tools"):
         bound = draft.binding.of_tool(draft.tool(key))
         if bound and bound.operation is operation:
@@ -19,6 +20,7 @@ def tools_bound_to(draft: Draft, operation: Operation) -> Iterator[tuple[str, To
 
 
 def offered_breakdowns(draft: Draft) -> set[str]:
+    """Returns the breakdowns that some tool takes as an input."""
     return {
         parameter.removeprefix(BREAKDOWN).upper()
         for _, bound in tools_bound_to(draft, OBSERVATIONS)
@@ -28,7 +30,7 @@ def offered_breakdowns(draft: Draft) -> set[str]:
 
 
 def statistics_source(draft: Draft) -> tuple[Draft, tuple[str, ...]]:
-    """The draft with its source of figures written down, and that source's address in it."""
+    """Returns the draft with its source of figures written down, and that source's address."""
     sources = draft.binding.sources
     name = next(
         (name for name, settings in sources.items() if settings["kind"] in ("tables", "sdmx")), None
@@ -40,5 +42,6 @@ def statistics_source(draft: Draft) -> tuple[Draft, tuple[str, ...]]:
 
 
 def totals_of(draft: Draft) -> dict[str, Any]:
+    """Returns the total that the binding names for each breakdown, for all tables."""
     draft, source = statistics_source(draft)
     return as_object(draft.get((*source, "totals")))

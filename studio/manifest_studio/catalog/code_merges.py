@@ -1,4 +1,4 @@
-"""What merging codes does to the figures: which rows stay, and which contradict each other."""
+"""Works out which rows stay when codes are merged, and which contradict each other."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from manifest_server.common.messages import trc
 from manifest_server.statistics import AREA, NATIONAL
 from manifest_studio.catalog.data_files import DataFile
 from manifest_studio.catalog.observations import (
@@ -27,7 +28,7 @@ from manifest_studio.ingest.store.writing import ObservationWriter
 
 
 class Clash(NamedTuple):
-    """Two different figures that a merge would put under one key."""
+    """Holds two different figures that a merge would put under one key."""
 
     series: str
     period: str
@@ -38,7 +39,7 @@ class Clash(NamedTuple):
 
 @dataclass(frozen=True)
 class RecodedFigures:
-    """The figures of the files that have any of the codes, once the codes are merged."""
+    """Holds the figures of the files that have any of the codes, as they are after a merge."""
 
     parts: tuple[DataFile, ...]
     codelist: str
@@ -50,10 +51,16 @@ class RecodedFigures:
         # A total may be a blank, which no inventory lists, so files are chosen by their series.
         inventories = {part: inventory_of(part) for part in self.parts}
         series_by_file = (
-            own.series for own in inventories.values() if not concerned.isdisjoint(own.codes)
+            inventory.series
+            for inventory in inventories.values()
+            if not concerned.isdisjoint(inventory.codes)
         )
         series = frozenset().union(*series_by_file)
-        return {part: read_rows(part) for part, own in inventories.items() if own.series & series}
+        return {
+            part: read_rows(part)
+            for part, inventory in inventories.items()
+            if inventory.series & series
+        }
 
     @cached_property
     def _table(self) -> pa.Table:
@@ -73,7 +80,7 @@ class RecodedFigures:
 
     @cached_property
     def _settled(self) -> tuple[list[int], list[Clash]]:
-        """The rows that only repeat another or say nothing, and the contradictions."""
+        """Returns the rows that only repeat another or say nothing, and the contradictions."""
         keys = self._keys.figures
         _, positions, counts = np.unique(keys, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((counts[positions] > 1) & np.isin(keys, keys[self._is_recoded]))
@@ -96,7 +103,9 @@ class RecodedFigures:
 
         def shown(figure: ComparedValue, other: ComparedValue) -> str:
             # The other may lack its value because it is confidential.
-            return "a figure" if figure.value and not other.value else figure.shown_beside(other)
+            if figure.value and not other.value:
+                return trc("in place of a confidential value", "a figure")
+            return figure.shown_beside(other)
 
         left, right = (self._as_code(cell(self.codelist, figure)) for figure in (first, second))
         return Clash(
@@ -111,7 +120,7 @@ class RecodedFigures:
     def clashes(self) -> list[Clash]:
         return self._settled[1]
 
-    def written(self, scratch: Path) -> DataChanges:
+    def write_changes(self, scratch: Path) -> DataChanges:
         """Writes the files that change into `scratch`. There must be no clashes."""
         is_kept = np.ones(len(self._table), bool)
         is_kept[self._settled[0]] = False
@@ -126,10 +135,10 @@ class RecodedFigures:
         return changes
 
     def _write(self, table: pa.Table, file: Path) -> Path:
-        def present(cell: str) -> str:
+        def recode(cell: str) -> str:
             return self.recoding.get((self.codelist, self._as_code(cell)), cell)
 
-        codes, positions = column_of(table, self.codelist, present)
+        codes, positions = column_of(table, self.codelist, recode)
         columns = {name: table[name] for name in table.column_names}
         recoded = pa.table(columns | {self.codelist: pa.array(codes).take(positions)})
         writer = ObservationWriter(file.parent, recoded.column_names)
@@ -146,6 +155,6 @@ def _says_something(figure: ComparedValue) -> bool:
 def clashing_codes(
     parts: tuple[DataFile, ...], codelist: str, groups: tuple[tuple[str, ...], ...]
 ) -> frozenset[str]:
-    """Gives the first code of each group whose members have different figures for one key."""
+    """Returns the first code of each group whose members have different figures for one key."""
     recoding = {(codelist, code): kept for kept, *others in groups for code in others}
     return frozenset(clash.kept_code for clash in RecodedFigures(parts, codelist, recoding).clashes)

@@ -1,4 +1,4 @@
-"""The published tables of a project, with their series, codes and calendar.
+"""Reads the published tables of a project, with their series, codes and calendar.
 
 Each file is read once, so that after an edit only the file that changed is read again. What is
 returned is shared between callers, who must not change it.
@@ -10,6 +10,7 @@ from datetime import date
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from manifest_server.common.messages import tr, trc
 from manifest_server.sources.tables import cache, files
 from manifest_server.sources.tables.figure_index import SeriesFigures
 from manifest_server.statistics import parse_period
@@ -22,14 +23,14 @@ from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.workspace import Workspace
 
 UNGROUPED = "_series"
-"""The table of the series that name none, such as those that release 0.1 loaded."""
+"""This is the table of the series that name none, such as those that release 0.1 loaded."""
 DATAFLOW = "dataflow:"
-"""Starts the identifier of the table that an SDMX dataflow's series form."""
+"""This starts the identifier of the table that an SDMX dataflow's series form."""
 
 
 @dataclass(frozen=True, eq=False)
 class SeriesFile:
-    """The series that one file describes."""
+    """Holds the series that one file describes, with the line and the table of each."""
 
     file: DataFile
     records: dict[str, SeriesRecord]
@@ -39,7 +40,7 @@ class SeriesFile:
 
 @dataclass(frozen=True, eq=False)
 class PublishedTable:
-    """The unit that an office publishes and replaces."""
+    """Holds the series that an office publishes and replaces together."""
 
     id: str
     title: str
@@ -48,26 +49,35 @@ class PublishedTable:
 
     @cached_property
     def latest_period(self) -> str:
-        """The last period in which any of its series has a value, or nothing."""
+        """Returns the last period in which any of its series has a value, or nothing."""
         summaries = self._contents.summaries
         periods = {summaries[idno].last_period for idno in self.series if idno in summaries}
         return max(sorted(periods), key=_last_day, default="")
 
     @cached_property
     def awaited_releases(self) -> list[SeriesRecord]:
-        """The calendar's entries for what has not been loaded yet, the earliest first."""
+        """Returns the calendar's entries for what has not been loaded, the earliest first."""
         contents = self._contents
         entries = filter(contents.is_awaited, contents.calendar_by_table.get(self.id, ()))
         return sorted(entries, key=lambda entry: parse_period(entry["RELEASE"]) or ())
 
     @property
     def next_release(self) -> str:
-        """The date of the first awaited release, which may have passed, or nothing."""
+        """Returns the date of the first awaited release, which may have passed, or nothing."""
         return self.awaited_releases[0]["RELEASE"] if self.awaited_releases else ""
+
+    def describe_next_release(self) -> str:
+        """Returns `next_release` as a reader writes it, if it is a day, and otherwise as it is."""
+        text, days = self.next_release, parse_period(self.next_release)
+        if days is None or (day := date.fromordinal(days.first_day)).isoformat() != text:
+            return text
+        return trc("the day of a release", "{day:%Y-%m-%d}", day=day)
 
 
 @dataclass(frozen=True, eq=False)
 class Contents:
+    """Holds one state of a project's data. Each part is read when it is first asked for."""
+
     data: DataFiles
 
     @cached_property
@@ -77,21 +87,30 @@ class Contents:
     @cached_property
     def series(self) -> dict[str, SeriesRecord]:
         series: dict[str, SeriesRecord] = {}
-        for part in self.series_files:
-            series.update(part.records)
+        for series_file in self.series_files:
+            series.update(series_file.records)
         return series
 
     @cached_property
     def codes(self) -> dict[tuple[str, str], SeriesRecord]:
-        """The labels and other columns of each code, by its code list and itself."""
+        """Returns the labels and other columns of each code, by its code list and itself."""
         return _codes(self.data.of(files.CODES))
+
+    def codes_in(self, codelist: str) -> dict[str, SeriesRecord]:
+        """Returns the rows of codes.csv that belong to one code list, by their codes."""
+        return {code: row for (name, code), row in self.codes.items() if name == codelist}
 
     @property
     def calendar(self) -> list[SeriesRecord]:
-        return _calendar(self.data.of(files.CALENDAR))
+        return _records(self.data.of(files.CALENDAR), files.CALENDAR)
+
+    @property
+    def thesaurus(self) -> list[SeriesRecord]:
+        return _records(self.data.of(files.THESAURUS), files.THESAURUS)
 
     @cached_property
     def readings(self) -> StoredPlans:
+        """Returns the stored plans and addresses of the tables."""
         return _readings(self.data.named(READINGS_FILE))
 
     @cached_property
@@ -100,27 +119,29 @@ class Contents:
 
     @cached_property
     def summaries(self) -> dict[str, SeriesFigures]:
-        """What the figures come to, for each series that has rows."""
+        """Returns the periods, codes and number of values of each series that has rows."""
         return _summaries(self.observations)
 
     def labels_of(self, codelist: str, code: str) -> list[str]:
         return list(labels_in(self.codes.get((codelist, code), {})).values())
 
     def name_of(self, codelist: str, code: str) -> str:
-        """Gives a code's first label, or else the code."""
+        """Returns a code's first label, or else the code."""
         return next(iter(self.labels_of(codelist, code)), code)
 
     @cached_property
     def tables(self) -> list[PublishedTable]:
         members: dict[str, list[str]] = defaultdict(list)
-        for part in self.series_files:
-            for table_id, idnos in part.by_table.items():
+        for series_file in self.series_files:
+            for table_id, idnos in series_file.by_table.items():
                 members[table_id] += idnos
-        titles = {r.id: r.title for r in self.readings.readings}
-        titles[UNGROUPED] = "Other series" if len(members) > 1 else "All series"
+        titles = {plan.id: plan.title for plan in self.readings.readings}
+        titles[UNGROUPED] = tr("Other series") if len(members) > 1 else tr("All series")
         return [
-            PublishedTable(key, titles.get(key) or self._title_from(key, idnos), idnos, self)
-            for key, idnos in members.items()
+            PublishedTable(
+                table_id, titles.get(table_id) or self._title_from(table_id, idnos), idnos, self
+            )
+            for table_id, idnos in members.items()
         ]
 
     def table(self, table_id: str) -> PublishedTable | None:
@@ -162,7 +183,7 @@ def contents_in(data: DataFiles) -> Contents:
 
 
 def table_of(record: SeriesRecord) -> str:
-    """Gives the identifier of the table that owns a series."""
+    """Returns the identifier of the table that owns a series."""
     if "dataflow" in record:
         return DATAFLOW + record["dataflow"]
     return record.get(files.OWNING_TABLE, UNGROUPED)
@@ -182,26 +203,26 @@ def _summaries(observations: DataFiles) -> dict[str, SeriesFigures]:
 
 @lru_cache(maxsize=256)
 def _series_file(file: DataFile) -> SeriesFile:
-    part = SeriesFile(file, {}, {}, {})
+    series_file = SeriesFile(file, {}, {}, {})
     for line, record in read_records(file, files.SERIES):
-        if (idno := record.pop("idno", "")) not in part.records:
-            part.records[idno], part.lines[idno] = with_usual_names(record), line
-            part.by_table.setdefault(table_of(record), []).append(idno)
-    return part
+        if (idno := record.pop("idno", "")) not in series_file.records:
+            series_file.records[idno], series_file.lines[idno] = with_usual_names(record), line
+            series_file.by_table.setdefault(table_of(record), []).append(idno)
+    return series_file
 
 
 @lru_cache(maxsize=8)
-def _codes(parts: tuple[DataFile, ...]) -> dict[tuple[str, str], SeriesRecord]:
+def _codes(data_files: tuple[DataFile, ...]) -> dict[tuple[str, str], SeriesRecord]:
     return {
         (record.pop("codelist", "").upper(), record.pop("code", "")): record
-        for part in parts
-        for _, record in read_records(part, files.CODES)
+        for file in data_files
+        for _, record in read_records(file, files.CODES)
     }
 
 
-@lru_cache(maxsize=8)
-def _calendar(parts: tuple[DataFile, ...]) -> list[SeriesRecord]:
-    return [record for part in parts for _, record in read_records(part, files.CALENDAR)]
+@lru_cache(maxsize=16)
+def _records(data_files: tuple[DataFile, ...], schema: files.TidyTableSchema) -> list[SeriesRecord]:
+    return [record for file in data_files for _, record in read_records(file, schema)]
 
 
 @lru_cache(maxsize=8)
@@ -214,4 +235,5 @@ def document_paths(draft: Draft) -> list[str]:
 
 
 def data_folder(workspace: Workspace, draft: Draft) -> Path:
+    """Lays a draft's files out on disk, and returns their data folder."""
     return workspace.files.folder(draft.files) / "data"

@@ -1,4 +1,4 @@
-"""The files in a project's data folder, in a form that can be the key of a cache."""
+"""Names the files in a project's data folder, in a form that can be the key of a cache."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -14,12 +14,12 @@ _PREFIX = "data/"
 
 
 class DataFile(NamedTuple):
-    """One file, which equals another only if their content is the same."""
+    """Names one file. It equals another only if their content is the same."""
 
     name: str
     path: Path
     stamp: tuple[int, ...] = ()
-    """Empty in the workspace, where the path is a digest of the content."""
+    """This is empty in the workspace, where the path is a digest of the content."""
 
 
 class NumberedRecord(NamedTuple):
@@ -29,32 +29,35 @@ class NumberedRecord(NamedTuple):
 
 @dataclass(frozen=True)
 class DataFiles:
-    """The data of a draft or of a project folder."""
+    """Names the data files of a draft or of a project folder."""
 
     files: tuple[DataFile, ...]
     folder_with: Callable[[tuple[DataFile, ...]], Path] = field(compare=False)
-    """Gives a data folder that holds at least these files."""
+    """This returns a data folder that holds at least these files."""
 
     @classmethod
     def in_store(cls, store: FileStore, digests: Mapping[str, str]) -> "DataFiles":
-        """Takes the files of a draft."""
+        """Returns the data files among a draft's files, which are given by their digests."""
         return _in_store(store, tuple(digests.items()))
 
     @classmethod
     def in_folder(cls, folder: Path) -> "DataFiles":
         stats = ((file, file.stat()) for file in sorted(folder.glob("*.*")) if file.is_file())
-        files = (DataFile(f.name, f, (s.st_size, s.st_mtime_ns, s.st_ctime_ns)) for f, s in stats)
+        files = (
+            DataFile(file.name, file, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+            for file, stat in stats
+        )
         return cls(tuple(files), lambda _: folder)
 
-    def of(self, layout: TidyTableSchema) -> tuple[DataFile, ...]:
-        return tuple(file for file in self.files if schema_of(file.name) is layout)
+    def of(self, schema: TidyTableSchema) -> tuple[DataFile, ...]:
+        return tuple(file for file in self.files if schema_of(file.name) is schema)
 
-    def only(self, *layouts: TidyTableSchema) -> "DataFiles":
-        files = tuple(file for file in self.files if schema_of(file.name) in layouts)
+    def only(self, *schemas: TidyTableSchema) -> "DataFiles":
+        files = tuple(file for file in self.files if schema_of(file.name) in schemas)
         return DataFiles(files, self.folder_with)
 
-    def without(self, layout: TidyTableSchema) -> "DataFiles":
-        files = tuple(file for file in self.files if schema_of(file.name) is not layout)
+    def without(self, schema: TidyTableSchema) -> "DataFiles":
+        files = tuple(file for file in self.files if schema_of(file.name) is not schema)
         return DataFiles(files, self.folder_with)
 
     def named(self, name: str) -> "DataFiles":
@@ -83,6 +86,6 @@ def _lay_out(store: FileStore, files: tuple[DataFile, ...]) -> Path:
     return store.folder({_PREFIX + file.name: file.path.name for file in files}) / "data"
 
 
-def read_records(file: DataFile, layout: TidyTableSchema) -> list[NumberedRecord]:
-    with open_table(file.path, layout, file.name) as table:
+def read_records(file: DataFile, schema: TidyTableSchema) -> list[NumberedRecord]:
+    with open_table(file.path, schema, file.name) as table:
         return [NumberedRecord(table.line, record) for record in table.records()]

@@ -1,4 +1,4 @@
-"""A project's files of observations as Arrow tables, for work on all their figures at once."""
+"""Reads a project's observations as Arrow tables, for work on all their figures at once."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, parse_period
@@ -18,30 +19,30 @@ from manifest_studio.ingest.store.arrow_table import concatenate, pack_days, tex
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
 
 CodeKey = tuple[str, str]
-"""A code list and one of its codes."""
+"""This is a code list and one of its codes."""
 Recoding = Mapping[CodeKey, str]
-"""The code that each merged code has become."""
+"""This holds the code that each merged code has become."""
 
 _NO_ROWS = pa.table({name: pa.array([], pa.string()) for name in files.OBSERVATIONS.required})
 
 
 class FileInventory(NamedTuple):
-    """What one file has figures for."""
+    """Says what one file has figures for."""
 
     series: frozenset[str]
     codes: Counter[CodeKey]
-    """The number of rows for each area and each code of a breakdown."""
+    """This counts the rows for each area and each code of a breakdown."""
 
 
 class RowKeys(NamedTuple):
-    """What identifies each row of a table. Both kinds of number sort as the rows should."""
+    """Identifies each row of a table. Both kinds of number sort as the rows should."""
 
     columns: dict[str, EncodedColumn]
-    """The series, the area and each breakdown, in which a total is blank."""
+    """These are the series, the area and each breakdown, in which a total is blank."""
     slices: Integers
-    """The same number for rows that differ only in their period."""
+    """Rows that differ only in their period have the same number here."""
     figures: Integers
-    """The same number for rows that have the same slice and period."""
+    """Rows with the same slice and period have the same number here."""
     days: Integers
 
 
@@ -82,7 +83,7 @@ def codelists_of(table: pa.Table) -> list[str]:
 
 
 def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -> EncodedColumn:
-    """Gives a column's different texts in their order, after `convert` has seen each once."""
+    """Returns a column's different texts in their order, after `convert` has seen each once."""
     encoded = texts(table, name).dictionary_encode()
     converted = list(map(convert, encoded.dictionary.to_pylist()))
     numbers = {text: number for number, text in enumerate(sorted(set(converted)))}
@@ -93,10 +94,10 @@ def column_of(table: pa.Table, name: str, convert: Callable[[str], str] = str) -
 def keys_of(table: pa.Table, recoding: Recoding) -> RowKeys:
     columns = {"SERIES": column_of(table, "SERIES")}
     for codelist in codelists_of(table):
-        columns[codelist] = column_of(table, codelist, _present_code(codelist, recoding))
+        columns[codelist] = column_of(table, codelist, _recoder(codelist, recoding))
     slices, most = np.zeros(len(table), np.int64), 1
     for codes, positions in columns.values():
-        if most * len(codes) >= 1 << 62:
+        if most * len(codes) >= 1 << 62:  # renumber before the combined key overflows
             slices, most = _ranks(slices), len(table)
         slices, most = slices * len(codes) + positions, most * len(codes)
     slices = _ranks(slices)
@@ -106,13 +107,15 @@ def keys_of(table: pa.Table, recoding: Recoding) -> RowKeys:
     return RowKeys(columns, slices, figures, days[periods.positions])
 
 
-def _present_code(codelist: str, recoding: Recoding) -> Callable[[str], str]:
-    def present(cell: str) -> str:
+def _recoder(codelist: str, recoding: Recoding) -> Callable[[str], str]:
+    """Returns a function from a cell to its code after the merges. A total becomes a blank."""
+
+    def recode(cell: str) -> str:
         code = cell or (NATIONAL if codelist == AREA else "")
         code = recoding.get((codelist, code), code)
         return "" if code == TOTAL and codelist != AREA else code
 
-    return present
+    return recode
 
 
 def _ranks(numbers: Integers) -> Integers:
@@ -122,4 +125,6 @@ def _ranks(numbers: Integers) -> Integers:
 def _days_of(period: str) -> int:
     if days := parse_period(period):
         return pack_days(days)
-    raise InputError(f"The observations have {quoted(period)}, which is not a period.")
+    raise InputError(
+        tr("The observations have {period}, which is not a period.", period=quoted(period))
+    )

@@ -1,4 +1,4 @@
-"""Which codes are likely to name one place, or one group of a breakdown."""
+"""Finds the codes that are likely to name one place, or one group of a breakdown."""
 
 import re
 from collections import defaultdict
@@ -20,30 +20,36 @@ from manifest_studio.ingest.notation.places import is_only_a_country, says_whole
 from manifest_studio.ingest.notation.totals import is_total
 
 _WHOLE = "\0"
-"""The name that all spellings of the whole country, or of a total, have in common."""
+"""This is the name that all spellings of the whole country, or of a total, have in common."""
 _NUMBER_BEFORE_A_PLACE = re.compile(r"^\d+\s*[-–.:)\s]\s*(?=[^\W\d])")
 _MOST_IN_A_GROUP = 20
 
 
 def codes_of(contents: Contents, codelist: str) -> dict[str, SeriesRecord]:
-    """Gives the codes that are listed or have figures, each with its row of codes.csv."""
+    """Returns the codes that are listed or have figures, each with its row of codes.csv."""
     in_use = codes_in_use(contents.data.of(files.OBSERVATIONS))
     keys = (key for key in (*contents.codes, *in_use) if key[0] == codelist)
     return {key[1]: contents.codes.get(key, {}) for key in keys}
 
 
 def whole_country(codes: Mapping[str, SeriesRecord]) -> str:
+    """Returns the code that is marked as the whole country, or else NAT."""
     marked = (code for code, record in codes.items() if files.says_yes(record.get("national", "")))
     return next(marked, NATIONAL)
 
 
 def proposed_merges(contents: Contents, codelist: str = AREA) -> list[list[str]]:
-    """Gives the groups of `group_namesakes`, without those whose figures show that they differ."""
-    return _proposed_merges(contents.data.only(files.CODES, files.OBSERVATIONS), codelist)
+    """Returns the groups of namesakes, unless their figures or an officer say that they differ.
+
+    A dismissed group is proposed again when another code joins it.
+    """
+    groups = _namesakes_that_agree(contents.data.only(files.CODES, files.OBSERVATIONS), codelist)
+    dismissed = list(map(set, contents.readings.distinct_codes.get(codelist, ())))
+    return [group for group in groups if not any(codes.issuperset(group) for codes in dismissed)]
 
 
 @lru_cache(maxsize=64)
-def _proposed_merges(data: DataFiles, codelist: str) -> list[list[str]]:
+def _namesakes_that_agree(data: DataFiles, codelist: str) -> list[list[str]]:
     groups = group_namesakes(codes_of(Contents(data), codelist), codelist)
     parts = data.of(files.OBSERVATIONS)
     clashing = clashing_codes(parts, codelist, tuple(map(tuple, groups)))
@@ -70,14 +76,15 @@ def group_namesakes(codes: Mapping[str, SeriesRecord], codelist: str = AREA) -> 
 
 
 def is_called_the_whole(code: str, record: SeriesRecord) -> bool:
+    """Tells whether a place's name says that it is a total or the whole country."""
     return _WHOLE in _names(code, record, AREA)
 
 
 def _names(code: str, record: SeriesRecord, codelist: str) -> Iterator[str]:
+    """Yields a code's names, in the form in which namesakes are equal."""
     labels = list(labels_in(record).values())
-    if code == (NATIONAL if codelist == AREA else TOTAL) or files.says_yes(
-        record.get("national", "")
-    ):
+    whole_code = NATIONAL if codelist == AREA else TOTAL
+    if code == whole_code or files.says_yes(record.get("national", "")):
         yield _WHOLE
     for text in (*(labels or [code]), *files.aliases_in(record.get("aliases", ""))):
         if name := _place_name(text) if codelist == AREA else _group_name(text):
@@ -97,20 +104,20 @@ def _place_name(text: str) -> str:
 
 
 def _group_name(text: str) -> str:
-    """Signs stay, because "15+", "<15" and "15" are three groups."""
+    """Returns the words of a name. Signs stay, because "15+", "<15" and "15" are three groups."""
     if is_total(text):
         return _WHOLE
     return " ".join(re.findall(r"[^\W_]+|[<>≤≥+%$€£]|^-", fold(text)))
 
 
 def _country_coded(code: str) -> str:
-    """Two letters are as often a region's code, so only three are taken for a country's."""
+    """Returns the country with this ISO code. Two letters are as often a region's code."""
     country = pycountry.countries.get(alpha_3=code) if code.isupper() else None
     return str(getattr(country, "common_name", country.name)) if country else ""
 
 
 def _only_country(codes: Mapping[str, SeriesRecord], whole: list[str]) -> list[str]:
-    """Among regions, the one country that is named is likely to be the whole."""
+    """Returns the codes of the only country among regions, which is likely to be the whole."""
     named = {
         code: label
         for code, record in codes.items()
@@ -125,13 +132,15 @@ def _join_overlapping(groups: Iterable[list[str]]) -> list[list[str]]:
     joined: dict[str, list[str]] = {}
     for group in (group for group in groups if len(group) > 1):
         known = {id(joined[code]): joined[code] for code in group if code in joined}
-        members = list(dict.fromkeys([*(c for part in known.values() for c in part), *group]))
+        members = list(
+            dict.fromkeys([*(member for part in known.values() for member in part), *group])
+        )
         joined |= dict.fromkeys(members, members)
     return list({id(group): group for group in joined.values()}.values())
 
 
 def _are_apart(left: str, right: str, codes: Mapping[str, SeriesRecord]) -> bool:
-    """Namesakes lie in different places, or in each other, or are numbered in one scheme."""
+    """Tells whether namesakes lie in different places or in each other, or differ in digits."""
     parents = [codes[code].get("parent") for code in (left, right)]
     if left in parents or right in parents or (all(parents) and parents[0] != parents[1]):
         return True
@@ -140,7 +149,7 @@ def _are_apart(left: str, right: str, codes: Mapping[str, SeriesRecord]) -> bool
 
 
 def _preference(code: str, record: SeriesRecord) -> tuple[bool, ...]:
-    """The server's own codes come first, and then those that are codes and not names."""
+    """Returns a key that sorts the server's own codes first, and codes before names."""
     return (
         code != TOTAL,
         not files.says_yes(record.get("national", "")),

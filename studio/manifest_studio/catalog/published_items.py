@@ -1,24 +1,33 @@
-"""All that a project publishes, as one list: its tables, services and documents."""
+"""Lists all that a project publishes: its tables, services and documents."""
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 from functools import lru_cache
 
-from manifest_server.common.words import counted, fold
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import fold
 from manifest_server.sources.documents.files import SEARCHED
 from manifest_studio.catalog.contents import DATAFLOW, Contents, PublishedTable, document_paths
 from manifest_studio.design.draft import Draft
+from manifest_studio.i18n import Translator
 
 
-class PublishedKind(StrEnum):
-    TABLE = "Table"
-    DATAFLOW = "SDMX dataflow"
-    API = "JSON API"
-    SERVER = "MCP server"
-    DOCUMENT = "Document"
+class PublishedKind(Enum):
+    TABLE = auto()
+    DATAFLOW = auto()
+    API = auto()
+    SERVER = auto()
+    DOCUMENT = auto()
 
 
+KIND_NAMES = {
+    PublishedKind.TABLE: tr("Table"),
+    PublishedKind.DATAFLOW: tr("SDMX dataflow"),
+    PublishedKind.API: tr("JSON API"),
+    PublishedKind.SERVER: tr("MCP server"),
+    PublishedKind.DOCUMENT: tr("Document"),
+}
 _SERVICES = {"api": PublishedKind.API, "mcp": PublishedKind.SERVER}
 
 
@@ -31,15 +40,15 @@ class PublishedItem:
     table: PublishedTable | None = None
 
     @property
-    def order(self) -> tuple[int, str]:
-        """Tables come first and documents last, and Table 2 stands before Table 10."""
+    def order(self) -> tuple[bool, bool, str]:
+        """Returns a key that sorts tables first and documents last, and Table 2 before 10."""
         title = re.sub(r"\d+", lambda digits: digits[0].zfill(12), fold(self.title))
-        return (0 if self.table else 2 if self.kind is PublishedKind.DOCUMENT else 1), title
+        return self.table is None, self.kind is PublishedKind.DOCUMENT, title
 
-    def matches(self, words: list[str], contents: Contents) -> bool:
+    def matches(self, words: list[str], contents: Contents, translator: Translator) -> bool:
         """Tells whether each of these folded words is in its title, or in one of its series."""
-        own = fold(f"{self.title} {self.id} {self.kind}")
-        if not (others := [word for word in words if word not in own]):
+        shown = fold(" ".join(map(translator.render, (self.title, self.id, KIND_NAMES[self.kind]))))
+        if not (others := [word for word in words if word not in shown]):
             return True
         return self.table is not None and bool(matching_series(others, contents, self.table))
 
@@ -50,7 +59,7 @@ def published_items_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
             PublishedKind.DATAFLOW if table.id.startswith(DATAFLOW) else PublishedKind.TABLE,
             table.id,
             table.title,
-            counted(len(table.series), "series", "series"),
+            trn("{count:,} series", "{count:,} series", len(table.series)),
             table,
         )
         for table in contents.tables
@@ -69,7 +78,7 @@ def published_items_of(draft: Draft, contents: Contents) -> list[PublishedItem]:
 
 
 def matching_series(words: list[str], contents: Contents, table: PublishedTable) -> list[str]:
-    """Gives the table's series that have each of these folded words in their name or identifier."""
+    """Returns the series that have each of these folded words in their name or identifier."""
     if not words:
         return table.series
     texts = _searched_texts(contents)
@@ -78,4 +87,6 @@ def matching_series(words: list[str], contents: Contents, table: PublishedTable)
 
 @lru_cache(maxsize=2)
 def _searched_texts(contents: Contents) -> dict[str, str]:
-    return {idno: fold(f"{idno} {own.get('name', '')}") for idno, own in contents.series.items()}
+    return {
+        idno: fold(f"{idno} {record.get('name', '')}") for idno, record in contents.series.items()
+    }

@@ -1,9 +1,8 @@
 """Tries the search of series on a draft, and reads the office's own words for it."""
 
 from manifest_server.common.values import JsonObject
-from manifest_server.sources.tables import cache, files
+from manifest_server.sources.tables import cache
 from manifest_studio.catalog.contents import contents_of, data_folder
-from manifest_studio.catalog.data_files import read_records
 from manifest_studio.design.draft import Draft
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.workspace import Workspace
@@ -16,5 +15,4 @@ def search(workspace: Workspace, draft: Draft, query: str, limit: int) -> JsonOb
 
 
 def thesaurus_of(workspace: Workspace, draft: Draft) -> list[SeriesRecord]:
-    parts = contents_of(workspace, draft).data.of(files.THESAURUS)
-    return [record for part in parts for _, record in read_records(part, files.THESAURUS)]
+    return contents_of(workspace, draft).thesaurus

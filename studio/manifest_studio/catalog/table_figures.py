@@ -1,4 +1,4 @@
-"""What the figures of a published table show: its breakdowns, their totals, and a series' lines."""
+"""Reads a published table's breakdowns and their totals, and the lines of a series' chart."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -21,12 +21,14 @@ _LATEST_PERIODS = 240
 
 @dataclass(frozen=True)
 class TableBreakdown:
+    """Holds one breakdown of a table, with the codes that its series use."""
+
     name: str
     codes: list[str]
     usual_total: str | None
-    """The code that counts as the total while none is named."""
+    """This code counts as the total while none is named."""
     totals: list[Any]
-    """What its series say: a code, None for no total, or ABSENT. Mostly they all say the same."""
+    """These are the totals that its series name: a code, None for no total, or ABSENT."""
 
 
 def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> list[TableBreakdown]:
@@ -34,8 +36,8 @@ def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> li
     project_wide = {key.upper(): code or None for key, code in bindings.totals_of(draft).items()}
     codes: dict[str, dict[str, None]] = defaultdict(dict)
     totals: dict[str, dict[Any, None]] = defaultdict(dict)
-    for idno, own in by_series.items():
-        for name, used in own.items():
+    for idno, breakdowns in by_series.items():
+        for name, used in breakdowns.items():
             codes[name] |= dict.fromkeys(used)
             total = project_wide.get(name, ABSENT)
             if total is ABSENT or (total and used and total not in used):
@@ -53,6 +55,7 @@ def breakdowns_of(draft: Draft, contents: Contents, table: PublishedTable) -> li
 
 
 def codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, CodesByBreakdown]:
+    """Returns the codes that each of a table's series has in each of its breakdowns."""
     if not table.id.startswith(DATAFLOW):
         summaries = contents.summaries
         return {idno: summaries[idno].breakdowns for idno in table.series if idno in summaries}
@@ -64,22 +67,26 @@ def codes_by_series(contents: Contents, table: PublishedTable) -> dict[str, Code
 
 
 def codelists_of(contents: Contents) -> list[str]:
-    """Gives the areas first, then every other list that has labels or is in use."""
+    """Returns the areas first, then every other list that has labels or is in use."""
     used = (figures.breakdowns for figures in contents.summaries.values())
-    names = {name for own in used for name in own} | {name for name, _ in contents.codes}
+    names = {name for breakdowns in used for name in breakdowns} | {
+        name for name, _ in contents.codes
+    }
     return [AREA, *sorted(names - {AREA})]
 
 
 def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
-    """Gives a line for each area, at the total of each breakdown or else at its first code.
+    """Returns a line for each area, at the total of each breakdown or else at its first code.
 
     With one area, a breakdown that has no total gives a line for each code. Codes are labelled.
     """
     if idno not in contents.summaries:
         return []
     record, codes = contents.series[idno], contents.summaries[idno].breakdowns
-    own = {name: record[column] for name in codes if (column := files.OWN_TOTAL + name) in record}
-    totals = Totals(contents, bindings.totals_of(draft), own, codes)
+    series_totals = {
+        name: record[column] for name in codes if (column := files.OWN_TOTAL + name) in record
+    }
+    totals = Totals(contents, bindings.totals_of(draft), series_totals, codes)
     with cache.opened_figures(contents.observations.folder()) as figures:
         has_one_area = len(figures.areas(idno)) == 1
         wanted = {
@@ -92,8 +99,7 @@ def chart_rows(draft: Draft, contents: Contents, idno: str) -> list[JsonObject]:
             for key, line in slices.items()
             if all(line.codes.get(name, TOTAL) in used for name, used in wanted.items())
         ]
-        places = {code: row for (name, code), row in contents.codes.items() if name == AREA}
-        national = whole_country(places)
+        national = whole_country(contents.codes_in(AREA))
         fitting.sort(key=lambda key: slices[key].area != national)
         rows: list[JsonObject] = []
         for key in (fitting or list(slices)[:1])[:_MOST_LINES]:

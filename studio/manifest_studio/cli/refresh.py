@@ -20,8 +20,8 @@ _REFUSALS = {
 def refresh(options: argparse.Namespace) -> int:
     results = set()
     for fetched in fetch_into_folder(options.project, hosts_of_this_machine(), print_progress):
-        results.add(fetched.result)
-        if refusal := _REFUSALS.get(fetched.result):
+        results.add(fetched.outcome)
+        if refusal := _REFUSALS.get(fetched.outcome):
             text = refusal.format(title=fetched.title, message=fetched.message)
             print(printable(text), file=sys.stderr)
             continue

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from manifest_server import read_project
+from manifest_server.check import acceptance_for
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio import projects
 from manifest_studio.catalog import check
@@ -14,6 +15,7 @@ from manifest_studio.common import bundled
 from manifest_studio.design.edits import items
 from manifest_studio.export.files import write_files
 from manifest_studio.export.server import project_files
+from manifest_studio.i18n import bundled_translator
 from manifest_studio.publishing.readiness import readiness
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
@@ -186,6 +188,37 @@ def test_an_accepted_warning_holds_until_its_cause_changes(own):
     assert accepted.accepted_because == "A census year"
     another = HEADER + figures(5.1, 5.3, 5200, 5.4, 5.5, 5.6, 5700)
     assert rules(found_in(own, observations=another)) == ["value-out-of-line"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "fingerprint"),
+    [
+        ("name-not-alone", "522e16a2cdf9"),
+        ("place-twice", "32d95ac300de"),
+        ("total-unmarked", "2361844c4209"),
+        ("value-out-of-line", "425b281e35e2"),
+    ],
+)
+def test_stored_acceptances_keep_their_fingerprints(own, rule, fingerprint):
+    (finding,) = found_in(own, **FAULTS[rule])
+    assert acceptance_for(finding, own.draft().manifest.raw)["fingerprint"] == fingerprint
+
+
+@pytest.mark.parametrize("rule", FAULTS)
+def test_each_finding_on_the_data_reads_in_spanish(own, rule):
+    (finding,) = found_in(own, **FAULTS[rule])
+    for text in (finding.title, finding.detail, finding.why):
+        spanish = bundled_translator("es").render(text)
+        assert spanish != text
+        assert {"the", "is", "and", "of", "in"}.isdisjoint(spanish.lower().split())
+
+
+@pytest.mark.parametrize("stem", ["thesaurus", "calendar"])
+def test_a_small_table_that_becomes_unreadable_is_reported(own, stem):
+    assert found_in(own) == []
+    findings = found_in(own, **{stem: "one,two\nCPI,prices\n"})
+    assert rules(findings) == ["source-unusable"] * 4
+    assert f"{stem}.csv" in findings[0].detail
 
 
 def test_accepting_a_warning_on_the_design_keeps_those_on_the_data(own):

@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook
 
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.design.diff import Bump, overall_bump
+from manifest_studio.i18n import bundled_translator, reading_with
 from manifest_studio.review import reports
 from manifest_studio.review.comparing import ProjectDifferences
 
@@ -240,3 +241,24 @@ def test_every_figure_is_accounted_for(compared, old, new):
         if old.get(key) != new.get(key)
     }
     assert "Version bump" in reports.as_text(differences)
+
+
+def test_changes_read_in_french_and_figures_keep_their_decimal_point(compared):
+    old = {"observations": table("POP,NAT,_T,2020,12345.6,", "POP,NAT,_T,2021,7,")}
+    new = table("POP,NAT,_T,2020,13000.5,", "POP,NAT,_T,2021,,C")
+    differences, french = compared(old, observations=new), bundled_translator("fr")
+    assert french.render(sentences(differences)[0]) == (
+        "1 chiffre révisé (2020). La plus forte révision va de 12\u202f345.6 à 13\u202f000.5 "
+        "(Ensemble du pays, 2020)."
+    )
+    revised, withheld = differences.figures["people"].first(2)
+    assert french.render(revised.size).split() == ["+5,3", "%"]
+    assert french.render(withheld.old_text) == "un chiffre"
+
+
+def test_the_full_list_is_in_the_language_of_the_page_that_offered_it(compared):
+    differences = compared(observations=table("POP,N,F,2020,101,", *ROWS[1:]))
+    with reading_with(bundled_translator("es")):
+        full_list = differences.full_list()
+    header, row = csv.reader(io.StringIO(full_list.as_csv().decode("utf-8-sig")))
+    assert (header[:2], row[:2]) == (["Cuadro", "Cambio"], ["Population", "revisada"])

@@ -7,6 +7,7 @@ import pytest
 from manifest_server.common.errors import ExplainedError
 from manifest_studio import projects
 from manifest_studio.catalog import bindings
+from manifest_studio.catalog.check import check_draft
 from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import codes
 from manifest_studio.catalog.edits.totals import with_total
@@ -207,3 +208,19 @@ def test_a_table_of_codes_keeps_its_parents_spellings_and_country(editing):
     load_text(editing, "codelist,code,label,parent,aliases,national\n" + rows, "codes.csv")
     assert listed(editing)["Total"] == {"label": "All", "aliases": "AR", "national": "yes"}
     assert listed(editing)["Salta"] == {"parent": "Total"}
+
+
+def test_a_dismissed_proposal_stays_away_until_another_code_joins_it(editing):
+    def warns():
+        findings = check_draft(editing.workspace, editing.draft())
+        return "place-twice" in [finding.rule for finding in findings]
+
+    load_text(editing, HEADER + "A,Total,2020,1\nA,Salta,2020,2\nB,Nacional,2020,3\n")
+    assert warns()
+    codes.dismiss_merge(editing, "REF_AREA", ["Total", "Nacional"])
+    assert proposed_merges(contents(editing)) == []
+    assert not warns()
+    load_text(editing, HEADER + "A,Total,2021,1\nA,Salta,2021,2\n")
+    assert proposed_merges(contents(editing)) == []
+    load_text(editing, THREE_SPELLINGS)
+    assert [set(group) for group in proposed_merges(contents(editing))] == [set(COUNTRY)]

@@ -10,6 +10,7 @@ from manifest_studio.catalog.edits import published_tables, tables
 from manifest_studio.catalog.edits.totals import set_total, with_total
 from manifest_studio.catalog.published_items import PublishedKind, published_items_of
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import ENGLISH
 from manifest_studio.ingest.choices import LoadRequest
 from manifest_studio.ingest.pipeline.file_batch import open_batch
 from tests.support.many_tables import put_tables
@@ -179,7 +180,7 @@ def test_a_table_is_found_by_its_title_or_by_one_of_its_series(editing):
     every = published_items_of(editing.draft(), now)
 
     def found(*words):
-        return [holding.id for holding in every if holding.matches(list(words), now)]
+        return [item.id for item in every if item.matches(list(words), now, ENGLISH)]
 
     assert every[-1].kind is PublishedKind.API
     assert (found("births"), found("t4.2"), found("api")) == (["T1", "T9"], ["T4"], ["prices"])

@@ -75,7 +75,7 @@ class Desk:
     def fetch(self, reply, hosts=None):
         self.site.reply, before = reply, self.editing.draft().content
         (fetched,) = releases.fetch_into_draft(self.editing, hosts or self.site.hosts, self.folder)
-        assert (self.editing.draft().content != before) == (fetched.result is FetchOutcome.LOADED)
+        assert (self.editing.draft().content != before) == (fetched.outcome is FetchOutcome.LOADED)
         return fetched
 
 
@@ -94,7 +94,7 @@ def test_a_release_is_loaded_in_one_step_and_then_is_no_news(rain):
     fetched = rain.fetch(NEXT)
     assert fetched.message.startswith("1 figure added, 1 revised and 2 unchanged")
     assert [table.latest_period for table in rain.contents.tables] == ["2024"]
-    assert rain.fetch(NEXT).result is FetchOutcome.UNCHANGED
+    assert rain.fetch(NEXT).outcome is FetchOutcome.UNCHANGED
     assert [asked.path for asked in rain.site.asked] == ["/files/rain.csv"] * 2
     rain.editing.undo()
     assert [table.latest_period for table in rain.contents.tables] == ["2023"]
@@ -102,7 +102,7 @@ def test_a_release_is_loaded_in_one_step_and_then_is_no_news(rain):
 
 def test_the_same_figures_saved_another_way_are_no_news(rain):
     saved = "\ufeff" + RAIN.replace(",", ";").replace("\n", "\r\n")
-    assert rain.fetch(saved).result is FetchOutcome.UNCHANGED
+    assert rain.fetch(saved).outcome is FetchOutcome.UNCHANGED
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_the_same_figures_saved_another_way_are_no_news(rain):
 )
 def test_a_file_that_does_not_fit_changes_nothing_and_is_kept(rain, file, cause):
     fetched = rain.fetch(file)
-    assert fetched.result is FetchOutcome.MISFIT
+    assert fetched.outcome is FetchOutcome.MISFIT
     assert cause in fetched.message
     assert fetched.file.path.read_bytes() == (file if isinstance(file, bytes) else file.encode())
 
@@ -128,8 +128,8 @@ def test_another_table_with_the_same_columns_does_not_pass_for_the_next_release(
     (table,) = desk.contents.tables
     published_tables.set_address(desk.editing, [table.id], f"{desk.site.url}/get?id=7")
     deaths = desk.fetch("Year,Value\n2021,70\n2022,71\n2023,72\n2024,73\n")
-    assert (deaths.result, "mostly other figures" in deaths.message) == (FetchOutcome.MISFIT, True)
-    assert desk.fetch(births + "2024,13\n").result is FetchOutcome.LOADED
+    assert (deaths.outcome, "mostly other figures" in deaths.message) == (FetchOutcome.MISFIT, True)
+    assert desk.fetch(births + "2024,13\n").outcome is FetchOutcome.LOADED
     assert [(own.id, own.latest_period) for own in desk.contents.tables] == [(table.id, "2024")]
 
 
@@ -146,7 +146,7 @@ def test_another_table_with_the_same_columns_does_not_pass_for_the_next_release(
 )
 def test_an_address_that_gives_no_file_says_why(rain, reply, cause):
     fetched = rain.fetch(reply)
-    assert (fetched.result, fetched.file) == (FetchOutcome.FAILED, None)
+    assert (fetched.outcome, fetched.file) == (FetchOutcome.FAILED, None)
     assert cause in fetched.message
 
 
@@ -220,7 +220,7 @@ def test_the_charset_that_the_server_names_is_used(desk):
     desk.load(table.format(2023, 2023), "pop.csv", "/pop.csv")
     body = table.format(2024, 2024).encode("cp1254")
     fetched = desk.fetch((200, body, {"Content-Type": "text/csv; charset=windows-1254"}))
-    assert (fetched.result, fetched.report.tally.codes_added) == (FetchOutcome.LOADED, {})
+    assert (fetched.outcome, fetched.report.tally.codes_added) == (FetchOutcome.LOADED, {})
 
 
 @pytest.mark.parametrize(
@@ -250,15 +250,15 @@ def test_a_real_workbook_gives_the_tables_that_have_its_address(desk):
     address = f"{desk.site.url}/sh_ipc.xls"
     published_tables.set_address(desk.editing, [first.id], address)
     fetched = desk.fetch(may.read_bytes())
-    assert fetched.result is FetchOutcome.LOADED, fetched.message
+    assert fetched.outcome is FetchOutcome.LOADED, fetched.message
     assert [table.latest_period for table in desk.contents.tables[:2]] == ["2026-04", "2026-03"]
     assert second.id in [table.id for table in fetched.unaddressed]
 
     published_tables.set_address(desk.editing, [table.id for table in fetched.unaddressed], address)
     fetched = desk.fetch(may.read_bytes())
-    assert fetched.result is FetchOutcome.LOADED, fetched.message
+    assert fetched.outcome is FetchOutcome.LOADED, fetched.message
     assert desk.contents.table(second.id).latest_period == "2026-04"
-    assert desk.fetch(may.read_bytes()).result is FetchOutcome.UNCHANGED
+    assert desk.fetch(may.read_bytes()).outcome is FetchOutcome.UNCHANGED
 
 
 def test_the_command_loads_what_fits_and_names_what_does_not(tmp_path, capsys):

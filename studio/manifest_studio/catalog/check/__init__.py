@@ -1,4 +1,4 @@
-"""The one check of a project: its design, what answers its tools, and its data."""
+"""Checks a whole project: its design, what answers its tools, and its data."""
 
 from manifest_studio.catalog.check import binding_rules, data_findings
 from manifest_studio.catalog.check.actions import (

@@ -1,10 +1,11 @@
-"""The findings on what answers each tool."""
+"""Holds the rules on what answers each tool."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from manifest_server.check import Finding, Fix, SetValue, Severity
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.values import JsonPath, as_object, with_value
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Binding, Manifest, Tool, ToolBinding
@@ -19,45 +20,45 @@ _GAP_RULES = {
     BindingGapKind.UNANSWERED: ProjectRule(
         "tool-unanswered",
         Severity.ERROR,
-        "The tool cannot be served",
-        "A model that chooses it would get no answer.",
+        tr("The tool cannot be served"),
+        tr("A model that chooses it would get no answer."),
     ),
     BindingGapKind.INPUT: ProjectRule(
         "input-unmatched",
         Severity.ERROR,
-        "The tool cannot be served with these inputs",
-        "A model would take the answer for one to the question that it asked.",
+        tr("The tool cannot be served with these inputs"),
+        tr("A model would take the answer for one to the question that it asked."),
     ),
     BindingGapKind.OUTPUT: ProjectRule(
         "output-not-given",
         Severity.ERROR,
-        "The tool cannot be served with these outputs",
-        "A model plans on the fields that the tool promises.",
+        tr("The tool cannot be served with these outputs"),
+        tr("A model plans on the fields that the tool promises."),
     ),
 }
 SOURCE_UNUSABLE = ProjectRule(
     "source-unusable",
     Severity.ERROR,
-    "The tool has nothing to answer from",
-    "The server does not start until each of its sources can be read.",
+    tr("The tool has nothing to answer from"),
+    tr("The server does not start until each of its sources can be read."),
 )
 ADDRESS_UNUSABLE = ProjectRule(
     "address-unusable",
     Severity.ERROR,
-    "The server cannot be listed",
-    "Clients and registries are given this address.",
+    tr("The server cannot be listed"),
+    tr("Clients and registries are given this address."),
 )
 INPUT_UNNAMED = ProjectRule(
     "input-unnamed",
     Severity.WARNING,
-    "An input is named after a column's position",
-    "A model cannot tell what such an input selects.",
+    tr("An input is named after a column's position"),
+    tr("A model cannot tell what such an input selects."),
 )
 EARLIER_WORDING = ProjectRule(
     "earlier-wording",
     Severity.SUGGESTION,
-    "The tool does not teach all that the server can do",
-    "A model makes a call for each area, where one call would do.",
+    tr("The tool does not teach all that the server can do"),
+    tr("A model makes a call for each area, where one call would do."),
 )
 RULES = (*_GAP_RULES.values(), SOURCE_UNUSABLE, ADDRESS_UNUSABLE, INPUT_UNNAMED, EARLIER_WORDING)
 
@@ -66,19 +67,19 @@ _POSITIONAL_NAME = re.compile(
     r"|header_row|section_headings|indents)(_\d+)?",
     re.IGNORECASE,
 )
-_READ_THE_REPLY = (
+_READ_THE_REPLY = tr(
     'An API answers this tool, so first say where that is in its reply: under "Answered by", '
     "fetch a sample reply and have the rows and outputs proposed."
 )
-_CHOOSE_ANOTHER = 'What answers this tool cannot give that. Look under "Answered by".'
+_CHOOSE_ANOTHER = tr('What answers this tool cannot give that. Look under "Answered by".')
 
 
-def source_findings(cause: str, tools: list[Tool]) -> Iterator[Finding]:
+def source_findings(detail: str, tools: list[Tool]) -> Iterator[Finding]:
     """Marks each tool of a source that cannot be opened, or the data if it answers no tool."""
     places: list[tuple[JsonPath, str | None]]
     places = [((*tool.path, ANSWERED_BY), tool.name) for tool in tools]
     for place, name in places or [((DATA, ""), None)]:
-        yield SOURCE_UNUSABLE.finding(place, cause, tool=name)._replace(remedy=(DATA, ""))
+        yield SOURCE_UNUSABLE.finding(place, detail, tool=name)._replace(remedy=(DATA, ""))
 
 
 def address_findings(manifest: Manifest) -> Iterator[Finding]:
@@ -89,27 +90,30 @@ def address_findings(manifest: Manifest) -> Iterator[Finding]:
 
 
 def tool_findings(
-    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, SourceCapabilities]
+    tool: Tool, bound: ToolBinding | None, capabilities: Mapping[str, SourceCapabilities]
 ) -> Iterator[Finding]:
-    for gap in tool_gaps(tool, bound, offers):
+    for gap in tool_gaps(tool, bound, capabilities):
         yield _GAP_RULES[gap.kind].finding(gap.path, gap.message, tool=tool.name)
     for name in filter(_POSITIONAL_NAME.fullmatch, tool.inputs):
-        detail = f"rename {quoted(name)} to say what it selects, such as industry."
+        detail = tr("rename {name} to say what it selects, such as industry.", name=quoted(name))
         yield INPUT_UNNAMED.finding((*tool.path, "inputs", name), detail, name, tool.name)
     if bound and needs_upgrade(tool, bound):
         yield EARLIER_WORDING.finding(
             tool.path,
-            "it can take places by name, several at once, and the latest period. The fix adds the "
-            "input latest and rewords what the template wrote. Your own texts get a sentence more.",
+            tr(
+                "it can take places by name, several at once, and the latest period. The fix adds "
+                "the input latest and rewords what the template wrote. Your own texts get a "
+                "sentence more."
+            ),
             tool=tool.name,
-            fix=Fix("Add the input and the wording", ()),
+            fix=Fix(tr("Add the input and the wording"), ()),
         )
 
 
 def without_harmful_fix(
-    finding: Finding, tool: Tool, binding: Binding, offers: Mapping[str, SourceCapabilities]
+    finding: Finding, tool: Tool, binding: Binding, capabilities: Mapping[str, SourceCapabilities]
 ) -> Finding:
-    """Where a fix would leave the tool unable to be served, leads to the real remedy instead."""
+    """Drops a fix that would leave the tool unable to be served, and leads to the binding."""
     mended, depth = tool.raw, len(tool.path)
     for change in finding.fix.changes if finding.fix else ():
         # A rename is safe, because it takes the binding along.
@@ -118,22 +122,24 @@ def without_harmful_fix(
     if mended is tool.raw or (bound := binding.of_tool(tool)) is None:
         return finding
     after = Tool(tool.path, as_object(mended))
-    if _faults(after, binding, offers) <= _faults(tool, binding, offers):
+    if _faults(after, binding, capabilities) <= _faults(tool, binding, capabilities):
         return finding
     is_api = binding.available[bound.source]["kind"] == "api"
     return finding._replace(
         fix=None,
-        detail=f"{finding.detail} {_READ_THE_REPLY if is_api else _CHOOSE_ANOTHER}",
+        detail=sentences(finding.detail, _READ_THE_REPLY if is_api else _CHOOSE_ANOTHER),
         remedy=(*tool.path, ANSWERED_BY),
     )
 
 
-def _faults(tool: Tool, binding: Binding, offers: Mapping[str, SourceCapabilities]) -> set[str]:
-    """Gives each output that cannot be given, and the message of every other gap."""
+def _faults(
+    tool: Tool, binding: Binding, capabilities: Mapping[str, SourceCapabilities]
+) -> set[str]:
+    """Returns each output that cannot be given, and the message of every other gap."""
     bound = binding.of_tool(tool)
     gaps = {
         gap.message
-        for gap in tool_gaps(tool, bound, offers)
+        for gap in tool_gaps(tool, bound, capabilities)
         if gap.kind is not BindingGapKind.OUTPUT
     }
-    return gaps | set(missing_outputs(tool, bound, offers.get(bound.source)) if bound else ())
+    return gaps | set(missing_outputs(tool, bound, capabilities.get(bound.source)) if bound else ())

@@ -1,4 +1,4 @@
-"""Each tool with what answers it, remembered so that a key press looks again at one tool only."""
+"""Caches each tool's binding and findings, so that a key press checks only one tool again."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,16 +12,19 @@ from manifest_studio.catalog.check.binding_rules import tool_findings
 
 @dataclass
 class BoundTool:
+    """Holds a tool, what answers it, and its findings for the source as last seen."""
+
     tool: Tool
     bound: ToolBinding | None
-    _last: tuple[SourceCapabilities | None, list[Finding]] | None = None
+    _cached: tuple[SourceCapabilities | None, list[Finding]] | None = None
 
-    def findings(self, offers: dict[str, SourceCapabilities]) -> list[Finding]:
-        offer = offers.get(self.bound.source) if self.bound else None
-        last = self._last
-        if last is None or last[0] is not offer:
-            last = self._last = offer, list(tool_findings(self.tool, self.bound, offers))
-        return last[1]
+    def findings(self, capabilities: dict[str, SourceCapabilities]) -> list[Finding]:
+        of_source = capabilities.get(self.bound.source) if self.bound else None
+        cached = self._cached
+        if cached is None or cached[0] is not of_source:
+            findings = list(tool_findings(self.tool, self.bound, capabilities))
+            cached = self._cached = of_source, findings
+        return cached[1]
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class _Key:
 
 def bound_tool(tool: Tool, binding: Binding) -> BoundTool:
     entries = as_object(binding.raw.get("tools"))
-    own = (entries.get(name, ABSENT) for name in (tool.name, tool.id))
-    parts = (tool.raw, binding.raw.get("sources"), *own)
+    tool_entries = (entries.get(name, ABSENT) for name in (tool.name, tool.id))
+    parts = (tool.raw, binding.raw.get("sources"), *tool_entries)
     return _bound_tool(_Key((tool.path, *map(id, parts)), tool, binding))
 
 

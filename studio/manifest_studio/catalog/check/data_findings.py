@@ -1,4 +1,4 @@
-"""The findings on a project's data. After an edit, only the file that changed is checked again."""
+"""Runs the rules on a project's data. After an edit, only the changed file is checked again."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from manifest_server.check import Finding, Severity
+from manifest_server.common.messages import sentences, tr, trn
 from manifest_server.common.values import JsonPath
-from manifest_server.common.words import counted, fold, listed, quoted
+from manifest_server.common.words import fold, listed, quoted
 from manifest_server.sources.tables.files import CALENDAR, CODES, SERIES
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.catalog.check import code_rules, series_rules
@@ -25,23 +26,23 @@ from manifest_studio.ingest.metadata import SeriesRecord
 NAME_REPEATED = ProjectRule(
     "name-repeated",
     Severity.WARNING,
-    "Two series have one name",
-    "A model cannot tell from a search result which of them it needs.",
+    tr("Two series have one name"),
+    tr("A model cannot tell from a search result which of them it needs."),
 )
 RELEASE_OVERDUE = ProjectRule(
     "release-overdue",
     Severity.SUGGESTION,
-    "A release is overdue",
-    "The calendar tells models that newer figures are out, and the server does not have them.",
+    tr("A release is overdue"),
+    tr("The calendar tells models that newer figures are out, and the server does not have them."),
 )
 RULES = (*series_rules.RULES, NAME_REPEATED, *code_rules.RULES, RELEASE_OVERDUE)
 
-_NAMED = 3
+_MOST_NAMED = 3
 
 
 @dataclass
 class _Group:
-    """The series of one table that break one rule in one way."""
+    """Holds the series of one table that break one rule in one way."""
 
     first: SeriesProblem
     series: list[str] = field(default_factory=list)
@@ -49,48 +50,54 @@ class _Group:
 
 
 _Groups = dict[tuple[ProjectRule, str, str], _Group]
-"""By rule, table and breakdown."""
+"""The groups are keyed by rule, table and breakdown."""
 
 
 @lru_cache(maxsize=8)
 def data_findings(
     contents: Contents, chosen_totals: str, promises_national_figure: bool, today: date
 ) -> list[Finding]:
-    others = contents_in(contents.data.without(SERIES))
-    around = _surroundings(others, chosen_totals, promises_national_figure)
+    """Returns the findings on the series, the codes and the calendar.
+
+    `chosen_totals` is the binding's totals as JSON, so that it can be part of the cache's key.
+    """
+    without_series = contents_in(contents.data.without(SERIES))
+    context = _cached_context(without_series, chosen_totals, promises_national_figure)
     groups: _Groups = {}
-    for part in contents.series_files:
-        for key, group in _groups_in(part, around).items():
-            whole = groups.setdefault(key, _Group(group.first))
-            whole.series += group.series
-            whole.causes += group.causes
+    for series_file in contents.series_files:
+        for key, group in _groups_in(series_file, context).items():
+            joined = groups.setdefault(key, _Group(group.first))
+            joined.series += group.series
+            joined.causes += group.causes
     findings = [
         *(_finding(rule, table_id, group) for (rule, table_id, _), group in groups.items()),
         *_repeated_names(contents),
-        *code_rules.code_findings(others),
+        *code_rules.code_findings(without_series),
         *_overdue_releases(contents, today),
     ]
     return [finding._replace(origin=_origin(contents, finding.place)) for finding in findings]
 
 
 def _origin(contents: Contents, place: JsonPath) -> tuple[str, int]:
-    """Gives the line of a series, or else the start of the file that the finding is about."""
+    """Returns the file and line of a series, or else the start of the file concerned."""
     if place[2] == "series":
-        part = next(part for part in contents.series_files if place[3] in part.lines)
-        return f"data/{part.file.name}", part.lines[str(place[3])]
-    layout = {"codes": CODES, "release": CALENDAR}.get(str(place[2]), SERIES)
-    return f"data/{(contents.data.of(layout) or contents.data.of(SERIES))[0].name}", 1
+        series_file = next(
+            series_file for series_file in contents.series_files if place[3] in series_file.lines
+        )
+        return f"data/{series_file.file.name}", series_file.lines[str(place[3])]
+    schema = {"codes": CODES, "release": CALENDAR}.get(str(place[2]), SERIES)
+    return f"data/{(contents.data.of(schema) or contents.data.of(SERIES))[0].name}", 1
 
 
-_surroundings = lru_cache(maxsize=8)(SeriesContext)
+_cached_context = lru_cache(maxsize=8)(SeriesContext)
 
 
 @lru_cache(maxsize=256)
-def _groups_in(part: SeriesFile, around: SeriesContext) -> _Groups:
+def _groups_in(series_file: SeriesFile, context: SeriesContext) -> _Groups:
     groups: _Groups = {}
     for rule, find in series_rules.RULES.items():
-        for idno, record in part.records.items():
-            for problem in find(idno, record, around):
+        for idno, record in series_file.records.items():
+            for problem in find(idno, record, context):
                 key = rule, table_of(record), problem.breakdown
                 group = groups.get(key) or groups.setdefault(key, _Group(problem))
                 group.series.append(idno)
@@ -105,38 +112,51 @@ def _finding(rule: ProjectRule, table_id: str, group: _Group) -> Finding:
     place: JsonPath = (DATA, table_id, "series", first, problem.field)
     if problem.breakdown:
         place = (DATA, table_id, "breakdowns", problem.breakdown)
-    more = f" The same holds for {listed(others, most=_NAMED)}." if others else ""
-    finding = rule.finding(place, problem.detail + more, digest_of(group.causes))
+    detail = problem.describe()
+    if others:
+        detail = sentences(
+            detail, tr("The same holds for {series}.", series=listed(others, most=_MOST_NAMED))
+        )
+    finding = rule.finding(place, detail, digest_of(group.causes))
     if problem.breakdown == AREA:
         return finding._replace(remedy=(DATA, "", "codes", AREA, ""))
     return finding
 
 
 def _repeated_names(contents: Contents) -> Iterator[Finding]:
-    names = [_names_in(part) for part in contents.series_files]
+    names = [_names_in(series_file) for series_file in contents.series_files]
     if len(set().union(*names)) == len(contents.series):
         return
     by_name: dict[str, list[str]] = defaultdict(list)
-    for name, idnos in chain.from_iterable(part.items() for part in names):
+    for name, idnos in chain.from_iterable(in_file.items() for in_file in names):
         by_name[name] += idnos
     by_table = defaultdict(list)
-    for idnos in (idnos for idnos in by_name.values() if idnos[1:]):
-        by_table[table_of(contents.series[idnos[-1]])].append(idnos)
+    for idnos in by_name.values():
+        if len(idnos) > 1:
+            by_table[table_of(contents.series[idnos[-1]])].append(idnos)
     for table_id, (idnos, *others) in by_table.items():
-        name = quoted(contents.series[idnos[-1]].get("name", ""))
-        more = f" The same holds for {counted(len(others), 'other name')}." if others else ""
+        detail = tr(
+            "{name} is the name of {series}. Say how they differ.",
+            name=quoted(contents.series[idnos[-1]].get("name", "")),
+            series=listed(idnos, most=_MOST_NAMED),
+        )
+        more = trn(
+            "The same holds for {count:,} other name.",
+            "The same holds for {count:,} other names.",
+            len(others),
+        )
         yield NAME_REPEATED.finding(
             (DATA, table_id, "series", idnos[-1], "name"),
-            f"{name} is the name of {listed(idnos, most=_NAMED)}. Say how they differ.{more}",
+            sentences(detail, more if others else ""),
             digest_of([idnos, *others]),
         )
 
 
 @lru_cache(maxsize=256)
-def _names_in(part: SeriesFile) -> dict[str, list[str]]:
-    """A search result also shows the unit and the frequency, which may tell two series apart."""
+def _names_in(series_file: SeriesFile) -> dict[str, list[str]]:
+    """Groups the series by name, unit and frequency, all of which a search result shows."""
     names = defaultdict(list)
-    for idno, record in part.records.items():
+    for idno, record in series_file.records.items():
         shown = (record.get(name, "") for name in ("measurement_unit", "periodicity"))
         names[fold("\n".join([record.get("name", idno), *shown]))].append(idno)
     return names
@@ -150,8 +170,11 @@ def _overdue_releases(contents: Contents, today: date) -> Iterator[Finding]:
         if due and due.last_day < today.toordinal():
             yield RELEASE_OVERDUE.finding(
                 (DATA, table.id, "release"),
-                f"{table.awaited_releases[0]['SERIES']} was due on {table.next_release}. Load the "
-                "release, or change the calendar.",
+                tr(
+                    "{series} was due on {date}. Load the release, or change the calendar.",
+                    series=table.awaited_releases[0]["SERIES"],
+                    date=table.describe_next_release(),
+                ),
                 table.next_release,
             )
 

@@ -1,4 +1,4 @@
-"""What a rule on the binding or the data is."""
+"""Defines a rule on the binding or on the data."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,8 @@ from manifest_server.common.values import JsonPath
 
 
 class ProjectRule(NamedTuple):
+    """Holds what all of a rule's findings share. `title` and `why` are messages."""
+
     id: str
     severity: Severity
     title: str
@@ -20,7 +22,11 @@ class ProjectRule(NamedTuple):
         tool: str | None = None,
         fix: Fix | None = None,
     ) -> Finding:
-        """`cause` is what an acceptance is given for. When it changes, the acceptance lapses."""
+        """Returns a finding of this rule.
+
+        `cause` is what an acceptance is given for, and the acceptance lapses when it changes. It is
+        stored as a fingerprint, so it must hold no wording.
+        """
         return Finding(
             self.id, self.severity, tool, place, self.title, detail, self.why, fix, cause
         )

@@ -1,4 +1,4 @@
-"""What each source of a project offers, or why it cannot be opened."""
+"""Finds out what each source of a project can answer, or why it cannot be opened."""
 
 import json
 from collections.abc import Callable, Hashable
@@ -21,16 +21,18 @@ STATISTICAL_KINDS = ("tables", "sdmx")
 
 
 class ProjectFiles(NamedTuple):
-    """The files that a project's sources read."""
+    """Holds the files that a project's sources read."""
 
     contents: Contents
     documents: Hashable
-    """Differs whenever the documents do, and is empty if there are none."""
+    """This differs whenever the documents do, and is empty if there are none."""
     folder: Callable[[], Path]
 
 
 @dataclass(frozen=True)
 class _SourceKey:
+    """Says how to open a source. Equal keys give the same capabilities."""
+
     kind: str
     settings: str
     depends_on: Hashable
@@ -40,6 +42,7 @@ class _SourceKey:
 def source_capabilities(
     binding: Binding, source: str, files: ProjectFiles
 ) -> SourceCapabilities | InputError:
+    """Returns what a source can answer, or the error that opening it raises."""
     settings = binding.available[source]
     if settings["kind"] in STATISTICAL_KINDS:
         return _statistical_capabilities(
@@ -54,38 +57,41 @@ def source_capabilities(
 
 @lru_cache(maxsize=16)
 def _statistical_capabilities(
-    opening: _SourceKey, contents: Contents
+    key: _SourceKey, contents: Contents
 ) -> SourceCapabilities | InputError:
-    """Opening builds an index, which must not follow every reworded name or label."""
+    """Opens the source again only if its structure has changed.
+
+    Opening builds an index, which must not follow every reworded name or label.
+    """
     try:
+        # These are no part of the structure, so a fault in them has to be met here.
+        _ = contents.calendar, contents.thesaurus
         structure = (
             contents.data.only(OBSERVATIONS, DIMENSIONS),
             len(contents.series),
             frozenset().union(*map(_fields_in, contents.series_files)),
             frozenset(codelist for codelist, _ in contents.codes),
         )
-        return _read_capabilities(
-            _SourceKey(opening.kind, opening.settings, structure, opening.folder)
-        )
+        return _read_capabilities(_SourceKey(key.kind, key.settings, structure, key.folder))
     except InputError as error:
         return InputError(str(error))  # without the traceback, which holds files open
 
 
 @lru_cache(maxsize=256)
-def _fields_in(part: SeriesFile) -> frozenset[str]:
-    return frozenset().union(*part.records.values())
+def _fields_in(series_file: SeriesFile) -> frozenset[str]:
+    return frozenset().union(*series_file.records.values())
 
 
 @lru_cache(maxsize=32)
-def _capabilities_or_error(opening: _SourceKey) -> SourceCapabilities | InputError:
+def _capabilities_or_error(key: _SourceKey) -> SourceCapabilities | InputError:
     try:
-        return _read_capabilities(opening)
+        return _read_capabilities(key)
     except InputError as error:
         return InputError(str(error))
 
 
 @lru_cache(maxsize=32)
-def _read_capabilities(opening: _SourceKey) -> SourceCapabilities:
-    open_source = KINDS[opening.kind].open
-    with closing(open_source(opening.folder(), json.loads(opening.settings), NO_HOSTS)) as source:
+def _read_capabilities(key: _SourceKey) -> SourceCapabilities:
+    open_source = KINDS[key.kind].open
+    with closing(open_source(key.folder(), json.loads(key.settings), NO_HOSTS)) as source:
         return source.offer()

@@ -1,4 +1,4 @@
-"""Changing a project's data, in a folder or in the workspace, and its design along with it."""
+"""Changes a project's data, in a folder or in the workspace, and its design along with it."""
 
 __all__ = [
     "apis",

@@ -1,10 +1,11 @@
-"""Binding a tool to a JSON API: its request, a sample reply, and a proposal for reading it."""
+"""Binds a tool to a JSON API: its request, a sample reply, and a proposal for reading it."""
 
 import asyncio
 from collections.abc import Iterator
 from typing import Any
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -47,7 +48,7 @@ def add_api(draft: Draft, address: str) -> Draft:
 
 
 def remove_source(draft: Draft, name: str) -> Draft:
-    """Whatever it answered is then answered by nothing."""
+    """Removes a source. Whatever it answered is then answered by nothing."""
     for section in ("tools", "resources"):
         for key in draft.keys(section):
             if draft.get((section, key, ANSWERED_BY, "source")) == name:
@@ -56,7 +57,7 @@ def remove_source(draft: Draft, name: str) -> Draft:
 
 
 def request_of(draft: Draft, tool_key: str) -> Address | None:
-    """Where the request that answers this tool is described, if an API answers it."""
+    """Returns the address of the request that answers a tool, if an API answers it."""
     bound = draft.binding.of_tool(draft.tool(tool_key))
     if bound is None or draft.binding.available[bound.source]["kind"] != "api":
         return None
@@ -72,6 +73,7 @@ def new_request(draft: Draft, tool_key: str, source: str) -> Draft:
 
 
 def with_every_input_sent(draft: Draft, tool_key: str) -> Draft:
+    """Gives the tool's request a parameter for each input that has none."""
     draft = with_binding_spelt_out(draft, tool_key)
     request, bound = request_of(draft, tool_key), draft.binding.of_tool(draft.tool(tool_key))
     for name, key in draft.input_keys(tool_key).items():
@@ -83,14 +85,14 @@ def with_every_input_sent(draft: Draft, tool_key: str) -> Draft:
 
 
 def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
-    """The first page of the reply to the tool's example call."""
+    """Returns the first page of the reply to the tool's example call."""
     from manifest_server.outbound.web import WebClient
     from manifest_server.sources.api.replies import document_of
     from manifest_server.sources.api.requests import request_for
 
     tool, address = draft.tool(tool_key), request_of(draft, tool_key)
     if (bound := draft.binding.of_tool(tool)) is None or address is None:
-        raise InputError("No API answers this tool.")
+        raise InputError(tr("No API answers this tool."))
     defaults = {
         name: entry.raw["default"] for name, entry in tool.inputs.items() if "default" in entry.raw
     }
@@ -98,7 +100,12 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
     arguments = {bound.inputs[name]: values[name] for name in values if name in bound.inputs}
     for name, parameter in bound.operation.parameters.items():
         if parameter.required and name not in arguments:
-            raise InputError(f"Give {parameter.meaning} a value under Example call first.")
+            raise InputError(
+                tr(
+                    "Give {parameter} a value under Example call first.",
+                    parameter=parameter.meaning,
+                )
+            )
     described = as_object(draft.get(address))
     request = request_for(described, Call(bound.operation.name, arguments, {}, {}))
     base = address_in(draft.binding.sources[bound.source])
@@ -111,7 +118,7 @@ def fetch_sample(draft: Draft, tool_key: str, hosts: Hosts) -> Any:
 
 
 def lists_in(sample: Any) -> dict[str, int]:
-    """The lists that could be the rows, the longest first, with their lengths."""
+    """Returns the length of each list that could be the rows, by its place, the longest first."""
     lengths = {
         pointer(path): len(value)
         for path, value in _parts(sample)
@@ -123,7 +130,7 @@ def lists_in(sample: Any) -> dict[str, int]:
 
 
 def fields_in(sample: Any, outside: str | None = None) -> dict[str, Any]:
-    """The plain values by their places, apart from those under `outside`."""
+    """Returns the plain values by their places, apart from those under `outside`."""
     places = ((pointer(path), value) for path, value in _parts(sample))
     return {
         place: value
@@ -134,7 +141,7 @@ def fields_in(sample: Any, outside: str | None = None) -> dict[str, Any]:
 
 
 def row_fields(sample: Any, rows: str) -> dict[str, list[Any]]:
-    """Each field of the first rows, with its different values."""
+    """Returns each field of the first rows, with its different values."""
     by_place: dict[str, dict[str, Any]] = {}
     for row in as_list(value_at_pointer(sample, rows))[:_ROWS_LOOKED_AT]:
         for place, value in fields_in(row).items():
@@ -145,35 +152,37 @@ def row_fields(sample: Any, rows: str) -> dict[str, list[Any]]:
 def _parts(
     value: Any, path: tuple[str | int, ...] = ()
 ) -> Iterator[tuple[tuple[str | int, ...], Any]]:
-    """Of a list of records only the first few are entered, because the others are like them."""
+    """Yields each part with its path. Records are alike, so only a list's first few are entered."""
     yield path, value
     if len(path) < _DEEPEST and isinstance(value, dict | list):
         most = 3 if isinstance(value, list) and isinstance(next(iter(value), None), dict) else 100
-        for step, member in list(value.items() if isinstance(value, dict) else enumerate(value))[
-            :most
-        ]:
+        members = list(value.items() if isinstance(value, dict) else enumerate(value))
+        for step, member in members[:most]:
             yield from _parts(member, (*path, step))
 
 
 def with_proposal(draft: Draft, tool_key: str, sample: Any) -> Draft:
-    """Every field of the rows is kept, so that nothing which tells two rows apart is lost."""
+    """Proposes the rows, outputs and paging that a sample reply suggests.
+
+    Every field of the rows is kept, so that nothing which tells two rows apart is lost.
+    """
     request, rows = request_of(draft, tool_key), next(iter(lists_in(sample)), None)
     if request is None or rows is None:
-        raise InputError("The sample holds no list of rows. Pick its fields below.")
+        raise InputError(tr("The sample holds no list of rows. Pick its fields below."))
     earlier = as_object(draft.get((*request, "outputs")))
     outputs: JsonObject = {}
     places = [place for place in row_fields(sample, rows) if place != "/rowid"]
     for place in sorted(places, key=lambda place: (place.count("/"), not says_code(place))):
         outputs[free_name(_output_name(place, outputs), outputs)] = {"row": place}
-    around = fields_in(sample, outside=rows)
-    for place in around:
+    reply_fields = fields_in(sample, outside=rows)
+    for place in reply_fields:
         if (name := field_by_title(place.rpartition("/")[2])) in ("RELEASE", "license"):
             outputs.setdefault(name, {"reply": place})
     outputs = {
         name: output for name, output in earlier.items() if isinstance(output, str)
     } | outputs
     described = as_object(draft.get(request)) | {"rows": rows, "outputs": outputs}
-    if paging := _proposed_paging(around):
+    if paging := _proposed_paging(reply_fields):
         described.setdefault("paging", paging)
     # Provenance that the reply lacks stays an output, for the officer to give a fixed text.
     provenance = PROVENANCE if "OBS_VALUE" in outputs else ()
@@ -182,8 +191,8 @@ def with_proposal(draft: Draft, tool_key: str, sample: Any) -> Draft:
         for name, output in outputs.items()
         if "row" not in as_object(output) or name in provenance
     ]
-    listed = list(dict.fromkeys([*provenance, *named, list_name(described)]))
-    return draft.set(request, described).set(("tools", tool_key, "outputs"), listed)
+    output_names = list(dict.fromkeys([*provenance, *named, list_name(described)]))
+    return draft.set(request, described).set(("tools", tool_key, "outputs"), output_names)
 
 
 def _output_name(place: str, taken: JsonObject) -> str:
@@ -195,13 +204,13 @@ def _output_name(place: str, taken: JsonObject) -> str:
     return name if name and name not in taken else legal_name("_".join(steps), keep_case=True)
 
 
-def _proposed_paging(around: dict[str, Any]) -> JsonObject:
+def _proposed_paging(reply_fields: dict[str, Any]) -> JsonObject:
     def place_of(*names: str) -> str:
         return next(
             (
                 place
                 for name in names
-                for place in around
+                for place in reply_fields
                 if place.rpartition("/")[2].lower() == name
             ),
             "",
@@ -212,6 +221,6 @@ def _proposed_paging(around: dict[str, Any]) -> JsonObject:
     paging = {"total": total}
     if pages:
         paging |= {"style": "page", "parameter": "page", "pages": pages}
-    elif following and (around[following] is None or "/" in str(around[following])):
+    elif following and (reply_fields[following] is None or "/" in str(reply_fields[following])):
         paging |= {"style": "link", "next": following}
     return {key: value for key, value in paging.items() if value}

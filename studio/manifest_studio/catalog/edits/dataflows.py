@@ -1,7 +1,8 @@
-"""Connecting a draft to the dataflows of SDMX services."""
+"""Connects a draft to the dataflows of SDMX services."""
 
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import Hosts
@@ -36,38 +37,48 @@ def connected_dataflows(draft: Draft) -> dict[str, Flow]:
 
 
 def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts) -> list[str]:
-    """Returns the identifiers of their series."""
+    """Enters the dataflows in one step, and returns the identifiers of their series."""
     editing.person.require(Role.EDITOR)
     start = editing.draft()
     data = data_folder(editing.workspace, tables.ready_for_real_data(start))
-    catalog, remembered = Catalog.read(data), StoredPlans.read(data)
+    catalog, plans = Catalog.read(data), StoredPlans.read(data)
     flows, sample = connected_dataflows(start), None
     idnos: list[str] = []
     for structure in structures:
         flow = structure.flow
-        same = (name for name, one in flows.items() if _identity(one) == _identity(flow))
+        same = (
+            name for name, connected in flows.items() if _identity(connected) == _identity(flow)
+        )
         name = next(same, None) or free_name(flow.id, flows)
         latest = latest_rows(flow, hosts)
-        entered = dataflows.enter_dataflow(catalog, remembered, name, structure, latest)
+        entered = dataflows.enter_dataflow(catalog, plans, name, structure, latest)
         flows[name] = flow
         idnos += entered.values()
         sample = sample or _sample(flow, entered, latest)
-    changes = catalog.changes() | {stored_plans.FILE_NAME: remembered.as_file()}
-    what = f"Read the dataflow {listed((one.flow.id for one in structures), most=3)}"
+    changes = catalog.changes() | {stored_plans.FILE_NAME: plans.as_file()}
+    summary = tr(
+        "Read the dataflow {names}",
+        names=listed((structure.flow.id for structure in structures), most=3),
+    )
 
     def redesign(draft: Draft) -> Draft:
         return _with_flows(tables.ready_for_real_data(draft), flows)
 
-    tables.replace_data(editing, what, start, changes, redesign, sample)
+    tables.replace_data(editing, summary, start, changes, redesign, sample)
     return idnos
 
 
 def refresh(editing: Editing, name: str, hosts: Hosts) -> list[str]:
+    """Reads a dataflow's names and codes again, and keeps the roles of its dimensions."""
     editing.person.require(Role.EDITOR)
     flow = connected_dataflows(editing.draft())[name]
     structure = read_structure(flow, ListedDataflow(flow.agency, flow.id, flow.version, ""), hosts)
-    said = {role: getattr(flow, role) for role in ("series", "area", "time")}
-    kept = {role: one for role, one in said.items() if one in ("", *structure.flow.dimensions)}
+    roles = {role: getattr(flow, role) for role in ("series", "area", "time")}
+    kept = {
+        role: dimension
+        for role, dimension in roles.items()
+        if dimension in ("", *structure.flow.dimensions)
+    }
     return connect(editing, [replace(structure, flow=replace(structure.flow, **kept))], hosts)
 
 
@@ -76,8 +87,10 @@ def disconnect(editing: Editing, name: str) -> None:
     catalog = tables.catalog_of(editing.workspace, start)
     dataflows.remove_dataflow(catalog, name, keep=set())
     others = {other: flow for other, flow in connected_dataflows(start).items() if other != name}
-    what = f"Removed the dataflow {name}"
-    tables.replace_data(editing, what, start, catalog.changes(), lambda d: _with_flows(d, others))
+    summary = tr("Removed the dataflow {name}", name=name)
+    tables.replace_data(
+        editing, summary, start, catalog.changes(), lambda draft: _with_flows(draft, others)
+    )
 
 
 def _identity(flow: Flow) -> tuple[str, str]:
@@ -93,6 +106,7 @@ def _with_flows(draft: Draft, flows: dict[str, Flow]) -> Draft:
 
 
 def _sample(flow: Flow, idnos: dict[str, str], latest: list[SdmxRow]) -> SampleObservation | None:
+    """Returns a real observation for the tools' example calls, if the latest rows have one."""
     for row in latest:
         idno = idnos.get(row.get(flow.series.upper(), ""))
         if idno and {"OBS_VALUE", flow.time.upper()} <= row.keys():

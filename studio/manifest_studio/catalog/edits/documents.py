@@ -1,4 +1,4 @@
-"""A draft's documents, and the two tools that serve them."""
+"""Loads and removes a draft's documents, and keeps the two tools that serve them working."""
 
 import hashlib
 import io
@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from manifest_server.common.errors import CallError
+from manifest_server.common.messages import tr, trn
 from manifest_server.common.terms import search_terms
 from manifest_server.common.values import ABSENT, as_text
-from manifest_server.common.words import counted
 from manifest_server.sources import index_cache
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import DocumentIndex
@@ -30,7 +30,7 @@ from manifest_studio.workspace.editing import Editing
 
 
 def docs_folder(workspace: Workspace, draft: Draft) -> Path:
-    """Laid out alone, so that a new release of the figures does not index them again."""
+    """Lays the documents out alone, so that new figures do not have them indexed again."""
     return workspace.files.folder(_documents_in(draft.files)) / "docs"
 
 
@@ -49,18 +49,18 @@ def _example_documents() -> set[str]:
 
 
 def ready_for_real_documents(draft: Draft) -> Draft:
-    """Invented documents must never be served beside real ones."""
+    """Drops the example's documents, which must never be served beside real ones."""
     if not holds_the_example(draft):
         return draft
-    own = {
+    others = {
         name: digest for name, digest in draft.files.items() if digest not in _example_documents()
     }
     draft = templates.TEMPLATES["documents"].in_place_of_example(draft)
-    return draft.set(("files",), own)
+    return draft.set(("files",), others)
 
 
 def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
-    """With example calls that find something in these documents."""
+    """Returns the draft with example calls that find something in these documents."""
     files = document_files(docs)
     with closing(DocumentIndex(docs, files, index_cache.stamp_of(files))) as index:
         titled = (index.described(number, 1) for number, _, prose in index.prose() if prose)
@@ -74,7 +74,11 @@ def fit_design_to_documents(draft: Draft, docs: Path) -> Draft:
             (parameter,) = arguments
             for key, bound in list(tools_bound_to(draft, operation)) if files else ():
                 example = draft.tool(key).example
-                values = [example.get(name) for name, to in bound.inputs.items() if to == parameter]
+                values = [
+                    example.get(name)
+                    for name, target in bound.inputs.items()
+                    if target == parameter
+                ]
                 text = as_text(next(iter(values), ""))
                 if not (_finds(index, text) if operation is SEARCH else _reads(index, text)):
                     draft = with_example(draft, key, bound, arguments)
@@ -91,10 +95,10 @@ def _reads(index: DocumentIndex, command: str) -> bool:
     return False
 
 
-def load_into_draft(editing: Editing, shelved: ConvertedDocuments) -> None:
+def load_into_draft(editing: Editing, converted: ConvertedDocuments) -> None:
     editing.person.require(Role.EDITOR)
     store = editing.workspace.files
-    added = {f"docs/{path}": store.add(io.BytesIO(data)) for path, data in shelved.files.items()}
+    added = {f"docs/{path}": store.add(io.BytesIO(data)) for path, data in converted.files.items()}
 
     def loaded(draft: Draft) -> Draft:
         draft = with_document_tools(ready_for_real_documents(draft))
@@ -102,12 +106,14 @@ def load_into_draft(editing: Editing, shelved: ConvertedDocuments) -> None:
         return fit_design_to_documents(draft, docs_folder(editing.workspace, draft))
 
     loaded(editing.draft())  # builds the index, for which colleagues' saves should not wait
-    editing.apply(f"Loaded {counted(len(shelved.lines), 'document')}", loaded)
-    editing.log("documents loaded", documents=len(shelved.lines))
+    editing.apply(
+        trn("Loaded {count:,} document", "Loaded {count:,} documents", len(converted.lines)), loaded
+    )
+    editing.log("documents loaded", documents=len(converted.lines))
 
 
 def remove(editing: Editing, paths: Iterable[str]) -> None:
-    """An OpenAPI document's JSON goes with it."""
+    """Removes documents in one step. An OpenAPI document's JSON goes with it."""
     names = [f"docs/{path}" for path in paths]
 
     def removed(draft: Draft) -> Draft:
@@ -116,4 +122,4 @@ def remove(editing: Editing, paths: Iterable[str]) -> None:
                 draft = draft.set(("files", file_name), ABSENT)
         return fit_design_to_documents(draft, docs_folder(editing.workspace, draft))
 
-    editing.apply(f"Removed {', '.join(names[:3])}", removed)
+    editing.apply(tr("Removed {names}", names=", ".join(names[:3])), removed)

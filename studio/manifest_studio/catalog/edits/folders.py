@@ -1,4 +1,4 @@
-"""A project folder on disk: starting one, and loading files into it."""
+"""Starts a project folder on disk, and loads files into it."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.store.catalog import DataChanges
 
 Prepare = Callable[[Path, dict[str, Path], Path], PreparedLoad]
-"""Takes the project's data folder, the files of tables by their names, and a scratch folder."""
+"""This takes the data folder, the files of tables by their names, and a scratch folder."""
 
 
 def start_folder(target: Path, draft: Draft) -> None:
@@ -53,7 +53,7 @@ def start_folder(target: Path, draft: Draft) -> None:
 def load_into_folder(
     path: Path, files: Sequence[Path], prepare: Prepare, progress: Progress
 ) -> tuple[LoadReport | None, ConvertedDocuments | None]:
-    """What became of the tables, and of the documents. If either fails, nothing changes."""
+    """Returns the reports on the tables and on the documents. If either fails, nothing changes."""
     manifest = manifest_file(path)
     before = after = _design_in(path)
     docs, report = manifest.parent / "docs", None
@@ -64,23 +64,26 @@ def load_into_folder(
         tables, texts = separate_tables_from_documents(
             files, scratch, takes_tables, takes_documents=has_tools
         )
-        shelf = convert_documents(texts, docs) if texts else None
-        if tables or not shelf:
+        converted = convert_documents(texts, docs) if texts else None
+        if tables or not converted:
             data = manifest.parent / "data"
             stamp, prepared = cache.stamp_of(data), prepare(data, tables, scratch)
             after = _store_load(with_figure_tools(before), prepared, data, stamp, scratch, progress)
             report = prepared.report
-    if shelf:
-        write_files(shelf.files, docs)
+    if converted:
+        write_files(converted.files, docs)
         after = documents.fit_design_to_documents(with_document_tools(after), docs)
     write_design(before, after, manifest)
-    return report, shelf
+    return report, converted
 
 
 def load_prepared(
     path: Path, prepare: Callable[[Path, Path], PreparedLoad], progress: Progress
 ) -> LoadReport:
-    """`prepare` takes the data folder and a scratch folder. If it fails, nothing changes."""
+    """Stores the load that `prepare` makes of the data folder and a scratch folder.
+
+    If it fails, nothing changes.
+    """
     manifest, before = manifest_file(path), _design_in(path)
     data = manifest.parent / "data"
     with scratch_in(manifest.parent) as scratch:
@@ -105,7 +108,10 @@ def _store_load(
     scratch: Path,
     progress: Progress,
 ) -> Draft:
-    """`stamp` is that of the data before the load was prepared."""
+    """Moves a load into the data folder, and returns the design fitted to it.
+
+    `stamp` is that of the data before the load was prepared.
+    """
     require_whole(data)  # or the new checksums would vouch for a half-copied table
     staged = _stage_data(data, prepared.changes, scratch / "data")
     with cache.opened(staged, progress("Indexing", prepared.rows)) as index:
@@ -119,6 +125,7 @@ def _store_load(
 
 
 def _stage_data(data: Path, changes: DataChanges, staged: Path) -> Path:
+    """Writes the data as it will be into `staged`, where it can be tried before it moves in."""
     staged.mkdir()
     for file in data.glob("*.*"):
         if file.name not in changes and file.is_file():
@@ -143,6 +150,7 @@ def _move_in(changes: DataChanges, staged: Path, data: Path) -> None:
 
 
 def write_design(before: Draft, after: Draft, manifest: Path) -> None:
+    """Writes the manifest and the binding if they changed, and keeps a YAML file's comments."""
     files = {}
     if not same_json(before.manifest.raw, after.manifest.raw):
         is_yaml = manifest.suffix.lower() in (".yaml", ".yml")

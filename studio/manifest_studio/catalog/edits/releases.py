@@ -1,4 +1,4 @@
-"""Release day: fetching tables from their addresses, into a draft or a project folder."""
+"""Fetches tables' next releases from their addresses, into a draft or a project folder."""
 
 import shutil
 import tempfile
@@ -9,6 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed
 from manifest_server.manifest import manifest_file, read_project
 from manifest_server.outbound.hosts import Hosts
@@ -30,32 +31,33 @@ from manifest_studio.people import Role
 from manifest_studio.workspace.editing import Editing
 
 _Prepare = Callable[[Path, Path], PreparedLoad]
-"""Takes the project's data folder and a scratch folder."""
+"""This takes the project's data folder and a scratch folder."""
 _Store = Callable[[_Prepare, str], LoadReport]
-"""Prepares a load and stores it, as a step with this name."""
+"""This prepares a load and stores it, as a step with this name."""
 
 
 class FetchOutcome(Enum):
     LOADED = auto()
     UNCHANGED = auto()
     MISFIT = auto()
+    """The file no longer fits the table's plan."""
     FAILED = auto()
 
 
 @dataclass
 class FetchReport:
-    """What came of one address. Unless the result is `LOADED`, nothing has changed."""
+    """Says what came of one address. Unless the outcome is `LOADED`, nothing has changed."""
 
     table_ids: list[str]
     title: str
     address: str = ""
-    result: FetchOutcome = FetchOutcome.UNCHANGED
-    message: str = "No figure is new or revised."
+    outcome: FetchOutcome = FetchOutcome.UNCHANGED
+    message: str = tr("No figure is new or revised.")
     report: LoadReport | None = None
     file: DownloadedFile | None = None
-    """Kept for the officer if it does not fit."""
+    """This is kept for the officer if it does not fit."""
     unaddressed: list[PublishedTable] = field(default_factory=list)
-    """The project's other tables in the file. They have no address, and were not read."""
+    """These tables are in the file too. They have no address, and were not read."""
 
 
 class _Unchanged(Exception):
@@ -72,12 +74,12 @@ def fetch_into_draft(
     """Makes one step for each address that has news. A file that does not fit stays in `folder`."""
     editing.person.require(Role.EDITOR)
 
-    def store(prepare: _Prepare, what: str) -> LoadReport:
+    def store(prepare: _Prepare, summary: str) -> LoadReport:
         start = editing.draft()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             prepared = prepare(data_folder(editing.workspace, start), Path(scratch))
-            tell = progress("Indexing", prepared.rows)
-            tables.replace_data(editing, what, start, prepared.changes, tell=tell)
+            report_rows = progress(tr("Indexing"), prepared.rows)
+            tables.replace_data(editing, summary, start, prepared.changes, report_rows=report_rows)
         editing.log("figures fetched", rows=prepared.rows)
         return prepared.report
 
@@ -88,7 +90,7 @@ def fetch_into_draft(
 def fetch_into_folder(
     path: Path, hosts: Hosts, progress: Progress = no_progress
 ) -> Iterator[FetchReport]:
-    def store(prepare: _Prepare, what: str) -> LoadReport:
+    def store(prepare: _Prepare, summary: str) -> LoadReport:
         return folders.load_prepared(path, prepare, progress)
 
     read_project(path)
@@ -99,13 +101,15 @@ def fetch_into_folder(
 
 @dataclass(frozen=True)
 class _Fetcher:
+    """Downloads each address, and has `store` load what it gives."""
+
     contents: Contents
     hosts: Hosts
     store: _Store
     progress: Progress
 
     def fetch(self, folder: Path, only: Collection[str] | None) -> Iterator[FetchReport]:
-        """Tables that share an address are one file, which is fetched once and loaded whole."""
+        """Fetches each address once. Tables that share one are one file, which is loaded whole."""
         by_address: dict[str, list[PublishedTable]] = defaultdict(list)
         for table in self.contents.tables:
             if address := self.contents.readings.addresses.get(table.id):
@@ -134,13 +138,15 @@ class _Fetcher:
 
         try:
             file = download(fetched.address, self.hosts, folder)
-            report = fetched.report = self.store(prepare, f"Fetched {fetched.title}")
-            fetched.result, fetched.message = FetchOutcome.LOADED, report.summary()
+            report = fetched.report = self.store(
+                prepare, tr("Fetched {title}", title=fetched.title)
+            )
+            fetched.outcome, fetched.message = FetchOutcome.LOADED, report.summary()
         except _Unchanged:
-            fetched.result = FetchOutcome.UNCHANGED
+            fetched.outcome = FetchOutcome.UNCHANGED
         except PlanMismatch as misfit:
-            fetched.result, fetched.message, fetched.file = FetchOutcome.MISFIT, str(misfit), file
+            fetched.outcome, fetched.message, fetched.file = FetchOutcome.MISFIT, str(misfit), file
         except ExplainedError as error:
-            fetched.result, fetched.message = FetchOutcome.FAILED, str(error)
+            fetched.outcome, fetched.message = FetchOutcome.FAILED, str(error)
         if fetched.file is None:
             shutil.rmtree(folder, ignore_errors=True)

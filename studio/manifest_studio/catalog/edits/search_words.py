@@ -1,9 +1,10 @@
-"""Trying the search of series on a draft, and the edits that mend it."""
+"""Mends the search of series, with keywords, headline marks and the office's own words."""
 
 import io
 import re
 from collections.abc import Callable
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import fold, quoted
 from manifest_server.sources.tables import files
@@ -24,7 +25,10 @@ _SPREADSHEET_FORMULA = re.compile(r"^[=+\-@\s]+")
 
 def as_plain_line(text: str) -> str:
     """Makes a stranger's text one short line that hides nothing and that Excel would not run."""
-    visible = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    visible = "".join(
+        character if character.isprintable() or character in "\u200c\u200d" else " "
+        for character in text
+    )
     return _SPREADSHEET_FORMULA.sub("", " ".join(visible.split()))[:_LONGEST_LINE].strip()
 
 
@@ -38,20 +42,22 @@ def has_keyword(record: SeriesRecord, text: str) -> bool:
 
 def add_keyword(editing: Editing, idno: str, text: str) -> None:
     if not (keyword := as_keyword(text)):
-        raise EditRefused("There is no word to add.")
+        raise EditRefused(tr("There is no word to add."))
     with editing.workspace.transaction():  # so that a colleague's keyword is not lost
         record = contents_of(editing.workspace, editing.draft()).series.get(idno, {})
         if not has_keyword(record, keyword):
             keywords = "; ".join(filter(None, [record.get("keywords", "").rstrip("; "), keyword]))
-            what = f"Added the word {quoted(keyword)} to {idno}"
-            tables.edit_series(editing, what, {idno: {"keywords": keywords}})
+            summary = tr("Added the word {word} to {series}", word=quoted(keyword), series=idno)
+            tables.edit_series(editing, summary, {idno: {"keywords": keywords}})
 
 
 def set_headline(editing: Editing, idno: str, is_headline: bool) -> None:
-    what = (
-        f"Marked {idno} as a headline series" if is_headline else f"Unmarked {idno} as a headline"
+    summary = (
+        tr("Marked {series} as a headline series", series=idno)
+        if is_headline
+        else tr("Unmarked {series} as a headline", series=idno)
     )
-    tables.edit_series(editing, what, {idno: {"headline": "yes" if is_headline else ""}})
+    tables.edit_series(editing, summary, {idno: {"headline": "yes" if is_headline else ""}})
 
 
 def edit_thesaurus(
@@ -61,11 +67,11 @@ def edit_thesaurus(
 
     def edited(draft: Draft) -> Draft:
         rows = edit(thesaurus_of(workspace, draft))
-        for part in contents_of(workspace, draft).data.of(files.THESAURUS):
-            draft = draft.set(("files", f"data/{part.name}"), ABSENT)
+        for file in contents_of(workspace, draft).data.of(files.THESAURUS):
+            draft = draft.set(("files", f"data/{file.name}"), ABSENT)
         if not rows:
             return draft
         content = io.BytesIO(as_csv(files.THESAURUS, rows))
         return draft.set(("files", _THESAURUS_FILE), workspace.files.add(content))
 
-    editing.apply("Changed the office's words for search", edited)
+    editing.apply(tr("Changed the office's words for search"), edited)

@@ -1,4 +1,4 @@
-"""The tables of a draft in the workspace. Each change is one step that Undo takes back."""
+"""Changes the tables of a draft in the workspace. Each change is one step of Undo."""
 
 import hashlib
 import io
@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT
 from manifest_server.common.words import listed
 from manifest_server.manifest import content_files
@@ -32,6 +33,8 @@ from manifest_studio.ingest.pipeline.report import LoadReport
 from manifest_studio.ingest.store.catalog import SERIES_IN_A_FILE, Catalog, DataChanges, as_csv
 from manifest_studio.ingest.store.descriptions import validate_field_text
 from manifest_studio.ingest.store.removal import without_series
+from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
+from manifest_studio.ingest.store.stored_plans import StoredPlans
 from manifest_studio.people import Role
 from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
@@ -42,7 +45,7 @@ def has_data(draft: Draft) -> bool:
 
 
 def holds_the_example(draft: Draft) -> bool:
-    """Invented figures must never be served beside real ones."""
+    """Tells whether a draft has the invented figures, which must not stay beside real ones."""
     return _example_figures() in draft.files.values()
 
 
@@ -53,7 +56,7 @@ def _example_figures() -> str:
 
 
 def ready_for_real_data(draft: Draft) -> Draft:
-    """With tools for it, and without the example's data, questions and unchanged wording."""
+    """Adds tools for figures, and drops the example's data, questions and unchanged wording."""
     if not holds_the_example(draft):
         return with_figure_tools(draft)
     draft = templates.TEMPLATES["statistics"].in_place_of_example(draft)
@@ -62,13 +65,13 @@ def ready_for_real_data(draft: Draft) -> Draft:
 
 
 def ready_for_batch(batch: FileBatch, request: LoadRequest, draft: Draft) -> Draft:
-    """Descriptions alone may well be of the example's own series."""
+    """Readies a draft only if the files have figures: descriptions may be of the example's."""
     is_marked = any(choices.extents for choices in request.sheets.values())
     return ready_for_real_data(draft) if is_marked or batch.has_figures else draft
 
 
 class LoadPreview(NamedTuple):
-    """A load that has been prepared and not stored, with the request and the data that it had."""
+    """Holds a load that is prepared and not stored, with the request and the data that it had."""
 
     request: LoadRequest
     data: Path
@@ -81,33 +84,38 @@ def load_into_draft(
     request: LoadRequest,
     scratch: Path,
     progress: Progress = no_progress,
-    rehearsal: LoadPreview | None = None,
+    preview: LoadPreview | None = None,
 ) -> LoadReport:
-    """A rehearsal of the same files saves reading them again, if nothing has changed since."""
+    """Loads files as one step. A preview of them saves reading them again, if it still holds."""
     editing.person.require(Role.EDITOR)
     start, redesign = editing.draft(), partial(ready_for_batch, batch, request)
     data = data_folder(editing.workspace, redesign(start))
-    if rehearsal and (rehearsal.request, rehearsal.data) == (request, data):
-        prepared = rehearsal.prepared
+    if preview and (preview.request, preview.data) == (request, data):
+        prepared = preview.prepared
     else:
         prepared = Load(data, batch, request).prepare(scratch, progress)
-    what = f"Loaded {listed((account.name for account in prepared.report.accounts), most=3)}"
-    tell = progress("Indexing", prepared.rows)
-    replace_data(editing, what, start, prepared.changes, redesign, tell=tell)
+    summary = tr(
+        "Loaded {names}", names=listed((table.name for table in prepared.report.accounts), most=3)
+    )
+    report_rows = progress(tr("Indexing"), prepared.rows)
+    replace_data(editing, summary, start, prepared.changes, redesign, report_rows=report_rows)
     editing.log("figures loaded", rows=prepared.rows)
     return prepared.report
 
 
 def replace_data(
     editing: Editing,
-    what: str,
+    summary: str,
     start: Draft,
     changes: DataChanges,
     redesign: Callable[[Draft], Draft] = lambda draft: draft,
     sample: SampleObservation | None = None,
-    tell: Callable[[int], None] = lambda rows: None,
+    report_rows: Callable[[int], None] = lambda rows: None,
 ) -> None:
-    """`changes` were made to the data of `start`. Unless they can be served, nothing changes."""
+    """Applies changes that were made to the data of `start`, as one step named `summary`.
+
+    Unless the result can be served, nothing changes.
+    """
     editing.person.require(Role.EDITOR)
     workspace = editing.workspace
     known = choosable_breakdowns_in(data_folder(workspace, redesign(start)))
@@ -116,17 +124,17 @@ def replace_data(
     def with_data(now: Draft) -> Draft:
         if now.files != start.files:
             raise EditRefused(
-                "A colleague changed the data meanwhile. Nothing was saved; try again."
+                tr("A colleague changed the data meanwhile. Nothing was saved; try again.")
             )
         return redesign(now).set(("files",), after.files)
 
     if has_data(after):
-        with cache.opened(data_folder(workspace, after), tell) as index:
+        with cache.opened(data_folder(workspace, after), report_rows) as index:
             editing.apply(
-                what, lambda now: fit_design_to_tables(with_data(now), index, known, sample)
+                summary, lambda now: fit_design_to_tables(with_data(now), index, known, sample)
             )
     else:
-        editing.apply(what, with_data)
+        editing.apply(summary, with_data)
     _remove_old_indexes(workspace)
 
 
@@ -138,10 +146,12 @@ def _remove_old_indexes(workspace: Workspace) -> None:
 def remove_series(editing: Editing, idnos: list[str], scratch: Path) -> None:
     start = editing.draft()
     changes = without_series(data_folder(editing.workspace, start), set(idnos), scratch)
-    replace_data(editing, f"Removed the series {listed(idnos, most=3)}", start, changes)
+    replace_data(
+        editing, tr("Removed the series {series}", series=listed(idnos, most=3)), start, changes
+    )
 
 
-def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) -> None:
+def edit_series(editing: Editing, summary: str, typed: Mapping[str, SeriesRecord]) -> None:
     """Sets fields of series, and removes those that are blank. Only their own files are written."""
     checked = {
         idno: {
@@ -152,21 +162,31 @@ def edit_series(editing: Editing, what: str, typed: Mapping[str, SeriesRecord]) 
     }
 
     def edited(draft: Draft) -> Draft:
-        parts = contents_of(editing.workspace, draft).series_files
-        if gone := [idno for idno in checked if not any(idno in part.records for part in parts)]:
-            raise EditRefused(f"A colleague has just removed {listed(gone, most=3)}.")
-        if any(len(part.records) > SERIES_IN_A_FILE for part in parts):
+        series_files = contents_of(editing.workspace, draft).series_files
+        if gone := [
+            idno
+            for idno in checked
+            if not any(idno in series_file.records for series_file in series_files)
+        ]:
+            raise EditRefused(
+                tr("A colleague has just removed {series}.", series=listed(gone, most=3))
+            )
+        if any(len(series_file.records) > SERIES_IN_A_FILE for series_file in series_files):
             catalog = catalog_of(editing.workspace, draft)
             catalog.series = _with_typed_fields(catalog.series, checked)
             return _with_changes(editing.workspace, draft, catalog.changes())
         changes: DataChanges = {}
-        for part in (part for part in parts if not part.records.keys().isdisjoint(checked)):
-            if (records := _with_typed_fields(part.records, checked)) != part.records:
+        for series_file in (
+            series_file
+            for series_file in series_files
+            if not series_file.records.keys().isdisjoint(checked)
+        ):
+            if (records := _with_typed_fields(series_file.records, checked)) != series_file.records:
                 rows = [{"idno": idno, **record} for idno, record in records.items()]
-                changes[part.file.name] = as_csv(SERIES, rows)
+                changes[series_file.file.name] = as_csv(SERIES, rows)
         return _with_changes(editing.workspace, draft, changes)
 
-    editing.apply(what, edited)
+    editing.apply(summary, edited)
 
 
 def _with_typed_fields(
@@ -179,22 +199,40 @@ def _with_typed_fields(
     }
 
 
-def edit_catalog(editing: Editing, what: str, edit: Callable[[Catalog], None]) -> None:
-    """For words, which cannot break the index, so that saving does not wait for it."""
+def edit_catalog(editing: Editing, summary: str, edit: Callable[[Catalog], None]) -> None:
+    """Edits labels and other words, which cannot break the index, without waiting for it."""
 
     def edited(draft: Draft) -> Draft:
         catalog = catalog_of(editing.workspace, draft)
         edit(catalog)
         return _with_changes(editing.workspace, draft, catalog.changes())
 
-    editing.apply(what, edited)
+    editing.apply(summary, edited)
+
+
+def edit_plans(editing: Editing, summary: str, edit: Callable[[StoredPlans], None]) -> None:
+    """Edits what the studio remembers of the tables, which the server does not read."""
+
+    def edited(draft: Draft) -> Draft:
+        plans = plans_of(editing.workspace, draft)
+        edit(plans)
+        return _with_changes(editing.workspace, draft, {READINGS_FILE: plans.as_file()})
+
+    editing.apply(summary, edited)
+
+
+def plans_of(workspace: Workspace, draft: Draft) -> StoredPlans:
+    """Returns a copy of the stored plans, which may be edited."""
+    stored = contents_of(workspace, draft).data.named(READINGS_FILE)
+    return StoredPlans.read(stored.folder()) if stored.files else StoredPlans()
 
 
 def catalog_of(workspace: Workspace, draft: Draft) -> Catalog:
+    """Returns a copy of all tables but the observations, which may be edited."""
     small = {
-        n: digest
-        for n, digest in draft.files.items()
-        if not n.lower().startswith(("data/obs", "docs/"))
+        name: digest
+        for name, digest in draft.files.items()
+        if not name.lower().startswith(("data/obs", "docs/"))
     }
     return Catalog.read(workspace.files.folder(small) / "data")
 

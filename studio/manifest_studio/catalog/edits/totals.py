@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT
 from manifest_server.sources.tables import files
 from manifest_studio.catalog import bindings
@@ -13,36 +14,42 @@ from manifest_studio.workspace.editing import Editing
 
 
 def set_total(editing: Editing, table_id: str, name: str, code: Any) -> None:
-    """Takes a code, ABSENT for the usual one, or None for no total in any table."""
+    """Sets a total to a code, to ABSENT for the usual one, or to None for none in any table."""
     start, (contents, table) = editing.draft(), current_table(editing, table_id)
-    what, column = f"Changed the total of {name}", files.OWN_TOTAL + name
+    summary, column = tr("Changed the total of {breakdown}", breakdown=name), files.OWN_TOTAL + name
     if code is None:
-        return editing.apply(what, lambda draft: with_total(draft, name, None))
+        return editing.apply(summary, lambda draft: with_total(draft, name, None))
     edits = {
-        idno: {column: code if code is not ABSENT and code in (own[name] or [code]) else ""}
-        for idno, own in codes_by_series(contents, table).items()
-        if name in own
+        idno: {column: code if code is not ABSENT and code in (breakdowns[name] or [code]) else ""}
+        for idno, breakdowns in codes_by_series(contents, table).items()
+        if name in breakdowns
     }
-    chosen = bindings.totals_of(start)
-    if (key := next((key for key in chosen if key.upper() == name), None)) is None:
-        return tables.edit_series(editing, what, edits)
+    project_totals = bindings.totals_of(start)
+    if (key := next((key for key in project_totals if key.upper() == name), None)) is None:
+        return tables.edit_series(editing, summary, edits)
     # The project's total would overrule this table's, so each other table now keeps it as its own.
     catalog = tables.catalog_of(editing.workspace, start)
     for other in contents.tables:
-        for idno, own in codes_by_series(contents, other).items():
-            if chosen[key] and name in own and chosen[key] in (own[name] or [chosen[key]]):
-                catalog.series[idno][column] = chosen[key]
+        for idno, breakdowns in codes_by_series(contents, other).items():
+            if (
+                project_totals[key]
+                and name in breakdowns
+                and project_totals[key] in (breakdowns[name] or [project_totals[key]])
+            ):
+                catalog.series[idno][column] = project_totals[key]
     for idno, fields in edits.items():
-        catalog.series[idno] = {k: v for k, v in (catalog.series[idno] | fields).items() if v}
+        catalog.series[idno] = {
+            field: text for field, text in (catalog.series[idno] | fields).items() if text
+        }
 
-    def without_it(draft: Draft) -> Draft:
+    def without_project_total(draft: Draft) -> Draft:
         return with_total(draft, key, ABSENT)
 
-    return tables.replace_data(editing, what, start, catalog.changes(), without_it)
+    return tables.replace_data(editing, summary, start, catalog.changes(), without_project_total)
 
 
 def with_total(draft: Draft, breakdown: str, code: Any) -> Draft:
-    """A code, None for no total, or ABSENT to leave it to the server."""
+    """Sets the binding's total to a code, to None for none, or to ABSENT for the usual one."""
     draft, source = bindings.statistics_source(draft)
     draft = draft.set((*source, "totals", breakdown), code)
     return draft if draft.get((*source, "totals")) else draft.set((*source, "totals"), ABSENT)

@@ -1,13 +1,14 @@
-"""A comparison of data as sentences, each with what it does to a caller."""
+"""Words a comparison of data as sentences, each with what it does to a caller."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import join_texts, sentences, tr, trc, trn
 from manifest_server.common.values import ABSENT
-from manifest_server.common.words import counted, listed
+from manifest_server.common.words import listed
 from manifest_server.manifest import is_content_path
 from manifest_server.sources.tables import files
 from manifest_studio.catalog.data_files import DataFiles, read_records
@@ -30,27 +31,44 @@ from manifest_studio.design.diff.changes import DATA, ChangeKind
 from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
 
 SHARED = ""
-"""In place of a table's identifier, for what all tables share."""
-SHARED_TITLE = "What all tables share"
+"""This takes the place of a table's identifier for what all tables share."""
+SHARED_TITLE = tr("What all tables share")
 REWRITTEN = (DATA, SHARED, "rewritten")
 UNREADABLE = (DATA, SHARED, "unreadable")
 
 _MOST_NAMED = 5
 _MOST_LINES = 20
 _SMALL_TABLES = {
-    files.CALENDAR: "Changed the release calendar.",
-    files.THESAURUS: "Changed the office's own words for search.",
-    files.DIMENSIONS: "Changed the codes that an SDMX service has.",
+    files.CALENDAR: tr("Changed the release calendar."),
+    files.THESAURUS: tr("Changed the office's own words for search."),
+    files.DIMENSIONS: tr("Changed the codes that an SDMX service has."),
 }
-_COUNTED = {
-    FigureOutcome.UNIT: "Changed the unit of {}.",
-    FigureOutcome.STATUS: "Changed the status of {}.",
-    FigureOutcome.NOTE: "Changed the notes on {}.",
-    FigureOutcome.RESTATED: "Wrote {} with other digits, for the same amount.",
+_COUNTED: dict[FigureOutcome, Callable[[int], str]] = {
+    FigureOutcome.UNIT: lambda count: trn(
+        "Changed the unit of {count:,} figure.", "Changed the unit of {count:,} figures.", count
+    ),
+    FigureOutcome.STATUS: lambda count: trn(
+        "Changed the status of {count:,} figure.", "Changed the status of {count:,} figures.", count
+    ),
+    FigureOutcome.NOTE: lambda count: trn(
+        "Changed the notes on {count:,} figure.", "Changed the notes on {count:,} figures.", count
+    ),
+    FigureOutcome.RESTATED: lambda count: trn(
+        "Wrote {count:,} figure with other digits, for the same amount.",
+        "Wrote {count:,} figures with other digits, for the same amount.",
+        count,
+    ),
+    FigureOutcome.EMPTY: lambda count: trn(
+        "Added or removed {count:,} row without a value.",
+        "Added or removed {count:,} rows without a value.",
+        count,
+    ),
 }
 
 
 class _Table(NamedTuple):
+    """Makes the changes that stand under one table's title."""
+
     id: str
     title: str
 
@@ -63,12 +81,12 @@ class _Table(NamedTuple):
         )
 
 
-_ALL = _Table(SHARED, SHARED_TITLE)
+_ALL_TABLES = _Table(SHARED, SHARED_TITLE)
 
 
 @lru_cache(maxsize=64)
 def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
-    """Never fails: a draft with a broken table can still be reviewed."""
+    """Returns the changes. It never fails, so a draft with a broken table can be reviewed."""
     digests = [
         {
             file.name: digest_of_file(file)
@@ -82,122 +100,189 @@ def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
     try:
         changes = (*_table_changes(compare(old, new)), *_shared_changes(compare(old, new)))
     except InputError as error:
-        sentence = f"The data changed, and cannot be compared. {error}"
-        return (_ALL.change(UNREADABLE[-1], "changed", Bump.PATCH, sentence),)
+        sentence = sentences(tr("The data changed, and cannot be compared."), str(error))
+        return (_ALL_TABLES.change(UNREADABLE[-1], "changed", Bump.PATCH, sentence),)
     changes += tuple(
-        _ALL.change(name, "changed", Bump.PATCH, f"Changed the file data/{name}.")
+        _ALL_TABLES.change(
+            name, "changed", Bump.PATCH, tr("Changed the file data/{name}.", name=name)
+        )
         for name in digests[0] | digests[1]
         if digests[0].get(name) != digests[1].get(name)
         and not (files.schema_of(name) or name == READINGS_FILE)
     )
-    sentence = "The data's files were written again. No figure or description changed."
-    return changes or (_ALL.change(REWRITTEN[-1], "changed", Bump.PATCH, sentence),)
+    sentence = tr("The data's files were written again. No figure or description changed.")
+    return changes or (_ALL_TABLES.change(REWRITTEN[-1], "changed", Bump.PATCH, sentence),)
 
 
 def _table_changes(comparison: DataComparison) -> Iterator[Change]:
     old, new = comparison.old, comparison.new
-    added, removed, rewordings = defaultdict(list), defaultdict(list), defaultdict(list)
-    for idno in (idno for idno in new.series if idno not in old.series):
-        added[comparison.table_of(idno)].append(idno)
-    for idno in (idno for idno in old.series if idno not in new.series):
-        removed[comparison.table_of(idno)].append(idno)
-    for idno, rewording in field_changes(old.series, new.series):
-        rewordings[comparison.table_of(idno)].append((idno, rewording))
-    titles = {reading.id: reading.title for reading in old.readings.readings}
+    added, removed, changed_fields = defaultdict(list), defaultdict(list), defaultdict(list)
+    for idno in new.series:
+        if idno not in old.series:
+            added[comparison.table_of(idno)].append(idno)
+    for idno in old.series:
+        if idno not in new.series:
+            removed[comparison.table_of(idno)].append(idno)
+    for idno, field_change in field_changes(old.series, new.series):
+        changed_fields[comparison.table_of(idno)].append((idno, field_change))
+    titles = {plan.id: plan.title for plan in old.readings.readings}
     retitled = {
-        r.id: r.title for r in new.readings.readings if titles.get(r.id, r.title) != r.title
+        plan.id: plan.title
+        for plan in new.readings.readings
+        if titles.get(plan.id, plan.title) != plan.title
     }
-    for key in dict.fromkeys([*comparison.titles, *comparison.figures]):
-        table = _Table(key, comparison.titles.get(key, key))
-        if idnos := removed.get(key):
-            sentence = f"Removed {_series(idnos)}."
+    for table_id in dict.fromkeys([*comparison.titles, *comparison.figures]):
+        table = _Table(table_id, comparison.titles.get(table_id, table_id))
+        if idnos := removed.get(table_id):
+            sentence = trn(
+                "Removed {count:,} series: {series}.",
+                "Removed {count:,} series: {series}.",
+                len(idnos),
+                series=listed(idnos, most=_MOST_NAMED),
+            )
             yield table.change("series", "removed", Bump.MAJOR, sentence)
-        if idnos := added.get(key):
-            yield table.change("series", "added", Bump.MINOR, f"Added {_series(idnos)}.")
-        if key in retitled:
-            sentence = "Changed the table's title."
-            yield table.change("title", "changed", Bump.PATCH, sentence, titles[key], retitled[key])
-        if figures := comparison.figures.get(key):
+        if idnos := added.get(table_id):
+            sentence = trn(
+                "Added {count:,} series: {series}.",
+                "Added {count:,} series: {series}.",
+                len(idnos),
+                series=listed(idnos, most=_MOST_NAMED),
+            )
+            yield table.change("series", "added", Bump.MINOR, sentence)
+        if table_id in retitled:
+            sentence = tr("Changed the table's title.")
+            yield table.change(
+                "title", "changed", Bump.PATCH, sentence, titles[table_id], retitled[table_id]
+            )
+        if figures := comparison.figures.get(table_id):
             yield from _figure_changes(table, figures)
-        yield from _description_changes(table, rewordings[key], "series", "series")
-
-
-def _series(idnos: list[str]) -> str:
-    return f"{counted(len(idnos), 'series', 'series')}: {listed(idnos, most=_MOST_NAMED)}"
+        yield from _description_changes(table, changed_fields[table_id], _describe_more_series)
 
 
 def _figure_changes(table: _Table, figures: TableFigures) -> Iterator[Change]:
     counts = figures.counts
     if periods := figures.new_periods:
-        sentence = (
-            f"Added {counted(len(periods), 'period')}, with "
-            f"{counted(figures.count_in_new_periods, 'figure')}: {_span(periods)}."
+        # Translators: {figures} is a count such as "12 figures", and {periods} is a list or a span.
+        sentence = trn(
+            "Added {count:,} period, with {figures}: {periods}.",
+            "Added {count:,} periods, with {figures}: {periods}.",
+            len(periods),
+            figures=trn("{count:,} figure", "{count:,} figures", figures.count_in_new_periods),
+            periods=_span(periods),
         )
         yield table.change("periods", "added", Bump.PATCH, sentence)
-    if others := counts[FigureOutcome.ADDED] - figures.count_in_new_periods:
-        sentence = f"Added {counted(others, 'figure')} in periods that the table had already."
-        yield table.change("figures", "added", Bump.PATCH, sentence)
-    for largest in figures.having(FigureOutcome.REVISED, 1):
-        sentence = (
-            f"Revised {counted(counts[FigureOutcome.REVISED], 'figure')}, in "
-            f"{_span(figures.periods_of(FigureOutcome.REVISED))}. The largest revision is from "
-            f"{largest.old_text} to {largest.new_text}, in {largest.within(table.title).title}."
+    if count := counts[FigureOutcome.ADDED] - figures.count_in_new_periods:
+        sentence = trn(
+            "Added {count:,} figure in periods that the table had already.",
+            "Added {count:,} figures in periods that the table had already.",
+            count,
         )
-        yield table.change("figures", "changed", Bump.PATCH, sentence)
+        yield table.change("figures", "added", Bump.PATCH, sentence)
+    if counts[FigureOutcome.REVISED]:
+        yield table.change("figures", "changed", Bump.PATCH, _describe_revisions(table, figures))
     if count := counts[FigureOutcome.REMOVED]:
-        span = _span(figures.periods_of(FigureOutcome.REMOVED))
-        sentence = f"Removed {counted(count, 'figure')}, in {span}."
+        sentence = trn(
+            "Removed {count:,} figure, in {periods}.",
+            "Removed {count:,} figures, in {periods}.",
+            count,
+            periods=_span(figures.periods_of(FigureOutcome.REMOVED)),
+        )
         yield table.change("figures", "removed", Bump.PATCH, sentence)
-    for outcome, template in _COUNTED.items():
-        if counts[outcome]:
-            sentence = template.format(counted(counts[outcome], "figure"))
-            yield table.change(outcome.name.lower(), "changed", Bump.PATCH, sentence)
-    if count := counts[FigureOutcome.EMPTY]:
-        sentence = f"Added or removed {counted(count, 'row')} without a value."
-        yield table.change("empty", "changed", Bump.PATCH, sentence)
+    for outcome, describe in _COUNTED.items():
+        if count := counts[outcome]:
+            yield table.change(outcome.name.lower(), "changed", Bump.PATCH, describe(count))
+
+
+def _describe_revisions(table: _Table, figures: TableFigures) -> str:
+    (largest,) = figures.having(FigureOutcome.REVISED, 1)
+    return sentences(
+        trn(
+            "Revised {count:,} figure, in {periods}.",
+            "Revised {count:,} figures, in {periods}.",
+            figures.counts[FigureOutcome.REVISED],
+            periods=_span(figures.periods_of(FigureOutcome.REVISED)),
+        ),
+        tr(
+            "The largest revision is from {old} to {new}, in {figure}.",
+            old=largest.old_text,
+            new=largest.new_text,
+            figure=largest.within(table.title).title,
+        ),
+    )
 
 
 def _span(periods: Sequence[str]) -> str:
-    return listed(periods) if len(periods) <= 3 else f"{periods[0]} to {periods[-1]}"
+    if len(periods) <= 3:
+        return listed(periods)
+    return trc("a span of periods", "{first} to {last}", first=periods[0], last=periods[-1])
 
 
 def _description_changes(
-    table: _Table, rewordings: list[tuple[str, FieldChange]], noun: str, plural: str
+    table: _Table,
+    changed_fields: list[tuple[str, FieldChange]],
+    describe_rest: Callable[[str, int], str],
 ) -> Iterator[Change]:
-    for alike in group_by_field(rewordings):
+    """Yields the first few changes of each field, and has `describe_rest` count the others."""
+    for alike in group_by_field(changed_fields):
         groups = list(alike.items())
         field = groups[0][0].field
         # A call that names no code now gets another's figures, as when the binding's total changes.
         bump = Bump.MINOR if field.startswith(files.OWN_TOTAL) else Bump.PATCH
         for (_, old, new), names in groups[:_MOST_NAMED]:
-            sentence = f"Changed the {field_words(field)} of {listed(names, most=3)}."
+            # Translators: {field} is the name of a field, such as "unit", or of any column.
+            sentence = tr(
+                "Changed the {field} of {names}.",
+                field=field_words(field),
+                names=listed(names, most=3),
+            )
             yield table.change(field, "changed", bump, sentence, old, new)
         if others := sum(len(names) for _, names in groups[_MOST_NAMED:]):
-            more = counted(others, f"more {noun}", f"more {plural}")
-            sentence = f"Changed the {field_words(field)} of {more}, which the full list shows."
-            yield table.change(field, "changed", bump, sentence)
+            yield table.change(field, "changed", bump, describe_rest(field, others))
+
+
+def _describe_more_series(field: str, count: int) -> str:
+    return trn(
+        "Changed the {field} of {count:,} more series, which the full list shows.",
+        "Changed the {field} of {count:,} more series, which the full list shows.",
+        count,
+        field=field_words(field),
+    )
+
+
+def _describe_more_codes(field: str, count: int) -> str:
+    return trn(
+        "Changed the {field} of {count:,} more code, which the full list shows.",
+        "Changed the {field} of {count:,} more codes, which the full list shows.",
+        count,
+        field=field_words(field),
+    )
 
 
 def _shared_changes(comparison: DataComparison) -> Iterator[Change]:
     for codelist, kind, bump, sentence in code_changes(comparison):
-        yield _ALL.change(codelist, kind, bump, sentence)
-    yield from _description_changes(_ALL, code_field_changes(comparison), "code", "codes")
-    for layout, sentence in _SMALL_TABLES.items():
-        old, new = (_lines(side.data, layout) for side in (comparison.old, comparison.new))
+        yield _ALL_TABLES.change(codelist, kind, bump, sentence)
+    yield from _description_changes(
+        _ALL_TABLES, code_field_changes(comparison), _describe_more_codes
+    )
+    for schema, sentence in _SMALL_TABLES.items():
+        old, new = (_lines(side.data, schema) for side in (comparison.old, comparison.new))
         if old != new:
-            gone, come = (_excerpt(sorted(lines)) for lines in (old - new, new - old))
-            yield _ALL.change(layout.stem, "changed", Bump.PATCH, sentence, gone, come)
+            removed, added = (_excerpt(sorted(lines)) for lines in (old - new, new - old))
+            yield _ALL_TABLES.change(schema.stem, "changed", Bump.PATCH, sentence, removed, added)
 
 
-def _lines(data: DataFiles, layout: files.TidyTableSchema) -> set[str]:
+def _lines(data: DataFiles, schema: files.TidyTableSchema) -> set[str]:
+    """Returns the rows of a small table, each as one line of text."""
     return {
         " ".join(record[name] for name in dict.fromkeys(order) if name in record)
-        for part in data.of(layout)
-        for _, record in read_records(part, layout)
-        if (order := [*layout.required, *sorted(record)])
+        for file in data.of(schema)
+        for _, record in read_records(file, schema)
+        if (order := [*schema.required, *sorted(record)])
     }
 
 
 def _excerpt(lines: list[str]) -> str:
-    more = [f"({len(lines) - _MOST_LINES:,} more)"] if len(lines) > _MOST_LINES else []
-    return "\n".join([*lines[:_MOST_LINES], *more])
+    shown = lines[:_MOST_LINES]
+    if left_out := len(lines) - len(shown):
+        shown.append(trn("({count:,} more)", "({count:,} more)", left_out))
+    return join_texts("\n", shown)

@@ -1,9 +1,10 @@
-"""The changes to the places and to the codes of the breakdowns."""
+"""Words the changes to the places and to the codes of the breakdowns."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import AREA, NATIONAL, TOTAL, normalized_label
@@ -27,80 +28,113 @@ class CodeChange(NamedTuple):
 
 
 def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
-    """Whatever answered a call and no longer does is a breaking change. A merge is none."""
+    """Yields the changes. It is a breaking one if a call is no longer answered.
+
+    A merge breaks nothing, because the merged codes keep answering.
+    """
     old, new, merges = comparison.old, comparison.new, comparison.merges
-    if not comparison.changed_parts and old.codes == new.codes:
+    if not comparison.changed_files and old.codes == new.codes:
         return
     before, after = comparison.codes_in_use
     merged: dict[CodeKey, list[str]] = defaultdict(list)
     for (codelist, code), kept in merges.items():
         merged[codelist, kept].append(code)
     for (codelist, kept), codes in merged.items():
-        sentence = (
-            f"Merged {_quoted_list(codes)} into {quoted(kept)}, in {codelist}. Calls that name a "
-            "merged code still get their answer."
+        sentence = tr(
+            "Merged {codes} into {kept}, in {codelist}. Calls that name a merged code "
+            "still get their answer.",
+            codes=_quoted_list(codes),
+            kept=quoted(kept),
+            codelist=codelist,
         )
         yield CodeChange(codelist, "changed", Bump.PATCH, sentence)
-    answering = _spellings(new)
+    understood = _spellings(new)
     lost = [key for key in before if key not in after and key not in merges and key[1] != TOTAL]
     unlisted = [key for key in old.codes if key not in new.codes and key not in merges]
-    dropped = [key for key in _aliases(old) if (key[0], normalized_label(key[1])) not in answering]
+    dropped = [key for key in _aliases(old) if (key[0], normalized_label(key[1])) not in understood]
     known = {*before, *old.codes, *merged}
     known_spellings = {*_aliases(old), *merges}
-    groups: list[tuple[Iterable[CodeKey], ChangeKind, Bump, str]] = [
-        (lost, "removed", Bump.MAJOR, "These codes of {} no longer have any figures: {}."),
+    groups: list[tuple[Iterable[CodeKey], ChangeKind, Bump, Callable[[str, str], str]]] = [
+        (
+            lost,
+            "removed",
+            Bump.MAJOR,
+            lambda codelist, codes: tr(
+                "These codes of {codelist} no longer have any figures: {codes}.",
+                codelist=codelist,
+                codes=codes,
+            ),
+        ),
         (
             (key for key in dropped if key not in after),
             "removed",
             Bump.MAJOR,
-            "These spellings in {} are no longer understood: {}.",
+            lambda codelist, codes: tr(
+                "These spellings in {codelist} are no longer understood: {codes}.",
+                codelist=codelist,
+                codes=codes,
+            ),
         ),
         (
             (key for key in unlisted if key not in before or key in after),
             "removed",
             Bump.PATCH,
-            "These codes of {} are no longer described: {}.",
+            lambda codelist, codes: tr(
+                "These codes of {codelist} are no longer described: {codes}.",
+                codelist=codelist,
+                codes=codes,
+            ),
         ),
         (
             (key for key in dict.fromkeys([*new.codes, *after]) if key not in known),
             "added",
             Bump.MINOR,
-            "Added these codes to {}: {}.",
+            lambda codelist, codes: tr(
+                "Added these codes to {codelist}: {codes}.", codelist=codelist, codes=codes
+            ),
         ),
         (
             (key for key in _aliases(new) if key not in known_spellings),
             "added",
             Bump.MINOR,
-            "These spellings in {} are now understood: {}.",
+            lambda codelist, codes: tr(
+                "These spellings in {codelist} are now understood: {codes}.",
+                codelist=codelist,
+                codes=codes,
+            ),
         ),
     ]
-    for keys, kind, bump, template in groups:
+    for keys, kind, bump, describe in groups:
         for codelist, codes in _by_codelist(keys).items():
-            yield CodeChange(codelist, kind, bump, template.format(codelist, _quoted_list(codes)))
+            yield CodeChange(codelist, kind, bump, describe(codelist, _quoted_list(codes)))
     yield from _country_changes(comparison)
 
 
 def _country_changes(comparison: DataComparison) -> Iterator[CodeChange]:
-    was, now = (
-        whole_country({code: row for (name, code), row in side.codes.items() if name == AREA})
-        for side in (comparison.old, comparison.new)
+    old_country, new_country = (
+        whole_country(side.codes_in(AREA)) for side in (comparison.old, comparison.new)
     )
-    if was != now:
-        is_replaced = was != NATIONAL and comparison.merges.get((AREA, was)) != now
-        sentence = f"The whole country is now {quoted(now)}, which a call with no area gets."
+    if old_country != new_country:
+        is_replaced = (
+            old_country != NATIONAL and comparison.merges.get((AREA, old_country)) != new_country
+        )
+        sentence = tr(
+            "The whole country is now {code}, which a call with no area gets.",
+            code=quoted(new_country),
+        )
         yield CodeChange(AREA, "changed", Bump.MAJOR if is_replaced else Bump.MINOR, sentence)
 
 
 def code_field_changes(comparison: DataComparison) -> list[tuple[str, FieldChange]]:
-    """Gives the changes of labels and parents, each with the name of its code."""
+    """Returns the changes of labels and parents, each with the name of its code."""
     old, new = comparison.old.codes, comparison.new.codes
     if old == new:
         return []
     undescribed: dict[CodeKey, SeriesRecord] = {key: {} for key in comparison.codes_in_use[0]}
     return [
-        (f"{codelist} {code}", rewording)
-        for (codelist, code), rewording in field_changes(undescribed | old, new)
-        if rewording.field not in ("aliases", "national")
+        (f"{codelist} {code}", change)
+        for (codelist, code), change in field_changes(undescribed | old, new)
+        if change.field not in ("aliases", "national")
     ]
 
 
@@ -113,6 +147,7 @@ def _aliases(contents: Contents) -> list[CodeKey]:
 
 
 def _spellings(contents: Contents) -> set[CodeKey]:
+    """Returns every code, label and alias that a call may use, in normalised form."""
     labelled = (
         (codelist, text)
         for (codelist, code), record in contents.codes.items()

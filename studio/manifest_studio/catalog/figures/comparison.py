@@ -1,4 +1,4 @@
-"""Two states of a project's data, and what differs in each of its tables."""
+"""Finds what differs in each table between two states of a project's data."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -25,13 +25,13 @@ from manifest_studio.ingest.store.chunk import Integers
 
 @dataclass(frozen=True, eq=False)
 class TableFigures:
-    """The figures of one table that changed."""
+    """Holds the figures of one table that changed."""
 
     title: str
     named: NamedPairs
     changed: Integers
-    """Its pairs that differ, with those far out of line and then the largest revisions first."""
-    every: Integers
+    """These pairs differ. Those far out of line come first, and then the largest revisions."""
+    all_pairs: Integers
 
     @cached_property
     def counts(self) -> Counter[FigureOutcome]:
@@ -50,6 +50,7 @@ class TableFigures:
         return self.first(min(most, self.far_count))
 
     def having(self, outcome: FigureOutcome, most: int) -> list[ChangedFigure]:
+        """Returns the first figures with an outcome, in the order of `changed`."""
         return self.named.figures(self._rows(outcome)[:most])
 
     def periods_of(self, outcome: FigureOutcome) -> list[str]:
@@ -57,7 +58,7 @@ class TableFigures:
 
     @property
     def leading(self) -> ChangedFigure:
-        """The figure that most needs a look."""
+        """Returns the figure that most needs a look."""
         return self.first(1)[0]
 
     def first(self, most: int) -> list[ChangedFigure]:
@@ -65,7 +66,7 @@ class TableFigures:
 
     @cached_property
     def new_periods(self) -> list[str]:
-        """The periods in which none of the changed series had a value before."""
+        """Returns the periods in which none of the changed series had a value before."""
         return self._periods(self._in_new_periods)
 
     @property
@@ -75,7 +76,7 @@ class TableFigures:
     @cached_property
     def _in_new_periods(self) -> Integers:
         pairs, added = self.named.pairs, self._rows(FigureOutcome.ADDED)
-        earlier = self.every[is_filled(pairs.old.values.take(self.every))]
+        earlier = self.all_pairs[is_filled(pairs.old.values.take(self.all_pairs))]
         return added[~np.isin(pairs.days[added], np.unique(pairs.days[earlier]))]
 
     def _rows(self, outcome: FigureOutcome) -> Integers:
@@ -84,46 +85,51 @@ class TableFigures:
     def _periods(self, rows: Integers) -> list[str]:
         pairs = self.named.pairs
         _, firsts = np.unique(pairs.days[rows], return_index=True)
-        return [pairs.periods.texts[n] for n in pairs.periods.positions[rows[firsts]].tolist()]
+        return [
+            pairs.periods.texts[position]
+            for position in pairs.periods.positions[rows[firsts]].tolist()
+        ]
 
 
 @dataclass(frozen=True, eq=False)
 class DataComparison:
-    """Its properties raise `InputError` where a file cannot be read."""
+    """Compares two states lazily. Its properties raise `InputError` for an unreadable file."""
 
     old: Contents
     new: Contents
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """The tables of either state, with those of the new one first."""
+        """Returns the titles of either state's tables, with those of the new state first."""
         titles = {table.id: table.title for table in self.new.tables}
-        return titles | {t.id: t.title for t in self.old.tables if t.id not in titles}
+        return titles | {
+            table.id: table.title for table in self.old.tables if table.id not in titles
+        }
 
     def table_of(self, idno: str) -> str:
         record = self.new.series.get(idno, self.old.series.get(idno))
         return UNGROUPED if record is None else table_of(record)
 
     @cached_property
-    def changed_parts(self) -> list[DataFile]:
-        """The files of observations whose content only one state has."""
+    def changed_files(self) -> list[DataFile]:
+        """Returns the files of observations whose content only one state has."""
         old, new = (side.data.of(files.OBSERVATIONS) for side in (self.old, self.new))
         shared = set(map(digest_of_file, old)) & set(map(digest_of_file, new))
-        return [part for part in (*old, *new) if digest_of_file(part) not in shared]
+        return [file for file in (*old, *new) if digest_of_file(file) not in shared]
 
     @cached_property
     def codes_in_use(self) -> tuple[Counter[CodeKey], Counter[CodeKey]]:
-        """Those of the old and of the new figures."""
+        """Counts the rows for each code, in the old state and in the new."""
         old, new = (side.data.of(files.OBSERVATIONS) for side in (self.old, self.new))
         # The changed files are read last, so that they are still at hand to be paired.
-        for part in sorted({*old, *new}, key=set(self.changed_parts).__contains__):
-            inventory_of(part)
+        for file in sorted({*old, *new}, key=set(self.changed_files).__contains__):
+            inventory_of(file)
         return codes_in_use(old), codes_in_use(new)
 
     @cached_property
     def merges(self) -> dict[CodeKey, str]:
-        """Each code that is gone and is now another's alias, with that other."""
-        if not self.changed_parts and self.old.codes == self.new.codes:
+        """Maps each code that is gone, and is now another's alias, to that other code."""
+        if not self.changed_files and self.old.codes == self.new.codes:
             return {}
         successors: dict[CodeKey, str] = {}
         for (codelist, code), record in self.new.codes.items():
@@ -140,41 +146,46 @@ class DataComparison:
 
     @cached_property
     def figures(self) -> dict[str, TableFigures]:
-        """By table, for those in which any figure changed."""
+        """Returns the changed figures of each table that has any."""
         merges = tuple(self.merges.items())
         if not (idnos := self._series_to_compare()):
             return {}
-        pairs = pair_figures(_release_of(self.old, idnos), _release_of(self.new, idnos), merges)
+        pairs = pair_figures(
+            _files_to_compare(self.old, idnos), _files_to_compare(self.new, idnos), merges
+        )
         named = NamedPairs(
             pairs, self.old.series | self.new.series, self.old.codes | self.new.codes
         )
-        numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+        table_numbers: dict[str, int] = defaultdict(lambda: len(table_numbers))
         series = pairs.codes["SERIES"]
-        tables = np.array([numbers[self.table_of(idno)] for idno in series.texts], np.int64)
+        tables = np.array([table_numbers[self.table_of(idno)] for idno in series.texts], np.int64)
         tables = tables[series.positions]
 
         def by_table(rows: Integers) -> list[Integers]:
             rows = rows[np.argsort(tables[rows], kind="stable")]
-            return np.split(rows, np.searchsorted(tables[rows], np.arange(1, len(numbers))))
+            return np.split(rows, np.searchsorted(tables[rows], np.arange(1, len(table_numbers))))
 
-        parts = zip(
-            numbers, by_table(pairs.changed), by_table(np.arange(len(tables))), strict=False
+        groups = zip(
+            table_numbers, by_table(pairs.changed), by_table(np.arange(len(tables))), strict=False
         )
         return {
-            key: TableFigures(self.titles.get(key, key), named, rows, every)
-            for key, rows, every in parts
+            table_id: TableFigures(self.titles.get(table_id, table_id), named, rows, all_pairs)
+            for table_id, rows, all_pairs in groups
             if len(rows)
         }
 
     def _series_to_compare(self) -> set[str]:
-        """A new multiplier changes a series' figures without touching their file."""
+        """Returns the series of the changed files, and those with a new multiplier.
+
+        A multiplier changes a series' figures without touching their file.
+        """
         old, new = self.old.series, self.new.series
         idnos = {
             idno
             for idno in old.keys() & new.keys()
             if old[idno].get("UNIT_MULT", "0") != new[idno].get("UNIT_MULT", "0")
         }
-        return idnos.union(*(inventory_of(part).series for part in self.changed_parts))
+        return idnos.union(*(inventory_of(file).series for file in self.changed_files))
 
 
 @lru_cache(maxsize=3)
@@ -185,18 +196,19 @@ def compare(old: DataFiles, new: DataFiles) -> DataComparison:
 @lru_cache(maxsize=4096)
 def digest_of_file(file: DataFile) -> str:
     if not file.stamp:
-        return file.path.name
+        return file.path.name  # the workspace names a file by its digest
     with file.path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _release_of(contents: Contents, idnos: set[str]) -> ComparedFiles:
-    """Takes every file that has one of the series, because a series may be split over several."""
-    every = contents.data.of(files.OBSERVATIONS)
-    parts = tuple(part for part in every if not idnos.isdisjoint(inventory_of(part).series))
-    in_parts = sorted(frozenset[str]().union(*(inventory_of(part).series for part in parts)))
-    records = ((idno, contents.series.get(idno, {})) for idno in in_parts)
+def _files_to_compare(contents: Contents, idnos: set[str]) -> ComparedFiles:
+    """Chooses every file that has one of the series, since a series may be in several."""
+    all_files = contents.data.of(files.OBSERVATIONS)
+    chosen = tuple(file for file in all_files if not idnos.isdisjoint(inventory_of(file).series))
+    chosen_series = sorted(frozenset[str]().union(*(inventory_of(file).series for file in chosen)))
+    records = ((idno, contents.series.get(idno, {})) for idno in chosen_series)
     scales = (
-        SeriesScale(i, r.get("measurement_unit", ""), r.get("UNIT_MULT", "")) for i, r in records
+        SeriesScale(idno, record.get("measurement_unit", ""), record.get("UNIT_MULT", ""))
+        for idno, record in records
     )
-    return ComparedFiles(parts, tuple(scales))
+    return ComparedFiles(chosen, tuple(scales))

@@ -1,4 +1,4 @@
-"""Each figure of one state of the data, paired with the same figure in another."""
+"""Pairs each figure of one state of the data with the same figure in another."""
 
 import re
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_studio.catalog.data_files import DataFile
@@ -36,7 +37,7 @@ _DIGITS_IN_A_FLOAT = 15
 
 
 class FigureOutcome(IntEnum):
-    """What became of a figure. The first that applies is its outcome, and they are listed so."""
+    """Says what became of a figure. Changed figures are listed in this order."""
 
     REVISED = 0
     REMOVED = 1
@@ -45,14 +46,14 @@ class FigureOutcome(IntEnum):
     STATUS = 4
     NOTE = 5
     RESTATED = 6
-    """The same amount, with other digits or another multiplier."""
+    """The amount is the same, with other digits or another multiplier."""
     EMPTY = 7
     """A row without a value came or went."""
     SAME = 8
 
 
 class SeriesScale(NamedTuple):
-    """What a series says of those of its figures that do not say it themselves."""
+    """Holds a series' unit and multiplier, for its figures that have none of their own."""
 
     idno: str
     unit: str
@@ -60,12 +61,14 @@ class SeriesScale(NamedTuple):
 
 
 class ComparedFiles(NamedTuple):
-    parts: tuple[DataFile, ...]
+    """Holds one state's files of observations, and the scales of their series."""
+
+    files: tuple[DataFile, ...]
     scales: tuple[SeriesScale, ...]
 
 
 class PairSide(NamedTuple):
-    """The old or the new state of every pair. Its texts are blank where it lacks the figure."""
+    """Holds the old or the new state of every pair. Its texts are blank for a lacking figure."""
 
     exists: Mask
     values: pa.Array
@@ -75,15 +78,15 @@ class PairSide(NamedTuple):
     has_own_unit: Mask
     notes: pa.Array
     amounts: Floats
-    """The values times their multipliers. NaN stands for a blank and for a bound."""
+    """These are the values times their multipliers. NaN stands for a blank and for a bound."""
 
 
 @dataclass(frozen=True, eq=False)
 class FigurePairs:
-    """In the order of series, area, breakdowns and time."""
+    """Holds all pairs as columns, in the order of series, area, breakdowns and time."""
 
     codes: dict[str, EncodedColumn]
-    """The series, the area and each breakdown."""
+    """These are the columns of the series, the area and each breakdown."""
     periods: EncodedColumn
     days: Integers
     slices: Integers
@@ -91,11 +94,11 @@ class FigurePairs:
     new: PairSide
     outcomes: NDArray[np.int8]
     follows: Mask
-    """The added figures that are measured against the pair before, which is an earlier period."""
+    """This marks the added figures that are measured against the period before."""
     ratios: Floats
     is_far: Mask
     changed: Integers
-    """The pairs that differ: those far out of line, then by outcome, with the largest first."""
+    """These pairs differ: first those far out of line, then by outcome, the largest first."""
 
 
 @lru_cache(maxsize=2)
@@ -103,38 +106,42 @@ def pair_figures(
     old: ComparedFiles, new: ComparedFiles, recoding: tuple[tuple[CodeKey, str], ...]
 ) -> FigurePairs:
     """Pairs figures by their keys, whatever file or line they stand in."""
-    earlier = list(map(read_rows, old.parts))
-    count, table = sum(map(len, earlier)), concatenate_rows([*earlier, *map(read_rows, new.parts)])
+    earlier = list(map(read_rows, old.files))
+    old_count, table = (
+        sum(map(len, earlier)),
+        concatenate_rows([*earlier, *map(read_rows, new.files)]),
+    )
     keys = keys_of(table, dict(recoding))
     _, firsts, pair_of_row = np.unique(keys.figures, return_index=True, return_inverse=True)
     codes = {
-        name: EncodedColumn(own.texts, own.positions[firsts]) for name, own in keys.columns.items()
+        name: EncodedColumn(column.texts, column.positions[firsts])
+        for name, column in keys.columns.items()
     }
     notes = _notes_in(table)
     before, after = (
-        _side(table[rows], notes[rows], pair_of_row[rows], codes["SERIES"], release.scales)
-        for rows, release in ((slice(count), old), (slice(count, None), new))
+        _side(table[rows], notes[rows], pair_of_row[rows], codes["SERIES"], state.scales)
+        for rows, state in ((slice(old_count), old), (slice(old_count, None), new))
     )
     outcomes, slices = _outcomes(before, after), keys.slices[firsts]
-    sizes = revision_ratios(before.amounts, after.amounts, before.values, after.values)
-    is_far = far_out_of_line(slices, before.amounts, after.amounts, sizes)
+    ratios = revision_ratios(before.amounts, after.amounts, before.values, after.values)
+    is_far = far_out_of_line(slices, before.amounts, after.amounts, ratios)
     is_far &= (outcomes == FigureOutcome.REVISED) | (outcomes == FigureOutcome.ADDED)
-    sizes[outcomes != FigureOutcome.REVISED] = 1
+    ratios[outcomes != FigureOutcome.REVISED] = 1
     periods = column_of(table, "TIME_PERIOD")
     periods = EncodedColumn(periods.texts, periods.positions[firsts])
     follows = (outcomes == FigureOutcome.ADDED) & _follows_a_value(slices, periods, after)
     rows = np.flatnonzero(follows)
-    sizes[rows] = revision_ratios(
+    ratios[rows] = revision_ratios(
         after.amounts[rows - 1],
         after.amounts[rows],
         after.values.take(rows - 1),
         after.values.take(rows),
     )
     changed = np.flatnonzero(outcomes != FigureOutcome.SAME)
-    changed = changed[np.lexsort((-sizes[changed], outcomes[changed], ~is_far[changed]))]
+    changed = changed[np.lexsort((-ratios[changed], outcomes[changed], ~is_far[changed]))]
     days = keys.days[firsts]
     return FigurePairs(
-        codes, periods, days, slices, before, after, outcomes, follows, sizes, is_far, changed
+        codes, periods, days, slices, before, after, outcomes, follows, ratios, is_far, changed
     )
 
 
@@ -152,7 +159,7 @@ def _follows_a_value(slices: Integers, periods: EncodedColumn, side: PairSide) -
 
 
 def _notes_in(table: pa.Table) -> pa.Array:
-    """Gives each row's attributes as one text, without its unit and its multiplier."""
+    """Returns each row's attributes as one text, without its unit and its multiplier."""
     notes = pa.repeat("", len(table))
     for name in sorted(set(filter(files.is_attribute, table.column_names)) - {UNIT, "UNIT_MULT"}):
         cells = texts(table, name)
@@ -176,23 +183,25 @@ def _side(
     exists = rows >= 0
     indices = pa.array(rows, mask=~exists)
 
-    def own(name: str) -> pa.Array:
+    def cells_of(name: str) -> pa.Array:
         return texts(table, name).take(indices).fill_null("")
 
-    def or_of_series(cells: pa.Array, by_series: dict[str, str]) -> pa.Array:
+    def filled_from_series(cells: pa.Array, by_series: dict[str, str]) -> pa.Array:
         usual = pa.array([by_series.get(idno, "") for idno in series.texts], pa.string())
         encoded = pc.if_else(is_filled(cells) | ~exists, cells, usual.take(series.positions))
         return encoded.dictionary_encode()
 
-    values, units = own("OBS_VALUE"), own(UNIT)
-    multipliers = or_of_series(own("UNIT_MULT"), {s.idno: s.multiplier for s in scales})
+    values, units = cells_of("OBS_VALUE"), cells_of(UNIT)
+    multipliers = filled_from_series(
+        cells_of("UNIT_MULT"), {scale.idno: scale.multiplier for scale in scales}
+    )
     powers = np.array(list(map(_power_of, multipliers.dictionary.to_pylist())))
     return PairSide(
         exists,
         values,
-        own("OBS_STATUS"),
+        cells_of("OBS_STATUS"),
         multipliers,
-        or_of_series(units, {scale.idno: scale.unit for scale in scales}),
+        filled_from_series(units, {scale.idno: scale.unit for scale in scales}),
         is_filled(units),
         notes.take(indices).fill_null(""),
         as_floats(values) * powers[np.asarray(multipliers.indices)],
@@ -203,7 +212,9 @@ def _power_of(multiplier: str) -> float:
     try:
         return float(10.0 ** int(multiplier or 0))
     except (ValueError, OverflowError):
-        raise InputError(f"The multiplier {quoted(multiplier)} is not a power of ten.") from None
+        raise InputError(
+            tr("The multiplier {multiplier} is not a power of ten.", multiplier=quoted(multiplier))
+        ) from None
 
 
 def _outcomes(old: PairSide, new: PairSide) -> NDArray[np.int8]:

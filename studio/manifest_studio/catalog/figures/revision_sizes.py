@@ -1,4 +1,4 @@
-"""How large a revision is, and whether a figure is far out of line with those beside it."""
+"""Measures revisions, and finds the figures that are far out of line with earlier ones."""
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
 _FAR_REVISION = 9
-"""A slipped decimal point, less a little for a true revision that comes with it."""
+"""A slipped decimal point gives 10, and a true revision may come with it."""
 _BEYOND_THE_RANGE = 5
 _FAR_ADDITION = 100
 _FEWEST_EARLIER_FIGURES = 3
@@ -24,21 +24,21 @@ def as_floats(values: pa.Array) -> Floats:
 
 
 def revision_ratios(old: Floats, new: Floats, old_texts: pa.Array, new_texts: pa.Array) -> Floats:
-    """Gives the larger of each pair over the smaller, so that halving ranks as doubling does.
+    """Returns the larger of each pair over the smaller, so that halving ranks as doubling does.
 
     A change of sign counts as the distance over the smaller. Zero counts as half of the other's
     last digit, so 1 to 0 is small and 1234 to 0 is large.
     """
     smaller = np.minimum(abs(old), abs(new))
     with np.errstate(all="ignore"):
-        sizes = 1 + abs(new - old) / smaller
+        ratios = 1 + abs(new - old) / smaller
     rows = np.flatnonzero((smaller == 0) & (old != new))
     others = pc.if_else(old[rows] == 0, new_texts.take(rows), old_texts.take(rows))
-    sizes[rows] = 2 * as_floats(pc.replace_substring_regex(others, r"[eE].*|\D", ""))
-    return np.nan_to_num(sizes, nan=1)
+    ratios[rows] = 2 * as_floats(pc.replace_substring_regex(others, r"[eE].*|\D", ""))
+    return np.nan_to_num(ratios, nan=1)
 
 
-def far_out_of_line(slices: Integers, old: Floats, new: Floats, sizes: Floats) -> Mask:
+def far_out_of_line(slices: Integers, old: Floats, new: Floats, ratios: Floats) -> Mask:
     """Marks the new figures that lie far outside all the earlier ones of their slice.
 
     So mending an earlier error is not marked, and nor is a rate that swings around zero.
@@ -55,5 +55,5 @@ def far_out_of_line(slices: Integers, old: Floats, new: Floats, sizes: Floats) -
         return np.asarray((abs(new) > largest * factor) | (abs(new) < smallest / factor))
 
     is_added = np.isnan(old) & (counts >= _FEWEST_EARLIER_FIGURES) & (largest > 0) & (new != 0)
-    is_far_revision = (sizes >= _FAR_REVISION) & is_beyond(_BEYOND_THE_RANGE)
+    is_far_revision = (ratios >= _FAR_REVISION) & is_beyond(_BEYOND_THE_RANGE)
     return np.asarray(is_far_revision | (is_added & is_beyond(_FAR_ADDITION)))

@@ -64,6 +64,8 @@ class StoredPlans:
     """This is keyed by the signature of a file's name."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
     """This is keyed by series."""
+    distinct_codes: dict[str, list[list[str]]] = field(default_factory=dict)
+    """These groups of namesakes were said to be different. They are keyed by code list."""
 
     @classmethod
     def read(cls, folder: Path) -> "StoredPlans":

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import sentences
 from manifest_server.sources.documents.files import SEARCHED
 from manifest_server.sources.documents.library import Library
 from manifest_server.sources.documents.sections import outline_of
@@ -15,7 +16,8 @@ from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.catalog.contents import document_paths
 from manifest_studio.catalog.edits import documents
 from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
-from manifest_studio.common.markup import Html, join_html, literal, prose, tag
+from manifest_studio.common.markup import join_html, literal, prose, tag
+from manifest_studio.i18n import tr, trn
 from manifest_studio.ingest.documents.conversion import DOCUMENT_KINDS
 from manifest_studio.ingest.documents.docs_folder import (
     ConvertedDocuments,
@@ -46,33 +48,36 @@ class _LastLoad:
 
 def draw(view: View) -> None:
     if not view.is_read_only:
-        _uploader(view)
+        _draw_uploader(view)
     if not document_paths(view.draft):
-        adds = "" if document_tools(view.draft) else " The first one adds two tools for that."
-        st.caption(f"An assistant can search and read methods, classifications and notes.{adds}")
+        purpose = tr("An assistant can search and read methods, classifications and notes.")
+        effect = "" if document_tools(view.draft) else tr("The first one adds two tools for that.")
+        st.caption(sentences(purpose, effect))
         return
     try:
         with (
-            st.spinner("Reading the documents"),
+            st.spinner(tr("Reading the documents")),
             closing(DocumentSource(documents.docs_folder(view.workspace, view.draft))) as source,
         ):
             library = source.library()
     except ExplainedError as error:
         st.html(note("error", str(error)))
         return
-    st.html(_mode(library))
+    st.html(prose(_describe_search(library), css="ms-quiet"))
     if not document_tools(view.draft) and not view.is_read_only:
-        adding = view.edit("Added the tools for documents", with_document_tools)
-        controls.button("Add the tools that search and read them", on_click=adding)
-    _sections(view, library.index.texts)
+        adding = view.edit(tr("Added the tools for documents"), with_document_tools)
+        controls.button(
+            tr("Add the tools that search and read them"), key="add-document-tools", on_click=adding
+        )
+    _draw_sections(view, library.index.texts)
 
 
-def _uploader(view: View) -> None:
+def _draw_uploader(view: View) -> None:
     last = state_of(_LastLoad)
     if (last.project, last.revision) == (view.project.id, view.revision):
-        _report(last.outcome)
+        _draw_report(last.outcome)
     if documents.holds_the_example(view.draft):
-        text = "Your documents will replace the example's invented ones. Undo brings them back."
+        text = tr("Your documents will replace the example's invented ones. Undo brings them back.")
         st.html(note("suggestion", text))
 
     def load(files: dict[str, Path]) -> None:
@@ -80,22 +85,22 @@ def _uploader(view: View) -> None:
         try:
             outcome = _load(view, files)
         except ExplainedError as error:
-            outcome = f"{error} Nothing was loaded."
+            outcome = sentences(str(error), tr("Nothing was loaded."))
         finally:
             for path in files.values():
                 path.unlink()
         replace_state(_LastLoad(view.project.id, view.workspace.head(view.project.id), outcome))
 
     def take(files: dict[str, Path]) -> None:
-        run_slowly("Loading the documents", lambda: load(files))
+        run_slowly(tr("Loading the documents"), lambda: load(files))
 
-    singly, whole = st.columns([5, 1], vertical_alignment="center")
-    with singly:
-        hint = f"Or drop them here: {DOCUMENT_KINDS} files, or a zip."
-        controls.upload("Choose documents", take, key=f"documents-{view.project.id}", hint=hint)
-    with whole:
+    file_column, folder_column = st.columns([5, 1], vertical_alignment="center")
+    with file_column:
+        hint = tr("Or drop them here: {kinds} files, or a zip.", kinds=DOCUMENT_KINDS)
+        controls.upload(tr("Choose documents"), take, key=f"documents-{view.project.id}", hint=hint)
+    with folder_column:
         key = f"folder-{view.project.id}"
-        controls.upload("Choose a folder", take, key=key, takes_folder=True)
+        controls.upload(tr("Choose a folder"), take, key=key, takes_folder=True)
 
 
 def _load(view: View, paths: dict[str, Path]) -> ConvertedDocuments:
@@ -103,45 +108,59 @@ def _load(view: View, paths: dict[str, Path]) -> ConvertedDocuments:
         members, bar = members_of(paths, Path(scratch)), st.progress(0.0)
         shares = (number / len(members) for number in range(len(members)))
 
-        def tell(name: str) -> None:
-            bar.progress(next(shares), f"Converting {literal(name)}")
+        def report_file(name: str) -> None:
+            bar.progress(next(shares), tr("Converting {name}", name=literal(name)))
 
         before = documents.ready_for_real_documents(view.draft)
-        done = convert_documents(members, documents.docs_folder(view.workspace, before), tell)
-    bar.progress(1.0, "Indexing")
-    documents.load_into_draft(view.editing, done)
-    return done
+        converted = convert_documents(
+            members, documents.docs_folder(view.workspace, before), report_file
+        )
+    bar.progress(1.0, tr("Indexing"))
+    documents.load_into_draft(view.editing, converted)
+    return converted
 
 
-def _report(outcome: ConvertedDocuments | str) -> None:
+def _draw_report(outcome: ConvertedDocuments | str) -> None:
     if isinstance(outcome, str):
         st.html(note("error", outcome))
         return
     remarks = (note("warning", remark) for remark in outcome.remarks[:10])
-    st.html(join_html(note("good", tag("strong", "Loaded. "), outcome.summary()), *remarks))
+    st.html(join_html(note("good", tag("strong", tr("Loaded.")), " ", outcome.summary()), *remarks))
     with st.container(horizontal=True):
-        with st.popover("What became of each file"):
+        with st.popover(tr("What became of each file"), key="document-lines"):
             st.html(join_html(*map(prose, [*outcome.lines, *outcome.remarks[10:]])))
-        controls.button("Try the tools", on_click=show_page, args=(Page.TRY,))
+        controls.button(
+            tr("Try the tools"), key="try-documents", on_click=show_page, args=(Page.TRY,)
+        )
 
 
-def _mode(library: Library) -> Html:
+def _describe_search(library: Library) -> str:
     meanings = library.meanings
     if meanings is None:
-        mode = "by keywords. Your IT colleagues can add search by meaning: the embeddings extra."
-    elif meanings.is_ready():
-        mode = f"by keywords and by meaning, with the model {meanings.model}."
-    elif meanings.failure:
-        mode = f"by keywords, because the model {meanings.model} failed: {meanings.failure}"
-    else:
-        mode = f"by keywords until the model {meanings.model} has read the documents."
-    return prose(f"The search goes {mode}", css="ms-quiet")
+        return tr(
+            "The search goes by keywords. Your IT colleagues can add search by meaning: the "
+            "embeddings extra."
+        )
+    model = meanings.model
+    if meanings.is_ready():
+        return tr(
+            "The search goes by keywords and by meaning, with the model {model}.", model=model
+        )
+    if meanings.failure:
+        return tr(
+            "The search goes by keywords, because the model {model} failed: {cause}",
+            model=model,
+            cause=meanings.failure,
+        )
+    return tr(
+        "The search goes by keywords until the model {model} has read the documents.", model=model
+    )
 
 
-def _sections(view: View, texts: dict[str, str]) -> None:
+def _draw_sections(view: View, texts: dict[str, str]) -> None:
     paths = [path for path in texts if path.lower().endswith(SEARCHED)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = f"Document ({len(paths):,} in all)"
+        label = tr("Document ({count:,} in all)", count=len(paths))
         wanted = f"/{data_place.current().document}"
         if (path := wanted if wanted in paths else next(iter(paths), None)) is None:
             return
@@ -154,7 +173,9 @@ def _sections(view: View, texts: dict[str, str]) -> None:
         )
         if not view.is_read_only:
             removing = attempt(documents.remove, view.editing, [path[1:]])
-            controls.button("Remove this document", key=view.key("remove", path), on_click=removing)
+            controls.button(
+                tr("Remove this document"), key=view.key("remove", path), on_click=removing
+            )
     sections = outline_of(path, texts[path]).sections
     rows = [
         tag(
@@ -162,7 +183,12 @@ def _sections(view: View, texts: dict[str, str]) -> None:
             tag(
                 "summary",
                 tag("bdi", " › ".join([*section.headings[1:-1], section.title])),
-                tag("span", f" lines {section.first} to {section.last}", css="ms-quiet"),
+                " ",
+                tag(
+                    "span",
+                    tr("lines {first} to {last}", first=section.first, last=section.last),
+                    css="ms-quiet",
+                ),
             ),
             prose(section.text),
             css="ms-section",
@@ -170,4 +196,12 @@ def _sections(view: View, texts: dict[str, str]) -> None:
         for section in sections[:_MOST_SECTIONS_SHOWN]
     ]
     more = len(sections) - _MOST_SECTIONS_SHOWN
-    st.html(tag("div", *rows, prose(f"And {more:,} more.", css="ms-quiet") if more > 0 else ""))
+    st.html(
+        tag(
+            "div",
+            *rows,
+            prose(trn("And {count:,} more.", "And {count:,} more.", more), css="ms-quiet")
+            if more > 0
+            else "",
+        )
+    )

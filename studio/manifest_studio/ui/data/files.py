@@ -13,6 +13,7 @@ from manifest_server.common.errors import ExplainedError
 from manifest_studio.catalog.edits import tables
 from manifest_studio.common.markup import join_html, prose
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import tr
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.store.descriptions import validate_fields
@@ -40,28 +41,30 @@ def draw(view: View) -> None:
     if pending.loaded and pending.loaded.revision == view.revision:
         reports.after_loading(view, pending.loaded.report)
     if tables.holds_the_example(view.draft):
-        text = "Your files will replace the example's invented figures. Undo brings them back."
+        text = tr("Your files will replace the example's invented figures. Undo brings them back.")
         st.html(note("suggestion", text))
     with st.container(key="adding-awaited"):
         if pending.awaited:
             reports.awaited_release(pending, pending.awaited)
     chosen_files.draw(view, pending)
     if pending.files:
-        _form(view, pending)
+        _draw_form(view, pending)
 
 
-def _form(view: View, pending: PendingLoad) -> None:
+def _draw_form(view: View, pending: PendingLoad) -> None:
     # Each part has its place whether it is drawn or not, so that the sheet keeps the cursor.
     asking, messages, sheets, lacking = (
         st.container(key=f"adding-{part}") for part in ("asking", "messages", "sheets", "lacking")
     )
     with st.container(key="load-bar", horizontal=True, vertical_alignment="center"):
-        loading, busy, undoing = (st.container(width=w) for w in ("stretch", "content", "content"))
+        loading, busy, undoing = (
+            st.container(width=width) for width in ("stretch", "content", "content")
+        )
     with undoing:
         load_bar.draw_undo(pending)
     proposal, still_open = None, list[TableQuestion]()
     try:
-        with busy, st.spinner("Reading the files"):
+        with busy, st.spinner(tr("Reading the files")):
             proposal, still_open = _proposed(view, pending)
     except OpenQuestions as unanswered:
         still_open = list(unanswered.questions)
@@ -81,13 +84,13 @@ def _form(view: View, pending: PendingLoad) -> None:
                 reports.before_loading(proposal.rehearsal.prepared.report)
         with sheets:
             cards.draw(pending, proposal, still_open)
-            _other_files(proposal)
+            _draw_other_files(proposal)
         with lacking:
             boxes = provenance.draw(view, pending, proposal)
     load = partial(_load, view, pending, boxes)
     with loading:
         if proposal and not waiting and _needs_comparing(proposal):
-            load_bar.draw_load(pending, proposal, "Reading every figure.", load)
+            load_bar.draw_load(pending, proposal, tr("Reading every figure."), load)
             with _noting_failure(pending, proposal):
                 proposal.rehearse(progress.bar())
             st.rerun()
@@ -107,15 +110,19 @@ def _relevant(groups: list[QuestionGroup], proposal: Proposal | None) -> list[Qu
         group
         for group in groups
         if any(
-            q.table in wanted or (q.setting == "use" and q.table in keys) for q in group.questions
+            question.table in wanted or (question.setting == "use" and question.table in keys)
+            for question in group.questions
         )
     ]
 
 
-def _other_files(proposal: Proposal) -> None:
+def _draw_other_files(proposal: Proposal) -> None:
     batch = proposal.load.batch
     described = (*batch.descriptions, *batch.indicator_files)
-    remarks = [*(f"{name} describes series or codes." for name in described), *batch.passed_over]
+    remarks = [
+        *(tr("{name} describes series or codes.", name=name) for name in described),
+        *batch.passed_over,
+    ]
     if remarks:
         st.html(join_html(*(prose(remark, css="ms-quiet") for remark in remarks)))
 
@@ -131,7 +138,7 @@ def _noting_failure(pending: PendingLoad, proposal: Proposal) -> Iterator[None]:
         yield
     except OpenQuestions as unanswered:
         pending.late_questions = list(unanswered.questions)
-        proposal.failure = "" if unanswered.questions else "The files cannot be read."
+        proposal.failure = "" if unanswered.questions else tr("The files cannot be read.")
     except ExplainedError as error:
         proposal.failure = str(error)
 
@@ -143,8 +150,10 @@ def _load(view: View, pending: PendingLoad, boxes: dict[str, TextBox]) -> None:
     proposal = pending.proposal(view)
     if _needs_comparing(proposal):
         raise EditRefused(
-            "Nothing was loaded, because the plan has just changed. See what the files now do to "
-            "the project, and press Load again."
+            tr(
+                "Nothing was loaded, because the plan has just changed. See what the files now do "
+                "to the project, and press Load again."
+            )
         )
     with (
         _noting_failure(pending, proposal),

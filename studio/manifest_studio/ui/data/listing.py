@@ -1,4 +1,4 @@
-"""The long lists of the Data page share these links, search box and page numbers."""
+"""Draws the links, search boxes and page numbers that the Data page's long lists share."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -9,6 +9,7 @@ import streamlit as st
 from manifest_server.common.values import compact
 from manifest_server.common.words import fold
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.i18n import tr
 from manifest_studio.ui.session.data_place import DataPlace
 from manifest_studio.ui.session.navigation import show_data
 from manifest_studio.ui.session.pages import Page
@@ -41,11 +42,12 @@ def markup(key: str, html: Html, **verbs: Callable[..., object]) -> None:
     components.markup(key, html, act)
 
 
-def way_back(view: View) -> None:
-    markup("way-back", link(view, DataPlace(), "← All that you publish"))
+def draw_way_back(view: View) -> None:
+    markup("way-back", link(view, DataPlace(), tr("← All that you publish")))
 
 
 def search_words(label: str, key: str) -> list[str]:
+    """Draws a search box, and returns its words without case and accents."""
     typed = st.text_input(
         label,
         key=key,

@@ -13,6 +13,7 @@ from manifest_studio.catalog.contents import Contents, contents_of
 from manifest_studio.catalog.edits import codes as code_edits
 from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.catalog.places import codes_of, whole_country
+from manifest_studio.i18n import reader_translator, tr
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.data.places_merging import Merging
 from manifest_studio.ui.session.navigation import location
@@ -32,45 +33,53 @@ class _FirstCode:
 
 def draw(view: View, codelist: str = AREA) -> None:
     try:
-        with st.spinner("Reading the tables"):
+        with st.spinner(tr("Reading the tables")):
             contents = contents_of(view.workspace, view.draft)
             merging = Merging.of(view, contents, codelist)
     except InputError as error:
         st.html(note("error", str(error)))
         return
     st.caption(
-        "A model finds a code by its label or by another spelling, and so does the next release. "
-        "Separate spellings by |."
+        tr(
+            "A model finds a code by its label or by another spelling, and so does the next "
+            "release. Separate spellings by |."
+        )
     )
     match location().wanted_field:
         case ("data", "", "codes", wanted_list, code) if wanted_list == codelist:
             state_of(_FirstCode, view.project.id, codelist).code = code
             merging.choose_proposal_with(code)
     merging.draw()
-    _grid(view, contents, codelist)
+    _draw_grid(view, contents, codelist)
     if not view.is_read_only:
-        _add_code(view, codelist)
+        _draw_new_code(view, codelist)
 
 
 def _label_columns(view: View, contents: Contents, codelist: str) -> dict[str, str]:
-    """Every list offers the languages that any list has."""
+    """Returns the titles of the label columns. Every list has the languages that any list has."""
     names = [name for record in contents.codes.values() for name in labels_in(record)]
     language = widget_value(f"language-{codelist}", "").strip().lower()
     if re.fullmatch("[a-z]{2,3}(-[a-z]{2,4})?", language) and not view.is_read_only:
         names = [*(names or ["label"]), f"label@{language}"]
-    return {name: name.capitalize().replace("@", " in ") for name in names or ["label"]}
+    return {name: _label_title(name) for name in names or ["label"]}
 
 
-def _grid(view: View, contents: Contents, codelist: str) -> None:
+def _label_title(column: str) -> str:
+    language = column.partition("@")[2].lower()
+    # Translators: {language} is a language's code, such as fr.
+    return tr("Label in {language}", language=language) if language else tr("Label")
+
+
+def _draw_grid(view: View, contents: Contents, codelist: str) -> None:
     codes = codes_of(contents, codelist)
     counts = codes_in_use(contents.data.of(files.OBSERVATIONS))
     editable = _label_columns(view, contents, codelist)
-    editable |= {"aliases": "Other spellings", "parent": "Lies in"}
+    editable |= {"aliases": tr("Other spellings"), "parent": tr("Lies in")}
     # The code that a finding led to comes first, so that it need not be looked for.
     first = [state_of(_FirstCode, view.project.id, codelist).code]
     first += [whole_country(codes)] if codelist == AREA else []
     rows = [
-        {"code": code, **codes[code], "rows": f"{counts[codelist, code]:,}"}
+        {"code": code, **codes[code], "rows": reader_translator().number(counts[codelist, code])}
         | {"aliases": " | ".join(files.aliases_in(codes[code].get("aliases", "")))}
         for code in _in_order(codes, first)
     ]
@@ -79,16 +88,22 @@ def _grid(view: View, contents: Contents, codelist: str) -> None:
         typed = {
             old["code"]: cells
             for old, new in zip(before, after, strict=True)
-            if (cells := {c: new.get(c, "") for c in editable if old.get(c, "") != new.get(c, "")})
+            if (
+                cells := {
+                    column: new.get(column, "")
+                    for column in editable
+                    if old.get(column, "") != new.get(column, "")
+                }
+            )
         }
         code_edits.describe_codes(view.editing, codelist, typed)
 
-    titles = {"code": "Code", **editable, "rows": "Figures"}
+    titles = {"code": tr("Code"), **editable, "rows": tr("Figures")}
     grid.draw(view, f"codes-{codelist}", titles, rows, save, fixed=["code", "rows"])
 
 
 def _in_order(codes: Mapping[str, SeriesRecord], first: list[str]) -> list[str]:
-    """The order does not depend on what is typed, so that a row stays under the cursor."""
+    """Sorts codes by themselves and not by what is typed, so that a row stays under the cursor."""
 
     def natural(code: str) -> tuple[list[bool], str]:
         padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), code.casefold())
@@ -97,7 +112,7 @@ def _in_order(codes: Mapping[str, SeriesRecord], first: list[str]) -> list[str]:
     return sorted(codes, key=natural)
 
 
-def _add_code(view: View, codelist: str) -> None:
+def _draw_new_code(view: View, codelist: str) -> None:
     box = TextBox(view, "new code", codelist)
 
     def add() -> None:
@@ -107,13 +122,15 @@ def _add_code(view: View, codelist: str) -> None:
     name, button, language = st.columns([3, 1, 2], vertical_alignment="bottom")
     with name:
         label = (
-            "A place that only holds others"
+            tr("A place that only holds others")
             if codelist == AREA
-            else "A code that only holds others"
+            else tr("A code that only holds others")
         )
-        box.draw(label, placeholder="Its code or its name", is_short=True)
+        box.draw(label, placeholder=tr("Its code or its name"), is_short=True)
     with button:
-        controls.button("Add it", key=f"add-code-{codelist}", on_click=add)
+        controls.button(tr("Add it"), key=f"add-code-{codelist}", on_click=add)
     language.text_input(
-        "Add a language", placeholder="Its two letters, such as fr", key=f"language-{codelist}"
+        tr("Add a language"),
+        placeholder=tr("Its two letters, such as fr"),
+        key=f"language-{codelist}",
     )

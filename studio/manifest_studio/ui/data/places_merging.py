@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from manifest_studio.catalog.places import (
 )
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import tr
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.session.state import replace_state, set_widget_value, state_of, widget_value
@@ -29,6 +31,13 @@ from manifest_studio.ui.widgets.text import action, note
 
 _PROPOSALS_AT_FIRST = 4
 _SCROLLING = "max-height: 20rem; overflow-y: auto"
+
+
+class _Verb(StrEnum):
+    """Says what a button beside a proposal does."""
+
+    MERGE = "merge"
+    DISMISS = "dismiss"
 
 
 @dataclass
@@ -72,11 +81,11 @@ class Merging:
         # A colleague may have merged a code that is chosen here.
         set_widget_value(self._key("chosen"), self._chosen())
         chosen = chooser.multiselect(
-            "Merge",
+            tr("Merge"),
             list(self.codes),
             format_func=self._name,
             key=self._key("chosen"),
-            placeholder="Choose two or more that are the same",
+            placeholder=tr("Choose two or more that are the same"),
         )
         if len(chosen) > 1:
             with st.container(border=True):
@@ -104,7 +113,7 @@ class Merging:
         replace_state(_Answers(frozenset(codes), is_whole_country), self._key("answers"))
 
     def _answers(self, chosen: Sequence[str]) -> _Answers:
-        """What was answered about other codes does not hold for these."""
+        """Returns what was answered about these codes. Answers about other codes are dropped."""
         scope = self._key("answers")
         if state_of(_Answers, scope).codes != set(chosen):
             replace_state(_Answers(frozenset(chosen)), scope)
@@ -122,8 +131,8 @@ class Merging:
         present = whole_country(self.codes)
         options = [(code, self._name(code)) for code in self.codes]
         controls.choice(
-            "The whole country, which a call with no area gets",
-            options if present in self.codes else [("", "None of these"), *options],
+            tr("The whole country, which a call with no area gets"),
+            options if present in self.codes else [("", tr("None of these")), *options],
             present if present in self.codes else "",
             choose,
             key=self._key("country"),
@@ -131,27 +140,45 @@ class Merging:
         )
 
     def _draw_proposals(self) -> None:
-        """All can be merged at once only while all are listed."""
+        """Draws the proposals. All can be merged at once only while all are listed."""
         count, scope = len(self.proposals), self._key("proposals")
         shows_all = state_of(_ProposalList, scope).shows_all
         shown = self.proposals if shows_all else self.proposals[:_PROPOSALS_AT_FIRST]
         html = note(
             "suggestion",
-            tag("strong", "These may be the same. Nothing is merged until you say so."),
+            tag("strong", tr("These may be the same. Nothing is merged until you say so.")),
             tag("ul", *map(self._proposal, shown), css="ms-list", style=_SCROLLING),
         )
-        components.markup(self._key("proposed"), html, self._choose)
+        components.markup(self._key("proposed"), html, self._act_on_proposal)
         if len(shown) < count:
             show = partial(replace_state, _ProposalList(shows_all=True), scope)
-            controls.button(f"Show all {count:,}", key=self._key("show"), on_click=show)
+            controls.button(
+                tr("Show all {count:,}", count=count), key=self._key("show"), on_click=show
+            )
         elif count > 1:
-            label = f"Merge each of the {count:,} into its first code"
+            label = tr("Merge each of the {count:,} into its first code", count=count)
             controls.button(label, key=self._key("merge-all"), on_click=self._merge, args=(shown,))
 
     def _proposal(self, group: list[str]) -> Html:
         names = " · ".join(map(self._name, group))
-        button = action("Merge…", *group, aria_label=f"Merge {names}")
-        return tag("li", tag("span", names, dir="auto"), button, css="ms-row")
+        merge = action(
+            tr("Merge…"), _Verb.MERGE, *group, aria_label=tr("Merge {names}", names=names)
+        )
+        dismiss = action(
+            tr("Keep apart"),
+            _Verb.DISMISS,
+            *group,
+            aria_label=tr("Keep apart: {names}", names=names),
+        )
+        buttons = tag("div", merge, dismiss, css="ms-chips ms-buttons")
+        return tag("li", tag("span", names, dir="auto"), buttons, css="ms-row")
+
+    def _act_on_proposal(self, pressed: list[str]) -> None:
+        verb, *group = pressed
+        if verb == _Verb.DISMISS:
+            self._dismiss(group)
+        else:
+            self._choose(group)
 
     def _draw_confirmation(self, chosen: list[str]) -> None:
         answers = self._answers(chosen)
@@ -161,7 +188,7 @@ class Merging:
             answers.kept = code
 
         controls.choice(
-            "The code that stays",
+            tr("The code that stays"),
             [(code, self._name(code)) for code in chosen],
             kept,
             keep,
@@ -172,11 +199,15 @@ class Merging:
         others = listed(quoted(code) for code in merged_codes if code != kept)
         st.html(
             join_html(
-                prose(f"The figures of {others} move to {quoted(kept)}."),
+                prose(
+                    tr("The figures of {codes} move to {kept}.", codes=others, kept=quoted(kept))
+                ),
                 tag(
                     "p",
-                    "The old codes keep answering, and later releases may still use them. "
-                    "Undo takes the merge back.",
+                    tr(
+                        "The old codes keep answering, and later releases may still use them. "
+                        "Undo takes the merge back."
+                    ),
                     css="ms-quiet",
                 ),
             )
@@ -184,14 +215,25 @@ class Merging:
 
         def merge() -> None:
             if set(self._chosen()) != set(chosen):
-                raise EditRefused("The choice has just changed. Look at it again.")
+                raise EditRefused(tr("The choice has just changed. Look at it again."))
             is_marked = is_country if answers.is_country is None else answers.is_country
             group = list(dict.fromkeys([answers.kept or kept, *chosen]))
             self._merge([group], is_marked)
 
         with st.container(horizontal=True):
-            controls.button("Merge them", key=self._key("merge"), type="primary", on_click=merge)
-            controls.button("Cancel", key=self._key("cancel"), on_click=self._choose, args=([],))
+            controls.button(
+                tr("Merge them"), key=self._key("merge"), type="primary", on_click=merge
+            )
+            if any(set(chosen) == set(group) for group in self.proposals):
+                controls.button(
+                    tr("Keep apart"),
+                    key=self._key("dismiss"),
+                    on_click=self._dismiss,
+                    args=(chosen,),
+                )
+            controls.button(
+                tr("Cancel"), key=self._key("cancel"), on_click=self._choose, args=([],)
+            )
 
     def _ask_about_the_country(self, chosen: list[str], answers: _Answers) -> bool:
         present = whole_country(self.codes)
@@ -206,12 +248,16 @@ class Merging:
             answers.is_country = is_on
 
         controls.switch(
-            "This is the whole country",
+            tr("This is the whole country"),
             is_country,
             answer,
             key=self._key("is-country"),
         )
         return is_country
+
+    def _dismiss(self, group: Sequence[str]) -> None:
+        code_edits.dismiss_merge(self.view.editing, self.codelist, group)
+        self._choose([])
 
     def _merge(self, groups: Sequence[Sequence[str]], is_whole_country: bool = False) -> None:
         def work() -> None:
@@ -221,4 +267,4 @@ class Merging:
                 )
             self._choose([])
 
-        run_slowly("Moving the figures", work)
+        run_slowly(tr("Moving the figures"), work)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from manifest_server.common.words import counted
+from manifest_server.common.messages import join_texts
 from manifest_server.sources.tables.files import DECIMALS, HEADLINE
 from manifest_server.sources.tables.search import is_headline
 from manifest_studio.catalog import table_figures
@@ -14,6 +14,7 @@ from manifest_studio.catalog.edits import tables
 from manifest_studio.catalog.published_items import matching_series
 from manifest_studio.common import spreadsheets
 from manifest_studio.common.markup import Html, prose, tag
+from manifest_studio.i18n import tr, trc, trn
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.data import listing
 from manifest_studio.ui.data.series_fields import FIELDS, Form, decimals_field
@@ -30,19 +31,19 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
     wanted = data_place.current().series
     idno = wanted if wanted in table.series else table.series[0]
     if len(table.series) == 1:
-        _open_series(view, contents, idno)
+        _draw_series(view, contents, idno)
         return
     choosing, editing = st.columns([1, 2], gap="medium")
     with choosing:
-        _list(view, contents, table, idno)
+        _draw_list(view, contents, table, idno)
     with editing:
-        _open_series(view, contents, idno)
+        _draw_series(view, contents, idno)
 
 
-def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str) -> None:
+def _draw_list(view: View, contents: Contents, table: PublishedTable, open_idno: str) -> None:
     words = []
     if len(table.series) > _ROWS_AT_ONCE:
-        words = listing.search_words("Find a series", view.key("find", table.id))
+        words = listing.search_words(tr("Find a series"), view.key("find", table.id))
     matches = matching_series(words, contents, table)
     position = matches.index(open_idno) if open_idno in matches else 0
     rows = st.container()
@@ -51,14 +52,16 @@ def _list(view: View, contents: Contents, table: PublishedTable, open_idno: str)
     shown = listing.page_of(matches, _ROWS_AT_ONCE, key, position)
     links = [_link(view, table, idno, contents.series[idno], open_idno) for idno in shown]
     with rows:
-        html = tag("nav", *links, css="ms-series-list", aria_label="Series")
-        listing.markup("series-list", html if links else prose("No series has these words."))
+        html = tag("nav", *links, css="ms-series-list", aria_label=trc("several series", "Series"))
+        listing.markup("series-list", html if links else prose(tr("No series has these words.")))
 
 
 def _link(
     view: View, table: PublishedTable, idno: str, record: SeriesRecord, open_idno: str
 ) -> Html:
-    marks = [tag("span", "Headline", css="ms-chip ms-suggestion")] if is_headline(record) else []
+    marks = (
+        [tag("span", tr("Headline"), css="ms-chip ms-suggestion")] if is_headline(record) else []
+    )
     return listing.link(
         view,
         DataPlace(table.id, Section.SERIES, idno),
@@ -69,33 +72,39 @@ def _link(
     )
 
 
-def _open_series(view: View, contents: Contents, idno: str) -> None:
+def _draw_series(view: View, contents: Contents, idno: str) -> None:
     record = contents.series[idno]
 
-    def edit(what: str, typed: SeriesRecord) -> None:
-        tables.edit_series(view.editing, what, {idno: typed})
+    def edit(summary: str, typed: SeriesRecord) -> None:
+        tables.edit_series(view.editing, summary, {idno: typed})
 
     def set_headline(is_on: bool) -> None:
-        what = f"Made {idno} a headline series" if is_on else f"Took the headline mark off {idno}"
-        edit(what, {HEADLINE: "yes" if is_on else ""})
+        summary = (
+            tr("Made {series} a headline series", series=idno)
+            if is_on
+            else tr("Took the headline mark off {series}", series=idno)
+        )
+        edit(summary, {HEADLINE: "yes" if is_on else ""})
 
     title = tag("h2", record.get("name", idno), css="ms-title", dir="auto")
-    st.html(tag("div", title, tag("p", _extent(contents, idno), css="ms-quiet")))
+    st.html(tag("div", title, tag("p", _describe_extent(contents, idno), css="ms-quiet")))
     with st.container(key="series-chart", gap="xsmall"):
         rows = table_figures.chart_rows(view.draft, contents, idno)
         codelists = {name: None for row in rows for name in row}
-        figures.chart(rows, [n for n in codelists if n not in ("TIME_PERIOD", "OBS_VALUE")], 200)
+        figures.chart(
+            rows, [name for name in codelists if name not in ("TIME_PERIOD", "OBS_VALUE")], 200
+        )
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
         decimals_field(
             view,
             view.key("decimals of", idno),
             record.get(DECIMALS, ""),
-            lambda typed: edit(f"Changed the decimals of {idno}", typed),
+            lambda typed: edit(tr("Changed the decimals of {subject}", subject=idno), typed),
         )
     with right:
         controls.switch(
-            "Headline series, which a search puts first",
+            tr("Headline series, which a search puts first"),
             is_headline(record),
             set_headline,
             key=view.key("headline", idno),
@@ -106,41 +115,49 @@ def _open_series(view: View, contents: Contents, idno: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="save-bar"):
         if not view.is_read_only:
             key = view.key("save", "series", idno)
-            controls.button("Save", key=key, type="primary", on_click=form.save, args=(idno, edit))
+            controls.button(
+                tr("Save"), key=key, type="primary", on_click=form.save, args=(idno, edit)
+            )
             if "dataflow" not in record:
-                _remove_button(view, idno)
-        _download_button(view)
+                _draw_remove_button(view, idno)
+        _draw_download_button(view)
         form.remind()
 
 
-def _extent(contents: Contents, idno: str) -> str:
+def _describe_extent(contents: Contents, idno: str) -> str:
     if not (summary := contents.summaries.get(idno)) or not summary.values:
         return idno
-    periods = " to ".join(dict.fromkeys([summary.first_period, summary.last_period]))
-    return f"{idno} · {counted(summary.values, 'figure')} · {periods}"
+    first, last = summary.first_period, summary.last_period
+    periods = (
+        first
+        if first == last
+        else trc("a span of periods", "{first} to {last}", first=first, last=last)
+    )
+    count = trn("{count:,} figure", "{count:,} figures", summary.values)
+    return join_texts(" · ", [idno, count, periods])
 
 
-def _remove_button(view: View, idno: str) -> None:
+def _draw_remove_button(view: View, idno: str) -> None:
     def remove() -> None:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             tables.remove_series(view.editing, [idno], Path(scratch))
 
     controls.button(
-        "Remove this series",
+        tr("Remove this series"),
         key=view.key("remove", idno),
         on_click=run_slowly,
-        args=("Removing the series", remove),
+        args=(tr("Removing the series"), remove),
     )
 
 
-def _download_button(view: View) -> None:
-    st.download_button(
-        "Download the metadata",
+def _draw_download_button(view: View) -> None:
+    controls.download(
+        tr("Download the metadata"),
         lambda: spreadsheets.as_workbook(tables.catalog_of(view.workspace, view.draft).as_sheets()),
         view.file_name("metadata", "xlsx"),
         spreadsheets.MIME_TYPE,
-        icon=":material/download:",
-        on_click="ignore",
-        help="Every table's series, labels and calendar. Edit it in Excel, then bring it under Add "
-        "figures.",
+        help=tr(
+            "Every table's series, labels and calendar. Edit it in Excel, then bring it under Add "
+            "figures."
+        ),
     )

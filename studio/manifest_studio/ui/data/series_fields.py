@@ -8,6 +8,8 @@ import streamlit as st
 
 from manifest_server.common.words import listed
 from manifest_server.sources.tables.files import DECIMALS
+from manifest_studio.catalog.figures.fields import field_words
+from manifest_studio.i18n import tr, trc
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.view import View
@@ -24,29 +26,44 @@ class Field(NamedTuple):
 
 
 FIELDS = {
-    "name": Field("Name", "What people search for, such as Unemployment rate"),
-    "measurement_unit": Field("Unit", "Such as Percent of the labour force"),
-    "UNIT_MULT": Field("Multiplier", "3 or thousands, if they are in thousands"),
-    "periodicity": Field("Frequency", "Such as Quarterly"),
-    "RELEASE": Field("Release date", "Such as 2025-06-30"),
-    "SOURCE_URL": Field("Source address", "The web page where the figures are published"),
-    "license": Field("Licence", "Such as CC BY 4.0"),
-    "citation_requirement": Field("Citation", "How an answer should credit the office"),
-    "definition_long": Field("Definition", "What is counted or measured", False),
-    "methodology": Field("Method", "How the figures are produced", False),
-    "universe": Field("Coverage", "Who or what the figures cover", False),
-    "series_break": Field("Breaks", "Where figures stop being comparable over time", False),
-    "limitation": Field("Limits", "What the figures cannot be used for", False),
-    "keywords": Field("Other words for it", "Words that the series is found by", False),
-    "footnotes": Field("Footnotes", "Notes that are published with the table", False),
-    "sources": Field("Sources", "Where the underlying data comes from", False),
+    "name": Field(tr("Name"), tr("What people search for, such as Unemployment rate")),
+    "measurement_unit": Field(tr("Unit"), tr("Such as Percent of the labour force")),
+    "UNIT_MULT": Field(tr("Multiplier"), tr("3 or thousands, if they are in thousands")),
+    "periodicity": Field(tr("Frequency"), tr("Such as Quarterly")),
+    "RELEASE": Field(tr("Release date"), tr("Such as 2025-06-30")),
+    "SOURCE_URL": Field(tr("Source address"), tr("The web page where the figures are published")),
+    "license": Field(tr("Licence"), tr("Such as CC BY 4.0")),
+    "citation_requirement": Field(tr("Citation"), tr("How an answer should credit the office")),
+    "definition_long": Field(tr("Definition"), tr("What is counted or measured"), is_short=False),
+    "methodology": Field(tr("Method"), tr("How the figures are produced"), is_short=False),
+    "universe": Field(tr("Coverage"), tr("Who or what the figures cover"), is_short=False),
+    "series_break": Field(
+        tr("Breaks"), tr("Where figures stop being comparable over time"), is_short=False
+    ),
+    "limitation": Field(tr("Limits"), tr("What the figures cannot be used for"), is_short=False),
+    "keywords": Field(
+        tr("Other words for it"), tr("Words that the series is found by"), is_short=False
+    ),
+    "footnotes": Field(
+        tr("Footnotes"), tr("Notes that are published with the table"), is_short=False
+    ),
+    "sources": Field(tr("Sources"), tr("Where the underlying data comes from"), is_short=False),
 }
-_DIFFERS = "Differs by series"
-_DECIMALS = [("", "As in the file"), *((str(count), str(count)) for count in range(7))]
+_IN_HISTORY = {
+    "periodicity": trc("a field", "frequency"),
+    "methodology": trc("a field", "method"),
+    "universe": trc("a field", "coverage"),
+    "series_break": trc("a field", "breaks"),
+    "limitation": trc("a field", "limits"),
+    "keywords": trc("a field", "other words for it"),
+}
+"""The history calls these fields as the form does, and not as series.csv does."""
+_DIFFERS = tr("Differs by series")
+_DECIMALS = [("", tr("As in the file")), *((str(count), str(count)) for count in range(7))]
 
 
 def wanted_series_field() -> str:
-    """Gives the field of a series that a finding has just led to, or nothing."""
+    """Returns the field of a series that a finding has just led to, or nothing."""
     match location().wanted_field:
         case ("data", _, "series", _, str(name)):
             return name
@@ -62,12 +79,12 @@ class Form:
     def draw(self, texts: Mapping[str, str | None]) -> None:
         """Draws the fields. A text is None where the form stands for series that differ in it."""
         controls.in_two_columns(
-            [partial(self._box, name, texts.get(name, "")) for name in self.boxes]
+            [partial(self._draw_box, name, texts.get(name, "")) for name in self.boxes]
         )
         if box := self.boxes.get(wanted_series_field()):
             box.focus()
 
-    def _box(self, name: str, text: str | None) -> None:
+    def _draw_box(self, name: str, text: str | None) -> None:
         title, hint, is_short = FIELDS[name]
         self.boxes[name].draw(title, text or "", _DIFFERS if text is None else hint, is_short)
 
@@ -79,14 +96,17 @@ class Form:
     def save(self, subject: str, write: Callable[[str, SeriesRecord], None]) -> None:
         """Calls `write` with the name of the step and what was typed, then empties the boxes."""
         typed = self.typed
-        changed = listed(FIELDS[name].title.lower() for name in typed) or "sources"
-        write(f"Changed the {changed} of {subject}", typed)
+        changed = listed(
+            _IN_HISTORY.get(name) or field_words(name) for name in typed or ["sources"]
+        )
+        # Translators: {fields} lists the names of fields, such as "unit and licence".
+        write(tr("Changed the {fields} of {subject}", fields=changed, subject=subject), typed)
         for box in self.boxes.values():
             box.forget()
 
     def remind(self) -> None:
         if self.typed:
-            st.caption("What you typed is kept here, and is served once you save it.")
+            st.caption(tr("What you typed is kept here, and is served once you save it."))
 
 
 def decimals_field(
@@ -100,5 +120,5 @@ def decimals_field(
 
     options: controls.Options = [(None, _DIFFERS), *_DECIMALS] if text is None else _DECIMALS
     controls.choice(
-        "Decimals to publish", options, text, choose, key=key, disabled=view.is_read_only
+        tr("Decimals to publish"), options, text, choose, key=key, disabled=view.is_read_only
     )

@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted
 from manifest_server.sources.sdmx.flows import Service
 from manifest_studio.catalog.contents import contents_of, table_of
 from manifest_studio.catalog.edits import dataflows, tables
 from manifest_studio.common.markup import tag
+from manifest_studio.design.draft import digest_of
+from manifest_studio.i18n import tr, translated, trn
 from manifest_studio.ingest.sdmx.structures import (
     DataflowStructure,
     ListedDataflow,
@@ -28,8 +29,8 @@ from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
 
 _ROLES = {
-    "series": ("Dimension of the series", "None: the dataflow is one series"),
-    "area": ("Dimension of the area", "None: the whole country"),
+    "series": (tr("Dimension of the series"), tr("None: the dataflow is one series")),
+    "area": (tr("Dimension of the area"), tr("None: the whole country")),
 }
 
 
@@ -44,14 +45,16 @@ class _Dataflows:
 
 def draw(view: View) -> None:
     if view.is_read_only:
-        st.caption("An editor can connect one.")
+        st.caption(tr("An editor can connect one."))
         return
     st.caption(
-        "The names and codes are copied into the project. The figures stay with the service, and "
-        "the server asks for them at each call."
+        tr(
+            "The names and codes are copied into the project. The figures stay with the service, "
+            "and the server asks for them at each call."
+        )
     )
     if tables.holds_the_example(view.draft):
-        text = "A dataflow will replace the example's invented figures. Undo brings them back."
+        text = tr("A dataflow will replace the example's invented figures. Undo brings them back.")
         st.html(note("suggestion", text))
     address = TextBox(view, "sdmx address")
 
@@ -60,49 +63,54 @@ def draw(view: View) -> None:
         replace_state(_Dataflows(*find_dataflows(address.typed or "", view.settings.hosts)))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "Such as https://sdmx.example.org/rest"
-        address.draw("Address of the service", placeholder=hint, is_short=True)
+        hint = tr("Such as https://sdmx.example.org/rest")
+        address.draw(tr("Address of the service"), placeholder=hint, is_short=True)
         controls.button(
-            "Find its dataflows", on_click=run_slowly, args=("Asking the service", find)
+            tr("Find its dataflows"),
+            key="find-dataflows",
+            on_click=run_slowly,
+            args=(tr("Asking the service"), find),
         )
     listing = state_of(_Dataflows)
     if listing.service is not None:
-        _pick(view, listing.service, listing)
+        _draw_dataflows(view, listing.service, listing)
 
 
-def _pick(view: View, service: Service, listing: _Dataflows) -> None:
-    flows, known = listing.flows, listing.structures
+def _draw_dataflows(view: View, service: Service, listing: _Dataflows) -> None:
+    flows, structures = listing.flows, listing.structures
     picked: list[ListedDataflow] = st.multiselect(
-        f"Dataflows ({len(flows):,})",
+        tr("Dataflows ({count:,})", count=len(flows)),
         flows,
         format_func=lambda flow: f"{flow.id}: {flow.name} ({flow.agency}, {flow.version})",
+        key=f"dataflows-{digest_of(list(map(str, flows)))[:16]}",
         select_all=False,
-        placeholder="Type to search",
+        placeholder=tr("Type to search"),
     )
     for listed in picked:
         try:
-            if listed not in known:
-                with st.spinner("Reading the structure"):
-                    known[listed] = read_structure(service, listed, view.settings.hosts)
-            _ask_for_roles(listed, known[listed])
+            if listed not in structures:
+                with st.spinner(tr("Reading the structure")):
+                    structures[listed] = read_structure(service, listed, view.settings.hosts)
+            _ask_for_roles(listed, structures[listed])
         except InputError as error:
-            st.html(note("error", f"{listed.id}: {error}"))
+            st.html(note("error", tr("{name}: {error}", name=listed.id, error=str(error))))
 
     def connect() -> None:
-        confirmed = [_confirmed(listed, known[listed]) for listed in picked]
+        confirmed = [_confirmed(listed, structures[listed]) for listed in picked]
         first, *_ = dataflows.connect(view.editing, confirmed, view.settings.hosts) or [""]
         replace_state(_Dataflows())
         record = contents_of(view.workspace, view.editing.draft()).series.get(first)
-        is_one = record is not None and len(confirmed) == 1
-        show_data(DataPlace(table_of(record or {}), Section.NOTES) if is_one else DataPlace())
+        is_single = record is not None and len(confirmed) == 1
+        show_data(DataPlace(table_of(record or {}), Section.NOTES) if is_single else DataPlace())
 
-    is_ready = bool(picked) and all(listed in known for listed in picked)
+    is_ready = bool(picked) and all(listed in structures for listed in picked)
     controls.button(
-        "Connect",
+        tr("Connect"),
+        key="connect-dataflows",
         type="primary",
         disabled=not is_ready,
         on_click=run_slowly,
-        args=("Connecting", connect),
+        args=(tr("Connecting"), connect),
     )
 
 
@@ -119,18 +127,25 @@ def _ask_for_roles(listed: ListedDataflow, structure: DataflowStructure) -> None
     flow = structure.flow
     roles = dict(_ROLES)
     if flow.time in ("", *flow.dimensions):
-        roles["time"] = ("Dimension of the period", "Choose one")
+        roles["time"] = (tr("Dimension of the period"), tr("Choose one"))
     names = {
-        dimension: f"{dimension}: {structure.titles[dimension]} "
-        f"({counted(len(structure.codes[dimension]), 'code')})"
+        dimension: trn(
+            "{dimension}: {title} ({count:,} code)",
+            "{dimension}: {title} ({count:,} codes)",
+            len(structure.codes[dimension]),
+            dimension=dimension,
+            title=structure.titles[dimension],
+        )
         for dimension in flow.dimensions
     }
     with st.container(border=True):
         st.html(tag("h2", f"{listed.id}: {listed.name}", css="ms-title"))
-        for column, (role, (title, none)) in zip(
+        for column, (role, (title, blank_option)) in zip(
             st.columns(len(roles)), roles.items(), strict=True
         ):
-            options = {"": none} | names
+            options = {"": translated(blank_option)} | names
             index = list(options).index(getattr(flow, role))
-            column.selectbox(title, options, index, options.__getitem__, key=f"{role}-{listed}")
-        st.caption("The other dimensions become breakdowns.")
+            column.selectbox(
+                translated(title), options, index, options.__getitem__, key=f"{role}-{listed}"
+            )
+        st.caption(tr("The other dimensions become breakdowns."))

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.common.words import counted
+from manifest_server.common.messages import join_texts
 from manifest_studio.catalog.contents import Contents, PublishedTable
 from manifest_studio.catalog.edits import published_tables
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.i18n import tr, trc, trn
 from manifest_studio.ui.data import breakdowns, fetching, listing, release, series, table_notes
 from manifest_studio.ui.session import data_place
 from manifest_studio.ui.session.actions import run_slowly
@@ -17,23 +18,23 @@ from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, findings
 
 _SECTIONS: dict[str, tuple[str, Callable[[View, Contents, PublishedTable], None]]] = {
-    Section.SERIES: ("Series", series.draw),
-    Section.NOTES: ("Notes and sources", table_notes.draw),
-    Section.BREAKDOWNS: ("Breakdowns", breakdowns.draw),
-    Section.RELEASE: ("Release", release.draw),
+    Section.SERIES: (trc("several series", "Series"), series.draw),
+    Section.NOTES: (tr("Notes and sources"), table_notes.draw),
+    Section.BREAKDOWNS: (tr("Breakdowns"), breakdowns.draw),
+    Section.RELEASE: (trc("a table's section", "Release"), release.draw),
 }
 
 
 def draw(view: View, contents: Contents, table: PublishedTable) -> None:
-    listing.way_back(view)
+    listing.draw_way_back(view)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         title = tag("h1", table.title, css="ms-title", dir="auto")
-        st.html(tag("div", title, _facts(view, table)))
+        st.html(tag("div", title, _overview(view, table)))
         if not view.is_read_only:
-            _buttons(view, contents, table)
+            _draw_buttons(view, contents, table)
     # Always drawn, so that a message coming or going does not move the field being typed in.
     with st.container(key="table-messages"):
-        fetching.draw_news(view, table.id)
+        fetching.draw_reports(view, table.id)
         with st.container(key="data-findings"):
             findings.draw_for(view, ("data", table.id))
     if table_notes.mends_the_wanted_field(contents, table):
@@ -44,25 +45,26 @@ def draw(view: View, contents: Contents, table: PublishedTable) -> None:
         listing.link(
             view,
             DataPlace(table.id, name),
-            words,
+            title_text,
             css="ms-section-link",
             aria_current="true" if name == section else "false",
         )
-        for name, (words, _) in _SECTIONS.items()
+        for name, (title_text, _) in _SECTIONS.items()
     )
-    listing.markup("sections", tag("nav", *links, css="ms-sections", aria_label="This table"))
+    listing.markup("sections", tag("nav", *links, css="ms-sections", aria_label=tr("This table")))
     with st.container(key=f"table-{section}"):
         _SECTIONS[section][1](view, contents, table)
 
 
-def _facts(view: View, table: PublishedTable) -> Html:
-    parts: list[str] = [counted(len(table.series), "series", "series")]
+def _overview(view: View, table: PublishedTable) -> Html:
+    parts = [trn("{count:,} series", "{count:,} series", len(table.series))]
     if table.latest_period:
-        parts.append(f" · Latest period: {table.latest_period}")
-    return tag("p", *parts, " · Next release: ", fetching.next_release(view, table), css="ms-quiet")
+        parts.append(tr("Latest period: {period}", period=table.latest_period))
+    parts.append(tr("Next release: {date}", date=fetching.next_release(view, table)))
+    return tag("p", join_texts(" · ", parts), css="ms-quiet")
 
 
-def _buttons(view: View, contents: Contents, table: PublishedTable) -> None:
+def _draw_buttons(view: View, contents: Contents, table: PublishedTable) -> None:
     def remove() -> None:
         published_tables.remove(view.editing, table.id)
         show_data(DataPlace())
@@ -75,9 +77,9 @@ def _buttons(view: View, contents: Contents, table: PublishedTable) -> None:
         args=(view, table.id),
     )
     controls.button(
-        "Remove this table",
+        tr("Remove this table"),
         key=f"remove-table-{table.id}",
-        help="Undo brings it back.",
+        help=tr("Undo brings it back."),
         on_click=run_slowly,
-        args=("Removing the table", remove),
+        args=(tr("Removing the table"), remove),
     )
