@@ -1,4 +1,4 @@
-"""Calling a project's tools through a real MCP client, on the server that an export runs."""
+"""Calls a project's tools through a real MCP client, on the server that an export runs."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.values import JsonObject
 from manifest_server.manifest import Project
 from manifest_server.outbound.hosts import Hosts
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class ToolReply(NamedTuple):
+    """Holds what a model would get from a call."""
+
     is_error: bool
     text: str
     structured: JsonObject | None = None
@@ -23,6 +26,7 @@ class ToolReply(NamedTuple):
 
 @asynccontextmanager
 async def client_of(runtime: Runtime) -> AsyncIterator["Client"]:
+    """Yields a client that is connected to the runtime's server in memory."""
     from mcp import Client
 
     from manifest_server.serving.app import create_server
@@ -32,6 +36,7 @@ async def client_of(runtime: Runtime) -> AsyncIterator["Client"]:
 
 
 async def outcome_of(client: "Client", name: str, arguments: JsonObject) -> ToolReply:
+    """Calls a tool, and returns a failure of the protocol as a reply that is an error."""
     from mcp import MCPError
 
     try:
@@ -45,7 +50,7 @@ async def outcome_of(client: "Client", name: str, arguments: JsonObject) -> Tool
 
 
 def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) -> ToolReply:
-    """Other tools may still be unanswered."""
+    """Calls one tool of a project, whose other tools may still be unanswered."""
 
     async def call(runtime: Runtime) -> ToolReply:
         async with client_of(runtime) as client:
@@ -54,5 +59,5 @@ def call_tool(project: Project, hosts: Hosts, name: str, arguments: JsonObject) 
     refuse_fatal_findings(project)
     with open_runtime(project, hosts) as runtime:
         if gaps := [gap.message for gap in runtime.gaps() if gap.tool == name]:
-            raise InputError(" ".join([f"{name} cannot be served yet.", *gaps]))
+            raise InputError(sentences(tr("{name} cannot be served yet.", name=name), *gaps))
         return asyncio.run(call(runtime))

@@ -1,17 +1,18 @@
-"""What a running MCP server says of itself."""
+"""Reads what a running MCP server says of itself."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.values import JsonObject
 
 if TYPE_CHECKING:
     from mcp import Client
 
 Server = str | list[str]
-"""An address, or a command with its arguments."""
+"""Is an address, or a command with its arguments."""
 
 SECONDS = 120
 _MOST_PAGES = 1_000
@@ -29,22 +30,23 @@ class ServerListing(NamedTuple):
 
 
 async def listing_of(client: "Client") -> ServerListing:
-    info, can = client.server_info, client.server_capabilities
+    info, capabilities = client.server_info, client.server_capabilities
     return ServerListing(
         info.name if info else "",
         info.version if info else "",
         (info and info.description) or "",
         client.instructions or "",
-        await _read_all_pages(client.list_tools, "tools") if can.tools else [],
-        await _read_all_pages(client.list_resources, "resources") if can.resources else [],
+        await _read_all_pages(client.list_tools, "tools") if capabilities.tools else [],
+        await _read_all_pages(client.list_resources, "resources") if capabilities.resources else [],
         await _read_all_pages(client.list_resource_templates, "resourceTemplates")
-        if can.resources
+        if capabilities.resources
         else [],
-        await _read_all_pages(client.list_prompts, "prompts") if can.prompts else [],
+        await _read_all_pages(client.list_prompts, "prompts") if capabilities.prompts else [],
     )
 
 
 async def _read_all_pages(page_of: Callable[..., Awaitable[Any]], name: str) -> list[JsonObject]:
+    """Returns every item of a list that comes in pages, or none if the server lacks the list."""
     from mcp import MCPError
     from mcp_types import METHOD_NOT_FOUND
 
@@ -60,12 +62,13 @@ async def _read_all_pages(page_of: Callable[..., Awaitable[Any]], name: str) -> 
         if not result.next_cursor:
             return items
         if result.next_cursor in cursors or len(cursors) > _MOST_PAGES:
-            raise InputError(f"The server's list of {name} never ends.")
+            # Translators: the name is the protocol's own, such as tools or prompts.
+            raise InputError(tr("The server's list of {name} never ends.", name=name))
         cursors.append(result.next_cursor)
 
 
 async def text_of(client: "Client", uri: str) -> str | None:
-    """None for a resource that cannot be read as text."""
+    """Returns a resource's text, or None if it cannot be read as text."""
     from mcp import MCPError
 
     try:
@@ -78,17 +81,16 @@ async def text_of(client: "Client", uri: str) -> str | None:
 
 @contextmanager
 def explain_outages(server: Server) -> Iterator[None]:
-    """An outage, worded for the person who named the server."""
+    """Words an outage for the person who named the server."""
     from manifest_server.outbound.web import ServiceOutage, UntrustedCertificate
 
     try:
         yield
-    except UntrustedCertificate as outage:
-        raise InputError(f"The server at {server} {outage.cause}.") from None
     except ServiceOutage as outage:
-        if isinstance(server, str):
-            raise InputError(
-                f"The server at {server} {outage.cause}. Its address usually ends in /mcp."
-            ) from None
-        cause = outage.cause.replace("reached", "started")
-        raise InputError(f"The command {server[0]} {cause}.") from None
+        if not isinstance(server, str):
+            raise InputError(f"The command {server[0]} {outage.cause}.") from None
+        # Translators: the cause says what the server did, such as "could not be reached".
+        failure = tr("The server at {address} {cause}.", address=server, cause=outage.cause)
+        if isinstance(outage, UntrustedCertificate):
+            raise InputError(failure) from None
+        raise InputError(sentences(failure, tr("Its address usually ends in /mcp."))) from None

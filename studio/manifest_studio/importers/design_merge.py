@@ -1,4 +1,4 @@
-"""Adding one design's tools to another."""
+"""Adds one design's tools to another."""
 
 from manifest_server.common.values import as_object, as_text
 from manifest_server.runtime import ANSWERED_BY
@@ -8,7 +8,10 @@ from manifest_studio.design.edits.renames import with_binding_spelt_out
 
 
 def merge_designs(draft: Draft, other: Draft) -> Draft:
-    """A tool whose name is taken gets a number. A resource or prompt that is there stays."""
+    """Returns the draft with the other's sources and items added.
+
+    A tool whose name is taken gets a number. A resource or a prompt that is there already stays.
+    """
     for key in draft.keys("tools"):
         draft = with_binding_spelt_out(draft, key)
     sources, renamed = dict(draft.binding.sources), {}
@@ -20,9 +23,8 @@ def merge_designs(draft: Draft, other: Draft) -> Draft:
     for section, name_key in NAME_KEYS.items():
         for item in other.content[section].values():
             taken = {draft.name_of(section, key) for key in draft.keys(section)}
-            if not (name := as_text(as_object(item).get(name_key))) or (
-                name in taken and section != "tools"
-            ):
+            name = as_text(as_object(item).get(name_key))
+            if not name or (name in taken and section != "tools"):
                 continue
             item = item | {name_key: free_name(name, taken)}
             if source := as_object(item.get(ANSWERED_BY)).get("source"):

@@ -1,4 +1,4 @@
-"""Which format a file or an address holds."""
+"""Recognises which format a file or an address holds, and reads its tools."""
 
 import asyncio
 import re
@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonPath, as_list, as_object, as_text, walk
 from manifest_server.manifest import MAX_BYTES, parse_document
 from manifest_server.manifest.schemas import main_type
@@ -20,14 +21,10 @@ from manifest_studio.importers.openapi import is_openapi, read_openapi
 from manifest_studio.importers.python_functions import is_python, read_python
 from manifest_studio.importers.tool_lists import entries_in, read_tool_list
 
-FORMATS = "MCP, Anthropic, OpenAI or Gemini tool definitions, OpenAPI, or Python functions"
-
 
 def read_file(data: bytes, name: str) -> ImportedTools:
-    text, stem = (
-        (decode_text(data) or "") if len(data) <= MAX_BYTES else "",
-        PurePosixPath(name).stem,
-    )
+    text = (decode_text(data) or "") if len(data) <= MAX_BYTES else ""
+    stem = PurePosixPath(name).stem
     is_data = name.lower().endswith((".json", ".yaml", ".yml")) or re.match(r"\s*[{\[]", text)
     if not is_data and not re.search(r"^(openapi|swagger):", text, re.M) and is_python(text, name):
         return read_python(text, name, stem)
@@ -41,18 +38,32 @@ def read_file(data: bytes, name: str) -> ImportedTools:
     if any("inputs" in tool for tool in tools):
         head = {key: value for key, value in document.items() if key not in ("tools", "draft")}
         named = [ImportedTool(tool) for tool in tools if as_text(tool.get("name"))]
-        notes = ["A tool with no name is left out."] * (len(named) < len(tools))
+        notes: list[str] = []
+        if len(named) < len(tools):
+            notes.append(tr("A tool with no name is left out."))
         notes += filter(None, [comments_warning(data, name)])
-        return ImportedTools("A tool manifest", head, named, notes)
+        return ImportedTools(tr("A tool manifest"), head, named, notes)
     if (entries := entries_in(document)) is not None:
         return read_tool_list(document, entries, stem)
     if message := as_text(as_object(as_object(document).get("error")).get("message")):
-        raise InputError(f"{name} is an error reply and not a tool list: {message}")
-    raise InputError(f"{name} is none of the formats that can be imported: {FORMATS}.")
+        raise InputError(
+            tr(
+                "{name} is an error reply and not a tool list: {message}",
+                name=name,
+                message=message,
+            )
+        )
+    raise InputError(
+        tr(
+            "{name} is none of the formats that can be imported: MCP, Anthropic, OpenAI or Gemini "
+            "tool definitions, OpenAPI, or Python functions.",
+            name=name,
+        )
+    )
 
 
 def _text_places(document: Any) -> list[JsonPath]:
-    """In YAML, where an unquoted 1.10 or true is text."""
+    """Returns the places in YAML where an unquoted 1.10 or true is meant as text."""
     places: list[JsonPath] = [("info", "version"), ("openapi",), ("swagger",)]
     for path, part in walk(document):
         if isinstance(part, dict) and "in" in part:
@@ -64,7 +75,7 @@ def _text_places(document: Any) -> list[JsonPath]:
 
 
 def read_address(address: str, hosts: Hosts) -> ImportedTools:
-    """A running MCP server, or a file if the address ends like one."""
+    """Reads a running MCP server, or a file if the address ends like one."""
     from manifest_server.outbound.web import WebClient
 
     if not re.search(r"\.(json|ya?ml)$", address.strip(), re.I):
@@ -73,7 +84,9 @@ def read_address(address: str, hosts: Hosts) -> ImportedTools:
     with remote.explain_outages(address):
         reply = asyncio.run(WebClient(hosts, most_bytes=MAX_BYTES).fetch(address, "*/*"))
     if reply.status != 200:
-        raise InputError(f"{address} answered with HTTP {reply.status}.")
+        raise InputError(
+            tr("{address} answered with HTTP {status}.", address=address, status=reply.status)
+        )
     imported = read_file(reply.body, address.rpartition("/")[2])
     if imported.source and not imported.source["address"] and imported.base_path:
         imported.source["address"] = urljoin(address, imported.base_path)

@@ -1,9 +1,10 @@
-"""A running MCP server."""
+"""Imports the tools, resources and prompts of a running MCP server."""
 
 import asyncio
 import re
 from typing import TYPE_CHECKING
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject, as_list, texts_in
 from manifest_server.common.words import listed
 from manifest_server.manifest import PLACEHOLDER
@@ -11,16 +12,19 @@ from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.remote import Server, ServerListing
 from manifest_studio.importers.imported_tools import ImportedTools
-from manifest_studio.importers.tool_lists import add_resources_and_prompts, candidate_from, head_of
+from manifest_studio.importers.tool_lists import add_resources_and_prompts, manifest_head, read_tool
 
 if TYPE_CHECKING:
     from mcp import Client
 
-_TEXT = re.compile("text|json|xml|yaml")
+_TEXT_MEDIA_TYPE = re.compile("text|json|xml|yaml")
 
 
 def read_server(server: Server, hosts: Hosts) -> ImportedTools:
-    """One at an address is fronted. A command is never kept, so that no project can run one."""
+    """Reads a server's listing, and binds the tools to it if it has an address.
+
+    A command is never kept, so that no project can run one.
+    """
     from manifest_server.sources.upstream.connection import connected
 
     server = service_address(server, keep_slash=True) if isinstance(server, str) else server
@@ -42,26 +46,38 @@ def read_server(server: Server, hosts: Hosts) -> ImportedTools:
         imported.source = {"kind": "mcp", "address": server} | ({"resources": uris} if uris else {})
     else:
         imported.notes.append(
-            "Nothing answers these tools yet. Only a server at an address is fronted."
+            tr("Nothing answers these tools yet. Only a server at an address is fronted.")
         )
     if binary := [
         resource["uri"]
         for resource in listing.resources
-        if not _TEXT.search(resource.get("mimeType") or "text")
+        if not _TEXT_MEDIA_TYPE.search(resource.get("mimeType") or "text")
     ]:
-        imported.notes.append(f"Only text can be served, and {listed(binary)} may not be text.")
+        imported.notes.append(
+            tr(
+                "Only text can be served, and {resources} may not be text.",
+                resources=listed(binary),
+            )
+        )
     if templates := [template["uriTemplate"] for template in listing.templates]:
-        imported.notes.append(f"Resource templates are not carried over: {listed(templates)}.")
+        imported.notes.append(
+            tr("Resource templates are not carried over: {templates}.", templates=listed(templates))
+        )
     if unread := [prompt["name"] for prompt in listing.prompts if not prompt["text"]]:
         imported.notes.append(
-            f"The text of the prompt {listed(unread)} could not be read. Write it in."
+            tr(
+                "The text of the prompt {names} could not be read. Write it in.",
+                names=listed(unread),
+            )
         )
     return imported
 
 
 def import_listing(listing: ServerListing) -> ImportedTools:
-    head = head_of(listing.name, {"version": listing.version, "description": listing.description})
-    imported = ImportedTools("A running MCP server", head, list(map(candidate_from, listing.tools)))
+    head = manifest_head(
+        listing.name, {"version": listing.version, "description": listing.description}
+    )
+    imported = ImportedTools(tr("A running MCP server"), head, list(map(read_tool, listing.tools)))
     for candidate in imported.candidates:
         candidate.operation = {
             "inputs": list(candidate.tool["inputs"]),
@@ -78,7 +94,7 @@ def import_listing(listing: ServerListing) -> ImportedTools:
 
 
 async def _prompt_text(client: "Client", prompt: JsonObject) -> str:
-    """Asked for with each blank's own name, a prompt gives its template."""
+    """Returns a prompt's template, by asking for it with each blank's own name as its value."""
     from mcp import MCPError
 
     blanks = {

@@ -1,4 +1,4 @@
-"""OpenAPI 3 and Swagger 2: a tool and a request for each operation that reads."""
+"""Imports OpenAPI 3 and Swagger 2, with a tool and a request for each operation that reads."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr, trn
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -15,7 +16,7 @@ from manifest_server.common.values import (
     texts_in,
     walk,
 )
-from manifest_server.common.words import counted, fold, listed, quoted
+from manifest_server.common.words import fold, listed, quoted
 from manifest_server.manifest import value_faults
 from manifest_server.manifest.schemas import main_type
 from manifest_server.outbound.hosts import service_address
@@ -24,9 +25,9 @@ from manifest_server.sources.api.requests import SET_BY_HTTP
 from manifest_studio.design.edits.items import free_name
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
 from manifest_studio.importers.openapi_schemas import ReferenceResolver
-from manifest_studio.importers.tool_lists import head_of, output_names
+from manifest_studio.importers.tool_lists import manifest_head, output_names
 
-_WRITING = ("put", "patch", "delete")
+_WRITING_METHODS = ("put", "patch", "delete")
 _LONGEST_NAME = 56  # which leaves room for a number within the 64 that model vendors allow
 _SIGNS = {">=": "_from", "<=": "_to", ">": "_after", "<": "_before", "!": "_not"}
 _MAY_HOLD_A_SECRET = re.compile("auth|cookie|key|token|secret|password", re.I)
@@ -52,46 +53,58 @@ def is_openapi(document: Any) -> bool:
 def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
     version = str(document.get("openapi") or document.get("swagger"))
     if version[:1] not in "23":
-        raise InputError(f"OpenAPI {version} cannot be read. Versions 2 and 3 can.")
+        raise InputError(
+            tr("OpenAPI {version} cannot be read. Versions 2 and 3 can.", version=version)
+        )
     info = as_object(document.get("info"))
-    head = head_of(as_text(info.get("title")) or stem, info)
+    head = manifest_head(as_text(info.get("title")) or stem, info)
     imported = ImportedTools(f"{'Swagger' if version[0] == '2' else 'OpenAPI'} {version}", head, [])
     imported.source = {"kind": "api", "address": ""}
     written = _base_address(document)
     with suppress(InputError):
         imported.source["address"] = service_address(written)
     imported.base_path = written.rstrip("/") if re.match("/[^/]", written) else ""
-    writing = 0
+    writing_count = 0
     for path, item in as_object(document.get("paths")).items():
-        item = ReferenceResolver(document, imported.notes).followed(item)
+        item = ReferenceResolver(document, imported.notes).resolve(item)
         item = {key.lower(): value for key, value in item.items()}
-        writing += sum(method in item for method in _WRITING)
+        writing_count += sum(method in item for method in _WRITING_METHODS)
         for method in (verb for verb in ("get", "post") if verb in item and path.startswith("/")):
             if isinstance(item[method], dict):
-                taken = [tool.name for tool in imported.candidates]
-                imported.candidates += _Operation(document, path, method, item).candidates(
-                    taken, imported
-                )
+                taken = [earlier.name for earlier in imported.candidates]
+                reader = _OperationReader(document, path, method, item)
+                if tool := reader.read(taken, imported.notes):
+                    imported.candidates.append(tool)
             else:
+                label = f"{method.upper()} {path}"
                 imported.notes.append(
-                    f"{method.upper()} {path} is not an operation, and is left out."
+                    tr("{name} is not an operation, and is left out.", name=label)
                 )
-    imported.notes += _document_notes(document, writing)
+    imported.notes += _document_notes(document, writing_count)
     return imported
 
 
-def _document_notes(document: JsonObject, writing: int) -> Iterator[str]:
-    if writing:
-        yield f"{counted(writing, 'operation')} that change data are not offered."
+def _document_notes(document: JsonObject, writing_count: int) -> Iterator[str]:
+    if writing_count:
+        yield trn(
+            "{count:,} operation that change data are not offered.",
+            "{count:,} operations that change data are not offered.",
+            writing_count,
+        )
     references = (as_text(value) for path, value in walk(document) if path[-1:] == ("$ref",))
-    if outside := list(
-        dict.fromkeys(target for target in references if target and target[0] != "#")
-    ):
-        yield f"These are outside the document, and were not fetched: {listed(outside)}."
-    if as_object(document.get("components")).get("securitySchemes") or document.get(
-        "securityDefinitions"
-    ):
-        yield "The API may need a key. The operator ties that to its host; it is never an input."
+    if outside := dict.fromkeys(target for target in references if target and target[0] != "#"):
+        yield tr(
+            "These are outside the document, and were not fetched: {names}.", names=listed(outside)
+        )
+    if _security_schemes(document):
+        yield tr(
+            "The API may need a key. The operator ties that to its host; it is never an input."
+        )
+
+
+def _security_schemes(document: JsonObject) -> Any:
+    components = as_object(document.get("components"))
+    return components.get("securitySchemes") or document.get("securityDefinitions")
 
 
 def _base_address(document: JsonObject) -> str:
@@ -108,6 +121,7 @@ def _base_address(document: JsonObject) -> str:
 
 
 def legal_name(text: str, keep_case: bool = False) -> str:
+    """Returns a text as a name that every model vendor accepts for a tool or an input."""
     for sign, word in _SIGNS.items():
         text = text.replace(sign, word)
     if keep_case and re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", text):
@@ -125,7 +139,31 @@ def _is_an_input(parameter: JsonObject) -> bool:
     return parameter.get("required") is True and not is_ours_to_set
 
 
-class _Operation:
+def _input_names(written: list[str]) -> dict[int, str]:
+    """Returns a name for each position. Those that are legal as written are served first."""
+    names: dict[int, str] = {}
+    for index, name in sorted(enumerate(written), key=lambda pair: not pair[1].isidentifier()):
+        names[index] = free_name(legal_name(name, keep_case=True), list(names.values()))
+    return names
+
+
+def _as_sentence(text: str) -> str:
+    return f"{text}." if text[-1].isalnum() else text
+
+
+def _not_an_input_note(written: str, place: object, is_key: bool) -> str:
+    name = quoted(written)
+    if is_key:
+        return tr("The key {name} is not an input.", name=name)
+    if place == "header":
+        return tr("The header {name} is not an input.", name=name)
+    # Translators: the place is OpenAPI's own word for it, such as cookie or formData.
+    return tr("The {place} {name} is not an input.", place=str(place), name=name)
+
+
+class _OperationReader:
+    """Turns one operation into a tool, and into the request that answers it."""
+
     def __init__(self, document: JsonObject, path: str, method: str, item: JsonObject) -> None:
         self._path = path
         self._method = method.upper()
@@ -134,8 +172,7 @@ class _Operation:
         self._is_swagger = "swagger" in document
         self._notes: list[str] = []
         self._references = ReferenceResolver(document, self._notes)
-        schemes = as_object(document.get("components")).get("securitySchemes")
-        schemes = as_object(schemes or document.get("securityDefinitions")).values()
+        schemes = as_object(_security_schemes(document)).values()
         self._keys = [
             (as_object(scheme).get("in"), as_object(scheme).get("name")) for scheme in schemes
         ]
@@ -143,35 +180,30 @@ class _Operation:
         self._tool: JsonObject = {"readOnlyHint": True, "inputs": {}, "required": [], "example": {}}
         self._request: JsonObject = {"method": self._method, "path": path, "parameters": {}}
 
-    def candidates(self, taken: list[str], imported: ImportedTools) -> list[ImportedTool]:
-        """One, or none if its request cannot be made."""
+    def read(self, taken: list[str], document_notes: list[str]) -> ImportedTool | None:
+        """Returns the tool, or None with a note if its request cannot be made."""
         label, parameters = f"{self._method} {self._path}", self._parameters()
         if self._method == "POST" and not self._has_a_json_body(parameters):
-            imported.notes.append(f"{label} takes a form or a file, and is not offered.")
-            return []
-        # Those whose names are legal as they are come first, and so keep them.
-        names: dict[int, str] = {}
-        for index in sorted(
-            range(len(parameters)),
-            key=lambda position: not parameters[position]["name"].isidentifier(),
-        ):
-            names[index] = free_name(
-                legal_name(parameters[index]["name"], keep_case=True), list(names.values())
+            document_notes.append(
+                tr("{name} takes a form or a file, and is not offered.", name=label)
             )
+            return None
+        names = _input_names([parameter["name"] for parameter in parameters])
         for index, parameter in enumerate(parameters):
             self._add_parameter(names[index], parameter)
         if self._method == "POST":
             self._add_body(parameters)
         if self._raw.get("deprecated") is True:
-            self._notes.append("The API marks it as deprecated.")
+            self._notes.append(tr("The API marks it as deprecated."))
         if "servers" in self._raw or "servers" in self._item:
             self._notes.append(
-                "It names a server of its own, and will be asked at the API's address."
+                tr("It names a server of its own, and will be asked at the API's address.")
             )
         promised = output_names(self._references.schema(self._reply_schema()))
-        self._request |= {"promised": promised} if promised else {}
+        if promised:
+            self._request["promised"] = promised
         texts = (as_text(self._raw.get(key)).strip() for key in ("summary", "description"))
-        description = " ".join(t + "." * t[-1].isalnum() for t in dict.fromkeys(texts) if t)
+        description = " ".join(_as_sentence(text) for text in dict.fromkeys(texts) if text)
         tool = {"name": free_name(self._name(), taken), "description": description, **self._tool}
         tool["outputs"] = promised or [WHOLE_REPLY]
         if not tool["required"]:
@@ -182,7 +214,7 @@ class _Operation:
             self._path,
             as_text(self._raw.get("operationId")),
         )
-        return [ImportedTool(tool, self._notes, aliases, self._request, self._method == "POST")]
+        return ImportedTool(tool, self._notes, aliases, self._request, self._method == "POST")
 
     def _name(self) -> str:
         if written := as_text(self._raw.get("operationId")).strip():
@@ -195,21 +227,18 @@ class _Operation:
         )
         if steps and (last := BLANK.fullmatch(steps[-1])):
             nouns += f"_by_{legal_name(last[1])}"
-        verb = (
-            ""
-            if nouns.startswith(_READING_VERBS)
-            else "search_"
-            if self._method == "POST"
-            else "get_"
-        )
-        return (verb + nouns)[:_LONGEST_NAME]
+        if nouns.startswith(_READING_VERBS):
+            return nouns[:_LONGEST_NAME]
+        verb = "search" if self._method == "POST" else "get"
+        return f"{verb}_{nouns}"[:_LONGEST_NAME]
 
     def _parameters(self) -> list[JsonObject]:
+        """Returns the path's and the operation's parameters, and one for each undeclared blank."""
         written = [*as_list(self._item.get("parameters")), *as_list(self._raw.get("parameters"))]
-        followed = (self._references.followed(parameter) for parameter in written)
+        resolved = (self._references.resolve(parameter) for parameter in written)
         by_place = {
             (as_text(parameter.get("in")), parameter["name"]): parameter
-            for parameter in followed
+            for parameter in resolved
             if as_text(parameter.get("name"))
         }
         for name in BLANK.findall(self._path):
@@ -220,33 +249,39 @@ class _Operation:
         written, place = parameter["name"], parameter.get("in")
         if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
             return
-        if not _is_an_input(parameter) or (place, written) in self._keys:
-            kind = "key" if (place, written) in self._keys else place
-            self._notes.append(f"The {kind} {quoted(written)} is not an input.")
+        is_key = (place, written) in self._keys
+        if is_key or not _is_an_input(parameter):
+            self._notes.append(_not_an_input_note(written, place, is_key))
             return
         as_json = next(iter(as_object(parameter.get("content")).values()), None)
-        own = {k: v for k, v in parameter.items() if k != "required"} if self._is_swagger else {}
-        schema = self._references.schema(as_object(as_json or parameter).get("schema", own))
-        schema = (
-            {"type": "string"} | schema
-            if not schema.keys() & {"type", "oneOf", "anyOf"}
-            else schema
+        inline_schema = (
+            {key: value for key, value in parameter.items() if key != "required"}
+            if self._is_swagger
+            else {}
         )
+        schema = self._references.schema(
+            as_object(as_json or parameter).get("schema", inline_schema)
+        )
+        if not schema.keys() & {"type", "oneOf", "anyOf"}:
+            schema = {"type": "string"} | schema
         if as_text(parameter.get("description")):
             schema["description"] = parameter["description"].strip()
         is_required = place == "path" or parameter.get("required") is True
         entry = {} if name == written or place == "path" else {"name": written}
-        entry |= {"in": "header"} if place == "header" else {}
+        if place == "header":
+            entry["in"] = "header"
         # A choice of types, such as a oneOf, has no main type and may be a list too.
         if as_json or main_type(schema) in ("array", "object", "") or place == "path":
             style = "json" if as_json else self._style(parameter)
-            entry |= {} if place != "query" and style == "comma" else {"style": style}
+            if place == "query" or style != "comma":
+                entry["style"] = style
         if place == "query" and parameter.get("allowReserved") is True:
             entry["reserved"] = "yes"
         if place != "query" and parameter.get("explode") is True:
             entry["explode"] = "yes"
         if place == "path":
-            entry |= {"name": written} if entry.get("style") == "matrix" else {}
+            if entry.get("style") == "matrix":
+                entry["name"] = written
             self._request["path"] = self._request["path"].replace(f"{{{written}}}", f"{{{name}}}")
         self._add_input(name, schema, is_required, entry, _example_in(parameter))
 
@@ -265,7 +300,9 @@ class _Operation:
     ) -> None:
         schema.setdefault("description", "")
         if "default" in schema and value_faults(schema, schema["default"]):
-            self._notes.append(f"The default of {name} does not fit its type, and is left out.")
+            self._notes.append(
+                tr("The default of {name} does not fit its type, and is left out.", name=name)
+            )
             del schema["default"]
         self._tool["inputs"][name] = schema
         self._request["parameters"][name] = entry | ({"required": "yes"} if is_required else {})
@@ -283,7 +320,7 @@ class _Operation:
                 self._tool["example"][name] = first
 
     def _content(self) -> JsonObject:
-        return as_object(self._references.followed(self._raw.get("requestBody")).get("content"))
+        return as_object(self._references.resolve(self._raw.get("requestBody")).get("content"))
 
     def _has_a_json_body(self, parameters: list[JsonObject]) -> bool:
         has_form = any(parameter.get("in") == "formData" for parameter in parameters)
@@ -316,16 +353,20 @@ class _Operation:
     def _reply_schema(self) -> Any:
         replies = as_object(self._raw.get("responses"))
         reply: Any = next((replies[code] for code in sorted(replies) if code.startswith("2")), {})
-        reply = self._references.followed(reply)
+        reply = self._references.resolve(reply)
         content = as_object(reply.get("content")) or {kind: {} for kind in self._produces}
         if content and not _json_in(content):
             self._notes.append(
-                f"It answers with {listed(content, 'or')}, and only JSON can be served."
+                tr(
+                    "It answers with {types}, and only JSON can be served.",
+                    types=listed(content, "or"),
+                )
             )
         return reply.get("schema") or _json_in(content).get("schema")
 
 
 def _json_in(content: JsonObject) -> JsonObject:
+    """Returns the entry for JSON among the media types of a body or a reply, if there is one."""
     kinds = (kind for kind in content if "json" in kind or kind == "*/*")
     return next((as_object(content[kind]) or {"schema": {}} for kind in kinds), {})
 

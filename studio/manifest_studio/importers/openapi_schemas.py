@@ -1,8 +1,9 @@
-"""An OpenAPI document's schemas as plain JSON Schema, with no reference left in them."""
+"""Converts an OpenAPI document's schemas to plain JSON Schema, with no reference left in them."""
 
 from typing import Any
 from urllib.parse import unquote
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -17,25 +18,26 @@ from manifest_server.common.words import quoted
 from manifest_server.manifest.schemas import KEYWORDS, main_type, rewrite_schemas, type_of_value
 
 _MOST_EXPANSIONS = 300
-"""For one operation. A few schemas that refer to each other can expand to millions."""
+"""Limits one operation. A few schemas that refer to each other can expand to millions."""
 _DEEPEST = 8
 _NOT_FOR_A_MODEL = {"nullable", "example", "$id", "$schema", "writeOnly"}
 
 
 class ReferenceResolver:
-    """Follows those inside the document. Whatever it cannot follow goes into `notes`."""
+    """Follows the references inside a document. Whatever it cannot follow goes into `notes`."""
 
     def __init__(self, document: JsonObject, notes: list[str]) -> None:
         self._document = document
         self._notes = notes
-        self._left = _MOST_EXPANSIONS
+        self._expansions_left = _MOST_EXPANSIONS
+        self._has_noted_size = False
 
     def _note(self, text: str) -> None:
         if text not in self._notes:
             self._notes.append(text)
 
-    def followed(self, part: Any) -> JsonObject:
-        """A parameter, a response or the like. Empty if it cannot be had."""
+    def resolve(self, part: Any) -> JsonObject:
+        """Returns the parameter, response or the like that a part refers to, or an empty one."""
         for _ in range(_DEEPEST):
             reference = as_object(part).get("$ref")
             if not isinstance(reference, str):
@@ -45,13 +47,20 @@ class ReferenceResolver:
 
     def _target(self, reference: str) -> Any:
         if not reference.startswith("#"):
-            self._note(f"{quoted(reference)} is outside the document, and was not fetched.")
+            self._note(
+                tr(
+                    "{reference} is outside the document, and was not fetched.",
+                    reference=quoted(reference),
+                )
+            )
             return {}
         if (target := value_at_pointer(self._document, unquote(reference[1:]))) is ABSENT:
-            self._note(f"{quoted(reference)} points at nothing.")
+            self._note(tr("{reference} points at nothing.", reference=quoted(reference)))
         return as_object(target)
 
     def schema(self, schema: Any, inside: tuple[str, ...] = ()) -> JsonObject:
+        """Returns a schema with its references expanded. `inside` holds those being expanded."""
+
         def converted(part: JsonObject, path: JsonPath) -> JsonObject:
             if isinstance(reference := part.pop("$ref", None), str):
                 part = self._expanded(reference, path, inside) | part
@@ -61,22 +70,34 @@ class ReferenceResolver:
 
     def _expanded(self, reference: str, path: JsonPath, inside: tuple[str, ...]) -> JsonObject:
         target, name = self._target(reference), reference.rpartition("/")[2]
-        self._left -= 1
-        if reference in inside or len(inside) >= _DEEPEST or self._left < 0:
+        self._expansions_left -= 1
+        if reference in inside or len(inside) >= _DEEPEST or self._expansions_left < 0:
             steps = (inside[-1].rpartition("/")[2] if inside else "", *map(str, path))
             place = ".".join(step for step in steps if step not in ("", "properties", "items"))
-            cause = f"{name} refers to itself" if reference in inside else "it is very large"
-            if reference in inside or not any("very large" in note for note in self._notes):
-                self._note(f"Stopped expanding the schema at {place}, because {cause}.")
+            if reference in inside:
+                self._note(
+                    tr(
+                        "Stopped expanding the schema at {place}, because {name} refers to itself.",
+                        place=place,
+                        name=name,
+                    )
+                )
+            elif not self._has_noted_size:
+                self._has_noted_size = True
+                self._note(
+                    tr(
+                        "Stopped expanding the schema at {place}, because it is very large.",
+                        place=place,
+                    )
+                )
             return {"type": main_type(target) or "object"}
         return self.schema(target, (*inside, reference))
 
 
 def _as_json_schema(schema: JsonObject) -> JsonObject:
     if isinstance(parts := schema.get("allOf"), list):
-        schema = _merge_schemas(
-            [*map(as_object, parts), {k: v for k, v in schema.items() if k != "allOf"}]
-        )
+        rest = {key: value for key, value in schema.items() if key != "allOf"}
+        schema = _merge_schemas([*map(as_object, parts), rest])
     plain = {key: value for key, value in schema.items() if key in KEYWORDS - _NOT_FOR_A_MODEL}
     if "example" in schema:
         plain["examples"] = [schema["example"]]
@@ -95,17 +116,17 @@ def _as_json_schema(schema: JsonObject) -> JsonObject:
         plain.setdefault("items", {"type": "string"})
     if plain.get("type") == "string":
         plain |= {
-            key: _texts(plain[key]) for key in ("enum", "default", "examples") if key in plain
+            key: _as_texts(plain[key]) for key in ("enum", "default", "examples") if key in plain
         }
     if schema.get("nullable") is True and as_text(plain.get("type")):
         plain["type"] = [plain["type"], "null"]
     return plain
 
 
-def _texts(value: Any) -> Any:
-    """A code of a text input that was written without quotes."""
+def _as_texts(value: Any) -> Any:
+    """Returns as text the codes of a text input that were written without quotes."""
     if isinstance(value, list):
-        return list(map(_texts, value))
+        return list(map(_as_texts, value))
     return compact(value) if isinstance(value, int | float) else value
 
 

@@ -1,4 +1,4 @@
-"""Type hints as JSON Schema, from a file's syntax tree alone."""
+"""Converts type hints to JSON Schema, from a file's syntax tree alone."""
 
 import ast
 from typing import Any
@@ -36,7 +36,7 @@ _MOST_EXPANSIONS = 2_000
 
 
 def name_of(node: ast.AST | None) -> str:
-    """The last name in `typing.Optional[int]` or `mcp.tool()`."""
+    """Returns the last name in `typing.Optional[int]` or `mcp.tool()`."""
     match node:
         case ast.Name(name) | ast.Attribute(_, name):
             return name
@@ -48,9 +48,11 @@ def name_of(node: ast.AST | None) -> str:
 
 
 class HintReader:
+    """Reads the hints of one module. `unknown` gathers the names that it does not define."""
+
     def __init__(self, module: ast.Module) -> None:
         self.unknown: list[str] = []
-        self._left = _MOST_EXPANSIONS
+        self._expansions_left = _MOST_EXPANSIONS
         self._defined: dict[str, ast.AST] = {}
         for node in module.body:
             match node:
@@ -62,7 +64,7 @@ class HintReader:
                     self._defined[name] = value
 
     def value(self, node: ast.AST | None) -> Any:
-        """A literal, a constant of the file or a member of one of its enums, or else ABSENT."""
+        """Returns a literal, a constant of the file or a member of its enums, or else ABSENT."""
         match node:
             case ast.Name(name):
                 node = self._defined.get(name)
@@ -76,7 +78,7 @@ class HintReader:
             return ABSENT
 
     def field_keywords(self, node: ast.AST | None) -> JsonObject:
-        """Of pydantic's Field(...), or of a bare text in Annotated."""
+        """Returns the schema keywords of pydantic's Field(...), or of a bare text in Annotated."""
         if isinstance(text := self.value(node), str):
             return {"description": text}
         if not isinstance(node, ast.Call):
@@ -86,7 +88,9 @@ class HintReader:
         }
         arguments |= {"default": node.args[0]} if node.args and name_of(node) == "Field" else {}
         values = {
-            _FIELD_KEYWORDS[k]: self.value(v) for k, v in arguments.items() if k in _FIELD_KEYWORDS
+            _FIELD_KEYWORDS[name]: self.value(argument)
+            for name, argument in arguments.items()
+            if name in _FIELD_KEYWORDS
         }
         return {key: value for key, value in values.items() if value is not ABSENT}
 
@@ -98,28 +102,31 @@ class HintReader:
                 except SyntaxError:
                     return {}
             case ast.BinOp(left, ast.BitOr(), right):
-                return self._either([left, right], inside)
+                return self._union_schema([left, right], inside)
             case ast.Subscript(_, ast.Tuple(arguments)):
-                return self._generic(name_of(node), arguments, inside)
+                return self._generic_schema(name_of(node), arguments, inside)
             case ast.Subscript(_, argument):
-                return self._generic(name_of(node), [argument], inside)
+                return self._generic_schema(name_of(node), [argument], inside)
         name = name_of(node)
         if name in self._defined:
-            self._left -= 1
-            if name in inside or len(inside) > _DEEPEST or self._left < 0:
+            self._expansions_left -= 1
+            if name in inside or len(inside) > _DEEPEST or self._expansions_left < 0:
                 return {"type": "object"}
             defined, inside = self._defined[name], (*inside, name)
-            is_class = isinstance(defined, ast.ClassDef)
-            return self._class(defined, inside) if is_class else self.schema(defined, inside)  # type: ignore[arg-type]
-        return dict(_PLAIN.get(name) or self._generic(name, [], inside))
+            if isinstance(defined, ast.ClassDef):
+                return self._class_schema(defined, inside)
+            return self.schema(defined, inside)
+        return dict(_PLAIN.get(name) or self._generic_schema(name, [], inside))
 
-    def _generic(self, name: str, arguments: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
+    def _generic_schema(
+        self, name: str, arguments: list[ast.expr], inside: tuple[str, ...]
+    ) -> JsonObject:
         if name in ("Optional", "Union", "Required", "NotRequired"):
-            return self._either(arguments, inside)
+            return self._union_schema(arguments, inside)
         if name == "Annotated" and arguments:
             keywords = (self.field_keywords(argument) for argument in arguments[1:])
             return self.schema(arguments[0], inside) | {
-                k: v for group in keywords for k, v in group.items()
+                key: value for group in keywords for key, value in group.items()
             }
         if name == "Literal":
             return _choices([self.value(argument) for argument in arguments])
@@ -129,7 +136,10 @@ class HintReader:
                 for argument in arguments
                 if not isinstance(argument, ast.Constant) or argument.value is not ...
             ]
-            return {"type": "array", "items": self._either(items, inside) or {"type": "string"}}
+            return {
+                "type": "array",
+                "items": self._union_schema(items, inside) or {"type": "string"},
+            }
         if name.lower() in ("dict", "mapping"):
             values = self.schema(arguments[1], inside) if arguments[1:] else {}
             return {"type": "object"} | ({"additionalProperties": values} if values else {})
@@ -137,8 +147,8 @@ class HintReader:
             self.unknown.append(name)
         return {}
 
-    def _either(self, nodes: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
-        """None is left out: a model leaves out an input that it has no value for."""
+    def _union_schema(self, nodes: list[ast.expr], inside: tuple[str, ...]) -> JsonObject:
+        """Returns the schema of a union without None, as a model just omits such an input."""
         schemas = [self.schema(node, inside) for node in nodes]
         flat = [choice for schema in schemas for choice in schema.get("anyOf", [schema])]
         distinct = list(
@@ -147,7 +157,7 @@ class HintReader:
         return {"anyOf": distinct} if len(distinct) > 1 else next(iter(distinct), {})
 
     def _members(self, node: ast.AST | None) -> dict[str, ast.expr]:
-        """Of an enum. One made by auto() has its name in lower case, as in StrEnum."""
+        """Returns an enum's members. One made by auto() is its name in lower case."""
         assigned = (
             statement
             for statement in getattr(node, "body", ())
@@ -155,38 +165,43 @@ class HintReader:
         )
         members = {name_of(statement.targets[0]): statement.value for statement in assigned}
         return {
-            n: ast.Constant(n.lower()) if name_of(v) == "auto" else v for n, v in members.items()
+            name: ast.Constant(name.lower()) if name_of(value) == "auto" else value
+            for name, value in members.items()
         }
 
-    def _class(self, node: ast.ClassDef, inside: tuple[str, ...]) -> JsonObject:
+    def _class_schema(self, node: ast.ClassDef, inside: tuple[str, ...]) -> JsonObject:
         if any("Enum" in name_of(base) for base in node.bases):
             return _choices(list(map(self.value, self._members(node).values())))
         bases = [self.schema(base, inside) for base in node.bases if name_of(base) in self._defined]
-        properties = {k: v for base in bases for k, v in base.get("properties", {}).items()}
+        properties = {
+            name: field for base in bases for name, field in base.get("properties", {}).items()
+        }
         required = [name for base in bases for name in base.get("required", [])]
-        is_total = not any(k.arg == "total" and self.value(k.value) is False for k in node.keywords)
+        is_total = not any(
+            keyword.arg == "total" and self.value(keyword.value) is False
+            for keyword in node.keywords
+        )
         for statement in node.body:
             if isinstance(statement, ast.AnnAssign) and (name := name_of(statement.target)):
-                properties[name], is_needed = self.described(
+                properties[name], is_needed = self.field_schema(
                     statement.annotation, statement.value, inside
                 )
-                required += [name] * (
-                    is_needed and is_total and name_of(statement.annotation) != "NotRequired"
-                )
+                if is_needed and is_total and name_of(statement.annotation) != "NotRequired":
+                    required.append(name)
         return {"type": "object", "properties": properties} | (
             {"required": required} if required else {}
         )
 
-    def described(
+    def field_schema(
         self, hint: ast.expr | None, default: ast.expr | None, inside: tuple[str, ...] = ()
     ) -> tuple[JsonObject, bool]:
-        """The schema of a parameter or a field, and whether it must be given."""
+        """Returns the schema of a parameter or a field, and whether it must be given."""
         schema = self.schema(hint, inside)
         has_default = default is not None
         if name_of(default).lower() == "field" and isinstance(default, ast.Call):
             schema |= self.field_keywords(default)
             has_default = "default" in schema or any(
-                "default" in (k.arg or "") for k in default.keywords
+                "default" in (keyword.arg or "") for keyword in default.keywords
             )
         elif (value := self.value(default)) is not ABSENT:
             schema["default"] = value

@@ -1,4 +1,4 @@
-"""Tool definitions as MCP, Anthropic, OpenAI and Gemini write them."""
+"""Imports tool definitions as MCP, Anthropic, OpenAI and Gemini write them."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import (
     JsonObject,
     JsonPath,
@@ -40,7 +41,7 @@ _UNDERSTOOD = {"name", "description", "type", "annotations", "arguments", "input
 
 
 def entries_in(document: Any) -> list[Any] | None:
-    """None for a document that is no tool list."""
+    """Returns the entries of a tool list, or None for a document that is none."""
     top = as_object(as_object(document).get("result")) or as_object(document)
     for key in ("tools", "functions", *_DECLARATIONS):
         if isinstance(top.get(key), list):
@@ -55,44 +56,55 @@ def read_tool_list(document: Any, entries: list[Any], stem: str) -> ImportedTool
     about = as_object(top.get("server_info") or top.get("serverInfo") or top.get("server")) or top
     about = {} if entries == [top] else about
     name = as_text(about.get("identifier")) or as_text(about.get("name")) or stem
-    imported = ImportedTools("", head_of(name, about), [])
+    imported = ImportedTools(tr("A list of tool definitions"), manifest_head(name, about), [])
     vendors = set()
     for number, (entry, vendor) in enumerate(_declarations(entries), start=1):
         if not as_text(as_object(entry).get("name")).strip():
-            kind = as_text(as_object(entry).get("type"))
-            what = f" ({quoted(kind)})" if kind else ""
-            fault = "has no name" if isinstance(entry, dict) else "is not a tool definition"
-            imported.notes.append(f"Entry {number}{what} {fault}, and is left out.")
+            imported.notes.append(_nameless_entry_note(number, entry))
             continue
         if (
             entry.get("type") not in (None, "function", "custom")
             and not entry.keys() & _SCHEMA_KEYS
         ):
             imported.notes.append(
-                f"{entry['name']} is built into the vendor's API, and is left out."
+                tr("{name} is built into the vendor's API, and is left out.", name=entry["name"])
             )
             continue
         vendors.add(
             vendor or next((_SCHEMA_KEYS[key] for key in entry if key in _SCHEMA_KEYS), "MCP")
         )
-        candidate = candidate_from(entry)
+        candidate = read_tool(entry)
         if any(earlier.name == candidate.name for earlier in imported.candidates):
-            candidate.notes.append("An earlier tool has this name too. Rename one.")
+            candidate.notes.append(tr("An earlier tool has this name too. Rename one."))
         imported.candidates.append(candidate)
-    imported.format = f"{listed(sorted(vendors)) or 'A list of'} tool definitions"
+    if vendors:
+        imported.format = tr("{vendors} tool definitions", vendors=listed(sorted(vendors)))
     if top.get("nextCursor"):
         imported.notes.append(
-            "This is one page of a longer list. Import the server by its address."
+            tr("This is one page of a longer list. Import the server by its address.")
         )
     add_resources_and_prompts(imported, as_list(top.get("resources")), as_list(top.get("prompts")))
     if imported.head.keys() & {"resources", "prompts"}:
         imported.notes.append(
-            "The file lists resources or prompts without their texts. Write those in."
+            tr("The file lists resources or prompts without their texts. Write those in.")
         )
     return imported
 
 
-def head_of(name: str, about: JsonObject) -> JsonObject:
+def _nameless_entry_note(number: int, entry: Any) -> str:
+    if not isinstance(entry, dict):
+        return tr("Entry {number} is not a tool definition, and is left out.", number=number)
+    if kind := as_text(entry.get("type")):
+        return tr(
+            "Entry {number} ({type}) has no name, and is left out.",
+            number=number,
+            type=quoted(kind),
+        )
+    return tr("Entry {number} has no name, and is left out.", number=number)
+
+
+def manifest_head(name: str, about: JsonObject) -> JsonObject:
+    """Returns a manifest's server name, version and description, from what a file says."""
     slug = "-".join(re.findall(r"[^\W_]+", fold(name)))[:60] or "imported"
     numbers = re.match(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?", str(about.get("version", "")))
     version = ".".join(str(int(number or 0)) for number in numbers.groups()) if numbers else "1.0.0"
@@ -100,6 +112,7 @@ def head_of(name: str, about: JsonObject) -> JsonObject:
 
 
 def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
+    """Yields each tool's definition, with its vendor where the wrapping shows that."""
     for entry in entries:
         group = next(
             (as_object(entry)[key] for key in _DECLARATIONS if key in as_object(entry)), None
@@ -115,7 +128,7 @@ def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
             yield entry, ""
 
 
-def candidate_from(entry: JsonObject) -> ImportedTool:
+def read_tool(entry: JsonObject) -> ImportedTool:
     notes: list[str] = []
     tool: JsonObject = {"name": entry["name"], "description": as_text(entry.get("description"))}
     annotations = dict(as_object(entry.get("annotations")))
@@ -125,7 +138,8 @@ def candidate_from(entry: JsonObject) -> ImportedTool:
     tool |= tool_inputs(_schema_of(entry, notes))
     if example := next(filter(as_object, as_list(entry.get("input_examples"))), None):
         tool["example"] = example
-        notes += ["Only its first example is kept."] * (len(entry["input_examples"]) > 1)
+        if len(entry["input_examples"]) > 1:
+            notes.append(tr("Only its first example is kept."))
     kept = {key for key, (_, kind) in _KEPT.items() if isinstance(entry.get(key), kind)}
     tool |= {_KEPT[key][0]: entry[key] for key in entry if key in kept}
     if outputs := output_names(as_object(tool.get("outputSchema"))):
@@ -137,12 +151,12 @@ def candidate_from(entry: JsonObject) -> ImportedTool:
         if not isinstance(entry.get(key, kind()), kind)
     ]
     if lost := [key for key in lost if entry[key] is not None]:
-        notes.append(f"Not carried over: {listed(map(quoted, lost))}.")
+        notes.append(tr("Not carried over: {keys}.", keys=listed(map(quoted, lost))))
     return ImportedTool(tool, notes)
 
 
 def tool_inputs(schema: JsonObject) -> JsonObject:
-    """The keys of a tool from which the listing gives this schema back."""
+    """Returns the keys of a tool from which the listing gives this schema back."""
     extras = {key: value for key, value in schema.items() if (key, value) != ("type", "object")}
     tool: JsonObject = {"inputs": as_object(extras.pop("properties", None))}
     if texts_in(extras.get("required")):
@@ -164,17 +178,22 @@ def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
     if isinstance(schema, str):
         with suppress(ValueError, RecursionError):
             schema = json.loads(schema, parse_constant=str)
-            notes.append(f"Its {key} is text and not a schema. The text was read as one.")
+            notes.append(
+                tr("Its {key} is text and not a schema. The text was read as one.", key=key)
+            )
     if not isinstance(schema, dict) or not isinstance(schema.get("properties") or {}, dict):
-        notes[:] = [f"Its {key} is not a schema, so it has no inputs."]
+        notes[:] = [tr("Its {key} is not a schema, so it has no inputs.", key=key)]
         return {}
     if "properties" not in schema and schema.keys() - KEYWORDS | schema.keys() & {"$ref"}:
-        notes.append(f"Its {key} has no properties of its own, so the forms show no inputs.")
+        notes.append(
+            tr("Its {key} has no properties of its own, so the forms show no inputs.", key=key)
+        )
     is_geminis = any(as_text(part.get("type")).isupper() for _, part in subschemas(schema))
     return dict(rewrite_schemas(schema, _from_gemini)) if is_geminis else schema
 
 
 def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
+    """Returns one level of a schema in Gemini's dialect as JSON Schema."""
     converted = {
         key: value for key, value in schema.items() if key not in ("nullable", "propertyOrdering")
     }
@@ -182,17 +201,11 @@ def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
         keyword for keyword in converted if re.fullmatch("any_of|(min|max)_(items|length)", keyword)
     ]:
         value = converted.pop(key)
-        value = (
-            [rewrite_schemas(part, _from_gemini) for part in value]
-            if isinstance(value, list)
-            else value
-        )
+        if isinstance(value, list):
+            value = [rewrite_schemas(part, _from_gemini) for part in value]
         converted[re.sub("_(.)", lambda match: match[1].upper(), key)] = value
-    if (
-        schema.get("type") == "INTEGER"
-        and all(map(str.isdecimal, texts := texts_in(schema.get("enum"))))
-        and texts
-    ):
+    texts = texts_in(schema.get("enum"))
+    if schema.get("type") == "INTEGER" and texts and all(map(str.isdecimal, texts)):
         converted["enum"] = list(map(int, texts))  # its choices are always text
     if (kind := as_text(schema.get("type")).lower()) in TYPE_WORDS:
         converted["type"] = [kind, "null"] if schema.get("nullable") else kind
@@ -203,7 +216,7 @@ def _from_gemini(schema: JsonObject, _: JsonPath) -> JsonObject:
 
 
 def _from_arguments(arguments: list[Any]) -> JsonObject:
-    """Docker's registry lists arguments in place of a schema."""
+    """Returns a schema for the arguments that Docker's registry lists in place of one."""
     named = [argument for argument in map(as_object, arguments) if as_text(argument.get("name"))]
     properties = {
         argument["name"]: {
@@ -223,22 +236,33 @@ def _from_arguments(arguments: list[Any]) -> JsonObject:
 def add_resources_and_prompts(
     imported: ImportedTools, resources: list[Any], prompts: list[Any]
 ) -> None:
-    for section, entries, needed in (("resources", resources, "uri"), ("prompts", prompts, "name")):
-        for number, entry in enumerate(map(as_object, entries), start=1):
-            if not as_text(entry.get(needed)):
-                imported.notes.append(
-                    f"Entry {number} of the {section} has no {needed}, and is left out."
-                )
-                continue
-            keys = ("uri", "name", "title", "description", "mimeType", "text")
-            item = {key: entry[key] for key in keys if as_text(entry.get(key))}
-            item.setdefault("description", item.get("title") or item.get("name") or item[needed])
-            imported.head.setdefault(section, []).append(
-                item if needed == "uri" else _prompt(item, entry)
+    for number, entry in enumerate(map(as_object, resources), start=1):
+        if as_text(entry.get("uri")):
+            imported.head.setdefault("resources", []).append(_texts_of(entry, "uri"))
+        else:
+            imported.notes.append(
+                tr("Entry {number} of the resources has no uri, and is left out.", number=number)
+            )
+    for number, entry in enumerate(map(as_object, prompts), start=1):
+        if as_text(entry.get("name")):
+            imported.head.setdefault("prompts", []).append(_prompt(entry))
+        else:
+            imported.notes.append(
+                tr("Entry {number} of the prompts has no name, and is left out.", number=number)
             )
 
 
-def _prompt(item: JsonObject, entry: JsonObject) -> JsonObject:
+def _texts_of(entry: JsonObject, name_key: str) -> JsonObject:
+    """Returns the texts of a resource or a prompt, with a description in any case."""
+    keys = ("uri", "name", "title", "description", "mimeType", "text")
+    item = {key: entry[key] for key in keys if as_text(entry.get(key))}
+    item.setdefault("description", item.get("title") or item.get("name") or item[name_key])
+    return item
+
+
+def _prompt(entry: JsonObject) -> JsonObject:
+    """Returns a prompt template whose text has a blank for each of its arguments."""
+    item = _texts_of(entry, "name")
     arguments = [
         {"name": argument["name"], "required": argument.get("required") is True}
         | ({"description": argument["description"]} if as_text(argument.get("description")) else {})
@@ -249,5 +273,5 @@ def _prompt(item: JsonObject, entry: JsonObject) -> JsonObject:
     unused = (argument["name"] for argument in arguments if f"{{{argument['name']}}}" not in text)
     return item | {
         "arguments": arguments,
-        "text": text + "".join(f"\n{n}: {{{n}}}" for n in unused),
+        "text": text + "".join(f"\n{name}: {{{name}}}" for name in unused),
     }

@@ -44,8 +44,7 @@ def _texts_of(files: dict[str, Path]) -> dict[str, str]:
     texts = {}
     for path, file in files.items():
         if (text := decode_text(file.read_bytes())) is None:
-            raise InputError(
-                tr("{name} cannot be read: {cause}.", name=f"docs{path}", cause=NOT_TEXT)
-            )
+            name = f"docs{path}"
+            raise InputError(tr("{name} cannot be read: {cause}.", name=name, cause=NOT_TEXT))
         texts[path] = text
     return texts

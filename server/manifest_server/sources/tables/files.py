@@ -257,8 +257,9 @@ def open_table(file: Path, schema: TidyTableSchema, name: str = "") -> Iterator[
     except UnicodeDecodeError:
         raise _not_utf8_error(name) from None
     except OSError as error:
+        path = f"data/{name}"
         raise InputError(
-            tr("{name} cannot be read: {cause}.", name=f"data/{name}", cause=error.strerror)
+            tr("{name} cannot be read: {cause}.", name=path, cause=error.strerror)
         ) from None
 
 

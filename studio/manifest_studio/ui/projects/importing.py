@@ -9,11 +9,12 @@ import streamlit as st
 from manifest_server.check import MAX_TOOLS
 from manifest_server.common.errors import InputError
 from manifest_server.common.values import as_object
-from manifest_server.common.words import counted, shortened
+from manifest_server.common.words import shortened
 from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
+from manifest_studio.i18n import tr, translated, trn
 from manifest_studio.importers import formats, wording
 from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
@@ -36,9 +37,9 @@ class _Origin(StrEnum):
 
 
 _ORIGIN_LABELS = {
-    _Origin.FILE: "From a file",
-    _Origin.PASTED: "Pasted",
-    _Origin.ADDRESS: "From an address",
+    _Origin.FILE: tr("From a file"),
+    _Origin.PASTED: tr("Pasted"),
+    _Origin.ADDRESS: tr("From an address"),
 }
 
 
@@ -52,57 +53,62 @@ class _LastImport:
 
 def draw(view: View) -> None:
     st.caption(
-        "A list of tools for MCP, Anthropic, OpenAI or Gemini, an API's OpenAPI or Swagger "
-        "description, a Python file, or a running MCP server."
+        tr(
+            "A list of tools for MCP, Anthropic, OpenAI or Gemini, an API's OpenAPI or Swagger "
+            "description, a Python file, or a running MCP server."
+        )
     )
-    readers: dict[_Origin, Callable[[View], ImportedTools | None]] = {
-        _Origin.FILE: _from_a_file,
-        _Origin.PASTED: _pasted,
-        _Origin.ADDRESS: _from_an_address,
+    draw_input: dict[_Origin, Callable[[View], ImportedTools | None]] = {
+        _Origin.FILE: _draw_file_input,
+        _Origin.PASTED: _draw_paste_box,
+        _Origin.ADDRESS: _draw_address_box,
     }
     origin = st.radio(
-        "Where from",
+        tr("Where from"),
         _ORIGIN_LABELS,
-        format_func=_ORIGIN_LABELS.__getitem__,
+        format_func=lambda origin: translated(_ORIGIN_LABELS[origin]),
+        key="import-origin",
         horizontal=True,
         label_visibility="collapsed",
     )
     try:
-        imported = readers[origin](view)
+        imported = draw_input[origin](view)
     except InputError as error:
         st.html(note("error", str(error)))
         return
     if imported:
         with st.container(border=True):
-            _choose(view, imported)
+            _draw_choices(view, imported)
 
 
-def _remembered(identity: object, read: Callable[[], ImportedTools]) -> ImportedTools | None:
+def _read_once(identity: object, read: Callable[[], ImportedTools]) -> ImportedTools | None:
+    """Returns what was read under this identity, and reads it only if that is new."""
     if state_of(_LastImport).identity != identity:
-        with st.spinner("Reading it"):
+        with st.spinner(tr("Reading it")):
             replace_state(_LastImport(identity, read()))
     return state_of(_LastImport).tools
 
 
-def _from_a_file(view: View) -> ImportedTools | None:
-    if (file := st.file_uploader("The file", max_upload_size=MAX_BYTES // 10**6)) is None:
+def _draw_file_input(view: View) -> ImportedTools | None:
+    file = st.file_uploader(tr("The file"), key="import-file", max_upload_size=MAX_BYTES // 10**6)
+    if file is None:
         return None
     if file.name.lower().endswith(wording.ENDINGS):
         spreadsheet.changes_in(view, file.getvalue(), file.name)
         return None
-    return _remembered(file.file_id, lambda: formats.read_file(file.getvalue(), file.name))
+    return _read_once(file.file_id, lambda: formats.read_file(file.getvalue(), file.name))
 
 
-def _pasted(view: View) -> ImportedTools | None:
+def _draw_paste_box(view: View) -> ImportedTools | None:
     box = TextBox(view, "pasted import")
     with st.container(height=190, border=False):
-        box.draw("The text")
+        box.draw(tr("The text"))
     if not (text := (box.typed or "").strip()):
         return None
-    return _remembered(text, lambda: formats.read_file(text.encode(), "Pasted text"))
+    return _read_once(text, lambda: formats.read_file(text.encode(), tr("Pasted text")))
 
 
-def _from_an_address(view: View) -> ImportedTools | None:
+def _draw_address_box(view: View) -> ImportedTools | None:
     box = TextBox(view, "import address")
 
     def read() -> None:
@@ -111,50 +117,72 @@ def _from_an_address(view: View) -> ImportedTools | None:
         replace_state(_LastImport((_Origin.ADDRESS, box.typed), imported))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = "An MCP server, such as https://example.org/mcp, or an OpenAPI file"
-        box.draw("The address", placeholder=hint, is_short=True)
-        controls.button("Read it", on_click=run_slowly, args=("Asking the server", read))
+        hint = tr("An MCP server, such as https://example.org/mcp, or an OpenAPI file")
+        box.draw(tr("The address"), placeholder=hint, is_short=True)
+        controls.button(
+            tr("Read it"),
+            key="import-read",
+            on_click=run_slowly,
+            args=(tr("Asking the server"), read),
+        )
     last = state_of(_LastImport)
     return last.tools if last.identity == (_Origin.ADDRESS, box.typed) else None
 
 
-def _choose(view: View, imported: ImportedTools) -> None:
+def _draw_choices(view: View, imported: ImportedTools) -> None:
     key = digest_of([candidate.tool for candidate in imported.candidates])[:16]
-    st.html(tag("h2", f"{imported.format}: {imported.head.get('server', '')}", css="ms-title"))
-    reading = [candidate for candidate in imported.candidates if not candidate.needs_confirming]
+    title = tr("{format}: {name}", format=imported.format, name=imported.head.get("server", ""))
+    st.html(tag("h2", title, css="ms-title"))
+    read_only_tools = [
+        candidate for candidate in imported.candidates if not candidate.needs_confirming
+    ]
     if imported.is_an_api:
         st.write(
-            "Pick the few operations that answer people's questions: one to search, one to "
-            "describe, one for figures and one for codes. A model chooses worse among many."
-        )
-    start = [] if imported.is_an_api and len(reading) > 4 else reading
-    posts = [candidate for candidate in imported.candidates if candidate.needs_confirming]
-    lists = {f"picked-{key}": reading, f"posts-{key}": posts}
-    _offer(f"Tools ({len(reading)} found)", reading, start, f"picked-{key}")
-    if posts:
-        label = "POST operations. Pick one only if you know that it searches and changes nothing."
-        _offer(label, posts, [], f"posts-{key}")
-    picked = _picked(lists)
-    if len(picked) > MAX_TOOLS:
-        st.html(
-            note(
-                "warning",
-                f"That is {len(picked)} tools. Beyond {MAX_TOOLS}, models pick the wrong one more "
-                "often.",
+            tr(
+                "Pick the few operations that answer people's questions: one to search, one to "
+                "describe, one for figures and one for codes. A model chooses worse among many."
             )
         )
+    preselected = [] if imported.is_an_api and len(read_only_tools) > 4 else read_only_tools
+    posts = [candidate for candidate in imported.candidates if candidate.needs_confirming]
+    lists = {f"picked-{key}": read_only_tools, f"posts-{key}": posts}
+    _draw_picker(
+        trn("Tools ({count} found)", "Tools ({count} found)", len(read_only_tools)),
+        read_only_tools,
+        preselected,
+        f"picked-{key}",
+    )
+    if posts:
+        label = tr(
+            "POST operations. Pick one only if you know that it searches and changes nothing."
+        )
+        _draw_picker(label, posts, [], f"posts-{key}")
+    picked = _picked_tools(lists)
+    if len(picked) > MAX_TOOLS:
+        warning = trn(
+            "That is {count} tool. Beyond {most}, models pick the wrong one more often.",
+            "That is {count} tools. Beyond {most}, models pick the wrong one more often.",
+            len(picked),
+            most=MAX_TOOLS,
+        )
+        st.html(note("warning", warning))
     if imported.is_an_api:
         known = as_object(imported.source)["address"]
-        label = "Address of the API" + ("" if known else " (the document does not give it)")
-        hint = f"Such as https://data.example.org{imported.base_path}"
+        label = (
+            tr("Address of the API")
+            if known
+            else tr("Address of the API (the document does not give it)")
+        )
+        hint = tr("Such as https://data.example.org{path}", path=imported.base_path)
         st.text_input(label, known, key=f"address-{key}", placeholder=hint)
     if report := imported.report(picked):
-        with st.expander(f"What cannot be carried over ({len(report)})", expanded=len(report) < 6):
+        title = tr("What cannot be carried over ({count})", count=len(report))
+        with st.expander(title, expanded=len(report) < 6):
             st.html(tag("ul", *(tag("li", prose(line)) for line in report), css="ms-list"))
-    _buttons(view, imported, lists, f"address-{key}")
+    _draw_buttons(view, imported, lists, f"address-{key}")
 
 
-def _picked(lists: dict[str, list[ImportedTool]]) -> list[ImportedTool]:
+def _picked_tools(lists: dict[str, list[ImportedTool]]) -> list[ImportedTool]:
     return [
         candidates[index]
         for key, candidates in lists.items()
@@ -162,56 +190,64 @@ def _picked(lists: dict[str, list[ImportedTool]]) -> list[ImportedTool]:
     ]
 
 
-def _offer(label: str, candidates: list[ImportedTool], start: list[ImportedTool], key: str) -> None:
-    def words(index: int) -> str:
+def _draw_picker(
+    label: str, candidates: list[ImportedTool], preselected: list[ImportedTool], key: str
+) -> None:
+    def option_label(index: int) -> str:
         candidate = candidates[index]
         about = " ".join([*candidate.aliases[:1], str(candidate.tool.get("description", ""))])
-        return (
-            candidate.name
-            if start
-            else f"{candidate.name}: {shortened(' '.join(about.split()), 110)}"
-        )
+        if preselected:
+            return candidate.name
+        return f"{candidate.name}: {shortened(' '.join(about.split()), 110)}"
 
-    with st.container(height=220 if len(start) > 30 else "content", border=False):
+    with st.container(height=220 if len(preselected) > 30 else "content", border=False):
         indexes = range(len(candidates))
         st.multiselect(
             label,
             indexes,
-            indexes if start else [],
-            words,
+            indexes if preselected else [],
+            option_label,
             key=key,
-            placeholder="Pick or type to search",
+            placeholder=tr("Pick or type to search"),
         )
 
 
-def _buttons(
+def _draw_buttons(
     view: View, imported: ImportedTools, lists: dict[str, list[ImportedTool]], address_key: str
 ) -> None:
-    def chosen() -> Draft:
+    def chosen_draft() -> Draft:
         """Reads the picks at the press, which may come before the redraw for the last one."""
-        return imported.draft(_picked(lists), widget_value(address_key, ""))
+        return imported.draft(_picked_tools(lists), widget_value(address_key, ""))
 
-    def as_new() -> None:
-        draft = chosen()
+    def start_project() -> None:
+        draft = chosen_draft()
         open_project(
-            projects.create(view.workspace, view.person, draft.manifest.server or "Imported", draft)
+            projects.create(
+                view.workspace, view.person, draft.manifest.server or tr("Imported"), draft
+            )
         )
 
-    def in_place() -> None:
-        incoming = chosen()
+    def add_to_project() -> None:
+        incoming = chosen_draft()
         view.editing.apply(
-            f"Imported {counted(len(incoming.manifest.tools), 'tool')}",
+            trn(
+                "Imported {count:,} tool", "Imported {count:,} tools", len(incoming.manifest.tools)
+            ),
             lambda draft: merge_designs(draft, incoming),
         )
         open_project(view.project.id)
 
     with st.container(horizontal=True):
         controls.button(
-            "Start a project with these",
+            tr("Start a project with these"),
+            key="import-as-new",
             type="primary",
-            disabled=not _picked(lists),
-            on_click=attempt(as_new),
+            disabled=not _picked_tools(lists),
+            on_click=attempt(start_project),
         )
         controls.button(
-            "Add them to this project", disabled=not _picked(lists), on_click=attempt(in_place)
+            tr("Add them to this project"),
+            key="import-in-place",
+            disabled=not _picked_tools(lists),
+            on_click=attempt(add_to_project),
         )

@@ -90,8 +90,8 @@ def test_the_figures_open_without_a_catalog(tmp_path):
     )
     with cache.opened_figures(tmp_path) as figures:
         assert {idno: held[1:] for idno, held in figures.series.items()} == {
-            "A": (2, "2020", "2021", {"SEX": ["F", "_T"]}, "data/observations.csv, line 2"),
-            "B": (0, "", "", {}, "data/observations.csv, line 6"),
+            "A": (2, "2020", "2021", {"SEX": ["F", "_T"]}, "observations.csv", 2),
+            "B": (0, "", "", {}, "observations.csv", 6),
         }
         assert figures.areas("A") == ["KE", "NAT"]
         assert {key: (*held, figures.values(key)) for key, held in figures.slices("A").items()} == {
