@@ -19,6 +19,8 @@ _MOST_PAGES = 1_000
 
 
 class ServerListing(NamedTuple):
+    """Holds everything that a server lists, as it sent it."""
+
     name: str
     version: str
     description: str

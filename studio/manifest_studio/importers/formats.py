@@ -23,6 +23,7 @@ from manifest_studio.importers.tool_lists import entries_in, read_tool_list
 
 
 def read_file(data: bytes, name: str) -> ImportedTools:
+    """Reads the tools in a file of any known format, and refuses any other file."""
     text = (decode_text(data) or "") if len(data) <= MAX_BYTES else ""
     stem = PurePosixPath(name).stem
     is_data = name.lower().endswith((".json", ".yaml", ".yml")) or re.match(r"\s*[{\[]", text)

@@ -85,6 +85,7 @@ class ImportedTools:
         return Draft.of(manifest, Binding(self._binding(picked, address)), {})
 
     def _binding(self, picked: list[ImportedTool], address: str) -> JsonObject:
+        """Returns the binding that has the source answer each picked tool."""
         if self.source is None:
             # Or it would be bound by its name to a source that it was not written for.
             standard_names = {

@@ -74,6 +74,7 @@ def read_server(server: Server, hosts: Hosts) -> ImportedTools:
 
 
 def import_listing(listing: ServerListing) -> ImportedTools:
+    """Returns a server's listing as tools to import, with its instructions as guidance."""
     head = manifest_head(
         listing.name, {"version": listing.version, "description": listing.description}
     )

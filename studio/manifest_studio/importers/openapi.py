@@ -85,6 +85,7 @@ def read_openapi(document: JsonObject, stem: str) -> ImportedTools:
 
 
 def _document_notes(document: JsonObject, writing_count: int) -> Iterator[str]:
+    """Yields the notes that concern the whole document, and no single operation."""
     if writing_count:
         yield trn(
             "{count:,} operation that change data are not offered.",
@@ -217,6 +218,7 @@ class _OperationReader:
         return ImportedTool(tool, self._notes, aliases, self._request, self._method == "POST")
 
     def _name(self) -> str:
+        """Returns the tool's name: from the operation's identifier, or else from its path."""
         if written := as_text(self._raw.get("operationId")).strip():
             return legal_name(written)
         steps = [
@@ -246,6 +248,7 @@ class _OperationReader:
         return list(by_place.values())
 
     def _add_parameter(self, name: str, parameter: JsonObject) -> None:
+        """Adds a parameter as an input, or notes why it cannot be one."""
         written, place = parameter["name"], parameter.get("in")
         if place == "body" or (place == "path" and f"{{{written}}}" not in self._path):
             return
@@ -298,6 +301,7 @@ class _OperationReader:
     def _add_input(
         self, name: str, schema: JsonObject, is_required: bool, entry: JsonObject, example: Any
     ) -> None:
+        """Adds an input with its entry in the request, and an example if it is required."""
         schema.setdefault("description", "")
         if "default" in schema and value_faults(schema, schema["default"]):
             self._notes.append(
@@ -327,6 +331,7 @@ class _OperationReader:
         return not has_form and (not self._content() or bool(_json_in(self._content())))
 
     def _add_body(self, parameters: list[JsonObject]) -> None:
+        """Adds an input for each member of a JSON body, or one for the whole body."""
         holder = next(
             (parameter for parameter in parameters if parameter.get("in") == "body"),
             _json_in(self._content()),
@@ -351,6 +356,7 @@ class _OperationReader:
             self._add_input(name, schema, True, {"in": "whole body"}, example)
 
     def _reply_schema(self) -> Any:
+        """Returns the schema of the successful reply, and notes one that is not JSON."""
         replies = as_object(self._raw.get("responses"))
         reply: Any = next((replies[code] for code in sorted(replies) if code.startswith("2")), {})
         reply = self._references.resolve(reply)

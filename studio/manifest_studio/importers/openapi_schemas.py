@@ -69,6 +69,7 @@ class ReferenceResolver:
         return as_object(rewrite_schemas(schema, converted))
 
     def _expanded(self, reference: str, path: JsonPath, inside: tuple[str, ...]) -> JsonObject:
+        """Returns the schema that a reference names, or only its type where expanding must stop."""
         target, name = self._target(reference), reference.rpartition("/")[2]
         self._expansions_left -= 1
         if reference in inside or len(inside) >= _DEEPEST or self._expansions_left < 0:
@@ -95,6 +96,7 @@ class ReferenceResolver:
 
 
 def _as_json_schema(schema: JsonObject) -> JsonObject:
+    """Returns one level of an OpenAPI schema as JSON Schema, with its implied type."""
     if isinstance(parts := schema.get("allOf"), list):
         rest = {key: value for key, value in schema.items() if key != "allOf"}
         schema = _merge_schemas([*map(as_object, parts), rest])

@@ -95,6 +95,7 @@ class HintReader:
         return {key: value for key, value in values.items() if value is not ABSENT}
 
     def schema(self, node: ast.AST | None, inside: tuple[str, ...] = ()) -> JsonObject:
+        """Returns the schema of a hint. `inside` holds the names that are being expanded."""
         match node:
             case ast.Constant(str(written)):
                 try:

@@ -129,6 +129,7 @@ def _declarations(entries: list[Any]) -> Iterator[tuple[Any, str]]:
 
 
 def read_tool(entry: JsonObject) -> ImportedTool:
+    """Returns one definition as a manifest's tool, with notes on what is lost."""
     notes: list[str] = []
     tool: JsonObject = {"name": entry["name"], "description": as_text(entry.get("description"))}
     annotations = dict(as_object(entry.get("annotations")))
@@ -171,6 +172,7 @@ def output_names(schema: JsonObject) -> list[str]:
 
 
 def _schema_of(entry: JsonObject, notes: list[str]) -> JsonObject:
+    """Returns a definition's input schema as JSON Schema, under whichever key it has it."""
     key = next((key for key in _SCHEMA_KEYS if entry.get(key) is not None), None)
     if key is None:
         return _from_arguments(as_list(entry.get("arguments")))

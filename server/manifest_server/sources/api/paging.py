@@ -124,6 +124,7 @@ class Pager:
     def _next_target(
         self, reply: Reply, document: Any, address: str, has_rows: bool
     ) -> Target | None:
+        """Returns the request for the next page, or None after the last."""
         pointer = as_text(self._paging.get("next"))
         token = value_at_pointer(document, pointer) if pointer else reply.link_to_next
         if self._style in _NUMBERED:
@@ -142,6 +143,7 @@ class Pager:
         return following.address(self._base), following.body
 
     def _next_number(self) -> int | None:
+        """Returns the next page number or offset, or None if the announced end is reached."""
         given = _whole_number(self._request.value_of(self._parameter))
         total, pages = self._announced("total"), self._announced("pages")
         if total is not None and len(self._rows) >= total:

@@ -93,6 +93,7 @@ def _parse_finite_figure(text: str) -> Any:
 
 
 def _is_error(document: Any, errors: JsonObject) -> bool:
+    """Tells whether a reply is an error, by the binding's field or else by the usual forms."""
     if place := as_text(errors.get("at")):
         mark = value_at_pointer(document, place)
         if wanted := as_text(errors.get("equals")):

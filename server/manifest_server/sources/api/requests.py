@@ -45,6 +45,8 @@ class Placement(StrEnum):
 
 
 class Request(NamedTuple):
+    """Holds the parts of a request to an API, short of the API's own address."""
+
     path: str
     query: list[tuple[str, str]]
     """The names and values are encoded already."""
@@ -111,6 +113,8 @@ def _with_reserved_characters(encoded: str) -> str:
 
 
 def _fill_path(template: str, parameters: dict[str, JsonObject], call: Call) -> str:
+    """Fills the blanks of a path, and refuses a value that could lead to another path."""
+
     def filled(match: re.Match[str]) -> str:
         key = match[1]
         value, parameter = call.arguments[key], parameters.get(key, {})

@@ -49,6 +49,8 @@ _CHANGE_THE_MEANING = ("SERIES", "REF_AREA", "UNIT_MEASURE", "UNIT_MULT", "CONF_
 
 
 class ApiSource:
+    """Makes the request that a call is bound to, follows its pages, and maps the reply."""
+
     def __init__(self, settings: JsonObject, web: WebClient) -> None:
         self._base = address_in(settings)
         self._operations = as_object(settings.get("operations"))

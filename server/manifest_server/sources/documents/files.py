@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from manifest_server.common.decoding import NOT_TEXT, decode_text
-from manifest_server.common.errors import InputError, TemporaryError
+from manifest_server.common.errors import InputError, TemporaryError, reason_of
 from manifest_server.common.messages import tr
 
 MOST_BYTES = 200_000_000
@@ -32,7 +32,7 @@ def texts_of(files: dict[str, Path]) -> dict[str, str]:
         return _texts_of(files)
     except OSError as error:
         raise TemporaryError(
-            tr("{name} cannot be read: {cause}.", name=str(error.filename), cause=error.strerror)
+            tr("{name} cannot be read: {cause}.", name=str(error.filename), cause=reason_of(error))
         ) from None
 
 

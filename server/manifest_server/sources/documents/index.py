@@ -38,6 +38,8 @@ def slot_of(folder: Path, stamp: index_cache.Stamp) -> Slot:
 
 
 class DocumentIndex:
+    """Opens the index of some documents, and builds it if the cache lacks it."""
+
     def __init__(self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp) -> None:
         slot = slot_of(folder, stamp)
         index_cache.discard_if_damaged(slot)

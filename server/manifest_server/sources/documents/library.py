@@ -13,6 +13,8 @@ _SHARE_OF_MEANING = 0.5
 
 
 class Library:
+    """Joins the documents' index with their embeddings, if a model is installed."""
+
     def __init__(
         self, folder: Path, files: dict[str, Path], stamp: index_cache.Stamp, model: str | None
     ) -> None:

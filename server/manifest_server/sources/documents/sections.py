@@ -25,6 +25,8 @@ _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 
 
 class Section(NamedTuple):
+    """Holds the text under one heading. `first` and `last` are line numbers, from 1."""
+
     headings: tuple[str, ...]
     """Its own comes last, after those that it stands under."""
     first: int
@@ -46,6 +48,8 @@ class Section(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """Holds what a document says of itself, and its sections."""
+
     title: str
     category: str
     type: str
@@ -58,6 +62,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def outline_of(path: str, text: str) -> Outline:
+    """Cuts a document at its headings. A heading with no text of its own makes no section."""
     front_matter, skipped = _front_matter(text)
     lines, file = lines_of(text), PurePosixPath(path)
     # The parser would count a lone carriage return as the end of a line.

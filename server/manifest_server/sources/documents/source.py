@@ -28,6 +28,8 @@ _WAIT_FOR_MEANINGS_SECONDS = 20
 
 
 class DocumentSource:
+    """Searches and reads the documents as they are at each call."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._workers = Workers()

@@ -36,6 +36,8 @@ class _KeptReply(NamedTuple):
 
 
 class SdmxClient:
+    """Remembers the format that each service takes, and the replies of the last minute."""
+
     def __init__(self, web: WebClient, uses_workers: bool = True) -> None:
         self._web = web
         self._uses_workers = uses_workers
@@ -92,6 +94,7 @@ class _ServerFailure(ServiceOutage):
 
 
 def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
+    """Reads a reply's rows, or raises the failure that its status stands for."""
     if reply.status == 200:
         return reader(rows_of(reply.body, time))
     is_a_web_page = b"<html" in reply.body[:1000].lower()

@@ -36,6 +36,8 @@ _Pairs = tuple[tuple[str, str], ...]
 
 
 class Digest(NamedTuple):
+    """Holds the figures that one reply has for a query, by slice."""
+
     points: dict[SliceKey, list[Point]]
     """Each slice's points are in order of time, oldest first."""
     areas: list[str]

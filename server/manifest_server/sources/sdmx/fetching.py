@@ -42,6 +42,7 @@ class ObservationFetcher:
         }
 
     async def fetch(self) -> FetchedObservations:
+        """Returns the figures for the query or, if there are none, a sample of what exists."""
         query = self._query
         totals: Codes = {
             name: codes_for_total[:1]
@@ -160,6 +161,7 @@ class ObservationFetcher:
         return self._fetched
 
     async def _fetch_other_codes_and_areas(self) -> FetchedObservations:
+        """Finds the codes and areas that have figures, for the notice of no data."""
         flow, idno, areas = self._flow, self._query.idno, self._query.areas.codes
         try:
             await self._ask(latest := FetchedObservations(), None, {}, latest=1)

@@ -21,6 +21,8 @@ _MOST_CODES_IN_AN_ADDRESS = 40
 
 @dataclass(frozen=True)
 class Service:
+    """Names an SDMX service, and the version of the REST API that it speaks."""
+
     address: str
     api: str
 

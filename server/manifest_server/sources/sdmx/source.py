@@ -13,6 +13,8 @@ from manifest_server.sources.tables.source import TableSource
 
 
 class SdmxSource(TableSource):
+    """Differs from a `TableSource` only in where it finds the figures of a dataflow."""
+
     def __init__(self, folder: Path, settings: JsonObject, web: WebClient) -> None:
         entries = as_object(settings.get("dataflows"))
         self._flows = {name: Flow.of(name, as_object(entry)) for name, entry in entries.items()}

@@ -103,6 +103,7 @@ class CodeCollector:
                 self._lists[codelist][code.code] = code._replace(parent=parent)
 
     def _refuse_cycles(self, codelist: str) -> None:
+        """Refuses a code that is its own ancestor."""
         codes, sound = self._lists[codelist], {""}
         for code in codes:
             trail, step = set(), code

@@ -114,6 +114,7 @@ class _FigureIndexer:
         self._statuses: dict[str, None] = {}
 
     def add(self, table: TidyTable, batch: ColumnBatch) -> None:
+        """Adds a batch of rows, or raises the error of the first faulty one with its line."""
         for idno, rows in _runs(batch.column("SERIES")):
             if idno not in self._series_ids:
                 self._series_ids[idno] = len(self._series_ids) + 1
@@ -131,6 +132,7 @@ class _FigureIndexer:
             raise
 
     def finish(self) -> None:
+        """Writes the series and the codes, which are known only after the last row."""
         for idno, series_id in self._series_ids.items():
             first, last = self._coverage.get(idno, ("", ""))
             row = (
@@ -288,6 +290,7 @@ def _are_all_numbers(values: Sequence[str]) -> bool:
 
 
 def _checked_value(value: str, status: str, confidentiality: str) -> str:
+    """Returns a value to store, and refuses one that is confidential or no number."""
     if not value:
         return value
     if is_withheld_in_table(status, confidentiality):

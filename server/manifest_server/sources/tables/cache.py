@@ -33,6 +33,8 @@ _CATALOGS_KEPT = 3  # for one set of figures: a draft's, the published version's
 
 
 class Slots(NamedTuple):
+    """Names the places of a folder's three indexes."""
+
     catalog: Slot
     figures: Slot
     search: Slot

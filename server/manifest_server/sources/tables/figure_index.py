@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # checking a design imports the types of this module, and nee
 
 
 @lru_cache(maxsize=4096)
-def parse_codes(codes: str | None) -> dict[str, str]:
+def parse_by_name(codes: str | None) -> dict[str, str]:
     """Returns codes or attributes by name. Callers share the result, and must not change it."""
     return dict(json.loads(codes or "{}"))
 
@@ -74,6 +74,8 @@ _OF_SERIES = "series = (SELECT id FROM series WHERE idno = ?1)"
 
 
 class FigureIndex:
+    """Serves as the `ObservationStore` for the project's own figures."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         weakref.finalize(self, database.close)
@@ -110,7 +112,7 @@ class FigureIndex:
         else:
             query += " AND area = ?2"
             rows = [row for area in areas for row in self.database.execute(query, (idno, area))]
-        return {slice_id: Slice(area, parse_codes(codes)) for slice_id, area, codes in rows}
+        return {slice_id: Slice(area, parse_by_name(codes)) for slice_id, area, codes in rows}
 
     def values(self, slice_id: int) -> list[tuple[str, str]]:
         """Returns each period of a slice with its value as published, oldest first."""

@@ -11,7 +11,7 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from manifest_server.common.errors import InputError
+from manifest_server.common.errors import InputError, reason_of
 from manifest_server.common.messages import tr
 from manifest_server.common.words import fold, listed
 from manifest_server.statistics import RECORD_FIELDS
@@ -172,6 +172,7 @@ class TidyTable:
         )
 
     def _parse_batch(self, lines: list[str]) -> Iterator[ColumnBatch]:
+        """Yields the rows of some lines through the CSV parser, and then raises any fault."""
         last_line = self.line + len(lines)
         rows: dict[int, list[str]] = {}
         fault = None
@@ -259,7 +260,7 @@ def open_table(file: Path, schema: TidyTableSchema, name: str = "") -> Iterator[
     except OSError as error:
         path = f"data/{name}"
         raise InputError(
-            tr("{name} cannot be read: {cause}.", name=path, cause=error.strerror)
+            tr("{name} cannot be read: {cause}.", name=path, cause=reason_of(error))
         ) from None
 
 
@@ -268,6 +269,7 @@ def _not_utf8_error(name: str) -> InputError:
 
 
 def _table_after_header(stream: TextIO, name: str, schema: TidyTableSchema) -> TidyTable:
+    """Finds the header row and its separator, which may come after a few title lines."""
     spelling = {column.lower(): column for column in (*schema.required, *schema.optional)}
     # Taken for breakdowns, these would let a confidential figure out and hide a flagged one.
     spelling |= {"obs_conf": "CONF_STATUS", "obs_flag": "OBS_STATUS"}

@@ -15,6 +15,8 @@ from manifest_server.statistics import AREA, Code, Codelist
 
 
 class Databases(NamedTuple):
+    """Holds the two open indexes, and the function that opens the third."""
+
     catalog: sqlite3.Connection
     figures: FigureIndex
     open_search: Callable[["CatalogIndex"], sqlite3.Connection]
@@ -37,6 +39,8 @@ class Series(NamedTuple):
 
 
 class CatalogIndex:
+    """Gives an operation all it needs of the tables, with their figures and their search."""
+
     def __init__(self, databases: Databases) -> None:
         self._database, self.figures, self._open_search = databases
         self._opened = ExitStack()

@@ -25,6 +25,8 @@ _NO_OBSERVATIONS = tr("data/observations.csv is missing.")
 
 
 class TableSource:
+    """Runs the operations on an index that it renews whenever a table changes."""
+
     def __init__(self, folder: Path, settings: JsonObject) -> None:
         self._folder = folder
         self._totals = as_object(settings.get("totals"))

@@ -71,6 +71,7 @@ async def connected(
 def _explained(
     error: Exception, statuses: list[int], seconds: float, is_command: bool
 ) -> Exception:
+    """Returns the outage that an error of the SDK stands for, or else the error itself."""
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
     if isinstance(error, ExplainedError):

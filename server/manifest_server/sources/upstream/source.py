@@ -17,6 +17,8 @@ MOST_CHARACTERS = 1_000_000
 
 
 class UpstreamSource:
+    """Passes each call on under the other server's names, and gives back its answer."""
+
     def __init__(self, settings: JsonObject, hosts: Hosts) -> None:
         self._address = address_in(settings)
         self._hosts = hosts

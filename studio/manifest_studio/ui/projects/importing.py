@@ -121,7 +121,6 @@ def _draw_address_box(view: View) -> ImportedTools | None:
         box.draw(tr("The address"), placeholder=hint, is_short=True)
         controls.button(
             tr("Read it"),
-            key="import-read",
             on_click=run_slowly,
             args=(tr("Asking the server"), read),
         )
@@ -240,14 +239,12 @@ def _draw_buttons(
     with st.container(horizontal=True):
         controls.button(
             tr("Start a project with these"),
-            key="import-as-new",
             type="primary",
             disabled=not _picked_tools(lists),
             on_click=attempt(start_project),
         )
         controls.button(
             tr("Add them to this project"),
-            key="import-in-place",
             disabled=not _picked_tools(lists),
             on_click=attempt(add_to_project),
         )

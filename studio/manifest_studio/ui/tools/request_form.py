@@ -137,7 +137,6 @@ def _draw_request(view: View, tool: Tool, bound: ToolBinding, request: Address) 
         send = partial(apis.with_every_input_sent, tool_key=view.item[1])
         controls.button(
             tr("Send the other inputs too"),
-            key="send-other-inputs",
             on_click=view.edit(tr("Sent every input of {tool}", tool=tool.name), send),
         )
 
@@ -170,7 +169,6 @@ def _draw_reply(view: View, tool: Tool, _: ToolBinding, request: Address) -> Non
         propose = partial(apis.with_proposal, tool_key=view.item[1], sample=sample)
         controls.button(
             tr("Propose the rows and outputs"),
-            key="propose-mapping",
             on_click=view.edit(tr("Mapped the reply for {tool}", tool=tool.name), propose),
         )
     options: Options = [

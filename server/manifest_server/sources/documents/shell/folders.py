@@ -11,6 +11,8 @@ from manifest_server.common.words import listed, nearest_spellings, quoted
 
 
 class Folders:
+    """Holds the documents' texts by path, and the folder that commands are run in."""
+
     def __init__(self, texts: dict[str, str]) -> None:
         self.texts = texts
         self.current = "/"
@@ -89,6 +91,8 @@ class Invocation(NamedTuple):
 
 
 class Output(NamedTuple):
+    """Holds what a command printed, whether it succeeded, and any notice for the model."""
+
     text: str
     succeeded: bool = True
     notice: str = ""

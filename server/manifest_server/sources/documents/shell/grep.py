@@ -65,6 +65,7 @@ def grep_or_rg(command: Invocation) -> Output:
 def _files(
     command: Invocation, options: Options, paths: list[str], is_recursive: bool
 ) -> list[tuple[str, str]]:
+    """Returns the name and the text of each file to search, after the globs and types."""
     folders = command.folders
     if is_recursive:
         named = [file for path in paths for file in folders.files_under(path)]
@@ -102,6 +103,8 @@ def _pattern(options: Options, written: list[str], is_rg: bool) -> Pattern:
 
 
 class _Search:
+    """Prints the matches of one pattern, file after file, as the flags ask."""
+
     def __init__(self, options: Options, pattern: Pattern, is_named: bool, is_rg: bool) -> None:
         self.has_found = False
         self._options, self._pattern = options, pattern

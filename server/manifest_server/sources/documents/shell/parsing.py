@@ -21,6 +21,8 @@ _WHAT_WORKS = "Join commands with |, && or ;, and put a pattern in single quotes
 
 
 class Word(NamedTuple):
+    """Holds one word of a command, without its quotes."""
+
     text: str = ""
     pattern: str = ""
     """The word as a glob, in which what was quoted stands for itself."""
@@ -31,6 +33,8 @@ class Word(NamedTuple):
 
 
 class Pipeline(NamedTuple):
+    """Holds the commands that are joined by |, and their text as it was written."""
+
     joined_by: str
     """The operator before it."""
     commands: list[list[Word]]

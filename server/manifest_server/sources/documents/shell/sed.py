@@ -26,6 +26,8 @@ _Address = int | Pattern
 
 @dataclass
 class _Instruction:
+    """Holds one action with its addresses, and remembers whether it is inside their range."""
+
     first: _Address | None
     last: _Address | None
     is_relative: bool

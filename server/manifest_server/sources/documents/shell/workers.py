@@ -23,6 +23,8 @@ _NEEDED_TO_START = ("SYSTEMROOT", "PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH")
 
 
 class _Worker:
+    """Runs commands in one child process, which holds the texts that it was started with."""
+
     def __init__(self, texts: dict[str, str]) -> None:
         self.texts = texts
         self._process = subprocess.Popen(

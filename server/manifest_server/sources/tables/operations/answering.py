@@ -3,7 +3,7 @@
 from typing import Any
 
 from manifest_server.common.values import JsonObject
-from manifest_server.sources.tables.figure_index import parse_codes
+from manifest_server.sources.tables.figure_index import parse_by_name
 from manifest_server.sources.tables.operations.caveats import caveats_for
 from manifest_server.sources.tables.operations.choosing import ChosenObservations
 from manifest_server.sources.tables.operations.comparing import Comparison
@@ -102,7 +102,7 @@ class _AnswerBuilder:
         """Returns what rows show for each text of attributes, and the notes that all share."""
         observations = self._chosen.observations
         attributes: dict[str | None, JsonObject] = {
-            text: dict(parse_codes(text))
+            text: dict(parse_by_name(text))
             for text in dict.fromkeys([observation.attributes for observation in observations])
         }
         notes = _shared_notes(list(attributes.values())) if len(observations) > 1 else {}

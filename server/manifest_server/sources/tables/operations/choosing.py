@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from manifest_server.common.words import listed
 from manifest_server.sources.base import MOST_ANSWER_CHARACTERS
-from manifest_server.sources.tables.figure_index import Observation, Slice, Slices, parse_codes
+from manifest_server.sources.tables.figure_index import Observation, Slice, Slices, parse_by_name
 from manifest_server.sources.tables.operations.query import ObservationQuery
 from manifest_server.statistics import AREA, TOTAL, Period
 
@@ -34,6 +34,8 @@ class ObservationStore(Protocol):
 
 
 class ChosenObservations(NamedTuple):
+    """Holds the observations to answer with, and what the model must be told of them."""
+
     observations: list[Observation]
     """They are in order of time, oldest first."""
     slices: Slices
@@ -54,6 +56,7 @@ class _Chooser:
         self._notices: list[str] = []
 
     def choose(self) -> ChosenObservations:
+        """Narrows to the codes asked for, then to totals, then to what fits in an answer."""
         query = self._query
         all_slices = self._store.slices(query.idno, query.areas.codes)
         if self._series.breakdowns:
@@ -149,15 +152,15 @@ class _Chooser:
         texts = {observation.attributes for observation in observations}
         if not any(texts):
             return max(min(MOST_ANSWER_CHARACTERS // row_size, MOST_OBSERVATIONS), 1)
-        units = {parse_codes(text).get("UNIT_MEASURE") for text in texts}
+        units = {parse_by_name(text).get("UNIT_MEASURE") for text in texts}
         if any(units):  # then every row shows its unit
             usual = self._series.record.get("measurement_unit", "")
             row_size += len("UNIT_MEASURE") + max(len(unit or usual) for unit in units)
         size, earlier = 0, None
         for count, observation in enumerate(observations[:MOST_OBSERVATIONS]):
-            size += row_size + (
-                len(observation.attributes or "") if observation.attributes != earlier else 0
-            )
+            size += row_size
+            if observation.attributes != earlier:
+                size += len(observation.attributes or "")
             earlier = observation.attributes
             if size > MOST_ANSWER_CHARACTERS:
                 return max(count, 1)
@@ -225,6 +228,7 @@ class _Chooser:
         ]
 
     def _notice_of_other_codes(self, all_slices: Slices) -> str:
+        """Says which areas or codes have data, when those asked for have none."""
         query = self._query
         where = "any area" if query.areas.codes is None else str(query.areas)
         if not all_slices:
@@ -238,6 +242,7 @@ class _Chooser:
         return f"No data for {wanted} in {where}. There is data for {listed(existing)}."
 
     def _notice_of_other_periods(self, slices: Slices, matching: Slices) -> str:
+        """Says which periods have data, when those asked for have none."""
         query = self._query
         if query.latest and self._store.observations(slices, query.within, 1):
             return (

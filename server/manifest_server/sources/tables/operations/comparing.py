@@ -50,8 +50,8 @@ class Comparison:
         """Returns the code lists in which a slice contains others of the answer."""
         names = [
             name
-            for name, wholes in self._total_codes[slice_.area].items()
-            if slice_.codes[name] in wholes
+            for name, totals in self._total_codes[slice_.area].items()
+            if slice_.codes[name] in totals
         ]
         return ", ".join([AREA, *names] if slice_.area in self._total_areas else names)
 
@@ -61,10 +61,10 @@ class Comparison:
             for name, codes in totals_in_area.items():
                 marked.setdefault(name, {}).update(dict.fromkeys(codes))
         notices = [
-            f"Other rows are parts of {name} {listed(wholes, 'or')}: leave out the rows marked "
+            f"Other rows are parts of {name} {listed(totals, 'or')}: leave out the rows marked "
             f"total_over {name} when ranking or adding."
-            for name, wholes in marked.items()
-            if wholes
+            for name, totals in marked.items()
+            if totals
         ]
         if self._query.areas.codes is None and self._has_unplaced_areas():
             notices.append(
@@ -81,12 +81,12 @@ class Comparison:
     def _totals_among(self, name: str, codes: Collection[str]) -> list[str]:
         """Returns those of the codes that contain others of them."""
         codelist = self._query.index.codelist(name)
-        wholes = {ancestor for code in codes for ancestor in codelist.ancestors(code)}
+        totals = {ancestor for code in codes for ancestor in codelist.ancestors(code)}
         if name == AREA:
-            wholes.update(code for code in codes if self._is_all_areas(codelist, code))
+            totals.update(code for code in codes if self._is_all_areas(codelist, code))
         else:
-            wholes.update(self._query.totals.among(name, codes)[:1])
-        return [code for code in codes if code in wholes]
+            totals.update(self._query.totals.among(name, codes)[:1])
+        return [code for code in codes if code in totals]
 
     def _is_all_areas(self, codelist: Codelist, code: str) -> bool:
         """Tells whether an area contains the others, where the code list does not place it."""

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class TableResource(NamedTuple):
+    """Declares a resource that is made from the tables."""
+
     title: str
     content: Callable[[CatalogIndex], JsonObject]
 

@@ -240,6 +240,8 @@ class _SelectionReader:
 
 
 class AreaReader(_SelectionReader):
+    """Reads an input for the area, in which the whole country is the total."""
+
     def __init__(self, index: CatalogIndex, series: Series, call: Call, parameter: str) -> None:
         super().__init__(index, series, AREA, call, parameter)
 
@@ -280,6 +282,8 @@ class AreaReader(_SelectionReader):
 
 
 class BreakdownReader(_SelectionReader):
+    """Reads an input for one breakdown, whose total may have any of several codes."""
+
     def __init__(
         self,
         index: CatalogIndex,

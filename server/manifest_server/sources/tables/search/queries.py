@@ -55,6 +55,8 @@ class Reading(NamedTuple):
 
 @dataclass
 class QueryWord:
+    """Holds one word of a query, and each way in which it can be read."""
+
     text: str
     is_needed: bool
     """A series must have the word to match in full. "Rate" and "2020" are not needed."""
@@ -62,6 +64,8 @@ class QueryWord:
 
 
 class QueryReader:
+    """Reads queries for one catalog, with its languages and the office's own words."""
+
     def __init__(self, index: StoredIndex) -> None:
         self._index = index
         self._thesaurus = our_thesaurus()
@@ -113,6 +117,7 @@ class QueryReader:
         return self._reading(self._meanings(phrase) | joined)
 
     def _word_reading(self, word: str, may_guess: bool) -> Reading:
+        """Reads a word as itself, its stem and its synonyms, or else by a guess if allowed."""
         term = term_of(word)
         stems = (stem for language in self._index.languages for stem in stems_of(word, language))
         same_stem: Likenesses = {

@@ -31,6 +31,8 @@ _PROMINENCE = 0.12
 
 
 class Ranking(NamedTuple):
+    """Holds the best series for a query, and the set of all that match."""
+
     scores: dict[int, float]
     """The scores of the best series only, by their position in the catalog."""
     matching: Bitmap

@@ -23,6 +23,8 @@ _LEAST_LIKENESS = 0.45
 
 
 class Matches(NamedTuple):
+    """Holds the results of a search, before their records are looked up."""
+
     scores: list[tuple[int, float]]
     """The positions of the best series with their scores, best first."""
     total: int
@@ -31,6 +33,8 @@ class Matches(NamedTuple):
 
 
 class SeriesSearch:
+    """Finds series by words, and by meaning where a model is installed."""
+
     def __init__(
         self, database: sqlite3.Connection, record_of: Callable[[str], JsonObject]
     ) -> None:
@@ -91,6 +95,7 @@ class SeriesSearch:
         return QueryReader(self._index)
 
     def _matches(self, query: str, words: list[QueryWord], limit: int) -> Matches:
+        """Ranks by words, with a named identifier first, and by meaning where they fall short."""
         scores, matching, holders = rank(self._index, words, limit)
         ranked, meanings = set(scores), self.meanings
 

@@ -12,6 +12,8 @@ _LONGEST = 80
 
 
 class Spellings:
+    """Indexes some spellings by their trigrams."""
+
     def __init__(self, spellings: Iterable[str]) -> None:
         # Of those that share as many trigrams with a word, the shorter is the more alike.
         self._spellings = sorted(spellings, key=len)

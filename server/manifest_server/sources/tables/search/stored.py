@@ -16,6 +16,8 @@ Postings = dict[Field, Bitmap]
 
 
 class IndexedSeries(NamedTuple):
+    """Holds what ranking needs of one series. Series with the same codes share a set."""
+
     idno: str
     names: list[Title]
     keywords: list[Title]
@@ -25,6 +27,8 @@ class IndexedSeries(NamedTuple):
 
 
 class IndexedCode(NamedTuple):
+    """Holds one code, with the terms of each of its labels and aliases."""
+
     codelist: str
     code: str
     label: str

@@ -25,6 +25,8 @@ _RELATED = 0.72
 
 
 class Meaning(NamedTuple):
+    """Holds a phrase that may answer another, and how well it does."""
+
     phrase: Phrase
     language: str
     """It is empty where the meaning holds in any language."""
@@ -32,6 +34,8 @@ class Meaning(NamedTuple):
 
 
 class Thesaurus:
+    """Knows groups of synonyms across languages, and one-way relations between phrases."""
+
     def __init__(self, lines: Iterable[str]) -> None:
         self._synonyms: dict[Phrase, list[list[tuple[Phrase, str]]]] = defaultdict(list)
         self._related: dict[Phrase, list[Phrase]] = defaultdict(list)
