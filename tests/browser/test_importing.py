@@ -187,3 +187,15 @@ def test_wording_from_excel_is_shown_applied_and_then_differs_from_the_running_s
         officer.sees("Not compared since the last change")
         officer.click("Compare", exact=True)
         officer.sees("The server agrees with the design (4 example calls made)")
+
+
+@pytest.mark.parametrize("locale", ["fr-FR"])
+def test_tools_are_imported_in_french(officer, studio):
+    officer.go("Projets")
+    officer.tab("Import")
+    officer.page.get_by_text("Texte collé").click()
+    officer.field("Le texte").fill(json.dumps([{"name": "get_rainfall", "inputSchema": {}}, {}]))
+    officer.sees("Définitions d’outils MCP")
+    officer.sees("L’entrée 2 n’a pas de nom")
+    officer.click("Les ajouter à ce projet")
+    assert studio.stored().tools[-1].name == "get_rainfall"

@@ -1,3 +1,3 @@
 """Answers from a JSON API, by requests that the binding describes."""
 
-__all__ = ["operations", "replies", "requests", "source"]
+__all__ = ["operations", "paging", "replies", "requests", "source"]
