@@ -5,36 +5,40 @@ from functools import partial
 
 from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import items
+from manifest_studio.i18n import tr, trc
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls
 
 
-def small(
+def draw_small(
     view: View,
     item: Address,
     label: str,
     icon: str,
-    action: Callable[[], None],
+    on_click: Callable[[], None],
     enabled: bool = True,
 ) -> None:
+    """Draws a button that acts on `item`. An item has one button with each icon."""
     controls.button(
         label,
-        key=f"{label}-{digest_of(item)[:16]}",
+        key=f"{icon}-{digest_of(item)[:16]}",
         icon=f":material/{icon}:",
         size="small",
         disabled=view.is_read_only or not enabled,
-        on_click=action,
+        on_click=on_click,
     )
 
 
-def reorder(view: View, item: Address, name: str) -> None:
-    keys = view.draft.keys(*item[:-1])
-    for way, steps, last in (("up", -1, keys[0]), ("down", 1, keys[-1])):
-        move = view.edit(f"Moved {name} {way}", partial(items.move, item=item, steps=steps))
-        small(view, item, way.capitalize(), f"arrow_{way}ward", move, enabled=item[-1] != last)
+def draw_up_and_down(view: View, item: Address, entry_for_up: str, entry_for_down: str) -> None:
+    """Draws the buttons that move an item among its siblings, each with its history entry."""
+    siblings = view.draft.keys(*item[:-1])
+    move_up = view.edit(entry_for_up, partial(items.move, item=item, steps=-1))
+    move_down = view.edit(entry_for_down, partial(items.move, item=item, steps=1))
+    up, down = trc("moves an item", "Up"), trc("moves an item", "Down")
+    draw_small(view, item, up, "arrow_upward", move_up, enabled=item[-1] != siblings[0])
+    draw_small(view, item, down, "arrow_downward", move_down, enabled=item[-1] != siblings[-1])
 
 
-def remove(view: View, item: Address, name: str, label: str = "Remove") -> None:
-    small(
-        view, item, label, "delete", view.edit(f"Removed {name}", partial(items.remove, item=item))
-    )
+def draw_remove(view: View, item: Address, history_entry: str, label: str = "") -> None:
+    remove = view.edit(history_entry, partial(items.remove, item=item))
+    draw_small(view, item, label or tr("Remove"), "delete", remove)

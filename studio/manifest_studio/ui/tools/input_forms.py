@@ -1,21 +1,23 @@
-"""Edits a tool's inputs, and the example call that is made from them."""
+"""Edits a tool's inputs."""
 
 from functools import partial
 
 import streamlit as st
 
-from manifest_server.common.values import ABSENT, JsonObject, as_object, as_text
+from manifest_server.common.values import ABSENT, JsonObject, as_object
 from manifest_server.manifest import Input, Tool
 from manifest_server.manifest.schemas import (
+    COMBINATORS,
     TYPE_WORDS,
     main_type,
     type_in_words,
     without_descriptions,
 )
-from manifest_studio.common.markup import join_html, tag
+from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.design.draft import Address, new_key
 from manifest_studio.design.edits import items
 from manifest_studio.design.edits.fields import list_of
+from manifest_studio.i18n import tr, translated, trc
 from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.state import set_widget_value
 from manifest_studio.ui.session.view import View
@@ -25,82 +27,98 @@ from manifest_studio.ui.widgets import fields
 _ITEM_TYPES = [(name, TYPE_WORDS[name]) for name in ("string", "integer", "number", "boolean")]
 _TYPES = [*_ITEM_TYPES, ("array", TYPE_WORDS["array"])]
 _FORMATS = [
-    (ABSENT, "Any text"),
-    ("date", "A date, such as 2025-06-30"),
-    ("date-time", "A date with a time"),
-    ("uri", "A web address"),
-    ("email", "An email address"),
+    (ABSENT, tr("Any text")),
+    ("date", tr("A date, such as 2025-06-30")),
+    ("date-time", tr("A date with a time")),
+    ("uri", tr("A web address")),
+    ("email", tr("An email address")),
 ]
-_IN_THE_FORM = {"type", "description", "default", "enum", "codelist"}
-_IN_THE_FORM_FOR = {
+_EDITABLE_KEYWORDS = {"type", "description", "default", "enum", "codelist"}
+_EDITABLE_KEYWORDS_BY_TYPE = {
     "string": {"format"},
     "integer": {"minimum", "maximum"},
     "number": {"minimum", "maximum"},
     "array": {"items"},
 }
-_DEEPEST_EXAMPLE = 7
 
 
-def inputs(view: View, tool: Tool) -> None:
+def draw(view: View, tool: Tool) -> None:
     for name, key in view.draft.input_keys(view.item[1]).items():
-        _input(view, tool, tool.inputs[name], (*view.item, "inputs", key))
+        _draw_input(view, tool, tool.inputs[name], (*view.item, "inputs", key))
     if not tool.inputs:
-        st.caption("This tool takes no inputs. Add one for each thing that a model has to tell it.")
+        st.caption(
+            tr("This tool takes no inputs. Add one for each thing that a model has to tell it.")
+        )
 
-    def add() -> None:
+    def add_input() -> None:
         key = new_key()
         edit = partial(items.add_input, tool_key=view.item[1], key=key)
-        view.edit(f"Added an input to {tool.name}", edit, (*view.item, "inputs", key, "name"))()
+        history_entry = tr("Added an input to {tool}", tool=tool.name)
+        view.edit(history_entry, edit, then_open=(*view.item, "inputs", key, "name"))()
 
     with st.container(key=fields.key_of(view, (*view.item, "inputs"))):
-        buttons.small(view, view.item, "Add an input", "add", add)
+        buttons.draw_small(view, view.item, tr("Add an input"), "add", add_input)
     if tool.schema_extras:
         extras = (*view.item, "inputSchemaExtras")
-        inner_descriptions.draw(view, extras, "Descriptions in the shared definitions")
-        fields.kept_as_it_is("Rules across the inputs", without_descriptions(tool.schema_extras))
+        inner_descriptions.draw(view, extras, tr("Descriptions in the shared definitions"))
+        rules = without_descriptions(tool.schema_extras)
+        fields.kept_as_it_is(tr("Rules across the inputs"), rules)
 
 
-def _input(view: View, tool: Tool, tool_input: Input, address: Address) -> None:
-    is_required = "required" if tool_input.name in tool.required else "optional"
-    label = join_html(
-        tag("span", tool_input.name, css="ms-name"), f" {_safe_type(tool_input)}, {is_required}"
-    )
-    description = (*address, "schema", "description")
+def _draw_input(view: View, tool: Tool, tool_input: Input, address: Address) -> None:
     details_key = f"details-{fields.key_of(view, address)}"
-    wanted = location().wanted_field
-    if wanted[:4] == address and wanted[-1] != "description":
+    wanted_field = location().wanted_field
+    if wanted_field[:4] == address and wanted_field[-1] != "description":
         set_widget_value(details_key, True)
     with st.container(border=True, gap="xsmall", key=fields.key_of(view, address)):
         fields.text(
             view,
-            description,
-            label,
+            (*address, "schema", "description"),
+            _input_label(tool, tool_input),
             long=True,
-            placeholder="Say what to put here, where to get it, and how it is written.",
+            placeholder=tr("Say what to put here, where to get it, and how it is written."),
         )
-        inner_descriptions.draw(view, (*address, "schema"), "Descriptions of its fields")
+        inner_descriptions.draw(view, (*address, "schema"), tr("Descriptions of its fields"))
         details = st.expander(
-            "Name, type and limits", key=details_key, on_change="rerun", type="compact"
+            tr("Name, type and limits"), key=details_key, on_change="rerun", type="compact"
         )
         if details.open:
             with details:
-                _details(view, tool_input, address)
-                with st.container(horizontal=True, gap="xsmall"):
-                    buttons.reorder(view, address, f"the input {tool_input.name}")
-                    buttons.remove(
-                        view,
-                        address,
-                        f"the input {tool_input.name} of {tool.name}",
-                        "Remove this input",
-                    )
-        shown = _IN_THE_FORM | _IN_THE_FORM_FOR.get(tool_input.type, set())
-        shown -= set() if _has_plain_items(tool_input) else {"items"}
-        if others := {key: value for key, value in tool_input.raw.items() if key not in shown}:
-            fields.kept_as_it_is("Further settings", without_descriptions(others))
+                _draw_details(view, tool_input, address)
+                _draw_buttons(view, tool, tool_input.name, address)
+        if settings := _uneditable_settings(tool_input):
+            fields.kept_as_it_is(tr("Further settings"), without_descriptions(settings))
 
 
-def _safe_type(tool_input: Input) -> str:
-    return type_in_words(tool_input.raw) if tool_input.type in TYPE_WORDS else "no single type"
+def _input_label(tool: Tool, tool_input: Input) -> Html:
+    has_one_type = tool_input.type in TYPE_WORDS
+    type_words = type_in_words(tool_input.raw) if has_one_type else tr("no single type")
+    if tool_input.name in tool.required:
+        # Translators: follows an input's name. The type is such as "whole number".
+        summary = tr("{type}, required", type=type_words)
+    else:
+        summary = tr("{type}, optional", type=type_words)
+    return join_html(tag("span", tool_input.name, css="ms-name"), " ", summary)
+
+
+def _draw_buttons(view: View, tool: Tool, name: str, address: Address) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        buttons.draw_up_and_down(
+            view,
+            address,
+            tr("Moved the input {name} up", name=name),
+            tr("Moved the input {name} down", name=name),
+        )
+        history_entry = tr("Removed the input {name} of {tool}", name=name, tool=tool.name)
+        buttons.draw_remove(view, address, history_entry, tr("Remove this input"))
+
+
+def _uneditable_settings(tool_input: Input) -> JsonObject:
+    """Returns the keywords of an input's schema for which the form has no field."""
+    editable = _EDITABLE_KEYWORDS | _EDITABLE_KEYWORDS_BY_TYPE.get(tool_input.type, set())
+    if not _has_plain_items(tool_input):
+        editable.discard("items")
+    return {key: value for key, value in tool_input.raw.items() if key not in editable}
 
 
 def _has_plain_items(tool_input: Input) -> bool:
@@ -110,99 +128,80 @@ def _has_plain_items(tool_input: Input) -> bool:
     )
 
 
-def _details(view: View, tool_input: Input, address: Address) -> None:
-    schema = (*address, "schema")
+def _has_plain_type(tool_input: Input) -> bool:
+    """Tells whether the form can change the type without losing a part of the schema."""
+    return (
+        tool_input.type != "object"
+        and tool_input.raw.keys().isdisjoint({*COMBINATORS, "$ref"})
+        and not isinstance(tool_input.raw.get("type"), list)
+        and _has_plain_items(tool_input)
+    )
+
+
+def _draw_details(view: View, tool_input: Input, address: Address) -> None:
+    schema, is_plain = (*address, "schema"), _has_plain_type(tool_input)
     left, right = st.columns(2)
     with left:
-        fields.text(
-            view, (*address, "name"), "Input name", "Texts that mention it follow a rename."
-        )
+        hint = tr("Texts that mention it follow a rename.")
+        fields.text(view, (*address, "name"), tr("Input name"), hint)
     with right:
-        is_nested = (
-            tool_input.type == "object"
-            or {"anyOf", "oneOf", "allOf", "$ref"} & tool_input.raw.keys()
-        )
-        if (
-            is_nested
-            or isinstance(tool_input.raw.get("type"), list)
-            or not _has_plain_items(tool_input)
-        ):
-            st.text_input(
-                "Type", type_in_words(tool_input.raw), disabled=True, key=f"type-{address}"
-            )
-            return fields.switch(view, (*address, "required"), "Every call must give it")
-        fields.choice(view, (*schema, "type"), "Type", _TYPES, "Codes and periods are text.")
-    fields.switch(view, (*address, "required"), "Every call must give it")
+        if is_plain:
+            hint = tr("Codes and periods are text.")
+            fields.choice(view, (*schema, "type"), tr("Type"), _TYPES, hint)
+        else:
+            key = f"type-{address}"
+            set_widget_value(key, translated(type_in_words(tool_input.raw)))
+            st.text_input(tr("Type"), disabled=True, key=key)
+    fields.switch(view, (*address, "required"), tr("Every call must give it"))
+    if is_plain:
+        _draw_limits(view, tool_input, schema)
+
+
+def _draw_limits(view: View, tool_input: Input, schema: Address) -> None:
+    """Draws the default, and the fields that narrow down the values of this type."""
+    # A list's choices belong to its items.
+    value_address, value_schema = schema, tool_input.raw
+    if tool_input.type == "array":
+        value_address, value_schema = (*schema, "items"), as_object(tool_input.raw.get("items"))
     left, right = st.columns(2)
     with left:
-        fields.typed_value(
-            view, (*schema, "default"), "Default", tool_input.raw, "Used when a call leaves it out."
-        )
-    holder, item = schema, tool_input.raw
-    if tool_input.type == "array":
-        holder, item = (*schema, "items"), as_object(tool_input.raw.get("items"))
-        with right:
-            fields.choice(
-                view, (*holder, "type"), "Each item is", _ITEM_TYPES, "What the list holds."
-            )
-    elif tool_input.type == "string":
-        with right:
-            fields.choice(
-                view, (*schema, "format"), "Format", _FORMATS, "For a period, use the description."
-            )
-    elif tool_input.type in ("integer", "number"):
-        for column, key, label in zip(
-            right.columns(2), ("minimum", "maximum"), ("Lowest", "Highest"), strict=True
-        ):
-            with column:
-                fields.typed_value(view, (*schema, key), label, {"type": "number"}, "Inclusive.")
-    if main_type(item) != "boolean":
-        _allowed_values(view, schema, holder, main_type(item))
-    return None
+        hint = tr("Used when a call leaves it out.")
+        fields.typed_value(view, (*schema, "default"), tr("Default"), tool_input.raw, hint)
+    with right:
+        if tool_input.type == "array":
+            hint = tr("What the list holds.")
+            fields.choice(view, (*value_address, "type"), tr("Each item is"), _ITEM_TYPES, hint)
+        elif tool_input.type == "string":
+            hint = tr("For a period, use the description.")
+            fields.choice(view, (*schema, "format"), tr("Format"), _FORMATS, hint)
+        elif tool_input.type in ("integer", "number"):
+            _draw_bounds(view, schema)
+    if (value_type := main_type(value_schema)) != "boolean":
+        _draw_allowed_values(view, schema, value_address, value_type)
 
 
-def _allowed_values(view: View, schema: Address, holder: Address, kind: str) -> None:
+def _draw_bounds(view: View, schema: Address) -> None:
+    labels = {"minimum": tr("Lowest"), "maximum": tr("Highest")}
+    for column, (keyword, label) in zip(st.columns(2), labels.items(), strict=True):
+        with column:
+            hint = tr("Inclusive.")
+            fields.typed_value(view, (*schema, keyword), label, {"type": "number"}, hint)
+
+
+def _draw_allowed_values(
+    view: View, schema: Address, value_address: Address, value_type: str
+) -> None:
     left, right = st.columns(2)
     with left:
         fields.typed_value(
             view,
-            (*holder, "enum"),
-            "List of choices",
-            list_of({"type": kind}),
-            "For a few fixed values.",
+            (*value_address, "enum"),
+            tr("List of choices"),
+            list_of({"type": value_type}),
+            tr("For a few fixed values."),
         )
     with right:
-        known = dict.fromkeys(name for offer in view.offers.values() for name in offer.codelists)
-        options = [(ABSENT, "None"), *((name, name) for name in known)]
-        hint = "For many values, which a model looks up."
-        fields.choice(view, (*schema, "codelist"), "Code list", options, hint, or_typed=True)
-
-
-def example(view: View, tool: Tool) -> None:
-    address = (*view.item, "example")
-    with st.container(key=fields.key_of(view, address)):
-        if text := tool.text("example"):
-            st.html(tag("p", f"Filling in a value replaces this text: {text}", css="ms-quiet"))
-        st.caption(
-            "One call that works. Leave out the inputs that it does not need."
-            if tool.inputs
-            else "This tool takes no inputs, so its example is the empty call."
-        )
-        for index, (name, key) in enumerate(view.draft.input_keys(view.item[1]).items()):
-            if index % 2 == 0:
-                row = st.columns(2)
-            with row[index % 2]:
-                schema = tool.inputs[name].raw
-                _example_value(view, (*address, key), name, schema, name in tool.required)
-
-
-def _example_value(
-    view: View, address: Address, name: str, schema: JsonObject, is_required: bool
-) -> None:
-    members = as_object(schema.get("properties"))
-    if members and len(address) < _DEEPEST_EXAMPLE:
-        for inner, member in members.items():
-            _example_value(view, (*address, inner), f"{name}: {inner}", as_object(member), False)
-        return
-    label = name + (" (required)" if is_required else "")
-    fields.typed_value(view, address, label, schema, as_text(schema.get("description")))
+        names = dict.fromkeys(name for source in view.offers.values() for name in source.codelists)
+        options = [(ABSENT, trc("no code list", "None")), *((name, name) for name in names)]
+        hint = tr("For many values, which a model looks up.")
+        fields.choice(view, (*schema, "codelist"), tr("Code list"), options, hint, or_typed=True)

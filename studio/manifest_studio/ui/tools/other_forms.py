@@ -6,90 +6,97 @@ from manifest_server.common.values import ABSENT
 from manifest_server.manifest import Prompt, Resource, guidance_of
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import SERVER
+from manifest_studio.i18n import tr
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form
 from manifest_studio.ui.widgets import controls, fields
 
-_KINDS_OF_TEXT = [(ABSENT, "Plain text"), ("text/markdown", "Markdown")]
+_KINDS_OF_TEXT = [(ABSENT, tr("Plain text")), ("text/markdown", "Markdown")]
 
 
-def server(view: View) -> None:
+def draw_server(view: View) -> None:
     with st.container(border=True):
-        name, version = st.columns([2, 1])
-        with name:
-            hint = "Short, as in national-statistics. Clients put it before each tool's name."
-            fields.text(view, (*SERVER, "server"), "Server name", hint)
-        with version:
-            fields.text(view, (*SERVER, "version"), "Version", "Three numbers, as in 1.0.0.")
-        hint = "Whose figures these are, and what they cover."
-        fields.text(view, (*SERVER, "description"), "Description", hint, long=True)
-        hint = "Where assistants will reach it, once IT knows. It goes on the page about the tools."
-        example = "Such as https://mcp.example.org/mcp"
+        name_column, version_column = st.columns([2, 1])
+        with name_column:
+            hint = tr("Short, as in national-statistics. Clients put it before each tool's name.")
+            fields.text(view, (*SERVER, "server"), tr("Server name"), hint)
+        with version_column:
+            hint = tr("Three numbers, as in 1.0.0.")
+            fields.text(view, (*SERVER, "version"), tr("Version"), hint)
+        hint = tr("Whose figures these are, and what they cover.")
+        fields.text(view, (*SERVER, "description"), tr("Description"), hint, long=True)
         fields.text(
             view,
             (*SERVER, "publicAddress"),
-            "Public address",
-            hint,
+            tr("Public address"),
+            tr(
+                "Where assistants will reach it, once IT knows. It goes on the page about the "
+                "tools."
+            ),
             optional=True,
-            placeholder=example,
+            placeholder=tr("Such as {example}", example="https://mcp.example.org/mcp"),
         )
     with st.container(horizontal=True):
-        _add_button(view, "tools", "Add the first tool", not view.draft.keys("tools"))
-        _add_button(view, "resources", "Add the guidance", guidance_of(view.draft.manifest) is None)
+        if not view.draft.keys("tools"):
+            _draw_add_button(view, "tools", tr("Add the first tool"))
+        if guidance_of(view.draft.manifest) is None:
+            _draw_add_button(view, "resources", tr("Add the guidance"))
 
 
-def _add_button(view: View, section: str, label: str, is_needed: bool) -> None:
-    if is_needed and not view.is_read_only:
+def _draw_add_button(view: View, section: str, label: str) -> None:
+    if not view.is_read_only:
         key = fields.key_of(view, (*SERVER, section))
         controls.button(
             label, key=key, icon=":material/add:", on_click=view.add_item, args=(section,)
         )
 
 
-def resource(view: View) -> None:
+def draw_resource(view: View) -> None:
     item, binding = view.item, view.draft.binding
-    stored = Resource((), view.draft.get(item))
+    resource = Resource((), view.draft.get(item))
     documents = [
         ([source, operation], binding_form.words_for(binding, source, title))
         for source, titles in binding.resources.items()
         for operation, title in titles.items()
     ]
     with st.container(border=True):
-        address, name = st.columns(2)
-        with address:
-            fields.text(view, (*item, "uri"), "Address", "As in stats://guidance, with no spaces.")
-        with name:
-            hint = "A word or two, shown to people."
-            fields.text(view, (*item, "name"), "Name", hint, optional=True, placeholder=stored.name)
-        hint = "What it holds, so that a model knows when to read it."
-        fields.text(view, (*item, "description"), "Description", hint, long=True)
-        options = [(None, "The text below"), *documents]
-        fields.choice(
-            view, (*item, ANSWERED_BY), "Answered by", options, "Where its content comes from."
-        )
-        if binding.of_resource(stored) is None:
-            hint = "What a model gets when it reads this. Left empty, it gets the description."
-            fields.text(view, (*item, "text"), "Text", hint, long=True, optional=True)
-            fields.choice(view, (*item, "mimeType"), "Kind of text", _KINDS_OF_TEXT)
+        address_column, name_column = st.columns(2)
+        with address_column:
+            hint = tr("As in stats://guidance, with no spaces.")
+            fields.text(view, (*item, "uri"), tr("Address"), hint)
+        with name_column:
+            hint = tr("A word or two, shown to people.")
+            fields.text(
+                view, (*item, "name"), tr("Name"), hint, optional=True, placeholder=resource.name
+            )
+        hint = tr("What it holds, so that a model knows when to read it.")
+        fields.text(view, (*item, "description"), tr("Description"), hint, long=True)
+        options = [(None, tr("The text below")), *documents]
+        hint = tr("Where its content comes from.")
+        fields.choice(view, (*item, ANSWERED_BY), tr("Answered by"), options, hint)
+        if binding.of_resource(resource) is None:
+            hint = tr("What a model gets when it reads this. Left empty, it gets the description.")
+            fields.text(view, (*item, "text"), tr("Text"), hint, long=True, optional=True)
+            fields.choice(view, (*item, "mimeType"), tr("Kind of text"), _KINDS_OF_TEXT)
 
 
-def prompt(view: View) -> None:
+def draw_prompt(view: View) -> None:
     item = view.item
     with st.container(border=True):
-        name, title = st.columns(2)
-        with name:
-            fields.text(view, (*item, "name"), "Name", "One word or a few, as in latest_figure.")
-        with title:
-            fields.text(
-                view, (*item, "title"), "Title", "A few words, shown to people.", optional=True
-            )
-        hint = "What it asks for, so that people can pick it from their assistant's menu."
-        fields.text(view, (*item, "description"), "Description", hint, long=True)
-        hint = "The message that is sent. Write {topic} for a blank that the person fills in."
-        fields.text(view, (*item, "text"), "Text", hint, long=True)
+        name_column, title_column = st.columns(2)
+        with name_column:
+            hint = tr("One word or a few, as in latest_figure.")
+            fields.text(view, (*item, "name"), tr("Name"), hint)
+        with title_column:
+            hint = tr("A few words, shown to people.")
+            fields.text(view, (*item, "title"), tr("Title"), hint, optional=True)
+        hint = tr("What it asks for, so that people can pick it from their assistant's menu.")
+        fields.text(view, (*item, "description"), tr("Description"), hint, long=True)
+        hint = tr("The message that is sent. Write {{topic}} for a blank that the person fills in.")
+        fields.text(view, (*item, "text"), tr("Text"), hint, long=True)
     for argument in Prompt((), view.draft.get(item)).arguments:
         address = (*item, "arguments", argument["name"])
         with st.container(border=True):
-            label = f"What to fill in for {argument['name']}"
+            label = tr("What to fill in for {blank}", blank=argument["name"])
             fields.text(view, (*address, "description"), label, optional=True)
-            fields.switch(view, (*address, "required"), "It must be filled in")
+            fields.switch(view, (*address, "required"), tr("It must be filled in"))

@@ -8,7 +8,8 @@ from manifest_server.manifest import listed_tool, write_json
 from manifest_studio.common.markup import tag
 from manifest_studio.design.draft import NAME_KEYS, SERVER, new_key
 from manifest_studio.design.edits import items
-from manifest_studio.design.labels import NOUNS, item_label
+from manifest_studio.design.labels import item_label
+from manifest_studio.i18n import tr
 from manifest_studio.review.threads import threads
 from manifest_studio.ui.review import comments
 from manifest_studio.ui.session.view import View
@@ -17,9 +18,9 @@ from manifest_studio.ui.widgets import fields, findings, model_view, remarks
 
 _FORMS = {
     "tools": tool_form.draw,
-    "resources": other_forms.resource,
-    "prompts": other_forms.prompt,
-    "server": other_forms.server,
+    "resources": other_forms.draw_resource,
+    "prompts": other_forms.draw_prompt,
+    "server": other_forms.draw_server,
 }
 
 
@@ -32,45 +33,58 @@ def draw(view: View) -> None:
             findings.draw(view)
             remarks.in_editor(view)
         with st.container(gap="xsmall"):
-            about_it = [thread for thread in threads(view.editing) if thread.item == view.item]
-            comments.draw(view, view.item, about_it, narrow=True)
+            item_threads = [thread for thread in threads(view.editing) if thread.item == view.item]
+            comments.draw(view, view.item, item_threads, narrow=True)
         if view.item[0] == "tools" and is_editable:
             with st.container(border=True):
-                _what_the_model_sees(view)
+                _draw_model_view(view)
     with form:
-        _heading(view, is_editable)
+        _draw_heading(view, is_editable)
         if is_editable:
             _FORMS[view.item[0]](view)
         else:
-            fields.kept_as_it_is("This entry", view.draft.get(view.item))
+            fields.kept_as_it_is(tr("This entry"), view.draft.get(view.item))
 
 
-def _what_the_model_sees(view: View) -> None:
+def _draw_model_view(view: View) -> None:
     tool = view.draft.tool(view.item[1])
-    listed = listed_tool(tool, view.draft.binding.of_tool(tool))
+    listing = listed_tool(tool, view.draft.binding.of_tool(tool))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("What the model sees")
-        exact = st.toggle("Exact JSON", key="exact")
-    if exact:
-        st.code(write_json(listed), language="json", wrap_lines=True)
+        st.subheader(tr("What the model sees"))
+        shows_json = st.toggle(tr("Exact JSON"), key="exact")
+    if shows_json:
+        st.code(write_json(listing), language="json", wrap_lines=True)
     else:
-        st.html(model_view.readable(listed))
+        st.html(model_view.readable(listing))
 
 
-def _heading(view: View, is_editable: bool) -> None:
+def _draw_heading(view: View, is_editable: bool) -> None:
     item = view.item
-    name = "The server" if item == SERVER else item_label(item, view.draft)
+    name = tr("The server") if item == SERVER else item_label(item, view.draft)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(tag("h1", name, css="ms-title"))
         if item == SERVER or view.is_read_only:
             return
-        buttons.reorder(view, item, name)
+        buttons.draw_up_and_down(
+            view, item, tr("Moved {name} up", name=name), tr("Moved {name} down", name=name)
+        )
         if is_editable:
-            buttons.small(view, item, "Duplicate", "content_copy", partial(_duplicate, view, name))
-        buttons.remove(view, item, f"the {NOUNS[item[0]]} {name}")
+            duplicate = partial(_duplicate, view, name)
+            buttons.draw_small(view, item, tr("Duplicate"), "content_copy", duplicate)
+        buttons.draw_remove(view, item, _removal_entry(item[0], name))
+
+
+def _removal_entry(section: str, name: str) -> str:
+    """Returns what the history says when an item is removed."""
+    if section == "tools":
+        return tr("Removed the tool {name}", name=name)
+    if section == "resources":
+        return tr("Removed the resource {name}", name=name)
+    return tr("Removed the prompt template {name}", name=name)
 
 
 def _duplicate(view: View, name: str) -> None:
     section, key = view.item[0], new_key()
-    copy = partial(items.duplicate, item=view.item, new_key=key)
-    view.edit(f"Duplicated {name}", copy, then_open=(section, key, NAME_KEYS[section]))()
+    duplicate = partial(items.duplicate, item=view.item, new_key=key)
+    history_entry = tr("Duplicated {name}", name=name)
+    view.edit(history_entry, duplicate, then_open=(section, key, NAME_KEYS[section]))()

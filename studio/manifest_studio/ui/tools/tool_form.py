@@ -6,16 +6,23 @@ import streamlit as st
 
 from manifest_server.check import DESCRIPTION_PARTS, MIN_WORDS, description_parts
 from manifest_server.common.values import as_object
-from manifest_server.common.words import count_words, counted
+from manifest_server.common.words import count_words
 from manifest_server.manifest import Tool, title_from_name
 from manifest_server.manifest.schemas import without_descriptions
-from manifest_server.runtime import ANSWERED_BY, BindingGap, tool_gaps
+from manifest_server.runtime import ANSWERED_BY, tool_gaps
 from manifest_server.statistics import RECORD_FIELDS, VOCABULARY
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.i18n import tr, trn
 from manifest_studio.ui.session.navigation import location, show_tab
 from manifest_studio.ui.session.pages import Tab, ToolsTab
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.tools import binding_form, buttons, inner_descriptions, input_forms
+from manifest_studio.ui.tools import (
+    binding_form,
+    buttons,
+    example_form,
+    inner_descriptions,
+    input_forms,
+)
 from manifest_studio.ui.widgets import fields, tabs
 from manifest_studio.ui.widgets.tabs import TabContent
 
@@ -33,74 +40,90 @@ _TAB_OF_FIELD = {
 def draw(view: View) -> None:
     item, tool = view.item, view.draft.tool(view.item[1])
     with st.container(border=True):
-        name, title = st.columns(2)
-        with name:
+        name_column, title_column = st.columns(2)
+        with name_column:
+            hint = tr("A verb and its object, as in get_observations.")
+            fields.text(view, (*item, "name"), tr("Name"), hint)
+        with title_column:
             fields.text(
-                view, (*item, "name"), "Name", "A verb and its object, as in get_observations."
+                view,
+                (*item, "title"),
+                tr("Title"),
+                tr("A few words, shown to people."),
+                optional=True,
+                placeholder=title_from_name(tool.name),
             )
-        with title:
-            hint, made = "A few words, shown to people.", title_from_name(tool.name)
-            fields.text(view, (*item, "title"), "Title", hint, optional=True, placeholder=made)
         fields.text(
             view,
             (*item, "description"),
-            "Description",
+            tr("Description"),
             long=True,
-            placeholder="Say what the tool does, what comes back, and when to use it.",
+            placeholder=tr("Say what the tool does, what comes back, and when to use it."),
         )
-        st.html(_guide(view, tool))
-        fields.switch(view, (*item, "readOnlyHint"), "This tool only reads")
-    gaps = list(tool_gaps(tool, view.draft.binding.of_tool(tool), view.offers))
-    _tabs(view, tool, gaps)
+        st.html(_description_checklist(view, tool))
+        fields.switch(view, (*item, "readOnlyHint"), tr("This tool only reads"))
+    _draw_tabs(view, tool)
 
 
-def _guide(view: View, tool: Tool) -> Html:
-    words = count_words(tool.description)
-    count = counted(words, "word") + (f" of at least {MIN_WORDS}" if words < MIN_WORDS else "")
-    chips = [tag("span", count, css="ms-chip ms-error" if words < MIN_WORDS else "ms-chip")]
-    parts = description_parts(
-        tool, frozenset(sibling.name for sibling in view.draft.manifest.tools)
-    )
-    for part, is_there in (parts or {}).items():
-        look = "ms-chip ms-good" if is_there else "ms-chip"
-        chips.append(tag("span", f"{'✓' if is_there else '○'} {DESCRIPTION_PARTS[part]}", css=look))
-    if parts is None:
-        chips.append(
-            tag("span", "Say what it does, what comes back and when to use it.", css="ms-quiet")
-        )
+def _description_checklist(view: View, tool: Tool) -> Html:
+    """Returns chips that show the description's length, and which of its parts are there."""
+    chips = [_word_count_chip(count_words(tool.description))]
+    tool_names = frozenset(sibling.name for sibling in view.draft.manifest.tools)
+    parts = description_parts(tool, tool_names)
+    if parts is None:  # the check cannot read the description's language
+        advice = tr("Say what it does, what comes back and when to use it.")
+        chips.append(tag("span", advice, css="ms-quiet"))
+    else:
+        for part, is_present in parts.items():
+            mark, css = ("✓ ", "ms-chip ms-good") if is_present else ("○ ", "ms-chip")
+            chips.append(tag("span", mark, DESCRIPTION_PARTS[part], css=css))
     return tag("div", *chips, css="ms-chips ms-hint")
 
 
-def _tabs(view: View, tool: Tool, gaps: list[BindingGap]) -> None:
-    wanted = location().wanted_field
-    if wanted[2:] and wanted[2] in _TAB_OF_FIELD:
-        show_tab(_TAB_OF_FIELD[wanted[2]])
+def _word_count_chip(count: int) -> Html:
+    if count >= MIN_WORDS:
+        return tag("span", trn("{count:,} word", "{count:,} words", count), css="ms-chip")
+    text = trn(
+        "{count:,} word of at least {minimum}",
+        "{count:,} words of at least {minimum}",
+        count,
+        minimum=MIN_WORDS,
+    )
+    return tag("span", text, css="ms-chip ms-error")
+
+
+def _draw_tabs(view: View, tool: Tool) -> None:
+    wanted_field = location().wanted_field
+    if wanted_field[2:] and wanted_field[2] in _TAB_OF_FIELD:
+        show_tab(_TAB_OF_FIELD[wanted_field[2]])
+    gaps = list(tool_gaps(tool, view.draft.binding.of_tool(tool), view.offers))
     contents: dict[Tab, TabContent] = {
-        ToolsTab.INPUTS: TabContent("Inputs", partial(input_forms.inputs, tool=tool)),
-        ToolsTab.OUTPUTS: TabContent("Outputs", partial(_outputs, tool=tool)),
-        ToolsTab.EXAMPLE: TabContent("Example call", partial(input_forms.example, tool=tool)),
+        ToolsTab.INPUTS: TabContent(tr("Inputs"), partial(input_forms.draw, tool=tool)),
+        ToolsTab.OUTPUTS: TabContent(tr("Outputs"), partial(_draw_outputs, tool=tool)),
+        ToolsTab.EXAMPLE: TabContent(tr("Example call"), partial(example_form.draw, tool=tool)),
         ToolsTab.BINDING: TabContent(
-            "Answered by", partial(binding_form.draw, tool=tool, gaps=gaps)
+            tr("Answered by"), partial(binding_form.draw, tool=tool, gaps=gaps)
         ),
     }
     tabs.draw(view, contents)
 
 
-def _outputs(view: View, tool: Tool) -> None:
-    bound = view.draft.binding.of_tool(tool)
+def _draw_outputs(view: View, tool: Tool) -> None:
+    binding = view.draft.binding.of_tool(tool)
     offered = list(VOCABULARY)
-    if bound:
-        shape = bound.operation.answer
+    if binding:
+        shape = binding.operation.answer
         offered = [*shape.outputs, *(RECORD_FIELDS if shape.takes_record_fields else ())]
     meanings = {name: VOCABULARY[name].meaning for name in offered if name in VOCABULARY}
-    hint = "Pick World Bank and SDMX names: models know them, and the catalog explains them."
-    fields.names(view, (*view.item, "outputs"), "Fields that come back", meanings, hint)
-    if bound and bound.operation.takes_breakdowns:
+    hint = tr("Pick World Bank and SDMX names: models know them, and the catalog explains them.")
+    fields.names(view, (*view.item, "outputs"), tr("Fields that come back"), meanings, hint)
+    if binding and binding.operation.takes_breakdowns:
         st.caption(
-            "Each figure always comes with its period, status, multiplier and breakdown codes."
+            tr("Each figure always comes with its period, status, multiplier and breakdown codes.")
         )
     if schema := as_object(tool.raw.get("outputSchema")):
-        inner_descriptions.draw(view, (*view.item, "outputSchema"), "Descriptions of the outputs")
-        fields.kept_as_it_is("An imported output schema", without_descriptions(schema))
-        name = f"the output schema of {tool.name}"
-        buttons.remove(view, (*view.item, "outputSchema"), name, "Use the fields above instead")
+        address = (*view.item, "outputSchema")
+        inner_descriptions.draw(view, address, tr("Descriptions of the outputs"))
+        fields.kept_as_it_is(tr("An imported output schema"), without_descriptions(schema))
+        history_entry = tr("Removed the output schema of {tool}", tool=tool.name)
+        buttons.draw_remove(view, address, history_entry, tr("Use the fields above instead"))
