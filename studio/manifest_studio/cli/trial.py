@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 import sys
-from dataclasses import asdict
 
 from manifest_server.common.console import FAULTS_FOUND, FINE, UNUSABLE
 from manifest_server.common.errors import InputError
@@ -14,12 +13,12 @@ from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.design.questions import FILE_NAME, NO_TOOL
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import tallies
-from manifest_studio.trial.grading import VERDICTS, TrialResult, Verdict
 from manifest_studio.trial.question_sets import (
     copied_wording_warnings,
     read_questions,
     usable_questions,
 )
+from manifest_studio.trial.results import VERDICTS, TrialResult, Verdict
 from manifest_studio.trial.runs import run_questions
 
 
@@ -64,7 +63,7 @@ def trial(options: argparse.Namespace) -> int:
     if options.format == "json":
         report = {
             "model": options.model,
-            "results": list(map(asdict, results)),
+            "results": [result.as_json() for result in results],
             "totals": tallies.totals(results),
         }
         sys.stdout.write(write_json(report))
@@ -75,14 +74,14 @@ def trial(options: argparse.Namespace) -> int:
 
 def _status(results: list[TrialResult], threshold: float | None) -> int:
     rate = tallies.wrong_tool_rate(results)
-    if threshold is not None and rate.count_of > threshold * len(results):
+    if threshold is not None and rate.wrong > threshold * len(results):
         print(f"The wrong-tool rate is above {threshold:g}.", file=sys.stderr)
         return FAULTS_FOUND
     # A pipeline must not pass on the few questions that happened to get through.
-    if not rate.among or (threshold is not None and rate.among < len(results)):
+    if not rate.graded or (threshold is not None and rate.graded < len(results)):
         cause = next(one.detail for one in results if one.verdict == Verdict.NOT_RUN)
         print(
-            f"{len(results) - rate.among} of {len(results)} questions were not run. {cause}",
+            f"{len(results) - rate.graded} of {len(results)} questions were not run. {cause}",
             file=sys.stderr,
         )
         return UNUSABLE

@@ -1,13 +1,13 @@
-"""Measuring which tool an assistant picks for each question."""
+"""A trial measures which tool an assistant picks for each question."""
 
 __all__ = [
     "background",
     "by_hand",
-    "grading",
     "mending",
     "own_assistants",
     "question_sets",
     "records",
+    "results",
     "runs",
     "second_reader",
     "tallies",

@@ -1,4 +1,4 @@
-"""Asking a model, through OpenAI's or Anthropic's SDK. Both are slow to import, so it waits."""
+"""Asks a model through OpenAI's or Anthropic's SDK. Both are slow to import, so that is put off."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import shortened
 from manifest_server.outbound.http_client import certificate_fault, http_client
@@ -19,29 +20,30 @@ from manifest_studio.trial.dialects import (
     Turn,
 )
 
-SECONDS = 180.0
-"""For one reply. A small model on a laptop needs a good part of it."""
+TIMEOUT_SECONDS = 180.0
+"""One reply may take this long. A small model on a laptop needs a good part of it."""
 RETRIES = 2
 _MOST_TOKENS = 2_048  # Anthropic's API wants a limit
 _NO_KEY = "none"  # both SDKs want a key, and would otherwise take one from the environment
 _CAUSES = {
-    Ending.CUT: "The assistant's reply was cut off at its length limit.",
-    Ending.REFUSED: "The assistant refused to answer.",
-    Ending.FILTERED: "The provider's content filter stopped the question or its reply.",
-    Ending.FAILED: "The assistant did not finish its reply.",
+    Ending.CUT: tr("The assistant's reply was cut off at its length limit."),
+    Ending.REFUSED: tr("The assistant refused to answer."),
+    Ending.FILTERED: tr("The provider's content filter stopped the question or its reply."),
+    Ending.FAILED: tr("The assistant did not finish its reply."),
 }
 
 
 class NotRun(ExplainedError):
     """The assistant gave no reply, which says nothing about the design."""
 
-    def __init__(self, cause: str, holds_for_all: bool = False) -> None:
+    def __init__(self, cause: str, is_lasting: bool = False) -> None:
         super().__init__(cause)
-        self.holds_for_all = holds_for_all
+        self.is_lasting = is_lasting
+        """Every further question would fail in the same way, so none is sent."""
 
 
 class AssistantConnection(NamedTuple):
-    """An open connection to an assistant."""
+    """Gets an assistant's replies, and turns each way of failing into `NotRun`."""
 
     dialect: Dialect
     sdk: Any
@@ -51,55 +53,62 @@ class AssistantConnection(NamedTuple):
         try:
             turn = await self.dialect.reply(system, tools, messages)
         except self.sdk.APITimeoutError:
-            raise NotRun(f"The assistant timed out after {SECONDS:g} seconds.") from None
+            cause = tr(
+                "The assistant timed out after {seconds:g} seconds.", seconds=TIMEOUT_SECONDS
+            )
+            raise NotRun(cause) from None
         except self.sdk.APIConnectionError as error:
-            raise _unreachable(error) from None
+            raise _explain_connection_error(error) from None
         except self.sdk.APIStatusError as error:
-            raise self._refusal(error) from None
+            raise self._explain_status(error) from None
         except (self.sdk.APIError, AttributeError, IndexError, TypeError, ValueError):
             # The SDKs hand over whatever came, unchecked.
-            raise NotRun("The endpoint's reply is not of this API.") from None
+            raise NotRun(tr("The endpoint's reply is not of this API.")) from None
         has_whole_call = any(isinstance(call.arguments, dict) for call in turn.calls)
         if turn.ending in _CAUSES and not (turn.ending is Ending.CUT and has_whole_call):
             raise NotRun(_CAUSES[turn.ending])
-        return turn._replace(text=self._hidden(turn.text))
+        return turn._replace(text=self._without_key(turn.text))
 
-    def _refusal(self, error: Any) -> NotRun:
+    def _explain_status(self, error: Any) -> NotRun:
         status, body = error.status_code, str(error.body)
         if status in (401, 403):  # whose text may quote a part of the key
-            return NotRun(f"The key was refused (HTTP {status}).", holds_for_all=True)
+            return NotRun(
+                tr("The key was refused (HTTP {status}).", status=status), is_lasting=True
+            )
         if status == 429:
-            return NotRun("The assistant is getting too many requests (HTTP 429).")
+            return NotRun(tr("The assistant is getting too many requests (HTTP 429)."))
         if getattr(error, "code", None) == "content_filter":  # Azure's, for a question
             return NotRun(_CAUSES[Ending.FILTERED])
         if isinstance(self.dialect, OpenAIChat) and (
             "reasoning_effort" in body or "/v1/responses" in body
         ):
             # Turning its reasoning off would try another assistant than the one that people use.
-            return NotRun(
+            cause = tr(
                 "This model takes tools only through OpenAI's Responses API. Choose that as its "
-                "API, which is openai-responses in the settings and the command.",
-                holds_for_all=True,
+                "API, which is openai-responses in the settings and the command."
             )
-        cause = f"The assistant answered with HTTP {status}: {shortened(self._hidden(body), 200)}"
-        return NotRun(cause, holds_for_all=status == 404 or status < 400)
+            return NotRun(cause, is_lasting=True)
+        reply = shortened(self._without_key(body), 200)
+        cause = tr("The assistant answered with HTTP {status}: {reply}", status=status, reply=reply)
+        return NotRun(cause, is_lasting=status == 404 or status < 400)
 
-    def _hidden(self, text: str) -> str:
+    def _without_key(self, text: str) -> str:
         return text.replace(self.key, "hidden") if self.key else text
 
 
-def _unreachable(error: Exception) -> NotRun:
+def _explain_connection_error(error: Exception) -> NotRun:
     if fault := certificate_fault(error):
-        return NotRun(
-            f"The assistant has a certificate that is not trusted here ({fault}). Ask IT to look "
+        cause = tr(
+            "The assistant has a certificate that is not trusted here ({fault}). Ask IT to look "
             "into it.",
-            holds_for_all=True,
+            fault=fault,
         )
-    return NotRun("The assistant could not be reached.", holds_for_all=True)
+        return NotRun(cause, is_lasting=True)
+    return NotRun(tr("The assistant could not be reached."), is_lasting=True)
 
 
 @asynccontextmanager
-async def line_to(
+async def connect_to(
     assistant: Assistant, most_tokens: int = _MOST_TOKENS
 ) -> AsyncIterator[AssistantConnection]:
     sdk: Any
@@ -108,22 +117,22 @@ async def line_to(
     if assistant.api == "anthropic":
         import anthropic as sdk
 
-        make, endpoint = sdk.AsyncAnthropic, endpoint.removesuffix("/v1")
+        make_client, endpoint = sdk.AsyncAnthropic, endpoint.removesuffix("/v1")
         dialect = partial(Anthropic, most_tokens=most_tokens)
     else:
         import openai as sdk
 
         # Azure's client puts the deployment into the path, where /openai/v1 and /models have none.
         if azure_version and not endpoint.endswith(("/v1", "/models")):
-            make = partial(sdk.AsyncAzureOpenAI, api_version=azure_version)
+            make_client = partial(sdk.AsyncAzureOpenAI, api_version=azure_version)
         else:
             query = {"api-version": azure_version} if azure_version else None
-            make = partial(sdk.AsyncOpenAI, default_query=query)
+            make_client = partial(sdk.AsyncOpenAI, default_query=query)
         dialect = OpenAIResponses if assistant.api == "openai-responses" else OpenAIChat
-    async with make(
+    async with make_client(
         base_url=endpoint,
         api_key=assistant.key or _NO_KEY,
-        timeout=SECONDS,
+        timeout=TIMEOUT_SECONDS,
         max_retries=RETRIES,
         # The key would follow a redirect.
         http_client=http_client(sdk.DefaultAsyncHttpxClient, follow_redirects=False),

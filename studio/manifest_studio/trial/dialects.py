@@ -1,4 +1,4 @@
-"""How each API is asked for a reply, and how that reply is read."""
+"""A dialect asks one vendor's API for a reply, and reads that reply."""
 
 import json
 from contextlib import suppress
@@ -14,10 +14,12 @@ class ToolCall(NamedTuple):
     id: str
     name: str
     arguments: Any
-    """An object, or whatever else the model wrote."""
+    """They should be an object, but may be whatever the model wrote."""
 
 
 class Ending(Enum):
+    """Says why a reply ended."""
+
     WHOLE = auto()
     CUT = auto()
     REFUSED = auto()
@@ -26,12 +28,14 @@ class Ending(Enum):
 
 
 class Turn(NamedTuple):
+    """Holds one reply of an assistant, in the same form for every API."""
+
     text: str
     calls: list[ToolCall]
     ending: Ending
 
 
-# By each API's own word for why it stopped.
+# The keys are the APIs' own words for why a reply stopped.
 _ENDINGS = {
     "length": Ending.CUT,
     "max_tokens": Ending.CUT,
@@ -46,9 +50,10 @@ _ENDINGS = {
 
 class Dialect(Protocol):
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        """Also adds the reply to `messages`."""
+        """Returns the assistant's next reply, and adds it to `messages`."""
 
-    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]: ...
+    def result_messages(self, answers: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
+        """Returns the messages that give the assistant the server's answers to its calls."""
 
 
 class OpenAIChat(NamedTuple):
@@ -58,25 +63,25 @@ class OpenAIChat(NamedTuple):
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
         opening = [{"role": "system", "content": system}] if system else []
         reply = await self.client.chat.completions.create(
-            model=self.model, messages=opening + messages, **_given(tools=tools)
+            model=self.model, messages=opening + messages, **_non_empty(tools=tools)
         )
         choice = reply.choices[0]
         ending, message = _ENDINGS.get(choice.finish_reason, Ending.WHOLE), choice.message
         if ending is Ending.FILTERED:
             return Turn("", [], ending)
         calls = [
-            ToolCall(call.id, call.function.name, _parsed(call.function.arguments))
+            ToolCall(call.id, call.function.name, _parse_arguments(call.function.arguments))
             for call in message.tool_calls or ()
         ]
         # DeepSeek refuses a conversation in which a call has lost the reasoning that led to it.
-        kept = {"role", "content", "tool_calls", "reasoning_content"}
-        messages.append(message.model_dump(include=kept, exclude_none=True, warnings=False))
+        kept_keys = {"role", "content", "tool_calls", "reasoning_content"}
+        messages.append(message.model_dump(include=kept_keys, exclude_none=True, warnings=False))
         return Turn(message.content or "", calls, Ending.REFUSED if message.refusal else ending)
 
-    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
+    def result_messages(self, answers: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         return [
-            {"role": "tool", "tool_call_id": call.id, "content": outcome.text}
-            for call, outcome in outcomes
+            {"role": "tool", "tool_call_id": call.id, "content": answer.text}
+            for call, answer in answers
         ]
 
 
@@ -87,13 +92,13 @@ class OpenAIResponses:
     client: Any
     model: str
     include: tuple[str, ...] = ("reasoning.encrypted_content",)
-    """Azure sends that only when asked, and a model that does not reason refuses the asking."""
+    """Azure sends the reasoning only on request, and a model that does not reason refuses that."""
 
-    async def _response(self, **request: Any) -> Any:
+    async def _create_response(self, **request: Any) -> Any:
         from openai import BadRequestError
 
         try:
-            return await self.client.responses.create(**request, **_given(include=self.include))
+            return await self.client.responses.create(**request, **_non_empty(include=self.include))
         except BadRequestError as error:
             if error.param != "include":
                 raise
@@ -101,15 +106,15 @@ class OpenAIResponses:
         return await self.client.responses.create(**request)
 
     async def reply(self, system: str, tools: list[JsonObject], messages: list[Any]) -> Turn:
-        reply = await self._response(
+        reply = await self._create_response(
             model=self.model,
             input=messages,
             store=False,
-            **_given(instructions=system, tools=tools),
+            **_non_empty(instructions=system, tools=tools),
         )
         items = reply.output
         calls = [
-            ToolCall(item.call_id, item.name, _parsed(item.arguments))
+            ToolCall(item.call_id, item.name, _parse_arguments(item.arguments))
             for item in items
             if item.type == "function_call"
         ]
@@ -124,10 +129,10 @@ class OpenAIResponses:
         text = "".join(part.text for part in parts if part.type == "output_text")
         return Turn(text, calls, ending)
 
-    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
+    def result_messages(self, answers: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         return [
-            {"type": "function_call_output", "call_id": call.id, "output": outcome.text}
-            for call, outcome in outcomes
+            {"type": "function_call_output", "call_id": call.id, "output": answer.text}
+            for call, answer in answers
         ]
 
 
@@ -141,7 +146,7 @@ class Anthropic(NamedTuple):
             model=self.model,
             max_tokens=self.most_tokens,
             messages=messages,
-            **_given(system=system, tools=tools),
+            **_non_empty(system=system, tools=tools),
         )
         if reply.content is None and reply.stop_reason is None:
             raise ValueError("not a message")
@@ -155,28 +160,30 @@ class Anthropic(NamedTuple):
         text = "".join(block.text for block in blocks if block.type == "text")
         return Turn(text, calls, _ENDINGS.get(reply.stop_reason, Ending.WHOLE))
 
-    def results(self, outcomes: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
+    def result_messages(self, answers: list[tuple[ToolCall, ToolReply]]) -> list[JsonObject]:
         blocks = [
             {
                 "type": "tool_result",
                 "tool_use_id": call.id,
-                "content": outcome.text,
-                "is_error": outcome.is_error,
+                "content": answer.text,
+                "is_error": answer.is_error,
             }
-            for call, outcome in outcomes
+            for call, answer in answers
         ]
         return [{"role": "user", "content": blocks}]
 
 
-def _given(**options: Any) -> JsonObject:
+def _non_empty(**options: Any) -> JsonObject:
     return {name: value for name, value in options.items() if value}
 
 
-def _as_received(model: Any) -> Any:
-    return model.model_dump(exclude_none=True, by_alias=True, warnings=False)
+def _as_received(sdk_object: Any) -> Any:
+    """Returns a part of a reply as the JSON that it came in, so that it can be sent back."""
+    return sdk_object.model_dump(exclude_none=True, by_alias=True, warnings=False)
 
 
-def _parsed(arguments: Any) -> Any:
+def _parse_arguments(arguments: Any) -> Any:
+    """Returns arguments that are not JSON as they are, for the grader to judge."""
     if isinstance(arguments, str):
         with suppress(ValueError, RecursionError):
             return json.loads(arguments.strip() or "{}", parse_constant=str)

@@ -1,7 +1,8 @@
-"""The assistants that can be asked: the operator's, and those of someone who works alone."""
+"""Lists the assistants that the operator has set, and keeps those of someone who works alone."""
 
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_studio.people import NotAllowed
 from manifest_studio.settings import Assistant, Settings
 from manifest_studio.workspace import Workspace
@@ -12,10 +13,13 @@ _keys: dict[tuple[Workspace, Assistant], str] = {}
 
 
 def assistants(workspace: Workspace, settings: Settings) -> dict[str, Assistant]:
-    own = stored_assistants.read(workspace) if settings.is_alone else []
-    return {
-        one.name: replace(one, key=_keys.get((workspace, one), "")) for one in own
-    } | settings.assistants
+    """Returns the assistants that can be asked, by name."""
+    stored = stored_assistants.read(workspace) if settings.is_alone else []
+    with_keys = {
+        assistant.name: replace(assistant, key=_keys.get((workspace, assistant), ""))
+        for assistant in stored
+    }
+    return with_keys | settings.assistants
 
 
 def keep(workspace: Workspace, settings: Settings, assistant: Assistant) -> None:
@@ -32,4 +36,4 @@ def forget(workspace: Workspace, settings: Settings, assistant: Assistant) -> No
 
 def _require_alone(settings: Settings) -> None:
     if not settings.is_alone:
-        raise NotAllowed("In a shared studio, the operator sets the assistants.")
+        raise NotAllowed(tr("In a shared studio, the operator sets the assistants."))

@@ -1,14 +1,14 @@
-"""Trials in the workspace, each with the revision that it tried."""
+"""Keeps trials in the workspace, each with the revision that it tried."""
 
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from manifest_server.common.values import JsonObject
+from manifest_server.common.messages import tr
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.trial.grading import TrialResult, Verdict
 from manifest_studio.trial.question_sets import usable_questions
+from manifest_studio.trial.results import TrialResult
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.trial.tallies import graded_results
 from manifest_studio.workspace import Workspace
@@ -23,15 +23,19 @@ ALIVE_FOR_SECONDS = 20
 
 
 class Trial(NamedTuple):
+    """Holds a trial's setup, its progress and its results so far."""
+
     id: int
     kind: TrialKind
     who: str
-    """The model, the person, or the chat assistant that was named."""
+    """This names the model, the person or the chat assistant. The last two may go unnamed."""
     assistant: str
-    """The name of the assistant's settings, for a measured run."""
+    """A measured trial is resumed with the assistant that has this name in the settings."""
     is_whole: bool
+    """Each conversation was followed to its end, and not only to its first call."""
     revision: int
     design: str
+    """This is the digest that `design_of` gives for the revision."""
     questions: int
     created_at: float
     state: TrialState
@@ -44,21 +48,28 @@ class Trial(NamedTuple):
         return self.state != TrialState.ENDED and time.time() - self.alive_at < ALIVE_FOR_SECONDS
 
     @property
+    def graded(self) -> int:
+        return len(graded_results(self.results))
+
+    @property
     def is_complete(self) -> bool:
-        return len(graded_results(self.results)) == self.questions
+        return self.graded == self.questions
+
+    def has_same_picker(self, other: "Trial") -> bool:
+        """Tells whether the same model, person or chat assistant picked the tools in both."""
+        return (self.kind, self.who) == (other.kind, other.who)
 
     @property
     def title(self) -> str:
-        kinds = {
-            TrialKind.MEASURED: "",
-            TrialKind.PERSON: ", a person",
-            TrialKind.PASTED: ", pasted and not measured",
-        }
-        return self.who + kinds[self.kind]
+        if self.kind == TrialKind.PERSON:
+            return tr("{name}, a person", name=self.who or tr("A colleague"))
+        if self.kind == TrialKind.PASTED:
+            return tr("{name}, pasted and not measured", name=self.who or tr("A chat assistant"))
+        return self.who
 
 
 def design_of(draft: Draft) -> str:
-    """All that a result depends on. The version number is no part of it."""
+    """Returns a digest of all that a result depends on, which the version number is no part of."""
     briefing = Briefing.of(draft.project(), "mcp")
     return digest_of(
         [briefing.guidance, briefing.tools, draft.questions, sorted(draft.files.items())]
@@ -82,7 +93,7 @@ def begin(
     with editing.acting():
         revision = revision or editing.workspace.head(editing.project)
         draft = editing.workspace.draft(revision)
-        count = len(usable_questions(draft.questions, draft.manifest)[0])
+        count = len(usable_questions(draft.questions, draft.manifest).questions)
         setup = trial_store.TrialSetup(
             kind, who, assistant, is_whole, revision, design_of(draft), count
         )
@@ -105,22 +116,18 @@ def trial(editing: Editing, number: int) -> Trial:
     setup = setup._replace(design=_design_at(editing.workspace, setup.revision))
     # The state is read first, so that a trial that has ended has all its results.
     progress = trial_store.progress(editing, number)
-    results = list(map(_parse_result, trial_store.results(editing, number)))
+    results = list(map(TrialResult.from_stored, trial_store.results(editing, number)))
     return Trial(number, *setup, *progress, results)
 
 
-def _parse_result(stored: JsonObject) -> TrialResult:
-    return replace(TrialResult(**stored), verdict=Verdict(stored["verdict"]))
-
-
 def models_tried(editing: Editing, draft: Draft) -> list[str]:
-    """Those that count towards readiness: measured, on this very design, on enough questions."""
+    """Returns the models that were measured on this very design, on enough questions."""
     design = design_of(draft)
-    counting = (
-        one for one in trials(editing) if one.kind == TrialKind.MEASURED and one.design == design
+    models = (
+        past.who
+        for past in trials(editing)
+        if past.kind == TrialKind.MEASURED
+        and past.design == design
+        and past.graded >= QUESTIONS_NEEDED
     )
-    return list(
-        dict.fromkeys(
-            one.who for one in counting if len(graded_results(one.results)) >= QUESTIONS_NEEDED
-        )
-    )
+    return list(dict.fromkeys(models))

@@ -1,5 +1,6 @@
-"""The edits that answer a problem in the usage log, each chosen by the officer."""
+"""A remedy is an edit that the officer chooses in answer to a problem in the usage log."""
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import as_text
 from manifest_server.common.words import fold, listed, nearest_spellings, quoted
 from manifest_server.sources.tables import cache
@@ -23,14 +24,14 @@ def is_for_series(problem: UsageProblem) -> bool:
 
 
 def codes_like(editing: Editing, codelist: str, spelling: str, name: str) -> list[tuple[str, str]]:
-    """Returns codes with their labels: those that have `name`, the likest to `spelling` first."""
+    """Returns the codes that match `name` with their labels, the nearest to `spelling` first."""
     with cache.opened(data_folder(editing.workspace, editing.draft())) as index:
         codes = index.codes(codelist, name)
     by_spelling = {known: code for code in codes for known in code.spellings}
-    likest = [
+    nearest = [
         by_spelling[known] for known in nearest_spellings(spelling, by_spelling, 5, cutoff=0.4)
     ]
-    labels = {code.code: code.label() or code.code for code in (*likest, *codes)}
+    labels = {code.code: code.label() or code.code for code in (*nearest, *codes)}
     return list(labels.items())[:_MOST_CODES]
 
 
@@ -38,21 +39,28 @@ def add_spelling(editing: Editing, codelist: str, code: str, spelling: str) -> N
     """Refuses a spelling that another code has, since its figures would be served for this one."""
     alias = " ".join(aliases_in(as_plain_line(spelling)))
     if not alias:
-        raise EditRefused("There is no spelling to add.")
+        raise EditRefused(tr("There is no spelling to add."))
     with cache.opened(data_folder(editing.workspace, editing.draft())) as index:
         if index.code(codelist, code) is None:
-            raise EditRefused(f"The draft no longer has the code {quoted(code)}.")
-        meant = index.codelist(codelist).named(alias)
-    if meant == [code]:
+            raise EditRefused(tr("The draft no longer has the code {code}.", code=quoted(code)))
+        named_codes = index.codelist(codelist).named(alias)
+    if named_codes == [code]:
         return
-    if meant:
-        raise EditRefused(f"{quoted(alias)} already stands for {listed(meant)}.")
+    if named_codes:
+        raise EditRefused(
+            tr(
+                "{spelling} already stands for {codes}.",
+                spelling=quoted(alias),
+                codes=listed(named_codes),
+            )
+        )
 
-    def added(catalog: Catalog) -> None:
+    def add(catalog: Catalog) -> None:
         aliases = aliases_in(catalog.labels.get((codelist, code), {}).get("aliases", ""))
         catalog.relabel(codelist, code, "aliases", "|".join(dict.fromkeys([*aliases, alias])))
 
-    tables.edit_catalog(editing, f"Added the spelling {quoted(alias)} to {code}", added)
+    history_entry = tr("Added the spelling {spelling} to {code}", spelling=quoted(alias), code=code)
+    tables.edit_catalog(editing, history_entry, add)
 
 
 def field_to_reword(draft: Draft, problem: UsageProblem) -> Address | None:
@@ -83,11 +91,11 @@ def add_question(editing: Editing, problem: UsageProblem) -> None:
     """Makes a search a question of the trial, which expects the tool that was called."""
     text = as_plain_line(problem.subject)
 
-    def added(draft: Draft) -> Draft:
+    def add(draft: Draft) -> Draft:
         key = _tool_key(draft, problem.example.tool)
         if key is None or not can_become_a_question(draft, problem):
             return draft
         row = {"question": text, "expected": draft.name_of("tools", key)}
         return draft.with_questions([*draft.questions, row])
 
-    editing.apply(f"Added the trial question {quoted(text)}", added)
+    editing.apply(tr("Added the trial question {question}", question=quoted(text)), add)

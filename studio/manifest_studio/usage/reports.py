@@ -1,7 +1,8 @@
-"""Usage as JSON and as text, for the `usage` command."""
+"""Reports usage as JSON and as text for the `usage` command, in words that the page shares."""
 
 from collections.abc import Iterator
 
+from manifest_server.common.messages import sentences, tr, trc
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import printable, shortened
 from manifest_server.serving.usage_log import CallOutcome
@@ -9,22 +10,22 @@ from manifest_studio.usage.replay import Replay
 from manifest_studio.usage.summary import ProblemKind, Usage, UsageProblem
 
 TITLES = {
-    ProblemKind.NO_RESULT: "Searches without a result",
-    ProblemKind.PARTIAL_RESULT: "Searches that found only some of their words",
-    ProblemKind.UNKNOWN_CODE: "Places and codes that were not known",
-    ProblemKind.NO_FIGURES: "Calls that found no figures",
-    ProblemKind.WRONG_CALL: "Errors by tool and input",
-    ProblemKind.SERVER_FAULT: "Calls that the server failed at",
+    ProblemKind.NO_RESULT: tr("Searches without a result"),
+    ProblemKind.PARTIAL_RESULT: tr("Searches that found only some of their words"),
+    ProblemKind.UNKNOWN_CODE: tr("Places and codes that were not known"),
+    ProblemKind.NO_FIGURES: tr("Calls that found no figures"),
+    ProblemKind.WRONG_CALL: tr("Errors by tool and input"),
+    ProblemKind.SERVER_FAULT: tr("Calls that the server failed at"),
 }
 OUTCOMES = {
-    CallOutcome.FOUND: "Answered",
-    CallOutcome.PARTLY: "Partly answered",
-    CallOutcome.NOTHING: "Nothing found",
-    CallOutcome.ERROR: "Wrong call",
-    CallOutcome.FAILED: "Server fault",
+    CallOutcome.FOUND: trc("the outcome of calls", "Answered"),
+    CallOutcome.PARTLY: tr("Partly answered"),
+    CallOutcome.NOTHING: tr("Nothing found"),
+    CallOutcome.ERROR: tr("Wrong call"),
+    CallOutcome.FAILED: tr("Server fault"),
 }
 
-_KEYS = {
+_JSON_KEYS = {
     ProblemKind.NO_RESULT: "searches_without_result",
     ProblemKind.PARTIAL_RESULT: "searches_with_partial_result",
     ProblemKind.UNKNOWN_CODE: "unknown_codes",
@@ -50,7 +51,7 @@ def as_json(usage: Usage, replay: Replay | None) -> JsonObject:
                 _problem_fields(problem) | {"count": problem.count}
                 for problem in usage.problems(kind)
             ]
-            for kind, key in _KEYS.items()
+            for kind, key in _JSON_KEYS.items()
         },
         "replay": replay
         and {"failed": replay.failed, "replayed": replay.replayed, "succeeded": replay.succeeded},
@@ -78,9 +79,9 @@ def as_text(usage: Usage, replay: Replay | None) -> str:
 
 
 def _lines(usage: Usage, replay: Replay | None) -> Iterator[str]:
-    yield span_of(usage)
+    yield span_in_words(usage)
     sections = {
-        "Outcomes": [(OUTCOMES[outcome], n) for outcome, n in usage.outcomes.most_common()],
+        "Outcomes": [(OUTCOMES[outcome], count) for outcome, count in usage.outcomes.most_common()],
         "Latest days": [(str(day), usage.days[day].total()) for day in sorted(usage.days)[::-1]],
         "Series most asked for": usage.series.most_common(),
         **{
@@ -102,22 +103,34 @@ def _lines(usage: Usage, replay: Replay | None) -> Iterator[str]:
         yield from ("", replay_in_words(replay))
 
 
-def span_of(usage: Usage) -> str:
-    sentences = [
-        f"Calls from {min(usage.days)} to {max(usage.days)} (UTC): {usage.calls:,}."
-        if usage.calls
-        else "The logs hold no call yet."
-    ]
-    if usage.unreadable_lines:
-        sentences.append(f"Lines that could not be read: {usage.unreadable_lines:,}.")
-    return " ".join(sentences)
+def span_in_words(usage: Usage) -> str:
+    """Says which days the logs cover, with their numbers of calls and of unreadable lines."""
+    if usage.calls:
+        span = tr(
+            "Calls from {first:%Y-%m-%d} to {last:%Y-%m-%d} (UTC): {calls:,}.",
+            first=min(usage.days),
+            last=max(usage.days),
+            calls=usage.calls,
+        )
+    else:
+        span = tr("The logs hold no call yet.")
+    if not usage.unreadable_lines:
+        return span
+    unreadable = tr("Lines that could not be read: {lines:,}.", lines=usage.unreadable_lines)
+    return sentences(span, unreadable)
 
 
 def replay_in_words(replay: Replay) -> str:
-    sentences = [f"Failed calls that now succeed: {replay.succeeded:,} of {replay.replayed:,}."]
-    if left_out := replay.failed - replay.replayed:
-        sentences.append(
-            f"Not replayed: {left_out:,}. They are the rarest, had private or very long "
-            "arguments, or are for a tool that cannot be called here."
-        )
-    return " ".join(sentences)
+    result = tr(
+        "Failed calls that now succeed: {succeeded:,} of {replayed:,}.",
+        succeeded=replay.succeeded,
+        replayed=replay.replayed,
+    )
+    if replay.failed == replay.replayed:
+        return result
+    left_out = tr(
+        "Not replayed: {calls:,}. They are the rarest, had private or very long arguments, or are "
+        "for a tool that cannot be called here.",
+        calls=replay.failed - replay.replayed,
+    )
+    return sentences(result, left_out)

@@ -1,4 +1,4 @@
-"""Logged calls counted up: over time, by series, and by what went wrong."""
+"""Counts logged calls over time, by series, and by what went wrong."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -22,27 +22,34 @@ class ProblemKind(Enum):
     SERVER_FAULT = auto()
 
 
+SEARCHES = (ProblemKind.NO_RESULT, ProblemKind.PARTIAL_RESULT)
+
+
 class DistinctCall(NamedTuple):
+    """Identifies a call, however often it was made."""
+
     tool: str
     arguments: str
-    """As JSON, with the keys in order."""
+    """They are JSON, with the keys in order."""
 
 
 @dataclass
 class UsageProblem:
-    """Calls that went wrong in the same way."""
+    """Groups the calls that went wrong in the same way."""
 
     kind: ProblemKind
     subject: str
-    """The query, the spelling, the series or the input, as the kind has it."""
+    """This is the query, the spelling, the series or the input, depending on the kind."""
     example: LoggedCall
     count: int = 0
     calls: Counter[DistinctCall] = field(default_factory=Counter)
-    """Those that can be made again."""
+    """This counts only the calls that can be made again."""
 
 
 @dataclass
 class Usage:
+    """Holds the counts of all the calls in a set of logs."""
+
     days: dict[date, Counter[CallOutcome]] = field(default_factory=lambda: defaultdict(Counter))
     tools: Counter[str] = field(default_factory=Counter)
     series: Counter[str] = field(default_factory=Counter)
@@ -58,8 +65,10 @@ class Usage:
         return sum(self.days.values(), Counter())
 
     def problems(self, *kinds: ProblemKind) -> list[UsageProblem]:
-        """Returns those of these kinds, or all, the most frequent first."""
-        chosen = (p for p in self._problems.values() if not kinds or p.kind in kinds)
+        """Returns the problems of these kinds, or of all, with the most frequent first."""
+        chosen = (
+            problem for problem in self._problems.values() if not kinds or problem.kind in kinds
+        )
         return sorted(chosen, key=lambda problem: -problem.count)
 
     def add(self, call: LoggedCall) -> None:
@@ -68,18 +77,14 @@ class Usage:
         if call.idno and call.outcome in (CallOutcome.FOUND, CallOutcome.NOTHING):
             self.series[call.idno] += 1
         for kind, scope, subject in _problems_of(call):
-            is_typed = kind in (
-                ProblemKind.NO_RESULT,
-                ProblemKind.PARTIAL_RESULT,
-                ProblemKind.UNKNOWN_CODE,
-            )
+            # What people type is the same problem in any case, and with or without accents.
+            is_typed = kind in (*SEARCHES, ProblemKind.UNKNOWN_CODE)
             key = kind, scope, " ".join(fold(subject).split()) if is_typed else subject
             problem = self._problems.setdefault(key, UsageProblem(kind, subject, call))
             problem.count += 1
             if not call.is_altered:
-                problem.calls[
-                    DistinctCall(call.tool, compact(with_sorted_keys(call.arguments)))
-                ] += 1
+                arguments = compact(with_sorted_keys(call.arguments))
+                problem.calls[DistinctCall(call.tool, arguments)] += 1
 
 
 def _problems_of(call: LoggedCall) -> Iterable[tuple[ProblemKind, str, str]]:
@@ -89,7 +94,9 @@ def _problems_of(call: LoggedCall) -> Iterable[tuple[ProblemKind, str, str]]:
     if call.codelist and (spelling := call.spelling or call.query):
         yield ProblemKind.UNKNOWN_CODE, call.codelist, spelling
     if call.outcome is CallOutcome.ERROR:
-        yield from ((ProblemKind.WRONG_CALL, call.tool, name) for name in set(call.inputs) or [""])
+        yield from (
+            (ProblemKind.WRONG_CALL, call.tool, name) for name in set(call.inputs_at_fault) or [""]
+        )
     elif call.outcome is CallOutcome.FAILED:
         yield ProblemKind.SERVER_FAULT, call.tool, ""
     elif call.outcome is CallOutcome.PARTLY:

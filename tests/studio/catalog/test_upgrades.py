@@ -152,5 +152,7 @@ def test_a_trial_reads_a_call_as_the_server_does(arguments, verdict):
     )
     with cache.opened(bundled.EXAMPLE / "data") as index:
         grader = Grader(example_draft().project(), index)
-        result = grader.first_call(question, "get_observations", {"idno": "POP_TOTAL", **arguments})
+        result = grader.grade_first_call(
+            question, "get_observations", {"idno": "POP_TOTAL", **arguments}
+        )
     assert result.verdict == verdict, result.detail

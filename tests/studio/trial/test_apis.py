@@ -10,7 +10,7 @@ from manifest_server import InputError
 from manifest_studio.clients.in_memory import ToolReply
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import assistants
-from manifest_studio.trial.assistants import NotRun, line_to
+from manifest_studio.trial.assistants import NotRun, connect_to
 from tests.support.certificates import self_signed
 from tests.support.loopback import serving
 
@@ -37,10 +37,12 @@ def converse(api, reply, path="/v1", certificate=None):
 
     async def ask(url):
         messages = [{"role": "user", "content": "Rain?"}]
-        async with line_to(Assistant.checked("m", api, url + path, "m", "s3cret")) as line:
-            turn = await line.reply("Guidance", [], messages)
-            messages += line.dialect.results([(call, ToolReply(False, "5")) for call in turn.calls])
-            await line.reply("Guidance", [], messages)
+        async with connect_to(Assistant.checked("m", api, url + path, "m", "s3cret")) as connection:
+            turn = await connection.reply("Guidance", [], messages)
+            messages += connection.dialect.result_messages(
+                [(call, ToolReply(False, "5")) for call in turn.calls]
+            )
+            await connection.reply("Guidance", [], messages)
         return turn
 
     with serving(reply if callable(reply) else lambda _: reply, certificate) as service:

@@ -6,12 +6,13 @@ from manifest_studio.design.diff import Bump
 from manifest_studio.design.diff.changes import changes_between
 from manifest_studio.export.server import server_files
 from manifest_studio.trial import by_hand, records, tallies
-from manifest_studio.trial.grading import TrialResult, has_figure
+from manifest_studio.trial.final_answers import has_figure
 from manifest_studio.trial.question_sets import (
     copied_wording_warnings,
     read_questions,
     usable_questions,
 )
+from manifest_studio.trial.results import TrialResult
 from manifest_studio.workspace import trial_prompts
 from tests.support import type_into
 
@@ -107,18 +108,18 @@ def test_the_interval_is_wilsons_and_leaves_out_what_was_not_run():
         (0, 0.2775), abs=1e-4
     )
     rate = tallies.wrong_tool_rate(results(*["wrong_tool"] * 3, *["no_call"] * 7))
-    assert str(rate) == "30% (3 of 10; 95% interval 11% to 60%)"
+    assert rate.sentence == "Wrong tool: 30% (3 of 10; 95% interval 11% to 60%)."
 
 
 def test_a_small_gain_is_called_chance_and_a_large_one_is_not():
     def gained(count):
-        return tallies.contrast(
+        return tallies.compare(
             results(*["wrong_tool"] * count, "not_run"), results(*["right"] * (count + 1))
         )
 
-    assert (gained(5).chance, gained(6).chance) == (2 / 32, 2 / 64)
-    assert "within chance" in str(gained(5))
-    assert "better by more than chance" in str(gained(6))
+    assert (gained(5).p_value, gained(6).p_value) == (2 / 32, 2 / 64)
+    assert "within chance" in gained(5).summary
+    assert "better by more than chance" in gained(6).summary
 
 
 def copied_prompt(editing):

@@ -117,7 +117,7 @@ def test_every_verdict(trial, api, example):
 
 @both_apis
 def test_a_time_out_is_not_run_and_the_next_question_is_asked(trial, api, monkeypatch):
-    monkeypatch.setattr(assistants, "SECONDS", 2)
+    monkeypatch.setattr(assistants, "TIMEOUT_SECONDS", 2)
     released = threading.Event()
     rows = [["slow", "none"], ["quick", "none"]]
     found = trial(

@@ -1,3 +1,3 @@
-"""An assistant that reads the whole design for what rules cannot see, and its remarks."""
+"""The second reader is an assistant that reads the whole design for what rules cannot see."""
 
 __all__ = ["asking", "remarks"]

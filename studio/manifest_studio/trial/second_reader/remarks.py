@@ -1,5 +1,6 @@
-"""A model's remarks. They block nothing, change nothing, and hold only for the text it read."""
+"""A model's remarks block nothing, change nothing, and hold only for the text that it read."""
 
+from manifest_server.common.messages import tr
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import EditRefused, fields
 from manifest_studio.design.labels import label
@@ -12,12 +13,16 @@ def current_remarks(editing: Editing, draft: Draft) -> list[Remark]:
 
 
 def accept(editing: Editing, remark: Remark) -> None:
-    """The edit is that of the person who accepts it, and can be undone like any other."""
+    """Applies the suggested wording as this person's edit, which can be undone like any other."""
 
-    def reworded(draft: Draft) -> Draft:
+    def reword(draft: Draft) -> Draft:
         if remark.suggestion is None or not remark.holds_for(draft):
-            raise EditRefused("The text has changed since the model read it.")
+            raise EditRefused(tr("The text has changed since the model read it."))
         return fields.write(draft, remark.address, remark.suggestion)
 
-    where = label(remark.address, editing.draft())
-    editing.apply(f"Accepted the wording of {remark.model} (a model) for {where}", reworded)
+    history_entry = tr(
+        "Accepted the wording of {model} (a model) for {field}",
+        model=remark.model,
+        field=label(remark.address, editing.draft()),
+    )
+    editing.apply(history_entry, reword)

@@ -110,11 +110,12 @@ def _draw_tabs(view: View, tool: Tool) -> None:
 
 def _draw_outputs(view: View, tool: Tool) -> None:
     binding = view.draft.binding.of_tool(tool)
-    offered = list(VOCABULARY)
     if binding:
         shape = binding.operation.answer
         offered = [*shape.outputs, *(RECORD_FIELDS if shape.takes_record_fields else ())]
-    meanings = {name: VOCABULARY[name].meaning for name in offered if name in VOCABULARY}
+        meanings = {name: meaning for name in offered if (meaning := shape.meaning_of(name))}
+    else:
+        meanings = {name: term.meaning for name, term in VOCABULARY.items()}
     hint = tr("Pick World Bank and SDMX names: models know them, and the catalog explains them.")
     fields.names(view, (*view.item, "outputs"), tr("Fields that come back"), meanings, hint)
     if binding and binding.operation.takes_breakdowns:

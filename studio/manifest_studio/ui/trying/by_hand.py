@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from manifest_studio.common.markup import literal, prose, tag
+from manifest_studio.i18n import tr, trc
 from manifest_studio.trial import by_hand, records
 from manifest_studio.trial.runs import Briefing
 from manifest_studio.ui.session.actions import attempt
@@ -18,6 +19,8 @@ from manifest_studio.ui.widgets.writing import TextBox
 from manifest_studio.workspace import trial_prompts
 from manifest_studio.workspace.trials import TrialKind
 
+_RECENT_TRIALS = 5
+
 
 @dataclass
 class _BlindTrial:
@@ -28,57 +31,56 @@ class _BlindTrial:
 
 def draw(view: View) -> None:
     if view.is_read_only:
-        st.write("An editor can run these trials.")
+        st.write(tr("An editor can run these trials."))
     elif number := state_of(_BlindTrial, view.project.id).number:
-        _blind(view, number)
+        _draw_blind_trial(view, number)
     elif not by_hand.shuffled_questions(view.draft):
-        controls.button("Write the questions first", on_click=show_tab, args=(TryTab.QUESTIONS,))
+        controls.button(
+            tr("Write the questions first"), on_click=show_tab, args=(TryTab.QUESTIONS,)
+        )
     else:
-        st.caption("Both show where the wording is unclear. Neither counts as a measured trial.")
+        st.caption(
+            tr("Both show where the wording is unclear. Neither counts as a measured trial.")
+        )
         colleague, chat = st.columns(2, gap="medium")
         with colleague, st.container(border=True):
-            _invite(view)
+            _draw_invitation(view)
         with chat, st.container(border=True):
-            _paste(view)
+            _draw_chat_trial(view)
 
 
-def _invite(view: View) -> None:
-    st.subheader("Ask a colleague")
+def _draw_invitation(view: View) -> None:
+    st.subheader(tr("Ask a colleague"))
     st.caption(
-        "They see only what a model sees, and pick a tool for each question. Choose someone who "
-        "has not read the questions."
-    )
-    st.text_input("The colleague's name", key="blind-name")
-
-    def begin(number: int | None = None) -> None:
-        who = widget_value("blind-name", "").strip() or "A colleague"
-        state_of(_BlindTrial, view.project.id).number = number or records.begin(
-            view.editing, TrialKind.PERSON, who
+        tr(
+            "They see only what a model sees, and pick a tool for each question. Choose someone "
+            "who has not read the questions."
         )
+    )
+    st.text_input(tr("The colleague's name"), key="blind-name")
 
-    controls.button("Start the blind trial", on_click=attempt(begin))
-    for trial in records.trials(view.editing, 5):
+    def open_trial(number: int) -> None:
+        state_of(_BlindTrial, view.project.id).number = number
+
+    def begin() -> None:
+        name = widget_value("blind-name", "").strip()
+        open_trial(records.begin(view.editing, TrialKind.PERSON, name))
+
+    controls.button(tr("Start the blind trial"), on_click=attempt(begin))
+    for trial in records.trials(view.editing, _RECENT_TRIALS):
         if trial.kind == TrialKind.PERSON and not trial.is_complete:
             st.html(prose(results.heading(view, trial), css="ms-quiet"))
             controls.button(
-                "Go on with it", key=f"go-on-{trial.id}", on_click=begin, args=(trial.id,)
+                tr("Go on with it"), key=f"go-on-{trial.id}", on_click=open_trial, args=(trial.id,)
             )
 
 
-def _blind(view: View, number: int) -> None:
+def _draw_blind_trial(view: View, number: int) -> None:
     trial = records.trial(view.editing, number)
-    tried, answered = (
-        view.workspace.draft(trial.revision),
-        {result.question for result in trial.results},
-    )
-    question = next(
-        (
-            question
-            for question in by_hand.shuffled_questions(tried)
-            if question.text not in answered
-        ),
-        None,
-    )
+    tried = view.workspace.draft(trial.revision)
+    answered = {result.question for result in trial.results}
+    questions = by_hand.shuffled_questions(tried)
+    question = next((question for question in questions if question.text not in answered), None)
 
     def leave() -> None:
         state_of(_BlindTrial, view.project.id).number = None
@@ -86,57 +88,59 @@ def _blind(view: View, number: int) -> None:
             results.show(number)
 
     if question is None:
-        st.write("That was the last question. Thank you.")
-        controls.button("See the results", type="primary", on_click=leave)
+        st.write(tr("That was the last question. Thank you."))
+        controls.button(tr("See the results"), type="primary", on_click=leave)
         return
     briefing = Briefing.of(tried.project(), "mcp")
     asking, listing = st.columns([2, 3], gap="medium")
     with asking, st.container(key="aside"):
-        st.progress(
-            len(answered) / trial.questions, f"Question {len(answered) + 1} of {trial.questions}"
+        position = tr(
+            "Question {number} of {total}", number=len(answered) + 1, total=trial.questions
         )
+        st.progress(len(answered) / trial.questions, position)
         st.html(tag("h2", question.text, css="ms-title", dir="auto"))
-        st.caption("Which tool would you call first?")
+        st.caption(tr("Which tool would you call first?"))
         for index, name in enumerate([*(tool["name"] for tool in briefing.tools), None]):
-            pick = attempt(by_hand.record_pick, view.editing, number, question, name)
             controls.button(
-                literal(name) if name else "None of them",
+                literal(name) if name else trc("no tool", "None of them"),
                 key=f"pick-{len(answered)}-{index}",
-                on_click=pick,
+                on_click=attempt(by_hand.record_pick, view.editing, number, question, name),
                 width="stretch",
             )
-        controls.button("Pause", type="tertiary", on_click=leave)
+        controls.button(tr("Pause"), type="tertiary", on_click=leave)
     guidance = [tag("div", prose(briefing.guidance), css="ms-card")] if briefing.guidance else []
     cards = (tag("div", model_view.readable(tool), css="ms-card") for tool in briefing.tools)
     listing.html(tag("div", *guidance, *cards))
 
 
-def _prompt(view: View) -> None:
-    """A prompt is made by a click and then stays as it is, whatever becomes of the draft."""
-    make = attempt(trial_prompts.add, view.editing, view.revision)
-    if (prompt := by_hand.last_prompt(view.editing)) is None:
-        controls.button("Make the prompt", on_click=make)
-        return
-    with st.container(height=170):
-        st.code(by_hand.prompt_text(view.editing, prompt), language=None, wrap_lines=True)
-    if records.design_of(view.workspace.draft(prompt.revision)) != view.trial_design:
-        st.caption(
-            "The draft has changed since this prompt was made. An answer to it is graded against "
-            "the questions and tools that it shows."
-        )
-        controls.button("Make a new prompt", on_click=make)
-
-
-def _paste(view: View) -> None:
-    st.subheader("Ask any chat assistant")
-    st.caption("Copy the prompt into a new chat, and paste the answer below.")
-    _prompt(view)
+def _draw_chat_trial(view: View) -> None:
+    st.subheader(tr("Ask any chat assistant"))
+    st.caption(tr("Copy the prompt into a new chat, and paste the answer below."))
+    _draw_prompt(view)
     who, answer = TextBox(view, "pasted by"), TextBox(view, "pasted answer")
-    who.draw("Which assistant was it?", is_short=True)
-    answer.draw("Its answer")
+    who.draw(tr("Which assistant was it?"), is_short=True)
+    answer.draw(tr("Its answer"))
 
     def record() -> None:
         results.show(by_hand.record_pasted(view.editing, who.typed or "", answer.typed or ""))
         answer.forget()
 
-    controls.button("Record the answer", on_click=attempt(record))
+    controls.button(tr("Record the answer"), on_click=attempt(record))
+
+
+def _draw_prompt(view: View) -> None:
+    """A prompt is made by a click and then stays as it is, whatever becomes of the draft."""
+    make_prompt = attempt(trial_prompts.add, view.editing, view.revision)
+    if (prompt := by_hand.last_prompt(view.editing)) is None:
+        controls.button(tr("Make the prompt"), on_click=make_prompt)
+        return
+    with st.container(height=170):
+        st.code(by_hand.prompt_text(view.editing, prompt), language=None, wrap_lines=True)
+    if records.design_of(view.workspace.draft(prompt.revision)) != view.trial_design:
+        st.caption(
+            tr(
+                "The draft has changed since this prompt was made. An answer to it is graded "
+                "against the questions and tools that it shows."
+            )
+        )
+        controls.button(tr("Make a new prompt"), on_click=make_prompt)

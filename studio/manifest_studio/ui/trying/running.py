@@ -2,15 +2,24 @@
 
 import streamlit as st
 
-from manifest_server.common.words import counted
+from manifest_server.common.messages import sentences
 from manifest_studio.common.markup import literal, prose, tag
+from manifest_studio.i18n import (
+    Translator,
+    reader_translator,
+    reading_with,
+    tr,
+    translated,
+    trc,
+    trn,
+)
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
-from manifest_studio.trial.grading import Verdict
 from manifest_studio.trial.question_sets import usable_questions
 from manifest_studio.trial.records import Trial
-from manifest_studio.trial.runs import MOST_STEPS, Briefing
-from manifest_studio.trial.tallies import graded_results, summary
+from manifest_studio.trial.results import Verdict
+from manifest_studio.trial.runs import MOST_REPLIES, Briefing
+from manifest_studio.trial.tallies import summary
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.navigation import show_tab
 from manifest_studio.ui.session.pages import TryTab
@@ -22,73 +31,77 @@ from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace.trials import TrialKind
 
 _APIS = {
-    "openai": "OpenAI, or one like it (Ollama, llama.cpp)",
-    "openai-responses": "OpenAI Responses, which its newer models need",
+    "openai": tr("OpenAI, or one like it (Ollama, llama.cpp)"),
+    "openai-responses": tr("OpenAI Responses, which its newer models need"),
     "anthropic": "Anthropic",
 }
-_RECENT = 4
+_TRIALS_READ = 20
+_TRIALS_SHOWN = 4
+_CAUSES_SHOWN = 3
 
 
 def draw(view: View) -> None:
-    known = own_assistants.assistants(view.workspace, view.settings)
+    assistants = own_assistants.assistants(view.workspace, view.settings)
     start, recent = st.columns(2, gap="medium")
     with start:
-        if not known:
-            who = "Add one below" if view.settings.is_alone else "Your IT colleagues can add one"
-            st.write(f"No assistant is set up. {who}, or try the tools without one.")
-            controls.button("Try without an assistant", on_click=show_tab, args=(TryTab.BY_HAND,))
+        if not assistants:
+            _draw_no_assistant(view)
         elif not view.is_read_only:
-            _start(view, known)
+            _draw_start(view, assistants)
         if view.settings.is_alone:
-            with st.expander("Add an assistant", expanded=not known):
-                _add(view)
+            with st.expander(tr("Add an assistant"), expanded=not assistants):
+                _draw_new_assistant(view)
     with recent:
-        for trial in [
-            trial for trial in records.trials(view.editing, 20) if trial.kind == TrialKind.MEASURED
-        ][:_RECENT]:
+        trials = records.trials(view.editing, _TRIALS_READ)
+        measured = [trial for trial in trials if trial.kind == TrialKind.MEASURED]
+        for trial in measured[:_TRIALS_SHOWN]:
             with st.container(border=True):
                 if trial.is_running:
-                    _progress(view, trial.id)
+                    st.fragment(in_reader_language(_draw_progress), run_every=0.7)(view, trial.id)
                 else:
-                    _ended(view, trial, known.get(trial.assistant))
+                    _draw_ended(view, trial, assistants.get(trial.assistant))
 
 
-def _start(view: View, known: dict[str, Assistant]) -> None:
-    usable = usable_questions(view.draft.questions, view.draft.manifest)[0]
-    if not usable:
-        st.write("There is no question yet. Ten are the least that a trial needs.")
-        controls.button("Write the questions", on_click=show_tab, args=(TryTab.QUESTIONS,))
-        return
-    questions.warnings(view)
-    is_whole = st.checkbox(
-        "Follow the whole conversation",
-        key="whole-conversation",
-        help=(
-            f"Calls go to the real server, for up to {MOST_STEPS} replies, and the answer is "
-            "searched for the expected figure and its source."
-        ),
+def _draw_no_assistant(view: View) -> None:
+    st.write(
+        tr("No assistant is set up. Add one below, or try the tools without one.")
+        if view.settings.is_alone
+        else tr(
+            "No assistant is set up. Your IT colleagues can add one, or try the tools without one."
+        )
     )
-    sent = (
-        "the tools, the guidance and the server's answers"
-        if is_whole
-        else "the tools and the guidance"
+    controls.button(tr("Try without an assistant"), on_click=show_tab, args=(TryTab.BY_HAND,))
+
+
+def _draw_start(view: View, assistants: dict[str, Assistant]) -> None:
+    usable = usable_questions(view.draft.questions, view.draft.manifest).questions
+    if not usable:
+        st.write(tr("There is no question yet. Ten are the least that a trial needs."))
+        controls.button(tr("Write the questions"), on_click=show_tab, args=(TryTab.QUESTIONS,))
+        return
+    questions.draw_warnings(view)
+    is_whole = st.checkbox(
+        tr("Follow the whole conversation"),
+        key="whole-conversation",
+        help=tr(
+            "Calls go to the real server, for up to {replies} replies, and the answer is searched "
+            "for the expected figure and its source.",
+            replies=MOST_REPLIES,
+        ),
     )
 
     def begin(assistant: Assistant) -> None:
         is_whole = widget_value("whole-conversation", False)
         background.start(view.editing, assistant, is_whole, view.settings.hosts)
 
-    for assistant in known.values():
-        tokens = Briefing.of(view.draft.project(), assistant.api).tokens(usable, is_whole)
-        text = (
-            f"Sends {counted(len(usable), 'question')} with {sent} to {assistant.endpoint}: about "
-            f"{round(tokens, -2):,} tokens."
-        )
+    for assistant in assistants.values():
+        tokens = Briefing.of(view.draft.project(), assistant.api).estimate_tokens(usable, is_whole)
+        text = _what_is_sent(len(usable), is_whole, assistant.endpoint, round(tokens, -2))
         with st.container(border=True):
             st.html(tag("div", tag("strong", assistant.name), prose(text, css="ms-quiet")))
             with st.container(horizontal=True):
                 controls.button(
-                    f"Start a trial with {literal(assistant.model)}",
+                    tr("Start a trial with {model}", model=literal(assistant.model)),
                     key=f"start-{assistant.name}",
                     type="primary",
                     on_click=begin,
@@ -98,10 +111,32 @@ def _start(view: View, known: dict[str, Assistant]) -> None:
                     forget = attempt(
                         own_assistants.forget, view.workspace, view.settings, assistant
                     )
-                    controls.button("Remove", key=f"forget-{assistant.name}", on_click=forget)
+                    controls.button(tr("Remove"), key=f"forget-{assistant.name}", on_click=forget)
 
 
-def _add(view: View) -> None:
+def _what_is_sent(question_count: int, is_whole: bool, address: str, tokens: int) -> str:
+    if is_whole:
+        return trn(
+            "Sends {count:,} question with the tools, the guidance and the server's answers to "
+            "{address}: about {tokens:,} tokens.",
+            "Sends {count:,} questions with the tools, the guidance and the server's answers to "
+            "{address}: about {tokens:,} tokens.",
+            question_count,
+            address=address,
+            tokens=tokens,
+        )
+    return trn(
+        "Sends {count:,} question with the tools and the guidance to {address}: about {tokens:,} "
+        "tokens.",
+        "Sends {count:,} questions with the tools and the guidance to {address}: about {tokens:,} "
+        "tokens.",
+        question_count,
+        address=address,
+        tokens=tokens,
+    )
+
+
+def _draw_new_assistant(view: View) -> None:
     def add() -> None:
         api, endpoint, model, key = (
             widget_value(f"assistant-{part}", "") for part in ("api", "endpoint", "model", "key")
@@ -113,51 +148,46 @@ def _add(view: View) -> None:
 
     # Streamlit's own fields, because the studio's keep what is typed, and a key must not be kept.
     with st.container():
-        st.selectbox("Its API", _APIS, format_func=_APIS.__getitem__, key="assistant-api")
+        apis = {api: translated(words) for api, words in _APIS.items()}
+        st.selectbox(tr("Its API"), apis, format_func=apis.__getitem__, key="assistant-api")
+        example = tr("Such as {example}", example="http://localhost:11434/v1")
+        st.text_input(tr("Its address"), key="assistant-endpoint", placeholder=example)
+        st.text_input(tr("The model"), key="assistant-model")
         st.text_input(
-            "Its address", key="assistant-endpoint", placeholder="Such as http://localhost:11434/v1"
-        )
-        st.text_input("The model", key="assistant-model")
-        st.text_input(
-            "The key, if it needs one", key="assistant-key", type="password", autocomplete="off"
+            tr("The key, if it needs one"), key="assistant-key", type="password", autocomplete="off"
         )
         st.caption(
-            "The key is never stored. After the studio restarts, add the assistant again to give "
-            "it."
+            tr(
+                "The key is never stored. After the studio restarts, add the assistant again to "
+                "give it."
+            )
         )
-        controls.button("Add it", on_click=attempt(add))
+        controls.button(trc("an assistant", "Add it"), on_click=attempt(add))
 
 
-@st.fragment(run_every=0.7)
-def _progress(view: View, number: int) -> None:
+def _draw_progress(view: View, number: int) -> None:
     trial = records.trial(view.editing, number)
-    done = len(graded_results(trial.results))
-    st.progress(done / trial.questions, f"{literal(trial.who)}: {done} of {trial.questions}")
+    text = tr(
+        "{model}: {graded} of {total}",
+        model=literal(trial.who),
+        graded=trial.graded,
+        total=trial.questions,
+    )
+    st.progress(trial.graded / trial.questions, text)
     if not trial.is_running:
         st.rerun()
     stop = attempt(background.stop, view.editing, number)
-    controls.button("Stop", key=f"stop-{number}", on_click=stop, disabled=view.is_read_only)
+    controls.button(tr("Stop"), key=f"stop-{number}", on_click=stop, disabled=view.is_read_only)
 
 
-def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
+def _draw_ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
     lines = summary(trial.results) if trial.results else []
-    st.html(
-        tag("div", tag("strong", results.heading(view, trial)), *(prose(line) for line in lines))
-    )
-    causes = [
-        trial.note,
-        *(result.detail for result in trial.results if result.verdict == Verdict.NOT_RUN),
-    ]
+    st.html(tag("div", tag("strong", results.heading(view, trial)), *map(prose, lines)))
     if not trial.is_complete:
-        left = trial.questions - len(graded_results(trial.results))
-        why = (
-            " ".join(list(dict.fromkeys(filter(None, causes)))[:3])
-            or "The studio was closed meanwhile."
-        )
-        st.html(note("warning", f"{counted(left, 'question')} not run. {why}"))
+        st.html(note("warning", _why_incomplete(trial)))
     with st.container(horizontal=True):
         controls.button(
-            "See the results",
+            tr("See the results"),
             key=f"see-{trial.id}",
             on_click=results.show,
             args=(trial.id,),
@@ -167,4 +197,14 @@ def _ended(view: View, trial: Trial, assistant: Assistant | None) -> None:
             resume = attempt(
                 background.resume, view.editing, trial.id, assistant, view.settings.hosts
             )
-            controls.button("Resume", key=f"resume-{trial.id}", on_click=resume)
+            controls.button(tr("Resume"), key=f"resume-{trial.id}", on_click=resume)
+
+
+def _why_incomplete(trial: Trial) -> str:
+    details = (result.detail for result in trial.results if result.verdict == Verdict.NOT_RUN)
+    causes = list(dict.fromkeys(filter(None, (trial.note, *details))))[:_CAUSES_SHOWN]
+    remaining = trial.questions - trial.graded
+    return sentences(
+        trn("{count:,} question not run.", "{count:,} questions not run.", remaining),
+        *causes or [tr("The studio was closed meanwhile.")],
+    )
