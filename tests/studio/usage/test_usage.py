@@ -14,6 +14,7 @@ from manifest_studio.catalog.contents import contents_of
 from manifest_studio.catalog.edits import search_words
 from manifest_studio.common import bundled
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import bundled_translator
 from manifest_studio.usage import logs, remedies, reports
 from manifest_studio.usage.replay import replay
 from manifest_studio.usage.summary import ProblemKind, usage_in
@@ -121,6 +122,16 @@ def test_remedies_make_the_replay_succeed(usage, editing):
     assert (result.succeeded, result.replayed) == (3, 7)
     assert result.result_of(problem_about(usage, "dole")) == (2, 2)
     assert result.result_of(problem_about(usage, "start_period")) == (0, 1)
+
+
+def test_the_page_gets_the_report_in_the_readers_language(log):
+    line = json.loads(log.read_text().splitlines()[0]) | {"time": "2026-03-01T10:00:00", "id": ""}
+    usage = usage_of(f"{json.dumps(line)}\n".encode() * 12_000 + b"broken")
+    span = reports.span_in_words(usage)
+    assert span.startswith("Calls from 2026-03-01 to 2026-03-01 (UTC): 12,000.")
+    assert bundled_translator("es").render(span) == (
+        "Llamadas del 01/03/2026 al 01/03/2026 (UTC): 12.000. Líneas que no se pudieron leer: 1."
+    )
 
 
 def test_a_tool_that_may_write_is_not_replayed(usage, editing):
