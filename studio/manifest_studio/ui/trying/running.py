@@ -4,15 +4,7 @@ import streamlit as st
 
 from manifest_server.common.messages import sentences
 from manifest_studio.common.markup import literal, prose, tag
-from manifest_studio.i18n import (
-    Translator,
-    reader_translator,
-    reading_with,
-    tr,
-    translated,
-    trc,
-    trn,
-)
+from manifest_studio.i18n import in_reader_language, tr, translated, trc, trn
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
 from manifest_studio.trial.question_sets import usable_questions
