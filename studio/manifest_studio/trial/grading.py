@@ -1,6 +1,6 @@
 """Grades an assistant's first call: its tool, its arguments, and the codes in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class _Judgement(NamedTuple):
     inputs_at_fault: tuple[str, ...] = ()
 
     @classmethod
-    def invalid(cls, faults: list[tuple[str, str]]) -> "_Judgement":
+    def invalid(cls, faults: Iterable[tuple[str, str]]) -> "_Judgement":
         """Takes each fault as the name of an input and a sentence about it."""
         names, details = zip(*faults, strict=True)
         return cls(Verdict.INVALID_ARGUMENTS, sentences(*details), names)

@@ -9,7 +9,7 @@ from manifest_server.serving.usage_log import CallOutcome
 from manifest_studio.usage.replay import Replay
 from manifest_studio.usage.summary import ProblemKind, Usage, UsageProblem
 
-TITLES = {
+TITLES: dict[ProblemKind, str] = {
     ProblemKind.NO_RESULT: tr("Searches without a result"),
     ProblemKind.PARTIAL_RESULT: tr("Searches that found only some of their words"),
     ProblemKind.UNKNOWN_CODE: tr("Places and codes that were not known"),
@@ -17,7 +17,7 @@ TITLES = {
     ProblemKind.WRONG_CALL: tr("Errors by tool and input"),
     ProblemKind.SERVER_FAULT: tr("Calls that the server failed at"),
 }
-OUTCOMES = {
+OUTCOMES: dict[CallOutcome, str] = {
     CallOutcome.FOUND: trc("the outcome of calls", "Answered"),
     CallOutcome.PARTLY: tr("Partly answered"),
     CallOutcome.NOTHING: tr("Nothing found"),
