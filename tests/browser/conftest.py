@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack, closing
 
 import pytest
@@ -9,14 +8,14 @@ from manifest_studio.workspace import Workspace
 from manifest_studio.workspace.editing import Editing
 from tests.browser.driving import Officer, Studio, chromium_path, launch_chromium
 from tests.browser.relay import Relay
+from tests.support import skip_unless_in_ci
 
 
 # For each module, not the session: Playwright keeps an event loop running that async tests need.
 @pytest.fixture(scope="module")
 def browser():
     if chromium_path() is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("no Chromium on PATH; install it, or name one in MANIFEST_STUDIO_CHROMIUM")
+        skip_unless_in_ci("needs Chromium on PATH, or one named in MANIFEST_STUDIO_CHROMIUM")
     with sync_playwright() as playwright, closing(launch_chromium(playwright)) as browser:
         yield browser
 
