@@ -112,7 +112,8 @@ def test_no_stream_is_held_open_with_nothing_to_send(local):
 
 IMPATIENT_SERVER = """
 import sys, anyio
-from manifest_server import app, cli, connections
+from manifest_server import cli
+from manifest_server.serving import app, connections
 connections.CLIENT_SECONDS = 0.5
 call = app._Handlers._call
 async def slow_call(*arguments):
