@@ -5,6 +5,7 @@ import re
 import sys
 
 import httpx2
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import Studio
@@ -27,6 +28,7 @@ sys.exit(cli.main())
 """
 
 
+@pytest.mark.thorough
 def test_a_fault_shows_its_reference_and_no_typed_word_is_logged(visit, tmp_path, capfd):
     command = [sys.executable, "-c", FAULTY_STUDIO]
     editor_account = {"X-Account": "editor@example.org"}

@@ -9,6 +9,7 @@ import re
 from contextlib import closing
 from itertools import groupby
 
+import pytest
 from playwright.sync_api import expect
 
 from manifest_studio.ui.web.guard import BROWSER_COOKIE
@@ -152,6 +153,7 @@ class Player:
         return found
 
 
+@pytest.mark.thorough
 def test_the_history_holds_exactly_the_actions_made(studio, visit):
     chance, labels = random.Random(SEED), list(FIELDS)
     with Relay(studio.port, SEED) as relay:

@@ -112,6 +112,7 @@ def test_alone_an_officer_chooses_a_repository_publishes_and_settles_a_conflict(
     expect(officer.field("Title")).to_have_value("The developer's")
 
 
+@pytest.mark.thorough
 def test_a_meeting_takes_decisions_and_history_restores(officer, studio):
     officer.retype("Title", "A slip")
     officer.go("Review")

@@ -114,6 +114,7 @@ def test_pointing_mends_a_misread_sheet(tab):
     assert "8 figures added" in tab.load()
 
 
+@pytest.mark.thorough
 def test_a_sheet_is_read_corrected_and_loaded_by_keyboard_alone(tab):
     keyboard = tab.page.keyboard
 
@@ -158,6 +159,7 @@ def test_a_sheet_is_read_corrected_and_loaded_by_keyboard_alone(tab):
     assert "8 figures added" in tab.loaded()
 
 
+@pytest.mark.thorough
 def test_alike_sheets_are_one_card_and_one_correction(tab):
     def sheet(number):
         rows = [[year, 1000 * number + year % 100 + 0.5, 7.5] for year in range(2020, 2024)]
@@ -202,6 +204,7 @@ def test_a_sheet_that_cannot_be_read_does_not_block_the_rest(tab):
     assert "2 figures added" in tab.load()
 
 
+@pytest.mark.thorough
 def test_a_hundred_thousand_rows_are_seen_through_a_window(tab):
     rows = (f"X,P{n // 100},{1925 + n % 100},{n}.5\n" for n in range(100_000))
     tab.upload(text_file("long.csv", "Series,Area,Year,Value\n" + "".join(rows)))
@@ -222,6 +225,7 @@ def test_a_hundred_thousand_rows_are_seen_through_a_window(tab):
     expect(tab.cell("D50048")).to_be_in_viewport()
 
 
+@pytest.mark.thorough
 def test_three_thousand_columns_keep_their_labels_in_view(tab):
     months = [f"{1775 + n // 12}-{n % 12 + 1:02}" for n in range(3000)]
     lines = [["Series", *months], *([name, *(f"{n}.5" for n in range(3000))] for name in "XY")]
@@ -249,6 +253,7 @@ def test_an_encoding_is_asked_for_and_stays_changeable(tab):
     expect(tab.cell("B2")).to_have_text(places[0])
 
 
+@pytest.mark.thorough
 def test_a_setting_takes_effect_once_and_undo_takes_it_back(tab):
     tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\nRAIN,2024,2.5\n"))
     tab.officer.click("Settings")
@@ -283,6 +288,7 @@ def test_a_double_click_on_load_loads_once(tab):
     expect(tab.page.get_by_role("tab", name="Search")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_the_tab_stays_open_when_a_new_strip_arrives_before_its_tabs(studio, visit):
     officer = visit(f"{studio.url}/?page=projects")
     officer.page.add_init_script(PAUSE_AFTER_THE_STRIP)
@@ -307,6 +313,7 @@ def test_a_column_without_a_period_is_left_out_or_given_one(tab):
     assert "6 figures added" in tab.load()
 
 
+@pytest.mark.thorough
 def test_a_question_that_only_the_comparison_finds_comes_before_load(tab):
     tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\n"))
     tab.load()

@@ -146,6 +146,7 @@ def status_for(account, url, method="GET"):
     return httpx2.request(method, url, headers=headers).status_code
 
 
+@pytest.mark.thorough
 def test_a_download_link_answers_only_those_with_a_role(proxied, visit):
     editor = visit(
         f"{proxied.url}/?page=publish", extra_http_headers={"X-Account": "editor@example.org"}
@@ -177,6 +178,7 @@ def test_only_an_editor_may_upload(proxied):
     assert status_for("editor@example.org", own_route, "PUT") == 404  # no page has asked for it
 
 
+@pytest.mark.thorough
 def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     viewer = visit(
         f"{proxied.url}/?page=data", extra_http_headers={"X-Account": "viewer@example.org"}

@@ -21,6 +21,7 @@ def bring(officer, log):
     officer.click("Show what people asked")
 
 
+@pytest.mark.thorough
 def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log):
     bring(officer, log)
     officer.click("Replay the failed calls")

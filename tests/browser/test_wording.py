@@ -11,6 +11,7 @@ from tests.support.scripted_assistant import scripted
 from tests.support.scripted_reader import remarking
 
 
+@pytest.mark.thorough
 def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, colleague, visit):
     import_into(colleague)
     type_into(colleague, SECOND_OPTION, "TODO explain")
