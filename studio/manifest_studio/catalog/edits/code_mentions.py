@@ -1,4 +1,4 @@
-"""Keeping a design right where it names a code that has been merged into another."""
+"""Keeps a design right where it names a code that has been merged into another."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -19,7 +19,10 @@ _CLOSING_QUOTES = "\"'`”’»"
 def with_codes_merged(
     draft: Draft, codelist: str, successors: Mapping[str, str], elsewhere: Collection[str]
 ) -> Draft:
-    """`elsewhere` holds the codes of the other lists, which a text may mean just as well."""
+    """Returns the draft with each merged code replaced in its totals, values and texts.
+
+    `elsewhere` holds the codes of the other lists, which a text may mean just as well.
+    """
     total = as_text(bindings.totals_of(draft).get(codelist))
     if total in successors:
         draft = with_total(draft, codelist, successors[total])
@@ -37,10 +40,11 @@ def with_codes_merged(
 
 
 def _with_values_following(draft: Draft, address: Address, successors: Mapping[str, str]) -> Draft:
+    """Replaces the merged codes in an input's example, default and choices."""
     tool, key, schema = address[:2], address[3], (*address, "schema")
     for field in ((*tool, "example", key), (*schema, "default"), (*schema, "examples")):
-        if (value := draft.get(field)) != (present := _with_successors(value, successors)):
-            draft = draft.set(field, present)
+        if (value := draft.get(field)) != (replaced := _with_successors(value, successors)):
+            draft = draft.set(field, replaced)
     # The old choice stays, or a call that names it would be refused before it is understood.
     choices = as_list(draft.get((*schema, "enum")))
     kept = (successors[choice] for choice in texts_in(choices) if choice in successors)
@@ -49,7 +53,7 @@ def _with_values_following(draft: Draft, address: Address, successors: Mapping[s
 
 
 def _with_successors(value: Any, successors: Mapping[str, str]) -> Any:
-    """Takes an input's value, which may join codes by + or ask for those inside one."""
+    """Replaces codes in an input's value, which may join them by + or end one in /*."""
     if isinstance(value, list):
         return [_with_successors(item, successors) for item in value]
     if not isinstance(value, str):
@@ -60,7 +64,7 @@ def _with_successors(value: Any, successors: Mapping[str, str]) -> Any:
 
 
 def _mention_pattern(code: str, is_its_input: bool) -> str:
-    """A code such as Total or US is also a word, which must stay as it is in a sentence."""
+    """Returns a pattern for a code in prose. One like Total is also a word, so needs quotes."""
     has_letters = any(map(str.isalpha, code))
     is_no_word = code == NATIONAL or (has_letters and bool(re.search(r"[\d_]", code)))
     if is_no_word or (is_its_input and code.isupper() and len(code) > 1):
@@ -69,13 +73,13 @@ def _mention_pattern(code: str, is_its_input: bool) -> str:
 
 
 def _inputs_of(draft: Draft, codelist: str) -> set[Address]:
-    """Gives the inputs that take a code of the list, by their binding or by their own word."""
+    """Returns the inputs that take a code of the list, by their binding or their schema."""
     parameter = "ref_area" if codelist == AREA else BREAKDOWN + codelist
     bound: set[Address] = {
         ("tools", key, "inputs", draft.input_keys(key)[name])
         for key, binding in bindings.tools_bound_to(draft, OBSERVATIONS)
-        for name, fed in binding.inputs.items()
-        if fed.upper() == parameter.upper() and name in draft.input_keys(key)
+        for name, target in binding.inputs.items()
+        if target.upper() == parameter.upper() and name in draft.input_keys(key)
     }
     return bound | {
         ("tools", tool, "inputs", key)
