@@ -146,7 +146,7 @@ def pair_figures(
 
 
 def frequencies_of(periods: EncodedColumn) -> Integers:
-    """Gives the same number to periods that are written alike, as 2024-Q1 and 2025-Q3 are."""
+    """Returns a number for each period, the same for those written alike: 2024-Q1 and 2025-Q3."""
     shapes = [re.sub(r"\d", "0", period) for period in periods.texts]
     return np.unique(shapes, return_inverse=True)[1].take(periods.positions)
 
