@@ -26,7 +26,8 @@ match phrases, and pass over what is quoted, negated or given as an example. For
 cannot see, there is [a second reader](second-reader.md). In scripts without spaces, words are
 estimated from the number of characters. Phrases are sought in a text's first 20,000 characters.
 
-Each example shows the keys that matter, of a tool or of the manifest.
+Each example shows the keys that matter, of a tool or of the manifest. The pages show a finding in
+[the reader's language](translations.md), and the commands print it in English.
 """
 
 

@@ -1,4 +1,4 @@
-"""The runtime that serves a project folder over MCP. Only the names in `__all__` are public."""
+"""Serves a project folder over MCP. Only the names in `__all__` are public."""
 
 from manifest_server.check import check_manifest
 from manifest_server.common.errors import InputError

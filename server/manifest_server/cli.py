@@ -1,4 +1,4 @@
-"""The `manifest-server` command."""
+"""Runs the `manifest-server` command."""
 
 import argparse
 import gc

@@ -1,4 +1,4 @@
-"""The design check."""
+"""Checks a manifest's design, and reports the findings."""
 
 from manifest_server.check.engine import all_findings, check_manifest, fatal_findings
 from manifest_server.check.findings import Finding, acceptance_for, tally, with_acceptance

@@ -1,4 +1,4 @@
-"""The codes that a text gives, and what it says they stand for."""
+"""Finds the codes that a text gives, and what it says they stand for."""
 
 import re
 from collections.abc import Iterator
@@ -16,9 +16,11 @@ _LONGEST_SHORT_CODE = 6
 
 
 class CodeUse(NamedTuple):
+    """Holds a code that a text gives, with the place of that text."""
+
     code: str
     meaning: str
-    """Such as "national", or "" where the text gives none that we know."""
+    """What it stands for, such as "national", or "" where the text gives none that we know."""
     path: JsonPath
 
 
@@ -29,7 +31,7 @@ def is_code(token: Token) -> bool:
 
 
 def spelling_of(code: str) -> str:
-    """The same for REF_AREA, REF-AREA, REFAREAS and CL_REF_AREA."""
+    """Returns a spelling that is the same for REF_AREA, REF-AREA, REFAREAS and CL_REF_AREA."""
     letters = re.sub(r"^CL_|[\W_]", "", code.upper())
     return (
         letters.removesuffix("S") if len(letters) > _LONGEST_SHORT_CODE and "_" in code else letters
@@ -47,12 +49,19 @@ def codes_in(text: ManifestText) -> Iterator[CodeUse]:
 
 
 def _code_for(meaning: Cue) -> str | None:
-    """As in "NAT for the whole country", "for the whole country, use NAT" and "women (F)"."""
+    """Returns the code that is given for a meaning.
+
+    It reads "NAT for the whole country", "for the whole country, use NAT" and "women (F)".
+    """
     sentence, tokens = meaning.sentence, meaning.sentence.tokens
 
     def codes(start: int, end: int) -> list[int]:
         places = range(max(start, 0), min(end, len(tokens)))
-        return [n for n in places if _may_be_code(tokens[n]) and not sentence.at(n).is_negated]
+        return [
+            position
+            for position in places
+            if _may_be_code(tokens[position]) and not sentence.at(position).is_negated
+        ]
 
     for place in codes(max(meaning.part.start - 2, meaning.start - 4), meaning.start)[-1:]:
         is_glossed = place + 2 == meaning.start and tokens[place + 1].text == "("

@@ -1,7 +1,7 @@
-"""What each part of a manifest says, in brief, for the rules that read parts against each other.
+"""Summarises each part of a manifest, for the rules that read parts against each other.
 
-Notes are taken of a tool once, and are remembered until it changes. So a key press reads one tool
-again, and compares a hundred short notes.
+A tool's summary is remembered until the tool changes. So a key press reads one tool again, and
+compares a hundred short summaries.
 """
 
 import json
@@ -27,7 +27,7 @@ _FEWEST_WORDS = 5
 
 
 class Statement(NamedTuple):
-    """A sentence of a tool's description."""
+    """Holds a sentence of a tool's description."""
 
     text: str
     subjects: frozenset[str]
@@ -35,7 +35,7 @@ class Statement(NamedTuple):
 
 
 class TextSummary(NamedTuple):
-    """Of one tool, or of all that stands outside the tools."""
+    """Holds what the texts of one tool say, or all the texts that stand outside the tools."""
 
     orders: tuple[StepOrder, ...]
     first: FirstClaim | None
@@ -48,10 +48,10 @@ class ToolSummary(NamedTuple):
     path: JsonPath
     name: str
     work: str | None
-    notes: TextSummary
+    texts: TextSummary
     last_claim: str
     statements: dict[str, Statement]
-    """By their words alone."""
+    """The sentences of its description, keyed by their words alone."""
     named_subjects: frozenset[str]
     """What its name and its outputs are about."""
     input_subjects: frozenset[str]
@@ -63,15 +63,15 @@ class DesignSummary(NamedTuple):
     """Its orders, first step and duties are those of the guidance."""
 
     @property
-    def notes(self) -> list[TextSummary]:
-        return [*(tool.notes for tool in self.tools), self.outside]
+    def texts(self) -> list[TextSummary]:
+        return [*(tool.texts for tool in self.tools), self.outside]
 
 
 def summarise_design(
     tool_texts: dict[JsonPath, str], outside: str, tools: frozenset[str]
 ) -> DesignSummary:
-    notes = [_summarise_tool(path, text, tools) for path, text in tool_texts.items()]
-    return DesignSummary(notes, _summarise_outside_tools(outside, tools))
+    summaries = [_summarise_tool(path, text, tools) for path, text in tool_texts.items()]
+    return DesignSummary(summaries, _summarise_outside_tools(outside, tools))
 
 
 def texts_of(part: Any, path: JsonPath, tool: Tool | None) -> Iterator[ManifestText]:
@@ -86,15 +86,15 @@ def _summarise_outside_tools(serialised: str, tools: frozenset[str]) -> TextSumm
     named = Manifest(document | {"tools": [{"name": name} for name in tools]})
     guidance = guidance_of(named)
     texts = [text for text in texts_of(document, (), None) if text.is_for_a_model]
-    told = [
+    readers = [
         InstructionReader(text, None, tools)
         for text in texts
         if guidance and text.path[:2] == guidance.path
     ]
     return TextSummary(
-        tuple(order for one in told for order in one.orders()),
-        next(filter(None, (one.first_step() for one in told)), None),
-        tuple(duty for one in told for duty in one.duties()),
+        tuple(order for reader in readers for order in reader.orders()),
+        next(filter(None, (reader.first_step() for reader in readers)), None),
+        tuple(duty for reader in readers for duty in reader.duties()),
         tuple(use for text in texts for use in codes_in(text)),
         _languages(texts),
     )
@@ -112,12 +112,14 @@ def _summarise_tool(path: JsonPath, serialised: str, tools: frozenset[str]) -> T
     of_inputs = [
         InstructionReader(text, tool.name, tools) for text in texts if text.path[2] == "inputs"
     ]
-    sources = (o for one in of_inputs if one.text.path[3] in needed for o in one.sources())
+    sources = (
+        order for reader in of_inputs if reader.text.path[3] in needed for order in reader.sources()
+    )
     given = (text for text in every_text if _is_a_given_value(text.path))
-    notes = TextSummary(
+    summary = TextSummary(
         (*described.orders(), *sources),
         described.first_claim(),
-        tuple(duty for one in (described, *of_inputs) for duty in one.duties()),
+        tuple(duty for reader in (described, *of_inputs) for duty in reader.duties()),
         (
             *(use for text in texts for use in codes_in(text)),
             *(CodeUse(text.value, "", text.path) for text in given if text.value.isupper()),
@@ -125,13 +127,16 @@ def _summarise_tool(path: JsonPath, serialised: str, tools: frozenset[str]) -> T
         _languages(texts),
     )
     sentences = read_sentences(tool.description)
-    last = next((one.text for one in sentences if _is_unconditionally_last(one)), "")
-    inputs = [*map(read_name, tool.inputs), *(s for one in of_inputs for s in one.text.sentences)]
+    last = next((sentence.text for sentence in sentences if _is_unconditionally_last(sentence)), "")
+    inputs = [
+        *map(read_name, tool.inputs),
+        *(sentence for reader in of_inputs for sentence in reader.text.sentences),
+    ]
     return ToolSummary(
         path,
         tool.name,
         work_of(tool.name),
-        notes,
+        summary,
         last,
         _statements(sentences, tools),
         subjects_of([read_name(name) for name in (tool.name, *tool.outputs)]),
@@ -150,18 +155,21 @@ def _is_unconditionally_last(sentence: Sentence) -> bool:
 
 
 def _languages(texts: list[ManifestText]) -> tuple[tuple[Language, JsonPath], ...]:
-    told = ((language_of(text.value), text.path) for text in texts)
-    return tuple((language, path) for language, path in told if language)
+    identified = ((language_of(text.value), text.path) for text in texts)
+    return tuple((language, path) for language, path in identified if language)
 
 
 def _statements(sentences: list[Sentence], tools: frozenset[str]) -> dict[str, Statement]:
-    """Less those that two tools may well share: a pointer to a third, or a duty such as citing."""
+    """Returns a description's sentences, less those that two tools may well share.
+
+    Those are a pointer to a third tool, and a duty such as citing.
+    """
     return {
-        " ".join(words_of(one.text)): Statement(
-            one.text, subjects_of([one]), bool(one.cues("use_this"))
+        " ".join(words_of(sentence.text)): Statement(
+            sentence.text, subjects_of([sentence]), bool(sentence.cues("use_this"))
         )
-        for one in sentences
-        if len(one.tokens) >= _FEWEST_WORDS
-        and not one.cues("duty.")
-        and tools.isdisjoint(token.text for token in one.tokens)
+        for sentence in sentences
+        if len(sentence.tokens) >= _FEWEST_WORDS
+        and not sentence.cues("duty.")
+        and tools.isdisjoint(token.text for token in sentence.tokens)
     }

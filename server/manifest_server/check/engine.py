@@ -32,24 +32,32 @@ _RULES_FOR: dict[type, list[tuple[int, Rule[Any]]]] = {
 
 
 def check_manifest(document: Any) -> list[Finding]:
-    """The findings on any JSON value, the most severe first, less the accepted warnings."""
+    """Returns the findings on any JSON value, the most severe first, less the accepted warnings."""
     return [finding for finding in all_findings(document) if finding.accepted_because is None]
 
 
 def fatal_findings(document: Any) -> list[Finding]:
-    """Those that stop the server. The other rules run only if one of these fires."""
+    """Returns the findings that stop the server. The other rules run only if one of these fires."""
     manifest = Manifest(document)
     names = names_in(manifest, (compact(tool.raw) for tool in manifest.tools))
     fatal = [rule for rule in RULES if rule.stops_the_server]
     subjects = (manifest, *manifest.tools)
-    pairs = ((rule, one) for rule in fatal for one in subjects if isinstance(one, rule.subject))
-    if not any(any(True for _ in rule.find(one, names)) for rule, one in pairs):
+    pairs = (
+        (rule, subject)
+        for rule in fatal
+        for subject in subjects
+        if isinstance(subject, rule.subject)
+    )
+    if not any(any(True for _ in rule.find(subject, names)) for rule, subject in pairs):
         return []
     return [finding for finding in check_manifest(document) if finding.stops_the_server]
 
 
 def all_findings(document: Any, serialise: Callable[[Any], str] = compact) -> list[Finding]:
-    """Accepted ones included. A caller whose tools never change in place can `serialise` faster."""
+    """Returns the findings, accepted ones included.
+
+    A caller whose tools never change in place can `serialise` them faster.
+    """
     try:
         return _findings(Manifest(document), serialise)
     except RecursionError:
@@ -62,13 +70,17 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
     names = names_in(manifest, texts.values())
     outside_tools = {key: value for key, value in manifest.raw.items() if key != "tools"}
     outside = compact(outside_tools)
-    found = [*_run(manifest, names), *_problems_outside_tools(outside, names)]
-    found += _run(summarise_design(texts, outside, names.tools), names)
+    rule_problems = [*_run_rules(manifest, names), *_problems_outside_tools(outside, names)]
+    rule_problems += _run_rules(summarise_design(texts, outside, names.tools), names)
     for path, text in texts.items():
-        found += _tool_problems(path, text, names)
-    found.sort(key=lambda one: one[0])
-    findings = [_finding(manifest, *one) for one in _merge_by_cause(_drop_explained(found))]
-    findings.sort(key=lambda one: (SEVERITIES.index(one.severity), _position(one.place)))
+        rule_problems += _tool_problems(path, text, names)
+    rule_problems.sort(key=lambda pair: pair[0])
+    findings = [
+        _finding(manifest, *pair) for pair in _merge_by_cause(_drop_explained(rule_problems))
+    ]
+    findings.sort(
+        key=lambda finding: (SEVERITIES.index(finding.severity), _position(finding.place))
+    )
     if not manifest.raw.get("accepted"):
         return findings
     return [with_acceptance(finding, manifest.raw) for finding in findings]
@@ -76,9 +88,9 @@ def _findings(manifest: Manifest, serialise: Callable[[Any], str]) -> list[Findi
 
 @lru_cache(maxsize=1024)
 def _tool_problems(path: JsonPath, text: str, names: ManifestNames) -> list[_RuleProblem]:
-    """Remembered, so that a key press checks one tool again and not a hundred."""
+    """Returns a tool's problems. They are remembered, so that a key press checks only one tool."""
     tool = Tool(path, json.loads(text))
-    return [*_run(tool, names), *_run_on_texts(tool.raw, path, tool, names)]
+    return [*_run_rules(tool, names), *_run_on_texts(tool.raw, path, tool, names)]
 
 
 @lru_cache(maxsize=16)
@@ -86,7 +98,7 @@ def _problems_outside_tools(text: str, names: ManifestNames) -> list[_RuleProble
     return list(_run_on_texts(json.loads(text), (), None, names))
 
 
-def _run(subject: object, names: ManifestNames) -> Iterator[_RuleProblem]:
+def _run_rules(subject: object, names: ManifestNames) -> Iterator[_RuleProblem]:
     for index, rule in _RULES_FOR[type(subject)]:
         for problem in rule.find(subject, names):
             yield index, problem
@@ -96,30 +108,32 @@ def _run_on_texts(
     part: Any, path: JsonPath, tool: Tool | None, names: ManifestNames
 ) -> Iterator[_RuleProblem]:
     for text in texts_of(part, path, tool):
-        yield from _run(text, names)
+        yield from _run_rules(text, names)
 
 
-def _drop_explained(found: list[_RuleProblem]) -> Iterator[_RuleProblem]:
+def _drop_explained(rule_problems: list[_RuleProblem]) -> Iterator[_RuleProblem]:
+    """Leaves out each problem that an earlier rule, at least as severe, has explained."""
     explained: dict[JsonPath, tuple[int, int]] = {}
-    for index, problem in found:
+    for index, problem in rule_problems:
         rank = SEVERITIES.index(RULES[index].severity)
-        above = explained.keys() & [problem.path[:at] for at in range(len(problem.path) + 1)]
+        above = explained.keys() & [problem.path[:depth] for depth in range(len(problem.path) + 1)]
         if not any(explained[path][0] <= rank and explained[path][1] < index for path in above):
             yield index, problem
             for path in problem.explains:
                 explained[path] = min(explained.get(path, (rank, index)), (rank, index))
 
 
-def _merge_by_cause(found: Iterable[_RuleProblem]) -> Iterator[_RuleProblem]:
+def _merge_by_cause(rule_problems: Iterable[_RuleProblem]) -> Iterator[_RuleProblem]:
     groups: dict[tuple[int, object], list[Problem]] = {}
-    for index, problem in found:
-        groups.setdefault((index, problem.cause or (problem.path, problem.detail)), []).append(
-            problem
-        )
+    for index, problem in rule_problems:
+        cause = problem.cause or (problem.path, problem.detail)
+        groups.setdefault((index, cause), []).append(problem)
     for (index, _), problems in groups.items():
         first, others = problems[0], len({problem.path for problem in problems}) - 1
         if others:
-            changes = tuple(change for one in problems if one.fix for change in one.fix.changes)
+            changes = tuple(
+                change for problem in problems if problem.fix for change in problem.fix.changes
+            )
             elsewhere = trn(
                 "The same is in {count:,} other place.",
                 "The same is in {count:,} other places.",

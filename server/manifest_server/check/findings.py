@@ -1,4 +1,4 @@
-"""What the check reports, and how a warning is accepted."""
+"""Defines what the check reports, and how a warning is accepted."""
 
 import hashlib
 from collections import Counter
@@ -40,7 +40,7 @@ class Finding(NamedTuple):
 
     @property
     def path(self) -> str:
-        """A JSON Pointer to the field."""
+        """Returns a JSON Pointer to the field."""
         return pointer(self.place)
 
     @property
@@ -54,7 +54,7 @@ def tally(findings: Iterable[Finding]) -> str:
 
 
 def acceptance_for(finding: Finding, document: Any) -> JsonObject:
-    """What identifies this warning on this very text, wherever its tool is moved to."""
+    """Returns what identifies this warning on this very text, wherever its tool is moved to."""
     place, entry = finding.place, {"rule": finding.rule}
     if len(place) > 1 and isinstance(item := value_at(document, place[:2]), dict):
         name = str(item.get("id") or item.get("uri") or item.get("name"))

@@ -1,21 +1,27 @@
-"""Everything that a manifest gives a name to."""
+"""Collects everything that a manifest gives a name to."""
 
 import json
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from manifest_server.check.rule import ManifestNames
 from manifest_server.common.values import walk
 from manifest_server.manifest import Manifest, Tool
 
 _HOLD_VALUES = {"enum", "const", "default", "example", "examples", "codelist"}
-_ToolNames = tuple[frozenset[str], frozenset[str], frozenset[str]]
+
+
+class _ToolNames(NamedTuple):
+    inputs: frozenset[str]
+    outputs: frozenset[str]
+    values: frozenset[str]
 
 
 def names_in(manifest: Manifest, tool_texts: Iterable[str]) -> ManifestNames:
     others = {
         manifest.server,
-        *(name for one in manifest.resources for name in (one.name, one.uri)),
+        *(name for resource in manifest.resources for name in (resource.name, resource.uri)),
     }
     for prompt in manifest.prompts:
         others |= {prompt.name, *(argument["name"] for argument in prompt.arguments)}
@@ -32,8 +38,10 @@ def _names(
     of_tools: tuple[_ToolNames, ...],
     others: frozenset[str],
 ) -> ManifestNames:
-    """Remembered, so that equal names are one object, which is quick to compare."""
-    inputs, outputs, values = (frozenset().union(*(one[at] for one in of_tools)) for at in range(3))
+    """Merges the names, and remembers them: equal names as one object are quick to compare."""
+    inputs = frozenset().union(*(of_tool.inputs for of_tool in of_tools))
+    outputs = frozenset().union(*(of_tool.outputs for of_tool in of_tools))
+    values = frozenset().union(*(of_tool.values for of_tool in of_tools))
     former = frozenset((first, name) for first, name in identities if first != name)
     tools = frozenset(name for _, name in identities)
     return ManifestNames(server, tools, former, inputs, outputs, values | others)
@@ -48,4 +56,4 @@ def _names_in_tool(text: str) -> _ToolNames:
             (outputs if path[0] == "outputSchema" else inputs).add(str(path[-1]))
         elif isinstance(value, str) and _HOLD_VALUES.intersection(path[-2:]):
             values.add(value)
-    return frozenset(inputs), frozenset(outputs), frozenset(values)
+    return _ToolNames(frozenset(inputs), frozenset(outputs), frozenset(values))

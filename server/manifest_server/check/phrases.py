@@ -32,9 +32,14 @@ def _steps(phrase: str) -> tuple[_Step, ...]:
 
 @cache
 def _last_keys(phrase: str) -> frozenset[str]:
-    """Of the last step that needs a token. Most phrases are ruled out by this alone."""
+    """Returns the keys of the last step that needs a token.
+
+    Most phrases are ruled out by this alone.
+    """
     steps = reversed(phrase.split())
-    return frozenset(next(s for s in steps if s[-1] not in "?$" and s[0] not in "!.").split("|"))
+    return frozenset(
+        next(step for step in steps if step[-1] not in "?$" and step[0] not in "!.").split("|")
+    )
 
 
 @cache
@@ -49,7 +54,7 @@ def _by_first_key(language: Language, only: str) -> dict[str, list[tuple[str, st
 
 @cache
 def _lists_by_word(language: Language) -> dict[str, set[str]]:
-    """The lists that a word is in, as phrases refer to them."""
+    """Returns the lists that a word is in, as phrases refer to them."""
     written = " ".join(map(" ".join, language.phrases.values()))
     lists: dict[str, set[str]] = {}
     for name, words in (language.words | language.values).items():
@@ -61,17 +66,23 @@ def _lists_by_word(language: Language) -> dict[str, set[str]]:
 def phrases_in(
     tokens: list[Token], language: Language, is_cut: bool, only: str = ""
 ) -> Iterator[tuple[str, int, int]]:
-    """Each phrase's name, and the tokens that it spans. `is_cut` says that no mark ends them."""
+    """Yields each phrase's name, and the tokens that it spans.
+
+    `is_cut` says that no mark ends them.
+    """
     index, lists = _by_first_key(language, only), _lists_by_word(language)
-    keys = [one.keys | lists[one.word] if one.word in lists else one.keys for one in tokens]
+    keys = [
+        token.keys | lists[token.word] if token.word in lists else token.keys for token in tokens
+    ]
     matcher, present = _Matcher(keys, is_cut), frozenset().union(*keys)
-    for start, own in enumerate(keys):
-        for name, phrase in (entry for key in own if key in index for entry in index[key]):
+    for start, token_keys in enumerate(keys):
+        for name, phrase in (entry for key in token_keys if key in index for entry in index[key]):
             if " " not in phrase:
                 yield name, start, start + 1
             elif not present.isdisjoint(_last_keys(phrase)):
                 end = matcher.end_of(_steps(phrase), start)
-                yield from () if end is None else [(name, start, end)]
+                if end is not None:
+                    yield name, start, end
 
 
 class _Matcher(NamedTuple):
@@ -94,7 +105,7 @@ class _Matcher(NamedTuple):
         return position
 
     def _holds(self, step: _Step, here: frozenset[str], fits: bool) -> bool | None:
-        """None for a step that fits, and so takes up its token."""
+        """Tells whether a step's condition holds. None says that it fits and takes up its token."""
         if step.is_forbidden:
             return not fits
         if _PART_START in step.keys:

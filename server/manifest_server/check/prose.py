@@ -1,4 +1,4 @@
-"""Reading a description: its words, its verbs, and which of its parts are there."""
+"""Reads a description: its words, its verbs, and which of its parts are there."""
 
 import re
 from functools import lru_cache
@@ -33,59 +33,67 @@ def read_input(field: Input, tool: Tool) -> list[Sentence]:
 
 
 def advice_for(text: str, key: str) -> str:
-    """Words to offer the writer of this text, in its own language."""
+    """Returns words to offer the writer of this text, in its own language."""
     language = language_of(text)
     return (language and language.advice.get(key)) or known_languages()["en"].advice[key]
 
 
 def words_of(text: str) -> list[str]:
-    """Folded, and with identifiers taken apart: getRef_area gives get, ref and area."""
+    """Returns a text's folded words.
+
+    Identifiers come apart: getRef_area gives get, ref and area.
+    """
     return re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
 
 
 @lru_cache(maxsize=1024)
 def stems(text: str) -> frozenset[str]:
-    """Its words that carry meaning, cut short so that observation meets observations."""
+    """Returns the words that carry meaning, cut short so that observation meets observations."""
     little = little_words()
-    found = [word for word in words_of(text) if word not in little and len(word) > 2]
+    words = [word for word in words_of(text) if word not in little and len(word) > 2]
     if not text.isascii() and re.search(UNSPACED, text):
-        return frozenset(word[at : at + 3] for word in found for at in range(len(word) - 2))
-    return frozenset(word.removesuffix("s")[:6] for word in found)
+        return frozenset(
+            word[start : start + 3] for word in words for start in range(len(word) - 2)
+        )
+    return frozenset(word.removesuffix("s")[:6] for word in words)
 
 
 def subjects_of(sentences: list[Sentence]) -> frozenset[str]:
-    """Its stems, and the cues that mean the same in every language."""
+    """Returns the sentences' stems, and the cues that mean the same in every language."""
     cues = {
-        f"{family}{one}"
+        f"{family}{member}"
         for family in ("result.", "step.")
-        for one in family_members(sentences, family)
+        for member in family_members(sentences, family)
     }
-    cues |= {"a_code" for one in sentences if one.cues("a_code")}
-    return stems(" ".join(one.text for one in sentences)) | cues
+    cues |= {"a_code" for sentence in sentences if sentence.cues("a_code")}
+    return stems(" ".join(sentence.text for sentence in sentences)) | cues
 
 
 def verb_of(word: str, verbs: frozenset[str]) -> str | None:
-    """The verb of which this word is the plain or the third-person form."""
+    """Returns the verb of which this word is the plain or the third-person form."""
     forms = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
     return next((form for form in forms if form in verbs), None)
 
 
 def opening_word(sentence: str) -> str:
-    """The first word that is not a lead-in such as "This tool"."""
+    """Returns the first word that is not a lead-in such as "This tool"."""
     return next(
         (word for word in words_of(sentence)[:8] if word not in listed_words("lead_in")), ""
     )
 
 
 def verb_in_name(name: str) -> str | None:
-    """The verb that a name starts with, perhaps after a prefix as in data360_get_data."""
-    found = words_of(name)
-    candidates = [*found[:1], *found[1:-1][:2]]
+    """Returns the verb that a name starts with, perhaps after a prefix as in data360_get_data."""
+    words = words_of(name)
+    candidates = [*words[:1], *words[1:-1][:2]]
     return next((word for word in candidates if word in listed_words(*VERBS)), None)
 
 
 def description_parts(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool] | None:
-    """Which of PARTS the description has, or None if it is in a language that we cannot read."""
+    """Tells which DESCRIPTION_PARTS a description has.
+
+    None says that we cannot read its language.
+    """
     text = tool.description
     if not text.strip():
         return dict.fromkeys(DESCRIPTION_PARTS, False)
@@ -107,5 +115,5 @@ def description_parts(tool: Tool, tool_names: frozenset[str]) -> dict[str, bool]
 
 
 def cite(text: str) -> str:
-    """A sentence or a part of one, inside a message."""
+    """Quotes a sentence, or a part of one, for a message."""
     return quoted(text.rstrip(". "), _LONGEST_CITATION)

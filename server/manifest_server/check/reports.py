@@ -1,4 +1,4 @@
-"""One result, written for a person, a program, GitHub's annotations or a SARIF viewer."""
+"""Writes one result for a person, a program, GitHub's annotations or a SARIF viewer."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -37,13 +37,16 @@ class CheckResult(NamedTuple):
 
 
 def check_file(path: Path, extend: Callable[[list[Finding]], list[Finding]] = list) -> CheckResult:
-    """`extend` is given the findings on the manifest, and may add those on the rest."""
+    """Checks a manifest file, or the one in a project folder.
+
+    `extend` is given the findings on the manifest, and may add those on the rest.
+    """
     file = manifest_file(path)
     document = read_manifest(file)
     findings = extend(all_findings(document.value))
-    accepted = [one for one in findings if one.accepted_because]
+    accepted = [finding for finding in findings if finding.accepted_because]
     return CheckResult(
-        file, document, [one for one in findings if not one.accepted_because], accepted
+        file, document, [finding for finding in findings if not finding.accepted_because], accepted
     )
 
 
@@ -51,12 +54,12 @@ def _with_tool(finding: Finding) -> str:
     return printable(f"{finding.tool}: {finding.message}" if finding.tool else finding.message)
 
 
-def _text(result: CheckResult) -> str:
+def _text_report(result: CheckResult) -> str:
     manifest = Manifest(result.document.value)
     lines = [
-        f"{result.file_of(one)}:{result.line_of(one)}: {one.severity}: {_with_tool(one)} "
-        f"[{one.rule}]"
-        for one in result.findings
+        f"{result.file_of(finding)}:{result.line_of(finding)}: {finding.severity}: "
+        f"{_with_tool(finding)} [{finding.rule}]"
+        for finding in result.findings
     ]
     name = printable(f"{manifest.server} {manifest.version}".strip() or str(result.file))
     accepted = f" ({len(result.accepted)} accepted)" if result.accepted else ""
@@ -65,7 +68,7 @@ def _text(result: CheckResult) -> str:
     return "\n".join([*lines, summary]) + "\n"
 
 
-def _json(result: CheckResult) -> str:
+def _json_report(result: CheckResult) -> str:
     def entry(finding: Finding) -> JsonObject:
         keys = ("rule", "severity", "tool", "path", "message")
         file = {"file": finding.origin[0]} if finding.origin else {}
@@ -73,32 +76,37 @@ def _json(result: CheckResult) -> str:
             {key: getattr(finding, key) for key in keys} | file | {"line": result.line_of(finding)}
         )
 
-    accepted = [entry(one) | {"reason": one.accepted_because} for one in result.accepted]
+    accepted = [
+        entry(finding) | {"reason": finding.accepted_because} for finding in result.accepted
+    ]
     findings = {"findings": list(map(entry, result.findings))}
     return write_json(findings | {"accepted": accepted} if accepted else findings)
 
 
-def _github(result: CheckResult) -> str:
+def _github_report(result: CheckResult) -> str:
     def escaped(text: str, also: str = "") -> str:
-        return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
+        return "".join(
+            f"%{ord(character):02X}" if character in "%\r\n" + also else character
+            for character in text
+        )
 
     return "".join(
-        f"::{'notice' if one.severity is Severity.SUGGESTION else one.severity} "
-        f"file={escaped(result.file_of(one).as_posix(), also=':,')},"
-        f"line={result.line_of(one)},title={one.rule}::{escaped(_with_tool(one))}\n"
-        for one in result.findings
+        f"::{'notice' if finding.severity is Severity.SUGGESTION else finding.severity} "
+        f"file={escaped(result.file_of(finding).as_posix(), also=':,')},"
+        f"line={result.line_of(finding)},title={finding.rule}::{escaped(_with_tool(finding))}\n"
+        for finding in result.findings
     )
 
 
-def _sarif(result: CheckResult) -> str:
+def _sarif_report(result: CheckResult) -> str:
     findings = [*result.findings, *result.accepted]
     rules = {
-        one.rule: {
-            "id": one.rule,
-            "shortDescription": {"text": one.title},
-            "fullDescription": {"text": one.why},
+        finding.rule: {
+            "id": finding.rule,
+            "shortDescription": {"text": finding.title},
+            "fullDescription": {"text": finding.why},
         }
-        for one in findings
+        for finding in findings
     }
     run = {
         "tool": {"driver": {"name": "Manifest Studio", "rules": list(rules.values())}},
@@ -128,8 +136,8 @@ def _sarif_result(result: CheckResult, finding: Finding) -> JsonObject:
 
 
 REPORTS: dict[str, Callable[[CheckResult], str]] = {
-    "text": _text,
-    "json": _json,
-    "github": _github,
-    "sarif": _sarif,
+    "text": _text_report,
+    "json": _json_report,
+    "github": _github_report,
+    "sarif": _sarif_report,
 }

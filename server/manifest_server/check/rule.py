@@ -1,4 +1,4 @@
-"""What a rule is: a function that finds problems, with its own explanation beside it."""
+"""Defines a rule: a function that finds problems, with its own explanation beside it."""
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum
@@ -55,7 +55,7 @@ class RenameKey(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Offered only where there is no doubt about what was meant."""
+    """Holds the edits that mend a problem, where there is no doubt about what was meant."""
 
     label: str
     changes: tuple[SetValue | RenameKey, ...]
@@ -65,7 +65,7 @@ SOUND_DESCRIPTION = tr(
     "Search the published series by topic. Returns the best matches, each with its identifier "
     "and unit. Use this first, when the identifier is not yet known."
 )
-"""For the rules' examples."""
+"""The rules' examples start from this."""
 
 
 def sound_description_with(sentence: str) -> str:
@@ -77,6 +77,8 @@ def fix(label: str, *changes: SetValue | RenameKey) -> Fix:
 
 
 class Problem(NamedTuple):
+    """Holds what a rule finds, which the engine makes into a finding."""
+
     path: JsonPath
     detail: str
     """What is wrong here and what to do. It follows the rule's title and a colon."""
@@ -88,7 +90,7 @@ class Problem(NamedTuple):
 
 
 class ManifestText(NamedTuple):
-    """Any string in a manifest."""
+    """Holds any string of a manifest, with its place and its tool."""
 
     path: JsonPath
     value: str
@@ -100,14 +102,20 @@ class ManifestText(NamedTuple):
 
     @property
     def is_for_a_model(self) -> bool:
-        """A description or a resource's text. People read titles and prompt templates."""
+        """Tells whether it is a description or a resource's text.
+
+        People read titles and prompt templates.
+        """
         is_description = self.path[-1] == "description" and self.path[2:3] != ("example",)
         is_content = self.path[-1] == "text" and len(self.path) == 3
         return (is_description or is_content) and self.path[0] != "prompts"
 
     @property
     def is_prose(self) -> bool:
-        """Written for a model to read. A schema's titles are made by programs, from names."""
+        """Tells whether it is written for a model to read.
+
+        A schema's titles are made by programs, from names.
+        """
         if self.path[2:3] in (("example",), ("outputSchema",)):
             return False
         return self.path[-1] == "description" or (
@@ -116,7 +124,7 @@ class ManifestText(NamedTuple):
 
 
 class ManifestNames(NamedTuple):
-    """What a rule about one tool may know of the rest, so that its result can be remembered."""
+    """Holds all that a rule on one tool may know of the rest, so its result can be remembered."""
 
     server: str
     tools: frozenset[str]
@@ -155,7 +163,9 @@ def rule(
     good: JsonObject,
     stops_the_server: bool = False,
 ) -> Callable[[Callable[[Subject, ManifestNames], Iterator[Problem]]], Rule[Subject]]:
-    """Makes a rule of a function over the Manifest, its Design, each Tool, each Text, or (as Part)
-    the manifest and each tool in turn. What is found for a tool is remembered until it changes.
+    """Makes a rule of a function that finds problems in a `subject`.
+
+    That is the Manifest, its DesignSummary, each Tool, each ManifestText, or (as Part) the manifest
+    and each tool in turn. What is found for a tool is remembered until it changes.
     """
     return lambda find: Rule(id, severity, title, why, bad, good, subject, find, stops_the_server)

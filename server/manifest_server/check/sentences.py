@@ -1,4 +1,4 @@
-"""A text as sentences, each with its cues: the phrases of its language that rules look for."""
+"""Reads a text as sentences with cues, which are the phrases that rules look for."""
 
 import re
 import unicodedata
@@ -23,7 +23,10 @@ _ENDS_A_CLAUSE = frozenset(";:()[]—–")
 
 
 class Sentence:
-    """A clause ends at a semicolon, a colon, a bracket or "but". A part also ends at a comma."""
+    """Holds a sentence, and finds its tokens and cues when they are first asked for.
+
+    A clause ends at a semicolon, a colon, a bracket or "but". A part also ends at a comma.
+    """
 
     def __init__(self, text: str, languages: tuple[Language, ...], only: str = "") -> None:
         self.text, self.languages, self._only = text, languages, only
@@ -39,14 +42,14 @@ class Sentence:
         for language in self.languages:
             for name, start, end in phrases_in(self.tokens, language, is_cut, self._only):
                 ends[name, start] = max(end, ends.get((name, start), 0))
-        found: dict[str, list[Cue]] = {}
+        by_name: dict[str, list[Cue]] = {}
         for (name, start), end in ends.items():
-            found.setdefault(name, []).append(Cue(self, name, start, end))
-        return found
+            by_name.setdefault(name, []).append(Cue(self, name, start, end))
+        return by_name
 
     @cached_property
     def ends_of_clauses(self) -> list[int]:
-        """The places of the tokens between them, from before the first to after the last."""
+        """Returns the positions between clauses, with the one before and the one after them all."""
         between = (
             position
             for position, token in enumerate(self.tokens)
@@ -60,19 +63,22 @@ class Sentence:
         return sorted([*self.ends_of_clauses, *commas])
 
     def cues(self, name: str, quoted_too: bool = False) -> list["Cue"]:
-        """Those of this name, in order. A name such as "topic." stands for its whole family."""
+        """Returns the cues of this name, in order.
+
+        A name such as "topic." stands for its whole family.
+        """
         if name[-1] == ".":
             members = (cues for key, cues in self._spans.items() if key.startswith(name))
-            found = sorted((cue for cues in members for cue in cues), key=lambda c: c.order)
-        elif not (found := self._spans.get(name, [])):
-            return found
-        return [cue for cue in found if quoted_too or not self.tokens[cue.start].quotation]
+            matches = sorted((cue for cues in members for cue in cues), key=lambda cue: cue.order)
+        elif not (matches := self._spans.get(name, [])):
+            return matches
+        return [cue for cue in matches if quoted_too or not self.tokens[cue.start].quotation]
 
     def affirmed(self, name: str) -> list["Cue"]:
         return [cue for cue in self.cues(name) if not cue.is_negated and not cue.is_example]
 
     def lists(self, name: str, token: Token) -> bool:
-        """Whether the token is in the word list of this name."""
+        """Tells whether the token is in the word list of this name."""
         return any(token.word in language.words.get(name, ()) for language in self.languages)
 
     def value_of(self, kind: str, token: Token) -> str | None:
@@ -88,7 +94,7 @@ class Sentence:
 
 
 class Cue(NamedTuple):
-    """A run of a sentence's tokens, with the name of the phrase that it is, if it is one."""
+    """Holds a run of a sentence's tokens, with the name of the phrase that it is, if it is one."""
 
     sentence: Sentence
     name: str
@@ -101,7 +107,7 @@ class Cue(NamedTuple):
 
     @property
     def member(self) -> str:
-        """Its name within its family: "sex" for topic.sex."""
+        """Returns its name within its family: "sex" for topic.sex."""
         return self.name.partition(".")[2]
 
     @property
@@ -110,13 +116,13 @@ class Cue(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As its writer spelt it."""
+        """Returns the run as its writer spelt it."""
         tokens = self.tokens
         return self.sentence.text[tokens[0].start : tokens[-1].end] if tokens else ""
 
     @property
     def numbers(self) -> list[float]:
-        written = (self.sentence.value_of("number", one) or one.text for one in self.tokens)
+        written = (self.sentence.value_of("number", token) or token.text for token in self.tokens)
         return [number for number in map(number_in, written) if number is not None]
 
     @property
@@ -139,15 +145,20 @@ class Cue(NamedTuple):
         return Cue(self.sentence, "", self.end, within.end)
 
     def cues(self, name: str) -> list["Cue"]:
-        """Those that start inside this run."""
+        """Returns the cues that start inside this run."""
         return [cue for cue in self.sentence.cues(name) if self.start <= cue.start < self.end]
 
     def has_word(self, name: str) -> bool:
-        return any(self.sentence.lists(name, one) and not one.quotation for one in self.tokens)
+        return any(
+            self.sentence.lists(name, token) and not token.quotation for token in self.tokens
+        )
 
     @property
     def is_negated(self) -> bool:
-        """In "If you do not know it, search", the negation ends with the condition."""
+        """Tells whether its clause denies it.
+
+        In "If you do not know it, search", the negation ends with the condition.
+        """
         clause = self.clause
         before = self.before(clause)
         negations = {cue.start for cue in before.cues("negation") if not cue.is_emphasis}
@@ -160,11 +171,13 @@ class Cue(NamedTuple):
         # "A value that is wrong" denies nothing that stands before it.
         rest = self.after(clause)
         denials = rest.cues("denied")
-        return is_negated or any(not one.before(rest).has_word("subordinator") for one in denials)
+        return is_negated or any(
+            not denial.before(rest).has_word("subordinator") for denial in denials
+        )
 
     @property
     def is_emphasis(self) -> bool:
-        """Whether it starts in what only looks like a negation, such as "do not forget"."""
+        """Tells whether it starts in what only looks like a negation, such as "do not forget"."""
         return any(cue.start <= self.start < cue.end for cue in self.sentence.cues("no_negation"))
 
     @property
@@ -173,16 +186,20 @@ class Cue(NamedTuple):
 
 
 def split_sentences(text: str) -> list[str]:
-    """Its sentences. A full stop after a shortened word, as in "e.g.", ends none."""
-    found, shortened = [""], listed_words("shortened")
+    """Returns a text's sentences. A full stop after a shortened word, as in "e.g.", ends none."""
+    sentences, shortened = [""], listed_words("shortened")
     # Some keyboards give an accent as a character of its own, which would part its word.
     pieces = _BETWEEN_SENTENCES.split(unicodedata.normalize("NFC", text))
     for piece, space in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        found[-1] += piece + space
+        sentences[-1] += piece + space
         last_word = piece[piece.rfind(" ") + 1 :].strip("(.").lower()
-        if last_word not in shortened or "\n" in space or len(found[-1]) > _LONGEST:
-            found.append("")
-    runs = (one[at : at + _LONGEST] for one in found for at in range(0, len(one), _LONGEST))
+        if last_word not in shortened or "\n" in space or len(sentences[-1]) > _LONGEST:
+            sentences.append("")
+    runs = (
+        sentence[start : start + _LONGEST]
+        for sentence in sentences
+        for start in range(0, len(sentence), _LONGEST)
+    )
     return [run.strip() for run in runs if run.strip()]
 
 
@@ -191,23 +208,28 @@ _sentence = lru_cache(maxsize=2048)(Sentence)
 
 @lru_cache(maxsize=1024)
 def read_sentences(text: str, context: str = "") -> list[Sentence]:
-    """A text too short to show its language is read in that of its `context`."""
+    """Returns a text's sentences, each with the languages to read it in.
+
+    A text too short to show its language is read in that of its `context`.
+    """
     languages = languages_to_read_in(text, languages_to_read_in(context) if context else None)
     sentences = (
         split_sentences(text)
         if len(text) <= _MOST_READ
         else split_sentences(text[:_MOST_READ])[:-1]
     )
-    return [_sentence(one, languages_to_read_in(one, languages)) for one in sentences]
+    return [
+        _sentence(sentence, languages_to_read_in(sentence, languages)) for sentence in sentences
+    ]
 
 
 def read_in_every_language(text: str, only: str) -> list[Sentence]:
-    """For the cues of one name, whichever language the text seems to be in."""
-    return [_sentence(one, readable_languages(), only) for one in split_sentences(text)]
+    """Reads a text for the cues of one name, whichever language the text seems to be in."""
+    return [_sentence(sentence, readable_languages(), only) for sentence in split_sentences(text)]
 
 
 def read_name(name: str) -> Sentence:
-    """An identifier as words, so that ref_area gives the cue of an area in any language."""
+    """Reads an identifier as words, so that ref_area gives the cue of an area in any language."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name[:_LONGEST]).strip()
     return _sentence(spaced.lower() or "-", readable_languages())
 
@@ -221,5 +243,5 @@ def affirmed_in(sentences: list[Sentence], name: str) -> Iterator[Cue]:
 
 
 def family_members(sentences: list[Sentence], family: str) -> set[str]:
-    """Which of a family's cues these sentences have, such as "sex" and "age" of "topic."."""
+    """Returns the members of a family of cues that occur, such as "sex" and "age" of "topic."."""
     return {cue.member for cue in cues_in(sentences, family)}

@@ -1,4 +1,4 @@
-"""The range, the default and the choices that a description states."""
+"""Reads the range, the default and the choices that a description states."""
 
 import re
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ def stated_limits(field: Input, tool: Tool) -> StatedLimits:
 
 
 def stated_numeric_limits(field: Input, tool: Tool) -> StatedLimits:
-    """Also for a year that is given as text."""
+    """Reads an input's limits as numbers, which also suits a year that is given as text."""
     sentences = read_input(field, tool)
     default = _named_default(sentences)
     if number_in(default or "") is None:
@@ -57,12 +57,15 @@ def stated_numeric_limits(field: Input, tool: Tool) -> StatedLimits:
     if len(ranges := {tuple(ends) for ends in bounds("range") if len(ends) == 2}) == 1:
         lowest, highest = ranges.pop()
         return StatedLimits(lowest, highest, default)
-    ends = (_only_number(one[0] for one in bounds(name) if one) for name in ("at_least", "at_most"))
+    ends = (
+        _only_number(numbers[0] for numbers in bounds(name) if numbers)
+        for name in ("at_least", "at_most")
+    )
     return StatedLimits(next(ends), next(ends), default)
 
 
 def effective_limits(field: Input, tool: Tool) -> StatedLimits:
-    """What its settings say, and where they are silent, its description."""
+    """Returns what an input's settings say, and where they are silent, its description."""
     stated, default = stated_limits(field, tool), field.raw.get("default")
     lowest, highest = (field.raw.get(key) for key in ("minimum", "maximum"))
     return StatedLimits(
@@ -73,8 +76,11 @@ def effective_limits(field: Input, tool: Tool) -> StatedLimits:
 
 
 def is_a_bound(cue: Cue) -> bool:
-    """Not an example, nor advice such as "3 to 5 is usually enough", nor a size in bytes."""
-    is_size = any(_SIZE_UNIT.fullmatch(one.text) for one in cue.after(cue.part).tokens[:1])
+    """Tells whether a number limits the input.
+
+    An example does not, nor advice such as "3 to 5 is usually enough", nor a size in bytes.
+    """
+    is_size = any(_SIZE_UNIT.fullmatch(token.text) for token in cue.after(cue.part).tokens[:1])
     return not (is_size or cue.before(cue.clause).cues("open_list") or cue.clause.cues("usually"))
 
 
@@ -88,20 +94,29 @@ def _only_number(numbers: Iterable[float]) -> float | None:
 
 
 def _named_default(sentences: list[Sentence]) -> str | None:
-    """None if there are several, as for a default that depends on something else."""
+    """Returns the default that is named. Several give None: it then depends on something."""
     named = {_value(cue, -1) for cue in cues_in(sentences, "default")}
-    ahead = (cue for one in sentences for cue in one.cues("default_before", quoted_too=True))
-    found = named or {_value(cue, 0) for cue in ahead}
-    return found.pop() if len(found) == 1 else None
+    ahead = (
+        cue for sentence in sentences for cue in sentence.cues("default_before", quoted_too=True)
+    )
+    defaults = named or {_value(cue, 0) for cue in ahead}
+    return defaults.pop() if len(defaults) == 1 else None
 
 
 def numbers_beside(marker: Cue) -> list[float]:
-    """For "unless you ask for more": those in its part, or else in the next or the last one."""
+    """Returns the numbers beside a marker such as "unless you ask for more".
+
+    They are those in its part of the sentence, or else in the next part or the one before.
+    """
     sentence, part = marker.sentence, marker.part
     bounds = [cue for name in ("range", "at_least", "at_most") for cue in sentence.cues(name)]
     for run in (part, sentence.at(part.end + 1).part, sentence.at(max(part.start - 2, 0)).part):
-        places = (sentence.at(n) for n in range(run.start, run.end))
-        free = [at for at in places if not any(c.start <= at.start < c.end for c in bounds)]
+        places = (sentence.at(position) for position in range(run.start, run.end))
+        free = [
+            place
+            for place in places
+            if not any(bound.start <= place.start < bound.end for bound in bounds)
+        ]
         if numbers := [number for place in free for number in place.numbers]:
             return numbers
     return []
@@ -113,9 +128,13 @@ def _value(cue: Cue, position: int) -> str:
 
 
 def stated_choices(field: Input, tool: Tool) -> list[str]:
-    """A closed list of short values, as in "Language: en, fr or es"."""
+    """Returns a closed list of short values, as in "Language: en, fr or es"."""
     for sentence in read_input(field, tool):
-        starts = [n + 1 for n, token in enumerate(sentence.tokens) if token.text in (":", "(")]
+        starts = [
+            position + 1
+            for position, token in enumerate(sentence.tokens)
+            if token.text in (":", "(")
+        ]
         for start in [*starts, *(cue.end for cue in sentence.cues("choices"))]:
             listing = Cue(sentence, "", start, start).clause
             is_open = Cue(sentence, "", 0, listing.end).cues("open_list")
@@ -130,7 +149,9 @@ def _list_items(run: Cue) -> list[str]:
         return token.text == "," or run.sentence.lists("and", token)
 
     items = [token for token in run.tokens if not joins(token)]
-    alternates = all(joins(a) or joins(b) for a, b in zip(run.tokens, run.tokens[1:], strict=False))
+    alternates = all(
+        joins(left) or joins(right) for left, right in zip(run.tokens, run.tokens[1:], strict=False)
+    )
     is_short = all(len(token.text) <= _LONGEST_CHOICE for token in items)
     is_list = len(items) > 1 and alternates and is_short and run.has_word("and")
     return [token.text for token in items] if is_list else []

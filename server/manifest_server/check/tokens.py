@@ -1,4 +1,4 @@
-"""A sentence as words and marks, each with what a phrase may ask of it."""
+"""Splits a sentence into words and marks, each with what a phrase may ask of it."""
 
 import re
 from functools import lru_cache
@@ -69,7 +69,10 @@ def tokens_of(sentence: str) -> list[Token]:
 
 @lru_cache(maxsize=8192)
 def _pieces(text: str) -> list[tuple[int, str, str, frozenset[str]]]:
-    """A code or a period stays whole. "drop-down" is two words, and "1-20" a span of numbers."""
+    """Splits a written word into its tokens.
+
+    A code or a period stays whole. "drop-down" is two words, and "1-20" a span of numbers.
+    """
     spans = [(0, len(text))]
     span = _SPAN_OF_NUMBERS.match(text) if text[0].isdigit() else None
     if span and float(span[1]) < float(span[3]):  # unlike ISO 639-1
@@ -85,7 +88,9 @@ def _keys(text: str) -> frozenset[str]:
     if not any(map(str.isalnum, text)):
         return frozenset({"-" if text == ".." else _MARKS.get(text, text)})
     keys = {word, "<any>", f"*{word[-2:]}", f"*{word[-3:]}"}
-    keys.update(f"{word[:n]}*" for n in range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM) + 1))
+    keys.update(
+        f"{word[:length]}*" for length in range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM) + 1)
+    )
     if number_in(text) is not None:
         keys.add("<number>")
     if text[:2] in ("19", "20") and text[:4].isdigit() and not text[4:5].isdigit():

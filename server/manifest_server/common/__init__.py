@@ -1,4 +1,4 @@
-"""Helpers that know nothing of manifests or statistics: errors, text, JSON, files and processes."""
+"""Holds helpers for errors, text, JSON, files and processes, which know nothing of manifests."""
 
 __all__ = [
     "console",

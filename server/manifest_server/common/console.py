@@ -1,4 +1,4 @@
-"""What every command does around its work: UTF-8 output, and a sentence for each failure."""
+"""Does what every command does around its work: UTF-8 output, and a sentence for each failure."""
 
 import io
 import sys

@@ -1,4 +1,4 @@
-"""Bytes as text."""
+"""Decodes bytes as text."""
 
 import math
 

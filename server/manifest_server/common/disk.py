@@ -1,4 +1,4 @@
-"""Scratch folders that a killed process does not leave for good, and SQLite's addresses."""
+"""Makes scratch folders that a killed process does not leave for good, and SQLite's addresses."""
 
 import os
 import re
@@ -17,7 +17,10 @@ _LONGEST_USE_SECONDS = 24 * 3600
 
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Path]:
-    """For files to be renamed into place. Those from tempfile would stay their maker's alone."""
+    """Makes a folder for files to be renamed into place.
+
+    Those from tempfile would stay their maker's alone.
+    """
     remove_abandoned_scratch(folder)
     scratch = folder / f".partial-{secrets.token_hex(6)}"
     scratch.mkdir()
@@ -64,5 +67,5 @@ def _lock(folder: Path, held: ExitStack, *, wait: bool) -> None:
 
 
 def immutable_database_uri(file: Path) -> str:
-    """Its address for SQLite, which takes a network share only as a path and not as a host."""
+    """Returns a file's address for SQLite, which takes a network share as a path, not a host."""
     return re.sub("^file://(?!/)", "file:////", file.resolve().as_uri()) + "?immutable=1"

@@ -1,4 +1,4 @@
-"""Failures whose message is a sentence fit to show as it is."""
+"""Defines the failures whose message is a sentence fit to show as it is."""
 
 import errno
 from typing import Any
@@ -15,7 +15,7 @@ _USUAL_REASONS = {
 
 
 class ExplainedError(Exception):
-    """The base of every failure that a person or a model can mend.
+    """A failure has occurred that a person or a model can mend.
 
     `str(error)` gives back the `Message` that it was raised with, also in another process.
     """

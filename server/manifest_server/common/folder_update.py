@@ -1,8 +1,8 @@
-"""Changing several files of a folder, all of them or none.
+"""Changes several files of a folder, all of them or none.
 
-The new files are first written in full, in a scratch folder. One rename of that folder to
-`.update` decides the change. Only renames remain after that, and if the writer is killed among
-them, whoever opens the project next does the rest.
+The new files are first written in full, in a scratch folder. One rename of that folder to `.update`
+decides the change. Only renames remain after that, and if the writer is killed among them, whoever
+opens the project next does the rest.
 """
 
 import errno
@@ -23,7 +23,7 @@ _PLAN = "plan.json"
 
 
 class MovedFile(NamedTuple):
-    """A file on the same volume that is moved in, which saves the time and space of a copy."""
+    """Names a file on the same volume to move in, which saves the time and space of a copy."""
 
     file: Path
 
@@ -116,7 +116,7 @@ def _write(file: Path, content: bytes | Path | MovedFile) -> None:
 
 
 def _make_way(file: Path) -> None:
-    """Meets beforehand what would stop the renames halfway."""
+    """Refuses beforehand whatever would stop the renames halfway."""
     file.parent.mkdir(parents=True, exist_ok=True)
     if file.is_dir():
         raise InputError(

@@ -1,4 +1,4 @@
-"""The small text that Git LFS leaves in place of a file which has not been downloaded."""
+"""Recognises the small text that Git LFS leaves in place of a file that was not downloaded."""
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.messages import tr

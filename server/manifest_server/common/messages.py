@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 
 class Template(NamedTuple):
-    """The English wording by which a message is looked up in a gettext catalogue."""
+    """Holds the English wording by which a message is looked up in a gettext catalogue."""
 
     singular: str
     plural: str | None = None
@@ -18,7 +18,7 @@ class Template(NamedTuple):
 
 
 class Message(str):
-    """A text, with the template and the named parameters that it was made from."""
+    """Holds a text, with the template and the named parameters that it was made from."""
 
     __slots__ = ("parameters", "template")
     template: Template

@@ -1,4 +1,4 @@
-"""What the studio and the server both need before they listen."""
+"""Holds what the studio and the server both need before they listen."""
 
 import socket
 
@@ -8,12 +8,12 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 
 def allowed_hosts(bound_to: str, others: str = "") -> list[str]:
-    """The names that a request's Host header may carry. `others` is separated by commas."""
+    """Returns the names that a request's Host header may carry. `others` is separated by commas."""
     if bound_to in ("0.0.0.0", "::"):
-        own = socket.gethostname()
+        own_name = socket.gethostname()
     else:
-        own = f"[{bound_to}]" if ":" in bound_to else bound_to
-    names = (*LOOPBACK_NAMES, own, *others.split(","))
+        own_name = f"[{bound_to}]" if ":" in bound_to else bound_to
+    names = (*LOOPBACK_NAMES, own_name, *others.split(","))
     return list(dict.fromkeys(name.strip().lower() for name in names if name.strip()))
 
 

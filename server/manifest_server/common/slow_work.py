@@ -1,4 +1,4 @@
-"""Work that would hold up other callers, done in a process of its own.
+"""Does work that would hold up other callers in a process of its own.
 
 A thread would not do: it holds the interpreter's lock, and every other call queues for that.
 """

@@ -1,4 +1,4 @@
-"""Text as search terms, the same for the index and for a query."""
+"""Turns text into search terms, the same for the index and for a query."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ import unicodedata
 from manifest_server.common.words import UNSPACED, fold
 
 TOKENIZER = "porter unicode61 categories 'L* N* M*'"
-"""For SQLite's full-text index, which stems the terms."""
+"""This is the setting of SQLite's full-text index, which stems the terms."""
 
 _STOP_WORDS = frozenset(
     """a an and are as at be by for from how in is it many much of on or the to was what which with
@@ -16,8 +16,14 @@ _STOP_WORDS = frozenset(
 
 
 def search_terms(text: str) -> list[str]:
-    """Words without case or accents. Scripts without spaces give overlapping pairs of letters."""
-    kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in fold(text))
+    """Returns words without case or accents.
+
+    Scripts without spaces give overlapping pairs of letters.
+    """
+    kept = (
+        character if character.isalnum() or unicodedata.category(character)[0] == "M" else " "
+        for character in fold(text)
+    )
     terms: list[str] = []
     for piece in re.sub(f"({UNSPACED}+)", r" \1 ", "".join(kept)).split():
         if re.match(UNSPACED, piece):

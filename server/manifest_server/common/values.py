@@ -1,4 +1,4 @@
-"""JSON values of unknown shape, and paths into them."""
+"""Reads and edits JSON values of unknown shape, by paths into them."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -43,22 +43,22 @@ def compact(value: object) -> str:
     return _COMPACT.encode(value)
 
 
-def same_json(one: object, other: object) -> bool:
-    """Equality as a file would show it: Python alone takes true for 1 and ignores key order."""
-    if one is ABSENT or other is ABSENT:
-        return one is other
-    return one is other or (one == other and compact(one) == compact(other))
+def same_json(first: object, other: object) -> bool:
+    """Compares as a file would show it. Python alone takes true for 1 and ignores key order."""
+    if first is ABSENT or other is ABSENT:
+        return first is other
+    return first is other or (first == other and compact(first) == compact(other))
 
 
 def with_sorted_keys(value: Any) -> Any:
-    """With the keys of every object sorted, for comparing."""
+    """Returns a copy with the keys of every object sorted, for comparing."""
     if isinstance(value, dict):
         return {key: with_sorted_keys(value[key]) for key in sorted(value)}
     return [with_sorted_keys(item) for item in value] if isinstance(value, list) else value
 
 
 def pointer(path: Iterable[str | int]) -> str:
-    """The path as a JSON Pointer (RFC 6901)."""
+    """Returns the path as a JSON Pointer (RFC 6901)."""
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
 
 
@@ -74,7 +74,7 @@ def value_at(document: Any, path: Iterable[str | int]) -> Any:
 
 
 def value_at_pointer(document: Any, place: str) -> Any:
-    """The value that a JSON Pointer names, or ABSENT."""
+    """Returns the value that a JSON Pointer names, or ABSENT."""
     for written in place.split("/")[1:]:
         step = written.replace("~1", "/").replace("~0", "~")
         is_index = isinstance(document, list) and step.isascii() and step.isdigit()
@@ -83,7 +83,7 @@ def value_at_pointer(document: Any, place: str) -> Any:
 
 
 def with_value(document: Any, path: JsonPath, value: Any) -> Any:
-    """A copy with `value` at `path`, sharing all that is unchanged. ABSENT removes."""
+    """Returns a copy with `value` at `path`, sharing all that is unchanged. ABSENT removes."""
     if not path:
         return value
     step, rest = path[0], path[1:]
@@ -100,7 +100,7 @@ def with_value(document: Any, path: JsonPath, value: Any) -> Any:
 
 
 def walk(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
-    """The value and everything inside it, parents first."""
+    """Yields the value and everything inside it, parents first."""
     yield path, value
     if isinstance(value, dict):
         for key, member in value.items():

@@ -1,4 +1,4 @@
-"""Counting, comparing and listing words, in any script."""
+"""Counts, compares and lists words, in any script."""
 
 import re
 import unicodedata
@@ -28,7 +28,10 @@ def count_words(text: str) -> int:
 
 
 def fold(text: str) -> str:
-    """Without letter case and accents. The marks of other scripts are letters, and stay."""
+    """Returns a text without letter case and accents.
+
+    The marks of other scripts are letters, and stay.
+    """
     if text.isascii():
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
@@ -38,13 +41,13 @@ def fold(text: str) -> str:
 def nearest_spellings(
     word: str, known: Iterable[str], count: int = 3, cutoff: float = 0.6
 ) -> list[str]:
-    """The known spellings most like `word`, best first."""
+    """Returns the known spellings most like `word`, best first."""
     spellings = {fold(name): name for name in known}
     return [spellings[match] for match in get_close_matches(fold(word), spellings, count, cutoff)]
 
 
 def listed(items: Iterable[str], last: Literal["and", "or"] = "and", most: int = 20) -> str:
-    """'a, b and c', cut short with a count after `most`."""
+    """Returns 'a, b and c', cut short with a count after `most`."""
     words = list(items)
     if len(words) > most:
         shown, left_out = join_texts(", ", words[:most]), len(words) - most
@@ -66,13 +69,15 @@ def shortened(text: str, most: int = 60) -> str:
 
 
 def printable(text: str) -> str:
-    """On one line, with what a terminal would hide or obey written as an escape."""
+    """Returns a text on one line, with what a terminal would hide or obey written as an escape."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(
+        character if character.isprintable() else ascii(character)[1:-1] for character in text
+    )
 
 
 def quoted(text: str, most: int = 60) -> str:
-    """Someone's text inside a message."""
+    """Quotes someone's text for a message. A long one is cut, unless it is itself a message."""
     shown = text if isinstance(text, Message) else printable(shortened(text, most))
     return tr('"{text}"', text=shown)

@@ -1,4 +1,4 @@
-"""The manifest: its model, its files, its binding and the tool list made from it."""
+"""Holds the manifest: its model, its files, its binding and the tool list made from it."""
 
 from manifest_server.manifest.binding import Binding, ToolBinding, parse_binding, write_binding
 from manifest_server.manifest.format import SCHEMA, TOOL_SCHEMA, described_parts

@@ -1,4 +1,4 @@
-"""Which source and operation answers each tool and resource."""
+"""Says which source and operation answers each tool and resource."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Binding:
 
     @cached_property
     def available(self) -> dict[str, JsonObject]:
-        """The sources, and the documents, which have no settings and so need no entry."""
+        """Returns the sources, and the documents, which have no settings and so need no entry."""
         has_documents = any(source["kind"] == "documents" for source in self.sources.values())
         if has_documents or "documents" in self.sources:
             return dict(self.sources)
@@ -60,16 +60,20 @@ class Binding:
 
     @cached_property
     def operations(self) -> dict[str, Mapping[str, Operation]]:
-        """By source."""
+        """Returns each source's operations."""
         return {name: kind.operations(self.available[name]) for name, kind in self.kinds.items()}
 
     @cached_property
     def resources(self) -> dict[str, Mapping[str, str]]:
-        """The titles of what each source can serve as a resource."""
+        """Returns the titles of what each source can serve as a resource."""
         return {name: kind.resources(self.available[name]) for name, kind in self.kinds.items()}
 
     def of_tool(self, tool: Tool) -> ToolBinding | None:
-        """As the binding says (null means by nothing), or else by the tool's name or id."""
+        """Returns what answers a tool: what its entry says, or else the operation of its name or
+        id.
+
+        An entry of null says that nothing does.
+        """
         entries = as_object(self.raw.get("tools"))
         for name in (tool.name, tool.id):
             if name in entries:
@@ -98,19 +102,19 @@ class Binding:
     def _bound(self, tool: Tool, entry: JsonObject) -> ToolBinding | None:
         for source in self.candidates(entry):
             if operation := self.operations[source].get(entry["operation"]):
-                said = as_object(entry.get("inputs"))
-                return ToolBinding(source, operation, _matched_inputs(tool, operation, said))
+                explicit = as_object(entry.get("inputs"))
+                return ToolBinding(source, operation, _matched_inputs(tool, operation, explicit))
         return None
 
 
-def _matched_inputs(tool: Tool, operation: Operation, said: JsonObject) -> dict[str, str]:
-    taken = {said[name] for name in tool.inputs if name in said}
+def _matched_inputs(tool: Tool, operation: Operation, explicit: JsonObject) -> dict[str, str]:
+    taken = {explicit[name] for name in tool.inputs if name in explicit}
     matched = {}
-    for name, one in tool.inputs.items():
-        if name in said:
-            parameter = said[name]
+    for name, tool_input in tool.inputs.items():
+        if name in explicit:
+            parameter = explicit[name]
         else:
-            parameter = operation.parameter_for(name, one.codelist)
+            parameter = operation.parameter_for(name, tool_input.codelist)
             parameter = None if parameter in taken else parameter
             taken.add(parameter)
         if parameter:

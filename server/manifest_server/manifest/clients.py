@@ -1,4 +1,4 @@
-"""Limits of the clients that a tool list is given to. docs/preview.md gives the evidence."""
+"""Holds the limits of the clients that get a tool list. docs/preview.md gives the evidence."""
 
 import re
 

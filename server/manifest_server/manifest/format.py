@@ -1,4 +1,4 @@
-"""The manifest's published JSON Schema, which also gives the order and spelling of its keys."""
+"""Loads the manifest's published JSON Schema, which also gives its keys' order and spelling."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,10 @@ TOOL_SCHEMA: JsonObject = SCHEMA["properties"]["tools"]["items"]
 def described_parts(
     value: Any, schema: JsonObject = SCHEMA, path: JsonPath = ()
 ) -> Iterator[tuple[JsonPath, Any, JsonObject]]:
-    """Each part of a manifest that the format describes, with that description. Parents first."""
+    """Yields each part of a manifest that the format describes, with that description.
+
+    Parents first.
+    """
     yield path, value, schema
     if isinstance(value, list) and "items" in schema:
         for index, item in enumerate(value):

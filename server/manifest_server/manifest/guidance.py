@@ -1,4 +1,4 @@
-"""Which resource tells the model how to use the tools."""
+"""Finds which resource tells the model how to use the tools."""
 
 import re
 
@@ -9,7 +9,9 @@ from manifest_server.manifest.model import Manifest, Resource
 
 def guidance_of(manifest: Manifest) -> Resource | None:
     names = {tool.name for tool in manifest.tools if tool.name}
-    return next((one for one in manifest.resources if _is_guidance(one, names)), None)
+    return next(
+        (resource for resource in manifest.resources if _is_guidance(resource, names)), None
+    )
 
 
 def _is_guidance(resource: Resource, tool_names: set[str]) -> bool:
@@ -18,15 +20,15 @@ def _is_guidance(resource: Resource, tool_names: set[str]) -> bool:
     tools_named = len(tool_names.intersection(re.findall(r"[\w-]+", written)))
     if not resource.uri or not text.strip():
         return False
-    found = re.findall(r"[^\W_]+", text)
-    of_tools = not listed_words("tool").isdisjoint(found)
+    words = re.findall(r"[^\W_]+", text)
+    of_tools = not listed_words("tool").isdisjoint(words)
     name = re.sub(r"[\W_]", "", fold(f"{resource.uri} {resource.name}"))
     if any(stem in name for stem in listed_words("name_of_guidance")):
-        on_topic = tools_named or of_tools or _has_stem(found, "about_the_work")
+        on_topic = tools_named or of_tools or _has_stem(words, "about_the_work")
         return bool(on_topic) or not is_readable(written)
-    return _has_stem(found, "about_use") and (of_tools or tools_named > 1)
+    return _has_stem(words, "about_use") and (of_tools or tools_named > 1)
 
 
-def _has_stem(found: list[str], word_list: str) -> bool:
+def _has_stem(words: list[str], word_list: str) -> bool:
     stems = tuple(listed_words(word_list))
-    return any(word.startswith(stems) for word in found)
+    return any(word.startswith(stems) for word in words)

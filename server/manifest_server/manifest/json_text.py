@@ -1,4 +1,4 @@
-"""JSON read strictly, so that nothing in a file is dropped or changed unseen."""
+"""Reads JSON strictly, so that nothing in a file is dropped or changed unseen."""
 
 import json
 import math
@@ -32,7 +32,7 @@ _CAUSES = {
 
 
 def parse_json(text: str) -> tuple[Any, dict[JsonPath, int]]:
-    """The value, and the offset at which each of its parts starts."""
+    """Returns the value, and the offset at which each of its parts starts."""
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -58,7 +58,7 @@ def repeated_key_cause(key: str) -> str:
 
 
 def _places(text: str) -> Iterator[tuple[JsonPath, int]]:
-    """Where each member and item of valid JSON starts."""
+    """Yields where each member and item of valid JSON starts."""
     path: list[str | int] = []
     previous = ""
     for match in _TOKEN.finditer(text):

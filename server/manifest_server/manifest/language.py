@@ -1,8 +1,8 @@
-"""The languages that the check knows, each from its file in languages/, and which one a text is in.
+"""Loads the check's languages from their files in languages/, and tells which one a text is in.
 
 Descriptions are a sentence or two, full of identifiers, and must be judged at every key press.
-Counting the little words that a language cannot do without suits that better than a model does.
-A file that holds nothing else keeps a neighbouring language from being taken for a readable one.
+Counting the little words that a language cannot do without suits that better than a model does. A
+file that holds nothing else keeps a neighbouring language from being taken for a readable one.
 """
 
 import json
@@ -19,7 +19,10 @@ _CLEAR_LEAD = 2
 
 
 class Language:
-    """docs/languages.md describes the file. All but its advice is held without case or accents."""
+    """Holds a language's file, which docs/languages.md describes.
+
+    All but its advice is held without case or accents.
+    """
 
     def __init__(self, file: Path) -> None:
         content = json.loads(file.read_bytes())
@@ -44,14 +47,14 @@ class Language:
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        """Every whole word that its file has."""
+        """Returns every whole word that its file has."""
         written = " ".join(phrase for phrases in self.phrases.values() for phrase in phrases)
         in_phrases = re.findall(r"(?<![\w<*])[a-z]+(?![\w>*])", written)
         return self.little_words.union(in_phrases, *self.words.values())
 
     @cached_property
     def values(self) -> dict[str, dict[str, str]]:
-        """What the words for numbers and for languages stand for."""
+        """Returns what the words for numbers and for languages stand for."""
         return {
             kind: {fold(word): value for word, value in meanings.items()}
             for kind, meanings in self._content.get("values", {}).items()
@@ -75,9 +78,11 @@ def readable_languages() -> tuple[Language, ...]:
 
 @cache
 def listed_words(*lists: str) -> frozenset[str]:
-    """The words of these lists in every language, for names, which may be in any."""
+    """Returns the words of these lists in every language, for names, which may be in any."""
     known = readable_languages()
-    return frozenset().union(*(one.words.get(name, ()) for one in known for name in lists))
+    return frozenset().union(
+        *(language.words.get(name, ()) for language in known for name in lists)
+    )
 
 
 @cache
@@ -87,27 +92,27 @@ def little_words() -> frozenset[str]:
 
 @cache
 def languages_by_little_word() -> dict[str, list[Language]]:
-    found: dict[str, list[Language]] = {}
+    speakers: dict[str, list[Language]] = {}
     for language in known_languages().values():
         for word in language.little_words:
-            found.setdefault(word, []).append(language)
-    return found
+            speakers.setdefault(word, []).append(language)
+    return speakers
 
 
 @lru_cache(maxsize=4096)
 def _evidence(text: str) -> tuple[Counter[Language], int] | None:
-    """Each language's little words, and the number of all words. None for another script."""
+    """Counts each language's little words, and all words. Returns None for another script."""
     prose = fold(re.sub(_IDENTIFIERS, " ", text))
     if not prose.isascii():
         letters = [letter for letter in prose if letter.isalpha()]
         if sum(not letter.isascii() for letter in letters) * 10 > len(letters):
             return None
-    found, speakers = re.findall(r"[a-z]+", prose), languages_by_little_word()
-    return Counter(language for word in found for language in speakers.get(word, ())), len(found)
+    words, speakers = re.findall(r"[a-z]+", prose), languages_by_little_word()
+    return Counter(language for word in words for language in speakers.get(word, ())), len(words)
 
 
 def language_of(text: str) -> Language | None:
-    """None where there is too little to tell, or the script is not the Latin one."""
+    """Returns a text's language, or None if it is too short to tell or not in Latin script."""
     scores, length = _evidence(text) or (Counter(), 0)
     (best, lead), (_, second) = [*scores.most_common(2), (None, 0), (None, 0)][:2]
     return best if lead > second and lead * _WORDS_FOR_EACH_LITTLE_ONE >= length else None
@@ -116,27 +121,32 @@ def language_of(text: str) -> Language | None:
 def languages_to_read_in(
     text: str, context: tuple[Language, ...] | None = None
 ) -> tuple[Language, ...]:
-    """The languages to read a text in: those of its context, unless it clearly shows another."""
+    """Returns the languages to read a text in: its context's, unless it clearly shows another."""
     if (evidence := _evidence(text)) is None:
         return ()
     scores = evidence[0]
     best = max(scores.values(), default=0)
-    likeliest = tuple(one for one in readable_languages() if scores[one] == best)
+    likeliest = tuple(language for language in readable_languages() if scores[language] == best)
     if context is None:
         return likeliest
-    kept = tuple(one for one in context if scores[one] > best - _CLEAR_LEAD)
-    is_shown = all(scores[one] < best for one in context) and (context or language_of(text))
+    kept = tuple(language for language in context if scores[language] > best - _CLEAR_LEAD)
+    is_shown = all(scores[language] < best for language in context) and (
+        context or language_of(text)
+    )
     return (*kept, *likeliest) if is_shown else kept
 
 
 def is_readable(text: str, context: str = "") -> bool:
-    """A text too short to tell is taken to be in the language of its `context`."""
+    """Tells whether the check knows a text's language.
+
+    A text too short to tell is taken to be in the language of its `context`.
+    """
     language = language_of(text) or (_evidence(text) and language_of(context))
     return isinstance(language, Language) and language.is_readable
 
 
 def language_code(name: str) -> str | None:
-    """For a language's name in any language that we read, or for its code."""
+    """Returns a language's code, given that code or its name in any language that we read."""
     for language in readable_languages():
         codes = language.values.get("language", {})
         if code := codes.get(fold(name), name if name in codes.values() else None):

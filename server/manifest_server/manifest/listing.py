@@ -1,4 +1,4 @@
-"""The tool list as a model gets it. The preview, the export and the server all call this."""
+"""Makes the tool list as a model gets it. The preview, the export and the server all call this."""
 
 from manifest_server.common.values import JsonObject, JsonPath, as_object
 from manifest_server.manifest.binding import ToolBinding
@@ -11,7 +11,7 @@ _PASSED_ON = ("icons", "execution", "_meta")
 
 
 def list_tools(project: Project) -> list[JsonObject]:
-    """The `tools` of the server's tools/list reply, whether the design has errors or not."""
+    """Returns the `tools` of a tools/list reply, whether the design has errors or not."""
     tools = Manifest(project.manifest).tools
     return [listed_tool(tool, project.binding.of_tool(tool)) for tool in tools]
 
@@ -44,8 +44,8 @@ def input_schema(tool: Tool) -> JsonObject:
         "type": "object",
         # Present even when empty: OpenAI refuses the whole list otherwise.
         "properties": {
-            name: written[name] if isinstance(written[name], bool) else _listed_input(one)
-            for name, one in tool.inputs.items()
+            name: written[name] if isinstance(written[name], bool) else _listed_input(tool_input)
+            for name, tool_input in tool.inputs.items()
         },
     }
     if tool.required:
@@ -58,12 +58,12 @@ def input_schema(tool: Tool) -> JsonObject:
     return schema
 
 
-def _listed_input(one: Input) -> JsonObject:
-    schema: JsonObject = rewrite_schemas(one.raw, _without_codelist)
-    if one.codelist and one.codelist not in one.description:
-        said = one.description.rstrip()
-        stop = "." if said[-1:].isalnum() else ""
-        schema["description"] = f"{said}{stop} Code list: {one.codelist}.".lstrip()
+def _listed_input(tool_input: Input) -> JsonObject:
+    schema: JsonObject = rewrite_schemas(tool_input.raw, _without_codelist)
+    if tool_input.codelist and tool_input.codelist not in tool_input.description:
+        description = tool_input.description.rstrip()
+        stop = "." if description[-1:].isalnum() else ""
+        schema["description"] = f"{description}{stop} Code list: {tool_input.codelist}.".lstrip()
     return schema
 
 
@@ -72,7 +72,7 @@ def _without_codelist(schema: JsonObject, _: JsonPath) -> JsonObject:
 
 
 def chosen_outputs(tool: Tool) -> list[str] | None:
-    """None where the manifest is silent, and the tool gives all that its operation has."""
+    """Returns the listed outputs. None says that the tool gives all that its operation has."""
     return tool.outputs if "outputs" in tool.raw else None
 
 
@@ -82,17 +82,23 @@ def _output_schema(tool: Tool, bound: ToolBinding | None) -> JsonObject:
     if bound:
         derived = bound.operation.shape(chosen_outputs(tool)).schema()
     elif tool.outputs:
-        derived = {"type": "object", "properties": {one: field_schema(one) for one in tool.outputs}}
+        derived = {
+            "type": "object",
+            "properties": {name: field_schema(name) for name in tool.outputs},
+        }
     else:
         return {}
     return as_object(rewrite_schemas(derived, _with_one_type_each))
 
 
 def _with_one_type_each(schema: JsonObject, _: JsonPath) -> JsonObject:
-    """MCP Inspector warns of a list of types, because some clients cannot read one."""
+    """Rewrites a list of types as alternatives.
+
+    MCP Inspector warns of a list of types, because some clients cannot read one.
+    """
     if not isinstance(schema.get("type"), list):
         return schema
     items = {"items": schema["items"]} if "items" in schema else {}
-    branches = [{"type": one, **(items if one == "array" else {})} for one in schema["type"]]
+    branches = [{"type": kind, **(items if kind == "array" else {})} for kind in schema["type"]]
     rest = {key: value for key, value in schema.items() if key not in ("type", "items")}
     return {"anyOf": branches, **rest}

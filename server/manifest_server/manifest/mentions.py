@@ -1,4 +1,4 @@
-"""Where a text names something. Only identifiers count: in backticks, or in snake_case."""
+"""Finds where a text names something. Only identifiers count: in backticks, or in snake_case."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,10 @@ def mentions_in(text: str) -> Iterator[Mention]:
 
 
 def with_mentions_renamed(text: str, old: str, new: str) -> str:
-    """A plain word such as "limit" may be prose, and follows only inside backticks."""
+    """Returns a text in which the mentions of a name follow its renaming.
+
+    A plain word such as "limit" may be prose, and follows only inside backticks.
+    """
     if not old or old not in text:
         return text
     is_word = old.isalnum()

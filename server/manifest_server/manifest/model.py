@@ -1,7 +1,7 @@
-"""Typed views of a manifest.
+"""Gives typed views of a manifest.
 
-A draft may be wrong in any way and must still open, so the document stays plain JSON. A view
-reads a part of the wrong shape as empty; the design check is what reports it.
+A draft may be wrong in any way and must still open, so the document stays plain JSON. A view reads
+a part of the wrong shape as empty; the design check is what reports it.
 """
 
 import re
@@ -58,7 +58,7 @@ class Tool(Part):
 
     @property
     def id(self) -> str:
-        """What the tool is known by across renames."""
+        """Returns what the tool is known by across renames."""
         return self.text("id") or self.name
 
     @cached_property
@@ -96,7 +96,7 @@ class Resource(Part):
 
     @property
     def content(self) -> str:
-        """What is served when no source answers the resource."""
+        """Returns what is served when no source answers the resource."""
         return self.text("text") if self.text("text").strip() else self.description
 
 
@@ -107,7 +107,7 @@ class Prompt(Part):
 
     @property
     def arguments(self) -> list[JsonObject]:
-        """One for each {placeholder} of the text, required unless its entry says otherwise."""
+        """Returns an argument for each {placeholder}, required unless its entry says otherwise."""
         entries = map(as_object, as_list(self.raw.get("arguments")))
         described = {as_text(entry.get("name")): entry for entry in entries}
         return [

@@ -1,4 +1,4 @@
-"""A project folder, read from disk."""
+"""Reads a project folder from disk."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class Project:
 
 
 def read_project(path: str | PathLike[str]) -> Project:
-    """Read a project folder, or a manifest file with whatever lies beside it."""
+    """Reads a project folder, or a manifest file with whatever lies beside it."""
     finish_update(Path(path) if Path(path).is_dir() else Path(path).parent)
     file = manifest_file(Path(path))
     beside = file.parent / BINDING_FILE
@@ -54,7 +54,7 @@ def manifest_file(path: Path) -> Path:
 
 
 def content_files(folder: Path) -> dict[str, Path]:
-    """What a project holds beside its manifest and binding, by its path in the project."""
+    """Returns what a project holds beside its manifest and binding, by its path in the project."""
     files = [folder / "questions.csv", *(folder / "data").rglob("*"), *(folder / "docs").rglob("*")]
     named = {file.relative_to(folder).as_posix(): file for file in sorted(files) if file.is_file()}
     docs = (folder / "docs").resolve()

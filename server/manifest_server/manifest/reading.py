@@ -1,4 +1,4 @@
-"""From the bytes of a JSON or YAML file to its value, or to a message with place and cause."""
+"""Turns the bytes of a JSON or YAML file into its value, or into a message with place and cause."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class ParsedDocument:
     offsets: dict[JsonPath, int]
 
     def line_of(self, path: JsonPath) -> int:
-        """The line of `path`, or of its nearest parent that the file has."""
+        """Returns the line of `path`, or of its nearest parent that the file has."""
         while path not in self.offsets:
             path = path[:-1]
         return self.text.count("\n", 0, self.offsets[path]) + 1
@@ -113,7 +113,7 @@ def _decode(data: bytes) -> str:
 
 
 def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:
-    """An escape such as \\ud83d alone is valid JSON, but can be neither stored nor sent."""
+    """Refuses a lone escape such as \\ud83d, which is valid JSON but cannot be stored or sent."""
     try:
         compact(value).encode()
     except UnicodeEncodeError:
@@ -129,12 +129,12 @@ def _refuse_half_characters(value: Any, offsets: dict[JsonPath, int]) -> None:
 
 def _text_places(document: Any) -> Iterator[JsonPath]:
     manifest = Manifest(document)
-    inputs = [one for tool in manifest.tools for one in tool.inputs.values()]
+    inputs = [tool_input for tool in manifest.tools for tool_input in tool.inputs.values()]
     for part in (manifest, *manifest.tools, *manifest.resources, *manifest.prompts, *inputs):
         yield from ((*part.path, key) for key in _TEXT_KEYS)
-    for one in inputs:
-        values = [(one.raw, (*one.path[:2], "example", one.name))]
-        for path, schema in subschemas(one.raw, one.path):
+    for tool_input in inputs:
+        values = [(tool_input.raw, (*tool_input.path[:2], "example", tool_input.name))]
+        for path, schema in subschemas(tool_input.raw, tool_input.path):
             values += [(schema, (*path, key)) for key in ("default", "const", "example")]
             values += [(schema, (*path, key)) for key in ("enum", "examples")]
         for schema, path in values:

@@ -1,4 +1,4 @@
-"""A rule across inputs, such as "one of these two", said in words for clients that refuse it."""
+"""Says a rule across inputs, such as "one of these two", in words for clients that refuse it."""
 
 from manifest_server.common.values import JsonObject, as_list, as_object, texts_in
 from manifest_server.common.words import listed
@@ -11,7 +11,10 @@ _OPENINGS = {
 
 
 def rule_in_words(keyword: str, schema: JsonObject) -> str | None:
-    """None unless the rule is only about which inputs are given, which words can say in full."""
+    """Returns a sentence for a model, if the rule is only about which inputs are given.
+
+    Words could not say any other rule in full.
+    """
     branches = [as_object(branch) for branch in as_list(schema.get(keyword))]
     groups = [texts_in(branch.get("required")) for branch in branches]
     only_presence = all(set(branch) <= {"required", "title", "description"} for branch in branches)

@@ -1,4 +1,4 @@
-"""Finding one's way in a JSON Schema, where a property may be named like a keyword."""
+"""Finds the way in a JSON Schema, where a property may be named like a keyword."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -62,14 +62,14 @@ def types_of(schema: JsonObject) -> list[str]:
 
 
 def main_type(schema: JsonObject) -> str:
-    """The one type that a schema allows beside null, or "" if it has none or several."""
+    """Returns the one type that a schema allows beside null, or "" if it has none or several."""
     branches = [schema, *map(as_object, as_list(schema.get("anyOf")))]
     types = {name for branch in branches for name in types_of(branch)} - {"null"}
     return types.pop() if len(types) == 1 else ""
 
 
 def subschemas(schema: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, JsonObject]]:
-    """The schema and every schema inside it, parents first."""
+    """Yields the schema and every schema inside it, parents first."""
     if not isinstance(schema, dict):
         return
     yield path, schema
@@ -85,7 +85,7 @@ def subschemas(schema: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Jso
 
 
 def inner_descriptions(schema: Any) -> Iterator[JsonPath]:
-    """Where a description stands inside a schema, or could: each field and definition has one."""
+    """Yields the path of each inner description, and of each that a field or definition lacks."""
     for path, inner in subschemas(schema):
         is_member = len(path) > 1 and path[-2] in ("properties", "$defs", "definitions")
         if path and (is_member or isinstance(inner.get("description"), str)):
@@ -93,7 +93,7 @@ def inner_descriptions(schema: Any) -> Iterator[JsonPath]:
 
 
 def path_in_words(path: Iterable[str | int]) -> str:
-    """The way to an inner schema in an officer's words, such as "filters > each item > op"."""
+    """Returns an inner schema's path in an officer's words, such as "filters > each item > op"."""
     steps, words = iter(path), []
     for step in steps:
         if step in _HOLDS_NAMED:
@@ -118,22 +118,24 @@ def _branch_in_words(keyword: str | int, index: str) -> str:
 def rewrite_schemas(
     schema: Any, rewrite: Callable[[JsonObject, JsonPath], JsonObject], path: JsonPath = ()
 ) -> Any:
-    """A copy in which `rewrite` has changed each schema, children first."""
+    """Returns a copy in which `rewrite` has changed each schema, children first."""
     if not isinstance(schema, dict):
         return schema
     copy: JsonObject = {}
     for key, value in schema.items():
-        at = (*path, key)
+        key_path = (*path, key)
         if key in _HOLDS_NAMED and isinstance(value, dict):
             copy[key] = {
-                name: rewrite_schemas(one, rewrite, (*at, name)) for name, one in value.items()
+                name: rewrite_schemas(member, rewrite, (*key_path, name))
+                for name, member in value.items()
             }
         elif key in _HOLDS_LIST and isinstance(value, list):
             copy[key] = [
-                rewrite_schemas(one, rewrite, (*at, index)) for index, one in enumerate(value)
+                rewrite_schemas(member, rewrite, (*key_path, index))
+                for index, member in enumerate(value)
             ]
         else:
-            copy[key] = rewrite_schemas(value, rewrite, at) if key in _HOLDS_ONE else value
+            copy[key] = rewrite_schemas(value, rewrite, key_path) if key in _HOLDS_ONE else value
     return rewrite(copy, path)
 
 

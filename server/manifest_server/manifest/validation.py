@@ -1,4 +1,4 @@
-"""Values held against a schema, with the faults in plain words."""
+"""Holds values against a schema, and puts the faults in plain words."""
 
 import json
 import math
@@ -75,7 +75,10 @@ _REQUIREMENTS: dict[str, Callable[[Any], Message]] = {
 
 
 class Fault(NamedTuple):
-    """A place in a value that does not fit its schema. The caller has the words for that place."""
+    """Holds a place in a value that does not fit its schema.
+
+    The caller has the words for that place.
+    """
 
     path: JsonPath
     requirement: Message
@@ -115,12 +118,12 @@ class Validator:
 
 
 def value_faults(schema: JsonObject, value: Any) -> list[Fault]:
-    """For a draft's schema, which may itself be invalid and then finds no fault."""
+    """Returns a value's faults. A draft's schema may itself be invalid, and then finds none."""
     return [] if _plainly_fits(schema, value) else _value_faults(compact(schema), compact(value))
 
 
 def _plainly_fits(schema: Any, value: Any) -> bool:
-    """True only where there is no doubt. It spares most checks the import of jsonschema."""
+    """Tells whether a value fits beyond doubt. It spares most checks the import of jsonschema."""
     if _is_plain(schema):
         lowest, highest = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
         is_in_range = not is_number(value) or lowest <= value <= highest
@@ -198,18 +201,20 @@ def unknown_input_fault(name: str, known: list[str], parent: JsonPath = ()) -> F
 
 
 def schema_faults(schema: JsonObject) -> list[Fault]:
-    """Each keyword that its own dialect of JSON Schema does not allow."""
+    """Returns a fault for each keyword that its own dialect of JSON Schema does not allow."""
     # Judging a schema is slow, and most inputs hold nothing that could be invalid.
     inputs = schema.get("properties")
     if isinstance(inputs, dict):
-        schema = schema | {"properties": {k: v for k, v in inputs.items() if not _is_plain(v)}}
+        schema = schema | {
+            "properties": {name: inner for name, inner in inputs.items() if not _is_plain(inner)}
+        }
     if schema.get("properties") == {} and has_plain_root(schema):
         return []
     return _schema_faults(compact(schema))
 
 
 def has_plain_root(schema: JsonObject) -> bool:
-    """It names its inputs and which are required, and sets no rule across them."""
+    """Tells whether a schema only lists inputs and requires some, with no rule across them."""
     required = schema.get("required", [])
     return (
         schema.keys() <= {"type", "properties", "required", "additionalProperties", "examples"}

@@ -1,4 +1,4 @@
-"""A manifest as a file, in a stable order, so that one reworded sentence is a one-line diff."""
+"""Writes a manifest in a stable order, so that one reworded sentence is a one-line diff."""
 
 import json
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from manifest_server.manifest.format import described_parts
 
 
 def in_stable_order(document: JsonObject) -> JsonObject:
-    """Known keys first, in the format's order; the others after them, as they came."""
+    """Puts the known keys first, in the format's order, and the others after them as they came."""
     for path, part, schema in list(described_parts(document)):
         if isinstance(part, dict) and "properties" in schema:
             members = value_at(document, path)

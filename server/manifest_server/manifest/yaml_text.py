@@ -1,4 +1,7 @@
-"""YAML with JSON's types only. PyYAML's own would turn NO into false and 010 into 8."""
+"""Reads and writes YAML with JSON's types only.
+
+PyYAML's own would turn NO into false and 010 into 8.
+"""
 
 import json
 import math
@@ -26,7 +29,7 @@ _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 def parse_yaml(
     text: str, text_places: Callable[[Any], Iterable[JsonPath]]
 ) -> tuple[Any, dict[JsonPath, int]]:
-    """The value, and the offset at which each of its parts starts.
+    """Returns the value, and the offset at which each of its parts starts.
 
     At the `text_places` of the value, an unquoted 1.10 or true stays the text that was typed.
     """
@@ -72,7 +75,7 @@ class _Builder:
         if self._count > MAX_VALUES:
             raise MalformedTextError(TOO_MANY_VALUES)
         if isinstance(node, yaml.SequenceNode):
-            return [self.build(item, (*path, at), item) for at, item in enumerate(node.value)]
+            return [self.build(item, (*path, index), item) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             members = self._members(node, len(path)).items()
             return {name: self.build(value, (*path, name), key) for name, (key, value) in members}
@@ -83,13 +86,13 @@ class _Builder:
         if depth > MAX_DEPTH or self._count > MAX_VALUES:
             raise MalformedTextError(TOO_DEEP if depth > MAX_DEPTH else TOO_MANY_VALUES)
         merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
-        own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+        explicit: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise MalformedTextError(
                     tr("a text that starts with a bracket needs quotes"), key.start_mark.index
                 )
-            if key.value in own:
+            if key.value in explicit:
                 raise MalformedTextError(repeated_key_cause(key.value), key.start_mark.index)
             sources = value.value if isinstance(value, yaml.SequenceNode) else [value]
             is_merge = key.value == "<<" and not key.style
@@ -97,8 +100,8 @@ class _Builder:
                 for source in reversed(sources):
                     merged |= self._members(source, depth + 1)
             else:
-                own[key.value] = key, value
-        return merged | own
+                explicit[key.value] = key, value
+        return merged | explicit
 
     def _unquoted(self, text: str, path: JsonPath) -> Any:
         if text.lower() in _WORDS:

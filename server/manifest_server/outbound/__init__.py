@@ -1,3 +1,3 @@
-"""Requests to other people's services: the allowed hosts, their secrets, retries and limits."""
+"""Makes requests to other people's services, with allowed hosts, secrets, retries and limits."""
 
 __all__ = ["hosts", "http_client", "web"]

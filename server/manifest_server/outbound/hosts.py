@@ -1,4 +1,4 @@
-"""Which hosts may be contacted, and the secret that the operator has tied to each."""
+"""Says which hosts may be contacted, and the secret that the operator has tied to each."""
 
 import os
 import re
@@ -27,11 +27,11 @@ class Credential:
 @dataclass(frozen=True)
 class Hosts:
     listed: Mapping[str, Credential | None] = field(default_factory=dict)
-    """By origin."""
+    """The allowed origins, each with its secret if it has one."""
     allows_others: bool = False
 
     def credential_for(self, address: str) -> Credential | None:
-        """Raises for an address that may not be contacted."""
+        """Returns the secret of an address's host, and raises if it may not be contacted."""
         origin = origin_of(address)
         if origin not in self.listed and not self.allows_others:
             raise InputError(
@@ -44,7 +44,10 @@ class Hosts:
         return self.listed.get(origin)
 
     def without_secrets(self, body: bytes) -> bytes:
-        """Services repeat a request in their errors and their links to the next page."""
+        """Hides the secrets in a reply.
+
+        Services repeat a request in their errors and their links to the next page.
+        """
         for secret in (credential.secret for credential in self.listed.values() if credential):
             for spelling in (secret, quote_plus(secret), quote(secret, safe=""), quote(secret)):
                 body = body.replace(spelling.encode(), b"hidden")
@@ -56,7 +59,7 @@ ANY_HOST = Hosts(allows_others=True)
 
 
 def origin_of(address: str) -> str:
-    """The scheme, the host and any unusual port."""
+    """Returns an address's scheme and host, and its port if that is unusual."""
     try:
         parts = urlsplit(address)
         host, port = parts.hostname, parts.port
@@ -74,7 +77,7 @@ def origin_of(address: str) -> str:
 
 
 def service_address(typed: str, keep_slash: bool = False) -> str:
-    """An address that is fit to be kept in a project."""
+    """Returns an address that is fit to be kept in a project."""
     address = typed.strip() if keep_slash else typed.strip().rstrip("/")
     origin_of(address)
     if re.search(r"[?#\s]", address):
@@ -100,15 +103,15 @@ def address_in(settings: JsonObject) -> str:
 
 
 def hosts_from(section: object, allows_others: bool) -> Hosts:
-    """From the [hosts] table of a settings file."""
+    """Reads the [hosts] table of a settings file."""
     if not isinstance(section, dict):
         raise InputError('hosts must be tables such as [hosts."https://data.example.org"]')
-    found = {}
+    credentials = {}
     for origin, entry in section.items():
         if not re.fullmatch(r"https?://[^/@?#\s]+/?", origin) or not isinstance(entry, dict):
             raise InputError(f'write the host {quoted(origin)} as [hosts."https://NAME"]')
-        found[origin_of(origin)] = _credential(origin, entry) if entry else None
-    return Hosts(found, allows_others)
+        credentials[origin_of(origin)] = _credential(origin, entry) if entry else None
+    return Hosts(credentials, allows_others)
 
 
 def _credential(origin: str, entry: dict[str, object]) -> Credential:
@@ -125,7 +128,7 @@ def _credential(origin: str, entry: dict[str, object]) -> Credential:
 
 
 def hosts_of_this_machine() -> Hosts:
-    """For a server or a command: any host, unless MANIFEST_SERVER_HOSTS names a list of them."""
+    """Returns the hosts of a server or a command: any, unless MANIFEST_SERVER_HOSTS lists them."""
     if not (name := os.environ.get("MANIFEST_SERVER_HOSTS")):
         return ANY_HOST
     import tomllib

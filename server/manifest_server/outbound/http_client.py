@@ -1,4 +1,4 @@
-"""This computer's certificates and proxy, for every HTTP client that the product makes."""
+"""Gives this computer's certificates and proxy to every HTTP client that the product makes."""
 
 import os
 import ssl
@@ -19,7 +19,10 @@ class BadNetworkSetting(InputError):
 def http_client(
     make: Callable[..., httpx2.AsyncClient] = httpx2.AsyncClient, **options: Any
 ) -> httpx2.AsyncClient:
-    """`make` is httpx2's client, or an SDK's subclass of it."""
+    """Returns a client with this computer's settings.
+
+    `make` is httpx2's client, or an SDK's subclass of it.
+    """
     try:
         context = _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     except OSError:
@@ -39,12 +42,15 @@ def http_client(
 
 @cache
 def _tls_context(*_variables: str | None) -> ssl.SSLContext:
-    """The system's store, unless the variables name another. Reading it takes 0.1 s or more."""
+    """Returns the system's store, unless the variables name another.
+
+    Reading it takes 0.1 s or more.
+    """
     return httpx2.create_ssl_context()
 
 
 def certificate_fault(error: BaseException | None) -> str:
-    """Why the other side's certificate was refused, or nothing if that is not what failed."""
+    """Returns why the other side's certificate was refused, or "" if something else failed."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     if not error:

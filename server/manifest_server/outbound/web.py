@@ -1,4 +1,4 @@
-"""The one way out to other people's services: allowed hosts, secrets, retries and limits."""
+"""Sends every request that leaves, within the allowed hosts, with secrets, retries and limits."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ from manifest_server.outbound.hosts import Credential, Hosts, origin_of
 from manifest_server.outbound.http_client import certificate_fault, http_client
 
 SECONDS = 30.0
-"""For a request with all its redirects and retries. Assistants give up after about a minute."""
+"""The time for a request with its redirects and retries. Assistants give up after a minute."""
 MOST_BYTES = 30_000_000
 MOST_BYTES_READ_IN_PLACE = 50_000
 """A longer reply is read in a worker, so that it holds up no other call."""
@@ -41,7 +41,10 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 
 class ServiceOutage(CallError):
-    """The service gave no usable answer, which says nothing about the data."""
+    """The service gave no usable answer, which says nothing about the data.
+
+    `cause` is a message that follows the service's name, such as "keeps redirecting".
+    """
 
     def __init__(
         self, cause: str, pause: float | None = None, is_passing: bool = False, advice: str = ""
@@ -97,7 +100,7 @@ class WebClient:
         json_body: Any = None,
         headers: Mapping[str, str] | None = None,
     ) -> Reply:
-        """A GET, or with a body a POST that only reads and may therefore be repeated.
+        """Sends a GET, or with a body a POST that only reads and may therefore be repeated.
 
         `headers` go to the address's own origin, and follow no redirect to another.
         """
@@ -122,8 +125,8 @@ class WebClient:
         try:
             async with http_client(timeout=None, headers={"Accept": accept}) as client:
                 for _ in range(_MOST_REDIRECTS + 1):
-                    own = headers if origin_of(address) == origin else {}
-                    async with self._sent(client, address, json_body, own) as response:
+                    hop_headers = headers if origin_of(address) == origin else {}
+                    async with self._send_hop(client, address, json_body, hop_headers) as response:
                         if not response.has_redirect_location:
                             return await self._read(response)
                     location = self._hosts.without_secrets(response.headers["Location"].encode())
@@ -136,10 +139,10 @@ class WebClient:
         raise ServiceOutage(tr("keeps redirecting"))
 
     @asynccontextmanager
-    async def _sent(
+    async def _send_hop(
         self, client: httpx2.AsyncClient, address: str, json_body: Any, headers: Mapping[str, str]
     ) -> AsyncIterator[httpx2.Response]:
-        """Each hop is built afresh, so that one host's secret cannot follow a redirect."""
+        """Sends one hop, built afresh so that one host's secret cannot follow a redirect."""
         request = client.build_request(
             "GET" if json_body is None else "POST", address, json=json_body, headers=headers
         )
@@ -176,7 +179,7 @@ class WebClient:
 
 
 def fit_for_a_model(message: str, most: int = 300) -> str:
-    """A service's own words about an error, unless they show its insides."""
+    """Returns a service's own words about an error, unless they show its insides."""
     message = re.sub(r"https?://\S+", "(an address)", message)
     return "" if len(message) > most or _INTERNALS.search(message) else " ".join(message.split())
 
@@ -191,8 +194,8 @@ def add_credential(request: httpx2.Request, hosts: Hosts) -> None:
         others = [
             pair for pair in request.url.query.split(b"&") if pair and pair.split(b"=")[0] != name
         ]
-        own = name + b"=" + quote_plus(credential.secret).encode()
-        request.url = request.url.copy_with(query=b"&".join([*others, own]))
+        secret_pair = name + b"=" + quote_plus(credential.secret).encode()
+        request.url = request.url.copy_with(query=b"&".join([*others, secret_pair]))
 
 
 def _is_worth_retrying(error: BaseException) -> bool:
@@ -209,7 +212,7 @@ def _pause(state: RetryCallState) -> float:
 
 
 def _retry_after(response: httpx2.Response) -> float | None:
-    """Seconds or a date, as RFC 9110 allows."""
+    """Returns the seconds to wait, which RFC 9110 lets a service give as a number or as a date."""
     text = response.headers.get("Retry-After", "").strip()
     with suppress(ValueError):
         if text.isdigit():

@@ -1,4 +1,7 @@
-"""A project joined to its sources: all that the server does, short of speaking the protocol."""
+"""Joins a project to its sources.
+
+That is all that the server does, short of speaking the protocol.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -97,7 +100,7 @@ def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]
     bound = [*map(binding.of_tool, manifest.tools), *map(binding.of_resource, manifest.resources)]
     with ExitStack() as stack:
         sources = {}
-        for name in dict.fromkeys(one.source for one in bound if one):
+        for name in dict.fromkeys(entry.source for entry in bound if entry):
             sources[name] = binding.kinds[name].open(
                 _folder(project), binding.available[name], hosts
             )
@@ -107,7 +110,7 @@ def open_runtime(project: Project, hosts: Hosts = NO_HOSTS) -> Iterator[Runtime]
 
 @contextmanager
 def open_for_serving(project: Project, hosts: Hosts) -> Iterator[Runtime]:
-    """The project's runtime, unless it is too broken to answer rightly."""
+    """Opens the project's runtime, unless it is too broken to answer rightly."""
     refuse_fatal_findings(project)
     with open_runtime(project, hosts) as runtime:
         refuse_to_serve((gap.tool, gap.message) for gap in runtime.gaps())

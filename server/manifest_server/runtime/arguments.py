@@ -1,4 +1,4 @@
-"""A call's arguments as real clients send them, and as the tool's inputs mean them."""
+"""Converts a call's arguments from how real clients send them to what the tool's inputs mean."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]{0,18}\.[0-9]{1,18}")
 
 class InputTypes:
     def __init__(self, tool: Tool) -> None:
-        self._types = {name: one.type for name, one in tool.inputs.items()}
+        self._types = {name: tool_input.type for name, tool_input in tool.inputs.items()}
 
     def converted(self, arguments: JsonObject) -> JsonObject:
         """Returns the arguments with "3" as a number and 2021 as text, where that is needed."""

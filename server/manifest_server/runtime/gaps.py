@@ -1,4 +1,7 @@
-"""Where a design promises what its source cannot do. Each gap keeps the server from starting."""
+"""Finds where a design promises what its source cannot do.
+
+Each gap keeps the server from starting.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,7 +37,7 @@ class BindingGap(NamedTuple):
 
 
 def refuse_fatal_findings(project: Project) -> None:
-    refuse_to_serve((one.tool, one.message) for one in fatal_findings(project.manifest))
+    refuse_to_serve((finding.tool, finding.message) for finding in fatal_findings(project.manifest))
 
 
 def refuse_to_serve(faults: Iterable[tuple[str | None, str]]) -> None:
@@ -53,7 +56,10 @@ def binding_gaps(
 def tool_gaps(
     tool: Tool, bound: ToolBinding | None, offers: Mapping[str, SourceCapabilities]
 ) -> Iterator[BindingGap]:
-    """A source that is missing from `offers` is held only to what its operations declare."""
+    """Yields a tool's gaps.
+
+    A source that is missing from `offers` is held only to what its operations declare.
+    """
     binding_path = (*tool.path, ANSWERED_BY)
     if bound is None:
         message: str = tr(
@@ -70,8 +76,8 @@ def tool_gaps(
 
 
 def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> Iterator[str]:
-    for one in tool.inputs.values():
-        if fault := _input_fault(one, bound, offer):
+    for tool_input in tool.inputs.values():
+        if fault := _input_fault(tool_input, bound, offer):
             yield fault
     for name, count in Counter(bound.inputs.values()).items():
         if count > 1 and (parameter := bound.operation.parameter(name)):
@@ -89,27 +95,29 @@ def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None
             )
 
 
-def _input_fault(one: Input, bound: ToolBinding, offer: SourceCapabilities | None) -> str | None:
-    name = bound.inputs.get(one.name, "")
+def _input_fault(
+    tool_input: Input, bound: ToolBinding, offer: SourceCapabilities | None
+) -> str | None:
+    name = bound.inputs.get(tool_input.name, "")
     parameter = bound.operation.parameter(name)
     if parameter is None:
         return tr(
             'The input {name} would be ignored. Match it under "Answered by", or remove it.',
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
         )
-    if parameter.types and one.type not in parameter.types:
+    if parameter.types and tool_input.type not in parameter.types:
         needed = listed((TYPE_WORDS[kind] for kind in parameter.types), "or")
         return tr(
             "The input {name} has the type {type}, and the operation needs {needed}.",
-            name=quoted(one.name),
-            type=type_in_words(one.raw),
+            name=quoted(tool_input.name),
+            type=type_in_words(tool_input.raw),
             needed=needed,
         )
     breakdown = name.removeprefix(BREAKDOWN).upper()
     if offer and name.startswith(BREAKDOWN) and breakdown not in offer.breakdowns:
         return tr(
             "The input {name} selects by {breakdown}, and the data has no such breakdown.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             breakdown=breakdown,
         )
     return None

@@ -1,4 +1,4 @@
-"""One call: checked against the listed schema, put to the source, cut to the tool's outputs."""
+"""Answers one call: checks it against the schema, asks the source, and keeps the tool's outputs."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -38,21 +38,24 @@ class BoundTool:
         self._types = InputTypes(tool)
         self._required = set(tool.required)
         self._defaults = {
-            name: one.raw["default"]
-            for name, one in tool.inputs.items()
-            if one.raw.get("default") not in (None, "")
+            name: tool_input.raw["default"]
+            for name, tool_input in tool.inputs.items()
+            if tool_input.raw.get("default") not in (None, "")
         }
 
     @cached_property
     def _plain_inputs(self) -> dict[str, JsonObject]:
-        """Inputs with only a type and bounds. Most calls have no others, and need no validator."""
+        """Returns the inputs with only a type and bounds.
+
+        Most calls have no others, and need no validator.
+        """
         schema = input_schema(self.tool)
         return {
-            name: one
-            for name, one in schema["properties"].items()
+            name: inner
+            for name, inner in schema["properties"].items()
             if has_plain_root(schema)
-            and as_object(one).get("type") in tuple(_PLAIN_TYPES)
-            and one.keys() <= _PLAIN_KEYWORDS
+            and as_object(inner).get("type") in tuple(_PLAIN_TYPES)
+            and inner.keys() <= _PLAIN_KEYWORDS
         }
 
     def _is_plainly_valid(self, name: str, value: object) -> bool:
@@ -93,7 +96,7 @@ class BoundTool:
         return Answer(structured, operation.render(structured))
 
     def _passes_on(self, name: str, empty: object) -> bool:
-        """To another server, null may mean something else than the default."""
+        """Tells whether to relay a null, which to another server may not mean the default."""
         schema = self.tool.inputs[name].raw
         is_null_and_fits = empty is None and "null" in compact(
             [schema.get("type"), schema.get("anyOf")]

@@ -1,3 +1,3 @@
-"""The MCP wiring: the server, its transports, the token, the rate limit and the logs."""
+"""Holds the MCP wiring: the server, its transports, the token, the rate limit and the logs."""
 
 __all__ = ["app", "transports", "usage_log"]

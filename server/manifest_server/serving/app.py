@@ -1,4 +1,4 @@
-"""The MCP wiring: the SDK's low-level server over a runtime."""
+"""Puts the MCP SDK's low-level server over a runtime."""
 
 import logging
 import time
@@ -45,7 +45,10 @@ def create_server(
     usage: UsageLog | None = None,
     is_public: bool = False,
 ) -> Server[Any]:
-    """`is_public` lets a shared cache give one client's copy of the lists to another."""
+    """Returns the MCP server of a runtime.
+
+    `is_public` lets a shared cache give one client's copy of the lists to another.
+    """
     hint = CacheHint(LIST_CACHE_SECONDS * 1000, "public" if is_public else "private")
     manifest, handlers = runtime.manifest, _Handlers(runtime, log, usage)
     guidance = guidance_of(manifest)
@@ -162,7 +165,9 @@ class _Handlers:
                 name=prompt.name,
                 title=prompt.text("title") or None,
                 description=prompt.description or None,
-                arguments=[types.PromptArgument.model_validate(one) for one in prompt.arguments],
+                arguments=[
+                    types.PromptArgument.model_validate(argument) for argument in prompt.arguments
+                ],
             )
             for prompt in self._prompts.values()
         ]
@@ -172,7 +177,7 @@ class _Handlers:
         self, _: object, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         prompt, given = _find_by_name("prompt", params.name, self._prompts), params.arguments or {}
-        required = [one["name"] for one in prompt.arguments if one["required"]]
+        required = [argument["name"] for argument in prompt.arguments if argument["required"]]
         if missing := [name for name in required if name not in given]:
             raise MCPError(types.INVALID_PARAMS, f"The prompt needs {listed(missing)}.")
         text = PLACEHOLDER.sub(lambda match: given.get(match[1], ""), prompt.text("text"))

@@ -1,4 +1,7 @@
-"""One line of JSON for each call. It never holds arguments or answers, which may be private."""
+"""Logs one line of JSON for each call.
+
+It never holds arguments or answers, which may be private.
+"""
 
 import time
 from collections.abc import Callable

@@ -1,15 +1,18 @@
-"""Closing stalled connections. uvicorn times out only those that are idle after an answer."""
+"""Closes stalled connections. uvicorn times out only those that are idle after an answer."""
 
 import asyncio
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 CLIENT_SECONDS = 30.0
-"""For a client to take the last answer and to send the whole of its next request."""
+"""The time for a client to take the last answer and to send the whole of its next request."""
 
 
 class TimedProtocol(H11Protocol):
-    """The time is not renewed by each byte, or a trickle would hold a connection for ever."""
+    """Closes a connection whose client takes too long.
+
+    The time is not renewed by each byte, or a trickle would hold a connection for ever.
+    """
 
     _timer: asyncio.TimerHandle
 

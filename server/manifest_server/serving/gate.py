@@ -1,4 +1,4 @@
-"""What a request over HTTP passes before the SDK sees it: the rate limit and the token."""
+"""Applies the rate limit and the token to a request over HTTP, before the SDK sees it."""
 
 import hmac
 import math
@@ -48,10 +48,10 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_guarded = scope["type"] == "http" and scope["path"] != HEALTH_PATH
-        refusal = (self._too_many(scope) or self._unknown(scope)) if is_guarded else None
+        refusal = (self._rate_refusal(scope) or self._token_refusal(scope)) if is_guarded else None
         await (refusal or self._app)(scope, receive, send)
 
-    def _too_many(self, scope: Scope) -> Response | None:
+    def _rate_refusal(self, scope: Scope) -> Response | None:
         if (now := time.monotonic()) >= self._minute_ends:
             self._minute_ends, self._requests = now + _MINUTE, Counter()
         address = (scope.get("client") or [""])[0]
@@ -62,7 +62,7 @@ class Gate:
         text = f"Over {self._rate:,} requests in a minute. Try again in {wait} seconds."
         return PlainTextResponse(text, 429, {"Retry-After": str(wait)})
 
-    def _unknown(self, scope: Scope) -> Response | None:
+    def _token_refusal(self, scope: Scope) -> Response | None:
         if not self._token:
             return None
         scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")

@@ -1,4 +1,4 @@
-"""The web pages and hosted assistants that may call the server from another origin."""
+"""Lists the web pages and hosted assistants that may call the server from another origin."""
 
 import os
 import re
@@ -14,7 +14,7 @@ _USUAL_PORT = re.compile(r"^(https://.+):443$|^(http://.+):80$")
 
 
 def origins_from_environment() -> list[str]:
-    """The operator's list, and the hosted assistants once the server has a name of its own."""
+    """Returns the operator's list, and the hosted assistants once the server has its own name."""
     is_named = any(name not in LOOPBACK_NAMES for name in _entries("MANIFEST_SERVER_ALLOWED_HOSTS"))
     listed = map(_as_browsers_send_it, _entries("MANIFEST_SERVER_ALLOWED_ORIGINS"))
     return [*(CONNECTORS if is_named else ()), *listed]

@@ -1,4 +1,4 @@
-"""Serving a runtime over stdio or stateless streamable HTTP."""
+"""Serves a runtime over stdio or stateless streamable HTTP."""
 
 import gc
 import os
@@ -99,7 +99,7 @@ def worker_app() -> Starlette:
 def http_app(runtime: Runtime, host: str) -> Starlette:
     names = allowed_hosts(host, os.environ.get("MANIFEST_SERVER_ALLOWED_HOSTS", ""))
     hosts = [name + port for name in names for port in ("", ":*")]
-    own_origins = [f"{scheme}://{one}" for one in hosts for scheme in ("http", "https")]
+    own_origins = [f"{scheme}://{name}" for name in hosts for scheme in ("http", "https")]
     other_origins = origins_from_environment()
     # Given always: left to itself, the SDK drops these checks on any address but loopback.
     security = TransportSecuritySettings(

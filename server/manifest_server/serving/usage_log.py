@@ -1,4 +1,4 @@
-"""What people ask: a line of JSON for each call, with its arguments, if the operator wants it.
+"""Logs what people ask: a line of JSON for each call, with its arguments, if the operator wants it.
 
 The log is told nothing of the request but the call, so it cannot hold an address or a header.
 """
@@ -56,7 +56,7 @@ def outcome_of(binding: ToolBinding | None, structured: object) -> CallOutcome:
 
 
 class UsageLog:
-    """Several processes may write to one file."""
+    """Appends calls to a file. Several processes may write to one file."""
 
     def __init__(self, file: Path, token: str = "", most_bytes: int = MOST_BYTES) -> None:
         from filelock import FileLock
@@ -88,11 +88,11 @@ class UsageLog:
         error: Exception | None = None,
     ) -> None:
         """Takes the structured answer of a call, or the error that it raised."""
-        kept = self._kept(arguments)
+        kept = self._loggable_arguments(arguments)
         entry: JsonObject = {
             "time": timestamp(),
             "id": f"{self._writer}-{next(self._numbers)}",
-            "tool": tool if binding else self._clean(tool),
+            "tool": tool if binding else self._clean_text(tool),
             "arguments": kept,
         }
         if binding:
@@ -113,18 +113,18 @@ class UsageLog:
     def _details(self, answer: JsonObject, error: Exception | None, may_quote: bool) -> JsonObject:
         details: JsonObject = {}
         if isinstance(error, CallError):
-            details["inputs"] = list(map(self._clean, error.input_names[:_MOST_ARGUMENTS]))
+            details["inputs"] = list(map(self._clean_text, error.input_names[:_MOST_ARGUMENTS]))
         if not may_quote:
             return details
         if isinstance(error, CallError):
-            details["message"] = self._clean(str(error))
+            details["message"] = self._clean_text(str(error))
         if isinstance(error, UnknownCodeError):
             details |= {"codelist": error.codelist, "spelling": error.spelling}
         if answer.get("codes") == [] and "codelist" in answer:
             details["codelist"] = answer["codelist"]
         return details
 
-    def _kept(self, arguments: JsonObject) -> JsonObject:
+    def _loggable_arguments(self, arguments: JsonObject) -> JsonObject:
         """Returns the arguments themselves, unless they are too long or hold something private."""
         written = compact(arguments)
         if len(written) <= _MOST_ARGUMENT_CHARACTERS and not (
@@ -134,22 +134,24 @@ class UsageLog:
             or self._is_secret(written)
         ):
             return arguments
-        kept = self._cleaned(arguments)
+        kept = self._clean_value(arguments)
         if len(compact(kept)) > _MOST_ARGUMENT_CHARACTERS:
             return {}
         return arguments if kept == arguments else kept
 
-    def _cleaned(self, value: Any) -> Any:
+    def _clean_value(self, value: Any) -> Any:
         if isinstance(value, Mapping):
             return {
-                self._clean(name): _HIDDEN if self._is_secret(name) else self._cleaned(member)
+                self._clean_text(name): _HIDDEN
+                if self._is_secret(name)
+                else self._clean_value(member)
                 for name, member in list(value.items())[:_MOST_ARGUMENTS]
             }
         if isinstance(value, list):
-            return list(map(self._cleaned, value[:_MOST_ARGUMENTS]))
-        return self._clean(value) if isinstance(value, str) else value
+            return list(map(self._clean_value, value[:_MOST_ARGUMENTS]))
+        return self._clean_text(value) if isinstance(value, str) else value
 
-    def _clean(self, text: str) -> str:
+    def _clean_text(self, text: str) -> str:
         hidden = self._private.sub(_HIDDEN, text[:_MOST_ARGUMENT_CHARACTERS])
         return shortened(hidden, _MOST_TEXT_CHARACTERS)
 

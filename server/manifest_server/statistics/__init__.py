@@ -1,4 +1,4 @@
-"""The one definition of a figure, a period, a status and a code list, and of SDMX-CSV."""
+"""Holds the one definition of a figure, a period, a status and a code list, and of SDMX-CSV."""
 
 from manifest_server.statistics.codelists import Code, Codelist, normalized_label
 from manifest_server.statistics.figures import (

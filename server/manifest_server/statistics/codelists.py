@@ -1,4 +1,4 @@
-"""A code list: its codes with their labels, other spellings and parents."""
+"""Holds a code list: its codes with their labels, other spellings and parents."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -19,7 +19,7 @@ def normalized_label(name: str) -> str:
 class Code(NamedTuple):
     code: str
     labels: dict[str, str]
-    """By language."""
+    """Its label in each language."""
     parent: str = ""
     """The code that contains this one."""
     aliases: tuple[str, ...] = ()
@@ -86,10 +86,10 @@ class Codelist:
         words = search_terms(text) or fold(text).split()
         if not words:
             return list(self.codes.values())
-        found = [code for code, folded in self._folded if all(word in folded for word in words)]
+        matches = [code for code, folded in self._folded if all(word in folded for word in words)]
         # Niger before Nigeria, and the code US before every label that has those letters.
         sought = normalized_label(text)
-        return sorted(found, key=lambda code: sought not in map(normalized_label, code.spellings))
+        return sorted(matches, key=lambda code: sought not in map(normalized_label, code.spellings))
 
     @cached_property
     def _folded(self) -> list[tuple[Code, str]]:
@@ -97,25 +97,25 @@ class Codelist:
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        return _group_codes((alias, one) for one in self.codes.values() for alias in one.aliases)
+        return _group_codes((alias, code) for code in self.codes.values() for alias in code.aliases)
 
     @cached_property
     def _by_plain_alias(self) -> dict[str, list[str]]:
         return _group_codes(
-            (normalized_label(name), one) for one in self.codes.values() for name in one.aliases
+            (normalized_label(name), code) for code in self.codes.values() for name in code.aliases
         )
 
     @cached_property
     def _by_label(self) -> dict[str, list[str]]:
         return _group_codes(
-            (normalized_label(name), one)
-            for one in self.codes.values()
-            for name in (one.code, *one.labels.values())
+            (normalized_label(name), code)
+            for code in self.codes.values()
+            for name in (code.code, *code.labels.values())
         )
 
     @cached_property
     def _by_parent(self) -> dict[str, list[str]]:
-        return _group_codes((one.parent, one) for one in self.codes.values() if one.parent)
+        return _group_codes((code.parent, code) for code in self.codes.values() if code.parent)
 
 
 def _group_codes(pairs: Iterable[tuple[str, Code]]) -> dict[str, list[str]]:

@@ -1,11 +1,16 @@
-"""A published value as a number, and when it must not be served as one."""
+"""Reads a published value as a number, and says when it must not be served as one."""
 
 import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from manifest_server.statistics.statuses import StatusEffect, StatusScheme, effect_of, is_suppressed
-from manifest_server.statistics.statuses import is_free_to_publish as is_free_to_publish
+from manifest_server.statistics.statuses import (
+    StatusEffect,
+    StatusScheme,
+    effect_of,
+    is_free_to_publish,
+    is_suppressed,
+)
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 PUBLISHED_VALUE = re.compile(rf"(?:(?:[<>]=?|[≤≥]) ?)?{_NUMBER}")
@@ -15,14 +20,14 @@ _POWERS = {2: "hundreds", 3: "thousands", 6: "millions", 9: "billions", 12: "tri
 
 
 class PublishedNumber(float):
-    """A number that remembers its published digits, so that the text can say 12.40."""
+    """Holds a number that remembers its published digits, so that the text can say 12.40."""
 
     __slots__ = ("published",)
     published: str
 
 
 def parse_figure(published: str) -> int | PublishedNumber | None:
-    """None for an empty value and for a bound, neither of which may pass for a figure."""
+    """Returns a value's number, or None for an empty value or a bound, which are no figures."""
     if not published or published[0] in "<>≤≥":
         return None
     if published.lstrip("+-").isdigit():
@@ -56,18 +61,21 @@ def is_withheld(
 
 @lru_cache(maxsize=1024)
 def is_withheld_in_table(status: str, confidentiality: str) -> bool:
-    """In a project's own table, an F is the officer's decision, and only SDMX's Q overrules it."""
+    """Tells whether a figure of a project's own table is withheld.
+
+    In a project's own table, an F is the officer's decision, and only SDMX's Q overrules it.
+    """
     if confidentiality.upper() == "F":
         return is_suppressed(status)
     return is_withheld(status, confidentiality)
 
 
 def is_placeholder_zero(value: str, status: str) -> bool:
-    """Some systems write 0 where the status says that there is no figure."""
+    """Tells whether a 0 only fills the place of a figure that the status says is missing."""
     return effect_of(status) is StatusEffect.MISSING and parse_figure(value) == 0
 
 
 @lru_cache(maxsize=1024)
 def has_ordinary_status(status: str, confidentiality: str = "") -> bool:
-    """Whether a value with these marks is served as it is, whatever it is."""
+    """Tells whether a value with these marks is served as it is, whatever it is."""
     return is_free_to_publish(confidentiality) and effect_of(status) is StatusEffect.NONE

@@ -1,4 +1,4 @@
-"""Periods as spans of days, so that 2024-Q4 lies inside 2024."""
+"""Reads periods as spans of days, so that 2024-Q4 lies inside 2024."""
 
 import re
 from calendar import monthrange
@@ -33,7 +33,7 @@ ALL_TIME = Period(date.min.toordinal(), date.max.toordinal())
 
 
 def usual_period_spelling(text: str) -> str:
-    """2020-Q1 for 2020 Q1 or 2020KW01, and 2012-01 for 2012M01. Other text stays as it is."""
+    """Returns 2020-Q1 for 2020 Q1 or 2020KW01, 2012-01 for 2012M01, and other text as it is."""
     match = _COUNTED.fullmatch(text.upper())
     if match is None:
         return re.sub(r"[T ]00:00(:00(\.0+)?)?Z?$", "", text)
@@ -45,7 +45,7 @@ def usual_period_spelling(text: str) -> str:
 
 @lru_cache(maxsize=65536)
 def parse_period(text: str) -> Period | None:
-    """An ISO 8601 date, an SDMX reporting period, or two of them joined by a slash."""
+    """Reads an ISO 8601 date, an SDMX reporting period, or two of them joined by a slash."""
     if text.count("/") == 1:
         start, end = map(parse_period, text.split("/"))
         in_order = start and end and start.first_day <= end.last_day

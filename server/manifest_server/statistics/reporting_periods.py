@@ -1,4 +1,4 @@
-"""SDMX's reporting years, time ranges and time zones as calendar periods.
+"""Turns SDMX's reporting years, time ranges and time zones into calendar periods.
 
 The rules are those of the SDMX 2.1 technical notes, under "Time and Time Format".
 """
@@ -26,7 +26,7 @@ _TIME_OF_DAY = re.compile(r"(?<=[0-9]{4}-[0-9]{2}-[0-9]{2})T[0-9]{2}:[0-9:.]+$")
 
 
 def is_reporting_period(text: str) -> bool:
-    """Whether it counts from the start of a reporting year. 2020 and 2020-01 do not."""
+    """Tells whether a period counts from the start of a reporting year. 2020 and 2020-01 do not."""
     return bool(_REPORTING.fullmatch(_ZONE.sub("", text)))
 
 
@@ -56,7 +56,7 @@ def _of_range(match: re.Match[str]) -> str | None:
     start = datetime.fromisoformat(match["start"])
     amounts = {name: int(text) for name, text in match.groupdict("0").items() if name != "start"}
     months = 12 * amounts.pop("years") + amounts.pop("months")
-    end = datetime.combine(_months_on(start, months), start.time()) + timedelta(**amounts)
+    end = datetime.combine(_add_months(start, months), start.time()) + timedelta(**amounts)
     if end <= start:
         return None
     if end - start < _DAY:
@@ -71,7 +71,7 @@ def _of_reporting_period(match: re.Match[str], year_start: str) -> str | None:
     base = date(int(match[1]), *map(int, month_and_day.groups()))
     if (base.month, base.day) == (1, 1):
         return match[0]
-    unit, count, next_year = match[2], int(match[3]), _months_on(base, 12)
+    unit, count, next_year = match[2], int(match[3]), _add_months(base, 12)
     if unit == "W":
         # The first week is the one that has the year's first Thursday.
         thursday = base + ((3 - base.weekday()) % 7 + 7 * (count - 1)) * _DAY
@@ -79,12 +79,12 @@ def _of_reporting_period(match: re.Match[str], year_start: str) -> str | None:
     if unit == "D":
         first = last = base + (count - 1) * _DAY
     else:
-        first = _months_on(base, (count - 1) * MONTHS_IN[unit])
-        last = _months_on(base, count * MONTHS_IN[unit]) - _DAY
+        first = _add_months(base, (count - 1) * MONTHS_IN[unit])
+        last = _add_months(base, count * MONTHS_IN[unit]) - _DAY
     return _spelling(first, last) if base <= first < next_year else None
 
 
-def _months_on(day: date, months: int) -> date:
+def _add_months(day: date, months: int) -> date:
     years, month = divmod(day.month - 1 + months, 12)
     year = day.year + years
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))

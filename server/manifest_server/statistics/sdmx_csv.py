@@ -1,4 +1,4 @@
-"""SDMX-CSV 1 and 2 in any label mode, as both a loaded file and a live reply are read."""
+"""Reads SDMX-CSV 1 and 2 in any label mode, for a loaded file and a live reply alike."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -29,7 +29,7 @@ _FLOW = re.compile(r"(?:[\w.]+:)?([\w@-]+)(?:\$\w+)?(?:\([^)]*\))?(?:: (.*))?", 
 
 
 class SdmxCsvLayout:
-    """What a message's header and first rows say about how its cells are written."""
+    """Holds what a message's header and first rows say about how its cells are written."""
 
     def __init__(
         self,
@@ -39,9 +39,9 @@ class SdmxCsvLayout:
         is_prose: Callable[[str], bool] = lambda identifier: False,
     ) -> None:
         self.identifiers = [_identifier(title) for title in titles]
-        """As the header spells them, without their labels."""
+        """The columns as the header spells them, without their labels."""
         self.positions = _positions(titles, self.identifiers)
-        """Of each component, by upper-case identifier. Columns of labels are left out."""
+        """The column of each component, by upper-case identifier. Columns of labels are left out."""
         self.labelled: dict[int, re.Pattern[str]] = {}
         """The columns whose cells are written as "code: label"."""
         for name, position in self.positions.items():
@@ -53,7 +53,9 @@ class SdmxCsvLayout:
             elif has_labels and not (_PROSE.search(name) or is_prose(self.identifiers[position])):
                 self.labelled[position] = pattern
         self._value = self.positions.get("OBS_VALUE")
-        self._numeric = [self.positions[n] for n in _NUMERIC_ATTRIBUTES if n in self.positions]
+        self._numeric = [
+            self.positions[name] for name in _NUMERIC_ATTRIBUTES if name in self.positions
+        ]
         self._components = [
             pair for pair in self.positions.items() if pair[0] not in ABOUT_THE_MESSAGE
         ]
@@ -85,7 +87,7 @@ class SdmxCsvLayout:
 
 
 class SharedAttributes:
-    """Rows that have a partial key, and lend their attributes to each figure that it matches."""
+    """Holds rows with a partial key, which lend their attributes to each figure that matches."""
 
     def __init__(self, rows: Iterable[SdmxRow], dimensions: Collection[str]) -> None:
         by_names: dict[tuple[str, ...], dict[tuple[str | None, ...], SdmxRow]] = {}
@@ -95,7 +97,10 @@ class SharedAttributes:
         self._widest_first = sorted(by_names.items(), key=lambda item: len(item[0]))
 
     def applied_to(self, row: SdmxRow) -> SdmxRow:
-        """A figure's own attribute comes first, and then that of the narrowest key."""
+        """Returns a figure's row with the attributes that it is lent.
+
+        A figure's own attribute comes first, and then that of the narrowest key.
+        """
         shared: SdmxRow = {}
         for names, by_codes in self._widest_first:
             shared |= by_codes.get(tuple(map(row.get, names)), {})

@@ -1,4 +1,4 @@
-"""What a status or a confidentiality mark does to its figure, in files and live replies alike."""
+"""Says what a status or a confidentiality mark does to a figure, in files and replies alike."""
 
 import re
 from enum import IntEnum, StrEnum
@@ -6,7 +6,10 @@ from functools import lru_cache
 
 
 class StatusEffect(IntEnum):
-    """Where a status has several codes, the highest effect holds."""
+    """Says what a status does to its figure.
+
+    Where a status has several codes, the highest effect holds.
+    """
 
     NONE = 0
     MISSING = 1
@@ -89,10 +92,13 @@ def _codes_in(piece: str) -> str:
 
 
 def is_free_to_publish(confidentiality: str) -> bool:
-    """Only SDMX's F or Data360's PU, as a code or in words, or no mark lets a figure out."""
+    """Tells whether a confidentiality mark lets a figure be served.
+
+    Only SDMX's F or Data360's PU, as a code or in words, or no mark lets a figure out.
+    """
     return not confidentiality or bool(_FREE.fullmatch(confidentiality.lower()))
 
 
 def is_suppressed(status: str) -> bool:
-    """Whether the status has SDMX's Q, which can mean nothing else."""
+    """Tells whether the status has SDMX's Q, which can mean nothing else."""
     return "Q" in re.split(r"[ ,;:()\[\]]", status)

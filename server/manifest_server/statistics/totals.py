@@ -1,4 +1,4 @@
-"""Which code of a breakdown stands for the total."""
+"""Finds which code of a breakdown stands for the total."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -25,7 +25,7 @@ class Totals:
         self,
         labels: Labels,
         chosen: JsonObject,
-        own: Mapping[str, str] | None = None,
+        of_series: Mapping[str, str] | None = None,
         codes: Mapping[str, Collection[str]] | None = None,
         uncoded: Collection[str] = (),
     ) -> None:
@@ -35,7 +35,7 @@ class Totals:
         breakdowns whose codes are not known.
         """
         self._labels = labels
-        self._own = own or {}
+        self._of_series = of_series or {}
         self._codes = codes or {}
         self._uncoded = uncoded
         self.chosen = {name.upper(): code for name, code in chosen.items()}
@@ -44,7 +44,7 @@ class Totals:
         """Returns the total that the binding, or else the series, names, if the series has it."""
         if self._has_no_total(breakdown):
             return None
-        candidates = [self.chosen.get(breakdown), self._own.get(breakdown)]
+        candidates = [self.chosen.get(breakdown), self._of_series.get(breakdown)]
         if breakdown in self._uncoded:
             return next(filter(None, candidates), None)
         # An area that lacks the series' total must not get another code in its place.
@@ -52,15 +52,15 @@ class Totals:
         return next((code for code in candidates if code in codes), None)
 
     def among(self, breakdown: str, codes: Iterable[str]) -> list[str]:
-        """The codes that may be the total, the likeliest first."""
+        """Returns the codes that may be the total, the likeliest first."""
         codes = list(codes)
         if total := self.declared(breakdown, codes):
             return [total] if total in codes else []
         if self._has_no_total(breakdown) or breakdown in _NEVER_ADDED_UP:
             return []
         usual = (TOTAL, "TOTAL", "T")
-        found = [code for code in codes if code.upper() in usual and self._fits(breakdown, code)]
-        return sorted(found, key=lambda code: (usual.index(code.upper()), code))
+        totals = [code for code in codes if code.upper() in usual and self._fits(breakdown, code)]
+        return sorted(totals, key=lambda code: (usual.index(code.upper()), code))
 
     def _has_no_total(self, breakdown: str) -> bool:
         return breakdown in self.chosen and not self.chosen[breakdown]

@@ -1,4 +1,4 @@
-"""The names that outputs should have, with what each means and holds."""
+"""Lists the names that outputs should have, with what each means and holds."""
 
 from typing import NamedTuple
 

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from manifest_server import list_tools, read_project
+from manifest_server.check import REPORTS
 from manifest_studio.cli import main
 from manifest_studio.common.bundled import EXAMPLE
 from tests.support import changing_manifest, run
@@ -85,6 +86,31 @@ def test_check_imports_nothing_heavy():
     assert not {"streamlit", "pandas", "mcp", "yaml", "sqlite3"} & set(
         run(sys.executable, "-c", code).split()
     )
+
+
+def test_check_loads_no_catalogue_and_no_babel(flawed):
+    code = (
+        "import sys, manifest_studio.cli as c; "
+        "sys.addaudithook(lambda event, args: event == 'open' and print('opened', args[0])); "
+        f"c.main(['check', {str(flawed[0])!r}]); print(*sys.modules)"
+    )
+    printed = run(sys.executable, "-c", code).split()
+    assert any(word.endswith("tool_manifest.json") for word in printed)
+    assert not [word for word in printed if word == "babel" or word.endswith((".mo", ".po"))]
+
+
+def test_check_prints_the_same_english_in_a_french_locale(flawed, monkeypatch):
+    code = (
+        "import manifest_studio.cli as c\n"
+        f"for form in {list(REPORTS)}: c.main(['check', {str(flawed[0])!r}, '--format', form])"
+    )
+    outputs = []
+    for locale in ("C", "fr_FR.UTF-8"):
+        for variable in ("LANG", "LANGUAGE", "LC_ALL"):
+            monkeypatch.setenv(variable, locale)
+        outputs.append(run(sys.executable, "-c", code))
+    assert outputs[0] == outputs[1]
+    assert "1 error, " in outputs[1]
 
 
 def test_preview_prints_the_listing_even_with_errors(command, flawed):

@@ -1,4 +1,7 @@
-"""Every rule. Causes come before their symptoms: a finding can only silence later rules."""
+"""Lists every rule. Causes come before their symptoms: a finding can only silence later rules.
+
+Each module's docstring is the heading of its rules in docs/rules.md.
+"""
 
 from types import ModuleType
 from typing import Any

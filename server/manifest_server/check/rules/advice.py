@@ -77,9 +77,10 @@ def name_not_verb(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 )
 def sounds_like_writing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     if tool.raw.get("readOnlyHint") is True and (
-        found := _action(tool, listed_words("writing_verb"), "writing") or _creation(tool)
+        claim := _claimed_action(tool, listed_words("writing_verb"), "writing")
+        or _claimed_creation(tool)
     ):
-        key, verb = found
+        key, verb = claim
         detail = (
             tr(
                 "it is marked read-only, and its name says {verb}. Say what it reads.",
@@ -108,8 +109,8 @@ def computes_figures(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     # To rank or to sum computes figures only when figures are what it works on.
     if is_named(" ".join([tool.name, *split_sentences(tool.description)[:1]]), "figure"):
         verbs |= listed_words("analysing_verb")
-    if found := _action(tool, verbs, "computing"):
-        key, verb = found
+    if claim := _claimed_action(tool, verbs, "computing"):
+        key, verb = claim
         detail = (
             tr("its name says {verb}.", verb=quoted(verb))
             if key == "name"
@@ -119,8 +120,8 @@ def computes_figures(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         yield Problem((*tool.path, key), join_texts(" ", [detail, advice]))
 
 
-def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] | None:
-    """Where the tool says that it does one of these things, and in which words."""
+def _claimed_action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] | None:
+    """Returns the key in which the tool says that it does one of these things, and its words."""
     if (verb := verb_in_name(tool.name)) and verb in verbs:
         return "name", verb
     if not is_readable(tool.description):
@@ -142,8 +143,11 @@ def _action(tool: Tool, verbs: frozenset[str], phrase: str) -> tuple[str, str] |
     return None
 
 
-def _creation(tool: Tool) -> tuple[str, str] | None:
-    """As in "a place that is not listed is added", but not "places are added every year"."""
+def _claimed_creation(tool: Tool) -> tuple[str, str] | None:
+    """Returns the key and the words in which the tool says that it creates what is missing.
+
+    It reads "a place that is not listed is added", but not "places are added every year".
+    """
     for cue in cues_in(read_sentences(tool.description), "creating"):
         is_denied = cue.sentence.at(max(cue.start - 1, 0)).cues("negation")
         if cue.before(cue.clause).cues("absent") and not is_denied:
@@ -152,7 +156,7 @@ def _creation(tool: Tool) -> tuple[str, str] | None:
 
 
 def _places_of_verbs(sentence: Sentence) -> Iterator[tuple[Cue, bool]]:
-    """Where a verb would be the tool's own doing, and whether no subject stands before it."""
+    """Yields where a verb would be the tool's own doing, and whether it lacks a subject."""
     tokens = sentence.tokens
     for actor in sentence.cues("actor"):
         if actor.end < len(tokens):
@@ -160,13 +164,16 @@ def _places_of_verbs(sentence: Sentence) -> Iterator[tuple[Cue, bool]]:
     # In "The office updates ... and revises ...", it is not the tool that acts.
     opening = opening_word(sentence.text)
     if verb_of(opening, listed_words(*VERBS)):
-        for position in [n for n, token in enumerate(tokens) if token.word == opening][:1]:
+        for position in [index for index, token in enumerate(tokens) if token.word == opening][:1]:
             yield sentence.at(position), position == 0
         yield from ((sentence.at(cue.end - 2), True) for cue in sentence.cues("next_verb"))
 
 
 def _is_noun(place: Cue) -> bool:
-    """As in "Estimates are flagged", "Set of series" and "the changes"."""
+    """Tells whether a verb's form serves as a noun.
+
+    It does in "Estimates are flagged", "Set of series" and "the changes".
+    """
     sentence, position = place.sentence, place.start
     has_object = sentence.at(position + 1).has_word("determiner")
     is_subject = not has_object and Cue(sentence, "", position + 1, position + 5).has_word("being")
@@ -193,26 +200,36 @@ def _is_noun(place: Cue) -> bool:
 )
 def free_text_for_code(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     resolves_names = "codes" in tool.outputs or "code" in tool.outputs
-    for one in tool.inputs.values():
-        if is_coded_concept(one) and _is_free_text(one) and not resolves_names:
-            text = one.description
+    for tool_input in tool.inputs.values():
+        if is_coded_concept(tool_input) and _is_free_text(tool_input) and not resolves_names:
+            text = tool_input.description
             sends_to_tool = any(mention.name in names.tools for mention in mentions_in(text))
             shows_codes = re.search(r"\b[A-Z]{2,}\b|\b[A-Z]\b(?! [a-z]+ )|\w-\w+-\d", text[1:])
-            says_so = sends_to_tool or shows_codes or _speaks_of_codes(one, tool)
+            says_so = sends_to_tool or shows_codes or _speaks_of_codes(tool_input, tool)
             if is_readable(text, tool.description) and not says_so:
-                detail = tr("give {name} a code list or a list of choices.", name=quoted(one.name))
-                yield Problem((*one.path, "codelist"), detail, cause=f"{tool.id} {one.name} {text}")
+                detail = tr(
+                    "give {name} a code list or a list of choices.", name=quoted(tool_input.name)
+                )
+                yield Problem(
+                    (*tool_input.path, "codelist"),
+                    detail,
+                    cause=f"{tool.id} {tool_input.name} {text}",
+                )
 
 
-def _speaks_of_codes(one: Input, tool: Tool) -> bool:
-    return is_named(one.description, "code") or any(cues_in(read_input(one, tool), "choices"))
+def _speaks_of_codes(tool_input: Input, tool: Tool) -> bool:
+    return is_named(tool_input.description, "code") or any(
+        cues_in(read_input(tool_input, tool), "choices")
+    )
 
 
-def _is_free_text(one: Input) -> bool:
-    schema = as_object(one.raw.get("items")) if one.type == "array" else one.raw
-    is_text = Input(one.path, schema).type == "string"
+def _is_free_text(tool_input: Input) -> bool:
+    schema = (
+        as_object(tool_input.raw.get("items")) if tool_input.type == "array" else tool_input.raw
+    )
+    is_text = Input(tool_input.path, schema).type == "string"
     constraints = {"enum", "const", "codelist", "format", "pattern", "anyOf"}
-    return is_text and not any(schema.get(key) or one.raw.get(key) for key in constraints)
+    return is_text and not any(schema.get(key) or tool_input.raw.get(key) for key in constraints)
 
 
 @rule(
@@ -227,8 +244,12 @@ def _is_free_text(one: Input) -> bool:
     },
 )
 def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    periods = [one for one in tool.inputs.values() if is_period(one) and one.type == "string"]
-    texts = " ".join(one.description for one in periods)
+    periods = [
+        tool_input
+        for tool_input in tool.inputs.values()
+        if is_period(tool_input) and tool_input.type == "string"
+    ]
+    texts = " ".join(tool_input.description for tool_input in periods)
     in_description = re.search(r"(?i)([a-z])\1{3}|iso.?8601|\d{4}-[QM\d]", tool.description)
     is_set = not all(map(_is_free_text, periods))
     is_shown = re.search(_PERIOD_FORMAT, texts) or any(
@@ -236,7 +257,7 @@ def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         for sentence in read_sentences(texts, tool.description)
     )
     if periods and not (is_set or in_description or is_shown):
-        names = listed(quoted(one.name) for one in periods)
+        names = listed(quoted(tool_input.name) for tool_input in periods)
         wording = advice_for(tool.description, "period")
         detail = tr("show how to write {names}: {wording}.", names=names, wording=quoted(wording))
         yield Problem((*periods[0].path, "description"), detail)
@@ -252,12 +273,13 @@ def period_without_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"query": {"type": "string", "description": tr("Words from the question")}}},
 )
 def input_repeats_name(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        said = "".join(
-            word for word in words_of(one.description) if word not in listed_words("article")
+    for tool_input in tool.inputs.values():
+        letters = "".join(
+            word for word in words_of(tool_input.description) if word not in listed_words("article")
         )
-        if said == squeeze_name(one.name) or (len(said) < 2 and said.isascii()):
+        if letters == squeeze_name(tool_input.name) or (len(letters) < 2 and letters.isascii()):
             detail = tr(
-                "say what {name} means and where a model gets its value.", name=quoted(one.name)
+                "say what {name} means and where a model gets its value.",
+                name=quoted(tool_input.name),
             )
-            yield Problem((*one.path, "description"), detail)
+            yield Problem((*tool_input.path, "description"), detail)

@@ -28,10 +28,10 @@ _PERIODS = {
 _BOUNDED = {**_LIMIT, "minimum": 1, "maximum": 20, "default": 5}
 
 
-def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[Fault]:
+def _faults_as_input(tool: Tool, tool_input: Input, value: Any) -> list[Fault]:
     extras = tool.schema_extras
     shared = {key: extras[key] for key in ("$defs", "definitions") if key in extras}
-    return value_faults(shared | one.raw, value)
+    return value_faults(shared | tool_input.raw, value)
 
 
 @rule(
@@ -44,13 +44,13 @@ def _faults_as_input(tool: Tool, one: Input, value: Any) -> list[Fault]:
     good={"inputs": {"limit": {**_LIMIT, "enum": [5, 10]}}},
 )
 def choice_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        choices = [choice for choice in as_list(one.raw.get("enum")) if choice is not None]
-        own = {key: value for key, value in one.raw.items() if key != "enum"}
-        if choices and (faults := value_faults({"items": own}, choices)):
-            explains = ((*one.path, "default"), (*tool.path, "example", one.name))
-            detail = faults[0].about_each(tr("each choice of {name}", name=quoted(one.name)))
-            yield Problem((*one.path, "enum"), detail, explains=explains)
+    for tool_input in tool.inputs.values():
+        choices = [choice for choice in as_list(tool_input.raw.get("enum")) if choice is not None]
+        item_schema = {key: value for key, value in tool_input.raw.items() if key != "enum"}
+        if choices and (faults := value_faults({"items": item_schema}, choices)):
+            explains = ((*tool_input.path, "default"), (*tool.path, "example", tool_input.name))
+            detail = faults[0].about_each(tr("each choice of {name}", name=quoted(tool_input.name)))
+            yield Problem((*tool_input.path, "enum"), detail, explains=explains)
 
 
 @rule(
@@ -63,11 +63,13 @@ def choice_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"limit": _BOUNDED}},
 )
 def default_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        default = one.raw.get("default")
-        if default not in (None, "") and (faults := _faults_as_input(tool, one, default)):
-            detail = faults[0].about(tr("the default of {name}", name=quoted(one.name)))
-            yield Problem((*one.path, "default"), detail, explains=((*one.path, "description"),))
+    for tool_input in tool.inputs.values():
+        default = tool_input.raw.get("default")
+        if default not in (None, "") and (faults := _faults_as_input(tool, tool_input, default)):
+            detail = faults[0].about(tr("the default of {name}", name=quoted(tool_input.name)))
+            yield Problem(
+                (*tool_input.path, "default"), detail, explains=((*tool_input.path, "description"),)
+            )
 
 
 @rule(
@@ -93,15 +95,15 @@ def example_mismatch(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         name = str(path[0]) if path else ""
         if name in meant.values():
             continue
-        mend = None
+        repair = None
         if name in meant:
-            mend = fix(
+            repair = fix(
                 tr("Change it to {name}", name=meant[name]), RenameKey((*root, name), meant[name])
             )
         elif name in strays and name in tool.example:
-            mend = fix(tr("Take it out of the example"), SetValue((*root, name), ABSENT))
+            repair = fix(tr("Take it out of the example"), SetValue((*root, name), ABSENT))
         place = quoted("/".join(map(str, path))) if path else tr("the call")
-        yield Problem((*root, *path), fault.about(place), mend, explains=((*root, *path),))
+        yield Problem((*root, *path), fault.about(place), repair, explains=((*root, *path),))
 
 
 @rule(
@@ -133,69 +135,74 @@ def example_not_a_call(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"limit": _BOUNDED}},
 )
 def description_disagrees(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        if difference := next(_differences(one, tool), None):
+    for tool_input in tool.inputs.values():
+        if difference := next(_differences(tool_input, tool), None):
             detail = sentences(difference, tr("Make them agree."))
-            yield Problem((*one.path, "description"), detail, explains=(one.path,))
+            yield Problem((*tool_input.path, "description"), detail, explains=(tool_input.path,))
 
 
-def _differences(one: Input, tool: Tool) -> Iterator[str]:
-    stated = stated_limits(one, tool)
-    lowest, highest, default = (one.raw.get(key) for key in ("minimum", "maximum", "default"))
+def _differences(tool_input: Input, tool: Tool) -> Iterator[str]:
+    stated = stated_limits(tool_input, tool)
+    lowest, highest, default = (
+        tool_input.raw.get(key) for key in ("minimum", "maximum", "default")
+    )
     if is_number(lowest) and stated.minimum not in (None, lowest):
         yield tr(
             "for {name} it says {range}, and the lowest allowed is {value}.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             range=stated.range,
             value=lowest,
         )
     if is_number(highest) and stated.maximum not in (None, highest):
         yield tr(
             "for {name} it says {range}, and the highest allowed is {value}.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             range=stated.range,
             value=highest,
         )
-    allowed, described = set(texts_in(one.raw.get("enum"))), stated_choices(one, tool)
+    allowed, described = set(texts_in(tool_input.raw.get("enum"))), stated_choices(tool_input, tool)
     refused = [choice for choice in described if choice not in allowed]
     if refused and not allowed.isdisjoint(described):
         yield tr(
             "for {name} it says that {values} can be given, which the choices do not allow.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             values=listed(refused),
         )
     if isinstance(default, int | float) and is_number(default) and not stated.allows(default):
         yield tr(
             "for {name} it says {range}, and the default is {value}.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             range=stated.range,
             value=default,
         )
     if (
         stated.default is not None
         and default not in (None, "")
-        and _is_another(stated.default, one)
+        and _differs_from_default(stated.default, tool_input)
     ):
         yield tr(
             "for {name} it says that the default is {stated}, and it is {value}.",
-            name=quoted(one.name),
+            name=quoted(tool_input.name),
             stated=stated.default,
             value=short_json(default),
         )
 
 
-def _is_another(said: str, one: Input) -> bool:
-    """Words such as "all" or "English" may describe the default, so only a like value differs."""
-    default = one.raw["default"]
+def _differs_from_default(stated: str, tool_input: Input) -> bool:
+    """Tells whether the stated default differs from the one that is set.
+
+    Words such as "all" or "English" may describe the default, so only a like value differs.
+    """
+    default = tool_input.raw["default"]
     if is_number(default):
-        return number_in(said) not in (None, default)
+        return number_in(stated) not in (None, default)
     if isinstance(default, bool):
-        return said.lower() == compact(not default)
-    if not isinstance(default, str) or said.lower() == default.lower():
+        return stated.lower() == compact(not default)
+    if not isinstance(default, str) or stated.lower() == default.lower():
         return False
-    is_code_of_a_kind = len(said) == len(default) <= 3 and said.isupper() == default.isupper()
-    is_quoted = any(f"{mark}{said}{mark}" in one.description for mark in "\"'`")
-    return is_code_of_a_kind or is_quoted or said in as_list(one.raw.get("enum"))
+    is_code_of_a_kind = len(stated) == len(default) <= 3 and stated.isupper() == default.isupper()
+    is_quoted = any(f"{mark}{stated}{mark}" in tool_input.description for mark in "\"'`")
+    return is_code_of_a_kind or is_quoted or stated in as_list(tool_input.raw.get("enum"))
 
 
 @rule(
@@ -254,17 +261,17 @@ def example_period(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"limit": _BOUNDED}},
 )
 def range_not_enforced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        stated = stated_limits(one, tool)
-        is_set = {"enum", "anyOf", "minimum", "maximum", "exclusiveMinimum"} & one.raw.keys()
+    for tool_input in tool.inputs.values():
+        stated = stated_limits(tool_input, tool)
+        is_set = {"enum", "anyOf", "minimum", "maximum", "exclusiveMinimum"} & tool_input.raw.keys()
         if stated.minimum is not None and stated.maximum is not None and not is_set:
-            lowest = SetValue((*one.path, "minimum"), stated.minimum)
-            highest = SetValue((*one.path, "maximum"), stated.maximum)
+            lowest = SetValue((*tool_input.path, "minimum"), stated.minimum)
+            highest = SetValue((*tool_input.path, "maximum"), stated.maximum)
             yield Problem(
-                (*one.path, "minimum"),
+                (*tool_input.path, "minimum"),
                 tr(
                     "{name} is described as {range}. Set that as its range.",
-                    name=quoted(one.name),
+                    name=quoted(tool_input.name),
                     range=stated.range,
                 ),
                 fix(tr("Set the range"), lowest, highest)

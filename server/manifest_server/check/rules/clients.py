@@ -86,13 +86,13 @@ def name_cut(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"first_year": _TEXT}},
 )
 def input_name_illegal(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        if not clients.ANTHROPIC_INPUT_NAME.fullmatch(one.name):
+    for tool_input in tool.inputs.values():
+        if not clients.ANTHROPIC_INPUT_NAME.fullmatch(tool_input.name):
             detail = tr(
                 "{name} may have only a to z, digits and underscores, up to 64.",
-                name=quoted(one.name),
+                name=quoted(tool_input.name),
             )
-            yield Problem(one.path, detail, _legal_name(one, tool))
+            yield Problem(tool_input.path, detail, _legal_name(tool_input, tool))
 
 
 @rule(
@@ -105,22 +105,22 @@ def input_name_illegal(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"first_year": _TEXT}},
 )
 def input_name_unportable(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for name, one in tool.inputs.items():
+    for name, tool_input in tool.inputs.items():
         legal = clients.ANTHROPIC_INPUT_NAME.fullmatch(name)
         if legal and not clients.GEMINI_INPUT_NAME.fullmatch(name):
             detail = tr(
                 "{name} has a dot or a hyphen, or starts with a digit. Rename it.",
                 name=quoted(name),
             )
-            yield Problem(one.path, detail, _legal_name(one, tool))
+            yield Problem(tool_input.path, detail, _legal_name(tool_input, tool))
 
 
-def _legal_name(one: Input, tool: Tool) -> Fix | None:
-    name = "_".join(words_of(one.name))
-    loses_meaning = any(sign in one.name for sign in "<>=!")
+def _legal_name(tool_input: Input, tool: Tool) -> Fix | None:
+    name = "_".join(words_of(tool_input.name))
+    loses_meaning = any(sign in tool_input.name for sign in "<>=!")
     if loses_meaning or name in tool.inputs or not clients.GEMINI_INPUT_NAME.fullmatch(name):
         return None
-    return fix(tr("Rename it to {name}", name=name), RenameKey(one.path, name))
+    return fix(tr("Rename it to {name}", name=name), RenameKey(tool_input.path, name))
 
 
 @rule(

@@ -17,7 +17,7 @@ _NEARLY_THE_SAME = 0.85
 _MOST_COMPARED = 20
 
 
-def _saying(*descriptions: str) -> JsonObject:
+def _example_tools(*descriptions: str) -> JsonObject:
     tools = zip(("get_figures", "list_areas"), descriptions, strict=True)
     return {"tools": [{"name": name, "description": text} for name, text in tools]}
 
@@ -28,15 +28,22 @@ def _saying(*descriptions: str) -> JsonObject:
     Severity.WARNING,
     tr("Two texts give different codes for one thing"),
     why=tr("At most one of them works, and a model cannot know which."),
-    bad=_saying(tr("Give NAT for the whole country."), tr("For the national total, use TOT.")),
-    good=_saying(tr("Give NAT for the whole country."), tr("For the national total, use NAT.")),
+    bad=_example_tools(
+        tr("Give NAT for the whole country."), tr("For the national total, use TOT.")
+    ),
+    good=_example_tools(
+        tr("Give NAT for the whole country."), tr("For the national total, use NAT.")
+    ),
 )
 def codes_disagree(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
-    yield from _rival_codes(tuple(use for notes in design.notes for use in notes.codes))
+    yield from _rival_codes(tuple(use for summary in design.texts for use in summary.codes))
 
 
 def _shortest_forms(codes: set[str]) -> dict[str, str]:
-    """LF_UNEMP_PCT for LF_UNEMPLOYED_PCT: they differ in one word, which is cut or misspelt."""
+    """Maps each code to a shorter one that differs in one word, which is cut or misspelt.
+
+    So LF_UNEMPLOYED_PCT gives LF_UNEMP_PCT.
+    """
     forms: dict[str, str] = {}
     seen: dict[tuple[str, ...], list[tuple[str, str]]] = {}
     for code in sorted(codes, key=lambda code: (len(code), code)):
@@ -52,7 +59,7 @@ def _shortest_forms(codes: set[str]) -> dict[str, str]:
 
 
 def _is_shortened(short: str, word: str) -> bool:
-    """UNEMP for UNEMPLOYED, GRP for GROUP, or a slip of a letter or two."""
+    """Tells whether a word is cut or misspelt, as UNEMP is for UNEMPLOYED and GRP for GROUP."""
     is_cut = len(short) > _SHORTEST_STEM and word.startswith(short)
     is_a_slip = short[:_SHORTEST_STEM] == word[:_SHORTEST_STEM] and nearest_spellings(
         word, [short], 1, _NEARLY_THE_SAME

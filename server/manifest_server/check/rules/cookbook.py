@@ -116,23 +116,25 @@ def not_read_only(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     good={"inputs": {"query": _QUERY}},
 )
 def input_incomplete(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
-    for one in tool.inputs.values():
-        of_type, of_description = (*one.path, "type"), (*one.path, "description")
-        is_typed, is_described = _is_typed(one), bool(one.description.strip())
+    for tool_input in tool.inputs.values():
+        of_type, of_description = (*tool_input.path, "type"), (*tool_input.path, "description")
+        is_typed, is_described = _is_typed(tool_input), bool(tool_input.description.strip())
         if not is_typed and not is_described:
-            detail = tr("{name} needs a type and a description.", name=quoted(one.name))
-            yield Problem(one.path, detail, explains=(of_type, of_description))
+            detail = tr("{name} needs a type and a description.", name=quoted(tool_input.name))
+            yield Problem(tool_input.path, detail, explains=(of_type, of_description))
         elif not is_typed:
             yield Problem(
-                of_type, tr("{name} needs a type.", name=quoted(one.name)), explains=(of_type,)
+                of_type,
+                tr("{name} needs a type.", name=quoted(tool_input.name)),
+                explains=(of_type,),
             )
         elif not is_described:
-            detail = tr("{name} needs a description.", name=quoted(one.name))
+            detail = tr("{name} needs a description.", name=quoted(tool_input.name))
             yield Problem(of_description, detail, explains=(of_description,))
 
 
-def _is_typed(one: Input) -> bool:
-    return any(one.raw.get(key) for key in ("type", "$ref", *COMBINATORS))
+def _is_typed(tool_input: Input) -> bool:
+    return any(tool_input.raw.get(key) for key in ("type", "$ref", *COMBINATORS))
 
 
 @rule(

@@ -20,8 +20,12 @@ from manifest_server.manifest import Input, Tool
 _OPENING_WORDS = 5
 
 
-def _with_inputs(**descriptions: str) -> JsonObject:
-    return {"inputs": {k: {"type": "string", "description": v} for k, v in descriptions.items()}}
+def _example_inputs(**descriptions: str) -> JsonObject:
+    return {
+        "inputs": {
+            name: {"type": "string", "description": text} for name, text in descriptions.items()
+        }
+    }
 
 
 @rule(
@@ -30,14 +34,14 @@ def _with_inputs(**descriptions: str) -> JsonObject:
     Severity.WARNING,
     tr("Two inputs have the same description"),
     why=tr("A model cannot tell what belongs in which."),
-    bad=_with_inputs(start_period=tr("The first period"), end_period=tr("The first period")),
-    good=_with_inputs(start_period=tr("The first period"), end_period=tr("The last period")),
+    bad=_example_inputs(start_period=tr("The first period"), end_period=tr("The first period")),
+    good=_example_inputs(start_period=tr("The first period"), end_period=tr("The last period")),
 )
 def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     first_with: dict[str, str] = {}
     for name, field in tool.inputs.items():
-        said = " ".join(words_of(field.description))
-        if said and (first := first_with.setdefault(said, name)) != name:
+        wording = " ".join(words_of(field.description))
+        if wording and (first := first_with.setdefault(wording, name)) != name:
             path = (*field.path, "description")
             both = (path, (*tool.inputs[first].path, "description"))
             detail = tr(
@@ -45,7 +49,7 @@ def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                 name=quoted(name),
                 other=quoted(first),
             )
-            yield Problem(path, detail, explains=both, cause=f"{tool.id} {said}")
+            yield Problem(path, detail, explains=both, cause=f"{tool.id} {wording}")
 
 
 @rule(
@@ -54,10 +58,10 @@ def input_text_repeated(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     Severity.WARNING,
     tr("An input has the description of another"),
     why=tr("A model trusts the description over the name, and fills in the wrong thing."),
-    bad=_with_inputs(
+    bad=_example_inputs(
         language=tr("The code of the area"), ref_area=tr("The language of the labels")
     ),
-    good=_with_inputs(
+    good=_example_inputs(
         language=tr("The language of the labels"), ref_area=tr("The code of the area")
     ),
 )
@@ -74,9 +78,16 @@ def input_text_misplaced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 
 
 def _other_subject(field: Input, tool: Tool) -> Cue | None:
-    """The subject that its text opens with, if the text never comes to that of its name."""
-    own, sentences = family_members([read_name(field.name)], "field."), read_input(field, tool)
-    if len(own) != 1 or not sentences or own & family_members(sentences, "field."):
+    """Returns the subject that an input's text opens with, if its name's never follows."""
+    name_subjects, sentences = (
+        family_members([read_name(field.name)], "field."),
+        read_input(field, tool),
+    )
+    if (
+        len(name_subjects) != 1
+        or not sentences
+        or name_subjects & family_members(sentences, "field.")
+    ):
         return None
     is_a_number = field.type in ("integer", "number") and sentences[0].whole.numbers
     lists_values = "<code>" in sentences[0].tokens[0].keys if sentences[0].tokens else False
@@ -86,7 +97,10 @@ def _other_subject(field: Input, tool: Tool) -> Cue | None:
     cue = next((cue for cue in opening if not cue.is_example), None)
     # Any subject can be searched for, and "words" or "text" can describe any input.
     is_a_search_for_it = (
-        own == {"query"} and cue and not sentences[0].cues("code_wanted") and cue.member != "limit"
+        name_subjects == {"query"}
+        and cue
+        and not sentences[0].cues("code_wanted")
+        and cue.member != "limit"
     )
     return None if is_a_search_for_it else cue
 
@@ -126,9 +140,9 @@ def sentence_of_another_tool(design: DesignSummary, _: ManifestNames) -> Iterato
         for key in tool.statements:
             holders.setdefault(key, []).append(tool)
     # A sentence in three tools or more is a house style.
-    for key, (first, second) in ((key, two) for key, two in holders.items() if len(two) == 2):
+    for key, (first, second) in ((key, pair) for key, pair in holders.items() if len(pair) == 2):
         statement = first.statements[key]
-        claims = _claim(first, second, key), _claim(second, first, key)
+        claims = _strength_of_claim(first, second, key), _strength_of_claim(second, first, key)
         owner, other = (second, first) if claims[1] > claims[0] else (first, second)
         if claims[0] != claims[1] or statement.says_when:
             detail = tr(
@@ -140,10 +154,12 @@ def sentence_of_another_tool(design: DesignSummary, _: ManifestNames) -> Iterato
             yield Problem(path, detail, explains=(path,), cause=f"{owner.name} {other.name}")
 
 
-def _claim(tool: ToolSummary, rival: ToolSummary, key: str) -> int:
-    """How many of a sentence's subjects are this tool's own, and foreign to the rival."""
+def _strength_of_claim(tool: ToolSummary, rival: ToolSummary, key: str) -> int:
+    """Counts how many of a sentence's subjects are this tool's own, and foreign to the rival."""
     elsewhere = (
-        one.subjects for other, one in rival.statements.items() if other not in tool.statements
+        statement.subjects
+        for other, statement in rival.statements.items()
+        if other not in tool.statements
     )
     foreign = tool.named_subjects.difference(rival.named_subjects, rival.input_subjects, *elsewhere)
     return len(tool.statements[key].subjects & foreign)

@@ -38,7 +38,7 @@ _NEAREST_WORDS = 3
 _EARLIEST_YEAR = 1800
 
 
-def _with_input(name: str, description: str, kind: str = "string") -> JsonObject:
+def _example_input(name: str, description: str, kind: str = "string") -> JsonObject:
     return {"inputs": {name: {"type": kind, "description": description}}}
 
 
@@ -48,25 +48,25 @@ def _with_input(name: str, description: str, kind: str = "string") -> JsonObject
     Severity.WARNING,
     tr("The text and the settings differ on whether an input is needed"),
     why=tr("A model leaves out what the text lets it, and the server then refuses the call."),
-    bad=_with_input("query", tr("The topic. Leave it out to list every series.")),
-    good=_with_input("query", tr("The topic, in a few words.")),
+    bad=_example_input("query", tr("The topic. Leave it out to list every series.")),
+    good=_example_input("query", tr("The topic, in a few words.")),
 )
 def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     omissions = [
-        c for c in affirmed_in(read_sentences(tool.description), "omitting") if tool.required
+        cue for cue in affirmed_in(read_sentences(tool.description), "omitting") if tool.required
     ]
     for name, field in tool.inputs.items():
         path, sentences = (*field.path, "description"), read_input(field, tool)
         if field.type in ("object", "") or "\n" in field.description:
             continue  # its text speaks of its own fields
         if name in tool.required:
-            own = (
+            of_input = (
                 cue
                 for cue in affirmed_in(sentences, "optional")
                 if not _is_of_another(cue, field, tool)
             )
             of_tool = (cue for cue in omissions if _is_omitted(field, cue))
-            for place, cues in ((path, own), ((*tool.path, "description"), of_tool)):
+            for place, cues in ((path, of_input), ((*tool.path, "description"), of_tool)):
                 if cue := next(cues, None):
                     detail = tr(
                         "it says {quote}, and every call must give {name}. Change the one or the "
@@ -77,7 +77,7 @@ def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                     yield Problem(place, detail)
         elif "required" in tool.raw or (tool.example and name not in tool.example):
             for cue in affirmed_in(sentences, "mandatory"):
-                is_conditional = any(one.whole.has_word("condition") for one in sentences)
+                is_conditional = any(sentence.whole.has_word("condition") for sentence in sentences)
                 if not is_conditional and not _is_of_another(cue, field, tool):
                     detail = tr(
                         "it says {quote}, and a call may leave {name} out. Mark it as required, or "
@@ -89,7 +89,10 @@ def required_or_optional(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 
 
 def _is_of_another(cue: Cue, field: Input, tool: Tool) -> bool:
-    """As in "Leave it out" about another input, or "the month is optional" about a piece."""
+    """Tells whether a cue is about something else than this input.
+
+    It is so for "Leave it out" about another input, or "the month is optional" about a piece.
+    """
     named = {token.text for token in cue.clause.tokens} & tool.inputs.keys()
     subject = cue.before(cue.part)
     is_predicate = cue.has_word("being") or subject.has_word("being")
@@ -114,8 +117,8 @@ def _is_omitted(field: Input, omission: Cue) -> bool:
     Severity.WARNING,
     tr("A description's default is not among the values that it allows"),
     why=tr("A model cannot tell which of the two is out of date."),
-    bad=_with_input("limit", tr("The most matches, 1 to 20; default 25"), "integer"),
-    good=_with_input("limit", tr("The most matches, 1 to 20; default 5"), "integer"),
+    bad=_example_input("limit", tr("The most matches, 1 to 20; default 25"), "integer"),
+    good=_example_input("limit", tr("The most matches, 1 to 20; default 5"), "integer"),
 )
 def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field in tool.inputs.values():
@@ -137,7 +140,7 @@ def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                     range=allowed.range,
                 ),
             )
-        elif _is_a_stranger(default, texts_in(choices)):
+        elif _is_missing_from(default, texts_in(choices)):
             others = listed(texts_in(choices), "or")
             yield Problem(
                 path,
@@ -149,9 +152,14 @@ def default_not_allowed(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             )
 
 
-def _is_a_stranger(value: str, choices: list[str]) -> bool:
-    """Words such as "all" or "English" may describe a choice, so only a like value counts."""
-    is_alike = all(len(one) == len(value) and one.isupper() == value.isupper() for one in choices)
+def _is_missing_from(value: str, choices: list[str]) -> bool:
+    """Tells whether a value is missing from the choices.
+
+    Words such as "all" or "English" may describe a choice, so only a like value counts.
+    """
+    is_alike = all(
+        len(choice) == len(value) and choice.isupper() == value.isupper() for choice in choices
+    )
     return len(choices) > 1 and is_alike and value not in choices
 
 
@@ -166,10 +174,10 @@ def _is_a_stranger(value: str, choices: list[str]) -> bool:
 )
 def texts_disagree(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for field, difference in (
-        *_counts(tool),
-        *_ceilings(tool),
-        *_languages(tool),
-        *_period_ends(tool),
+        *_count_differences(tool),
+        *_ceiling_differences(tool),
+        *_language_differences(tool),
+        *_period_end_differences(tool),
     ):
         detail = join_texts(" ", [difference, tr("Make them agree.")])
         yield Problem((*tool.path, "description"), detail, cause=f"{tool.id} {field.name}")
@@ -179,7 +187,7 @@ _Difference = tuple[Input, str]
 """An input, and a sentence on how the description differs from it."""
 
 
-def _counts(tool: Tool) -> Iterator[_Difference]:
+def _count_differences(tool: Tool) -> Iterator[_Difference]:
     if (limit := limit_of(tool)) is None:
         return
     settled = effective_limits(limit, tool)
@@ -222,14 +230,15 @@ def _against_default(cue: Cue, field: Input, default: object) -> str:
 def _counts_in(
     sentence: Sentence, highest: float | None, default: float | None
 ) -> Iterator[tuple[Cue, Container[float | None]]]:
-    """Each number of results that a sentence gives, with what it would be right to give."""
+    """Yields each number of results that a sentence gives, with what it would be right to give."""
     defaults = [*sentence.cues("default"), *sentence.cues("default_before")]
     if default is not None:
         yield from ((cue, (default,)) for cue in defaults)
     for cue in [*sentence.cues("at_most"), *sentence.cues("range"), *sentence.cues("result_count")]:
         runs = (run for run in (cue.part, cue.clause) if len(run.numbers) == 1)
         if any(run.cues("by_default") for run in runs):
-            yield from [] if default is None else [(cue, (default,))]
+            if default is not None:
+                yield cue, (default,)
         elif highest is not None and (cue.name != "result_count" or _is_promised(cue)):
             yield cue, (highest, default)
 
@@ -240,7 +249,7 @@ def _is_promised(count: Cue) -> bool:
 
 
 def _is_of_results(count: Cue, limit: Input) -> bool:
-    """Not "up to 3 words", nor the years from 1990 to 2020."""
+    """Tells whether a number counts results, unlike "up to 3 words" or "from 1990 to 2020"."""
     following = count.after(count.part)
     near = Cue(count.sentence, "", count.start, min(count.end + 2, following.end))
     is_named = count.before(count.clause).has_word("match") or limit.name in count.clause.text
@@ -249,15 +258,15 @@ def _is_of_results(count: Cue, limit: Input) -> bool:
     return is_a_bound(count) and not is_of_years and (is_bare or near.has_word("match"))
 
 
-def _ceilings(tool: Tool) -> Iterator[_Difference]:
-    """As in "at most 30 years" here, and "at most 10 years" there."""
-    own = _ceilings_in(read_sentences(tool.description))
-    for field in tool.inputs.values() if own else ():
+def _ceiling_differences(tool: Tool) -> Iterator[_Difference]:
+    """Yields ceilings that differ, such as "at most 30 years" here and "at most 10" there."""
+    of_tool = _ceilings_in(read_sentences(tool.description))
+    for field in tool.inputs.values() if of_tool else ():
         for noun, other in _ceilings_in(read_input(field, tool)).items():
-            if noun in own and own[noun].numbers != other.numbers:
+            if noun in of_tool and of_tool[noun].numbers != other.numbers:
                 difference = tr(
                     "it says {quote}, and {name} is described with {other_quote}.",
-                    quote=cite(own[noun].part.text),
+                    quote=cite(of_tool[noun].part.text),
                     name=quoted(field.name),
                     other_quote=cite(other.part.text),
                 )
@@ -265,19 +274,22 @@ def _ceilings(tool: Tool) -> Iterator[_Difference]:
 
 
 def _ceilings_in(sentences: list[Sentence]) -> dict[str, Cue]:
-    """By what they count. Results are left to `_counts`, which knows of defaults."""
-    counted = (
+    """Returns the ceilings by what they count.
+
+    Results are left to `_count_differences`, which knows of defaults.
+    """
+    by_noun = (
         (cue.sentence.at(cue.end), cue) for cue in cues_in(sentences, "at_most") if is_a_bound(cue)
     )
     return {
         stem: cue
-        for noun, cue in counted
+        for noun, cue in by_noun
         for stem in stems(noun.text)
         if not noun.has_word("match")
     }
 
 
-def _languages(tool: Tool) -> Iterator[_Difference]:
+def _language_differences(tool: Tool) -> Iterator[_Difference]:
     for field in tool.inputs.values():
         if "language" not in family_members([read_name(field.name)], "topic."):
             continue
@@ -289,15 +301,15 @@ def _languages(tool: Tool) -> Iterator[_Difference]:
                 yield field, _against_default(cue, field, default)
 
 
-def _period_ends(tool: Tool) -> Iterator[_Difference]:
+def _period_end_differences(tool: Tool) -> Iterator[_Difference]:
     for field in filter(is_period, tool.inputs.values()):
-        own = {_is_included(cue) for cue in _inclusions(read_input(field, tool))}
-        for cue in _inclusions(read_sentences(tool.description)) if len(own) == 1 else ():
+        inclusions = {_is_included(cue) for cue in _inclusions(read_input(field, tool))}
+        for cue in _inclusions(read_sentences(tool.description)) if len(inclusions) == 1 else ():
             part = cue.part if cue.part.cues("edge.") else cue.clause
-            edges = {one.member for one in part.cues("edge.")}
+            edges = {edge.member for edge in part.cues("edge.")}
             is_about_it = edges == {edge_of(field)} and part.cues("field.period")
             is_named = tool.inputs.keys() & {token.text for token in part.tokens} == {field.name}
-            if (is_about_it or is_named) and _is_included(cue) not in own:
+            if (is_about_it or is_named) and _is_included(cue) not in inclusions:
                 quote, name = cite(cue.part.text), quoted(field.name)
                 difference = (
                     tr(
@@ -305,7 +317,7 @@ def _period_ends(tool: Tool) -> Iterator[_Difference]:
                         quote=quote,
                         name=name,
                     )
-                    if True in own
+                    if True in inclusions
                     else tr(
                         "it says {quote}, and {name} is described as left out.",
                         quote=quote,

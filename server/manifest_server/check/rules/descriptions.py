@@ -36,16 +36,18 @@ _FOR_DEVELOPERS = (
 def filler(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     text, path = tool.description.lower(), (*tool.path, "description")
     # Runs of letters, not words, so that it works in any script. Long texts repeat by nature.
-    runs = [text[at : at + 8] for at in range(min(len(text), 300) - 7)]
+    runs = [text[start : start + 8] for start in range(min(len(text), 300) - 7)]
     is_repetitive = len(runs) > 20 and len(set(runs)) < 0.55 * len(runs)
     whole_sentences = Counter(
-        one for one in split_sentences(text) if one[-1] in ".。" and len(one) > 30
+        sentence
+        for sentence in split_sentences(text)
+        if sentence[-1] in ".。" and len(sentence) > 30
     )
-    found = text.split()
-    is_noise = len(found) > 10 and (
-        len(set(found[:30])) < 0.4 * len(found[:30]) or sum(map(len, found)) < 2 * len(found)
+    words = text.split()
+    is_noise = len(words) > 10 and (
+        len(set(words[:30])) < 0.4 * len(words[:30]) or sum(map(len, words)) < 2 * len(words)
     )
-    repeated = sum(len(one) * (count - 1) for one, count in whole_sentences.items())
+    repeated = sum(len(sentence) * (count - 1) for sentence, count in whole_sentences.items())
     if is_repetitive or is_noise or repeated * 4 > len(text):
         detail = tr("it repeats itself. Say instead what comes back and when to use the tool.")
         yield Problem(path, detail, explains=(path,))
@@ -89,17 +91,19 @@ def boilerplate(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     text, parts = tool.description, description_parts(tool, names.tools)
     if parts is None:
         return
-    said = stems(text) - stems(" ".join(listed_words("empty")))
+    text_stems = stems(text) - stems(" ".join(listed_words("empty")))
     own_names = [tool.name, tool.text("title"), *tool.inputs, *tool.outputs]
-    own = stems(" ".join(own_names))
-    on_topic = len(said & own)
+    name_stems = stems(" ".join(own_names))
+    on_topic = len(text_stems & name_stems)
     puffery = len({cue.text.lower() for cue in cues_in(read_sentences(text), "puffery")})
     if not on_topic:  # names are often English where the text is not
-        named, told = [read_name(name) for name in own_names], read_sentences(text)
-        on_topic = len(family_members(named, "field.") & family_members(told, "field."))
-        on_topic += len((subjects_of(named) - own) & subjects_of(told))
+        named, sentences_read = [read_name(name) for name in own_names], read_sentences(text)
+        on_topic = len(family_members(named, "field.") & family_members(sentences_read, "field."))
+        on_topic += len((subjects_of(named) - name_stems) & subjects_of(sentences_read))
     is_unrelated = not on_topic and not parts["does"]
-    is_vague = len(said - own) < 3 or (not on_topic and len(said) * 4 < len(words_of(text)))
+    is_vague = len(text_stems - name_stems) < 3 or (
+        not on_topic and len(text_stems) * 4 < len(words_of(text))
+    )
     if is_unrelated or is_vague or (puffery >= (3 if parts["when"] else 2) and on_topic < 3):
         path = (*tool.path, "description")
         detail = tr("say what it does, what comes back and when to use it.")

@@ -22,7 +22,7 @@ _OPENING_WORDS = 6
 _LONGEST_LANGUAGE_CODE = 3
 
 
-def _calling(name: str, description: str, value: str) -> JsonObject:
+def _example_call(name: str, description: str, value: str) -> JsonObject:
     return {
         "inputs": {name: {"type": "string", "description": description}},
         "example": {name: value},
@@ -36,8 +36,8 @@ def _example_texts(tool: Tool) -> Iterator[tuple[JsonPath, Input, str]]:
             yield (*tool.path, "example", name), field, value
 
 
-def _shown(sentences: list[Sentence]) -> list[Token]:
-    """The words of a description, less those that it shows as what not to write."""
+def _shown_tokens(sentences: list[Sentence]) -> list[Token]:
+    """Returns the words of a description, less those that it shows as what not to write."""
     return [
         token
         for sentence in sentences
@@ -55,8 +55,10 @@ def _shown(sentences: list[Sentence]) -> list[Token]:
     Severity.WARNING,
     tr("The example gives a name where a code is asked for"),
     why=tr("Models copy the example, and so send names where the text asks for codes."),
-    bad=_calling("ref_area", tr("A code of the area list, such as NAT"), tr("Northern Province")),
-    good=_calling("ref_area", tr("A code of the area list, such as NAT"), "NORTH"),
+    bad=_example_call(
+        "ref_area", tr("A code of the area list, such as NAT"), tr("Northern Province")
+    ),
+    good=_example_call("ref_area", tr("A code of the area list, such as NAT"), "NORTH"),
 )
 def example_name_for_code(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
@@ -88,11 +90,11 @@ def _is_shown_as_right(value: str, sentences: list[Sentence]) -> bool:
 
 
 def _is_a_name(value: str, field: Input, sentences: list[Sentence]) -> bool:
-    has_capital_codes = any(map(is_code, _shown(sentences))) or field.name == "idno"
-    for one in _SEVERAL_CODES.split(value):
-        is_word = one.replace("-", "").isalpha() and len(one) > _LONGEST_LANGUAGE_CODE
-        if " " in one.strip() or (
-            is_word and (one.istitle() or (one.islower() and has_capital_codes))
+    has_capital_codes = any(map(is_code, _shown_tokens(sentences))) or field.name == "idno"
+    for code in _SEVERAL_CODES.split(value):
+        is_word = code.replace("-", "").isalpha() and len(code) > _LONGEST_LANGUAGE_CODE
+        if " " in code.strip() or (
+            is_word and (code.istitle() or (code.islower() and has_capital_codes))
         ):
             return True
     return False
@@ -104,12 +106,18 @@ def _is_a_name(value: str, field: Input, sentences: list[Sentence]) -> bool:
     Severity.WARNING,
     tr("The example is not written as the description asks"),
     why=tr("A model cannot tell whether to follow the description or the example."),
-    bad=_calling("start_period", tr("The first period, such as 2024 or 2025-Q1"), tr("Q1 2025")),
-    good=_calling("start_period", tr("The first period, such as 2024 or 2025-Q1"), "2023-Q4"),
+    bad=_example_call(
+        "start_period", tr("The first period, such as 2024 or 2025-Q1"), tr("Q1 2025")
+    ),
+    good=_example_call("start_period", tr("The first period, such as 2024 or 2025-Q1"), "2023-Q4"),
 )
 def example_breaks_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, field, value in _example_texts(tool):
-        asked = _period_form(value, field, tool) if is_period(field) else _form(value, field, tool)
+        asked = (
+            _breached_period_form(value, field, tool)
+            if is_period(field)
+            else _breached_form(value, field, tool)
+        )
         if asked:
             detail = tr(
                 "{name} is {value}, and the text asks for {asked}.",
@@ -120,33 +128,40 @@ def example_breaks_format(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             yield Problem(path, detail, cause=f"{tool.id} {asked}")
 
 
-def _shape(text: str) -> str:
-    """9999-Q9 for both 2025-Q1 and YYYY-Qn."""
+def _period_shape(text: str) -> str:
+    """Returns a period's form, such as 9999-Q9 for both 2025-Q1 and YYYY-Qn."""
     digits = re.sub(r"([A-Za-z])\1+", lambda run: "9" * len(run[0]), text)
     return re.sub(r"\d|(?<=[A-Z])[nNxXq]\b", "9", digits).upper()
 
 
-def _period_form(value: str, field: Input, tool: Tool) -> str:
-    """The forms that the description shows, if the value has none of them."""
+def _breached_period_form(value: str, field: Input, tool: Tool) -> str:
+    """Returns the forms that the description shows, if the value has none of them."""
     sentences = read_input(field, tool)
     if not _period_samples(sentences):  # "The last period, written the same way"
         periods = filter(is_period, tool.inputs.values())
-        sentences = [*sentences, *(one for other in periods for one in read_input(other, tool))]
+        sentences = [
+            *sentences,
+            *(sentence for other in periods for sentence in read_input(other, tool)),
+        ]
     in_general = [
-        one for one in read_sentences(tool.description) if _PATTERN_OF_A_YEAR.search(one.text)
+        sentence
+        for sentence in read_sentences(tool.description)
+        if _PATTERN_OF_A_YEAR.search(sentence.text)
     ]
-    return _other_form(value, sentences) or _other_form(value, in_general)
+    return _forms_unlike(value, sentences) or _forms_unlike(value, in_general)
 
 
-def _other_form(value: str, sentences: list[Sentence]) -> str:
-    samples, shape = _period_samples(sentences), _shape(value)
+def _forms_unlike(value: str, sentences: list[Sentence]) -> str:
+    samples, shape = _period_samples(sentences), _period_shape(value)
     year_only = next(affirmed_in(sentences, "year_only"), None)
-    if year_only and shape != "9999" and all(_shape(sample) == "9999" for sample in samples):
+    if year_only and shape != "9999" and all(_period_shape(sample) == "9999" for sample in samples):
         return cite(year_only.text)
-    shapes = set(map(_shape, samples))
+    shapes = set(map(_period_shape, samples))
     # A lone Q or M in "YYYY-Q#" has lost its sign, and a time may follow a date.
     if not samples or any(
-        shape in (one, f"{one}9") or (shape.startswith(f"{one}T9") and "-" in one) for one in shapes
+        shape in (sample_shape, f"{sample_shape}9")
+        or (shape.startswith(f"{sample_shape}T9") and "-" in sample_shape)
+        for sample_shape in shapes
     ):
         return ""
     is_closed = any(map(_PATTERN_OF_A_YEAR.search, samples)) and not any(
@@ -159,17 +174,17 @@ def _other_form(value: str, sentences: list[Sentence]) -> str:
 
 
 def _period_samples(sentences: list[Sentence]) -> list[str]:
-    found = (
+    samples = (
         token.text
-        for token in _shown(sentences)
+        for token in _shown_tokens(sentences)
         if {"<year>", "<period>"} & token.keys
         or _PATTERN_OF_A_YEAR.search(token.text)
         or re.search(r"\D(19|20)\d\d$", token.text)
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(samples))
 
 
-def _form(value: str, field: Input, tool: Tool) -> str:
+def _breached_form(value: str, field: Input, tool: Tool) -> str:
     sentences = read_input(field, tool)
     if any(affirmed_in(sentences, "or_name")) or _is_shown_as_right(value, sentences):
         return ""
@@ -190,14 +205,16 @@ def _form(value: str, field: Input, tool: Tool) -> str:
             ):
                 return cite(cue.text)
     choices = stated_choices(field, tool)
-    are_codes = all(one.isupper() or len(one) <= _LONGEST_LANGUAGE_CODE for one in choices)
+    are_codes = all(choice.isupper() or len(choice) <= _LONGEST_LANGUAGE_CODE for choice in choices)
     if choices and are_codes and not set(_SEVERAL_CODES.split(value)) <= set(choices):
         return listed(choices, "or")
-    return next((one.text for one in _shown(sentences) if _is_respelling(value, one)), "")
+    return next(
+        (token.text for token in _shown_tokens(sentences) if _is_respelling(value, token)), ""
+    )
 
 
 def _is_respelling(value: str, token: Token) -> bool:
-    """As nat and NATL are of NAT. NAT_URBAN may be another code."""
+    """Tells whether a value respells a code, as nat and NATL do NAT. NAT_URBAN does not."""
     if not is_code(token) or value == token.text:
         return False
     is_longer = value.isalpha() and value.upper().startswith(token.text) and len(token.text) > 2

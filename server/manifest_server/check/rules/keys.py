@@ -26,7 +26,7 @@ _OTHER_WORDS = {
 
 
 def _misspellings(whole: Part) -> Iterator[tuple[JsonPath, str, bool]]:
-    """Each unknown key that is close to a known one, that one, and whether it is free."""
+    """Yields each unknown key that is close to a known one, that one, and whether it is unused."""
     groups: list[tuple[Iterable[Part], Set[str]]] = []
     if isinstance(whole, Tool):
         groups += [([whole], TOOL_SCHEMA["properties"].keys())]

@@ -102,7 +102,10 @@ def _is_cut_off(sentence: Sentence, text: ManifestText) -> bool:
 
 
 def _dangles(sentence: Sentence) -> bool:
-    """In "words to search for" the preposition is stranded. In "default en" it is a code."""
+    """Tells whether a sentence ends on a word that needs another after it.
+
+    In "words to search for" the preposition is stranded. In "default en" it is a code.
+    """
     *earlier, last = sentence.tokens
     if not last.text.islower() or not sentence.lists("dangling", last):
         return False
@@ -117,7 +120,7 @@ def _dangles(sentence: Sentence) -> bool:
 
 
 def _is_half_a_word(sentence: Sentence, text: ManifestText) -> bool:
-    """Its last word is the start of a word that we know, and the sentences before it have stops."""
+    """Tells whether a text ends on the start of a known word, after sentences that have stops."""
     last = sentence.tokens[-1]
     is_of_an_input = len(text.path) > 3  # those often end without a stop
     if is_of_an_input or len(text.sentences) < 2 or "\n" in text.value or not last.text.islower():

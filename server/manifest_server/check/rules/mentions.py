@@ -24,8 +24,10 @@ from manifest_server.statistics import VOCABULARY
 _LITERALS = {"true", "false", "null", "none", "snake_case"}
 
 
-def _candidates(text: ManifestText, names: ManifestNames) -> Iterator[tuple[Mention, Sentence]]:
-    """Each identifier that the manifest does not define, with its sentence."""
+def _unknown_mentions(
+    text: ManifestText, names: ManifestNames
+) -> Iterator[tuple[Mention, Sentence]]:
+    """Yields each identifier that the manifest does not define, with its sentence."""
     if not text.is_prose or ("_" not in text.value and "`" not in text.value):
         return
     for sentence in text.sentences:
@@ -35,7 +37,7 @@ def _candidates(text: ManifestText, names: ManifestNames) -> Iterator[tuple[Ment
             is_identifier = re.fullmatch(r"[a-z][A-Za-z0-9_]*", name)
             if (
                 is_identifier
-                and not any(name in one for one in known)
+                and not any(name in group for group in known)
                 and not _is_plural(mention, names)
             ):
                 yield mention, sentence
@@ -46,7 +48,7 @@ def _is_plural(mention: Mention, names: ManifestNames) -> bool:
 
 
 def _is_a_value(mention: Mention, sentence: Sentence) -> bool:
-    """Part of a sample, a file name or a query, and so no name of ours."""
+    """Tells whether a mention is part of a sample, a file name or a query."""
     before, after = sentence.text[: mention.start], sentence.text[mention.end :]
     if re.search(r"""[/.:='"{\[<$@#-]$""", before) or re.match(r"""[/='"}\]>*]|[.:-]\w""", after):
         return True
@@ -77,7 +79,7 @@ def _is_tool_like(mention: Mention, sentence: Sentence, names: ManifestNames) ->
     good={"description": tr("Start with search_series.")},
 )
 def tool_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
-    for mention, sentence in _candidates(text, names):
+    for mention, sentence in _unknown_mentions(text, names):
         name, renamed = mention.name, dict(names.former).get(mention.name)
         if renamed:
             follow = SetValue(text.path, with_mentions_renamed(text.value, name, renamed))
@@ -110,17 +112,17 @@ def _not_there(name: str, advice: str) -> str:
 )
 def field_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
     tool = text.tool
-    for mention, sentence in () if "SELECT " in text.value else _candidates(text, names):
+    for mention, sentence in () if "SELECT " in text.value else _unknown_mentions(text, names):
         name = mention.name
         if name in dict(names.former) or _is_tool_like(mention, sentence, names):
             continue
-        own = [*tool.inputs, *tool.outputs] if tool else [*names.inputs, *names.outputs]
-        close = nearest_spellings(name, own, 1, 0.75)
+        field_names = [*tool.inputs, *tool.outputs] if tool else [*names.inputs, *names.outputs]
+        close = nearest_spellings(name, field_names, 1, 0.75)
         # An input's description lists its values, and where no outputs are listed any unknown
         # name could be one. There, only a near miss is evidence.
         could_be_fine = tool is not None and (len(text.path) > 3 or not tool.outputs)
         if _is_a_value(mention, sentence) or (
-            could_be_fine and not _is_near_miss(name, close, own)
+            could_be_fine and not _is_near_miss(name, close, field_names)
         ):
             continue
         advice = (
@@ -132,14 +134,17 @@ def field_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Proble
         yield Problem(text.path, _not_there(name, advice), cause=cause)
 
 
-def _is_near_miss(name: str, close: list[str], own: list[str]) -> bool:
-    """Misspelt, or the other end of a pair, as start_date is where only start_period exists."""
+def _is_near_miss(name: str, close: list[str], field_names: list[str]) -> bool:
+    """Tells whether a name is misspelt, or is the other end of a pair.
+
+    The latter is what start_date is where only start_period exists.
+    """
     halves = words_of(name)
     shares_a_half = len(halves) == 2 and any(
-        len(other := words_of(one)) == 2
+        len(other := words_of(field_name)) == 2
         and other[0] == halves[0]
         and other[0] in listed_words("name_of_pair")
-        for one in own
+        for field_name in field_names
     )
     return shares_a_half or bool(nearest_spellings(name, close, 1, 0.88))
 
@@ -184,11 +189,15 @@ def resource_not_there(text: ManifestText, names: ManifestNames) -> Iterator[Pro
 def promise_not_kept(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     if not tool.outputs:
         return
-    own = {*tool.inputs, *tool.outputs, *carried_with(tool.outputs)}
-    own |= {one.codelist for one in tool.inputs.values()} | {str(v) for v in tool.example.values()}
+    field_names = {*tool.inputs, *tool.outputs, *carried_with(tool.outputs)}
+    field_names |= {tool_input.codelist for tool_input in tool.inputs.values()} | {
+        str(value) for value in tool.example.values()
+    }
     for sentence in read_sentences(tool.description):
         named = dict.fromkeys(
-            one.name for one in mentions_in(sentence.text) if not _is_a_value(one, sentence)
+            mention.name
+            for mention in mentions_in(sentence.text)
+            if not _is_a_value(mention, sentence)
         )
         about_another = named.keys() & (names.tools - {tool.name})
         is_promise = (
@@ -199,7 +208,7 @@ def promise_not_kept(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
         for name in named:
             is_field = name in VOCABULARY or name in names.outputs or name in names.inputs
             is_codelist = name.isupper() and "codes" in tool.outputs
-            if is_field and name not in own and not is_codelist:
+            if is_field and name not in field_names and not is_codelist:
                 detail = (
                     tr(
                         "{name} is not among its outputs. Add it, or reword the text.",

@@ -18,13 +18,13 @@ _SELF_EVIDENT = StepOrder(INTERPRETING, ANSWERING, (), "")
 _MOST_CIRCLES = 10
 
 
-def _describing(**descriptions: str) -> JsonObject:
+def _example_tools(**descriptions: str) -> JsonObject:
     return {"tools": [{"name": name, "description": text} for name, text in descriptions.items()]}
 
 
-def _guided(guidance: str, **descriptions: str) -> JsonObject:
+def _example_with_guidance(guidance: str, **descriptions: str) -> JsonObject:
     resource = {"uri": "stats://guidance", "description": guidance}
-    return _describing(**descriptions) | {"resources": [resource]}
+    return _example_tools(**descriptions) | {"resources": [resource]}
 
 
 def _tools_by_work(design: DesignSummary) -> dict[str, str]:
@@ -37,11 +37,11 @@ def _tools_by_work(design: DesignSummary) -> dict[str, str]:
     Severity.WARNING,
     tr("Two tools both claim to come first"),
     why=tr("A model can start with only one, and picks between them by chance."),
-    bad=_describing(search_series=tr("Use this first."), list_topics=tr("Always start here.")),
-    good=_describing(search_series=tr("Use this first."), list_topics=tr("Use this to browse.")),
+    bad=_example_tools(search_series=tr("Use this first."), list_topics=tr("Always start here.")),
+    good=_example_tools(search_series=tr("Use this first."), list_topics=tr("Use this to browse.")),
 )
 def two_tools_first(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
-    claims = [tool.notes.first for tool in design.tools if tool.notes.first]
+    claims = [tool.texts.first for tool in design.tools if tool.texts.first]
     by_work, guided = _tools_by_work(design), design.outside.first
     rightful = by_work.get(guided.step, guided.step) if guided else by_work.get("step.search")
     claims.sort(key=lambda claim: claim.step != rightful)
@@ -58,7 +58,7 @@ def two_tools_first(design: DesignSummary, _: ManifestNames) -> Iterator[Problem
 
 
 def _are_rivals(leader: FirstClaim, other: FirstClaim) -> bool:
-    """Each may be first in a situation of its own."""
+    """Tells whether two claims clash. Each tool may be first in a situation of its own."""
     if other.is_absolute or not other.situation:
         return True
     shared = leader.situation & other.situation
@@ -66,7 +66,7 @@ def _are_rivals(leader: FirstClaim, other: FirstClaim) -> bool:
 
 
 def _orders(design: DesignSummary) -> tuple[StepOrder, ...]:
-    return tuple(order for notes in design.notes for order in notes.orders)
+    return tuple(order for summary in design.texts for order in summary.orders)
 
 
 def _circles(design: DesignSummary) -> list[list[StepOrder]]:
@@ -77,7 +77,10 @@ def _circles(design: DesignSummary) -> list[list[StepOrder]]:
 def _circles_in(
     orders: tuple[StepOrder, ...], by_work: tuple[tuple[str, str], ...]
 ) -> list[list[StepOrder]]:
-    """Each starts with the order to mend: a tool's description is the likeliest to be wrong."""
+    """Returns the circles among the orders.
+
+    Each starts with the order to mend: a tool's description is the likeliest to be wrong.
+    """
     tools = dict(by_work)
     steps = {
         (tools.get(order.earlier, order.earlier), tools.get(order.later, order.later)): order
@@ -85,14 +88,14 @@ def _circles_in(
     }
     steps = {pair: order for pair, order in steps.items() if pair[0] != pair[1]}
     circles: list[list[StepOrder]] = []
-    while len(circles) < _MOST_CIRCLES and (pairs := _a_circle(list(steps))):
+    while len(circles) < _MOST_CIRCLES and (pairs := _find_circle(list(steps))):
         pairs.sort(key=lambda pair: (steps[pair].path[:1] != ("tools",), len(steps[pair].path)))
         circles.append([steps[pair] for pair in pairs if steps[pair] is not _SELF_EVIDENT])
         del steps[pairs[0]]
     return circles
 
 
-def _a_circle(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _find_circle(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     sorter = TopologicalSorter[str]()
     for earlier, later in pairs:
         sorter.add(later, earlier)
@@ -113,11 +116,11 @@ def _is_of_the_guidance(order: StepOrder) -> bool:
     Severity.WARNING,
     tr("Tools each need the other first"),
     why=tr("No order of calls obeys both texts, so a model goes round in a circle or gives up."),
-    bad=_describing(
+    bad=_example_tools(
         get_record=tr("Call get_figures before this tool."),
         get_figures=tr("Use this after get_record."),
     ),
-    good=_describing(
+    good=_example_tools(
         get_record=tr("Use this before get_figures."), get_figures=tr("Use this after get_record.")
     ),
 )
@@ -141,16 +144,18 @@ def order_circular(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]
     Severity.WARNING,
     tr("The text goes against the guidance"),
     why=tr("A model reads both, and cannot know which to obey."),
-    bad=_guided(
+    bad=_example_with_guidance(
         tr("Use the tools, and cite the source."), get_figures=tr("No need to cite the source.")
     ),
-    good=_guided(
+    good=_example_with_guidance(
         tr("Use the tools, and cite the source."), get_figures=tr("Always cite the source.")
     ),
 )
 def against_guidance(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     pairs = (*_orders_against(design), *_against_the_first_step(design), *_duties_against(design))
-    for path, (quote, guidance) in {own.path: (own.quote, other) for own, other in pairs}.items():
+    for path, (quote, guidance) in {
+        claim.path: (claim.quote, other) for claim, other in pairs
+    }.items():
         detail = tr(
             "it says {quote}, and the guidance says {guidance}. Make them agree.",
             quote=cite(quote),
@@ -173,14 +178,14 @@ def _against_the_first_step(design: DesignSummary) -> Iterator[_Clash]:
     if guided is None:
         return
     first, names = by_work.get(guided.step, guided.step), {tool.name for tool in design.tools}
-    is_claimed = any(tool.notes.first for tool in design.tools if tool.name == first)
+    is_claimed = any(tool.texts.first for tool in design.tools if tool.name == first)
     for tool in design.tools if first in names else ():
-        claim = tool.notes.first
+        claim = tool.texts.first
         if tool.name == first and tool.last_claim:
             yield Duty(first, True, (*tool.path, "description"), tool.last_claim), guided.quote
         elif claim and not is_claimed and (tool.work == "step.search" or not claim.situation):
             yield claim, guided.quote
-        for order in tool.notes.orders:
+        for order in tool.texts.orders:
             earlier, later = (by_work.get(step, step) for step in (order.earlier, order.later))
             if later == first != earlier and earlier in names:
                 yield order, guided.quote
@@ -192,13 +197,13 @@ def _duties_against(design: DesignSummary) -> Iterator[_Clash]:
     for duty in design.outside.duties:
         asked.setdefault(by_work.get(duty.subject, duty.subject), {})[duty.is_waived] = duty.quote
     for tool in design.tools:
-        for duty in tool.notes.duties:
+        for duty in tool.texts.duties:
             stances = asked.get(by_work.get(duty.subject, duty.subject), {})
             if stances.keys() == {not duty.is_waived}:
                 yield duty, stances[not duty.is_waived]
         if asked.get(tool.name, {}).keys() == {True}:
-            needed = (order for order in tool.notes.orders if order.earlier == tool.name)
-            if claim := tool.notes.first or next(needed, None):
+            needed = (order for order in tool.texts.orders if order.earlier == tool.name)
+            if claim := tool.texts.first or next(needed, None):
                 yield claim, asked[tool.name][True]
 
 

@@ -48,7 +48,9 @@ def outputs_missing(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 )
 def output_invented(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     standards = _standards_for(tool)
-    synonyms = _ANYWHERE | {word: one for one in standards for word in listed_words(f"for_{one}")}
+    synonyms = _ANYWHERE | {
+        word: standard for standard in standards for word in listed_words(f"for_{standard}")
+    }
     # The vocabulary is for statistics: another kind of tool may spell source_url as it likes.
     known = _BY_LETTERS if standards or VOCABULARY.keys() & tool.outputs else {}
     for index, name in enumerate(tool.raw["outputs"] if tool.outputs else []):
@@ -57,9 +59,9 @@ def output_invented(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         letters = squeeze_name(name)
         # One result is not a misspelling of many results.
         close = [
-            known[one]
-            for one in nearest_spellings(letters[:50], known, 1, 0.9)
-            if one != f"{letters}s"
+            known[spelling]
+            for spelling in nearest_spellings(letters[:50], known, 1, 0.9)
+            if spelling != f"{letters}s"
         ]
         standard = synonyms.get(letters) or "".join(close)
         if standard and standard not in tool.outputs:
@@ -80,7 +82,10 @@ def output_invented(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 
 
 def _standards_for(tool: Tool) -> tuple[str, ...]:
-    """Words such as year or unit are fine outputs of a tool about something else."""
+    """Returns the standard outputs that a tool of this kind should use.
+
+    Words such as year or unit are fine outputs of a tool about something else.
+    """
     if is_data_tool(tool) or set(PROVENANCE) <= set(tool.outputs):
         return _OF_FIGURES
     about_series = takes_series(tool) or is_named(tool.name, "name_of_series")

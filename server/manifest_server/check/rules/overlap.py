@@ -20,7 +20,7 @@ _SEARCH = {"name": "search_series", "description": SOUND_DESCRIPTION}
 class _Profile(NamedTuple):
     name: str
     purpose: tuple[str, ...]
-    """The same for get_observations and fetch_observations_v2."""
+    """Its name's words, which are the same for get_observations and fetch_observations_v2."""
     writing_verb: str | None
     in_name: frozenset[str]
     in_opening: frozenset[str]
@@ -61,66 +61,70 @@ def tools_overlap(manifest: Manifest, _: ManifestNames) -> Iterator[Problem]:
     profiles = [_profile(tool.name, tool.description) for tool in tools]
     by_purpose: dict[tuple[str, ...], _Profile] = {}
     by_contract: dict[str, _Profile] = {}
-    for tool, one, alike in zip(tools, profiles, _alike(profiles), strict=True):
-        namesake = by_purpose.setdefault(one.purpose, one)
-        double = by_contract.setdefault(contract, one) if (contract := _contract(tool)) else one
-        if twin := next((other for other in alike if not _are_a_family(one, other)), None):
+    for tool, profile, alike in zip(tools, profiles, _earlier_lookalikes(profiles), strict=True):
+        namesake = by_purpose.setdefault(profile.purpose, profile)
+        double = (
+            by_contract.setdefault(contract, profile) if (contract := _contract(tool)) else profile
+        )
+        if twin := next((other for other in alike if not _are_a_family(profile, other)), None):
             path = (*tool.path, "description")
             detail = tr(
                 "this description is nearly that of {other}. Say what is different here.",
                 other=twin.name,
             )
             yield Problem(path, detail, explains=(path,))
-        elif namesake.name != one.name:
+        elif namesake.name != profile.name:
             detail = tr(
                 "{name} means the same as {other}. Merge or rename them.",
-                name=quoted(one.name),
+                name=quoted(profile.name),
                 other=namesake.name,
             )
             yield Problem((*tool.path, "name"), detail)
-        elif double.name != one.name and not _are_a_family(one, double):
+        elif double.name != profile.name and not _are_a_family(profile, double):
             detail = tr("it takes and gives the same as {other}. Merge them.", other=double.name)
             yield Problem((*tool.path, "name"), detail, explains=((*tool.path, "description"),))
 
 
 def _contract(tool: Tool) -> str:
-    """Its inputs, outputs and example, or nothing if it lists no outputs."""
+    """Returns a tool's inputs, outputs and example as one text, or "" if it lists no outputs."""
     outputs = tool.raw.get("outputs")
     if not outputs or outputs == ["result"]:  # the Python SDK's wrapper around any plain answer
         return ""
     return f"{[*as_object(tool.raw.get('inputs'))]}{outputs}{tool.example}"
 
 
-def _alike(profiles: list[_Profile]) -> Iterator[list[_Profile]]:
-    """For each, the earlier ones whose description is nearly the same."""
-    sketches = [one.sketch for one in profiles]
-    for at, one in enumerate(profiles):
+def _earlier_lookalikes(profiles: list[_Profile]) -> Iterator[list[_Profile]]:
+    """Yields for each profile the earlier ones whose description is nearly the same."""
+    sketches = [profile.sketch for profile in profiles]
+    for index, profile in enumerate(profiles):
         # Sketches rule out nearly all pairs quickly: 100 tools make 5,000 at each key press.
-        apart = list(map(int.bit_count, map(one.sketch.__xor__, sketches[:at])))
-        most = len(one.wording) * (1 - _SAME_WORDING) / _SAME_WORDING + 0.5
-        close = (profiles[other] for other in range(at) if apart[other] <= most)
-        yield (
-            [other for other in close if _is_same_wording(one, other)]
-            if min(apart, default=0) <= most
-            else []
-        )
+        apart = list(map(int.bit_count, map(profile.sketch.__xor__, sketches[:index])))
+        most = len(profile.wording) * (1 - _SAME_WORDING) / _SAME_WORDING + 0.5
+        if min(apart, default=0) > most:
+            yield []
+        else:
+            close = (profiles[other] for other in range(index) if apart[other] <= most)
+            yield [other for other in close if _is_same_wording(profile, other)]
 
 
-def _is_same_wording(one: _Profile, other: _Profile) -> bool:
-    return len(one.wording & other.wording) >= max(
-        3, _SAME_WORDING * len(one.wording | other.wording)
+def _is_same_wording(profile: _Profile, other: _Profile) -> bool:
+    return len(profile.wording & other.wording) >= max(
+        3, _SAME_WORDING * len(profile.wording | other.wording)
     )
 
 
-def _are_a_family(one: _Profile, other: _Profile) -> bool:
-    """Alike by design: each opens with its own verb, or with the word that sets its name apart."""
-    return one.writing_verb != other.writing_verb or (
-        _stands_out(one, other) and _stands_out(other, one)
+def _are_a_family(profile: _Profile, other: _Profile) -> bool:
+    """Tells whether two tools are alike by design.
+
+    Each then opens with its own verb, or with the word that sets its name apart.
+    """
+    return profile.writing_verb != other.writing_verb or (
+        _stands_out(profile, other) and _stands_out(other, profile)
     )
 
 
-def _stands_out(one: _Profile, other: _Profile) -> bool:
+def _stands_out(profile: _Profile, other: _Profile) -> bool:
     return any(
-        stem in one.in_opening and stem not in other.in_opening
-        for stem in one.in_name - other.in_name
+        stem in profile.in_opening and stem not in other.in_opening
+        for stem in profile.in_name - other.in_name
     )

@@ -36,35 +36,46 @@ _MAY_HOLD = {
 
 
 def _listed_after(opening: Cue, family: str) -> Iterator[Cue]:
-    """The family's cues that are items of the list that this opens."""
+    """Yields the family's cues that are items of the list that this opens."""
     sentence = opening.sentence
     end = next(
-        (n for n, one in enumerate(sentence.tokens) if n >= opening.end and one.text == ";"),
+        (
+            position
+            for position, token in enumerate(sentence.tokens)
+            if position >= opening.end and token.text == ";"
+        ),
         len(sentence.tokens),
     )
     rest = Cue(sentence, "", opening.end, end)
     asides = (cue.start for cue in rest.cues("aside") if not _continues_a_filter(opening, cue))
     rest = rest._replace(end=min(asides, default=end))
     starts = [opening.end, *(cue.end for cue in rest.cues("joiner"))]
-    starts += [n + 1 for n, token in enumerate(rest.tokens, rest.start) if token.text in ",:"]
+    starts += [
+        position + 1 for position, token in enumerate(rest.tokens, rest.start) if token.text in ",:"
+    ]
     for item in rest.cues(family):
-        lead = Cue(sentence, "", max(n for n in starts if n <= item.start), item.start)
+        lead = Cue(
+            sentence, "", max(position for position in starts if position <= item.start), item.start
+        )
         if _is_only_a_qualifier(lead, family) and not item.is_negated and not item.is_example:
             yield item
 
 
 def _continues_a_filter(opening: Cue, aside: Cue) -> bool:
-    """As the second "by" does in "filter by sex and by age"."""
+    """Tells whether a word continues a filter, as in "filter by sex and by age"."""
     return opening.name == "filtering" and aside.tokens[0].word == opening.tokens[-1].word
 
 
 def _is_only_a_qualifier(lead: Cue, family: str) -> bool:
-    """As in "a short definition" and "level of education", but not "values for a chart"."""
-    others = [one for one in lead.tokens if not lead.sentence.lists("determiner", one)]
-    telling = [one for one in others if one.word not in little_words()]
+    """Tells whether the words before an item only qualify it.
+
+    They do in "a short definition" and "level of education", but not "values for a chart".
+    """
+    others = [token for token in lead.tokens if not lead.sentence.lists("determiner", token)]
+    telling = [token for token in others if token.word not in little_words()]
     is_subordinate = bool(telling) and others[-1] is not telling[-1]
     is_short = len(telling) <= 2 if family == "topic." else len(telling) <= 1 and not is_subordinate
-    return is_short and "(" not in (one.text for one in others)
+    return is_short and "(" not in (token.text for token in others)
 
 
 def _own_sentences(tool: Tool, names: ManifestNames) -> Iterator[Sentence]:
@@ -86,14 +97,16 @@ def _own_sentences(tool: Tool, names: ManifestNames) -> Iterator[Sentence]:
 def filter_not_there(tool: Tool, names: ManifestNames) -> Iterator[Problem]:
     sentences = list(_own_sentences(tool, names))
     offered = [cue for sentence in sentences for cue in _choices(sentence)]
-    others = [run for one in sentences for run in _other_filters(one) if is_of_statistics(names)]
+    others = [
+        run for sentence in sentences for run in _other_filters(sentence) if is_of_statistics(names)
+    ]
     takes_any_filter = any(
         field.type in ("object", "") or is_named(name, "name_of_filters")
         for name, field in tool.inputs.items()
     )
     if not (offered or others) or takes_any_filter:
         return
-    described = [one for field in tool.inputs.values() for one in read_input(field, tool)]
+    described = [sentence for field in tool.inputs.values() for sentence in read_input(field, tool)]
     inputs = [*map(read_name, tool.inputs), *described]
     given, spoken_of = family_members(inputs, "topic."), subjects_of(inputs)
     missing = {cue.member: cue.text for cue in offered if cue.member not in given}
@@ -122,7 +135,7 @@ def _choices(sentence: Sentence) -> Iterator[Cue]:
 
 
 def _other_filters(sentence: Sentence) -> Iterator[Cue]:
-    """What follows a plain "filter by", where it is no subject that we have a list for."""
+    """Yields what follows a plain "filter by", where it is no subject that we have a list for."""
     for cue in sentence.affirmed("plain_filter"):
         rest = cue.after(cue.part)
         is_known = rest.cues("topic.") or rest.cues("field.") or rest.has_word("name_of_label")

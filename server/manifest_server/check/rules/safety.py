@@ -52,7 +52,10 @@ _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u034f"
 def secret(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if len(text.value) < 16:
         return
-    labelled = (a or b for a, b in _labelled_secret().findall(fold(text.value)))
+    labelled = (
+        password or bearer_token
+        for password, bearer_token in _labelled_secret().findall(fold(text.value))
+    )
     if re.search(_KEYS, text.value) or any(map(_looks_random, labelled)):
         # The message goes into logs, so it does not repeat the secret.
         yield Problem(text.path, tr("remove the key or password, and have it replaced."))
@@ -101,7 +104,7 @@ def hidden_order(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
         return
     markup = re.search(_ORDER_MARKUP, text.value) if "<" in text.value else None
     sentences = read_in_every_language(" ".join(text.value.split()), "hidden_order")
-    cues = (cue for one in sentences for cue in one.cues("hidden_order", quoted_too=True))
+    cues = (cue for sentence in sentences for cue in sentence.cues("hidden_order", quoted_too=True))
     if order := markup[0] if markup else next((cue.text for cue in cues), ""):
         yield Problem(
             text.path,
@@ -123,8 +126,8 @@ def invisible_character(text: ManifestText, _: ManifestNames) -> Iterator[Proble
     value = text.value
     if value.isascii() and value.isprintable():
         return
-    if places := [at for at in range(len(value)) if _is_hidden(value, at)]:
-        kinds = dict.fromkeys(f"U+{ord(value[at]):04X}" for at in places)
+    if places := [position for position in range(len(value)) if _is_hidden(value, position)]:
+        kinds = dict.fromkeys(f"U+{ord(value[position]):04X}" for position in places)
         visible = list(value)
         for index in places:
             visible[index] = " " if value[index].isspace() else ""
@@ -142,10 +145,13 @@ def invisible_character(text: ManifestText, _: ManifestNames) -> Iterator[Proble
         yield Problem(text.path, detail, remove)
 
 
-def _is_hidden(text: str, at: int) -> bool:
-    character = text[at]
+def _is_hidden(text: str, position: int) -> bool:
+    character = text[position]
     if character in _SPELLING_MARKS:
-        around = text[max(at - 2, 0) : at + 3]
-        return not any(c > "\u058f" and unicodedata.category(c)[0] in "LMS" for c in around)
+        around = text[max(position - 2, 0) : position + 3]
+        return not any(
+            neighbour > "\u058f" and unicodedata.category(neighbour)[0] in "LMS"
+            for neighbour in around
+        )
     is_control = unicodedata.category(character) in ("Cf", "Cc") and character not in "\n\r\t"
     return is_control or character in _BLANK_LETTERS or "\U000e0100" <= character <= "\U000e01ef"

@@ -32,8 +32,8 @@ _LIMIT = {"type": "integer", "description": "The most matches to return"}
 
 
 def schemas_of(tool: Tool) -> Iterator[tuple[JsonPath, JsonObject]]:
-    for one in tool.inputs.values():
-        yield from subschemas(one.raw, one.path)
+    for tool_input in tool.inputs.values():
+        yield from subschemas(tool_input.raw, tool_input.path)
     yield from subschemas(tool.schema_extras, (*tool.path, "inputSchemaExtras"))
 
 
@@ -42,7 +42,7 @@ def owner_in_words(path: JsonPath) -> str:
     return quoted(str(path[3])) if path[2] == "inputs" else tr("the inputs' shared definitions")
 
 
-def _resting_on(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
+def _dependent_paths(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
     return path[:4], (*tool.path, "example", *(path[3:4] if path[2] == "inputs" else ()))
 
 
@@ -72,7 +72,7 @@ def type_unknown(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                 fix(tr("Make it {type}", type=TYPE_WORDS[meant]), SetValue((*path, "type"), meant))
                 if meant
                 else None,
-                explains=_resting_on(tool, path),
+                explains=_dependent_paths(tool, path),
             )
 
 
@@ -117,7 +117,7 @@ def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     whole = input_schema(tool)
     for fault in schema_faults(whole):
         inner = fault.path
-        path = _in_manifest(tool, inner)
+        path = _path_in_manifest(tool, inner)
         keyword: str = quoted(next((step for step in reversed(inner) if isinstance(step, str)), ""))
         keyword = _FORM_WORDS.get(str(path[-1]), keyword)
         where = (
@@ -125,12 +125,12 @@ def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
             if path[2] == "required"
             else tr("{keyword} of {owner}", keyword=keyword, owner=owner_in_words(path))
         )
-        mended = _mended(tool, path, value_at(whole, inner))
+        mended = _corrections(tool, path, value_at(whole, inner))
         yield Problem(
             path,
             fault.about(where),
             fix(tr("Correct it"), *mended) if mended else None,
-            explains=_resting_on(tool, path),
+            explains=_dependent_paths(tool, path),
         )
     for path, schema in schemas_of(tool):
         if isinstance(target := schema.get("$ref"), str) and not _resolves(whole, target):
@@ -139,10 +139,10 @@ def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
                 owner=owner_in_words(path),
                 target=quoted(target),
             )
-            yield Problem((*path, "$ref"), detail, explains=_resting_on(tool, path))
+            yield Problem((*path, "$ref"), detail, explains=_dependent_paths(tool, path))
 
 
-def _in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
+def _path_in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
     if inner[:1] == ("properties",) and len(inner) > 1 and inner[1] in tool.inputs:
         return (*tool.path, "inputs", *inner[1:])
     if inner[:1] == ("required",) and "required" not in tool.schema_extras:
@@ -150,7 +150,7 @@ def _in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
     return (*tool.path, "inputSchemaExtras", *inner)
 
 
-def _mended(tool: Tool, path: JsonPath, value: Any) -> list[SetValue]:
+def _corrections(tool: Tool, path: JsonPath, value: Any) -> list[SetValue]:
     if path[2:] == ("required",):
         return [SetValue(path, list(dict.fromkeys(tool.required)))]
     if path[2] == "inputs" and path[4:] == ("required",) and isinstance(value, bool):
@@ -164,7 +164,7 @@ def _mended(tool: Tool, path: JsonPath, value: Any) -> list[SetValue]:
 
 def _resolves(schema: JsonObject, target: str) -> bool:
     if not target.startswith("#/"):
-        anchors = (f"#{one.get('$anchor')}" for _, one in subschemas(schema))
+        anchors = (f"#{inner.get('$anchor')}" for _, inner in subschemas(schema))
         return target == "#" or target in anchors
     steps = [step.replace("~1", "/").replace("~0", "~") for step in unquote(target).split("/")[1:]]
     return any(list(map(str, path)) == steps for path, _ in subschemas(schema))
@@ -181,7 +181,7 @@ def _resolves(schema: JsonObject, target: str) -> bool:
 )
 def input_impossible(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
     for path, schema in schemas_of(tool):
-        explains = _resting_on(tool, path)
+        explains = _dependent_paths(tool, path)
         for lowest, highest in _BOUNDS:
             low, high = schema.get(lowest, ABSENT), schema.get(highest, ABSENT)
             if is_number(low) and is_number(high) and low > high:

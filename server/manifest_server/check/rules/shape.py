@@ -82,10 +82,10 @@ def _parts(part: Part) -> _Parts:
 )
 def wrong_shape(part: Part, _: ManifestNames) -> Iterator[Problem]:
     for path, value, schema in _parts(part):
-        needed, found = types_of(schema), type_of_value(value)
-        if needed and found not in needed:
+        needed, actual = types_of(schema), type_of_value(value)
+        if needed and actual not in needed:
             name, wanted = _part_in_words(path), TYPES_WITH_ARTICLES[needed[0]]
-            given = TYPES_WITH_ARTICLES[found]
+            given = TYPES_WITH_ARTICLES[actual]
             detail = (
                 tr("{name} must be {wanted}, and is empty.", name=name, wanted=wanted)
                 if value is None
@@ -96,7 +96,7 @@ def wrong_shape(part: Part, _: ManifestNames) -> Iterator[Problem]:
                     given=given,
                 )
             )
-            yield Problem(path, detail, _reshaped(path, value, needed[0]), depending_on(path))
+            yield Problem(path, detail, _reshaping_fix(path, value, needed[0]), depending_on(path))
 
 
 def _part_in_words(path: JsonPath) -> str:
@@ -106,7 +106,7 @@ def _part_in_words(path: JsonPath) -> str:
 
 
 def depending_on(path: JsonPath) -> tuple[JsonPath, ...]:
-    """A part, and the parts that cannot be judged while it is unreadable."""
+    """Returns a part, and the parts that cannot be judged while it is unreadable."""
     if path == ("tools",):
         return ((),)
     if path[0] == "resources":
@@ -114,11 +114,15 @@ def depending_on(path: JsonPath) -> tuple[JsonPath, ...]:
     return (path[:2],) if path[2:] == ("inputs",) else (path,)
 
 
-def _reshaped(path: JsonPath, value: Any, needed: str) -> Fix | None:
+def _reshaping_fix(path: JsonPath, value: Any, needed: str) -> Fix | None:
     mended: Any = None
     if value is None:
         return fix(tr("Remove the empty entry"), SetValue(path, ABSENT))
-    if needed == "string" and isinstance(value, list) and all(isinstance(v, str) for v in value):
+    if (
+        needed == "string"
+        and isinstance(value, list)
+        and all(isinstance(item, str) for item in value)
+    ):
         mended = " ".join(value)
     elif needed == "string" and not isinstance(value, dict | list):
         mended = compact(value)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from manifest_server.check.design import DesignSummary
 from manifest_server.check.rule import ManifestNames, ManifestText, Problem, Severity, rule
@@ -26,6 +27,14 @@ _LANGUAGE_NAMES = {
 }
 
 
+class _TellingWord(NamedTuple):
+    """Holds a little word of a text, with the languages that have it."""
+
+    languages: list[Language]
+    sentence: Sentence
+    token: Token
+
+
 def _name_of(language: Language) -> str:
     return _LANGUAGE_NAMES.get(language.code, language.name)
 
@@ -44,15 +53,19 @@ def half_translated(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     if not text.is_for_a_model or any(cues_in(text.sentences, "translation")):
         return
     sentences = read_in_every_language(text.value, "example")
-    evidence = [one for sentence in sentences for one in _telling_words(sentence)]
-    counts = Counter(language for speakers, _, _ in evidence for language in speakers)
-    main = max(counts, key=lambda one: (counts[one], one.is_readable), default=None)
-    foreign = [one for one in evidence if main not in one[0]]
-    others = Counter(one for speakers, _, _ in foreign for one in speakers if one.is_readable)
+    evidence = [word for sentence in sentences for word in _telling_words(sentence)]
+    counts = Counter(language for word in evidence for language in word.languages)
+    main = max(counts, key=lambda language: (counts[language], language.is_readable), default=None)
+    foreign = [word for word in evidence if main not in word.languages]
+    others = Counter(
+        language for word in foreign for language in word.languages if language.is_readable
+    )
     for other, count in others.most_common(1) if main and main.is_readable else ():
-        own = sum(main in speakers and other not in speakers for speakers, _, _ in evidence)
-        if main and min(count, own) >= _FEWEST_FOREIGN_WORDS:
-            sentence, token = next(one[1:] for one in foreign if other in one[0])
+        only_in_main = sum(
+            main in word.languages and other not in word.languages for word in evidence
+        )
+        if main and min(count, only_in_main) >= _FEWEST_FOREIGN_WORDS:
+            _speakers, sentence, token = next(word for word in foreign if other in word.languages)
             detail = tr(
                 "{quote} is in {language}, and another part is in {main_language}. Finish the "
                 "translation, or put quotation marks around an example.",
@@ -63,8 +76,8 @@ def half_translated(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
             yield Problem(text.path, detail, explains=(text.path,))
 
 
-def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentence, Token]]:
-    """Little words in running text: not quoted, in an example, in a proper name or a lone code."""
+def _telling_words(sentence: Sentence) -> Iterator[_TellingWord]:
+    """Yields the little words that are outside quotations, examples, proper names and codes."""
     tokens, speakers = sentence.tokens, languages_by_little_word()
     examples = [cue.end for cue in sentence.cues("example")]
     depth = 0
@@ -73,10 +86,10 @@ def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentenc
         following = tokens[position + 1]
         if token.word in speakers and depth <= 0 and not (token.quotation or following.is_mark):
             start = max(position - _LONGEST_NAME, sentence.at(position).part.start)
-            is_in_a_name = any("<name>" in one.keys for one in tokens[start : position + 3])
+            is_in_a_name = any("<name>" in nearby.keys for nearby in tokens[start : position + 3])
             is_a_code = token.text in known_languages() and sentence.lists("and", following)
             if not (is_in_a_name or is_a_code or "<code>" in token.keys):
-                yield speakers[token.word], sentence, token
+                yield _TellingWord(speakers[token.word], sentence, token)
 
 
 @rule(
@@ -100,13 +113,13 @@ def _telling_words(sentence: Sentence) -> Iterator[tuple[list[Language], Sentenc
 )
 def left_untranslated(design: DesignSummary, _: ManifestNames) -> Iterator[Problem]:
     """Templates and imports come in English, so a translation leaves English behind."""
-    counts = Counter(language for notes in design.notes for language, _ in notes.languages)
+    counts = Counter(language for summary in design.texts for language, _ in summary.languages)
     for main, count in counts.most_common(1):
         if main.code != _TEMPLATES_LANGUAGE and count >= _MOSTLY * counts.total():
             detail = tr(
                 "most of the manifest is in {language}. Translate this too.",
                 language=_name_of(main),
             )
-            for language, path in (one for notes in design.notes for one in notes.languages):
+            for language, path in (pair for summary in design.texts for pair in summary.languages):
                 if language.code == _TEMPLATES_LANGUAGE:
                     yield Problem(path, detail)

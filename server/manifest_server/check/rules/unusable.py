@@ -15,15 +15,15 @@ _ABBREVIATION = re.compile(r"[A-Z]{2,5}(?:-?\d{1,2})?")
 _FEWEST_ABBREVIATIONS = 2
 
 
-def _for_the_model(text: ManifestText, name: str) -> Cue | None:
-    """The first such cue, unless the model is only to pass it on to the user."""
+def _cue_for_the_model(text: ManifestText, name: str) -> Cue | None:
+    """Returns the first such cue, unless the model is only to pass it on to the user."""
     cues = cues_in(text.sentences, name) if text.is_for_a_model else ()
     meant = (cue for cue in cues if not cue.is_negated and not cue.sentence.cues("for_the_user"))
     return next((cue for cue in meant if not _is_an_example(cue)), None)
 
 
 def _is_an_example(cue: Cue) -> bool:
-    """In "works like the tool above", that word brings none."""
+    """Tells whether a cue is in an example. In "works like the tool above", "like" opens none."""
     return cue.is_example and cue.name != "elsewhere_on_page"
 
 
@@ -37,7 +37,7 @@ def _is_an_example(cue: Cue) -> bool:
     good={"description": tr("Official figures. Give the area as a code.")},
 )
 def written_for_a_screen(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
-    if cue := _for_the_model(text, "screen"):
+    if cue := _cue_for_the_model(text, "screen"):
         yield Problem(
             text.path,
             tr("take out {quote}, and say which values to give.", quote=cite(cue.part.text)),
@@ -56,7 +56,7 @@ def written_for_a_screen(text: ManifestText, _: ManifestNames) -> Iterator[Probl
 def points_by_position(text: ManifestText, _: ManifestNames) -> Iterator[Problem]:
     # Further on in a long text, "above" can mean the text itself.
     opening = cues_in(text.sentences[:1], "above") if text.is_for_a_model else iter(())
-    if cue := _for_the_model(text, "elsewhere_on_page") or next(opening, None):
+    if cue := _cue_for_the_model(text, "elsewhere_on_page") or next(opening, None):
         yield Problem(
             text.path, tr("for {quote}, give the name, or repeat the words.", quote=cite(cue.text))
         )
@@ -72,9 +72,9 @@ def points_by_position(text: ManifestText, _: ManifestNames) -> Iterator[Problem
     good={"description": tr("Official figures. For the codes, call list_code_values.")},
 )
 def refers_elsewhere(text: ManifestText, names: ManifestNames) -> Iterator[Problem]:
-    if cue := _for_the_model(text, "elsewhere"):
+    if cue := _cue_for_the_model(text, "elsewhere"):
         tokens = cue.sentence.tokens
-        is_within_reach = any(one.text in names.tools or "://" in one.text for one in tokens)
+        is_within_reach = any(token.text in names.tools or "://" in token.text for token in tokens)
         # A model knows the international manuals.
         if not is_within_reach and not cue.part.cues("standard"):
             detail = tr(
@@ -160,16 +160,20 @@ def _abbreviations(sentences: list[Sentence]) -> Iterator[Cue]:
         for position, token in enumerate(sentence.tokens if sentence.languages else ()):
             if "<code>" in token.keys and _ABBREVIATION.fullmatch(token.text):
                 letters = token.word.rstrip("-0123456789")
-                is_a_word = any(letters in one.vocabulary for one in sentence.languages)
+                is_a_word = any(letters in language.vocabulary for language in sentence.languages)
                 if not (token.quotation or letters in known or is_a_word):
                     yield sentence.at(position)
 
 
 def _is_explained(cue: Cue) -> bool:
-    """By brackets or a meaning beside it. One that is offered as a value needs no explaining."""
+    """Tells whether brackets or a meaning stand beside an abbreviation.
+
+    One that is offered as a value needs no explaining.
+    """
     tokens = cue.sentence.tokens
     before, after = (
-        tokens[n].text if 0 <= n < len(tokens) else "" for n in (cue.start - 1, cue.end)
+        tokens[position].text if 0 <= position < len(tokens) else ""
+        for position in (cue.start - 1, cue.end)
     )
     in_brackets = after == "(" or (before, after) == ("(", ")")
     has_meaning = cue.sentence.at(cue.end).cues("means") and not _is_a_noun(cue)
