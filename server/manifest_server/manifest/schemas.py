@@ -35,7 +35,7 @@ TYPES_WITH_ARTICLES: dict[str, str] = {
 }
 COMBINATORS = ("oneOf", "anyOf", "allOf")
 
-_TYPES_OF_VALUES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
+_TYPES_OF_VALUES = {bool: "boolean", int: "integer", float: "number", list: "array"}
 _HOLDS_ONE = {
     *("items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else"),
     *("additionalItems", "unevaluatedItems", "unevaluatedProperties"),
@@ -160,4 +160,6 @@ def type_in_words(schema: JsonObject, with_article: bool = False) -> str:
 
 
 def type_of_value(value: Any) -> str:
+    if isinstance(value, str):  # which a message is too
+        return "string"
     return "null" if value is None else _TYPES_OF_VALUES.get(type(value), "object")

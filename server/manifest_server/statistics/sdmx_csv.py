@@ -41,7 +41,7 @@ class SdmxCsvLayout:
         self.identifiers = [_identifier(title) for title in titles]
         """The columns as the header spells them, without their labels."""
         self.positions = _positions(titles, self.identifiers)
-        """The column of each component, by upper-case identifier. Columns of labels are left out."""
+        """The column of each component, by upper-case identifier. Labels' columns are left out."""
         self.labelled: dict[int, re.Pattern[str]] = {}
         """The columns whose cells are written as "code: label"."""
         for name, position in self.positions.items():
