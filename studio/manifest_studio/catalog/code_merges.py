@@ -23,7 +23,7 @@ from manifest_studio.catalog.observations import (
 )
 from manifest_studio.ingest.store.arrow_table import Mask, texts
 from manifest_studio.ingest.store.catalog import DataChanges
-from manifest_studio.ingest.store.compared_values import ComparedValue, compared_values
+from manifest_studio.ingest.store.observation import Observation, observations_at
 from manifest_studio.ingest.store.writing import ObservationWriter
 
 
@@ -87,7 +87,7 @@ class RecodedFigures:
         rows = rows[np.lexsort((self._is_recoded[rows], keys[rows]))]
         dropped, clashes = [], []
         for _, group in groupby(
-            compared_values(self._table, rows), lambda figure: keys[figure.row]
+            observations_at(self._table, rows), lambda figure: keys[figure.row]
         ):
             # Without a value or a status, a row gives way. Otherwise the kept code's row stands.
             standing, *others = sorted(group, key=lambda figure: not _says_something(figure))
@@ -97,11 +97,11 @@ class RecodedFigures:
                     clashes.append(self._clash(standing, other))
         return dropped, clashes
 
-    def _clash(self, first: ComparedValue, second: ComparedValue) -> Clash:
-        def cell(name: str, figure: ComparedValue) -> str:
+    def _clash(self, first: Observation, second: Observation) -> Clash:
+        def cell(name: str, figure: Observation) -> str:
             return str(texts(self._table, name)[figure.row].as_py())
 
-        def shown(figure: ComparedValue, other: ComparedValue) -> str:
+        def shown(figure: Observation, other: Observation) -> str:
             # The other may lack its value because it is confidential.
             if figure.value and not other.value:
                 return trc("in place of a confidential value", "a figure")
@@ -147,7 +147,7 @@ class RecodedFigures:
         return file
 
 
-def _says_something(figure: ComparedValue) -> bool:
+def _says_something(figure: Observation) -> bool:
     return bool(figure.value or figure.status)
 
 

@@ -31,7 +31,7 @@ from manifest_studio.catalog.observations import (
 )
 from manifest_studio.ingest.store.arrow_table import UNIT, Mask, are_equal, is_filled, texts
 from manifest_studio.ingest.store.chunk import EncodedColumn, Integers
-from manifest_studio.ingest.store.compared_values import is_same_value
+from manifest_studio.ingest.store.observation import is_same_value
 
 _DIGITS_IN_A_FLOAT = 15
 

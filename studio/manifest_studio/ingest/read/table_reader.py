@@ -21,7 +21,7 @@ from manifest_studio.ingest.read.values import CellAnnotations, ValueColumns, un
 from manifest_studio.ingest.read.vectors import Vector, replace_where
 from manifest_studio.ingest.store.arrow_table import UNIT
 from manifest_studio.ingest.store.chunk import EncodedColumn, ObservationColumns, PartialKey
-from manifest_studio.ingest.store.compared_values import ComparedValue
+from manifest_studio.ingest.store.observation import Observation
 
 
 class TableReader:
@@ -64,12 +64,12 @@ class TableReader:
             self.report.leave_out(block.sheet, empty, "empty")
             self.report.rows += len(empty)
 
-    def observations(self) -> Iterator[ComparedValue]:
+    def observations(self) -> Iterator[Observation]:
         """Yields the observations one by one, which suits only a short excerpt of a table."""
         for chunk in self.chunks():
             yield from _observations_in(chunk)
 
-    def observation_at(self, block: Block, row: int, column: int) -> ComparedValue | None:
+    def observation_at(self, block: Block, row: int, column: int) -> Observation | None:
         """Returns the observation that one cell becomes, or None if it is left out."""
         for batch in batches_of(block, range(row, row + 1)):
             batch.keep(batch.columns.where(column.__eq__))
@@ -124,12 +124,12 @@ class TableReader:
         return columns | {"OBS_STATUS": remarks.status}
 
 
-def _observations_in(chunk: ObservationColumns) -> Iterator[ComparedValue]:
+def _observations_in(chunk: ObservationColumns) -> Iterator[Observation]:
     for row in range(len(chunk.lines)):
         cells = {
             name: column.texts[column.positions[row]] for name, column in chunk.columns.items()
         }
-        yield ComparedValue.of(cells, row)
+        yield Observation.of(cells, row)
 
 
 def _as_served(

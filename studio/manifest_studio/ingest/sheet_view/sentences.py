@@ -20,7 +20,7 @@ from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import CellRange, shown_text
 from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words
-from manifest_studio.ingest.store.compared_values import ComparedValue
+from manifest_studio.ingest.store.observation import Observation
 
 _LONGEST_TITLE = 110
 _USUAL_FLAGS = {
@@ -104,7 +104,7 @@ def _explain_figure(
     return Explanation(sentence + ", ".join([value, *flags]), _detail(figure))
 
 
-def _detail(figure: ComparedValue) -> str:
+def _detail(figure: Observation) -> str:
     served = f"Served in the series {figure.series}, for {figure.period}."
     return " ".join([served, *(f"Note: {text.rstrip('.')}." for text in figure.notes)])
 
@@ -123,7 +123,7 @@ class FigureWording:
         )
         return next((text for labels in known for text in labels_in(labels).values() if text), code)
 
-    def subject(self, figure: ComparedValue) -> str:
+    def subject(self, figure: Observation) -> str:
         """Returns the series, the breakdowns and the area."""
         name = self._record.get("name") or figure.series
         title = self._reader.plan.title
@@ -138,7 +138,7 @@ class FigureWording:
         area = self._label("REF_AREA", figure.area)
         return ", ".join([name, *codes, "whole country" if area == NATIONAL else area])
 
-    def value(self, figure: ComparedValue) -> str:
+    def value(self, figure: Observation) -> str:
         if not figure.value:
             return "no value"
         unit = figure.unit or self._label("UNIT_MEASURE", figure.codes.get("UNIT_MEASURE", ""))

@@ -19,7 +19,7 @@ from manifest_studio.ingest.sheet_view.excerpts import reader_for
 from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.sentences import FigureWording
 from manifest_studio.ingest.sheet_view.wording import period_in_words
-from manifest_studio.ingest.store.compared_values import ComparedValue
+from manifest_studio.ingest.store.observation import Observation
 
 _FIGURES_FOR_A_CHART = 5_000
 _BLOCKS_FOR_A_CHART = 12
@@ -86,7 +86,7 @@ def chart_line(table: PlannedTable, batch: FileBatch) -> ChartLine | None:
     starts = (replace(own, last_row=min(own.last_row, own.first_row + rows)) for own in blocks)
     reader = reader_for(table, plan, starts)
     breakdowns = [level.name for level in plan.having(LevelRole.BREAKDOWN, LevelRole.UNIT)]
-    lines: dict[tuple[str, ...], list[ComparedValue]] = defaultdict(list)
+    lines: dict[tuple[str, ...], list[Observation]] = defaultdict(list)
     with suppress(InputError):  # The table's card gives the cause.
         for figure in reader.observations():
             codes = (figure.codes.get(name, "") for name in breakdowns)

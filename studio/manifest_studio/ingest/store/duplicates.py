@@ -21,10 +21,10 @@ from manifest_studio.ingest.store.arrow_table import (
 )
 from manifest_studio.ingest.store.change_counts import MOST_REPEATS, ChangeCounts
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.compared_values import (
+from manifest_studio.ingest.store.observation import (
     MEANING_COLUMNS,
-    ComparedValue,
-    compared_values,
+    Observation,
+    observations_at,
 )
 
 
@@ -69,7 +69,7 @@ def _settle(table: pa.Table, rows: Integers, keys: Integers) -> tuple[Integers, 
     """Returns the row that stands for each key, and the rows that only repeat it."""
     is_empty = _is_empty(table)
     chosen, repeats = [], []
-    for _, figures in groupby(compared_values(table, rows), lambda figure: keys[figure.row]):
+    for _, figures in groupby(observations_at(table, rows), lambda figure: keys[figure.row]):
         standing = next(figures)
         for figure in figures:  # noqa: B031
             if standing.means_the_same(figure):
@@ -93,8 +93,8 @@ def _is_empty(table: pa.Table) -> Mask:
     return is_empty
 
 
-def _conflict(table: pa.Table, first: ComparedValue, second: ComparedValue) -> ConflictingFigures:
-    def occurrence(figure: ComparedValue, other: ComparedValue) -> Occurrence:
+def _conflict(table: pa.Table, first: Observation, second: Observation) -> ConflictingFigures:
+    def occurrence(figure: Observation, other: Observation) -> Occurrence:
         # The value of one is not shown if the other has none, because it may be confidential.
         shown = "a figure" if figure.value and not other.value else figure.shown_beside(other)
         return Occurrence(*unpack_place(table[PLACE][figure.row].as_py()), shown)

@@ -21,14 +21,14 @@ from manifest_studio.ingest.store.arrow_table import (
 )
 from manifest_studio.ingest.store.change_counts import MOST_REVISIONS, ChangeCounts, MergeOutcome
 from manifest_studio.ingest.store.chunk import Integers
-from manifest_studio.ingest.store.compared_values import (
-    compared_values,
-    is_same_value,
-)
 from manifest_studio.ingest.store.coverage import CoverageComparison
 from manifest_studio.ingest.store.deletions import Deletions
 from manifest_studio.ingest.store.duplicates import drop_duplicates
 from manifest_studio.ingest.store.far_revisions import FarRevisions, far_powers
+from manifest_studio.ingest.store.observation import (
+    is_same_value,
+    observations_at,
+)
 
 _EXAMPLE_COLUMNS = ("REF_AREA", "TIME_PERIOD", "OBS_VALUE")
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$"
@@ -104,7 +104,7 @@ class ObservationMerger:
         if not room or not len(new):
             return
         pairs = zip(
-            compared_values(table, earlier[:room]), compared_values(table, new[:room]), strict=True
+            observations_at(table, earlier[:room]), observations_at(table, new[:room]), strict=True
         )
         for before, after in pairs:
             # A figure that has lost its value may now be confidential.

@@ -16,7 +16,7 @@ from manifest_studio.ingest.store.chunk import Integers
 MEANING_COLUMNS = ("OBS_VALUE", "OBS_STATUS", "UNIT_MULT", UNIT)
 
 
-class ComparedValue(NamedTuple):
+class Observation(NamedTuple):
     """This is one observation, as a row of observations.csv has it. What it lacks is blank."""
 
     series: str
@@ -35,7 +35,7 @@ class ComparedValue(NamedTuple):
     """This is its index in the Arrow table or the columns that it was taken from."""
 
     @classmethod
-    def of(cls, cells: Mapping[str, str | None], row: int) -> "ComparedValue":
+    def of(cls, cells: Mapping[str, str | None], row: int) -> "Observation":
         """Takes the row's cells by their columns' names."""
         filled = {name: text for name, text in cells.items() if text}
         return cls(
@@ -56,17 +56,17 @@ class ComparedValue(NamedTuple):
         codes = (f"{name} {code}" for name, code in sorted(self.codes.items()))
         return ", ".join([self.series, self.area, *codes, self.period])
 
-    def means_the_same(self, other: "ComparedValue") -> bool:
+    def means_the_same(self, other: "Observation") -> bool:
         return (
             (self.status, self.multiplier) == (other.status, other.multiplier)
             and is_same_value(self.value, other.value)
             and not self.has_other_unit(other)
         )
 
-    def has_other_unit(self, other: "ComparedValue") -> bool:
+    def has_other_unit(self, other: "Observation") -> bool:
         return all((self.value, other.value, self.unit, other.unit)) and self.unit != other.unit
 
-    def shown_beside(self, other: "ComparedValue") -> str:
+    def shown_beside(self, other: "Observation") -> str:
         """Puts the figure into words, with its unit if that tells it from the other."""
         shown = self.value or "no value"
         if self.value and self.multiplier not in ("", "0"):
@@ -86,9 +86,9 @@ def is_same_value(left: str, right: str) -> bool:
     return number is not None and number == parse_figure(right)
 
 
-def compared_values(table: pa.Table, rows: Integers) -> Iterator[ComparedValue]:
+def observations_at(table: pa.Table, rows: Integers) -> Iterator[Observation]:
     """Yields the observations in these rows of an Arrow table."""
     names = [name for name in table.column_names if name not in (SLICE, DAYS, PLACE)]
     columns = (texts(table, name).take(rows).to_pylist() for name in names)
     for row, *cells in zip(rows.tolist(), *columns, strict=True):
-        yield ComparedValue.of(dict(zip(names, cells, strict=True)), row)
+        yield Observation.of(dict(zip(names, cells, strict=True)), row)
