@@ -44,3 +44,26 @@ class EarlierFigures(StrEnum):
 
     KEEP = "keep"
     REMOVE = "remove"
+
+
+class RowUse(StrEnum):
+    """A row heads the rows below it, holds figures, or is left out."""
+
+    HEADING = "heading"
+    FIGURES = "figures"
+    """It is chosen outright, since an empty choice would give way to the last release's."""
+    LEFT_OUT = "ignore"
+
+
+class NumberMeaning(StrEnum):
+    """A doubtful text such as -9999 marks a missing figure, or is a figure."""
+
+    MISSING = "missing"
+    FIGURE = "figure"
+
+
+class Rounding(StrEnum):
+    """A workbook's figures keep their stored decimals, or only those that are shown."""
+
+    STORED = "stored"
+    SHOWN = "shown"

@@ -5,9 +5,11 @@ Choices name labels and never row numbers, so that those of one release fit the 
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from typing import Any, NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr, trc
 from manifest_studio.ingest.choice_values import (
     BlankLabel,
     BracketedFigure,
@@ -15,9 +17,12 @@ from manifest_studio.ingest.choice_values import (
     DecimalMark,
     EarlierFigures,
     RepeatedLabel,
+    Rounding,
 )
+from manifest_studio.ingest.roles import LevelRole
 
 LEAVE_OUT = "ignore"
+LOAD_IT = "load"
 NEW_TABLE = "another table"
 
 
@@ -29,70 +34,89 @@ class Setting(NamedTuple):
     """These are the words for each answer. A setting without any is typed."""
 
 
+def month_name(number: int) -> str:
+    return tr("{month:%B}", month=date(2000, number, 1))
+
+
 SETTINGS = {
-    "series": Setting("Identifier of the series, if the file has none"),
-    "title": Setting("Title of the table"),
-    "unit": Setting("Unit, where a row or column states none"),
-    "period": Setting("The period of every figure, if the file has none"),
-    "area": Setting("The area of every figure, if the file has none"),
+    "series": Setting(tr("Identifier of the series, if the file has none")),
+    "title": Setting(tr("Title of the table")),
+    "unit": Setting(tr("Unit, where a row or column states none")),
+    "period": Setting(tr("The period of every figure, if the file has none")),
+    "area": Setting(tr("The area of every figure, if the file has none")),
     "decimal": Setting(
-        "Decimal mark",
+        tr("Decimal mark"),
         {
-            DecimalMark.POINT.value: "A point, as in 1,234.5",
-            DecimalMark.COMMA.value: "A comma, as in 1.234,5",
+            DecimalMark.POINT.value: tr("A point, as in 1,234.5"),
+            DecimalMark.COMMA.value: tr("A comma, as in 1.234,5"),
         },
     ),
     "dates": Setting(
-        "Order in a date",
+        tr("Order in a date"),
         {
-            DateOrder.DAY_FIRST.value: "Day first, as in 31/01/2024",
-            DateOrder.MONTH_FIRST.value: "Month first, as in 01/31/2024",
-            DateOrder.MONTH_YEAR.value: "A month and its year, as in Jan-24",
+            DateOrder.DAY_FIRST.value: tr("Day first, as in 31/01/2024"),
+            DateOrder.MONTH_FIRST.value: tr("Month first, as in 01/31/2024"),
+            DateOrder.MONTH_YEAR.value: tr("A month and its year, as in Jan-24"),
         },
     ),
     "frequency": Setting(
-        "A date stands for",
+        tr("A date stands for"),
         {
-            "day": "That day",
-            "week": "Its week",
-            "month": "Its month",
-            "quarter": "Its quarter",
-            "year": "Its year",
+            "day": tr("That day"),
+            "week": tr("Its week"),
+            "month": tr("Its month"),
+            "quarter": tr("Its quarter"),
+            "year": tr("Its year"),
         },
     ),
     "year_start": Setting(
-        "A year such as 2023/24 starts in",
-        {"4": "April", "7": "July", "10": "October", "9": "September", "3": "March"},
+        tr("A year such as 2023/24 starts in"),
+        {str(month): month_name(month) for month in (4, 7, 10, 9, 3)},
     ),
     "blanks": Setting(
-        "A blank area or breakdown means",
-        {BlankLabel.TOTAL.value: "The total", BlankLabel.ABOVE.value: "The same as the cell above"},
-    ),
-    "across": Setting(
-        "Columns of figures are different",
-        {"series": "Series", "area": "Areas", "breakdown": "Categories of one series"},
-    ),
-    "missing": Setting("Other marks for a missing figure, separated by commas"),
-    "brackets": Setting(
-        "A figure in brackets",
+        tr("A blank area or breakdown means"),
         {
-            BracketedFigure.NEGATIVE.value: "Is negative",
-            BracketedFigure.FLAGGED.value: "Is positive, and keeps the brackets as its flag",
+            BlankLabel.TOTAL.value: tr("The total"),
+            BlankLabel.ABOVE.value: tr("The same as the cell above"),
         },
     ),
-    "rounding": Setting("Decimals", {"stored": "As stored", "shown": "Round as shown"}),
-    "repeats": Setting(
-        "A label that comes more than once",
+    "across": Setting(
+        tr("Columns of figures are different"),
         {
-            RepeatedLabel.QUALIFY.value: "Belongs to the label before it",
-            RepeatedLabel.SAME.value: "Is the same thing each time",
+            LevelRole.SERIES.value: trc("several", "Series"),
+            LevelRole.AREA.value: tr("Areas"),
+            LevelRole.BREAKDOWN.value: tr("Categories of one series"),
+        },
+    ),
+    "missing": Setting(tr("Other marks for a missing figure, separated by commas")),
+    "brackets": Setting(
+        tr("A figure in brackets"),
+        {
+            BracketedFigure.NEGATIVE.value: tr("Is negative"),
+            BracketedFigure.FLAGGED.value: tr("Is positive, and keeps the brackets as its flag"),
+        },
+    ),
+    "rounding": Setting(
+        tr("Decimals"),
+        {Rounding.STORED.value: tr("As stored"), Rounding.SHOWN.value: tr("Round as shown")},
+    ),
+    "repeats": Setting(
+        tr("A label that comes more than once"),
+        {
+            RepeatedLabel.QUALIFY.value: tr("Belongs to the label before it"),
+            RepeatedLabel.SAME.value: tr("Is the same thing each time"),
         },
     ),
     "earlier": Setting(
-        "Earlier figures of these series that the file lacks",
-        {EarlierFigures.KEEP.value: "Keep them", EarlierFigures.REMOVE.value: "Remove them"},
+        tr("Earlier figures of these series that the file lacks"),
+        {
+            EarlierFigures.KEEP.value: tr("Keep them"),
+            EarlierFigures.REMOVE.value: tr("Remove them"),
+        },
     ),
-    "use": Setting("This table", {"load": "Load it", LEAVE_OUT: "Leave it out"}),
+    "use": Setting(
+        tr("This table"), {LOAD_IT: tr("Load it"), LEAVE_OUT: trc("a table", "Leave it out")}
+    ),
 }
 
 
@@ -104,19 +128,17 @@ class TableChoices:
     """
 
     roles: Mapping[str, str] = field(default_factory=dict)
-    """This is keyed by a level's key or a column's title: a `Role`, or breakdown:NAME, label:KEY,
-    field:NAME."""
+    """Holds an `AssignedRole.spelling` for a level's key or a column's title."""
     rows: Mapping[str, str] = field(default_factory=dict)
-    """This is keyed by a row's first label: "heading" if it heads the rows below, or `LEAVE_OUT`.
-    """
+    """Holds a `RowUse` for a row's first label."""
     periods: Mapping[str, str] = field(default_factory=dict)
     """This is the period that a heading stands for, or `LEAVE_OUT`."""
     units: Mapping[str, str] = field(default_factory=dict)
     """This is the unit of the figures under a heading."""
     flags: Mapping[str, str] = field(default_factory=dict)
-    """This is keyed by a flag's text: "serve" or "withhold"."""
+    """Holds a `FlagVerdict` for a flag's text."""
     numbers: Mapping[str, str] = field(default_factory=dict)
-    """This is keyed by a cell's text: "missing" or "figure"."""
+    """Holds a `NumberMeaning` for a cell's text."""
     leftovers: Mapping[str, str] = field(default_factory=dict)
     """This holds `LEAVE_OUT`, by the label beside numbers that the plan has no place for."""
     series: str = ""
@@ -249,5 +271,5 @@ class OpenQuestions(InputError):
     """Nothing can be loaded until these are answered."""
 
     def __init__(self, *questions: TableQuestion) -> None:
-        super().__init__(" ".join(question.text for question in questions))
+        super().__init__(sentences(*(question.text for question in questions)))
         self.questions = questions

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import printable, quoted, shortened
 from manifest_server.outbound.hosts import Hosts, origin_of
 from manifest_server.outbound.web import MOST_BYTES, Reply, ReplyTooLarge, ServiceOutage, WebClient
@@ -28,20 +29,26 @@ class DownloadedFile(NamedTuple):
 def table_address(typed: str) -> str:
     """Returns an address that is fit to be kept in a project, and so to be published with it."""
     if not (address := typed.strip()):
-        raise InputError("Give the address of the file first.")
+        raise InputError(tr("Give the address of the file first."))
     try:
         origin_of(address)
     except InputError:
         if re.match(r"https?://[^/]*@", address):
             raise
         raise InputError(
-            f"{quoted(address)} is not an address like https://stats.example.org/prices.xlsx."
+            tr(
+                "{address} is not an address like https://stats.example.org/prices.xlsx.",
+                address=quoted(address),
+            )
         ) from None
     address = urldefrag(re.sub(r"\s", "%20", address)).url
     if secret := next((n for n, _ in parse_qsl(urlsplit(address).query) if _SECRET.search(n)), ""):
         raise InputError(
-            f"Leave {quoted(secret)} out of the address, which is published with the project. "
-            "The operator ties a key to the host."
+            tr(
+                "Leave {secret} out of the address, which is published with the project. The "
+                "operator ties a key to the host.",
+                secret=quoted(secret),
+            )
         )
     return address
 
@@ -53,11 +60,14 @@ def download(address: str, hosts: Hosts, folder: Path) -> DownloadedFile:
     headers["Content-Disposition"] = reply.content_disposition
     if headers.get_content_type() == "text/html" and b"<" in reply.body[:200]:
         raise InputError(
-            f"{address} gives a web page, and no file. Use the address of the page's download "
-            "link. In PxWeb, save the query with a file format as its output."
+            tr(
+                "{address} gives a web page, and no file. Use the address of the page's download "
+                "link. In PxWeb, save the query with a file format as its output.",
+                address=address,
+            )
         )
     if not reply.body:
-        raise InputError(f"{address} gives an empty file.")
+        raise InputError(tr("{address} gives an empty file.", address=address))
     offered_name = headers.get_filename() or unquote(urlsplit(address).path)
     name = printable(PurePosixPath(offered_name.replace("\\", "/")).name) or "download"
     (path := folder / "download").write_bytes(reply.body)
@@ -68,16 +78,28 @@ def _fetch(address: str, hosts: Hosts) -> Reply:
     try:
         reply = asyncio.run(WebClient(hosts, _SECONDS).fetch(address, "*/*"))
     except ServiceOutage as outage:
-        raise InputError(f"{address} {outage.cause}.") from None
+        raise InputError(tr("{address} {cause}.", address=address, cause=outage.cause)) from None
     except ReplyTooLarge:
         raise InputError(
-            f"The file at {address} has over {MOST_BYTES // 10**6} MB, which is the most that is "
-            "fetched. Download it, and load it as a file."
+            tr(
+                "The file at {address} has over {most} MB, which is the most that is fetched. "
+                "Download it, and load it as a file.",
+                address=address,
+                most=MOST_BYTES // 10**6,
+            )
         ) from None
     if reply.status in (404, 410):
-        raise InputError(f"There is nothing at {address} (HTTP {reply.status}). It may have moved.")
+        raise InputError(
+            tr(
+                "There is nothing at {address} (HTTP {status}). It may have moved.",
+                address=address,
+                status=reply.status,
+            )
+        )
     if reply.status != 200:
-        raise InputError(f"{address} gives no file (HTTP {reply.status}).")
+        raise InputError(
+            tr("{address} gives no file (HTTP {status}).", address=address, status=reply.status)
+        )
     return reply
 
 

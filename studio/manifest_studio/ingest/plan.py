@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.choices import TableChoices, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, Sheet
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -24,6 +25,20 @@ class LevelPosition(StrEnum):
     """The level has one heading for the whole block: its corner, its title or its sheet's name."""
 
 
+class Omission(Enum):
+    """These are the reasons for which a plan leaves out a row or a column, in a reader's words."""
+
+    BY_CHOICE = tr("you left it out")
+    HIDDEN = tr("hidden")
+    UNUSED = tr("it adds nothing")
+    UNTITLED = tr("it has no heading")
+    REPEATS_THE_PERIOD = tr("it repeats the period")
+    SUMMARY = tr("a summary of other figures")
+    SEVERAL_PERIODS = tr("a change or a sum over several periods")
+    ONLY_WORDS = tr("only a heading, a note or a name")
+    HEADER_AGAIN = tr("the header again")
+
+
 @dataclass(frozen=True)
 class Level:
     """A level is one set of headings, such as a header row, of which each figure has one.
@@ -32,8 +47,7 @@ class Level:
     """
 
     key: str
-    """This is what choices and the page call it: a column's title, or words such as "Header row 1".
-    """
+    """This is what choices call it: a column's title, or one of the `stored_names`."""
     place: LevelPosition
     role: LevelRole
     name: str = ""
@@ -89,10 +103,8 @@ class Block:
     caption: Caption
     flag_columns: Mapping[int, int] = field(default_factory=dict)
     """This gives, for a column of figures, the column that holds their flags."""
-    left_out_columns: Mapping[int, str] = field(default_factory=dict)
-    """Each is given with the reason."""
-    left_out_rows: Mapping[int, str] = field(default_factory=dict)
-    """Each is given with the reason."""
+    left_out_columns: Mapping[int, Omission] = field(default_factory=dict)
+    left_out_rows: Mapping[int, Omission] = field(default_factory=dict)
     strays: Mapping[str, int] = field(default_factory=dict)
     """This counts how many numbers around the block have no place in the plan, by where they stand.
     """
@@ -140,10 +152,11 @@ class Plan:
     @property
     def levels(self) -> list[Level]:
         """Returns the levels of all its blocks, once each."""
-        every: dict[str, Level] = {}
+        levels: dict[str, Level] = {}
         for block in self.blocks:
-            every |= {level.key: every.get(level.key, level) for level in block.levels}
-        return list(every.values())
+            for level in block.levels:
+                levels.setdefault(level.key, level)
+        return list(levels.values())
 
     def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]

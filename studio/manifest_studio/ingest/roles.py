@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
+
 
 class LevelRole(StrEnum):
     """The values are what `--column` takes, and what a project stores."""
@@ -48,25 +50,25 @@ def split_role(spelling: str) -> tuple[str, str]:
 
 
 ROLE_WORDS = {
-    LevelRole.SERIES: "The series",
-    LevelRole.MEASURE: "A measure with a series of its own",
-    LevelRole.AREA: "The area",
-    LevelRole.PERIOD: "The period, or a part of it",
-    LevelRole.VALUE: "Figures",
-    LevelRole.STATUS: "The status or flag",
-    LevelRole.BREAKDOWN: "A breakdown",
-    LevelRole.UNIT: "The unit",
-    LevelRole.MULTIPLIER: "The multiplier, as a power of ten or in words",
-    LevelRole.FACTOR: "The multiplier, as a number such as 1000",
-    LevelRole.CONFIDENTIALITY: "Confidentiality",
-    LevelRole.NOTE: "A note on the figure",
-    LevelRole.FLAGS: "Flags of the column before",
-    LevelRole.ESTIMATED_AFTER: "The last year that is no estimate",
-    LevelRole.ACTION: "An SDMX action",
-    LevelRole.TITLE: "Part of the title",
-    LevelRole.LABEL: "Names for the codes of",
-    LevelRole.FIELD: "A field of the series",
-    LevelRole.IGNORE: "Left out",
+    LevelRole.SERIES: tr("The series"),
+    LevelRole.MEASURE: tr("A measure with a series of its own"),
+    LevelRole.AREA: tr("The area"),
+    LevelRole.PERIOD: tr("The period, or a part of it"),
+    LevelRole.VALUE: tr("Figures"),
+    LevelRole.STATUS: tr("The status or flag"),
+    LevelRole.BREAKDOWN: tr("A breakdown"),
+    LevelRole.UNIT: tr("The unit"),
+    LevelRole.MULTIPLIER: tr("The multiplier, as a power of ten or in words"),
+    LevelRole.FACTOR: tr("The multiplier, as a number such as 1000"),
+    LevelRole.CONFIDENTIALITY: tr("Confidentiality"),
+    LevelRole.NOTE: tr("A note on the figure"),
+    LevelRole.FLAGS: tr("Flags of the column before"),
+    LevelRole.ESTIMATED_AFTER: tr("The last year that is no estimate"),
+    LevelRole.ACTION: tr("An SDMX action"),
+    LevelRole.TITLE: tr("Part of the title"),
+    LevelRole.LABEL: tr("Names for codes"),
+    LevelRole.FIELD: tr("A field of the series"),
+    LevelRole.IGNORE: tr("Left out"),
 }
 
 IDENTIFYING = (

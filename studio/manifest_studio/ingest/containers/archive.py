@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 
 MOST_MEMBERS = 2_000
 MOST_UNPACKED_BYTES = 4_000_000_000
@@ -41,7 +42,13 @@ def unpack(file: Path, name: str, scratch: Path) -> dict[str, Path]:
                 if not _is_office_file(archive):
                     return _extract_members(archive, name, scratch)
     except (*DAMAGE, ValueError, OSError) as error:
-        raise InputError(f"{name} is damaged or locked with a password ({error}).") from None
+        raise InputError(
+            tr(
+                "{name} is damaged or locked with a password ({error}).",
+                name=name,
+                error=str(error),
+            )
+        ) from None
     return {name: file}
 
 
@@ -54,8 +61,13 @@ def check_size(archive: zipfile.ZipFile, name: str) -> None:
     members = archive.infolist()
     if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > most:
         raise InputError(
-            f"{name} holds more than {MOST_MEMBERS:,} files or unpacks to more than "
-            f"{most // 10**6:,} MB. Split it."
+            tr(
+                "{name} holds more than {files:,} files or unpacks to more than {most:,} MB. "
+                "Split it.",
+                name=name,
+                files=MOST_MEMBERS,
+                most=most // 10**6,
+            )
         )
 
 
@@ -70,7 +82,7 @@ def _extract_members(archive: zipfile.ZipFile, name: str, scratch: Path) -> dict
             with archive.open(member) as stream:
                 files[f"{name}/{_name_of(member)}"] = _copy_to_scratch(stream, name, scratch)
     if not files:
-        raise InputError(f"{name} is empty.")
+        raise InputError(tr("{name} is empty.", name=name))
     return files
 
 
@@ -88,6 +100,10 @@ def _copy_to_scratch(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path
         while block := stream.read(1 << 20):
             if copy.write(block) and copy.tell() > MOST_UNPACKED_BYTES:
                 raise InputError(
-                    f"{name} unpacks to more than {MOST_UNPACKED_BYTES // 10**6:,} MB."
+                    tr(
+                        "{name} unpacks to more than {most:,} MB.",
+                        name=name,
+                        most=MOST_UNPACKED_BYTES // 10**6,
+                    )
                 )
     return Path(copy.name)

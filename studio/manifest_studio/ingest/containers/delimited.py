@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, Sheet
@@ -33,14 +34,16 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,:~^])"?[\t;|,]*(?=[\r\n])', re.IGNOR
 def read(file: Path, name: str, encoding: str = "", is_header: IsHeader | None = None) -> Sheet:
     sample = start_of(file, _ENCODING_SAMPLE_BYTES)
     if not sample.removeprefix(b"\xef\xbb\xbf").strip():
-        raise InputError(f"{name} is empty.")
+        raise InputError(tr("{name} is empty.", name=name))
     height = _height(file, name)
     encoding = choose_encoding(sample, name, encoding, len(sample) < _ENCODING_SAMPLE_BYTES)
     with file.open(encoding=codec_without_bom(encoding), errors="replace", newline="") as stream:
         start = stream.read(_SEPARATOR_SAMPLE_CHARACTERS).removeprefix("\ufeff")
     if "\0" in "".join(start.split("\n", 100)[:100]):
-        cause = "it holds zero bytes, as UTF-16 does when it is saved without its first mark"
-        raise InputError(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
+        cause = tr("it holds zero bytes, as UTF-16 does when it is saved without its first mark")
+        raise InputError(
+            tr('{name} cannot be read: {cause}. Save it as "CSV UTF-8".', name=name, cause=cause)
+        )
     if declared := _SEPARATOR_LINE.match(start):
         separator = declared[1]
     else:
@@ -63,7 +66,14 @@ def _height(file: Path, name: str) -> int:
             breaks = block.count(b"\n") or block.count(b"\r")
             if len(block) == LONGEST_LINE_BYTES and not breaks:
                 most = LONGEST_LINE_BYTES // 10**6
-                raise InputError(f"{name}, line {height}: it is longer than {most} MB.")
+                raise InputError(
+                    tr(
+                        "{name}, line {number}: it is longer than {most} MB.",
+                        name=name,
+                        number=height,
+                        most=most,
+                    )
+                )
             height += breaks
     return height
 
@@ -116,13 +126,21 @@ def _lines(file: Path, name: str, encoding: str, separator: str) -> Iterator[Num
                     yield number, cells
                 number = reader.line_num + 1
         except csv.Error as error:
-            too_long = f"a cell has over {csv.field_size_limit():,} characters"
-            alternative = too_long if "field limit" in str(error) else "stands inside a cell"
-            cause = f"a quotation mark is not closed, or {alternative}"
-            raise InputError(f"{name}, line {number}: {cause}.") from None
+            cause = tr("a quotation mark is not closed, or stands inside a cell")
+            if "field limit" in str(error):
+                cause = tr(
+                    "a quotation mark is not closed, or a cell has over {most:,} characters",
+                    most=csv.field_size_limit(),
+                )
+            place = tr("{name}, line {number}", name=name, number=number)
+            raise InputError(tr("{place}: {cause}.", place=place, cause=cause)) from None
         except UnicodeError:
             raise InputError(
-                f'{name} changes its encoding after line {number}. Save it as "CSV UTF-8".'
+                tr(
+                    '{name} changes its encoding after line {number}. Save it as "CSV UTF-8".',
+                    name=name,
+                    number=number,
+                )
             ) from None
 
 

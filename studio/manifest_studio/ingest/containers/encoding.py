@@ -7,6 +7,7 @@ import charset_normalizer
 
 from manifest_server.common.decoding import NOT_TEXT, encoding_of
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 
 _BEYOND_ASCII = r"[^\x00-\x7f\xa0]"
@@ -57,16 +58,23 @@ def _check_named_encoding(data: bytes, name: str, encoding: str, is_whole: bool)
         "a".encode(encoding)
     except (LookupError, ValueError):
         raise InputError(
-            f"{quoted(encoding)} is not an encoding. Name one such as utf-8, cp1251 or gb18030."
+            tr(
+                "{encoding} is not an encoding. Name one such as utf-8, cp1251 or gb18030.",
+                encoding=quoted(encoding),
+            )
         ) from None
     try:
         codecs.getincrementaldecoder(encoding)().decode(data, final=is_whole)
     except UnicodeError:
-        raise _unreadable_error(data, name, f"it is not text in {encoding}") from None
+        raise _unreadable_error(
+            data, name, tr("it is not text in {encoding}", encoding=encoding)
+        ) from None
     has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if has_mark and not codecs.lookup(encoding).name.startswith("utf"):
         raise _unreadable_error(
-            data, name, f"its first bytes say that it is Unicode, not {encoding}"
+            data,
+            name,
+            tr("its first bytes say that it is Unicode, not {encoding}", encoding=encoding),
         )
     return encoding
 
@@ -88,8 +96,16 @@ def _unreadable_error(data: bytes, name: str, cause: str) -> UnreadableEncoding:
     guess = charset_normalizer.from_bytes(sample, cp_exclusion=["cp1252", "latin_1"]).best()
     word = guess and re.search(r"\w{0,20}[^\W\x00-\x7f]\w{0,20}", str(guess))
     if not guess or not word:
-        return UnreadableEncoding(f'{name} cannot be read: {cause}. Save it as "CSV UTF-8".')
+        return UnreadableEncoding(
+            tr('{name} cannot be read: {cause}. Save it as "CSV UTF-8".', name=name, cause=cause)
+        )
     return UnreadableEncoding(
-        f"{name} cannot be read: {cause}. In {guess.encoding} it has the word {quoted(word[0])}.",
+        tr(
+            "{name} cannot be read: {cause}. In {encoding} it has the word {word}.",
+            name=name,
+            cause=cause,
+            encoding=guess.encoding,
+            word=quoted(word[0]),
+        ),
         guess.encoding,
     )

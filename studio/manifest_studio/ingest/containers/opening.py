@@ -6,6 +6,7 @@ from pathlib import Path
 
 from manifest_server.common.errors import InputError
 from manifest_server.common.git_lfs import refuse_pointer
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers import archive, delimited
 from manifest_studio.ingest.containers.sheet import Sheet
 
@@ -35,12 +36,18 @@ def sheets_of(
     text = start.replace(b"\0", b"").decode("ascii", "ignore")
     if _MARKUP.match(text) and name.lower().endswith((".xls", ".xlsx")):
         raise InputError(
-            f"{name} is a web page or XML under the name of a workbook. "
-            'Open it in a spreadsheet program, and save it as "Excel Workbook (.xlsx)".'
+            tr(
+                "{name} is a web page or XML under the name of a workbook. Open it in a "
+                'spreadsheet program, and save it as "Excel Workbook (.xlsx)".',
+                name=name,
+            )
         )
     if _MARKUP.match(text[:200]) or _DOCUMENT.match(text[:200]):
         raise InputError(
-            f"{name} is not a table. Bring it as CSV, Excel or Parquet, or as a document."
+            tr(
+                "{name} is not a table. Bring it as CSV, Excel or Parquet, or as a document.",
+                name=name,
+            )
         )
     return [delimited.read(file, name, encoding, is_header)]
 
@@ -58,5 +65,9 @@ def _open_workbook(file: Path, name: str, is_zip: bool) -> list[Sheet]:
             return read(package, name)
     except (*archive.DAMAGE, SyntaxError, ValueError, LookupError, OverflowError, OSError) as error:
         raise InputError(
-            f"{name} is damaged, or is not a workbook that can be read ({error})."
+            tr(
+                "{name} is damaged, or is not a workbook that can be read ({error}).",
+                name=name,
+                error=str(error),
+            )
         ) from None

@@ -8,6 +8,7 @@ import pyarrow
 from pyarrow import parquet, types
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, CellType, NumberedRow, Sheet
 
 _BATCH_ROWS = 20_000
@@ -18,7 +19,9 @@ def read(file: Path, name: str) -> Sheet:
     try:
         height = parquet.read_metadata(file).num_rows + 1
     except _DAMAGE as error:
-        raise InputError(f"{name} is a damaged Parquet file ({error}).") from None
+        raise InputError(
+            tr("{name} is a damaged Parquet file ({error}).", name=name, error=str(error))
+        ) from None
     return Sheet(name, PurePosixPath(name).stem, partial(_lines, file, name), height)
 
 
@@ -32,7 +35,9 @@ def _lines(file: Path, name: str) -> Iterator[NumberedRow]:
                 yield from enumerate(map(list, rows), number)
                 number += batch.num_rows
     except _DAMAGE as error:
-        raise InputError(f"{name} cannot be read as a plain table ({error}).") from None
+        raise InputError(
+            tr("{name} cannot be read as a plain table ({error}).", name=name, error=str(error))
+        ) from None
 
 
 def _cells(column: pyarrow.Array) -> Iterator[str | Cell]:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.containers.opening import sheets_of
 from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet, as_cell
@@ -37,7 +38,7 @@ def records_under(
                         for number, texts in lines[position + 1 :]
                         if any(texts)
                     ]
-    raise InputError(f"{name} needs the columns {listed(needed)}.")
+    raise InputError(tr("{name} needs the columns {columns}.", name=name, columns=listed(needed)))
 
 
 def _text_with_superscripts(content: str | Cell) -> str:
@@ -58,6 +59,9 @@ def _repeat_merged(sheet: Sheet, rows: dict[int, list[str]]) -> None:
 
 def _record(sheet: Sheet, names: list[str], number: int, texts: list[str]) -> dict[str, str]:
     if sheet.separator and any(texts[len(names) :]):
-        cause = f"a cell that holds {quoted(sheet.separator)} needs quotation marks around it"
+        cause = tr(
+            "a cell that holds {separator} needs quotation marks around it",
+            separator=quoted(sheet.separator),
+        )
         raise sheet.fault(number, cause)
     return {name: text for name, text in zip_longest(names, texts, fillvalue="") if name}

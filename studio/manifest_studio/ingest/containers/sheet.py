@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 
 
 class CellType(Enum):
@@ -73,7 +74,7 @@ class Sheet:
     """This is one worksheet, or a whole text or Parquet file. Its rows are read on demand."""
 
     name: str
-    """This is how messages call it, such as "prices.xlsx, sheet Food"."""
+    """This is what messages and requests call it, such as "prices.xlsx, sheet Food"."""
     stem: str
     """This is the file's name without its ending."""
     lines: Callable[[], Iterator[NumberedRow]]
@@ -96,10 +97,12 @@ class Sheet:
     """A hidden sheet is listed so that it can be named, and has no lines."""
 
     def place(self, line: int) -> str:
-        return f"{self.name}, {'row' if self.tab else 'line'} {line}"
+        if self.tab:
+            return tr("{name}, row {number}", name=self.name, number=line)
+        return tr("{name}, line {number}", name=self.name, number=line)
 
     def fault(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.place(line)}: {cause}.")
+        return InputError(tr("{place}: {cause}.", place=self.place(line), cause=cause))
 
 
 def text_of(cell: str | Cell) -> str:

@@ -1,6 +1,6 @@
-"""Proposes the plan for a sheet. All guessing happens here, and its whole result is the plan.
+"""This folder proposes the plan for a sheet. All guessing happens here.
 
-Others use `tables.find_tables` and `plans.propose`, and `extents` for what the officer marks.
+Others use `tables.find_tables` and `plans.propose_plan`, and `extents` for marked cells.
 """
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "cells",
     "extents",
     "identifiers",
-    "label_columns",
     "plans",
     "regions",
     "sketch",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.detect import areas, whole_periods
 from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.sketch import BlockSketch, constant_level, samples_of
@@ -12,9 +13,11 @@ from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.notation.units import says_change
 from manifest_studio.ingest.plan import LevelPosition
 from manifest_studio.ingest.roles import LevelRole, split_role
+from manifest_studio.ingest.stored_names import shown_as
 
-SHEET = "Sheet"
-CORNER = "First cell of each block"
+SHEET = shown_as("Sheet", tr("Sheet"))
+CORNER = shown_as("First cell of each block", tr("First cell of each block"))
+TITLE = shown_as("Title", tr("Title"))
 
 
 def is_aligned(sketch: BlockSketch, first: BlockSketch) -> bool:
@@ -60,7 +63,7 @@ def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
         is_period(t) for n in sketches[0].having(LevelRole.PERIOD) for t in n.samples
     )
     identities: list[tuple[str, ...]] = [()] * len(layouts)
-    candidates = [(SHEET, tabs), (CORNER, corners), ("Title", titles)]
+    candidates = [(SHEET, tabs), (CORNER, corners), (TITLE, titles)]
     if lacks_years and all(dates) and not all(map(parts_in, tabs)):
         candidates.insert(0, (whole_periods.PERIOD_IN_THE_TITLE, dates))
     for key, texts in candidates:
@@ -79,12 +82,12 @@ def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
             role = LevelRole.PERIOD
         elif (
             is_needed
-            and key == "Title"
+            and key == TITLE
             and len({(n.caption.unit, says_change(n.caption.title)) for n in layouts}) > 1
         ):
             role = LevelRole.MEASURE
         elif (
-            key == "Title"
+            key == TITLE
             and len(set(texts)) > 1
             and not is_needed
             and not all(map(is_place, tabs[-1:]))

@@ -3,6 +3,7 @@ country's."""
 
 import re
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.captions import region_in
@@ -18,8 +19,9 @@ from manifest_studio.ingest.notation.titles import role_by_title
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
-PLACE_IN_THE_TITLE = "Place in the title"
+PLACE_IN_THE_TITLE = shown_as("Place in the title", tr("Place in the title"))
 
 _CLEARLY = 0.7
 _PERHAPS = 0.3
@@ -62,9 +64,14 @@ def _find_the_first(sketch: BlockSketch) -> None:
     elif place := region_in(sketch.layout.caption.lines):
         level = sketch.add(constant_level(PLACE_IN_THE_TITLE, LevelRole.AREA, place))
         if not sketch.chosen(level.key):
-            options = {"area": f"They are for {place}", "ignore": "They are the whole country's"}
-            text = f"The title names {quoted(place)}, and no column is the area."
-            sketch.questions.append(TableQuestion("roles", text, "area", (level.key,), options))
+            options = {
+                LevelRole.AREA.value: tr("They are for {place}", place=place),
+                LevelRole.IGNORE.value: tr("They are the whole country's"),
+            }
+            text = tr("The title names {place}, and no column is the area.", place=quoted(place))
+            sketch.questions.append(
+                TableQuestion("roles", text, LevelRole.AREA.value, (level.key,), options)
+            )
 
 
 def _is_open(sketch: BlockSketch, level: Level) -> bool:
@@ -125,15 +132,18 @@ def _likelihood(sketch: BlockSketch, level: Level) -> float:
 def _settle(sketch: BlockSketch, level: Level) -> None:
     is_clear = _is_titled_so(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
     if not is_clear:
-        otherwise = "Not places: they are the whole country's figures"
+        otherwise = tr("Not places: they are the whole country's figures")
         sketch.questions.append(
             TableQuestion(
                 "roles",
-                f"{quoted(level.key)} has {listed(map(quoted, _names(sketch, level)[:3]))}, which "
-                "may be the areas that the figures are for.",
-                "area",
+                tr(
+                    "{column} has {examples}, which may be the areas that the figures are for.",
+                    column=quoted(level.key),
+                    examples=listed(map(quoted, _names(sketch, level)[:3])),
+                ),
+                LevelRole.AREA.value,
                 (level.key,),
-                {"area": "They are the areas", level.written_role: otherwise},
+                {LevelRole.AREA.value: tr("They are the areas"), level.written_role: otherwise},
             )
         )
     sketch.change(level, role=LevelRole.AREA, name="")

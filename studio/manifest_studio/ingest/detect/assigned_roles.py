@@ -1,6 +1,7 @@
 """Parses a role as an officer, a format or a stored plan spells it."""
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_server.statistics import RECORD_FIELDS
 from manifest_studio.ingest.notation import titles as words
@@ -20,7 +21,7 @@ def parse_role(written: str, keys: list[str]) -> AssignedRole:
     if kind in plain and not name:
         return AssignedRole(LevelRole(kind))
     known = listed([*plain, "breakdown:NAME", "label:COLUMN"], "or")
-    raise InputError(f"{quoted(written)} is not a role. Use {known}.")
+    raise InputError(tr("{text} is not a role. Use {roles}.", text=quoted(written), roles=known))
 
 
 def title_among(title: str, titles: list[str]) -> str | None:

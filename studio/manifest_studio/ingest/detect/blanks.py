@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choice_values import BlankLabel
 from manifest_studio.ingest.choices import TableQuestion
@@ -89,8 +90,12 @@ def _question_about_blanks(level: Level, proposal: str) -> TableQuestion:
     such_as = listed(map(quoted, level.samples[:2]), "or")
     return TableQuestion(
         "blanks",
-        f"Some rows leave {quoted(level.key)} blank, where others have {such_as}. That may mean "
-        "the total, or the same as above.",
+        tr(
+            "Some rows leave {column} blank, where others have {examples}. That may mean the "
+            "total, or the same as above.",
+            column=quoted(level.key),
+            examples=such_as,
+        ),
         proposal,
     )
 

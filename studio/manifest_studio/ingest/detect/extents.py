@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.choices import Extent
 from manifest_studio.ingest.containers.sheet import NumberedRow, Sheet
 from manifest_studio.ingest.detect.cells import first_label, text_at, texts_in
@@ -26,7 +27,7 @@ def extent_of(sheet: Sheet, rows: range, columns: range) -> Extent:
             above = anchor
             break
     if not width:
-        raise InputError("Those rows are empty. Mark the cells that hold the figures.")
+        raise InputError(tr("Those rows are empty. Mark the cells that hold the figures."))
     return Extent(below, above, columns.start, None if columns.stop >= width else columns[-1])
 
 

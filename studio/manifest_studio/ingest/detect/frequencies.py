@@ -8,6 +8,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
@@ -86,8 +87,11 @@ def _of_dotted_months(sketch: BlockSketch, level: Level) -> str:
     months = {int(match[1]) for match in matches if match}
     if not level.style.has_dotted_months or not all(matches) or not months <= {3, 6, 9, 12}:
         return ""
-    text = f"{quoted(level.samples[0])} may be a month, or the quarter or the year that ends in it."
-    options = {"quarter": "A quarter", "month": "A month"}
+    text = tr(
+        "{text} may be a month, or the quarter or the year that ends in it.",
+        text=quoted(level.samples[0]),
+    )
+    options = {"quarter": tr("A quarter"), "month": tr("A month")}
     proposal = "quarter" if len(months) > 1 else "month"
     return sketch.answer(TableQuestion("frequency", text, proposal, own_options=options))
 
@@ -156,5 +160,5 @@ def _question_about_dates(days: list[date]) -> TableQuestion:
     proposal = "day"
     if len(days) > 1 and are_firsts:
         proposal = "year" if {day.month for day in days} == {1} else "month"
-    text = f"The date {days[0]} may stand for a day, a month, a quarter or a year."
+    text = tr("The date {day} may stand for a day, a month, a quarter or a year.", day=str(days[0]))
     return TableQuestion("frequency", text, proposal)

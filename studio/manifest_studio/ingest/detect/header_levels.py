@@ -5,13 +5,18 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choice_values import RepeatedLabel
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import VALUES, distinct, kind_of, mostly
 from manifest_studio.ingest.detect.headers import HeaderRow
-from manifest_studio.ingest.detect.period_headings import split_headings
+from manifest_studio.ingest.detect.period_headings import (
+    key_of_the_rest,
+    key_of_the_year,
+    split_headings,
+)
 from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.detect.undated_columns import (
     have_years,
@@ -26,12 +31,13 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.notation.titles import field_by_title, role_by_title
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.plan import Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
 ACROSS = "CATEGORY"
 """This is the breakdown whose codes are the headings of the columns of figures."""
-UNTITLED = "it has no heading"
+
 
 _COUNTING = re.compile(r"0?[1-9]|1[0-2]|I{1,3}|I?V|VI{1,3}|I?X|XII?")
 _LONGEST_GROUP = 40
@@ -46,7 +52,7 @@ def add_header_levels(sketch: BlockSketch) -> None:
     _leave_out_untitled(sketch)
     undecided: list[Level] = []
     for position, row in enumerate(header.rows, start=1):
-        key = "Header row" if len(header.rows) == 1 else f"Header row {position}"
+        key = _row_key(position, len(header.rows))
         level = Level(
             key,
             LevelPosition.HEADER,
@@ -68,6 +74,12 @@ def add_header_levels(sketch: BlockSketch) -> None:
         sketch, [_limit_to_columns(level, sketch.figure_columns) for level in undecided]
     )
     _tell_repeated_headings_apart(sketch)
+
+
+def _row_key(position: int, count: int) -> str:
+    if count == 1:
+        return shown_as("Header row", tr("Header row"))
+    return shown_as(f"Header row {position}", tr("Header row {number}", number=position))
 
 
 def _headings_across(sketch: BlockSketch, row: HeaderRow) -> dict[int, Cell]:
@@ -94,7 +106,8 @@ def _leave_out_untitled(sketch: BlockSketch) -> None:
                 own <= set(map(parts_in, n.samples)) - {None}
                 for n in sketch.having(LevelRole.PERIOD)
             )
-            leave_out_column(sketch, column, "it repeats the period" if is_a_copy else UNTITLED)
+            reason = Omission.REPEATS_THE_PERIOD if is_a_copy else Omission.UNTITLED
+            leave_out_column(sketch, column, reason)
 
 
 def _holds_periods(sketch: BlockSketch, row: HeaderRow, level: Level) -> bool:
@@ -133,11 +146,11 @@ def _add_periods(sketch: BlockSketch, level: Level) -> list[Level]:
 
     sketch.add(replace(level, role=LevelRole.PERIOD, across=across(periods)))
     if any(years):
-        key = f"The year in {level.key}"
+        key = key_of_the_year(level)
         sketch.add(
             replace(level, key=key, role=LevelRole.PERIOD, across=across(years), is_derived=True)
         )
-    besides = replace(level, key=f"{level.key}, besides the period", across=across(rests))
+    besides = replace(level, key=key_of_the_rest(level), across=across(rests))
     return [besides] if any(rests) else []
 
 
@@ -276,7 +289,7 @@ def _tell_repeated_headings_apart(sketch: BlockSketch) -> None:
             across[column] = cell._replace(text=f"{before}: {cell.text}")
             repeated.append(cell.text)
     examples = listed(map(quoted, distinct(repeated)), most=3)
-    text = f"The heading {examples} stands again in another column."
+    text = tr("The heading {examples} stands again in another column.", examples=examples)
     if (
         repeated
         and sketch.answer(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))

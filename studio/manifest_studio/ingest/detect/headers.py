@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import (
     DATED,
@@ -32,6 +33,7 @@ from manifest_studio.ingest.notation.titles import (
 )
 from manifest_studio.ingest.notation.units import is_unit, says_change
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import derived_key, shown_as
 
 _IDENTIFIER_ROWS = ("seriesid", "cdid")
 """How the ABS and the ONS begin the row that holds each column's identifier."""
@@ -372,6 +374,9 @@ def unique_titles(written: list[str]) -> list[str]:
     """A column without a title is called by its number, and so is the second of two alike."""
     titles: dict[str, None] = {}
     for number, text in enumerate(written, start=1):
-        title = text or f"Column {number}"
-        titles[f"{title} (column {number})" if title in titles else title] = None
+        title = text or shown_as(f"Column {number}", tr("Column {column}", column=number))
+        if title in titles:
+            words = tr("{title} (column {number})", title=title, number=number)
+            title = derived_key(f"{title} (column {number})", words)
+        titles[title] = None
     return list(titles)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choice_values import RepeatedLabel
 from manifest_studio.ingest.choices import TableQuestion
@@ -14,6 +15,7 @@ from manifest_studio.ingest.notation.marks import likeness, split_label_marks, w
 from manifest_studio.ingest.notation.titles import title_key
 from manifest_studio.ingest.plan import Level, LevelPosition
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
 _NAMING = (LevelRole.SERIES, LevelRole.AREA, LevelRole.BREAKDOWN)
 _FEWEST_ROWS_IN_A_GROUP = 3
@@ -31,7 +33,13 @@ def add_indents(sketch: BlockSketch) -> None:
             down = changes_only(zip((number for number, _ in lines), parents, strict=True))
             if any(cell.text for cell in down.values()):
                 sketch.add(
-                    Level("Indents", LevelPosition.INDENT, LevelRole.NOTE, "PART_OF", down=down)
+                    Level(
+                        shown_as("Indents", tr("Indents")),
+                        LevelPosition.INDENT,
+                        LevelRole.NOTE,
+                        "PART_OF",
+                        down=down,
+                    )
                 )
             return
 
@@ -81,24 +89,18 @@ def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
         if still := _repeated_labels(sketch, level):
             labels = _qualify_labels(list(_paths(sketch, level, lines)), still)
             level = sketch.change(level, down=_headings_down(lines, labels, identifier))
-    text = (
-        f"{listed(map(quoted, examples), most=3)} stands in more than one row of "
-        f"{quoted(level.key)}, with a different figure."
+    text = tr(
+        "{examples} stands in more than one row of {column}, with a different figure.",
+        examples=listed(map(quoted, examples), most=3),
+        column=quoted(level.key),
     )
     # Rows that this does not tell apart are a fault, which the load then names.
-    if (
-        _repeated_labels(sketch, level)
-        or (
-            sketch.choices.repeats
-            or (
-                RepeatedLabel.QUALIFY
-                if is_evident or identifier is not None
-                else sketch.answer(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))
-            )
-        )
-        != RepeatedLabel.QUALIFY
-    ):
+    if _repeated_labels(sketch, level):
         sketch.levels[:] = before
+    elif sketch.choices.repeats or not (is_evident or identifier is not None):
+        question = TableQuestion("repeats", text, RepeatedLabel.QUALIFY)
+        if sketch.answer(question) != RepeatedLabel.QUALIFY:
+            sketch.levels[:] = before
 
 
 def _repeated_labels(sketch: BlockSketch, level: Level) -> set[str]:
@@ -133,7 +135,7 @@ def _with_groups(
         return level
     sketch.add(
         Level(
-            "Rows that head others",
+            shown_as("Rows that head others", tr("Rows that head others")),
             LevelPosition.SECTION,
             LevelRole.BREAKDOWN,
             "GROUP",

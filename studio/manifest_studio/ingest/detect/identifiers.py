@@ -2,6 +2,7 @@
 
 import re
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import fold
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.sketch import BlockSketch
@@ -39,7 +40,7 @@ def series_of(table: FoundTable, sketch: BlockSketch, table_id: str) -> str:
         return ""
     if known := sketch.choices.series or table.declaration.series or _only_heading(sketch):
         return known
-    question = TableQuestion("series", "It does not say which series it holds.", table_id)
+    question = TableQuestion("series", tr("It does not say which series it holds."), table_id)
     return sketch.answer(question)
 
 

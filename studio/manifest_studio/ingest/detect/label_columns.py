@@ -4,18 +4,14 @@ import re
 from collections.abc import Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
-from manifest_studio.ingest.choices import LEAVE_OUT
+from manifest_studio.ingest.choice_values import RowUse
 from manifest_studio.ingest.detect.assigned_roles import parse_role
 from manifest_studio.ingest.detect.cells import first_label
 from manifest_studio.ingest.detect.columns import proposed_roles
 from manifest_studio.ingest.detect.sketch import BlockSketch, samples_of
 from manifest_studio.ingest.notation.titles import identifier
-from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.plan import Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import AssignedRole, LevelRole
-
-BY_CHOICE = "you left it out"
-HIDDEN = "hidden"
-UNUSED = "it adds nothing"
 
 
 def add_columns(
@@ -30,8 +26,9 @@ def add_columns(
         meanings = proposed_roles(sample, sketch.declaration, settled | chosen)
     for column, meaning in meanings.items():
         if column in hidden or meaning.role is LevelRole.IGNORE:
-            reason = HIDDEN if column in hidden else BY_CHOICE if column in chosen else UNUSED
-            sketch.left_out_columns |= {column: reason} if sample.distinct[column] else {}
+            if sample.distinct[column]:
+                reason = Omission.BY_CHOICE if column in chosen else Omission.UNUSED
+                sketch.left_out_columns[column] = Omission.HIDDEN if column in hidden else reason
         elif meaning.role is LevelRole.VALUE:
             sketch.figure_columns.append(column)
         elif meaning.role is LevelRole.FLAGS:
@@ -39,8 +36,8 @@ def add_columns(
         else:
             sketch.levels.append(_level(sketch, column, meaning))
     for number, row in sketch.layout.region.lines() if sketch.choices.rows else ():
-        if sketch.choices.rows.get(first_label(row)) == LEAVE_OUT:
-            sketch.left_out_rows[number] = BY_CHOICE
+        if sketch.choices.rows.get(first_label(row)) == RowUse.LEFT_OUT:
+            sketch.left_out_rows[number] = Omission.BY_CHOICE
     return meanings
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, as_cell
 from manifest_studio.ingest.detect.cells import cell_at, fill_down
 from manifest_studio.ingest.detect.sketch import BlockSketch, changes_only, texts_down
@@ -17,10 +18,9 @@ from manifest_studio.ingest.notation.periods import (
     parts_in,
     split_period,
 )
-from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.plan import Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import LevelRole
-
-SUMMARY = "a summary of other figures"
+from manifest_studio.ingest.stored_names import derived_key, shown_as
 
 
 class SplitHeadings(NamedTuple):
@@ -31,6 +31,17 @@ class SplitHeadings(NamedTuple):
     """This is the year that a heading takes from one before or after it."""
     rests: list[str]
     """This is what a heading says besides its period."""
+
+
+def key_of_the_year(level: Level) -> str:
+    """Returns the key of the level that holds the years which these headings take from others."""
+    return derived_key(f"The year in {level.key}", tr("The year in {level}", level=level.key))
+
+
+def key_of_the_rest(level: Level) -> str:
+    """Returns the key of the level that holds what these headings say besides their period."""
+    words = tr("{level}, besides the period", level=level.key)
+    return derived_key(f"{level.key}, besides the period", words)
 
 
 def split_headings(texts: Sequence[str]) -> SplitHeadings:
@@ -120,7 +131,7 @@ def _split_column(sketch: BlockSketch, level: Level) -> None:
         return changes_only(zip(numbers, map(Cell, headings), strict=True))
 
     if any(split.years):
-        key = f"The year in {level.key}"
+        key = key_of_the_year(level)
         sketch.add(
             Level(
                 key, LevelPosition.COLUMN, LevelRole.PERIOD, down=down(split.years), is_derived=True
@@ -130,7 +141,7 @@ def _split_column(sketch: BlockSketch, level: Level) -> None:
     # A few rows such as "Average 2020" are summaries. Many are categories.
     if sum(count for rest, count in rests.items() if rest and count > 1) * 3 >= len(texts):
         sketch.change(level, down=down([p or t for p, t in zip(split.periods, texts, strict=True)]))
-        key = f"{level.key}, besides the period"
+        key = key_of_the_rest(level)
         sketch.add(
             Level(
                 key, LevelPosition.COLUMN, LevelRole.BREAKDOWN, "CATEGORY", down=down(split.rests)
@@ -168,7 +179,7 @@ def set_apart_other_rows(sketch: BlockSketch) -> None:
         down = changes_only((n, Cell(t if n in others else "")) for n, t in texts.items())
         sketch.add(
             Level(
-                "Rows of another kind",
+                shown_as("Rows of another kind", tr("Rows of another kind")),
                 LevelPosition.COLUMN,
                 LevelRole.MEASURE,
                 rows=tuple(sorted(others)),
@@ -185,4 +196,4 @@ def _leave_out_a_grand_total(sketch: BlockSketch, levels: list[Level]) -> None:
         totals = [n for (n, _), text in zip(lines, texts, strict=True) if is_the_whole_year(text)]
         parts = [text for text in texts if re.search(r"\w", text) and not is_the_whole_year(text)]
         if totals == [lines[-1][0]] and len(set(parts)) < len(parts):
-            sketch.left_out_rows[totals[0]] = SUMMARY
+            sketch.left_out_rows[totals[0]] = Omission.SUMMARY

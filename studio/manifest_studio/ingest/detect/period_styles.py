@@ -2,6 +2,7 @@
 
 import re
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choice_values import DateOrder
 from manifest_studio.ingest.choices import TableQuestion
@@ -62,8 +63,8 @@ def _are_years(sketch: BlockSketch, texts: list[str], is_of_years: bool) -> bool
         return True
     if len(texts) > 1 or sketch.declaration.format:
         return False
-    text = f"{quoted(doubtful[0])} may be a month, or a year that spans two."
-    options = {"year": "A year that spans two", "month": "A month"}
+    text = tr("{text} may be a month, or a year that spans two.", text=quoted(doubtful[0]))
+    options = {"year": tr("A year that spans two"), "month": tr("A month")}
     return sketch.answer(TableQuestion("frequency", text, "year", own_options=options)) == "year"
 
 
@@ -76,10 +77,10 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
             return DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
     if doubtful := [text for text, (first, second) in dates.items() if first != second]:
         are_firsts = all(second == 1 for _, second in dates.values())
-        text = f"{quoted(doubtful[0])} may have its day or its month first."
+        text = tr("{text} may have its day or its month first.", text=quoted(doubtful[0]))
         options = {
-            DateOrder.DAY_FIRST.value: "Day first",
-            DateOrder.MONTH_FIRST.value: "Month first",
+            DateOrder.DAY_FIRST.value: tr("Day first"),
+            DateOrder.MONTH_FIRST.value: tr("Month first"),
         }
         proposal = DateOrder.MONTH_FIRST if are_firsts else DateOrder.DAY_FIRST
         return sketch.answer(TableQuestion("dates", text, proposal, own_options=options))
@@ -91,10 +92,13 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
     if short and not any(
         is_period(t) for level in sketch.having(LevelRole.PERIOD) for t in level.samples
     ):
-        text = f"{quoted(short[0])} may be a month and a year. Write the year in full, or confirm."
+        text = tr(
+            "{text} may be a month and a year. Write the year in full, or confirm.",
+            text=quoted(short[0]),
+        )
         options = {
-            DateOrder.MONTH_YEAR.value: "A month and its year",
-            DateOrder.MONTH_FIRST.value: "A month and a day",
+            DateOrder.MONTH_YEAR.value: tr("A month and its year"),
+            DateOrder.MONTH_FIRST.value: tr("A month and a day"),
         }
         return sketch.answer(
             TableQuestion("dates", text, DateOrder.MONTH_YEAR, own_options=options)
@@ -126,9 +130,12 @@ def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
     is_short = max(numbers) <= 4 and all(len(number) == 1 for number in written)
     if stated or len(matches) * 2 <= len(texts) or not (is_short or max(numbers) > 12):
         return ""
-    unit = "quarter" if is_short else "week"
-    text = f"{quoted(matches[0][0])} may be a month or a {unit}."
-    options = {unit: f"A {unit}", "month": "A month"}
+    example = quoted(matches[0][0])
+    if is_short:
+        unit, text = "quarter", tr("{text} may be a month or a quarter.", text=example)
+    else:
+        unit, text = "week", tr("{text} may be a month or a week.", text=example)
+    options = {unit: tr("A quarter") if is_short else tr("A week"), "month": tr("A month")}
     answer = sketch.answer(TableQuestion("frequency", text, unit, own_options=options))
     return answer if answer == unit else ""
 

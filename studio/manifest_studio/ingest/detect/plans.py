@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_server.sources.tables.files import OBSERVATIONS
 from manifest_studio.ingest.choices import TableChoices, TableQuestion
@@ -19,10 +20,10 @@ from manifest_studio.ingest.detect.alike_blocks import (
 from manifest_studio.ingest.detect.blanks import fill_blanks
 from manifest_studio.ingest.detect.cells import CellKind, first_label, kinds_in
 from manifest_studio.ingest.detect.frequencies import detect_frequencies
-from manifest_studio.ingest.detect.header_levels import UNTITLED, add_header_levels
+from manifest_studio.ingest.detect.header_levels import add_header_levels
 from manifest_studio.ingest.detect.hierarchy import add_indents, tell_repeated_labels_apart
 from manifest_studio.ingest.detect.identifiers import series_of, title_of
-from manifest_studio.ingest.detect.label_columns import HIDDEN, add_columns
+from manifest_studio.ingest.detect.label_columns import add_columns
 from manifest_studio.ingest.detect.period_headings import (
     complete_period_columns,
     set_apart_other_rows,
@@ -35,11 +36,12 @@ from manifest_studio.ingest.detect.values import number_style
 from manifest_studio.ingest.notation.marks import is_a_note
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.notation.units import is_an_index_base, is_percent, says_change
-from manifest_studio.ingest.plan import Block, Level, LevelPosition, Plan
+from manifest_studio.ingest.plan import Block, Level, LevelPosition, Omission, Plan
 from manifest_studio.ingest.roles import AssignedRole, LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
-HEADER_AGAIN = "the header again"
-
+_UNLABELLED = shown_as("without a label", tr("without a label"))
+_UNHEADED = shown_as("in a column without a heading", tr("in a column without a heading"))
 _RESERVED = (*OBSERVATIONS.required, *OBSERVATIONS.optional, "OBS_FLAG", "OBS_CONF")
 
 
@@ -90,21 +92,21 @@ def _add_levels(
 ) -> dict[int, AssignedRole]:
     meanings = add_columns(sketch, like_the_first)
     if not sketch.figure_columns:
-        raise InputError(f"{sketch.layout.sheet.name} has no column of figures.")
+        raise InputError(tr("{name} has no column of figures.", name=sketch.layout.sheet.name))
     fill_blanks(sketch)
     complete_period_columns(sketch)
     add_sections(sketch)
     add_indents(sketch)
     add_header_levels(sketch)
     if not sketch.figure_columns:
-        raise InputError(f"{sketch.layout.sheet.name} has no column of figures.")
+        raise InputError(tr("{name} has no column of figures.", name=sketch.layout.sheet.name))
     set_apart_other_rows(sketch)
     tell_repeated_labels_apart(sketch)
     return meanings
 
 
 def _name_levels(sketch: BlockSketch) -> None:
-    """Returns each breakdown and note the name of its column in the project's table."""
+    """Gives each breakdown and note the name of its column in the project's table."""
     taken: Counter[tuple[bool, str]] = Counter()
     for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.UNIT):
         is_a_unit = level.role is LevelRole.UNIT
@@ -120,22 +122,44 @@ def _name_levels(sketch: BlockSketch) -> None:
                 and sketch.chosen(level.key)
             ):
                 raise InputError(
-                    f"{sketch.layout.sheet.name} has two columns for {name}. Give one of them "
-                    "another role or another name."
+                    tr(
+                        "{name} has two columns for {column}. Give one of them another role or "
+                        "another name.",
+                        name=sketch.layout.sheet.name,
+                        column=name,
+                    )
                 )
             name = f"{name}_{count if level.column is None else level.column + 1}"
         sketch.change(level, name=name)
-    for role in (LevelRole.MULTIPLIER, LevelRole.ACTION):
-        if len(levels := sketch.having(role)) > 1:
-            keys = listed(quoted(level.key) for level in levels)
-            raise InputError(f"{sketch.layout.sheet.name}: only one of {keys} can be the {role}.")
+    sheet = sketch.layout.sheet.name
+    if len(levels := sketch.having(LevelRole.MULTIPLIER)) > 1:
+        raise InputError(
+            tr(
+                "{name}: only one of {columns} can be the multiplier.",
+                name=sheet,
+                columns=_keys(levels),
+            )
+        )
+    if len(levels := sketch.having(LevelRole.ACTION)) > 1:
+        raise InputError(
+            tr(
+                "{name}: only one of {columns} can be the action.",
+                name=sheet,
+                columns=_keys(levels),
+            )
+        )
+
+
+def _keys(levels: list[Level]) -> str:
+    return listed(quoted(level.key) for level in levels)
 
 
 def _block(sketch: BlockSketch) -> Block:
     region, header, sample = sketch.layout.region, sketch.layout.header, sketch.layout.sample
     first = min([region.sample[0][0], *region.among])
     hidden = (row for row in region.window.hidden_rows if first <= row <= region.last_row)
-    left_out = dict.fromkeys(hidden, HIDDEN) | dict.fromkeys(region.repeated_header, HEADER_AGAIN)
+    left_out = dict.fromkeys(hidden, Omission.HIDDEN)
+    left_out |= dict.fromkeys(region.repeated_header, Omission.HEADER_AGAIN)
 
     def finest_first(level: Level) -> tuple[int, ...]:
         is_ranked = level.role in (LevelRole.AREA, LevelRole.LABEL) and level.column is not None
@@ -176,15 +200,16 @@ def _strays(sketch: BlockSketch) -> Counter[str]:
                 and len(kinds) == 2
             )
             if not is_a_remark and not is_a_note(first_label(row)):
-                strays[
-                    f"beside {quoted(first_label(row))}"
-                    if CellKind.TEXT in kinds
-                    else "without a label"
-                ] += kinds.count(CellKind.FIGURE)
+                place = _beside(first_label(row)) if CellKind.TEXT in kinds else _UNLABELLED
+                strays[place] += kinds.count(CellKind.FIGURE)
     for column, reason in sketch.left_out_columns.items():
-        if reason == UNTITLED:
-            strays["in a column without a heading"] += sum(map(bool, layout.sample.texts[column]))
+        if reason is Omission.UNTITLED:
+            strays[_UNHEADED] += sum(map(bool, layout.sample.texts[column]))
     return +strays
+
+
+def _beside(label: str) -> str:
+    return shown_as(f"beside {quoted(label)}", tr("beside {label}", label=quoted(label)))
 
 
 def _ask_about_the_unit(sketch: BlockSketch) -> None:
@@ -197,12 +222,15 @@ def _ask_about_the_unit(sketch: BlockSketch) -> None:
         for line in about
     )
     if about and is_an_index_base(caption.unit) and not is_shared and not is_percent(caption.unit):
-        text = f"The title has changes, and the base {quoted(caption.unit)}. What is the unit?"
+        text = tr(
+            "The title has changes, and the base {unit}. What is the unit?",
+            unit=quoted(caption.unit),
+        )
         sketch.answer(TableQuestion("unit", text, "%"))
 
 
 def _once_each(questions: list[TableQuestion], table: str) -> list[TableQuestion]:
-    every: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}
+    unique: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}
     for question in questions:
-        every.setdefault((question.setting, question.subjects), replace(question, table=table))
-    return list(every.values())
+        unique.setdefault((question.setting, question.subjects), replace(question, table=table))
+    return list(unique.values())

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from manifest_studio.ingest.choices import LEAVE_OUT
+from manifest_server.common.messages import tr
+from manifest_studio.ingest.choice_values import RowUse
 from manifest_studio.ingest.containers.sheet import Cell, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import (
     cell_at,
@@ -13,15 +14,14 @@ from manifest_studio.ingest.detect.cells import (
     texts_in,
     tidy_text,
 )
-from manifest_studio.ingest.detect.label_columns import BY_CHOICE
 from manifest_studio.ingest.detect.sketch import BlockSketch, changes_only, keys_of
 from manifest_studio.ingest.notation.marks import explains_a_mark, is_a_note, without_bullet
 from manifest_studio.ingest.notation.periods import is_period, split_period
 from manifest_studio.ingest.notation.units import is_unit
-from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.plan import Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
-ALONE = "only a heading, a note or a name"
 _DEEPEST = 3
 _LONGEST_HEADING = 160
 
@@ -43,12 +43,16 @@ def add_sections(sketch: BlockSketch) -> None:
         down = {number: Cell(period) for number, (period, _) in periods.items()}
         sketch.add(
             Level(
-                "Period rows", LevelPosition.SECTION, LevelRole.PERIOD, rows=tuple(down), down=down
+                shown_as("Period rows", tr("Period rows")),
+                LevelPosition.SECTION,
+                LevelRole.PERIOD,
+                rows=tuple(down),
+                down=down,
             )
         )
     levels = _nested_levels(sketch, texts)
     if texts and not _are_sections(sketch, texts):
-        sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), ALONE)
+        sketch.left_out_rows |= dict.fromkeys(texts.keys() - periods.keys(), Omission.ONLY_WORDS)
         levels = []
     for level in reversed(levels):
         sketch.add(
@@ -61,7 +65,7 @@ def add_sections(sketch: BlockSketch) -> None:
         _end_by_indent(sketch, levels[-1])
     if units:
         level = Level(
-            "Unit rows",
+            shown_as("Unit rows", tr("Unit rows")),
             LevelPosition.SECTION,
             LevelRole.UNIT,
             "MEASURE",
@@ -87,13 +91,13 @@ def _headings(sketch: BlockSketch) -> dict[int, Cell]:
     for number, row in region.among.items():
         seen, text = region.window.seen(row), tidy_text(" ".join(texts_in(region.window.seen(row))))
         is_prose = is_a_note(text) or len(text) > _LONGEST_HEADING or not re.search(r"\w|%", text)
-        if choices.get(first_label(row)) == LEAVE_OUT:
-            sketch.left_out_rows[number] = BY_CHOICE
+        if choices.get(first_label(row)) == RowUse.LEFT_OUT:
+            sketch.left_out_rows[number] = Omission.BY_CHOICE
         elif is_prose or (
             explains_a_mark(text) and not text[0].isalnum() and without_bullet(text) == text
         ):
-            sketch.left_out_rows[number] = ALONE
-        elif len(texts_in(seen)) > 1 and choices.get(first_label(row)) != "heading":
+            sketch.left_out_rows[number] = Omission.ONLY_WORDS
+        elif len(texts_in(seen)) > 1 and choices.get(first_label(row)) != RowUse.HEADING:
             if is_short_of_keys is None:
                 is_short_of_keys = sketch.has_repeats(sketch.row_levels())
             headings |= (
@@ -101,9 +105,9 @@ def _headings(sketch: BlockSketch) -> dict[int, Cell]:
             )
         else:
             headings[number] = as_cell(next(filter(None, seen)))._replace(text=text)
-    if "heading" in choices.values():
+    if RowUse.HEADING in choices.values():
         marked = ((n, first_label(row)) for n, row in region.lines())
-        headings |= {n: Cell(label) for n, label in marked if choices.get(label) == "heading"}
+        headings |= {n: Cell(label) for n, label in marked if choices.get(label) == RowUse.HEADING}
     return dict(sorted(headings.items()))
 
 
@@ -145,7 +149,7 @@ def _are_sections(sketch: BlockSketch, headings: dict[int, Cell]) -> bool:
     filled = {number for number, _ in lines} | sketch.layout.region.among.keys()
     return (
         min(headings) <= lines[0][0]
-        or "heading" in sketch.choices.rows.values()
+        or RowUse.HEADING in sketch.choices.rows.values()
         or all(cell.is_bold or number - 1 not in filled for number, cell in headings.items())
         or sketch.has_repeats(sketch.row_levels())
     )
@@ -166,18 +170,17 @@ def _nested_levels(sketch: BlockSketch, headings: dict[int, Cell]) -> list[Level
     for run in runs:
         for down, number in zip(reversed(downs), reversed(run), strict=False):
             down[number] = headings[number]
-    names = ["", *(f" {n}" for n in range(2, depth + 1))][::-1]
-    return [
-        Level(
-            f"Section headings{name}",
-            LevelPosition.SECTION,
-            LevelRole.NOTE,
-            f"SECTION{name.replace(' ', '_')}",
-            rows=tuple(number for number, cell in down.items() if cell.text),
-            down=down,
-        )
-        for name, down in zip(names, downs, strict=False)
-    ]
+    return [_section_level(depth - position, down) for position, down in enumerate(downs)]
+
+
+def _section_level(number: int, down: dict[int, Cell]) -> Level:
+    """The innermost level has the number 1."""
+    key, name = shown_as("Section headings", tr("Section headings")), "SECTION"
+    if number > 1:
+        key = shown_as(f"Section headings {number}", tr("Section headings {number}", number=number))
+        name = f"SECTION_{number}"
+    rows = tuple(row for row, cell in down.items() if cell.text)
+    return Level(key, LevelPosition.SECTION, LevelRole.NOTE, name, rows=rows, down=down)
 
 
 def _end_by_indent(sketch: BlockSketch, innermost: Level) -> None:

@@ -13,7 +13,7 @@ from manifest_studio.ingest.detect.regions import Region
 from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
 from manifest_studio.ingest.notation.marks import likeness
-from manifest_studio.ingest.plan import Caption, Level, LevelPosition
+from manifest_studio.ingest.plan import Caption, Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import IDENTIFYING, AssignedRole, LevelRole
 
 _SAMPLES = 300
@@ -43,8 +43,8 @@ class BlockSketch:
     levels: list[Level] = field(default_factory=list)
     figure_columns: list[int] = field(default_factory=list)
     flag_columns: dict[int, int] = field(default_factory=dict)
-    left_out_columns: dict[int, str] = field(default_factory=dict)
-    left_out_rows: dict[int, str] = field(default_factory=dict)
+    left_out_columns: dict[int, Omission] = field(default_factory=dict)
+    left_out_rows: dict[int, Omission] = field(default_factory=dict)
     heading_rows: set[int] = field(default_factory=set)
     questions: list[TableQuestion] = field(default_factory=list)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from manifest_server.common.messages import Message, tr
 from manifest_server.common.words import fold
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Sheet
@@ -21,6 +22,7 @@ from manifest_studio.ingest.notation.places import is_place
 from manifest_studio.ingest.notation.titles import role_by_title, title_key
 from manifest_studio.ingest.notation.units import has_scale, is_percent, unit_in
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
 _ABOUT_THE_OTHERS = re.compile(
     r"(table of )?contents?|contenidos?|sommaire|inhalt(sverzeichnis)?|cover[ _]?(sheet|page)?"
@@ -38,6 +40,8 @@ class FoundTable:
     key: str
     layouts: tuple[BlockLayout, ...]
     declaration: Declaration
+    number: int = 1
+    """This is its place among the tables that start on the same sheet."""
     sheet_count: int = 0
     """This counts how many alike sheets the file has, of which not all need be loaded."""
 
@@ -68,7 +72,7 @@ class FoundTable:
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
         is_dated = len(own) < len(titles) or LevelRole.PERIOD in map(role_by_title, titles)
         by_sheet = "period" if is_period(self.sheets[0].tab) and not is_dated else "sheet"
-        return sorted([*map(title_key, own), *[by_sheet] * is_told_apart])
+        return sorted([*map(title_key, own), *([by_sheet] if is_told_apart else [])])
 
     @cached_property
     def opening(self) -> str:
@@ -128,9 +132,15 @@ def find_tables(
     for group, declaration in groups:
         name = group[0].sheet.name
         number = 1 + sum(table.layouts[0].sheet.name == name for table in tables)
-        table = FoundTable(name, tuple(group), declaration)
-        tables.append(replace(table, key=f"{name}, table {number}") if number > 1 else table)
+        key = name
+        if number > 1:
+            key = shown_as(f"{name}, table {number}", numbered_table(name, number))
+        tables.append(FoundTable(key, tuple(group), declaration, number))
     return tables
+
+
+def numbered_table(name: str, number: int) -> Message:
+    return tr("{name}, table {number}", name=name, number=number)
 
 
 def _are_alike(first: BlockLayout, other: BlockLayout) -> bool:

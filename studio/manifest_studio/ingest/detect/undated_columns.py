@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
-from manifest_studio.ingest.detect.label_columns import BY_CHOICE
-from manifest_studio.ingest.detect.period_headings import SUMMARY
 from manifest_studio.ingest.detect.sketch import BlockSketch
 from manifest_studio.ingest.notation.periods import (
     is_period,
@@ -17,13 +16,14 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.notation.totals import is_summary
 from manifest_studio.ingest.notation.units import says_change
-from manifest_studio.ingest.plan import Level, LevelPosition
+from manifest_studio.ingest.plan import Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
-_MEASURE = "Columns of another kind"
+_MEASURE = shown_as("Columns of another kind", tr("Columns of another kind"))
 
 
-def leave_out_column(sketch: BlockSketch, column: int, reason: str) -> None:
+def leave_out_column(sketch: BlockSketch, column: int, reason: Omission) -> None:
     sketch.figure_columns.remove(column)
     if sketch.layout.sample.distinct[column]:
         sketch.left_out_columns[column] = reason
@@ -56,7 +56,7 @@ def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
         elif (has_period and is_change) or (not has_period and not have_years(dated)):
             measures[column] = Cell(heading)
         elif column in spans and not heading:
-            leave_out_column(sketch, column, "a change or a sum over several periods")
+            leave_out_column(sketch, column, Omission.SEVERAL_PERIODS)
         elif not has_period and (period := _period_for(sketch, column, dated)):
             answered[column] = Cell(period)
     is_split = {level.rows for level in dated}
@@ -97,15 +97,18 @@ def _period_for(sketch: BlockSketch, column: int, dated: list[Level]) -> str:
     title = sketch.layout.sample.titles[column]
     answer = sketch.choices.periods.get(title, "")
     if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):
-        leave_out_column(sketch, column, SUMMARY)
+        leave_out_column(sketch, column, Omission.SUMMARY)
         return ""
     following = (heading_of(dated, n) for n in sketch.figure_columns if n == column + 1)
     question = TableQuestion(
         "periods",
-        f"The column {quoted(title)} has figures and no period. Give its period, or leave it out.",
+        tr(
+            "The column {title} has figures and no period. Give its period, or leave it out.",
+            title=quoted(title),
+        ),
         next(filter(is_period, following), LEAVE_OUT),
         (title,),
     )
     if (answer := sketch.answer(question)) == LEAVE_OUT:
-        leave_out_column(sketch, column, BY_CHOICE)
+        leave_out_column(sketch, column, Omission.BY_CHOICE)
     return "" if answer == LEAVE_OUT else answer

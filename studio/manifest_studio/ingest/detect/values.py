@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from manifest_server.common.words import fold, quoted
-from manifest_studio.ingest.choice_values import BracketedFigure, DecimalMark
+from manifest_server.common.messages import tr
+from manifest_server.common.words import fold, listed, quoted
+from manifest_studio.ingest.choice_values import BracketedFigure, DecimalMark, NumberMeaning
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell, CellType, text_of
 from manifest_studio.ingest.detect.sketch import BlockSketch
@@ -27,7 +28,9 @@ def number_style(sketches: Sequence[BlockSketch]) -> tuple[NumberStyle, bool]:
     texts = [text_of(cell) for cell in cells if isinstance(cell, str) or cell.type is CellType.TEXT]
     decimal = sketch.choices.decimal or _decimal(sketch, texts)
     missing = {mark.strip() for mark in sketch.choices.missing.split(",")} - {""}
-    missing |= {text for text, answer in sketch.choices.numbers.items() if answer == "missing"}
+    missing |= {
+        text for text, answer in sketch.choices.numbers.items() if answer == NumberMeaning.MISSING
+    }
     missing |= _sentinels(
         sketch, [text for cell in cells if (text := text_of(cell)) not in missing]
     )
@@ -64,7 +67,9 @@ def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
     # Beside whole numbers without a mark, a mark before three digits separates thousands.
     groups = any(map(str.isdigit, texts)) or not has_commas or sheet.separator != ";"
     proposal = DecimalMark.POINT if groups == has_commas else DecimalMark.COMMA
-    question = f"{quoted(text)} may be {' or '.join(readings.values())}."
+    question = tr(
+        "{text} may be {numbers}.", text=quoted(text), numbers=listed(readings.values(), "or")
+    )
     return sketch.answer(TableQuestion("decimal", question, proposal))
 
 
@@ -75,14 +80,21 @@ def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
     sentinels = set()
     for text in filter(_SENTINEL.fullmatch, negative):
         is_usual = text[1] in "98" or len(text) > 5
-        options = {"missing": "It marks a missing figure", "figure": "It is a figure"}
+        options = {
+            NumberMeaning.MISSING.value: tr("It marks a missing figure"),
+            NumberMeaning.FIGURE.value: tr("It is a figure"),
+        }
         question = TableQuestion(
-            "numbers", f"{text} may mark a missing figure.", "missing", (text,), options
+            "numbers",
+            tr("{text} may mark a missing figure.", text=text),
+            NumberMeaning.MISSING,
+            (text,),
+            options,
         )
         if (
             is_usual
             and -float(text) > lowest * _FAR_BEYOND
-            and sketch.answer(question) == "missing"
+            and sketch.answer(question) == NumberMeaning.MISSING
         ):
             sentinels.add(text)
     return sentinels
@@ -101,7 +113,7 @@ def _brackets(sketch: BlockSketch, texts: list[str]) -> str:
     words = fold(" ".join([*layout.caption.lines, *layout.sample.written_titles]))
     if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
         return BracketedFigure.NEGATIVE
-    text = f"{quoted(example)} is not a number until its brackets are explained."
+    text = tr("{text} is not a number until its brackets are explained.", text=quoted(example))
     return sketch.answer(
         TableQuestion(
             "brackets", text, BracketedFigure.FLAGGED if has_minus else BracketedFigure.NEGATIVE

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
-from manifest_studio.ingest.choices import TableQuestion
+from manifest_studio.ingest.choices import TableQuestion, month_name
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.captions import periods_in
 from manifest_studio.ingest.detect.period_styles import period_texts, style_of
@@ -22,8 +22,9 @@ from manifest_studio.ingest.notation.periods import (
 )
 from manifest_studio.ingest.plan import LevelPosition
 from manifest_studio.ingest.roles import LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
-PERIOD_IN_THE_TITLE = "Period in the title"
+PERIOD_IN_THE_TITLE = shown_as("Period in the title", tr("Period in the title"))
 
 
 def settle_periods(sketch: BlockSketch, is_given: bool) -> None:
@@ -60,11 +61,16 @@ def _join_or_ask_about_rivals(sketch: BlockSketch) -> None:
         sketch.change(whole[0], down={n: Cell(" to ".join(span)) for (n, _), span in spans})
         sketch.change(whole[1], role=LevelRole.IGNORE)
     elif len(whole) > 1:
-        options = {"breakdown": "The first is the period, and the rest are breakdowns"}
-        options["ignore"] = "The first is the period; leave out the rest"
-        text = f"Of its columns, the period may be {listed(map(quoted, titles), 'or')}."
+        options = {
+            LevelRole.BREAKDOWN.value: tr("The first is the period, and the rest are breakdowns"),
+            LevelRole.IGNORE.value: tr("The first is the period; leave out the rest"),
+        }
+        text = tr(
+            "Of its columns, the period may be {columns}.",
+            columns=listed(map(quoted, titles), "or"),
+        )
         sketch.questions.append(
-            TableQuestion("roles", text, "breakdown", tuple(titles[1:]), options)
+            TableQuestion("roles", text, LevelRole.BREAKDOWN.value, tuple(titles[1:]), options)
         )
         for level in whole[1:]:
             sketch.change(level, role=LevelRole.BREAKDOWN, name=f"PERIOD_{(level.column or 0) + 1}")
@@ -75,7 +81,7 @@ def _find_the_year(sketch: BlockSketch) -> None:
     titles = [text for level in sketch.having(LevelRole.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
     periods = periods_in([*reversed(layout.caption.lines), *titles, *corner, layout.sheet.tab])
-    source = "The title" if periods else "The file's name"
+    is_in_the_title = bool(periods)
     periods = periods or periods_in(
         [re.sub(r"_|(?<=[^\W\d])-|-(?=[^\W\d]{2})", " ", layout.sheet.stem)]
     )
@@ -84,18 +90,33 @@ def _find_the_year(sketch: BlockSketch) -> None:
         sketch.add(constant_level(PERIOD_IN_THE_TITLE, LevelRole.PERIOD, periods[0]))
         if not chosen:
             named = listed(map(quoted, periods), most=3)
-            text = f"No row or column gives the period. {source} has {named}."
-            options = {"period": f"The figures are for {periods[0]}", "ignore": "Another period"}
+            if is_in_the_title:
+                text = tr(
+                    "No row or column gives the period. The title has {periods}.", periods=named
+                )
+            else:
+                text = tr(
+                    "No row or column gives the period. The file's name has {periods}.",
+                    periods=named,
+                )
+            options = {
+                LevelRole.PERIOD.value: tr("The figures are for {period}", period=periods[0]),
+                LevelRole.IGNORE.value: tr("Another period"),
+            }
             sketch.questions.append(
-                TableQuestion("roles", text, "period", (PERIOD_IN_THE_TITLE,), options)
+                TableQuestion(
+                    "roles", text, LevelRole.PERIOD.value, (PERIOD_IN_THE_TITLE,), options
+                )
             )
     else:
         unread = [
             t for level in sketch.having(LevelRole.PERIOD) for t in level.samples if not parts_in(t)
         ]
-        text = "It has no column of periods with their years, and no period in its title."
+        text = tr("It has no column of periods with their years, and no period in its title.")
         if unread:
-            text = f"{quoted(unread[0])} cannot be read as a period. Write it like 2024-Q3."
+            text = tr(
+                "{text} cannot be read as a period. Write it like 2024-Q3.", text=quoted(unread[0])
+            )
         sketch.questions.append(TableQuestion("period", text))
 
 
@@ -110,8 +131,10 @@ def _ask_when_the_year_starts(sketch: BlockSketch) -> None:
     first = next((piece.part for piece in pieces if piece.part and not piece.year), "")
     if split and first and not any(piece.year.isdigit() for piece in pieces):
         month = str(int(first[1:3])) if first.startswith("M") else "4"
-        options = {str(n): date(2000, n, 1).strftime("%B") for n in range(2, 13)}
-        text = f"The year {split} has months or quarters. In which month does it start?"
+        options = {str(n): month_name(n) for n in range(2, 13)}
+        text = tr(
+            "The year {year} has months or quarters. In which month does it start?", year=split
+        )
         sketch.answer(
             TableQuestion(
                 "year_start", text, month if month in options else "4", own_options=options

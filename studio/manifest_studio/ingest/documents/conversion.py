@@ -12,8 +12,9 @@ import yaml
 from manifest_server.common import git_lfs
 from manifest_server.common.decoding import NOT_TEXT, decode_text
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr, trn
 from manifest_server.common.values import as_object
-from manifest_server.common.words import counted, listed
+from manifest_server.common.words import listed
 from manifest_server.manifest import parse_document, write_json
 from manifest_server.sources.documents.sections import LONGEST_SECTION
 from manifest_studio.ingest.documents.formulas import LEFT_OUT
@@ -27,7 +28,7 @@ MARKDOWN = (".md", ".markdown", ".mdx")
 OPENAPI = (".json", ".yaml", ".yml")
 CONVERTIBLE = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".txt", ".text", ".rst")
 NEED_SAVING_AGAIN = (".doc", ".odt", ".rtf", ".pptx")
-DOCUMENT_KINDS = "Markdown, text, HTML, Word (.docx), PDF or OpenAPI"
+DOCUMENT_KINDS = tr("Markdown, text, HTML, Word (.docx), PDF or OpenAPI")
 
 
 class ConvertedFile(NamedTuple):
@@ -43,10 +44,13 @@ def convert_file(name: str, file: Path, twin: str) -> ConvertedFile:
     suffix = PurePosixPath(name).suffix.lower()
     most = MOST_FILE_BYTES if suffix in (".pdf", ".docx") else MOST_PAGE_BYTES
     if suffix not in (*MARKDOWN, *OPENAPI, *CONVERTIBLE):
-        advice = " Save it as Word (.docx) or PDF." if suffix in NEED_SAVING_AGAIN else ""
-        raise InputError(f"{name} is not {DOCUMENT_KINDS}.{advice}")
+        refusal = tr("{name} is not {formats}.", name=name, formats=DOCUMENT_KINDS)
+        advice = tr("Save it as Word (.docx) or PDF.") if suffix in NEED_SAVING_AGAIN else ""
+        raise InputError(sentences(refusal, advice))
     if file.stat().st_size > most:
-        raise InputError(f"{name} is larger than {most // 10**6} MB. Split it.")
+        raise InputError(
+            tr("{name} is larger than {most} MB. Split it.", name=name, most=most // 10**6)
+        )
     with file.open("rb") as stream:
         git_lfs.refuse_pointer(stream.read(git_lfs.START_BYTES), name)
     if suffix in MARKDOWN:
@@ -60,11 +64,15 @@ def convert_file(name: str, file: Path, twin: str) -> ConvertedFile:
     except InputError:
         raise
     except RecursionError:
-        raise InputError(f"{name} is nested too deeply to be converted.") from None
+        raise InputError(tr("{name} is nested too deeply to be converted.", name=name)) from None
     except Exception:  # the converters raise whatever their parsers do
         raise InputError(
-            f"{name} cannot be opened: it is damaged, locked with a password, or not a {suffix} "
-            "file."
+            tr(
+                "{name} cannot be opened: it is damaged, locked with a password, or not a "
+                "{suffix} file.",
+                name=name,
+                suffix=suffix,
+            )
         ) from None
 
 
@@ -79,9 +87,9 @@ def source_of(markdown: bytes) -> str | None:
 
 def _text(name: str, file: Path) -> str:
     if (text := decode_text(file.read_bytes())) is None or "\0" in text:
-        raise InputError(f"{name} cannot be read: {NOT_TEXT}.")
+        raise InputError(tr("{name} cannot be read: {cause}.", name=name, cause=NOT_TEXT))
     if not text.strip():
-        raise InputError(f"{name} is empty.")
+        raise InputError(tr("{name} is empty.", name=name))
     return text
 
 
@@ -89,7 +97,7 @@ def _openapi(name: str, file: Path, twin: str) -> ConvertedFile:
     versions = [("info", "version"), ("openapi",), ("swagger",)]
     document = as_object(parse_document(file.read_bytes(), name, lambda _: versions).value)
     if not {"openapi", "swagger"} & document.keys():
-        raise InputError(f"{name} is not an OpenAPI document.")
+        raise InputError(tr("{name} is not an OpenAPI document.", name=name))
     markdown = _document(name, *from_openapi(document, twin), kind="api reference")
     return ConvertedFile(markdown, write_json(document).encode())
 
@@ -101,12 +109,23 @@ def _page(name: str, file: Path, is_word: bool) -> ConvertedFile:
         with zipfile.ZipFile(file) as archive:
             parts = [member for member in archive.infolist() if "/media/" not in member.filename]
         if sum(member.file_size for member in parts) > MOST_PAGE_BYTES:
-            raise InputError(f"{name} has over {MOST_PAGE_BYTES // 10**6} MB of text. Split it.")
+            raise InputError(
+                tr(
+                    "{name} has over {most} MB of text. Split it.",
+                    name=name,
+                    most=MOST_PAGE_BYTES // 10**6,
+                )
+            )
     title, body = pages.from_html(word.as_html(file) if is_word else file.read_bytes())
     if not body.strip():
-        raise InputError(f"{name} has no text.")
+        raise InputError(tr("{name} has no text.", name=name))
     lost = body.count(LEFT_OUT)
-    remark = f"{name} has {counted(lost, 'formula')} that cannot be written on one line, left out."
+    remark = trn(
+        "{name} has {count:,} formula that cannot be written on one line, left out.",
+        "{name} has {count:,} formulas that cannot be written on one line, left out.",
+        lost,
+        name=name,
+    )
     return ConvertedFile(_document(name, title, body), remark=remark if lost else "")
 
 
@@ -116,12 +135,18 @@ def _pdf(name: str, file: Path) -> ConvertedFile:
     body, blank = from_pdf(file, name)
     if not body:
         raise InputError(
-            f"{name} has no text: it seems to be a scan. Bring the file that it was printed from, "
-            "or put it through text recognition (OCR) first."
+            tr(
+                "{name} has no text: it seems to be a scan. Bring the file that it was printed "
+                "from, or put it through text recognition (OCR) first.",
+                name=name,
+            )
         )
-    remark = (
-        f"{name} has {counted(len(blank), 'page')} with no text, perhaps scanned: "
-        f"{listed(map(str, blank))}."
+    remark = trn(
+        "{name} has {count:,} page with no text, perhaps scanned: {pages}.",
+        "{name} has {count:,} pages with no text, perhaps scanned: {pages}.",
+        len(blank),
+        name=name,
+        pages=listed(map(str, blank)),
     )
     return ConvertedFile(_document(name, "", body), remark=remark if blank else "")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted
+from manifest_server.common.messages import sentences, tr, trn
 from manifest_server.sources.documents.files import MOST_BYTES, SEARCHED, document_files
 from manifest_server.sources.documents.sections import outline_of
 from manifest_studio.ingest.containers import unpack
@@ -31,11 +31,20 @@ class ConvertedDocuments:
     lines: list[str] = field(default_factory=list)
     """There is one for each document."""
     remarks: list[str] = field(default_factory=list)
-    """This is what was left out, with why."""
+    """They say what was left out, and why."""
     sections: int = 0
 
     def summary(self) -> str:
-        return f"{counted(len(self.lines), 'document')}, with {counted(self.sections, 'section')}."
+        return trn(
+            "{count:,} document, with {sections}.",
+            "{count:,} documents, with {sections}.",
+            len(self.lines),
+            sections=_count_of_sections(self.sections),
+        )
+
+
+def _count_of_sections(count: int) -> str:
+    return trn("{count:,} section", "{count:,} sections", count)
 
 
 def members_of(files: Mapping[str, Path], scratch: Path) -> dict[str, Path]:
@@ -58,27 +67,30 @@ def convert_documents(
     files: Mapping[str, Path], docs: Path, tell: Callable[[str], None] = lambda name: None
 ) -> ConvertedDocuments:
     """Converts the files, and writes nothing. One that cannot be read is reported and skipped."""
-    shelf = _DocsFolder(docs)
+    folder = _DocsFolder(docs)
     # Markdown goes first, because it keeps its name whatever else wants that.
     for name in sorted(files, key=lambda name: (not name.lower().endswith(MARKDOWN), name)):
         tell(name)
         try:
             # A Mac writes é as two characters, which no one's typed path would match.
-            shelf.add(unicodedata.normalize("NFC", name), files[name])
+            folder.add(unicodedata.normalize("NFC", name), files[name])
         except InputError as error:
-            shelf.done.remarks.append(str(error))
-        if shelf.size() > MOST_BYTES:
-            raise InputError(f"The documents would be over {MOST_BYTES // 10**6} MB together.")
-    if not shelf.done.files:
-        raise InputError(" ".join(shelf.done.remarks[:10]) or f"There is no {DOCUMENT_KINDS} file.")
-    return shelf.done
+            folder.converted.remarks.append(str(error))
+        if folder.size() > MOST_BYTES:
+            raise InputError(
+                tr("The documents would be over {most} MB together.", most=MOST_BYTES // 10**6)
+            )
+    if not folder.converted.files:
+        nothing = tr("There is no {formats} file.", formats=DOCUMENT_KINDS)
+        raise InputError(sentences(*folder.converted.remarks[:10]) or nothing)
+    return folder.converted
 
 
 class _DocsFolder:
     """This is docs/ as it would be once the converted documents were written."""
 
     def __init__(self, docs: Path) -> None:
-        self.done = ConvertedDocuments()
+        self.converted = ConvertedDocuments()
         self._present = {path[1:]: file for path, file in document_files(docs).items()}
         self._sizes = {path: file.stat().st_size for path, file in self._present.items()}
 
@@ -89,27 +101,38 @@ class _DocsFolder:
         own = _safe_path(name)
         is_markdown = own.suffix.lower() in MARKDOWN
         path = self._spelt(own.as_posix()) if is_markdown else self._place_of(own, name)
-        if path in self.done.files:
-            raise InputError(f"{name} would have the same name as another, {path}. Rename it.")
+        if path in self.converted.files:
+            raise InputError(
+                tr(
+                    "{name} would have the same name as another, {path}. Rename it.",
+                    name=name,
+                    path=path,
+                )
+            )
         twin = path.removesuffix(".md") + ".json"
-        made = convert_file(name, file, PurePosixPath(twin).name)
+        document = convert_file(name, file, PurePosixPath(twin).name)
         earlier = self._content(path)
         source = source_of(earlier or b"")
-        if earlier and source and source != source_of(made.markdown):  # it gives way to Markdown
+        if (
+            earlier and source and source != source_of(document.markdown)
+        ):  # it gives way to Markdown
             self._put(_safe_path(f"{own.parent}/{source}.md").as_posix(), earlier)
             earlier = None
-        self._put(path, made.markdown)
-        if made.json_twin:
-            self._put(twin, made.json_twin)
-        count = len(outline_of(path, made.markdown.decode()).sections) * path.lower().endswith(
-            SEARCHED
-        )
-        state = (
-            "new" if earlier is None else "unchanged" if earlier == made.markdown else "replaced"
-        )
-        self.done.lines.append(f"{path}: {counted(count, 'section')}, {state}.")
-        self.done.remarks += filter(None, [made.remark])
-        self.done.sections += count
+        self._put(path, document.markdown)
+        if document.json_twin:
+            self._put(twin, document.json_twin)
+        is_searched = path.lower().endswith(SEARCHED)
+        count = len(outline_of(path, document.markdown.decode()).sections) if is_searched else 0
+        sections = _count_of_sections(count)
+        if earlier is None:
+            line = tr("{path}: {sections}, new.", path=path, sections=sections)
+        elif earlier == document.markdown:
+            line = tr("{path}: {sections}, unchanged.", path=path, sections=sections)
+        else:
+            line = tr("{path}: {sections}, replaced.", path=path, sections=sections)
+        self.converted.lines.append(line)
+        self.converted.remarks += filter(None, [document.remark])
+        self.converted.sections += count
 
     def _place_of(self, own: PurePosixPath, name: str) -> str:
         """report.pdf becomes report.md, unless that is another file's."""
@@ -139,12 +162,12 @@ class _DocsFolder:
         return "/".join(parts)
 
     def _content(self, path: str) -> bytes | None:
-        if path in self.done.files or path not in self._present:
-            return self.done.files.get(path)
+        if path in self.converted.files or path not in self._present:
+            return self.converted.files.get(path)
         return self._present[path].read_bytes()
 
     def _put(self, path: str, content: bytes) -> None:
-        self.done.files[path], self._sizes[path] = content, len(content)
+        self.converted.files[path], self._sizes[path] = content, len(content)
 
 
 def _safe_path(name: str) -> PurePosixPath:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pdfplumber
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.documents.pdf_lines import PdfLine, lines_of
 
 MOST_PAGES = 2_000
@@ -24,7 +25,9 @@ def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:
     """Returns the Markdown, and the numbers of the pages that have no text."""
     with pdfplumber.open(file) as pdf:
         if len(pdf.pages) > MOST_PAGES:
-            raise InputError(f"{name} has more than {MOST_PAGES:,} pages. Split it.")
+            raise InputError(
+                tr("{name} has more than {most:,} pages. Split it.", name=name, most=MOST_PAGES)
+            )
         pages = [lines_of(page) for page in pdf.pages]
     levels = _heading_levels([line for lines in pages for line in lines if line.size])
     blocks = []

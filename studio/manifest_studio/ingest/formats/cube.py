@@ -12,12 +12,14 @@ from operator import itemgetter
 from pathlib import PurePosixPath
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import fold
 from manifest_studio.ingest.containers.sheet import Cell, CellType, NumberedRow, Sheet
 from manifest_studio.ingest.formats.cube_periods import are_periods, periods_of
 from manifest_studio.ingest.formats.declaration import Declaration, DeclaredSheet
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord
 from manifest_studio.ingest.roles import AssignedRole, LevelRole
+from manifest_studio.ingest.stored_names import shown_as
 
 MOST_CELLS = 20_000_000
 """This limits the cells that a file lists. A sparse cube may span more."""
@@ -124,8 +126,13 @@ class Cube:
 def check_size(name: str, dimensions: int, cells: int) -> None:
     if dimensions > MOST_DIMENSIONS or cells > MOST_CELLS:
         raise InputError(
-            f"{name} has more than {MOST_DIMENSIONS} dimensions or more than "
-            f"{MOST_CELLS // 10**6} million cells. Split it."
+            tr(
+                "{name} has more than {dimensions} dimensions or more than {most} million cells. "
+                "Split it.",
+                name=name,
+                dimensions=MOST_DIMENSIONS,
+                most=MOST_CELLS // 10**6,
+            )
         )
 
 
@@ -165,8 +172,9 @@ def make_unique(texts: Iterable[str], pattern: str, taken: Iterable[str] = ()) -
 def cube_as_sheet(cube: Cube, name: str, tab: str = "", encoding: str = "") -> DeclaredSheet:
     """Returns the cube as a sheet. A file that holds several cubes tells them apart by `tab`."""
     table = _LongTable(cube, PurePosixPath(name).stem)
+    words = tr("{name}, dataset {tab}", name=name, tab=tab)
     sheet = Sheet(
-        f"{name}, dataset {tab}" if tab else name,
+        shown_as(f"{name}, dataset {tab}", words) if tab else name,
         PurePosixPath(name).stem,
         table.lines,
         cube.size + 1,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import text_of
 from manifest_studio.ingest.formats.preview import SheetPreview
@@ -83,7 +84,8 @@ def _records(preview: SheetPreview, names: list[str]) -> Iterator[SeriesRecord]:
             if any(texts[len(names) :]) and preview.sheet.separator:
                 separator = quoted(preview.sheet.separator)
                 raise preview.sheet.fault(
-                    number, f"a cell that holds {separator} needs quotation marks"
+                    number,
+                    tr("a cell that holds {separator} needs quotation marks", separator=separator),
                 )
             yield {name: text for name, text in zip(names, texts, strict=False) if name and text}
 
@@ -93,13 +95,19 @@ def _codes(preview: SheetPreview) -> SeriesMetadata:
     names = [title.lower() if "@" in title else title_key(title) for title in preview.titles]
     for record in _records(preview, names):
         if "codelist" not in record or "code" not in record:
-            raise InputError("Each row of a table of codes needs both a codelist and a code.")
+            raise InputError(tr("Each row of a table of codes needs both a codelist and a code."))
         labels = labels_in(record) | {n: record[n] for n in ("aliases", "national") if n in record}
         key = record["codelist"].upper(), record["code"]
         if "parent" in record:
             metadata.parents[key] = record["parent"]
         if metadata.labels.setdefault(key, labels) != labels:
-            raise InputError(f"The code {quoted(key[1])} of {key[0]} has two different labels.")
+            raise InputError(
+                tr(
+                    "The code {code} of {codelist} has two different labels.",
+                    code=quoted(key[1]),
+                    codelist=key[0],
+                )
+            )
     return metadata
 
 
@@ -111,7 +119,9 @@ def _series(preview: SheetPreview, fields: list[str]) -> SeriesMetadata:
         names[_code_column(preview.titles, LevelRole.SERIES)] = "idno"
     for record in _records(preview, names):
         if (idno := record.pop("idno", None)) is None:
-            raise InputError(f"{preview.sheet.name} has a row with no identifier of a series.")
+            raise InputError(
+                tr("{name} has a row with no identifier of a series.", name=preview.sheet.name)
+            )
         metadata.series.setdefault(idno, {})
         for name, text in record.items():
             metadata.describe(idno, name, text)

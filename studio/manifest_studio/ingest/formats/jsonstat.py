@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr, trn
 from manifest_server.common.values import JsonObject, as_list, as_object
-from manifest_server.common.words import counted, quoted
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
@@ -53,7 +54,9 @@ def recognises(start: bytes) -> bool:
 
 def read(file: Path, name: str, encoding: str = "") -> list[DeclaredSheet]:
     if file.stat().st_size > MOST_BYTES:
-        raise InputError(f"{name} is larger than {MOST_BYTES // 10**6} MB. Split it.")
+        raise InputError(
+            tr("{name} is larger than {most} MB. Split it.", name=name, most=MOST_BYTES // 10**6)
+        )
     data = file.read_bytes()
     encoding = choose_encoding(data, name, encoding)
     try:
@@ -65,10 +68,12 @@ def read(file: Path, name: str, encoding: str = "") -> list[DeclaredSheet]:
         )
         datasets = list(_datasets(as_object(document), name))
     except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise InputError(f"{name} is not valid JSON ({cause}).") from None
+        cause = tr("it is nested too deeply") if isinstance(error, RecursionError) else str(error)
+        raise InputError(
+            tr("{name} is not valid JSON ({cause}).", name=name, cause=cause)
+        ) from None
     if not datasets:
-        raise InputError(f"{name} holds no JSON-stat dataset.")
+        raise InputError(tr("{name} holds no JSON-stat dataset.", name=name))
     cubes = [_Dataset(dataset, name).cube(key) for key, dataset in datasets]
     if len(cubes) == 1:
         return [cube_as_sheet(cubes[0], name, encoding=encoding)]
@@ -89,7 +94,11 @@ def _datasets(node: JsonObject, name: str) -> Iterator[tuple[str, JsonObject]]:
             if item.get("class") == "dataset" and "value" not in item:
                 link = _text(item.get("label") or item.get("href"))
                 raise InputError(
-                    f"{name} only links to the dataset {quoted(link)}. Download and load that."
+                    tr(
+                        "{name} only links to the dataset {link}. Download and load that.",
+                        name=name,
+                        link=quoted(link),
+                    )
                 )
             yield from _datasets(item, name)
     elif "dimension" in node:
@@ -110,7 +119,7 @@ class _Dataset:
         self._roles = as_object(layout.get("role"))
         self._members = [as_object(members.get(key)) for key in self._ids]
         if not self._ids or len(set(self._ids)) < len(self._ids):
-            raise self._fault('its "id" does not list each dimension once')
+            raise self._fault(tr('its "id" does not list each dimension once'))
         check_size(name, len(self._ids), 0)
         self._extension = as_object(dataset.get("extension"))
         self._px = as_object(self._extension.get("px"))
@@ -118,10 +127,12 @@ class _Dataset:
         self._dimensions = list(map(self._dimension, self._ids, self._members))
         self._sizes = [len(dimension.codes) for dimension in self._dimensions]
         if list(map(_text, as_list(layout.get("size")))) not in ([], list(map(str, self._sizes))):
-            raise self._fault('its "size" differs from the number of categories in a dimension')
+            raise self._fault(tr('its "size" differs from the number of categories in a dimension'))
 
     def _fault(self, cause: str) -> InputError:
-        return InputError(f"{self._name} is not valid JSON-stat: {cause}.")
+        return InputError(
+            tr("{name} is not valid JSON-stat: {cause}.", name=self._name, cause=cause)
+        )
 
     def cube(self, key: str) -> Cube:
         dataset, extension = self._dataset, self._extension
@@ -179,7 +190,9 @@ class _Dataset:
             codes = list(map(_text, as_list(index) or labels))
         known = [code for code in codes if code is not None]
         if not known or len(set(known)) < len(codes):
-            raise self._fault(f"the dimension {quoted(key)} does not list each category once")
+            raise self._fault(
+                tr("the dimension {key} does not list each category once", key=quoted(key))
+            )
         total = _text(as_object(member.get("extension")).get("eliminationValueCode"))
         total = total or _root(as_object(category.get("child")), known)
         scale = re.fullmatch(r"TLIST\(([AHQMWD])1\)", key)
@@ -207,7 +220,12 @@ class _Dataset:
         if multiplier in ("", "0"):
             return {"measurement_unit": label or base or symbol}
         if not re.fullmatch("-?[12]?[0-9]", multiplier):
-            raise self._fault(f"the multiplier {quoted(multiplier)} is not an exponent such as 3")
+            raise self._fault(
+                tr(
+                    "the multiplier {multiplier} is not an exponent such as 3",
+                    multiplier=quoted(multiplier),
+                )
+            )
         # A label such as "thousands of persons" has the multiplier in it already.
         return {"measurement_unit": base or label or symbol, "UNIT_MULT": multiplier}
 
@@ -216,16 +234,36 @@ class _Dataset:
         values, statuses = self._dataset.get("value"), self._dataset.get("status")
         size = math.prod(self._sizes)
         if isinstance(statuses, list) and len(statuses) not in (0, 1, size):
-            raise self._fault(f'its "status" has {len(statuses):,} entries for {size:,} cells')
+            raise self._fault(
+                tr(
+                    'its "status" has {count:,} entries for {size:,} cells',
+                    count=len(statuses),
+                    size=size,
+                )
+            )
         if not isinstance(values, dict):
             if (count := len(as_list(values))) != size:
-                raise self._fault(f"it has {counted(count, 'value')} for {counted(size, 'cell')}")
+                cells = trn("{count:,} cell", "{count:,} cells", size)
+                raise self._fault(
+                    trn(
+                        "it has {count:,} value for {cells}",
+                        "it has {count:,} values for {cells}",
+                        count,
+                        cells=cells,
+                    )
+                )
             check_size(self._name, 0, size)
             return range(size)
         keys = values.keys() | as_object(statuses).keys()
         for key in keys:
             if not re.fullmatch("0|[1-9][0-9]{0,99}", key) or int(key) >= size:
-                raise self._fault(f"{quoted(key)} is not the number of one of its {size:,} cells")
+                raise self._fault(
+                    tr(
+                        "{key} is not the number of one of its {size:,} cells",
+                        key=quoted(key),
+                        size=size,
+                    )
+                )
         check_size(self._name, 0, len(keys))
         return sorted(map(int, keys))
 
@@ -240,7 +278,7 @@ class _Dataset:
             if number := parse_figure(text):
                 yield position, number, status
             elif isinstance(value, list | dict | bool) or re.search("[0-9]", text):
-                raise self._fault(f"the value {quoted(str(value))} is not a number")
+                raise self._fault(tr("the value {value} is not a number", value=quoted(str(value))))
             else:
                 yield position, "", " ".join(dict.fromkeys((text, status))).strip()
 

@@ -4,6 +4,7 @@ import html
 import re
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import as_object, walk
 from manifest_server.common.words import fold
 from manifest_server.manifest import parse_document
@@ -47,7 +48,7 @@ def read_metadata(text: str, name: str) -> SeriesMetadata | None:
         key: value for key, value in as_object(document.value).items() if isinstance(value, str)
     }
     if not (idno := written.get("indicator_number", "").replace(".", "-")):
-        raise InputError(f"{name} has no indicator_number.")
+        raise InputError(tr("{name} has no indicator_number.", name=name))
     metadata = SeriesMetadata()
     for key, value in written.items():
         # The indicator's name is often a key into Open SDG's translations.

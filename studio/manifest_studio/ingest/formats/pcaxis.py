@@ -9,7 +9,8 @@ from itertools import islice, product
 from pathlib import Path
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted, quoted
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import Cell, CellType
 from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
@@ -98,9 +99,11 @@ class _PxTable:
         self._keywords = keywords = _Keywords(source, *dict.fromkeys(("", language)))
         self._variables = keywords.variables
         if not self._variables:
-            raise InputError(f"{self._name} has neither STUB nor HEADING to name its variables.")
+            raise InputError(
+                tr("{name} has neither STUB nor HEADING to name its variables.", name=self._name)
+            )
         if len(set(self._variables)) < len(self._variables):
-            raise InputError(f"{self._name} has two variables of the same name.")
+            raise InputError(tr("{name} has two variables of the same name.", name=self._name))
         check_size(self._name, len(self._variables), 0)
         self._by_language = {language: keywords}
         for translation in map(str.lower, keywords.values("LANGUAGES")):
@@ -117,8 +120,11 @@ class _PxTable:
         keywords = self._keywords
         if keywords.text("CONFIDENTIAL") not in ("", "0", "NO"):
             raise InputError(
-                f"{self._name} has the keyword CONFIDENTIAL, so its figures may need protection. "
-                "Save the table as it is published, without that keyword."
+                tr(
+                    "{name} has the keyword CONFIDENTIAL, so its figures may need protection. "
+                    "Save the table as it is published, without that keyword.",
+                    name=self._name,
+                )
             )
         contents = keywords.text("CONTVARIABLE")
         cube = Cube(
@@ -147,12 +153,23 @@ class _PxTable:
         scale, time_codes = _time_list(keywords.values("TIMEVAL", variable))
         values = keywords.values("VALUES", variable) or time_codes
         if not values:
-            raise InputError(f"{self._name} has no VALUES for the variable {quoted(variable)}.")
+            raise InputError(
+                tr(
+                    "{name} has no VALUES for the variable {variable}.",
+                    name=self._name,
+                    variable=quoted(variable),
+                )
+            )
         codes = keywords.values("CODES", variable) or values
         if len(codes) != len(values):
             raise InputError(
-                f"{self._name} has {counted(len(values), 'value')} and "
-                f"{counted(len(codes), 'code')} for the variable {quoted(variable)}."
+                tr(
+                    "{name} has {values} and {codes} for the variable {variable}.",
+                    name=self._name,
+                    values=trn("{count:,} value", "{count:,} values", len(values)),
+                    codes=trn("{count:,} code", "{count:,} codes", len(codes)),
+                    variable=quoted(variable),
+                )
             )
         labels = {}
         for language, words in self._by_language.items():
@@ -276,7 +293,9 @@ class _PxTable:
             check_size(self._name, 0, size)
             return size
         if not self._source.is_terminated():
-            raise InputError(f"{self._name} is cut short: its DATA does not end in a semicolon.")
+            raise InputError(
+                tr("{name} is cut short: its DATA does not end in a semicolon.", name=self._name)
+            )
         keys = len(self._keywords.stub)
         width = math.prod(self._sizes[keys:])
         size = sum(1 for _ in self._source.data()) // (keys + width) * width
@@ -292,8 +311,13 @@ class _PxTable:
         count += sum(1 for _ in data)
         if count != math.prod(self._sizes):
             raise InputError(
-                f"{self._name} has {counted(count, 'figure')} after DATA, and its variables call "
-                f"for {math.prod(self._sizes):,}."
+                trn(
+                    "{name} has {count:,} figure after DATA, and its variables call for {size:,}.",
+                    "{name} has {count:,} figures after DATA, and its variables call for {size:,}.",
+                    count,
+                    name=self._name,
+                    size=math.prod(self._sizes),
+                )
             )
 
     def _keyed_observations(self) -> Iterator[CubeCell]:
@@ -308,8 +332,12 @@ class _PxTable:
             keys = [item.strip('"').strip() for item in row[: len(known)]]
             if len(row) < length or not all(map(dict.__contains__, known, keys)):
                 raise InputError(
-                    f"{self._name} has a row of DATA that starts {quoted(', '.join(keys))}, "
-                    "whose keys or number of figures do not fit its variables."
+                    tr(
+                        "{name} has a row of DATA that starts {keys}, whose keys or number of "
+                        "figures do not fit its variables.",
+                        name=self._name,
+                        keys=quoted(", ".join(keys)),
+                    )
                 )
             stub = tuple(indexes[key] for indexes, key in zip(known, keys, strict=True))
             for heading, item in zip(product(*ranges), row[len(known) :], strict=True):
@@ -323,7 +351,9 @@ class _PxTable:
         if text in self._symbols:
             return position, _ZERO if text == _NIL else "", self._symbols[text]
         if not item.startswith('"') or re.search("[0-9]", text):
-            raise InputError(f"{self._name} has {quoted(text)} among its figures.")
+            raise InputError(
+                tr("{name} has {text} among its figures.", name=self._name, text=quoted(text))
+            )
         return position, "", text
 
 

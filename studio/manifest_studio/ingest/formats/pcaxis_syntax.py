@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
@@ -49,13 +50,24 @@ class PxFile:
             position = value.end()
         if len(text) == MOST_HEADER_BYTES and not re.search(r"\bDATA\s*=", text):
             most = MOST_HEADER_BYTES // 10**6
-            raise InputError(f"{self.name} has more than {most} MB of keywords before its DATA.")
+            raise InputError(
+                tr(
+                    "{name} has more than {most} MB of keywords before its DATA.",
+                    name=self.name,
+                    most=most,
+                )
+            )
         if not (rest := text[position:].lstrip()):
-            raise InputError(f"{self.name} ends before its DATA.")
+            raise InputError(tr("{name} ends before its DATA.", name=self.name))
         line = text.count("\n", 0, len(text) - len(rest)) + 1
         raise InputError(
-            f"{self.name}, line {line}: {quoted(rest[:40])} is not a whole PC-Axis statement. "
-            "A quotation mark or a semicolon may be missing here or above."
+            tr(
+                "{name}, line {number}: {text} is not a whole PC-Axis statement. A quotation mark "
+                "or a semicolon may be missing here or above.",
+                name=self.name,
+                number=line,
+                text=quoted(rest[:40]),
+            )
         )
 
     def data(self) -> Iterator[str]:
@@ -71,7 +83,13 @@ class PxFile:
                 is_cut = items and (unfinished + block).endswith(items[-1])
                 unfinished = items.pop() if is_cut else ""
                 if len(unfinished) > _BLOCK_CHARACTERS:
-                    raise InputError(f"{self.name} has {quoted(unfinished)} among its figures.")
+                    raise InputError(
+                        tr(
+                            "{name} has {text} among its figures.",
+                            name=self.name,
+                            text=quoted(unfinished),
+                        )
+                    )
                 yield items
             yield [unfinished] if unfinished else []
 

@@ -7,6 +7,7 @@ import pycountry
 import regex
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import fold, quoted
 from manifest_studio.ingest.notation.calendar_names import month_named
 from manifest_studio.ingest.notation.titles import title_key
@@ -173,5 +174,7 @@ def power_of_ten(text: str) -> str:
 
 def power_of_factor(text: str) -> str:
     if not re.fullmatch("10*", digits := re.sub(r"\.0$|[ ,.]", "", text)):
-        raise InputError(f"the multiplier {quoted(text)} is not a power of ten such as 3")
+        raise InputError(
+            tr("the multiplier {text} is not a power of ten such as 3", text=quoted(text))
+        )
     return str(len(digits) - 1)

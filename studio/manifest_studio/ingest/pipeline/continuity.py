@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import NEW_TABLE, TableQuestion
 from manifest_studio.ingest.metadata import SeriesRecord
@@ -55,21 +56,31 @@ def question_of_identity(
     ):
         return None
     if table.plan and table.plan.series and table.choices.series and not table.requested.series:
-        text = (
-            f"It has the columns of {table.choices.series}, but another name or title, and other "
-            "figures. Say which series it holds."
+        text = tr(
+            "It has the columns of {series}, but another name or title, and other figures. Say "
+            "which series it holds.",
+            series=table.choices.series,
         )
         return TableQuestion("series", text, table.id, table=table.key)
     if not overlap.disagrees or not (is_retitled(table, owner) or table.is_named_by_headings):
         return None
-    theirs = quoted(owner.title) if owner and owner.title else "another file"
-    text = (
-        f"The project has {listed(shared, most=3)} from {theirs}, with mostly other figures for "
-        "the same periods."
-    )
+    series = listed(shared, most=3)
+    if owner and owner.title:
+        text = tr(
+            "The project has {series} from {title}, with mostly other figures for the same "
+            "periods.",
+            series=series,
+            title=quoted(owner.title),
+        )
+    else:
+        text = tr(
+            "The project has {series} from another file, with mostly other figures for the same "
+            "periods.",
+            series=series,
+        )
     options = {
-        NEW_TABLE: "This is another table: keep both",
-        (owner and owner.id) or shared[0]: "This is its next release: revise the figures",
+        NEW_TABLE: tr("This is another table: keep both"),
+        (owner and owner.id) or shared[0]: tr("This is its next release: revise the figures"),
     }
     return TableQuestion("release_of", text, NEW_TABLE, own_options=options, table=table.key)
 
@@ -85,13 +96,19 @@ def is_plainly_another(table: PlannedTable, owner: StoredPlan | None, overlap: O
     return is_open and table.is_named_by_headings and is_retitled(table, owner)
 
 
-def describe_breakdown_change(new: BreakdownUse, earlier: BreakdownUse) -> str:
-    differing = (new.always - earlier.named) | (earlier.always - new.named)
-    return f"other breakdowns (see {listed(sorted(differing))})" if differing else ""
+def describe_breakdown_change(idno: str, new: BreakdownUse, earlier: BreakdownUse) -> str:
+    """Says how a series' breakdowns have changed, or returns "" if they have not."""
+    if not (differing := (new.always - earlier.named) | (earlier.always - new.named)):
+        return ""
+    return tr(
+        "The earlier figures of {series} have other breakdowns (see {breakdowns}).",
+        series=idno,
+        breakdowns=listed(sorted(differing)),
+    )
 
 
 def describe_unit_change(
-    was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap
+    idno: str, was: SeriesRecord, now: SeriesRecord, units: list[str], overlap: Overlap
 ) -> str:
     """Says how a series' unit or multiplier has changed, or returns "" if it has not.
 
@@ -102,15 +119,20 @@ def describe_unit_change(
     before = was.get("measurement_unit", "")
     # Where the units differ by figure, each figure carries its own.
     is_by_figure = " or " in before or (len(units) > 1 and before in units)
-    changed = [
-        name for name in _OF_THE_SCALE[is_by_figure:] if was.get(name, "") != now.get(name, "")
-    ]
+    compared = _OF_THE_SCALE[1:] if is_by_figure else _OF_THE_SCALE
+    changed = [name for name in compared if was.get(name, "") != now.get(name, "")]
     if not changed or (
         changed == ["UNIT_MULT"] and {was.get("UNIT_MULT", "0"), now["UNIT_MULT"]} == {"0"}
     ):
         return ""
-    old, new = (quoted(record.get(changed[0], NOT_STATED)) for record in (was, now))
-    return f"another unit or multiplier ({old}, where the new ones have {new})"
+    old, new = (quoted(record.get(changed[0], tr("not stated"))) for record in (was, now))
+    return tr(
+        "The earlier figures of {series} have another unit or multiplier ({old}, where the new "
+        "ones have {new}).",
+        series=idno,
+        old=old,
+        new=new,
+    )
 
 
 def scale_attributes(was: SeriesRecord, now: SeriesRecord) -> Mapping[str, str]:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from manifest_server.common.decoding import decode_text
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_studio.ingest.choices import OpenQuestions, SheetChoices, TableQuestion
 from manifest_studio.ingest.containers import UnreadableEncoding, unpack
 from manifest_studio.ingest.containers.sheet import Sheet
@@ -80,7 +81,7 @@ def open_batch(
         for inner, member in unpack(file, name, scratch).items():
             _add_file(batch, inner, member, encodings or Encodings())
     if not (batch.files or batch.descriptions or batch.indicator_files):
-        raise InputError(" ".join(["No table was found.", *batch.passed_over]))
+        raise InputError(sentences(tr("No table was found."), *batch.passed_over))
     return batch
 
 
@@ -91,20 +92,23 @@ def _add_file(batch: FileBatch, name: str, file: Path, encodings: Encodings) -> 
             batch.indicator_files[name] = metadata
             return
         if not is_in_archive:
-            raise InputError(f"{name} is neither a table nor an Open SDG metadata file.")
+            raise InputError(
+                tr("{name} is neither a table nor an Open SDG metadata file.", name=name)
+            )
     if is_in_archive and not may_be_a_table(name, file):
-        batch.passed_over.append(f"{name} is not a table.")
+        batch.passed_over.append(tr("{name} is not a table.", name=name))
         return
     sheets = []
     for sheet, declaration in _open_or_ask_for_encoding(file, name, encodings):
         preview = None if declaration.format else SheetPreview.of(sheet)
         if sheet.is_hidden:
-            batch.passed_over.append(f"{sheet.name} is hidden, and was not read.")
+            batch.passed_over.append(tr("{name} is hidden, and was not read.", name=sheet.name))
         elif preview and (description := description_in(preview)):
             batch.descriptions[sheet.name] = description
         else:
             sheets.append((sheet, declaration))
-    batch.files += [sheets] if sheets else []
+    if sheets:
+        batch.files.append(sheets)
 
 
 def _open_or_ask_for_encoding(file: Path, name: str, encodings: Encodings) -> list[DeclaredSheet]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import fold, listed
 from manifest_server.sources.tables import files
 from manifest_studio.ingest.choices import (
@@ -33,7 +34,7 @@ from manifest_studio.ingest.pipeline.planned_tables import (
 )
 from manifest_studio.ingest.pipeline.project_merge import ProjectMerge, SeparateTables
 from manifest_studio.ingest.pipeline.report import LoadReport
-from manifest_studio.ingest.pipeline.table_questions import questions_about_table
+from manifest_studio.ingest.pipeline.table_questions import describe_conflict, questions_about_table
 from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.store import stored_plans
 from manifest_studio.ingest.store.catalog import Catalog, DataChanges
@@ -41,7 +42,7 @@ from manifest_studio.ingest.store.staging import ConflictingFigures, Staging
 from manifest_studio.ingest.store.stored_plans import StoredPlans, name_signature
 
 Progress = Callable[[str, int], Callable[[int], None]]
-"""Begins a stage with so many rows, and gives what to tell how many more are done."""
+"""Takes a stage's name and its number of rows. Returns a function to call as rows are done."""
 
 _USUAL_ENCODINGS = re.compile("|utf.*|cp1252|ascii")
 
@@ -115,7 +116,10 @@ class Load:
         idnos = {idno for reader in readers.values() for idno in reader.key_reader.stated.series}
         if live := [idno for idno in idnos if "dataflow" in self.catalog.series.get(idno, {})]:
             raise InputError(
-                f"The figures of {listed(sorted(live))} come from an SDMX service already."
+                tr(
+                    "The figures of {series} come from an SDMX service already.",
+                    series=listed(sorted(live)),
+                )
             )
         absorbed = self._files_with(idnos & self.catalog.series.keys())
         for name in absorbed:
@@ -130,7 +134,7 @@ class Load:
         )
         file = scratch / "observations.csv"
         try:
-            report = merge.run(staging, file, progress("Sorting", staging.count()))
+            report = merge.run(staging, file, progress(tr("Sorting"), staging.count()))
         except ConflictingFigures as conflict:
             raise self._explained(conflict, list(readers)) from None
         report.remarks += self._passed_over()
@@ -149,7 +153,8 @@ class Load:
             raise OpenQuestions(*self.questions())
         plans = {table: table.plan for table in wanted if table.plan}
         tell = progress(
-            "Reading", sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks)
+            tr("Reading"),
+            sum(b.last_row - b.first_row + 1 for p in plans.values() for b in p.blocks),
         )
         spellings, readers = spellings_in(self.catalog), {}
         questions: list[TableQuestion] = []
@@ -173,11 +178,13 @@ class Load:
         if not (readers or self.batch.descriptions or self.batch.indicator_files):
             if len(self.batch.sheets) == 1 and not self.tables:
                 name = self.batch.sheets[0].name
-                raise InputError(f"{name} has no table: it needs a header and rows, in columns.")
-            raise InputError(" ".join(["No table was found.", *self._passed_over()]))
+                raise InputError(
+                    tr("{name} has no table: it needs a header and rows, in columns.", name=name)
+                )
+            raise InputError(sentences(tr("No table was found."), *self._passed_over()))
         if readers and not any(reader.key_reader.stated.series for reader in readers.values()):
-            sentences = (line for reader in readers.values() for line in reader.report.sentences())
-            raise InputError(" ".join(["The files have no figures.", *sentences]))
+            lines = (line for reader in readers.values() for line in reader.report.sentences())
+            raise InputError(sentences(tr("The files have no figures."), *lines))
         frequency = self.request.common.frequency
         periods = (period for reader in readers.values() for period in reader.periods)
         if (
@@ -193,29 +200,23 @@ class Load:
             )
 
     def _explained(self, conflict: ConflictingFigures, tables: list[PlannedTable]) -> InputError:
-        first, second = conflict.first, conflict.second
-        earlier, table = tables[first.origin - 1], tables[second.origin - 1]
-        sheets = table.found.sheets
-        where = f"on line {first.line}" + ("" if earlier is table else f" of {earlier.key}")
-        if earlier is table and first.line == second.line:
-            where = "in another column" if len(sheets) == 1 else "in another column or sheet"
-        place = (
-            sheets[0].place(second.line)
-            if len(sheets) == 1
-            else f"{table.key} and alike sheets, row {second.line}"
-        )
-        text = (
-            f"{place}: {conflict.key} has a different figure {where} ({second.shown} and "
-            f"{first.shown}). If a column tells the two apart, make it a breakdown."
-        )
+        earlier, table = tables[conflict.first.origin - 1], tables[conflict.second.origin - 1]
+        text = describe_conflict(conflict, earlier, table)
         if len(self.tables) == 1:
             return InputError(text)
         return OpenQuestions(*questions_about_table(table, True, None, text))
 
     def _passed_over(self) -> list[str]:
         return [
-            *(f"{table.key} was left out." for table in self.tables if table.is_left_out),
-            *(f"{sheet.name} has no table of figures." for sheet in self.other_sheets),
+            *(
+                tr("{name} was left out.", name=table.key)
+                for table in self.tables
+                if table.is_left_out
+            ),
+            *(
+                tr("{name} has no table of figures.", name=sheet.name)
+                for sheet in self.other_sheets
+            ),
             *self.batch.passed_over,
         ]
 

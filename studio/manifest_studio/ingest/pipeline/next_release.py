@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import listed, quoted
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.downloads import DownloadedFile
@@ -73,13 +74,16 @@ def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
         if not (reading and own):
             title = (reading and reading.title) or table_id
             raise InputError(
-                f"No table in the file has the title or the columns of {quoted(title)}."
+                tr(
+                    "No table in the file has the title or the columns of {title}.",
+                    title=quoted(title),
+                )
             )
         for table in own:
             _require_same_layout(table, table.recalled.reading if table.recalled else reading)
     for table in (table for table in loaded if table.id not in table_ids):
         if not table.is_known:
-            raise InputError(f"The file has a table that is new: {table.key}.")
+            raise InputError(tr("The file has a table that is new: {name}.", name=table.key))
         request = request.choosing(table.key, "use", LEAVE_OUT)
     return request
 
@@ -87,23 +91,44 @@ def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
 def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
     now, before = table.signature.columns, reading.columns
     if added := [title for title in now if title not in before]:
-        raise InputError(f"{table.key} has columns that are new: {_quote_titles(added)}.")
+        raise InputError(
+            tr(
+                "{name} has columns that are new: {columns}.",
+                name=table.key,
+                columns=_quote_titles(added),
+            )
+        )
     if gone := [title for title in before if title not in now]:
-        raise InputError(f"{table.key} no longer has these columns: {_quote_titles(gone)}.")
+        raise InputError(
+            tr(
+                "{name} no longer has these columns: {columns}.",
+                name=table.key,
+                columns=_quote_titles(gone),
+            )
+        )
     if continuity.is_retitled(table, reading):
-        raise InputError(f"{table.key} has another title: {quoted(table.found.title)}.")
+        raise InputError(
+            tr(
+                "{name} has another title: {title}.",
+                name=table.key,
+                title=quoted(table.found.title),
+            )
+        )
 
 
 def _require_same_figures(load: Load, table: PlannedTable, prepared: PreparedLoad) -> None:
     tally, series = prepared.report.tally, load.catalog.series
     own = [idno for idno in tally.counts if series.get(idno, {}).get("table") == table.id]
     if not own:
-        raise InputError(f"{table.key} has none of the series that the table had.")
+        raise InputError(tr("{name} has none of the series that the table had.", name=table.key))
     # Only its columns say that it is this table, and another table may well have the same.
     if table.requested.release_of and continuity.Overlap.of(tally, own).disagrees:
         raise InputError(
-            f"{table.key} has another name than the last release, and mostly other figures for "
-            "the same periods."
+            tr(
+                "{name} has another name than the last release, and mostly other figures for the "
+                "same periods.",
+                name=table.key,
+            )
         )
 
 

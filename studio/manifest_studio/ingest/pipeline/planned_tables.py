@@ -201,11 +201,8 @@ class Planner:
                 sheets, lambda sheet: self._batch.layouts(sheet, self.sheet_choices(sheet))
             ):
                 wanted = tuple(n for n in table.layouts if self._batch.is_wanted(n.sheet))
-                yield from (
-                    [replace(table, layouts=wanted, sheet_count=len(table.sheets))]
-                    if wanted
-                    else []
-                )
+                if wanted:
+                    yield replace(table, layouts=wanted, sheet_count=len(table.sheets))
 
     def _planned(self, found: FoundTable) -> PlannedTable:
         requested = self._request.choices_for(found.key)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import listed
 from manifest_studio.ingest.choice_values import EarlierFigures
 from manifest_studio.ingest.choices import OpenQuestions, TableQuestion
@@ -73,7 +74,7 @@ class ProjectMerge:
             if len(reader.plan.blocks) == 1 == len(reader.plan.blocks[0].figure_columns):
                 repeats = report.tally.repeats.get(origin, [])
                 reader.report.leave_out(
-                    reader.plan.blocks[0].sheet, repeats, "the same as an earlier row"
+                    reader.plan.blocks[0].sheet, repeats, tr("the same as an earlier row")
                 )
         self._note_far_revisions(report.tally)
         report.remarks += self._drop_stale_release_dates(report.tally)
@@ -91,7 +92,7 @@ class ProjectMerge:
             descriptions.plan_releases(catalog, metadata)
         self._units = series_records.units_by_series(self._readers.values(), catalog)
         units = self._unit_fields()
-        every = [*stated, *self._batch.descriptions.values(), *self._indicator_metadata()]
+        sources = [*stated, *self._batch.descriptions.values(), *self._indicator_metadata()]
         # A unit that was read from a name gives way to one that a file gives as such.
         by_figure = {
             idno
@@ -99,16 +100,16 @@ class ProjectMerge:
             if len(self._units.get(idno, ())) > 1
             or (table.plan and table.plan.having(LevelRole.UNIT))
         }
-        every = [
+        sources = [
             SeriesMetadata({i: r for i, r in units.series.items() if i in by_figure}),
-            *every,
+            *sources,
             units,
         ]
         self._dated = {
-            idno for own in every for idno, record in own.series.items() if "RELEASE" in record
+            idno for own in sources for idno, record in own.series.items() if "RELEASE" in record
         }
         return remarks + descriptions.describe_series(
-            catalog, self.readings, every, self._supplied, self._table_of
+            catalog, self.readings, sources, self._supplied, self._table_of
         )
 
     def _unit_fields(self) -> SeriesMetadata:
@@ -140,33 +141,35 @@ class ProjectMerge:
                 if level.name == codelist
             )
             role = AssignedRole(LevelRole.BREAKDOWN, f"{codelist}_{table.id}").spelling
-            advice = (
+            advice = tr(
                 "Make its column a breakdown under another name, or change the project's label."
             )
-            options = {role: f"Call this table's breakdown {codelist}_{table.id}"}
+            options = {
+                role: tr("Call this table's breakdown {name}", name=f"{codelist}_{table.id}")
+            }
             raise OpenQuestions(
                 TableQuestion(
-                    "roles", f"{text} {advice}", role if keys else "", keys, options, table.key
+                    "roles", sentences(text, advice), role if keys else "", keys, options, table.key
                 )
             )
 
     def _indicator_metadata(self) -> list[SeriesMetadata]:
         """One indicator's metadata follows its figures to the identifier that they were given."""
-        every = list(self._batch.indicator_files.values())
+        sources = list(self._batch.indicator_files.values())
         plans = [
             r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.NAME
         ]
-        if len(every) == len(plans) == 1 and plans[0].choices.series and every[0].series:
+        if len(sources) == len(plans) == 1 and plans[0].choices.series and sources[0].series:
             return [
                 SeriesMetadata(
                     {
-                        idno: next(iter(every[0].series.values()))
+                        idno: next(iter(sources[0].series.values()))
                         for idno in self._table_of
                         if idno.casefold() == plans[0].series.casefold()
                     }
                 )
             ]
-        return every
+        return sources
 
     def _write(self, staging: Staging, file: Path, progress: Callable[[int], None]) -> ChangeCounts:
         in_series = {idno for idno in self._table_of if len(self._units.get(idno, ())) < 2}
@@ -232,23 +235,24 @@ class ProjectMerge:
             scale = ""
             if "UNIT_MEASURE" not in new[idno].named:
                 scale = continuity.describe_unit_change(
-                    self._before[idno], self.catalog.series[idno], units, Overlap.of(tally, [idno])
+                    idno,
+                    self._before[idno],
+                    self.catalog.series[idno],
+                    units,
+                    Overlap.of(tally, [idno]),
                 )
-            rescaled += [idno] if scale else []
-            is_mixed = idno in tally.unit_changes and len(units) > 1
-            cause = scale or (
-                "another unit"
-                if is_mixed
-                else continuity.describe_breakdown_change(new[idno], earlier[idno])
-            )
-            if cause and not table.choices.earlier:
-                text = (
-                    f"The earlier figures of {idno} have {cause}. Kept, they would be served "
-                    "among the new ones."
-                )
+            if scale:
+                rescaled.append(idno)
+                change = scale
+            elif idno in tally.unit_changes and len(units) > 1:
+                change = tr("The earlier figures of {series} have another unit.", series=idno)
+            else:
+                change = continuity.describe_breakdown_change(idno, new[idno], earlier[idno])
+            if change and not table.choices.earlier:
+                text = sentences(change, tr("Kept, they would be served among the new ones."))
                 options = {
-                    EarlierFigures.KEEP.value: "Keep them, each with its own unit and codes",
-                    EarlierFigures.REMOVE.value: "Remove them",
+                    EarlierFigures.KEEP.value: tr("Keep them, each with its own unit and codes"),
+                    EarlierFigures.REMOVE.value: tr("Remove them"),
                 }
                 questions.setdefault(
                     table.key,
@@ -282,16 +286,29 @@ class ProjectMerge:
             }
         descriptions.describe_by_headings(self.catalog, self.readings, derived)
         plan, remarks = reader.plan, reader.report.remarks
-        if plan.title:
-            kind = "the next release of the table" if shared else "the table"
-            remarks.insert(0, f"It is {kind} {reading.id}: {plan.title}")
+        if plan.title and shared:
+            remarks.insert(
+                0,
+                tr(
+                    "It is the next release of the table {table}: {title}",
+                    table=reading.id,
+                    title=plan.title,
+                ),
+            )
+        elif plan.title:
+            remarks.insert(
+                0, tr("It is the table {table}: {title}", table=reading.id, title=plan.title)
+            )
         if not plan.having(LevelRole.AREA) and not plan.choices.area:
-            remarks.append("No column is the area, so the figures are the whole country's.")
+            remarks.append(tr("No column is the area, so the figures are the whole country's."))
         if table.requested.series and plan.having(LevelRole.SERIES):
             idnos = listed(reader.key_reader.stated.series, most=3)
             remarks.append(
-                f"It names its own series ({idnos}), "
-                f"so {table.requested.series} is not one of them."
+                tr(
+                    "It names its own series ({named}), so {series} is not one of them.",
+                    named=idnos,
+                    series=table.requested.series,
+                )
             )
 
     def _note_far_revisions(self, tally: ChangeCounts) -> None:
@@ -310,5 +327,11 @@ class ProjectMerge:
             counts = tally.counts.get(idno)
             has_changed = counts and (counts[MergeOutcome.ADDED] or counts[MergeOutcome.REVISED])
             if has_changed and (stale := self.catalog.series[idno].pop("RELEASE", None)):
-                remarks.append(f"{idno} has changed, so its release date {stale} is gone.")
+                remarks.append(
+                    tr(
+                        "{series} has changed, so its release date {date} is gone.",
+                        series=idno,
+                        date=stale,
+                    )
+                )
         return sorted(remarks)

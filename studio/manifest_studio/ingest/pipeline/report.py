@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from manifest_server.common.words import counted, listed
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import listed
 from manifest_studio.ingest.read.reading_report import ReadingReport
 from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 from manifest_studio.ingest.store.change_counts import ChangeCounts, MergeOutcome
@@ -18,33 +19,47 @@ class LoadReport:
     def summary(self) -> str:
         total = self.tally.total
         if not self.tally.counts:
-            return "Loaded descriptions, and no figures."
+            return tr("Loaded descriptions, and no figures.")
         parts = [
-            f"{counted(total(MergeOutcome.ADDED), 'figure')} added",
-            f"{total(MergeOutcome.REVISED):,} revised",
+            trn("{count:,} figure added", "{count:,} figures added", total(MergeOutcome.ADDED)),
+            trn("{count:,} revised", "{count:,} revised", total(MergeOutcome.REVISED)),
         ]
-        parts += [
-            f"{total(n):,} {n}" for n in (MergeOutcome.UNCHANGED, MergeOutcome.REMOVED) if total(n)
-        ]
-        series = counted(len(self.tally.counts), "series", "series")
-        return f"{listed(parts)}, in {series}: {listed(self.tally.counts, most=5)}."
+        if unchanged := total(MergeOutcome.UNCHANGED):
+            parts.append(trn("{count:,} unchanged", "{count:,} unchanged", unchanged))
+        if removed := total(MergeOutcome.REMOVED):
+            parts.append(trn("{count:,} removed", "{count:,} removed", removed))
+        return trn(
+            "{changes}, in {count:,} series: {series}.",
+            "{changes}, in {count:,} series: {series}.",
+            len(self.tally.counts),
+            changes=listed(parts),
+            series=listed(self.tally.counts, most=5),
+        )
 
     def changes(self) -> list[str]:
         """Returns how the figures differ from the last release."""
-        tally = self.tally
-        lines = [f"New periods: {listed(tally.new_periods, most=12)}."] if tally.new_periods else []
+        tally, lines = self.tally, list[str]()
+        if tally.new_periods:
+            lines.append(tr("New periods: {periods}.", periods=listed(tally.new_periods, most=12)))
         lines += [
-            f"New in {name}: {listed(codes, most=8)}." for name, codes in tally.codes_added.items()
+            tr("New in {codelist}: {codes}.", codelist=name, codes=listed(codes, most=8))
+            for name, codes in tally.codes_added.items()
         ]
         lines += [
-            f"No longer in {name}: {listed(codes, most=8)}."
+            tr("No longer in {codelist}: {codes}.", codelist=name, codes=listed(codes, most=8))
             for name, codes in tally.codes_gone.items()
         ]
-        lines += [f"Revised {revision}." for revision in tally.revisions]
+        lines += [tr("Revised {revision}.", revision=revision) for revision in tally.revisions]
         if (more := tally.total(MergeOutcome.REVISED) - len(tally.revisions)) > 0:
-            lines.append(f"And {counted(more, 'more revision')}.")
+            lines.append(trn("And {count:,} more revision.", "And {count:,} more revisions.", more))
         if kept := tally.total(MergeOutcome.KEPT):
-            lines.append(f"Kept {counted(kept, 'earlier figure')} that the files do not have.")
+            lines.append(
+                trn(
+                    "Kept {count:,} earlier figure that the files do not have.",
+                    "Kept {count:,} earlier figures that the files do not have.",
+                    kept,
+                )
+            )
         return lines
 
     def details(self) -> list[str]:
@@ -53,6 +68,7 @@ class LoadReport:
 
 
 def describe_missing_fields(lacking: dict[str, list[str]]) -> list[str]:
+    """Returns the lines that a command prints about the fields that series lack."""
     return [
         f"No {NEEDED_FIELDS[name]} for {listed(idnos, most=3)}." for name, idnos in lacking.items()
     ]

@@ -42,11 +42,11 @@ def stated_metadata(reader: TableReader) -> SeriesMetadata:
     plan, stated = reader.plan, reader.key_reader.stated
     names = {f"{_TOTAL_OF}{level.key}": f"{_TOTAL_OF}{level.name}" for level in plan.levels}
     for idno in list(stated.series):
-        every = plan.declaration.metadata.series
+        records = plan.declaration.metadata.series
         # The only series keeps its description under whatever identifier it is given.
-        declared = every.get(
+        declared = records.get(
             idno.removeprefix(f"{plan.prefix}."),
-            next(iter(every.values())) if len(every) == 1 else {},
+            next(iter(records.values())) if len(records) == 1 else {},
         )
         for name, text in declared.items():
             if name not in names:

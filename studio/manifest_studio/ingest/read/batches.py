@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.ingest.containers.sheet import Cell, NumberedRow, SheetRow, as_cell
 from manifest_studio.ingest.plan import Block, Level
@@ -152,14 +153,23 @@ def _fit_to_header(block: Block, number: int, row: SheetRow, length_above: int) 
     if sheet.separator and any(row[width:]) and not block.has_neighbours:
         raise sheet.fault(
             number,
-            f"the row has {len(row)} cells and the header {width}. A cell that holds "
-            f"{quoted(sheet.separator)} needs quotation marks around it",
+            tr(
+                "the row has {cells} cells and the header {width}. A cell that holds {separator} "
+                "needs quotation marks around it",
+                cells=len(row),
+                width=width,
+                separator=quoted(sheet.separator),
+            ),
         )
     is_last = number >= block.last_row and not block.note_rows
     if sheet.is_unterminated and is_last and len(row) < min(width, length_above):
         raise sheet.fault(
             number,
-            f"the last row is cut: it has {len(row)} cells and the header {width}. Fetch or save "
-            "the file again",
+            tr(
+                "the last row is cut: it has {cells} cells and the header {width}. Fetch or save "
+                "the file again",
+                cells=len(row),
+                width=width,
+            ),
         )
     return [*row[:width], *[""] * (width - len(row))]

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import fold, quoted
 from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.containers.sheet import Cell
@@ -176,8 +177,13 @@ class KeyReader:
             known = self.stated.labels[codelist, code].setdefault("label", label)
             if known != label and title_key(known) != title_key(label):
                 raise InputError(
-                    f"the code {quoted(code)} is called {quoted(label)} here and {quoted(known)} "
-                    "earlier. If they are different things, make the column of names a breakdown"
+                    tr(
+                        "the code {code} is called {label} here and {known} earlier. If they are "
+                        "different things, make the column of names a breakdown",
+                        code=quoted(code),
+                        label=quoted(label),
+                        known=quoted(known),
+                    )
                 )
         present = self._present(codelist, code)
         self.codes[codelist][present] = label or code

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from manifest_server.common.messages import tr
 from manifest_server.statistics import TOTAL, parse_period
 from manifest_server.statistics.sdmx_csv import is_deleting
 from manifest_studio.ingest.plan import Block, Plan
@@ -37,14 +38,14 @@ class PartialRows:
     ) -> Mask:
         """Marks such rows, and keeps the deletions among them."""
         deleting, bare = _is_deleting(batch), self._is_bare(batch, dates)
-        leave_out(batch, bare & ~deleting, "attributes, which went to their figures", report)
+        leave_out(batch, bare & ~deleting, tr("attributes, which went to their figures"), report)
         if deleting.any():
             has_attributes = batch.first_text(*self._attributes(batch, dates).values()).where(bool)
             only_notes = deleting & bare & has_attributes
             scopes = self._scopes(batch, dates, deleting & ~only_notes)
             self.deletions += [scope for _, scope in scopes]
-            leave_out(batch, only_notes, "deletes only a note", report)
-            leave_out(batch, deleting & ~only_notes, "a deletion, which was applied", report)
+            leave_out(batch, only_notes, tr("deletes only a note"), report)
+            leave_out(batch, deleting & ~only_notes, tr("a deletion, which was applied"), report)
         return deleting | bare
 
     def shared_in(self, block: Block) -> SharedAttributes:

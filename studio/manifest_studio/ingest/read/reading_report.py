@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from manifest_server.common.words import counted, listed
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import listed
 from manifest_studio.ingest.containers.sheet import Sheet
 
 _MOST_REASONS = 50
@@ -30,23 +31,53 @@ class ReadingReport:
 
     def leave_out(self, sheet: Sheet, lines: Iterable[int], reason: str) -> None:
         if (sheet, reason) not in self.left_out and len(self.left_out) >= _MOST_REASONS:
-            reason = "no period"
+            reason = tr("no period")
         self.left_out[sheet, reason].update(lines)
 
     def sentences(self) -> list[str]:
-        read = f"read {counted(self.rows, 'row')}" if self.rows else "read"
-        lines = [f"{self.name}: {read}.", *dict.fromkeys(self.remarks)]
+        opening = tr("{name}: read.", name=self.name)
+        if self.rows:
+            opening = trn(
+                "{name}: read {count:,} row.",
+                "{name}: read {count:,} rows.",
+                self.rows,
+                name=self.name,
+            )
+        lines = [opening, *dict.fromkeys(self.remarks)]
         for (sheet, reason), rows in self.left_out.items():
-            word = ("row" if sheet.tab else "line") + "s" * (len(rows) > 1)
-            where = "" if sheet.name == self.name else f"sheet {sheet.tab}, " * bool(sheet.tab)
             if rows:
                 lines.append(
-                    f"Left out {counted(len(rows), 'row')} ({reason}): {where}{word} {_runs(rows)}."
+                    trn(
+                        "Left out {count:,} row ({reason}): {place}.",
+                        "Left out {count:,} rows ({reason}): {place}.",
+                        len(rows),
+                        reason=reason,
+                        place=self._place_of(sheet, rows),
+                    )
                 )
         if self.withheld:
-            withheld = counted(self.withheld, "figure")
-            lines.append(f"Did not store {withheld} marked as confidential or suppressed.")
+            lines.append(
+                trn(
+                    "Did not store {count:,} figure marked as confidential or suppressed.",
+                    "Did not store {count:,} figures marked as confidential or suppressed.",
+                    self.withheld,
+                )
+            )
         return lines
+
+    def _place_of(self, sheet: Sheet, rows: set[int]) -> str:
+        count, numbers = len(rows), _runs(rows)
+        if not sheet.tab:
+            return trn("line {numbers}", "lines {numbers}", count, numbers=numbers)
+        if sheet.name == self.name:
+            return trn("row {numbers}", "rows {numbers}", count, numbers=numbers)
+        return trn(
+            "sheet {tab}, row {numbers}",
+            "sheet {tab}, rows {numbers}",
+            count,
+            tab=sheet.tab,
+            numbers=numbers,
+        )
 
 
 def _runs(rows: set[int]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE
 from manifest_server.statistics import is_withheld
@@ -24,7 +25,10 @@ from manifest_studio.ingest.roles import LevelRole
 FREE = "F"
 """This is the confidentiality of a figure that is served although its status might withhold it."""
 
-_ANSWERS = {"withhold": "They are confidential: do not store them", "serve": "They can be served"}
+_ANSWERS = {
+    FlagVerdict.WITHHOLD.value: tr("They are confidential: do not store them"),
+    FlagVerdict.SERVE.value: tr("They can be served"),
+}
 
 
 class RemarkColumns(NamedTuple):
@@ -119,7 +123,10 @@ class RemarkReader:
             text, role, is_yes_or_no, is_graded
         )
         if verdict == FlagVerdict.ASK and has_value:
-            question = f"Some figures are marked {quoted(text)}, which may make them confidential."
+            question = tr(
+                "Some figures are marked {text}, which may make them confidential.",
+                text=quoted(text),
+            )
             self._ask(TableQuestion("flags", question, FlagVerdict.WITHHOLD, (text,), _ANSWERS))
         return "" if verdict == FlagVerdict.SERVE else text
 
@@ -142,15 +149,12 @@ class RemarkReader:
         def marks_on(cell: Cell) -> tuple[str, ...]:
             return (*split_label_marks(cell.text, explained)[1], *filter(None, [cell.mark]))
 
-        def notes(*every: tuple[str, ...]) -> str:
+        def notes(*groups: tuple[str, ...]) -> str:
             keys = dict.fromkeys(
-                mark_key(piece) for own in every for mark in own for piece in mark.split(",")
+                mark_key(piece) for own in groups for mark in own for piece in mark.split(",")
             )
-            return " ".join(
-                filter(
-                    None, (explained.get(key) or f"Footnote {key}" * key.isdigit() for key in keys)
-                )
-            )
+            texts = (explained.get(key, f"Footnote {key}" if key.isdigit() else "") for key in keys)
+            return " ".join(filter(None, texts))
 
         roles = (
             LevelRole.SERIES,

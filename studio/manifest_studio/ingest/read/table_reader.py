@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
+from manifest_server.common.messages import tr
 from manifest_server.statistics import has_ordinary_status, is_placeholder_zero
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.notation.units import NOT_STATED, has_scale
@@ -61,7 +62,7 @@ class TableReader:
                 self.report.rows += rows
                 yield self._read(batch, shared)
                 progress(rows)
-            self.report.leave_out(block.sheet, empty, "empty")
+            self.report.leave_out(block.sheet, empty, tr("empty"))
             self.report.rows += len(empty)
 
     def observations(self) -> Iterator[Observation]:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
+from manifest_server.common.messages import sentences, tr, trn
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choice_values import DecimalMark
+from manifest_studio.ingest.choice_values import DecimalMark, NumberMeaning, Rounding
 from manifest_studio.ingest.choices import TableQuestion
-from manifest_studio.ingest.containers.sheet import Cell, CellType, as_cell
+from manifest_studio.ingest.containers.sheet import Cell, CellType, Sheet, as_cell
 from manifest_studio.ingest.notation.numbers import (
     ParsedNumber,
     is_bracketed,
@@ -27,14 +29,21 @@ _POINTED = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]+)?")
 _MOST_CELLS_NAMED = 20
 
 
+class CellFault(Enum):
+    """These are the reasons why a cell has no value, where the file meant it to have one."""
+
+    UNCALCULATED = auto()
+    ERROR = auto()
+    UNREADABLE = auto()
+
+
 class CellAnnotations(NamedTuple):
     """These are what a cell has besides its digits."""
 
     marks: tuple[str, ...] = ()
     sign: str = ""
     power: int = 0
-    fault: str = ""
-    """This says why it has no value, where the file meant it to have one."""
+    fault: CellFault | None = None
 
 
 class ValueColumns(NamedTuple):
@@ -45,7 +54,6 @@ class ValueColumns(NamedTuple):
 
 
 _PLAIN = CellAnnotations()
-_UNREADABLE = "unreadable"
 
 
 def values_of(
@@ -73,20 +81,20 @@ def values_of(
 
 def _read(plan: Plan, cell: Cell) -> tuple[str, CellAnnotations]:
     if cell.type is CellType.UNCALCULATED:
-        return "", CellAnnotations(fault="a formula that was never calculated")
+        return "", CellAnnotations(fault=CellFault.UNCALCULATED)
     if cell.type is CellType.ERROR and cell.text != "#N/A":
-        return "", CellAnnotations(fault=f"the error {cell.text}")
+        return "", CellAnnotations(fault=CellFault.ERROR)
     number: ParsedNumber | None
     if cell.type is CellType.NUMBER and cell.text.lower() not in plan.numbers.missing:
         number = ParsedNumber(
-            (plan.choices.rounding == "shown" and cell.rounded) or cell.text, "", cell.sign
+            (plan.choices.rounding == Rounding.SHOWN and cell.rounded) or cell.text, "", cell.sign
         )
     else:
         number = read_number(cell.text, plan.numbers)
         if not plan.is_decimal_settled and "," in cell.text and readings_of(cell.text):
             number = None
     if number is None:
-        return "", CellAnnotations(fault=_UNREADABLE)
+        return "", CellAnnotations(fault=CellFault.UNREADABLE)
     marks = tuple(filter(None, (number.flag, cell.mark)))
     return number.value, CellAnnotations(marks, number.sign, cell.power if number.value else 0)
 
@@ -100,50 +108,91 @@ def _report_faults(
     ask: Callable[[TableQuestion], None],
 ) -> None:
     sheet, lines, columns = batch.block.sheet, batch.lines, batch.columns
-    unreadable: dict[str, str] = {}
+    unreadable: dict[str, int] = {}
     faulty = np.flatnonzero(values.extras.where(lambda extras: extras.fault))
     for count, figure in enumerate(faulty.tolist()):
         fault = values.extras.values[values.extras.positions[figure]].fault
-        if fault == _UNREADABLE:
-            text = as_cell(cells.values[cells.positions[figure]]).text
-            unreadable.setdefault(text, sheet.place(int(lines[figure])))
+        text = as_cell(cells.values[cells.positions[figure]]).text
+        if fault is CellFault.UNREADABLE:
+            unreadable.setdefault(text, int(lines[figure]))
         elif count < _MOST_CELLS_NAMED:
             cell = f"{column_letters(columns.values[columns.positions[figure]])}{lines[figure]}"
-            report.remarks.append(f"{sheet.name}: {cell} holds {fault}, so its figure is missing.")
+            report.remarks.append(_remark_on_fault(sheet.name, cell, fault, text))
     if len(faulty) > _MOST_CELLS_NAMED and not unreadable:
-        report.remarks.append(f"{sheet.name}: {len(faulty):,} cells in all have such a fault.")
-    if unreadable:
-        ask(_question_about_cells(plan, unreadable))
-
-
-def _question_about_cells(plan: Plan, places: dict[str, str]) -> TableQuestion:
-    for text, place in places.items():
-        if is_bracketed(text) and not plan.numbers.brackets:
-            return TableQuestion(
-                "brackets",
-                f"{place}: {quoted(text)} is not a number until its brackets are explained.",
+        report.remarks.append(
+            trn(
+                "{name}: {count:,} cell in all has such a fault.",
+                "{name}: {count:,} cells in all have such a fault.",
+                len(faulty),
+                name=sheet.name,
             )
+        )
+    if unreadable:
+        ask(_question_about_cells(plan, sheet, unreadable))
+
+
+def _remark_on_fault(name: str, cell: str, fault: CellFault | None, text: str) -> str:
+    if fault is CellFault.UNCALCULATED:
+        return tr(
+            "{name}: {cell} holds a formula that was never calculated, so its figure is missing.",
+            name=name,
+            cell=cell,
+        )
+    return tr(
+        "{name}: {cell} holds the error {error}, so its figure is missing.",
+        name=name,
+        cell=cell,
+        error=text,
+    )
+
+
+def _question_about_cells(plan: Plan, sheet: Sheet, lines: dict[str, int]) -> TableQuestion:
+    """`lines` holds the first line on which each unreadable text stands."""
+    for text, line in lines.items():
+        if is_bracketed(text) and not plan.numbers.brackets:
+            question = tr(
+                "{place}: {text} is not a number until its brackets are explained.",
+                place=sheet.place(line),
+                text=quoted(text),
+            )
+            return TableQuestion("brackets", question)
         if (readings := readings_of(text)) and "," in text and not plan.is_decimal_settled:
             marks = list(readings)
-            return TableQuestion(
-                "decimal",
-                f"{place}: {quoted(text)} is the first figure with a comma.",
-                marks[0] if len(marks) == 1 else "",
+            question = tr(
+                "{place}: {text} is the first figure with a comma.",
+                place=sheet.place(line),
+                text=quoted(text),
             )
-    text, place = next(iter(places.items()))
-    readings = readings_of(text)
-    cause = "is not a number"
-    if readings and plan.numbers.decimal not in readings:
-        cause = (
-            f"has another decimal mark than the {plan.numbers.decimal} that the table is read with"
-        )
-    more = f" There are {len(places):,} such texts." if len(places) > 1 else ""
+            return TableQuestion("decimal", question, marks[0] if len(marks) == 1 else "")
+    text, line = next(iter(lines.items()))
+    count = trn("There is {count:,} such text.", "There are {count:,} such texts.", len(lines))
     return TableQuestion(
         "numbers",
-        f"{place}: {quoted(text)} {cause}.{more} Mend it, or say that it marks a missing figure.",
-        "" if len(places) > _MOST_CELLS_NAMED else "missing",
-        tuple(places),
-        {"missing": "It marks a missing figure"},
+        sentences(
+            _why_unreadable(plan, sheet.place(line), text),
+            count if len(lines) > 1 else "",
+            tr("Mend it, or say that it marks a missing figure."),
+        ),
+        "" if len(lines) > _MOST_CELLS_NAMED else NumberMeaning.MISSING,
+        tuple(lines),
+        {NumberMeaning.MISSING: tr("It marks a missing figure")},
+    )
+
+
+def _why_unreadable(plan: Plan, place: str, text: str) -> str:
+    readings = readings_of(text)
+    if not readings or plan.numbers.decimal in readings:
+        return tr("{place}: {text} is not a number.", place=place, text=quoted(text))
+    if plan.numbers.decimal == DecimalMark.POINT:
+        return tr(
+            "{place}: {text} has another decimal mark than the point that the table is read with.",
+            place=place,
+            text=quoted(text),
+        )
+    return tr(
+        "{place}: {text} has another decimal mark than the comma that the table is read with.",
+        place=place,
+        text=quoted(text),
     )
 
 

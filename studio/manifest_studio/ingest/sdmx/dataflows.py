@@ -1,6 +1,7 @@
 """Enters a dataflow's structure in the catalog, as series and code lists."""
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.sources.sdmx.digest import OTHER_NAMES
 from manifest_server.sources.sdmx.flows import Flow
 from manifest_server.sources.sdmx.replies import SdmxRow
@@ -27,8 +28,11 @@ def enter_dataflow(
     chosen = [component for component in (flow.series, flow.area, flow.time) if component]
     if not flow.time or len(set(chosen)) < len(chosen):
         raise InputError(
-            f"{flow.id} needs a dimension for the period, and the series, the area and the period "
-            "must be different dimensions."
+            tr(
+                "{dataflow} needs a dimension for the period, and the series, the area and the "
+                "period must be different dimensions.",
+                dataflow=flow.id,
+            )
         )
     idnos = _enter_series(catalog, readings, name, structure, latest)
     remove_dataflow(catalog, name, keep=set(idnos.values()))
@@ -102,7 +106,12 @@ def _series_of(structure: DataflowStructure, latest: list[SdmxRow]) -> dict[str,
         used = dict.fromkeys(filter(None, (row.get(flow.series.upper()) for row in latest)))
         codes = {code: codes.get(code, {}) for code in used} or codes
     if not codes:
-        raise InputError(f"The service lists no codes for {flow.series}. Choose another dimension.")
+        raise InputError(
+            tr(
+                "The service lists no codes for {dimension}. Choose another dimension.",
+                dimension=flow.series,
+            )
+        )
     return codes
 
 

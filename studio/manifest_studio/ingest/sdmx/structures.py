@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from manifest_server.common.errors import CallError, InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage, WebClient
 from manifest_server.sources.sdmx.client import SdmxClient
@@ -77,8 +78,12 @@ def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedData
         )
         return service, sorted(flows, key=lambda dataflow: dataflow.id)
     raise InputError(
-        f"No list of dataflows was found at {address}: {failures[0]} Give the part of the address "
-        "that comes before /data or /dataflow."
+        tr(
+            "No list of dataflows was found at {address}: {cause} Give the part of the address "
+            "that comes before /data or /dataflow.",
+            address=address,
+            cause=str(failures[0]),
+        )
     )
 
 
@@ -92,7 +97,9 @@ def read_structure(service: Service, listed: ListedDataflow, hosts: Hosts) -> Da
         (candidate for candidate in message.dataflow.values() if candidate.id == listed.id), None
     )
     if dataflow is None or not len(dataflow.structure.dimensions):
-        raise InputError(f"The service does not describe the dimensions of {listed.id}.")
+        raise InputError(
+            tr("The service does not describe the dimensions of {dataflow}.", dataflow=listed.id)
+        )
     dimensions = sorted(
         dataflow.structure.dimensions.components, key=lambda dimension: dimension.order or 0
     )
@@ -148,23 +155,24 @@ def _message(service: Service, address: str, hosts: Hosts) -> Any:
         if reply.status in (406, 500):
             reply = asyncio.run(web.fetch(address, "*/*"))
     except ServiceOutage as outage:
-        raise InputError(f"The service {outage.cause}.") from None
+        raise InputError(tr("The service {cause}.", cause=outage.cause)) from None
     except ReplyTooLarge:
-        raise InputError(f"The service sent more than {_MOST_BYTES // 10**6} MB.") from None
+        raise InputError(
+            tr("The service sent more than {most} MB.", most=_MOST_BYTES // 10**6)
+        ) from None
     if reply.status != 200:
-        advice = (
-            " It may need a key, which the operator sets." if reply.status in (401, 403) else ""
-        )
-        raise _NoStructures(f"The service answered with HTTP {reply.status}.{advice}")
+        answer = tr("The service answered with HTTP {status}.", status=reply.status)
+        advice = tr("It may need a key, which the operator sets.")
+        raise _NoStructures(sentences(answer, advice) if reply.status in (401, 403) else answer)
     # sdmx1 resolves entities, and prints whatever it cannot parse.
     if b"<!DOCTYPE" in reply.body or b"Structures" not in reply.body:
-        raise _NoStructures("The service did not answer with SDMX structures.")
+        raise _NoStructures(tr("The service did not answer with SDMX structures."))
     logging.getLogger("sdmx").setLevel(logging.ERROR)
     try:
         return sdmx.read_sdmx(io.BytesIO(reply.body))
     except Exception as error:  # it raises whatever its parser meets
         raise InputError(
-            f"The service's structures cannot be read ({type(error).__name__})."
+            tr("The service's structures cannot be read ({error}).", error=type(error).__name__)
         ) from None
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import compact
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import ATTRIBUTE, is_attribute, is_breakdown
@@ -109,9 +110,8 @@ def _days(column: EncodedColumn) -> Integers:
     packed = [pack_days(period) if period else 0 for period in map(parse_period, column.texts)]
     days = np.array(packed, np.int64)[column.positions]
     if not days.all():
-        raise InputError(
-            f"{quoted(column.texts[column.positions[days.argmin()]])} is not a period."
-        )
+        text = column.texts[column.positions[days.argmin()]]
+        raise InputError(tr("{text} is not a period.", text=quoted(text)))
     return days
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from manifest_server.common.messages import tr
 from manifest_server.sources.tables import files
 from manifest_server.sources.tables.files import TidyTableSchema
 from manifest_studio.ingest.metadata import SeriesRecord
@@ -15,12 +16,12 @@ DataChanges = dict[str, Path | bytes | None]
 """This is keyed by name in data/: the new content, or None for a file that goes."""
 
 NEEDED_FIELDS = {
-    "name": "name",
-    "measurement_unit": "unit",
-    "RELEASE": "release date",
-    "SOURCE_URL": "source address",
-    "license": "licence",
-    "citation_requirement": "citation",
+    "name": tr("name"),
+    "measurement_unit": tr("unit"),
+    "RELEASE": tr("release date"),
+    "SOURCE_URL": tr("source address"),
+    "license": tr("licence"),
+    "citation_requirement": tr("citation"),
 }
 """This is what should come with every figure."""
 

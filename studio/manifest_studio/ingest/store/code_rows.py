@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables.files import aliases_in, says_yes
 from manifest_server.statistics import AREA, NATIONAL
@@ -39,9 +40,15 @@ def lies_in(catalog: Catalog, codelist: str, code: str, container: str) -> bool:
 
 def set_parent(catalog: Catalog, codelist: str, code: str, parent: str) -> None:
     if parent == code:
-        raise InputError(f"{quoted(code)} cannot lie in itself.")
+        raise InputError(tr("{code} cannot lie in itself.", code=quoted(code)))
     if parent and lies_in(catalog, codelist, parent, code):
-        raise InputError(f"{quoted(code)} cannot lie in {quoted(parent)}, which lies in it.")
+        raise InputError(
+            tr(
+                "{code} cannot lie in {parent}, which lies in it.",
+                code=quoted(code),
+                parent=quoted(parent),
+            )
+        )
     catalog.relabel(codelist, code, "parent", parent)
 
 

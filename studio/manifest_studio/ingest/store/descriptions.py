@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted, listed, nearest_spellings, quoted
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import listed, nearest_spellings, quoted
 from manifest_server.sources.tables.files import DECIMALS, aliases_in, says_yes
 from manifest_server.statistics import AREA, parse_period
 from manifest_studio.ingest.metadata import SeriesMetadata, SeriesRecord, labels_in
@@ -34,7 +35,11 @@ def validate_fields(fields: Mapping[str, str]) -> SeriesRecord:
         if name in ("", "idno"):
             known = dict.fromkeys([*nearest_spellings(title, _USUAL_FIELDS, 1), *_USUAL_FIELDS])
             raise InputError(
-                f"{quoted(title)} is not a field of a series. Use {listed(known, 'or')}."
+                tr(
+                    "{title} is not a field of a series. Use {fields}.",
+                    title=quoted(title),
+                    fields=listed(known, "or"),
+                )
             )
         if text := text.strip():
             record[name] = validate_field_text(name, text)
@@ -43,26 +48,32 @@ def validate_fields(fields: Mapping[str, str]) -> SeriesRecord:
 
 def validate_field_text(name: str, text: str) -> str:
     if name == "TIME_PERIOD" and not parse_period(text):
-        raise InputError(f"{quoted(text)} is not a period. Write it like 2024 or 2024-Q3.")
+        raise InputError(
+            tr("{text} is not a period. Write it like 2024 or 2024-Q3.", text=quoted(text))
+        )
     if name == DECIMALS and not re.fullmatch(r"[0-9]{1,2}([.,]0+)?", text):
-        raise InputError(f"The decimals must be a whole number such as 1, and are {quoted(text)}.")
+        raise InputError(
+            tr("The decimals must be a whole number such as 1, and are {text}.", text=quoted(text))
+        )
     try:
         return power_of_ten(text) if name == "UNIT_MULT" else text
-    except InputError as error:
-        raise InputError(f"{str(error).capitalize()}.") from None
+    except InputError:
+        raise InputError(
+            tr("The multiplier {text} is not a power of ten such as 3.", text=quoted(text.lower()))
+        ) from None
 
 
 def describe_series(
     catalog: Catalog,
     readings: StoredPlans,
-    every: list[SeriesMetadata],
+    sources: list[SeriesMetadata],
     supplied: SeriesRecord,
     loaded: Iterable[str],
 ) -> list[str]:
     """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
-    replaced = []
+    replaced: list[str] = []
     stated: dict[str, SeriesRecord] = {idno: {} for idno in loaded}
-    for metadata in sorted(every, key=lambda metadata: not metadata.is_ours):
+    for metadata in sorted(sources, key=lambda metadata: not metadata.is_ours):
         for idno, record in metadata.series.items():
             known = catalog.series.setdefault(idno, {})
             for name, text in record.items():
@@ -75,7 +86,14 @@ def describe_series(
                     readings.note(idno, name, text)
                 if known.setdefault(name, text) != text and is_news:
                     if name != "RELEASE":
-                        replaced.append(f"The {name} of {idno} was {quoted(known[name])}.")
+                        replaced.append(
+                            tr(
+                                "The {field} of {series} was {text}.",
+                                field=name,
+                                series=idno,
+                                text=quoted(known[name]),
+                            )
+                        )
                     known[name] = text
     for idno, record in stated.items():
         fallbacks = {
@@ -112,7 +130,14 @@ def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str]
             theirs, ours = (quoted(next(iter(texts.values()))) for texts in (labels, known))
             return (
                 codelist,
-                f"The code {code} of {codelist} is {theirs} in the file and {ours} in the project.",
+                tr(
+                    "The code {code} of {codelist} is {new} in the file and {known} in the "
+                    "project.",
+                    code=code,
+                    codelist=codelist,
+                    new=theirs,
+                    known=ours,
+                ),
             )
     return None
 
@@ -133,9 +158,8 @@ def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
         if not known or (metadata.is_ours and code == spelling):
             row.update(labels_in(labels))
         elif code == spelling and _differ(labels, known):
-            differing.append(
-                f"{code} ({next(iter(known.values()))}, not {next(iter(labels.values()))})"
-            )
+            ours, theirs = (next(iter(texts.values())) for texts in (known, labels))
+            differing.append(tr("{code} ({known}, not {new})", code=code, known=ours, new=theirs))
         if aliases := aliases_in(labels.get("aliases", "")):
             earlier = code_rows.aliases_of(catalog, codelist, code)
             code_rows.set_aliases(catalog, codelist, code, [*earlier, *aliases])
@@ -143,12 +167,27 @@ def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
             for other in catalog.labels.values():
                 other.pop("national", None)
             catalog.relabel(AREA, code, "national", "yes")
-    kept = f"Kept the project's label for {counted(len(differing), 'code')}"
-    remarks = [f"{kept}: {listed(differing, most=5)}."] if differing else []
-    if read_as := [
-        f"{quoted(old)} as {quoted(new)}" for (_, old), new in metadata.successors.items()
-    ]:
-        remarks.append(f"Read other spellings by the project's list: {listed(read_as, most=5)}.")
+    remarks: list[str] = []
+    if differing:
+        remarks.append(
+            trn(
+                "Kept the project's label for {count:,} code: {codes}.",
+                "Kept the project's label for {count:,} codes: {codes}.",
+                len(differing),
+                codes=listed(differing, most=5),
+            )
+        )
+    if metadata.successors:
+        read_as = (
+            tr("{spelling} as {code}", spelling=quoted(old), code=quoted(new))
+            for (_, old), new in metadata.successors.items()
+        )
+        remarks.append(
+            tr(
+                "Read other spellings by the project's list: {spellings}.",
+                spellings=listed(read_as, most=5),
+            )
+        )
     return remarks + _place_codes(catalog, metadata, successors)
 
 
@@ -165,8 +204,12 @@ def _place_codes(
         ):
             code_rows.set_parent(catalog, codelist, code, parent)
             catalog.labels.setdefault((codelist, parent), {})
-            placed.append(f"{code} in {parent}")
-    return [f"Placed as the table's layout shows: {listed(placed, most=3)}."] if placed else []
+            placed.append(tr("{code} in {parent}", code=code, parent=parent))
+    return (
+        [tr("Placed as the table's layout shows: {codes}.", codes=listed(placed, most=3))]
+        if placed
+        else []
+    )
 
 
 def plan_releases(catalog: Catalog, metadata: SeriesMetadata) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.sources.tables.files import is_attribute
 from manifest_studio.ingest.store.arrow_table import (
     PLACE,
@@ -40,7 +41,14 @@ class ConflictingFigures(InputError):
     """The loaded files give two different figures for one key."""
 
     def __init__(self, series: str, key: str, first: Occurrence, second: Occurrence) -> None:
-        super().__init__(f"{key} has different figures on lines {first.line} and {second.line}.")
+        super().__init__(
+            tr(
+                "{key} has different figures on lines {first} and {second}.",
+                key=key,
+                first=first.line,
+                second=second.line,
+            )
+        )
         self.series = series
         self.key = key
         self.first = first
@@ -96,7 +104,7 @@ def _is_empty(table: pa.Table) -> Mask:
 def _conflict(table: pa.Table, first: Observation, second: Observation) -> ConflictingFigures:
     def occurrence(figure: Observation, other: Observation) -> Occurrence:
         # The value of one is not shown if the other has none, because it may be confidential.
-        shown = "a figure" if figure.value and not other.value else figure.shown_beside(other)
+        shown = tr("a figure") if figure.value and not other.value else figure.shown_beside(other)
         return Occurrence(*unpack_place(table[PLACE][figure.row].as_py()), shown)
 
     return ConflictingFigures(

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.store.arrow_table import (
     DAYS,
     PLACE,
@@ -108,9 +109,9 @@ class ObservationMerger:
         )
         for before, after in pairs:
             # A figure that has lost its value may now be confidential.
-            was = before.shown_beside(after) if after.value else "a figure"
-            key = after.describe_key()
-            self._tally.revisions.append(f"{key}: {was} is now {after.shown_beside(before)}")
+            was = before.shown_beside(after) if after.value else tr("a figure")
+            key, now = after.describe_key(), after.shown_beside(before)
+            self._tally.revisions.append(tr("{key}: {was} is now {now}", key=key, was=was, now=now))
 
     def _note_far_revisions(self, table: pa.Table, earlier: Integers, new: Integers) -> None:
         if not len(new):

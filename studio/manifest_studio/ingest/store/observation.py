@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from manifest_server.common.messages import join_texts, tr
 from manifest_server.sources.tables.files import ATTRIBUTE, is_breakdown
 from manifest_server.statistics import PUBLISHED_VALUE, parse_figure
 from manifest_studio.ingest.store.arrow_table import DAYS, PLACE, SLICE, UNIT, texts
@@ -68,12 +69,14 @@ class Observation(NamedTuple):
 
     def shown_beside(self, other: "Observation") -> str:
         """Puts the figure into words, with its unit if that tells it from the other."""
-        shown = self.value or "no value"
+        parts = [self.value or tr("no value")]
         if self.value and self.multiplier not in ("", "0"):
-            shown += f" × 10^{self.multiplier}"
+            parts.append(f"× 10^{self.multiplier}")
         if self.has_other_unit(other):
-            shown += f" {self.unit}"
-        return f"{shown} [{self.status}]" if self.status else shown
+            parts.append(self.unit)
+        if self.status:
+            parts.append(f"[{self.status}]")
+        return join_texts(" ", parts)
 
 
 def is_same_value(left: str, right: str) -> bool:

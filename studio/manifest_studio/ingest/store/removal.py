@@ -18,7 +18,8 @@ def without_series(data: Path, idnos: set[str], scratch: Path) -> DataChanges:
                 if cells[position] in idnos:
                     removed += 1
                 else:
-                    kept += bool(writer.writerow(cells[:-1]))
+                    writer.writerow(cells[:-1])
+                    kept += 1
         if removed:
             changes[table.name] = scratch / table.name if kept else None
     catalog = Catalog.read(data)

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
 from manifest_server.statistics import TOTAL, parse_period
@@ -182,7 +183,7 @@ def _earlier_chunk(table: files.TidyTable, batch: files.ColumnBatch) -> Observat
     for period in columns["TIME_PERIOD"].texts:
         if parse_period(period) is None:
             line = batch.lines[batch.column("TIME_PERIOD").index(period)]
-            raise table.fault(f"{quoted(period)} is not a period", line)
+            raise table.fault(tr("{period} is not a period", period=quoted(period)), line)
     return ObservationColumns(columns, np.zeros(len(batch.lines), np.int64))
 
 
@@ -196,5 +197,7 @@ def _explaining_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"The figures could not be sorted on disk: {cause}.") from None
+        cause = error.strerror or str(error)
+        raise InputError(
+            tr("The figures could not be sorted on disk: {cause}.", cause=cause)
+        ) from None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.manifest import refuse_newer_format, write_json
 from manifest_studio.ingest.choices import SheetChoices, TableChoices
 from manifest_studio.ingest.store.far_revisions import FarRevisions
@@ -77,7 +78,7 @@ class StoredPlans:
             return TypeAdapter(cls).validate_python(stored)
         except (ValueError, TypeError):
             raise InputError(
-                f"data/{FILE_NAME} is damaged. Delete it, and make the choices again."
+                tr("data/{name} is damaged. Delete it, and make the choices again.", name=FILE_NAME)
             ) from None
 
     def as_file(self) -> bytes:
@@ -114,7 +115,7 @@ class StoredPlans:
         choices = replace(
             choices,
             roles=roles,
-            series=choices.series * is_only,
+            series=choices.series if is_only else "",
             title="",
             unit="",
             area="",
@@ -162,5 +163,5 @@ def _checksum(text: str) -> str:
 
 def share_columns(old: StoredPlan, new: StoredPlan) -> bool:
     """A release may add or drop a column."""
-    shared, every = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
-    return len(shared) >= len(every) * _FEWEST_SHARED_COLUMNS
+    shared, either = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
+    return len(shared) >= len(either) * _FEWEST_SHARED_COLUMNS

@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, MergedCells, NumberedRow, Sheet
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 from manifest_studio.ingest.containers.workbook.styles import PLAIN
+from manifest_studio.ingest.stored_names import shown_as
 
 MOST_CELLS = 20_000_000
 """This limits a workbook, counting each row that has content up to its last content."""
@@ -32,13 +34,20 @@ class Workbook:
         self._cells += cells
         if self._cells > MOST_CELLS:
             raise InputError(
-                f"{self.name} has more than {MOST_CELLS // 10**6} million cells. "
-                "Split it, or save it as CSV."
+                tr(
+                    "{name} has more than {most} million cells. Split it, or save it as CSV.",
+                    name=self.name,
+                    most=MOST_CELLS // 10**6,
+                )
             )
+
+    def sheet_name(self, tab: str) -> str:
+        words = tr("{name}, sheet {tab}", name=self.name, tab=tab)
+        return shown_as(f"{self.name}, sheet {tab}", words)
 
     def hidden_sheet(self, tab: str) -> Sheet:
         stem = PurePosixPath(self.name).stem
-        return Sheet(f"{self.name}, sheet {tab}", stem, lambda: iter(()), 0, tab, is_hidden=True)
+        return Sheet(self.sheet_name(tab), stem, lambda: iter(()), 0, tab, is_hidden=True)
 
 
 class SheetBuilder:
@@ -61,7 +70,9 @@ class SheetBuilder:
         width = max(contents) + 1
         self.workbook.count(repeats * max(width, _LEAST_ROW_CELLS))
         if number in self._rows or number < 1:
-            raise ValueError(f"row {number} of sheet {self.tab} is out of order")
+            raise ValueError(
+                tr("row {number} of sheet {tab} is out of order", number=number, tab=self.tab)
+            )
         row: list[Value] = [""] * width
         formats = [PLAIN.number_format] * width
         for column, content in contents.items():
@@ -86,7 +97,7 @@ class SheetBuilder:
         )
         self._clear_covered(merges, numbers)
         return Sheet(
-            f"{self.workbook.name}, sheet {self.tab}",
+            self.workbook.sheet_name(self.tab),
             PurePosixPath(self.workbook.name).stem,
             partial(self._lines, numbers),
             height,

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from manifest_server.common.messages import tr
+
 Element: TypeAlias = etree._Element
 
 _BLOCK_BYTES = 1 << 16
@@ -33,7 +35,9 @@ def elements(package: zipfile.ZipFile, part: str, *names: str) -> Iterator[Eleme
                 if previous is not None and previous.tag == element.tag:
                     element.getparent().remove(previous)
             if pending > _LARGEST_PIECE_BYTES:
-                raise ValueError(f"a row or a style has over {_LARGEST_PIECE_BYTES // 10**6} MB")
+                raise ValueError(
+                    tr("a row or a style has over {most} MB", most=_LARGEST_PIECE_BYTES // 10**6)
+                )
     parser.close()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900
@@ -32,7 +33,7 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
     if "META-INF/manifest.xml" in parts and any(
         True for _ in elements(package, "META-INF/manifest.xml", "encryption-data")
     ):
-        raise InputError(f"{name} is locked with a password. Save it without one.")
+        raise InputError(tr("{name} is locked with a password. Save it without one.", name=name))
     styles, workbook = Styles(), Workbook(name)
     for element in elements(package, "styles.xml", *STYLE_TAGS) if "styles.xml" in parts else ():
         styles.add(element)
@@ -53,7 +54,9 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
         else:
             table.add(element)
     if not sheets:
-        raise InputError(f"{name} is not a workbook that can be read (it has no sheets).")
+        raise InputError(
+            tr("{name} is not a workbook that can be read (it has no sheets).", name=name)
+        )
     return sheets
 
 
@@ -92,7 +95,9 @@ class _TableParser:
                 value, style = self._value(cell, self._style(cell, row, column))
                 if value != "":
                     if column + repeats > _MOST_COLUMNS:
-                        raise ValueError(f"a row has more than {_MOST_COLUMNS:,} cells")
+                        raise ValueError(
+                            tr("a row has more than {most:,} cells", most=_MOST_COLUMNS)
+                        )
                     content = value, style.number_format
                     contents.update(dict.fromkeys(range(column, column + repeats), content))
             down = _count(cell, "number-rows-spanned") - 1

@@ -8,6 +8,7 @@ import xlrd
 from xlrd import compdoc
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.archive import MOST_WORKBOOK_BYTES
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import TextRun
@@ -28,7 +29,13 @@ _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
 
 def read(file: Path, name: str) -> list[Sheet]:
     if file.stat().st_size > MOST_WORKBOOK_BYTES:
-        raise InputError(f"{name} is larger than {MOST_WORKBOOK_BYTES // 10**6} MB. Split it.")
+        raise InputError(
+            tr(
+                "{name} is larger than {most} MB. Split it.",
+                name=name,
+                most=MOST_WORKBOOK_BYTES // 10**6,
+            )
+        )
     data = file.read_bytes()
     try:
         _check_short_streams(data)
@@ -43,7 +50,9 @@ def read(file: Path, name: str) -> list[Sheet]:
     # On a damaged file, xlrd fails with whatever error its parsing runs into.
     except Exception as error:
         if _ENCRYPTED_XLSX in data or "encrypted" in str(error):
-            raise InputError(f"{name} is locked with a password. Save it without one.") from None
+            raise InputError(
+                tr("{name} is locked with a password. Save it without one.", name=name)
+            ) from None
         raise ValueError(str(error) or type(error).__name__) from None
     workbook, styles = Workbook(name), _styles(book)
     return [
@@ -67,7 +76,7 @@ def _check_short_streams(data: bytes) -> None:
             sector, seen = entry.first_SID, set()
             while sector >= 0:
                 if sector in seen:
-                    raise ValueError("its sectors run in a circle")
+                    raise ValueError(tr("its sectors run in a circle"))
                 seen.add(sector)
                 sector = document.SSAT[sector]
 

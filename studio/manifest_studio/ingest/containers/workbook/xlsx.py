@@ -13,6 +13,7 @@ from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers.sheet import Cell, CellType, MergedCells, Sheet
 from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.date_formats import EPOCH_1900, EPOCH_1904
@@ -38,9 +39,13 @@ def read(package: zipfile.ZipFile, name: str) -> list[Sheet]:
     parts = dict(_relationships(package, "").values())
     main = parts.get("officeDocument", "xl/workbook.xml")
     if main.endswith(".bin"):
-        raise InputError(f'{name} is a binary workbook. Save it as "Excel Workbook (.xlsx)".')
+        raise InputError(
+            tr('{name} is a binary workbook. Save it as "Excel Workbook (.xlsx)".', name=name)
+        )
     if not any(True for _ in elements(package, main, "sheet")):
-        raise InputError(f"{name} is not a workbook that can be read (it has no sheets).")
+        raise InputError(
+            tr("{name} is not a workbook that can be read (it has no sheets).", name=name)
+        )
     return list(_Book(package, main).sheets(Workbook(name)))
 
 
@@ -202,7 +207,7 @@ class _Worksheet:
 @cache
 def _column(letters: str) -> int:
     if not re.fullmatch("[A-Za-z]{1,3}", letters):
-        raise ValueError("a cell has no valid address")
+        raise ValueError(tr("a cell has no valid address"))
     number = 0
     for letter in letters.upper():
         number = number * 26 + ord(letter) - ord("A") + 1
