@@ -3,8 +3,6 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from manifest_server.common.messages import tr
-
 
 class LevelRole(StrEnum):
     """The values are what `--column` takes, and what a project stores."""
@@ -48,28 +46,6 @@ def split_role(spelling: str) -> tuple[str, str]:
     word, _, name = spelling.partition(":")
     return word.strip().lower(), name
 
-
-ROLE_WORDS = {
-    LevelRole.SERIES: tr("The series"),
-    LevelRole.MEASURE: tr("A measure with a series of its own"),
-    LevelRole.AREA: tr("The area"),
-    LevelRole.PERIOD: tr("The period, or a part of it"),
-    LevelRole.VALUE: tr("Figures"),
-    LevelRole.STATUS: tr("The status or flag"),
-    LevelRole.BREAKDOWN: tr("A breakdown"),
-    LevelRole.UNIT: tr("The unit"),
-    LevelRole.MULTIPLIER: tr("The multiplier, as a power of ten or in words"),
-    LevelRole.FACTOR: tr("The multiplier, as a number such as 1000"),
-    LevelRole.CONFIDENTIALITY: tr("Confidentiality"),
-    LevelRole.NOTE: tr("A note on the figure"),
-    LevelRole.FLAGS: tr("Flags of the column before"),
-    LevelRole.ESTIMATED_AFTER: tr("The last year that is no estimate"),
-    LevelRole.ACTION: tr("An SDMX action"),
-    LevelRole.TITLE: tr("Part of the title"),
-    LevelRole.LABEL: tr("Names for codes"),
-    LevelRole.FIELD: tr("A field of the series"),
-    LevelRole.IGNORE: tr("Left out"),
-}
 
 IDENTIFYING = (
     LevelRole.SERIES,

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import join_texts, tr, trc
 from manifest_server.common.words import quoted
+from manifest_studio.ingest.choice_values import RowUse
 from manifest_studio.ingest.choices import LEAVE_OUT, LoadRequest
 from manifest_studio.ingest.detect.cells import first_label, tidy_text
 from manifest_studio.ingest.notation.titles import identifier
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
 from manifest_studio.ingest.read.reading_report import column_letters
-from manifest_studio.ingest.roles import ROLE_WORDS, AssignedRole, LevelRole
+from manifest_studio.ingest.roles import AssignedRole, LevelRole
 from manifest_studio.ingest.sheet_view.marked_ranges import (
     figures_within,
     mark_as_table,
@@ -20,33 +22,36 @@ from manifest_studio.ingest.sheet_view.marked_ranges import (
 from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import CellRange
 from manifest_studio.ingest.sheet_view.wording import breakdown_name, level_name
+from manifest_studio.ingest.stored_names import as_stored
 
 Change = Callable[[LoadRequest, str], LoadRequest]
 """Takes the request, and the text that was typed or the option that was picked."""
 
-_HEADING = "heading"
-_ORDINARY_ROW = "figures"
-"""An empty choice would give way to the one that is remembered from the last release."""
+
 _MOST_AT_ONCE = 200
 _USUAL_ROLES = {
-    LevelRole.PERIOD: "The period",
-    LevelRole.AREA: "The areas",
-    LevelRole.SERIES: "The series",
-    LevelRole.BREAKDOWN: "A breakdown called…",
-    LevelRole.UNIT: "The unit",
-    LevelRole.NOTE: "A note",
-    LevelRole.STATUS: "Flags",
-    LevelRole.VALUE: "Figures",
-    LevelRole.IGNORE: "Left out",
+    LevelRole.PERIOD: tr("The period"),
+    LevelRole.AREA: tr("The areas"),
+    LevelRole.SERIES: tr("The series"),
+    LevelRole.BREAKDOWN: tr("A breakdown called"),
+    LevelRole.UNIT: tr("The unit"),
+    LevelRole.NOTE: tr("A note"),
+    LevelRole.STATUS: tr("Flags"),
+    LevelRole.VALUE: tr("Figures"),
+    LevelRole.IGNORE: tr("Left out"),
 }
-_RARER_ROLES = (
-    LevelRole.MEASURE,
-    LevelRole.TITLE,
-    LevelRole.MULTIPLIER,
-    LevelRole.FACTOR,
-    LevelRole.CONFIDENTIALITY,
-)
-_RARER_COLUMN_ROLES = (LevelRole.FLAGS, LevelRole.ESTIMATED_AFTER, LevelRole.ACTION)
+_RARER_ROLES = {
+    LevelRole.MEASURE: tr("A measure with a series of its own"),
+    LevelRole.TITLE: tr("Part of the title"),
+    LevelRole.MULTIPLIER: tr("The multiplier, as a power of ten or in words"),
+    LevelRole.FACTOR: tr("The multiplier, as a number such as 1000"),
+    LevelRole.CONFIDENTIALITY: tr("Confidentiality"),
+}
+_RARER_COLUMN_ROLES = {
+    LevelRole.FLAGS: tr("Flags of the column before"),
+    LevelRole.ESTIMATED_AFTER: tr("The last year that is no estimate"),
+    LevelRole.ACTION: tr("An SDMX action"),
+}
 _CODED = (LevelRole.SERIES, LevelRole.AREA, LevelRole.BREAKDOWN, LevelRole.UNIT, LevelRole.STATUS)
 _UNIT_BEARING = (
     LevelRole.SERIES,
@@ -62,8 +67,10 @@ _UNIT_BEARING = (
 class Correction:
     """This is one thing that the officer can say about the selected cells."""
 
+    id: str
+    """This tells it from the selection's other corrections, in any language."""
     subject: str
-    """This is what it is about, such as "Column B is". Actions with one subject stand together."""
+    """This is what it is about, such as "Column B is". Those with one subject stand together."""
     label: str
     change: Change
     is_current: bool = False
@@ -72,6 +79,11 @@ class Correction:
     text: str = ""
     """This is what that text starts as."""
     options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def button(self) -> str:
+        """Returns its label, with an ellipsis if it goes on to ask for something."""
+        return join_texts("", [self.label, "…"]) if self.prompt else self.label
 
 
 def corrections_for(sheet_map: SheetMap, selection: CellRange) -> list[Correction]:
@@ -92,11 +104,17 @@ def corrections_for(sheet_map: SheetMap, selection: CellRange) -> list[Correctio
 
 
 def level_corrections(table: PlannedTable, level: Level) -> list[Correction]:
-    name = level_name(level)
-    subject = f"{name} {'are' if name.endswith(('headings', 'rows', 'Indents')) else 'is'}"
+    if level.place is LevelPosition.COLUMN and level.column is not None:
+        subject = _column_subject(level.column)
+    else:
+        subject = tr("{level}: read as", level=level_name(level))
     is_a_column = level.place is LevelPosition.COLUMN
-    called = breakdown_name(level) if level.role is LevelRole.BREAKDOWN else level.name
+    called = breakdown_name(level) if level.role is LevelRole.BREAKDOWN else as_stored(level.name)
     return list(_role_corrections(table, subject, level.key, level.role, called, is_a_column))
+
+
+def _column_subject(column: int) -> str:
+    return tr("Column {column} is", column=column_letters(column))
 
 
 def _change_to_answer(
@@ -122,16 +140,18 @@ def _range_corrections(sheet_map: SheetMap, selection: CellRange) -> Iterator[Co
     if selection.is_one_cell or _only_level(sheet_map, selection):
         return
     if figures := figures_within(sheet_map, selection):
-        subject = f"The figures in {figures.address}"
+        subject = tr("The figures in {cells}", cells=figures.address)
         yield Correction(
+            "the table",
             subject,
-            "This is the table",
+            tr("This is the table"),
             lambda request, _: mark_as_table(sheet_map, request, figures, False),
         )
         if sheet_map.blocks or sheet_map.other_blocks:
             yield Correction(
+                "another table",
                 subject,
-                "This is another table",
+                tr("This is another table"),
                 lambda request, _: mark_as_table(sheet_map, request, figures, True),
             )
 
@@ -139,7 +159,7 @@ def _range_corrections(sheet_map: SheetMap, selection: CellRange) -> Iterator[Co
 def _sheet_corrections(sheet_map: SheetMap) -> Iterator[Correction]:
     sheet, choices = sheet_map.rows.sheet, sheet_map.choices
     is_one_of_many = sheet_map.table and len(sheet_map.table.found.sheets) > 1
-    subject = "This sheet, and those like it" if is_one_of_many else "This sheet"
+    subject = tr("This sheet, and those like it") if is_one_of_many else tr("This sheet")
 
     def unmark(request: LoadRequest, _: str) -> LoadRequest:
         return with_sheet_choices(sheet_map, request, lambda _, own: replace(own, extents=()))
@@ -151,10 +171,14 @@ def _sheet_corrections(sheet_map: SheetMap) -> Iterator[Correction]:
         )
 
     if choices.extents:
-        yield Correction(subject, "Back to the proposed table", unmark)
+        yield Correction("unmark", subject, tr("Back to the proposed table"), unmark)
     if sheet.hidden_rows or sheet.hidden_columns:
-        label = "Leave out the hidden cells" if choices.reads_hidden else "Read the hidden cells"
-        yield Correction(subject, label, toggle_hidden)
+        label = (
+            tr("Leave out the hidden cells")
+            if choices.reads_hidden
+            else tr("Read the hidden cells")
+        )
+        yield Correction("hidden cells", subject, label, toggle_hidden)
 
 
 def _cell_corrections(
@@ -166,16 +190,13 @@ def _cell_corrections(
     if cell_part.level:
         yield from level_corrections(table, cell_part.level)
         yield from _unit_corrections(table, cell_part.level, cell, text)
+    is_in_a_lost_row = cell_part.block and cell.top in cell_part.block.left_out_rows
     if cell_part.part in (TablePart.TITLE, TablePart.NOTE):
         yield from _caption_corrections(table, tidy_text(text))
-    elif not cell_part.level or cell_part.level.place in (
-        LevelPosition.HEADER,
-        LevelPosition.BLOCK,
+    elif not is_in_a_lost_row and (
+        not cell_part.level or cell_part.level.place in (LevelPosition.HEADER, LevelPosition.BLOCK)
     ):
-        is_in_a_lost_row = cell_part.block and cell.top in cell_part.block.left_out_rows
-        yield from (
-            () if is_in_a_lost_row else _column_corrections(sheet_map, table, cell, cell_part.block)
-        )
+        yield from _column_corrections(sheet_map, table, cell, cell_part.block)
 
 
 def _unit_corrections(
@@ -187,26 +208,30 @@ def _unit_corrections(
     is_a_section = level.role is LevelRole.NOTE and level.place is not LevelPosition.COLUMN
     if heading and (level.role in _UNIT_BEARING or is_a_section):
         yield Correction(
-            f"Under {quoted(heading)}",
-            "The unit is…",
+            "unit of the heading",
+            tr("Under {heading}", heading=quoted(heading)),
+            tr("The unit is"),
             _change_to_typed_text(table, "units", [heading]),
-            prompt="Unit under this heading",
+            prompt=tr("Unit under this heading"),
             text=table.choices.units.get(heading, ""),
         )
 
 
 def _caption_corrections(table: PlannedTable, text: str) -> Iterator[Correction]:
-    offered = {"title": "The title…", "unit": "The unit…"}
+    offered = {
+        "title": (tr("The title"), tr("Title of the table")),
+        "unit": (tr("The unit"), tr("Unit of the table")),
+    }
     if table.plan and not table.plan.having(LevelRole.AREA):
-        offered["area"] = "The area…"
+        offered["area"] = tr("The area"), tr("Area of the table")
     if table.plan and all(
         own.place is LevelPosition.BLOCK for own in table.plan.having(LevelRole.PERIOD)
     ):
-        offered["period"] = "The period…"
-    for setting, label in offered.items() if text else ():
-        prompt = f"{setting.capitalize()} of the table"
+        offered["period"] = tr("The period"), tr("Period of the table")
+    for setting, (label, prompt) in offered.items() if text else ():
         yield Correction(
-            "This line gives",
+            f"{setting} of the table",
+            tr("This line gives"),
             label,
             _change_to_typed_text(table, setting),
             prompt=prompt,
@@ -226,8 +251,8 @@ def _column_corrections(
     titles = dict(enumerate(next(layouts).sample.titles)) if table.plan is None else {}
     if (title := (block.titles if block else titles).get(column)) is None:
         return
-    letters, role = column_letters(column), _role_of_column(block, column) if block else None
-    yield from _role_corrections(table, f"Column {letters} is", title, role, "", True)
+    subject, role = _column_subject(column), _role_of_column(block, column) if block else None
+    yield from _role_corrections(table, subject, title, role, "", True)
     is_undated = (block and column in block.left_out_columns) or title in table.choices.periods
     if is_undated and block and any(level.across for level in block.having(LevelRole.PERIOD)):
 
@@ -235,8 +260,10 @@ def _column_corrections(
             request = request.choosing(table.key, "roles", LevelRole.VALUE.value, [title])
             return request.choosing(table.key, "periods", period.strip(), [title])
 
-        prompt = "Period of this column, such as 2024 or 2024-Q3"
-        yield Correction(f"Column {letters} is", "For the period…", dating, prompt=prompt)
+        prompt = tr("Period of this column, such as 2024 or 2024-Q3")
+        yield Correction(
+            "period of the column", subject, tr("For the period"), dating, prompt=prompt
+        )
 
 
 def _role_of_column(block: Block, column: int) -> LevelRole:
@@ -255,7 +282,7 @@ def _role_corrections(
 ) -> Iterator[Correction]:
     def as_breakdown(request: LoadRequest, typed: str) -> LoadRequest:
         if not identifier(typed):
-            raise InputError("Give the breakdown a name with letters in it, such as Sex.")
+            raise InputError(tr("Give the breakdown a name with letters in it, such as Sex."))
         breakdown = AssignedRole(LevelRole.BREAKDOWN, typed.strip())
         return request.choosing(table.key, "roles", breakdown.spelling, [key])
 
@@ -263,28 +290,36 @@ def _role_corrections(
         if role is LevelRole.BREAKDOWN:
             start = name if current is role else ""
             yield Correction(
-                subject, label, as_breakdown, current is role, "Name of the breakdown", start
+                f"{role} for {key}",
+                subject,
+                label,
+                as_breakdown,
+                current is role,
+                tr("Name of the breakdown"),
+                start,
             )
         elif is_a_column or role is not LevelRole.VALUE:
             yield Correction(
+                f"{role} for {key}",
                 subject,
                 label,
                 _change_to_answer(table, "roles", role.value, [key]),
                 current is role,
             )
-    rarer = (*_RARER_ROLES, *(_RARER_COLUMN_ROLES if is_a_column else ()))
-    options = {role.value: ROLE_WORDS[role] for role in rarer}
+    rarer = _RARER_ROLES | _RARER_COLUMN_ROLES if is_a_column else _RARER_ROLES
+    options = {role.value: words for role, words in rarer.items()}
     for coded in table.plan.having(*_CODED) if table.plan and is_a_column else ():
         if coded.place is LevelPosition.COLUMN and coded.key != key:
-            options[AssignedRole(LevelRole.LABEL, coded.key).spelling] = (
-                f"{ROLE_WORDS[LevelRole.LABEL]} {quoted(coded.key)}"
+            options[AssignedRole(LevelRole.LABEL, coded.key).spelling] = tr(
+                "Names for the codes of {column}", column=quoted(coded.key)
             )
     yield Correction(
+        f"another role for {key}",
         subject,
-        "Something else…",
+        tr("Something else"),
         _change_to_typed_text(table, "roles", [key]),
         current is not None and current not in _USUAL_ROLES,
-        "What it is",
+        tr("What it is"),
         AssignedRole(current, name).spelling if current is LevelRole.LABEL else current or "",
         options,
     )
@@ -294,17 +329,25 @@ def _many_columns_corrections(
     table: PlannedTable, block: Block, selection: CellRange
 ) -> Iterator[Correction]:
     columns = [column for column in selection.columns if column in block.columns]
-    subject = f"Columns {column_letters(selection.left)} to {column_letters(selection.right)}"
+    subject = tr(
+        "Columns {first} to {last}",
+        first=column_letters(selection.left),
+        last=column_letters(selection.right),
+    )
     lost = [block.titles[column] for column in columns if column in block.left_out_columns]
     figures = [block.titles[column] for column in columns if column in block.figure_columns]
     if 0 < len(figures) < len(block.figure_columns):
         yield Correction(
-            subject, "Leave them out", _change_to_answer(table, "roles", LEAVE_OUT, figures)
+            "leave out columns",
+            subject,
+            trc("columns", "Leave them out"),
+            _change_to_answer(table, "roles", LEAVE_OUT, figures),
         )
     if lost:
         yield Correction(
+            "columns of figures",
             subject,
-            "They are figures",
+            tr("They are figures"),
             _change_to_answer(table, "roles", LevelRole.VALUE.value, lost),
         )
 
@@ -319,18 +362,31 @@ def _row_corrections(
     firsts = (first_label(sheet_map.rows.row(row)[block.columns.start :]) for row in read)
     if not (labels := list(dict.fromkeys(filter(None, firsts)))):
         return
-    chosen = {table.choices.rows.get(label, _ORDINARY_ROW) for label in labels}
+    chosen = {table.choices.rows.get(label, RowUse.FIGURES) for label in labels}
     # A choice names a label and not a row, so that it fits the next release.
     is_one = len(labels) == 1
-    subject = f"Every row that starts with {quoted(labels[0]) if is_one else 'these labels'}"
-    if is_one and _HEADING not in chosen and rows[0] not in block.heading_rows:
+    subject = tr("Every row that starts with these labels")
+    if is_one:
+        subject = tr("Every row that starts with {label}", label=quoted(labels[0]))
+    if is_one and RowUse.HEADING not in chosen and rows[0] not in block.heading_rows:
         yield Correction(
-            subject, "Heads the rows below", _change_to_answer(table, "rows", _HEADING, labels)
+            "heading row",
+            subject,
+            tr("Heads the rows below"),
+            _change_to_answer(table, "rows", RowUse.HEADING, labels),
         )
-    if chosen != {LEAVE_OUT}:
+    if chosen != {RowUse.LEFT_OUT}:
         yield Correction(
-            subject, "Leave it out", _change_to_answer(table, "rows", LEAVE_OUT, labels)
+            "leave out rows",
+            subject,
+            trc("a row", "Leave it out"),
+            _change_to_answer(table, "rows", RowUse.LEFT_OUT, labels),
         )
-    if chosen != {_ORDINARY_ROW}:
-        label = "Take it back in" if LEAVE_OUT in chosen else "Is an ordinary row"
-        yield Correction(subject, label, _change_to_answer(table, "rows", _ORDINARY_ROW, labels))
+    if chosen != {RowUse.FIGURES}:
+        label = tr("Take it back in") if RowUse.LEFT_OUT in chosen else tr("Is an ordinary row")
+        yield Correction(
+            "ordinary rows",
+            subject,
+            label,
+            _change_to_answer(table, "rows", RowUse.FIGURES, labels),
+        )

@@ -6,17 +6,18 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_studio.ingest.choices import SheetChoices
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.alike_blocks import SHEET
 from manifest_studio.ingest.detect.cells import CellKind, kind_of, tidy_text
-from manifest_studio.ingest.detect.label_columns import HIDDEN
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
-from manifest_studio.ingest.plan import Block, Level, LevelPosition
+from manifest_studio.ingest.plan import Block, Level, LevelPosition, Omission
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.rows import CellRange, SheetRows
 
-NO_PLACE = "the table has no place for it"
+NO_PLACE = tr("the table has no place for it")
+NOT_USED = tr("these headings are not used")
 
 
 class TablePart(StrEnum):
@@ -101,7 +102,7 @@ class SheetMap:
     def part_at(self, row: int, column: int) -> CellPart:
         block, cell = self.block_at(row, column), self.rows.cell(row, column)
         if self.is_unread(row, column):
-            return CellPart(TablePart.LEFT_OUT, block, reason=HIDDEN)
+            return CellPart(TablePart.LEFT_OUT, block, reason=Omission.HIDDEN.value)
         if block and not any(self.rows.row(row)):
             return CellPart(TablePart.OUTSIDE)
         if block is None:
@@ -124,7 +125,7 @@ def _covers(block: Block, row: int, column: int) -> bool:
 
 def _heading(block: Block, level: Level) -> CellPart:
     if level.role is LevelRole.IGNORE:
-        return CellPart(TablePart.LEFT_OUT, block, level, "these headings are not used")
+        return CellPart(TablePart.LEFT_OUT, block, level, NOT_USED)
     return CellPart(TablePart.HEADING, block, level)
 
 
@@ -139,7 +140,7 @@ def _block_level(block: Block, cell: Cell) -> Level | None:
 
 def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if column in block.left_out_columns:
-        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column])
+        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column].value)
     if column in block.figure_columns:
         levels = (
             own for own in block.levels if own.place is LevelPosition.HEADER and row in own.rows
@@ -154,7 +155,7 @@ def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
 
 def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if reason := block.left_out_rows.get(row):
-        return CellPart(TablePart.LEFT_OUT, block, reason=reason)
+        return CellPart(TablePart.LEFT_OUT, block, reason=reason.value)
     sections = (
         own for own in block.levels if own.place is LevelPosition.SECTION and row in own.rows
     )
@@ -162,7 +163,7 @@ def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if row in block.heading_rows:
         return _heading(block, section) if section else CellPart(TablePart.NOTE, block)
     if column in block.left_out_columns:
-        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column])
+        return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column].value)
     if column in block.figure_columns:
         return CellPart(TablePart.FIGURE, block)
     if column in block.flag_columns.values():

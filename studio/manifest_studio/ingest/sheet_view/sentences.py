@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted, listed, quoted, shortened
+from manifest_server.common.messages import join_texts, sentences, tr, trc, trn
+from manifest_server.common.words import listed, quoted, shortened
 from manifest_server.statistics import NATIONAL
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 from manifest_studio.ingest.notation.marks import mark_key
@@ -17,27 +18,26 @@ from manifest_studio.ingest.read.table_reader import TableReader
 from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import excerpt_of, reader_for, reasons_by_row
 from manifest_studio.ingest.sheet_view.missing_metadata import records_of
-from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
+from manifest_studio.ingest.sheet_view.parts import NOT_USED, CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import CellRange, shown_text
-from manifest_studio.ingest.sheet_view.wording import level_name, period_in_words, role_in_words
+from manifest_studio.ingest.sheet_view.wording import (
+    breakdown_name,
+    level_name,
+    period_in_words,
+    role_name,
+)
 from manifest_studio.ingest.store.observation import Observation
 
 _LONGEST_TITLE = 110
-_USUAL_FLAGS = {
-    "p": "provisional",
-    "e": "estimated",
-    "f": "forecast",
-    "r": "revised",
-    "b": "break in the series",
+_USUAL_FLAGS: dict[str, str] = {
+    "p": trc("a figure", "provisional"),
+    "e": trc("a figure", "estimated"),
+    "f": trc("a figure", "forecast"),
+    "r": trc("a figure", "revised"),
+    "b": tr("break in the series"),
     "a": "",
 }
-_PART_SENTENCES = {
-    TablePart.FLAG: "flags the figure on its left.",
-    TablePart.COLUMN_TITLE: "is the title of its column.",
-    TablePart.TITLE: "is part of the title, which describes the series.",
-    TablePart.NOTE: "is a note, which is kept with the series.",
-    TablePart.OUTSIDE: "is in no table, and is not loaded.",
-}
+_EMPTY_CELL = tr("An empty cell.")
 
 
 class Explanation(NamedTuple):
@@ -47,31 +47,91 @@ class Explanation(NamedTuple):
 
 def explain(sheet_map: SheetMap, selection: CellRange, batch: FileBatch) -> Explanation:
     if not selection.is_one_cell:
-        rows, columns = counted(len(selection.rows), "row"), len(selection.columns)
-        return Explanation(f"{rows} by {counted(columns, 'column')}.")
+        rows = trn("{count:,} row", "{count:,} rows", len(selection.rows))
+        columns = trn("{count:,} column", "{count:,} columns", len(selection.columns))
+        return Explanation(tr("{rows} by {columns}.", rows=rows, columns=columns))
     row, column = selection.top, selection.left
     cell_part, text = sheet_map.part_at(row, column), shown_text(sheet_map.rows.cell(row, column))
     table = sheet_map.table
     if cell_part.part is TablePart.FIGURE and cell_part.block and table and table.plan:
         return _explain_figure(sheet_map, table, table.plan, cell_part.block, selection, batch)
-    return _explain_part(cell_part, f'"{shortened(text, 400)}"' if text else "")
+    return _explain_part(cell_part, tr('"{text}"', text=shortened(text, 400)) if text else "")
 
 
 def explain_level(level: Level) -> Explanation:
     samples = listed(map(quoted, level.samples), most=4)
-    return Explanation(f"{level_name(level)}: {role_in_words(level)}.", samples)
+    return Explanation(
+        tr("{level}: {role}.", level=level_name(level), role=role_name(level)), samples
+    )
 
 
 def _explain_part(cell_part: CellPart, text: str) -> Explanation:
+    """`text` is the cell's text in quotation marks, or is empty."""
     if cell_part.part is TablePart.LEFT_OUT:
-        return Explanation(f"{text or 'This cell'} is left out: {cell_part.reason}.")
+        return Explanation(_left_out(text, cell_part.reason))
     if cell_part.part is TablePart.OTHER_TABLE:
-        return Explanation(f"{text or 'This cell'} belongs to another table.", cell_part.reason)
-    if cell_part.level:
-        sentence = f"{text or 'This heading'} gives {role_in_words(cell_part.level)}."
-        samples = listed(map(quoted, cell_part.level.samples), most=4)
-        return Explanation(sentence, f"{level_name(cell_part.level)}: {samples}")
-    return Explanation(f"{text} {_PART_SENTENCES[cell_part.part]}" if text else "An empty cell.")
+        if text:
+            return Explanation(tr("{text} belongs to another table.", text=text), cell_part.reason)
+        return Explanation(tr("This cell belongs to another table."), cell_part.reason)
+    if level := cell_part.level:
+        samples = listed(map(quoted, level.samples), most=4)
+        detail = tr("{level}: {headings}", level=level_name(level), headings=samples)
+        return Explanation(
+            _heading_sentence(level, text) if text else explain_level(level).sentence, detail
+        )
+    return Explanation(_part_sentence(cell_part.part, text) if text else _EMPTY_CELL)
+
+
+def _left_out(text: str, reason: str) -> str:
+    if text:
+        return tr("{text} is left out: {reason}.", text=text, reason=reason)
+    return tr("This cell is left out: {reason}.", reason=reason)
+
+
+def _part_sentence(part: TablePart, text: str) -> str:
+    match part:
+        case TablePart.FLAG:
+            return tr("{text} flags the figure on its left.", text=text)
+        case TablePart.COLUMN_TITLE:
+            return tr("{text} is the title of its column.", text=text)
+        case TablePart.TITLE:
+            return tr("{text} is part of the title, which describes the series.", text=text)
+        case TablePart.NOTE:
+            return tr("{text} is a note, which is kept with the series.", text=text)
+    return tr("{text} is in no table, and is not loaded.", text=text)
+
+
+def _heading_sentence(level: Level, heading: str) -> str:
+    breakdown, coded = quoted(breakdown_name(level)), quoted(level.name)
+    by_role = {
+        LevelRole.SERIES: tr("{heading} gives the series.", heading=heading),
+        LevelRole.MEASURE: tr("{heading} gives the measure.", heading=heading),
+        LevelRole.AREA: tr("{heading} gives the area.", heading=heading),
+        LevelRole.PERIOD: tr("{heading} gives the period.", heading=heading),
+        LevelRole.VALUE: tr("{heading} gives the figures.", heading=heading),
+        LevelRole.STATUS: tr("{heading} gives each figure's flags.", heading=heading),
+        LevelRole.FLAGS: tr("{heading} gives each figure's flags.", heading=heading),
+        LevelRole.UNIT: tr("{heading} gives the unit.", heading=heading),
+        LevelRole.MULTIPLIER: tr("{heading} gives the multiplier.", heading=heading),
+        LevelRole.FACTOR: tr("{heading} gives the multiplier.", heading=heading),
+        LevelRole.CONFIDENTIALITY: tr("{heading} gives the confidentiality.", heading=heading),
+        LevelRole.NOTE: tr("{heading} gives a note on each figure.", heading=heading),
+        LevelRole.ESTIMATED_AFTER: tr(
+            "{heading} gives the last year that is no estimate.", heading=heading
+        ),
+        LevelRole.ACTION: tr("{heading} gives the action.", heading=heading),
+        LevelRole.TITLE: tr("{heading} gives part of the series' name.", heading=heading),
+        LevelRole.BREAKDOWN: tr(
+            "{heading} gives the breakdown {name}.", heading=heading, name=breakdown
+        ),
+        LevelRole.LABEL: tr(
+            "{heading} gives names for the codes of {column}.", heading=heading, column=coded
+        ),
+        LevelRole.FIELD: tr(
+            "{heading} gives the series' {field}.", heading=heading, field=level.name
+        ),
+    }
+    return by_role.get(level.role) or _left_out(heading, NOT_USED)
 
 
 def _explain_figure(
@@ -89,24 +149,32 @@ def _explain_figure(
     try:
         figure = reader.observation_at(block, cell.top, cell.left)
     except InputError as error:
-        return Explanation("This figure cannot be read.", str(error))
+        return Explanation(tr("This figure cannot be read."), str(error))
     if figure is None:
         text = shown_text(sheet_map.rows.cell(cell.top, cell.left))
-        reason = reasons_by_row(reader).get(cell.top, "it has no period")
-        return Explanation(f"{quoted(text)} is left out: {reason}." if text else "An empty cell.")
+        reason = reasons_by_row(reader).get(cell.top, tr("it has no period"))
+        return Explanation(_left_out(quoted(text), reason) if text else _EMPTY_CELL)
     record = records_of(table, reader, batch).get(figure.series, {})
     wording = FigureWording(table, reader, record)
-    sentence = f"{wording.subject(figure)}, {period_in_words(figure.period)}: "
+
     flags = wording.flags(figure.status, block.caption.footnotes)
     has_value = bool(sheet_map.rows.cell(cell.top, cell.left).text)
     is_withheld = reader.report.withheld and has_value
-    value = "confidential, so it is not stored" if is_withheld else wording.value(figure)
-    return Explanation(sentence + ", ".join([value, *flags]), _detail(figure))
+    value = tr("confidential, so it is not stored") if is_withheld else wording.value(figure)
+    sentence = tr(
+        "{subject}, {period}: {value}",
+        subject=wording.subject(figure),
+        period=period_in_words(figure.period),
+        value=join_texts(", ", [value, *flags]),
+    )
+    return Explanation(sentence, _detail(figure))
 
 
 def _detail(figure: Observation) -> str:
-    served = f"Served in the series {figure.series}, for {figure.period}."
-    return " ".join([served, *(f"Note: {text.rstrip('.')}." for text in figure.notes)])
+    served = tr(
+        "Served in the series {series}, for {period}.", series=figure.series, period=figure.period
+    )
+    return sentences(served, *(tr("Note: {text}.", text=text.rstrip(".")) for text in figure.notes))
 
 
 class FigureWording:
@@ -136,11 +204,11 @@ class FigureWording:
         )
         codes = [self._label(own, figure.codes[own]) for own in breakdowns if own in figure.codes]
         area = self._label("REF_AREA", figure.area)
-        return ", ".join([name, *codes, "whole country" if area == NATIONAL else area])
+        return join_texts(", ", [name, *codes, tr("whole country") if area == NATIONAL else area])
 
     def value(self, figure: Observation) -> str:
         if not figure.value:
-            return "no value"
+            return tr("no value")
         unit = figure.unit or self._label("UNIT_MEASURE", figure.codes.get("UNIT_MEASURE", ""))
         if unit in ("", NOT_STATED):
             unit = self._record.get("measurement_unit", "")
@@ -159,7 +227,7 @@ class FigureWording:
             usual.pop("f", None)  # In an office's own column it may as well mean final.
         meanings = (
             footnotes.get(mark_key(flag), "").rstrip(".")
-            or usual.get(flag.lower(), f"flagged {quoted(flag)}")
+            or usual.get(flag.lower(), tr("flagged {flag}", flag=quoted(flag)))
             for flag in status.split()
         )
         return list(filter(None, meanings))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import join_texts, tr, trc, trn
 from manifest_server.common.values import JsonObject
-from manifest_server.common.words import counted, listed
+from manifest_server.common.words import listed
 from manifest_server.statistics import parse_figure
 from manifest_studio.ingest.notation.periods import in_order_of_time
 from manifest_studio.ingest.notation.units import NOT_STATED
@@ -18,7 +19,7 @@ from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import reader_for
 from manifest_studio.ingest.sheet_view.missing_metadata import records_of
 from manifest_studio.ingest.sheet_view.sentences import FigureWording
-from manifest_studio.ingest.sheet_view.wording import period_in_words
+from manifest_studio.ingest.sheet_view.wording import period_in_words, span_in_words
 from manifest_studio.ingest.store.observation import Observation
 
 _FIGURES_FOR_A_CHART = 5_000
@@ -46,23 +47,33 @@ def summary_of(table: PlannedTable, batch: FileBatch) -> TableSummary:
         return TableSummary(table.problem)
     reader = survey.reader
     records = records_of(table, reader, batch)
-    figures = counted(reader.report.figures, "figure")
-    size = f"{counted(len(records), 'series', 'series')}, {figures}"
-    periods = list(map(period_in_words, in_order_of_time(filter(None, reader.periods))))
+    size = join_texts(
+        ", ",
+        [
+            trn("{count:,} series", "{count:,} series", len(records)),
+            trn("{count:,} figure", "{count:,} figures", reader.report.figures),
+        ],
+    )
     areas = [label for label in reader.key_reader.codes.get("REF_AREA", {}).values() if label]
-    facts = {
-        "Series": listed(records, most=3),
-        "Periods": " to ".join(dict.fromkeys(periods[:1] + periods[-1:])),
-        "Areas": listed(areas, most=2) or reader.plan.choices.area or "The whole country",
-        "Units": listed(_units(reader, records), most=3) or "Not stated",
+    facts: dict[str, str] = {
+        trc("several", "Series"): listed(records, most=3),
+        tr("Periods"): _span(in_order_of_time(filter(None, reader.periods))),
+        tr("Areas"): listed(areas, most=2) or reader.plan.choices.area or tr("The whole country"),
+        tr("Units"): listed(_units(reader, records), most=3) or trc("a unit", "Not stated"),
     }
     return TableSummary(
         survey.problem,
-        size if survey.is_whole else f"At least {size}",
+        size if survey.is_whole else tr("At least {size}", size=size),
         {title: text for title, text in facts.items() if text},
         reader.report.sentences()[1:],
         table.is_known or not records.keys().isdisjoint(table.catalog.series),
     )
+
+
+def _span(periods: list[str]) -> str:
+    if len(periods) > 1:
+        return span_in_words(periods[0], periods[-1])
+    return period_in_words(periods[0]) if periods else ""
 
 
 def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str, None]:

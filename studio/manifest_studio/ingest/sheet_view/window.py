@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple, TypedDict
 
+from manifest_server.common.messages import tr, trc
 from manifest_studio.ingest.containers.sheet import CellType, MergedCells, SheetRow, as_cell
 from manifest_studio.ingest.detect.cells import cell_at
 from manifest_studio.ingest.plan import Block, Level, LevelPosition
@@ -14,7 +15,8 @@ from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.sheet_view.excerpts import cells_left_out
 from manifest_studio.ingest.sheet_view.parts import CellPart, SheetMap, TablePart
 from manifest_studio.ingest.sheet_view.rows import shown_text
-from manifest_studio.ingest.sheet_view.wording import ROLE_TAGS, breakdown_name, level_name
+from manifest_studio.ingest.sheet_view.wording import ROLE_TAGS, level_name, role_name
+from manifest_studio.ingest.stored_names import as_stored
 
 ROWS = 100
 COLUMNS = 36
@@ -25,12 +27,13 @@ _WIDEST_HEADING = 16
 _ROWS_MEASURED = 150
 _MOST_PINNED_CHARACTERS = 42
 _FEWEST_FIGURE_COLUMNS_TO_PIN = 5
+_HIDDEN_TAG = trc("a row or column", "Hidden")
 _PART_TAGS = {
-    TablePart.TITLE: "Title",
-    TablePart.NOTE: "Note",
-    TablePart.LEFT_OUT: "Left out",
-    TablePart.COLUMN_TITLE: "Titles",
-    TablePart.OTHER_TABLE: "Other table",
+    TablePart.TITLE: tr("Title"),
+    TablePart.NOTE: tr("Note"),
+    TablePart.LEFT_OUT: tr("Left out"),
+    TablePart.COLUMN_TITLE: tr("Titles"),
+    TablePart.OTHER_TABLE: tr("Other table"),
 }
 
 
@@ -137,11 +140,14 @@ def _pinned_columns(sheet_map: SheetMap, blocks: list[Block]) -> list[int]:
 
 
 def _legend_entry(level: Level, number: int) -> LegendEntry:
-    is_breakdown = level.role is LevelRole.BREAKDOWN
-    role = f"Breakdown by {breakdown_name(level)}" if is_breakdown else ROLE_TAGS[level.role]
+
     is_used = level.role is not LevelRole.IGNORE
     return LegendEntry(
-        key=level.key, number=number, name=level_name(level), role=role, used=is_used
+        key=as_stored(level.key),
+        number=number,
+        name=level_name(level),
+        role=role_name(level),
+        used=is_used,
     )
 
 
@@ -168,11 +174,12 @@ def _drawn_rows(sheet_map: SheetMap, blocks: list[Block], axes: _Axes) -> Iterat
             if merge:
                 drawn["span"], drawn["merge"] = span, merge
             cells.append(drawn)
-            parts += [part] if "text" in drawn else []
+            if "text" in drawn:
+                parts.append(part)
         owners = (n for n, block in enumerate(blocks) if _reaches_into(block, range(row, row + 1)))
         yield DrawnRow(
             number=row,
-            tag="Hidden" if row in sheet.hidden_rows else _row_tag(parts),
+            tag=_HIDDEN_TAG if row in sheet.hidden_rows else _row_tag(parts),
             hidden=row in sheet.hidden_rows,
             block=next(owners, None),
             header=any(row in block.header_rows for block in blocks),
@@ -242,14 +249,14 @@ def _drawn_column(
 ) -> DrawnColumn:
     block = next((block for block in blocks if column in block.columns), None)
     is_hidden = column in sheet_map.rows.sheet.hidden_columns
-    tag = "Hidden" if is_hidden else _column_tag(block, column) if block else ""
+    tag = _HIDDEN_TAG if is_hidden else _column_tag(block, column) if block else ""
     return DrawnColumn(
         number=column,
         letters=column_letters(column),
         tag=tag,
         hidden=is_hidden,
         pinned=is_pinned,
-        characters=max(_characters(sheet_map, column), len(tag) + 2),
+        characters=_characters(sheet_map, column),
     )
 
 

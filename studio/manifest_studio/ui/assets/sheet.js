@@ -178,10 +178,10 @@ class Sheet {
     if (!this.isStale) this.actions.focus();
   }
 
-  take({ subject, label }, text = "") {
+  take({ id, label }, text = "") {
     if (this.isStale) return;
     this.correction = this.data.correction;
-    outbox.press(this.correction, [subject, label, text], label);
+    outbox.press(this.correction, [id, text], label);
     this.grid.focus();
   }
 }
@@ -219,7 +219,7 @@ class Grid {
     this.columns = [];
     let start = margin;
     for (const column of window.columns) {
-      const width = column.characters * CHARACTER_PX + CELL_PADDING_PX;
+      const width = Math.max(column.characters, column.tag.length + 2) * CHARACTER_PX + CELL_PADDING_PX;
       this.columns.push({ ...column, width, start });
       start += width;
     }

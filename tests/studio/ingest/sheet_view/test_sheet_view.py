@@ -55,7 +55,8 @@ class Pointer:
         return sentences.explain(self.map, selection(address), self.batch).sentence
 
     def actions(self, address):
-        return {own.label: own for own in corrections.corrections_for(self.map, selection(address))}
+        offered = corrections.corrections_for(self.map, selection(address))
+        return {correction.button: correction for correction in offered}
 
     def take(self, address, label, text=""):
         self.plan(self.actions(address)[label].change(self.load.request, text))

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from manifest_server.common.messages import sentences
 from manifest_server.common.values import compact
-from manifest_server.common.words import counted
 from manifest_studio.common.markup import Html, join_html, prose, tag
-from manifest_studio.ingest.choices import LEAVE_OUT, TableQuestion
+from manifest_studio.i18n import tr, trc, trn
+from manifest_studio.ingest.choices import LEAVE_OUT, LOAD_IT, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.sheet_view.parts import SheetMap
 from manifest_studio.ingest.sheet_view.summary import TableSummary
 from manifest_studio.ingest.sheet_view.wording import table_name
+from manifest_studio.ingest.stored_names import as_stored
 from manifest_studio.ui.data.adding import settings, sheet_grid
 from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.data.adding.proposal import Proposal
@@ -74,23 +76,25 @@ def _all_cards(
         summary = proposal.summaries.get(table.key)
         chips = _chips(table, summary)
         if count := counts[table.key]:
-            chips.append(_chip(counted(count, "question"), "warning"))
+            chips.append(_chip(trn("{count:,} question", "{count:,} questions", count), "warning"))
         size = summary.size if summary and not summary.problem else ""
         is_open = table is open_table
         cards.append(_card(names[table.key], size, chips, (table.key, ""), is_open))
     for sheet in proposal.load.other_sheets:
         name = sheet.name if proposal.has_several_files else sheet.tab or sheet.name
         cards.append(
-            _card(name, "", [_chip("No table found")], ("", sheet.name), sheet is open_sheet)
+            _card(name, "", [_chip(tr("No table found"))], ("", sheet.name), sheet is open_sheet)
         )
-    return tag("div", *cards, css="ms-table-cards", role="group", aria_label="Tables and sheets")
+    return tag(
+        "div", *cards, css="ms-table-cards", role="group", aria_label=tr("Tables and sheets")
+    )
 
 
 def _card(name: str, size: str, chips: list[Html], place: tuple[str, str], is_open: bool) -> Html:
     return tag(
         "button",
         tag("strong", name, css="ms-one-line", dir="auto", title=name),
-        tag("span", *([tag("span", size, css="ms-quiet")] if size else []), *chips, css="ms-chips"),
+        tag("span", tag("span", size, css="ms-quiet") if size else "", *chips, css="ms-chips"),
         css="ms-table-card",
         data_action=compact(place),
         aria_current="true" if is_open else "false",
@@ -104,13 +108,13 @@ def _chip(text: str, kind: str = "") -> Html:
 def _chips(table: PlannedTable, summary: TableSummary | None) -> list[Html]:
     chips = []
     if summary is None:
-        chips.append(_chip("Left out"))
+        chips.append(_chip(trc("a table", "Left out")))
     elif summary.problem:
-        chips.append(_chip("Cannot be read", "error"))
+        chips.append(_chip(tr("Cannot be read"), "error"))
     elif table.is_known:
-        chips.append(_chip("Next release", "suggestion"))
+        chips.append(_chip(tr("Next release"), "suggestion"))
     if (count := len(table.found.sheets)) > 1:
-        chips.append(_chip(f"{count} alike sheets"))
+        chips.append(_chip(trn("{count} alike sheet", "{count} alike sheets", count)))
     return chips
 
 
@@ -120,10 +124,21 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(tag("h2", title, css="ms-title ms-table-title", dir="auto", title=title))
         settings.draw(pending, table, sheet)
-        use = "load" if table.is_left_out else LEAVE_OUT
-        what = f"{'taking back' if table.is_left_out else 'leaving out'} {table_name(table)}"
+        name = table_name(table)
+        if table.is_left_out:
+            use, label, what = (
+                LOAD_IT,
+                tr("Take this table back in"),
+                tr("taking back {table}", table=name),
+            )
+        else:
+            use, label, what = (
+                LEAVE_OUT,
+                tr("Leave this table out"),
+                tr("leaving out {table}", table=name),
+            )
         controls.button(
-            "Take this table back in" if table.is_left_out else "Leave this table out",
+            label,
             key=pending.key(table.key, use),
             on_click=lambda: pending.correct(
                 what, pending.decisions.request.choosing(table.key, "use", use)
@@ -131,11 +146,13 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
         )
     if summary is None:
         st.html(
-            note("suggestion", "This table is left out, and none of its figures will be loaded.")
+            note(
+                "suggestion", tr("This table is left out, and none of its figures will be loaded.")
+            )
         )
     elif summary.problem:
-        advice = " Correct it on the sheet, or leave the table out."
-        st.html(note("error", summary.problem, advice))
+        advice = tr("Correct it on the sheet, or leave the table out.")
+        st.html(note("error", sentences(summary.problem, advice)))
     else:
         st.html(tag("dl", *_facts(table, summary), css="ms-facts"))
     if len(table.found.sheets) > 1:
@@ -143,18 +160,22 @@ def _head(pending: PendingLoad, proposal: Proposal, table: PlannedTable, sheet: 
 
 
 def _facts(table: PlannedTable, summary: TableSummary) -> Iterator[Html]:
-    kind = "New table"
+    kind = tr("New table")
     if summary.is_in_project:
-        kind = f"Next release of {table.id}" if table.is_known else "For series that you have"
+        kind = (
+            tr("Next release of {table}", table=table.id)
+            if table.is_known
+            else tr("For series that you have")
+        )
     facts = {kind: summary.size, **summary.facts}
     if format_name := table.found.declaration.format:
-        facts["Recognised as"] = format_name
+        facts[tr("Recognised as")] = format_name
     for title, text in facts.items():
         yield tag("div", tag("dt", title), tag("dd", text, dir="auto", title=text))
 
 
 def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> None:
-    tabs = [(alike.name, alike.tab or alike.name) for alike in table.found.sheets]
+    tabs = [(as_stored(alike.name), alike.tab or alike.name) for alike in table.found.sheets]
     names = [name for name, _ in tabs]
     position = names.index(sheet.name)
 
@@ -164,11 +185,13 @@ def _sheet_stepper(pending: PendingLoad, table: PlannedTable, sheet: Sheet) -> N
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(width=260):
             key = pending.key(table.key, "sheet")
-            controls.choice("Sheet", tabs, sheet.name, show, key=key, is_label_hidden=True)
-        for label, step in (("Previous sheet", -1), ("Next sheet", 1)):
+            controls.choice(tr("Sheet"), tabs, sheet.name, show, key=key, is_label_hidden=True)
+        for label, step in ((tr("Previous sheet"), -1), (tr("Next sheet"), 1)):
             controls.button(label, on_click=show, args=(names[(position + step) % len(names)],))
-        text = (
-            f"Sheet {position + 1} of {len(names)} alike sheets. A correction holds for them all."
+        text = tr(
+            "Sheet {number} of {total} alike sheets. A correction holds for them all.",
+            number=position + 1,
+            total=len(names),
         )
         st.html(tag("p", text, css="ms-quiet"))
 
@@ -178,7 +201,7 @@ def _head_without_table(pending: PendingLoad, sheet: Sheet) -> None:
         st.html(tag("h2", sheet.tab or sheet.name, css="ms-title ms-table-title", dir="auto"))
         if sheet.encoding:
             settings.draw(pending, None, sheet)
-    text = 'No table was found here. If there is one, select it and choose "This is the table".'
+    text = tr('No table was found here. If there is one, select it and choose "This is the table".')
     st.html(note("suggestion", text))
 
 
@@ -187,9 +210,9 @@ def _foot(proposal: Proposal, table: PlannedTable) -> None:
     if summary.problem:
         return
     left, right = st.columns(2, gap="medium")
-    lines = summary.left_out or ["Nothing is left out."]
+    lines = summary.left_out or [tr("Nothing is left out.")]
     listing = tag("div", *map(prose, lines), css="ms-remarks", tabindex="0")
-    left.html(join_html(tag("h3", "What is left out, and why", css="ms-subtitle"), listing))
+    left.html(join_html(tag("h3", tr("What is left out, and why"), css="ms-subtitle"), listing))
     if line := proposal.chart_line(table):
         with right, st.container(gap="xsmall"):
             st.html(tag("h3", line.name, css="ms-subtitle", dir="auto"))

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from manifest_server.common.words import counted, listed, shortened
+from manifest_server.common.messages import sentences
+from manifest_server.common.words import listed, shortened
 from manifest_studio.common.markup import literal, tag
+from manifest_studio.i18n import reader_translator, tr, trn
 from manifest_studio.ingest.sheet_view.answers import QuestionGroup
 from manifest_studio.ingest.sheet_view.wording import table_name
 from manifest_studio.ui.data.adding.pending import PendingLoad
@@ -18,16 +20,26 @@ from manifest_studio.ui.widgets.text import note
 def waiting_for(proposal: Proposal | None, groups: list[QuestionGroup]) -> str:
     """Says what keeps the files from being loaded, or returns an empty text."""
     if count := sum(group.is_open for group in groups):
-        return f"Load waits for {counted(count, 'answer')}, above the sheet."
+        return trn(
+            "Load waits for {count:,} answer, above the sheet.",
+            "Load waits for {count:,} answers, above the sheet.",
+            count,
+        )
     if proposal is None:
-        return "Load waits for files that can be read."
+        return tr("Load waits for files that can be read.")
     if unread := [table for table in proposal.wanted if proposal.summaries[table.key].problem]:
         names = listed(map(table_name, unread), most=3)
-        return f"Load waits until {names} can be read, or is left out."
+        return trn(
+            "Load waits until {tables} can be read, or is left out.",
+            "Load waits until {tables} can be read, or are left out.",
+            len(unread),
+            tables=names,
+        )
     batch = proposal.load.batch
     if not (proposal.wanted or batch.descriptions or batch.indicator_files):
-        advice = "Take one back in." if proposal.load.tables else "Point at one on the sheet."
-        return f"Load waits for a table. {advice}"
+        if proposal.load.tables:
+            return tr("Load waits for a table. Take one back in.")
+        return tr("Load waits for a table. Point at one on the sheet.")
     return ""
 
 
@@ -36,15 +48,15 @@ def draw_load(
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.button(
-            "Load",
+            tr("Load"),
             key=pending.key("load"),
             type="primary",
             disabled=bool(waiting),
             on_click=run_slowly,
-            args=("Loading", load),
+            args=(tr("Loading"), load),
         )
         if proposal and proposal.failure and not waiting:
-            st.html(note("error", f"{proposal.failure} Nothing was loaded."))
+            st.html(note("error", sentences(proposal.failure, tr("Nothing was loaded."))))
         else:
             state = waiting or (_readiness(proposal) if proposal else "")
             st.html(tag("p", state, css="ms-prose", role="status"))
@@ -52,18 +64,26 @@ def draw_load(
 
 def _readiness(proposal: Proposal) -> str:
     if not proposal.wanted:
-        return "Ready to load the descriptions."
-    left_out = len(proposal.load.tables) - len(proposal.wanted)
-    ending = f", and to leave out {left_out}" if left_out else ""
-    ready = f"Ready to load {counted(len(proposal.wanted), 'table')}{ending}."
-    is_lacking = proposal.lacking.fields or proposal.lacking.unitless
-    return f"{ready} What the files do not say can be added below." if is_lacking else ready
+        return tr("Ready to load the descriptions.")
+    count = len(proposal.wanted)
+    ready = trn("Ready to load {count:,} table.", "Ready to load {count:,} tables.", count)
+    if left_out := len(proposal.load.tables) - count:
+        ready = trn(
+            "Ready to load {count:,} table, and to leave out {others}.",
+            "Ready to load {count:,} tables, and to leave out {others}.",
+            count,
+            others=left_out,
+        )
+    if proposal.lacking.fields or proposal.lacking.unitless:
+        return sentences(ready, tr("What the files do not say can be added below."))
+    return ready
 
 
 def draw_undo(pending: PendingLoad) -> None:
     if pending.history:
+        step = reader_translator().render(pending.history[-1].what)
         controls.button(
-            f"Undo: {literal(shortened(pending.history[-1].what, 48))}",
+            tr("Undo: {step}", step=literal(shortened(step, 48))),
             key="undo-correction",
             icon=":material/undo:",
             on_click=pending.undo,

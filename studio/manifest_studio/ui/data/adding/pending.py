@@ -10,6 +10,7 @@ from typing import NamedTuple
 from manifest_studio.catalog.contents import data_folder
 from manifest_studio.catalog.edits import tables
 from manifest_studio.design.draft import digest_of
+from manifest_studio.i18n import tr
 from manifest_studio.ingest.choices import LoadRequest, TableQuestion
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.downloads import DownloadedFile
@@ -196,7 +197,7 @@ class PendingLoad:
             self._proposal = Proposal(data, batch, request)
         if is_newly_opened and self.awaited:
             self.correct(
-                "taking it as the next release",
+                tr("taking it as the next release"),
                 request_to_continue(self._proposal.load, self.awaited.table),
             )
             return self.proposal(view)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from manifest_studio.i18n import tr
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
 from manifest_studio.ingest.store.catalog import NEEDED_FIELDS
 from manifest_studio.ui.data.adding.cards import names_of
@@ -38,10 +39,12 @@ def draw(view: View, pending: PendingLoad, proposal: Proposal) -> dict[str, Text
     ]
     fields += [partial(_box, boxes[name], name) for name in names]
     with st.container(border=True):
-        st.subheader("What the files do not say")
+        st.subheader(tr("What the files do not say"))
         st.caption(
-            "These come with every figure. Nothing is made up for you: leave out what you do "
-            "not know yet, and add it to the table later."
+            tr(
+                "These come with every figure. Nothing is made up for you: leave out what you do "
+                "not know yet, and add it to the table later."
+            )
         )
         controls.in_two_columns(fields)
     return {name: boxes[name] for name in names}
@@ -54,9 +57,9 @@ def _box(box: TextBox, name: str) -> None:
 
 def _unit(pending: PendingLoad, table: PlannedTable, name: str) -> None:
     def choose(unit: str) -> None:
-        pending.correct("the unit", pending.decisions.request.choosing(table.key, "unit", unit))
+        pending.correct(tr("the unit"), pending.decisions.request.choosing(table.key, "unit", unit))
 
     title, hint, _ = FIELDS["measurement_unit"]
-    label = f"{title} of {name}" if name else title
+    label = tr("Unit of {table}", table=name) if name else title
     key = pending.key(table.key, "lacking unit")
     controls.line(label, table.choices.unit, choose, key=key, placeholder=hint)

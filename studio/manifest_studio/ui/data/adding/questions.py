@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.common.words import counted, listed
+from manifest_server.common.words import listed
 from manifest_studio.common.markup import join_html, prose, tag
+from manifest_studio.i18n import tr, trc, trn
 from manifest_studio.ingest.choices import LEAVE_OUT, SETTINGS, TableQuestion
 from manifest_studio.ingest.sheet_view.answers import (
     ENCODING,
@@ -18,11 +19,11 @@ from manifest_studio.ui.data.adding.pending import PendingLoad
 from manifest_studio.ui.widgets import controls
 
 _TYPED = {
-    ENCODING: ("Encoding", "Such as utf-8 or cp1251"),
-    "series": ("Identifier of the series", "Such as RAINFALL"),
-    "unit": ("Unit", "Such as % or Thousands of tonnes"),
-    "period": ("Period", "Such as 2024 or 2024-Q3"),
-    "periods": ("Period of the column", "Such as 2024 or 2024-Q3"),
+    ENCODING: (tr("Encoding"), tr("Such as utf-8 or cp1251")),
+    "series": (tr("Identifier of the series"), tr("Such as RAINFALL")),
+    "unit": (tr("Unit"), tr("Such as % or Thousands of tonnes")),
+    "period": (tr("Period"), tr("Such as 2024 or 2024-Q3")),
+    "periods": (tr("Period of the column"), tr("Such as 2024 or 2024-Q3")),
 }
 
 
@@ -32,7 +33,8 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
     if not still_open:
         if groups:
             with st.expander(
-                f"{counted(len(groups), 'question')} answered", icon=":material/check:"
+                trn("{count:,} question answered", "{count:,} questions answered", len(groups)),
+                icon=":material/check:",
             ):
                 _rows(pending, groups, names)
         return
@@ -41,9 +43,12 @@ def draw(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str, 
     ]
     with st.container(border=True, key="open-questions", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(tag("h2", f"{counted(len(still_open), 'question')} to answer", css="ms-title"))
+            heading = trn(
+                "{count:,} question to answer", "{count:,} questions to answer", len(still_open)
+            )
+            st.html(tag("h2", heading, css="ms-title"))
             controls.button(
-                "Accept all the proposals",
+                tr("Accept all the proposals"),
                 type="primary",
                 disabled=not proposed,
                 on_click=_accept,
@@ -60,7 +65,7 @@ def _accept(pending: PendingLoad, questions: list[TableQuestion], seen: LoadDeci
         if pending.decisions.answer_to(question) == seen.answer_to(question)
     )
     pending.answer(
-        "accepting the proposals", [(question, question.proposal) for question in untouched]
+        tr("accepting the proposals"), [(question, question.proposal) for question in untouched]
     )
 
 
@@ -71,7 +76,8 @@ def _rows(pending: PendingLoad, groups: list[QuestionGroup], names: Mapping[str,
             with st.container(key=f"question-{key}"):
                 text, answer, state = st.columns([10, 6, 2], vertical_alignment="center")
                 tables = listed(
-                    (names[n.table] for n in group.questions if n.table in names), most=3
+                    (names[asked.table] for asked in group.questions if asked.table in names),
+                    most=3,
                 )
                 about = [tag("p", tables, css="ms-quiet ms-one-line", dir="auto")] if tables else []
                 text.html(join_html(*about, prose(group.first.text)))
@@ -86,26 +92,26 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
     value = group.answer or question.proposal
 
     def answer(text: str) -> None:
-        pending.answer("your answer", [(alike, text) for alike in group.questions])
+        pending.answer(tr("your answer"), [(alike, text) for alike in group.questions])
 
     if options := dict(question.options):
         if len(options) == 1 and group.answer:
-            options[""] = "Decide later"
-        options = options if value else {"": "Choose an answer", **options}
+            options[""] = tr("Decide later")
+        options = options if value else {"": tr("Choose an answer"), **options}
         setting = SETTINGS.get(question.setting)
-        label = setting.title if setting else f"Answer to {question.text}"
+        label = setting.title if setting else tr("Answer to {question}", question=question.text)
         controls.choice(
             label, list(options.items()), value, answer, key=f"{key}-choice", is_label_hidden=True
         )
         return
-    label, hint = _TYPED.get(question.setting, ("Your answer", ""))
+    label, hint = _TYPED.get(question.setting, (tr("Your answer"), ""))
     is_left_out = question.setting == "periods" and value == LEAVE_OUT
-    shown, hint = ("", "Or type its period") if is_left_out else (value, hint)
+    shown, hint = ("", tr("Or type its period")) if is_left_out else (value, hint)
     with st.container(horizontal=True, vertical_alignment="center"):
         if question.setting == "periods":
             with st.container(width=110):
                 controls.switch(
-                    "Leave it out",
+                    trc("a column", "Leave it out"),
                     is_left_out,
                     lambda is_on: answer(LEAVE_OUT if is_on else ""),
                     key=f"{key}-out",
@@ -115,9 +121,9 @@ def _answer_field(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
 
 def _state(pending: PendingLoad, group: QuestionGroup, key: str) -> None:
     if not group.is_open:
-        st.html(tag("span", "✓ Answered", css="ms-chip ms-good"))
+        st.html(tag("span", tr("✓ Answered"), css="ms-chip ms-good"))
     elif group.first.proposal and not group.answer:
         accept = partial(_accept, pending, group.questions, pending.decisions)
-        controls.button("Accept", key=f"{key}-accept", on_click=accept)
+        controls.button(tr("Accept"), key=f"{key}-accept", on_click=accept)
     else:
-        st.html(tag("span", "Open", css="ms-chip ms-warning"))
+        st.html(tag("span", trc("a question", "Open"), css="ms-chip ms-warning"))

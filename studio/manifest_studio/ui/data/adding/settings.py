@@ -5,6 +5,8 @@ from functools import partial
 
 import streamlit as st
 
+from manifest_server.common.words import quoted
+from manifest_studio.i18n import tr
 from manifest_studio.ingest.choices import SETTINGS
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.pipeline.planned_tables import PlannedTable
@@ -17,13 +19,14 @@ _SHOWN = [name for name in SETTINGS if name != "use"]
 def draw(pending: PendingLoad, table: PlannedTable | None, sheet: Sheet) -> None:
     # Its fields are drawn only while it is open, because each one slows every redraw.
     popover = st.popover(
-        "Settings", icon=":material/tune:", key="table-settings", on_change="rerun"
+        tr("Settings"), icon=":material/tune:", key="table-settings", on_change="rerun"
     )
     if not popover.open:
         return
     with popover, st.container(width=660):
         fields = [partial(_setting, pending, table, name) for name in _SHOWN] if table else []
-        fields += [partial(_encoding, pending, sheet)] if sheet.encoding else []
+        if sheet.encoding:
+            fields.append(partial(_encoding, pending, sheet))
         controls.in_two_columns(fields)
 
 
@@ -32,13 +35,13 @@ def _setting(pending: PendingLoad, table: PlannedTable, name: str) -> None:
 
     def choose(answer: str) -> None:
         request = pending.decisions.request.choosing(table.key, name, answer)
-        pending.correct(f'the setting "{setting.title}"', request)
+        pending.correct(tr("the setting {title}", title=quoted(setting.title)), request)
 
     proposed = {"title": table.plan.title, "series": table.plan.series} if table.plan else {}
     key = pending.key(table.key, "setting", name)
     value = getattr(table.choices, name)
     if setting.options:
-        options = [("", "Work it out"), *setting.options.items()]
+        options = [("", tr("Work it out")), *setting.options.items()]
         controls.choice(setting.title, options, value, choose, key=key)
     else:
         controls.line(setting.title, value, choose, key=key, placeholder=proposed.get(name, ""))
@@ -47,9 +50,9 @@ def _setting(pending: PendingLoad, table: PlannedTable, name: str) -> None:
 def _encoding(pending: PendingLoad, sheet: Sheet) -> None:
     def choose(encoding: str) -> None:
         encodings = {**pending.decisions.encodings, sheet.name: encoding}
-        pending.decide("the encoding", replace(pending.decisions, encodings=encodings))
+        pending.decide(tr("the encoding"), replace(pending.decisions, encodings=encodings))
 
     key = pending.key(sheet.name, "encoding")
     named = pending.decisions.encodings.get(sheet.name, "")
-    label = "Encoding of the file, if its letters look wrong"
+    label = tr("Encoding of the file, if its letters look wrong")
     controls.line(label, named, choose, key=key, placeholder=sheet.encoding)

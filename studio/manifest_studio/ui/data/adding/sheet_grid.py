@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from manifest_server.common.errors import ExplainedError
+from manifest_server.common.messages import join_texts
 from manifest_studio.ingest.sheet_view import corrections, sentences
 from manifest_studio.ingest.sheet_view.corrections import Correction
 from manifest_studio.ingest.sheet_view.parts import SheetMap
@@ -61,8 +62,9 @@ def _start(sheet_map: SheetMap) -> Position:
 
 def _as_data(action: Correction) -> dict[str, Any]:
     return {
+        "id": action.id,
         "subject": action.subject,
-        "label": action.label,
+        "label": action.button,
         "current": action.is_current,
         "prompt": action.prompt,
         "text": action.text,
@@ -71,15 +73,13 @@ def _as_data(action: Correction) -> dict[str, Any]:
 
 
 def _correct(
-    pending: PendingLoad, offered: list[Correction], subject: str, label: str, text: str
+    pending: PendingLoad, offered: list[Correction], correction_id: str, text: str
 ) -> None:
     pending.refusal = ""
-    action = next(
-        action for action in offered if (action.subject, action.label) == (subject, label)
-    )
+    action = next(action for action in offered if action.id == correction_id)
     try:
         request = action.change(pending.decisions.request, text)
     except ExplainedError as error:
         pending.refusal = str(error)
     else:
-        pending.correct(f"{label.rstrip('…')} ({subject})", request)
+        pending.correct(join_texts("", [action.label, " (", action.subject, ")"]), request)
