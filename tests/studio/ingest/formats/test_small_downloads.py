@@ -76,9 +76,9 @@ def test_a_workbook_with_each_series_described_above_its_column(folder):
         ["Series Type", "Original", "Original"],
         ["Frequency", "Quarter", "Quarter"],
         ["Series ID", "A1000001K", "A1000002L"],
-        ["Mar-2020", "120", "3.5"],
-        ["Jun-2020", "125", "4.5"],
-        ["Sep-2020", "130", "5.5"],
+        ["2020-03-01", "120", "3.5"],
+        ["2020-06-01", "125", "4.5"],
+        ["2020-09-01", "130", "5.5"],
     ]
     folder.load(as_workbook({"Data1": rows}), name="bees.xlsx")
     assert folder.figures("A1000002L") == {"2020-Q1": 3.5, "2020-Q2": 4.5, "2020-Q3": 5.5}
