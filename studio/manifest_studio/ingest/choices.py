@@ -165,8 +165,10 @@ class TableChoices:
         """Returns these choices, with the other's where these are empty."""
         merged: dict[str, Any] = {}
         for name in (setting.name for setting in fields(self)):
-            own, theirs = getattr(self, name), getattr(other, name)
-            merged[name] = (own or theirs) if isinstance(own, str) else {**theirs, **own}
+            chosen, fallback = getattr(self, name), getattr(other, name)
+            merged[name] = (
+                (chosen or fallback) if isinstance(chosen, str) else {**fallback, **chosen}
+            )
         return TableChoices(**merged)
 
     def choosing(self, setting: str, answer: str, subjects: Iterable[str] = ()) -> "TableChoices":

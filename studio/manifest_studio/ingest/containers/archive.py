@@ -98,7 +98,8 @@ def _copy_to_scratch(stream: IO[bytes] | gzip.GzipFile, name: str, scratch: Path
     # The copy has a name of our own, because an archive's names may point anywhere.
     with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
         while block := stream.read(1 << 20):
-            if copy.write(block) and copy.tell() > MOST_UNPACKED_BYTES:
+            copy.write(block)
+            if copy.tell() > MOST_UNPACKED_BYTES:
                 raise InputError(
                     tr(
                         "{name} unpacks to more than {most:,} MB.",

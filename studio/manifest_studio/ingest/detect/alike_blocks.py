@@ -21,18 +21,18 @@ TITLE = shown_as("Title", tr("Title"))
 
 
 def is_aligned(sketch: BlockSketch, first: BlockSketch) -> bool:
-    own, theirs = sketch.layout, first.layout
-    is_in_place = own.region.window.columns.start == theirs.region.window.columns.start
-    return is_in_place and own.header.first_figures == theirs.header.first_figures
+    layout, first_layout = sketch.layout, first.layout
+    is_in_place = layout.region.window.columns.start == first_layout.region.window.columns.start
+    return is_in_place and layout.header.first_figures == first_layout.header.first_figures
 
 
 def agree_on_levels(sketches: list[BlockSketch]) -> None:
     """A level is the same thing in every block, and a breakdown if any block needs it to be."""
     needed = {
-        n.key
+        level.key
         for sketch in sketches
-        for n in sketch.having(LevelRole.BREAKDOWN)
-        if n.place is LevelPosition.SECTION
+        for level in sketch.having(LevelRole.BREAKDOWN)
+        if level.place is LevelPosition.SECTION
     }
     first = {level.column: level for level in sketches[0].levels if level.column is not None}
     for sketch in sketches:
@@ -41,11 +41,11 @@ def agree_on_levels(sketches: list[BlockSketch]) -> None:
                 sketch.change(level, role=LevelRole.BREAKDOWN)
             elif (
                 is_aligned(sketch, sketches[0])
-                and (own := first.get(level.column or 0))
+                and (counterpart := first.get(level.column or 0))
                 and level.column is not None
-                and own.role is level.role is not LevelRole.LABEL
+                and counterpart.role is level.role is not LevelRole.LABEL
             ):
-                sketch.change(level, name=own.name, key=own.key)
+                sketch.change(level, name=counterpart.name, key=counterpart.key)
 
 
 def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
@@ -60,7 +60,7 @@ def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
         ]
     dates = ["".join(periods_in(reversed(layout.caption.lines))[:1]) for layout in layouts]
     lacks_years = not any(
-        is_period(t) for n in sketches[0].having(LevelRole.PERIOD) for t in n.samples
+        is_period(text) for level in sketches[0].having(LevelRole.PERIOD) for text in level.samples
     )
     identities: list[tuple[str, ...]] = [()] * len(layouts)
     candidates = [(SHEET, tabs), (CORNER, corners), (TITLE, titles)]

@@ -126,7 +126,8 @@ def _likelihood(sketch: BlockSketch, level: Level) -> float:
         return _PERHAPS
     # One name among a few may be chance, as there are five thousand of them.
     is_chance = share * len(names) < 2 and share < 1
-    return max(0 if is_chance else share * _CLEARLY, _PERHAPS * (is_announced and len(names) > 3))
+    by_names = 0 if is_chance else share * _CLEARLY
+    return max(by_names, _PERHAPS) if is_announced and len(names) > 3 else by_names
 
 
 def _settle(sketch: BlockSketch, level: Level) -> None:

@@ -54,13 +54,13 @@ def caption_of(
 ) -> Caption:
     """`shared` is the caption of the sheet's first block, whose opening lines head them all."""
     fields: SeriesRecord = {}
-    own = _without_fields(above, fields)
+    lines_above = _without_fields(above, fields)
     notes = _without_fields(below, fields, names=("sources",))
-    lines = [*(shared.lines[: -1 if own else None] if shared else ()), *own]
-    if shared and own and own[0] in shared.lines:
-        lines = own
+    lines = [*(shared.lines[: -1 if lines_above else None] if shared else ()), *lines_above]
+    if shared and lines_above and lines_above[0] in shared.lines:
+        lines = lines_above
     footnotes = footnotes_in(notes)
-    unit = fields.get("measurement_unit", "") or _unit(own) or _unit(lines)
+    unit = fields.get("measurement_unit", "") or _unit(lines_above) or _unit(lines)
     return Caption(
         tuple(lines),
         _title(lines, footnotes),
@@ -68,7 +68,7 @@ def caption_of(
         {
             k: v
             for k, v in (shared.fields if shared else {}).items()
-            if k != "measurement_unit" or not own
+            if k != "measurement_unit" or not lines_above
         }
         | fields,
         tuple(notes),

@@ -108,7 +108,9 @@ class _Proposal:
     def _labels(self) -> None:
         pairs = CodeLabelPairs(self._sample, self._is_sdmx)
         is_long = self._has_a_value_title
-        candidates = {n for n in self._open() if is_long or not self._sample.holds_measures(n)}
+        candidates = {
+            column for column in self._open() if is_long or not self._sample.holds_measures(column)
+        }
         for column in sorted(candidates):
             if (coded := pairs.codes_named_by(column, candidates)) is not None:
                 self._give(LevelRole.LABEL, column, name=self._sample.titles[coded])
@@ -205,7 +207,9 @@ class _Proposal:
         if not columns:
             return
         coded = [n for n in columns if sample.holds_codes(n)]
-        coded += [n for n in self._open() if words.title_key(self._titles[n]) == "code"]
+        coded += [
+            column for column in self._open() if words.title_key(self._titles[column]) == "code"
+        ]
         coded = [n for n in coded if all(sample.follows_from(other, n) for other in columns)]
         main = max(coded or columns, key=lambda column: (sample.fineness(column), -column))
         self._give(LevelRole.AREA, main)
@@ -227,7 +231,7 @@ class _Proposal:
             whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1
         )
         has_parts = any(
-            (parts := parts_in(t)) and parts.part for t in sample.judged(finest) if whole
+            (parts := parts_in(text)) and parts.part for text in sample.judged(finest) if whole
         )
         for column in () if has_parts else [*self._open(), *self._with(LevelRole.LABEL)]:
             is_counted = counted_by(titles[column]) and all(map(str.isdigit, sample.judged(column)))
@@ -270,13 +274,21 @@ class _Proposal:
     def _periods_by_content(self) -> None:
         if any(self._may_be_dated(column) for column in self._with(LevelRole.PERIOD)):
             years = [
-                n for n in self._open()[:2] if self._is_sparse(n) and self._sample.holds_periods(n)
+                column
+                for column in self._open()[:2]
+                if self._is_sparse(column) and self._sample.holds_periods(column)
             ]
             if not any(map(self._sample.holds_periods, self._with(LevelRole.PERIOD))):
-                years = [n for n in self._open() if self._sample.holds_periods(n)][:1]
+                years = [column for column in self._open() if self._sample.holds_periods(column)][
+                    :1
+                ]
             self._give(LevelRole.PERIOD, *years)
             return
-        dated = [n for n in self._open() if self._sample.holds_periods(n) or self._opens_periods(n)]
+        dated = [
+            column
+            for column in self._open()
+            if self._sample.holds_periods(column) or self._opens_periods(column)
+        ]
         titled = [n for n in dated if _OF_TIME.search(self._titles[n])]
         asides = [n for n in titled if _OF_ANOTHER_TIME.search(self._titles[n])]
         others = [n for n in dated if n not in asides]
@@ -292,7 +304,7 @@ class _Proposal:
 
     def _has_the_years_of(self, column: int, other: int) -> bool:
         pairs = set(zip(self._sample.texts[column], self._sample.texts[other], strict=True))
-        return all(_years_in(own) & _years_in(theirs) for own, theirs in pairs if own)
+        return all(_years_in(text) & _years_in(beside) for text, beside in pairs if text)
 
     def _figures(self) -> None:
         if self._with(LevelRole.VALUE):

@@ -47,14 +47,14 @@ def regions_within(window: SheetArea, extents: Sequence[Extent]) -> list[Region]
         beside = [e.last_column for s, end, e in spans if s < stop and start < end and e != extent]
         left = max((n + 1 for n in beside if n is not None and n < extent.first_column), default=0)
         right = SheetArea.columns.stop if extent.last_column is None else extent.last_column + 1
-        own = SheetArea(
+        area = SheetArea(
             window.sheet, range(left, right) if beside else SheetArea.columns, window.reads_hidden
         )
         first, last = lines[start][1][0], lines[stop - 1][1][0]
         top = lines[earlier - 1][1][0] if earlier else 0
         is_last = stop == max(end for _, end, _ in spans)
         region = _region(
-            own, top, range(first, last + 1), range(extent.first_column, right), is_last
+            area, top, range(first, last + 1), range(extent.first_column, right), is_last
         )
         regions += [region] if region.sample else []
     return regions

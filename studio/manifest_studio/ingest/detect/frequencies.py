@@ -54,17 +54,17 @@ def detect_frequencies(sketch: BlockSketch) -> Frequencies:
     if shown in ({"month"}, {"year"}) and overall in ("", "day"):
         overall = shown.pop()
     by_column = {
-        n: overall or _spacing(v for (_, c), v in lines.items() if c == n)
-        for n in sketch.figure_columns
+        column: overall or _spacing(v for (_, c), v in lines.items() if c == column)
+        for column in sketch.figure_columns
     }
     by_series = {} if overall else _by_series(lines)
     is_stated = stated_frequency(sketch) or any(
-        n.name.startswith("FREQ") or n.name == "periodicity" for n in sketch.levels
+        level.name.startswith("FREQ") or level.name == "periodicity" for level in sketch.levels
     )
     is_open = not all(by_column.values()) and not (by_series and all(by_series.values()))
     if is_open and not is_stated:
         answer = sketch.answer(_question_about_dates(sorted(known.values())))
-        by_column = {column: own or answer for column, own in by_column.items()}
+        by_column = {column: frequency or answer for column, frequency in by_column.items()}
     return Frequencies(by_column, by_series)
 
 
@@ -105,10 +105,12 @@ def _lines_of_dates(
             (("",), -1): [days[cell.text] for cell in level.across.values() if cell.text in days]
         }
     lines, sample = sketch.layout.sample.lines, sketch.layout.sample
-    series = [n for n in sketch.having(LevelRole.SERIES) if not n.across][:1] or [
+    series = [level for level in sketch.having(LevelRole.SERIES) if not level.across][:1] or [
         constant_level("", LevelRole.SERIES, "")
     ]
-    others = keys_of([n for n in sketch.row_levels() if n.role is not LevelRole.PERIOD], lines)
+    others = keys_of(
+        [level for level in sketch.row_levels() if level.role is not LevelRole.PERIOD], lines
+    )
     keys = [(name, *key) for name, key in zip(texts_down(series[0], lines), others, strict=True)]
     dates = [days.get(text) for text in texts_down(level, lines)]
     dates_by_line: dict[tuple[tuple[str, ...], int], list[date]] = defaultdict(list)
@@ -124,7 +126,9 @@ def _by_series(lines: dict[tuple[tuple[str, ...], int], list[date]]) -> dict[str
     for (key, _), days in lines.items():
         grouped[key[0]].append(days)
     # Two dates show little alone, and enough beside another series that is spaced differently.
-    return {series: _spacing(own, fewest=2) for series, own in grouped.items() if len(grouped) > 1}
+    return {
+        series: _spacing(dates, fewest=2) for series, dates in grouped.items() if len(grouped) > 1
+    }
 
 
 def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:

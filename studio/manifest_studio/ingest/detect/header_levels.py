@@ -101,10 +101,10 @@ def _leave_out_untitled(sketch: BlockSketch) -> None:
     titles = sketch.layout.sample.written_titles
     for column in [column for column in sketch.figure_columns if not titles[column]]:
         if len(sketch.figure_columns) > 1:
-            own = set(map(parts_in, sketch.layout.sample.judged(column)))
+            periods = set(map(parts_in, sketch.layout.sample.judged(column)))
             is_a_copy = any(
-                own <= set(map(parts_in, n.samples)) - {None}
-                for n in sketch.having(LevelRole.PERIOD)
+                periods <= set(map(parts_in, level.samples)) - {None}
+                for level in sketch.having(LevelRole.PERIOD)
             )
             reason = Omission.REPEATS_THE_PERIOD if is_a_copy else Omission.UNTITLED
             leave_out_column(sketch, column, reason)
@@ -141,8 +141,8 @@ def _add_periods(sketch: BlockSketch, level: Level) -> list[Level]:
             periods[position], rests[position] = cell.text, ""
 
     def across(texts: list[str]) -> dict[int, Cell]:
-        own = (c if c.text == t else Cell(t) for c, t in zip(cells, texts, strict=True))
-        return dict(zip(level.across, own, strict=True))
+        headings = (c if c.text == t else Cell(t) for c, t in zip(cells, texts, strict=True))
+        return dict(zip(level.across, headings, strict=True))
 
     sketch.add(replace(level, role=LevelRole.PERIOD, across=across(periods)))
     if any(years):
@@ -187,21 +187,21 @@ def _add_categories(sketch: BlockSketch, levels: list[Level]) -> None:
         texts = [cell.text for cell in level.across.values()]
         if not any(texts):
             continue
-        own = (
+        level_role = (
             LevelRole.NOTE
             if role is not LevelRole.SERIES and len(set(texts)) > 1
             else LevelRole.TITLE
         )
         if level.key in needed:
-            own = (
+            level_role = (
                 LevelRole.BREAKDOWN
                 if role is LevelRole.AREA and sketch.having(LevelRole.AREA)
                 else role
             )
         elif _is_numeric(level) or _holds_units(level):
-            own = LevelRole.UNIT if _holds_units(level) else LevelRole.IGNORE
-        is_named = own in (LevelRole.BREAKDOWN, LevelRole.NOTE)
-        sketch.add(replace(level, role=own, name=next(names) if is_named else ""))
+            level_role = LevelRole.UNIT if _holds_units(level) else LevelRole.IGNORE
+        is_named = level_role in (LevelRole.BREAKDOWN, LevelRole.NOTE)
+        sketch.add(replace(level, role=level_role, name=next(names) if is_named else ""))
     # The outer heading comes first in an identifier.
     sketch.levels.sort(
         key=lambda level: (
@@ -269,7 +269,8 @@ def _count_of_columns(sketch: BlockSketch, levels: list[Level]) -> int:
 
 def _column_keys(sketch: BlockSketch, levels: list[Level]) -> list[tuple[str, ...]]:
     return [
-        tuple(level.across.get(n, Cell("")).text for level in levels) for n in sketch.figure_columns
+        tuple(level.across.get(column, Cell("")).text for level in levels)
+        for column in sketch.figure_columns
     ]
 
 

@@ -282,15 +282,15 @@ class Header:
                 top == row.number and m.right > left for (top, left), m in merges.items()
             )
             for column in range(self.first_figures, self.width):
-                if own := cycles.get(column, "") if cycles else cell_at(row.cells, column):
-                    heading, merge = as_cell(own), merges.get((row.number, column))
+                if written := cycles.get(column, "") if cycles else cell_at(row.cells, column):
+                    heading, merge = as_cell(written), merges.get((row.number, column))
                     is_open = bool(lower) and not (is_merged and _is_last_over(column, lower, row))
                     reach = merge.right if merge else self.width if is_open else column
                 elif column in edges and reach == self.width:
                     reach = -1
                 is_under = any(text_at(other.cells, column) for other in lower) or is_merged
                 if column <= reach and (
-                    own or (is_under and column in self.numeric | set(columns))
+                    written or (is_under and column in self.numeric | set(columns))
                 ):
                     row.headings[column] = heading._replace(text=tidy_text(heading.text))
             if not row.holds_units:
@@ -359,12 +359,12 @@ def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[
             groups.append([])
         groups[-1].append(column)
     headed = [[n for n in group if cell_at(row.cells, n)] for group in groups]
-    is_one_each = all(len(own) == 1 for own in headed)
+    is_one_each = all(len(filled) == 1 for filled in headed)
     is_needed = (
         len(groups) > 1 or kind_of(cell_at(row.cells, headed[0][0] if headed[0] else 0)) in NUMBERS
     )
     return (
-        {g[0]: row.cells[own[0]] for g, own in zip(groups, headed, strict=True)}
+        {g[0]: row.cells[filled[0]] for g, filled in zip(groups, headed, strict=True)}
         if is_one_each and is_needed
         else {}
     )

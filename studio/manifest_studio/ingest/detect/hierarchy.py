@@ -52,16 +52,21 @@ def _paths(sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow]) -> I
     """Yields, for each row, the labels that it is indented under and then its own."""
     stack: list[tuple[int, str]] = []
     starts = sorted(
-        (n for own in sketch.levels if own.place is LevelPosition.SECTION for n in own.rows),
+        (
+            n
+            for section in sketch.levels
+            if section.place is LevelPosition.SECTION
+            for n in section.rows
+        ),
         reverse=True,
     )
     for (number, _), cell in zip(lines, cells_down(level, lines), strict=True):
         while starts and starts[-1] <= number:
-            stack, _ = [], starts.pop()
+            starts.pop()
+            stack = []
         stack = [entry for entry in stack if entry[0] < _indent(cell) or not cell.text]
-        stack += (
-            [(_indent(cell), without_bullet(split_label_marks(cell.text)[0]))] if cell.text else []
-        )
+        if cell.text:
+            stack.append((_indent(cell), without_bullet(split_label_marks(cell.text)[0])))
         yield [label for _, label in stack] if cell.text else [""]
 
 
@@ -154,8 +159,8 @@ def _qualify_labels(paths: list[list[str]], repeated: set[str]) -> list[str]:
         start = max(
             (n for n, label in enumerate(path) if likeness(label) not in repeated), default=-1
         )
-        own = path[start:] if start >= 0 else [last, *path]
-        labels.append(": ".join(filter(None, own)))
+        lineage = path[start:] if start >= 0 else [last, *path]
+        labels.append(": ".join(filter(None, lineage)))
         last = path[-1] if start == len(path) - 1 else last
     return labels
 
@@ -165,5 +170,5 @@ def _headings_down(
 ) -> dict[int, Cell]:
     first: dict[object, str] = {}
     keys = (number if identifier is None else cell_at(row, identifier) for number, row in lines)
-    own = (Cell(first.setdefault(key, label)) for key, label in zip(keys, labels, strict=True))
-    return changes_only(zip((number for number, _ in lines), own, strict=True))
+    headings = (Cell(first.setdefault(key, label)) for key, label in zip(keys, labels, strict=True))
+    return changes_only(zip((number for number, _ in lines), headings, strict=True))

@@ -29,7 +29,7 @@ def _only_heading(sketch: BlockSketch) -> str:
     if (
         len(sketch.figure_columns) == 1
         and header.main_rows
-        and not any(n.across for n in sketch.having(LevelRole.PERIOD))
+        and not any(level.across for level in sketch.having(LevelRole.PERIOD))
     ):
         title = titles[sketch.figure_columns[0]]
     return title if re.search(r"[^\W\d]{2}", title) and not role_by_title(title) else ""

@@ -20,7 +20,7 @@ def add_columns(
     """`like_the_first` holds the label columns' roles in the table's first block."""
     sample, hidden = sketch.layout.sample, sketch.layout.region.window.hidden_columns
     settled = {**_roles_by_position(sketch), **like_the_first, **_declared_roles(sketch)}
-    chosen = {n: own for n, title in enumerate(sample.titles) if (own := sketch.chosen(title))}
+    chosen = {n: role for n, title in enumerate(sample.titles) if (role := sketch.chosen(title))}
     meanings = proposed_roles(sample, sketch.declaration, settled) | chosen
     if not _figures_in(meanings):
         meanings = proposed_roles(sample, sketch.declaration, settled | chosen)
@@ -89,9 +89,9 @@ def _roles_by_position(sketch: BlockSketch) -> dict[int, AssignedRole]:
 def _level(sketch: BlockSketch, column: int, meaning: AssignedRole) -> Level:
     sample = sketch.layout.sample
     title = re.sub(f"(?i)^{ATTRIBUTE}", "", sample.written_titles[column])
-    own = identifier(title) or f"COLUMN_{column + 1}"
+    default_name = identifier(title) or f"COLUMN_{column + 1}"
     is_named = meaning.role in (LevelRole.BREAKDOWN, LevelRole.NOTE)
-    name = meaning.name or (own if is_named else "")
+    name = meaning.name or (default_name if is_named else "")
     samples = samples_of(sample.judged(column))
     return Level(
         sample.titles[column], LevelPosition.COLUMN, meaning.role, name, column, samples=samples

@@ -96,7 +96,7 @@ def complete_period_columns(sketch: BlockSketch) -> None:
     years = [
         level
         for level in levels
-        if any(is_period((split_period(t) or [""])[0]) for t in level.samples)
+        if any(is_period((split_period(text) or [""])[0]) for text in level.samples)
     ]
     others = [level for level in levels if level not in years]
     if len(years) == 1 and others and "" in texts_down(years[0], sketch.lines()):
@@ -110,15 +110,15 @@ def complete_period_columns(sketch: BlockSketch) -> None:
 
 def _fill_years(sketch: BlockSketch, of_years: Level, of_parts: Level) -> None:
     lines = list(sketch.layout.region.lines())
-    own, beside = texts_down(of_years, lines), texts_down(of_parts, lines)
+    written, beside = texts_down(of_years, lines), texts_down(of_parts, lines)
     pieces = []
-    for year, part in zip(own, beside, strict=True):
+    for year, part in zip(written, beside, strict=True):
         first, second = parts_in((split_period(year) or [""])[0]), parts_in(part)
         number = f"N{part:0>2}" if part.isdigit() else ""
         pieces.append(PeriodParts(first.year if first else "", second.part if second else number))
     carried = carried_years(pieces, list(map(bool, beside)))
     # A label beside no month, such as "Year to date", stays, so that its row is not the year's.
-    cells = (Cell(year or text) for year, text in zip(carried, own, strict=True))
+    cells = (Cell(year or text) for year, text in zip(carried, written, strict=True))
     sketch.change(of_years, down=changes_only(zip((n for n, _ in lines), cells, strict=True)))
 
 
@@ -162,7 +162,9 @@ def set_apart_other_rows(sketch: BlockSketch) -> None:
     """Among the months under a header of years, "Year to date" is a yearly series of its own."""
     levels = sketch.having(LevelRole.PERIOD)
     columns = [level for level in levels if level.column is not None]
-    if len(columns) != 1 or not any(is_period(t) for n in levels if n.across for t in n.samples):
+    if len(columns) != 1 or not any(
+        is_period(text) for level in levels if level.across for text in level.samples
+    ):
         return
     lines = list(sketch.layout.region.lines())
     texts = dict(zip((number for number, _ in lines), texts_down(columns[0], lines), strict=True))

@@ -90,7 +90,7 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
         if _MONTH_AND_NUMBER.fullmatch(text) and parts_in(text[:-2].strip("-/ '’"))
     ]
     if short and not any(
-        is_period(t) for level in sketch.having(LevelRole.PERIOD) for t in level.samples
+        is_period(text) for level in sketch.having(LevelRole.PERIOD) for text in level.samples
     ):
         text = tr(
             "{text} may be a month and a year. Write the year in full, or confirm.",
@@ -147,10 +147,10 @@ def _roman(texts: list[str]) -> str:
 
 def stated_frequency(sketch: BlockSketch) -> str:
     texts = [
-        t
-        for n in sketch.having(LevelRole.BREAKDOWN)
-        if n.name.startswith("FREQ")
-        for t in n.samples
+        text
+        for level in sketch.having(LevelRole.BREAKDOWN)
+        if level.name.startswith("FREQ")
+        for text in level.samples
     ]
     stated = distinct(
         map(frequency_named, [*texts, sketch.layout.caption.fields.get("periodicity", "")])

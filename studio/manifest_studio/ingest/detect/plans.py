@@ -54,9 +54,9 @@ def propose_plan(table: FoundTable, choices: TableChoices, table_id: str) -> Pla
         if sketch is sketches[0]:
             first = min(sketch.figure_columns)
             like_the_first = {
-                n: own
-                for n, own in meanings.items()
-                if n < first and own.role is not LevelRole.LABEL
+                n: meaning
+                for n, meaning in meanings.items()
+                if n < first and meaning.role is not LevelRole.LABEL
             }
     agree_on_levels(sketches)
     add_block_levels(table, sketches)

@@ -114,9 +114,9 @@ def _headings(sketch: BlockSketch) -> dict[int, Cell]:
 def _without_wrapped_labels(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
     """A long label may begin in one row, and go on in lower case beside its figures."""
     levels = [
-        n
-        for n in sketch.having(LevelRole.BREAKDOWN, LevelRole.SERIES, LevelRole.AREA)
-        if n.column is not None
+        level
+        for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.SERIES, LevelRole.AREA)
+        if level.column is not None
     ]
     if not (headings and levels and mostly(text[0].isupper() for text in levels[-1].samples)):
         return headings

@@ -69,19 +69,19 @@ class BlockSketch:
         return level
 
     def change(self, level: Level, **changes: object) -> Level:
-        position = next(n for n, own in enumerate(self.levels) if own.key == level.key)
+        position = next(n for n, known in enumerate(self.levels) if known.key == level.key)
         self.levels[position] = replace(self.levels[position], **changes)  # type: ignore[arg-type]
         return self.levels[position]
 
     def answer(self, question: TableQuestion) -> str:
         """Returns the officer's choice. Without one the question is asked, and its proposal is
         used."""
-        made = getattr(self.choices, question.setting)
-        if not isinstance(made, str):
-            made = made.get(question.subjects[0], "")
-        if not made:
+        choice = getattr(self.choices, question.setting)
+        if not isinstance(choice, str):
+            choice = choice.get(question.subjects[0], "")
+        if not choice:
             self.questions.append(question)
-        return str(made or question.proposal)
+        return str(choice or question.proposal)
 
     def lines(self) -> list[NumberedRow]:
         """Returns the sampled rows of figures that are not left out."""
@@ -97,7 +97,9 @@ class BlockSketch:
         """Returns the levels that tell figures apart. A unit does so only as a column of codes."""
         levels = self.having(*IDENTIFYING)
         return [
-            n for n in levels if n.role is not LevelRole.UNIT or n.place is LevelPosition.COLUMN
+            level
+            for level in levels
+            if level.role is not LevelRole.UNIT or level.place is LevelPosition.COLUMN
         ]
 
     def has_repeats(self, levels: Sequence[Level]) -> bool:

@@ -64,15 +64,15 @@ class FoundTable:
     def columns(self) -> list[str]:
         """Returns its columns' titles without the periods, by which its next release is known."""
         titles = self.layouts[0].sample.titles
-        own = [
+        undated = [
             title
             for title in titles
             if role_by_title(title) or not split_period(re.sub(r" \(column \d+\)$", "", title))
         ]
         is_told_apart = self.sheet_count > 1 and is_a_name(self.sheets[0].tab)
-        is_dated = len(own) < len(titles) or LevelRole.PERIOD in map(role_by_title, titles)
+        is_dated = len(undated) < len(titles) or LevelRole.PERIOD in map(role_by_title, titles)
         by_sheet = "period" if is_period(self.sheets[0].tab) and not is_dated else "sheet"
-        return sorted([*map(title_key, own), *([by_sheet] if is_told_apart else [])])
+        return sorted([*map(title_key, undated), *([by_sheet] if is_told_apart else [])])
 
     @cached_property
     def opening(self) -> str:
@@ -122,7 +122,9 @@ def find_tables(
     for sheet, declaration in sheets:
         for layout in layouts(sheet):
             alike = (
-                own for own, _ in groups if not declaration.format and _are_alike(own[0], layout)
+                members
+                for members, _ in groups
+                if not declaration.format and _are_alike(members[0], layout)
             )
             if (group := next(alike, None)) is None:
                 groups.append(([layout], declaration))

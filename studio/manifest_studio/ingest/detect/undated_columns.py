@@ -41,7 +41,9 @@ def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
     answered: dict[int, Cell] = {}
     measures: dict[int, Cell] = {}
     years_down = have_years(level for level in sketch.having(LevelRole.PERIOD) if not level.across)
-    are_changes = {n for n in sketch.figure_columns if says_change(heading_of(others, n))}
+    are_changes = {
+        column for column in sketch.figure_columns if says_change(heading_of(others, column))
+    }
     spans = _spans(sketch, dated)
     for column in list(sketch.figure_columns):
         heading, has_period = heading_of(others, column), bool(heading_of(dated, column))
@@ -87,7 +89,7 @@ def _without(level: Level, measures: dict[int, Cell], is_total: bool) -> Level:
 
 def _spans(sketch: BlockSketch, dated: list[Level]) -> set[int]:
     """Returns the columns such as 2022-2023 that stand after columns for both of those years."""
-    pieces = {n: parts_in(heading_of(dated, n)) for n in sketch.figure_columns}
+    pieces = {column: parts_in(heading_of(dated, column)) for column in sketch.figure_columns}
     years = {n: piece.year for n, piece in pieces.items() if piece}
     single = {year for year in years.values() if "/" not in year}
     return {n for n, year in years.items() if "/" in year and set(year.split("/")) <= single}

@@ -49,7 +49,9 @@ def _has_years(sketch: BlockSketch) -> bool:
 def _join_or_ask_about_rivals(sketch: BlockSketch) -> None:
     """Two columns of whole periods are a start and an end, or else only one can be the period."""
     levels = [
-        n for n in sketch.having(LevelRole.PERIOD) if n.place is LevelPosition.COLUMN and not n.down
+        level
+        for level in sketch.having(LevelRole.PERIOD)
+        if level.place is LevelPosition.COLUMN and not level.down
     ]
     whole = [level for level in levels if any(map(is_period, level.samples[:20]))]
     titles = [level.key for level in whole]
@@ -110,7 +112,10 @@ def _find_the_year(sketch: BlockSketch) -> None:
             )
     else:
         unread = [
-            t for level in sketch.having(LevelRole.PERIOD) for t in level.samples if not parts_in(t)
+            text
+            for level in sketch.having(LevelRole.PERIOD)
+            for text in level.samples
+            if not parts_in(text)
         ]
         text = tr("It has no column of periods with their years, and no period in its title.")
         if unread:
@@ -147,7 +152,7 @@ def _settle_ranges_over_new_year(sketch: BlockSketch) -> None:
     the first if the range before it, October to December, has the same year."""
     levels = sketch.having(LevelRole.PERIOD)
     if not any(
-        "/" in parts.part for n in levels for text in n.samples if (parts := parts_in(text))
+        "/" in parts.part for level in levels for text in level.samples if (parts := parts_in(text))
     ):
         return
     lines, columns = sketch.lines(), sketch.figure_columns
@@ -157,9 +162,11 @@ def _settle_ranges_over_new_year(sketch: BlockSketch) -> None:
         if any(map(is_part_of_a_year, level.samples)) or len(levels) == 1
     )
     texts = [
-        [n.across.get(c, Cell("")).text for c in columns] if is_across else texts_down(n, lines)
-        for n in levels
-        if bool(n.across) == is_across
+        [level.across.get(c, Cell("")).text for c in columns]
+        if is_across
+        else texts_down(level, lines)
+        for level in levels
+        if bool(level.across) == is_across
     ]
     year, starting = "", set()
     for pieces in zip(*texts, strict=True):

@@ -98,9 +98,13 @@ class _DocsFolder:
         return sum(self._sizes.values())
 
     def add(self, name: str, file: Path) -> None:
-        own = _safe_path(name)
-        is_markdown = own.suffix.lower() in MARKDOWN
-        path = self._spelt(own.as_posix()) if is_markdown else self._place_of(own, name)
+        source_path = _safe_path(name)
+        is_markdown = source_path.suffix.lower() in MARKDOWN
+        path = (
+            self._spelt(source_path.as_posix())
+            if is_markdown
+            else self._place_of(source_path, name)
+        )
         if path in self.converted.files:
             raise InputError(
                 tr(
@@ -116,7 +120,7 @@ class _DocsFolder:
         if (
             earlier and source and source != source_of(document.markdown)
         ):  # it gives way to Markdown
-            self._put(_safe_path(f"{own.parent}/{source}.md").as_posix(), earlier)
+            self._put(_safe_path(f"{source_path.parent}/{source}.md").as_posix(), earlier)
             earlier = None
         self._put(path, document.markdown)
         if document.json_twin:
@@ -134,9 +138,11 @@ class _DocsFolder:
         self.converted.remarks += filter(None, [document.remark])
         self.converted.sections += count
 
-    def _place_of(self, own: PurePosixPath, name: str) -> str:
+    def _place_of(self, source_path: PurePosixPath, name: str) -> str:
         """report.pdf becomes report.md, unless that is another file's."""
-        short, long = (self._spelt(f"{stem}.md") for stem in (own.with_suffix(""), own))
+        short, long = (
+            self._spelt(f"{stem}.md") for stem in (source_path.with_suffix(""), source_path)
+        )
         is_ours = source_of(self._content(short) or b"") == " ".join(
             PurePosixPath(name).name.split()
         )
@@ -155,10 +161,10 @@ class _DocsFolder:
     def _folder_spelt(self, folder: str) -> str:
         parts = folder.split("/")
         for known in (existing.split("/")[:-1] for existing in self._sizes):
-            for depth, (theirs, ours) in enumerate(zip(known, parts, strict=False)):
-                if theirs.casefold() != ours.casefold():
+            for depth, (known_part, part) in enumerate(zip(known, parts, strict=False)):
+                if known_part.casefold() != part.casefold():
                     break
-                parts[depth] = theirs
+                parts[depth] = known_part
         return "/".join(parts)
 
     def _content(self, path: str) -> bytes | None:

@@ -33,15 +33,19 @@ def from_openapi(document: JsonObject, twin: str) -> tuple[str, str]:
     return title, "\n\n".join(block for block in blocks if block.strip())
 
 
-def _operation(document: JsonObject, name: str, item: JsonObject, own: JsonObject) -> Iterator[str]:
-    yield f"## {_line(name)}: {_line(own.get('summary'))}".removesuffix(": ")
-    yield _line(own.get("description"))
-    yield f"Operation: {_line(own['operationId'])}" if own.get("operationId") else ""
-    yield "This operation is deprecated." if own.get("deprecated") is True else ""
-    listed = [*as_list(item.get("parameters")), *as_list(own.get("parameters"))]
+def _operation(
+    document: JsonObject, name: str, item: JsonObject, operation: JsonObject
+) -> Iterator[str]:
+    yield f"## {_line(name)}: {_line(operation.get('summary'))}".removesuffix(": ")
+    yield _line(operation.get("description"))
+    yield f"Operation: {_line(operation['operationId'])}" if operation.get("operationId") else ""
+    yield "This operation is deprecated." if operation.get("deprecated") is True else ""
+    listed = [*as_list(item.get("parameters")), *as_list(operation.get("parameters"))]
     rows = []
     for declared in (_resolve_reference(document, parameter) for parameter in listed):
-        place = _line(declared.get("in")) + ", required" * (declared.get("required") is True)
+        place = _line(declared.get("in"))
+        if declared.get("required") is True:
+            place += ", required"
         rows.append(
             _row(
                 declared.get("name"),
@@ -50,10 +54,10 @@ def _operation(document: JsonObject, name: str, item: JsonObject, own: JsonObjec
             )
         )
     yield "\n".join(["Parameters:", *rows]) if rows else ""
-    for body in _schemas_in(_resolve_reference(document, own.get("requestBody"))):
+    for body in _schemas_in(_resolve_reference(document, operation.get("requestBody"))):
         yield f"Body: {_kind(body)}\n{_fields(body)}".strip()
     rows = []
-    for status, written in as_object(own.get("responses")).items():
+    for status, written in as_object(operation.get("responses")).items():
         reply = _resolve_reference(document, written)
         rows.append(_row(status, ", ".join(map(_kind, _schemas_in(reply))), reply))
     yield "\n".join(["Responses:", *rows]) if rows else ""

@@ -93,12 +93,12 @@ def _fill_merged_cells(page: BeautifulSoup, table: Tag) -> None:
     carried: dict[tuple[int, int], str] = {}
     rows = [row for row in table.select("tr") if row.find_parent("table") is table]
     for number, row in enumerate(rows):
-        own, cells = list(row.find_all(_CELLS, recursive=False)), list[Tag]()
-        while own or (number, len(cells)) in carried:
+        unplaced, cells = list(row.find_all(_CELLS, recursive=False)), list[Tag]()
+        while unplaced or (number, len(cells)) in carried:
             if (number, len(cells)) in carried:
                 cells.append(page.new_tag("td", string=carried.pop((number, len(cells)))))
                 continue
-            cell = own.pop(0)
+            cell = unplaced.pop(0)
             height, width = (_span(cell.attrs.pop(name, "")) for name in ("rowspan", "colspan"))
             for down, across in ((d, a) for d in range(height) for a in range(width) if d or a):
                 carried[number + down, len(cells) + across] = cell.get_text(" ")

@@ -32,12 +32,17 @@ def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:
     levels = _heading_levels([line for lines in pages for line in lines if line.size])
     blocks = []
     for number, lines in enumerate(pages, start=1):
-        own = list(_blocks(lines, levels))
+        page_blocks = list(_blocks(lines, levels))
         # After the headings that open the page, so that it stands in their section.
         position = next(
-            (index for index, block in enumerate(own) if not block.startswith("#")), len(own)
+            (index for index, block in enumerate(page_blocks) if not block.startswith("#")),
+            len(page_blocks),
         )
-        blocks += [*own[:position], f"<!-- page {number} -->", *own[position:]] if own else []
+        blocks += (
+            [*page_blocks[:position], f"<!-- page {number} -->", *page_blocks[position:]]
+            if page_blocks
+            else []
+        )
     return "\n\n".join(blocks), [number for number, lines in enumerate(pages, 1) if not lines]
 
 

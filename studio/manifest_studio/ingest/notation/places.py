@@ -116,7 +116,9 @@ def share_of_places(texts: list[str]) -> float:
     coded = (
         max(len(codes & listed) for listed in _code_lists()) if len(codes) > _FEWEST_CODES else 0
     )
-    return max(sum(map(is_place, names)), coded * (coded > len(codes) * 0.8)) / max(len(names), 1)
+    if coded <= len(codes) * 0.8:
+        coded = 0
+    return max(sum(map(is_place, names)), coded) / max(len(names), 1)
 
 
 @cache

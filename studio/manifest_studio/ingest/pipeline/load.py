@@ -66,9 +66,9 @@ class Load:
         self.batch = batch
         self.request = request
         self.catalog = Catalog.read(data)
-        self.readings = StoredPlans.read(data)
+        self.stored = StoredPlans.read(data)
         self._data = data
-        self._planner = Planner(batch, request, self.catalog, self.readings)
+        self._planner = Planner(batch, request, self.catalog, self.stored)
 
     @cached_property
     def tables(self) -> list[PlannedTable]:
@@ -138,15 +138,18 @@ class Load:
         except ConflictingFigures as conflict:
             raise self._explained(conflict, list(readers)) from None
         report.remarks += self._passed_over()
-        self._remember(merge.readings)
+        self._remember(merge.stored)
         changes: DataChanges = dict.fromkeys(absorbed)
         if readers:
             changes[absorbed[0] if absorbed else self._new_file_name(next(iter(readers)))] = file
-        changes |= merge.catalog.changes() | {stored_plans.FILE_NAME: merge.readings.as_file()}
+        changes |= merge.catalog.changes() | {stored_plans.FILE_NAME: merge.stored.as_file()}
         return PreparedLoad(changes, report, report.tally.rows)
 
     def _read(self, staging: Staging, progress: Progress) -> dict[PlannedTable, TableReader]:
-        wanted, is_one_of_many = [t for t in self.tables if not t.is_left_out], len(self.tables) > 1
+        wanted, is_one_of_many = (
+            [table for table in self.tables if not table.is_left_out],
+            len(self.tables) > 1,
+        )
         if any(table.plan is None or table.plan.questions for table in wanted):
             if not is_one_of_many and (problem := wanted[0].problem):
                 raise InputError(problem)

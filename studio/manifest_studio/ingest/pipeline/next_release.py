@@ -29,13 +29,19 @@ class PreparedRelease(NamedTuple):
 def request_to_continue(load: Load, table_id: str) -> LoadRequest:
     """Returns the load's request, with the one unknown table that may be this one
     marked as such."""
-    reading = load.readings.with_id(table_id)
+    stored_plan = load.stored.with_id(table_id)
     wanted = [table for table in load.tables if not table.is_left_out]
-    if reading is None or any(table.id == table_id for table in wanted):
+    if stored_plan is None or any(table.id == table_id for table in wanted):
         return load.request
-    alike = [t for t in wanted if not t.is_known and share_columns(reading, t.signature)]
+    alike = [
+        table
+        for table in wanted
+        if not table.is_known and share_columns(stored_plan, table.signature)
+    ]
     if len(alike) > 1:
-        alike = [t for t in alike if t.signature.tab_signature == reading.tab_signature]
+        alike = [
+            table for table in alike if table.signature.tab_signature == stored_plan.tab_signature
+        ]
     if len(alike) != 1:
         return load.request
     return load.request.choosing(alike[0].key, "release_of", table_id)
@@ -55,7 +61,9 @@ def prepare_release(
         for table_id in table_ids:
             if (request := request_to_continue(load, table_id)) is not load.request:
                 load = Load(data, load.batch, request)
-        others = [t.id for t in load.tables if not t.is_left_out and t.id not in table_ids]
+        others = [
+            table.id for table in load.tables if not table.is_left_out and table.id not in table_ids
+        ]
         load = Load(data, load.batch, _request_for_only(load, table_ids))
         prepared = load.prepare(scratch, progress)
         for table in (table for table in load.tables if not table.is_left_out):
@@ -69,18 +77,18 @@ def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
     """The file's other tables are left out, provided that the officer has seen them before."""
     request, loaded = load.request, [table for table in load.tables if not table.is_left_out]
     for table_id in table_ids:
-        reading = load.readings.with_id(table_id)
-        own = [table for table in loaded if table.id == table_id and table.recalled]
-        if not (reading and own):
-            title = (reading and reading.title) or table_id
+        stored_plan = load.stored.with_id(table_id)
+        releases = [table for table in loaded if table.id == table_id and table.recalled]
+        if not (stored_plan and releases):
+            title = (stored_plan and stored_plan.title) or table_id
             raise InputError(
                 tr(
                     "No table in the file has the title or the columns of {title}.",
                     title=quoted(title),
                 )
             )
-        for table in own:
-            _require_same_layout(table, table.recalled.reading if table.recalled else reading)
+        for table in releases:
+            _require_same_layout(table, table.recalled.plan if table.recalled else stored_plan)
     for table in (table for table in loaded if table.id not in table_ids):
         if not table.is_known:
             raise InputError(tr("The file has a table that is new: {name}.", name=table.key))
@@ -88,8 +96,8 @@ def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
     return request
 
 
-def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
-    now, before = table.signature.columns, reading.columns
+def _require_same_layout(table: PlannedTable, stored_plan: StoredPlan) -> None:
+    now, before = table.signature.columns, stored_plan.columns
     if added := [title for title in now if title not in before]:
         raise InputError(
             tr(
@@ -106,7 +114,7 @@ def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
                 columns=_quote_titles(gone),
             )
         )
-    if continuity.is_retitled(table, reading):
+    if continuity.is_retitled(table, stored_plan):
         raise InputError(
             tr(
                 "{name} has another title: {title}.",
@@ -118,11 +126,11 @@ def _require_same_layout(table: PlannedTable, reading: StoredPlan) -> None:
 
 def _require_same_figures(load: Load, table: PlannedTable, prepared: PreparedLoad) -> None:
     tally, series = prepared.report.tally, load.catalog.series
-    own = [idno for idno in tally.counts if series.get(idno, {}).get("table") == table.id]
-    if not own:
+    idnos = [idno for idno in tally.counts if series.get(idno, {}).get("table") == table.id]
+    if not idnos:
         raise InputError(tr("{name} has none of the series that the table had.", name=table.key))
     # Only its columns say that it is this table, and another table may well have the same.
-    if table.requested.release_of and continuity.Overlap.of(tally, own).disagrees:
+    if table.requested.release_of and continuity.Overlap.of(tally, idnos).disagrees:
         raise InputError(
             tr(
                 "{name} has another name than the last release, and mostly other figures for the "

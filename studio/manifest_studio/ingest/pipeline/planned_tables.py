@@ -86,7 +86,9 @@ class PlannedTable:
         has_identifiers = any(row.holds_identifiers for row in self.found.layouts[0].header.rows)
         is_chosen = not levels and bool(self.choices.series)
         return not (
-            is_chosen or has_identifiers or any(n.place is LevelPosition.COLUMN for n in levels)
+            is_chosen
+            or has_identifiers
+            or any(level.place is LevelPosition.COLUMN for level in levels)
         )
 
     @cached_property
@@ -113,14 +115,14 @@ class PlannedTable:
             return replace(self.signature, id=self.id, choices=choices)
         block = self.plan.blocks[0]
         roles = {
-            n.key: n.written_role
-            for n in self.plan.levels
-            if n.place is LevelPosition.COLUMN and not n.is_derived
+            level.key: level.written_role
+            for level in self.plan.levels
+            if level.place is LevelPosition.COLUMN and not level.is_derived
         }
         roles |= {
             title: LevelRole.VALUE
-            for n in block.figure_columns
-            if role_by_title(title := block.titles[n]) or not split_period(title)
+            for column in block.figure_columns
+            if role_by_title(title := block.titles[column]) or not split_period(title)
         }
         choices = replace(
             choices,
@@ -171,18 +173,18 @@ class Planner:
     """Plans the tables of one load, by its request and by what the project remembers."""
 
     def __init__(
-        self, batch: FileBatch, request: LoadRequest, catalog: Catalog, readings: StoredPlans
+        self, batch: FileBatch, request: LoadRequest, catalog: Catalog, stored: StoredPlans
     ) -> None:
         self._batch = batch
         self._request = request
         self._catalog = catalog
-        self._readings = readings
-        self._taken = {reading.id for reading in readings.readings} | catalog.series.keys()
+        self._stored = stored
+        self._taken = {stored_plan.id for stored_plan in stored.readings} | catalog.series.keys()
 
     def sheet_choices(self, sheet: Sheet) -> SheetChoices:
         if (requested := self._request.sheets.get(sheet.name)) is not None:
             return requested
-        known = self._readings.sheets
+        known = self._stored.sheets
         return known.get(sheet_signature(sheet), SheetChoices()) if known else SheetChoices()
 
     def tables(self) -> list[PlannedTable]:
@@ -206,16 +208,14 @@ class Planner:
 
     def _planned(self, found: FoundTable) -> PlannedTable:
         requested = self._request.choices_for(found.key)
-        recalled = self._readings.recall(signature_of(found))
-        if continued := self._readings.with_id(requested.release_of):
+        recalled = self._stored.recall(signature_of(found))
+        if continued := self._stored.with_id(requested.release_of):
             recalled = RecalledPlan(continued, True)
         elif recalled and requested.release_of == NEW_TABLE:
-            earlier = replace(
-                recalled.reading, choices=replace(recalled.reading.choices, series="")
-            )
+            earlier = replace(recalled.plan, choices=replace(recalled.plan.choices, series=""))
             recalled = RecalledPlan(earlier, False)
-        choices = requested.over(recalled.reading.choices) if recalled else requested
-        known = recalled.reading if recalled and recalled.is_same else None
+        choices = requested.over(recalled.plan.choices) if recalled else requested
+        known = recalled.plan if recalled and recalled.is_same else None
         table_id = (known and known.id) or self._free_id(found)
         plan, problem = None, ""
         try:
@@ -264,14 +264,14 @@ def _collide(first: PlannedTable, second: PlannedTable) -> bool:
         return False
     if not (first.survey and second.survey):
         return False
-    own, theirs = first.survey.reader, second.survey.reader
-    if not own.key_reader.stated.series.keys() & theirs.key_reader.stated.series.keys():
+    reader, rival = first.survey.reader, second.survey.reader
+    if not reader.key_reader.stated.series.keys() & rival.key_reader.stated.series.keys():
         return False
     if second.is_named_by_headings:
-        return bool(set(map(frequency_of, own.periods)) & set(map(frequency_of, theirs.periods)))
+        return bool(set(map(frequency_of, reader.periods)) & set(map(frequency_of, rival.periods)))
     return (
-        bool(own.periods & theirs.periods)
-        or own.key_reader.codes.keys() != theirs.key_reader.codes.keys()
+        bool(reader.periods & rival.periods)
+        or reader.key_reader.codes.keys() != rival.key_reader.codes.keys()
     )
 
 

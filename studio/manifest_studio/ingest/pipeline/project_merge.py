@@ -46,10 +46,10 @@ class ProjectMerge:
         readers: Mapping[PlannedTable, TableReader],
         supplied: Mapping[str, str],
         catalog: Catalog,
-        readings: StoredPlans,
+        stored: StoredPlans,
     ) -> None:
         self.catalog = catalog
-        self.readings = readings
+        self.stored = stored
         self._batch = batch
         self._readers = readers
         self._supplied = dict(supplied)
@@ -106,10 +106,13 @@ class ProjectMerge:
             units,
         ]
         self._dated = {
-            idno for own in sources for idno, record in own.series.items() if "RELEASE" in record
+            idno
+            for source in sources
+            for idno, record in source.series.items()
+            if "RELEASE" in record
         }
         return remarks + descriptions.describe_series(
-            catalog, self.readings, sources, self._supplied, self._table_of
+            catalog, self.stored, sources, self._supplied, self._table_of
         )
 
     def _unit_fields(self) -> SeriesMetadata:
@@ -119,11 +122,10 @@ class ProjectMerge:
         for idno in self._before.keys() & units.series.keys():
             unit, was = units.series[idno]["measurement_unit"], self._before[idno]
             is_new_to_it = (
-                "table" not in was
-                and self.readings.last_said(idno, "measurement_unit", unit) is None
+                "table" not in was and self.stored.last_said(idno, "measurement_unit", unit) is None
             )
             if is_new_to_it and not has_scale(unit) and len(self._units[idno]) == 1:
-                self.readings.note(idno, "measurement_unit", unit)
+                self.stored.note(idno, "measurement_unit", unit)
                 was.setdefault("measurement_unit", unit)
         return units
 
@@ -202,7 +204,7 @@ class ProjectMerge:
 
     def _owner(self, reader: TableReader) -> tuple[list[str], StoredPlan | None]:
         shared = [idno for idno in reader.key_reader.stated.series if idno in self._before]
-        owners = (self.readings.with_id(self._before[idno].get("table", "")) for idno in shared)
+        owners = (self.stored.with_id(self._before[idno].get("table", "")) for idno in shared)
         return shared, next(filter(None, owners), None)
 
     def _require_continuity(self, tally: ChangeCounts) -> None:
@@ -265,18 +267,18 @@ class ProjectMerge:
     def _finish(self, table: PlannedTable, reader: TableReader, tally: ChangeCounts) -> None:
         """Enters the table in the project, and says in its report what it has become."""
         shared, owner = self._owner(reader)
-        reading, replacing = (
+        stored_plan, replacing = (
             table.to_stored_plan(),
-            table.recalled.reading if table.recalled and table.is_known else None,
+            table.recalled.plan if table.recalled and table.is_known else None,
         )
         if (
             owner
             and not table.is_known
-            and (owner.columns == reading.columns or table.requested.release_of)
+            and (owner.columns == stored_plan.columns or table.requested.release_of)
         ):
-            reading = replace(reading, id=owner.id)
-        self.readings.remember(reading, replacing)
-        derived = series_records.derived_metadata(reader, reading.id)
+            stored_plan = replace(stored_plan, id=owner.id)
+        self.stored.remember(stored_plan, replacing)
+        derived = series_records.derived_metadata(reader, stored_plan.id)
         for idno in (
             idno for idno in shared if "table" in self._before[idno] and not table.is_known
         ):
@@ -284,20 +286,20 @@ class ProjectMerge:
             derived.series[idno] = {
                 k: v for k, v in derived.series[idno].items() if k not in self._before[idno]
             }
-        descriptions.describe_by_headings(self.catalog, self.readings, derived)
+        descriptions.describe_by_headings(self.catalog, self.stored, derived)
         plan, remarks = reader.plan, reader.report.remarks
         if plan.title and shared:
             remarks.insert(
                 0,
                 tr(
                     "It is the next release of the table {table}: {title}",
-                    table=reading.id,
+                    table=stored_plan.id,
                     title=plan.title,
                 ),
             )
         elif plan.title:
             remarks.insert(
-                0, tr("It is the table {table}: {title}", table=reading.id, title=plan.title)
+                0, tr("It is the table {table}: {title}", table=stored_plan.id, title=plan.title)
             )
         if not plan.having(LevelRole.AREA) and not plan.choices.area:
             remarks.append(tr("No column is the area, so the figures are the whole country's."))
@@ -319,7 +321,7 @@ class ProjectMerge:
             if idno not in self._before
             or any(self._before[idno].get(n) != self.catalog.series[idno].get(n) for n in _SCALE)
         ]
-        note_far_revisions(self.readings.far_revisions, tally.far_revisions, started)
+        note_far_revisions(self.stored.far_revisions, tally.far_revisions, started)
 
     def _drop_stale_release_dates(self, tally: ChangeCounts) -> list[str]:
         remarks = []

@@ -23,16 +23,19 @@ def units_by_series(readers: Iterable[TableReader], catalog: Catalog) -> dict[st
             rows = (catalog.labels.get(("UNIT_MEASURE", code), {}) for code in codes)
             labels = (labels_in(row).values() for row in rows)
             units[idno] |= {
-                next(iter(own), code): None for own, code in zip(labels, codes, strict=True)
+                next(iter(wordings), code): None
+                for wordings, code in zip(labels, codes, strict=True)
             }
-    return {idno: list(own) for idno, own in units.items()}
+    return {idno: list(names) for idno, names in units.items()}
 
 
 def unit_fields(units: dict[str, list[str]]) -> SeriesMetadata:
     metadata = SeriesMetadata()
-    for idno, own in units.items():
+    for idno, names in units.items():
         metadata.describe(
-            idno, "measurement_unit", listed((unit for unit in own if unit != NOT_STATED), "or", 8)
+            idno,
+            "measurement_unit",
+            listed((unit for unit in names if unit != NOT_STATED), "or", 8),
         )
     return metadata
 

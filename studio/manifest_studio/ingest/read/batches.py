@@ -56,7 +56,9 @@ class FigureBatch:
         """Returns the cell beside each figure that holds its flags."""
         if not self.block.flag_columns:
             return self.columns.map(lambda _: "")
-        return self._grid([self.block.flag_columns.get(n, -1) for n in self.block.figure_columns])
+        return self._grid(
+            [self.block.flag_columns.get(column, -1) for column in self.block.figure_columns]
+        )
 
     def _grid(self, columns: list[int]) -> Vector[str | Cell]:
         if -1 in columns:

@@ -83,15 +83,15 @@ class KeyReader:
             batch.combine(partial(self._describe, level.name), series, batch.texts(level))
         return series
 
-    def _series(self, is_named: bool, own: str, measure: str, title: str, name: str) -> str:
-        if is_named and not own:
+    def _series(self, is_named: bool, heading: str, measure: str, title: str, name: str) -> str:
+        if is_named and not heading:
             return ""
-        written = ".".join(filter(None, (own or self._plan.series, measure)))
+        written = ".".join(filter(None, (heading or self._plan.series, measure)))
         idno = self._spellings.of("SERIES", self._prefixed(written))
         self.stated.series.setdefault(idno, {})
         self.stated.describe(idno, "name", name)
         if not self._plan.declaration.format:
-            self.derived.describe(idno, "name", self._name(idno, title, own, measure))
+            self.derived.describe(idno, "name", self._name(idno, title, heading, measure))
         return idno
 
     def _prefixed(self, idno: str) -> str:
@@ -124,7 +124,9 @@ class KeyReader:
     def _breakdowns_of(self, batch: FigureBatch) -> dict[str, Vector[str]]:
         levels = batch.block.having(LevelRole.BREAKDOWN, LevelRole.UNIT)
         coded = [
-            n for n in levels if n.role is LevelRole.BREAKDOWN or n.place is LevelPosition.COLUMN
+            level
+            for level in levels
+            if level.role is LevelRole.BREAKDOWN or level.place is LevelPosition.COLUMN
         ]
         return {level.name: self.code(batch, level, level.name) for level in coded}
 
@@ -144,18 +146,20 @@ class KeyReader:
     ) -> None:
         """An indent says more than a section, which only places can lie in."""
         notes = batch.block.having(LevelRole.NOTE)
-        indents = [self.labels(batch, own) for own in notes if own.place is LevelPosition.INDENT]
+        indents = [
+            self.labels(batch, outer) for outer in notes if outer.place is LevelPosition.INDENT
+        ]
         sections = [
-            own
-            for own in notes
-            if own.place is LevelPosition.SECTION and level.role is LevelRole.AREA
+            outer
+            for outer in notes
+            if outer.place is LevelPosition.SECTION and level.role is LevelRole.AREA
         ]
         if level.column is None or not (indents or sections):
             return
-        cells = (batch.headings(own) for own in (level, *batch.block.labels_of(level)))
+        cells = (batch.headings(source) for source in (level, *batch.block.labels_of(level)))
         is_indented = batch.combine(_is_any_indented, *cells)
         path = batch.first_text(*indents)
-        section = batch.first_text(*(self.labels(batch, own) for own in reversed(sections)))
+        section = batch.first_text(*(self.labels(batch, outer) for outer in reversed(sections)))
 
         def note(code: str, is_indented: bool, path: str, section: str) -> None:
             above = path.rpartition(" > ")[2] if is_indented else ""

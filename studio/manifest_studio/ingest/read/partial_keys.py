@@ -105,8 +105,8 @@ def with_shared(remarks: RemarkColumns, shared: SharedAttributes, keys: Columns)
     for scope, texts in shared:
         figures = _within(scope, keys)
         for name, text in ((name, text) for name, text in texts.items() if text):
-            own = columns.get(name) or remarks.status.map(lambda _: "")
-            columns[name] = replace_where(own, figures & ~own.where(bool), text)
+            column = columns.get(name) or remarks.status.map(lambda _: "")
+            columns[name] = replace_where(column, figures & ~column.where(bool), text)
     return RemarkColumns(columns.pop("OBS_STATUS"), columns.pop("CONF_STATUS"), columns)
 
 
@@ -132,7 +132,7 @@ def _within(scope: PartialKey, keys: Columns) -> Mask:
     holds = np.ones(len(keys["SERIES"].positions), np.bool_)
     for name, code in wanted.items():
         if code:
-            holds &= keys[name].map(lambda own: own or TOTAL).where(code.__eq__)
+            holds &= keys[name].map(lambda text: text or TOTAL).where(code.__eq__)
     if scope.days:
         holds &= keys["TIME_PERIOD"].where(lambda period: parse_period(period) == scope.days)
     return holds

@@ -41,12 +41,13 @@ class _PeriodPiece(NamedTuple):
 def periods_of(plan: Plan, batch: FigureBatch) -> Vector[FigurePeriod]:
     block = batch.block
     pieces = [
-        batch.headings(n).map(partial(_piece, n.style)) for n in block.having(LevelRole.PERIOD)
+        batch.headings(level).map(partial(_piece, level.style))
+        for level in block.having(LevelRole.PERIOD)
     ]
     stating = [
-        n
-        for n in block.having(LevelRole.BREAKDOWN, LevelRole.FIELD)
-        if n.name.startswith(("FREQ", "periodicity"))
+        level
+        for level in block.having(LevelRole.BREAKDOWN, LevelRole.FIELD)
+        if level.name.startswith(("FREQ", "periodicity"))
     ]
     in_the_title = periods.frequency_named(block.caption.fields.get("periodicity", ""))
     stated = batch.combine(
@@ -101,10 +102,10 @@ def _at_frequency(parts: PeriodParts, stated: str, planned: str) -> str:
     period = spelling(parts)
     if day := periods.day_of(parts):
         # A year that ends in June is not the calendar year, and a week may start on any day.
-        own = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(
+        frequency = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(
             stated, stated
         )
-        return periods.period_containing(day, own or planned)
+        return periods.period_containing(day, frequency or planned)
     if (
         planned == "quarter"
         and not stated

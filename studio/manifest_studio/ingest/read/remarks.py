@@ -58,10 +58,11 @@ class RemarkReader:
             batch.flags(),
             dates.map(lambda dated: dated.marks),
         )
-        flags = marks.map(lambda own: " ".join(dict.fromkeys(filter(is_a_flag, own))))
+        flags = marks.map(lambda cell_marks: " ".join(dict.fromkeys(filter(is_a_flag, cell_marks))))
         statuses = [self._status(batch, level) for level in batch.block.having(LevelRole.STATUS)]
         estimates = [
-            self._estimated(batch, n, dates) for n in batch.block.having(LevelRole.ESTIMATED_AFTER)
+            self._estimated(batch, level, dates)
+            for level in batch.block.having(LevelRole.ESTIMATED_AFTER)
         ]
         status = batch.combine(_join_statuses, *statuses, flags, *estimates)
         attributes = self._attributes(batch)
@@ -151,7 +152,7 @@ class RemarkReader:
 
         def notes(*groups: tuple[str, ...]) -> str:
             keys = dict.fromkeys(
-                mark_key(piece) for own in groups for mark in own for piece in mark.split(",")
+                mark_key(piece) for group in groups for mark in group for piece in mark.split(",")
             )
             texts = (explained.get(key, f"Footnote {key}" if key.isdigit() else "") for key in keys)
             return " ".join(filter(None, texts))

@@ -99,7 +99,8 @@ class TableReader:
         columns |= {} if "UNIT_MEASURE" in keys else {UNIT: units}
         self.periods.update(keys["TIME_PERIOD"].used())
         plain = {
-            name: EncodedColumn(list(own.values), own.positions) for name, own in columns.items()
+            name: EncodedColumn(list(vector.values), vector.positions)
+            for name, vector in columns.items()
         }
         return ObservationColumns(plain, batch.lines)
 
@@ -118,7 +119,7 @@ class TableReader:
         self.report.figures += int((has_value & ~is_withheld).sum())
         # Bounds and other notes could give a confidential figure away.
         secret = {"OBS_VALUE": texts, **remarks.attributes}
-        columns = {name: replace_where(own, is_withheld, "") for name, own in secret.items()}
+        columns = {name: replace_where(vector, is_withheld, "") for name, vector in secret.items()}
         status = replace_where(remarks.status, ~has_value & ~is_withheld, "")
         marks = batch.combine(confidentiality_of, remarks.withholding, status)
         columns |= {"CONF_STATUS": marks} if any(marks.values) else {}
@@ -139,7 +140,7 @@ def _as_served(
     texts = values.texts
     if any(extras.power for extras in values.extras.values):
         texts = batch.combine(unscale, texts, batch.combine(_unspoken_power, values.extras, units))
-    if (is_marked := status.where(lambda own: not has_ordinary_status(own))).any():
+    if (is_marked := status.where(lambda code: not has_ordinary_status(code))).any():
         is_nothing = batch.combine(
             is_placeholder_zero, replace_where(texts, ~is_marked, ""), status
         )

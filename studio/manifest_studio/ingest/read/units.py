@@ -43,7 +43,7 @@ def units_of(
     block = batch.block
     levels = [] if plan.declaration.format else _nearest_first(block)
     stated = [batch.texts(level).map(partial(_stated_unit, plan, level)) for level in levels]
-    signs = extras.map(lambda own: own.sign)
+    signs = extras.map(lambda annotations: annotations.sign)
     return batch.combine(partial(_unit, _of_the_table(plan, block, supplied)), signs, *stated)
 
 
@@ -95,20 +95,28 @@ def _stated_unit(plan: Plan, level: Level, text: str) -> _StatedUnit:
 
 def _unit(of_the_table: str, sign: str, *stated: _StatedUnit) -> str:
     # A column of changes in % crosses rows that each have a unit of their own.
-    changes = [own for own in stated if own.is_a_change and units.is_percent(own.unit)]
+    changes = [
+        statement
+        for statement in stated
+        if statement.is_a_change and units.is_percent(statement.unit)
+    ]
     unit, is_relative = "", False
-    for own in (*changes, *stated, _StatedUnit(of_the_table)):
+    for statement in (*changes, *stated, _StatedUnit(of_the_table)):
         is_borrowed = is_relative and (
-            units.has_scale(own.unit)
-            or (units.is_an_index_base(own.unit) and any(s.is_a_change for s in stated))
+            units.has_scale(statement.unit)
+            or (units.is_an_index_base(statement.unit) and any(s.is_a_change for s in stated))
         )
-        if own.unit and not is_borrowed:
-            if not own.is_vague:
-                is_finer = not unit or units.has_scale(own.unit) or units.is_an_index_base(own.unit)
-                unit = own.unit if is_finer else unit
+        if statement.unit and not is_borrowed:
+            if not statement.is_vague:
+                is_finer = (
+                    not unit
+                    or units.has_scale(statement.unit)
+                    or units.is_an_index_base(statement.unit)
+                )
+                unit = statement.unit if is_finer else unit
                 break
-            unit = unit or own.unit
-        is_relative = is_relative or own.is_relative
+            unit = unit or statement.unit
+        is_relative = is_relative or statement.is_relative
     if sign == "%" and not units.is_percent(unit):
         return sign
     return unit or sign

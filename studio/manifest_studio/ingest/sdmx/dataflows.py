@@ -15,7 +15,7 @@ from manifest_studio.ingest.store.stored_plans import StoredPlans
 
 def enter_dataflow(
     catalog: Catalog,
-    readings: StoredPlans,
+    stored: StoredPlans,
     name: str,
     structure: DataflowStructure,
     latest: list[SdmxRow],
@@ -34,7 +34,7 @@ def enter_dataflow(
                 dataflow=flow.id,
             )
         )
-    idnos = _enter_series(catalog, readings, name, structure, latest)
+    idnos = _enter_series(catalog, stored, name, structure, latest)
     remove_dataflow(catalog, name, keep=set(idnos.values()))
     for dimension in flow.dimensions:
         if dimension not in (flow.series, flow.time):
@@ -71,7 +71,7 @@ def remove_dataflow(catalog: Catalog, name: str, keep: set[str]) -> None:
 
 def _enter_series(
     catalog: Catalog,
-    readings: StoredPlans,
+    stored: StoredPlans,
     name: str,
     structure: DataflowStructure,
     latest: list[SdmxRow],
@@ -92,7 +92,7 @@ def _enter_series(
         metadata.describe(idno, "database_id", f"{flow.agency}:{flow.id}")
         metadata.describe(idno, "measurement_unit", _only_unit(structure, code, latest))
         metadata.describe(idno, "RELEASE", structure.updated[:10])
-    describe_series(catalog, readings, [metadata], {}, ())
+    describe_series(catalog, stored, [metadata], {}, ())
     return idnos
 
 

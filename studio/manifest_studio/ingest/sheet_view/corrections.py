@@ -162,12 +162,14 @@ def _sheet_corrections(sheet_map: SheetMap) -> Iterator[Correction]:
     subject = tr("This sheet, and those like it") if is_one_of_many else tr("This sheet")
 
     def unmark(request: LoadRequest, _: str) -> LoadRequest:
-        return with_sheet_choices(sheet_map, request, lambda _, own: replace(own, extents=()))
+        return with_sheet_choices(
+            sheet_map, request, lambda _, present: replace(present, extents=())
+        )
 
     def toggle_hidden(request: LoadRequest, _: str) -> LoadRequest:
         reads = not choices.reads_hidden
         return with_sheet_choices(
-            sheet_map, request, lambda _, own: replace(own, reads_hidden=reads)
+            sheet_map, request, lambda _, present: replace(present, reads_hidden=reads)
         )
 
     if choices.extents:
@@ -203,8 +205,8 @@ def _unit_corrections(
     table: PlannedTable, level: Level, cell: CellRange, text: str
 ) -> Iterator[Correction]:
     # The plan's own heading is the key, and may be only part of what the cell says.
-    own = level.across.get(cell.left) or level.down.get(cell.top)
-    heading = own.text if own else text
+    planned = level.across.get(cell.left) or level.down.get(cell.top)
+    heading = planned.text if planned else text
     is_a_section = level.role is LevelRole.NOTE and level.place is not LevelPosition.COLUMN
     if heading and (level.role in _UNIT_BEARING or is_a_section):
         yield Correction(
@@ -225,7 +227,7 @@ def _caption_corrections(table: PlannedTable, text: str) -> Iterator[Correction]
     if table.plan and not table.plan.having(LevelRole.AREA):
         offered["area"] = tr("The area"), tr("Area of the table")
     if table.plan and all(
-        own.place is LevelPosition.BLOCK for own in table.plan.having(LevelRole.PERIOD)
+        level.place is LevelPosition.BLOCK for level in table.plan.having(LevelRole.PERIOD)
     ):
         offered["period"] = tr("The period"), tr("Period of the table")
     for setting, (label, prompt) in offered.items() if text else ():
@@ -243,11 +245,11 @@ def _column_corrections(
     sheet_map: SheetMap, table: PlannedTable, cell: CellRange, block: Block | None
 ) -> Iterator[Correction]:
     column = cell.left
-    if block and (level := next((own for own in block.levels if own.column == column), None)):
+    if block and (level := next((known for known in block.levels if known.column == column), None)):
         yield from level_corrections(table, level)
         return
     # A table that has no plan still has columns, and one of their roles may be what it lacks.
-    layouts = (own for own in table.found.layouts if own.sheet is sheet_map.rows.sheet)
+    layouts = (layout for layout in table.found.layouts if layout.sheet is sheet_map.rows.sheet)
     titles = dict(enumerate(next(layouts).sample.titles)) if table.plan is None else {}
     if (title := (block.titles if block else titles).get(column)) is None:
         return

@@ -34,7 +34,8 @@ def with_sheet_choices(
     """Changes what is said of the sheet, and of every sheet that is alike."""
     sheets = sheet_map.table.found.sheets if sheet_map.table else [sheet_map.rows.sheet]
     changed = {
-        own.name: change(own, request.sheets.get(own.name, sheet_map.choices)) for own in sheets
+        sheet.name: change(sheet, request.sheets.get(sheet.name, sheet_map.choices))
+        for sheet in sheets
     }
     return replace(request, sheets={**request.sheets, **changed})
 
@@ -48,7 +49,7 @@ def mark_as_table(
     rectangles = [*kept, figures]
 
     def extents_on(sheet: Sheet) -> tuple[Extent, ...]:
-        return tuple(extent_of(sheet, own.rows, own.columns) for own in rectangles)
+        return tuple(extent_of(sheet, cells.rows, cells.columns) for cells in rectangles)
 
     extents = extents_on(sheet_map.rows.sheet)
 
@@ -64,14 +65,14 @@ def mark_as_table(
 
 def _beside(block: Block, marked: CellRange) -> CellRange | None:
     """Returns what remains of a block's figures above or to the left of the marked ones."""
-    own = CellRange(
+    figures = CellRange(
         block.first_row, block.figure_columns[0], block.last_row, block.figure_columns[-1]
     )
-    if own.bottom < marked.top or own.top > marked.bottom:
-        return own
-    if own.right < marked.left or own.left > marked.right:
-        return own
+    if figures.bottom < marked.top or figures.top > marked.bottom:
+        return figures
+    if figures.right < marked.left or figures.left > marked.right:
+        return figures
     # The row above the marked figures is their header, and the column before them their labels.
-    if own.top < marked.top - 1:
-        return replace(own, bottom=marked.top - 2)
-    return replace(own, right=marked.left - 2) if own.left < marked.left - 1 else None
+    if figures.top < marked.top - 1:
+        return replace(figures, bottom=marked.top - 2)
+    return replace(figures, right=marked.left - 2) if figures.left < marked.left - 1 else None

@@ -27,7 +27,7 @@ def records_of(
 ) -> dict[str, SeriesRecord]:
     """Returns the fields of each series that has been read, from the files and from the project."""
     sources = [series_records.stated_metadata(reader), *batch.descriptions.values()]
-    indicators = [own for file in batch.indicator_files.values() for own in file.series.items()]
+    indicators = [entry for file in batch.indicator_files.values() for entry in file.series.items()]
     records = {}
     for idno in reader.key_reader.stated.series:
         known = table.catalog.series.get(idno, {})

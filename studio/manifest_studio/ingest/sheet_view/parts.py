@@ -143,9 +143,11 @@ def _in_header(block: Block, row: int, column: int, cell: Cell) -> CellPart:
         return CellPart(TablePart.LEFT_OUT, block, reason=block.left_out_columns[column].value)
     if column in block.figure_columns:
         levels = (
-            own for own in block.levels if own.place is LevelPosition.HEADER and row in own.rows
+            level
+            for level in block.levels
+            if level.place is LevelPosition.HEADER and row in level.rows
         )
-        level = next((own for own in levels if not own.is_derived), None)
+        level = next((level for level in levels if not level.is_derived), None)
     else:
         level = _block_level(block, cell)
     if level:
@@ -157,7 +159,9 @@ def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
     if reason := block.left_out_rows.get(row):
         return CellPart(TablePart.LEFT_OUT, block, reason=reason.value)
     sections = (
-        own for own in block.levels if own.place is LevelPosition.SECTION and row in own.rows
+        level
+        for level in block.levels
+        if level.place is LevelPosition.SECTION and row in level.rows
     )
     section = next(sections, None)
     if row in block.heading_rows:
@@ -168,7 +172,7 @@ def _in_body(block: Block, row: int, column: int, cell: Cell) -> CellPart:
         return CellPart(TablePart.FIGURE, block)
     if column in block.flag_columns.values():
         return CellPart(TablePart.FLAG, block)
-    if level := next((own for own in block.levels if own.column == column), None):
+    if level := next((known for known in block.levels if known.column == column), None):
         is_section = section and tidy_text(cell.text) == section.down[row].text
         return _heading(block, section if section and is_section else level)
     return (

@@ -200,9 +200,13 @@ class FigureWording:
                 title
             )
         breakdowns = dict.fromkeys(
-            own.name for own in self._reader.plan.having(LevelRole.BREAKDOWN)
+            level.name for level in self._reader.plan.having(LevelRole.BREAKDOWN)
         )
-        codes = [self._label(own, figure.codes[own]) for own in breakdowns if own in figure.codes]
+        codes = [
+            self._label(column, figure.codes[column])
+            for column in breakdowns
+            if column in figure.codes
+        ]
         area = self._label("REF_AREA", figure.area)
         return join_texts(", ", [name, *codes, tr("whole country") if area == NATIONAL else area])
 

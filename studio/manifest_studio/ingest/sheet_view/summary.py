@@ -82,8 +82,8 @@ def _units(reader: TableReader, records: dict[str, dict[str, str]]) -> dict[str,
         records.get(idno, {}).get("measurement_unit")
         if unit == NOT_STATED
         else labels.get(unit, unit)
-        for idno, own in reader.units.items()
-        for unit in own
+        for idno, codes in reader.units.items()
+        for unit in codes
     )
     return dict.fromkeys(filter(None, units))
 
@@ -94,7 +94,9 @@ def chart_line(table: PlannedTable, batch: FileBatch) -> ChartLine | None:
         return None
     blocks = plan.blocks[:_BLOCKS_FOR_A_CHART]
     rows = _FIGURES_FOR_A_CHART // sum(len(block.figure_columns) for block in blocks) + 3
-    starts = (replace(own, last_row=min(own.last_row, own.first_row + rows)) for own in blocks)
+    starts = (
+        replace(block, last_row=min(block.last_row, block.first_row + rows)) for block in blocks
+    )
     reader = reader_for(table, plan, starts)
     breakdowns = [level.name for level in plan.having(LevelRole.BREAKDOWN, LevelRole.UNIT)]
     lines: dict[tuple[str, ...], list[Observation]] = defaultdict(list)

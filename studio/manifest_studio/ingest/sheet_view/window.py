@@ -228,10 +228,10 @@ def _drawn_cell(
 
 def _row_tag(parts: list[CellPart]) -> str:
     """Returns what the margin says of a row, so that its colour is never the only sign."""
-    if not parts or any(own.part is TablePart.FIGURE for own in parts):
+    if not parts or any(cell.part is TablePart.FIGURE for cell in parts):
         return ""
     levels = [
-        own.level for own in parts if own.level and own.level.place is not LevelPosition.COLUMN
+        cell.level for cell in parts if cell.level and cell.level.place is not LevelPosition.COLUMN
     ]
     if levels:
         return ROLE_TAGS[min(levels, key=lambda level: level.place is LevelPosition.BLOCK).role]
@@ -240,7 +240,7 @@ def _row_tag(parts: list[CellPart]) -> str:
 
 def _deciding_parts(parts: list[CellPart]) -> set[TablePart]:
     """A header row is not left out merely because one of its columns is."""
-    present = {own.part for own in parts}
+    present = {cell.part for cell in parts}
     return present - {TablePart.LEFT_OUT} if TablePart.COLUMN_TITLE in present else present
 
 

@@ -65,7 +65,7 @@ def validate_field_text(name: str, text: str) -> str:
 
 def describe_series(
     catalog: Catalog,
-    readings: StoredPlans,
+    stored: StoredPlans,
     sources: list[SeriesMetadata],
     supplied: SeriesRecord,
     loaded: Iterable[str],
@@ -81,9 +81,9 @@ def describe_series(
                     continue
                 text = stated[idno][name] = validate_field_text(name, text)
                 # An officer's rewording stays for as long as the agency's text is unchanged.
-                is_news = metadata.is_ours or not readings.last_said(idno, name, text)
+                is_news = metadata.is_ours or not stored.last_said(idno, name, text)
                 if not metadata.is_ours:
-                    readings.note(idno, name, text)
+                    stored.note(idno, name, text)
                 if known.setdefault(name, text) != text and is_news:
                     if name != "RELEASE":
                         replaced.append(
@@ -103,15 +103,15 @@ def describe_series(
     return replaced
 
 
-def describe_by_headings(catalog: Catalog, readings: StoredPlans, derived: SeriesMetadata) -> None:
+def describe_by_headings(catalog: Catalog, stored: StoredPlans, derived: SeriesMetadata) -> None:
     """What the studio made of a table's title and notes never replaces anyone's own words."""
     for idno, record in derived.series.items():
         known = catalog.series[idno]
         for name, text in record.items():
             key = f"{name} from the sheet"
-            if name not in known or readings.last_said(idno, key, known[name]):
+            if name not in known or stored.last_said(idno, key, known[name]):
                 known[name] = text
-                readings.note(idno, key, text)
+                stored.note(idno, key, text)
 
 
 def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str] | None:
@@ -127,7 +127,7 @@ def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str]
             names = [present, *code_rows.aliases_of(catalog, codelist, present)]
             known |= {name: name for name in names}
         if code.isdigit() and len(code) < 3 and _differ(labels, known):
-            theirs, ours = (quoted(next(iter(texts.values()))) for texts in (labels, known))
+            in_file, in_project = (quoted(next(iter(texts.values()))) for texts in (labels, known))
             return (
                 codelist,
                 tr(
@@ -135,8 +135,8 @@ def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str]
                     "project.",
                     code=code,
                     codelist=codelist,
-                    new=theirs,
-                    known=ours,
+                    new=in_file,
+                    known=in_project,
                 ),
             )
     return None
@@ -158,8 +158,10 @@ def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
         if not known or (metadata.is_ours and code == spelling):
             row.update(labels_in(labels))
         elif code == spelling and _differ(labels, known):
-            ours, theirs = (next(iter(texts.values())) for texts in (known, labels))
-            differing.append(tr("{code} ({known}, not {new})", code=code, known=ours, new=theirs))
+            in_project, in_file = (next(iter(texts.values())) for texts in (known, labels))
+            differing.append(
+                tr("{code} ({known}, not {new})", code=code, known=in_project, new=in_file)
+            )
         if aliases := aliases_in(labels.get("aliases", "")):
             earlier = code_rows.aliases_of(catalog, codelist, code)
             code_rows.set_aliases(catalog, codelist, code, [*earlier, *aliases])

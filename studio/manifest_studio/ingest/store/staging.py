@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manifest_server.common.errors import InputError
+from manifest_server.common.errors import InputError, reason_of
 from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_server.sources.tables import files
@@ -197,7 +197,7 @@ def _explaining_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = error.strerror or str(error)
+        cause = reason_of(error)
         raise InputError(
             tr("The figures could not be sorted on disk: {cause}.", cause=cause)
         ) from None

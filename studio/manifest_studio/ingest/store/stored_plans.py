@@ -45,7 +45,7 @@ class StoredPlan:
 class RecalledPlan(NamedTuple):
     """This is the stored plan that best fits a table of a new load."""
 
-    reading: StoredPlan
+    plan: StoredPlan
     is_same: bool
     """This tells whether its name or its title agrees too, and not only its columns."""
 
@@ -55,6 +55,7 @@ class StoredPlans:
     """This is the content of data/readings.json, whose keys are the names of these fields."""
 
     readings: list[StoredPlan] = field(default_factory=list)
+    """These are the plans, under the name that the file has for them."""
     addresses: dict[str, str] = field(default_factory=dict)
     """This tells where each table's next release is fetched from, by the table's identifier."""
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -86,7 +87,7 @@ class StoredPlans:
         return write_json({"formatVersion": _FORMAT_VERSION, **plain}).encode()
 
     def with_id(self, table: str) -> StoredPlan | None:
-        return next((reading for reading in self.readings if table and reading.id == table), None)
+        return next((plan for plan in self.readings if table and plan.id == table), None)
 
     def id_of(self, signature: StoredPlan) -> str:
         """Returns the identifier under which a table has just been remembered."""
@@ -135,7 +136,7 @@ class StoredPlans:
 
     def forget(self, table: str, idnos: Iterable[str]) -> None:
         """Takes a table that is removed, with its series."""
-        self.readings = [reading for reading in self.readings if reading.id != table]
+        self.readings = [plan for plan in self.readings if plan.id != table]
         self.addresses.pop(table, None)
         for idno in idnos:
             self.texts.pop(idno, None)

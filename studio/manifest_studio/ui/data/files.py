@@ -76,7 +76,7 @@ def _draw_form(view: View, pending: PendingLoad) -> None:
         questions.draw(pending, groups, names if len(names) > 1 else {})
     waiting, boxes = load_bar.waiting_for(proposal, groups), {}
     if proposal:
-        if pending.awaited and proposal.load.readings.with_id(pending.awaited.table):
+        if pending.awaited and proposal.load.stored.with_id(pending.awaited.table):
             with messages:
                 reports.unless_found(pending.awaited, proposal)
         if proposal.rehearsal:

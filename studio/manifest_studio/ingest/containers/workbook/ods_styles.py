@@ -65,10 +65,10 @@ class Styles:
     def _inherited(self, family: str, name: str) -> dict[str, str]:
         properties: dict[str, str] = {}
         seen = set()
-        while name not in seen and (own := self._properties.get((family, name))):
+        while name not in seen and (style := self._properties.get((family, name))):
             seen.add(name)
-            properties = own | properties
-            name = own.get("parent-style-name", "")
+            properties = style | properties
+            name = style.get("parent-style-name", "")
         return properties
 
     def _cell_style(self, name: str) -> Style:

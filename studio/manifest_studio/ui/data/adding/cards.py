@@ -112,7 +112,7 @@ def _chips(table: PlannedTable, summary: TableSummary | None) -> list[Html]:
     elif summary.problem:
         chips.append(_chip(tr("Cannot be read"), "error"))
     elif table.is_known:
-        chips.append(_chip(tr("Next release"), "suggestion"))
+        chips.append(_chip(trc("a table being loaded", "Next release"), "suggestion"))
     if (count := len(table.found.sheets)) > 1:
         chips.append(_chip(trn("{count} alike sheet", "{count} alike sheets", count)))
     return chips
