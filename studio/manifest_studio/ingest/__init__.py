@@ -17,4 +17,5 @@ __all__ = [
     "sdmx",
     "sheet_view",
     "store",
+    "stored_names",
 ]
