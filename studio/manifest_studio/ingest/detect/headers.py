@@ -140,7 +140,10 @@ class Header:
                 self.first_figures = min(self.first_figures, periods[0])
 
     def _is_titled_as_labels(self, column: int) -> bool:
-        titles = (text_at(row, column) for _, row in self.region.above[-_MOST_HEADER_ROWS:])
+        above = [row for _, row in self.region.above[-_MOST_HEADER_ROWS:]]
+        if any(title_key(text_at(row, 0)) in _IDENTIFIER_ROWS for row in above):
+            return False  # "Quarter" above a series is its frequency, and no column's title
+        titles = (text_at(row, column) for row in above)
         texts = [text_at(row, column) for _, row in self.region.sample[:_ROWS_LOOKED_AT]]
         are_whole = not any(re.search(r"\d[.,]\d", text) for text in texts)
         return are_whole and any(
