@@ -14,7 +14,7 @@ from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.i18n import tr, translated, trn
+from manifest_studio.i18n import reader_translator, tr, translated, trn
 from manifest_studio.importers import formats, wording
 from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
@@ -105,7 +105,8 @@ def _draw_paste_box(view: View) -> ImportedTools | None:
         box.draw(tr("The text"))
     if not (text := (box.typed or "").strip()):
         return None
-    return _read_once(text, lambda: formats.read_file(text.encode(), tr("Pasted text")))
+    name = reader_translator().render(tr("Pasted text"))  # a file's name, so it must be plain text
+    return _read_once(text, lambda: formats.read_file(text.encode(), name))
 
 
 def _draw_address_box(view: View) -> ImportedTools | None:
