@@ -18,6 +18,7 @@ from manifest_server.manifest import read_project, write_json
 __all__ = ["build_parser", "main"]
 
 _API_NAMES = ("mcp", "anthropic", "openai", "openai-responses", "gemini")
+_LANGUAGES = ("en", "fr", "es")
 _PATH_HELP = "a project folder or a manifest file"
 
 
@@ -63,6 +64,9 @@ def build_parser() -> argparse.ArgumentParser:
     new.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
     new.add_argument(
         "--template", choices=("statistics", "documents"), default="statistics", help="(statistics)"
+    )
+    new.add_argument(
+        "--language", choices=_LANGUAGES, default="en", help="that of the project's texts (en)"
     )
     new.set_defaults(run=_lazy_command("load", "new"))
 

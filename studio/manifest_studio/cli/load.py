@@ -42,7 +42,7 @@ _QUIET_BELOW_ROWS = 500_000
 
 
 def new(options: argparse.Namespace) -> int:
-    start_folder(options.folder, TEMPLATES[options.template].draft())
+    start_folder(options.folder, TEMPLATES[options.template].draft(options.language))
     print(f"Started a project in {options.folder}. Bring its data with: manifest-studio load")
     return FINE
 

@@ -1,4 +1,4 @@
-"""A project's design as a draft, with its edits, merges, differences, previews and templates."""
+"""Holds a project's design as a draft, with its edits, merges, diffs, previews and templates."""
 
 __all__ = [
     "diff",
@@ -7,7 +7,9 @@ __all__ = [
     "labels",
     "language",
     "merge",
+    "own_wording",
     "preview",
     "questions",
+    "starter_texts",
     "templates",
 ]

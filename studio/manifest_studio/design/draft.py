@@ -1,4 +1,4 @@
-"""A project as the studio edits it: each tool, input, resource and prompt has a lasting key.
+"""In the studio's draft of a project, each tool, input, resource and prompt has a lasting key.
 
     {"server":    the manifest's root, with [] for each list that is kept below
      "tools":     {key: tool}, whose "inputs" are {key: {"name", "schema"}}
@@ -45,10 +45,10 @@ Address = tuple[str, ...]
 SERVER: Address = ("server",)
 
 NAME_KEYS = {"tools": "name", "resources": "uri", "prompts": "name"}
-"""The three lists of a manifest, and what names an item of each."""
+"""Maps each of a manifest's three lists to the key that names an item of it."""
 
 ROOT_SCHEMAS = ("inputSchemaExtras", "outputSchema")
-"""The keys of an imported tool that hold a schema, beside its inputs."""
+"""These keys of an imported tool hold a schema, beside its inputs."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,8 @@ class Draft:
             entries = as_object(binding.raw.get(section))
             for item in as_list(manifest.get(section)):
                 name, first_name = (as_text(as_object(item).get(key)) for key in (name_key, "id"))
-                if known_as := next(
-                    (one for one in (name, first_name) if one and one in entries), ""
-                ):
+                known_names = filter(None, (name, first_name))
+                if known_as := next((known for known in known_names if known in entries), ""):
                     item = {**item, ANSWERED_BY: entries[known_as]}
                 keyed = keyed_tool(item, {}) if section == "tools" else item
                 items[free_key(first_name or name, items)] = keyed
@@ -149,12 +148,12 @@ class Draft:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Accepted ones included."""
+        """Includes the warnings that were accepted."""
         return all_findings(self.manifest.raw, serialise=lambda tool: _serialise(_ByIdentity(tool)))
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that would be published: the manifest, the binding and the data."""
+        """Identifies all that would be published: the manifest, the binding and the data."""
         settings = {"sources": self.binding.sources} | self.binding.raw | {"formatVersion": None}
         rest = [settings, self.files, *self.questions]
         return digest_of([in_stable_order(self.manifest.raw), with_sorted_keys(rest)])
@@ -168,22 +167,22 @@ class Draft:
         return Tool(("tools", index), as_object(self.manifest.raw["tools"][index]))
 
     def input_keys(self, tool_key: str) -> dict[str, str]:
-        """Each input's key, by its name."""
+        """Returns each input's key, by its name."""
         inputs = as_object(self.get(("tools", tool_key, "inputs")))
-        return {one["name"]: key for key, one in inputs.items()}
+        return {entry["name"]: key for key, entry in inputs.items()}
 
     def descriptions_inside(self, schema: Address) -> list[Address]:
-        """Those of the fields and definitions that are nested in the schema at this address."""
+        """Returns the addresses of the descriptions that are nested in a schema."""
         return [(*schema, *map(str, path)) for path in inner_descriptions(self.get(schema))]
 
     def inner_descriptions(self, item: Address) -> list[Address]:
-        """Those that are nested in any of a tool's schemas."""
+        """Returns the addresses of the descriptions that are nested in any of a tool's schemas."""
         inputs = [(*item, "inputs", key, "schema") for key in self.keys(*item, "inputs")]
         schemas = [*inputs, *((*item, key) for key in ROOT_SCHEMAS)]
         return [address for schema in schemas for address in self.descriptions_inside(schema)]
 
     def prose_addresses(self) -> Iterator[Address]:
-        """Every field that may hold a text for a model to read."""
+        """Yields every field that may hold a text for a model to read."""
         yield *SERVER, "description"
         for item in ((section, key) for section in NAME_KEYS for key in self.keys(section)):
             yield from ((*item, field) for field in ("title", "description", "text"))
@@ -196,7 +195,7 @@ class Draft:
         return as_text(self.get((section, key, NAME_KEYS[section])))
 
     def address_of(self, path: JsonPath) -> Address:
-        """The field that holds what a path into the manifest points at."""
+        """Returns the field that holds what a path into the manifest points at."""
         if len(path) < 2 or path[0] not in NAME_KEYS or not isinstance(path[1], int):
             return ("server", *map(str, path[:1]))
         section = str(path[0])
@@ -212,7 +211,7 @@ class Draft:
 
 
 class _ByIdentity:
-    """Equal for the very same value. An edit shares all that it leaves unchanged."""
+    """Makes a value a cache key by its identity. An edit shares all that it leaves unchanged."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -231,23 +230,23 @@ def _serialise(part: _ByIdentity) -> str:
 
 @lru_cache(maxsize=1024)
 def _split_off_binding(item: _ByIdentity, section: str) -> tuple[Any, Any]:
-    """An item as the manifest has it, and its entry in the binding."""
+    """Returns an item as the manifest has it, and its entry in the binding."""
     plain = plain_tool(item.value) if section == "tools" else item.value
     return with_value(plain, (ANSWERED_BY,), ABSENT), value_at(plain, (ANSWERED_BY,))
 
 
 def item_of(address: Address) -> Address:
-    """The tool, resource or prompt that a field belongs to, or else the server."""
+    """Returns the tool, resource or prompt that a field belongs to, or else the server."""
     return address[:2] if address[0] in NAME_KEYS and len(address) > 1 else SERVER
 
 
 def is_input(address: Address) -> bool:
-    """Whether it is of a whole input, and not of one of its fields."""
+    """Tells whether an address is that of a whole input, and not of one of its fields."""
     return address[2:3] == ("inputs",) and len(address) == 4
 
 
 def inner_path(address: Address) -> Address:
-    """From a tool's schema to the inner one that this description is of, or else nothing."""
+    """Returns the path from a tool's schema to the inner one that has this description, if any."""
     match address:
         case ("tools", _, "inputs", _, "schema", *steps, "description"):
             return tuple(steps)
@@ -268,30 +267,38 @@ def free_key(name: str, taken: Container[str]) -> str:
 
 
 def keyed_tool(tool: Any, known_keys: Mapping[str, str]) -> Any:
+    """Turns a manifest's tool into a draft's, whose inputs have keys."""
     if not isinstance(as_object(tool).get("inputs"), dict):
         return tool
     keys = {name: known_keys[name] for name in tool["inputs"] if name in known_keys}
     for name in tool["inputs"]:
         keys.setdefault(name, free_key(name, keys.values()))
-    inputs = {keys[name]: {"name": name, "schema": one} for name, one in tool["inputs"].items()}
+    inputs = {
+        keys[name]: {"name": name, "schema": schema} for name, schema in tool["inputs"].items()
+    }
     return _with_references({**tool, "inputs": inputs}, keys)
 
 
 def plain_tool(tool: Any) -> Any:
+    """Turns a draft's tool back into a manifest's."""
     if not isinstance(as_object(tool).get("inputs"), dict):
         return tool
-    names = {key: one["name"] for key, one in tool["inputs"].items()}
-    inputs = {one["name"]: one.get("schema", {}) for one in tool["inputs"].values()}
+    names = {key: entry["name"] for key, entry in tool["inputs"].items()}
+    inputs = {entry["name"]: entry.get("schema", {}) for entry in tool["inputs"].values()}
     return _with_references({**tool, "inputs": inputs}, names)
 
 
 def _with_references(tool: JsonObject, renamed: Mapping[str, str]) -> JsonObject:
     if isinstance(tool.get("required"), list):
         names = tool["required"]
-        tool["required"] = [renamed.get(one, one) if isinstance(one, str) else one for one in names]
+        tool["required"] = [
+            renamed.get(name, name) if isinstance(name, str) else name for name in names
+        ]
     for path in (("example",), (ANSWERED_BY, "inputs")):
         if isinstance(by_input := value_at(tool, path), dict):
-            tool = with_value(tool, path, {renamed.get(k, k): v for k, v in by_input.items()})
+            tool = with_value(
+                tool, path, {renamed.get(name, name): value for name, value in by_input.items()}
+            )
     return tool
 
 

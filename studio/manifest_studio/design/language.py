@@ -1,4 +1,4 @@
-"""A project's language, in which the studio writes whatever becomes part of the project."""
+"""Reads a project's language, in which the studio writes whatever becomes part of the project."""
 
 import re
 from typing import Any
@@ -10,7 +10,7 @@ LANGUAGE_KEY = "language"
 DEFAULT_LANGUAGE = "en"
 
 
-def project_language(tag: str) -> str:
+def supported_language(tag: str) -> str:
     """Returns the bundled language for a tag such as "fr-CA", or else the default one."""
     code = re.split("[-_]", tag.strip().lower())[0]
     return code if code in BUNDLED else DEFAULT_LANGUAGE
@@ -18,4 +18,4 @@ def project_language(tag: str) -> str:
 
 def translator_for(manifest: Any) -> Translator:
     """An office's own catalogues are not used, so that every machine writes the same words."""
-    return bundled_translator(project_language(as_text(as_object(manifest).get(LANGUAGE_KEY))))
+    return bundled_translator(supported_language(as_text(as_object(manifest).get(LANGUAGE_KEY))))

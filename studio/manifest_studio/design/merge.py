@@ -1,4 +1,4 @@
-"""Joining two sets of changes to one draft, field by field."""
+"""Joins two sets of changes to one draft, field by field."""
 
 import re
 from collections.abc import Sequence
@@ -10,34 +10,34 @@ from manifest_studio.design.draft import Address, Draft
 
 
 class MergeConflict(NamedTuple):
-    """A field that both sides changed, differently. The merged draft holds ours."""
+    """Both sides changed this field, differently. The merged draft holds our value."""
 
     address: Address
     theirs: Any
 
 
 def merge(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[MergeConflict]]:
-    clashes: list[MergeConflict] = []
-    merged = Draft(_merge_values(base.content, ours.content, theirs.content, (), clashes))
+    conflicts: list[MergeConflict] = []
+    merged = Draft(_merge_values(base.content, ours.content, theirs.content, (), conflicts))
     for key in merged.keys("tools"):
         # Two inputs with one name would become one in the manifest.
         if len(merged.input_keys(key)) < len(merged.keys("tools", key, "inputs")):
             address = ("tools", key)
             merged = merged.set(address, ours.get(address))
-            clashes = [one for one in clashes if one.address[:2] != address]
-            clashes.append(MergeConflict(address, theirs.get(address)))
-    return merged, clashes
+            conflicts = [conflict for conflict in conflicts if conflict.address[:2] != address]
+            conflicts.append(MergeConflict(address, theirs.get(address)))
+    return merged, conflicts
 
 
 def both_texts(first: str, second: str) -> str:
-    """One text with the words of both. What they both start and end with stands once."""
+    """Returns one text with the words of both. What they both start and end with stands once."""
     words, other_words = (re.findall(r"\s*\S+", f" {text}") for text in (first, second))
     start, end = shared_ends(words, other_words)
     return "".join([*words[: len(words) - end], *other_words[start:]]).removeprefix(" ")
 
 
 def shared_ends(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
-    """How many items both start with, and how many of the rest both end with."""
+    """Counts how many items both start with, and how many of the rest both end with."""
     start = _shared_start(first, second)
     return start, _shared_start(first[start:][::-1], second[start:][::-1])
 
@@ -49,7 +49,7 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _merge_values(
-    base: Any, ours: Any, theirs: Any, address: Address, clashes: list[MergeConflict]
+    base: Any, ours: Any, theirs: Any, address: Address, conflicts: list[MergeConflict]
 ) -> Any:
     if same_json(base, theirs) or same_json(ours, theirs):
         return ours
@@ -57,19 +57,21 @@ def _merge_values(
         return theirs
     if _are_branches(address, base, ours, theirs):
         branches = enumerate(zip(base, ours, theirs, strict=True))
-        return [_merge_values(*sides, (*address, str(index)), clashes) for index, sides in branches]
+        return [
+            _merge_values(*sides, (*address, str(index)), conflicts) for index, sides in branches
+        ]
     if not (isinstance(ours, dict) and isinstance(theirs, dict)):
-        clashes.append(MergeConflict(address, theirs))
+        conflicts.append(MergeConflict(address, theirs))
         return ours
     members = {}
     for key in _merged_order(as_object(base), ours, theirs):
-        was, mine, other = (as_object(side).get(key, ABSENT) for side in (base, ours, theirs))
-        members[key] = _merge_values(was, mine, other, (*address, key), clashes)
+        earlier, mine, other = (as_object(side).get(key, ABSENT) for side in (base, ours, theirs))
+        members[key] = _merge_values(earlier, mine, other, (*address, key), conflicts)
     return {key: value for key, value in members.items() if value is not ABSENT}
 
 
 def _are_branches(address: Address, *sides: Any) -> bool:
-    """Whether these are the same alternatives of a schema, of which only the wording differs."""
+    """Tells whether these are the same alternatives of a schema, but for their wording."""
     if not address or address[-1] not in (*COMBINATORS, "prefixItems"):
         return False
     bare = [without_descriptions({address[-1]: side}) for side in sides]
@@ -77,7 +79,7 @@ def _are_branches(address: Address, *sides: Any) -> bool:
 
 
 def _merged_order(base: JsonObject, ours: JsonObject, theirs: JsonObject) -> list[str]:
-    """The order of whoever reordered, with the other's additions after their neighbours."""
+    """Returns the order of whoever reordered, with the other's additions after their neighbours."""
     they_reordered = [key for key in base if key in theirs] != [
         key for key in theirs if key in base
     ]

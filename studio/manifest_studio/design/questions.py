@@ -1,4 +1,4 @@
-"""A trial's questions: rows of text, under the columns that questions.csv has."""
+"""Reads and writes a trial's questions: rows of text, under the columns of questions.csv."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _ARGUMENT = re.compile(r"(?:^|;)\s*([^=;\s]+)\s*=((?:[^;]|;(?!\s*[^=;\s]+\s*=))*
 class TrialQuestion(NamedTuple):
     text: str
     expected: tuple[str, ...]
-    """The acceptable first tools. Empty where none should be called."""
+    """Any of these tools may be called first. It is empty where none should be."""
     arguments: dict[str, str]
     figure: str
 
@@ -36,11 +36,9 @@ def tool_names(row: QuestionRow) -> list[str]:
 
 def with_tool_renamed(row: QuestionRow, old: str, new: str) -> QuestionRow:
     names = tool_names(row)
-    return (
-        row | {"expected": "|".join(new if one == old else one for one in names)}
-        if old in names
-        else row
-    )
+    if old not in names:
+        return row
+    return row | {"expected": "|".join(new if name == old else name for name in names)}
 
 
 def with_input_renamed(row: QuestionRow, tool: str, old: str, new: str) -> QuestionRow:

@@ -1,4 +1,4 @@
-"""What leaves the studio: the manifest alone, or a server that runs."""
+"""Writes what leaves the studio: the manifest alone, or a server that runs."""
 
 __all__ = [
     "comments",

@@ -1,4 +1,4 @@
-"""How the server is described to the MCP registry and to a desktop assistant."""
+"""Describes the server to the MCP registry and to a desktop assistant."""
 
 import re
 from urllib.parse import urlsplit
@@ -23,7 +23,7 @@ def registry_entry(manifest: Manifest) -> JsonObject:
         "$schema": _REGISTRY_SCHEMA,
         "name": f"{namespace}/{package_name(manifest)}",
         "title": shortened(manifest.server, _LONGEST_IN_REGISTRY),
-        "description": shortened(_in_a_sentence(manifest), _LONGEST_IN_REGISTRY),
+        "description": shortened(_first_sentence(manifest), _LONGEST_IN_REGISTRY),
         "version": semantic_version(manifest),
         **({"remotes": [{"type": "streamable-http", "url": address}]} if address else {}),
         "_meta": {"io.modelcontextprotocol.registry/publisher-provided": {"tool": MAKER}},
@@ -31,13 +31,13 @@ def registry_entry(manifest: Manifest) -> JsonObject:
 
 
 def bundle_manifest(manifest: Manifest) -> JsonObject:
-    """Of the `uv` kind, for which the assistant installs Python and the pinned libraries."""
+    """Describes a `uv` bundle, for which the assistant installs Python and the pinned libraries."""
     return {
         "manifest_version": "0.4",
         "name": package_name(manifest),
         "display_name": manifest.server,
         "version": semantic_version(manifest),
-        "description": _in_a_sentence(manifest),
+        "description": _first_sentence(manifest),
         "author": {"name": manifest.server},
         "server": {
             "type": "uv",
@@ -53,5 +53,5 @@ def bundle_manifest(manifest: Manifest) -> JsonObject:
     }
 
 
-def _in_a_sentence(manifest: Manifest) -> str:
+def _first_sentence(manifest: Manifest) -> str:
     return re.split(r"(?<=[.!?]) ", " ".join(manifest.description.split()))[0] or manifest.server

@@ -1,4 +1,4 @@
-"""Carrying people's comments from one YAML text into the next.
+"""Carries people's comments from one YAML text into the next.
 
 Each comment is tied to the entry that it stands above or beside. Libraries that round-trip YAML tie
 it to the entry before, and so drop it when that one is removed.
@@ -12,8 +12,9 @@ from typing import NamedTuple
 import yaml
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import trn
 from manifest_server.common.values import JsonPath, as_object, pointer, same_json, value_at
-from manifest_server.common.words import counted, printable
+from manifest_server.common.words import printable
 from manifest_server.manifest import ParsedDocument, parse_document
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
@@ -22,7 +23,7 @@ _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
 class _Comment(NamedTuple):
     text: str
     path: JsonPath | None
-    """Of its entry. It is empty above the first entry, and None below the last."""
+    """This leads to its entry. It is empty above the first entry, and None below the last."""
     is_beside: bool
 
 
@@ -34,7 +35,7 @@ def with_comments_of(earlier: bytes, text: str) -> str:
     for comment in _comments(old):
         if comment.path is None:
             ending.append(comment.text)
-        elif (path := _followed(comment.path, old, new)) is None:
+        elif (path := _path_in_new_text(comment.path, old, new)) is None:
             ending.append(f"{comment.text} (was at {printable(pointer(comment.path))})")
         elif comment.is_beside:
             lines[new.line_of(path) - 1] += f"  {comment.text}"
@@ -47,16 +48,20 @@ def with_comments_of(earlier: bytes, text: str) -> str:
 
 
 def comments_warning(data: bytes, file_name: str) -> str:
-    """What to tell someone who opens a manifest with comments, or nothing if it has none."""
+    """Returns a warning for whoever opens a manifest with comments, or else an empty text."""
     try:
         count = len(list(_comments(parse_document(data, file_name, lambda _: ()))))
     except (InputError, yaml.YAMLError):  # JSON need not be YAML, and opening reports the rest
         return ""
     if not count:
         return ""
-    return (
-        f"{file_name} has {counted(count, 'comment')}, written after a # sign. The studio does not "
-        "keep comments, so keep your own copy of the file."
+    return trn(
+        "{file} has {count:,} comment, written after a # sign. The studio does not keep comments, "
+        "so keep your own copy of the file.",
+        "{file} has {count:,} comments, written after a # sign. The studio does not keep comments, "
+        "so keep your own copy of the file.",
+        count,
+        file=file_name,
     )
 
 
@@ -69,18 +74,18 @@ def _comments(document: ParsedDocument) -> Iterator[_Comment]:
     entries = sorted(
         (path for path in document.offsets if path), key=lambda path: document.offsets[path]
     )
-    for found in _outside_values(text):
-        before = [path for path in entries if document.offsets[path] < found.start()]
-        is_beside = bool(text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip())
+    for match in _comment_matches(text):
+        before = [path for path in entries if document.offsets[path] < match.start()]
+        is_beside = bool(text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip())
         if not before:
-            yield _Comment(found[0].rstrip(), (), False)
+            yield _Comment(match[0].rstrip(), (), False)
         elif is_beside:
-            yield _Comment(found[0].rstrip(), before[-1], True)
+            yield _Comment(match[0].rstrip(), before[-1], True)
         else:
-            yield _Comment(found[0].rstrip(), next(iter(entries[len(before) :]), None), False)
+            yield _Comment(match[0].rstrip(), next(iter(entries[len(before) :]), None), False)
 
 
-def _outside_values(text: str) -> Iterator[re.Match[str]]:
+def _comment_matches(text: str) -> Iterator[re.Match[str]]:
     """A # sign starts a comment wherever it is not part of a token."""
     position = 0
     for token in yaml.scan(text, Loader=yaml.BaseLoader):
@@ -91,16 +96,16 @@ def _outside_values(text: str) -> Iterator[re.Match[str]]:
         position = max(position, token.end_mark.index)
 
 
-def _followed(path: JsonPath, old: ParsedDocument, new: ParsedDocument) -> JsonPath | None:
-    """The entry's path in the new text. One with a new name is known by its unchanged value."""
+def _path_in_new_text(path: JsonPath, old: ParsedDocument, new: ParsedDocument) -> JsonPath | None:
+    """Returns the entry's path in the new text. A renamed one is known by its unchanged value."""
     followed: JsonPath = ()
     for depth, step in enumerate(path):
         if (*followed, step) not in new.offsets:
-            was = value_at(old.value, path[: depth + 1])
+            old_value = value_at(old.value, path[: depth + 1])
             renamed = [
                 key
                 for key, value in as_object(value_at(new.value, followed)).items()
-                if (*path[:depth], key) not in old.offsets and same_json(value, was)
+                if (*path[:depth], key) not in old.offsets and same_json(value, old_value)
             ]
             if len(renamed) != 1:
                 return None

@@ -1,4 +1,4 @@
-"""A set of files, written to a folder or a zip."""
+"""Writes a set of files to a folder or a zip."""
 
 import io
 import zipfile
@@ -8,7 +8,7 @@ from pathlib import Path
 from manifest_server.common.folder_update import update_folder
 
 Files = Mapping[str, bytes | Path]
-"""By path in the export: its content, or the file to copy."""
+"""Maps each path in the export to its content, or to the file to copy."""
 
 
 def as_zip(files: Files) -> bytes:

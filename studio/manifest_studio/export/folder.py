@@ -1,4 +1,4 @@
-"""Exporting the server to a folder on this machine."""
+"""Exports the server to a folder on this machine."""
 
 import os
 from itertools import count
@@ -20,7 +20,7 @@ _NOT_SEARCHED = (".git", ".venv", "__pycache__")
 def export_to_folder(project: Project, target: Path) -> list[str]:
     """Writes into a new or empty folder, or over an earlier export.
 
-    Gives a sentence for each kind of thing that it did about files that others had changed.
+    Returns sentences on what it did about files that others had changed.
     """
     if project.folder and target.resolve() == project.folder.resolve():
         raise InputError(f"{target} is the project itself. Export to another folder.")
@@ -38,7 +38,7 @@ def export_to_folder(project: Project, target: Path) -> list[str]:
 
 
 def _is_in_the_way(entry: Path) -> bool:
-    """Empty folders are not: a first export that was killed may have left them."""
+    """Empty folders do not count, because a first export that was killed may have left them."""
     return entry.name != ".git" and (
         not entry.is_dir() or any(not inner.is_dir() for inner in entry.rglob("*"))
     )

@@ -1,4 +1,4 @@
-"""The list of what the studio wrote into an export, by which other people's changes are told."""
+"""Records what the studio wrote into an export, so that other people's changes can be told."""
 
 import hashlib
 import io
@@ -13,7 +13,7 @@ from manifest_studio.export.files import Files
 LEDGER_FILE = ".manifest-studio.json"
 
 Ledger = dict[str, str]
-"""The digest of each file as the studio wrote it, by its path."""
+"""Maps each path to the digest of the file as the studio wrote it."""
 
 
 def stream_digest(stream: IO[bytes]) -> str:
@@ -34,7 +34,7 @@ def ledger_of(files: Files) -> Ledger:
 
 
 def read_ledger(data: bytes) -> Ledger:
-    """A damaged one vouches for no file, so that none is overwritten on its word."""
+    """A damaged ledger vouches for no file, so that none is overwritten on its word."""
     try:
         digests = as_object(as_object(json.loads(data)).get("files"))
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The manifest as a download, and the marks that tell a draft from a published version."""
+"""Writes the manifest as a download, with the marks that tell a draft from a published one."""
 
 from typing import Literal, NamedTuple
 

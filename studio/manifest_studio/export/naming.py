@@ -1,8 +1,9 @@
-"""A server's name, version and address, reduced to forms that are safe anywhere."""
+"""Reduces a server's name, version and address to forms that are safe anywhere."""
 
 import re
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import fold
 from manifest_server.manifest import Manifest
 from manifest_server.outbound.hosts import service_address
@@ -12,7 +13,7 @@ MAKER = "Manifest Studio"
 
 
 def package_name(manifest: Manifest) -> str:
-    """Safe in a file name, a command and a package."""
+    """Returns a name that is safe in a file name, a command and a package."""
     return "-".join(re.findall(r"[a-z0-9]+", fold(manifest.server)))[:60].strip("-") or "statistics"
 
 
@@ -32,10 +33,10 @@ def semantic_version(manifest: Manifest) -> str:
 
 
 def public_address(manifest: Manifest) -> str:
-    """Empty if there is none."""
+    """Returns the checked address, or an empty text if there is none."""
     if not (written := manifest.text("publicAddress").strip()):
         return ""
     try:
         return service_address(written, keep_slash=True)
     except InputError as error:
-        raise InputError(f"The public address cannot be used. {error}") from None
+        raise InputError(sentences(tr("The public address cannot be used."), str(error))) from None

@@ -1,10 +1,11 @@
-"""What keeps a project from being exported, and whether its example calls work."""
+"""Finds what keeps a project from being exported, and whether its example calls work."""
 
 import asyncio
 from typing import NamedTuple
 
 from manifest_server.check import Severity, check_manifest
 from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.messages import join_texts, tr
 from manifest_server.common.values import JsonPath
 from manifest_server.manifest import Manifest, Project
 from manifest_server.outbound.hosts import Hosts
@@ -15,22 +16,30 @@ from manifest_studio.export.naming import public_address
 
 class Obstacle(NamedTuple):
     place: JsonPath | None
-    """In the manifest, or None when the fault is in the data."""
+    """This is a path into the manifest, or None when the fault is in the data."""
     tool: str | None
     message: str
 
     def __str__(self) -> str:
-        return f"{self.tool}: {self.message}" if self.tool else self.message
+        return (
+            tr("{tool}: {message}", tool=self.tool, message=self.message)
+            if self.tool
+            else self.message
+        )
 
 
 class ExportBlocked(ExplainedError):
     def __init__(self, obstacles: list[Obstacle]) -> None:
-        lines = [f"  {obstacle}" for obstacle in obstacles]
-        super().__init__("\n".join(["The server cannot be exported yet:", *lines]))
+        heading = tr("The server cannot be exported yet:")
+        super().__init__(join_texts("\n  ", [heading, *map(str, obstacles)]))
 
 
 def obstacles_to_export(project: Project) -> list[Obstacle]:
-    errors = [one for one in check_manifest(project.manifest) if one.severity is Severity.ERROR]
+    errors = [
+        finding
+        for finding in check_manifest(project.manifest)
+        if finding.severity is Severity.ERROR
+    ]
     obstacles = [Obstacle(error.place, error.tool, error.message) for error in errors]
     if any(error.stops_the_server for error in errors):
         return obstacles
@@ -48,7 +57,7 @@ def obstacles_to_export(project: Project) -> list[Obstacle]:
 
 
 def failing_examples(project: Project, hosts: Hosts) -> list[Obstacle]:
-    """For a project with no obstacles to export. Asked of the real server, by a real client."""
+    """Puts each example to the real server. The project must have no obstacles to export."""
     with open_runtime(project, hosts) as runtime:
         return asyncio.run(_failing_examples(runtime))
 
@@ -58,6 +67,6 @@ async def _failing_examples(runtime: Runtime) -> list[Obstacle]:
     async with client_of(runtime) as client:
         for tool in runtime.manifest.tools:
             if (outcome := await outcome_of(client, tool.name, tool.example)).is_error:
-                message = f"The example call fails: {outcome.text}"
+                message = tr("The example call fails: {answer}", answer=outcome.text)
                 failures.append(Obstacle((*tool.path, "example"), tool.name, message))
     return failures

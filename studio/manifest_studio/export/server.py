@@ -1,4 +1,4 @@
-"""The runnable server: the project folder, the runtime, and what installs and tests them."""
+"""Gathers the runnable server: the project, the runtime, and what installs and tests them."""
 
 from pathlib import Path
 from string import Template
@@ -78,7 +78,7 @@ def server_files(project: Project, checked: bool = True) -> Files:
 
 
 def bundle_files(project: Project, checked: bool = True) -> Files:
-    """What a desktop assistant installs. Zipped, it is the .mcpb file."""
+    """Returns what a desktop assistant installs. Zipped, it is the .mcpb file."""
     needed = ("pyproject.toml", MANIFEST_FILE, BINDING_FILE, "data/", "docs/", RUNTIME_FOLDER)
     server = server_files(project, checked)
     return {

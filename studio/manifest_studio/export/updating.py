@@ -1,4 +1,4 @@
-"""Writing over an earlier export, in a folder or a repository, without losing what IT wrote."""
+"""Writes over an earlier export, in a folder or a repository, without losing what IT wrote."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import IO, NamedTuple
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import listed
 from manifest_server.manifest import (
     BINDING_FILE,
@@ -36,7 +37,7 @@ def is_project_file(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Existing:
-    """The files that are there now."""
+    """Holds the files that the folder or the repository has now."""
 
     names: Collection[str]
     open: Callable[[str], IO[bytes]]
@@ -64,7 +65,7 @@ class Existing:
             return stream_digest(stream)
 
     def would_lose(self, name: str, new_digest: str | None) -> bool:
-        """Whether replacing or removing the file would lose something that a person wrote."""
+        """Tells whether replacing or removing the file would lose something that a person wrote."""
         if name not in self.names or self.digest(name) in (new_digest, self.ledger.get(name)):
             return False
         return (
@@ -75,25 +76,29 @@ class Existing:
 
 
 class Update(NamedTuple):
+    """Holds what must be written and removed to bring an earlier export up to date."""
+
     write: Files
     remove: set[str]
     kept: list[str]
-    """The server's files that someone has changed, and that stay as they are."""
+    """These files of the server were changed by someone, and stay as they are."""
     outdated: list[str]
-    """Those of them that the studio would now write differently, or not at all."""
+    """These are the kept files that the studio would now write differently, or not at all."""
 
     @property
     def notice(self) -> str:
         if not self.kept:
             return ""
-        kept = f"Kept as changed outside the studio: {listed(self.kept)}."
+        kept = tr("Kept as changed outside the studio: {files}.", files=listed(self.kept))
         if not self.outdated:
             return kept
-        which = "" if self.outdated == self.kept else f": {listed(self.outdated)}"
-        return (
-            f"{kept} Not brought up to date for that reason{which}. "
-            "If IT deletes such a file, the studio writes its own the next time."
+        outdated = (
+            tr("Not brought up to date for that reason.")
+            if self.outdated == self.kept
+            else tr("Not brought up to date for that reason: {files}.", files=listed(self.outdated))
         )
+        remedy = tr("If IT deletes such a file, the studio writes its own the next time.")
+        return sentences(kept, outdated, remedy)
 
 
 def update_of(existing: Existing, files: Files, with_server: bool) -> Update:

@@ -15,6 +15,7 @@ from manifest_studio.ui.data import page as data_page
 from manifest_studio.ui.frame import conflicts, language, place, sidebar, sign_in
 from manifest_studio.ui.preview import page as preview_page
 from manifest_studio.ui.projects import page as projects_page
+from manifest_studio.ui.projects import starting
 from manifest_studio.ui.publish import page as publish_page
 from manifest_studio.ui.review import page as review_page
 from manifest_studio.ui.session import commands, data_place
@@ -113,6 +114,8 @@ def _draw_messages(view: View) -> None:
     if view.project.removed:
         place.explain_removal(view)
     conflicts.draw(view)
+    if location().page == Page.TOOLS:
+        starting.offer_own_language(view)
 
 
 def _draw_page(view: View, page: Page) -> None:

@@ -1,4 +1,4 @@
-"""Offering a breakdown as an input, and saying which of its codes is the total."""
+"""Offers a breakdown as an input of the tools for figures, or withdraws it."""
 
 import re
 
@@ -7,22 +7,18 @@ from manifest_server.manifest import ToolBinding
 from manifest_server.sources.base import BREAKDOWN
 from manifest_server.sources.tables.operations import OBSERVATIONS
 from manifest_studio.catalog.bindings import tools_bound_to
+from manifest_studio.design import starter_texts
 from manifest_studio.design.draft import Draft
 from manifest_studio.design.edits import items
-from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
+from manifest_studio.design.edits.upgrades import with_input
 
 _LONGEST_INPUT_NAME = 40
 
 
 def offer(draft: Draft, breakdown: str) -> Draft:
-    """As an input of each tool that gives figures, tied to its code list."""
-    schema = {
-        "type": "string",
-        "description": f"A label or a code from the {breakdown} code list, for series that have "
-        f"this breakdown. {SEVERAL_CODES} Leave it out for the total, or for every code where "
-        "there is no total.",
-        "codelist": breakdown,
-    }
+    """Gives each tool for figures an input that is tied to the breakdown's code list."""
+    description = draft.worded(starter_texts.breakdown_input(breakdown))
+    schema = {"type": "string", "description": description, "codelist": breakdown}
     for key, bound in list(tools_bound_to(draft, OBSERVATIONS)):
         if _inputs_for(bound, breakdown):
             continue

@@ -1,4 +1,4 @@
-"""Bringing a design in line with its data. Only wording that the studio wrote is ever changed."""
+"""Brings a design in line with its data. Only wording that the studio wrote is ever changed."""
 
 import re
 from collections import Counter
@@ -9,7 +9,6 @@ from anyio.from_thread import start_blocking_portal
 
 from manifest_server.common.errors import CallError, InputError
 from manifest_server.common.values import ABSENT, JsonObject, as_text
-from manifest_server.common.words import counted, listed
 from manifest_server.manifest import ToolBinding
 from manifest_server.sources.base import Call
 from manifest_server.sources.tables import cache
@@ -24,27 +23,18 @@ from manifest_server.sources.tables.operations import (
 )
 from manifest_server.sources.tables.operations.choosing import ObservationStore
 from manifest_server.sources.tables.operations.query import ObservationQuery
+from manifest_server.statistics import AREA
 from manifest_studio.catalog import bindings
 from manifest_studio.catalog.edits import breakdowns
-from manifest_studio.design.draft import Draft
-from manifest_studio.design.edits.upgrades import SEVERAL_CODES, with_input
+from manifest_studio.design import starter_texts
+from manifest_studio.design.draft import Address, Draft
+from manifest_studio.design.edits.upgrades import with_input
+from manifest_studio.design.own_wording import OwnWording
 
 FEW_BREAKDOWNS = 5
-"""A project with no more than these has an input for each."""
+"""A project with no more breakdowns than this has an input for each."""
 MOST_OFFERED = 15
-"""Breakdowns that become inputs by themselves. The officer can offer more."""
-
-_FILTER = {
-    "type": "string",
-    "description": "Selects by any breakdowns that the series has, written like SEX=Female; AGE=*. "
-    f"Each takes a label or a code. {SEVERAL_CODES} One that is left out gives its total. An "
-    "answer's rows show the series' breakdowns.",
-}
-_COVERAGE = re.compile(
-    r"This server has [\d,]+ series(, for [\d,]+ areas)?(, from \d{4} to \d{4})?\."
-    r"( Its breakdowns are (\w+, )*(\w+ and )?\w+( more)?\.)?"
-)
-_WHICH_LIST = re.compile(r"Which code list: (\w+, )*(\w+ or )?\w+( and \d+ more)?\.")
+"""At most this many breakdowns become inputs by themselves. The officer can offer more."""
 
 
 class _FromAService(Exception):
@@ -52,9 +42,9 @@ class _FromAService(Exception):
 
 
 def choosable_breakdowns(index: CatalogIndex) -> list[str]:
-    """The breakdowns in which some series has a choice of codes."""
-    every = index.breakdowns_by_series()
-    names = (name for own in every for name, codes in own.items() if len(codes) != 1)
+    """Returns the breakdowns in which some series has a choice of codes."""
+    by_series = index.breakdowns_by_series()
+    names = (name for series in by_series for name, codes in series.items() if len(codes) != 1)
     return list(dict.fromkeys(names))
 
 
@@ -64,7 +54,8 @@ def fit_design_to_tables(
     """`known` holds the breakdowns that were choosable before, whose inputs are the officer's."""
     if draft.get(("binding", "sources")) is not ABSENT:  # they may all be APIs
         draft, _ = bindings.statistics_source(draft)
-    draft = _with_coverage_described(_with_breakdowns_offered(draft, index, known), index)
+    draft = _with_breakdowns_offered(draft, index, known)
+    draft = _with_code_lists_named(_with_coverage_described(draft, index), index)
     sample = sample or _sample_of(index)
     for operation in OPERATIONS.values():
         for key, bound in list(bindings.tools_bound_to(draft, operation)):
@@ -79,11 +70,11 @@ def fit_design_to_tables(
 
 def _with_breakdowns_offered(draft: Draft, index: CatalogIndex, known: list[str]) -> Draft:
     """Among many, only a breakdown of every series gets an input. One filter serves the rest."""
-    names, every = choosable_breakdowns(index), index.breakdowns_by_series()
-    series_with = Counter(name for own in every for name in own)
+    names, by_series = choosable_breakdowns(index), index.breakdowns_by_series()
+    series_with = Counter(name for series in by_series for name in series)
     for name in (name for name in names if name not in known):
         offered = bindings.offered_breakdowns(draft)
-        is_worth_an_input = len(names) <= FEW_BREAKDOWNS or series_with[name] == len(every)
+        is_worth_an_input = len(names) <= FEW_BREAKDOWNS or series_with[name] == len(by_series)
         if name in offered or (is_worth_an_input and len(offered) < MOST_OFFERED):
             draft = breakdowns.offer(draft, name)
         else:
@@ -95,12 +86,13 @@ def _with_filter(draft: Draft) -> Draft:
     """Gives each tool for figures one input that selects by any breakdown."""
     for key, bound in list(bindings.tools_bound_to(draft, OBSERVATIONS)):
         if "filter" not in bound.inputs.values():
-            draft = with_input(draft, key, "filter", "filter", dict(_FILTER))
+            schema = {"type": "string", "description": draft.worded(starter_texts.FILTER_INPUT)}
+            draft = with_input(draft, key, "filter", "filter", schema)
     return draft
 
 
 def _with_coverage_described(draft: Draft, index: CatalogIndex) -> Draft:
-    records, areas = index.records(), len(index.codes("REF_AREA"))
+    records, areas = index.records(), len(index.codes(AREA))
     ends = (
         record.get(name, "")
         for record in records
@@ -108,30 +100,31 @@ def _with_coverage_described(draft: Draft, index: CatalogIndex) -> Draft:
     )
     years = sorted(year for period in ends for year in re.findall(r"\d{4}", period))
     is_live = any("dataflow" in record for record in records)
-    names = choosable_breakdowns(index)
-    holdings = (
-        f"This server has {counted(len(records), 'series', 'series')}"
-        + (f", for {areas:,} areas" if areas > 1 else "")
-        + (f", from {years[0]} to {years[-1]}." if years and not is_live else ".")
-        + (f" Its breakdowns are {listed(names)}." if names else "")
+    coverage = starter_texts.coverage(
+        len(records), areas, () if is_live else years, choosable_breakdowns(index)
     )
     for key in draft.keys("resources"):
-        draft = _replace_own_wording(draft, ("resources", key, "text"), _COVERAGE, holdings)
-    lists = (
-        f"Which code list: {listed(sorted(index.facts['codelists'], key='REF_AREA'.__ne__), 'or')}."
-    )
-    for key, _ in bindings.tools_bound_to(draft, CODES):
-        for input_key in draft.keys("tools", key, "inputs") if index.facts["codelists"] else ():
-            address = ("tools", key, "inputs", input_key, "schema", "description")
-            draft = _replace_own_wording(draft, address, _WHICH_LIST, lists)
+        address: Address = ("resources", key, "text")
+        draft = _replace_own_wording(draft, address, starter_texts.COVERAGE_WORDING, coverage)
     return draft
 
 
-def _replace_own_wording(
-    draft: Draft, address: tuple[str, ...], ours: re.Pattern[str], new: str
-) -> Draft:
+def _with_code_lists_named(draft: Draft, index: CatalogIndex) -> Draft:
+    names = sorted(index.facts["codelists"], key=lambda name: name != AREA)
+    if not names:
+        return draft
+    text = starter_texts.which_code_list(names)
+    for key, _ in bindings.tools_bound_to(draft, CODES):
+        for input_key in draft.keys("tools", key, "inputs"):
+            address = ("tools", key, "inputs", input_key, "schema", "description")
+            draft = _replace_own_wording(draft, address, starter_texts.CODE_LIST_WORDING, text)
+    return draft
+
+
+def _replace_own_wording(draft: Draft, address: Address, wording: OwnWording, new: str) -> Draft:
     text = as_text(draft.get(address))
-    return draft.set(address, ours.sub(lambda _: new, text)) if ours.search(text) else draft
+    updated = wording.replace(text, lambda _: draft.worded(new))
+    return draft if updated == text else draft.set(address, updated)
 
 
 def _sample_of(index: CatalogIndex) -> SampleObservation:
@@ -146,12 +139,12 @@ def _sample_of(index: CatalogIndex) -> SampleObservation:
 def _gives_something(
     draft: Draft, index: CatalogIndex, operation: TableOperation, arguments: JsonObject
 ) -> bool:
-    async def holdings(question: ObservationQuery) -> ObservationStore:
+    async def figures_for(question: ObservationQuery) -> ObservationStore:
         if question.series.dataflow:
             raise _FromAService
         return index.figures
 
-    tables = Tables(index, bindings.totals_of(draft), holdings)
+    tables = Tables(index, bindings.totals_of(draft), figures_for)
     # A draft's example may hold anything, and one that cannot be put is to be replaced.
     with suppress(CallError, KeyError, TypeError, ValueError, AttributeError):
         try:
@@ -167,6 +160,7 @@ def _gives_something(
 
 
 def with_example(draft: Draft, key: str, bound: ToolBinding, arguments: JsonObject) -> Draft:
+    """Sets a tool's example call from the arguments of the operation that answers it."""
     tool, keys = draft.tool(key), draft.input_keys(key)
     example = {}
     for name in tool.inputs:

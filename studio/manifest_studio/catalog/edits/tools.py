@@ -1,16 +1,11 @@
-"""Giving a project the template's tools for the kind of content that it has just been given."""
+"""Gives a project the template's tools for the kind of content that it has just been given."""
 
 from manifest_server.manifest import guidance_of
 from manifest_server.sources.documents.operations import OPERATIONS
 from manifest_studio.catalog.bindings import tools_bound_to
-from manifest_studio.design import templates
+from manifest_studio.design import starter_texts, templates
 from manifest_studio.design.draft import Draft
 from manifest_studio.importers.design_merge import merge_designs
-
-_FOR_DOCUMENTS = (
-    "For how figures are made or what a term means, find the section with search_docs, and read it "
-    "with query_docs."
-)
 
 
 def document_tools(draft: Draft) -> list[str]:
@@ -20,14 +15,15 @@ def document_tools(draft: Draft) -> list[str]:
 def with_document_tools(draft: Draft) -> Draft:
     if document_tools(draft):
         return draft
-    return _with_template_tools(draft, templates.documents_template(), _FOR_DOCUMENTS)
+    template = templates.documents_template(draft.translator.code)
+    return _with_template_tools(draft, template, draft.worded(starter_texts.GUIDANCE_ON_DOCUMENTS))
 
 
 def with_figure_tools(draft: Draft) -> Draft:
-    """Not where the officer has other tools, which may be meant for these figures."""
+    """Adds none where the officer has other tools, which may be meant for these figures."""
     if len(document_tools(draft)) < len(draft.keys("tools")):
         return draft
-    template = templates.statistics_template()
+    template = templates.statistics_template(draft.translator.code)
     return _with_template_tools(draft, template, template.manifest.resources[0].content)
 
 

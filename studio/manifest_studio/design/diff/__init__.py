@@ -1,4 +1,4 @@
-"""What changed between two states of a design, and what that does to a caller."""
+"""Finds what changed between two states of a design, and what that does to a caller."""
 
 from manifest_studio.design.diff.changes import Change, changes_between
 from manifest_studio.design.diff.versions import Bump, next_version, overall_bump

@@ -1,4 +1,4 @@
-"""Telling which tool or input in one draft is which in another."""
+"""Tells which tool or input in one draft is which in another."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -6,22 +6,22 @@ from typing import Any
 from manifest_server.common.values import JsonObject, as_object, as_text, compact
 from manifest_studio.design.draft import NAME_KEYS, Draft, free_key, keyed_tool, plain_tool
 
-Mark = Callable[[str, Any], Any]
-"""Something by which an item, given with its key, may be known again. Empty if it has none."""
+Trait = Callable[[str, Any], Any]
+"""Takes an item's key and the item, and returns a value that it may be known again by, if any."""
 
 
-def align_keys(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
-    """The same content, under the keys that its parts have in `like`.
+def align_keys(draft: Draft, reference: Draft, by_key: bool = False) -> Draft:
+    """Returns the same content, under the keys that its parts have in `reference`.
 
     `by_key` is for two states of one draft, whose keys already say it exactly.
     """
-    first: list[Mark] = [lambda key, _: key] if by_key else []
+    key_traits: list[Trait] = [lambda key, _: key] if by_key else []
     content = dict(draft.content)
     for section, name_key in NAME_KEYS.items():
-        marks = [*first, *_item_marks(name_key)]
-        keys = _pair_keys(draft.content[section], like.content[section], marks)
+        traits = [*key_traits, *_item_traits(name_key)]
+        keys = _pair_keys(draft.content[section], reference.content[section], traits)
         content[section] = {
-            keys[key]: _align_tool(draft, key, like, keys[key], first)
+            keys[key]: _align_tool(draft, key, reference, keys[key], key_traits)
             if section == "tools"
             else item
             for key, item in draft.content[section].items()
@@ -29,7 +29,7 @@ def align_keys(draft: Draft, like: Draft, by_key: bool = False) -> Draft:
     return Draft(content)
 
 
-def _item_marks(name_key: str) -> list[Mark]:
+def _item_traits(name_key: str) -> list[Trait]:
     return [
         lambda _, item: _text(item, "id") or _text(item, name_key),
         lambda _, item: _text(item, name_key),
@@ -43,39 +43,46 @@ def _text(item: Any, key: str) -> str:
     return as_text(as_object(item).get(key)).strip()
 
 
-def _align_tool(draft: Draft, key: str, like: Draft, like_key: str, first: list[Mark]) -> Any:
+def _align_tool(
+    draft: Draft, key: str, reference: Draft, reference_key: str, key_traits: list[Trait]
+) -> Any:
     tool = draft.get(("tools", key))
-    ours, theirs = _inputs(draft, key), _inputs(like, like_key)
-    marks: list[Mark] = [
-        *first,
-        lambda _, one: (one["name"],),
-        lambda _, one: one["feeds"],
-        lambda _, one: _text(one["schema"], "description"),
+    ours, theirs = _inputs(draft, key), _inputs(reference, reference_key)
+    traits: list[Trait] = [
+        *key_traits,
+        lambda _, entry: (entry["name"],),
+        lambda _, entry: entry["feeds"],
+        lambda _, entry: _text(entry["schema"], "description"),
     ]
-    keys = _pair_keys(ours, theirs, marks)
-    return keyed_tool(plain_tool(tool), {one["name"]: keys[at] for at, one in ours.items()})
+    keys = _pair_keys(ours, theirs, traits)
+    return keyed_tool(
+        plain_tool(tool), {entry["name"]: keys[input_key] for input_key, entry in ours.items()}
+    )
 
 
 def _inputs(draft: Draft, key: str) -> JsonObject:
     inputs = as_object(draft.get(("tools", key, "inputs")))
     bound = draft.binding.of_tool(draft.tool(key)) if inputs else None
     feeds = bound.inputs if bound else {}
-    return {at: {**one, "feeds": feeds.get(one["name"])} for at, one in inputs.items()}
+    return {
+        input_key: {**entry, "feeds": feeds.get(entry["name"])}
+        for input_key, entry in inputs.items()
+    }
 
 
 def _pair_keys(
-    ours: Mapping[str, Any], theirs: Mapping[str, Any], marks: Iterable[Mark]
+    ours: Mapping[str, Any], theirs: Mapping[str, Any], traits: Iterable[Trait]
 ) -> dict[str, str]:
-    """A key for each of ours: its partner's, by the surest mark that finds one, or a free one."""
+    """Gives each of ours its partner's key, by the surest trait that finds one, or a free key."""
     keys: dict[str, str] = {}
-    for mark in marks:
+    for trait in traits:
         taken = set(keys.values())
         unpaired: dict[Any, list[str]] = {}
         for key, item in theirs.items():
-            if key not in taken and (value := mark(key, item)):
+            if key not in taken and (value := trait(key, item)):
                 unpaired.setdefault(value, []).append(key)
         for key, item in ours.items():
-            if key not in keys and (partners := unpaired.get(mark(key, item))):
+            if key not in keys and (partners := unpaired.get(trait(key, item))):
                 keys[key] = partners.pop(0)
     for key in ours:
         if key not in keys:

@@ -1,4 +1,4 @@
-"""The changes between two drafts, field by field."""
+"""Finds the changes between two drafts, field by field."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ _NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWE
 
 class Change(NamedTuple):
     address: Address
-    """In the newer draft's keys."""
+    """The address has the newer draft's keys."""
     kind: ChangeKind
     bump: Bump
     item: str
@@ -41,7 +41,7 @@ class Change(NamedTuple):
     old: Any
     new: Any
     sentence: str = ""
-    """What happened within a table. Other changes are put into words from their fields."""
+    """This says what happened within a table. Other changes are worded from their fields."""
 
     @property
     def summary(self) -> str:
@@ -57,6 +57,8 @@ def changes_between(old: Draft, new: Draft, by_key: bool = False) -> list[Change
 
 @dataclass
 class _Comparison:
+    """Compares two drafts whose keys have been aligned."""
+
     old: Draft
     new: Draft
 
@@ -74,13 +76,7 @@ class _Comparison:
         for name in self._keys(("files",)):
             yield from self._field(("files", name), Bump.PATCH)
         for key in self._keys(("questions",)):
-            rows = (one.get(("questions", key)) for one in (self.old, self.new))
-            old, new = (
-                "; ".join(f"{k}: {v}" for k, v in sorted(row.items()))
-                if isinstance(row, dict)
-                else row
-                for row in rows
-            )
+            old, new = (_row_text(side.get(("questions", key))) for side in (self.old, self.new))
             yield from self._compared(("questions", key), old, new, Bump.PATCH)
         settings = self.old.binding.sources, self.new.binding.sources
         yield from self._settings(("binding", "sources"), *settings)
@@ -93,13 +89,13 @@ class _Comparison:
             yield from self._settings((*address, key), old.get(key, ABSENT), new.get(key, ABSENT))
 
     def _is_list(self, section: str) -> bool:
-        return all(one.get((*SERVER, section)) in (ABSENT, []) for one in (self.old, self.new))
+        return all(side.get((*SERVER, section)) in (ABSENT, []) for side in (self.old, self.new))
 
     def _keys(self, address: Address) -> list[str]:
         return list(dict.fromkeys([*self.new.keys(*address), *self.old.keys(*address)]))
 
     def _members(self, holder: Address) -> Iterator[Change]:
-        """The items of a section, or the inputs of a tool."""
+        """Compares the items of a section, or the inputs of a tool."""
         before, after = self.old.keys(*holder), self.new.keys(*holder)
         if [key for key in before if key in after] != [key for key in after if key in before]:
             yield self._change(holder, "moved", Bump.PATCH, ABSENT, ABSENT)
@@ -135,7 +131,7 @@ class _Comparison:
             yield from self._answered_by((*item, ANSWERED_BY))
 
     def _inner_descriptions(self, item: Address) -> Iterator[Change]:
-        """Each is a change of its own, and is then no difference of the schema that holds it."""
+        """Yields each as a change of its own, which then does not count against its schema."""
         if self.old.get(item) == self.new.get(item):
             return
         for address in dict.fromkeys(
@@ -146,7 +142,7 @@ class _Comparison:
                 self.old = self.old.set(address, self.new.get(address))
 
     def _bump_of(self, item: Address, key: str) -> Bump:
-        old, new = (as_object(one.get(item)) for one in (self.old, self.new))
+        old, new = (as_object(side.get(item)) for side in (self.old, self.new))
         if key == "readOnlyHint":
             return Bump.MAJOR if old.get(key) is True else Bump.MINOR
         if key == "outputSchema":
@@ -169,12 +165,14 @@ class _Comparison:
             yield from self._field(
                 field, max(Bump.PATCH, keyword_bump(key, self.old.get(field), self.new.get(field)))
             )
-        operations = [fields.read(one, (*address[:2], ANSWERED_BY)) for one in (self.old, self.new)]
+        operations = [
+            fields.read(side, (*address[:2], ANSWERED_BY)) for side in (self.old, self.new)
+        ]
         if operations[0] == operations[1]:
             yield from self._answered_by((*address, ANSWERED_BY))
 
     def _outputs(self, address: Address) -> Iterator[Change]:
-        old, new = (set(texts_in(one.get(address))) for one in (self.old, self.new))
+        old, new = (set(texts_in(side.get(address))) for side in (self.old, self.new))
         # With no list at all a tool gives everything, so a first list may take something away.
         loses = old - new or self.old.get(address) is ABSENT
         yield from self._field(
@@ -182,17 +180,17 @@ class _Comparison:
         )
 
     def _example(self, address: Address) -> Iterator[Change]:
-        if all(isinstance(one.get(address), dict) for one in (self.old, self.new)):
+        if all(isinstance(side.get(address), dict) for side in (self.old, self.new)):
             for key in self._keys(address):
                 yield from self._field((*address, key), Bump.PATCH)
         else:
             old, new = (
-                one.tool(address[1]).raw.get("example", ABSENT) for one in (self.old, self.new)
+                side.tool(address[1]).raw.get("example", ABSENT) for side in (self.old, self.new)
             )
             yield from self._compared(address, old, new, Bump.PATCH)
 
     def _answered_by(self, address: Address) -> Iterator[Change]:
-        old, new = (fields.read(one, address) or ABSENT for one in (self.old, self.new))
+        old, new = (fields.read(side, address) or ABSENT for side in (self.old, self.new))
         yield from self._compared(address, old, new, Bump.MINOR if old is ABSENT else Bump.MAJOR)
 
     def _field(self, address: Address, bump: Bump, is_name: bool = False) -> Iterator[Change]:
@@ -211,22 +209,27 @@ class _Comparison:
         return Change(address, kind, bump, item, field, old, new)
 
 
+def _row_text(row: Any) -> Any:
+    if not isinstance(row, dict):
+        return row
+    return "; ".join(f"{column}: {text}" for column, text in sorted(row.items()))
+
+
 def gist(part: Any) -> Any:
-    """What a reviewer should read of a part that came or went whole."""
+    """Returns what a reviewer should read of a part that came or went whole."""
     if not isinstance(part, dict):
         return part
-    own = as_object(part.get("schema")) or part
+    described = as_object(part.get("schema")) or part
+    texts = (as_text(described.get(key)) for key in ("description", "text"))
     inputs = (
-        f"{one['name']}: {gist(one)}"
-        for one in as_object(part.get("inputs")).values()
-        if isinstance(one, dict) and "name" in one
+        f"{entry['name']}: {gist(entry)}"
+        for entry in as_object(part.get("inputs")).values()
+        if isinstance(entry, dict) and "name" in entry
     )
-    return "\n".join(
-        [*(text for key in ("description", "text") if (text := as_text(own.get(key)))), *inputs]
-    )
+    return "\n".join([*filter(None, texts), *inputs])
 
 
 def _arguments_schema(prompt: JsonObject) -> JsonObject:
     arguments = Prompt((), prompt).arguments
-    required = [one["name"] for one in arguments if one["required"]]
-    return {"properties": {one["name"]: {} for one in arguments}, "required": required}
+    required = [argument["name"] for argument in arguments if argument["required"]]
+    return {"properties": {argument["name"]: {} for argument in arguments}, "required": required}

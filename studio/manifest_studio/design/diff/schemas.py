@@ -1,4 +1,4 @@
-"""Whether a change to a schema can break a call that worked."""
+"""Tells whether a change to a schema can break a call that worked."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ def keyword_bump(key: str, old: Any, new: Any, is_output: bool = False) -> Bump:
     if key in _WORDING or key not in KEYWORDS | {"codelist"}:
         return Bump.PATCH
     if key == "type":
-        kinds = [set(types_of({"type": one})) for one in (old, new)]
+        kinds = [set(types_of({"type": side})) for side in (old, new)]
         return Bump.PATCH if kinds[0] == kinds[1] else Bump.MAJOR
     if key == "default":
         return Bump.MINOR
@@ -52,7 +52,7 @@ def _members_bump(old: dict[str, Any], new: dict[str, Any], is_output: bool) -> 
 
 def _set_bump(old: Any, new: Any, is_allowed: bool) -> Bump:
     """Allowing less breaks a call, and so does demanding more."""
-    before, after = ({compact(item) for item in as_list(one)} for one in (old, new))
+    before, after = ({compact(item) for item in as_list(side)} for side in (old, new))
     if before == after:
         return Bump.PATCH
     return Bump.MAJOR if (before - after if is_allowed else after - before) else Bump.MINOR

@@ -1,4 +1,4 @@
-"""Version numbers."""
+"""Works out a design's next version number."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from enum import IntEnum
 
 
 class Bump(IntEnum):
+    """Names the part of the version number that a change raises."""
+
     NONE = 0
     PATCH = 1
     MINOR = 2

@@ -36,14 +36,14 @@ def word_edits(old: Any, new: Any) -> Iterator[WordEdit]:
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _MOST_PIECES)
     removed = added = ""
     for operation, start, end, new_start, new_end in matcher.get_opcodes():
-        was, now = "".join(before[start:end]), "".join(after[new_start:new_end])
+        old_run, new_run = "".join(before[start:end]), "".join(after[new_start:new_end])
         # A lone space between two changes is part of them, or each word would stand apart.
-        if operation != "equal" or (was.isspace() and removed and added):
-            removed, added = removed + was, added + now
+        if operation != "equal" or (old_run.isspace() and removed and added):
+            removed, added = removed + old_run, added + new_run
             continue
         yield from _replacement(removed, added)
         removed = added = ""
-        yield "kept", was
+        yield "kept", old_run
     yield from _replacement(removed, added)
 
 

@@ -1,9 +1,19 @@
-"""Pure functions from a draft to the next one."""
+"""Each edit of a design is a pure function from a draft to the next one."""
 
 from manifest_server.common.errors import ExplainedError
 
-__all__ = ["EditRefused", "fields", "fixes", "items", "notation", "renames", "typed", "upgrades"]
+__all__ = [
+    "EditRefused",
+    "fields",
+    "fixes",
+    "items",
+    "languages",
+    "notation",
+    "renames",
+    "typed",
+    "upgrades",
+]
 
 
 class EditRefused(ExplainedError):
-    """An edit that cannot be made. The draft is as it was."""
+    """An edit cannot be made, and the draft is as it was."""

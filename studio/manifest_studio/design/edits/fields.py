@@ -1,7 +1,8 @@
-"""Reading and writing one field of a form. Most are plain values; the rest are named here."""
+"""Reads and writes one field of a form. Most are plain values; the rest are named here."""
 
 from typing import Any
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object, with_value
 from manifest_server.manifest import Prompt, Resource
 from manifest_server.manifest.schemas import main_type
@@ -20,7 +21,7 @@ _ONLY_FOR = {
 
 
 def holder_of(address: Address) -> Address:
-    """The item or input that a field is part of, or the inner schema that it describes."""
+    """Returns the item or input that a field is part of, or the inner schema that it describes."""
     if inner_path(address):
         return address[:-1]
     if address[0] not in NAME_KEYS:
@@ -33,7 +34,7 @@ def is_name(address: Address) -> bool:
 
 
 def is_renaming(address: Address) -> bool:
-    """Whether other texts follow a change of this field."""
+    """Tells whether other texts follow a change of this field."""
     match address:
         case ("tools", _, "name") | ("tools", _, "inputs", _, "name") | ("resources", _, "uri"):
             return True
@@ -47,7 +48,7 @@ def require_in_a_form(address: Address) -> None:
             return
         case (section, _, _, *_) if section in NAME_KEYS:
             return
-    raise EditRefused("No form has that field.")
+    raise EditRefused(tr("No form has that field."))
 
 
 def read(draft: Draft, address: Address) -> Any:
@@ -68,7 +69,7 @@ def read(draft: Draft, address: Address) -> Any:
         case ("prompts", _, "arguments", name, detail):
             arguments = Prompt((), as_object(draft.get(address[:2]))).arguments
             return next(
-                (one.get(detail, ABSENT) for one in arguments if one["name"] == name), ABSENT
+                (entry.get(detail, ABSENT) for entry in arguments if entry["name"] == name), ABSENT
             )
     return draft.get(address)
 
@@ -102,11 +103,11 @@ def _binding_entry(choice: Any) -> JsonObject | None:
             return None
         case [str(source), str(operation)]:
             return {"source": source, "operation": operation}
-    raise EditRefused("Choose what answers it from the list.")
+    raise EditRefused(tr("Choose what answers it from the list."))
 
 
 def _apply_type_change(draft: Draft, address: Address) -> Draft:
-    """After a change of type: what was typed is read again, and what cannot apply is dropped."""
+    """Reads what was typed again as the new type, and drops the keywords that do not apply."""
     schema: JsonObject = draft.get(address[:5])
     kind = main_type(schema)
     if kind == "array" and not isinstance(schema.get("items"), dict):

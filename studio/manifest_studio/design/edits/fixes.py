@@ -1,9 +1,10 @@
-"""Acting on a finding: applying its fix, or accepting it with a reason."""
+"""Applies a finding's fix, or accepts the finding with a reason."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from manifest_server.check import Finding, RenameKey, SetValue, Severity, acceptance_for
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonPath, as_list, as_object, value_at, with_value
 from manifest_studio.design.draft import NAME_KEYS, Draft, keyed_tool, plain_tool
 from manifest_studio.design.edits import EditRefused, renames
@@ -25,9 +26,9 @@ def accept(
 ) -> Draft:
     """`current` holds all of the draft's findings. Acceptances of any others have lapsed."""
     if any(finding.severity is not Severity.WARNING for finding in findings):
-        raise EditRefused("Only a warning can be accepted.")
+        raise EditRefused(tr("Only a warning can be accepted."))
     if not reason.strip():
-        raise EditRefused("Say why the warning does not apply here.")
+        raise EditRefused(tr("Say why the warning does not apply here."))
     for finding in findings:
         _require_current(finding, current)
     added = [acceptance_for(finding, draft.manifest.raw) for finding in findings]
@@ -41,20 +42,22 @@ def withdraw_acceptance(draft: Draft, finding: Finding, current: Sequence[Findin
 
 
 def _acceptances_of(draft: Draft, findings: Sequence[Finding]) -> list[Any]:
-    """Gives the manifest's acceptances of these findings."""
+    """Returns the manifest's acceptances of these findings."""
     document = draft.manifest.raw
-    held = [acceptance_for(finding, document) for finding in findings if finding.accepted_because]
+    wanted = [acceptance_for(finding, document) for finding in findings if finding.accepted_because]
     return [
         kept
         for kept in as_list(document.get("accepted"))
-        if any(entry.items() <= as_object(kept).items() for entry in held)
+        if any(entry.items() <= as_object(kept).items() for entry in wanted)
     ]
 
 
 def _require_current(finding: Finding, current: Sequence[Finding]) -> None:
     """A fix holds whole texts, and an old one would overwrite what has been typed since."""
     if finding not in current:
-        raise EditRefused("The text has changed since this finding was shown. Look at it again.")
+        raise EditRefused(
+            tr("The text has changed since this finding was shown. Look at it again.")
+        )
 
 
 def _set_value(draft: Draft, path: JsonPath, value: Any) -> Draft:

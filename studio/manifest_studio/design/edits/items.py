@@ -1,16 +1,17 @@
-"""Adding, copying, moving and removing tools, inputs, resources and prompts."""
+"""Adds, copies, moves and removes tools, inputs, resources and prompts."""
 
 from collections.abc import Collection
 from itertools import count
 from typing import Any
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonObject, as_object
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import NAME_KEYS, Address, Draft
 from manifest_studio.design.edits import EditRefused
 from manifest_studio.design.edits.renames import with_binding_spelt_out
 
-_NEW: dict[str, JsonObject] = {
+_BLANK_ITEMS: dict[str, JsonObject] = {
     "tools": {
         "name": "new_tool",
         "description": "",
@@ -26,7 +27,7 @@ _NEW: dict[str, JsonObject] = {
 
 def add_item(draft: Draft, section: str, key: str) -> Draft:
     _require_room(draft.get(("server", section)), list)
-    item, name_key = dict(_NEW[section]), NAME_KEYS[section]
+    item, name_key = dict(_BLANK_ITEMS[section]), NAME_KEYS[section]
     taken = _names(draft, section)
     if item[name_key] in taken and section == "resources":
         item[name_key] = "stats://document"
@@ -74,20 +75,19 @@ def set_required(draft: Draft, tool_key: str, key: str, is_required: bool) -> Dr
     keys = before if isinstance(before, list) else []
     if (key in keys) == is_required:
         return draft
-    return draft.set(
-        address, [*keys, key] if is_required else [k for k in keys if k != key] or ABSENT
-    )
+    others = [other for other in keys if other != key]
+    return draft.set(address, [*others, key] if is_required else others or ABSENT)
 
 
 def require_item(draft: Draft, item: Address) -> None:
     if draft.get(item) is ABSENT:
-        raise EditRefused("A colleague has just removed it.")
+        raise EditRefused(tr("A colleague has just removed it."))
 
 
 def _require_room(container: Any, shape: type) -> None:
     """Adding to a part of the wrong shape would overwrite what it holds."""
     if container is not ABSENT and container and not isinstance(container, shape):
-        raise EditRefused("This part has the wrong shape. Mend it in the design check first.")
+        raise EditRefused(tr("This part has the wrong shape. Mend it in the design check first."))
 
 
 def move_to(draft: Draft, item: Address, index: int) -> Draft:
@@ -103,4 +103,4 @@ def _names(draft: Draft, section: str) -> set[str]:
 
 def free_name(name: str, taken: Collection[str]) -> str:
     candidates = (name if number == 1 else f"{name}_{number}" for number in count(1))
-    return next(one for one in candidates if one not in taken)
+    return next(candidate for candidate in candidates if candidate not in taken)

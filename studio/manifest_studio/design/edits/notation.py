@@ -1,4 +1,4 @@
-"""How a field's value is written as the text that a browser holds, and read back."""
+"""Writes a field's value as the text that a browser holds, and reads it back."""
 
 import json
 from typing import Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ class Notation(NamedTuple):
     kind: Literal["text", "optional", "name", "typed", "json"]
     """An optional text that is emptied leaves the manifest, and a choice travels as JSON."""
     schema: JsonObject | None = None
-    """The type that a typed value is read as."""
+    """This is the type that a typed value is read as."""
 
     def text_of(self, value: Any) -> str:
         if self.kind != "json":

@@ -1,8 +1,9 @@
-"""Renaming, with everything that mentions the old name following."""
+"""Renames a tool, an input or a resource, and whatever mentions its old name."""
 
 import re
 from collections.abc import Callable
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, as_object, as_text, with_value
 from manifest_server.common.words import quoted
 from manifest_server.manifest import Resource, mentions_in, with_mentions_renamed
@@ -18,8 +19,9 @@ _STAND_IN = re.compile(r"(new_tool|.*_copy)(_\d+)?")
 
 def rename_tool(draft: Draft, key: str, name: str) -> Draft:
     tool = draft.tool(key)
+    taken = {draft.name_of("tools", other) for other in draft.keys("tools") if other != key}
     _require_free(
-        name, "tool", {draft.name_of("tools", k) for k in draft.keys("tools") if k != key}
+        name, taken, tr("Another tool already goes by {name}. Choose another.", name=quoted(name))
     )
     first_name = tool.text("id") or ("" if _STAND_IN.fullmatch(tool.name) else tool.name)
     is_shared = sum(other.name == tool.name for other in draft.manifest.tools) > 1
@@ -38,19 +40,23 @@ def rename_tool(draft: Draft, key: str, name: str) -> Draft:
 def rename_input(draft: Draft, tool_key: str, key: str, name: str) -> Draft:
     address = ("tools", tool_key, "inputs", key, "name")
     old, tool = draft.get(address), draft.tool(tool_key)
-    _require_free(name, "input of this tool", tool.inputs.keys() - {old})
+    _require_free(
+        name,
+        tool.inputs.keys() - {old},
+        tr("Another input of this tool already goes by {name}. Choose another.", name=quoted(name)),
+    )
     others = (other for other in draft.manifest.tools if other.path != tool.path)
-    means_more = (
+    has_other_meanings = (
         any(old in (*other.inputs, *other.outputs) for other in others) or old in tool.outputs
     )
 
-    def follow(place: Address, text: str) -> str:
+    def reword(place: Address, text: str) -> str:
         """Outside the tool, a name that has other meanings follows only beside the tool's own."""
-        if place[:2] == address[:2] or not means_more:
+        if place[:2] == address[:2] or not has_other_meanings:
             return with_mentions_renamed(text, old, name)
         return "".join(
             with_mentions_renamed(sentence, old, name)
-            if {one.name for one in mentions_in(sentence)} & tool_names == {tool.name}
+            if {mention.name for mention in mentions_in(sentence)} & tool_names == {tool.name}
             and old not in tool.outputs
             else sentence
             for sentence in re.split(r"((?<=[.!?])\s+|\n)", text)
@@ -61,13 +67,17 @@ def rename_input(draft: Draft, tool_key: str, key: str, name: str) -> Draft:
     renamed = renamed.with_questions(
         with_input_renamed(row, tool.name, old, name) for row in draft.questions
     )
-    return _reword_prose(_with_root_rules_renamed(renamed, tool_key, old, name), follow)
+    return _reword_prose(_with_root_rules_renamed(renamed, tool_key, old, name), reword)
 
 
 def rename_resource(draft: Draft, key: str, uri: str) -> Draft:
     raw = as_object(draft.get(("resources", key)))
     old = as_text(raw.get("uri"))
-    _require_free(uri, "resource", {one.uri for one in draft.manifest.resources} - {old})
+    _require_free(
+        uri,
+        {resource.uri for resource in draft.manifest.resources} - {old},
+        tr("Another resource already goes by {name}. Choose another.", name=quoted(uri)),
+    )
     if bound := draft.binding.of_resource(Resource((), raw)):
         draft = draft.set(("resources", key, ANSWERED_BY), bound.entry())
     renamed = draft.set(("resources", key, "uri"), uri)
@@ -81,16 +91,17 @@ def with_binding_spelt_out(draft: Draft, key: str) -> Draft:
     if bound is None:
         return draft
     address, keys = ("tools", key, ANSWERED_BY), draft.input_keys(key)
-    said = as_object(draft.get(address))
-    inputs = as_object(said.get("inputs")) | {keys[name]: to for name, to in bound.inputs.items()}
-    return draft.set(address, said | bound.entry() | {"inputs": inputs})
+    entry = as_object(draft.get(address))
+    matched = {keys[name]: parameter for name, parameter in bound.inputs.items()}
+    inputs = as_object(entry.get("inputs")) | matched
+    return draft.set(address, entry | bound.entry() | {"inputs": inputs})
 
 
-def _require_free(name: str, noun: str, taken: set[str]) -> None:
+def _require_free(name: str, taken: set[str], refusal: str) -> None:
     if not name.strip():
-        raise EditRefused("It cannot be empty, so the last one stays until you type another.")
+        raise EditRefused(tr("It cannot be empty, so the last one stays until you type another."))
     if name in taken:
-        raise EditRefused(f"Another {noun} already goes by {quoted(name)}. Choose another.")
+        raise EditRefused(refusal)
 
 
 def _with_root_rules_renamed(draft: Draft, tool_key: str, old: str, new: str) -> Draft:

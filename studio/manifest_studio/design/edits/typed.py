@@ -1,4 +1,4 @@
-"""Between an input's value and the text that an officer types for it."""
+"""Converts between an input's value and the text that an officer types for it."""
 
 import json
 import re
@@ -8,7 +8,10 @@ from manifest_server.common.values import ABSENT, JsonObject, as_object, compact
 from manifest_server.manifest.schemas import main_type
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?([eE][-+]?[0-9]{1,2})?")
-_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+_YES_OR_NO = {
+    **dict.fromkeys(("yes", "true", "oui", "sí", "si"), True),
+    **dict.fromkeys(("no", "false", "non"), False),
+}
 
 
 def to_text(value: Any) -> str:
@@ -40,5 +43,6 @@ def from_text(text: str, schema: JsonObject) -> Any:
 
 
 def fits_a_form(value: Any) -> bool:
+    """Tells whether a value is plain, or a list of plain ones, so that it can be typed."""
     items = value if isinstance(value, list) else [value]
     return not any(isinstance(item, dict | list) for item in items)

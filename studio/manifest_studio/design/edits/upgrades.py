@@ -1,9 +1,8 @@
-"""Teaching an earlier design what the server can now do: names, several areas, and the latest.
+"""Teaches an earlier design what the server can now do: names, several areas, and the latest.
 
 Only sentences that a template wrote are replaced. The officer's own are kept, and added to.
 """
 
-import re
 from collections.abc import Callable, Iterator
 
 from manifest_server.common.values import JsonObject, as_object, as_text
@@ -11,51 +10,15 @@ from manifest_server.manifest import Tool, ToolBinding, guidance_of, language_of
 from manifest_server.runtime import ANSWERED_BY
 from manifest_server.sources.base import BREAKDOWN, HandledOperation
 from manifest_server.sources.tables.operations import OBSERVATIONS
+from manifest_studio.design import starter_texts
 from manifest_studio.design.draft import Address, Draft, free_key
-from manifest_studio.design.edits import items
+from manifest_studio.design.edits import items, release_0_1
+from manifest_studio.design.edits.languages import in_project_language
 from manifest_studio.design.edits.renames import with_binding_spelt_out
+from manifest_studio.design.language import DEFAULT_LANGUAGE
 
-SEVERAL_CODES = "Join several with +, or give * for all."
-
-_SEVERAL_AREAS = (
-    "Join several with +, give * for every area, or a name followed by /* for the areas directly "
-    "inside it."
-)
-_LATEST = {
-    "type": "integer",
-    "description": "How many of the newest periods with a value to return for each area. Give 1 "
-    "for the latest figure.",
-    "minimum": 1,
-}
 _HINTS = {"destructiveHint": False, "openWorldHint": False}
 _NARROWING_KEYWORDS = {"enum", "const", "pattern", "maxLength", "anyOf", "oneOf", "$ref"}
-
-# A tool's name is a group, because it may have been renamed.
-_NEW_SENTENCES = {
-    r"of one series for one area\. Returns each period's value and status, with the unit, ": (
-        "of one series for one area, several or all. Returns each period's value and status, "
-        "with the series' name, unit, caveats, "
-    ),
-    r"Use this when a question asks for a number, after": (
-        "Use this when a question asks for a number, a comparison or a ranking, after"
-    ),
-    r"^A code from the REF_AREA code list(?:, which [\w.-]+ gives)?\.": (
-        f"A place's name, or its code from the REF_AREA code list. {_SEVERAL_AREAS}"
-    ),
-    r"^A code from the (\S+) code list(?:, which [\w.-]+ gives)?, (for series that have this "
-    r"breakdown\.)": rf"A label or a code from the \1 code list, \2 {SEVERAL_CODES}",
-    r"Use this before ([\w.-]+) when a question names a place or a group, so that you never guess "
-    r"a code\.": r"Use this when \1 does not know a name, or to see which places and groups exist.",
-    r"2\. If the question names a place or a group, get its code from ([\w.-]+)\.\n"
-    r"3\. Get the figures with ([\w.-]+)\.\n"
-    r"4\. Before comparing periods, read the breaks and limits in ([\w.-]+)\.": (
-        r"2. Get the figures with \2, in one call. Give places and groups by name, several joined "
-        r"by +, or * for all, and ask for the latest period when the question is about now.\n"
-        r"3. If a name is not known, look it up with \1.\n"
-        r"4. Read the answer's notice and caveats. Never rank a total among its parts.\n"
-        r"5. For how a series is defined and measured, read \3."
-    ),
-}
 
 
 def upgrade_for(draft: Draft) -> Callable[[Draft], Draft] | None:
@@ -86,7 +49,7 @@ def upgrade_design(draft: Draft) -> Draft:
             draft = _with_latest(_with_inputs_reworded(draft, key, bound), key, bound)
     if guidance := guidance_of(draft.manifest):
         draft = _replace_old_sentences(draft, draft.address_of((*guidance.path, "text")))
-    return draft
+    return draft if draft.translator.code == DEFAULT_LANGUAGE else in_project_language(draft)
 
 
 def with_input(draft: Draft, key: str, name: str, parameter: str, schema: JsonObject) -> Draft:
@@ -107,9 +70,8 @@ def _bound_tools(draft: Draft) -> Iterator[tuple[str, ToolBinding]]:
 
 
 def _replace_old_sentences(draft: Draft, address: Address) -> Draft:
-    text = old = as_text(draft.get(address))
-    for earlier, present in _NEW_SENTENCES.items():
-        text = re.sub(earlier, present, text)
+    old = as_text(draft.get(address))
+    text = release_0_1.with_present_wording(old)
     return draft if text == old else draft.set(address, text)
 
 
@@ -130,16 +92,21 @@ def _with_inputs_reworded(draft: Draft, key: str, bound: ToolBinding) -> Draft:
         draft = _replace_old_sentences(draft, address)
         text = as_text(draft.get(address)).rstrip()
         language = language_of(text) or language_of(tool.description)
-        if "*" not in text and language and language.code == "en":
-            several = _SEVERAL_AREAS if parameter == "ref_area" else SEVERAL_CODES
+        if "*" not in text and language and language.code == draft.translator.code:
+            is_area = parameter == "ref_area"
+            addition = starter_texts.AREAS_BY_NAME if is_area else starter_texts.CODES_BY_NAME
             stop = "." if text[-1:].isalnum() else ""
-            draft = draft.set(address, f"{text}{stop} A name will do too. {several}".lstrip())
+            draft = draft.set(address, f"{text}{stop} {draft.worded(addition)}".lstrip())
     return draft
 
 
 def _with_latest(draft: Draft, key: str, bound: ToolBinding) -> Draft:
     names = list(draft.tool(key).inputs)
-    periods = [n for n, name in enumerate(names) if bound.inputs.get(name, "").endswith("_period")]
-    draft = with_input(draft, key, "latest", "latest", dict(_LATEST))
+    periods = [
+        index for index, name in enumerate(names) if bound.inputs.get(name, "").endswith("_period")
+    ]
+    description = draft.worded(starter_texts.LATEST_INPUT)
+    schema = {"type": "integer", "description": description, "minimum": 1}
+    draft = with_input(draft, key, "latest", "latest", schema)
     added = ("tools", key, "inputs", draft.keys("tools", key, "inputs")[-1])
     return items.move_to(draft, added, periods[-1] + 1 if periods else len(names))

@@ -1,3 +1,3 @@
-"""The tool list as each model's API takes it."""
+"""Shows the tool list as each model's API takes it."""
 
 __all__ = ["apis", "tokens"]

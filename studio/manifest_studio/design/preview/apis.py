@@ -1,8 +1,9 @@
-"""What each API is sent, what it never gets, and where clients cut."""
+"""Says what each API is sent, what it never gets, and where clients cut."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.manifest import Manifest, Project, clients, list_tools
 from manifest_studio.design.preview.fitting import AdaptedTool
@@ -13,12 +14,12 @@ CUT_BY_CLAUDE_CODE = ("mcp", "anthropic")
 
 
 class PreviewedTool(NamedTuple):
-    """One tool as a model gets it."""
+    """Holds one tool as a model gets it."""
 
     definition: JsonObject
-    """Exactly as the API takes it."""
+    """This is exactly what the API takes."""
     tool: JsonObject
-    """The same content under MCP's keys, for reading."""
+    """This is the same content under MCP's keys, for reading."""
     changes: list[str]
 
     @property
@@ -29,8 +30,9 @@ class PreviewedTool(NamedTuple):
 class Api(NamedTuple):
     title: str
     convert: Callable[[JsonObject, list[str], bool], PreviewedTool]
-    """From a listed tool, the names of the tools before it, and whether strict mode is wanted."""
-    never_receives: str
+    """Takes a listed tool, the names of the tools before it, and whether strict mode is wanted."""
+    omissions: str
+    """This sentence says what the API never receives. It is empty if it receives everything."""
     most_tools: int | None = None
     has_strict_mode: bool = False
 
@@ -66,7 +68,7 @@ def _anthropic(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedT
     if tool.examples:
         definition["input_examples"] = tool.examples
     elif listed["inputSchema"].get("examples"):
-        tool.changes.append("The example does not fit the inputs, and was left out.")
+        tool.changes.append(tr("The example does not fit the inputs, and was left out."))
     return _previewed_tool(tool, definition, with_examples=True)
 
 
@@ -109,14 +111,18 @@ def _gemini(listed: JsonObject, taken: list[str], strict: bool) -> PreviewedTool
     return _previewed_tool(tool, definition | {"parametersJsonSchema": tool.schema})
 
 
-_BEYOND_TOOLS = "the guidance, resources and prompt templates, unless the application adds them"
-_BARE = f"titles, read-only marks, outputs, example calls, or {_BEYOND_TOOLS}"
+_KEEPS_EXAMPLES = tr(
+    "This model never receives titles, read-only marks, outputs, or the guidance, resources and "
+    "prompt templates, unless the application adds them."
+)
+_BARE = tr(
+    "This model never receives titles, read-only marks, outputs, example calls, or the guidance, "
+    "resources and prompt templates, unless the application adds them."
+)
 
 APIS = {
     "mcp": Api("MCP", _mcp, ""),
-    "anthropic": Api(
-        "Anthropic", _anthropic, f"titles, read-only marks, outputs, or {_BEYOND_TOOLS}"
-    ),
+    "anthropic": Api("Anthropic", _anthropic, _KEEPS_EXAMPLES),
     "openai": Api("OpenAI chat", _openai_chat, _BARE, 128, has_strict_mode=True),
     "openai-responses": Api("OpenAI Responses", _openai_responses, _BARE, has_strict_mode=True),
     "gemini": Api("Gemini", _gemini, _BARE, 512),
@@ -126,34 +132,51 @@ APIS = {
 def preview(project: Project, api_name: str, strict: bool = False) -> Preview:
     api, tools = APIS[api_name], list[PreviewedTool]()
     for listed in list_tools(project):
-        tools.append(api.convert(listed, [one.tool["name"] for one in tools], strict))
-    definitions = [one.definition for one in tools]
+        tools.append(api.convert(listed, [earlier.tool["name"] for earlier in tools], strict))
+    definitions = [tool.definition for tool in tools]
     if api_name == "gemini" and definitions:
         definitions = [{"functionDeclarations": definitions}]
-    cautions = []
+    cautions: list[str] = []
     if api.most_tools and len(tools) > api.most_tools:
         cautions.append(
-            f"{api.title} takes at most {api.most_tools} tools, and there are {len(tools)}."
+            tr(
+                "{api} takes at most {most} tools, and there are {count}.",
+                api=api.title,
+                most=api.most_tools,
+                count=len(tools),
+            )
         )
     return Preview({"tools": definitions}, tools, cautions)
 
 
 def client_cuts(tool: JsonObject, manifest: Manifest, api_name: str) -> list[str]:
-    """What a client does to this tool, beyond what the API asks."""
-    name, length, cuts = tool["name"], len(tool["description"]), []
+    """Returns a sentence for each way in which a client cuts this tool, beyond the API's rules."""
+    name, length = tool["name"], len(tool["description"])
+    cuts: list[str] = []
     if api_name in CUT_BY_CLAUDE_CODE and length > (most := clients.CLAUDE_CODE_CUT):
         cuts.append(
-            f"Claude Code cuts the description after {most:,} of its {length:,} characters."
+            tr(
+                "Claude Code cuts the description after {most:,} of its {length:,} characters.",
+                most=most,
+                length=length,
+            )
         )
     if api_name.startswith("openai") and length > (most := clients.SAFE_DESCRIPTION_CHARACTERS):
         cuts.append(
-            f"OpenAI has refused descriptions over {most:,} characters. This has {length:,}."
+            tr(
+                "OpenAI has refused descriptions over {most:,} characters. This has {length:,}.",
+                most=most,
+                length=length,
+            )
         )
     if api_name == "mcp":
         if (combined := len(manifest.server) + len(name)) > clients.CURSOR_COMBINED_CHARACTERS:
             cuts.append(
-                f"Cursor leaves it out: with the server's name it has {combined} characters."
+                tr(
+                    "Cursor leaves it out: with the server's name it has {length} characters.",
+                    length=combined,
+                )
             )
         if len(name) > (most := clients.VS_CODE_NAME_CHARACTERS):
-            cuts.append(f"VS Code may cut the name to {name[:most]}.")
+            cuts.append(tr("VS Code may cut the name to {name}.", name=name[:most]))
     return cuts

@@ -1,4 +1,4 @@
-"""An estimate of tokens that needs no vocabulary to be downloaded."""
+"""Estimates tokens without a vocabulary, which would have to be downloaded."""
 
 import re
 from typing import Any

@@ -18,12 +18,12 @@ _BLANKS = {"name": "[a-z0-9-]+", "version": "[0-9.]+", "tools": "(?:`[^`]*`(?:, 
 
 @cache
 def digests() -> dict[str, str]:
-    """Of the files that were the same in every export."""
+    """Returns the digests of the files that were the same in every export."""
     return dict(json.loads((_FOLDER / "digests.json").read_bytes()))
 
 
 def wrote(name: str, content: bytes) -> bool:
-    """Whether a file that varied with the project is still as that release wrote it."""
+    """Tells whether a file that varied with the project is still as that release wrote it."""
     if name in ("server.json", "reference.html"):
         # Its README told IT to take these words out of a file that they wanted to keep.
         return MAKER.encode() in content

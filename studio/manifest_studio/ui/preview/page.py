@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from manifest_server.common.messages import sentences
 from manifest_server.manifest import guidance_of, write_json
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.preview.apis import (
@@ -12,6 +13,7 @@ from manifest_studio.design.preview.apis import (
     client_cuts,
     preview,
 )
+from manifest_studio.i18n import tr, translated
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.widgets import controls, model_view
 from manifest_studio.ui.widgets.text import note
@@ -20,11 +22,11 @@ _BARS_AT_MOST = 25
 
 
 def draw(view: View) -> None:
-    st.html(tag("h1", "What the model sees", css="ms-title"))
+    st.html(tag("h1", tr("What the model sees"), css="ms-title"))
     if not view.draft.manifest.tools:
-        st.write("There are no tools yet.")
+        st.write(tr("There are no tools yet."))
         controls.button(
-            "Add the first tool",
+            tr("Add the first tool"),
             type="primary",
             disabled=view.is_read_only,
             on_click=view.add_item,
@@ -33,7 +35,7 @@ def draw(view: View) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         name = st.segmented_control(
-            "Shown as",
+            tr("Shown as"),
             list(APIS),
             default="mcp",
             required=True,
@@ -42,8 +44,8 @@ def draw(view: View) -> None:
             key="api",
             persist_state="session",
         )
-        exact = st.toggle("Exact JSON")
-        strict = APIS[name].has_strict_mode and st.toggle("Strict mode")
+        exact = st.toggle(tr("Exact JSON"), key="exact-json")
+        strict = APIS[name].has_strict_mode and st.toggle(tr("Strict mode"), key="strict-mode")
     result = preview(view.draft.project(), name, strict)
     tools, aside = st.columns([3, 2], gap="medium")
     with tools:
@@ -52,42 +54,52 @@ def draw(view: View) -> None:
         else:
             st.html(
                 join_html(
-                    *_tool_cards(view, result, name), _beside_tools(view) if name == "mcp" else ""
+                    *_tool_cards(view, result, name),
+                    _instructions_card(view) if name == "mcp" else "",
                 )
             )
     with aside, st.container(key="aside"):
         with st.container(border=True):
-            _what_is_lost(view, result, name, strict)
+            _draw_omissions(view, result, name, strict)
         with st.container(border=True):
-            _tokens(result)
+            _draw_tokens(result)
 
 
 def _tool_cards(view: View, result: Preview, api_name: str) -> list[Html]:
     return [
         tag(
             "section",
-            model_view.readable(seen.tool, mark_cut=api_name in CUT_BY_CLAUDE_CODE),
+            model_view.readable(previewed.tool, mark_cut=api_name in CUT_BY_CLAUDE_CODE),
             *(
                 note("warning", cut)
-                for cut in client_cuts(seen.tool, view.draft.manifest, api_name)
+                for cut in client_cuts(previewed.tool, view.draft.manifest, api_name)
             ),
-            *(note("suggestion", f"Changed to fit: {change}") for change in seen.changes),
+            *(
+                note("suggestion", tr("Changed to fit: {change}", change=change))
+                for change in previewed.changes
+            ),
             css="ms-card",
         )
-        for seen in result.tools
+        for previewed in result.tools
     ]
 
 
-def _beside_tools(view: View) -> Html:
+def _instructions_card(view: View) -> Html:
     manifest, parts = view.draft.manifest, []
     if guidance := guidance_of(manifest):
         parts += [
-            tag("p", "Instructions, given on connecting", css="ms-label"),
+            tag("p", tr("Instructions, given on connecting"), css="ms-label"),
             model_view.cut_text(guidance.content),
         ]
     for heading, named in (
-        ("Resources", [(resource.uri, resource.description) for resource in manifest.resources]),
-        ("Prompt templates", [(prompt.name, prompt.description) for prompt in manifest.prompts]),
+        (
+            tr("Resources"),
+            [(resource.uri, resource.description) for resource in manifest.resources],
+        ),
+        (
+            tr("Prompt templates"),
+            [(prompt.name, prompt.description) for prompt in manifest.prompts],
+        ),
     ):
         if rows := [
             tag("li", tag("span", name, css="ms-name"), prose(text)) for name, text in named
@@ -96,47 +108,51 @@ def _beside_tools(view: View) -> Html:
     return tag("section", *parts, css="ms-card") if parts else Html("")
 
 
-def _what_is_lost(view: View, result: Preview, api_name: str, strict: bool) -> None:
+def _draw_omissions(view: View, result: Preview, api_name: str, strict: bool) -> None:
     api = APIS[api_name]
     st.subheader(api.title)
-    if api.never_receives:
-        st.write(f"This model never receives {api.never_receives}.")
-        changed = sum(bool(seen.changes) for seen in result.tools)
+    if api.omissions:
+        st.write(translated(api.omissions))
+        changed = sum(bool(previewed.changes) for previewed in result.tools)
         st.caption(
-            f"Tools changed to fit: {changed}. Each says how."
+            tr("Tools changed to fit: {count}. Each says how.", count=changed)
             if changed
-            else "Nothing had to be changed to fit."
+            else tr("Nothing had to be changed to fit.")
         )
     else:
         st.write(
-            "This is all that the server sends. Each assistant passes only part of it to its "
-            "model: pick one above to see which."
+            tr(
+                "This is all that the server sends. Each assistant passes only part of it to its "
+                "model: pick one above to see which."
+            )
         )
     for caution in result.cautions:
         st.html(note("warning", caution))
-    st.download_button(
-        "Download this list" + (" (strict)" if strict else ""),
+    controls.download(
+        tr("Download this list (strict)") if strict else tr("Download this list"),
         write_json(result.request),
         view.file_name(f"tools.{api_name}{'.strict' if strict else ''}", "json"),
         "application/json",
-        icon=":material/download:",
-        on_click="ignore",
     )
 
 
-def _tokens(result: Preview) -> None:
-    st.subheader("Estimated tokens")
+def _draw_tokens(result: Preview) -> None:
+    st.subheader(tr("Estimated tokens"))
     sizes = pd.DataFrame(
-        [(seen.tool["name"], seen.tokens) for seen in result.tools], columns=["Tool", "Tokens"]
+        [(previewed.tool["name"], previewed.tokens) for previewed in result.tools],
+        columns=["Tool", "Tokens"],
     )
     largest = sizes.nlargest(_BARS_AT_MOST, "Tokens")
-    only = f" The chart shows the largest {_BARS_AT_MOST}." if len(sizes) > _BARS_AT_MOST else ""
-    st.caption(
-        f"About {sizes['Tokens'].sum():,} in all, read again with every question. This is an "
-        f"estimate: each model counts in its own way.{only}"
+    total = tr(
+        "About {count:,} in all, read again with every question. This is an estimate: each model "
+        "counts in its own way.",
+        count=int(sizes["Tokens"].sum()),
     )
+    limit = tr("The chart shows the largest {count}.", count=_BARS_AT_MOST)
+    st.caption(sentences(total, limit) if len(sizes) > _BARS_AT_MOST else total)
+    tokens = {"field": "Tokens", "type": "quantitative", "title": tr("Tokens (estimate)")}
     bars = {
-        "mark": {"type": "bar", "tooltip": True},
+        "mark": "bar",
         "encoding": {
             "y": {
                 "field": "Tool",
@@ -145,9 +161,10 @@ def _tokens(result: Preview) -> None:
                 "title": None,
                 "axis": {"labelLimit": 200},
             },
-            "x": {"field": "Tokens", "type": "quantitative", "title": "Tokens (estimate)"},
+            "x": tokens,
+            "tooltip": [{"field": "Tool", "title": tr("Tool")}, tokens],
         },
     }
     st.vega_lite_chart(
-        largest, bars, height=70 + 28 * len(largest), alt="Estimated tokens for each tool"
+        largest, bars, height=70 + 28 * len(largest), alt=tr("Estimated tokens for each tool")
     )

@@ -1,3 +1,3 @@
 """The Projects page switches between projects, and starts one."""
 
-__all__ = ["page"]
+__all__ = ["page", "starting"]

@@ -9,7 +9,7 @@ from manifest_studio.design.draft import SERVER
 from manifest_studio.i18n import tr
 from manifest_studio.ui.session.view import View
 from manifest_studio.ui.tools import binding_form
-from manifest_studio.ui.widgets import controls, fields
+from manifest_studio.ui.widgets import controls, fields, project_language
 
 _KINDS_OF_TEXT = [(ABSENT, tr("Plain text")), ("text/markdown", "Markdown")]
 
@@ -36,6 +36,7 @@ def draw_server(view: View) -> None:
             optional=True,
             placeholder=tr("Such as {example}", example="https://mcp.example.org/mcp"),
         )
+        project_language.draw(view)
     with st.container(horizontal=True):
         if not view.draft.keys("tools"):
             _draw_add_button(view, "tools", tr("Add the first tool"))

@@ -11,6 +11,7 @@ __all__ = [
     "grid",
     "model_view",
     "progress",
+    "project_language",
     "remarks",
     "states",
     "tabs",
