@@ -15,7 +15,7 @@ from socksio import SOCKSError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
 from manifest_server.common.errors import CallError
-from manifest_server.common.messages import sentences, tr
+from manifest_server.common.messages import Message, sentences, tr, with_parameters
 from manifest_server.outbound.hosts import Credential, Hosts, origin_of
 from manifest_server.outbound.http_client import certificate_fault, http_client
 
@@ -24,6 +24,9 @@ SECONDS = 30.0
 MOST_BYTES = 30_000_000
 MOST_BYTES_READ_IN_PLACE = 50_000
 """A longer reply is read in a worker, so that it holds up no other call."""
+
+DATA_SERVICE = tr("The data service")
+"""Names the service at the start of an outage's cause."""
 
 _ASK_FOR_LESS = tr("Ask for less at a time.")
 _ATTEMPTS = 3
@@ -43,7 +46,7 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 class ServiceOutage(CallError):
     """The service gave no usable answer, which says nothing about the data.
 
-    `cause` is a message that follows the service's name, such as "keeps redirecting".
+    `cause` is a whole sentence. One that an officer may see is a message about a `{service}`.
     """
 
     def __init__(
@@ -55,21 +58,27 @@ class ServiceOutage(CallError):
                 if pause
                 else tr("Try again later.")
             )
-        # Translators: {cause} continues the sentence, as "could not be reached" does.
-        outage = tr(
-            "The data service {cause}. This does not mean that there is no such figure.",
-            cause=cause,
-        )
-        super().__init__(sentences(outage, advice))
-        self.cause = cause
+        caveat = tr("This does not mean that there is no such figure.")
+        super().__init__(sentences(cause, caveat, advice))
+        self._cause = cause
         self.pause = pause
         self.is_passing = is_passing
+
+    def about(self, service: str) -> str:
+        """Returns the cause alone, with the service called by another name, such as its address."""
+        if isinstance(self._cause, Message):
+            return with_parameters(self._cause, service=service)
+        return self._cause
 
 
 class UntrustedCertificate(ServiceOutage):
     def __init__(self, fault: str) -> None:
         super().__init__(
-            tr("has a certificate that is not trusted here ({fault})", fault=fault),
+            tr(
+                "{service} has a certificate that is not trusted here ({fault}).",
+                service=DATA_SERVICE,
+                fault=fault,
+            ),
             advice=tr("Trying again will not help. The server's operator must look into it."),
         )
 
@@ -115,7 +124,11 @@ class WebClient:
                 return await retrying(self._fetch_once, address, accept, json_body, headers or {})
         except TimeoutError:
             raise ServiceOutage(
-                tr("did not answer within {seconds:g} seconds", seconds=self._seconds)
+                tr(
+                    "{service} did not answer within {seconds:g} seconds.",
+                    service=DATA_SERVICE,
+                    seconds=self._seconds,
+                )
             ) from None
 
     async def _fetch_once(
@@ -135,8 +148,11 @@ class WebClient:
         except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
             if fault := certificate_fault(error):
                 raise UntrustedCertificate(fault) from None
-            raise ServiceOutage(tr("could not be reached, or broke off"), is_passing=True) from None
-        raise ServiceOutage(tr("keeps redirecting"))
+            raise ServiceOutage(
+                tr("{service} could not be reached, or broke off.", service=DATA_SERVICE),
+                is_passing=True,
+            ) from None
+        raise ServiceOutage(tr("{service} keeps redirecting.", service=DATA_SERVICE))
 
     @asynccontextmanager
     async def _send_hop(
@@ -157,9 +173,9 @@ class WebClient:
         status = response.status_code
         if status in _WORTH_RETRYING:
             cause = (
-                tr("is getting too many requests")
+                tr("{service} is getting too many requests.", service=DATA_SERVICE)
                 if status == 429
-                else tr("is down (HTTP {status})", status=status)
+                else tr("{service} is down (HTTP {status}).", service=DATA_SERVICE, status=status)
             )
             raise ServiceOutage(cause, _retry_after(response), is_passing=True)
         body = bytearray()

@@ -90,9 +90,9 @@ def explain_outages(server: Server) -> Iterator[None]:
         yield
     except ServiceOutage as outage:
         if not isinstance(server, str):
-            raise InputError(f"The command {server[0]} {outage.cause}.") from None
-        # Translators: the cause says what the server did, such as "could not be reached".
-        failure = tr("The server at {address} {cause}.", address=server, cause=outage.cause)
+            raise InputError(outage.about(f"The command {server[0]}")) from None
+        # Translators: this opens a sentence, as {service} in "{service} could not be reached."
+        failure = outage.about(tr("The server at {address}", address=server))
         if isinstance(outage, UntrustedCertificate):
             raise InputError(failure) from None
         raise InputError(sentences(failure, tr("Its address usually ends in /mcp."))) from None

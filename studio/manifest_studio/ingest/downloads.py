@@ -78,7 +78,7 @@ def _fetch(address: str, hosts: Hosts) -> Reply:
     try:
         reply = asyncio.run(WebClient(hosts, _SECONDS).fetch(address, "*/*"))
     except ServiceOutage as outage:
-        raise InputError(tr("{address} {cause}.", address=address, cause=outage.cause)) from None
+        raise InputError(outage.about(address)) from None
     except ReplyTooLarge:
         raise InputError(
             tr(

@@ -11,7 +11,7 @@ from manifest_server.common.errors import UnknownCodeError
 from manifest_server.common.messages import Message, plain_text, tr
 from manifest_server.common.values import walk, with_value
 from manifest_server.manifest import parse_manifest
-from manifest_server.outbound.web import ServiceOutage, UntrustedCertificate
+from manifest_server.outbound.web import DATA_SERVICE, ServiceOutage, UntrustedCertificate
 from manifest_server.statistics import field_schema, meaning_of
 from manifest_studio.i18n import ENGLISH, bundled_translator, reading_with
 from tests.server.check.test_rules import LIMIT, MISTAKES, appended, put, with_example
@@ -100,7 +100,7 @@ def test_an_unreadable_file_is_explained_in_spanish():
     [
         InputError(tr("Try again later.")),
         UnknownCodeError(tr("Try again later."), "ref_area", "REF_AREA", "Nord"),
-        ServiceOutage(tr("keeps redirecting"), pause=3),
+        ServiceOutage(tr("{service} keeps redirecting.", service=DATA_SERVICE), pause=3),
         UntrustedCertificate("expired"),
     ],
     ids=lambda error: type(error).__name__,
@@ -109,6 +109,12 @@ def test_an_error_keeps_its_message_between_processes(error):
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
     assert FRENCH.render(str(copy)) == FRENCH.render(str(error)) != str(error)
+
+
+def test_an_outage_is_said_of_the_address_that_an_officer_typed():
+    outage = ServiceOutage(tr("{service} keeps redirecting.", service=DATA_SERVICE))
+    assert SPANISH.render(str(outage)).startswith("El servicio de datos redirige sin fin. Esto no")
+    assert SPANISH.render(outage.about("example.org")) == "example.org redirige sin fin."
 
 
 def test_what_a_model_is_given_cannot_be_translated_by_a_page():

@@ -78,7 +78,7 @@ def input_text_misplaced(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
 
 
 def _other_subject(field: Input, tool: Tool) -> Cue | None:
-    """Returns the subject that an input's text opens with, if its name's never follows."""
+    """Returns the subject that opens an input's text, if the text ignores that of its name."""
     name_subjects, sentences = (
         family_members([read_name(field.name)], "field."),
         read_input(field, tool),

@@ -165,7 +165,7 @@ class Pager:
             raise UnexpectedReply
         following = urljoin(address, link)
         if origin_of(following) != origin_of(self._base):
-            raise ServiceOutage("points to another host for its next page")
+            raise ServiceOutage("The data service points to another host for its next page.")
         return following
 
     def _finish(self, has_more: bool) -> Pages:
@@ -173,7 +173,7 @@ class Pager:
         total, count = self._announced("total"), len(self._rows)
         is_from_the_start = self._request.value_of(self._parameter) is None
         if not count and (has_more or (total and is_from_the_start)):
-            raise ServiceOutage("announced rows and sent none")
+            raise ServiceOutage("The data service announced rows and sent none.")
         if total is not None and total > count:
             extent = f"{count:,} of {total:,} rows"
         elif has_more or self._has_a_gap:

@@ -17,7 +17,13 @@ from manifest_server.common.values import (
     is_number,
     value_at_pointer,
 )
-from manifest_server.outbound.web import Reply, ReplyTooLarge, ServiceOutage, fit_for_a_model
+from manifest_server.outbound.web import (
+    DATA_SERVICE,
+    Reply,
+    ReplyTooLarge,
+    ServiceOutage,
+    fit_for_a_model,
+)
 from manifest_server.statistics import (
     PUBLISHED_VALUE,
     VOCABULARY,
@@ -44,7 +50,7 @@ class UnexpectedReply(ServiceOutage):
     """Says that a reply does not have the fields that the binding maps."""
 
     def __init__(self) -> None:
-        super().__init__("answered in another shape than this tool expects")
+        super().__init__("The data service answered in another shape than this tool expects.")
 
 
 def document_of(reply: Reply, errors: JsonObject) -> Any:
@@ -58,11 +64,19 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
     if reply.status == 413:
         raise ReplyTooLarge
     if reply.status == 202:
-        raise ServiceOutage(tr("is still preparing the answer"))
+        raise ServiceOutage(tr("{service} is still preparing the answer.", service=DATA_SERVICE))
     if reply.status >= 500:
-        raise ServiceOutage(tr("failed (HTTP {status})", status=reply.status))
+        raise ServiceOutage(
+            tr("{service} failed (HTTP {status}).", service=DATA_SERVICE, status=reply.status)
+        )
     if reply.status in (401, 407):
-        raise ServiceOutage(tr("denied access (HTTP {status})", status=reply.status))
+        raise ServiceOutage(
+            tr(
+                "{service} denied access (HTTP {status}).",
+                service=DATA_SERVICE,
+                status=reply.status,
+            )
+        )
     if reply.status >= 300 or _is_error(document, errors):
         candidates = (errors["message"],) if errors.get("message") else _MESSAGE_POINTERS
         messages = (as_text(value_at_pointer(document, as_text(pointer))) for pointer in candidates)
@@ -70,7 +84,7 @@ def document_of(reply: Reply, errors: JsonObject) -> Any:
         advice = tr("Check each input. This does not mean that there is no such figure.")
         raise CallError(sentences(_refusal(reply.status, reason), advice))
     if document is ABSENT:
-        raise ServiceOutage(tr("did not answer with JSON"))
+        raise ServiceOutage(tr("{service} did not answer with JSON.", service=DATA_SERVICE))
     return document
 
 
@@ -133,7 +147,11 @@ def require_no_complaint(document: Any) -> None:
     )
     if message and not _ALL_IS_WELL.match(message):
         reason = fit_for_a_model(message).rstrip(".")
-        raise ServiceOutage(f"sent no data, and said: {reason}" if reason else "sent no data")
+        raise ServiceOutage(
+            f"The data service sent no data, and said: {reason}."
+            if reason
+            else "The data service sent no data."
+        )
 
 
 def pointers(definition: JsonObject, kind: str) -> dict[str, str]:

@@ -72,7 +72,9 @@ class ApiSource:
                 else:
                     progress = _after_page(progress, reply, definition)
             return progress
-        raise ServiceOutage(f"did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds")
+        raise ServiceOutage(
+            f"The data service did not send its pages within {_SECONDS_FOR_ALL_PAGES} seconds."
+        )
 
     async def read(self, operation: str) -> JsonObject:
         raise InputError(tr("An API serves no resources."))

@@ -9,6 +9,7 @@ from manifest_server.common import slow_work
 from manifest_server.common.errors import CallError
 from manifest_server.common.messages import tr
 from manifest_server.outbound.web import (
+    DATA_SERVICE,
     MOST_BYTES_READ_IN_PLACE,
     Reply,
     ReplyTooLarge,
@@ -108,5 +109,13 @@ def _result_of(reply: Reply, time: str, reader: Reader[_Result]) -> _Result:
             if not list(rows_of(reply.body, time)):
                 return reader(iter(()))
     if reply.status >= 500 and reply.status != 501:  # SDMX's "not implemented"
-        raise _ServerFailure(tr("failed (HTTP {status})", status=reply.status))
-    raise RequestRefused(tr("refused the request (HTTP {status})", status=reply.status))
+        raise _ServerFailure(
+            tr("{service} failed (HTTP {status}).", service=DATA_SERVICE, status=reply.status)
+        )
+    raise RequestRefused(
+        tr(
+            "{service} refused the request (HTTP {status}).",
+            service=DATA_SERVICE,
+            status=reply.status,
+        )
+    )

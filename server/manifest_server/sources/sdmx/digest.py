@@ -81,7 +81,7 @@ def merge_points(points: Iterable[Point]) -> list[Point]:
         first_day, last_day, period, value, _, _ = point
         moment = period if ":" in period else ""
         if by_time.setdefault((first_day, last_day, moment), point)[3] != value:
-            raise ServiceOutage(f"sent two different figures for {period}")
+            raise ServiceOutage(f"The data service sent two different figures for {period}.")
     return [by_time[time] for time in sorted(by_time)]
 
 
@@ -94,7 +94,7 @@ def _observations(rows: Iterable[SdmxRow], key: set[str], time: str) -> Iterator
         for row in rows
     ]
     if any("OBS_VALUE" in names and time not in names for names in shapes):
-        raise ServiceOutage("sent figures without their period")
+        raise ServiceOutage("The data service sent figures without their period.")
     valued = [key.intersection(names) for names in shapes if "OBS_VALUE" in names]
     whole_key = {time, *(set.intersection(*valued) if valued else ())}
     partial = {names for names in shapes if not whole_key <= set(names)}
@@ -113,14 +113,16 @@ def _observations(rows: Iterable[SdmxRow], key: set[str], time: str) -> Iterator
 
 def _code(row: SdmxRow, dimension: str) -> str:
     if dimension.upper() not in row:
-        raise ServiceOutage(f"sent figures without their {dimension}")
+        raise ServiceOutage(f"The data service sent figures without their {dimension}.")
     return row[dimension.upper()]
 
 
 def _point(row: SdmxRow, key: set[str], time: str) -> Point:
     period, year_start = period_of(row, time)
     if not (dated := period and _days_and_spelling(period)):
-        raise ServiceOutage(f"sent the period {quoted(row[time])}, which cannot be read")
+        raise ServiceOutage(
+            f"The data service sent the period {quoted(row[time])}, which cannot be read."
+        )
     left_out = ("OBS_VALUE",) if year_start else ("OBS_VALUE", *YEAR_START_NAMES)
     others = tuple([pair for pair in row.items() if pair[0] not in key and pair[0] not in left_out])
     status, notes, is_secret = _remarks(others)
@@ -145,7 +147,7 @@ def _remarks(attributes: _Pairs) -> tuple[str, str | None, bool]:
     }
     status = notes.pop("OBS_STATUS", "")
     if not re.fullmatch(r"-?[0-9]{1,2}", notes.get("UNIT_MULT", "0")):
-        raise ServiceOutage("sent a multiplier that is not a power of ten")
+        raise ServiceOutage("The data service sent a multiplier that is not a power of ten.")
     if is_secret := is_withheld(status, notes.get("CONF_STATUS", "")):
         # Bounds and earlier values would give the figure away.
         notes = {name: text for name, text in notes.items() if name == "CONF_STATUS"}
@@ -158,5 +160,5 @@ def _value(sent: str, status: str) -> str:
     if not sent or sent.upper() in _NO_VALUE:
         return ""
     if not PUBLISHED_VALUE.fullmatch(sent):
-        raise ServiceOutage("sent a value that is not a number")
+        raise ServiceOutage("The data service sent a value that is not a number.")
     return "" if is_placeholder_zero(sent, status) else sent

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from xml.etree.ElementTree import Element
 
 from manifest_server.common.messages import tr
-from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage
+from manifest_server.outbound.web import DATA_SERVICE, ReplyTooLarge, ServiceOutage
 
 _TOO_LARGE = {"413", "130", "510"}
 _NO_RESULTS = {"100", "404"}
@@ -20,7 +20,9 @@ class UnreadableReply(ServiceOutage):
     """The reply cannot be read, though one in another format might be."""
 
     def __init__(self, cause: str = "") -> None:
-        super().__init__(cause or tr("sent something that is not SDMX data"))
+        super().__init__(
+            cause or tr("{service} sent something that is not SDMX data.", service=DATA_SERVICE)
+        )
 
 
 class RequestRefused(ServiceOutage):
@@ -35,7 +37,9 @@ class UnknownCodes(QueryRejected):
     """The service refuses a whole query for one code or period that its dataflow lacks."""
 
     def __init__(self, fault: str) -> None:
-        super().__init__(tr("lacks a code or a period that was asked for"))
+        super().__init__(
+            tr("{service} lacks a code or a period that was asked for.", service=DATA_SERVICE)
+        )
         self.named = set(_NAMED.findall(fault.partition("not allowed")[2].upper()))
         """Pairs each dimension with a code that it lacks. That of time has an empty code."""
 
@@ -83,7 +87,7 @@ def check_message(root: Element) -> None:
         raise (
             UnknownCodes(text)
             if _LACKS_A_VALUE in text
-            else QueryRejected(tr("cannot follow the query"))
+            else QueryRejected(tr("{service} cannot follow the query.", service=DATA_SERVICE))
         )
     if is_error or not local_name(root).endswith("Data"):
         raise UnreadableReply

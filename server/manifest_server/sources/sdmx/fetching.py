@@ -173,7 +173,9 @@ class ObservationFetcher:
         # A 404 also comes from a wrong address, a gateway or a withdrawn dataflow.
         anything = flow.data_address({}, latest=1)
         if not latest.areas(idno) and not await self._client.read(flow, anything, _count_rows):
-            raise ServiceOutage(f"has no figures at all for the dataflow {flow.id} at the moment")
+            raise ServiceOutage(
+                f"The data service has no figures at all for the dataflow {flow.id} at the moment."
+            )
         # Only the latest figures were asked for, so they must not pass for the whole answer.
         return self._fetched if self._matching_slices(self._asked, areas, latest) else latest
 

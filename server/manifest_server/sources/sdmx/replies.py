@@ -11,6 +11,7 @@ from defusedxml import ElementTree as defused
 
 from manifest_server.common.decoding import encoding_of
 from manifest_server.common.messages import tr
+from manifest_server.outbound.web import DATA_SERVICE
 from manifest_server.sources.sdmx.failures import UnreadableReply, check_message, local_name
 from manifest_server.statistics.sdmx_csv import UNUSED, SdmxCsvLayout
 from manifest_server.statistics.sdmx_csv import SdmxRow as SdmxRow
@@ -41,7 +42,9 @@ def _from_csv(body: bytes, time: str) -> Iterator[SdmxRow]:
     # RFC 4180 lets the last line go without a break, but nothing else shows that its last value is
     # whole: a gateway may pass on half a reply with a fitting length. SDMX-ML is then asked for.
     if not body.rstrip(b"\0").endswith((b"\n", b"\r")):
-        raise UnreadableReply(tr("broke off in the middle of a line"))
+        raise UnreadableReply(
+            tr("{service} broke off in the middle of a line.", service=DATA_SERVICE)
+        )
     lines = io.TextIOWrapper(io.BytesIO(body), _encoding(body), newline="")
     first_line = next(filter(str.strip, lines), "").lstrip()
     if not (first_word := _FIRST_WORD.match(first_line)):
@@ -55,7 +58,9 @@ def _from_csv(body: bytes, time: str) -> Iterator[SdmxRow]:
             raise UnreadableReply
         for cells in chain(sample, stripped):
             if len(cells) != len(titles):  # cut off, or split at a comma inside a number
-                raise UnreadableReply(tr("sent a row that does not fit its header"))
+                raise UnreadableReply(
+                    tr("{service} sent a row that does not fit its header.", service=DATA_SERVICE)
+                )
             codes, _ = layout.split(cells)
             if not layout.is_deletion(codes):
                 row = layout.row(codes)

@@ -17,6 +17,7 @@ from manifest_server.common.messages import tr
 from manifest_server.outbound.hosts import Hosts
 from manifest_server.outbound.http_client import certificate_fault, http_client
 from manifest_server.outbound.web import (
+    DATA_SERVICE,
     MOST_BYTES,
     SECONDS,
     ReplyTooLarge,
@@ -77,13 +78,27 @@ def _explained(
     if isinstance(error, ExplainedError):
         return error
     if isinstance(error, TimeoutError):
-        return ServiceOutage(tr("did not answer within {seconds:g} seconds", seconds=seconds))
+        return ServiceOutage(
+            tr(
+                "{service} did not answer within {seconds:g} seconds.",
+                service=DATA_SERVICE,
+                seconds=seconds,
+            )
+        )
     if fault := certificate_fault(error):
         return UntrustedCertificate(fault)
     if statuses and statuses[-1] >= 300:
-        return ServiceOutage(tr("answered with HTTP {status}", status=statuses[-1]))
+        return ServiceOutage(
+            tr("{service} answered with HTTP {status}.", service=DATA_SERVICE, status=statuses[-1])
+        )
     if isinstance(error, OSError | httpx2.HTTPError | SOCKSError):
-        return ServiceOutage("could not be started" if is_command else tr("could not be reached"))
+        return ServiceOutage(
+            tr("{service} could not be started.", service=DATA_SERVICE)
+            if is_command
+            else tr("{service} could not be reached.", service=DATA_SERVICE)
+        )
     if isinstance(error, MCPError | ValidationError | RuntimeError):
-        return ServiceOutage(tr("ended, or did not answer as an MCP server does"))
+        return ServiceOutage(
+            tr("{service} ended, or did not answer as an MCP server does.", service=DATA_SERVICE)
+        )
     return error

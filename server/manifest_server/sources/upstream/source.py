@@ -48,7 +48,7 @@ class UpstreamSource:
         async with connected(self._address, self._hosts) as client:
             contents = self._as_json(await client.read_resource(operation))["contents"]
         if not all("text" in part for part in contents):
-            raise ServiceOutage("sent a resource that is not text")
+            raise ServiceOutage("The data service sent a resource that is not text.")
         return "\n".join(part["text"] for part in contents)
 
     def _as_json(self, result: types.Result) -> Any:

@@ -155,7 +155,7 @@ def _message(service: Service, address: str, hosts: Hosts) -> Any:
         if reply.status in (406, 500):
             reply = asyncio.run(web.fetch(address, "*/*"))
     except ServiceOutage as outage:
-        raise InputError(tr("The service {cause}.", cause=outage.cause)) from None
+        raise InputError(outage.about(tr("The service"))) from None
     except ReplyTooLarge:
         raise InputError(
             tr("The service sent more than {most} MB.", most=_MOST_BYTES // 10**6)
