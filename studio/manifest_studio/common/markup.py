@@ -14,7 +14,12 @@ def literal(text: str) -> str:
     """
     text = reader_translator().render(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {printable(text) or ' '} {fence}"
+    return f"{fence} {on_one_line(text) or ' '} {fence}"
+
+
+def on_one_line(text: str) -> str:
+    """Escapes what cannot be printed, but for the no-break spaces that French is written with."""
+    return re.sub("[^\xa0\u202f]+", lambda run: printable(run[0]), text)
 
 
 class Html(str):

@@ -1,3 +1,3 @@
-"""From an approved draft to a branch of the office's repository, and back."""
+"""This folder takes an approved draft to the office's repository, and brings edits back."""
 
 __all__ = ["agreement", "destination", "editions", "incoming", "outgoing", "publish", "readiness"]

@@ -1,10 +1,11 @@
-"""Where a project is published."""
+"""Checks and chooses the repository and the folder that a project is published to."""
 
 import re
 from pathlib import Path
 from urllib.parse import quote, unquote, urlencode
 
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
 from manifest_studio.export.naming import package_name
 from manifest_studio.people import NotAllowed, Role
@@ -13,21 +14,34 @@ from manifest_studio.workspace import destinations
 from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.editing import Editing
 
-_REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?(?P<host>[^/:@]+)(?::\d+)?/|(?:[\w.-]+@)?(?P<ssh_host>\w[\w.-]+):(?!//))(?P<path>.+?)(?:\.git)?/?"
+_REMOTE = re.compile(
+    r"""
+    (?: (?:https?|ssh|git):// (?:[^/@]+@)? (?P<host>[^/:@]+) (?::\d+)? /
+      | (?:[\w.-]+@)? (?P<ssh_host>\w[\w.-]+) :(?!//)   # as in git@host:path
+    )
+    (?P<path>.+?) (?:\.git)? /?
+    """,
+    re.VERBOSE,
+)
 
 
 def checked_address(address: str) -> str:
     address = address.strip()
     if re.match(r"https?://[^/]*:[^/]*@|https?://[^/@]{30,}@", address):
-        raise InputError("Leave the password or token out of the address: git keeps those itself.")
+        raise InputError(
+            tr("Leave the password or token out of the address: git keeps those itself.")
+        )
     is_plain = address.isprintable() and not address.startswith("-") and "::" not in address
-    if is_plain and (address.startswith("file://") or re.fullmatch(_REMOTE, address)):
+    if is_plain and (address.startswith("file://") or _REMOTE.fullmatch(address)):
         return address
     if is_plain and address and Path(address).expanduser().is_absolute():
         return str(Path(address).expanduser())
     raise InputError(
-        f"{quoted(address)} is not a repository's address. Give a full path on this computer, or "
-        "an address such as https://git.example.org/office/tools.git."
+        tr(
+            "{address} is not a repository's address. Give a full path on this computer, or "
+            "an address such as https://git.example.org/office/tools.git.",
+            address=quoted(address),
+        )
     )
 
 
@@ -35,7 +49,10 @@ def checked_folder(folder: str) -> str:
     steps = [step for step in re.split(r"[/\\]", folder.strip()) if step not in ("", ".")]
     if not all(re.fullmatch(r"\w([\w .-]*\w)?", step) for step in steps):
         raise InputError(
-            f"{quoted(folder)} is not a folder inside the repository. Write it like mcp/statistics."
+            tr(
+                "{folder} is not a folder inside the repository. Write it like mcp/statistics.",
+                folder=quoted(folder),
+            )
         )
     return "/".join(steps)
 
@@ -68,12 +85,13 @@ def is_allowed_folder(settings: Settings, folder: str) -> bool:
 
 
 def require_free_choice(settings: Settings) -> None:
+    """Refuses unless the person works alone, and the operator has set no repository."""
     if settings.repository or not settings.is_alone:
-        raise NotAllowed("In this studio, your IT colleagues choose the repository.")
+        raise NotAllowed(tr("In this studio, your IT colleagues choose the repository."))
 
 
 def choose(editing: Editing, settings: Settings, address: str, folder: str) -> None:
-    """An empty address means no repository."""
+    """Sets the project's repository. An empty address means none."""
     editing.person.require(Role.PUBLISHER)
     require_free_choice(settings)
     chosen = (
@@ -82,21 +100,25 @@ def choose(editing: Editing, settings: Settings, address: str, folder: str) -> N
         else None
     )
     if chosen and Path(chosen.address).is_absolute() and not Path(chosen.address).is_dir():
-        raise InputError(f"There is no folder {quoted(chosen.address)} on this computer.")
+        raise InputError(
+            tr("There is no folder {folder} on this computer.", folder=quoted(chosen.address))
+        )
     present = destination_of(editing, settings)
-    if not (chosen and present and chosen[:2] == present[:2]):
+    if not (
+        chosen and present and (chosen.address, chosen.folder) == (present.address, present.folder)
+    ):
         destinations.save(editing, chosen)
 
 
 def projects_sharing(editing: Editing, destination: Destination) -> list[str]:
-    """The names of the workspace's other projects that use the same folder of the repository."""
+    """Names the workspace's other projects that use the same folder of the repository."""
     others = destinations.of_other_projects(editing)
     return [name for name, other in others if other.seen and _place(other) == _place(destination)]
 
 
 def _place(destination: Destination) -> tuple[str, str]:
-    """The same for two ways of writing one address, and for folders that Windows takes for one."""
-    remote = re.fullmatch(_REMOTE, destination.address)
+    """Returns a key that ignores how an address is written, and letter case as Windows does."""
+    remote = _REMOTE.fullmatch(destination.address)
     repository = (
         f"{remote['host'] or remote['ssh_host']}/{remote['path'].strip('/')}".casefold()
         if remote
@@ -106,8 +128,8 @@ def _place(destination: Destination) -> tuple[str, str]:
 
 
 def pull_request_link(address: str, target: str, branch: str) -> str:
-    """For GitHub and GitLab, self-hosted ones included if their host's name says so."""
-    match = re.fullmatch(_REMOTE, address)
+    """Returns the page that asks for a merge, if the host's name says GitHub or GitLab."""
+    match = _REMOTE.fullmatch(address)
     if match is None or branch == target:
         return ""
     host = (match["host"] or match["ssh_host"]).lower()

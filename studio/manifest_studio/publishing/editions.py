@@ -1,4 +1,4 @@
-"""What can be downloaded: a published version as it was published, or the draft marked as one."""
+"""An edition is what can be downloaded: a published version, or the draft marked as a draft."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -24,7 +24,7 @@ class Edition:
 
     @property
     def file_stem(self) -> str:
-        """Such as statistics-1.2.0, or statistics-1.2.1-draft."""
+        """Returns a name such as statistics-1.2.0, or statistics-1.2.1-draft."""
         document = self.review.numbered_draft.manifest.raw
         manifest = Manifest(with_draft_version(document) if self.is_draft else document)
         return f"{package_name(manifest)}-{semantic_version(manifest)}"
@@ -46,7 +46,7 @@ class Edition:
 
     @property
     def _passed_the_check(self) -> bool:
-        """What was found in a repository counts as published, but nothing has checked it."""
+        """Tells whether it was published from here. Nothing checked what a repository held."""
         publication = self.review.closed_by
         return publication is not None and not publication.is_from_repository
 
@@ -58,6 +58,6 @@ class Edition:
 
 
 def editions(review: Review) -> list[Edition]:
-    """The published versions with the latest first, and then the draft if it differs from that."""
+    """Returns the published versions with the latest first, and then the draft if it differs."""
     published = [Edition(review.of_version(publication)) for publication in review.publications]
     return [*published, Edition(review)] if review.has_news else published

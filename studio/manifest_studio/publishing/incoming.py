@@ -1,11 +1,12 @@
-"""From the repository to the studio: opening a project, and taking in a developer's edits."""
+"""Opens a project from the repository, and takes a developer's edits into the draft."""
 
 import time
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 from manifest_server.common import git_lfs
 from manifest_server.common.errors import InputError
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, JsonObject
 from manifest_server.manifest import (
     BINDING_FILE,
@@ -33,16 +34,18 @@ from manifest_studio.publishing.destination import (
 )
 from manifest_studio.publishing.git import Repository
 from manifest_studio.publishing.lock import publishing_lock
-from manifest_studio.review.approvals import NOTHING, Review
+from manifest_studio.review.approvals import EMPTY_DRAFT, Review
 from manifest_studio.settings import Settings
 from manifest_studio.workspace import Workspace, destinations, reviews
 from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.editing import Conflict, Editing
 from manifest_studio.workspace.reviews import Publication
 
+_T = TypeVar("_T")
+
 
 class Remote(NamedTuple):
-    """The repository as it is at this moment."""
+    """Holds the repository's branches as just fetched, and names the one to merge into."""
 
     repository: Repository
     destination: Destination
@@ -55,7 +58,7 @@ class Remote(NamedTuple):
         tips = repository.fetch()
         target = destination.branch or repository.default_branch(tips)
         if tips and target not in tips:
-            raise InputError(f"The repository has no branch named {target}.")
+            raise InputError(tr("The repository has no branch named {branch}.", branch=target))
         return cls(repository, destination, tips, target)
 
     def files(self, commit: str | None) -> dict[str, str]:
@@ -65,28 +68,30 @@ class Remote(NamedTuple):
         return Existing(blobs, lambda name: self.repository.blob(blobs[name]))
 
     def version_at(self, commit: str | None) -> object:
-        """The version in the project's manifest at a commit, or None if it has none there."""
+        """Returns the version in the project's manifest at a commit, or None if it has none."""
         files = self.files(commit)
-        return _design(self.repository, files).get("version") if MANIFEST_FILE in files else None
+        return (
+            _read_design(self.repository, files).get("version") if MANIFEST_FILE in files else None
+        )
 
 
 class IncomingEdits(NamedTuple):
     steps: list[tuple[Draft, Draft]]
-    """For each branch that has moved, the project as last seen there and as it is now."""
+    """Each moved branch gives the project as it was last seen there, and as it is now."""
     seen: dict[str, str]
 
     def merged_into(self, draft: Draft) -> tuple[Draft, list[MergeConflict]]:
         clashes: list[MergeConflict] = []
-        for was, now in self.steps:
-            base = align_keys(was, draft)
+        for earlier, latest in self.steps:
+            base = align_keys(earlier, draft)
             known = {name: draft.content[name] | base.content[name] for name in NAME_KEYS}
-            draft, more = merge(base, draft, align_keys(now, Draft(base.content | known)))
-            clashes += more
+            draft, new_clashes = merge(base, draft, align_keys(latest, Draft(base.content | known)))
+            clashes += new_clashes
         return draft, clashes
 
 
 def incoming_edits(review: Review, remote: Remote) -> IncomingEdits:
-    """Edits on the main branch, and on the branch of the last publication while it is open."""
+    """Returns the edits on the target branch, and on the last publication's while it is open."""
     workspace, steps, seen = review.editing.workspace, [], {}
     for branch in dict.fromkeys([remote.target, *remote.destination.seen]):
         if (tip := remote.tips.get(branch)) is None:
@@ -95,13 +100,13 @@ def incoming_edits(review: Review, remote: Remote) -> IncomingEdits:
         files = remote.files(tip)
         if tip == last or MANIFEST_FILE not in files:
             continue
-        now = _draft_from(workspace, remote.repository, files)
+        now = _read_draft(workspace, remote.repository, files)
         earlier = remote.files(_common_ground(review, remote, tip, last, now))
         if earlier != files:
             was = (
-                _draft_from(workspace, remote.repository, earlier, is_past=True)
+                _read_draft(workspace, remote.repository, earlier, is_past=True)
                 if MANIFEST_FILE in earlier
-                else NOTHING
+                else EMPTY_DRAFT
             )
             steps.append((was, now))
     return IncomingEdits(steps, seen)
@@ -110,18 +115,18 @@ def incoming_edits(review: Review, remote: Remote) -> IncomingEdits:
 def _common_ground(
     review: Review, remote: Remote, tip: str, last: str | None, now: Draft
 ) -> str | None:
-    """The latest commit that both the draft and the branch have built on.
+    """Returns the latest commit that both the draft and the branch have built on.
 
     A publication that has been merged since `last` is one. A squash hides that from git, and then
     the version number tells it.
     """
     repository = remote.repository
-    last = last if last and repository.has(last) else None
+    last = last if last and repository.has_commit(last) else None
     version = remote.version_at(last)
     for published in review.publications:
         if published.version == version:
             break
-        if published.commit and repository.has(published.commit):
+        if published.commit and repository.has_commit(published.commit):
             if last and repository.contains(last, published.commit):
                 break
             if published.version == now.manifest.version or repository.contains(
@@ -131,38 +136,44 @@ def _common_ground(
     return last
 
 
-def _small_file(repository: Repository, blob: str) -> bytes:
-    with repository.blob(blob) as stream:
-        return stream.read(MAX_BYTES + 1)
+def _parse_file(
+    repository: Repository, files: Mapping[str, str], name: str, parse: Callable[[bytes, str], _T]
+) -> _T:
+    with repository.blob(files[name]) as stream:
+        content = stream.read(MAX_BYTES + 1)
+    try:
+        return parse(content, name)
+    except InputError as error:
+        raise InputError(tr("In the repository: {fault}", fault=str(error))) from None
 
 
-def _design(repository: Repository, files: Mapping[str, str]) -> JsonObject:
-    return projects.open_manifest(
-        _small_file(repository, files[MANIFEST_FILE]), f"The repository's {MANIFEST_FILE}"
-    )
+def _read_design(repository: Repository, files: Mapping[str, str]) -> JsonObject:
+    return _parse_file(repository, files, MANIFEST_FILE, projects.open_manifest)
 
 
-def _draft_from(
+def _read_draft(
     workspace: Workspace, repository: Repository, files: Mapping[str, str], is_past: bool = False
 ) -> Draft:
-    """A past state is only compared with, so a fault that has been mended since stops nothing."""
+    """Reads a project. A past one is only compared with, so its Git LFS pointers stop nothing."""
     binding = Binding({})
     if BINDING_FILE in files:
-        binding = parse_binding(
-            _small_file(repository, files[BINDING_FILE]), f"The repository's {BINDING_FILE}"
-        )
+        binding = _parse_file(repository, files, BINDING_FILE, parse_binding)
     digests = {}
     for name in filter(is_content_path, files):
         with repository.blob(files[name]) as stream:
             if not is_past and git_lfs.is_pointer(stream.read(git_lfs.START_BYTES)):
                 raise InputError(
-                    f"The repository's {name} is a Git LFS pointer, and not the file itself. The "
-                    "studio cannot read Git LFS. Ask IT to keep this project's files in plain git."
+                    tr(
+                        "The repository's {file} is a Git LFS pointer, and not the file itself. "
+                        "The studio cannot read Git LFS. Ask IT to keep this project's files in "
+                        "plain git.",
+                        file=name,
+                    )
                 )
             stream.seek(0)
             digests[name] = workspace.files.add(stream)
     return projects.with_questions_read(
-        workspace, Draft.of(_design(repository, files), binding, digests)
+        workspace, Draft.of(_read_design(repository, files), binding, digests)
     )
 
 
@@ -176,18 +187,18 @@ def bring_in(editing: Editing, settings: Settings) -> bool:
 def _bring_in(editing: Editing, settings: Settings) -> bool:
     destination = destination_of(editing, settings)
     if destination is None:
-        raise InputError("This project has no repository.")
-    news = incoming_edits(
+        raise InputError(tr("This project has no repository."))
+    edits = incoming_edits(
         Review.now(editing, settings), Remote.fetched(editing.workspace, destination)
     )
     with editing.acting():
         before, theirs = editing.draft(), _as_repository(editing)
-        merged, clashes = news.merged_into(before)
+        merged, clashes = edits.merged_into(before)
         if is_changed := merged.fingerprint != before.fingerprint:
-            theirs.apply("Brought in the repository's edits", lambda _: merged)
+            theirs.apply(tr("Brought in the repository's edits"), lambda _: merged)
         for clash in clashes:
             theirs.keep_conflict(*clash)
-        destinations.save(editing, destination._replace(seen=news.seen))
+        destinations.save(editing, destination._replace(seen=edits.seen))
     return is_changed or bool(clashes)
 
 
@@ -196,17 +207,19 @@ def _as_repository(editing: Editing) -> Editing:
 
 
 def clashes(editing: Editing) -> list[Conflict]:
-    """The repository's values that met other ones in the draft. Any editor may choose."""
+    """Returns the repository's values that met others in the draft. Any editor may choose."""
     return _as_repository(editing).conflicts()
 
 
 def settle(editing: Editing, address: Address, take_repositorys: bool) -> None:
     with editing.acting():
-        clash = next((one for one in clashes(editing) if one.address == address), None)
+        clash = _as_repository(editing).conflict_at(address)
         _as_repository(editing).forget_conflict(address)
         if clash and take_repositorys:
-            what = f"Took the repository's version of {label(address, editing.draft())}"
-            editing.apply(what, lambda draft: _with_value(draft, address, clash.value))
+            summary = tr(
+                "Took the repository's version of {field}", field=label(address, editing.draft())
+            )
+            editing.apply(summary, lambda draft: _with_value(draft, address, clash.value))
 
 
 def _with_value(draft: Draft, address: Address, value: object) -> Draft:
@@ -217,7 +230,9 @@ def _with_value(draft: Draft, address: Address, value: object) -> Draft:
     return items.remove(draft, address) if value is ABSENT else draft.set(address, value)
 
 
-def _reachable(workspace: Workspace, person: Person, settings: Settings, address: str) -> Remote:
+def _fetch_if_allowed(
+    workspace: Workspace, person: Person, settings: Settings, address: str
+) -> Remote:
     person.require(Role.EDITOR)
     if settings.repository:
         address = operators_address(settings)
@@ -230,7 +245,7 @@ def _reachable(workspace: Workspace, person: Person, settings: Settings, address
 def project_folders(
     workspace: Workspace, person: Person, settings: Settings, address: str
 ) -> list[str]:
-    remote = _reachable(workspace, person, settings, address)
+    remote = _fetch_if_allowed(workspace, person, settings, address)
     paths = (path.rpartition("/") for path in remote.files(remote.tips.get(remote.target)))
     folders = (folder for folder, _, name in paths if name == MANIFEST_FILE)
     return [folder for folder in folders if is_allowed_folder(settings, folder)]
@@ -239,15 +254,15 @@ def project_folders(
 def open_project(
     workspace: Workspace, person: Person, settings: Settings, address: str, folder: str
 ) -> str:
-    """What the repository holds counts as published, so a review shows what is changed here."""
-    remote = _reachable(workspace, person, settings, address)
+    """Starts a project and returns its id. What the repository holds counts as published."""
+    remote = _fetch_if_allowed(workspace, person, settings, address)
     if not is_allowed_folder(settings, folder):
-        raise NotAllowed("That folder is not one of those that this studio works in.")
+        raise NotAllowed(tr("That folder is not one of those that this studio works in."))
     tip = remote.tips.get(remote.target, "")
     files = remote.repository.files(tip, folder)
     if MANIFEST_FILE not in files:
-        raise InputError(f"That folder of the repository has no {MANIFEST_FILE}.")
-    draft = _draft_from(workspace, remote.repository, files)
+        raise InputError(tr("That folder of the repository has no {file}.", file=MANIFEST_FILE))
+    draft = _read_draft(workspace, remote.repository, files)
     with workspace.transaction():
         project = projects.create(workspace, person, draft.manifest.server or folder, draft)
         editing = Editing(workspace, project, person)
@@ -258,7 +273,7 @@ def open_project(
         publication = Publication(
             workspace.head(project),
             draft.manifest.version,
-            "Opened from the repository.",
+            tr("Opened from the repository."),
             REPOSITORY.name,
             time.time(),
             commit=tip,

@@ -1,10 +1,11 @@
-"""One publication at a time, among all the processes that share a workspace."""
+"""Allows one publication at a time, among all the processes that share a workspace."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
+from manifest_server.common.messages import tr
 from manifest_studio.workspace import NotSaved, Workspace
 
 _WAIT_SECONDS = 600
@@ -20,9 +21,9 @@ def publishing_lock(workspace: Workspace) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise NotSaved("Someone else is still publishing. Try again in a while.") from None
+        raise NotSaved(tr("Someone else is still publishing. Try again in a while.")) from None
     except OSError as error:
-        raise NotSaved(f"Not saved: {error.strerror}.") from None
+        raise NotSaved.because_of(error) from None
     try:
         yield
     finally:

@@ -1,10 +1,10 @@
-"""Publishing: a commit on a new branch if there is a repository, and a record of the version."""
+"""Publishes a version: it pushes a commit if there is a repository, and keeps a record."""
 
 import time
 
 from manifest_server.common.errors import ExplainedError
-from manifest_server.common.messages import tr
-from manifest_server.common.words import listed, printable
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.words import listed, printable, quoted
 from manifest_studio.design.diff.wording import release_note
 from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing
@@ -13,8 +13,14 @@ from manifest_studio.publishing.incoming import Remote
 from manifest_studio.publishing.lock import publishing_lock
 from manifest_studio.publishing.outgoing import NotPublished
 from manifest_studio.publishing.readiness import readiness
-from manifest_studio.review.approvals import Review, authors_of, decide, number_the_draft
-from manifest_studio.review.minutes import minutes_of
+from manifest_studio.review.approvals import (
+    Review,
+    authors_of,
+    count_authors,
+    decide,
+    number_the_draft,
+)
+from manifest_studio.review.minutes import keep_minutes
 from manifest_studio.workspace import destinations, reviews
 from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.reviews import DecisionKind, Publication
@@ -33,7 +39,7 @@ def note_for(review: Review) -> str:
 
 
 def has_something_to_publish(review: Review, destination: Destination | None) -> bool:
-    """There is something new, or a repository that has not had the last version."""
+    """Tells whether there is something new, or a repository that lacks the last version."""
     if review.has_news or destination is None:
         return review.has_news
     return not (review.publications[0].commit and destination.seen)
@@ -80,16 +86,16 @@ def _publish(shown: Review, with_server: bool, approve: bool, share_folder: bool
             with editing.acting(Role.PUBLISHER):
                 return _record(_still_unopposed(review), publication)
         remote = Remote.fetched(editing.workspace, destination)
-        ready = outgoing.prepare(review, remote, publication.note, with_server, share_folder)
+        prepared = outgoing.prepare(review, remote, publication.note, with_server, share_folder)
         review = _still_unopposed(review)  # reading the repository may have taken minutes
-        if not ready.is_there:
-            remote.repository.push(ready.commit, ready.branch)
-        link = pull_request_link(destination.address, remote.target, ready.branch)
+        if not prepared.is_there:
+            remote.repository.push(prepared.commit, prepared.branch)
+        link = pull_request_link(destination.address, remote.target, prepared.branch)
         publication = publication._replace(
-            commit=ready.commit, branch=ready.branch, link=link, notice=ready.notice
+            commit=prepared.commit, branch=prepared.branch, link=link, notice=prepared.notice
         )
         with editing.acting(Role.PUBLISHER):
-            destinations.save(editing, ready.destination)
+            destinations.save(editing, prepared.destination)
             return _record(review, publication)
 
 
@@ -97,7 +103,7 @@ def _unchanged_since(shown: Review) -> Review:
     review = Review.now(shown.editing, shown.settings)
     # Two people may press Publish at once, and the first one's publication numbers the draft.
     if review.has_news and review.draft.fingerprint != shown.draft.fingerprint:
-        raise NotPublished("The draft has just been changed. Look at this page again.")
+        raise NotPublished(tr("The draft has just been changed. Look at this page again."))
     return review
 
 
@@ -105,18 +111,26 @@ def _require_no_objection(review: Review, except_by: str = "") -> None:
     objections = [objection for objection in review.objections if objection.author_id != except_by]
     if objections and review.has_news:
         notes = " ".join(objection.note for objection in objections)
-        raise NotPublished(f"Not published. {authors_of(objections)} asked for changes: {notes}")
+        raise NotPublished(
+            trn(
+                "Not published. {authors} asked for changes: {notes}",
+                "Not published. {authors} asked for changes: {notes}",
+                count_authors(objections),
+                authors=authors_of(objections),
+                notes=notes,
+            )
+        )
 
 
 def _require_ready(review: Review) -> None:
     _require_no_objection(review)
     if unmet := readiness(review).unmet:
-        needed = listed(requirement.title.lower() for requirement in unmet)
-        raise NotPublished(f"Not published. Still needed: {needed}.")
+        needed = listed(quoted(requirement.title) for requirement in unmet)
+        raise NotPublished(tr("Not published. Still needed: {requirements}.", requirements=needed))
 
 
 def _still_unopposed(review: Review) -> Review:
-    """The same review, with the decisions that have been taken since it was read."""
+    """Returns the same review, with the decisions that have been taken since it was read."""
     review = Review(review.editing, review.settings, review.revision)
     _require_no_objection(review)
     return review
@@ -134,5 +148,5 @@ def _record(review: Review, publication: Publication) -> Publication:
     stored = reviews.add_publication(
         editing, publication._replace(published_at=time.time()), last_decision
     )
-    reviews.add_minutes(editing, stored, minutes_of(review.of_version(stored)), [])
+    keep_minutes(review, stored)
     return stored

@@ -1,4 +1,4 @@
-"""Working together: history, comment threads, approvals and minutes."""
+"""This folder lets people work together, with history, comment threads, approvals and minutes."""
 
 __all__ = [
     "agenda",

@@ -1,9 +1,9 @@
-"""A review: the draft against what was last published, and what people have decided about it."""
+"""A review compares the draft with the last publication, and holds the decisions about it."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from manifest_server.common.messages import tr
+from manifest_server.common.messages import tr, trn
 from manifest_server.common.words import listed
 from manifest_server.manifest import Binding
 from manifest_studio.design.diff import Bump, Change, next_version, overall_bump
@@ -19,34 +19,39 @@ from manifest_studio.workspace.editing import Editing
 from manifest_studio.workspace.reviews import Decision, DecisionKind, Publication
 
 ON_THE_DRAFT = {
-    DecisionKind.REQUESTED: "asked for a review",
-    DecisionKind.APPROVED: DecisionKind.APPROVED,
-    DecisionKind.REFUSED: "asked for changes",
-    DecisionKind.WITHDRAWN: "withdrew the request for changes",
+    DecisionKind.REQUESTED,
+    DecisionKind.APPROVED,
+    DecisionKind.REFUSED,
+    DecisionKind.WITHDRAWN,
 }
-ON_A_TOOL = {
-    DecisionKind.AGREED: "Agreed",
-    DecisionKind.REWORK: "To be changed",
-    DecisionKind.DEFERRED: "Left for later",
+ON_AN_ITEM = {
+    DecisionKind.AGREED: tr("Agreed"),
+    DecisionKind.REWORK: tr("To be changed"),
+    DecisionKind.DEFERRED: tr("Left for later"),
 }
+"""Names each decision that a meeting can take about one item of its agenda."""
 
-NOTHING = Draft.of({}, Binding({}), {})
+WRITER_MAY_NOT_APPROVE = tr("You wrote part of this change, so someone else has to approve it.")
+
+EMPTY_DRAFT = Draft.of({}, Binding({}), {})
 
 
 @dataclass(frozen=True)
 class Review:
+    """Describes the draft at one revision. It reads each fact once, so make a new one to update."""
+
     editing: Editing
     settings: Settings
     revision: int
     closed_by: Publication | None = None
-    """The publication that it led to, for a review of the past."""
+    """This is the publication that it led to, for a review of the past."""
 
     @classmethod
     def now(cls, editing: Editing, settings: Settings) -> "Review":
         return cls(editing, settings, editing.workspace.head(editing.project))
 
     def of_version(self, publication: Publication) -> "Review":
-        """The review that led to a published version."""
+        """Returns the review that led to a published version."""
         return Review(self.editing, self.settings, publication.revision, publication)
 
     @cached_property
@@ -55,27 +60,32 @@ class Review:
 
     @cached_property
     def numbered_draft(self) -> Draft:
-        """The draft as it is published, with its version number."""
+        """Returns the draft as it is published, with its version number."""
         return with_version(self.draft, self.proposed_version)
 
     @cached_property
     def publications(self) -> list[Publication]:
-        """Those that came before this review, with the latest first."""
+        """Returns the publications that came before this review, with the latest first."""
         closed_by = self.closed_by
         stored = reviews.publications(self.editing)
         return [earlier for earlier in stored if not closed_by or earlier.id < closed_by.id]
 
+    @property
+    def last_publication(self) -> Publication | None:
+        return self.publications[0] if self.publications else None
+
     @cached_property
     def published(self) -> Draft:
+        """Returns the content of the last publication, which is empty before the first."""
         if not self.publications:
-            return NOTHING
+            return EMPTY_DRAFT
         return self.of_version(self.publications[0]).numbered_draft
 
     @cached_property
     def differences(self) -> ProjectDifferences:
-        """The version number is not among them: it follows from them."""
+        """Returns what differs from the last publication, but for the version number."""
         own_version = self.draft.manifest.version
-        before = with_version(self.published, own_version) if self.publications else NOTHING
+        before = with_version(self.published, own_version) if self.publications else EMPTY_DRAFT
         return ProjectDifferences.between(self.editing.workspace, before, self.draft)
 
     @property
@@ -83,12 +93,13 @@ class Review:
         return self.differences.changes
 
     def changes_since(self, decision: Decision) -> list[Change]:
-        """Those that a model or a caller would notice."""
+        """Returns the changes since a decision that a model or a caller would notice."""
         workspace = self.editing.workspace
         return real_changes(workspace, workspace.draft(decision.revision), self.draft)
 
     @cached_property
     def has_news(self) -> bool:
+        """Tells whether the draft has other content or a higher number than was published."""
         if not self.publications:
             return True
         renumbered = with_version(self.draft, self.published.manifest.version)
@@ -101,7 +112,7 @@ class Review:
 
     @cached_property
     def proposed_version(self) -> str:
-        """The least that the changes need, unless a person has chosen a higher one."""
+        """Returns the least version that the changes need, unless a person chose a higher one."""
         if self.closed_by:
             return self.closed_by.version
         if not self.publications:
@@ -120,7 +131,7 @@ class Review:
 
     @cached_property
     def _chosen_version(self) -> str:
-        """The draft's own number, or nothing where it was the studio that put it there."""
+        """Returns the draft's own number, or nothing where it was the studio that put it there."""
         version = self.draft.manifest.version
         return "" if reviews.was_given_by_studio(self.editing, version) else version
 
@@ -139,7 +150,10 @@ class Review:
         ]
 
     def is_about_this_draft(self, decision: Decision) -> bool:
-        """An approval is for the exact draft. Only a real change gets past any other decision."""
+        """Tells whether a decision still applies.
+
+        An approval is for the exact draft. Only a real change gets past any other decision.
+        """
         if decision.fingerprint == self.draft.fingerprint:
             return True
         if decision.kind == DecisionKind.APPROVED:
@@ -147,7 +161,7 @@ class Review:
         return not self.changes_since(decision)
 
     @cached_property
-    def _unwithdrawn(self) -> list[Decision]:
+    def _unwithdrawn_objections(self) -> list[Decision]:
         return [
             decision
             for decision in self.decisions
@@ -157,10 +171,10 @@ class Review:
 
     @cached_property
     def objections(self) -> list[Decision]:
-        """The requests for changes that stand, and so keep the draft from being published."""
+        """Returns the requests for changes that stand, and so prevent publishing."""
         return [
             objection
-            for objection in self._unwithdrawn
+            for objection in self._unwithdrawn_objections
             if self.is_about_this_draft(objection)
             and not any(
                 not self.changes_since(approval)
@@ -170,10 +184,10 @@ class Review:
 
     @cached_property
     def overtaken_objections(self) -> list[Decision]:
-        """Those made before the content changed, whose authors have not approved since."""
+        """Returns objections to earlier content whose authors have not approved since."""
         return [
             objection
-            for objection in self._unwithdrawn
+            for objection in self._unwithdrawn_objections
             if objection not in self.objections
             and not self._later_by_its_author(objection, DecisionKind.APPROVED)
         ]
@@ -184,7 +198,7 @@ class Review:
 
     @cached_property
     def approvals(self) -> list[Decision]:
-        """Each person's approval of this exact draft, unless they have objected to it since."""
+        """Returns each person's approval of this exact draft, unless they have objected since."""
         by_person = {
             decision.author_id: decision
             for decision in self.decisions
@@ -208,7 +222,7 @@ class Review:
         return not self._is_writer(person.id, person.name)
 
     def _is_writer(self, person_id: str, name: str) -> bool:
-        """Whether they changed the draft, in a studio where that keeps them from approving it."""
+        """Tells whether they changed the draft, where that keeps them from approving it."""
         if not self.settings.independent_approval:
             return False
         # Without accounts, the same name in another browser is the same person.
@@ -226,42 +240,50 @@ class Review:
     @property
     def status(self) -> str:
         if not self.has_news:
-            return (
-                f"Nothing has changed since version {self.publications[0].version} was published."
-            )
+            version = self.publications[0].version
+            return tr("Nothing has changed since version {version} was published.", version=version)
         if self.objections:
-            return f"{authors_of(self.objections)} asked for changes."
+            return trn(
+                "{authors} asked for changes.",
+                "{authors} asked for changes.",
+                count_authors(self.objections),
+                authors=authors_of(self.objections),
+            )
         if self.approvals:
-            return f"Approved by {authors_of(self.approvals)}."
+            return tr("Approved by {authors}.", authors=authors_of(self.approvals))
         if any(
             decision.kind == DecisionKind.APPROVED and not self.is_about_this_draft(decision)
             for decision in self.decisions
         ):
-            return "The approval has lapsed, because the draft changed after it was given."
+            return tr("The approval has lapsed, because the draft changed after it was given.")
         if any(decision.kind in ON_THE_DRAFT for decision in self.decisions):
-            return "Waiting for a review."
-        return "Not reviewed yet."
+            return tr("Waiting for a review.")
+        return tr("Not reviewed yet.")
 
 
 def authors_of(decisions: list[Decision]) -> str:
     return listed(dict.fromkeys(decision.author for decision in decisions))
 
 
-def decide(shown: Review, kind: DecisionKind, note: str = "", tool: str | None = None) -> None:
+def count_authors(decisions: list[Decision]) -> int:
+    return len({decision.author for decision in decisions})
+
+
+def decide(shown: Review, kind: DecisionKind, note: str = "", item: str | None = None) -> None:
     """Records a decision. An approval is taken for the content that was `shown`, and no other."""
     editing, person = shown.editing, shown.editing.person
     person.require_name()
     if kind == DecisionKind.REFUSED and not note.strip():
-        raise EditRefused("Say in the note what should change.")
+        raise EditRefused(tr("Say in the note what should change."))
     with editing.acting():
         review = Review.now(editing, shown.settings)
         if kind == DecisionKind.APPROVED and review.draft.fingerprint != shown.draft.fingerprint:
-            raise EditRefused("The draft changed while you were reading. Look at it again.")
+            raise EditRefused(tr("The draft changed while you were reading. Look at it again."))
         if kind == DecisionKind.APPROVED and not review.may_approve(person):
-            raise NotAllowed("You wrote part of this change, so someone else has to approve it.")
+            raise NotAllowed(WRITER_MAY_NOT_APPROVE)
         if kind == DecisionKind.WITHDRAWN and not review.has_objected(person):
-            raise EditRefused("You have no request for changes to withdraw.")
-        reviews.add_decision(editing, kind, tool, note.strip())
+            raise EditRefused(tr("You have no request for changes to withdraw."))
+        reviews.add_decision(editing, kind, item, note.strip())
 
 
 def number_the_draft(review: Review) -> None:

@@ -1,4 +1,4 @@
-"""A small chart of old figures against new ones, as SVG that a page or the minutes can hold."""
+"""Draws a small chart of old figures against new ones, as SVG for a page or the minutes."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -6,18 +6,18 @@ from math import isfinite
 
 from manifest_studio.catalog.figures.rows import ChartPoint
 from manifest_studio.common.markup import Html, tag
+from manifest_studio.i18n import reader_translator, trc
 
 _WIDTH, _HEIGHT = 460, 124
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 10, 22, 20
-_LOOKS = {
-    "Old": {"stroke": "#8a8f98", "stroke_dasharray": "4 3", "stroke_width": "1.5"},
-    "New": {"stroke": "#2f78c4", "stroke_width": "2"},
-}
+_OLD_LINE = {"stroke": "#8a8f98", "stroke_dasharray": "4 3", "stroke_width": "1.5"}
+_NEW_LINE = {"stroke": "#2f78c4", "stroke_width": "2"}
+_LEGEND_SPACING = 90
 _MARKED = "#d97706"
 
 
 def chart(points: Sequence[ChartPoint], marked_period: str, description: str) -> Html:
-    """The old line is dashed, so that no colour is needed. A missing figure is a gap."""
+    """Draws the old line dashed, so that no colour is needed. A missing figure is a gap."""
     amounts = [amount for point in points for amount in (point.old, point.new) if isfinite(amount)]
     if not amounts:
         return Html("")
@@ -35,21 +35,24 @@ def chart(points: Sequence[ChartPoint], marked_period: str, description: str) ->
     for amount in dict.fromkeys((low, high)):
         y = y_of(amount)
         parts.append(tag("path", d=f"M{_LEFT} {y}H{_WIDTH}", stroke="currentColor", opacity="0.15"))
-        parts.append(_text(_shown(amount), _LEFT - 8, y + 4, "end"))
+        parts.append(_text(_format_amount(amount), _LEFT - 8, y + 4, "end"))
     for position, anchor in {0: "start", len(points) - 1: "end"}.items():
         parts.append(_text(points[position].period, x_of(position), _HEIGHT - 3, anchor))
-    for name, line in (("Old", [p.old for p in points]), ("New", [p.new for p in points])):
-        parts.append(tag("path", d=_path(line, x_of, y_of), fill="none", **_LOOKS[name]))
+    for line, looks in (
+        ([point.old for point in points], _OLD_LINE),
+        ([point.new for point in points], _NEW_LINE),
+    ):
+        parts.append(tag("path", d=_path(line, x_of, y_of), fill="none", **looks))
     for position, point in enumerate(points):
-        colour = _MARKED if point.period == marked_period else _LOOKS["New"]["stroke"]
+        colour = _MARKED if point.period == marked_period else _NEW_LINE["stroke"]
         for amount, fill, stroke in (
-            (point.old, "none", _LOOKS["Old"]["stroke"]),
+            (point.old, "none", _OLD_LINE["stroke"]),
             (point.new, colour, colour),
         ):
             if point.is_changed and isfinite(amount):
                 radius = "4" if point.period == marked_period else "2"
                 centre = {"cx": str(x_of(position)), "cy": str(y_of(amount))}
-                hint = tag("title", f"{point.period}: {_shown(amount)}")
+                hint = tag("title", f"{point.period}: {_format_amount(amount)}")
                 parts.append(tag("circle", hint, r=radius, fill=fill, stroke=stroke, **centre))
     return tag(
         "svg",
@@ -62,14 +65,21 @@ def chart(points: Sequence[ChartPoint], marked_period: str, description: str) ->
 
 
 def _path(line: list[float], x_of: Callable[[int], float], y_of: Callable[[float], float]) -> str:
-    runs = (run for is_drawn, run in groupby(enumerate(line), lambda p: isfinite(p[1])) if is_drawn)
-    return "".join("M" + "L".join(f"{x_of(n)} {y_of(amount)}" for n, amount in run) for run in runs)
+    """Returns SVG path data, with one stroke for each run of periods that have a figure."""
+    runs = groupby(range(len(line)), lambda position: isfinite(line[position]))
+    return "".join(
+        "M" + "L".join(f"{x_of(position)} {y_of(line[position])}" for position in run)
+        for has_figures, run in runs
+        if has_figures
+    )
 
 
 def _legend() -> Html:
     parts = []
-    for number, (name, looks) in enumerate(_LOOKS.items()):
-        x = _LEFT + number * 70
+    for x, name, looks in (
+        (_LEFT, trc("a figure's value", "Old"), _OLD_LINE),
+        (_LEFT + _LEGEND_SPACING, trc("a figure's value", "New"), _NEW_LINE),
+    ):
         parts += [tag("path", d=f"M{x} 7h22", **looks), _text(name, x + 27, 11, "start")]
     return tag("g", *parts)
 
@@ -79,5 +89,5 @@ def _text(text: str, x: float, y: float, anchor: str) -> Html:
     return tag("text", text, x=str(x), y=str(y), **looks)
 
 
-def _shown(amount: float) -> str:
-    return f"{amount:,.0f}" if 1000 <= abs(amount) < 1e9 else f"{amount:.4g}"
+def _format_amount(amount: float) -> str:
+    return reader_translator().number(amount, ",.0f" if 1000 <= abs(amount) < 1e9 else ".4g")

@@ -1,4 +1,4 @@
-"""All that differs between two states of a project: its design, and its data table by table."""
+"""Finds all that differs between two states of a project, in its design and in each table."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,7 +28,7 @@ _NO_DATA = DataFiles((), lambda _: Path())
 @dataclass(frozen=True)
 class ProjectDifferences:
     of_design: list[Change]
-    """With the data as whole files."""
+    """These treat the data as whole files."""
     old_data: DataFiles = _NO_DATA
     new_data: DataFiles = _NO_DATA
 
@@ -40,12 +40,13 @@ class ProjectDifferences:
 
     @classmethod
     def on_disk(cls, old: Path, new: Path) -> "ProjectDifferences":
-        """Bindings and data are compared only between two folders: a file is the design alone."""
+        """Compares two folders whole. Where either is a file, it compares the designs alone."""
         if old.is_dir() and new.is_dir():
             data = (DataFiles.in_folder(folder / "data") for folder in (old, new))
-            return cls(changes_between(_whole(old), _whole(new)), *data)
-        before, after = (Draft.of(_design(path), Binding({}), {}) for path in (old, new))
-        return cls([c for c in changes_between(before, after) if c.address[-1] != ANSWERED_BY])
+            return cls(changes_between(_read_draft(old), _read_draft(new)), *data)
+        before, after = (Draft.of(_read_design(path), Binding({}), {}) for path in (old, new))
+        changes = changes_between(before, after)
+        return cls([change for change in changes if change.address[-1] != ANSWERED_BY])
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -64,23 +65,23 @@ class ProjectDifferences:
 
     @property
     def figures(self) -> dict[str, TableFigures]:
-        """By table, for those in which any figure changed."""
+        """Returns the changed figures of each table that has any."""
         return compare(self.old_data, self.new_data).figures if self.has_compared_data else {}
 
     def full_list(self, table: str | None = None) -> FullList:
         return FullList(compare(self.old_data, self.new_data), table)
 
 
-def _design(path: Path) -> JsonObject:
+def _read_design(path: Path) -> JsonObject:
     document = read_manifest(manifest_file(path)).value
     if not isinstance(document, dict):
         raise InputError(f'{path} is not a manifest: it has no "server" and "tools" at its top.')
     return document
 
 
-def _whole(folder: Path) -> Draft:
+def _read_draft(folder: Path) -> Draft:
     digests = {
         name: digest_of_file(DataFile(name, file, (file.stat().st_ctime_ns,)))
         for name, file in content_files(folder).items()
     }
-    return Draft.of(_design(folder), read_project(folder).binding, digests)
+    return Draft.of(_read_design(folder), read_project(folder).binding, digests)

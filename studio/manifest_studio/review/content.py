@@ -1,4 +1,4 @@
-"""A draft's content, as distinct from its version number and from edits that change nothing."""
+"""Tells a draft's content from its version number, and from edits that change nothing."""
 
 from contextlib import suppress
 
@@ -18,7 +18,7 @@ def with_version(draft: Draft, version: str) -> Draft:
 
 
 def subject_of(address: Address) -> Address:
-    """Gives the table, tool, resource or prompt that a review discusses a change under."""
+    """Returns the table, tool, resource or prompt that a review discusses a change under."""
     return address[:2] if address[0] == DATA else item_of(address)
 
 
@@ -36,7 +36,7 @@ def title_of(subject: Address, workspace: Workspace, *drafts: Draft) -> str:
 
 
 def real_changes(workspace: Workspace, old: Draft, new: Draft) -> list[Change]:
-    """The changes that a model or a caller would notice, between two states of one draft.
+    """Returns the changes between two states of a draft that a model or a caller would notice.
 
     The version number, spacing, accepted warnings, the trial's questions and data that was only
     written again are left out.

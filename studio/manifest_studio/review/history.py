@@ -1,5 +1,6 @@
-"""Who changed what and when, and going back to it."""
+"""Lists who changed what and when, and restores an earlier state."""
 
+from manifest_server.common.messages import tr
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.alignment import align_keys
@@ -19,7 +20,7 @@ def entries(editing: Editing, most: int) -> list[HistoryEntry]:
 def restore(
     editing: Editing, revision: int, address: Address = (), keys_of: int | None = None
 ) -> None:
-    """A field, an item or (with no address) everything as it was, as a new change.
+    """Restores a field, an item or (with no address) everything, as a new change.
 
     `keys_of` is the revision whose keys the address is in, if not the present one.
     """
@@ -29,12 +30,14 @@ def restore(
         workspace.draft(keys_of) if keys_of else editing.draft(),
         by_key=True,
     )
-    what = {(): "everything", (DATA,): "the data"}.get(address) or label(
-        address, editing.draft(), earlier
-    )
-    editing.apply(
-        f"Restored {what}", lambda draft: _restored(draft, earlier, address) if address else earlier
-    )
+    if not address:
+        editing.apply(tr("Restored everything"), lambda _: earlier)
+        return
+    if address == (DATA,):
+        summary = tr("Restored the data")
+    else:
+        summary = tr("Restored {field}", field=label(address, editing.draft(), earlier))
+    editing.apply(summary, lambda draft: _restored(draft, earlier, address))
 
 
 def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
@@ -50,7 +53,7 @@ def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
     if len(address) == 2 or is_input(address):
         return _restored_part(draft, earlier, address)
     if draft.get(fields.holder_of(address)) is ABSENT:
-        raise EditRefused("It has been removed since. Restore it whole.")
+        raise EditRefused(tr("It has been removed since. Restore it whole."))
     value = fields.read(earlier, address)
     if fields.is_name(address) and not isinstance(value, str):
         return draft.set(address, value)
@@ -58,7 +61,7 @@ def _restored(draft: Draft, earlier: Draft, address: Address) -> Draft:
 
 
 def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
-    """A whole item or input, in its old place and with what belongs to it."""
+    """Puts a whole item or input back in its old place, with what belongs to it."""
     if earlier.get(address) is ABSENT:
         return items.remove(draft, address)
     if is_input(address):
@@ -68,14 +71,8 @@ def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
         draft = items.move_to(draft.set(address, earlier.get(address)), address, place)
     name_field = (*address, "name" if is_input(address) else NAME_KEYS[address[0]])
     if isinstance(name := earlier.get(name_field), str):
-        if (
-            is_input(address)
-            and sum(
-                draft.get((*address[:3], key, "name")) == name for key in draft.keys(*address[:3])
-            )
-            > 1
-        ):
-            raise EditRefused("Another input has taken its name. Rename that one first.")
+        if is_input(address) and _input_names(draft, address[:2]).count(name) > 1:
+            raise EditRefused(tr("Another input has taken its name. Rename that one first."))
         if draft.get(name_field) != name:
             draft = fields.write(draft, name_field, name)  # so that the mentions follow
     draft = draft.set(address, earlier.get(address))
@@ -88,3 +85,7 @@ def _restored_part(draft: Draft, earlier: Draft, address: Address) -> Draft:
         if feeds := fields.read(earlier, (*address, ANSWERED_BY)):
             draft = fields.write(draft, (*address, ANSWERED_BY), feeds)
     return draft
+
+
+def _input_names(draft: Draft, tool: Address) -> list[object]:
+    return [draft.get((*tool, "inputs", key, "name")) for key in draft.keys(*tool, "inputs")]

@@ -1,9 +1,8 @@
-"""People's text in a Markdown file, where it must read plainly and still render as text."""
+"""Writes people's text into Markdown, where it must read plainly and still render as text."""
 
 import re
 
-from manifest_server.common.words import printable
-from manifest_studio.common.markup import literal
+from manifest_studio.common.markup import literal, on_one_line
 
 # Git hosts make links of addresses, mentions and issue numbers, whatever is escaped in them.
 _LINKED = re.compile(r"((?<!\S)\S*?(?:://|www\.|@\w|#\d)\S*)", re.IGNORECASE)
@@ -19,8 +18,8 @@ _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=>:]))")
 
 
 def escape_line(line: str) -> str:
-    """One line, with only those characters escaped that would become markup."""
-    pieces = _LINKED.split(printable(line.strip()))
+    """Returns one line, with only those characters escaped that would become markup."""
+    pieces = _LINKED.split(on_one_line(line.strip()))
     text = "".join(
         literal(piece) if position % 2 else _MARKUP.sub(r"\\\g<0>", piece)
         for position, piece in enumerate(pieces)
@@ -29,5 +28,5 @@ def escape_line(line: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """A text of several lines as one paragraph, with its line breaks."""
+    """Returns a text of several lines as one paragraph, with its line breaks."""
     return "  \n".join(escape_line(line) for line in text.splitlines() if line.strip())

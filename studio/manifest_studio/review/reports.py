@@ -1,4 +1,4 @@
-"""The differences between two projects as text and as JSON, for a pipeline."""
+"""Writes the differences between two projects for a pipeline, as English text and as JSON."""
 
 from collections.abc import Iterator
 
@@ -35,22 +35,22 @@ def _lines(figures: TableFigures) -> Iterator[str]:
         far = figures.far_out_of_line(_MOST_AS_TEXT)
         yield from (f"! {as_line(figure.within(figures.title))}" for figure in far)
     for outcome in (FigureOutcome.REVISED, FigureOutcome.REMOVED):
-        if listed := figures.having(outcome, _MOST_AS_TEXT):
-            yield f"{HEADINGS[outcome]} ({len(listed):,} of {figures.counts[outcome]:,}):"
-            yield from (f"- {as_line(figure.within(figures.title))}" for figure in listed)
+        if shown := figures.having(outcome, _MOST_AS_TEXT):
+            yield f"{HEADINGS[outcome]} ({len(shown):,} of {figures.counts[outcome]:,}):"
+            yield from (f"- {as_line(figure.within(figures.title))}" for figure in shown)
 
 
 def as_json(differences: ProjectDifferences) -> str:
     return write_json(
         {
             "bump": overall_bump(change.bump for change in differences.changes).word,
-            "changes": list(map(_entry, differences.changes)),
-            **({"tables": _tables(differences)} if differences.figures else {}),
+            "changes": list(map(_change_as_json, differences.changes)),
+            **({"tables": _tables_as_json(differences)} if differences.figures else {}),
         }
     )
 
 
-def _entry(change: Change) -> JsonObject:
+def _change_as_json(change: Change) -> JsonObject:
     values = (("old", change.old), ("new", change.new))
     return {
         "bump": change.bump.word,
@@ -62,7 +62,7 @@ def _entry(change: Change) -> JsonObject:
     }
 
 
-def _tables(differences: ProjectDifferences) -> list[JsonObject]:
+def _tables_as_json(differences: ProjectDifferences) -> list[JsonObject]:
     return [
         {
             "table": key,
@@ -70,15 +70,19 @@ def _tables(differences: ProjectDifferences) -> list[JsonObject]:
             "new_periods": figures.new_periods,
             "counts": {outcome.name.lower(): figures.counts[outcome] for outcome in HEADINGS}
             | {"far_out_of_line": figures.far_count},
-            "far_out_of_line": list(map(_figure, figures.far_out_of_line(_MOST_AS_JSON))),
-            "revised": list(map(_figure, figures.having(FigureOutcome.REVISED, _MOST_AS_JSON))),
-            "removed": list(map(_figure, figures.having(FigureOutcome.REMOVED, _MOST_AS_JSON))),
+            "far_out_of_line": list(map(_figure_as_json, figures.far_out_of_line(_MOST_AS_JSON))),
+            "revised": list(
+                map(_figure_as_json, figures.having(FigureOutcome.REVISED, _MOST_AS_JSON))
+            ),
+            "removed": list(
+                map(_figure_as_json, figures.having(FigureOutcome.REMOVED, _MOST_AS_JSON))
+            ),
         }
         for key, figures in differences.figures.items()
     ]
 
 
-def _figure(figure: ChangedFigure) -> JsonObject:
+def _figure_as_json(figure: ChangedFigure) -> JsonObject:
     return {
         "series": figure.series,
         "area": figure.area,

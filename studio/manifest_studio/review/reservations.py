@@ -1,54 +1,61 @@
-"""What colleagues have asked to be changed, for whoever approves or publishes next."""
+"""Lists what colleagues have asked to be changed, for whoever approves or publishes next."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from manifest_server.common.messages import tr
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.content import subject_of, title_of
 from manifest_studio.workspace import reviews
-from manifest_studio.workspace.reviews import DecisionKind
+from manifest_studio.workspace.reviews import Decision, DecisionKind
 
 
 class Reservation(NamedTuple):
     request: str
-    """Who asked for a change, and to what."""
+    """This says who asked for a change, and to what."""
     note: str
     state: str
-    """What has become of it since."""
+    """This says what has become of it since."""
     blocks_publishing: bool = False
 
 
 def reservations(review: Review) -> list[Reservation]:
-    standing = "It stands until it is withdrawn or the content changes."
-    overtaken = "The draft has changed since. Check that it was answered."
+    standing = tr("It stands until it is withdrawn or the content changes.")
+    overtaken = tr("The draft has changed since. Check that it was answered.")
     return [
         *(
-            Reservation(f"{objection.author} asked for changes", objection.note, standing, True)
+            Reservation(_request_of(objection), objection.note, standing, blocks_publishing=True)
             for objection in review.objections
         ),
         *(
-            Reservation(f"{objection.author} asked for changes", objection.note, overtaken)
+            Reservation(_request_of(objection), objection.note, overtaken)
             for objection in review.overtaken_objections
         ),
         *_left_by_meetings(review),
     ]
 
 
-def _left_by_meetings(review: Review) -> list[Reservation]:
-    """A point that nobody has touched outlasts a publication, until a meeting decides again."""
-    decisions = reviews.decisions(review.editing)
+def _request_of(objection: Decision) -> str:
+    return tr("{author} asked for changes", author=objection.author)
+
+
+def _left_by_meetings(review: Review) -> Iterator[Reservation]:
+    """Yields the items left to be changed. One that nobody has touched outlasts a publication."""
+    workspace, decisions = review.editing.workspace, reviews.decisions(review.editing)
     latest = {decision.item: decision for decision in decisions if decision.item}
-    left = []
-    for tool, decision in latest.items():
+    for joined_address, decision in latest.items():
         if decision.kind != DecisionKind.REWORK:
             continue
-        item, discussed = (
-            tuple(tool.split("/", 1)),
-            review.editing.workspace.draft(decision.revision),
+        item, changes = tuple(joined_address.split("/", 1)), review.changes_since(decision)
+        is_changed = any(subject_of(change.address) == item for change in changes)
+        if is_changed and decision.publication is not None:
+            continue
+        request = tr(
+            "A meeting left {item} to be changed, noted by {author}",
+            item=title_of(item, workspace, review.draft, workspace.draft(decision.revision)),
+            author=decision.author,
         )
-        is_changed = any(subject_of(c.address) == item for c in review.changes_since(decision))
-        if decision.publication is None or not is_changed:
-            title = title_of(item, review.editing.workspace, review.draft, discussed)
-            request = f"A meeting left {title} to be changed, noted by {decision.author}"
-            state = "It has been changed since." if is_changed else "It has not been changed since."
-            left.append(Reservation(request, decision.note, state))
-    return left
+        if is_changed:
+            yield Reservation(request, decision.note, tr("It has been changed since."))
+        else:
+            yield Reservation(request, decision.note, tr("It has not been changed since."))

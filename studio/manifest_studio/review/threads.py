@@ -1,7 +1,8 @@
-"""Comments and suggested wordings. A thread holds its field's address, and so follows renames."""
+"""Takes comments and suggested wordings. A thread goes by address, and so follows renames."""
 
 import math
 
+from manifest_server.common.messages import Message, tr
 from manifest_server.common.values import ABSENT, same_json
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.changes import DATA
@@ -16,13 +17,17 @@ from manifest_studio.workspace.editing import Editing
 
 LONGEST_COMMENT = 20_000
 
-_WORDED = {
+_TEXT_FIELDS = {
     "server": ("description", "server", "version"),
     "tools": ("description", "name", "title"),
     "resources": ("description", "text", "uri", "name"),
     "prompts": ("description", "text", "name", "title"),
 }
-_OTHER = {"tools": ("outputs", "example", "readOnlyHint", ANSWERED_BY), "resources": (ANSWERED_BY,)}
+_OTHER_FIELDS = {
+    "tools": ("outputs", "example", "readOnlyHint", ANSWERED_BY),
+    "resources": (ANSWERED_BY,),
+}
+_PARTS_OF_AN_INPUT = (("schema", "description"), ("name",), ())
 
 
 class Thread(comments.StoredThread):
@@ -33,7 +38,7 @@ class Thread(comments.StoredThread):
         return subject_of(self.address)
 
     def is_orphan(self, draft: Draft) -> bool:
-        """A table's thread never is, because the table's removal is itself to be discussed."""
+        """Tells whether its field is gone. A table's removal is itself to be discussed."""
         return self.address[0] != DATA and (
             draft.get(self.address if is_input(self.address) else fields.holder_of(self.address))
             is ABSENT
@@ -42,30 +47,28 @@ class Thread(comments.StoredThread):
     def label(self, draft: Draft) -> str:
         if self.address[0] == DATA:
             return self.first_label
-        return (
-            f"{self.first_label} (since removed)"
-            if self.is_orphan(draft)
-            else label(self.address, draft)
-        )
+        if self.is_orphan(draft):
+            return tr("{field} (since removed)", field=self.first_label)
+        return label(self.address, draft)
 
 
 def fields_of(draft: Draft, item: Address) -> list[Address]:
-    """What can be commented on. An input's own address stands for its type and limits."""
+    """Returns what can be commented on. An input's own address stands for its type and limits."""
     inputs = [(*item, "inputs", key) for key in draft.keys(*item, "inputs")]
     return [
-        *((*item, key) for key in _WORDED[item[0]]),
-        *((*one, *part) for one in inputs for part in (("schema", "description"), ("name",), ())),
+        *((*item, key) for key in _TEXT_FIELDS[item[0]]),
+        *((*address, *part) for address in inputs for part in _PARTS_OF_AN_INPUT),
         *draft.inner_descriptions(item),
-        *((*item, key) for key in _OTHER.get(item[0], ())),
+        *((*item, key) for key in _OTHER_FIELDS.get(item[0], ())),
     ]
 
 
 def takes_wording(address: Address) -> bool:
-    return address[-1] in _WORDED.get(address[0], ())
+    return address[-1] in _TEXT_FIELDS.get(address[0], ())
 
 
 def threads(editing: Editing, until: float = math.inf) -> list[Thread]:
-    """With `until`, they are as they stood at that moment."""
+    """Returns the project's threads, as they stood at the moment `until`."""
     return [Thread(*stored) for stored in comments.threads(editing, until)]
 
 
@@ -73,38 +76,44 @@ def comment(editing: Editing, address: Address, text: str, suggestion: str | Non
     """Joins the field's open thread if it has one, so that suggestions stand side by side."""
     editing.person.require_name()
     if not text.strip() and suggestion is None:
-        raise EditRefused("Write a comment, or change the wording to suggest another.")
+        raise EditRefused(tr("Write a comment, or change the wording to suggest another."))
     if len(text) + len(suggestion or "") > LONGEST_COMMENT:
-        raise EditRefused(f"A comment can have at most {LONGEST_COMMENT:,} characters.")
+        raise EditRefused(
+            tr("A comment can have at most {most:,} characters.", most=LONGEST_COMMENT)
+        )
     if suggestion is not None and not takes_wording(address):
-        raise EditRefused("A wording can be suggested only for a text.")
+        raise EditRefused(tr("A wording can be suggested only for a text."))
     with editing.acting():
         thread = comments.unresolved_thread(editing, address)
         if thread is None:
             thread = comments.add_thread(editing, address, _first_label(editing, address))
-        comments.add_comment(editing, thread, text.strip(), suggestion)
+        remark = text if isinstance(text, Message) else text.strip()
+        comments.add_comment(editing, thread, remark, suggestion)
 
 
 def _first_label(editing: Editing, address: Address) -> str:
-    """An address within a table ends in the title of the figure that is meant."""
+    """Names a thread's subject. An address within a table ends in the title of a figure."""
     if address[0] != DATA:
         return label(address, editing.draft())
     return address[2] if address[2:] else title_of(address, editing.workspace, editing.draft())
 
 
 def accept(editing: Editing, thread: Thread, suggested: Comment, seen: object) -> None:
-    """`seen` is the text that the suggestion was shown against."""
+    """Takes a suggested wording, unless the field no longer holds `seen`."""
     address = thread.address
 
     def reworded(draft: Draft) -> Draft:
         require_item(draft, fields.holder_of(address))
         if not same_json(fields.read(draft, address), seen):
-            raise EditRefused("The text has just been changed. Look at the suggestion again.")
+            raise EditRefused(tr("The text has just been changed. Look at the suggestion again."))
         return fields.write(draft, address, suggested.suggestion)
 
     with editing.acting():
-        editing.apply(
-            f"Accepted {suggested.author}'s wording for {label(address, editing.draft())}", reworded
+        summary = tr(
+            "Accepted {author}'s wording for {field}",
+            author=suggested.author,
+            field=label(address, editing.draft()),
         )
+        editing.apply(summary, reworded)
         comments.mark_accepted(editing, suggested)
         comments.set_resolved(editing, thread, True)

@@ -29,7 +29,7 @@ from manifest_studio.ui.frame.sign_in import login_secrets
 from manifest_studio.ui.web import language, page_routes, upload_route
 from manifest_studio.ui.web.access import RoleCheck
 from manifest_studio.ui.web.guard import Guard
-from manifest_studio.workspace import Workspace, operator_log, usual_folder
+from manifest_studio.workspace import TRANSLATIONS_FOLDER, Workspace, operator_log, usual_folder
 
 _USUAL_PORTS = range(8501, 8521)
 
@@ -44,7 +44,7 @@ def launch(
             f"Others could reach this studio and change everything. Set up sign-in in "
             f"{folder / FILE_NAME}, or add --allow-anyone if that is what you mean."
         )
-    languages = Languages(folder / "translations")
+    languages = Languages(folder / TRANSLATIONS_FOLDER)
     port = _free_port(host, port)
     names = allowed_hosts(host, urlsplit(settings.address).hostname or "")
     if settings.proxy:

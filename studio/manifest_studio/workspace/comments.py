@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from manifest_server.common.values import compact
 from manifest_studio.design.draft import Address
@@ -34,7 +34,7 @@ def threads(editing: Editing, until: float) -> list[StoredThread]:
     by_id: dict[int, StoredThread] = {}
     for thread, field, label, message, resolved_at, *comment in editing.workspace.database.rows(
         """SELECT thread, field, label, label_message, IIF(resolved_at <= ?2, resolved_at, NULL),
-            comments.id, author, text, suggestion, accepted, at
+            comments.id, author, author_message, text, text_message, suggestion, accepted, at
         FROM threads JOIN comments ON thread = threads.id
         WHERE project = ?1 AND at <= ?2 ORDER BY comments.id""",
         editing.project,
@@ -43,8 +43,15 @@ def threads(editing: Editing, until: float) -> list[StoredThread]:
         if thread not in by_id:
             address, first_label = tuple(json.loads(field)), load_message(label, message)
             by_id[thread] = StoredThread(thread, address, first_label, resolved_at, [])
-        by_id[thread].comments.append(Comment(*comment))
+        by_id[thread].comments.append(_parse_comment(comment))
     return list(by_id.values())
+
+
+def _parse_comment(row: list[Any]) -> Comment:
+    number, author, author_message, text, text_message, *rest = row
+    return Comment(
+        number, load_message(author, author_message), load_message(text, text_message), *rest
+    )
 
 
 def unresolved_thread(editing: Editing, address: Address) -> int | None:
@@ -62,10 +69,13 @@ def add_thread(editing: Editing, address: Address, label: str) -> int:
 
 
 def add_comment(editing: Editing, thread: int, text: str, suggestion: str | None) -> None:
+    """Adds a comment. Its author and text are messages only where the studio writes for a model."""
     with editing.acting():
         editing.workspace.database.rows(
-            "INSERT INTO comments (thread, author, text, suggestion, at) VALUES (?, ?, ?, ?, ?)",
-            *(thread, editing.person.name, text, suggestion, time.time()),
+            "INSERT INTO comments (thread, author, author_message, text, text_message, "
+            "suggestion, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(thread, *text_columns(editing.person.name), *text_columns(text)),
+            *(suggestion, time.time()),
         )
 
 

@@ -1,6 +1,5 @@
 """Opens the SQLite file, brings it up to date, and writes one whole transaction at a time."""
 
-import errno
 import logging
 import os
 import sqlite3
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from manifest_server.common.disk import immutable_database_uri
-from manifest_server.common.errors import ExplainedError, InputError
+from manifest_server.common.errors import ExplainedError, InputError, reason_of
 from manifest_server.common.messages import tr
 from manifest_studio.workspace import migrations, operator_log
 
@@ -22,11 +21,6 @@ _SQLITE_FAILURES = {
     sqlite3.SQLITE_READONLY: tr("Not saved: the workspace is read-only."),
     sqlite3.SQLITE_IOERR: tr("Not saved: the disk did not take it, and may be full or read-only."),
 }
-_SYSTEM_CAUSES: dict[int | None, str] = {
-    errno.ENOSPC: tr("No space left on device"),
-    errno.EROFS: tr("Read-only file system"),
-    errno.EACCES: tr("Permission denied"),
-}
 
 
 class NotSaved(ExplainedError):
@@ -34,12 +28,7 @@ class NotSaved(ExplainedError):
 
     @classmethod
     def because_of(cls, error: OSError) -> "NotSaved":
-        return cls(tr("Not saved: {cause}.", cause=cause_of(error)))
-
-
-def cause_of(error: OSError) -> str:
-    """Returns the system's words for a failure, as a message where it is one of the usual ones."""
-    return _SYSTEM_CAUSES.get(error.errno) or str(error.strerror)
+        return cls(tr("Not saved: {cause}.", cause=reason_of(error)))
 
 
 def connect(file: Path) -> sqlite3.Connection:

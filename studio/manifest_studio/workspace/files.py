@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from manifest_server.common.disk import scratch_in
+from manifest_server.common.errors import reason_of
 from manifest_server.common.messages import tr
 from manifest_server.sources.tables import cache
 from manifest_studio.design.draft import digest_of
-from manifest_studio.workspace.database import NotSaved, cause_of
+from manifest_studio.workspace.database import NotSaved
 
 _FOLDERS_KEPT_SECONDS = 3600
 
@@ -65,7 +66,7 @@ class FileStore:
             raise NotSaved(
                 tr(
                     "Not saved: the data cannot be copied within the workspace ({cause}).",
-                    cause=cause_of(error),
+                    cause=reason_of(error),
                 )
             ) from None
         return folder

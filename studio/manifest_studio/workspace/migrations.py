@@ -194,6 +194,8 @@ STEPS: list[str] = [
     ALTER TABLE changes ADD COLUMN label_message TEXT;
     ALTER TABLE conflicts ADD COLUMN label_message TEXT;
     ALTER TABLE threads ADD COLUMN label_message TEXT;
+    ALTER TABLE comments ADD COLUMN author_message TEXT;
+    ALTER TABLE comments ADD COLUMN text_message TEXT;
     ALTER TABLE publications ADD COLUMN note_message TEXT;
     ALTER TABLE publications ADD COLUMN notice_message TEXT;
     ALTER TABLE trials ADD COLUMN note_message TEXT;

@@ -235,7 +235,7 @@ def test_publish_and_the_command_give_the_panels_findings(own, tmp_path, capsys)
     findings = found_in(own, series=series({"license": "", "RELEASE": ""}))
     assert {"tool-unanswered", "licence-missing", "release-date-missing"} <= set(rules(findings))
     ready = readiness(Review(own, Settings(), own.workspace.head(own.project)))
-    shown = [shortfall.message for requirement in ready for shortfall in requirement.obstacles]
+    shown = [shortfall.message for requirement in ready for shortfall in requirement.shortfalls]
     assert shown == [finding.message for finding in findings]
 
     write_files(project_files(own.workspace.laid_out(own.draft())), tmp_path / "folder")

@@ -21,6 +21,7 @@ from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import call_tool
 from manifest_studio.common import bundled
 from manifest_studio.design.edits import fields
+from manifest_studio.i18n import bundled_translator
 from manifest_studio.importers.mcp_servers import read_server
 from manifest_studio.publishing.agreement import compare
 from manifest_studio.publishing.agreement.normal_form import normal_form
@@ -165,6 +166,8 @@ def test_a_server_without_an_output_schema_is_judged_by_whole_names_in_its_answe
     stations["outputs"] = ["north", "out"]
     (difference,) = compare(project, theirs, ANY_HOST).differences
     assert str(difference) == "stations: The server lacks the output out."
+    in_spanish = bundled_translator("es").render(str(difference))
+    assert in_spanish == "stations: Al servidor le falta el campo de salida out."
     stations["readOnlyHint"] = False
     assert (
         "outputs of stations could not be checked" in compare(project, theirs, ANY_HOST).summary()

@@ -7,6 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from manifest_server import InputError
+from manifest_server.manifest import Binding
+from manifest_studio.design.draft import Draft
+from manifest_studio.i18n import bundled_translator, reading_with
 from manifest_studio.people import NotAllowed
 from manifest_studio.publishing import git, incoming, outgoing
 from manifest_studio.publishing.destination import (
@@ -76,7 +79,7 @@ def test_readiness_is_evidence_and_is_enforced(officer, office):
             for condition in readiness(Review.now(officer, ALONE)).unmet
         ]
 
-    with pytest.raises(NotPublished, match="approved"):
+    with pytest.raises(NotPublished, match='Still needed: "Approved"'):
         publish(Review.now(officer, ALONE))
     type_into(officer, TITLE, "TODO")
     type_into(officer, ("tools", "@get_observations", "example", "@idno"), "UNKNOWN")
@@ -87,6 +90,39 @@ def test_readiness_is_evidence_and_is_enforced(officer, office):
     with pytest.raises(NotPublished):
         publish(review)
     assert office.commits() == 1
+
+
+def test_an_unbound_design_lists_its_unanswered_tool_once_beside_its_other_errors(editing):
+    tool = {"name": "count rain", "description": "", "inputs": {}}
+    editing.apply("Replaced", lambda _: Draft.of({"tools": [tool]}, Binding({}), {}))
+    messages = [fault.message for fault in readiness(Review.now(editing, ALONE)).sound.shortfalls]
+    assert sum("Nothing answers this tool" in message for message in messages) == 1
+    assert len(set(messages)) == len(messages) > 1
+
+
+def test_the_repository_gets_the_same_whatever_the_publishers_language(officer, office, merged):
+    type_into(officer, TITLE, "Other")
+    fingerprint = officer.draft().fingerprint
+    with reading_with(bundled_translator("fr")):
+        publication = publish(approved(officer))
+        assert officer.workspace.draft(publication.revision).fingerprint == fingerprint
+    assert office.git("log", "-1", "--format=%B", publication.branch).split("\n\n")[:2] == [
+        "Publish statistics-example 1.0.1",
+        "Wording and data:\n- Changed the title in search_series",
+    ]
+
+
+def test_a_refusal_and_a_failure_of_git_are_explained_in_the_readers_language(officer, office):
+    spanish = bundled_translator("es")
+    with pytest.raises(NotPublished) as refusal:
+        publish(Review.now(officer, ALONE))
+    assert spanish.render(str(refusal.value)) == "No se publicó. Aún falta: «Aprobado»."
+    office.hook("pre-receive", "echo '{closed}'; exit 1")
+    with pytest.raises(GitFailed) as failure:
+        publish(approved(officer))
+    explanation, _, output = spanish.render(str(failure.value)).partition("\n")
+    assert explanation == "No se pudo escribir en el repositorio: rechazó el cambio. Su respuesta:"
+    assert "{closed}" in output
 
 
 def test_without_a_repository_the_version_is_recorded_and_can_be_pushed_later(editing, office):
@@ -202,7 +238,7 @@ def test_a_broken_manifest_in_the_repository_is_explained(officer, office, merge
     (merged / "tool_manifest.json").write_text("<<<<<<< HEAD")
     office.push()
     with pytest.raises(
-        InputError, match=r"repository's tool_manifest\.json cannot be read at line 1"
+        InputError, match=r"repository: tool_manifest\.json cannot be read at line 1"
     ):
         incoming.bring_in(officer, ALONE)
     assert officer.draft().manifest.raw == example_manifest()

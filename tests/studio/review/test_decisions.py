@@ -17,6 +17,7 @@ from manifest_studio.cli import main
 from manifest_studio.design.edits import EditRefused, items
 from manifest_studio.export import server
 from manifest_studio.export.obstacles import Obstacle
+from manifest_studio.i18n import bundled_translator, reading_with
 from manifest_studio.people import STUDIO
 from manifest_studio.publishing.editions import editions
 from manifest_studio.publishing.outgoing import NotPublished
@@ -188,6 +189,14 @@ def test_a_published_version_is_kept_whole(writer, objector, monkeypatch):
     assert "data/calendar.csv" in files and "draft" not in files["README.md"]
 
 
+def test_minutes_that_were_kept_without_an_outline_stay_as_they_were_written(writer):
+    (published,) = editions(review_by(writer))
+    english = minutes_of(published.review)
+    writer.workspace.database.rows("UPDATE minutes SET outline = NULL, outline_messages = NULL")
+    with reading_with(bundled_translator("es")):
+        assert minutes_of(published.review) == english
+
+
 def test_every_download_of_a_draft_says_so_and_opens_again_without_the_mark(writer):
     type_into(writer, TITLE, "Unapproved wording")
     published, draft = editions(review_by(writer))
@@ -216,6 +225,8 @@ def test_what_release_0_1_published_can_be_downloaded_with_its_minutes(tmp_path)
         review = review_by(Editing(workspace, project.id, WRITER))
         published, _ = editions(review)
         files, minutes = unzipped(published.server()), minutes_of(published.review).markdown
+        with reading_with(bundled_translator("fr")):
+            assert "Approuvé par Test reader" in minutes_of(published.review).markdown
         assert (review.proposed_version, review.is_approved) == ("1.0.1", True)
     assert "Chercher" not in files["tool_manifest.json"] + minutes
     assert "RAIN" in files["data/observations.csv"]

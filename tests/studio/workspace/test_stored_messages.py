@@ -65,8 +65,10 @@ def test_the_repository_is_named_in_the_readers_language_and_a_namesake_is_not(e
 
 def test_threads_publications_and_comparisons_keep_their_messages(editing, written_in_french):
     text = written_in_french
-    comments.add_comment(editing, comments.add_thread(editing, TITLE, text), "Why?", None)
-    assert_translatable(comments.threads(editing, float("inf"))[0].first_label)
+    comments.add_comment(editing, comments.add_thread(editing, TITLE, text), text, None)
+    (thread,) = comments.threads(editing, float("inf"))
+    assert_translatable(thread.first_label)
+    assert_translatable(thread.comments[0].text)
     with editing.acting():
         publication = reviews.Publication(1, "1.0.0", text, "A", 0, notice=text)
         reviews.add_publication(editing, publication, last_decision=0)

@@ -4,9 +4,10 @@ import asyncio
 from typing import NamedTuple
 
 from manifest_server.check import Finding, check_manifest
-from manifest_server.common.values import as_object
-from manifest_server.common.words import counted, listed
-from manifest_server.manifest import Manifest, Project
+from manifest_server.common.messages import tr, trn
+from manifest_server.common.values import JsonObject, as_object
+from manifest_server.common.words import listed
+from manifest_server.manifest import Manifest, Project, Tool
 from manifest_server.outbound.hosts import Hosts, service_address
 from manifest_studio.clients import remote
 from manifest_studio.clients.in_memory import outcome_of
@@ -16,49 +17,59 @@ from manifest_studio.publishing.agreement.differences import (
     Difference,
     ServerBehaviour,
     differences,
-    fields_in_reply,
 )
+from manifest_studio.publishing.agreement.outputs import fields_in_reply
 
-_SECONDS = 600
+_TIMEOUT_SECONDS = 600
 
 
 class Agreement(NamedTuple):
     differences: list[Difference]
-    """With the example calls that failed."""
+    """These include the example calls that failed."""
     examples_called: int
     findings: list[Finding]
-    """Of the design check, on the server's own listing."""
+    """These are the design check's findings on the server's own listing."""
     unchecked: list[str]
-    """The tools whose outputs neither a schema nor an answer showed."""
+    """These are the tools whose outputs neither a schema nor an answer showed."""
 
     def summary(self) -> str:
-        called = f"{counted(self.examples_called, 'example call')} made"
-        called += f"; the outputs of {listed(self.unchecked)} could not be checked" * bool(
-            self.unchecked
+        if not self.differences:
+            return tr("The server agrees with the design ({scope}).", scope=self._scope())
+        return trn(
+            "The server differs from the design in {count:,} place ({scope}).",
+            "The server differs from the design in {count:,} places ({scope}).",
+            len(self.differences),
+            scope=self._scope(),
         )
-        if self.differences:
-            return (
-                f"The server differs from the design in {counted(len(self.differences), 'place')} "
-                f"({called})."
+
+    def _scope(self) -> str:
+        if not self.unchecked:
+            return trn(
+                "{count:,} example call made", "{count:,} example calls made", self.examples_called
             )
-        return f"The server agrees with the design ({called})."
+        return trn(
+            "{count:,} example call made; the outputs of {tools} could not be checked",
+            "{count:,} example calls made; the outputs of {tools} could not be checked",
+            self.examples_called,
+            tools=listed(self.unchecked),
+        )
 
 
 def compare(project: Project, server: Server, hosts: Hosts) -> Agreement:
     server = service_address(server, keep_slash=True) if isinstance(server, str) else server
     with remote.explain_outages(server):
         observed = asyncio.run(_observe(project, server, hosts))
-    findings = _check(observed.listing, Manifest(project.manifest))
-    silent = {
-        one["name"]
-        for one in observed.listing.tools
-        if not as_object(one.get("outputSchema")).get("properties")
+    findings = _check_listing(observed.listing, Manifest(project.manifest))
+    without_schema = {
+        tool["name"]
+        for tool in observed.listing.tools
+        if not as_object(tool.get("outputSchema")).get("properties")
     }
     unchecked = [
         tool.name
         for tool in Manifest(project.manifest).tools
         if tool.outputs
-        and tool.name in silent
+        and tool.name in without_schema
         and not fields_in_reply(observed.outcomes.get(tool.name))
     ]
     return Agreement(
@@ -70,11 +81,11 @@ async def _observe(project: Project, server: Server, hosts: Hosts) -> ServerBeha
     from manifest_server.sources.upstream.connection import connected
 
     design = Manifest(project.manifest)
-    async with connected(server, hosts, _SECONDS, checks_answers=True) as client:
+    async with connected(server, hosts, _TIMEOUT_SECONDS, checks_answers=True) as client:
         listing = await remote.listing_of(client)
         marks = {
-            one["name"]: as_object(one.get("annotations")).get("readOnlyHint")
-            for one in listing.tools
+            tool["name"]: as_object(tool.get("annotations")).get("readOnlyHint")
+            for tool in listing.tools
         }
         # Both must say that it only reads, because a call to any other tool could change something.
         safe = [
@@ -84,25 +95,29 @@ async def _observe(project: Project, server: Server, hosts: Hosts) -> ServerBeha
             and (isinstance(tool.raw.get("example"), dict) or not tool.inputs)
         ]
         outcomes = {tool.name: await outcome_of(client, tool.name, tool.example) for tool in safe}
-        served = {one["uri"] for one in listing.resources}
-        uris = [one.uri for one in design.resources if one.uri in served]
+        served = {resource["uri"] for resource in listing.resources}
+        uris = [resource.uri for resource in design.resources if resource.uri in served]
         return ServerBehaviour(
             listing, outcomes, {uri: await remote.text_of(client, uri) for uri in uris}
         )
 
 
-def _check(listing: ServerListing, design: Manifest) -> list[Finding]:
-    """A listing has no place for examples, outputs or code lists, so the design's stand in."""
-    found, designed = import_listing(listing), {tool.name: tool for tool in design.tools}
-    tools = []
-    for tool in (one.tool for one in found.candidates):
-        if own := designed.get(tool["name"]):
-            tool = {key: own.raw[key] for key in ("example",) if key in own.raw} | tool
-            tool |= {"outputs": own.outputs} if own.outputs else {}
-            for name, one in own.inputs.items():
-                if one.codelist and isinstance(tool["inputs"].get(name), dict):
-                    tool["inputs"] = tool["inputs"] | {
-                        name: tool["inputs"][name] | {"codelist": one.codelist}
-                    }
-        tools.append(tool)
-    return check_manifest(found.head | {"tools": tools})
+def _check_listing(listing: ServerListing, design: Manifest) -> list[Finding]:
+    imported, designed = import_listing(listing), {tool.name: tool for tool in design.tools}
+    tools = [
+        _completed_from(designed[tool["name"]], tool) if tool["name"] in designed else tool
+        for tool in (candidate.tool for candidate in imported.candidates)
+    ]
+    return check_manifest(imported.head | {"tools": tools})
+
+
+def _completed_from(designed: Tool, served: JsonObject) -> JsonObject:
+    """Adds the design's example, outputs and code lists, for which a listing has no place."""
+    example = {"example": designed.raw["example"]} if "example" in designed.raw else {}
+    tool = example | served
+    if designed.outputs:
+        tool["outputs"] = designed.outputs
+    for name, designed_input in designed.inputs.items():
+        if designed_input.codelist and isinstance(schema := tool["inputs"].get(name), dict):
+            tool["inputs"] = tool["inputs"] | {name: schema | {"codelist": designed_input.codelist}}
+    return tool

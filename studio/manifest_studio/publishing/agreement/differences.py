@@ -1,284 +1,218 @@
-"""Each way in which what a server lists and answers departs from the design."""
+"""Finds each way in which what a server lists and answers departs from the design."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from typing import NamedTuple
 
-from manifest_server.common.values import (
-    ABSENT,
-    JsonObject,
-    as_list,
-    as_object,
-    as_text,
-    compact,
-    walk,
-)
-from manifest_server.common.words import listed, shortened
+from manifest_server.common.messages import tr
+from manifest_server.common.values import ABSENT, JsonObject, as_list, as_object
+from manifest_server.common.words import shortened
 from manifest_server.manifest import Manifest, Project, Tool, listed_tool
-from manifest_server.manifest.schemas import subschemas, types_of
+from manifest_server.manifest.schemas import types_of
 from manifest_studio.clients.in_memory import ToolReply
 from manifest_studio.clients.remote import ServerListing
-from manifest_studio.publishing.agreement.normal_form import normal_form
+from manifest_studio.publishing.agreement.mismatches import (
+    mismatch,
+    schema_mismatches,
+    single_spaced,
+)
+from manifest_studio.publishing.agreement.normal_form import normal_form, without_keys
+from manifest_studio.publishing.agreement.outputs import output_mismatches
 
-_UNSAID_HINTS = {
-    "readOnlyHint": False,
-    "destructiveHint": True,
-    "idempotentHint": False,
-    "openWorldHint": True,
-}
-_CONTEXT = 30
+
+class DifferenceKind(StrEnum):
+    TOOL = "tool"
+    INPUT = "input"
+    DESCRIPTION = "description"
+    ANNOTATION = "annotation"
+    OUTPUT = "output"
+    EXAMPLE = "example"
+    RESOURCE = "resource"
+    PROMPT = "prompt"
 
 
 class ServerBehaviour(NamedTuple):
+    """Holds a server's listing, its reply to each tool's example, and each resource's text."""
+
     listing: ServerListing
     outcomes: dict[str, ToolReply]
     texts: dict[str, str | None]
 
 
 class Difference(NamedTuple):
-    kind: str
-    """tool, input, description, annotation, output, example, resource or prompt."""
+    kind: DifferenceKind
     name: str
     message: str
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.message}"
+        return tr("{name}: {message}", name=self.name, message=self.message)
+
+
+_DEFAULT_HINTS = {
+    "readOnlyHint": False,
+    "destructiveHint": True,
+    "idempotentHint": False,
+    "openWorldHint": True,
+}
+_ONLY_IN_THE_DESIGN = {
+    DifferenceKind.TOOL: tr("The server lacks this tool."),
+    DifferenceKind.RESOURCE: tr("The server lacks this resource."),
+    DifferenceKind.PROMPT: tr("The server lacks this prompt."),
+}
+_ONLY_ON_THE_SERVER = {
+    DifferenceKind.TOOL: tr("The design lacks this tool, and the server has it."),
+    DifferenceKind.RESOURCE: tr("The design lacks this resource, and the server has it."),
+    DifferenceKind.PROMPT: tr("The design lacks this prompt, and the server has it."),
+}
 
 
 def differences(project: Project, observed: ServerBehaviour) -> Iterator[Difference]:
-    design, served = (
-        Manifest(project.manifest),
-        {one["name"]: one for one in observed.listing.tools},
-    )
-    yield from _missing_and_extra("tool", [tool.name for tool in design.tools], served)
-    for tool in (one for one in design.tools if one.name in served):
-        wanted = listed_tool(tool, project.binding.of_tool(tool))
-        found = _of_tool(tool, wanted, served[tool.name], observed.outcomes.get(tool.name))
-        yield from (Difference(kind, tool.name, message) for kind, message in found)
-    yield from _of_resources(project, design, observed)
-    prompts = {one["name"]: one for one in observed.listing.prompts}
-    yield from _missing_and_extra("prompt", [one.name for one in design.prompts], prompts)
-    for prompt in (one for one in design.prompts if one.name in prompts):
-        theirs = sorted(one["name"] for one in as_list(prompts[prompt.name].get("arguments")))
-        if (ours := sorted(one["name"] for one in prompt.arguments)) != theirs:
-            yield Difference("prompt", prompt.name, _differs("The list of blanks", ours, theirs))
-        if (said := _words(prompts[prompt.name].get("description"))) and said != _words(
-            prompt.description
-        ):
-            yield Difference(
-                "prompt", prompt.name, _differs("The description", _words(prompt.description), said)
-            )
+    design = Manifest(project.manifest)
+    yield from _tool_differences(project, design, observed)
+    yield from _resource_differences(project, design, observed)
+    yield from _prompt_differences(design, observed)
 
 
 def _missing_and_extra(
-    kind: str, designed: list[str], served: Iterable[str]
+    kind: DifferenceKind, designed: Collection[str], served: Collection[str]
 ) -> Iterator[Difference]:
-    yield from (
-        Difference(kind, name, f"The server lacks this {kind}.")
-        for name in designed
-        if name not in served
-    )
-    extra = (name for name in served if name not in designed)
-    yield from (
-        Difference(kind, name, f"The design lacks this {kind}, and the server has it.")
-        for name in extra
-    )
+    for name in designed:
+        if name not in served:
+            yield Difference(kind, name, _ONLY_IN_THE_DESIGN[kind])
+    for name in served:
+        if name not in designed:
+            yield Difference(kind, name, _ONLY_ON_THE_SERVER[kind])
 
 
-def _words(text: object) -> str:
-    return " ".join(as_text(text).split())
-
-
-def _differs(what: str, ours: Any, theirs: Any) -> str:
-    if isinstance(ours, str) and isinstance(theirs, str):
-        same = next(
-            (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b),
-            min(len(ours), len(theirs)),
-        )
-        if same > _CONTEXT:
-            ours, theirs = ("…" + text[same - _CONTEXT :] for text in (ours, theirs))
-    shown = (
-        "not given" if one is ABSENT else shortened(compact(one), 160) for one in (ours, theirs)
-    )
-    return "{} is {} in the design and {} on the server.".format(what, *shown)
-
-
-def _of_tool(
-    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: ToolReply | None
-) -> Iterator[tuple[str, str]]:
-    ours, theirs = _words(tool.description), _words(served.get("description"))
-    if ours != theirs:
-        yield "description", _differs("The description", ours, theirs)
-    hints, their_hints = (
-        _UNSAID_HINTS
-        | {k: v for k, v in as_object(one.get("annotations")).items() if v is not None}
-        for one in (wanted, served)
-    )
-    title = served.get("title") or their_hints.get("title") or ABSENT
-    if (tool.text("title") or "title" in hints) and wanted["title"] != title:
-        yield "description", _differs("The title", wanted["title"], title)
-    for name in _UNSAID_HINTS:
-        # MCP gives these two a meaning only for a tool that writes.
-        is_moot = hints["readOnlyHint"] and name in ("destructiveHint", "idempotentHint")
-        if hints[name] != their_hints[name] and not is_moot:
-            yield "annotation", _differs(name, hints[name], their_hints[name])
-    yield from (
-        ("input", one) for one in _of_inputs(tool, wanted["inputSchema"], served["inputSchema"])
-    )
-    yield from (("output", one) for one in _of_outputs(tool, wanted, served, outcome))
-    if outcome and outcome.is_error:
-        yield "example", f"The example call fails: {shortened(outcome.text, 400)}"
-
-
-def _of_inputs(tool: Tool, wanted: JsonObject, served: JsonObject) -> Iterator[str]:
-    ours, theirs = normal_form(wanted), normal_form(served)
-    inputs, their_inputs = (as_object(one.pop("properties", {})) for one in (ours, theirs))
-    required, their_required = (as_list(one.pop("required", [])) for one in (ours, theirs))
-    for name in dict.fromkeys([*inputs, *their_inputs]):
-        if name not in inputs or name not in their_inputs:
-            yield f"The {'server' if name in inputs else 'design'} lacks the input {name}."
-            continue
-        if (name in required) != (name in their_required):
-            yield _differs(
-                f"The input {name}",
-                *("required" if name in one else "optional" for one in (required, their_required)),
-            )
-        one, other = (as_object(side[name]) for side in (inputs, their_inputs))
-        if (name in required) != (name in their_required):
-            one, other = (
-                {**side, "type": [t for t in types_of(side) if t != "null"]}
-                for side in (one, other)
-            )
-        if other.get("description", "") == _words(tool.inputs[name].description):
-            one, other = (
-                {k: v for k, v in side.items() if k != "description"} for side in (one, other)
-            )
-        yield from _of_schemas(f"the input {name}", one, other)
-    # Our own listing closes the inputs to strays, which the design itself does not ask for.
-    unsaid = {"description", *({"additionalProperties"} - tool.schema_extras.keys())}
-    ours, theirs = ({k: v for k, v in side.items() if k not in unsaid} for side in (ours, theirs))
-    yield from _of_schemas("the inputs", ours, theirs)
-
-
-def _of_schemas(what: str, ours: JsonObject, theirs: JsonObject) -> Iterator[str]:
-    for key in dict.fromkeys([*ours, *theirs]):
-        one, other = ours.get(key, ABSENT), theirs.get(key, ABSENT)
-        if one == other:
-            continue
-        if key == "items" and isinstance(one, dict) and isinstance(other, dict):
-            yield from _of_schemas(f"each item of {what}", one, other)
-        elif key == "properties":
-            one, other = as_object(one), as_object(other)
-            for name in dict.fromkeys([*one, *other]):
-                if name in one and name in other:
-                    yield from _of_schemas(
-                        f"{name} in {what}", as_object(one[name]), as_object(other[name])
-                    )
-                else:
-                    yield f"The {'server' if name in one else 'design'} lacks {name} in {what}."
-        else:
-            shown = (
-                listed(side, "or") if key == "type" and side is not ABSENT else side
-                for side in (one, other)
-            )
-            yield _differs(f"The {key} of {what}", *shown)
-
-
-def _named_in(schema: JsonObject) -> dict[str, JsonObject]:
-    """Fields at any depth, because an output may be a field of each row."""
-    parts = reversed(list(subschemas(schema)))
-    return {
-        name: as_object(one)
-        for _, part in parts
-        for name, one in as_object(part.get("properties")).items()
-    }
-
-
-def _of_outputs(
-    tool: Tool, wanted: JsonObject, served: JsonObject, outcome: ToolReply | None
-) -> Iterator[str]:
-    ours, theirs = (normal_form(as_object(one.get("outputSchema"))) for one in (wanted, served))
-    if "outputSchema" in tool.raw:
-        yield from (
-            _of_schemas("the outputs", ours, theirs)
-            if theirs
-            else ["The server has no output schema."]
-        )
-        return
-    fields, their_fields = _named_in(ours), _named_in(theirs)
-    if their_fields.keys() - {"result"}:
-        given = set(their_fields)
-        known = {*fields, *tool.outputs}
-        # A list's own fields count only where the design names some of them.
-        for _, part in subschemas(theirs) if tool.outputs else ():
-            own = as_object(part.get("properties"))
-            for name in own if part is theirs or own.keys() & known else ():
-                if name not in known and not _named_in(as_object(own[name])).keys() & known:
-                    yield f"The design lacks the output {name}."
-    elif shown := fields_in_reply(outcome):
-        given = shown  # it declares none, so its answer to the example has to show them
-    else:
-        return
-    yield from (
-        f"The server lacks the output {name}."
-        for name in tool.outputs
-        if name not in given | {"result"}
-    )
-    for name in sorted(fields.keys() & their_fields.keys()):
-        one, other = (set(types_of(side[name])) - {"null"} for side in (fields, their_fields))
-        if one and other and not (one | ({"integer"} if "number" in one else set())) & other:
-            yield _differs(
-                f"The type of the output {name}",
-                listed(sorted(one), "or"),
-                listed(sorted(other), "or"),
-            )
-
-
-def fields_in_reply(outcome: ToolReply | None) -> set[str]:
-    """The fields in an answer. Empty if it cannot tell, as when it has no rows."""
-    if outcome is None or outcome.is_error:
-        return set()
-    for text in (outcome.text, compact(outcome.structured)):
-        with suppress(ValueError, RecursionError):
-            if isinstance(answer := json.loads(text), dict | list) and as_object(answer).keys() != {
-                "result"
-            }:
-                parts = list(walk(answer))
-                return (
-                    set()
-                    if any(value == [] for _, value in parts)
-                    else {str(path[-1]) for path, _ in parts if path}
-                )
-    return set(re.findall(r"\w+", outcome.text))
-
-
-def _of_resources(
+def _tool_differences(
     project: Project, design: Manifest, observed: ServerBehaviour
 ) -> Iterator[Difference]:
-    served = {one["uri"]: one for one in observed.listing.resources}
-    # Guidance may reach a model as the server's instructions instead.
-    said = _words(observed.listing.instructions)
-    designed = [one for one in design.resources if one.uri in served or _words(one.content) != said]
-    yield from _missing_and_extra("resource", [one.uri for one in designed], served)
-    for resource in (one for one in designed if one.uri in served):
-        theirs, text = served[resource.uri], observed.texts[resource.uri]
-        pairs = {
-            key: (resource.text(key), theirs.get(key))
-            for key in ("name", "mimeType")
-            if resource.text(key)
-        }
-        pairs["description"] = (
-            resource.description,
-            theirs.get("description") or theirs.get("title") or theirs["name"],
+    served = {tool["name"]: tool for tool in observed.listing.tools}
+    yield from _missing_and_extra(DifferenceKind.TOOL, [tool.name for tool in design.tools], served)
+    for tool in design.tools:
+        if tool.name in served:
+            designed = listed_tool(tool, project.binding.of_tool(tool))
+            reply = observed.outcomes.get(tool.name)
+            for kind, message in _tool_mismatches(tool, designed, served[tool.name], reply):
+                yield Difference(kind, tool.name, message)
+
+
+def _tool_mismatches(
+    tool: Tool, designed: JsonObject, served: JsonObject, reply: ToolReply | None
+) -> Iterator[tuple[DifferenceKind, str]]:
+    """Takes the tool as the design would list it, and as the server does."""
+    ours, theirs = single_spaced(tool.description), single_spaced(served.get("description"))
+    if ours != theirs:
+        yield DifferenceKind.DESCRIPTION, mismatch(tr("The description"), ours, theirs)
+    our_hints, their_hints = _hints_of(designed), _hints_of(served)
+    title = served.get("title") or their_hints.get("title") or ABSENT
+    if (tool.text("title") or "title" in our_hints) and designed["title"] != title:
+        yield DifferenceKind.DESCRIPTION, mismatch(tr("The title"), designed["title"], title)
+    for name in _DEFAULT_HINTS:
+        # MCP gives these two a meaning only for a tool that writes.
+        is_moot = our_hints["readOnlyHint"] and name in ("destructiveHint", "idempotentHint")
+        if our_hints[name] != their_hints[name] and not is_moot:
+            yield DifferenceKind.ANNOTATION, mismatch(name, our_hints[name], their_hints[name])
+    for message in _input_mismatches(tool, designed["inputSchema"], served["inputSchema"]):
+        yield DifferenceKind.INPUT, message
+    for message in output_mismatches(tool, designed, served, reply):
+        yield DifferenceKind.OUTPUT, message
+    if reply and reply.is_error:
+        error = shortened(reply.text, 400)
+        yield DifferenceKind.EXAMPLE, tr("The example call fails: {error}", error=error)
+
+
+def _hints_of(listed: JsonObject) -> JsonObject:
+    annotations = as_object(listed.get("annotations"))
+    return _DEFAULT_HINTS | {name: hint for name, hint in annotations.items() if hint is not None}
+
+
+def _input_mismatches(tool: Tool, designed: JsonObject, served: JsonObject) -> Iterator[str]:
+    ours, theirs = normal_form(designed), normal_form(served)
+    our_inputs, their_inputs = (as_object(side.pop("properties", {})) for side in (ours, theirs))
+    our_required, their_required = (as_list(side.pop("required", [])) for side in (ours, theirs))
+    for name in our_inputs | their_inputs:
+        if name not in their_inputs:
+            yield tr("The server lacks the input {name}.", name=name)
+            continue
+        if name not in our_inputs:
+            yield tr("The design lacks the input {name}.", name=name)
+            continue
+        schemas = [as_object(our_inputs[name]), as_object(their_inputs[name])]
+        if (name in our_required) != (name in their_required):
+            yield _requirement_mismatch(name, is_required_in_design=name in our_required)
+            schemas = list(map(_without_null_type, schemas))
+        if schemas[1].get("description", "") == single_spaced(tool.inputs[name].description):
+            schemas = [without_keys(schema, "description") for schema in schemas]
+        yield from schema_mismatches(tr("the input {name}", name=name), *schemas)
+    # Our own listing closes the inputs to strays, which the design itself does not ask for.
+    ignored = {"description", *({"additionalProperties"} - tool.schema_extras.keys())}
+    yield from schema_mismatches(
+        tr("the inputs"), without_keys(ours, *ignored), without_keys(theirs, *ignored)
+    )
+
+
+def _requirement_mismatch(name: str, is_required_in_design: bool) -> str:
+    if is_required_in_design:
+        return tr(
+            'The input {name} is "required" in the design and "optional" on the server.', name=name
         )
+    return tr(
+        'The input {name} is "optional" in the design and "required" on the server.', name=name
+    )
+
+
+def _without_null_type(schema: JsonObject) -> JsonObject:
+    return schema | {"type": [kind for kind in types_of(schema) if kind != "null"]}
+
+
+def _resource_differences(
+    project: Project, design: Manifest, observed: ServerBehaviour
+) -> Iterator[Difference]:
+    kind = DifferenceKind.RESOURCE
+    served = {resource["uri"]: resource for resource in observed.listing.resources}
+    # Guidance may reach a model as the server's instructions instead.
+    instructions = single_spaced(observed.listing.instructions)
+    designed = [
+        resource
+        for resource in design.resources
+        if resource.uri in served or single_spaced(resource.content) != instructions
+    ]
+    yield from _missing_and_extra(kind, [resource.uri for resource in designed], served)
+    for resource in designed:
+        if resource.uri not in served:
+            continue
+        listed, text = served[resource.uri], observed.texts[resource.uri]
+        compared = [
+            (subject, resource.text(key), listed.get(key))
+            for key, subject in (("name", tr("The name")), ("mimeType", tr("The mimeType")))
+            if resource.text(key)
+        ]
+        description = listed.get("description") or listed.get("title") or listed["name"]
+        compared.append((tr("The description"), resource.description, description))
         if text is None and resource.text("text"):
-            yield Difference("resource", resource.uri, "It cannot be read as text.")
+            yield Difference(kind, resource.uri, tr("It cannot be read as text."))
         elif resource.text("text") and not project.binding.of_resource(resource):
-            pairs["text"] = resource.text("text"), text
-        for key, (ours, other) in pairs.items():
-            if _words(ours) != _words(other):
-                yield Difference(
-                    "resource", resource.uri, _differs(f"The {key}", _words(ours), _words(other))
-                )
+            compared.append((tr("The text"), resource.text("text"), text))
+        for subject, *texts in compared:
+            ours, theirs = map(single_spaced, texts)
+            if ours != theirs:
+                yield Difference(kind, resource.uri, mismatch(subject, ours, theirs))
+
+
+def _prompt_differences(design: Manifest, observed: ServerBehaviour) -> Iterator[Difference]:
+    kind = DifferenceKind.PROMPT
+    served = {prompt["name"]: prompt for prompt in observed.listing.prompts}
+    yield from _missing_and_extra(kind, [prompt.name for prompt in design.prompts], served)
+    for prompt in design.prompts:
+        if prompt.name not in served:
+            continue
+        listed = served[prompt.name]
+        our_blanks = sorted(argument["name"] for argument in prompt.arguments)
+        their_blanks = sorted(argument["name"] for argument in as_list(listed.get("arguments")))
+        if our_blanks != their_blanks:
+            message = mismatch(tr("The list of blanks"), our_blanks, their_blanks)
+            yield Difference(kind, prompt.name, message)
+        ours, theirs = single_spaced(prompt.description), single_spaced(listed.get("description"))
+        if theirs and ours != theirs:
+            yield Difference(kind, prompt.name, mismatch(tr("The description"), ours, theirs))

@@ -1,4 +1,4 @@
-"""One spelling for each schema, so that only a difference in meaning shows."""
+"""Gives each schema one spelling, so that only a difference in meaning shows."""
 
 from typing import Any
 from urllib.parse import unquote
@@ -41,39 +41,42 @@ _MOST_EXPANSIONS = 5_000
 
 
 def normal_form(root: JsonObject) -> JsonObject:
-    left = _MOST_EXPANSIONS
+    """Returns the schema with its references expanded, and with nothing that has no meaning."""
+    expansions_left = _MOST_EXPANSIONS
 
     def normal(schema: JsonObject, inside: tuple[str, ...]) -> JsonObject:
         def step(part: JsonObject, _: JsonPath) -> JsonObject:
-            nonlocal left
+            nonlocal expansions_left
             reference = part.get("$ref")
             if isinstance(reference, str) and reference.startswith("#"):
-                left -= 1
+                expansions_left -= 1
                 del part["$ref"]
-                if reference in inside or left < 0:
+                if reference in inside or expansions_left < 0:
                     return part | {"$ref": "itself"}
                 target = as_object(value_at_pointer(root, unquote(reference[1:])))
                 part = normal(target, (*inside, reference)) | part
             return _simplified(part)
 
-        return as_object(
-            rewrite_schemas({k: v for k, v in schema.items() if k not in _SAY_NOTHING}, step)
-        )
+        return as_object(rewrite_schemas(without_keys(schema, *_SAY_NOTHING), step))
 
     return normal(root, ())
 
 
+def without_keys(schema: JsonObject, *keys: str) -> JsonObject:
+    return {key: value for key, value in schema.items() if key not in keys}
+
+
 def _simplified(schema: JsonObject) -> JsonObject:
-    schema = {k: v for k, v in schema.items() if k not in _SAY_NOTHING and not k.startswith("x-")}
+    schema = without_keys(schema, *_SAY_NOTHING, *(key for key in schema if key.startswith("x-")))
     if len(parts := as_list(schema.get("allOf"))) == 1:
-        schema = as_object(parts[0]) | {k: v for k, v in schema.items() if k != "allOf"}
+        schema = as_object(parts[0]) | without_keys(schema, "allOf")
     if "const" in schema:
         schema["enum"] = [schema.pop("const")]
     schema = _without_branches(schema)
     types = set(types_of(schema)) | ({"null"} if schema.pop("nullable", False) else set())
     if isinstance(schema.get("enum"), list):
         types = set(map(type_of_value, schema["enum"]))
-        schema["enum"] = _sorted(one for one in schema["enum"] if one is not None)
+        schema["enum"] = _sorted(choice for choice in schema["enum"] if choice is not None)
     if types:
         schema["type"] = sorted(types - ({"integer"} if "number" in types else set()))
     if types - {"null"} == {"integer"}:
@@ -86,7 +89,8 @@ def _simplified(schema: JsonObject) -> JsonObject:
     required = schema["required"] = _sorted(as_list(schema.get("required")))
     members = as_object(schema.get("properties")).items()
     schema["properties"] = {
-        n: one if n in required else _without_null(as_object(one)) for n, one in members
+        name: member if name in required else _without_null(as_object(member))
+        for name, member in members
     }
     if isinstance(schema.get("description"), str):
         schema["description"] = " ".join(schema["description"].split())
@@ -94,28 +98,32 @@ def _simplified(schema: JsonObject) -> JsonObject:
 
 
 def _without_branches(schema: JsonObject) -> JsonObject:
-    """Where the branches only add null, other types or other choices."""
+    """Folds the branches into the schema, where they only add null, types or choices."""
     key = "anyOf" if "anyOf" in schema else "oneOf"
-    if not (branches := [as_object(one) for one in as_list(schema.get(key))]):
+    if not (branches := [as_object(branch) for branch in as_list(schema.get(key))]):
         return schema
-    rest = {name: value for name, value in schema.items() if name != key}
-    types = sorted({kind for one in branches for kind in types_of(one)})
-    others = [one for one in branches if one != {"type": ["null"]}]
+    rest = without_keys(schema, key)
+    types = sorted({kind for branch in branches for kind in types_of(branch)})
+    others = [branch for branch in branches if branch != {"type": ["null"]}]
     if others and all(
-        "enum" in one and one.keys() <= {"type", "enum", "description"} for one in others
+        "enum" in branch and branch.keys() <= {"type", "enum", "description"} for branch in others
     ):
-        choices = [choice for one in others for choice in one["enum"]] + [None] * ("null" in types)
+        choices = [choice for branch in others for choice in branch["enum"]]
+        if "null" in types:
+            choices.append(None)
         return (others[0] if len(others) == 1 else {}) | {"enum": choices} | rest
     # Each keyword speaks of one type, so branches of different types can stand as one schema.
-    keywords = [name for one in others for name in one if name != "type"]
+    keywords = [name for branch in others for name in branch if name != "type"]
     are_apart = (
         len(types) == len(branches)
         and len(set(keywords)) == len(keywords)
         and "enum" not in keywords
     )
-    if all("type" in one for one in others) and (len(others) == 1 or are_apart):
+    if all("type" in branch for branch in others) and (len(others) == 1 or are_apart):
         return (
-            {name: value for one in others for name, value in one.items()} | {"type": types} | rest
+            {name: value for branch in others for name, value in branch.items()}
+            | {"type": types}
+            | rest
         )
     return rest | {key: _sorted(branches)}
 
@@ -126,7 +134,7 @@ def _sorted(values: Any) -> list[Any]:
 
 
 def _without_null(schema: JsonObject) -> JsonObject:
-    """For a field that may be left out, null says the same."""
-    types = [one for one in types_of(schema) if one != "null"]
-    branches = [one for one in as_list(schema.get("anyOf")) if one != {"type": ["null"]}]
+    """Drops null from a field that may be left out, where it says the same."""
+    types = [kind for kind in types_of(schema) if kind != "null"]
+    branches = [branch for branch in as_list(schema.get("anyOf")) if branch != {"type": ["null"]}]
     return schema | ({"type": types} if types else {}) | ({"anyOf": branches} if branches else {})

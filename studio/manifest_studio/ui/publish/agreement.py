@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from manifest_server.common.messages import sentences
 from manifest_studio.common.markup import prose, tag
+from manifest_studio.i18n import tr
 from manifest_studio.publishing.agreement.records import compare_and_record, last_comparison
 from manifest_studio.review.agenda import format_time
 from manifest_studio.ui.session.actions import run_slowly
@@ -13,7 +15,7 @@ from manifest_studio.ui.widgets.writing import TextBox
 
 
 def draw(view: View) -> None:
-    st.subheader("Compare with a running server")
+    st.subheader(tr("Compare with a running server"))
     last = last_comparison(view.editing, view.draft)
     if not view.is_read_only:
         box, earlier = TextBox(view, "server address"), last.address if last else ""
@@ -23,23 +25,23 @@ def draw(view: View) -> None:
 
         with st.container(horizontal=True, vertical_alignment="bottom"):
             box.draw(
-                "Address of the server", earlier, "Such as https://example.org/mcp", is_short=True
+                tr("Address of the server"),
+                earlier,
+                tr("Such as https://example.org/mcp"),
+                is_short=True,
             )
-            controls.button("Compare", on_click=run_slowly, args=("Asking the server", work))
+            controls.button(
+                tr("Compare"), on_click=run_slowly, args=(tr("Asking the server"), work)
+            )
     if last is None:
-        st.caption("Any MCP server will do. Only the examples of read-only tools are called.")
+        st.caption(tr("Any MCP server will do. Only the examples of read-only tools are called."))
         return
-    since = "" if last.is_current else " The draft has changed since."
+    since = "" if last.is_current else tr("The draft has changed since.")
     tone = "warning" if last.differences or since else "good"
-    st.html(
-        note(
-            tone,
-            last.summary,
-            prose(f"Compared {format_time(last.created_at)}.{since}", css="ms-quiet"),
-        )
-    )
+    when = tr("Compared {time}.", time=format_time(last.created_at))
+    st.html(note(tone, last.summary, prose(sentences(when, since), css="ms-quiet")))
     if last.differences:
         st.html(tag("ul", *(tag("li", prose(line)) for line in last.differences), css="ms-list"))
     if last.findings:
         findings = tag("ul", *(tag("li", prose(line)) for line in last.findings), css="ms-list")
-        st.expander("Findings on the server's listing").html(findings)
+        st.expander(tr("Findings on the server's listing")).html(findings)

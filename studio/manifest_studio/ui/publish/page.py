@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from manifest_server.common.messages import sentences
 from manifest_server.common.words import listed
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.draft import digest_of
+from manifest_studio.i18n import tr, trc, trn
 from manifest_studio.people import Role
 from manifest_studio.publishing import outgoing, publish
 from manifest_studio.publishing.destination import destination_of
@@ -31,8 +33,12 @@ from manifest_studio.ui.widgets.writing import ask_name, signed
 from manifest_studio.workspace.destinations import Destination
 from manifest_studio.workspace.reviews import Publication
 
-_OBSTACLES_SHOWN = 6
-_MARKS = {True: ("✓", "good"), False: ("✕", "error"), None: ("○", "plain")}
+_SHORTFALLS_SHOWN = 6
+_MARKS = {
+    True: ("✓", "good", tr("Met")),
+    False: ("✕", "error", tr("Not met")),
+    None: ("○", "plain", tr("Not known")),
+}
 
 
 @dataclass
@@ -43,7 +49,7 @@ class _SharedFolder:
 
 
 def draw(view: View) -> None:
-    with st.spinner("Trying the server"):
+    with st.spinner(tr("Trying the server")):
         ready = readiness(view.review)
     destination = destination_of(view.editing, view.settings)
     main, aside = st.columns([3, 2], gap="medium")
@@ -51,7 +57,7 @@ def draw(view: View) -> None:
         if view.review.publications and not view.review.has_news:
             st.html(_published(view.review.publications[0]))
         with st.container(border=True):
-            st.subheader("Readiness")
+            st.subheader(tr("Readiness"))
             rows = map(_requirement, ready)
             html = join_html(tag("ul", *rows, css="ms-list"), _maturity(view, ready))
             components.markup("readiness", html, lambda picked: go_to(tuple(picked)))
@@ -59,63 +65,56 @@ def draw(view: View) -> None:
             st.html(asked_for)
         if publish.has_something_to_publish(view.review, destination):
             with st.container(border=True):
-                _publish(view, ready, destination)
+                _draw_publishing(view, ready, destination)
         with st.container(border=True):
             agreement.draw(view)
     with aside:
         with st.container(border=True):
-            downloads.draw(view, can_export_draft=not ready.sound.obstacles)
+            downloads.draw(view, can_export_draft=not ready.sound.shortfalls)
         with st.container(border=True):
             repository.draw(view, destination)
 
 
 def _requirement(requirement: Requirement) -> Html:
-    mark, tone = _MARKS[requirement.met]
+    mark, tone, meaning = _MARKS[requirement.met]
     parts = [
-        tag(
-            "span",
-            mark,
-            css=f"ms-mark ms-{tone}",
-            role="img",
-            aria_label={True: "Met", False: "Not met", None: "Not known"}[requirement.met],
-        ),
+        tag("span", mark, css=f"ms-mark ms-{tone}", role="img", aria_label=meaning),
         tag("span", requirement.title),
-        tag("span", requirement.detail and f" · {requirement.detail}", css="ms-quiet"),
-        *map(_shortfall, requirement.obstacles[:_OBSTACLES_SHOWN]),
+        tag("span", " · " if requirement.detail else "", requirement.detail, css="ms-quiet"),
+        *map(_shortfall, requirement.shortfalls[:_SHORTFALLS_SHOWN]),
     ]
-    if (more := len(requirement.obstacles) - _OBSTACLES_SHOWN) > 0:
-        parts.append(tag("p", f"And {more} more.", css="ms-quiet"))
+    if (more := len(requirement.shortfalls) - _SHORTFALLS_SHOWN) > 0:
+        parts.append(tag("p", trn("And {count} more.", "And {count} more.", more), css="ms-quiet"))
     return tag("li", *parts)
 
 
 def _shortfall(shortfall: Shortfall) -> Html:
     button = action(link_label(shortfall.remedy), *shortfall.remedy)
-    subject = tag("span", shortfall.subject and f"In {shortfall.subject} · ", css="ms-quiet")
+    place = (tr("In {subject}", subject=shortfall.subject), " · ") if shortfall.subject else ()
+    subject = tag("span", *place, css="ms-quiet")
     return tag("div", tag("div", subject, shortfall.message), button, css="ms-row ms-indented")
 
 
 def _maturity(view: View, ready: Readiness) -> Html:
     level = maturity(view.review, ready)
-    ahead = f" {level.next} still lacks {listed(level.lacks)}." if level.next else ""
-    return tag(
-        "p",
-        "Maturity level reached: ",
-        tag("strong", level.reached or "none yet"),
-        f".{ahead}",
-        css="ms-quiet ms-spaced",
-    )
+    name = tag("strong", level.reached or trc("a maturity level", "none yet"))
+    text = tr("Maturity level reached: {level}.", level=name)
+    if level.next:
+        ahead = tr("{level} still lacks {needs}.", level=level.next, needs=listed(level.lacks))
+        text = sentences(text, ahead)
+    return tag("p", text, css="ms-quiet ms-spaced")
 
 
-def _publish(view: View, ready: Readiness, destination: Destination | None) -> None:
+def _draw_publishing(view: View, ready: Readiness, destination: Destination | None) -> None:
     review = view.review
     st.html(
         join_html(
-            tag("h2", f"Version {review.proposed_version}", css="ms-title"),
+            tag("h2", tr("Version {version}", version=review.proposed_version), css="ms-title"),
             prose(publish.note_for(review), css="ms-scrolls"),
         )
     )
     if view.person.role < Role.PUBLISHER:
-        st.caption("Someone with the publisher role can publish it.")
+        st.caption(tr("Someone with the publisher role can publish it."))
         return
     if destination:
         _ask_about_server(view, destination)
@@ -123,14 +122,16 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
     if warning:
         st.html(note("warning", warning))
     share_folder = bool(warning) and st.checkbox(
-        "Publish into that folder all the same", key=f"accept-{_shared_key(view, destination)}"
+        tr("Publish into that folder all the same"), key=f"accept-{_shared_key(view, destination)}"
     )
     ask_name(view, "publish")
     approves_too = (
         not ready.approval.met and view.settings.is_alone and review.may_approve(view.person)
     )
     is_opposed = any(objection.author_id != view.person.id for objection in review.objections)
-    is_ready = ready.unmet == [ready.approval] * approves_too and not (approves_too and is_opposed)
+    is_ready = (
+        (ready.unmet == [ready.approval] and not is_opposed) if approves_too else not ready.unmet
+    )
 
     def publish_now(author: View) -> None:
         with_server = widget_value(_server_key(view, destination), False)
@@ -144,20 +145,23 @@ def _publish(view: View, ready: Readiness, destination: Destination | None) -> N
 
     with st.container(horizontal=True):
         controls.button(
-            "Approve and publish" if approves_too else "Publish",
+            tr("Approve and publish") if approves_too else tr("Publish"),
             type="primary",
             disabled=not is_ready or (bool(warning) and not share_folder),
             on_click=signed(
                 view,
                 "publish",
-                lambda author: run_slowly("Publishing", lambda: publish_now(author)),
+                lambda author: run_slowly(tr("Publishing"), lambda: publish_now(author)),
             ),
         )
         if not ready.approval.met:
-            controls.button("Go to the review", on_click=show_page, args=(Page.REVIEW,))
+            controls.button(tr("Go to the review"), on_click=show_page, args=(Page.REVIEW,))
     if not destination:
         st.caption(
-            "There is no repository, so publishing records the version. Then download the server."
+            tr(
+                "There is no repository, so publishing records the version. "
+                "Then download the server."
+            )
         )
 
 
@@ -167,29 +171,32 @@ def _server_key(view: View, destination: Destination | None) -> str:
 
 def _ask_about_server(view: View, destination: Destination) -> None:
     is_wanted = st.checkbox(
-        "Put the runnable server in the repository too",
+        tr("Put the runnable server in the repository too"),
         destination.has_server,
         key=_server_key(view, destination),
     )
     if destination.has_server and not is_wanted:
-        st.caption("It is kept up to date for as long as it is there. IT can remove it.")
+        st.caption(tr("It is kept up to date for as long as it is there. IT can remove it."))
     if large := outgoing.oversized_files(view.review):
         limit = outgoing.MOST_FILE_BYTES // 10**6
-        st.html(
-            note(
-                "warning",
-                f"{listed(large)} is over {limit} MB, too large for a git host, so the data stays "
-                "out of the repository. Send IT the downloaded server, which has it all.",
-            )
+        warning = trn(
+            "{files} is over {limit} MB, too large for a git host, so the data stays "
+            "out of the repository. Send IT the downloaded server, which has it all.",
+            "{files} are over {limit} MB, too large for a git host, so the data stays "
+            "out of the repository. Send IT the downloaded server, which has it all.",
+            len(large),
+            files=listed(large),
+            limit=limit,
         )
+        st.html(note("warning", warning))
 
 
 def _sharing_warning(view: View, destination: Destination | None) -> str:
-    """Another studio's project is known only once an attempt to publish has met it."""
+    """Warns of another project in the folder. Another studio's is known only from an attempt."""
     if destination is None:
         return ""
-    met = state_of(_SharedFolder, _shared_key(view, destination)).warning
-    return outgoing.sharing_warning(view.review, destination) or met
+    from_attempt = state_of(_SharedFolder, _shared_key(view, destination)).warning
+    return outgoing.sharing_warning(view.review, destination) or from_attempt
 
 
 def _shared_key(view: View, destination: Destination | None) -> str:
@@ -198,17 +205,21 @@ def _shared_key(view: View, destination: Destination | None) -> str:
 
 def _published(publication: Publication) -> Html:
     where = (
-        f"It is on the branch {publication.branch}."
+        tr("It is on the branch {branch}.", branch=publication.branch)
         if publication.commit
-        else "Download the server and send it to IT."
+        else tr("Download the server and send it to IT.")
     )
     link = (
         tag(
-            "a", "Ask for it to be merged", href=publication.link, target="_blank", rel="noreferrer"
+            "a",
+            tr("Ask for it to be merged"),
+            href=publication.link,
+            target="_blank",
+            rel="noreferrer",
         )
         if publication.link
         else ""
     )
-    headline = tag("strong", f"Version {publication.version} is published.")
+    headline = tag("strong", tr("Version {version} is published.", version=publication.version))
     kept = note("warning", publication.notice) if publication.notice else ""
-    return join_html(note("good", headline, f" {where} ", link), kept)
+    return join_html(note("good", headline, " ", where, " ", link), kept)

@@ -10,6 +10,7 @@ from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address, digest_of
 from manifest_studio.design.edits import fields
 from manifest_studio.design.labels import field_label
+from manifest_studio.i18n import tr, translated, trc, trn
 from manifest_studio.review import threads
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.threads import Thread
@@ -31,51 +32,62 @@ def draw(
     narrow: bool = False,
     figures: TableFigures | None = None,
 ) -> None:
-    for thread in (thread for thread in item_threads if not thread.resolved_at):
-        with st.container(border=True, gap="xsmall"):
-            _open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
+    for thread in item_threads:
+        if not thread.resolved_at:
+            with st.container(border=True, gap="xsmall"):
+                _draw_open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
     if resolved := [thread for thread in item_threads if thread.resolved_at]:
-        with st.expander(f"{len(resolved)} resolved", type="compact"):
+        heading = trn("{count} resolved", "{count} resolved", len(resolved))
+        with st.expander(heading, type="compact"):
             for thread in resolved:
-                st.html(join_html(_heading(view, thread), *map(_as_record, thread.comments)))
-                _resolve_button(view, thread, "Reopen")
+                st.html(
+                    join_html(_heading(view, thread), *map(_resolved_comment_html, thread.comments))
+                )
+                _draw_resolve_button(view, thread)
     if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
-        _new_comment(view, item, item_threads, figures)
+        _draw_new_comment(view, item, item_threads, figures)
 
 
 def _heading(view: View, thread: Thread) -> Html:
-    return tag("p", f"On {thread.label(view.draft)}", css="ms-label")
+    return tag("p", tr("On {subject}", subject=thread.label(view.draft)), css="ms-label")
 
 
-def _said(comment: Comment, verb: str = "") -> Html:
-    byline = tag(
-        "p",
-        tag("strong", comment.author),
-        f"{verb} · {format_time(comment.created_at)}",
-        css="ms-quiet",
-    )
+def _comment_html(comment: Comment, is_open: bool) -> Html:
+    """Returns who wrote a comment and when, with its text but without its suggestion."""
+    author = tag("strong", comment.author)
+    if comment.suggestion is None:
+        who: str = author
+    elif is_open:
+        who = tr("{author} suggests", author=author)
+    elif comment.accepted:
+        who = tr("{author} suggested this, and it was accepted", author=author)
+    else:
+        who = tr("{author} suggested", author=author)
+    byline = tag("p", who, " · ", format_time(comment.created_at), css="ms-quiet")
     return join_html(byline, prose(comment.text) if comment.text else "")
 
 
-def _as_record(comment: Comment) -> Html:
-    if comment.suggestion is None:
-        return _said(comment)
-    verb = " suggested this, and it was accepted" if comment.accepted else " suggested"
-    return join_html(_said(comment, verb), prose(comment.suggestion, css="ms-quote"))
+def _resolved_comment_html(comment: Comment) -> Html:
+    wording = "" if comment.suggestion is None else prose(comment.suggestion, css="ms-quote")
+    return join_html(_comment_html(comment, is_open=False), wording)
 
 
-def _open_thread(view: View, thread: Thread, across: int) -> None:
-    remarks = (_said(comment) for comment in thread.comments if comment.suggestion is None)
+def _draw_open_thread(view: View, thread: Thread, per_row: int) -> None:
+    remarks = (
+        _comment_html(comment, is_open=True)
+        for comment in thread.comments
+        if comment.suggestion is None
+    )
     st.html(join_html(_heading(view, thread), *remarks))
     suggestions = [comment for comment in thread.comments if comment.suggestion is not None]
     present, is_orphan = fields.read(view.draft, thread.address), thread.is_orphan(view.draft)
-    for start in range(0, len(suggestions), across):
-        row = suggestions[start : start + across]
-        for column, comment in zip(st.columns(min(len(suggestions), across)), row, strict=False):
+    for start in range(0, len(suggestions), per_row):
+        row = suggestions[start : start + per_row]
+        for column, comment in zip(st.columns(min(len(suggestions), per_row)), row, strict=False):
             column.html(
                 tag(
                     "div",
-                    _said(comment, " suggests"),
+                    _comment_html(comment, is_open=True),
                     word_diff_html(present, comment.suggestion),
                     css="ms-note ms-suggestion",
                 )
@@ -84,7 +96,7 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
                 accept = attempt(threads.accept, view.editing, thread, comment, present)
                 with column:
                     controls.button(
-                        "Accept this wording",
+                        tr("Accept this wording"),
                         key=f"accept-{comment.id}",
                         size="small",
                         on_click=accept,
@@ -92,24 +104,28 @@ def _open_thread(view: View, thread: Thread, across: int) -> None:
     with st.container(horizontal=True):
         if not (view.is_read_only or is_orphan):
             controls.button(
-                "Reply", key=f"reply-{thread.id}", size="small", on_click=_reply, args=(thread,)
+                tr("Reply"), key=f"reply-{thread.id}", size="small", on_click=_reply, args=(thread,)
             )
-        _resolve_button(view, thread, "Resolve")
+        _draw_resolve_button(view, thread)
 
 
-def _resolve_button(view: View, thread: Thread, label: str) -> None:
+def _draw_resolve_button(view: View, thread: Thread) -> None:
     if not view.is_read_only:
         toggle = attempt(set_resolved, view.editing, thread, not thread.resolved_at)
-        controls.button(label, key=f"{label}-{thread.id}", size="small", on_click=toggle)
+        if thread.resolved_at:
+            label, key = tr("Reopen"), f"reopen-{thread.id}"
+        else:
+            label, key = tr("Resolve"), f"resolve-{thread.id}"
+        controls.button(label, key=key, size="small", on_click=toggle)
 
 
-def _place(item: Address) -> str:
+def _key_of(item: Address) -> str:
     return digest_of(item)[:12]
 
 
 def _reply(thread: Thread) -> None:
-    set_widget_value(f"comment-{_place(thread.item)}", True)
-    set_widget_value(f"about-{_place(thread.item)}", thread.address)
+    set_widget_value(f"comment-{_key_of(thread.item)}", True)
+    set_widget_value(f"about-{_key_of(thread.item)}", thread.address)
 
 
 def _first_titles(figures: TableFigures) -> list[str]:
@@ -119,22 +135,29 @@ def _first_titles(figures: TableFigures) -> list[str]:
 def _topics(
     view: View, item: Address, item_threads: list[Thread], figures: TableFigures | None
 ) -> dict[Address, str]:
+    """Returns what a new comment can be about, each with its label in the reader's language."""
     if item[0] != DATA:
         addresses = threads.fields_of(view.draft, item)
-        return {address: f"The {field_label(address, view.draft)}" for address in addresses}
+        return {
+            address: tr("The {field}", field=field_label(address, view.draft))
+            for address in addresses
+        }
+    # A figure's address holds its title in English, so that all readers meet in one thread.
     titles = [
         *(_first_titles(figures) if figures else ()),
-        *(thread.address[2] for thread in item_threads if thread.address[2:]),
+        *(thread.first_label for thread in item_threads if thread.address[2:]),
     ]
-    return {item: "All of these changes"} | {(*item, title): title for title in titles}
+    return {item: tr("All of these changes")} | {
+        (*item, title): translated(title) for title in titles
+    }
 
 
-def _new_comment(
+def _draw_new_comment(
     view: View, item: Address, item_threads: list[Thread], figures: TableFigures | None
 ) -> None:
-    place = _place(item)
+    place = _key_of(item)
     form = st.expander(
-        "Comment on these changes" if item[0] == DATA else "Comment or suggest a wording",
+        tr("Comment on these changes") if item[0] == DATA else tr("Comment or suggest a wording"),
         key=f"comment-{place}",
         on_change="rerun",
         type="compact",
@@ -145,16 +168,16 @@ def _new_comment(
     with form:
         labels = _topics(view, item, item_threads, figures)
         address = st.selectbox(
-            "About",
+            trc("a comment's subject", "About"),
             list(labels),
             format_func=labels.__getitem__,
             key=f"about-{place}",
         )
         remark, wording = TextBox(view, "comment", item), TextBox(view, "wording", address)
         present = as_text(fields.read(view.draft, address))
-        remark.draw("Comment")
+        remark.draw(tr("Comment"))
         if threads.takes_wording(address):
-            wording.draw("Suggested wording (change it to make a suggestion)", start=present)
+            wording.draw(tr("Suggested wording (change it to make a suggestion)"), start=present)
         ask_name(view, place)
 
         def send(author: View) -> None:
@@ -162,7 +185,7 @@ def _new_comment(
             set_widget_value(f"comment-{place}", False)
 
         controls.button(
-            "Send",
+            tr("Send"),
             key=f"send-{place}",
             type="primary",
             on_click=signed(view, place, send, remark, wording),

@@ -10,11 +10,12 @@ from manifest_studio.design.diff import Change
 from manifest_studio.design.diff.changes import DATA
 from manifest_studio.design.diff.wording import change_html
 from manifest_studio.design.draft import NAME_KEYS, Address, digest_of, item_of
+from manifest_studio.i18n import tr, translated, trc
 from manifest_studio.review import history
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.comparing import ProjectDifferences
 from manifest_studio.ui.review import figures
-from manifest_studio.ui.review.changes import LEGEND
+from manifest_studio.ui.review.changes import legend
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.state import replace_state, set_widget_value, state_of
 from manifest_studio.ui.session.view import View
@@ -43,26 +44,32 @@ def draw(view: View) -> None:
         components.markup("history", tag("ul", *rows, css="ms-list"), _compare)
         if len(entries) > most:
             controls.button(
-                "Show earlier changes",
+                tr("Show earlier changes"),
                 on_click=lambda: replace_state(_Listing(most * 4)),
             )
     with comparison, st.container(key="aside"), st.container(border=True):
-        _comparison(view, entries)
+        _draw_comparison(view, entries)
 
 
-def _who(entry: HistoryEntry) -> str:
-    return f"{entry.author or 'No name given'}, {format_time(entry.created_at)}"
+def _title(entry: HistoryEntry) -> str:
+    return f"{entry.number}. {translated(entry.label)}"
+
+
+def _byline(entry: HistoryEntry) -> str:
+    author = translated(entry.author) or tr("No name given")
+    return f"{author}, {translated(format_time(entry.created_at))}"
 
 
 def _row(entry: HistoryEntry) -> Html:
+    description = tr("Show: {change}", change=entry.label)
     show = (
-        action("Show", str(entry.before), str(entry.after), aria_label=f"Show: {entry.label}")
+        action(tr("Show"), str(entry.before), str(entry.after), aria_label=description)
         if entry.before
         else ""
     )
     return tag(
         "li",
-        tag("div", f"{entry.number}. {entry.label}", tag("p", _who(entry), css="ms-quiet")),
+        tag("div", _title(entry), tag("p", _byline(entry), css="ms-quiet")),
         show,
         css="ms-row",
     )
@@ -74,35 +81,36 @@ def _compare(picked: list[str]) -> None:
     set_widget_value("compare_to", new)
 
 
-def _comparison(view: View, entries: list[HistoryEntry]) -> None:
-    states = {entry.after: f"{entry.number}. {entry.label} ({_who(entry)})" for entry in entries}
+def _draw_comparison(view: View, entries: list[HistoryEntry]) -> None:
+    states = {entry.after: f"{_title(entry)} ({_byline(entry)})" for entry in entries}
     states |= {
-        publication.revision: (
-            f"Version {publication.version}, "
-            f"as published on {format_time(publication.published_at)}"
+        publication.revision: tr(
+            "Version {version}, as published on {time}",
+            version=publication.version,
+            time=format_time(publication.published_at),
         )
         for publication in view.review.publications
     }
-    st.subheader("Compare")
+    st.subheader(tr("Compare"))
     old = st.selectbox(
-        "From",
+        trc("a state to compare", "From"),
         list(states),
         index=min(1, len(entries) - 1),
         format_func=states.__getitem__,
         key="compare_from",
     )
     new = st.selectbox(
-        "To",
+        trc("a state to compare", "To"),
         [_NOW, *states],
-        format_func=lambda revision: states.get(revision, "The draft as it is now"),
+        format_func=(states | {_NOW: tr("The draft as it is now")}).__getitem__,
         key="compare_to",
     )
     new = new or view.revision
     differences = ProjectDifferences.between(view.workspace, *map(view.workspace.draft, (old, new)))
-    with st.spinner("Comparing the figures"):
+    with st.spinner(tr("Comparing the figures")):
         changes = differences.changes
     if not changes:
-        st.write("These two are the same.")
+        st.write(tr("These two are the same."))
         return
     of_data = [change for change in changes if change.address[0] == DATA]
     changes = [change for change in changes if change.address[0] != DATA]
@@ -115,24 +123,24 @@ def _comparison(view: View, entries: list[HistoryEntry]) -> None:
     def restore(address: Address) -> None:
         history.restore(view.editing, old, address, keys_of=new)
         set_widget_value("compare_to", _NOW)
-        st.toast("Restored. Undo takes it back.")
+        st.toast(tr("Restored. Undo takes it back."))
 
     html = join_html(
-        tag("p", LEGEND, css="ms-quiet"),
-        tag("ul", *_changes(changes, not view.is_read_only), css="ms-list"),
+        tag("p", legend(), css="ms-quiet"),
+        tag("ul", *_change_rows(changes, not view.is_read_only), css="ms-list"),
     )
     components.markup("comparison", html, lambda picked: attempt(restore, addresses[picked[0]])())
     if of_data:
         st.html(_by_table(of_data))
         if differences.has_compared_data:
             figures.download(
-                view, differences.full_list(), "Download all changes to the data", "history"
+                view, differences.full_list(), tr("Download all changes to the data"), "history"
             )
         if not view.is_read_only:
-            controls.button('Restore the data as in "From"', on_click=attempt(restore, (DATA,)))
+            controls.button(tr('Restore the data as in "From"'), on_click=attempt(restore, (DATA,)))
     if not view.is_read_only:
-        controls.button('Restore everything as in "From"', on_click=attempt(restore, ()))
-        st.caption("Restoring is a new change, and can be undone.")
+        controls.button(tr('Restore everything as in "From"'), on_click=attempt(restore, ()))
+        st.caption(tr("Restoring is a new change, and can be undone."))
 
 
 def _by_table(changes: list[Change]) -> Html:
@@ -141,17 +149,19 @@ def _by_table(changes: list[Change]) -> Html:
         join_html(tag("p", title, css="ms-label"), *map(change_html, table_changes))
         for title, table_changes in islice(tables, _TABLES_AT_ONCE)
     ]
-    more = "More tables changed. The download has them all." if next(tables, None) else ""
+    more = tr("More tables changed. The download has them all.") if next(tables, None) else ""
     return join_html(*shown, tag("p", more, css="ms-quiet"))
 
 
-def _changes(changes: list[Change], can_restore: bool) -> list[Html]:
+def _change_rows(changes: list[Change], can_restore: bool) -> list[Html]:
     rows = []
     for change in changes:
         item = item_of(change.address)
-        buttons = [action("Restore this", digest_of(change.address)[:16])]
+        buttons = [action(tr("Restore this"), digest_of(change.address)[:16])]
         if item[0] in NAME_KEYS and item != change.address:
-            buttons.append(action(f"Restore all of {change.item}", digest_of(item)[:16]))
+            buttons.append(
+                action(tr("Restore all of {item}", item=change.item), digest_of(item)[:16])
+            )
         rows.append(
             tag(
                 "li",

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from manifest_studio.common.markup import Html, join_html, prose, tag
+from manifest_studio.i18n import tr
 from manifest_studio.review.approvals import Review
 from manifest_studio.review.figures import as_line, far_out_warning
 from manifest_studio.review.reservations import reservations
@@ -20,7 +21,9 @@ def _far_out_of_line(review: Review) -> Html:
         "error",
         tag("strong", far_out_warning(count)),
         *(prose(as_line(figure)) for figure in islice(far, _MOST_SHOWN)),
-        tag("p", "Check the source before you approve. Review lists them first.", css="ms-quiet"),
+        tag(
+            "p", tr("Check the source before you approve. Review lists them first."), css="ms-quiet"
+        ),
     )
 
 
