@@ -1,4 +1,4 @@
-"""The `manifest-studio` command.
+"""Defines the `manifest-studio` command.
 
 Each command imports what it needs when it runs, so that `check` never waits for Streamlit.
 """
@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--allow-anyone", action="store_true", help="let others reach it without sign-in"
     )
-    parser.set_defaults(run=_start)
+    parser.set_defaults(run=_start_studio)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -76,18 +76,18 @@ def build_parser() -> argparse.ArgumentParser:
     refresh.add_argument("project", metavar="PROJECT", type=Path, help=_PATH_HELP)
     refresh.set_defaults(run=_lazy_command("refresh", "refresh"))
 
-    bring = command("import", "Start a project from tools in another format.")
-    bring.add_argument(
+    importing = command("import", "Start a project from tools in another format.")
+    importing.add_argument(
         "source", metavar="SOURCE", nargs="?", help="a file or an address; or give -- COMMAND"
     )
-    bring.add_argument(
+    importing.add_argument(
         "-o", "--output", metavar="PROJECT", type=Path, required=True, help="where to"
     )
-    bring.add_argument(
+    importing.add_argument(
         "--operation", metavar="NAME", action="append", default=[], help="take only this"
     )
-    bring.add_argument("--base-url", metavar="URL", help="the API's address")
-    bring.set_defaults(run=_lazy_command("import_tools", "import_tools"))
+    importing.add_argument("--base-url", metavar="URL", help="the API's address")
+    importing.set_defaults(run=_lazy_command("import_tools", "import_tools"))
 
     agree = command("agree", "Compare a running server with the design.")
     agree.add_argument("path", metavar="PATH", type=Path, help=_PATH_HELP)
@@ -132,11 +132,11 @@ def build_parser() -> argparse.ArgumentParser:
         ("backup", "Write a workspace to one file, also while it is in use.", "back_up"),
         ("restore", "Make a workspace from a backup.", "restore"),
     ):
-        own = command(name, summary)
-        own.add_argument("file", metavar="FILE", type=Path, help="the backup, a zip file")
+        subcommand = command(name, summary)
+        subcommand.add_argument("file", metavar="FILE", type=Path, help="the backup, a zip file")
         # No default, which would hide a --workspace that stands before the command.
-        own.add_argument("--workspace", metavar="DIR", type=Path, default=argparse.SUPPRESS)
-        own.set_defaults(run=_lazy_command("backups", function))
+        subcommand.add_argument("--workspace", metavar="DIR", type=Path, default=argparse.SUPPRESS)
+        subcommand.set_defaults(run=_lazy_command("backups", function))
     return parser
 
 
@@ -185,7 +185,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return run_command(lambda: int(options.run(options)))
 
 
-def _start(options: argparse.Namespace) -> int:
+def _start_studio(options: argparse.Namespace) -> int:
     from manifest_studio.ui.launch import launch
 
     launch(

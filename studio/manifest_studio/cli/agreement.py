@@ -1,4 +1,4 @@
-"""The `agree` command."""
+"""Runs the `agree` command."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""The `backup` and `restore` commands."""
+"""Runs the `backup` and `restore` commands."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""The command that compares two projects."""
+"""Runs the `diff` command."""
 
 import argparse
 import sys
@@ -17,7 +17,8 @@ def diff(options: argparse.Namespace) -> int:
         _write_full_list(differences, options.list)
     report = reports.as_json if options.format == "json" else reports.as_text
     sys.stdout.write(report(differences))
-    return FAULTS_FOUND if any(c.bump is Bump.MAJOR for c in differences.changes) else FINE
+    breaks_calls = any(change.bump is Bump.MAJOR for change in differences.changes)
+    return FAULTS_FOUND if breaks_calls else FINE
 
 
 def _write_full_list(differences: ProjectDifferences, file: Path) -> None:

@@ -1,4 +1,4 @@
-"""The `export` command."""
+"""Runs the `export` command."""
 
 import argparse
 import sys

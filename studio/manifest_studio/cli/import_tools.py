@@ -1,4 +1,4 @@
-"""The `import` command."""
+"""Runs the `import` command."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from manifest_server.check import check_manifest, tally
 from manifest_server.common.console import FINE
 from manifest_server.common.errors import InputError
-from manifest_server.common.words import counted, listed, printable
+from manifest_server.common.words import listed, printable
 from manifest_server.manifest import manifest_file, read_bytes, read_project
 from manifest_server.outbound.hosts import hosts_of_this_machine
 from manifest_studio.catalog.edits.folders import start_folder, write_design
@@ -31,7 +31,7 @@ def import_tools(options: argparse.Namespace) -> int:
     draft = imported.draft(picked, options.base_url or "")
     start_folder(options.output, draft)
     lines = [
-        f"{imported.format}: imported {counted(len(picked), 'tool')}.",
+        f"{imported.format}: imported {len(picked):,} {'tool' if len(picked) == 1 else 'tools'}.",
         *imported.report(picked),
     ]
     if posts := [
@@ -68,7 +68,8 @@ def _reword(file: Path, path: Path) -> int:
     taken = [change for change in changes if not change.caution]
     write_design(draft, wording.apply_rewordings(draft, taken), manifest_file(path))
     for change in changes:
-        what = label(change.address, draft)
-        print(f"Kept {what}. {change.caution}" if change.caution else f"Changed {what}.")
-    print(*map(printable, strays), f"Applied {counted(len(taken), 'change')}.", sep="\n")
+        field = label(change.address, draft)
+        print(f"Kept {field}. {change.caution}" if change.caution else f"Changed {field}.")
+    applied = f"Applied {len(taken):,} {'change' if len(taken) == 1 else 'changes'}."
+    print(*map(printable, strays), applied, sep="\n")
     return FINE

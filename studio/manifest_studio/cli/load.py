@@ -1,4 +1,4 @@
-"""The `new` and `load` commands."""
+"""Runs the `new` and `load` commands."""
 
 import argparse
 import sys
@@ -21,6 +21,7 @@ from manifest_studio.ingest.choices import (
     TableQuestion,
 )
 from manifest_studio.ingest.detect.assigned_roles import parse_role, title_among
+from manifest_studio.ingest.detect.whole_periods import PERIOD_IN_THE_TITLE
 from manifest_studio.ingest.pipeline.file_batch import Encodings, FileBatch, open_batch
 from manifest_studio.ingest.pipeline.load import Load, PreparedLoad
 from manifest_studio.ingest.pipeline.report import describe_missing_fields
@@ -48,27 +49,33 @@ def new(options: argparse.Namespace) -> int:
 
 
 def load(options: argparse.Namespace) -> int:
-    command = _TableLoader(options)
+    loader = _TableLoader(options)
     try:
-        report, shelved = load_into_folder(
-            options.project, options.files, command.prepare, print_progress
+        report, documents = load_into_folder(
+            options.project, options.files, loader.prepare, print_progress
         )
     except OpenQuestions as open_questions:
         raise InputError(_refusal(open_questions.questions)) from None
     if report:
         lines = [
-            *command.accepted,
+            *loader.accepted,
             *report.details(),
             report.summary(),
             *describe_missing_fields(report.lacking),
         ]
-        print(*lines, *(["Supply what is lacking with --set."] if report.lacking else []), sep="\n")
-    if shelved:
-        print(*map(printable, [*shelved.lines, *shelved.remarks]), shelved.summary(), sep="\n")
+        if report.lacking:
+            lines.append("Supply what is lacking with --set.")
+        print(*lines, sep="\n")
+    if documents:
+        print(
+            *map(printable, [*documents.lines, *documents.remarks]), documents.summary(), sep="\n"
+        )
     return FINE
 
 
 class _TableLoader:
+    """Prepares a load by the command's options, and notes each proposal that `--accept` takes."""
+
     def __init__(self, options: argparse.Namespace) -> None:
         self.accepted: list[str] = []
         self._options = options
@@ -99,9 +106,9 @@ class _TableLoader:
             request = replace(request, common=replace(request.common, use="load"))
         while True:
             try:
-                return (load if request is load.request else Load(data, batch, request)).prepare(
-                    scratch, print_progress
-                )
+                if request is not load.request:
+                    load = Load(data, batch, request)
+                return load.prepare(scratch, print_progress)
             except OpenQuestions as open_questions:
                 earlier, request = request, request.accepting(self._accept(open_questions))
                 if request == earlier:
@@ -115,7 +122,10 @@ class _TableLoader:
                     files, scratch, Encodings(named, StoredPlans.read(data).encoding_of)
                 )
             except OpenQuestions as open_questions:
-                named |= {q.subjects[0]: q.proposal for q in self._accept(open_questions)}
+                named |= {
+                    question.subjects[0]: question.proposal
+                    for question in self._accept(open_questions)
+                }
 
     def _accept(self, open_questions: OpenQuestions) -> list[TableQuestion]:
         proposed = [question for question in open_questions.questions if question.proposal]
@@ -187,7 +197,7 @@ def _proposal(question: TableQuestion) -> str:
 
 
 def _how_to_settle(question: TableQuestion) -> str:
-    if question.subjects == ("Period in the title",):
+    if question.subjects == (PERIOD_IN_THE_TITLE,):
         return _HOW_TO_SETTLE["period"]
     if question.setting == "release_of":
         return f"--release-of {list(question.options)[-1]} if it is the next release"
@@ -197,13 +207,13 @@ def _how_to_settle(question: TableQuestion) -> str:
 
 
 def print_progress(stage: str, rows: int) -> Callable[[int], None]:
-    """A line for each tenth, which reads as well in a pipeline's log as in a terminal."""
+    """Prints a line for each tenth, which reads as well in a log as in a terminal."""
     done = 0
 
-    def tell(more: int) -> None:
+    def advance(more: int) -> None:
         nonlocal done
         before, done = done * 10 // max(rows, 1), done + more
         if rows >= _QUIET_BELOW_ROWS and before < done * 10 // rows <= 10:
             print(f"{stage}: {done * 10 // rows}0%", file=sys.stderr, flush=True)
 
-    return tell
+    return advance

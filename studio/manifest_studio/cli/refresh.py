@@ -1,4 +1,4 @@
-"""The `refresh` command."""
+"""Runs the `refresh` command."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""The `trial` command."""
+"""Runs the `trial` command."""
 
 import argparse
 import asyncio
@@ -44,16 +44,7 @@ def trial(options: argparse.Namespace) -> int:
     def record(result: TrialResult) -> None:
         results.append(result)
         if options.format == "text":
-            expected = " or ".join(result.expected) or NO_TOOL
-            how = (
-                ""
-                if result.verdict == Verdict.NOT_RUN
-                else f" Expected {expected}, picked {result.picked or NO_TOOL}."
-            )
-            print(
-                printable(f"{VERDICTS[result.verdict]}: {result.question}{how} {result.detail}"),
-                flush=True,
-            )
+            print(printable(_result_line(result)), flush=True)
 
     asyncio.run(
         run_questions(
@@ -69,17 +60,25 @@ def trial(options: argparse.Namespace) -> int:
         sys.stdout.write(write_json(report))
     else:
         print(*tallies.summary(results), sep="\n")
-    return _status(results, options.threshold)
+    return _exit_status(results, options.threshold)
 
 
-def _status(results: list[TrialResult], threshold: float | None) -> int:
+def _result_line(result: TrialResult) -> str:
+    opening = f"{VERDICTS[result.verdict]}: {result.question}"
+    if result.verdict == Verdict.NOT_RUN:
+        return f"{opening} {result.detail}"
+    expected, picked = " or ".join(result.expected) or NO_TOOL, result.picked or NO_TOOL
+    return f"{opening} Expected {expected}, picked {picked}. {result.detail}"
+
+
+def _exit_status(results: list[TrialResult], threshold: float | None) -> int:
     rate = tallies.wrong_tool_rate(results)
     if threshold is not None and rate.wrong > threshold * len(results):
         print(f"The wrong-tool rate is above {threshold:g}.", file=sys.stderr)
         return FAULTS_FOUND
     # A pipeline must not pass on the few questions that happened to get through.
     if not rate.graded or (threshold is not None and rate.graded < len(results)):
-        cause = next(one.detail for one in results if one.verdict == Verdict.NOT_RUN)
+        cause = next(result.detail for result in results if result.verdict == Verdict.NOT_RUN)
         print(
             f"{len(results) - rate.graded} of {len(results)} questions were not run. {cause}",
             file=sys.stderr,

@@ -1,4 +1,4 @@
-"""The `usage` command."""
+"""Runs the `usage` command."""
 
 import argparse
 import sys

@@ -26,8 +26,8 @@ from manifest_studio.catalog.figures.fields import (
     group_by_field,
 )
 from manifest_studio.catalog.figures.pairs import FigureOutcome
-from manifest_studio.design.diff import Bump, Change
-from manifest_studio.design.diff.changes import DATA, ChangeKind
+from manifest_studio.design.diff import Bump, Change, ChangeKind
+from manifest_studio.design.diff.changes import DATA
 from manifest_studio.ingest.store.stored_plans import FILE_NAME as READINGS_FILE
 
 SHARED = ""
@@ -101,17 +101,17 @@ def data_changes(old: DataFiles, new: DataFiles) -> tuple[Change, ...]:
         changes = (*_table_changes(compare(old, new)), *_shared_changes(compare(old, new)))
     except InputError as error:
         sentence = sentences(tr("The data changed, and cannot be compared."), str(error))
-        return (_ALL_TABLES.change(UNREADABLE[-1], "changed", Bump.PATCH, sentence),)
+        return (_ALL_TABLES.change(UNREADABLE[-1], ChangeKind.CHANGED, Bump.PATCH, sentence),)
     changes += tuple(
         _ALL_TABLES.change(
-            name, "changed", Bump.PATCH, tr("Changed the file data/{name}.", name=name)
+            name, ChangeKind.CHANGED, Bump.PATCH, tr("Changed the file data/{name}.", name=name)
         )
         for name in digests[0] | digests[1]
         if digests[0].get(name) != digests[1].get(name)
         and not (files.schema_of(name) or name == READINGS_FILE)
     )
     sentence = tr("The data's files were written again. No figure or description changed.")
-    return changes or (_ALL_TABLES.change(REWRITTEN[-1], "changed", Bump.PATCH, sentence),)
+    return changes or (_ALL_TABLES.change(REWRITTEN[-1], ChangeKind.CHANGED, Bump.PATCH, sentence),)
 
 
 def _table_changes(comparison: DataComparison) -> Iterator[Change]:
@@ -140,7 +140,7 @@ def _table_changes(comparison: DataComparison) -> Iterator[Change]:
                 len(idnos),
                 series=listed(idnos, most=_MOST_NAMED),
             )
-            yield table.change("series", "removed", Bump.MAJOR, sentence)
+            yield table.change("series", ChangeKind.REMOVED, Bump.MAJOR, sentence)
         if idnos := added.get(table_id):
             sentence = trn(
                 "Added {count:,} series: {series}.",
@@ -148,11 +148,16 @@ def _table_changes(comparison: DataComparison) -> Iterator[Change]:
                 len(idnos),
                 series=listed(idnos, most=_MOST_NAMED),
             )
-            yield table.change("series", "added", Bump.MINOR, sentence)
+            yield table.change("series", ChangeKind.ADDED, Bump.MINOR, sentence)
         if table_id in retitled:
             sentence = tr("Changed the table's title.")
             yield table.change(
-                "title", "changed", Bump.PATCH, sentence, titles[table_id], retitled[table_id]
+                "title",
+                ChangeKind.CHANGED,
+                Bump.PATCH,
+                sentence,
+                titles[table_id],
+                retitled[table_id],
             )
         if figures := comparison.figures.get(table_id):
             yield from _figure_changes(table, figures)
@@ -170,16 +175,18 @@ def _figure_changes(table: _Table, figures: TableFigures) -> Iterator[Change]:
             figures=trn("{count:,} figure", "{count:,} figures", figures.count_in_new_periods),
             periods=_span(periods),
         )
-        yield table.change("periods", "added", Bump.PATCH, sentence)
+        yield table.change("periods", ChangeKind.ADDED, Bump.PATCH, sentence)
     if count := counts[FigureOutcome.ADDED] - figures.count_in_new_periods:
         sentence = trn(
             "Added {count:,} figure in periods that the table had already.",
             "Added {count:,} figures in periods that the table had already.",
             count,
         )
-        yield table.change("figures", "added", Bump.PATCH, sentence)
+        yield table.change("figures", ChangeKind.ADDED, Bump.PATCH, sentence)
     if counts[FigureOutcome.REVISED]:
-        yield table.change("figures", "changed", Bump.PATCH, _describe_revisions(table, figures))
+        yield table.change(
+            "figures", ChangeKind.CHANGED, Bump.PATCH, _describe_revisions(table, figures)
+        )
     if count := counts[FigureOutcome.REMOVED]:
         sentence = trn(
             "Removed {count:,} figure, in {periods}.",
@@ -187,10 +194,12 @@ def _figure_changes(table: _Table, figures: TableFigures) -> Iterator[Change]:
             count,
             periods=_span(figures.periods_of(FigureOutcome.REMOVED)),
         )
-        yield table.change("figures", "removed", Bump.PATCH, sentence)
+        yield table.change("figures", ChangeKind.REMOVED, Bump.PATCH, sentence)
     for outcome, describe in _COUNTED.items():
         if count := counts[outcome]:
-            yield table.change(outcome.name.lower(), "changed", Bump.PATCH, describe(count))
+            yield table.change(
+                outcome.name.lower(), ChangeKind.CHANGED, Bump.PATCH, describe(count)
+            )
 
 
 def _describe_revisions(table: _Table, figures: TableFigures) -> str:
@@ -235,9 +244,9 @@ def _description_changes(
                 field=field_words(field),
                 names=listed(names, most=3),
             )
-            yield table.change(field, "changed", bump, sentence, old, new)
+            yield table.change(field, ChangeKind.CHANGED, bump, sentence, old, new)
         if others := sum(len(names) for _, names in groups[_MOST_NAMED:]):
-            yield table.change(field, "changed", bump, describe_rest(field, others))
+            yield table.change(field, ChangeKind.CHANGED, bump, describe_rest(field, others))
 
 
 def _describe_more_series(field: str, count: int) -> str:
@@ -268,7 +277,9 @@ def _shared_changes(comparison: DataComparison) -> Iterator[Change]:
         old, new = (_lines(side.data, schema) for side in (comparison.old, comparison.new))
         if old != new:
             removed, added = (_excerpt(sorted(lines)) for lines in (old - new, new - old))
-            yield _ALL_TABLES.change(schema.stem, "changed", Bump.PATCH, sentence, removed, added)
+            yield _ALL_TABLES.change(
+                schema.stem, ChangeKind.CHANGED, Bump.PATCH, sentence, removed, added
+            )
 
 
 def _lines(data: DataFiles, schema: files.TidyTableSchema) -> set[str]:

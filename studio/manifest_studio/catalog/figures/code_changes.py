@@ -13,8 +13,7 @@ from manifest_studio.catalog.figures.comparison import DataComparison
 from manifest_studio.catalog.figures.fields import FieldChange, field_changes
 from manifest_studio.catalog.observations import CodeKey
 from manifest_studio.catalog.places import whole_country
-from manifest_studio.design.diff import Bump
-from manifest_studio.design.diff.changes import ChangeKind
+from manifest_studio.design.diff import Bump, ChangeKind
 from manifest_studio.ingest.metadata import SeriesRecord, labels_in
 
 _MOST_NAMED = 8
@@ -47,7 +46,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
             kept=quoted(kept),
             codelist=codelist,
         )
-        yield CodeChange(codelist, "changed", Bump.PATCH, sentence)
+        yield CodeChange(codelist, ChangeKind.CHANGED, Bump.PATCH, sentence)
     understood = _spellings(new)
     lost = [key for key in before if key not in after and key not in merges and key[1] != TOTAL]
     unlisted = [key for key in old.codes if key not in new.codes and key not in merges]
@@ -57,7 +56,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
     groups: list[tuple[Iterable[CodeKey], ChangeKind, Bump, Callable[[str, str], str]]] = [
         (
             lost,
-            "removed",
+            ChangeKind.REMOVED,
             Bump.MAJOR,
             lambda codelist, codes: tr(
                 "These codes of {codelist} no longer have any figures: {codes}.",
@@ -67,7 +66,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
         ),
         (
             (key for key in dropped if key not in after),
-            "removed",
+            ChangeKind.REMOVED,
             Bump.MAJOR,
             lambda codelist, codes: tr(
                 "These spellings in {codelist} are no longer understood: {codes}.",
@@ -77,7 +76,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
         ),
         (
             (key for key in unlisted if key not in before or key in after),
-            "removed",
+            ChangeKind.REMOVED,
             Bump.PATCH,
             lambda codelist, codes: tr(
                 "These codes of {codelist} are no longer described: {codes}.",
@@ -87,7 +86,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
         ),
         (
             (key for key in dict.fromkeys([*new.codes, *after]) if key not in known),
-            "added",
+            ChangeKind.ADDED,
             Bump.MINOR,
             lambda codelist, codes: tr(
                 "Added these codes to {codelist}: {codes}.", codelist=codelist, codes=codes
@@ -95,7 +94,7 @@ def code_changes(comparison: DataComparison) -> Iterator[CodeChange]:
         ),
         (
             (key for key in _aliases(new) if key not in known_spellings),
-            "added",
+            ChangeKind.ADDED,
             Bump.MINOR,
             lambda codelist, codes: tr(
                 "These spellings in {codelist} are now understood: {codes}.",
@@ -122,7 +121,9 @@ def _country_changes(comparison: DataComparison) -> Iterator[CodeChange]:
             "The whole country is now {code}, which a call with no area gets.",
             code=quoted(new_country),
         )
-        yield CodeChange(AREA, "changed", Bump.MAJOR if is_replaced else Bump.MINOR, sentence)
+        yield CodeChange(
+            AREA, ChangeKind.CHANGED, Bump.MAJOR if is_replaced else Bump.MINOR, sentence
+        )
 
 
 def code_field_changes(comparison: DataComparison) -> list[tuple[str, FieldChange]]:

@@ -18,8 +18,7 @@ from manifest_server.manifest import Prompt
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.diff.alignment import align_keys
 from manifest_studio.design.diff.schemas import keyword_bump, schema_bump
-from manifest_studio.design.diff.summaries import ChangeKind as ChangeKind
-from manifest_studio.design.diff.summaries import summary_of
+from manifest_studio.design.diff.summaries import ChangeKind, summary_of
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft
 from manifest_studio.design.edits import fields
@@ -98,16 +97,20 @@ class _Comparison:
         """Compares the items of a section, or the inputs of a tool."""
         before, after = self.old.keys(*holder), self.new.keys(*holder)
         if [key for key in before if key in after] != [key for key in after if key in before]:
-            yield self._change(holder, "moved", Bump.PATCH, ABSENT, ABSENT)
+            yield self._change(holder, ChangeKind.MOVED, Bump.PATCH, ABSENT, ABSENT)
         for key in self._keys(holder):
             address = (*holder, key)
             old, new = self.old.get(address), self.new.get(address)
             if key not in after:
-                yield self._change(address, "removed", Bump.MAJOR, gist(old), ABSENT)
+                yield self._change(address, ChangeKind.REMOVED, Bump.MAJOR, gist(old), ABSENT)
             elif key not in before:
                 is_demanded = len(holder) > 1 and fields.read(self.new, (*address, "required"))
                 yield self._change(
-                    address, "added", Bump.MAJOR if is_demanded else Bump.MINOR, ABSENT, gist(new)
+                    address,
+                    ChangeKind.ADDED,
+                    Bump.MAJOR if is_demanded else Bump.MINOR,
+                    ABSENT,
+                    gist(new),
                 )
             elif len(holder) > 1:
                 yield from self._input(address)
@@ -195,13 +198,23 @@ class _Comparison:
 
     def _field(self, address: Address, bump: Bump, is_name: bool = False) -> Iterator[Change]:
         old, new = fields.read(self.old, address), fields.read(self.new, address)
-        yield from self._compared(address, old, new, bump, "renamed" if is_name else "changed")
+        yield from self._compared(
+            address, old, new, bump, ChangeKind.RENAMED if is_name else ChangeKind.CHANGED
+        )
 
     def _compared(
-        self, address: Address, old: Any, new: Any, bump: Bump, kind: ChangeKind = "changed"
+        self,
+        address: Address,
+        old: Any,
+        new: Any,
+        bump: Bump,
+        kind: ChangeKind = ChangeKind.CHANGED,
     ) -> Iterator[Change]:
         if not same_json(with_sorted_keys(old), with_sorted_keys(new)):
-            kind = "added" if old is ABSENT else "removed" if new is ABSENT else kind
+            if old is ABSENT:
+                kind = ChangeKind.ADDED
+            elif new is ABSENT:
+                kind = ChangeKind.REMOVED
             yield self._change(address, kind, bump, old, new)
 
     def _change(self, address: Address, kind: ChangeKind, bump: Bump, old: Any, new: Any) -> Change:

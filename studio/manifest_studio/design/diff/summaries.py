@@ -1,21 +1,28 @@
 """Says in one sentence what a change to a design was."""
 
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
 from manifest_server.common.messages import tr
 from manifest_studio.design.draft import NAME_KEYS, Address
 
-ChangeKind = Literal["added", "removed", "renamed", "changed", "moved"]
+
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    CHANGED = "changed"
+    MOVED = "moved"
 
 
 def summary_of(
     address: Address, kind: ChangeKind, item: str, field: str, old: Any, new: Any
 ) -> str:
-    if kind == "moved":
+    if kind is ChangeKind.MOVED:
         return _reordering(address[0], item, field)
     if len(address) == 2 and address[0] in NAME_KEYS:
         return _whole_item(address[0], kind, item)
-    if kind == "renamed":
+    if kind is ChangeKind.RENAMED:
         return _renaming(address, item, str(old), str(new))
     if address[0] == "server":
         return _server_field(kind, field)
@@ -34,15 +41,15 @@ def _reordering(section: str, item: str, field: str) -> str:
 
 def _whole_item(section: str, kind: ChangeKind, name: str) -> str:
     return {
-        ("tools", "added"): tr("Added the tool {name}", name=name),
-        ("tools", "removed"): tr("Removed the tool {name}", name=name),
-        ("tools", "changed"): tr("Changed the tool {name}", name=name),
-        ("resources", "added"): tr("Added the resource {name}", name=name),
-        ("resources", "removed"): tr("Removed the resource {name}", name=name),
-        ("resources", "changed"): tr("Changed the resource {name}", name=name),
-        ("prompts", "added"): tr("Added the prompt template {name}", name=name),
-        ("prompts", "removed"): tr("Removed the prompt template {name}", name=name),
-        ("prompts", "changed"): tr("Changed the prompt template {name}", name=name),
+        ("tools", ChangeKind.ADDED): tr("Added the tool {name}", name=name),
+        ("tools", ChangeKind.REMOVED): tr("Removed the tool {name}", name=name),
+        ("tools", ChangeKind.CHANGED): tr("Changed the tool {name}", name=name),
+        ("resources", ChangeKind.ADDED): tr("Added the resource {name}", name=name),
+        ("resources", ChangeKind.REMOVED): tr("Removed the resource {name}", name=name),
+        ("resources", ChangeKind.CHANGED): tr("Changed the resource {name}", name=name),
+        ("prompts", ChangeKind.ADDED): tr("Added the prompt template {name}", name=name),
+        ("prompts", ChangeKind.REMOVED): tr("Removed the prompt template {name}", name=name),
+        ("prompts", ChangeKind.CHANGED): tr("Changed the prompt template {name}", name=name),
     }[section, kind]
 
 
@@ -60,17 +67,17 @@ def _renaming(address: Address, item: str, old: str, new: str) -> str:
 
 
 def _server_field(kind: ChangeKind, field: str) -> str:
-    if kind == "added":
+    if kind is ChangeKind.ADDED:
         return tr("Added the {field} of the server", field=field)
-    if kind == "removed":
+    if kind is ChangeKind.REMOVED:
         return tr("Removed the {field} of the server", field=field)
     return tr("Changed the {field} of the server", field=field)
 
 
 def _item_field(kind: ChangeKind, item: str, field: str) -> str:
-    if kind == "added":
+    if kind is ChangeKind.ADDED:
         # Translators: {field} is a field's name, and {item} a tool's name or "the data".
         return tr("Added the {field} in {item}", field=field, item=item)
-    if kind == "removed":
+    if kind is ChangeKind.REMOVED:
         return tr("Removed the {field} in {item}", field=field, item=item)
     return tr("Changed the {field} in {item}", field=field, item=item)

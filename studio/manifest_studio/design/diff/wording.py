@@ -11,6 +11,7 @@ from manifest_server.common.values import ABSENT
 from manifest_server.common.words import UNSPACED, printable, quoted, shortened
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.changes import Change
+from manifest_studio.design.diff.summaries import ChangeKind
 from manifest_studio.design.diff.versions import Bump
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.i18n import ENGLISH, Translator, translated
@@ -70,7 +71,7 @@ def word_diff_html(old: Any, new: Any) -> Html:
 def has_words(change: Change) -> bool:
     """Tells whether a change has values to show beside its summary."""
     has_values = change.old is not ABSENT or change.new is not ABSENT
-    return has_values and change.kind != "renamed" and change.address[0] != "files"
+    return has_values and change.kind is not ChangeKind.RENAMED and change.address[0] != "files"
 
 
 def change_html(change: Change) -> Html:
@@ -80,7 +81,9 @@ def change_html(change: Change) -> Html:
         heading = prose(change.sentence, " ", effect if change.bump > Bump.PATCH else "")
     else:
         heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
-    if change.kind == "added" and has_words(change):  # a whole paragraph underlined is hard to read
+    if change.kind is ChangeKind.ADDED and has_words(
+        change
+    ):  # a whole paragraph underlined is hard to read
         return join_html(heading, prose(_value_text(change.new)))
     return join_html(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
 
@@ -121,6 +124,6 @@ def _note_entry(change: Change) -> str:
             return change.sentence
         values = tr("Was {old}, now {new}.", old=quoted(old), new=quoted(new))
         return sentences(change.sentence, values)
-    if change.kind == "changed" and change.bump > Bump.PATCH and has_words(change):
+    if change.kind is ChangeKind.CHANGED and change.bump > Bump.PATCH and has_words(change):
         return tr("{change}: was {old}, now {new}", change=change.summary, old=old, new=new)
     return change.summary

@@ -14,4 +14,5 @@ __all__ = [
     "regions",
     "sketch",
     "tables",
+    "whole_periods",
 ]

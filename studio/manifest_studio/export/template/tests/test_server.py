@@ -15,7 +15,7 @@ SERVER = StdioServerParameters(command=sys.executable, args=["-m", "manifest_ser
 
 def test_the_design_check_finds_no_error() -> None:
     findings = check_manifest(PROJECT.manifest)
-    assert [one.message for one in findings if one.severity == "error"] == []
+    assert [finding.message for finding in findings if finding.severity == "error"] == []
 
 
 def test_the_server_lists_what_the_manifest_says() -> None:
