@@ -1,3 +1,3 @@
-"""Helpers that several steps share: the bundled files, safe markup and workbooks."""
+"""This folder holds what several steps share: the bundled files, safe markup and workbooks."""
 
 __all__ = ["bundled", "markup", "spreadsheets"]

@@ -1,4 +1,4 @@
-"""Files that ship with the studio."""
+"""Locates the files that ship with the studio."""
 
 from pathlib import Path
 

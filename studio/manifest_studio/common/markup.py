@@ -1,4 +1,4 @@
-"""HTML and Markdown in which people's text stays text."""
+"""Writes HTML and Markdown in which people's text stays text."""
 
 import re
 from html import escape
@@ -8,7 +8,7 @@ from manifest_studio.i18n import reader_translator
 
 
 def literal(text: str) -> str:
-    """For use inside Markdown, which Streamlit reads in nearly every label.
+    """Returns a text for use inside Markdown, which Streamlit reads in nearly every label.
 
     Only a code span stops links and images; backslashes do not.
     """
@@ -23,13 +23,14 @@ def on_one_line(text: str) -> str:
 
 
 class Html(str):
-    """Markup that is already safe."""
+    """Holds markup that is already safe."""
 
 
 def tag(name: str, *children: str, css: str = "", **attributes: str) -> Html:
-    """An element whose children are escaped, unless they are Html."""
+    """Returns an element whose children are escaped, unless they are Html."""
     attributes = {key.replace("_", "-"): value for key, value in attributes.items()}
-    attributes |= {"class": css} if css else {}
+    if css:
+        attributes["class"] = css
     render = reader_translator().render
     written = "".join(f' {key}="{escape(render(value))}"' for key, value in attributes.items())
     return Html(f"<{name}{written}>{join_html(*children)}</{name}>")
@@ -49,5 +50,5 @@ def _escaped(text: str) -> str:
 
 
 def prose(*children: str, css: str = "") -> Html:
-    """A person's paragraph, with its line breaks and its own direction."""
+    """Returns a person's paragraph, with its line breaks and its own direction."""
     return tag("p", *children, css=f"ms-prose {css}".strip(), dir="auto")

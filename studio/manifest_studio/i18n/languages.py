@@ -1,4 +1,4 @@
-"""The languages on offer: those that ship with the studio, and those that an office adds."""
+"""Offers the languages that ship with the studio, and those that an office adds."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -1,4 +1,4 @@
-"""The language of the person for whom a page is being drawn.
+"""Holds the language of the person for whom a page is being drawn.
 
 The pages import `tr`, `trn` and `trc` from here. These give a message that already reads in that
 language, because Streamlit takes a label as it is. It can still be stored and translated anew.

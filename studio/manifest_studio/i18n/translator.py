@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Translator:
-    """A language's catalogue and conventions. A message that it lacks stays in English."""
+    """Holds a language's catalogue and conventions. A message that it lacks stays in English."""
 
     def __init__(self, code: str, catalogue: NullTranslations) -> None:
         self.code = code
@@ -30,13 +30,13 @@ class Translator:
 
     @property
     def name(self) -> str:
-        """The language's name for itself, as a menu shows it."""
+        """Returns the language's name for itself, as a menu shows it."""
         name = self.locale.display_name or self.code
         return name[0].upper() + name[1:]
 
     @property
     def tag(self) -> str:
-        """The language's code as HTML writes it, such as "pt-BR"."""
+        """Returns the language's code as HTML writes it, such as "pt-BR"."""
         return self.code.replace("_", "-")
 
     def render(self, text: str, escape: Callable[[str], str] = str) -> str:

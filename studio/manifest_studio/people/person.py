@@ -16,6 +16,10 @@ class Role(IntEnum):
     EDITOR = 2
     PUBLISHER = 3
 
+    @property
+    def label(self) -> str:
+        return _ROLE_NAMES[self]
+
 
 _ROLE_NAMES = {
     Role.VIEWER: tr("viewer"),

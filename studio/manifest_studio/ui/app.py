@@ -71,40 +71,39 @@ def _run(workspace: Workspace, settings: Settings, languages: Languages) -> None
     # Always drawn, so that a message coming or going does not move the field being typed in.
     messages = st.container(key="messages")
     commands.carry_out(batch, workspace, person, messages)
-    # A command may have named the person, or changed their language.
-    person = sign_in.visitor(workspace, settings) or person
-    with reading_with(language.current(languages)):
-        started, drawing = time.monotonic(), commands.begin_drawing()
-        project = place.project(workspace)
-        activity = workspace.activity(project.id)
-        view = View(workspace, settings, person, project, revision=activity[0])
-        page = location().page
-        with menu:
-            _draw_menu(view, page)
-        with messages:
-            _draw_messages(view)
-        with st.container(key=f"page-{page}"):
-            if place.can_be_drawn(view, page):
-                _draw_page(view, page)
-        with st.sidebar:
-            sidebar.draw(view, page, languages)
-        place.keep_in_address(view, page)
-        components.part(
-            "drawn",
-            "drawn",
-            drawing=drawing,
-            seconds=time.monotonic() - started,
-            batch=batch["number"],
-            replies=commands.replies(),
-            person=digest_of(person.id)[:16],
-            token=page_routes.token_for(view.editing, view.item),
-            activity=activity,
-            # A failure counts as a new place, so that the page scrolls up to its message.
-            place=[page, *view.item, data_place.current().table, state_of(Failure).count],
-            focus=_wanted_keys(view, page),
-            language=reader_translator().tag,
-            languageChoice=language.address_of_choice(),
-        )
+    if language.current(languages) is not reader_translator():
+        st.rerun()  # a command has changed the language
+    person = sign_in.visitor(workspace, settings) or person  # a command may have named them
+    started, drawing = time.monotonic(), commands.begin_drawing()
+    project = place.current_project(workspace)
+    activity = workspace.activity(project.id)
+    view = View(workspace, settings, person, project, revision=activity[0])
+    page = location().page
+    with menu:
+        _draw_menu(view, page)
+    with messages:
+        _draw_messages(view)
+    with st.container(key=f"page-{page}"):
+        if place.can_be_drawn(view, page):
+            _draw_page(view, page)
+    with st.sidebar:
+        sidebar.draw(view, page, languages)
+    place.keep_in_address(view, page)
+    components.part(
+        "drawn",
+        "drawn",
+        drawing=drawing,
+        seconds=time.monotonic() - started,
+        batch=batch["number"],
+        replies=commands.replies(),
+        person=digest_of(person.id)[:16],
+        token=page_routes.token_for(view.editing, view.item),
+        activity=activity,
+        # A failure counts as a new place, so that the page scrolls up to its message.
+        place=[page, *view.item, data_place.current().table, state_of(Failure).count],
+        focus=_keys_to_focus(view, page),
+        languageChoice=language.address_of_choice(),
+    )
     location().wanted_field = ()
 
 
@@ -151,7 +150,8 @@ def _turn_to(page: Page) -> None:
     show_page(page)
 
 
-def _wanted_keys(view: View, page: Page) -> list[str]:
+def _keys_to_focus(view: View, page: Page) -> list[str]:
+    """Returns the keys of the widgets that should take the cursor, the best first."""
     here = location()
     if control := here.wanted_control:
         here.wanted_control = ""

@@ -46,7 +46,7 @@ def launch(
         )
     languages = Languages(folder / TRANSLATIONS_FOLDER)
     port = _free_port(host, port)
-    names = allowed_hosts(host, urlsplit(settings.address).hostname or "")
+    host_names = allowed_hosts(host, urlsplit(settings.address).hostname or "")
     if settings.proxy:
         # Otherwise uvicorn would give the guard the visitor's address in place of the proxy's.
         os.environ["FORWARDED_ALLOW_IPS"] = ""
@@ -82,7 +82,7 @@ def launch(
             routes=[page_routes.ROUTES, upload_route.ROUTE, language.choice_route(languages)],
             middleware=[
                 Middleware(language.ReaderLanguage, languages=languages),
-                Middleware(Guard, hosts=names, settings=settings),
+                Middleware(Guard, hosts=host_names, settings=settings),
                 Middleware(RoleCheck, settings=settings),
             ],
         )
@@ -127,8 +127,12 @@ def _bundled_config() -> dict[str, Any]:
         for path, value in walk(sections)
         if not isinstance(value, dict) and isinstance(path[-1], str)
     }
-    return {key: value for key, value in options.items() if _variable(key) not in os.environ}
+    return {
+        option: value
+        for option, value in options.items()
+        if _environment_variable(option) not in os.environ
+    }
 
 
-def _variable(option: str) -> str:
+def _environment_variable(option: str) -> str:
     return "STREAMLIT_" + re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", option).upper()

@@ -1,4 +1,4 @@
-// The design check on a text that is still being typed.
+// Shows the design check's findings on a text that is still being typed.
 import { show } from "./markup.js";
 import { outbox } from "./outbox.js";
 import { ask } from "./studio.js";

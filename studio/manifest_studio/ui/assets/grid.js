@@ -1,6 +1,7 @@
-// A table whose cells are fields. See grid.py.
+// Draws a table whose cells are fields. See grid.py.
 import { element } from "./dom.js";
 import { drawField } from "./field.js";
+import { text } from "./language.js";
 import { outbox } from "./outbox.js";
 
 export function drawGrid({ data, parentElement }) {
@@ -33,7 +34,7 @@ function drawRow(grid, line, key, row, number) {
     const data = {
       key: `${grid.key}-${key}-${column}`,
       widget: choices ? "choice" : "text",
-      label: element("span", {}, `${title}, row ${number}`).innerHTML,
+      label: element("span", {}, text("cell", { column: title, number })).innerHTML,
       value,
       target: { control: grid.key, cell: [key, column] },
       options: choices && [...new Set(["", value, ...choices])].map((code) => [code, code]),
@@ -42,15 +43,15 @@ function drawRow(grid, line, key, row, number) {
     };
     drawField({ data, parentElement: cell });
     cell.onpaste = (event) => {
-      const text = event.clipboardData.getData("text/plain");
-      if (!/[\t\n]/.test(text.trim())) return;
+      const pasted = event.clipboardData.getData("text/plain");
+      if (!/[\t\n]/.test(pasted.trim())) return;
       event.preventDefault();
-      outbox.press(`${grid.key}-paste`, [key, column, text], "Pasting cells");
+      outbox.press(`${grid.key}-paste`, [key, column, pasted], text("pastingCells"));
     };
   });
   if (!grid.canGrow) return;
   const last = line.lastChild;
   const remove = last.firstChild ?? last.appendChild(element("button", { className: "ms-action" }, "×"));
-  Object.assign(remove, { ariaLabel: `Remove row ${number}`, hidden: !Object.keys(row).length });
-  remove.onclick = ({ detail }) => detail < 2 && outbox.press(`${grid.key}-remove`, key, "Removing a row");
+  Object.assign(remove, { ariaLabel: text("removeRow", { number }), hidden: !Object.keys(row).length });
+  remove.onclick = ({ detail }) => detail < 2 && outbox.press(`${grid.key}-remove`, key, text("removingRow"));
 }

@@ -22,7 +22,7 @@ class Outbox extends EventTarget {
     return this.isAwaiting && performance.now() - this.#awaitedSince > PATIENCE_MS;
   }
 
-  /** Whether all that can be sent has had its reply. */
+  /** Tells whether all that can be sent has had its reply. */
   get isIdle() {
     return !this.isAwaiting && !this.#inState("typing", "ready", "sent").length;
   }
@@ -83,7 +83,7 @@ class Outbox extends EventTarget {
     this.send(); // or Streamlit would offer it again after a restart
   }
 
-  /** Also with nothing to send, for the redraw that it brings. */
+  /** Sends a batch even if it is empty, for the redraw that it brings. */
   send() {
     const due = this.#inState("ready", "sent");
     for (const command of due) {

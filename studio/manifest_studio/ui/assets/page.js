@@ -2,19 +2,23 @@
 import { drawField, forgetRemovedFields } from "./field.js";
 import { follow } from "./following.js";
 import { drawGrid } from "./grid.js";
-import { showLanguage } from "./language.js";
+import { rememberChoice, useLanguage } from "./language.js";
 import { drawMarkup } from "./markup.js";
 import { outbox } from "./outbox.js";
 import { catchPresses } from "./presses.js";
 import { drawSheet } from "./sheet.js";
 import { keepFor } from "./storage.js";
+import { replaceStreamlitTexts } from "./streamlit_texts.js";
 import { identifyWith } from "./studio.js";
 import { unsavedPanel } from "./unsaved.js";
 import { drawUpload } from "./upload.js";
 
 let place = null;
 
-function connect({ setStateValue }) {
+/** It comes first in each drawing, so the other parts can use its texts. */
+function connect({ data, setStateValue }) {
+  useLanguage(data.language);
+  replaceStreamlitTexts(data.language.replacements);
   outbox.connect((batch) => setStateValue("batch", batch));
 }
 
@@ -23,7 +27,7 @@ function finishDrawing({ data, parentElement }) {
   if (data.drawing === outbox.drawing) return;
   if (unsavedPanel.parentNode !== parentElement) parentElement.append(unsavedPanel);
   identifyWith(data.token);
-  showLanguage(data.language, data.languageChoice);
+  rememberChoice(data.languageChoice);
   outbox.receive(data);
   keepFor(data.person);
   follow(data);
@@ -37,28 +41,15 @@ function finishDrawing({ data, parentElement }) {
 function focusFirstOf(keys, framesLeft = 60) {
   // Someone who has gone on to another field keeps the cursor.
   if (document.activeElement.matches("textarea, input, select")) return;
-  const find = (key) => document.querySelector(`[class*="st-key-${key}"]`);
-  const widget = framesLeft ? find(keys[0]) : keys.map(find).find(Boolean);
+  const widgetOf = (key) => document.querySelector(`[class*="st-key-${key}"]`);
+  const widget = framesLeft ? widgetOf(keys[0]) : keys.map(widgetOf).find(Boolean);
   const input = widget?.querySelector("textarea, input, select, button");
   input?.focus({ preventScroll: true });
   if (input && input === document.activeElement) widget.scrollIntoView({ block: "center" });
   else if (framesLeft) requestAnimationFrame(() => focusFirstOf(keys, framesLeft - 1));
 }
 
-// Streamlit gives a screen reader its widgets' labels unrendered, with the fences of markup.literal.
-function speakLabelsPlainly() {
-  for (const widget of document.querySelectorAll('[aria-label*="` "]:not(.ms-markup *, .ms-field *)')) {
-    if (widget.ariaLabel === widget.plainLabel) continue;
-    widget.ariaLabel = widget.plainLabel = widget.ariaLabel.replace(/(`+) (.*?) \1(?!`)/g, "$2");
-  }
-}
-
 catchPresses();
-new MutationObserver(speakLabelsPlainly).observe(document.body, {
-  subtree: true,
-  childList: true,
-  attributeFilter: ["aria-label"],
-});
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".ms-skip")) document.querySelector(".ms-menu [aria-current=page]").focus();
 });

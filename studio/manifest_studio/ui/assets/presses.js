@@ -1,4 +1,5 @@
 // Turns each click on a button into one command, before Streamlit hears of it.
+import { text } from "./language.js";
 import { outbox } from "./outbox.js";
 
 const STREAMLIT_BUTTON = ".stButton button, .stFormSubmitButton button, .stDownloadButton button";
@@ -51,5 +52,5 @@ function markBusy(button, isDone) {
 }
 
 function wentBack() {
-  outbox.press("address", Object.fromEntries(new URLSearchParams(location.search)), "Back");
+  outbox.press("address", Object.fromEntries(new URLSearchParams(location.search)), text("goingBack"));
 }

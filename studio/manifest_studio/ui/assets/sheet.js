@@ -1,5 +1,6 @@
 // A sheet as an ARIA grid. The studio sends a window of its cells, and says what the selection is
 // and how it can be corrected. Text from a file is only ever appended as text, never as markup.
+import { text } from "./language.js";
 import { outbox } from "./outbox.js";
 
 const CHARACTER_PX = 7;
@@ -8,22 +9,20 @@ const INDENT_PX = 12;
 const TONES = 6;
 const PAGE_ROWS = 12;
 const REPORT_PAUSE_MS = 120; // a held arrow key asks the studio once, when it is let go
-const PART_WORDS = {
-  figure: "Figure",
-  flag: "Flag",
-  "column-title": "Column title",
-  title: "Title",
-  note: "Note",
-  "left-out": "Left out",
-  "other-table": "Another table",
-};
-const HINT =
-  "Drag, or hold Shift with the arrow keys, to select a table. Enter comes to these choices, " +
-  "and Escape goes back.";
+
+const partNames = () => ({
+  figure: text("figure"),
+  flag: text("flag"),
+  "column-title": text("columnTitle"),
+  title: text("title"),
+  note: text("note"),
+  "left-out": text("leftOut"),
+  "other-table": text("otherTable"),
+});
 
 export function drawSheet({ data, parentElement }) {
   let sheet = parentElement.querySelector(".ms-sheet")?.sheet;
-  if (sheet?.key !== data.key) {
+  if (sheet?.key !== data.key || sheet.data.languageTag !== data.languageTag) {
     sheet?.root.remove();
     sheet = new Sheet(data);
     parentElement.append(sheet.root);
@@ -57,8 +56,8 @@ function addressOf({ top, left, bottom, right }) {
 }
 
 // Takes "120", "C" and "C120". What is not given stays as it is in `present`.
-function cellNamed(text, present) {
-  const [, letters, digits] = text.toUpperCase().replace(/[\s,.]/g, "").match(/^([A-Z]*)(\d*)$/) ?? [];
+function cellNamed(address, present) {
+  const [, letters, digits] = address.toUpperCase().replace(/[\s,.]/g, "").match(/^([A-Z]*)(\d*)$/) ?? [];
   if (!letters && !digits) return null;
   const number = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
   return { row: digits ? Number(digits) : present.row, column: letters ? number - 1 : present.column };
@@ -168,7 +167,7 @@ class Sheet {
     clearTimeout(this.timer);
     const send = () => {
       const position = { ...this.origin, selection: this.selection, level: this.level };
-      outbox.press(this.key, position, "Moving about the sheet");
+      outbox.press(this.key, position, text("movingAbout"));
     };
     this.timer = setTimeout(send, pause);
   }
@@ -190,11 +189,12 @@ class Sheet {
 class Grid {
   constructor(sheet, name) {
     this.sheet = sheet;
+    this.partNames = partNames();
     this.root = element("div", {
       class: "ms-sheet-grid",
       role: "grid",
       tabindex: 0,
-      "aria-label": `Sheet ${name}`,
+      "aria-label": text("sheet", { name }),
       "aria-multiselectable": true,
       "aria-readonly": true,
       onkeydown: (event) => this.pressed(event),
@@ -250,7 +250,7 @@ class Grid {
   }
 
   drawLetters() {
-    const corner = element("th", { role: "columnheader", class: "ms-pinned", style: "left: 0", "aria-label": "Row" });
+    const corner = element("th", { role: "columnheader", class: "ms-pinned", style: "left: 0", "aria-label": text("row") });
     const letters = this.columns.map((column) => {
       const attributes = { role: "columnheader", "aria-colindex": column.number + 2 };
       const header = element("th", attributes, column.letters, column.tag && element("b", {}, ` ${column.tag}`));
@@ -281,7 +281,7 @@ class Grid {
       "data-part": cell.part,
       "data-level": cell.level && cell.level % TONES,
       "aria-colindex": column.number + 2,
-      "aria-description": level && cell.part === "heading" ? level.role : PART_WORDS[cell.part],
+      "aria-description": level && cell.part === "heading" ? level.role : this.partNames[cell.part],
     });
     const [top, left, bottom, right] = cell.merge ?? [row.number, column.number, row.number, column.number];
     Object.assign(drawn, { target: { row: top, column: left }, box: { top, left, bottom, right }, level: cell.level });
@@ -298,18 +298,18 @@ class Grid {
   }
 
   drawText(row, cell, position) {
-    const text = element("span", {}, cell.text, cell.mark && element("sup", {}, cell.mark));
-    if (cell.indent) text.style.paddingLeft = `${(this.indents.indexOf(cell.indent) + 1) * INDENT_PX}px`;
+    const span = element("span", {}, cell.text, cell.mark && element("sup", {}, cell.mark));
+    if (cell.indent) span.style.paddingLeft = `${(this.indents.indexOf(cell.indent) + 1) * INDENT_PX}px`;
     // As in a spreadsheet, a line that stands alone runs on over the empty cells beside it.
     const isAlone = () => row.cells.slice(position + 1).every((other) => other?.text === undefined);
     const mayRunOn = !row.header && !cell.number && cell.part !== "figure" && !(cell.span?.[0] > 1);
     if (mayRunOn && isAlone()) {
       const last = this.columns.at(-1);
-      text.className = "ms-spills";
-      text.style.width = "max-content";
-      text.style.maxWidth = `${Math.max(last.start + last.width - this.columns[position].start, 600)}px`;
+      span.className = "ms-spills";
+      span.style.width = "max-content";
+      span.style.maxWidth = `${Math.max(last.start + last.width - this.columns[position].start, 600)}px`;
     }
-    return text;
+    return span;
   }
 
   cellAt({ row, column }) {
@@ -450,7 +450,7 @@ class Actions {
     this.root = element("div", {
       class: "ms-sheet-actions",
       role: "group",
-      "aria-label": "Correct how the selection is read",
+      "aria-label": text("corrections"),
       onkeydown: (event) => this.pressed(event),
     });
   }
@@ -470,7 +470,7 @@ class Actions {
       );
     });
     const alerts = refusal ? [element("p", { role: "alert" }, refusal)] : [];
-    this.root.replaceChildren(...alerts, ...groups, element("p", { class: "ms-sheet-hint" }, HINT));
+    this.root.replaceChildren(...alerts, ...groups, element("p", { class: "ms-sheet-hint" }, text("selectionHint")));
     if (hadFocus) this.sheet.grid.focus();
   }
 
@@ -494,7 +494,7 @@ class Actions {
       this.sheet.take(action, field.value);
       form.remove();
     };
-    const form = element("form", { onsubmit }, element("label", {}, action.prompt, field), element("button", {}, "Apply"));
+    const form = element("form", { onsubmit }, element("label", {}, action.prompt, field), element("button", {}, text("apply")));
     this.root.querySelector("form")?.remove();
     button.parentElement.after(form);
     field.focus();
@@ -523,12 +523,12 @@ class Actions {
 class Foot {
   constructor(sheet) {
     this.sheet = sheet;
-    this.legend = element("div", { class: "ms-sheet-legend", role: "group", "aria-label": "Legend" });
+    this.legend = element("div", { class: "ms-sheet-legend", role: "group", "aria-label": text("legend") });
     this.size = element("span", { class: "ms-sheet-size" });
-    const field = element("input", { "aria-label": "Go to a row or cell", placeholder: "Go to 120 or C120", autocomplete: "off" });
+    const field = element("input", { "aria-label": text("goToCell"), placeholder: text("goToExample"), autocomplete: "off" });
     const onsubmit = (event) => {
       event.preventDefault();
-      const corners = field.value.split(":").map((text) => cellNamed(text, sheet.cursor));
+      const corners = field.value.split(":").map((address) => cellNamed(address, sheet.cursor));
       field.ariaInvalid = String(corners.includes(null));
       if (corners.includes(null)) return;
       field.value = "";
@@ -538,7 +538,7 @@ class Foot {
       const onclick = (event) => this.goTo({ row, column: sheet.cursor.column }, event.shiftKey);
       return element("button", { type: "button", onclick }, label);
     };
-    const travel = element("form", { class: "ms-sheet-travel", onsubmit }, field, button("Top", 1), button("End", Infinity), this.size);
+    const travel = element("form", { class: "ms-sheet-travel", onsubmit }, field, button(text("top"), 1), button(text("end"), Infinity), this.size);
     this.root = element("div", { class: "ms-sheet-foot" }, this.legend, travel);
   }
 
@@ -549,18 +549,18 @@ class Foot {
 
   draw({ levels, rows, height, width }) {
     const present = new Set(rows.flatMap(({ cells }) => cells.filter((cell) => cell?.text).map(({ part }) => part)));
-    const parts = Object.entries(PART_WORDS).filter(([part]) => present.has(part));
+    const parts = Object.entries(partNames()).filter(([part]) => present.has(part));
     this.buttons = levels.map(({ key, number, name, role }) => {
       const onclick = (event) => {
         this.sheet.pickLevel(key);
         if (!event.detail) this.sheet.enterActions(); // pressed by keyboard
       };
-      const button = element("button", { type: "button", "data-level": number % TONES, onclick }, `${name}: ${role}`);
+      const label = text("nameAndMeaning", { name, text: role });
+      const button = element("button", { type: "button", "data-level": number % TONES, onclick }, label);
       return Object.assign(button, { levelKey: key });
     });
     this.legend.replaceChildren(...this.buttons, ...parts.map(([part, words]) => element("span", { "data-part": part }, words)));
-    const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-    this.size.textContent = `${counted(height, "row")}, ${counted(width, "column")}`;
+    this.size.textContent = `${text("rows", { count: height })}, ${text("columns", { count: width })}`;
   }
 
   mark(level) {

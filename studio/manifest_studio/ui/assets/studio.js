@@ -1,4 +1,4 @@
-// Asking the studio for something without a redraw. See page_routes.py.
+// Asks the studio for something without a redraw. See page_routes.py.
 let token = "";
 
 export function identifyWith(newToken) {

@@ -1,8 +1,7 @@
 // Says whether all is saved, and shows on every page whatever the studio has not taken.
 import { element, reconcile } from "./dom.js";
+import { text } from "./language.js";
 import { outbox } from "./outbox.js";
-
-const CUT_OFF = "The studio cannot be reached. This is kept here, and is sent when it is back.";
 
 export const unsavedPanel = element("div", { className: "ms-unsaved", role: "alert" });
 let isCutOff = false;
@@ -21,13 +20,13 @@ function card({ key, what, about, value, words, problem }) {
   const button = (label, name) =>
     element("button", { className: "ms-action", name, value: key ?? what }, label);
   const buttons = key
-    ? [button("Save again", "retry"), button("Discard", "discard")]
-    : [button("Dismiss", "discard")];
+    ? [button(text("saveAgain"), "retry"), button(text("discard"), "discard")]
+    : [button(text("dismiss"), "discard")];
   return element(
     "div",
     { className: "ms-note ms-error" },
-    element("strong", {}, key ? `Not yet saved: ${about}` : about),
-    element("p", { className: "ms-quiet" }, problem ?? CUT_OFF),
+    element("strong", {}, key ? text("notSaved", { field: about }) : about),
+    element("p", { className: "ms-quiet" }, problem ?? text("cutOff")),
     key ? element("p", { className: "ms-prose ms-scrolls", tabIndex: 0 }, words ?? value) : "",
     problem ? element("div", { className: "ms-actions" }, ...buttons) : "",
   );

@@ -1,5 +1,6 @@
 // Sends the chosen files to the studio, and then one command for them all. See upload_route.py.
 import { element } from "./dom.js";
+import { text } from "./language.js";
 import { outbox } from "./outbox.js";
 
 class Upload {
@@ -10,7 +11,7 @@ class Upload {
     this.input = element("input", { type: "file", multiple: true, webkitdirectory: takesFolder });
     this.button = element("span", { className: "ms-upload-button" });
     this.hint = element("span", { className: "ms-quiet" });
-    this.progress = element("progress", { hidden: true, ariaLabel: "Sending the files" });
+    this.progress = element("progress", { hidden: true });
     this.problem = element("p", { className: "ms-note ms-error", role: "alert", hidden: true });
     const label = element("label", {}, this.input, this.button, this.hint, this.progress);
     this.root = element("div", { className: "ms-upload" }, label, this.problem);
@@ -30,6 +31,7 @@ class Upload {
     this.data = data;
     this.button.textContent = data.label;
     this.hint.textContent = data.hint;
+    this.progress.ariaLabel = text("sendingFiles");
     this.root.classList.toggle("ms-upload-area", Boolean(data.hint));
   }
 
@@ -52,24 +54,26 @@ class Upload {
   async #sendAll(files) {
     const { key, mostMegabytes } = this.data;
     const large = files.find(({ size }) => size > mostMegabytes * 1e6);
-    if (large) throw new Error(`${large.name} is too large. A file may have up to ${mostMegabytes.toLocaleString("en")} MB.`);
+    if (large) throw new Error(text("tooLarge", { name: large.name, megabytes: mostMegabytes }));
     Object.assign(this.progress, { value: 0, max: files.reduce((sum, { size }) => sum + size, 1) });
     const sent = [];
     for (const file of files) sent.push([await this.#send(file), file.webkitRelativePath || file.name]);
-    outbox.press(key, sent, `Adding ${files.map(({ name }) => name).slice(0, 3).join(", ")}`);
+    const names = files.slice(0, 3).map(({ name }) => name).join(", ");
+    outbox.press(key, sent, text("addingFiles", { names }));
   }
 
   // Not fetch, which says nothing of how far an upload has come.
   #send(file) {
     const [request, before] = [new XMLHttpRequest(), this.progress.value];
     return new Promise((resolve, reject) => {
-      const fail = (cause) => reject(new Error(`${file.name} was not added. ${cause}`));
+      const fail = (cause) => reject(new Error(text("notAdded", { name: file.name, cause })));
       request.upload.onprogress = ({ loaded }) => (this.progress.value = before + loaded);
-      request.onerror = () => fail("It cannot be opened, or the studio cannot be reached.");
+      request.onerror = () => fail(text("notSent"));
       request.onload = () => {
         const isOurs = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
         if (request.status === 200 && isOurs) resolve(request.responseText);
-        else fail(isOurs ? request.responseText : `A proxy answered ${request.status} ${request.statusText}.`);
+        else if (isOurs) fail(request.responseText);
+        else fail(text("proxyAnswered", { status: `${request.status} ${request.statusText}`.trim() }));
       };
       request.open("PUT", "upload");
       request.setRequestHeader("X-Page", this.data.token);

@@ -18,7 +18,7 @@ from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace import ProjectEntry, Workspace
 
 
-def project(workspace: Workspace) -> ProjectEntry:
+def current_project(workspace: Workspace) -> ProjectEntry:
     """Returns the project that was asked for, even if it is removed, or else the latest."""
     here = location()
     if here.query is None:

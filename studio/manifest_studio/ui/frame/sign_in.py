@@ -12,10 +12,11 @@ from urllib.parse import parse_qsl, unquote
 import streamlit as st
 
 from manifest_studio.common.markup import literal
+from manifest_studio.i18n import tr
 from manifest_studio.people import Person
 from manifest_studio.settings import Settings
 from manifest_studio.ui.session.state import state_of
-from manifest_studio.ui.web.access import from_provider, from_proxy
+from manifest_studio.ui.web.access import account_from_provider, account_from_proxy
 from manifest_studio.ui.web.guard import BROWSER_COOKIE, RETURN_COOKIE
 from manifest_studio.workspace import Workspace, operator_log
 
@@ -44,9 +45,9 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
     if not settings.has_sign_in:
         return workspace.person("browser:" + st.context.cookies.get(BROWSER_COOKIE, ""))
     if settings.oidc:
-        account, name = from_provider(settings, st.user.to_dict())
+        account, name = account_from_provider(settings, st.user.to_dict())
     else:
-        account, name = from_proxy(settings, st.context.headers.get_all)
+        account, name = account_from_proxy(settings, st.context.headers.get_all)
     if account and (role := settings.role_of(account)):
         email = account if "@" in account else ""
         return Person(f"account:{account.lower()}", " ".join(name.split()) or account, email, role)
@@ -54,23 +55,33 @@ def visitor(workspace: Workspace, settings: Settings) -> Person | None:
         st.title("Manifest Studio")
         if account:
             _record_refusal("no role", account)
-            st.write(f"{literal(account)} has no role in this studio. Ask your IT colleagues.")
+            st.write(
+                tr(
+                    "{account} has no role in this studio. Ask your IT colleagues.",
+                    account=literal(account),
+                )
+            )
         elif settings.proxy:
             _record_refusal("no account header")
-            st.write("You are not signed in. Open the studio at your office's address for it.")
+            st.write(tr("You are not signed in. Open the studio at your office's address for it."))
         elif st.user.is_logged_in and not st.user.get(settings.account_claim):
             _record_refusal("no account claim")
             st.write(
-                f"Your office's sign-in did not send the claim {literal(settings.account_claim)}, "
-                "so you cannot be given a role. Ask your IT colleagues to name one that it does "
-                "send in the setting `oidc.account_claim`."
+                tr(
+                    "Your office's sign-in did not send the claim {claim}, so you cannot be given "
+                    "a role. Ask your IT colleagues to name one that it does send in the setting "
+                    "`oidc.account_claim`.",
+                    claim=literal(settings.account_claim),
+                )
             )
         elif st.user.is_logged_in:
             _record_refusal("unconfirmed address")
-            st.write("Your account has no confirmed email address, so it cannot be given a role.")
+            st.write(
+                tr("Your account has no confirmed email address, so it cannot be given a role.")
+            )
         else:
-            st.write("Sign in with your office's account to see its projects.")
-            st.button("Sign in", type="primary", on_click=st.login)  # noqa: TID251
+            st.write(tr("Sign in with your office's account to see its projects."))
+            st.button(tr("Sign in"), type="primary", on_click=st.login)  # noqa: TID251
         sign_out_button(settings)
     return None
 
@@ -90,7 +101,7 @@ def _record_refusal(cause: str, account: str | None = None) -> None:
 
 def sign_out_button(settings: Settings) -> None:
     if settings.oidc and st.user.is_logged_in:
-        st.button("Sign out", type="tertiary", on_click=st.logout)  # noqa: TID251
+        st.button(tr("Sign out"), type="tertiary", on_click=st.logout)  # noqa: TID251
 
 
 def place_asked_for() -> dict[str, str]:

@@ -59,7 +59,7 @@ class _Session:
     """Holds the handlers of a session's recent drawings, and its replies to commands."""
 
     drawings: dict[str, dict[str, Handler]] = field(default_factory=dict)
-    """The handlers of each recent drawing, the oldest first."""
+    """The oldest drawing comes first."""
     replies: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def handler(self, control: str, drawing: str) -> Handler:
@@ -79,6 +79,7 @@ def _session() -> _Session:
 
 
 def begin_drawing() -> str:
+    """Starts a drawing, to which controls then add their handlers, and returns its id."""
     drawings, name = _session().drawings, secrets.token_hex(8)
     drawings[name] = {}
     for old in list(drawings)[:-_DRAWINGS_KEPT]:
@@ -100,12 +101,12 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
     session = _session()
     # A browser never sends a command again once it has left it out.
     sent = {command["id"]: command for command in batch["commands"]}
-    session.replies = {id: reply for id, reply in session.replies.items() if id in sent}
-    new = [command for id, command in sent.items() if id not in session.replies]
+    session.replies = {key: reply for key, reply in session.replies.items() if key in sent}
+    unanswered = [command for key, command in sent.items() if key not in session.replies]
 
-    def work() -> None:
+    def run_commands() -> None:
         _do_slow_work(progress)
-        for command in new:
+        for command in unanswered:
             session.replies[command["id"]] = {"problem": tr("The studio could not do this.")}
             try:
                 with failures_explained("entry"):
@@ -115,11 +116,12 @@ def carry_out(batch: Batch, workspace: Workspace, person: Person, progress: Any)
             session.replies[command["id"]] = reply
             _do_slow_work(progress)
 
-    if new or state_of(Backlog).work:
-        _uninterrupted(in_reader_language(work))
+    if unanswered or state_of(Backlog).work:
+        _uninterrupted(in_reader_language(run_commands))
 
 
 def _apply(command: Command, session: _Session, workspace: Workspace, person: Person) -> str:
+    """Carries out a command. For an entry in a field, returns its text as it was saved."""
     target, value = command["target"], command["value"]
     if "control" in target:
         state_of(Failure).message = ""

@@ -9,7 +9,7 @@ BySubject = dict[Address, list[Finding]]
 
 
 def by_subject(workspace: Workspace, draft: Draft) -> BySubject:
-    """Gives the findings, accepted ones included, under the item or table that they are about."""
+    """Returns the findings, accepted ones included, under the item or table that they are about."""
     subjects: BySubject = {}
     for finding in check.check_draft(workspace, draft):
         subjects.setdefault(check.subject_of(draft, finding), []).append(finding)

@@ -10,6 +10,7 @@ import anyio
 import streamlit as st
 
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import tr
 
 
 class Uploads:
@@ -40,7 +41,9 @@ class Uploads:
         paths: dict[str, Path] = {}
         for number, (receipt, name) in enumerate(sent, start=1):
             if (path := self._files.pop(receipt, None)) is None:
-                raise EditRefused(f"The studio no longer has {name}. Choose it again.")
+                raise EditRefused(
+                    tr("The studio no longer has {name}. Choose it again.", name=name)
+                )
             paths[f"{number}-{name}" if name in paths else name] = path
         return paths
 

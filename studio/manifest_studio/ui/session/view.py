@@ -11,7 +11,7 @@ from manifest_server.sources.base import SourceCapabilities
 from manifest_studio.catalog.check import capabilities_by_source
 from manifest_studio.design.draft import NAME_KEYS, SERVER, Address, Draft, digest_of, new_key
 from manifest_studio.design.edits.items import add_item
-from manifest_studio.design.labels import NOUNS
+from manifest_studio.i18n import tr
 from manifest_studio.people import Person, Role
 from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
@@ -22,6 +22,12 @@ from manifest_studio.ui.session.navigation import go_to, location
 from manifest_studio.ui.session.pages import Page
 from manifest_studio.workspace import ProjectEntry, Workspace
 from manifest_studio.workspace.editing import Conflict, Editing
+
+_ADDED = {
+    "tools": tr("Added a tool"),
+    "resources": tr("Added a resource"),
+    "prompts": tr("Added a prompt template"),
+}
 
 
 @dataclass(frozen=True)
@@ -89,12 +95,12 @@ class View:
         return next((("tools", key) for key in self.draft.keys("tools")), SERVER)
 
     def edit(
-        self, what: str, edit: Callable[[Draft], Draft], then_open: Address = ()
+        self, label: str, edit: Callable[[Draft], Draft], then_open: Address = ()
     ) -> Callable[[], None]:
-        """Returns a button's callback that edits the draft."""
+        """Returns a button's callback that edits the draft, under this label in its history."""
 
         def work() -> None:
-            self.editing.apply(what, edit)
+            self.editing.apply(label, edit)
             if then_open:
                 go_to(then_open)
 
@@ -104,7 +110,5 @@ class View:
         """Adds a tool, a resource or a prompt, and puts the cursor in its name."""
         key = new_key()
         first_field = (section, key, NAME_KEYS[section])
-        add = self.edit(
-            f"Added a {NOUNS[section]}", lambda draft: add_item(draft, section, key), first_field
-        )
+        add = self.edit(_ADDED[section], lambda draft: add_item(draft, section, key), first_field)
         add()

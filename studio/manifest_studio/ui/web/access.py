@@ -18,7 +18,7 @@ from manifest_studio.people import Role
 from manifest_studio.settings import ProxySettings, Settings
 from manifest_studio.ui.web import language, upload_route
 
-# What it takes to show the page that asks for a sign-in. That page checks the role itself.
+# The page that asks for a sign-in needs these. That page checks the role itself.
 _OPEN_PATHS = frozenset(
     {
         "/",
@@ -59,16 +59,15 @@ class RoleCheck:
         if not self._settings.has_sign_in or path in _OPEN_PATHS or path.startswith(_OPEN_FOLDER):
             return True
         if self._settings.oidc:
-            account, _ = from_provider(self._settings, _claims(request.cookies))
+            account, _ = account_from_provider(self._settings, _claims(request.cookies))
         else:
-            account, _ = from_proxy(self._settings, request.headers.getlist)
+            account, _ = account_from_proxy(self._settings, request.headers.getlist)
         role = self._settings.role_of(account) if account else None
-        return role is not None and role >= (
-            Role.EDITOR if path.startswith(_UPLOADS) else Role.VIEWER
-        )
+        needed = Role.EDITOR if path.startswith(_UPLOADS) else Role.VIEWER
+        return role is not None and role >= needed
 
 
-def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, str]:
+def account_from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, str]:
     """Returns the account and the name that an OIDC provider vouches for, or empty texts."""
     account = claims.get(settings.account_claim)
     # Another claim may only repeat the address that the provider has not confirmed.
@@ -80,7 +79,9 @@ def from_provider(settings: Settings, claims: Mapping[str, Any]) -> tuple[str, s
     return account, str(claims.get("name") or "")
 
 
-def from_proxy(settings: Settings, header_values: Callable[[str], list[str]]) -> tuple[str, str]:
+def account_from_proxy(
+    settings: Settings, header_values: Callable[[str], list[str]]
+) -> tuple[str, str]:
     """Returns the account and the name. The guard has refused any request but the proxy's."""
 
     def header(name: str) -> str:

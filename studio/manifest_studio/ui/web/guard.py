@@ -39,7 +39,7 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = HTTPConnection(scope)
-        if not (self._is_ours(request) and self._came_the_right_way(request)):
+        if not (self._has_own_address(request) and self._has_allowed_sender(request)):
             page = PlainTextResponse(tr("The studio does not answer under this address."), 403)
             await (page if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
             return
@@ -53,7 +53,7 @@ class Guard:
 
         await self._app(scope, receive, send_with_cookies)
 
-    def _is_ours(self, request: HTTPConnection) -> bool:
+    def _has_own_address(self, request: HTTPConnection) -> bool:
         host = request.headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         origin = request.headers.get("origin", f"//{host}").lower()
@@ -63,8 +63,8 @@ class Guard:
         is_known = name in self._hosts or bool(re.fullmatch(r"[0-9.]+|\[[0-9a-f:]+\]", name))
         return is_known and (origin.partition("//")[2] == host or is_public_address)
 
-    def _came_the_right_way(self, request: HTTPConnection) -> bool:
-        """Anyone can send a header, so it names a person only when the proxy sent it."""
+    def _has_allowed_sender(self, request: HTTPConnection) -> bool:
+        """Where a proxy names people in a header, nobody else may send requests."""
         if not self._settings.proxy:
             return True
         networks = map(ip_network, self._settings.proxy.addresses)

@@ -32,6 +32,7 @@ class _OpenPage:
     translator: Translator
 
     def findings_with(self, address: Address, notation: Notation, text: str) -> str:
+        """Returns the findings that the draft would have with this text in the field."""
         fields.require_in_a_form(address)
         draft = self.editing.draft()
         require_item(draft, fields.holder_of(address))
@@ -81,13 +82,13 @@ async def _findings(request: Request) -> Response:
     try:
         typed = await request.json()
         target = typed["target"]
-        asked = tuple(target["address"]), Notation(*target["notation"]), str(typed["text"])
+        entry = tuple(target["address"]), Notation(*target["notation"]), str(typed["text"])
     except (ValueError, KeyError, TypeError):
         return Response(status_code=400)
     # The tab's language, which may not be the one that another tab has since put in the cookie.
     with reading_with(page.translator):
         try:
-            return JSONResponse({"html": await run_in_threadpool(page.findings_with, *asked)})
+            return JSONResponse({"html": await run_in_threadpool(page.findings_with, *entry)})
         except ExplainedError as error:
             return JSONResponse({"problem": translated(str(error))})
 

@@ -4,6 +4,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from manifest_server.common.errors import reason_of
 from manifest_studio.i18n import tr
 from manifest_studio.ui.session.uploads import most_megabytes, uploads_with
 
@@ -22,7 +23,7 @@ async def _receive(request: Request) -> Response:
     except ClientDisconnect:
         return Response(status_code=400)
     except OSError as error:
-        problem = tr("The studio could not store it: {cause}.", cause=error.strerror)
+        problem = tr("The studio could not store it: {cause}.", cause=reason_of(error))
         return PlainTextResponse(problem, 507)
 
 

@@ -10,6 +10,7 @@ from manifest_server.common.messages import Message
 from manifest_studio.common.markup import Html
 from manifest_studio.i18n import reader_translator
 from manifest_studio.ui.session import commands
+from manifest_studio.ui.widgets import script_texts
 
 # Streamlit sends a component's script with each of its elements, so this one only loads the rest.
 _LOADER = """const page = import(new URL("page/scripts/page.js", location));
@@ -23,7 +24,9 @@ _outbox = st.components.v2.component("outbox", js=_LOADER, css=_STYLES, isolate_
 
 def part(kind: str, key: str, **data: Any) -> None:
     """Has a script draw a part. Each message in the data reaches it in the reader's language."""
-    _part(key=key, data={"kind": kind, "key": key, **_with_translations(data)})
+    # With the tag, a part whose data is the same in another language is still drawn anew.
+    about = {"kind": kind, "key": key, "languageTag": reader_translator().tag}
+    _part(key=key, data=about | _with_translations(data))
 
 
 def _with_translations(value: Any) -> Any:
@@ -43,8 +46,12 @@ def style(*names: str) -> None:
 
 
 def outbox() -> commands.Batch | None:
-    """Styles the page, and gives the browser's last commands, or None until its scripts run."""
-    state = _outbox(key="outbox", data={"kind": "outbox"}, on_batch_change=lambda: None)
+    """Sends the styles and the scripts' texts, and returns the browser's latest commands.
+
+    It returns None until the scripts run.
+    """
+    data = {"kind": "outbox", "language": script_texts.in_language(reader_translator())}
+    state = _outbox(key="outbox", data=data, on_batch_change=lambda: None)
     batch: commands.Batch | None = state.get("batch")
     return batch
 

@@ -18,7 +18,7 @@ from manifest_studio.ui.session.uploads import Uploads, most_megabytes
 from manifest_studio.ui.widgets import components
 
 Options = Sequence[tuple[Any, str]]
-"""Each value with its words."""
+"""Each option is a value and its label."""
 
 
 def button(
@@ -73,7 +73,7 @@ def as_listed(options: Options, value: Any) -> list[tuple[str, str]]:
     """Returns the options as a browser gets them, adding a stored value that is not among them."""
     if not any(same_json(option, value) for option, _ in options):
         options = [*options, (value, to_text(value))]
-    return [(JSON.text_of(option), words) for option, words in options]
+    return [(JSON.text_of(option), label) for option, label in options]
 
 
 def choice(
@@ -86,7 +86,7 @@ def choice(
     disabled: bool = False,
     is_label_hidden: bool = False,
 ) -> None:
-    target, listed = _offered(key, on_change), as_listed(options, value)
+    target, listed = _offer_json_handler(key, on_change), as_listed(options, value)
     looks = {"disabled": disabled, "isLabelHidden": is_label_hidden}
     field("choice", key, label, JSON.text_of(value), target, options=listed, **looks)
 
@@ -99,7 +99,14 @@ def switch(
     key: str,
     disabled: bool = False,
 ) -> None:
-    field("switch", key, label, JSON.text_of(is_on), _offered(key, on_change), disabled=disabled)
+    field(
+        "switch",
+        key,
+        label,
+        JSON.text_of(is_on),
+        _offer_json_handler(key, on_change),
+        disabled=disabled,
+    )
 
 
 def line(
@@ -141,6 +148,6 @@ def in_two_columns(fields: Sequence[Callable[[], None]]) -> None:
                 draw_field()
 
 
-def _offered(key: str, on_change: Callable[[Any], object]) -> dict[str, str]:
+def _offer_json_handler(key: str, on_change: Callable[[Any], object]) -> dict[str, str]:
     commands.offer(key, lambda command: on_change(JSON.value_of(command["value"])))
     return {"control": key}

@@ -5,7 +5,9 @@ No field of the draft is on their page, so the last key press is saved before th
 
 import streamlit as st
 
+from manifest_server.common.messages import join_texts
 from manifest_studio.common.markup import Html, join_html, prose, tag
+from manifest_studio.i18n import tr, trc
 from manifest_studio.publishing.editions import Edition, editions
 from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
@@ -18,59 +20,68 @@ _ZIP = "application/zip"
 
 
 def draw(view: View, can_export_draft: bool) -> None:
-    st.subheader("Download")
-    edition = _chosen(view)
-    st.html(_about(edition))
+    st.subheader(trc("a heading", "Download"))
+    edition = _choose_edition(view)
+    st.html(_description(edition))
     stem = edition.file_stem
     is_blocked = not (can_export_draft if edition.is_draft else edition.can_be_served())
-    label = "Download the server" + (" as a draft" if edition.is_draft else "")
+    label = tr("Download the server as a draft") if edition.is_draft else tr("Download the server")
     with st.container(horizontal=True, gap="xsmall"):
         controls.download(label, edition.server, f"{stem}-server.zip", _ZIP, disabled=is_blocked)
         controls.download(
-            "Desktop bundle", edition.bundle, f"{stem}.mcpb", _ZIP, disabled=is_blocked
+            tr("Desktop bundle"), edition.bundle, f"{stem}.mcpb", _ZIP, disabled=is_blocked
         )
         controls.download(
-            "Page about the tools",
+            tr("Page about the tools"),
             edition.reference_page,
             f"{stem}.html",
             "text/html",
             disabled=is_blocked,
         )
     st.caption(
-        "The server cannot be exported until the errors under Readiness are mended."
+        tr("The server cannot be exported until the errors under Readiness are mended.")
         if is_blocked
-        else "The server is for your IT colleagues. The bundle installs it in a desktop assistant, "
-        "such as Claude Desktop, when you open it. The page is for your website."
+        else tr(
+            "The server is for your IT colleagues. The bundle installs it in a desktop assistant, "
+            "such as Claude Desktop, when you open it. The page is for your website."
+        )
     )
     with st.container(horizontal=True, gap="xsmall"):
         for syntax in ("json", "yaml"):
             download = edition.manifest(syntax)
-            label = f"{'Draft' if edition.is_draft else 'Manifest'} as {syntax.upper()}"
+            if edition.is_draft:
+                label = tr("Draft as {format}", format=syntax.upper())
+            else:
+                label = tr("Manifest as {format}", format=syntax.upper())
             controls.download(label, download.text, download.file_name, f"application/{syntax}")
-    st.caption("The design alone, to share or to open in another studio.")
+    st.caption(tr("The design alone, to share or to open in another studio."))
     if not edition.is_draft:
         with st.container(horizontal=True, gap="xsmall"):
             minutes(edition)
 
 
 def minutes(edition: Edition) -> None:
+    """Draws the buttons that download a review's minutes."""
     name, review = f"{edition.file_stem}-minutes", edition.review
     controls.download(
-        "Minutes to print", lambda: minutes_of(review).html, f"{name}.html", "text/html"
+        tr("Minutes to print"), lambda: minutes_of(review).html, f"{name}.html", "text/html"
     )
     controls.download(
-        "Minutes as Markdown", lambda: minutes_of(review).markdown, f"{name}.md", "text/markdown"
+        tr("Minutes as Markdown"),
+        lambda: minutes_of(review).markdown,
+        f"{name}.md",
+        "text/markdown",
     )
 
 
-def _chosen(view: View) -> Edition:
-    """The latest published version comes first, so that a draft is never sent by mistake."""
+def _choose_edition(view: View) -> Edition:
+    """Asks which version to download. The latest comes first, so no draft is sent by mistake."""
     offered = editions(view.review)
     if len(offered) == 1:
         return offered[0]
     titles = [_title(edition) for edition in offered]
     position = st.selectbox(
-        "Which version",
+        tr("Which version"),
         range(len(offered)),
         format_func=titles.__getitem__,
         # A new publication makes a new list, in which it is the one chosen.
@@ -81,15 +92,27 @@ def _chosen(view: View) -> Edition:
 
 def _title(edition: Edition) -> str:
     if (publication := edition.review.closed_by) is None:
-        return "The draft, not published"
-    return f"Version {publication.version}, published {format_time(publication.published_at)}"
+        return tr("The draft, not published")
+    return tr(
+        "Version {version}, published {time}",
+        version=publication.version,
+        time=format_time(publication.published_at),
+    )
 
 
-def _about(edition: Edition) -> Html:
+def _description(edition: Edition) -> Html:
     review = edition.review
     if (publication := review.closed_by) is None:
-        return note("warning", "This draft is not published. Each download says so.")
-    approved = f", approved by {authors_of(review.approvals)}" if review.approvals else ""
-    summary = f"Version {publication.version}, published by {publication.author}{approved}."
-    record = "\n".join(filter(None, (publication.note, publication.notice)))
+        return note("warning", tr("This draft is not published. Each download says so."))
+    version, author = publication.version, publication.author
+    if review.approvals:
+        summary = tr(
+            "Version {version}, published by {author}, approved by {approvers}.",
+            version=version,
+            author=author,
+            approvers=authors_of(review.approvals),
+        )
+    else:
+        summary = tr("Version {version}, published by {author}.", version=version, author=author)
+    record = join_texts("\n", filter(None, (publication.note, publication.notice)))
     return join_html(tag("p", summary, css="ms-quiet"), prose(record, css="ms-scrolls"))

@@ -32,11 +32,12 @@ def wanted_keys(view: View) -> list[str]:
 
 
 def value_of(view: View, address: Address) -> Any:
+    """Returns what a field shows: the draft's value, or the person's own if the two conflict."""
     conflict = view.conflicts.get(address)
     return conflict.value if conflict else stored.read(view.draft, address)
 
 
-def _bound(
+def _draw_bound(
     view: View, address: Address, widget: str, notation: Notation, label: str, **details: Any
 ) -> None:
     controls.field(
@@ -65,7 +66,7 @@ def text(
     notation = Notation("optional" if optional else "name" if stored.is_name(address) else "text")
     # A half-typed name would be written into every text that mentions the old one.
     details = {"placeholder": placeholder, "isSentWhole": stored.is_renaming(address)}
-    _bound(view, address, "text" if long else "line", notation, label, hint=hint, **details)
+    _draw_bound(view, address, "text" if long else "line", notation, label, hint=hint, **details)
     remarks.beside(view, address)
 
 
@@ -79,14 +80,14 @@ def typed_value(
         kept_as_it_is(literal(label), value_of(view, address))
     elif kind == "array":
         hint = sentences(hint, tr("One on each line."))
-        _bound(view, address, "text", Notation("typed", types), label, hint=hint)
+        _draw_bound(view, address, "text", Notation("typed", types), label, hint=hint)
     elif kind == "boolean" or as_list(schema.get("enum")):
         options = [
             (value, to_text(value)) for value in as_list(schema.get("enum")) or (True, False)
         ]
         choice(view, address, label, [(ABSENT, tr("Not given")), *options], hint)
     else:
-        _bound(view, address, "line", Notation("typed", types), label, hint=hint)
+        _draw_bound(view, address, "line", Notation("typed", types), label, hint=hint)
 
 
 def choice(
@@ -99,21 +100,22 @@ def choice(
     or_typed: bool = False,
 ) -> None:
     listed = controls.as_listed(options, value_of(view, address))
-    _bound(view, address, "choice", JSON, label, hint=hint, options=listed, orTyped=or_typed)
+    _draw_bound(view, address, "choice", JSON, label, hint=hint, options=listed, orTyped=or_typed)
 
 
 def switch(view: View, address: Address, label: str) -> None:
-    _bound(view, address, "switch", JSON, label)
+    _draw_bound(view, address, "switch", JSON, label)
 
 
 def names(view: View, address: Address, label: str, meanings: Mapping[str, str], hint: str) -> None:
     """Draws a field for several names, which are picked by their meanings or typed."""
-    _bound(view, address, "names", JSON, label, hint=hint, meanings=list(meanings.items()))
+    _draw_bound(view, address, "names", JSON, label, hint=hint, meanings=list(meanings.items()))
 
 
-def kept_as_it_is(what: str, value: Any) -> None:
+def kept_as_it_is(label: str, value: Any) -> None:
+    """Shows a part of the manifest that no form can edit."""
     with st.expander(
-        tr("{part}: kept as it is", part=what), icon=":material/lock:", type="compact"
+        tr("{part}: kept as it is", part=label), icon=":material/lock:", type="compact"
     ):
         st.caption(tr("The forms cannot show this part. It is saved and exported untouched."))
         st.json(value if isinstance(value, dict | list) else [value])

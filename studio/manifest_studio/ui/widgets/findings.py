@@ -1,5 +1,6 @@
 """Draws the check's findings on a page, and handles their buttons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,8 +8,9 @@ import streamlit as st
 
 from manifest_server.check import Finding
 from manifest_studio.catalog import check
-from manifest_studio.design.draft import Address
+from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import tr, translated, trn
 from manifest_studio.ui.session.navigation import go_to
 from manifest_studio.ui.session.state import replace_state, state_of
 from manifest_studio.ui.session.view import View
@@ -42,13 +44,16 @@ def _panel(view: View) -> Panel:
     return Panel(view.workspace, view.draft, can_edit=not view.is_read_only)
 
 
+def _finding_with(key: str, draft: Draft, findings: Iterable[Finding]) -> Finding | None:
+    return next((finding for finding in findings if identity(draft, finding) == key), None)
+
+
 def _act(view: View, picked: list[str]) -> None:
     verb, key = picked
     draft = view.editing.draft()
-    current = check.check_draft(view.workspace, draft)
-    finding = next((finding for finding in current if identity(draft, finding) == key), None)
+    finding = _finding_with(key, draft, check.check_draft(view.workspace, draft))
     if finding is None:
-        raise EditRefused("The project has changed, and that finding is gone.")
+        raise EditRefused(tr("The project has changed, and that finding is gone."))
     if verb == FindingAction.GO:
         go_to(check.remedy_of(draft, finding))
     elif verb == FindingAction.ACCEPT:
@@ -60,13 +65,10 @@ def _act(view: View, picked: list[str]) -> None:
 
 
 def _draw_accept_form(view: View, findings: list[Finding]) -> None:
-    if key := state_of(_Acceptance).finding:
-        for finding in (finding for finding in findings if identity(view.draft, finding) == key):
-            _accept_form(view, finding, key)
-            break
-
-
-def _accept_form(view: View, finding: Finding, key: str) -> None:
+    """Asks for the reason, if one of these findings is being accepted."""
+    key = state_of(_Acceptance).finding
+    if not key or (finding := _finding_with(key, view.draft, findings)) is None:
+        return
     reason = TextBox(view, "reason", key)
     alike = [
         candidate
@@ -86,15 +88,16 @@ def _accept_form(view: View, finding: Finding, key: str) -> None:
         replace_state(_Acceptance())
 
     with st.container(border=True):
-        st.write(f"**{finding.title}**")
-        reason.draw("Why is it right as it is?", is_short=True)
-        st.caption("The reason is published with the manifest, so leave out people's names.")
+        st.write(f"**{translated(finding.title)}**")
+        reason.draw(tr("Why is it right as it is?"), is_short=True)
+        st.caption(tr("The reason is published with the manifest, so leave out people's names."))
         with st.container(horizontal=True):
             controls.button(
-                "Accept the warning", on_click=accept, args=([finding],), type="primary"
+                tr("Accept the warning"), on_click=accept, args=([finding],), type="primary"
             )
             if len(alike) > 1:
-                controls.button(
-                    f"Accept all {len(alike)} of its kind", on_click=accept, args=(alike,)
+                label = trn(
+                    "Accept the {count} of its kind", "Accept all {count} of its kind", len(alike)
                 )
-            controls.button("Cancel", on_click=close)
+                controls.button(label, on_click=accept, args=(alike,))
+            controls.button(tr("Cancel"), on_click=close)

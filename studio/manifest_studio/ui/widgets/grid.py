@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ import streamlit as st
 from manifest_server.common.words import fold, quoted
 from manifest_studio.design.draft import digest_of, free_key
 from manifest_studio.design.edits import EditRefused
+from manifest_studio.i18n import tr
 from manifest_studio.ui.session import commands
 from manifest_studio.ui.session.state import state_of
 from manifest_studio.ui.session.view import View
@@ -26,11 +28,12 @@ class _Table:
 
     rows: dict[str, GridRow] = field(default_factory=dict)
     blank: str = ""
-    """The key of the empty last row."""
+    """This is the key of the empty last row."""
     known: dict[tuple[str, str], str] = field(default_factory=dict)
-    """What this person last wrote in a cell, or was told that it holds."""
+    """This holds what the person last wrote in each cell, or was told that it holds."""
 
     def follow(self, rows: list[GridRow], first_column: str) -> None:
+        """Takes the rows as they now are. A row with the same first cell keeps its key."""
         earlier: dict[str | None, list[str]] = {}
         for key, row in self.rows.items():
             earlier.setdefault(row.get(first_column), []).append(key)
@@ -48,7 +51,7 @@ class _Table:
     ) -> dict[str, GridRow]:
         """Returns the rows with `block` written into `columns`, from the row `key` downwards."""
         if key not in self.rows and key != self.blank:
-            raise EditRefused("That row has been changed or removed meanwhile.")
+            raise EditRefused(tr("That row has been changed or removed meanwhile."))
         rows = dict(self.rows)
         below = iter(list(rows)[list(rows).index(key) :] if key in rows else [key])
         for cells in block:
@@ -58,11 +61,12 @@ class _Table:
         return {key: row for key, row in rows.items() if row}
 
     def require_seen(self, key: str, column: str, base: str) -> None:
+        """Refuses, once, to write over a value that the person has not seen."""
         present = self.rows.get(key, {}).get(column, "")
         if present not in (base, self.known.get((key, column))):
             self.known[key, column] = present
             raise EditRefused(
-                f"A colleague wrote {quoted(present)} here. Save again to replace it."
+                tr("A colleague wrote {text} here. Save again to replace it.", text=quoted(present))
             )
 
 
@@ -110,21 +114,22 @@ def draw(
         "grid",
         control,
         columns=list(titles.items()),
-        rows=[*_in_view(table.rows, control), *([(table.blank, {})] if can_grow else [])],
+        rows=[*_rows_in_view(table.rows, control), *([(table.blank, {})] if can_grow else [])],
         fixed=columns if view.is_read_only else fixed,
         choices=choices or {},
         canGrow=can_grow,
     )
 
 
-def _in_view(rows: dict[str, GridRow], control: str) -> list[tuple[str, GridRow]]:
+def _rows_in_view(rows: dict[str, GridRow], control: str) -> list[tuple[str, GridRow]]:
+    """Returns the rows to show. A long table gets a search box and pages."""
     matches = list(rows.items())
     if len(matches) <= _ROWS_AT_ONCE:
         return matches
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = fold(st.text_input("Find a row", key=f"find-{control}", live=True))
+        wanted = fold(st.text_input(tr("Find a row"), key=f"find-{control}", live=True))
         matches = [(key, row) for key, row in matches if wanted in fold(" ".join(row.values()))]
-        pages = -(-len(matches) // _ROWS_AT_ONCE)
+        pages = math.ceil(len(matches) / _ROWS_AT_ONCE)
         page = st.pagination(pages, key=f"page-{control}") if pages > 1 else 1
     return matches[(page - 1) * _ROWS_AT_ONCE : page * _ROWS_AT_ONCE]
 

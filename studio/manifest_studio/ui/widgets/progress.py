@@ -14,13 +14,13 @@ def bar() -> Progress:
     def begin(stage: str, rows: int) -> Callable[[int], None]:
         done = 0
 
-        def tell(more: int) -> None:
+        def advance(more: int) -> None:
             nonlocal done
             done += more
             caption = trn("{stage}: {count:,} row", "{stage}: {count:,} rows", done, stage=stage)
             element.progress(min(done / max(rows, 1), 1.0), caption)
 
-        tell(0)
-        return tell
+        advance(0)
+        return advance
 
     return begin

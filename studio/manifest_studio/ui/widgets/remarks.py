@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from manifest_server.common.words import counted
+from manifest_server.common.messages import sentences
 from manifest_studio.common.markup import Html, join_html, literal, prose, tag
 from manifest_studio.design.diff.wording import word_diff_html
 from manifest_studio.design.draft import Address
 from manifest_studio.design.labels import label
 from manifest_studio.design.preview.tokens import estimate_tokens
+from manifest_studio.i18n import in_english, tr, trn
 from manifest_studio.review.agenda import format_time
 from manifest_studio.trial import own_assistants
 from manifest_studio.trial.second_reader import asking, remarks
@@ -25,6 +26,7 @@ from manifest_studio.workspace.second_readings import Remark
 
 
 def beside(view: View, address: Address) -> None:
+    """Draws the remarks on a field, under that field."""
     if not (stored := second_readings.stored_remarks(view.editing, address)):
         return
     # It stays when a remark lapses, so that the fields below are not drawn anew under the cursor.
@@ -33,8 +35,8 @@ def beside(view: View, address: Address) -> None:
             st.html(_as_note(view, remark))
             with st.container(horizontal=True, gap="xsmall"):
                 if remark.suggestion is not None:
-                    _button("See its wording in review", remark, _open_in_review)
-                _dismiss_button(view, remark)
+                    _draw_button(tr("See its wording in review"), remark, _open_in_review)
+                _draw_dismiss_button(view, remark)
 
 
 def in_editor(view: View) -> None:
@@ -42,8 +44,11 @@ def in_editor(view: View) -> None:
     count = len(remarks.current_remarks(view.editing, view.draft))
     can_ask = not view.is_read_only and own_assistants.assistants(view.workspace, view.settings)
     if count or can_ask:
+        waiting = trn(
+            "{count:,} remark by a second reader", "{count:,} remarks by a second reader", count
+        )
         controls.button(
-            f"{counted(count, 'remark')} by a second reader" if count else "Get a second reading",
+            waiting if count else tr("Get a second reading"),
             key="second-reader",
             icon=":material/rate_review:",
             size="small",
@@ -52,68 +57,87 @@ def in_editor(view: View) -> None:
 
 
 def in_review(view: View) -> None:
+    """Draws every remark in full, and the buttons that ask for a new reading."""
     listing, aside = st.columns([3, 2], gap="medium")
     with aside, st.container(key="aside"), st.container(border=True):
-        _asking(view)
+        _draw_request(view)
     with listing:
         current = remarks.current_remarks(view.editing, view.draft)
-        st.html(tag("p", _state(view, len(current)), css="ms-quiet"))
+        st.html(tag("p", _summary(view, len(current)), css="ms-quiet"))
         for remark in current:
             with st.container(border=True, gap="xsmall"):
-                _in_full(view, remark)
-        _dismissed(view)
+                _draw_in_full(view, remark)
+        _draw_dismissed(view)
 
 
-def _state(view: View, count: int) -> str:
+def _summary(view: View, count: int) -> str:
     if (reading := second_readings.last_reading(view.editing)) is None:
-        return "No model has read this design."
-    sentences = [
-        f"{reading.model} (a model) read the design on {format_time(reading.created_at)}, and made "
-        f"{counted(reading.kept, 'remark')}."
+        return tr("No model has read this design.")
+    parts = [
+        trn(
+            "{model} (a model) read the design on {time}, and made {count:,} remark.",
+            "{model} (a model) read the design on {time}, and made {count:,} remarks.",
+            reading.kept,
+            model=reading.model,
+            time=format_time(reading.created_at),
+        )
     ]
     if reading.dropped:
-        sentences.append(f"Left out for not quoting the design: {reading.dropped} more.")
+        parts.append(
+            tr("Left out for not quoting the design: {number} more.", number=reading.dropped)
+        )
     if count < reading.kept:
-        sentences.append(f"Lapsed or dismissed since: {reading.kept - count}.")
-    return " ".join(sentences)
+        parts.append(tr("Lapsed or dismissed since: {number}.", number=reading.kept - count))
+    return sentences(*parts)
 
 
-def _asking(view: View) -> None:
-    st.subheader("A second reader")
+def _draw_request(view: View) -> None:
+    st.subheader(tr("A second reader"))
     st.write(
-        "A model can read the whole design for what the check cannot see, such as swapped "
-        "descriptions and contradictions. It may be wrong, and it changes and blocks nothing."
+        tr(
+            "A model can read the whole design for what the check cannot see, such as swapped "
+            "descriptions and contradictions. It may be wrong, and it changes and blocks nothing."
+        )
     )
-    known = own_assistants.assistants(view.workspace, view.settings)
+    assistants = own_assistants.assistants(view.workspace, view.settings)
     if view.is_read_only:
         return
-    if not known:
-        st.caption("No assistant is set up. It is the same one that the trial uses.")
-        controls.button("Go to the trial", on_click=show_tab, args=(TryTab.TRIAL,))
-    tokens = round(estimate_tokens(asking.Request.of(view.draft).whole), -2) if known else 0
-    for assistant in known.values():
+    if not assistants:
+        st.caption(tr("No assistant is set up. It is the same one that the trial uses."))
+        controls.button(tr("Go to the trial"), on_click=show_tab, args=(TryTab.TRIAL,))
+    tokens = round(estimate_tokens(asking.Request.of(view.draft).whole), -2) if assistants else 0
+    for assistant in assistants.values():
         st.caption(
-            f"Sends the tools and every text of the manifest to {literal(assistant.endpoint)}: "
-            f"about {tokens:,} tokens. No data is sent."
+            tr(
+                "Sends the tools and every text of the manifest to {endpoint}: about {tokens:,} "
+                "tokens. No data is sent.",
+                endpoint=literal(assistant.endpoint),
+                tokens=tokens,
+            )
         )
         controls.button(
-            f"Ask {literal(assistant.name)} to read it",
+            tr("Ask {assistant} to read it", assistant=literal(assistant.name)),
             key=f"read-{assistant.name}",
             on_click=run_slowly,
-            args=("Waiting for the assistant", partial(asking.ask, view.editing, assistant)),
+            args=(tr("Waiting for the assistant"), partial(asking.ask, view.editing, assistant)),
         )
 
 
 def _as_note(view: View, remark: Remark) -> Html:
     subject, *others = remark.passages
+    author = tag("strong", tr("{model} (a model)", model=remark.model))
     return note(
         "suggestion",
-        tag("p", tag("strong", f"{remark.model} (a model)"), " remarks on:", css="ms-quiet"),
+        tag("p", tr("{author} remarks on:", author=author), css="ms-quiet"),
         prose(subject.quote, css="ms-quote"),
         prose(remark.comment),
         *(
             join_html(
-                tag("p", f"Compare {label(passage.address, view.draft)}:", css="ms-quiet"),
+                tag(
+                    "p",
+                    tr("Compare {field}:", field=label(passage.address, view.draft)),
+                    css="ms-quiet",
+                ),
                 prose(passage.quote, css="ms-quote"),
             )
             for passage in others
@@ -121,20 +145,22 @@ def _as_note(view: View, remark: Remark) -> Html:
     )
 
 
-def _in_full(view: View, remark: Remark) -> None:
-    heading = tag("p", f"On {label(remark.address, view.draft)}", css="ms-label")
+def _draw_in_full(view: View, remark: Remark) -> None:
+    heading = tag("p", tr("On {field}", field=label(remark.address, view.draft)), css="ms-label")
     st.html(join_html(heading, _as_note(view, remark)))
     if remark.suggestion is not None:
-        caution = tag("p", "It suggests this wording. Check that it is true.", css="ms-quiet")
+        caution = tag("p", tr("It suggests this wording. Check that it is true."), css="ms-quiet")
         st.html(join_html(caution, word_diff_html(remark.passages[0].text, remark.suggestion)))
     with st.container(horizontal=True, gap="xsmall"):
         if remark.suggestion is not None and not view.is_read_only:
-            _button("Accept this wording", remark, attempt(remarks.accept, view.editing, remark))
-        _button("Go to the field", remark, partial(go_to, remark.address))
-        _dismiss_button(view, remark)
+            _draw_button(
+                tr("Accept this wording"), remark, attempt(remarks.accept, view.editing, remark)
+            )
+        _draw_button(tr("Go to the field"), remark, partial(go_to, remark.address))
+        _draw_dismiss_button(view, remark)
 
 
-def _dismissed(view: View) -> None:
+def _draw_dismissed(view: View) -> None:
     stored = second_readings.stored_remarks(view.editing)
     restorable = [
         remark
@@ -142,22 +168,25 @@ def _dismissed(view: View) -> None:
         if remark.is_dismissed and remark._replace(is_dismissed=False).holds_for(view.draft)
     ]
     if restorable:
-        with st.expander(f"{len(restorable)} dismissed", type="compact"):
+        # Translators: this counts a second reader's remarks.
+        title = trn("{count:,} dismissed", "{count:,} dismissed", len(restorable))
+        with st.expander(title, type="compact"):
             for remark in restorable:
                 st.html(_as_note(view, remark))
-                _dismiss_button(view, remark)
+                _draw_dismiss_button(view, remark)
 
 
-def _dismiss_button(view: View, remark: Remark) -> None:
+def _draw_dismiss_button(view: View, remark: Remark) -> None:
     if not view.is_read_only:
         toggle = attempt(
             second_readings.set_dismissed, view.editing, remark, not remark.is_dismissed
         )
-        _button("Bring back" if remark.is_dismissed else "Dismiss", remark, toggle)
+        _draw_button(tr("Bring back") if remark.is_dismissed else tr("Dismiss"), remark, toggle)
 
 
-def _button(words: str, remark: Remark, action: Callable[[], None]) -> None:
-    controls.button(words, key=f"{words}-remark-{remark.id}", size="small", on_click=action)
+def _draw_button(text: str, remark: Remark, action: Callable[[], None]) -> None:
+    key = f"{in_english(text)}-remark-{remark.id}"
+    controls.button(text, key=key, size="small", on_click=action)
 
 
 def _open_in_review() -> None:

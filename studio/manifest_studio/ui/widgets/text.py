@@ -5,10 +5,10 @@ from manifest_studio.common.markup import Html, tag
 
 
 def action(
-    label: str, *what: str, element: str = "button", css: str = "ms-action", **attributes: str
+    label: str, *payload: str, element: str = "button", css: str = "ms-action", **attributes: str
 ) -> Html:
-    """Returns a button for `components.markup`, which reports `what` when it is pressed."""
-    return tag(element, label, css=css, data_action=compact(what), **attributes)
+    """Returns a button for `components.markup`, which reports `payload` when it is pressed."""
+    return tag(element, label, css=css, data_action=compact(payload), **attributes)
 
 
 def note(kind: str, *children: str) -> Html:

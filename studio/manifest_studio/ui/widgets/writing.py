@@ -47,7 +47,7 @@ class TextBox:
         focus_on(self._key)
 
     def forget(self) -> None:
-        """The box starts afresh when it is next drawn."""
+        """Empties the box, which starts afresh when it is next drawn."""
         unsent.keep(self._view.editing, self._key, None)
 
 
