@@ -12,8 +12,10 @@ def reads_in(officer, tag, tools_page):
 
 
 def choose(officer, label, language):
+    box = officer.page.get_by_role("combobox", name=label, exact=True)
     with officer.page.expect_response(lambda response: "/language?" in response.url):
-        officer.pick(label, language)
+        box.select_option(label=language)
+    officer.settled()
 
 
 @pytest.mark.parametrize(
@@ -37,3 +39,45 @@ def test_a_choice_keeps_the_place_and_the_typing_and_outlasts_a_reload(studio, o
     officer.settled()
     reads_in(officer, "es", "Herramientas")
     assert officer.page.url == address
+
+
+def test_two_people_on_one_project_each_read_their_own_language(studio, visit):
+    french, spanish = visit(studio.url, locale="fr-FR"), visit(studio.url, locale="es-ES")
+    french.settled()
+    spanish.settled()
+    french.retype("Description", "Trop court.")
+    french.sees("La description est trop courte")
+    spanish.sees("La descripción es demasiado")
+    spanish.does_not_see("trop courte")
+    spanish.click("Añadir un recurso")
+    french.go("Relecture")
+    french.tab("Historique")
+    french.sees("Ajout d’une ressource")
+
+
+@pytest.mark.parametrize("locale", ["fr-FR"])
+def test_streamlits_own_texts_follow_a_change_of_language(officer):
+    officer.go("Essayer")
+    officer.tab("Questions")
+    officer.sees("Mo par fichier")
+    choose(officer, "Langue", "Español")
+    officer.sees("MB por archivo")
+    choose(officer, "Idioma", "English")
+    officer.sees("MB per file")
+
+
+@pytest.mark.thorough
+def test_a_choice_is_kept_while_the_studio_is_down_and_after_it_restarts(studio, officer):
+    choose(officer, "Language", "Français")
+    field = officer.field("Description")
+    field.click()
+    studio.kill()
+    field.press_sequentially(" Hors ligne.")
+    officer.sees("Pas encore enregistré")
+    officer.sees("Ce texte est conservé ici")
+    dialog = officer.page.get_by_role("dialog")
+    expect(dialog).to_have_text("Le studio est injoignable", use_inner_text=True, timeout=60_000)
+    studio.start()
+    officer.sees("tout est enregistré")
+    reads_in(officer, "fr", "Outils")
+    assert "Hors ligne." in str(studio.stored())

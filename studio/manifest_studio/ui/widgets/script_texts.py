@@ -110,7 +110,7 @@ _STREAMLIT_TEXTS = {
         tr("Remove {name}", name=""),
         tr("Cancel upload of {name}", name=""),
     ],
-    "[data-testid=stFileChip] [role=alert]": [tr("Error: "), *_UPLOAD_FAULTS],
+    "[data-testid=stFileChip] [role=alert]": _UPLOAD_FAULTS,
     ":is(.stSelectbox, .stMultiSelect) :is(input, button, [role=group], [role=grid])": [
         tr("Choose an option"),
         tr("Choose options"),
