@@ -193,6 +193,11 @@ def test_any_table_gives_back_its_figures(
     assert {key: value for key, value in read.items() if value} == figures
 
 
+def test_a_last_row_with_only_an_early_figure_is_read(folder):
+    folder.load("Series,Area,1990,1991\nX,KEN,,1.5\nX,UGA,2.5,\n")
+    assert folder.has("1990", "2.5", REF_AREA="UGA")
+
+
 def test_a_table_that_excel_holds_open_stops_the_load_before_any_change(folder, monkeypatch):
     folder.load(FIRST, *X, "--decimal", "comma")
     held, plain_open = folder.path / "data/observations.csv", Path.open

@@ -257,13 +257,23 @@ class _Scanner:
         has_value = any(
             n >= first and kind in (*VALUES, CellKind.YEAR) for n, kind in kinds.items()
         )
-        if has_value or self._is_dated(kinds):
+        if has_value or self._is_dated(kinds) or self._has_a_figure_under_a_period(kinds):
             return True
         # Words in the place of figures, or many labels and no figure.
         is_labelled = min(kinds) < first <= max(kinds) and not self._pending
         is_labelled = is_labelled and all(len(text) < LONGEST_HEADING for text in texts_in(row))
         is_a_footnote = explains_a_mark(" ".join(texts_in(row)))
         return (is_labelled and not is_a_footnote) or len(kinds) > _MOST_CELLS_IN_A_HEADING
+
+    def _has_a_figure_under_a_period(self, kinds: Kinds) -> bool:
+        """A row may have figures only for early periods, which the rows above it left blank."""
+        _, *after_its_label = kinds
+        headers = [kinds_in(row) for _, row in self._regions[-1].above[-1:]]
+        return any(
+            kinds[column] is CellKind.FIGURE and header.get(column) in DATED
+            for header in headers
+            for column in after_its_label
+        )
 
     def _figure_columns(self) -> set[int]:
         rows = min(len(self._regions[-1].sample), _ROWS_THAT_SHOW_THE_COLUMNS)
