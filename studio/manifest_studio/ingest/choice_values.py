@@ -18,6 +18,17 @@ class DateOrder(StrEnum):
     MONTH_YEAR = "month-year"
 
 
+class Frequency(StrEnum):
+    """These are the lengths of time that a date or a bare number can stand for."""
+
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    QUARTER = "quarter"
+    HALF = "half"
+    YEAR = "year"
+
+
 class BlankLabel(StrEnum):
     """A blank label stands for the total, or for the label above it."""
 

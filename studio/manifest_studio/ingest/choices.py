@@ -16,6 +16,7 @@ from manifest_studio.ingest.choice_values import (
     DateOrder,
     DecimalMark,
     EarlierFigures,
+    Frequency,
     RepeatedLabel,
     Rounding,
 )
@@ -62,11 +63,11 @@ SETTINGS = {
     "frequency": Setting(
         tr("A date stands for"),
         {
-            "day": tr("That day"),
-            "week": tr("Its week"),
-            "month": tr("Its month"),
-            "quarter": tr("Its quarter"),
-            "year": tr("Its year"),
+            Frequency.DAY: tr("That day"),
+            Frequency.WEEK: tr("Its week"),
+            Frequency.MONTH: tr("Its month"),
+            Frequency.QUARTER: tr("Its quarter"),
+            Frequency.YEAR: tr("Its year"),
         },
     ),
     "year_start": Setting(
@@ -233,11 +234,11 @@ class LoadRequest:
     """A request holds everything that the officer or the command line says about one load."""
 
     tables: Mapping[str, TableChoices] = field(default_factory=dict)
-    """This is keyed by the table's key."""
+    """These are the choices for each table, by its key."""
     common: TableChoices = field(default_factory=TableChoices)
-    """These apply to every table, as the command's options are."""
+    """These apply to every table, as the command's options do."""
     sheets: Mapping[str, SheetChoices] = field(default_factory=dict)
-    """This is keyed by the sheet's name."""
+    """These are the choices for each sheet, by its name."""
     supplied: Mapping[str, str] = field(default_factory=dict)
     """These are fields of the series that the files lack."""
     addresses: Mapping[str, str] = field(default_factory=dict)

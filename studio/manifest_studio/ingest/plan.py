@@ -57,9 +57,9 @@ class Level:
     rows: tuple[int, ...] = ()
     """These are the rows in which its headings stand, unless they stand in a column."""
     across: Mapping[int, Cell] = field(default_factory=dict)
-    """This is keyed by the column of figures."""
+    """This holds the heading of each column of figures."""
     down: Mapping[int, Cell] = field(default_factory=dict)
-    """This is keyed by the row from which on each heading holds, in order."""
+    """This holds each heading under the first row that it applies to, in order."""
     samples: tuple[str, ...] = ()
     """These are its first different headings."""
     style: PeriodStyle = field(default_factory=PeriodStyle)

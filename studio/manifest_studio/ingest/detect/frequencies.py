@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
+from manifest_studio.ingest.choice_values import Frequency
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.detect.cells import distinct
@@ -51,7 +52,7 @@ def detect_frequencies(sketch: BlockSketch) -> Frequencies:
     shown = {cell.frequency for cell in cells if isinstance(cell, Cell) and cell.text in known}
     lines = _lines_of_dates(sketch, level, known)
     overall = _spacing(lines.values())
-    if shown in ({"month"}, {"year"}) and overall in ("", "day"):
+    if shown in ({Frequency.MONTH}, {Frequency.YEAR}) and overall in ("", Frequency.DAY):
         overall = shown.pop()
     by_column = {
         column: overall or _spacing(v for (_, c), v in lines.items() if c == column)
@@ -91,8 +92,8 @@ def _of_dotted_months(sketch: BlockSketch, level: Level) -> str:
         "{text} may be a month, or the quarter or the year that ends in it.",
         text=quoted(level.samples[0]),
     )
-    options = {"quarter": tr("A quarter"), "month": tr("A month")}
-    proposal = "quarter" if len(months) > 1 else "month"
+    options: dict[str, str] = {Frequency.QUARTER: tr("A quarter"), Frequency.MONTH: tr("A month")}
+    proposal = Frequency.QUARTER if len(months) > 1 else Frequency.MONTH
     return sketch.answer(TableQuestion("frequency", text, proposal, own_options=options))
 
 
@@ -136,7 +137,7 @@ def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:
     ordered = [sorted(set(line)) for line in lines]
     days = {day for line in ordered for day in line}
     if not all(day.day in (1, monthrange(day.year, day.month)[1]) for day in days):
-        return "day"
+        return Frequency.DAY
     steps = {
         min((b.year - a.year) * 12 + b.month - a.month for a, b in pairwise(line))
         for line in ordered
@@ -151,18 +152,18 @@ def _spacing(lines: Iterable[list[date]], fewest: int = 3) -> str:
     }
     months = {day.month for day in days}
     if steps == {1}:
-        return "month"
+        return Frequency.MONTH
     if steps == {3} and (months <= {1, 4, 7, 10} or months <= {3, 6, 9, 12}):
-        return "quarter"
+        return Frequency.QUARTER
     if steps and min(steps) >= 12 and len(months) == 1:
-        return "year" if months <= {1, 12} else "day"
+        return Frequency.YEAR if months <= {1, 12} else Frequency.DAY
     return ""
 
 
 def _question_about_dates(days: list[date]) -> TableQuestion:
     are_firsts = all(day.day == 1 for day in days)
-    proposal = "day"
+    proposal = Frequency.DAY
     if len(days) > 1 and are_firsts:
-        proposal = "year" if {day.month for day in days} == {1} else "month"
+        proposal = Frequency.YEAR if {day.month for day in days} == {1} else Frequency.MONTH
     text = tr("The date {day} may stand for a day, a month, a quarter or a year.", day=str(days[0]))
     return TableQuestion("frequency", text, proposal)

@@ -50,7 +50,7 @@ class HeaderRow:
     key: str
     """This is what the row says of itself in the corner, such as Unit."""
     headings: dict[int, Cell] = field(default_factory=dict)
-    """This is keyed by the column of figures, each reaching over the columns that it stands for."""
+    """These are by column of figures. A heading comes again in each column that it spans."""
 
     @property
     def texts(self) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from manifest_server.common.messages import tr
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.choice_values import DateOrder
+from manifest_studio.ingest.choice_values import DateOrder, Frequency
 from manifest_studio.ingest.choices import TableQuestion
 from manifest_studio.ingest.detect.cells import distinct
 from manifest_studio.ingest.detect.sketch import BlockSketch
@@ -41,7 +41,7 @@ def period_texts(sketch: BlockSketch, level: Level) -> list[str]:
 def style_of(sketch: BlockSketch, level: Level) -> PeriodStyle:
     texts = period_texts(sketch, level)
     splits = [fits for text in texts if (fits := is_split_year(text)) is not None]
-    is_of_years = "year" in title_key(level.key) or sketch.choices.frequency == "year"
+    is_of_years = "year" in title_key(level.key) or sketch.choices.frequency == Frequency.YEAR
     has_split_years = bool(splits) and all(splits) and _are_years(sketch, texts, is_of_years)
     is_sdmx_spelling = all(re.fullmatch(r"\d{4}-T[123]|[^Tt]*", text) for text in texts)
     return PeriodStyle(
@@ -51,7 +51,7 @@ def style_of(sketch: BlockSketch, level: Level) -> PeriodStyle:
         any(re.fullmatch(r"\d{4}\.(0[1-9]|1[12])", text) for text in texts),
         sketch.declaration.has_partial_keys
         and is_sdmx_spelling
-        and sketch.choices.frequency != "quarter",
+        and sketch.choices.frequency != Frequency.QUARTER,
         language_of(word for text in texts[:200] for word in words_in(text) if len(word) > 2),
     )
 
@@ -64,8 +64,14 @@ def _are_years(sketch: BlockSketch, texts: list[str], is_of_years: bool) -> bool
     if len(texts) > 1 or sketch.declaration.format:
         return False
     text = tr("{text} may be a month, or a year that spans two.", text=quoted(doubtful[0]))
-    options = {"year": tr("A year that spans two"), "month": tr("A month")}
-    return sketch.answer(TableQuestion("frequency", text, "year", own_options=options)) == "year"
+    options: dict[str, str] = {
+        Frequency.YEAR: tr("A year that spans two"),
+        Frequency.MONTH: tr("A month"),
+    }
+    return (
+        sketch.answer(TableQuestion("frequency", text, Frequency.YEAR, own_options=options))
+        == Frequency.YEAR
+    )
 
 
 def _order(sketch: BlockSketch, texts: list[str]) -> str:
@@ -115,34 +121,39 @@ def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
     numbers = set(map(int, written)) - {0}
     if not numbers:
         return (
-            "month"
+            Frequency.MONTH
             if any(re.fullmatch("(?i)v|vi+|i?x|xi+", text) for text in texts)
             else _roman(texts)
         )
     titled = counted_by(level.key) if level.place is LevelPosition.COLUMN else ""
     stated = sketch.choices.frequency or stated_frequency(sketch) or titled
-    if stated == "quarter" and max(numbers) > 4 and matches:
-        return "month"
-    if stated in ("quarter", "week", "half") or (stated in ("month", "day") and not matches):
+    if stated == Frequency.QUARTER and max(numbers) > 4 and matches:
+        return Frequency.MONTH
+    if stated in (Frequency.QUARTER, Frequency.WEEK, Frequency.HALF) or (
+        stated in (Frequency.MONTH, Frequency.DAY) and not matches
+    ):
         return stated if matches or not titled else titled
     if not matches:
-        return {2: "half", 4: "quarter", 12: "month"}.get(max(numbers), "")
+        return {2: Frequency.HALF, 4: Frequency.QUARTER, 12: Frequency.MONTH}.get(max(numbers), "")
     is_short = max(numbers) <= 4 and all(len(number) == 1 for number in written)
     if stated or len(matches) * 2 <= len(texts) or not (is_short or max(numbers) > 12):
         return ""
     example = quoted(matches[0][0])
     if is_short:
-        unit, text = "quarter", tr("{text} may be a month or a quarter.", text=example)
+        unit, text = Frequency.QUARTER, tr("{text} may be a month or a quarter.", text=example)
     else:
-        unit, text = "week", tr("{text} may be a month or a week.", text=example)
-    options = {unit: tr("A quarter") if is_short else tr("A week"), "month": tr("A month")}
+        unit, text = Frequency.WEEK, tr("{text} may be a month or a week.", text=example)
+    options: dict[str, str] = {
+        unit: tr("A quarter") if is_short else tr("A week"),
+        Frequency.MONTH: tr("A month"),
+    }
     answer = sketch.answer(TableQuestion("frequency", text, unit, own_options=options))
     return answer if answer == unit else ""
 
 
 def _roman(texts: list[str]) -> str:
     numerals = {text.upper().strip(".") for text in texts} & {"I", "II", "III", "IV"}
-    return "quarter" if len(numerals) > 2 else ""
+    return Frequency.QUARTER if len(numerals) > 2 else ""
 
 
 def stated_frequency(sketch: BlockSketch) -> str:

@@ -27,7 +27,7 @@ class ConvertedDocuments:
     """These are the files that a load would write to docs/, with a report on them."""
 
     files: dict[str, bytes] = field(default_factory=dict)
-    """This is keyed by path in docs/."""
+    """This holds each file's content, by its path in docs/."""
     lines: list[str] = field(default_factory=list)
     """There is one for each document."""
     remarks: list[str] = field(default_factory=list)

@@ -17,8 +17,8 @@ class FileFormat:
     read: Callable[[Path, str, str], list[DeclaredSheet]]
     """Takes the file, its name for messages, and its encoding if someone has named one."""
     suffixes: tuple[str, ...] = ()
-    """This is a file with such a suffix, like ".px", is taken for a table in a folder or an
-    archive. Leave out .json and .txt, which are always looked into."""
+    """A file with such a suffix, like ".px", is taken for a table in a folder or an archive.
+    Leave out .json and .txt, which are always looked into."""
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class Dimension:
     title: str
     codes: list[str]
     labels: dict[str, list[str]]
-    """This is keyed by language, the default first, in the order of the codes."""
+    """These are the codes' labels in each language, of which the default comes first."""
     total: int | None = None
     """This is the index of the category that stands for all the others."""
     time_scale: str = ""

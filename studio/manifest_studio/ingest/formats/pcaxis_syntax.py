@@ -18,7 +18,7 @@ MOST_HEADER_BYTES = 20_000_000
 """This limits all that stands before DATA."""
 
 Statements = dict[tuple[str, str], list[tuple[list[str], list[str]]]]
-"""This is keyed by keyword and language, the keys in brackets and the values of each statement."""
+"""This holds each statement's keys in brackets and its values, by keyword and language."""
 
 _BLOCK_CHARACTERS = 1 << 18
 _KEYWORD = re.compile(

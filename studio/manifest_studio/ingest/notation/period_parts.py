@@ -11,12 +11,18 @@ import regex
 
 from manifest_server.common.words import fold
 from manifest_server.statistics import parse_period, usual_period_spelling
-from manifest_studio.ingest.choice_values import DateOrder
+from manifest_studio.ingest.choice_values import DateOrder, Frequency
 from manifest_studio.ingest.notation import calendar_names
 
 YEAR = r"(?:1[5-9][0-9]{2}|2[01][0-9]{2})"
 
-LETTERS = {"quarter": "Q", "half": "S", "week": "W", "month": "M", "day": "D"}
+LETTERS: dict[str, str] = {
+    Frequency.QUARTER: "Q",
+    Frequency.HALF: "S",
+    Frequency.WEEK: "W",
+    Frequency.MONTH: "M",
+    Frequency.DAY: "D",
+}
 """These are the letters for the things that a bare number may count."""
 
 _LONGEST_TEXT = 60
@@ -156,7 +162,9 @@ def _from_digits(text: str, style: PeriodStyle) -> PeriodParts | None:
         if style.has_dotted_months and match[2] == "." and number == "1":
             number = "10"
         # Under "Quarter", the 09 of 2020-09 can only be the quarter's month.
-        is_month = style.counts in ("", "day") or (style.has_dotted_months and match[2] == ".")
+        is_month = style.counts in ("", Frequency.DAY) or (
+            style.has_dotted_months and match[2] == "."
+        )
         return PeriodParts(match[1], _part("M" if is_month else LETTERS[style.counts], number))
     if match := _DATE.fullmatch(text):
         return PeriodParts(match[1], f"M{match[2]}-{match[3]}")

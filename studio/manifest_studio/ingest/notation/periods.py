@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from manifest_server.common.words import fold
 from manifest_server.statistics import parse_period
+from manifest_studio.ingest.choice_values import Frequency
 from manifest_studio.ingest.notation.marks import split_period_marks
 from manifest_studio.ingest.notation.period_parts import (
     YEAR,
@@ -18,11 +19,11 @@ from manifest_studio.ingest.notation.period_parts import (
 from manifest_studio.ingest.notation.titles import title_key
 
 _FREQUENCIES = {
-    "year": "a y annual annually yearly year annuel annuelle anual",
-    "quarter": "q quarter quarterly trimestriel trimestrielle trimestral",
-    "month": "m month monthly mensuel mensuelle mensual",
-    "week": "w weekly week",
-    "day": "d b daily day",
+    Frequency.YEAR: "a y annual annually yearly year annuel annuelle anual",
+    Frequency.QUARTER: "q quarter quarterly trimestriel trimestrielle trimestral",
+    Frequency.MONTH: "m month monthly mensuel mensuelle mensual",
+    Frequency.WEEK: "w weekly week",
+    Frequency.DAY: "d b daily day",
 }
 _FREQUENCY_OF = {word: name for name, words in _FREQUENCIES.items() for word in words.split()}
 _THE_WHOLE_YEAR = frozenset(
@@ -86,8 +87,13 @@ def frequency_named(text: str) -> str:
 
 def frequency_of(period: str) -> str:
     """Returns the frequency of a period as the tables spell it. A range or a half has none."""
-    forms = {"year": "", "quarter": r"-Q\d", "month": r"-\d\d", "week": r"-W\d\d"}
-    forms["day"] = r"-\d\d-\d\d"
+    forms = {
+        Frequency.YEAR: "",
+        Frequency.QUARTER: r"-Q\d",
+        Frequency.MONTH: r"-\d\d",
+        Frequency.WEEK: r"-W\d\d",
+    }
+    forms[Frequency.DAY] = r"-\d\d-\d\d"
     return next((name for name, form in forms.items() if re.fullmatch(YEAR + form, period)), "")
 
 
@@ -125,15 +131,19 @@ def in_split_year(parts: PeriodParts, first_month: int) -> PeriodParts:
 
 def day_of(parts: PeriodParts) -> date | None:
     written = spelling(parts)
-    is_date = frequency_of(written) == "day" and parse_period(written)
+    is_date = frequency_of(written) == Frequency.DAY and parse_period(written)
     return date.fromisoformat(written) if is_date else None
 
 
 def period_containing(day: date, frequency: str) -> str:
     """Returns the period of that frequency in which the day lies."""
     quarter = f"{day.year}-Q{(day.month + 2) // 3}"
-    spellings = {"year": str(day.year), "quarter": quarter, "month": day.isoformat()[:7]}
-    spellings["week"] = "{}-W{:02}".format(*day.isocalendar())
+    spellings: dict[str, str] = {
+        Frequency.YEAR: str(day.year),
+        Frequency.QUARTER: quarter,
+        Frequency.MONTH: day.isoformat()[:7],
+    }
+    spellings[Frequency.WEEK] = "{}-W{:02}".format(*day.isocalendar())
     return spellings.get(frequency, day.isoformat())
 
 

@@ -15,6 +15,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.messages import sentences, tr
 from manifest_server.common.words import fold, listed
 from manifest_server.sources.tables import files
+from manifest_studio.ingest.choice_values import Frequency
 from manifest_studio.ingest.choices import (
     NEW_TABLE,
     LoadRequest,
@@ -194,7 +195,7 @@ class Load:
             frequency
             and readers
             and not any(
-                frequency_of(period) == frequency or (frequency == "year" and "/" in period)
+                frequency_of(period) == frequency or (frequency == Frequency.YEAR and "/" in period)
                 for period in periods
             )
         ):

@@ -142,13 +142,12 @@ class ProjectMerge:
                 for level in table.plan.having(LevelRole.BREAKDOWN)
                 if level.name == codelist
             )
-            role = AssignedRole(LevelRole.BREAKDOWN, f"{codelist}_{table.id}").spelling
+            new_name = f"{codelist}_{table.id}"
+            role = AssignedRole(LevelRole.BREAKDOWN, new_name).spelling
             advice = tr(
                 "Make its column a breakdown under another name, or change the project's label."
             )
-            options = {
-                role: tr("Call this table's breakdown {name}", name=f"{codelist}_{table.id}")
-            }
+            options = {role: tr("Call this table's breakdown {name}", name=new_name)}
             raise OpenQuestions(
                 TableQuestion(
                     "roles", sentences(text, advice), role if keys else "", keys, options, table.key

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from manifest_server.statistics import parse_period
+from manifest_studio.ingest.choice_values import Frequency
 from manifest_studio.ingest.containers.sheet import Cell
 from manifest_studio.ingest.notation import periods
 from manifest_studio.ingest.notation.marks import split_period_marks
@@ -28,7 +29,7 @@ class FigurePeriod(NamedTuple):
     marks: tuple[str, ...] = ()
     """These are marks such as the p of 2024p."""
     label: str = ""
-    """This is what stands where a period should."""
+    """This is the text that could not be read as a period."""
 
 
 class _PeriodPiece(NamedTuple):
@@ -102,14 +103,16 @@ def _at_frequency(parts: PeriodParts, stated: str, planned: str) -> str:
     period = spelling(parts)
     if day := periods.day_of(parts):
         # A year that ends in June is not the calendar year, and a week may start on any day.
-        frequency = {"year": "year" if day.month in (1, 12) else "month", "week": "day"}.get(
-            stated, stated
-        )
+        frequency = stated
+        if stated == Frequency.YEAR and day.month not in (1, 12):
+            frequency = Frequency.MONTH
+        elif stated == Frequency.WEEK:
+            frequency = Frequency.DAY
         return periods.period_containing(day, frequency or planned)
     if (
-        planned == "quarter"
+        planned == Frequency.QUARTER
         and not stated
-        and periods.frequency_of(period) == "month"
+        and periods.frequency_of(period) == Frequency.MONTH
         and parse_period(period)
     ):
         return periods.period_containing(date.fromisoformat(f"{period}-01"), planned)

@@ -38,7 +38,7 @@ class RemarkColumns(NamedTuple):
     withholding: Vector[str]
     """This is the mark that makes a figure confidential, if any."""
     attributes: dict[str, Vector[str]]
-    """This is keyed by their columns in the project's table."""
+    """These are the other attributes, by their columns in the project's table."""
 
 
 class RemarkReader:

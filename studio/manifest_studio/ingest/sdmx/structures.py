@@ -19,7 +19,7 @@ from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 from manifest_studio.ingest.roles import LevelRole
 
 Texts = dict[str, str]
-"""This is keyed by language."""
+"""This is one text in each of its languages."""
 
 # Eurostat's list of dataflows is 37 MB, and slow to come.
 _SECONDS = 180
@@ -54,7 +54,7 @@ class DataflowStructure:
     """These are the dimensions whose codes are only those that the service says it has."""
     updated: str = ""
     parents: dict[str, dict[str, ParentCode]] = field(default_factory=dict)
-    """This is keyed by dimension, the parent of each code in its whole code list that has one."""
+    """This holds each code's parent, if it has one, for each dimension's whole code list."""
 
 
 def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedDataflow]]:

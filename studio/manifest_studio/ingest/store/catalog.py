@@ -13,7 +13,7 @@ from manifest_server.sources.tables.files import TidyTableSchema
 from manifest_studio.ingest.metadata import SeriesRecord
 
 DataChanges = dict[str, Path | bytes | None]
-"""This is keyed by name in data/: the new content, or None for a file that goes."""
+"""This holds the new content of each file in data/, or None for a file that goes."""
 
 NEEDED_FIELDS = {
     "name": tr("name"),

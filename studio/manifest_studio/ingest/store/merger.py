@@ -135,7 +135,7 @@ def _amounts(table: pa.Table, rows: Integers) -> np.ndarray:
 
 
 def _number_keys(table: pa.Table) -> Integers:
-    """Returns the rows of a sorted table the same number where they have the same key."""
+    """Gives the rows of a sorted table the same number where they have the same key."""
     starts = run_starts(texts(table, SLICE)) | (np.diff(integers(table, DAYS), prepend=0) != 0)
     return np.cumsum(starts, dtype=np.int64)
 

@@ -61,11 +61,11 @@ class StoredPlans:
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
     """This is a checksum of what files last said in each field of each series."""
     sheets: dict[str, SheetChoices] = field(default_factory=dict)
-    """This is keyed by the signature of a sheet's name and first row."""
+    """These are the choices for whole sheets, by the signature of their name and first row."""
     encodings: dict[str, str] = field(default_factory=dict)
-    """This is keyed by the signature of a file's name."""
+    """These are the unusual encodings, by the signature of a file's name."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
-    """This is keyed by series."""
+    """These are each series' revisions that may be slips, which the check reports."""
     distinct_codes: dict[str, list[list[str]]] = field(default_factory=dict)
     """These groups of namesakes were said to be different. They are keyed by code list."""
 
