@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from manifest_server import check_manifest, read_project
@@ -158,6 +158,13 @@ def test_real_data_replaces_the_example_in_one_step_that_can_be_undone(editing, 
 
 
 @settings(max_examples=60)
+@example(
+    figures={("NA", 1990): "0.00", ("F", 1991): "0.00"},
+    separator=",",
+    mark=".",
+    is_wide=True,
+    title=[],
+)
 @given(
     figures=st.dictionaries(
         st.tuples(st.sampled_from(["NA", "004", "F", "Côte, Nord"]), st.integers(1990, 1995)),
@@ -193,9 +200,10 @@ def test_any_table_gives_back_its_figures(
     assert {key: value for key, value in read.items() if value} == figures
 
 
-def test_a_last_row_with_only_an_early_figure_is_read(folder):
-    folder.load("Series,Area,1990,1991\nX,KEN,,1.5\nX,UGA,2.5,\n")
-    assert folder.has("1990", "2.5", REF_AREA="UGA")
+@pytest.mark.parametrize("figure", ["2.5", "2013.12"])
+def test_a_last_row_with_only_an_early_figure_is_read(folder, figure):
+    folder.load(f"Series,Area,1990,1991\nX,KEN,,1.5\nX,UGA,{figure},\n")
+    assert folder.has("1990", figure, REF_AREA="UGA")
 
 
 def test_a_table_that_excel_holds_open_stops_the_load_before_any_change(folder, monkeypatch):

@@ -270,7 +270,7 @@ class _Scanner:
         _, *after_its_label = kinds
         headers = [kinds_in(row) for _, row in self._regions[-1].above[-1:]]
         return any(
-            kinds[column] is CellKind.FIGURE and header.get(column) in DATED
+            kinds[column] in NUMBERS and header.get(column) in DATED
             for header in headers
             for column in after_its_label
         )

@@ -93,27 +93,30 @@ def _join_pieces(plan: Plan, stated: str, planned: str, *pieces: _PeriodPiece) -
     if any(piece.is_named_by_its_start for piece in pieces) and parts.year.isdigit():
         parts = parts._replace(year=str(int(parts.year) + 1))
     parts = periods.in_split_year(parts, int(plan.choices.year_start or 0))
-    period = _at_frequency(parts, stated, planned)
+    period = _at_frequency(plan, parts, stated, planned)
     marks = tuple(dict.fromkeys(mark for piece in pieces for mark in piece.marks))
     return FigurePeriod(period, marks) if parse_period(period) else FigurePeriod("", label=label)
 
 
-def _at_frequency(parts: PeriodParts, stated: str, planned: str) -> str:
+def _at_frequency(plan: Plan, parts: PeriodParts, stated: str, planned: str) -> str:
     """`stated` is the frequency that the file gives, and `planned` the one that the plan does."""
     period = spelling(parts)
     if day := periods.day_of(parts):
-        # A year that ends in June is not the calendar year, and a week may start on any day.
-        frequency = stated
-        if stated == Frequency.YEAR and day.month not in (1, 12):
-            frequency = Frequency.MONTH
-        elif stated == Frequency.WEEK:
-            frequency = Frequency.DAY
-        return periods.period_containing(day, frequency or planned)
-    if (
-        planned == Frequency.QUARTER
-        and not stated
-        and periods.frequency_of(period) == Frequency.MONTH
-        and parse_period(period)
-    ):
-        return periods.period_containing(date.fromisoformat(f"{period}-01"), planned)
+        return periods.period_containing(day, _frequency_of_date(day, stated) or planned)
+    if periods.frequency_of(period) != Frequency.MONTH or not parse_period(period):
+        return period
+    first_day = date.fromisoformat(f"{period}-01")
+    # Offices name a quarter or a year by one of its months. A standard format spells them out.
+    is_longer = stated in (Frequency.QUARTER, Frequency.YEAR) and not plan.declaration.format
+    if is_longer and plan.choices.frequency != Frequency.MONTH:
+        return periods.period_containing(first_day, _frequency_of_date(first_day, stated))
+    if planned == Frequency.QUARTER and not stated:
+        return periods.period_containing(first_day, planned)
     return period
+
+
+def _frequency_of_date(day: date, stated: str) -> str:
+    """A year that ends in June is not the calendar year, and a week may start on any day."""
+    if stated == Frequency.YEAR and day.month not in (1, 12):
+        return Frequency.MONTH
+    return Frequency.DAY if stated == Frequency.WEEK else stated

@@ -76,14 +76,31 @@ def test_a_workbook_with_each_series_described_above_its_column(folder):
         ["Series Type", "Original", "Original"],
         ["Frequency", "Quarter", "Quarter"],
         ["Series ID", "A1000001K", "A1000002L"],
-        ["2020-03-01", "120", "3.5"],
-        ["2020-06-01", "125", "4.5"],
-        ["2020-09-01", "130", "5.5"],
+        ["Mar-2020", "120", "3.5"],
+        ["Jun-2020", "125", "4.5"],
+        ["Sep-2020", "130", "5.5"],
     ]
     folder.load(as_workbook({"Data1": rows}), name="bees.xlsx")
     assert folder.figures("A1000002L") == {"2020-Q1": 3.5, "2020-Q2": 4.5, "2020-Q3": 5.5}
     assert folder.ask(idno="A1000002L")["UNIT_MEASURE"] == "Tonnes"
     assert folder.ask("get_series_metadata", idno="A1000001K")["name"] == "Hives; North"
+
+
+@pytest.mark.parametrize(
+    ("frequency", "months", "options", "periods"),
+    [
+        ("Quarterly", ["Mar-2020", "Jun-2020"], (), ["2020-Q1", "2020-Q2"]),
+        ("Quarterly", ["2020-04", "2020-07"], (), ["2020-Q2", "2020-Q3"]),
+        ("Annual", ["Dec-2020", "Dec-2021"], (), ["2020", "2021"]),
+        ("Annual", ["Jun-2020", "Jun-2021"], (), ["2020-06", "2021-06"]),
+        ("Monthly", ["Mar-2020", "Jun-2020"], (), ["2020-03", "2020-06"]),
+        ("Quarterly", ["Feb-2020", "Mar-2020"], ("--frequency", "month"), ["2020-02", "2020-03"]),
+    ],
+)
+def test_a_month_stands_for_its_stated_frequency(folder, frequency, months, options, periods):
+    rows = (f"X,{frequency},{month},{number}.5\n" for number, month in enumerate(months))
+    folder.load("Series,Frequency,Period,Value\n" + "".join(rows), *options)
+    assert [row["TIME_PERIOD"] for row in folder.rows()] == periods
 
 
 @pytest.mark.parametrize(
