@@ -1,5 +1,6 @@
 """A trial, an edit and a second trial; and the two ways without an assistant."""
 
+import re
 import threading
 
 import pytest
@@ -83,3 +84,31 @@ def test_a_colleague_and_a_chat_assistant_are_recorded_as_what_they_are(officer,
     officer.click("Record the answer")
     officer.sees("A chat assistant, pasted and not measured")
     officer.sees("2 no call")
+
+
+@pytest.mark.thorough
+def test_a_call_and_a_result_outlast_a_change_of_language(officer, tmp_path):
+    use_two_questions(officer, tmp_path)
+    for answer in ("1. none\n2. none", "1. search_series\n2. search_series"):
+        officer.tab("Without an assistant")
+        officer.field("Its answer").fill(answer)
+        officer.click("Record the answer")
+    officer.pick("Language", "Français")
+    officer.sees("Un assistant conversationnel, réponse collée et non mesurée")
+    officer.sees("Nouvelles réussites")
+    expect(officer.page.get_by_role("combobox", name="Comparé à")).to_have_value(
+        re.compile("^Essai 1")
+    )
+
+    officer.tab("Appeler un outil")
+    officer.pick("Outil", "get_observations")
+    officer.pick("sex", "Female")
+    area = officer.page.get_by_test_id("stSelectbox").filter(has_text="ref_area")
+    area.get_by_role("button", name=re.compile("Clear|Effacer")).click()
+    officer.pick("Langue", "Español")
+    officer.click("Llamar", exact=True)
+    officer.unfold("Lo que recibe el modelo")
+    officer.sees(
+        'get_observations({"idno":"LF_UNEMP_PCT","start_period":"2025-Q1","end_period":"2025-Q2",'
+        '"sex":"F"})'
+    )

@@ -18,8 +18,9 @@ from manifest_studio.design.edits.typed import fits_a_form, from_text, to_text
 from manifest_studio.i18n import tr, trc
 from manifest_studio.ui.session.navigation import go_to, show_page
 from manifest_studio.ui.session.pages import Page
-from manifest_studio.ui.session.state import replace_state, state_of
+from manifest_studio.ui.session.state import has_widget, replace_state, set_widget_value, state_of
 from manifest_studio.ui.session.view import View
+from manifest_studio.ui.trying import drop_down
 from manifest_studio.ui.widgets import controls, figures
 from manifest_studio.ui.widgets.text import note
 
@@ -42,9 +43,9 @@ def draw(view: View) -> None:
         return
     form, result = st.columns(2, gap="medium")
     with form:
-        start = keys.index(view.item[1]) if view.item[0] == "tools" else 0
+        start = view.item[1] if view.item[0] == "tools" else None
         names = {key: view.draft.name_of("tools", key) for key in keys}
-        key = st.selectbox(tr("Tool"), keys, start, names.__getitem__, key=view.key("tool to call"))
+        key = drop_down.choose(tr("Tool"), names, view.key("tool to call"), start)
         tool, form_id = view.draft.tool(key), f"{view.project.id}-{key}"
         with st.form(f"call-{form_id}"):
             arguments = _ask_arguments(view, tool, form_id)
@@ -136,17 +137,19 @@ def _ask_value(tool_input: Input, tool: Tool, key: str, codes: dict[str, str]) -
 
 def _ask_code(label: str, codes: dict[str, str], start: str, key: str, hint: str | None) -> str:
     """Offers the known codes, and takes any other text too, as a model might send it."""
-    options = list(dict.fromkeys(["", *codes, start]))
+    options = [code for code in dict.fromkeys([*codes, start]) if code]
     words = {code: f"{code}: {name}" for code, name in codes.items() if name not in ("", code)}
-    words[""] = trc("an input of a call", "Left out")
+    # Only a list that starts with nothing chosen can be cleared, so the example is set apart.
+    if not has_widget(key):
+        set_widget_value(key, start or None)
     picked = st.selectbox(
         label,
         options,
-        options.index(start),
+        None,
         lambda code: words.get(code, code),
         key=key,
         help=hint,
-        placeholder=tr("Choose or type a value"),
+        placeholder=trc("an input of a call", "Left out"),
         accept_new_options=True,
     )
     return picked or ""

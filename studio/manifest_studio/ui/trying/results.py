@@ -16,6 +16,7 @@ from manifest_studio.ui.session.navigation import go_to, show_page, show_tab
 from manifest_studio.ui.session.pages import Page, TryTab
 from manifest_studio.ui.session.state import set_widget_value, state_of
 from manifest_studio.ui.session.view import View
+from manifest_studio.ui.trying import drop_down
 from manifest_studio.ui.trying.result_tables import ResultRow, confusion_table, question_table
 from manifest_studio.ui.widgets import components, controls
 from manifest_studio.ui.widgets.text import note
@@ -86,13 +87,13 @@ def _choose_trials(view: View, trials: dict[int, Trial]) -> tuple[Trial, Trial |
         set_widget_value(key, wanted.number)
     wanted.number = None
     left, right = st.columns(2)
-    trial = trials[right.selectbox(tr("Trial"), headings, 0, headings.__getitem__, key=key)]
+    with right:
+        trial = trials[drop_down.choose(tr("Trial"), headings, key)]
     options = {_NO_BASELINE: trc("no trial to compare with", "Nothing")} | headings
     del options[trial.id]
-    index = list(options).index(_likeliest_baseline(trial, trials))
-    baseline = left.selectbox(
-        tr("Compared with"), options, index, options.__getitem__, key=f"{key}-{trial.id}"
-    )
+    with left:
+        likeliest = _likeliest_baseline(trial, trials)
+        baseline = drop_down.choose(tr("Compared with"), options, f"{key}-{trial.id}", likeliest)
     return trial, trials.get(baseline)
 
 
@@ -123,7 +124,7 @@ def _draw_rewording(view: View, trial: Trial) -> None:
         for address, misses in misses_by_field.items()
     }
     key = view.key("rewording", trial.id)
-    address = st.selectbox(trc("a rewording", "Of"), fields, 0, fields.__getitem__, key=key)
+    address = drop_down.choose(trc("a rewording", "Of"), fields, key)
     assistant = assistants[st.selectbox(trc("a rewording", "By"), assistants, key=f"{key}-by")]
 
     def propose() -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from manifest_server.common.messages import sentences
 from manifest_studio.common.markup import literal, prose, tag
-from manifest_studio.i18n import in_reader_language, tr, translated, trc, trn
+from manifest_studio.i18n import in_reader_language, tr, trc, trn
 from manifest_studio.settings import Assistant
 from manifest_studio.trial import background, own_assistants, records
 from manifest_studio.trial.question_sets import usable_questions
@@ -17,7 +17,7 @@ from manifest_studio.ui.session.navigation import show_tab
 from manifest_studio.ui.session.pages import TryTab
 from manifest_studio.ui.session.state import set_widget_value, widget_value
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.trying import questions, results
+from manifest_studio.ui.trying import drop_down, questions, results
 from manifest_studio.ui.widgets import controls
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace.trials import TrialKind
@@ -140,8 +140,7 @@ def _draw_new_assistant(view: View) -> None:
 
     # Streamlit's own fields, because the studio's keep what is typed, and a key must not be kept.
     with st.container():
-        apis = {api: translated(words) for api, words in _APIS.items()}
-        st.selectbox(tr("Its API"), apis, format_func=apis.__getitem__, key="assistant-api")
+        drop_down.choose(tr("Its API"), _APIS, "assistant-api")
         example = tr("Such as {example}", example="http://localhost:11434/v1")
         st.text_input(tr("Its address"), key="assistant-endpoint", placeholder=example)
         st.text_input(tr("The model"), key="assistant-model")
