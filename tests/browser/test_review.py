@@ -132,3 +132,31 @@ def test_a_meeting_takes_decisions_and_history_restores(officer, studio):
     officer.click("Restore this")
     officer.sees("Restored the title of search_series")
     assert studio.stored().tools[0].text("title") == "Search the series"
+
+
+@pytest.mark.thorough
+def test_what_is_reviewed_in_french_is_read_in_spanish(studio, visit):
+    writer = visit(studio.url, locale="fr-FR")
+    writer.field("Description").fill(WORDING)
+    writer.go("Relecture")
+    writer.page.get_by_text("Commenter ou proposer une formulation").first.click()
+    writer.field("Commentaire").fill("Est-ce {clair} ?")
+    writer.field("Votre nom").first.fill("Test writer")
+    writer.click("Envoyer")
+    writer.click("Approuver", exact=True)
+    writer.sees("Approuvé par Test writer.")
+    writer.tab("Réunion")
+    writer.click("Validé")
+    writer.go("Publier")
+    writer.click("Publier", exact=True)
+    writer.sees("La version 1.0.0 est publiée.")
+
+    reader = visit(studio.url, locale="es-ES")
+    reader.go("Revisión")
+    reader.tab("Historial")
+    reader.sees("Modificación: «Descripción» en search_series")
+    reader.tab("Reunión")
+    minutes = reader.download("Markdown").path().read_text("utf-8")
+    for piece in ("Aprobado por Test writer.", "Acordado, anotado por", "Est-ce {clair} ?"):
+        assert piece in minutes
+    assert studio.changes() == ["Changed the description of search_series"]

@@ -225,5 +225,5 @@ class Workspace:
 
 
 def _parse_revision(content: bytes) -> Draft:
-    """Is cached by content, because a transaction that is rolled back frees its number."""
+    """Parses a revision. It is cached by content, because a rollback frees a revision's number."""
     return Draft(json.loads(zlib.decompress(content)))
