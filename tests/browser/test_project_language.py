@@ -19,7 +19,7 @@ def test_a_language_is_chosen_at_the_start_and_changed_later(officer):
     officer.sees("Nos statistiques")
     officer.go("Tools")
     officer.open("Name and version")
-    description = officer.field("^Description$")
+    description = officer.field("Description")
     expect(description).to_have_value(
         "Les statistiques officielles publiées, avec leurs métadonnées et leurs sources."
     )

@@ -60,10 +60,6 @@ def listed(items: Iterable[str], last: Literal["and", "or"] = "and", most: int =
     return tr("{items} and {last}", items=first_items, last=words[-1])
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

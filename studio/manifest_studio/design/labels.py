@@ -11,8 +11,6 @@ from manifest_server.manifest.schemas import path_in_words
 from manifest_server.runtime import ANSWERED_BY
 from manifest_studio.design.draft import NAME_KEYS, ROOT_SCHEMAS, Address, Draft, inner_path
 
-NOUNS = {"tools": "tool", "resources": "resource", "prompts": "prompt template"}
-
 _SECTIONS = {
     "tools": tr("the tools"),
     "resources": tr("the resources"),

@@ -266,6 +266,35 @@ DOCUMENTS_GUIDANCE = (
     ),
 )
 
+# The examples are written in English. These texts of theirs follow a change of language too.
+_ONLY_IN_THE_EXAMPLES = (
+    tr(
+        "The published figures of Statistics Marenia, a fictional office. The country and every "
+        "figure are invented, for trying the software."
+    ),
+    tr(
+        "The methods, classifications and release notes of Statistics Marenia, a fictional office. "
+        "Every document is invented, for trying the software."
+    ),
+    tr("Statistics Marenia is a fictional office. Say so whenever you quote it."),
+    tr(
+        "A place's name, or its code from the REF_AREA code list. Join several with +, give * for "
+        "every area, or a name followed by /* for the areas directly inside it. Leave it out for "
+        "the whole country."
+    ),
+    tr(
+        "A label or a code from the {codelist} code list, for series that have this breakdown. "
+        "Join several with +, or give * for all. Leave it out for the total.",
+        codelist="SEX",
+    ),
+    tr(
+        "Look up the codes for areas, sexes, age groups and statuses. Returns each code with its "
+        "label in the language asked for. Use this when {get_observations} does not know a name, "
+        "or to see which places and groups exist.",
+        **_TOOLS,
+    ),
+)
+
 EXAMPLE_VALUES = {
     "query": trc("an example of a search for series", "unemployment"),
     # Translators: the two-letter code of the language that you translate into.
@@ -285,6 +314,7 @@ ALL_WORDING = OwnWording(
     *STATISTICS_GUIDANCE,
     *DOCUMENTS.values(),
     *DOCUMENTS_GUIDANCE,
+    *_ONLY_IN_THE_EXAMPLES,
     *_COVERAGES,
     *_CODE_LISTS,
     breakdown_input("A"),

@@ -181,6 +181,15 @@ def test_a_template_whose_language_is_changed_is_that_languages_template():
     assert [change.address for change in differences] == [("server", "server")]
 
 
+@pytest.mark.parametrize("template", TEMPLATES.values(), ids=TEMPLATES)
+def test_an_example_follows_a_change_of_language_whole(template):
+    example = design_in(template.example)
+    for language in ("fr", "es"):
+        changed = with_language(example, language)
+        assert set(texts_of(changed)).isdisjoint(texts_of(example))
+        assert not changed.findings
+
+
 def test_real_data_in_an_example_that_was_set_to_french_leaves_no_fiction(editing):
     editing.apply("Changed the language", lambda draft: with_language(draft, "fr"))
     load_text(editing, TABLE)

@@ -9,6 +9,7 @@ import pytest
 from manifest_server import InputError
 from manifest_server.manifest import Binding
 from manifest_studio.design.draft import Draft
+from manifest_studio.design.edits.languages import with_language
 from manifest_studio.i18n import bundled_translator, reading_with
 from manifest_studio.people import NotAllowed
 from manifest_studio.publishing import git, incoming, outgoing
@@ -141,6 +142,19 @@ def test_an_empty_repository_gets_its_first_branch(editing, tmp_path):
     choose(officer, ALONE, str(office.bare), ".")
     assert publish(approved(officer)).branch == "trunk"
     assert json.loads(office.git("show", "HEAD:tool_manifest.json")) == example_manifest()
+
+
+def test_a_projects_language_is_published_and_outlasts_a_developers_edit(officer, office, merged):
+    officer.apply("Changed the language", lambda draft: with_language(draft, "es"))
+    published = publish(approved(officer))
+    assert "- Se añadió «Idioma» en el servidor" in published.note
+    office.merge(published.branch)
+    with changing_manifest(merged) as manifest:
+        assert manifest["language"] == "es"
+        manifest["tools"][2]["title"] = "Cifras"
+    office.push()
+    assert incoming.bring_in(officer, ALONE)
+    assert (officer.draft().translator.code, officer.draft().get(OTHER_TITLE)) == ("es", "Cifras")
 
 
 def test_a_remote_that_moved_elsewhere_is_built_on(officer, office, merged):

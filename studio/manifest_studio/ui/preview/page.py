@@ -15,7 +15,7 @@ from manifest_studio.design.preview.apis import (
 )
 from manifest_studio.i18n import tr, translated
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import controls, model_view
+from manifest_studio.ui.widgets import controls, figures, model_view
 from manifest_studio.ui.widgets.text import note
 
 _BARS_AT_MOST = 25
@@ -153,6 +153,7 @@ def _draw_tokens(result: Preview) -> None:
     tokens = {"field": "Tokens", "type": "quantitative", "title": tr("Tokens (estimate)")}
     bars = {
         "mark": "bar",
+        "config": {"locale": {"number": figures.number_locale()}},
         "encoding": {
             "y": {
                 "field": "Tool",

@@ -58,7 +58,7 @@ def chart(rows: list[JsonObject], breakdowns: list[str], height: int = 240) -> N
         "encoding": _encoding(shown),
         "height": height,
         # Vega describes a chart's parts to a screen reader in English only.
-        "config": {"locale": {"number": _number_locale()}, "aria": False},
+        "config": {"locale": {"number": number_locale()}, "aria": False},
     }
     st.vega_lite_chart(pd.DataFrame(points).astype({"Figure": float}), specification)
     _draw_legend(shown)
@@ -99,7 +99,7 @@ def _encoding(lines: dict[str, list[Point]]) -> JsonObject:
     }
 
 
-def _number_locale() -> JsonObject:
+def number_locale() -> JsonObject:
     """Returns the reader's decimal and grouping marks, as Vega takes them."""
     symbols = reader_translator().locale.number_symbols["latn"]
     return {
