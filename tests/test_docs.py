@@ -58,6 +58,18 @@ def test_links_lead_somewhere(file):
             ]
 
 
+@pytest.mark.parametrize("page", ["architecture.md", "languages.md", "translations.md"])
+def test_the_files_and_classes_named_for_maintainers_exist(page):
+    tops = ("server", "studio", "tests", "scripts")
+    files = [file for top in tops for file in (REPOSITORY / top).rglob("*")]
+    paths = "".join(f"{file.as_posix()}{'/' if file.is_dir() else ''}\n" for file in files)
+    code = "".join(file.read_text("utf-8") for file in files if file.suffix == ".py")
+    named_paths = re.findall(r"`([\w/]+(?:/|\.py|\.js|\.txt))`", doc_page(page))
+    named_classes = re.findall(r"`((?:[A-Z][a-z]+)+)`", doc_page(page))
+    assert [path for path in named_paths if f"/{path}\n" not in paths] == []
+    assert [name for name in named_classes if not re.search(rf"\b{name}\b", code)] == []
+
+
 def test_the_pre_commit_hook_checks_each_manifest_that_it_is_given(tmp_path):
     (hook,) = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
     good, bad = EXAMPLE / "tool_manifest.json", tmp_path / "tool_manifest.yaml"
