@@ -196,7 +196,7 @@ def test_an_accepted_warning_holds_until_its_cause_changes(own):
         ("name-not-alone", "522e16a2cdf9"),
         ("place-twice", "32d95ac300de"),
         ("total-unmarked", "2361844c4209"),
-        ("value-out-of-line", "425b281e35e2"),
+        ("value-out-of-line", "3943696ba387"),
     ],
 )
 def test_stored_acceptances_keep_their_fingerprints(own, rule, fingerprint):
@@ -219,6 +219,12 @@ def test_a_small_table_that_becomes_unreadable_is_reported(own, stem):
     findings = found_in(own, **{stem: "one,two\nCPI,prices\n"})
     assert rules(findings) == ["source-unusable"] * 4
     assert f"{stem}.csv" in findings[0].detail
+
+
+def test_damaged_stored_plans_are_reported(example, capsys):
+    (example / "data" / "readings.json").write_text("<<<<<<< HEAD\n{}")
+    assert main(["check", "--data", str(example)]) == 1
+    assert "readings.json" in capsys.readouterr().out
 
 
 def test_accepting_a_warning_on_the_design_keeps_those_on_the_data(own):

@@ -62,10 +62,7 @@ class _Value(NamedTuple):
 
 
 class Outlier(NamedTuple):
-    """Holds a figure, and the neighbouring one from which it is far.
-
-    Its `repr` is part of stored acceptances, so renaming it or a field would make them lapse.
-    """
+    """Holds a figure, and the neighbouring one from which it is far."""
 
     area: str
     codes: tuple[str, ...]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -335,7 +335,7 @@ def _value_out_of_line(
 ) -> Iterator[SeriesProblem]:
     if idno in context.magnitudes and (outliers := context.magnitudes[idno].outliers):
         describe = partial(_describe_outliers, idno, outliers, context.contents)
-        yield SeriesProblem(describe, cause=repr(outliers))
+        yield SeriesProblem(describe, cause=json.dumps(outliers))
 
 
 def _describe_outliers(idno: str, outliers: list[Outlier], contents: Contents) -> str:
@@ -376,7 +376,7 @@ def _revision_out_of_line(
     if revised.count == 1 and revised.value in (outlier.value for outlier in outliers):
         return  # value-out-of-line reports this figure
     describe = partial(_describe_revisions, idno, revised, context.contents)
-    yield SeriesProblem(describe, cause=repr(revised))
+    yield SeriesProblem(describe, cause=json.dumps(astuple(revised)))
 
 
 def _describe_revisions(idno: str, revised: FarRevisions, contents: Contents) -> str:

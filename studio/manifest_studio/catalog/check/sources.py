@@ -65,7 +65,7 @@ def _statistical_capabilities(
     """
     try:
         # These are no part of the structure, so a fault in them has to be met here.
-        _ = contents.calendar, contents.thesaurus
+        _ = contents.calendar, contents.thesaurus, contents.readings
         structure = (
             contents.data.only(OBSERVATIONS, DIMENSIONS),
             len(contents.series),
