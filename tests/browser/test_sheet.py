@@ -324,3 +324,30 @@ def test_a_question_that_only_the_comparison_finds_comes_before_load(tab):
     tab.accept_the_proposals()
     tab.officer.sees("New periods: 2024")
     assert "2 figures added" in tab.load()
+
+
+@pytest.mark.thorough
+def test_a_sheet_is_corrected_and_loaded_in_french(studio, visit):
+    officer = visit(f"{studio.url}/?page=projects", locale="fr-FR")
+    tab, page = AddFigures(officer), officer.page
+    tab.corrections = page.get_by_role("group", name="Corriger la lecture de la sélection")
+    tab.load_button = officer.button("Charger", exact=True)
+    tab.press("Partir de nos données")
+    officer.sees("tels que vous les publiez")
+    officer.settled()
+    tab.upload(workbook("harvest.xlsx", {"Sheet1": HARVEST}))
+
+    tab.select("A4")
+    tab.correct("Les zones")
+    tab.reads("D6", "2023 : 32.5, provisoire")
+    tab.select("C8")
+    tab.correct("L’écarter")
+    expect(tab.sentence).to_have_text("« 106.5 » est écarté : selon votre choix.")
+    # A level is picked by its stored key, whatever it is called on the page.
+    page.get_by_role("button", name="Ligne d’en-tête").click()
+    expect(tab.corrections).to_contain_text("Ligne d’en-tête : à lire comme")
+
+    tab.press("Accepter toutes les propositions")
+    tab.says("Prêt à charger 1 tableau.")
+    tab.press(tab.load_button)
+    officer.sees("8 chiffres ajoutés et 0 révisé")
