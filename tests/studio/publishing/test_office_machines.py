@@ -15,7 +15,7 @@ from manifest_studio.publishing.destination import choose, pull_request_link
 from manifest_studio.publishing.git import GitFailed
 from manifest_studio.publishing.publish import publish
 from manifest_studio.settings import Settings
-from manifest_studio.ui.web.access import from_provider
+from manifest_studio.ui.web.access import account_from_provider
 from tests.studio.publishing.test_publishing import ALONE, approved
 from tests.support import acting_as, run
 
@@ -139,4 +139,6 @@ UNCONFIRMED = {"email": "Officer@example.org", "email_verified": False}
     ],
 )
 def test_the_operator_names_the_claim_that_holds_the_account(claim, more, account):
-    assert from_provider(Settings(oidc={"account_claim": claim}), ENTRA | more)[0] == account
+    assert (
+        account_from_provider(Settings(oidc={"account_claim": claim}), ENTRA | more)[0] == account
+    )

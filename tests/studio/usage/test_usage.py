@@ -107,6 +107,8 @@ def test_half_a_surrogate_pair_can_be_shown(log):
         (gzip.compress(b"x" * 100)[:-9], "damaged"),
         (gzip.compress(b"\n" * 2000), "Split it"),
     ],
+    # A gzip header holds the time, so as an id it would differ between workers.
+    ids=["the call log", "cut short", "too long"],
 )
 def test_a_file_that_will_not_do_is_refused_with_its_cause(monkeypatch, content, cause):
     monkeypatch.setattr(logs, "_MOST_BYTES", 1000)
