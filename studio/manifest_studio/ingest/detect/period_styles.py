@@ -127,8 +127,8 @@ def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
         )
     titled = counted_by(level.key) if level.place is LevelPosition.COLUMN else ""
     stated = sketch.choices.frequency or stated_frequency(sketch) or titled
-    if stated == Frequency.QUARTER and max(numbers) > 4 and matches:
-        return Frequency.MONTH
+    if stated == Frequency.QUARTER and matches:
+        return _counts_under_quarterly(sketch, matches)
     if stated in (Frequency.QUARTER, Frequency.WEEK, Frequency.HALF) or (
         stated in (Frequency.MONTH, Frequency.DAY) and not matches
     ):
@@ -149,6 +149,20 @@ def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
     }
     answer = sketch.answer(TableQuestion("frequency", text, unit, own_options=options))
     return answer if answer == unit else ""
+
+
+def _counts_under_quarterly(sketch: BlockSketch, periods: list[re.Match[str]]) -> str:
+    """Returns what 2020-04 counts in a quarterly table, which may name each quarter by a month."""
+    numbers = {int(period[1] or period[2]): period[0] for period in periods}
+    last = max(numbers)
+    if last > 4:
+        return Frequency.MONTH
+    # Months that stand for quarters are three apart, and 01 is the first quarter either way.
+    if last < 2 or len({number % 3 for number in numbers}) > 1:
+        return Frequency.QUARTER
+    text = tr("{text} may be a month or a quarter.", text=quoted(numbers[last]))
+    options: dict[str, str] = {Frequency.QUARTER: tr("A quarter"), Frequency.MONTH: tr("A month")}
+    return sketch.answer(TableQuestion("frequency", text, Frequency.QUARTER, own_options=options))
 
 
 def _roman(texts: list[str]) -> str:

@@ -91,6 +91,9 @@ def test_a_workbook_with_each_series_described_above_its_column(folder):
     [
         ("Quarterly", ["Mar-2020", "Jun-2020"], (), ["2020-Q1", "2020-Q2"]),
         ("Quarterly", ["2020-04", "2020-07"], (), ["2020-Q2", "2020-Q3"]),
+        ("Quarterly", ["2020-03", "2020-04"], (), ["2020-Q3", "2020-Q4"]),
+        ("Quarterly", ["2019-04", "2020-01"], ("--frequency", "quarter"), ["2019-Q4", "2020-Q1"]),
+        ("Quarterly", ["2020-01", "2020-04"], ("--frequency", "month"), ["2020-01", "2020-04"]),
         ("Annual", ["Dec-2020", "Dec-2021"], (), ["2020", "2021"]),
         ("Annual", ["Jun-2020", "Jun-2021"], (), ["2020-06", "2021-06"]),
         ("Monthly", ["Mar-2020", "Jun-2020"], (), ["2020-03", "2020-06"]),
@@ -101,6 +104,13 @@ def test_a_month_stands_for_its_stated_frequency(folder, frequency, months, opti
     rows = (f"X,{frequency},{month},{number}.5\n" for number, month in enumerate(months))
     folder.load("Series,Frequency,Period,Value\n" + "".join(rows), *options)
     assert [row["TIME_PERIOD"] for row in folder.rows()] == periods
+
+
+@pytest.mark.parametrize("periods", [("2020-01", "2020-04"), ("2020-03",)])
+def test_a_number_that_may_be_a_quarter_or_its_month_is_asked_about(folder, periods):
+    rows = "".join(f"X,Quarterly,{period},1.5\n" for period in periods)
+    refusal = folder.refusal("Series,Frequency,Period,Value\n" + rows)
+    assert f'"{periods[-1]}" may be a month or a quarter.' in refusal
 
 
 @pytest.mark.parametrize(
