@@ -7,7 +7,6 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.messages import tr, trn
 from manifest_server.manifest import write_json
 from manifest_studio.design.draft import Address, Draft
-from manifest_studio.i18n import translated
 from manifest_studio.people import Role
 from manifest_studio.review import threads
 from manifest_studio.settings import Assistant
@@ -64,15 +63,14 @@ def propose(editing: Editing, trial: Trial, address: Address, assistant: Assista
 
     if not (wording := asyncio.run(ask()).strip().strip('"').strip()):
         raise InputError(tr("The assistant proposed nothing."))
-    # Like any comment, this one is in the language of the person who brought it about.
-    author = translated(tr("{model} (a model)", model=assistant.model))
+    author = tr("{model} (a model)", model=assistant.model)
     reason = trn(
         "A model's proposal, from {count:,} miss in a trial. Check that it is true.",
         "A model's proposal, from {count:,} misses in a trial. Check that it is true.",
         len(misses),
     )
     as_the_model = replace(editing, person=editing.person._replace(name=author))
-    threads.comment(as_the_model, address, translated(reason), wording)
+    threads.comment(as_the_model, address, reason, wording)
 
 
 def _rewording_prompt(draft: Draft, address: Address, misses: list[TrialResult]) -> str:

@@ -76,10 +76,10 @@ def test_a_row_that_cannot_be_graded_and_an_unnamed_assistant_are_worded_for_the
     assert SPANISH.render(trial.title) == "Un asistente de chat, respuesta pegada y no medida"
 
 
-def test_a_proposal_is_asked_for_in_english_and_signed_in_the_askers_language(editing):
+def test_a_proposal_is_asked_for_in_english_and_signed_in_each_readers_language(editing):
     trial = stored_trial(editing)
     (address,) = mending.fields_behind(trial.results[0], editing.draft())
-    with scripted(lambda *_: Says("Better words.")) as service, reading_with(SPANISH):
+    with scripted(lambda *_: Says("Better words.")) as service, reading_with(FRENCH):
         mending.propose(editing, trial, address, assistant_at(service))
     assert b"The data has no idno" in service.asked[0].body
     ((comment,),) = [thread.comments for thread in threads.threads(editing)]
