@@ -216,10 +216,14 @@ class Officer:
         if box.evaluate("box => box.matches('select')"):
             box.select_option(label=box.locator("option", has_text=option).first.text_content())
         else:
-            box.evaluate(_SCROLL_TO)  # first, because an open list closes when the page scrolls
+            self.scroll_to(box)
             box.click()
             self.page.get_by_role("option", name=option).first.click()
         self.settled()
+
+    def scroll_to(self, box):
+        """Comes before a click on a list, because an open one closes when the page scrolls."""
+        box.evaluate(_SCROLL_TO)
 
     def unfold(self, title, index=0):
         self.page.get_by_text(title).nth(index).click()

@@ -160,6 +160,7 @@ _STREAMLIT_TEXTS = {
         tr("Collapse sidebar"),
         tr("Expand sidebar"),
     ],
+    "[data-testid=stSkipToContent]": [tr("Skip to main content")],
     "[role=dialog] button": [tr("Close")],
 }
 
