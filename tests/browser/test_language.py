@@ -1,9 +1,12 @@
 """Each person reads the studio in their own language."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from manifest_studio.ui.web.language import COOKIE
+from tests.browser.driving import Studio
 
 
 def reads_in(officer, tag, tools_page):
@@ -64,6 +67,30 @@ def test_streamlits_own_texts_follow_a_change_of_language(officer):
     officer.sees("MB por archivo")
     choose(officer, "Idioma", "English")
     officer.sees("MB per file")
+
+
+def test_a_change_of_language_keeps_what_streamlits_own_widgets_hold(officer):
+    officer.go("Try")
+    officer.tab("Trial")
+    officer.pick("Its API", "Anthropic")
+    officer.field("The model").fill("small")
+    choose(officer, "Language", "Français")
+    choose(officer, "Langue", "Español")
+    expect(officer.field("El modelo")).to_have_value("small")
+    expect(officer.page.locator(".st-key-assistant-api input")).to_have_value(
+        re.compile("Anthropic")
+    )
+
+
+@pytest.mark.thorough
+def test_a_visitor_who_is_not_signed_in_can_choose_a_language(visit, tmp_path):
+    settings = "address = 'STUDIO_URL'\nproxy.account_header = 'X-Account'\nroles.editors = ['*']"
+    with Studio(tmp_path, settings=settings) as studio:
+        visitor = visit(f"{studio.url}/?page=review", locale="fr-FR")
+        visitor.sees("Votre session n’est pas ouverte")
+        visitor.link("Español").click()
+        visitor.sees("No ha iniciado sesión")
+        assert visitor.page.url == f"{studio.url}/?page=review"
 
 
 @pytest.mark.thorough

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from manifest_server.common.values import walk
+from manifest_server.manifest import listed_tool
 from manifest_studio.workspace import TRANSLATIONS_FOLDER, Workspace
 from tests.browser.adding import PLANNING_MS, text_file
 from tests.browser.driving import Studio
@@ -34,9 +35,22 @@ DESCRIPTION = (
     "identificadores y unidades. Úsela primero, cuando aún no conozca el identificador."
 )
 NAME, REMARK, DOCUMENT = "Ana Prueba", "Conviene decir más.", "# Método\n\nSe mide cada día.\n"
-CONTENT = [TABLE, QUESTIONS, SHORT, DESCRIPTION, NAME, REMARK, DOCUMENT, "lluvia pequeño asunto"]
+RELEASE_NOTE = "Primera versión"
+CONTENT = [
+    RELEASE_NOTE,
+    TABLE,
+    QUESTIONS,
+    SHORT,
+    DESCRIPTION,
+    NAME,
+    REMARK,
+    DOCUMENT,
+    "lluvia pequeño asunto",
+]
 # The languages' own names, and the names of products and formats.
 NAMES = "English Français Español Manifest Studio Claude Code Desktop Gemini Anthropic Markdown"
+# The history names the files and settings of a project as they are stored.
+STORED_NAMES = "docs documents kind"
 
 
 @pytest.fixture(scope="module")
@@ -61,20 +75,25 @@ def reader(browser, pseudo_studio):
         yield reader
 
 
+def content_of(draft):
+    """Yields a design's own texts, and the names of its inputs and outputs."""
+    listing = [listed_tool(tool, draft.binding.of_tool(tool)) for tool in draft.manifest.tools]
+    for path, value in walk([draft.manifest.document, listing]):
+        if path[-2:-1] == ("properties",):
+            yield path[-1]
+        if isinstance(value, str) and path[-1] != "type":
+            yield value
+
+
 def require_translated(reader, studio):
     """Fails on each text that was seen with a Latin word which is not the project's own."""
-    content = [*CONTENT, NAMES]
     with closing(Workspace(studio.folder)) as workspace:
         project = workspace.projects()[0]
-        for (revision,) in workspace.database.rows(
-            "SELECT after FROM changes WHERE project = ?", project.id
-        ):
-            for path, value in walk(workspace.draft(revision).manifest.document):
-                if path[-2:-1] == ("properties",):
-                    content.append(path[-1])
-                if isinstance(value, str) and path[-1] != "type":
-                    content.append(value)
-    known = {word.lower() for word in latin_words(" ".join([project.name, *content]))}
+        content = [*CONTENT, NAMES, STORED_NAMES, project.name]
+        query = "SELECT after FROM changes WHERE project = ?"
+        for (revision,) in workspace.database.rows(query, project.id):
+            content += content_of(workspace.draft(revision))
+    known = {word.lower() for word in latin_words(" ".join(content))}
     untranslated = [
         f"{place}: {words} in {text[:150]!r}"
         for text, place in reader.texts.items()
@@ -239,6 +258,8 @@ def review_and_publish(reader):
     fill(reader, "Comment", REMARK)
     reader.click("Send")
     read_tabs(reader)
+    reader.tab("Changes")
+    reader.click("Approve", exact=True)
     reader.go("Publish")
     reader.click("Publish", exact=True)
     reader.sees("is published")

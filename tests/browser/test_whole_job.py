@@ -1,5 +1,6 @@
 """From a browser to a server installed somewhere else, and the studio installed somewhere else."""
 
+import shutil
 import sys
 import zipfile
 from contextlib import closing
@@ -59,12 +60,21 @@ def test_reword_export_install_and_ask(officer, tmp_path):
     )
 
 
+def clean_copy(folder):
+    """Copies the source without its compiled catalogues, so that only the build can supply them."""
+    left_out = shutil.ignore_patterns("*.mo", "__pycache__", ".venv", ".git", ".*_cache", "tests")
+    return shutil.copytree(REPOSITORY, folder, ignore=left_out)
+
+
 @pytest.mark.thorough
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("origin", ["wheel", "git", "editable"])
 def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_path):
     if origin == "wheel":
-        run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, REPOSITORY)
+        source = clean_copy(tmp_path / "source")
+        run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, source)
         (requirement,) = tmp_path.glob("*.whl")
+    elif origin == "editable":
+        requirement = f"--editable={clean_copy(tmp_path / 'source')}"
     elif (REPOSITORY / ".git").exists():
         requirement = f"manifest-studio @ git+{REPOSITORY.as_uri()}"
     else:
@@ -78,3 +88,5 @@ def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_pa
         officer.go("Publish")
         with zipfile.ZipFile(officer.download("Download the server").path()) as archive:
             assert {"manifest_server/LICENSE", "data/series.csv"} <= set(archive.namelist())
+        for locale, heading in (("fr", "Contrôle de la"), ("es", "Comprobación del diseño")):
+            visit(studio.url, locale=locale).sees(heading)

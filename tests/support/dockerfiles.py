@@ -6,8 +6,12 @@ import re
 import shlex
 import shutil
 import sys
+from functools import partial
 
 from tests.support import run
+
+# Without the compiled catalogues, as in a fresh clone.
+_copy_source = partial(shutil.copytree, ignore=shutil.ignore_patterns("*.mo"))
 
 
 class Image:
@@ -18,7 +22,7 @@ class Image:
         for name in re.findall(r"(?m)^!(.*)", (context / ".dockerignore").read_text("utf-8")):
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             if (context / name).exists():
-                copy = shutil.copytree if (context / name).is_dir() else shutil.copy
+                copy = _copy_source if (context / name).is_dir() else shutil.copy
                 copy(context / name, self.folder / name)
         run(sys.executable, "-m", "venv", self.programs.parent)
         variables = " ".join(self.said("ENV")).replace("/tmp/", f"{folder}/")

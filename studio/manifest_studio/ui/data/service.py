@@ -24,7 +24,7 @@ from manifest_studio.ui.session.data_place import DataPlace, Section
 from manifest_studio.ui.session.navigation import show_data
 from manifest_studio.ui.session.state import has_widget, replace_state, state_of, widget_value
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets import controls, drop_down
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
 
@@ -144,8 +144,6 @@ def _ask_for_roles(listed: ListedDataflow, structure: DataflowStructure) -> None
             st.columns(len(roles)), roles.items(), strict=True
         ):
             options = {"": translated(blank_option)} | names
-            index = list(options).index(getattr(flow, role))
-            column.selectbox(
-                translated(title), options, index, options.__getitem__, key=f"{role}-{listed}"
-            )
+            with column:
+                drop_down.choose(title, options, f"{role}-{listed}", getattr(flow, role))
         st.caption(tr("The other dimensions become breakdowns."))

@@ -14,7 +14,7 @@ from manifest_server.manifest import MAX_BYTES
 from manifest_studio import projects
 from manifest_studio.common.markup import prose, tag
 from manifest_studio.design.draft import Draft, digest_of
-from manifest_studio.i18n import reader_translator, tr, translated, trn
+from manifest_studio.i18n import reader_translator, tr, trn
 from manifest_studio.importers import formats, wording
 from manifest_studio.importers.design_merge import merge_designs
 from manifest_studio.importers.imported_tools import ImportedTool, ImportedTools
@@ -23,7 +23,7 @@ from manifest_studio.ui.session.actions import attempt, run_slowly
 from manifest_studio.ui.session.navigation import open_project
 from manifest_studio.ui.session.state import replace_state, state_of, widget_value
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets import controls, drop_down
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.ui.widgets.writing import TextBox
 
@@ -63,10 +63,11 @@ def draw(view: View) -> None:
         _Origin.PASTED: _draw_paste_box,
         _Origin.ADDRESS: _draw_address_box,
     }
+    labels = drop_down.keep_choice(_ORIGIN_LABELS, "import-origin")
     origin = st.radio(
         tr("Where from"),
-        _ORIGIN_LABELS,
-        format_func=lambda origin: translated(_ORIGIN_LABELS[origin]),
+        labels,
+        format_func=labels.__getitem__,
         key="import-origin",
         horizontal=True,
         label_visibility="collapsed",

@@ -17,7 +17,7 @@ from manifest_studio.review.threads import Thread
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.state import set_widget_value
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets import controls, drop_down
 from manifest_studio.ui.widgets.writing import TextBox, ask_name, signed
 from manifest_studio.workspace.comments import Comment, set_resolved
 
@@ -167,12 +167,7 @@ def _draw_new_comment(
         return
     with form:
         labels = _topics(view, item, item_threads, figures)
-        address = st.selectbox(
-            trc("a comment's subject", "About"),
-            list(labels),
-            format_func=labels.__getitem__,
-            key=f"about-{place}",
-        )
+        address = drop_down.choose(trc("a comment's subject", "About"), labels, f"about-{place}")
         remark, wording = TextBox(view, "comment", item), TextBox(view, "wording", address)
         present = as_text(fields.read(view.draft, address))
         remark.draw(tr("Comment"))

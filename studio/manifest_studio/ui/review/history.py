@@ -19,7 +19,7 @@ from manifest_studio.ui.review.changes import legend
 from manifest_studio.ui.session.actions import attempt
 from manifest_studio.ui.session.state import replace_state, set_widget_value, state_of
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets import components, controls, drop_down
 from manifest_studio.ui.widgets.text import action
 from manifest_studio.workspace import HistoryEntry
 
@@ -92,19 +92,10 @@ def _draw_comparison(view: View, entries: list[HistoryEntry]) -> None:
         for publication in view.review.publications
     }
     st.subheader(tr("Compare"))
-    old = st.selectbox(
-        trc("a state to compare", "From"),
-        list(states),
-        index=min(1, len(entries) - 1),
-        format_func=states.__getitem__,
-        key="compare_from",
-    )
-    new = st.selectbox(
-        trc("a state to compare", "To"),
-        [_NOW, *states],
-        format_func=(states | {_NOW: tr("The draft as it is now")}).__getitem__,
-        key="compare_to",
-    )
+    previous = list(states)[min(1, len(entries) - 1)]
+    old = drop_down.choose(trc("a state to compare", "From"), states, "compare_from", previous)
+    later_states = {_NOW: tr("The draft as it is now")} | states
+    new = drop_down.choose(trc("a state to compare", "To"), later_states, "compare_to")
     new = new or view.revision
     differences = ProjectDifferences.between(view.workspace, *map(view.workspace.draft, (old, new)))
     with st.spinner(tr("Comparing the figures")):

@@ -20,8 +20,7 @@ from manifest_studio.ui.session.navigation import go_to, show_page
 from manifest_studio.ui.session.pages import Page
 from manifest_studio.ui.session.state import has_widget, replace_state, set_widget_value, state_of
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.trying import drop_down
-from manifest_studio.ui.widgets import controls, figures
+from manifest_studio.ui.widgets import controls, drop_down, figures
 from manifest_studio.ui.widgets.text import note
 
 

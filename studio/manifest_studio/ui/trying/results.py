@@ -16,9 +16,8 @@ from manifest_studio.ui.session.navigation import go_to, show_page, show_tab
 from manifest_studio.ui.session.pages import Page, TryTab
 from manifest_studio.ui.session.state import set_widget_value, state_of
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.trying import drop_down
 from manifest_studio.ui.trying.result_tables import ResultRow, confusion_table, question_table
-from manifest_studio.ui.widgets import components, controls
+from manifest_studio.ui.widgets import components, controls, drop_down
 from manifest_studio.ui.widgets.text import note
 
 _ROWS_WITHOUT_SCROLLING = 8

@@ -17,8 +17,8 @@ from manifest_studio.ui.session.navigation import show_tab
 from manifest_studio.ui.session.pages import TryTab
 from manifest_studio.ui.session.state import set_widget_value, widget_value
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.trying import drop_down, questions, results
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.trying import questions, results
+from manifest_studio.ui.widgets import controls, drop_down
 from manifest_studio.ui.widgets.text import note
 from manifest_studio.workspace.trials import TrialKind
 

@@ -4,6 +4,7 @@ __all__ = [
     "components",
     "controls",
     "downloads",
+    "drop_down",
     "fields",
     "figures",
     "findings",

@@ -13,7 +13,7 @@ from manifest_studio.review.agenda import format_time
 from manifest_studio.review.approvals import authors_of
 from manifest_studio.review.minutes import minutes_of
 from manifest_studio.ui.session.view import View
-from manifest_studio.ui.widgets import controls
+from manifest_studio.ui.widgets import controls, drop_down
 from manifest_studio.ui.widgets.text import note
 
 _ZIP = "application/zip"
@@ -79,15 +79,10 @@ def _choose_edition(view: View) -> Edition:
     offered = editions(view.review)
     if len(offered) == 1:
         return offered[0]
-    titles = [_title(edition) for edition in offered]
-    position = st.selectbox(
-        tr("Which version"),
-        range(len(offered)),
-        format_func=titles.__getitem__,
-        # A new publication makes a new list, in which it is the one chosen.
-        key=f"edition-{view.review.publications[0].id}",
-    )
-    return offered[position]
+    titles = dict(enumerate(map(_title, offered)))
+    # A new publication makes a new list, in which it is the one chosen.
+    key = f"edition-{view.review.publications[0].id}"
+    return offered[drop_down.choose(tr("Which version"), titles, key)]
 
 
 def _title(edition: Edition) -> str:

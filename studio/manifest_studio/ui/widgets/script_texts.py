@@ -124,6 +124,7 @@ _STREAMLIT_TEXTS = {
     "[role=listbox], [role=listbox] *": [
         tr("Suggestions"),
         tr("No results"),
+        tr("Add: {text}", text=""),
         tr("Select all"),
         tr("Select {number} matches", number=""),
     ],
@@ -161,6 +162,12 @@ _STREAMLIT_TEXTS = {
         tr("Expand sidebar"),
     ],
     "[data-testid=stSkipToContent]": [tr("Skip to main content")],
+    "[data-testid=stHeaderActionElements] a": [tr("Link to heading")],
+    "[data-testid$=Dropdown] button": [tr("Dismiss")],
+    "[data-live-announcer] div": [
+        tr("1 option available."),
+        tr("{number} options available.", number=""),
+    ],
     "[role=dialog] button": [tr("Close")],
 }
 

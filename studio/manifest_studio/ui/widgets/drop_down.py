@@ -18,9 +18,15 @@ class _LastDrawn:
 
 
 def choose(label: str, options: Mapping[_T, str], key: str, start: _T | None = None) -> _T:
-    """Returns the chosen option, which is at first `start`, or else the first one.
+    """Returns the chosen option, which is at first `start`, or else the first one."""
+    words = keep_choice(options, key, start)
+    return st.selectbox(translated(label), list(words), format_func=words.__getitem__, key=key)
 
-    A browser knows Streamlit's choice only by its words. After a change of language it would show
+
+def keep_choice(options: Mapping[_T, str], key: str, start: _T | None = None) -> dict[_T, str]:
+    """Prepares one of Streamlit's choices for drawing, and returns its options' words.
+
+    A browser knows such a choice only by its words. After a change of language it would show
     the old ones, and the choice would then be lost. Setting the value again sends the new words.
     """
     words = {option: translated(text) for option, text in options.items()}
@@ -30,4 +36,4 @@ def choose(label: str, options: Mapping[_T, str], key: str, start: _T | None = N
     elif last_drawn.words != list(words.values()):
         set_widget_value(key, chosen)
     last_drawn.words = list(words.values())
-    return st.selectbox(label, list(words), format_func=words.__getitem__, key=key)
+    return words
