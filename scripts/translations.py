@@ -48,10 +48,13 @@ def main() -> None:
     template = messages_in_code()
     for file in sorted(LOCALES.glob("*.po")):
         catalogue = read_catalogue(file)
-        catalogue.update(template, update_creation_date=False)
+        # Babel's guesses from like messages are mostly wrong, and hide what is still to do.
+        catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
         write_catalogue(file, catalogue)
-        lacking = sum(1 for entry in catalogue if entry.id and not is_translated(entry))
-        print(f"{file.name}: {len(catalogue)} messages, {lacking} to translate")
+        lacking = [entry.id for entry in catalogue if entry.id and not is_translated(entry)]
+        print(f"{file}: {len(catalogue)} messages, {len(lacking)} to translate")
+        for text in lacking:
+            print(f"  {text!r}")
 
 
 def is_translated(entry: Message) -> bool:

@@ -7,6 +7,7 @@ from manifest_server.common.messages import join_texts, tr, trc
 from manifest_server.common.values import JsonObject, as_list, as_object, as_text, compact
 from manifest_server.manifest import Manifest, Project, list_tools, write_json
 from manifest_server.manifest.schemas import type_in_words
+from manifest_server.sources.tables.operations import OPERATIONS
 from manifest_server.statistics import meaning_of
 from manifest_studio.common.markup import Html, join_html, tag
 from manifest_studio.design.language import translator_for
@@ -90,8 +91,10 @@ def _field_rows(schema: JsonObject, required: list[str], within: str = "") -> li
 
 def _description(name: str, field: JsonObject) -> str:
     """The server lists its own outputs in English. Their messages can be translated."""
-    listed, meaning = as_text(field.get("description")), meaning_of(name)
-    return meaning if meaning and meaning == listed else listed
+    listed = as_text(field.get("description"))
+    declared = (operation.answer.meaning_of(name) for operation in OPERATIONS.values())
+    meanings = filter(None, (meaning_of(name), *declared))
+    return next((meaning for meaning in meanings if meaning == listed), listed)
 
 
 def _traits(field: JsonObject, is_required: bool) -> Iterator[str]:

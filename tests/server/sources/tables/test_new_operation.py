@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from manifest_server import list_tools
+from manifest_server.common.messages import tr
 from manifest_server.sources import KINDS
 from manifest_server.sources.shapes import AnswerShape, ListField, OutputField
 from manifest_server.sources.tables import cache
@@ -24,15 +25,15 @@ async def list_areas(tables, call):
 
 AREAS = TableOperation(
     "list_areas",
-    "List the areas of a series",
+    tr("List the areas of a series"),
     {"idno": SERIES},
     AnswerShape(
         fields=("area_count",),
         rows=ListField("areas", ("code", "is_national")),
         new_fields={
-            "area_count": OutputField("Number of areas", "integer"),
-            "areas": OutputField("Areas that have figures", "array"),
-            "is_national": OutputField("Whether it is the whole country", "boolean"),
+            "area_count": OutputField(tr("Number of areas"), "integer"),
+            "areas": OutputField(tr("Areas that have figures"), "array"),
+            "is_national": OutputField(tr("Whether it is the whole country"), "boolean"),
         },
     ),
     lambda answer: ", ".join(row["code"] for row in answer["areas"]),
