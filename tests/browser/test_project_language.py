@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 @pytest.mark.parametrize("locale", ["es-ES"])
 def test_a_spanish_browser_gets_a_spanish_project_in_one_step(officer):
-    officer.click("Empezar un proyecto en español")
+    officer.click("Crear un proyecto en español")
     officer.sees("Nuestras estadísticas")
     officer.go("Vista previa")
     officer.sees("por ejemplo desempleo o costo de la vida")

@@ -154,7 +154,7 @@ def test_what_is_reviewed_in_french_is_read_in_spanish(studio, visit):
     reader = visit(studio.url, locale="es-ES")
     reader.go("Revisión")
     reader.tab("Historial")
-    reader.sees("Modificación: «Descripción» en search_series")
+    reader.sees("Se modificó «Descripción» en search_series")
     reader.tab("Reunión")
     minutes = reader.download("Markdown").path().read_text("utf-8")
     for piece in ("Aprobado por Test writer.", "Acordado, anotado por", "Est-ce {clair} ?"):

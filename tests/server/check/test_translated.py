@@ -66,7 +66,8 @@ def test_an_example_is_shown_as_lines_and_only_if_it_is_about_words():
 def test_a_schemas_fault_is_a_whole_spanish_sentence():
     (finding,) = check_manifest(put((*LIMIT, "default"), "five"))
     assert SPANISH.render(finding.message) == (
-        "Un valor por defecto no se ajusta a su parámetro: el valor por defecto de «limit» debe "
+        "Un valor predeterminado no se ajusta a su parámetro: "
+        "el valor predeterminado de «limit» debe "
         'ser un número entero, pero su valor es "five".'
     )
 

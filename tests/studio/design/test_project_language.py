@@ -239,7 +239,7 @@ def test_changes_and_fields_are_named_in_french():
     new = old.set(limit, 10).set(("prompts", "@latest_figure"), ABSENT)
     assert plain_spaces(release_note(changes_between(old, new), FRENCH)).splitlines() == [
         "Peut faire échouer des appels existants :",
-        "- Modification de « Valeur maximale du paramètre limit » dans search_series "
+        "- Modification de « Maximum du paramètre limit » dans search_series "
         "(avant : 20 ; après : 10)",
         "- Retrait de l’invite type latest_figure",
     ]

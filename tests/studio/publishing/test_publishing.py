@@ -122,7 +122,9 @@ def test_a_refusal_and_a_failure_of_git_are_explained_in_the_readers_language(of
     with pytest.raises(GitFailed) as failure:
         publish(approved(officer))
     explanation, _, output = spanish.render(str(failure.value)).partition("\n")
-    assert explanation == "No se pudo escribir en el repositorio: rechazó el cambio. Su respuesta:"
+    assert (
+        explanation == "No se pudo escribir en el repositorio: rechazó el cambio, con este mensaje:"
+    )
     assert "{closed}" in output
 
 
@@ -147,7 +149,7 @@ def test_an_empty_repository_gets_its_first_branch(editing, tmp_path):
 def test_a_projects_language_is_published_and_outlasts_a_developers_edit(officer, office, merged):
     officer.apply("Changed the language", lambda draft: with_language(draft, "es"))
     published = publish(approved(officer))
-    assert "- Se añadió «Idioma» en el servidor" in published.note
+    assert "- Se añadió «Idioma» al servidor" in published.note
     office.merge(published.branch)
     with changing_manifest(merged) as manifest:
         assert manifest["language"] == "es"

@@ -31,7 +31,7 @@ def written_in_french():
 
 
 def assert_translatable(text):
-    assert (text, SPANISH.render(text)) == ("Changed {x}", "Modificación: {x}")
+    assert (text, SPANISH.render(text)) == ("Changed {x}", "Se modificó {x}")
 
 
 def test_history_is_stored_in_english_and_read_in_any_language(editing, written_in_french):
@@ -41,7 +41,7 @@ def test_history_is_stored_in_english_and_read_in_any_language(editing, written_
     assert_translatable(editing.next_undo())
     editing.undo()
     assert_translatable(editing.next_redo())
-    assert SPANISH.render(latest_entry(editing).label) == "Deshecho — Modificación: {x}"
+    assert SPANISH.render(latest_entry(editing).label) == "Cambio deshecho: Se modificó {x}"
 
 
 def test_a_template_that_the_catalogues_no_longer_have_is_shown_in_english(editing):
