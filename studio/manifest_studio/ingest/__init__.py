@@ -1,4 +1,4 @@
-"""This folder turns an office's files and services into a project's observations and documents.
+"""Turns an office's files and services into a project's observations and documents.
 
 A table is opened (`containers`, `formats`), given a plan (`detect`), read by that plan (`read`),
 and compared with its last release and written (`store`). `pipeline` runs those steps, and

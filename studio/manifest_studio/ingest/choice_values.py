@@ -1,4 +1,4 @@
-"""These are the fixed answers to an officer's choices. A project stores their values."""
+"""Lists the fixed answers to an officer's choices. A project stores their values."""
 
 from enum import StrEnum
 
@@ -11,7 +11,7 @@ class DecimalMark(StrEnum):
 
 
 class DateOrder(StrEnum):
-    """These are the ways to read a date that has no certain order."""
+    """Lists the ways to read a date whose order is uncertain."""
 
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
@@ -19,7 +19,7 @@ class DateOrder(StrEnum):
 
 
 class Frequency(StrEnum):
-    """These are the lengths of time that a date or a bare number can stand for."""
+    """Lists the lengths of time that a date or a bare number can stand for."""
 
     DAY = "day"
     WEEK = "week"

@@ -28,11 +28,11 @@ NEW_TABLE = "another table"
 
 
 class Setting(NamedTuple):
-    """This is the wording of one of the choices that an officer can make."""
+    """Holds the wording of one of the choices that an officer can make."""
 
     title: str
     options: Mapping[str, str] = {}
-    """These are the words for each answer. A setting without any is typed."""
+    """Holds the label of each possible answer. It is empty if the answer is typed."""
 
 
 def month_name(number: int) -> str:
@@ -123,7 +123,7 @@ SETTINGS = {
 
 @dataclass(frozen=True)
 class TableChoices:
-    """These are an officer's choices for one table. An empty choice is left to the studio.
+    """Holds an officer's choices for one table. An empty choice is left to the studio.
 
     `SETTINGS` explains those that are not mappings.
     """
@@ -133,15 +133,15 @@ class TableChoices:
     rows: Mapping[str, str] = field(default_factory=dict)
     """Holds a `RowUse` for a row's first label."""
     periods: Mapping[str, str] = field(default_factory=dict)
-    """This is the period that a heading stands for, or `LEAVE_OUT`."""
+    """Holds the period of a column that states none, or `LEAVE_OUT`, by the column's title."""
     units: Mapping[str, str] = field(default_factory=dict)
-    """This is the unit of the figures under a heading."""
+    """Holds the unit of the figures under a heading, by that heading."""
     flags: Mapping[str, str] = field(default_factory=dict)
     """Holds a `FlagVerdict` for a flag's text."""
     numbers: Mapping[str, str] = field(default_factory=dict)
     """Holds a `NumberMeaning` for a cell's text."""
     leftovers: Mapping[str, str] = field(default_factory=dict)
-    """This holds `LEAVE_OUT`, by the label beside numbers that the plan has no place for."""
+    """Holds `LEAVE_OUT` for numbers that the plan has no place for, by the label beside them."""
     series: str = ""
     title: str = ""
     unit: str = ""
@@ -160,7 +160,7 @@ class TableChoices:
     earlier: str = ""
     use: str = ""
     release_of: str = ""
-    """This is the identifier of the project's table that this one continues, or `NEW_TABLE`."""
+    """Identifies the project's table that this one continues, or is `NEW_TABLE`."""
 
     def over(self, other: "TableChoices") -> "TableChoices":
         """Returns these choices, with the other's where these are empty."""
@@ -190,17 +190,17 @@ class Extent:
     """An extent is where the officer says that a block's figures are."""
 
     below: str
-    """This is the anchor of the last row above them, or empty at the top of the sheet."""
+    """Holds the anchor of the last row above the figures. It is empty at the top of the sheet."""
     above: str
-    """This is the anchor of the first row below them, or empty if they run to the sheet's end."""
+    """Holds the anchor of the first row below the figures. It is empty at the sheet's end."""
     first_column: int
     last_column: int | None
-    """This is None if they run to the right edge, where the next release may add columns."""
+    """Is None if the figures run to the right edge, where the next release may add columns."""
 
 
 @dataclass(frozen=True)
 class SheetChoices:
-    """These are the choices for a whole sheet, which apply before its tables are known."""
+    """Holds the choices for a whole sheet, which apply before its tables are known."""
 
     extents: tuple[Extent, ...] = ()
     """With none, the studio finds the blocks."""
@@ -209,17 +209,17 @@ class SheetChoices:
 
 @dataclass(frozen=True)
 class TableQuestion:
-    """This asks what the sheet does not settle. Its answer is one of the `TableChoices`."""
+    """Asks the officer what the sheet does not settle. The answer sets a field of `TableChoices`.
+    """
 
     setting: str
     text: str
     proposal: str = ""
-    """This is the answer that the plan assumes meanwhile. It is empty if there is no ground for
-    any."""
+    """Holds the answer that the plan assumes meanwhile. It is empty if none is likely."""
     subjects: tuple[str, ...] = ()
     own_options: Mapping[str, str] | None = None
     table: str = ""
-    """This is the key of the table that it is about."""
+    """Holds the key of the table that the question is about."""
 
     @property
     def options(self) -> Mapping[str, str]:
@@ -234,16 +234,15 @@ class LoadRequest:
     """A request holds everything that the officer or the command line says about one load."""
 
     tables: Mapping[str, TableChoices] = field(default_factory=dict)
-    """These are the choices for each table, by its key."""
+    """Holds the choices for each table, by its key."""
     common: TableChoices = field(default_factory=TableChoices)
-    """These apply to every table, as the command's options do."""
+    """Holds the choices that apply to every table, as the command's options do."""
     sheets: Mapping[str, SheetChoices] = field(default_factory=dict)
-    """These are the choices for each sheet, by its name."""
+    """Holds the choices for each sheet, by its name."""
     supplied: Mapping[str, str] = field(default_factory=dict)
-    """These are fields of the series that the files lack."""
+    """Holds the text supplied for each series field that the files lack, by the field's name."""
     addresses: Mapping[str, str] = field(default_factory=dict)
-    """This tells where files were fetched from, by their names. Their tables keep these addresses.
-    """
+    """Holds the address that each file was fetched from, by file name. Its tables keep it."""
 
     def choices_for(self, table: str) -> TableChoices:
         return self.tables.get(table, TableChoices()).over(self.common)

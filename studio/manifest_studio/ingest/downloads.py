@@ -23,7 +23,7 @@ class DownloadedFile(NamedTuple):
     name: str
     path: Path
     encoding: str = ""
-    """This is the encoding that the server names, if the studio would not find it by itself."""
+    """Holds the encoding that the server names, if the studio would not find it by itself."""
 
 
 def table_address(typed: str) -> str:

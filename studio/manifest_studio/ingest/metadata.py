@@ -11,21 +11,25 @@ _EUROSTAT_DATE = re.compile(r"(\d\d)/(\d\d)/(\d\d) \d\d:\d\d:\d\d")
 
 @dataclass
 class SeriesMetadata:
-    """These are the fields of series, the labels of codes and the calendar that a file gives."""
+    """Holds the fields of series, the labels of codes and the calendar that a file gives."""
 
     series: dict[str, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
-    """This holds each series' fields, under the columns' names in series.csv."""
+    """Holds each series' fields, by its identifier and then by the column in series.csv."""
     labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
-    """This is keyed by code list and code, then by the column in codes.csv, such as label or
-    label@fr."""
+    """Holds each code's labels, by code list and code, then by column, as in label or label@fr."""
     parents: dict[tuple[str, str], str] = field(default_factory=dict)
-    """This is the code that each code lies in."""
+    """Holds each code's parent, by code list and code."""
     successors: dict[tuple[str, str], str] = field(default_factory=dict)
-    """This holds each alias that the file uses, with the project's code that it was read as."""
+    """Holds the project's code for each alias that the file uses, by code list and alias.
+
+    An alias is another spelling of a code, or an old code that was merged into it.
+    """
     calendar: list[SeriesRecord] = field(default_factory=list)
     is_ours: bool = False
-    """This tells whether it is in the project's own layout, and so written to replace what is
-    there."""
+    """Tells whether the file has the columns of a project's own series, codes or calendar.
+
+    Such a file is written to correct the project, so what it says replaces what is stored.
+    """
 
     def describe(self, idno: str, name: str, text: str) -> None:
         """Sets a field of a series, unless the text is blank or the field is set already."""

@@ -15,7 +15,8 @@ from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 
 class LevelPosition(StrEnum):
-    """This is where the headings of a level stand, from the nearest to a figure to the furthest."""
+    """Tells where a level's headings stand, in order from the nearest to a figure to the furthest.
+    """
 
     COLUMN = "column"
     HEADER = "header"
@@ -26,7 +27,7 @@ class LevelPosition(StrEnum):
 
 
 class Omission(Enum):
-    """These are the reasons for which a plan leaves out a row or a column, in a reader's words."""
+    """Lists the reasons for which a plan leaves out a row or a column, in a reader's words."""
 
     BY_CHOICE = tr("you left it out")
     HIDDEN = tr("hidden")
@@ -47,24 +48,23 @@ class Level:
     """
 
     key: str
-    """This is what choices call it: a column's title, or one of the `stored_names`."""
+    """Names the level in choices: a column's title, or one of the `stored_names`."""
     place: LevelPosition
     role: LevelRole
     name: str = ""
-    """This is the name of a breakdown, a note or a field, or the key of the level that it labels.
-    """
+    """Names its breakdown, note or field. For labels it holds the key of the level of codes."""
     column: int | None = None
     rows: tuple[int, ...] = ()
-    """These are the rows in which its headings stand, unless they stand in a column."""
+    """Holds the rows in which its headings stand, unless they stand in a column."""
     across: Mapping[int, Cell] = field(default_factory=dict)
-    """This holds the heading of each column of figures."""
+    """Holds the heading of each column of figures."""
     down: Mapping[int, Cell] = field(default_factory=dict)
-    """This holds each heading under the first row that it applies to, in order."""
+    """Holds each heading by the first row that it applies to, in the order of the rows."""
     samples: tuple[str, ...] = ()
-    """These are its first different headings."""
+    """Holds its first distinct headings."""
     style: PeriodStyle = field(default_factory=PeriodStyle)
     is_derived: bool = False
-    """This tells whether it follows from another level, and so has no role of its own to choose."""
+    """Tells whether it follows from another level, and so has no role of its own to choose."""
 
     @property
     def written_role(self) -> str:
@@ -81,11 +81,10 @@ class Caption:
     title: str = ""
     unit: str = ""
     fields: SeriesRecord = field(default_factory=dict)
-    """These are the fields of a series that a line gives by name, as in "Release date: 2024-05-01".
-    """
+    """Holds the series fields that a line gives by name, as in "Release date: 2024-05-01"."""
     notes: tuple[str, ...] = ()
     footnotes: Mapping[str, str] = field(default_factory=dict)
-    """This is what each mark means, by its key."""
+    """Holds the text of each footnote, by the key of its mark."""
 
 
 @dataclass(frozen=True)
@@ -97,29 +96,27 @@ class Block:
     last_row: int
     columns: range
     titles: Mapping[int, str]
-    """This holds each column's title, which is unique."""
+    """Holds each column's title, which is unique."""
     figure_columns: tuple[int, ...]
     levels: tuple[Level, ...]
     caption: Caption
     flag_columns: Mapping[int, int] = field(default_factory=dict)
-    """This gives, for a column of figures, the column that holds their flags."""
+    """Holds the column of flags for each column of figures that has one."""
     left_out_columns: Mapping[int, Omission] = field(default_factory=dict)
     left_out_rows: Mapping[int, Omission] = field(default_factory=dict)
     strays: Mapping[str, int] = field(default_factory=dict)
-    """This counts how many numbers around the block have no place in the plan, by where they stand.
-    """
+    """Counts the numbers around the block that the plan has no place for, by where they stand."""
     runs_to_the_end: bool = False
-    """This tells whether its rows go on to the end of the sheet, so that `last_row` is only an
-    estimate."""
+    """Tells whether its rows go on to the sheet's end, so that `last_row` is only an estimate."""
     has_neighbours: bool = False
-    """This tells whether another block stands to its right."""
+    """Tells whether another block stands to its right."""
     header_rows: tuple[int, ...] = ()
     heading_rows: frozenset[int] = frozenset()
     title_rows: tuple[int, ...] = ()
     note_rows: tuple[int, ...] = ()
     column_frequencies: Mapping[int, str] = field(default_factory=dict)
     series_frequencies: Mapping[str, str] = field(default_factory=dict)
-    """This is what a date stands for, where that differs by column or by the series' heading."""
+    """Holds what a date stands for by the series' heading, where the series differ in that."""
 
     def having(self, *roles: LevelRole) -> list[Level]:
         return [level for level in self.levels if level.role in roles]
@@ -133,21 +130,20 @@ class Plan:
     """A plan says how one table is read. Alike blocks, on one sheet or several, are one table."""
 
     key: str
-    """This is what messages and a request call the table."""
+    """Names the table in messages and requests."""
     blocks: tuple[Block, ...]
     declaration: Declaration
     choices: TableChoices
-    """These are the choices that were made, and the proposal for each open question."""
+    """Holds the choices that were made, and the proposal for each open question."""
     questions: tuple[TableQuestion, ...] = ()
     numbers: NumberStyle = field(default_factory=NumberStyle)
     is_decimal_settled: bool = True
-    """This is false if no cell that was sampled has a mark, so that a later 1,234 has to be asked
-    about."""
+    """Is false if no sampled cell has a point or a comma, so that a later 1,234 is asked about."""
     title: str = ""
     series: str = ""
-    """This is the identifier of the table's series, where no level names one."""
+    """Identifies the table's series, where no level names one."""
     prefix: str = ""
-    """This goes before identifiers made of headings that another table has too."""
+    """Goes before identifiers that are made of headings which another table has too."""
 
     @property
     def levels(self) -> list[Level]:

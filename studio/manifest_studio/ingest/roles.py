@@ -29,7 +29,7 @@ class LevelRole(StrEnum):
 
 
 class AssignedRole(NamedTuple):
-    """This is the role of one column or level, with the name that some roles need."""
+    """Holds the role of one column or level, with the name that some roles need."""
 
     role: LevelRole
     name: str = ""
@@ -55,4 +55,4 @@ IDENTIFYING = (
     LevelRole.UNIT,
     LevelRole.BREAKDOWN,
 )
-"""These are the roles that tell one figure from another."""
+"""Lists the roles that tell one figure from another."""

@@ -1,4 +1,4 @@
-"""This folder says who is acting, and what they may do."""
+"""Tells who is acting, and what they may do."""
 
 from manifest_studio.people.person import REPOSITORY, STUDIO, NotAllowed, Person, Role
 

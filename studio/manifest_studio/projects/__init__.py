@@ -1,4 +1,4 @@
-"""This folder starts new projects in the workspace."""
+"""Starts new projects in the workspace."""
 
 from manifest_studio.projects.creation import (
     create,

@@ -1,4 +1,4 @@
-"""This folder lets people work together, with history, comment threads, approvals and minutes."""
+"""Lets people work together, with history, comment threads, approvals and minutes."""
 
 __all__ = [
     "agenda",

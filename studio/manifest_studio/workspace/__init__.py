@@ -1,4 +1,4 @@
-"""This folder keeps all that the studio stores. No other folder speaks SQL to its database."""
+"""Keeps all that the studio stores. No other folder speaks SQL to its database."""
 
 from manifest_studio.workspace.database import NotSaved
 from manifest_studio.workspace.store import (

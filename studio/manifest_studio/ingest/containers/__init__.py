@@ -1,4 +1,4 @@
-"""This folder opens a file as sheets of cells, whatever it was saved as."""
+"""Opens a file as sheets of cells, whatever it was saved as."""
 
 from manifest_studio.ingest.containers.archive import unpack
 from manifest_studio.ingest.containers.encoding import UnreadableEncoding

@@ -15,10 +15,10 @@ from manifest_server.common.messages import tr
 MOST_MEMBERS = 2_000
 MOST_UNPACKED_BYTES = 4_000_000_000
 MOST_WORKBOOK_BYTES = 500_000_000
-"""This is the size once unpacked. A workbook's values are held in memory."""
+"""Limits a workbook's size once unpacked, since its values are held in memory."""
 
 DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
-"""This is what the standard library raises for an archive that is damaged or locked."""
+"""Lists what the standard library raises for an archive that is damaged or locked."""
 
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX|~\$)")
 

@@ -17,11 +17,11 @@ _NONSENSE = re.compile(
     rf"|(?<![A-Za-z\x80-\uffff]){_BEYOND_ASCII}{{2,3}}(?![A-Za-z\x80-\uffff])"
     rf"|{_LETTER}[¡-©«¬®¯±³¶¸¹»-¿‚ƒ„†‡ˆ‰¤]{_LETTER}"
 )
-"""This is what another code page looks like in Windows-1252: a long run of accented letters and
-symbols, a word that has nothing else, or a symbol in the middle of a word."""
+"""Matches what another code page looks like in Windows-1252: a long run of accented letters and
+symbols, a word that has nothing else, or a symbol in the middle of a word.
+"""
 _MOST_NONSENSE = 0.1
-"""This is given as a share of the characters beyond ASCII, so that one odd word does not condemn a
-file."""
+"""Is a share of the characters beyond ASCII, so that one odd word does not condemn a file."""
 
 
 class UnreadableEncoding(InputError):
@@ -30,7 +30,7 @@ class UnreadableEncoding(InputError):
     def __init__(self, message: str, proposal: str = "") -> None:
         super().__init__(message)
         self.proposal = proposal
-        """This is the likeliest encoding, as Python names it. It is empty if none fits."""
+        """Holds the likeliest encoding, as Python names it. It is empty if none fits."""
 
 
 def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = True) -> str:

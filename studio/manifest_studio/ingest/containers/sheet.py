@@ -10,7 +10,7 @@ from manifest_server.common.messages import tr
 
 
 class CellType(Enum):
-    """This tells what the file itself stored in a cell."""
+    """Tells what the file itself stored in a cell."""
 
     TEXT = auto()
     NUMBER = auto()
@@ -20,33 +20,34 @@ class CellType(Enum):
     ERROR = auto()
     """A formula failed, and the text is its error, such as #DIV/0!."""
     UNCALCULATED = auto()
-    """This is a formula whose result was never stored. The text is the formula."""
+    """Marks a formula whose result was never stored. The cell's text is the formula."""
 
 
 class Cell(NamedTuple):
-    """This is a cell that has more to it than plain text."""
+    """Holds a cell's text, with what its type and its format add to it."""
 
     text: str
-    """This is trimmed, and without superscripts. A number has its stored precision at the scale
-    that is shown, so 0.0523 shown as 5.2% is "5.23". A number that its format pads is "004". A
-    number that its format replaces, as with "c", is a text cell that holds only the replacement."""
+    """Holds the trimmed text, without superscripts.
+
+    A number has its stored precision at the scale that is shown, so 0.0523 shown as 5.2% is "5.23".
+    A number that its format pads is "004". A number that its format replaces, as with "c", is a
+    text cell that holds only the replacement.
+    """
     type: CellType = CellType.TEXT
     shown: str = ""
-    """This is what the spreadsheet displays, where that differs from the text."""
+    """Holds what the spreadsheet displays, where that differs from the text."""
     rounded: str = ""
-    """This is a number's text rounded to the decimals that are shown, where that differs from the
-    text."""
+    """Holds a number rounded to the decimals that are shown, where that differs from the text."""
     sign: str = ""
-    """This is the percent or currency sign that a number's format adds."""
+    """Holds the percent or currency sign that a number's format adds."""
     mark: str = ""
-    """This is a superscript, or other text that a number's format adds, such as "2" or "p"."""
+    """Holds a superscript, or other text that a number's format adds, such as "2" or "p"."""
     power: int = 0
-    """This is the power of ten by which a thousands format has divided the stored number."""
+    """Holds the power of ten by which a thousands format has divided the stored number."""
     frequency: str = ""
-    """This is "month" or "year" for a date whose format hides the day or the month."""
+    """Holds "month" or "year" for a date whose format hides the day or the month."""
     indent: int = 0
-    """This is greater for a text that starts further right, by its alignment or by leading spaces.
-    """
+    """Measures how far right the text starts, by its alignment or by leading spaces."""
     is_bold: bool = False
 
 
@@ -54,11 +55,11 @@ SheetRow = Sequence[str | Cell]
 """A plain string is a trimmed text cell, and an empty cell is always the empty string."""
 
 NumberedRow = tuple[int, SheetRow]
-"""This is a row under the number that a person would find it by, counted from 1."""
+"""Pairs a row with the number that a person would find it by, counted from 1."""
 
 
 class MergedCells(NamedTuple):
-    """This is a rectangle of merged cells, of which only the first has content.
+    """Describes a rectangle of merged cells, of which only the first has content.
 
     Rows count from 1 and columns from 0, and both ends are included.
     """
@@ -71,25 +72,24 @@ class MergedCells(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """This is one worksheet, or a whole text or Parquet file. Its rows are read on demand."""
+    """Stands for one worksheet, or a whole text or Parquet file. Its rows are read on demand."""
 
     name: str
-    """This is what messages and requests call it, such as "prices.xlsx, sheet Food"."""
+    """Names the sheet in messages and requests, as in "prices.xlsx, sheet Food"."""
     stem: str
-    """This is the file's name without its ending."""
+    """Holds the file's name without its ending."""
     lines: Callable[[], Iterator[NumberedRow]]
     """Reads the rows from the top. A workbook skips empty rows and ends a row at its last
     content. A text file gives every row with as many cells as were written."""
     height: int
-    """This is the number of the last row. For a text file it is only near enough to show progress.
-    """
+    """Holds the last row's number. For a text file it is an estimate, to show progress by."""
     tab: str = ""
-    """This is its name in a workbook."""
+    """Holds the worksheet's name in its workbook."""
     separator: str = ""
     encoding: str = ""
-    """This is a text file's encoding, as Python names it."""
+    """Holds a text file's encoding, as Python names it."""
     is_unterminated: bool = False
-    """This tells whether a text file ends without a line break, as one does that was cut short."""
+    """Tells whether a text file ends without a line break, as it does if it was cut short."""
     merges: tuple[MergedCells, ...] = ()
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()

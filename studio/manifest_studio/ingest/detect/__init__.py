@@ -1,4 +1,4 @@
-"""This folder proposes the plan for a sheet. All guessing happens here.
+"""Proposes the plan for a sheet. All guessing happens here.
 
 Others use `tables.find_tables` and `plans.propose_plan`, and `extents` for marked cells.
 """

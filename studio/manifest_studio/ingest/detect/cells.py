@@ -11,21 +11,21 @@ from manifest_studio.ingest.notation.numbers import looks_like_a_figure, looks_m
 from manifest_studio.ingest.notation.periods import is_period
 
 PLAIN_FIGURE = re.compile(r"(?!(18|19|20|21)\d\d(\d\d|\d{4}|[.,]\d\d?)?$)-?\d+([.,]\d+)?")
-"""This matches digits that can be no period. Most cells have them, so they are told at a glance."""
+"""Matches a number that cannot be a period. Most cells hold one, so it is tried first."""
 
 _LIKELY_YEAR = re.compile(r"(18[5-9]|19\d|20\d|210)\d(?![.,](\d{3}|[5-9]$))")
 _LONGEST_STEP = 12
 
 
 class CellKind(Enum):
-    """This is what a cell's text looks like, whatever type the file stored."""
+    """Tells what a cell's text looks like, whatever type the file stored."""
 
     EMPTY = auto()
     TEXT = auto()
     FIGURE = auto()
     MISSING = auto()
     YEAR = auto()
-    """This is a number that may as well be a period, such as 2020 or 202003."""
+    """Marks a number that may also be a period, such as 2020 or 202003."""
     PERIOD = auto()
 
 

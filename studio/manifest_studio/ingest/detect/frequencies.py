@@ -30,7 +30,7 @@ _DOTTED = re.compile(r"\d{4}\.(\d\d?)")
 
 
 class Frequencies(NamedTuple):
-    """These say what a block's dates stand for, by column of figures and by series."""
+    """Holds what a block's dates stand for, by column of figures and by series."""
 
     by_column: dict[int, str]
     by_series: dict[str, str]

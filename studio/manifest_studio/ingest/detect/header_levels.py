@@ -36,7 +36,7 @@ from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.stored_names import shown_as
 
 ACROSS = "CATEGORY"
-"""This is the breakdown whose codes are the headings of the columns of figures."""
+"""Names the breakdown whose codes are the headings of the columns of figures."""
 
 
 _COUNTING = re.compile(r"0?[1-9]|1[0-2]|I{1,3}|I?V|VI{1,3}|I?X|XII?")

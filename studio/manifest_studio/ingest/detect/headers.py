@@ -43,14 +43,14 @@ _MOST_HEADER_ROWS = 14
 
 @dataclass
 class HeaderRow:
-    """This is one row of a header, with the heading that it gives to each column of figures."""
+    """Holds one row of a header, with the heading that it gives to each column of figures."""
 
     number: int
     cells: SheetRow
     key: str
-    """This is what the row says of itself in the corner, such as Unit."""
+    """Holds the row's own label, which stands left of the figures, such as "Unit"."""
     headings: dict[int, Cell] = field(default_factory=dict)
-    """These are by column of figures. A heading comes again in each column that it spans."""
+    """Holds the heading of each column of figures. One that spans columns is in each of them."""
 
     @property
     def texts(self) -> list[str]:

@@ -24,13 +24,13 @@ from manifest_studio.ingest.stored_names import derived_key, shown_as
 
 
 class SplitHeadings(NamedTuple):
-    """These are headings split into a period and the rest. Each list has an entry for each."""
+    """Holds headings split into a period and the rest. Each list has one entry per heading."""
 
     periods: list[str]
     years: list[str]
-    """This is the year that a heading takes from one before or after it."""
+    """Holds the year that each heading takes from a heading before or after it."""
     rests: list[str]
-    """This is what a heading says besides its period."""
+    """Holds what each heading says besides its period."""
 
 
 def key_of_the_year(level: Level) -> str:

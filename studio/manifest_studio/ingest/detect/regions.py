@@ -37,15 +37,13 @@ Kinds = dict[int, CellKind]
 
 @dataclass(frozen=True)
 class SheetArea:
-    """This is the part of a sheet that is scanned: some of its columns, with or without hidden
-    cells.
-    """
+    """Selects the part of a sheet to scan: some of its columns, with or without hidden cells."""
 
     sheet: Sheet
     columns: range = range(1 << 20)
     reads_hidden: bool = False
     header_row: int = 0
-    """This is where the format says that the header is. Every row below it then holds figures."""
+    """Holds the header's row if a format declares it, or else 0. All rows below hold figures."""
 
     @property
     def hidden_rows(self) -> frozenset[int]:
@@ -76,20 +74,19 @@ class Region:
 
     window: SheetArea
     above: list[NumberedRow]
-    """These are the titles, the header and any heading that come before the first figures."""
+    """Holds the titles, the header and any heading that come before the first figures."""
     sample: list[NumberedRow] = field(default_factory=list)
-    """These are the first rows of figures."""
+    """Holds the first rows of figures."""
     last_row: int = 0
     is_sampled_whole: bool = True
     among: dict[int, SheetRow] = field(default_factory=dict)
-    """These are the rows of the body that have a few words and no figure."""
+    """Holds the rows of the body that have a few words and no figure."""
     repeated_header: set[int] = field(default_factory=set)
     runs_to_the_end: bool = False
-    """This tells whether it is a long tidy file, whose rows beyond the sample were not looked at.
-    """
+    """Tells whether it is a long tidy file, whose rows beyond the sample were not scanned."""
     below: list[NumberedRow] = field(default_factory=list)
     figure_columns: range | None = None
-    """This is set where the officer has marked them."""
+    """Holds the columns that the officer has marked as figures, if any."""
 
     def lines(self) -> Iterator[NumberedRow]:
         """Yields all its rows of figures, and reads the sheet again if the sample lacks some."""
@@ -128,13 +125,13 @@ class _Scanner:
         self._regions: list[Region] = []
         self._pending: list[NumberedRow] = []
         self._awaits_figures = True
-        """This tells whether the pending rows hold a header."""
+        """Tells whether the pending rows hold a header."""
         self._previous = 0
         self._is_read_through = False
         self._numbers: Counter[int] = Counter()
         self._dated: Counter[int] = Counter()
         self._probe = -1
-        """This is a column in which a plain number shows at a glance that the body goes on."""
+        """Holds a column in which a plain number is enough to show a row of figures, or -1."""
 
     def take(self, number: int, row: SheetRow) -> None:
         follows, self._previous = self._previous + 1 == number, number

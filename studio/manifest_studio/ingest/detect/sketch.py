@@ -21,7 +21,7 @@ _SAMPLES = 300
 
 @dataclass(frozen=True, eq=False)
 class BlockLayout:
-    """This is what is known of a block from where its cells stand, whatever the officer chooses."""
+    """Holds where a block's figures, header and caption stand, before any role is given."""
 
     region: Region
     header: Header
@@ -35,7 +35,12 @@ class BlockLayout:
 
 @dataclass
 class BlockSketch:
-    """This is the draft of a `plan.Block`, to which each step of detection adds."""
+    """Collects what is decided about one block of figures while its plan is worked out.
+
+    It is the mutable forerunner of a `plan.Block`. It starts with the block's layout, what the
+    file's format declares and what the officer has chosen. Each step of `plans.propose_plan` then
+    adds or changes its levels, leaves out rows or columns, or asks a question.
+    """
 
     layout: BlockLayout
     declaration: Declaration

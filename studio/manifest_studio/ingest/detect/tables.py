@@ -35,15 +35,15 @@ _SAYS_NOTHING = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class FoundTable:
-    """This is a table whose blocks have been found, and which has no plan yet."""
+    """Holds the blocks of a table that has been found, and has no plan yet."""
 
     key: str
     layouts: tuple[BlockLayout, ...]
     declaration: Declaration
     number: int = 1
-    """This is its place among the tables that start on the same sheet."""
+    """Numbers it among the tables that start on the same sheet, from 1."""
     sheet_count: int = 0
-    """This counts how many alike sheets the file has, of which not all need be loaded."""
+    """Counts the file's alike sheets, including any that are not loaded."""
 
     @property
     def sheets(self) -> list[Sheet]:

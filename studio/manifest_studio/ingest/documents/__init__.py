@@ -1,3 +1,3 @@
-"""This folder converts documents of any kind to Markdown for the project's docs/."""
+"""Converts documents of any kind to Markdown for the project's docs/."""
 
 __all__ = ["conversion", "docs_folder"]

@@ -22,7 +22,7 @@ from manifest_studio.ingest.documents.openapi import from_openapi
 
 MOST_FILE_BYTES = 100_000_000
 MOST_PAGE_BYTES = 30_000_000
-"""This limits text and markup, which are parsed whole."""
+"""Limits text and markup, which are parsed whole."""
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 OPENAPI = (".json", ".yaml", ".yml")
@@ -32,7 +32,7 @@ DOCUMENT_KINDS = tr("Markdown, text, HTML, Word (.docx), PDF or OpenAPI")
 
 
 class ConvertedFile(NamedTuple):
-    """This is a file as Markdown, with an OpenAPI document's JSON and a remark on anything lost."""
+    """Holds a file as Markdown, with an OpenAPI document's JSON and a remark on anything lost."""
 
     markdown: bytes
     json_twin: bytes = b""

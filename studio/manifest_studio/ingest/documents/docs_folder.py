@@ -24,10 +24,10 @@ _LONGEST_NAME = 80
 
 @dataclass
 class ConvertedDocuments:
-    """These are the files that a load would write to docs/, with a report on them."""
+    """Holds the files that a load would write to docs/, with a report on them."""
 
     files: dict[str, bytes] = field(default_factory=dict)
-    """This holds each file's content, by its path in docs/."""
+    """Holds each file's content, by its path in docs/."""
     lines: list[str] = field(default_factory=list)
     """There is one for each document."""
     remarks: list[str] = field(default_factory=list)
@@ -87,7 +87,7 @@ def convert_documents(
 
 
 class _DocsFolder:
-    """This is docs/ as it would be once the converted documents were written."""
+    """Shows docs/ as it would be once the converted documents were written."""
 
     def __init__(self, docs: Path) -> None:
         self.converted = ConvertedDocuments()

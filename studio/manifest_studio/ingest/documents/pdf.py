@@ -18,7 +18,7 @@ _LONGEST_HEADING = 120
 _DEEPEST_LEVEL = 4
 _LARGER = 1.15
 _PARAGRAPH_GAP = 1.7
-"""This is measured from one line's top to the next, in letter sizes."""
+"""Is measured from one line's top to the next, in letter sizes."""
 
 
 def from_pdf(file: Path, name: str) -> tuple[str, list[int]]:

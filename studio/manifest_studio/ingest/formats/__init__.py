@@ -1,4 +1,4 @@
-"""This folder reads the formats that describe themselves, such as PC-Axis and SDMX-CSV.
+"""Reads the formats that describe themselves, such as PC-Axis and SDMX-CSV.
 
 To add one, write a module whose `FORMAT` is a `base.FileFormat` or a `base.SheetFormat`, and list
 it in `registry.FORMATS`. The smallest example is `statcan`.

@@ -10,7 +10,10 @@ from manifest_studio.ingest.formats.preview import SheetPreview
 
 @dataclass(frozen=True)
 class FileFormat:
-    """This format has a syntax of its own, as PC-Axis has, so it lays its files out as sheets."""
+    """Describes a format with a syntax of its own, such as PC-Axis, which makes its own sheets.
+
+    `read` must set `header_row` in each `Declaration` itself, or the header is guessed.
+    """
 
     recognises: Callable[[bytes], bool]
     """Takes a file's first 4,096 bytes. A file's name never decides its format."""
@@ -23,9 +26,12 @@ class FileFormat:
 
 @dataclass(frozen=True)
 class SheetFormat:
-    """This format comes as a CSV file or a workbook, and is known by its header, as SDMX-CSV is."""
+    """Describes a format that comes as CSV or a workbook and is known by its header, like SDMX-CSV.
+
+    The registry sets the declaration's `header_row` to the preview's.
+    """
 
     declare: Callable[[SheetPreview], DeclaredSheet | None]
     """Returns the sheet with what the format says of it, or None for a sheet of another format."""
     suffixes: tuple[str, ...] = ()
-    """These are needed only where its files have an unusual suffix."""
+    """Lists the suffixes of its files, if they are unusual."""

@@ -22,15 +22,15 @@ from manifest_studio.ingest.roles import AssignedRole, LevelRole
 from manifest_studio.ingest.stored_names import shown_as
 
 MOST_CELLS = 20_000_000
-"""This limits the cells that a file lists. A sparse cube may span more."""
+"""Limits the cells that a file lists. A sparse cube may span more."""
 MOST_DIMENSIONS = 50
 
 Translations = dict[str, str]
-"""This is a text by its language, the default first. An unknown language is the empty string."""
+"""Holds a text by its language, the default first. An unknown language is the empty string."""
 Position = tuple[int, ...]
-"""This is the index of a cell's category in each dimension."""
+"""Holds the index of a cell's category in each dimension."""
 CubeCell = tuple[Position, str | Cell, str]
-"""This is a cell's position, its figure and its status."""
+"""Holds a cell's position, its figure and its status."""
 
 _OWN_ROLES = {
     "SERIES": AssignedRole(LevelRole.SERIES),
@@ -46,19 +46,19 @@ _LONGEST_SLUG = 60
 
 @dataclass
 class Dimension:
-    """This is one axis of a cube, with its categories."""
+    """Describes one axis of a cube, with its categories."""
 
     id: str
     title: str
     codes: list[str]
     labels: dict[str, list[str]]
-    """These are the codes' labels in each language, of which the default comes first."""
+    """Holds the codes' labels in each language, the default language first."""
     total: int | None = None
-    """This is the index of the category that stands for all the others."""
+    """Holds the index of the category that stands for all the others."""
     time_scale: str = ""
-    """This is A, H, Q, M, W or D, where the file says how long its periods are."""
+    """Holds A, H, Q, M, W or D, where the file says how long its periods are."""
     time_codes: Sequence[str] = ()
-    """These are the periods in PC-Axis's own notation, such as 20241."""
+    """Holds the periods in PC-Axis's own notation, such as 20241."""
 
     @property
     def default_labels(self) -> list[str]:
@@ -94,21 +94,21 @@ class Cube:
 
     format: str
     code: str
-    """This is the publisher's own identifier of the table, if it has one."""
+    """Holds the publisher's own identifier of the table, if it has one."""
     title: str
     subject: Translations
-    """This is what is counted, without the list of dimensions that a title ends in."""
+    """Says what is counted, without the list of dimensions that a title ends in."""
     dimensions: list[Dimension]
     observations: Callable[[], Iterator[CubeCell]]
     size: int
-    """This is the number of observations."""
+    """Counts the observations."""
     contents: int | None = None
-    """This is the index of the dimension whose categories are the series."""
+    """Holds the index of the dimension whose categories are the series."""
     time: int | None = None
     places: Sequence[int] = ()
-    """These are the geographic dimensions, of which the first is the area."""
+    """Holds the indexes of the geographic dimensions, of which the first is the area."""
     fields: SeriesRecord = field(default_factory=dict)
-    """This is what holds for every series, under the columns' names in series.csv."""
+    """Holds the fields that all the series share, by their columns in series.csv."""
     content_fields: dict[int, SeriesRecord] = field(default_factory=lambda: defaultdict(dict))
     footnotes: list[str] = field(default_factory=list)
     content_footnotes: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))

@@ -9,7 +9,7 @@ _YEAR = r"(?:1[6-9]|2[01])[0-9]{2}"
 _PERIOD = re.compile(rf"({_YEAR})[- ]?([A-Z]?)([0-9]{{0,2}})(?:[-D]?([0-9]{{2}}))?\*?")
 _SPAN_OF_YEARS = re.compile(rf"{_YEAR} ?[-–/] ?[0-9]{{2}}")
 _SCALES = {"H": "H", "S": "H", "Q": "Q", "K": "Q", "M": "M", "W": "W", "V": "W", "U": "W"}
-"""This gives the scale that a letter in a period's code means. K, V and U are Nordic."""
+"""Gives the scale that a letter in a period's code means. K, V and U are Nordic."""
 _SPELLINGS = {"H": ("S{}", 2), "Q": ("Q{}", 4), "M": ("{:02}", 12), "W": ("W{:02}", 53)}
 
 

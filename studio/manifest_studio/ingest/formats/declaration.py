@@ -10,38 +10,42 @@ from manifest_studio.ingest.roles import AssignedRole
 
 @dataclass(frozen=True)
 class Declaration:
-    """This is what a format says about one sheet. An ordinary sheet has an empty declaration."""
+    """Holds what a format says about one sheet. An ordinary sheet has an empty declaration."""
 
     format: str = ""
-    """This is the format's name for people, such as "PC-Axis". It is empty for an ordinary sheet.
-    """
+    """Names the format for people, as in "PC-Axis". It is empty for an ordinary sheet."""
     roles: Mapping[str, AssignedRole] = field(default_factory=dict)
-    """These are keyed by column title. A column that is not here gets a proposal."""
+    """Holds the role of each declared column, by its title. The others' roles are guessed."""
     series: str = ""
-    """This is the identifier of the one series that a sheet without a series column holds."""
+    """Identifies the one series of a sheet that has no series column."""
     title: str = ""
     metadata: SeriesMetadata = field(default_factory=SeriesMetadata)
     """A series' total in a breakdown is its field "total:NAME", and its notes are "footnotes"."""
     has_eurostat_flags: bool = False
-    """This tells whether any lower-case letters after a figure are flags, and never a unit such as
-    m."""
+    """Tells whether lower-case letters after a figure are always flags, and never a unit."""
     has_partial_keys: bool = False
-    """This tells whether a row without a period lends its attributes to the figures that it
-    matches."""
+    """Tells whether a row may give only part of a key and no figure, as in SDMX-CSV.
+
+    Such a row holds attributes, such as a multiplier or a note. They apply to every figure that has
+    the codes which the row does give.
+    """
     attribute_lines: Callable[[], Collection[int] | None] = field(default=tuple, compare=False)
     """Finds the rows that have no figure and only part of a key. It may read the whole sheet,
     and gives None if only the plan can tell them."""
     has_quality_grades: bool = False
-    """This tells whether a status from A to F grades the figure's quality, so that C is not
-    confidential."""
+    """Tells whether a status from A to F grades quality, so that C does not mean confidential."""
     has_map_codes: bool = False
-    """This tells whether an area's code only serves a map, so that a row that names no place is
-    national."""
+    """Tells whether the column of area codes is only there to draw maps, like Open SDG's GeoCode.
+
+    The places are then named in other columns. A row that leaves the name blank is the whole
+    country's, even if it has a code.
+    """
     header_row: int = 0
-    """This is the row of the one header, below which every row holds figures. 0 leaves it to be
-    found."""
+    """Holds the number of the header's row, below which all rows hold figures. 0 means unknown."""
     series_column: str = ""
-    """This is the column that names the series unless the officer gives one, as a dataflow's does.
+    """Holds the title of a column that identifies the series, such as SDMX's DATAFLOW.
+
+    If the sheet has only one series, an identifier that the officer gives takes its place.
     """
 
 

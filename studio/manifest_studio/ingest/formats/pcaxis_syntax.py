@@ -15,10 +15,10 @@ from manifest_studio.ingest.containers.archive import start_of
 from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
 
 MOST_HEADER_BYTES = 20_000_000
-"""This limits all that stands before DATA."""
+"""Limits the size of all that stands before DATA."""
 
 Statements = dict[tuple[str, str], list[tuple[list[str], list[str]]]]
-"""This holds each statement's keys in brackets and its values, by keyword and language."""
+"""Holds each statement's keys in brackets and its values, by keyword and language."""
 
 _BLOCK_CHARACTERS = 1 << 18
 _KEYWORD = re.compile(

@@ -20,7 +20,6 @@ class SheetPreview:
     header_line: int
     titles: list[str]
     rows: list[list[str]]
-    """These are the rows below the header."""
 
     @classmethod
     def of(cls, sheet: Sheet) -> "SheetPreview | None":

@@ -1,6 +1,6 @@
-"""This folder knows how offices write numbers, periods, units, places, flags and column titles.
+"""Knows how offices write numbers, periods, units, places, flags and column titles.
 
-These modules read one text at a time. Both `detect` and `read` use them.
+Its modules read one text at a time. Both `detect` and `read` use them.
 """
 
 __all__ = [

@@ -13,7 +13,7 @@ LANGUAGES = (
     "en fr es pt de de_AT es_PE it nl ca sv da nb fi is et lv lt pl cs sk sl hr sr sr_Latn bs sq "
     "ro hu bg mk ru uk el tr az hy ka kk uz mn id ms vi th hi ar ar_SY ar_MA fa he zh ja ko sw"
 ).split()
-"""These are the languages in which offices publish. Loading all of CLDR's would take seconds."""
+"""Lists the languages in which offices publish. Loading all of CLDR's would take seconds."""
 
 
 def month_named(word: str, language: str = "") -> int | None:

@@ -40,21 +40,21 @@ _FORMS = {
 
 class ParsedNumber(NamedTuple):
     value: str
-    """This is spelt as the tables write it, or empty for a missing figure."""
+    """Holds the number as the project's tables write it. It is empty for a missing figure."""
     flag: str = ""
     sign: str = ""
-    """This is a sign of its unit, such as %."""
+    """Holds a sign of the number's unit, such as %."""
 
 
 @dataclass(frozen=True)
 class NumberStyle:
-    """This is how one table writes its numbers and marks the missing ones."""
+    """Describes how one table writes its numbers and marks the missing ones."""
 
     decimal: str = DecimalMark.POINT
     missing: frozenset[str] = frozenset()
-    """These are further marks for a missing figure, in lower case."""
+    """Holds further marks for a missing figure, in lower case."""
     brackets: str = ""
-    """This is what (356) is: "negative", or "flagged" for a figure that the brackets qualify."""
+    """Says how to read (356): as "negative", or as "flagged" by its brackets."""
     has_eurostat_flags: bool = False
 
 

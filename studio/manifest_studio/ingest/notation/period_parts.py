@@ -23,7 +23,7 @@ LETTERS: dict[str, str] = {
     Frequency.MONTH: "M",
     Frequency.DAY: "D",
 }
-"""These are the letters for the things that a bare number may count."""
+"""Holds the letter for each length of time that a bare number may count."""
 
 _LONGEST_TEXT = 60
 _YEARS_AHEAD = 10
@@ -62,13 +62,12 @@ _DUTCH_WEEK = re.compile(rf"({YEAR})w1([0-9]{{2}})")
 
 
 class PeriodParts(NamedTuple):
-    """These are a year and a part of it. Either may be missing, as a table can give them apart."""
+    """Holds a year and a part of it. Either may be missing, as a table can give them apart."""
 
     year: str = ""
-    """This is written as in 2024, or a whole range such as 2019/2020."""
+    """Holds a year such as 2024, or a whole range such as 2019/2020."""
     part: str = ""
-    """This is written as in Q3, S1, W09, M07, M07-15 for a date, D15 for a day alone, or M02/M04.
-    """
+    """Holds a part such as Q3, S1, W09, M07, M07-15 for a date, D15 for a day, or M02/M04."""
 
 
 @dataclass(frozen=True)
@@ -76,18 +75,18 @@ class PeriodStyle:
     """A style settles a period that could be read in two ways."""
 
     order: str = ""
-    """This is one of day-first, month-first and month-year, the last for Jan-20."""
+    """Holds day-first, month-first or month-year, the last for Jan-20."""
     counts: str = ""
-    """This is what the 3 of "2020-3", or a bare 3, counts: one of `LETTERS`."""
+    """Says what the 3 of "2020-3", or a bare 3, counts: one of `LETTERS`."""
     has_split_years: bool = False
-    """This tells whether 2011-12 is a year that spans two, and not December."""
+    """Tells whether 2011-12 is a year that spans two, and not December."""
     has_dotted_months: bool = False
-    """This tells whether 2020.1 is October, which lost its zero as a number."""
+    """Tells whether 2020.1 is October, which lost its zero as a number."""
     has_trimesters: bool = False
-    """This tells whether T1 is SDMX's four months, and not a quarter."""
+    """Tells whether T1 is SDMX's four months, and not a quarter."""
     language: str = ""
     named_by_their_start: frozenset[str] = frozenset()
-    """These are the ranges of months over New Year that are given the year in which they start."""
+    """Holds the ranges of months over New Year that are given the year in which they start."""
 
 
 def normalize_period_text(text: str) -> str:

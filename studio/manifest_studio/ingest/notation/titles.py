@@ -70,7 +70,7 @@ _OTHER_TITLES_OF_FIELDS = {
     "SOURCE_URL": "sourceaddress",
 }
 PROVENANCE_FIELDS = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
-"""These are the fields that a tidy file may repeat in a column."""
+"""Lists the fields that a tidy file may repeat in a column."""
 
 _CONFIDENTIALITY = re.compile("confiden[ct]i[ae]l|^suppression(flag|code)?$|^geheim|^secret$")
 _CODE_WORDS = re.compile(r"^(?:code|cod)(?=.{3})|(?:codem49|codes?|id)$")

@@ -13,7 +13,7 @@ from manifest_studio.ingest.notation.calendar_names import month_named
 from manifest_studio.ingest.notation.titles import title_key
 
 NOT_STATED = "not stated"
-"""This is the unit of a figure that has none, among others of its series that have one."""
+"""Stands for the unit of a figure that has none, where others of its series have one."""
 
 _POWERS = {
     0: "unit one",

@@ -1,4 +1,4 @@
-"""This folder runs a load from start to finish. Start at `load.Load`."""
+"""Runs a load from start to finish. Start at `load.Load`."""
 
 __all__ = [
     "file_batch",

@@ -24,25 +24,23 @@ from manifest_studio.ingest.metadata import SeriesMetadata
 
 @dataclass(frozen=True)
 class Encodings:
-    """These are the encodings to read a load's text files in, where they are not obvious."""
+    """Holds the encodings to read a load's text files in, where they are not obvious."""
 
     named: Mapping[str, str] = field(default_factory=dict)
-    """This is keyed by the file's name. The one under the empty name is for every file."""
+    """Holds the encoding named for each file, by file name. The empty name means every file."""
     remembered: Callable[[str], str] = lambda stem: ""
-    """This gives the last release's encoding, which is tried only if a file is in no usual
-    encoding."""
+    """Returns the last release's encoding, which is tried only if no usual encoding fits."""
 
 
 @dataclass
 class FileBatch:
-    """These are the opened files of one load."""
+    """Holds the opened files of one load."""
 
     files: list[list[DeclaredSheet]] = field(default_factory=list)
-    """This holds, for each file, the sheets that may hold figures."""
+    """Holds, for each file, the sheets that may hold figures."""
     descriptions: dict[str, SeriesMetadata] = field(default_factory=dict)
     indicator_files: dict[str, SeriesMetadata] = field(default_factory=dict)
-    """These are Open SDG's files of metadata, which follow the identifier that their figures are
-    given."""
+    """Holds Open SDG's metadata files, which follow the identifier that their figures get."""
     passed_over: list[str] = field(default_factory=list)
     wanted_tabs: frozenset[str] = frozenset()
     """If there are any, a workbook's other sheets are not loaded."""

@@ -53,7 +53,7 @@ def no_progress(stage: str, rows: int) -> Callable[[int], None]:
 
 
 class PreparedLoad(NamedTuple):
-    """This is a load that is ready to be written: its changes to data/, and its report."""
+    """Holds a load that is ready to be written: its changes to data/, and its report."""
 
     changes: DataChanges
     report: LoadReport

@@ -23,7 +23,7 @@ class PlanMismatch(InputError):
 class PreparedRelease(NamedTuple):
     prepared: PreparedLoad
     other_tables: list[str]
-    """These are the project's tables that the file holds too, and that were not read."""
+    """Holds the project's tables that the file holds too, and that were not read."""
 
 
 def request_to_continue(load: Load, table_id: str) -> LoadRequest:

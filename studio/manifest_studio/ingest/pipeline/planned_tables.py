@@ -39,7 +39,7 @@ _BATCHES_SURVEYED = 2
 
 @dataclass(frozen=True)
 class TrialReading:
-    """This is what reading a table, or the start of a long one, shows before it is loaded."""
+    """Holds what reading a table, or the start of a long one, shows before it is loaded."""
 
     reader: TableReader
     problem: str
@@ -48,18 +48,18 @@ class TrialReading:
 
 @dataclass(frozen=True, eq=False)
 class PlannedTable:
-    """This is one table of a load, with the choices that apply to it and the plan that follows."""
+    """Holds one table of a load, with the choices that apply to it and the plan that follows."""
 
     found: FoundTable
     id: str
     requested: TableChoices
-    """This is what was chosen in this load."""
+    """Holds the choices that were made in this load."""
     choices: TableChoices
-    """These are the requested choices, over those that are remembered."""
+    """Holds the requested choices, with the remembered ones where those are empty."""
     recalled: RecalledPlan | None
     plan: Plan | None
     problem: str
-    """This says why it has no plan."""
+    """Says why the table has no plan, if it has none."""
     catalog: Catalog
     supplied: Mapping[str, str]
 

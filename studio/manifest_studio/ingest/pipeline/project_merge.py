@@ -30,8 +30,10 @@ _SCALE = ("measurement_unit", "UNIT_MULT")
 
 
 class SeparateTables(Exception):
-    """These tables only share headings with the project's, and must be read again under their own
-    identifiers."""
+    """Signals that tables only share headings with the project's.
+
+    They must be read again under their own identifiers.
+    """
 
     def __init__(self, keys: list[str]) -> None:
         self.keys = keys

@@ -1,4 +1,4 @@
-"""This folder reads a table by its plan, and guesses nothing.
+"""Reads a table by its plan, and guesses nothing.
 
 Start at `table_reader.TableReader`.
 """

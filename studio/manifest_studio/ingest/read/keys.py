@@ -28,11 +28,11 @@ class KeyReader:
 
     def __init__(self, plan: Plan, spellings: CodeSpellings) -> None:
         self.stated = SeriesMetadata()
-        """This is what the file says of its series and codes in so many words."""
+        """Holds what the file states outright about its series and codes."""
         self.derived = SeriesMetadata()
-        """This is what follows from its title and headings, and gives way to anything else."""
+        """Holds the names inferred from the title and headings, which give way to any others."""
         self.codes: dict[str, dict[str, str]] = defaultdict(dict)
-        """This holds, for each breakdown, its codes with their labels."""
+        """Holds each code's label, by breakdown and code."""
         self.nesting = Nesting(spellings)
         self._plan = plan
         self._spellings = spellings

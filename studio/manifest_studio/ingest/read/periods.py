@@ -22,14 +22,14 @@ from manifest_studio.ingest.roles import LevelRole
 
 
 class FigurePeriod(NamedTuple):
-    """This is a figure's period, or the label that stands where its period should."""
+    """Holds a figure's period, or the label that stands where its period should."""
 
     period: str
-    """This is empty if the figure has none."""
+    """Is empty if the figure has no period."""
     marks: tuple[str, ...] = ()
-    """These are marks such as the p of 2024p."""
+    """Holds marks such as the p of 2024p."""
     label: str = ""
-    """This is the text that could not be read as a period."""
+    """Holds the text that could not be read as a period."""
 
 
 class _PeriodPiece(NamedTuple):

@@ -19,15 +19,14 @@ class ReadingReport:
     name: str
     rows: int = 0
     figures: int = 0
-    """This counts the figures that have a value."""
+    """Counts the figures that have a value."""
     withheld: int = 0
-    """This counts figures that the file held and marked as confidential or suppressed."""
+    """Counts figures that the file held and marked as confidential or suppressed."""
     remarks: list[str] = field(default_factory=list)
     left_out: dict[tuple[Sheet, str], set[int]] = field(default_factory=lambda: defaultdict(set))
-    """These are the rows that were left out, wholly or in part, by their sheet and the reason."""
+    """Holds the rows that were left out, wholly or in part, by sheet and reason."""
     unexplained: Counter[str] = field(default_factory=Counter)
-    """This counts how many numbers have no place in the plan, by the label that they stand beside.
-    """
+    """Counts the numbers that the plan has no place for, by the label that they stand beside."""
 
     def leave_out(self, sheet: Sheet, lines: Iterable[int], reason: str) -> None:
         if (sheet, reason) not in self.left_out and len(self.left_out) >= _MOST_REASONS:

@@ -23,7 +23,7 @@ from manifest_studio.ingest.read.vectors import Vector
 from manifest_studio.ingest.roles import LevelRole
 
 FREE = "F"
-"""This is the confidentiality of a figure that is served although its status might withhold it."""
+"""Is the CONF_STATUS of a figure that is served although its status might withhold it."""
 
 _ANSWERS = {
     FlagVerdict.WITHHOLD.value: tr("They are confidential: do not store them"),
@@ -32,13 +32,13 @@ _ANSWERS = {
 
 
 class RemarkColumns(NamedTuple):
-    """These are the status and the attributes of each figure of a batch."""
+    """Holds the status and the attributes of each figure of a batch."""
 
     status: Vector[str]
     withholding: Vector[str]
-    """This is the mark that makes a figure confidential, if any."""
+    """Holds the mark that makes a figure confidential, if any."""
     attributes: dict[str, Vector[str]]
-    """These are the other attributes, by their columns in the project's table."""
+    """Holds the other attributes, by their columns in the project's table."""
 
 
 class RemarkReader:

@@ -33,7 +33,7 @@ class TableReader:
         self.report = ReadingReport(plan.key)
         self.key_reader = KeyReader(plan, spellings)
         self.units: dict[str, dict[str, None]] = defaultdict(dict)
-        """This holds each series' units. They are codes where the table has a column of units."""
+        """Holds each series' units. They are codes where the table has a column of units."""
         self.periods: set[str] = set()
         self._supplied = supplied
         self._questions: dict[tuple[str, tuple[str, ...]], TableQuestion] = {}

@@ -28,11 +28,10 @@ _NAMING = (
 class _StatedUnit(NamedTuple):
     unit: str = ""
     is_vague: bool = False
-    """This tells whether it is a bare word such as "Number", which a scale in the title still
-    applies to."""
+    """Tells whether it is a bare word such as "Number", to which the title's scale still applies.
+    """
     is_relative: bool = False
-    """This tells whether the heading names a rate or a change, which no scale further out applies
-    to."""
+    """Tells whether the heading names a rate or a change, to which no outer scale applies."""
     is_a_change: bool = False
 
 

@@ -30,7 +30,7 @@ _MOST_CELLS_NAMED = 20
 
 
 class CellFault(Enum):
-    """These are the reasons why a cell has no value, where the file meant it to have one."""
+    """Lists the reasons why a cell has no value, where the file meant it to have one."""
 
     UNCALCULATED = auto()
     ERROR = auto()
@@ -38,7 +38,7 @@ class CellFault(Enum):
 
 
 class CellAnnotations(NamedTuple):
-    """These are what a cell has besides its digits."""
+    """Holds what a cell has besides its digits."""
 
     marks: tuple[str, ...] = ()
     sign: str = ""
@@ -47,7 +47,7 @@ class CellAnnotations(NamedTuple):
 
 
 class ValueColumns(NamedTuple):
-    """These are the value and the annotations of each figure of a batch."""
+    """Holds the value and the annotations of each figure of a batch."""
 
     texts: Vector[str]
     extras: Vector[CellAnnotations]

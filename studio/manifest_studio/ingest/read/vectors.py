@@ -17,7 +17,7 @@ U = TypeVar("U", bound=Hashable)
 
 @dataclass(frozen=True)
 class Vector(Generic[T]):
-    """This is a dictionary-encoded column. The value of figure i is `values[positions[i]]`."""
+    """Holds a dictionary-encoded column. The value of figure i is `values[positions[i]]`."""
 
     values: Sequence[T]
     positions: Integers

@@ -1,3 +1,3 @@
-"""This folder reads the structures of an SDMX service, and enters them in the catalog."""
+"""Reads the structures of an SDMX service, and enters them in the catalog."""
 
 __all__ = ["dataflows", "structures"]

@@ -19,7 +19,7 @@ from manifest_studio.ingest.notation.titles import rank_of, role_by_title
 from manifest_studio.ingest.roles import LevelRole
 
 Texts = dict[str, str]
-"""This is one text in each of its languages."""
+"""Holds one text in each of its languages."""
 
 # Eurostat's list of dataflows is 37 MB, and slow to come.
 _SECONDS = 180
@@ -40,7 +40,7 @@ class ParentCode(NamedTuple):
 
 @dataclass(frozen=True)
 class DataflowStructure:
-    """These are a dataflow's names, dimensions and code lists, as its service describes them."""
+    """Holds a dataflow's names, dimensions and code lists, as its service describes them."""
 
     flow: Flow
     """It has a proposal for the series, the area and the time."""
@@ -48,13 +48,12 @@ class DataflowStructure:
     descriptions: Texts
     titles: dict[str, str]
     codes: dict[str, dict[str, Texts]]
-    """These are the codes of each dimension and coded attribute. Empty where the service did not
-    list them."""
+    """Holds the codes of each dimension and coded attribute, or none if the service lists none."""
     narrowed: set[str] = field(default_factory=set)
-    """These are the dimensions whose codes are only those that the service says it has."""
+    """Holds the dimensions whose codes are only those that the service says it has."""
     updated: str = ""
     parents: dict[str, dict[str, ParentCode]] = field(default_factory=dict)
-    """This holds each code's parent, if it has one, for each dimension's whole code list."""
+    """Holds each code's parent, if it has one, for each dimension's whole code list."""
 
 
 def find_dataflows(address: str, hosts: Hosts) -> tuple[Service, list[ListedDataflow]]:

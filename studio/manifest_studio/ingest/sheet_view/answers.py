@@ -13,12 +13,11 @@ QuestionKey = tuple[str, str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class LoadDecisions:
-    """These are all that the officer has decided about one load."""
+    """Holds all that the officer has decided about one load."""
 
     request: LoadRequest = field(default_factory=LoadRequest)
     encodings: Mapping[str, str] = field(default_factory=dict)
-    """These are keyed by file name. They are needed before there is any table to make a request
-    about."""
+    """Holds each file's encoding by its name. It is needed before any table is known."""
 
     def answer_to(self, question: TableQuestion) -> str:
         if question.setting == ENCODING:
@@ -50,7 +49,7 @@ class LoadDecisions:
 
 @dataclass
 class QuestionGroup:
-    """This is the same question about one or more tables, which one answer settles."""
+    """Groups the same question about one or more tables, so that one answer settles it."""
 
     questions: list[TableQuestion]
     answer: str

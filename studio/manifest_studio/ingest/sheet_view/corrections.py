@@ -65,19 +65,19 @@ _UNIT_BEARING = (
 
 @dataclass(frozen=True)
 class Correction:
-    """This is one thing that the officer can say about the selected cells."""
+    """Describes one thing that the officer can say about the selected cells."""
 
     id: str
-    """This tells it from the selection's other corrections, in any language."""
+    """Identifies it among the selection's corrections, in any language."""
     subject: str
-    """This is what it is about, such as "Column B is". Those with one subject stand together."""
+    """Says what it is about, as in "Column B is". Those with one subject are shown together."""
     label: str
     change: Change
     is_current: bool = False
     prompt: str = ""
-    """This is the title of the text that has to be typed, if one has."""
+    """Holds the label of the field to type in, if the correction needs a text."""
     text: str = ""
-    """This is what that text starts as."""
+    """Holds the text that the field starts with."""
     options: Mapping[str, str] = field(default_factory=dict)
 
     @property

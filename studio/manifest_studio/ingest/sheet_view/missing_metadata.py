@@ -17,9 +17,9 @@ _UNIT = "measurement_unit"
 
 class MissingMetadata(NamedTuple):
     fields: list[str]
-    """These are the fields that one text can supply for all the series that lack them."""
+    """Holds the fields that one text can supply for all the series that lack them."""
     unitless: list[str]
-    """These are the keys of the tables in which a series has no unit."""
+    """Holds the keys of the tables in which a series has no unit."""
 
 
 def records_of(

@@ -21,7 +21,7 @@ NOT_USED = tr("these headings are not used")
 
 
 class TablePart(StrEnum):
-    """These are the parts that a cell can play in a table."""
+    """Lists the parts that a cell can play in a table."""
 
     FIGURE = "figure"
     FLAG = "flag"
@@ -35,18 +35,18 @@ class TablePart(StrEnum):
 
 
 class CellPart(NamedTuple):
-    """This is the part that one cell plays, with its block and its level."""
+    """Holds the part that one cell plays, with its block and its level."""
 
     part: TablePart
     block: Block | None = None
     level: Level | None = None
     reason: str = ""
-    """This says why the cell is left out, or the key of the other table that it belongs to."""
+    """Says why the cell is left out, or holds the key of the other table that it belongs to."""
 
 
 @dataclass(frozen=True, eq=False)
 class SheetMap:
-    """This is one sheet, seen as part of one table.
+    """Shows one sheet as part of one table.
 
     A sheet in which none was found has no `table`.
     """

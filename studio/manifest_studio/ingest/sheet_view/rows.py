@@ -14,7 +14,7 @@ _PAGES_KEPT = 8
 
 @dataclass(frozen=True)
 class CellRange:
-    """This is a rectangle of cells.
+    """Describes a rectangle of cells.
 
     Rows count from 1 and columns from 0, and both ends are included.
     """

@@ -31,10 +31,10 @@ class TableSummary:
     problem: str = ""
     size: str = ""
     facts: dict[str, str] = field(default_factory=dict)
-    """These are its series, periods, areas and units, each under its title."""
+    """Holds its series, periods, areas and units, each under its title."""
     left_out: list[str] = field(default_factory=list)
     is_in_project: bool = False
-    """This tells whether the project has any of its series."""
+    """Tells whether the project has any of its series."""
 
 
 class ChartLine(NamedTuple):

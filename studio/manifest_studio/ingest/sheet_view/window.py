@@ -41,13 +41,13 @@ class DrawnCell(TypedDict, total=False):
     part: TablePart
     text: str
     level: int
-    """This is the number of its level in the legend."""
+    """Holds the number of its level in the legend."""
     mark: str
     indent: int
     bold: bool
     number: bool
     span: tuple[int, int]
-    """This counts how many of the window's rows and columns a merged cell covers."""
+    """Counts the rows and the columns of the window that a merged cell covers."""
     merge: MergedCells
 
 
@@ -79,7 +79,7 @@ class LegendEntry(TypedDict):
 
 
 class SheetWindow(TypedDict):
-    """This is the part of a sheet that is in view. ui/assets/sheet.js reads it by these keys."""
+    """Holds the part of a sheet that is in view. ui/assets/sheet.js reads it by these keys."""
 
     top: int
     left: int

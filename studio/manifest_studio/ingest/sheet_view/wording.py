@@ -34,7 +34,7 @@ ROLE_TAGS = {
     LevelRole.FIELD: tr("Description"),
     LevelRole.IGNORE: tr("Not used"),
 }
-"""These are short enough for the margin of a sheet."""
+"""Holds a word for each role that is short enough for the margin of a sheet."""
 
 
 def level_name(level: Level) -> str:

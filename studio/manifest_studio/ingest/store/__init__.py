@@ -1,4 +1,4 @@
-"""This folder merges figures and their descriptions into the tidy tables of a project."""
+"""Merges figures and their descriptions into the tidy tables of a project."""
 
 __all__ = [
     "arrow_table",

@@ -22,13 +22,14 @@ from manifest_studio.ingest.store.chunk import EncodedColumn, Integers, Observat
 Mask = NDArray[np.bool_]
 
 SLICE = "#slice"
-"""This is a text for the series, the area and the codes, which sorts as the rows are to be written.
-"""
+"""Names the column that joins series, area and codes in a text, which sorts in writing order."""
 DAYS = "#days"
-"""This is the period's first and last day in one number, which sorts in order of time."""
+"""Names the column that packs a period's first and last day in a number, which sorts by time."""
 PLACE = "#place"
-"""This is the origin and the line in one number, which sorts as they were read. Earlier figures
-have 0."""
+"""Names the column that packs origin and line in a number, which sorts in reading order.
+
+Earlier figures have 0.
+"""
 UNIT = ATTRIBUTE + "UNIT_MEASURE"
 
 _DAY_BITS = 22

@@ -11,10 +11,9 @@ from manifest_studio.ingest.store.chunk import ObservationColumns
 
 class BreakdownUse(NamedTuple):
     named: set[str]
-    """These are the breakdowns that the series has a column or a code for."""
+    """Holds the breakdowns that the series has a column or a code for."""
     always: set[str]
-    """These are the breakdowns in which every one of its figures has a code other than
-    the total."""
+    """Holds the breakdowns in which every one of its figures has a code other than the total."""
 
 
 def record_breakdowns(

@@ -13,7 +13,7 @@ from manifest_server.sources.tables.files import TidyTableSchema
 from manifest_studio.ingest.metadata import SeriesRecord
 
 DataChanges = dict[str, Path | bytes | None]
-"""This holds the new content of each file in data/, or None for a file that goes."""
+"""Holds the new content of each file in data/, or None for a file that goes."""
 
 NEEDED_FIELDS = {
     "name": tr("name"),
@@ -23,7 +23,7 @@ NEEDED_FIELDS = {
     "license": tr("licence"),
     "citation_requirement": tr("citation"),
 }
-"""This is what should come with every figure."""
+"""Lists the fields that should come with every figure."""
 
 SERIES_IN_A_FILE = 1000
 """A longer list is split, so that editing one series does not write them all again."""
@@ -33,10 +33,7 @@ _OTHER_NAMES = {"citation": "citation_requirement", "power_code": "UNIT_MULT"}
 
 @dataclass
 class Catalog:
-    """These are all of a project's tables but its observations.
-
-    `changes` gives what to write back.
-    """
+    """Holds all of a project's tables but its observations. `changes` gives what to write back."""
 
     series: dict[str, SeriesRecord] = field(default_factory=dict)
     labels: dict[tuple[str, str], SeriesRecord] = field(default_factory=dict)

@@ -11,7 +11,7 @@ MOST_REPEATS = 10_000
 
 
 class MergeOutcome(StrEnum):
-    """This is what a load did to one figure."""
+    """Tells what a load did to one figure."""
 
     ADDED = "added"
     REVISED = "revised"
@@ -28,27 +28,25 @@ class ChangeCounts:
     """
 
     rows: int = 0
-    """This counts how many rows were written."""
+    """Counts the rows that were written."""
     counts: dict[str, Counter[MergeOutcome]] = field(default_factory=lambda: defaultdict(Counter))
-    """This counts how many figures of each series had each outcome."""
+    """Counts the figures with each outcome, by series."""
     revisions: list[str] = field(default_factory=list)
-    """This is a sentence for each of the first revised figures."""
+    """Holds a sentence for each of the first revised figures."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
-    """This holds, for each series that has any, its revisions that are far out of line."""
+    """Holds, for each series that has any, its revisions that are far out of line."""
     repeats: dict[int, list[int]] = field(default_factory=dict)
-    """This holds, for each origin, the first lines with a figure that was dropped as an exact
-    repeat."""
+    """Holds, for each origin, the first lines with a figure that was dropped as an exact repeat."""
     repeat_counts: Counter[int] = field(default_factory=Counter)
-    """This holds, for each origin, how many figures were dropped as exact repeats."""
+    """Counts the figures that were dropped as exact repeats, by origin."""
     new_periods: list[str] = field(default_factory=list)
-    """These are the periods in which an already known series has a value for the first time."""
+    """Holds the periods in which an already known series has a value for the first time."""
     codes_added: dict[str, list[str]] = field(default_factory=dict)
-    """This holds, for each code list, the codes that only the new figures of the known series have.
-    """
+    """Holds, for each code list, the codes that only the new figures of the known series have."""
     codes_gone: dict[str, list[str]] = field(default_factory=dict)
-    """This holds, for each code list, the codes that only their earlier figures have."""
+    """Holds, for each code list, the codes that only their earlier figures have."""
     unit_changes: set[str] = field(default_factory=set)
-    """These are the series in which a new figure joins earlier ones that have another unit."""
+    """Holds the series in which a new figure joins earlier ones that have another unit."""
 
     def total(self, outcome: MergeOutcome) -> int:
         return sum(counts[outcome] for counts in self.counts.values())

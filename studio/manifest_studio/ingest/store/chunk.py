@@ -19,18 +19,20 @@ class EncodedColumn(NamedTuple):
 
 
 class ObservationColumns(NamedTuple):
-    """These are many observations, on their way from a table's reader to the staging area."""
+    """Holds many observations, on their way from a table's reader to the staging area."""
 
     columns: dict[str, EncodedColumn]
-    """These stand under their names in observations.csv. SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE
-    and OBS_STATUS are always there. Any breakdown, UNIT_MULT, CONF_STATUS or attribute:NAME may be,
-    and a blank code in a breakdown is the total."""
+    """Holds the columns by their names in observations.csv.
+
+    SERIES, REF_AREA, TIME_PERIOD, OBS_VALUE and OBS_STATUS are always there. Any breakdown,
+    UNIT_MULT, CONF_STATUS or attribute:NAME may be, and a blank code in a breakdown is the total.
+    """
     lines: Integers
-    """This is the row of the sheet that each figure stands in."""
+    """Holds the row of the sheet that each figure stands in."""
 
 
 class PartialKey(NamedTuple):
-    """This selects the figures that one SDMX row speaks of. A blank stands for any."""
+    """Selects the figures that one SDMX row speaks of. A blank stands for any."""
 
     series: str
     area: str

@@ -30,7 +30,7 @@ from manifest_studio.ingest.store.observation import (
 
 
 class Occurrence(NamedTuple):
-    """This is where one of two conflicting figures stands, and how a message shows it."""
+    """Holds where one of two conflicting figures stands, and how a message shows it."""
 
     origin: int
     line: int

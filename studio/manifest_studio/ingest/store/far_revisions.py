@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FAR = 2.5
-"""This is a power of ten, and stands for about 300 times."""
+"""Is a power of ten, and stands for about 300 times."""
 _NEAR_A_POWER = 0.04
 
 

@@ -18,22 +18,22 @@ MEANING_COLUMNS = ("OBS_VALUE", "OBS_STATUS", "UNIT_MULT", UNIT)
 
 
 class Observation(NamedTuple):
-    """This is one observation, as a row of observations.csv has it. What it lacks is blank."""
+    """Holds one observation, as a row of observations.csv has it. What it lacks is blank."""
 
     series: str
     area: str
     period: str
     value: str
-    """This is the published text, such as "12.40" or "<5"."""
+    """Holds the published text, such as "12.40" or "<5"."""
     status: str
     multiplier: str
     unit: str
-    """This is the unit in words. Where a table has codes for its units, they are in `codes`."""
+    """Holds the unit in words. Where a table has codes for its units, they are in `codes`."""
     codes: Mapping[str, str]
-    """These are its codes by breakdown."""
+    """Holds its codes by breakdown."""
     notes: tuple[str, ...]
     row: int
-    """This is its index in the Arrow table or the columns that it was taken from."""
+    """Holds its index in the Arrow table or the columns that it was taken from."""
 
     @classmethod
     def of(cls, cells: Mapping[str, str | None], row: int) -> "Observation":

@@ -18,7 +18,7 @@ from manifest_studio.ingest.store.arrow_table import (
 )
 
 Key = tuple[str, int]
-"""This is a figure's slice and days."""
+"""Holds a figure's slice and days."""
 
 _BLOCKS_IN_A_RUN = 128
 

@@ -36,15 +36,14 @@ from manifest_studio.ingest.store.writing import ObservationWriter
 __all__ = ["BreakdownUse", "ConflictingFigures", "Staging"]
 
 SPILL_BYTES = 40_000_000
-"""This counts how many bytes of figures are sorted at once. Merging them takes several times as
-much."""
+"""Limits the bytes of figures that are sorted at once. Merging takes several times as much."""
 
 _EARLIER_BATCH_CHARACTERS = 250_000
 _BEFORE_BREAKDOWNS = ("SERIES", "REF_AREA")
 _AFTER_BREAKDOWNS = ("TIME_PERIOD", "OBS_VALUE", "OBS_STATUS")
 
 BySeries = dict[str, dict[str, str]]
-"""This holds, for each column, the text that it gets in each series."""
+"""Holds, for each column, the text that it gets in each series."""
 
 
 class Staging:

@@ -25,17 +25,17 @@ _UNTITLED = re.compile(r"Column \d+|Header row|Section headings")
 
 @dataclass(frozen=True)
 class StoredPlan:
-    """This is what is kept of one table.
+    """Holds what is kept of one table.
 
     Its signatures are undated words that identify its releases.
     """
 
     file: str
-    """This is the signature of the file's name, the sheet's name and the lines above the header."""
+    """Holds the signature of the file's name, the sheet's name and the lines above the header."""
     columns: list[str]
     choices: TableChoices
     id: str = ""
-    """This is empty for a table that was stored in format version 1, which had none."""
+    """Is empty for a table that was stored in format version 1, which had no identifiers."""
     title: str = ""
     title_signature: str = ""
     tab_signature: str = ""
@@ -43,31 +43,31 @@ class StoredPlan:
 
 
 class RecalledPlan(NamedTuple):
-    """This is the stored plan that best fits a table of a new load."""
+    """Holds the stored plan that best fits a table of a new load."""
 
     plan: StoredPlan
     is_same: bool
-    """This tells whether its name or its title agrees too, and not only its columns."""
+    """Tells whether its name or its title agrees too, and not only its columns."""
 
 
 @dataclass
 class StoredPlans:
-    """This is the content of data/readings.json, whose keys are the names of these fields."""
+    """Holds the content of data/readings.json, whose keys are the names of these fields."""
 
     readings: list[StoredPlan] = field(default_factory=list)
-    """These are the plans, under the name that the file has for them."""
+    """Holds the plans, which the file calls readings."""
     addresses: dict[str, str] = field(default_factory=dict)
-    """This tells where each table's next release is fetched from, by the table's identifier."""
+    """Holds the address that each table's next release is fetched from, by table identifier."""
     texts: dict[str, dict[str, str]] = field(default_factory=dict)
-    """This is a checksum of what files last said in each field of each series."""
+    """Holds a checksum of what files last said in each field of each series."""
     sheets: dict[str, SheetChoices] = field(default_factory=dict)
-    """These are the choices for whole sheets, by the signature of their name and first row."""
+    """Holds the choices for whole sheets, by the signature of their name and first row."""
     encodings: dict[str, str] = field(default_factory=dict)
-    """These are the unusual encodings, by the signature of a file's name."""
+    """Holds the unusual encodings, by the signature of a file's name."""
     far_revisions: dict[str, FarRevisions] = field(default_factory=dict)
-    """These are each series' revisions that may be slips, which the check reports."""
+    """Holds each series' revisions that may be slips, which the check reports."""
     distinct_codes: dict[str, list[list[str]]] = field(default_factory=dict)
-    """These groups of namesakes were said to be different. They are keyed by code list."""
+    """Holds the groups of namesakes that were said to be different codes, by code list."""
 
     @classmethod
     def read(cls, folder: Path) -> "StoredPlans":

@@ -1,4 +1,4 @@
-"""This folder finds out whether a running server, ours or not, does what the design says."""
+"""Finds out whether a running server, ours or not, does what the design says."""
 
 from manifest_studio.publishing.agreement.comparison import compare
 

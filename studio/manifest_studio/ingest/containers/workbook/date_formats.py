@@ -10,11 +10,11 @@ EPOCH_1900 = datetime(1899, 12, 30)
 EPOCH_1904 = datetime(1904, 1, 1)
 
 _NO_DATE = Cell("########", CellType.ERROR)
-"""This is what a spreadsheet shows for a number that is beyond its calendar."""
+"""Holds what a spreadsheet shows for a number that is beyond its calendar."""
 
 
 class DatePattern:
-    """This is a section of a number format that shows a date or a time."""
+    """Applies a section of a number format that shows a date or a time."""
 
     def __init__(self, section: FormatSection, epoch: datetime) -> None:
         self._epoch = epoch

@@ -19,7 +19,7 @@ class TokenKind(Enum):
     GENERAL = auto()
     TEXT = auto()
     DATE = auto()
-    """This is a part of a date or of a time."""
+    """Marks a part of a date or of a time."""
 
 
 class FormatToken(NamedTuple):

@@ -13,13 +13,13 @@ from manifest_studio.ingest.containers.workbook.styles import PLAIN
 from manifest_studio.ingest.stored_names import shown_as
 
 MOST_CELLS = 20_000_000
-"""This limits a workbook, counting each row that has content up to its last content."""
+"""Limits a workbook's cells. Each row counts up to its last cell that has content."""
 _LEAST_ROW_CELLS = 10
 """A shorter row still takes the memory of this many cells."""
 
 Value = str | Cell | float
 Contents = dict[int, tuple[Value, NumberFormat]]
-"""These are the cells of a row that are not empty, by column."""
+"""Holds the cells of a row that are not empty, by column."""
 Formats = tuple[NumberFormat, ...]
 
 

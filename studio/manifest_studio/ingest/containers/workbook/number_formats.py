@@ -28,7 +28,7 @@ _NUMERIC = (
 )
 _DASHES = "-‐‒–—―−－"
 _MINUS = re.compile(rf"^\((.*)\)$|^[{_DASHES}△▲]|[{_DASHES}]$")
-"""These are the ways to write a negative number. The triangles are Japanese."""
+"""Matches the ways to write a negative number. The triangles are Japanese."""
 _ROUNDING = Context(prec=1500, rounding=ROUND_HALF_UP)
 _NOT_FINITE = Cell("#NUM!", CellType.ERROR)
 
@@ -40,7 +40,7 @@ def number_text(value: float) -> str:
 
 
 class NumberFormat:
-    """This is a parsed format code, which makes cells of stored values."""
+    """Makes cells of stored values, by one parsed format code."""
 
     def __init__(self, code: str, epoch: datetime = EPOCH_1900) -> None:
         sections = sections_of(code or "General")
@@ -107,7 +107,7 @@ def _join_tokens(tokens: Sequence[FormatToken]) -> str:
 
 
 class _NumberPattern:
-    """This is a section that shows a number, or that shows a text in its place."""
+    """Applies a section of a number format that shows a number, or a text in its place."""
 
     def __init__(self, section: FormatSection) -> None:
         tokens = section.tokens

@@ -10,7 +10,7 @@ from manifest_studio.ingest.containers.text_cells import TextRun
 from manifest_studio.ingest.containers.workbook.number_formats import NumberFormat
 
 SPACES_PER_INDENT = 3
-"""This is the width of one step of indent, as the standard for xlsx gives it."""
+"""Holds the width of one step of indent, as the standard for xlsx gives it."""
 
 ISO_DAY = "yyyy-mm-dd"
 BUILT_IN_FORMATS: dict[int, str] = {
