@@ -187,7 +187,11 @@ class TableChoices:
 
 @dataclass(frozen=True)
 class Extent:
-    """An extent is where the officer says that a block's figures are."""
+    """Records where the officer says that a block's figures are.
+
+    Rows are given by anchors, which `detect.extents` makes of their labels, so that the next
+    release's figures are found even if they have moved.
+    """
 
     below: str
     """Holds the anchor of the last row above the figures. It is empty at the top of the sheet."""
@@ -209,15 +213,16 @@ class SheetChoices:
 
 @dataclass(frozen=True)
 class TableQuestion:
-    """Asks the officer what the sheet does not settle. The answer sets a field of `TableChoices`.
-    """
+    """Asks the officer what the sheet leaves open. The answer sets a field of `TableChoices`."""
 
     setting: str
     text: str
     proposal: str = ""
     """Holds the answer that the plan assumes meanwhile. It is empty if none is likely."""
     subjects: tuple[str, ...] = ()
+    """Holds the keys that the answer is stored under, where the setting is a mapping."""
     own_options: Mapping[str, str] | None = None
+    """Holds the label of each possible answer, where they differ from those in `SETTINGS`."""
     table: str = ""
     """Holds the key of the table that the question is about."""
 
@@ -245,6 +250,7 @@ class LoadRequest:
     """Holds the address that each file was fetched from, by file name. Its tables keep it."""
 
     def choices_for(self, table: str) -> TableChoices:
+        """Returns a table's own choices, with the common ones where those are empty."""
         return self.tables.get(table, TableChoices()).over(self.common)
 
     def choosing(
@@ -270,7 +276,7 @@ def is_in_file(key: str, file_name: str) -> bool:
 
 
 class OpenQuestions(InputError):
-    """Nothing can be loaded until these are answered."""
+    """Stops a load that cannot go on until its questions are answered."""
 
     def __init__(self, *questions: TableQuestion) -> None:
         super().__init__(sentences(*(question.text for question in questions)))

@@ -19,13 +19,13 @@ class SeriesMetadata:
     """Holds each code's labels, by code list and code, then by column, as in label or label@fr."""
     parents: dict[tuple[str, str], str] = field(default_factory=dict)
     """Holds each code's parent, by code list and code."""
-    successors: dict[tuple[str, str], str] = field(default_factory=dict)
+    codes_by_alias: dict[tuple[str, str], str] = field(default_factory=dict)
     """Holds the project's code for each alias that the file uses, by code list and alias.
 
     An alias is another spelling of a code, or an old code that was merged into it.
     """
     calendar: list[SeriesRecord] = field(default_factory=list)
-    is_ours: bool = False
+    has_project_layout: bool = False
     """Tells whether the file has the columns of a project's own series, codes or calendar.
 
     Such a file is written to correct the project, so what it says replaces what is stored.

@@ -15,8 +15,7 @@ from manifest_studio.ingest.roles import AssignedRole, LevelRole
 
 
 class LevelPosition(StrEnum):
-    """Tells where a level's headings stand, in order from the nearest to a figure to the furthest.
-    """
+    """Tells where a level's headings stand, from the nearest to a figure to the furthest."""
 
     COLUMN = "column"
     HEADER = "header"
@@ -115,6 +114,7 @@ class Block:
     title_rows: tuple[int, ...] = ()
     note_rows: tuple[int, ...] = ()
     column_frequencies: Mapping[int, str] = field(default_factory=dict)
+    """Holds the `Frequency` that a date stands for, by column of figures."""
     series_frequencies: Mapping[str, str] = field(default_factory=dict)
     """Holds what a date stands for by the series' heading, where the series differ in that."""
 
@@ -122,6 +122,7 @@ class Block:
         return [level for level in self.levels if level.role in roles]
 
     def labels_of(self, coded: Level) -> list[Level]:
+        """Returns the levels that hold the labels for a level's codes."""
         return [level for level in self.having(LevelRole.LABEL) if level.name == coded.key]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class LevelRole(StrEnum):
-    """The values are what `--column` takes, and what a project stores."""
+    """Lists the roles. The values are what `--column` takes, and what a project stores."""
 
     SERIES = "series"
     MEASURE = "measure"

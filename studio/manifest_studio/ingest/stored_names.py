@@ -19,7 +19,7 @@ def as_stored(name: str) -> str:
 
 
 def derived_key(name: str, words: Message) -> str:
-    """Does what `shown_as` does, for a name that is made of a column's title.
+    """Returns what `shown_as` does, for a name that is made of a column's title.
 
     A long one stays plain text, because quoting cuts only plain text short.
     """

@@ -25,7 +25,7 @@ _MOST_NONSENSE = 0.1
 
 
 class UnreadableEncoding(InputError):
-    """A text file is in an encoding that someone has to name."""
+    """Signals that a text file is in an encoding that someone has to name."""
 
     def __init__(self, message: str, proposal: str = "") -> None:
         super().__init__(message)

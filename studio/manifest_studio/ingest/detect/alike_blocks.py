@@ -21,13 +21,14 @@ TITLE = shown_as("Title", tr("Title"))
 
 
 def is_aligned(sketch: BlockSketch, first: BlockSketch) -> bool:
+    """Tells whether a block's labels and figures start in the same columns as the first's."""
     layout, first_layout = sketch.layout, first.layout
     is_in_place = layout.region.window.columns.start == first_layout.region.window.columns.start
     return is_in_place and layout.header.first_figures == first_layout.header.first_figures
 
 
 def agree_on_levels(sketches: list[BlockSketch]) -> None:
-    """A level is the same thing in every block, and a breakdown if any block needs it to be."""
+    """Gives a level one key and name in all blocks, and makes it a breakdown if any needs that."""
     needed = {
         level.key
         for sketch in sketches
@@ -102,7 +103,7 @@ def add_block_levels(table: FoundTable, sketches: list[BlockSketch]) -> None:
 
 
 def _rename_first_column(sketches: list[BlockSketch]) -> None:
-    """A corner that names its block is no title for the labels below it."""
+    """Renames the first column of labels, whose corner names the block and not the labels."""
     for sketch in sketches:
         columns = [
             level
@@ -122,6 +123,7 @@ def _rename_first_column(sketches: list[BlockSketch]) -> None:
 
 
 def agree_on_the_area(sketches: list[BlockSketch], is_given: bool) -> None:
+    """Finds the area in the first block, and gives the same levels that role in the others."""
     areas.find_the_area(sketches[0], is_given)
     keys = {level.key for level in sketches[0].having(LevelRole.AREA)}
     for sketch in sketches[1:]:

@@ -1,5 +1,4 @@
-"""Finds which level is the area, so that places' figures are never taken for the whole
-country's."""
+"""Finds which level is the area, so that a place's figures never pass for the country's."""
 
 import re
 
@@ -33,7 +32,7 @@ def find_the_area(sketch: BlockSketch, is_given: bool) -> None:
     if is_given or sketch.declaration.has_map_codes:
         return
     if not sketch.having(LevelRole.AREA):
-        _find_the_first(sketch)
+        _pick_the_likeliest(sketch)
     areas = sketch.having(LevelRole.AREA)
     if (
         len(areas) == 1
@@ -46,21 +45,21 @@ def find_the_area(sketch: BlockSketch, is_given: bool) -> None:
             line for line, text in zip(lines, texts_down(areas[0], lines), strict=True) if not text
         ]
         for level in [
-            level for level in sketch.having(LevelRole.BREAKDOWN) if _is_open(sketch, level)
+            level for level in sketch.having(LevelRole.BREAKDOWN) if _may_be_the_area(sketch, level)
         ]:
             if (
                 level.column is not None
                 and any(texts_down(level, blank))
                 and _likelihood(sketch, level) >= _PERHAPS
             ):
-                _settle(sketch, level)
+                _make_the_area(sketch, level)
 
 
-def _find_the_first(sketch: BlockSketch) -> None:
-    candidates = [level for level in sketch.levels if _is_open(sketch, level)]
+def _pick_the_likeliest(sketch: BlockSketch) -> None:
+    candidates = [level for level in sketch.levels if _may_be_the_area(sketch, level)]
     likeliest = max(candidates, key=lambda level: _likelihood(sketch, level), default=None)
     if likeliest and _likelihood(sketch, likeliest) >= _PERHAPS:
-        _settle(sketch, likeliest)
+        _make_the_area(sketch, likeliest)
     elif place := region_in(sketch.layout.caption.lines):
         level = sketch.add(constant_level(PLACE_IN_THE_TITLE, LevelRole.AREA, place))
         if not sketch.chosen(level.key):
@@ -74,7 +73,8 @@ def _find_the_first(sketch: BlockSketch) -> None:
             )
 
 
-def _is_open(sketch: BlockSketch, level: Level) -> bool:
+def _may_be_the_area(sketch: BlockSketch, level: Level) -> bool:
+    """Tells whether nothing rules a level out as the area."""
     roles = (
         (LevelRole.BREAKDOWN, LevelRole.NOTE, LevelRole.SERIES)
         if level.place is not LevelPosition.COLUMN
@@ -92,11 +92,13 @@ def _is_open(sketch: BlockSketch, level: Level) -> bool:
 
 
 def _names(sketch: BlockSketch, level: Level) -> list[str]:
+    """Returns a level's headings, or their labels if they are codes that have some."""
     labels = [label for label in sketch.having(LevelRole.LABEL) if label.name == level.key]
     return list((labels[0] if labels and level.place is LevelPosition.COLUMN else level).samples)
 
 
-def _is_titled_so(sketch: BlockSketch, level: Level) -> bool:
+def _is_titled_as_places(sketch: BlockSketch, level: Level) -> bool:
+    """Tells whether a column has a short title that names a kind of place, such as "Region"."""
     labels = [label.key for label in sketch.having(LevelRole.LABEL) if label.name == level.key]
     titles = [level.key, *labels] if level.place is LevelPosition.COLUMN else []
     return any(
@@ -107,6 +109,7 @@ def _is_titled_so(sketch: BlockSketch, level: Level) -> bool:
 
 
 def _likelihood(sketch: BlockSketch, level: Level) -> float:
+    """Scores how likely a level is to be the area, for comparison with `_PERHAPS`."""
     names = _names(sketch, level)
     if len(names) == 1 and (is_a_whole_country(names[0]) or is_total(names[0])):
         return 0
@@ -116,7 +119,7 @@ def _likelihood(sketch: BlockSketch, level: Level) -> float:
     is_announced = (
         is_untitled and are_short and any(map(announces_places, sketch.layout.caption.lines))
     )
-    if _is_titled_so(sketch, level):
+    if _is_titled_as_places(sketch, level):
         return _PERHAPS + share
     if (
         level.place is LevelPosition.COLUMN
@@ -130,8 +133,11 @@ def _likelihood(sketch: BlockSketch, level: Level) -> float:
     return max(by_names, _PERHAPS) if is_announced and len(names) > 3 else by_names
 
 
-def _settle(sketch: BlockSketch, level: Level) -> None:
-    is_clear = _is_titled_so(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
+def _make_the_area(sketch: BlockSketch, level: Level) -> None:
+    """Makes a level the area, and asks the officer unless its title and its names both show it."""
+    is_clear = (
+        _is_titled_as_places(sketch, level) and share_of_places(_names(sketch, level)) >= _CLEARLY
+    )
     if not is_clear:
         otherwise = tr("Not places: they are the whole country's figures")
         sketch.questions.append(
@@ -150,9 +156,8 @@ def _settle(sketch: BlockSketch, level: Level) -> None:
     sketch.change(level, role=LevelRole.AREA, name="")
     for rival in sketch.having(LevelRole.SERIES) if level.across else ():
         if not all(cell.text for cell in rival.across.values()):
-            sketch.change(
-                rival, role=LevelRole.BREAKDOWN
-            )  # it no longer names every column's series
+            # It no longer names every column's series.
+            sketch.change(rival, role=LevelRole.BREAKDOWN)
     sample = sketch.layout.sample
     for rival in sketch.having(LevelRole.BREAKDOWN) if level.column is not None else ():
         # A place's code, or the region that it lies in, is no breakdown of it.

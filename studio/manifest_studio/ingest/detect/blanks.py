@@ -16,7 +16,7 @@ from manifest_studio.ingest.roles import IDENTIFYING, LevelRole
 
 
 def fill_blanks(sketch: BlockSketch) -> None:
-    """A printed table names a thing once, in a merged cell or above cells that it leaves blank."""
+    """Fills in the labels that a table gives once, in a merged cell or above blank cells."""
     keys = [
         level
         for level in sketch.having(*IDENTIFYING)
@@ -30,7 +30,7 @@ def fill_blanks(sketch: BlockSketch) -> None:
     periods = [level for level in keys if level.role is LevelRole.PERIOD]
     # A year that is given once beside its months is carried to them without a question.
     years = [n for n in periods if len(periods) > 1 and any(map(is_period, n.samples))]
-    if _blanks_mean(sketch, keys, years) == BlankLabel.ABOVE:
+    if _meaning_of_blanks(sketch, keys, years) == BlankLabel.ABOVE:
         for level in (level for level in (*keys, *labels) if level not in years):
             sketch.change(level, down=changes_only(_filled_cells(sketch, level, keys)))
 
@@ -46,7 +46,8 @@ def _fill_merged(sketch: BlockSketch, level: Level) -> None:
         sketch.change(level, down=changes_only((number, as_cell(cell)) for number, cell in cells))
 
 
-def _blanks_mean(sketch: BlockSketch, keys: list[Level], years: list[Level]) -> str:
+def _meaning_of_blanks(sketch: BlockSketch, keys: list[Level], years: list[Level]) -> str:
+    """Returns the `BlankLabel` that is chosen or proposed, or "" if blanks raise no doubt."""
     if sketch.choices.blanks or sketch.declaration.format or not keys:
         return sketch.choices.blanks
     sample = sketch.layout.sample
@@ -74,7 +75,7 @@ def _blanks_mean(sketch: BlockSketch, keys: list[Level], years: list[Level]) -> 
             all(bool(a) != bool(b) for a, b in zip(texts, other, strict=True)) for other in others
         )
         if is_named_once or is_needed or (is_wanted and not would_repeat):
-            return sketch.answer(
+            return sketch.ask(
                 _question_about_blanks(
                     level, BlankLabel.TOTAL if would_repeat else BlankLabel.ABOVE
                 )
@@ -103,7 +104,10 @@ def _question_about_blanks(level: Level, proposal: str) -> TableQuestion:
 def _filled_cells(
     sketch: BlockSketch, level: Level, keys: list[Level]
 ) -> Iterator[tuple[int, Cell]]:
-    """A blank stays where a new outer label has begun, and the row has no inner one."""
+    """Yields each row's number and its label, where a blank takes the label above it.
+
+    A blank stays where a new outer label has begun, and the row has no inner one.
+    """
     column, above = level.column or 0, Cell("")
     outer = [key.column for key in keys if key.column is not None and key.column < column]
     inner = [key.column for key in keys if key.column is not None and key.column > column]

@@ -27,6 +27,7 @@ _LONGEST_FLAG = 3
 
 
 def regions_in(window: SheetArea, extents: Sequence[Extent] = ()) -> list[Region]:
+    """Returns the regions that the officer has marked, or else those that a scan finds."""
     if extents and (marked := regions_within(window, extents)) is not None:
         return marked
     if window.header_row:
@@ -40,7 +41,7 @@ def regions_in(window: SheetArea, extents: Sequence[Extent] = ()) -> list[Region
 
 
 def _with_whole_headers(regions: list[Region]) -> list[Region]:
-    """A header may have rows of numbers, such as codes or weights, that passed for figures."""
+    """Moves rows of codes or weights that passed for figures back into their headers."""
     kept: list[Region] = []
     for region in regions:
         if kept and _only_describes(kept[-1], region):
@@ -59,6 +60,7 @@ def _with_whole_headers(regions: list[Region]) -> list[Region]:
 
 
 def _only_describes(earlier: Region, later: Region) -> bool:
+    """Tells whether the earlier region is only a part of the later one's title or header."""
     if len(earlier.sample) > _MOST_ROWS_ABOUT_COLUMNS or _dated_column(earlier.sample) is not None:
         return False
     numbers = (
@@ -79,7 +81,10 @@ def _only_describes(earlier: Region, later: Region) -> bool:
 
 
 def _has_periods_across(lines: list[NumberedRow]) -> bool:
-    """Rows of dates that have a label, as a series' first and last dates do, are not counted."""
+    """Tells whether these header rows give periods to the columns.
+
+    Rows of dates that have a label, as a series' first and last dates do, are not counted.
+    """
     rows = [kinds_in(row) for _, row in lines[-3:]]
     return any(sum(kind is CellKind.YEAR for kind in kinds.values()) > 1 for kinds in rows) or any(
         sum(kind in DATED for kind in kinds_in(row).values()) > 0 for _, row in lines[-1:]
@@ -87,6 +92,7 @@ def _has_periods_across(lines: list[NumberedRow]) -> bool:
 
 
 def _dated_column(lines: list[NumberedRow]) -> int | None:
+    """Returns the leftmost column if it mostly holds periods, or else None."""
     first_cells = (min(kinds_in(row), default=0) for _, row in lines)
     column = min(first_cells, default=0)
     is_dated = mostly(kind_of(cell_at(row, column)) in DATED for _, row in lines)
@@ -107,8 +113,11 @@ def _undated_start(region: Region) -> int:
 
 
 def _second_table_at(region: Region) -> int | None:
-    """A column of labels that has figures on both sides starts another table, if an empty column
-    comes before it or it repeats the first table's labels."""
+    """Returns the column at which another table starts beside this one, if any does.
+
+    That is a column of labels with figures on both sides, which follows an empty column or has the
+    same title as the first table's labels.
+    """
     rows = [region.window.seen(row) for _, row in region.sample[:_ROWS_LOOKED_AT]]
     header = region.above[-1][1] if region.above else []
     if is_a_tidy_header(header):

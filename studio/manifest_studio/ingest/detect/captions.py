@@ -52,7 +52,10 @@ _LONGEST_NOTES = 4000
 def caption_of(
     above: Iterable[NumberedRow], below: Iterable[NumberedRow], shared: Caption | None
 ) -> Caption:
-    """`shared` is the caption of the sheet's first block, whose opening lines head them all."""
+    """Returns what the rows above and below a block say about it.
+
+    `shared` is the caption of the sheet's first block, whose opening lines head them all.
+    """
     fields: SeriesRecord = {}
     lines_above = _without_fields(above, fields)
     notes = _without_fields(below, fields, names=("sources",))
@@ -79,6 +82,7 @@ def caption_of(
 def _without_fields(
     lines: Iterable[NumberedRow], fields: SeriesRecord, names: tuple[str, ...] = _FIELDS_IN_A_LINE
 ) -> list[str]:
+    """Moves lines such as "Source: …" into `fields`, and returns the texts of the other lines."""
     others = []
     for _, row in lines:
         texts = distinct(map(tidy_text, texts_in(row)))
@@ -92,7 +96,10 @@ def _without_fields(
 
 
 def _unit(lines: list[str]) -> str:
-    """The lowest line is the nearest to the figures. An index base gives way to any other unit."""
+    """Returns the unit that the lines state.
+
+    The lowest line is the nearest to the figures. An index base gives way to any other unit.
+    """
     units = distinct(unit_in(line) for line in reversed(lines) if not _NO_TITLE.search(line))
     return min(units, key=is_an_index_base, default="")
 

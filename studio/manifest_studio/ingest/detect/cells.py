@@ -86,14 +86,17 @@ def distinct(texts: Iterable[str]) -> list[str]:
 
 
 def fill_down(texts: Iterable[str]) -> Iterator[str]:
-    """Each blank takes the text before it."""
+    """Yields the texts, with each blank replaced by the text before it."""
     above = ""
     for text in texts:
         yield (above := text or above)
 
 
 def may_be_years(texts: Sequence[str]) -> bool:
-    """Periods run in order or come again and again, and figures that look like years do not."""
+    """Tells whether texts that look like years are likely to be periods, and not figures.
+
+    Periods run in order or come again and again, and figures that look like years do not.
+    """
     if not all(looks_like_a_figure(text) or looks_missing(text) for text in texts):
         return True
     years = [int(text[:4]) for text in texts if text[:4].isdigit()]
@@ -104,5 +107,6 @@ def may_be_years(texts: Sequence[str]) -> bool:
 
 
 def mostly(tests: Iterable[bool]) -> bool:
+    """Tells whether more than half of the tests are true."""
     outcomes = list(tests)
     return sum(outcomes) * 2 > len(outcomes)

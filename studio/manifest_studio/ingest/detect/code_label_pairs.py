@@ -26,6 +26,7 @@ class CodeLabelPairs:
         self._is_sdmx = is_sdmx
 
     def codes_named_by(self, column: int, candidates: Collection[int]) -> int | None:
+        """Returns the candidate column whose codes this column labels, if there is one."""
         near = [other for other in candidates if other != column][:_MOST_COLUMNS_PAIRED]
         paired = (other for other in near if self._are_a_pair(other, column))
         if self._titles[column] and (coded := next(paired, None)) is not None:
@@ -50,12 +51,15 @@ class CodeLabelPairs:
             return False
         if says_code(of_codes) and says_label(of_names):
             return True  # a code that has two names is then reported
-        is_said = says_code(of_codes) or says_label(of_names)
-        by_content = sample.holds_codes(coded) - sample.holds_codes(named) or named - coded
-        return (is_said or by_content > 0) and self._may_name(named, coded)
+        is_titled_so = says_code(of_codes) or says_label(of_names)
+        if sample.holds_codes(coded) == sample.holds_codes(named):
+            is_likely = coded < named  # codes usually stand before their names
+        else:
+            is_likely = sample.holds_codes(coded)
+        return (is_titled_so or is_likely) and self._may_name(named, coded)
 
     def _follows_its_sdmx_codes(self, column: int) -> bool:
-        """SDMX-CSV may put a column such as "Geographic area" after each one such as REF_AREA."""
+        """Tells whether it labels the SDMX column before it, as "Geographic area" does REF_AREA."""
         if not self._is_sdmx or not self._is_worded_after_an_id(column):
             return False
         role, before = map(role_by_title, (self._titles[column], self._titles[column - 1]))
@@ -67,7 +71,7 @@ class CodeLabelPairs:
         return (role is not None and role == before) or (is_usual and is_open)
 
     def _spells_out_the_column_before(self, column: int) -> bool:
-        """The downloads of .Stat have such pairs too, as in SEXISTAT1 and Gender."""
+        """Tells whether it labels the column before it, as Gender does SEXISTAT1 in .Stat."""
         sample, before = self._sample, column - 1
         is_long = not self._is_sdmx and LevelRole.VALUE in map(role_by_title, self._titles)
         if not (is_long and self._is_worded_after_an_id(column) and self._has_several_pairs()):
@@ -82,6 +86,7 @@ class CodeLabelPairs:
         return sum(map(self._is_worded_after_an_id, columns)) > 1
 
     def _is_worded_after_an_id(self, column: int) -> bool:
+        """Tells whether its title is in words, and the title before it is an identifier."""
         title, before = self._titles[column], self._titles[column - 1]
         is_worded = " " in title or (before.isupper() and not title.isupper())
         is_known = field_by_title(title) in PROVENANCE_FIELDS or ":" in title

@@ -25,11 +25,12 @@ _LONGEST_FLAG = 4
 def proposed_roles(
     sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
 ) -> dict[int, AssignedRole]:
+    """Returns a role for each column. Those in `settled` keep theirs."""
     return _Proposal(sample, declaration, settled).run()
 
 
 class _Proposal:
-    """Gives roles in steps, the surest first. Most steps look only at the columns still open."""
+    """Gives roles in steps, the surest first. Most steps look only at undecided columns."""
 
     def __init__(
         self, sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
@@ -40,46 +41,48 @@ class _Proposal:
         self._titles = sample.written_titles
         self._texts = sample.distinct
         self._settled = settled
-        self._meanings = dict(settled)
+        self._roles = dict(settled)
         self._has_a_value_title = LevelRole.VALUE in map(words.role_by_title, self._titles)
 
     def run(self) -> dict[int, AssignedRole]:
         for step in (
-            self._periods_across,
-            self._labels,
-            self._by_title,
-            self._one_of_each,
-            self._areas,
-            self._periods,
-            self._figures,
-            self._the_rest,
+            self._find_periods_across,
+            self._find_labels,
+            self._assign_by_title,
+            self._keep_one_of_each,
+            self._find_areas,
+            self._find_periods,
+            self._find_figures,
+            self._assign_the_rest,
         ):
             step()
-        return dict(sorted((self._meanings | dict(self._settled)).items()))
+        return dict(sorted((self._roles | dict(self._settled)).items()))
 
-    def _open(self) -> list[int]:
-        return [column for column in range(len(self._titles)) if column not in self._meanings]
+    def _undecided(self) -> list[int]:
+        return [column for column in range(len(self._titles)) if column not in self._roles]
 
-    def _with(self, role: LevelRole) -> list[int]:
-        return sorted(column for column, meaning in self._meanings.items() if meaning.role is role)
+    def _having(self, role: LevelRole) -> list[int]:
+        return sorted(column for column, meaning in self._roles.items() if meaning.role is role)
 
     def _role(self, column: int) -> LevelRole | None:
-        return self._meanings[column].role if column in self._meanings else None
+        return self._roles[column].role if column in self._roles else None
 
     def _give(self, role: LevelRole, *columns: int, name: str = "") -> None:
-        self._meanings |= dict.fromkeys(columns, AssignedRole(role, name))
+        self._roles |= dict.fromkeys(columns, AssignedRole(role, name))
 
-    def _periods_across(self) -> None:
+    def _find_periods_across(self) -> None:
         sample, titles = self._sample, self._titles
-        unknown = (column for column in self._open() if not words.role_by_title(titles[column]))
+        unknown = (
+            column for column in self._undecided() if not words.role_by_title(titles[column])
+        )
         splits = {column: split for column in unknown if (split := split_period(titles[column]))}
         across = [n for n, (period, rest) in splits.items() if not rest and is_period(period)]
-        if not any(map(sample.holds_periods, self._open()[:5])):
+        if not any(map(sample.holds_periods, self._undecided()[:5])):
             across += [n for n in splits if splits[n][1] and sample.holds_figures(n)]
         parts = [n for n, (period, _) in splits.items() if not is_period(period)]
         across += parts if len(parts) > 1 else []
         self._give(LevelRole.VALUE, *across)
-        for column in self._open() if across else ():
+        for column in self._undecided() if across else ():
             title, before = words.title_key(titles[column]), words.title_key(titles[column - 1])
             is_beside = self._role(column - 1) is LevelRole.VALUE and not sample.holds_figures(
                 column
@@ -92,8 +95,7 @@ class _Proposal:
                 self._give(LevelRole.VALUE, column)
 
     def _is_a_label(self, column: int, first_period: int) -> bool:
-        """Tells whether a column of numbers beside the periods holds codes, and not
-        more figures."""
+        """Tells whether a column of numbers beside the periods holds codes, and not figures."""
         sample, title = self._sample, self._titles[column]
         if words.role_by_title(title) is LevelRole.ESTIMATED_AFTER:
             return True
@@ -105,20 +107,22 @@ class _Proposal:
         is_beside = column == first_period - 1 and bool(title) and not sample.holds_periods(column)
         return bool(is_named or is_first or is_padded or not is_beside)
 
-    def _labels(self) -> None:
+    def _find_labels(self) -> None:
         pairs = CodeLabelPairs(self._sample, self._is_sdmx)
         is_long = self._has_a_value_title
         candidates = {
-            column for column in self._open() if is_long or not self._sample.holds_measures(column)
+            column
+            for column in self._undecided()
+            if is_long or not self._sample.holds_measures(column)
         }
         for column in sorted(candidates):
             if (coded := pairs.codes_named_by(column, candidates)) is not None:
                 self._give(LevelRole.LABEL, column, name=self._sample.titles[coded])
                 candidates.discard(column)
 
-    def _by_title(self) -> None:
+    def _assign_by_title(self) -> None:
         statuses = sum(words.role_by_title(title) is LevelRole.STATUS for title in self._titles)
-        for column in self._open():
+        for column in self._undecided():
             title = self._titles[column]
             role, field = self._role_by_title(column), words.field_by_title(title)
             is_beside_figures = statuses > 1 and not self._has_a_value_title
@@ -142,7 +146,7 @@ class _Proposal:
             return LevelRole.PERIOD  # the corner of a table whose header is a row of identifiers
         if (
             role is LevelRole.PERIOD
-            and self._with(LevelRole.VALUE)
+            and self._having(LevelRole.VALUE)
             and not self._may_be_dated(column)
         ):
             return None  # a corner that names the header row, as "Year" above the regions
@@ -157,22 +161,25 @@ class _Proposal:
         return any(parts_in(text) or text.isdigit() for text in self._sample.judged(column))
 
     def _holds_factors(self, column: int) -> bool:
-        """A 10 beside a 1000 is ten, where SDMX would have it be ten to the tenth."""
+        """Tells whether a 10 in it means times ten, and not SDMX's ten to the tenth."""
         texts = self._texts[column]
         is_a_power = words.title_key(self._titles[column]) in ("unitmult", "powercode", "magnitude")
         are_factors = all(re.fullmatch("10*", re.sub("[ ,]", "", text)) for text in texts)
         return are_factors and (not is_a_power or any(len(text) > 2 for text in texts))
 
     def _is_a_quantity(self, column: int, role: LevelRole) -> bool:
-        """Area may be hectares, Units the number sold, and Value one of several measures."""
+        """Tells whether a column holds figures, although its title suggests this role.
+
+        Area may be hectares, Units the number sold, and Value one of several measures.
+        """
         sample = self._sample
         if role is LevelRole.VALUE:
             return (
                 not any(words.role_by_title(title) is LevelRole.PERIOD for title in self._titles)
-                and (not self._with(LevelRole.VALUE) and not self._declaration.format)
-                and sum(map(sample.holds_measures, self._open())) > 1
+                and (not self._having(LevelRole.VALUE) and not self._declaration.format)
+                and sum(map(sample.holds_measures, self._undecided())) > 1
             )
-        if self._with(LevelRole.VALUE) or self._has_a_value_title:
+        if self._having(LevelRole.VALUE) or self._has_a_value_title:
             return False
         is_counted = role is LevelRole.UNIT and len(self._texts[column]) > 1
         is_counted = is_counted and not words.says_code(self._titles[column])
@@ -190,25 +197,33 @@ class _Proposal:
         is_alone = not column and self._role(1) is LevelRole.VALUE
         return is_named_so and is_counting and is_a_label and not is_alone
 
-    def _one_of_each(self) -> None:
+    def _keep_one_of_each(self) -> None:
+        """Leaves the series, unit, value and multiplier each to the best of their columns."""
         for role, instead in (
             (LevelRole.SERIES, LevelRole.BREAKDOWN),
             (LevelRole.UNIT, LevelRole.BREAKDOWN),
             (LevelRole.VALUE, LevelRole.NOTE),
             (LevelRole.MULTIPLIER, LevelRole.NOTE),
         ):
-            columns = [n for n in self._with(role) if words.role_by_title(self._titles[n]) is role]
+            columns = [
+                n for n in self._having(role) if words.role_by_title(self._titles[n]) is role
+            ]
             columns.sort(key=lambda n: (n not in self._settled, words.rank_of(self._titles[n])))
             self._give(instead, *columns[1:])
 
-    def _areas(self) -> None:
-        """Several columns may name one place: by its code, its name, and the places around it."""
-        sample, columns = self._sample, self._with(LevelRole.AREA)
+    def _find_areas(self) -> None:
+        """Picks the column that is the area, and gives the other columns of places their roles.
+
+        Several columns may name one place: by its code, its name, and the places around it.
+        """
+        sample, columns = self._sample, self._having(LevelRole.AREA)
         if not columns:
             return
         coded = [n for n in columns if sample.holds_codes(n)]
         coded += [
-            column for column in self._open() if words.title_key(self._titles[column]) == "code"
+            column
+            for column in self._undecided()
+            if words.title_key(self._titles[column]) == "code"
         ]
         coded = [n for n in coded if all(sample.follows_from(other, n) for other in columns)]
         main = max(coded or columns, key=lambda column: (sample.fineness(column), -column))
@@ -222,22 +237,24 @@ class _Proposal:
                 elif coded or sample.fineness(column) == sample.fineness(main):
                     self._give(LevelRole.NOTE, column)
 
-    def _periods(self) -> None:
+    def _find_periods(self) -> None:
         sample, titles = self._sample, self._titles
-        if not any(map(is_period, (titles[column] for column in self._with(LevelRole.VALUE)))):
-            self._periods_by_content()
-        whole = [column for column in self._with(LevelRole.PERIOD) if sample.holds_periods(column)]
+        if not any(map(is_period, (titles[column] for column in self._having(LevelRole.VALUE)))):
+            self._find_periods_by_content()
+        whole = [
+            column for column in self._having(LevelRole.PERIOD) if sample.holds_periods(column)
+        ]
         finest = max(
             whole, key=lambda n: (len(self._texts[n]), -words.rank_of(titles[n])), default=-1
         )
         has_parts = any(
             (parts := parts_in(text)) and parts.part for text in sample.judged(finest) if whole
         )
-        for column in () if has_parts else [*self._open(), *self._with(LevelRole.LABEL)]:
+        for column in () if has_parts else [*self._undecided(), *self._having(LevelRole.LABEL)]:
             is_counted = counted_by(titles[column]) and all(map(str.isdigit, sample.judged(column)))
             if self._texts[column] and (is_counted or self._completes_the_year(column)):
                 self._give_the_period(column)
-        for column in set(self._with(LevelRole.PERIOD)) - {finest} if whole else ():
+        for column in set(self._having(LevelRole.PERIOD)) - {finest} if whole else ():
             if column in whole and not self._is_sparse(column):
                 # Two that name different years stay periods, and the officer is asked.
                 if self._has_the_years_of(column, finest) and not self._is_sparse(finest):
@@ -251,9 +268,12 @@ class _Proposal:
                 )
 
     def _give_the_period(self, column: int) -> None:
-        """Where the quarters' names label a column of codes, those codes add nothing."""
+        """Makes a column a part of the period.
+
+        Where the quarters' names label a column of codes, those codes add nothing.
+        """
         if self._role(column) is LevelRole.LABEL:
-            coded = self._sample.titles.index(self._meanings[column].name)
+            coded = self._sample.titles.index(self._roles[column].name)
             if self._role(coded) is LevelRole.PERIOD:
                 return
             self._give(LevelRole.IGNORE, coded)
@@ -271,22 +291,22 @@ class _Proposal:
     def _is_sparse(self, column: int) -> bool:
         return self._sample.texts[column].count("") * 2 >= len(self._sample.lines)
 
-    def _periods_by_content(self) -> None:
-        if any(self._may_be_dated(column) for column in self._with(LevelRole.PERIOD)):
+    def _find_periods_by_content(self) -> None:
+        if any(self._may_be_dated(column) for column in self._having(LevelRole.PERIOD)):
             years = [
                 column
-                for column in self._open()[:2]
+                for column in self._undecided()[:2]
                 if self._is_sparse(column) and self._sample.holds_periods(column)
             ]
-            if not any(map(self._sample.holds_periods, self._with(LevelRole.PERIOD))):
-                years = [column for column in self._open() if self._sample.holds_periods(column)][
-                    :1
-                ]
+            if not any(map(self._sample.holds_periods, self._having(LevelRole.PERIOD))):
+                years = [
+                    column for column in self._undecided() if self._sample.holds_periods(column)
+                ][:1]
             self._give(LevelRole.PERIOD, *years)
             return
         dated = [
             column
-            for column in self._open()
+            for column in self._undecided()
             if self._sample.holds_periods(column) or self._opens_periods(column)
         ]
         titled = [n for n in dated if _OF_TIME.search(self._titles[n])]
@@ -306,15 +326,15 @@ class _Proposal:
         pairs = set(zip(self._sample.texts[column], self._sample.texts[other], strict=True))
         return all(_years_in(text) & _years_in(beside) for text, beside in pairs if text)
 
-    def _figures(self) -> None:
-        if self._with(LevelRole.VALUE):
+    def _find_figures(self) -> None:
+        if self._having(LevelRole.VALUE):
             return
-        sample, periods = self._sample, [self._texts[n] for n in self._with(LevelRole.PERIOD)]
-        for column in self._open():
+        sample, periods = self._sample, [self._texts[n] for n in self._having(LevelRole.PERIOD)]
+        for column in self._undecided():
             title, texts = self._titles[column], self._texts[column]
             is_coded = any(re.match(r"0\d", text) for text in texts)
             is_coded |= words.says_code(title) and not sample.holds_measures(column)
-            is_coded |= not column and not sample.holds_measures(0) and len(self._open()) > 1
+            is_coded |= not column and not sample.holds_measures(0) and len(self._undecided()) > 1
             if self._role(column - 1) is LevelRole.VALUE and self._holds_flags(column):
                 self._give(LevelRole.FLAGS, column)
             elif texts in periods:
@@ -330,11 +350,11 @@ class _Proposal:
         is_untitled = words.title_key(self._titles[column]) in ("", "codes")
         return are_short and is_untitled and not self._sample.holds_figures(column)
 
-    def _the_rest(self) -> None:
-        """A column is a breakdown unless it looks like a note and the rows differ without it."""
-        sample, undecided, periods = self._sample, self._open(), self._with(LevelRole.PERIOD)
+    def _assign_the_rest(self) -> None:
+        """Makes each remaining column a breakdown, or a note if it looks like one and is no key."""
+        sample, undecided, periods = self._sample, self._undecided(), self._having(LevelRole.PERIOD)
         self._give(LevelRole.BREAKDOWN, *undecided)
-        first_figures = min(self._with(LevelRole.VALUE), default=0)
+        first_figures = min(self._having(LevelRole.VALUE), default=0)
         last_key = max(periods, default=len(self._titles))
         dated = [
             not periods or text[:1].isalnum() for text in sample.texts[min(periods, default=0)]
@@ -364,7 +384,7 @@ class _Proposal:
                 repeats or (has_gaps and (self._declaration.format or not is_outer)) or trails
             ) and not self._is_needed_in_the_key(column):
                 self._give(LevelRole.IGNORE if repeats else LevelRole.NOTE, column)
-        for column in self._with(LevelRole.NOTE):
+        for column in self._having(LevelRole.NOTE):
             is_a_source = words.title_key(self._titles[column]) in ("source", "datasource", "title")
             if is_a_source and self._is_needed_in_the_key(column):
                 self._give(LevelRole.BREAKDOWN, column)

@@ -78,7 +78,10 @@ def _region(window: SheetArea, top: int, rows: range, columns: range, is_last: b
 
 
 def _with_anchors(lines: Iterable[NumberedRow]) -> Iterator[tuple[str, NumberedRow]]:
-    """A row's anchor is its first label without any date, and which such row it is."""
+    """Yields each row with its anchor, such as "Total #2".
+
+    A row's anchor is its first label without any date, and which such row it is.
+    """
     seen: Counter[str] = Counter()
     for line in lines:
         label = re.sub(r"\d", "", without_dates(first_label(line[1])))[:60].strip()

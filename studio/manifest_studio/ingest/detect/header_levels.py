@@ -83,7 +83,10 @@ def _row_key(position: int, count: int) -> str:
 
 
 def _headings_across(sketch: BlockSketch, row: HeaderRow) -> dict[int, Cell]:
-    """A column left of where the figures seemed to start has its title as its heading."""
+    """Returns the heading that a header row gives to each column of figures.
+
+    A column left of where the figures seemed to start has its title as its heading.
+    """
     header, titles = sketch.layout.header, sketch.layout.sample.written_titles
     is_last = row is header.main_rows[-1]
     return {
@@ -133,7 +136,7 @@ def _holds_periods(sketch: BlockSketch, row: HeaderRow, level: Level) -> bool:
 
 
 def _add_periods(sketch: BlockSketch, level: Level) -> list[Level]:
-    """Returns the level of what its headings say besides, if they say anything."""
+    """Adds a row's periods, and returns a level for whatever else its headings say."""
     cells = list(level.across.values())
     periods, years, rests = split_headings([cell.text for cell in cells])
     for position, cell in enumerate(cells):
@@ -173,6 +176,7 @@ def _descriptive_level(sketch: BlockSketch, row: HeaderRow, level: Level) -> Lev
 
 
 def _add_categories(sketch: BlockSketch, levels: list[Level]) -> None:
+    """Adds the header rows that hold no periods, as series, breakdowns, titles or notes."""
     is_one_series = any(level.across for level in sketch.having(LevelRole.PERIOD)) or sketch.having(
         LevelRole.SERIES
     )
@@ -212,8 +216,7 @@ def _add_categories(sketch: BlockSketch, levels: list[Level]) -> None:
 
 
 def _groups_others(sketch: BlockSketch, level: Level, levels: list[Level]) -> bool:
-    """Tells whether it heads groups of columns, and is not another row's headings in
-    other words."""
+    """Tells whether a level heads groups of columns, and does not just reword another level."""
     count = _count_of_columns(sketch, [level])
     others = (other for other in levels if other is not level)
     is_a_twin = any(
@@ -233,8 +236,10 @@ def _is_numeric(level: Level) -> bool:
 
 
 def _needed_keys(sketch: BlockSketch, levels: list[Level]) -> set[str]:
-    """Returns the fewest of the levels that tell the columns apart. Words are kept before numbers,
-    and lower rows before upper ones."""
+    """Returns the keys of the fewest levels that tell the columns apart.
+
+    Words are kept before numbers, and lower rows before upper ones.
+    """
     fixed = [level for level in sketch.identifying() if level.across]
     kept = list(levels)
     most = _count_of_columns(sketch, [*fixed, *kept])
@@ -275,6 +280,7 @@ def _column_keys(sketch: BlockSketch, levels: list[Level]) -> list[tuple[str, ..
 
 
 def _tell_repeated_headings_apart(sketch: BlockSketch) -> None:
+    """Puts the last unique heading before each repeated one, as in "Exports: Change"."""
     levels = [level for level in sketch.identifying() if level.across]
     named = [level for level in levels if level.role in (LevelRole.SERIES, LevelRole.BREAKDOWN)]
     keys = _column_keys(sketch, levels)
@@ -293,7 +299,7 @@ def _tell_repeated_headings_apart(sketch: BlockSketch) -> None:
     text = tr("The heading {examples} stands again in another column.", examples=examples)
     if (
         repeated
-        and sketch.answer(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))
+        and sketch.ask(TableQuestion("repeats", text, RepeatedLabel.QUALIFY))
         == RepeatedLabel.QUALIFY
     ):
         sketch.change(level, across=across)

@@ -36,7 +36,7 @@ from manifest_studio.ingest.roles import LevelRole
 from manifest_studio.ingest.stored_names import derived_key, shown_as
 
 _IDENTIFIER_ROWS = ("seriesid", "cdid")
-"""How the ABS and the ONS begin the row that holds each column's identifier."""
+"""Lists how the ABS and the ONS label the row that holds each column's identifier."""
 _ROWS_LOOKED_AT = 300
 _MOST_HEADER_ROWS = 14
 
@@ -89,9 +89,10 @@ class Header:
             written += 1
         # In a text file, cells beyond the header are a column only where it has a place for them.
         self.width = max(titled + 1, min(used + 1, written))
-        self._spread()
+        self._spread_headings()
 
     def _count_kinds(self) -> None:
+        """Finds which columns hold periods and numbers, and at which the figures start."""
         counts: dict[int, Counter[CellKind]] = {}
         sample = self.region.sample
         for _, row in sample[:: max(1, len(sample) // _ROWS_LOOKED_AT)]:
@@ -152,13 +153,17 @@ class Header:
         )
 
     def _over_figures(self, row: SheetRow) -> list[int]:
+        """Returns the columns, from the first of figures on, in which a row has content."""
         return [column for column in kinds_in(self._seen(row)) if column >= self.first_figures]
 
     def _key_of(self, row: SheetRow) -> str:
         return tidy_text(" ".join(texts_in(row[: self.first_figures])[-1:]))
 
     def _without_body(self, lines: list[NumberedRow]) -> list[NumberedRow]:
-        """The lowest rows may be a first heading, or rows whose figures are all missing."""
+        """Returns the rows without the lowest ones that belong to the body, which go to the region.
+
+        Those are a first section heading, and rows whose figures are all missing.
+        """
         region = self.region
         lone = {min(kinds_in(row)) for row in region.among.values() if len(texts_in(row)) == 1}
         while not region.window.header_row and any(
@@ -180,7 +185,7 @@ class Header:
         return lines
 
     def _take_in_lone_periods(self) -> None:
-        """In a column that has periods beside figures, one without figures is a row like them."""
+        """Counts a row that has only a period as a row of figures, all of them missing."""
         region = self.region
         rows = {number: kinds_in(row) for number, row in region.among.items()}
         lone = [
@@ -204,6 +209,7 @@ class Header:
         return bool(columns_of_others or parts_in(text))
 
     def _header_lines(self, lines: list[NumberedRow]) -> list[NumberedRow]:
+        """Returns the rows that are the header, and keeps the others as title lines."""
         declared = self.region.window.header_row
         tidy = [
             n
@@ -226,7 +232,11 @@ class Header:
                 and self._key_of(row)
             ):
                 break
-            if not has_headings or len(over) > 1 or (is_joined and self._heads(lines, header)):
+            if (
+                not has_headings
+                or len(over) > 1
+                or (is_joined and self._is_a_header_row(lines, header))
+            ):
                 header.insert(0, lines.pop())
             elif is_joined and len(lines) > 1 and len(self._over_figures(lines[-2][1])) > 1:
                 (passed if over else header).insert(0, lines.pop())
@@ -237,9 +247,8 @@ class Header:
         self.title_lines = [*lines, *passed]
         return header
 
-    def _heads(self, lines: list[NumberedRow], header: list[NumberedRow]) -> bool:
-        """Tells whether the last of the lines, with one text over the figures, is more than a
-        title."""
+    def _is_a_header_row(self, lines: list[NumberedRow], header: list[NumberedRow]) -> bool:
+        """Tells whether the last row, with its one text over the figures, is a header row."""
         row = lines[-1][1]
         if not (over := self._over_figures(row)):
             return False
@@ -265,8 +274,8 @@ class Header:
         ends = [merge.right for merge in merges if (merge.top, merge.left) == (number, column)]
         return any(column < end < max(self.numeric, default=0) - 1 for end in ends)
 
-    def _spread(self) -> None:
-        """An upper heading stands for the columns up to the next, within the heading above it."""
+    def _spread_headings(self) -> None:
+        """Extends each upper heading over the columns up to the next, within the one above."""
         window = self.region.window
         columns = [
             column
@@ -279,15 +288,17 @@ class Header:
         edges: set[int] = set()
         for position, row in enumerate(self.rows):
             lower = self.rows[position + 1 :]
-            cycles = _cycles(row, lower, columns)
+            centred = _centred_headings(row, lower, columns)
             heading, reach = Cell(""), -1
             is_merged = any(
                 top == row.number and m.right > left for (top, left), m in merges.items()
             )
             for column in range(self.first_figures, self.width):
-                if written := cycles.get(column, "") if cycles else cell_at(row.cells, column):
+                if written := centred.get(column, "") if centred else cell_at(row.cells, column):
                     heading, merge = as_cell(written), merges.get((row.number, column))
-                    is_open = bool(lower) and not (is_merged and _is_last_over(column, lower, row))
+                    is_open = bool(lower) and not (
+                        is_merged and _spans_one_column(column, lower, row)
+                    )
                     reach = merge.right if merge else self.width if is_open else column
                 elif column in edges and reach == self.width:
                     reach = -1
@@ -341,16 +352,19 @@ class Header:
         return re.sub(r"\(Labels\)$", "name", re.sub(r"\(Codes\)$", "code", title))
 
 
-def _is_last_over(column: int, lower: list[HeaderRow], row: HeaderRow) -> bool:
-    """Among merged headings one that is not merged stands for one column, unless the columns after
-    it would be left with headings that others have too."""
+def _spans_one_column(column: int, lower: list[HeaderRow], row: HeaderRow) -> bool:
+    """Tells whether an unmerged heading among merged ones stands for its own column alone.
+
+    It does, unless the next column would be left with a heading that others have too.
+    """
     texts = Counter(texts_in(lower[-1].cells))
     return texts[text_at(lower[-1].cells, column + 1)] < 2 or bool(text_at(row.cells, column + 1))
 
 
-def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[int, str | Cell]:
-    """Returns headings that are centred by eye, each moved to the first column of the group below
-    it."""
+def _centred_headings(
+    row: HeaderRow, lower: list[HeaderRow], columns: list[int]
+) -> dict[int, str | Cell]:
+    """Returns headings that were centred by eye, each under the first column of its group."""
     if not lower or not columns or text_at(row.cells, columns[0]):
         return {}
     groups: list[list[int]] = [[]]
@@ -374,7 +388,7 @@ def _cycles(row: HeaderRow, lower: list[HeaderRow], columns: list[int]) -> dict[
 
 
 def unique_titles(written: list[str]) -> list[str]:
-    """A column without a title is called by its number, and so is the second of two alike."""
+    """Returns the titles, with the column's number for one that is blank or repeated."""
     titles: dict[str, None] = {}
     for number, text in enumerate(written, start=1):
         title = text or shown_as(f"Column {number}", tr("Column {column}", column=number))

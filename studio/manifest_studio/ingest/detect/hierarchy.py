@@ -71,7 +71,7 @@ def _paths(sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow]) -> I
 
 
 def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
-    """A label such as "Growth rate" may come many times, each time about another label."""
+    """Qualifies a label such as "Growth rate", which comes many times, by the label it is about."""
     named = [
         level for level in sketch.row_levels() if level.column is not None and level.role in _NAMING
     ]
@@ -104,7 +104,7 @@ def tell_repeated_labels_apart(sketch: BlockSketch) -> None:
         sketch.levels[:] = before
     elif sketch.choices.repeats or not (is_evident or identifier is not None):
         question = TableQuestion("repeats", text, RepeatedLabel.QUALIFY)
-        if sketch.answer(question) != RepeatedLabel.QUALIFY:
+        if sketch.ask(question) != RepeatedLabel.QUALIFY:
             sketch.levels[:] = before
 
 
@@ -118,7 +118,10 @@ def _repeated_labels(sketch: BlockSketch, level: Level) -> set[str]:
 
 
 def _identifier_column(sketch: BlockSketch) -> int | None:
-    """Statistics Canada numbers each line of figures, which shows that two labels differ."""
+    """Returns the column of vector numbers, if there is one.
+
+    Statistics Canada numbers each line of figures, which shows that two labels differ.
+    """
     titles = sketch.layout.sample.titles
     return next((n for n in sketch.left_out_columns if title_key(titles[n]) == "vector"), None)
 
@@ -126,14 +129,13 @@ def _identifier_column(sketch: BlockSketch) -> int | None:
 def _with_groups(
     sketch: BlockSketch, level: Level, lines: Sequence[NumberedRow], repeated: set[str]
 ) -> Level:
-    """Labels that each head the same rows are headings with figures of their own."""
+    """Makes section headings of labels that each head the same rows, and returns the level left."""
     cells = dict(zip((number for number, _ in lines), cells_down(level, lines), strict=True))
     heads = {
         n: cell for n, cell in cells.items() if cell.text and likeness(cell.text) not in repeated
     }
-    is_grouped = len(distinct(cell.text for cell in heads.values())) > 1 and len(
-        heads
-    ) * _FEWEST_ROWS_IN_A_GROUP <= len(cells)
+    has_several_heads = len(distinct(cell.text for cell in heads.values())) > 1
+    is_grouped = has_several_heads and len(heads) * _FEWEST_ROWS_IN_A_GROUP <= len(cells)
     numbers = list(cells)
     has_members = all(a not in heads or b not in heads for a, b in pairwise(numbers))
     if not (is_grouped and has_members and numbers[0] in heads and numbers[-1] not in heads):
@@ -152,8 +154,11 @@ def _with_groups(
 
 
 def _qualify_labels(paths: list[list[str]], repeated: set[str]) -> list[str]:
-    """A repeated label gets those above it, up to one that is not repeated. Failing that it gets
-    the last such label before it."""
+    """Returns each row's label, with what tells it apart if it is repeated.
+
+    A repeated label gets those that it is indented under, up to one that is not repeated. Failing
+    that it gets the last unrepeated label before it.
+    """
     labels, last = [], ""
     for path in paths:
         start = max(

@@ -36,12 +36,13 @@ def _only_heading(sketch: BlockSketch) -> str:
 
 
 def series_of(table: FoundTable, sketch: BlockSketch, table_id: str) -> str:
+    """Returns the identifier of a table's one series, or "" if a level names its series."""
     if sketch.having(LevelRole.SERIES):
         return ""
     if known := sketch.choices.series or table.declaration.series or _only_heading(sketch):
         return known
     question = TableQuestion("series", tr("It does not say which series it holds."), table_id)
-    return sketch.answer(question)
+    return sketch.ask(question)
 
 
 def identifier_for(table: FoundTable) -> str:
@@ -65,7 +66,7 @@ def identifier_for(table: FoundTable) -> str:
 
 
 def title_of(table: FoundTable, sketch: BlockSketch) -> str:
-    """A line above the header that begins with the one column's title names its series."""
+    """Returns the table's title, or what a line above the header says after its column's code."""
     heading = _only_heading(sketch)
     for line in sketch.layout.caption.lines if heading else ():
         if line.startswith(f"{heading} ") and heading.isupper():

@@ -17,7 +17,10 @@ from manifest_studio.ingest.roles import AssignedRole, LevelRole
 def add_columns(
     sketch: BlockSketch, like_the_first: Mapping[int, AssignedRole]
 ) -> dict[int, AssignedRole]:
-    """`like_the_first` holds the label columns' roles in the table's first block."""
+    """Enters each column in the sketch as figures, flags or a level, and returns their roles.
+
+    `like_the_first` holds the label columns' roles in the table's first block.
+    """
     sample, hidden = sketch.layout.sample, sketch.layout.region.window.hidden_columns
     settled = {**_roles_by_position(sketch), **like_the_first, **_declared_roles(sketch)}
     chosen = {n: role for n, title in enumerate(sample.titles) if (role := sketch.chosen(title))}
@@ -59,7 +62,10 @@ def _figures_in(meanings: Mapping[int, AssignedRole]) -> list[int]:
 
 
 def _roles_by_position(sketch: BlockSketch) -> dict[int, AssignedRole]:
-    """Under several header rows a title says little, and where a column stands says more."""
+    """Returns the roles that follow from where the columns stand.
+
+    Under several header rows a title says little, and where a column stands says more.
+    """
     header, sample, region = sketch.layout.header, sketch.layout.sample, sketch.layout.region
     window, marked = region.window, region.figure_columns
     outside = (

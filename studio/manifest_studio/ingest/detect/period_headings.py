@@ -59,8 +59,10 @@ def split_headings(texts: Sequence[str]) -> SplitHeadings:
 
 
 def carried_years(pieces: Sequence[PeriodParts | None], wants_one: Sequence[bool]) -> list[str]:
-    """Returns the year for each heading that lacks its own. A year may open its months, stand among
-    them, or close them."""
+    """Returns the year for each heading that lacks its own.
+
+    A year may open its months, stand among them, or close them.
+    """
     stated = [piece.year if piece else "" for piece in pieces]
     runs = _runs(pieces)
     if runs and not any(stated[: runs[0][0] + 1]):
@@ -90,6 +92,7 @@ def _runs(pieces: Sequence[PeriodParts | None]) -> list[list[int]]:
 
 
 def complete_period_columns(sketch: BlockSketch) -> None:
+    """Gives a year to each month or quarter in a column, where the table states it only once."""
     levels = [
         level for level in sketch.having(LevelRole.PERIOD) if level.place is LevelPosition.COLUMN
     ]
@@ -159,7 +162,7 @@ def _split_column(sketch: BlockSketch, level: Level) -> None:
 
 
 def set_apart_other_rows(sketch: BlockSketch) -> None:
-    """Among the months under a header of years, "Year to date" is a yearly series of its own."""
+    """Makes a series of its own of a row such as "Year to date" among rows of months."""
     levels = sketch.having(LevelRole.PERIOD)
     columns = [level for level in levels if level.column is not None]
     if len(columns) != 1 or not any(
@@ -191,7 +194,7 @@ def set_apart_other_rows(sketch: BlockSketch) -> None:
 
 
 def _leave_out_a_grand_total(sketch: BlockSketch, levels: list[Level]) -> None:
-    """Among months, a "Total" for each year is that year's. A single one at the end is not."""
+    """Leaves out a single "Total" below the months of several years, which is no year's."""
     for level in levels:
         lines = sketch.lines()
         texts = texts_down(level, lines)

@@ -57,7 +57,10 @@ def style_of(sketch: BlockSketch, level: Level) -> PeriodStyle:
 
 
 def _are_years(sketch: BlockSketch, texts: list[str], is_of_years: bool) -> bool:
-    """2011-12 is December, unless it stands among 2010-11 and 2012-13. Alone, it is asked about."""
+    """Tells whether texts such as 2011-12 are years that span two.
+
+    2011-12 is December, unless it stands among 2010-11 and 2012-13. Alone, it is asked about.
+    """
     doubtful = [text for text in texts if is_split_year(text)]
     if len(doubtful) > 1 or is_of_years or not 0 < int(doubtful[0][-2:]) < 13:
         return True
@@ -69,12 +72,13 @@ def _are_years(sketch: BlockSketch, texts: list[str], is_of_years: bool) -> bool
         Frequency.MONTH: tr("A month"),
     }
     return (
-        sketch.answer(TableQuestion("frequency", text, Frequency.YEAR, own_options=options))
+        sketch.ask(TableQuestion("frequency", text, Frequency.YEAR, own_options=options))
         == Frequency.YEAR
     )
 
 
 def _order(sketch: BlockSketch, texts: list[str]) -> str:
+    """Returns the `DateOrder` of the texts, or "" if none is needed."""
     if sketch.choices.dates:
         return sketch.choices.dates
     dates = {text: numbers for text in texts if (numbers := day_and_month(text))}
@@ -89,7 +93,7 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
             DateOrder.MONTH_FIRST.value: tr("Month first"),
         }
         proposal = DateOrder.MONTH_FIRST if are_firsts else DateOrder.DAY_FIRST
-        return sketch.answer(TableQuestion("dates", text, proposal, own_options=options))
+        return sketch.ask(TableQuestion("dates", text, proposal, own_options=options))
     short = [
         text
         for text in texts
@@ -106,9 +110,7 @@ def _order(sketch: BlockSketch, texts: list[str]) -> str:
             DateOrder.MONTH_YEAR.value: tr("A month and its year"),
             DateOrder.MONTH_FIRST.value: tr("A month and a day"),
         }
-        return sketch.answer(
-            TableQuestion("dates", text, DateOrder.MONTH_YEAR, own_options=options)
-        )
+        return sketch.ask(TableQuestion("dates", text, DateOrder.MONTH_YEAR, own_options=options))
     return ""
 
 
@@ -147,7 +149,7 @@ def _counts(sketch: BlockSketch, level: Level, texts: list[str]) -> str:
         unit: tr("A quarter") if is_short else tr("A week"),
         Frequency.MONTH: tr("A month"),
     }
-    answer = sketch.answer(TableQuestion("frequency", text, unit, own_options=options))
+    answer = sketch.ask(TableQuestion("frequency", text, unit, own_options=options))
     return answer if answer == unit else ""
 
 
@@ -162,7 +164,7 @@ def _counts_under_quarterly(sketch: BlockSketch, periods: list[re.Match[str]]) -
         return Frequency.QUARTER
     text = tr("{text} may be a month or a quarter.", text=quoted(numbers[last]))
     options: dict[str, str] = {Frequency.QUARTER: tr("A quarter"), Frequency.MONTH: tr("A month")}
-    return sketch.answer(TableQuestion("frequency", text, Frequency.QUARTER, own_options=options))
+    return sketch.ask(TableQuestion("frequency", text, Frequency.QUARTER, own_options=options))
 
 
 def _roman(texts: list[str]) -> str:

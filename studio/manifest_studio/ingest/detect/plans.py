@@ -46,7 +46,10 @@ _RESERVED = (*OBSERVATIONS.required, *OBSERVATIONS.optional, "OBS_FLAG", "OBS_CO
 
 
 def propose_plan(table: FoundTable, choices: TableChoices, table_id: str) -> Plan:
-    """`table_id` is proposed for the series of a table that names none."""
+    """Returns the plan for a table, with the questions that it leaves open.
+
+    `table_id` is proposed for the series of a table that names none.
+    """
     sketches = [BlockSketch(layout, table.declaration, choices) for layout in table.layouts]
     like_the_first: dict[int, AssignedRole] = {}
     for sketch in sketches:
@@ -189,6 +192,7 @@ def _block(sketch: BlockSketch) -> Block:
 
 
 def _strays(sketch: BlockSketch) -> Counter[str]:
+    """Counts the numbers around a block that have no place in it, by where they stand."""
     layout, strays = sketch.layout, Counter[str]()
     for lines, is_above in ((layout.header.title_lines, True), (layout.region.below, False)):
         for _, row in lines:
@@ -205,7 +209,7 @@ def _strays(sketch: BlockSketch) -> Counter[str]:
     for column, reason in sketch.left_out_columns.items():
         if reason is Omission.UNTITLED:
             strays[_UNHEADED] += sum(map(bool, layout.sample.texts[column]))
-    return +strays
+    return +strays  # without the places that have none
 
 
 def _beside(label: str) -> str:
@@ -213,7 +217,10 @@ def _beside(label: str) -> str:
 
 
 def _ask_about_the_unit(sketch: BlockSketch) -> None:
-    """A table of changes often repeats the base of the index that they are changes in."""
+    """Asks for the unit where the title speaks of changes and gives an index base.
+
+    A table of changes often repeats the base of the index that they are changes in.
+    """
     caption = sketch.layout.caption
     about = [line for line in (*caption.lines, sketch.layout.sheet.tab) if says_change(line)]
     is_shared = any(
@@ -226,7 +233,7 @@ def _ask_about_the_unit(sketch: BlockSketch) -> None:
             "The title has changes, and the base {unit}. What is the unit?",
             unit=quoted(caption.unit),
         )
-        sketch.answer(TableQuestion("unit", text, "%"))
+        sketch.ask(TableQuestion("unit", text, "%"))
 
 
 def _once_each(questions: list[TableQuestion], table: str) -> list[TableQuestion]:

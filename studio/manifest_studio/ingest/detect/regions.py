@@ -63,7 +63,10 @@ class SheetArea:
                 yield number, row
 
     def seen(self, row: SheetRow) -> SheetRow:
-        """Hidden cells stay in the lines, because a heading may reach out from one."""
+        """Returns a row with its hidden cells blank.
+
+        Hidden cells stay in the lines, because a heading may reach out from one.
+        """
         hidden = self.hidden_columns
         return [cell if n not in hidden else "" for n, cell in enumerate(row)] if hidden else row
 
@@ -113,6 +116,7 @@ def scan(window: SheetArea) -> list[Region]:
 
 
 def is_a_tidy_header(row: SheetRow) -> bool:
+    """Tells whether a row has titles for both a period and a value, as a long table does."""
     roles = {role_by_title(text.partition(": ")[0]) for text in texts_in(row)[:200]}
     return {LevelRole.PERIOD, LevelRole.VALUE} <= roles
 
@@ -161,7 +165,7 @@ class _Scanner:
 
     @property
     def can_stop(self) -> bool:
-        """Under a tidy header, a long text file is one table to its end."""
+        """Tells whether the rest need not be scanned: a long text file under a tidy header."""
         if not self._regions or self._regions[0].is_sampled_whole or self._is_read_through:
             return False
         header = [row for _, row in self._regions[0].above[-1:]]
@@ -263,7 +267,10 @@ class _Scanner:
         return (is_labelled and not is_a_footnote) or len(kinds) > _MOST_CELLS_IN_A_HEADING
 
     def _has_a_figure_under_a_period(self, kinds: Kinds) -> bool:
-        """A row may have figures only for early periods, which the rows above it left blank."""
+        """Tells whether a row has a number in a column that the header gives a period.
+
+        A row may have figures only for early periods, which the rows above it left blank.
+        """
         _, *after_its_label = kinds
         headers = [kinds_in(row) for _, row in self._regions[-1].above[-1:]]
         return any(
@@ -316,7 +323,7 @@ class _Scanner:
             self._probe = max(figures, default=self._probe)
 
     def _only_repeats_the_header(self) -> bool:
-        """A printed table has its header again at the top of each page."""
+        """Tells whether the pending rows are the header again, as at the top of a printed page."""
         if not self._regions:
             return False
         above = [texts_in(cells) for _, cells in self._regions[-1].above]

@@ -49,6 +49,7 @@ class BlockSample:
         return [distinct(texts) for texts in self.texts]
 
     def judged(self, column: int) -> list[str]:
+        """Returns the first distinct texts of a column, by which it is judged."""
         return self.distinct[column][:_TEXTS_JUDGED]
 
     def _holds_periods(self, column: int) -> bool:
@@ -78,13 +79,13 @@ class BlockSample:
         return says_code(self.written_titles[column]) or bool(are_codes)
 
     def follows_from(self, column: int, other: int) -> bool:
-        """Tells whether each text of the other column always has the same text beside it in this
-        one."""
+        """Tells whether each text in `other` always has the same text beside it in `column`."""
         pairs = set(zip(self.texts[other], self.texts[column], strict=True))
         alike = {(title_key(code) or code, title_key(text)) for code, text in pairs if code}
         return len(alike) == len({code for code, _ in alike})
 
     def count_of_keys(self, columns: Iterable[int]) -> int:
+        """Counts the distinct combinations of texts in these columns."""
         return len(set(zip(*(self.texts[column] for column in columns), strict=True))) or 1
 
     def fineness(self, column: int) -> tuple[int, int]:

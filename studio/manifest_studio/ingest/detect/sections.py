@@ -112,7 +112,10 @@ def _headings(sketch: BlockSketch) -> dict[int, Cell]:
 
 
 def _without_wrapped_labels(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
-    """A long label may begin in one row, and go on in lower case beside its figures."""
+    """Joins each wrapped label to its end, and returns the headings that are left.
+
+    A long label may begin in one row, and go on in lower case beside its figures.
+    """
     levels = [
         level
         for level in sketch.having(LevelRole.BREAKDOWN, LevelRole.SERIES, LevelRole.AREA)
@@ -144,7 +147,7 @@ def _is_over_figures(sketch: BlockSketch, row: SheetRow) -> bool:
 
 
 def _are_sections(sketch: BlockSketch, headings: dict[int, Cell]) -> bool:
-    """A lone label may as well be a name that has no figures."""
+    """Tells whether these rows head sections, and are not just names that have no figures."""
     lines = sketch.layout.sample.lines
     filled = {number for number, _ in lines} | sketch.layout.region.among.keys()
     return (
@@ -156,7 +159,10 @@ def _are_sections(sketch: BlockSketch, headings: dict[int, Cell]) -> bool:
 
 
 def _nested_levels(sketch: BlockSketch, headings: dict[int, Cell]) -> list[Level]:
-    """Where headings follow one another, the first is the outer one. The outermost comes first."""
+    """Returns a level for each depth of section headings.
+
+    Where headings follow one another, the first is the outer one. The outermost comes first.
+    """
     figures = iter(n for n, _ in sketch.layout.region.lines()) if headings else iter(())
     runs: list[list[int]] = []
     following = 0
@@ -174,7 +180,7 @@ def _nested_levels(sketch: BlockSketch, headings: dict[int, Cell]) -> list[Level
 
 
 def _section_level(number: int, down: dict[int, Cell]) -> Level:
-    """The innermost level has the number 1."""
+    """Returns one level of section headings. The innermost has the number 1."""
     key, name = shown_as("Section headings", tr("Section headings")), "SECTION"
     if number > 1:
         key = shown_as(f"Section headings {number}", tr("Section headings {number}", number=number))
@@ -184,16 +190,19 @@ def _section_level(number: int, down: dict[int, Cell]) -> Level:
 
 
 def _end_by_indent(sketch: BlockSketch, innermost: Level) -> None:
-    """A section's own total may not be indented either, which shows when the next has one too."""
+    """Ends each section where its indent ends, unless that would give two rows the same key.
+
+    That happens where each section has a total of its own that is not indented.
+    """
     had_repeats = sketch.has_repeats(sketch.row_levels())
-    ends = _ends_by_indent(sketch, dict(innermost.down))
+    ends = _section_ends(sketch, dict(innermost.down))
     sketch.change(innermost, down=dict(sorted({**ends, **innermost.down}.items())))
     if not had_repeats and sketch.has_repeats(sketch.row_levels()):
         sketch.change(innermost, down=innermost.down)
 
 
-def _ends_by_indent(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
-    """A section whose rows are indented ends at the first row that is not."""
+def _section_ends(sketch: BlockSketch, headings: dict[int, Cell]) -> dict[int, Cell]:
+    """Returns a blank heading at the first unindented row after each indented section."""
     ends = {}
     indent, is_indented = 0, False
     labels = {

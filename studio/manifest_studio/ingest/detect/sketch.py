@@ -1,4 +1,4 @@
-"""A sketch holds a block while its plan is being worked out."""
+"""Holds a block while its plan is worked out, and reads its rows' headings in a level."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -74,13 +74,16 @@ class BlockSketch:
         return level
 
     def change(self, level: Level, **changes: object) -> Level:
+        """Sets some fields of the level that has this one's key, and returns the result."""
         position = next(n for n, known in enumerate(self.levels) if known.key == level.key)
         self.levels[position] = replace(self.levels[position], **changes)  # type: ignore[arg-type]
         return self.levels[position]
 
-    def answer(self, question: TableQuestion) -> str:
-        """Returns the officer's choice. Without one the question is asked, and its proposal is
-        used."""
+    def ask(self, question: TableQuestion) -> str:
+        """Puts a question to the officer unless it is answered, and returns the answer to go by.
+
+        That is the officer's choice, or the question's proposal until there is one.
+        """
         choice = getattr(self.choices, question.setting)
         if not isinstance(choice, str):
             choice = choice.get(question.subjects[0], "")

@@ -87,6 +87,7 @@ def is_a_name(tab: str) -> bool:
 
 
 def layouts_of(sheet: Sheet, declaration: Declaration, choices: SheetChoices) -> list[BlockLayout]:
+    """Returns the layout of each block on a sheet. A sheet of contents or notes has none."""
     layouts: list[BlockLayout] = []
     if _ABOUT_THE_OTHERS.fullmatch(fold(sheet.tab).strip()) and not choices.extents:
         return layouts
@@ -151,9 +152,9 @@ def _are_alike(first: BlockLayout, other: BlockLayout) -> bool:
     if first.sheet is other.sheet:
         is_wide = any(map(split_period, _headings(first)))
         # Where periods run across, the corner is free to name the block.
-        return _labels(first)[is_wide:] == _labels(other)[is_wide:] and len(_labels(first)) == len(
-            _labels(other)
-        )
+        start = 1 if is_wide else 0
+        labels, other_labels = _labels(first), _labels(other)
+        return len(labels) == len(other_labels) and labels[start:] == other_labels[start:]
     if _labels(first) != _labels(other):
         return False
     tabs = first.sheet.tab, other.sheet.tab

@@ -34,7 +34,10 @@ def have_years(levels: Iterable[Level]) -> bool:
 
 
 def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
-    """Among columns of periods may stand totals, changes, and figures whose period is not given."""
+    """Sorts out the totals, changes and undated figures that stand among columns of periods.
+
+    Returns `others`, the remaining header levels, without the headings that it has used.
+    """
     dated = [level for level in sketch.having(LevelRole.PERIOD) if level.across]
     if not dated:
         return others
@@ -74,6 +77,7 @@ def settle_undated(sketch: BlockSketch, others: list[Level]) -> list[Level]:
 
 
 def heading_of(levels: Iterable[Level], column: int) -> str:
+    """Returns a column's headings in these levels, joined by spaces."""
     return " ".join(distinct(level.across.get(column, Cell("")).text for level in levels))
 
 
@@ -96,6 +100,7 @@ def _spans(sketch: BlockSketch, dated: list[Level]) -> set[int]:
 
 
 def _period_for(sketch: BlockSketch, column: int, dated: list[Level]) -> str:
+    """Asks for the period of a column that has none, or leaves it out and returns ""."""
     title = sketch.layout.sample.titles[column]
     answer = sketch.choices.periods.get(title, "")
     if not answer and (is_summary(title) or not sketch.layout.sample.distinct[column]):
@@ -111,6 +116,6 @@ def _period_for(sketch: BlockSketch, column: int, dated: list[Level]) -> str:
         next(filter(is_period, following), LEAVE_OUT),
         (title,),
     )
-    if (answer := sketch.answer(question)) == LEAVE_OUT:
+    if (answer := sketch.ask(question)) == LEAVE_OUT:
         leave_out_column(sketch, column, Omission.BY_CHOICE)
     return "" if answer == LEAVE_OUT else answer

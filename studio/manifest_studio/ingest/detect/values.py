@@ -50,7 +50,7 @@ def _cells(sketches: Sequence[BlockSketch]) -> Iterator[str | Cell]:
 
 
 def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
-    """The first cell that only one mark could have written settles it."""
+    """Returns the decimal mark, from the first cell that only one mark fits, or else by asking."""
     doubtful: dict[str, dict[str, str]] = {}
     for text in (text for text in texts if "," in text or "." in text):
         if len(readings := readings_of(text)) == 1:
@@ -70,11 +70,11 @@ def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
     question = tr(
         "{text} may be {numbers}.", text=quoted(text), numbers=listed(readings.values(), "or")
     )
-    return sketch.answer(TableQuestion("decimal", question, proposal))
+    return sketch.ask(TableQuestion("decimal", question, proposal))
 
 
 def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
-    """Some systems write a number such as -9999 for a figure that is missing."""
+    """Returns the numbers such as -9999 that are taken to mark a missing figure."""
     negative = [text for text in texts if re.fullmatch(r"-\d+(\.\d+)?", text)]
     lowest = max((-float(text) for text in negative if not _SENTINEL.fullmatch(text)), default=0)
     sentinels = set()
@@ -94,14 +94,17 @@ def _sentinels(sketch: BlockSketch, texts: list[str]) -> set[str]:
         if (
             is_usual
             and -float(text) > lowest * _FAR_BEYOND
-            and sketch.answer(question) == NumberMeaning.MISSING
+            and sketch.ask(question) == NumberMeaning.MISSING
         ):
             sentinels.add(text)
     return sentinels
 
 
 def _brackets(sketch: BlockSketch, texts: list[str]) -> str:
-    """Accounts put a negative figure in brackets, and surveys one that is uncertain."""
+    """Returns what brackets around a figure mean, and asks unless the table shows it.
+
+    Accounts put a negative figure in brackets, and surveys one that is uncertain.
+    """
     example = next(filter(is_bracketed, texts), "")
     if not example or sketch.choices.brackets:
         return sketch.choices.brackets
@@ -114,7 +117,7 @@ def _brackets(sketch: BlockSketch, texts: list[str]) -> str:
     if _MAY_BE_NEGATIVE.search(words) and not has_minus and not is_explained:
         return BracketedFigure.NEGATIVE
     text = tr("{text} is not a number until its brackets are explained.", text=quoted(example))
-    return sketch.answer(
+    return sketch.ask(
         TableQuestion(
             "brackets", text, BracketedFigure.FLAGGED if has_minus else BracketedFigure.NEGATIVE
         )

@@ -47,7 +47,7 @@ def _has_years(sketch: BlockSketch) -> bool:
 
 
 def _join_or_ask_about_rivals(sketch: BlockSketch) -> None:
-    """Two columns of whole periods are a start and an end, or else only one can be the period."""
+    """Joins two columns that are a start and an end, or asks which of several is the period."""
     levels = [
         level
         for level in sketch.having(LevelRole.PERIOD)
@@ -79,6 +79,7 @@ def _join_or_ask_about_rivals(sketch: BlockSketch) -> None:
 
 
 def _find_the_year(sketch: BlockSketch) -> None:
+    """Takes the period from the title or the file's name, or else asks for it."""
     layout = sketch.layout
     titles = [text for level in sketch.having(LevelRole.TITLE) for text in level.samples]
     corner = layout.sample.written_titles[: layout.header.first_figures]
@@ -140,7 +141,7 @@ def _ask_when_the_year_starts(sketch: BlockSketch) -> None:
         text = tr(
             "The year {year} has months or quarters. In which month does it start?", year=split
         )
-        sketch.answer(
+        sketch.ask(
             TableQuestion(
                 "year_start", text, month if month in options else "4", own_options=options
             )
@@ -148,8 +149,10 @@ def _ask_when_the_year_starts(sketch: BlockSketch) -> None:
 
 
 def _settle_ranges_over_new_year(sketch: BlockSketch) -> None:
-    """November to January may be given the year in which it starts, or in which it ends. It is
-    the first if the range before it, October to December, has the same year."""
+    """Finds which ranges, such as November to January, are given the year in which they start.
+
+    A range is, if the one before it, October to December, has the same year.
+    """
     levels = sketch.having(LevelRole.PERIOD)
     if not any(
         "/" in parts.part for level in levels for text in level.samples if (parts := parts_in(text))

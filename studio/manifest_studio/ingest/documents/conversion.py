@@ -40,7 +40,10 @@ class ConvertedFile(NamedTuple):
 
 
 def convert_file(name: str, file: Path, twin: str) -> ConvertedFile:
-    """`twin` is the name under which an OpenAPI document's JSON will stand."""
+    """Converts a document to Markdown.
+
+    `twin` is the name under which an OpenAPI document's JSON will stand.
+    """
     suffix = PurePosixPath(name).suffix.lower()
     most = MOST_FILE_BYTES if suffix in (".pdf", ".docx") else MOST_PAGE_BYTES
     if suffix not in (*MARKDOWN, *OPENAPI, *CONVERTIBLE):

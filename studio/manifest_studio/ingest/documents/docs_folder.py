@@ -57,7 +57,10 @@ def members_of(files: Mapping[str, Path], scratch: Path) -> dict[str, Path]:
 
 
 def place_in_docs(name: str, container: str, is_alone: bool) -> str:
-    """A folder or an archive that is loaded alone is docs/ itself."""
+    """Returns a file's path in docs/.
+
+    A folder or an archive that is loaded alone is docs/ itself.
+    """
     if (inside := name.removeprefix(f"{container}/")) == name:
         return name
     return inside if is_alone else f"{container.removesuffix('.zip')}/{inside}"
@@ -139,7 +142,7 @@ class _DocsFolder:
         self.converted.sections += count
 
     def _place_of(self, source_path: PurePosixPath, name: str) -> str:
-        """report.pdf becomes report.md, unless that is another file's."""
+        """Returns report.md for report.pdf, or report.pdf.md if that name is another file's."""
         short, long = (
             self._spelt(f"{stem}.md") for stem in (source_path.with_suffix(""), source_path)
         )

@@ -19,7 +19,7 @@ _UNSEEN = {"annotation", "annotation-xml", "bookmarkStart", "bookmarkEnd", "del"
 
 
 def on_one_line(formula: Element) -> str:
-    """A formula with a shape that is not known here is left out whole."""
+    """Returns a formula as one line of text. One of an unknown shape is left out whole."""
     try:
         return f"[Formula: {formula.get('alttext') or _write_element(formula)}]"
     except (LookupError, ValueError):

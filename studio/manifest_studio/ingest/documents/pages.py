@@ -48,7 +48,10 @@ def from_html(html: bytes | str) -> tuple[str, str]:
 
 
 def _as_seen(content: Tag) -> None:
-    """Unseen sort keys, styled footnote marks and formulas would all add digits to a figure."""
+    """Rewrites a page's content as a reader sees it.
+
+    Unseen sort keys, styled footnote marks and formulas would all add digits to a figure.
+    """
     for formula in content.select("math"):
         try:
             formula.replace_with(on_one_line(fromstring(str(formula))))
@@ -77,7 +80,10 @@ def _square_up(page: BeautifulSoup, table: Tag) -> None:
 
 
 def _keep_figures_apart(line_break: Tag) -> None:
-    """A cell becomes one line, on which 1 above 200 would be read as 1 200."""
+    """Puts a semicolon before a line break that stands between two numbers in a cell.
+
+    A cell becomes one line, on which 1 above 200 would be read as 1 200.
+    """
     before, after = line_break.find_previous(string=_WORDS), line_break.find_next(string=_WORDS)
     if not before or not after or before.find_parent(_CELLS) is not after.find_parent(_CELLS):
         return

@@ -70,7 +70,10 @@ def _text(words: list[_Word]) -> str:
 
 
 def _rows(table: Table, words: list[_Word]) -> list[list[str]]:
-    """Between two rules, several lines of figures are rows: many tables rule only the columns."""
+    """Returns a table's rows of texts.
+
+    Between two rules, several lines of figures are rows: many tables rule only the columns.
+    """
     rows: list[list[str]] = []
     for ruled in table.rows:
         inside = [word for word in words if _holds(ruled.bbox, word)]

@@ -1,4 +1,4 @@
-"""A format is of one of two kinds: it has a syntax of its own, or it is known by its header."""
+"""Defines the two kinds of format: with a syntax of its own, or known by its header."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,12 +16,14 @@ class FileFormat:
     """
 
     recognises: Callable[[bytes], bool]
-    """Takes a file's first 4,096 bytes. A file's name never decides its format."""
+    """Tells from a file's first 4,096 bytes whether it is in this format. Names never decide."""
     read: Callable[[Path, str, str], list[DeclaredSheet]]
-    """Takes the file, its name for messages, and its encoding if someone has named one."""
+    """Returns a file's sheets, given its path, its name for messages and any named encoding."""
     suffixes: tuple[str, ...] = ()
-    """A file with such a suffix, like ".px", is taken for a table in a folder or an archive.
-    Leave out .json and .txt, which are always looked into."""
+    """Lists the suffixes, like ".px", that mark a file in a folder or an archive as a table.
+
+    Leave out .json and .txt, which are always looked into.
+    """
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ class CellTexts:
         return bool(self._texts)
 
     def add(self, categories: dict[int, int], text: str) -> None:
-        """Takes the category's index by the index of each dimension that matters."""
+        """Adds a text for the cells that have these categories, given as indexes by dimension."""
         if text:
             axes = tuple(sorted(categories))
             key = itemgetter(*axes)(categories) if axes else None
@@ -192,8 +192,7 @@ def cube_as_sheet(cube: Cube, name: str, tab: str = "", encoding: str = "") -> D
 
 
 class _LongTable:
-    """Presents a cube with a row for each cell, and columns for each dimension's codes
-    and labels."""
+    """Presents a cube with a row for each cell, and columns for the codes and their labels."""
 
     def __init__(self, cube: Cube, stem: str) -> None:
         self._cube = cube

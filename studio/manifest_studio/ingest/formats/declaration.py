@@ -1,4 +1,4 @@
-"""A self-describing file declares how it is to be read, so that less has to be guessed."""
+"""Holds what a self-describing file declares about itself, so that less has to be guessed."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from manifest_studio.ingest.containers.sheet import Sheet
 from manifest_studio.ingest.metadata import SeriesMetadata
 from manifest_studio.ingest.roles import AssignedRole
+
+
+def _no_attribute_lines() -> Collection[int]:
+    return ()
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,13 @@ class Declaration:
     Such a row holds attributes, such as a multiplier or a note. They apply to every figure that has
     the codes which the row does give.
     """
-    attribute_lines: Callable[[], Collection[int] | None] = field(default=tuple, compare=False)
-    """Finds the rows that have no figure and only part of a key. It may read the whole sheet,
-    and gives None if only the plan can tell them."""
+    find_attribute_lines: Callable[[], Collection[int] | None] = field(
+        default=_no_attribute_lines, compare=False
+    )
+    """Returns the numbers of the rows with a partial key, or None if it takes the plan to tell.
+
+    It is a function because it may have to read the whole sheet.
+    """
     has_quality_grades: bool = False
     """Tells whether a status from A to F grades quality, so that C does not mean confidential."""
     has_map_codes: bool = False

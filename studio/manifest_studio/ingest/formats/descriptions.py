@@ -47,7 +47,7 @@ def description_in(preview: SheetPreview) -> SeriesMetadata | None:
         for role, field in zip(roles, fields, strict=True)
     ]
     if {"SERIES", "RELEASE"} <= set(names) and all(names) and not {"idno", "name"} & set(fields):
-        return SeriesMetadata(calendar=list(_records(preview, names)), is_ours=True)
+        return SeriesMetadata(calendar=list(_records(preview, names)), has_project_layout=True)
     if LevelRole.PERIOD in roles:
         return None
     if "idno" in fields or (
@@ -64,7 +64,10 @@ def description_in(preview: SheetPreview) -> SeriesMetadata | None:
 
 
 def _has_figures(preview: SheetPreview, fields: list[str]) -> bool:
-    """Counts of observations and the like, which an index sheet has, are whole numbers."""
+    """Tells whether a column that is no series field holds numbers with decimals.
+
+    Counts of observations and the like, which an index sheet has, are whole numbers.
+    """
     columns = (preview.texts_in(column) for column, field in enumerate(fields) if not field)
     return any(all(map(looks_like_a_figure, texts)) and "." in "".join(texts) for texts in columns)
 
@@ -91,7 +94,7 @@ def _records(preview: SheetPreview, names: list[str]) -> Iterator[SeriesRecord]:
 
 
 def _codes(preview: SheetPreview) -> SeriesMetadata:
-    metadata = SeriesMetadata(is_ours=True)
+    metadata = SeriesMetadata(has_project_layout=True)
     names = [title.lower() if "@" in title else title_key(title) for title in preview.titles]
     for record in _records(preview, names):
         if "codelist" not in record or "code" not in record:
@@ -112,8 +115,8 @@ def _codes(preview: SheetPreview) -> SeriesMetadata:
 
 
 def _series(preview: SheetPreview, fields: list[str]) -> SeriesMetadata:
-    metadata, names = SeriesMetadata(is_ours="idno" in fields), list(fields)
-    if metadata.is_ours:
+    metadata, names = SeriesMetadata(has_project_layout="idno" in fields), list(fields)
+    if metadata.has_project_layout:
         names = [field or title for field, title in zip(fields, preview.titles, strict=True)]
     else:
         names[_code_column(preview.titles, LevelRole.SERIES)] = "idno"

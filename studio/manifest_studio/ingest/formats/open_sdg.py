@@ -37,7 +37,7 @@ def declare(preview: SheetPreview) -> DeclaredSheet | None:
 
 
 def read_metadata(text: str, name: str) -> SeriesMetadata | None:
-    """An indicator's metadata is YAML, alone or at the top of a Markdown file."""
+    """Reads an indicator's YAML, alone or at the top of a Markdown file. Other text gives None."""
     if not re.search(r"^indicator_(number|name):", text, re.MULTILINE):
         return None
     yaml = match[1] if (match := _FRONT_MATTER.match(text)) else text

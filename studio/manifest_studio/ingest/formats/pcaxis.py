@@ -203,7 +203,7 @@ class _PxTable:
 
     @cached_property
     def _categories(self) -> list[dict[str, int]]:
-        """Finds a category by its value, or else by its code, since writers use both."""
+        """Returns each category's index by its value or else its code, since writers use both."""
         return [
             _indexes(dimension.codes) | _indexes(dimension.default_labels)
             for dimension in self._dimensions
@@ -258,6 +258,7 @@ class _PxTable:
 
     @cached_property
     def _codes(self) -> list[dict[str, int]]:
+        """Returns each category's index by its code or else its value."""
         return [
             _indexes(dimension.default_labels) | _indexes(dimension.codes)
             for dimension in self._dimensions

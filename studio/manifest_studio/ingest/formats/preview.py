@@ -1,4 +1,4 @@
-"""A format is recognised by the first rows of a sheet."""
+"""Holds the first rows of a sheet, by which its format is recognised."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ class SheetPreview:
 
     @classmethod
     def of(cls, sheet: Sheet) -> "SheetPreview | None":
-        """Takes the first row that is nearly as wide as any for the header."""
+        """Returns a preview whose header is the first row that is nearly as wide as any."""
         lines = [
             (n, list(map(text_of, row))) for n, row in islice(sheet.lines(), _ROWS) if any(row)
         ]
@@ -51,8 +51,7 @@ class SheetPreview:
     def rewritten(
         self, titles: list[str], rewrite: Callable[[list[str | Cell]], list[str | Cell]]
     ) -> Sheet:
-        """Returns the sheet with another header, and with each row of the header's
-        width rewritten."""
+        """Returns the sheet with a new header, and with `rewrite` applied to each whole row."""
         width = len(self.titles)
 
         def lines() -> Iterator[NumberedRow]:

@@ -1,4 +1,4 @@
-"""Every self-describing format is registered here, and a file is opened by the first that fits."""
+"""Lists the self-describing formats, and opens a file by the first that fits."""
 
 from dataclasses import replace
 from pathlib import Path

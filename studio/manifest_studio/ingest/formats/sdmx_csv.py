@@ -1,4 +1,4 @@
-"""Reads SDMX-CSV files, by the same layout as the server reads a service's replies by."""
+"""Reads SDMX-CSV files, with the layout that the server uses for a service's replies."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -51,7 +51,7 @@ def declare(preview: SheetPreview) -> DeclaredSheet | None:
         roles,
         series_column="" if LevelRole.SERIES in map(role_by_title, titles) else flow,
         has_partial_keys=True,
-        attribute_lines=message.attribute_lines,
+        find_attribute_lines=message.find_attribute_lines,
     )
     header = [*titles, *(f"{title} (name)" for title in labelled)]
     return preview.rewritten(header, message.rewrite), declaration
@@ -94,12 +94,12 @@ class _Message:
         for position in self._year_starts:
             codes[position] = year_start
 
-    def attribute_lines(self) -> Collection[int] | None:
+    def find_attribute_lines(self) -> Collection[int] | None:
         return None if self._time is None or self._value is None else self._attribute_rows
 
     @cached_property
     def _attribute_rows(self) -> dict[int, SdmxRow]:
-        """By line. They have no figure, and leave out the period or switch a dimension off."""
+        """Returns, by line, the rows that have no figure and lack the period or a dimension."""
         width = len(self._preview.titles)
         rows = {}
         for number, cells in self._preview.sheet.lines():
@@ -117,8 +117,7 @@ class _Message:
 
     @cached_property
     def _shared(self) -> SharedAttributes:
-        """Returns the rows that give a year's start day, which is needed before there
-        is any plan."""
+        """Returns the rows that give a year's start day, which is needed before any plan exists."""
         rows = [r for r in self._attribute_rows.values() if r.keys() & set(YEAR_START_NAMES)]
         filled = [self.layout.row(self.layout.split(cells)[0]) for cells in self._whole_rows()]
         dimensions = [
@@ -131,8 +130,7 @@ class _Message:
         return SharedAttributes(rows, dimensions)
 
     def _whole_rows(self) -> list[list[str]]:
-        """Returns the first observations. Each fills every dimension, which tells those from the
-        rest."""
+        """Returns the first observations. The columns that all of them fill are the dimensions."""
         width = len(self._preview.titles)
         rows = (row for row in self._preview.rows if len(row) == width)
         return [row for row in rows if not self._is_partial(row)]

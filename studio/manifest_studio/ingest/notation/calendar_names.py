@@ -17,7 +17,10 @@ LANGUAGES = (
 
 
 def month_named(word: str, language: str = "") -> int | None:
-    """`language` decides a name such as listopad, which is November in Poland only."""
+    """Returns the number of the month that a word names, if any.
+
+    `language` decides a name such as listopad, which is November in Poland only.
+    """
     months = _months().get(word, {})
     return months.get(language) or next(iter(months.values()), None)
 

@@ -35,7 +35,10 @@ class FlagVerdict(StrEnum):
 def verdict_on(
     text: str, role: LevelRole, is_yes_or_no: bool = False, is_graded: bool = False
 ) -> FlagVerdict:
-    """`is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication"."""
+    """Judges whether a flag withholds its figure, lets it be served, or must be asked about.
+
+    `is_yes_or_no` makes N mean no, where SDMX has it mean "not for publication".
+    """
     folded = fold(text)
     if any(piece.strip(" .") in _WITHHOLDING for piece in re.split("[;,]", folded)):
         return FlagVerdict.WITHHOLD

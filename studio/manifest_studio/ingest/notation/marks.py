@@ -67,7 +67,7 @@ def footnotes_in(lines: Iterable[str]) -> dict[str, str]:
 
 
 def without_leaders(label: str) -> str:
-    """A printed table leads the eye from a label to its figures with dots."""
+    """Returns a label without the dots that lead from it to its figures in a printed table."""
     bare = label.rstrip(" .…")
     return bare if bare and re.search(r"\.{3}|…|\. \. ", label[len(bare) :]) else label
 
@@ -100,7 +100,10 @@ def split_period_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _is_plain(period: str) -> bool:
-    """Alone, "2020 (1)" would pass for January and "2020e" for a year with an ordinal's ending."""
+    """Tells whether a text is a period with no mark at its end.
+
+    Alone, "2020 (1)" would pass for January and "2020e" for a year with an ordinal's ending.
+    """
     return bool(parts_of(period)) and not re.search(r"\(\w{1,2}\)$|\d{4}( ?\d[)/]| ?[eE])$", period)
 
 

@@ -228,7 +228,10 @@ def _range(shape: str, values: list[str]) -> PeriodParts | None:
 
 
 def _from_shape(shape: str, values: list[str], style: PeriodStyle) -> PeriodParts | None:
-    """`shape` still has its Y, and `values` has not."""
+    """Returns the part of a year that a text of this shape names, if any.
+
+    `shape` still has its Y, and `values` has not.
+    """
     rest = shape.replace("Y", "").replace("R", "N")
     if rest in ("", "M"):
         return PeriodParts("", "".join(f"M{month}" for month in values))

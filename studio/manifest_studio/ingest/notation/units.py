@@ -72,7 +72,7 @@ _RELATIVE = re.compile(
 
 
 def _words(text: str) -> list[str]:
-    """Any currency's code becomes USD, where it stands beside other words."""
+    """Returns a text's folded words, with USD for any currency code that follows another word."""
     text = re.sub(
         r"(?<=\s)[A-Z]{3}\b", lambda code: "USD" if _is_currency(code[0]) else code[0], text
     )

@@ -91,7 +91,10 @@ def is_retitled(table: PlannedTable, owner: StoredPlan | None) -> bool:
 
 
 def is_plainly_another(table: PlannedTable, owner: StoredPlan | None, overlap: Overlap) -> bool:
-    """A heading such as "Total" under another title, and over other figures, is another thing."""
+    """Tells whether a table clearly does not continue the one whose headings it shares.
+
+    A heading such as "Total" under another title, and over other figures, is another thing.
+    """
     is_open = not (table.is_known or table.requested.release_of or overlap.agrees)
     return is_open and table.is_named_by_headings and is_retitled(table, owner)
 

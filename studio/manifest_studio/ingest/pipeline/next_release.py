@@ -17,7 +17,7 @@ from manifest_studio.ingest.store.stored_plans import StoredPlan, StoredPlans, s
 
 
 class PlanMismatch(InputError):
-    """The file does not fit the plan, so an officer has to look at it."""
+    """Signals that a file does not fit its stored plan, so that an officer has to look at it."""
 
 
 class PreparedRelease(NamedTuple):
@@ -74,7 +74,10 @@ def prepare_release(
 
 
 def _request_for_only(load: Load, table_ids: Collection[str]) -> LoadRequest:
-    """The file's other tables are left out, provided that the officer has seen them before."""
+    """Returns a request that loads only these tables.
+
+    The file's other tables are left out, provided that the officer has seen them before.
+    """
     request, loaded = load.request, [table for table in load.tables if not table.is_left_out]
     for table_id in table_ids:
         stored_plan = load.stored.with_id(table_id)

@@ -118,8 +118,11 @@ class ProjectMerge:
         )
 
     def _unit_fields(self) -> SeriesMetadata:
-        """Release 0.1 read only a scale from a title. Any other unit there is not news to a project
-        that it made, and neither replaces the officer's nor raises a question."""
+        """Returns the units to record for the loaded series.
+
+        Release 0.1 read only a scale from a title. Any other unit there is not news to a project
+        that it made, and neither replaces the officer's nor raises a question.
+        """
         units = series_records.unit_fields(self._units)
         for idno in self._before.keys() & units.series.keys():
             unit, was = units.series[idno]["measurement_unit"], self._before[idno]
@@ -157,7 +160,9 @@ class ProjectMerge:
             )
 
     def _indicator_metadata(self) -> list[SeriesMetadata]:
-        """One indicator's metadata follows its figures to the identifier that they were given."""
+        """Returns Open SDG's metadata. A lone indicator's takes the identifier given to its
+        figures.
+        """
         sources = list(self._batch.indicator_files.values())
         plans = [
             r.plan for r in self._readers.values() if r.plan.declaration.format == open_sdg.NAME

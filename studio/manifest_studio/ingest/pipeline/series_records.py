@@ -55,7 +55,9 @@ def stated_metadata(reader: TableReader) -> SeriesMetadata:
             if name not in names:
                 stated.describe(idno, name, text)
             elif breakdown := names[name].removeprefix(_TOTAL_OF):  # an area has no total
-                stated.describe(idno, names[name], stated.successors.get((breakdown, text), text))
+                stated.describe(
+                    idno, names[name], stated.codes_by_alias.get((breakdown, text), text)
+                )
         for name, text in plan.blocks[0].caption.fields.items():
             if name not in ("measurement_unit", "sources"):
                 stated.describe(idno, name, text)

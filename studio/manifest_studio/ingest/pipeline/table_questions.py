@@ -15,7 +15,10 @@ from manifest_studio.ingest.store.staging import ConflictingFigures
 def questions_about_table(
     table: PlannedTable, is_one_of_many: bool, reader: TableReader | None, problem: str = ""
 ) -> list[TableQuestion]:
-    """One table of several never holds up the rest, because it can always be left out."""
+    """Returns a table's open questions.
+
+    One table of several never holds up the rest, because it can always be left out.
+    """
     if table.is_left_out:
         return []
     questions = [

@@ -109,18 +109,18 @@ class FigureBatch:
 def batches_of(
     block: Block, rows: range = range(sys.maxsize), empty: list[int] | None = None
 ) -> Iterator[FigureBatch]:
-    """`rows` limits the reading to those rows of the sheet, and `empty` collects the empty ones."""
+    """Yields a block's figures in batches.
+
+    `rows` limits the reading to those rows of the sheet, and `empty` collects the empty ones.
+    """
     first = max(rows.start, block.first_row)
     last = min(rows.stop - 1, sys.maxsize if block.runs_to_the_end else block.last_row)
     lines = dropwhile(lambda line: line[0] < first, block.sheet.lines())
     size = max(1, _CELLS_AT_ONCE // block.columns.stop)
     while taken := list(islice(lines, min(size, last - first + 1))):
         within = taken[: bisect_right(taken, last, key=itemgetter(0))]
-        if (
-            figures := within
-            if _are_regular(block, within)
-            else _regular_lines(block, within, empty)
-        ):
+        figures = within if _are_regular(block, within) else _regular_lines(block, within, empty)
+        if figures:
             yield FigureBatch(block, figures)
         if taken[-1][0] >= last:
             return

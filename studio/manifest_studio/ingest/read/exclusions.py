@@ -1,5 +1,4 @@
-"""Leaves out the cells in a block's columns of figures that are no figures, each with
-its reason."""
+"""Leaves out the cells among a block's figures that are no figures, and records why."""
 
 import re
 from collections import Counter
@@ -28,7 +27,7 @@ _NO_PERIOD = shown_as("no period is given", tr("no period is given"))
 
 
 def account_for_block(plan: Plan, block: Block, report: ReadingReport) -> None:
-    """Enters what the plan itself leaves out."""
+    """Reports the rows and columns that the plan itself leaves out."""
     for row, reason in block.left_out_rows.items():
         report.leave_out(block.sheet, [row], reason.value)
     report.leave_out(
@@ -69,7 +68,7 @@ def figures_in(
             leave_out(batch, masked, tr("its {column} is masked", column=quoted(level.key)), report)
             kept &= ~masked
     if any(level.across for level in batch.block.having(LevelRole.PERIOD)):
-        kept &= ~_rules(batch, report)
+        kept &= ~_leave_out_ruling_rows(batch, report)
     undated = dates.where(lambda dated: not dated.period) & kept
     nameless = np.zeros(len(batch), np.bool_)
     if naming := batch.block.having(LevelRole.SERIES):
@@ -83,8 +82,8 @@ def figures_in(
     return kept & ~undated & ~nameless
 
 
-def _rules(batch: FigureBatch, report: ReadingReport) -> Mask:
-    """A row of dashes under a header has no label and no number, and is no missing total."""
+def _leave_out_ruling_rows(batch: FigureBatch, report: ReadingReport) -> Mask:
+    """Reports and marks the rows of dashes that rule a table, which are not missing totals."""
     labels = [batch.texts(level) for level in batch.block.levels if level.column is not None]
     unlabelled = ~batch.first_text(*labels).where(bool) & bool(labels)
     if unlabelled.any():

@@ -98,7 +98,10 @@ class KeyReader:
         return f"{self._plan.prefix}.{idno}" if self._plan.prefix and idno else idno
 
     def _name(self, idno: str, *headings: str) -> str:
-        """A heading such as "Female" cannot stand alone, so the table's title comes first."""
+        """Returns a series' name, made of the table's title and its headings.
+
+        A heading such as "Female" cannot stand alone, so the table's title comes first.
+        """
         name = self._plan.title
         for heading in headings:
             is_idle = role_by_title(heading) is LevelRole.VALUE or is_unit(heading)
@@ -131,6 +134,7 @@ class KeyReader:
         return {level.name: self.code(batch, level, level.name) for level in coded}
 
     def code(self, batch: FigureBatch, level: Level, codelist: str) -> Vector[str]:
+        """Returns each figure's code in a level, and records the codes' labels and parents."""
         texts = self.labels(batch, level)
         for text in texts.used():
             self._spellings.of(codelist, text)  # so that the commonest spelling is the one used
@@ -144,7 +148,10 @@ class KeyReader:
     def _note_nesting(
         self, batch: FigureBatch, level: Level, codelist: str, codes: Vector[str]
     ) -> None:
-        """An indent says more than a section, which only places can lie in."""
+        """Records the heading that each code stands under.
+
+        An indent says more than a section, which only places can lie in.
+        """
         notes = batch.block.having(LevelRole.NOTE)
         indents = [
             self.labels(batch, outer) for outer in notes if outer.place is LevelPosition.INDENT
@@ -168,9 +175,10 @@ class KeyReader:
         batch.combine(note, codes, is_indented, path, section)
 
     def _present(self, codelist: str, spelling: str) -> str:
+        """Returns the code that a spelling now stands for, and records it if that is an alias."""
         code = self._spellings.present(codelist, spelling)
         if code != spelling and spelling != NATIONAL:
-            self.stated.successors[codelist, spelling] = code
+            self.stated.codes_by_alias[codelist, spelling] = code
         return code
 
     def _code(self, key: str, codelist: str, needs_a_name: bool, text: str, label: str) -> str:

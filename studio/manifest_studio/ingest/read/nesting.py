@@ -25,10 +25,10 @@ class Nesting:
             self._headings[codelist, code].add(heading)
 
     def parents(self, labels: dict[str, dict[str, str]]) -> dict[tuple[str, str], str]:
-        """Takes the table's codes with their labels. A code under several headings has no parent.
+        """Returns each code's parent, given the table's labels by code list and code.
 
-        A heading counts if it is a code of the same list, or names a place. "Urban areas" is
-        neither.
+        A heading is a parent if it is a code of the same list, or names a place. "Urban areas" is
+        neither. A code under several headings has no parent.
         """
         named: dict[tuple[str, str], set[str]] = defaultdict(set)
         for codelist in {codelist for codelist, _ in self._headings}:

@@ -1,5 +1,4 @@
-"""Reads SDMX rows that speak of many figures at once: deletions, and attributes without
-a period."""
+"""Reads the SDMX rows that apply to many figures at once: deletions and shared attributes."""
 
 from collections.abc import Iterator, Mapping
 
@@ -49,9 +48,13 @@ class PartialRows:
         return deleting | bare
 
     def shared_in(self, block: Block) -> SharedAttributes:
-        """A multiplier may be given once, anywhere in the file. The narrowest key comes first."""
+        """Returns the attributes that rows with partial keys give, the narrowest key first.
+
+        They are collected before any figure is read, since a multiplier may stand anywhere in the
+        file.
+        """
         shared: SharedAttributes = []
-        lines = self._plan.declaration.attribute_lines()
+        lines = self._plan.declaration.find_attribute_lines()
         for batch in batches_of(block) if lines is None or lines else ():
             dates = periods_of(self._plan, batch)
             if (rows := self._is_bare(batch, dates) & ~_is_deleting(batch)).any():
@@ -62,11 +65,12 @@ class PartialRows:
         return sorted(shared, key=lambda pair: -_narrowness(pair[0]))
 
     def _is_bare(self, batch: FigureBatch, dates: Vector[FigurePeriod]) -> Mask:
+        """Marks the rows that have a partial key and no figure."""
         declaration = self._plan.declaration
         if not declaration.has_partial_keys:
             return np.zeros(len(batch), np.bool_)
         is_partial = dates.where(lambda dated: not (dated.period or dated.label))
-        if lines := declaration.attribute_lines():
+        if lines := declaration.find_attribute_lines():
             is_partial = is_partial | np.isin(batch.lines, list(lines))
         return is_partial & ~batch.cells().where(bool) if is_partial.any() else is_partial
 
@@ -79,9 +83,7 @@ class PartialRows:
     def _scopes(
         self, batch: FigureBatch, dates: Vector[FigurePeriod], rows: Mask
     ) -> Iterator[tuple[int, PartialKey]]:
-        """Yields each such row's number in the batch and its key, where a blank area means every
-        area.
-        """
+        """Yields each marked row's index in the batch and its key. A blank area means any."""
         key_reader = self._key_reader
         areas = (
             key_reader.code(batch, level, "REF_AREA")
@@ -100,7 +102,7 @@ class PartialRows:
 
 
 def with_shared(remarks: RemarkColumns, shared: SharedAttributes, keys: Columns) -> RemarkColumns:
-    """A figure's own attribute comes before one that it shares."""
+    """Returns the remarks, with a shared attribute wherever a figure has none of its own."""
     columns = _as_columns(remarks)
     for scope, texts in shared:
         figures = _within(scope, keys)

@@ -99,7 +99,10 @@ def _join_pieces(plan: Plan, stated: str, planned: str, *pieces: _PeriodPiece) -
 
 
 def _at_frequency(plan: Plan, parts: PeriodParts, stated: str, planned: str) -> str:
-    """`stated` is the frequency that the file gives, and `planned` the one that the plan does."""
+    """Spells a period, widened to the month, quarter or year that it stands for.
+
+    `stated` is the frequency that the file gives, and `planned` the one that the plan does.
+    """
     period = spelling(parts)
     if day := periods.day_of(parts):
         return periods.period_containing(day, _frequency_of_date(day, stated) or planned)
@@ -116,7 +119,10 @@ def _at_frequency(plan: Plan, parts: PeriodParts, stated: str, planned: str) -> 
 
 
 def _frequency_of_date(day: date, stated: str) -> str:
-    """A year that ends in June is not the calendar year, and a week may start on any day."""
+    """Returns the frequency at which to read a date, given the one that the file states.
+
+    A year that ends in June is not the calendar year, and a week may start on any day.
+    """
     if stated == Frequency.YEAR and day.month not in (1, 12):
         return Frequency.MONTH
     return Frequency.DAY if stated == Frequency.WEEK else stated

@@ -117,6 +117,7 @@ class RemarkReader:
         return batch.first_text(*verdicts)
 
     def _verdict(self, role: LevelRole, is_yes_or_no: bool, text: str, has_value: bool) -> str:
+        """Returns a mark if it withholds its figure, or else "". A doubtful one is asked about."""
         if not text:
             return ""
         is_graded = self._plan.declaration.has_quality_grades
@@ -172,10 +173,7 @@ class RemarkReader:
 
 
 def confidentiality_of(withholding: str, status: str) -> str:
-    """Returns what the table says in CONF_STATUS.
-
-    A status that withholds the figure needs no more.
-    """
+    """Returns a figure's CONF_STATUS, which is blank if its status alone withholds it."""
     if withholding:
         return "" if withholding == status and is_withheld(status) else withholding
     return FREE if is_withheld(status) else ""

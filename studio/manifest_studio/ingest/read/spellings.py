@@ -12,22 +12,23 @@ class CodeSpellings:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], str] = {}
         self._exact: set[tuple[str, str]] = set()
-        self._successors: dict[tuple[str, str], str] = {}
+        self._codes_by_alias: dict[tuple[str, str], str] = {}
 
     def know(self, codelist: str, code: str) -> None:
-        """A project's own codes keep their spellings."""
+        """Records one of the project's codes, whose spelling is then kept."""
         self._exact.add((codelist, code))
         self._known.setdefault((codelist, likeness(code)), code)
 
     def know_alias(self, codelist: str, alias: str, code: str) -> None:
         self.know(codelist, alias)
-        self._successors[codelist, alias] = code
+        self._codes_by_alias[codelist, alias] = code
 
     def present(self, codelist: str, spelling: str) -> str:
-        """Takes what `of` gave, and gives the code that it has been merged into, if any."""
-        return self._successors.get((codelist, spelling), spelling)
+        """Returns the code that a spelling from `of` was merged into, or else that spelling."""
+        return self._codes_by_alias.get((codelist, spelling), spelling)
 
     def of(self, codelist: str, text: str) -> str:
+        """Returns the spelling to use for a code: the project's, or else the first that was met."""
         # ="004" and '004 are how spreadsheets are kept from dropping the zeros.
         code = re.sub(r"""^="(.*)"$|^'(?=\d)|[\u200b\ufeff]""", r"\1", text)
         code = " ".join(unicodedata.normalize("NFC", code).split())

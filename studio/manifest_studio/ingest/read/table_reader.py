@@ -114,6 +114,7 @@ class TableReader:
     def _without_secrets(
         self, batch: FigureBatch, texts: Vector[str], remarks: RemarkColumns
     ) -> dict[str, Vector[str]]:
+        """Returns the columns of values and remarks, blank where a figure is confidential."""
         is_withheld, has_value = remarks.withholding.where(bool), texts.where(bool)
         self.report.withheld += int((is_withheld & has_value).sum())
         self.report.figures += int((has_value & ~is_withheld).sum())
@@ -137,6 +138,7 @@ def _observations_in(chunk: ObservationColumns) -> Iterator[Observation]:
 def _as_served(
     batch: FigureBatch, values: ValueColumns, units: Vector[str], status: Vector[str]
 ) -> Vector[str]:
+    """Returns the values without a format's unstated scale, and without placeholder zeros."""
     texts = values.texts
     if any(extras.power for extras in values.extras.values):
         texts = batch.combine(unscale, texts, batch.combine(_unspoken_power, values.extras, units))
@@ -149,5 +151,5 @@ def _as_served(
 
 
 def _unspoken_power(extras: CellAnnotations, unit: str) -> int:
-    """Where a format shows thousands and the unit does not say so, the stored number holds."""
+    """Returns the power of ten that a cell's format hides, unless the unit states a scale."""
     return 0 if has_scale(unit) else extras.power

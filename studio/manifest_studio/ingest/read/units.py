@@ -1,7 +1,4 @@
-"""Reads each figure's unit.
-
-That of its own cell, row, column or section comes before the title's.
-"""
+"""Reads each figure's unit, from its cell, row, column or section, or else from the title."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -28,7 +25,7 @@ _NAMING = (
 class _StatedUnit(NamedTuple):
     unit: str = ""
     is_vague: bool = False
-    """Tells whether it is a bare word such as "Number", to which the title's scale still applies.
+    """Tells whether it is a bare word such as "Number", to which the title's scale applies.
     """
     is_relative: bool = False
     """Tells whether the heading names a rate or a change, to which no outer scale applies."""
@@ -93,6 +90,7 @@ def _stated_unit(plan: Plan, level: Level, text: str) -> _StatedUnit:
 
 
 def _unit(of_the_table: str, sign: str, *stated: _StatedUnit) -> str:
+    """Picks a figure's unit from what its headings state, which come nearest first."""
     # A column of changes in % crosses rows that each have a unit of their own.
     changes = [
         statement

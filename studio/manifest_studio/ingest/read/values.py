@@ -147,7 +147,10 @@ def _remark_on_fault(name: str, cell: str, fault: CellFault | None, text: str) -
 
 
 def _question_about_cells(plan: Plan, sheet: Sheet, lines: dict[str, int]) -> TableQuestion:
-    """`lines` holds the first line on which each unreadable text stands."""
+    """Returns the question to ask about texts that cannot be read as numbers.
+
+    `lines` holds the first line on which each unreadable text stands.
+    """
     for text, line in lines.items():
         if is_bracketed(text) and not plan.numbers.brackets:
             question = tr(

@@ -1,5 +1,4 @@
-"""A vector holds a value for each of many figures, so that each different value is
-worked on once."""
+"""Holds a value for each of many figures, so that each distinct value is worked on once."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -61,8 +60,10 @@ def replace_where(vector: Vector[U], figures: Mask, value: U) -> Vector[U]:
 
 
 def combinations(vectors: Sequence[Vector[Any]], count: int) -> tuple[Integers, Integers]:
-    """Returns the first figure with each combination of values, in order, and each figure's
-    combination."""
+    """Numbers the distinct combinations of the vectors' values, in order of appearance.
+
+    Returns the first figure that has each combination, and each figure's combination.
+    """
     keys, size = np.zeros(count, np.int64), 1
     for vector in (vector for vector in vectors if len(vector.values) > 1):
         if size * len(vector.values) >= 1 << 62:

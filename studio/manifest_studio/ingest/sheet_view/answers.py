@@ -33,7 +33,7 @@ class LoadDecisions:
         return replace(self, request=self.request.answering(question, answer))
 
     def without_file(self, name: str) -> "LoadDecisions":
-        """A file that replaces another of its name starts afresh."""
+        """Returns the decisions without one file's, so that its replacement starts afresh."""
 
         def others(by_key: Mapping[str, Any]) -> dict[str, Any]:
             return {key: decision for key, decision in by_key.items() if not is_in_file(key, name)}

@@ -43,7 +43,10 @@ def with_sheet_choices(
 def mark_as_table(
     sheet_map: SheetMap, request: LoadRequest, figures: CellRange, keeps_others: bool
 ) -> LoadRequest:
-    """`keeps_others` also keeps the sheet's blocks that lie outside the marked figures."""
+    """Returns the request with these cells marked as a block's figures.
+
+    `keeps_others` also keeps the sheet's blocks that lie outside the marked figures.
+    """
     blocks = [*sheet_map.blocks, *(block for _, block in sheet_map.other_blocks)]
     kept = (rest for block in blocks if keeps_others and (rest := _beside(block, figures)))
     rectangles = [*kept, figures]

@@ -66,7 +66,10 @@ def explain_level(level: Level) -> Explanation:
 
 
 def _explain_part(cell_part: CellPart, text: str) -> Explanation:
-    """`text` is the cell's text in quotation marks, or is empty."""
+    """Says what part a cell plays.
+
+    `text` is the cell's text in quotation marks, or is empty.
+    """
     if cell_part.part is TablePart.LEFT_OUT:
         return Explanation(_left_out(text, cell_part.reason))
     if cell_part.part is TablePart.OTHER_TABLE:
@@ -222,7 +225,7 @@ class FigureWording:
         return " ".join(filter(None, [figure.value, scale, f"({unit})" if is_a_phrase else unit]))
 
     def flags(self, status: str, footnotes: Mapping[str, str]) -> list[str]:
-        """The file's own word for a flag comes before its usual meaning."""
+        """Returns what each flag in a status means, in the file's own words where it has any."""
         if (label := self._label("OBS_STATUS", status)) != status or len(status) > 8:
             return [label]
         plan = self._reader.plan

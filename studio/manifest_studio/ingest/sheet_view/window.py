@@ -239,7 +239,10 @@ def _row_tag(parts: list[CellPart]) -> str:
 
 
 def _deciding_parts(parts: list[CellPart]) -> set[TablePart]:
-    """A header row is not left out merely because one of its columns is."""
+    """Returns the parts that decide how a row is described.
+
+    A header row is not left out merely because one of its columns is.
+    """
     present = {cell.part for cell in parts}
     return present - {TablePart.LEFT_OUT} if TablePart.COLUMN_TITLE in present else present
 
@@ -271,7 +274,10 @@ def _column_tag(block: Block, column: int) -> str:
 
 
 def _characters(sheet_map: SheetMap, column: int) -> int:
-    """Measured on the sheet's first rows, so that a column keeps its width as the window moves."""
+    """Returns a column's width in characters.
+
+    It is measured on the sheet's first rows, so that it stays the same as the window moves.
+    """
     headers = {row for block in sheet_map.blocks for row in block.header_rows}
     longest = 4
     for number in range(1, _ROWS_MEASURED):
@@ -284,6 +290,6 @@ def _characters(sheet_map: SheetMap, column: int) -> int:
 
 
 def _stands_alone(row: SheetRow) -> bool:
-    """A title runs on over the empty cells beside it, and needs no wide column."""
+    """Tells whether a row has at most one text, which can run on over the cells beside it."""
     filled = filter(None, row)
     return next(filled, None) is None or next(filled, None) is None

@@ -77,7 +77,10 @@ class Catalog:
         return {layout: _files_of(layout, records) for layout, records in self.tables().items()}
 
     def changes(self) -> DataChanges:
-        """A table that changed is written afresh, in place of the files that it was read from."""
+        """Returns the files to write and to delete.
+
+        A table that changed is written afresh, in place of the files that it was read from.
+        """
         changes: DataChanges = {}
         for layout, written in self._as_files().items():
             if written != self._files.get(layout, {}):

@@ -12,7 +12,10 @@ Integers = NDArray[np.int64]
 
 
 class EncodedColumn(NamedTuple):
-    """The text of figure number i is `texts[positions[i]]`. Texts may repeat or go unused."""
+    """Holds a dictionary-encoded column.
+
+    The text of figure number i is `texts[positions[i]]`. Texts may repeat or go unused.
+    """
 
     texts: list[str]
     positions: Integers

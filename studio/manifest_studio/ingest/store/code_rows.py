@@ -53,7 +53,10 @@ def set_parent(catalog: Catalog, codelist: str, code: str, parent: str) -> None:
 
 
 def set_whole_country(catalog: Catalog, code: str) -> None:
-    """The spelling NAT goes with the mark, so that a table with no areas is loaded there."""
+    """Marks an area's code as the whole country's, and unmarks any other.
+
+    The spelling NAT goes with the mark, so that a table with no areas is loaded there.
+    """
     for (codelist, other), record in list(catalog.labels.items()):
         if codelist == AREA and other != code and says_yes(record.get("national", "")):
             catalog.relabel(AREA, other, "national", "")

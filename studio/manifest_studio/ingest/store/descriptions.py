@@ -70,10 +70,13 @@ def describe_series(
     supplied: SeriesRecord,
     loaded: Iterable[str],
 ) -> list[str]:
-    """A file's word wins over `supplied`. Returns a sentence for each text that was replaced."""
+    """Enters the series' fields, and returns a sentence for each text that was replaced.
+
+    What a file says wins over `supplied`.
+    """
     replaced: list[str] = []
     stated: dict[str, SeriesRecord] = {idno: {} for idno in loaded}
-    for metadata in sorted(sources, key=lambda metadata: not metadata.is_ours):
+    for metadata in sorted(sources, key=lambda metadata: not metadata.has_project_layout):
         for idno, record in metadata.series.items():
             known = catalog.series.setdefault(idno, {})
             for name, text in record.items():
@@ -81,8 +84,8 @@ def describe_series(
                     continue
                 text = stated[idno][name] = validate_field_text(name, text)
                 # An officer's rewording stays for as long as the agency's text is unchanged.
-                is_news = metadata.is_ours or not stored.last_said(idno, name, text)
-                if not metadata.is_ours:
+                is_news = metadata.has_project_layout or not stored.last_said(idno, name, text)
+                if not metadata.has_project_layout:
                     stored.note(idno, name, text)
                 if known.setdefault(name, text) != text and is_news:
                     if name != "RELEASE":
@@ -104,7 +107,7 @@ def describe_series(
 
 
 def describe_by_headings(catalog: Catalog, stored: StoredPlans, derived: SeriesMetadata) -> None:
-    """What the studio made of a table's title and notes never replaces anyone's own words."""
+    """Enters the fields made of a table's title and notes, but never over anyone's own words."""
     for idno, record in derived.series.items():
         known = catalog.series[idno]
         for name, text in record.items():
@@ -121,7 +124,7 @@ def clashing_code(catalog: Catalog, metadata: SeriesMetadata) -> tuple[str, str]
     Agencies number their categories afresh in each table.
     """
     for (codelist, code), labels in metadata.labels.items():
-        present = metadata.successors.get((codelist, code), code)
+        present = metadata.codes_by_alias.get((codelist, code), code)
         known = labels_in(catalog.labels.get((codelist, present), {}))
         if present != code:
             names = [present, *code_rows.aliases_of(catalog, codelist, present)]
@@ -149,13 +152,16 @@ def _differ(labels: SeriesRecord, known: SeriesRecord) -> bool:
 
 
 def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
-    """The project's labels and parents stay, unless the file is the office's own table of codes."""
+    """Enters a file's labels and parents of codes, and returns remarks for the report.
+
+    The project's labels and parents stay, unless the file is the office's own table of codes.
+    """
     differing, successors = [], code_rows.successors_in(catalog)
     for (codelist, spelling), labels in metadata.labels.items():
         code = successors.get((codelist, spelling), spelling)
         row = catalog.labels.setdefault((codelist, code), {})
         known = labels_in(row)
-        if not known or (metadata.is_ours and code == spelling):
+        if not known or (metadata.has_project_layout and code == spelling):
             row.update(labels_in(labels))
         elif code == spelling and _differ(labels, known):
             in_project, in_file = (next(iter(texts.values())) for texts in (known, labels))
@@ -179,10 +185,10 @@ def label_codes(catalog: Catalog, metadata: SeriesMetadata) -> list[str]:
                 codes=listed(differing, most=5),
             )
         )
-    if metadata.successors:
+    if metadata.codes_by_alias:
         read_as = (
             tr("{spelling} as {code}", spelling=quoted(old), code=quoted(new))
-            for (_, old), new in metadata.successors.items()
+            for (_, old), new in metadata.codes_by_alias.items()
         )
         remarks.append(
             tr(
@@ -199,7 +205,7 @@ def _place_codes(
     placed = []
     for (codelist, spelling), container in metadata.parents.items():
         code, parent = (successors.get((codelist, text), text) for text in (spelling, container))
-        if metadata.is_ours:
+        if metadata.has_project_layout:
             code_rows.set_parent(catalog, codelist, code, parent)
         elif "parent" not in catalog.labels.get((codelist, code), {}) and not code_rows.lies_in(
             catalog, codelist, parent, code
@@ -215,7 +221,7 @@ def _place_codes(
 
 
 def plan_releases(catalog: Catalog, metadata: SeriesMetadata) -> None:
-    """A calendar replaces the entries of the series that it names."""
+    """Enters a calendar, in place of the entries of the series that it names."""
     named = {entry.get("SERIES") for entry in metadata.calendar}
     others = [entry for entry in catalog.calendar if entry.get("SERIES") not in named]
     catalog.calendar = others + metadata.calendar

@@ -38,7 +38,7 @@ class Occurrence(NamedTuple):
 
 
 class ConflictingFigures(InputError):
-    """The loaded files give two different figures for one key."""
+    """Signals that the loaded files give two different figures for one key."""
 
     def __init__(self, series: str, key: str, first: Occurrence, second: Occurrence) -> None:
         super().__init__(

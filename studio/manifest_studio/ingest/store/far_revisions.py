@@ -39,7 +39,10 @@ def far_powers(old: NDArray[np.float64], new: NDArray[np.float64]) -> NDArray[np
 def note_far_revisions(
     noted: dict[str, FarRevisions], revisions: Mapping[str, FarRevisions], started: Iterable[str]
 ) -> None:
-    """A revision that takes an earlier one back cancels it, and so does starting a series anew."""
+    """Updates `noted` with a load's far revisions.
+
+    A revision that takes an earlier one back cancels it, and so does starting a series anew.
+    """
     for idno, new in revisions.items():
         old = noted.pop(idno, None)
         if old is None or (old.power > 0) == (new.power > 0):

@@ -139,7 +139,7 @@ class Staging:
         self._attributes |= dict.fromkeys(sorted(first_rows, key=first_rows.__getitem__))
 
     def _totals(self, replaced: set[str]) -> BySeries:
-        """A blank code is written as the total in the series that have that breakdown."""
+        """Returns the total's code, to write for a blank, in each series that has a breakdown."""
         uses = list(self._new_uses.items())
         uses += [
             (series, use) for series, use in self._earlier_uses.items() if series not in replaced

@@ -163,6 +163,6 @@ def _checksum(text: str) -> str:
 
 
 def share_columns(old: StoredPlan, new: StoredPlan) -> bool:
-    """A release may add or drop a column."""
+    """Tells whether two tables have most columns in common. A release may add or drop one."""
     shared, either = set(old.columns) & set(new.columns), {*old.columns, *new.columns}
     return len(shared) >= len(either) * _FEWEST_SHARED_COLUMNS

@@ -54,7 +54,10 @@ class ObservationWriter:
 
 
 def _write_rows(stream: BinaryIO, columns: Sequence[pa.Array]) -> None:
-    """Arrow's own CSV writer quotes either every text or none, so the lines are joined here."""
+    """Writes the columns as lines of CSV.
+
+    Arrow's own CSV writer quotes either every text or none, so the lines are joined here.
+    """
     *cells, last = map(_quote_where_needed, columns)
     lines = pc.binary_join_element_wise(*cells, pc.binary_join_element_wise(last, "\n", ""), ",")
     stream.write(_joined(lines))
