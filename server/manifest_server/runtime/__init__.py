@@ -68,8 +68,8 @@ class Runtime:
             for tool, binding in bound
         }
 
-    def offers(self) -> dict[str, SourceCapabilities]:
-        return {name: source.offer() for name, source in self._sources.items()}
+    def capabilities(self) -> dict[str, SourceCapabilities]:
+        return {name: source.capabilities() for name, source in self._sources.items()}
 
     def prepare(self) -> None:
         for source in self._sources.values():
@@ -77,7 +77,7 @@ class Runtime:
                 source.prepare()
 
     def gaps(self) -> list[BindingGap]:
-        return list(binding_gaps(self.project, self.offers()))
+        return list(binding_gaps(self.project, self.capabilities()))
 
     def mime_type(self, resource: Resource) -> str:
         bound = self.project.binding.of_resource(resource)

@@ -47,18 +47,18 @@ def refuse_to_serve(faults: Iterable[tuple[str | None, str]]) -> None:
 
 
 def binding_gaps(
-    project: Project, offers: Mapping[str, SourceCapabilities]
+    project: Project, capabilities_by_source: Mapping[str, SourceCapabilities]
 ) -> Iterator[BindingGap]:
     for tool in Manifest(project.manifest).tools:
-        yield from tool_gaps(tool, project.binding.of_tool(tool), offers)
+        yield from tool_gaps(tool, project.binding.of_tool(tool), capabilities_by_source)
 
 
 def tool_gaps(
-    tool: Tool, bound: ToolBinding | None, offers: Mapping[str, SourceCapabilities]
+    tool: Tool, bound: ToolBinding | None, capabilities_by_source: Mapping[str, SourceCapabilities]
 ) -> Iterator[BindingGap]:
     """Yields a tool's gaps.
 
-    A source that is missing from `offers` is held only to what its operations declare.
+    A source whose capabilities are not given is held only to what its operations declare.
     """
     binding_path = (*tool.path, ANSWERED_BY)
     if bound is None:
@@ -68,16 +68,18 @@ def tool_gaps(
         )
         yield BindingGap(binding_path, tool.name, message, BindingGapKind.UNANSWERED)
         return
-    offer = offers.get(bound.source)
-    for message in _input_gaps(tool, bound, offer):
+    capabilities = capabilities_by_source.get(bound.source)
+    for message in _input_gaps(tool, bound, capabilities):
         yield BindingGap(binding_path, tool.name, message, BindingGapKind.INPUT)
-    for field, message in _output_gaps(tool, bound, offer):
+    for field, message in _output_gaps(tool, bound, capabilities):
         yield BindingGap((*tool.path, field), tool.name, message, BindingGapKind.OUTPUT)
 
 
-def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> Iterator[str]:
+def _input_gaps(
+    tool: Tool, bound: ToolBinding, capabilities: SourceCapabilities | None
+) -> Iterator[str]:
     for tool_input in tool.inputs.values():
-        if fault := _input_fault(tool_input, bound, offer):
+        if fault := _input_fault(tool_input, bound, capabilities):
             yield fault
     for name, count in Counter(bound.inputs.values()).items():
         if count > 1 and (parameter := bound.operation.parameter(name)):
@@ -96,7 +98,7 @@ def _input_gaps(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None
 
 
 def _input_fault(
-    tool_input: Input, bound: ToolBinding, offer: SourceCapabilities | None
+    tool_input: Input, bound: ToolBinding, capabilities: SourceCapabilities | None
 ) -> str | None:
     name = bound.inputs.get(tool_input.name, "")
     parameter = bound.operation.parameter(name)
@@ -114,7 +116,7 @@ def _input_fault(
             needed=needed,
         )
     breakdown = name.removeprefix(BREAKDOWN).upper()
-    if offer and name.startswith(BREAKDOWN) and breakdown not in offer.breakdowns:
+    if capabilities and name.startswith(BREAKDOWN) and breakdown not in capabilities.breakdowns:
         return tr(
             "The input {name} selects by {breakdown}, and the data has no such breakdown.",
             name=quoted(tool_input.name),
@@ -123,20 +125,26 @@ def _input_fault(
     return None
 
 
-def missing_outputs(tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None) -> list[str]:
+def missing_outputs(
+    tool: Tool, bound: ToolBinding, capabilities: SourceCapabilities | None
+) -> list[str]:
     """Gives the outputs that the tool promises and its operation cannot give."""
     shape = bound.operation.answer
-    others = set(offer.breakdowns) if offer and shape.rows and shape.rows.carries_codes else set()
+    others = (
+        set(capabilities.breakdowns)
+        if capabilities and shape.rows and shape.rows.carries_codes
+        else set()
+    )
     if shape.takes_record_fields:
-        others |= {*RECORD_FIELDS, *(offer.fields if offer else ())}
+        others |= {*RECORD_FIELDS, *(capabilities.fields if capabilities else ())}
     return [name for name in tool.outputs if not shape.gives(name) and name not in others]
 
 
 def _output_gaps(
-    tool: Tool, bound: ToolBinding, offer: SourceCapabilities | None
+    tool: Tool, bound: ToolBinding, capabilities: SourceCapabilities | None
 ) -> Iterator[tuple[str, str]]:
     """Yields the field in which each is mended, and its message."""
-    if missing := listed(map(quoted, missing_outputs(tool, bound, offer))):
+    if missing := listed(map(quoted, missing_outputs(tool, bound, capabilities))):
         if isinstance(bound.operation.answer, WholeReply | MappedReply):
             message = tr(
                 'The operation does not give {missing}. Under "Answered by", in "The reply", pick '

@@ -108,7 +108,7 @@ def http_app(runtime: Runtime, host: str) -> Starlette:
 
     async def health(_: Request) -> Response:
         try:
-            runtime.offers()
+            runtime.capabilities()
         except InputError:  # its cause may quote a cell, and is logged with the next call
             return JSONResponse({"status": "the data cannot be read"}, 503)
         return JSONResponse({"status": "ok"})

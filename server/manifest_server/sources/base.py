@@ -111,7 +111,7 @@ class SourceCapabilities(NamedTuple):
     fields: list[str]
 
 
-NOTHING_OFFERED = SourceCapabilities([], [], [])
+NO_CAPABILITIES = SourceCapabilities([], [], [])
 
 
 class Answer(NamedTuple):
@@ -125,7 +125,7 @@ class Answer(NamedTuple):
 class Source(Protocol):
     """Answers the calls and reads the resources that are bound to it."""
 
-    def offer(self) -> SourceCapabilities:
+    def capabilities(self) -> SourceCapabilities:
         """Returns the breakdowns, code lists and fields that the data has now."""
 
     async def answer(self, call: Call) -> JsonObject | Answer:

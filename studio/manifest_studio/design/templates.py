@@ -39,7 +39,7 @@ class Template(NamedTuple):
         for address, text in self.texts.items():
             draft = draft.set(address, draft.worded(text))
         guidance = draft.worded(join_texts("\n\n", self.guidance))
-        return draft.set(("resources", draft.keys("resources")[0], "text"), guidance)
+        return draft.set((*guidance_address(draft), "text"), guidance)
 
     def in_place_of_example(self, draft: Draft) -> Draft:
         """Removes the example's questions, and replaces whatever of its wording is unchanged."""
@@ -94,6 +94,11 @@ TEMPLATES = {
         starter_texts.DOCUMENTS_GUIDANCE,
     ),
 }
+
+
+def guidance_address(template: Draft) -> Address:
+    """Returns the address of a template's guidance, which is always its first resource."""
+    return ("resources", template.keys("resources")[0])
 
 
 def statistics_template(language: str = DEFAULT_LANGUAGE) -> Draft:

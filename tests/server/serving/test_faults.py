@@ -87,7 +87,7 @@ def test_an_exports_health_follows_a_cut_and_a_missing_table(example, tmp_path):
 async def test_a_damaged_index_of_documents_is_built_again_at_the_start(cache, kept):
     async def search():
         with closing(DocumentSource(DOCUMENTS_EXAMPLE / "docs")) as source:
-            source.offer()
+            source.capabilities()
             return (await source.sections("survey", 3))[0]
 
     assert (sections := await search())
@@ -145,14 +145,14 @@ async def test_a_small_call_overtakes_a_large_one_whose_answer_is_the_same(examp
 @pytest.mark.anyio
 async def test_during_a_rebuild_health_is_answered_and_a_call_waits_for_the_new_figures(example):
     with closing(TableSource(example / "data", {})) as source:
-        before = source.offer()
+        before = source.capabilities()
         add_large_series(example)
         (example / "data/codes-more.csv").write_text("codelist,code\nCOLOUR,RED\n")
-        assert source.offer() == before
+        assert source.capabilities() == before
         question = {"idno": "LARGE", "ref_area": "A7", "latest": 1}
         answer = await source.answer(Call("get_observations", question, {}, {}))
         assert [row["OBS_VALUE"] for row in answer["observations"]] == [7]
-        assert source.offer() != before
+        assert source.capabilities() != before
 
 
 @pytest.mark.anyio

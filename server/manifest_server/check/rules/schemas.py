@@ -37,13 +37,29 @@ def schemas_of(tool: Tool) -> Iterator[tuple[JsonPath, JsonObject]]:
     yield from subschemas(tool.schema_extras, (*tool.path, "inputSchemaExtras"))
 
 
+def _within_tool(path: JsonPath) -> JsonPath:
+    """Returns a path without its tool, as in ("inputs", "limit", "type") or ("required",)."""
+    _tools, _tool_index, *steps = path
+    return tuple(steps)
+
+
 def owner_in_words(path: JsonPath) -> str:
     """Returns the input that a schema belongs to, for a message."""
-    return quoted(str(path[3])) if path[2] == "inputs" else tr("the inputs' shared definitions")
+    match _within_tool(path):
+        case ("inputs", name, *_):
+            return quoted(str(name))
+    return tr("the inputs' shared definitions")
 
 
 def _dependent_paths(tool: Tool, path: JsonPath) -> tuple[JsonPath, ...]:
-    return path[:4], (*tool.path, "example", *(path[3:4] if path[2] == "inputs" else ()))
+    """Returns the definition that a fault lies in, and the part of the example that it affects."""
+    example = (*tool.path, "example")
+    match _within_tool(path):
+        case ("inputs", name, *_):
+            return (*tool.path, "inputs", name), (*example, name)
+        case ("inputSchemaExtras", keyword, *_):
+            return (*tool.path, "inputSchemaExtras", keyword), example
+    return path, example
 
 
 @rule(
@@ -122,7 +138,7 @@ def schema_invalid(tool: Tool, _: ManifestNames) -> Iterator[Problem]:
         keyword = _FORM_WORDS.get(str(path[-1]), keyword)
         where = (
             keyword
-            if path[2] == "required"
+            if _within_tool(path) == ("required",)
             else tr("{keyword} of {owner}", keyword=keyword, owner=owner_in_words(path))
         )
         mended = _corrections(tool, path, value_at(whole, inner))
@@ -151,11 +167,12 @@ def _path_in_manifest(tool: Tool, inner: JsonPath) -> JsonPath:
 
 
 def _corrections(tool: Tool, path: JsonPath, value: Any) -> list[SetValue]:
-    if path[2:] == ("required",):
-        return [SetValue(path, list(dict.fromkeys(tool.required)))]
-    if path[2] == "inputs" and path[4:] == ("required",) and isinstance(value, bool):
-        required = dict.fromkeys([*tool.required, *([str(path[3])] if value else [])])
-        return [SetValue(path, ABSENT), SetValue((*tool.path, "required"), list(required))]
+    match _within_tool(path):
+        case ("required",):
+            return [SetValue(path, list(dict.fromkeys(tool.required)))]
+        case ("inputs", name, "required") if isinstance(value, bool):
+            required = dict.fromkeys([*tool.required, *([str(name)] if value else [])])
+            return [SetValue(path, ABSENT), SetValue((*tool.path, "required"), list(required))]
     is_bound = any(path[-1] in pair for pair in _BOUNDS)
     if is_bound and isinstance(value, str) and re.fullmatch(r"[0-9]{1,9}", value):
         return [SetValue(path, int(value))]

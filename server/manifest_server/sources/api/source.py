@@ -38,7 +38,7 @@ from manifest_server.sources.api.replies import (
 from manifest_server.sources.api.requests import request_for
 from manifest_server.sources.base import (
     MOST_ANSWER_CHARACTERS,
-    NOTHING_OFFERED,
+    NO_CAPABILITIES,
     Call,
     SourceCapabilities,
 )
@@ -56,8 +56,8 @@ class ApiSource:
         self._operations = as_object(settings.get("operations"))
         self._web = web
 
-    def offer(self) -> SourceCapabilities:
-        return NOTHING_OFFERED
+    def capabilities(self) -> SourceCapabilities:
+        return NO_CAPABILITIES
 
     async def answer(self, call: Call) -> JsonObject:
         definition = as_object(self._operations[call.operation])

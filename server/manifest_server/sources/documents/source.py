@@ -14,7 +14,7 @@ from manifest_server.common.messages import tr
 from manifest_server.common.values import JsonObject
 from manifest_server.common.words import quoted
 from manifest_server.sources import index_cache
-from manifest_server.sources.base import NOTHING_OFFERED, Call, SourceCapabilities
+from manifest_server.sources.base import NO_CAPABILITIES, Call, SourceCapabilities
 from manifest_server.sources.documents import operations
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.documents.index import slot_of
@@ -45,7 +45,7 @@ class DocumentSource:
         """Returns the library of the documents as they are now."""
         return self._libraries.wait()
 
-    def offer(self) -> SourceCapabilities:
+    def capabilities(self) -> SourceCapabilities:
         try:
             is_empty = self._libraries.last_known().index.is_empty
         except sqlite3.DatabaseError as error:
@@ -53,7 +53,7 @@ class DocumentSource:
             is_empty = self.library().index.is_empty
         if is_empty:
             raise InputError(tr("The project has no documents yet. Load some on the Data page."))
-        return NOTHING_OFFERED
+        return NO_CAPABILITIES
 
     async def answer(self, call: Call) -> JsonObject:
         handler = operations.OPERATIONS[call.operation].handler

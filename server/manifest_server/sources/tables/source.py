@@ -62,7 +62,7 @@ class TableSource:
             self._discard_damaged_index(error)
             _ = self.index.search
 
-    def offer(self) -> SourceCapabilities:
+    def capabilities(self) -> SourceCapabilities:
         try:
             facts = self._indexes.last_known().facts
         except sqlite3.DatabaseError as error:

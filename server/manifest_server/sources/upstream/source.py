@@ -10,7 +10,7 @@ from manifest_server.common.errors import CallError
 from manifest_server.common.values import JsonObject
 from manifest_server.outbound.hosts import Hosts, address_in
 from manifest_server.outbound.web import ReplyTooLarge, ServiceOutage, fit_for_a_model
-from manifest_server.sources.base import NOTHING_OFFERED, Answer, Call, SourceCapabilities
+from manifest_server.sources.base import NO_CAPABILITIES, Answer, Call, SourceCapabilities
 from manifest_server.sources.upstream.connection import connected
 
 MOST_CHARACTERS = 1_000_000
@@ -23,8 +23,8 @@ class UpstreamSource:
         self._address = address_in(settings)
         self._hosts = hosts
 
-    def offer(self) -> SourceCapabilities:
-        return NOTHING_OFFERED
+    def capabilities(self) -> SourceCapabilities:
+        return NO_CAPABILITIES
 
     async def answer(self, call: Call) -> Answer:
         async with connected(self._address, self._hosts) as client:

@@ -94,4 +94,4 @@ def _capabilities_or_error(key: _SourceKey) -> SourceCapabilities | InputError:
 def _read_capabilities(key: _SourceKey) -> SourceCapabilities:
     open_source = KINDS[key.kind].open
     with closing(open_source(key.folder(), json.loads(key.settings), NO_HOSTS)) as source:
-        return source.offer()
+        return source.capabilities()

@@ -26,7 +26,7 @@ from manifest_studio.catalog.edits.design_updates import (
     fit_design_to_tables,
 )
 from manifest_studio.catalog.edits.tools import (
-    document_tools,
+    document_tool_keys,
     with_document_tools,
     with_figure_tools,
 )
@@ -59,7 +59,7 @@ def load_into_folder(
     docs, report = manifest.parent / "docs", None
     # Beside the project, so that each table moves in by a rename, which cannot fail halfway.
     with scratch_in(manifest.parent) as scratch:
-        has_tools = bool(document_tools(before))
+        has_tools = bool(document_tool_keys(before))
         takes_tables = not has_tools or any(tools_bound_to(before, OBSERVATIONS))
         tables, texts = separate_tables_from_documents(
             files, scratch, takes_tables, takes_documents=has_tools

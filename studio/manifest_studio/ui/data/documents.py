@@ -15,7 +15,7 @@ from manifest_server.sources.documents.sections import outline_of
 from manifest_server.sources.documents.source import DocumentSource
 from manifest_studio.catalog.contents import document_paths
 from manifest_studio.catalog.edits import documents
-from manifest_studio.catalog.edits.tools import document_tools, with_document_tools
+from manifest_studio.catalog.edits.tools import document_tool_keys, with_document_tools
 from manifest_studio.common.markup import join_html, literal, prose, tag
 from manifest_studio.i18n import tr, trn
 from manifest_studio.ingest.documents.conversion import DOCUMENT_KINDS
@@ -51,7 +51,9 @@ def draw(view: View) -> None:
         _draw_uploader(view)
     if not document_paths(view.draft):
         purpose = tr("An assistant can search and read methods, classifications and notes.")
-        effect = "" if document_tools(view.draft) else tr("The first one adds two tools for that.")
+        effect = (
+            "" if document_tool_keys(view.draft) else tr("The first one adds two tools for that.")
+        )
         st.caption(sentences(purpose, effect))
         return
     try:
@@ -64,7 +66,7 @@ def draw(view: View) -> None:
         st.html(note("error", str(error)))
         return
     st.html(prose(_describe_search(library), css="ms-quiet"))
-    if not document_tools(view.draft) and not view.is_read_only:
+    if not document_tool_keys(view.draft) and not view.is_read_only:
         adding = view.edit(tr("Added the tools for documents"), with_document_tools)
         controls.button(
             tr("Add the tools that search and read them"), key="add-document-tools", on_click=adding

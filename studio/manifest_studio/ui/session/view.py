@@ -77,7 +77,7 @@ class View:
         return by_subject(self.workspace, self.draft)
 
     @cached_property
-    def offers(self) -> dict[str, SourceCapabilities]:
+    def capabilities(self) -> dict[str, SourceCapabilities]:
         return capabilities_by_source(self.workspace, self.draft)
 
     @cached_property

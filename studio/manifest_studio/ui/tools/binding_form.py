@@ -74,8 +74,8 @@ def _draw_inputs(view: View, bound: ToolBinding) -> None:
 
 
 def _parameter_options(view: View, bound: ToolBinding) -> list[tuple[Any, str]]:
-    operation, offer = bound.operation, view.offers.get(bound.source)
-    breakdowns = [BREAKDOWN + name for name in offer.breakdowns] if offer else []
+    operation, capabilities = bound.operation, view.capabilities.get(bound.source)
+    breakdowns = [BREAKDOWN + name for name in capabilities.breakdowns] if capabilities else []
     names = dict.fromkeys([*operation.parameters, *breakdowns, *bound.inputs.values()])
     known = ((name, operation.parameter(name)) for name in names)
     return [

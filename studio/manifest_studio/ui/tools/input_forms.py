@@ -201,7 +201,9 @@ def _draw_allowed_values(
             tr("For a few fixed values."),
         )
     with right:
-        names = dict.fromkeys(name for source in view.offers.values() for name in source.codelists)
+        names = dict.fromkeys(
+            name for source in view.capabilities.values() for name in source.codelists
+        )
         options = [(ABSENT, trc("no code list", "None")), *((name, name) for name in names)]
         hint = tr("For many values, which a model looks up.")
         fields.choice(view, (*schema, "codelist"), tr("Code list"), options, hint, or_typed=True)

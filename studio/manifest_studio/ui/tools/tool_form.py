@@ -96,7 +96,7 @@ def _draw_tabs(view: View, tool: Tool) -> None:
     wanted_field = location().wanted_field
     if wanted_field[2:] and wanted_field[2] in _TAB_OF_FIELD:
         show_tab(_TAB_OF_FIELD[wanted_field[2]])
-    gaps = list(tool_gaps(tool, view.draft.binding.of_tool(tool), view.offers))
+    gaps = list(tool_gaps(tool, view.draft.binding.of_tool(tool), view.capabilities))
     contents: dict[Tab, TabContent] = {
         ToolsTab.INPUTS: TabContent(tr("Inputs"), partial(input_forms.draw, tool=tool)),
         ToolsTab.OUTPUTS: TabContent(tr("Outputs"), partial(_draw_outputs, tool=tool)),

@@ -167,7 +167,7 @@ def _draw_reply(view: View, tool: Tool, arguments: JsonObject, reply: ToolReply)
     elif rows:
         if all({"TIME_PERIOD", "OBS_VALUE"} <= row.keys() for row in rows):
             figures.chart(
-                rows, [name for source in view.offers.values() for name in source.breakdowns]
+                rows, [name for source in view.capabilities.values() for name in source.breakdowns]
             )
         figures.table(rows, height=215)
     facts = (

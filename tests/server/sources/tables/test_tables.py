@@ -227,7 +227,7 @@ def test_an_area_without_the_series_total_gets_no_other_in_its_place(ask, exampl
 def test_totals_and_the_owning_table_are_not_fields(example):
     add_series(example, "total:SEX,table,footnotes", "ALL,prices,Rebased in 2020.")
     with closing(TableSource(example / "data", {})) as source:
-        for fields in (source.offer().fields, source.index.series("NEW").record):
+        for fields in (source.capabilities().fields, source.index.series("NEW").record):
             assert {"total:SEX", "table", "footnotes"} & set(fields) == {"footnotes"}
 
 

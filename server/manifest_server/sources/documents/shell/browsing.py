@@ -6,25 +6,44 @@ from collections.abc import Iterator
 from manifest_server.common.errors import CallError
 from manifest_server.common.words import quoted
 from manifest_server.sources.documents.shell.folders import Folders, Invocation, Output
-from manifest_server.sources.documents.shell.options import Options
+from manifest_server.sources.documents.shell.options import Options, refuse_flags
+
+# Each entry holds one flag's names without their dashes, and ends in = if the flag takes a value.
+_LS_FLAGS = [
+    "l",  # show kinds and sizes
+    "a A all",  # accepted, and changes nothing
+    "h",  # accepted, and changes nothing
+    "1",  # accepted, and changes nothing
+    "F p",  # end a folder's name in a slash
+    "R recursive",  # list the folders inside too
+    "d directory",  # list a folder itself, and not what it holds
+]
+_TREE_FLAGS = [
+    "L=",  # go only this deep
+    "d",  # list only folders
+    "f",  # show whole paths
+    "a",  # accepted, and changes nothing
+    "noreport",  # leave out the counts at the end
+]
 
 
 def cd(command: Invocation) -> Output:
-    path, folders = next(iter(Options(command, []).operands), "/"), command.folders
+    operands, folders = refuse_flags(command), command.folders
+    path = operands[0] if operands else "/"
+    folders.require_existing(path)
     if not folders.is_folder(path):
-        folders.text(path)  # which says so if there is no such thing
         raise CallError(f"cd: {quoted(path)} is a document, not a folder.")
     folders.current = folders.absolute(path)
     return Output("")
 
 
 def pwd(command: Invocation) -> Output:
-    Options(command, [])
+    refuse_flags(command)
     return Output(f"{command.folders.current}\n")
 
 
 def ls(command: Invocation) -> Output:
-    options = Options(command, ["l", "a A all", "h", "1", "F p", "R recursive", "d directory"])
+    options = Options(command, _LS_FLAGS)
     folders, paths = command.folders, sorted(options.operands or ["."])
 
     def row(path: str, name: str) -> str:
@@ -53,7 +72,7 @@ def _folders_from(folders: Folders, path: str) -> Iterator[str]:
 
 
 def tree(command: Invocation) -> Output:
-    options = Options(command, ["L=", "d", "f", "a", "noreport"])
+    options = Options(command, _TREE_FLAGS)
     folders, depth = command.folders, options.count("L")
     lines, are_folders = [], []
 
@@ -67,8 +86,7 @@ def tree(command: Invocation) -> Output:
             branch(path, indent + below, level + 1)
 
     for root in options.operands or ["."]:
-        if not folders.is_folder(root):
-            folders.text(root)  # which says so if there is no such thing
+        folders.require_existing(root)
         lines.append(root)
         branch(root, "", 0)
     if "noreport" not in options:

@@ -38,11 +38,15 @@ class Folders:
     def text(self, path: str) -> str:
         if self.is_folder(path):
             raise CallError(f"{quoted(path)} is a folder. List it with ls, or search it with rg.")
-        if (whole := self.absolute(path)) not in self.texts:
+        self.require_existing(path)
+        return self.texts[self.absolute(path)]
+
+    def require_existing(self, path: str) -> None:
+        """Raises CallError, with the nearest names, unless the path is a document or a folder."""
+        if (whole := self.absolute(path)) not in self.texts and not self.is_folder(path):
             nearest = listed(nearest_spellings(whole[:200], self.texts), "or")
             advice = f"Did you mean {nearest}?" if nearest else "Call tree to see the documents."
             raise CallError(f"There is no document or folder {quoted(path)}. {advice}")
-        return self.texts[whole]
 
     def files_under(self, path: str) -> Iterator[str]:
         """Yields the path of each file, written as it is reached from `path`."""

@@ -15,8 +15,15 @@ _Usual = TypeVar("_Usual")
 class Options:
     """Holds the flags and the operands that a command was given.
 
-    Each of `spellings` holds a flag's letter or long name, or both, then = if it takes a value. A
-    flag is asked for by its first spelling. `number` is the flag that -5 is short for.
+    `spellings` has an entry for each flag that the command accepts, and any other raises CallError.
+    An entry lists the flag's names without their dashes, and ends in = if it takes a value:
+
+        "l"         -l
+        "a A all"   -a, -A or --all
+        "n lines="  -n VALUE or --lines VALUE
+
+    A flag is looked up by its first name, as in `"a" in options`. `number` is the flag that -5 is
+    short for.
     """
 
     def __init__(self, command: Invocation, spellings: list[str], number: str = "") -> None:
@@ -55,6 +62,11 @@ class Options:
 
     def count(self, flag: str) -> int | None:
         return whole_number(self._command, self.values(flag)[-1]) if flag in self else None
+
+
+def refuse_flags(command: Invocation) -> list[str]:
+    """Raises CallError if the command was given any flag, and otherwise returns its operands."""
+    return Options(command, []).operands
 
 
 def whole_number(command: str, text: str) -> int:
