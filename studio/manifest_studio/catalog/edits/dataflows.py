@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from manifest_server.common.messages import tr
+from manifest_server.common.messages import tr, trn
 from manifest_server.common.values import ABSENT, as_object
 from manifest_server.common.words import listed
 from manifest_server.outbound.hosts import Hosts
@@ -56,8 +56,10 @@ def connect(editing: Editing, structures: list[DataflowStructure], hosts: Hosts)
         idnos += entered.values()
         sample = sample or _sample(flow, entered, latest)
     changes = catalog.changes() | {stored_plans.FILE_NAME: plans.as_file()}
-    summary = tr(
+    summary = trn(
         "Read the dataflow {names}",
+        "Read the dataflows {names}",
+        len(structures),
         names=listed((structure.flow.id for structure in structures), most=3),
     )
 

@@ -33,15 +33,9 @@ _FINDINGS_AT_ONCE = 20
 
 
 def legend() -> Html:
-    """Returns the sentence that explains how changed words are marked."""
-    # Translators: "Removed" and "added" qualify "words" in the sentence below.
-    removed, added = trc("words", "Removed"), trc("words", "added")
-    sentence = tr(
-        "{removed} words are struck out, and {added} ones underlined.",
-        removed=tag("del", removed),
-        added=tag("ins", added),
-    )
-    return join_html(sentence)
+    """Returns the sentences that explain how changed words are marked."""
+    removed, added = tr("Removed words are struck out."), tr("Added words are underlined.")
+    return join_html(tag("del", removed), " ", tag("ins", added))
 
 
 def draw(view: View) -> None:

@@ -18,7 +18,7 @@ from manifest_server.sources.tables.operations import FIGURE_FIELDS
 from manifest_server.statistics import StatusScheme
 from manifest_studio.catalog.edits import apis
 from manifest_studio.design.draft import Address
-from manifest_studio.i18n import tr, trc, trn
+from manifest_studio.i18n import tr, trn
 from manifest_studio.ui.session.actions import run_slowly
 from manifest_studio.ui.session.navigation import location
 from manifest_studio.ui.session.state import has_widget, set_widget_value, state_of
@@ -275,10 +275,10 @@ def _draw_paging_and_errors(view: View, tool: Tool, _: ToolBinding, request: Add
     mark, equals, message = st.columns(3)
     with mark:
         _draw_field_choice(
-            view, (*errors, "at"), tr("It is an error if this field"), tr("As usual"), reply_fields
+            view, (*errors, "at"), tr("Field that marks an error"), tr("As usual"), reply_fields
         )
     with equals:
-        label, hint = trc("an error's field", "holds"), trc("an error's field", "anything")
+        label, hint = tr("Its value on an error"), tr("Any value")
         fields.text(view, (*errors, "equals"), label, optional=True, placeholder=hint)
     with message:
         _draw_field_choice(
