@@ -16,6 +16,7 @@ def reads_in(officer, tag, tools_page):
 
 def choose(officer, label, language):
     box = officer.page.get_by_role("combobox", name=label, exact=True)
+    box.focus()  # as a click on it would
     with officer.page.expect_response(lambda response: "/language?" in response.url):
         box.select_option(label=language)
     officer.settled()
@@ -76,7 +77,7 @@ def test_a_change_of_language_keeps_what_streamlits_own_widgets_hold(officer):
     officer.field("The model").fill("small")
     choose(officer, "Language", "Français")
     choose(officer, "Langue", "Español")
-    expect(officer.field("El modelo")).to_have_value("small")
+    expect(officer.page.locator(".st-key-assistant-model input")).to_have_value("small")
     expect(officer.page.locator(".st-key-assistant-api input")).to_have_value(
         re.compile("Anthropic")
     )

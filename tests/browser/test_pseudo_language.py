@@ -120,6 +120,8 @@ def open_everything(reader):
 
 
 def read_overlay(reader, opener, key, overlay):
+    # An expander that is still unfolding scrolls the page, which closes a list.
+    reader.page.wait_for_function("!document.getAnimations().length")
     reader.scroll_to(opener)
     opener.press(key)
     expect(overlay).to_be_visible()

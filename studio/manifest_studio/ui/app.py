@@ -71,40 +71,44 @@ def _run(workspace: Workspace, settings: Settings, languages: Languages) -> None
     # Always drawn, so that a message coming or going does not move the field being typed in.
     messages = st.container(key="messages")
     commands.carry_out(batch, workspace, person, messages)
-    if language.current(languages) is not reader_translator():
-        st.rerun()  # a command has changed the language
-    person = sign_in.visitor(workspace, settings) or person  # a command may have named them
-    started, drawing = time.monotonic(), commands.begin_drawing()
-    project = place.current_project(workspace)
-    activity = workspace.activity(project.id)
-    view = View(workspace, settings, person, project, revision=activity[0])
-    page = location().page
-    with menu:
-        _draw_menu(view, page)
-    with messages:
-        _draw_messages(view)
-    with st.container(key=f"page-{page}"):
-        if place.can_be_drawn(view, page):
-            _draw_page(view, page)
-    with st.sidebar:
-        sidebar.draw(view, page, languages)
-    place.keep_in_address(view, page)
-    components.part(
-        "drawn",
-        "drawn",
-        drawing=drawing,
-        seconds=time.monotonic() - started,
-        batch=batch["number"],
-        replies=commands.replies(),
-        person=digest_of(person.id)[:16],
-        token=page_routes.token_for(view.editing, view.item),
-        activity=activity,
-        # A failure counts as a new place, so that the page scrolls up to its message.
-        place=[page, *view.item, data_place.current().table, state_of(Failure).count],
-        focus=_keys_to_focus(view, page),
-        languageChoice=language.address_of_choice(),
-    )
-    location().wanted_field = ()
+    # A command may have named the person, or changed their language. A rerun would be simpler,
+    # but Streamlit would empty each of its widgets that this run had not yet drawn.
+    person = sign_in.visitor(workspace, settings) or person
+    earlier_language = reader_translator()
+    with reading_with(language.current(languages)):
+        started, drawing = time.monotonic(), commands.begin_drawing()
+        project = place.current_project(workspace)
+        activity = workspace.activity(project.id)
+        view = View(workspace, settings, person, project, revision=activity[0])
+        page = location().page
+        with menu:
+            _draw_menu(view, page)
+            if reader_translator() is not earlier_language:
+                components.texts()
+        with messages:
+            _draw_messages(view)
+        with st.container(key=f"page-{page}"):
+            if place.can_be_drawn(view, page):
+                _draw_page(view, page)
+        with st.sidebar:
+            sidebar.draw(view, page, languages)
+        place.keep_in_address(view, page)
+        components.part(
+            "drawn",
+            "drawn",
+            drawing=drawing,
+            seconds=time.monotonic() - started,
+            batch=batch["number"],
+            replies=commands.replies(),
+            person=digest_of(person.id)[:16],
+            token=page_routes.token_for(view.editing, view.item),
+            activity=activity,
+            # A failure counts as a new place, so that the page scrolls up to its message.
+            place=[page, *view.item, data_place.current().table, state_of(Failure).count],
+            focus=_keys_to_focus(view, page),
+            languageChoice=language.address_of_choice(),
+        )
+        location().wanted_field = ()
 
 
 def _draw_messages(view: View) -> None:

@@ -15,10 +15,14 @@ import { drawUpload } from "./upload.js";
 
 let place = null;
 
-/** It comes first in each drawing, so the other parts can use its texts. */
+function takeTexts({ data: { language } }) {
+  useLanguage(language);
+  replaceStreamlitTexts(language.replacements);
+}
+
+/** The studio draws no other part until this one has answered, so they can all use its texts. */
 function connect({ data, setStateValue }) {
-  useLanguage(data.language);
-  replaceStreamlitTexts(data.language.replacements);
+  takeTexts({ data });
   outbox.connect((batch) => setStateValue("batch", batch));
 }
 
@@ -56,6 +60,7 @@ document.addEventListener("click", ({ target }) => {
 
 const PARTS = {
   outbox: connect,
+  texts: takeTexts,
   field: drawField,
   grid: drawGrid,
   markup: drawMarkup,

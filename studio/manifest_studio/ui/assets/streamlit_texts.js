@@ -8,7 +8,6 @@ let rules = [];
 const rewritten = new Map(); // each text node or attribute, with its English and its translation
 
 const observer = new MutationObserver(rewriteAll);
-observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ATTRIBUTES });
 
 /** Takes each selector with its English templates and their translations. See script_texts.py. */
 export function replaceStreamlitTexts(replacements) {
@@ -21,6 +20,7 @@ export function replaceStreamlitTexts(replacements) {
     patterns: Object.entries(templates).map(([english, translation]) => [patternOf(english), translation]),
   }));
   rewriteAll();
+  observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ATTRIBUTES });
 }
 
 function patternOf(template) {

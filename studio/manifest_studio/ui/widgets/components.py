@@ -39,6 +39,12 @@ def _with_translations(value: Any) -> Any:
     return value
 
 
+def texts() -> None:
+    """Sends the scripts their texts again, when the language has changed since the outbox."""
+    language = script_texts.in_language(reader_translator())
+    _part(key="texts", data={"kind": "texts", "language": language})
+
+
 def style(*names: str) -> None:
     """Adds style sheets that only some pages need."""
     for name in names:

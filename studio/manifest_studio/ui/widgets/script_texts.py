@@ -168,6 +168,7 @@ _STREAMLIT_TEXTS = {
         tr("1 option available."),
         tr("{number} options available.", number=""),
     ],
+    ".stTextInput button": [tr("Show password"), tr("Hide password")],
     "[role=dialog] button": [tr("Close")],
 }
 
