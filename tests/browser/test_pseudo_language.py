@@ -9,9 +9,13 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from manifest_server.check import Severity
 from manifest_server.common.values import walk
 from manifest_server.manifest import listed_tool
+from manifest_studio.catalog import check
+from manifest_studio.people import Person, Role
 from manifest_studio.workspace import TRANSLATIONS_FOLDER, Workspace
+from manifest_studio.workspace.editing import Editing
 from tests.browser.adding import PLANNING_MS, text_file
 from tests.browser.driving import Studio
 from tests.browser.pseudo_language import CODE, PseudoOfficer, latin_words, pseudo, write_catalogue
@@ -211,6 +215,7 @@ def test_designing_trying_reviewing_and_publishing(reader, pseudo_studio, tmp_pa
     reader.open("search_series")
     fill(reader, "Description", DESCRIPTION)
     try_with_an_assistant(reader)
+    accept_the_warnings(pseudo_studio)
     review_and_publish(reader)
     read_pages(reader, "Tools", "Try", "Review", "Publish", "Projects")
     require_translated(reader, pseudo_studio)
@@ -250,6 +255,15 @@ def try_with_an_assistant(reader):
         reader.tab("Second reader")
         reader.click("to read it")
         reader.sees("It suggests this wording")
+
+
+def accept_the_warnings(studio):
+    with closing(Workspace(studio.folder)) as workspace:
+        colleague = Person("a colleague's browser", NAME, role=Role.EDITOR)
+        editing = Editing(workspace, workspace.projects()[0].id, colleague)
+        for finding in check.check_draft(workspace, editing.draft()):
+            if finding.severity is Severity.WARNING:
+                check.accept(editing, [finding], REMARK)
 
 
 def review_and_publish(reader):
