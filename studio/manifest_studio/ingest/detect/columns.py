@@ -1,9 +1,10 @@
 """Proposes a role for each column of a block, from its title and from the first rows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from manifest_server.sources.tables.files import ATTRIBUTE
+from manifest_studio.ingest.detect.bare_titles import roles_around
 from manifest_studio.ingest.detect.code_label_pairs import CodeLabelPairs
 from manifest_studio.ingest.detect.sample import BlockSample
 from manifest_studio.ingest.formats.declaration import Declaration
@@ -23,17 +24,27 @@ _LONGEST_FLAG = 4
 
 
 def proposed_roles(
-    sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
+    sample: BlockSample,
+    declaration: Declaration,
+    settled: Mapping[int, AssignedRole],
+    chosen: Collection[int] = (),
 ) -> dict[int, AssignedRole]:
-    """Returns a role for each column. Those in `settled` keep theirs."""
-    return _Proposal(sample, declaration, settled).run()
+    """Returns a role for each column. Those in `settled` keep theirs.
+
+    `chosen` holds the columns whose roles the officer or a stored plan will overrule.
+    """
+    return _Proposal(sample, declaration, settled, chosen).run()
 
 
 class _Proposal:
     """Gives roles in steps, the surest first. Most steps look only at undecided columns."""
 
     def __init__(
-        self, sample: BlockSample, declaration: Declaration, settled: Mapping[int, AssignedRole]
+        self,
+        sample: BlockSample,
+        declaration: Declaration,
+        settled: Mapping[int, AssignedRole],
+        chosen: Collection[int],
     ) -> None:
         self._sample = sample
         self._declaration = declaration
@@ -41,12 +52,14 @@ class _Proposal:
         self._titles = sample.written_titles
         self._texts = sample.distinct
         self._settled = settled
+        self._chosen = chosen
         self._roles = dict(settled)
         self._has_a_value_title = LevelRole.VALUE in map(words.role_by_title, self._titles)
 
     def run(self) -> dict[int, AssignedRole]:
         for step in (
             self._find_periods_across,
+            self._find_bare_codes_and_names,
             self._find_labels,
             self._assign_by_title,
             self._keep_one_of_each,
@@ -106,6 +119,16 @@ class _Proposal:
         is_padded = any(re.match(r"0\d", text) for text in sample.judged(column))
         is_beside = column == first_period - 1 and bool(title) and not sample.holds_periods(column)
         return bool(is_named or is_first or is_padded or not is_beside)
+
+    def _find_bare_codes_and_names(self) -> None:
+        """Leaves alone a column that has been given a role, so that its codes stay the same."""
+        for subject in () if self._declaration.format else range(len(self._titles)):
+            roles = roles_around(self._sample, subject)
+            if not any(
+                column in self._chosen or self._roles.get(column, role) != role
+                for column, role in roles.items()
+            ):
+                self._roles |= roles
 
     def _find_labels(self) -> None:
         pairs = CodeLabelPairs(self._sample, self._is_sdmx)

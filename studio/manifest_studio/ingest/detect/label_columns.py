@@ -24,7 +24,7 @@ def add_columns(
     sample, hidden = sketch.layout.sample, sketch.layout.region.window.hidden_columns
     settled = {**_roles_by_position(sketch), **like_the_first, **_declared_roles(sketch)}
     chosen = {n: role for n, title in enumerate(sample.titles) if (role := sketch.chosen(title))}
-    meanings = proposed_roles(sample, sketch.declaration, settled) | chosen
+    meanings = proposed_roles(sample, sketch.declaration, settled, chosen) | chosen
     if not _figures_in(meanings):
         meanings = proposed_roles(sample, sketch.declaration, settled | chosen)
     for column, meaning in meanings.items():

@@ -47,7 +47,9 @@ _ROLE_OF = {title: LevelRole(role) for role, titles in _TITLES.items() for title
 _RANK_OF = {title: rank for rank, title in enumerate(_ROLE_OF)}
 
 _OTHER_TITLES_OF_FIELDS = {
-    "name": "title label libelle indicatorname seriesname dataitemdescription indicatoravailable",
+    "name": "title label libelle indicatorname seriesname dataitemdescription indicatoravailable "
+    "nomdelindicateur nomdelaserie libelledelindicateur libelledelaserie nombredelindicador "
+    "nombredelaserie",
     "definition_long": "definition description sourcenote longdefinition "
     "nationalindicatordescription",
     "definition_short": "shortdefinition",
@@ -73,10 +75,15 @@ PROVENANCE_FIELDS = ("RELEASE", "SOURCE_URL", "license", "citation_requirement")
 """Lists the fields that a tidy file may repeat in a column."""
 
 _CONFIDENTIALITY = re.compile("confiden[ct]i[ae]l|^suppression(flag|code)?$|^geheim|^secret$")
-_CODE_WORDS = re.compile(r"^(?:code|cod)(?=.{3})|(?:codem49|codes?|id)$")
-_LABEL_WORDS = re.compile(
-    r"^(?:libelle|label|nom(?:bre)?)(?=.{3})|(?:name|label|description|text)$"
-)
+# French and Spanish put these words before what they are said of, and English puts its own after.
+_CODE_FIRST = "codigo|code|cod(?!igo)|identifiant|identificador"
+_LABEL_FIRST = "libelle|label|nombre|nom(?!bre)|intitule|titre|titulo|descripcion|denominacion"
+_LABEL_LAST = "name|label|description|text|title"
+_CODE_WORDS = re.compile(rf"^(?:{_CODE_FIRST})(?=.{{3}}|$)|(?:codem49|codes?|codigo|id)$")
+_LABEL_WORDS = re.compile(rf"^(?:{_LABEL_FIRST})(?=.{{3}}|$)|(?:{_LABEL_LAST})$")
+_LINKING_WORDS = re.compile(rf"^({_CODE_FIRST}|{_LABEL_FIRST}) (?:de la|de l|del|du|des|de|d) ")
+# "Nombre de régions" is a count in French, and "Nombre de región" a name in Spanish.
+_FRENCH_COUNT = re.compile(r"nombre (?:des? |d )(?!pais$)\w+[sx]\b")
 
 
 @lru_cache(maxsize=4096)
@@ -90,10 +97,22 @@ _FIELD_OF = {title_key(name): name for name in RECORD_FIELDS} | {
 }
 
 
+@lru_cache(maxsize=4096)
 def subject_of(title: str) -> str:
-    """Returns a key that is the same for "Country Code", "Country Name" and "Country"."""
-    bare = title_key(title)
+    """Returns a key that is the same for "Code du pays", "Nom du pays" and "Pays"."""
+    words = " ".join(re.findall(r"[^\W_]+", fold(title)))
+    bare = title_key(words if _FRENCH_COUNT.match(words) else _LINKING_WORDS.sub(r"\1", words))
     return _LABEL_WORDS.sub("", _CODE_WORDS.sub("", bare, 1), 1) or bare
+
+
+def says_only_code(title: str) -> bool:
+    """Tells whether it is a title such as "Code", which does not say of what."""
+    return bool(_CODE_WORDS.fullmatch(title_key(title)))
+
+
+def says_only_label(title: str) -> bool:
+    """Tells whether it is a title such as "Name", which does not say of what."""
+    return bool(_LABEL_WORDS.fullmatch(title_key(title)))
 
 
 def says_code(title: str) -> bool:
@@ -109,7 +128,9 @@ def role_by_title(title: str) -> LevelRole | None:
     if _CONFIDENTIALITY.search(title_key(title)) and not title.startswith("attribute:"):
         return LevelRole.CONFIDENTIALITY
     bare = re.sub(r"^\d{1,2}\. ", "", title)
-    role = _ROLE_OF.get(title_key(bare)) or _ROLE_OF.get(subject_of(bare))
+    subject = subject_of(bare)
+    # An "estado" that has a code and a name is as likely to be a state as a status.
+    role = _ROLE_OF.get(title_key(bare)) or (None if subject == "estado" else _ROLE_OF.get(subject))
     # Columns may be numbered, but "1. Quartal" is a period and no title for a column of them.
     return None if role is LevelRole.PERIOD and bare != title else role
 
