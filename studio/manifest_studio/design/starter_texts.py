@@ -104,6 +104,17 @@ def _tool(name: str, title: str, description: str, **inputs: str) -> dict[Addres
 _IDENTIFIER = tr("The identifier of the series, exactly as {search_series} gave it.", **_TOOLS)
 _PROMPT = ("prompts", "@latest_figure")
 
+AREA_INPUT = tr(
+    "A place's name, or its code from the REF_AREA code list. Join several with +, give * "
+    "for every area, or a name followed by /* for the areas directly inside it. Leave it "
+    "out for the whole country, or where the series has only one area."
+)
+AREA_INPUT_AMONG_COUNTRIES = tr(
+    "A place's name, or its code from the REF_AREA code list. Join several with +, give * for "
+    "every area, or a name followed by /* for the areas directly inside it. Leave it out only "
+    "where the series has one area."
+)
+
 STATISTICS: dict[Address, str] = {
     ("server", "description"): tr(
         "Published official statistics, with their metadata and sources."
@@ -146,11 +157,7 @@ STATISTICS: dict[Address, str] = {
             **_TOOLS,
         ),
         idno=_IDENTIFIER,
-        ref_area=tr(
-            "A place's name, or its code from the REF_AREA code list. Join several with +, give * "
-            "for every area, or a name followed by /* for the areas directly inside it. Leave it "
-            "out for the whole country, or where the series has only one area."
-        ),
+        ref_area=AREA_INPUT,
         start_period=tr(
             "The first period wanted, written like 2024, 2025-Q2 or 2025-06. Leave it out to start "
             "at the earliest."
@@ -309,6 +316,7 @@ _CODE_LISTS = [which_code_list(names) for names in _LISTS]
 
 COVERAGE_WORDING = OwnWording(*_COVERAGES)
 CODE_LIST_WORDING = OwnWording(*_CODE_LISTS)
+AREA_WORDING = OwnWording(AREA_INPUT, AREA_INPUT_AMONG_COUNTRIES)
 ALL_WORDING = OwnWording(
     *STATISTICS.values(),
     *STATISTICS_GUIDANCE,
@@ -318,6 +326,7 @@ ALL_WORDING = OwnWording(
     *_COVERAGES,
     *_CODE_LISTS,
     breakdown_input("A"),
+    AREA_INPUT_AMONG_COUNTRIES,
     FILTER_INPUT,
     GUIDANCE_ON_DOCUMENTS,
 )

@@ -9,6 +9,7 @@ from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio import projects
 from manifest_studio.catalog import check
 from manifest_studio.catalog.edits import breakdowns, tables
+from manifest_studio.catalog.edits.codes import merge_codes
 from manifest_studio.catalog.edits.totals import with_total
 from manifest_studio.cli import main
 from manifest_studio.common import bundled
@@ -21,6 +22,7 @@ from manifest_studio.review.approvals import Review
 from manifest_studio.settings import Settings
 from manifest_studio.workspace.editing import Editing
 from tests.support import doc_page, example_manifest, shared
+from tests.support.loading import load_text
 from tests.support.projects import put_data
 
 SOUND = {
@@ -75,6 +77,43 @@ def test_the_examples_have_no_findings(editing, capsys):
     assert found(editing) == []
     assert main(["check", "--data", "--strict", str(bundled.DOCUMENTS_EXAMPLE)]) == 0
     assert "0 errors, 0 warnings, 0 suggestions" in capsys.readouterr().out
+
+
+def by_place(*places, series="Unemployment rate"):
+    return "Indicator,Area,Year,Value\n" + "".join(f"{series},{p},2023,5.5\n" for p in places)
+
+
+@pytest.mark.parametrize("name", ["Unemployment rate", "Taux de chômage", "Desempleo"])
+def test_an_example_may_give_a_name_that_is_the_series_identifier(own, name):
+    load_text(own, by_place("North", series=name))
+    assert own.draft().tool("@get_observations").example["idno"] == name
+    assert "example-name-for-code" not in rules(found(own))
+    address = ("tools", "@get_observations", "example", "@idno")
+    own.apply("Changed the example", lambda draft: draft.set(address, "Live births"))
+    assert rules(found(own)).count("example-name-for-code") == 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    "National total|Whole country|Ensemble du pays|Total national|Total nacional|Total país"
+    "|Todo el país".split("|"),
+)
+def test_a_place_named_as_the_whole_country_is_proposed_as_it(own, name):
+    load_text(own, by_place("North", name, "National Capital Region"))
+    (finding,) = (finding for finding in found(own) if finding.rule == "national-missing")
+    assert f'"{name}" seems to be the whole country' in finding.message
+    assert "parece ser el total del país" in bundled_translator("es").render(finding.message)
+
+
+def test_data_on_many_countries_promises_no_national_figure_until_it_has_one(own, tmp_path):
+    def description():
+        return own.draft().tool("@get_observations").inputs["ref_area"].description
+
+    load_text(own, by_place("Kenya", "Pérou", "España", "High income"))
+    assert "whole country" not in description()
+    assert "national-missing" not in rules(found(own))
+    merge_codes(own, "REF_AREA", [["Kenya"]], tmp_path, is_whole_country=True)
+    assert "Leave it out for the whole country" in description()
 
 
 YESTERDAY = date.today() - timedelta(1)

@@ -1,6 +1,7 @@
 """Runs the rules on the design, the binding and the data, and gives one list of findings."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache, partial
@@ -9,23 +10,24 @@ from itertools import starmap
 from manifest_server.check import SEVERITIES, Finding, with_acceptance
 from manifest_server.common.errors import InputError
 from manifest_server.common.messages import tr
-from manifest_server.common.values import as_object, compact
+from manifest_server.common.values import JsonPath, as_object, compact
 from manifest_server.common.words import fold
 from manifest_server.manifest import Project, Tool, ToolBinding
 from manifest_server.sources.base import SourceCapabilities
 from manifest_server.sources.documents.files import document_files
 from manifest_server.sources.tables import operations
-from manifest_server.sources.tables.files import SERIES
+from manifest_server.sources.tables.files import OBSERVATIONS, SERIES
 from manifest_studio.catalog.check import binding_rules
-from manifest_studio.catalog.check.bound_tools import bound_tool
+from manifest_studio.catalog.check.bound_tools import BoundTool, bound_tool
 from manifest_studio.catalog.check.data_findings import data_findings
 from manifest_studio.catalog.check.sources import (
     STATISTICAL_KINDS,
     ProjectFiles,
     source_capabilities,
 )
-from manifest_studio.catalog.contents import contents_in, contents_of
+from manifest_studio.catalog.contents import Contents, contents_in, contents_of
 from manifest_studio.catalog.data_files import DataFiles
+from manifest_studio.catalog.observations import codes_in_use
 from manifest_studio.design.draft import Draft
 from manifest_studio.workspace import NotSaved, Workspace
 
@@ -104,6 +106,7 @@ def _all_findings(
         if finding.fix and finding.place[:2] in tools
         else finding
         for finding in design_findings
+        if not _is_refuted(finding, tools, files.contents)
     ]
     # Gaps in a tool that is malformed would only repeat what the design's finding says.
     malformed = {finding.place[:2] for finding in design_findings if finding.stops_the_server}
@@ -130,6 +133,24 @@ def _all_findings(
     return sorted(
         [*design_findings, *others], key=lambda finding: SEVERITIES.index(finding.severity)
     )
+
+
+def _is_refuted(finding: Finding, tools: Mapping[JsonPath, BoundTool], contents: Contents) -> bool:
+    """Tells whether the design's check took one of the data's own codes for a mere name.
+
+    A series or a place that was loaded with nothing but a name has that name as its code.
+    """
+    entry = tools.get(finding.place[:2])
+    if finding.rule != "example-name-for-code" or not (entry and entry.bound):
+        return False
+    name = str(finding.place[-1])
+    parameter, value = entry.bound.inputs.get(name), entry.tool.example.get(name)
+    if parameter is None or not isinstance(entry.bound.operation, operations.TableOperation):
+        return False
+    if parameter == "idno":
+        return value in contents.series
+    in_use = codes_in_use(contents.data.of(OBSERVATIONS))
+    return any(code == value for _, code in in_use)
 
 
 def _promises_national_figure(tool: Tool, bound: ToolBinding) -> bool:

@@ -16,7 +16,7 @@ from manifest_studio.catalog.check.code_rules import is_readable
 from manifest_studio.catalog.check.magnitudes import Magnitudes, Outlier, magnitudes_in
 from manifest_studio.catalog.check.rule import ProjectRule
 from manifest_studio.catalog.contents import Contents
-from manifest_studio.catalog.places import whole_country
+from manifest_studio.catalog.places import is_called_the_whole, whole_country
 from manifest_studio.ingest.metadata import SeriesRecord
 from manifest_studio.ingest.notation.totals import is_total
 from manifest_studio.ingest.notation.units import says_change
@@ -232,16 +232,25 @@ def _national_missing(
 ) -> Iterator[SeriesProblem]:
     areas = context.magnitudes[idno].areas if idno in context.magnitudes else set()
     if context.promises_national_figure and len(areas) > 1 and not context.whole_country & areas:
-        names = [context.contents.name_of(AREA, code) for code in sorted(areas)]
-        yield SeriesProblem(
-            lambda: tr(
-                "{series} has figures for {places}. Say which place is the whole country, "
-                "load the national figure, or reword the tool.",
-                series=idno,
-                places=listed(names, most=3),
-            ),
-            breakdown=AREA,
+        describe = partial(_describe_areas, idno, sorted(areas), context.contents)
+        yield SeriesProblem(describe, breakdown=AREA)
+
+
+def _describe_areas(idno: str, areas: list[str], contents: Contents) -> str:
+    records = contents.codes_in(AREA)
+    likely = [code for code in areas if is_called_the_whole(code, records.get(code, {}))]
+    if len(likely) == 1:
+        return tr(
+            "in {series}, {place} seems to be the whole country. If it is, choose it as such.",
+            series=idno,
+            place=quoted(contents.name_of(AREA, likely[0])),
         )
+    return tr(
+        "{series} has figures for {places}. Say which place is the whole country, "
+        "load the national figure, or reword the tool.",
+        series=idno,
+        places=listed([contents.name_of(AREA, code) for code in areas], most=3),
+    )
 
 
 def _without_total(idno: str, record: SeriesRecord, context: SeriesContext) -> dict[str, list[str]]:

@@ -30,6 +30,7 @@ from manifest_studio.design import starter_texts
 from manifest_studio.design.draft import Address, Draft
 from manifest_studio.design.edits.upgrades import with_input
 from manifest_studio.design.own_wording import OwnWording
+from manifest_studio.ingest.notation.places import is_only_a_country
 
 FEW_BREAKDOWNS = 5
 """A project with no more breakdowns than this has an input for each."""
@@ -56,6 +57,7 @@ def fit_design_to_tables(
         draft, _ = bindings.statistics_source(draft)
     draft = _with_breakdowns_offered(draft, index, known)
     draft = _with_code_lists_named(_with_coverage_described(draft, index), index)
+    draft = _with_default_area_described(draft, index)
     sample = sample or _sample_of(index)
     for operation in OPERATIONS.values():
         for key, bound in list(bindings.tools_bound_to(draft, operation)):
@@ -119,6 +121,27 @@ def _with_code_lists_named(draft: Draft, index: CatalogIndex) -> Draft:
             address = ("tools", key, "inputs", input_key, "schema", "description")
             draft = _replace_own_wording(draft, address, starter_texts.CODE_LIST_WORDING, text)
     return draft
+
+
+def _with_default_area_described(draft: Draft, index: CatalogIndex) -> Draft:
+    """Data on many countries has no whole country, so the tool must not promise one."""
+    is_international = _is_international(index)
+    text = (
+        starter_texts.AREA_INPUT_AMONG_COUNTRIES if is_international else starter_texts.AREA_INPUT
+    )
+    for key, _ in bindings.tools_bound_to(draft, OBSERVATIONS):
+        for input_key in draft.keys("tools", key, "inputs"):
+            address = ("tools", key, "inputs", input_key, "schema", "description")
+            draft = _replace_own_wording(draft, address, starter_texts.AREA_WORDING, text)
+    return draft
+
+
+def _is_international(index: CatalogIndex) -> bool:
+    """Tells whether most areas are countries, and no area stands for the whole country."""
+    if any(index.code(AREA, code) for code in index.whole_country):
+        return False
+    names = [area.label() or area.code for area in index.codes(AREA)]
+    return sum(map(is_only_a_country, names)) > max(len(names) / 2, 1)
 
 
 def _replace_own_wording(draft: Draft, address: Address, wording: OwnWording, new: str) -> Draft:

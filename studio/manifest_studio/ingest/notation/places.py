@@ -36,7 +36,10 @@ _ALSO_EVERYDAY_WORDS = (
 )
 _FEWEST_CODES = 5
 _WHOLE_COUNTRY = re.compile(
-    r"(total )?(nacional|national|del? pais|country|pays)|whole country|hele landet|riket|koko maa"
+    r"(total )?(nacional|national|(del? )?pais|country|(du )?pays)|(national|country) total"
+    r"|(whole|entire) country|country as a whole|nationwide|national level"
+    r"|(ensemble du|tout le) pays|pays entier|(ensemble|niveau) national"
+    r"|(todo el|conjunto del) pais|(conjunto|nivel) nacional|hele landet|riket|koko maa"
 )
 
 
@@ -85,7 +88,8 @@ def is_place(text: str) -> bool:
 
 def says_whole_country(text: str) -> bool:
     """Tells whether it is a word such as "National", which names no country in particular."""
-    return bool(_WHOLE_COUNTRY.fullmatch(re.sub(r"^[\W\d_]+|^the ", "", fold(text))))
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"^[\W\d_]+", "", fold(text))))
+    return bool(_WHOLE_COUNTRY.fullmatch(words.removeprefix("the ")))
 
 
 def is_a_whole_country(text: str) -> bool:
