@@ -188,11 +188,11 @@ def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     expect(viewer.page.get_by_role("textbox", disabled=False)).to_have_accessible_name(
         "Find a series"
     )
+    page = viewer.page.get_by_test_id("stMain")  # the sidebar's choice of language is anyone's
     for section in ("Notes and sources", "Breakdowns", "Release"):
         viewer.go(section)
-        expect(
-            viewer.page.locator(".ms-field :is(input, textarea, select):enabled:visible")
-        ).to_have_count(0)
+        enabled = page.locator(".ms-field :is(input, textarea, select):enabled:visible")
+        expect(enabled).to_have_count(0)
     viewer.tab("Places and codes")
     viewer.sees("Northern Region")
     expect(viewer.page.locator(".ms-field :is(input, textarea):enabled:visible")).to_have_count(0)
