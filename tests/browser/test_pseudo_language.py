@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 from manifest_server.check import Severity
 from manifest_server.common.values import walk
 from manifest_server.manifest import listed_tool
+from manifest_server.statistics import VOCABULARY
 from manifest_studio.catalog import check
+from manifest_studio.design.questions import NO_TOOL
 from manifest_studio.people import Person, Role
 from manifest_studio.workspace import TRANSLATIONS_FOLDER, Workspace
 from manifest_studio.workspace.editing import Editing
@@ -39,9 +41,9 @@ DESCRIPTION = (
     "identificadores y unidades. Úsela primero, cuando aún no conozca el identificador."
 )
 NAME, REMARK, DOCUMENT = "Ana Prueba", "Conviene decir más.", "# Método\n\nSe mide cada día.\n"
-RELEASE_NOTE = "Primera versión"
+RELEASE_NOTES = "Primera versión. Textos y datos: Se modificó Título"
 CONTENT = [
-    RELEASE_NOTE,
+    RELEASE_NOTES,
     TABLE,
     QUESTIONS,
     SHORT,
@@ -53,8 +55,11 @@ CONTENT = [
 ]
 # The languages' own names, and the names of products and formats.
 NAMES = "English Français Español Manifest Studio Claude Code Desktop Gemini Anthropic Markdown"
+API_NAMES = "chat Responses"
 # The history names the files and settings of a project as they are stored.
 STORED_NAMES = "docs documents kind"
+# A field that is left empty shows what a model then gets, which is made from the item's name.
+DERIVED_NAMES = "Search Get document"
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +98,8 @@ def require_translated(reader, studio):
     """Fails on each text that was seen with a Latin word which is not the project's own."""
     with closing(Workspace(studio.folder)) as workspace:
         project = workspace.projects()[0]
-        content = [*CONTENT, NAMES, STORED_NAMES, project.name]
+        content = [*CONTENT, NAMES, API_NAMES, STORED_NAMES, DERIVED_NAMES, project.name]
+        content += [*VOCABULARY, NO_TOOL]
         query = "SELECT after FROM changes WHERE project = ?"
         for (revision,) in workspace.database.rows(query, project.id):
             content += content_of(workspace.draft(revision))

@@ -6,6 +6,7 @@ from manifest_server.check.prose import DESCRIPTION_PARTS, description_parts
 from manifest_server.check.reports import REPORTS, CheckResult, check_file
 from manifest_server.check.rule import SEVERITIES, Fix, RenameKey, SetValue, Severity
 from manifest_server.check.rule_examples import WordingExamples, wording_examples
+from manifest_server.check.rules import RULES
 from manifest_server.check.rules.cookbook import MAX_TOOLS, MIN_WORDS
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "MAX_TOOLS",
     "MIN_WORDS",
     "REPORTS",
+    "RULES",
     "SEVERITIES",
     "CheckResult",
     "Finding",

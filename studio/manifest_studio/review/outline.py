@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from manifest_server.check import Finding
 from manifest_server.common.messages import tr
-from manifest_server.common.values import ABSENT
 from manifest_studio.catalog.figures.comparison import TableFigures
 from manifest_studio.catalog.figures.pairs import FigureOutcome
 from manifest_studio.catalog.figures.rows import ChangedFigure
 from manifest_studio.design.diff import Bump, Change
-from manifest_studio.design.diff.wording import EFFECTS, has_words
+from manifest_studio.design.diff.wording import EFFECTS, has_words, shown_values
 from manifest_studio.review.agenda import (
     AgendaItem,
     agenda,
@@ -84,12 +83,11 @@ def _decision(review: Review, decision: Decision) -> Paragraph:
 
 
 def _change(change: Change) -> ChangeEntry:
-    values = ["" if value is ABSENT else value for value in (change.old, change.new)]
     return ChangeEntry(
         change.sentence or change.summary,
         EFFECTS[change.bump],
         is_routine=bool(change.sentence) and change.bump <= Bump.PATCH,
-        values=values if has_words(change) else [],
+        values=shown_values(change) if has_words(change) else [],
         is_addition=change.kind == "added",
     )
 

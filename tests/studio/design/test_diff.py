@@ -7,7 +7,12 @@ from manifest_server.common.values import ABSENT, with_value
 from manifest_studio.cli import main
 from manifest_studio.common.bundled import EXAMPLE
 from manifest_studio.design.diff import Bump, changes_between, next_version, overall_bump
-from manifest_studio.design.diff.wording import release_note, word_diff_html, word_edits
+from manifest_studio.design.diff.wording import (
+    change_html,
+    release_note,
+    word_diff_html,
+    word_edits,
+)
 from manifest_studio.design.edits import fields
 from tests.server.check.test_cases import damaged_manifests
 from tests.support import draft_of, example_draft, example_manifest
@@ -124,6 +129,13 @@ def test_words_are_marked_and_stay_text():
     ]
     assert next(word_edits("搜索数据", "搜索序列")) == ("kept", "搜索")
     assert "<ins>&lt;b&gt;</ins>" in word_diff_html("", "<b>")
+
+
+def test_an_accepted_warning_is_shown_by_its_title_and_reason():
+    entry = {"rule": "name-not-verb", "tool": "prices", "fingerprint": "0a", "reason": "Known so"}
+    draft = example_draft()
+    (change,) = changes_between(draft, draft.set(("server", "accepted"), [entry]))
+    assert ">prices · The name does not start with a verb · Known so<" in change_html(change)
 
 
 def test_the_next_version():

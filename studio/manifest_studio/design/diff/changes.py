@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from manifest_server.common.messages import tr
+from manifest_server.common.messages import join_texts, tr, trc
 from manifest_server.common.values import (
     ABSENT,
     JsonObject,
@@ -28,6 +28,12 @@ DATA = "data"
 """Starts the address of a change or a finding in the data. Its table's identifier comes next."""
 
 _NOT_COMPARED_PLAINLY = {"id", "inputs", "required", "outputs", "example", ANSWERED_BY}
+_QUESTION_COLUMNS = {
+    "question": trc("a question's column", "question"),
+    "expected": trc("a question's column", "expected"),
+    "arguments": trc("a question's column", "arguments"),
+    "figure": trc("a question's column", "figure"),
+}
 
 
 class Change(NamedTuple):
@@ -225,7 +231,11 @@ class _Comparison:
 def _row_text(row: Any) -> Any:
     if not isinstance(row, dict):
         return row
-    return "; ".join(f"{column}: {text}" for column, text in sorted(row.items()))
+    cells = (
+        tr("{name}: {text}", name=_QUESTION_COLUMNS.get(column, column), text=text)
+        for column, text in sorted(row.items())
+    )
+    return join_texts("; ", cells)
 
 
 def gist(part: Any) -> Any:

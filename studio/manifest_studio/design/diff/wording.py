@@ -6,13 +6,15 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any, Literal
 
+from manifest_server.check import RULES
 from manifest_server.common.messages import join_texts, sentences, tr
-from manifest_server.common.values import ABSENT
+from manifest_server.common.values import ABSENT, as_list, as_object, as_text
 from manifest_server.common.words import UNSPACED, printable, quoted, shortened
 from manifest_studio.common.markup import Html, join_html, prose, tag
 from manifest_studio.design.diff.changes import Change
 from manifest_studio.design.diff.summaries import ChangeKind
 from manifest_studio.design.diff.versions import Bump
+from manifest_studio.design.draft import SERVER
 from manifest_studio.design.edits.typed import to_text
 from manifest_studio.i18n import ENGLISH, Translator, translated
 
@@ -74,6 +76,22 @@ def has_words(change: Change) -> bool:
     return has_values and change.kind is not ChangeKind.RENAMED and change.address[0] != "files"
 
 
+def shown_values(change: Change) -> list[Any]:
+    """Returns the old and the new value for a reader, who should never be shown JSON."""
+    values = ["" if value is ABSENT else value for value in (change.old, change.new)]
+    if change.address == (*SERVER, "accepted"):
+        return [join_texts("\n", map(_acceptance_text, as_list(value))) for value in values]
+    return values
+
+
+def _acceptance_text(acceptance: Any) -> str:
+    """Returns its tool, warning and reason. A warning on the data is shown with its table."""
+    entry = as_object(acceptance)
+    title = next((rule.title for rule in RULES if rule.id == entry.get("rule")), "")
+    parts = (as_text(entry.get("tool")), title, as_text(entry.get("reason")))
+    return join_texts(" · ", filter(None, parts))
+
+
 def change_html(change: Change) -> Html:
     is_breaking = change.bump is Bump.MAJOR
     effect = tag("span", EFFECTS[change.bump], css="ms-chip ms-error" if is_breaking else "ms-chip")
@@ -81,11 +99,12 @@ def change_html(change: Change) -> Html:
         heading = prose(change.sentence, " ", effect if change.bump > Bump.PATCH else "")
     else:
         heading = tag("div", tag("strong", change.summary), effect, css="ms-chips")
-    if change.kind is ChangeKind.ADDED and has_words(
-        change
-    ):  # a whole paragraph underlined is hard to read
-        return join_html(heading, prose(_value_text(change.new)))
-    return join_html(heading, word_diff_html(change.old, change.new) if has_words(change) else "")
+    if not has_words(change):
+        return heading
+    old, new = shown_values(change)
+    if change.kind is ChangeKind.ADDED:  # a whole paragraph underlined is hard to read
+        return join_html(heading, prose(_value_text(new)))
+    return join_html(heading, word_diff_html(old, new))
 
 
 def release_note(changes: Iterable[Change], translator: Translator = ENGLISH) -> str:

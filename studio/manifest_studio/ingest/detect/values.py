@@ -67,6 +67,7 @@ def _decimal(sketch: BlockSketch, texts: list[str]) -> str:
     # Beside whole numbers without a mark, a mark before three digits separates thousands.
     groups = any(map(str.isdigit, texts)) or not has_commas or sheet.separator != ";"
     proposal = DecimalMark.POINT if groups == has_commas else DecimalMark.COMMA
+    # Translators: {numbers} have a decimal point. Say so if a point groups thousands for you.
     question = tr(
         "{text} may be {numbers}.", text=quoted(text), numbers=listed(readings.values(), "or")
     )

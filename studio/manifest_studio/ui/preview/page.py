@@ -153,7 +153,7 @@ def _draw_tokens(result: Preview) -> None:
     tokens = {"field": "Tokens", "type": "quantitative", "title": tr("Tokens (estimate)")}
     bars = {
         "mark": "bar",
-        "config": {"locale": {"number": figures.number_locale()}},
+        "config": figures.chart_config(),
         "encoding": {
             "y": {
                 "field": "Tool",

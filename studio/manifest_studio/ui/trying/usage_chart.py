@@ -8,6 +8,7 @@ import streamlit as st
 
 from manifest_studio.common.markup import tag
 from manifest_studio.i18n import tr, translated, trc
+from manifest_studio.ui.widgets.figures import chart_config
 from manifest_studio.usage.reports import OUTCOMES
 from manifest_studio.usage.summary import Usage
 
@@ -60,4 +61,5 @@ def draw(usage: Usage) -> None:
         "tooltip": [{"field": field, "title": title} for field, title in titles.items()],
     }
     st.html(tag("h2", tr("Calls by week") if is_weekly else tr("Calls by day"), css="ms-title"))
-    st.vega_lite_chart(table, {"mark": "bar", "encoding": encoding, "height": 280})
+    bars = {"mark": "bar", "encoding": encoding, "height": 280, "config": chart_config()}
+    st.vega_lite_chart(table, bars)

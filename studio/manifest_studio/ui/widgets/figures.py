@@ -58,7 +58,7 @@ def chart(rows: list[JsonObject], breakdowns: list[str], height: int = 240) -> N
         "encoding": _encoding(shown),
         "height": height,
         # Vega describes a chart's parts to a screen reader in English only.
-        "config": {"locale": {"number": number_locale()}, "aria": False},
+        "config": chart_config(),
     }
     st.vega_lite_chart(pd.DataFrame(points).astype({"Figure": float}), specification)
     _draw_legend(shown)
@@ -99,15 +99,16 @@ def _encoding(lines: dict[str, list[Point]]) -> JsonObject:
     }
 
 
-def number_locale() -> JsonObject:
-    """Returns the reader's decimal and grouping marks, as Vega takes them."""
+def chart_config() -> JsonObject:
+    """Returns Vega's settings for the reader's numbers, without its English-only spoken labels."""
     symbols = reader_translator().locale.number_symbols["latn"]
-    return {
+    numbers = {
         "decimal": symbols["decimal"],
         "thousands": symbols["group"],
         "grouping": [3],
         "currency": ["", ""],
     }
+    return {"locale": {"number": numbers}, "aria": False}
 
 
 def _draw_legend(names: Iterable[str]) -> None:

@@ -78,6 +78,7 @@ PLURALS: dict[str, Callable[[int], Message]] = {
 
 _TOOLBAR = [
     tr("Fullscreen"),
+    tr("Fullscreen: {chart}", chart=""),
     tr("Close fullscreen"),
     trc("a table's button", "Search"),
     tr("Show/hide columns"),
@@ -169,6 +170,13 @@ _STREAMLIT_TEXTS = {
         tr("{number} options available.", number=""),
     ],
     ".stTextInput button": [tr("Show password"), tr("Hide password")],
+    "[data-testid=InputInstructions], [data-testid=InputInstructions] *": [
+        tr("Press Enter to apply"),
+        tr("Press Ctrl+Enter to apply"),
+        tr("Press ⌘+Enter to apply"),
+    ],
+    ".stProgress [aria-label]": [trc("a progress bar", "progress")],
+    "[data-testid=stBaseButton-borderlessIcon] *": [tr("add icon")],
     "[role=dialog] button": [tr("Close")],
 }
 
