@@ -62,7 +62,7 @@ def test_reword_export_install_and_ask(officer, tmp_path):
 
 def clean_copy(folder):
     """Copies the source without its compiled catalogues, so that only the build can supply them."""
-    left_out = shutil.ignore_patterns("*.mo", "__pycache__", ".venv", ".git", ".*_cache", "tests")
+    left_out = shutil.ignore_patterns("*.mo", "__pycache__", ".venv", ".git", ".*_cache")
     return shutil.copytree(REPOSITORY, folder, ignore=left_out)
 
 
