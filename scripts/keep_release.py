@@ -7,7 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from manifest_server import read_project
+from manifest_server.check import Severity
 from manifest_studio import projects
+from manifest_studio.catalog import check
 from manifest_studio.cli import main
 from manifest_studio.importers.formats import read_file
 from manifest_studio.people import Role
@@ -54,6 +56,9 @@ def fill(workspace, folder):
     person = contents.WRITER._replace(role=Role.PUBLISHER)
     draft = projects.draft_of(workspace, read_project(folder))
     writer = Editing(workspace, projects.create(workspace, person, "Rain", draft), person)
+    for finding in check.check_draft(workspace, writer.draft()):
+        if finding.severity is Severity.WARNING:
+            check.accept(writer, [finding], "The figures are invented.")
     reader = acting_as(writer, "Test reader")
     decide(Review.now(reader, Settings()), DecisionKind.APPROVED)
     publish(Review.now(writer, Settings()))
