@@ -8,6 +8,8 @@ from tests.browser.driving import Studio
 from tests.support import recorded_sdmx
 from tests.support.loopback import serving
 
+pytestmark = pytest.mark.thorough
+
 TABLE = "Rainfall\n\nRegion;Zone;Year;Value\nNorth;Total;2020;1,250\nNorth;Coast;2020;2,500\n"
 
 
@@ -59,7 +61,6 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
     assert "1 revised" in tab.load()
 
 
-@pytest.mark.thorough
 def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(officer):
     tab = AddFigures(officer)
     officer.go("Data")
@@ -84,7 +85,6 @@ def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(office
     cell(officer, "AAlphaBBeta")
 
 
-@pytest.mark.thorough
 def test_an_sdmx_service_is_connected_and_tried_if_the_operator_allows_it(visit, tmp_path):
     with serving(recorded_sdmx.ecb) as allowed, serving(recorded_sdmx.ecb) as other:
         recorded_sdmx.recorded("sdmx_ecb/EXR_structure.xml")  # skips here, and not in a thread

@@ -21,6 +21,8 @@ from manifest_studio.workspace.editing import Editing
 from tests.support import acting_as, example_manifest, type_into
 from tests.support.repositories import Office
 
+pytestmark = pytest.mark.thorough
+
 ALONE = Settings()
 SEARCH = ("tools", "@search_series")
 TITLE = (*SEARCH, "title")

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support import sample_documents as samples
+
+pytestmark = pytest.mark.thorough
 
 
 def test_an_officer_loads_documents_sees_their_sections_and_tries_the_search(officer, studio):

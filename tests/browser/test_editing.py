@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 from playwright.sync_api import expect
 
@@ -26,6 +27,7 @@ def test_the_check_follows_typing_without_leaving_the_field(officer, studio):
     ] == []
 
 
+@pytest.mark.thorough
 def test_no_character_is_lost_when_saves_come_in_the_middle_of_typing(officer, studio):
     field = officer.field("Description")
     field.fill("")
@@ -90,6 +92,7 @@ def test_a_broken_file_is_explained_and_changes_nothing(officer, studio, tmp_pat
     assert studio.stored().raw == example_manifest()
 
 
+@pytest.mark.thorough
 def test_a_download_has_the_last_key_press(officer):
     for number in range(1, 5):
         officer.open("Name and version")
@@ -112,6 +115,7 @@ def test_leaving_the_page_while_a_save_is_slow_loses_nothing(officer, studio):
     assert (tool.text("title"), tool.description) == ("Slow", "Typed while the first save waits")
 
 
+@pytest.mark.thorough
 def test_the_draft_survives_a_reload_and_a_killed_process(officer, studio):
     for name in ("get_births", "get_deaths"):
         officer.open("Add a tool")
@@ -198,6 +202,7 @@ def test_a_finding_leads_to_its_field_and_is_fixed_or_accepted(officer, studio):
     officer.sees("1 warning")
 
 
+@pytest.mark.thorough
 def test_the_other_forms_write_what_was_chosen(officer, studio):
     officer.open("get_observations")
     officer.tab("Answered by")
@@ -221,6 +226,7 @@ def test_the_other_forms_write_what_was_chosen(officer, studio):
     ]
 
 
+@pytest.mark.thorough
 def test_markup_in_names_and_texts_stays_text(officer, studio):
     markup = "![x](http://127.0.0.1:9/x.png) <b>bold</b> `` www.example.org :red[x]"
     officer.click("Add an input")

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 resource = pytest.importorskip("resource", reason="needs Linux, to take the disk from a process")
 
 

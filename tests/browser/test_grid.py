@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 PASTE = """(cell, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);

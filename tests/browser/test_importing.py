@@ -21,6 +21,8 @@ from tests.browser.driving import beside_the_browser
 from tests.support import SERVER, free_port, listening, shared
 from tests.support.loopback import serving
 
+pytestmark = pytest.mark.thorough
+
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 ROWS = [
     (area, str(year), year / 10 + len(area))
@@ -49,7 +51,6 @@ def type_choice(officer, label, text):
     officer.settled()
 
 
-@pytest.mark.thorough
 def test_a_tool_is_bound_to_a_datasette_and_its_export_reads_every_page(
     officer, datasette, tmp_path
 ):
@@ -146,7 +147,6 @@ def test_an_api_description_offers_its_operations_and_asks_for_the_address(offic
     )
 
 
-@pytest.mark.thorough
 def test_every_imported_project_opens_in_the_editor(officer, studio):
     for file in [
         *sorted(shared("corpus/toollists").iterdir()),
@@ -161,7 +161,6 @@ def test_every_imported_project_opens_in_the_editor(officer, studio):
         expect(officer.page.get_by_test_id("stException")).to_have_count(0)
 
 
-@pytest.mark.thorough
 def test_wording_from_excel_is_shown_applied_and_then_differs_from_the_running_server(
     officer, tmp_path
 ):

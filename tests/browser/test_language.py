@@ -31,6 +31,7 @@ def test_the_pages_follow_the_browser(officer, tag, tools_page):
     assert COOKIE not in {cookie["name"] for cookie in officer.page.context.cookies()}
 
 
+@pytest.mark.thorough
 def test_a_choice_keeps_the_place_and_the_typing_and_outlasts_a_reload(studio, officer):
     officer.tab("Outputs")
     address = officer.page.url
@@ -45,6 +46,7 @@ def test_a_choice_keeps_the_place_and_the_typing_and_outlasts_a_reload(studio, o
     assert officer.page.url == address
 
 
+@pytest.mark.thorough
 def test_two_people_on_one_project_each_read_their_own_language(studio, visit):
     french, spanish = visit(studio.url, locale="fr-FR"), visit(studio.url, locale="es-ES")
     french.settled()
@@ -59,6 +61,7 @@ def test_two_people_on_one_project_each_read_their_own_language(studio, visit):
     french.sees("Ajout d’une ressource")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("locale", ["fr-FR"])
 def test_streamlits_own_texts_follow_a_change_of_language(officer):
     officer.go("Essayer")
@@ -70,6 +73,7 @@ def test_streamlits_own_texts_follow_a_change_of_language(officer):
     officer.sees("MB per file")
 
 
+@pytest.mark.thorough
 def test_a_change_of_language_keeps_what_streamlits_own_widgets_hold(officer):
     officer.go("Try")
     officer.tab("Trial")

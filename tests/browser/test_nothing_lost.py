@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from manifest_studio import projects
 from tests.browser.driving import Officer
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.mark.parametrize("tab", ["stays open", "is closed"])
 def test_words_typed_while_the_studio_is_down_are_saved_when_it_is_back(officer, studio, tab):

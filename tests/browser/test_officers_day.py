@@ -13,6 +13,8 @@ from tests.browser.adding import text_file
 from tests.browser.driving import beside_the_browser
 from tests.support import SERVER, shared
 
+pytestmark = pytest.mark.thorough
+
 WORDING = (
     "Find World Bank indicators on science and technology. Returns the best matches with their "
     "identifiers. Use this first, when you have no identifier."
@@ -140,7 +142,6 @@ def as_a_client(folder, converse):
     return beside_the_browser(connect())
 
 
-@pytest.mark.thorough
 def test_from_a_world_bank_download_to_a_client(officer, visit, tmp_path):
     day = Day(officer, "en")
     day.load(sorted(shared("corpus/statistics/wdi").iterdir()), "World Development Indicators")
@@ -162,7 +163,6 @@ def test_from_a_world_bank_download_to_a_client(officer, visit, tmp_path):
     assert (figures["observations"][0]["OBS_VALUE"], figures["license"]) == (4.81009, "CC BY 4.0")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("locale", ["es-ES"])
 def test_from_a_spanish_table_to_a_client_in_spanish(officer, visit, tmp_path):
     day = Day(officer, "es")

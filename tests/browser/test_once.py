@@ -9,6 +9,8 @@ from manifest_studio.trial import records
 from tests.support import example_manifest, type_into
 from tests.support.scripted_assistant import Says, scripted
 
+pytestmark = pytest.mark.thorough
+
 SEARCH = ("tools", "@search_series")
 
 

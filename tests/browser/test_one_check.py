@@ -9,6 +9,8 @@ from manifest_studio.catalog.edits import tables
 from tests.support import shared
 from tests.support.loopback import serving
 
+pytestmark = pytest.mark.thorough
+
 DESCRIPTIONS = {
     "get_data360_data": (
         "Get the figures of one indicator for an economy. Returns each value with its period, unit "
@@ -58,7 +60,6 @@ def test_a_warning_on_the_data_is_followed_from_the_editor_and_accepted(officer,
     officer.does_not_see("has no licence")
 
 
-@pytest.mark.thorough
 def test_an_imported_api_is_brought_to_a_server_by_following_the_findings(officer, tmp_path):
     description = json.loads(shared("corpus/openapi/worldbank_data360.json").read_bytes())
     reply = description["paths"]["/data360/data"]["get"]["responses"]["200"]["content"]

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.driving import Studio
 from tests.browser.test_sign_in import PROXY, ROLES
 
+pytestmark = pytest.mark.thorough
+
 PRIVATE = "Embargoed"
 FAULTY_STUDIO = f"""
 import sys
@@ -28,7 +30,6 @@ sys.exit(cli.main())
 """
 
 
-@pytest.mark.thorough
 def test_a_fault_shows_its_reference_and_no_typed_word_is_logged(visit, tmp_path, capfd):
     command = [sys.executable, "-c", FAULTY_STUDIO]
     editor_account = {"X-Account": "editor@example.org"}

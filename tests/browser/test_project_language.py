@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.mark.parametrize("locale", ["es-ES"])
 def test_a_spanish_browser_gets_a_spanish_project_in_one_step(officer):

@@ -24,6 +24,8 @@ from tests.browser.pseudo_language import CODE, PseudoOfficer, latin_words, pseu
 from tests.support.scripted_assistant import calls, scripted
 from tests.support.scripted_reader import remarking
 
+pytestmark = pytest.mark.thorough
+
 TABLE = """Lluvia caída
 
 Región;Zona;Año;Valor
@@ -179,7 +181,6 @@ def add_a_table(reader):
     open_everything(reader)
 
 
-@pytest.mark.thorough
 def test_adding_and_describing_figures(reader, pseudo_studio):
     read_tabs(reader)
     reader.tab("Projects")
@@ -202,7 +203,6 @@ def test_adding_and_describing_figures(reader, pseudo_studio):
     require_translated(reader, pseudo_studio)
 
 
-@pytest.mark.thorough
 def test_designing_trying_reviewing_and_publishing(reader, pseudo_studio, tmp_path):
     add_a_table(reader)
     for tool in ("get_observations", "search_series"):

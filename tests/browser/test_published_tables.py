@@ -9,6 +9,8 @@ from tests.support.loopback import serving
 from tests.support.many_tables import put_tables
 from tests.support.projects import put_data
 
+pytestmark = pytest.mark.thorough
+
 RAIN = "Series,Year,Value\nRAIN,2022,1.5\nRAIN,2023,2.5\n"
 
 
@@ -24,7 +26,6 @@ def heading(officer):
     return officer.page.get_by_role("heading", level=1)
 
 
-@pytest.mark.thorough
 def test_a_table_is_found_among_many_and_has_an_address_of_its_own(colleague, studio, visit):
     put_tables(colleague, 30, 12)
     officer = visit(f"{studio.url}/?page=data")
@@ -56,7 +57,6 @@ def test_a_table_is_found_among_many_and_has_an_address_of_its_own(colleague, st
     expect(officer.page.locator(".ms-series-link[aria-current=true]")).to_contain_text("T14.12")
 
 
-@pytest.mark.thorough
 def test_a_table_is_mended_from_its_finding_and_removed_undoably(colleague, officer, studio):
     put_tables(colleague, 7, 2)
     officer.go("Review")
@@ -100,7 +100,6 @@ def test_a_faulty_table_file_is_named_and_leaves_the_other_sources_open(colleagu
     officer.sees("Choose documents")
 
 
-@pytest.mark.thorough
 def test_release_day_takes_one_button_and_asks_if_the_file_has_changed(officer, studio):
     tab = AddFigures(officer)
     with serving(lambda asked: site.file) as site:
@@ -132,7 +131,6 @@ def test_release_day_takes_one_button_and_asks_if_the_file_has_changed(officer, 
     assert len(site.asked) == 4
 
 
-@pytest.mark.thorough
 def test_the_next_release_of_a_table_may_come_under_any_name(officer, colleague):
     tab = AddFigures(officer)
     officer.go("Data")

@@ -16,6 +16,8 @@ from manifest_studio.ui.web.guard import BROWSER_COOKIE
 from manifest_studio.workspace import Workspace
 from tests.browser.relay import Relay
 
+pytestmark = pytest.mark.thorough
+
 ACTIONS = int(os.environ.get("MANIFEST_STUDIO_ACTIONS", 40))
 SEED = int(os.environ.get("MANIFEST_STUDIO_SEED", 1))
 TOOL = ("tools", "@search_series")
@@ -153,7 +155,6 @@ class Player:
         return found
 
 
-@pytest.mark.thorough
 def test_the_history_holds_exactly_the_actions_made(studio, visit):
     chance, labels = random.Random(SEED), list(FIELDS)
     with Relay(studio.port, SEED) as relay:

@@ -11,6 +11,8 @@ from tests.browser.adding import AddFigures, text_file
 from tests.support import shared
 from tests.support.loading import load_text
 
+pytestmark = pytest.mark.thorough
+
 PROVENANCE = {
     "Release date": "2021-08-27",
     "Source address": "https://stats.example.org/6579",
@@ -32,7 +34,6 @@ def load(officer, text):
     adding.load()
 
 
-@pytest.mark.thorough
 def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer, visit):
     latest = shared("corpus/tables/ibge/tabela6579.csv").read_text(encoding="utf-8-sig")
     lines = (

@@ -182,6 +182,7 @@ def test_alike_sheets_are_one_card_and_one_correction(tab):
     assert "100 figures added" in tab.load()
 
 
+@pytest.mark.thorough
 def test_a_sheet_that_cannot_be_read_does_not_block_the_rest(tab):
     sheets = {
         "Rain": [["Series", "Year", "Value"], ["RAIN", 2023, 1.5], ["RAIN", 2024, 2.5]],
@@ -238,6 +239,7 @@ def test_three_thousand_columns_keep_their_labels_in_view(tab):
     assert tab.grid.get_by_role("columnheader").count() < 50
 
 
+@pytest.mark.thorough
 def test_an_encoding_is_asked_for_and_stays_changeable(tab):
     places = ["Московская область", "Новосибирская область", "Свердловская область"]
     rows = "".join(f"Население,{place},2024,{n}.5\n" for n, place in enumerate(places))
@@ -271,6 +273,7 @@ def test_a_setting_takes_effect_once_and_undo_takes_it_back(tab):
     expect(tab.sentence).not_to_contain_text("Coast")
 
 
+@pytest.mark.thorough
 def test_a_file_past_the_limit_is_refused_before_it_is_sent(tab, tmp_path):
     with (file := tmp_path / "huge.csv").open("wb") as stream:
         stream.truncate(1_000_000_001)
@@ -299,6 +302,7 @@ def test_the_tab_stays_open_when_a_new_strip_arrives_before_its_tabs(studio, vis
     expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Add figures")
 
 
+@pytest.mark.thorough
 def test_a_column_without_a_period_is_left_out_or_given_one(tab):
     table = "Series,2020,2021,2022,Census\nX,1.5,2.5,3.5,4.5\nY,5.5,6.5,7.5,8.5\n"
     tab.upload(text_file("people.csv", table))

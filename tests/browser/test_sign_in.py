@@ -17,6 +17,8 @@ from tests.support import (
 )
 from tests.support.nginx import behind_nginx
 
+pytestmark = pytest.mark.thorough
+
 ROLES = "[roles]\neditors = ['editor@example.org']\nviewers = ['*@example.org']\n"
 PROXY = "address = 'STUDIO_URL'\n[proxy]\naccount_header = 'X-Account'\nname_header = 'X-Name'\n"
 
@@ -38,7 +40,6 @@ def sign_in(visitor, account):
     visitor.button("Authorize").click()
 
 
-@pytest.mark.thorough
 def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
     provider, visit, tmp_path, monkeypatch
 ):
@@ -92,7 +93,6 @@ def test_signing_in_keeps_the_review_link_and_roles_decide_what_is_seen(
         assert studio.stored().tools[0].text("title") == "Signed in"
 
 
-@pytest.mark.thorough
 def test_a_proxys_header_names_the_person(visit, tmp_path):
     with closing(Studio(tmp_path / "workspace", settings=PROXY + ROLES).start()) as studio:
         visit(studio.url).sees("You are not signed in")
@@ -104,7 +104,6 @@ def test_a_proxys_header_names_the_person(visit, tmp_path):
         visit(studio.url, extra_http_headers=headers).sees("You are Test editor, editor")
 
 
-@pytest.mark.thorough
 def test_the_docs_proxy_signs_in_and_carries_edits_and_uploads(visit, tmp_path):
     port = free_port()
     address = f"http://127.0.0.1:{port}"
@@ -146,7 +145,6 @@ def status_for(account, url, method="GET"):
     return httpx2.request(method, url, headers=headers).status_code
 
 
-@pytest.mark.thorough
 def test_a_download_link_answers_only_those_with_a_role(proxied, visit):
     editor = visit(
         f"{proxied.url}/?page=publish", extra_http_headers={"X-Account": "editor@example.org"}
@@ -178,7 +176,6 @@ def test_only_an_editor_may_upload(proxied):
     assert status_for("editor@example.org", own_route, "PUT") == 404  # no page has asked for it
 
 
-@pytest.mark.thorough
 def test_a_viewers_fields_on_data_are_disabled(proxied, visit):
     viewer = visit(
         f"{proxied.url}/?page=data", extra_http_headers={"X-Account": "viewer@example.org"}

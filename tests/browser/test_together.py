@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.thorough
+
 FIRST, LATER = "Finds the first writer's series.", "Finds quite other series."
 BOTH = "Finds the first writer's quite other series."
 
@@ -44,7 +46,6 @@ def later_writer(officer, lagging, relay):
     ("choice", "kept", "after_undo"),
     [("Keep mine", LATER, FIRST), ("Keep theirs", FIRST, LATER), ("Keep both", BOTH, FIRST)],
 )
-@pytest.mark.thorough
 def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
     officer, later_writer, studio, choice, kept, after_undo
 ):

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.scripted_assistant import Says, calls, scripted
 
+pytestmark = pytest.mark.thorough
+
 QUESTIONS = "question,expected\nHow wet was May?,search_series\nWhich regions?,list_code_values\n"
 
 
@@ -19,7 +21,6 @@ def use_two_questions(officer, tmp_path):
     officer.click("Replace ours with them")
 
 
-@pytest.mark.thorough
 def test_a_trial_outlives_a_reload_and_shows_what_an_edit_did(officer, tmp_path):
     released = threading.Event()
 
@@ -86,7 +87,6 @@ def test_a_colleague_and_a_chat_assistant_are_recorded_as_what_they_are(officer,
     officer.sees("2 no call")
 
 
-@pytest.mark.thorough
 def test_a_call_and_a_result_outlast_a_change_of_language(officer, tmp_path):
     use_two_questions(officer, tmp_path)
     for answer in ("1. none\n2. none", "1. search_series\n2. search_series"):

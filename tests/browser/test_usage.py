@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.usage_logs import write_log
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
@@ -21,7 +23,6 @@ def bring(officer, log):
     officer.click("Show what people asked")
 
 
-@pytest.mark.thorough
 def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log):
     bring(officer, log)
     officer.click("Replay the failed calls")
@@ -43,7 +44,6 @@ def test_a_missed_search_is_mended_and_its_replay_succeeds(studio, officer, log)
     assert studio.changes() == ['Added the word "dole" to LF_UNEMP_PCT']
 
 
-@pytest.mark.thorough
 def test_each_other_line_leads_to_its_remedy(studio, officer, log):
     bring(officer, log)
     officer.click("Add as a spelling: Uplands")

@@ -12,13 +12,14 @@ from playwright.sync_api import expect
 from tests.browser.driving import Studio, beside_the_browser
 from tests.support import REPOSITORY, installed_in_new_environment, run
 
+pytestmark = pytest.mark.thorough
+
 WORDING = (
     "Get one series' official figures for an area. Returns each value with its status, unit and "
     "source. Use this once search_series has given the identifier."
 )
 
 
-@pytest.mark.thorough
 def test_reword_export_install_and_ask(officer, tmp_path):
     officer.open("get_observations")
     officer.retype("Description", "Gets figures.")
@@ -66,7 +67,6 @@ def clean_copy(folder):
     return shutil.copytree(REPOSITORY, folder, ignore=left_out)
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("origin", ["wheel", "git", "editable"])
 def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_path):
     if origin == "wheel":

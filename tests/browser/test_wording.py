@@ -10,8 +10,9 @@ from tests.support.nested_tool import SECOND_OPTION, import_into
 from tests.support.scripted_assistant import scripted
 from tests.support.scripted_reader import remarking
 
+pytestmark = pytest.mark.thorough
 
-@pytest.mark.thorough
+
 def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, colleague, visit):
     import_into(colleague)
     type_into(colleague, SECOND_OPTION, "TODO explain")
@@ -29,7 +30,6 @@ def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, c
     assert colleague.draft().get(SECOND_OPTION) == "From one value to another."
 
 
-@pytest.mark.thorough
 def test_a_second_reader_is_asked_and_its_remarks_are_taken_or_lapse(studio, colleague, visit):
     script = remarking(
         {

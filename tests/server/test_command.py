@@ -26,6 +26,7 @@ async def test_stdio(mode):
         ] == 6.1
 
 
+@pytest.mark.thorough
 @pytest.mark.anyio
 @pytest.mark.parametrize("workers", [1, 2])
 async def test_http_is_stateless_and_checks_host_and_origin(workers):

@@ -82,6 +82,7 @@ def damaged_manifests(draw):
     return manifest
 
 
+@pytest.mark.thorough
 @settings(max_examples=500)
 @given(damaged_manifests() | json_values)
 def test_any_json_is_checked_previewed_opened_and_fixed_without_raising(document):

@@ -131,6 +131,7 @@ def is_closed(connection):
         return True
 
 
+@pytest.mark.thorough
 def test_stalled_connections_are_closed_and_a_slow_call_is_not(tmp_path):
     port, head = free_port(), b"POST /mcp HTTP/1.1\r\nHost: localhost\r\n"
     beginnings = {

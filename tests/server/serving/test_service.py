@@ -90,6 +90,7 @@ def test_a_wrong_setting_keeps_it_from_starting(name, value, monkeypatch, capsys
     assert f"MANIFEST_SERVER_{name}" in capsys.readouterr().err
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
 def test_a_stop_lets_the_call_in_progress_finish():
     with serving(DOCUMENTS_EXAMPLE) as (http, process), ThreadPoolExecutor() as threads:

@@ -112,6 +112,7 @@ def test_a_rename_is_a_rename_even_after_a_trip_through_files():
         ]
 
 
+@pytest.mark.thorough
 @settings(max_examples=150)
 @given(damaged_manifests(), damaged_manifests())
 def test_designs_with_errors_can_be_compared(old, new):

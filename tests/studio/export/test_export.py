@@ -67,6 +67,7 @@ def bundle(export, tmp_path):
     return tmp_path / "my bundle"
 
 
+@pytest.mark.thorough
 @pytest.mark.anyio
 async def test_the_bundle_installs_and_answers_by_its_own_command(bundle):
     launch = json.loads((bundle / "manifest.json").read_bytes())["server"]["mcp_config"]

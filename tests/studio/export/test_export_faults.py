@@ -134,6 +134,7 @@ async def test_a_running_server_finishes_a_killed_export_but_a_copy_is_refused(
         read_project(copy)
 
 
+@pytest.mark.thorough
 @pytest.mark.anyio
 @pytest.mark.parametrize("ending", [".db", "data/series.csv"])
 async def test_a_killed_load_leaves_a_project_that_serves_and_loads(example, cache, rain, ending):

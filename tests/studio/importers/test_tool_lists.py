@@ -11,6 +11,7 @@ FILES = sorted((SHARED / "corpus/toollists").glob("*.json")) or ["absent"]
 SCHEMA = {"type": "object", "properties": {"title": {"type": "string"}}, "required": ["title"]}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("file", FILES, ids=lambda file: getattr(file, "stem", file))
 def test_each_real_list_imports_and_an_mcp_one_comes_back_whole(file, imported, command):
     shared("corpus/toollists")

@@ -77,6 +77,7 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_PROCESSOR_SECONDS, MOST_PROCESSOR_SECONDS))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", CASES)
 def test_it_is_refused_with_the_limit(name, example, tmp_path):
     command, make, limit = CASES[name]

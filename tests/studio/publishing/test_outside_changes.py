@@ -71,6 +71,7 @@ def text_of(office, publication, name):
     return office.git("show", f"{publication.branch}:mcp/{name}") + "\n"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("where", ["after a merge", "after a squash", "on the open branch"])
 def test_files_that_it_changed_in_the_repository_are_kept_and_named(officer, office, where):
     branch = published(officer, with_server=True).branch
@@ -94,6 +95,7 @@ def test_files_that_it_changed_in_the_repository_are_kept_and_named(officer, off
     assert Review.now(officer, ALONE).publications[0].notice == publication.notice
 
 
+@pytest.mark.thorough
 def test_a_changed_file_that_it_deletes_is_the_studios_again(officer, office):
     office.merge(published(officer, with_server=True).branch)
     append_line(office.clone / "mcp", "README.md")
@@ -116,6 +118,7 @@ def test_the_bindings_comments_follow_a_rename(officer, office):
     assert "  # Above\n  find_series:  # Beside\n" in binding
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("is_merged", [True, False])
 def test_a_server_in_the_repository_is_kept_up_to_date(officer, office, is_merged):
     first = published(officer, with_server=True)
@@ -177,6 +180,7 @@ def test_a_yaml_manifest_in_the_repository_is_not_hidden_behind_ours(officer, of
         published(officer)
 
 
+@pytest.mark.thorough
 def test_a_downloaded_server_that_it_committed_is_known_as_the_studios(editing, office, tmp_path):
     officer = acting_as(editing, "Test officer")
     published(officer)

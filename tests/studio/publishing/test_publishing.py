@@ -271,6 +271,7 @@ def test_a_rejecting_hook_leaves_the_review_whole(officer, office):
     assert office.commits() == 2
 
 
+@pytest.mark.thorough
 def test_trying_again_after_an_interrupted_push_makes_no_second_commit(
     officer, office, monkeypatch
 ):
@@ -363,6 +364,7 @@ def test_files_that_are_not_ours_are_not_overwritten(officer, office):
     assert office.commits() == 1
 
 
+@pytest.mark.thorough
 def test_the_offices_own_dockerfile_is_kept(officer, office):
     office.merge(publish(approved(officer), with_server=True).branch)
     (office.clone / "mcp/stats/Dockerfile").write_text("FROM ours\n")

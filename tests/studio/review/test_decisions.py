@@ -256,6 +256,7 @@ except NotPublished as refusal:
 """
 
 
+@pytest.mark.thorough
 def test_two_processes_on_one_workspace_publish_once(writer):
     type_into(writer, TITLE, "Other")
     decide(review_by(writer), "approved")

@@ -40,6 +40,7 @@ def writer(editing, name, count):
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 
 
+@pytest.mark.thorough
 def test_eight_processes_making_200_edits_each_lose_none(editing):
     writers = [writer(editing, f"p{number}", 200) for number in range(8)]
     acknowledged = [word for process in writers for word in process.communicate()[0].split()]

@@ -88,6 +88,7 @@ def _real(line, folder):
     ).stdout
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", COMMANDS)
 @settings(max_examples=200)
 @given(st.data(), texts, texts, st.sampled_from(["{} a.md", "{} *.md", "cat b.md a.md | {}"]))

@@ -34,6 +34,7 @@ async def read(client, command):
     return await client.call_tool("query_docs", {"command": command})
 
 
+@pytest.mark.thorough
 async def test_each_suggested_command_of_an_export_returns_its_section(project, tmp_path):
     awkward = project / "docs" / "it's $x [1]*.md"
     awkward.write_bytes(b"\xef\xbb\xbf# Figure\r\n\r\nA figure.\r\n# Last figure\r\nNo end")
@@ -113,6 +114,7 @@ async def test_nothing_outside_the_documents_is_served_or_exported(project, tmp_
     ]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "command",
     [

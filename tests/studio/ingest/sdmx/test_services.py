@@ -83,6 +83,7 @@ def test_the_ecb_which_has_no_area_and_ignores_the_key(editing):
         )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("data", "multiplier"), [("DER_data_csv10.csv", None), ("DER_data_ss21.xml", 6)]
 )
@@ -189,6 +190,7 @@ def test_too_large_says_how_to_narrow(with_data_reply):
         assert "too large. Ask for fewer periods, or give freq" in with_data_reply(reply)
 
 
+@pytest.mark.thorough
 def test_a_busy_service_is_asked_again_when_it_says(with_data_reply):
     times = []
 
