@@ -29,6 +29,7 @@ __all__ = [
     "check_manifest",
     "description_parts",
     "fatal_findings",
+    "public",
     "tally",
     "with_acceptance",
     "wording_examples",

@@ -4,8 +4,8 @@ import pickle
 
 import pytest
 
-from manifest_server import InputError, check_manifest
-from manifest_server.check import acceptance_for, all_findings, wording_examples
+from manifest_server import InputError
+from manifest_server.check import acceptance_for, all_findings, check_manifest, wording_examples
 from manifest_server.check.rules import RULES
 from manifest_server.common.errors import UnknownCodeError
 from manifest_server.common.messages import Message, plain_text, tr
