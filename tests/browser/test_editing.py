@@ -20,6 +20,7 @@ def test_the_check_follows_typing_without_leaving_the_field(officer, studio):
     officer.retype("Description", WORDING)
     officer.sees("Nothing to mend here")
     officer.sees("23 words")
+    officer.settled()  # the words are all there before the full stop is sent
     expect(officer.field("Description")).to_be_focused()
     assert studio.stored().tools[0].description == WORDING
     assert [
