@@ -156,9 +156,9 @@ def test_every_imported_project_opens_in_the_editor(officer, studio):
         with closing(Workspace(studio.folder)) as workspace:
             project = projects.create(workspace, STUDIO, file.stem, found.draft(found.named([])))
         officer.page.goto(f"{studio.url}/?project={project}")
+        officer.settled()
         expect(officer.page.locator(".ms-outline")).to_be_visible()
         expect(officer.field("Name")).to_have_value(found.named([])[0].name)
-        expect(officer.page.get_by_test_id("stException")).to_have_count(0)
 
 
 def test_wording_from_excel_is_shown_applied_and_then_differs_from_the_running_server(

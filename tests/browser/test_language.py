@@ -110,6 +110,7 @@ def test_a_choice_is_kept_while_the_studio_is_down_and_after_it_restarts(studio,
     dialog = officer.page.get_by_role("dialog")
     expect(dialog).to_have_text("Le studio est injoignable", use_inner_text=True, timeout=60_000)
     studio.start()
+    officer.settled()
     officer.sees("tout est enregistré")
     reads_in(officer, "fr", "Outils")
     assert "Hors ligne." in str(studio.stored())

@@ -22,8 +22,8 @@ def test_words_typed_while_the_studio_is_down_are_saved_when_it_is_back(officer,
     studio.start()
     if tab == "is closed":
         officer = Officer(officer.page.context, studio.url)
-    officer.sees("all changes saved")
     officer.settled()
+    officer.sees("all changes saved")
     expect(officer.field("Description")).to_have_value("Saved words and the last ones")
     assert studio.stored().tools[0].description == "Saved words and the last ones"
     officer.click("Add a tool")
