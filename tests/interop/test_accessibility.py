@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.conftest import _running_studio, browser, studio, visit  # noqa: F401
+from tests.browser.conftest import _running_studio, browser, locale, studio, visit  # noqa: F401
 from tests.browser.driving import every_view
 
 pytestmark = pytest.mark.interop
