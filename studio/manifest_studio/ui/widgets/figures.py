@@ -108,7 +108,7 @@ def chart_config() -> JsonObject:
         "grouping": [3],
         "currency": ["", ""],
     }
-    return {"locale": {"number": numbers}, "aria": False}
+    return {"locale": {"number": numbers}, "aria": False, "mark": {"aria": False}}
 
 
 def _draw_legend(names: Iterable[str]) -> None:
