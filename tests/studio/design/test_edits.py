@@ -1,7 +1,7 @@
 import pytest
 
-from manifest_server import check_manifest, list_tools
-from manifest_server.check import all_findings
+from manifest_server import list_tools
+from manifest_server.check import all_findings, check_manifest
 from manifest_server.common.values import ABSENT
 from manifest_server.runtime.gaps import ANSWERED_BY
 from manifest_studio.common.bundled import EXAMPLE
