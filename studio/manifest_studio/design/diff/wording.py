@@ -9,8 +9,8 @@ from typing import Any, Literal
 from manifest_server.check import RULES
 from manifest_server.common.messages import join_texts, sentences, tr
 from manifest_server.common.values import ABSENT, as_list, as_object, as_text
-from manifest_server.common.words import UNSPACED, printable, quoted, shortened
-from manifest_studio.common.markup import Html, join_html, prose, tag
+from manifest_server.common.words import UNSPACED, quoted, shortened
+from manifest_studio.common.markup import Html, join_html, on_one_line, prose, tag
 from manifest_studio.design.diff.changes import Change
 from manifest_studio.design.diff.summaries import ChangeKind
 from manifest_studio.design.diff.versions import Bump
@@ -120,20 +120,13 @@ def release_note(changes: Iterable[Change], translator: Translator = ENGLISH) ->
 
 def _bullets(changes: list[Change], translator: Translator) -> Iterator[str]:
     def bullet(text: str) -> str:
-        return f"- {shortened(_on_one_line(translator.render(text)), _LONGEST_BULLET)}"
+        return f"- {shortened(on_one_line(translator.render(text)), _LONGEST_BULLET)}"
 
     for table, group in groupby(changes, lambda change: change.sentence and change.item):
         if table:
             yield bullet(table)
         indent = "  " if table else ""
         yield from (indent + bullet(_note_entry(change)) for change in group)
-
-
-def _on_one_line(text: str) -> str:
-    """Escapes what cannot be printed, but for the no-break spaces that French is written with."""
-    return "".join(
-        character if character in "\xa0\u202f" else printable(character) for character in text
-    )
 
 
 def _note_entry(change: Change) -> str:
