@@ -14,7 +14,7 @@ from manifest_studio.ui.widgets import controls
 
 @dataclass(frozen=True)
 class _Choice:
-    """Holds the language chosen in this session, whose cookies are those that it started with."""
+    """Holds the language chosen in the sidebar. Streamlit sees its cookie only after a reload."""
 
     code: str = ""
 
