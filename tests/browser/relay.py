@@ -7,10 +7,14 @@ from contextlib import suppress
 
 
 class Relay:
-    """Passes everything on in order, after a seeded delay of up to `longest_delay` seconds."""
+    """Passes everything on in order, after a seeded delay of up to `longest_delay` seconds.
+
+    Each piece of up to `longest_piece` bytes has its own delay.
+    """
 
     def __init__(self, port, seed=0):
         self.longest_delay = 0
+        self.longest_piece = 2**20
         self._port = port
         self._random = random.Random(seed)
         self._started = threading.Event()
@@ -59,7 +63,7 @@ class Relay:
 
     async def _pass_on(self, reader, writer, gate=None):
         try:
-            while data := await reader.read(2**20):
+            while data := await reader.read(self.longest_piece):
                 await asyncio.sleep(self._random.uniform(0, self.longest_delay))
                 if gate:
                     await gate.wait()

@@ -45,6 +45,30 @@ def test_a_double_click_acts_once(officer, studio, colleague):
     officer.does_not_see("Say in the note")
 
 
+def test_a_section_opens_and_closes_at_once_so_that_no_button_moves_under_a_press(officer):
+    animations = officer.page.context.new_cdp_session(officer.page)
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    section = officer.page.locator("details", has_text="Comment or suggest a wording")
+    closed_height = section.bounding_box()["height"]
+    officer.unfold("Comment or suggest a wording")
+    assert section.evaluate("section => section.scrollHeight - section.clientHeight") == 0
+    assert section.bounding_box()["height"] > closed_height
+    officer.unfold("Comment or suggest a wording")
+    assert section.bounding_box()["height"] == closed_height
+
+
+def test_the_comment_form_does_not_open_again_by_itself(lagging, relay):
+    lagging.unfold("Comment or suggest a wording")
+    lagging.field("Comment").fill("Once")
+    lagging.field("Your name").fill("Test officer")
+    lagging.settled()
+    relay.longest_piece, relay.longest_delay = 400, 0.05  # the page is drawn part by part
+    lagging.click("Send")
+    relay.longest_delay = 0
+    lagging.tab("Outputs")
+    expect(lagging.field("Comment")).to_have_count(0)
+
+
 def test_a_double_click_starts_one_trial(officer, colleague):
     with scripted(lambda *_: Says("No tool.")) as service:
         officer.go("Try")

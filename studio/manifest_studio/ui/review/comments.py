@@ -32,10 +32,19 @@ def draw(
     narrow: bool = False,
     figures: TableFigures | None = None,
 ) -> None:
+    # The form must keep its place as threads come and go. If it moved as it closed, the browser
+    # would go on holding it to be open, and would open it again at the next redraw.
+    with st.container():
+        _draw_threads(view, item_threads, 1 if narrow else _SIDE_BY_SIDE)
+    if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
+        _draw_new_comment(view, item, item_threads, figures)
+
+
+def _draw_threads(view: View, item_threads: list[Thread], suggestions_per_row: int) -> None:
     for thread in item_threads:
         if not thread.resolved_at:
             with st.container(border=True, gap="xsmall"):
-                _draw_open_thread(view, thread, 1 if narrow else _SIDE_BY_SIDE)
+                _draw_open_thread(view, thread, suggestions_per_row)
     if resolved := [thread for thread in item_threads if thread.resolved_at]:
         heading = trn("{count} resolved", "{count} resolved", len(resolved))
         with st.expander(heading, type="compact"):
@@ -44,8 +53,6 @@ def draw(
                     join_html(_heading(view, thread), *map(_resolved_comment_html, thread.comments))
                 )
                 _draw_resolve_button(view, thread)
-    if not view.is_read_only and (item[0] == DATA or isinstance(view.draft.get(item), dict)):
-        _draw_new_comment(view, item, item_threads, figures)
 
 
 def _heading(view: View, thread: Thread) -> Html:
