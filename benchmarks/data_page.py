@@ -54,7 +54,6 @@ def main():
             project = projects.start_from_template(workspace, person, "statistics")
             put_tables(Editing(workspace, project, person), tables, 100)
             officer = Officer(browser.new_context(), f"{studio.url}/?project={project}&page=data")
-            officer.settled()
             measures |= {f"{name}, {size}": partial(step, officer) for name, step in STEPS.items()}
         times = medians(measures, rounds=5, warm_up=1)
     held = [report(times, f"{name}, 200 tables", f"{name}, 1 table", 2) for name in STEPS]

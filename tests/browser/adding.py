@@ -41,13 +41,12 @@ class AddFigures:
     def press(self, target):
         (self.officer.button(target) if isinstance(target, str) else target).click()
         self.actions += 1
+        self.officer.settled()
 
     def start_a_project(self):
         """From the Projects page."""
-        expect(self.officer.button("Start with our data")).to_be_visible(timeout=PLANNING_MS)
         self.press("Start with our data")
         self.officer.sees("as you publish them")
-        self.officer.settled()
         return self
 
     def upload(self, *files):

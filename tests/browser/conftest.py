@@ -46,7 +46,7 @@ def visit(browser, locale):
     """Opens an address in a browser of its own, which may have its own `locale`."""
     with ExitStack() as stack:
 
-        def visit(url, **options):
+        def visit(url=None, **options):
             usual = {"viewport": {"width": 1366, "height": 768}, "locale": locale}
             context = browser.new_context(**usual | options)
             return Officer(stack.enter_context(context), url)
@@ -56,9 +56,7 @@ def visit(browser, locale):
 
 @pytest.fixture
 def officer(studio, visit):
-    officer = visit(studio.url)
-    officer.settled()
-    return officer
+    return visit(studio.url)
 
 
 @pytest.fixture
@@ -70,9 +68,7 @@ def relay(studio):
 @pytest.fixture
 def lagging(relay, visit):
     """An officer whose replies the relay can hold back."""
-    officer = visit(relay.url)
-    officer.settled()
-    return officer
+    return visit(relay.url)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from manifest_studio.workspace import Workspace
 from tests.support import STUDIO, free_port, listening
 
 expect.set_options(timeout=20_000)
+_DRAWING_MS = 60_000
 
 # Streamlit's own widgets ask for a redraw with a message whose first field is number 11. Its timers
 # do too, but they set field 6 inside it and bring no new drawing.
@@ -41,7 +42,7 @@ _NOTE_REDRAWS_ASKED_FOR = """{
         send.call(this, message);
     };
 }"""
-_SETTLED = """async () => {
+_SETTLED = """async (patience) => {
     const UPLOADING = "[data-testid=stFileChipIconSpinner], .ms-upload[aria-busy]";
     const nextLook = () => new Promise((done) => setTimeout(done, 20));
     const state = () => ({
@@ -53,7 +54,7 @@ _SETTLED = """async () => {
         isSending: !outbox.isIdle,
     });
     window.outbox = (await import(new URL("page/scripts/outbox.js", location))).outbox;
-    const deadline = performance.now() + 60_000;
+    const deadline = performance.now() + patience;
     // Twice, because what a drawing sets off is sent a task later.
     for (let quiet = 0; quiet < 2; ) {
         await nextLook();
@@ -138,16 +139,38 @@ class Studio:
 
 
 class Officer:
-    def __init__(self, context, url):
+    def __init__(self, context, url=None):
         self.page = context.new_page()
         self.page.add_init_script(_NOTE_REDRAWS_ASKED_FOR)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
+        if url:
+            self.visit(url)
+
+    def visit(self, url):
         self.page.goto(url)
+        self._loaded()
+
+    def reload(self):
+        self.page.reload()
+        self._loaded()
+
+    def _loaded(self):
+        """A visitor who is not let in gets a message, and none of the studio's scripts."""
+        outbox = self.page.locator(".st-key-outbox")
+        refusal = self.page.get_by_role("heading", name="Manifest Studio")
+        outbox.or_(refusal).first.wait_for(state="attached", timeout=_DRAWING_MS)
+        if outbox.count():
+            self.settled()
+
+    def catch_up(self):
+        """Waits until the page shows all that others have done. It may have shown only a part."""
+        self.page.evaluate("outbox.send()")
+        self.settled()
 
     def settled(self):
         """Waits until the studio has replied to all that was done, and the page is drawn for it."""
-        self.page.evaluate(_SETTLED)
+        self.page.evaluate(_SETTLED, _DRAWING_MS)
         fault = self.page.get_by_text("The studio met a fault of its own")
         expect(self.page.get_by_test_id("stException").or_(fault)).to_have_count(0)
 
@@ -234,12 +257,17 @@ class Officer:
         self.settled()
 
     def download(self, name):
+        self.settled()
         with self.page.expect_download() as started:
             self.button(name).click()
         return started.value
 
     def sees(self, text):
+        """Also waits for the rest of the drawing that brought the text, which may move things."""
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+        expect(self.page.get_by_test_id("stApp")).not_to_have_attribute(
+            "data-test-script-state", "running", timeout=_DRAWING_MS
+        )
 
     def does_not_see(self, text):
         expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)

@@ -73,8 +73,8 @@ def latin_words(text):
 class PseudoOfficer(Officer):
     """Finds the controls by their English, and notes each text that is in Latin letters."""
 
-    def __init__(self, context, url):
-        super().__init__(context, url)
+    def __init__(self, context):
+        super().__init__(context)
         self.texts = {}
 
     def settled(self):

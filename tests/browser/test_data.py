@@ -37,7 +37,7 @@ def test_a_file_is_asked_about_loaded_described_tried_and_released_again(officer
     officer.click("Add what is lacking")
     officer.retype("Unit", "Metres")
     officer.settled()
-    officer.page.reload()
+    officer.reload()
     expect(officer.field("Unit")).to_have_value("Metres")
     officer.click("Save", exact=True)
     officer.go("Breakdowns")

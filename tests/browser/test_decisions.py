@@ -46,11 +46,6 @@ def published(editing, **options):
         return thread.submit(publish, Review.now(editing, ALONE), approve=True, **options).result()
 
 
-def choose_version(officer, title):
-    officer.page.get_by_role("combobox", name="Which version").click()
-    officer.page.get_by_role("option", name=title).click()
-
-
 def manifest_in(download):
     with zipfile.ZipFile(download.path()) as archive:
         manifest = json.loads(archive.read("tool_manifest.json"))
@@ -64,14 +59,14 @@ def test_an_objection_stops_publishing_until_its_author_withdraws_it(writer, ope
     expect(officer.button("Approve and publish")).to_be_enabled()
     colleague.field("Note").fill("Too vague")
     colleague.field("Your name").first.fill("Test colleague")
-    colleague.button("Ask for changes").click()
+    colleague.click("Ask for changes")
     officer.sees("It stands until it is withdrawn")
     officer.sees("Too vague")
     expect(officer.button("Approve and publish")).to_be_disabled()
-    colleague.button("Withdraw my request").click()
+    colleague.click("Withdraw my request")
     expect(officer.button("Approve and publish")).to_be_enabled()
     officer.field("Your name").fill("Test officer")
-    officer.button("Approve and publish").click()
+    officer.click("Approve and publish")
     officer.sees("Version 1.0.1 is published")
 
 
@@ -98,12 +93,12 @@ def test_each_published_version_and_the_draft_download_as_what_they_are(writer, 
     assert latest.suggested_filename == "statistics-example-1.0.1-server.zip"
     assert manifest_in(latest) == ("1.0.1", "Approved wording")
 
-    choose_version(officer, "The draft")
+    officer.pick("Which version", "The draft")
     draft = officer.download("Download the server as a draft")
     assert draft.suggested_filename == "statistics-example-1.0.2-draft-server.zip"
     assert manifest_in(draft) == ("1.0.2-draft", "Unapproved wording")
 
-    choose_version(officer, "Version 1.0.0")
+    officer.pick("Which version", "Version 1.0.0")
     officer.sees("Version 1.0.0, published by Test writer, approved by Test writer.")
     minutes = officer.download("Minutes as Markdown")
     assert "At the first meeting" in minutes.path().read_text(encoding="utf-8")
@@ -114,7 +109,7 @@ def test_the_meeting_still_gives_its_minutes_after_publishing(writer, open_page)
     decide(Review.now(writer, ALONE), "agreed", "At the first meeting", "/".join(SEARCH))
     published(writer)
     officer = open_page("review")
-    officer.page.get_by_role("tab", name="Meeting").click()
+    officer.tab("Meeting")
     minutes = officer.download("Minutes to print")
     assert "At the first meeting" in minutes.path().read_text(encoding="utf-8")
 
@@ -129,7 +124,7 @@ def test_the_server_stays_ticked_and_a_kept_file_is_named(writer, open_page, tmp
     officer = open_page("publish")
     expect(officer.page.get_by_role("checkbox", name="Put the runnable server")).to_be_checked()
     officer.field("Your name").fill("Test officer")
-    officer.button("Approve and publish").click()
+    officer.click("Approve and publish")
     officer.sees("Kept as changed outside the studio: Dockerfile.")
 
 
@@ -148,8 +143,8 @@ def test_a_folder_that_another_project_uses_needs_a_tick(writer, open_page, tmp_
 
 def test_an_answer_is_graded_against_the_prompt_on_the_page(writer, open_page):
     officer = open_page("try")
-    officer.page.get_by_role("tab", name="Without an assistant").click()
-    officer.button("Make the prompt").click()
+    officer.tab("Without an assistant")
+    officer.click("Make the prompt")
     officer.sees("Suppose that you have the tools below")
     questions = enumerate(by_hand.shuffled_questions(writer.draft()), 1)
     lines = [f"{number}. {[*question.expected, 'none'][0]}" for number, question in questions]
@@ -157,13 +152,14 @@ def test_an_answer_is_graded_against_the_prompt_on_the_page(writer, open_page):
     writer.apply("Added", lambda draft: draft.with_questions([*draft.questions, *added]))
     officer.sees("The draft has changed since this prompt was made")
     officer.field("Its answer").fill("\n".join(lines))
-    officer.button("Record the answer").click()
+    officer.click("Record the answer")
     officer.sees(f"Wrong tool: 0% (0 of {len(lines)}")
 
 
 def test_the_strict_and_the_plain_list_have_different_names(open_page):
     officer = open_page("preview")
     officer.page.get_by_role("radio", name="OpenAI").first.click()
+    officer.settled()
     officer.page.get_by_text("Strict mode", exact=True).click()
     assert (
         officer.download("this list (strict)").suggested_filename

@@ -64,6 +64,7 @@ def test_a_row_of_a_long_table_is_found_and_changed(asking, colleague):
     colleague.apply("Many", lambda draft: draft.with_questions(rows))
     asking.field("Find a row").fill("question 77")
     expect(asking.field("Question, row 1")).to_have_value("Question 77?")
+    asking.settled()
     asking.field("First tool, row 1").fill("none")
     asking.go("Tools")
     rows[77]["expected"] = "none"

@@ -155,8 +155,7 @@ def test_every_imported_project_opens_in_the_editor(officer, studio):
         found = read_file(file.read_bytes(), file.name)
         with closing(Workspace(studio.folder)) as workspace:
             project = projects.create(workspace, STUDIO, file.stem, found.draft(found.named([])))
-        officer.page.goto(f"{studio.url}/?project={project}")
-        officer.settled()
+        officer.visit(f"{studio.url}/?project={project}")
         expect(officer.page.locator(".ms-outline")).to_be_visible()
         expect(officer.field("Name")).to_have_value(found.named([])[0].name)
 

@@ -40,8 +40,7 @@ def test_a_choice_keeps_the_place_and_the_typing_and_outlasts_a_reload(studio, o
     reads_in(officer, "es", "Herramientas")
     assert officer.page.url == address
     assert "Typed just before the language changes." in str(studio.stored())
-    officer.page.reload()
-    officer.settled()
+    officer.reload()
     reads_in(officer, "es", "Herramientas")
     assert officer.page.url == address
 
@@ -49,8 +48,6 @@ def test_a_choice_keeps_the_place_and_the_typing_and_outlasts_a_reload(studio, o
 @pytest.mark.thorough
 def test_two_people_on_one_project_each_read_their_own_language(studio, visit):
     french, spanish = visit(studio.url, locale="fr-FR"), visit(studio.url, locale="es-ES")
-    french.settled()
-    spanish.settled()
     french.retype("Description", "Trop court.")
     french.sees("La description est trop courte")
     spanish.sees("La descripción es demasiado")

@@ -12,8 +12,7 @@ IS_CUT = "part => part.scrollWidth > part.clientWidth || part.scrollHeight > par
 
 def test_the_menu_is_whole_on_a_phone(officer):
     officer.page.set_viewport_size({"width": 360, "height": 740})
-    officer.page.reload()
-    officer.settled()
+    officer.reload()
     for page in ("Tools", "Data", "Preview", "Try", "Review", "Publish", "Projects"):
         expect(officer.link(page)).to_be_in_viewport(ratio=1)
         assert not officer.link(page).evaluate(IS_CUT)

@@ -38,8 +38,8 @@ def test_a_press_whose_reply_died_with_the_studio_is_not_repeated(lagging, relay
     studio.kill()
     studio.start()
     relay.release()
-    lagging.sees("new_tool")
     lagging.settled()
+    lagging.sees("new_tool")
     assert studio.changes() == ["Added a tool"]
 
 
@@ -55,7 +55,7 @@ def test_someone_typing_in_a_removed_project_is_told_and_keeps_the_text(officer,
     officer.sees("The project Example (fictional) has been removed")
     officer.page.keyboard.type(" and after")
     officer.sees("Not yet saved: the title of search_series")
-    officer.page.reload()
+    officer.reload()
     officer.sees("Before and after")
     officer.click("Bring it back")
     officer.click("Save again")
@@ -67,7 +67,6 @@ def test_a_review_link_to_a_removed_or_unknown_project_approves_nothing(studio, 
     for project, news in (colleague.project, "has been removed"), ("0", "studio does not have"):
         reviewer = visit(f"{studio.url}/?project={project}&page=review")
         reviewer.sees(news)
-        reviewer.settled()
         expect(reviewer.button("Approve")).to_have_count(0)
 
 

@@ -91,7 +91,7 @@ def test_pressing_again_before_the_reply_is_the_same_action(lagging, relay, stud
 
 
 def test_no_button_shows_before_its_click_can_be_caught(studio, visit):
-    officer, held = visit("about:blank"), []
+    officer, held = visit(), []
     officer.page.route("**/presses.js", lambda route: held.append(route))
     with officer.page.expect_request("**/presses.js"):
         officer.page.goto(studio.url)

@@ -38,7 +38,6 @@ def test_a_fault_shows_its_reference_and_no_typed_word_is_logged(visit, tmp_path
         guest.sees("has no role in this studio")
         assert httpx2.get(f"{studio.url}/faulty", headers=editor_account).status_code == 500
         editor = visit(studio.url, extra_http_headers=editor_account)
-        editor.settled()
         editor.field("Title").fill(PRIVATE)
         editor.sees("The studio met a fault of its own")
         expect(editor.field("Title")).to_have_value(PRIVATE)

@@ -80,7 +80,8 @@ def reader(browser, pseudo_studio):
         with closing(Workspace(pseudo_studio.folder)) as workspace:
             (example,) = workspace.projects()
             workspace.database.rows("UPDATE projects SET name = 'Prueba'")
-        reader = PseudoOfficer(context, f"{pseudo_studio.url}/?project={example.id}&page=projects")
+        reader = PseudoOfficer(context)
+        reader.visit(f"{pseudo_studio.url}/?project={example.id}&page=projects")
         reader.page.locator("#new-project-language").select_option(label="Español")
         reader.settled()
         yield reader
@@ -132,8 +133,6 @@ def open_everything(reader):
 
 
 def read_overlay(reader, opener, key, overlay):
-    # An expander that is still unfolding scrolls the page, which closes a list.
-    reader.page.wait_for_function("!document.getAnimations().length")
     reader.scroll_to(opener)
     opener.press(key)
     expect(overlay).to_be_visible()

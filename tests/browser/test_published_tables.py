@@ -52,7 +52,7 @@ def test_a_table_is_found_among_many_and_has_an_address_of_its_own(colleague, st
     officer.settled()
     officer.page.go_back()
     expect(rows(officer)).to_have_count(1)
-    officer.page.goto(link)
+    officer.visit(link)
     expect(officer.field("Name")).to_have_value("Visitors, survey 14, item 12")
     expect(officer.page.locator(".ms-series-link[aria-current=true]")).to_contain_text("T14.12")
 

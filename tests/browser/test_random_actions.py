@@ -162,8 +162,6 @@ def test_the_history_holds_exactly_the_actions_made(studio, visit):
             Player(visit(relay.url), chance, labels[:2], "SEX"),
             Player(visit(relay.url), chance, labels[2:], "AGE"),
         ]
-        for player in players:
-            player.officer.settled()
         relay.longest_delay = 0.12
         while sum(player.actions for player in players) < ACTIONS:
             acting, other = chance.sample(players, 2)

@@ -58,7 +58,6 @@ def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer,
     officer.go("Review")
     officer.click("Ask for a review")
     reviewer = visit(officer.page.get_by_test_id("stCode").inner_text().strip())
-    reviewer.settled()
     reviewer.sees("Added 1 period, with 27 figures: 2021.")
     aside, rows = (
         reviewer.page.locator(".st-key-aside"),
@@ -86,6 +85,7 @@ def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer,
 
     load(officer, latest)
     expect(rows).to_contain_text(["Rondônia 20201,790,0001,796,460+0.4%"])
+    reviewer.catch_up()
     reviewer.does_not_see("Far out of line")
     reviewer.click("Approve", exact=True)
     officer.go("Publish")

@@ -37,7 +37,7 @@ def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
         reviewer.page.get_by_text("Comment or suggest a wording").first.click()
         reviewer.field("Comment").fill(MARKUP)
         reviewer.settled()
-        reviewer.page.reload()  # an unsent comment is kept
+        reviewer.reload()  # an unsent comment is kept
         reviewer.page.get_by_text("Comment or suggest a wording").first.click()
         expect(reviewer.field("Comment")).to_have_value(MARKUP)
         reviewer.page.get_by_role("textbox", name="Suggested wording").fill(suggestion)
@@ -52,6 +52,7 @@ def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
         writer.click("Accept this wording")
         expect(writer.field("Description")).to_have_value(suggestion)
         reviewer.sees("1 resolved")
+        reviewer.catch_up()
         reviewer.click("Approve", exact=True)
         reviewer.sees("Approved by <i>Test reviewer</i>")
 
@@ -59,7 +60,9 @@ def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
         writer.go("Publish")
         expect(writer.button("Publish", exact=True)).to_be_disabled()
         reviewer.sees("The approval has lapsed")
+        reviewer.catch_up()
         reviewer.click("Approve", exact=True)
+        writer.catch_up()
         writer.page.get_by_text("Put the runnable server in the repository too").click()
         writer.click("Publish", exact=True)
         writer.sees("Version 1.0.0 is published")

@@ -293,9 +293,9 @@ def test_a_double_click_on_load_loads_once(tab):
 
 @pytest.mark.thorough
 def test_the_tab_stays_open_when_a_new_strip_arrives_before_its_tabs(studio, visit):
-    officer = visit(f"{studio.url}/?page=projects")
+    officer = visit()
     officer.page.add_init_script(PAUSE_AFTER_THE_STRIP)
-    officer.page.reload()
+    officer.visit(f"{studio.url}/?page=projects")
     tab = AddFigures(officer).start_a_project()
     tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\nRAIN,2024,2.5\n"))
     assert "2 figures added" in tab.load()
@@ -338,7 +338,6 @@ def test_a_sheet_is_corrected_and_loaded_in_french(studio, visit):
     tab.load_button = officer.button("Charger", exact=True)
     tab.press("Partir de nos données")
     officer.sees("tels que vous les publiez")
-    officer.settled()
     tab.upload(workbook("harvest.xlsx", {"Sheet1": HARVEST}))
 
     tab.select("A4")

@@ -11,9 +11,7 @@ BOTH = "Finds the first writer's quite other series."
 
 @pytest.fixture
 def other(officer, studio, visit):
-    other = visit(studio.url)
-    other.settled()
-    return other
+    return visit(studio.url)
 
 
 def test_each_sees_the_others_edit_and_keeps_typing(officer, other, studio):
@@ -49,7 +47,7 @@ def later_writer(officer, lagging, relay):
 def test_on_one_field_both_texts_are_kept_and_the_later_writer_chooses(
     officer, later_writer, studio, choice, kept, after_undo
 ):
-    later_writer.page.reload()
+    later_writer.reload()
     later_writer.sees(FIRST)
     later_writer.click(choice)
     expect(officer.field("Description")).to_have_value(kept)

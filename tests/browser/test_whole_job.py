@@ -83,7 +83,7 @@ def test_the_studio_runs_installed_and_from_another_folder(origin, visit, tmp_pa
     programs = installed_in_new_environment(requirement, tmp_path / "environment", *pins)
     with closing(Studio(tmp_path / "elsewhere", [programs / "manifest-studio"]).start()) as studio:
         officer = visit(studio.url)
-        expect(officer.field("Description")).to_be_in_viewport(timeout=60_000)
+        expect(officer.field("Description")).to_be_in_viewport()
         officer.does_not_see("Deploy")  # shown unless the bundled settings were found
         officer.go("Publish")
         with zipfile.ZipFile(officer.download("Download the server").path()) as archive:

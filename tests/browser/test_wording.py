@@ -17,7 +17,6 @@ def test_a_finding_leads_into_a_nested_schema_where_the_text_is_mended(studio, c
     import_into(colleague)
     type_into(colleague, SECOND_OPTION, "TODO explain")
     officer = visit(studio.url)
-    officer.settled()
     # Nothing answers the imported input, which has findings of its own.
     finding = officer.page.locator(".ms-note").filter(has_text="A note to self was left in")
     finding.get_by_role("button", name="Go to the field").click()
@@ -50,7 +49,6 @@ def test_a_second_reader_is_asked_and_its_remarks_are_taken_or_lapse(studio, col
         assistant = Assistant("Ours", "openai", service.url, "small")
         own_assistants.keep(colleague.workspace, Settings(), assistant)
         officer = visit(studio.url)
-        officer.settled()
         officer.click("Get a second reading")
         officer.sees("No model has read this design.")
         assert service.asked == []
