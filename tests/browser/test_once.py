@@ -45,7 +45,32 @@ def test_a_double_click_acts_once(officer, studio, colleague):
     officer.does_not_see("Say in the note")
 
 
-def test_a_section_opens_and_closes_at_once_so_that_no_button_moves_under_a_press(officer):
+def test_a_press_counts_when_a_redraw_moves_its_button_before_the_release(
+    officer, studio, colleague
+):
+    officer.page.set_viewport_size({"width": 1366, "height": 1400})
+    button = officer.button("Add an input")
+    button.hover()
+    officer.page.mouse.down()
+    place = button.bounding_box()
+    type_into(colleague, (*SEARCH, "description"), "A line.\n" * 10)
+    officer.catch_up()
+    assert button.bounding_box()["y"] > place["y"] + place["height"]
+    officer.page.mouse.up()
+    officer.settled()
+    assert studio.changes()[1:] == ["Added an input to search_series"]
+
+
+def test_a_press_is_called_off_by_moving_away_before_the_release(officer, studio):
+    officer.button("Add an input").hover()
+    officer.page.mouse.down()
+    officer.field("Description").hover()
+    officer.page.mouse.up()
+    officer.settled()
+    assert studio.changes() == []
+
+
+def test_a_section_opens_and_closes_at_once_and_hides_no_button(officer):
     animations = officer.page.context.new_cdp_session(officer.page)
     animations.send("Animation.setPlaybackRate", {"playbackRate": 0})
     section = officer.page.locator("details", has_text="Comment or suggest a wording")

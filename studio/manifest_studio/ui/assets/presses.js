@@ -3,14 +3,30 @@ import { text } from "./language.js";
 import { outbox } from "./outbox.js";
 
 const STREAMLIT_BUTTON = ".stButton button, .stFormSubmitButton button, .stDownloadButton button";
+const BUTTON = `.ms-markup [data-action], ${STREAMLIT_BUTTON}`;
+const TREMOR_PX = 5; // a pointer that goes further between press and release was moved on purpose
+
+let pressed = null;
 
 export function catchPresses() {
+  document.addEventListener("mousedown", notePress, true);
+  document.addEventListener("click", followMovedButton, true);
   document.addEventListener("click", clicked, true);
   window.addEventListener("popstate", wentBack);
 }
 
+function notePress({ target, x, y }) {
+  pressed = { button: target.closest(BUTTON), x, y };
+}
+
+/** A redraw can move a button from under the pointer, and the browser then clicks around it. */
+function followMovedButton({ target, detail, x, y }) {
+  if (detail !== 1 || !pressed?.button?.isConnected || pressed.button.contains(target)) return;
+  if (Math.hypot(x - pressed.x, y - pressed.y) <= TREMOR_PX) pressed.button.click();
+}
+
 function clicked(event) {
-  const button = event.target.closest(`.ms-markup [data-action], ${STREAMLIT_BUTTON}`);
+  const button = event.target.closest(BUTTON);
   if (!button || (button.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
   const control =
     button.closest(".ms-markup")?.dataset.control ??
