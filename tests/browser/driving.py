@@ -179,7 +179,7 @@ class Officer:
         self.page.wait_for_function("!outbox.commands.some(({ state }) => state === 'typing')")
 
     def field(self, label):
-        return self.page.get_by_role("textbox", name=label, exact=True)
+        return self.page.get_by_role("textbox", name=label, exact=True).first
 
     def input_description(self, name):
         return self.page.get_by_role("textbox", name=re.compile(rf"^{name}\b"))
@@ -192,14 +192,16 @@ class Officer:
         field.press_sequentially(text)
 
     def button(self, name, exact=False):
-        return self.page.get_by_role("button", name=name, exact=exact).locator("visible=true")
+        """The first one. A control that a redraw moves is there twice until the drawing ends."""
+        buttons = self.page.get_by_role("button", name=name, exact=exact)
+        return buttons.locator("visible=true").first
 
     def click(self, name, exact=False):
-        self.button(name, exact).first.click()
+        self.button(name, exact).click()
         self.settled()
 
     def double_click(self, name):
-        self.button(name).first.dblclick(delay=80)
+        self.button(name).dblclick(delay=80)
         self.settled()
 
     def open(self, name):

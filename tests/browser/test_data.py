@@ -71,7 +71,7 @@ def test_a_column_is_given_another_role_and_a_failed_load_changes_nothing(office
     tab.correct("Left out")
     tab.press(tab.load_button)
     tab.says("has a different figure on line 2")
-    expect(officer.button("Undo").first).to_be_disabled()
+    expect(officer.button("Undo")).to_be_disabled()
     expect(officer.field("Licence")).to_have_value("CC BY 4.0")
     tab.correct("The areas")
     assert "2 figures added" in tab.load()

@@ -58,7 +58,7 @@ def test_an_objection_stops_publishing_until_its_author_withdraws_it(writer, ope
     officer, colleague = open_page("publish"), open_page("review")
     expect(officer.button("Approve and publish")).to_be_enabled()
     colleague.field("Note").fill("Too vague")
-    colleague.field("Your name").first.fill("Test colleague")
+    colleague.field("Your name").fill("Test colleague")
     colleague.click("Ask for changes")
     officer.sees("It stands until it is withdrawn")
     officer.sees("Too vague")

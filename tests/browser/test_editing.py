@@ -173,7 +173,7 @@ def test_a_rename_typed_slowly_is_followed_and_undone_as_one(officer, studio):
     officer.retype("Name", "get_observations")
     officer.sees('Another tool already goes by "get_observations"')
     expect(officer.field("Name")).to_have_value("get_observations")
-    while officer.button("Undo").first.is_enabled():
+    while officer.button("Undo").is_enabled():
         officer.click("Undo")
     assert studio.stored().raw == example_manifest()
 

@@ -81,7 +81,7 @@ class Day:
         self.act(self.officer.tab, self.words("What you publish"))
         self.act(self.officer.page.locator(".ms-holdings").get_by_role("link").first.click)
         accept = self.officer.button(self.words("Accept"), exact=True)
-        expect(accept.first).to_be_visible()
+        expect(accept).to_be_visible()
         self.officer.settled()
         while accept.count():
             self.click("Accept")

@@ -41,7 +41,7 @@ def test_a_fault_shows_its_reference_and_no_typed_word_is_logged(visit, tmp_path
         editor.field("Title").fill(PRIVATE)
         editor.sees("The studio met a fault of its own")
         expect(editor.field("Title")).to_have_value(PRIVATE)
-        editor.button("Add a tool").first.click()
+        editor.button("Add a tool").click()
         expect(editor.page.locator(".st-key-messages")).to_contain_text("the reference")
         shown = set(re.findall(r"the reference (\w{8})", editor.page.inner_text("body")))
     text = (studio.folder / "studio.log").read_text()

@@ -157,7 +157,7 @@ def read_pages(reader, *pages):
 
 
 def fill(reader, label, text):
-    reader.field(label).first.fill(text)
+    reader.field(label).fill(text)
     reader.settled()
 
 

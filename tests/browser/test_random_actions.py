@@ -93,11 +93,11 @@ class Player:
         if not self.can_undo:
             return self.type()
         undone = self.last()
-        self.press(self.officer.button("Undo").first)
+        self.press(self.officer.button("Undo"))
         self.did(f"Undid: {undone}", can_undo=False)
         self.officer.settled()
         if self.chance.random() < 0.3:
-            self.press(self.officer.button("Redo").first)
+            self.press(self.officer.button("Redo"))
             self.did(f"Redid: {undone}", can_undo=False)
             self.officer.settled()
         return None

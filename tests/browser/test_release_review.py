@@ -74,7 +74,7 @@ def test_a_second_person_finds_a_thousandfold_error_in_the_next_release(officer,
     reviewer.unfold("Comment on these changes")
     reviewer.pick("About", "Acre, 2019")
     reviewer.field("Comment").fill("Three zeros too many?")
-    reviewer.field("Your name").first.fill("Test reviewer")
+    reviewer.field("Your name").fill("Test reviewer")
     reviewer.click("Send")
     reviewer.field("Note").fill("Acre cannot have 881 million people.")
     reviewer.click("Ask for changes")

@@ -41,7 +41,7 @@ def test_from_an_edit_to_a_fresh_clone_that_serves_it(visit, office, tmp_path):
         reviewer.page.get_by_text("Comment or suggest a wording").first.click()
         expect(reviewer.field("Comment")).to_have_value(MARKUP)
         reviewer.page.get_by_role("textbox", name="Suggested wording").fill(suggestion)
-        reviewer.field("Your name").first.fill("<i>Test reviewer</i>")
+        reviewer.field("Your name").fill("<i>Test reviewer</i>")
         reviewer.click("Send")
         expect(reviewer.field("Your name")).to_have_count(0)
 
@@ -144,7 +144,7 @@ def test_what_is_reviewed_in_french_is_read_in_spanish(studio, visit):
     writer.go("Relecture")
     writer.page.get_by_text("Commenter ou proposer une formulation").first.click()
     writer.field("Commentaire").fill("Est-ce {clair} ?")
-    writer.field("Votre nom").first.fill("Test writer")
+    writer.field("Votre nom").fill("Test writer")
     writer.click("Envoyer")
     writer.click("Approuver", exact=True)
     writer.sees("Approuvé par Test writer.")

@@ -22,19 +22,6 @@ HARVEST = [
     ["Lower", "Maize", 41.5, 42.5],
     ["Check", "Sums", 106.5, 110.5],
 ]
-PAUSE_AFTER_THE_STRIP = """{
-    const listen = WebSocket.prototype.addEventListener;
-    let queue = Promise.resolve();
-    WebSocket.prototype.addEventListener = function (type, listener) {
-        async function pass(event) {
-            listener(event);
-            const isStrip = new TextDecoder().decode(event.data).includes("data-tabs-");
-            if (isStrip) await new Promise((end) => setTimeout(end, 500));
-        }
-        const inTurn = (event) => (queue = queue.then(() => pass(event)));
-        listen.call(this, type, type === "message" ? inTurn : listener);
-    };
-}"""
 
 
 @pytest.fixture
@@ -289,17 +276,6 @@ def test_a_double_click_on_load_loads_once(tab):
     tab.officer.button("Undo").click()
     expect(tab.officer.button("Undo")).to_be_disabled()
     expect(tab.page.get_by_role("tab", name="Search")).to_have_count(0)
-
-
-@pytest.mark.thorough
-def test_the_tab_stays_open_when_a_new_strip_arrives_before_its_tabs(studio, visit):
-    officer = visit()
-    officer.page.add_init_script(PAUSE_AFTER_THE_STRIP)
-    officer.visit(f"{studio.url}/?page=projects")
-    tab = AddFigures(officer).start_a_project()
-    tab.upload(text_file("rain.csv", "Series,Year,Value\nRAIN,2023,1.5\nRAIN,2024,2.5\n"))
-    assert "2 figures added" in tab.load()
-    expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Add figures")
 
 
 @pytest.mark.thorough

@@ -10,6 +10,7 @@ import { drawSheet } from "./sheet.js";
 import { keepFor } from "./storage.js";
 import { replaceStreamlitTexts } from "./streamlit_texts.js";
 import { identifyWith } from "./studio.js";
+import { keepTabClicks } from "./tabs.js";
 import { unsavedPanel } from "./unsaved.js";
 import { drawUpload } from "./upload.js";
 
@@ -54,6 +55,7 @@ function focusFirstOf(keys, framesLeft = 60) {
 }
 
 catchPresses();
+keepTabClicks();
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".ms-skip")) document.querySelector(".ms-menu [aria-current=page]").focus();
 });
