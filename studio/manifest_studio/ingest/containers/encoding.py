@@ -48,6 +48,12 @@ def choose_encoding(data: bytes, name: str, named: str = "", is_whole: bool = Tr
     return encoding
 
 
+def ascii_of(start: bytes) -> str:
+    """Returns the ASCII in a file's first bytes, which tells its format before its encoding is
+    known. A byte order mark and the zeros of UTF-16 are left out."""
+    return start.replace(b"\0", b"").decode("ascii", "ignore")
+
+
 def codec_without_bom(encoding: str) -> str:
     """Returns the codec that also drops a byte order mark."""
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding

@@ -8,6 +8,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.git_lfs import refuse_pointer
 from manifest_server.common.messages import tr
 from manifest_studio.ingest.containers import archive, delimited
+from manifest_studio.ingest.containers.encoding import ascii_of
 from manifest_studio.ingest.containers.sheet import Sheet
 
 CONTAINER_SUFFIXES = (".csv", ".tsv", ".tab", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
@@ -32,8 +33,7 @@ def sheets_of(
         from manifest_studio.ingest.containers import parquet
 
         return [parquet.read(file, name)]
-    # Dropping these bytes makes the ASCII of any Unicode encoding readable.
-    text = start.replace(b"\0", b"").decode("ascii", "ignore")
+    text = ascii_of(start)
     if _MARKUP.match(text) and name.lower().endswith((".xls", ".xlsx")):
         raise InputError(
             tr(

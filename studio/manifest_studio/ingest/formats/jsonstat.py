@@ -14,7 +14,7 @@ from manifest_server.common.errors import InputError
 from manifest_server.common.messages import tr, trn
 from manifest_server.common.values import JsonObject, as_list, as_object
 from manifest_server.common.words import quoted
-from manifest_studio.ingest.containers.encoding import choose_encoding, codec_without_bom
+from manifest_studio.ingest.containers.encoding import ascii_of, choose_encoding, codec_without_bom
 from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
     Cube,
@@ -48,7 +48,7 @@ _NUMBERED_TITLE = re.compile(r"([0-9]{4,}): (.+)")
 
 
 def recognises(start: bytes) -> bool:
-    text = start.replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+    text = ascii_of(start).lstrip()
     return text[:1] == "{" and bool(_TELLING_MEMBER.search(text)) and not _OTHER_JSON.search(text)
 
 

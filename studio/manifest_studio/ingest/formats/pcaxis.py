@@ -11,6 +11,7 @@ from pathlib import Path
 from manifest_server.common.errors import InputError
 from manifest_server.common.messages import tr, trn
 from manifest_server.common.words import quoted
+from manifest_studio.ingest.containers.encoding import ascii_of
 from manifest_studio.ingest.containers.sheet import Cell, CellType
 from manifest_studio.ingest.formats.base import FileFormat
 from manifest_studio.ingest.formats.cube import (
@@ -48,7 +49,7 @@ _ROWS_LEFT_OUT = (
 
 
 def recognises(start: bytes) -> bool:
-    text = start.replace(b"\0", b"").decode("ascii", "ignore")
+    text = ascii_of(start)
     return bool(_FIRST_STATEMENT.match(text) and _TELLING_KEYWORD.search(text))
 
 
